@@ -1,0 +1,122 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::Parser;
+
+use crate::emulator::Options;
+use crate::script;
+
+const STEPS: &str = "\
+Steps:
+  type TEXT             Wait for the prompt or an INPUT, type TEXT, press ENTER
+  press KEYS [TIME]     Tap keys: a-z, 0-9, enter, space, caps, sym, joined by +
+  hold KEYS             Hold keys down, until `release KEYS`
+  wait TIME             Run for frames (50) or seconds (2s)
+  wait-for TEXT         Run until a row of the screen contains TEXT
+  expect TEXT           Fail unless a row contains TEXT now
+  text                  Print the screen as 24 lines
+  peek ADDRESS [COUNT]  Print bytes of memory
+  poke ADDRESS BYTE...  Change bytes of memory
+  regs                  Print the registers
+  open FILE             Open a tape
+  reset                 Reset the machine
+  save FILE             Save the screen as .png or .scr
+  record FILE           Record the sound as .wav, until `record stop`
+
+Examples:
+  spectris tetris.tap
+  spectris tetris.tap --headless -e 'type RUN 30' -e 'wait 10s' -e text
+
+Exit status: 0 for success, 1 for a failed expect or a time-out, 2 for bad usage
+or a file that cannot be used.";
+
+/// A 48K ZX Spectrum. To play, run `spectris tetris.tap` and type RUN 30.
+#[derive(Debug, Parser)]
+#[command(name = "spectris", version, after_help = STEPS, args_override_self = true, max_term_width = 100)]
+pub struct Arguments {
+    /// A TAP tape, bare or zipped; tetris.tap is built in. With none, boot to BASIC
+    pub file: Option<PathBuf>,
+
+    /// Run at top speed with no window or sound device, and exit after the last step
+    #[arg(long, help_heading = "Scripts")]
+    pub headless: bool,
+
+    /// Run a step; repeatable. With a window, you take over after the last one
+    #[arg(short = 'e', value_name = "STEP", help_heading = "Scripts")]
+    pub steps: Vec<String>,
+
+    /// Run steps from a file, one a line; - is standard input
+    #[arg(long = "script", value_name = "FILE", help_heading = "Scripts")]
+    pub scripts: Vec<PathBuf>,
+
+    /// Emulated seconds that a step may wait for something to happen
+    #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = seconds, help_heading = "Scripts")]
+    pub timeout: f64,
+
+    /// Copy what the program prints to standard output, and answer `scroll?`
+    #[arg(long, help_heading = "Scripts")]
+    pub transcript: bool,
+
+    /// Speed, as a percentage of a real Spectrum's
+    #[arg(long, value_name = "PERCENT|max", default_value = "100", value_parser = speed, help_heading = "Window")]
+    pub speed: Speed,
+
+    /// Size of a Spectrum pixel when the window opens, from 1 to 16
+    #[arg(long, value_name = "N", default_value = "3", value_parser = clap::value_parser!(u8).range(1..=16), help_heading = "Window")]
+    pub scale: u8,
+
+    /// Open no sound device
+    #[arg(long, help_heading = "Window")]
+    pub no_sound: bool,
+
+    /// Insert the tape, and leave LOAD "" to you
+    #[arg(long, help_heading = "Machine")]
+    pub no_auto_load: bool,
+
+    /// Load from the tape's pulses, even through the ROM
+    #[arg(long, help_heading = "Machine")]
+    pub no_traps: bool,
+
+    /// Load at true speed, with stripes and sound
+    #[arg(long, help_heading = "Machine")]
+    pub no_fastload: bool,
+
+    /// The bare 1982 keyboard: no spelled-out keywords, no remembered taps
+    #[arg(long, help_heading = "Machine")]
+    pub no_key_assist: bool,
+
+    /// Use this 16 KiB image in place of the built-in ROM
+    #[arg(long, value_name = "FILE", help_heading = "Machine")]
+    pub rom_48: Option<PathBuf>,
+}
+
+/// A multiple of the true speed; nothing means as fast as possible.
+#[derive(Clone, Copy, Debug)]
+pub struct Speed(pub Option<f64>);
+
+impl Arguments {
+    pub fn options(&self) -> Options {
+        Options {
+            auto_load: !self.no_auto_load,
+            traps: !self.no_traps && !self.no_fastload,
+            fast_load: !self.no_fastload,
+            key_assist: !self.no_key_assist,
+            transcript: self.transcript,
+        }
+    }
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    script::seconds(text.strip_suffix('s').unwrap_or(text)).ok_or("give a number of seconds")
+}
+
+fn speed(text: &str) -> Result<Speed, &'static str> {
+    if text.eq_ignore_ascii_case("max") {
+        return Ok(Speed(None));
+    }
+    match text.strip_suffix('%').unwrap_or(text).parse::<f64>() {
+        Ok(percent) if (1.0..=1e6).contains(&percent) => Ok(Speed(Some(percent / 100.0))),
+        _ => Err("give a percentage from 1 to 1000000, or max"),
+    }
+}

@@ -1,0 +1,105 @@
+//! The `spectris` program: arguments in, exit status out.
+
+mod arguments;
+mod windowed;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
+
+use arguments::Arguments;
+
+use crate::emulator::Emulator;
+use crate::firmware::rom::AMSTRAD_48;
+use crate::machine::Model;
+use crate::script::{Progress, Script, Session, StepFailed};
+use crate::{console, files};
+
+const STEP_FAILED: u8 = 1;
+const UNUSABLE: u8 = 2;
+/// How often a headless run that waits for standard input looks for Ctrl+C.
+const INPUT_PATIENCE: Duration = Duration::from_millis(50);
+
+/// Runs the `spectris` program with this process's arguments.
+pub fn main() -> ExitCode {
+    let matches = match Arguments::command().try_get_matches() {
+        Ok(matches) => matches,
+        Err(error) if error.use_stderr() => {
+            // It may quote an argument.
+            error.render().to_string().lines().for_each(console::line);
+            return UNUSABLE.into();
+        }
+        Err(help) => help.exit(),
+    };
+    console::catch_interrupts();
+    match run(&matches) {
+        Ok(()) if console::is_interrupted() => console::INTERRUPTED_STATUS.into(),
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => report(&error),
+    }
+}
+
+fn run(matches: &ArgMatches) -> Result<()> {
+    let arguments = Arguments::from_arg_matches(matches)?;
+    let script = script_in_order(&arguments, matches)?;
+    let own_rom = arguments.rom_48.as_deref().map(files::read_rom).transpose()?;
+    let rom = own_rom.as_deref().unwrap_or(AMSTRAD_48);
+    let emulator = Emulator::new(Model::SPECTRUM_48K, rom, arguments.options());
+    let mut session = Session::new(emulator, script, arguments.timeout, io::stdout());
+    if let Some(file) = &arguments.file {
+        session.open(file)?;
+    }
+    let outcome = if arguments.headless {
+        run_headless(&mut session)
+    } else {
+        windowed::run(&mut session, &arguments)
+    };
+    let finished = session.finish();
+    outcome.and(finished)
+}
+
+/// `-e` and `--script` can be mixed, and run in the order given.
+fn script_in_order(arguments: &Arguments, matches: &ArgMatches) -> Result<Script> {
+    let places = |id| matches.indices_of(id).into_iter().flatten();
+    let mut files = places("scripts").zip(&arguments.scripts).peekable();
+    let mut script = Script::default();
+    for (place, step) in places("steps").zip(&arguments.steps) {
+        while let Some((_, path)) = files.next_if(|&(file_place, _)| file_place < place) {
+            script.add_file(path)?;
+        }
+        script.add_step(step)?;
+    }
+    files.try_for_each(|(_, path)| script.add_file(path))?;
+    Ok(script)
+}
+
+fn run_headless(session: &mut Session<impl Write>) -> Result<()> {
+    while !console::is_interrupted() {
+        match session.advance_script(INPUT_PATIENCE)? {
+            Progress::NeedsFrame => session.run_frame()?,
+            Progress::NeedsInput => {}
+            Progress::Finished => break,
+        }
+    }
+    Ok(())
+}
+
+fn report(error: &anyhow::Error) -> ExitCode {
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
+        // Whoever was reading has all that they wanted.
+        return ExitCode::SUCCESS;
+    }
+    let Some(failure) = error.downcast_ref::<StepFailed>() else {
+        console::error(format_args!("{error:#}"));
+        return UNUSABLE.into();
+    };
+    console::error(format_args!("{error:#}. The screen shows:"));
+    failure.screen.lines().for_each(console::line);
+    STEP_FAILED.into()
+}

@@ -1,0 +1,64 @@
+//! The terminal: messages on standard error, and Ctrl+C.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Text from a user or a file, with anything that could steer a terminal written as an escape.
+pub fn printable(text: impl Display) -> String {
+    let steers = |character: char| {
+        let reorders = matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+        character.is_control() || reorders
+    };
+    let mut safe = String::new();
+    for character in text.to_string().chars() {
+        if steers(character) {
+            safe.extend(character.escape_default());
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
+}
+
+/// Writes one line to standard error. If nobody is reading it, there is nobody to tell.
+pub fn line(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{}", printable(text));
+}
+
+pub fn error(message: impl Display) {
+    line(format_args!("spectris: {message}"));
+}
+
+pub fn warn(message: impl Display) {
+    line(format_args!("spectris: warning: {message}"));
+}
+
+/// Lets Ctrl+C and SIGTERM end the program in good order, so that a recording is kept.
+pub fn catch_interrupts() {
+    // Without the handler, a signal still ends the program.
+    let _ = ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(INTERRUPTED_STATUS.into());
+        }
+    });
+}
+
+/// What shells expect of a program that Ctrl+C has ended.
+pub const INTERRUPTED_STATUS: u8 = 130;
+
+pub fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_become_text() {
+        assert_eq!(printable("a\x1b[2J\n£\u{202E}"), "a\\u{1b}[2J\\n£\\u{202e}");
+    }
+}

@@ -1,0 +1,110 @@
+//! The `z80` crate made exact. The crate executes every instruction; this layer adds access to
+//! its registers, the time of each bus cycle, interrupts, and fixes for its errata.
+
+mod bus;
+mod cycles;
+mod errata;
+mod instruction;
+mod interrupts;
+mod pins;
+mod registers;
+#[cfg(test)]
+mod tests;
+
+use std::cell::RefCell;
+use std::fmt;
+
+use z80::Z80;
+
+pub use bus::{AddressSet, Bus, LONGEST_INSTRUCTION};
+use instruction::{Aftermath, Instruction, Quirk};
+use pins::Pins;
+pub use registers::{Registers, flag};
+
+pub struct Cpu {
+    /// Reading a private register means stepping the core, hence the cell.
+    core: RefCell<Z80>,
+    aftermath: Aftermath,
+}
+
+impl Cpu {
+    pub fn new(registers: &Registers) -> Self {
+        let mut core = Z80::new();
+        registers::write_all(&mut core, registers);
+        Self { core: RefCell::new(core), aftermath: Aftermath::Nothing }
+    }
+
+    pub fn registers(&self) -> Registers {
+        registers::read_all(&mut self.core.borrow_mut())
+    }
+
+    pub fn set_registers(&mut self, registers: &Registers) {
+        registers::write_all(self.core.get_mut(), registers);
+    }
+
+    pub fn pc(&self) -> u16 {
+        self.core.borrow().pc
+    }
+
+    pub fn sp(&self) -> u16 {
+        self.core.borrow().sp
+    }
+
+    /// Executes whole instructions until the bus's clock reaches `until`. Returns true if it
+    /// stopped sooner, about to execute one of `stops`. Interrupts are the caller's to offer.
+    pub fn run(&mut self, bus: impl Bus, until: u32, stops: &AddressSet) -> bool {
+        let core = self.core.get_mut();
+        let mut pins = Pins::new(bus, core);
+        while pins.bus.now() < until {
+            if core.halted {
+                self.aftermath = Aftermath::Nothing;
+                interrupts::wait_halted(core, &mut pins.bus, until);
+                break;
+            }
+            if stops.contains(core.pc) {
+                return true;
+            }
+            let instruction = Instruction::decode(&pins.bus, core.pc);
+            self.aftermath = if instruction.quirk == Quirk::None {
+                pins.execute(core, instruction);
+                instruction.aftermath
+            } else {
+                errata::execute(core, &mut pins, instruction, self.aftermath, until)
+            };
+        }
+        false
+    }
+
+    /// Executes one instruction, one pass of a repeating one, or one wait of a halted CPU.
+    pub fn step(&mut self, bus: impl Bus) {
+        let until = bus.now() + 1;
+        self.run(bus, until, AddressSet::empty());
+    }
+
+    /// Offers a maskable interrupt, with `data` on the bus. Returns whether it was accepted.
+    pub fn interrupt(&mut self, bus: &mut impl Bus, data: u8) -> bool {
+        let accepted = interrupts::accept(self.core.get_mut(), bus, self.aftermath, data);
+        if accepted {
+            self.aftermath = Aftermath::Nothing;
+        }
+        accepted
+    }
+}
+
+impl Clone for Cpu {
+    fn clone(&self) -> Self {
+        Self { aftermath: self.aftermath, ..Self::new(&self.registers()) }
+    }
+}
+
+impl PartialEq for Cpu {
+    fn eq(&self, other: &Self) -> bool {
+        self.aftermath == other.aftermath && self.registers() == other.registers()
+    }
+}
+
+impl fmt::Debug for Cpu {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:04X?} after {:?}", self.registers(), self.aftermath)
+    }
+}

@@ -1,0 +1,170 @@
+//! The crate keeps AF, BC, DE, HL and their alternates private. As an in-circuit debugger does,
+//! we reach them by feeding the core a PUSH or a POP and putting back what that disturbed.
+
+use z80::{Z80, Z80_io};
+
+/// Bits of the F register.
+pub mod flag {
+    pub const CARRY: u8 = 0x01;
+    pub const SUBTRACT: u8 = 0x02;
+    pub const PARITY: u8 = 0x04;
+    pub const HALF_CARRY: u8 = 0x10;
+    pub const ZERO: u8 = 0x40;
+    /// The undocumented bits 5 and 3.
+    pub const COPIES: u8 = 0x28;
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Registers {
+    pub pc: u16,
+    pub sp: u16,
+    pub af: u16,
+    pub bc: u16,
+    pub de: u16,
+    pub hl: u16,
+    pub af_alt: u16,
+    pub bc_alt: u16,
+    pub de_alt: u16,
+    pub hl_alt: u16,
+    pub ix: u16,
+    pub iy: u16,
+    /// The internal address latch, which shows in the flags of `BIT n,(HL)`.
+    pub memptr: u16,
+    pub i: u8,
+    pub r: u8,
+    pub interrupt_mode: u8,
+    pub iff1: bool,
+    pub iff2: bool,
+    /// While halted, `pc` is already past the HALT.
+    pub halted: bool,
+}
+
+impl Registers {
+    pub fn at_power_on() -> Self {
+        Self { af: 0xFFFF, af_alt: 0xFFFF, sp: 0xFFFF, ..Self::default() }
+    }
+
+    pub fn a(&self) -> u8 {
+        self.af.to_be_bytes()[0]
+    }
+
+    pub fn f(&self) -> u8 {
+        self.af.to_be_bytes()[1]
+    }
+}
+
+/// A register pair, numbered as in PUSH and POP.
+#[derive(Clone, Copy)]
+pub enum Pair {
+    Bc = 0x00,
+    De = 0x10,
+    Hl = 0x20,
+    Af = 0x30,
+}
+
+const PUSH: u8 = 0xC5;
+const POP: u8 = 0xC1;
+const EXX: u8 = 0xD9;
+const EX_AF: u8 = 0x08;
+
+/// Four bytes of memory: the opcode at 0, and a stack of one word at 2.
+struct Scratch([u8; 4]);
+
+const STACK_WORD: u16 = 2;
+
+impl Z80_io for Scratch {
+    fn read_byte(&self, address: u16) -> u8 {
+        self.0[usize::from(address % 4)]
+    }
+
+    fn write_byte(&mut self, address: u16, value: u8) {
+        self.0[usize::from(address % 4)] = value;
+    }
+}
+
+/// Steps `opcode` with `word` on the scratch stack, and returns what is there afterwards.
+fn feed(core: &mut Z80, opcode: u8, sp: u16, word: u16) -> u16 {
+    let [low, high] = word.to_le_bytes();
+    let mut scratch = Scratch([opcode, 0, low, high]);
+    let kept = (core.pc, core.sp, core.r, core.halted);
+    (core.pc, core.sp, core.halted) = (0, sp, false);
+    core.step(&mut scratch);
+    (core.pc, core.sp, core.r, core.halted) = kept;
+    u16::from_le_bytes([scratch.0[2], scratch.0[3]])
+}
+
+pub fn read(core: &mut Z80, pair: Pair) -> u16 {
+    feed(core, PUSH | pair as u8, STACK_WORD + 2, 0)
+}
+
+pub fn write(core: &mut Z80, pair: Pair, value: u16) {
+    feed(core, POP | pair as u8, STACK_WORD, value);
+}
+
+/// Replaces F with `change(a, f)`.
+pub fn change_flags(core: &mut Z80, change: impl FnOnce(u8, u8) -> u8) {
+    let [a, old] = read(core, Pair::Af).to_be_bytes();
+    let new = change(a, old);
+    if new != old {
+        write(core, Pair::Af, u16::from_be_bytes([a, new]));
+    }
+}
+
+/// Counts opcode fetches in R, whose top bit stays as it was loaded.
+pub fn refresh(core: &mut Z80, fetches: u32) {
+    core.r = core.r & 0x80 | core.r.wrapping_add(fetches as u8) & 0x7F;
+}
+
+/// The address that a refresh leaves on the bus.
+pub fn refresh_address(core: &Z80) -> u16 {
+    u16::from_be_bytes([core.i, core.r])
+}
+
+const PAIRS: [Pair; 4] = [Pair::Af, Pair::Bc, Pair::De, Pair::Hl];
+
+fn swap_sets(core: &mut Z80) {
+    feed(core, EXX, 0, 0);
+    feed(core, EX_AF, 0, 0);
+}
+
+pub fn read_all(core: &mut Z80) -> Registers {
+    let [af, bc, de, hl] = PAIRS.map(|pair| read(core, pair));
+    swap_sets(core);
+    let [af_alt, bc_alt, de_alt, hl_alt] = PAIRS.map(|pair| read(core, pair));
+    swap_sets(core);
+    Registers {
+        pc: core.pc,
+        sp: core.sp,
+        af,
+        bc,
+        de,
+        hl,
+        af_alt,
+        bc_alt,
+        de_alt,
+        hl_alt,
+        ix: core.ix,
+        iy: core.iy,
+        memptr: core.mem_ptr,
+        i: core.i,
+        r: core.r,
+        interrupt_mode: core.interrupt_mode,
+        iff1: core.iff1,
+        iff2: core.iff2,
+        halted: core.halted,
+    }
+}
+
+pub fn write_all(core: &mut Z80, new: &Registers) {
+    let alternates = [new.af_alt, new.bc_alt, new.de_alt, new.hl_alt];
+    for set in [alternates, [new.af, new.bc, new.de, new.hl]] {
+        swap_sets(core);
+        for (pair, value) in PAIRS.into_iter().zip(set) {
+            write(core, pair, value);
+        }
+    }
+    (core.pc, core.sp, core.ix, core.iy) = (new.pc, new.sp, new.ix, new.iy);
+    (core.mem_ptr, core.i, core.r) = (new.memptr, new.i, new.r);
+    (core.interrupt_mode, core.iff1, core.iff2) = (new.interrupt_mode, new.iff1, new.iff2);
+    core.halted = new.halted;
+}

@@ -1,0 +1,105 @@
+//! Keeps a cpal stream open, on a thread of its own: opening a device can take any time.
+
+use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use cpal::{
+    BufferSize, Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig,
+};
+
+use super::feed::{self, Feed};
+use crate::console;
+
+/// Seconds of sound that the device is asked to take at a time. It holds two such periods.
+const PERIOD: f64 = 0.008;
+const RETRY: Duration = Duration::from_secs(2);
+
+/// Gives a feed for each device that it opens, and warns once if there is none.
+pub fn supervise() -> Receiver<Feed> {
+    let (sender, feeds) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut has_warned = false;
+        while let Err(error) = play_until_failure(&sender) {
+            if !std::mem::replace(&mut has_warned, true) {
+                console::warn(format_args!("playing without sound: {error:#}"));
+            }
+            std::thread::sleep(RETRY);
+        }
+    });
+    feeds
+}
+
+/// Succeeds only when the feeds are no longer wanted.
+fn play_until_failure(feeds: &Sender<Feed>) -> Result<()> {
+    silence_alsa();
+    let device = cpal::default_host().default_output_device().context("no sound device")?;
+    let supported = device.default_output_config().context("no usable sound device")?;
+    let mut config: StreamConfig = supported.into();
+    let (report, failures) = mpsc::sync_channel(1);
+
+    // Left to choose, a sound server may buffer two seconds.
+    config.buffer_size = BufferSize::Fixed((f64::from(config.sample_rate) * PERIOD) as u32);
+    let (stream, feed) =
+        open(&device, config, supported.sample_format(), &report).or_else(|_| {
+            config.buffer_size = BufferSize::Default;
+            open(&device, config, supported.sample_format(), &report)
+        })?;
+    stream.play()?;
+    if feeds.send(feed).is_err() {
+        return Ok(());
+    }
+    Err(failures.recv()?).context("the sound device has gone")
+}
+
+fn open(
+    device: &Device,
+    config: StreamConfig,
+    format: SampleFormat,
+    report: &SyncSender<cpal::Error>,
+) -> Result<(Stream, Feed)> {
+    let open = match format {
+        SampleFormat::F32 => open_as::<f32>,
+        SampleFormat::F64 => open_as::<f64>,
+        SampleFormat::I8 => open_as::<i8>,
+        SampleFormat::I16 => open_as::<i16>,
+        SampleFormat::I24 => open_as::<cpal::I24>,
+        SampleFormat::I32 => open_as::<i32>,
+        SampleFormat::U8 => open_as::<u8>,
+        SampleFormat::U16 => open_as::<u16>,
+        SampleFormat::U32 => open_as::<u32>,
+        other => bail!("the sound device wants {other} samples"),
+    };
+    open(device, config, report.clone())
+}
+
+fn open_as<Sample: SizedSample + FromSample<f32>>(
+    device: &Device,
+    config: StreamConfig,
+    report: SyncSender<cpal::Error>,
+) -> Result<(Stream, Feed)> {
+    let (feed, mut drain) = feed::connect(config.sample_rate);
+    let channels = usize::from(config.channels).max(1);
+    let fill = move |output: &mut [Sample], _: &cpal::OutputCallbackInfo| {
+        for frame in output.chunks_mut(channels) {
+            frame.fill(Sample::from_sample(drain.next_sample().clamp(-1.0, 1.0)));
+        }
+    };
+    // When a sound server dies this is called without pause, so it must stay cheap.
+    let on_error = move |error: cpal::Error| {
+        if !matches!(
+            error.kind(),
+            ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied
+        ) {
+            let _ = report.try_send(error);
+        }
+    };
+    Ok((device.build_output_stream(config, fill, on_error, None)?, feed))
+}
+
+/// With no sound card, ALSA prints a screenful on this thread. This sends it to a fresh buffer.
+fn silence_alsa() {
+    #[cfg(target_os = "linux")]
+    let _ = alsa::Output::local_error_handler();
+}

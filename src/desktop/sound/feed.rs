@@ -1,0 +1,121 @@
+//! The queue between the machine and the device, whose clocks never quite agree. The sample rate
+//! is bent very slightly to keep a small cushion of samples in it.
+
+use rtrb::{Consumer, Producer, RingBuffer};
+
+use crate::audio::{Step, Synth};
+
+/// Seconds of sound that should still be queued when a frame is added.
+const CUSHION: f64 = 0.016;
+/// With this many seconds more than that, the device has stalled, and frames are dropped.
+const EXCESS: f64 = 0.030;
+const CAPACITY: f64 = 0.5;
+/// An error in the cushion is worked off over this many seconds.
+const SETTLING: f64 = 4.0;
+/// The pitch never bends by more than five cents.
+const MOST_BEND: f64 = 0.003;
+/// The weight of each frame in the average of the queue's length.
+const SMOOTHING: f64 = 0.03;
+
+/// The machine's end.
+pub struct Feed {
+    queue: Producer<f32>,
+    synth: Synth,
+    rate: f64,
+    /// Seconds by which the queue is longer than the cushion, on average.
+    surplus: f64,
+    last: f32,
+}
+
+/// The device's end.
+pub struct Drain {
+    queue: Consumer<f32>,
+    last: f32,
+}
+
+pub fn connect(sample_rate: u32) -> (Feed, Drain) {
+    let rate = f64::from(sample_rate);
+    let (producer, consumer) = RingBuffer::new((rate * CAPACITY) as usize);
+    let feed =
+        Feed { queue: producer, synth: Synth::new(sample_rate), rate, surplus: 0.0, last: 0.0 };
+    (feed, Drain { queue: consumer, last: 0.0 })
+}
+
+impl Feed {
+    pub fn push(&mut self, steps: &[Step], t_states: u32, frames_per_second: f64) {
+        let queued = (self.queue.buffer().capacity() - self.queue.slots()) as f64 / self.rate;
+        if queued == 0.0 {
+            for _ in 0..(CUSHION * self.rate) as usize {
+                let _ = self.queue.push(self.last);
+            }
+            self.surplus = 0.0;
+        } else {
+            self.surplus += (queued - CUSHION - self.surplus) * SMOOTHING;
+        }
+        let bend = (self.surplus / SETTLING).clamp(-MOST_BEND, MOST_BEND);
+        let samples =
+            self.synth.render(steps, t_states, self.rate / frames_per_second * (1.0 - bend));
+        if queued < CUSHION + EXCESS {
+            for &sample in samples {
+                let _ = self.queue.push(sample);
+                self.last = sample;
+            }
+        }
+    }
+}
+
+impl Drain {
+    /// With nothing queued the level is held, since a drop to zero would click.
+    pub fn next_sample(&mut self) -> f32 {
+        self.last = self.queue.pop().unwrap_or(self.last);
+        self.last
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const RATE: u32 = 48_000;
+    const PERIOD: usize = 256;
+
+    /// Plays `seconds` into a device whose clock runs at `device_speed`. Returns how long the
+    /// queue was, in seconds, as each frame arrived.
+    fn queue_lengths(device_speed: f64, seconds: usize) -> Vec<f64> {
+        let (mut feed, mut drain) = connect(RATE);
+        let mut played = 0;
+        let frame = |frame: usize| {
+            let due = (frame as f64 / 50.0 * f64::from(RATE) * device_speed) as usize;
+            while played + PERIOD <= due {
+                (0..PERIOD).for_each(|_| _ = drain.next_sample());
+                played += PERIOD;
+            }
+            let length = drain.queue.slots() as f64 / f64::from(RATE);
+            feed.push(&[], 70_000, 50.0);
+            length
+        };
+        (0..50 * seconds).map(frame).skip(1).collect()
+    }
+
+    #[test]
+    fn a_fast_or_slow_device_neither_starves_nor_lags() {
+        for device_speed in [0.998, 1.0, 1.002] {
+            let lengths = queue_lengths(device_speed, 300);
+            assert!(lengths.iter().all(|&length| length > 0.0 && length < 0.030), "{device_speed}");
+        }
+    }
+
+    #[test]
+    fn a_stalled_device_builds_up_no_long_delay() {
+        assert!(queue_lengths(0.0, 5).iter().all(|&length| length < 0.07));
+    }
+
+    #[test]
+    fn a_starved_device_holds_its_level() {
+        let (mut feed, mut drain) = connect(RATE);
+        feed.push(&[Step { time: 60_000, height: 0.5 }], 70_000, 50.0);
+        let samples: Vec<f32> = (0..4000).map(|_| drain.next_sample()).collect();
+        assert!(samples[2000] > 0.3);
+        assert_eq!(samples[2000..], [samples[2000]; 2000]);
+    }
+}

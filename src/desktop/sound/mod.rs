@@ -1,0 +1,37 @@
+//! Sound for the window. The wall clock paces the machine, never the device, which may stall,
+//! drain without limit, or vanish.
+
+mod device;
+mod feed;
+
+use std::sync::mpsc::Receiver;
+
+use feed::Feed;
+
+use crate::emulator::Emulator;
+
+pub struct Sound {
+    /// Brings a new feed each time a device is opened.
+    feeds: Receiver<Feed>,
+    feed: Option<Feed>,
+}
+
+impl Sound {
+    pub fn start() -> Self {
+        Self { feeds: device::supervise(), feed: None }
+    }
+
+    /// Queues the frame just run.
+    pub fn play(&mut self, emulator: &Emulator, frames_per_second: f64) {
+        if let Ok(feed) = self.feeds.try_recv() {
+            self.feed = Some(feed);
+        }
+        if let Some(feed) = &mut self.feed {
+            feed.push(
+                emulator.sound(),
+                emulator.machine().model().frame_length(),
+                frames_per_second,
+            );
+        }
+    }
+}

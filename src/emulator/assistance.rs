@@ -1,0 +1,109 @@
+//! What happens at each of the ROM's landmarks.
+
+use super::Emulator;
+use super::keyboard::Reader;
+use crate::basic::charset::control::ENTER;
+use crate::firmware::editor::{self, Asker};
+use crate::firmware::landmarks::Landmark;
+use crate::firmware::sysvars::{KEY_WAITING, LAST_K};
+use crate::firmware::{loader, taps};
+use crate::machine::Keys;
+
+impl Emulator {
+    /// Does what `landmark` calls for, and then executes the instruction there.
+    pub(super) fn pass(&mut self, landmark: Landmark) {
+        let true_keys = self.state.machine.keys();
+        if let Some(keys) = self.remembered_keys(landmark) {
+            // For this one instruction only, so that the interrupt never sees them.
+            self.state.machine.set_keys(keys);
+            self.state.machine.step(&mut self.outputs);
+            self.state.machine.set_keys(true_keys);
+            return;
+        }
+        self.follow_keyboard(landmark);
+        self.follow_tape(landmark);
+        self.follow_printing(landmark);
+        self.state.machine.step(&mut self.outputs);
+    }
+
+    fn remembered_keys(&self, landmark: Landmark) -> Option<Keys> {
+        let (machine, taps) = (&self.state.machine, &self.state.keyboard.taps);
+        match landmark {
+            Landmark::KeyScanRead => taps::scanning_site(machine).and(taps.for_scan()),
+            Landmark::BreakRead => taps.for_break_check(machine.frame()),
+            _ => None,
+        }
+    }
+
+    fn follow_keyboard(&mut self, landmark: Landmark) {
+        let (machine, keyboard) = (&mut self.state.machine, &mut self.state.keyboard);
+        let now = machine.frame();
+        let key_waiting = KEY_WAITING.is_set(machine.memory());
+        match landmark {
+            Landmark::KeyWanted => match editor::asker(machine) {
+                Asker::Editor => {
+                    if let Some(command) = self.state.loading.command.take() {
+                        keyboard.typist.enter_line(machine.memory(), command.as_bytes());
+                    }
+                    keyboard.serve_editor(machine);
+                }
+                _ if key_waiting => {
+                    keyboard.taps.forget();
+                    keyboard.note_reading();
+                }
+                Asker::Scroll if self.transcript.is_some() => {
+                    editor::give_key(machine.memory_mut(), ENTER);
+                }
+                _ => {}
+            },
+            Landmark::LineEntered if !editor::line_goes_to_main_loop(machine) => {
+                keyboard.hand_to_program(now);
+            }
+            Landmark::CommandStart => keyboard.hand_to_program(now),
+            Landmark::KeyScan => {
+                if let Some(site) = taps::scanning_site(machine) {
+                    keyboard.taps.start_scan(site, now);
+                    keyboard.note_reading();
+                }
+            }
+            Landmark::PauseEnd if key_waiting => {
+                keyboard.taps.keep_only_newest();
+                keyboard.note_reading();
+            }
+            Landmark::PortRead => keyboard.note_reading(),
+            Landmark::Peek if machine.cpu.registers().bc == LAST_K => keyboard.note_reading(),
+            Landmark::Print => keyboard.taps.note_printing(),
+            _ => {}
+        }
+    }
+
+    fn follow_tape(&mut self, landmark: Landmark) {
+        let (machine, loading) = (&mut self.state.machine, &mut self.state.loading);
+        match landmark {
+            Landmark::LoadCommand => loading.note_load_command(machine, &mut self.outputs),
+            Landmark::LoadBytes if self.options.traps => {
+                loader::load_block(machine, &mut self.outputs)
+            }
+            Landmark::Report => loading.note_report(machine.memory()),
+            _ => {}
+        }
+    }
+
+    fn follow_printing(&mut self, landmark: Landmark) {
+        let Some(transcript) = &mut self.transcript else { return };
+        match landmark {
+            Landmark::Print => transcript.print(&self.state.machine),
+            Landmark::ClearScreen => transcript.end_line(),
+            Landmark::Report => {
+                transcript.end_line();
+                transcript.set_muted(true);
+            }
+            Landmark::MessageStart | Landmark::LoadCommand => transcript.set_muted(true),
+            Landmark::KeyWanted if self.state.keyboard.reader() == Reader::Editor => {
+                transcript.set_muted(true);
+            }
+            Landmark::MessageEnd | Landmark::CommandStart => transcript.set_muted(false),
+            _ => {}
+        }
+    }
+}

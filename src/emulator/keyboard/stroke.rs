@@ -1,0 +1,75 @@
+//! One key of the user's keyboard, and what it means to a Spectrum.
+
+use crate::firmware::editor::{self, Mode};
+use crate::firmware::key_codes;
+use crate::firmware::sysvars::CAPS_LOCK;
+use crate::machine::{Key, Keys, Memory};
+
+/// Which key went down, so that its release can be matched to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    /// A key of the PC, under any number that the window likes. It can come at any speed.
+    Host(u32),
+    /// A script's key, whose timing is kept exactly.
+    Script(Key),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stroke {
+    /// What goes down in the matrix.
+    pub(super) keys: Keys,
+    /// The PC's Shift was used to reach this character, so it is not also CAPS SHIFT.
+    pub(super) hides_shifts: bool,
+    /// What the editor gets, if not what `keys` decode to.
+    pub(super) code: Option<u8>,
+    /// The Spectrum keys in the same place, which count at the E and G cursors.
+    pub(super) in_place: Option<Keys>,
+}
+
+impl Stroke {
+    /// Spectrum keys, joined by any shifts that are down.
+    pub fn keys(keys: impl Into<Keys>) -> Self {
+        Self { keys: keys.into(), hides_shifts: false, code: None, in_place: None }
+    }
+
+    /// The character on a PC key's cap, or an editing code, if the Spectrum's keyboard has it.
+    /// `key` is the Spectrum key with the same letter or digit as the PC's.
+    pub fn typing(code: u8, key: Option<Key>) -> Option<Self> {
+        // A letter's case reaches only the editor, so Caps Lock cannot disable a game's keys.
+        let (keys, _) = key_codes::encode(code.to_ascii_lowercase())?;
+        let hides_shifts = code > b' ' && !code.is_ascii_alphabetic();
+        Some(Self { keys, hides_shifts, code: Some(code), in_place: key.map(Keys::from) })
+    }
+
+    pub(super) fn is_shift(&self) -> bool {
+        self.keys.main_key().is_none() && self.keys != Keys::EXTENDED_MODE
+    }
+
+    pub(super) fn with_shifts(self, shifts: Keys) -> Self {
+        let keys = if self.hides_shifts { self.keys } else { self.keys | shifts };
+        Self { keys, in_place: self.in_place.map(|keys| keys | shifts), ..self }
+    }
+
+    /// What this types into the editor as it now is.
+    pub(super) fn editor_code(&self, memory: &Memory) -> Option<u8> {
+        let mode = editor::mode(memory);
+        let code = match (self.in_place, self.code) {
+            (Some(keys), _) if mode != Mode::Letters => key_codes::decode(keys, mode)?,
+            (_, Some(code)) => code,
+            (_, None) => key_codes::decode(self.keys, mode)?,
+        };
+        Some(if CAPS_LOCK.is_set(memory) { code.to_ascii_uppercase() } else { code })
+    }
+
+    /// The same through the matrix alone, and whether extended mode has to be entered first.
+    pub(super) fn for_bare_editor(self, mode: Mode) -> (Self, bool) {
+        match (self.in_place, self.code.and_then(key_codes::encode)) {
+            (Some(keys), _) if mode != Mode::Letters => (Self::keys(keys), false),
+            (_, Some((keys, needs))) => {
+                let stroke = Self { hides_shifts: true, ..Self::keys(keys) };
+                (stroke, needs == Mode::Extended && mode != Mode::Extended)
+            }
+            (_, None) => (self, false),
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! The machine with its conveniences: a keyboard that helps, and a tape that loads itself.
+
+mod assistance;
+mod command;
+mod keyboard;
+mod loading;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+pub use command::Command;
+use keyboard::{Keyboard, Reader};
+pub use keyboard::{Source, Stroke};
+use loading::{LOAD_CODE, Loading, Stage};
+
+use crate::audio::Step;
+use crate::basic::spelling::Purpose;
+use crate::cpu::AddressSet;
+use crate::firmware::editor;
+use crate::firmware::landmarks::Landmarks;
+use crate::firmware::transcript::Transcript;
+use crate::machine::{Machine, Model, Outputs, Picture, Rom, Stop};
+use crate::tape::Tape;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    pub auto_load: bool,
+    /// Load blocks at once when the ROM asks for them.
+    pub traps: bool,
+    /// Ask for top speed while the tape plays.
+    pub fast_load: bool,
+    pub key_assist: bool,
+    pub transcript: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { auto_load: true, traps: true, fast_load: true, key_assist: true, transcript: false }
+    }
+}
+
+/// What the machine is doing, as far as a user needs to know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activity {
+    /// A tape is in, and the prompt waits for LOAD.
+    AwaitingLoad,
+    Loading {
+        percent: usize,
+    },
+    /// A program has loaded, and has not been run.
+    AwaitingRun,
+    AtPrompt,
+    Running,
+}
+
+/// Everything that decides the future.
+#[derive(Clone, Debug, PartialEq)]
+struct State {
+    machine: Machine,
+    keyboard: Keyboard,
+    loading: Loading,
+}
+
+pub struct Emulator {
+    state: State,
+    options: Options,
+    landmarks: Landmarks,
+    stops: Arc<AddressSet>,
+    outputs: Outputs,
+    transcript: Option<Transcript>,
+    notices: Vec<String>,
+}
+
+impl Emulator {
+    pub fn new(model: Model, rom: &Rom, options: Options) -> Self {
+        let landmarks = Landmarks::of(rom);
+        let state = State {
+            machine: Machine::new(model, rom),
+            keyboard: Keyboard::new(options.key_assist, first_reader(&landmarks), 0),
+            loading: Loading::default(),
+        };
+        Self {
+            state,
+            options,
+            stops: AddressSet::of(landmarks.addresses()).into(),
+            landmarks,
+            outputs: Outputs::default(),
+            transcript: options.transcript.then(Transcript::default),
+            notices: Vec::new(),
+        }
+    }
+
+    /// Commands take effect between frames.
+    pub fn apply(&mut self, command: Command) {
+        let State { machine, keyboard, loading } = &mut self.state;
+        let now = machine.frame();
+        match command {
+            Command::KeyDown(source, stroke) => keyboard.press(source, stroke, now),
+            Command::KeyUp(source) => keyboard.release(source, now),
+            Command::EnterLine(text) => keyboard.typist.enter_line(machine.memory(), &text),
+            Command::Poke { address, bytes } => machine.memory_mut().set_bytes(address, &bytes),
+            Command::OpenTape(tape) => self.open_tape(tape),
+            Command::Reset => {
+                machine.reset();
+                keyboard.reset(first_reader(&self.landmarks), now);
+                loading.reset(machine, &mut self.outputs);
+            }
+        }
+    }
+
+    pub fn run_frame(&mut self) {
+        self.outputs.sound.clear();
+        self.state.keyboard.start_frame(&mut self.state.machine);
+        while let Stop::Address(address) = self.state.machine.run(&mut self.outputs, &self.stops) {
+            match self.landmarks.at(address) {
+                Some(landmark) => self.pass(landmark),
+                None => self.state.machine.step(&mut self.outputs),
+            }
+        }
+        self.state.loading.end_frame(&mut self.state.machine, &mut self.outputs);
+    }
+
+    pub fn machine(&self) -> &Machine {
+        &self.state.machine
+    }
+
+    /// The frame just run.
+    pub fn picture(&self) -> &Picture {
+        self.outputs.video.picture()
+    }
+
+    /// The sound of the frame just run.
+    pub fn sound(&self) -> &[Step] {
+        &self.outputs.sound
+    }
+
+    /// A copy that will run exactly as this one would, with outputs of its own.
+    pub fn fork(&self) -> Self {
+        Self {
+            state: self.state.clone(),
+            options: self.options,
+            landmarks: self.landmarks.clone(),
+            stops: Arc::clone(&self.stops),
+            outputs: Outputs::default(),
+            transcript: self.transcript.clone(),
+            notices: Vec::new(),
+        }
+    }
+
+    pub fn transcript(&mut self) -> Option<&mut Transcript> {
+        self.transcript.as_mut()
+    }
+
+    /// What the user should be told about the last command.
+    pub fn take_notices(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.notices)
+    }
+
+    /// False for a ROM whose editor is not the one that we know.
+    pub fn can_type(&self) -> bool {
+        self.landmarks.has_editor()
+    }
+
+    pub fn spells_keywords(&self) -> bool {
+        self.options.key_assist && self.can_type()
+    }
+
+    /// Whether the ROM is waiting for a command, or for the answer to an INPUT.
+    pub fn wants_line(&self) -> bool {
+        self.state.keyboard.editor_is_idle()
+    }
+
+    /// Whether the keyboard has passed from the editor to a command or a program.
+    pub fn is_running_program(&self) -> bool {
+        self.state.keyboard.reader() == Reader::Program
+    }
+
+    pub fn line_was_rejected(&self) -> bool {
+        self.wants_line() && self.state.keyboard.typist.line_was_rejected(self.machine().memory())
+    }
+
+    /// True until the machine has booted and, if a tape is to load itself, been told to load.
+    pub fn is_starting(&self) -> bool {
+        let keyboard = &self.state.keyboard;
+        match keyboard.reader() {
+            Reader::Booting => true,
+            Reader::Editor => self.state.loading.command.is_some() || !keyboard.typist.is_idle(),
+            Reader::Program => false,
+        }
+    }
+
+    /// Whether what is going on is only to be waited for, and is best run at top speed.
+    pub fn wants_top_speed(&self) -> bool {
+        let State { machine, loading, .. } = &self.state;
+        self.is_starting()
+            || self.options.fast_load && machine.deck().is_playing()
+            || self.options.traps && loading.is_in_trapped_load(machine)
+    }
+
+    pub fn activity(&self) -> Activity {
+        let deck = self.machine().deck();
+        let in_input = editor::purpose(self.machine().memory()) != Purpose::Command;
+        match self.state.loading.stage {
+            _ if deck.is_playing() => Activity::Loading { percent: deck.percent_played() },
+            Stage::Loaded => Activity::AwaitingRun,
+            _ if self.is_running_program() || in_input => Activity::Running,
+            Stage::Inserted => Activity::AwaitingLoad,
+            Stage::Settled | Stage::Loading(_) => Activity::AtPrompt,
+        }
+    }
+
+    /// A loader that is waiting just gets the tape. An empty prompt is told to load it. Anything
+    /// else is reset first.
+    fn open_tape(&mut self, tape: Arc<Tape>) {
+        let command = loading::load_command(&tape);
+        let State { machine, keyboard, loading } = &mut self.state;
+        let loader_is_waiting = machine.is_listening_to_tape();
+        loading.insert(tape, machine, &mut self.outputs);
+        if !self.options.auto_load || loader_is_waiting {
+            return;
+        }
+        let notice = match command {
+            _ if !self.landmarks.has_editor() => {
+                "this ROM cannot be told to load it; type LOAD yourself"
+            }
+            None => "it has no program or code header, so it is left in the deck",
+            Some(command) => {
+                let memory = machine.memory();
+                let at_empty_prompt = keyboard.editor_is_idle()
+                    && editor::purpose(memory) == Purpose::Command
+                    && editor::line_is_empty(memory);
+                if !at_empty_prompt {
+                    self.apply(Command::Reset);
+                }
+                self.state.loading.command = Some(command);
+                if command != LOAD_CODE {
+                    return;
+                }
+                "it starts with code and not BASIC, so it is loaded with LOAD \"\" CODE"
+            }
+        };
+        self.notices.push(notice.to_owned());
+    }
+}
+
+fn first_reader(landmarks: &Landmarks) -> Reader {
+    if landmarks.has_editor() { Reader::Booting } else { Reader::Program }
+}

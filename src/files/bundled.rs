@@ -1,0 +1,38 @@
+//! The tapes that are built into the program.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use crate::formats::tap;
+
+pub struct Bundled {
+    pub name: &'static str,
+    pub bytes: &'static [u8],
+    /// The command that starts it.
+    pub command: &'static str,
+    /// One line of the hint, with the keys between stars.
+    pub controls: &'static str,
+}
+
+static TAPES: [Bundled; 1] = [Bundled {
+    name: "tetris.tap",
+    bytes: include_bytes!("../../tapes/tetris.tap"),
+    command: "RUN 30",
+    controls: "*O*, *P* move   *Q*, *S* rotate   *SPACE* drops",
+}];
+
+pub fn named(path: &Path) -> Option<&'static Bundled> {
+    TAPES.iter().find(|tape| path.as_os_str().eq_ignore_ascii_case(tape.name))
+}
+
+/// The tape that holds this BASIC program, whichever file it came from.
+pub fn holding(program: &[u8]) -> Option<&'static Bundled> {
+    static PROGRAMS: LazyLock<Vec<(Vec<u8>, &Bundled)>> = LazyLock::new(|| {
+        let program_of = |tape: &'static Bundled| {
+            let blocks = tap::read(tape.bytes, true).ok()?.value.blocks;
+            Some((blocks.get(1)?.data().to_vec(), tape))
+        };
+        TAPES.iter().filter_map(program_of).collect()
+    });
+    PROGRAMS.iter().find(|(bytes, _)| bytes == program).map(|&(_, tape)| tape)
+}

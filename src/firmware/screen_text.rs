@@ -1,0 +1,69 @@
+//! Reads the screen as text, by matching each cell's pixels against the fonts in use.
+
+use std::collections::HashMap;
+
+use super::rom;
+use super::sysvars::CHARS;
+use crate::basic::charset::{self, BLOCKS, PRINTABLE, UNKNOWN_SHAPE};
+use crate::machine::{COLUMNS, Memory, ROWS, cell_bitmap};
+
+type Shape = [u8; 8];
+
+const SOLID: char = '█';
+
+#[derive(Clone, Copy)]
+struct Cell {
+    character: char,
+    inverse: bool,
+}
+
+/// The 24 rows, each of 32 characters.
+pub fn rows(memory: &Memory) -> Vec<String> {
+    let shapes = known_shapes(memory);
+    let unknown = Cell { character: UNKNOWN_SHAPE, inverse: false };
+    let read = |row, column| *shapes.get(&cell_bitmap(memory, row, column)).unwrap_or(&unknown);
+    (0..ROWS).map(|row| row_text(&std::array::from_fn(|column| read(row, column)))).collect()
+}
+
+/// Solid cells beside an inverse letter are the spaces of inverse text.
+fn row_text(cells: &[Cell; COLUMNS]) -> String {
+    let leads_to_inverse = |cells: &mut dyn Iterator<Item = &Cell>| {
+        cells.filter(|cell| cell.character != SOLID).take(1).any(|cell| cell.inverse)
+    };
+    let character = |(column, cell): (usize, &Cell)| {
+        let is_space = cell.character == SOLID
+            && (leads_to_inverse(&mut cells[column..].iter())
+                || leads_to_inverse(&mut cells[..column].iter().rev()));
+        if is_space { ' ' } else { cell.character }
+    };
+    cells.iter().enumerate().map(character).collect()
+}
+
+/// Where two characters share a shape, the first one listed wins.
+fn known_shapes(memory: &Memory) -> HashMap<Shape, Cell> {
+    let font = memory.word(CHARS);
+    let program_glyph = |code: u8| -> Shape {
+        let start = font.wrapping_add(8 * u16::from(code));
+        std::array::from_fn(|line| memory.byte(start.wrapping_add(line as u16)))
+    };
+    let letters = || {
+        let of_rom = PRINTABLE.map(|code| (rom::glyph(code), code));
+        of_rom.chain(PRINTABLE.map(|code| (program_glyph(code), code)))
+    };
+    let upright = BLOCKS.map(|code| (block_shape(code), code)).chain(letters());
+    let inverse = letters().map(|(shape, code)| (shape.map(|line| !line), code, true));
+
+    let mut shapes = HashMap::with_capacity(4 * PRINTABLE.len());
+    for (shape, code, inverse) in upright.map(|(shape, code)| (shape, code, false)).chain(inverse) {
+        let character = charset::to_unicode(code).unwrap_or(UNKNOWN_SHAPE);
+        shapes.entry(shape).or_insert(Cell { character, inverse });
+    }
+    shapes
+}
+
+fn block_shape(code: u8) -> Shape {
+    std::array::from_fn(|line| {
+        let half = if line < 4 { code } else { code >> 2 };
+        (half & 1) * 0x0F + (half >> 1 & 1) * 0xF0
+    })
+}

@@ -1,0 +1,68 @@
+//! The ROM's system variables, under their names in the Spectrum's manual.
+
+use crate::machine::Memory;
+
+pub const LAST_K: u16 = 23560;
+pub const REPDEL: u16 = 23561;
+pub const REPPER: u16 = 23562;
+pub const CHARS: u16 = 23606;
+pub const ERR_NR: u16 = 23610;
+pub const FLAGS: u16 = 23611;
+pub const TV_FLAG: u16 = 23612;
+pub const MODE: u16 = 23617;
+pub const PPC: u16 = 23621;
+pub const VARS: u16 = 23627;
+pub const PROG: u16 = 23635;
+pub const E_LINE: u16 = 23641;
+pub const K_CUR: u16 = 23643;
+pub const CH_ADD: u16 = 23645;
+pub const WORKSP: u16 = 23649;
+pub const FLAGS2: u16 = 23658;
+pub const FLAGX: u16 = 23665;
+
+/// One bit of a system variable.
+#[derive(Clone, Copy)]
+pub struct Flag(u16, u8);
+
+pub const PRINTER_IN_USE: Flag = Flag(FLAGS, 1);
+pub const KEY_WAITING: Flag = Flag(FLAGS, 5);
+pub const LOWER_SCREEN_IN_USE: Flag = Flag(TV_FLAG, 0);
+pub const REDRAW_DUE: Flag = Flag(TV_FLAG, 3);
+pub const CAPS_LOCK: Flag = Flag(FLAGS2, 3);
+pub const IN_INPUT: Flag = Flag(FLAGX, 5);
+pub const INPUT_IS_NUMBER: Flag = Flag(FLAGX, 6);
+pub const INPUT_IS_LINE: Flag = Flag(FLAGX, 7);
+
+impl Flag {
+    pub fn is_set(self, memory: &Memory) -> bool {
+        memory.byte(self.0) & 1 << self.1 != 0
+    }
+
+    pub fn set(self, memory: &mut Memory, on: bool) {
+        let others = memory.byte(self.0) & !(1 << self.1);
+        memory.set_byte(self.0, others | u8::from(on) << self.1);
+    }
+}
+
+/// PPC while a command typed at the prompt is running, and after it.
+const DIRECT_COMMAND: u16 = 0xFFFE;
+const NO_ERROR: u8 = 0xFF;
+
+/// Whether the last statement to start was typed at the prompt, and not a program's.
+pub fn is_direct_command(memory: &Memory) -> bool {
+    memory.word(PPC) == DIRECT_COMMAND
+}
+
+pub fn report_is_ok(memory: &Memory) -> bool {
+    memory.byte(ERR_NR) == NO_ERROR
+}
+
+/// The BASIC program's lines, without its variables.
+pub fn program(memory: &Memory) -> &[u8] {
+    between(memory, memory.word(PROG), memory.word(VARS))
+}
+
+/// Empty if a program has put the pointers out of order.
+pub fn between(memory: &Memory, start: u16, end: u16) -> &[u8] {
+    memory.bytes(start, end.saturating_sub(start).into())
+}

@@ -1,0 +1,55 @@
+//! File bytes to values and back, a file per format. Nothing here touches the disk.
+
+pub mod png;
+pub mod tap;
+pub mod wav;
+pub mod zip;
+
+use anyhow::{Result, bail};
+
+use crate::machine::{ROM_LENGTH, Rom};
+use crate::tape::Tape;
+
+/// The most that we read of any file, or unpack from a zip.
+pub const SIZE_LIMIT: u64 = 32 << 20;
+
+/// What was read from a file, and anything about it that the user should know.
+#[derive(Debug)]
+pub struct Parsed<T> {
+    pub value: T,
+    pub warnings: Vec<String>,
+}
+
+/// Files that people will try, by the bytes that they start with.
+const NOT_TAP: [(&[u8], &str); 7] = [
+    (b"ZXTape!", "a TZX tape"),
+    (b"PZXT", "a PZX tape"),
+    (b"Compressed Square Wave", "a CSW recording"),
+    (b"RIFF", "a WAV recording"),
+    (b"ZXST", "an SZX snapshot"),
+    (b"RZX!", "an RZX recording"),
+    (b"PLUS3DOS", "a +3DOS disk file"),
+];
+
+/// Whether a file's name ends with a dot and `extension`, in either case.
+pub fn has_extension(name: &str, extension: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, ending)| ending.eq_ignore_ascii_case(extension))
+}
+
+/// Reads a tape, bare or zipped. The content decides; the name only breaks a tie.
+pub fn read_tape(name: &str, bytes: &[u8]) -> Result<Parsed<Tape>> {
+    zip::read_through(name, bytes, "tap", |name, bytes| {
+        if let Some((_, kind)) = NOT_TAP.iter().find(|(start, _)| bytes.starts_with(start)) {
+            bail!("this is {kind}, and spectris opens only TAP tapes");
+        }
+        tap::read(bytes, has_extension(name, "tap"))
+    })
+}
+
+/// Reads a ROM image, bare or zipped.
+pub fn read_rom(name: &str, bytes: &[u8]) -> Result<Parsed<Box<Rom>>> {
+    zip::read_through(name, bytes, "rom", |_, bytes| match bytes.to_vec().try_into() {
+        Ok(value) => Ok(Parsed { value, warnings: Vec::new() }),
+        Err(_) => bail!("a 48K ROM has {ROM_LENGTH} bytes, and this has {}", bytes.len()),
+    })
+}

@@ -1,0 +1,86 @@
+//! The forty keys, wired as eight half-rows of five.
+
+use std::ops::BitOr;
+
+const KEYS_PER_HALF_ROW: u8 = 5;
+const HALF_ROWS: u8 = 8;
+const HALF_ROW_MASK: u8 = (1 << KEYS_PER_HALF_ROW) - 1;
+
+/// What is on each key, in the order of the address and data lines that it joins. The two
+/// shifts are given control codes.
+const LEGENDS: &[u8; 40] = b"\x01zxcvasdfgqwert1234509876poiuy\rlkjh \x02mnb";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Key(u8);
+
+impl Key {
+    pub const CAPS_SHIFT: Self = Self(0);
+    pub const ENTER: Self = Self(30);
+    pub const SPACE: Self = Self(35);
+    pub const SYMBOL_SHIFT: Self = Self(36);
+
+    /// The key that has this letter or digit on it, in either case.
+    pub fn with_legend(legend: u8) -> Option<Self> {
+        let legend = legend.is_ascii_alphanumeric().then(|| legend.to_ascii_lowercase())?;
+        Self::all().find(|key| key.legend() == legend)
+    }
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..LEGENDS.len() as u8).map(Self)
+    }
+
+    /// A small letter, a digit, a space or a carriage return, unless this is a shift.
+    pub fn legend(self) -> u8 {
+        LEGENDS[usize::from(self.0)]
+    }
+
+    pub fn is_shift(self) -> bool {
+        self == Self::CAPS_SHIFT || self == Self::SYMBOL_SHIFT
+    }
+}
+
+/// Keys that are down together.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Keys(u64);
+
+impl Keys {
+    pub const NONE: Self = Self(0);
+    pub const BREAK: Self = Self(1 << Key::CAPS_SHIFT.0 | 1 << Key::SPACE.0);
+    pub const EXTENDED_MODE: Self = Self(1 << Key::CAPS_SHIFT.0 | 1 << Key::SYMBOL_SHIFT.0);
+
+    pub fn contains(self, key: Key) -> bool {
+        self.0 & 1 << key.0 != 0
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Key> {
+        Key::all().filter(move |&key| self.contains(key))
+    }
+
+    /// The first key that is not a shift.
+    pub fn main_key(self) -> Option<Key> {
+        self.iter().find(|key| !key.is_shift())
+    }
+
+    /// The five data lines, each low if one of its keys is down in a half-row whose address
+    /// line is low in `selection`.
+    pub fn scan(self, selection: u8) -> u8 {
+        let selected = (0..HALF_ROWS).filter(|half_row| selection & 1 << half_row == 0);
+        let down =
+            selected.fold(0, |down, half_row| down | self.0 >> (half_row * KEYS_PER_HALF_ROW));
+        !(down as u8) & HALF_ROW_MASK
+    }
+}
+
+impl From<Key> for Keys {
+    fn from(key: Key) -> Self {
+        Self(1 << key.0)
+    }
+}
+
+impl<Other: Into<Keys>> BitOr<Other> for Keys {
+    type Output = Self;
+
+    fn bitor(self, other: Other) -> Self {
+        Self(self.0 | other.into().0)
+    }
+}

@@ -1,0 +1,133 @@
+//! The hardware: CPU, memory, ULA, key matrix and tape lead. It knows nothing of what the ROM
+//! does, and is plain data: pictures and sound go to `Outputs`, which the caller owns.
+
+mod board;
+mod keys;
+mod listening;
+mod memory;
+mod model;
+mod picture;
+mod screen;
+#[cfg(test)]
+mod tests;
+mod video;
+
+pub use board::Outputs;
+use board::{Board, Wiring};
+pub use keys::{Key, Keys};
+pub use memory::{Memory, RAM_START, ROM_LENGTH, Rom};
+pub use model::Model;
+pub use picture::{PALETTE, Picture};
+pub use screen::{COLUMNS, ROWS, SCREEN, cell_bitmap};
+
+use crate::cpu::{AddressSet, Cpu, LONGEST_INSTRUCTION, Registers};
+use crate::tape::Deck;
+
+/// Nothing drives the data bus during an interrupt, so its pull-ups win.
+const IDLE_BUS: u8 = 0xFF;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Machine {
+    pub cpu: Cpu,
+    board: Board,
+}
+
+/// Why running stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    FrameEnd,
+    /// The instruction here is next. `step` gets past it.
+    Address(u16),
+}
+
+impl Machine {
+    pub fn new(model: Model, rom: &Rom) -> Self {
+        Self { cpu: Cpu::new(&Registers::at_power_on()), board: Board::new(model, rom) }
+    }
+
+    /// Pulls the reset line, which reaches only the CPU.
+    pub fn reset(&mut self) {
+        self.cpu = Cpu::new(&Registers::at_power_on());
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.board.model
+    }
+
+    /// Frames completed since power-on.
+    pub fn frame(&self) -> u64 {
+        self.board.frame
+    }
+
+    pub fn memory(&self) -> &Memory {
+        &self.board.memory
+    }
+
+    pub fn memory_mut(&mut self) -> &mut Memory {
+        &mut self.board.memory
+    }
+
+    pub fn keys(&self) -> Keys {
+        self.board.keys
+    }
+
+    pub fn set_keys(&mut self, keys: Keys) {
+        self.board.keys = keys;
+    }
+
+    pub fn deck(&self) -> &Deck {
+        &self.board.deck
+    }
+
+    pub fn deck_mut(&mut self, outputs: &mut Outputs) -> &mut Deck {
+        Wiring::timed(&mut self.board, outputs).catch_up_tape();
+        &mut self.board.deck
+    }
+
+    /// The word `depth` words below the top of the stack.
+    pub fn stack_word(&self, depth: u16) -> u16 {
+        self.memory().word(self.cpu.sp().wrapping_add(2 * depth))
+    }
+
+    pub fn run(&mut self, outputs: &mut Outputs, stops: &AddressSet) -> Stop {
+        let model = self.board.model;
+        let first_timed = model.first_contended() - LONGEST_INSTRUCTION;
+        loop {
+            let now = self.board.now;
+            if now >= model.frame_length() {
+                Wiring::timed(&mut self.board, outputs).end_frame();
+                return Stop::FrameEnd;
+            }
+            if self.offer_interrupt(outputs) {
+                continue;
+            }
+            // Above and below the paper the ULA leaves memory alone, so no address is timed.
+            let (wiring, until) = if now < model.interrupt_length {
+                (Wiring::untimed(&mut self.board, outputs), now + 1)
+            } else if now < first_timed {
+                (Wiring::untimed(&mut self.board, outputs), first_timed)
+            } else if now < model.paper_end() {
+                (Wiring::timed(&mut self.board, outputs), model.paper_end())
+            } else {
+                outputs.video.fetch_until(&self.board.memory, &model, now);
+                (Wiring::untimed(&mut self.board, outputs), model.frame_length())
+            };
+            if self.cpu.run(wiring, until, stops) {
+                return Stop::Address(self.cpu.pc());
+            }
+        }
+    }
+
+    /// Accepts an interrupt or executes one instruction, with none of `run`'s shortcuts. Only
+    /// `run` ends a frame.
+    pub fn step(&mut self, outputs: &mut Outputs) {
+        if !self.offer_interrupt(outputs) {
+            self.cpu.step(Wiring::timed(&mut self.board, outputs));
+        }
+    }
+
+    fn offer_interrupt(&mut self, outputs: &mut Outputs) -> bool {
+        self.board.now < self.board.model.interrupt_length
+            && self.cpu.interrupt(&mut Wiring::timed(&mut self.board, outputs), IDLE_BUS)
+    }
+}

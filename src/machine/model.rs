@@ -1,0 +1,66 @@
+//! The figures that tell one Spectrum from another. Times are T-states from the interrupt.
+
+use super::screen::{COLUMNS, PAPER_LINES};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Model {
+    pub clock_hz: u32,
+    pub line_length: u32,
+    pub lines: u32,
+    pub interrupt_length: u32,
+    /// When the beam reaches the top left corner of the paper.
+    pub paper_start: u32,
+}
+
+/// The beam crosses a character cell in four T-states.
+pub const CELL_TIME: u32 = 4;
+/// The ULA fetches two cells at a time.
+pub const FETCH_PERIOD: u32 = 2 * CELL_TIME;
+const PAPER_WIDTH_TIME: u32 = COLUMNS as u32 * CELL_TIME;
+/// How long the CPU is held up, by its place in the fetch period.
+const DELAYS: [u8; FETCH_PERIOD as usize] = [6, 5, 4, 3, 2, 1, 0, 0];
+
+impl Model {
+    pub const SPECTRUM_48K: Self = Self {
+        clock_hz: 3_500_000,
+        line_length: 224,
+        lines: 312,
+        interrupt_length: 32,
+        paper_start: 14_336,
+    };
+
+    pub fn frame_length(&self) -> u32 {
+        self.line_length * self.lines
+    }
+
+    pub fn frames_per_second(&self) -> f64 {
+        f64::from(self.clock_hz) / f64::from(self.frame_length())
+    }
+
+    pub fn first_contended(&self) -> u32 {
+        self.paper_start - 1
+    }
+
+    /// When the first byte of the picture is on the data bus.
+    pub fn first_fetch(&self) -> u32 {
+        self.paper_start + 2
+    }
+
+    pub fn paper_end(&self) -> u32 {
+        self.paper_start + PAPER_LINES as u32 * self.line_length
+    }
+
+    /// How long the ULA holds up a CPU that wants its memory at `time`.
+    #[inline(always)]
+    pub fn contention(&self, time: u32) -> u32 {
+        self.place_on_paper(time.wrapping_sub(self.first_contended()))
+            .map_or(0, |(_, along)| DELAYS[(along % FETCH_PERIOD) as usize].into())
+    }
+
+    /// The line, and the T-states along it, that lie `elapsed` after the start of the paper.
+    #[inline(always)]
+    pub fn place_on_paper(&self, elapsed: u32) -> Option<(usize, u32)> {
+        let (line, along) = ((elapsed / self.line_length) as usize, elapsed % self.line_length);
+        (line < PAPER_LINES && along < PAPER_WIDTH_TIME).then_some((line, along))
+    }
+}

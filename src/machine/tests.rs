@@ -1,0 +1,220 @@
+//! The ULA against the figures of the comp.sys.sinclair FAQ, and `run` against plain stepping.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::cpu::Bus;
+
+const MODEL: Model = Model::SPECTRUM_48K;
+const CODE: u16 = 0x8000;
+
+struct Rig {
+    machine: Machine,
+    outputs: Outputs,
+}
+
+impl Rig {
+    fn new() -> Self {
+        Self { machine: Machine::new(MODEL, &[0; ROM_LENGTH]), outputs: Outputs::default() }
+    }
+
+    fn running(code: &[u8], registers: Registers) -> Self {
+        let mut rig = Self::new();
+        rig.machine.memory_mut().set_bytes(registers.pc, code);
+        rig.machine.cpu.set_registers(&registers);
+        rig
+    }
+
+    fn bus_at(&mut self, time: u32) -> Wiring<'_> {
+        self.machine.board.now = time;
+        Wiring::timed(&mut self.machine.board, &mut self.outputs)
+    }
+
+    fn run_frame(&mut self) {
+        assert_eq!(self.machine.run(&mut self.outputs, AddressSet::empty()), Stop::FrameEnd);
+    }
+
+    fn step_frame(&mut self) {
+        while self.machine.board.now < MODEL.frame_length() {
+            self.machine.step(&mut self.outputs);
+        }
+        self.run_frame();
+    }
+
+    /// A pixel, counted from the top left corner of the paper.
+    fn pixel(&self, x: isize, y: isize) -> u8 {
+        self.outputs.video.picture().line((y + 24) as usize)[(x + 32) as usize]
+    }
+}
+
+#[test]
+fn a_frame_is_69888_t_states() {
+    // INC HL and JP take 16 together.
+    let mut rig =
+        Rig::running(&[0x23, 0xC3, 0x00, 0x80], Registers { pc: CODE, ..Registers::default() });
+    rig.run_frame();
+    assert_eq!(u32::from(rig.machine.cpu.registers().hl), 69_888 / 16);
+    assert!((MODEL.frames_per_second() - 50.08).abs() < 0.001);
+}
+
+#[test]
+fn the_interrupt_lasts_32_t_states() {
+    for (time, pc) in [(0, 0x38), (31, 0x38), (32, CODE + 1), (69_887, CODE + 1)] {
+        let start = Registers { pc: CODE, iff1: true, interrupt_mode: 1, ..Registers::default() };
+        let mut rig = Rig::running(&[0], start);
+        rig.machine.board.now = time;
+        rig.machine.step(&mut rig.outputs);
+        assert_eq!(rig.machine.cpu.pc(), pc, "at {time}");
+    }
+}
+
+#[test]
+fn only_the_lower_ram_is_contended_and_only_while_the_paper_is_drawn() {
+    let mut rig = Rig::new();
+    let mut delay = |address, time| {
+        let mut bus = rig.bus_at(time);
+        bus.hold(address, 3);
+        bus.now() - time - 3
+    };
+    for line_start in [14_335, 14_335 + 224, 14_335 + 191 * 224] {
+        let delays: Vec<u32> =
+            (line_start - 1..line_start + 9).map(|time| delay(0x4000, time)).collect();
+        assert_eq!(delays, [0, 6, 5, 4, 3, 2, 1, 0, 0, 6]);
+        assert_eq!([delay(0x7FFF, line_start + 120), delay(0x7FFF, line_start + 128)], [6, 0]);
+        assert_eq!([0x3FFF, 0x8000, 0xFFFF].map(|address| delay(address, line_start)), [0; 3]);
+    }
+    assert_eq!([delay(0x4000, 14_335 - 224), delay(0x4000, 14_335 + 192 * 224)], [0, 0]);
+}
+
+#[test]
+fn ports_are_contended_in_four_patterns() {
+    // N:4; N:1 C:3; C:1 C:3; C:1 C:1 C:1 C:1
+    for (port, t_states) in [(0x00FF, 4), (0x00FE, 9), (0x40FE, 10), (0x40FF, 16)] {
+        let mut rig = Rig::new();
+        rig.bus_at(14_335).input(port);
+        assert_eq!(rig.machine.board.now - 14_335, t_states, "IN {port:04X}");
+        rig.bus_at(14_335).output(port, 0);
+        assert_eq!(rig.machine.board.now - 14_335, t_states, "OUT {port:04X}");
+    }
+}
+
+#[test]
+fn an_unanswered_port_shows_what_the_ula_is_fetching() {
+    let mut rig = Rig::new();
+    rig.machine.memory_mut().set_bytes(0x4000, &[1, 3, 5]);
+    rig.machine.memory_mut().set_bytes(0x5800, &[2, 4, 6]);
+    // The CPU samples the bus in the last T-state of the four.
+    let seen: Vec<u8> = (14_337..14_348).map(|time| rig.bus_at(time - 3).input(0x00FF)).collect();
+    assert_eq!(seen, [255, 1, 2, 3, 4, 255, 255, 255, 255, 5, 6]);
+}
+
+#[test]
+fn idle_ports_read_as_on_an_issue_3_with_a_kempston_interface() {
+    let mut rig = Rig::new();
+    let mut bus = rig.bus_at(100);
+    assert_eq!([bus.input(0xFEFE), bus.input(0x001F), bus.input(0x00FF)], [191, 0, 255]);
+    for (output, input) in [(0x10, 255), (0x08, 191), (0x00, 191)] {
+        bus.output(0x00FE, output);
+        assert_eq!(bus.input(0xFEFE), input);
+    }
+}
+
+#[test]
+fn each_key_pulls_down_its_own_line_in_its_own_half_row() {
+    let half_rows = [
+        (0xFE, "#zxcv"),
+        (0xFD, "asdfg"),
+        (0xFB, "qwert"),
+        (0xF7, "12345"),
+        (0xEF, "09876"),
+        (0xDF, "poiuy"),
+        (0xBF, "\rlkjh"),
+        (0x7F, " $mnb"),
+    ];
+    for (selection, legends) in half_rows {
+        for (line, legend) in legends.bytes().enumerate() {
+            let keys = Keys::from(match legend {
+                b'#' => Key::CAPS_SHIFT,
+                b'$' => Key::SYMBOL_SHIFT,
+                b'\r' => Key::ENTER,
+                b' ' => Key::SPACE,
+                _ => Key::with_legend(legend).unwrap(),
+            });
+            assert_eq!([keys.scan(selection), keys.scan(0)], [0x1F ^ 1 << line; 2]);
+            assert_eq!(keys.scan(!selection), 0x1F);
+        }
+    }
+}
+
+#[test]
+fn the_rom_cannot_be_written() {
+    let mut rig = Rig::new();
+    rig.bus_at(0).write(0x3FFF, 1);
+    rig.bus_at(0).store(0x0000, 1);
+    assert_eq!(rig.machine.memory().bytes(0, ROM_LENGTH), [0; ROM_LENGTH]);
+}
+
+#[test]
+fn attributes_give_ink_paper_bright_and_a_flash_every_16_frames() {
+    let mut rig = Rig::running(&[0x76], Registers { pc: CODE, ..Registers::default() });
+    // Line 65 is in the second third; the cell is FLASH, BRIGHT, PAPER 6, INK 1.
+    rig.machine.memory_mut().set_byte(0x4902, 0x80);
+    rig.machine.memory_mut().set_byte(0x5902, 0xF1);
+    for frame in 0..40 {
+        rig.run_frame();
+        let expected = if (16..32).contains(&frame) { [14, 9] } else { [9, 14] };
+        assert_eq!([rig.pixel(16, 65), rig.pixel(17, 65)], expected, "frame {frame}");
+    }
+}
+
+#[test]
+fn the_border_changes_where_the_beam_is() {
+    let mut rig = Rig::running(&[0x76], Registers { pc: CODE, ..Registers::default() });
+    // The line above the paper starts at 14112, and the ULA takes the byte one T-state in.
+    rig.bus_at(14_111).output(0x00FE, 2);
+    rig.bus_at(14_123).output(0x00FE, 5);
+    rig.run_frame();
+    assert_eq!([-1, 0, 23, 24].map(|x| rig.pixel(x, -1)), [0, 2, 2, 5]);
+    assert_eq!([rig.pixel(287, -2), rig.pixel(-32, 215)], [0, 5]);
+}
+
+#[test]
+fn a_write_shows_only_if_it_beats_the_beam() {
+    for (time, shows) in [(14_334, true), (14_335, false)] {
+        let mut rig = Rig::running(&[0x76], Registers { pc: CODE, ..Registers::default() });
+        rig.bus_at(time).write(0x5800, 0x10);
+        rig.run_frame();
+        assert_eq!([rig.pixel(0, 0), rig.pixel(0, 1)], [if shows { 2 } else { 0 }, 2]);
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(48))]
+
+    /// Random bytes make a program that uses every kind of instruction, address and port.
+    #[test]
+    fn running_gives_the_same_state_picture_and_sound_as_stepping(
+        pattern in prop::collection::vec(any::<u8>(), 3001),
+        [pc, sp, af, bc, de, hl, ix, iy] in any::<[u16; 8]>(),
+        i: u8,
+        halts: bool,
+    ) {
+        let pattern = pattern.iter().map(|&byte| if byte == 0x76 && !halts { 0xED } else { byte });
+        let bytes: Vec<u8> = pattern.cycle().take(0x10000).collect();
+        let mut machine = Machine::new(MODEL, bytes[..ROM_LENGTH].try_into().unwrap());
+        machine.memory_mut().set_bytes(0, &bytes);
+        let (mut run, mut stepped) = (Rig { machine: machine.clone(), ..Rig::new() }, Rig { machine, ..Rig::new() });
+        for frame in 0..6u16 {
+            // A fresh start each frame, since random code soon falls into a short loop.
+            let pc = pc.wrapping_add(frame.wrapping_mul(0x2F35));
+            let start = Registers { pc, sp, af, bc, de, hl, ix, iy, i, iff1: true, interrupt_mode: frame as u8 % 3, ..Registers::default() };
+            run.machine.cpu.set_registers(&start);
+            stepped.machine.cpu.set_registers(&start);
+            run.run_frame();
+            stepped.step_frame();
+            prop_assert_eq!(&run.machine, &stepped.machine);
+            prop_assert!(run.outputs.video.picture() == stepped.outputs.video.picture());
+            prop_assert_eq!(&run.outputs.sound, &stepped.outputs.sound);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! The steps that take time, each as something to check before every frame.
+
+use std::fmt;
+
+use crate::emulator::{Command, Emulator, Source};
+use crate::firmware::screen_text;
+use crate::machine::{Key, SCREEN};
+
+/// Frames that pass after `press` lets go, so that the ROM can take the same key again.
+const AFTER_RELEASE: u64 = 6;
+/// `type` gives a command as long to get going as `press enter` would.
+const AFTER_ENTER: u64 = 10;
+
+/// A failed `expect`, or a time-out.
+#[derive(Debug)]
+pub struct StepFailed {
+    reason: String,
+    pub screen: String,
+}
+
+impl StepFailed {
+    pub(super) fn new(reason: impl Into<String>, emulator: &Emulator) -> Self {
+        Self { reason: reason.into(), screen: screen(emulator) }
+    }
+}
+
+impl fmt::Display for StepFailed {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.reason)
+    }
+}
+
+impl std::error::Error for StepFailed {}
+
+/// The screen as 24 lines, without trailing spaces.
+pub fn screen(emulator: &Emulator) -> String {
+    let rows = screen_text::rows(emulator.machine().memory());
+    rows.iter().flat_map(|row| [row.trim_end(), "\n"]).collect()
+}
+
+pub fn screen_contains(emulator: &Emulator, text: &str) -> bool {
+    screen_text::rows(emulator.machine().memory()).iter().any(|row| row.contains(text))
+}
+
+pub enum Wait {
+    /// For the machine to boot, and to be told to load.
+    Start,
+    Frame(u64),
+    /// To let go of keys at this frame.
+    Release(Vec<Key>, u64),
+    /// For text, which was not in this screen memory.
+    Text(String, Vec<u8>),
+    /// For the editor, to give it a line.
+    Editor(Vec<u8>),
+    /// For the ROM to take the line, and then until this frame or its next prompt.
+    LineTaken(Option<u64>),
+}
+
+impl Wait {
+    /// Moves on as far as it can without running a frame. Returns true when the wait is over.
+    pub fn is_over(&mut self, emulator: &mut Emulator) -> bool {
+        let now = emulator.machine().frame();
+        match self {
+            Self::Start => !emulator.is_starting(),
+            Self::Frame(end) => now >= *end,
+            Self::Release(keys, at) => {
+                if now >= *at {
+                    release(keys, emulator);
+                    *self = Self::Frame(now + AFTER_RELEASE);
+                }
+                false
+            }
+            Self::Text(text, searched) => {
+                let shown = emulator.machine().memory().bytes(SCREEN.start, SCREEN.len());
+                if shown == searched {
+                    return false;
+                }
+                shown.clone_into(searched);
+                screen_contains(emulator, text)
+            }
+            Self::Editor(text) => {
+                if emulator.wants_line() {
+                    emulator.apply(Command::EnterLine(std::mem::take(text)));
+                    *self = Self::LineTaken(None);
+                }
+                false
+            }
+            Self::LineTaken(end) => {
+                if emulator.is_running_program() {
+                    end.get_or_insert(now + AFTER_ENTER);
+                }
+                emulator.wants_line() || end.is_some_and(|end| now >= end)
+            }
+        }
+    }
+
+    /// What it is waiting for, if that may never come.
+    pub fn open_ended(&self) -> Option<&'static str> {
+        match self {
+            Self::Text(..) => Some("the text to appear"),
+            Self::Editor(_) => Some("the ROM to want a line"),
+            Self::LineTaken(None) => Some("the ROM to take the line"),
+            Self::Start | Self::Frame(_) | Self::Release(..) | Self::LineTaken(Some(_)) => None,
+        }
+    }
+}
+
+pub fn release(keys: &[Key], emulator: &mut Emulator) {
+    for &key in keys.iter().rev() {
+        emulator.apply(Command::KeyUp(Source::Script(key)));
+    }
+}

@@ -1,0 +1,102 @@
+//! What the tests of several modules share.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::emulator::{Command, Emulator, Options};
+use crate::firmware::rom::AMSTRAD_48;
+use crate::machine::Model;
+use crate::script::{Progress, Script, Session};
+use crate::tape::{Block, Tape};
+
+/// Property tests try the same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1982), failure_persistence: None, ..Config::default() }
+}
+
+/// A file of the outside test sets.
+pub fn conformance_file(name: &str) -> PathBuf {
+    let folder = std::env::var_os("SPECTRIS_CONFORMANCE");
+    Path::new(&folder.expect("SPECTRIS_CONFORMANCE must name a folder; see docs/testing.md"))
+        .join(name)
+}
+
+pub fn tetris_tape() -> Tape {
+    crate::files::read_tape(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tapes/tetris.tap"))
+        .unwrap()
+}
+
+/// `10 PRINT "hello"`, saved with or without a line to start at.
+pub fn program_tape(start: Option<u16>) -> Tape {
+    let program = b"\x00\x0A\x09\x00\xF5\"hello\"\x0D";
+    let words = [program.len() as u16, start.unwrap_or(0x8000), program.len() as u16];
+    let header = [&b"\0hello     "[..], words.map(u16::to_le_bytes).as_flattened()].concat();
+    Tape { blocks: vec![Block::saved(0x00, &header), Block::saved(0xFF, program)] }
+}
+
+/// An emulator that is driven by script steps, as a user would drive it.
+pub struct Spectrum(Option<Emulator>);
+
+impl Spectrum {
+    pub fn new() -> Self {
+        Self::with_options(Options::default())
+    }
+
+    pub fn with_options(options: Options) -> Self {
+        let mut spectrum = Self(Some(Emulator::new(Model::SPECTRUM_48K, AMSTRAD_48, options)));
+        spectrum.run("wait 0");
+        spectrum
+    }
+
+    pub fn loading(tape: Tape, options: Options) -> Self {
+        let mut spectrum = Self::with_options(options);
+        spectrum.emulator_mut().apply(Command::OpenTape(Arc::new(tape)));
+        spectrum.run("wait 0");
+        spectrum
+    }
+
+    pub fn with_tetris() -> Self {
+        let mut spectrum = Self::loading(tetris_tape(), Options::default());
+        spectrum.run("wait-for 0 OK; wait 5");
+        spectrum
+    }
+
+    pub fn fork(&self) -> Self {
+        Self(Some(self.emulator().fork()))
+    }
+
+    pub fn emulator(&self) -> &Emulator {
+        self.0.as_ref().unwrap()
+    }
+
+    pub fn emulator_mut(&mut self) -> &mut Emulator {
+        self.0.as_mut().unwrap()
+    }
+
+    /// Runs steps separated by a semicolon and a space, and returns what they print.
+    pub fn run(&mut self, steps: &str) -> String {
+        let mut script = Script::default();
+        steps.split("; ").for_each(|step| script.add_step(step).unwrap());
+        let mut output = Vec::new();
+        let mut session = Session::new(self.0.take().unwrap(), script, 120.0, &mut output);
+        loop {
+            match session.advance_script(Duration::ZERO) {
+                Ok(Progress::Finished) => break,
+                Ok(_) => session.run_frame().unwrap(),
+                Err(error) => {
+                    panic!("{error:#}\n{:#?}", error.downcast_ref::<crate::script::StepFailed>())
+                }
+            }
+        }
+        self.0 = Some(session.emulator);
+        String::from_utf8(output).unwrap()
+    }
+
+    /// The rows of the screen that are not blank.
+    pub fn rows(&mut self) -> Vec<String> {
+        self.run("text").lines().filter(|row| !row.is_empty()).map(str::to_owned).collect()
+    }
+}

@@ -1,0 +1,73 @@
+//! Pixels of 0xRRGGBB, and drawing that is clipped to them.
+
+use std::ops::Range;
+
+use crate::firmware::rom;
+
+#[derive(Default)]
+pub struct Canvas {
+    pixels: Vec<u32>,
+    width: usize,
+    height: usize,
+}
+
+impl Canvas {
+    pub fn resize(&mut self, width: usize, height: usize) {
+        (self.width, self.height) = (width, height);
+        self.pixels.resize(width * height, 0);
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    pub fn pixels(&self) -> &[u32] {
+        &self.pixels
+    }
+
+    pub(super) fn fill(&mut self, colour: u32) {
+        self.pixels.fill(colour);
+    }
+
+    /// Draws each colour as a square of `scale`, but nothing from row `bottom` down.
+    pub(super) fn stretch_line(
+        &mut self,
+        colours: &[u32],
+        left: isize,
+        top: isize,
+        scale: usize,
+        bottom: usize,
+    ) {
+        let mut rows = clip(top, scale, bottom.min(self.height));
+        let Some(first) = rows.next() else { return };
+        let row = &mut self.pixels[first * self.width..][..self.width];
+        for (x, &colour) in colours.iter().enumerate() {
+            row[clip(left + (x * scale) as isize, scale, self.width)].fill(colour);
+        }
+        for y in rows {
+            self.pixels.copy_within(first * self.width..(first + 1) * self.width, y * self.width);
+        }
+    }
+
+    /// Draws a character of the ROM's font.
+    pub(super) fn glyph(&mut self, code: u8, left: isize, top: isize, scale: usize, colour: u32) {
+        for (line, bits) in rom::glyph(code).into_iter().enumerate() {
+            for y in clip(top + (line * scale) as isize, scale, self.height) {
+                for x in (0..8).filter(|x| bits << x & 0x80 != 0) {
+                    let columns = clip(left + (x * scale) as isize, scale, self.width);
+                    self.pixels[y * self.width..][columns].fill(colour);
+                }
+            }
+        }
+    }
+}
+
+/// The part of `length` from `start` that lies between zero and `limit`.
+fn clip(start: isize, length: usize, limit: usize) -> Range<usize> {
+    let clamp = |place: isize| place.clamp(0, limit as isize) as usize;
+    clamp(start)..clamp(start + length as isize)
+}

@@ -1,0 +1,113 @@
+//! Two lines below the Spectrum's screen that say what to do next.
+
+use super::Canvas;
+use crate::emulator::{Activity, Emulator};
+use crate::files::bundled;
+use crate::firmware::sysvars;
+
+const COLUMNS: usize = 40;
+const LINE_HEIGHT: usize = 9;
+/// The room that a hint needs, in pixels of its font.
+pub const WIDTH: usize = 8 * COLUMNS;
+pub const HEIGHT: usize = 2 * LINE_HEIGHT + 2;
+
+const PLAIN: u32 = 0xD7D7D7;
+const STRESSED: u32 = 0xFFE14D;
+
+const SHIFTS: &str = "*Shift* CAPS  *Ctrl* SYMBOL  *Tab* extended";
+const STOPPING: &str = "*Esc* is BREAK   *F10* quits";
+
+/// What is between stars is stressed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hint([String; 2]);
+
+impl Hint {
+    pub fn for_emulator(emulator: &Emulator) -> Self {
+        let game = bundled::holding(sysvars::program(emulator.machine().memory()));
+        let lines = match (emulator.activity(), game) {
+            (Activity::Loading { percent }, _) => {
+                [format!("Loading the tape: *{percent}%*"), STOPPING.into()]
+            }
+            (Activity::AwaitingLoad, _) => [
+                "Type *LOAD \"\"* and press *ENTER*".into(),
+                "or *J*, *Alt+P*, *Alt+P*, *ENTER*".into(),
+            ],
+            (Activity::Running, Some(game)) => [STOPPING.into(), game.controls.into()],
+            (_, Some(game)) => {
+                [format!("Type *{}* and press *ENTER* to play", game.command), game.controls.into()]
+            }
+            (Activity::AwaitingRun, None) => {
+                ["Type *RUN* and press *ENTER* to start".into(), SHIFTS.into()]
+            }
+            (Activity::AtPrompt, None) if emulator.spells_keywords() => {
+                ["Spell keywords out, or use their keys".into(), SHIFTS.into()]
+            }
+            (Activity::AtPrompt | Activity::Running, None) => [STOPPING.into(), SHIFTS.into()],
+        };
+        Self(lines)
+    }
+
+    pub(super) fn draw(&self, canvas: &mut Canvas, top: usize, scale: usize) {
+        for (number, line) in self.0.iter().enumerate() {
+            let parts = line.split('*').zip([PLAIN, STRESSED].into_iter().cycle());
+            let cells: Vec<(u8, u32)> = parts
+                .flat_map(|(part, colour)| part.bytes().map(move |code| (code, colour)))
+                .collect();
+            let left = (canvas.width() as isize - (8 * cells.len() * scale) as isize) / 2;
+            let top = (top + (1 + number * LINE_HEIGHT) * scale) as isize;
+            for (column, (code, colour)) in cells.into_iter().enumerate() {
+                canvas.glyph(code, left + (8 * column * scale) as isize, top, scale, colour);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::emulator::Options;
+    use crate::testing::{Spectrum, program_tape, tetris_tape};
+
+    fn hint(spectrum: &Spectrum) -> String {
+        let lines = Hint::for_emulator(spectrum.emulator()).0.map(|line| line.replace('*', ""));
+        assert!(lines.iter().all(|line| line.len() <= COLUMNS), "{lines:?}");
+        lines.join("\n")
+    }
+
+    #[test]
+    fn tetris_has_its_command_and_keeps_its_controls_in_view() {
+        let mut spectrum = Spectrum::with_tetris();
+        let controls = "O, P move   Q, S rotate   SPACE drops";
+        assert_eq!(hint(&spectrum), format!("Type RUN 30 and press ENTER to play\n{controls}"));
+        spectrum.run("type RUN 30");
+        assert!(hint(&spectrum).ends_with(controls) && !hint(&spectrum).contains("RUN"));
+        spectrum.run("press caps+space; wait-for BREAK; wait 5");
+        assert!(hint(&spectrum).contains("RUN 30"));
+        spectrum.run("type NEW; wait-for 1982; wait 5");
+        assert!(!hint(&spectrum).contains("RUN"));
+    }
+
+    #[test]
+    fn another_tape_says_run_only_until_it_has_started() {
+        let mut spectrum = Spectrum::loading(program_tape(None), Options::default());
+        spectrum.run("wait-for 0 OK; type LIST");
+        assert!(hint(&spectrum).starts_with("Type RUN and press ENTER"));
+        spectrum.run("type RUN; wait-for hello");
+        assert!(!hint(&spectrum).contains("RUN"));
+
+        let mut spectrum = Spectrum::loading(program_tape(Some(10)), Options::default());
+        spectrum.run("wait-for hello; wait 10");
+        assert!(!hint(&spectrum).contains("RUN"));
+    }
+
+    #[test]
+    fn a_tape_left_to_the_user_says_how_to_load_and_then_how_far_it_is() {
+        let options = Options { auto_load: false, traps: false, ..Options::default() };
+        let mut spectrum = Spectrum::loading(tetris_tape(), options);
+        assert!(hint(&spectrum).starts_with("Type LOAD \"\""));
+        // The program's bytes pass between 8.1 s and 17.1 s.
+        spectrum.run("type LOAD \"\"; wait 12.5s");
+        let percent: u32 = hint(&spectrum)["Loading the tape: ".len()..][..2].parse().unwrap();
+        assert!((45..55).contains(&percent), "{percent}");
+    }
+}

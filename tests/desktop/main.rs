@@ -1,0 +1,9 @@
+//! The real window under Xvfb, with keys from xdotool and sound caught from PulseAudio. Each test
+//! starts servers of its own.
+#![cfg(all(target_os = "linux", feature = "desktop"))]
+
+mod desk;
+mod sound;
+#[path = "../support/mod.rs"]
+mod support;
+mod window;

@@ -1,0 +1,131 @@
+use crate::desk::{Desk, Screenshot, Spectris, eventually};
+use crate::support::{ROM, png_pixels};
+
+/// Waits until the window shows the machine's own picture, with each pixel a square of `scale`.
+fn showing_picture(
+    desk: &Desk,
+    spectris: &mut Spectris,
+    (left, top): (usize, usize),
+    scale: usize,
+) -> Screenshot {
+    spectris.run("save picture.png");
+    let picture = png_pixels(&desk.folder.get("picture.png"));
+    eventually("the picture", || {
+        let shot = desk.screenshot(spectris);
+        let matches = |(x, y): (usize, usize)| {
+            shot.pixels.get((top + y) * shot.width + left + x)
+                == Some(&picture[y / scale * 320 + x / scale])
+        };
+        (0..240 * scale)
+            .flat_map(|y| (0..320 * scale).map(move |x| (x, y)))
+            .all(matches)
+            .then_some(shot)
+    })
+}
+
+/// Whether a line of the hint, below a picture of 960x720, has `text` in the ROM's font.
+fn hint_has(shot: &Screenshot, text: &str) -> bool {
+    let background = shot.pixels[shot.pixels.len() - 1];
+    let is_lit = |x: usize, y: usize| {
+        ROM[0x3C00 + 8 * usize::from(text.as_bytes()[x / 8]) + y] << (x % 8) & 0x80 != 0
+    };
+    let is_at = |left: usize, top: usize| {
+        (0..8 * text.len()).all(|x| {
+            (0..8).all(|y| {
+                (shot.pixels[(top + 2 * y) * 960 + left + 2 * x] != background) == is_lit(x, y)
+            })
+        })
+    };
+    (720..shot.height - 15).any(|top| (0..960 - 16 * text.len()).any(|left| is_at(left, top)))
+}
+
+#[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
+fn a_newcomer_sees_the_hint_types_run_30_and_plays() {
+    let desk = Desk::new();
+    let mut spectris = desk.open(&["tetris.tap"]);
+    spectris.run("wait-for 0 OK, 0:1; wait 5");
+    let shot = showing_picture(&desk, &mut spectris, (0, 0), 3);
+    assert_eq!((shot.width, shot.height), (960, 760));
+    for text in ["Type RUN 30", "O, P move", "Q, S rotate", "SPACE drops"] {
+        assert!(hint_has(&shot, text), "{text}");
+    }
+    assert_eq!(desk.xdotool("getactivewindow getwindowname"), "tetris.tap - spectris\n");
+
+    desk.type_text("RUN 30\n");
+    spectris.run("wait-for Score: 0; wait 1s");
+    desk.xdotool("key Caps_Lock o o s space Caps_Lock");
+    // Three rows at 1 point each, and then thirteen at 2.
+    let screen = spectris.run("wait-for Score: 29; wait 2s; text");
+    assert_eq!(screen[18..21], ["L    L         L", "L    LL        L", "L    L         L"]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
+fn fast_typing_loses_nothing_on_any_layout() {
+    for layout in ["us", "fr", "de"] {
+        let desk = Desk::new();
+        desk.tool("setxkbmap", &[layout]);
+        let mut spectris = desk.open(&[]);
+        desk.type_text(
+            "10 for n=1 to 2: if n<>1 then print \"Bookkeeper, (1100)!\";n*21\n20 NEXT n\nrunn",
+        );
+        desk.xdotool("key BackSpace Return");
+        assert_eq!(
+            spectris.run("wait-for 0 OK, 20:1; text")[0],
+            "Bookkeeper, (1100)!42",
+            "{layout}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
+fn the_1982_keys_load_and_start_the_game_and_esc_stops_it() {
+    for assist in [&[][..], &["--no-key-assist"]] {
+        let desk = Desk::new();
+        let mut spectris = desk.open(&[&["tetris.tap", "--no-auto-load"], assist].concat());
+        desk.xdotool("key j alt+p alt+p Return");
+        spectris.run("wait-for 0 OK, 0:1");
+        desk.xdotool("key r 3 0 Return");
+        spectris.run("wait-for Score: 0");
+        desk.xdotool("keydown Escape");
+        spectris.run("wait-for BREAK into program");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
+fn a_key_stays_down_while_it_is_held_and_comes_up_when_the_focus_goes() {
+    let desk = Desk::new();
+    let mut spectris = desk.open(&[]);
+    spectris.run("type 10 IF IN 65022=191 THEN GO TO 10; type 20 PRINT \"down\"; type 30 IF IN 65022=190 THEN GO TO 30; type RUN");
+    desk.xdotool("keydown a");
+    // Long enough for X11 to start repeating it.
+    assert_eq!(spectris.run("wait-for down; wait 2s; text")[23], "");
+    let _other = desk.open(&[]);
+    spectris.run("wait-for 0 OK, 30");
+}
+
+#[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
+fn a_resized_window_stays_sharp() {
+    let desk = Desk::new();
+    let mut spectris = desk.open(&["--scale", "2"]);
+    assert_eq!(showing_picture(&desk, &mut spectris, (0, 0), 2).width, 640);
+    desk.xdotool("getactivewindow windowsize --sync 1 1 windowsize --sync 1400 1040");
+    showing_picture(&desk, &mut spectris, (60, 10), 4);
+}
+
+#[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
+fn closing_the_window_in_any_way_is_quiet_and_keeps_the_recording() {
+    for way in ["key F10", "key alt+F4", "getactivewindow windowclose"] {
+        let desk = Desk::new();
+        let mut spectris = desk.open(&[]);
+        spectris.run("record a.wav; wait 10");
+        desk.xdotool(way);
+        assert_eq!(spectris.ending(), (Some(0), String::new()), "{way}");
+        assert!(hound::WavReader::open(desk.folder.path("a.wav")).unwrap().duration() > 9000);
+    }
+}

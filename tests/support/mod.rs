@@ -1,0 +1,157 @@
+//! Runs the program in a folder of its own.
+#![allow(dead_code, reason = "each test program uses a part of this")]
+
+use std::io::Cursor;
+use std::path::PathBuf;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+pub const TETRIS: &[u8] = include_bytes!("../../tapes/tetris.tap");
+pub const ROM: &[u8] = include_bytes!("../../roms/48.rom");
+
+pub struct Folder(TempDir);
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn with(name: &str, bytes: impl AsRef<[u8]>) -> Self {
+        let folder = Self::new();
+        folder.put(name, bytes);
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn put(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn get(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(self.0.path()).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// `steps` are separated by a semicolon and a space.
+    pub fn command(&self, arguments: &[&str], steps: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_spectris"));
+        command.current_dir(self.0.path()).env_remove("DISPLAY").args(arguments);
+        command
+            .args(steps.split("; ").filter(|step| !step.is_empty()).flat_map(|step| ["-e", step]));
+        command
+    }
+
+    pub fn headless(&self, arguments: &[&str], steps: &str) -> Outcome {
+        self.command(arguments, steps).arg("--headless").output().unwrap().into()
+    }
+}
+
+impl From<std::process::Output> for Outcome {
+    fn from(output: std::process::Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+}
+
+impl Outcome {
+    /// Standard output, of a run that must have succeeded without a word.
+    #[track_caller]
+    pub fn quiet(self) -> String {
+        assert!(
+            self.status == Some(0) && self.stderr.is_empty(),
+            "{:?}\n{}",
+            self.status,
+            self.stderr
+        );
+        self.stdout
+    }
+
+    /// The one line on standard error, of a run that must have ended with `status`.
+    #[track_caller]
+    pub fn message(self, status: i32) -> String {
+        assert_eq!(
+            (self.status, self.stderr.lines().count()),
+            (Some(status), 1),
+            "{}",
+            self.stderr
+        );
+        self.stderr
+    }
+}
+
+/// What a headless run prints.
+#[track_caller]
+pub fn spectris(arguments: &[&str], steps: &str) -> String {
+    Folder::new().headless(arguments, steps).quiet()
+}
+
+/// The rows of `text` that are not blank.
+pub fn rows(text: &str) -> Vec<&str> {
+    text.lines().filter(|row| !row.is_empty()).collect()
+}
+
+/// Steps that enter a program, given one line to a line.
+pub fn typing(program: &str) -> String {
+    program.lines().map(|line| format!("type {}", line.trim())).collect::<Vec<_>>().join("; ")
+}
+
+/// A TAP block.
+pub fn block(flag: u8, data: &[u8]) -> Vec<u8> {
+    let parity = data.iter().fold(flag, |parity, byte| parity ^ byte);
+    [&(data.len() as u16 + 2).to_le_bytes()[..], &[flag], data, &[parity]].concat()
+}
+
+/// A header and its data, as SAVE writes them.
+pub fn saved(kind: u8, parameters: [u16; 2], data: &[u8]) -> Vec<u8> {
+    let words = [data.len() as u16, parameters[0], parameters[1]].map(u16::to_le_bytes);
+    [block(0x00, &[&[kind][..], b"test      ", words.as_flattened()].concat()), block(0xFF, data)]
+        .concat()
+}
+
+pub fn png_pixels(file: &[u8]) -> Vec<[u8; 3]> {
+    let mut reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let info = reader.next_frame(&mut bytes).unwrap();
+    assert_eq!((info.width, info.height, info.color_type), (320, 240, png::ColorType::Rgb));
+    bytes.as_chunks().0.to_vec()
+}
+
+/// The times, in samples, at which a wave rises through zero after a clear trough.
+pub fn rising_edges(samples: &[f32]) -> Vec<f64> {
+    let mut was_low = false;
+    let mut edges = Vec::new();
+    for (index, pair) in samples.windows(2).enumerate() {
+        was_low |= pair[0] < -0.05;
+        if was_low && pair[0] <= 0.0 && pair[1] > 0.0 {
+            edges.push(index as f64 + f64::from(pair[0] / (pair[0] - pair[1])));
+            was_low = false;
+        }
+    }
+    edges
+}
+
+pub fn pitch(edges: &[f64], sample_rate: f64) -> f64 {
+    (edges.len() - 1) as f64 * sample_rate / (edges[edges.len() - 1] - edges[0])
+}
