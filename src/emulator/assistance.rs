@@ -42,7 +42,7 @@ impl Emulator {
         match landmark {
             Landmark::KeyWanted => match editor::asker(machine) {
                 Asker::Editor => {
-                    if let Some(command) = self.state.loading.command.take() {
+                    if let Some(command) = self.state.loading.take_command(now) {
                         keyboard.typist.enter_line(machine.memory(), command.as_bytes());
                     }
                     keyboard.serve_editor(machine);

@@ -20,8 +20,8 @@ pub enum Stage {
     Settled,
     /// A tape is in, and nothing has asked for it.
     Inserted,
-    /// A LOAD typed at the prompt began at this frame.
-    Loading(u64),
+    /// A LOAD typed at the prompt is under way.
+    Loading,
     /// It brought a program that has not been run.
     Loaded,
 }
@@ -31,6 +31,8 @@ pub struct Loading {
     pub stage: Stage,
     /// The command to type as soon as the editor is ready.
     pub command: Option<&'static str>,
+    /// The frame at which it was typed, until it has finished.
+    typed_at: Option<u64>,
     frames_unheard: u32,
 }
 
@@ -50,7 +52,7 @@ impl Loading {
     pub fn insert(&mut self, tape: Arc<Tape>, machine: &mut Machine, outputs: &mut Outputs) {
         *machine.deck_mut(outputs) = Deck::with_tape(tape);
         self.command = None;
-        if !matches!(self.stage, Stage::Loading(_)) {
+        if self.stage != Stage::Loading {
             self.stage = Stage::Inserted;
         }
     }
@@ -68,7 +70,7 @@ impl Loading {
             self.stage = Stage::Settled;
             return;
         }
-        self.stage = Stage::Loading(machine.frame());
+        self.stage = Stage::Loading;
         // Someone who types LOAD at a finished tape wants it again. A program wants another.
         if machine.deck().blocks_to_come().iter().all(|block| block.announces().is_none()) {
             machine.deck_mut(outputs).rewind();
@@ -77,7 +79,7 @@ impl Loading {
 
     /// To be called at `Landmark::Report`.
     pub fn note_report(&mut self, memory: &Memory) {
-        if matches!(self.stage, Stage::Loading(_)) {
+        if self.stage == Stage::Loading {
             self.stage = if sysvars::report_is_ok(memory) { Stage::Loaded } else { Stage::Settled };
         }
     }
@@ -86,7 +88,7 @@ impl Loading {
         let memory = machine.memory();
         let has_run = !sysvars::is_direct_command(memory);
         match self.stage {
-            Stage::Loading(_) if has_run => self.stage = Stage::Settled,
+            Stage::Loading if has_run => self.stage = Stage::Settled,
             Stage::Loaded if has_run || sysvars::program(memory).is_empty() => {
                 self.stage = Stage::Settled
             }
@@ -95,9 +97,21 @@ impl Loading {
         self.work_motor(machine, outputs);
     }
 
-    /// Whether the ROM is in the middle of a LOAD that the trap is about to finish.
+    /// The command for an editor that is asking for a key, if one is due.
+    pub fn take_command(&mut self, now: u64) -> Option<&'static str> {
+        if self.command.is_some() {
+            self.typed_at = Some(now);
+        } else if self.stage != Stage::Inserted {
+            self.typed_at = None;
+        }
+        self.command.take()
+    }
+
+    /// Whether auto-load's LOAD has yet to end, by a prompt or by starting a program. It counts
+    /// only for as long as the trap should need.
     pub fn is_in_trapped_load(&self, machine: &Machine) -> bool {
-        matches!(self.stage, Stage::Loading(start) if machine.frame() - start < TRAPPED_LOAD)
+        self.typed_at.is_some_and(|start| machine.frame() - start < TRAPPED_LOAD)
+            && self.stage != Stage::Settled
             && machine.cpu.pc() < RAM_START
     }
 

@@ -180,22 +180,19 @@ impl Emulator {
         self.wants_line() && self.state.keyboard.typist.line_was_rejected(self.machine().memory())
     }
 
-    /// True until the machine has booted and, if a tape is to load itself, been told to load.
+    /// True until the machine has booted and, if a tape is to load itself, been told to load. A
+    /// load by the trap is as good as instant, and so is included.
     pub fn is_starting(&self) -> bool {
-        let keyboard = &self.state.keyboard;
-        match keyboard.reader() {
-            Reader::Booting => true,
-            Reader::Editor => self.state.loading.command.is_some() || !keyboard.typist.is_idle(),
-            Reader::Program => false,
-        }
+        let State { machine, keyboard, loading } = &self.state;
+        let is_typing = loading.command.is_some() || !keyboard.typist.is_idle();
+        keyboard.reader() == Reader::Booting
+            || keyboard.reader() == Reader::Editor && is_typing
+            || self.options.traps && loading.is_in_trapped_load(machine)
     }
 
     /// Whether what is going on is only to be waited for, and is best run at top speed.
     pub fn wants_top_speed(&self) -> bool {
-        let State { machine, loading, .. } = &self.state;
-        self.is_starting()
-            || self.options.fast_load && machine.deck().is_playing()
-            || self.options.traps && loading.is_in_trapped_load(machine)
+        self.is_starting() || self.options.fast_load && self.machine().deck().is_playing()
     }
 
     pub fn activity(&self) -> Activity {
@@ -206,7 +203,7 @@ impl Emulator {
             Stage::Loaded => Activity::AwaitingRun,
             _ if self.is_running_program() || in_input => Activity::Running,
             Stage::Inserted => Activity::AwaitingLoad,
-            Stage::Settled | Stage::Loading(_) => Activity::AtPrompt,
+            Stage::Settled | Stage::Loading => Activity::AtPrompt,
         }
     }
 

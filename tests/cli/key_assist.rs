@@ -116,11 +116,8 @@ fn machine_code_sees_a_press_for_exactly_its_length() {
 #[test]
 fn press_spells_keywords_as_a_real_key_does() {
     let steps = "press r; press u; press n; press space; press 3; press 0; press enter; wait-for ";
-    spectris(&["tetris.tap"], &format!("wait-for 0 OK; {steps}Score: 0"));
-    spectris(
-        &["tetris.tap", "--no-key-assist"],
-        &format!("wait-for 0 OK; wait 9; {steps}2 Variable not found"),
-    );
+    spectris(&["tetris.tap"], &format!("{steps}Score: 0"));
+    spectris(&["tetris.tap", "--no-key-assist"], &format!("{steps}2 Variable not found"));
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn every_way_of_loading_gives_the_programs_bytes() {
 
 #[test]
 fn the_trap_takes_no_time_and_pulses_take_the_tapes() {
-    load(TETRIS, &[], "wait 15; expect 0 OK");
+    load(TETRIS, &[], "expect 0 OK");
     // tzxlist gives 18.11 s for this tape, the last second of which is silence.
     assert!(!load(TETRIS, &["--no-fastload"], "wait 17.1s; text").contains("0 OK"));
     load(TETRIS, &["--no-fastload"], "wait 17.4s; expect 0 OK");

@@ -68,7 +68,8 @@ impl Keymap {
     }
 
     fn typing_key(&self, host_key: HostKey, character: Option<char>) -> Option<Stroke> {
-        let key = legend(host_key).and_then(Key::with_legend);
+        let space = (host_key == HostKey::Space).then_some(Key::SPACE);
+        let key = legend(host_key).and_then(Key::with_legend).or(space);
         // On Windows AltGr looks like Ctrl, so a symbol wins over SYMBOL SHIFT and its key.
         let is_symbol = |character: char| !character.is_alphanumeric() && !character.is_control();
         match (character, key) {

@@ -311,10 +311,7 @@ fn machine_code_sees_the_true_keys_with_no_shift_leaking() {
         ),
         (&[Up(HostKey::Left)], caps | key(b'8')),
         (&[Up(HostKey::Right), Down(HostKey::LeftAlt), Down(HostKey::Tab)], symbol),
-        (
-            &[Down(HostKey::NumPad7), Down(HostKey::Space), Character(' ')],
-            symbol | key(b'7') | Key::SPACE,
-        ),
+        (&[Down(HostKey::NumPad7), Down(HostKey::Space)], symbol | key(b'7') | Key::SPACE),
         (&[FocusLost], Keys::NONE),
     ] {
         assert_eq!(desk.send(events, 20).matrix(), expected, "at once after {events:?}");

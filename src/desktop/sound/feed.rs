@@ -52,9 +52,15 @@ impl Feed {
         } else {
             self.surplus += (queued - CUSHION - self.surplus) * SMOOTHING;
         }
-        let bend = (self.surplus / SETTLING).clamp(-MOST_BEND, MOST_BEND);
-        let samples =
-            self.synth.render(steps, t_states, self.rate / frames_per_second * (1.0 - bend));
+        let mut length = 1.0 / frames_per_second;
+        if steps.is_empty() && self.last == 0.0 {
+            // Silence can be cut or stretched at will, which leaves the next note in tune.
+            let cut = self.surplus.clamp(-length / 2.0, length / 2.0);
+            (length, self.surplus) = (length - cut, self.surplus - cut);
+        } else {
+            length *= 1.0 - (self.surplus / SETTLING).clamp(-MOST_BEND, MOST_BEND);
+        }
+        let samples = self.synth.render(steps, t_states, length * self.rate);
         if queued < CUSHION + EXCESS {
             for &sample in samples {
                 let _ = self.queue.push(sample);
@@ -81,7 +87,7 @@ mod tests {
 
     /// Plays `seconds` into a device whose clock runs at `device_speed`. Returns how long the
     /// queue was, in seconds, as each frame arrived.
-    fn queue_lengths(device_speed: f64, seconds: usize) -> Vec<f64> {
+    fn queue_lengths(device_speed: f64, seconds: usize, is_silent: bool) -> Vec<f64> {
         let (mut feed, mut drain) = connect(RATE);
         let mut played = 0;
         let frame = |frame: usize| {
@@ -91,7 +97,8 @@ mod tests {
                 played += PERIOD;
             }
             let length = drain.queue.slots() as f64 / f64::from(RATE);
-            feed.push(&[], 70_000, 50.0);
+            let click = [Step { time: 0, height: 0.1 }];
+            feed.push(if is_silent { &[] } else { &click }, 70_000, 50.0);
             length
         };
         (0..50 * seconds).map(frame).skip(1).collect()
@@ -99,15 +106,29 @@ mod tests {
 
     #[test]
     fn a_fast_or_slow_device_neither_starves_nor_lags() {
-        for device_speed in [0.998, 1.0, 1.002] {
-            let lengths = queue_lengths(device_speed, 300);
+        for (device_speed, is_silent) in
+            [(0.998, false), (1.0, false), (1.002, false), (0.998, true), (1.002, true)]
+        {
+            let lengths = queue_lengths(device_speed, 300, is_silent);
             assert!(lengths.iter().all(|&length| length > 0.0 && length < 0.030), "{device_speed}");
         }
     }
 
     #[test]
     fn a_stalled_device_builds_up_no_long_delay() {
-        assert!(queue_lengths(0.0, 5).iter().all(|&length| length < 0.07));
+        assert!(queue_lengths(0.0, 5, false).iter().all(|&length| length < 0.07));
+    }
+
+    #[test]
+    fn a_backlog_is_cut_out_of_the_next_silence() {
+        let (mut feed, mut drain) = connect(RATE);
+        (0..3).for_each(|_| feed.push(&[], 70_000, 50.0));
+        for _ in 0..100 {
+            (0..960).for_each(|_| _ = drain.next_sample());
+            feed.push(&[], 70_000, 50.0);
+        }
+        let cushion = (drain.queue.slots() - 960) as f64 / f64::from(RATE);
+        assert!((cushion - CUSHION).abs() < 0.002, "{cushion}");
     }
 
     #[test]

@@ -1,0 +1,133 @@
+#!/usr/bin/env python3
+"""Measures the real window: start-up, frame rate, CPU, memory, and the pitch and delay of sound.
+
+Needs a release build, Xvfb, xwd, PulseAudio and ALSA's plugin for it. Takes about 90 seconds.
+"""
+
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from array import array
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
+
+SPECTRIS: Path = Path(__file__).resolve().parent.parent / "target/release/spectris"
+RATE: int = 48_000
+FRAMES: int = 23672
+# As xwd writes it: the colour of the hint's keys.
+HINT_PIXEL: bytes = bytes([0x4D, 0xE1, 0xFF])
+# Copies address 40000 to the speaker for ever: LD A,(40000); OUT (254),A; JR.
+FOLLOWER: str = "58 64 156 211 254 24 249"
+
+
+@contextmanager
+def running(*command: str | Path) -> Iterator[Popen[bytes]]:
+    process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, bufsize=0)
+    try:
+        yield process
+    finally:
+        process.terminate()
+        process.wait()
+
+
+def start_servers(stack: ExitStack) -> None:
+    folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+    socket, alsa = folder / "pulse.socket", folder / "alsa.conf"
+    alsa.write_text("pcm.!default { type pulse }")
+    xvfb = stack.enter_context(running("Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-noreset"))
+    os.environ.update(
+        DISPLAY=f":{int(xvfb.stdout.readline())}",
+        HOME=str(folder),
+        XDG_RUNTIME_DIR=str(folder),
+        PULSE_SERVER=f"unix:{socket}",
+        ALSA_CONFIG_PATH=str(alsa),
+    )
+    stack.enter_context(running(
+        "pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no",
+        "-L", f"module-null-sink sink_name=speaker rate={RATE} norewinds=1",
+        "-L", f"module-native-protocol-unix socket={socket} auth-anonymous=1",
+    ))
+    while not socket.exists():
+        time.sleep(0.05)
+
+
+def ask(spectris: Popen[bytes], *steps: str) -> int:
+    """Runs steps, and returns the ROM's frame counter once they are done."""
+    spectris.stdin.write("\n".join([*steps, f"peek {FRAMES} 3\n"]).encode())
+    return int.from_bytes(bytes(map(int, spectris.stdout.readline().split())), "little")
+
+
+def start_up() -> float:
+    start = time.monotonic()
+    with running(SPECTRIS, "tetris.tap", "--script", "-") as spectris:
+        ask(spectris, "wait-for 0 OK, 0:1", "wait 2")
+        while HINT_PIXEL not in subprocess.check_output(["xwd", "-root", "-silent"]):
+            pass
+        return time.monotonic() - start
+
+
+def cpu_seconds(process: Popen[bytes]) -> float:
+    fields = Path(f"/proc/{process.pid}/stat").read_text().split()
+    return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
+
+
+def play_a_minute() -> None:
+    with running(SPECTRIS, "tetris.tap", "--script", "-") as spectris:
+        first = ask(spectris, "type RUN 30", "wait-for Score")
+        start, cpu = time.monotonic(), cpu_seconds(spectris)
+        frames = ask(spectris, "wait 3000") - first
+        elapsed = time.monotonic() - start
+        status = Path(f"/proc/{spectris.pid}/status").read_text()
+        print(f"frame rate  {frames / elapsed:.3f} a second")
+        print(f"CPU         {100 * (cpu_seconds(spectris) - cpu) / elapsed:.1f}% of a core")
+        print(f"memory      {int(status.split('VmHWM:')[1].split()[0]) / 1024:.1f} MiB")
+
+
+@contextmanager
+def listening() -> Iterator[Iterator[array]]:
+    """Gives the speaker's samples, two milliseconds at a time, as they are played."""
+    options = ["--format=s16le", f"--rate={RATE}", "--channels=1", "--latency-msec=2"]
+    with running("parec", "-d", "speaker.monitor", *options) as parec:
+        yield (array("h", chunk) for chunk in iter(lambda: parec.stdout.read(4096), b""))
+
+
+def measure_sound() -> None:
+    with running(SPECTRIS, "--script", "-") as spectris, listening() as chunks:
+        spectris.stdin.write(b"wait 2s\ntype PAUSE 25: BEEP 8,9\n")
+        samples = array("h")
+        while len(samples) < 10 * RATE:
+            samples.extend(next(chunks))
+        tone = samples[4 * RATE:]
+        edges = [at for at in range(1, len(tone)) if tone[at - 1] < 0 <= tone[at]]
+        gaps = sum(abs(later - earlier - RATE / 440) > 2 for earlier, later in zip(edges, edges[1:]))
+        print(f"BEEP 8,9    {(len(edges) - 1) * RATE / (edges[-1] - edges[0]):.2f} Hz, {gaps} broken cycles")
+
+    delays: list[float] = []
+    with running(SPECTRIS, "--script", "-") as spectris:
+        ask(spectris, f"poke 32768 {FOLLOWER}", "type RANDOMIZE USR 32768", "wait 1s")
+        for click in range(1, 21):
+            with listening() as chunks:
+                next(chunks)
+                # The answer comes just before the frame that makes the click.
+                ask(spectris, "wait 15", f"poke 40000 {click % 2 * 16}")
+                start = time.monotonic()
+                next(chunk for chunk in chunks if max(map(abs, chunk)) > 5000)
+                delays.append(1000 * (time.monotonic() - start))
+    print(f"sound delay {statistics.median(delays):.0f} ms, at most {max(delays):.0f}")
+
+
+def main() -> None:
+    with ExitStack() as stack:
+        start_servers(stack)
+        times = [start_up() for _ in range(10)]
+        print(f"start-up    {statistics.median(times):.2f} s, at most {max(times):.2f}")
+        play_a_minute()
+        measure_sound()
+
+
+if __name__ == "__main__":
+    main()
