@@ -25,8 +25,7 @@ pub fn conformance_file(name: &str) -> PathBuf {
 }
 
 pub fn tetris_tape() -> Tape {
-    crate::files::read_tape(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tapes/tetris.tap"))
-        .unwrap()
+    crate::formats::tap::read(include_bytes!("../tapes/tetris.tap"), true).unwrap().value
 }
 
 /// `10 PRINT "hello"`, saved with or without a line to start at.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Parser;
 
 use crate::emulator::Options;
+use crate::machine::Model;
 use crate::script;
 
 const STEPS: &str = "\
@@ -19,8 +20,9 @@ Steps:
   peek ADDRESS [COUNT]  Print bytes of memory
   poke ADDRESS BYTE...  Change bytes of memory
   regs                  Print the registers
-  open FILE             Open a tape
+  open FILE             Open a tape or a snapshot
   reset                 Reset the machine
+  nmi                   Trigger a non-maskable interrupt
   save FILE             Save the screen as .png or .scr
   record FILE           Record the sound as .wav, until `record stop`
 
@@ -35,7 +37,7 @@ or a file that cannot be used.";
 #[derive(Debug, Parser)]
 #[command(name = "spectris", version, after_help = STEPS, args_override_self = true, max_term_width = 100)]
 pub struct Arguments {
-    /// A TAP tape, bare or zipped; tetris.tap is built in. With none, boot to BASIC
+    /// A TAP tape or Z80 snapshot, bare or zipped; tetris.tap is built in. With none, boot to BASIC
     pub file: Option<PathBuf>,
 
     /// Run at top speed with no window or sound device, and exit after the last step
@@ -86,6 +88,18 @@ pub struct Arguments {
     #[arg(long, help_heading = "Machine")]
     pub no_key_assist: bool,
 
+    /// Emulate an Issue 2 board, whose EAR bit some early games depend on
+    #[arg(long, help_heading = "Machine")]
+    pub issue2: bool,
+
+    /// Emulate a machine whose ULA runs one T-state late
+    #[arg(long, help_heading = "Machine")]
+    pub late_timings: bool,
+
+    /// For benchmarks: keep pixels up to date after every headless frame
+    #[arg(long, hide = true, requires = "headless")]
+    pub draw_every_frame: bool,
+
     /// Use this 16 KiB image in place of the built-in ROM
     #[arg(long, value_name = "FILE", help_heading = "Machine")]
     pub rom_48: Option<PathBuf>,
@@ -96,6 +110,11 @@ pub struct Arguments {
 pub struct Speed(pub Option<f64>);
 
 impl Arguments {
+    pub fn model(&self) -> Model {
+        let model = Model { issue_2: self.issue2, ..Model::SPECTRUM_48K };
+        if self.late_timings { model.with_late_timings() } else { model }
+    }
+
     pub fn options(&self) -> Options {
         Options {
             auto_load: !self.no_auto_load,

@@ -14,8 +14,8 @@ use arguments::Arguments;
 
 use crate::emulator::Emulator;
 use crate::firmware::rom::AMSTRAD_48;
-use crate::machine::Model;
 use crate::script::{Progress, Script, Session, StepFailed};
+use crate::ui::{self, Hint, View};
 use crate::{console, files};
 
 const STEP_FAILED: u8 = 1;
@@ -47,13 +47,13 @@ fn run(matches: &ArgMatches) -> Result<()> {
     let script = script_in_order(&arguments, matches)?;
     let own_rom = arguments.rom_48.as_deref().map(files::read_rom).transpose()?;
     let rom = own_rom.as_deref().unwrap_or(AMSTRAD_48);
-    let emulator = Emulator::new(Model::SPECTRUM_48K, rom, arguments.options());
+    let emulator = Emulator::new(arguments.model(), rom, arguments.options());
     let mut session = Session::new(emulator, script, arguments.timeout, io::stdout());
     if let Some(file) = &arguments.file {
         session.open(file)?;
     }
     let outcome = if arguments.headless {
-        run_headless(&mut session)
+        run_headless(&mut session, &arguments)
     } else {
         windowed::run(&mut session, &arguments)
     };
@@ -76,12 +76,18 @@ fn script_in_order(arguments: &Arguments, matches: &ArgMatches) -> Result<Script
     Ok(script)
 }
 
-fn run_headless(session: &mut Session<impl Write>) -> Result<()> {
+fn run_headless(session: &mut Session<impl Write>, arguments: &Arguments) -> Result<()> {
+    let mut view = arguments.draw_every_frame.then(View::default);
     while !console::is_interrupted() {
         match session.advance_script(INPUT_PATIENCE)? {
             Progress::NeedsFrame => session.run_frame()?,
             Progress::NeedsInput => {}
             Progress::Finished => break,
+        }
+        if let Some(view) = &mut view {
+            let emulator = &session.emulator;
+            view.update(ui::window_size(1), emulator.picture(), Hint::for_emulator(emulator));
+            std::hint::black_box(view.pixels());
         }
     }
     Ok(())

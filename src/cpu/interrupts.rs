@@ -10,6 +10,7 @@ use super::registers::{self, flag};
 /// An acknowledge cycle with its two wait states, and one more T-state to decrement SP.
 const ACKNOWLEDGE: u32 = 7;
 const MODE_1_HANDLER: u16 = 0x0038;
+const NMI_HANDLER: u16 = 0x0066;
 /// The bits of an RST opcode that give its address.
 const RESTART_ADDRESS: u8 = 0x38;
 
@@ -33,6 +34,16 @@ pub fn accept(core: &mut Z80, bus: &mut impl Bus, previous: Aftermath, data: u8)
     };
     core.mem_ptr = core.pc;
     true
+}
+
+/// The CPU fetches an opcode and ignores it. IFF2 keeps the old state for RETN.
+pub fn accept_nmi(core: &mut Z80, bus: &mut impl Bus) {
+    (core.iff1, core.halted) = (false, false);
+    bus.hold(core.pc, FETCH);
+    registers::refresh(core, 1);
+    bus.hold(registers::refresh_address(core), 1);
+    push_pc(core, bus);
+    (core.pc, core.mem_ptr) = (NMI_HANDLER, NMI_HANDLER);
 }
 
 fn push_pc(core: &mut Z80, bus: &mut impl Bus) {

@@ -89,6 +89,16 @@ impl Cpu {
         }
         accepted
     }
+
+    /// Offers a non-maskable interrupt. Only an unfinished instruction makes it wait.
+    pub fn nmi(&mut self, bus: &mut impl Bus) -> bool {
+        if matches!(self.aftermath, Aftermath::Prefix { .. }) {
+            return false;
+        }
+        interrupts::accept_nmi(self.core.get_mut(), bus);
+        self.aftermath = Aftermath::Nothing;
+        true
+    }
 }
 
 impl Clone for Cpu {

@@ -8,7 +8,7 @@ use minifb::{InputCallback, Key, ScaleMode, WindowOptions};
 
 use super::keymap::HostEvent;
 use crate::machine::Picture;
-use crate::ui::{self, Canvas, Hint};
+use crate::ui::{self, Hint, View};
 
 const QUIT_KEY: Key = Key::F10;
 /// minifb does not say when the window has been uncovered, so a still picture is sent again.
@@ -21,8 +21,9 @@ pub struct Window {
     window: minifb::Window,
     events: Receiver<HostEvent>,
     has_focus: bool,
-    canvas: Canvas,
-    shown: Option<(Box<Picture>, Hint)>,
+    view: View,
+    /// The window may be showing something other than the view.
+    is_stale: bool,
     shown_at: Instant,
 }
 
@@ -64,8 +65,8 @@ impl Window {
             window,
             events,
             has_focus: false,
-            canvas: Canvas::default(),
-            shown: None,
+            view: View::default(),
+            is_stale: true,
             shown_at: Instant::now(),
         })
     }
@@ -78,7 +79,7 @@ impl Window {
         if had_focus && !self.has_focus {
             events.push(HostEvent::FocusLost);
         } else if self.has_focus && !had_focus {
-            self.shown = None;
+            self.is_stale = true;
         }
         #[cfg(target_os = "linux")]
         if super::x11::was_destroyed() {
@@ -90,22 +91,15 @@ impl Window {
     /// Presenting costs far more than emulating, so it is done only when it is worth it.
     pub(super) fn show(&mut self, picture: &Picture, hint: Hint, is_behind: bool) -> Result<()> {
         let (width, height) = self.window.get_size();
-        let is_current = (width, height) == (self.canvas.width(), self.canvas.height())
-            && self.shown.as_ref().is_some_and(|shown| *shown.0 == *picture && shown.1 == hint);
-        let gap = match (is_current, is_behind) {
-            (true, _) => REPAINT,
-            (false, true) => GAP_WHEN_BEHIND,
-            (false, false) => GAP,
-        };
-        if self.shown_at.elapsed() < gap || width * height == 0 {
+        let waited = self.shown_at.elapsed();
+        if waited < (if is_behind { GAP_WHEN_BEHIND } else { GAP }) || width * height == 0 {
             return Ok(());
         }
-        self.shown_at = Instant::now();
-        if !is_current {
-            self.canvas.resize(width, height);
-            ui::draw(&mut self.canvas, picture, &hint);
-            self.shown = Some((Box::new(picture.clone()), hint));
+        let has_changed = self.view.update((width, height), picture, hint);
+        if has_changed || self.is_stale || waited >= REPAINT {
+            (self.is_stale, self.shown_at) = (false, Instant::now());
+            self.window.update_with_buffer(self.view.pixels(), width, height)?;
         }
-        Ok(self.window.update_with_buffer(self.canvas.pixels(), width, height)?)
+        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::keyboard::{Source, Stroke};
+use crate::machine::Snapshot;
 use crate::tape::Tape;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +19,8 @@ pub enum Command {
     },
     /// Puts a tape in the deck and, if auto-load is on, sees that it loads.
     OpenTape(Arc<Tape>),
+    OpenSnapshot(Arc<Snapshot>),
+    Nmi,
     /// Resets the machine and rewinds the tape.
     Reset,
 }

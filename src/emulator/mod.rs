@@ -64,6 +64,8 @@ struct State {
 
 pub struct Emulator {
     state: State,
+    /// What the user asked for. A snapshot may ask for more, until the next reset.
+    model: Model,
     options: Options,
     landmarks: Landmarks,
     stops: Arc<AddressSet>,
@@ -82,6 +84,7 @@ impl Emulator {
         };
         Self {
             state,
+            model,
             options,
             stops: AddressSet::of(landmarks.addresses()).into(),
             landmarks,
@@ -101,8 +104,18 @@ impl Emulator {
             Command::EnterLine(text) => keyboard.typist.enter_line(machine.memory(), &text),
             Command::Poke { address, bytes } => machine.memory_mut().set_bytes(address, &bytes),
             Command::OpenTape(tape) => self.open_tape(tape),
+            Command::OpenSnapshot(snapshot) => {
+                machine.restore(self.model, &snapshot, &mut self.outputs);
+                keyboard.reset(Reader::Program, now);
+                *loading = Loading::default();
+                if let Some(transcript) = &mut self.transcript {
+                    transcript.end_line();
+                    transcript.set_muted(false);
+                }
+            }
+            Command::Nmi => machine.trigger_nmi(),
             Command::Reset => {
-                machine.reset();
+                machine.reset(self.model);
                 keyboard.reset(first_reader(&self.landmarks), now);
                 loading.reset(machine, &mut self.outputs);
             }
@@ -139,6 +152,7 @@ impl Emulator {
     pub fn fork(&self) -> Self {
         Self {
             state: self.state.clone(),
+            model: self.model,
             options: self.options,
             landmarks: self.landmarks.clone(),
             stops: Arc::clone(&self.stops),

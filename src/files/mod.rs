@@ -13,18 +13,17 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 pub use atomic::{PendingFile, write};
 
 use crate::console;
-use crate::formats::{self, Parsed, SIZE_LIMIT};
+use crate::formats::{self, Media, Parsed, SIZE_LIMIT};
 use crate::machine::Rom;
-use crate::tape::Tape;
 
 /// A path that does not exist, and is the bare name of a bundled tape, opens that.
-pub fn read_tape(path: &Path) -> Result<Tape> {
+pub fn read_media(path: &Path) -> Result<Media> {
     let built_in = bundled::named(path).filter(|_| path.symlink_metadata().is_err());
     let bytes = match built_in {
         Some(tape) => tape.bytes.to_vec(),
         None => read(path)?,
     };
-    report(path, formats::read_tape(&path.to_string_lossy(), &bytes))
+    report(path, formats::read_media(&path.to_string_lossy(), &bytes))
 }
 
 pub fn read_rom(path: &Path) -> Result<Box<Rom>> {

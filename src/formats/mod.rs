@@ -3,11 +3,12 @@
 pub mod png;
 pub mod tap;
 pub mod wav;
-pub mod zip;
+mod z80;
+mod zip;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
-use crate::machine::{ROM_LENGTH, Rom};
+use crate::machine::{ROM_LENGTH, Rom, Snapshot};
 use crate::tape::Tape;
 
 /// The most that we read of any file, or unpack from a zip.
@@ -20,8 +21,14 @@ pub struct Parsed<T> {
     pub warnings: Vec<String>,
 }
 
-/// Files that people will try, by the bytes that they start with.
-const NOT_TAP: [(&[u8], &str); 7] = [
+#[derive(Debug)]
+pub enum Media {
+    Tape(Tape),
+    Snapshot(Snapshot),
+}
+
+/// Files that people will try and that we cannot open, by the bytes that they start with.
+const UNSUPPORTED: [(&[u8], &str); 7] = [
     (b"ZXTape!", "a TZX tape"),
     (b"PZXT", "a PZX tape"),
     (b"Compressed Square Wave", "a CSW recording"),
@@ -36,19 +43,28 @@ pub fn has_extension(name: &str, extension: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, ending)| ending.eq_ignore_ascii_case(extension))
 }
 
-/// Reads a tape, bare or zipped. The content decides; the name only breaks a tie.
-pub fn read_tape(name: &str, bytes: &[u8]) -> Result<Parsed<Tape>> {
-    zip::read_through(name, bytes, "tap", |name, bytes| {
-        if let Some((_, kind)) = NOT_TAP.iter().find(|(start, _)| bytes.starts_with(start)) {
-            bail!("this is {kind}, and spectris opens only TAP tapes");
+/// Reads a tape or a snapshot, bare or zipped. The content decides; the name only breaks a tie.
+pub fn read_media(name: &str, bytes: &[u8]) -> Result<Parsed<Media>> {
+    zip::read_through(name, bytes, &["tap", "z80"], |name, bytes| {
+        ensure!(!bytes.is_empty(), "the file is empty");
+        if let Some((_, kind)) = UNSUPPORTED.iter().find(|(start, _)| bytes.starts_with(start)) {
+            bail!("this is {kind}, and spectris opens only TAP tapes and Z80 snapshots");
         }
-        tap::read(bytes, has_extension(name, "tap"))
+        let tape = tap::read(bytes, has_extension(name, "tap"));
+        let is_surely_tape = tape.as_ref().is_ok_and(|tape| {
+            tape.warnings.is_empty()
+                || tape.value.blocks.iter().any(|block| block.announces().is_some())
+        });
+        if !is_surely_tape && (z80::is_likely(bytes) || has_extension(name, "z80")) {
+            return Ok(Parsed { value: Media::Snapshot(z80::read(bytes)?), warnings: Vec::new() });
+        }
+        tape.map(|Parsed { value, warnings }| Parsed { value: Media::Tape(value), warnings })
     })
 }
 
 /// Reads a ROM image, bare or zipped.
 pub fn read_rom(name: &str, bytes: &[u8]) -> Result<Parsed<Box<Rom>>> {
-    zip::read_through(name, bytes, "rom", |_, bytes| match bytes.to_vec().try_into() {
+    zip::read_through(name, bytes, &["rom"], |_, bytes| match bytes.to_vec().try_into() {
         Ok(value) => Ok(Parsed { value, warnings: Vec::new() }),
         Err(_) => bail!("a 48K ROM has {ROM_LENGTH} bytes, and this has {}", bytes.len()),
     })

@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 
-use crate::machine::{PALETTE, Picture};
+use crate::machine::Picture;
 
 pub fn write(picture: &Picture) -> Result<Vec<u8>> {
     let pixels: Vec<u8> = (0..Picture::HEIGHT)
         .flat_map(|y| picture.line(y))
         .flat_map(|colour| {
-            let [_, red, green, blue] = PALETTE[usize::from(colour)].to_be_bytes();
+            let [_, red, green, blue] = colour.to_be_bytes();
             [red, green, blue]
         })
         .collect();

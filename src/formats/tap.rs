@@ -10,7 +10,6 @@ const BLOCK_LIMIT: usize = 65_535;
 
 /// Keeps whatever a damaged tape still has. `named_tap` says that the file's name claims to be one.
 pub fn read(bytes: &[u8], named_tap: bool) -> Result<Parsed<Tape>> {
-    ensure!(!bytes.is_empty(), "the file is empty");
     let mut blocks = Vec::new();
     let mut rest = bytes;
     while let Some((block, after)) = split_block(rest) {
@@ -27,7 +26,7 @@ pub fn read(bytes: &[u8], named_tap: bool) -> Result<Parsed<Tape>> {
         if named_tap {
             bail!("this is not a TAP tape: it holds no whole block");
         }
-        bail!("this is not a TAP tape, the only kind of file that spectris opens");
+        bail!("this is not a TAP tape or a Z80 snapshot, which are what spectris opens");
     }
     ensure!(blocks.len() <= BLOCK_LIMIT, "the tape has more than {BLOCK_LIMIT} blocks");
 

@@ -11,12 +11,12 @@ const SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
 /// macOS adds a twin of each file here, with the same extension and none of its content.
 const MACOS_FOLDER: &str = "__MACOSX/";
 
-/// Gives `parse` the file itself or, if that is a zip, its members: first those that end in
-/// `extension`, in order of name, and failing those the rest.
+/// Gives `parse` the file itself or, if that is a zip, its members: first those that have one of
+/// `extensions`, in order of name, and failing those the rest.
 pub fn read_through<T>(
     name: &str,
     bytes: &[u8],
-    extension: &str,
+    extensions: &[&str],
     parse: impl Fn(&str, &[u8]) -> Result<Parsed<T>>,
 ) -> Result<Parsed<T>> {
     if !SIGNATURES.iter().any(|signature| bytes.starts_with(signature)) {
@@ -28,9 +28,10 @@ pub fn read_through<T>(
         .filter(|(name, _)| !name.ends_with('/') && !name.starts_with(MACOS_FOLDER))
         .collect();
     members.sort_by_cached_key(|(name, _)| name.to_lowercase());
-    let named = members.iter().filter(|(name, _)| has_extension(name, extension)).count();
+    let is_named = |name: &str| extensions.iter().any(|extension| has_extension(name, extension));
+    let named = members.iter().filter(|(name, _)| is_named(name)).count();
     if named > 0 {
-        members.retain(|(name, _)| has_extension(name, extension));
+        members.retain(|(name, _)| is_named(name));
     }
 
     let mut allowance = SIZE_LIMIT;
@@ -42,7 +43,7 @@ pub fn read_through<T>(
                 if named > 1 {
                     parsed
                         .warnings
-                        .push(format!("it holds {named} .{extension} files; opened {name}"));
+                        .push(format!("it holds {named} files to choose from; opened {name}"));
                 }
                 return Ok(parsed);
             }
@@ -50,7 +51,8 @@ pub fn read_through<T>(
         }
     }
     let sole_cause = first_error.filter(|_| named > 0 || members.len() == 1);
-    Err(sole_cause.unwrap_or_else(|| anyhow!("the zip holds no .{extension} file")))
+    Err(sole_cause
+        .unwrap_or_else(|| anyhow!("the zip holds no .{} file", extensions.join(" or ."))))
 }
 
 fn unpack(

@@ -44,6 +44,7 @@ pub struct Board {
     pub ula_reads_last_frame: u32,
     /// Only ever set on a copy of the machine, to see whether the program notices.
     pub ear_inverted: bool,
+    pub nmi_pending: bool,
 }
 
 /// What a running machine puts out.
@@ -68,7 +69,14 @@ impl Board {
             ula_reads: 0,
             ula_reads_last_frame: 0,
             ear_inverted: false,
+            nmi_pending: false,
         }
+    }
+
+    /// Moves to another moment of the coming frame, with the speaker at rest.
+    pub fn restart_at(&mut self, time: u32, border: u8) {
+        (self.now, self.tape_time, self.ula_output) = (time, time, border & BORDER_BITS);
+        (self.ula_reads_last_frame, self.nmi_pending) = (0, false);
     }
 }
 
@@ -112,8 +120,9 @@ impl<'a> Wiring<'a> {
         self.catch_up_tape();
         let board = &mut *self.board;
         board.ula_reads += 1;
-        // With no tape signal, an Issue 3 board reads back its own EAR output.
-        let ear = board.deck.signal().unwrap_or(board.ula_output & EAR_OUT != 0);
+        // With no tape signal, the ULA reads back its own output.
+        let fed_back = if board.model.issue_2 { EAR_OUT | MIC_OUT } else { EAR_OUT };
+        let ear = board.deck.signal().unwrap_or(board.ula_output & fed_back != 0);
         let ear = if ear != board.ear_inverted { EAR_IN } else { 0 };
         UNUSED_IN | ear | board.keys.scan(port.to_be_bytes()[0])
     }

@@ -4,6 +4,7 @@ use std::fmt;
 
 pub const ROM_LENGTH: usize = 0x4000;
 pub const RAM_START: u16 = 0x4000;
+pub const RAM_LENGTH: usize = 0xC000;
 const UPPER_RAM_START: u16 = 0x8000;
 
 pub type Rom = [u8; ROM_LENGTH];

@@ -8,6 +8,7 @@ mod memory;
 mod model;
 mod picture;
 mod screen;
+mod snapshot;
 #[cfg(test)]
 mod tests;
 mod video;
@@ -15,10 +16,13 @@ mod video;
 pub use board::Outputs;
 use board::{Board, Wiring};
 pub use keys::{Key, Keys};
-pub use memory::{Memory, RAM_START, ROM_LENGTH, Rom};
+pub use memory::{Memory, RAM_LENGTH, RAM_START, ROM_LENGTH, Rom};
 pub use model::Model;
-pub use picture::{PALETTE, Picture};
+#[cfg(test)]
+pub use picture::PALETTE;
+pub use picture::Picture;
 pub use screen::{COLUMNS, ROWS, SCREEN, cell_bitmap};
+pub use snapshot::Snapshot;
 
 use crate::cpu::{AddressSet, Cpu, LONGEST_INSTRUCTION, Registers};
 use crate::tape::Deck;
@@ -45,9 +49,15 @@ impl Machine {
         Self { cpu: Cpu::new(&Registers::at_power_on()), board: Board::new(model, rom) }
     }
 
-    /// Pulls the reset line, which reaches only the CPU.
-    pub fn reset(&mut self) {
+    /// Pulls the reset line, which reaches only the CPU, of what is now a `model`.
+    pub fn reset(&mut self, model: Model) {
         self.cpu = Cpu::new(&Registers::at_power_on());
+        (self.board.model, self.board.nmi_pending) = (model, false);
+    }
+
+    /// The CPU takes it as soon as its instruction ends.
+    pub fn trigger_nmi(&mut self) {
+        self.board.nmi_pending = true;
     }
 
     pub fn model(&self) -> &Model {
@@ -57,6 +67,11 @@ impl Machine {
     /// Frames completed since power-on.
     pub fn frame(&self) -> u64 {
         self.board.frame
+    }
+
+    /// Whether this frame's interrupt is over. Between frames, only a snapshot brings that about.
+    pub fn is_inside_frame(&self) -> bool {
+        self.board.now >= self.board.model.interrupt_length
     }
 
     pub fn memory(&self) -> &Memory {
@@ -102,8 +117,8 @@ impl Machine {
                 continue;
             }
             // Above and below the paper the ULA leaves memory alone, so no address is timed.
-            let (wiring, until) = if now < model.interrupt_length {
-                (Wiring::untimed(&mut self.board, outputs), now + 1)
+            let (wiring, until) = if now < model.interrupt_length || self.board.nmi_pending {
+                (Wiring::timed(&mut self.board, outputs), now + 1)
             } else if now < first_timed {
                 (Wiring::untimed(&mut self.board, outputs), first_timed)
             } else if now < model.paper_end() {
@@ -127,6 +142,11 @@ impl Machine {
     }
 
     fn offer_interrupt(&mut self, outputs: &mut Outputs) -> bool {
+        if self.board.nmi_pending {
+            let accepted = self.cpu.nmi(&mut Wiring::timed(&mut self.board, outputs));
+            self.board.nmi_pending = !accepted;
+            return accepted;
+        }
         self.board.now < self.board.model.interrupt_length
             && self.cpu.interrupt(&mut Wiring::timed(&mut self.board, outputs), IDLE_BUS)
     }

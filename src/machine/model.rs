@@ -10,6 +10,8 @@ pub struct Model {
     pub interrupt_length: u32,
     /// When the beam reaches the top left corner of the paper.
     pub paper_start: u32,
+    /// On these early boards the MIC output, too, reads back as EAR.
+    pub issue_2: bool,
 }
 
 /// The beam crosses a character cell in four T-states.
@@ -27,7 +29,13 @@ impl Model {
         lines: 312,
         interrupt_length: 32,
         paper_start: 14_336,
+        issue_2: false,
     };
+
+    /// Some machines, and many once they are warm, draw one T-state later after the interrupt.
+    pub fn with_late_timings(self) -> Self {
+        Self { paper_start: self.paper_start + 1, ..self }
+    }
 
     pub fn frame_length(&self) -> u32 {
         self.line_length * self.lines

@@ -39,25 +39,46 @@ impl Picture {
         })
     }
 
-    /// A line of pixels, as places in `PALETTE`.
-    pub fn line(&self, y: usize) -> [u8; Self::WIDTH] {
+    /// A line of pixels, each as 0xRRGGBB.
+    pub fn line(&self, y: usize) -> [u32; Self::WIDTH] {
         let mut pixels = [0; Self::WIDTH];
-        let paper_line = y.checked_sub(BORDER_LINES).filter(|&line| line < PAPER_LINES);
-        for (cell, pixels) in pixels.chunks_exact_mut(8).enumerate() {
-            let column = cell.checked_sub(BORDER_COLUMNS).filter(|&column| column < COLUMNS);
-            let (Some(line), Some(column)) = (paper_line, column) else {
-                pixels.fill(self.border[y * CELLS + cell]);
-                continue;
-            };
-            let (bits, attribute) =
-                (self.bitmap[line * COLUMNS + column], self.attributes[line * COLUMNS + column]);
+        let cells = pixels.as_chunks_mut::<8>().0;
+        let [border, bitmap, attributes] = self.parts_of_line(y);
+        for (cell, &colour) in cells.iter_mut().zip(border) {
+            *cell = [PALETTE[usize::from(colour & INK)]; 8];
+        }
+        for ((cell, &bits), &attribute) in
+            cells[BORDER_COLUMNS..].iter_mut().zip(bitmap).zip(attributes)
+        {
             let bright = if attribute & BRIGHT != 0 { 8 } else { 0 };
-            for (x, pixel) in pixels.iter_mut().enumerate() {
-                let colour =
-                    if bits << x & 0x80 != 0 { attribute } else { attribute >> PAPER_SHIFT };
-                *pixel = colour & INK | bright;
-            }
+            let [ink, paper] = [attribute, attribute >> PAPER_SHIFT]
+                .map(|colour| PALETTE[usize::from(colour & INK | bright)]);
+            *cell = INK_MASKS[usize::from(bits)].map(|mask| ink & mask | paper & !mask);
         }
         pixels
     }
+
+    pub fn has_same_line(&self, other: &Self, y: usize) -> bool {
+        self.parts_of_line(y) == other.parts_of_line(y)
+    }
+
+    /// The border, bitmap and attribute bytes. Above and below the paper the last two are empty.
+    fn parts_of_line(&self, y: usize) -> [&[u8]; 3] {
+        let paper_line = y.checked_sub(BORDER_LINES).filter(|&line| line < PAPER_LINES);
+        let cells = paper_line.map_or(0..0, |line| line * COLUMNS..(line + 1) * COLUMNS);
+        [&self.border[y * CELLS..][..CELLS], &self.bitmap[cells.clone()], &self.attributes[cells]]
+    }
 }
+
+/// For each byte of the bitmap, which of its eight pixels are ink. Masks let a cell be coloured
+/// with a few vector operations.
+static INK_MASKS: [[u32; 8]; 256] = {
+    let mut masks = [[0; 8]; 256];
+    let mut pixel = 0;
+    while pixel < 256 * 8 {
+        let (bits, x) = (pixel / 8, pixel % 8);
+        masks[bits][x] = if bits << x & 0x80 != 0 { u32::MAX } else { 0 };
+        pixel += 1;
+    }
+    masks
+};

@@ -41,9 +41,10 @@ impl Rig {
         self.run_frame();
     }
 
-    /// A pixel, counted from the top left corner of the paper.
+    /// The colour number of a pixel, counted from the top left corner of the paper.
     fn pixel(&self, x: isize, y: isize) -> u8 {
-        self.outputs.video.picture().line((y + 24) as usize)[(x + 32) as usize]
+        let colour = self.outputs.video.picture().line((y + 24) as usize)[(x + 32) as usize];
+        PALETTE.iter().position(|&entry| entry == colour).unwrap() as u8
     }
 }
 

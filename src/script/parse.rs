@@ -10,7 +10,7 @@ use crate::formats::has_extension;
 use crate::machine::Key;
 
 const STEPS: &str = "type, press, hold, release, wait, wait-for, expect, text, peek, poke, regs, \
-                     open, reset, save and record";
+                     open, reset, nmi, save and record";
 const DEFAULT_PRESS: Time = Time::Frames(4);
 const MEMORY_SIZE: usize = 1 << 16;
 
@@ -42,6 +42,7 @@ pub fn step(line: &str) -> Result<Step> {
         ("regs", []) => Step::Regs,
         ("open", [_, ..]) => Step::Open(file(rest)),
         ("reset", []) => Step::Reset,
+        ("nmi", []) => Step::Nmi,
         ("save", [_, ..]) if has_extension(rest.trim(), "png") => {
             Step::Save(file(rest), Saved::Png)
         }
@@ -68,7 +69,7 @@ fn usage(name: &str) -> Option<String> {
         "open" => " FILE",
         "save" => " FILE.png` or `save FILE.scr",
         "record" => " FILE.wav` or `record stop",
-        "text" | "regs" | "reset" => "",
+        "text" | "regs" | "reset" | "nmi" => "",
         _ => return None,
     };
     Some(format!("`{name}{arguments}`"))

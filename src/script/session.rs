@@ -14,7 +14,7 @@ use super::step::{Saved, Step, Time};
 use super::waiting::{self, StepFailed, Wait};
 use crate::cpu::Registers;
 use crate::emulator::{Command, Emulator, Source, Stroke};
-use crate::formats::png;
+use crate::formats::{Media, png};
 use crate::machine::{Key, RAM_START, SCREEN};
 use crate::{console, files};
 
@@ -50,7 +50,10 @@ impl<W: Write> Session<W> {
 
     /// If the file cannot be used, nothing changes.
     pub fn open(&mut self, path: &Path) -> Result<()> {
-        self.emulator.apply(Command::OpenTape(Arc::new(files::read_tape(path)?)));
+        self.emulator.apply(match files::read_media(path)? {
+            Media::Tape(tape) => Command::OpenTape(Arc::new(tape)),
+            Media::Snapshot(snapshot) => Command::OpenSnapshot(Arc::new(snapshot)),
+        });
         for notice in self.emulator.take_notices() {
             console::warn(format_args!("{}: {notice}", path.display()));
         }
@@ -113,7 +116,12 @@ impl<W: Write> Session<W> {
     fn start(&mut self, step: Step) -> Result<Option<Wait>> {
         let machine = self.emulator.machine();
         let (now, model) = (machine.frame(), *machine.model());
-        let after = |time: Time| now.saturating_add(time.frames(&model));
+        // The rest of a snapshot's frame is not one of the whole frames that were asked for.
+        let part_frame = u64::from(machine.is_inside_frame());
+        let after = |time: Time| match time.frames(&model) {
+            0 => now,
+            frames => frames.saturating_add(now + part_frame),
+        };
         match step {
             Step::Type(_) if !self.emulator.can_type() => {
                 bail!("this ROM's editor is not the one that spectris knows; use `press`")
@@ -145,6 +153,7 @@ impl<W: Write> Session<W> {
             }
             Step::Regs => self.print(&register_line(&machine.cpu.registers()))?,
             Step::Open(path) => return self.open(&path).map(|()| Some(Wait::Start)),
+            Step::Nmi => self.emulator.apply(Command::Nmi),
             Step::Reset => {
                 self.emulator.apply(Command::Reset);
                 return Ok(Some(Wait::Start));

@@ -26,6 +26,7 @@ pub enum Step {
     Regs,
     Open(PathBuf),
     Reset,
+    Nmi,
     Save(PathBuf, Saved),
     Record(PathBuf),
     StopRecording,

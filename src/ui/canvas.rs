@@ -12,9 +12,10 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    pub fn resize(&mut self, width: usize, height: usize) {
+    pub fn clear(&mut self, width: usize, height: usize, colour: u32) {
         (self.width, self.height) = (width, height);
-        self.pixels.resize(width * height, 0);
+        self.pixels.clear();
+        self.pixels.resize(width * height, colour);
     }
 
     pub fn width(&self) -> usize {
@@ -29,12 +30,8 @@ impl Canvas {
         &self.pixels
     }
 
-    pub(super) fn fill(&mut self, colour: u32) {
-        self.pixels.fill(colour);
-    }
-
     /// Draws each colour as a square of `scale`, but nothing from row `bottom` down.
-    pub(super) fn stretch_line(
+    pub fn stretch_line(
         &mut self,
         colours: &[u32],
         left: isize,
@@ -45,8 +42,13 @@ impl Canvas {
         let mut rows = clip(top, scale, bottom.min(self.height));
         let Some(first) = rows.next() else { return };
         let row = &mut self.pixels[first * self.width..][..self.width];
-        for (x, &colour) in colours.iter().enumerate() {
-            row[clip(left + (x * scale) as isize, scale, self.width)].fill(colour);
+        let columns = clip(left, colours.len() * scale, self.width);
+        if scale == 1 && columns.len() == colours.len() {
+            row[columns].copy_from_slice(colours);
+        } else {
+            for (x, &colour) in colours.iter().enumerate() {
+                row[clip(left + (x * scale) as isize, scale, self.width)].fill(colour);
+            }
         }
         for y in rows {
             self.pixels.copy_within(first * self.width..(first + 1) * self.width, y * self.width);
@@ -54,7 +56,7 @@ impl Canvas {
     }
 
     /// Draws a character of the ROM's font.
-    pub(super) fn glyph(&mut self, code: u8, left: isize, top: isize, scale: usize, colour: u32) {
+    pub fn glyph(&mut self, code: u8, left: isize, top: isize, scale: usize, colour: u32) {
         for (line, bits) in rom::glyph(code).into_iter().enumerate() {
             for y in clip(top + (line * scale) as isize, scale, self.height) {
                 for x in (0..8).filter(|x| bits << x & 0x80 != 0) {

@@ -1,6 +1,6 @@
 //! Two lines below the Spectrum's screen that say what to do next.
 
-use super::Canvas;
+use super::canvas::Canvas;
 use crate::emulator::{Activity, Emulator};
 use crate::files::bundled;
 use crate::firmware::sysvars;

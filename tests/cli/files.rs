@@ -36,7 +36,10 @@ fn a_zip_of_several_tapes_says_which_it_opened() {
     let other = saved(3, [40000, 0], &[1]);
     let folder = Folder::with("a.zip", zip(&[("Side B.tap", &other), ("side A.tap", TETRIS)]));
     assert!(
-        folder.headless(&["a.zip"], LOADED).message(0).contains("2 .tap files; opened side A.tap")
+        folder
+            .headless(&["a.zip"], LOADED)
+            .message(0)
+            .contains("2 files to choose from; opened side A.tap")
     );
 }
 
@@ -62,7 +65,7 @@ fn an_unusable_file_gets_one_line_with_its_name_and_the_cause() {
         (b"ZXTape!\x1A\x01\x14", "a TZX tape"),
         (b"PLUS3DOS\x1A", "a +3DOS disk file"),
         (b"PK\x03\x04 and no more", "the zip is damaged"),
-        (&zip(&[("a.txt", b"a"), ("b.txt", b"b")]), "holds no .tap file"),
+        (&zip(&[("a.txt", b"a"), ("b.txt", b"b")]), "holds no .tap or .z80 file"),
         (&zip(&[("b.tzx", b"ZXTape!\x1A")]), "b.tzx: this is a TZX tape"),
         (&too_big, "32 MiB"),
         (&zip(&[("b.tap", &too_big)]), "32 MiB"),

@@ -1,0 +1,142 @@
+//! Files made to the format's specification.
+
+use proptest::prelude::*;
+
+use super::*;
+
+/// Each byte is its own place, but for the flags, the interrupt state and the modes.
+fn header(flags: u8) -> Vec<u8> {
+    let mut header: Vec<u8> = (0..30).collect();
+    header[12] = flags;
+    header[27..].copy_from_slice(&[0, 0xFF, 0x06]);
+    header
+}
+
+fn extended(extra: u8, hardware: u8, pages: &[u8]) -> Vec<u8> {
+    let mut file = header(0);
+    file[6..8].fill(0);
+    file.extend([extra, 0, 0x34, 0x12, hardware]);
+    file.resize(32 + usize::from(extra), 0);
+    [&file, pages].concat()
+}
+
+/// Five alike, or two EDs, make a run; the byte after a lone ED never starts one.
+fn pack(mut bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    let mut after_lone_ed = false;
+    while let Some(&byte) = bytes.first() {
+        let mut run = bytes.iter().take(255).take_while(|&&other| other == byte).count();
+        if !after_lone_ed && (run >= 5 || byte == 0xED && run >= 2) {
+            packed.extend([0xED, 0xED, run as u8, byte]);
+        } else {
+            packed.push(byte);
+            run = 1;
+        }
+        after_lone_ed = byte == 0xED && run == 1;
+        bytes = &bytes[run..];
+    }
+    packed
+}
+
+fn packed_pages(ram: &[u8]) -> Vec<u8> {
+    let page = |(number, start): (u8, usize)| {
+        let data = pack(&ram[start..][..0x4000]);
+        [&(data.len() as u16).to_le_bytes()[..], &[number], &data].concat()
+    };
+    [(4, 0x4000), (5, 0x8000), (8, 0)].map(page).concat()
+}
+
+fn blank(extra: u8, hardware: u8) -> Vec<u8> {
+    extended(extra, hardware, &packed_pages(&[0; 0xC000]))
+}
+
+#[test]
+fn every_register_comes_from_its_place() {
+    let snapshot = read(&[header(0x0B), vec![0; 0xC000]].concat()).unwrap();
+    #[rustfmt::skip]
+    let expected = Registers {
+        af: 0x0001, bc: 0x0302, hl: 0x0504, pc: 0x0706, sp: 0x0908, i: 10, r: 0x8B, de: 0x0E0D,
+        bc_alt: 0x100F, de_alt: 0x1211, hl_alt: 0x1413, af_alt: 0x1516, iy: 0x1817, ix: 0x1A19,
+        iff1: false, iff2: true, interrupt_mode: 2, memptr: 0, halted: false,
+    };
+    assert_eq!((snapshot.registers, snapshot.border, snapshot.issue_2), (expected, 5, true));
+    assert_eq!(read(&blank(23, 0)).unwrap().registers.pc, 0x1234);
+}
+
+#[test]
+fn flags_of_255_mean_1() {
+    let snapshot = read(&[header(0xFF), [0xED; 0xC000].into()].concat()).unwrap();
+    assert_eq!((snapshot.border, snapshot.registers.r, snapshot.ram[0xBFFF]), (0, 0x8B, 0xED));
+}
+
+#[test]
+fn the_specifications_examples_unpack() {
+    assert_eq!(memory(&[0xED, 0, 0xED, 0xED, 5, 0], 7, true).unwrap(), [0xED, 0, 0, 0, 0, 0, 0]);
+    assert_eq!(memory(&[0xED, 0xED, 2, 0xED, 1, 0xED], 4, true).unwrap(), [0xED, 0xED, 1, 0xED]);
+}
+
+#[test]
+fn version_3_says_when_in_the_frame_it_was_taken() {
+    for (low, high, time) in
+        [(17_471u16, 3, 0), (0, 3, 17_471), (17_471, 0, 17_472), (0, 2, 69_887)]
+    {
+        let mut file = blank(54, 0);
+        file[55..57].copy_from_slice(&low.to_le_bytes());
+        file[57] = high;
+        assert_eq!(read(&file).unwrap().time, time);
+    }
+}
+
+#[test]
+fn another_machine_is_refused_by_name() {
+    for (extra, hardware) in [(23, 0), (23, 1), (54, 1), (55, 3)] {
+        read(&blank(extra, hardware)).unwrap();
+    }
+    for (extra, hardware, name) in
+        [(23, 3, "128K"), (54, 4, "128K"), (55, 7, "+3"), (54, 9, "Pentagon"), (54, 12, "+2")]
+    {
+        assert!(read(&blank(extra, hardware)).unwrap_err().to_string().contains(name));
+    }
+}
+
+#[test]
+fn a_file_cut_anywhere_is_refused() {
+    for file in [blank(54, 0), [header(0x20), pack(&[0; 0xC000])].concat()] {
+        read(&file).unwrap();
+        assert!((0..file.len()).all(|length| read(&file[..length]).is_err()));
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(64))]
+
+    #[test]
+    fn memory_comes_back_from_every_form(
+        runs in prop::collection::vec((prop::sample::select(vec![0, 0xED, 7]), 1usize..9), 1..40),
+    ) {
+        let pattern = runs.iter().flat_map(|&(byte, count)| vec![byte; count]);
+        let ram: Vec<u8> = pattern.cycle().take(0xC000).collect();
+        let raw_pages = [8, 4, 5].into_iter().zip(ram.chunks(0x4000));
+        let raw_pages: Vec<u8> = raw_pages.flat_map(|(number, page)| [&[0xFF, 0xFF, number], page].concat()).collect();
+        for file in [
+            [header(0), ram.clone()].concat(),
+            [header(0x20), pack(&ram), END_MARKER.into()].concat(),
+            extended(23, 0, &packed_pages(&ram)),
+            extended(55, 0, &raw_pages),
+        ] {
+            prop_assert!(is_likely(&file));
+            prop_assert!(read(&file).unwrap().ram[..] == ram);
+        }
+    }
+
+    #[test]
+    fn damage_is_refused_or_gives_a_machine_that_could_exist(
+        changes in prop::collection::vec((0usize..120, any::<u8>()), 1..8),
+    ) {
+        let mut file = blank(54, 0);
+        changes.into_iter().for_each(|(place, byte)| file[place] = byte);
+        if let Ok(snapshot) = read(&file) {
+            prop_assert!(snapshot.time < 69_888 && snapshot.border < 8 && snapshot.registers.interrupt_mode < 3);
+        }
+    }
+}
