@@ -1,5 +1,7 @@
 //! What the CPU needs from the computer around it.
 
+use std::ops::Range;
+
 /// T-states of an opcode fetch.
 pub const FETCH: u32 = 4;
 /// T-states of any other memory access.
@@ -14,6 +16,9 @@ pub const LONGEST_INSTRUCTION: u32 = 23;
 /// An instruction that touches a timed address or a port is played out cycle by cycle. Any other
 /// uses only `peek`, `store` and one call of `advance`.
 pub trait Bus {
+    /// False promises that `timed` is empty, which lets the main loop be compiled without it.
+    const HAS_TIMED_PAGES: bool = true;
+
     /// The clock, in T-states.
     fn now(&self) -> u32;
     /// Lets time pass with nothing to delay it.
@@ -21,8 +26,8 @@ pub trait Bus {
     fn peek(&self, address: u16) -> u8;
     /// Writes to an address that is not timed, taking no time.
     fn store(&mut self, address: u16, value: u8);
-    /// Whether it matters at which T-state this address is used.
-    fn is_timed(&self, address: u16) -> bool;
+    /// The addresses for which it matters at which T-state they are used.
+    fn timed(&self) -> &Pages;
 
     /// A cycle that changes nothing: an opcode fetch, a read, or one idle T-state.
     fn hold(&mut self, address: u16, t_states: u32);
@@ -32,6 +37,36 @@ pub trait Bus {
 }
 
 const ADDRESSES: usize = 1 << 16;
+
+/// A set of addresses, in whole pages of 256.
+#[derive(Clone, Copy)]
+pub struct Pages([bool; 256]);
+
+impl Pages {
+    pub const NONE: Self = Self([false; 256]);
+    pub const ALL: Self = Self([true; 256]);
+
+    pub const fn of(addresses: Range<u16>) -> Self {
+        let (mut pages, mut page) = (Self::NONE, addresses.start >> 8);
+        while page < addresses.end >> 8 {
+            pages.0[page as usize] = true;
+            page += 1;
+        }
+        pages
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, address: u16) -> bool {
+        self.0[usize::from(address >> 8)]
+    }
+
+    /// Adds each page from which an instruction or a word could run on into one of these.
+    pub(super) fn with_approaches(&self) -> Self {
+        let mut next = self.0;
+        next.rotate_left(1);
+        Self(std::array::from_fn(|page| self.0[page] | next[page]))
+    }
+}
 
 /// Addresses at which running stops.
 #[derive(Clone)]

@@ -2,9 +2,10 @@
 
 use z80::Z80;
 
+use super::beats::Base;
 use super::bus::{Bus, FETCH};
 use super::instruction::{Aftermath, Instruction, Quirk};
-use super::pins::{Executed, Pins};
+use super::pins::Pins;
 use super::registers::{self, Pair, change_flags, flag};
 
 /// T-states of a block instruction that is going round again.
@@ -88,12 +89,9 @@ fn read_special_register<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Inst
 
 /// The idle cycle of LD I,A and LD R,A still has the old I and R on the bus.
 fn write_special_register<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction) {
-    let r = core.r;
-    registers::refresh(core, this.fetches.into());
-    let refresh = registers::refresh_address(core);
-    core.r = r;
-    let executed = pins.step(core);
-    pins.settle(this, Executed { refresh, ..executed });
+    let (pc, r) = (core.pc, registers::refreshed(core.r, this.fetches.into()));
+    let t_states = pins.step(core);
+    pins.settle(this, pc, r, t_states);
     pins.follow_refresh(core);
 }
 
@@ -127,8 +125,9 @@ fn return_from_interrupt<B: Bus>(
 /// An undefined ED opcode takes two fetches, where the crate counts no time at all. Two of those
 /// that it ignores select IM 0.
 fn undefined<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction) {
-    let executed = pins.step(core);
-    pins.settle(this, Executed { t_states: 2 * FETCH, ..executed });
+    let pc = core.pc;
+    pins.step(core);
+    pins.settle(this, pc, core.r, 2 * FETCH);
     if matches!(this.opcode, 0x4E | 0x6E) {
         core.interrupt_mode = 0;
     }
@@ -168,11 +167,13 @@ fn block_input<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction) {
 /// The OUTI family decrements B before it addresses the port. The crate also works out OUTD's
 /// flags as if L had gone up, and its MEMPTR one too low.
 fn block_output<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction) {
-    let executed = pins.step(core);
-    let [b, c] = pins.port.to_be_bytes();
+    let pc = core.pc;
+    let t_states = pins.step(core);
+    let [b, c] = pins.get(Base::Port).to_be_bytes();
     let b = b.wrapping_sub(1);
-    pins.port = u16::from_be_bytes([b, c]);
-    pins.settle(this, executed);
+    let port = u16::from_be_bytes([b, c]);
+    pins.set(Base::Port, port);
+    pins.settle(this, pc, core.r, t_states);
 
     if this.opcode & DECREMENTING != 0 {
         let [_, l] = registers::read(core, Pair::Hl).to_be_bytes();
@@ -180,9 +181,9 @@ fn block_output<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction) 
         let carries = if carried { flag::HALF_CARRY | flag::CARRY } else { 0 };
         let replaced = flag::HALF_CARRY | flag::CARRY | flag::PARITY;
         change_flags(core, |_, f| f & !replaced | carries | parity(sum & 7 ^ b));
-        core.mem_ptr = pins.port.wrapping_sub(1);
+        core.mem_ptr = port.wrapping_sub(1);
     }
-    if executed.t_states == REPEATING {
+    if t_states == REPEATING {
         fix_flags_between_transfers(core, b);
         core.mem_ptr = core.pc.wrapping_add(1);
     }

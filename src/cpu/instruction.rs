@@ -1,7 +1,8 @@
 //! What this layer has to know about an instruction before the crate executes it.
 
+use super::beats::{self, Beats, Lead};
 use super::bus::Bus;
-use super::cycles::{self, Cycle};
+use super::cycles;
 
 /// Which opcode table a prefix selects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,15 +60,17 @@ pub enum Quirk {
     BlockOutput,
 }
 
+/// One to a cache line.
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 pub struct Instruction {
     pub opcode: u8,
     /// Opcode fetches, a prefix included.
     pub fetches: u8,
     pub quirk: Quirk,
     pub aftermath: Aftermath,
-    /// The cycles that follow the fetches.
-    pub cycles: &'static [Cycle],
+    pub lead: Lead,
+    pub beats: Beats,
 }
 
 const BITS_PREFIX: u8 = 0xCB;
@@ -90,7 +93,25 @@ static EXTENDED: [Instruction; 256] = table(Page::Extended);
 static INDEXED: [Instruction; 256] = table(Page::Indexed);
 static INDEXED_BITS: [Instruction; 256] = table(Page::IndexedBits);
 
+/// A table of its own, to keep the main loop to four cache lines where `PLAIN` has 256.
+static IS_SIMPLE: [bool; 256] = {
+    let (mut table, mut opcode) = ([false; 256], 0);
+    while opcode < table.len() {
+        let is_prefix =
+            matches!(opcode as u8, BITS_PREFIX | EXTENDED_PREFIX | IX_PREFIX | IY_PREFIX);
+        table[opcode] = !is_prefix && matches!(PLAIN[opcode].quirk, Quirk::None);
+        opcode += 1;
+    }
+    table
+};
+
 impl Instruction {
+    /// The instruction that starts with `byte`, if it has no prefix and no quirk, as most do not.
+    #[inline(always)]
+    pub fn simple(byte: u8) -> Option<&'static Self> {
+        IS_SIMPLE[usize::from(byte)].then_some(&PLAIN[usize::from(byte)])
+    }
+
     #[inline(always)]
     pub fn decode(bus: &impl Bus, pc: u16) -> &'static Self {
         let byte = |offset: u16| bus.peek(pc.wrapping_add(offset));
@@ -105,12 +126,15 @@ impl Instruction {
     }
 
     const fn describe(page: Page, opcode: u8) -> Self {
+        let fetches = if matches!(page, Page::Plain) { 1 } else { 2 };
+        let beats = beats::flatten(fetches as i8, cycles::after_fetch(page, opcode));
         Self {
             opcode,
-            fetches: if matches!(page, Page::Plain) { 1 } else { 2 },
+            fetches,
             quirk: quirk(page, opcode),
             aftermath: aftermath(page, opcode),
-            cycles: cycles::after_fetch(page, opcode),
+            lead: Lead::of(&beats),
+            beats,
         }
     }
 }

@@ -62,7 +62,7 @@ fn read_vector(bus: &mut impl Bus, address: u16) -> u16 {
 
 /// A halted CPU keeps fetching the byte after the HALT, and ignores it.
 pub fn wait_halted(core: &mut Z80, bus: &mut impl Bus, until: u32) {
-    if bus.is_timed(core.pc) {
+    if bus.timed().contains(core.pc) {
         while bus.now() < until {
             bus.hold(core.pc, FETCH);
             registers::refresh(core, 1);

@@ -1,6 +1,7 @@
 //! The `z80` crate made exact. The crate executes every instruction; this layer adds access to
 //! its registers, the time of each bus cycle, interrupts, and fixes for its errata.
 
+mod beats;
 mod bus;
 mod cycles;
 mod errata;
@@ -16,8 +17,8 @@ use std::fmt;
 
 use z80::Z80;
 
-pub use bus::{AddressSet, Bus, LONGEST_INSTRUCTION};
-use instruction::{Aftermath, Instruction, Quirk};
+pub use bus::{AddressSet, Bus, LONGEST_INSTRUCTION, Pages};
+use instruction::Aftermath;
 use pins::Pins;
 pub use registers::{Registers, flag};
 
@@ -59,18 +60,12 @@ impl Cpu {
             if core.halted {
                 self.aftermath = Aftermath::Nothing;
                 interrupts::wait_halted(core, &mut pins.bus, until);
-                break;
-            }
-            if stops.contains(core.pc) {
+            } else if stops.contains(core.pc) {
                 return true;
+            } else if let Some(instruction) = pins.run(core, &mut self.aftermath, until, stops) {
+                self.aftermath =
+                    errata::execute(core, &mut pins, instruction, self.aftermath, until);
             }
-            let instruction = Instruction::decode(&pins.bus, core.pc);
-            self.aftermath = if instruction.quirk == Quirk::None {
-                pins.execute(core, instruction);
-                instruction.aftermath
-            } else {
-                errata::execute(core, &mut pins, instruction, self.aftermath, until)
-            };
         }
         false
     }

@@ -8,49 +8,46 @@ use std::cell::Cell;
 
 use z80::{Z80, Z80_io};
 
-use super::bus::{ACCESS, Bus, FETCH, PORT_ACCESS};
-use super::cycles::{At, Cycle};
-use super::instruction::Instruction;
-use super::registers::refresh_address;
+use super::beats::{Action, BASES, Base, Beat, Lead};
+use super::bus::{AddressSet, Bus, Pages};
+use super::instruction::{Aftermath, Instruction, Quirk};
+use super::registers::{refresh_address, refreshed};
 
 pub struct Pins<B> {
     pub bus: B,
-    /// Whether the current instruction needs its cycles played out.
-    timed: Cell<bool>,
-    /// Whether I points into timed memory, so that idle cycles can be delayed anywhere.
-    refresh_timed: bool,
-    /// The crate reads a word high byte first, so the last read is of the low byte.
-    source: Cell<u16>,
-    /// It writes a word low byte first, so the last write is of the high byte.
-    target: u16,
-    /// The last two bytes written, the later one in the top half.
-    written: u16,
-    pub port: u16,
+    /// The bus's timed addresses, and those from which an instruction or a word could reach them.
+    timed: Pages,
+    /// A write is waiting for the replay.
+    is_writing: bool,
+    /// The crate reads a word high byte first and writes it low byte first, so `Source` ends up
+    /// as the low byte and `Target` as the high one. They are kept in 32 bits because the
+    /// compiler loads that many, and loading more than was just stored stalls the host.
+    bases: [Cell<u32>; BASES],
+    /// A copy of I. Loading it together with the R that was just stored would do the same.
+    refresh_page: u8,
+    /// The last bytes written to an even and to an odd address.
+    written: [u8; 2],
     pub port_data: u8,
-}
-
-/// An instruction that the crate has executed and the bus has not yet seen.
-#[derive(Clone, Copy)]
-pub struct Executed {
-    pub pc: u16,
-    pub refresh: u16,
-    pub t_states: u32,
 }
 
 impl<B: Bus> Z80_io for Pins<B> {
     #[inline(always)]
     fn read_byte(&self, address: u16) -> u8 {
-        self.source.set(address);
-        self.timed.set(self.timed.get() | self.bus.is_timed(address));
+        if B::HAS_TIMED_PAGES {
+            self.set(Base::Source, address);
+        }
         self.bus.peek(address)
     }
 
     #[inline(always)]
     fn write_byte(&mut self, address: u16, value: u8) {
-        self.target = address;
-        self.written = self.written >> 8 | u16::from(value) << 8;
-        if self.bus.is_timed(address) {
-            self.timed.set(true);
+        if !B::HAS_TIMED_PAGES {
+            return self.bus.store(address, value);
+        }
+        self.set(Base::Target, address);
+        self.written[usize::from(address % 2)] = value;
+        if self.timed.contains(address) {
+            self.is_writing = true;
         } else {
             self.bus.store(address, value);
         }
@@ -61,137 +58,202 @@ impl<B: Bus> Z80_io for Pins<B> {
     }
 
     fn port_out(&mut self, port: u16, value: u8) {
-        (self.port, self.port_data) = (port, value);
-        self.timed.set(true);
+        self.set(Base::Port, port);
+        (self.port_data, self.is_writing) = (value, true);
     }
 }
+
+/// The same pins under another type. It gives the fixes a copy of the crate's `step` of their
+/// own, so that the main loop is the only caller of the other, which is then inlined there.
+struct Aside<'a, B>(&'a mut Pins<B>);
+
+impl<B: Bus> Z80_io for Aside<'_, B> {
+    fn read_byte(&self, address: u16) -> u8 {
+        self.0.read_byte(address)
+    }
+
+    fn write_byte(&mut self, address: u16, value: u8) {
+        self.0.write_byte(address, value);
+    }
+
+    fn port_in(&self, port: u16) -> u8 {
+        self.0.port_in(port)
+    }
+
+    fn port_out(&mut self, port: u16, value: u8) {
+        self.0.port_out(port, value);
+    }
+}
+
+/// Has the compiler move a branch out of the main loop's way.
+#[cold]
+fn rarely() {}
 
 impl<B: Bus> Pins<B> {
     pub fn new(bus: B, core: &Z80) -> Self {
         let mut pins = Self {
             bus,
-            timed: Cell::new(false),
-            refresh_timed: false,
-            source: Cell::new(0),
-            target: 0,
-            written: 0,
-            port: 0,
+            timed: Pages::NONE,
+            is_writing: false,
+            bases: Default::default(),
+            refresh_page: 0,
+            written: [0; 2],
             port_data: 0,
         };
         pins.follow_refresh(core);
         pins
     }
 
-    /// To be called when I has changed.
+    /// To be called when I has changed. If it points into timed memory, an idle cycle of any
+    /// instruction can be delayed.
     pub fn follow_refresh(&mut self, core: &Z80) {
-        self.refresh_timed = self.bus.is_timed(refresh_address(core));
+        self.refresh_page = core.i;
+        let timed = self.bus.timed();
+        let is_everywhere = timed.contains(refresh_address(core));
+        self.timed = if is_everywhere { Pages::ALL } else { timed.with_approaches() };
+    }
+
+    #[inline(always)]
+    pub fn get(&self, base: Base) -> u16 {
+        self.bases[base as usize].get() as u16
+    }
+
+    #[inline(always)]
+    pub fn set(&self, base: Base, address: u16) {
+        self.bases[base as usize].set(address.into());
+    }
+
+    /// The main loop. Executes instructions until the clock reaches `until`, the CPU halts or
+    /// comes to one of `stops`, or the next one has a quirk; that one is returned.
+    #[inline(always)]
+    pub fn run(
+        &mut self,
+        core: &mut Z80,
+        aftermath: &mut Aftermath,
+        until: u32,
+        stops: &AddressSet,
+    ) -> Option<&'static Instruction> {
+        // The bus hears of the time only when it needs to, so this can stay in a register.
+        let mut now = self.bus.now();
+        let (mut last, mut quirky) = (None, None);
+        while now < until && !core.halted && !stops.contains(core.pc) {
+            let pc = core.pc;
+            let instruction = match Instruction::simple(self.bus.peek(pc)) {
+                Some(instruction) => instruction,
+                None => {
+                    rarely();
+                    let instruction = Instruction::decode(&self.bus, pc);
+                    if instruction.quirk != Quirk::None {
+                        quirky = Some(instruction);
+                        break;
+                    }
+                    instruction
+                }
+            };
+            last = Some(instruction);
+            let t_states = core.step(self);
+            if self.needs_replay(pc) {
+                rarely();
+                self.bus.advance(now - self.bus.now());
+                self.replay(instruction, pc, core.r, t_states);
+                now = self.bus.now();
+            } else {
+                now += t_states;
+            }
+        }
+        self.bus.advance(now - self.bus.now());
+        *aftermath = last.map_or(*aftermath, |instruction| instruction.aftermath);
+        quirky
     }
 
     /// Executes an instruction that reads no port. Returns its T-states without delays.
-    #[inline(always)]
     pub fn execute(&mut self, core: &mut Z80, instruction: &Instruction) -> u32 {
-        let executed = self.step(core);
-        self.settle(instruction, executed);
-        executed.t_states
+        let pc = core.pc;
+        let t_states = self.step(core);
+        self.settle(instruction, pc, core.r, t_states);
+        t_states
     }
 
     /// The first half of `execute`, for a fix that comes between the two.
-    #[inline(always)]
-    pub fn step(&mut self, core: &mut Z80) -> Executed {
-        let pc = core.pc;
-        self.timed.set(self.refresh_timed);
-        let t_states = core.step(self);
-        Executed { pc, refresh: refresh_address(core), t_states }
+    pub fn step(&mut self, core: &mut Z80) -> u32 {
+        core.step(&mut Aside(self))
     }
 
+    /// Lets the time pass of the instruction at `pc`, whose fetches left R at `r`.
     #[inline(always)]
-    pub fn settle(&mut self, instruction: &Instruction, executed: Executed) {
-        if self.timed.get() {
-            self.play(instruction, executed);
+    pub fn settle(&mut self, instruction: &Instruction, pc: u16, r: u8, t_states: u32) {
+        if self.needs_replay(pc) {
+            self.replay(instruction, pc, r, t_states);
         } else {
-            self.bus.advance(executed.t_states);
+            self.bus.advance(t_states);
         }
     }
 
     /// Executes an instruction that reads `port`. What it reads depends on when, so the cycles
     /// up to the read are played before the crate runs. Returns its T-states without delays.
     pub fn execute_input(&mut self, core: &mut Z80, instruction: &Instruction, port: u16) -> u32 {
-        let mut cycles = instruction.cycles.split_inclusive(|cycle| matches!(cycle, Cycle::Input));
-        let (until_read, rest) = (cycles.next().unwrap_or(&[]), cycles.next().unwrap_or(&[]));
-        let fetched = core.r.wrapping_add(instruction.fetches) & 0x7F | core.r & 0x80;
-        let refresh = u16::from_be_bytes([core.i, fetched]);
-        self.port = port;
-        let operand = self.play_fetches(instruction, core.pc);
-        let spent = self.play_cycles(until_read, operand, refresh, u32::MAX)
-            + FETCH * u32::from(instruction.fetches);
-        let t_states = core.step(self);
-        self.play_cycles(rest, operand, refresh, t_states - spent);
+        let read = instruction.beats.iter().position(|beat| beat.action == Action::Input);
+        let (until_read, rest) = instruction.beats.split_at(read.map_or(0, |read| read + 1));
+        let spent = until_read.iter().map(|beat| u32::from(beat.t_states)).sum();
+        self.set(Base::Port, port);
+        self.aim(core.pc, refreshed(core.r, instruction.fetches.into()));
+        self.play(until_read, spent);
+        let t_states = self.step(core);
+        if t_states > spent {
+            self.play(rest, t_states - spent);
+        }
         t_states
     }
 
-    #[inline(never)]
-    fn play(&mut self, instruction: &Instruction, executed: Executed) {
-        let operand = self.play_fetches(instruction, executed.pc);
-        let t_states = executed.t_states - FETCH * u32::from(instruction.fetches);
-        self.play_cycles(instruction.cycles, operand, executed.refresh, t_states);
+    #[inline(always)]
+    fn needs_replay(&self, pc: u16) -> bool {
+        self.is_writing
+            | (B::HAS_TIMED_PAGES
+                && self.timed.contains(pc) | self.timed.contains(self.get(Base::Source)))
     }
 
-    /// Returns the address after the opcode.
     #[inline(always)]
-    fn play_fetches(&mut self, instruction: &Instruction, pc: u16) -> u16 {
-        for offset in 0..instruction.fetches {
-            self.bus.hold(pc.wrapping_add(offset.into()), FETCH);
+    fn replay(&mut self, instruction: &Instruction, pc: u16, r: u8, t_states: u32) {
+        self.aim(pc, r);
+        let Lead { beats, t_states: lead } = instruction.lead;
+        if self.timed.contains(pc) || u32::from(lead) >= t_states {
+            self.play(&instruction.beats, t_states);
+        } else {
+            self.bus.advance(lead.into());
+            self.play(&instruction.beats[beats.into()..], t_states - u32::from(lead));
         }
-        pc.wrapping_add(instruction.fetches.into())
     }
 
-    /// Plays cycles until they, or `t_states`, run out. Returns the T-states played.
     #[inline(always)]
-    fn play_cycles(&mut self, cycles: &[Cycle], operand: u16, refresh: u16, t_states: u32) -> u32 {
-        let (source, target) = (self.source.get(), self.target);
-        // In the order of `At`.
-        let addresses = [
-            operand,
-            operand.wrapping_add(1),
-            refresh,
-            source,
-            source.wrapping_add(1),
-            target,
-            target.wrapping_sub(1),
-            self.port,
-        ];
-        let mut played = 0;
-        for &cycle in cycles {
-            if played >= t_states {
+    fn aim(&self, pc: u16, r: u8) {
+        self.set(Base::Pc, pc);
+        self.set(Base::Refresh, u16::from_be_bytes([self.refresh_page, r]));
+    }
+
+    /// Plays beats until `t_states` are used up.
+    #[inline(always)]
+    fn play(&mut self, beats: &[Beat], mut t_states: u32) {
+        for beat in beats {
+            let address = self.get(beat.base).wrapping_add_signed(beat.offset.into());
+            if beat.action == Action::Hold {
+                self.bus.hold(address, beat.t_states.into());
+            } else {
+                self.transfer(beat.action, address);
+            }
+            t_states -= u32::from(beat.t_states);
+            if t_states == 0 {
                 break;
             }
-            played += match cycle {
-                Cycle::Read(at) => {
-                    self.bus.hold(addresses[at as usize], ACCESS);
-                    ACCESS
-                }
-                Cycle::Write(at) => {
-                    let [earlier, later] = self.written.to_le_bytes();
-                    let value = if matches!(at, At::Target) { later } else { earlier };
-                    self.bus.write(addresses[at as usize], value);
-                    ACCESS
-                }
-                Cycle::Idle(at, count) => {
-                    for _ in 0..count {
-                        self.bus.hold(addresses[at as usize], 1);
-                    }
-                    count.into()
-                }
-                Cycle::Input => {
-                    self.port_data = self.bus.input(self.port);
-                    PORT_ACCESS
-                }
-                Cycle::Output => {
-                    self.bus.output(self.port, self.port_data);
-                    PORT_ACCESS
-                }
-            };
         }
-        played
+    }
+
+    #[inline(never)]
+    fn transfer(&mut self, action: Action, address: u16) {
+        self.is_writing = false;
+        match action {
+            Action::Input => self.port_data = self.bus.input(address),
+            Action::Output => self.bus.output(address, self.port_data),
+            _ => self.bus.write(address, self.written[usize::from(address % 2)]),
+        }
     }
 }

@@ -110,9 +110,13 @@ pub fn change_flags(core: &mut Z80, change: impl FnOnce(u8, u8) -> u8) {
     }
 }
 
-/// Counts opcode fetches in R, whose top bit stays as it was loaded.
+/// R after some opcode fetches. Its top bit stays as it was loaded.
+pub fn refreshed(r: u8, fetches: u32) -> u8 {
+    r & 0x80 | r.wrapping_add(fetches as u8) & 0x7F
+}
+
 pub fn refresh(core: &mut Z80, fetches: u32) {
-    core.r = core.r & 0x80 | core.r.wrapping_add(fetches as u8) & 0x7F;
+    core.r = refreshed(core.r, fetches);
 }
 
 /// The address that a refresh leaves on the bus.

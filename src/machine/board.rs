@@ -2,12 +2,12 @@
 
 use super::IDLE_BUS;
 use super::keys::Keys;
-use super::memory::{Memory, Rom};
+use super::memory::{CONTENDED, Memory, Rom};
 use super::model::Model;
 use super::screen::SCREEN;
 use super::video::{self, Video};
 use crate::audio::Step;
-use crate::cpu::Bus;
+use crate::cpu::{Bus, Pages};
 use crate::tape::Deck;
 
 /// The ULA answers any port with this address line low.
@@ -80,23 +80,26 @@ impl Board {
     }
 }
 
-/// The board joined to its outputs, for as long as the CPU runs.
-pub struct Wiring<'a> {
+/// The board joined to its outputs, for as long as the CPU runs. `TIMED` says whether the ULA may
+/// be using memory meanwhile.
+pub struct Wiring<'a, const TIMED: bool> {
     board: &'a mut Board,
     outputs: &'a mut Outputs,
-    /// Whether the ULA may be using memory.
-    timed: bool,
 }
 
-impl<'a> Wiring<'a> {
+impl<'a> Wiring<'a, true> {
     pub fn timed(board: &'a mut Board, outputs: &'a mut Outputs) -> Self {
-        Self { board, outputs, timed: true }
+        Self { board, outputs }
     }
+}
 
+impl<'a> Wiring<'a, false> {
     pub fn untimed(board: &'a mut Board, outputs: &'a mut Outputs) -> Self {
-        Self { board, outputs, timed: false }
+        Self { board, outputs }
     }
+}
 
+impl<const TIMED: bool> Wiring<'_, TIMED> {
     pub fn end_frame(&mut self) {
         self.catch_up_tape();
         let board = &mut *self.board;
@@ -162,7 +165,9 @@ fn speaker_level(ula_output: u8) -> f32 {
     level(EAR_OUT, EAR_LOUDNESS) + level(MIC_OUT, MIC_LOUDNESS)
 }
 
-impl Bus for Wiring<'_> {
+impl<const TIMED: bool> Bus for Wiring<'_, TIMED> {
+    const HAS_TIMED_PAGES: bool = TIMED;
+
     #[inline(always)]
     fn now(&self) -> u32 {
         self.board.now
@@ -184,13 +189,13 @@ impl Bus for Wiring<'_> {
     }
 
     #[inline(always)]
-    fn is_timed(&self, address: u16) -> bool {
-        self.timed & Memory::is_contended(address)
+    fn timed(&self) -> &Pages {
+        if TIMED { &const { Pages::of(CONTENDED) } } else { &Pages::NONE }
     }
 
     #[inline(always)]
     fn hold(&mut self, address: u16, t_states: u32) {
-        if Memory::is_contended(address) {
+        if CONTENDED.contains(&address) {
             self.wait_for_ula();
         }
         self.advance(t_states);
@@ -201,8 +206,7 @@ impl Bus for Wiring<'_> {
         self.hold(address, 3);
         let board = &mut *self.board;
         if SCREEN.contains(&address) {
-            // The beam has passed over the old byte.
-            self.outputs.video.fetch_until(&board.memory, &board.model, board.now);
+            self.outputs.video.before_write(address, &board.memory, &board.model, board.now);
         }
         board.memory.set_byte(address, value);
     }

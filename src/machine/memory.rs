@@ -1,28 +1,24 @@
 //! The 48K memory map: 16K of ROM, 16K of RAM shared with the ULA, and 32K of the CPU's own.
 
 use std::fmt;
+use std::ops::Range;
 
 pub const ROM_LENGTH: usize = 0x4000;
 pub const RAM_START: u16 = 0x4000;
 pub const RAM_LENGTH: usize = 0xC000;
-const UPPER_RAM_START: u16 = 0x8000;
+/// The RAM that the CPU has to share with the ULA.
+pub const CONTENDED: Range<u16> = RAM_START..0x8000;
 
 pub type Rom = [u8; ROM_LENGTH];
 
 #[derive(Clone, PartialEq)]
-pub struct Memory(Box<[u8; 1 << 16]>);
+pub struct Memory([u8; 1 << 16]);
 
 impl Memory {
     pub fn new(rom: &Rom) -> Self {
-        let mut bytes = Box::new([0; 1 << 16]);
+        let mut bytes = [0; 1 << 16];
         bytes[..ROM_LENGTH].copy_from_slice(rom);
         Self(bytes)
-    }
-
-    /// Whether the CPU has to share `address` with the ULA.
-    #[inline(always)]
-    pub fn is_contended(address: u16) -> bool {
-        (RAM_START..UPPER_RAM_START).contains(&address)
     }
 
     #[inline(always)]

@@ -33,7 +33,7 @@ const IDLE_BUS: u8 = 0xFF;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Machine {
     pub cpu: Cpu,
-    board: Board,
+    board: Box<Board>,
 }
 
 /// Why running stopped.
@@ -46,7 +46,7 @@ pub enum Stop {
 
 impl Machine {
     pub fn new(model: Model, rom: &Rom) -> Self {
-        Self { cpu: Cpu::new(&Registers::at_power_on()), board: Board::new(model, rom) }
+        Self { cpu: Cpu::new(&Registers::at_power_on()), board: Box::new(Board::new(model, rom)) }
     }
 
     /// Pulls the reset line, which reaches only the CPU, of what is now a `model`.
@@ -117,17 +117,18 @@ impl Machine {
                 continue;
             }
             // Above and below the paper the ULA leaves memory alone, so no address is timed.
-            let (wiring, until) = if now < model.interrupt_length || self.board.nmi_pending {
-                (Wiring::timed(&mut self.board, outputs), now + 1)
+            let (cpu, board) = (&mut self.cpu, &mut *self.board);
+            let has_stopped = if now < model.interrupt_length || board.nmi_pending {
+                cpu.run(Wiring::timed(board, outputs), now + 1, stops)
             } else if now < first_timed {
-                (Wiring::untimed(&mut self.board, outputs), first_timed)
+                cpu.run(Wiring::untimed(board, outputs), first_timed, stops)
             } else if now < model.paper_end() {
-                (Wiring::timed(&mut self.board, outputs), model.paper_end())
+                cpu.run(Wiring::timed(board, outputs), model.paper_end(), stops)
             } else {
-                outputs.video.fetch_until(&self.board.memory, &model, now);
-                (Wiring::untimed(&mut self.board, outputs), model.frame_length())
+                outputs.video.fetch_until(&board.memory, &model, now);
+                cpu.run(Wiring::untimed(board, outputs), model.frame_length(), stops)
             };
-            if self.cpu.run(wiring, until, stops) {
+            if has_stopped {
                 return Stop::Address(self.cpu.pc());
             }
         }

@@ -1,5 +1,7 @@
 //! The figures that tell one Spectrum from another. Times are T-states from the interrupt.
 
+use std::fmt;
+
 use super::screen::{COLUMNS, PAPER_LINES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +14,7 @@ pub struct Model {
     pub paper_start: u32,
     /// On these early boards the MIC output, too, reads back as EAR.
     pub issue_2: bool,
+    pub(crate) delays: Delays,
 }
 
 /// The beam crosses a character cell in four T-states.
@@ -22,6 +25,29 @@ const PAPER_WIDTH_TIME: u32 = COLUMNS as u32 * CELL_TIME;
 /// How long the CPU is held up, by its place in the fetch period.
 const DELAYS: [u8; FETCH_PERIOD as usize] = [6, 5, 4, 3, 2, 1, 0, 0];
 
+/// The delay at each T-state from the first contended one. Working it out takes a division.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Delays(&'static [u8]);
+
+impl fmt::Debug for Delays {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Delays")
+    }
+}
+
+const fn delay_table<const LENGTH: usize>() -> [u8; LENGTH] {
+    let mut table = [0; LENGTH];
+    let mut time = 0;
+    while time < LENGTH {
+        let along = time % (LENGTH / PAPER_LINES);
+        if along < PAPER_WIDTH_TIME as usize {
+            table[time] = DELAYS[along % DELAYS.len()];
+        }
+        time += 1;
+    }
+    table
+}
+
 impl Model {
     pub const SPECTRUM_48K: Self = Self {
         clock_hz: 3_500_000,
@@ -30,6 +56,7 @@ impl Model {
         interrupt_length: 32,
         paper_start: 14_336,
         issue_2: false,
+        delays: Delays(&delay_table::<{ PAPER_LINES * 224 }>()),
     };
 
     /// Some machines, and many once they are warm, draw one T-state later after the interrupt.
@@ -61,8 +88,8 @@ impl Model {
     /// How long the ULA holds up a CPU that wants its memory at `time`.
     #[inline(always)]
     pub fn contention(&self, time: u32) -> u32 {
-        self.place_on_paper(time.wrapping_sub(self.first_contended()))
-            .map_or(0, |(_, along)| DELAYS[(along % FETCH_PERIOD) as usize].into())
+        let elapsed = time.wrapping_sub(self.first_contended());
+        self.delays.0.get(elapsed as usize).map_or(0, |&delay| delay.into())
     }
 
     /// The line, and the T-states along it, that lie `elapsed` after the start of the paper.

@@ -22,6 +22,17 @@ pub fn attribute_address(line: usize, column: usize) -> u16 {
     ATTRIBUTES + (line / 8 * COLUMNS + column) as u16
 }
 
+/// The lines of the paper on which the byte at a screen address shows.
+pub fn lines_showing(address: u16) -> Range<usize> {
+    if let Some(offset) = address.checked_sub(ATTRIBUTES) {
+        let row = usize::from(offset) / COLUMNS;
+        return 8 * row..8 * row + 8;
+    }
+    let stored = usize::from(address - SCREEN.start) / COLUMNS;
+    let line = stored / 64 * 64 + stored % 8 * 8 + stored / 8 % 8;
+    line..line + 1
+}
+
 /// The eight bytes of a character cell, from the top.
 pub fn cell_bitmap(memory: &Memory, row: usize, column: usize) -> [u8; 8] {
     std::array::from_fn(|line| memory.byte(bitmap_address(8 * row + line, column)))

@@ -25,7 +25,7 @@ impl Rig {
         rig
     }
 
-    fn bus_at(&mut self, time: u32) -> Wiring<'_> {
+    fn bus_at(&mut self, time: u32) -> Wiring<'_, true> {
         self.machine.board.now = time;
         Wiring::timed(&mut self.machine.board, &mut self.outputs)
     }
@@ -189,8 +189,74 @@ fn a_write_shows_only_if_it_beats_the_beam() {
     }
 }
 
+#[test]
+fn late_timings_move_contention_and_the_floating_bus_on_by_one() {
+    let mut rig = Rig::new();
+    rig.machine.reset(MODEL.with_late_timings());
+    rig.machine.memory_mut().set_byte(0x4000, 1);
+    assert_eq!([14_335, 14_336].map(|time| rig.machine.model().contention(time)), [0, 6]);
+    assert_eq!([14_338, 14_339].map(|time| rig.bus_at(time - 3).input(0x00FF)), [255, 1]);
+}
+
+#[test]
+fn an_issue_2_reads_back_mic_as_well() {
+    let mut rig = Rig::new();
+    rig.machine.reset(Model { issue_2: true, ..MODEL });
+    let mut bus = rig.bus_at(100);
+    for (output, input) in [(0x10, 255), (0x08, 255), (0x00, 191)] {
+        bus.output(0x00FE, output);
+        assert_eq!(bus.input(0xFEFE), input);
+    }
+}
+
+#[test]
+fn an_nmi_wakes_a_halted_cpu_once_and_waits_for_a_prefix() {
+    for (code, steps_until_taken, return_address) in
+        [(&[0x76][..], 1, CODE + 1), (&[0xDD, 0xDD, 0x23], 2, CODE + 3)]
+    {
+        let start =
+            Registers { pc: CODE, sp: 0xA000, iff1: true, iff2: true, ..Registers::default() };
+        let mut rig = Rig::running(code, start);
+        rig.machine.board.now = 100;
+        rig.machine.step(&mut rig.outputs);
+        rig.machine.trigger_nmi();
+        (1..steps_until_taken).for_each(|_| rig.machine.step(&mut rig.outputs));
+        let before = rig.machine.board.now;
+        rig.machine.step(&mut rig.outputs);
+        let end = rig.machine.cpu.registers();
+        assert_eq!((end.pc, end.iff1, end.iff2, end.halted), (0x66, false, true, false));
+        assert_eq!(
+            (rig.machine.board.now - before, rig.machine.stack_word(0)),
+            (11, return_address)
+        );
+        rig.machine.step(&mut rig.outputs);
+        assert_eq!(rig.machine.cpu.pc(), 0x67);
+    }
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(48))]
+
+    /// The plain way is to fetch the picture at every T-state, whether or not anything changes.
+    #[test]
+    fn catching_up_only_before_a_write_gives_the_same_picture(
+        writes in prop::collection::vec((0u32..60, SCREEN, 1u8..), 2000),
+    ) {
+        let halted = || Rig::running(&[0x76], Registers { pc: CODE, ..Registers::default() });
+        let (mut lazy, mut plain, mut time) = (halted(), halted(), 10_000);
+        for (gap, address, value) in writes {
+            let mut bus = lazy.bus_at(time + gap);
+            bus.write(address, value);
+            let end = bus.now();
+            for moment in std::mem::replace(&mut time, end)..=end {
+                plain.outputs.video.fetch_until(plain.machine.memory(), &MODEL, moment);
+            }
+            plain.machine.memory_mut().set_byte(address, value);
+        }
+        lazy.run_frame();
+        plain.run_frame();
+        prop_assert!(lazy.outputs.video.picture() == plain.outputs.video.picture());
+    }
 
     /// Random bytes make a program that uses every kind of instruction, address and port.
     #[test]

@@ -3,7 +3,7 @@
 use super::memory::Memory;
 use super::model::{CELL_TIME, FETCH_PERIOD, Model};
 use super::picture::{BORDER_COLUMNS, BORDER_LINES, CELLS, FLASH, Picture};
-use super::screen::{COLUMNS, PAPER_LINES, attribute_address, bitmap_address};
+use super::screen::{COLUMNS, PAPER_LINES, attribute_address, bitmap_address, lines_showing};
 
 /// FLASH swaps ink and paper after this many frames, and back again.
 const FLASH_FRAMES: u64 = 16;
@@ -38,6 +38,16 @@ impl Video {
         let passed = passed.clamp(self.border_done, self.picture.border.len());
         self.picture.border[self.border_done..passed].fill(colour);
         self.border_done = passed;
+    }
+
+    /// Keeps the old byte at a screen address for any cell that the beam has passed with it.
+    #[inline(always)]
+    pub(super) fn before_write(&mut self, address: u16, memory: &Memory, model: &Model, time: u32) {
+        let lines = lines_showing(address);
+        let is_taken = self.paper_done >= lines.end * COLUMNS;
+        if !is_taken && time >= model.first_fetch() + lines.start as u32 * model.line_length {
+            self.fetch_until(memory, model, time);
+        }
     }
 
     /// Takes from memory every cell that the ULA has fetched by `time`.

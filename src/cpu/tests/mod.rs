@@ -61,8 +61,8 @@ impl Bus for &mut Bench {
         panic!("every address is timed");
     }
 
-    fn is_timed(&self, _: u16) -> bool {
-        true
+    fn timed(&self) -> &Pages {
+        &Pages::ALL
     }
 
     fn hold(&mut self, address: u16, t_states: u32) {
