@@ -59,9 +59,15 @@ impl Model {
         delays: Delays(&delay_table::<{ PAPER_LINES * 224 }>()),
     };
 
-    /// Some machines, and many once they are warm, draw one T-state later after the interrupt.
+    /// In some machines the CPU catches the start of the interrupt one T-state sooner. Counted
+    /// from there, the picture comes one later, and so does the end of the interrupt: that is how
+    /// the Butlers' timing tests tell the two kinds apart.
     pub fn with_late_timings(self) -> Self {
-        Self { paper_start: self.paper_start + 1, ..self }
+        Self {
+            paper_start: self.paper_start + 1,
+            interrupt_length: self.interrupt_length + 1,
+            ..self
+        }
     }
 
     pub fn frame_length(&self) -> u32 {

@@ -59,13 +59,21 @@ fn a_frame_is_69888_t_states() {
 }
 
 #[test]
-fn the_interrupt_lasts_32_t_states() {
-    for (time, pc) in [(0, 0x38), (31, 0x38), (32, CODE + 1), (69_887, CODE + 1)] {
+fn the_interrupt_lasts_32_t_states_or_33_with_late_timings() {
+    let late = MODEL.with_late_timings();
+    for (model, time, is_taken) in [
+        (MODEL, 0, true),
+        (MODEL, 31, true),
+        (MODEL, 32, false),
+        (MODEL, 69_887, false),
+        (late, 32, true),
+        (late, 33, false),
+    ] {
         let start = Registers { pc: CODE, iff1: true, interrupt_mode: 1, ..Registers::default() };
         let mut rig = Rig::running(&[0], start);
-        rig.machine.board.now = time;
+        (rig.machine.board.model, rig.machine.board.now) = (model, time);
         rig.machine.step(&mut rig.outputs);
-        assert_eq!(rig.machine.cpu.pc(), pc, "at {time}");
+        assert_eq!(rig.machine.cpu.pc(), if is_taken { 0x38 } else { CODE + 1 }, "at {time}");
     }
 }
 

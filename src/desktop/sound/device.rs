@@ -12,8 +12,9 @@ use cpal::{
 use super::feed::{self, Feed};
 use crate::console;
 
-/// Seconds of sound that the device is asked to take at a time. It holds two such periods.
-const PERIOD: f64 = 0.008;
+/// Seconds of sound that the device is asked to take at a time. It holds two such periods. A
+/// shorter one costs more CPU in wake-ups than the whole emulation does.
+const PERIOD: f64 = 0.0128;
 const RETRY: Duration = Duration::from_secs(2);
 
 /// Gives a feed for each device that it opens, and warns once if there is none.

@@ -83,7 +83,7 @@ mod tests {
     use super::*;
 
     const RATE: u32 = 48_000;
-    const PERIOD: usize = 256;
+    const PERIOD: usize = 614;
 
     /// Plays `seconds` into a device whose clock runs at `device_speed`. Returns how long the
     /// queue was, in seconds, as each frame arrived.
@@ -110,7 +110,7 @@ mod tests {
             [(0.998, false), (1.0, false), (1.002, false), (0.998, true), (1.002, true)]
         {
             let lengths = queue_lengths(device_speed, 300, is_silent);
-            assert!(lengths.iter().all(|&length| length > 0.0 && length < 0.030), "{device_speed}");
+            assert!(lengths.iter().all(|&length| length > 0.0 && length < 0.035), "{device_speed}");
         }
     }
 
