@@ -69,6 +69,8 @@ pub struct Instruction {
     pub fetches: u8,
     pub quirk: Quirk,
     pub aftermath: Aftermath,
+    /// It has no cycles but its opcode fetches.
+    pub is_only_fetches: bool,
     pub lead: Lead,
     pub beats: Beats,
 }
@@ -127,12 +129,14 @@ impl Instruction {
 
     const fn describe(page: Page, opcode: u8) -> Self {
         let fetches = if matches!(page, Page::Plain) { 1 } else { 2 };
-        let beats = beats::flatten(fetches as i8, cycles::after_fetch(page, opcode));
+        let cycles = cycles::after_fetch(page, opcode);
+        let beats = beats::flatten(fetches as i8, cycles);
         Self {
             opcode,
             fetches,
             quirk: quirk(page, opcode),
             aftermath: aftermath(page, opcode),
+            is_only_fetches: cycles.is_empty(),
             lead: Lead::of(&beats),
             beats,
         }

@@ -26,13 +26,14 @@ pub struct Cpu {
     /// Reading a private register means stepping the core, hence the cell.
     core: RefCell<Z80>,
     aftermath: Aftermath,
+    ended_with_fetch: bool,
 }
 
 impl Cpu {
     pub fn new(registers: &Registers) -> Self {
         let mut core = Z80::new();
         registers::write_all(&mut core, registers);
-        Self { core: RefCell::new(core), aftermath: Aftermath::Nothing }
+        Self { core: RefCell::new(core), aftermath: Aftermath::Nothing, ended_with_fetch: true }
     }
 
     pub fn registers(&self) -> Registers {
@@ -51,20 +52,33 @@ impl Cpu {
         self.core.borrow().sp
     }
 
+    /// Whether the last cycle on the bus was a plain opcode fetch.
+    pub fn ended_with_fetch(&self) -> bool {
+        self.ended_with_fetch
+    }
+
     /// Executes whole instructions until the bus's clock reaches `until`. Returns true if it
-    /// stopped sooner, about to execute one of `stops`. Interrupts are the caller's to offer.
+    /// stopped sooner, about to execute one of `stops`, though not between the passes of an LDIR.
+    /// Interrupts are the caller's to offer.
     pub fn run(&mut self, bus: impl Bus, until: u32, stops: &AddressSet) -> bool {
         let core = self.core.get_mut();
         let mut pins = Pins::new(bus, core);
         while pins.bus.now() < until {
             if core.halted {
-                self.aftermath = Aftermath::Nothing;
+                (self.aftermath, self.ended_with_fetch) = (Aftermath::Nothing, true);
                 interrupts::wait_halted(core, &mut pins.bus, until);
-            } else if stops.contains(core.pc) {
+                break;
+            }
+            if stops.contains(core.pc) {
                 return true;
-            } else if let Some(instruction) = pins.run(core, &mut self.aftermath, until, stops) {
-                self.aftermath =
-                    errata::execute(core, &mut pins, instruction, self.aftermath, until);
+            }
+            let ran = pins.run(core, until, stops);
+            if let Some(last) = ran.last {
+                (self.aftermath, self.ended_with_fetch) = (last.aftermath, last.is_only_fetches);
+            }
+            if let Some(next) = ran.quirky {
+                self.aftermath = errata::execute(core, &mut pins, next, self.aftermath, until);
+                self.ended_with_fetch = next.is_only_fetches;
             }
         }
         false
@@ -98,13 +112,14 @@ impl Cpu {
 
 impl Clone for Cpu {
     fn clone(&self) -> Self {
-        Self { aftermath: self.aftermath, ..Self::new(&self.registers()) }
+        Self { core: Self::new(&self.registers()).core, ..*self }
     }
 }
 
 impl PartialEq for Cpu {
     fn eq(&self, other: &Self) -> bool {
-        self.aftermath == other.aftermath && self.registers() == other.registers()
+        (self.aftermath, self.ended_with_fetch) == (other.aftermath, other.ended_with_fetch)
+            && self.registers() == other.registers()
     }
 }
 

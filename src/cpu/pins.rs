@@ -10,7 +10,7 @@ use z80::{Z80, Z80_io};
 
 use super::beats::{Action, BASES, Base, Beat, Lead};
 use super::bus::{AddressSet, Bus, Pages};
-use super::instruction::{Aftermath, Instruction, Quirk};
+use super::instruction::{Instruction, Quirk};
 use super::registers::{refresh_address, refreshed};
 
 pub struct Pins<B> {
@@ -28,6 +28,14 @@ pub struct Pins<B> {
     /// The last bytes written to an even and to an odd address.
     written: [u8; 2],
     pub port_data: u8,
+}
+
+/// Where the main loop got to.
+pub struct Ran {
+    /// The last instruction that it executed, if any.
+    pub last: Option<&'static Instruction>,
+    /// The next one, if that is why it stopped.
+    pub quirky: Option<&'static Instruction>,
 }
 
 impl<B: Bus> Z80_io for Pins<B> {
@@ -124,15 +132,9 @@ impl<B: Bus> Pins<B> {
     }
 
     /// The main loop. Executes instructions until the clock reaches `until`, the CPU halts or
-    /// comes to one of `stops`, or the next one has a quirk; that one is returned.
+    /// comes to one of `stops`, or the next one has a quirk.
     #[inline(always)]
-    pub fn run(
-        &mut self,
-        core: &mut Z80,
-        aftermath: &mut Aftermath,
-        until: u32,
-        stops: &AddressSet,
-    ) -> Option<&'static Instruction> {
+    pub fn run(&mut self, core: &mut Z80, until: u32, stops: &AddressSet) -> Ran {
         // The bus hears of the time only when it needs to, so this can stay in a register.
         let mut now = self.bus.now();
         let (mut last, mut quirky) = (None, None);
@@ -162,8 +164,7 @@ impl<B: Bus> Pins<B> {
             }
         }
         self.bus.advance(now - self.bus.now());
-        *aftermath = last.map_or(*aftermath, |instruction| instruction.aftermath);
-        quirky
+        Ran { last, quirky }
     }
 
     /// Executes an instruction that reads no port. Returns its T-states without delays.

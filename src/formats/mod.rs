@@ -9,7 +9,7 @@ mod zip;
 use anyhow::{Result, bail, ensure};
 
 use crate::machine::{ROM_LENGTH, Rom, Snapshot};
-use crate::tape::Tape;
+use crate::tape::{Block, Tape};
 
 /// The most that we read of any file, or unpack from a zip.
 pub const SIZE_LIMIT: u64 = 32 << 20;
@@ -52,8 +52,9 @@ pub fn read_media(name: &str, bytes: &[u8]) -> Result<Parsed<Media>> {
         }
         let tape = tap::read(bytes, has_extension(name, "tap"));
         let is_surely_tape = tape.as_ref().is_ok_and(|tape| {
-            tape.warnings.is_empty()
-                || tape.value.blocks.iter().any(|block| block.announces().is_some())
+            let blocks = &tape.value.blocks;
+            tape.warnings.is_empty() && blocks.iter().all(Block::has_good_parity)
+                || blocks.iter().any(|block| block.announces().is_some())
         });
         if !is_surely_tape && (z80::is_likely(bytes) || has_extension(name, "z80")) {
             return Ok(Parsed { value: Media::Snapshot(z80::read(bytes)?), warnings: Vec::new() });

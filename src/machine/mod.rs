@@ -148,7 +148,9 @@ impl Machine {
             self.board.nmi_pending = !accepted;
             return accepted;
         }
-        self.board.now < self.board.model.interrupt_length
+        let (now, model) = (self.board.now, &self.board.model);
+        now < model.interrupt_length
+            && (now >= model.marginal_interrupt || self.cpu.ended_with_fetch())
             && self.cpu.interrupt(&mut Wiring::timed(&mut self.board, outputs), IDLE_BUS)
     }
 }

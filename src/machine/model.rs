@@ -10,6 +10,8 @@ pub struct Model {
     pub line_length: u32,
     pub lines: u32,
     pub interrupt_length: u32,
+    /// How many of those are too weak to be caught, unless at the end of an opcode fetch.
+    pub marginal_interrupt: u32,
     /// When the beam reaches the top left corner of the paper.
     pub paper_start: u32,
     /// On these early boards the MIC output, too, reads back as EAR.
@@ -54,6 +56,7 @@ impl Model {
         line_length: 224,
         lines: 312,
         interrupt_length: 32,
+        marginal_interrupt: 0,
         paper_start: 14_336,
         issue_2: false,
         delays: Delays(&delay_table::<{ PAPER_LINES * 224 }>()),
@@ -62,10 +65,14 @@ impl Model {
     /// In some machines the CPU catches the start of the interrupt one T-state sooner. Counted
     /// from there, the picture comes one later, and so does the end of the interrupt: that is how
     /// the Butlers' timing tests tell the two kinds apart.
+    ///
+    /// That the extra T-state counts only after an opcode fetch is our inference. It fits all
+    /// seven cases in those tests in which an instruction ends there.
     pub fn with_late_timings(self) -> Self {
         Self {
             paper_start: self.paper_start + 1,
             interrupt_length: self.interrupt_length + 1,
+            marginal_interrupt: 1,
             ..self
         }
     }

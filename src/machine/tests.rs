@@ -78,6 +78,20 @@ fn the_interrupt_lasts_32_t_states_or_33_with_late_timings() {
 }
 
 #[test]
+fn a_late_machine_catches_its_first_t_state_of_interrupt_only_after_a_fetch() {
+    // LD A,B and POP DE, as in the Butlers' tests 3 and 7.
+    for (opcode, t_states, is_taken) in [(0x78, 4, true), (0xD1, 10, false)] {
+        let start = Registers { pc: CODE, iff1: true, interrupt_mode: 1, ..Registers::default() };
+        let mut rig = Rig::running(&[opcode], start);
+        (rig.machine.board.model, rig.machine.board.now) =
+            (MODEL.with_late_timings(), 69_888 - t_states);
+        rig.run_frame();
+        rig.machine.step(&mut rig.outputs);
+        assert_eq!(rig.machine.cpu.pc() == 0x38, is_taken);
+    }
+}
+
+#[test]
 fn only_the_lower_ram_is_contended_and_only_while_the_paper_is_drawn() {
     let mut rig = Rig::new();
     let mut delay = |address, time| {

@@ -2,8 +2,10 @@
 
 mod arguments;
 mod files;
+mod hardware;
 mod key_assist;
 mod scripts;
+mod snapshots;
 mod sound;
 #[path = "../support/mod.rs"]
 mod support;
