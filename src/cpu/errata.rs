@@ -4,7 +4,7 @@ use z80::Z80;
 
 use super::beats::Base;
 use super::bus::{Bus, FETCH};
-use super::instruction::{Aftermath, Instruction, Quirk};
+use super::instruction::{Aftermath, Code, Instruction, Page, Quirk};
 use super::pins::Pins;
 use super::registers::{self, Pair, change_flags, flag};
 
@@ -23,7 +23,7 @@ pub fn execute<B: Bus>(
     until: u32,
 ) -> Aftermath {
     match instruction.quirk {
-        Quirk::None => _ = pins.execute(core, instruction),
+        Quirk::None | Quirk::Output => _ = pins.execute(core, instruction),
         Quirk::RedundantPrefix => return redundant_prefix(core, &mut pins.bus, previous),
         Quirk::CarryFlag => carry_flag(core, pins, instruction, previous),
         Quirk::InputToA => input_to_a(core, pins, instruction),
@@ -138,7 +138,7 @@ fn undefined<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction) {
 fn repeating_load<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction, until: u32) {
     let pc = core.pc;
     while pins.execute(core, this) == REPEATING {
-        let overwritten = !std::ptr::eq(Instruction::decode(&pins.bus, pc), this);
+        let overwritten = Code::decode(&pins.bus, pc) != Code::new(Page::Extended, this.opcode);
         if pins.bus.now() >= until || overwritten {
             return change_flags(core, |_, f| with_copies(f, pc.to_be_bytes()[0]));
         }

@@ -46,6 +46,8 @@ pub enum Quirk {
     None,
     RedundantPrefix,
     CarryFlag,
+    /// Nothing to fix, but the main loop does not look out for a port write.
+    Output,
     InputToA,
     InputFromC,
     ReadSpecialRegister,
@@ -89,44 +91,67 @@ pub const fn fields(opcode: u8) -> (u8, u8, u8) {
     (opcode >> 6, opcode >> 3 & 7, opcode & 7)
 }
 
-static PLAIN: [Instruction; 256] = table(Page::Plain);
-static BITS: [Instruction; 256] = table(Page::Bits);
-static EXTENDED: [Instruction; 256] = table(Page::Extended);
-static INDEXED: [Instruction; 256] = table(Page::Indexed);
-static INDEXED_BITS: [Instruction; 256] = table(Page::IndexedBits);
+const PAGES: [Page; 5] =
+    [Page::Plain, Page::Bits, Page::Extended, Page::Indexed, Page::IndexedBits];
 
-/// A table of its own, to keep the main loop to four cache lines where `PLAIN` has 256.
-static IS_SIMPLE: [bool; 256] = {
+static TABLE: [Instruction; 256 * PAGES.len()] = {
+    let mut table = [Instruction::describe(Page::Plain, 0); 256 * PAGES.len()];
+    let mut index = 0;
+    while index < table.len() {
+        table[index] = Instruction::describe(PAGES[index / 256], index as u8);
+        index += 1;
+    }
+    table
+};
+
+/// Which first bytes are a prefix or have a quirk. The main loop looks at nothing else.
+static NEEDS_DECODING: [bool; 256] = {
     let (mut table, mut opcode) = ([false; 256], 0);
     while opcode < table.len() {
-        let is_prefix =
-            matches!(opcode as u8, BITS_PREFIX | EXTENDED_PREFIX | IX_PREFIX | IY_PREFIX);
-        table[opcode] = !is_prefix && matches!(PLAIN[opcode].quirk, Quirk::None);
+        table[opcode] =
+            matches!(opcode as u8, BITS_PREFIX | EXTENDED_PREFIX | IX_PREFIX | IY_PREFIX)
+                || !matches!(TABLE[opcode].quirk, Quirk::None);
         opcode += 1;
     }
     table
 };
 
-impl Instruction {
-    /// The instruction that starts with `byte`, if it has no prefix and no quirk, as most do not.
+/// Names an instruction by its page and opcode.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Code(usize);
+
+impl Code {
     #[inline(always)]
-    pub fn simple(byte: u8) -> Option<&'static Self> {
-        IS_SIMPLE[usize::from(byte)].then_some(&PLAIN[usize::from(byte)])
+    pub fn needs_decoding(first_byte: u8) -> bool {
+        NEEDS_DECODING[usize::from(first_byte)]
     }
 
     #[inline(always)]
-    pub fn decode(bus: &impl Bus, pc: u16) -> &'static Self {
+    pub fn new(page: Page, opcode: u8) -> Self {
+        Self(256 * page as usize + usize::from(opcode))
+    }
+
+    #[inline(always)]
+    pub fn decode(bus: &impl Bus, pc: u16) -> Self {
         let byte = |offset: u16| bus.peek(pc.wrapping_add(offset));
-        let (table, opcode) = match byte(0) {
-            BITS_PREFIX => (&BITS, byte(1)),
-            EXTENDED_PREFIX => (&EXTENDED, byte(1)),
-            IX_PREFIX | IY_PREFIX if byte(1) == BITS_PREFIX => (&INDEXED_BITS, byte(3)),
-            IX_PREFIX | IY_PREFIX => (&INDEXED, byte(1)),
-            opcode => (&PLAIN, opcode),
-        };
-        &table[usize::from(opcode)]
+        match byte(0) {
+            BITS_PREFIX => Self::new(Page::Bits, byte(1)),
+            EXTENDED_PREFIX => Self::new(Page::Extended, byte(1)),
+            IX_PREFIX | IY_PREFIX if byte(1) == BITS_PREFIX => {
+                Self::new(Page::IndexedBits, byte(3))
+            }
+            IX_PREFIX | IY_PREFIX => Self::new(Page::Indexed, byte(1)),
+            opcode => Self::new(Page::Plain, opcode),
+        }
     }
 
+    #[inline(always)]
+    pub fn instruction(self) -> &'static Instruction {
+        &TABLE[self.0]
+    }
+}
+
+impl Instruction {
     const fn describe(page: Page, opcode: u8) -> Self {
         let fetches = if matches!(page, Page::Plain) { 1 } else { 2 };
         let cycles = cycles::after_fetch(page, opcode);
@@ -143,25 +168,17 @@ impl Instruction {
     }
 }
 
-const fn table(page: Page) -> [Instruction; 256] {
-    let mut table = [Instruction::describe(page, 0); 256];
-    let mut opcode = 0;
-    while opcode < table.len() {
-        table[opcode] = Instruction::describe(page, opcode as u8);
-        opcode += 1;
-    }
-    table
-}
-
 const fn quirk(page: Page, opcode: u8) -> Quirk {
     match (page, opcode) {
         (Page::Plain, 0x37 | 0x3F) => Quirk::CarryFlag,
+        (Page::Plain, 0xD3) => Quirk::Output,
         (Page::Plain, 0xDB) => Quirk::InputToA,
         (Page::Indexed, 0x22 | 0x2A) => Quirk::IndexToOrFromMemory,
         (Page::Indexed, 0xE9) => Quirk::JumpToIndex,
         (Page::Indexed, _) if !uses_hl(opcode) => Quirk::RedundantPrefix,
         (Page::Extended, _) => match fields(opcode) {
             (1, _, 0) => Quirk::InputFromC,
+            (1, _, 1) => Quirk::Output,
             (1, _, 5) => Quirk::ReturnFromInterrupt,
             (1, 0 | 1, 7) => Quirk::WriteSpecialRegister,
             (1, 2 | 3, 7) => Quirk::ReadSpecialRegister,

@@ -20,6 +20,7 @@ use z80::Z80;
 pub use bus::{AddressSet, Bus, LONGEST_INSTRUCTION, Pages};
 use instruction::Aftermath;
 use pins::Pins;
+use registers::Pair;
 pub use registers::{Registers, flag};
 
 pub struct Cpu {
@@ -42,6 +43,10 @@ impl Cpu {
 
     pub fn set_registers(&mut self, registers: &Registers) {
         registers::write_all(self.core.get_mut(), registers);
+    }
+
+    pub fn a(&self) -> u8 {
+        registers::read(&mut self.core.borrow_mut(), Pair::Af).to_be_bytes()[0]
     }
 
     pub fn pc(&self) -> u16 {

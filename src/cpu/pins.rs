@@ -10,8 +10,12 @@ use z80::{Z80, Z80_io};
 
 use super::beats::{Action, BASES, Base, Beat, Lead};
 use super::bus::{AddressSet, Bus, Pages};
-use super::instruction::{Instruction, Quirk};
+use super::instruction::{Code, Instruction, Page, Quirk};
 use super::registers::{refresh_address, refreshed};
+
+/// After each instruction the crate counts down a delay for EI or, if there is none, checks its
+/// interrupt lines. We do not use the lines, and the countdown is the quicker of the two.
+const NEVER_DUE: u8 = 2;
 
 pub struct Pins<B> {
     pub bus: B,
@@ -38,58 +42,43 @@ pub struct Ran {
     pub quirky: Option<&'static Instruction>,
 }
 
+/// The main loop's pins. It leaves instructions that use a port to `errata`.
 impl<B: Bus> Z80_io for Pins<B> {
     #[inline(always)]
     fn read_byte(&self, address: u16) -> u8 {
-        if B::HAS_TIMED_PAGES {
-            self.set(Base::Source, address);
-        }
-        self.bus.peek(address)
+        if B::HAS_TIMED_PAGES { self.read_noted(address) } else { self.bus.peek(address) }
     }
 
     #[inline(always)]
     fn write_byte(&mut self, address: u16, value: u8) {
-        if !B::HAS_TIMED_PAGES {
-            return self.bus.store(address, value);
-        }
-        self.set(Base::Target, address);
-        self.written[usize::from(address % 2)] = value;
-        if self.timed.contains(address) {
-            self.is_writing = true;
+        if B::HAS_TIMED_PAGES {
+            self.write_noted(address, value);
         } else {
             self.bus.store(address, value);
         }
     }
-
-    fn port_in(&self, _port: u16) -> u8 {
-        self.port_data
-    }
-
-    fn port_out(&mut self, port: u16, value: u8) {
-        self.set(Base::Port, port);
-        (self.port_data, self.is_writing) = (value, true);
-    }
 }
 
-/// The same pins under another type. It gives the fixes a copy of the crate's `step` of their
-/// own, so that the main loop is the only caller of the other, which is then inlined there.
+/// The pins for instructions with a quirk. As a type of their own they get their own copy of the
+/// crate's `step`, so that the main loop is the only caller of the other, which is then inlined.
 struct Aside<'a, B>(&'a mut Pins<B>);
 
 impl<B: Bus> Z80_io for Aside<'_, B> {
     fn read_byte(&self, address: u16) -> u8 {
-        self.0.read_byte(address)
+        self.0.read_noted(address)
     }
 
     fn write_byte(&mut self, address: u16, value: u8) {
-        self.0.write_byte(address, value);
+        self.0.write_noted(address, value);
     }
 
-    fn port_in(&self, port: u16) -> u8 {
-        self.0.port_in(port)
+    fn port_in(&self, _port: u16) -> u8 {
+        self.0.port_data
     }
 
     fn port_out(&mut self, port: u16, value: u8) {
-        self.0.port_out(port, value);
+        self.0.set(Base::Port, port);
+        (self.0.port_data, self.0.is_writing) = (value, true);
     }
 }
 
@@ -136,35 +125,38 @@ impl<B: Bus> Pins<B> {
     #[inline(always)]
     pub fn run(&mut self, core: &mut Z80, until: u32, stops: &AddressSet) -> Ran {
         // The bus hears of the time only when it needs to, so this can stay in a register.
-        let mut now = self.bus.now();
-        let (mut last, mut quirky) = (None, None);
-        while now < until && !core.halted && !stops.contains(core.pc) {
+        let start = self.bus.now();
+        let (mut now, mut last, mut quirky) = (start, Code::new(Page::Plain, 0), None);
+        while now < until && !core.halted {
             let pc = core.pc;
-            let instruction = match Instruction::simple(self.bus.peek(pc)) {
-                Some(instruction) => instruction,
-                None => {
-                    rarely();
-                    let instruction = Instruction::decode(&self.bus, pc);
-                    if instruction.quirk != Quirk::None {
-                        quirky = Some(instruction);
-                        break;
-                    }
-                    instruction
+            let first_byte = self.bus.peek(pc);
+            if stops.contains(pc) | Code::needs_decoding(first_byte) {
+                rarely();
+                let next = Code::decode(&self.bus, pc);
+                if stops.contains(pc) {
+                    break;
+                } else if next.instruction().quirk != Quirk::None {
+                    quirky = Some(next.instruction());
+                    break;
                 }
-            };
-            last = Some(instruction);
+                last = next;
+            } else {
+                last = Code::new(Page::Plain, first_byte);
+            }
+            core.iff_delay = NEVER_DUE;
             let t_states = core.step(self);
-            if self.needs_replay(pc) {
+            if B::HAS_TIMED_PAGES && self.needs_replay(pc) {
                 rarely();
                 self.bus.advance(now - self.bus.now());
-                self.replay(instruction, pc, core.r, t_states);
+                self.replay(last.instruction(), pc, core.r, t_states);
                 now = self.bus.now();
             } else {
                 now += t_states;
             }
         }
+        core.iff_delay = 0;
         self.bus.advance(now - self.bus.now());
-        Ran { last, quirky }
+        Ran { last: (now > start).then(|| last.instruction()), quirky }
     }
 
     /// Executes an instruction that reads no port. Returns its T-states without delays.
@@ -204,6 +196,23 @@ impl<B: Bus> Pins<B> {
             self.play(rest, t_states - spent);
         }
         t_states
+    }
+
+    #[inline(always)]
+    fn read_noted(&self, address: u16) -> u8 {
+        self.set(Base::Source, address);
+        self.bus.peek(address)
+    }
+
+    #[inline(always)]
+    fn write_noted(&mut self, address: u16, value: u8) {
+        self.set(Base::Target, address);
+        self.written[usize::from(address % 2)] = value;
+        if self.timed.contains(address) {
+            self.is_writing = true;
+        } else {
+            self.bus.store(address, value);
+        }
     }
 
     #[inline(always)]

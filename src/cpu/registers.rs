@@ -44,10 +44,6 @@ impl Registers {
         Self { af: 0xFFFF, af_alt: 0xFFFF, sp: 0xFFFF, ..Self::default() }
     }
 
-    pub fn a(&self) -> u8 {
-        self.af.to_be_bytes()[0]
-    }
-
     pub fn f(&self) -> u8 {
         self.af.to_be_bytes()[1]
     }

@@ -40,7 +40,7 @@ impl Transcript {
         } else {
             Device::UpperScreen
         };
-        let character = match machine.cpu.registers().a() {
+        let character = match machine.cpu.a() {
             control::AT => return self.end_line(),
             control::ENTER => '\n',
             code if USER_GRAPHICS.contains(&code) => UNKNOWN_SHAPE,

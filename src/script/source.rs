@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::parse;
 use super::step::Step;
-use crate::files;
+use crate::{console, files};
 
 /// In bytes: room for a `poke` of all memory.
 const LINE_LIMIT: u64 = 1 << 20;
@@ -54,10 +54,15 @@ impl Script {
             return Ok(());
         }
         let bytes = files::read(path)?;
+        let earlier = self.parts.len();
         read_lines(&path.display().to_string(), bytes.as_slice(), |line| {
             self.parts.push_back(Part::Parsed(line));
             Ok(())
-        })
+        })?;
+        if self.parts.len() == earlier {
+            console::warn(format_args!("{}: the script has no steps", path.display()));
+        }
+        Ok(())
     }
 
     /// Waits up to `patience` for a line of standard input.

@@ -146,6 +146,8 @@ fn a_script_file_is_read_however_it_was_saved() {
     ] {
         assert_eq!(Folder::with("s", bytes).headless(&["--script", "s"], "").quiet(), "243\n");
     }
+    let empty = Folder::with("s", "").headless(&["--script", "s"], "");
+    assert!(empty.message(0).contains("s: the script has no steps"));
     let latin_1 = Folder::with("s", b"text\ntype \xA3\n").headless(&["--script", "s"], "");
     assert_eq!(latin_1.message(2), "spectris: s:2: this is not UTF-8 text\n");
 }
