@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures the real window: start-up, frame rate, CPU, memory, and the pitch and delay of sound.
 
-Needs a release build, Xvfb, xwd, PulseAudio and ALSA's plugin for it. Takes about 90 seconds.
+Needs a release build, Xvfb, xwd, PulseAudio and ALSA's plugin for it. Takes about three minutes.
 """
 
 import os
@@ -75,16 +75,18 @@ def cpu_seconds(process: Popen[bytes]) -> float:
     return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
 
 
-def play_a_minute() -> None:
-    with running(SPECTRIS, "tetris.tap", "--script", "-") as spectris:
+def play_a_minute(*options: str) -> None:
+    with running(SPECTRIS, "tetris.tap", "--script", "-", *options) as spectris:
         first = ask(spectris, "type RUN 30", "wait-for Score")
         start, cpu = time.monotonic(), cpu_seconds(spectris)
         frames = ask(spectris, "wait 3000") - first
         elapsed = time.monotonic() - start
         status = Path(f"/proc/{spectris.pid}/status").read_text()
-        print(f"frame rate  {frames / elapsed:.3f} a second")
-        print(f"CPU         {100 * (cpu_seconds(spectris) - cpu) / elapsed:.1f}% of a core")
-        print(f"memory      {int(status.split('VmHWM:')[1].split()[0]) / 1024:.1f} MiB")
+        print(
+            f"{'no sound' if options else 'with sound':11} {frames / elapsed:.3f} frames a second,",
+            f"{100 * (cpu_seconds(spectris) - cpu) / elapsed:.1f}% of a core,",
+            f"{int(status.split('VmHWM:')[1].split()[0]) / 1024:.1f} MiB",
+        )
 
 
 @contextmanager
@@ -110,6 +112,7 @@ def measure_sound() -> None:
     with running(SPECTRIS, "--script", "-") as spectris:
         ask(spectris, f"poke 32768 {FOLLOWER}", "type RANDOMIZE USR 32768", "wait 1s")
         for click in range(1, 21):
+            ask(spectris, "wait 10")  # until the last click has died away
             with listening() as chunks:
                 next(chunks)
                 # The answer comes just before the frame that makes the click.
@@ -126,6 +129,7 @@ def main() -> None:
         times = [start_up() for _ in range(10)]
         print(f"start-up    {statistics.median(times):.2f} s, at most {max(times):.2f}")
         play_a_minute()
+        play_a_minute("--no-sound")
         measure_sound()
 
 

@@ -26,11 +26,14 @@ impl Emulator {
         self.state.machine.step(&mut self.outputs);
     }
 
-    fn remembered_keys(&self, landmark: Landmark) -> Option<Keys> {
-        let (machine, taps) = (&self.state.machine, &self.state.keyboard.taps);
+    fn remembered_keys(&mut self, landmark: Landmark) -> Option<Keys> {
+        let (machine, taps) = (&self.state.machine, &mut self.state.keyboard.taps);
         match landmark {
             Landmark::KeyScanRead => taps::scanning_site(machine).and(taps.for_scan()),
-            Landmark::BreakRead => taps.for_break_check(machine.frame()),
+            Landmark::BreakSpaceRead => taps.for_break_check(machine.frame()),
+            Landmark::BreakShiftRead => {
+                taps.for_break_check(machine.frame()).inspect(|_| taps.forget_break())
+            }
             _ => None,
         }
     }

@@ -11,8 +11,9 @@ pub enum Landmark {
     KeyScan,
     /// KEY-SCAN is about to read a half-row.
     KeyScanRead,
-    /// BREAK-KEY is about to read a half-row, after a statement.
-    BreakRead,
+    /// After a statement, BREAK-KEY is about to read SPACE and, if that is down, CAPS SHIFT.
+    BreakSpaceRead,
+    BreakShiftRead,
     /// KEY-INPUT: something is asking for a key.
     KeyWanted,
     /// ED-END: the editor is handing over its line.
@@ -68,8 +69,8 @@ const LANDMARKS: [(u16, Landmark, Requirement); 22] = [
     (0x1300, Landmark::CommandStart, BASIC),
     (0x1303, Landmark::Report, BASIC),
     (0x1F4F, Landmark::PauseEnd, BASIC),
-    (0x1F56, Landmark::BreakRead, BASIC),
-    (0x1F5C, Landmark::BreakRead, BASIC),
+    (0x1F56, Landmark::BreakSpaceRead, BASIC),
+    (0x1F5C, Landmark::BreakShiftRead, BASIC),
     (0x2174, Landmark::MessageEnd, BASIC), // after INPUT has shown its answer
     (0x34A8, Landmark::PortRead, BASIC),
     (0x34AF, Landmark::Peek, BASIC),

@@ -15,6 +15,7 @@ const PLAIN: u32 = 0xD7D7D7;
 const STRESSED: u32 = 0xFFE14D;
 
 const SHIFTS: &str = "*Shift* CAPS  *Ctrl* SYMBOL  *Tab* extended";
+const LOAD_KEYS: &str = "*J*, *Alt+P*, *Alt+P*, *ENTER*";
 const STOPPING: &str = "*Esc* is BREAK   *F10* quits";
 
 /// What is between stars is stressed.
@@ -24,21 +25,28 @@ pub struct Hint([String; 2]);
 impl Hint {
     pub fn for_emulator(emulator: &Emulator) -> Self {
         let game = bundled::holding(sysvars::program(emulator.machine().memory()));
-        let lines = match (emulator.activity(), game) {
+        let typing = |command: &str| {
+            if emulator.spells_keywords() {
+                return format!("Type *{command}* and press *ENTER*");
+            }
+            // RUN is the R key, and spelling it out would go wrong.
+            let keys = command.replace("RUN", "R").replace(' ', "");
+            format!(
+                "Press {}*ENTER*",
+                keys.chars().map(|key| format!("*{key}*, ")).collect::<String>()
+            )
+        };
+        let lines: [String; 2] = match (emulator.activity(), game) {
             (Activity::Loading { percent }, _) => {
                 [format!("Loading the tape: *{percent}%*"), STOPPING.into()]
             }
-            (Activity::AwaitingLoad, _) => [
-                "Type *LOAD \"\"* and press *ENTER*".into(),
-                "or *J*, *Alt+P*, *Alt+P*, *ENTER*".into(),
-            ],
+            (Activity::AwaitingLoad, _) if emulator.spells_keywords() => {
+                [typing("LOAD \"\""), format!("or {LOAD_KEYS}")]
+            }
+            (Activity::AwaitingLoad, _) => ["To load the tape, press".into(), LOAD_KEYS.into()],
             (Activity::Running, Some(game)) => [STOPPING.into(), game.controls.into()],
-            (_, Some(game)) => {
-                [format!("Type *{}* and press *ENTER* to play", game.command), game.controls.into()]
-            }
-            (Activity::AwaitingRun, None) => {
-                ["Type *RUN* and press *ENTER* to start".into(), SHIFTS.into()]
-            }
+            (_, Some(game)) => [typing(game.command) + " to play", game.controls.into()],
+            (Activity::AwaitingRun, None) => [typing("RUN") + " to start", SHIFTS.into()],
             (Activity::AtPrompt, None) if emulator.spells_keywords() => {
                 ["Spell keywords out, or use their keys".into(), SHIFTS.into()]
             }
@@ -85,6 +93,15 @@ mod tests {
         assert!(hint(&spectrum).contains("RUN 30"));
         spectrum.run("type NEW; wait-for 1982; wait 5");
         assert!(!hint(&spectrum).contains("RUN"));
+    }
+
+    #[test]
+    fn without_key_assist_it_gives_the_1982_keys() {
+        let options = Options { key_assist: false, ..Options::default() };
+        assert!(
+            hint(&Spectrum::loading(tetris_tape(), options))
+                .starts_with("Press R, 3, 0, ENTER to play")
+        );
     }
 
     #[test]

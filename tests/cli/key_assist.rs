@@ -86,6 +86,16 @@ fn keys_that_input_or_scroll_took_do_not_reach_inkey() {
 }
 
 #[test]
+fn a_tap_of_break_is_seen_once() {
+    // ERR_SP's handler is pointed at a routine that counts in 40000 and carries on with the
+    // next statement: LD HL,40000; INC (HL); LD HL,32768; PUSH HL; JP 0x1B7D.
+    let steps = "poke 32768 33 64 156 52 33 0 128 229 195 125 27; \
+                 type 10 LET e=PEEK 23613+256*PEEK 23614: POKE e,0: POKE e+1,128: BEEP 1,0; \
+                 type 20 GO TO 20; type RUN; press caps+space; wait 4s; peek 40000";
+    assert_eq!(spectris(&[], steps), "1\n");
+}
+
+#[test]
 fn a_port_shows_only_the_true_keys() {
     let program = "10 BEEP 1,0: PRINT IN 65022;\" \";INKEY$";
     assert_eq!(printed(program, "press a"), "191 a");

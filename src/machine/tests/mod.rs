@@ -1,6 +1,6 @@
-//! The ULA against the figures of the comp.sys.sinclair FAQ, and `run` against plain stepping.
+//! The ULA against the figures of the comp.sys.sinclair FAQ.
 
-use proptest::prelude::*;
+mod shortcuts;
 
 use super::*;
 use crate::cpu::Bus;
@@ -253,57 +253,5 @@ fn an_nmi_wakes_a_halted_cpu_once_and_waits_for_a_prefix() {
         );
         rig.machine.step(&mut rig.outputs);
         assert_eq!(rig.machine.cpu.pc(), 0x67);
-    }
-}
-
-proptest! {
-    #![proptest_config(crate::testing::seeded(48))]
-
-    /// The plain way is to fetch the picture at every T-state, whether or not anything changes.
-    #[test]
-    fn catching_up_only_before_a_write_gives_the_same_picture(
-        writes in prop::collection::vec((0u32..60, SCREEN, 1u8..), 2000),
-    ) {
-        let halted = || Rig::running(&[0x76], Registers { pc: CODE, ..Registers::default() });
-        let (mut lazy, mut plain, mut time) = (halted(), halted(), 10_000);
-        for (gap, address, value) in writes {
-            let mut bus = lazy.bus_at(time + gap);
-            bus.write(address, value);
-            let end = bus.now();
-            for moment in std::mem::replace(&mut time, end)..=end {
-                plain.outputs.video.fetch_until(plain.machine.memory(), &MODEL, moment);
-            }
-            plain.machine.memory_mut().set_byte(address, value);
-        }
-        lazy.run_frame();
-        plain.run_frame();
-        prop_assert!(lazy.outputs.video.picture() == plain.outputs.video.picture());
-    }
-
-    /// Random bytes make a program that uses every kind of instruction, address and port.
-    #[test]
-    fn running_gives_the_same_state_picture_and_sound_as_stepping(
-        pattern in prop::collection::vec(any::<u8>(), 3001),
-        [pc, sp, af, bc, de, hl, ix, iy] in any::<[u16; 8]>(),
-        i: u8,
-        halts: bool,
-    ) {
-        let pattern = pattern.iter().map(|&byte| if byte == 0x76 && !halts { 0xED } else { byte });
-        let bytes: Vec<u8> = pattern.cycle().take(0x10000).collect();
-        let mut machine = Machine::new(MODEL, bytes[..ROM_LENGTH].try_into().unwrap());
-        machine.memory_mut().set_bytes(0, &bytes);
-        let (mut run, mut stepped) = (Rig { machine: machine.clone(), ..Rig::new() }, Rig { machine, ..Rig::new() });
-        for frame in 0..6u16 {
-            // A fresh start each frame, since random code soon falls into a short loop.
-            let pc = pc.wrapping_add(frame.wrapping_mul(0x2F35));
-            let start = Registers { pc, sp, af, bc, de, hl, ix, iy, i, iff1: true, interrupt_mode: frame as u8 % 3, ..Registers::default() };
-            run.machine.cpu.set_registers(&start);
-            stepped.machine.cpu.set_registers(&start);
-            run.run_frame();
-            stepped.step_frame();
-            prop_assert_eq!(&run.machine, &stepped.machine);
-            prop_assert!(run.outputs.video.picture() == stepped.outputs.video.picture());
-            prop_assert_eq!(&run.outputs.sound, &stepped.outputs.sound);
-        }
     }
 }

@@ -1,0 +1,119 @@
+//! Each shortcut against the plain path.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::cpu::Pages;
+
+/// A machine whose ROM and RAM both repeat `pattern`.
+fn filled_with(pattern: &[u8]) -> Machine {
+    let bytes: Vec<u8> = pattern.iter().copied().cycle().take(0x10000).collect();
+    let mut machine = Machine::new(MODEL, bytes[..ROM_LENGTH].try_into().unwrap());
+    machine.memory_mut().set_bytes(0, &bytes);
+    machine
+}
+
+struct EveryCycle<'a>(Wiring<'a, true>);
+
+impl Bus for EveryCycle<'_> {
+    fn timed(&self) -> &Pages {
+        &Pages::ALL
+    }
+    fn now(&self) -> u32 {
+        self.0.now()
+    }
+    fn advance(&mut self, t_states: u32) {
+        assert_eq!(t_states, 0);
+    }
+    fn peek(&self, address: u16) -> u8 {
+        self.0.peek(address)
+    }
+    fn store(&mut self, _: u16, _: u8) {
+        panic!("every address is timed");
+    }
+    fn hold(&mut self, address: u16, t_states: u32) {
+        self.0.hold(address, t_states);
+    }
+    fn write(&mut self, address: u16, value: u8) {
+        self.0.write(address, value);
+    }
+    fn input(&mut self, port: u16) -> u8 {
+        self.0.input(port)
+    }
+    fn output(&mut self, port: u16, value: u8) {
+        self.0.output(port, value);
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(48))]
+
+    /// The plain way is to fetch the picture at every T-state, whether or not anything changes.
+    #[test]
+    fn catching_up_only_before_a_write_gives_the_same_picture(
+        writes in prop::collection::vec((0u32..60, SCREEN, 1u8..), 2000),
+    ) {
+        let halted = || Rig::running(&[0x76], Registers { pc: CODE, ..Registers::default() });
+        let (mut lazy, mut plain, mut time) = (halted(), halted(), 10_000);
+        for (gap, address, value) in writes {
+            let mut bus = lazy.bus_at(time + gap);
+            bus.write(address, value);
+            let end = bus.now();
+            for moment in std::mem::replace(&mut time, end)..=end {
+                plain.outputs.video.fetch_until(plain.machine.memory(), &MODEL, moment);
+            }
+            plain.machine.memory_mut().set_byte(address, value);
+        }
+        lazy.run_frame();
+        plain.run_frame();
+        prop_assert!(lazy.outputs.video.picture() == plain.outputs.video.picture());
+    }
+
+    /// `step` times every address that the ULA shares. This bus has every cycle played out.
+    #[test]
+    fn skipping_cycles_that_nothing_can_delay_changes_nothing(
+        pattern in prop::collection::vec(any::<u8>(), 3001),
+        starts in prop::collection::vec((any::<[u16; 7]>(), any::<u8>(), 14_000u32..58_000), 200),
+    ) {
+        let mut machine = filled_with(&pattern);
+        for (pairs, i, time) in starts {
+            // Many are put at the edges of the contended memory.
+            let [pc, sp, bc, de, hl, ix, iy] =
+                pairs.map(|pair| if pair % 3 == 0 { (pair & 0xC000 | pair >> 4 & 7).wrapping_sub(4) } else { pair });
+            machine.cpu.set_registers(&Registers { pc, sp, bc, de, hl, ix, iy, i, halted: false, ..machine.cpu.registers() });
+            machine.board.now = time;
+            let (mut plain, mut outputs) = (machine.clone(), Outputs::default());
+            machine.cpu.run(Wiring::timed(&mut machine.board, &mut outputs), time + 200, AddressSet::empty());
+            while plain.board.now < time + 200 {
+                plain.cpu.step(EveryCycle(Wiring::timed(&mut plain.board, &mut outputs)));
+            }
+            prop_assert_eq!(&machine, &plain);
+            machine.board.restart_at(0, 0);
+        }
+    }
+
+    /// Random bytes make a program that uses every kind of instruction, address and port.
+    #[test]
+    fn running_gives_the_same_state_picture_and_sound_as_stepping(
+        pattern in prop::collection::vec(any::<u8>(), 3001),
+        [pc, sp, af, bc, de, hl, ix, iy] in any::<[u16; 8]>(),
+        i: u8,
+        halts: bool,
+    ) {
+        let pattern = pattern.iter().map(|&byte| if byte == 0x76 && !halts { 0xED } else { byte });
+        let machine = filled_with(&pattern.collect::<Vec<u8>>());
+        let (mut run, mut stepped) = (Rig { machine: machine.clone(), ..Rig::new() }, Rig { machine, ..Rig::new() });
+        for frame in 0..6u16 {
+            // A fresh start each frame, since random code soon falls into a short loop.
+            let pc = pc.wrapping_add(frame.wrapping_mul(0x2F35));
+            let start = Registers { pc, sp, af, bc, de, hl, ix, iy, i, iff1: true, interrupt_mode: frame as u8 % 3, ..Registers::default() };
+            run.machine.cpu.set_registers(&start);
+            stepped.machine.cpu.set_registers(&start);
+            run.run_frame();
+            stepped.step_frame();
+            prop_assert_eq!(&run.machine, &stepped.machine);
+            prop_assert!(run.outputs.video.picture() == stepped.outputs.video.picture());
+            prop_assert_eq!(&run.outputs.sound, &stepped.outputs.sound);
+        }
+    }
+}
