@@ -86,6 +86,7 @@ def compare(folder: Path, program: Path, rounds: int) -> None:
         line = f"  {name:20} {frames[name]} frames  {median:5.2f} s  {frames[name] / FRAME_RATE / median:4.0f} x real time"
         if name != "Fuse":
             line += f"  {statistics.median(ratios):.2f} x Fuse ({ratios[0]:.2f} to {ratios[-1]:.2f})"
+            line += f", {min(times['Fuse']) / min(seconds):.2f} between the fastest runs"
         print(line, flush=True)
 
 
