@@ -28,7 +28,8 @@ pub fn line(text: impl Display) {
     let _ = writeln!(io::stderr(), "{}", printable(text));
 }
 
-pub fn error(message: impl Display) {
+/// An error, or news.
+pub fn note(message: impl Display) {
     line(format_args!("spectris: {message}"));
 }
 

@@ -40,6 +40,10 @@ pub fn all() -> impl Iterator<Item = (u8, &'static str)> {
     (FIRST_TOKEN..=u8::MAX).zip(NAMES)
 }
 
+pub fn name(token: u8) -> Option<&'static str> {
+    NAMES.get(usize::from(token.checked_sub(FIRST_TOKEN)?)).copied()
+}
+
 /// The keyword that a letter's key gives at the K cursor.
 pub fn on_key(letter: u8) -> u8 {
     ON_KEY_A + (letter.to_ascii_uppercase() - b'A')

@@ -20,10 +20,13 @@ Steps:
   peek ADDRESS [COUNT]  Print bytes of memory
   poke ADDRESS BYTE...  Change bytes of memory
   regs                  Print the registers
-  open FILE             Open a tape or a snapshot
+  open FILE             Change the tape, or open a snapshot, screen or POK file
+  tape play|stop        Work the deck; also `tape rewind` and `tape block N`
+  wait-for-end          Run until the tape has played out or stopped itself
   reset                 Reset the machine
   nmi                   Trigger a non-maskable interrupt
-  save FILE             Save the screen as .png or .scr
+  save FILE             The screen (.png .scr), the machine (.szx .z80 .sna),
+                        or what SAVE has written (.tap .tzx .wav)
   record FILE           Record the sound as .wav, until `record stop`
 
 Examples:
@@ -36,8 +39,12 @@ or a file that cannot be used.";
 /// A 48K ZX Spectrum. To play, run `spectris tetris.tap` and type RUN 30.
 #[derive(Debug, Parser)]
 #[command(name = "spectris", version, after_help = STEPS, args_override_self = true, max_term_width = 100)]
+#[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 pub struct Arguments {
-    /// A TAP tape or Z80 snapshot, bare or zipped; tetris.tap is built in. With none, boot to BASIC
+    #[command(subcommand)]
+    pub subcommand: Option<Subcommand>,
+
+    /// A tape, snapshot or screen, bare or zipped; tetris.tap is built in. With none, boot to BASIC
     pub file: Option<PathBuf>,
 
     /// Run at top speed with no window or sound device, and exit after the last step
@@ -76,7 +83,7 @@ pub struct Arguments {
     #[arg(long, help_heading = "Machine")]
     pub no_auto_load: bool,
 
-    /// Load from the tape's pulses, even through the ROM
+    /// Load and save by pulses, even through the ROM
     #[arg(long, help_heading = "Machine")]
     pub no_traps: bool,
 
@@ -104,6 +111,25 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", help_heading = "Machine")]
     pub rom_48: Option<PathBuf>,
 }
+
+#[derive(Debug, clap::Subcommand)]
+pub enum Subcommand {
+    /// Describe a tape's blocks, a snapshot or a POK file
+    Info { file: PathBuf },
+    /// Write a file in another format, chosen by extension
+    #[command(after_help = CONVERSIONS)]
+    Convert {
+        #[arg(value_name = "IN")]
+        input: PathBuf,
+        #[arg(value_name = "OUT")]
+        output: PathBuf,
+    },
+}
+
+const CONVERSIONS: &str = "\
+A tape can become .tap, .tzx, .pzx, .csw or .wav.
+A snapshot can become .szx, .z80, .sna, .scr or .png.
+A screen can become .png, .scr or a tape.";
 
 /// A multiple of the true speed; nothing means as fast as possible.
 #[derive(Clone, Copy, Debug)]

@@ -1,6 +1,8 @@
 //! The `spectris` program: arguments in, exit status out.
 
 mod arguments;
+mod commands;
+mod info;
 mod windowed;
 
 use std::io::{self, Write};
@@ -44,6 +46,9 @@ pub fn main() -> ExitCode {
 
 fn run(matches: &ArgMatches) -> Result<()> {
     let arguments = Arguments::from_arg_matches(matches)?;
+    if let Some(subcommand) = &arguments.subcommand {
+        return commands::run(subcommand);
+    }
     let script = script_in_order(&arguments, matches)?;
     let own_rom = arguments.rom_48.as_deref().map(files::read_rom).transpose()?;
     let rom = own_rom.as_deref().unwrap_or(AMSTRAD_48);
@@ -102,10 +107,10 @@ fn report(error: &anyhow::Error) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let Some(failure) = error.downcast_ref::<StepFailed>() else {
-        console::error(format_args!("{error:#}"));
+        console::note(format_args!("{error:#}"));
         return UNUSABLE.into();
     };
-    console::error(format_args!("{error:#}. The screen shows:"));
+    console::note(format_args!("{error:#}. The screen shows:"));
     failure.screen.lines().for_each(console::line);
     STEP_FAILED.into()
 }

@@ -18,6 +18,7 @@ pub fn run(session: &mut Session<impl Write>, arguments: &Arguments) -> Result<(
     let window = desktop::Window::open(&title, arguments.scale.into())
         .map_err(|error| no_window(&format!("no display was found ({error})"), arguments))?;
     let settings = desktop::Settings { speed: arguments.speed.0, sound: !arguments.no_sound };
+    session.keep_saves();
     desktop::play(session, window, &settings)
 }
 

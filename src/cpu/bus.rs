@@ -18,6 +18,8 @@ pub const LONGEST_INSTRUCTION: u32 = 23;
 pub trait Bus {
     /// False promises that `timed` is empty, which lets the main loop be compiled without it.
     const HAS_TIMED_PAGES: bool = true;
+    /// Whether to look out for waiting loops, which costs a little time where there are none.
+    const SKIPS_LOOPS: bool = false;
 
     /// The clock, in T-states.
     fn now(&self) -> u32;
@@ -34,6 +36,20 @@ pub trait Bus {
     fn write(&mut self, address: u16, value: u8);
     fn input(&mut self, port: u16) -> u8;
     fn output(&mut self, port: u16, value: u8);
+
+    /// Lets the time go by of up to `most` passes that end by `until`, for as long as each would
+    /// read the same byte as the last call of `input`. Returns how many that was.
+    fn repeat_input(&mut self, _pass: Pass, _most: u32, _until: u32) -> u32 {
+        0
+    }
+}
+
+/// One pass of a loop: T-states that nothing delays, a port read, and more such T-states.
+#[derive(Clone, Copy)]
+pub struct Pass {
+    pub lead: u32,
+    pub port: u16,
+    pub rest: u32,
 }
 
 const ADDRESSES: usize = 1 << 16;

@@ -2,6 +2,7 @@
 
 use z80::Z80;
 
+use super::Interlude;
 use super::beats::Base;
 use super::bus::{Bus, FETCH};
 use super::instruction::{Aftermath, Code, Instruction, Page, Quirk};
@@ -14,8 +15,20 @@ const REPEATING: u32 = 21;
 const DECREMENTING: u8 = 0x08;
 
 /// Executes an instruction that has a quirk. One that repeats may go on until `until`.
-#[inline(never)]
+#[inline(always)]
 pub fn execute<B: Bus>(
+    core: &mut Z80,
+    pins: &mut Pins<B>,
+    instruction: &Instruction,
+    before: Interlude,
+    until: u32,
+) -> Interlude {
+    let aftermath = fix(core, pins, instruction, before.aftermath, until);
+    Interlude { aftermath, ended_with_fetch: instruction.is_only_fetches }
+}
+
+#[inline(never)]
+fn fix<B: Bus>(
     core: &mut Z80,
     pins: &mut Pins<B>,
     instruction: &Instruction,

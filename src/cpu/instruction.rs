@@ -81,7 +81,7 @@ const BITS_PREFIX: u8 = 0xCB;
 const EXTENDED_PREFIX: u8 = 0xED;
 const IX_PREFIX: u8 = 0xDD;
 const IY_PREFIX: u8 = 0xFD;
-const HALT: u8 = 0x76;
+pub const HALT: u8 = 0x76;
 
 /// The operand number that stands for `(HL)`.
 pub const MEMORY_OPERAND: u8 = 6;
@@ -94,11 +94,12 @@ pub const fn fields(opcode: u8) -> (u8, u8, u8) {
 const PAGES: [Page; 5] =
     [Page::Plain, Page::Bits, Page::Extended, Page::Indexed, Page::IndexedBits];
 
-static TABLE: [Instruction; 256 * PAGES.len()] = {
-    let mut table = [Instruction::describe(Page::Plain, 0); 256 * PAGES.len()];
+static TABLE: [Instruction; Code::COUNT] = {
+    let mut table = [Instruction::describe(Page::Plain, 0); Code::COUNT];
     let mut index = 0;
     while index < table.len() {
-        table[index] = Instruction::describe(PAGES[index / 256], index as u8);
+        let (page, opcode) = Code::numbered(index);
+        table[index] = Instruction::describe(page, opcode);
         index += 1;
     }
     table
@@ -121,6 +122,17 @@ static NEEDS_DECODING: [bool; 256] = {
 pub struct Code(usize);
 
 impl Code {
+    pub const COUNT: usize = 256 * PAGES.len();
+
+    pub const fn numbered(number: usize) -> (Page, u8) {
+        (PAGES[number / 256], number as u8)
+    }
+
+    #[inline(always)]
+    pub fn number(self) -> usize {
+        self.0
+    }
+
     #[inline(always)]
     pub fn needs_decoding(first_byte: u8) -> bool {
         NEEDS_DECODING[usize::from(first_byte)]

@@ -7,6 +7,7 @@ mod cycles;
 mod errata;
 mod instruction;
 mod interrupts;
+mod loops;
 mod pins;
 mod registers;
 #[cfg(test)]
@@ -17,8 +18,8 @@ use std::fmt;
 
 use z80::Z80;
 
-pub use bus::{AddressSet, Bus, LONGEST_INSTRUCTION, Pages};
-use instruction::Aftermath;
+pub use bus::{AddressSet, Bus, LONGEST_INSTRUCTION, Pages, Pass};
+pub use instruction::{Aftermath, HALT};
 use pins::Pins;
 use registers::Pair;
 pub use registers::{Registers, flag};
@@ -26,15 +27,36 @@ pub use registers::{Registers, flag};
 pub struct Cpu {
     /// Reading a private register means stepping the core, hence the cell.
     core: RefCell<Z80>,
-    aftermath: Aftermath,
-    ended_with_fetch: bool,
+    interlude: Interlude,
+}
+
+/// What the CPU carries from one instruction to the next, besides its registers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Interlude {
+    pub aftermath: Aftermath,
+    /// Whether the last cycle on the bus was a plain opcode fetch.
+    pub ended_with_fetch: bool,
+}
+
+impl Default for Interlude {
+    fn default() -> Self {
+        Self { aftermath: Aftermath::Nothing, ended_with_fetch: true }
+    }
 }
 
 impl Cpu {
     pub fn new(registers: &Registers) -> Self {
+        Self::resuming(registers, Interlude::default())
+    }
+
+    pub fn resuming(registers: &Registers, interlude: Interlude) -> Self {
         let mut core = Z80::new();
         registers::write_all(&mut core, registers);
-        Self { core: RefCell::new(core), aftermath: Aftermath::Nothing, ended_with_fetch: true }
+        Self { core: RefCell::new(core), interlude }
+    }
+
+    pub fn interlude(&self) -> Interlude {
+        self.interlude
     }
 
     pub fn registers(&self) -> Registers {
@@ -57,20 +79,15 @@ impl Cpu {
         self.core.borrow().sp
     }
 
-    /// Whether the last cycle on the bus was a plain opcode fetch.
-    pub fn ended_with_fetch(&self) -> bool {
-        self.ended_with_fetch
-    }
-
     /// Executes whole instructions until the bus's clock reaches `until`. Returns true if it
     /// stopped sooner, about to execute one of `stops`, though not between the passes of an LDIR.
     /// Interrupts are the caller's to offer.
-    pub fn run(&mut self, bus: impl Bus, until: u32, stops: &AddressSet) -> bool {
+    pub fn run<B: Bus>(&mut self, bus: B, until: u32, stops: &AddressSet) -> bool {
         let core = self.core.get_mut();
         let mut pins = Pins::new(bus, core);
         while pins.bus.now() < until {
             if core.halted {
-                (self.aftermath, self.ended_with_fetch) = (Aftermath::Nothing, true);
+                self.interlude = Interlude::default();
                 interrupts::wait_halted(core, &mut pins.bus, until);
                 break;
             }
@@ -79,11 +96,17 @@ impl Cpu {
             }
             let ran = pins.run(core, until, stops);
             if let Some(last) = ran.last {
-                (self.aftermath, self.ended_with_fetch) = (last.aftermath, last.is_only_fetches);
+                self.interlude =
+                    Interlude { aftermath: last.aftermath, ended_with_fetch: last.is_only_fetches };
             }
-            if let Some(next) = ran.quirky {
-                self.aftermath = errata::execute(core, &mut pins, next, self.aftermath, until);
-                self.ended_with_fetch = next.is_only_fetches;
+            match ran.quirky {
+                Some(_) if B::SKIPS_LOOPS => {
+                    loops::execute(core, &mut pins, &mut self.interlude, until, stops)
+                }
+                Some(next) => {
+                    self.interlude = errata::execute(core, &mut pins, next, self.interlude, until)
+                }
+                None => {}
             }
         }
         false
@@ -97,39 +120,38 @@ impl Cpu {
 
     /// Offers a maskable interrupt, with `data` on the bus. Returns whether it was accepted.
     pub fn interrupt(&mut self, bus: &mut impl Bus, data: u8) -> bool {
-        let accepted = interrupts::accept(self.core.get_mut(), bus, self.aftermath, data);
+        let accepted = interrupts::accept(self.core.get_mut(), bus, self.interlude.aftermath, data);
         if accepted {
-            self.aftermath = Aftermath::Nothing;
+            self.interlude.aftermath = Aftermath::Nothing;
         }
         accepted
     }
 
     /// Offers a non-maskable interrupt. Only an unfinished instruction makes it wait.
     pub fn nmi(&mut self, bus: &mut impl Bus) -> bool {
-        if matches!(self.aftermath, Aftermath::Prefix { .. }) {
+        if matches!(self.interlude.aftermath, Aftermath::Prefix { .. }) {
             return false;
         }
         interrupts::accept_nmi(self.core.get_mut(), bus);
-        self.aftermath = Aftermath::Nothing;
+        self.interlude.aftermath = Aftermath::Nothing;
         true
     }
 }
 
 impl Clone for Cpu {
     fn clone(&self) -> Self {
-        Self { core: Self::new(&self.registers()).core, ..*self }
+        Self::resuming(&self.registers(), self.interlude)
     }
 }
 
 impl PartialEq for Cpu {
     fn eq(&self, other: &Self) -> bool {
-        (self.aftermath, self.ended_with_fetch) == (other.aftermath, other.ended_with_fetch)
-            && self.registers() == other.registers()
+        self.interlude == other.interlude && self.registers() == other.registers()
     }
 }
 
 impl fmt::Debug for Cpu {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{:04X?} after {:?}", self.registers(), self.aftermath)
+        write!(formatter, "{:04X?} after {:?}", self.registers(), self.interlude.aftermath)
     }
 }

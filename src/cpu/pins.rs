@@ -11,6 +11,7 @@ use z80::{Z80, Z80_io};
 use super::beats::{Action, BASES, Base, Beat, Lead};
 use super::bus::{AddressSet, Bus, Pages};
 use super::instruction::{Code, Instruction, Page, Quirk};
+use super::loops;
 use super::registers::{refresh_address, refreshed};
 
 /// After each instruction the crate counts down a delay for EI or, if there is none, checks its
@@ -111,6 +112,11 @@ impl<B: Bus> Pins<B> {
     }
 
     #[inline(always)]
+    pub fn is_timed(&self, address: u16) -> bool {
+        self.timed.contains(address)
+    }
+
+    #[inline(always)]
     pub fn get(&self, base: Base) -> u16 {
         self.bases[base as usize].get() as u16
     }
@@ -121,7 +127,7 @@ impl<B: Bus> Pins<B> {
     }
 
     /// The main loop. Executes instructions until the clock reaches `until`, the CPU halts or
-    /// comes to one of `stops`, or the next one has a quirk.
+    /// comes to one of `stops`, or the next one has a quirk or may start a delay loop.
     #[inline(always)]
     pub fn run(&mut self, core: &mut Z80, until: u32, stops: &AddressSet) -> Ran {
         // The bus hears of the time only when it needs to, so this can stay in a register.
@@ -130,12 +136,13 @@ impl<B: Bus> Pins<B> {
         while now < until && !core.halted {
             let pc = core.pc;
             let first_byte = self.bus.peek(pc);
-            if stops.contains(pc) | Code::needs_decoding(first_byte) {
+            let may_loop = loops::counts_down::<B>(first_byte);
+            if stops.contains(pc) | Code::needs_decoding(first_byte) | may_loop {
                 rarely();
                 let next = Code::decode(&self.bus, pc);
                 if stops.contains(pc) {
                     break;
-                } else if next.instruction().quirk != Quirk::None {
+                } else if next.instruction().quirk != Quirk::None || may_loop {
                     quirky = Some(next.instruction());
                     break;
                 }

@@ -1,6 +1,8 @@
 //! The crate keeps AF, BC, DE, HL and their alternates private. As an in-circuit debugger does,
 //! we reach them by feeding the core a PUSH or a POP and putting back what that disturbed.
 
+use std::fmt;
+
 use z80::{Z80, Z80_io};
 
 /// Bits of the F register.
@@ -10,6 +12,7 @@ pub mod flag {
     pub const PARITY: u8 = 0x04;
     pub const HALF_CARRY: u8 = 0x10;
     pub const ZERO: u8 = 0x40;
+    pub const SIGN: u8 = 0x80;
     /// The undocumented bits 5 and 3.
     pub const COPIES: u8 = 0x28;
 }
@@ -46,6 +49,20 @@ impl Registers {
 
     pub fn f(&self) -> u8 {
         self.af.to_be_bytes()[1]
+    }
+}
+
+impl fmt::Display for Registers {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { pc, sp, af, bc, de, hl, ix, iy, i, r, interrupt_mode, .. } = self;
+        let Self { af_alt, bc_alt, de_alt, hl_alt, .. } = self;
+        let (iff1, iff2) = (u8::from(self.iff1), u8::from(self.iff2));
+        write!(
+            formatter,
+            "PC={pc:04X} SP={sp:04X} AF={af:04X} BC={bc:04X} DE={de:04X} HL={hl:04X} \
+             IX={ix:04X} IY={iy:04X} AF'={af_alt:04X} BC'={bc_alt:04X} DE'={de_alt:04X} \
+             HL'={hl_alt:04X} I={i:02X} R={r:02X} IM={interrupt_mode} IFF1={iff1} IFF2={iff2}"
+        )
     }
 }
 
@@ -97,6 +114,31 @@ pub fn write(core: &mut Z80, pair: Pair, value: u16) {
     feed(core, POP | pair as u8, STACK_WORD, value);
 }
 
+/// The pair that holds an operand, by its number in an opcode, and which byte of the pair it is.
+fn place_of(operand: u8) -> (Pair, usize) {
+    match operand {
+        0..=5 => ([Pair::Bc, Pair::De, Pair::Hl][usize::from(operand / 2)], (operand % 2).into()),
+        _ => (Pair::Af, 0),
+    }
+}
+
+pub fn read_byte(core: &mut Z80, operand: u8) -> u8 {
+    let (pair, place) = place_of(operand);
+    read(core, pair).to_be_bytes()[place]
+}
+
+pub fn write_byte(core: &mut Z80, operand: u8, value: u8) {
+    let (pair, place) = place_of(operand);
+    let mut bytes = read(core, pair).to_be_bytes();
+    bytes[place] = value;
+    write(core, pair, u16::from_be_bytes(bytes));
+}
+
+/// Executes an instruction of one byte that touches only registers, and takes no time over it.
+pub fn execute_aside(core: &mut Z80, opcode: u8) {
+    feed(core, opcode, 0, 0);
+}
+
 /// Replaces F with `change(a, f)`.
 pub fn change_flags(core: &mut Z80, change: impl FnOnce(u8, u8) -> u8) {
     let [a, old] = read(core, Pair::Af).to_be_bytes();
@@ -123,8 +165,8 @@ pub fn refresh_address(core: &Z80) -> u16 {
 const PAIRS: [Pair; 4] = [Pair::Af, Pair::Bc, Pair::De, Pair::Hl];
 
 fn swap_sets(core: &mut Z80) {
-    feed(core, EXX, 0, 0);
-    feed(core, EX_AF, 0, 0);
+    execute_aside(core, EXX);
+    execute_aside(core, EX_AF);
 }
 
 pub fn read_all(core: &mut Z80) -> Registers {

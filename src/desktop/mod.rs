@@ -18,6 +18,7 @@ use sound::Sound;
 pub use window::Window;
 
 use crate::console;
+use crate::emulator::Forecast;
 use crate::script::Session;
 use crate::ui::Hint;
 
@@ -44,7 +45,7 @@ pub fn play(
         settings.sound && settings.speed.is_some_and(|speed| AUDIBLE_SPEEDS.contains(&speed));
     let mut sound = is_audible.then(Sound::start);
     let mut pacer = Pacer::new(frames_per_second, Instant::now());
-    let mut keymap = Keymap::default();
+    let (mut keymap, mut forecast) = (Keymap::default(), Forecast::default());
 
     while !console::is_interrupted() {
         let Some(events) = window.poll() else { break };
@@ -55,7 +56,8 @@ pub fn play(
         let turn_start = Instant::now();
         let mut is_behind = true;
         while turn_start.elapsed() < TURN {
-            let at_top_speed = settings.speed.is_none() || session.emulator.wants_top_speed();
+            let at_top_speed =
+                settings.speed.is_none() || session.emulator.wants_top_speed(&mut forecast);
             if at_top_speed {
                 pacer.restart(Instant::now());
             } else if !pacer.take_frame(Instant::now()) {
@@ -70,11 +72,8 @@ pub fn play(
         }
 
         if !session.emulator.is_starting() {
-            window.show(
-                session.emulator.picture(),
-                Hint::for_emulator(&session.emulator),
-                is_behind,
-            )?;
+            let hint = Hint::for_emulator(&session.emulator).with_news(session.news());
+            window.show(session.emulator.picture(), hint, is_behind)?;
         }
         std::thread::sleep(pacer.time_to_next_frame(Instant::now()).min(TURN));
     }

@@ -6,7 +6,7 @@ use crate::basic::charset::control::ENTER;
 use crate::firmware::editor::{self, Asker};
 use crate::firmware::landmarks::Landmark;
 use crate::firmware::sysvars::{KEY_WAITING, LAST_K};
-use crate::firmware::{loader, taps};
+use crate::firmware::{saver, taps};
 use crate::machine::Keys;
 
 impl Emulator {
@@ -84,9 +84,15 @@ impl Emulator {
         let (machine, loading) = (&mut self.state.machine, &mut self.state.loading);
         match landmark {
             Landmark::LoadCommand => loading.note_load_command(machine, &mut self.outputs),
-            Landmark::LoadBytes if self.options.traps => {
-                loader::load_block(machine, &mut self.outputs)
+            Landmark::LoadRequest => loading.note_load_request(machine, &mut self.outputs),
+            Landmark::LoadBytes if self.options.traps => loading.trap(machine, &mut self.outputs),
+            Landmark::SavePilot if self.options.traps => saver::end_pilot(machine),
+            Landmark::SaveSynced => loading.saved.start_block(),
+            Landmark::SaveNext if self.options.traps => {
+                loading.saved.send(&saver::take_data(machine))
             }
+            Landmark::SaveByte => loading.saved.send(&[saver::byte_sent(machine)]),
+            Landmark::SaveEnd => loading.saved.end_block(machine.frame()),
             Landmark::Report => loading.note_report(machine.memory()),
             _ => {}
         }

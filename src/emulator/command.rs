@@ -17,10 +17,21 @@ pub enum Command {
         address: u16,
         bytes: Vec<u8>,
     },
-    /// Puts a tape in the deck and, if auto-load is on, sees that it loads.
+    /// Puts a tape in the deck and, if auto-load is on and the prompt is free, loads it.
     OpenTape(Arc<Tape>),
+    Tape(Transport),
+    /// It must be whole, and of a 48K.
     OpenSnapshot(Arc<Snapshot>),
     Nmi,
     /// Resets the machine and rewinds the tape.
     Reset,
+}
+
+/// The buttons of the tape deck.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Transport {
+    Play,
+    Stop,
+    /// To the start of a block, counted from zero.
+    WindTo(usize),
 }

@@ -1,15 +1,14 @@
-//! Looks after the tape: asks the ROM to load it, and works the motor as a person would.
+//! Looks after the tape: asks the ROM to load it, and sees that the right one is in the deck.
 
 use std::sync::Arc;
 
-use crate::firmware::sysvars;
+use super::command::Transport;
+use super::motor::{Control, Motor};
+use super::saved::Saved;
+use crate::firmware::{loader, sysvars};
 use crate::machine::{Machine, Memory, Outputs, RAM_START};
-use crate::tape::{Block, Deck, FileKind, Tape};
+use crate::tape::{Deck, FileKind, Tape, Wave};
 
-/// Frames that the motor runs on with nothing listening. On hearing a pilot tone, the ROM looks
-/// away for a second.
-const PATIENCE_IN_PILOT: u32 = 75;
-const PATIENCE_ELSEWHERE: u32 = 3;
 /// Frames in which a trapped LOAD is sure to be over, if its blocks are on the tape.
 const TRAPPED_LOAD: u64 = 25;
 
@@ -33,52 +32,141 @@ pub struct Loading {
     pub command: Option<&'static str>,
     /// The frame at which it was typed, until it has finished.
     typed_at: Option<u64>,
-    frames_unheard: u32,
+    pub motor: Motor,
+    pub saved: Saved,
+    /// How many blocks had been saved when the user last chose or wound a tape.
+    saved_before_tape: usize,
+    /// The user's own tape, while saved blocks are in the deck.
+    shelved: Option<Deck>,
 }
 
 pub const LOAD_PROGRAM: &str = "LOAD \"\"";
 pub const LOAD_CODE: &str = "LOAD \"\" CODE";
 
 /// The command that loads the first file on a tape, if any does.
-pub fn load_command(tape: &Tape) -> Option<&'static str> {
-    tape.blocks.iter().filter_map(Block::announces).find_map(|kind| match kind {
+pub fn load_command(deck: &Deck) -> Option<&'static str> {
+    let by_header = deck.headers_to_come().find_map(|header| match header.kind {
         FileKind::Program => Some(LOAD_PROGRAM),
         FileKind::Code => Some(LOAD_CODE),
-        FileKind::Array => None,
-    })
+        FileKind::Numbers | FileKind::Characters => None,
+    });
+    // The ROM may make out more of a poor recording than we did.
+    let blocks = deck.tape().map_or(&[][..], |tape| tape.blocks());
+    let is_recording = blocks.iter().any(|block| block.wave().is_some_and(Wave::is_sampled));
+    by_header.or(is_recording.then_some(LOAD_PROGRAM))
 }
 
 impl Loading {
-    pub fn insert(&mut self, tape: Arc<Tape>, machine: &mut Machine, outputs: &mut Outputs) {
-        *machine.deck_mut(outputs) = Deck::with_tape(tape);
-        self.command = None;
+    pub fn insert(&mut self, tape: Arc<Tape>, deck: &mut Deck) {
+        *deck = Deck::with_tape(tape);
+        (self.command, self.shelved, self.motor) = (None, None, Motor::default());
+        self.saved_before_tape = self.saved.count();
         if self.stage != Stage::Loading {
             self.stage = Stage::Inserted;
         }
     }
 
-    pub fn reset(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
-        let deck = machine.deck_mut(outputs);
-        deck.rewind();
-        let stage = if deck.is_at_end() { Stage::Settled } else { Stage::Inserted };
-        *self = Self { stage, ..Self::default() };
+    /// Forgets everything but the user's tape and what was saved.
+    pub fn start_afresh(&mut self, deck: &mut Deck) {
+        self.unshelve(deck);
+        (self.stage, self.command, self.typed_at) = (Stage::Settled, None, None);
+        self.motor = Motor::default();
+        self.saved.end_take();
+    }
+
+    pub fn reset(&mut self, deck: &mut Deck) {
+        self.start_afresh(deck);
+        deck.set_motor(false);
+        deck.wind_to_block(0);
+        if !deck.is_at_end() {
+            self.stage = Stage::Inserted;
+        }
+    }
+
+    /// The tape that the deck's buttons would work on.
+    pub fn tape(&self, deck: &Deck) -> Option<Arc<Tape>> {
+        let saved = || (self.saved.count() > 0).then(|| Arc::new(self.saved.tape_from(0)));
+        self.shelved.as_ref().unwrap_or(deck).tape().cloned().or_else(saved)
+    }
+
+    pub fn work_deck(&mut self, transport: Transport, deck: &mut Deck) {
+        if transport != Transport::Stop {
+            self.unshelve(deck);
+            if let (None, Some(tape)) = (deck.tape(), self.tape(deck)) {
+                *deck = Deck::with_tape(tape);
+            }
+        }
+        match transport {
+            Transport::Play => self.motor.control = Control::Playing,
+            Transport::Stop => self.motor.control = Control::Stopped,
+            Transport::WindTo(block) => {
+                deck.wind_to_block(block);
+                self.saved_before_tape = self.saved.count();
+            }
+        }
+        deck.set_motor(self.motor.control == Control::Playing);
+        self.motor.follow(deck);
     }
 
     /// To be called at `Landmark::LoadCommand`.
     pub fn note_load_command(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
-        if !sysvars::is_direct_command(machine.memory()) {
-            self.stage = Stage::Settled;
+        let is_typed = sysvars::is_direct_command(machine.memory());
+        let is_wanted = loader::wanted_file(machine);
+        self.stage = if is_typed { Stage::Loading } else { Stage::Settled };
+        if self.motor.control == Control::Stopped {
+            self.motor.control = Control::Automatic;
+        }
+        let has_file = |deck: &Deck| deck.headers_to_come().any(|header| is_wanted(&header));
+        let deck = machine.deck_mut(outputs);
+        if !is_typed && (self.saved.count() == 0 || has_file(deck)) {
             return;
         }
-        self.stage = Stage::Loading;
-        // Someone who types LOAD at a finished tape wants it again. A program wants another.
-        if machine.deck().blocks_to_come().iter().all(|block| block.announces().is_none()) {
-            machine.deck_mut(outputs).rewind();
+        self.unshelve(deck);
+        match self.saved.newest(&is_wanted) {
+            Some(number) if is_typed && number >= self.saved_before_tape => {
+                self.shelve(deck, number)
+            }
+            _ if has_file(deck) => {}
+            saved => {
+                // Someone who types LOAD at a finished tape wants it again. A program wants another.
+                let mut rewound = deck.clone();
+                rewound.wind_to_block(0);
+                match saved {
+                    _ if is_typed && has_file(&rewound) => *deck = rewound,
+                    Some(number) => self.shelve(deck, number),
+                    None if is_typed && deck.is_spent() => *deck = rewound,
+                    None => {}
+                }
+            }
+        }
+        self.motor.follow(deck);
+    }
+
+    /// To be called at `Landmark::LoadRequest`. A game that asks for a block like the one that it
+    /// saved gets that, unless the tape has one too.
+    pub fn note_load_request(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
+        let first = self.saved.take_start();
+        let Some(is_wanted) = loader::wanted_block(machine) else { return };
+        if self.saved.block(first).is_some_and(&is_wanted)
+            && !machine.deck().records_to_come().any(|record| is_wanted(&record.bytes))
+        {
+            self.shelve(machine.deck_mut(outputs), first);
+        }
+    }
+
+    /// To be called at `Landmark::LoadBytes`.
+    pub fn trap(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
+        if self.motor.control != Control::Stopped && loader::load_block(machine, outputs) {
+            if self.motor.control == Control::Playing {
+                machine.deck_mut(outputs).set_motor(true);
+            }
+            self.motor.follow(machine.deck());
         }
     }
 
     /// To be called at `Landmark::Report`.
     pub fn note_report(&mut self, memory: &Memory) {
+        self.saved.end_take();
         if self.stage == Stage::Loading {
             self.stage = if sysvars::report_is_ok(memory) { Stage::Loaded } else { Stage::Settled };
         }
@@ -94,7 +182,12 @@ impl Loading {
             }
             _ => {}
         }
-        self.work_motor(machine, outputs);
+        self.motor.end_frame(machine, outputs);
+        // A file that was loaded from among the saved ones leaves the rest unwanted.
+        let is_done = |deck: &Deck| deck.is_spent() || self.stage == Stage::Loaded;
+        if self.shelved.is_some() && !machine.deck().is_playing() && is_done(machine.deck()) {
+            self.unshelve(machine.deck_mut(outputs));
+        }
     }
 
     /// The command for an editor that is asking for a key, if one is due.
@@ -115,17 +208,18 @@ impl Loading {
             && machine.cpu.pc() < RAM_START
     }
 
-    fn work_motor(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
-        let deck = machine.deck();
-        if deck.is_at_end() {
-            return;
+    fn shelve(&mut self, deck: &mut Deck, first_saved: usize) {
+        let saved = Deck::with_tape(Arc::new(self.saved.tape_from(first_saved)));
+        let mut own = std::mem::replace(deck, saved);
+        own.set_motor(false);
+        self.shelved.get_or_insert(own);
+        self.motor.follow(deck);
+    }
+
+    fn unshelve(&mut self, deck: &mut Deck) {
+        if let Some(own) = self.shelved.take() {
+            *deck = own;
+            self.motor.follow(deck);
         }
-        let in_block = deck.is_playing() && !deck.is_in_gap();
-        let is_heard = if in_block { machine.is_polling() } else { machine.is_listening_to_tape() };
-        let patience = if deck.is_in_pilot() { PATIENCE_IN_PILOT } else { PATIENCE_ELSEWHERE };
-        self.frames_unheard =
-            if is_heard || !deck.is_playing() { 0 } else { self.frames_unheard + 1 };
-        let runs = is_heard || deck.is_playing() && self.frames_unheard <= patience;
-        machine.deck_mut(outputs).set_motor(runs);
     }
 }

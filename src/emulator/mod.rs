@@ -2,31 +2,36 @@
 
 mod assistance;
 mod command;
+mod forecast;
 mod keyboard;
 mod loading;
+mod motor;
+mod saved;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
-pub use command::Command;
+pub use command::{Command, Transport};
+pub use forecast::Forecast;
 use keyboard::{Keyboard, Reader};
 pub use keyboard::{Source, Stroke};
 use loading::{LOAD_CODE, Loading, Stage};
+pub use saved::Saved;
 
 use crate::audio::Step;
 use crate::basic::spelling::Purpose;
 use crate::cpu::AddressSet;
-use crate::firmware::editor;
-use crate::firmware::landmarks::Landmarks;
+use crate::firmware::landmarks::{Landmark, Landmarks};
 use crate::firmware::transcript::Transcript;
+use crate::firmware::{editor, saver};
 use crate::machine::{Machine, Model, Outputs, Picture, Rom, Stop};
 use crate::tape::Tape;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
     pub auto_load: bool,
-    /// Load blocks at once when the ROM asks for them.
+    /// Load and save blocks at once when the ROM is asked to.
     pub traps: bool,
     /// Ask for top speed while the tape plays.
     pub fast_load: bool,
@@ -104,10 +109,14 @@ impl Emulator {
             Command::EnterLine(text) => keyboard.typist.enter_line(machine.memory(), &text),
             Command::Poke { address, bytes } => machine.memory_mut().set_bytes(address, &bytes),
             Command::OpenTape(tape) => self.open_tape(tape),
+            Command::Tape(transport) => {
+                loading.work_deck(transport, machine.deck_mut(&mut self.outputs))
+            }
             Command::OpenSnapshot(snapshot) => {
+                loading.start_afresh(machine.deck_mut(&mut self.outputs));
                 machine.restore(self.model, &snapshot, &mut self.outputs);
+                loading.motor.follow(machine.deck());
                 keyboard.reset(Reader::Program, now);
-                *loading = Loading::default();
                 if let Some(transcript) = &mut self.transcript {
                     transcript.end_line();
                     transcript.set_muted(false);
@@ -117,7 +126,7 @@ impl Emulator {
             Command::Reset => {
                 machine.reset(self.model);
                 keyboard.reset(first_reader(&self.landmarks), now);
-                loading.reset(machine, &mut self.outputs);
+                loading.reset(machine.deck_mut(&mut self.outputs));
             }
         }
     }
@@ -136,6 +145,15 @@ impl Emulator {
 
     pub fn machine(&self) -> &Machine {
         &self.state.machine
+    }
+
+    pub fn saved(&self) -> &Saved {
+        &self.state.loading.saved
+    }
+
+    /// The tape that `Command::Tape` works on: the user's or, failing that, what has been saved.
+    pub fn tape(&self) -> Option<Arc<Tape>> {
+        self.state.loading.tape(self.machine().deck())
     }
 
     /// The frame just run.
@@ -205,8 +223,15 @@ impl Emulator {
     }
 
     /// Whether what is going on is only to be waited for, and is best run at top speed.
-    pub fn wants_top_speed(&self) -> bool {
-        self.is_starting() || self.options.fast_load && self.machine().deck().is_playing()
+    /// Between the blocks of a tape it takes a `Forecast` to tell.
+    pub fn wants_top_speed(&self, forecast: &mut Forecast) -> bool {
+        let State { machine, loading, .. } = &self.state;
+        let is_saving = self.landmarks.has(Landmark::SaveEnd) && saver::is_running(machine);
+        self.is_starting()
+            || self.options.fast_load
+                && (is_saving
+                    || loading.motor.is_heard(machine.deck())
+                    || forecast.expects_more_loading(self))
     }
 
     pub fn activity(&self) -> Activity {
@@ -221,35 +246,31 @@ impl Emulator {
         }
     }
 
-    /// A loader that is waiting just gets the tape. An empty prompt is told to load it. Anything
-    /// else is reset first.
+    /// A machine that is booting or at an empty prompt is told to load it. Any other may be a game
+    /// that has asked for the next side, and is left alone.
     fn open_tape(&mut self, tape: Arc<Tape>) {
-        let command = loading::load_command(&tape);
         let State { machine, keyboard, loading } = &mut self.state;
-        let loader_is_waiting = machine.is_listening_to_tape();
-        loading.insert(tape, machine, &mut self.outputs);
-        if !self.options.auto_load || loader_is_waiting {
+        loading.insert(tape, machine.deck_mut(&mut self.outputs));
+        let memory = machine.memory();
+        let is_free = keyboard.reader() == Reader::Booting
+            || keyboard.reader() == Reader::Editor
+                && editor::purpose(memory) == Purpose::Command
+                && editor::line_is_empty(memory);
+        let notice = if !self.options.auto_load {
             return;
-        }
-        let notice = match command {
-            _ if !self.landmarks.has_editor() => {
-                "this ROM cannot be told to load it; type LOAD yourself"
-            }
-            None => "it has no program or code header, so it is left in the deck",
-            Some(command) => {
-                let memory = machine.memory();
-                let at_empty_prompt = keyboard.editor_is_idle()
-                    && editor::purpose(memory) == Purpose::Command
-                    && editor::line_is_empty(memory);
-                if !at_empty_prompt {
-                    self.apply(Command::Reset);
+        } else if !self.landmarks.has_editor() {
+            "this ROM cannot be told to load it; type LOAD yourself"
+        } else if is_free {
+            loading.command = loading::load_command(machine.deck());
+            match loading.command {
+                None => "it has no program or code header, so it is left in the deck",
+                Some(LOAD_CODE) => {
+                    "it starts with code and not BASIC, so it is loaded with LOAD \"\" CODE"
                 }
-                self.state.loading.command = Some(command);
-                if command != LOAD_CODE {
-                    return;
-                }
-                "it starts with code and not BASIC, so it is loaded with LOAD \"\" CODE"
+                Some(_) => return,
             }
+        } else {
+            return;
         };
         self.notices.push(notice.to_owned());
     }

@@ -3,8 +3,8 @@ use std::sync::Arc;
 use super::*;
 use crate::cpu::Registers;
 use crate::machine::Key;
-use crate::tape::Block;
-use crate::testing::{Spectrum, tetris_tape};
+use crate::tape::{Block, Data, Sound, Wave, saved_block};
+use crate::testing::{Spectrum, program_tape, tetris_tape};
 
 #[test]
 fn a_copy_runs_exactly_as_the_original_does() {
@@ -77,10 +77,14 @@ const DATA: &[u8; 24] = b"twenty-four bytes, quite";
 const PLAIN: Request =
     Request { flag: 0xFF, start: 0x9000, length: 24, verify: false, midway: false };
 
+fn saved(flag: u8, data: &[u8]) -> Block {
+    Block::standard(saved_block(flag, data))
+}
+
 /// The registers, and all of RAM, once LD-BYTES has returned.
 fn after_ld_bytes(block: &Block, request: Request, traps: bool) -> (Registers, Vec<u8>) {
     let options = Options { traps, auto_load: false, ..Options::default() };
-    let mut spectrum = Spectrum::loading(Tape { blocks: vec![block.clone()] }, options);
+    let mut spectrum = Spectrum::loading(Tape::new(vec![block.clone()]), options);
     let ([start_low, start_high], [length_low, length_high]) =
         (request.start.to_le_bytes(), request.length.to_le_bytes());
     let carry = if request.verify { 0xA7 } else { 0x37 };
@@ -127,11 +131,13 @@ fn after_ld_bytes(block: &Block, request: Request, traps: bool) -> (Registers, V
 
 #[test]
 fn the_trap_leaves_the_registers_and_memory_that_the_rom_does() {
-    let good = Block::saved(0xFF, DATA);
-    let mut bad_parity = good.clone();
-    bad_parity.bytes[25] ^= 0x40;
+    let good = saved(0xFF, DATA);
+    let bad_parity = Block::standard([&[0xFF], &DATA[..], &[0]].concat());
+    let wave = Wave::Data(Data::standard(saved_block(0xFF, DATA)));
+    let inverted = Block::Sound(Sound { start: Some(true), wave, tail: 0, pause_ms: 0 });
     for (block, request, succeeds) in [
         (&good, PLAIN, true),
+        (&inverted, PLAIN, true),
         (&good, Request { midway: true, ..PLAIN }, true),
         (&good, Request { start: 0x3FF0, ..PLAIN }, true),
         (&good, Request { start: 0xFFF0, ..PLAIN }, true),
@@ -140,9 +146,9 @@ fn the_trap_leaves_the_registers_and_memory_that_the_rom_does() {
         (&good, Request { length: 0, ..PLAIN }, false),
         (&good, Request { verify: true, ..PLAIN }, false),
         (&bad_parity, PLAIN, false),
-        (&Block::saved(0x00, DATA), PLAIN, false),
+        (&saved(0x00, DATA), PLAIN, false),
         (
-            &Block::saved(0x2A, &DATA[..20]),
+            &saved(0x2A, &DATA[..20]),
             Request { flag: 0x2A, length: 20, verify: true, ..PLAIN },
             true,
         ),
@@ -159,7 +165,7 @@ fn the_trap_leaves_the_registers_and_memory_that_the_rom_does() {
 fn a_short_block_loads_what_it_has_and_fails() {
     let request = Request { length: 34, ..PLAIN };
     let [trapped, played] =
-        [true, false].map(|traps| after_ld_bytes(&Block::saved(0xFF, DATA), request, traps));
+        [true, false].map(|traps| after_ld_bytes(&saved(0xFF, DATA), request, traps));
     // The rest of the registers depend on the moment at which the ROM gave up.
     for (registers, memory) in [trapped, played] {
         assert_eq!((registers.ix, registers.de, registers.f() & 1), (0x9019, 9, 0));
@@ -175,10 +181,10 @@ fn top_speed_is_wanted_only_while_a_loader_listens() {
         spectrum.run("wait 5");
         for _ in 0..800 {
             spectrum.emulator_mut().run_frame();
-            assert_eq!(spectrum.emulator().wants_top_speed(), fast_load);
+            assert_eq!(spectrum.emulator().wants_top_speed(&mut Forecast::default()), fast_load);
         }
         spectrum.run("wait-for 0 OK; wait 5");
-        assert!(!spectrum.emulator().wants_top_speed());
+        assert!(!spectrum.emulator().wants_top_speed(&mut Forecast::default()));
     }
 }
 
@@ -197,4 +203,71 @@ fn a_loop_that_waits_for_a_key_does_not_start_the_tape() {
         .emulator_mut()
         .apply(Command::KeyDown(Source::Script(Key::ENTER), Stroke::keys(Key::ENTER)));
     spectrum.run("wait-for 32768");
+}
+
+#[test]
+fn a_key_loop_that_compares_the_whole_byte_does_not_start_the_tape() {
+    let mut spectrum =
+        Spectrum::loading(tetris_tape(), Options { auto_load: false, ..Options::default() });
+    // loop: XOR A; IN A,(254); CP 191; JR Z,loop; RET
+    spectrum.run("poke 32768 175 219 254 254 191 40 249 201; type PRINT USR 32768; wait 100");
+    let machine = spectrum.emulator().machine();
+    assert!(machine.is_polling() && machine.deck().is_unplayed());
+}
+
+#[test]
+fn top_speed_lasts_through_a_pause_in_loading_but_not_into_a_game() {
+    for (line, is_still_loading) in [("PAUSE 500", true), ("PAUSE 0", false)] {
+        let two_files = [program_tape(None).blocks(), program_tape(None).blocks()].concat();
+        let mut spectrum = Spectrum::loading(
+            Tape::new(two_files),
+            Options { auto_load: false, ..Options::default() },
+        );
+        spectrum.run(&format!("type MERGE \"\": {line}: MERGE \"\": PAUSE 0"));
+        let (mut forecast, mut fast_frames) = (Forecast::default(), 0);
+        for _ in 0..1000 {
+            fast_frames += u32::from(spectrum.emulator().wants_top_speed(&mut forecast));
+            spectrum.emulator_mut().run_frame();
+        }
+        let expected = if is_still_loading { 480..510 } else { 0..1 };
+        assert!(expected.contains(&fast_frames), "{line}: {fast_frames}");
+    }
+}
+
+#[test]
+fn a_trapped_save_leaves_the_registers_and_writes_the_block_that_the_rom_does() {
+    for (start, length) in [(0x0000u16, 300u16), (0xFFF0, 40), (0x9000, 0)] {
+        let [trapped, played] = [true, false].map(|traps| {
+            let mut spectrum = Spectrum::with_options(Options { traps, ..Options::default() });
+            // LD IX,start; LD DE,length; LD A,0x42; CALL SA-BYTES; DI; HALT
+            let [start, length] = [start, length].map(u16::to_le_bytes);
+            let code = [
+                &[0xDD, 0x21],
+                &start[..],
+                &[0x11],
+                &length,
+                &[0x3E, 0x42, 0xCD, 0xC2, 0x04, 0xF3, 0x76],
+            ];
+            let emulator = spectrum.emulator_mut();
+            emulator.apply(Command::Poke { address: 0x8000, bytes: code.concat() });
+            let cpu = &mut emulator.state.machine.cpu;
+            cpu.set_registers(&Registers {
+                pc: 0x8000,
+                sp: 0xA000,
+                iff1: false,
+                ..cpu.registers()
+            });
+            spectrum.run(if traps { "wait 3" } else { "wait 8s" });
+            let emulator = spectrum.emulator();
+            (
+                Registers { r: 0, ..emulator.machine().cpu.registers() },
+                emulator.saved().block(0).map(<[u8]>::to_vec),
+            )
+        });
+        assert!(
+            played.0.halted
+                && played.1.as_ref().is_some_and(|block| block.len() == usize::from(length) + 2)
+        );
+        assert_eq!(trapped, played);
+    }
 }

@@ -50,3 +50,23 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     file.handle()?.write_all(bytes).map_err(|error| failure(path, &error))?;
     file.commit()
 }
+
+/// Writes `stem.extension` or, if that is taken, the first free one of `stem-2.extension` and so
+/// on. Returns which.
+pub fn write_new(stem: &str, extension: &str, bytes: &[u8]) -> Result<PathBuf> {
+    let mut path = PathBuf::from(format!("{stem}.{extension}"));
+    let PendingFile { mut temporary, .. } = PendingFile::create(&path)?;
+    let written = temporary.write_all(bytes).and_then(|()| temporary.as_file().sync_all());
+    written.map_err(|error| failure(&path, &error))?;
+    for number in 2.. {
+        match temporary.persist_noclobber(&path) {
+            Ok(_) => break,
+            Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => {
+                temporary = taken.file
+            }
+            Err(other) => return Err(failure(&path, &other.error)),
+        }
+        path = format!("{stem}-{number}.{extension}").into();
+    }
+    Ok(path)
+}

@@ -29,8 +29,11 @@ pub fn named(path: &Path) -> Option<&'static Bundled> {
 pub fn holding(program: &[u8]) -> Option<&'static Bundled> {
     static PROGRAMS: LazyLock<Vec<(Vec<u8>, &Bundled)>> = LazyLock::new(|| {
         let program_of = |tape: &'static Bundled| {
-            let blocks = tap::read(tape.bytes, true).ok()?.value.blocks;
-            Some((blocks.get(1)?.data().to_vec(), tape))
+            let parsed = tap::read(tape.bytes).ok()?.value;
+            let [_flag, program @ .., _parity] = &parsed.blocks().get(1)?.data()?.bytes[..] else {
+                return None;
+            };
+            Some((program.to_vec(), tape))
         };
         TAPES.iter().filter_map(program_of).collect()
     });

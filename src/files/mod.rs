@@ -4,30 +4,50 @@ mod atomic;
 pub mod bundled;
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, BufWriter, Cursor, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-pub use atomic::{PendingFile, write};
+pub use atomic::{PendingFile, write, write_new};
 
 use crate::console;
-use crate::formats::{self, Media, Parsed, SIZE_LIMIT};
+use crate::formats::{self, Format, Media, Opened, Parsed, SIZE_LIMIT, TooBig};
 use crate::machine::Rom;
 
 /// A path that does not exist, and is the bare name of a bundled tape, opens that.
-pub fn read_media(path: &Path) -> Result<Media> {
-    let built_in = bundled::named(path).filter(|_| path.symlink_metadata().is_err());
-    let bytes = match built_in {
-        Some(tape) => tape.bytes.to_vec(),
-        None => read(path)?,
-    };
-    report(path, formats::read_media(&path.to_string_lossy(), &bytes))
+pub fn read_media(path: &Path) -> Result<Opened> {
+    match bundled::named(path).filter(|_| path.symlink_metadata().is_err()) {
+        Some(tape) => report(path, formats::read(tape.name, Cursor::new(tape.bytes), None)),
+        None => read_with(path, formats::read),
+    }
 }
 
 pub fn read_rom(path: &Path) -> Result<Box<Rom>> {
-    report(path, formats::read_rom(&path.to_string_lossy(), &read(path)?))
+    read_with(path, formats::read_rom)
+}
+
+/// A path may go on into a zip, as in `game.zip/side-b.tzx`.
+fn read_with<T>(
+    path: &Path,
+    parse: impl FnOnce(&str, File, Option<&str>) -> Result<Parsed<T>>,
+) -> Result<T> {
+    let container = path.ancestors().find(|ancestor| ancestor.is_file()).unwrap_or(path);
+    let inside = path.strip_prefix(container).unwrap_or(Path::new(""));
+    let member = inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+    let file = File::open(container).map_err(|error| failure(path, &error))?;
+    report(
+        path,
+        parse(&path.to_string_lossy(), file, Some(&*member).filter(|name| !name.is_empty())),
+    )
+}
+
+pub fn write_media(path: &Path, media: &Media, format: Format) -> Result<()> {
+    let file = PendingFile::create(path)?;
+    let warnings = formats::write(media, format, BufWriter::new(file.handle()?));
+    report(path, warnings.map(|warnings| Parsed { value: (), warnings }))?;
+    file.commit()
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -37,12 +57,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
         Ok(bytes)
     };
     let bytes = read_all().map_err(|error| failure(path, &error))?;
-    ensure!(
-        bytes.len() as u64 <= SIZE_LIMIT,
-        "{}: the file is larger than the limit of {} MiB",
-        path.display(),
-        SIZE_LIMIT >> 20
-    );
+    ensure!(bytes.len() as u64 <= SIZE_LIMIT, "{}: {TooBig}", path.display());
     Ok(bytes)
 }
 
@@ -52,6 +67,10 @@ pub fn text(bytes: impl Read) -> impl BufRead {
 }
 
 fn report<T>(path: &Path, parsed: Result<Parsed<T>>) -> Result<T> {
+    let parsed = parsed.map_err(|error| match error.chain().count() {
+        1 => error.downcast().map_or_else(|other| other, |error| anyhow!(cause(&error))),
+        _ => error,
+    });
     let parsed = parsed.with_context(|| path.display().to_string())?;
     for warning in parsed.warnings {
         console::warn(format_args!("{}: {warning}", path.display()));
@@ -60,10 +79,14 @@ fn report<T>(path: &Path, parsed: Result<Parsed<T>>) -> Result<T> {
 }
 
 fn failure(path: &Path, error: &io::Error) -> anyhow::Error {
-    let cause = match error.kind() {
-        io::ErrorKind::NotFound => "no such file or directory".to_owned(),
-        kind @ (io::ErrorKind::PermissionDenied | io::ErrorKind::IsADirectory) => kind.to_string(),
+    anyhow!("{}: {}", path.display(), cause(error))
+}
+
+fn cause(error: &io::Error) -> String {
+    use io::ErrorKind::{IsADirectory, NotADirectory, NotFound, PermissionDenied};
+    match error.kind() {
+        NotFound => "no such file or directory".to_owned(),
+        kind @ (PermissionDenied | IsADirectory | NotADirectory) => kind.to_string(),
         _ => error.to_string(),
-    };
-    anyhow!("{}: {cause}", path.display())
+    }
 }

@@ -29,8 +29,18 @@ pub enum Landmark {
     Peek,
     /// LOAD, VERIFY or MERGE is starting to look for a header.
     LoadCommand,
+    /// LD-BYTES has been called, at its start or just after.
+    LoadRequest,
     /// LD-BREAK: LD-BYTES is about to listen. Loaders that skip its first part pass here too.
     LoadBytes,
+    /// SA-BYTES has sent a pulse of the pilot tone.
+    SavePilot,
+    SaveSynced,
+    /// SA-LOOP: it is about to fetch a byte of the data, or the parity.
+    SaveNext,
+    /// SA-START: it is about to send a byte.
+    SaveByte,
+    SaveEnd,
     /// PRINT-OUT, with the character in A.
     Print,
     ClearScreen,
@@ -46,14 +56,22 @@ const KEY_SCAN: Range<usize> = 0x028E..0x02BF;
 const EDITOR: Range<usize> = 0x0F2C..0x1190;
 const MAIN_LOOP: Range<usize> = 0x12A9..0x1304;
 const WAIT_KEY: Range<usize> = 0x15D4..0x1601;
+const SA_BYTES: Range<usize> = 0x04C2..0x053F;
 const LD_BYTES: Range<usize> = 0x0556..0x0605;
 const LOAD_HEADER: Range<usize> = 0x0761..0x07B8;
 const BASIC: Requirement = &[KEY_SCAN, EDITOR, MAIN_LOOP, WAIT_KEY];
 const LOADER: Requirement = &[LD_BYTES, LOAD_HEADER];
+const SAVER: Requirement = &[SA_BYTES];
 
-const LANDMARKS: [(u16, Landmark, Requirement); 22] = [
+const LANDMARKS: [(u16, Landmark, Requirement); 28] = [
     (0x028E, Landmark::KeyScan, BASIC),
     (0x0296, Landmark::KeyScanRead, BASIC),
+    (0x04E0, Landmark::SavePilot, SAVER),
+    (0x04FB, Landmark::SaveSynced, SAVER),
+    (0x04FE, Landmark::SaveNext, SAVER),
+    (0x0507, Landmark::SaveByte, SAVER),
+    (0x053E, Landmark::SaveEnd, SAVER),
+    (0x0562, Landmark::LoadRequest, LOADER),
     (0x056B, Landmark::LoadBytes, LOADER),
     (0x0761, Landmark::LoadCommand, LOADER),
     (0x07B7, Landmark::MessageEnd, LOADER), // after "Program: name"
@@ -101,7 +119,11 @@ impl Landmarks {
         self.0.iter().find(|(place, _)| *place == address).map(|&(_, landmark)| landmark)
     }
 
+    pub fn has(&self, wanted: Landmark) -> bool {
+        self.0.iter().any(|&(_, landmark)| landmark == wanted)
+    }
+
     pub fn has_editor(&self) -> bool {
-        self.0.iter().any(|&(_, landmark)| landmark == Landmark::KeyWanted)
+        self.has(Landmark::KeyWanted)
     }
 }

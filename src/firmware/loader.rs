@@ -5,6 +5,7 @@
 
 use crate::cpu::flag;
 use crate::machine::{Machine, Outputs};
+use crate::tape::{Header, NAME_LENGTH};
 
 /// In LD-BYTES, with a byte in L and the parity so far in H.
 const BYTE_READ: u16 = 0x05DB;
@@ -12,25 +13,52 @@ const BYTE_READ: u16 = 0x05DB;
 const BIT_CALLS: [u16; 2] = [0x05E6, 0x05CD];
 /// B's starting count for timing a bit.
 const BIT_TIMER: u8 = 0xB0;
-/// C, which holds the EAR level and the border colour, at the end of any byte.
-const LEVEL_AND_BORDER: u8 = 0xFE;
+/// C holds the last EAR level in this bit, and is turned over at each edge.
+const LAST_LEVEL: u8 = 0x20;
+/// After the sync pulses these bits of C are turned over, for blue and yellow stripes.
+const DATA_COLOURS: u8 = 0x03;
+/// Where LD-BYTES returns to when it is called by LOAD, VERIFY and MERGE.
+const IN_BASIC: [u16; 2] = [0x0771, 0x0805];
+/// In place of a name's first letter.
+const ANY_NAME: u8 = 0xFF;
 /// The flags that `XOR L` leaves when two bytes match.
 const MATCHED: u8 = flag::ZERO | flag::PARITY;
 
-/// To be called at `Landmark::LoadBytes`. Does nothing if there is no block to come.
-pub fn load_block(machine: &mut Machine, outputs: &mut Outputs) {
+/// At `Landmark::LoadCommand`, a test for the header that the ROM is after.
+pub fn wanted_file(machine: &Machine) -> impl Fn(&Header) -> bool + use<> {
+    let start = machine.cpu.registers().ix;
+    let [kind, name @ ..]: [u8; 1 + NAME_LENGTH] =
+        std::array::from_fn(|offset| machine.memory().byte(start.wrapping_add(offset as u16)));
+    move |header| header.kind as u8 == kind && (name[0] == ANY_NAME || header.name == name)
+}
+
+/// At `Landmark::LoadRequest`, a test for the block that machine code is after.
+pub fn wanted_block(machine: &Machine) -> Option<impl Fn(&[u8]) -> bool + use<>> {
+    let registers = machine.cpu.registers();
+    let ([flag, _], length) = (registers.af_alt.to_be_bytes(), usize::from(registers.de));
+    let is_wanted = move |block: &[u8]| block.len() == length + 2 && block[0] == flag;
+    (!IN_BASIC.contains(&machine.stack_word(1))).then_some(is_wanted)
+}
+
+/// To be called at `Landmark::LoadBytes`. Returns false, with nothing done, unless the next sound
+/// on the tape is a block that the ROM would read.
+pub fn load_block(machine: &mut Machine, outputs: &mut Outputs) -> bool {
     let mut registers = machine.cpu.registers();
     let break_pressed = registers.f() & flag::ZERO == 0;
-    let Some(block) = machine.deck().blocks_to_come().first().filter(|_| !break_pressed).cloned()
-    else {
-        return;
+    let Some(cued) = machine.deck_mut(outputs).cued_for_rom().filter(|_| !break_pressed) else {
+        return false;
     };
+    let (Some(block), mut deck) = (cued.data(), cued.clone()) else { return false };
+
+    // Every bit has two edges, so each byte ends at the level at which the first began.
+    deck.skip_bytes(0);
+    let [_, mut c] = registers.bc.to_be_bytes();
+    c ^= DATA_COLOURS ^ if (c & LAST_LEVEL != 0) == deck.level() { 0 } else { 0xFF };
 
     // The caller's A and flags are in the alternate pair by now.
     let [wanted_flag, request] = registers.af_alt.to_be_bytes();
     let mut flag_is_next = request & flag::ZERO == 0;
     let verifying = request & flag::CARRY == 0;
-    let mut c = LEVEL_AND_BORDER;
     let (mut parity, mut last, mut read) = (0, 0, 0);
     let memory = machine.memory_mut();
     for &byte in &block.bytes {
@@ -62,8 +90,9 @@ pub fn load_block(machine: &mut Machine, outputs: &mut Outputs) {
     registers.hl = u16::from_be_bytes([parity, last]);
     registers.pc = BYTE_READ;
     machine.cpu.set_registers(&registers);
-    let deck = machine.deck_mut(outputs);
-    deck.skip_into_next_block(read);
+    deck.skip_bytes(read);
     // Some loaders ask the ROM for the start of a block, and read the rest themselves.
-    deck.set_motor(read < block.bytes.len());
+    deck.set_motor(!deck.is_in_gap());
+    *machine.deck_mut(outputs) = deck;
+    true
 }

@@ -6,6 +6,7 @@ pub mod key_codes;
 pub mod landmarks;
 pub mod loader;
 pub mod rom;
+pub mod saver;
 pub mod screen_text;
 pub mod sysvars;
 pub mod taps;

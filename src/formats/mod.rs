@@ -1,18 +1,56 @@
-//! File bytes to values and back, a file per format. Nothing here touches the disk.
+//! File bytes to values and back, a file or a folder per format. Nothing here touches the disk.
 
+mod csw;
+mod detect;
+mod encode;
+mod fields;
 pub mod png;
+mod pok;
+mod pzx;
+mod salvage;
+mod sampling;
+mod scr;
+mod sna;
+mod szx;
 pub mod tap;
+#[cfg(test)]
+mod tests;
+mod tzx;
 pub mod wav;
 mod z80;
 mod zip;
 
-use anyhow::{Result, bail, ensure};
+use std::fmt;
+use std::io::{Read, Seek};
+
+use anyhow::{Result, bail};
+
+pub use encode::write;
+pub use pok::{Cheat, Poke};
+pub use scr::Screen;
+use zip::Wanted;
 
 use crate::machine::{ROM_LENGTH, Rom, Snapshot};
-use crate::tape::{Block, Tape};
+use crate::tape::Tape;
 
-/// The most that we read of any file, or unpack from a zip.
+/// The most that we read of any file but a WAV, or unpack from one.
 pub const SIZE_LIMIT: u64 = 32 << 20;
+/// Hours of any real tape. A WAV file's are kept in a byte each.
+const PULSE_LIMIT: u64 = 150_000_000;
+
+const SNAPSHOT_CUT_SHORT: &str = "the snapshot is cut short";
+pub const SNAPSHOT_NOT_WHOLE: &str = "the snapshot is cut short: some of its memory is missing";
+
+#[derive(Debug)]
+pub struct TooBig;
+
+impl fmt::Display for TooBig {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "it is larger than the limit of {} MiB", SIZE_LIMIT >> 20)
+    }
+}
+
+impl std::error::Error for TooBig {}
 
 /// What was read from a file, and anything about it that the user should know.
 #[derive(Debug)]
@@ -21,52 +59,95 @@ pub struct Parsed<T> {
     pub warnings: Vec<String>,
 }
 
-#[derive(Debug)]
-pub enum Media {
-    Tape(Tape),
-    Snapshot(Snapshot),
+impl<T> Parsed<T> {
+    fn clean(value: T) -> Self {
+        Self { value, warnings: Vec::new() }
+    }
+
+    fn map<U>(self, change: impl FnOnce(T) -> U) -> Parsed<U> {
+        Parsed { value: change(self.value), warnings: self.warnings }
+    }
 }
 
-/// Files that people will try and that we cannot open, by the bytes that they start with.
-const UNSUPPORTED: [(&[u8], &str); 7] = [
-    (b"ZXTape!", "a TZX tape"),
-    (b"PZXT", "a PZX tape"),
-    (b"Compressed Square Wave", "a CSW recording"),
-    (b"RIFF", "a WAV recording"),
-    (b"ZXST", "an SZX snapshot"),
-    (b"RZX!", "an RZX recording"),
-    (b"PLUS3DOS", "a +3DOS disk file"),
+#[derive(Debug, PartialEq)]
+pub enum Media {
+    Tape(Tape),
+    Snapshot(Box<Snapshot>),
+    Screen(Screen),
+    Cheats(Vec<Cheat>),
+}
+
+#[derive(Debug)]
+pub struct Opened {
+    pub format: Format,
+    pub media: Media,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Tap,
+    Tzx,
+    Pzx,
+    Csw,
+    Wav,
+    Szx,
+    Z80,
+    Sna,
+    Scr,
+    Pok,
+    Png,
+}
+
+const FORMATS: [(Format, &str, &str); 11] = [
+    (Format::Tap, "tap", "a TAP tape"),
+    (Format::Tzx, "tzx", "a TZX tape"),
+    (Format::Pzx, "pzx", "a PZX tape"),
+    (Format::Csw, "csw", "a CSW recording"),
+    (Format::Wav, "wav", "a WAV recording"),
+    (Format::Szx, "szx", "an SZX snapshot"),
+    (Format::Z80, "z80", "a Z80 snapshot"),
+    (Format::Sna, "sna", "an SNA snapshot"),
+    (Format::Scr, "scr", "an SCR screen"),
+    (Format::Pok, "pok", "a POK file"),
+    (Format::Png, "png", "a PNG picture"),
 ];
+
+impl Format {
+    pub fn of_name(name: &str) -> Option<Self> {
+        FORMATS.iter().find(|(_, extension, _)| has_extension(name, extension)).map(|row| row.0)
+    }
+
+    pub fn description(self) -> &'static str {
+        FORMATS[self as usize].2
+    }
+
+    pub fn is_tape(self) -> bool {
+        matches!(self, Self::Tap | Self::Tzx | Self::Pzx | Self::Csw | Self::Wav)
+    }
+}
 
 /// Whether a file's name ends with a dot and `extension`, in either case.
 pub fn has_extension(name: &str, extension: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, ending)| ending.eq_ignore_ascii_case(extension))
 }
 
-/// Reads a tape or a snapshot, bare or zipped. The content decides; the name only breaks a tie.
-pub fn read_media(name: &str, bytes: &[u8]) -> Result<Parsed<Media>> {
-    zip::read_through(name, bytes, &["tap", "z80"], |name, bytes| {
-        ensure!(!bytes.is_empty(), "the file is empty");
-        if let Some((_, kind)) = UNSUPPORTED.iter().find(|(start, _)| bytes.starts_with(start)) {
-            bail!("this is {kind}, and spectris opens only TAP tapes and Z80 snapshots");
-        }
-        let tape = tap::read(bytes, has_extension(name, "tap"));
-        let is_surely_tape = tape.as_ref().is_ok_and(|tape| {
-            let blocks = &tape.value.blocks;
-            tape.warnings.is_empty() && blocks.iter().all(Block::has_good_parity)
-                || blocks.iter().any(|block| block.announces().is_some())
-        });
-        if !is_surely_tape && (z80::is_likely(bytes) || has_extension(name, "z80")) {
-            return Ok(Parsed { value: Media::Snapshot(z80::read(bytes)?), warnings: Vec::new() });
-        }
-        tape.map(|Parsed { value, warnings }| Parsed { value: Media::Tape(value), warnings })
-    })
+/// Reads whatever the file is, bare or zipped. `member` picks one file of a zip.
+pub fn read(name: &str, file: impl Read + Seek, member: Option<&str>) -> Result<Parsed<Opened>> {
+    let extensions: &[&[&str]] =
+        &[&["tap", "tzx", "pzx", "csw"], &["szx", "z80", "sna"], &["wav"], &["scr"], &["pok"]];
+    let wanted = Wanted { extensions, description: "tape or snapshot", member };
+    zip::read_through(name, file, &wanted, detect::read)
 }
 
 /// Reads a ROM image, bare or zipped.
-pub fn read_rom(name: &str, bytes: &[u8]) -> Result<Parsed<Box<Rom>>> {
-    zip::read_through(name, bytes, &["rom"], |_, bytes| match bytes.to_vec().try_into() {
-        Ok(value) => Ok(Parsed { value, warnings: Vec::new() }),
-        Err(_) => bail!("a 48K ROM has {ROM_LENGTH} bytes, and this has {}", bytes.len()),
+pub fn read_rom(
+    name: &str,
+    file: impl Read + Seek,
+    member: Option<&str>,
+) -> Result<Parsed<Box<Rom>>> {
+    let wanted = Wanted { extensions: &[&["rom"]], description: ".rom file", member };
+    zip::read_through(name, file, &wanted, |content| match content.bytes()?.try_into() {
+        Ok(rom) => Ok(Parsed::clean(rom)),
+        Err(bytes) => bail!("a 48K ROM has {ROM_LENGTH} bytes, and this has {}", Vec::len(&bytes)),
     })
 }

@@ -1,35 +1,50 @@
 //! TAP: each block is a 16-bit length and that many bytes. There is no signature.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
-use super::Parsed;
-use crate::tape::{Block, Tape};
+use super::fields::{Fields, PutFields};
+use super::{PULSE_LIMIT, Parsed, SIZE_LIMIT, TooBig};
+use crate::tape::{BLOCK_LIMIT, Block, Header, Record, Tape, has_good_parity};
 
-/// Days of tape.
-const BLOCK_LIMIT: usize = 65_535;
-
-/// Keeps whatever a damaged tape still has. `named_tap` says that the file's name claims to be one.
-pub fn read(bytes: &[u8], named_tap: bool) -> Result<Parsed<Tape>> {
-    let mut blocks = Vec::new();
-    let mut rest = bytes;
-    while let Some((block, after)) = split_block(rest) {
-        if !block.is_empty() {
-            blocks.push(Block { bytes: block.to_vec() });
-        }
-        rest = after;
-        if blocks.len() > BLOCK_LIMIT {
-            break;
-        }
+/// The whole blocks that are not empty, up to one more than the limit, and what follows them.
+fn split(bytes: &[u8]) -> (Vec<&[u8]>, &[u8]) {
+    let (mut blocks, mut rest) = (Vec::new(), bytes);
+    while blocks.len() <= BLOCK_LIMIT {
+        let mut file = Fields::new(rest);
+        let Ok(block) = file.counted(2) else { break };
+        blocks.extend(Some(block).filter(|block| !block.is_empty()));
+        rest = file.rest;
     }
+    (blocks, rest)
+}
 
-    if !is_convincing(&blocks, rest.is_empty(), named_tap) {
-        if named_tap {
-            bail!("this is not a TAP tape: it holds no whole block");
-        }
-        bail!("this is not a TAP tape or a Z80 snapshot, which are what spectris opens");
-    }
+/// Any bytes at all can be cut into blocks, so a tape has to show something more: a header, or
+/// two of a name, lengths that add up, and good parity.
+pub fn is_likely(bytes: &[u8], is_named_tap: bool) -> bool {
+    let (blocks, rest) = split(bytes);
+    let Some(first) = blocks.first() else { return false };
+    // A run of zeros has good parity too.
+    let is_sound = has_good_parity(first) && first.iter().any(|&byte| byte != 0);
+    let signs = [is_named_tap, rest.is_empty(), is_sound].into_iter().filter(|&sign| sign).count();
+    signs >= 2 || blocks.iter().any(|block| Header::in_block(block).is_some())
+}
+
+/// Whether it could hardly be anything else, whatever its length.
+pub fn is_certain(bytes: &[u8]) -> bool {
+    let (blocks, rest) = split(bytes);
+    blocks.first().is_some_and(|first| {
+        Header::in_block(first).is_some()
+            || rest.is_empty()
+                && blocks.iter().all(|block| has_good_parity(block))
+                && is_likely(bytes, false)
+    })
+}
+
+/// Keeps whatever a damaged tape still has.
+pub fn read(bytes: &[u8]) -> Result<Parsed<Tape>> {
+    ensure!(is_likely(bytes, true), "this is not a TAP tape: it holds no whole block");
+    let (mut blocks, rest) = split(bytes);
     ensure!(blocks.len() <= BLOCK_LIMIT, "the tape has more than {BLOCK_LIMIT} blocks");
-
     let mut warnings = Vec::new();
     match rest {
         [] => {}
@@ -37,90 +52,40 @@ pub fn read(bytes: &[u8], named_tap: bool) -> Result<Parsed<Tape>> {
         [low, high, cut @ ..] => {
             let length = u16::from_le_bytes([*low, *high]);
             warnings.push(format!("the last block is cut short: {} of {length} bytes", cut.len()));
-            blocks.push(Block { bytes: cut.to_vec() });
+            blocks.push(cut);
         }
     }
-    Ok(Parsed { value: Tape { blocks }, warnings })
+    Ok(Parsed { value: Tape::standard(blocks.into_iter().map(<[u8]>::to_vec)), warnings })
 }
 
-fn split_block(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
-    let (length, rest) = bytes.split_first_chunk()?;
-    rest.split_at_checked(u16::from_le_bytes(*length).into())
-}
-
-/// Any bytes at all can be cut into blocks, so a tape has to show something more: a header, or
-/// two of a name, lengths that add up, and good parity.
-fn is_convincing(blocks: &[Block], ends_cleanly: bool, named_tap: bool) -> bool {
-    let Some(first) = blocks.first() else { return false };
-    // A run of zeros has good parity too.
-    let is_sound = first.has_good_parity() && first.bytes.iter().any(|&byte| byte != 0);
-    let signs = [named_tap, ends_cleanly, is_sound].into_iter().filter(|&sign| sign).count();
-    signs >= 2 || blocks.iter().any(|block| block.announces().is_some())
-}
-
-#[cfg(test)]
-pub fn write(tape: &Tape) -> Vec<u8> {
-    let with_length =
-        |block: &Block| [&(block.bytes.len() as u16).to_le_bytes(), &block.bytes[..]].concat();
-    tape.blocks.iter().flat_map(with_length).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    const TETRIS: &[u8] = include_bytes!("../../tapes/tetris.tap");
-
-    fn lengths(bytes: &[u8]) -> (Vec<usize>, usize) {
-        let parsed = read(bytes, false).unwrap();
-        (parsed.value.blocks.iter().map(|block| block.bytes.len()).collect(), parsed.warnings.len())
-    }
-
-    #[test]
-    fn empty_blocks_are_passed_over() {
-        assert_eq!(lengths(&[&[0, 0], TETRIS, &[0, 0]].concat()), (vec![19, 1712], 0));
-    }
-
-    #[test]
-    fn a_damaged_end_keeps_the_rest_and_warns() {
-        assert_eq!(lengths(&[TETRIS, &[0x1A]].concat()), (vec![19, 1712], 1));
-        assert_eq!(lengths(&TETRIS[..TETRIS.len() - 3]), (vec![19, 1709], 1));
-    }
-
-    #[test]
-    fn a_tape_needs_no_header() {
-        assert_eq!(lengths(&TETRIS[21..]), (vec![1712], 0));
-    }
-
-    #[test]
-    fn other_files_are_refused_whatever_their_name() {
-        let page = format!("<!DOCTYPE html><html>{}</html>", "<p>Not found</p>".repeat(2000));
-        for bytes in [page.as_bytes(), &[0; 6912], &TETRIS[..10], &[], b"10 PRINT 1\n"] {
-            assert!(read(bytes, true).is_err());
+/// Writes the bytes of each block, and says what that loses.
+pub fn write(tape: &Tape) -> Result<(Vec<u8>, Vec<String>)> {
+    let (mut file, mut records) = (Vec::new(), tape.records(PULSE_LIMIT));
+    let mut is_kept = vec![false; tape.blocks().len()];
+    let (mut turbo, mut unsound) = (0, 0);
+    for Record { block, bytes } in
+        records.by_ref().filter(|record| record.bytes.len() <= u16::MAX.into())
+    {
+        file.put_counted(2, &bytes);
+        ensure!(file.len() as u64 <= SIZE_LIMIT, TooBig);
+        let Some(source) = tape.blocks().get(block) else { continue };
+        is_kept[block] = true;
+        match source.data() {
+            Some(data) => turbo += usize::from(!data.has_rom_speed()),
+            None => unsound += usize::from(!has_good_parity(&bytes)),
         }
     }
+    ensure!(!records.was_cut_short(), "the tape has over {PULSE_LIMIT} pulses");
+    ensure!(!file.is_empty(), "the tape has no block of bytes, which is all that TAP can hold");
 
-    #[test]
-    fn too_many_blocks_are_refused() {
-        let bytes = [TETRIS, &[1, 0, 0xFF].repeat(BLOCK_LIMIT)].concat();
-        assert!(read(&bytes, true).unwrap_err().to_string().contains("more than 65535 blocks"));
-    }
-
-    proptest! {
-        #![proptest_config(crate::testing::seeded(256))]
-
-        #[test]
-        fn blocks_round_trip(blocks in prop::collection::vec(prop::collection::vec(any::<u8>(), 1..300), 1..6)) {
-            let tape = Tape { blocks: blocks.into_iter().map(|bytes| Block { bytes }).collect() };
-            prop_assert_eq!(read(&write(&tape), true).unwrap().value, tape);
-        }
-
-        #[test]
-        fn whatever_follows_a_tape_its_blocks_are_kept(junk: Vec<u8>) {
-            let parsed = read(&[TETRIS, &junk].concat(), false).unwrap();
-            prop_assert!(write(&parsed.value).starts_with(TETRIS));
-        }
-    }
+    let is_empty = |block: &Block| block.data().is_some_and(|data| data.bytes.is_empty());
+    let blocks = tape.blocks().iter().zip(is_kept);
+    let lost = blocks.filter(|&(block, is_kept)| block.is_signal() && !is_kept && !is_empty(block));
+    let losses = [
+        (turbo, "turbo blocks lose their speed, so their loader may fail"),
+        (lost.count(), "blocks that are not plain bytes are left out"),
+        (unsound, "blocks were heard with bad parity"),
+    ];
+    let losses = losses.iter().filter(|(count, _)| *count > 0);
+    Ok((file, losses.map(|(count, what)| format!("{what}: {count}")).collect()))
 }

@@ -1,68 +1,123 @@
-//! Finds the wanted file in a zip, among the notes and scans that come with it.
+//! Finds the wanted file in a zip or a gzip, among the notes and scans that come with it.
 
-use std::io::{Cursor, Read};
+use std::io::{self, BufRead, BufReader, Read, Seek};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
+use flate2::read::MultiGzDecoder;
 use zip::ZipArchive;
 
-use super::{Parsed, SIZE_LIMIT, has_extension};
+use super::{Parsed, SIZE_LIMIT, TooBig, has_extension};
 
 const SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
+const GZIP_SIGNATURE: &[u8] = b"\x1F\x8B\x08";
 /// macOS adds a twin of each file here, with the same extension and none of its content.
 const MACOS_FOLDER: &str = "__MACOSX/";
+/// Members that are tried, at most.
+const TRIES: usize = 64;
+/// Members that a warning names, at most.
+const NAMED_OTHERS: usize = 4;
 
-/// Gives `parse` the file itself or, if that is a zip, its members: first those that have one of
-/// `extensions`, in order of name, and failing those the rest.
+/// What to look for in a zip.
+pub struct Wanted<'a> {
+    /// Groups of extensions, the best first.
+    pub extensions: &'a [&'a [&'a str]],
+    pub description: &'a str,
+    /// This member, and no other.
+    pub member: Option<&'a str>,
+}
+
+/// A file's content, from wherever it comes. It may be only as long as `allowance`, unless it
+/// is streamed.
+pub struct Content<'a> {
+    pub name: &'a str,
+    pub reader: &'a mut dyn BufRead,
+    allowance: &'a mut u64,
+}
+
+impl Content<'_> {
+    pub fn bytes(self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let length = self.reader.take(*self.allowance + 1).read_to_end(&mut bytes)? as u64;
+        *self.allowance = self.allowance.checked_sub(length).ok_or(TooBig)?;
+        Ok(bytes)
+    }
+}
+
+/// Gives `parse` the file itself or, if that is a zip, its members in turn until one will do.
 pub fn read_through<T>(
     name: &str,
-    bytes: &[u8],
-    extensions: &[&str],
-    parse: impl Fn(&str, &[u8]) -> Result<Parsed<T>>,
+    file: impl Read + Seek,
+    wanted: &Wanted,
+    parse: impl Fn(Content) -> Result<Parsed<T>>,
 ) -> Result<Parsed<T>> {
-    if !SIGNATURES.iter().any(|signature| bytes.starts_with(signature)) {
-        return parse(name, bytes);
+    let (mut file, allowance) = (BufReader::new(file), &mut SIZE_LIMIT.clone());
+    let start = file.fill_buf()?;
+    if SIGNATURES.iter().any(|signature| start.starts_with(signature)) {
+        return read_member(ZipArchive::new(file).context("the zip is damaged")?, wanted, parse);
     }
-    let mut archive = ZipArchive::new(Cursor::new(bytes)).context("the zip is damaged")?;
+    if wanted.member.is_some() {
+        return Err(io::Error::from(io::ErrorKind::NotADirectory).into());
+    }
+    if start.starts_with(GZIP_SIGNATURE) {
+        let inner_name = name.rsplit_once('.').filter(|_| has_extension(name, "gz"));
+        let name = inner_name.map_or(name, |(inner_name, _)| inner_name);
+        let reader = &mut BufReader::new(MultiGzDecoder::new(file));
+        return parse(Content { name, reader, allowance });
+    }
+    parse(Content { name, reader: &mut file, allowance })
+}
+
+fn read_member<T>(
+    mut archive: ZipArchive<impl Read + Seek>,
+    wanted: &Wanted,
+    parse: impl Fn(Content) -> Result<Parsed<T>>,
+) -> Result<Parsed<T>> {
+    let unranked = wanted.extensions.len();
+    let rank = |name: &str| {
+        let has_one =
+            |group: &&[&str]| group.iter().any(|extension| has_extension(name, extension));
+        wanted.extensions.iter().position(has_one).unwrap_or(unranked)
+    };
     let mut members: Vec<(String, usize)> = (0..archive.len())
         .filter_map(|index| Some((archive.name_for_index(index)?.ok()?.into_owned(), index)))
         .filter(|(name, _)| !name.ends_with('/') && !name.starts_with(MACOS_FOLDER))
+        .filter(|(name, _)| wanted.member.is_none_or(|member| name.eq_ignore_ascii_case(member)))
         .collect();
-    members.sort_by_cached_key(|(name, _)| name.to_lowercase());
-    let is_named = |name: &str| extensions.iter().any(|extension| has_extension(name, extension));
-    let named = members.iter().filter(|(name, _)| is_named(name)).count();
-    if named > 0 {
-        members.retain(|(name, _)| is_named(name));
+    // A game often comes in two versions, and ours is the 48K.
+    members.sort_by_cached_key(|(name, _)| (rank(name), name.contains("128"), name.to_lowercase()));
+    let best = members.first().map_or(unranked, |(name, _)| rank(name));
+    if best < unranked {
+        members.retain(|(name, _)| rank(name) == best);
     }
 
-    let mut allowance = SIZE_LIMIT;
-    let mut first_error = None;
-    for (name, index) in &members {
-        let content = unpack(&mut archive, *index, &mut allowance).with_context(|| name.clone())?;
-        match parse(name, &content) {
+    let (mut allowance, mut first_error) = (SIZE_LIMIT, None);
+    for (name, index) in members.iter().take(TRIES) {
+        let parsed = archive.by_index(*index).map_err(anyhow::Error::from).and_then(|member| {
+            parse(Content { name, reader: &mut BufReader::new(member), allowance: &mut allowance })
+        });
+        match parsed.with_context(|| name.clone()) {
             Ok(mut parsed) => {
-                if named > 1 {
-                    parsed
-                        .warnings
-                        .push(format!("it holds {named} files to choose from; opened {name}"));
+                if best < unranked && members.len() > 1 {
+                    parsed.warnings.push(choice(name, &members));
                 }
                 return Ok(parsed);
             }
-            Err(error) => _ = first_error.get_or_insert(error.context(name.clone())),
+            Err(error) if error.is::<TooBig>() => return Err(error),
+            Err(error) => _ = first_error.get_or_insert(error),
         }
     }
-    let sole_cause = first_error.filter(|_| named > 0 || members.len() == 1);
-    Err(sole_cause
-        .unwrap_or_else(|| anyhow!("the zip holds no .{} file", extensions.join(" or ."))))
+    let sole_cause = first_error.filter(|_| best < unranked || members.len() == 1);
+    let missing = wanted.member.unwrap_or(wanted.description);
+    Err(sole_cause.unwrap_or_else(|| anyhow!("the zip holds no {missing}")))
 }
 
-fn unpack(
-    archive: &mut ZipArchive<Cursor<&[u8]>>,
-    index: usize,
-    allowance: &mut u64,
-) -> Result<Vec<u8>> {
-    let mut content = Vec::new();
-    let length = archive.by_index(index)?.take(*allowance + 1).read_to_end(&mut content)? as u64;
-    ensure!(length <= *allowance, "it unpacks to more than {} MiB", SIZE_LIMIT >> 20);
-    *allowance -= length;
-    Ok(content)
+fn choice(opened: &str, members: &[(String, usize)]) -> String {
+    let others = members.iter().map(|(name, _)| name.as_str()).filter(|&name| name != opened);
+    let others: Vec<&str> = others.take(NAMED_OTHERS).collect();
+    format!(
+        "it holds {} files to choose from; opened {opened}. For another, add /NAME to the path: {}{}",
+        members.len(),
+        others.join(", "),
+        if members.len() > NAMED_OTHERS + 1 { ", ..." } else { "" },
+    )
 }

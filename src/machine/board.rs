@@ -7,7 +7,7 @@ use super::model::Model;
 use super::screen::SCREEN;
 use super::video::{self, Video};
 use crate::audio::Step;
-use crate::cpu::{Bus, Pages};
+use crate::cpu::{Bus, Pages, Pass};
 use crate::tape::Deck;
 
 /// The ULA answers any port with this address line low.
@@ -16,7 +16,7 @@ const ULA_SELECT: u16 = 0x0001;
 const KEMPSTON_SELECT: u16 = 0x00E0;
 const KEMPSTON_IDLE: u8 = 0x00;
 
-const BORDER_BITS: u8 = 0x07;
+pub const BORDER_BITS: u8 = 0x07;
 const MIC_OUT: u8 = 0x08;
 const EAR_OUT: u8 = 0x10;
 const EAR_IN: u8 = 0x40;
@@ -39,7 +39,8 @@ pub struct Board {
     /// How far into the frame the deck has played.
     tape_time: u32,
     /// The last byte written to the ULA.
-    ula_output: u8,
+    pub ula_output: u8,
+    pub flash_counter: u8,
     ula_reads: u32,
     pub ula_reads_last_frame: u32,
     /// Only ever set on a copy of the machine, to see whether the program notices.
@@ -66,6 +67,7 @@ impl Board {
             now: 0,
             tape_time: 0,
             ula_output: 0,
+            flash_counter: 0,
             ula_reads: 0,
             ula_reads_last_frame: 0,
             ear_inverted: false,
@@ -73,16 +75,15 @@ impl Board {
         }
     }
 
-    /// Moves to another moment of the coming frame, with the speaker at rest.
-    pub fn restart_at(&mut self, time: u32, border: u8) {
-        (self.now, self.tape_time, self.ula_output) = (time, time, border & BORDER_BITS);
-        (self.ula_reads_last_frame, self.nmi_pending) = (0, false);
+    /// Moves to another moment of the coming frame.
+    pub fn restart_at(&mut self, time: u32) {
+        (self.now, self.tape_time, self.ula_reads_last_frame) = (time, time, 0);
     }
 }
 
 /// The board joined to its outputs, for as long as the CPU runs. `TIMED` says whether the ULA may
-/// be using memory meanwhile.
-pub struct Wiring<'a, const TIMED: bool> {
+/// be using memory meanwhile, and `LOADING` whether a loader may be waiting on the tape.
+pub struct Wiring<'a, const TIMED: bool, const LOADING: bool = false> {
     board: &'a mut Board,
     outputs: &'a mut Outputs,
 }
@@ -99,12 +100,19 @@ impl<'a> Wiring<'a, false> {
     }
 }
 
-impl<const TIMED: bool> Wiring<'_, TIMED> {
+impl<'a> Wiring<'a, true, true> {
+    pub fn loading(board: &'a mut Board, outputs: &'a mut Outputs) -> Self {
+        Self { board, outputs }
+    }
+}
+
+impl<const TIMED: bool, const LOADING: bool> Wiring<'_, TIMED, LOADING> {
     pub fn end_frame(&mut self) {
         self.catch_up_tape();
         let board = &mut *self.board;
         let border = board.ula_output & BORDER_BITS;
-        self.outputs.video.end_frame(&board.memory, &board.model, border, board.frame);
+        self.outputs.video.end_frame(&board.memory, &board.model, border, board.flash_counter);
+        board.flash_counter = board.flash_counter.wrapping_add(1);
         board.now -= board.model.frame_length();
         board.tape_time = board.now;
         board.frame += 1;
@@ -165,8 +173,9 @@ fn speaker_level(ula_output: u8) -> f32 {
     level(EAR_OUT, EAR_LOUDNESS) + level(MIC_OUT, MIC_LOUDNESS)
 }
 
-impl<const TIMED: bool> Bus for Wiring<'_, TIMED> {
+impl<const TIMED: bool, const LOADING: bool> Bus for Wiring<'_, TIMED, LOADING> {
     const HAS_TIMED_PAGES: bool = TIMED;
+    const SKIPS_LOOPS: bool = LOADING;
 
     #[inline(always)]
     fn now(&self) -> u32 {
@@ -224,6 +233,30 @@ impl<const TIMED: bool> Bus for Wiring<'_, TIMED> {
         };
         self.advance(1);
         value
+    }
+
+    fn repeat_input(&mut self, pass: Pass, most: u32, until: u32) -> u32 {
+        if pass.port & ULA_SELECT != 0 {
+            return 0;
+        }
+        // The last read brought the tape up to date, and the keys change only between frames.
+        let next_edge = self.board.deck.steady_for().saturating_add(self.board.tape_time.into());
+        let mut passes = 0;
+        while passes < most {
+            let start = self.board.now;
+            self.advance(pass.lead);
+            self.hold(pass.port, 1);
+            self.wait_for_port(pass.port);
+            let is_steady = u64::from(self.board.now) < next_edge;
+            self.advance(1 + pass.rest);
+            if !is_steady || self.board.now > until {
+                self.board.now = start;
+                break;
+            }
+            passes += 1;
+        }
+        self.board.ula_reads += passes;
+        passes
     }
 
     fn output(&mut self, port: u16, value: u8) {

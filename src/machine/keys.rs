@@ -34,6 +34,10 @@ impl Key {
         LEGENDS[usize::from(self.0)]
     }
 
+    pub fn shares_data_line_with(self, other: Self) -> bool {
+        self.0 % KEYS_PER_HALF_ROW == other.0 % KEYS_PER_HALF_ROW
+    }
+
     pub fn is_shift(self) -> bool {
         self == Self::CAPS_SHIFT || self == Self::SYMBOL_SHIFT
     }

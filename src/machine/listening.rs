@@ -1,7 +1,9 @@
 //! Tells a tape loader from a loop that waits for a key. Both read the ULA's port all the time,
 //! but only a loader takes another path when the EAR bit changes, so we try that on a copy.
 
-use super::{Machine, Outputs};
+use super::{Key, Machine, Outputs};
+use crate::cpu::{AddressSet, Registers};
+use crate::tape::Deck;
 
 /// The ROM's loader reads the port 500 to 1,100 times a frame; its keyboard scan, eight times.
 const POLLING_READS: u32 = 100;
@@ -15,16 +17,56 @@ impl Machine {
     }
 
     pub fn is_listening_to_tape(&self) -> bool {
-        if !self.is_polling() {
-            return false;
-        }
-        let (mut plain, mut inverted) = (self.clone(), self.clone());
-        inverted.board.ear_inverted = true;
+        // Some key loops compare the whole byte, EAR and all. So do a few loaders, but they have
+        // to count as they wait.
+        self.is_polling()
+            && self.notices(|copy| copy.board.ear_inverted = true)
+            && (self.is_counting() || !self.notices(press_all_but_break))
+    }
+
+    /// Whether it would be waiting for a sound within so many frames, if the tape fell silent. A
+    /// loader that is passing over a block hardly reads the port otherwise.
+    pub fn would_miss_tape(&self, frames: u32) -> bool {
+        let (mut copy, mut outputs) = (self.clone(), Outputs::default());
+        copy.board.deck = Deck::playing_silence();
+        (0..frames).any(|_| {
+            copy.run(&mut outputs, AddressSet::empty());
+            copy.is_listening_to_tape()
+        })
+    }
+
+    /// With no interrupt, whose keyboard scan would be mistaken for part of the loop.
+    fn trial_copy(&self) -> Self {
+        let mut copy = self.clone();
+        copy.cpu.set_registers(&Registers { iff1: false, ..self.cpu.registers() });
+        copy
+    }
+
+    fn notices(&self, change: impl FnOnce(&mut Self)) -> bool {
+        let (mut plain, mut changed) = (self.trial_copy(), self.trial_copy());
+        change(&mut changed);
         let mut outputs = Outputs::default();
         (0..TRIAL_INSTRUCTIONS).any(|_| {
             plain.step(&mut outputs);
-            inverted.step(&mut outputs);
-            plain.cpu.pc() != inverted.cpu.pc()
+            changed.step(&mut outputs);
+            plain.cpu.pc() != changed.cpu.pc()
         })
     }
+
+    fn is_counting(&self) -> bool {
+        let pairs = |machine: &Self| {
+            let registers = machine.cpu.registers();
+            [registers.bc, registers.de, registers.hl, registers.ix, registers.iy]
+        };
+        let (mut copy, mut outputs, start) = (self.trial_copy(), Outputs::default(), pairs(self));
+        (0..TRIAL_INSTRUCTIONS).any(|_| {
+            copy.step(&mut outputs);
+            pairs(&copy) != start
+        })
+    }
+}
+
+fn press_all_but_break(machine: &mut Machine) {
+    let keys = Key::all().filter(|key| !key.shares_data_line_with(Key::SPACE));
+    machine.board.keys = keys.fold(machine.board.keys, |down, key| down | key);
 }

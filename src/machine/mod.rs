@@ -22,7 +22,7 @@ pub use model::Model;
 pub use picture::PALETTE;
 pub use picture::Picture;
 pub use screen::{COLUMNS, ROWS, SCREEN, cell_bitmap};
-pub use snapshot::Snapshot;
+pub use snapshot::{BANK_LENGTH, BANKS_48K, Hardware, Snapshot, SoundChip};
 
 use crate::cpu::{AddressSet, Cpu, LONGEST_INSTRUCTION, Registers};
 use crate::tape::Deck;
@@ -120,6 +120,8 @@ impl Machine {
             let (cpu, board) = (&mut self.cpu, &mut *self.board);
             let has_stopped = if now < model.interrupt_length || board.nmi_pending {
                 cpu.run(Wiring::timed(board, outputs), now + 1, stops)
+            } else if board.deck.is_playing() {
+                cpu.run(Wiring::loading(board, outputs), model.frame_length(), stops)
             } else if now < first_timed {
                 cpu.run(Wiring::untimed(board, outputs), first_timed, stops)
             } else if now < model.paper_end() {
@@ -150,7 +152,7 @@ impl Machine {
         }
         let (now, model) = (self.board.now, &self.board.model);
         now < model.interrupt_length
-            && (now >= model.marginal_interrupt || self.cpu.ended_with_fetch())
+            && (now >= model.marginal_interrupt || self.cpu.interlude().ended_with_fetch)
             && self.cpu.interrupt(&mut Wiring::timed(&mut self.board, outputs), IDLE_BUS)
     }
 }

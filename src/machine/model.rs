@@ -77,6 +77,10 @@ impl Model {
         }
     }
 
+    pub fn has_late_timings(&self) -> bool {
+        self.marginal_interrupt > 0
+    }
+
     pub fn frame_length(&self) -> u32 {
         self.line_length * self.lines
     }

@@ -1,6 +1,6 @@
 //! A frame as the ULA put it out, kept in the ULA's own compact form until someone looks.
 
-use super::screen::{COLUMNS, PAPER_LINES};
+use super::screen::{COLUMNS, PAPER_LINES, SCREEN, attribute_address, bitmap_address};
 
 pub const BORDER_COLUMNS: usize = 4;
 pub const BORDER_LINES: usize = 24;
@@ -37,6 +37,20 @@ impl Picture {
             bitmap: [0; COLUMNS * PAPER_LINES],
             attributes: [0; COLUMNS * PAPER_LINES],
         })
+    }
+
+    /// What a screen's 6,912 bytes look like while nothing changes them, before FLASH turns over.
+    pub fn still(screen: &[u8], border: u8) -> Self {
+        let cells = |address: fn(usize, usize) -> u16| {
+            std::array::from_fn(|cell| {
+                screen[usize::from(address(cell / COLUMNS, cell % COLUMNS) - SCREEN.start)]
+            })
+        };
+        Self {
+            border: [border; _],
+            bitmap: cells(bitmap_address),
+            attributes: cells(attribute_address),
+        }
     }
 
     /// A line of pixels, each as 0xRRGGBB.

@@ -6,7 +6,7 @@ use super::picture::{BORDER_COLUMNS, BORDER_LINES, CELLS, FLASH, Picture};
 use super::screen::{COLUMNS, PAPER_LINES, attribute_address, bitmap_address, lines_showing};
 
 /// FLASH swaps ink and paper after this many frames, and back again.
-const FLASH_FRAMES: u64 = 16;
+const FLASH_FRAMES: u8 = 16;
 
 pub struct Video {
     picture: Box<Picture>,
@@ -68,7 +68,7 @@ impl Video {
         }
     }
 
-    pub(super) fn end_frame(&mut self, memory: &Memory, model: &Model, border: u8, frame: u64) {
+    pub(super) fn end_frame(&mut self, memory: &Memory, model: &Model, border: u8, frame: u8) {
         self.paint_border_until(border, model, model.frame_length());
         self.fetch_until(memory, model, model.frame_length());
         if frame / FLASH_FRAMES % 2 == 1 {

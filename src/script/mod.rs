@@ -1,7 +1,9 @@
 //! Scripts: steps that type, press keys, wait, and look at the machine.
 
+mod opening;
 mod parse;
 mod recording;
+mod saving;
 mod session;
 mod source;
 mod step;

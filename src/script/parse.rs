@@ -4,13 +4,17 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::step::{Saved, Step, Time};
+use super::step::{Step, Time};
 use crate::basic::charset;
-use crate::formats::has_extension;
+use crate::emulator::Transport;
+use crate::formats::{Format, has_extension};
 use crate::machine::Key;
+use crate::tape::BLOCK_LIMIT;
 
 const STEPS: &str = "type, press, hold, release, wait, wait-for, expect, text, peek, poke, regs, \
-                     open, reset, nmi, save and record";
+                     open, reset, nmi, tape, wait-for-end, save and record";
+const SAVED_AS: &str = ".png or .scr for the screen, .szx, .z80 or .sna for the machine, or \
+                        .tap, .tzx, .pzx, .csw or .wav for what SAVE has written";
 const DEFAULT_PRESS: Time = Time::Frames(4);
 const MEMORY_SIZE: usize = 1 << 16;
 
@@ -43,11 +47,19 @@ pub fn step(line: &str) -> Result<Step> {
         ("open", [_, ..]) => Step::Open(file(rest)),
         ("reset", []) => Step::Reset,
         ("nmi", []) => Step::Nmi,
-        ("save", [_, ..]) if has_extension(rest.trim(), "png") => {
-            Step::Save(file(rest), Saved::Png)
+        ("tape", [word]) if word.eq_ignore_ascii_case("play") => Step::Tape(Transport::Play),
+        ("tape", [word]) if word.eq_ignore_ascii_case("stop") => Step::Tape(Transport::Stop),
+        ("tape", [word]) if word.eq_ignore_ascii_case("rewind") => Step::Tape(Transport::WindTo(0)),
+        ("tape", [word, place]) if word.eq_ignore_ascii_case("block") => {
+            let block = number(place, "a block", BLOCK_LIMIT as u64)?.checked_sub(1);
+            Step::Tape(Transport::WindTo(block.context("blocks are numbered from 1")? as usize))
         }
-        ("save", [_, ..]) if has_extension(rest.trim(), "scr") => {
-            Step::Save(file(rest), Saved::Scr)
+        ("wait-for-end", []) => Step::WaitForEnd,
+        ("save", [_, ..]) => {
+            match Format::of_name(rest.trim()).filter(|&format| format != Format::Pok) {
+                Some(format) => Step::Save(file(rest), format),
+                None => bail!("the name must end in {SAVED_AS}"),
+            }
         }
         ("record", [word]) if word.eq_ignore_ascii_case("stop") => Step::StopRecording,
         ("record", [_, ..]) if has_extension(rest.trim(), "wav") => Step::Record(file(rest)),
@@ -66,10 +78,10 @@ fn usage(name: &str) -> Option<String> {
         "wait-for" | "expect" => " TEXT",
         "peek" => " ADDRESS [COUNT]",
         "poke" => " ADDRESS BYTE...",
-        "open" => " FILE",
-        "save" => " FILE.png` or `save FILE.scr",
+        "open" | "save" => " FILE",
+        "tape" => " play`, `tape stop`, `tape rewind` or `tape block N",
         "record" => " FILE.wav` or `record stop",
-        "text" | "regs" | "reset" | "nmi" => "",
+        "text" | "regs" | "reset" | "nmi" | "wait-for-end" => "",
         _ => return None,
     };
     Some(format!("`{name}{arguments}`"))
@@ -166,7 +178,8 @@ mod tests {
             ("expect 2^3 ", Step::Expect("2↑3 ".into())),
             ("peek 0xFFFE 2", Step::Peek { address: 65534, count: 2 }),
             ("poke 30000 1 0xff", Step::Poke { address: 30000, bytes: vec![1, 255] }),
-            ("save My Game.PNG", Step::Save("My Game.PNG".into(), Saved::Png)),
+            ("save My Game.PNG", Step::Save("My Game.PNG".into(), Format::Png)),
+            ("tape Block 3", Step::Tape(Transport::WindTo(2))),
             ("record stop", Step::StopRecording),
         ] {
             assert_eq!(step(line).unwrap(), expected);
@@ -186,7 +199,9 @@ mod tests {
             ("peek 65535 2", "past the end"),
             ("poke 30000 256", "not a byte"),
             ("type é", "has no 'é'"),
-            ("save a.jpg", "FILE.png"),
+            ("save a.jpg", "must end in .png"),
+            ("tape block 0", "numbered from 1"),
+            ("tape eject", "`tape rewind`"),
             ("record a.mp3", "FILE.wav"),
             ("text now", "`text`"),
         ] {

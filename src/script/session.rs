@@ -3,20 +3,23 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
+use super::opening;
 use super::recording::Recording;
+use super::saving::{self, Keeper};
 use super::source::{Next, Script};
-use super::step::{Saved, Step, Time};
+use super::step::{Step, Time};
 use super::waiting::{self, StepFailed, Wait};
-use crate::cpu::Registers;
-use crate::emulator::{Command, Emulator, Source, Stroke};
-use crate::formats::{Media, png};
-use crate::machine::{Key, RAM_START, SCREEN};
-use crate::{console, files};
+use crate::console;
+use crate::emulator::{Command, Emulator, Forecast, Source, Stroke, Transport};
+use crate::machine::{Key, RAM_START};
+
+/// Frames for which the window shows a piece of news.
+const NEWS_TIME: u64 = 400;
+const NO_TAPE: &str = "there is no tape in the deck";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Progress {
@@ -38,6 +41,12 @@ pub struct Session<W> {
     current: Option<Current>,
     timeout_seconds: f64,
     recording: Option<Recording>,
+    keeper: Option<Keeper>,
+    /// With the frame at which it came.
+    news: Option<(String, u64)>,
+    /// A snapshot was opened with interrupts disabled, as assemblers write them, and has not
+    /// been seen to enable them.
+    may_hang: bool,
     /// Where results go.
     output: W,
 }
@@ -45,18 +54,34 @@ pub struct Session<W> {
 impl<W: Write> Session<W> {
     pub fn new(emulator: Emulator, script: Script, timeout_seconds: f64, output: W) -> Self {
         let current = Some(Current { wait: Wait::Start, label: String::new(), started: 0 });
-        Self { emulator, script, current, timeout_seconds, recording: None, output }
+        Self {
+            emulator,
+            script,
+            current,
+            timeout_seconds,
+            recording: None,
+            keeper: None,
+            news: None,
+            may_hang: false,
+            output,
+        }
+    }
+
+    /// From now on SAVE writes files, with no `save` step.
+    pub fn keep_saves(&mut self) {
+        self.keeper = Some(Keeper::default());
+    }
+
+    pub fn news(&self) -> Option<&str> {
+        let is_fresh =
+            |(_, since): &&(String, u64)| self.emulator.machine().frame() - since < NEWS_TIME;
+        self.news.as_ref().filter(is_fresh).map(|(text, _)| text.as_str())
     }
 
     /// If the file cannot be used, nothing changes.
     pub fn open(&mut self, path: &Path) -> Result<()> {
-        self.emulator.apply(match files::read_media(path)? {
-            Media::Tape(tape) => Command::OpenTape(Arc::new(tape)),
-            Media::Snapshot(snapshot) => Command::OpenSnapshot(Arc::new(snapshot)),
-        });
-        for notice in self.emulator.take_notices() {
-            console::warn(format_args!("{}: {notice}", path.display()));
-        }
+        let has_new_machine = opening::open(&mut self.emulator, path)?;
+        self.may_hang |= has_new_machine && !self.emulator.machine().cpu.registers().iff1;
         Ok(())
     }
 
@@ -78,7 +103,20 @@ impl<W: Write> Session<W> {
     }
 
     pub fn run_frame(&mut self) -> Result<()> {
+        let was_full = self.emulator.saved().is_full();
         self.emulator.run_frame();
+        if self.may_hang {
+            let hang = waiting::hang(&self.emulator);
+            self.may_hang = hang.is_none() && !self.emulator.machine().cpu.registers().iff1;
+            hang.into_iter().for_each(console::warn);
+        }
+        let saved = self.emulator.saved();
+        if saved.is_full() && !was_full {
+            console::warn("SAVE has filled the largest tape there can be, and no more is kept");
+        }
+        if let Some(news) = self.keeper.as_mut().and_then(|keeper| keeper.keep(saved)) {
+            self.news = Some((news, self.emulator.machine().frame()));
+        }
         if let Some(recording) = &mut self.recording {
             recording.add_frame(&self.emulator)?;
         }
@@ -104,8 +142,14 @@ impl<W: Write> Session<W> {
         let limit = Time::Seconds(self.timeout_seconds).frames(machine.model());
         match current.wait.open_ended() {
             Some(awaited) if machine.frame() - current.started >= limit => {
-                let reason =
+                let mut reason =
                     format!("timed out after {} s waiting for {awaited}", self.timeout_seconds);
+                if let Some(hang) = waiting::hang(&self.emulator) {
+                    reason += &format!("; {hang}");
+                } else if machine.deck().is_playing() {
+                    let percent = machine.deck().percent_played();
+                    reason += &format!(", with the tape at {percent}%; --timeout allows longer");
+                }
                 Err(StepFailed::new(reason, &self.emulator)).context(current.label.clone())
             }
             _ => Ok(false),
@@ -151,23 +195,27 @@ impl<W: Write> Session<W> {
                 }
                 self.emulator.apply(Command::Poke { address, bytes });
             }
-            Step::Regs => self.print(&register_line(&machine.cpu.registers()))?,
+            Step::Regs => self.print(&format!("{}\n", machine.cpu.registers()))?,
             Step::Open(path) => return self.open(&path).map(|()| Some(Wait::Start)),
             Step::Nmi => self.emulator.apply(Command::Nmi),
             Step::Reset => {
                 self.emulator.apply(Command::Reset);
                 return Ok(Some(Wait::Start));
             }
-            Step::Save(path, Saved::Scr) => {
-                files::write(&path, machine.memory().bytes(SCREEN.start, SCREEN.len()))?;
+            Step::Tape(transport) => {
+                let blocks = self.emulator.tape().context(NO_TAPE)?.blocks().len();
+                if let Transport::WindTo(block @ 1..) = transport {
+                    ensure!(block < blocks, "the tape's last block is number {blocks}");
+                }
+                self.emulator.apply(Command::Tape(transport));
             }
-            Step::Save(path, Saved::Png) => {
-                // The last frame may lack what was drawn behind the beam, which `text` can
-                // already see. The next one has it.
-                let mut copy = self.emulator.fork();
-                copy.run_frame();
-                files::write(&path, &png::write(copy.picture())?)?;
+            Step::WaitForEnd => {
+                self.emulator.tape().context(NO_TAPE)?;
+                // A stop block that the tape is already waiting at has had its turn.
+                let stops_met = machine.deck().past_gap().stops_met();
+                return Ok(Some(Wait::TapeEnd(stops_met, Forecast::default())));
             }
+            Step::Save(path, format) => saving::save(&self.emulator, &path, format)?,
             Step::Record(path) => {
                 self.stop_recording()?;
                 self.recording = Some(Recording::start(&path)?);
@@ -207,15 +255,4 @@ impl<W: Write> Session<W> {
         let written = self.output.write_all(text.as_bytes()).and_then(|()| self.output.flush());
         written.context("standard output")
     }
-}
-
-fn register_line(registers: &Registers) -> String {
-    let Registers { pc, sp, af, bc, de, hl, ix, iy, i, r, interrupt_mode, .. } = registers;
-    let Registers { af_alt, bc_alt, de_alt, hl_alt, .. } = registers;
-    let (iff1, iff2) = (u8::from(registers.iff1), u8::from(registers.iff2));
-    format!(
-        "PC={pc:04X} SP={sp:04X} AF={af:04X} BC={bc:04X} DE={de:04X} HL={hl:04X} \
-         IX={ix:04X} IY={iy:04X} AF'={af_alt:04X} BC'={bc_alt:04X} DE'={de_alt:04X} \
-         HL'={hl_alt:04X} I={i:02X} R={r:02X} IM={interrupt_mode} IFF1={iff1} IFF2={iff2}\n"
-    )
 }

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::emulator::Transport;
+use crate::formats::Format;
 use crate::machine::{Key, Model};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,15 +29,11 @@ pub enum Step {
     Open(PathBuf),
     Reset,
     Nmi,
-    Save(PathBuf, Saved),
+    Tape(Transport),
+    WaitForEnd,
+    Save(PathBuf, Format),
     Record(PathBuf),
     StopRecording,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Saved {
-    Png,
-    Scr,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::emulator::{Command, Emulator, Source};
+use crate::emulator::{Command, Emulator, Forecast, Source};
 use crate::firmware::screen_text;
 use crate::machine::{Key, SCREEN};
 
@@ -10,6 +10,10 @@ use crate::machine::{Key, SCREEN};
 const AFTER_RELEASE: u64 = 6;
 /// `type` gives a command as long to get going as `press enter` would.
 const AFTER_ENTER: u64 = 10;
+/// `wait-for-end` gives a loader this long to act on its last bit. If the motor was stopped for
+/// want of a listener, the second of silence after the block is allowed for as well.
+const AFTER_TAPE_END: u64 = 5;
+const AFTER_MOTOR_STOP: u64 = 50;
 
 /// A failed `expect`, or a time-out.
 #[derive(Debug)]
@@ -42,6 +46,15 @@ pub fn screen_contains(emulator: &Emulator, text: &str) -> bool {
     screen_text::rows(emulator.machine().memory()).iter().any(|row| row.contains(text))
 }
 
+/// Says so, if only a reset or an NMI could make the CPU go on.
+pub fn hang(emulator: &Emulator) -> Option<String> {
+    let registers = emulator.machine().cpu.registers();
+    let address = registers.pc.wrapping_sub(1);
+    (registers.halted && !registers.iff1).then(|| {
+        format!("the program hangs: it ran HALT at 0x{address:04X} with interrupts disabled")
+    })
+}
+
 pub enum Wait {
     /// For the machine to boot, and to be told to load.
     Start,
@@ -54,6 +67,8 @@ pub enum Wait {
     Editor(Vec<u8>),
     /// For the ROM to take the line, and then until this frame or its next prompt.
     LineTaken(Option<u64>),
+    /// For the tape to end, or to stop itself once more than this.
+    TapeEnd(u32, Forecast),
 }
 
 impl Wait {
@@ -85,6 +100,18 @@ impl Wait {
                 }
                 false
             }
+            Self::TapeEnd(stops_met, forecast) => {
+                let deck = emulator.machine().deck();
+                if deck.is_at_end() || deck.stops_met() > *stops_met {
+                    *self = Self::Frame(now + AFTER_TAPE_END);
+                } else if !(deck.is_playing()
+                    || deck.is_unplayed()
+                    || forecast.expects_more_loading(emulator))
+                {
+                    *self = Self::Frame(now + AFTER_MOTOR_STOP);
+                }
+                false
+            }
             Self::LineTaken(end) => {
                 if emulator.is_running_program() {
                     end.get_or_insert(now + AFTER_ENTER);
@@ -100,6 +127,7 @@ impl Wait {
             Self::Text(..) => Some("the text to appear"),
             Self::Editor(_) => Some("the ROM to want a line"),
             Self::LineTaken(None) => Some("the ROM to take the line"),
+            Self::TapeEnd(..) => Some("the tape to end"),
             Self::Start | Self::Frame(_) | Self::Release(..) | Self::LineTaken(Some(_)) => None,
         }
     }

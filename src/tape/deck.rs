@@ -2,28 +2,62 @@
 
 use std::sync::Arc;
 
-use super::cursor::{Cursor, Part, Pulse};
-use super::{Block, Tape};
+use super::cursor::{Bookmark, Cursor, Pulse};
+use super::{Block, Data, Header, Record, Records, Tape, Wave};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+/// How far ahead we look for blocks of bytes, in pulses: about half an hour of tape.
+const RECORD_SEARCH: u64 = 4 << 20;
+/// How many pauses and stops in a row we look past.
+const GAP_SEARCH: usize = 1000;
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Deck {
     tape: Option<Arc<Tape>>,
-    cursor: Cursor,
-    /// What is left of the pulse under the cursor; nothing at the end of the tape.
+    /// What is left of the pulse at the head; nothing at the end of the tape.
     pulse: Option<Pulse>,
+    /// Just after that pulse.
+    cursor: Cursor,
     motor: bool,
+    stops_met: u32,
+}
+
+impl Default for Deck {
+    fn default() -> Self {
+        Self { tape: None, pulse: None, cursor: Cursor::at(0), motor: false, stops_met: 0 }
+    }
 }
 
 impl Deck {
     pub fn with_tape(tape: Arc<Tape>) -> Self {
         let mut deck = Self { tape: Some(tape), ..Self::default() };
-        deck.rewind();
+        deck.wind_to_block(0);
         deck
     }
 
-    pub fn rewind(&mut self) {
-        self.motor = false;
-        self.seek(Cursor::default());
+    pub fn playing_silence() -> Self {
+        let tape = Tape::new(vec![Block::sound(Wave::Rest(u32::MAX), 0)]);
+        Self { motor: true, ..Self::with_tape(Arc::new(tape)) }
+    }
+
+    pub fn tape(&self) -> Option<&Arc<Tape>> {
+        self.tape.as_ref()
+    }
+
+    /// Blocks are counted from zero.
+    pub fn wind_to_block(&mut self, block: usize) {
+        self.wind_to(Cursor::at(block).mark);
+    }
+
+    pub fn wind_to(&mut self, bookmark: Bookmark) {
+        if let Some(tape) = &self.tape {
+            (self.pulse, self.cursor) = Cursor::find(tape, bookmark);
+            self.set_motor(self.motor);
+        }
+    }
+
+    pub fn bookmark(&self) -> Bookmark {
+        let unplayed = self.pulse.map_or(0, |pulse| pulse.t_states);
+        Bookmark { elapsed: self.cursor.mark.elapsed - unplayed, ..self.cursor.mark }
     }
 
     pub fn set_motor(&mut self, on: bool) {
@@ -39,12 +73,38 @@ impl Deck {
         self.pulse.is_none()
     }
 
-    pub fn is_in_pilot(&self) -> bool {
-        self.pulse.is_some_and(|pulse| pulse.part == Part::Pilot)
+    pub fn is_in_gap(&self) -> bool {
+        !self.pulse.is_some_and(|pulse| pulse.is_signal())
     }
 
-    pub fn is_in_gap(&self) -> bool {
-        self.pulse.is_some_and(|pulse| pulse.part == Part::Gap)
+    /// True with no tape, too.
+    pub fn is_unplayed(&self) -> bool {
+        self.tape.as_ref().is_none_or(|tape| {
+            let mark = self.bookmark();
+            mark.elapsed == 0 && tape.starts.get(mark.route.block) == Some(&0)
+        })
+    }
+
+    /// Whether nothing but silence is left.
+    pub fn is_spent(&self) -> bool {
+        self.past_gap().is_in_gap()
+    }
+
+    /// The deck wound on to its next sound.
+    pub fn past_gap(&self) -> Self {
+        let mut ahead = self.clone();
+        for _ in 0..GAP_SEARCH {
+            if ahead.is_at_end() || !ahead.is_in_gap() {
+                break;
+            }
+            ahead.next_pulse();
+        }
+        ahead
+    }
+
+    /// Goes up each time that the tape itself stops the motor.
+    pub fn stops_met(&self) -> u32 {
+        self.stops_met
     }
 
     /// The level on the lead, while the tape is playing.
@@ -52,24 +112,36 @@ impl Deck {
         self.pulse.filter(|_| self.motor).map(|pulse| pulse.high)
     }
 
+    /// The level at the head, playing or not.
+    pub fn level(&self) -> bool {
+        self.pulse.is_some_and(|pulse| pulse.high)
+    }
+
+    /// For how many T-states the lead is sure to stay as it is.
+    pub fn steady_for(&self) -> u64 {
+        self.pulse.filter(|_| self.motor).map_or(u64::MAX, |pulse| pulse.t_states)
+    }
+
     pub fn percent_played(&self) -> usize {
-        self.tape.as_ref().map_or(0, |tape| {
-            let total: usize = tape.blocks.iter().map(|block| block.bytes.len()).sum();
-            self.cursor.bytes_passed(tape) * 100 / total.max(1)
-        })
+        let (Some(tape), mark) = (&self.tape, self.bookmark()) else { return 0 };
+        let total = tape.starts[tape.blocks.len()];
+        let start = tape.starts.get(mark.route.block).unwrap_or(&total);
+        let played = start.saturating_add(mark.elapsed).min(total);
+        (u128::from(played) * 100 / u128::from(total.max(1))) as usize
     }
 
     /// Plays for `t_states`. `edge` hears each change of level, and how far in it came.
+    #[inline]
     pub fn advance(&mut self, t_states: u32, mut edge: impl FnMut(u32, bool)) {
         let mut played = 0;
-        while let (true, Some(tape), Some(pulse)) = (self.motor, &self.tape, &mut self.pulse) {
-            if pulse.t_states > t_states - played {
-                pulse.t_states -= t_states - played;
+        while let (true, Some(pulse)) = (self.motor, &mut self.pulse) {
+            if pulse.t_states > u64::from(t_states - played) {
+                pulse.t_states -= u64::from(t_states - played);
                 return;
             }
-            played += pulse.t_states;
+            played += pulse.t_states as u32;
             let was_high = pulse.high;
-            self.seek(self.cursor.next(tape));
+            self.next_pulse();
             let high = self.signal().unwrap_or(false);
             if high != was_high {
                 edge(played, high);
@@ -77,65 +149,46 @@ impl Deck {
         }
     }
 
-    /// The blocks whose pilot tone a loader could still catch.
-    pub fn blocks_to_come(&self) -> &[Block] {
-        self.tape
-            .as_ref()
-            .and_then(|tape| tape.blocks.get(self.next_block_number()..))
-            .unwrap_or(&[])
+    pub fn records_to_come(&self) -> impl Iterator<Item = Record<'_>> {
+        self.tape.iter().flat_map(|tape| Records::new(tape, self.cursor, RECORD_SEARCH))
     }
 
-    /// Winds on to just after the first `bytes` of the next block to come, and plays from there.
-    pub fn skip_into_next_block(&mut self, bytes: usize) {
-        let block = self.next_block_number();
-        if let Some(tape) = self.tape.as_ref().filter(|tape| block < tape.blocks.len()) {
-            self.seek(Cursor::at_byte(tape, block, bytes));
-            self.set_motor(true);
-        }
+    pub fn headers_to_come(&self) -> impl Iterator<Item = Header> {
+        self.records_to_come().filter_map(|record| Header::in_block(&record.bytes))
     }
 
-    fn next_block_number(&self) -> usize {
-        self.cursor.block + usize::from(!self.is_in_pilot())
-    }
-
-    fn seek(&mut self, cursor: Cursor) {
-        self.cursor = cursor;
-        self.pulse = self.tape.as_ref().and_then(|tape| cursor.pulse(tape));
-        self.motor &= self.pulse.is_some();
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    fn playing(bytes: Vec<u8>) -> Deck {
-        let mut deck = Deck::with_tape(Arc::new(Tape { blocks: vec![Block { bytes }] }));
-        deck.set_motor(true);
-        deck
-    }
-
-    proptest! {
-        #![proptest_config(crate::testing::seeded(32))]
-
-        #[test]
-        fn edges_do_not_depend_on_how_time_is_sliced(
-            bytes in prop::collection::vec(any::<u8>(), 1..20),
-            slice in 500u32..100_000,
-        ) {
-            let mut at_once = Vec::new();
-            playing(bytes.clone()).advance(30_000_000, |time, high| at_once.push((time, high)));
-
-            let (mut deck, mut sliced, mut start) = (playing(bytes), Vec::new(), 0);
-            while deck.is_playing() {
-                deck.advance(slice, |time, high| sliced.push((start + time, high)));
-                start += slice;
+    /// The deck wound on to the next pilot tone, if the ROM is sure to read the block behind it.
+    pub fn cued_for_rom(&self) -> Option<Self> {
+        let (tape, mut ahead) = (self.tape.as_deref()?, self.clone());
+        for _ in 0..GAP_SEARCH {
+            ahead = ahead.past_gap();
+            let data = ahead.cursor.data(tape)?;
+            if ahead.cursor.is_at_start_of(data) && !data.bytes.is_empty() {
+                return data.suits_rom().then_some(ahead);
             }
-            prop_assert!(deck.is_at_end());
-            prop_assert!(at_once.len() > 3223);
-            prop_assert_eq!(sliced, at_once);
+            ahead.skip_bytes(data.bytes.len());
         }
+        None
+    }
+
+    /// The block at the head, if it is one of bytes.
+    pub fn data(&self) -> Option<&Data> {
+        self.cursor.data(self.tape.as_ref()?)
+    }
+
+    /// Winds on to just after the first `count` bytes of `self.data()`.
+    pub fn skip_bytes(&mut self, count: usize) {
+        if let Some(data) = self.tape.as_ref().and_then(|tape| self.cursor.data(tape)) {
+            self.cursor.skip_to_bit(data, data.bits().min(8 * count));
+            self.next_pulse();
+        }
+    }
+
+    fn next_pulse(&mut self) {
+        if self.pulse.is_some_and(|pulse| pulse.is_stop()) {
+            (self.motor, self.stops_met) = (false, self.stops_met.wrapping_add(1));
+        }
+        self.pulse = self.tape.as_ref().and_then(|tape| self.cursor.next(tape));
+        self.motor &= self.pulse.is_some();
     }
 }

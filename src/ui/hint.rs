@@ -55,6 +55,12 @@ impl Hint {
         Self(lines)
     }
 
+    /// Puts ASCII text in place of the first line.
+    pub fn with_news(self, news: Option<&str>) -> Self {
+        let Self([first, second]) = self;
+        Self([news.map_or(first, |news| format!("*{news}*")), second])
+    }
+
     pub(super) fn draw(&self, canvas: &mut Canvas, top: usize, scale: usize) {
         for (number, line) in self.0.iter().enumerate() {
             let parts = line.split('*').zip([PLAIN, STRESSED].into_iter().cycle());
@@ -122,9 +128,9 @@ mod tests {
         let options = Options { auto_load: false, traps: false, ..Options::default() };
         let mut spectrum = Spectrum::loading(tetris_tape(), options);
         assert!(hint(&spectrum).starts_with("Type LOAD \"\""));
-        // The program's bytes pass between 8.1 s and 17.1 s.
+        // tzxlist gives 18.11 s for this tape.
         spectrum.run("type LOAD \"\"; wait 12.5s");
         let percent: u32 = hint(&spectrum)["Loading the tape: ".len()..][..2].parse().unwrap();
-        assert!((45..55).contains(&percent), "{percent}");
+        assert!((67..71).contains(&percent), "{percent}");
     }
 }

@@ -6,7 +6,7 @@ use crate::support::{Folder, ROM, TETRIS, saved};
 
 const LOADED: &str = "wait-for Program: tetris; wait-for 0 OK";
 
-fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in members {
         writer.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
@@ -44,6 +44,45 @@ fn a_zip_of_several_tapes_says_which_it_opened() {
 }
 
 #[test]
+fn a_zip_gives_its_48k_tape_before_anything_else_and_any_member_by_path() {
+    let other = saved(3, [40000, 0], &[1]);
+    let members = [
+        ("a.pok", &b"Nx\nZ 8 40000 9 0"[..]),
+        ("a.scr", &[0; 6912]),
+        ("a 128k.tap", &other),
+        ("b/a 48k.tap", TETRIS),
+    ];
+    let folder = Folder::with("a.zip", zip(&members));
+    assert!(
+        folder
+            .headless(&["a.zip"], LOADED)
+            .message(0)
+            .contains("add /NAME to the path: a 128k.tap")
+    );
+    let steps = format!("{LOADED}; open a.zip/A.POK; peek 40000");
+    assert_eq!(folder.headless(&["a.zip/b/a 48k.tap"], &steps).quiet(), "9\n");
+    assert!(folder.headless(&["a.zip/c.tap"], "").message(2).contains("holds no c.tap"));
+}
+
+#[test]
+fn every_tape_format_loads_under_the_wrong_name_zipped_and_gzipped() {
+    let folder = Folder::new();
+    for extension in ["tzx", "pzx", "csw", "wav"] {
+        let name = format!("a.{extension}");
+        folder.run(&["convert", "tetris.tap", &name]).quiet();
+        let bytes = folder.get(&name);
+        let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        gzip.write_all(&bytes).unwrap();
+        let zipped = zip(&[("notes.txt", b"notes"), (&name.to_uppercase(), &bytes)]);
+        for (name, bytes) in [("b.TAP", bytes), ("b.zip", zipped), ("b.gz", gzip.finish().unwrap())]
+        {
+            folder.put(name, bytes);
+            folder.headless(&[name], "wait-for-end; expect Program: tetris; expect 0 OK").quiet();
+        }
+    }
+}
+
+#[test]
 fn the_built_in_tape_stands_in_only_for_its_bare_name() {
     let folder = Folder::new();
     folder.headless(&["TETRIS.TAP"], LOADED).quiet();
@@ -60,13 +99,13 @@ fn an_unusable_file_gets_one_line_with_its_name_and_the_cause() {
     let too_big = vec![0; (32 << 20) + 1];
     for (bytes, cause) in [
         (&b""[..], "the file is empty"),
-        (b"<!DOCTYPE html><title>404</title>", "not a TAP tape"),
+        (b"<!DOCTYPE html><title>404</title>", "a web page"),
         (&TETRIS[..12], "no whole block"),
-        (b"ZXTape!\x1A\x01\x14", "a TZX tape"),
+        (b"ZXTape!\x1A\x01\x14", "the tape has no blocks"),
         (b"PLUS3DOS\x1A", "a +3DOS disk file"),
         (b"PK\x03\x04 and no more", "the zip is damaged"),
-        (&zip(&[("a.txt", b"a"), ("b.txt", b"b")]), "holds no .tap or .z80 file"),
-        (&zip(&[("b.tzx", b"ZXTape!\x1A")]), "b.tzx: this is a TZX tape"),
+        (&zip(&[("a.txt", b"a"), ("b.txt", b"b")]), "holds no tape or snapshot"),
+        (&zip(&[("b.tzx", b"ZXTape!\x1A")]), "b.tzx: the tape is cut short"),
         (&too_big, "32 MiB"),
         (&zip(&[("b.tap", &too_big)]), "32 MiB"),
     ] {

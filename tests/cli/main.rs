@@ -1,9 +1,13 @@
 //! The built program, run as a user would run it, with no display.
 
 mod arguments;
+mod commands;
+mod deck;
 mod files;
 mod hardware;
 mod key_assist;
+mod other_tools;
+mod saving;
 mod scripts;
 mod snapshots;
 mod sound;

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use crate::support::{Folder, spectris};
+use crate::support::{Folder, png_pixels, spectris};
 
 /// A version 1 snapshot, not compressed, of a machine that is about to run `code` at 0x8000.
 fn snapshot(code: &[u8], modes: u8) -> Vec<u8> {
@@ -45,6 +45,92 @@ fn a_cut_snapshot_gets_one_line() {
         folder.headless(&["a.z80"], "").message(2),
         "spectris: a.z80: the snapshot is cut short\n"
     );
+}
+
+#[test]
+fn an_szx_goes_on_to_the_t_state_whatever_the_machine_was_doing() {
+    let folder = Folder::new();
+    let after = "wait 700; regs; peek 16384 49152; save after.png";
+    for (arguments, before) in [
+        (&["tetris.tap"][..], "type RUN 30; wait 333"),
+        (&["tetris.tap", "--late-timings", "--issue2"], "type RUN 30; wait 334"),
+        (&[], "type PRINT FLASH 1;1: PAUSE 0; wait 23"),
+        (&["tetris.tap", "--no-fastload"], "wait 25"),
+        (&["tetris.tap", "--no-fastload"], "wait 280"),
+        (&["tetris.tap", "--no-fastload"], "wait 500"),
+    ] {
+        let original =
+            folder.headless(arguments, &format!("{before}; save a.szx; {after}")).quiet();
+        let picture = folder.get("after.png");
+        assert!(folder.headless(&["a.szx", "--no-traps"], after).quiet() == original, "{before}");
+        assert!(folder.get("after.png") == picture, "{before}");
+    }
+}
+
+#[test]
+fn a_game_plays_on_from_every_format_even_if_saved_on_a_halt() {
+    let folder = Folder::new();
+    for name in ["a.sna", "a.z80", "a.szx"] {
+        folder
+            .headless(&["tetris.tap"], &format!("type BORDER 2: PAUSE 100: RUN 30; save {name}"))
+            .quiet();
+        folder.put("renamed", folder.get(name));
+        folder.headless(&["renamed"], "wait 80; save a.png; wait-for Score: 17").quiet();
+        assert_eq!(png_pixels(&folder.get("a.png"))[0], [215, 0, 0]);
+    }
+}
+
+#[test]
+fn a_halt_that_nothing_can_end_is_reported() {
+    let mut file = snapshot(&[0x00, 0x76], 1);
+    file[27] = 0;
+    let hang = "HALT at 0x8001 with interrupts disabled";
+    assert!(Folder::with("a.z80", file).headless(&["a.z80"], "wait 9").message(0).contains(hang));
+    let steps = "poke 32768 243 118; type PRINT USR 32768; wait-for 0 OK";
+    assert!(Folder::new().headless(&[], steps).stderr.contains(hang));
+}
+
+#[test]
+fn a_machine_that_we_lack_is_refused_by_name_and_can_still_be_described_and_converted() {
+    let mut sna = vec![0; 131_103];
+    sna[49_179..49_182].copy_from_slice(&[0x34, 0x12, 0x10]);
+    let folder = Folder::with("a.sna", sna);
+    folder.run(&["convert", "a.sna", "a.z80"]).quiet();
+    folder.run(&["convert", "a.z80", "a.szx"]).quiet();
+    for name in ["a.sna", "a.z80", "a.szx"] {
+        assert!(folder.headless(&[name], "").message(2).contains("is of a 128K Spectrum"));
+        let info = folder.run(&["info", name]).quiet();
+        assert!(info.contains("128K Spectrum") && info.contains("PC=1234"), "{info}");
+    }
+}
+
+#[test]
+fn a_screen_is_shown_once_the_machine_has_started() {
+    let folder = Folder::new();
+    folder
+        .headless(&[], "type PRINT INK 2;AT 9,9;\"picture\"; wait 5; save a.scr; save a.png")
+        .quiet();
+    folder.headless(&["a.scr"], "wait 50; expect picture; save b.scr").quiet();
+    folder.run(&["convert", "a.scr", "b.png"]).quiet();
+    folder.run(&["convert", "a.scr", "a.tap"]).quiet();
+    assert!(
+        folder.get("a.scr") == folder.get("b.scr") && folder.get("a.png") == folder.get("b.png")
+    );
+    folder.headless(&["a.tap"], "wait-for picture").message(0);
+}
+
+#[test]
+fn cheats_are_applied_whole_or_left_out_with_the_reason() {
+    let cheats = "NLives\nM 8 40000 1 0\nZ 0 50000 2 0\nNAsks\nM 8 40001 3 0\nZ 8 40002 256 0\nNPaged\nZ 3 50001 4 0\nY";
+    let folder = Folder::with("a.pok", cheats);
+    let outcome = folder.headless(&[], "open a.pok; peek 40000 3; peek 50000 2");
+    assert_eq!((outcome.status, outcome.stdout.as_str()), (Some(0), "1 0 0\n2 0\n"));
+    assert!(
+        outcome.stderr.contains("\"Asks\": it wants a value")
+            && outcome.stderr.contains("\"Paged\": it is for a 128K")
+    );
+    assert!(folder.headless(&["a.pok"], "").message(2).contains("give the game"));
+    assert!(folder.run(&["info", "a.pok"]).quiet().contains("Asks: 40001,3  40002,?"));
 }
 
 #[test]

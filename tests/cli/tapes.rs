@@ -2,24 +2,35 @@
 
 use crate::support::{Folder, ROM, TETRIS, block, png_pixels, rows, saved, spectris};
 
-const WAYS: [&[&str]; 3] = [&[], &["--no-traps"], &["--no-fastload"]];
+pub const WAYS: [&[&str]; 3] = [&[], &["--no-traps"], &["--no-fastload"]];
 
 fn load(tape: &[u8], arguments: &[&str], steps: &str) -> String {
     Folder::with("a.tap", tape).headless(&[&["a.tap"], arguments].concat(), steps).quiet()
 }
 
 /// A program of one line, in tokens, that starts itself. Numbers are written as `VAL "n"`.
-fn starting(line: &[u8]) -> Vec<u8> {
+pub fn starting(line: &[u8]) -> Vec<u8> {
     let program = [&[0, 10, line.len() as u8 + 1, 0], line, b"\r"].concat();
     saved(0, [10, program.len() as u16], &program)
 }
 
-fn code(address: u16, bytes: &[u8]) -> Vec<u8> {
+pub fn code(address: u16, bytes: &[u8]) -> Vec<u8> {
     // Not the usual 32768, which nothing may insist on.
     saved(3, [address, 12345], bytes)
 }
 
-const LOAD_CODE_AND_CALL: &[u8] = b"\xEF\"\"\xAF:\xF5\xC0\xB0\"32768\"";
+pub const LOAD_CODE_AND_CALL: &[u8] = b"\xEF\"\"\xAF:\xF5\xC0\xB0\"32768\"";
+
+/// The ROM's LD-BYTES, moved up to 0x9556 with its calls and its jump.
+pub fn ld_bytes_in_ram() -> Vec<u8> {
+    let mut loader = ROM[0x556..0x605].to_vec();
+    for at in 0..loader.len() - 2 {
+        if matches!(loader[at..], [0xCD | 0xD2, 0xCA | 0xE3 | 0xE7, 0x05, ..]) {
+            loader[at + 2] = 0x95;
+        }
+    }
+    loader
+}
 
 #[test]
 fn every_way_of_loading_gives_the_programs_bytes() {
@@ -76,13 +87,7 @@ fn a_loader_gets_its_code_and_a_headerless_block_past_one_that_it_does_not_want(
 
 #[test]
 fn a_loader_in_ram_gets_pulses_and_the_tape_waits_while_it_wants_a_key() {
-    // The ROM's LD-BYTES, moved up by 0x9000 with its calls and its jump.
-    let mut loader = ROM[0x556..0x605].to_vec();
-    for at in 0..loader.len() - 2 {
-        if matches!(loader[at..], [0xCD | 0xD2, 0xCA | 0xE3 | 0xE7, 0x05, ..]) {
-            loader[at + 2] = 0x95;
-        }
-    }
+    let loader = ld_bytes_in_ram();
     // Wait for a key by polling the port; load two bytes with the copy; return them.
     let routine = [
         175, 219, 254, 47, 230, 31, 40, 248, 221, 33, 64, 156, 17, 2, 0, 62, 255, 55, 205, 0x56,
@@ -152,10 +157,10 @@ fn break_stops_a_load() {
 }
 
 #[test]
-fn open_resets_only_a_machine_that_is_busy() {
+fn changing_the_tape_never_resets_the_machine() {
     assert_eq!(spectris(&[], "poke 40000 7; open tetris.tap; wait-for 0 OK; peek 40000"), "7\n");
-    let steps = "poke 40000 7; type PAUSE 0; open tetris.tap; wait-for 0 OK; peek 40000; type RUN 30; wait-for Score: 17";
-    assert_eq!(spectris(&[], steps), "0\n");
+    let steps = "poke 40000 7; type PAUSE 0: LOAD \"\"; open tetris.tap; wait 5s; press a; wait-for Program: tetris; peek 40000";
+    assert_eq!(spectris(&[], steps), "7\n");
 }
 
 #[test]

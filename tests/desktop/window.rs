@@ -1,5 +1,5 @@
 use crate::desk::{Desk, Screenshot, Spectris, eventually};
-use crate::support::{ROM, png_pixels};
+use crate::support::{ROM, TETRIS, block, png_pixels};
 
 /// Waits until the window shows the machine's own picture, with each pixel a square of `scale`.
 fn showing_picture(
@@ -128,4 +128,43 @@ fn closing_the_window_in_any_way_is_quiet_and_keeps_the_recording() {
         assert_eq!(spectris.ending(), (Some(0), String::new()), "{way}");
         assert!(hound::WavReader::open(desk.folder.path("a.wav")).unwrap().duration() > 9000);
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
+fn save_writes_a_new_file_each_time_and_says_where() {
+    let desk = Desk::new();
+    desk.folder.put("my-game.tap", "someone else's");
+    let mut spectris = desk.open(&[]);
+    for (line, name) in [("10 PRINT 111", "my-game-2.tap"), ("10 PRINT 222", "my-game-3.tap")] {
+        desk.type_text(&format!("{line}\nSAVE \"my/game\" LINE 10\n"));
+        spectris.run("wait-for Start tape");
+        desk.xdotool("key space");
+        spectris.run("wait-for 0 OK; wait 5");
+        eventually("the news", || {
+            hint_has(&desk.screenshot(&spectris), &format!("Saved as {name}")).then_some(())
+        });
+        desk.folder.headless(&[name], &format!("wait-for {}", &line[9..])).quiet();
+    }
+    assert_eq!(desk.folder.get("my-game.tap"), b"someone else's");
+    desk.xdotool("key F10");
+    let (status, messages) = spectris.ending();
+    assert!(
+        status == Some(0) && messages.contains(desk.folder.path("my-game-3.tap").to_str().unwrap()),
+        "{messages}"
+    );
+}
+
+#[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
+fn a_long_load_shows_its_progress_and_ends_at_the_prompt() {
+    let desk = Desk::new();
+    // Over an hour of blocks that the ROM has to pass over.
+    desk.folder
+        .put("long.tap", [block(0xFF, &[0x55; 40_000]).repeat(20), TETRIS.to_vec()].concat());
+    let mut spectris = desk.open(&["long.tap", "--no-traps", "--timeout", "9999"]);
+    eventually("the progress", || {
+        hint_has(&desk.screenshot(&spectris), "Loading the tape").then_some(())
+    });
+    spectris.run("wait-for 0 OK; type RUN 30; wait-for Score: 0");
 }

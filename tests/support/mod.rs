@@ -59,6 +59,10 @@ impl Folder {
         command
     }
 
+    pub fn run(&self, arguments: &[&str]) -> Outcome {
+        self.command(arguments, "").output().unwrap().into()
+    }
+
     pub fn headless(&self, arguments: &[&str], steps: &str) -> Outcome {
         self.command(arguments, steps).arg("--headless").output().unwrap().into()
     }

@@ -38,7 +38,7 @@ impl Bench {
     /// Runs one instruction with all of its prefixes.
     fn execute(&mut self, cpu: &mut Cpu) {
         cpu.step(&mut *self);
-        while matches!(cpu.aftermath, Aftermath::Prefix { .. }) {
+        while matches!(cpu.interlude.aftermath, Aftermath::Prefix { .. }) {
             cpu.step(&mut *self);
         }
     }

@@ -56,7 +56,7 @@ fn check(case: &Value) {
     let (name, before, after) = (&case["name"], &case["initial"], &case["final"]);
     let mut cpu = Cpu::new(&registers(before));
     if number(&before["q"]) != 0 {
-        cpu.aftermath = Aftermath::FlagsSet;
+        cpu.interlude.aftermath = Aftermath::FlagsSet;
     }
     let mut bench = Bench::filled(&[0; 256]);
     for row in rows(&before["ram"]) {
@@ -67,10 +67,13 @@ fn check(case: &Value) {
 
     let result = cpu.registers();
     assert_eq!(Registers { halted: false, ..result }, registers(after), "{name}");
-    let q = if cpu.aftermath.flags_set() { result.f() } else { 0 };
+    let q = if cpu.interlude.aftermath.flags_set() { result.f() } else { 0 };
     assert_eq!(u16::from(q), number(&after["q"]), "Q of {name}");
-    assert_eq!(cpu.aftermath == Aftermath::Iff2Read, number(&after["p"]) != 0, "{name}");
-    assert!(cpu.aftermath == Aftermath::InterruptDeferred || number(&after["ei"]) == 0, "{name}");
+    assert_eq!(cpu.interlude.aftermath == Aftermath::Iff2Read, number(&after["p"]) != 0, "{name}");
+    assert!(
+        cpu.interlude.aftermath == Aftermath::InterruptDeferred || number(&after["ei"]) == 0,
+        "{name}"
+    );
     for row in rows(&after["ram"]) {
         assert_eq!(
             u16::from(bench.memory[usize::from(number(&row[0]))]),

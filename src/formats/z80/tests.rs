@@ -2,7 +2,9 @@
 
 use proptest::prelude::*;
 
+use super::packing::{END_MARKER, pack, unpack};
 use super::*;
+use crate::cpu::Registers;
 
 /// Each byte is its own place, but for the flags, the interrupt state and the modes.
 fn header(flags: u8) -> Vec<u8> {
@@ -18,24 +20,6 @@ fn extended(extra: u8, hardware: u8, pages: &[u8]) -> Vec<u8> {
     file.extend([extra, 0, 0x34, 0x12, hardware]);
     file.resize(32 + usize::from(extra), 0);
     [&file, pages].concat()
-}
-
-/// Five alike, or two EDs, make a run; the byte after a lone ED never starts one.
-fn pack(mut bytes: &[u8]) -> Vec<u8> {
-    let mut packed = Vec::new();
-    let mut after_lone_ed = false;
-    while let Some(&byte) = bytes.first() {
-        let mut run = bytes.iter().take(255).take_while(|&&other| other == byte).count();
-        if !after_lone_ed && (run >= 5 || byte == 0xED && run >= 2) {
-            packed.extend([0xED, 0xED, run as u8, byte]);
-        } else {
-            packed.push(byte);
-            run = 1;
-        }
-        after_lone_ed = byte == 0xED && run == 1;
-        bytes = &bytes[run..];
-    }
-    packed
 }
 
 fn packed_pages(ram: &[u8]) -> Vec<u8> {
@@ -59,20 +43,28 @@ fn every_register_comes_from_its_place() {
         bc_alt: 0x100F, de_alt: 0x1211, hl_alt: 0x1413, af_alt: 0x1516, iy: 0x1817, ix: 0x1A19,
         iff1: false, iff2: true, interrupt_mode: 2, memptr: 0, halted: false,
     };
-    assert_eq!((snapshot.registers, snapshot.border, snapshot.issue_2), (expected, 5, true));
+    assert_eq!((snapshot.registers, snapshot.border(), snapshot.issue_2), (expected, 5, true));
     assert_eq!(read(&blank(23, 0)).unwrap().registers.pc, 0x1234);
 }
 
 #[test]
 fn flags_of_255_mean_1() {
     let snapshot = read(&[header(0xFF), [0xED; 0xC000].into()].concat()).unwrap();
-    assert_eq!((snapshot.border, snapshot.registers.r, snapshot.ram[0xBFFF]), (0, 0x8B, 0xED));
+    assert_eq!((snapshot.border(), snapshot.registers.r, snapshot.ram()[0xBFFF]), (0, 0x8B, 0xED));
 }
 
 #[test]
-fn the_specifications_examples_unpack() {
-    assert_eq!(memory(&[0xED, 0, 0xED, 0xED, 5, 0], 7, true).unwrap(), [0xED, 0, 0, 0, 0, 0, 0]);
-    assert_eq!(memory(&[0xED, 0xED, 2, 0xED, 1, 0xED], 4, true).unwrap(), [0xED, 0xED, 1, 0xED]);
+fn the_specifications_examples_pack_and_unpack() {
+    let examples: [(&[u8], &[u8]); 4] = [
+        (&[0xED, 0, 0, 0, 0, 0, 0], &[0xED, 0, 0xED, 0xED, 5, 0]),
+        (&[0xED, 0xED, 1, 0xED], &[0xED, 0xED, 2, 0xED, 1, 0xED]),
+        (&[7, 7, 7, 7], &[7, 7, 7, 7]),
+        (&[7; 256], &[0xED, 0xED, 255, 7, 7]),
+    ];
+    for (plain, packed) in examples {
+        assert_eq!(pack(plain), packed);
+        assert_eq!(unpack(packed, plain.len()).unwrap(), plain);
+    }
 }
 
 #[test]
@@ -88,14 +80,20 @@ fn version_3_says_when_in_the_frame_it_was_taken() {
 }
 
 #[test]
-fn another_machine_is_refused_by_name() {
-    for (extra, hardware) in [(23, 0), (23, 1), (54, 1), (55, 3)] {
-        read(&blank(extra, hardware)).unwrap();
+fn a_hardware_mode_means_what_its_version_says() {
+    for (extra, mode) in [(23, 0), (23, 1), (54, 1), (55, 3)] {
+        assert_eq!(read(&blank(extra, mode)).unwrap().hardware, Hardware::Spectrum48);
     }
-    for (extra, hardware, name) in
+    let page = |number: u8| [&[0xFF, 0xFF, number][..], &[number; 0x4000]].concat();
+    let pages: Vec<u8> = (3..=10).flat_map(page).collect();
+    for (extra, mode, name) in
         [(23, 3, "128K"), (54, 4, "128K"), (55, 7, "+3"), (54, 9, "Pentagon"), (54, 12, "+2")]
     {
-        assert!(read(&blank(extra, hardware)).unwrap_err().to_string().contains(name));
+        let mut file = extended(extra, mode, &pages);
+        file[35] = 0x13;
+        let snapshot = read(&file).unwrap();
+        assert!(snapshot.hardware.name().contains(name));
+        assert_eq!([0, 0x4000, 0x8000].map(|place| snapshot.ram()[place]), [8, 5, 6]);
     }
 }
 
@@ -103,7 +101,10 @@ fn another_machine_is_refused_by_name() {
 fn a_file_cut_anywhere_is_refused() {
     for file in [blank(54, 0), [header(0x20), pack(&[0; 0xC000])].concat()] {
         read(&file).unwrap();
-        assert!((0..file.len()).all(|length| read(&file[..length]).is_err()));
+        assert!(
+            (0..file.len())
+                .all(|length| !read(&file[..length]).is_ok_and(|snapshot| snapshot.is_whole()))
+        );
     }
 }
 
@@ -125,7 +126,7 @@ proptest! {
             extended(55, 0, &raw_pages),
         ] {
             prop_assert!(is_likely(&file));
-            prop_assert!(read(&file).unwrap().ram[..] == ram);
+            prop_assert!(read(&file).unwrap().ram() == ram);
         }
     }
 
@@ -136,7 +137,7 @@ proptest! {
         let mut file = blank(54, 0);
         changes.into_iter().for_each(|(place, byte)| file[place] = byte);
         if let Ok(snapshot) = read(&file) {
-            prop_assert!(snapshot.time < 69_888 && snapshot.border < 8 && snapshot.registers.interrupt_mode < 3);
+            prop_assert!(snapshot.time < snapshot.hardware.frame_length() && snapshot.registers.interrupt_mode < 3);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The ULA against the figures of the comp.sys.sinclair FAQ.
 
+mod loops;
 mod shortcuts;
 
 use super::*;

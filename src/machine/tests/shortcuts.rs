@@ -88,7 +88,7 @@ proptest! {
                 plain.cpu.step(EveryCycle(Wiring::timed(&mut plain.board, &mut outputs)));
             }
             prop_assert_eq!(&machine, &plain);
-            machine.board.restart_at(0, 0);
+            machine.board.restart_at(0);
         }
     }
 

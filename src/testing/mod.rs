@@ -1,5 +1,7 @@
 //! What the tests of several modules share.
 
+pub mod tapes;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,7 +12,7 @@ use crate::emulator::{Command, Emulator, Options};
 use crate::firmware::rom::AMSTRAD_48;
 use crate::machine::Model;
 use crate::script::{Progress, Script, Session};
-use crate::tape::{Block, Tape};
+use crate::tape::{Tape, saved_block};
 
 /// Property tests try the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
@@ -25,7 +27,7 @@ pub fn conformance_file(name: &str) -> PathBuf {
 }
 
 pub fn tetris_tape() -> Tape {
-    crate::formats::tap::read(include_bytes!("../tapes/tetris.tap"), true).unwrap().value
+    crate::formats::tap::read(include_bytes!("../../tapes/tetris.tap")).unwrap().value
 }
 
 /// `10 PRINT "hello"`, saved with or without a line to start at.
@@ -33,7 +35,7 @@ pub fn program_tape(start: Option<u16>) -> Tape {
     let program = b"\x00\x0A\x09\x00\xF5\"hello\"\x0D";
     let words = [program.len() as u16, start.unwrap_or(0x8000), program.len() as u16];
     let header = [&b"\0hello     "[..], words.map(u16::to_le_bytes).as_flattened()].concat();
-    Tape { blocks: vec![Block::saved(0x00, &header), Block::saved(0xFF, program)] }
+    Tape::standard([saved_block(0x00, &header), saved_block(0xFF, program)])
 }
 
 /// An emulator that is driven by script steps, as a user would drive it.

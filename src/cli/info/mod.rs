@@ -1,0 +1,36 @@
+//! What `spectris info` says of a file.
+
+mod snapshot;
+mod tape;
+
+use std::path::Path;
+
+use crate::formats::{Cheat, Media, Opened};
+
+pub fn describe(path: &Path, opened: &Opened) -> Vec<String> {
+    let (summary, mut lines) = match &opened.media {
+        Media::Tape(tape) => (tape::summary(tape), tape::blocks(tape)),
+        Media::Snapshot(snapshot) => {
+            (format!(" of a {}", snapshot.hardware.name()), snapshot::state(snapshot))
+        }
+        Media::Screen(_) => Default::default(),
+        Media::Cheats(cheats) => {
+            (format!(" of {}", counted(cheats.len(), "cheat")), cheats.iter().map(cheat).collect())
+        }
+    };
+    lines.insert(0, format!("{}: {}{summary}", path.display(), opened.format.description()));
+    lines
+}
+
+fn cheat(cheat: &Cheat) -> String {
+    let pokes = cheat.pokes.iter().map(|poke| {
+        let value = poke.value.map_or("?".to_owned(), |value| value.to_string());
+        let bank = poke.bank.map_or(String::new(), |bank| format!(" in bank {bank}"));
+        format!("{},{value}{bank}", poke.address)
+    });
+    format!("  {}: {}", cheat.name, pokes.collect::<Vec<_>>().join("  "))
+}
+
+fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,185 @@
+//! A tape's blocks, numbered as `tape block` wants them.
+
+use super::counted;
+use crate::basic::{charset, keywords};
+use crate::machine::SCREEN;
+use crate::tape::{
+    Block, Data, FileKind, Flow, Header, MILLISECOND, Note, Record, SECOND, Sound, Tape, Wave,
+    has_good_parity,
+};
+
+/// How far into a recording we listen for files: over three hours.
+const PULSES_HEARD: u64 = 30_000_000;
+/// A program's header gives a line this high if it is not to start itself.
+const NO_START: u16 = 0x8000;
+const MARGIN: &str = "             ";
+
+pub fn summary(tape: &Tape) -> String {
+    let length = tape.played_extent().map(|extent| format!("plays for {}", clock(extent.t_states)));
+    format!(
+        " of {}, which {}",
+        counted(tape.blocks().len(), "block"),
+        length.as_deref().unwrap_or("never ends")
+    )
+}
+
+fn clock(t_states: u64) -> String {
+    let seconds = t_states.saturating_add(SECOND / 2) / SECOND;
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+pub fn blocks(tape: &Tape) -> Vec<String> {
+    let heard = heard_in_pulses(tape);
+    let (mut lines, mut time) = (Vec::new(), 0u64);
+    for (index, (block, extent)) in tape.blocks().iter().zip(tape.extents()).enumerate() {
+        let (title, details) = match block {
+            Block::Sound(sound) => (self::sound(sound, extent.t_states), heard[index].clone()),
+            Block::Flow(flow) => self::flow(flow, index + 1),
+            Block::Note(note) => self::note(note),
+        };
+        lines.push(format!("{:>3} {:>6}  {title}", index + 1, clock(time)));
+        let details = details.iter().flat_map(|detail| detail.split(['\r', '\n']));
+        lines
+            .extend(details.filter(|line| !line.is_empty()).map(|line| format!("{MARGIN} {line}")));
+        time = time.saturating_add(extent.t_states);
+    }
+    lines
+}
+
+/// For each block that is only pulses, what the ROM would make of it the first time through.
+fn heard_in_pulses(tape: &Tape) -> Vec<Vec<String>> {
+    let mut heard = vec![Vec::new(); tape.blocks().len()];
+    let is_pulses = |block: &Block| block.is_signal() && block.data().is_none();
+    if tape.blocks().iter().any(is_pulses) {
+        let mut furthest = 0;
+        for Record { block, bytes } in tape.records(PULSES_HEARD) {
+            if std::mem::replace(&mut furthest, block) > block {
+                break;
+            }
+            if tape.blocks().get(block).is_some_and(is_pulses) {
+                heard[block].push(contents(&bytes));
+            }
+        }
+    }
+    heard
+}
+
+fn sound(sound: &Sound, t_states: u64) -> String {
+    let level = |high| if high { "high" } else { "low" };
+    match &sound.wave {
+        Wave::Rest(_) if t_states == 0 => {
+            format!("Set the level {}", level(sound.start == Some(true)))
+        }
+        Wave::Rest(_) => format!("Pause of {} ms", t_states / MILLISECOND),
+        Wave::Runs(runs) => {
+            let pulses = counted(runs.iter().map(|run| usize::from(run.count)).sum(), "pulse");
+            match runs[..] {
+                [run] => format!("Tone: {pulses} of {} T-states", run.t_states),
+                _ => format!("Sequence of {pulses}"),
+            }
+        }
+        Wave::Data(data) => self::data(data),
+        Wave::Symbols(symbols) => format!("Generalised data: {}", counted(symbols.count, "symbol")),
+        Wave::Samples(samples) => {
+            format!(
+                "Direct recording: {} of {} T-states",
+                counted(samples.count(), "sample"),
+                samples.t_states
+            )
+        }
+        Wave::Recording(recording) => {
+            format!(
+                "Recording: {} at {} Hz",
+                counted(recording.lengths().count(), "pulse"),
+                recording.rate
+            )
+        }
+    }
+}
+
+fn data(data: &Data) -> String {
+    let ([zero, one], size) = (data.timing.bits, counted(data.bytes.len(), "byte"));
+    match data.timing.lead_in {
+        Some(_) if data.has_rom_speed() => contents(&data.bytes),
+        Some(_) => format!("Turbo data: {size}, with pulses of {zero} and {one} T-states"),
+        None => format!("Pure data: {size}, with pulses of {zero} and {one} T-states"),
+    }
+}
+
+fn contents(bytes: &[u8]) -> String {
+    if let Some(header) = Header::in_block(bytes) {
+        return self::header(&header);
+    }
+    let Some(flag) = bytes.first() else { return "Empty block".to_owned() };
+    let parity = if has_good_parity(bytes) { "" } else { ", bad parity" };
+    format!("Data: {}, flag {flag}{parity}", counted(bytes.len().saturating_sub(2), "byte"))
+}
+
+/// In the words that the ROM prints, and then those that SAVE was given.
+fn header(header: &Header) -> String {
+    let Header { kind, name, length, parameter } = *header;
+    let letter = char::from(b'`' | parameter.to_be_bytes()[0] & 0x1F);
+    let (kind, how) = match kind {
+        FileKind::Program if parameter < NO_START => ("Program", format!(" LINE {parameter}")),
+        FileKind::Program => ("Program", String::new()),
+        FileKind::Numbers => ("Number array", format!(" DATA {letter}()")),
+        FileKind::Characters => ("Character array", format!(" DATA {letter}$()")),
+        FileKind::Code if (parameter, length.into()) == (SCREEN.start, SCREEN.len()) => {
+            ("Bytes", " SCREEN$".to_owned())
+        }
+        FileKind::Code => ("Bytes", format!(" CODE {parameter},{length}")),
+    };
+    let character = |code: u8| match (charset::to_unicode(code), keywords::name(code)) {
+        (Some(character), _) => character.to_string(),
+        (_, Some(keyword)) => format!("{keyword} "),
+        _ => format!("\\{{{code}}}"),
+    };
+    let name: String = name.into_iter().map(character).collect();
+    format!("{kind}: \"{}\"{how}, {}", name.trim_end(), counted(length.into(), "byte"))
+}
+
+fn flow(flow: &Flow, number: usize) -> (String, Vec<String>) {
+    let target = |offset: &i16| (number as i64 + i64::from(*offset)).to_string();
+    let title = match flow {
+        Flow::Stop => "Stop the tape".to_owned(),
+        Flow::StopIf48K => "Stop the tape on a 48K".to_owned(),
+        Flow::Jump(offset) => format!("Jump to block {}", target(offset)),
+        Flow::LoopStart(passes) => format!("Loop {}", counted((*passes).into(), "time")),
+        Flow::LoopEnd => "End of the loop".to_owned(),
+        Flow::Call(offsets) => {
+            format!("Call block {}", offsets.iter().map(target).collect::<Vec<_>>().join(", "))
+        }
+        Flow::Return => "Return".to_owned(),
+        Flow::Select(choices) => {
+            let choices =
+                choices.iter().map(|(offset, name)| format!("Block {}: {name}", target(offset)));
+            return ("Parts to choose from".to_owned(), choices.collect());
+        }
+    };
+    (title, Vec::new())
+}
+
+fn note(note: &Note) -> (String, Vec<String>) {
+    let one_line = |text: &str| text.replace(['\r', '\n'], " ");
+    let title = match note {
+        Note::GroupStart(name) => format!("Group: {}", one_line(name)),
+        Note::GroupEnd => "End of the group".to_owned(),
+        Note::Text(text) => format!("Text: {}", one_line(text)),
+        Note::Message { text, .. } => format!("Message: {}", one_line(text)),
+        Note::Archive(entries) => {
+            let entry =
+                |(number, text): &(u8, String)| format!("{}: {text}", Note::archive_name(*number));
+            return ("Archive info".to_owned(), entries.iter().map(entry).collect());
+        }
+        Note::Hardware(entries) => format!("Hardware info on {}", counted(entries.len(), "item")),
+        Note::Custom { name, bytes } => {
+            format!(
+                "Custom info: {}, {}",
+                name.trim_end_matches([' ', '\0']),
+                counted(bytes.len(), "byte")
+            )
+        }
+        Note::Skipped(name) => format!("Passed over: {name}"),
+    };
+    (title, Vec::new())
+}

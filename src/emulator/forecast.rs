@@ -1,0 +1,42 @@
+//! Tells a pause in loading from the end of it. Between blocks a loader may unpack, decrypt or draw
+//! for seconds, and looks just like a game. So we run a copy ahead, to see if it comes back.
+
+use super::Emulator;
+use crate::tape::Bookmark;
+
+/// Fifteen seconds.
+const LONGEST_PAUSE: u64 = 750;
+
+#[derive(Default)]
+pub struct Forecast {
+    /// Where the tape stood when we last looked, and the frame by which it would move again.
+    made: Option<(Bookmark, u64)>,
+}
+
+impl Forecast {
+    /// Whether the tape has stopped part of the way through, and will soon go on by itself.
+    pub fn expects_more_loading(&mut self, emulator: &Emulator) -> bool {
+        let (deck, now) = (emulator.machine().deck(), emulator.machine().frame());
+        let place = deck.bookmark();
+        if deck.is_playing() || deck.is_unplayed() {
+            self.made = None;
+            return false;
+        }
+        if self.made.is_none_or(|(old_place, _)| old_place != place) {
+            self.made = Some((place, next_use(emulator).unwrap_or(now)));
+        }
+        self.made.is_some_and(|(_, due)| now < due)
+    }
+}
+
+fn next_use(emulator: &Emulator) -> Option<u64> {
+    let deck = emulator.machine().deck();
+    if deck.is_spent() {
+        return None;
+    }
+    let mut copy = emulator.fork();
+    (0..LONGEST_PAUSE).find_map(|_| {
+        copy.run_frame();
+        (copy.machine().deck() != deck).then(|| copy.machine().frame())
+    })
+}

@@ -1,0 +1,98 @@
+//! Which formats can hold what, and the writing of them.
+
+use std::io::{Seek, Write};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Format, Media, PULSE_LIMIT, Screen, csw, png, pzx, sna, szx, tap, tzx, wav, z80};
+use crate::machine::{Hardware, Picture, Snapshot};
+use crate::tape::{SECOND, Tape};
+
+/// A tape is played out into sound only if it is no longer than this.
+const HOURS_LIMIT: u64 = 4;
+const WHITE: u8 = 7;
+const ENDLESS: &str = "the tape jumps in a circle and never ends, which only TZX can hold";
+const SILENT: &str = "the tape has nothing to play";
+
+type Written = (Vec<u8>, Vec<String>);
+
+/// Returns warnings about what the format could not keep.
+pub fn write(media: &Media, format: Format, mut file: impl Write + Seek) -> Result<Vec<String>> {
+    let (bytes, warnings) = match (media, format) {
+        (Media::Tape(tape), Format::Wav) => {
+            check_playable(tape)?;
+            wav::write_tape(tape, &mut file)?;
+            Written::default()
+        }
+        (Media::Tape(tape), _) => write_tape(tape, format)?,
+        (Media::Snapshot(snapshot), _) => write_snapshot(snapshot, format)?,
+        (Media::Screen(screen), Format::Scr | Format::Png) => write_screen(screen, WHITE, format)?,
+        (Media::Screen(screen), _) if format.is_tape() => {
+            return write(&Media::Tape(screen.as_tape()), format, file);
+        }
+        (Media::Screen(_), _) => bail!("a screen can become .png, .scr or a tape"),
+        (Media::Cheats(_), _) => bail!("a POK file cannot be converted"),
+    };
+    file.write_all(&bytes)?;
+    file.flush()?;
+    Ok(warnings)
+}
+
+fn write_tape(tape: &Tape, format: Format) -> Result<Written> {
+    ensure!(!tape.blocks().is_empty(), SILENT);
+    let bytes = match format {
+        Format::Tap => return tape.played_extent().context(ENDLESS).and_then(|_| tap::write(tape)),
+        Format::Tzx => tzx::write(tape)?,
+        Format::Pzx => check_playable(tape).and_then(|()| pzx::write(tape))?,
+        Format::Csw => check_playable(tape).and_then(|()| csw::write(tape))?,
+        _ => bail!(
+            "a tape can become .tap, .tzx, .pzx, .csw or .wav; for a snapshot or a picture, load \
+             it with --headless and use the `save` step"
+        ),
+    };
+    Ok((bytes, Vec::new()))
+}
+
+fn check_playable(tape: &Tape) -> Result<()> {
+    let extent = tape.played_extent().context(ENDLESS)?;
+    ensure!(extent.t_states > 0, SILENT);
+    ensure!(
+        extent.t_states <= HOURS_LIMIT * 3600 * SECOND,
+        "the tape plays for over {HOURS_LIMIT} hours"
+    );
+    ensure!(extent.pulses <= PULSE_LIMIT, "the tape has over {PULSE_LIMIT} pulses");
+    Ok(())
+}
+
+fn write_snapshot(snapshot: &Snapshot, format: Format) -> Result<Written> {
+    if let Hardware::Other(name) = snapshot.hardware {
+        bail!("the snapshot is of a {name}, which spectris cannot convert");
+    }
+    ensure!(snapshot.is_whole(), super::SNAPSHOT_NOT_WHOLE);
+    match format {
+        Format::Szx => szx::write(snapshot),
+        Format::Z80 => Ok((z80::write(snapshot), Vec::new())),
+        Format::Sna => {
+            let is_known =
+                matches!(snapshot.hardware, Hardware::Spectrum48 | Hardware::Spectrum128);
+            let losses = [
+                (!is_known, "SNA cannot say which machine this is"),
+                (snapshot.sound_chip.is_some(), "SNA does not keep the sound chip's registers"),
+            ];
+            let losses = losses.into_iter().filter(|&(is_lost, _)| is_lost);
+            Ok((sna::write(snapshot)?, losses.map(|(_, loss)| loss.to_owned()).collect()))
+        }
+        Format::Scr | Format::Png => {
+            write_screen(&Screen::at_start_of(snapshot.screen_bank()), snapshot.border(), format)
+        }
+        _ => bail!("a snapshot can become .szx, .z80, .sna, .scr or .png"),
+    }
+}
+
+fn write_screen(screen: &Screen, border: u8, format: Format) -> Result<Written> {
+    let bytes = match format {
+        Format::Png => png::write(&Picture::still(screen.bytes(), border))?,
+        _ => screen.bytes().to_vec(),
+    };
+    Ok((bytes, Vec::new()))
+}

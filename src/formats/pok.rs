@@ -1,0 +1,79 @@
+//! POK: a text file of cheats. A line starting N names one; M lines and a last Z line give its
+//! pokes as a bank, an address, a value and the old value; Y ends the file.
+
+use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::UTF_8;
+
+/// In place of a value: the player chooses it.
+const ASK: u32 = 256;
+/// Set in the bank: the poke goes to whatever is at its address.
+const ANY_BANK: u32 = 0x08;
+/// Enough to poke every byte of a 128K.
+const LINE_LIMIT: usize = 1 << 18;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cheat {
+    pub name: String,
+    pub pokes: Vec<Poke>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Poke {
+    pub bank: Option<u8>,
+    pub address: u16,
+    /// Nothing, if the player is to choose.
+    pub value: Option<u8>,
+}
+
+pub fn is_likely(bytes: &[u8]) -> bool {
+    let (start, ..) = UTF_8.decode(&bytes[..bytes.len().min(1024)]);
+    let mut lines = lines(&start).map(|(_, line)| line);
+    lines.next().is_some_and(|line| line.starts_with(['N', 'n']))
+        && lines.next().is_some_and(|line| {
+            line.strip_prefix(['M', 'm', 'Z', 'z']).is_some_and(|rest| poke(rest).is_ok())
+        })
+}
+
+pub fn read(bytes: &[u8]) -> Result<Vec<Cheat>> {
+    // Only a name can be more than ASCII, and a wrong letter there does no harm.
+    let (text, ..) = UTF_8.decode(bytes);
+    let mut cheats: Vec<Cheat> = Vec::new();
+    for (number, line) in lines(&text) {
+        ensure!(number <= LINE_LIMIT, "there are more than {LINE_LIMIT} lines");
+        let mut characters = line.chars();
+        let (kind, rest) = (characters.next().map(|c| c.to_ascii_uppercase()), characters.as_str());
+        match (kind, cheats.last_mut()) {
+            (Some('N'), _) => {
+                cheats.push(Cheat { name: rest.trim().to_owned(), pokes: Vec::new() })
+            }
+            (Some('M' | 'Z'), Some(cheat)) => {
+                cheat.pokes.push(poke(rest).with_context(|| format!("line {number}"))?);
+            }
+            (Some('Y'), _) => break,
+            _ => bail!("line {number}: a POK file has a name after N, and then pokes after M or Z"),
+        }
+    }
+    cheats.retain(|cheat| !cheat.pokes.is_empty());
+    ensure!(!cheats.is_empty(), "it holds no pokes");
+    Ok(cheats)
+}
+
+/// The lines that are not blank, with their numbers. DOS may end a file with Ctrl+Z.
+fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = text.trim_end_matches('\x1A').lines().flat_map(|line| line.split('\r'));
+    (1..).zip(lines.map(str::trim)).filter(|(_, line)| !line.is_empty())
+}
+
+fn poke(text: &str) -> Result<Poke> {
+    let numbers: Option<Vec<u32>> =
+        text.split_whitespace().take(3).map(|word| word.parse().ok()).collect();
+    let Some(&[bank, address, value]) = numbers.as_deref() else {
+        bail!("a poke needs a bank, an address and a value");
+    };
+    ensure!(value <= ASK, "{value} is not a byte");
+    Ok(Poke {
+        bank: (bank < ANY_BANK).then_some(bank as u8),
+        address: address.try_into().ok().with_context(|| format!("{address} is not an address"))?,
+        value: value.try_into().ok(),
+    })
+}

@@ -1,0 +1,51 @@
+//! SCR: the screen's memory, and nothing else.
+
+use anyhow::{Result, bail};
+
+use crate::machine::{COLUMNS, ROWS, SCREEN};
+use crate::tape::{FileKind, Header, Tape, saved_block};
+
+const LENGTH: usize = (SCREEN.end - SCREEN.start) as usize;
+const BITMAP_LENGTH: usize = LENGTH - COLUMNS * ROWS;
+const BLACK_ON_WHITE: u8 = 0x38;
+/// A picture copied from a +3 disk still has this in front.
+pub const PLUS_3_SIGNATURE: &[u8] = b"PLUS3DOS";
+const PLUS_3_HEADER_LENGTH: usize = 128;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Screen(Box<[u8; LENGTH]>);
+
+impl Screen {
+    /// Memory that is too short is taken to have no colours.
+    pub fn at_start_of(memory: &[u8]) -> Self {
+        Self(Box::new(std::array::from_fn(|at| memory.get(at).copied().unwrap_or(BLACK_ON_WHITE))))
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.0[..]
+    }
+
+    /// What `SAVE "screen" SCREEN$` would write.
+    pub fn as_tape(&self) -> Tape {
+        let (name, length) = (*b"screen    ", LENGTH as u16);
+        let header = Header { kind: FileKind::Code, name, length, parameter: SCREEN.start };
+        Tape::standard([header.block(), saved_block(Header::DATA_FLAG, self.bytes())])
+    }
+}
+
+fn without_header(bytes: &[u8]) -> &[u8] {
+    let rest = bytes.get(PLUS_3_HEADER_LENGTH..).filter(|_| bytes.starts_with(PLUS_3_SIGNATURE));
+    rest.unwrap_or(bytes)
+}
+
+pub fn is_likely(bytes: &[u8]) -> bool {
+    without_header(bytes).len() == LENGTH
+}
+
+pub fn read(bytes: &[u8]) -> Result<Screen> {
+    let bytes = without_header(bytes);
+    match bytes.len() {
+        LENGTH | BITMAP_LENGTH => Ok(Screen::at_start_of(bytes)),
+        length => bail!("a Spectrum's screen has {LENGTH} bytes, and this has {length}"),
+    }
+}

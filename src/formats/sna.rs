@@ -1,0 +1,112 @@
+//! SNA: the registers and then the memory, as they stand. A 48K's keeps PC on its stack; a 128K's
+//! has PC and the other banks after that. There is no signature.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::SNAPSHOT_CUT_SHORT;
+use super::fields::{Fields, PutFields};
+use crate::cpu::Registers;
+use crate::machine::{BANK_LENGTH, Hardware, RAM_LENGTH, RAM_START, Snapshot};
+
+const HEADER_LENGTH: usize = 27;
+const LENGTH_48K: usize = HEADER_LENGTH + RAM_LENGTH;
+/// The bank at the top is stored twice if it is one of the two fixed ones.
+const LENGTHS_128K: [usize; 2] =
+    [LENGTH_48K + 4 + 5 * BANK_LENGTH, LENGTH_48K + 4 + 6 * BANK_LENGTH];
+const INTERRUPTS_ENABLED: u8 = 0x04;
+/// Old transfer programs filled a file up to a whole record with one of these.
+const PADDING: [u8; 2] = [0x00, 0x1A];
+const LONGEST_PADDING: usize = 256;
+
+/// Without any padding.
+fn true_length(bytes: &[u8]) -> Option<usize> {
+    [LENGTH_48K].into_iter().chain(LENGTHS_128K).find(|&length| {
+        bytes.get(length..).is_some_and(|extra| {
+            extra.len() <= LONGEST_PADDING && extra.iter().all(|byte| PADDING.contains(byte))
+        })
+    })
+}
+
+pub fn is_likely(bytes: &[u8]) -> bool {
+    true_length(bytes).is_some()
+}
+
+pub fn read(bytes: &[u8]) -> Result<Snapshot> {
+    let Some(length) = true_length(bytes) else {
+        ensure!(bytes.len() > LENGTHS_128K[1], SNAPSHOT_CUT_SHORT);
+        bail!("this is longer than any SNA snapshot of a Spectrum");
+    };
+    let mut file = Fields::new(&bytes[..length]);
+    let i = file.byte()?;
+    let [hl_alt, de_alt, bc_alt, af_alt, hl, de, bc, iy, ix] = file.words()?;
+    let (iff2, r) = (file.byte()? & INTERRUPTS_ENABLED != 0, file.byte()?);
+    let [af, sp] = file.words()?;
+    let (interrupt_mode, border) = (file.byte()? & 3, file.byte()? & 7);
+    ensure!(interrupt_mode < 3, "this is not an SNA snapshot: there is no interrupt mode 3");
+    #[rustfmt::skip]
+    let mut registers = Registers {
+        sp, af, bc, de, hl, af_alt, bc_alt, de_alt, hl_alt, ix, iy, i, r, interrupt_mode,
+        iff1: iff2, iff2, ..Registers::default()
+    };
+    let ram = file.take(RAM_LENGTH)?;
+
+    let mut snapshot = if length == LENGTH_48K {
+        let place = stacked_word(sp).with_context(|| {
+            format!("the snapshot is damaged: its stack pointer, 0x{sp:04X}, is not in RAM")
+        })?;
+        (registers.pc, registers.sp) = (Fields::new(&ram[place..]).word()?, sp.wrapping_add(2));
+        Snapshot::new(Hardware::Spectrum48, registers)
+    } else {
+        registers.pc = file.word()?;
+        let (paging, disk_rom_is_paged) = (file.byte()?, file.byte()? == 1);
+        let hardware = match disk_rom_is_paged {
+            true => Hardware::Other("Pentagon running TR-DOS"),
+            false => Hardware::Spectrum128,
+        };
+        Snapshot { paging, ..Snapshot::new(hardware, registers) }
+    };
+    snapshot.ula_output = border;
+    snapshot.set_ram(ram);
+    for number in other_banks(&snapshot) {
+        let bank = file.take(BANK_LENGTH).ok().context(SNAPSHOT_CUT_SHORT)?;
+        snapshot.banks[number] = bank.to_vec().try_into().ok();
+    }
+    Ok(snapshot)
+}
+
+pub fn write(snapshot: &Snapshot) -> Result<Vec<u8>> {
+    let Registers { mut sp, af, bc, de, hl, ix, iy, i, r, iff2, .. } = snapshot.registers;
+    let Registers { af_alt, bc_alt, de_alt, hl_alt, interrupt_mode, .. } = snapshot.registers;
+    // The format cannot say that the CPU is halted, so it goes back to its HALT.
+    let pc = snapshot.registers.pc.wrapping_sub(snapshot.registers.halted.into());
+    let mut memory = snapshot.ram();
+    if snapshot.hardware.has_paging() {
+        memory.put_words([pc]);
+        memory.extend([snapshot.paging, 0]);
+        other_banks(snapshot).into_iter().for_each(|number| memory.extend(snapshot.bank(number)));
+    } else {
+        let place = stacked_word(sp.wrapping_sub(2)).with_context(|| {
+            format!("SNA keeps PC on the stack, and SP=0x{sp:04X} would put it in ROM; use .szx")
+        })?;
+        memory[place..][..2].copy_from_slice(&pc.to_le_bytes());
+        sp = sp.wrapping_sub(2);
+    }
+
+    let mut file = vec![i];
+    file.put_words([hl_alt, de_alt, bc_alt, af_alt, hl, de, bc, iy, ix]);
+    file.extend([if iff2 { INTERRUPTS_ENABLED } else { 0 }, r]);
+    file.put_words([af, sp]);
+    file.extend([interrupt_mode, snapshot.border()]);
+    file.extend(memory);
+    Ok(file)
+}
+
+/// The place in RAM of the word at `sp`, if both of its bytes are in RAM.
+fn stacked_word(sp: u16) -> Option<usize> {
+    (RAM_START..u16::MAX).contains(&sp).then(|| usize::from(sp - RAM_START))
+}
+
+fn other_banks(snapshot: &Snapshot) -> Vec<usize> {
+    let mapped = snapshot.mapped_banks();
+    snapshot.hardware.banks().iter().copied().filter(|number| !mapped.contains(number)).collect()
+}

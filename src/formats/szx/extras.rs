@@ -1,0 +1,66 @@
+//! What SZX has no field for. It goes in the creator's own data, as `name=number` words, which
+//! other programs pass over. `docs/files.md` lists them; their meanings must never change.
+
+use std::collections::HashMap;
+
+use crate::cpu::Aftermath;
+use crate::machine::Snapshot;
+use crate::tape::{Bookmark, Deck, Levels, Route};
+
+pub fn write(snapshot: &Snapshot, deck: Option<&Deck>) -> String {
+    let aftermath = snapshot.interlude.aftermath;
+    let mut words: Vec<(&str, u64)> = vec![
+        ("after-prefix", matches!(aftermath, Aftermath::Prefix { .. }).into()),
+        ("flags-set", aftermath.flags_set().into()),
+        ("after-ld-a-i", (aftermath == Aftermath::Iff2Read).into()),
+        ("after-fetch", snapshot.interlude.ended_with_fetch.into()),
+        ("nmi", snapshot.nmi_pending.into()),
+        ("flash", snapshot.flash_counter.into()),
+    ];
+    if let Some(deck) = deck {
+        let Bookmark { route, levels, elapsed } = deck.bookmark();
+        words.extend([("motor", deck.is_playing().into()), ("block", route.block as u64)]);
+        words.extend([("elapsed", elapsed), ("next-level", levels.next_high.into())]);
+        words.extend(levels.open.map(|high| ("last-level", high.into())));
+        for (names, pair) in [(["loop", "passes"], route.repeat), (["call", "calls"], route.call)] {
+            if let Some((block, count)) = pair {
+                words.extend(names.into_iter().zip([block as u64, count.into()]));
+            }
+        }
+    }
+    let words: Vec<String> = words.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    words.join(" ")
+}
+
+/// To be called once the chunks have been read.
+pub fn apply(text: &str, snapshot: &mut Snapshot) {
+    let pair = |word| {
+        str::split_once(word, '=').and_then(|(name, value)| Some((name, value.parse().ok()?)))
+    };
+    let words: HashMap<&str, u64> = text.split([' ', '\0']).filter_map(pair).collect();
+    let number = |name| words.get(name).copied();
+    let is_set = |name| number(name) == Some(1);
+
+    let interlude = &mut snapshot.interlude;
+    if is_set("after-prefix") {
+        interlude.aftermath = Aftermath::Prefix { flags_set: is_set("flags-set") };
+    } else if is_set("after-ld-a-i") {
+        interlude.aftermath = Aftermath::Iff2Read;
+    }
+    interlude.ended_with_fetch = is_set("after-fetch");
+    snapshot.nmi_pending = is_set("nmi");
+    snapshot.flash_counter = number("flash").unwrap_or(0) as u8;
+
+    if let (Some(deck), Some(elapsed)) = (&mut snapshot.deck, number("elapsed")) {
+        let pair = |block, count| Some((number(block)? as usize, number(count)? as u16));
+        let (repeat, call) = (pair("loop", "passes"), pair("call", "calls"));
+        let route = Route { block: number("block").unwrap_or(0) as usize, repeat, call };
+        let open = number("last-level").map(|level| level == 1);
+        deck.wind_to(Bookmark {
+            route,
+            levels: Levels { next_high: is_set("next-level"), open },
+            elapsed,
+        });
+        deck.set_motor(is_set("motor"));
+    }
+}

@@ -1,0 +1,174 @@
+//! Reads the chunks that describe the machine itself, and passes over those of add-ons.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::*;
+use crate::cpu::{Aftermath, HALT, Registers};
+use crate::formats::fields::{Fields, inflate};
+use crate::formats::{Parsed, SIZE_LIMIT, SNAPSHOT_CUT_SHORT, detect};
+use crate::machine::{BANK_LENGTH, RAM_START, Snapshot, SoundChip};
+use crate::tape::Deck;
+
+/// Versions of libspectrum up to this one wrote A and F the wrong way round.
+const LAST_SWAPPING_VERSION: [u32; 3] = [0, 5, 0];
+const FIRST_WITH_MEMPTR: u8 = 4;
+
+struct Reader<'a> {
+    snapshot: Snapshot,
+    minor_version: u8,
+    has_registers: bool,
+    swaps_a_and_f: bool,
+    our_extras: Option<&'a [u8]>,
+    tape: Option<&'a [u8]>,
+    warnings: Vec<String>,
+}
+
+/// The snapshot may not be whole: a file can hold any chunks it likes.
+pub fn read(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
+    let Some((&[.., major, minor_version, machine, flags], chunks @ [_, ..])) =
+        bytes.split_first_chunk::<8>()
+    else {
+        return Err(anyhow!(SNAPSHOT_CUT_SHORT));
+    };
+    ensure!(major <= VERSION[0], "this is SZX version {major}, and spectris knows version 1");
+    let unknown = Hardware::Other("machine of an unknown kind");
+    let hardware = MACHINES.get(usize::from(machine)).copied().unwrap_or(unknown);
+    let late_timings = flags & LATE_TIMINGS != 0;
+    let mut reader = Reader {
+        snapshot: Snapshot { late_timings, ..Snapshot::new(hardware, Registers::default()) },
+        minor_version,
+        has_registers: false,
+        swaps_a_and_f: false,
+        our_extras: None,
+        tape: None,
+        warnings: Vec::new(),
+    };
+    let mut file = Fields::new(chunks);
+    while !file.rest.is_empty() {
+        let (Ok(tag), Ok(body)) = (file.take(SIGNATURE.len()), file.counted(4)) else {
+            let is_enough = reader.has_registers && reader.snapshot.is_whole();
+            // Less than a chunk's tag and size can only be stray bytes.
+            ensure!(is_enough && file.rest.len() < 4, SNAPSHOT_CUT_SHORT);
+            break;
+        };
+        reader.chunk(tag, Fields::new(body)).map_err(|fault| {
+            anyhow!("the snapshot is damaged: its {} chunk {fault}", tag.escape_ascii())
+        })?;
+    }
+    ensure!(reader.has_registers || !reader.snapshot.is_whole(), "the snapshot has no registers");
+    Ok(reader.finish())
+}
+
+impl<'a> Reader<'a> {
+    fn chunk(&mut self, tag: &[u8], mut body: Fields<'a>) -> Result<()> {
+        let snapshot = &mut self.snapshot;
+        match tag {
+            CREATOR => {
+                let (name, _version) = (body.take(CREATOR_NAME_LENGTH)?, body.long()?);
+                self.our_extras = name.starts_with(OUR_NAME).then_some(body.rest);
+                self.swaps_a_and_f = libspectrum_version(&String::from_utf8_lossy(body.rest))
+                    .is_some_and(|version| version[..] <= LAST_SWAPPING_VERSION[..]);
+            }
+            REGISTERS => self.registers(body)?,
+            PORTS => {
+                let (border, paging, plus_3_paging) = (body.byte()?, body.byte()?, body.byte()?);
+                snapshot.ula_output = body.byte()? & !7 | border & 7;
+                if snapshot.hardware.has_paging() {
+                    (snapshot.paging, snapshot.plus_3_paging) = (paging, plus_3_paging);
+                }
+            }
+            RAM_PAGE => {
+                let (flags, number) = (body.word()?, body.number(1)?);
+                if snapshot.hardware.banks().contains(&number) {
+                    ensure!(snapshot.banks[number].is_none(), "repeats page {number}");
+                    let page = unpacked(body.rest, flags & PAGE_DEFLATED != 0, BANK_LENGTH as u64);
+                    let page = page.and_then(|page| page.try_into().ok());
+                    snapshot.banks[number] = Some(page.context("does not hold 16 KiB")?);
+                }
+            }
+            KEYBOARD => snapshot.issue_2 = body.long()? & ISSUE_2 != 0,
+            SOUND_CHIP => {
+                let (flags, selected) = (body.byte()?, body.byte()?);
+                let registers = body.take(16)?.try_into()?;
+                let in_fuller_box = flags & IN_FULLER_BOX != 0;
+                snapshot.sound_chip = Some(SoundChip { selected, registers, in_fuller_box });
+            }
+            TAPE => self.tape = Some(body.rest),
+            OWN_ROM if self.warnings.is_empty() => {
+                self.warnings.push("it was taken with another ROM, which is not used".to_owned());
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn registers(&mut self, mut body: Fields) -> Result<()> {
+        let [af, bc, de, hl, af_alt, bc_alt, de_alt, hl_alt, ix, iy, sp, pc] = body.words()?;
+        let [i, r, iff1, iff2, interrupt_mode] = body.take(5)?.try_into()?;
+        let (time, _interrupt_left, flags) = (body.long()?, body.byte()?, body.byte()?);
+        let memptr = if self.minor_version >= FIRST_WITH_MEMPTR { body.word()? } else { 0 };
+        ensure!(interrupt_mode < 3, "has interrupt mode {interrupt_mode}");
+        let [af, af_alt] =
+            [af, af_alt].map(|pair| if self.swaps_a_and_f { pair.swap_bytes() } else { pair });
+        #[rustfmt::skip]
+        let registers = Registers {
+            pc, sp, af, bc, de, hl, af_alt, bc_alt, de_alt, hl_alt, ix, iy, memptr, i, r,
+            interrupt_mode, iff1: iff1 != 0, iff2: iff2 != 0, halted: flags & HALTED != 0,
+        };
+        let snapshot = &mut self.snapshot;
+        (snapshot.registers, snapshot.time) = (registers, time % snapshot.hardware.frame_length());
+        snapshot.interlude.aftermath = match (flags & INTERRUPT_DEFERRED, flags & FLAGS_SET) {
+            (1.., _) => Aftermath::InterruptDeferred,
+            (_, 1..) => Aftermath::FlagsSet,
+            _ => Aftermath::Nothing,
+        };
+        self.has_registers = true;
+        Ok(())
+    }
+
+    fn finish(self) -> Parsed<Snapshot> {
+        let Self { mut snapshot, our_extras, mut warnings, .. } = self;
+        // A halted CPU's PC is at its HALT in most files, and already past it in some.
+        let Registers { pc, halted, .. } = snapshot.registers;
+        let opcode = pc.checked_sub(RAM_START).map(|place| snapshot.ram()[usize::from(place)]);
+        if halted && (our_extras.is_some() || opcode.is_none_or(|opcode| opcode == HALT)) {
+            snapshot.registers.pc = pc.wrapping_add(1);
+        }
+        match self.tape.map(|body| deck(Fields::new(body))) {
+            Some(Err(_)) => warnings.push("the tape in it cannot be read".to_owned()),
+            Some(Ok(deck)) => snapshot.deck = deck,
+            None => {}
+        }
+        if let Some(text) = our_extras {
+            extras::apply(&String::from_utf8_lossy(text), &mut snapshot);
+        }
+        Parsed { value: snapshot, warnings }
+    }
+}
+
+fn libspectrum_version(text: &str) -> Option<Vec<u32>> {
+    let (_, after) = text.split_once("libspectrum: ")?;
+    after.split(['.', '\n', '\0']).take(3).map(|number| number.parse().ok()).collect()
+}
+
+fn unpacked(bytes: &[u8], is_deflated: bool, limit: u64) -> Option<Vec<u8>> {
+    if !is_deflated {
+        return Some(bytes.to_vec());
+    }
+    inflate(bytes, limit).ok().and_then(|(bytes, is_whole)| is_whole.then_some(bytes))
+}
+
+/// A tape that is only named, by a path on some other computer, is left out.
+fn deck(mut body: Fields) -> Result<Option<Deck>> {
+    let [block, flags] = body.words()?;
+    let (_sizes, _extension) = (body.take(8)?, body.take(TAPE_EXTENSION_LENGTH)?);
+    if flags & TAPE_EMBEDDED == 0 {
+        return Ok(None);
+    }
+    let file = unpacked(body.rest, flags & TAPE_DEFLATED != 0, SIZE_LIMIT).context("damaged")?;
+    let mut deck = Deck::with_tape(Arc::new(detect::tape(&file)?.value));
+    deck.wind_to_block(block.into());
+    Ok(Some(deck))
+}

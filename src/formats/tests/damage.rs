@@ -1,0 +1,156 @@
+//! Fuzzing: good files of each format are damaged at random, opened, played and converted.
+//! `SPECTRIS_FUZZ_CASES` sets how many of each, for a longer run.
+
+use std::sync::Arc;
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::TestRunner;
+
+use super::snapshots::any_snapshot;
+use super::*;
+use crate::firmware::rom::AMSTRAD_48;
+use crate::machine::{Hardware, Machine, Model, Outputs};
+use crate::tape::{Block, Deck, SECOND};
+use crate::testing::{seeded, tapes};
+
+/// Overwrites, inserts and removes bytes, mostly near the start, and may cut the file.
+fn damaged(file: impl Strategy<Value = Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
+    let byte = prop_oneof![any::<u8>(), Just(0), Just(0xFF), Just(0x80), 0x10u8..0x36];
+    let changes = prop::collection::vec((any::<Index>(), byte, 0..8), 1..6);
+    (file, changes, prop::option::weighted(0.2, any::<Index>())).prop_map(
+        |(mut file, changes, cut)| {
+            for (place, byte, how) in changes {
+                let place =
+                    place.index(if how % 2 == 0 { file.len().min(160) } else { file.len() });
+                match how {
+                    0 => file.insert(place, byte),
+                    1 if file.len() > 1 => _ = file.remove(place),
+                    _ => file[place] = byte,
+                }
+            }
+            file.truncate(cut.map_or(usize::MAX, |cut| cut.index(file.len())));
+            file
+        },
+    )
+}
+
+/// Whatever opens must be fit to use, and to be written and read again.
+fn exercise(name: &str, file: &[u8]) {
+    let media = match open(name, file) {
+        Ok(parsed) => parsed.value.media,
+        Err(error) => return assert!(!format!("{error:#}").is_empty()),
+    };
+    let formats: &[Format] = match &media {
+        Media::Tape(tape) => {
+            let mut deck = Deck::with_tape(Arc::new(tape.clone()));
+            deck.set_motor(true);
+            deck.advance(500_000, |_, _| {});
+            deck.wind_to(deck.bookmark());
+            assert!(deck.percent_played() <= 100);
+            assert!(deck.cued_for_rom().is_none_or(|cued| cued.data().is_some()));
+            let extents = tape.extents().iter().copied().sum::<crate::tape::Extent>();
+            let has_flow = tape.blocks().iter().any(|block| matches!(block, Block::Flow(_)));
+            let is_small = extents.t_states < 60 * SECOND && extents.pulses < 100_000 && !has_flow;
+            if is_small {
+                &[Format::Tzx, Format::Pzx, Format::Tap, Format::Csw]
+            } else {
+                &[Format::Tzx]
+            }
+        }
+        Media::Snapshot(snapshot) => {
+            if snapshot.hardware == Hardware::Spectrum48 {
+                let (mut machine, mut outputs) =
+                    (Machine::new(Model::SPECTRUM_48K, AMSTRAD_48), Outputs::default());
+                machine.restore(Model::SPECTRUM_48K, snapshot, &mut outputs);
+                machine.run(&mut outputs, crate::cpu::AddressSet::empty());
+            }
+            &[Format::Szx, Format::Z80]
+        }
+        Media::Screen(_) | Media::Cheats(_) => &[Format::Scr],
+    };
+    for &format in formats {
+        let Ok(file) = written(&media, format) else { continue };
+        // Only a TAP's name says that it is one.
+        let again = open(if format == Format::Tap { "a.tap" } else { "" }, &file);
+        assert!(again.is_ok(), "{format:?}: {again:?}");
+    }
+}
+
+fn fuzz(name: &str, file: impl Strategy<Value = Vec<u8>>) {
+    let cases = std::env::var("SPECTRIS_FUZZ_CASES").map_or(150, |cases| cases.parse().unwrap());
+    let outcome = TestRunner::new(seeded(cases)).run(&damaged(file), |file| {
+        exercise(name, &file);
+        Ok(())
+    });
+    outcome.unwrap();
+}
+
+fn tape_file(format: Format) -> impl Strategy<Value = Vec<u8>> {
+    tapes::blocks().prop_filter_map("empty", move |blocks| {
+        written(&Media::Tape(Tape::new(blocks)), format).ok()
+    })
+}
+
+fn snapshot_file(format: Format) -> impl Strategy<Value = Vec<u8>> {
+    (any_snapshot(), tapes::blocks(), 0u32..100_000).prop_filter_map(
+        "no stack",
+        move |(snapshot, blocks, time)| {
+            let mut deck = Deck::with_tape(Arc::new(Tape::new(blocks)));
+            deck.set_motor(true);
+            deck.advance(time, |_, _| {});
+            written(&Media::Snapshot(Snapshot { deck: Some(deck), ..snapshot }.into()), format).ok()
+        },
+    )
+}
+
+#[test]
+fn tap() {
+    fuzz("a.tap", tape_file(Format::Tap));
+}
+
+#[test]
+fn tzx() {
+    fuzz("a.tzx", tape_file(Format::Tzx));
+}
+
+#[test]
+fn pzx() {
+    fuzz("a.pzx", tape_file(Format::Pzx));
+}
+
+#[test]
+fn csw() {
+    let plain =
+        |pulses: Vec<u8>| [csw::SIGNATURE, b"\x01\x01\x44\xAC\x01\0\0\0\0", &pulses].concat();
+    fuzz("a.csw", prop_oneof![tape_file(Format::Csw), any::<Vec<u8>>().prop_map(plain)]);
+}
+
+#[test]
+fn wav() {
+    fuzz("a.wav", tape_file(Format::Wav).prop_map(|file| file[..file.len().min(20_000)].to_vec()));
+}
+
+#[test]
+fn szx() {
+    fuzz("a.szx", snapshot_file(Format::Szx));
+}
+
+#[test]
+fn z80() {
+    fuzz("a.z80", snapshot_file(Format::Z80));
+}
+
+#[test]
+fn sna() {
+    fuzz("a.sna", snapshot_file(Format::Sna));
+}
+
+#[test]
+fn pok() {
+    fuzz(
+        "a.pok",
+        "(N[a-z£ ]{0,9}\r?\n([MZ] [0-9] [0-9]{1,5} [0-9]{1,3} 0\n){1,3}){1,3}Y"
+            .prop_map(String::into_bytes),
+    );
+}

@@ -1,0 +1,96 @@
+//! Files made to each format's specification, round trips, and damage.
+
+mod conformance;
+mod damage;
+mod recordings;
+mod snapshots;
+mod tapes;
+
+use std::io::Cursor;
+
+use super::*;
+
+const TETRIS: &[u8] = include_bytes!("../../../tapes/tetris.tap");
+
+fn open(name: &str, bytes: &[u8]) -> Result<Parsed<Opened>> {
+    read(name, Cursor::new(bytes), None)
+}
+
+fn refusal(name: &str, bytes: &[u8]) -> String {
+    format!("{:#}", open(name, bytes).unwrap_err())
+}
+
+fn tape_in(bytes: &[u8]) -> Parsed<Tape> {
+    open("", bytes).unwrap().map(|opened| match opened.media {
+        Media::Tape(tape) => tape,
+        other => panic!("{other:?}"),
+    })
+}
+
+fn snapshot_in(bytes: &[u8]) -> Snapshot {
+    match open("", bytes).unwrap().value.media {
+        Media::Snapshot(snapshot) => *snapshot,
+        other => panic!("{other:?}"),
+    }
+}
+
+fn written(media: &Media, format: Format) -> Result<Vec<u8>> {
+    let mut file = Cursor::new(Vec::new());
+    write(media, format, &mut file)?;
+    Ok(file.into_inner())
+}
+
+fn tape_as(tape: &Tape, format: Format) -> Vec<u8> {
+    written(&Media::Tape(tape.clone()), format).unwrap()
+}
+
+fn snapshot_as(snapshot: &Snapshot, format: Format) -> Vec<u8> {
+    written(&Media::Snapshot(snapshot.clone().into()), format).unwrap()
+}
+
+fn tzx(blocks: &[&[u8]]) -> Vec<u8> {
+    [b"ZXTape!\x1A\x01\x14", &blocks.concat()[..]].concat()
+}
+
+#[test]
+fn each_format_is_in_its_place_in_the_table() {
+    assert!(FORMATS.iter().enumerate().all(|(place, row)| row.0 as usize == place));
+}
+
+#[test]
+fn a_pok_file_is_read_however_it_was_saved() {
+    let clean =
+        "NInfinite lives\nM  8 35899   0  53\nZ  8 35900 201   0\nNLives £\nZ 0 49152 256 3\nY\n";
+    let utf_16: Vec<u8> =
+        format!("\u{FEFF}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let poke = |bank, address, value| Poke { bank, address, value };
+    let expected = Media::Cheats(vec![
+        Cheat {
+            name: "Infinite lives".into(),
+            pokes: vec![poke(None, 35899, Some(0)), poke(None, 35900, Some(201))],
+        },
+        Cheat { name: "Lives £".into(), pokes: vec![poke(Some(0), 49152, None)] },
+    ]);
+    for bytes in [
+        clean.as_bytes(),
+        &utf_16,
+        clean.replace('\n', "\r\n").as_bytes(),
+        format!("\u{FEFF}\n\n{}\x1A", clean.replace('\n', " \n\n").replace("Y", "")).as_bytes(),
+        clean.replace('\n', "\r").replace("\rM", "\rm").replace("\rZ", "\rz").as_bytes(),
+    ] {
+        assert_eq!(open("cheats.txt", bytes).unwrap().value.media, expected);
+    }
+    assert_eq!(refusal("a.pok", b"Nx\n\nZ 8 70000 0 0\n"), "line 3: 70000 is not an address");
+    assert_eq!(refusal("a.pok", b"Nx\nY\n"), "it holds no pokes");
+}
+
+#[test]
+fn a_screen_may_have_a_disk_header_or_no_colours() {
+    let screen: Vec<u8> = (0..6912u32).map(|place| (place * 7 % 251) as u8).collect();
+    let bytes_of =
+        |name, bytes: &[u8]| written(&open(name, bytes).unwrap().value.media, Format::Scr).unwrap();
+    assert_eq!(bytes_of("picture", &screen), screen);
+    assert_eq!(bytes_of("picture", &[b"PLUS3DOS", &[0; 120][..], &screen].concat()), screen);
+    assert_eq!(bytes_of("a.scr", &screen[..6144]), [&screen[..6144], &[0x38; 768]].concat());
+    assert!(refusal("a.scr", &screen[..5000]).contains("6912 bytes, and this has 5000"));
+}

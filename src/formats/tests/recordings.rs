@@ -1,0 +1,126 @@
+use hound::{SampleFormat, WavSpec, WavWriter};
+
+use super::*;
+use crate::testing::tapes::waveform;
+use crate::testing::tetris_tape;
+
+/// The tape as a square wave from -1 to 1, at rest in the middle during its pauses.
+fn square(rate: u32) -> Vec<f32> {
+    let (mut samples, mut time) = (vec![0.0; rate as usize / 2], 1_750_000);
+    for pulse in tetris_tape().pulses() {
+        time += pulse.t_states;
+        let level = if pulse.high { 1.0 } else { -1.0 };
+        let level = if pulse.is_signal() { level } else { 0.0 };
+        samples.resize((time * u64::from(rate) / 3_500_000) as usize, level);
+    }
+    samples
+}
+
+/// Little treble or bass, hum, hiss, an offset, and a volume that wanders.
+fn worn(samples: &[f32], rate: u32) -> Vec<f32> {
+    let pole = |hertz: f32| 1.0 - (-std::f32::consts::TAU * hertz / rate as f32).exp();
+    let (mut treble, mut bass, mut noise) = (0.0, 0.0, 1u32);
+    let wear = |(place, sample): (usize, &f32)| {
+        treble += (sample - treble) * pole(3500.0);
+        bass += (treble - bass) * pole(150.0);
+        noise = noise.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        let seconds = place as f32 / rate as f32;
+        let hiss = (noise >> 8) as f32 / (1 << 24) as f32 - 0.5;
+        (treble - bass) * (0.3 + 0.12 * (seconds * 9.0).sin())
+            + 0.03 * hiss
+            + 0.02 * (seconds * 314.0).sin()
+            + 0.2
+    };
+    samples.iter().enumerate().map(wear).collect()
+}
+
+fn wav(samples: &[f32], sample_rate: u32, bits_per_sample: u16, sides: &[f32]) -> Vec<u8> {
+    let sample_format = if bits_per_sample == 32 { SampleFormat::Float } else { SampleFormat::Int };
+    let spec =
+        WavSpec { channels: sides.len() as u16, sample_rate, bits_per_sample, sample_format };
+    let mut file = Cursor::new(Vec::new());
+    let mut writer = WavWriter::new(&mut file, spec).unwrap();
+    for sample in samples.iter().flat_map(|sample| sides.iter().map(move |gain| gain * sample)) {
+        match bits_per_sample {
+            32 => writer.write_sample(sample).unwrap(),
+            bits => writer.write_sample((sample * ((1 << (bits - 1)) - 1) as f32) as i32).unwrap(),
+        }
+    }
+    writer.finalize().unwrap();
+    file.into_inner()
+}
+
+fn bytes_heard(file: &[u8]) -> Vec<u8> {
+    tape_as(&tape_in(file).value, Format::Tap)
+}
+
+#[test]
+fn a_wav_of_any_depth_rate_volume_and_wiring_gives_the_tapes_bytes() {
+    let forms: [(u32, u16, &[f32]); 7] = [
+        (44_100, 8, &[1.0]),
+        (11_025, 8, &[-0.5]),
+        (22_050, 16, &[0.02]),
+        (48_000, 24, &[0.7, 0.7]),
+        (44_100, 16, &[0.7, -0.7]),
+        (44_100, 16, &[0.0, 0.7]),
+        (96_000, 32, &[0.9]),
+    ];
+    for (rate, bits, sides) in forms {
+        assert!(
+            bytes_heard(&wav(&square(rate), rate, bits, sides)) == TETRIS,
+            "{rate} {bits} {sides:?}"
+        );
+    }
+}
+
+#[test]
+fn a_worn_cassette_gives_the_tapes_bytes_and_splits_at_its_gaps() {
+    for rate in [22_050, 44_100] {
+        let file = wav(&worn(&square(rate), rate), rate, 16, &[1.0]);
+        assert!(bytes_heard(&file) == TETRIS, "{rate}");
+    }
+    assert_eq!(tape_in(&wav(&square(44_100), 44_100, 16, &[0.5])).value.blocks().len(), 2);
+}
+
+#[test]
+fn every_format_keeps_the_bytes_of_every_other() {
+    let formats = [Format::Tzx, Format::Pzx, Format::Csw, Format::Wav];
+    for first in formats {
+        let tape = tape_in(&tape_as(&tetris_tape(), first)).value;
+        for second in formats {
+            assert!(bytes_heard(&tape_as(&tape, second)) == TETRIS, "{first:?} to {second:?}");
+        }
+    }
+}
+
+#[test]
+fn a_cut_recording_keeps_what_it_has_and_warns() {
+    for format in [Format::Wav, Format::Csw] {
+        let file = tape_as(&tetris_tape(), format);
+        let Parsed { value, warnings } = tape_in(&file[..file.len() * 3 / 4]);
+        assert!(tape_as(&value, Format::Tap).starts_with(&TETRIS[..21]));
+        assert_eq!(warnings, ["the recording is cut short"]);
+        assert_eq!(refusal("", &file[..30]), "the recording is cut short");
+    }
+    assert_eq!(refusal("", &wav(&[0.3; 9000], 8000, 16, &[1.0])), "the recording is silent");
+}
+
+#[test]
+fn csw_1_is_read() {
+    // 35 kHz, so that a sample is 100 T-states; it starts high.
+    let file =
+        b"Compressed Square Wave\x1A\x01\x01\xB8\x88\x01\x01\0\0\0\x03\x05\0\x2C\x01\0\0\x01";
+    assert_eq!(waveform(&tape_in(file).value), [300, -500, 30_000, -100, 3500]);
+}
+
+#[test]
+fn a_csw_that_unpacks_past_the_limit_is_refused() {
+    let packed = fields::deflate(&vec![9; (32 << 20) + 1]).unwrap();
+    let header =
+        [csw::SIGNATURE, &[2, 0, 0x44, 0xAC, 0, 0, 0, 0, 0, 0, 2, 0, 0], &[0; 16]].concat();
+    let head = [0, 0, 0x44, 0xAC, 0, 2, 0, 0, 0, 0];
+    let block = [&[0x18][..], &(packed.len() as u32 + 10).to_le_bytes(), &head, &packed].concat();
+    for file in [[header, packed].concat(), tzx(&[&block])] {
+        assert!(refusal("", &file).contains("limit of 32 MiB"));
+    }
+}

@@ -1,0 +1,215 @@
+//! Cuts a TZX file into blocks, and makes sense of each.
+
+use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::WINDOWS_1252;
+
+use super::{CUSTOM_NAME_LENGTH, SIGNATURE, STARTS, VERSION, id};
+use crate::formats::fields::Fields;
+use crate::formats::salvage::Salvage;
+use crate::formats::{Parsed, SIZE_LIMIT, TooBig, csw};
+use crate::tape::{Block, Data, Flow, Note, Run, Samples, Symbol, Symbols, Tape, Timing, Wave};
+
+const UNKNOWN: &str = "unknown";
+
+/// A block has `fixed` bytes, then a count in `count_size` bytes, then `unit` bytes for each.
+struct Shape {
+    name: &'static str,
+    fixed: usize,
+    count_size: usize,
+    unit: usize,
+}
+
+fn shape(kind: u8) -> Shape {
+    let (name, fixed, count_size, unit) = match kind {
+        id::STANDARD => ("standard data", 2, 2, 1),
+        id::TURBO => ("turbo data", 15, 3, 1),
+        id::TONE => ("tone", 4, 0, 0),
+        id::PULSES => ("pulses", 0, 1, 2),
+        id::PURE_DATA => ("pure data", 7, 3, 1),
+        id::DIRECT => ("direct recording", 5, 3, 1),
+        id::C64_ROM | id::C64_TURBO => ("Commodore 64 data", 0, 4, 1),
+        id::CSW => ("CSW recording", 0, 4, 1),
+        id::GENERALISED => ("generalised data", 0, 4, 1),
+        id::PAUSE => ("pause", 2, 0, 0),
+        id::GROUP_START => ("group start", 0, 1, 1),
+        id::GROUP_END => ("group end", 0, 0, 0),
+        id::JUMP => ("jump", 2, 0, 0),
+        id::LOOP_START => ("loop start", 2, 0, 0),
+        id::LOOP_END => ("loop end", 0, 0, 0),
+        id::CALL => ("call", 0, 2, 2),
+        id::RETURN => ("return", 0, 0, 0),
+        id::SELECT => ("select", 0, 2, 1),
+        id::STOP_48K => ("stop a 48K", 0, 4, 1),
+        id::SET_LEVEL => ("set level", 0, 4, 1),
+        id::TEXT => ("text", 0, 1, 1),
+        id::MESSAGE => ("message", 1, 1, 1),
+        id::ARCHIVE => ("archive info", 0, 2, 1),
+        id::HARDWARE => ("hardware info", 0, 1, 3),
+        id::EMULATION => ("emulation info", 8, 0, 0),
+        id::CUSTOM => ("custom info", CUSTOM_NAME_LENGTH, 4, 1),
+        id::SNAPSHOT => ("snapshot", 1, 3, 1),
+        id::GLUE => ("glue", 9, 0, 0),
+        // The format promises this shape for any kind that is added later.
+        _ => (UNKNOWN, 0, 4, 1),
+    };
+    Shape { name, fixed, count_size, unit }
+}
+
+pub fn read(bytes: &[u8]) -> Result<Parsed<Tape>> {
+    let mut file = Fields::new(bytes);
+    let header =
+        file.take(SIGNATURE.len() + VERSION.len()).ok().context("the tape is cut short")?;
+    let major = header[SIGNATURE.len()];
+    ensure!(major <= VERSION[0], "this is TZX version {major}, and spectris knows version 1");
+    ensure!(!file.rest.is_empty(), "the tape has no blocks");
+
+    let (mut tape, mut allowance) = (Salvage::default(), SIZE_LIMIT);
+    while let Ok(kind) = file.byte() {
+        let Shape { name, fixed, count_size, unit } = shape(kind);
+        let name = if name == UNKNOWN { &format!("unknown kind 0x{kind:02X}") } else { name };
+        let (Ok(head), Ok(count)) = (file.take(fixed), file.number(count_size)) else {
+            tape.note(name, "is cut short");
+            break;
+        };
+        let count = if kind == id::ARCHIVE { archive_length(file.rest, count) } else { count };
+        let Ok(body) = file.take(count * unit) else {
+            tape.note(name, format!("is cut short: {} of {} bytes", file.rest.len(), count * unit));
+            let remnant = block(kind, head, file.rest, &mut allowance).ok();
+            remnant.into_iter().filter(Block::is_signal).for_each(|block| tape.push_remnant(block));
+            break;
+        };
+        match block(kind, head, body, &mut allowance) {
+            Ok(block) => tape.push(block)?,
+            Err(error) if error.is::<TooBig>() => return Err(error),
+            Err(fault) => tape.skip(name, fault)?,
+        }
+    }
+    tape.finish()
+}
+
+/// Editors have been careless with this length, as most readers go by the entries instead.
+fn archive_length(rest: &[u8], declared: usize) -> usize {
+    let mut entries = Fields::new(rest);
+    if list(&mut entries, Fields::byte).is_err() {
+        return declared;
+    }
+    let actual = rest.len() - entries.rest.len();
+    let starts_block =
+        |place| rest.get(place).map_or(place == rest.len(), |&kind| shape(kind).name != UNKNOWN);
+    if (actual > declared || !starts_block(declared)) && starts_block(actual) {
+        actual
+    } else {
+        declared
+    }
+}
+
+fn block(kind: u8, head: &[u8], bytes: &[u8], allowance: &mut u64) -> Result<Block> {
+    let (mut head, mut body) = (Fields::new(head), Fields::new(bytes));
+    Ok(match kind {
+        id::STANDARD => Block::sound(Wave::Data(Data::standard(bytes.to_vec())), head.word()?),
+        id::TURBO => {
+            let [pilot, first_sync, second_sync, zero, one, count] = head.words()?;
+            let lead_in = Some((Run { t_states: pilot.into(), count }, [first_sync, second_sync]));
+            data(Timing { lead_in, bits: [zero, one] }, head, bytes)?
+        }
+        id::PURE_DATA => data(Timing { lead_in: None, bits: head.words()? }, head, bytes)?,
+        id::TONE => {
+            let [t_states, count] = head.words()?;
+            Block::sound(Wave::Runs(vec![Run { t_states: t_states.into(), count }]), 0)
+        }
+        id::PULSES => {
+            let single = |t_states: u16| Run { t_states: t_states.into(), count: 1 };
+            let pulses = body.word_list(bytes.len() / 2)?;
+            Block::sound(Wave::Runs(pulses.into_iter().map(single).collect()), 0)
+        }
+        id::DIRECT => {
+            let [t_states, pause_ms] = head.words()?;
+            let (unused_bits, bytes) = (unused_bits(head.byte()?), bytes.to_vec());
+            Block::sound(Wave::Samples(Samples { t_states, bytes, unused_bits }), pause_ms)
+        }
+        id::CSW => {
+            let (pause_ms, rate, compression) = (body.word()?, body.number(3)?, body.byte()?);
+            let _pulse_count = body.long()?;
+            let (recording, is_whole) =
+                csw::unpack(rate as u32, compression, body.rest, *allowance)?;
+            *allowance = allowance.saturating_sub(recording.packed.len() as u64);
+            ensure!(is_whole, "is damaged");
+            Block::sound(Wave::Recording(recording), pause_ms)
+        }
+        id::GENERALISED => generalised(body)?,
+        id::PAUSE => match head.word()? {
+            0 => Block::Flow(Flow::Stop),
+            pause_ms => Block::sound(Wave::Rest(0), pause_ms),
+        },
+        id::SET_LEVEL => Block::starting_at(body.byte()? != 0, Wave::Rest(0)),
+        id::JUMP => Block::Flow(Flow::Jump(head.word()? as i16)),
+        id::LOOP_START => Block::Flow(Flow::LoopStart(head.word()?)),
+        id::LOOP_END => Block::Flow(Flow::LoopEnd),
+        id::CALL => {
+            let offsets = body.word_list(bytes.len() / 2)?.into_iter().map(|word| word as i16);
+            Block::Flow(Flow::Call(offsets.collect()))
+        }
+        id::RETURN => Block::Flow(Flow::Return),
+        id::SELECT => Block::Flow(Flow::Select(list(&mut body, |item| Ok(item.word()? as i16))?)),
+        id::STOP_48K => Block::Flow(Flow::StopIf48K),
+        id::GROUP_START => Block::Note(Note::GroupStart(text(bytes))),
+        id::GROUP_END => Block::Note(Note::GroupEnd),
+        id::TEXT => Block::Note(Note::Text(text(bytes))),
+        id::MESSAGE => Block::Note(Note::Message { seconds: head.byte()?, text: text(bytes) }),
+        id::ARCHIVE => Block::Note(Note::Archive(list(&mut body, Fields::byte)?)),
+        id::HARDWARE => Block::Note(Note::Hardware(bytes.as_chunks().0.to_vec())),
+        id::CUSTOM => Block::Note(Note::Custom { name: text(head.rest), bytes: bytes.to_vec() }),
+        id::EMULATION | id::GLUE => Block::Note(Note::Skipped(shape(kind).name.to_owned())),
+        _ => bail!("cannot be played"),
+    })
+}
+
+/// The format says Latin-1, and its tools wrote Windows's form of that.
+fn text(bytes: &[u8]) -> String {
+    WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned()
+}
+
+/// A count, and then that many of a key with its text.
+fn list<'a, Key>(
+    body: &mut Fields<'a>,
+    key: impl Fn(&mut Fields<'a>) -> Result<Key>,
+) -> Result<Vec<(Key, String)>> {
+    (0..body.byte()?).map(|_| Ok((key(body)?, text(body.counted(1)?)))).collect()
+}
+
+/// Some tools write 0 for a whole last byte.
+fn unused_bits(used: u8) -> u8 {
+    8u8.saturating_sub(used) % 8
+}
+
+fn data(timing: Timing, mut head: Fields, bytes: &[u8]) -> Result<Block> {
+    let data = Data { timing, bytes: bytes.to_vec(), unused_bits: unused_bits(head.byte()?) };
+    Ok(Block::sound(Wave::Data(data), head.word()?))
+}
+
+fn generalised(mut body: Fields) -> Result<Block> {
+    let pause_ms = body.word()?;
+    let mut sizes = || Ok::<_, anyhow::Error>((body.number(4)?, body.byte()?, body.byte()?));
+    let (lead_sizes, data_sizes) = (sizes()?, sizes()?);
+
+    let mut symbols = Symbols { count: data_sizes.0, ..Symbols::default() };
+    symbols.lead_alphabet = alphabet(&mut body, lead_sizes)?;
+    let (entries, _) = body.take(3 * lead_sizes.0)?.as_chunks();
+    symbols.lead =
+        entries.iter().map(|&[at, low, high]| (at, u16::from_le_bytes([low, high]))).collect();
+    symbols.alphabet = alphabet(&mut body, data_sizes)?;
+    let bits = symbols.count * Symbols::bits_for(symbols.alphabet.len());
+    symbols.packed = body.take(bits.div_ceil(8))?.to_vec();
+    Ok(Block::sound(Wave::Symbols(symbols), pause_ms))
+}
+
+/// An alphabet that is never used is left out of the file. A size of 0 means 256.
+fn alphabet(body: &mut Fields, (uses, width, size): (usize, u8, u8)) -> Result<Vec<Symbol>> {
+    let size = if uses == 0 { 0 } else { usize::from(size.wrapping_sub(1)) + 1 };
+    let symbol = |_| {
+        let start = STARTS[usize::from(body.byte()?) % STARTS.len()];
+        let pulses = body.word_list(width.into())?.into_iter().take_while(|&pulse| pulse > 0);
+        Ok(Symbol { start, pulses: pulses.collect() })
+    };
+    (0..size).map(symbol).collect()
+}

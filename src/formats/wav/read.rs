@@ -1,0 +1,94 @@
+//! Reads a recording of a tape as it streams past, keeping only its pulses.
+
+use std::io::Read;
+use std::num::NonZeroU32;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use hound::{Sample, SampleFormat, WavReader};
+
+use super::edges::Trigger;
+use crate::formats::{PULSE_LIMIT, Parsed};
+use crate::tape::{Reel, Tape};
+
+/// How quickly, by the sample, the two sides of a stereo recording are found to agree or not.
+const AGREEMENT_FADING: f32 = 0.999;
+
+pub fn read(source: impl Read) -> Result<Parsed<Tape>> {
+    let reader = WavReader::new(source).map_err(|error| match error {
+        hound::Error::Unsupported => anyhow!("the sound is compressed; save it as plain PCM"),
+        hound::Error::IoError(_) => anyhow!("the recording is cut short"),
+        other => anyhow!("the recording is damaged: {other}"),
+    })?;
+    match reader.spec().sample_format {
+        SampleFormat::Float => pulses(reader, |sample: f32| sample),
+        SampleFormat::Int => {
+            let scale = 0.5f32.powi(i32::from(reader.spec().bits_per_sample) - 1);
+            pulses(reader, |sample: i32| sample as f32 * scale)
+        }
+    }
+}
+
+fn pulses<S: Sample>(
+    mut reader: WavReader<impl Read>,
+    scaled: impl Fn(S) -> f32,
+) -> Result<Parsed<Tape>> {
+    let spec = reader.spec();
+    let rate = NonZeroU32::new(spec.sample_rate).context("the recording has no sample rate")?;
+    let (mut trigger, mut reel) = (Trigger::new(rate.get()), Reel::new(rate, false));
+    let (mut mixer, mut pulses, mut warnings) = (Mixer::default(), 0, Vec::new());
+    for sample in reader.samples() {
+        let sample = match sample {
+            Ok(sample) => scaled(sample),
+            Err(hound::Error::IoError(_)) => {
+                warnings.push("the recording is cut short".to_owned());
+                break;
+            }
+            Err(_) => return Err(anyhow!("{}-bit samples cannot be read", spec.bits_per_sample)),
+        };
+        // A float can be anything.
+        let sample = if sample.abs() <= f32::from(i16::MAX) { sample } else { 0.0 };
+        if let Some(length) = mixer.take(sample, spec.channels).and_then(|mix| trigger.take(mix)) {
+            reel.push(length);
+            pulses += 1;
+            ensure!(pulses <= PULSE_LIMIT, "the recording has over {PULSE_LIMIT} pulses");
+        }
+    }
+    ensure!(pulses > 1, warnings.pop().unwrap_or_else(|| "the recording is silent".to_owned()));
+    reel.push(trigger.finish());
+    Ok(Parsed { value: reel.finish(), warnings })
+}
+
+/// Adds the first two channels, or subtracts them if one was wired the other way round.
+#[derive(Default)]
+struct Mixer {
+    channel: u16,
+    sides: [f32; 2],
+    /// Of the sum and the difference.
+    before: [f32; 2],
+    movement: [f32; 2],
+}
+
+impl Mixer {
+    #[inline]
+    fn take(&mut self, sample: f32, channels: u16) -> Option<f32> {
+        if channels == 1 {
+            return Some(sample);
+        }
+        if let Some(side) = self.sides.get_mut(usize::from(self.channel)) {
+            *side = sample;
+        }
+        self.channel += 1;
+        if self.channel < channels {
+            return None;
+        }
+        let [left, right] = self.sides;
+        let mixes = [left + right, left - right];
+        for (place, mix) in mixes.into_iter().enumerate() {
+            let change = (mix - self.before[place]).abs() + f32::EPSILON;
+            self.movement[place] = self.movement[place] * AGREEMENT_FADING + change;
+        }
+        (self.channel, self.before) = (0, mixes);
+        // With one side silent the two are alike, and the choice must not flicker.
+        Some(mixes[usize::from(self.movement[1] > 2.0 * self.movement[0])])
+    }
+}

@@ -1,0 +1,63 @@
+//! The order in which blocks play. Loops are counted as they go, and never written out.
+
+use super::block::Block;
+
+/// Offsets are in blocks, from this one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Stop,
+    StopIf48K,
+    Jump(i16),
+    LoopStart(u16),
+    LoopEnd,
+    /// Plays from each offset in turn, up to a `Return`.
+    Call(Vec<i16>),
+    Return,
+    /// Parts that a person might wind to. Left alone, the tape plays on.
+    Select(Vec<(i16, String)>),
+}
+
+/// A block's number, and how to go on from it. TZX nests neither loops nor calls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Route {
+    pub block: usize,
+    /// The first block of the loop, and the passes to come after this one.
+    pub repeat: Option<(usize, u16)>,
+    /// The calling block, and how many of its calls have been made.
+    pub call: Option<(usize, u16)>,
+}
+
+impl Route {
+    /// Moves to the next block to play. A jump off the tape goes to its end.
+    pub(super) fn leave(&mut self, blocks: &[Block]) {
+        let (here, next) = (self.block, self.block.saturating_add(1));
+        let target = match blocks.get(here) {
+            Some(Block::Flow(Flow::Jump(offset))) => here.checked_add_signed((*offset).into()),
+            Some(Block::Flow(Flow::LoopStart(passes))) => {
+                self.repeat = Some((next, passes.saturating_sub(1)));
+                Some(next)
+            }
+            Some(Block::Flow(Flow::LoopEnd)) => match self.repeat.take() {
+                Some((first, left @ 1..)) => {
+                    self.repeat = Some((first, left - 1));
+                    Some(first)
+                }
+                _ => Some(next),
+            },
+            Some(Block::Flow(Flow::Call(_))) => self.make_call(blocks, here, 0),
+            Some(Block::Flow(Flow::Return)) => match self.call.take() {
+                Some((caller, made)) => self.make_call(blocks, caller, made),
+                None => Some(next),
+            },
+            _ => Some(next),
+        };
+        self.block = target.unwrap_or(usize::MAX).min(blocks.len());
+    }
+
+    fn make_call(&mut self, blocks: &[Block], caller: usize, made: u16) -> Option<usize> {
+        let Block::Flow(Flow::Call(offsets)) = blocks.get(caller)? else { return None };
+        let Some(&offset) = offsets.get(usize::from(made)) else { return Some(caller + 1) };
+        self.call = Some((caller, made.saturating_add(1)));
+        caller.checked_add_signed(offset.into())
+    }
+}

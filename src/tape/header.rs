@@ -1,0 +1,68 @@
+//! The block that names a file and says how long it is.
+
+/// What the ROM leaves in the last field of a header that has no use for it.
+const UNUSED_PARAMETER: u16 = 0x8000;
+pub const NAME_LENGTH: usize = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Program,
+    Numbers,
+    Characters,
+    Code,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Header {
+    pub kind: FileKind,
+    /// Padded with spaces.
+    pub name: [u8; NAME_LENGTH],
+    pub length: u16,
+    /// The line at which a program starts, the address of code, or an array's name.
+    pub parameter: u16,
+}
+
+pub fn has_good_parity(bytes: &[u8]) -> bool {
+    bytes.len() >= 2 && bytes.iter().fold(0, |parity, byte| parity ^ byte) == 0
+}
+
+/// A flag, the data, and their parity.
+pub fn saved_block(flag: u8, data: &[u8]) -> Vec<u8> {
+    [&[flag], data, &[data.iter().fold(flag, |parity, byte| parity ^ byte)]].concat()
+}
+
+impl Header {
+    pub const FLAG: u8 = 0x00;
+    pub const DATA_FLAG: u8 = 0xFF;
+
+    /// A program is taken to have no variables.
+    pub fn block(&self) -> Vec<u8> {
+        let last = if self.kind == FileKind::Program { self.length } else { UNUSED_PARAMETER };
+        let words = [self.length, self.parameter, last].map(u16::to_le_bytes);
+        saved_block(
+            Self::FLAG,
+            &[&[self.kind as u8], &self.name[..], words.as_flattened()].concat(),
+        )
+    }
+
+    /// The header in a whole block, if the ROM would accept it as one.
+    pub fn in_block(bytes: &[u8]) -> Option<Self> {
+        match bytes {
+            [Self::FLAG, fields @ .., _] if has_good_parity(bytes) => Self::from_fields(fields),
+            _ => None,
+        }
+    }
+
+    /// From the 17 bytes between the flag and the parity.
+    pub fn from_fields(fields: &[u8]) -> Option<Self> {
+        let &[kind, name @ .., length_low, length_high, low, high, _, _]: &[u8; 17] =
+            fields.try_into().ok()?;
+        let kinds = [FileKind::Program, FileKind::Numbers, FileKind::Characters, FileKind::Code];
+        Some(Self {
+            kind: *kinds.get(usize::from(kind))?,
+            name,
+            length: u16::from_le_bytes([length_low, length_high]),
+            parameter: u16::from_le_bytes([low, high]),
+        })
+    }
+}

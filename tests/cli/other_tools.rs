@@ -1,0 +1,125 @@
+//! Fuse's utilities and SkoolKit read what we write, and we read what they write.
+
+use std::process::Command;
+
+use crate::support::{Folder, Outcome, TETRIS};
+
+/// Standard output, of a tool that must succeed.
+#[track_caller]
+fn tool(folder: &Folder, line: &str) -> String {
+    let mut words = line.split(' ');
+    let mut command = Command::new(words.next().unwrap());
+    let output = command.args(words).current_dir(folder.path("")).output();
+    let outcome: Outcome = output.unwrap_or_else(|error| panic!("{line}: {error}")).into();
+    assert_eq!(outcome.status, Some(0), "{line}: {}", outcome.stderr);
+    outcome.stdout
+}
+
+#[test]
+#[ignore = "needs fuse-emulator-utils and SkoolKit; see docs/testing.md"]
+fn they_load_our_tapes() {
+    let folder = Folder::with("a.tap", TETRIS);
+    for extension in ["tzx", "pzx", "csw", "wav"] {
+        folder.run(&["convert", "a.tap", &format!("a.{extension}")]).quiet();
+    }
+    folder.run(&["convert", "a.wav", "sampled.tzx"]).quiet();
+    assert!(tool(&folder, "tzxlist a.tzx").contains("Program: \"tetris    \""));
+    assert!(tool(&folder, "tzxlist sampled.tzx").contains("Raw Data"));
+    assert!(tool(&folder, "tapinfo.py a.pzx").contains("tetris"));
+    tool(&folder, "tapeconv a.tzx back.tap");
+    assert!(folder.get("back.tap") == TETRIS);
+
+    tool(&folder, "tapeconv a.csw csw.tzx");
+    tool(&folder, "tapeconv a.wav wav.tzx");
+    for name in ["a.tzx", "a.pzx", "sampled.tzx", "csw.tzx", "wav.tzx"] {
+        tool(&folder, &format!("tap2sna.py --start 0x1303 {name} loaded.z80"));
+        folder.headless(&["loaded.z80"], "type RUN 30; wait-for Score: 17").quiet();
+    }
+}
+
+#[test]
+#[ignore = "needs fuse-emulator-utils and SkoolKit; see docs/testing.md"]
+fn we_load_their_tapes() {
+    let folder = Folder::with("a.tap", TETRIS);
+    for line in ["tapeconv a.tap a.tzx", "tapeconv a.tap a.csw", "tape2wav a.tap a.wav"] {
+        tool(&folder, line);
+        let name = line.rsplit(' ').next().unwrap();
+        folder
+            .headless(&[name], "wait-for-end; expect 0 OK; type RUN 30; wait-for Score: 17")
+            .quiet();
+    }
+    // LD BC,12345; CALL STACK-BC; CALL PRINT-FP, by way of the screen's stream; JR to itself
+    folder.put(
+        "a.bin",
+        [
+            0x3E, 2, 0xCD, 0x01, 0x16, 0x01, 0x39, 0x30, 0xCD, 0x2B, 0x2D, 0xCD, 0xE3, 0x2D, 0x18,
+            0xFE,
+        ],
+    );
+    for name in ["b.tap", "b.pzx"] {
+        tool(&folder, &format!("bin2tap.py --org 40000 a.bin {name}"));
+        folder.headless(&[name], "wait-for 12345").quiet();
+    }
+    // Its loader is a turbo one of its own.
+    folder.headless(&["tetris.tap"], "type RUN 30; save a.z80").quiet();
+    tool(&folder, "snap2tzx -o turbo.tzx a.z80");
+    folder.headless(&["turbo.tzx"], "wait-for Score: 17").quiet();
+}
+
+#[test]
+#[ignore = "needs fuse-emulator-utils and SkoolKit; see docs/testing.md"]
+fn snapshots_pass_both_ways_with_every_register_and_byte() {
+    let folder = Folder::new();
+    let saves = "save a.szx; save a.z80; save a.sna";
+    let state = "regs; peek 16384 48000";
+    let original = folder
+        .headless(&["tetris.tap"], &format!("type RUN 30; wait 321; {saves}; {state}"))
+        .quiet();
+    let pc = u16::from_str_radix(&original[3..7], 16).unwrap();
+    for ours in ["a.szx", "a.z80", "a.sna"] {
+        let report = tool(&folder, &format!("snapinfo.py {ours}"));
+        assert!(report.contains(&format!("PC  {pc:5} {pc:04X}")), "{report}");
+        for theirs in ["b.szx", "b.z80", "b.sna"] {
+            tool(&folder, &format!("snapconv {ours} {theirs}"));
+            assert!(folder.headless(&[theirs], state).quiet() == original, "{ours} to {theirs}");
+        }
+    }
+    for (ours, theirs) in [("a.szx", "c.szx"), ("a.z80", "c.z80")] {
+        tool(&folder, &format!("snapmod.py --poke 65000,0 {ours} {theirs}"));
+        assert!(folder.headless(&[theirs], state).quiet() == original, "{theirs}");
+    }
+
+    // Three seconds on, by SkoolKit's count and by ours.
+    tool(&folder, "trace.py --cmio --max-tstates 10483200 a.szx later.szx");
+    let frames_and_seed = "peek 23670 5";
+    assert_eq!(
+        folder.headless(&["later.szx"], frames_and_seed).quiet(),
+        folder.headless(&["a.szx"], &format!("wait 150; {frames_and_seed}")).quiet()
+    );
+}
+
+#[test]
+#[ignore = "needs fuse-emulator-utils and SkoolKit; see docs/testing.md"]
+fn a_128k_snapshot_passes_both_ways() {
+    let folder = Folder::with(
+        "a.bin",
+        (0..8 * 0x4000u32).map(|place| (place / 0x4000 + place % 3) as u8).collect::<Vec<u8>>(),
+    );
+    tool(&folder, "bin2sna.py --page 3 --start 32768 --state ay[7]=56 a.bin a.z80");
+    let report = |name: &str| tool(&folder, &format!("snapdump {name}"));
+    let kept = |report: String| -> Vec<String> {
+        let wanted = |line: &&str| {
+            ["ram_page", "128 mem", "AY reg", "PC", "machine"]
+                .iter()
+                .any(|start| line.starts_with(start))
+        };
+        report.lines().filter(wanted).map(str::to_owned).collect()
+    };
+    let original = kept(report("a.z80"));
+    assert_eq!(original.len(), 12, "{original:?}");
+    tool(&folder, "snapconv a.z80 theirs.szx");
+    for (from, to) in [("a.z80", "b.szx"), ("theirs.szx", "b.z80")] {
+        folder.run(&["convert", from, to]).quiet();
+        assert_eq!(kept(report(to)), original, "{to}");
+    }
+}
