@@ -23,7 +23,12 @@ pub fn execute<B: Bus>(
     before: Interlude,
     until: u32,
 ) -> Interlude {
-    let aftermath = fix(core, pins, instruction, before.aftermath, until);
+    let aftermath = if B::SKIPS_LOOPS && instruction.quirk == Quirk::None {
+        pins.execute(core, instruction);
+        instruction.aftermath
+    } else {
+        fix(core, pins, instruction, before.aftermath, until)
+    };
     Interlude { aftermath, ended_with_fetch: instruction.is_only_fetches }
 }
 

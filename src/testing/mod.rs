@@ -14,9 +14,17 @@ use crate::machine::Model;
 use crate::script::{Progress, Script, Session};
 use crate::tape::{Tape, saved_block};
 
-/// Property tests try the same cases on every run.
+/// Property tests try the same cases on every run. `SPECTRIS_DEPTH` multiplies their number.
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1982), failure_persistence: None, ..Config::default() }
+    let cases = cases * std::env::var("SPECTRIS_DEPTH").map_or(1, |depth| depth.parse().unwrap());
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1982),
+        failure_persistence: None,
+        max_global_rejects: u32::MAX,
+        max_local_rejects: u32::MAX,
+        ..Config::default()
+    }
 }
 
 /// A file of the outside test sets.

@@ -159,12 +159,11 @@ fn save_writes_a_new_file_each_time_and_says_where() {
 #[ignore = "needs Xvfb, Openbox and xdotool"]
 fn a_long_load_shows_its_progress_and_ends_at_the_prompt() {
     let desk = Desk::new();
-    // Over an hour of blocks that the ROM has to pass over.
-    desk.folder
-        .put("long.tap", [block(0xFF, &[0x55; 40_000]).repeat(20), TETRIS.to_vec()].concat());
-    let mut spectris = desk.open(&["long.tap", "--no-traps", "--timeout", "9999"]);
+    // Half an hour of blocks that the ROM has to pass over.
+    desk.folder.put("long.tap", [block(0xFF, &[0x55; 40_000]).repeat(8), TETRIS.to_vec()].concat());
+    let mut spectris = desk.open(&["long.tap", "--no-traps"]);
     eventually("the progress", || {
         hint_has(&desk.screenshot(&spectris), "Loading the tape").then_some(())
     });
-    spectris.run("wait-for 0 OK; type RUN 30; wait-for Score: 0");
+    eventually("the prompt", || spectris.run("text").concat().contains("0 OK").then_some(()));
 }

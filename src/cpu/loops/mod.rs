@@ -98,6 +98,14 @@ fn shows_count(flags: u8) -> bool {
     flags & (flag::SIGN | flag::PARITY) != 0
 }
 
+/// The CPU and its bus, for as long as one loop is being watched.
+struct Watch<'a, B> {
+    core: &'a mut Z80,
+    pins: &'a mut Pins<B>,
+    interlude: &'a mut Interlude,
+    until: u32,
+}
+
 /// Executes the instruction at PC and, if it starts a waiting loop, as much of that as it can.
 #[inline(never)]
 pub fn execute<B: Bus>(
@@ -107,43 +115,14 @@ pub fn execute<B: Bus>(
     until: u32,
     stops: &AddressSet,
 ) {
-    let mut step = |core: &mut Z80, pins: &mut Pins<B>, code: Code| {
-        *interlude = errata::execute(core, pins, code.instruction(), *interlude, until);
+    let (first, r, started) = (Code::decode(&pins.bus, core.pc), core.r, pins.bus.now());
+    let mut watch = Watch { core, pins, interlude, until };
+    let Some(role @ (Role::Listens { .. } | Role::Counts { .. })) = Role::of(first) else {
+        return watch.step(first);
     };
-    let (start, sp, r) = (core.pc, core.sp, core.r);
-    let (first, mut trace) = (Code::decode(&pins.bus, start), Trace::default());
-    let (role, lead) = match Role::of(first) {
-        Some(role @ Role::Listens { lead, .. }) => (role, Some(lead)),
-        Some(role @ Role::Counts { .. }) => (role, None),
-        _ => return step(core, pins, first),
-    };
-    trace.add(role, first.instruction().opcode);
-    let (af, started) = (registers::read(core, Pair::Af), pins.bus.now());
-    step(core, pins, first);
-    let (after_first, port) = (pins.bus.now(), pins.get(Base::Port));
+    let Some((trace, after_first)) = watch.one_pass(first, role, stops) else { return };
 
-    let mut pc = start;
-    for _ in 0..LONGEST_PASS {
-        // The ULA would make one pass longer than another.
-        if pins.is_timed(pc) || pins.is_timed(pins.get(Base::Source)) || core.sp != sp {
-            return;
-        }
-        pc = core.pc;
-        if pc == start || pins.bus.now() >= until || stops.contains(pc) {
-            break;
-        }
-        let code = Code::decode(&pins.bus, pc);
-        match Role::of(code) {
-            Some(Role::Listens { .. }) | None => return,
-            Some(role) if trace.add(role, code.instruction().opcode) => step(core, pins, code),
-            Some(_) => return,
-        }
-    }
-    let Some(carried) = trace.carried_over().filter(|_| pc == start) else { return };
-    if (registers::read(core, Pair::Af) ^ af) & carried != 0 {
-        return;
-    }
-
+    let Watch { core, pins, .. } = &mut watch;
     let count =
         trace.counter.map(|counter| (counter, registers::read_byte(core, counter.register)));
     let most = match count {
@@ -152,21 +131,60 @@ pub fn execute<B: Bus>(
         None => u32::MAX,
     };
     let now = pins.bus.now();
-    let passes = match lead {
-        Some(lead) => pins.bus.repeat_input(
-            Pass { lead: lead.into(), port, rest: now - after_first },
-            most,
-            until,
-        ),
-        None => {
-            let passes = most.min(until.saturating_sub(now) / (now - started));
-            pins.bus.advance(passes * (now - started));
-            passes
-        }
+    let passes = if let Role::Listens { lead, .. } = role {
+        let pass = Pass { lead: lead.into(), port: pins.get(Base::Port), rest: now - after_first };
+        pins.bus.repeat_input(pass, most, until)
+    } else {
+        let passes = most.min(until.saturating_sub(now) / (now - started));
+        pins.bus.advance(passes * (now - started));
+        passes
     };
     registers::refresh(core, passes * u32::from(core.r.wrapping_sub(r) & 0x7F));
     if let (Some((counter, value)), 1..) = (count, passes) {
         counter.advance(core, value, passes as u8, trace.setter == Setter::Counter);
+    }
+    // The next pass is the one that leaves, so it is not worth watching.
+    if pins.bus.now() < until {
+        watch.step(first);
+    }
+}
+
+impl<B: Bus> Watch<'_, B> {
+    #[inline(always)]
+    fn step(&mut self, code: Code) {
+        let Self { core, pins, interlude, until } = self;
+        **interlude = errata::execute(core, pins, code.instruction(), **interlude, *until);
+    }
+
+    /// Executes as far as it is still like a waiting loop. If it is one, returns what a pass did,
+    /// and when its first instruction ended.
+    #[inline(always)]
+    fn one_pass(&mut self, first: Code, role: Role, stops: &AddressSet) -> Option<(Trace, u32)> {
+        let (start, sp, mut trace) = (self.core.pc, self.core.sp, Trace::default());
+        let (mut code, mut role, mut af, mut after_first) = (first, role, None, None);
+        for _ in 0..LONGEST_PASS {
+            // Counting and branching change nothing that is carried over, and reading AF is slow.
+            if af.is_none() && matches!(role, Role::Works { .. } | Role::Listens { .. }) {
+                af = Some(registers::read(self.core, Pair::Af));
+            }
+            let pc = self.core.pc;
+            trace.add(role, code.instruction().opcode).then(|| self.step(code))?;
+            let (now, next) = (self.pins.bus.now(), self.core.pc);
+            let after_first = *after_first.get_or_insert(now);
+            // The ULA would make one pass longer than another.
+            let is_timed =
+                self.pins.is_timed(pc) || self.pins.is_timed(self.pins.get(Base::Source));
+            if is_timed || self.core.sp != sp || now >= self.until || stops.contains(next) {
+                return None;
+            }
+            if next == start {
+                let change = af.map_or(0, |af| af ^ registers::read(self.core, Pair::Af));
+                return (change & trace.carried_over()? == 0).then_some((trace, after_first));
+            }
+            code = Code::decode(&self.pins.bus, next);
+            role = Role::of(code).filter(|role| !matches!(role, Role::Listens { .. }))?;
+        }
+        None
     }
 }
 

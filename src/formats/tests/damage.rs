@@ -1,5 +1,4 @@
 //! Fuzzing: good files of each format are damaged at random, opened, played and converted.
-//! `SPECTRIS_FUZZ_CASES` sets how many of each, for a longer run.
 
 use std::sync::Arc;
 
@@ -78,8 +77,7 @@ fn exercise(name: &str, file: &[u8]) {
 }
 
 fn fuzz(name: &str, file: impl Strategy<Value = Vec<u8>>) {
-    let cases = std::env::var("SPECTRIS_FUZZ_CASES").map_or(150, |cases| cases.parse().unwrap());
-    let outcome = TestRunner::new(seeded(cases)).run(&damaged(file), |file| {
+    let outcome = TestRunner::new(seeded(150)).run(&damaged(file), |file| {
         exercise(name, &file);
         Ok(())
     });
