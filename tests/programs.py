@@ -40,9 +40,9 @@ def woodmass(key: str, count: int) -> Check:
     return Check("z80tests.tap", steps, {"passed$": count, "failed": 0})
 
 
-def butler(timings: str, options: list[str]) -> Check:
+def butler(timings: str, options: list[str], file: str = "timing_tests_48k_v1.0.z80") -> Check:
     expected = {re.escape(f"({timings}) timings detected"): 1, "All Tests Complete 100% Pass": 1}
-    return Check("timing_tests_48k_v1.0.z80", ["type", "wait-for All Tests Complete"], expected, options)
+    return Check(file, ["type", "wait-for All Tests Complete"], expected, options)
 
 
 def halt2int(timings: str, options: list[str]) -> Check:
@@ -58,6 +58,7 @@ CHECKS: list[Check] = [
     Check("z80bltst.tap", ["wait-for 0 OK"], {r"\b(\w\w)=\1\b": 60, "=": 60}, from_screen=True),
     butler("Early", []),
     butler("Late", ["--late-timings"]),
+    butler("Early", [], "Timing_Tests-48k_v1.0.sna"),
     Check(
         "floatspy.tap",
         ["wait 10s", "press t 1s", "wait-for Test completed"],

@@ -34,5 +34,8 @@ fn convert(input: &Path, output: &Path) -> Result<()> {
         .canonicalize()
         .is_ok_and(|input| output.canonicalize().is_ok_and(|output| input == output));
     ensure!(!is_same, "{}: this is the file to be converted; give another name", output.display());
-    files::write_media(output, &files::read_media(input)?.media, format)
+    let media = files::read_media(input)?.media;
+    // So that no temporary file is left behind.
+    console::catch_interrupts();
+    files::write_media(output, &media, format)
 }

@@ -36,7 +36,6 @@ pub fn main() -> ExitCode {
         }
         Err(help) => help.exit(),
     };
-    console::catch_interrupts();
     match run(&matches) {
         Ok(()) if console::is_interrupted() => console::INTERRUPTED_STATUS.into(),
         Ok(()) => ExitCode::SUCCESS,
@@ -57,6 +56,7 @@ fn run(matches: &ArgMatches) -> Result<()> {
     if let Some(file) = &arguments.file {
         session.open(file)?;
     }
+    console::catch_interrupts();
     let outcome = if arguments.headless {
         run_headless(&mut session, &arguments)
     } else {

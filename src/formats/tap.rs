@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::fields::{Fields, PutFields};
 use super::{PULSE_LIMIT, Parsed, SIZE_LIMIT, TooBig};
-use crate::tape::{BLOCK_LIMIT, Block, Header, Record, Tape, has_good_parity};
+use crate::tape::{BLOCK_LIMIT, Block, Extent, Header, Record, Tape, has_good_parity};
 
 /// The whole blocks that are not empty, up to one more than the limit, and what follows them.
 fn split(bytes: &[u8]) -> (Vec<&[u8]>, &[u8]) {
@@ -60,6 +60,10 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Tape>> {
 
 /// Writes the bytes of each block, and says what that loses.
 pub fn write(tape: &Tape) -> Result<(Vec<u8>, Vec<String>)> {
+    let to_be_heard =
+        tape.blocks().iter().zip(tape.extents()).filter(|(block, _)| block.data().is_none());
+    let pulses = to_be_heard.map(|(_, &extent)| extent).sum::<Extent>().pulses;
+    ensure!(pulses <= PULSE_LIMIT, "the tape has over {PULSE_LIMIT} pulses");
     let (mut file, mut records) = (Vec::new(), tape.records(PULSE_LIMIT));
     let mut is_kept = vec![false; tape.blocks().len()];
     let (mut turbo, mut unsound) = (0, 0);
@@ -75,7 +79,7 @@ pub fn write(tape: &Tape) -> Result<(Vec<u8>, Vec<String>)> {
             None => unsound += usize::from(!has_good_parity(&bytes)),
         }
     }
-    ensure!(!records.was_cut_short(), "the tape has over {PULSE_LIMIT} pulses");
+    ensure!(!records.was_cut_short(), "the tape's loops make it too long to search");
     ensure!(!file.is_empty(), "the tape has no block of bytes, which is all that TAP can hold");
 
     let is_empty = |block: &Block| block.data().is_some_and(|data| data.bytes.is_empty());

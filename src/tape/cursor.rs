@@ -119,7 +119,8 @@ impl Cursor {
     pub fn find(tape: &Tape, mark: Bookmark) -> (Option<Pulse>, Self) {
         let mut cursor = Self::entering(mark.route, mark.levels);
         let mut pulse = cursor.next(tape);
-        let mut left = mark.elapsed;
+        let length = tape.extents.get(mark.route.block).map_or(0, |extent| extent.t_states);
+        let mut left = mark.elapsed.min(length.saturating_add(CLOSING_PULSE));
         for _ in 0..BOOKMARK_LIMIT {
             match &mut pulse {
                 Some(pulse) if pulse.t_states > left => {

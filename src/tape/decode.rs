@@ -4,8 +4,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::Tape;
 use super::cursor::Cursor;
+use super::{Block, Tape, Wave};
 
 /// Lengths of whole waves, of two pulses each. Recordings are often lopsided.
 const PILOT_WAVE: Range<u64> = 3_800..5_200;
@@ -15,6 +15,8 @@ const SHORTEST_ONE: u64 = 59;
 const LONGEST_SYNC_PULSE: u64 = 1_100;
 const LONGEST_BIT_PULSE: u64 = 2_700;
 const SHORTEST_PILOT: u64 = 256;
+/// Passing over this many bytes of a block is as much work as listening to a pulse.
+const BYTES_TO_A_PULSE: u64 = 8;
 
 #[derive(Debug)]
 pub struct Record<'a> {
@@ -72,14 +74,20 @@ impl<'a> Iterator for Records<'a> {
                 let (block, is_whole) = (self.cursor.block(), self.cursor.is_at_start_of(data));
                 self.cursor.skip_to_bit(data, data.bits());
                 self.cursor.next(self.tape);
-                // Skipping is far quicker than listening, but it is not free.
-                self.pulses_left = self.pulses_left.saturating_sub(data.bytes.len() as u64 / 8);
+                self.pulses_left =
+                    self.pulses_left.saturating_sub(data.bytes.len() as u64 / BYTES_TO_A_PULSE);
                 if is_whole && !data.bytes.is_empty() {
                     return Some(Record { block, bytes: data.bytes[..].into() });
                 }
                 continue;
             }
             let Some(pulse) = self.cursor.next(self.tape) else { return self.flush() };
+            if let Some(Wave::Samples(samples)) =
+                self.tape.blocks.get(self.cursor.block()).and_then(Block::wave)
+            {
+                let bytes_read = pulse.t_states / u64::from(samples.t_states.max(1)) / 8;
+                self.pulses_left = self.pulses_left.saturating_sub(bytes_read / BYTES_TO_A_PULSE);
+            }
             if pulse.high == self.level.0 {
                 self.level.1 = self.level.1.saturating_add(pulse.t_states);
             } else {

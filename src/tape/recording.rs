@@ -5,6 +5,9 @@ use std::num::NonZeroU32;
 use super::wave::{Extent, Piece, Progress, Start, Wave};
 use super::{BLOCK_LIMIT, Block, SECOND, Tape};
 
+/// Samples that are given as one piece, at most, so that finding its end is never slow.
+const LONGEST_PIECE: usize = 1 << 16;
+
 /// A level for each sample.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Samples {
@@ -24,7 +27,13 @@ impl Samples {
         let level = |place: usize| self.bytes[place / 8] << (place % 8) & 0x80 != 0;
         let first = Some(progress.item).filter(|&at| at < self.count() && self.t_states > 0)?;
         let high = level(first);
-        let length = (first..self.count()).take_while(|&place| level(place) == high).count();
+        let (limit, whole_byte) =
+            (self.count().min(first + LONGEST_PIECE), if high { 0xFF } else { 0 });
+        let mut end = first;
+        while end < limit && level(end) == high {
+            end += if self.bytes[end / 8] == whole_byte { 8 - end % 8 } else { 1 };
+        }
+        let length = end.min(limit) - first;
         progress.item += length;
         Some(Piece {
             t_states: length as u64 * u64::from(self.t_states),

@@ -160,6 +160,15 @@ fn a_tape_that_goes_round_aloud_plays_for_ever_and_says_so() {
 }
 
 #[test]
+fn a_search_gives_up_on_a_long_silence_that_goes_round() {
+    let silence = Samples { t_states: 1, bytes: vec![0; 1 << 22], unused_bits: 0 };
+    let tape =
+        Tape::new(vec![Block::sound(Wave::Samples(silence), 0), Block::Flow(Flow::Jump(-1))]);
+    let mut records = tape.records(1 << 20);
+    assert!(records.next().is_none() && records.was_cut_short());
+}
+
+#[test]
 fn only_a_block_that_the_rom_can_read_is_cued_for_it() {
     let with = |change: fn(&mut Timing)| {
         let mut data = Data::standard(vec![0xFF, 1, 2]);

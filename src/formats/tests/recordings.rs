@@ -83,6 +83,13 @@ fn a_worn_cassette_gives_the_tapes_bytes_and_splits_at_its_gaps() {
 }
 
 #[test]
+fn a_loud_click_does_not_deafen_it_to_a_quiet_recording() {
+    let mut samples: Vec<f32> = square(44_100).iter().map(|sample| sample * 0.01).collect();
+    samples[100..120].copy_from_slice([[1.0; 10], [-1.0; 10]].as_flattened());
+    assert!(bytes_heard(&wav(&samples, 44_100, 16, &[1.0])) == TETRIS);
+}
+
+#[test]
 fn every_format_keeps_the_bytes_of_every_other() {
     let formats = [Format::Tzx, Format::Pzx, Format::Csw, Format::Wav];
     for first in formats {
@@ -100,7 +107,7 @@ fn a_cut_recording_keeps_what_it_has_and_warns() {
         let Parsed { value, warnings } = tape_in(&file[..file.len() * 3 / 4]);
         assert!(tape_as(&value, Format::Tap).starts_with(&TETRIS[..21]));
         assert_eq!(warnings, ["the recording is cut short"]);
-        assert_eq!(refusal("", &file[..30]), "the recording is cut short");
+        assert!(refusal("", &file[..30]).starts_with("the recording is cut short"));
     }
     assert_eq!(refusal("", &wav(&[0.3; 9000], 8000, 16, &[1.0])), "the recording is silent");
 }

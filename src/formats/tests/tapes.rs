@@ -74,6 +74,13 @@ fn too_many_blocks_are_refused() {
 }
 
 #[test]
+fn alphabets_that_would_fill_memory_are_refused() {
+    let block = [&[0x19, 15, 1, 0, 0][..], &[0; 8], &[1, 0, 0, 0, 0, 0], &[0; 257]].concat();
+    assert_eq!(tape_in(&tzx(&[&block])).warnings, [""; 0]);
+    assert!(refusal("", &tzx(&[&block.repeat(5000)])).contains("32 MiB"));
+}
+
+#[test]
 fn a_block_that_cannot_be_played_is_named_and_keeps_the_jumps_right() {
     let file = tzx(&[&[0x23, 3, 0], &[0x4B, 1, 0, 0, 0, 9], &[0x12, 7, 0, 1, 0], TONE]);
     let Parsed { value, warnings } = tape_in(&file);

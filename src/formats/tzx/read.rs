@@ -90,7 +90,8 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Tape>> {
 /// Editors have been careless with this length, as most readers go by the entries instead.
 fn archive_length(rest: &[u8], declared: usize) -> usize {
     let mut entries = Fields::new(rest);
-    if list(&mut entries, Fields::byte).is_err() {
+    let count = entries.byte().unwrap_or(0);
+    if (0..count).any(|_| entries.byte().and_then(|_| entries.counted(1)).is_err()) {
         return declared;
     }
     let actual = rest.len() - entries.rest.len();
@@ -136,7 +137,7 @@ fn block(kind: u8, head: &[u8], bytes: &[u8], allowance: &mut u64) -> Result<Blo
             ensure!(is_whole, "is damaged");
             Block::sound(Wave::Recording(recording), pause_ms)
         }
-        id::GENERALISED => generalised(body)?,
+        id::GENERALISED => generalised(body, allowance)?,
         id::PAUSE => match head.word()? {
             0 => Block::Flow(Flow::Stop),
             pause_ms => Block::sound(Wave::Rest(0), pause_ms),
@@ -150,13 +151,13 @@ fn block(kind: u8, head: &[u8], bytes: &[u8], allowance: &mut u64) -> Result<Blo
             Block::Flow(Flow::Call(offsets.collect()))
         }
         id::RETURN => Block::Flow(Flow::Return),
-        id::SELECT => Block::Flow(Flow::Select(list(&mut body, |item| Ok(item.word()? as i16))?)),
+        id::SELECT => Block::Flow(Flow::Select(list(body, |item| Ok(item.word()? as i16))?)),
         id::STOP_48K => Block::Flow(Flow::StopIf48K),
         id::GROUP_START => Block::Note(Note::GroupStart(text(bytes))),
         id::GROUP_END => Block::Note(Note::GroupEnd),
         id::TEXT => Block::Note(Note::Text(text(bytes))),
         id::MESSAGE => Block::Note(Note::Message { seconds: head.byte()?, text: text(bytes) }),
-        id::ARCHIVE => Block::Note(Note::Archive(list(&mut body, Fields::byte)?)),
+        id::ARCHIVE => Block::Note(Note::Archive(list(body, Fields::byte)?)),
         id::HARDWARE => Block::Note(Note::Hardware(bytes.as_chunks().0.to_vec())),
         id::CUSTOM => Block::Note(Note::Custom { name: text(head.rest), bytes: bytes.to_vec() }),
         id::EMULATION | id::GLUE => Block::Note(Note::Skipped(shape(kind).name.to_owned())),
@@ -171,10 +172,10 @@ fn text(bytes: &[u8]) -> String {
 
 /// A count, and then that many of a key with its text.
 fn list<'a, Key>(
-    body: &mut Fields<'a>,
+    mut body: Fields<'a>,
     key: impl Fn(&mut Fields<'a>) -> Result<Key>,
 ) -> Result<Vec<(Key, String)>> {
-    (0..body.byte()?).map(|_| Ok((key(body)?, text(body.counted(1)?)))).collect()
+    (0..body.byte()?).map(|_| Ok((key(&mut body)?, text(body.counted(1)?)))).collect()
 }
 
 /// Some tools write 0 for a whole last byte.
@@ -187,7 +188,7 @@ fn data(timing: Timing, mut head: Fields, bytes: &[u8]) -> Result<Block> {
     Ok(Block::sound(Wave::Data(data), head.word()?))
 }
 
-fn generalised(mut body: Fields) -> Result<Block> {
+fn generalised(mut body: Fields, allowance: &mut u64) -> Result<Block> {
     let pause_ms = body.word()?;
     let mut sizes = || Ok::<_, anyhow::Error>((body.number(4)?, body.byte()?, body.byte()?));
     let (lead_sizes, data_sizes) = (sizes()?, sizes()?);
@@ -198,6 +199,9 @@ fn generalised(mut body: Fields) -> Result<Block> {
     symbols.lead =
         entries.iter().map(|&[at, low, high]| (at, u16::from_le_bytes([low, high]))).collect();
     symbols.alphabet = alphabet(&mut body, data_sizes)?;
+    // A symbol can be one byte in the file, and is many in memory.
+    let unpacked = (symbols.lead_alphabet.len() + symbols.alphabet.len()) * size_of::<Symbol>();
+    *allowance = allowance.checked_sub(unpacked as u64).ok_or(TooBig)?;
     let bits = symbols.count * Symbols::bits_for(symbols.alphabet.len());
     symbols.packed = body.take(bits.div_ceil(8))?.to_vec();
     Ok(Block::sound(Wave::Symbols(symbols), pause_ms))

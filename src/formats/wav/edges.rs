@@ -3,8 +3,10 @@
 
 /// Seconds for a peak to be forgotten: long beside a pulse, and short beside a change of volume.
 const PEAK_MEMORY: f32 = 0.008;
-/// The same for the loudest part, against which the hiss in a gap is judged.
+/// The same for the loudest part, against which the hiss in a gap is judged. That takes a while to
+/// be believed, so that a click does not count.
 const LOUDNESS_MEMORY: f32 = 20.0;
+const LOUDNESS_DELAY: f32 = 0.5;
 /// How far past the middle the signal must go: as parts of its present swing, of its loudest, and
 /// of full scale.
 const MARGIN: f32 = 0.10;
@@ -16,6 +18,7 @@ const LONGEST_PULSE: f32 = 0.0015;
 pub struct Trigger {
     forgetting: f32,
     fading: f32,
+    believing: f32,
     longest_pulse: u32,
     top: f32,
     bottom: f32,
@@ -33,6 +36,7 @@ impl Trigger {
         Self {
             forgetting: per_sample(PEAK_MEMORY),
             fading: 1.0 - per_sample(LOUDNESS_MEMORY),
+            believing: per_sample(LOUDNESS_DELAY),
             longest_pulse: (LONGEST_PULSE * rate as f32) as u32 + 1,
             top: 0.0,
             bottom: 0.0,
@@ -51,7 +55,8 @@ impl Trigger {
         self.bottom =
             sample.min(self.bottom + (sample - LEAST_MARGIN - self.bottom) * self.forgetting);
         let swing = self.top - self.bottom;
-        self.loudest = swing.max(self.loudest * self.fading);
+        self.loudest =
+            self.loudest * self.fading + (swing - self.loudest).max(0.0) * self.believing;
         let margin = (swing * MARGIN).max(self.loudest * HISS_MARGIN).max(LEAST_MARGIN);
         let height = sample - (self.top + self.bottom) / 2.0;
         let beyond = if self.high { -height } else { height };

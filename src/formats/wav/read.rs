@@ -16,8 +16,8 @@ const AGREEMENT_FADING: f32 = 0.999;
 pub fn read(source: impl Read) -> Result<Parsed<Tape>> {
     let reader = WavReader::new(source).map_err(|error| match error {
         hound::Error::Unsupported => anyhow!("the sound is compressed; save it as plain PCM"),
-        hound::Error::IoError(_) => anyhow!("the recording is cut short"),
-        other => anyhow!("the recording is damaged: {other}"),
+        hound::Error::IoError(_) => anyhow!("the recording is cut short, or its header is damaged"),
+        other => anyhow!("the recording's header is damaged ({other}); try saving it again"),
     })?;
     match reader.spec().sample_format {
         SampleFormat::Float => pulses(reader, |sample: f32| sample),
