@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times five-minute tapes, headless and in a window, and opens a 90-minute WAV.
+"""Times five-minute tapes, headless and in a window, a 90-minute WAV, and a 40 KB listing.
 
 Needs a release build, and what window.py needs. Each load is checked by the bytes that it leaves.
 """
@@ -18,7 +18,8 @@ from pathlib import Path
 
 from window import SPECTRIS, running, start_servers
 
-ROM: bytes = (Path(__file__).resolve().parent.parent / "roms/48.rom").read_bytes()
+ROOT: Path = Path(__file__).resolve().parent.parent
+ROM: bytes = (ROOT / "roms/48.rom").read_bytes()
 FIVE_MINUTES: int = 300 * 3_500_000
 DATA: bytes = random.Random(1982).randbytes(24_000)
 DATA_START: int = 40_960
@@ -83,6 +84,19 @@ def long_cassette(folder: Path) -> None:
         print(f"A 90-minute WAV opens in {time.monotonic() - start:.1f} s and {int(peak) / 1024:.0f} MiB")
 
 
+def large_listing(folder: Path) -> None:
+    lines = (ROOT / "tapes/tetris.bas").read_text().splitlines() * 24
+    listing = folder / "large.bas"
+    listing.write_text("".join(f"{number} {line.split(' ', 1)[1]}\n" for number, line in enumerate(lines, 1)))
+    for command in (["convert", listing, folder / "large.tap"], ["check", listing]):
+        times: list[float] = []
+        for _ in range(ROUNDS):
+            start = time.monotonic()
+            subprocess.run([SPECTRIS, *command], check=True)
+            times.append(time.monotonic() - start)
+        print(f"{command[0]} of {(folder / 'large.tap').stat().st_size} bytes: {1000 * statistics.median(times):.0f} ms")
+
+
 def main() -> None:
     with ExitStack() as stack:
         start_servers(stack)
@@ -103,6 +117,7 @@ def main() -> None:
             )
             print(f"{' '.join([name, *options]):20} {length}  {headless:.2f} s headless  {windowed:.2f} s in a window", flush=True)
         long_cassette(folder)
+        large_listing(folder)
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ mod firmware;
 mod emulator;
 
 mod console;
+mod diagnostics;
 mod files;
 
 mod script;

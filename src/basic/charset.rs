@@ -29,7 +29,20 @@ pub mod control {
     pub const ENTER: u8 = 0x0D;
     pub const EXTENDED_MODE: u8 = 0x0E;
     pub const GRAPHICS_MODE: u8 = 0x0F;
+    /// PAPER, FLASH, BRIGHT, INVERSE and OVER follow it.
+    pub const INK: u8 = 0x10;
+    pub const INVERSE: u8 = 0x14;
     pub const AT: u8 = 0x16;
+    pub const TAB: u8 = 0x17;
+
+    /// How many bytes after `code` belong to it.
+    pub fn operands(code: u8) -> usize {
+        match code {
+            INK..AT => 1,
+            AT | TAB => 2,
+            _ => 0,
+        }
+    }
 }
 
 pub fn to_unicode(code: u8) -> Option<char> {

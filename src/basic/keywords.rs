@@ -3,18 +3,77 @@
 use std::ops::RangeInclusive;
 
 pub const FIRST_TOKEN: u8 = 0xA5;
+pub const RND: u8 = 0xA5;
+pub const INKEY: u8 = 0xA6;
+pub const PI: u8 = 0xA7;
+pub const FN: u8 = 0xA8;
+pub const POINT: u8 = 0xA9;
+pub const SCREEN: u8 = 0xAA;
+pub const ATTR: u8 = 0xAB;
+pub const AT: u8 = 0xAC;
+pub const TAB: u8 = 0xAD;
+pub const VAL_STRING: u8 = 0xAE;
+pub const CODE: u8 = 0xAF;
+pub const VAL: u8 = 0xB0;
+pub const LEN: u8 = 0xB1;
+pub const ATN: u8 = 0xB7;
+pub const IN: u8 = 0xBF;
+pub const USR: u8 = 0xC0;
+pub const STR: u8 = 0xC1;
+pub const CHR: u8 = 0xC2;
+pub const NOT: u8 = 0xC3;
+pub const BIN: u8 = 0xC4;
 pub const OR: u8 = 0xC5;
 pub const AND: u8 = 0xC6;
+pub const AT_MOST: u8 = 0xC7;
+pub const AT_LEAST: u8 = 0xC8;
+pub const UNEQUAL: u8 = 0xC9;
+pub const LINE: u8 = 0xCA;
 pub const THEN: u8 = 0xCB;
 pub const TO: u8 = 0xCC;
 pub const STEP: u8 = 0xCD;
+pub const DEF_FN: u8 = 0xCE;
+pub const CAT: u8 = 0xCF;
+pub const FORMAT: u8 = 0xD0;
+pub const MOVE: u8 = 0xD1;
+pub const ERASE: u8 = 0xD2;
+pub const OPEN: u8 = 0xD3;
+pub const MERGE: u8 = 0xD5;
+pub const VERIFY: u8 = 0xD6;
+pub const BEEP: u8 = 0xD7;
+pub const CIRCLE: u8 = 0xD8;
+pub const OUT: u8 = 0xDF;
+pub const LPRINT: u8 = 0xE0;
+pub const LLIST: u8 = 0xE1;
 pub const STOP: u8 = 0xE2;
+pub const READ: u8 = 0xE3;
 pub const DATA: u8 = 0xE4;
+pub const RESTORE: u8 = 0xE5;
+pub const NEW: u8 = 0xE6;
 pub const CONTINUE: u8 = 0xE8;
+pub const DIM: u8 = 0xE9;
 pub const REM: u8 = 0xEA;
+pub const FOR: u8 = 0xEB;
+pub const INPUT: u8 = 0xEE;
+pub const LOAD: u8 = 0xEF;
+pub const LIST: u8 = 0xF0;
+pub const LET: u8 = 0xF1;
+pub const NEXT: u8 = 0xF3;
+pub const POKE: u8 = 0xF4;
+pub const PRINT: u8 = 0xF5;
+pub const PLOT: u8 = 0xF6;
+pub const RUN: u8 = 0xF7;
+pub const SAVE: u8 = 0xF8;
 pub const RANDOMIZE: u8 = 0xF9;
 pub const IF: u8 = 0xFA;
+pub const CLS: u8 = 0xFB;
+pub const DRAW: u8 = 0xFC;
+pub const CLEAR: u8 = 0xFD;
+pub const RETURN: u8 = 0xFE;
+pub const COPY: u8 = 0xFF;
 
+/// The keywords that can start an operand, with AT and TAB among them.
+pub const FUNCTIONS: RangeInclusive<u8> = FIRST_TOKEN..=BIN;
 /// The keywords that can start a statement.
 pub const STATEMENTS: RangeInclusive<u8> = 0xCE..=0xFF;
 /// INK to OVER, which are also items of PRINT and PLOT.
@@ -35,6 +94,8 @@ const NAMES: [&str; 91] = [
     "COPY",
 ];
 
+pub const ALIASES: [(u8, &str); 1] = [(RANDOMIZE, "RANDOMISE")];
+
 /// Every token with its name.
 pub fn all() -> impl Iterator<Item = (u8, &'static str)> {
     (FIRST_TOKEN..=u8::MAX).zip(NAMES)
@@ -42,6 +103,16 @@ pub fn all() -> impl Iterator<Item = (u8, &'static str)> {
 
 pub fn name(token: u8) -> Option<&'static str> {
     NAMES.get(usize::from(token.checked_sub(FIRST_TOKEN)?)).copied()
+}
+
+pub fn token(name: &str) -> Option<u8> {
+    all().find(|&(_, other)| other == name).map(|(token, _)| token)
+}
+
+/// How much of the start of `text` spells the token, by its name or an alias.
+pub fn spelling_at(token: u8, text: &[u8]) -> Option<usize> {
+    let alias = || ALIASES.iter().find(|&&(other, _)| other == token).map(|&(_, alias)| alias);
+    spelled_length(name(token)?, text).or_else(|| spelled_length(alias()?, text))
 }
 
 /// The keyword that a letter's key gives at the K cursor.

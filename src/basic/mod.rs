@@ -1,5 +1,18 @@
-//! Sinclair BASIC as text and as bytes.
+//! BASIC as text: characters and keywords, typed lines, and listings to programs and back.
 
 pub mod charset;
 pub mod keywords;
+pub mod lister;
+pub mod listing;
+mod mistake;
+mod notation;
+mod number;
+mod program;
+mod source;
 pub mod spelling;
+#[cfg(test)]
+mod tests;
+mod tokenise;
+
+pub use mistake::{Mistake, Mistakes};
+pub use program::{LAST_LINE, Program};

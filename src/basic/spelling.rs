@@ -3,7 +3,9 @@
 //! Keywords can be spelled out, or given by their 1982 key where a statement starts. The text is
 //! read afresh after every key, so `p` is PRINT, `pr` is PRINT r, and `print` is PRINT again.
 
-use super::keywords::{self, AND, DATA, IF, OR, REM, STEP, STOP, THEN, TO, spelled_length};
+use super::keywords::{
+    self, ALIASES, AND, DATA, IF, OR, REM, STEP, STOP, THEN, TO, spelled_length,
+};
 
 /// What a line is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +28,6 @@ enum Place {
     Verbatim,
 }
 
-const ALIASES: [(u8, &str); 1] = [(keywords::RANDOMIZE, "RANDOMISE")];
 /// As printed on the keys.
 const ABBREVIATIONS: [(u8, &str); 2] =
     [(keywords::RANDOMIZE, "RAND"), (keywords::CONTINUE, "CONT")];

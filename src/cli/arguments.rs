@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Parser;
 
+use crate::basic::LAST_LINE;
 use crate::emulator::Options;
 use crate::machine::Model;
 use crate::script;
@@ -20,21 +21,21 @@ Steps:
   peek ADDRESS [COUNT]  Print bytes of memory
   poke ADDRESS BYTE...  Change bytes of memory
   regs                  Print the registers
-  open FILE             Change the tape, or open a snapshot, screen or POK file
+  open FILE             Change the tape, or open a snapshot, listing, screen or POK file
   tape play|stop        Work the deck; also `tape rewind` and `tape block N`
   wait-for-end          Run until the tape has played out or stopped itself
   reset                 Reset the machine
   nmi                   Trigger a non-maskable interrupt
   save FILE             The screen (.png .scr), the machine (.szx .z80 .sna),
-                        or what SAVE has written (.tap .tzx .wav)
+                        the program (.bas), or what SAVE has written (.tap)
   record FILE           Record the sound as .wav, until `record stop`
 
 Examples:
   spectris tetris.tap
   spectris tetris.tap --headless -e 'type RUN 30' -e 'wait 10s' -e text
 
-Exit status: 0 for success, 1 for a failed expect or a time-out, 2 for bad usage
-or a file that cannot be used.";
+Exit status: 0 for success, 1 for a failed expect or check or a time-out, 2 for
+bad usage or a file that cannot be used.";
 
 /// A 48K ZX Spectrum. To play, run `spectris tetris.tap` and type RUN 30.
 #[derive(Debug, Parser)]
@@ -44,8 +45,16 @@ pub struct Arguments {
     #[command(subcommand)]
     pub subcommand: Option<Subcommand>,
 
-    /// A tape, snapshot or screen, bare or zipped; tetris.tap is built in. With none, boot to BASIC
+    /// A tape, snapshot, listing or screen, bare or zipped; tetris.tap is built in. With none, boot to BASIC
     pub file: Option<PathBuf>,
+
+    /// RUN the program once it has loaded
+    #[arg(long, value_name = "LINE", require_equals = true, requires = "file", value_parser = clap::value_parser!(u16).range(..=i64::from(LAST_LINE)))]
+    pub run: Option<Option<u16>>,
+
+    /// Open FILE afresh whenever it changes
+    #[arg(long, requires = "file")]
+    pub watch: bool,
 
     /// Run at top speed with no window or sound device, and exit after the last step
     #[arg(long, help_heading = "Scripts")]
@@ -114,6 +123,8 @@ pub struct Arguments {
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Subcommand {
+    /// Print the BASIC in a tape or a snapshot
+    List { file: PathBuf },
     /// Describe a tape's blocks, a snapshot or a POK file
     Info { file: PathBuf },
     /// Write a file in another format, chosen by extension
@@ -124,11 +135,16 @@ pub enum Subcommand {
         #[arg(value_name = "OUT")]
         output: PathBuf,
     },
+    /// Report the mistakes in listings, as file:line:column
+    Check {
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+    },
 }
 
 const CONVERSIONS: &str = "\
-A tape can become .tap, .tzx, .pzx, .csw or .wav.
-A snapshot can become .szx, .z80, .sna, .scr or .png.
+A tape or a listing can become .tap, .tzx, .pzx, .csw, .wav or .bas.
+A snapshot can become .szx, .z80, .sna, .scr, .png or .bas.
 A screen can become .png, .scr or a tape.";
 
 /// A multiple of the true speed; nothing means as fast as possible.

@@ -1,41 +1,98 @@
 //! The subcommands, which work on files and need no machine.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 
 use super::arguments::Subcommand;
-use super::info;
-use crate::formats::Format;
-use crate::{console, files};
+use super::{FAILED, UNUSABLE, info};
+use crate::basic::{Program, lister};
+use crate::firmware::program;
+use crate::formats::{self, Format, Media};
+use crate::{console, diagnostics, files};
 
-pub fn run(subcommand: &Subcommand) -> Result<()> {
+pub fn run(subcommand: &Subcommand) -> Result<ExitCode> {
     match subcommand {
-        Subcommand::Info { file } => print(info::describe(file, &files::read_media(file)?)),
-        Subcommand::Convert { input, output } => convert(input, output),
+        Subcommand::Info { file } => print(info::describe(file, &files::read_media(file)?))?,
+        Subcommand::List { file } => list(file)?,
+        Subcommand::Convert { input, output } => convert(input, output)?,
+        Subcommand::Check { files } => return check(files),
     }
+    Ok(ExitCode::SUCCESS)
 }
 
-fn print(lines: Vec<String>) -> Result<()> {
+fn print(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
     let text: String =
-        lines.iter().map(|line| console::printable(line.trim_end()) + "\n").collect();
+        lines.into_iter().map(|line| console::printable(line.as_ref().trim_end()) + "\n").collect();
     io::stdout().write_all(text.as_bytes()).context("standard output")
 }
 
+/// Never empty.
+fn programs_in(path: &Path) -> Result<Vec<Program>> {
+    let programs = match files::read_media(path)?.media {
+        Media::Tape(tape) => Program::on_tape(&tape),
+        Media::Snapshot(snapshot) => program::in_snapshot(&snapshot).into_iter().collect(),
+        Media::Program(program) => vec![program],
+        Media::Screen(_) | Media::Cheats(_) => Vec::new(),
+    };
+    ensure!(!programs.is_empty(), "{}: it holds no BASIC program", path.display());
+    Ok(programs)
+}
+
+fn list(path: &Path) -> Result<()> {
+    let programs = programs_in(path)?;
+    let is_alone = programs.len() == 1;
+    let listing = |program: Program| {
+        lister::list(&Program { name: program.name.filter(|_| !is_alone), ..program })
+    };
+    print(programs.into_iter().map(listing).collect::<Vec<_>>().join("\n").lines())
+}
+
 fn convert(input: &Path, output: &Path) -> Result<()> {
-    let format = Format::of_name(&output.to_string_lossy()).with_context(|| {
-        format!(
-            "{}: the name must end in the extension of a format, such as .tzx or .szx",
-            output.display()
-        )
+    let name = output.to_string_lossy();
+    let format = Format::of_name(&name).with_context(|| {
+        format!("{name}: the name must end in the extension of a format, such as .tzx or .szx")
     })?;
     let is_same = input
         .canonicalize()
         .is_ok_and(|input| output.canonicalize().is_ok_and(|output| input == output));
-    ensure!(!is_same, "{}: this is the file to be converted; give another name", output.display());
-    let media = files::read_media(input)?.media;
+    ensure!(!is_same, "{name}: this is the file to be converted; give another name");
+    let media = if format == Format::Bas {
+        let mut programs = programs_in(input)?;
+        if let count @ 2.. = programs.len() {
+            console::warn(format_args!(
+                "{}: took the first of its {count} programs; `spectris list` prints them all",
+                input.display()
+            ));
+        }
+        let mut program = programs.swap_remove(0);
+        program.name.take_if(|own| *own == formats::program_name(&name));
+        Media::Program(program)
+    } else {
+        files::read_media(input)?.media
+    };
     // So that no temporary file is left behind.
     console::catch_interrupts();
     files::write_media(output, &media, format)
+}
+
+/// Goes through them all, whatever is wrong with any.
+fn check(paths: &[PathBuf]) -> Result<ExitCode> {
+    let mut status = 0;
+    for path in paths {
+        let Err(error) = files::read_listing(path) else { continue };
+        match diagnostics::mistakes(&error) {
+            Some(reports) => {
+                status = status.max(FAILED);
+                print(reports.into_iter().flatten())?;
+            }
+            None => {
+                status = UNUSABLE;
+                diagnostics::lines(&error).into_iter().for_each(console::line);
+            }
+        }
+    }
+    Ok(status.into())
 }

@@ -16,11 +16,11 @@ use arguments::Arguments;
 
 use crate::emulator::Emulator;
 use crate::firmware::rom::AMSTRAD_48;
-use crate::script::{Progress, Script, Session, StepFailed};
+use crate::script::{Launch, Progress, Script, Session, StepFailed};
 use crate::ui::{self, Hint, View};
-use crate::{console, files};
+use crate::{console, diagnostics, files};
 
-const STEP_FAILED: u8 = 1;
+const FAILED: u8 = 1;
 const UNUSABLE: u8 = 2;
 /// How often a headless run that waits for standard input looks for Ctrl+C.
 const INPUT_PATIENCE: Duration = Duration::from_millis(50);
@@ -37,13 +37,13 @@ pub fn main() -> ExitCode {
         Err(help) => help.exit(),
     };
     match run(&matches) {
-        Ok(()) if console::is_interrupted() => console::INTERRUPTED_STATUS.into(),
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(_) if console::is_interrupted() => console::INTERRUPTED_STATUS.into(),
+        Ok(status) => status,
         Err(error) => report(&error),
     }
 }
 
-fn run(matches: &ArgMatches) -> Result<()> {
+fn run(matches: &ArgMatches) -> Result<ExitCode> {
     let arguments = Arguments::from_arg_matches(matches)?;
     if let Some(subcommand) = &arguments.subcommand {
         return commands::run(subcommand);
@@ -54,7 +54,7 @@ fn run(matches: &ArgMatches) -> Result<()> {
     let emulator = Emulator::new(arguments.model(), rom, arguments.options());
     let mut session = Session::new(emulator, script, arguments.timeout, io::stdout());
     if let Some(file) = &arguments.file {
-        session.open(file)?;
+        session.launch(Launch::new(file, arguments.run, arguments.watch))?;
     }
     console::catch_interrupts();
     let outcome = if arguments.headless {
@@ -63,7 +63,7 @@ fn run(matches: &ArgMatches) -> Result<()> {
         windowed::run(&mut session, &arguments)
     };
     let finished = session.finish();
-    outcome.and(finished)
+    outcome.and(finished).map(|()| ExitCode::SUCCESS)
 }
 
 /// `-e` and `--script` can be mixed, and run in the order given.
@@ -107,10 +107,10 @@ fn report(error: &anyhow::Error) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let Some(failure) = error.downcast_ref::<StepFailed>() else {
-        console::note(format_args!("{error:#}"));
+        diagnostics::lines(error).into_iter().for_each(console::line);
         return UNUSABLE.into();
     };
     console::note(format_args!("{error:#}. The screen shows:"));
     failure.screen.lines().for_each(console::line);
-    STEP_FAILED.into()
+    FAILED.into()
 }

@@ -45,7 +45,8 @@ impl Emulator {
         match landmark {
             Landmark::KeyWanted => match editor::asker(machine) {
                 Asker::Editor => {
-                    if let Some(command) = self.state.loading.take_command(now) {
+                    let stage = &mut self.state.loading.stage;
+                    if let Some(command) = self.state.starting.at_prompt(stage, machine) {
                         keyboard.typist.enter_line(machine.memory(), command.as_bytes());
                     }
                     keyboard.serve_editor(machine);

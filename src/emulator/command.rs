@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::keyboard::{Source, Stroke};
+use crate::basic::Program;
 use crate::machine::Snapshot;
 use crate::tape::Tape;
 
@@ -20,6 +21,10 @@ pub enum Command {
     /// Puts a tape in the deck and, if auto-load is on and the prompt is free, loads it.
     OpenTape(Arc<Tape>),
     Tape(Transport),
+    /// Puts a program in memory, after a reset unless the prompt is free, and starts it if it says so.
+    OpenProgram(Arc<Program>),
+    /// Types RUN, with this line, once what was just opened has loaded and come to the prompt.
+    RunWhenLoaded(Option<u16>),
     /// It must be whole, and of a 48K.
     OpenSnapshot(Arc<Snapshot>),
     Nmi,

@@ -1,4 +1,4 @@
-//! Looks after the tape: asks the ROM to load it, and sees that the right one is in the deck.
+//! Looks after the tape: follows its loading, and sees that the right one is in the deck.
 
 use std::sync::Arc;
 
@@ -6,11 +6,8 @@ use super::command::Transport;
 use super::motor::{Control, Motor};
 use super::saved::Saved;
 use crate::firmware::{loader, sysvars};
-use crate::machine::{Machine, Memory, Outputs, RAM_START};
+use crate::machine::{Machine, Memory, Outputs};
 use crate::tape::{Deck, FileKind, Tape, Wave};
-
-/// Frames in which a trapped LOAD is sure to be over, if its blocks are on the tape.
-const TRAPPED_LOAD: u64 = 25;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Stage {
@@ -28,10 +25,6 @@ pub enum Stage {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Loading {
     pub stage: Stage,
-    /// The command to type as soon as the editor is ready.
-    pub command: Option<&'static str>,
-    /// The frame at which it was typed, until it has finished.
-    typed_at: Option<u64>,
     pub motor: Motor,
     pub saved: Saved,
     /// How many blocks had been saved when the user last chose or wound a tape.
@@ -59,7 +52,7 @@ pub fn load_command(deck: &Deck) -> Option<&'static str> {
 impl Loading {
     pub fn insert(&mut self, tape: Arc<Tape>, deck: &mut Deck) {
         *deck = Deck::with_tape(tape);
-        (self.command, self.shelved, self.motor) = (None, None, Motor::default());
+        (self.shelved, self.motor) = (None, Motor::default());
         self.saved_before_tape = self.saved.count();
         if self.stage != Stage::Loading {
             self.stage = Stage::Inserted;
@@ -69,8 +62,7 @@ impl Loading {
     /// Forgets everything but the user's tape and what was saved.
     pub fn start_afresh(&mut self, deck: &mut Deck) {
         self.unshelve(deck);
-        (self.stage, self.command, self.typed_at) = (Stage::Settled, None, None);
-        self.motor = Motor::default();
+        (self.stage, self.motor) = (Stage::Settled, Motor::default());
         self.saved.end_take();
     }
 
@@ -188,24 +180,6 @@ impl Loading {
         if self.shelved.is_some() && !machine.deck().is_playing() && is_done(machine.deck()) {
             self.unshelve(machine.deck_mut(outputs));
         }
-    }
-
-    /// The command for an editor that is asking for a key, if one is due.
-    pub fn take_command(&mut self, now: u64) -> Option<&'static str> {
-        if self.command.is_some() {
-            self.typed_at = Some(now);
-        } else if self.stage != Stage::Inserted {
-            self.typed_at = None;
-        }
-        self.command.take()
-    }
-
-    /// Whether auto-load's LOAD has yet to end, by a prompt or by starting a program. It counts
-    /// only for as long as the trap should need.
-    pub fn is_in_trapped_load(&self, machine: &Machine) -> bool {
-        self.typed_at.is_some_and(|start| machine.frame() - start < TRAPPED_LOAD)
-            && self.stage != Stage::Settled
-            && machine.cpu.pc() < RAM_START
     }
 
     fn shelve(&mut self, deck: &mut Deck, first_saved: usize) {

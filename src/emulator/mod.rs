@@ -7,6 +7,7 @@ mod keyboard;
 mod loading;
 mod motor;
 mod saved;
+mod starting;
 #[cfg(test)]
 mod tests;
 
@@ -18,13 +19,15 @@ use keyboard::{Keyboard, Reader};
 pub use keyboard::{Source, Stroke};
 use loading::{LOAD_CODE, Loading, Stage};
 pub use saved::Saved;
+use starting::Starting;
 
 use crate::audio::Step;
+use crate::basic::Program;
 use crate::basic::spelling::Purpose;
 use crate::cpu::AddressSet;
 use crate::firmware::landmarks::{Landmark, Landmarks};
 use crate::firmware::transcript::Transcript;
-use crate::firmware::{editor, saver};
+use crate::firmware::{editor, program, saver};
 use crate::machine::{Machine, Model, Outputs, Picture, Rom, Stop};
 use crate::tape::Tape;
 
@@ -65,6 +68,7 @@ struct State {
     machine: Machine,
     keyboard: Keyboard,
     loading: Loading,
+    starting: Starting,
 }
 
 pub struct Emulator {
@@ -86,6 +90,7 @@ impl Emulator {
             machine: Machine::new(model, rom),
             keyboard: Keyboard::new(options.key_assist, first_reader(&landmarks), 0),
             loading: Loading::default(),
+            starting: Starting::default(),
         };
         Self {
             state,
@@ -101,7 +106,7 @@ impl Emulator {
 
     /// Commands take effect between frames.
     pub fn apply(&mut self, command: Command) {
-        let State { machine, keyboard, loading } = &mut self.state;
+        let State { machine, keyboard, loading, starting } = &mut self.state;
         let now = machine.frame();
         match command {
             Command::KeyDown(source, stroke) => keyboard.press(source, stroke, now),
@@ -112,7 +117,10 @@ impl Emulator {
             Command::Tape(transport) => {
                 loading.work_deck(transport, machine.deck_mut(&mut self.outputs))
             }
+            Command::OpenProgram(program) => self.open_program(program),
+            Command::RunWhenLoaded(line) => starting.run_when_loaded(line, loading.stage, now),
             Command::OpenSnapshot(snapshot) => {
+                *starting = Starting::default();
                 loading.start_afresh(machine.deck_mut(&mut self.outputs));
                 machine.restore(self.model, &snapshot, &mut self.outputs);
                 loading.motor.follow(machine.deck());
@@ -124,6 +132,7 @@ impl Emulator {
             }
             Command::Nmi => machine.trigger_nmi(),
             Command::Reset => {
+                *starting = Starting::default();
                 machine.reset(self.model);
                 keyboard.reset(first_reader(&self.landmarks), now);
                 loading.reset(machine.deck_mut(&mut self.outputs));
@@ -215,11 +224,12 @@ impl Emulator {
     /// True until the machine has booted and, if a tape is to load itself, been told to load. A
     /// load by the trap is as good as instant, and so is included.
     pub fn is_starting(&self) -> bool {
-        let State { machine, keyboard, loading } = &self.state;
-        let is_typing = loading.command.is_some() || !keyboard.typist.is_idle();
+        let State { machine, keyboard, loading, starting } = &self.state;
+        let is_typing = starting.is_waiting_for_editor() || !keyboard.typist.is_idle();
         keyboard.reader() == Reader::Booting
             || keyboard.reader() == Reader::Editor && is_typing
-            || self.options.traps && loading.is_in_trapped_load(machine)
+            || starting.may_run_soon(machine.frame())
+            || self.options.traps && starting.is_in_command(loading.stage, machine)
     }
 
     /// Whether what is going on is only to be waited for, and is best run at top speed.
@@ -246,23 +256,36 @@ impl Emulator {
         }
     }
 
+    fn is_at_empty_prompt(&self) -> bool {
+        let memory = self.machine().memory();
+        self.state.keyboard.reader() == Reader::Editor
+            && editor::purpose(memory) == Purpose::Command
+            && editor::line_is_empty(memory)
+    }
+
+    /// At an empty prompt it takes the place of the old program, as by LOAD.
+    fn open_program(&mut self, program: Arc<Program>) {
+        if !(self.is_at_empty_prompt() && program::fits(self.machine().memory(), &program)) {
+            self.apply(Command::Reset);
+        }
+        self.state.starting = Starting::with_program(program);
+    }
+
     /// A machine that is booting or at an empty prompt is told to load it. Any other may be a game
     /// that has asked for the next side, and is left alone.
     fn open_tape(&mut self, tape: Arc<Tape>) {
-        let State { machine, keyboard, loading } = &mut self.state;
+        let is_free = self.state.keyboard.reader() == Reader::Booting || self.is_at_empty_prompt();
+        let State { machine, loading, starting, .. } = &mut self.state;
         loading.insert(tape, machine.deck_mut(&mut self.outputs));
-        let memory = machine.memory();
-        let is_free = keyboard.reader() == Reader::Booting
-            || keyboard.reader() == Reader::Editor
-                && editor::purpose(memory) == Purpose::Command
-                && editor::line_is_empty(memory);
+        *starting = Starting::default();
         let notice = if !self.options.auto_load {
             return;
         } else if !self.landmarks.has_editor() {
             "this ROM cannot be told to load it; type LOAD yourself"
         } else if is_free {
-            loading.command = loading::load_command(machine.deck());
-            match loading.command {
+            let command = loading::load_command(machine.deck());
+            *starting = Starting::with_command(command);
+            match command {
                 None => "it has no program or code header, so it is left in the deck",
                 Some(LOAD_CODE) => {
                     "it starts with code and not BASIC, so it is loaded with LOAD \"\" CODE"

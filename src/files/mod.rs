@@ -2,6 +2,7 @@
 
 mod atomic;
 pub mod bundled;
+mod watcher;
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Cursor, Read};
@@ -11,7 +12,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 pub use atomic::{PendingFile, write, write_new};
+pub use watcher::Watcher;
 
+use crate::basic::Program;
 use crate::console;
 use crate::formats::{self, Format, Media, Opened, Parsed, SIZE_LIMIT, TooBig};
 use crate::machine::Rom;
@@ -24,16 +27,24 @@ pub fn read_media(path: &Path) -> Result<Opened> {
     }
 }
 
+pub fn read_listing(path: &Path) -> Result<Program> {
+    read_with(path, formats::read_listing)
+}
+
 pub fn read_rom(path: &Path) -> Result<Box<Rom>> {
     read_with(path, formats::read_rom)
 }
 
-/// A path may go on into a zip, as in `game.zip/side-b.tzx`.
+/// The file on the disk. A path may go on into a zip, as in `game.zip/side-b.tzx`.
+fn container(path: &Path) -> &Path {
+    path.ancestors().find(|ancestor| ancestor.is_file()).unwrap_or(path)
+}
+
 fn read_with<T>(
     path: &Path,
     parse: impl FnOnce(&str, File, Option<&str>) -> Result<Parsed<T>>,
 ) -> Result<T> {
-    let container = path.ancestors().find(|ancestor| ancestor.is_file()).unwrap_or(path);
+    let container = container(path);
     let inside = path.strip_prefix(container).unwrap_or(Path::new(""));
     let member = inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
     let file = File::open(container).map_err(|error| failure(path, &error))?;
@@ -73,7 +84,9 @@ fn report<T>(path: &Path, parsed: Result<Parsed<T>>) -> Result<T> {
     });
     let parsed = parsed.with_context(|| path.display().to_string())?;
     for warning in parsed.warnings {
-        console::warn(format_args!("{}: {warning}", path.display()));
+        // One about a listing may start with a line and a column.
+        let gap = if warning.starts_with(char::is_numeric) { "" } else { " " };
+        console::warn(format_args!("{}:{gap}{warning}", path.display()));
     }
     Ok(parsed.value)
 }

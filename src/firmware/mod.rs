@@ -5,6 +5,7 @@ pub mod editor;
 pub mod key_codes;
 pub mod landmarks;
 pub mod loader;
+pub mod program;
 pub mod rom;
 pub mod saver;
 pub mod screen_text;

@@ -13,12 +13,16 @@ pub const MODE: u16 = 23617;
 pub const PPC: u16 = 23621;
 pub const VARS: u16 = 23627;
 pub const PROG: u16 = 23635;
+pub const DATADD: u16 = 23639;
 pub const E_LINE: u16 = 23641;
 pub const K_CUR: u16 = 23643;
 pub const CH_ADD: u16 = 23645;
 pub const WORKSP: u16 = 23649;
+pub const STKBOT: u16 = 23651;
+pub const STKEND: u16 = 23653;
 pub const FLAGS2: u16 = 23658;
 pub const FLAGX: u16 = 23665;
+pub const RAMTOP: u16 = 23730;
 
 /// One bit of a system variable.
 #[derive(Clone, Copy)]
@@ -45,7 +49,7 @@ impl Flag {
 }
 
 /// PPC while a command typed at the prompt is running, and after it.
-const DIRECT_COMMAND: u16 = 0xFFFE;
+pub const DIRECT_COMMAND: u16 = 0xFFFE;
 const NO_ERROR: u8 = 0xFF;
 
 /// Whether the last statement to start was typed at the prompt, and not a program's.

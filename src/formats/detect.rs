@@ -4,7 +4,8 @@
 use anyhow::{Result, bail, ensure};
 
 use super::zip::Content;
-use super::{Format, Media, Opened, Parsed, csw, pok, pzx, scr, sna, szx, tap, tzx, wav, z80};
+use super::{Format, Media, Opened, Parsed, bas, csw, pok, pzx, scr, sna, szx, tap, tzx, wav, z80};
+use crate::basic::Program;
 use crate::tape::Tape;
 
 const SIGNATURES: [(&[u8], Format); 4] = [
@@ -43,10 +44,19 @@ pub fn read(content: Content) -> Result<Parsed<Opened>> {
             warnings,
         });
     }
-    let named = Format::of_name(content.name);
+    let name = content.name;
     let bytes = content.bytes()?;
-    let format = format_of(&bytes, named)?;
-    Ok(read_as(format, &bytes)?.map(|media| Opened { format, media }))
+    let format = format_of(&bytes, Format::of_name(name))?;
+    Ok(read_as(format, name, &bytes)?.map(|media| Opened { format, media }))
+}
+
+pub fn listing(content: Content) -> Result<Parsed<Program>> {
+    let name = content.name;
+    let bytes = content.bytes()?;
+    match format_of(&bytes, Some(Format::Bas))? {
+        Format::Bas => bas::read(name, &bytes),
+        other => bail!("this is {}, and not a listing", other.description()),
+    }
 }
 
 /// A tape that is part of another file.
@@ -74,6 +84,7 @@ fn format_of(bytes: &[u8], named: Option<Format>) -> Result<Format> {
         Format::Sna => sna::is_likely(bytes),
         Format::Scr => scr::is_likely(bytes),
         Format::Pok => pok::is_likely(bytes),
+        Format::Bas => bas::is_likely(bytes),
         _ => false,
     };
     if tap::is_certain(bytes) {
@@ -83,20 +94,25 @@ fn format_of(bytes: &[u8], named: Option<Format>) -> Result<Format> {
     if let Some(format) = named.filter(|&format| format != Format::Tap).filter(is_likely) {
         return Ok(format);
     }
+    if is_likely(&Format::Bas) {
+        return Ok(Format::Bas);
+    }
     let unsupported = UNSUPPORTED.iter().find(|(start, _)| bytes.starts_with(start));
     if let Some((_, kind)) = unsupported.filter(|_| !scr::is_likely(bytes)) {
         bail!("this is {kind}, which spectris does not open");
     }
     let by_strength = [Format::Pok, Format::Z80, Format::Sna, Format::Scr, Format::Tap];
     let likely: Vec<Format> = by_strength.into_iter().filter(is_likely).collect();
-    let readable = likely.iter().find(|&&format| read_as(format, bytes).is_ok());
+    let readable = likely.iter().find(|&&format| read_as(format, "", bytes).is_ok());
     if let Some(&format) = readable.or(likely.first()) {
         return Ok(format);
     }
     ensure!(!is_web_page(bytes), "this is a web page, so its download may have failed");
     match named {
-        Some(format) if by_strength.contains(&format) => Ok(format),
-        Some(Format::Png) | None => bail!("this is not a tape, a snapshot, a screen or a POK file"),
+        Some(format) if by_strength.contains(&format) || format == Format::Bas => Ok(format),
+        Some(Format::Png) | None => {
+            bail!("this is not a tape, a snapshot, a listing, a screen or a POK file")
+        }
         Some(format) => bail!("this does not start as {} does", format.description()),
     }
 }
@@ -106,12 +122,13 @@ fn is_web_page(bytes: &[u8]) -> bool {
     start.windows(5).any(|word| word == b"<html" || word == b"<!doc")
 }
 
-fn read_as(format: Format, bytes: &[u8]) -> Result<Parsed<Media>> {
+fn read_as(format: Format, name: &str, bytes: &[u8]) -> Result<Parsed<Media>> {
     let snapshot = |snapshot| Media::Snapshot(Box::new(snapshot));
     Ok(match format {
         Format::Szx => szx::read(bytes)?.map(snapshot),
         Format::Z80 => Parsed::clean(snapshot(z80::read(bytes)?)),
         Format::Sna => Parsed::clean(snapshot(sna::read(bytes)?)),
+        Format::Bas => bas::read(name, bytes)?.map(Media::Program),
         Format::Scr => Parsed::clean(Media::Screen(scr::read(bytes)?)),
         Format::Pok => Parsed::clean(Media::Cheats(pok::read(bytes)?)),
         _ => tape(bytes)?.map(Media::Tape),

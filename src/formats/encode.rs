@@ -5,6 +5,7 @@ use std::io::{Seek, Write};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Format, Media, PULSE_LIMIT, Screen, csw, png, pzx, sna, szx, tap, tzx, wav, z80};
+use crate::basic::lister;
 use crate::machine::{Hardware, Picture, Snapshot};
 use crate::tape::{SECOND, Tape};
 
@@ -26,6 +27,11 @@ pub fn write(media: &Media, format: Format, mut file: impl Write + Seek) -> Resu
         }
         (Media::Tape(tape), _) => write_tape(tape, format)?,
         (Media::Snapshot(snapshot), _) => write_snapshot(snapshot, format)?,
+        (Media::Program(program), Format::Bas) => (lister::list(program).into(), Vec::new()),
+        (Media::Program(program), _) if format.is_tape() => {
+            return write(&Media::Tape(program.as_tape()), format, file);
+        }
+        (Media::Program(_), _) => bail!("a listing can become a tape, such as .tap or .tzx"),
         (Media::Screen(screen), Format::Scr | Format::Png) => write_screen(screen, WHITE, format)?,
         (Media::Screen(screen), _) if format.is_tape() => {
             return write(&Media::Tape(screen.as_tape()), format, file);
@@ -46,7 +52,7 @@ fn write_tape(tape: &Tape, format: Format) -> Result<Written> {
         Format::Pzx => check_playable(tape).and_then(|()| pzx::write(tape))?,
         Format::Csw => check_playable(tape).and_then(|()| csw::write(tape))?,
         _ => bail!(
-            "a tape can become .tap, .tzx, .pzx, .csw or .wav; for a snapshot or a picture, load \
+            "a tape can become .tap, .tzx, .pzx, .csw, .wav or .bas; for a snapshot or a picture, load \
              it with --headless and use the `save` step"
         ),
     };
@@ -85,7 +91,7 @@ fn write_snapshot(snapshot: &Snapshot, format: Format) -> Result<Written> {
         Format::Scr | Format::Png => {
             write_screen(&Screen::at_start_of(snapshot.screen_bank()), snapshot.border(), format)
         }
-        _ => bail!("a snapshot can become .szx, .z80, .sna, .scr or .png"),
+        _ => bail!("a snapshot can become .szx, .z80, .sna, .scr, .png or .bas"),
     }
 }
 

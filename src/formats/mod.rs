@@ -1,5 +1,6 @@
 //! File bytes to values and back, a file or a folder per format. Nothing here touches the disk.
 
+mod bas;
 mod csw;
 mod detect;
 mod encode;
@@ -25,11 +26,13 @@ use std::io::{Read, Seek};
 
 use anyhow::{Result, bail};
 
+pub use bas::program_name;
 pub use encode::write;
 pub use pok::{Cheat, Poke};
 pub use scr::Screen;
 use zip::Wanted;
 
+use crate::basic::Program;
 use crate::machine::{ROM_LENGTH, Rom, Snapshot};
 use crate::tape::Tape;
 
@@ -73,6 +76,7 @@ impl<T> Parsed<T> {
 pub enum Media {
     Tape(Tape),
     Snapshot(Box<Snapshot>),
+    Program(Program),
     Screen(Screen),
     Cheats(Vec<Cheat>),
 }
@@ -93,12 +97,13 @@ pub enum Format {
     Szx,
     Z80,
     Sna,
+    Bas,
     Scr,
     Pok,
     Png,
 }
 
-const FORMATS: [(Format, &str, &str); 11] = [
+const FORMATS: [(Format, &str, &str); 12] = [
     (Format::Tap, "tap", "a TAP tape"),
     (Format::Tzx, "tzx", "a TZX tape"),
     (Format::Pzx, "pzx", "a PZX tape"),
@@ -107,6 +112,7 @@ const FORMATS: [(Format, &str, &str); 11] = [
     (Format::Szx, "szx", "an SZX snapshot"),
     (Format::Z80, "z80", "a Z80 snapshot"),
     (Format::Sna, "sna", "an SNA snapshot"),
+    (Format::Bas, "bas", "a BASIC listing"),
     (Format::Scr, "scr", "an SCR screen"),
     (Format::Pok, "pok", "a POK file"),
     (Format::Png, "png", "a PNG picture"),
@@ -133,10 +139,26 @@ pub fn has_extension(name: &str, extension: &str) -> bool {
 
 /// Reads whatever the file is, bare or zipped. `member` picks one file of a zip.
 pub fn read(name: &str, file: impl Read + Seek, member: Option<&str>) -> Result<Parsed<Opened>> {
-    let extensions: &[&[&str]] =
-        &[&["tap", "tzx", "pzx", "csw"], &["szx", "z80", "sna"], &["wav"], &["scr"], &["pok"]];
+    let extensions: &[&[&str]] = &[
+        &["tap", "tzx", "pzx", "csw"],
+        &["szx", "z80", "sna"],
+        &["bas"],
+        &["wav"],
+        &["scr"],
+        &["pok"],
+    ];
     let wanted = Wanted { extensions, description: "tape or snapshot", member };
     zip::read_through(name, file, &wanted, detect::read)
+}
+
+/// Reads text as a listing, whatever it is called and however it starts.
+pub fn read_listing(
+    name: &str,
+    file: impl Read + Seek,
+    member: Option<&str>,
+) -> Result<Parsed<Program>> {
+    let wanted = Wanted { extensions: &[&["bas"]], description: "listing", member };
+    zip::read_through(name, file, &wanted, detect::listing)
 }
 
 /// Reads a ROM image, bare or zipped.

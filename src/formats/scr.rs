@@ -28,7 +28,13 @@ impl Screen {
     /// What `SAVE "screen" SCREEN$` would write.
     pub fn as_tape(&self) -> Tape {
         let (name, length) = (*b"screen    ", LENGTH as u16);
-        let header = Header { kind: FileKind::Code, name, length, parameter: SCREEN.start };
+        let header = Header {
+            kind: FileKind::Code,
+            name,
+            length,
+            parameter: SCREEN.start,
+            lines_length: Header::UNUSED,
+        };
         Tape::standard([header.block(), saved_block(Header::DATA_FLAG, self.bytes())])
     }
 }

@@ -1,5 +1,6 @@
 //! Scripts: steps that type, press keys, wait, and look at the machine.
 
+mod launch;
 mod opening;
 mod parse;
 mod recording;
@@ -9,6 +10,7 @@ mod source;
 mod step;
 mod waiting;
 
+pub use launch::Launch;
 pub use parse::seconds;
 pub use session::{Progress, Session};
 pub use source::Script;

@@ -13,10 +13,20 @@ use crate::{console, files};
 /// A POK file's bank matters only from here up.
 const PAGED_MEMORY: u16 = RAM_START + 2 * BANK_LENGTH as u16;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Manner {
+    /// A tape or a listing gets a machine that has just been reset.
+    Afresh,
+    AsItStands,
+}
+
 /// Returns whether it was a snapshot. If the file cannot be used, nothing changes.
-pub fn open(emulator: &mut Emulator, path: &Path) -> Result<bool> {
+pub fn open(emulator: &mut Emulator, path: &Path, manner: Manner) -> Result<bool> {
     let media = files::read_media(path)?.media;
     let is_snapshot = matches!(media, Media::Snapshot(_));
+    if manner == Manner::Afresh && matches!(media, Media::Tape(_) | Media::Program(_)) {
+        emulator.apply(Command::Reset);
+    }
     let mut warnings = apply(emulator, media).with_context(|| path.display().to_string())?;
     warnings.extend(emulator.take_notices());
     for warning in warnings {
@@ -28,6 +38,10 @@ pub fn open(emulator: &mut Emulator, path: &Path) -> Result<bool> {
 fn apply(emulator: &mut Emulator, media: Media) -> Result<Vec<String>> {
     match media {
         Media::Tape(tape) => emulator.apply(Command::OpenTape(Arc::new(tape))),
+        Media::Program(program) => {
+            ensure!(emulator.can_type(), "this ROM's BASIC is not the one that spectris knows");
+            emulator.apply(Command::OpenProgram(Arc::new(program)));
+        }
         Media::Snapshot(snapshot) => {
             let name = snapshot.hardware.name();
             ensure!(

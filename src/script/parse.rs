@@ -13,7 +13,8 @@ use crate::tape::BLOCK_LIMIT;
 
 const STEPS: &str = "type, press, hold, release, wait, wait-for, expect, text, peek, poke, regs, \
                      open, reset, nmi, tape, wait-for-end, save and record";
-const SAVED_AS: &str = ".png or .scr for the screen, .szx, .z80 or .sna for the machine, or \
+const SAVED_AS: &str = ".png or .scr for the screen, .szx, .z80 or .sna for the machine, \
+                        .bas for the program, or \
                         .tap, .tzx, .pzx, .csw or .wav for what SAVE has written";
 const DEFAULT_PRESS: Time = Time::Frames(4);
 const MEMORY_SIZE: usize = 1 << 16;

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::emulator::{Emulator, Saved};
+use crate::firmware::program;
 use crate::formats::{Format, Media, png, tap};
 use crate::tape::Header;
 use crate::{console, files};
@@ -23,6 +24,9 @@ pub fn save(emulator: &Emulator, path: &Path, format: Format) -> Result<()> {
     let media = if format.is_tape() {
         ensure!(emulator.saved().count() > 0, "SAVE has not written anything yet");
         Media::Tape(emulator.saved().tape_from(0))
+    } else if format == Format::Bas {
+        let program = program::in_snapshot(&emulator.machine().snapshot());
+        Media::Program(program.context("there is no BASIC program in memory")?)
     } else {
         Media::Snapshot(emulator.machine().snapshot().into())
     };

@@ -2,12 +2,12 @@
 //! `advance_script`, `run_frame`, and so on in turn.
 
 use std::io::Write;
-use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::opening;
+use super::launch::Launch;
+use super::opening::{self, Manner};
 use super::recording::Recording;
 use super::saving::{self, Keeper};
 use super::source::{Next, Script};
@@ -42,6 +42,7 @@ pub struct Session<W> {
     timeout_seconds: f64,
     recording: Option<Recording>,
     keeper: Option<Keeper>,
+    launch: Option<Launch>,
     /// With the frame at which it came.
     news: Option<(String, u64)>,
     /// A snapshot was opened with interrupts disabled, as assemblers write them, and has not
@@ -61,6 +62,7 @@ impl<W: Write> Session<W> {
             timeout_seconds,
             recording: None,
             keeper: None,
+            launch: None,
             news: None,
             may_hang: false,
             output,
@@ -75,18 +77,25 @@ impl<W: Write> Session<W> {
     pub fn news(&self) -> Option<&str> {
         let is_fresh =
             |(_, since): &&(String, u64)| self.emulator.machine().frame() - since < NEWS_TIME;
-        self.news.as_ref().filter(is_fresh).map(|(text, _)| text.as_str())
+        let news = self.news.as_ref().filter(is_fresh).map(|(text, _)| text.as_str());
+        self.launch.as_ref().and_then(Launch::problem).or(news)
     }
 
-    /// If the file cannot be used, nothing changes.
-    pub fn open(&mut self, path: &Path) -> Result<()> {
-        let has_new_machine = opening::open(&mut self.emulator, path)?;
-        self.may_hang |= has_new_machine && !self.emulator.machine().cpu.registers().iff1;
-        Ok(())
+    pub fn launch(&mut self, mut launch: Launch) -> Result<()> {
+        let opened = launch.open(&mut self.emulator);
+        self.launch = Some(launch);
+        opened.map(|is_snapshot| self.note_opening(is_snapshot))
+    }
+
+    fn note_opening(&mut self, is_snapshot: bool) {
+        self.may_hang |= is_snapshot && !self.emulator.machine().cpu.registers().iff1;
     }
 
     /// Runs steps until one needs time to pass. Waits up to `patience` for standard input.
     pub fn advance_script(&mut self, patience: Duration) -> Result<Progress> {
+        if let Some(launch) = self.launch.take_if(Launch::is_due_again) {
+            self.launch(launch)?;
+        }
         loop {
             if !self.current_step_is_over()? {
                 return Ok(Progress::NeedsFrame);
@@ -196,7 +205,11 @@ impl<W: Write> Session<W> {
                 self.emulator.apply(Command::Poke { address, bytes });
             }
             Step::Regs => self.print(&format!("{}\n", machine.cpu.registers()))?,
-            Step::Open(path) => return self.open(&path).map(|()| Some(Wait::Start)),
+            Step::Open(path) => {
+                let is_snapshot = opening::open(&mut self.emulator, &path, Manner::AsItStands)?;
+                self.note_opening(is_snapshot);
+                return Ok(Some(Wait::Start));
+            }
             Step::Nmi => self.emulator.apply(Command::Nmi),
             Step::Reset => {
                 self.emulator.apply(Command::Reset);

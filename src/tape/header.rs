@@ -1,7 +1,5 @@
 //! The block that names a file and says how long it is.
 
-/// What the ROM leaves in the last field of a header that has no use for it.
-const UNUSED_PARAMETER: u16 = 0x8000;
 pub const NAME_LENGTH: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +18,8 @@ pub struct Header {
     pub length: u16,
     /// The line at which a program starts, the address of code, or an array's name.
     pub parameter: u16,
+    /// How much of a program is lines, and not variables.
+    pub lines_length: u16,
 }
 
 pub fn has_good_parity(bytes: &[u8]) -> bool {
@@ -35,10 +35,11 @@ impl Header {
     pub const FLAG: u8 = 0x00;
     pub const DATA_FLAG: u8 = 0xFF;
 
-    /// A program is taken to have no variables.
+    /// What the ROM leaves in `lines_length` for a file that is not a program.
+    pub const UNUSED: u16 = 0x8000;
+
     pub fn block(&self) -> Vec<u8> {
-        let last = if self.kind == FileKind::Program { self.length } else { UNUSED_PARAMETER };
-        let words = [self.length, self.parameter, last].map(u16::to_le_bytes);
+        let words = [self.length, self.parameter, self.lines_length].map(u16::to_le_bytes);
         saved_block(
             Self::FLAG,
             &[&[self.kind as u8], &self.name[..], words.as_flattened()].concat(),
@@ -55,14 +56,15 @@ impl Header {
 
     /// From the 17 bytes between the flag and the parity.
     pub fn from_fields(fields: &[u8]) -> Option<Self> {
-        let &[kind, name @ .., length_low, length_high, low, high, _, _]: &[u8; 17] =
-            fields.try_into().ok()?;
+        let &[kind, name @ .., length_low, length_high, low, high, lines_low, lines_high]: &[u8;
+             17] = fields.try_into().ok()?;
         let kinds = [FileKind::Program, FileKind::Numbers, FileKind::Characters, FileKind::Code];
         Some(Self {
             kind: *kinds.get(usize::from(kind))?,
             name,
             length: u16::from_le_bytes([length_low, length_high]),
             parameter: u16::from_le_bytes([low, high]),
+            lines_length: u16::from_le_bytes([lines_low, lines_high]),
         })
     }
 }

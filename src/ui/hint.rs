@@ -1,6 +1,7 @@
 //! Two lines below the Spectrum's screen that say what to do next.
 
 use super::canvas::Canvas;
+use crate::basic::charset;
 use crate::emulator::{Activity, Emulator};
 use crate::files::bundled;
 use crate::firmware::sysvars;
@@ -13,6 +14,9 @@ pub const HEIGHT: usize = 2 * LINE_HEIGHT + 2;
 
 const PLAIN: u32 = 0xD7D7D7;
 const STRESSED: u32 = 0xFFE14D;
+
+/// Stands for a star that is to be shown.
+const STAR: char = '∗';
 
 const SHIFTS: &str = "*Shift* CAPS  *Ctrl* SYMBOL  *Tab* extended";
 const LOAD_KEYS: &str = "*J*, *Alt+P*, *Alt+P*, *ENTER*";
@@ -55,17 +59,32 @@ impl Hint {
         Self(lines)
     }
 
-    /// Puts ASCII text in place of the first line.
+    /// Puts the news on the first line and, if it needs it, the second.
     pub fn with_news(self, news: Option<&str>) -> Self {
-        let Self([first, second]) = self;
-        Self([news.map_or(first, |news| format!("*{news}*")), second])
+        let Some(news) = news else { return self };
+        let shown = |character| if character == '*' { STAR } else { character };
+        let news: Vec<char> = news.chars().map(shown).take(2 * COLUMNS).collect();
+        let space = news
+            .get(..=COLUMNS)
+            .and_then(|line| line.iter().rposition(|&character| character == ' '));
+        let (first, second) = news.split_at(space.unwrap_or(news.len().min(COLUMNS)));
+        let stressed = |line: &[char]| {
+            format!(
+                "*{}*",
+                String::from_iter(line).trim().chars().take(COLUMNS).collect::<String>()
+            )
+        };
+        let Self([_, usual]) = self;
+        Self([stressed(first), if second.is_empty() { usual } else { stressed(second) }])
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas, top: usize, scale: usize) {
         for (number, line) in self.0.iter().enumerate() {
             let parts = line.split('*').zip([PLAIN, STRESSED].into_iter().cycle());
             let cells: Vec<(u8, u32)> = parts
-                .flat_map(|(part, colour)| part.bytes().map(move |code| (code, colour)))
+                .flat_map(|(part, colour)| {
+                    part.chars().map(move |character| (code(character), colour))
+                })
                 .collect();
             let left = (canvas.width() as isize - (8 * cells.len() * scale) as isize) / 2;
             let top = (top + (1 + number * LINE_HEIGHT) * scale) as isize;
@@ -74,6 +93,10 @@ impl Hint {
             }
         }
     }
+}
+
+fn code(character: char) -> u8 {
+    if character == STAR { b'*' } else { charset::from_unicode(character).unwrap_or(b'?') }
 }
 
 #[cfg(test)]
@@ -99,6 +122,21 @@ mod tests {
         assert!(hint(&spectrum).contains("RUN 30"));
         spectrum.run("type NEW; wait-for 1982; wait 5");
         assert!(!hint(&spectrum).contains("RUN"));
+    }
+
+    #[test]
+    fn a_listing_says_run_and_long_news_takes_both_lines() {
+        let mut spectrum = Spectrum::new();
+        let program = crate::basic::listing::read("10 PRINT 1").unwrap().0;
+        spectrum.emulator_mut().apply(crate::emulator::Command::OpenProgram(program.into()));
+        spectrum.run("wait 9");
+        assert!(hint(&spectrum).starts_with("Type RUN and press ENTER"));
+        let news = "a.bas:1:12: ** is the ZX81's sign for a power; the Spectrum's is ^";
+        let lines = Hint::for_emulator(spectrum.emulator()).with_news(Some(news)).0;
+        assert_eq!(
+            lines,
+            ["*a.bas:1:12: ∗∗ is the ZX81's sign for a*", "*power; the Spectrum's is ^*"]
+        );
     }
 
     #[test]

@@ -28,7 +28,7 @@ fn every_option_in_the_help_is_in_the_manual() {
     let help = spectris(&["--help"], "");
     let manual = include_str!("../../docs/command-line.md");
     let options: Vec<&str> =
-        help.split([' ', '\n']).filter(|word| word.starts_with("--")).collect();
+        help.split([' ', '\n', '[']).filter(|word| word.starts_with("--")).collect();
     assert!(options.len() > 12);
     assert_eq!(
         options.into_iter().filter(|&option| !manual.contains(option)).collect::<Vec<_>>(),

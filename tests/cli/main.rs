@@ -6,6 +6,7 @@ mod deck;
 mod files;
 mod hardware;
 mod key_assist;
+mod listings;
 mod other_tools;
 mod saving;
 mod scripts;

@@ -123,3 +123,25 @@ fn a_128k_snapshot_passes_both_ways() {
         assert_eq!(kept(report(to)), original, "{to}");
     }
 }
+
+#[test]
+#[ignore = "needs zmakebas and fuse-emulator-utils; see docs/testing.md"]
+fn listings_pass_to_and_from_zmakebas_and_listbasic() {
+    let labelled = "@top:\nprint \"\\a\\U\\*\\\\`\\@\\{42}\\ .\\':\\::\";bin 101\ngosub @end: goto @top\n@end: return\n";
+    let tetris = include_str!("../../tapes/tetris.bas");
+    for (listing, options) in [(labelled, "-l "), (tetris, "")] {
+        let folder = Folder::with("a.bas", listing);
+        tool(&folder, &format!("zmakebas {options}-n a -o theirs.tap a.bas"));
+        folder.run(&["convert", "a.bas", "ours.tap"]).quiet();
+        assert!(folder.get("ours.tap") == folder.get("theirs.tap"));
+
+        folder.put("listed.bas", folder.run(&["list", "ours.tap"]).quiet());
+        tool(&folder, "zmakebas -n a -o again.tap listed.bas");
+        folder.put("a.bas", tool(&folder, "listbasic ours.tap"));
+        folder.run(&["convert", "a.bas", "back.tap"]).quiet();
+        assert!(
+            folder.get("again.tap") == folder.get("ours.tap")
+                && folder.get("back.tap") == folder.get("ours.tap")
+        );
+    }
+}

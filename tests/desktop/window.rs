@@ -167,3 +167,22 @@ fn a_long_load_shows_its_progress_and_ends_at_the_prompt() {
     });
     eventually("the prompt", || spectris.run("text").concat().contains("0 OK").then_some(()));
 }
+
+#[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
+fn a_watched_listing_runs_again_when_saved_and_a_mistake_shows_in_the_window() {
+    let desk = Desk::new();
+    desk.folder.put("a.bas", "10 PRNT 1\n");
+    let mut spectris = desk.open(&["a.bas", "--watch", "--run"]);
+    let shows_mistake =
+        |spectris: &Spectris| hint_has(&desk.screenshot(spectris), "a.bas:1:4: PRNT is not");
+    eventually("the mistake", || shows_mistake(&spectris).then_some(()));
+    desk.folder.put("a.bas", "10 PRINT 111\n20 GO TO 20\n");
+    spectris.run("wait-for 111");
+    eventually("the usual hint", || (!shows_mistake(&spectris)).then_some(()));
+    desk.folder.put("a.bas", "10 PRNT 2\n");
+    eventually("the mistake", || shows_mistake(&spectris).then_some(()));
+    spectris.run("expect 111");
+    desk.folder.put("a.bas", "10 PRINT 222\n");
+    assert!(!spectris.run("wait-for 222; text").concat().contains("111"));
+}

@@ -13,6 +13,12 @@ pub fn describe(path: &Path, opened: &Opened) -> Vec<String> {
         Media::Snapshot(snapshot) => {
             (format!(" of a {}", snapshot.hardware.name()), snapshot::state(snapshot))
         }
+        Media::Program(program) => {
+            let start = program
+                .autostart
+                .map_or(String::new(), |line| format!(", which starts at line {line}"));
+            (format!(" of {}{start}", counted(program.size(), "byte")), Vec::new())
+        }
         Media::Screen(_) => Default::default(),
         Media::Cheats(cheats) => {
             (format!(" of {}", counted(cheats.len(), "cheat")), cheats.iter().map(cheat).collect())

@@ -117,7 +117,7 @@ fn contents(bytes: &[u8]) -> String {
 
 /// In the words that the ROM prints, and then those that SAVE was given.
 fn header(header: &Header) -> String {
-    let Header { kind, name, length, parameter } = *header;
+    let Header { kind, name, length, parameter, .. } = *header;
     let letter = char::from(b'`' | parameter.to_be_bytes()[0] & 0x1F);
     let (kind, how) = match kind {
         FileKind::Program if parameter < NO_START => ("Program", format!(" LINE {parameter}")),

@@ -66,12 +66,13 @@ fn exercise(name: &str, file: &[u8]) {
             }
             &[Format::Szx, Format::Z80]
         }
+        Media::Program(_) => &[Format::Bas, Format::Tap],
         Media::Screen(_) | Media::Cheats(_) => &[Format::Scr],
     };
     for &format in formats {
         let Ok(file) = written(&media, format) else { continue };
-        // Only a TAP's name says that it is one.
-        let again = open(if format == Format::Tap { "a.tap" } else { "" }, &file);
+        // It may take a name to say that a file is a TAP or a listing.
+        let again = open(if format == Format::Tap { "a.tap" } else { "a.bas" }, &file);
         assert!(again.is_ok(), "{format:?}: {again:?}");
     }
 }
@@ -151,4 +152,17 @@ fn pok() {
         "(N[a-z£ ]{0,9}\r?\n([MZ] [0-9] [0-9]{1,5} [0-9]{1,3} 0\n){1,3}){1,3}Y"
             .prop_map(String::into_bytes),
     );
+}
+
+#[test]
+fn bas() {
+    let lines = include_str!("../../../tapes/tetris.bas").lines().chain([
+        "@top: DEF FN a(x,y$)=1.5e3+BIN 101: GO TO @top\\",
+        "#autostart @top",
+        "5 \\{raw} PRINT \"\\a\\{i2}\\#042\\.:£\";0\\{=7}: REM é",
+        "#verbatim\n#bytes 00 01\n#notation bas2tap\n9 PRINT \"{AT 1,2}\"",
+    ]);
+    let file = prop::sample::subsequence(lines.collect::<Vec<_>>(), 1..4)
+        .prop_map(|lines| lines.join("\n"));
+    fuzz("a.bas", file.prop_map(String::into_bytes));
 }

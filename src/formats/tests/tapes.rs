@@ -50,7 +50,7 @@ fn a_tape_with_no_whole_block_is_refused() {
         (page.as_bytes(), "web page"),
         (&[0; 7000], "no whole block"),
         (&TETRIS[..10], "no whole block"),
-        (b"10 PRINT 1\n", "no whole block"),
+        (b"Side A, loads well\n", "no whole block"),
         (&tzx(&[]), "no blocks"),
         (
             &tzx(&[b"\x30\x02hi", &[0x11; 19]]),

@@ -1,0 +1,74 @@
+//! A BASIC program as the Spectrum stores it: in memory, and on a tape.
+
+use crate::tape::{FileKind, Header, NAME_LENGTH, Tape, saved_block};
+
+/// The most, lines and variables together, that leaves a 48K room to be told to RUN.
+pub const LARGEST: usize = 41_472;
+pub const LAST_LINE: u16 = 9999;
+/// A header gives a line this high if the program is not to start itself. In memory, two bytes
+/// this high are not a line's number, but the first variable.
+pub const NOT_A_LINE: u16 = 0x4000;
+const NO_START: u16 = 0x8000;
+/// How much of a tape is searched for programs, in pulses: over three hours.
+const SEARCH: u64 = 30_000_000;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Program {
+    /// Without the spaces that pad it.
+    pub name: Option<Vec<u8>>,
+    /// Each is a number with its high byte first, a length, and that many bytes ending in ENTER.
+    pub lines: Vec<u8>,
+    pub variables: Vec<u8>,
+    pub autostart: Option<u16>,
+}
+
+impl Program {
+    pub fn size(&self) -> usize {
+        self.lines.len() + self.variables.len()
+    }
+
+    /// What SAVE would write.
+    pub fn as_tape(&self) -> Tape {
+        let name = self.name.as_deref().unwrap_or_default();
+        let header = Header {
+            kind: FileKind::Program,
+            name: std::array::from_fn(|place| name.get(place).copied().unwrap_or(b' ')),
+            length: self.size() as u16,
+            parameter: self.autostart.unwrap_or(NO_START),
+            lines_length: self.lines.len() as u16,
+        };
+        let data = [&self.lines[..], &self.variables].concat();
+        Tape::standard([header.block(), saved_block(Header::DATA_FLAG, &data)])
+    }
+
+    /// Every program that has a header and something after it.
+    pub fn on_tape(tape: &Tape) -> Vec<Self> {
+        let (mut programs, mut last_header, mut furthest) = (Vec::new(), None, 0);
+        for record in tape.records(SEARCH) {
+            // Once round is enough for a tape that goes in a circle.
+            if std::mem::replace(&mut furthest, record.block) > record.block && !programs.is_empty()
+            {
+                break;
+            }
+            let header = std::mem::replace(&mut last_header, Header::in_block(&record.bytes));
+            if let (Some(header), [Header::DATA_FLAG, data @ ..]) = (header, &record.bytes[..])
+                && header.kind == FileKind::Program
+            {
+                programs.push(Self::loaded(&header, data));
+            }
+        }
+        programs
+    }
+
+    fn loaded(header: &Header, data: &[u8]) -> Self {
+        let data = &data[..data.len().min(header.length.into())];
+        let (lines, variables) = data.split_at(data.len().min(header.lines_length.into()));
+        let padding = header.name.iter().rev().take_while(|&&byte| byte == b' ').count();
+        Self {
+            name: Some(header.name[..NAME_LENGTH - padding].to_vec()),
+            lines: lines.to_vec(),
+            variables: variables.to_vec(),
+            autostart: Some(header.parameter).filter(|&line| line < NOT_A_LINE),
+        }
+    }
+}

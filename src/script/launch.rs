@@ -1,0 +1,58 @@
+//! The file on the command line: opened, perhaps run, and perhaps opened again when it changes.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::opening;
+use crate::basic::Mistakes;
+use crate::emulator::{Command, Emulator};
+use crate::files::Watcher;
+use crate::{console, diagnostics};
+
+pub struct Launch {
+    path: PathBuf,
+    /// With the line, if one was given.
+    run: Option<Option<u16>>,
+    watcher: Option<Watcher>,
+    /// Why a watched file cannot be used just now, in few words.
+    problem: Option<String>,
+}
+
+impl Launch {
+    pub fn new(path: &Path, run: Option<Option<u16>>, watch: bool) -> Self {
+        Self {
+            path: path.to_owned(),
+            run,
+            watcher: watch.then(|| Watcher::new(path)),
+            problem: None,
+        }
+    }
+
+    pub fn problem(&self) -> Option<&str> {
+        self.problem.as_deref()
+    }
+
+    pub(super) fn is_due_again(&mut self) -> bool {
+        self.watcher.as_mut().is_some_and(Watcher::has_changed)
+    }
+
+    /// Returns whether it was a snapshot. What is wrong with a watched file is shown, and no more.
+    pub(super) fn open(&mut self, emulator: &mut Emulator) -> Result<bool> {
+        self.problem = None;
+        match opening::open(emulator, &self.path, opening::Manner::Afresh) {
+            Ok(is_snapshot) => {
+                self.run.into_iter().for_each(|line| emulator.apply(Command::RunWhenLoaded(line)));
+                Ok(is_snapshot)
+            }
+            Err(error) if self.watcher.as_ref().is_some_and(Watcher::has_file) => {
+                diagnostics::lines(&error).into_iter().for_each(console::line);
+                let name = self.path.file_name().unwrap_or_default().display();
+                let gap = if error.is::<Mistakes>() { "" } else { " " };
+                self.problem = Some(format!("{name}:{gap}{}", error.root_cause()));
+                Ok(false)
+            }
+            Err(error) => Err(error),
+        }
+    }
+}
