@@ -16,7 +16,6 @@ pub const VAL_STRING: u8 = 0xAE;
 pub const CODE: u8 = 0xAF;
 pub const VAL: u8 = 0xB0;
 pub const LEN: u8 = 0xB1;
-pub const ATN: u8 = 0xB7;
 pub const IN: u8 = 0xBF;
 pub const USR: u8 = 0xC0;
 pub const STR: u8 = 0xC1;
@@ -107,6 +106,25 @@ pub fn name(token: u8) -> Option<&'static str> {
 
 pub fn token(name: &str) -> Option<u8> {
     all().find(|&(_, other)| other == name).map(|(token, _)| token)
+}
+
+/// A quick test that rules out nearly every token that `text` does not start with.
+pub fn might_start(text: &[u8]) -> impl Fn(u8) -> bool + use<> {
+    /// For each of the first two letters, a bit for each token that has it there.
+    static BY_LETTER: [[u128; 256]; 2] = {
+        let (mut table, mut number) = ([[0; 256]; 2], 0);
+        while number < 2 * NAMES.len() {
+            let (token, place) = (number / 2, number % 2);
+            table[place][NAMES[token].as_bytes()[place] as usize] |= 1 << token;
+            number += 1;
+        }
+        table
+    };
+    let at = |place: usize| {
+        BY_LETTER[place][usize::from(text.get(place).unwrap_or(&0).to_ascii_uppercase())]
+    };
+    let tokens = at(0) & at(1);
+    move |token| tokens >> token.wrapping_sub(FIRST_TOKEN).min(127) & 1 != 0
 }
 
 /// How much of the start of `text` spells the token, by its name or an alias.

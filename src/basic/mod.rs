@@ -15,4 +15,4 @@ mod tests;
 mod tokenise;
 
 pub use mistake::{Mistake, Mistakes};
-pub use program::{LAST_LINE, Program};
+pub use program::{LARGEST, LAST_LINE, Program};

@@ -51,24 +51,23 @@ impl Program {
                 break;
             }
             let header = std::mem::replace(&mut last_header, Header::in_block(&record.bytes));
-            if let (Some(header), [Header::DATA_FLAG, data @ ..]) = (header, &record.bytes[..])
-                && header.kind == FileKind::Program
-            {
-                programs.push(Self::loaded(&header, data));
+            if let (Some(header), [Header::DATA_FLAG, data @ ..]) = (header, &record.bytes[..]) {
+                programs.extend(Self::loaded(&header, data));
             }
         }
         programs
     }
 
-    fn loaded(header: &Header, data: &[u8]) -> Self {
+    /// Nothing, if the header is not a program's.
+    pub fn loaded(header: &Header, data: &[u8]) -> Option<Self> {
         let data = &data[..data.len().min(header.length.into())];
         let (lines, variables) = data.split_at(data.len().min(header.lines_length.into()));
         let padding = header.name.iter().rev().take_while(|&&byte| byte == b' ').count();
-        Self {
+        (header.kind == FileKind::Program).then(|| Self {
             name: Some(header.name[..NAME_LENGTH - padding].to_vec()),
             lines: lines.to_vec(),
             variables: variables.to_vec(),
             autostart: Some(header.parameter).filter(|&line| line < NOT_A_LINE),
-        }
+        })
     }
 }

@@ -9,6 +9,8 @@ use super::program::{LAST_LINE, NOT_A_LINE};
 /// zmakebas's, for lines with no numbers.
 const FIRST_NUMBER: u32 = 10;
 const STEP: u32 = 2;
+/// Two spaces, which BASin writes as the line of a program that has no `Auto` of its own.
+const BASIN_NO_START: u16 = 0x2020;
 const LONGEST_LABEL: usize = 64;
 
 pub struct Line {
@@ -123,6 +125,7 @@ impl Reader {
                 (Some(label), _) => {
                     self.autostart_label = Some((place, label.to_ascii_lowercase()))
                 }
+                (_, Ok(BASIN_NO_START)) if !word.starts_with('#') => {}
                 (_, Ok(line)) => {
                     self.source.autostart = Some(line).filter(|&line| line < NOT_A_LINE)
                 }

@@ -1,10 +1,10 @@
-//! BAS: a BASIC listing, as text.
+//! BAS: a BASIC listing as text or, from a disk, a program as it is stored.
 
 use anyhow::{Result, bail, ensure};
 use encoding_rs::UTF_8;
 
-use super::Parsed;
-use crate::basic::{Program, charset, listing};
+use super::{Parsed, plus3dos};
+use crate::basic::{LARGEST, Program, charset, listing};
 use crate::tape::NAME_LENGTH;
 
 /// Room for the largest program with every byte escaped, and many comments.
@@ -18,6 +18,16 @@ pub fn is_likely(bytes: &[u8]) -> bool {
 
 /// A program that its listing does not name is named after the file.
 pub fn read(file_name: &str, bytes: &[u8]) -> Result<Parsed<Program>> {
+    let mut parsed = plus3dos::program(bytes)
+        .map_or_else(|| read_text(bytes), |stored| Ok(Parsed::clean(stored)))?;
+    let size = parsed.value.size();
+    ensure!(size > 0, "it has no lines of BASIC");
+    ensure!(size <= LARGEST, "the program takes {size} bytes, and a 48K has room for {LARGEST}");
+    parsed.value.name.get_or_insert_with(|| program_name(file_name));
+    Ok(parsed)
+}
+
+fn read_text(bytes: &[u8]) -> Result<Parsed<Program>> {
     ensure!(
         bytes.len() <= SIZE_LIMIT,
         "it is larger than a listing's limit of {} MiB",
@@ -30,9 +40,7 @@ pub fn read(file_name: &str, bytes: &[u8]) -> Result<Parsed<Program>> {
         let line = 1 + text[..place].matches('\n').count();
         bail!("line {line} is not valid {} text; save the listing as UTF-8", encoding.name());
     }
-    let (mut program, warnings) = listing::read(&text)?;
-    ensure!(program.size() > 0, "it has no lines of BASIC");
-    program.name.get_or_insert_with(|| program_name(file_name));
+    let (program, warnings) = listing::read(&text)?;
     Ok(Parsed { value: program, warnings })
 }
 

@@ -4,7 +4,9 @@
 use anyhow::{Result, bail, ensure};
 
 use super::zip::Content;
-use super::{Format, Media, Opened, Parsed, bas, csw, pok, pzx, scr, sna, szx, tap, tzx, wav, z80};
+use super::{
+    Format, Media, Opened, Parsed, bas, csw, plus3dos, pok, pzx, scr, sna, szx, tap, tzx, wav, z80,
+};
 use crate::basic::Program;
 use crate::tape::Tape;
 
@@ -18,7 +20,7 @@ const SIGNATURES: [(&[u8], Format); 4] = [
 /// Files that people will try and that we cannot open, by the bytes that they start with.
 const UNSUPPORTED: [(&[u8], &str); 17] = [
     (b"RZX!", "an RZX recording"),
-    (scr::PLUS_3_SIGNATURE, "a +3DOS disk file"),
+    (plus3dos::SIGNATURE, "a +3DOS disk file"),
     (b"MV - CPC", "a disk image"),
     (b"EXTENDED CPC", "a disk image"),
     (b"SINCLAIR", "a TR-DOS disk image"),
@@ -84,6 +86,7 @@ fn format_of(bytes: &[u8], named: Option<Format>) -> Result<Format> {
         Format::Sna => sna::is_likely(bytes),
         Format::Scr => scr::is_likely(bytes),
         Format::Pok => pok::is_likely(bytes),
+        Format::Bas if named == Some(Format::Bas) && plus3dos::program(bytes).is_some() => true,
         Format::Bas => bas::is_likely(bytes),
         _ => false,
     };

@@ -5,6 +5,7 @@ mod csw;
 mod detect;
 mod encode;
 mod fields;
+mod plus3dos;
 pub mod png;
 mod pok;
 mod pzx;

@@ -2,15 +2,13 @@
 
 use anyhow::{Result, bail};
 
+use super::plus3dos;
 use crate::machine::{COLUMNS, ROWS, SCREEN};
 use crate::tape::{FileKind, Header, Tape, saved_block};
 
 const LENGTH: usize = (SCREEN.end - SCREEN.start) as usize;
 const BITMAP_LENGTH: usize = LENGTH - COLUMNS * ROWS;
 const BLACK_ON_WHITE: u8 = 0x38;
-/// A picture copied from a +3 disk still has this in front.
-pub const PLUS_3_SIGNATURE: &[u8] = b"PLUS3DOS";
-const PLUS_3_HEADER_LENGTH: usize = 128;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Screen(Box<[u8; LENGTH]>);
@@ -39,17 +37,12 @@ impl Screen {
     }
 }
 
-fn without_header(bytes: &[u8]) -> &[u8] {
-    let rest = bytes.get(PLUS_3_HEADER_LENGTH..).filter(|_| bytes.starts_with(PLUS_3_SIGNATURE));
-    rest.unwrap_or(bytes)
-}
-
 pub fn is_likely(bytes: &[u8]) -> bool {
-    without_header(bytes).len() == LENGTH
+    plus3dos::content(bytes).unwrap_or(bytes).len() == LENGTH
 }
 
 pub fn read(bytes: &[u8]) -> Result<Screen> {
-    let bytes = without_header(bytes);
+    let bytes = plus3dos::content(bytes).unwrap_or(bytes);
     match bytes.len() {
         LENGTH | BITMAP_LENGTH => Ok(Screen::at_start_of(bytes)),
         length => bail!("a Spectrum's screen has {LENGTH} bytes, and this has {length}"),

@@ -136,6 +136,18 @@ fn a_tape_comes_back_whole_from_its_listing() {
 }
 
 #[test]
+fn a_bas_file_from_a_disk_is_a_stored_program() {
+    let mut file = b"PLUS3DOS\x1A\x01\0\x87\0\0\0\0\x07\0\x01\0\x07\0".to_vec();
+    file.resize(128, 0);
+    file.extend(b"\0\x01\x03\0\xF5\xA7\r");
+    assert_eq!(transcript(&file, &[], "wait 20"), "3.1415927\n");
+    assert_eq!(
+        Folder::with("a.bas", file).run(&["list", "a.bas"]).quiet(),
+        "#autostart 1\n1 PRINT PI\n"
+    );
+}
+
+#[test]
 fn list_names_each_of_several_programs_and_says_when_there_is_none() {
     let folder = Folder::with("a.tap", [TETRIS, &saved(0, [1, 6], b"\0\x01\x02\0\xFB\r")].concat());
     let expected = format!("#program tetris\n{LISTING}\n#program test\n#autostart 1\n1 CLS\n");

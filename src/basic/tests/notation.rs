@@ -37,7 +37,7 @@ fn layout_and_order_make_no_difference() {
         "0 REM a\r10 PRINT \"b\";1\r20 IF a<=1 THEN GO TO 10",
         "# note\n\n  20  IF a <= 1 THEN GO TO 10  \n\t0010\tPRINT \\\n \"b\" ; 1\n ; note\n0REM a \n",
         "0 REM a\n10\u{A0}PRINT “b”;1\n20 IF a≤1 THEN GO TO 10",
-        "Check 1A2B3C4D\n0 REM a\n10 CLS\n15 CLS\n10 PRINT \"b\";1\n15\n20 IF a<=1 THEN GO TO 10",
+        "Check 1A2B3C4D\nAuto 8224\n0 REM a\n10 CLS\n15 CLS\n10 PRINT \"b\";1\n15\n20 IF a<=1 THEN GO TO 10",
     ] {
         assert_eq!(program(text), clean, "{text}");
     }

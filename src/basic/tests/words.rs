@@ -39,6 +39,10 @@ fn a_name_stays_a_name_where_the_grammar_wants_one() {
             "LET TAB1=1: LET top=2: PRINT TAB1;a$(top);attr(1,1);atn 1",
             "{LET}TAB1=1:{LET}top=2:{PRINT}TAB1;a$(top);{ATTR}(1,1);{ATN}1",
         ),
+        (
+            "LET INK =0: INPUT INK : IF INK <0 OR INK >7 THEN PRINT INK INK ; INK",
+            "{LET}INK=0:{INPUT}INK:{IF}INK<0{OR}INK>7{THEN}{PRINT}{INK}INK;INK",
+        ),
         ("LET s=1: PRINT story", "{LET}s=1:{PRINT}story"),
     ] {
         assert_eq!(shown(text), expected);
@@ -78,6 +82,7 @@ fn a_mistake_has_its_place_and_its_cause() {
         ("10 PRINT (1", "1:12: expected `)` before the end of the line"),
         ("10 PRINT \"a", "1:10: this string has no closing quote"),
         ("10 LET name$=\"a\"", "1:8: the name of a string is a single letter"),
+        ("10 PRINT 1 order", "1:12: expected `;`"),
         ("10 a=1", "1:4: an assignment starts with LET"),
         ("10 PRNT 1", "1:4: PRNT is not a statement"),
         ("10 CLS: fast", "1:9: FAST is a ZX81 statement"),

@@ -81,7 +81,7 @@ impl Scanner<'_> {
     fn operations(&mut self, mut kind: Kind, floor: u8) -> Parsed<Kind> {
         loop {
             let sign = self.peek();
-            let found = self.keyword_at(self.at, OR..=UNEQUAL).unwrap_or((sign, 1));
+            let found = self.keyword_after_operand(OR..=UNEQUAL).unwrap_or((sign, 1));
             let Some(priority) = priority(found.0).filter(|&priority| priority > floor) else {
                 return Ok(kind);
             };
@@ -101,7 +101,9 @@ impl Scanner<'_> {
     fn operand(&mut self) -> Parsed<Kind> {
         while self.take(b'+') {}
         let kind = match (
-            self.take_operand_keyword(FUNCTIONS.filter(|token| ![AT, TAB].contains(token))),
+            self.take_operand_keyword(|token| {
+                FUNCTIONS.contains(&token) && token != AT && token != TAB
+            }),
             self.code_at(self.at),
         ) {
             (Some(token), _) => return self.function(token),
@@ -227,9 +229,9 @@ impl Scanner<'_> {
 
     /// Takes a subscript or a range, and returns whether the bracket has closed.
     fn subscript_ends(&mut self) -> Parsed<bool> {
-        if self.peek() != b')' && self.take_operand_keyword([TO]).is_none() {
+        if self.peek() != b')' && self.take_operand_keyword(|token| token == TO).is_none() {
             self.numbers(1)?;
-            if self.take_keyword([TO]).is_none() {
+            if !self.take_joiner(TO) {
                 return Ok(self.take(b')'));
             }
         }

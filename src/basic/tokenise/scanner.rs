@@ -123,13 +123,20 @@ impl<'a> Scanner<'a> {
         at: usize,
         tokens: impl IntoIterator<Item = u8>,
     ) -> Option<(u8, usize)> {
-        let (code, text) = (self.code_at(at), self.text.get(at..)?);
+        self.spelled_at(at, tokens).max_by_key(|&(_, length)| length)
+    }
+
+    pub fn spelled_at(
+        &self,
+        at: usize,
+        tokens: impl IntoIterator<Item = u8>,
+    ) -> impl Iterator<Item = (u8, usize)> {
+        let (code, text) = (self.code_at(at), self.text.get(at..).unwrap_or_default());
+        let might_start = keywords::might_start(text);
         let length =
-            |token| if token == code { Some(1) } else { keywords::spelling_at(token, text) };
-        tokens
-            .into_iter()
-            .filter_map(|token| Some((token, length(token)?)))
-            .max_by_key(|&(_, length)| length)
+            move |token| if token == code { Some(1) } else { keywords::spelling_at(token, text) };
+        let likely = tokens.into_iter().filter(move |&token| token == code || might_start(token));
+        likely.filter_map(move |token| Some((token, length(token)?)))
     }
 
     /// For where no name could be, so that the keyword may run on into what follows.
@@ -144,10 +151,15 @@ impl<'a> Scanner<'a> {
         token
     }
 
-    pub fn expect_keyword(&mut self, token: u8) -> Parsed {
-        match self.take_keyword([token]) {
-            Some(_) => Ok(()),
-            None => self.expected(keywords::name(token).unwrap_or_default()),
+    pub fn take_joiner(&mut self, token: u8) -> bool {
+        self.keyword_after_operand([token]).map(|found| self.store_keyword(found)).is_some()
+    }
+
+    pub fn expect_joiner(&mut self, token: u8) -> Parsed {
+        if self.take_joiner(token) {
+            Ok(())
+        } else {
+            self.expected(keywords::name(token).unwrap_or_default())
         }
     }
 

@@ -45,14 +45,16 @@ impl Scanner<'_> {
                 self.expect(b'=')?;
                 self.expression_of(kind)?;
             }
-            IF => self.numbers(1).and_then(|()| self.expect_keyword(THEN))?,
+            IF => self.numbers(1).and_then(|()| self.expect_joiner(THEN))?,
             FOR => {
                 self.loop_variable()?;
                 self.expect(b'=')?;
                 self.numbers(1)?;
-                self.expect_keyword(TO)?;
+                self.expect_joiner(TO)?;
                 self.numbers(1)?;
-                self.take_keyword([STEP]).map_or(Ok(()), |_| self.numbers(1))?;
+                if self.take_joiner(STEP) {
+                    self.numbers(1)?;
+                }
             }
             NEXT => self.loop_variable()?,
             PRINT | LPRINT => self.items(Self::print_item)?,
@@ -139,12 +141,9 @@ impl Scanner<'_> {
     }
 
     fn print_item(&mut self) -> Parsed {
-        // ATN and ATTR start with AT.
-        self.peek();
-        let is_function = self
-            .keyword_at(self.at, [ATN, ATTR, INKEY])
-            .is_some_and(|(_, length)| length >= self.word_at(self.at).len());
-        match self.take_operand_keyword(COLOURS.chain([AT, TAB]).filter(|_| !is_function)) {
+        match self
+            .take_operand_keyword(|token| token == AT || token == TAB || COLOURS.contains(&token))
+        {
             Some(AT) => self.numbers(2),
             Some(_) => self.numbers(1),
             None if self.take(b'#') => self.numbers(1),
@@ -159,17 +158,18 @@ impl Scanner<'_> {
         }
         let (start, word) = (self.at, self.word_at(self.at).len());
         // A word is a variable to be filled, unless it is a keyword with something to work on.
-        let keyword = self.keyword_at(start, FUNCTIONS.chain(COLOURS).chain([LINE]));
-        let is_keyword = keyword.is_some_and(|(token, length)| {
-            let may_run_on = [AT, TAB, LINE].contains(&token) || COLOURS.contains(&token);
-            let takes_operand = token != PI && token != RND;
-            let is_signed =
-                matches!(self.text[start + length..].trim_ascii_start(), [b'+' | b'-', ..]);
-            length > word
-                || length == word
-                    && (is_signed || takes_operand && self.has_operand_at(start + length))
-                || length < word && may_run_on && self.is_meant(start, (token, length), 0)
-        });
+        let is_keyword = self.keywords_at(start, FUNCTIONS.chain(COLOURS).chain([LINE])).any(
+            |(token, length)| {
+                let may_run_on = [AT, TAB, LINE].contains(&token) || COLOURS.contains(&token);
+                let takes_operand = token != PI && token != RND;
+                let is_signed =
+                    matches!(self.text[start + length..].trim_ascii_start(), [b'+' | b'-', ..]);
+                length > word
+                    || length == word
+                        && (is_signed || takes_operand && self.has_operand_at(start + length))
+                    || length < word && may_run_on && self.is_meant(start, (token, length), 0)
+            },
+        );
         if is_keyword && self.take_keyword([LINE]).is_some() {
             self.peek();
             let start = self.at;
@@ -207,13 +207,7 @@ impl Scanner<'_> {
     }
 
     fn drawing(&mut self, token: u8) -> Parsed {
-        loop {
-            self.peek();
-            if self.keyword_at(self.at, [INKEY]).is_some()
-                || self.take_operand_keyword(COLOURS).is_none()
-            {
-                break;
-            }
+        while self.take_operand_keyword(|token| COLOURS.contains(&token)).is_some() {
             self.numbers(1)?;
             if !self.take(b',') {
                 self.expect(b';')?;

@@ -18,6 +18,7 @@ const JOINERS: [u8; 5] = [OR, AND, THEN, TO, STEP];
 pub struct Names {
     spelled: HashSet<Vec<u8>>,
     lower_case: HashSet<Vec<u8>>,
+    longest: usize,
 }
 
 impl Names {
@@ -30,7 +31,12 @@ impl Names {
             while scanner.line().is_err() && scanner.skip_statement() {}
             spelled.extend(scanner.assigned);
         }
-        Self { lower_case: spelled.iter().map(|name| name.to_ascii_lowercase()).collect(), spelled }
+        let longest = spelled.iter().map(Vec::len).max().unwrap_or(0).min(LOOK_AHEAD);
+        Self {
+            longest,
+            lower_case: spelled.iter().map(|name| name.to_ascii_lowercase()).collect(),
+            spelled,
+        }
     }
 
     fn has(&self, name: &[u8]) -> bool {
@@ -75,12 +81,51 @@ impl Scanner<'_> {
             && !self.text[keyword].iter().any(u8::is_ascii_lowercase)
     }
 
-    /// Takes one of `tokens`, in a place where a name could be instead.
-    pub fn take_operand_keyword(&mut self, tokens: impl IntoIterator<Item = u8>) -> Option<u8> {
+    /// Takes one of `wanted`, in a place where a name or any other operand could be instead.
+    pub fn take_operand_keyword(&mut self, wanted: impl Fn(u8) -> bool) -> Option<u8> {
         self.peek();
-        let found =
-            self.keyword_at(self.at, tokens).filter(|&found| self.is_meant(self.at, found, 0))?;
+        let others = (*FUNCTIONS.end() + 1..=u8::MAX).filter(|&token| wanted(token));
+        let found = self
+            .meant_keyword(self.at, FUNCTIONS.chain(others), 0)
+            .filter(|&(token, _)| wanted(token))?;
         Some(self.store_keyword(found))
+    }
+
+    /// Those that are spelled at `at`, but for any that goes from capitals to small letters: `ATn`
+    /// is AT and a name.
+    pub fn keywords_at(
+        &self,
+        at: usize,
+        tokens: impl Iterator<Item = u8>,
+    ) -> impl Iterator<Item = (u8, usize)> {
+        self.spelled_at(at, tokens).filter(move |&(_, length)| {
+            length < 3 || !self.is_case_change(at..at + length - 1, at + length - 1)
+        })
+    }
+
+    /// The longest that is meant: `INtotal` starts with INT, but is IN.
+    fn meant_keyword(
+        &self,
+        at: usize,
+        tokens: impl Iterator<Item = u8>,
+        depth: usize,
+    ) -> Option<(u8, usize)> {
+        let spelled = self.keywords_at(at, tokens);
+        spelled.filter(|&found| self.is_meant(at, found, depth)).max_by_key(|&(_, length)| length)
+    }
+
+    /// A keyword straight after an operand. No name can be there, so it may run on into what
+    /// follows. But a word that stands apart, as in `1 order`, is not taken to pieces unless they
+    /// make sense.
+    pub fn keyword_after_operand(
+        &mut self,
+        tokens: impl IntoIterator<Item = u8>,
+    ) -> Option<(u8, usize)> {
+        self.peek();
+        let stands_apart = self.at > 0 && self.text[self.at - 1] == b' ';
+        self.keyword_at(self.at, tokens).filter(|&(_, length)| {
+            !stands_apart || length >= self.word_at(self.at).len() || self.joiner_at(self.at, 0)
+        })
     }
 
     /// Whether the keyword that is spelled at `at` is one. `depth` bounds the looking ahead.
@@ -139,9 +184,7 @@ impl Scanner<'_> {
         }
         word.len() == 1 && matches!(self.code_at(at + 1), b'$' | b'(')
             || self.known_name_at(at, depth + 1).is_some()
-            || self
-                .keyword_at(at, FUNCTIONS)
-                .is_some_and(|found| self.is_meant(at, found, depth + 1))
+            || self.meant_keyword(at, FUNCTIONS, depth + 1).is_some()
     }
 
     /// Whether OR, AND, THEN, TO or STEP is at `at`, and not just letters that spell it.
@@ -156,7 +199,7 @@ impl Scanner<'_> {
 
     /// The length of the longest assigned name at `at`, which may have spaces in it.
     fn known_name_at(&self, at: usize, depth: usize) -> Option<usize> {
-        let text = &self.text[at..self.text.len().min(at + LOOK_AHEAD)];
+        let text = &self.text[at..self.text.len().min(at + self.names.longest + 1)];
         let reach =
             text.iter().take_while(|&&code| code.is_ascii_alphanumeric() || code == b' ').count();
         let is_whole = |&length: &usize| !self.code_at(at + length).is_ascii_alphanumeric();
