@@ -62,7 +62,12 @@ impl Hint {
     /// Puts the news on the first line and, if it needs it, the second.
     pub fn with_news(self, news: Option<&str>) -> Self {
         let Some(news) = news else { return self };
-        let shown = |character| if character == '*' { STAR } else { character };
+        let shown = |character| match character {
+            '*' => STAR,
+            // The ROM's font has a pound sign there.
+            '`' => '\'',
+            other => other,
+        };
         let news: Vec<char> = news.chars().map(shown).take(2 * COLUMNS).collect();
         let space = news
             .get(..=COLUMNS)
@@ -131,6 +136,7 @@ mod tests {
         spectrum.emulator_mut().apply(crate::emulator::Command::OpenProgram(program.into()));
         spectrum.run("wait 9");
         assert!(hint(&spectrum).starts_with("Type RUN and press ENTER"));
+        assert_eq!(Hint::for_emulator(spectrum.emulator()).with_news(Some("`,`")).0[0], "*','*");
         let news = "a.bas:1:12: ** is the ZX81's sign for a power; the Spectrum's is ^";
         let lines = Hint::for_emulator(spectrum.emulator()).with_news(Some(news)).0;
         assert_eq!(
