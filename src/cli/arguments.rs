@@ -12,9 +12,11 @@ use crate::script;
 const STEPS: &str = "\
 Steps:
   type TEXT             Wait for the prompt or an INPUT, type TEXT, press ENTER
-  press KEYS [TIME]     Tap keys: a-z, 0-9, enter, space, caps, sym, joined by +
+  press KEYS [TIME]     Tap keys: a-z, 0-9, enter, space, caps, sym, joined by +;
+                        or the joystick: up, down, left, right, fire
   hold KEYS             Hold keys down, until `release KEYS`
   wait TIME             Run for frames (50) or seconds (2s)
+  rewind TIME           Go back that far
   wait-for TEXT         Run until a row of the screen contains TEXT
   expect TEXT           Fail unless a row contains TEXT now
   text                  Print the screen as 24 lines
@@ -28,7 +30,7 @@ Steps:
   nmi                   Trigger a non-maskable interrupt
   save FILE             The screen (.png .scr), the machine (.szx .z80 .sna),
                         the program (.bas), or what SAVE has written (.tap)
-  record FILE           Record the sound as .wav, until `record stop`
+  record FILE           Record sound (.wav) or pictures (.gif), until `record stop`
 
 Examples:
   spectris tetris.tap

@@ -51,7 +51,10 @@ fn run(matches: &ArgMatches) -> Result<ExitCode> {
     let script = script_in_order(&arguments, matches)?;
     let own_rom = arguments.rom_48.as_deref().map(files::read_rom).transpose()?;
     let rom = own_rom.as_deref().unwrap_or(AMSTRAD_48);
-    let emulator = Emulator::new(arguments.model(), rom, arguments.options());
+    let mut emulator = Emulator::new(arguments.model(), rom, arguments.options());
+    if !arguments.headless || script.might_rewind() {
+        emulator.keep_history();
+    }
     let mut session = Session::new(emulator, script, arguments.timeout, io::stdout());
     if let Some(file) = &arguments.file {
         session.launch(Launch::new(file, arguments.run, arguments.watch))?;

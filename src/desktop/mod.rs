@@ -24,6 +24,8 @@ use crate::ui::Hint;
 
 /// However fast or slowly the machine runs, the window gets a turn this often.
 const TURN: Duration = Duration::from_millis(20);
+/// Frames that each turn goes back while the key is held.
+const REWIND_STEP: u64 = 3;
 /// Outside these speeds the sound would be no use.
 const AUDIBLE_SPEEDS: std::ops::RangeInclusive<f64> = 0.25..=4.0;
 
@@ -49,11 +51,20 @@ pub fn play(
 
     while !console::is_interrupted() {
         let Some(events) = window.poll() else { break };
+        keymap.is_joystick_read = session.emulator.is_reading_joystick();
         for command in keymap.translate(&events) {
             session.emulator.apply(command);
         }
 
         let turn_start = Instant::now();
+        if keymap.wants_rewind() {
+            session.rewind_by_hand(REWIND_STEP);
+            let hint = Hint::for_emulator(&session.emulator).with_news(session.news());
+            window.show(session.emulator.picture(), hint, false)?;
+            std::thread::sleep(TURN.saturating_sub(turn_start.elapsed()));
+            pacer.restart(Instant::now());
+            continue;
+        }
         let mut is_behind = true;
         while turn_start.elapsed() < TURN {
             let at_top_speed =

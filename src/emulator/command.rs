@@ -4,13 +4,17 @@ use std::sync::Arc;
 
 use super::keyboard::{Source, Stroke};
 use crate::basic::Program;
-use crate::machine::Snapshot;
+use crate::machine::{Snapshot, Switch};
 use crate::tape::Tape;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     KeyDown(Source, Stroke),
     KeyUp(Source),
+    /// Closes or opens a switch.
+    Joystick(Switch, bool),
+    /// Lets go of the joystick and of the PC's keys, which a rewind may have left held.
+    LetGo,
     /// Types Spectrum characters, with keywords spelled out, and then ENTER. The editor must be
     /// idle.
     EnterLine(Vec<u8>),

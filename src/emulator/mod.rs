@@ -3,6 +3,7 @@
 mod assistance;
 mod command;
 mod forecast;
+mod history;
 mod keyboard;
 mod loading;
 mod motor;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 pub use command::{Command, Transport};
 pub use forecast::Forecast;
+use history::History;
 use keyboard::{Keyboard, Reader};
 pub use keyboard::{Source, Stroke};
 use loading::{LOAD_CODE, Loading, Stage};
@@ -81,6 +83,7 @@ pub struct Emulator {
     outputs: Outputs,
     transcript: Option<Transcript>,
     notices: Vec<String>,
+    history: Option<History>,
 }
 
 impl Emulator {
@@ -101,16 +104,29 @@ impl Emulator {
             outputs: Outputs::default(),
             transcript: options.transcript.then(Transcript::default),
             notices: Vec::new(),
+            history: None,
         }
     }
 
     /// Commands take effect between frames.
     pub fn apply(&mut self, command: Command) {
+        if let Some(history) = &mut self.history {
+            history.note(self.state.machine.frame(), &command);
+        }
+        self.perform(command);
+    }
+
+    fn perform(&mut self, command: Command) {
         let State { machine, keyboard, loading, starting } = &mut self.state;
         let now = machine.frame();
         match command {
             Command::KeyDown(source, stroke) => keyboard.press(source, stroke, now),
             Command::KeyUp(source) => keyboard.release(source, now),
+            Command::Joystick(switch, is_closed) => machine.joystick_mut().set(switch, is_closed),
+            Command::LetGo => {
+                machine.joystick_mut().centre();
+                keyboard.release_host_keys();
+            }
             Command::EnterLine(text) => keyboard.typist.enter_line(machine.memory(), &text),
             Command::Poke { address, bytes } => machine.memory_mut().set_bytes(address, &bytes),
             Command::OpenTape(tape) => self.open_tape(tape),
@@ -150,6 +166,7 @@ impl Emulator {
             }
         }
         self.state.loading.end_frame(&mut self.state.machine, &mut self.outputs);
+        self.add_to_history();
     }
 
     pub fn machine(&self) -> &Machine {
@@ -175,7 +192,7 @@ impl Emulator {
         &self.outputs.sound
     }
 
-    /// A copy that will run exactly as this one would, with outputs of its own.
+    /// A copy that will run exactly as this one would, with outputs of its own and no past.
     pub fn fork(&self) -> Self {
         Self {
             state: self.state.clone(),
@@ -186,6 +203,7 @@ impl Emulator {
             outputs: Outputs::default(),
             transcript: self.transcript.clone(),
             notices: Vec::new(),
+            history: None,
         }
     }
 
@@ -215,6 +233,12 @@ impl Emulator {
     /// Whether the keyboard has passed from the editor to a command or a program.
     pub fn is_running_program(&self) -> bool {
         self.state.keyboard.reader() == Reader::Program
+    }
+
+    /// Whether a running program has looked at the joystick in the last two seconds.
+    pub fn is_reading_joystick(&self) -> bool {
+        self.is_running_program()
+            && self.machine().frames_since_joystick_was_read().is_some_and(|frames| frames < 100)
     }
 
     pub fn line_was_rejected(&self) -> bool {
@@ -266,7 +290,7 @@ impl Emulator {
     /// At an empty prompt it takes the place of the old program, as by LOAD.
     fn open_program(&mut self, program: Arc<Program>) {
         if !(self.is_at_empty_prompt() && program::fits(self.machine().memory(), &program)) {
-            self.apply(Command::Reset);
+            self.perform(Command::Reset);
         }
         self.state.starting = Starting::with_program(program);
     }

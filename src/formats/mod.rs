@@ -5,6 +5,7 @@ mod csw;
 mod detect;
 mod encode;
 mod fields;
+pub mod gif;
 mod plus3dos;
 pub mod png;
 mod pok;

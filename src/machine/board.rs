@@ -1,6 +1,7 @@
 //! Everything on the board but the CPU, and the bus through which the CPU sees it.
 
 use super::IDLE_BUS;
+use super::joystick::Joystick;
 use super::keys::Keys;
 use super::memory::{CONTENDED, Memory, Rom};
 use super::model::Model;
@@ -14,7 +15,6 @@ use crate::tape::Deck;
 const ULA_SELECT: u16 = 0x0001;
 /// A Kempston interface answers any port with these address lines low.
 const KEMPSTON_SELECT: u16 = 0x00E0;
-const KEMPSTON_IDLE: u8 = 0x00;
 
 pub const BORDER_BITS: u8 = 0x07;
 const MIC_OUT: u8 = 0x08;
@@ -32,6 +32,7 @@ pub struct Board {
     pub model: Model,
     pub memory: Memory,
     pub keys: Keys,
+    pub joystick: Joystick,
     pub deck: Deck,
     pub frame: u64,
     /// T-states since the frame began.
@@ -62,6 +63,7 @@ impl Board {
             model,
             memory: Memory::new(rom),
             keys: Keys::NONE,
+            joystick: Joystick::default(),
             deck: Deck::default(),
             frame: 0,
             now: 0,
@@ -116,6 +118,7 @@ impl<const TIMED: bool, const LOADING: bool> Wiring<'_, TIMED, LOADING> {
         board.now -= board.model.frame_length();
         board.tape_time = board.now;
         board.frame += 1;
+        board.joystick.end_frame();
         board.ula_reads_last_frame = std::mem::take(&mut board.ula_reads);
     }
 
@@ -226,7 +229,7 @@ impl<const TIMED: bool, const LOADING: bool> Bus for Wiring<'_, TIMED, LOADING> 
         let value = if port & ULA_SELECT == 0 {
             self.read_ula(port)
         } else if port & KEMPSTON_SELECT == 0 {
-            KEMPSTON_IDLE
+            self.board.joystick.read(self.board.frame)
         } else {
             video::floating_bus(&self.board.memory, &self.board.model, self.board.now)
                 .unwrap_or(IDLE_BUS)

@@ -2,6 +2,7 @@
 //! does, and is plain data: pictures and sound go to `Outputs`, which the caller owns.
 
 mod board;
+mod joystick;
 mod keys;
 mod listening;
 mod memory;
@@ -15,12 +16,11 @@ mod video;
 
 pub use board::Outputs;
 use board::{Board, Wiring};
+pub use joystick::{Joystick, Switch};
 pub use keys::{Key, Keys};
 pub use memory::{Memory, RAM_LENGTH, RAM_START, ROM_LENGTH, Rom};
 pub use model::Model;
-#[cfg(test)]
-pub use picture::PALETTE;
-pub use picture::Picture;
+pub use picture::{PALETTE, Picture};
 pub use screen::{COLUMNS, ROWS, SCREEN, cell_bitmap};
 pub use snapshot::{BANK_LENGTH, BANKS_48K, Hardware, Snapshot, SoundChip};
 
@@ -88,6 +88,15 @@ impl Machine {
 
     pub fn set_keys(&mut self, keys: Keys) {
         self.board.keys = keys;
+    }
+
+    pub fn joystick_mut(&mut self) -> &mut Joystick {
+        &mut self.board.joystick
+    }
+
+    /// Nothing, if no program ever has.
+    pub fn frames_since_joystick_was_read(&self) -> Option<u64> {
+        self.board.joystick.last_read.map(|frame| self.board.frame - frame)
     }
 
     pub fn deck(&self) -> &Deck {

@@ -4,15 +4,16 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::step::{Step, Time};
+use super::recording::Recorded;
+use super::step::{Button, Step, Time};
 use crate::basic::charset;
 use crate::emulator::Transport;
 use crate::formats::{Format, has_extension};
-use crate::machine::Key;
+use crate::machine::{Key, Switch};
 use crate::tape::BLOCK_LIMIT;
 
 const STEPS: &str = "type, press, hold, release, wait, wait-for, expect, text, peek, poke, regs, \
-                     open, reset, nmi, tape, wait-for-end, save and record";
+                     open, reset, nmi, tape, wait-for-end, rewind, save and record";
 const SAVED_AS: &str = ".png or .scr for the screen, .szx, .z80 or .sna for the machine, \
                         .bas for the program, or \
                         .tap, .tzx, .pzx, .csw or .wav for what SAVE has written";
@@ -55,6 +56,7 @@ pub fn step(line: &str) -> Result<Step> {
             let block = number(place, "a block", BLOCK_LIMIT as u64)?.checked_sub(1);
             Step::Tape(Transport::WindTo(block.context("blocks are numbered from 1")? as usize))
         }
+        ("rewind", [length]) => Step::Rewind(time(length)?),
         ("wait-for-end", []) => Step::WaitForEnd,
         ("save", [_, ..]) => {
             match Format::of_name(rest.trim()).filter(|&format| format != Format::Pok) {
@@ -63,7 +65,12 @@ pub fn step(line: &str) -> Result<Step> {
             }
         }
         ("record", [word]) if word.eq_ignore_ascii_case("stop") => Step::StopRecording,
-        ("record", [_, ..]) if has_extension(rest.trim(), "wav") => Step::Record(file(rest)),
+        ("record", [_, ..]) if has_extension(rest.trim(), "wav") => {
+            Step::Record(file(rest), Recorded::Sound)
+        }
+        ("record", [_, ..]) if has_extension(rest.trim(), "gif") => {
+            Step::Record(file(rest), Recorded::Pictures)
+        }
         _ => match usage(&name) {
             Some(usage) => bail!("this step is written {usage}"),
             None => bail!("there is no such step; the steps are {STEPS}"),
@@ -75,13 +82,13 @@ fn usage(name: &str) -> Option<String> {
     let arguments = match name {
         "press" => " KEYS [TIME]",
         "hold" | "release" => " KEYS",
-        "wait" => " TIME",
+        "wait" | "rewind" => " TIME",
         "wait-for" | "expect" => " TEXT",
         "peek" => " ADDRESS [COUNT]",
         "poke" => " ADDRESS BYTE...",
         "open" | "save" => " FILE",
         "tape" => " play`, `tape stop`, `tape rewind` or `tape block N",
-        "record" => " FILE.wav` or `record stop",
+        "record" => " FILE.wav`, `record FILE.gif` or `record stop",
         "text" | "regs" | "reset" | "nmi" | "wait-for-end" => "",
         _ => return None,
     };
@@ -106,24 +113,30 @@ fn screen_text(text: &str) -> String {
 }
 
 /// Shifts come first, as they do when a person presses them.
-fn keys(names: &str) -> Result<Vec<Key>> {
-    let mut keys = names.split('+').map(key).collect::<Result<Vec<Key>>>()?;
-    keys.sort_by_key(|key| !key.is_shift());
-    Ok(keys)
+fn keys(names: &str) -> Result<Vec<Button>> {
+    let mut buttons = names.split('+').map(button).collect::<Result<Vec<Button>>>()?;
+    buttons.sort_by_key(|button| !matches!(button, Button::Key(key) if key.is_shift()));
+    Ok(buttons)
 }
 
-fn key(name: &str) -> Result<Key> {
-    let key = match name.to_ascii_lowercase().as_bytes() {
-        b"enter" => Some(Key::ENTER),
-        b"space" => Some(Key::SPACE),
-        b"caps" => Some(Key::CAPS_SHIFT),
-        b"sym" => Some(Key::SYMBOL_SHIFT),
-        &[legend] => Key::with_legend(legend),
+fn button(name: &str) -> Result<Button> {
+    let button = match name.to_ascii_lowercase().as_bytes() {
+        b"enter" => Some(Button::Key(Key::ENTER)),
+        b"space" => Some(Button::Key(Key::SPACE)),
+        b"caps" => Some(Button::Key(Key::CAPS_SHIFT)),
+        b"sym" => Some(Button::Key(Key::SYMBOL_SHIFT)),
+        b"up" => Some(Button::Joystick(Switch::Up)),
+        b"down" => Some(Button::Joystick(Switch::Down)),
+        b"left" => Some(Button::Joystick(Switch::Left)),
+        b"right" => Some(Button::Joystick(Switch::Right)),
+        b"fire" => Some(Button::Joystick(Switch::Fire)),
+        &[legend] => Key::with_legend(legend).map(Button::Key),
         _ => None,
     };
-    key.ok_or_else(|| {
+    button.ok_or_else(|| {
         anyhow!(
-            "`{name}` is not a key; the keys are a-z, 0-9, enter, space, caps and sym, joined by +"
+            "`{name}` is not a key; the keys are a-z, 0-9, enter, space, caps and sym, and the \
+             joystick's up, down, left, right and fire, joined by +"
         )
     })
 }
@@ -169,11 +182,11 @@ mod tests {
 
     #[test]
     fn arguments_are_read_as_documented() {
-        let p = Key::with_legend(b'p').unwrap();
+        let p = Button::Key(Key::with_legend(b'p').unwrap());
         for (line, expected) in [
             ("type PRINT \"£↑\" # 1", Step::Type(b"PRINT \"\x60\x5E\" # 1".to_vec())),
             ("type", Step::Type(Vec::new())),
-            ("PRESS P+Sym", Step::Press(vec![Key::SYMBOL_SHIFT, p], Time::Frames(4))),
+            ("PRESS P+Sym", Step::Press(vec![Button::Key(Key::SYMBOL_SHIFT), p], Time::Frames(4))),
             ("press p 0.5s", Step::Press(vec![p], Time::Seconds(0.5))),
             ("  wait\t0x10 ", Step::Wait(Time::Frames(16))),
             ("expect 2^3 ", Step::Expect("2↑3 ".into())),

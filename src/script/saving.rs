@@ -44,7 +44,12 @@ pub struct Keeper {
 impl Keeper {
     /// Returns a few words for the window, if there is news.
     pub fn keep(&mut self, saved: &Saved) -> Option<String> {
-        if std::mem::replace(&mut self.blocks_kept, saved.count()) == saved.count() {
+        let before = std::mem::replace(&mut self.blocks_kept, saved.count());
+        if saved.count() < before {
+            // A rewind has undone a SAVE, but its file stays as it is.
+            self.take = None;
+        }
+        if saved.count() <= before {
             return None;
         }
         Some(match self.write_take(saved) {

@@ -11,11 +11,11 @@ use super::opening::{self, Manner};
 use super::recording::Recording;
 use super::saving::{self, Keeper};
 use super::source::{Next, Script};
-use super::step::{Step, Time};
+use super::step::{Button, Step, Time};
 use super::waiting::{self, StepFailed, Wait};
 use crate::console;
-use crate::emulator::{Command, Emulator, Forecast, Source, Stroke, Transport};
-use crate::machine::{Key, RAM_START};
+use crate::emulator::{Command, Emulator, Forecast, Transport};
+use crate::machine::RAM_START;
 
 /// Frames for which the window shows a piece of news.
 const NEWS_TIME: u64 = 400;
@@ -43,7 +43,7 @@ pub struct Session<W> {
     recording: Option<Recording>,
     keeper: Option<Keeper>,
     launch: Option<Launch>,
-    /// With the frame at which it came.
+    /// With the frame at which it goes.
     news: Option<(String, u64)>,
     /// A snapshot was opened with interrupts disabled, as assemblers write them, and has not
     /// been seen to enable them.
@@ -74,9 +74,20 @@ impl<W: Write> Session<W> {
         self.keeper = Some(Keeper::default());
     }
 
+    /// Goes back for a user who is holding a key, and so cannot be holding what they were then.
+    pub fn rewind_by_hand(&mut self, frames: u64) {
+        let news = if self.emulator.rewind(frames) > 0 {
+            "Going back..."
+        } else {
+            "This is as far back as it goes"
+        };
+        self.emulator.apply(Command::LetGo);
+        self.keeper.iter_mut().for_each(|keeper| _ = keeper.keep(self.emulator.saved()));
+        self.news = Some((news.to_owned(), self.emulator.machine().frame() + 1));
+    }
+
     pub fn news(&self) -> Option<&str> {
-        let is_fresh =
-            |(_, since): &&(String, u64)| self.emulator.machine().frame() - since < NEWS_TIME;
+        let is_fresh = |(_, until): &&(String, u64)| self.emulator.machine().frame() < *until;
         let news = self.news.as_ref().filter(is_fresh).map(|(text, _)| text.as_str());
         self.launch.as_ref().and_then(Launch::problem).or(news)
     }
@@ -124,7 +135,7 @@ impl<W: Write> Session<W> {
             console::warn("SAVE has filled the largest tape there can be, and no more is kept");
         }
         if let Some(news) = self.keeper.as_mut().and_then(|keeper| keeper.keep(saved)) {
-            self.news = Some((news, self.emulator.machine().frame()));
+            self.news = Some((news, self.emulator.machine().frame() + NEWS_TIME));
         }
         if let Some(recording) = &mut self.recording {
             recording.add_frame(&self.emulator)?;
@@ -150,7 +161,7 @@ impl<W: Write> Session<W> {
         let machine = self.emulator.machine();
         let limit = Time::Seconds(self.timeout_seconds).frames(machine.model());
         match current.wait.open_ended() {
-            Some(awaited) if machine.frame() - current.started >= limit => {
+            Some(awaited) if machine.frame().saturating_sub(current.started) >= limit => {
                 let mut reason =
                     format!("timed out after {} s waiting for {awaited}", self.timeout_seconds);
                 if let Some(hang) = waiting::hang(&self.emulator) {
@@ -229,23 +240,30 @@ impl<W: Write> Session<W> {
                 return Ok(Some(Wait::TapeEnd(stops_met, Forecast::default())));
             }
             Step::Save(path, format) => saving::save(&self.emulator, &path, format)?,
-            Step::Record(path) => {
+            Step::Rewind(time) => {
+                let wanted = time.frames(&model);
+                let gone = self.emulator.rewind(wanted);
+                if gone < wanted {
+                    console::warn(format_args!(
+                        "`rewind` went back only {gone} frames, to the oldest that is kept"
+                    ));
+                }
+            }
+            Step::Record(path, recorded) => {
                 self.stop_recording()?;
-                self.recording = Some(Recording::start(&path)?);
+                self.recording = Some(Recording::start(&path, recorded)?);
             }
             Step::StopRecording => self.stop_recording()?,
         }
         Ok(None)
     }
 
-    fn hold(&mut self, keys: &[Key]) {
-        for &key in keys {
-            self.emulator.apply(Command::KeyDown(Source::Script(key), Stroke::keys(key)));
-        }
+    fn hold(&mut self, buttons: &[Button]) {
+        buttons.iter().for_each(|button| self.emulator.apply(button.command(true)));
     }
 
     fn stop_recording(&mut self) -> Result<()> {
-        self.recording.take().map_or(Ok(()), Recording::finish)
+        self.recording.take().map_or(Ok(()), |recording| recording.finish(&self.emulator))
     }
 
     /// A step's result starts on a line of its own, whatever the program was printing.

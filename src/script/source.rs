@@ -65,6 +65,13 @@ impl Script {
         Ok(())
     }
 
+    /// Steps that have yet to arrive might.
+    pub fn might_rewind(&self) -> bool {
+        self.parts.iter().any(
+            |part| !matches!(part, Part::Parsed(line) if !matches!(line.step, Step::Rewind(_))),
+        )
+    }
+
     /// Waits up to `patience` for a line of standard input.
     pub(super) fn next(&mut self, patience: Duration) -> Result<Next> {
         loop {

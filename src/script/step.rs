@@ -2,17 +2,18 @@
 
 use std::path::PathBuf;
 
-use crate::emulator::Transport;
+use super::recording::Recorded;
+use crate::emulator::{Command, Source, Stroke, Transport};
 use crate::formats::Format;
-use crate::machine::{Key, Model};
+use crate::machine::{Key, Model, Switch};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
     /// Spectrum characters.
     Type(Vec<u8>),
-    Press(Vec<Key>, Time),
-    Hold(Vec<Key>),
-    Release(Vec<Key>),
+    Press(Vec<Button>, Time),
+    Hold(Vec<Button>),
+    Release(Vec<Button>),
     Wait(Time),
     WaitFor(String),
     Expect(String),
@@ -32,7 +33,8 @@ pub enum Step {
     Tape(Transport),
     WaitForEnd,
     Save(PathBuf, Format),
-    Record(PathBuf),
+    Rewind(Time),
+    Record(PathBuf, Recorded),
     StopRecording,
 }
 
@@ -47,6 +49,22 @@ impl Time {
         match self {
             Self::Frames(frames) => frames,
             Self::Seconds(seconds) => (seconds * model.frames_per_second()).round() as u64,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Button {
+    Key(Key),
+    Joystick(Switch),
+}
+
+impl Button {
+    pub fn command(self, is_down: bool) -> Command {
+        match self {
+            Self::Key(key) if is_down => Command::KeyDown(Source::Script(key), Stroke::keys(key)),
+            Self::Key(key) => Command::KeyUp(Source::Script(key)),
+            Self::Joystick(switch) => Command::Joystick(switch, is_down),
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use crate::emulator::{Command, Emulator, Forecast, Source};
+use super::step::Button;
+use crate::emulator::{Command, Emulator, Forecast};
 use crate::firmware::screen_text;
-use crate::machine::{Key, SCREEN};
+use crate::machine::SCREEN;
 
 /// Frames that pass after `press` lets go, so that the ROM can take the same key again.
 const AFTER_RELEASE: u64 = 6;
@@ -60,7 +61,7 @@ pub enum Wait {
     Start,
     Frame(u64),
     /// To let go of keys at this frame.
-    Release(Vec<Key>, u64),
+    Release(Vec<Button>, u64),
     /// For text, which was not in this screen memory.
     Text(String, Vec<u8>),
     /// For the editor, to give it a line.
@@ -133,8 +134,6 @@ impl Wait {
     }
 }
 
-pub fn release(keys: &[Key], emulator: &mut Emulator) {
-    for &key in keys.iter().rev() {
-        emulator.apply(Command::KeyUp(Source::Script(key)));
-    }
+pub fn release(buttons: &[Button], emulator: &mut Emulator) {
+    buttons.iter().rev().for_each(|button| emulator.apply(button.command(false)));
 }

@@ -8,6 +8,7 @@ mod hardware;
 mod key_assist;
 mod listings;
 mod other_tools;
+mod play;
 mod saving;
 mod scripts;
 mod snapshots;

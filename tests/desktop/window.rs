@@ -186,3 +186,36 @@ fn a_watched_listing_runs_again_when_saved_and_a_mistake_shows_in_the_window() {
     desk.folder.put("a.bas", "10 PRINT 222\n");
     assert!(!spectris.run("wait-for 222; text").concat().contains("111"));
 }
+
+#[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
+fn the_arrows_are_a_joystick_to_a_program_that_reads_one_and_cursor_keys_to_the_editor() {
+    let desk = Desk::new();
+    let mut spectris = desk.open(&[]);
+    spectris.run("type 1 PRINT AT 0,0;\"<\";IN 31;\",\";CODE INKEY$;\">   \": GO TO 1; type RUN; wait-for <0,0>");
+    desk.xdotool("keydown Up keydown Tab");
+    spectris.run("wait-for <24,0>");
+    desk.xdotool("keyup Up keyup Tab");
+    spectris.run("wait-for <0,0>; press caps+space; wait-for BREAK");
+    desk.type_text("print 13");
+    desk.xdotool("key Left 2 Return");
+    spectris.run("wait-for 123");
+}
+
+#[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
+fn holding_f12_undoes_a_mistake_and_leaves_no_key_held() {
+    let desk = Desk::new();
+    let mut spectris = desk.open(&[]);
+    spectris.run("type 1 PRINT AT 0,0;\"<\";CODE INKEY$;\">  \": GO TO 1; type RUN; wait-for <0>");
+    desk.xdotool("keydown a");
+    spectris.run("wait-for <97>; wait 8s");
+    desk.xdotool("keyup a");
+    spectris.run("reset; expect 1982");
+    desk.xdotool("keydown F12");
+    eventually("the notice", || hint_has(&desk.screenshot(&spectris), "Going back").then_some(()));
+    // Three times as fast as it was played.
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    desk.xdotool("keyup F12");
+    spectris.run("wait-for <0>");
+}

@@ -5,7 +5,7 @@ use minifb::Key as HostKey;
 
 use crate::basic::charset::{self, control};
 use crate::emulator::{Command, Source, Stroke};
-use crate::machine::{Key, Keys};
+use crate::machine::{Key, Keys, Switch};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HostEvent {
@@ -22,13 +22,20 @@ const NAMELESS: Source = Source::Host(HostKey::Unknown as u32);
 const SYMBOL_SHIFTS: [HostKey; 4] =
     [HostKey::LeftCtrl, HostKey::RightCtrl, HostKey::LeftAlt, HostKey::RightAlt];
 const DESKTOP_KEYS: [HostKey; 2] = [HostKey::LeftSuper, HostKey::RightSuper];
+const REWIND: HostKey = HostKey::F12;
 
 #[derive(Default)]
 pub struct Keymap {
     down: Vec<HostKey>,
+    /// While a program reads the joystick, the keys that work it do nothing else.
+    pub is_joystick_read: bool,
 }
 
 impl Keymap {
+    pub fn wants_rewind(&self) -> bool {
+        self.down.contains(&REWIND)
+    }
+
     pub fn translate(&mut self, events: &[HostEvent]) -> Vec<Command> {
         let mut commands = Vec::new();
         let mut events = events.iter().copied().peekable();
@@ -43,12 +50,16 @@ impl Keymap {
                     if !self.down.contains(&key) {
                         self.down.push(key);
                     }
-                    let stroke = stroke.filter(|_| !self.is_desktop_shortcut(key));
+                    if self.is_desktop_shortcut(key) {
+                        continue;
+                    }
+                    commands.extend(switch(key).map(|switch| Command::Joystick(switch, true)));
+                    let stroke = stroke.filter(|_| !self.is_joystick_read || switch(key).is_none());
                     commands.extend(stroke.map(|stroke| Command::KeyDown(source(key), stroke)));
                 }
                 HostEvent::Up(key) => {
                     self.down.retain(|&other| other != key);
-                    commands.push(Command::KeyUp(source(key)));
+                    commands.extend(release(key));
                 }
                 // The release of such a key is never reported, so it makes a tap.
                 HostEvent::Character(character) => {
@@ -59,8 +70,7 @@ impl Keymap {
                 }
                 // The releases will go to another window.
                 HostEvent::FocusLost => {
-                    commands
-                        .extend(self.down.drain(..).rev().map(|key| Command::KeyUp(source(key))));
+                    commands.extend(self.down.drain(..).rev().flat_map(release));
                 }
             }
         }
@@ -102,6 +112,25 @@ impl HostEvent {
 
 fn source(key: HostKey) -> Source {
     Source::Host(key as u32)
+}
+
+fn release(key: HostKey) -> impl Iterator<Item = Command> {
+    switch(key)
+        .map(|switch| Command::Joystick(switch, false))
+        .into_iter()
+        .chain([Command::KeyUp(source(key))])
+}
+
+/// None is a letter or a digit, whose places differ from one layout to another.
+fn switch(key: HostKey) -> Option<Switch> {
+    match key {
+        HostKey::Up => Some(Switch::Up),
+        HostKey::Down => Some(Switch::Down),
+        HostKey::Left => Some(Switch::Left),
+        HostKey::Right => Some(Switch::Right),
+        HostKey::Tab | HostKey::RightCtrl => Some(Switch::Fire),
+        _ => None,
+    }
 }
 
 fn typing(character: char, key: Option<Key>) -> Option<Stroke> {

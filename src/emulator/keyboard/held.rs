@@ -42,6 +42,10 @@ impl Held {
         self.0.retain(|key| key.source != source);
     }
 
+    pub fn release_host_keys(&mut self) {
+        self.0.retain(|key| matches!(key.source, Source::Script(_)));
+    }
+
     /// For when the keyboard changes hands. Shifts carry over, since alone they type nothing.
     pub fn spend_all(&mut self) {
         for key in &mut self.0 {

@@ -102,6 +102,13 @@ impl Keyboard {
         self.events.push_back((now, Event::Up(source)));
     }
 
+    pub fn release_host_keys(&mut self) {
+        self.events.retain(|(_, event)| {
+            matches!(event, Event::Down(Source::Script(_), _) | Event::Up(Source::Script(_)))
+        });
+        self.held.release_host_keys();
+    }
+
     /// Sets the matrix for the coming frame.
     pub fn start_frame(&mut self, machine: &mut Machine) {
         let now = machine.frame();

@@ -1,0 +1,171 @@
+//! The past, as states kept now and then and every command since. Any frame between them is had
+//! by a replay, which is exact because nothing else decides the future.
+
+use std::collections::VecDeque;
+
+use super::{Command, Emulator, State};
+use crate::firmware::transcript::Transcript;
+
+/// A state is kept each second for six minutes, and each minute for an hour. The hour is there
+/// because loading a tape at top speed uses up minutes in a moment.
+const SPACINGS: [(u64, u64); 2] = [(50, 6 * 3000), (3000, 60 * 3000)];
+
+#[derive(Clone)]
+struct Moment {
+    state: State,
+    transcript: Option<Transcript>,
+}
+
+impl Moment {
+    fn frame(&self) -> u64 {
+        self.state.machine.frame()
+    }
+}
+
+pub struct History {
+    /// Oldest first, and never empty. Each is from before the commands of its frame.
+    moments: VecDeque<Moment>,
+    commands: VecDeque<(u64, Command)>,
+}
+
+impl History {
+    pub(super) fn note(&mut self, frame: u64, command: &Command) {
+        self.commands.push_back((frame, command.clone()));
+    }
+
+    fn add(&mut self, moment: Moment) {
+        let now = moment.frame();
+        self.moments.push_back(moment);
+        self.moments.retain(|kept| {
+            let is_due = |(spacing, reach): (u64, u64)| {
+                kept.frame() % spacing == 0 && now - kept.frame() <= reach
+            };
+            SPACINGS.into_iter().any(is_due)
+        });
+        let oldest = self.moments.front().map_or(now, Moment::frame);
+        self.commands.drain(..self.commands.partition_point(|&(frame, _)| frame < oldest));
+    }
+}
+
+impl Emulator {
+    /// To be called before the first frame or command. Until then the past costs nothing.
+    pub fn keep_history(&mut self) {
+        self.history = Some(History { moments: [self.moment()].into(), commands: VecDeque::new() });
+    }
+
+    fn moment(&self) -> Moment {
+        Moment { state: self.state.clone(), transcript: self.transcript.clone() }
+    }
+
+    /// To be called at the end of each frame.
+    pub(super) fn add_to_history(&mut self) {
+        if self.history.is_some() && self.machine().frame().is_multiple_of(SPACINGS[0].0) {
+            let moment = self.moment();
+            if let Some(history) = &mut self.history {
+                history.add(moment);
+            }
+        }
+    }
+
+    /// Goes back to the end of an earlier frame, and forgets what came after. Returns how many
+    /// frames back that is, which is fewer than asked if the history does not reach.
+    pub fn rewind(&mut self, frames: u64) -> u64 {
+        let now = self.machine().frame();
+        let Some(history) = &mut self.history else { return 0 };
+        // At least one frame is replayed, for its picture.
+        let target = now.saturating_sub(frames).max(history.moments[0].frame() + 1);
+        if target >= now {
+            return 0;
+        }
+        history.moments.truncate(history.moments.partition_point(|moment| moment.frame() < target));
+        let start = history.moments[history.moments.len() - 1].clone();
+        let first = history.commands.partition_point(|&(frame, _)| frame < start.frame());
+        let mut commands = history.commands.split_off(first).into_iter().peekable();
+
+        (self.state, self.transcript) = (start.state, start.transcript);
+        while self.machine().frame() < target {
+            while let Some((_, command)) =
+                commands.next_if(|&(frame, _)| frame == self.machine().frame())
+            {
+                self.apply(command);
+            }
+            self.run_frame();
+        }
+        // All this has been said once.
+        self.transcript.iter_mut().for_each(|transcript| _ = transcript.take());
+        self.notices.clear();
+        now - target
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::emulator::{Options, Source, Stroke, Transport};
+    use crate::firmware::rom::AMSTRAD_48;
+    use crate::machine::{Key, Model, Switch};
+    use crate::testing::{seeded, tetris_tape};
+
+    fn emulator(options: Options) -> Emulator {
+        let mut emulator = Emulator::new(Model::SPECTRUM_48K, AMSTRAD_48, options);
+        emulator.keep_history();
+        emulator
+    }
+
+    fn command() -> impl Strategy<Value = Command> {
+        let key = || prop::sample::select(Key::all().collect::<Vec<_>>());
+        let program =
+            crate::basic::listing::read("#autostart 1\n1 PRINT RND;INKEY$;IN 31: RUN").unwrap().0;
+        prop_oneof![
+            4 => key().prop_map(|key| Command::KeyDown(Source::Script(key), Stroke::keys(key))),
+            4 => key().prop_map(|key| Command::KeyUp(Source::Script(key))),
+            1 => any::<bool>().prop_map(|is_closed| Command::Joystick(Switch::Fire, is_closed)),
+            1 => any::<u8>().prop_map(|byte| Command::Poke { address: 0x5800, bytes: vec![byte] }),
+            1 => Just(Command::Reset),
+            1 => Just(Command::OpenProgram(Arc::new(program))),
+            2 => Just(Command::OpenTape(Arc::new(tetris_tape()))),
+            1 => prop::sample::select(vec![Transport::Play, Transport::Stop, Transport::WindTo(1)]).prop_map(Command::Tape),
+        ]
+    }
+
+    #[test]
+    fn it_reaches_back_an_hour_with_a_bounded_number_of_states() {
+        let mut emulator = emulator(Options::default());
+        // Halted, so that frames cost next to nothing.
+        emulator.state.machine = crate::machine::Machine::new(Model::SPECTRUM_48K, &[0x76; _]);
+        (0..200_000).for_each(|_| emulator.run_frame());
+        assert!(emulator.history.as_ref().unwrap().moments.len() <= 421);
+        assert_eq!(emulator.rewind(170_000), 170_000);
+        assert!(emulator.rewind(u64::MAX) < 10_000);
+        assert_eq!(emulator.rewind(1), 0);
+    }
+
+    proptest! {
+        #![proptest_config(seeded(24))]
+
+        #[test]
+        fn it_returns_to_the_very_same_state_and_picture_again_and_again(
+            turns in prop::collection::vec((prop::collection::vec(command(), 0..3), 1u64..120, prop::option::weighted(0.3, 1u64..150)), 4..12),
+            traps: bool,
+        ) {
+            let mut emulator = emulator(Options { traps, ..Options::default() });
+            let mut past = Vec::new();
+            for (commands, frames, back) in turns {
+                commands.into_iter().for_each(|command| emulator.apply(command));
+                for _ in 0..frames {
+                    emulator.run_frame();
+                    past.push((emulator.state.clone(), emulator.picture().clone()));
+                }
+                let back = back.unwrap_or(0).min(past.len() as u64 - 1);
+                prop_assert_eq!(emulator.rewind(back), back);
+                past.truncate(past.len() - back as usize);
+                let (state, picture) = past.last().unwrap();
+                prop_assert!(emulator.state == *state && emulator.picture() == picture);
+            }
+        }
+    }
+}
