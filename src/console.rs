@@ -2,9 +2,11 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static LAST_WARNING: Mutex<Option<String>> = Mutex::new(None);
 
 /// Text from a user or a file, with anything that could steer a terminal written as an escape.
 pub fn printable(text: impl Display) -> String {
@@ -35,6 +37,12 @@ pub fn note(message: impl Display) {
 
 pub fn warn(message: impl Display) {
     line(format_args!("spectris: warning: {message}"));
+    LAST_WARNING.lock().into_iter().for_each(|mut last| *last = Some(message.to_string()));
+}
+
+/// For a window, whose user may have no terminal in view.
+pub fn take_warning() -> Option<String> {
+    LAST_WARNING.lock().ok()?.take()
 }
 
 /// Lets Ctrl+C and SIGTERM end the program in good order, so that a recording is kept.

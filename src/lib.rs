@@ -22,8 +22,12 @@ mod console;
 mod diagnostics;
 mod files;
 
+mod info;
 mod script;
 mod ui;
+
+#[cfg(feature = "desktop")]
+mod app;
 
 #[cfg(feature = "desktop")]
 mod desktop;

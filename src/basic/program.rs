@@ -1,5 +1,7 @@
 //! A BASIC program as the Spectrum stores it: in memory, and on a tape.
 
+use std::collections::BTreeMap;
+
 use crate::tape::{FileKind, Header, NAME_LENGTH, Tape, saved_block};
 
 /// The most, lines and variables together, that leaves a 48K room to be told to RUN.
@@ -25,6 +27,21 @@ pub struct Program {
 impl Program {
     pub fn size(&self) -> usize {
         self.lines.len() + self.variables.len()
+    }
+
+    /// With `other`'s lines among its own, in place of any of the same number.
+    pub fn merged_with(&self, other: &Self) -> Self {
+        let mut by_number = BTreeMap::new();
+        for mut rest in [&self.lines[..], &other.lines] {
+            while let [high, low, length_low, length_high, ..] = *rest {
+                let line;
+                (line, rest) = rest.split_at(
+                    rest.len().min(4 + usize::from(u16::from_le_bytes([length_low, length_high]))),
+                );
+                by_number.insert([high, low], line);
+            }
+        }
+        Self { lines: by_number.into_values().flatten().copied().collect(), ..self.clone() }
     }
 
     /// What SAVE would write.

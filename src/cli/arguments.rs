@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Parser;
 
+use super::generate::Generated;
 use crate::basic::LAST_LINE;
 use crate::emulator::Options;
 use crate::machine::Model;
@@ -82,9 +83,9 @@ pub struct Arguments {
     #[arg(long, value_name = "PERCENT|max", default_value = "100", value_parser = speed, help_heading = "Window")]
     pub speed: Speed,
 
-    /// Size of a Spectrum pixel when the window opens, from 1 to 16
-    #[arg(long, value_name = "N", default_value = "3", value_parser = clap::value_parser!(u8).range(1..=16), help_heading = "Window")]
-    pub scale: u8,
+    /// Size of a Spectrum pixel when the window opens, from 1 to 16 [default: 3]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=16), help_heading = "Window")]
+    pub scale: Option<u8>,
 
     /// Open no sound device
     #[arg(long, help_heading = "Window")]
@@ -137,6 +138,8 @@ pub enum Subcommand {
         #[arg(value_name = "OUT")]
         output: PathBuf,
     },
+    /// Print shell completions, the manual page, or the files for a desktop
+    Generate { what: Generated },
     /// Report the mistakes in listings, as file:line:column
     Check {
         #[arg(value_name = "FILE", required = true)]

@@ -7,17 +7,22 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 
 use super::arguments::Subcommand;
-use super::{FAILED, UNUSABLE, info};
+use super::{FAILED, UNUSABLE, generate};
 use crate::basic::{Program, lister};
 use crate::firmware::program;
 use crate::formats::{self, Format, Media};
-use crate::{console, diagnostics, files};
+use crate::{console, diagnostics, files, info};
 
 pub fn run(subcommand: &Subcommand) -> Result<ExitCode> {
     match subcommand {
         Subcommand::Info { file } => print(info::describe(file, &files::read_media(file)?))?,
         Subcommand::List { file } => list(file)?,
         Subcommand::Convert { input, output } => convert(input, output)?,
+        Subcommand::Generate { what } => {
+            let mut file = Vec::new();
+            generate::write(*what, &mut file)?;
+            io::stdout().write_all(&file).context("standard output")?;
+        }
         Subcommand::Check { files } => return check(files),
     }
     Ok(ExitCode::SUCCESS)

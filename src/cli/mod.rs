@@ -2,7 +2,7 @@
 
 mod arguments;
 mod commands;
-mod info;
+mod generate;
 mod windowed;
 
 use std::io::{self, Write};
@@ -17,7 +17,7 @@ use arguments::Arguments;
 use crate::emulator::Emulator;
 use crate::firmware::rom::AMSTRAD_48;
 use crate::script::{Launch, Progress, Script, Session, StepFailed};
-use crate::ui::{self, Hint, View};
+use crate::ui::{self, Hint, Scene, View};
 use crate::{console, diagnostics, files};
 
 const FAILED: u8 = 1;
@@ -51,7 +51,11 @@ fn run(matches: &ArgMatches) -> Result<ExitCode> {
     let script = script_in_order(&arguments, matches)?;
     let own_rom = arguments.rom_48.as_deref().map(files::read_rom).transpose()?;
     let rom = own_rom.as_deref().unwrap_or(AMSTRAD_48);
-    let mut emulator = Emulator::new(arguments.model(), rom, arguments.options());
+    let preferences =
+        (!arguments.headless).then(|| windowed::Preferences::read(&arguments)).transpose()?;
+    let mut options = arguments.options();
+    options.key_assist &= preferences.as_ref().is_none_or(windowed::Preferences::key_assist);
+    let mut emulator = Emulator::new(arguments.model(), rom, options);
     if !arguments.headless || script.might_rewind() {
         emulator.keep_history();
     }
@@ -60,10 +64,9 @@ fn run(matches: &ArgMatches) -> Result<ExitCode> {
         session.launch(Launch::new(file, arguments.run, arguments.watch))?;
     }
     console::catch_interrupts();
-    let outcome = if arguments.headless {
-        run_headless(&mut session, &arguments)
-    } else {
-        windowed::run(&mut session, &arguments)
+    let outcome = match preferences {
+        Some(preferences) => preferences.run(&mut session, &arguments),
+        None => run_headless(&mut session, &arguments),
     };
     let finished = session.finish();
     outcome.and(finished).map(|()| ExitCode::SUCCESS)
@@ -94,7 +97,8 @@ fn run_headless(session: &mut Session<impl Write>, arguments: &Arguments) -> Res
         }
         if let Some(view) = &mut view {
             let emulator = &session.emulator;
-            view.update(ui::window_size(1), emulator.picture(), Hint::for_emulator(emulator));
+            let scene = Scene::plain(Hint::for_emulator(emulator));
+            view.update(ui::window_size(1, scene.border), emulator.picture(), scene);
             std::hint::black_box(view.pixels());
         }
     }

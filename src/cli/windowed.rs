@@ -7,24 +7,62 @@ use anyhow::{Result, anyhow};
 use super::Arguments;
 use crate::script::Session;
 
+/// What the settings file says, where no flag says otherwise.
 #[cfg(feature = "desktop")]
-pub fn run(session: &mut Session<impl Write>, arguments: &Arguments) -> Result<()> {
-    use crate::{console, desktop};
+pub struct Preferences(crate::app::App);
 
-    let title = match arguments.file.as_deref().and_then(std::path::Path::file_name) {
-        Some(name) => format!("{} - spectris", console::printable(name.display())),
-        None => "spectris".to_owned(),
-    };
-    let window = desktop::Window::open(&title, arguments.scale.into())
-        .map_err(|error| no_window(&format!("no display was found ({error})"), arguments))?;
-    let settings = desktop::Settings { speed: arguments.speed.0, sound: !arguments.no_sound };
-    session.keep_saves();
-    desktop::play(session, window, &settings)
+#[cfg(feature = "desktop")]
+impl Preferences {
+    pub fn read(arguments: &Arguments) -> Result<Self> {
+        use crate::app::{App, Home};
+
+        let home = Home::of_user()?;
+        let mut settings = home.settings.read().unwrap_or_else(|error| {
+            crate::console::warn(format_args!(
+                "{error:#}; the file is not used, and is left as it is"
+            ));
+            Default::default()
+        });
+        settings.scale = arguments.scale.unwrap_or(settings.scale);
+        Ok(Self(App::new(home, settings, arguments.speed.0, std::env::current_dir()?)))
+    }
+
+    pub fn key_assist(&self) -> bool {
+        self.0.settings.key_assist
+    }
+
+    pub fn run(self, session: &mut Session<impl Write>, arguments: &Arguments) -> Result<()> {
+        use crate::{desktop, ui};
+
+        let Self(mut app) = self;
+        let window =
+            desktop::Window::open(ui::window_size(app.settings.scale.into(), app.settings.border))
+                .map_err(|error| {
+                    no_window(&format!("no display was found ({error})"), arguments)
+                })?;
+        arguments.file.iter().for_each(|file| app.set_game(file));
+        session.keep_saves();
+        let played = desktop::play(session, &mut app, window, !arguments.no_sound);
+        played.and(app.finish(session))
+    }
 }
 
 #[cfg(not(feature = "desktop"))]
-pub fn run(_: &mut Session<impl Write>, arguments: &Arguments) -> Result<()> {
-    Err(no_window("this build has no `desktop` feature", arguments))
+pub struct Preferences;
+
+#[cfg(not(feature = "desktop"))]
+impl Preferences {
+    pub fn read(_: &Arguments) -> Result<Self> {
+        Ok(Self)
+    }
+
+    pub fn key_assist(&self) -> bool {
+        true
+    }
+
+    pub fn run(self, _: &mut Session<impl Write>, arguments: &Arguments) -> Result<()> {
+        Err(no_window("this build has no `desktop` feature", arguments))
+    }
 }
 
 fn no_window(cause: &str, arguments: &Arguments) -> anyhow::Error {

@@ -1,9 +1,14 @@
-//! The window, the sound device and the wall clock.
+//! The window, the sound device, the clipboard and the wall clock.
 
+mod controls;
+#[cfg(feature = "gamepad")]
+mod gamepad;
 mod keymap;
 mod pacing;
 mod sound;
 mod window;
+#[cfg(target_os = "linux")]
+mod window_manager;
 #[cfg(target_os = "linux")]
 mod x11;
 
@@ -12,81 +17,123 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use keymap::Keymap;
+use controls::Controls;
 use pacing::Pacer;
 use sound::Sound;
 pub use window::Window;
 
+use crate::app::{App, Request};
 use crate::console;
 use crate::emulator::Forecast;
 use crate::script::Session;
-use crate::ui::Hint;
+use crate::ui::Action;
 
 /// However fast or slowly the machine runs, the window gets a turn this often.
 const TURN: Duration = Duration::from_millis(20);
 /// Frames that each turn goes back while the key is held.
 const REWIND_STEP: u64 = 3;
+/// A multiple of the true speed that a person can still follow.
+const FAST_FORWARD: f64 = 10.0;
 /// Outside these speeds the sound would be no use.
 const AUDIBLE_SPEEDS: std::ops::RangeInclusive<f64> = 0.25..=4.0;
 
-pub struct Settings {
-    /// A multiple of the true speed; nothing means as fast as possible.
-    pub speed: Option<f64>,
-    pub sound: bool,
+struct Clock {
+    pacer: Pacer,
+    sound: Option<Sound>,
+    forecast: Forecast,
 }
 
 /// Runs until the window is closed.
 pub fn play(
     session: &mut Session<impl Write>,
+    app: &mut App,
     mut window: Window,
-    settings: &Settings,
+    has_sound: bool,
 ) -> Result<()> {
-    let frames_per_second =
-        session.emulator.machine().model().frames_per_second() * settings.speed.unwrap_or(1.0);
-    let is_audible =
-        settings.sound && settings.speed.is_some_and(|speed| AUDIBLE_SPEEDS.contains(&speed));
-    let mut sound = is_audible.then(Sound::start);
-    let mut pacer = Pacer::new(frames_per_second, Instant::now());
-    let (mut keymap, mut forecast) = (Keymap::default(), Forecast::default());
+    let pacer = Pacer::new(session.emulator.machine().model().frames_per_second(), Instant::now());
+    let mut clock =
+        Clock { pacer, sound: has_sound.then(Sound::start), forecast: Forecast::default() };
+    let mut controls = Controls::default();
 
     while !console::is_interrupted() {
+        let turn_start = Instant::now();
         let Some(events) = window.poll() else { break };
-        keymap.is_joystick_read = session.emulator.is_reading_joystick();
-        for command in keymap.translate(&events) {
-            session.emulator.apply(command);
+        for request in controls.take(&events, window.size(), app, session) {
+            match request {
+                Request::Quit => return Ok(()),
+                Request::FullScreen => window
+                    .toggle_full_screen()
+                    .unwrap_or_else(|error| app.complain(&error.to_string())),
+                Request::Clipboard => {
+                    let text =
+                        arboard::Clipboard::new().and_then(|mut clipboard| clipboard.get_text());
+                    app.paste(&text.unwrap_or_default(), session);
+                }
+            }
         }
 
-        let turn_start = Instant::now();
-        if keymap.wants_rewind() {
-            session.rewind_by_hand(REWIND_STEP);
-            let hint = Hint::for_emulator(&session.emulator).with_news(session.news());
-            window.show(session.emulator.picture(), hint, false)?;
-            std::thread::sleep(TURN.saturating_sub(turn_start.elapsed()));
-            pacer.restart(Instant::now());
-            continue;
+        let (mut is_behind, mut is_still) = (false, true);
+        match controls.held() {
+            Some(Action::Rewind) => {
+                let has_moved = session.rewind_by_hand(REWIND_STEP);
+                app.announce(if has_moved {
+                    "Going back..."
+                } else {
+                    "This is as far back as it goes"
+                });
+            }
+            _ if app.take_owed_frame() => session.run_frame()?,
+            _ if app.is_stopped() => _ = session.advance_script(Duration::ZERO)?,
+            held => {
+                if held.is_some() {
+                    app.announce("Fast-forward");
+                }
+                let speed = app
+                    .speed
+                    .map(|speed| if held.is_some() { speed.max(FAST_FORWARD) } else { speed });
+                (is_behind, is_still) = (clock.run(session, speed, app.loudness())?, false);
+            }
         }
-        let mut is_behind = true;
-        while turn_start.elapsed() < TURN {
+        if is_still || !session.emulator.is_starting() {
+            window.set_title(app.title());
+            window.show(session.emulator.picture(), app.scene(session), is_behind)?;
+        }
+        if is_still {
+            std::thread::sleep(TURN.saturating_sub(turn_start.elapsed()));
+            clock.pacer.restart(Instant::now());
+        }
+        std::thread::sleep(clock.pacer.time_to_next_frame(Instant::now()).min(TURN));
+    }
+    Ok(())
+}
+
+impl Clock {
+    /// Runs the frames that are due, for up to a turn. Returns whether more still are.
+    fn run(
+        &mut self,
+        session: &mut Session<impl Write>,
+        speed: Option<f64>,
+        loudness: f32,
+    ) -> Result<bool> {
+        let frames_per_second =
+            session.emulator.machine().model().frames_per_second() * speed.unwrap_or(1.0);
+        let is_audible = speed.is_some_and(|speed| AUDIBLE_SPEEDS.contains(&speed));
+        self.pacer.set_rate(frames_per_second);
+        let start = Instant::now();
+        while start.elapsed() < TURN {
             let at_top_speed =
-                settings.speed.is_none() || session.emulator.wants_top_speed(&mut forecast);
+                speed.is_none() || session.emulator.wants_top_speed(&mut self.forecast);
             if at_top_speed {
-                pacer.restart(Instant::now());
-            } else if !pacer.take_frame(Instant::now()) {
-                is_behind = false;
-                break;
+                self.pacer.restart(Instant::now());
+            } else if !self.pacer.take_frame(Instant::now()) {
+                return Ok(false);
             }
             session.advance_script(Duration::ZERO)?;
             session.run_frame()?;
-            if let Some(sound) = sound.as_mut().filter(|_| !at_top_speed) {
-                sound.play(&session.emulator, frames_per_second);
+            if let Some(sound) = self.sound.as_mut().filter(|_| is_audible && !at_top_speed) {
+                sound.play(&session.emulator, frames_per_second, loudness);
             }
         }
-
-        if !session.emulator.is_starting() {
-            let hint = Hint::for_emulator(&session.emulator).with_news(session.news());
-            window.show(session.emulator.picture(), hint, is_behind)?;
-        }
-        std::thread::sleep(pacer.time_to_next_frame(Instant::now()).min(TURN));
+        Ok(true)
     }
-    Ok(())
 }

@@ -15,6 +15,10 @@ impl Pacer {
         Self { period: Duration::from_secs_f64(1.0 / frames_per_second), deadline: now }
     }
 
+    pub fn set_rate(&mut self, frames_per_second: f64) {
+        self.period = Duration::from_secs_f64(1.0 / frames_per_second);
+    }
+
     pub fn restart(&mut self, now: Instant) {
         self.deadline = now;
     }

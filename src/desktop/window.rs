@@ -4,23 +4,28 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use minifb::{InputCallback, Key, ScaleMode, WindowOptions};
+use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOptions};
 
 use super::keymap::HostEvent;
 use crate::machine::Picture;
-use crate::ui::{self, Hint, View};
+use crate::ui::{Input, Scene, View};
 
-const QUIT_KEY: Key = Key::F10;
 /// minifb does not say when the window has been uncovered, so a still picture is sent again.
 const REPAINT: Duration = Duration::from_millis(500);
 /// The least time between pictures: at speeds above the true one, and when frames are overdue.
 const GAP: Duration = Duration::from_millis(10);
 const GAP_WHEN_BEHIND: Duration = Duration::from_millis(50);
+const WHEEL_ROWS: isize = 3;
 
 pub struct Window {
     window: minifb::Window,
     events: Receiver<HostEvent>,
     has_focus: bool,
+    title: String,
+    /// Where the mouse last was, and whether its button was down.
+    mouse: (Option<(usize, usize)>, bool),
+    #[cfg(feature = "gamepad")]
+    gamepads: super::gamepad::Gamepads,
     view: View,
     /// The window may be showing something other than the view.
     is_stale: bool,
@@ -43,20 +48,23 @@ impl InputCallback for Listener {
 }
 
 impl Window {
-    pub fn open(title: &str, scale: usize) -> Result<Self> {
-        let (width, height) = ui::window_size(scale);
+    pub fn open((width, height): (usize, usize)) -> Result<Self> {
         let options = WindowOptions {
             resize: true,
             scale_mode: ScaleMode::UpperLeft,
             ..WindowOptions::default()
         };
-        let mut window =
-            minifb::Window::new(title, width, height, options).map_err(|error| match error {
+        let mut window = minifb::Window::new("spectris", width, height, options).map_err(
+            |error| match error {
                 minifb::Error::WindowCreate(cause) => anyhow!(cause),
                 other => other.into(),
-            })?;
+            },
+        )?;
         #[cfg(target_os = "linux")]
         super::x11::survive_destruction();
+        // Without a class the window works just the same.
+        #[cfg(target_os = "linux")]
+        let _ = super::window_manager::set_class(window.get_window_handle() as u32);
         // minifb's own pacing takes a whole number, and never makes up for oversleeping.
         window.set_target_fps(0);
         let (sender, events) = mpsc::channel();
@@ -65,6 +73,10 @@ impl Window {
             window,
             events,
             has_focus: false,
+            title: String::new(),
+            mouse: (None, false),
+            #[cfg(feature = "gamepad")]
+            gamepads: super::gamepad::Gamepads::start(),
             view: View::default(),
             is_stale: true,
             shown_at: Instant::now(),
@@ -75,6 +87,9 @@ impl Window {
     pub(super) fn poll(&mut self) -> Option<Vec<HostEvent>> {
         self.window.update();
         let mut events: Vec<HostEvent> = self.events.try_iter().collect();
+        events.extend(self.mouse_inputs().map(HostEvent::Mouse));
+        #[cfg(feature = "gamepad")]
+        events.extend(self.gamepads.poll());
         let had_focus = std::mem::replace(&mut self.has_focus, self.window.is_active());
         if had_focus && !self.has_focus {
             events.push(HostEvent::FocusLost);
@@ -85,17 +100,52 @@ impl Window {
         if super::x11::was_destroyed() {
             return None;
         }
-        (self.window.is_open() && !events.contains(&HostEvent::Down(QUIT_KEY))).then_some(events)
+        self.window.is_open().then_some(events)
+    }
+
+    /// minifb only polls the mouse, so a click has to last a turn to be seen.
+    fn mouse_inputs(&mut self) -> impl Iterator<Item = Input> + use<> {
+        let place = self
+            .window
+            .get_unscaled_mouse_pos(MouseMode::Discard)
+            .map(|(x, y)| (x as usize, y as usize));
+        let is_down = self.window.get_mouse_down(MouseButton::Left);
+        let (old_place, was_down) = std::mem::replace(&mut self.mouse, (place, is_down));
+        let wheel = self
+            .window
+            .get_scroll_wheel()
+            .map(|(_, turn)| Input::Move(if turn > 0.0 { -WHEEL_ROWS } else { WHEEL_ROWS }));
+        let point = place.filter(|_| place != old_place).map(|(x, y)| Input::Point(x, y));
+        let click = place.filter(|_| is_down && !was_down).map(|(x, y)| Input::Click(x, y));
+        [point, click, wheel].into_iter().flatten()
+    }
+
+    pub(super) fn size(&self) -> (usize, usize) {
+        self.window.get_size()
+    }
+
+    pub(super) fn set_title(&mut self, title: String) {
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+    }
+
+    pub(super) fn toggle_full_screen(&self) -> Result<()> {
+        #[cfg(target_os = "linux")]
+        return super::window_manager::toggle_full_screen(self.window.get_window_handle() as u32);
+        #[cfg(not(target_os = "linux"))]
+        Err(anyhow!("Full screen is only for X11; maximise the window instead"))
     }
 
     /// Presenting costs far more than emulating, so it is done only when it is worth it.
-    pub(super) fn show(&mut self, picture: &Picture, hint: Hint, is_behind: bool) -> Result<()> {
+    pub(super) fn show(&mut self, picture: &Picture, scene: Scene, is_behind: bool) -> Result<()> {
         let (width, height) = self.window.get_size();
         let waited = self.shown_at.elapsed();
         if waited < (if is_behind { GAP_WHEN_BEHIND } else { GAP }) || width * height == 0 {
             return Ok(());
         }
-        let has_changed = self.view.update((width, height), picture, hint);
+        let has_changed = self.view.update((width, height), picture, scene);
         if has_changed || self.is_stale || waited >= REPAINT {
             (self.is_stale, self.shown_at) = (false, Instant::now());
             self.window.update_with_buffer(self.view.pixels(), width, height)?;

@@ -20,6 +20,11 @@ impl Emulator {
             self.state.machine.set_keys(true_keys);
             return;
         }
+        match landmark {
+            Landmark::LineStored => self.state.is_edited = true,
+            Landmark::SaveEnd => self.state.is_edited = false,
+            _ => {}
+        }
         self.follow_keyboard(landmark);
         self.follow_tape(landmark);
         self.follow_printing(landmark);

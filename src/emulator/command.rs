@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::keyboard::{Source, Stroke};
 use crate::basic::Program;
-use crate::machine::{Snapshot, Switch};
+use crate::machine::{Model, Snapshot, Switch};
 use crate::tape::Tape;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +27,8 @@ pub enum Command {
     Tape(Transport),
     /// Puts a program in memory, after a reset unless the prompt is free, and starts it if it says so.
     OpenProgram(Arc<Program>),
+    /// The same, for lines that are the user's own work, and have yet to be saved.
+    PasteProgram(Arc<Program>),
     /// Types RUN, with this line, once what was just opened has loaded and come to the prompt.
     RunWhenLoaded(Option<u16>),
     /// It must be whole, and of a 48K.
@@ -34,6 +36,7 @@ pub enum Command {
     Nmi,
     /// Resets the machine and rewinds the tape.
     Reset,
+    ResetAs(Model),
 }
 
 /// The buttons of the tape deck.

@@ -71,12 +71,14 @@ struct State {
     keyboard: Keyboard,
     loading: Loading,
     starting: Starting,
+    /// What the user asked for. A snapshot may ask for more, until the next reset.
+    model: Model,
+    /// A line has been typed since the program was last saved or replaced.
+    is_edited: bool,
 }
 
 pub struct Emulator {
     state: State,
-    /// What the user asked for. A snapshot may ask for more, until the next reset.
-    model: Model,
     options: Options,
     landmarks: Landmarks,
     stops: Arc<AddressSet>,
@@ -94,10 +96,11 @@ impl Emulator {
             keyboard: Keyboard::new(options.key_assist, first_reader(&landmarks), 0),
             loading: Loading::default(),
             starting: Starting::default(),
+            model,
+            is_edited: false,
         };
         Self {
             state,
-            model,
             options,
             stops: AddressSet::of(landmarks.addresses()).into(),
             landmarks,
@@ -117,7 +120,7 @@ impl Emulator {
     }
 
     fn perform(&mut self, command: Command) {
-        let State { machine, keyboard, loading, starting } = &mut self.state;
+        let State { machine, keyboard, loading, starting, model, is_edited } = &mut self.state;
         let now = machine.frame();
         match command {
             Command::KeyDown(source, stroke) => keyboard.press(source, stroke, now),
@@ -134,11 +137,15 @@ impl Emulator {
                 loading.work_deck(transport, machine.deck_mut(&mut self.outputs))
             }
             Command::OpenProgram(program) => self.open_program(program),
+            Command::PasteProgram(program) => {
+                self.open_program(program);
+                self.state.is_edited = true;
+            }
             Command::RunWhenLoaded(line) => starting.run_when_loaded(line, loading.stage, now),
             Command::OpenSnapshot(snapshot) => {
-                *starting = Starting::default();
+                (*starting, *is_edited) = (Starting::default(), false);
                 loading.start_afresh(machine.deck_mut(&mut self.outputs));
-                machine.restore(self.model, &snapshot, &mut self.outputs);
+                machine.restore(*model, &snapshot, &mut self.outputs);
                 loading.motor.follow(machine.deck());
                 keyboard.reset(Reader::Program, now);
                 if let Some(transcript) = &mut self.transcript {
@@ -147,9 +154,13 @@ impl Emulator {
                 }
             }
             Command::Nmi => machine.trigger_nmi(),
+            Command::ResetAs(new) => {
+                *model = new;
+                self.perform(Command::Reset);
+            }
             Command::Reset => {
-                *starting = Starting::default();
-                machine.reset(self.model);
+                (*starting, *is_edited) = (Starting::default(), false);
+                machine.reset(*model);
                 keyboard.reset(first_reader(&self.landmarks), now);
                 loading.reset(machine.deck_mut(&mut self.outputs));
             }
@@ -196,7 +207,6 @@ impl Emulator {
     pub fn fork(&self) -> Self {
         Self {
             state: self.state.clone(),
-            model: self.model,
             options: self.options,
             landmarks: self.landmarks.clone(),
             stops: Arc::clone(&self.stops),
@@ -248,7 +258,7 @@ impl Emulator {
     /// True until the machine has booted and, if a tape is to load itself, been told to load. A
     /// load by the trap is as good as instant, and so is included.
     pub fn is_starting(&self) -> bool {
-        let State { machine, keyboard, loading, starting } = &self.state;
+        let State { machine, keyboard, loading, starting, .. } = &self.state;
         let is_typing = starting.is_waiting_for_editor() || !keyboard.typist.is_idle();
         keyboard.reader() == Reader::Booting
             || keyboard.reader() == Reader::Editor && is_typing
@@ -262,6 +272,7 @@ impl Emulator {
         let State { machine, loading, .. } = &self.state;
         let is_saving = self.landmarks.has(Landmark::SaveEnd) && saver::is_running(machine);
         self.is_starting()
+            || self.state.keyboard.has_backlog() && !self.is_running_program()
             || self.options.fast_load
                 && (is_saving
                     || loading.motor.is_heard(machine.deck())
@@ -280,7 +291,12 @@ impl Emulator {
         }
     }
 
-    fn is_at_empty_prompt(&self) -> bool {
+    /// The lines in memory, if some were typed and have not been saved.
+    pub fn unsaved_program(&self) -> Option<Program> {
+        program::in_snapshot(&self.machine().snapshot()).filter(|_| self.state.is_edited)
+    }
+
+    pub fn is_at_empty_prompt(&self) -> bool {
         let memory = self.machine().memory();
         self.state.keyboard.reader() == Reader::Editor
             && editor::purpose(memory) == Purpose::Command

@@ -21,6 +21,10 @@ static TAPES: [Bundled; 1] = [Bundled {
     controls: "*O*, *P* move   *Q*, *S* rotate   *SPACE* drops",
 }];
 
+pub fn all() -> impl Iterator<Item = &'static Bundled> {
+    TAPES.iter()
+}
+
 pub fn named(path: &Path) -> Option<&'static Bundled> {
     TAPES.iter().find(|tape| path.as_os_str().eq_ignore_ascii_case(tape.name))
 }

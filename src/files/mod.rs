@@ -16,7 +16,7 @@ pub use watcher::Watcher;
 
 use crate::basic::Program;
 use crate::console;
-use crate::formats::{self, Format, Media, Opened, Parsed, SIZE_LIMIT, TooBig};
+use crate::formats::{self, Cheat, Format, Media, Opened, Parsed, SIZE_LIMIT, TooBig};
 use crate::machine::Rom;
 
 /// A path that does not exist, and is the bare name of a bundled tape, opens that.
@@ -31,12 +31,21 @@ pub fn read_listing(path: &Path) -> Result<Program> {
     read_with(path, formats::read_listing)
 }
 
+/// From a zip.
+pub fn read_cheats(path: &Path) -> Result<Vec<Cheat>> {
+    read_with(path, formats::read_cheats)
+}
+
+pub fn make_folder(path: &Path) -> Result<()> {
+    std::fs::create_dir_all(path).map_err(|error| failure(path, &error))
+}
+
 pub fn read_rom(path: &Path) -> Result<Box<Rom>> {
     read_with(path, formats::read_rom)
 }
 
 /// The file on the disk. A path may go on into a zip, as in `game.zip/side-b.tzx`.
-fn container(path: &Path) -> &Path {
+pub fn container(path: &Path) -> &Path {
     path.ancestors().find(|ancestor| ancestor.is_file()).unwrap_or(path)
 }
 

@@ -18,6 +18,8 @@ pub enum Landmark {
     KeyWanted,
     /// ED-END: the editor is handing over its line.
     LineEntered,
+    /// MAIN-ADD: a numbered line is about to be stored.
+    LineStored,
     /// A direct command has passed its syntax check, and is about to run.
     CommandStart,
     /// The command is over, and its report comes next.
@@ -63,7 +65,7 @@ const BASIC: Requirement = &[KEY_SCAN, EDITOR, MAIN_LOOP, WAIT_KEY];
 const LOADER: Requirement = &[LD_BYTES, LOAD_HEADER];
 const SAVER: Requirement = &[SA_BYTES];
 
-const LANDMARKS: [(u16, Landmark, Requirement); 28] = [
+const LANDMARKS: [(u16, Landmark, Requirement); 29] = [
     (0x028E, Landmark::KeyScan, BASIC),
     (0x0296, Landmark::KeyScanRead, BASIC),
     (0x04E0, Landmark::SavePilot, SAVER),
@@ -86,6 +88,7 @@ const LANDMARKS: [(u16, Landmark, Requirement); 28] = [
     (0x11CB, Landmark::MessageStart, BASIC), // the copyright, after a reset or NEW
     (0x1300, Landmark::CommandStart, BASIC),
     (0x1303, Landmark::Report, BASIC),
+    (0x155D, Landmark::LineStored, BASIC),
     (0x1F4F, Landmark::PauseEnd, BASIC),
     (0x1F56, Landmark::BreakSpaceRead, BASIC),
     (0x1F5C, Landmark::BreakShiftRead, BASIC),

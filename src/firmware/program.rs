@@ -36,6 +36,16 @@ pub fn put(memory: &mut Memory, program: &Program) {
     }
 }
 
+pub fn in_memory(memory: &Memory) -> Program {
+    let variables =
+        sysvars::between(memory, memory.word(VARS), memory.word(E_LINE).saturating_sub(1));
+    Program {
+        lines: sysvars::program(memory).to_vec(),
+        variables: variables.to_vec(),
+        ..Program::default()
+    }
+}
+
 /// Its lines alone. Nothing if it has none, or if a game has taken over the system variables.
 pub fn in_snapshot(snapshot: &Snapshot) -> Option<Program> {
     // A 128K's editor may have another bank paged in over the end of the program.

@@ -163,6 +163,17 @@ pub fn read_listing(
     zip::read_through(name, file, &wanted, detect::listing)
 }
 
+pub fn read_cheats(
+    name: &str,
+    file: impl Read + Seek,
+    member: Option<&str>,
+) -> Result<Parsed<Vec<Cheat>>> {
+    let wanted = Wanted { extensions: &[&["pok"]], description: "POK file", member };
+    zip::read_through(name, file, &wanted, |content| {
+        pok::read(&content.bytes()?).map(Parsed::clean)
+    })
+}
+
 /// Reads a ROM image, bare or zipped.
 pub fn read_rom(
     name: &str,

@@ -11,7 +11,10 @@ mod step;
 mod waiting;
 
 pub use launch::Launch;
+pub use opening::{Manner, apply_cheat};
 pub use parse::seconds;
+pub use recording::Recorded;
+pub use saving::save;
 pub use session::{Progress, Session};
 pub use source::Script;
 pub use waiting::StepFailed;

@@ -74,7 +74,7 @@ fn apply(emulator: &mut Emulator, media: Media) -> Result<Vec<String>> {
 }
 
 /// All of it or, with the reason, none.
-fn apply_cheat(emulator: &mut Emulator, cheat: &Cheat) -> Result<(), String> {
+pub fn apply_cheat(emulator: &mut Emulator, cheat: &Cheat) -> Result<(), String> {
     let command = |&Poke { bank, address, value }: &Poke| match (bank, value) {
         (Some(bank), _) if address >= PAGED_MEMORY && usize::from(bank) != BANKS_48K[2] => {
             Err("it is for a 128K".to_owned())

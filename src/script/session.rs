@@ -2,13 +2,14 @@
 //! `advance_script`, `run_frame`, and so on in turn.
 
 use std::io::Write;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::launch::Launch;
 use super::opening::{self, Manner};
-use super::recording::Recording;
+use super::recording::{Recorded, Recording};
 use super::saving::{self, Keeper};
 use super::source::{Next, Script};
 use super::step::{Button, Step, Time};
@@ -69,21 +70,36 @@ impl<W: Write> Session<W> {
         }
     }
 
+    #[cfg(test)]
+    pub fn script_mut(&mut self) -> &mut Script {
+        &mut self.script
+    }
+
     /// From now on SAVE writes files, with no `save` step.
     pub fn keep_saves(&mut self) {
         self.keeper = Some(Keeper::default());
     }
 
     /// Goes back for a user who is holding a key, and so cannot be holding what they were then.
-    pub fn rewind_by_hand(&mut self, frames: u64) {
-        let news = if self.emulator.rewind(frames) > 0 {
-            "Going back..."
-        } else {
-            "This is as far back as it goes"
-        };
+    /// Returns false if there is no further to go.
+    pub fn rewind_by_hand(&mut self, frames: u64) -> bool {
+        let has_moved = self.emulator.rewind(frames) > 0;
         self.emulator.apply(Command::LetGo);
         self.keeper.iter_mut().for_each(|keeper| _ = keeper.keep(self.emulator.saved()));
-        self.news = Some((news.to_owned(), self.emulator.machine().frame() + 1));
+        self.news = None;
+        has_moved
+    }
+
+    /// If the file cannot be used, nothing changes.
+    pub fn open(&mut self, path: &Path, manner: Manner) -> Result<()> {
+        opening::open(&mut self.emulator, path, manner)
+            .map(|is_snapshot| self.note_opening(is_snapshot))
+    }
+
+    pub fn start_recording(&mut self, path: &Path, recorded: Recorded) -> Result<()> {
+        self.stop_recording()?;
+        self.recording = Some(Recording::start(path, recorded)?);
+        Ok(())
     }
 
     pub fn news(&self) -> Option<&str> {
@@ -217,9 +233,7 @@ impl<W: Write> Session<W> {
             }
             Step::Regs => self.print(&format!("{}\n", machine.cpu.registers()))?,
             Step::Open(path) => {
-                let is_snapshot = opening::open(&mut self.emulator, &path, Manner::AsItStands)?;
-                self.note_opening(is_snapshot);
-                return Ok(Some(Wait::Start));
+                return self.open(&path, Manner::AsItStands).map(|()| Some(Wait::Start));
             }
             Step::Nmi => self.emulator.apply(Command::Nmi),
             Step::Reset => {
@@ -249,10 +263,7 @@ impl<W: Write> Session<W> {
                     ));
                 }
             }
-            Step::Record(path, recorded) => {
-                self.stop_recording()?;
-                self.recording = Some(Recording::start(&path, recorded)?);
-            }
+            Step::Record(path, recorded) => self.start_recording(&path, recorded)?,
             Step::StopRecording => self.stop_recording()?,
         }
         Ok(None)
@@ -262,7 +273,7 @@ impl<W: Write> Session<W> {
         buttons.iter().for_each(|button| self.emulator.apply(button.command(true)));
     }
 
-    fn stop_recording(&mut self) -> Result<()> {
+    pub fn stop_recording(&mut self) -> Result<()> {
         self.recording.take().map_or(Ok(()), |recording| recording.finish(&self.emulator))
     }
 

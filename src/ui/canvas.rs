@@ -2,7 +2,23 @@
 
 use std::ops::Range;
 
+use crate::basic::charset;
 use crate::firmware::rom;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Area {
+    pub left: usize,
+    pub top: usize,
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Area {
+    pub fn contains(&self, x: usize, y: usize) -> bool {
+        (self.left..self.left + self.width).contains(&x)
+            && (self.top..self.top + self.height).contains(&y)
+    }
+}
 
 #[derive(Default)]
 pub struct Canvas {
@@ -52,6 +68,29 @@ impl Canvas {
         }
         for y in rows {
             self.pixels.copy_within(first * self.width..(first + 1) * self.width, y * self.width);
+        }
+    }
+
+    pub fn fill(&mut self, area: Area, colour: u32) {
+        for y in clip(area.top as isize, area.height, self.height) {
+            self.pixels[y * self.width..][clip(area.left as isize, area.width, self.width)]
+                .fill(colour);
+        }
+    }
+
+    /// Takes a quarter off the brightness of `length` pixels of a row above `bottom`.
+    pub fn dim(&mut self, left: isize, y: isize, length: usize, bottom: usize) {
+        for y in clip(y, 1, bottom.min(self.height)) {
+            let pixels = &mut self.pixels[y * self.width..][clip(left, length, self.width)];
+            pixels.iter_mut().for_each(|pixel| *pixel -= *pixel >> 2 & 0x3F3F3F);
+        }
+    }
+
+    /// A character that the ROM's font lacks is a question mark.
+    pub fn text(&mut self, text: &str, left: usize, top: usize, scale: usize, colour: u32) {
+        for (column, character) in text.chars().enumerate() {
+            let code = charset::from_unicode(character).unwrap_or(b'?');
+            self.glyph(code, (left + 8 * column * scale) as isize, top as isize, scale, colour);
         }
     }
 

@@ -18,9 +18,9 @@ const STRESSED: u32 = 0xFFE14D;
 /// Stands for a star that is to be shown.
 const STAR: char = '∗';
 
-const SHIFTS: &str = "*Shift* CAPS  *Ctrl* SYMBOL  *Tab* extended";
+const HELP: &str = "*F1* menu   *Shift+F1* shows the keyboard";
 const LOAD_KEYS: &str = "*J*, *Alt+P*, *Alt+P*, *ENTER*";
-const STOPPING: &str = "*Esc* is BREAK   *F10* quits";
+const STOPPING: &str = "*Esc* is BREAK   *F1* menu   *F12* rewinds";
 
 /// What is between stars is stressed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,12 +49,12 @@ impl Hint {
             }
             (Activity::AwaitingLoad, _) => ["To load the tape, press".into(), LOAD_KEYS.into()],
             (Activity::Running, Some(game)) => [STOPPING.into(), game.controls.into()],
-            (_, Some(game)) => [typing(game.command) + " to play", game.controls.into()],
-            (Activity::AwaitingRun, None) => [typing("RUN") + " to start", SHIFTS.into()],
+            (_, Some(game)) => [typing(game.command) + "   *F1* menu", game.controls.into()],
+            (Activity::AwaitingRun, None) => [typing("RUN") + " to start", HELP.into()],
             (Activity::AtPrompt, None) if emulator.spells_keywords() => {
-                ["Spell keywords out, or use their keys".into(), SHIFTS.into()]
+                ["Spell keywords out, or use their keys".into(), HELP.into()]
             }
-            (Activity::AtPrompt | Activity::Running, None) => [STOPPING.into(), SHIFTS.into()],
+            (Activity::AtPrompt | Activity::Running, None) => [STOPPING.into(), HELP.into()],
         };
         Self(lines)
     }
@@ -120,7 +120,7 @@ mod tests {
     fn tetris_has_its_command_and_keeps_its_controls_in_view() {
         let mut spectrum = Spectrum::with_tetris();
         let controls = "O, P move   Q, S rotate   SPACE drops";
-        assert_eq!(hint(&spectrum), format!("Type RUN 30 and press ENTER to play\n{controls}"));
+        assert_eq!(hint(&spectrum), format!("Type RUN 30 and press ENTER   F1 menu\n{controls}"));
         spectrum.run("type RUN 30");
         assert!(hint(&spectrum).ends_with(controls) && !hint(&spectrum).contains("RUN"));
         spectrum.run("press caps+space; wait-for BREAK; wait 5");
@@ -149,8 +149,7 @@ mod tests {
     fn without_key_assist_it_gives_the_1982_keys() {
         let options = Options { key_assist: false, ..Options::default() };
         assert!(
-            hint(&Spectrum::loading(tetris_tape(), options))
-                .starts_with("Press R, 3, 0, ENTER to play")
+            hint(&Spectrum::loading(tetris_tape(), options)).starts_with("Press R, 3, 0, ENTER ")
         );
     }
 

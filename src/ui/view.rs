@@ -2,15 +2,34 @@
 
 use super::canvas::Canvas;
 use super::hint::Hint;
-use super::layout::Layout;
-use crate::machine::Picture;
+use super::keyboard;
+use super::layout::{Border, Layout};
+use super::panel::Panel;
+use crate::machine::{Keys, Picture};
 
 const BACKGROUND: u32 = 0x18181C;
+
+/// All that is shown besides the picture.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scene {
+    pub hint: Hint,
+    pub panel: Option<Panel>,
+    /// If the keyboard is shown, its keys that are down.
+    pub keyboard: Option<Keys>,
+    pub border: Border,
+    pub scanlines: bool,
+}
+
+impl Scene {
+    pub fn plain(hint: Hint) -> Self {
+        Self { hint, panel: None, keyboard: None, border: Border::Full, scanlines: false }
+    }
+}
 
 #[derive(Default)]
 pub struct View {
     canvas: Canvas,
-    drawn: Option<(Box<Picture>, Hint)>,
+    drawn: Option<(Box<Picture>, Scene)>,
 }
 
 impl View {
@@ -19,34 +38,44 @@ impl View {
     }
 
     /// Returns whether any pixel may have changed.
-    pub fn update(
-        &mut self,
-        (width, height): (usize, usize),
-        picture: &Picture,
-        hint: Hint,
-    ) -> bool {
+    pub fn update(&mut self, size: (usize, usize), picture: &Picture, scene: Scene) -> bool {
         let canvas = &mut self.canvas;
-        let layout = Layout::fitting(width, height);
-        let same_size = (width, height) == (canvas.width(), canvas.height());
-        let mut drawn = self.drawn.take().filter(|(_, old_hint)| same_size && *old_hint == hint);
+        let layout = Layout::fitting(size, scene.border, scene.keyboard.is_some());
+        let same_size = size == (canvas.width(), canvas.height());
+        let mut drawn = self.drawn.take().filter(|(_, old_scene)| same_size && *old_scene == scene);
         let is_new = drawn.is_none();
         if is_new {
-            canvas.clear(width, height, BACKGROUND);
-            hint.draw(canvas, layout.hint_top, layout.text_scale);
+            canvas.clear(size.0, size.1, BACKGROUND);
+            if let (Some((area, scale)), Some(held)) = (layout.keyboard, scene.keyboard) {
+                keyboard::draw(canvas, area, scale, held);
+            }
+            scene.hint.draw(canvas, layout.hint_top, layout.text_scale);
         }
-        let (old, _) = drawn.get_or_insert_with(|| (Picture::blank(), hint));
+        let (old, scene) = drawn.get_or_insert_with(|| (Picture::blank(), scene));
         let has_changed = is_new || **old != *picture;
         if has_changed {
-            for y in (0..Picture::HEIGHT).filter(|&y| is_new || !picture.has_same_line(old, y)) {
-                let top = layout.top + (y * layout.scale) as isize;
+            let ([columns, lines], scale) = (scene.border.crop(), layout.scale);
+            for (row, y) in
+                lines.enumerate().filter(|&(_, y)| is_new || !picture.has_same_line(old, y))
+            {
+                let top = layout.top + (row * scale) as isize;
                 canvas.stretch_line(
-                    &picture.line(y),
+                    &picture.line(y)[columns.clone()],
                     layout.left,
                     top,
-                    layout.scale,
-                    layout.hint_top,
+                    scale,
+                    layout.bottom,
                 );
+                if scene.scanlines && scale > 1 {
+                    canvas.dim(
+                        layout.left,
+                        top + scale as isize - 1,
+                        columns.len() * scale,
+                        layout.bottom,
+                    );
+                }
             }
+            scene.panel.iter().for_each(|panel| panel.draw(canvas, layout.room()));
             (**old).clone_from(picture);
         }
         self.drawn = drawn;
@@ -64,7 +93,11 @@ mod tests {
     use crate::ui::window_size;
 
     fn update(view: &mut View, spectrum: &Spectrum, size: (usize, usize)) -> bool {
-        view.update(size, spectrum.emulator().picture(), Hint::for_emulator(spectrum.emulator()))
+        view.update(
+            size,
+            spectrum.emulator().picture(),
+            Scene::plain(Hint::for_emulator(spectrum.emulator())),
+        )
     }
 
     fn drawn(spectrum: &Spectrum, size: (usize, usize)) -> Vec<u32> {
@@ -77,9 +110,9 @@ mod tests {
     fn each_pixel_is_an_exact_square_and_the_hint_is_below_them_all() {
         let mut spectrum = Spectrum::with_tetris();
         spectrum.run("type RUN 30; wait-for Score; wait 2s");
-        assert_eq!(window_size(3), (960, 760));
+        assert_eq!(window_size(3, Border::Full), (960, 760));
         for scale in [1, 3] {
-            let pixels = drawn(&spectrum, window_size(scale));
+            let pixels = drawn(&spectrum, window_size(scale, Border::Full));
             let (screen, below) = pixels.split_at(320 * 240 * scale * scale);
             for (y, row) in screen.chunks(320 * scale).enumerate() {
                 let line = spectrum.emulator().picture().line(y / scale);
@@ -87,6 +120,23 @@ mod tests {
             }
             assert!(below.iter().filter(|&&pixel| pixel != BACKGROUND).count() > 500);
         }
+    }
+
+    #[test]
+    fn with_no_border_and_scanlines_the_window_is_paper_with_every_third_row_dimmed() {
+        let spectrum = Spectrum::new();
+        let scene = Scene {
+            border: Border::None,
+            scanlines: true,
+            ..Scene::plain(Hint::for_emulator(spectrum.emulator()))
+        };
+        let mut view = View::default();
+        assert_eq!(window_size(3, Border::None), (768, 616));
+        view.update((768, 616), spectrum.emulator().picture(), scene);
+        assert_eq!(
+            [0, 1, 2, 3, 575, 576].map(|y| view.pixels()[y * 768 + 767]),
+            [0xD7D7D7, 0xD7D7D7, 0xA2A2A2, 0xD7D7D7, 0xA2A2A2, BACKGROUND]
+        );
     }
 
     #[test]
@@ -109,7 +159,7 @@ mod tests {
         fn a_window_of_any_size_shows_the_whole_paper_if_it_can(width in 1usize..1300, height in 1usize..900) {
             let mut spectrum = Spectrum::new();
             spectrum.run("type BORDER 1: PAPER 2: CLS: PAUSE 0; wait 20");
-            let scale = Layout::fitting(width, height).scale;
+            let scale = Layout::fitting((width, height), Border::Full, false).scale;
             let red = drawn(&spectrum, (width, height)).into_iter().filter(|&pixel| pixel == PALETTE[2]).count();
             // The lower screen has the border's colour.
             let is_whole = red == 256 * 176 * scale * scale;

@@ -60,3 +60,14 @@ fn a_conversion_that_cannot_be_made_says_why_and_writes_nothing() {
         (vec!["a.tap".into(), "old.z80".into()], b"kept".into())
     );
 }
+
+#[test]
+fn completions_and_the_manual_page_know_the_options() {
+    for kind in ["bash", "zsh", "fish", "man"] {
+        let text = Folder::new().run(&["generate", kind]).quiet().replace("\\-", "-");
+        assert!(text.contains("no-key-assist") && text.contains("convert"), "{kind}");
+    }
+    let [entry, types] =
+        ["desktop", "mime"].map(|kind| Folder::new().run(&["generate", kind]).quiet());
+    assert!(entry.contains("application/x-spectrum-tzx;") && types.contains("\"*.tzx\""));
+}

@@ -92,6 +92,20 @@ impl Desk {
         String::from_utf8(self.tool("xdotool", &words.split(' ').collect::<Vec<_>>())).unwrap()
     }
 
+    /// Puts text on the clipboard, for as long as the result is kept.
+    pub fn copy(&self, text: &str) -> Process {
+        self.folder.put("clipboard", text);
+        let mut xclip = Command::new("xclip");
+        xclip.args(["-quiet", "-selection", "clipboard"]).arg(self.folder.path("clipboard"));
+        let owner = Process::start(xclip.env("DISPLAY", &self.display).stderr(Stdio::null()));
+        eventually("the clipboard", || {
+            let mut xclip = Command::new("xclip");
+            xclip.args(["-o", "-selection", "clipboard"]).env("DISPLAY", &self.display);
+            (xclip.output().unwrap().stdout == text.as_bytes()).then_some(())
+        });
+        owner
+    }
+
     /// At xdotool's usual 12 ms a key.
     pub fn type_text(&self, text: &str) {
         self.tool("xdotool", &["type", "--delay", "12", &text.replace('\n', "\r")]);

@@ -3,6 +3,7 @@
 #![cfg(all(target_os = "linux", feature = "desktop"))]
 
 mod desk;
+mod menu;
 mod sound;
 #[path = "../support/mod.rs"]
 mod support;

@@ -54,6 +54,7 @@ impl Folder {
     pub fn command(&self, arguments: &[&str], steps: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_spectris"));
         command.current_dir(self.0.path()).env_remove("DISPLAY").args(arguments);
+        command.env("XDG_CONFIG_HOME", self.path("config")).env("XDG_DATA_HOME", self.path("data"));
         command
             .args(steps.split("; ").filter(|step| !step.is_empty()).flat_map(|step| ["-e", step]));
         command

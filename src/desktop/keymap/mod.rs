@@ -3,9 +3,11 @@
 
 use minifb::Key as HostKey;
 
+use crate::app::JoystickKind;
 use crate::basic::charset::{self, control};
-use crate::emulator::{Command, Source, Stroke};
+use crate::emulator::{Command, Emulator, Source, Stroke};
 use crate::machine::{Key, Keys, Switch};
+use crate::ui::Input;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HostEvent {
@@ -15,6 +17,9 @@ pub enum HostEvent {
     /// Follows its key's `Down`, if minifb has a name for the key.
     Character(char),
     FocusLost,
+    Mouse(Input),
+    #[cfg_attr(not(feature = "gamepad"), allow(dead_code))]
+    Gamepad(Switch, bool),
 }
 
 /// Stands for any key that minifb has no name for.
@@ -22,18 +27,56 @@ const NAMELESS: Source = Source::Host(HostKey::Unknown as u32);
 const SYMBOL_SHIFTS: [HostKey; 4] =
     [HostKey::LeftCtrl, HostKey::RightCtrl, HostKey::LeftAlt, HostKey::RightAlt];
 const DESKTOP_KEYS: [HostKey; 2] = [HostKey::LeftSuper, HostKey::RightSuper];
-const REWIND: HostKey = HostKey::F12;
+/// Plus a switch's bit, for the key that it presses.
+const JOYSTICK_KEYS: u32 = 0x1000;
 
 #[derive(Default)]
 pub struct Keymap {
     down: Vec<HostKey>,
-    /// While a program reads the joystick, the keys that work it do nothing else.
-    pub is_joystick_read: bool,
+    /// Keys that a menu has taken, whose repeats are not the Spectrum's either.
+    ignored: Vec<HostKey>,
+    joystick: JoystickKind,
+    /// While a program uses the joystick, the keys that work it do nothing else.
+    is_joystick_in_use: bool,
 }
 
 impl Keymap {
-    pub fn wants_rewind(&self) -> bool {
-        self.down.contains(&REWIND)
+    /// The other joysticks press keys, so there is no telling whether a program reads them.
+    pub fn aim_joystick(&mut self, kind: JoystickKind, emulator: &Emulator) {
+        self.joystick = kind;
+        self.is_joystick_in_use = match kind {
+            JoystickKind::Kempston => emulator.is_reading_joystick(),
+            _ => emulator.is_running_program(),
+        };
+    }
+
+    pub fn ignore_until_released(&mut self, event: HostEvent) {
+        if let HostEvent::Down(key) = event
+            && !self.ignored.contains(&key)
+        {
+            self.ignored.push(key);
+        }
+    }
+
+    fn work_joystick(&self, switch: Switch, is_closed: bool) -> Vec<Command> {
+        let source = Source::Host(JOYSTICK_KEYS + switch as u32);
+        // In the order of the switches' bits: right, left, down, up and fire.
+        let legends = match self.joystick {
+            _ if !is_closed => {
+                return vec![Command::Joystick(switch, false), Command::KeyUp(source)];
+            }
+            JoystickKind::Kempston => return vec![Command::Joystick(switch, true)],
+            JoystickKind::Sinclair => b"76890",
+            JoystickKind::Cursor => b"85670",
+        };
+        let key = Key::with_legend(legends[(switch as u8).trailing_zeros() as usize])
+            .filter(|_| self.is_joystick_in_use);
+        key.map(|key| Command::KeyDown(source, Stroke::keys(key))).into_iter().collect()
+    }
+
+    fn release(&self, key: HostKey) -> Vec<Command> {
+        let joystick = switch(key).map(|switch| self.work_joystick(switch, false));
+        joystick.into_iter().flatten().chain([Command::KeyUp(source(key))]).collect()
     }
 
     pub fn translate(&mut self, events: &[HostEvent]) -> Vec<Command> {
@@ -50,16 +93,20 @@ impl Keymap {
                     if !self.down.contains(&key) {
                         self.down.push(key);
                     }
-                    if self.is_desktop_shortcut(key) {
+                    if self.is_desktop_shortcut(key) || self.ignored.contains(&key) {
                         continue;
                     }
-                    commands.extend(switch(key).map(|switch| Command::Joystick(switch, true)));
-                    let stroke = stroke.filter(|_| !self.is_joystick_read || switch(key).is_none());
+                    commands.extend(
+                        switch(key).into_iter().flat_map(|switch| self.work_joystick(switch, true)),
+                    );
+                    let stroke =
+                        stroke.filter(|_| !self.is_joystick_in_use || switch(key).is_none());
                     commands.extend(stroke.map(|stroke| Command::KeyDown(source(key), stroke)));
                 }
                 HostEvent::Up(key) => {
                     self.down.retain(|&other| other != key);
-                    commands.extend(release(key));
+                    self.ignored.retain(|&other| other != key);
+                    commands.extend(self.release(key));
                 }
                 // The release of such a key is never reported, so it makes a tap.
                 HostEvent::Character(character) => {
@@ -70,8 +117,14 @@ impl Keymap {
                 }
                 // The releases will go to another window.
                 HostEvent::FocusLost => {
-                    commands.extend(self.down.drain(..).rev().flat_map(release));
+                    self.ignored.clear();
+                    let down = std::mem::take(&mut self.down);
+                    commands.extend(down.into_iter().rev().flat_map(|key| self.release(key)));
                 }
+                HostEvent::Gamepad(switch, is_closed) => {
+                    commands.extend(self.work_joystick(switch, is_closed))
+                }
+                HostEvent::Mouse(_) => {}
             }
         }
         commands
@@ -112,13 +165,6 @@ impl HostEvent {
 
 fn source(key: HostKey) -> Source {
     Source::Host(key as u32)
-}
-
-fn release(key: HostKey) -> impl Iterator<Item = Command> {
-    switch(key)
-        .map(|switch| Command::Joystick(switch, false))
-        .into_iter()
-        .chain([Command::KeyUp(source(key))])
 }
 
 /// None is a letter or a digit, whose places differ from one layout to another.

@@ -1,7 +1,7 @@
 //! Keeps a cpal stream open, on a thread of its own: opening a device can take any time.
 
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
@@ -21,8 +21,13 @@ const RETRY: Duration = Duration::from_secs(2);
 pub fn supervise() -> Receiver<Feed> {
     let (sender, feeds) = mpsc::channel();
     std::thread::spawn(move || {
-        let mut has_warned = false;
+        let (mut has_warned, mut last_failure) = (false, None);
         while let Err(error) = play_until_failure(&sender) {
+            // A busy host can upset a sound server for a moment, so one failure is no news.
+            let earlier: Option<Instant> = last_failure.replace(Instant::now());
+            if earlier.is_none_or(|earlier| earlier.elapsed() > 2 * RETRY) {
+                continue;
+            }
             if !std::mem::replace(&mut has_warned, true) {
                 console::warn(format_args!("playing without sound: {error:#}"));
             }

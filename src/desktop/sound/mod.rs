@@ -8,6 +8,7 @@ use std::sync::mpsc::Receiver;
 
 use feed::Feed;
 
+use crate::audio::Step;
 use crate::emulator::Emulator;
 
 pub struct Sound {
@@ -22,13 +23,14 @@ impl Sound {
     }
 
     /// Queues the frame just run.
-    pub fn play(&mut self, emulator: &Emulator, frames_per_second: f64) {
+    pub fn play(&mut self, emulator: &Emulator, frames_per_second: f64, loudness: f32) {
         if let Ok(feed) = self.feeds.try_recv() {
             self.feed = Some(feed);
         }
         if let Some(feed) = &mut self.feed {
+            let quieter = |step: &Step| Step { height: step.height * loudness, ..*step };
             feed.push(
-                emulator.sound(),
+                &emulator.sound().iter().map(quieter).collect::<Vec<_>>(),
                 emulator.machine().model().frame_length(),
                 frames_per_second,
             );

@@ -21,6 +21,7 @@ use crate::machine::{Keys, Machine, RAM_START};
 
 /// If the editor has not asked for a key in this many frames, something else has taken over.
 const EDITOR_ABSENCE: u64 = 250;
+const BACKLOG: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Event {
@@ -100,6 +101,11 @@ impl Keyboard {
 
     pub fn release(&mut self, source: Source, now: u64) {
         self.events.push_back((now, Event::Up(source)));
+    }
+
+    /// Whether more keys are waiting than a person could have typed.
+    pub fn has_backlog(&self) -> bool {
+        self.events.len() > BACKLOG
     }
 
     pub fn release_host_keys(&mut self) {

@@ -41,6 +41,11 @@ impl Stroke {
         Some(Self { keys, hides_shifts, code: Some(code), in_place: key.map(Keys::from) })
     }
 
+    /// A character that may have no key, such as a block graphic, which then only the editor gets.
+    pub fn character(code: u8) -> Self {
+        Self::typing(code, None).unwrap_or(Self { code: Some(code), ..Self::keys(Key::SPACE) })
+    }
+
     pub(super) fn is_shift(&self) -> bool {
         self.keys.main_key().is_none() && self.keys != Keys::EXTENDED_MODE
     }

@@ -1,9 +1,11 @@
-//! What `spectris info` says of a file.
+//! A file in words, for `spectris info` and the window.
 
 mod snapshot;
 mod tape;
 
 use std::path::Path;
+
+pub use tape::block_titles;
 
 use crate::formats::{Cheat, Media, Opened};
 

@@ -28,22 +28,38 @@ fn clock(t_states: u64) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
-pub fn blocks(tape: &Tape) -> Vec<String> {
-    let heard = heard_in_pulses(tape);
-    let (mut lines, mut time) = (Vec::new(), 0u64);
-    for (index, (block, extent)) in tape.blocks().iter().zip(tape.extents()).enumerate() {
+/// For each block: when it starts, what it is, and any more lines about it.
+fn described(tape: &Tape) -> impl Iterator<Item = (String, String, Vec<String>)> {
+    let mut time = 0u64;
+    let blocks = tape.blocks().iter().zip(tape.extents()).zip(heard_in_pulses(tape));
+    blocks.enumerate().map(move |(index, ((block, extent), heard))| {
         let (title, details) = match block {
-            Block::Sound(sound) => (self::sound(sound, extent.t_states), heard[index].clone()),
+            Block::Sound(sound) => (self::sound(sound, extent.t_states), heard),
             Block::Flow(flow) => self::flow(flow, index + 1),
             Block::Note(note) => self::note(note),
         };
-        lines.push(format!("{:>3} {:>6}  {title}", index + 1, clock(time)));
+        let start = clock(time);
+        time = time.saturating_add(extent.t_states);
+        (start, title, details)
+    })
+}
+
+pub fn blocks(tape: &Tape) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (number, (start, title, details)) in (1..).zip(described(tape)) {
+        lines.push(format!("{number:>3} {start:>6}  {title}"));
         let details = details.iter().flat_map(|detail| detail.split(['\r', '\n']));
         lines
             .extend(details.filter(|line| !line.is_empty()).map(|line| format!("{MARGIN} {line}")));
-        time = time.saturating_add(extent.t_states);
     }
     lines
+}
+
+/// When each block starts, and the most telling line about it.
+pub fn block_titles(tape: &Tape) -> Vec<(String, String)> {
+    described(tape)
+        .map(|(start, title, details)| (start, details.into_iter().next().unwrap_or(title)))
+        .collect()
 }
 
 /// For each block that is only pulses, what the ROM would make of it the first time through.

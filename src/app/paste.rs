@@ -1,0 +1,50 @@
+//! The clipboard's text, into the machine.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, ensure};
+
+use crate::basic::{charset, listing};
+use crate::emulator::{Command, Emulator, Source, Stroke};
+use crate::firmware::program;
+use crate::machine::Key;
+
+/// No PC key has this number.
+const PASTING: Source = Source::Host(u32::MAX - 1);
+/// More than a 48K could hold.
+const LONGEST: usize = 1 << 20;
+
+/// Returns a few words on what was done. If any of it cannot go in, none does.
+pub fn paste(text: &str, emulator: &mut Emulator) -> Result<String> {
+    ensure!(!text.is_empty(), "The clipboard has no text");
+    ensure!(text.len() <= LONGEST, "The clipboard has over {} MiB of text", LONGEST >> 20);
+    // Whole lines of a listing go in at once, just as the editor would have stored them.
+    if text.trim().contains(['\n', '\r'])
+        && listing::is_likely(text)
+        && emulator.is_at_empty_prompt()
+    {
+        let (pasted, _) =
+            listing::read(text).map_err(|mistakes| anyhow!("Not pasted: {mistakes}"))?;
+        let merged = program::in_memory(emulator.machine().memory()).merged_with(&pasted);
+        ensure!(
+            program::fits(emulator.machine().memory(), &merged),
+            "Not pasted: there is no room for it"
+        );
+        emulator.apply(Command::PasteProgram(Arc::new(merged)));
+        return Ok("Pasted the listing: type RUN or LIST".to_owned());
+    }
+    let stroke = |character| match character {
+        '\n' | '\r' => Ok(Stroke::keys(Key::ENTER)),
+        '\t' => Ok(Stroke::keys(Key::SPACE)),
+        _ => charset::from_unicode(character)
+            .map(Stroke::character)
+            .ok_or(anyhow!("Not pasted: a Spectrum has no {character:?}")),
+    };
+    let strokes =
+        text.replace("\r\n", "\n").chars().map(stroke).collect::<Result<Vec<Stroke>>>()?;
+    for &stroke in &strokes {
+        emulator.apply(Command::KeyDown(PASTING, stroke));
+        emulator.apply(Command::KeyUp(PASTING));
+    }
+    Ok(format!("Pasted {} characters", strokes.len()))
+}

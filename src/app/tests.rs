@@ -1,0 +1,321 @@
+//! The window's menus and actions, with no window.
+
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use super::*;
+use crate::emulator::{Emulator, Options};
+use crate::firmware::rom::AMSTRAD_48;
+use crate::machine::Model;
+use crate::script::{Progress, Script};
+use crate::ui::{Border, COMMANDS, Setting};
+
+const SIZE: (usize, usize) = (960, 760);
+const TETRIS: &[u8] = include_bytes!("../../tapes/tetris.tap");
+
+struct User {
+    folder: TempDir,
+    app: App,
+    session: Session<Vec<u8>>,
+}
+
+impl User {
+    fn new() -> Self {
+        let folder = TempDir::new().unwrap();
+        let home = Home::new(&folder.path().join(".config"), &folder.path().join(".data"));
+        let app = App::new(home, Settings::default(), Some(1.0), folder.path().to_owned());
+        let mut emulator = Emulator::new(Model::SPECTRUM_48K, AMSTRAD_48, Options::default());
+        emulator.keep_history();
+        let session = Session::new(emulator, Script::default(), 60.0, Vec::new());
+        let mut user = Self { folder, app, session };
+        user.run("wait 5");
+        user
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn put(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    /// Runs steps separated by a semicolon and a space.
+    #[track_caller]
+    fn run(&mut self, steps: &str) {
+        steps.split("; ").for_each(|step| self.session.script_mut().add_step(step).unwrap());
+        while self.session.advance_script(Duration::ZERO).unwrap() != Progress::Finished {
+            self.session.run_frame().unwrap();
+        }
+    }
+
+    fn keys(&mut self, keys: &str) -> Option<Request> {
+        self.app.perform(Action::for_keys(keys).unwrap(), &mut self.session)
+    }
+
+    /// Types into the menu, where a new line is ENTER and `<` is Backspace.
+    fn enter(&mut self, text: &str) -> Option<Request> {
+        let input = |character| match character {
+            '\n' => Input::Enter,
+            '<' => Input::Backspace,
+            other => Input::Character(other),
+        };
+        text.chars().map(|key| self.app.take(input(key), SIZE, &mut self.session)).last()?
+    }
+
+    fn labels(&self) -> Vec<&str> {
+        self.app.menus.last().unwrap().1.entries.iter().map(|entry| &entry.label[..]).collect()
+    }
+
+    fn notice(&self) -> &str {
+        &self.app.notice.as_ref().unwrap().0
+    }
+
+    fn peek(&self, address: u16) -> u8 {
+        self.session.emulator.machine().memory().byte(address)
+    }
+}
+
+#[test]
+fn fuses_keys_keep_their_meaning_and_no_two_entries_share_keys() {
+    let label = |keys| COMMANDS.iter().find(|row| row.2 == keys).unwrap().1;
+    assert_eq!(
+        ["F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "Pause"].map(label),
+        [
+            "Save snapshot...",
+            "Open...",
+            "Options...",
+            "Reset",
+            "Write tape...",
+            "Change tape...",
+            "Play or stop tape",
+            "Machine...",
+            "Exit",
+            "Full screen",
+            "Pause"
+        ]
+    );
+    for (action, _, keys) in &COMMANDS {
+        assert_eq!(Action::for_keys(keys).as_ref(), Some(action));
+    }
+}
+
+#[test]
+fn the_menu_stops_the_game_and_its_own_key_closes_it() {
+    let mut user = User::new();
+    user.keys("F1");
+    assert!(user.app.is_stopped());
+    user.keys("F1");
+    assert!(!user.app.is_stopped());
+    user.keys("F1");
+    assert_eq!(user.enter("exit\n"), Some(Request::Quit));
+}
+
+#[test]
+fn the_browser_goes_into_folders_filters_and_remembers() {
+    let mut user = User::new();
+    user.put("Games/Blocks.TAP", TETRIS);
+    user.put("Games/notes.txt", "");
+    user.put("Games/a.bas", "10 STOP");
+    user.keys("F3");
+    assert!(user.labels().starts_with(&["tetris.tap"]) && user.labels().ends_with(&["Games/"]));
+    user.enter("gam\n");
+    assert_eq!(user.labels(), ["../", "a.bas", "Blocks.TAP"]);
+    user.enter("blo\n");
+    assert_eq!((user.app.title().as_str(), user.app.has_menu()), ("Blocks.TAP - spectris", false));
+    user.run("type RUN 30; wait-for Score");
+    user.keys("F7");
+    assert_eq!(user.labels()[0], "Blocks.TAP");
+    assert!(!user.labels().contains(&"a.bas"));
+}
+
+#[test]
+fn a_bad_file_leaves_a_message_and_the_game_as_it_was() {
+    let mut user = User::new();
+    user.put("broken.tzx", "ZXTape!");
+    user.run("type 1 GO TO 1; type RUN");
+    let before = user.session.emulator.machine().clone();
+    user.keys("F3");
+    user.enter("broken\n");
+    assert!(user.notice().starts_with("broken.tzx: "), "{}", user.notice());
+    assert!(*user.session.emulator.machine() == before);
+    for (keys, message) in [("Shift+F7", "no tape"), ("F6", "not written"), ("Shift+F9", ".pok")] {
+        user.keys(keys);
+        assert!(user.notice().contains(message), "{}", user.notice());
+    }
+}
+
+#[test]
+fn the_tape_browser_lists_the_blocks_and_winds() {
+    let mut user = User::new();
+    user.put("two.tap", TETRIS.repeat(2));
+    user.keys("F3");
+    user.enter("two\n");
+    user.run("wait-for 0 OK");
+    user.keys("Shift+F7");
+    assert!(user.labels().len() == 4 && user.labels()[2].contains("tetris"), "{:?}", user.labels());
+    user.enter("4 \n");
+    assert_eq!(user.session.emulator.machine().deck().bookmark().route.block, 3);
+}
+
+#[test]
+fn a_pok_file_beside_the_game_is_offered_and_may_ask_for_a_value() {
+    let mut user = User::new();
+    user.put("game.tap", TETRIS);
+    user.put("GAME.POK", "NImmortal\nZ 8 40000 7 0\nNLives\nZ 8 40001 256 0\nY\n");
+    user.keys("F3");
+    user.enter("game.t\n");
+    assert!(user.notice().contains("cheats"));
+    user.run("wait-for 0 OK");
+    user.keys("Shift+F9");
+    assert_eq!(user.labels(), ["Immortal", "Lives"]);
+    user.enter("liv\n300\n");
+    assert!(user.notice().contains("0 to 255"));
+    user.enter("<\n");
+    assert_eq!([user.peek(40000), user.peek(40001)], [0, 30]);
+}
+
+#[test]
+fn each_game_has_its_own_quick_save() {
+    let mut user = User::new();
+    user.put("one.bas", "10 PRINT 1");
+    user.put("two.bas", "10 PRINT 2");
+    for (name, value) in [("one\n", 11), ("two\n", 22)] {
+        user.keys("F3");
+        user.enter(name);
+        user.keys("Shift+F3");
+        assert!(user.notice().contains("no quick save yet"));
+        user.run(&format!("wait 3s; poke 40000 {value}"));
+        user.keys("Shift+F2");
+    }
+    user.keys("F3");
+    user.enter("one\n");
+    user.keys("Shift+F3");
+    assert_eq!(user.peek(40000), 11);
+}
+
+#[test]
+fn a_snapshot_replaces_a_file_only_when_asked_twice_and_pictures_never_do() {
+    let mut user = User::new();
+    user.put("mine.szx", "old");
+    user.put("spectris-1.png", "old");
+    user.keys("F2");
+    user.enter(&("<".repeat(20) + "mine\n"));
+    assert_eq!(std::fs::read(user.path("mine.szx")).unwrap(), b"old");
+    user.enter("\n");
+    assert!(std::fs::read(user.path("mine.szx")).unwrap().starts_with(b"ZXST"));
+    user.keys("Shift+F4");
+    assert_eq!(user.notice(), "Saved as spectris-2.png");
+    for (keys, name, start) in
+        [("Shift+F5", "spectris-1.gif", b"GIF8"), ("Shift+F6", "spectris-1.wav", b"RIFF")]
+    {
+        user.keys(keys);
+        user.run("wait 5");
+        user.keys(keys);
+        assert_eq!(user.notice(), format!("Saved as {name}"));
+        assert!(std::fs::read(user.path(name)).unwrap().starts_with(start));
+    }
+}
+
+#[test]
+fn the_speed_steps_from_a_quarter_to_the_top_and_stays_there() {
+    let mut user = User::new();
+    (0..5).for_each(|_| _ = user.keys("Ctrl+PageDown"));
+    assert_eq!(user.notice(), "Speed 25%");
+    let speeds: Vec<_> = (0..8).map(|_| (user.keys("Ctrl+PageUp"), user.app.speed).1).collect();
+    assert_eq!((speeds[4], speeds[6], speeds[7]), (Some(4.0), None, None));
+    user.keys("Shift+Pause");
+    assert!(user.app.is_stopped() && user.app.take_owed_frame() && !user.app.take_owed_frame());
+}
+
+#[test]
+fn a_pasted_listing_joins_the_program_and_other_text_is_typed() {
+    let mut user = User::new();
+    user.run("type 5 LET t=0");
+    let lines: String = (1..=900).map(|line| format!("{line}0 let t=t+{line}\r\n")).collect();
+    user.app.paste(&lines, &mut user.session);
+    user.run("wait 2; type RUN; wait-for 0 OK; wait 5");
+    user.app.paste("print t;\"£▚\"\n", &mut user.session);
+    user.run("wait-for 405450£▚; type 10 INPUT LINE a$: PRINT LEN a$: STOP; type RUN");
+    user.app.paste(&("aab ".repeat(40) + "\n"), &mut user.session);
+    user.run("wait-for 160");
+    user.app.paste("print \"é\"\n", &mut user.session);
+    assert_eq!(user.notice(), "Not pasted: a Spectrum has no 'é'");
+}
+
+#[test]
+fn a_program_that_was_typed_and_not_saved_is_kept_at_exit() {
+    let mut user = User::new();
+    let kept = user.path(".data/unsaved/spectris.bas");
+    user.run("type 10 PRINT 1; type SAVE \"a\"; wait-for Start tape; press enter; wait-for 0 OK");
+    user.app.finish(&user.session).unwrap();
+    assert!(!kept.exists());
+    user.run("type 20 PRINT 2");
+    user.app.finish(&user.session).unwrap();
+    assert_eq!(std::fs::read_to_string(&kept).unwrap(), "10 PRINT 1\n20 PRINT 2\n");
+    assert_eq!(user.app.home.recent(), [kept]);
+}
+
+#[test]
+fn a_pasted_program_is_kept_at_exit_too() {
+    let mut user = User::new();
+    user.app.paste("10 PRINT 1\n20 PRINT 2\n", &mut user.session);
+    user.run("wait 5");
+    user.app.finish(&user.session).unwrap();
+    assert!(user.path(".data/unsaved/spectris.bas").exists());
+}
+
+#[test]
+fn a_reset_by_mistake_can_be_rewound() {
+    let mut user = User::new();
+    user.run("poke 40000 9; wait 6s");
+    user.keys("F5");
+    user.run("wait 3s");
+    assert_eq!(user.peek(40000), 0);
+    user.keys("F12");
+    assert_eq!(user.peek(40000), 9);
+}
+
+#[test]
+fn a_click_on_a_shift_and_then_a_key_types_its_symbol() {
+    let mut user = User::new();
+    user.keys("Shift+F1");
+    // P; then SYMBOL SHIFT and 3; the keys are 96 by 52, from 488 down.
+    for (x, y) in
+        [(900, 570), (810, 670), (900, 570), (240, 510), (810, 670), (900, 570), (900, 620)]
+    {
+        user.app.take(Input::Click(x, y), SIZE, &mut user.session);
+    }
+    user.run("wait-for 0 OK; expect 3");
+}
+
+#[test]
+fn a_changed_setting_is_written_and_the_users_comments_stay() {
+    let mut user = User::new();
+    let file = ".config/settings.toml";
+    user.put(file, "\u{FEFF}# Mine\r\nborder = \"FULL\" # wide\r\nfuture = 1\r\n");
+    user.keys("F4");
+    user.enter("border\n");
+    user.keys("Shift+F8");
+    let text = std::fs::read_to_string(user.path(file)).unwrap();
+    assert_eq!(text, "# Mine\nborder = \"small\" # wide\nfuture = 1\nmute = true\n");
+    let settings = user.app.home.settings.read().unwrap();
+    assert_eq!(settings, Settings { border: Border::Small, mute: true, ..Settings::default() });
+    assert_eq!(user.app.loudness(), 0.0);
+}
+
+#[test]
+fn a_broken_settings_file_is_reported_by_line_and_left_alone() {
+    let mut user = User::new();
+    for (text, message) in [
+        ("mute = true\n\nscale = 99\n", "settings.toml:3: scale must be a number from 1 to 16"),
+        ("mute = true\nborder = \n", "settings.toml:2: "),
+    ] {
+        user.put(".config/settings.toml", text);
+        user.app.perform(Action::Change(Setting::Volume), &mut user.session);
+        assert!(user.notice().starts_with(message), "{}", user.notice());
+        assert_eq!(std::fs::read_to_string(user.path(".config/settings.toml")).unwrap(), text);
+    }
+}
