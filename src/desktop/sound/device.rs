@@ -1,7 +1,9 @@
 //! Keeps a cpal stream open, on a thread of its own: opening a device can take any time.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
@@ -16,18 +18,22 @@ use crate::console;
 /// shorter one costs more CPU in wake-ups than the whole emulation does.
 const PERIOD: f64 = 0.0128;
 const RETRY: Duration = Duration::from_secs(2);
+/// A device that asks for sound within this long of an error is still there.
+const RECOVERY: Duration = Duration::from_millis(500);
+
+/// What a stream tells its supervisor.
+#[derive(Clone)]
+struct Report {
+    errors: SyncSender<cpal::Error>,
+    has_played: Arc<AtomicBool>,
+}
 
 /// Gives a feed for each device that it opens, and warns once if there is none.
 pub fn supervise() -> Receiver<Feed> {
     let (sender, feeds) = mpsc::channel();
     std::thread::spawn(move || {
-        let (mut has_warned, mut last_failure) = (false, None);
+        let mut has_warned = false;
         while let Err(error) = play_until_failure(&sender) {
-            // A busy host can upset a sound server for a moment, so one failure is no news.
-            let earlier: Option<Instant> = last_failure.replace(Instant::now());
-            if earlier.is_none_or(|earlier| earlier.elapsed() > 2 * RETRY) {
-                continue;
-            }
             if !std::mem::replace(&mut has_warned, true) {
                 console::warn(format_args!("playing without sound: {error:#}"));
             }
@@ -43,7 +49,8 @@ fn play_until_failure(feeds: &Sender<Feed>) -> Result<()> {
     let device = cpal::default_host().default_output_device().context("no sound device")?;
     let supported = device.default_output_config().context("no usable sound device")?;
     let mut config: StreamConfig = supported.into();
-    let (report, failures) = mpsc::sync_channel(1);
+    let (errors, failures) = mpsc::sync_channel(1);
+    let report = Report { errors, has_played: Arc::default() };
 
     // Left to choose, a sound server may buffer two seconds.
     config.buffer_size = BufferSize::Fixed((f64::from(config.sample_rate) * PERIOD) as u32);
@@ -56,14 +63,22 @@ fn play_until_failure(feeds: &Sender<Feed>) -> Result<()> {
     if feeds.send(feed).is_err() {
         return Ok(());
     }
-    Err(failures.recv()?).context("the sound device has gone")
+    loop {
+        // PulseAudio's ALSA plug-in often gives an error as it starts, and then plays.
+        let error = failures.recv()?;
+        report.has_played.store(false, Ordering::Relaxed);
+        std::thread::sleep(RECOVERY);
+        if !report.has_played.load(Ordering::Relaxed) {
+            return Err(error).context("the sound device has gone");
+        }
+    }
 }
 
 fn open(
     device: &Device,
     config: StreamConfig,
     format: SampleFormat,
-    report: &SyncSender<cpal::Error>,
+    report: &Report,
 ) -> Result<(Stream, Feed)> {
     let open = match format {
         SampleFormat::F32 => open_as::<f32>,
@@ -83,11 +98,12 @@ fn open(
 fn open_as<Sample: SizedSample + FromSample<f32>>(
     device: &Device,
     config: StreamConfig,
-    report: SyncSender<cpal::Error>,
+    Report { errors, has_played }: Report,
 ) -> Result<(Stream, Feed)> {
     let (feed, mut drain) = feed::connect(config.sample_rate);
     let channels = usize::from(config.channels).max(1);
     let fill = move |output: &mut [Sample], _: &cpal::OutputCallbackInfo| {
+        has_played.store(true, Ordering::Relaxed);
         for frame in output.chunks_mut(channels) {
             frame.fill(Sample::from_sample(drain.next_sample().clamp(-1.0, 1.0)));
         }
@@ -98,7 +114,7 @@ fn open_as<Sample: SizedSample + FromSample<f32>>(
             error.kind(),
             ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied
         ) {
-            let _ = report.try_send(error);
+            let _ = errors.try_send(error);
         }
     };
     Ok((device.build_output_stream(config, fill, on_error, None)?, feed))
