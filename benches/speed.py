@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs two workloads in Fuse and in spectris, in turn, and prints the ratios of their CPU times.
+"""Runs three workloads in Fuse and in spectris, in turn, and prints the ratios of their CPU times.
 
 Needs a release build, and Debian's fuse-emulator-sdl, zmakebas and pasmo.
 """
@@ -39,6 +39,13 @@ def redraw_tape(folder: Path) -> bytes:
     return loader + (folder / "code.tap").read_bytes()
 
 
+def music_tape(folder: Path) -> bytes:
+    subprocess.run(["pasmo", "--tap", ROOT / "benches/music.asm", "code.tap"], cwd=folder, check=True)
+    # 128 BASIC's printer is a serial one.
+    loader = basic_tape(folder, f'10 CLEAR 32767: LOAD "" CODE: RANDOMIZE USR 32768: FORMAT "p";9600: {FINISH}\n', 10)
+    return loader + (folder / "code.tap").read_bytes()
+
+
 def cpu_time(process: Popen[bytes]) -> float:
     usage = os.wait4(process.pid, 0)[2]
     return usage.ru_utime + usage.ru_stime
@@ -49,10 +56,10 @@ def frames_done(printed: Path) -> int | None:
     return int(rest) if done and rest.endswith("\n") else None
 
 
-def run_fuse(folder: Path) -> tuple[float, int | None]:
+def run_fuse(folder: Path, machine: str) -> tuple[float, int | None]:
     printed = folder / "printed.txt"
     printed.write_text("")
-    options = "--no-sound --speed 100000 --printer --zxprinter --textfile printed.txt --graphicsfile printed.pbm"
+    options = f"--machine {machine} --no-sound --speed 100000 --printer --zxprinter --textfile printed.txt --graphicsfile printed.pbm"
     environment = {**os.environ, "HOME": str(folder), "SDL_VIDEODRIVER": "dummy"}
     fuse = Popen(["fuse-sdl", *options.split(), "bench.tap"], cwd=folder, env=environment, stdout=DEVNULL, stderr=DEVNULL)
     deadline = time.monotonic() + 120
@@ -70,12 +77,12 @@ def run_spectris(folder: Path, program: Path, options: list[str]) -> tuple[float
     return seconds, frames_done(printed)
 
 
-def compare(folder: Path, program: Path, rounds: int) -> None:
+def compare(folder: Path, program: Path, machine: str, rounds: int) -> None:
     times: dict[str, list[float]] = {name: [] for name in ["Fuse", *WAYS]}
     frames: dict[str, int] = {}
     for _ in range(rounds):
         for name in times:
-            seconds, done = run_fuse(folder) if name == "Fuse" else run_spectris(folder, program, WAYS[name])
+            seconds, done = run_fuse(folder, machine) if name == "Fuse" else run_spectris(folder, program, ["-m", machine, *WAYS[name]])
             if done is None:
                 raise SystemExit(f"{name} did not finish the workload")
             times[name].append(seconds)
@@ -98,10 +105,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         shutil.copytree(ROOT / "roms", folder / ".spectrum-roms")
-        for title, make_tape in [("Tetris", tetris_tape), ("Contended redraw", redraw_tape)]:
+        for title, make_tape, machine in [("Tetris", tetris_tape, "48"), ("Contended redraw", redraw_tape, "48"), ("128K music", music_tape, "128")]:
             print(title)
             (folder / "bench.tap").write_bytes(make_tape(folder))
-            compare(folder, arguments.program.resolve(), arguments.rounds)
+            compare(folder, arguments.program.resolve(), machine, arguments.rounds)
 
 
 if __name__ == "__main__":

@@ -49,6 +49,7 @@ def halt2int(timings: str, options: list[str]) -> Check:
     return Check("halt2int.tap", ["wait-for 0 OK"], {f"Float: {timings} +HALT: {timings}": 1}, options, True)
 
 
+M128: list[str] = ["-m", "128"]
 CHECKS: list[Check] = [
     zex("zexdoc"),
     zex("zexall"),
@@ -74,12 +75,26 @@ CHECKS: list[Check] = [
         {r"\| +0 \|OK ": 5, r"\| +5\d \|OK ": 1, "signal: +2$": 1, "CPU bug": 2},
         from_screen=True,
     ),
+    Check("z80bltst.tap", ["wait-for 0 OK"], {r"\b(\w\w)=\1\b": 60, "=": 60}, M128, True),
+    Check(
+        "floatspy.tap",
+        ["wait 10s", "press t 1s", "wait-for Test completed"],
+        {"T_OFS: 25 ": 1, "TIME: 14368 ": 1, "Floating bus  OK  for ULA 128K": 1},
+        M128,
+        from_screen=True,
+    ),
+    Check("fusetest.tap", ["wait-for 0 OK"], {r"0x8000 \+ 0x94fc": 1, "type: 128K": 1, "passed": 12}, M128),
+    Check("aydetect.tap", ["wait 40s"], {"AY-3-891x": 1}, M128, True),
+    Check("p128.z80", [], {"1 REM": 1}, from_screen=True),
+    Check("pplus2.z80", [], {"1 REM": 1}, from_screen=True),
+    Check("exolon.rzx", ["wait-for-end", "regs"], {"PC=754C SP=680E": 1}),
+    Check("harddrivin.rzx", ["wait-for-end", "regs"], {"PC=D553 SP=FFF4": 1}),
 ]
 
 
 def fault(check: Check, folder: Path) -> str | None:
     steps = [*check.steps, "wait 1s", *(["text"] if check.from_screen else [])]
-    command = [SPECTRIS, folder / check.file, "--headless", "--timeout", "15000" if check.file.startswith("zex") else "1000", *check.options]
+    command = [SPECTRIS, folder / check.file, "--headless", "--timeout", "15000" if check.file.startswith(("zex", "exolon")) else "1000", *check.options]
     command += [] if check.from_screen else ["--transcript"]
     result = subprocess.run([*command, *(part for step in steps for part in ("-e", step))], capture_output=True, text=True)
     if result.returncode != 0:

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::settings::SETTINGS;
 use super::{App, browser};
 use crate::info;
+use crate::machine::Model;
 use crate::script::Session;
 use crate::ui::{Action, COMMANDS, Entry, MUTE_KEYS, Menu, Panel, Setting};
 
@@ -69,27 +70,24 @@ impl App {
                 Panel::list("Options", entries.into(), 0)
             }
             Menu::Machine => {
-                let model = emulator.machine().model();
-                let machines = [
-                    ("48K", false, false),
-                    ("48K, Issue 2", true, false),
-                    ("48K, late timings", false, true),
-                ];
-                let entries = machines.map(|(name, issue_2, late_timings)| {
-                    let is_this =
-                        (model.issue_2, model.has_late_timings()) == (issue_2, late_timings);
-                    Entry::new(
-                        name,
-                        if is_this { "now" } else { "" },
-                        Action::Machine { issue_2, late_timings },
-                    )
-                });
+                let variants = [(", Issue 2", true, false), (", late timings", false, true)].map(
+                    |(name, issue_2, is_late)| {
+                        (Model::SPECTRUM_48K.with_quirks(issue_2, is_late), name)
+                    },
+                );
+                let entries = Model::ALL.map(|model| (model, "")).into_iter().chain(variants).map(
+                    |(model, variant)| {
+                        let note = if model == *emulator.machine().model() { "now" } else { "" };
+                        Entry::new(
+                            format!("{}{variant}", model.hardware.name()),
+                            note,
+                            Action::Machine(model),
+                        )
+                    },
+                );
                 Panel::list(
                     "Reset as",
-                    entries
-                        .into_iter()
-                        .chain([Entry::new("No reset, but an NMI", "", Action::Nmi)])
-                        .collect(),
+                    entries.chain([Entry::new("No reset, but an NMI", "", Action::Nmi)]).collect(),
                     0,
                 )
             }

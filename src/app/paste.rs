@@ -30,6 +30,10 @@ pub fn paste(text: &str, emulator: &mut Emulator) -> Result<String> {
             program::fits(emulator.machine().memory(), &merged),
             "Not pasted: there is no room for it"
         );
+        ensure!(
+            !merged.uses_128_basic() || emulator.model_for(&merged).hardware.has_paging(),
+            "Not pasted: PLAY and SPECTRUM need a 128K"
+        );
         emulator.apply(Command::PasteProgram(Arc::new(merged)));
         return Ok("Pasted the listing: type RUN or LIST".to_owned());
     }

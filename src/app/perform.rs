@@ -10,8 +10,8 @@ use super::{App, Request};
 use crate::console;
 use crate::emulator::{Command, Transport};
 use crate::formats::Format;
-use crate::machine::{Keys, Model};
-use crate::script::{self, Manner, Recorded, Session};
+use crate::machine::Keys;
+use crate::script::{self, Manner, Session};
 use crate::ui::{Action, Menu};
 
 /// Beyond the last comes top speed.
@@ -115,13 +115,8 @@ impl App {
                 session.emulator.apply(Command::Reset);
                 "Reset: hold F12 to undo that".to_owned()
             }
-            Action::Machine { issue_2, late_timings } => {
-                let model = Model { issue_2, ..Model::SPECTRUM_48K };
-                session.emulator.apply(Command::ResetAs(if late_timings {
-                    model.with_late_timings()
-                } else {
-                    model
-                }));
+            Action::Machine(model) => {
+                session.emulator.apply(Command::ResetAs(model));
                 "Reset: hold F12 to undo that".to_owned()
             }
             Action::Nmi => {
@@ -164,24 +159,22 @@ impl App {
                 script::save(&session.emulator, &path, Format::Png)?;
                 saved_as(&path)
             }
-            Action::RecordGif | Action::RecordWav => match self.recording.take() {
-                Some(path) => session.stop_recording().map(|()| saved_as(&path))?,
-                None => {
-                    let (extension, recorded) = if action == Action::RecordGif {
-                        ("gif", Recorded::Pictures)
-                    } else {
-                        ("wav", Recorded::Sound)
-                    };
-                    let path = self.output_folder.join(self.free_name(extension));
-                    session.start_recording(&path, recorded)?;
-                    format!(
-                        "Recording {}; the same keys stop it",
-                        name(self.recording.insert(path))
-                    )
+            Action::Record(recorded) => {
+                match self.recording.take().filter(|_| session.is_recording()) {
+                    Some(path) => session.stop_recording().map(|()| saved_as(&path))?,
+                    None => {
+                        let path = self.output_folder.join(self.free_name(recorded.extension()));
+                        session.start_recording(&path, recorded)?;
+                        format!(
+                            "Recording {}; the same keys stop it",
+                            name(self.recording.insert(path))
+                        )
+                    }
                 }
-            },
+            }
             Action::Change(setting) => {
                 self.settings.change(setting);
+                session.stereo = self.settings.stereo;
                 if let Some((Menu::Options, _)) = self.menus.last() {
                     let fresh = self.panel_for(&Menu::Options, session)?;
                     self.menus

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use toml_edit::{Document, DocumentMut, Item, Value};
 
+use crate::audio::Stereo;
 use crate::files;
 use crate::ui::{Border, Setting};
 
@@ -19,12 +20,15 @@ const JOYSTICKS: [(JoystickKind, &str); 3] = [
     (JoystickKind::Sinclair, "sinclair"),
     (JoystickKind::Cursor, "cursor"),
 ];
+const STEREOS: [(Stereo, &str); 3] =
+    [(Stereo::Mono, "mono"), (Stereo::Abc, "abc"), (Stereo::Acb, "acb")];
 
 /// Each with its name in the file, and in the menu.
-pub const SETTINGS: [(Setting, &str, &str); 7] = [
+pub const SETTINGS: [(Setting, &str, &str); 8] = [
     (Setting::Joystick, "joystick", "Joystick"),
     (Setting::Volume, "volume", "Volume"),
     (Setting::Mute, "mute", "Mute"),
+    (Setting::Stereo, "stereo", "128K stereo"),
     (Setting::Border, "border", "Border"),
     (Setting::Scanlines, "scanlines", "Scanlines"),
     (Setting::Scale, "scale", "Scale (next time)"),
@@ -47,6 +51,7 @@ pub struct Settings {
     /// A percentage.
     pub volume: u8,
     pub mute: bool,
+    pub stereo: Stereo,
     pub joystick: JoystickKind,
     pub key_assist: bool,
 }
@@ -59,6 +64,7 @@ impl Default for Settings {
             scanlines: false,
             volume: 100,
             mute: false,
+            stereo: Stereo::Mono,
             joystick: JoystickKind::Kempston,
             key_assist: true,
         }
@@ -74,6 +80,7 @@ impl Settings {
             Setting::Joystick => JOYSTICKS[self.joystick as usize].1.into(),
             Setting::Scanlines => self.scanlines.into(),
             Setting::Mute => self.mute.into(),
+            Setting::Stereo => STEREOS[self.stereo as usize].1.into(),
             Setting::KeyAssist => self.key_assist.into(),
         }
     }
@@ -112,6 +119,7 @@ impl Settings {
             Setting::Joystick => self.joystick = choice(&JOYSTICKS, value)?,
             Setting::Scanlines => self.scanlines = truth()?,
             Setting::Mute => self.mute = truth()?,
+            Setting::Stereo => self.stereo = choice(&STEREOS, value)?,
             Setting::KeyAssist => self.key_assist = truth()?,
         }
         Ok(())
@@ -129,6 +137,7 @@ impl Settings {
             }
             Setting::Scanlines => self.scanlines ^= true,
             Setting::Mute => self.mute ^= true,
+            Setting::Stereo => self.stereo = STEREOS[(self.stereo as usize + 1) % STEREOS.len()].0,
             Setting::KeyAssist => self.key_assist ^= true,
         }
     }

@@ -27,7 +27,7 @@ impl User {
         let app = App::new(home, Settings::default(), Some(1.0), folder.path().to_owned());
         let mut emulator = Emulator::new(Model::SPECTRUM_48K, AMSTRAD_48, Options::default());
         emulator.keep_history();
-        let session = Session::new(emulator, Script::default(), 60.0, Vec::new());
+        let session = Session::new(emulator, Script::default(), None, Vec::new());
         let mut user = Self { folder, app, session };
         user.run("wait 5");
         user

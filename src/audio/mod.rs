@@ -1,9 +1,15 @@
-//! Timed changes of level, turned into band-limited samples.
+//! Timed changes of level and the AY sound chip, turned into band-limited samples.
 
+mod chip;
 mod kernel;
+mod mixer;
 mod synth;
+#[cfg(test)]
+mod tests;
+mod voices;
 
-pub use synth::Synth;
+pub use chip::{Chip, Counter, Envelope};
+pub use mixer::{Mixer, Stereo};
 
 /// A sudden change in the level of the sound. Steps from several sources simply add up.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,4 +18,23 @@ pub struct Step {
     pub time: u32,
     /// In units of full scale.
     pub height: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ChipWrite {
+    pub time: u32,
+    pub register: u8,
+    pub value: u8,
+}
+
+/// All that a frame has for the ear.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Sound {
+    /// In T-states.
+    pub length: u32,
+    /// The beeper and the tape.
+    pub steps: Vec<Step>,
+    /// As the frame began.
+    pub chip: Option<Chip>,
+    pub chip_writes: Vec<ChipWrite>,
 }

@@ -70,6 +70,7 @@ impl Synth {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::audio::tests::{amplitude, worst_alias};
 
     const CLOCK: u32 = 3_500_000;
     const FRAME: u32 = 70_000;
@@ -91,18 +92,6 @@ mod tests {
         samples
     }
 
-    /// The amplitude at `hertz` over the last second, under a Hann window.
-    fn amplitude(samples: &[f32], rate: u32, hertz: f64) -> f64 {
-        let (mut real, mut imaginary) = (0.0, 0.0);
-        for (index, &sample) in samples[samples.len() - rate as usize..].iter().enumerate() {
-            let turn = std::f64::consts::TAU * index as f64 / f64::from(rate);
-            let weighted = f64::from(sample) * (1.0 - turn.cos());
-            real += weighted * (turn * hertz).cos();
-            imaginary += weighted * (turn * hertz).sin();
-        }
-        2.0 * real.hypot(imaginary) / f64::from(rate)
-    }
-
     #[test]
     fn a_square_wave_keeps_its_harmonics_and_its_aliases_are_70_db_down() {
         for rate in [22_050, 44_100, 48_000] {
@@ -115,14 +104,7 @@ mod tests {
                 let exact = 1.0 / (harmonic * std::f64::consts::PI);
                 assert!((measured / exact - 1.0).abs() < 0.01, "{measured} at {rate}");
             }
-            let tone = amplitude(&samples, rate, pitch);
-            for hertz in (1..60).step_by(2).map(|harmonic| pitch * f64::from(harmonic)) {
-                let folded = (hertz - f64::from(rate) * (hertz / f64::from(rate)).round()).abs();
-                if folded != hertz {
-                    let decibels = 20.0 * (amplitude(&samples, rate, folded) / tone).log10();
-                    assert!(decibels < -70.0, "{hertz} Hz at {rate}: {decibels} dB");
-                }
-            }
+            assert!(worst_alias(&samples, rate, pitch) < -70.0, "{rate}");
         }
     }
 

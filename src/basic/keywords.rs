@@ -71,6 +71,11 @@ pub const CLEAR: u8 = 0xFD;
 pub const RETURN: u8 = 0xFE;
 pub const COPY: u8 = 0xFF;
 
+/// 128 BASIC gives up the last two user-defined graphics for these statements.
+pub const SPECTRUM: u8 = 0xA3;
+pub const PLAY: u8 = 0xA4;
+pub const STATEMENTS_128: [(u8, &str); 2] = [(SPECTRUM, "SPECTRUM"), (PLAY, "PLAY")];
+
 /// The keywords that can start an operand, with AT and TAB among them.
 pub const FUNCTIONS: RangeInclusive<u8> = FIRST_TOKEN..=BIN;
 /// The keywords that can start a statement.

@@ -1,11 +1,12 @@
 //! A program as a listing that gives the same bytes back. Each line is written as LIST shows it,
 //! read back, and written more literally if that changed it.
 
-use super::charset::control::{self, ENTER};
-use super::keywords::{self, BIN, FN, OR, REM};
+use super::charset::control;
+use super::keywords::{self, BIN, FN, OR, PLAY, REM, STATEMENTS_128};
 use super::notation::{self, Atom, UNCHECKED};
 use super::number::MARKER;
-use super::program::{LAST_LINE, NOT_A_LINE, Program};
+use super::program::{LAST_LINE, Program};
+use super::stored;
 use super::tokenise::{Names, hidden_for, tokenise};
 
 const BYTES_TO_A_ROW: usize = 24;
@@ -61,28 +62,18 @@ pub fn list(program: &Program) -> String {
 }
 
 /// The lines, by their lengths, and whatever follows that is not a line.
-fn split(mut rest: &[u8]) -> (Vec<Line<'_>>, &[u8]) {
-    let mut lines = Vec::new();
-    while let Some((&[high, low, length_low, length_high], after)) = rest.split_first_chunk() {
-        let (number, length) =
-            (u16::from_be_bytes([high, low]), u16::from_le_bytes([length_low, length_high]));
-        if number >= NOT_A_LINE {
-            break;
-        }
-        let whole = &after[..after.len().min(length.into())];
-        let body = whole.strip_suffix(&[ENTER]);
-        let is_regular = body.is_some() && whole.len() == usize::from(length);
-        let stored;
-        (stored, rest) = rest.split_at(4 + whole.len());
-        lines.push(Line {
-            number,
-            stored,
-            body: body.unwrap_or(whole),
-            is_regular,
+fn split(program: &[u8]) -> (Vec<Line<'_>>, &[u8]) {
+    let lines: Vec<Line> = stored::lines(program)
+        .map(|line| Line {
+            number: line.number,
+            stored: line.stored,
+            body: line.body(),
+            is_regular: line.is_regular(),
             form: Form::Checked,
-        });
-    }
-    (lines, rest)
+        })
+        .collect();
+    let length: usize = lines.iter().map(|line| line.stored.len()).sum();
+    (lines, &program[length..])
 }
 
 fn settle(lines: &mut [Line]) {
@@ -161,13 +152,16 @@ fn literal_text(bytes: &[u8]) -> String {
 }
 
 /// A line with the spaces that LIST gives it.
-fn shown(mut rest: &[u8]) -> String {
+pub fn shown(mut rest: &[u8]) -> String {
     let mut text = String::new();
     // The number that is being passed, and whether this is instead a name.
     let (mut number, mut in_name) = (Vec::new(), false);
     while let Some((&code, after)) = rest.split_first() {
         let mut length = 1;
-        match (code, keywords::name(code), after.first_chunk()) {
+        let starts_statement = text.is_empty() || text.ends_with(':') || text.ends_with("THEN ");
+        let name_128 =
+            STATEMENTS_128.into_iter().find(|&(token, _)| token == code && starts_statement);
+        match (code, keywords::name(code).or(name_128.map(|(_, name)| name)), after.first_chunk()) {
             (MARKER, _, Some(&hidden)) => {
                 if !number.is_empty() && hidden_for(&number) != Some(hidden) {
                     notation::write_hidden(hidden, &mut text);
@@ -195,7 +189,7 @@ fn shown(mut rest: &[u8]) -> String {
                     return format!("{text} {}", literal_text(after)).trim_end().to_owned();
                 }
                 if is_word
-                    && code >= FN
+                    && (code >= FN || code == PLAY)
                     && !name.ends_with('#')
                     && after.first().is_some_and(|&next| next != b':')
                 {

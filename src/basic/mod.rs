@@ -10,6 +10,7 @@ mod number;
 mod program;
 mod source;
 pub mod spelling;
+pub mod stored;
 #[cfg(test)]
 mod tests;
 mod tokenise;

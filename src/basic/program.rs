@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::keywords::{PLAY, SPECTRUM};
+use super::stored::{lines, statements};
 use crate::tape::{FileKind, Header, NAME_LENGTH, Tape, saved_block};
 
 /// The most, lines and variables together, that leaves a 48K room to be told to RUN.
@@ -31,17 +33,19 @@ impl Program {
 
     /// With `other`'s lines among its own, in place of any of the same number.
     pub fn merged_with(&self, other: &Self) -> Self {
-        let mut by_number = BTreeMap::new();
-        for mut rest in [&self.lines[..], &other.lines] {
-            while let [high, low, length_low, length_high, ..] = *rest {
-                let line;
-                (line, rest) = rest.split_at(
-                    rest.len().min(4 + usize::from(u16::from_le_bytes([length_low, length_high]))),
-                );
-                by_number.insert([high, low], line);
-            }
-        }
+        let by_number: BTreeMap<u16, &[u8]> = lines(&self.lines)
+            .chain(lines(&other.lines))
+            .map(|line| (line.number, line.stored))
+            .collect();
         Self { lines: by_number.into_values().flatten().copied().collect(), ..self.clone() }
+    }
+
+    pub fn uses_128_basic(&self) -> bool {
+        lines(&self.lines).flat_map(|line| statements(line.body())).any(|statement| match statement
+        {
+            [PLAY, next, ..] => *next == b'"' || next.is_ascii_alphabetic(),
+            other => other == [SPECTRUM],
+        })
     }
 
     /// What SAVE would write.

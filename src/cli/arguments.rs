@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Parser;
 
 use super::generate::Generated;
+use crate::audio::Stereo;
 use crate::basic::LAST_LINE;
 use crate::emulator::Options;
 use crate::machine::Model;
@@ -26,12 +27,13 @@ Steps:
   regs                  Print the registers
   open FILE             Change the tape, or open a snapshot, listing, screen or POK file
   tape play|stop        Work the deck; also `tape rewind` and `tape block N`
-  wait-for-end          Run until the tape has played out or stopped itself
+  wait-for-end          Run until the tape has played out or stopped itself, or the
+                        recording has ended
   reset                 Reset the machine
   nmi                   Trigger a non-maskable interrupt
   save FILE             The screen (.png .scr), the machine (.szx .z80 .sna),
                         the program (.bas), or what SAVE has written (.tap)
-  record FILE           Record sound (.wav) or pictures (.gif), until `record stop`
+  record FILE           Record sound (.wav), pictures (.gif) or play (.rzx), until `record stop`
 
 Examples:
   spectris tetris.tap
@@ -40,7 +42,7 @@ Examples:
 Exit status: 0 for success, 1 for a failed expect or check or a time-out, 2 for
 bad usage or a file that cannot be used.";
 
-/// A 48K ZX Spectrum. To play, run `spectris tetris.tap` and type RUN 30.
+/// A ZX Spectrum. To play, run `spectris tetris.tap` and type RUN 30.
 #[derive(Debug, Parser)]
 #[command(name = "spectris", version, after_help = STEPS, args_override_self = true, max_term_width = 100)]
 #[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
@@ -48,7 +50,7 @@ pub struct Arguments {
     #[command(subcommand)]
     pub subcommand: Option<Subcommand>,
 
-    /// A tape, snapshot, listing or screen, bare or zipped; tetris.tap is built in. With none, boot to BASIC
+    /// A tape, snapshot, recording, listing or screen, bare or zipped; tetris.tap is built in. With none, boot to BASIC
     pub file: Option<PathBuf>,
 
     /// RUN the program once it has loaded
@@ -71,9 +73,9 @@ pub struct Arguments {
     #[arg(long = "script", value_name = "FILE", help_heading = "Scripts")]
     pub scripts: Vec<PathBuf>,
 
-    /// Emulated seconds that a step may wait for something to happen
-    #[arg(long, value_name = "SECONDS", default_value = "120", value_parser = seconds, help_heading = "Scripts")]
-    pub timeout: f64,
+    /// Emulated seconds that a step may wait for something to happen [default: 120]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Scripts")]
+    pub timeout: Option<f64>,
 
     /// Copy what the program prints to standard output, and answer `scroll?`
     #[arg(long, help_heading = "Scripts")]
@@ -90,6 +92,14 @@ pub struct Arguments {
     /// Open no sound device
     #[arg(long, help_heading = "Window")]
     pub no_sound: bool,
+
+    /// Which Spectrum [default: 48, unless the file needs another]
+    #[arg(short, long, ignore_case = true, help_heading = "Machine")]
+    pub machine: Option<MachineName>,
+
+    /// The sound chip's channels from left to right, in the window and in `record` [default: mono]
+    #[arg(long, value_name = "ORDER", ignore_case = true, help_heading = "Machine")]
+    pub stereo: Option<StereoName>,
 
     /// Insert the tape, and leave LOAD "" to you
     #[arg(long, help_heading = "Machine")]
@@ -119,7 +129,7 @@ pub struct Arguments {
     #[arg(long, hide = true, requires = "headless")]
     pub draw_every_frame: bool,
 
-    /// Use this 16 KiB image in place of the built-in ROM
+    /// Use this 16 KiB image in place of the 48K's ROM
     #[arg(long, value_name = "FILE", help_heading = "Machine")]
     pub rom_48: Option<PathBuf>,
 }
@@ -128,7 +138,7 @@ pub struct Arguments {
 pub enum Subcommand {
     /// Print the BASIC in a tape or a snapshot
     List { file: PathBuf },
-    /// Describe a tape's blocks, a snapshot or a POK file
+    /// Describe a tape's blocks, a snapshot, a recording or a POK file
     Info { file: PathBuf },
     /// Write a file in another format, chosen by extension
     #[command(after_help = CONVERSIONS)]
@@ -152,14 +162,38 @@ A tape or a listing can become .tap, .tzx, .pzx, .csw, .wav or .bas.
 A snapshot can become .szx, .z80, .sna, .scr, .png or .bas.
 A screen can become .png, .scr or a tape.";
 
+/// In the order of `Model::ALL`.
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum MachineName {
+    #[value(name = "16", alias = "16k")]
+    Sixteen,
+    #[value(name = "48", alias = "48k")]
+    FortyEight,
+    #[value(name = "128", alias = "128k")]
+    OneTwentyEight,
+    #[value(alias = "+2")]
+    Plus2,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum StereoName {
+    Mono,
+    Abc,
+    Acb,
+}
+
 /// A multiple of the true speed; nothing means as fast as possible.
 #[derive(Clone, Copy, Debug)]
 pub struct Speed(pub Option<f64>);
 
 impl Arguments {
     pub fn model(&self) -> Model {
-        let model = Model { issue_2: self.issue2, ..Model::SPECTRUM_48K };
-        if self.late_timings { model.with_late_timings() } else { model }
+        let model = self.machine.map_or(Model::SPECTRUM_48K, |name| Model::ALL[name as usize]);
+        model.with_quirks(self.issue2, self.late_timings)
+    }
+
+    pub fn stereo(&self) -> Option<Stereo> {
+        self.stereo.map(|name| [Stereo::Mono, Stereo::Abc, Stereo::Acb][name as usize])
     }
 
     pub fn options(&self) -> Options {
@@ -169,6 +203,7 @@ impl Arguments {
             fast_load: !self.no_fastload,
             key_assist: !self.no_key_assist,
             transcript: self.transcript,
+            machine_is_chosen: self.machine.is_some(),
         }
     }
 }

@@ -40,7 +40,7 @@ fn programs_in(path: &Path) -> Result<Vec<Program>> {
         Media::Tape(tape) => Program::on_tape(&tape),
         Media::Snapshot(snapshot) => program::in_snapshot(&snapshot).into_iter().collect(),
         Media::Program(program) => vec![program],
-        Media::Screen(_) | Media::Cheats(_) => Vec::new(),
+        Media::Recording(_) | Media::Screen(_) | Media::Cheats(_) => Vec::new(),
     };
     ensure!(!programs.is_empty(), "{}: it holds no BASIC program", path.display());
     Ok(programs)

@@ -22,7 +22,7 @@ pub enum Generated {
 }
 
 /// WAV and BAS are left to the programs that usually have them.
-const EXTENSIONS: [&str; 7] = ["tap", "tzx", "pzx", "csw", "szx", "z80", "sna"];
+const EXTENSIONS: [&str; 8] = ["tap", "tzx", "pzx", "csw", "szx", "z80", "sna", "rzx"];
 
 pub fn write(generated: Generated, output: &mut Vec<u8>) -> Result<()> {
     let mut completions = |shell: Shell| {

@@ -60,6 +60,7 @@ fn run(matches: &ArgMatches) -> Result<ExitCode> {
         emulator.keep_history();
     }
     let mut session = Session::new(emulator, script, arguments.timeout, io::stdout());
+    session.stereo = arguments.stereo().unwrap_or_default();
     if let Some(file) = &arguments.file {
         session.launch(Launch::new(file, arguments.run, arguments.watch))?;
     }

@@ -24,6 +24,7 @@ impl Preferences {
             Default::default()
         });
         settings.scale = arguments.scale.unwrap_or(settings.scale);
+        settings.stereo = arguments.stereo().unwrap_or(settings.stereo);
         Ok(Self(App::new(home, settings, arguments.speed.0, std::env::current_dir()?)))
     }
 
@@ -42,6 +43,7 @@ impl Preferences {
                 })?;
         arguments.file.iter().for_each(|file| app.set_game(file));
         session.keep_saves();
+        session.stereo = app.settings.stereo;
         let played = desktop::play(session, &mut app, window, !arguments.no_sound);
         played.and(app.finish(session))
     }

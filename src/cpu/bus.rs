@@ -1,7 +1,5 @@
 //! What the CPU needs from the computer around it.
 
-use std::ops::Range;
-
 /// T-states of an opcode fetch.
 pub const FETCH: u32 = 4;
 /// T-states of any other memory access.
@@ -30,6 +28,13 @@ pub trait Bus {
     fn store(&mut self, address: u16, value: u8);
     /// The addresses for which it matters at which T-state they are used.
     fn timed(&self) -> &Pages;
+
+    /// Whether the CPU is to stop after this instruction, because the bus is not what it was.
+    fn must_pause(&self) -> bool {
+        false
+    }
+    /// LD R,A has moved R by this much.
+    fn note_refresh_skew(&mut self, _change: u8) {}
 
     /// A cycle that changes nothing: an opcode fetch, a read, or one idle T-state.
     fn hold(&mut self, address: u16, t_states: u32);
@@ -62,13 +67,14 @@ impl Pages {
     pub const NONE: Self = Self([false; 256]);
     pub const ALL: Self = Self([true; 256]);
 
-    pub const fn of(addresses: Range<u16>) -> Self {
-        let (mut pages, mut page) = (Self::NONE, addresses.start >> 8);
-        while page < addresses.end >> 8 {
-            pages.0[page as usize] = true;
+    /// With the pages from the address `first` to the address `last` as well.
+    pub const fn with(mut self, first: u16, last: u16) -> Self {
+        let mut page = first >> 8;
+        while page <= last >> 8 {
+            self.0[page as usize] = true;
             page += 1;
         }
-        pages
+        self
     }
 
     #[inline(always)]

@@ -111,6 +111,7 @@ fn write_special_register<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Ins
     let t_states = pins.step(core);
     pins.settle(this, pc, r, t_states);
     pins.follow_refresh(core);
+    pins.bus.note_refresh_skew(core.r.wrapping_sub(r));
 }
 
 /// LD (nn),IX and LD IX,(nn) leave MEMPTR at nn + 1.

@@ -18,7 +18,7 @@ use std::fmt;
 
 use z80::Z80;
 
-pub use bus::{AddressSet, Bus, LONGEST_INSTRUCTION, Pages, Pass};
+pub use bus::{AddressSet, Bus, FETCH, LONGEST_INSTRUCTION, Pages, Pass};
 pub use instruction::{Aftermath, HALT};
 use pins::Pins;
 use registers::Pair;
@@ -75,6 +75,23 @@ impl Cpu {
         self.core.borrow().pc
     }
 
+    pub fn r(&self) -> u8 {
+        self.core.borrow().r
+    }
+
+    pub fn is_halted(&self) -> bool {
+        self.core.borrow().halted
+    }
+
+    pub fn interrupts_are_enabled(&self) -> bool {
+        self.core.borrow().iff1
+    }
+
+    /// Lets an interrupt be accepted as if the last instruction had been an ordinary one.
+    pub fn forget_aftermath(&mut self) {
+        self.interlude.aftermath = Aftermath::Nothing;
+    }
+
     pub fn sp(&self) -> u16 {
         self.core.borrow().sp
     }
@@ -85,7 +102,7 @@ impl Cpu {
     pub fn run<B: Bus>(&mut self, bus: B, until: u32, stops: &AddressSet) -> bool {
         let core = self.core.get_mut();
         let mut pins = Pins::new(bus, core);
-        while pins.bus.now() < until {
+        while pins.bus.now() < until && !pins.bus.must_pause() {
             if core.halted {
                 self.interlude = Interlude::default();
                 interrupts::wait_halted(core, &mut pins.bus, until);

@@ -131,7 +131,7 @@ impl Clock {
             session.advance_script(Duration::ZERO)?;
             session.run_frame()?;
             if let Some(sound) = self.sound.as_mut().filter(|_| is_audible && !at_top_speed) {
-                sound.play(&session.emulator, frames_per_second, loudness);
+                sound.play(session.emulator.sound(), frames_per_second, session.stereo, loudness);
             }
         }
         Ok(true)

@@ -1,34 +1,53 @@
 //! What happens at each of the ROM's landmarks.
 
-use super::Emulator;
-use super::keyboard::Reader;
+use super::{Emulator, State};
 use crate::basic::charset::control::ENTER;
 use crate::firmware::editor::{self, Asker};
 use crate::firmware::landmarks::Landmark;
+use crate::firmware::screen_editor::Place;
 use crate::firmware::sysvars::{KEY_WAITING, LAST_K};
 use crate::firmware::{saver, taps};
-use crate::machine::Keys;
+use crate::machine::{Keys, Machine};
 
 impl Emulator {
     /// Does what `landmark` calls for, and then executes the instruction there.
     pub(super) fn pass(&mut self, landmark: Landmark) {
+        self.follow_printing(landmark);
+        if self.state.playback.is_some() {
+            return self.counted(Machine::execute);
+        }
         let true_keys = self.state.machine.keys();
         if let Some(keys) = self.remembered_keys(landmark) {
             // For this one instruction only, so that the interrupt never sees them.
             self.state.machine.set_keys(keys);
-            self.state.machine.step(&mut self.outputs);
-            self.state.machine.set_keys(true_keys);
-            return;
+            self.counted(Machine::execute);
+            return self.state.machine.set_keys(true_keys);
         }
         match landmark {
             Landmark::LineStored => self.state.is_edited = true,
             Landmark::SaveEnd => self.state.is_edited = false,
             _ => {}
         }
+        let registers = |emulator: &Self| {
+            emulator.recorder.as_ref().map(|_| emulator.machine().cpu.registers())
+        };
+        let before = registers(self);
         self.follow_keyboard(landmark);
         self.follow_tape(landmark);
-        self.follow_printing(landmark);
-        self.state.machine.step(&mut self.outputs);
+        if self.state.machine.memory_mut().take_was_poked() || registers(self) != before {
+            self.break_off_recording();
+        }
+        self.counted(Machine::execute);
+    }
+
+    /// `place` is where a 128K's own editor is asking.
+    fn serve_editor(&mut self, place: Option<Place>) {
+        let State { machine, keyboard, loading, starting, .. } = &mut self.state;
+        keyboard.typist.place = place;
+        starting.at_prompt(&mut loading.stage, machine, &mut keyboard.typist);
+        keyboard.serve_editor(machine);
+        // Its loop is two instructions long, and nothing can get it out until the next interrupt.
+        self.is_idle = place.is_some() && keyboard.editor_is_idle() && machine.is_inside_frame();
     }
 
     fn remembered_keys(&mut self, landmark: Landmark) -> Option<Keys> {
@@ -49,13 +68,7 @@ impl Emulator {
         let key_waiting = KEY_WAITING.is_set(machine.memory());
         match landmark {
             Landmark::KeyWanted => match editor::asker(machine) {
-                Asker::Editor => {
-                    let stage = &mut self.state.loading.stage;
-                    if let Some(command) = self.state.starting.at_prompt(stage, machine) {
-                        keyboard.typist.enter_line(machine.memory(), command.as_bytes());
-                    }
-                    keyboard.serve_editor(machine);
-                }
+                Asker::Editor => self.serve_editor(None),
                 _ if key_waiting => {
                     keyboard.taps.forget();
                     keyboard.note_reading();
@@ -65,6 +78,12 @@ impl Emulator {
                 }
                 _ => {}
             },
+            Landmark::ScreenKeyWanted => {
+                let place = Place::of(machine.memory());
+                self.serve_editor(Some(place));
+            }
+            Landmark::ReportKeyWanted => self.serve_editor(Some(Place::Report)),
+            Landmark::LineRejected => keyboard.typist.is_rejected = true,
             Landmark::LineEntered if !editor::line_goes_to_main_loop(machine) => {
                 keyboard.hand_to_program(now);
             }
@@ -107,14 +126,17 @@ impl Emulator {
     fn follow_printing(&mut self, landmark: Landmark) {
         let Some(transcript) = &mut self.transcript else { return };
         match landmark {
-            Landmark::Print => transcript.print(&self.state.machine),
+            Landmark::Print | Landmark::SerialPrint => {
+                transcript.print(&self.state.machine, landmark == Landmark::SerialPrint)
+            }
             Landmark::ClearScreen => transcript.end_line(),
             Landmark::Report => {
                 transcript.end_line();
                 transcript.set_muted(true);
             }
             Landmark::MessageStart | Landmark::LoadCommand => transcript.set_muted(true),
-            Landmark::KeyWanted if self.state.keyboard.reader() == Reader::Editor => {
+            Landmark::ScreenKeyWanted | Landmark::ReportKeyWanted => transcript.set_muted(true),
+            Landmark::KeyWanted if editor::asker(&self.state.machine) == Asker::Editor => {
                 transcript.set_muted(true);
             }
             Landmark::MessageEnd | Landmark::CommandStart => transcript.set_muted(false),

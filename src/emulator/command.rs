@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::keyboard::{Source, Stroke};
 use crate::basic::Program;
+use crate::formats::Rzx;
 use crate::machine::{Model, Snapshot, Switch};
 use crate::tape::Tape;
 
@@ -22,6 +23,12 @@ pub enum Command {
         address: u16,
         bytes: Vec<u8>,
     },
+    /// Whether or not the bank is paged in.
+    PokeBank {
+        bank: usize,
+        address: u16,
+        value: u8,
+    },
     /// Puts a tape in the deck and, if auto-load is on and the prompt is free, loads it.
     OpenTape(Arc<Tape>),
     Tape(Transport),
@@ -31,11 +38,17 @@ pub enum Command {
     PasteProgram(Arc<Program>),
     /// Types RUN, with this line, once what was just opened has loaded and come to the prompt.
     RunWhenLoaded(Option<u16>),
-    /// It must be whole, and of a 48K.
+    /// It must be whole, and of a machine that we have. So must any in a recording.
     OpenSnapshot(Arc<Snapshot>),
+    Play(Arc<Rzx>),
+    /// Stops a recording that is playing, as any key does.
+    TakeOver,
     Nmi,
     /// Resets the machine and rewinds the tape.
     Reset,
+    /// The same, but as the machine that the user chose, whatever a file has asked for since.
+    ResetAfresh,
+    /// The user chooses a machine.
     ResetAs(Model),
 }
 

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 
 use super::{Command, Emulator, State};
 use crate::firmware::transcript::Transcript;
+use crate::machine::KeptMachine;
 
 /// A state is kept each second for six minutes, and each minute for an hour. The hour is there
 /// because loading a tape at top speed uses up minutes in a moment.
@@ -12,7 +13,7 @@ const SPACINGS: [(u64, u64); 2] = [(50, 6 * 3000), (3000, 60 * 3000)];
 
 #[derive(Clone)]
 struct Moment {
-    state: State,
+    state: State<KeptMachine>,
     transcript: Option<Transcript>,
 }
 
@@ -20,17 +21,22 @@ impl Moment {
     fn frame(&self) -> u64 {
         self.state.machine.frame()
     }
+
+    fn clock(&self) -> u64 {
+        self.state.machine.clock()
+    }
 }
 
 pub struct History {
     /// Oldest first, and never empty. Each is from before the commands of its frame.
     moments: VecDeque<Moment>,
+    /// Each with the clock at which it was given.
     commands: VecDeque<(u64, Command)>,
 }
 
 impl History {
-    pub(super) fn note(&mut self, frame: u64, command: &Command) {
-        self.commands.push_back((frame, command.clone()));
+    pub(super) fn note(&mut self, clock: u64, command: &Command) {
+        self.commands.push_back((clock, command.clone()));
     }
 
     fn add(&mut self, moment: Moment) {
@@ -42,8 +48,8 @@ impl History {
             };
             SPACINGS.into_iter().any(is_due)
         });
-        let oldest = self.moments.front().map_or(now, Moment::frame);
-        self.commands.drain(..self.commands.partition_point(|&(frame, _)| frame < oldest));
+        let oldest = self.moments.front().map_or(0, Moment::clock);
+        self.commands.drain(..self.commands.partition_point(|&(clock, _)| clock < oldest));
     }
 }
 
@@ -54,7 +60,9 @@ impl Emulator {
     }
 
     fn moment(&self) -> Moment {
-        Moment { state: self.state.clone(), transcript: self.transcript.clone() }
+        let last = self.history.as_ref().and_then(|history| history.moments.back());
+        let machine = self.machine().keep(last.map(|last| &last.state.machine));
+        Moment { state: self.state.with_machine(machine), transcript: self.transcript.clone() }
     }
 
     /// To be called at the end of each frame.
@@ -79,18 +87,23 @@ impl Emulator {
         }
         history.moments.truncate(history.moments.partition_point(|moment| moment.frame() < target));
         let start = history.moments[history.moments.len() - 1].clone();
-        let first = history.commands.partition_point(|&(frame, _)| frame < start.frame());
+        let first = history.commands.partition_point(|&(clock, _)| clock < start.clock());
         let mut commands = history.commands.split_off(first).into_iter().peekable();
 
-        (self.state, self.transcript) = (start.state, start.transcript);
+        self.break_off_recording();
+        let recorder = self.recorder.take();
+        self.state = start.state.with_machine(start.state.machine.bring_back());
+        self.transcript = start.transcript;
+        self.outputs.video.start_again();
         while self.machine().frame() < target {
             while let Some((_, command)) =
-                commands.next_if(|&(frame, _)| frame == self.machine().frame())
+                commands.next_if(|&(clock, _)| clock <= self.machine().clock())
             {
                 self.apply(command);
             }
-            self.run_frame();
+            self.run_until(commands.peek().map_or(u64::MAX, |&(clock, _)| clock));
         }
+        self.recorder = recorder;
         // All this has been said once.
         self.transcript.iter_mut().for_each(|transcript| _ = transcript.take());
         self.notices.clear();
@@ -136,7 +149,10 @@ mod tests {
     fn it_reaches_back_an_hour_with_a_bounded_number_of_states() {
         let mut emulator = emulator(Options::default());
         // Halted, so that frames cost next to nothing.
-        emulator.state.machine = crate::machine::Machine::new(Model::SPECTRUM_48K, &[0x76; _]);
+        emulator.state.machine = crate::machine::Machine::new(
+            Model::SPECTRUM_48K,
+            crate::machine::Roms { basic: &[0x76; _], editor: None },
+        );
         (0..200_000).for_each(|_| emulator.run_frame());
         assert!(emulator.history.as_ref().unwrap().moments.len() <= 421);
         assert_eq!(emulator.rewind(170_000), 170_000);

@@ -7,6 +7,11 @@ mod history;
 mod keyboard;
 mod loading;
 mod motor;
+mod needs;
+mod perform;
+mod playback;
+mod recorder;
+mod running;
 mod saved;
 mod starting;
 #[cfg(test)]
@@ -19,18 +24,21 @@ pub use forecast::Forecast;
 use history::History;
 use keyboard::{Keyboard, Reader};
 pub use keyboard::{Source, Stroke};
-use loading::{LOAD_CODE, Loading, Stage};
+use loading::{Loading, Stage};
+pub use playback::Ending;
+use playback::Playback;
+use recorder::Recorder;
 pub use saved::Saved;
 use starting::Starting;
 
-use crate::audio::Step;
+use crate::audio::Sound;
 use crate::basic::Program;
 use crate::basic::spelling::Purpose;
-use crate::cpu::AddressSet;
 use crate::firmware::landmarks::{Landmark, Landmarks};
+use crate::firmware::screen_editor::Place;
 use crate::firmware::transcript::Transcript;
-use crate::firmware::{editor, program, saver};
-use crate::machine::{Machine, Model, Outputs, Picture, Rom, Stop};
+use crate::firmware::{editor, program, rom, saver};
+use crate::machine::{Machine, Model, Outputs, Picture, Rom};
 use crate::tape::Tape;
 
 #[derive(Clone, Copy, Debug)]
@@ -42,11 +50,20 @@ pub struct Options {
     pub fast_load: bool,
     pub key_assist: bool,
     pub transcript: bool,
+    /// The user asked for this machine, so a tape cannot ask for another.
+    pub machine_is_chosen: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { auto_load: true, traps: true, fast_load: true, key_assist: true, transcript: false }
+        Self {
+            auto_load: true,
+            traps: true,
+            fast_load: true,
+            key_assist: true,
+            transcript: false,
+            machine_is_chosen: false,
+        }
     }
 }
 
@@ -58,6 +75,9 @@ pub enum Activity {
     Loading {
         percent: usize,
     },
+    Playing {
+        percent: usize,
+    },
     /// A program has loaded, and has not been run.
     AwaitingRun,
     AtPrompt,
@@ -66,118 +86,87 @@ pub enum Activity {
 
 /// Everything that decides the future.
 #[derive(Clone, Debug, PartialEq)]
-struct State {
-    machine: Machine,
+struct State<M = Machine> {
+    machine: M,
     keyboard: Keyboard,
     loading: Loading,
     starting: Starting,
-    /// What the user asked for. A snapshot may ask for more, until the next reset.
+    playback: Option<Playback>,
+    ending: Option<Ending>,
+    /// What the user asked for, or the default. A file may ask for another.
     model: Model,
+    model_is_chosen: bool,
     /// A line has been typed since the program was last saved or replaced.
     is_edited: bool,
+    /// This frame's keys have been set.
+    is_in_frame: bool,
+}
+
+impl<M> State<M> {
+    fn with_machine<Other>(&self, machine: Other) -> State<Other> {
+        State {
+            machine,
+            keyboard: self.keyboard.clone(),
+            loading: self.loading.clone(),
+            starting: self.starting.clone(),
+            playback: self.playback.clone(),
+            ending: self.ending.clone(),
+            model: self.model,
+            model_is_chosen: self.model_is_chosen,
+            is_edited: self.is_edited,
+            is_in_frame: self.is_in_frame,
+        }
+    }
 }
 
 pub struct Emulator {
     state: State,
     options: Options,
-    landmarks: Landmarks,
-    stops: Arc<AddressSet>,
+    rom_48: Arc<Rom>,
+    /// For each of `Model::ALL`.
+    landmarks: [Arc<Landmarks>; Model::ALL.len()],
+    /// No landmark can matter for the rest of the frame.
+    is_idle: bool,
     outputs: Outputs,
     transcript: Option<Transcript>,
     notices: Vec<String>,
     history: Option<History>,
+    recorder: Option<Recorder>,
 }
 
 impl Emulator {
-    pub fn new(model: Model, rom: &Rom, options: Options) -> Self {
-        let landmarks = Landmarks::of(rom);
+    pub fn new(model: Model, rom_48: &Rom, options: Options) -> Self {
         let state = State {
-            machine: Machine::new(model, rom),
-            keyboard: Keyboard::new(options.key_assist, first_reader(&landmarks), 0),
+            machine: Machine::new(model, rom::images(model.hardware, rom_48)),
+            keyboard: Keyboard::new(options.key_assist, Reader::Program, 0),
             loading: Loading::default(),
             starting: Starting::default(),
+            playback: None,
+            ending: None,
             model,
+            model_is_chosen: options.machine_is_chosen,
             is_edited: false,
+            is_in_frame: false,
         };
-        Self {
+        let mut emulator = Self {
             state,
             options,
-            stops: AddressSet::of(landmarks.addresses()).into(),
-            landmarks,
+            rom_48: Arc::new(*rom_48),
+            landmarks: Model::ALL.map(|model| Arc::new(Landmarks::of(model.hardware, rom_48))),
+            is_idle: false,
             outputs: Outputs::default(),
             transcript: options.transcript.then(Transcript::default),
             notices: Vec::new(),
             history: None,
-        }
+            recorder: None,
+        };
+        emulator.reset(model);
+        emulator
     }
 
-    /// Commands take effect between frames.
-    pub fn apply(&mut self, command: Command) {
-        if let Some(history) = &mut self.history {
-            history.note(self.state.machine.frame(), &command);
-        }
-        self.perform(command);
-    }
-
-    fn perform(&mut self, command: Command) {
-        let State { machine, keyboard, loading, starting, model, is_edited } = &mut self.state;
-        let now = machine.frame();
-        match command {
-            Command::KeyDown(source, stroke) => keyboard.press(source, stroke, now),
-            Command::KeyUp(source) => keyboard.release(source, now),
-            Command::Joystick(switch, is_closed) => machine.joystick_mut().set(switch, is_closed),
-            Command::LetGo => {
-                machine.joystick_mut().centre();
-                keyboard.release_host_keys();
-            }
-            Command::EnterLine(text) => keyboard.typist.enter_line(machine.memory(), &text),
-            Command::Poke { address, bytes } => machine.memory_mut().set_bytes(address, &bytes),
-            Command::OpenTape(tape) => self.open_tape(tape),
-            Command::Tape(transport) => {
-                loading.work_deck(transport, machine.deck_mut(&mut self.outputs))
-            }
-            Command::OpenProgram(program) => self.open_program(program),
-            Command::PasteProgram(program) => {
-                self.open_program(program);
-                self.state.is_edited = true;
-            }
-            Command::RunWhenLoaded(line) => starting.run_when_loaded(line, loading.stage, now),
-            Command::OpenSnapshot(snapshot) => {
-                (*starting, *is_edited) = (Starting::default(), false);
-                loading.start_afresh(machine.deck_mut(&mut self.outputs));
-                machine.restore(*model, &snapshot, &mut self.outputs);
-                loading.motor.follow(machine.deck());
-                keyboard.reset(Reader::Program, now);
-                if let Some(transcript) = &mut self.transcript {
-                    transcript.end_line();
-                    transcript.set_muted(false);
-                }
-            }
-            Command::Nmi => machine.trigger_nmi(),
-            Command::ResetAs(new) => {
-                *model = new;
-                self.perform(Command::Reset);
-            }
-            Command::Reset => {
-                (*starting, *is_edited) = (Starting::default(), false);
-                machine.reset(*model);
-                keyboard.reset(first_reader(&self.landmarks), now);
-                loading.reset(machine.deck_mut(&mut self.outputs));
-            }
-        }
-    }
-
-    pub fn run_frame(&mut self) {
-        self.outputs.sound.clear();
-        self.state.keyboard.start_frame(&mut self.state.machine);
-        while let Stop::Address(address) = self.state.machine.run(&mut self.outputs, &self.stops) {
-            match self.landmarks.at(address) {
-                Some(landmark) => self.pass(landmark),
-                None => self.state.machine.step(&mut self.outputs),
-            }
-        }
-        self.state.loading.end_frame(&mut self.state.machine, &mut self.outputs);
-        self.add_to_history();
+    fn landmarks(&self) -> &Arc<Landmarks> {
+        let hardware = self.machine().model().hardware;
+        &self.landmarks[Model::ALL.iter().position(|model| model.hardware == hardware).unwrap_or(0)]
     }
 
     pub fn machine(&self) -> &Machine {
@@ -199,7 +188,7 @@ impl Emulator {
     }
 
     /// The sound of the frame just run.
-    pub fn sound(&self) -> &[Step] {
+    pub fn sound(&self) -> &Sound {
         &self.outputs.sound
     }
 
@@ -208,12 +197,14 @@ impl Emulator {
         Self {
             state: self.state.clone(),
             options: self.options,
+            rom_48: Arc::clone(&self.rom_48),
             landmarks: self.landmarks.clone(),
-            stops: Arc::clone(&self.stops),
+            is_idle: false,
             outputs: Outputs::default(),
             transcript: self.transcript.clone(),
             notices: Vec::new(),
             history: None,
+            recorder: None,
         }
     }
 
@@ -228,7 +219,7 @@ impl Emulator {
 
     /// False for a ROM whose editor is not the one that we know.
     pub fn can_type(&self) -> bool {
-        self.landmarks.has_editor()
+        self.landmarks().has_editor()
     }
 
     pub fn spells_keywords(&self) -> bool {
@@ -270,7 +261,7 @@ impl Emulator {
     /// Between the blocks of a tape it takes a `Forecast` to tell.
     pub fn wants_top_speed(&self, forecast: &mut Forecast) -> bool {
         let State { machine, loading, .. } = &self.state;
-        let is_saving = self.landmarks.has(Landmark::SaveEnd) && saver::is_running(machine);
+        let is_saving = self.landmarks().has(Landmark::SaveEnd) && saver::is_running(machine);
         self.is_starting()
             || self.state.keyboard.has_backlog() && !self.is_running_program()
             || self.options.fast_load
@@ -282,6 +273,9 @@ impl Emulator {
     pub fn activity(&self) -> Activity {
         let deck = self.machine().deck();
         let in_input = editor::purpose(self.machine().memory()) != Purpose::Command;
+        if let Some(playback) = self.playback() {
+            return Activity::Playing { percent: playback.percent() };
+        }
         match self.state.loading.stage {
             _ if deck.is_playing() => Activity::Loading { percent: deck.percent_played() },
             Stage::Loaded => Activity::AwaitingRun,
@@ -297,48 +291,13 @@ impl Emulator {
     }
 
     pub fn is_at_empty_prompt(&self) -> bool {
-        let memory = self.machine().memory();
-        self.state.keyboard.reader() == Reader::Editor
-            && editor::purpose(memory) == Purpose::Command
-            && editor::line_is_empty(memory)
+        let keyboard = &self.state.keyboard;
+        keyboard.reader() == Reader::Editor
+            && keyboard.typist.is_at_empty_line(self.machine().memory())
     }
 
-    /// At an empty prompt it takes the place of the old program, as by LOAD.
-    fn open_program(&mut self, program: Arc<Program>) {
-        if !(self.is_at_empty_prompt() && program::fits(self.machine().memory(), &program)) {
-            self.perform(Command::Reset);
-        }
-        self.state.starting = Starting::with_program(program);
+    pub fn is_at_128_menu(&self) -> bool {
+        self.is_at_empty_prompt()
+            && matches!(self.state.keyboard.typist.place, Some(Place::MainMenu { .. }))
     }
-
-    /// A machine that is booting or at an empty prompt is told to load it. Any other may be a game
-    /// that has asked for the next side, and is left alone.
-    fn open_tape(&mut self, tape: Arc<Tape>) {
-        let is_free = self.state.keyboard.reader() == Reader::Booting || self.is_at_empty_prompt();
-        let State { machine, loading, starting, .. } = &mut self.state;
-        loading.insert(tape, machine.deck_mut(&mut self.outputs));
-        *starting = Starting::default();
-        let notice = if !self.options.auto_load {
-            return;
-        } else if !self.landmarks.has_editor() {
-            "this ROM cannot be told to load it; type LOAD yourself"
-        } else if is_free {
-            let command = loading::load_command(machine.deck());
-            *starting = Starting::with_command(command);
-            match command {
-                None => "it has no program or code header, so it is left in the deck",
-                Some(LOAD_CODE) => {
-                    "it starts with code and not BASIC, so it is loaded with LOAD \"\" CODE"
-                }
-                Some(_) => return,
-            }
-        } else {
-            return;
-        };
-        self.notices.push(notice.to_owned());
-    }
-}
-
-fn first_reader(landmarks: &Landmarks) -> Reader {
-    if landmarks.has_editor() { Reader::Booting } else { Reader::Program }
 }

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use super::loading::Stage;
+use super::loading::{LOAD_PROGRAM, Stage};
 use crate::basic::Program;
 use crate::basic::spelling::Purpose;
-use crate::firmware::{editor, program, sysvars};
-use crate::machine::{Machine, RAM_START};
+use crate::firmware::typist::Typist;
+use crate::firmware::{editor, program, rom, sysvars};
+use crate::machine::Machine;
 
 /// Frames in which a trapped LOAD is sure to be over, if its blocks are on the tape.
 const TRAPPED_LOAD: u64 = 25;
+const TYPING_ON_128K: u64 = 100;
 /// Frames in which a snapshot that was taken at the prompt is sure to ask for a key.
 const PROMPT_IN_SNAPSHOT: u64 = 10;
 
@@ -73,16 +75,18 @@ impl Starting {
     /// Whether the command has yet to end, by a prompt or by starting a program. It counts only for
     /// as long as a trapped LOAD should need.
     pub fn is_in_command(&self, stage: Stage, machine: &Machine) -> bool {
-        self.typed_at.is_some_and(|start| machine.frame() - start < TRAPPED_LOAD)
+        let typing = if machine.memory().paging().is_locked() { 0 } else { TYPING_ON_128K };
+        self.typed_at.is_some_and(|start| machine.frame() - start < typing + TRAPPED_LOAD)
             && stage != Stage::Settled
-            && machine.cpu.pc() < RAM_START
+            && rom::is_running(machine)
     }
 
-    /// To be called when the editor asks for a key. Returns what to type, if anything is due.
-    pub fn at_prompt(&mut self, stage: &mut Stage, machine: &mut Machine) -> Option<String> {
+    /// To be called when the editor asks for a key.
+    pub fn at_prompt(&mut self, stage: &mut Stage, machine: &mut Machine, typist: &mut Typist) {
         let (now, memory) = (machine.frame(), machine.memory_mut());
         if let Some(program) = self.program.take() {
             program::put(memory, &program);
+            typist.list_again();
             *stage = Stage::Loaded;
         }
         let is_loading = matches!(stage, Stage::Inserted | Stage::Loading);
@@ -102,6 +106,10 @@ impl Starting {
         } else if *stage != Stage::Inserted {
             self.typed_at = None;
         }
-        self.command.take()
+        if let Some(command) = self.command.take()
+            && !(command == LOAD_PROGRAM && typist.choose_tape_loader())
+        {
+            typist.enter_line(memory, command.as_bytes());
+        }
     }
 }

@@ -30,7 +30,7 @@ fn stopping_at_landmarks_changes_nothing() {
     let mut bare = spectrum.emulator().machine().clone();
     let mut outputs = Outputs::default();
     for _ in 0..500 {
-        bare.run(&mut outputs, AddressSet::empty());
+        bare.run_frame(&mut outputs);
     }
     spectrum.run("wait 500");
     assert_eq!(&bare, spectrum.emulator().machine());
@@ -126,7 +126,7 @@ fn after_ld_bytes(block: &Block, request: Request, traps: bool) -> (Registers, V
     );
     // R counts instructions, of which the trap saves a great many.
     let registers = Registers { r: 0, ..emulator.machine().cpu.registers() };
-    (registers, emulator.machine().memory().bytes(0, 1 << 16).to_vec())
+    (registers, emulator.machine().memory().unpaged(0, 1 << 16).to_vec())
 }
 
 #[test]

@@ -72,7 +72,7 @@ pub fn before_cursor(memory: &Memory) -> &[u8] {
 }
 
 pub fn after_cursor(memory: &Memory) -> &[u8] {
-    let rest = memory.bytes(memory.word(K_CUR), usize::MAX);
+    let rest = memory.unpaged(memory.word(K_CUR), usize::MAX);
     rest.split(|&byte| byte == ENTER).next().unwrap_or(rest)
 }
 

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::rom::AMSTRAD_48;
-use crate::machine::Rom;
+use super::rom::{self, AMSTRAD_48};
+use crate::cpu::AddressSet;
+use crate::machine::{Hardware, Machine, Rom};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Landmark {
@@ -16,6 +17,11 @@ pub enum Landmark {
     BreakShiftRead,
     /// KEY-INPUT: something is asking for a key.
     KeyWanted,
+    /// The same in the 128K's menus and editor, and after one of its reports.
+    ScreenKeyWanted,
+    ReportKeyWanted,
+    /// That editor has found a syntax error.
+    LineRejected,
     /// ED-END: the editor is handing over its line.
     LineEntered,
     /// MAIN-ADD: a numbered line is about to be stored.
@@ -45,6 +51,8 @@ pub enum Landmark {
     SaveEnd,
     /// PRINT-OUT, with the character in A.
     Print,
+    /// 128 BASIC is sending the character in A to its serial printer.
+    SerialPrint,
     ClearScreen,
     /// The ROM is about to print a message of its own.
     MessageStart,
@@ -97,33 +105,67 @@ const LANDMARKS: [(u16, Landmark, Requirement); 29] = [
     (0x34AF, Landmark::Peek, BASIC),
 ];
 
+/// In the editor ROM of a 128K, and of a +2.
+const EDITOR_LANDMARKS: [([u16; 2], Landmark); 10] = [
+    ([0x019D, 0x019D], Landmark::MessageStart), // after a reset or NEW
+    ([0x031E, 0x031E], Landmark::CommandStart),
+    ([0x0321, 0x0321], Landmark::Report),
+    ([0x03F7, 0x03F7], Landmark::LineStored),
+    ([0x05D8, 0x05F7], Landmark::BreakSpaceRead),
+    ([0x05DE, 0x05FD], Landmark::BreakShiftRead),
+    ([0x07FD, 0x081C], Landmark::SerialPrint),
+    ([0x25E3, 0x2602], Landmark::ReportKeyWanted),
+    ([0x2CEF, 0x2D15], Landmark::LineRejected),
+    ([0x3683, 0x36A9], Landmark::ScreenKeyWanted),
+];
+
 /// Bytes at each landmark that must be Amstrad's too.
 const OWN_BYTES: usize = 3;
 
-/// The landmarks that a given ROM has.
-#[derive(Clone)]
-pub struct Landmarks(Vec<(u16, Landmark)>);
+/// The landmarks that a given machine has.
+pub struct Landmarks {
+    in_basic: Vec<(u16, Landmark)>,
+    in_editor: Vec<(u16, Landmark)>,
+    stops: Box<AddressSet>,
+}
 
 impl Landmarks {
-    pub fn of(rom: &Rom) -> Self {
-        let is_amstrads = |range: &Range<usize>| rom[range.clone()] == AMSTRAD_48[range.clone()];
+    pub fn of(hardware: Hardware, rom_48: &Rom) -> Self {
+        let roms = rom::images(hardware, rom_48);
+        let is_amstrads =
+            |range: &Range<usize>| roms.basic[range.clone()] == AMSTRAD_48[range.clone()];
         let found = LANDMARKS.iter().filter(|&&(address, _, requirement)| {
             let own = usize::from(address)..usize::from(address) + OWN_BYTES;
             is_amstrads(&own) && requirement.iter().all(is_amstrads)
         });
-        Self(found.map(|&(address, landmark, _)| (address, landmark)).collect())
+        let in_basic: Vec<_> = found.map(|&(address, landmark, _)| (address, landmark)).collect();
+        let column = usize::from(hardware == Hardware::Plus2);
+        let rows = EDITOR_LANDMARKS.iter().filter(|_| roms.editor.is_some());
+        let in_editor: Vec<_> =
+            rows.map(|&(addresses, landmark)| (addresses[column], landmark)).collect();
+        let stops = AddressSet::of(in_basic.iter().chain(&in_editor).map(|&(address, _)| address));
+        Self { in_basic, in_editor, stops }
     }
 
-    pub fn addresses(&self) -> impl Iterator<Item = u16> {
-        self.0.iter().map(|&(address, _)| address)
+    /// Their addresses, in either ROM.
+    pub fn stops(&self) -> &AddressSet {
+        &self.stops
     }
 
-    pub fn at(&self, address: u16) -> Option<Landmark> {
-        self.0.iter().find(|(place, _)| *place == address).map(|&(_, landmark)| landmark)
+    /// The one that the CPU has come to, in the ROM that is paged in.
+    pub fn at(&self, machine: &Machine) -> Option<Landmark> {
+        let pc = Some(machine.cpu.pc())
+            .filter(|&pc| self.stops.contains(pc) && !machine.cpu.is_halted())?;
+        let own = if machine.memory().paging().has_basic_rom() {
+            &self.in_basic
+        } else {
+            &self.in_editor
+        };
+        own.iter().find(|(address, _)| *address == pc).map(|&(_, landmark)| landmark)
     }
 
     pub fn has(&self, wanted: Landmark) -> bool {
-        self.0.iter().any(|&(_, landmark)| landmark == wanted)
+        self.in_basic.iter().any(|&(_, landmark)| landmark == wanted)
     }
 
     pub fn has_editor(&self) -> bool {

@@ -8,6 +8,7 @@ pub mod loader;
 pub mod program;
 pub mod rom;
 pub mod saver;
+pub mod screen_editor;
 pub mod screen_text;
 pub mod sysvars;
 pub mod taps;

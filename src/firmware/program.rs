@@ -3,7 +3,7 @@
 use super::sysvars::{self, *};
 use crate::basic::Program;
 use crate::basic::charset::control::ENTER;
-use crate::machine::{BANKS_48K, Memory, RAM_START, Snapshot};
+use crate::machine::{BANKS_48K, Hardware, Memory, Paging, RAM_START, Roms, Snapshot};
 
 /// Ends the variables, and the line being edited.
 const END_MARKER: u8 = 0x80;
@@ -19,10 +19,8 @@ pub fn fits(memory: &Memory, program: &Program) -> bool {
 /// Leaves things as LOAD would. The editor must be waiting, with an empty line.
 pub fn put(memory: &mut Memory, program: &Program) {
     let start = memory.word(PROG);
-    memory.set_bytes(
-        start,
-        &[&program.lines, &program.variables, &[END_MARKER, ENTER, END_MARKER][..]].concat(),
-    );
+    let bytes = [&program.lines, &program.variables, &[END_MARKER, ENTER, END_MARKER][..]].concat();
+    memory.with_paging(Paging::FIXED, |memory| memory.set_bytes(start, &bytes));
     let edit_line = start.wrapping_add(program.size() as u16 + 1);
     let workspace = edit_line.wrapping_add(2);
     for (variables, value) in [
@@ -49,7 +47,7 @@ pub fn in_memory(memory: &Memory) -> Program {
 /// Its lines alone. Nothing if it has none, or if a game has taken over the system variables.
 pub fn in_snapshot(snapshot: &Snapshot) -> Option<Program> {
     // A 128K's editor may have another bank paged in over the end of the program.
-    let mut memory = Memory::new(&[0; _]);
+    let mut memory = Memory::new(Hardware::Spectrum48, Roms { basic: &[0; _], editor: None });
     memory.set_bytes(RAM_START, &BANKS_48K.map(|number| &snapshot.bank(number)[..]).concat());
     let [start, variables, edit_line] = [PROG, VARS, E_LINE].map(|variable| memory.word(variable));
     let is_sound = CHANNELS < start

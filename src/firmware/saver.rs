@@ -8,7 +8,7 @@ use crate::machine::{Key, Machine};
 const SA_BYTES: Range<u16> = 0x04C2..0x053F;
 
 pub fn is_running(machine: &Machine) -> bool {
-    SA_BYTES.contains(&machine.cpu.pc())
+    SA_BYTES.contains(&machine.cpu.pc()) && machine.memory().paging().has_basic_rom()
 }
 
 /// To be called at `Landmark::SavePilot`, where HL counts the pulses to come.

@@ -44,7 +44,7 @@ fn known_shapes(memory: &Memory) -> HashMap<Shape, Cell> {
     let font = memory.word(CHARS);
     let program_glyph = |code: u8| -> Shape {
         let start = font.wrapping_add(8 * u16::from(code));
-        std::array::from_fn(|line| memory.byte(start.wrapping_add(line as u16)))
+        std::array::from_fn(|line| memory.unpaged(start.wrapping_add(line as u16), 1)[0])
     };
     let letters = || {
         let of_rom = PRINTABLE.map(|code| (rom::glyph(code), code));

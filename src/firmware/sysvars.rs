@@ -68,5 +68,5 @@ pub fn program(memory: &Memory) -> &[u8] {
 
 /// Empty if a program has put the pointers out of order.
 pub fn between(memory: &Memory, start: u16, end: u16) -> &[u8] {
-    memory.bytes(start, end.saturating_sub(start).into())
+    memory.unpaged(start, end.saturating_sub(start).into())
 }

@@ -6,8 +6,8 @@ use std::collections::VecDeque;
 use super::sysvars::CH_ADD;
 use crate::machine::{Keys, Machine};
 
-/// Where KEY-SCAN returns to when INKEY$ has called it.
-const IN_INKEY: u16 = 0x2649;
+/// Where KEY-SCAN returns to when INKEY$ has called it, in a 48K's ROM and in a 128K's.
+const IN_INKEY: [u16; 2] = [0x2649, 0x3B6F];
 
 /// A program that has not looked for this long is not playing, and taps made for it go stale.
 const PATIENCE: u64 = 100;
@@ -55,7 +55,7 @@ struct Showing {
 
 /// At `Landmark::KeyScan` or `KeyScanRead`, the INKEY$ that is scanning, if one is.
 pub fn scanning_site(machine: &Machine) -> Option<Site> {
-    (machine.stack_word(0) == IN_INKEY).then(|| machine.memory().word(CH_ADD))
+    IN_INKEY.contains(&machine.stack_word(0)).then(|| machine.memory().word(CH_ADD))
 }
 
 impl Taps {

@@ -28,12 +28,12 @@ impl Transcript {
 
     /// To be called at `Landmark::Print`. The ROM prints keywords, TAB and the comma by coming
     /// back with letters and spaces, and takes the operands of control codes elsewhere.
-    pub fn print(&mut self, machine: &Machine) {
+    pub fn print(&mut self, machine: &Machine, is_serial: bool) {
         if self.muted {
             return;
         }
         let memory = machine.memory();
-        let device = if PRINTER_IN_USE.is_set(memory) {
+        let device = if is_serial || PRINTER_IN_USE.is_set(memory) {
             Device::Printer
         } else if LOWER_SCREEN_IN_USE.is_set(memory) {
             Device::LowerScreen

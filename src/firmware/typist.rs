@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::iter::repeat_n;
 
 use super::editor::{self, Mode};
+use super::screen_editor::{DELETE_TO_END, DELETE_TO_START, END_OF_PROGRAM, Place};
 use super::sysvars::REDRAW_DUE;
 use crate::basic::charset::control::{DELETE, ENTER, EXTENDED_MODE, GRAPHICS_MODE, RIGHT};
 use crate::basic::spelling::{self, Purpose};
@@ -17,6 +18,10 @@ pub struct Typist {
     kept: Vec<u8>,
     typed: Vec<u8>,
     just_entered: bool,
+    /// Where the 128K's own editor is waiting, if that was the last to ask for a key.
+    pub place: Option<Place>,
+    /// That editor has refused the last line.
+    pub is_rejected: bool,
 }
 
 impl Typist {
@@ -26,12 +31,38 @@ impl Typist {
 
     /// Whether the editor is showing again a line that failed its syntax check.
     pub fn line_was_rejected(&self, memory: &Memory) -> bool {
+        if self.place.is_some() {
+            return self.is_rejected;
+        }
         let starts_empty = editor::purpose(memory) != Purpose::StringInput;
         self.just_entered && starts_empty && !editor::line_is_empty(memory)
     }
 
+    pub fn is_at_empty_line(&self, memory: &Memory) -> bool {
+        match self.place {
+            Some(place) => place != Place::Editor { is_free: false },
+            None => editor::purpose(memory) == Purpose::Command && editor::line_is_empty(memory),
+        }
+    }
+
+    /// Returns false, with nothing done, away from a 128K's main menu.
+    pub fn choose_tape_loader(&mut self) -> bool {
+        let keys = self.place.and_then(Place::keys_for_tape_loader);
+        keys.map(|keys| self.outbox.extend(keys)).is_some()
+    }
+
+    /// Has the 128K's editor show a program that has been put in behind its back.
+    pub fn list_again(&mut self) {
+        if let Some(Place::Editor { .. }) = self.place {
+            self.outbox.extend([END_OF_PROGRAM, ENTER]);
+        }
+    }
+
     /// Types one key. The typist must be idle.
     pub fn press(&mut self, memory: &Memory, code: u8) {
+        if self.place.is_some() {
+            return self.outbox.push_back(code);
+        }
         let (line, purpose) = (editor::before_cursor(memory), editor::purpose(memory));
         if spelling::spell(&self.kept, &self.typed, purpose) != line {
             // The editor has refused something, or the line is a new one.
@@ -55,6 +86,11 @@ impl Typist {
     /// Types `text` and ENTER. The typist must be idle.
     pub fn enter_line(&mut self, memory: &Memory, text: &[u8]) {
         let (mut line, purpose) = (editor::before_cursor(memory), editor::purpose(memory));
+        if self.place.is_some() {
+            self.outbox
+                .extend([DELETE_TO_END, DELETE_TO_START].iter().filter(|_| self.is_rejected));
+            return self.outbox.extend(text.iter().chain(&[ENTER]));
+        }
         if self.line_was_rejected(memory) {
             let after = editor::after_cursor(memory).len();
             self.outbox.extend(repeat_n(RIGHT, after).chain(repeat_n(DELETE, line.len() + after)));
@@ -76,6 +112,11 @@ impl Typist {
     /// Gives the editor, which is asking for a key, the next code if there is one.
     pub fn feed(&mut self, memory: &mut Memory) {
         let Some(&code) = self.outbox.front() else { return };
+        self.is_rejected = false;
+        if let Some(place) = self.place {
+            let key = place.key_before(code).or_else(|| self.outbox.pop_front());
+            return editor::give_key(memory, key.unwrap_or(code));
+        }
         // Redrawing takes frames, so edits that are ready go in without one. Anything else may
         // depend on what the screen shows.
         let is_edit = code >= b' ' || matches!(code, DELETE | RIGHT);

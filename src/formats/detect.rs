@@ -5,12 +5,14 @@ use anyhow::{Result, bail, ensure};
 
 use super::zip::Content;
 use super::{
-    Format, Media, Opened, Parsed, bas, csw, plus3dos, pok, pzx, scr, sna, szx, tap, tzx, wav, z80,
+    Format, Media, Opened, Parsed, bas, csw, plus3dos, pok, pzx, rzx, scr, sna, szx, tap, tzx, wav,
+    z80,
 };
 use crate::basic::Program;
 use crate::tape::Tape;
 
-const SIGNATURES: [(&[u8], Format); 4] = [
+const SIGNATURES: [(&[u8], Format); 5] = [
+    (rzx::SIGNATURE, Format::Rzx),
     (tzx::SIGNATURE, Format::Tzx),
     (pzx::SIGNATURE, Format::Pzx),
     (csw::SIGNATURE, Format::Csw),
@@ -18,8 +20,7 @@ const SIGNATURES: [(&[u8], Format); 4] = [
 ];
 
 /// Files that people will try and that we cannot open, by the bytes that they start with.
-const UNSUPPORTED: [(&[u8], &str); 17] = [
-    (b"RZX!", "an RZX recording"),
+const UNSUPPORTED: [(&[u8], &str); 16] = [
     (plus3dos::SIGNATURE, "a +3DOS disk file"),
     (b"MV - CPC", "a disk image"),
     (b"EXTENDED CPC", "a disk image"),
@@ -131,6 +132,7 @@ fn read_as(format: Format, name: &str, bytes: &[u8]) -> Result<Parsed<Media>> {
         Format::Szx => szx::read(bytes)?.map(snapshot),
         Format::Z80 => Parsed::clean(snapshot(z80::read(bytes)?)),
         Format::Sna => Parsed::clean(snapshot(sna::read(bytes)?)),
+        Format::Rzx => Parsed::clean(Media::Recording(rzx::read(bytes)?)),
         Format::Bas => bas::read(name, bytes)?.map(Media::Program),
         Format::Scr => Parsed::clean(Media::Screen(scr::read(bytes)?)),
         Format::Pok => Parsed::clean(Media::Cheats(pok::read(bytes)?)),

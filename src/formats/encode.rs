@@ -37,6 +37,11 @@ pub fn write(media: &Media, format: Format, mut file: impl Write + Seek) -> Resu
             return write(&Media::Tape(screen.as_tape()), format, file);
         }
         (Media::Screen(_), _) => bail!("a screen can become .png, .scr or a tape"),
+        (Media::Recording(_), _) => {
+            bail!(
+                "a recording cannot be converted; play it with --headless, and use `save` or `record`"
+            )
+        }
         (Media::Cheats(_), _) => bail!("a POK file cannot be converted"),
     };
     file.write_all(&bytes)?;

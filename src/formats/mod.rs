@@ -10,6 +10,7 @@ mod plus3dos;
 pub mod png;
 mod pok;
 mod pzx;
+pub mod rzx;
 mod salvage;
 mod sampling;
 mod scr;
@@ -31,6 +32,7 @@ use anyhow::{Result, bail};
 pub use bas::program_name;
 pub use encode::write;
 pub use pok::{Cheat, Poke};
+pub use rzx::Rzx;
 pub use scr::Screen;
 use zip::Wanted;
 
@@ -78,6 +80,7 @@ impl<T> Parsed<T> {
 pub enum Media {
     Tape(Tape),
     Snapshot(Box<Snapshot>),
+    Recording(Rzx),
     Program(Program),
     Screen(Screen),
     Cheats(Vec<Cheat>),
@@ -99,13 +102,14 @@ pub enum Format {
     Szx,
     Z80,
     Sna,
+    Rzx,
     Bas,
     Scr,
     Pok,
     Png,
 }
 
-const FORMATS: [(Format, &str, &str); 12] = [
+const FORMATS: [(Format, &str, &str); 13] = [
     (Format::Tap, "tap", "a TAP tape"),
     (Format::Tzx, "tzx", "a TZX tape"),
     (Format::Pzx, "pzx", "a PZX tape"),
@@ -114,6 +118,7 @@ const FORMATS: [(Format, &str, &str); 12] = [
     (Format::Szx, "szx", "an SZX snapshot"),
     (Format::Z80, "z80", "a Z80 snapshot"),
     (Format::Sna, "sna", "an SNA snapshot"),
+    (Format::Rzx, "rzx", "an RZX recording"),
     (Format::Bas, "bas", "a BASIC listing"),
     (Format::Scr, "scr", "an SCR screen"),
     (Format::Pok, "pok", "a POK file"),
@@ -144,6 +149,7 @@ pub fn read(name: &str, file: impl Read + Seek, member: Option<&str>) -> Result<
     let extensions: &[&[&str]] = &[
         &["tap", "tzx", "pzx", "csw"],
         &["szx", "z80", "sna"],
+        &["rzx"],
         &["bas"],
         &["wav"],
         &["scr"],

@@ -83,7 +83,7 @@ fn read_member<T>(
         .filter(|(name, _)| !name.ends_with('/') && !name.starts_with(MACOS_FOLDER))
         .filter(|(name, _)| wanted.member.is_none_or(|member| name.eq_ignore_ascii_case(member)))
         .collect();
-    // A game often comes in two versions, and ours is the 48K.
+    // A game often comes in two versions, and the 48K is the default.
     members.sort_by_cached_key(|(name, _)| (rank(name), name.contains("128"), name.to_lowercase()));
     let best = members.first().map_or(unranked, |(name, _)| rank(name));
     if best < unranked {

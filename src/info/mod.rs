@@ -7,6 +7,7 @@ use std::path::Path;
 
 pub use tape::block_titles;
 
+use crate::formats::rzx::Part;
 use crate::formats::{Cheat, Media, Opened};
 
 pub fn describe(path: &Path, opened: &Opened) -> Vec<String> {
@@ -20,6 +21,21 @@ pub fn describe(path: &Path, opened: &Opened) -> Vec<String> {
                 .autostart
                 .map_or(String::new(), |line| format!(", which starts at line {line}"));
             (format!(" of {}{start}", counted(program.size(), "byte")), Vec::new())
+        }
+        Media::Recording(rzx) => {
+            let (seconds, is_snapshot) =
+                (rzx.frames / 50, |part: &&Part| matches!(part, Part::Snapshot(_)));
+            let machines =
+                rzx.machines.iter().map(|hardware| format!("  Of a {}", hardware.name()));
+            let summary = format!(
+                " of {} ({}:{:02}) and {}",
+                counted(rzx.frames as usize, "frame"),
+                seconds / 60,
+                seconds % 60,
+                counted(rzx.parts.iter().filter(is_snapshot).count(), "snapshot")
+            );
+            let creator = (!rzx.creator.is_empty()).then(|| format!("  Made by {}", rzx.creator));
+            (summary, machines.chain(creator).collect())
         }
         Media::Screen(_) => Default::default(),
         Media::Cheats(cheats) => {

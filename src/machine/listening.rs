@@ -2,7 +2,7 @@
 //! but only a loader takes another path when the EAR bit changes, so we try that on a copy.
 
 use super::{Key, Machine, Outputs};
-use crate::cpu::{AddressSet, Registers};
+use crate::cpu::Registers;
 use crate::tape::Deck;
 
 /// The ROM's loader reads the port 500 to 1,100 times a frame; its keyboard scan, eight times.
@@ -30,7 +30,7 @@ impl Machine {
         let (mut copy, mut outputs) = (self.clone(), Outputs::default());
         copy.board.deck = Deck::playing_silence();
         (0..frames).any(|_| {
-            copy.run(&mut outputs, AddressSet::empty());
+            copy.run_frame(&mut outputs);
             copy.is_listening_to_tape()
         })
     }

@@ -2,28 +2,36 @@
 //! does, and is plain data: pictures and sound go to `Outputs`, which the caller owns.
 
 mod board;
+mod hardware;
 mod joystick;
 mod keys;
 mod listening;
 mod memory;
 mod model;
+mod outputs;
 mod picture;
+mod ports;
 mod screen;
 mod snapshot;
 #[cfg(test)]
 mod tests;
 mod video;
+mod wiring;
 
-pub use board::Outputs;
-use board::{Board, Wiring};
+use board::Board;
+pub use hardware::{BANKS_48K, Hardware};
 pub use joystick::{Joystick, Switch};
 pub use keys::{Key, Keys};
-pub use memory::{Memory, RAM_LENGTH, RAM_START, ROM_LENGTH, Rom};
+use memory::KeptMemory;
+pub use memory::{BANK_LENGTH, Memory, Paging, RAM_LENGTH, RAM_START, ROM_LENGTH, Rom, Roms};
 pub use model::Model;
+pub use outputs::{Answers, Outputs};
 pub use picture::{PALETTE, Picture};
 pub use screen::{COLUMNS, ROWS, SCREEN, cell_bitmap};
-pub use snapshot::{BANK_LENGTH, BANKS_48K, Hardware, Snapshot, SoundChip};
+pub use snapshot::{Snapshot, SoundChip};
+use wiring::Wiring;
 
+use crate::audio::Chip;
 use crate::cpu::{AddressSet, Cpu, LONGEST_INSTRUCTION, Registers};
 use crate::tape::Deck;
 
@@ -34,25 +42,56 @@ const IDLE_BUS: u8 = 0xFF;
 pub struct Machine {
     pub cpu: Cpu,
     board: Box<Board>,
+    memory: Box<Memory>,
 }
 
-/// Why running stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
-    FrameEnd,
-    /// The instruction here is next. `step` gets past it.
-    Address(u16),
+/// A machine that is being kept for later, in little room.
+#[derive(Clone)]
+pub struct KeptMachine {
+    cpu: Cpu,
+    board: Box<Board>,
+    memory: KeptMemory,
+}
+
+impl KeptMachine {
+    pub fn bring_back(&self) -> Machine {
+        Machine {
+            cpu: self.cpu.clone(),
+            board: self.board.clone(),
+            memory: self.memory.bring_back(),
+        }
+    }
+
+    pub fn frame(&self) -> u64 {
+        self.board.frame
+    }
+
+    pub fn clock(&self) -> u64 {
+        self.board.clock()
+    }
 }
 
 impl Machine {
-    pub fn new(model: Model, rom: &Rom) -> Self {
-        Self { cpu: Cpu::new(&Registers::at_power_on()), board: Box::new(Board::new(model, rom)) }
+    pub fn new(model: Model, roms: Roms) -> Self {
+        let cpu = Cpu::new(&Registers::at_power_on());
+        Self { cpu, board: Box::new(Board::new(model)), memory: Memory::new(model.hardware, roms) }
     }
 
-    /// Pulls the reset line, which reaches only the CPU, of what is now a `model`.
-    pub fn reset(&mut self, model: Model) {
+    /// Pulls the reset line of what is now a `model`. RAM keeps what it has, if it is the same RAM.
+    pub fn reset(&mut self, model: Model, roms: Roms) {
         self.cpu = Cpu::new(&Registers::at_power_on());
-        (self.board.model, self.board.nmi_pending) = (model, false);
+        if model.hardware != self.board.model.hardware {
+            self.memory = Memory::new(model.hardware, roms);
+        } else if model.hardware.has_paging() {
+            self.memory.set_paging(Paging(0));
+        }
+        (self.board.model, self.board.nmi_pending, self.board.chip) =
+            (model, false, Chip::default());
+    }
+
+    pub fn keep(&self, earlier: Option<&KeptMachine>) -> KeptMachine {
+        let memory = self.memory.keep(earlier.map(|kept| &kept.memory));
+        KeptMachine { cpu: self.cpu.clone(), board: self.board.clone(), memory }
     }
 
     /// The CPU takes it as soon as its instruction ends.
@@ -69,17 +108,31 @@ impl Machine {
         self.board.frame
     }
 
-    /// Whether this frame's interrupt is over. Between frames, only a snapshot brings that about.
+    /// T-states since the frame began.
+    pub fn time(&self) -> u32 {
+        self.board.now
+    }
+
+    /// T-states since power-on.
+    pub fn clock(&self) -> u64 {
+        self.board.clock()
+    }
+
+    pub fn has_nmi_pending(&self) -> bool {
+        self.board.nmi_pending
+    }
+
+    /// Whether this frame's interrupt is over.
     pub fn is_inside_frame(&self) -> bool {
         self.board.now >= self.board.model.interrupt_length
     }
 
     pub fn memory(&self) -> &Memory {
-        &self.board.memory
+        &self.memory
     }
 
     pub fn memory_mut(&mut self) -> &mut Memory {
-        &mut self.board.memory
+        &mut self.memory
     }
 
     pub fn keys(&self) -> Keys {
@@ -104,7 +157,7 @@ impl Machine {
     }
 
     pub fn deck_mut(&mut self, outputs: &mut Outputs) -> &mut Deck {
-        Wiring::timed(&mut self.board, outputs).catch_up_tape();
+        self.wired(outputs).1.catch_up_tape();
         &mut self.board.deck
     }
 
@@ -113,55 +166,105 @@ impl Machine {
         self.memory().word(self.cpu.sp().wrapping_add(2 * depth))
     }
 
-    pub fn run(&mut self, outputs: &mut Outputs, stops: &AddressSet) -> Stop {
-        let model = self.board.model;
+    fn wired<'a>(&'a mut self, outputs: &'a mut Outputs) -> (&'a mut Cpu, Wiring<'a>) {
+        (&mut self.cpu, Wiring::new(&mut self.board, &mut self.memory, outputs))
+    }
+
+    /// Empties the sound of the last frame.
+    pub fn start_frame(&self, outputs: &mut Outputs) {
+        let (sound, model) = (&mut outputs.sound, &self.board.model);
+        sound.steps.clear();
+        sound.chip_writes.clear();
+        (sound.length, sound.chip) =
+            (model.frame_length(), model.has_sound_chip.then_some(self.board.chip));
+    }
+
+    pub fn frame_is_over(&self) -> bool {
+        self.board.now >= self.board.model.frame_length()
+    }
+
+    /// Whether or not it is over: a recording's frames end on a count of opcode fetches.
+    pub fn end_frame(&mut self, outputs: &mut Outputs) {
+        let overrun = self.board.now.checked_sub(self.board.model.frame_length());
+        let time = overrun.filter(|&time| time < 2 * LONGEST_INSTRUCTION).unwrap_or(0);
+        self.wired(outputs).1.end_frame(time);
+    }
+
+    pub fn run_frame(&mut self, outputs: &mut Outputs) {
+        self.start_frame(outputs);
+        while !self.frame_is_over() {
+            if !self.offer_interrupt(outputs) {
+                self.run(outputs, AddressSet::empty(), self.board.model.frame_length());
+            }
+        }
+        self.end_frame(outputs);
+    }
+
+    /// Executes instructions until the time `until` at the latest, and not past a moment at which
+    /// an interrupt should be offered. Returns true if the next one is at one of `stops`.
+    pub fn run(&mut self, outputs: &mut Outputs, stops: &AddressSet, until: u32) -> bool {
+        let Self { cpu, board, memory } = self;
+        let (now, model) = (board.now, &board.model);
         let first_timed = model.first_contended() - LONGEST_INSTRUCTION;
-        loop {
-            let now = self.board.now;
-            if now >= model.frame_length() {
-                Wiring::timed(&mut self.board, outputs).end_frame();
-                return Stop::FrameEnd;
+        // Above and below the paper the ULA leaves memory alone, so no address is timed.
+        let (is_timed, end) = if now < model.interrupt_length || board.nmi_pending {
+            (true, now + 1)
+        } else if board.deck.is_playing() && !outputs.is_tapped() {
+            return cpu.run(Wiring::<true, true, true>::new(board, memory, outputs), until, stops);
+        } else if now < first_timed {
+            (false, first_timed)
+        } else if now < model.paper_end() {
+            (true, model.paper_end())
+        } else {
+            outputs.video.fetch_until(memory, model, now);
+            (false, until)
+        };
+        let until = until.min(end);
+        match (is_timed, memory.is_flat()) {
+            (true, true) => {
+                cpu.run(Wiring::<true, false>::new(board, memory, outputs), until, stops)
             }
-            if self.offer_interrupt(outputs) {
-                continue;
+            (false, true) => {
+                cpu.run(Wiring::<false, false>::new(board, memory, outputs), until, stops)
             }
-            // Above and below the paper the ULA leaves memory alone, so no address is timed.
-            let (cpu, board) = (&mut self.cpu, &mut *self.board);
-            let has_stopped = if now < model.interrupt_length || board.nmi_pending {
-                cpu.run(Wiring::timed(board, outputs), now + 1, stops)
-            } else if board.deck.is_playing() {
-                cpu.run(Wiring::loading(board, outputs), model.frame_length(), stops)
-            } else if now < first_timed {
-                cpu.run(Wiring::untimed(board, outputs), first_timed, stops)
-            } else if now < model.paper_end() {
-                cpu.run(Wiring::timed(board, outputs), model.paper_end(), stops)
-            } else {
-                outputs.video.fetch_until(&board.memory, &model, now);
-                cpu.run(Wiring::untimed(board, outputs), model.frame_length(), stops)
-            };
-            if has_stopped {
-                return Stop::Address(self.cpu.pc());
+            (true, false) => {
+                cpu.run(Wiring::<true, true>::new(board, memory, outputs), until, stops)
+            }
+            (false, false) => {
+                cpu.run(Wiring::<false, true>::new(board, memory, outputs), until, stops)
             }
         }
     }
 
-    /// Accepts an interrupt or executes one instruction, with none of `run`'s shortcuts. Only
-    /// `run` ends a frame.
+    /// Accepts an interrupt or executes one instruction, with none of `run`'s shortcuts.
     pub fn step(&mut self, outputs: &mut Outputs) {
         if !self.offer_interrupt(outputs) {
-            self.cpu.step(Wiring::timed(&mut self.board, outputs));
+            self.execute(outputs);
         }
     }
 
-    fn offer_interrupt(&mut self, outputs: &mut Outputs) -> bool {
-        if self.board.nmi_pending {
-            let accepted = self.cpu.nmi(&mut Wiring::timed(&mut self.board, outputs));
-            self.board.nmi_pending = !accepted;
+    pub fn execute(&mut self, outputs: &mut Outputs) {
+        let (cpu, wiring) = self.wired(outputs);
+        cpu.step(wiring);
+    }
+
+    /// Returns whether one was due, and accepted.
+    pub fn offer_interrupt(&mut self, outputs: &mut Outputs) -> bool {
+        let (cpu, mut wiring) = self.wired(outputs);
+        if wiring.board.nmi_pending {
+            let accepted = cpu.nmi(&mut wiring);
+            wiring.board.nmi_pending = !accepted;
             return accepted;
         }
-        let (now, model) = (self.board.now, &self.board.model);
+        let (now, model) = (wiring.board.now, &wiring.board.model);
         now < model.interrupt_length
-            && (now >= model.marginal_interrupt || self.cpu.interlude().ended_with_fetch)
-            && self.cpu.interrupt(&mut Wiring::timed(&mut self.board, outputs), IDLE_BUS)
+            && (now >= model.marginal_interrupt || cpu.interlude().ended_with_fetch)
+            && cpu.interrupt(&mut wiring, IDLE_BUS)
+    }
+
+    /// Offers one whatever the time.
+    pub fn force_interrupt(&mut self, outputs: &mut Outputs) -> bool {
+        let (cpu, mut wiring) = self.wired(outputs);
+        cpu.interrupt(&mut wiring, IDLE_BUS)
     }
 }

@@ -2,10 +2,14 @@
 
 use std::fmt;
 
+use super::hardware::Hardware;
 use super::screen::{COLUMNS, PAPER_LINES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Model {
+    /// It says which banks of RAM there are, and whether they can be paged.
+    pub hardware: Hardware,
+    pub has_sound_chip: bool,
     pub clock_hz: u32,
     pub line_length: u32,
     pub lines: u32,
@@ -52,6 +56,8 @@ const fn delay_table<const LENGTH: usize>() -> [u8; LENGTH] {
 
 impl Model {
     pub const SPECTRUM_48K: Self = Self {
+        hardware: Hardware::Spectrum48,
+        has_sound_chip: false,
         clock_hz: 3_500_000,
         line_length: 224,
         lines: 312,
@@ -61,6 +67,36 @@ impl Model {
         issue_2: false,
         delays: Delays(&delay_table::<{ PAPER_LINES * 224 }>()),
     };
+
+    pub const SPECTRUM_128K: Self = Self {
+        hardware: Hardware::Spectrum128,
+        has_sound_chip: true,
+        clock_hz: 3_546_900,
+        line_length: 228,
+        lines: 311,
+        interrupt_length: 36,
+        marginal_interrupt: 0,
+        paper_start: 14_362,
+        issue_2: false,
+        delays: Delays(&delay_table::<{ PAPER_LINES * 228 }>()),
+    };
+
+    pub const ALL: [Self; 4] = [
+        Self { hardware: Hardware::Spectrum16, ..Self::SPECTRUM_48K },
+        Self::SPECTRUM_48K,
+        Self::SPECTRUM_128K,
+        Self { hardware: Hardware::Plus2, ..Self::SPECTRUM_128K },
+    ];
+
+    pub fn of(hardware: Hardware) -> Option<Self> {
+        Self::ALL.into_iter().find(|model| model.hardware == hardware)
+    }
+
+    /// For a model of the table. No 128K had an Issue 2 board.
+    pub fn with_quirks(self, issue_2: bool, late_timings: bool) -> Self {
+        let model = Self { issue_2: issue_2 && !self.hardware.has_paging(), ..self };
+        if late_timings { model.with_late_timings() } else { model }
+    }
 
     /// In some machines the CPU catches the start of the interrupt one T-state sooner. Counted
     /// from there, the picture comes one later, and so does the end of the interrupt: that is how

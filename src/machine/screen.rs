@@ -35,5 +35,5 @@ pub fn lines_showing(address: u16) -> Range<usize> {
 
 /// The eight bytes of a character cell, from the top.
 pub fn cell_bitmap(memory: &Memory, row: usize, column: usize) -> [u8; 8] {
-    std::array::from_fn(|line| memory.byte(bitmap_address(8 * row + line, column)))
+    std::array::from_fn(|line| memory.screen_from(bitmap_address(8 * row + line, column))[0])
 }

@@ -1,68 +1,13 @@
 //! The neutral value in which snapshot formats meet, and how a machine becomes one and back.
 
-use super::memory::RAM_START;
+use super::hardware::{BANKS_48K, Hardware};
+use super::memory::{BANK_LENGTH, Memory, Paging, Roms};
 use super::{Machine, Model, Outputs};
+use crate::audio::{Chip, Envelope};
 use crate::cpu::{Cpu, Interlude, Registers};
 use crate::tape::Deck;
 
-pub const BANK_LENGTH: usize = 0x4000;
 pub type Bank = Box<[u8; BANK_LENGTH]>;
-
-/// The banks that a 48K's RAM would be in a 128K, from the bottom up.
-pub const BANKS_48K: [usize; 3] = [5, 2, 0];
-/// The bits of the 128K's paging port that choose the top bank, and the second screen.
-const TOP_BANK: u8 = 0x07;
-const SECOND_SCREEN: u8 = 0x08;
-const SECOND_SCREEN_BANK: usize = 7;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hardware {
-    Spectrum16,
-    Spectrum48,
-    Spectrum128,
-    Plus2,
-    Plus2A,
-    Plus3,
-    Pentagon,
-    /// A machine of which a snapshot keeps only the registers and this name.
-    Other(&'static str),
-}
-
-impl Hardware {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Spectrum16 => "16K Spectrum",
-            Self::Spectrum48 => "48K Spectrum",
-            Self::Spectrum128 => "128K Spectrum",
-            Self::Plus2 => "Spectrum +2",
-            Self::Plus2A => "Spectrum +2A",
-            Self::Plus3 => "Spectrum +3",
-            Self::Pentagon => "Pentagon",
-            Self::Other(name) => name,
-        }
-    }
-
-    pub fn banks(self) -> &'static [usize] {
-        match self {
-            Self::Other(_) => &[],
-            Self::Spectrum16 => &BANKS_48K[..1],
-            Self::Spectrum48 => &BANKS_48K,
-            _ => &[0, 1, 2, 3, 4, 5, 6, 7],
-        }
-    }
-
-    pub fn has_paging(self) -> bool {
-        self.banks().len() > BANKS_48K.len()
-    }
-
-    pub fn frame_length(self) -> u32 {
-        match self {
-            Self::Pentagon => 71_680,
-            _ if self.has_paging() => 70_908,
-            _ => Model::SPECTRUM_48K.frame_length(),
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SoundChip {
@@ -85,6 +30,7 @@ pub struct Snapshot {
     pub paging: u8,
     pub plus_3_paging: u8,
     pub sound_chip: Option<SoundChip>,
+    pub envelope: Envelope,
     /// T-states since the interrupt.
     pub time: u32,
     /// The frame count that drives FLASH.
@@ -108,6 +54,7 @@ impl Snapshot {
             paging: 0,
             plus_3_paging: 0,
             sound_chip: None,
+            envelope: Envelope::default(),
             time: hardware.frame_length() - Model::SPECTRUM_48K.line_length,
             flash_counter: 0,
             issue_2: false,
@@ -124,10 +71,13 @@ impl Snapshot {
         self.hardware.banks().iter().all(|&number| self.banks[number].is_some())
     }
 
+    fn paging(&self) -> Paging {
+        if self.hardware.has_paging() { Paging(self.paging) } else { Paging::FIXED }
+    }
+
     /// The banks at 0x4000, 0x8000 and 0xC000.
     pub fn mapped_banks(&self) -> [usize; 3] {
-        let top = if self.hardware.has_paging() { self.paging & TOP_BANK } else { 0 };
-        [BANKS_48K[0], BANKS_48K[1], top.into()]
+        [BANKS_48K[0], BANKS_48K[1], self.paging().top_bank()]
     }
 
     /// All zeros, if the snapshot lacks it.
@@ -148,47 +98,66 @@ impl Snapshot {
 
     /// The bank that starts with the screen on show.
     pub fn screen_bank(&self) -> &[u8; BANK_LENGTH] {
-        let is_second = self.hardware.has_paging() && self.paging & SECOND_SCREEN != 0;
-        self.bank(if is_second { SECOND_SCREEN_BANK } else { BANKS_48K[0] })
+        self.bank(self.paging().screen_bank())
     }
 }
 
 impl Machine {
-    /// To be called between frames.
     pub fn snapshot(&self) -> Snapshot {
-        let board = &self.board;
-        let mut snapshot = Snapshot {
+        let (board, hardware) = (&self.board, self.board.model.hardware);
+        let Chip { selected, registers, envelope } = board.chip_now();
+        let bank = |number| Box::new(*self.memory.bank(number));
+        Snapshot {
             interlude: self.cpu.interlude(),
             nmi_pending: board.nmi_pending,
+            banks: std::array::from_fn(|number| {
+                hardware.banks().contains(&number).then(|| bank(number))
+            }),
             ula_output: board.ula_output,
-            time: board.now,
+            paging: if hardware.has_paging() { self.memory.paging().0 } else { 0 },
+            sound_chip: Some(SoundChip { selected, registers, in_fuller_box: false })
+                .filter(|_| board.model.has_sound_chip),
+            envelope,
+            time: board.now % board.model.frame_length(),
             flash_counter: board.flash_counter,
             issue_2: board.model.issue_2,
             late_timings: board.model.has_late_timings(),
             deck: Some(board.deck.clone()).filter(|deck| deck.is_playing() || !deck.is_spent()),
-            ..Snapshot::new(Hardware::Spectrum48, self.cpu.registers())
-        };
-        snapshot.set_ram(board.memory.bytes(RAM_START, usize::MAX));
-        snapshot
+            ..Snapshot::new(hardware, self.cpu.registers())
+        }
     }
 
-    /// Becomes a `model` in the snapshot's state, with the same ROM, and the same tape unless the
-    /// snapshot has one. To be called between frames.
-    pub fn restore(&mut self, model: Model, snapshot: &Snapshot, outputs: &mut Outputs) {
+    /// Becomes the snapshot's machine, with `like`'s quirks as well as its own, and the same tape
+    /// unless it has one. Its hardware must be one that we can run.
+    pub fn restore(&mut self, like: Model, roms: Roms, snapshot: &Snapshot, outputs: &mut Outputs) {
         let deck = self.deck_mut(outputs);
         match &snapshot.deck {
             Some(own) => deck.clone_from(own),
             None => deck.set_motor(false),
         }
         self.cpu = Cpu::resuming(&snapshot.registers, snapshot.interlude);
-        let board = &mut self.board;
-        board.model = Model { issue_2: model.issue_2 || snapshot.issue_2, ..model };
-        if snapshot.late_timings && !model.has_late_timings() {
-            board.model = board.model.with_late_timings();
+        let mut model = Model::of(snapshot.hardware).unwrap_or(like).with_quirks(
+            like.issue_2 || snapshot.issue_2,
+            like.has_late_timings() || snapshot.late_timings,
+        );
+        // A 48K may have had one plugged in.
+        let chip = snapshot.sound_chip.filter(|chip| !chip.in_fuller_box || model.has_sound_chip);
+        model.has_sound_chip |= chip.is_some();
+
+        self.memory = Memory::new(model.hardware, roms);
+        for &number in model.hardware.banks() {
+            *self.memory.bank_mut(number) = *snapshot.bank(number);
         }
-        board.memory.set_bytes(RAM_START, &snapshot.ram());
+        self.memory.set_paging(snapshot.paging());
+        let board = &mut self.board;
+        (board.model, board.nmi_pending) = (model, snapshot.nmi_pending);
         board.restart_at(snapshot.time % model.frame_length());
         (board.ula_output, board.flash_counter) = (snapshot.ula_output, snapshot.flash_counter);
-        board.nmi_pending = snapshot.nmi_pending;
+        board.chip = chip.map_or(Chip::default(), |SoundChip { selected, registers, .. }| Chip {
+            selected,
+            envelope: snapshot.envelope,
+            ..Chip::with_registers(registers)
+        });
+        outputs.video.start_again();
     }
 }

@@ -61,9 +61,9 @@ impl Video {
             let count = (COLUMNS - column).min(fetched - self.paper_done);
             let cells = self.paper_done..self.paper_done + count;
             self.picture.bitmap[cells.clone()]
-                .copy_from_slice(memory.bytes(bitmap_address(line, column), count));
+                .copy_from_slice(&memory.screen_from(bitmap_address(line, column))[..count]);
             self.picture.attributes[cells]
-                .copy_from_slice(memory.bytes(attribute_address(line, column), count));
+                .copy_from_slice(&memory.screen_from(attribute_address(line, column))[..count]);
             self.paper_done += count;
         }
     }
@@ -76,6 +76,11 @@ impl Video {
                 *bits ^= if attribute & FLASH != 0 { 0xFF } else { 0 };
             }
         }
+        self.start_again();
+    }
+
+    /// Puts the beam back at the top.
+    pub fn start_again(&mut self) {
         (self.border_done, self.paper_done) = (0, 0);
     }
 }
@@ -91,5 +96,5 @@ pub fn floating_bus(memory: &Memory, model: &Model, time: u32) -> Option<u8> {
         3 => attribute_address(line, column + 1),
         _ => return None,
     };
-    Some(memory.byte(address))
+    Some(memory.screen_from(address)[0])
 }

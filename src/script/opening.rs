@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::basic::{LARGEST, Program};
 use crate::emulator::{Command, Emulator};
+use crate::formats::rzx::Part;
 use crate::formats::{Cheat, Media, Poke, SNAPSHOT_NOT_WHOLE};
-use crate::machine::{BANK_LENGTH, BANKS_48K, Hardware, RAM_START, SCREEN};
+use crate::machine::{BANK_LENGTH, BANKS_48K, Hardware, Model, RAM_START, SCREEN};
 use crate::{console, files};
 
 /// A POK file's bank matters only from here up.
@@ -24,10 +26,8 @@ pub enum Manner {
 pub fn open(emulator: &mut Emulator, path: &Path, manner: Manner) -> Result<bool> {
     let media = files::read_media(path)?.media;
     let is_snapshot = matches!(media, Media::Snapshot(_));
-    if manner == Manner::Afresh && matches!(media, Media::Tape(_) | Media::Program(_)) {
-        emulator.apply(Command::Reset);
-    }
-    let mut warnings = apply(emulator, media).with_context(|| path.display().to_string())?;
+    let mut warnings =
+        apply(emulator, media, manner).with_context(|| path.display().to_string())?;
     warnings.extend(emulator.take_notices());
     for warning in warnings {
         console::warn(format_args!("{}: {warning}", path.display()));
@@ -35,21 +35,60 @@ pub fn open(emulator: &mut Emulator, path: &Path, manner: Manner) -> Result<bool
     Ok(is_snapshot)
 }
 
-fn apply(emulator: &mut Emulator, media: Media) -> Result<Vec<String>> {
+fn check_hardware(what: &str, hardware: Hardware) -> Result<()> {
+    let name = hardware.name();
+    ensure!(
+        Model::of(hardware).is_some(),
+        "the {what} is of a {name}, and spectris has only the 16K, 48K, 128K and +2"
+    );
+    Ok(())
+}
+
+fn check_program(emulator: &Emulator, program: &Program) -> Result<()> {
+    let (hardware, size) = (emulator.model_for(program).hardware, program.size());
+    ensure!(
+        hardware.has_paging() || emulator.can_type(),
+        "this ROM's BASIC is not the one that spectris knows"
+    );
+    ensure!(
+        hardware.has_paging() || !program.uses_128_basic(),
+        "it uses PLAY or SPECTRUM, which need -m 128"
+    );
+    let room = LARGEST - BANK_LENGTH * BANKS_48K.len().saturating_sub(hardware.banks().len());
+    ensure!(
+        size <= room,
+        "the program takes {size} bytes, and a {} has room for {room}",
+        hardware.name()
+    );
+    Ok(())
+}
+
+fn apply(emulator: &mut Emulator, media: Media, manner: Manner) -> Result<Vec<String>> {
+    let reset = (manner == Manner::Afresh).then_some(Command::ResetAfresh);
     match media {
-        Media::Tape(tape) => emulator.apply(Command::OpenTape(Arc::new(tape))),
+        Media::Tape(tape) => {
+            reset.into_iter().for_each(|reset| emulator.apply(reset));
+            emulator.apply(Command::OpenTape(Arc::new(tape)));
+        }
         Media::Program(program) => {
-            ensure!(emulator.can_type(), "this ROM's BASIC is not the one that spectris knows");
+            let mut trial = emulator.fork();
+            reset.iter().for_each(|reset| trial.apply(reset.clone()));
+            check_program(&trial, &program)?;
+            reset.into_iter().for_each(|reset| emulator.apply(reset));
             emulator.apply(Command::OpenProgram(Arc::new(program)));
         }
         Media::Snapshot(snapshot) => {
-            let name = snapshot.hardware.name();
-            ensure!(
-                snapshot.hardware == Hardware::Spectrum48,
-                "the snapshot is of a {name}, and spectris has only the 48K"
-            );
+            check_hardware("snapshot", snapshot.hardware)?;
             ensure!(snapshot.is_whole(), SNAPSHOT_NOT_WHOLE);
             emulator.apply(Command::OpenSnapshot(snapshot.into()));
+        }
+        Media::Recording(rzx) => {
+            rzx.machines.iter().try_for_each(|&hardware| check_hardware("recording", hardware))?;
+            ensure!(
+                matches!(rzx.parts[0], Part::Snapshot(_)) || !emulator.is_starting(),
+                "the recording does not hold the snapshot that it starts from; give that, and then -e 'open FILE.rzx'"
+            );
+            emulator.apply(Command::Play(Arc::new(rzx)));
         }
         Media::Screen(screen) => {
             // The ROM clears the screen as it starts.
@@ -75,8 +114,12 @@ fn apply(emulator: &mut Emulator, media: Media) -> Result<Vec<String>> {
 
 /// All of it or, with the reason, none.
 pub fn apply_cheat(emulator: &mut Emulator, cheat: &Cheat) -> Result<(), String> {
+    let has_paging = emulator.machine().model().hardware.has_paging();
     let command = |&Poke { bank, address, value }: &Poke| match (bank, value) {
-        (Some(bank), _) if address >= PAGED_MEMORY && usize::from(bank) != BANKS_48K[2] => {
+        (Some(bank @ 0..8), Some(value)) if address >= PAGED_MEMORY && has_paging => {
+            Ok(Command::PokeBank { bank: bank.into(), address, value })
+        }
+        (Some(bank), Some(_)) if address >= PAGED_MEMORY && usize::from(bank) != BANKS_48K[2] => {
             Err("it is for a 128K".to_owned())
         }
         (_, None) => Err(format!("it wants a value of your own, as in `poke {address} 9`")),

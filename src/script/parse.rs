@@ -8,7 +8,7 @@ use super::recording::Recorded;
 use super::step::{Button, Step, Time};
 use crate::basic::charset;
 use crate::emulator::Transport;
-use crate::formats::{Format, has_extension};
+use crate::formats::Format;
 use crate::machine::{Key, Switch};
 use crate::tape::BLOCK_LIMIT;
 
@@ -59,18 +59,20 @@ pub fn step(line: &str) -> Result<Step> {
         ("rewind", [length]) => Step::Rewind(time(length)?),
         ("wait-for-end", []) => Step::WaitForEnd,
         ("save", [_, ..]) => {
-            match Format::of_name(rest.trim()).filter(|&format| format != Format::Pok) {
+            match Format::of_name(rest.trim())
+                .filter(|&format| !matches!(format, Format::Pok | Format::Rzx))
+            {
                 Some(format) => Step::Save(file(rest), format),
                 None => bail!("the name must end in {SAVED_AS}"),
             }
         }
         ("record", [word]) if word.eq_ignore_ascii_case("stop") => Step::StopRecording,
-        ("record", [_, ..]) if has_extension(rest.trim(), "wav") => {
-            Step::Record(file(rest), Recorded::Sound)
-        }
-        ("record", [_, ..]) if has_extension(rest.trim(), "gif") => {
-            Step::Record(file(rest), Recorded::Pictures)
-        }
+        ("record", [_, ..]) => match Recorded::of_name(rest.trim()) {
+            Some(recorded) => Step::Record(file(rest), recorded),
+            None => bail!(
+                "give FILE.wav for sound, FILE.gif for pictures, FILE.rzx for play, or `stop`"
+            ),
+        },
         _ => match usage(&name) {
             Some(usage) => bail!("this step is written {usage}"),
             None => bail!("there is no such step; the steps are {STEPS}"),
@@ -88,7 +90,7 @@ fn usage(name: &str) -> Option<String> {
         "poke" => " ADDRESS BYTE...",
         "open" | "save" => " FILE",
         "tape" => " play`, `tape stop`, `tape rewind` or `tape block N",
-        "record" => " FILE.wav`, `record FILE.gif` or `record stop",
+        "record" => " FILE` or `record stop",
         "text" | "regs" | "reset" | "nmi" | "wait-for-end" => "",
         _ => return None,
     };

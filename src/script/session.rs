@@ -14,12 +14,15 @@ use super::saving::{self, Keeper};
 use super::source::{Next, Script};
 use super::step::{Button, Step, Time};
 use super::waiting::{self, StepFailed, Wait};
+use crate::audio::Stereo;
 use crate::console;
-use crate::emulator::{Command, Emulator, Forecast, Transport};
+use crate::emulator::{Command, Emulator, Ending, Forecast, Transport};
 use crate::machine::RAM_START;
 
 /// Frames for which the window shows a piece of news.
 const NEWS_TIME: u64 = 400;
+/// In seconds.
+const USUAL_TIMEOUT: f64 = 120.0;
 const NO_TAPE: &str = "there is no tape in the deck";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +43,9 @@ pub struct Session<W> {
     pub emulator: Emulator,
     script: Script,
     current: Option<Current>,
-    timeout_seconds: f64,
+    /// In seconds, if the user has given one.
+    timeout: Option<f64>,
+    pub stereo: Stereo,
     recording: Option<Recording>,
     keeper: Option<Keeper>,
     launch: Option<Launch>,
@@ -54,13 +59,14 @@ pub struct Session<W> {
 }
 
 impl<W: Write> Session<W> {
-    pub fn new(emulator: Emulator, script: Script, timeout_seconds: f64, output: W) -> Self {
+    pub fn new(emulator: Emulator, script: Script, timeout: Option<f64>, output: W) -> Self {
         let current = Some(Current { wait: Wait::Start, label: String::new(), started: 0 });
         Self {
             emulator,
             script,
             current,
-            timeout_seconds,
+            timeout,
+            stereo: Stereo::Mono,
             recording: None,
             keeper: None,
             launch: None,
@@ -98,7 +104,7 @@ impl<W: Write> Session<W> {
 
     pub fn start_recording(&mut self, path: &Path, recorded: Recorded) -> Result<()> {
         self.stop_recording()?;
-        self.recording = Some(Recording::start(path, recorded)?);
+        self.recording = Some(Recording::start(path, recorded, self.stereo, &mut self.emulator)?);
         Ok(())
     }
 
@@ -140,7 +146,20 @@ impl<W: Write> Session<W> {
 
     pub fn run_frame(&mut self) -> Result<()> {
         let was_full = self.emulator.saved().is_full();
+        let was_playing = self.emulator.playback().is_some();
         self.emulator.run_frame();
+        match self.emulator.ending().filter(|_| was_playing) {
+            Some(Ending::OutOfStep(_))
+                if matches!(self.current, Some(Current { wait: Wait::RecordingEnd, .. })) => {}
+            Some(Ending::OutOfStep(reason)) => console::warn(reason),
+            Some(_) => {
+                self.news = Some((
+                    "The recording has ended".to_owned(),
+                    self.emulator.machine().frame() + NEWS_TIME,
+                ))
+            }
+            None => {}
+        }
         if self.may_hang {
             let hang = waiting::hang(&self.emulator);
             self.may_hang = hang.is_none() && !self.emulator.machine().cpu.registers().iff1;
@@ -153,8 +172,15 @@ impl<W: Write> Session<W> {
         if let Some(news) = self.keeper.as_mut().and_then(|keeper| keeper.keep(saved)) {
             self.news = Some((news, self.emulator.machine().frame() + NEWS_TIME));
         }
-        if let Some(recording) = &mut self.recording {
-            recording.add_frame(&self.emulator)?;
+        if let Some(Err(error)) =
+            self.recording.as_mut().map(|recording| recording.add_frame(&mut self.emulator))
+        {
+            // What there is of it is kept. Someone who is playing would rather go on.
+            let error = self.stop_recording().err().unwrap_or(error);
+            if self.keeper.is_none() {
+                return Err(error);
+            }
+            console::warn(format_args!("{error:#}"));
         }
         self.copy_transcript()
     }
@@ -171,15 +197,22 @@ impl<W: Write> Session<W> {
             if matches!(current.wait, Wait::LineTaken(_)) && self.emulator.line_was_rejected() {
                 console::warn(format_args!("{}: the ROM found a syntax error", current.label));
             }
+            if let (Wait::RecordingEnd, Some(Ending::OutOfStep(reason))) =
+                (&current.wait, self.emulator.ending())
+            {
+                return Err(StepFailed::new(reason, &self.emulator)).context(current.label.clone());
+            }
             self.current = None;
             return Ok(true);
         }
         let machine = self.emulator.machine();
-        let limit = Time::Seconds(self.timeout_seconds).frames(machine.model());
-        match current.wait.open_ended() {
+        let seconds = self.timeout.unwrap_or(USUAL_TIMEOUT);
+        let limit = Time::Seconds(seconds).frames(machine.model());
+        // A recording is sure to end, and is often long.
+        let is_limited = self.timeout.is_some() || !matches!(current.wait, Wait::RecordingEnd);
+        match current.wait.open_ended().filter(|_| is_limited) {
             Some(awaited) if machine.frame().saturating_sub(current.started) >= limit => {
-                let mut reason =
-                    format!("timed out after {} s waiting for {awaited}", self.timeout_seconds);
+                let mut reason = format!("timed out after {seconds} s waiting for {awaited}");
                 if let Some(hang) = waiting::hang(&self.emulator) {
                     reason += &format!("; {hang}");
                 } else if machine.deck().is_playing() {
@@ -206,7 +239,10 @@ impl<W: Write> Session<W> {
             Step::Type(_) if !self.emulator.can_type() => {
                 bail!("this ROM's editor is not the one that spectris knows; use `press`")
             }
-            Step::Type(text) => return Ok(Some(Wait::Editor(text))),
+            Step::Type(text) => {
+                self.emulator.apply(Command::TakeOver);
+                return Ok(Some(Wait::Editor(text)));
+            }
             Step::Press(keys, time) => {
                 self.hold(&keys);
                 return Ok(Some(Wait::Release(keys, after(time))));
@@ -219,8 +255,9 @@ impl<W: Write> Session<W> {
             Step::Expect(_) => bail!(StepFailed::new("that is not on the screen", &self.emulator)),
             Step::Text => self.print(&waiting::screen(&self.emulator))?,
             Step::Peek { address, count } => {
+                let addresses = (address..=u16::MAX).take(count);
                 let bytes: Vec<_> =
-                    machine.memory().bytes(address, count).iter().map(u8::to_string).collect();
+                    addresses.map(|address| machine.memory().byte(address).to_string()).collect();
                 self.print(&(bytes.join(" ") + "\n"))?;
             }
             Step::Poke { address, bytes } => {
@@ -246,6 +283,11 @@ impl<W: Write> Session<W> {
                     ensure!(block < blocks, "the tape's last block is number {blocks}");
                 }
                 self.emulator.apply(Command::Tape(transport));
+            }
+            Step::WaitForEnd
+                if self.emulator.playback().is_some() || self.emulator.ending().is_some() =>
+            {
+                return Ok(Some(Wait::RecordingEnd));
             }
             Step::WaitForEnd => {
                 self.emulator.tape().context(NO_TAPE)?;
@@ -273,8 +315,12 @@ impl<W: Write> Session<W> {
         buttons.iter().for_each(|button| self.emulator.apply(button.command(true)));
     }
 
+    pub fn is_recording(&self) -> bool {
+        self.recording.is_some()
+    }
+
     pub fn stop_recording(&mut self) -> Result<()> {
-        self.recording.take().map_or(Ok(()), |recording| recording.finish(&self.emulator))
+        self.recording.take().map_or(Ok(()), |recording| recording.finish(&mut self.emulator))
     }
 
     /// A step's result starts on a line of its own, whatever the program was printing.

@@ -70,6 +70,7 @@ pub enum Wait {
     LineTaken(Option<u64>),
     /// For the tape to end, or to stop itself once more than this.
     TapeEnd(u32, Forecast),
+    RecordingEnd,
 }
 
 impl Wait {
@@ -87,7 +88,7 @@ impl Wait {
                 false
             }
             Self::Text(text, searched) => {
-                let shown = emulator.machine().memory().bytes(SCREEN.start, SCREEN.len());
+                let shown = emulator.machine().memory().screen_from(SCREEN.start);
                 if shown == searched {
                     return false;
                 }
@@ -113,6 +114,7 @@ impl Wait {
                 }
                 false
             }
+            Self::RecordingEnd => emulator.playback().is_none(),
             Self::LineTaken(end) => {
                 if emulator.is_running_program() {
                     end.get_or_insert(now + AFTER_ENTER);
@@ -129,6 +131,7 @@ impl Wait {
             Self::Editor(_) => Some("the ROM to want a line"),
             Self::LineTaken(None) => Some("the ROM to take the line"),
             Self::TapeEnd(..) => Some("the tape to end"),
+            Self::RecordingEnd => Some("the recording to end"),
             Self::Start | Self::Frame(_) | Self::Release(..) | Self::LineTaken(Some(_)) => None,
         }
     }

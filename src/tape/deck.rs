@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cursor::{Bookmark, Cursor, Pulse};
-use super::{Block, Data, Header, Record, Records, Tape, Wave};
+use super::{Block, Data, Flow, Header, Record, Records, Tape, Wave};
 
 /// How far ahead we look for blocks of bytes, in pulses: about half an hour of tape.
 const RECORD_SEARCH: u64 = 4 << 20;
@@ -19,11 +19,20 @@ pub struct Deck {
     cursor: Cursor,
     motor: bool,
     stops_met: u32,
+    /// It passes over the stops that are only for a 48K.
+    pub is_on_128k: bool,
 }
 
 impl Default for Deck {
     fn default() -> Self {
-        Self { tape: None, pulse: None, cursor: Cursor::at(0), motor: false, stops_met: 0 }
+        Self {
+            tape: None,
+            pulse: None,
+            cursor: Cursor::at(0),
+            motor: false,
+            stops_met: 0,
+            is_on_128k: false,
+        }
     }
 }
 
@@ -185,7 +194,12 @@ impl Deck {
     }
 
     fn next_pulse(&mut self) {
-        if self.pulse.is_some_and(|pulse| pulse.is_stop()) {
+        let is_for_48k = |tape: &Arc<Tape>| {
+            tape.blocks.get(self.cursor.block()) == Some(&Block::Flow(Flow::StopIf48K))
+        };
+        if self.pulse.is_some_and(|pulse| pulse.is_stop())
+            && !(self.is_on_128k && self.tape.as_ref().is_some_and(is_for_48k))
+        {
             (self.motor, self.stops_met) = (false, self.stops_met.wrapping_add(1));
         }
         self.pulse = self.tape.as_ref().and_then(|tape| self.cursor.next(tape));

@@ -90,7 +90,7 @@ impl Spectrum {
         let mut script = Script::default();
         steps.split("; ").for_each(|step| script.add_step(step).unwrap());
         let mut output = Vec::new();
-        let mut session = Session::new(self.0.take().unwrap(), script, 120.0, &mut output);
+        let mut session = Session::new(self.0.take().unwrap(), script, None, &mut output);
         loop {
             match session.advance_script(Duration::ZERO) {
                 Ok(Progress::Finished) => break,

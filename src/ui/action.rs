@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use crate::machine::Model;
+use crate::script::Recorded;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
     Show(Menu),
@@ -18,10 +21,7 @@ pub enum Action {
     QuickLoad,
     Reset,
     Nmi,
-    Machine {
-        issue_2: bool,
-        late_timings: bool,
-    },
+    Machine(Model),
     Keyboard,
     Paste,
     Pause,
@@ -32,8 +32,7 @@ pub enum Action {
     Rewind,
     FastForward,
     Screenshot,
-    RecordGif,
-    RecordWav,
+    Record(Recorded),
     FullScreen,
     Change(Setting),
     Quit,
@@ -63,12 +62,13 @@ pub enum Setting {
     Scanlines,
     Volume,
     Mute,
+    Stereo,
     Joystick,
     KeyAssist,
 }
 
 /// The main menu in order: each action with its name and its keys. Those of Fuse keep their meaning.
-pub static COMMANDS: [(Action, &str, &str); 25] = [
+pub static COMMANDS: [(Action, &str, &str); 26] = [
     (Action::Show(Menu::Files { folder: None, only_tapes: false }), "Open...", "F3"),
     (Action::Show(Menu::SaveSnapshot), "Save snapshot...", "F2"),
     (Action::QuickSave, "Quick save", "Shift+F2"),
@@ -87,8 +87,9 @@ pub static COMMANDS: [(Action, &str, &str); 25] = [
     (Action::Pause, "Pause", "Pause"),
     (Action::NextFrame, "Next frame", "Shift+Pause"),
     (Action::Screenshot, "Take a PNG", "Shift+F4"),
-    (Action::RecordGif, "Record a GIF", "Shift+F5"),
-    (Action::RecordWav, "Record a WAV", "Shift+F6"),
+    (Action::Record(Recorded::Pictures), "Record a GIF", "Shift+F5"),
+    (Action::Record(Recorded::Sound), "Record a WAV", "Shift+F6"),
+    (Action::Record(Recorded::Play), "Record an RZX", "Shift+F11"),
     (Action::FullScreen, "Full screen", "F11"),
     (Action::Show(Menu::Options), "Options...", "F4"),
     (Action::Show(Menu::Machine), "Machine...", "F9"),

@@ -29,8 +29,9 @@ pub struct Hint([String; 2]);
 impl Hint {
     pub fn for_emulator(emulator: &Emulator) -> Self {
         let game = bundled::holding(sysvars::program(emulator.machine().memory()));
+        let is_128_basic = !emulator.machine().memory().paging().is_locked();
         let typing = |command: &str| {
-            if emulator.spells_keywords() {
+            if emulator.spells_keywords() || is_128_basic {
                 return format!("Type *{command}* and press *ENTER*");
             }
             // RUN is the R key, and spelling it out would go wrong.
@@ -44,6 +45,20 @@ impl Hint {
             (Activity::Loading { percent }, _) => {
                 [format!("Loading the tape: *{percent}%*"), STOPPING.into()]
             }
+            (Activity::Playing { percent }, _) => [
+                format!("Playing a recording: *{percent}%*"),
+                "Any key takes over   *F1* menu".into(),
+            ],
+            (Activity::AwaitingLoad, _) if emulator.is_at_128_menu() => {
+                ["Choose *Tape Loader* with *ENTER*".into(), HELP.into()]
+            }
+            (Activity::AtPrompt, None) if emulator.is_at_128_menu() => {
+                ["Choose with the *arrows* and *ENTER*".into(), HELP.into()]
+            }
+            (Activity::AtPrompt, None) if is_128_basic => {
+                ["Spell keywords out".into(), HELP.into()]
+            }
+            (Activity::AwaitingLoad, _) if is_128_basic => [typing("LOAD \"\""), HELP.into()],
             (Activity::AwaitingLoad, _) if emulator.spells_keywords() => {
                 [typing("LOAD \"\""), format!("or {LOAD_KEYS}")]
             }

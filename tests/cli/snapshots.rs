@@ -95,12 +95,15 @@ fn a_machine_that_we_lack_is_refused_by_name_and_can_still_be_described_and_conv
     let mut sna = vec![0; 131_103];
     sna[49_179..49_182].copy_from_slice(&[0x34, 0x12, 0x10]);
     let folder = Folder::with("a.sna", sna);
-    folder.run(&["convert", "a.sna", "a.z80"]).quiet();
-    folder.run(&["convert", "a.z80", "a.szx"]).quiet();
-    for name in ["a.sna", "a.z80", "a.szx"] {
-        assert!(folder.headless(&[name], "").message(2).contains("is of a 128K Spectrum"));
+    folder.run(&["convert", "a.sna", "a.szx"]).quiet();
+    let mut szx = folder.get("a.szx");
+    szx[6] = 5;
+    folder.put("a.szx", szx);
+    folder.run(&["convert", "a.szx", "a.z80"]).quiet();
+    for name in ["a.z80", "a.szx"] {
+        assert!(folder.headless(&[name], "").message(2).contains("is of a Spectrum +3"));
         let info = folder.run(&["info", name]).quiet();
-        assert!(info.contains("128K Spectrum") && info.contains("PC=1234"), "{info}");
+        assert!(info.contains("Spectrum +3") && info.contains("PC=1234"), "{info}");
     }
 }
 

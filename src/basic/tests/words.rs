@@ -91,7 +91,7 @@ fn a_mistake_has_its_place_and_its_cause() {
         ("10 UNPLOT 1,2", "1:4: UNPLOT is a ZX81 statement"),
         ("10 RAND USR 16514", "1:4: RAND is the ZX81's word"),
         ("10 PRINT 2**3", "1:12: ** is the ZX81's sign"),
-        ("10 PLAY \"a\"", "1:4: PLAY is a statement of 128 BASIC"),
+        ("10 player=1", "1:4: an assignment starts with LET"),
         ("10 PRINT \"é\"", "1:11: a Spectrum has no 'é'"),
         ("10 PRINT \"\\{256}\"", "1:11: this is not an escape"),
         ("10 GO TO @x", "1:10: there is no such label"),

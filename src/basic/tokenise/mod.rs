@@ -12,7 +12,6 @@ pub use literal::hidden_for;
 use scanner::Scanner;
 pub use words::Names;
 
-use super::keywords::STATEMENTS;
 use super::notation::{Atom, Mark};
 
 pub struct Tokenised {
@@ -43,5 +42,5 @@ pub fn tokenise(atoms: &[Atom], names: &Names) -> Result<Tokenised, Fault> {
 pub fn starts_with_statement(atoms: &[Atom]) -> bool {
     let names = Names::default();
     let mut scanner = Scanner::new(atoms, &names);
-    scanner.skip_mark(Mark::Unchecked) || scanner.take_keyword(STATEMENTS).is_some()
+    scanner.skip_mark(Mark::Unchecked) || scanner.statement_keyword().is_some()
 }

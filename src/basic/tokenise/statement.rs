@@ -7,15 +7,15 @@ use crate::basic::keywords::*;
 
 /// The ROM counts them in seven bits.
 const MOST_STATEMENTS: usize = 127;
+const MOST_PLAY_STRINGS: usize = 8;
 
 /// Statements of related machines, and what to say of them.
-const FOREIGN: [(&[&str], &str); 3] = [
+const FOREIGN: [(&[&str], &str); 2] = [
     (
         &["FAST", "SLOW", "SCROLL", "UNPLOT"],
         "is a ZX81 statement, which the Spectrum does not have",
     ),
     (&["RAND"], "is the ZX81's word; the Spectrum's is RANDOMIZE"),
-    (&["PLAY", "SPECTRUM"], "is a statement of 128 BASIC, which the 48K does not have"),
 ];
 
 impl Scanner<'_> {
@@ -34,9 +34,16 @@ impl Scanner<'_> {
     }
 
     fn statement(&mut self) -> Parsed<u8> {
-        let Some(token) = self.take_keyword(STATEMENTS) else { return self.no_statement() };
+        let Some(token) = self.statement_keyword() else { return self.no_statement() };
         match token {
-            STOP | RETURN | NEW | CONTINUE | CLS | COPY | CAT => {}
+            STOP | RETURN | NEW | CONTINUE | CLS | COPY | CAT | SPECTRUM => {}
+            PLAY => {
+                let mut count = 0;
+                while count == 0 || count < MOST_PLAY_STRINGS && self.take(b',') {
+                    self.expression_of(Kind::String)?;
+                    count += 1;
+                }
+            }
             RUN | RANDOMIZE | CLEAR | RESTORE => self.optional_number()?,
             POKE | OUT | BEEP => self.numbers(2)?,
             REM => self.remark()?,
@@ -87,6 +94,17 @@ impl Scanner<'_> {
             _ => self.numbers(1)?,
         }
         Ok(token)
+    }
+
+    pub fn statement_keyword(&mut self) -> Option<u8> {
+        self.take_keyword(STATEMENTS).or_else(|| {
+            // `player=1` lacks its LET, and is no PLAY.
+            let (text, word) = (self.text.get(self.at..)?, self.word_at(self.at).len());
+            let spelled = |(token, name)| Some((token, spelled_length(name, text)?));
+            let found = STATEMENTS_128.into_iter().find_map(spelled)?;
+            let is_assigned = text[word..].trim_ascii_start().starts_with(b"=");
+            (!is_assigned).then(|| self.store_keyword(found))
+        })
     }
 
     fn no_statement<T>(&mut self) -> Parsed<T> {

@@ -105,7 +105,11 @@ fn open_as<Sample: SizedSample + FromSample<f32>>(
     let fill = move |output: &mut [Sample], _: &cpal::OutputCallbackInfo| {
         has_played.store(true, Ordering::Relaxed);
         for frame in output.chunks_mut(channels) {
-            frame.fill(Sample::from_sample(drain.next_sample().clamp(-1.0, 1.0)));
+            let [left, right] = drain.next_sample().map(|side| side.clamp(-1.0, 1.0));
+            frame.fill(Sample::from_sample((left + right) / 2.0));
+            if let [first, second, ..] = frame {
+                (*first, *second) = (Sample::from_sample(left), Sample::from_sample(right));
+            }
         }
     };
     // When a sound server dies this is called without pause, so it must stay cheap.

@@ -3,7 +3,7 @@
 
 use rtrb::{Consumer, Producer, RingBuffer};
 
-use crate::audio::{Step, Synth};
+use crate::audio::{Mixer, Sound, Stereo};
 
 /// Seconds of sound that should still be queued when a frame is added.
 const CUSHION: f64 = 0.016;
@@ -19,30 +19,37 @@ const SMOOTHING: f64 = 0.03;
 
 /// The machine's end.
 pub struct Feed {
-    queue: Producer<f32>,
-    synth: Synth,
+    queue: Producer<[f32; 2]>,
+    pub mixer: Mixer,
+    pub loudness: f32,
     rate: f64,
     /// Seconds by which the queue is longer than the cushion, on average.
     surplus: f64,
-    last: f32,
+    last: [f32; 2],
 }
 
 /// The device's end.
 pub struct Drain {
-    queue: Consumer<f32>,
-    last: f32,
+    queue: Consumer<[f32; 2]>,
+    last: [f32; 2],
 }
 
 pub fn connect(sample_rate: u32) -> (Feed, Drain) {
     let rate = f64::from(sample_rate);
     let (producer, consumer) = RingBuffer::new((rate * CAPACITY) as usize);
-    let feed =
-        Feed { queue: producer, synth: Synth::new(sample_rate), rate, surplus: 0.0, last: 0.0 };
-    (feed, Drain { queue: consumer, last: 0.0 })
+    let feed = Feed {
+        queue: producer,
+        mixer: Mixer::new(sample_rate, Stereo::Mono),
+        loudness: 1.0,
+        rate,
+        surplus: 0.0,
+        last: [0.0; 2],
+    };
+    (feed, Drain { queue: consumer, last: [0.0; 2] })
 }
 
 impl Feed {
-    pub fn push(&mut self, steps: &[Step], t_states: u32, frames_per_second: f64) {
+    pub fn push(&mut self, sound: &Sound, frames_per_second: f64) {
         let queued = (self.queue.buffer().capacity() - self.queue.slots()) as f64 / self.rate;
         if queued == 0.0 {
             for _ in 0..(CUSHION * self.rate) as usize {
@@ -53,18 +60,18 @@ impl Feed {
             self.surplus += (queued - CUSHION - self.surplus) * SMOOTHING;
         }
         let mut length = 1.0 / frames_per_second;
-        if steps.is_empty() && self.last == 0.0 {
+        if !self.mixer.take(sound) && self.last == [0.0; 2] {
             // Silence can be cut or stretched at will, which leaves the next note in tune.
             let cut = self.surplus.clamp(-length / 2.0, length / 2.0);
             (length, self.surplus) = (length - cut, self.surplus - cut);
         } else {
             length *= 1.0 - (self.surplus / SETTLING).clamp(-MOST_BEND, MOST_BEND);
         }
-        let samples = self.synth.render(steps, t_states, length * self.rate);
+        let samples = self.mixer.render(length * self.rate);
         if queued < CUSHION + EXCESS {
             for &sample in samples {
-                let _ = self.queue.push(sample);
-                self.last = sample;
+                self.last = sample.map(|side| side * self.loudness);
+                let _ = self.queue.push(self.last);
             }
         }
     }
@@ -72,7 +79,7 @@ impl Feed {
 
 impl Drain {
     /// With nothing queued the level is held, since a drop to zero would click.
-    pub fn next_sample(&mut self) -> f32 {
+    pub fn next_sample(&mut self) -> [f32; 2] {
         self.last = self.queue.pop().unwrap_or(self.last);
         self.last
     }
@@ -81,6 +88,11 @@ impl Drain {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::audio::Step;
+
+    fn frame_of(steps: &[Step]) -> Sound {
+        Sound { length: 70_000, steps: steps.to_vec(), ..Sound::default() }
+    }
 
     const RATE: u32 = 48_000;
     const PERIOD: usize = 614;
@@ -98,7 +110,7 @@ mod tests {
             }
             let length = drain.queue.slots() as f64 / f64::from(RATE);
             let click = [Step { time: 0, height: 0.1 }];
-            feed.push(if is_silent { &[] } else { &click }, 70_000, 50.0);
+            feed.push(&frame_of(if is_silent { &[] } else { &click }), 50.0);
             length
         };
         (0..50 * seconds).map(frame).skip(1).collect()
@@ -122,10 +134,10 @@ mod tests {
     #[test]
     fn a_backlog_is_cut_out_of_the_next_silence() {
         let (mut feed, mut drain) = connect(RATE);
-        (0..3).for_each(|_| feed.push(&[], 70_000, 50.0));
+        (0..3).for_each(|_| feed.push(&frame_of(&[]), 50.0));
         for _ in 0..100 {
             (0..960).for_each(|_| _ = drain.next_sample());
-            feed.push(&[], 70_000, 50.0);
+            feed.push(&frame_of(&[]), 50.0);
         }
         let cushion = (drain.queue.slots() - 960) as f64 / f64::from(RATE);
         assert!((cushion - CUSHION).abs() < 0.002, "{cushion}");
@@ -134,8 +146,8 @@ mod tests {
     #[test]
     fn a_starved_device_holds_its_level() {
         let (mut feed, mut drain) = connect(RATE);
-        feed.push(&[Step { time: 60_000, height: 0.5 }], 70_000, 50.0);
-        let samples: Vec<f32> = (0..4000).map(|_| drain.next_sample()).collect();
+        feed.push(&frame_of(&[Step { time: 60_000, height: 0.5 }]), 50.0);
+        let samples: Vec<f32> = (0..4000).map(|_| drain.next_sample()[0]).collect();
         assert!(samples[2000] > 0.3);
         assert_eq!(samples[2000..], [samples[2000]; 2000]);
     }

@@ -8,8 +8,7 @@ use std::sync::mpsc::Receiver;
 
 use feed::Feed;
 
-use crate::audio::Step;
-use crate::emulator::Emulator;
+use crate::audio::{self, Stereo};
 
 pub struct Sound {
     /// Brings a new feed each time a device is opened.
@@ -23,17 +22,19 @@ impl Sound {
     }
 
     /// Queues the frame just run.
-    pub fn play(&mut self, emulator: &Emulator, frames_per_second: f64, loudness: f32) {
+    pub fn play(
+        &mut self,
+        sound: &audio::Sound,
+        frames_per_second: f64,
+        stereo: Stereo,
+        loudness: f32,
+    ) {
         if let Ok(feed) = self.feeds.try_recv() {
             self.feed = Some(feed);
         }
         if let Some(feed) = &mut self.feed {
-            let quieter = |step: &Step| Step { height: step.height * loudness, ..*step };
-            feed.push(
-                &emulator.sound().iter().map(quieter).collect::<Vec<_>>(),
-                emulator.machine().model().frame_length(),
-                frames_per_second,
-            );
+            (feed.mixer.stereo, feed.loudness) = (stereo, loudness);
+            feed.push(sound, frames_per_second);
         }
     }
 }

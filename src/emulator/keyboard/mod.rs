@@ -15,9 +15,10 @@ use pace::Pace;
 pub use stroke::{Source, Stroke};
 use type_ahead::TypeAhead;
 
+use crate::firmware::rom;
 use crate::firmware::taps::Taps;
 use crate::firmware::typist::Typist;
-use crate::machine::{Keys, Machine, RAM_START};
+use crate::machine::{Keys, Machine};
 
 /// If the editor has not asked for a key in this many frames, something else has taken over.
 const EDITOR_ABSENCE: u64 = 250;
@@ -121,7 +122,7 @@ impl Keyboard {
         if self.reader != Reader::Program && now - self.last_asked > EDITOR_ABSENCE {
             self.hand_to_program(now);
         }
-        if self.reader == Reader::Program && machine.cpu.pc() >= RAM_START {
+        if self.reader == Reader::Program && !rom::is_running(machine) {
             // Machine code can read the keys in any number of ways.
             self.note_reading();
             self.taps.forget_break();

@@ -46,7 +46,7 @@ impl Stroke {
         Self::typing(code, None).unwrap_or(Self { code: Some(code), ..Self::keys(Key::SPACE) })
     }
 
-    pub(super) fn is_shift(&self) -> bool {
+    pub fn is_shift(&self) -> bool {
         self.keys.main_key().is_none() && self.keys != Keys::EXTENDED_MODE
     }
 

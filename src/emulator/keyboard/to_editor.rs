@@ -19,7 +19,8 @@ impl Keyboard {
             while self.assist && self.typist.is_idle() && self.type_next(memory, now) {}
             self.typist.feed(memory);
         }
-        self.editor_idle = !KEY_WAITING.is_set(memory) && !REDRAW_DUE.is_set(memory);
+        let is_redrawing = self.typist.place.is_none() && REDRAW_DUE.is_set(memory);
+        self.editor_idle = !KEY_WAITING.is_set(memory) && !is_redrawing;
     }
 
     fn take_back_from_program(&mut self, machine: &mut Machine) {

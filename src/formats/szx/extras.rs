@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 
+use crate::audio::{Counter, Envelope};
 use crate::cpu::Aftermath;
 use crate::machine::Snapshot;
 use crate::tape::{Bookmark, Deck, Levels, Route};
@@ -17,6 +18,10 @@ pub fn write(snapshot: &Snapshot, deck: Option<&Deck>) -> String {
         ("nmi", snapshot.nmi_pending.into()),
         ("flash", snapshot.flash_counter.into()),
     ];
+    if snapshot.sound_chip.is_some() {
+        let Envelope { step, counter } = snapshot.envelope;
+        words.extend([("envelope-step", step.into()), ("envelope-time", counter.0.into())]);
+    }
     if let Some(deck) = deck {
         let Bookmark { route, levels, elapsed } = deck.bookmark();
         words.extend([("motor", deck.is_playing().into()), ("block", route.block as u64)]);
@@ -50,6 +55,10 @@ pub fn apply(text: &str, snapshot: &mut Snapshot) {
     interlude.ended_with_fetch = is_set("after-fetch");
     snapshot.nmi_pending = is_set("nmi");
     snapshot.flash_counter = number("flash").unwrap_or(0) as u8;
+    snapshot.envelope = Envelope {
+        step: (number("envelope-step").unwrap_or(0) as u8).into(),
+        counter: Counter(number("envelope-time").unwrap_or(0) as u32),
+    };
 
     if let (Some(deck), Some(elapsed)) = (&mut snapshot.deck, number("elapsed")) {
         let pair = |block, count| Some((number(block)? as usize, number(count)? as u16));

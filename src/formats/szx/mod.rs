@@ -4,8 +4,8 @@ mod extras;
 mod read;
 mod write;
 
-pub use read::read;
-pub use write::write;
+pub use read::{read, read_without_tape};
+pub use write::{our_version, write};
 
 use crate::machine::Hardware;
 

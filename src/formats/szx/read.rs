@@ -27,6 +27,14 @@ struct Reader<'a> {
 
 /// The snapshot may not be whole: a file can hold any chunks it likes.
 pub fn read(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
+    read_chunks(bytes).map(Reader::finish)
+}
+
+pub fn read_without_tape(bytes: &[u8]) -> Result<Snapshot> {
+    read_chunks(bytes).map(|reader| Reader { tape: None, ..reader }.finish().value)
+}
+
+fn read_chunks(bytes: &[u8]) -> Result<Reader<'_>> {
     let Some((&[.., major, minor_version, machine, flags], chunks @ [_, ..])) =
         bytes.split_first_chunk::<8>()
     else {
@@ -58,7 +66,7 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
         })?;
     }
     ensure!(reader.has_registers || !reader.snapshot.is_whole(), "the snapshot has no registers");
-    Ok(reader.finish())
+    Ok(reader)
 }
 
 impl<'a> Reader<'a> {

@@ -48,11 +48,15 @@ pub fn write(snapshot: &Snapshot) -> Result<(Vec<u8>, Vec<String>)> {
     Ok((file, left_out.into_iter().collect()))
 }
 
+pub fn our_version() -> [u16; 2] {
+    [env!("CARGO_PKG_VERSION_MAJOR"), env!("CARGO_PKG_VERSION_MINOR")]
+        .map(|number| number.parse().unwrap_or(0))
+}
+
 fn creator(extras: &str) -> Vec<u8> {
     let mut body = OUR_NAME.to_vec();
     body.resize(CREATOR_NAME_LENGTH, 0);
-    let version = [env!("CARGO_PKG_VERSION_MAJOR"), env!("CARGO_PKG_VERSION_MINOR")];
-    body.put_words(version.map(|number| number.parse().unwrap_or(0)));
+    body.put_words(our_version());
     body.extend(extras.bytes().chain([0]));
     body
 }
@@ -72,7 +76,8 @@ fn registers(snapshot: &Snapshot) -> Vec<u8> {
     body.put_words([af, bc, de, hl, af_alt, bc_alt, de_alt, hl_alt, ix, iy, sp, pc]);
     body.extend([i, r, iff1.into(), iff2.into(), interrupt_mode]);
     body.extend(snapshot.time.to_le_bytes());
-    body.extend([Model::SPECTRUM_48K.interrupt_length.saturating_sub(snapshot.time) as u8, flags]);
+    let model = Model::of(snapshot.hardware).unwrap_or(Model::SPECTRUM_48K);
+    body.extend([model.interrupt_length.saturating_sub(snapshot.time) as u8, flags]);
     body.put_words([memptr]);
     body
 }

@@ -8,8 +8,10 @@ use proptest::test_runner::TestRunner;
 
 use super::snapshots::any_snapshot;
 use super::*;
-use crate::firmware::rom::AMSTRAD_48;
-use crate::machine::{Hardware, Machine, Model, Outputs};
+use crate::audio::{Mixer, Stereo};
+use crate::emulator::{Command, Emulator, Options};
+use crate::firmware::rom::{self, AMSTRAD_48};
+use crate::machine::{Machine, Model, Outputs};
 use crate::tape::{Block, Deck, SECOND};
 use crate::testing::{seeded, tapes};
 
@@ -58,14 +60,16 @@ fn exercise(name: &str, file: &[u8]) {
             }
         }
         Media::Snapshot(snapshot) => {
-            if snapshot.hardware == Hardware::Spectrum48 {
-                let (mut machine, mut outputs) =
-                    (Machine::new(Model::SPECTRUM_48K, AMSTRAD_48), Outputs::default());
-                machine.restore(Model::SPECTRUM_48K, snapshot, &mut outputs);
-                machine.run(&mut outputs, crate::cpu::AddressSet::empty());
+            if let Some(model) = Model::of(snapshot.hardware) {
+                let roms = rom::images(model.hardware, AMSTRAD_48);
+                let (mut machine, mut outputs) = (Machine::new(model, roms), Outputs::default());
+                machine.restore(model, roms, snapshot, &mut outputs);
+                machine.run_frame(&mut outputs);
+                Mixer::new(48_000, Stereo::Mono).take(&outputs.sound);
             }
             &[Format::Szx, Format::Z80]
         }
+        Media::Recording(_) => return play(media),
         Media::Program(_) => &[Format::Bas, Format::Tap],
         Media::Screen(_) | Media::Cheats(_) => &[Format::Scr],
     };
@@ -74,6 +78,16 @@ fn exercise(name: &str, file: &[u8]) {
         // It may take a name to say that a file is a TAP or a listing.
         let again = open(if format == Format::Tap { "a.tap" } else { "a.bas" }, &file);
         assert!(again.is_ok(), "{format:?}: {again:?}");
+    }
+}
+
+fn play(media: Media) {
+    let Media::Recording(rzx) = media else { return };
+    if rzx.machines.iter().all(|&hardware| Model::of(hardware).is_some()) {
+        let mut emulator = Emulator::new(Model::SPECTRUM_48K, AMSTRAD_48, Options::default());
+        emulator.apply(Command::Play(Arc::new(rzx)));
+        (0..30).for_each(|_| emulator.run_frame());
+        assert_ne!(emulator.playback().is_some(), emulator.ending().is_some());
     }
 }
 
@@ -133,6 +147,30 @@ fn wav() {
 #[test]
 fn szx() {
     fuzz("a.szx", snapshot_file(Format::Szx));
+}
+
+#[test]
+fn rzx() {
+    let frame = (0u16..3000, prop::collection::vec(any::<u8>(), 0..3));
+    let recording = (any_snapshot(), prop::collection::vec(frame, 1..20), any::<bool>());
+    let file = recording.prop_map(|(snapshot, frames, is_packed)| {
+        let mut file = Vec::new();
+        let mut writer = rzx::Writer::new(&mut file).unwrap();
+        writer.write(rzx::Piece::Snapshot(snapshot.into())).unwrap();
+        let mut plain = Vec::new();
+        for (fetches, reads) in frames.iter().cloned() {
+            plain.extend([&fetches.to_le_bytes()[..], &[reads.len() as u8, 0], &reads].concat());
+            if is_packed {
+                writer.write(rzx::Piece::Frame { fetches, reads }).unwrap();
+            }
+        }
+        writer.finish().unwrap();
+        // Damage to packed frames seldom gets past their checksum.
+        let [length, count] =
+            [18 + plain.len(), frames.len()].map(|number| (number as u32).to_le_bytes());
+        [&file[..], &[0x80], &length, &count, &[0; 9], &plain].concat()
+    });
+    fuzz("a.rzx", file);
 }
 
 #[test]

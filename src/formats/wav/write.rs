@@ -1,4 +1,4 @@
-//! Writes mono WAV files: sound as it comes, or a whole tape.
+//! Writes WAV files: sound as it comes, or a whole tape.
 
 use std::io::{Seek, Write};
 
@@ -9,7 +9,7 @@ use crate::formats::sampling;
 use crate::tape::Tape;
 
 pub const SAMPLE_RATE: u32 = 48_000;
-/// The format counts bytes in 32 bits, which is enough for this long.
+/// The format counts bytes in 32 bits, which is enough for this long in mono.
 const HOURS_LIMIT: u32 = 12;
 
 /// Loud enough for a real Spectrum, and short of clipping.
@@ -31,16 +31,18 @@ fn mono(sample_rate: u32, bits_per_sample: u16) -> WavSpec {
 pub struct Writer<W: Write + Seek>(WavWriter<W>);
 
 impl<W: Write + Seek> Writer<W> {
-    pub fn new(destination: W) -> Result<Self> {
-        Ok(Self(WavWriter::new(destination, mono(SAMPLE_RATE, 16))?))
+    pub fn new(destination: W, channels: u16) -> Result<Self> {
+        Ok(Self(WavWriter::new(destination, WavSpec { channels, ..mono(SAMPLE_RATE, 16) })?))
     }
 
-    pub fn write(&mut self, samples: &[f32]) -> Result<()> {
+    pub fn write(&mut self, samples: &[[f32; 2]]) -> Result<()> {
+        let channels = self.0.spec().channels;
+        let hours = HOURS_LIMIT / u32::from(channels);
         ensure!(
-            self.0.duration() < HOURS_LIMIT * 3600 * SAMPLE_RATE,
-            "a WAV file cannot hold more than {HOURS_LIMIT} hours"
+            self.0.duration() < hours * 3600 * SAMPLE_RATE,
+            "a WAV file cannot hold more than {hours} hours"
         );
-        for sample in samples {
+        for sample in samples.iter().flat_map(|pair| &pair[..channels.into()]) {
             self.0.write_sample((sample * f32::from(i16::MAX)).round() as i16)?;
         }
         Ok(())

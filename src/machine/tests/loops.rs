@@ -62,7 +62,7 @@ fn assert_same_as_stepping(mut run: Rig) {
 }
 
 /// Counts the bytes that the CPU looks at.
-struct Watched<'a>(Wiring<'a, true, true>, &'a Cell<u32>);
+struct Watched<'a>(Wiring<'a, true, true, true>, &'a Cell<u32>);
 
 impl Bus for Watched<'_> {
     const SKIPS_LOOPS: bool = true;
@@ -104,7 +104,10 @@ impl Bus for Watched<'_> {
 fn each_known_loop_is_skipped_and_ends_as_if_it_had_run() {
     for (name, code) in LOOPS {
         let (mut rig, peeks) = (loader(code, &[3000], Registers::default()), Cell::new(0));
-        let bus = Watched(Wiring::loading(&mut rig.machine.board, &mut rig.outputs), &peeks);
+        let bus = Watched(
+            Wiring::new(&mut rig.machine.board, &mut rig.machine.memory, &mut rig.outputs),
+            &peeks,
+        );
         rig.machine.cpu.run(bus, 69_000, AddressSet::empty());
         // Running it takes a byte for every five T-states or so, and another to decode each opcode.
         assert!(peeks.get() < 69_000 / 12, "{name}: {}", peeks.get());
@@ -121,9 +124,11 @@ fn a_stop_inside_a_loop_is_met_on_every_pass() {
     let mut rig = loader(&[0x06, 100, 0x00, 0x10, 0xFD, 0x76], &[9000], Registers::default());
     for address in [CODE + 2, CODE + 3] {
         let (mut machine, stops, mut passes) = (rig.machine.clone(), AddressSet::of([address]), 0);
-        while machine.run(&mut rig.outputs, &stops) != Stop::FrameEnd {
-            passes += 1;
-            machine.step(&mut rig.outputs);
+        while !machine.frame_is_over() {
+            if machine.run(&mut rig.outputs, &stops, MODEL.frame_length()) {
+                passes += 1;
+                machine.step(&mut rig.outputs);
+            }
         }
         assert_eq!(passes, 100);
     }

@@ -1,12 +1,14 @@
 //! The ULA against the figures of the comp.sys.sinclair FAQ.
 
 mod loops;
+mod models;
 mod shortcuts;
 
 use super::*;
 use crate::cpu::Bus;
 
 const MODEL: Model = Model::SPECTRUM_48K;
+const BLANK: Roms = Roms { basic: &[0; ROM_LENGTH], editor: None };
 const CODE: u16 = 0x8000;
 
 struct Rig {
@@ -16,7 +18,16 @@ struct Rig {
 
 impl Rig {
     fn new() -> Self {
-        Self { machine: Machine::new(MODEL, &[0; ROM_LENGTH]), outputs: Outputs::default() }
+        Self { machine: Machine::new(MODEL, BLANK), outputs: Outputs::default() }
+    }
+
+    /// Its BASIC ROM is all ones, and its other all twos.
+    fn of(model: Model) -> Self {
+        let editor = model.hardware.has_paging().then_some(&[2; ROM_LENGTH]);
+        Self {
+            machine: Machine::new(model, Roms { basic: &[1; ROM_LENGTH], editor }),
+            ..Self::new()
+        }
     }
 
     fn running(code: &[u8], registers: Registers) -> Self {
@@ -26,20 +37,21 @@ impl Rig {
         rig
     }
 
-    fn bus_at(&mut self, time: u32) -> Wiring<'_, true> {
+    fn bus_at(&mut self, time: u32) -> Wiring<'_> {
         self.machine.board.now = time;
-        Wiring::timed(&mut self.machine.board, &mut self.outputs)
+        self.machine.wired(&mut self.outputs).1
     }
 
     fn run_frame(&mut self) {
-        assert_eq!(self.machine.run(&mut self.outputs, AddressSet::empty()), Stop::FrameEnd);
+        self.machine.run_frame(&mut self.outputs);
     }
 
     fn step_frame(&mut self) {
-        while self.machine.board.now < MODEL.frame_length() {
+        self.machine.start_frame(&mut self.outputs);
+        while !self.machine.frame_is_over() {
             self.machine.step(&mut self.outputs);
         }
-        self.run_frame();
+        self.machine.end_frame(&mut self.outputs);
     }
 
     /// The colour number of a pixel, counted from the top left corner of the paper.
@@ -175,7 +187,7 @@ fn the_rom_cannot_be_written() {
     let mut rig = Rig::new();
     rig.bus_at(0).write(0x3FFF, 1);
     rig.bus_at(0).store(0x0000, 1);
-    assert_eq!(rig.machine.memory().bytes(0, ROM_LENGTH), [0; ROM_LENGTH]);
+    assert_eq!(rig.machine.memory().unpaged(0, ROM_LENGTH), [0; ROM_LENGTH]);
 }
 
 #[test]
@@ -215,7 +227,7 @@ fn a_write_shows_only_if_it_beats_the_beam() {
 #[test]
 fn late_timings_move_contention_and_the_floating_bus_on_by_one() {
     let mut rig = Rig::new();
-    rig.machine.reset(MODEL.with_late_timings());
+    rig.machine.reset(MODEL.with_late_timings(), BLANK);
     rig.machine.memory_mut().set_byte(0x4000, 1);
     assert_eq!([14_335, 14_336].map(|time| rig.machine.model().contention(time)), [0, 6]);
     assert_eq!([14_338, 14_339].map(|time| rig.bus_at(time - 3).input(0x00FF)), [255, 1]);
@@ -224,7 +236,7 @@ fn late_timings_move_contention_and_the_floating_bus_on_by_one() {
 #[test]
 fn an_issue_2_reads_back_mic_as_well() {
     let mut rig = Rig::new();
-    rig.machine.reset(Model { issue_2: true, ..MODEL });
+    rig.machine.reset(Model { issue_2: true, ..MODEL }, BLANK);
     let mut bus = rig.bus_at(100);
     for (output, input) in [(0x10, 255), (0x08, 255), (0x00, 191)] {
         bus.output(0x00FE, output);

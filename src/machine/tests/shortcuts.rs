@@ -6,14 +6,26 @@ use super::*;
 use crate::cpu::Pages;
 
 /// A machine whose ROM and RAM both repeat `pattern`.
-fn filled_with(pattern: &[u8]) -> Machine {
-    let bytes: Vec<u8> = pattern.iter().copied().cycle().take(0x10000).collect();
-    let mut machine = Machine::new(MODEL, bytes[..ROM_LENGTH].try_into().unwrap());
-    machine.memory_mut().set_bytes(0, &bytes);
+fn filled_with(model: usize, pattern: &[u8]) -> Machine {
+    let (model, mut bytes) = (Model::ALL[model], pattern.iter().copied().cycle());
+    let mut page = || std::array::from_fn(|_| bytes.next().unwrap());
+    let (basic, editor) = (page(), page());
+    let mut machine = Machine::new(
+        model,
+        Roms { basic: &basic, editor: model.hardware.has_paging().then_some(&editor) },
+    );
+    model.hardware.banks().iter().for_each(|&bank| *machine.memory.bank_mut(bank) = page());
     machine
 }
 
-struct EveryCycle<'a>(Wiring<'a, true>);
+/// Random code soon locks the paging.
+fn page_at_random(machine: &mut Machine, value: u16) {
+    if machine.model().hardware.has_paging() {
+        machine.memory.set_paging(Paging(value as u8 & 0x1F));
+    }
+}
+
+struct EveryCycle<'a>(Wiring<'a>);
 
 impl Bus for EveryCycle<'_> {
     fn timed(&self) -> &Pages {
@@ -46,7 +58,7 @@ impl Bus for EveryCycle<'_> {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(48))]
+    #![proptest_config(crate::testing::seeded(72))]
 
     /// The plain way is to fetch the picture at every T-state, whether or not anything changes.
     #[test]
@@ -73,19 +85,25 @@ proptest! {
     #[test]
     fn skipping_cycles_that_nothing_can_delay_changes_nothing(
         pattern in prop::collection::vec(any::<u8>(), 3001),
+        model in 0usize..3,
         starts in prop::collection::vec((any::<[u16; 7]>(), any::<u8>(), 14_000u32..58_000), 200),
     ) {
-        let mut machine = filled_with(&pattern);
+        let mut machine = filled_with(model, &pattern);
         for (pairs, i, time) in starts {
             // Many are put at the edges of the contended memory.
             let [pc, sp, bc, de, hl, ix, iy] =
                 pairs.map(|pair| if pair % 3 == 0 { (pair & 0xC000 | pair >> 4 & 7).wrapping_sub(4) } else { pair });
             machine.cpu.set_registers(&Registers { pc, sp, bc, de, hl, ix, iy, i, halted: false, ..machine.cpu.registers() });
             machine.board.now = time;
+            page_at_random(&mut machine, ix);
             let (mut plain, mut outputs) = (machine.clone(), Outputs::default());
-            machine.cpu.run(Wiring::timed(&mut machine.board, &mut outputs), time + 200, AddressSet::empty());
+            while machine.board.now < time + 200 {
+                let (cpu, wiring) = machine.wired(&mut outputs);
+                cpu.run(wiring, time + 200, AddressSet::empty());
+            }
             while plain.board.now < time + 200 {
-                plain.cpu.step(EveryCycle(Wiring::timed(&mut plain.board, &mut outputs)));
+                let (cpu, wiring) = plain.wired(&mut outputs);
+                cpu.step(EveryCycle(wiring));
             }
             prop_assert_eq!(&machine, &plain);
             machine.board.restart_at(0);
@@ -99,9 +117,10 @@ proptest! {
         [pc, sp, af, bc, de, hl, ix, iy] in any::<[u16; 8]>(),
         i: u8,
         halts: bool,
+        model in 0usize..3,
     ) {
         let pattern = pattern.iter().map(|&byte| if byte == 0x76 && !halts { 0xED } else { byte });
-        let machine = filled_with(&pattern.collect::<Vec<u8>>());
+        let machine = filled_with(model, &pattern.collect::<Vec<u8>>());
         let (mut run, mut stepped) = (Rig { machine: machine.clone(), ..Rig::new() }, Rig { machine, ..Rig::new() });
         for frame in 0..6u16 {
             // A fresh start each frame, since random code soon falls into a short loop.
@@ -109,6 +128,7 @@ proptest! {
             let start = Registers { pc, sp, af, bc, de, hl, ix, iy, i, iff1: true, interrupt_mode: frame as u8 % 3, ..Registers::default() };
             run.machine.cpu.set_registers(&start);
             stepped.machine.cpu.set_registers(&start);
+            [&mut run, &mut stepped].into_iter().for_each(|rig| page_at_random(&mut rig.machine, pc));
             run.run_frame();
             stepped.step_frame();
             prop_assert_eq!(&run.machine, &stepped.machine);

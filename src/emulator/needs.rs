@@ -1,0 +1,49 @@
+//! Which machine a tape or a listing says that it needs.
+
+use crate::basic::Program;
+use crate::machine::Hardware;
+use crate::tape::{Block, Header, Note, Tape};
+
+/// TZX's numbers for a kind of hardware, for computers, and for what a tape does on one.
+const COMPUTER: u8 = 0;
+const FORTY_EIGHTS: [u8; 3] = [0, 1, 2];
+const ONE_TWENTY_EIGHTS: [(u8, Hardware); 2] = [(3, Hardware::Spectrum128), (4, Hardware::Plus2)];
+const RUNS: u8 = 0;
+const USES_ITS_FEATURES: u8 = 1;
+const DOES_NOT_RUN: u8 = 3;
+/// Enough for the header and the data of the longest program, in pulses.
+const FIRST_FILE: u64 = 1 << 20;
+
+pub fn of_program(program: &Program) -> Option<Hardware> {
+    program.uses_128_basic().then_some(Hardware::Spectrum128)
+}
+
+pub fn of_tape(tape: &Tape) -> Option<Hardware> {
+    let mut records = tape.records(FIRST_FILE);
+    let mut first_program = || {
+        let header = Header::in_block(&records.next()?.bytes)?;
+        Program::loaded(&header, records.next()?.bytes.get(1..)?)
+    };
+    stated(tape).or_else(|| of_program(&first_program()?))
+}
+
+fn stated(tape: &Tape) -> Option<Hardware> {
+    let entries = tape.blocks().iter().flat_map(|block| match block {
+        Block::Note(Note::Hardware(entries)) => &entries[..],
+        _ => &[],
+    });
+    let verdict = |model| {
+        entries
+            .clone()
+            .find_map(|&[kind, own, verdict]| ((kind, own) == (COMPUTER, model)).then_some(verdict))
+    };
+    let verdicts_48 = FORTY_EIGHTS.map(verdict);
+    let runs_on_48 = verdicts_48.iter().flatten().any(|&verdict| verdict != DOES_NOT_RUN);
+    let is_ruled_out = !runs_on_48 && verdicts_48[1] == Some(DOES_NOT_RUN);
+    let named = ONE_TWENTY_EIGHTS.into_iter().find(|&(model, _)| match verdict(model) {
+        Some(USES_ITS_FEATURES) => true,
+        Some(RUNS) => !runs_on_48,
+        other => is_ruled_out && other.is_some_and(|verdict| verdict != DOES_NOT_RUN),
+    });
+    named.or(is_ruled_out.then_some(ONE_TWENTY_EIGHTS[0])).map(|(_, hardware)| hardware)
+}

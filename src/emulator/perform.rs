@@ -1,0 +1,171 @@
+//! Carries out commands.
+
+use std::sync::Arc;
+
+use super::keyboard::Reader;
+use super::loading::{self, LOAD_CODE};
+use super::starting::Starting;
+use super::{Command, Emulator, State, needs};
+use crate::basic::Program;
+use crate::firmware::{program, rom};
+use crate::machine::{BANK_LENGTH, Hardware, Model, Snapshot};
+use crate::tape::Tape;
+
+impl Emulator {
+    /// Keys wait for the next frame. The rest takes effect at once.
+    pub fn apply(&mut self, command: Command) {
+        if let Some(history) = &mut self.history {
+            history.note(self.state.machine.clock(), &command);
+        }
+        match &command {
+            // A shift may be on its way to one of the window's own keys.
+            Command::KeyDown(_, stroke) if stroke.is_shift() => {}
+            Command::KeyDown(..) | Command::Joystick(_, true) | Command::Nmi => self.take_over(),
+            _ => {}
+        }
+        self.is_idle = false;
+        self.perform(command);
+        if self.state.machine.memory_mut().take_was_poked() {
+            self.break_off_recording();
+        }
+    }
+
+    fn perform(&mut self, command: Command) {
+        let State { machine, keyboard, loading, starting, model, .. } = &mut self.state;
+        let now = machine.frame();
+        match command {
+            Command::KeyDown(source, stroke) => keyboard.press(source, stroke, now),
+            Command::KeyUp(source) => keyboard.release(source, now),
+            Command::Joystick(switch, is_closed) => machine.joystick_mut().set(switch, is_closed),
+            Command::LetGo => {
+                machine.joystick_mut().centre();
+                keyboard.release_host_keys();
+            }
+            Command::EnterLine(text) => keyboard.typist.enter_line(machine.memory(), &text),
+            Command::Poke { address, bytes } => machine.memory_mut().set_bytes(address, &bytes),
+            Command::PokeBank { bank, address, value } => {
+                machine.memory_mut().bank_mut(bank)[usize::from(address) % BANK_LENGTH] = value;
+                self.break_off_recording();
+            }
+            Command::OpenTape(tape) => self.open_tape(tape),
+            Command::Tape(transport) => {
+                loading.work_deck(transport, machine.deck_mut(&mut self.outputs))
+            }
+            Command::OpenProgram(program) => self.open_program(program),
+            Command::PasteProgram(program) => {
+                self.open_program(program);
+                self.state.is_edited = true;
+            }
+            Command::RunWhenLoaded(line) => starting.run_when_loaded(line, loading.stage, now),
+            Command::OpenSnapshot(snapshot) => self.restore(&snapshot),
+            Command::Play(rzx) => self.start_playback(rzx),
+            Command::TakeOver => self.take_over(),
+            Command::Nmi => machine.trigger_nmi(),
+            Command::Reset => self.reset(self.like_the_users(self.machine().model().hardware)),
+            Command::ResetAfresh => self.reset(self.state.model),
+            Command::ResetAs(new) => {
+                (*model, self.state.model_is_chosen) = (new, true);
+                self.reset(new);
+            }
+        }
+    }
+
+    fn like_the_users(&self, hardware: Hardware) -> Model {
+        let own = self.state.model;
+        Model::of(hardware)
+            .map_or(own, |model| model.with_quirks(own.issue_2, own.has_late_timings()))
+    }
+
+    /// What to change to, for a file that needs a 128K.
+    fn other_model_for(&self, needed: Option<Hardware>) -> Option<Model> {
+        let State { machine, model, model_is_chosen, .. } = &self.state;
+        let may_change = !machine.model().hardware.has_paging();
+        match needed.filter(|_| may_change)? {
+            _ if model.hardware.has_paging() => Some(*model),
+            hardware => (!model_is_chosen).then(|| self.like_the_users(hardware)),
+        }
+    }
+
+    /// The machine that a listing would be opened on.
+    pub fn model_for(&self, program: &Program) -> Model {
+        let same = self.like_the_users(self.machine().model().hardware);
+        self.other_model_for(needs::of_program(program)).unwrap_or(same)
+    }
+
+    fn forget_what_was_running(&mut self) {
+        let state = &mut self.state;
+        (state.starting, state.is_edited) = (Starting::default(), false);
+        (state.playback, state.ending) = (None, None);
+        self.break_off_recording();
+    }
+
+    pub(super) fn reset(&mut self, model: Model) {
+        self.forget_what_was_running();
+        self.state.machine.reset(model, rom::images(model.hardware, &self.rom_48));
+        let reader = if self.can_type() { Reader::Booting } else { Reader::Program };
+        let State { machine, keyboard, loading, .. } = &mut self.state;
+        keyboard.reset(reader, machine.frame());
+        loading.reset(machine.deck_mut(&mut self.outputs));
+    }
+
+    pub(super) fn restore(&mut self, snapshot: &Snapshot) {
+        self.forget_what_was_running();
+        let State { machine, keyboard, loading, model, is_in_frame, .. } = &mut self.state;
+        loading.start_afresh(machine.deck_mut(&mut self.outputs));
+        machine.restore(
+            *model,
+            rom::images(snapshot.hardware, &self.rom_48),
+            snapshot,
+            &mut self.outputs,
+        );
+        loading.motor.follow(machine.deck());
+        keyboard.reset(Reader::Program, machine.frame());
+        *is_in_frame = false;
+        if let Some(transcript) = &mut self.transcript {
+            transcript.end_line();
+            transcript.set_muted(false);
+        }
+    }
+
+    /// At an empty prompt it takes the place of the old program, as by LOAD.
+    fn open_program(&mut self, program: Arc<Program>) {
+        let memory = self.machine().memory();
+        let lacks_128_basic = program.uses_128_basic() && memory.paging().is_locked();
+        if !self.is_at_empty_prompt() || !program::fits(memory, &program) || lacks_128_basic {
+            self.reset(self.model_for(&program));
+        }
+        self.state.starting = Starting::with_program(program);
+    }
+
+    /// A machine that is booting or at an empty prompt is told to load it. Any other may be a game
+    /// that has asked for the next side, and is left alone.
+    fn open_tape(&mut self, tape: Arc<Tape>) {
+        let is_free = self.state.keyboard.reader() == Reader::Booting || self.is_at_empty_prompt();
+        if let Some(model) = self.other_model_for(needs::of_tape(&tape)).filter(|_| is_free) {
+            self.reset(model);
+        }
+        self.state.ending = None;
+        let can_type = self.can_type();
+        let State { machine, loading, starting, .. } = &mut self.state;
+        loading.insert(tape, machine.deck_mut(&mut self.outputs));
+        *starting = Starting::default();
+        let notice = if !self.options.auto_load {
+            return;
+        } else if !can_type {
+            "this ROM cannot be told to load it; type LOAD yourself"
+        } else if is_free {
+            let command = loading::load_command(machine.deck());
+            *starting = Starting::with_command(command);
+            match command {
+                None => "it has no program or code header, so it is left in the deck",
+                Some(LOAD_CODE) => {
+                    "it starts with code and not BASIC, so it is loaded with LOAD \"\" CODE"
+                }
+                Some(_) => return,
+            }
+        } else {
+            return;
+        };
+        self.notices.push(notice.to_owned());
+    }
+}

@@ -1,0 +1,151 @@
+//! Checks all of a recording, and packs its frames again in pieces small enough to play from.
+
+use std::io::{self, BufReader, Read, Write};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use flate2::Compression;
+use flate2::read::ZlibDecoder;
+use flate2::write::ZlibEncoder;
+
+use super::*;
+use crate::formats::fields::Fields;
+use crate::formats::{SIZE_LIMIT, SNAPSHOT_NOT_WHOLE};
+
+/// Every kept state holds one piece unpacked.
+const PIECE_LENGTH: usize = 16 << 10;
+/// Small pieces pack less well than the file did.
+const MEMORY_LIMIT: usize = 2 * SIZE_LIMIT as usize;
+/// Fuse has had the fault since version 1.2, which it writes in one word.
+const FIRST_FUSE_WITH_FAULT: u16 = 0x0102;
+
+struct Reader {
+    rzx: Rzx,
+    snapshots: usize,
+    unpacked: u64,
+    stored: usize,
+    packer: ZlibEncoder<Vec<u8>>,
+}
+
+pub fn read(bytes: &[u8]) -> Result<Rzx> {
+    let mut file = Fields::new(bytes);
+    let Ok(&[.., major, _minor, _, _, _, _]) = file.take(SIGNATURE.len() + 6) else {
+        bail!("the recording is cut short");
+    };
+    ensure!(major == 0, "this is RZX version {major}, and spectris knows version 0");
+    let packer = ZlibEncoder::new(Vec::new(), Compression::fast());
+    let mut reader = Reader { rzx: Rzx::default(), snapshots: 0, unpacked: 0, stored: 0, packer };
+    for number in 1.. {
+        // Old transfer programs filled a file up to a whole record.
+        if file.rest.iter().all(|byte| matches!(byte, 0x00 | 0x1A)) {
+            break;
+        }
+        reader
+            .block(&mut file)
+            .map_err(|fault| anyhow!("block {number} of the recording {fault:#}"))?;
+    }
+    ensure!(!reader.rzx.parts.is_empty(), "the recording has no frames");
+    Ok(reader.rzx)
+}
+
+impl Reader {
+    fn block(&mut self, file: &mut Fields) -> Result<()> {
+        let (kind, length) = (file.byte()?, file.number(4)?);
+        let mut body =
+            Fields::new(file.take(length.checked_sub(BLOCK_HEADER).context("is damaged")?)?);
+        match kind {
+            CREATOR => {
+                let name = body.take(CREATOR_NAME_LENGTH)?.split(|&byte| byte == 0).next();
+                self.rzx.creator =
+                    String::from_utf8_lossy(name.unwrap_or_default()).trim().to_owned();
+                self.rzx.has_ld_a_i_fault =
+                    self.rzx.creator == "Fuse" && body.word()? >= FIRST_FUSE_WITH_FAULT;
+                Ok(())
+            }
+            SNAPSHOT => self.snapshot(body),
+            INPUT => self.input(body),
+            // Signatures are not checked.
+            _ => Ok(()),
+        }
+    }
+
+    fn snapshot(&mut self, mut body: Fields) -> Result<()> {
+        let (flags, extension, _length) = (body.long()?, body.take(4)?.try_into()?, body.long()?);
+        if flags & EXTERNAL != 0 {
+            return Ok(());
+        }
+        self.snapshots += 1;
+        ensure!(
+            self.snapshots <= SNAPSHOT_COUNT_LIMIT,
+            "passes the limit of {SNAPSHOT_COUNT_LIMIT} snapshots"
+        );
+        let is_deflated = flags & DEFLATED != 0;
+        let stored = StoredSnapshot { extension, bytes: body.rest.into(), is_deflated, time: None };
+        let (snapshot, size) = stored.unpack_and_measure().context("has a bad snapshot")?;
+        ensure!(snapshot.is_whole(), "has a bad snapshot: {SNAPSHOT_NOT_WHOLE}");
+        if !self.rzx.machines.contains(&snapshot.hardware) {
+            self.rzx.machines.push(snapshot.hardware);
+        }
+        self.add(size, stored.bytes.len(), Part::Snapshot(stored))
+    }
+
+    fn input(&mut self, mut body: Fields) -> Result<()> {
+        let (count, _, time, flags) = (body.long()?, body.byte()?, body.long()?, body.long()?);
+        ensure!(flags & ENCRYPTED == 0, "is encrypted");
+        self.rzx.frames += u64::from(count);
+        ensure!(self.rzx.frames <= FRAME_LIMIT, "passes the limit of {FRAME_LIMIT} frames");
+        if let Some(Part::Snapshot(snapshot)) = self.rzx.parts.last_mut() {
+            snapshot.time = Some(time);
+        }
+        if count == 0 {
+            Ok(())
+        } else if flags & DEFLATED != 0 {
+            self.frames(count, BufReader::new(ZlibDecoder::new(body.rest)))
+        } else {
+            self.frames(count, body.rest)
+        }
+    }
+
+    fn frames(&mut self, count: u32, mut source: impl Read) -> Result<()> {
+        let fault = |error: io::Error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => anyhow!("is cut short"),
+            _ => anyhow!("is damaged"),
+        };
+        let mut piece = Vec::new();
+        for left in (0..count).rev() {
+            let mut header = [0; 4];
+            source.read_exact(&mut header).map_err(fault)?;
+            piece.extend(header);
+            let (start, reads) = (piece.len(), u16::from_le_bytes([header[2], header[3]]));
+            piece.resize(start + if reads == REPEATED { 0 } else { reads.into() }, 0);
+            source.read_exact(&mut piece[start..]).map_err(fault)?;
+            if piece.len() >= PIECE_LENGTH || left == 0 {
+                self.packer.write_all(&piece)?;
+                let packed = self.packer.reset(Vec::new())?;
+                self.add(piece.len(), packed.len(), Part::Frames(StoredFrames(packed.into())))?;
+                piece.clear();
+            }
+        }
+        // The checksum is read with the end of the data, which some emulators leave unfinished.
+        match source.read(&mut [0]) {
+            Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => Err(fault(error)),
+            _ => Ok(()),
+        }
+    }
+
+    fn add(&mut self, unpacked: usize, stored: usize, part: Part) -> Result<()> {
+        self.unpacked += unpacked as u64;
+        self.stored += stored + 2 * size_of::<Part>();
+        ensure!(
+            self.unpacked <= UNPACKED_LIMIT,
+            "passes the limit of {} MiB unpacked",
+            UNPACKED_LIMIT >> 20
+        );
+        ensure!(
+            self.stored <= MEMORY_LIMIT,
+            "passes the limit of {} MiB in memory",
+            MEMORY_LIMIT >> 20
+        );
+        self.rzx.parts.push(part);
+        Ok(())
+    }
+}

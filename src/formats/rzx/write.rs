@@ -1,0 +1,104 @@
+//! Writes a recording as it is made, and never more of it than can be read again.
+
+use std::io::Write;
+
+use anyhow::{Result, ensure};
+
+use super::*;
+use crate::formats::SIZE_LIMIT;
+use crate::formats::fields::{PutFields, deflate};
+
+/// The last version before signatures.
+const VERSION: [u8; 2] = [0, 12];
+/// Frames are packed when there are this many bytes of them, which takes too little time to hear.
+const BLOCK_LENGTH: usize = 128 << 10;
+/// Leaves room for the frames in hand, or a snapshot.
+const MARGIN: u64 = 1 << 20;
+
+pub struct Writer<W> {
+    destination: W,
+    /// The frames that have yet to be written, and how many they are.
+    frames: Vec<u8>,
+    count: usize,
+    last_reads: Vec<u8>,
+    start_time: u32,
+    size: u64,
+    unpacked: u64,
+    all_frames: u64,
+    snapshots: usize,
+}
+
+impl<W: Write> Writer<W> {
+    pub fn new(mut destination: W) -> Result<Self> {
+        destination.write_all(&[SIGNATURE, &VERSION, &[0; 4]].concat())?;
+        #[rustfmt::skip]
+        let mut writer = Self {
+            destination, frames: Vec::new(), count: 0, last_reads: Vec::new(), start_time: 0,
+            size: 0, unpacked: 0, all_frames: 0, snapshots: 0,
+        };
+        let mut creator = b"spectris".to_vec();
+        creator.resize(CREATOR_NAME_LENGTH, 0);
+        creator.put_words(szx::our_version());
+        writer.block(CREATOR, &creator)?;
+        Ok(writer)
+    }
+
+    pub fn write(&mut self, piece: Piece) -> Result<()> {
+        let has_room = self.size + MARGIN < SIZE_LIMIT
+            && self.unpacked + MARGIN < UNPACKED_LIMIT
+            && self.all_frames < FRAME_LIMIT
+            && self.snapshots < SNAPSHOT_COUNT_LIMIT;
+        ensure!(has_room, "the recording has reached the largest size that spectris opens");
+        match piece {
+            Piece::Snapshot(snapshot) => {
+                self.write_frames()?;
+                let (file, _) = szx::write(&snapshot)?;
+                let mut body = [&DEFLATED.to_le_bytes(), b"szx\0"].map(|field| &field[..]).concat();
+                body.put_number(4, file.len());
+                body.extend(deflate(&file)?);
+                self.unpacked += file.len() as u64;
+                (self.snapshots, self.start_time) = (self.snapshots + 1, snapshot.time);
+                self.block(SNAPSHOT, &body)
+            }
+            Piece::Frame { fetches, reads } => {
+                if self.count > 0 && !reads.is_empty() && reads == self.last_reads {
+                    self.frames.put_words([fetches, REPEATED]);
+                } else {
+                    self.frames.put_words([fetches]);
+                    self.frames.put_counted(2, &reads);
+                }
+                (self.count, self.all_frames, self.last_reads) =
+                    (self.count + 1, self.all_frames + 1, reads);
+                if self.frames.len() < BLOCK_LENGTH { Ok(()) } else { self.write_frames() }
+            }
+        }
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.write_frames()?;
+        Ok(self.destination.flush()?)
+    }
+
+    fn write_frames(&mut self) -> Result<()> {
+        if self.count == 0 {
+            return Ok(());
+        }
+        let mut body = Vec::new();
+        body.put_number(4, std::mem::take(&mut self.count));
+        body.push(0);
+        body.extend(
+            [std::mem::take(&mut self.start_time), DEFLATED].map(u32::to_le_bytes).as_flattened(),
+        );
+        body.extend(deflate(&self.frames)?);
+        self.unpacked += self.frames.len() as u64;
+        self.frames.clear();
+        self.block(INPUT, &body)
+    }
+
+    fn block(&mut self, kind: u8, body: &[u8]) -> Result<()> {
+        let mut header = vec![kind];
+        header.put_number(4, BLOCK_HEADER + body.len());
+        self.size += (BLOCK_HEADER + body.len()) as u64;
+        Ok(self.destination.write_all(&[&header, body].concat())?)
+    }
+}
