@@ -7,7 +7,7 @@ use super::loading::{self, LOAD_CODE};
 use super::starting::Starting;
 use super::{Command, Emulator, State, needs};
 use crate::basic::Program;
-use crate::firmware::{program, rom};
+use crate::firmware::{program, rom, sysvars};
 use crate::machine::{BANK_LENGTH, Hardware, Model, Snapshot};
 use crate::tape::Tape;
 
@@ -130,7 +130,7 @@ impl Emulator {
     /// At an empty prompt it takes the place of the old program, as by LOAD.
     fn open_program(&mut self, program: Arc<Program>) {
         let memory = self.machine().memory();
-        let lacks_128_basic = program.uses_128_basic() && memory.paging().is_locked();
+        let lacks_128_basic = program.uses_128_basic() && !sysvars::is_128_basic(memory);
         if !self.is_at_empty_prompt() || !program::fits(memory, &program) || lacks_128_basic {
             self.reset(self.model_for(&program));
         }

@@ -78,7 +78,7 @@ impl Starting {
         let typing = if machine.memory().paging().is_locked() { 0 } else { TYPING_ON_128K };
         self.typed_at.is_some_and(|start| machine.frame() - start < typing + TRAPPED_LOAD)
             && stage != Stage::Settled
-            && rom::is_running(machine)
+            && (stage != Stage::Loading || rom::is_running(machine))
     }
 
     /// To be called when the editor asks for a key.

@@ -14,9 +14,6 @@ static AMSTRAD_PLUS_2: [&Rom; 2] =
 const FONT: usize = 0x3D00;
 /// A 128K's ROMs call each other through these routines in RAM.
 const ROM_SWAPPING: Range<u16> = 0x5B00..0x5B58;
-/// Its editor copies some of its own to the top of this bank.
-const WORKSPACE_BANK: usize = 7;
-const EDITOR_ROUTINES: u16 = 0xFC00;
 
 /// `rom_48` is for the machines that have only one.
 pub fn images(hardware: Hardware, rom_48: &Rom) -> Roms<'_> {
@@ -31,11 +28,7 @@ pub fn images(hardware: Hardware, rom_48: &Rom) -> Roms<'_> {
 /// Whether it is the ROM's code that is running, and not a program's own.
 pub fn is_running(machine: &Machine) -> bool {
     let pc = machine.cpu.pc();
-    let paging = machine.memory().paging();
-    let has_workspace = !paging.has_basic_rom() && paging.top_bank() == WORKSPACE_BANK;
-    pc < RAM_START
-        || !paging.is_locked() && ROM_SWAPPING.contains(&pc)
-        || has_workspace && pc >= EDITOR_ROUTINES
+    pc < RAM_START || !machine.memory().paging().is_locked() && ROM_SWAPPING.contains(&pc)
 }
 
 /// The shape of a printable character in the ROM's font; any other is blank.

@@ -29,6 +29,7 @@ pub const RAMTOP: u16 = 23730;
 pub struct Flag(u16, u8);
 
 pub const PRINTER_IN_USE: Flag = Flag(FLAGS, 1);
+const IN_128_BASIC: Flag = Flag(FLAGS, 4);
 pub const KEY_WAITING: Flag = Flag(FLAGS, 5);
 pub const LOWER_SCREEN_IN_USE: Flag = Flag(TV_FLAG, 0);
 pub const REDRAW_DUE: Flag = Flag(TV_FLAG, 3);
@@ -55,6 +56,11 @@ const NO_ERROR: u8 = 0xFF;
 /// Whether the last statement to start was typed at the prompt, and not a program's.
 pub fn is_direct_command(memory: &Memory) -> bool {
     memory.word(PPC) == DIRECT_COMMAND
+}
+
+/// A 128K leaves its own BASIC by SPECTRUM, which locks the paging, or by `USR 0`, which does not.
+pub fn is_128_basic(memory: &Memory) -> bool {
+    !memory.paging().is_locked() && IN_128_BASIC.is_set(memory)
 }
 
 pub fn report_is_ok(memory: &Memory) -> bool {

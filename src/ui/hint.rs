@@ -29,7 +29,7 @@ pub struct Hint([String; 2]);
 impl Hint {
     pub fn for_emulator(emulator: &Emulator) -> Self {
         let game = bundled::holding(sysvars::program(emulator.machine().memory()));
-        let is_128_basic = !emulator.machine().memory().paging().is_locked();
+        let is_128_basic = sysvars::is_128_basic(emulator.machine().memory());
         let typing = |command: &str| {
             if emulator.spells_keywords() || is_128_basic {
                 return format!("Type *{command}* and press *ENTER*");
