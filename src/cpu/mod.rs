@@ -99,7 +99,6 @@ impl Cpu {
     /// Executes whole instructions until the bus's clock reaches `until`. Returns true if it
     /// stopped sooner, about to execute one of `stops`, though not between the passes of an LDIR.
     /// Interrupts are the caller's to offer.
-    #[inline(never)]
     pub fn run<B: Bus>(&mut self, bus: B, until: u32, stops: &AddressSet) -> bool {
         let core = self.core.get_mut();
         let mut pins = Pins::new(bus, core);

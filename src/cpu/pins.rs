@@ -132,7 +132,7 @@ impl<B: Bus> Pins<B> {
     pub fn run(&mut self, core: &mut Z80, until: u32, stops: &AddressSet) -> Ran {
         // The bus hears of the time only when it needs to, so this can stay in a register.
         let start = self.bus.now();
-        let (mut now, mut last, mut quirky) = (start, Code::new(Page::Plain, 0), None);
+        let (mut now, mut last) = (start, Code::new(Page::Plain, 0));
         while now < until && !core.halted {
             let pc = core.pc;
             let first_byte = self.bus.peek(pc);
@@ -140,10 +140,7 @@ impl<B: Bus> Pins<B> {
             if stops.contains(pc) | Code::needs_decoding(first_byte) | may_loop {
                 rarely();
                 let next = Code::decode(&self.bus, pc);
-                if stops.contains(pc) {
-                    break;
-                } else if next.instruction().quirk != Quirk::None || may_loop {
-                    quirky = Some(next.instruction());
+                if stops.contains(pc) || next.instruction().quirk != Quirk::None || may_loop {
                     break;
                 }
                 last = next;
@@ -163,6 +160,9 @@ impl<B: Bus> Pins<B> {
         }
         core.iff_delay = 0;
         self.bus.advance(now - self.bus.now());
+        // Worked out again here, so that the loop has one value fewer to carry.
+        let is_at_quirk = now < until && !core.halted && !stops.contains(core.pc);
+        let quirky = is_at_quirk.then(|| Code::decode(&self.bus, core.pc).instruction());
         Ran { last: (now > start).then(|| last.instruction()), quirky }
     }
 
