@@ -2,10 +2,15 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, Mutex};
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+use signal_hook::{consts, flag};
+
+static CTRL_C: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static TERMINATED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+/// Ctrl+C stops the machine, and not the program.
+static HAS_PROMPT: AtomicBool = AtomicBool::new(false);
 static LAST_WARNING: Mutex<Option<String>> = Mutex::new(None);
 
 /// Text from a user or a file, with anything that could steer a terminal written as an escape.
@@ -47,19 +52,38 @@ pub fn take_warning() -> Option<String> {
 
 /// Lets Ctrl+C and SIGTERM end the program in good order, so that a recording is kept.
 pub fn catch_interrupts() {
-    // Without the handler, a signal still ends the program.
-    let _ = ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(INTERRUPTED_STATUS.into());
-        }
-    });
+    let signals = [
+        (consts::SIGINT, &CTRL_C),
+        (consts::SIGTERM, &TERMINATED),
+        #[cfg(unix)]
+        (consts::SIGHUP, &TERMINATED),
+    ];
+    for (signal, noted) in signals {
+        // A second one that comes before the first is dealt with ends the program at once, as
+        // the first does if there is no handler.
+        let _ = flag::register_conditional_shutdown(
+            signal,
+            INTERRUPTED_STATUS.into(),
+            Arc::clone(noted),
+        );
+        let _ = flag::register(signal, Arc::clone(noted));
+    }
+}
+
+pub fn keep_ctrl_c_for_prompt() {
+    HAS_PROMPT.store(true, Ordering::Relaxed);
+}
+
+pub fn take_break_in() -> bool {
+    HAS_PROMPT.load(Ordering::Relaxed) && CTRL_C.swap(false, Ordering::Relaxed)
 }
 
 /// What shells expect of a program that Ctrl+C has ended.
 pub const INTERRUPTED_STATUS: u8 = 130;
 
 pub fn is_interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
+    TERMINATED.load(Ordering::Relaxed)
+        || CTRL_C.load(Ordering::Relaxed) && !HAS_PROMPT.load(Ordering::Relaxed)
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! An error as lines for a terminal. Mistakes in a listing take the form that editors can follow.
 
+use std::io;
+
 use anyhow::Error;
 
 use crate::basic::{Mistake, Mistakes};
@@ -14,6 +16,11 @@ pub fn lines(error: &Error) -> Vec<String> {
     let more =
         (hidden > 0).then(|| format!("spectris: and {hidden} more, which `spectris check` lists"));
     reports.into_iter().flatten().chain(more).collect()
+}
+
+/// Whoever was reading the results has all that they wanted.
+pub fn is_closed_pipe(error: &Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// For each: `file:line:column: message`, the line itself, and a caret below the place.

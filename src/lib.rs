@@ -16,11 +16,14 @@ mod formats;
 
 mod firmware;
 
+mod debug;
+
 mod emulator;
 
 mod console;
 mod diagnostics;
 mod files;
+mod terminal;
 
 mod info;
 mod script;

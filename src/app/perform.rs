@@ -119,6 +119,11 @@ impl App {
                 session.emulator.apply(Command::ResetAs(model));
                 "Reset: hold F12 to undo that".to_owned()
             }
+            Action::Debug => {
+                session.break_in()?;
+                self.is_paused = false;
+                return Ok(None);
+            }
             Action::Nmi => {
                 session.emulator.apply(Command::Nmi);
                 "Sent an NMI".to_owned()

@@ -14,6 +14,7 @@ pub mod stored;
 #[cfg(test)]
 mod tests;
 mod tokenise;
+pub mod variables;
 
 pub use mistake::{Mistake, Mistakes};
 pub use program::{LARGEST, LAST_LINE, Program};

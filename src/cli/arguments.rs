@@ -11,30 +11,7 @@ use crate::emulator::Options;
 use crate::machine::Model;
 use crate::script;
 
-const STEPS: &str = "\
-Steps:
-  type TEXT             Wait for the prompt or an INPUT, type TEXT, press ENTER
-  press KEYS [TIME]     Tap keys: a-z, 0-9, enter, space, caps, sym, joined by +;
-                        or the joystick: up, down, left, right, fire
-  hold KEYS             Hold keys down, until `release KEYS`
-  wait TIME             Run for frames (50) or seconds (2s)
-  rewind TIME           Go back that far
-  wait-for TEXT         Run until a row of the screen contains TEXT
-  expect TEXT           Fail unless a row contains TEXT now
-  text                  Print the screen as 24 lines
-  peek ADDRESS [COUNT]  Print bytes of memory
-  poke ADDRESS BYTE...  Change bytes of memory
-  regs                  Print the registers
-  open FILE             Change the tape, or open a snapshot, listing, screen or POK file
-  tape play|stop        Work the deck; also `tape rewind` and `tape block N`
-  wait-for-end          Run until the tape has played out or stopped itself, or the
-                        recording has ended
-  reset                 Reset the machine
-  nmi                   Trigger a non-maskable interrupt
-  save FILE             The screen (.png .scr), the machine (.szx .z80 .sna),
-                        the program (.bas), or what SAVE has written (.tap)
-  record FILE           Record sound (.wav), pictures (.gif) or play (.rzx), until `record stop`
-
+const EXAMPLES: &str = "\
 Examples:
   spectris tetris.tap
   spectris tetris.tap --headless -e 'type RUN 30' -e 'wait 10s' -e text
@@ -44,7 +21,7 @@ bad usage or a file that cannot be used.";
 
 /// A ZX Spectrum. To play, run `spectris tetris.tap` and type RUN 30.
 #[derive(Debug, Parser)]
-#[command(name = "spectris", version, after_help = STEPS, args_override_self = true, max_term_width = 100)]
+#[command(name = "spectris", version, after_help = format!("{}\n{EXAMPLES}", script::help::everything()), args_override_self = true, max_term_width = 100)]
 #[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
 pub struct Arguments {
     #[command(subcommand)]
@@ -80,6 +57,14 @@ pub struct Arguments {
     /// Copy what the program prints to standard output, and answer `scroll?`
     #[arg(long, help_heading = "Scripts")]
     pub transcript: bool,
+
+    /// Start stopped, at a prompt that takes the same steps; Ctrl+C comes back to it
+    #[arg(long, help_heading = "Scripts")]
+    pub debug: bool,
+
+    /// Read labels from a pasmo, sjasmplus or z88dk file, and again whenever --watch reopens FILE
+    #[arg(long, value_name = "FILE", help_heading = "Scripts")]
+    pub labels: Vec<PathBuf>,
 
     /// Speed, as a percentage of a real Spectrum's
     #[arg(long, value_name = "PERCENT|max", default_value = "100", value_parser = speed, help_heading = "Window")]

@@ -56,11 +56,12 @@ fn run(matches: &ArgMatches) -> Result<ExitCode> {
     let mut options = arguments.options();
     options.key_assist &= preferences.as_ref().is_none_or(windowed::Preferences::key_assist);
     let mut emulator = Emulator::new(arguments.model(), rom, options);
-    if !arguments.headless || script.might_rewind() {
+    if !arguments.headless || script.might_go_back() {
         emulator.keep_history();
     }
     let mut session = Session::new(emulator, script, arguments.timeout, io::stdout());
     session.stereo = arguments.stereo().unwrap_or_default();
+    session.read_labels(&arguments.labels)?;
     if let Some(file) = &arguments.file {
         session.launch(Launch::new(file, arguments.run, arguments.watch))?;
     }
@@ -85,6 +86,9 @@ fn script_in_order(arguments: &Arguments, matches: &ArgMatches) -> Result<Script
         script.add_step(step)?;
     }
     files.try_for_each(|(_, path)| script.add_file(path))?;
+    if arguments.debug {
+        script.add_prompt();
+    }
     Ok(script)
 }
 
@@ -93,8 +97,8 @@ fn run_headless(session: &mut Session<impl Write>, arguments: &Arguments) -> Res
     while !console::is_interrupted() {
         match session.advance_script(INPUT_PATIENCE)? {
             Progress::NeedsFrame => session.run_frame()?,
-            Progress::NeedsInput => {}
-            Progress::Finished => break,
+            Progress::NeedsInput | Progress::AtPrompt => {}
+            Progress::Finished | Progress::Quit => break,
         }
         if let Some(view) = &mut view {
             let emulator = &session.emulator;
@@ -107,11 +111,7 @@ fn run_headless(session: &mut Session<impl Write>, arguments: &Arguments) -> Res
 }
 
 fn report(error: &anyhow::Error) -> ExitCode {
-    if error
-        .downcast_ref::<io::Error>()
-        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-    {
-        // Whoever was reading has all that they wanted.
+    if diagnostics::is_closed_pipe(error) {
         return ExitCode::SUCCESS;
     }
     let Some(failure) = error.downcast_ref::<StepFailed>() else {

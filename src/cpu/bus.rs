@@ -18,6 +18,8 @@ pub trait Bus {
     const HAS_TIMED_PAGES: bool = true;
     /// Whether to look out for waiting loops, which costs a little time where there are none.
     const SKIPS_LOOPS: bool = false;
+    /// Whether `read` and `note_instruction` matter, and any timed access may call for a pause.
+    const IS_WATCHED: bool = false;
 
     /// The clock, in T-states.
     fn now(&self) -> u32;
@@ -35,9 +37,15 @@ pub trait Bus {
     }
     /// LD R,A has moved R by this much.
     fn note_refresh_skew(&mut self, _change: u8) {}
+    /// The cycles to come are those of the instruction at this address.
+    fn note_instruction(&mut self, _address: u16) {}
 
     /// A cycle that changes nothing: an opcode fetch, a read, or one idle T-state.
     fn hold(&mut self, address: u16, t_states: u32);
+    /// A read of data, and not of an instruction's own bytes.
+    fn read(&mut self, address: u16) {
+        self.hold(address, ACCESS);
+    }
     fn write(&mut self, address: u16, value: u8);
     fn input(&mut self, port: u16) -> u8;
     fn output(&mut self, port: u16, value: u8);
@@ -102,10 +110,12 @@ impl AddressSet {
 
     pub fn of(addresses: impl IntoIterator<Item = u16>) -> Box<Self> {
         let mut set = Box::new(Self::empty().clone());
-        for address in addresses {
-            set.0[usize::from(address)] = true;
-        }
+        addresses.into_iter().for_each(|address| set.insert(address));
         set
+    }
+
+    pub fn insert(&mut self, address: u16) {
+        self.0[usize::from(address)] = true;
     }
 
     pub fn contains(&self, address: u16) -> bool {

@@ -158,7 +158,7 @@ fn repeating_load<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction
     let pc = core.pc;
     while pins.execute(core, this) == REPEATING {
         let overwritten = Code::decode(&pins.bus, pc) != Code::new(Page::Extended, this.opcode);
-        if pins.bus.now() >= until || overwritten {
+        if pins.bus.now() >= until || overwritten || pins.is_called_off() {
             return change_flags(core, |_, f| with_copies(f, pc.to_be_bytes()[0]));
         }
     }

@@ -77,10 +77,10 @@ pub struct Instruction {
     pub beats: Beats,
 }
 
-const BITS_PREFIX: u8 = 0xCB;
-const EXTENDED_PREFIX: u8 = 0xED;
-const IX_PREFIX: u8 = 0xDD;
-const IY_PREFIX: u8 = 0xFD;
+pub const BITS_PREFIX: u8 = 0xCB;
+pub const EXTENDED_PREFIX: u8 = 0xED;
+pub const IX_PREFIX: u8 = 0xDD;
+pub const IY_PREFIX: u8 = 0xFD;
 pub const HALT: u8 = 0x76;
 
 /// The operand number that stands for `(HL)`.

@@ -3,7 +3,7 @@
 
 use z80::Z80;
 
-use super::bus::{ACCESS, Bus, FETCH};
+use super::bus::{Bus, FETCH};
 use super::instruction::Aftermath;
 use super::registers::{self, flag};
 
@@ -55,7 +55,7 @@ fn push_pc(core: &mut Z80, bus: &mut impl Bus) {
 
 fn read_vector(bus: &mut impl Bus, address: u16) -> u16 {
     u16::from_le_bytes([address, address.wrapping_add(1)].map(|address| {
-        bus.hold(address, ACCESS);
+        bus.read(address);
         bus.peek(address)
     }))
 }

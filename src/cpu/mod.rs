@@ -18,8 +18,10 @@ use std::fmt;
 
 use z80::Z80;
 
-pub use bus::{AddressSet, Bus, FETCH, LONGEST_INSTRUCTION, Pages, Pass};
-pub use instruction::{Aftermath, HALT};
+pub use bus::{ACCESS, AddressSet, Bus, FETCH, LONGEST_INSTRUCTION, Pages, Pass};
+pub use instruction::{
+    Aftermath, BITS_PREFIX, EXTENDED_PREFIX, HALT, IX_PREFIX, IY_PREFIX, fields,
+};
 use pins::Pins;
 use registers::Pair;
 pub use registers::{Registers, flag};

@@ -9,7 +9,7 @@ use std::cell::Cell;
 use z80::{Z80, Z80_io};
 
 use super::beats::{Action, BASES, Base, Beat, Lead};
-use super::bus::{AddressSet, Bus, Pages};
+use super::bus::{ACCESS, AddressSet, Bus, Pages};
 use super::instruction::{Code, Instruction, Page, Quirk};
 use super::loops;
 use super::registers::{refresh_address, refreshed};
@@ -126,6 +126,11 @@ impl<B: Bus> Pins<B> {
         self.bases[base as usize].set(address.into());
     }
 
+    #[inline(always)]
+    pub fn is_called_off(&self) -> bool {
+        B::IS_WATCHED && self.bus.must_pause()
+    }
+
     /// The main loop. Executes instructions until the clock reaches `until`, the CPU halts or
     /// comes to one of `stops`, or the next one has a quirk or may start a delay loop.
     #[inline(always)]
@@ -133,7 +138,7 @@ impl<B: Bus> Pins<B> {
         // The bus hears of the time only when it needs to, so this can stay in a register.
         let start = self.bus.now();
         let (mut now, mut last) = (start, Code::new(Page::Plain, 0));
-        while now < until && !core.halted {
+        while now < until && !core.halted && !self.is_called_off() {
             let pc = core.pc;
             let first_byte = self.bus.peek(pc);
             let may_loop = loops::counts_down::<B>(first_byte);
@@ -161,7 +166,8 @@ impl<B: Bus> Pins<B> {
         core.iff_delay = 0;
         self.bus.advance(now - self.bus.now());
         // Worked out again here, so that the loop has one value fewer to carry.
-        let is_at_quirk = now < until && !core.halted && !stops.contains(core.pc);
+        let is_at_quirk =
+            now < until && !core.halted && !self.is_called_off() && !stops.contains(core.pc);
         let quirky = is_at_quirk.then(|| Code::decode(&self.bus, core.pc).instruction());
         Ran { last: (now > start).then(|| last.instruction()), quirky }
     }
@@ -242,7 +248,8 @@ impl<B: Bus> Pins<B> {
     }
 
     #[inline(always)]
-    fn aim(&self, pc: u16, r: u8) {
+    fn aim(&mut self, pc: u16, r: u8) {
+        self.bus.note_instruction(pc);
         self.set(Base::Pc, pc);
         self.set(Base::Refresh, u16::from_be_bytes([self.refresh_page, r]));
     }
@@ -252,7 +259,10 @@ impl<B: Bus> Pins<B> {
     fn play(&mut self, beats: &[Beat], mut t_states: u32) {
         for beat in beats {
             let address = self.get(beat.base).wrapping_add_signed(beat.offset.into());
-            if beat.action == Action::Hold {
+            let is_data = matches!(beat.base, Base::Source) && u32::from(beat.t_states) == ACCESS;
+            if B::IS_WATCHED && is_data {
+                self.bus.read(address);
+            } else if beat.action == Action::Hold {
                 self.bus.hold(address, beat.t_states.into());
             } else {
                 self.transfer(beat.action, address);

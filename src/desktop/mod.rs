@@ -25,7 +25,7 @@ pub use window::Window;
 use crate::app::{App, Request};
 use crate::console;
 use crate::emulator::Forecast;
-use crate::script::Session;
+use crate::script::{Progress, Session};
 use crate::ui::Action;
 
 /// However fast or slowly the machine runs, the window gets a turn this often.
@@ -72,6 +72,10 @@ pub fn play(
             }
         }
 
+        let progress = session.advance_script(Duration::ZERO)?;
+        if progress == Progress::Quit {
+            break;
+        }
         let (mut is_behind, mut is_still) = (false, true);
         match controls.held() {
             Some(Action::Rewind) => {
@@ -83,7 +87,7 @@ pub fn play(
                 });
             }
             _ if app.take_owed_frame() => session.run_frame()?,
-            _ if app.is_stopped() => _ = session.advance_script(Duration::ZERO)?,
+            _ if app.is_stopped() || progress == Progress::AtPrompt => {}
             held => {
                 if held.is_some() {
                     app.announce("Fast-forward");
@@ -96,7 +100,9 @@ pub fn play(
         }
         if is_still || !session.emulator.is_starting() {
             window.set_title(app.title());
-            window.show(session.emulator.picture(), app.scene(session), is_behind)?;
+            let unfinished = session.emulator.unfinished_picture();
+            let picture = unfinished.as_deref().unwrap_or(session.emulator.picture());
+            window.show(picture, app.scene(session), is_behind)?;
         }
         if is_still {
             std::thread::sleep(TURN.saturating_sub(turn_start.elapsed()));
@@ -128,9 +134,15 @@ impl Clock {
             } else if !self.pacer.take_frame(Instant::now()) {
                 return Ok(false);
             }
-            session.advance_script(Duration::ZERO)?;
+            if let Progress::AtPrompt | Progress::Quit = session.advance_script(Duration::ZERO)? {
+                return Ok(false);
+            }
             session.run_frame()?;
-            if let Some(sound) = self.sound.as_mut().filter(|_| is_audible && !at_top_speed) {
+            if !session.emulator.is_between_frames() {
+                // The debugger has stopped it, and the frame's time is not used up.
+                self.pacer.restart(Instant::now());
+            } else if let Some(sound) = self.sound.as_mut().filter(|_| is_audible && !at_top_speed)
+            {
                 sound.play(session.emulator.sound(), frames_per_second, session.stereo, loudness);
             }
         }

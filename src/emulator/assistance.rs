@@ -110,7 +110,13 @@ impl Emulator {
         match landmark {
             Landmark::LoadCommand => loading.note_load_command(machine, &mut self.outputs),
             Landmark::LoadRequest => loading.note_load_request(machine, &mut self.outputs),
-            Landmark::LoadBytes if self.options.traps => loading.trap(machine, &mut self.outputs),
+            Landmark::LoadBytes if self.options.traps => {
+                let before = self.outputs.watch.is_some().then(|| machine.clone());
+                loading.trap(machine, &mut self.outputs);
+                before
+                    .iter()
+                    .for_each(|old| self.outputs.note_changes(old.memory(), machine.memory()));
+            }
             Landmark::SavePilot if self.options.traps => saver::end_pilot(machine),
             Landmark::SaveSynced => loading.saved.start_block(),
             Landmark::SaveNext if self.options.traps => {
@@ -141,6 +147,9 @@ impl Emulator {
             }
             Landmark::MessageEnd | Landmark::CommandStart => transcript.set_muted(false),
             _ => {}
+        }
+        if self.state.machine.clock() < self.redo.heard_until {
+            transcript.take();
         }
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::keyboard::{Source, Stroke};
 use crate::basic::Program;
+use crate::cpu::Registers;
 use crate::formats::Rzx;
 use crate::machine::{Model, Snapshot, Switch};
 use crate::tape::Tape;
@@ -29,6 +30,7 @@ pub enum Command {
         address: u16,
         value: u8,
     },
+    SetRegisters(Registers),
     /// Puts a tape in the deck and, if auto-load is on and the prompt is free, loads it.
     OpenTape(Arc<Tape>),
     Tape(Transport),

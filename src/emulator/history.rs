@@ -3,7 +3,8 @@
 
 use std::collections::VecDeque;
 
-use super::{Command, Emulator, State};
+use super::redo::{Redo, Stamped};
+use super::{Emulator, State};
 use crate::firmware::transcript::Transcript;
 use crate::machine::KeptMachine;
 
@@ -30,13 +31,21 @@ impl Moment {
 pub struct History {
     /// Oldest first, and never empty. Each is from before the commands of its frame.
     moments: VecDeque<Moment>,
-    /// Each with the clock at which it was given.
-    commands: VecDeque<(u64, Command)>,
+    commands: VecDeque<Stamped>,
 }
 
 impl History {
-    pub(super) fn note(&mut self, clock: u64, command: &Command) {
-        self.commands.push_back((clock, command.clone()));
+    pub(super) fn note(&mut self, command: Stamped) {
+        self.commands.push_back(command);
+    }
+
+    fn count_commands_before(&self, clock: u64) -> usize {
+        self.commands.partition_point(|command| command.clock < clock)
+    }
+
+    /// The place of the last moment that is not after `clock`, or else of the first.
+    fn place_of(&self, clock: u64) -> usize {
+        self.moments.partition_point(|moment| moment.clock() <= clock).saturating_sub(1)
     }
 
     fn add(&mut self, moment: Moment) {
@@ -49,7 +58,7 @@ impl History {
             SPACINGS.into_iter().any(is_due)
         });
         let oldest = self.moments.front().map_or(0, Moment::clock);
-        self.commands.drain(..self.commands.partition_point(|&(clock, _)| clock < oldest));
+        self.commands.drain(..self.count_commands_before(oldest));
     }
 }
 
@@ -75,39 +84,84 @@ impl Emulator {
         }
     }
 
+    /// The clock at each state that is kept.
+    pub(super) fn kept_clocks(&self) -> impl DoubleEndedIterator<Item = u64> {
+        self.history.iter().flat_map(|history| &history.moments).map(Moment::clock)
+    }
+
+    fn take_up(&mut self, moment: &Moment) {
+        self.state = moment.state.with_machine(moment.state.machine.bring_back());
+        self.transcript.clone_from(&moment.transcript);
+        self.is_idle = false;
+        self.outputs.video.start_again();
+    }
+
+    fn run_to(&mut self, clock: u64) {
+        while self.machine().clock() < clock {
+            self.run_until(clock);
+        }
+    }
+
+    /// A copy as this was at `clock`, which will do again all that this has done since.
+    pub(super) fn copy_at(&self, clock: u64) -> Self {
+        let mut copy = self.fork();
+        if let Some(history) = &self.history {
+            let moment = &history.moments[history.place_of(clock)];
+            let since = history.commands.range(history.count_commands_before(moment.clock())..);
+            copy.redo.commands = since.cloned().collect();
+            copy.take_up(moment);
+            copy.run_to(clock);
+        }
+        copy
+    }
+
+    /// Takes up the moment at `place`, and replays from there.
+    fn replay(&mut self, place: usize, run: impl FnOnce(&mut Self)) {
+        let Some(history) = &mut self.history else { return };
+        history.moments.truncate(place + 1);
+        let moment = history.moments[place].clone();
+        let mut undone = history.commands.split_off(history.count_commands_before(moment.clock()));
+        undone.append(&mut self.redo.commands);
+        self.redo.commands = undone;
+
+        self.break_off_recording();
+        let recorder = self.recorder.take();
+        self.take_up(&moment);
+        run(self);
+        self.recorder = recorder;
+        // All this has been said once.
+        self.transcript.iter_mut().for_each(|transcript| _ = transcript.take());
+    }
+
     /// Goes back to the end of an earlier frame, and forgets what came after. Returns how many
     /// frames back that is, which is fewer than asked if the history does not reach.
     pub fn rewind(&mut self, frames: u64) -> u64 {
         let now = self.machine().frame();
-        let Some(history) = &mut self.history else { return 0 };
+        let Some(History { moments, .. }) = &self.history else { return 0 };
         // At least one frame is replayed, for its picture.
-        let target = now.saturating_sub(frames).max(history.moments[0].frame() + 1);
+        let target = now.saturating_sub(frames).max(moments[0].frame() + 1);
         if target >= now {
             return 0;
         }
-        history.moments.truncate(history.moments.partition_point(|moment| moment.frame() < target));
-        let start = history.moments[history.moments.len() - 1].clone();
-        let first = history.commands.partition_point(|&(clock, _)| clock < start.clock());
-        let mut commands = history.commands.split_off(first).into_iter().peekable();
-
-        self.break_off_recording();
-        let recorder = self.recorder.take();
-        self.state = start.state.with_machine(start.state.machine.bring_back());
-        self.transcript = start.transcript;
-        self.outputs.video.start_again();
-        while self.machine().frame() < target {
-            while let Some((_, command)) =
-                commands.next_if(|&(clock, _)| clock <= self.machine().clock())
-            {
-                self.apply(command);
+        self.replay(moments.partition_point(|moment| moment.frame() < target) - 1, |emulator| {
+            while emulator.machine().frame() < target {
+                emulator.run_frame();
             }
-            self.run_until(commands.peek().map_or(u64::MAX, |&(clock, _)| clock));
-        }
-        self.recorder = recorder;
-        // All this has been said once.
-        self.transcript.iter_mut().for_each(|transcript| _ = transcript.take());
-        self.notices.clear();
+        });
+        self.redo = Redo::default();
         now - target
+    }
+
+    /// Goes back to just after any commands of that moment. The later ones wait to be given again.
+    pub(super) fn go_back_to(&mut self, clock: u64) {
+        let now = self.machine().clock();
+        let Some(history) = self.history.as_ref().filter(|_| clock < now) else { return };
+        let picture_start = clock.saturating_sub(self.machine().model().frame_length().into());
+        self.replay(history.place_of(picture_start), |emulator| {
+            emulator.run_to(clock);
+            emulator.redo_what_is_due();
+        });
+        self.redo.heard_until = self.redo.heard_until.max(now);
     }
 }
 
@@ -118,7 +172,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::emulator::{Options, Source, Stroke, Transport};
+    use crate::emulator::{Command, Options, Source, Stroke, Transport};
     use crate::firmware::rom::AMSTRAD_48;
     use crate::machine::{Key, Model, Switch};
     use crate::testing::{seeded, tetris_tape};

@@ -11,6 +11,8 @@ mod needs;
 mod perform;
 mod playback;
 mod recorder;
+mod redo;
+mod reversing;
 mod running;
 mod saved;
 mod starting;
@@ -28,6 +30,7 @@ use loading::{Loading, Stage};
 pub use playback::Ending;
 use playback::Playback;
 use recorder::Recorder;
+use redo::Redo;
 pub use saved::Saved;
 use starting::Starting;
 
@@ -131,6 +134,7 @@ pub struct Emulator {
     transcript: Option<Transcript>,
     notices: Vec<String>,
     history: Option<History>,
+    redo: Redo,
     recorder: Option<Recorder>,
 }
 
@@ -158,6 +162,7 @@ impl Emulator {
             transcript: options.transcript.then(Transcript::default),
             notices: Vec::new(),
             history: None,
+            redo: Redo::default(),
             recorder: None,
         };
         emulator.reset(model);
@@ -187,6 +192,15 @@ impl Emulator {
         self.outputs.video.picture()
     }
 
+    /// Nothing, between frames.
+    pub fn unfinished_picture(&self) -> Option<Box<Picture>> {
+        self.state.is_in_frame.then(|| self.machine().picture_so_far(&self.outputs))
+    }
+
+    pub fn is_between_frames(&self) -> bool {
+        !self.state.is_in_frame
+    }
+
     /// The sound of the frame just run.
     pub fn sound(&self) -> &Sound {
         &self.outputs.sound
@@ -204,6 +218,7 @@ impl Emulator {
             transcript: self.transcript.clone(),
             notices: Vec::new(),
             history: None,
+            redo: self.redo.clone(),
             recorder: None,
         }
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::keyboard::Reader;
 use super::loading::{self, LOAD_CODE};
+use super::redo::Stamped;
 use super::starting::Starting;
 use super::{Command, Emulator, State, needs};
 use crate::basic::Program;
@@ -14,8 +15,15 @@ use crate::tape::Tape;
 impl Emulator {
     /// Keys wait for the next frame. The rest takes effect at once.
     pub fn apply(&mut self, command: Command) {
+        self.redo_what_is_due();
+        self.redo.give_way_to(&command);
+        self.note_and_perform(command);
+    }
+
+    pub(super) fn note_and_perform(&mut self, command: Command) {
         if let Some(history) = &mut self.history {
-            history.note(self.state.machine.clock(), &command);
+            let (clock, is_in_frame) = (self.state.machine.clock(), self.state.is_in_frame);
+            history.note(Stamped { clock, is_in_frame, command: command.clone() });
         }
         match &command {
             // A shift may be on its way to one of the window's own keys.
@@ -45,6 +53,10 @@ impl Emulator {
             Command::Poke { address, bytes } => machine.memory_mut().set_bytes(address, &bytes),
             Command::PokeBank { bank, address, value } => {
                 machine.memory_mut().bank_mut(bank)[usize::from(address) % BANK_LENGTH] = value;
+                self.break_off_recording();
+            }
+            Command::SetRegisters(registers) => {
+                machine.cpu.set_registers(&registers);
                 self.break_off_recording();
             }
             Command::OpenTape(tape) => self.open_tape(tape),

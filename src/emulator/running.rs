@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Emulator;
 use crate::cpu::{AddressSet, Aftermath, FETCH};
+use crate::debug::{Move, Observer, Pace};
 use crate::machine::{Machine, Outputs};
 
 /// R counts fetches in seven bits, so it is read at least this often when they matter.
@@ -15,6 +16,8 @@ pub enum Pause {
     FrameEnd,
     /// The clock has reached the moment that was given.
     Time,
+    /// The observer has asked for it, perhaps just as the frame ended.
+    Asked,
 }
 
 impl Emulator {
@@ -25,25 +28,82 @@ impl Emulator {
 
     /// Runs until the clock reaches `moment`, or the frame ends.
     pub fn run_until(&mut self, moment: u64) -> Pause {
+        self.run_observed(moment, &mut ())
+    }
+
+    /// The same, or until the observer asks.
+    pub fn run_observed(&mut self, moment: u64, observer: &mut impl Observer) -> Pause {
+        self.outputs.watch = observer.watch();
+        let pause = loop {
+            self.redo_what_is_due();
+            let until = moment.min(self.redo.next_clock());
+            match self.run_undisturbed(until, observer) {
+                Pause::Time if until < moment => {}
+                pause => break pause,
+            }
+        };
+        self.outputs.watch = None;
+        if pause == Pause::Asked {
+            self.redo_what_is_due();
+        }
+        pause
+    }
+
+    fn run_undisturbed(&mut self, moment: u64, observer: &mut impl Observer) -> Pause {
         let landmarks = Arc::clone(self.landmarks());
         while let Some(left @ 1..) = moment.checked_sub(self.machine().clock()) {
             self.start_frame();
-            if !self.take_interrupt() {
-                let stops = if self.is_idle { AddressSet::empty() } else { landmarks.stops() };
-                let until =
-                    self.machine().time().saturating_add(left.try_into().unwrap_or(u32::MAX));
-                if self.run_instructions(stops, until) {
-                    self.execute();
-                }
+            let start = self.machine().clock();
+            let Some(mut moved) = self.make_move(left, landmarks.stops(), observer) else {
+                return Pause::Asked;
+            };
+            let is_over = self.end_frame_if_over();
+            if let Move::Wait { has_ended_frame } = &mut moved {
+                *has_ended_frame = is_over;
             }
-            if self.end_frame_if_over() {
+            let (machine, accesses) = (&self.state.machine, &mut self.outputs.accesses);
+            let is_asked = observer.stops_after(machine, moved, machine.clock() - start, accesses);
+            accesses.clear();
+            if is_asked {
+                return Pause::Asked;
+            } else if is_over {
                 return Pause::FrameEnd;
             }
         }
         Pause::Time
     }
 
-    fn start_frame(&mut self) {
+    /// Nothing, if the observer has stopped it before an instruction.
+    #[inline(always)]
+    fn make_move(
+        &mut self,
+        t_states: u64,
+        landmarks: &AddressSet,
+        observer: &mut impl Observer,
+    ) -> Option<Move> {
+        if self.take_interrupt() {
+            return Some(Move::Interrupt);
+        }
+        let until = self.machine().time().saturating_add(t_states.try_into().unwrap_or(u32::MAX));
+        let stops = match observer.pace() {
+            Pace::EveryStep if self.machine().cpu.is_halted() => {
+                self.run_instructions(AddressSet::empty(), until);
+                return Some(Move::Wait { has_ended_frame: false });
+            }
+            Pace::EveryStep => None,
+            Pace::Never => Some(if self.is_idle { AddressSet::empty() } else { landmarks }),
+            Pace::At { alone, with_landmarks } => {
+                Some(if self.is_idle { alone } else { with_landmarks })
+            }
+        };
+        if stops.is_some_and(|stops| !self.run_instructions(stops, until)) {
+            return Some(Move::Run);
+        }
+        let moved = if stops.is_some() { Move::Run } else { Move::Instruction };
+        (!observer.stops_before(self.machine())).then(|| self.execute()).map(|()| moved)
+    }
+
+    pub(super) fn start_frame(&mut self) {
         if !std::mem::replace(&mut self.state.is_in_frame, true) {
             self.is_idle = false;
             self.state.machine.start_frame(&mut self.outputs);

@@ -81,6 +81,11 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// For a file in which only the ASCII matters, whatever else its comments hold.
+pub fn read_loose_text(path: &Path) -> Result<String> {
+    Ok(encoding_rs::UTF_8.decode(&read(path)?).0.into_owned())
+}
+
 /// Decodes UTF-8, or whatever a byte order mark says.
 pub fn text(bytes: impl Read) -> impl BufRead {
     BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))

@@ -122,6 +122,12 @@ const EDITOR_LANDMARKS: [([u16; 2], Landmark); 10] = [
 /// Bytes at each landmark that must be Amstrad's too.
 const OWN_BYTES: usize = 3;
 
+/// Every address at which any machine has one.
+pub fn addresses() -> impl Iterator<Item = u16> {
+    let in_editors = EDITOR_LANDMARKS.iter().flat_map(|&(addresses, _)| addresses);
+    LANDMARKS.iter().map(|&(address, ..)| address).chain(in_editors)
+}
+
 /// The landmarks that a given machine has.
 pub struct Landmarks {
     in_basic: Vec<(u16, Landmark)>,

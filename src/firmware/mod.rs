@@ -2,9 +2,11 @@
 //! type and read text by way of them. The ROM itself is never patched.
 
 pub mod editor;
+pub mod interpreter;
 pub mod key_codes;
 pub mod landmarks;
 pub mod loader;
+pub mod names;
 pub mod program;
 pub mod rom;
 pub mod saver;

@@ -35,11 +35,9 @@ pub fn put(memory: &mut Memory, program: &Program) {
 }
 
 pub fn in_memory(memory: &Memory) -> Program {
-    let variables =
-        sysvars::between(memory, memory.word(VARS), memory.word(E_LINE).saturating_sub(1));
     Program {
         lines: sysvars::program(memory).to_vec(),
-        variables: variables.to_vec(),
+        variables: sysvars::variables(memory).to_vec(),
         ..Program::default()
     }
 }

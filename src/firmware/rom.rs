@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::basic::charset::PRINTABLE;
-use crate::machine::{Hardware, Machine, RAM_START, Rom, Roms};
+use crate::machine::{Hardware, Machine, Memory, RAM_START, Rom, Roms};
 
 pub static AMSTRAD_48: &Rom = include_bytes!("../../roms/48.rom");
 static AMSTRAD_128: [&Rom; 2] =
@@ -29,6 +29,11 @@ pub fn images(hardware: Hardware, rom_48: &Rom) -> Roms<'_> {
 pub fn is_running(machine: &Machine) -> bool {
     let pc = machine.cpu.pc();
     pc < RAM_START || !machine.memory().paging().is_locked() && ROM_SWAPPING.contains(&pc)
+}
+
+/// Whether the instruction there, in the BASIC ROM, is the one that Amstrad's has.
+pub fn is_amstrads_at(memory: &Memory, address: u16) -> bool {
+    AMSTRAD_48[address.into()..].starts_with(memory.unpaged(address, 3))
 }
 
 /// The shape of a printable character in the ROM's font; any other is blank.

@@ -9,8 +9,10 @@ pub const CHARS: u16 = 23606;
 pub const ERR_NR: u16 = 23610;
 pub const FLAGS: u16 = 23611;
 pub const TV_FLAG: u16 = 23612;
+pub const ERR_SP: u16 = 23613;
 pub const MODE: u16 = 23617;
 pub const PPC: u16 = 23621;
+pub const SUBPPC: u16 = 23623;
 pub const VARS: u16 = 23627;
 pub const PROG: u16 = 23635;
 pub const DATADD: u16 = 23639;
@@ -31,6 +33,8 @@ pub struct Flag(u16, u8);
 pub const PRINTER_IN_USE: Flag = Flag(FLAGS, 1);
 const IN_128_BASIC: Flag = Flag(FLAGS, 4);
 pub const KEY_WAITING: Flag = Flag(FLAGS, 5);
+/// It is clear during a syntax check.
+pub const IS_RUNNING: Flag = Flag(FLAGS, 7);
 pub const LOWER_SCREEN_IN_USE: Flag = Flag(TV_FLAG, 0);
 pub const REDRAW_DUE: Flag = Flag(TV_FLAG, 3);
 pub const CAPS_LOCK: Flag = Flag(FLAGS2, 3);
@@ -70,6 +74,15 @@ pub fn report_is_ok(memory: &Memory) -> bool {
 /// The BASIC program's lines, without its variables.
 pub fn program(memory: &Memory) -> &[u8] {
     between(memory, memory.word(PROG), memory.word(VARS))
+}
+
+pub fn variables(memory: &Memory) -> &[u8] {
+    between(memory, memory.word(VARS), memory.word(E_LINE).saturating_sub(1))
+}
+
+/// The command that was typed at the prompt.
+pub fn edit_line(memory: &Memory) -> &[u8] {
+    between(memory, memory.word(E_LINE), memory.word(WORKSP))
 }
 
 /// Empty if a program has put the pointers out of order.

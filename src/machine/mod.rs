@@ -16,6 +16,7 @@ mod snapshot;
 #[cfg(test)]
 mod tests;
 mod video;
+mod watch;
 mod wiring;
 
 use board::Board;
@@ -29,10 +30,12 @@ pub use outputs::{Answers, Outputs};
 pub use picture::{PALETTE, Picture};
 pub use screen::{COLUMNS, ROWS, SCREEN, cell_bitmap};
 pub use snapshot::{Snapshot, SoundChip};
+use watch::Watched;
+pub use watch::{Access, Use, Watch};
 use wiring::Wiring;
 
 use crate::audio::Chip;
-use crate::cpu::{AddressSet, Cpu, LONGEST_INSTRUCTION, Registers};
+use crate::cpu::{AddressSet, Bus, Cpu, LONGEST_INSTRUCTION, Registers};
 use crate::tape::Deck;
 
 /// Nothing drives the data bus during an interrupt, so its pull-ups win.
@@ -203,6 +206,12 @@ impl Machine {
     /// Executes instructions until the time `until` at the latest, and not past a moment at which
     /// an interrupt should be offered. Returns true if the next one is at one of `stops`.
     pub fn run(&mut self, outputs: &mut Outputs, stops: &AddressSet, until: u32) -> bool {
+        if let Some(watch) = outputs.watch.clone() {
+            let is_free = self.is_inside_frame() && !self.has_nmi_pending();
+            let until = if is_free { until } else { until.min(self.time() + 1) };
+            let (cpu, wiring) = self.wired(outputs);
+            return cpu.run(Watched::new(wiring, &watch), until, stops);
+        }
         let Self { cpu, board, memory } = self;
         let (now, model) = (board.now, &board.model);
         let first_timed = model.first_contended() - LONGEST_INSTRUCTION;
@@ -244,27 +253,45 @@ impl Machine {
     }
 
     pub fn execute(&mut self, outputs: &mut Outputs) {
+        let watch = outputs.watch.clone();
         let (cpu, wiring) = self.wired(outputs);
-        cpu.step(wiring);
+        match watch {
+            Some(watch) => cpu.step(Watched::new(wiring, &watch)),
+            None => cpu.step(wiring),
+        }
     }
 
     /// Returns whether one was due, and accepted.
     pub fn offer_interrupt(&mut self, outputs: &mut Outputs) -> bool {
-        let (cpu, mut wiring) = self.wired(outputs);
-        if wiring.board.nmi_pending {
-            let accepted = cpu.nmi(&mut wiring);
-            wiring.board.nmi_pending = !accepted;
-            return accepted;
+        if self.board.nmi_pending {
+            self.board.nmi_pending = !self.interrupt(outputs, true);
+            return !self.board.nmi_pending;
         }
-        let (now, model) = (wiring.board.now, &wiring.board.model);
+        let (now, model) = (self.board.now, &self.board.model);
         now < model.interrupt_length
-            && (now >= model.marginal_interrupt || cpu.interlude().ended_with_fetch)
-            && cpu.interrupt(&mut wiring, IDLE_BUS)
+            && (now >= model.marginal_interrupt || self.cpu.interlude().ended_with_fetch)
+            && self.force_interrupt(outputs)
     }
 
     /// Offers one whatever the time.
     pub fn force_interrupt(&mut self, outputs: &mut Outputs) -> bool {
-        let (cpu, mut wiring) = self.wired(outputs);
-        cpu.interrupt(&mut wiring, IDLE_BUS)
+        self.interrupt(outputs, false)
+    }
+
+    fn interrupt(&mut self, outputs: &mut Outputs, is_nmi: bool) -> bool {
+        fn offer(cpu: &mut Cpu, mut bus: impl Bus, is_nmi: bool) -> bool {
+            if is_nmi { cpu.nmi(&mut bus) } else { cpu.interrupt(&mut bus, IDLE_BUS) }
+        }
+        let watch = outputs.watch.clone();
+        let (cpu, wiring) = self.wired(outputs);
+        match watch {
+            Some(watch) => offer(cpu, Watched::new(wiring, &watch), is_nmi),
+            None => offer(cpu, wiring, is_nmi),
+        }
+    }
+
+    /// As far as the beam has drawn it, and the last frame's from there on.
+    pub fn picture_so_far(&self, outputs: &Outputs) -> Box<Picture> {
+        outputs.video.so_far(&self.memory, &self.board)
     }
 }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::memory::Memory;
 use super::video::Video;
+use super::watch::{Access, Use, Watch};
 use crate::audio::Sound;
 
 #[derive(Default)]
@@ -15,6 +17,9 @@ pub struct Outputs {
     pub answers: Option<Answers>,
     /// How far LD R,A has moved R, which otherwise counts opcode fetches.
     pub refresh_skew: u8,
+    /// If there is one, each use of what it watches is added to `accesses`.
+    pub watch: Option<Arc<Watch>>,
+    pub accesses: Vec<Access>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,6 +33,17 @@ impl Outputs {
     /// Whether each port read has to be seen, so that no loop can be skipped.
     pub(super) fn is_tapped(&self) -> bool {
         self.port_reads.is_some() || self.answers.is_some()
+    }
+
+    /// Tells the watch of bytes that have changed with no help from the CPU.
+    pub fn note_changes(&mut self, before: &Memory, after: &Memory) {
+        let Some(watch) = &self.watch else { return };
+        let changes = (0..=u16::MAX).map(|address| {
+            let (old, value) = (before.byte(address), after.byte(address));
+            Access { kind: Use::Write, address, old, value, by: None }
+        });
+        self.accesses
+            .extend(changes.filter(|it| it.old != it.value && watch.has(it.kind, it.address)));
     }
 
     pub(super) fn tap_port_read(&mut self, mut value: u8) -> u8 {

@@ -1,5 +1,6 @@
 //! Follows the beam. The picture is filled in only when something is about to change it.
 
+use super::board::{BORDER_BITS, Board};
 use super::memory::Memory;
 use super::model::{CELL_TIME, FETCH_PERIOD, Model};
 use super::picture::{BORDER_COLUMNS, BORDER_LINES, CELLS, FLASH, Picture};
@@ -8,6 +9,7 @@ use super::screen::{COLUMNS, PAPER_LINES, attribute_address, bitmap_address, lin
 /// FLASH swaps ink and paper after this many frames, and back again.
 const FLASH_FRAMES: u8 = 16;
 
+#[derive(Clone)]
 pub struct Video {
     picture: Box<Picture>,
     /// How many cells of the border, and of the paper, this frame has filled in.
@@ -68,14 +70,25 @@ impl Video {
         }
     }
 
-    pub(super) fn end_frame(&mut self, memory: &Memory, model: &Model, border: u8, frame: u8) {
-        self.paint_border_until(border, model, model.frame_length());
-        self.fetch_until(memory, model, model.frame_length());
-        if frame / FLASH_FRAMES % 2 == 1 {
-            for (bits, attribute) in self.picture.bitmap.iter_mut().zip(&self.picture.attributes) {
-                *bits ^= if attribute & FLASH != 0 { 0xFF } else { 0 };
+    fn draw_until(&mut self, memory: &Memory, board: &Board, time: u32) {
+        self.paint_border_until(board.ula_output & BORDER_BITS, &board.model, time);
+        self.fetch_until(memory, &board.model, time);
+        if board.flash_counter / FLASH_FRAMES % 2 == 1 {
+            let Picture { bitmap, attributes, .. } = &mut *self.picture;
+            for (bits, attribute) in bitmap[..self.paper_done].iter_mut().zip(attributes) {
+                *bits ^= if *attribute & FLASH != 0 { 0xFF } else { 0 };
             }
         }
+    }
+
+    pub(super) fn so_far(&self, memory: &Memory, board: &Board) -> Box<Picture> {
+        let mut copy = self.clone();
+        copy.draw_until(memory, board, board.now);
+        copy.picture
+    }
+
+    pub(super) fn end_frame(&mut self, memory: &Memory, board: &Board) {
+        self.draw_until(memory, board, board.model.frame_length());
         self.start_again();
     }
 

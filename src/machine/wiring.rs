@@ -1,6 +1,6 @@
 //! The bus through which the CPU sees the rest, and the ULA's delays on it.
 
-use super::board::{BORDER_BITS, Board};
+use super::board::Board;
 use super::memory::{CONTENDED, Memory, Paging};
 use super::outputs::Outputs;
 use super::ports::ULA_SELECT;
@@ -8,7 +8,7 @@ use super::screen::SCREEN;
 use crate::cpu::{Bus, Pages, Pass};
 
 /// The address line that tells the top slot from the first screen's.
-const TOP_HALF: u16 = 0x8000;
+pub const TOP_HALF: u16 = 0x8000;
 
 /// The parts joined, for as long as the CPU runs. The plain `Wiring` is right at any time. The others
 /// are quicker: without `TIMED` the ULA must be leaving memory alone, without `PAGED` memory must be
@@ -37,8 +37,7 @@ impl<'a, const TIMED: bool, const PAGED: bool, const LOADING: bool>
     pub fn end_frame(&mut self, time: u32) {
         self.catch_up_tape();
         let board = &mut *self.board;
-        let border = board.ula_output & BORDER_BITS;
-        self.outputs.video.end_frame(self.memory, &board.model, border, board.flash_counter);
+        self.outputs.video.end_frame(self.memory, board);
         board.flash_counter = board.flash_counter.wrapping_add(1);
         board.chip = board.chip_now();
         board.restart_at(time);

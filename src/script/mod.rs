@@ -1,8 +1,12 @@
 //! Scripts: steps that type, press keys, wait, and look at the machine.
 
+mod arguments;
+mod debugging;
+pub mod help;
 mod launch;
 mod opening;
 mod parse;
+mod perform;
 mod recording;
 mod saving;
 mod session;
@@ -10,9 +14,9 @@ mod source;
 mod step;
 mod waiting;
 
+pub use arguments::seconds;
 pub use launch::Launch;
 pub use opening::{Manner, apply_cheat};
-pub use parse::seconds;
 pub use recording::Recorded;
 pub use saving::save;
 pub use session::{Progress, Session};

@@ -1,31 +1,29 @@
 //! A line of text to a step.
 
-use std::path::PathBuf;
+use anyhow::{Context, Result, bail};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-
+use super::arguments::{
+    MEMORY_SIZE, address, bytes, file, keys, number, screen_text, spectrum_text, time,
+};
 use super::recording::Recorded;
-use super::step::{Button, Step, Time};
-use crate::basic::charset;
+use super::step::{Step, Time};
+use super::{debugging, help};
 use crate::emulator::Transport;
 use crate::formats::Format;
-use crate::machine::{Key, Switch};
 use crate::tape::BLOCK_LIMIT;
 
-const STEPS: &str = "type, press, hold, release, wait, wait-for, expect, text, peek, poke, regs, \
-                     open, reset, nmi, tape, wait-for-end, rewind, save and record";
 const SAVED_AS: &str = ".png or .scr for the screen, .szx, .z80 or .sna for the machine, \
                         .bas for the program, or \
                         .tap, .tzx, .pzx, .csw or .wav for what SAVE has written";
 const DEFAULT_PRESS: Time = Time::Frames(4);
-const MEMORY_SIZE: usize = 1 << 16;
 
 pub fn step(line: &str) -> Result<Step> {
     let line = line.trim_start();
     let (name, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let name = name.to_ascii_lowercase();
+    let name = help::in_full(&name);
     let words: Vec<&str> = rest.split_whitespace().collect();
-    Ok(match (name.as_str(), words.as_slice()) {
+    Ok(match (name, words.as_slice()) {
         ("type", _) => Step::Type(spectrum_text(rest)?),
         ("press", [names]) => Step::Press(keys(names)?, DEFAULT_PRESS),
         ("press", [names, length]) => Step::Press(keys(names)?, time(length)?),
@@ -40,10 +38,8 @@ pub fn step(line: &str) -> Result<Step> {
             let count = number(count, "a count", MEMORY_SIZE as u64)? as usize;
             Step::Peek { address: address(start, count)?, count }
         }
-        ("poke", [start, bytes @ ..]) if !bytes.is_empty() => {
-            let byte = |text: &&str| Ok(number(text, "a byte", u8::MAX.into())? as u8);
-            let bytes = bytes.iter().map(byte).collect::<Result<Vec<u8>>>()?;
-            Step::Poke { address: address(start, bytes.len())?, bytes }
+        ("poke", [start, values @ ..]) if !values.is_empty() => {
+            Step::Poke { address: address(start, values.len())?, bytes: bytes(values)? }
         }
         ("regs", []) => Step::Regs,
         ("open", [_, ..]) => Step::Open(file(rest)),
@@ -73,107 +69,11 @@ pub fn step(line: &str) -> Result<Step> {
                 "give FILE.wav for sound, FILE.gif for pictures, FILE.rzx for play, or `stop`"
             ),
         },
-        _ => match usage(&name) {
-            Some(usage) => bail!("this step is written {usage}"),
-            None => bail!("there is no such step; the steps are {STEPS}"),
-        },
+        ("help", []) => Step::Help(help::everything()),
+        ("help", [name]) => Step::Help(help::about(help::in_full(&name.to_ascii_lowercase()))?),
+        ("quit", []) => Step::Quit,
+        _ => Step::Debug(debugging::parse(name, rest)?.ok_or_else(|| help::misuse(name))?),
     })
-}
-
-fn usage(name: &str) -> Option<String> {
-    let arguments = match name {
-        "press" => " KEYS [TIME]",
-        "hold" | "release" => " KEYS",
-        "wait" | "rewind" => " TIME",
-        "wait-for" | "expect" => " TEXT",
-        "peek" => " ADDRESS [COUNT]",
-        "poke" => " ADDRESS BYTE...",
-        "open" | "save" => " FILE",
-        "tape" => " play`, `tape stop`, `tape rewind` or `tape block N",
-        "record" => " FILE` or `record stop",
-        "text" | "regs" | "reset" | "nmi" | "wait-for-end" => "",
-        _ => return None,
-    };
-    Some(format!("`{name}{arguments}`"))
-}
-
-fn file(text: &str) -> PathBuf {
-    text.trim().into()
-}
-
-fn spectrum_text(text: &str) -> Result<Vec<u8>> {
-    let code = |character| {
-        charset::from_unicode(character).with_context(|| format!("a Spectrum has no {character:?}"))
-    };
-    text.chars().map(code).collect()
-}
-
-/// The text as the screen would show it, so that `^` finds `↑`.
-fn screen_text(text: &str) -> String {
-    let shown = |character| charset::from_unicode(character).and_then(charset::to_unicode);
-    text.chars().map(|character| shown(character).unwrap_or(character)).collect()
-}
-
-/// Shifts come first, as they do when a person presses them.
-fn keys(names: &str) -> Result<Vec<Button>> {
-    let mut buttons = names.split('+').map(button).collect::<Result<Vec<Button>>>()?;
-    buttons.sort_by_key(|button| !matches!(button, Button::Key(key) if key.is_shift()));
-    Ok(buttons)
-}
-
-fn button(name: &str) -> Result<Button> {
-    let button = match name.to_ascii_lowercase().as_bytes() {
-        b"enter" => Some(Button::Key(Key::ENTER)),
-        b"space" => Some(Button::Key(Key::SPACE)),
-        b"caps" => Some(Button::Key(Key::CAPS_SHIFT)),
-        b"sym" => Some(Button::Key(Key::SYMBOL_SHIFT)),
-        b"up" => Some(Button::Joystick(Switch::Up)),
-        b"down" => Some(Button::Joystick(Switch::Down)),
-        b"left" => Some(Button::Joystick(Switch::Left)),
-        b"right" => Some(Button::Joystick(Switch::Right)),
-        b"fire" => Some(Button::Joystick(Switch::Fire)),
-        &[legend] => Key::with_legend(legend).map(Button::Key),
-        _ => None,
-    };
-    button.ok_or_else(|| {
-        anyhow!(
-            "`{name}` is not a key; the keys are a-z, 0-9, enter, space, caps and sym, and the \
-             joystick's up, down, left, right and fire, joined by +"
-        )
-    })
-}
-
-fn time(text: &str) -> Result<Time> {
-    let time = match text.strip_suffix(['s', 'S']) {
-        Some(digits) => seconds(digits).map(Time::Seconds),
-        None => whole_number(text).map(Time::Frames),
-    };
-    time.with_context(|| format!("`{text}` is not a time; give frames (50) or seconds (2s, 0.5s)"))
-}
-
-pub fn seconds(text: &str) -> Option<f64> {
-    let decimal = text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
-    decimal.or_else(|| whole_number(text).map(|seconds| seconds as f64))
-}
-
-/// The start of `length` bytes of memory.
-fn address(text: &str, length: usize) -> Result<u16> {
-    let address = number(text, "an address", u16::MAX.into())?;
-    ensure!(address as usize + length <= MEMORY_SIZE, "that goes past the end of memory at 65535");
-    Ok(address as u16)
-}
-
-fn number(text: &str, what: &str, most: u64) -> Result<u64> {
-    whole_number(text).filter(|&number| number <= most).with_context(|| {
-        format!("`{text}` is not {what} from 0 to {most}, in decimal or hex after 0x")
-    })
-}
-
-fn whole_number(text: &str) -> Option<u64> {
-    match text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
-        Some(hex) => u64::from_str_radix(hex, 16).ok(),
-        None => text.parse().ok(),
-    }
 }
 
 #[cfg(test)]
@@ -181,6 +81,9 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::debug::Expression::Number;
+    use crate::machine::Key;
+    use crate::script::step::Button;
 
     #[test]
     fn arguments_are_read_as_documented() {
@@ -192,8 +95,8 @@ mod tests {
             ("press p 0.5s", Step::Press(vec![p], Time::Seconds(0.5))),
             ("  wait\t0x10 ", Step::Wait(Time::Frames(16))),
             ("expect 2^3 ", Step::Expect("2↑3 ".into())),
-            ("peek 0xFFFE 2", Step::Peek { address: 65534, count: 2 }),
-            ("poke 30000 1 0xff", Step::Poke { address: 30000, bytes: vec![1, 255] }),
+            ("peek 0xFFFE 2", Step::Peek { address: Number(65534.0), count: 2 }),
+            ("poke 30000 1 0xff", Step::Poke { address: Number(30000.0), bytes: vec![1, 255] }),
             ("save My Game.PNG", Step::Save("My Game.PNG".into(), Format::Png)),
             ("tape Block 3", Step::Tape(Transport::WindTo(2))),
             ("record stop", Step::StopRecording),
@@ -206,6 +109,14 @@ mod tests {
     fn mistakes_are_explained() {
         for (line, expected) in [
             ("jump", "no such step"),
+            ("contineu", "did you mean `continue`?"),
+            ("disas", "did you mean `disassemble`?"),
+            ("break", "`break line N[:S]`"),
+            ("break 1 if", "missing at the end"),
+            ("break line 5:0", "numbered from 1"),
+            ("watch read", "`watch ADDRESS [COUNT]`"),
+            ("set q 1", "not a register"),
+            ("print (1", "`)` is missing"),
             ("wait", "`wait TIME`"),
             ("wait -1s", "not a time"),
             ("wait infs", "not a time"),
@@ -231,11 +142,11 @@ mod tests {
 
         #[test]
         fn no_line_panics_or_reaches_past_memory(
-            name in "(type|press|hold|wait|wait-for|peek|poke|save|record|\\PC{0,3})",
+            name in "(type|press|hold|wait|wait-for|peek|poke|save|record|break|watch|set|find|print|step|dump|stopwatch|\\PC{0,3})",
             arguments in "( (0x)?[0-9]{1,21}s?| \\PC{0,6}){0,3}",
         ) {
             match step(&format!("{name}{arguments}")) {
-                Ok(Step::Peek { address, count }) => prop_assert!(usize::from(address) + count <= 65536),
+                Ok(Step::Peek { address: Number(address), count }) => prop_assert!(address as usize + count <= 65536),
                 Ok(_) => {}
                 Err(error) => prop_assert!(!error.to_string().is_empty()),
             }

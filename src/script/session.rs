@@ -2,35 +2,37 @@
 //! `advance_script`, `run_frame`, and so on in turn.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
+use super::debugging::Debugging;
 use super::launch::Launch;
 use super::opening::{self, Manner};
 use super::recording::{Recorded, Recording};
-use super::saving::{self, Keeper};
+use super::saving::Keeper;
 use super::source::{Next, Script};
-use super::step::{Button, Step, Time};
+use super::step::Time;
 use super::waiting::{self, StepFailed, Wait};
 use crate::audio::Stereo;
-use crate::console;
-use crate::emulator::{Command, Emulator, Ending, Forecast, Transport};
-use crate::machine::RAM_START;
+use crate::emulator::{Command, Emulator, Ending};
+use crate::{console, diagnostics, terminal};
 
 /// Frames for which the window shows a piece of news.
 const NEWS_TIME: u64 = 400;
 /// In seconds.
 const USUAL_TIMEOUT: f64 = 120.0;
-const NO_TAPE: &str = "there is no tape in the deck";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Progress {
     NeedsFrame,
     /// The next step has yet to arrive on standard input.
     NeedsInput,
+    /// The same at the debugger's prompt, where the machine has to stand still.
+    AtPrompt,
     Finished,
+    Quit,
 }
 
 struct Current {
@@ -41,7 +43,8 @@ struct Current {
 
 pub struct Session<W> {
     pub emulator: Emulator,
-    script: Script,
+    pub(super) script: Script,
+    pub(super) debugging: Debugging,
     current: Option<Current>,
     /// In seconds, if the user has given one.
     timeout: Option<f64>,
@@ -64,6 +67,7 @@ impl<W: Write> Session<W> {
         Self {
             emulator,
             script,
+            debugging: Debugging::default(),
             current,
             timeout,
             stereo: Stereo::Mono,
@@ -111,7 +115,8 @@ impl<W: Write> Session<W> {
     pub fn news(&self) -> Option<&str> {
         let is_fresh = |(_, until): &&(String, u64)| self.emulator.machine().frame() < *until;
         let news = self.news.as_ref().filter(is_fresh).map(|(text, _)| text.as_str());
-        self.launch.as_ref().and_then(Launch::problem).or(news)
+        let held = self.is_at_prompt().then_some("Stopped: the debugger is in the terminal");
+        self.launch.as_ref().and_then(Launch::problem).or(held).or(news)
     }
 
     pub fn launch(&mut self, mut launch: Launch) -> Result<()> {
@@ -124,19 +129,77 @@ impl<W: Write> Session<W> {
         self.may_hang |= is_snapshot && !self.emulator.machine().cpu.registers().iff1;
     }
 
+    pub fn read_labels(&mut self, paths: &[PathBuf]) -> Result<()> {
+        self.debugging.read_labels(paths, &self.emulator)?;
+        self.script.check_names(&self.debugging.scope(&self.emulator))
+    }
+
+    /// Gives up the step in hand and any that were to follow, for the prompt.
+    pub fn break_in(&mut self) -> Result<()> {
+        ensure!(
+            self.script.has_prompt() || terminal::is_there(),
+            "The debugger needs spectris to be started from a terminal"
+        );
+        if !self.script.has_prompt() {
+            self.script.add_prompt();
+        }
+        self.give_up_step();
+        self.script.skip_to_prompt();
+        Ok(())
+    }
+
+    fn give_up_step(&mut self) {
+        if let Some(Current { wait, .. }) = self.current.take() {
+            wait.give_up(&mut self.emulator);
+            self.debugging.unheeded.forget();
+            if self.script.is_at_prompt() {
+                self.debugging.stop(None, &self.emulator);
+            } else {
+                self.debugging.give_up(&self.emulator);
+            }
+        }
+    }
+
+    pub fn is_at_prompt(&self) -> bool {
+        self.current.is_none() && self.script.is_at_prompt()
+    }
+
     /// Runs steps until one needs time to pass. Waits up to `patience` for standard input.
     pub fn advance_script(&mut self, patience: Duration) -> Result<Progress> {
+        if console::take_break_in() {
+            self.break_in()?;
+        }
+        match self.run_steps(patience) {
+            Err(error) if self.script.has_prompt() && !diagnostics::is_closed_pipe(&error) => {
+                diagnostics::lines(&error).into_iter().for_each(console::line);
+                self.break_in().map(|()| Progress::AtPrompt)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn run_steps(&mut self, patience: Duration) -> Result<Progress> {
         if let Some(launch) = self.launch.take_if(Launch::is_due_again) {
             self.launch(launch)?;
+            self.debugging.unheeded.forget();
+            if let Err(error) = self.debugging.read_labels(&[], &self.emulator) {
+                console::warn(format_args!("{error:#}"));
+            }
         }
         loop {
             if !self.current_step_is_over()? {
                 return Ok(Progress::NeedsFrame);
             }
-            let line = match self.script.next(patience)? {
+            let line = match self.script.next(self.debugging.labels(), patience)? {
                 Next::Line(line) => line,
+                Next::PromptOpened => {
+                    self.debugging.stop(None, &self.emulator);
+                    continue;
+                }
+                Next::NotYet if self.script.is_at_prompt() => return Ok(Progress::AtPrompt),
                 Next::NotYet => return Ok(Progress::NeedsInput),
                 Next::End => return Ok(Progress::Finished),
+                Next::Quit => return Ok(Progress::Quit),
             };
             let wait = self.start(line.step).with_context(|| line.label.clone())?;
             let started = self.emulator.machine().frame();
@@ -144,10 +207,14 @@ impl<W: Write> Session<W> {
         }
     }
 
+    /// A step of the debugger may stop it short of the frame's end.
     pub fn run_frame(&mut self) -> Result<()> {
+        if self.current.is_none() {
+            self.debugging.unheeded.forget();
+        }
         let was_full = self.emulator.saved().is_full();
         let was_playing = self.emulator.playback().is_some();
-        self.emulator.run_frame();
+        self.debugging.run(&mut self.emulator)?;
         match self.emulator.ending().filter(|_| was_playing) {
             Some(Ending::OutOfStep(_))
                 if matches!(self.current, Some(Current { wait: Wait::RecordingEnd, .. })) => {}
@@ -172,8 +239,8 @@ impl<W: Write> Session<W> {
         if let Some(news) = self.keeper.as_mut().and_then(|keeper| keeper.keep(saved)) {
             self.news = Some((news, self.emulator.machine().frame() + NEWS_TIME));
         }
-        if let Some(Err(error)) =
-            self.recording.as_mut().map(|recording| recording.add_frame(&mut self.emulator))
+        let recording = self.recording.as_mut().filter(|_| self.emulator.is_between_frames());
+        if let Some(Err(error)) = recording.map(|recording| recording.add_frame(&mut self.emulator))
         {
             // What there is of it is kept. Someone who is playing would rather go on.
             let error = self.stop_recording().err().unwrap_or(error);
@@ -187,12 +254,17 @@ impl<W: Write> Session<W> {
 
     /// Completes whatever is being written. To be called however the run has ended.
     pub fn finish(mut self) -> Result<()> {
-        self.stop_recording()?;
+        self.stop_recording().and(self.debugging.stop_trace())?;
         self.print("")
     }
 
     fn current_step_is_over(&mut self) -> Result<bool> {
         let Some(current) = &mut self.current else { return Ok(true) };
+        match current.wait {
+            Wait::Start => self.debugging.unheeded.note_opening(&self.emulator),
+            Wait::Goal(_) if self.debugging.goal().is_none() => current.wait = Wait::Frame(0),
+            _ => {}
+        }
         if current.wait.is_over(&mut self.emulator) {
             if matches!(current.wait, Wait::LineTaken(_)) && self.emulator.line_was_rejected() {
                 console::warn(format_args!("{}: the ROM found a syntax error", current.label));
@@ -208,8 +280,13 @@ impl<W: Write> Session<W> {
         let machine = self.emulator.machine();
         let seconds = self.timeout.unwrap_or(USUAL_TIMEOUT);
         let limit = Time::Seconds(seconds).frames(machine.model());
-        // A recording is sure to end, and is often long.
-        let is_limited = self.timeout.is_some() || !matches!(current.wait, Wait::RecordingEnd);
+        let is_limited = match current.wait {
+            _ if self.timeout.is_some() => true,
+            // A recording is sure to end, and is often long. Someone at the prompt has Ctrl+C.
+            Wait::RecordingEnd => false,
+            Wait::Goal(_) => !self.script.is_typed(),
+            _ => true,
+        };
         match current.wait.open_ended().filter(|_| is_limited) {
             Some(awaited) if machine.frame().saturating_sub(current.started) >= limit => {
                 let mut reason = format!("timed out after {seconds} s waiting for {awaited}");
@@ -225,96 +302,6 @@ impl<W: Write> Session<W> {
         }
     }
 
-    /// Does what can be done of a step at once, and returns what it then has to wait for.
-    fn start(&mut self, step: Step) -> Result<Option<Wait>> {
-        let machine = self.emulator.machine();
-        let (now, model) = (machine.frame(), *machine.model());
-        // The rest of a snapshot's frame is not one of the whole frames that were asked for.
-        let part_frame = u64::from(machine.is_inside_frame());
-        let after = |time: Time| match time.frames(&model) {
-            0 => now,
-            frames => frames.saturating_add(now + part_frame),
-        };
-        match step {
-            Step::Type(_) if !self.emulator.can_type() => {
-                bail!("this ROM's editor is not the one that spectris knows; use `press`")
-            }
-            Step::Type(text) => {
-                self.emulator.apply(Command::TakeOver);
-                return Ok(Some(Wait::Editor(text)));
-            }
-            Step::Press(keys, time) => {
-                self.hold(&keys);
-                return Ok(Some(Wait::Release(keys, after(time))));
-            }
-            Step::Hold(keys) => self.hold(&keys),
-            Step::Release(keys) => waiting::release(&keys, &mut self.emulator),
-            Step::Wait(time) => return Ok(Some(Wait::Frame(after(time)))),
-            Step::WaitFor(text) => return Ok(Some(Wait::Text(text, Vec::new()))),
-            Step::Expect(text) if waiting::screen_contains(&self.emulator, &text) => {}
-            Step::Expect(_) => bail!(StepFailed::new("that is not on the screen", &self.emulator)),
-            Step::Text => self.print(&waiting::screen(&self.emulator))?,
-            Step::Peek { address, count } => {
-                let addresses = (address..=u16::MAX).take(count);
-                let bytes: Vec<_> =
-                    addresses.map(|address| machine.memory().byte(address).to_string()).collect();
-                self.print(&(bytes.join(" ") + "\n"))?;
-            }
-            Step::Poke { address, bytes } => {
-                if address < RAM_START {
-                    console::warn(format_args!(
-                        "{address} is in the ROM, which a poke cannot change"
-                    ));
-                }
-                self.emulator.apply(Command::Poke { address, bytes });
-            }
-            Step::Regs => self.print(&format!("{}\n", machine.cpu.registers()))?,
-            Step::Open(path) => {
-                return self.open(&path, Manner::AsItStands).map(|()| Some(Wait::Start));
-            }
-            Step::Nmi => self.emulator.apply(Command::Nmi),
-            Step::Reset => {
-                self.emulator.apply(Command::Reset);
-                return Ok(Some(Wait::Start));
-            }
-            Step::Tape(transport) => {
-                let blocks = self.emulator.tape().context(NO_TAPE)?.blocks().len();
-                if let Transport::WindTo(block @ 1..) = transport {
-                    ensure!(block < blocks, "the tape's last block is number {blocks}");
-                }
-                self.emulator.apply(Command::Tape(transport));
-            }
-            Step::WaitForEnd
-                if self.emulator.playback().is_some() || self.emulator.ending().is_some() =>
-            {
-                return Ok(Some(Wait::RecordingEnd));
-            }
-            Step::WaitForEnd => {
-                self.emulator.tape().context(NO_TAPE)?;
-                // A stop block that the tape is already waiting at has had its turn.
-                let stops_met = machine.deck().past_gap().stops_met();
-                return Ok(Some(Wait::TapeEnd(stops_met, Forecast::default())));
-            }
-            Step::Save(path, format) => saving::save(&self.emulator, &path, format)?,
-            Step::Rewind(time) => {
-                let wanted = time.frames(&model);
-                let gone = self.emulator.rewind(wanted);
-                if gone < wanted {
-                    console::warn(format_args!(
-                        "`rewind` went back only {gone} frames, to the oldest that is kept"
-                    ));
-                }
-            }
-            Step::Record(path, recorded) => self.start_recording(&path, recorded)?,
-            Step::StopRecording => self.stop_recording()?,
-        }
-        Ok(None)
-    }
-
-    fn hold(&mut self, buttons: &[Button]) {
-        buttons.iter().for_each(|button| self.emulator.apply(button.command(true)));
-    }
-
     pub fn is_recording(&self) -> bool {
         self.recording.is_some()
     }
@@ -324,7 +311,7 @@ impl<W: Write> Session<W> {
     }
 
     /// A step's result starts on a line of its own, whatever the program was printing.
-    fn print(&mut self, text: &str) -> Result<()> {
+    pub(super) fn print(&mut self, text: &str) -> Result<()> {
         if let Some(transcript) = self.emulator.transcript() {
             transcript.end_line();
         }

@@ -1,15 +1,19 @@
-//! Where steps come from: `-e`, a file, or standard input as it arrives.
+//! Where steps come from: `-e`, a file, standard input as it arrives, or the prompt.
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::parse;
+use super::debugging::DebugStep;
 use super::step::Step;
+use super::{help, parse};
+use crate::debug::{Labels, Scope};
+use crate::terminal::{self, Terminal, Vocabulary};
 use crate::{console, files};
 
 /// In bytes: room for a `poke` of all memory.
@@ -25,20 +29,35 @@ pub struct Line {
 
 pub enum Next {
     Line(Line),
+    PromptOpened,
     /// Standard input has more to come.
     NotYet,
     End,
+    Quit,
 }
 
 enum Part {
     Parsed(Line),
     StandardInput,
     Arriving(Receiver<Result<Line>>),
+    /// With the step that an empty line repeats.
+    Typed(Terminal, String),
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Ending {
+    #[default]
+    Plain,
+    PromptToCome,
+    /// The last part, if there is one left, is the prompt's.
+    Prompt,
+    Quit,
 }
 
 #[derive(Default)]
 pub struct Script {
     parts: VecDeque<Part>,
+    ending: Ending,
 }
 
 impl Script {
@@ -56,7 +75,7 @@ impl Script {
         let bytes = files::read(path)?;
         let earlier = self.parts.len();
         read_lines(&path.display().to_string(), bytes.as_slice(), |line| {
-            self.parts.push_back(Part::Parsed(line));
+            self.parts.push_back(Part::Parsed(line?));
             Ok(())
         })?;
         if self.parts.len() == earlier {
@@ -65,31 +84,121 @@ impl Script {
         Ok(())
     }
 
+    /// It comes after all the other steps, and its end is the program's.
+    pub fn add_prompt(&mut self) {
+        console::keep_ctrl_c_for_prompt();
+        self.ending = Ending::PromptToCome;
+    }
+
+    pub(super) fn has_prompt(&self) -> bool {
+        matches!(self.ending, Ending::PromptToCome | Ending::Prompt)
+    }
+
+    pub(super) fn is_at_prompt(&self) -> bool {
+        self.ending == Ending::Prompt
+    }
+
+    /// Whether a person is at the prompt.
+    pub(super) fn is_typed(&self) -> bool {
+        matches!(self.parts.front(), Some(Part::Typed(..)))
+    }
+
+    pub(super) fn skip_to_prompt(&mut self) {
+        if !self.is_at_prompt() {
+            // Standard input can have only one reader, which the prompt takes over.
+            self.parts.retain(|part| matches!(part, Part::Arriving(_)));
+            self.parts.truncate(1);
+            if !self.parts.is_empty() {
+                self.ending = Ending::Prompt;
+            }
+        }
+    }
+
+    pub(super) fn quit(&mut self) {
+        (self.parts, self.ending) = (VecDeque::new(), Ending::Quit);
+    }
+
     /// Steps that have yet to arrive might.
-    pub fn might_rewind(&self) -> bool {
-        self.parts.iter().any(
-            |part| !matches!(part, Part::Parsed(line) if !matches!(line.step, Step::Rewind(_))),
-        )
+    pub fn might_go_back(&self) -> bool {
+        let might = |part: &Part| !matches!(part, Part::Parsed(line) if !line.step.needs_history());
+        self.has_prompt() || self.parts.iter().any(might)
+    }
+
+    /// Finds a mistyped label before any step has run, unless more labels are to be read first.
+    pub(super) fn check_names(&self, scope: &Scope) -> Result<()> {
+        for part in &self.parts {
+            match part {
+                Part::Parsed(Line { step, label })
+                    if !matches!(step, Step::Debug(DebugStep::Labels(_))) =>
+                {
+                    let mut addresses = step.addresses().iter();
+                    addresses.try_for_each(|it| scope.check(it)).with_context(|| label.clone())?;
+                }
+                _ => break,
+            }
+        }
+        Ok(())
     }
 
     /// Waits up to `patience` for a line of standard input.
-    pub(super) fn next(&mut self, patience: Duration) -> Result<Next> {
+    pub(super) fn next(&mut self, labels: &Arc<Labels>, patience: Duration) -> Result<Next> {
         loop {
-            let receiver = match self.parts.pop_front() {
-                None => return Ok(Next::End),
-                Some(Part::Parsed(line)) => return Ok(Next::Line(line)),
-                Some(Part::StandardInput) => listen_to_standard_input(),
-                Some(Part::Arriving(receiver)) => receiver,
+            let arrived = match self.parts.front_mut() {
+                None => return Ok(self.end()),
+                Some(part @ Part::StandardInput) => {
+                    *part = Part::Arriving(listen_to_standard_input());
+                    continue;
+                }
+                Some(Part::Arriving(receiver)) => receiver.recv_timeout(patience),
+                Some(Part::Typed(terminal, repeated)) => {
+                    let labels = Arc::clone(labels);
+                    let words = || {
+                        Box::new(move |text: &str| help::next_words(text, &labels)) as Vocabulary
+                    };
+                    match terminal.line(words, patience).map(|text| typed_line(&text, repeated)) {
+                        Ok(None) => continue,
+                        Ok(Some(line)) => Ok(line),
+                        Err(error) => Err(error),
+                    }
+                }
+                Some(Part::Parsed(_)) => Err(RecvTimeoutError::Disconnected),
             };
-            let next = match receiver.recv_timeout(patience) {
-                Ok(line) => Next::Line(line?),
-                Err(RecvTimeoutError::Timeout) => Next::NotYet,
-                Err(RecvTimeoutError::Disconnected) => continue,
-            };
-            self.parts.push_front(Part::Arriving(receiver));
-            return Ok(next);
+            match arrived {
+                Ok(line) => return line.map(Next::Line),
+                Err(RecvTimeoutError::Timeout) => return Ok(Next::NotYet),
+                Err(RecvTimeoutError::Disconnected) => {
+                    if let Some(Part::Parsed(line)) = self.parts.pop_front() {
+                        return Ok(Next::Line(line));
+                    }
+                }
+            }
         }
     }
+
+    fn end(&mut self) -> Next {
+        match self.ending {
+            Ending::Plain => return Next::End,
+            Ending::Prompt | Ending::Quit => return Next::Quit,
+            Ending::PromptToCome if terminal::is_there() => {
+                console::line(
+                    "Stopped. `help` lists the steps, `continue` runs, and Ctrl+C stops again.",
+                );
+                self.parts.push_back(Part::Typed(Terminal::open(), String::new()));
+            }
+            Ending::PromptToCome => self.parts.push_back(Part::StandardInput),
+        }
+        self.ending = Ending::Prompt;
+        Next::PromptOpened
+    }
+}
+
+fn typed_line(text: &str, repeated: &mut String) -> Option<Result<Line>> {
+    let text = if text.trim().is_empty() { repeated.clone() } else { text.trim().to_owned() };
+    let line = (!text.is_empty() && !text.starts_with('#')).then(|| parse_line(&text, ""))?;
+    let moves =
+        matches!(line, Ok(Line { step: Step::Debug(DebugStep::Run(_) | DebugStep::Back(_)), .. }));
+    *repeated = if moves { text } else { String::new() };
+    Some(line)
 }
 
 /// On a thread of its own, so that a window stays alive while nobody types.
@@ -97,7 +206,7 @@ fn listen_to_standard_input() -> Receiver<Result<Line>> {
     let (sender, receiver) = mpsc::sync_channel(64);
     std::thread::spawn(move || {
         let send = |line| sender.send(line).ok().context("the script has ended");
-        if let Err(error) = read_lines("standard input", io::stdin(), |line| send(Ok(line))) {
+        if let Err(error) = read_lines("standard input", io::stdin(), send) {
             let _ = send(Err(error));
         }
     });
@@ -107,7 +216,7 @@ fn listen_to_standard_input() -> Receiver<Result<Line>> {
 fn read_lines(
     name: &str,
     bytes: impl Read,
-    mut take: impl FnMut(Line) -> Result<()>,
+    mut take: impl FnMut(Result<Line>) -> Result<()>,
 ) -> Result<()> {
     let mut reader = files::text(bytes);
     let mut number = 0;
@@ -128,7 +237,7 @@ fn read_lines(
                 // In a file, spaces around an argument are only layout.
                 let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
                 let line = format!("{word} {}", rest.trim_start());
-                take(parse_line(line.trim_end(), &format!("{name}:{number}: "))?)?;
+                take(parse_line(line.trim_end(), &format!("{name}:{number}: ")))?;
             }
         }
     }

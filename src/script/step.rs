@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::debugging::DebugStep;
 use super::recording::Recorded;
+use crate::debug::Expression;
 use crate::emulator::{Command, Source, Stroke, Transport};
 use crate::formats::Format;
 use crate::machine::{Key, Model, Switch};
@@ -19,11 +21,11 @@ pub enum Step {
     Expect(String),
     Text,
     Peek {
-        address: u16,
+        address: Expression,
         count: usize,
     },
     Poke {
-        address: u16,
+        address: Expression,
         bytes: Vec<u8>,
     },
     Regs,
@@ -36,6 +38,26 @@ pub enum Step {
     Rewind(Time),
     Record(PathBuf, Recorded),
     StopRecording,
+    Help(String),
+    Quit,
+    Debug(DebugStep),
+}
+
+impl Step {
+    pub fn needs_history(&self) -> bool {
+        matches!(self, Self::Rewind(_)) || matches!(self, Self::Debug(step) if step.needs_history())
+    }
+
+    /// The expressions in which every name has to be a label or a register.
+    pub fn addresses(&self) -> &[Expression] {
+        match self {
+            Self::Peek { address, .. } | Self::Poke { address, .. } => {
+                std::slice::from_ref(address)
+            }
+            Self::Debug(step) => step.addresses(),
+            _ => &[],
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::step::Button;
+use crate::debug::Goal;
 use crate::emulator::{Command, Emulator, Forecast};
 use crate::firmware::screen_text;
 use crate::machine::SCREEN;
@@ -71,6 +72,8 @@ pub enum Wait {
     /// For the tape to end, or to stop itself once more than this.
     TapeEnd(u32, Forecast),
     RecordingEnd,
+    /// For the debugger to stop.
+    Goal(Goal),
 }
 
 impl Wait {
@@ -115,12 +118,19 @@ impl Wait {
                 false
             }
             Self::RecordingEnd => emulator.playback().is_none(),
+            Self::Goal(_) => false,
             Self::LineTaken(end) => {
                 if emulator.is_running_program() {
                     end.get_or_insert(now + AFTER_ENTER);
                 }
                 emulator.wants_line() || end.is_some_and(|end| now >= end)
             }
+        }
+    }
+
+    pub fn give_up(self, emulator: &mut Emulator) {
+        if let Self::Release(keys, _) = self {
+            release(&keys, emulator);
         }
     }
 
@@ -132,6 +142,10 @@ impl Wait {
             Self::LineTaken(None) => Some("the ROM to take the line"),
             Self::TapeEnd(..) => Some("the tape to end"),
             Self::RecordingEnd => Some("the recording to end"),
+            Self::Goal(Goal::Break) => Some("a break"),
+            Self::Goal(Goal::Over | Goal::Out) => Some("the routine to return"),
+            Self::Goal(Goal::Statements(_)) => Some("the statement"),
+            Self::Goal(Goal::Steps(_)) => None,
             Self::Start | Self::Frame(_) | Self::Release(..) | Self::LineTaken(Some(_)) => None,
         }
     }

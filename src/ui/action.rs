@@ -23,6 +23,7 @@ pub enum Action {
     Nmi,
     Machine(Model),
     Keyboard,
+    Debug,
     Paste,
     Pause,
     NextFrame,
@@ -68,7 +69,7 @@ pub enum Setting {
 }
 
 /// The main menu in order: each action with its name and its keys. Those of Fuse keep their meaning.
-pub static COMMANDS: [(Action, &str, &str); 26] = [
+pub static COMMANDS: [(Action, &str, &str); 27] = [
     (Action::Show(Menu::Files { folder: None, only_tapes: false }), "Open...", "F3"),
     (Action::Show(Menu::SaveSnapshot), "Save snapshot...", "F2"),
     (Action::QuickSave, "Quick save", "Shift+F2"),
@@ -93,6 +94,7 @@ pub static COMMANDS: [(Action, &str, &str); 26] = [
     (Action::FullScreen, "Full screen", "F11"),
     (Action::Show(Menu::Options), "Options...", "F4"),
     (Action::Show(Menu::Machine), "Machine...", "F9"),
+    (Action::Debug, "Debugger", "Shift+F10"),
     (Action::Reset, "Reset", "F5"),
     (Action::Quit, "Exit", "F10"),
 ];

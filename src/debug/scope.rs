@@ -1,0 +1,146 @@
+//! What the names in an expression mean, and so what it comes to.
+
+use std::cell::OnceCell;
+
+use anyhow::{Result, anyhow, ensure};
+
+use super::expression::{Binary, Expression, Unary};
+use super::labels::Labels;
+use super::register::Register;
+use crate::basic::variables;
+use crate::cpu::Registers;
+use crate::firmware::sysvars;
+use crate::machine::Machine;
+
+const MEMORY_SIZE: usize = 1 << 16;
+
+pub struct Scope<'a> {
+    machine: &'a Machine,
+    labels: &'a Labels,
+    registers: OnceCell<Registers>,
+    /// BASIC's variables take the place of the registers.
+    is_basic: bool,
+    /// The byte that a watchpoint has seen.
+    value: Option<u8>,
+}
+
+impl<'a> Scope<'a> {
+    pub fn new(machine: &'a Machine, labels: &'a Labels) -> Self {
+        Self { machine, labels, registers: OnceCell::new(), is_basic: false, value: None }
+    }
+
+    pub fn of_basic(self) -> Self {
+        Self { is_basic: true, ..self }
+    }
+
+    pub fn with_value(self, value: u8) -> Self {
+        Self { value: Some(value), ..self }
+    }
+
+    fn variable(&self, name: &str) -> Option<f64> {
+        variables::all(sysvars::variables(self.machine.memory()))
+            .filter(|variable| variable.name.eq_ignore_ascii_case(name))
+            .find_map(|variable| variable.as_number())
+    }
+
+    fn of_machine(&self, name: &str) -> Option<f64> {
+        if let Some(address) = self.labels.exactly(name) {
+            return Some(address.into());
+        } else if let Some(register) = Register::named(name).filter(|_| !self.is_basic) {
+            let registers = self.registers.get_or_init(|| self.machine.cpu.registers());
+            return Some(register.value(registers).into());
+        }
+        match name.to_ascii_lowercase().as_str() {
+            "tstate" => Some(self.machine.time().into()),
+            "frame" => Some(self.machine.frame() as f64),
+            "bank" => Some(self.machine.memory().paging().top_bank() as f64),
+            "value" if self.value.is_some() => self.value.map(f64::from),
+            _ => self.labels.address_of(name).map(f64::from),
+        }
+    }
+
+    fn unknown(&self, name: &str) -> anyhow::Error {
+        let suggestion = super::suggestion(name, self.labels.names()).unwrap_or_default();
+        anyhow!("there is no label or register called `{name}`{suggestion}")
+    }
+
+    /// Refuses any name that could only be a BASIC variable.
+    pub fn check(&self, expression: &Expression) -> Result<()> {
+        let unknown = expression.names().into_iter().find(|name| self.of_machine(name).is_none());
+        unknown.map_or(Ok(()), |name| Err(self.unknown(name)))
+    }
+
+    /// The error is a name that means nothing.
+    fn work_out<'e>(&self, expression: &'e Expression) -> Result<f64, &'e str> {
+        Ok(match expression {
+            Expression::Number(number) => *number,
+            Expression::Name(name) => {
+                let first = if self.is_basic { self.variable(name) } else { None };
+                let value = first.or_else(|| self.of_machine(name));
+                value.or_else(|| self.variable(name)).ok_or(name.as_str())?
+            }
+            Expression::Unary(unary, inner) => {
+                let (value, memory) = (self.work_out(inner)?, self.machine.memory());
+                match unary {
+                    Unary::Minus => 0.0 - value,
+                    Unary::Not => (value == 0.0).into(),
+                    Unary::Peek => memory.byte(value as i64 as u16).into(),
+                    Unary::PeekWord => memory.word(value as i64 as u16).into(),
+                }
+            }
+            Expression::Binary(binary, sides) => match (binary, self.work_out(&sides[0])?) {
+                (Binary::And, 0.0) => 0.0,
+                (Binary::Or, left) if left != 0.0 => 1.0,
+                (_, left) => combine(*binary, left, self.work_out(&sides[1])?),
+            },
+        })
+    }
+
+    pub fn value(&self, expression: &Expression) -> Result<f64> {
+        self.work_out(expression).map_err(|name| self.unknown(name))
+    }
+
+    /// A condition on a variable that has yet to be made does not hold.
+    pub fn holds(&self, condition: &Expression) -> bool {
+        self.work_out(condition).is_ok_and(|value| value != 0.0)
+    }
+
+    pub fn whole(&self, expression: &Expression, what: &str, most: u16) -> Result<u16> {
+        let value = self.value(expression)?;
+        let fits = value.fract() == 0.0 && (0.0..=most.into()).contains(&value);
+        ensure!(fits, "{value} is not {what} from 0 to {most}");
+        Ok(value as u16)
+    }
+
+    /// The start of `length` bytes of memory.
+    pub fn address(&self, expression: &Expression, length: usize) -> Result<u16> {
+        self.check(expression)?;
+        let address = self.whole(expression, "an address", u16::MAX)?;
+        let fits = usize::from(address) + length <= MEMORY_SIZE;
+        ensure!(fits, "that goes past the end of memory at 65535");
+        Ok(address)
+    }
+}
+
+fn combine(binary: Binary, left: f64, right: f64) -> f64 {
+    let (bits, other) = (left as i64, right as i64);
+    match binary {
+        Binary::Or | Binary::And => (right != 0.0).into(),
+        Binary::Equal => (left == right).into(),
+        Binary::Unequal => (left != right).into(),
+        Binary::Less => (left < right).into(),
+        Binary::AtMost => (left <= right).into(),
+        Binary::Greater => (left > right).into(),
+        Binary::AtLeast => (left >= right).into(),
+        Binary::BitOr => (bits | other) as f64,
+        Binary::BitXor => (bits ^ other) as f64,
+        Binary::BitAnd => (bits & other) as f64,
+        Binary::ShiftLeft => bits.unbounded_shl(other as u32) as f64,
+        Binary::ShiftRight => bits.unbounded_shr(other as u32) as f64,
+        Binary::Plus => left + right,
+        Binary::Minus => left - right,
+        Binary::Times => left * right,
+        Binary::Over => left / right,
+        Binary::Remainder => left % right,
+    }
+}

@@ -1,0 +1,102 @@
+//! The kinds of argument that steps take.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::step::{Button, Time};
+use crate::basic::charset;
+use crate::debug::Expression;
+use crate::machine::{Key, Switch};
+
+pub const MEMORY_SIZE: usize = 1 << 16;
+
+pub fn file(text: &str) -> PathBuf {
+    text.trim().into()
+}
+
+pub fn spectrum_text(text: &str) -> Result<Vec<u8>> {
+    let code = |character| {
+        charset::from_unicode(character).with_context(|| format!("a Spectrum has no {character:?}"))
+    };
+    text.chars().map(code).collect()
+}
+
+/// The text as the screen would show it, so that `^` finds `↑`.
+pub fn screen_text(text: &str) -> String {
+    let shown = |character| charset::from_unicode(character).and_then(charset::to_unicode);
+    text.chars().map(|character| shown(character).unwrap_or(character)).collect()
+}
+
+/// Shifts come first, as they do when a person presses them.
+pub fn keys(names: &str) -> Result<Vec<Button>> {
+    let mut buttons = names.split('+').map(button).collect::<Result<Vec<Button>>>()?;
+    buttons.sort_by_key(|button| !matches!(button, Button::Key(key) if key.is_shift()));
+    Ok(buttons)
+}
+
+fn button(name: &str) -> Result<Button> {
+    let button = match name.to_ascii_lowercase().as_bytes() {
+        b"enter" => Some(Button::Key(Key::ENTER)),
+        b"space" => Some(Button::Key(Key::SPACE)),
+        b"caps" => Some(Button::Key(Key::CAPS_SHIFT)),
+        b"sym" => Some(Button::Key(Key::SYMBOL_SHIFT)),
+        b"up" => Some(Button::Joystick(Switch::Up)),
+        b"down" => Some(Button::Joystick(Switch::Down)),
+        b"left" => Some(Button::Joystick(Switch::Left)),
+        b"right" => Some(Button::Joystick(Switch::Right)),
+        b"fire" => Some(Button::Joystick(Switch::Fire)),
+        &[legend] => Key::with_legend(legend).map(Button::Key),
+        _ => None,
+    };
+    button.ok_or_else(|| {
+        anyhow!(
+            "`{name}` is not a key; the keys are a-z, 0-9, enter, space, caps and sym, and the \
+             joystick's up, down, left, right and fire, joined by +"
+        )
+    })
+}
+
+pub fn time(text: &str) -> Result<Time> {
+    let time = match text.strip_suffix(['s', 'S']) {
+        Some(digits) => seconds(digits).map(Time::Seconds),
+        None => whole_number(text).map(Time::Frames),
+    };
+    time.with_context(|| format!("`{text}` is not a time; give frames (50) or seconds (2s, 0.5s)"))
+}
+
+pub fn seconds(text: &str) -> Option<f64> {
+    let decimal = text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
+    decimal.or_else(|| whole_number(text).map(|seconds| seconds as f64))
+}
+
+/// The start of `length` bytes of memory. Unless it is a plain number, that is checked when it runs.
+pub fn address(text: &str, length: usize) -> Result<Expression> {
+    let address = Expression::parse(text)?;
+    if let Expression::Number(start) = address {
+        let is_address = start.fract() == 0.0 && start < MEMORY_SIZE as f64;
+        ensure!(is_address, "`{}` is not an address from 0 to 65535", text.trim());
+        ensure!(
+            start as usize + length <= MEMORY_SIZE,
+            "that goes past the end of memory at 65535"
+        );
+    }
+    Ok(address)
+}
+
+pub fn bytes(words: &[&str]) -> Result<Vec<u8>> {
+    words.iter().map(|word| Ok(number(word, "a byte", u8::MAX.into())? as u8)).collect()
+}
+
+pub fn number(text: &str, what: &str, most: u64) -> Result<u64> {
+    whole_number(text).filter(|&number| number <= most).with_context(|| {
+        format!("`{text}` is not {what} from 0 to {most}, in decimal or hex after 0x")
+    })
+}
+
+fn whole_number(text: &str) -> Option<u64> {
+    match text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
+        Some(hex) => u64::from_str_radix(hex, 16).ok(),
+        None => text.parse().ok(),
+    }
+}

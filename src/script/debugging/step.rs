@@ -1,0 +1,181 @@
+//! The debugger's steps, and how they are written.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::basic::LAST_LINE;
+use crate::debug::{Expression, Goal, Grouping, Place, Point, Register};
+use crate::machine::Use;
+use crate::script::arguments::{MEMORY_SIZE, address, bytes, file, number, spectrum_text};
+
+const USUAL_LISTING: usize = 10;
+const USUAL_DUMP: usize = 128;
+/// The ROM's limit.
+const LAST_STATEMENT: u64 = 127;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum DebugStep {
+    Add(Point),
+    /// With no numbers, all.
+    Delete(Vec<u32>),
+    Run(Goal),
+    Back(u64),
+    ReverseContinue,
+    LastWrite(Expression),
+    Set(Register, Expression),
+    Labels(PathBuf),
+    Trace(Option<PathBuf>),
+    StartStopwatch,
+    TimeLaps([Expression; 2]),
+    StartProfile,
+    StopProfile,
+    Look(Question),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Question {
+    Points,
+    Where,
+    Disassemble(Option<Expression>, usize),
+    Dump(Expression, usize),
+    Find(Vec<u8>),
+    Print(Expression),
+    Variables,
+    GoSubs,
+    Stopwatch,
+    Profile(Option<Grouping>),
+}
+
+impl DebugStep {
+    /// `continue` may have to go back for a break that `type` or `press` ran past.
+    pub fn needs_history(&self) -> bool {
+        matches!(
+            self,
+            Self::Run(Goal::Break) | Self::Back(_) | Self::ReverseContinue | Self::LastWrite(_)
+        )
+    }
+
+    /// The expressions in which every name has to be a label or a register.
+    pub fn addresses(&self) -> &[Expression] {
+        match self {
+            Self::Add(Point {
+                place: Place::Address(address) | Place::Access(_, address, _),
+                ..
+            })
+            | Self::LastWrite(address)
+            | Self::Look(Question::Disassemble(Some(address), _) | Question::Dump(address, _)) => {
+                std::slice::from_ref(address)
+            }
+            Self::TimeLaps(ends) => ends,
+            _ => &[],
+        }
+    }
+}
+
+fn count(words: &[&str], usual: usize) -> Result<usize> {
+    let count = |word: &&str| Ok(number(word, "a count", MEMORY_SIZE as u64)? as usize);
+    words.first().map_or(Ok(usual), count)
+}
+
+fn times(words: &[&str]) -> Result<u64> {
+    words.first().map_or(Ok(1), |word| number(word, "a count", u64::MAX))
+}
+
+/// Nothing, if it fits no form of these steps.
+pub fn parse(name: &str, rest: &str) -> Result<Option<DebugStep>> {
+    use {DebugStep::*, Question::*};
+
+    let words: Vec<&str> = rest.split_whitespace().collect();
+    let choice = words.first().unwrap_or(&"").to_ascii_lowercase();
+    Ok(Some(match (name, choice.as_str(), &words[..]) {
+        ("break" | "watch", ..) => return Ok(point(name, &words)?.map(Add)),
+        ("breaks", _, []) => Look(Points),
+        ("delete", ..) => {
+            let number = |word: &&str| Ok(number(word, "a number", u32::MAX.into())? as u32);
+            Delete(words.iter().map(number).collect::<Result<_>>()?)
+        }
+        ("continue", _, []) => Run(Goal::Break),
+        ("step", _, [] | [_]) => Run(Goal::Steps(times(&words)?)),
+        ("next", _, []) => Run(Goal::Over),
+        ("finish", _, []) => Run(Goal::Out),
+        ("statement", _, [] | [_]) => Run(Goal::Statements(times(&words)?)),
+        ("back", _, [] | [_]) => Back(times(&words)?),
+        ("reverse-continue", _, []) => ReverseContinue,
+        ("last-write", _, [_, ..]) => LastWrite(address(rest, 1)?),
+        ("where", _, []) => Look(Where),
+        ("disassemble", _, []) => Look(Disassemble(None, USUAL_LISTING)),
+        ("disassemble", _, [start] | [start, _]) => {
+            Look(Disassemble(Some(address(start, 1)?), count(&words[1..], USUAL_LISTING)?))
+        }
+        ("dump", _, [start] | [start, _]) => {
+            Look(Dump(address(start, 1)?, count(&words[1..], USUAL_DUMP)?))
+        }
+        ("find", _, [_, ..]) => {
+            let quoted = rest.trim().strip_prefix('"').and_then(|text| text.strip_suffix('"'));
+            let wanted = quoted.map_or_else(|| bytes(&words), spectrum_text)?;
+            ensure!((1..=256).contains(&wanted.len()), "give from 1 to 256 bytes to look for");
+            Look(Find(wanted))
+        }
+        ("print", _, [_, ..]) => Look(Print(Expression::parse(rest)?)),
+        ("set", ..) => {
+            let Some((name, value)) = rest.trim().split_once([' ', '\t', '=']) else {
+                return Ok(None);
+            };
+            let value = Expression::parse(value.trim_start().trim_start_matches('='))?;
+            let register = Register::named(name);
+            Set(register.with_context(|| format!("`{name}` is not a register or a flag"))?, value)
+        }
+        ("vars", _, []) => Look(Variables),
+        ("gosubs", _, []) => Look(GoSubs),
+        ("labels", _, [_, ..]) => Labels(file(rest)),
+        ("trace", "stop", [_]) => Trace(None),
+        ("trace", _, [_, ..]) => Trace(Some(file(rest))),
+        ("stopwatch", _, []) => Look(Stopwatch),
+        ("stopwatch", "start", [_]) => StartStopwatch,
+        ("stopwatch", _, [from, to]) => TimeLaps([address(from, 1)?, address(to, 1)?]),
+        ("profile", _, []) => Look(Profile(None)),
+        ("profile", "start", [_]) => StartProfile,
+        ("profile", "stop", [_]) => StopProfile,
+        ("profile", "lines", [_]) => Look(Profile(Some(Grouping::Lines))),
+        ("profile", "statements", [_]) => Look(Profile(Some(Grouping::Statements))),
+        ("profile", "labels", [_]) => Look(Profile(Some(Grouping::Labels))),
+        _ => return Ok(None),
+    }))
+}
+
+fn point(name: &str, all_words: &[&str]) -> Result<Option<Point>> {
+    let mut parts = all_words.splitn(2, |word| word.eq_ignore_ascii_case("if"));
+    let words = parts.next().unwrap_or_default();
+    let condition = parts.next().map(|words| Expression::parse(&words.join(" "))).transpose()?;
+    let choice = words.first().unwrap_or(&"").to_ascii_lowercase();
+    let memory = |kinds, words: &[&str]| -> Result<Place> {
+        let count = count(&words[1..], 1)?;
+        ensure!(count > 0, "a watch needs at least one byte");
+        Ok(Place::Access(kinds, address(words[0], count)?, count))
+    };
+    let place = match (name, choice.as_str(), words) {
+        ("break", "line", [_, place]) => line(place)?,
+        ("break", "error", [_]) => Place::Error,
+        ("break", "" | "line", _) => return Ok(None),
+        ("break", ..) => Place::Address(address(&words.join(" "), 1)?),
+        (_, "read", [_, _] | [_, _, _]) => memory(&[Use::Read], &words[1..])?,
+        (_, "write", [_, _] | [_, _, _]) => memory(&[Use::Write], &words[1..])?,
+        (_, "access", [_, _] | [_, _, _]) => memory(&[Use::Read, Use::Write], &words[1..])?,
+        (_, "in", [_, port]) => Place::Access(&[Use::In], address(port, 1)?, 1),
+        (_, "out", [_, port]) => Place::Access(&[Use::Out], address(port, 1)?, 1),
+        (_, "port", [_, port]) => Place::Access(&[Use::In, Use::Out], address(port, 1)?, 1),
+        (_, "read" | "write" | "access" | "in" | "out" | "port", _) => return Ok(None),
+        (.., [_] | [_, _]) => memory(&[Use::Write], words)?,
+        _ => return Ok(None),
+    };
+    Ok(Some(Point { place, condition, text: format!("{name} {}", all_words.join(" ")) }))
+}
+
+fn line(text: &str) -> Result<Place> {
+    let (line, statement) =
+        text.split_once(':').map_or((text, None), |(line, it)| (line, Some(it)));
+    let statement = statement.map(|it| number(it, "a statement", LAST_STATEMENT)).transpose()?;
+    ensure!(statement != Some(0), "statements are numbered from 1");
+    Ok(Place::Line(number(line, "a line", LAST_LINE.into())? as u16, statement.map(|it| it as u8)))
+}

@@ -1,0 +1,181 @@
+//! The forms of the steps, for `--help`, `help`, completion and messages.
+
+use anyhow::{Error, anyhow};
+
+use crate::debug::{self, Labels};
+
+type Forms = &'static [(&'static str, &'static str)];
+
+#[rustfmt::skip]
+const STEPS: Forms = &[
+    ("type TEXT", "Wait for the prompt or an INPUT, type TEXT, press ENTER"),
+    ("press KEYS [TIME]", "Tap keys: a-z, 0-9, enter, space, caps, sym, joined by +;\nor the joystick: up, down, left, right, fire"),
+    ("hold KEYS", "Hold keys down"),
+    ("release KEYS", "Let them go"),
+    ("wait TIME", "Run for frames (50) or seconds (2s)"),
+    ("rewind TIME", "Go back that far"),
+    ("wait-for TEXT", "Run until a row of the screen contains TEXT"),
+    ("expect TEXT", "Fail unless a row contains TEXT now"),
+    ("text", "Print the screen as 24 lines"),
+    ("peek ADDRESS [COUNT]", "Print bytes of memory"),
+    ("poke ADDRESS BYTE...", "Change bytes of memory"),
+    ("regs", "Print the registers"),
+    ("open FILE", "Change the tape, or open any other kind of file"),
+    ("tape play|stop", "Work the deck"),
+    ("tape rewind", "Wind to the start"),
+    ("tape block N", "Wind to a block"),
+    ("wait-for-end", "Run until the tape has played out or stopped itself,\nor the recording has ended"),
+    ("reset", "Reset the machine"),
+    ("nmi", "Trigger a non-maskable interrupt"),
+    ("save FILE", "The screen (.png .scr), the machine (.szx .z80 .sna),\nthe program (.bas), or what SAVE has written (.tap)"),
+    ("record FILE", "Record sound (.wav), pictures (.gif) or play (.rzx)"),
+    ("record stop", "Finish the recording"),
+    ("help [STEP]", "Print these, or one of them"),
+    ("quit", "Exit; also q"),
+];
+
+#[rustfmt::skip]
+const DEBUGGING: Forms = &[
+    ("break ADDRESS", "Stop at an address or a label; also b. Any break or\nwatch may end with `if CONDITION`"),
+    ("break line N[:S]", "Stop at a BASIC line, or at its statement S"),
+    ("break error", "Stop at any report but 0 OK"),
+    ("watch ADDRESS [COUNT]", "Stop after a write to those bytes"),
+    ("watch read|access ADDRESS [COUNT]", "Stop after a read, or after either"),
+    ("watch in|out|port PORT", "Stop after an IN, an OUT, or either"),
+    ("breaks", "List the breaks and watches"),
+    ("delete [N...]", "Delete those, or all"),
+    ("continue", "Run to the next break; also c"),
+    ("step [N]", "Run N instructions; also s"),
+    ("next", "Run an instruction and whatever it calls; also n"),
+    ("finish", "Run until this routine returns"),
+    ("statement [N]", "Run N BASIC statements"),
+    ("back [N]", "Undo N instructions"),
+    ("reverse-continue", "Go back to the last break"),
+    ("last-write ADDRESS", "Go back to the last instruction that wrote there"),
+    ("where", "Print the instruction, flags, T-state, banks and statement"),
+    ("disassemble [ADDRESS [COUNT]]", "Print instructions"),
+    ("dump ADDRESS [COUNT]", "Print memory in hex"),
+    ("find BYTE...", "Search memory for bytes, or for \"text\""),
+    ("print EXPRESSION", "Work out a value; also p"),
+    ("set REGISTER VALUE", "Change a register or a flag"),
+    ("vars", "Print the BASIC variables"),
+    ("gosubs", "Print the GO SUB stack"),
+    ("labels FILE", "Read a pasmo, sjasmplus or z88dk symbol or map file"),
+    ("trace FILE", "Write each instruction to a file"),
+    ("trace stop", "Finish the trace"),
+    ("stopwatch start", "Count T-states from now"),
+    ("stopwatch FROM TO", "Time each run from one address to another"),
+    ("stopwatch", "Print the T-states"),
+    ("profile start|stop", "Measure where the time goes"),
+    ("profile [lines|statements|labels]", "Print the table"),
+];
+
+const ABBREVIATIONS: [(&str, &str); 6] = [
+    ("b", "break"),
+    ("c", "continue"),
+    ("s", "step"),
+    ("n", "next"),
+    ("p", "print"),
+    ("q", "quit"),
+];
+const MEANING_COLUMN: usize = 24;
+
+fn name_of(form: &str) -> &str {
+    form.split(' ').next().unwrap_or(form)
+}
+
+fn all() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
+    STEPS.iter().chain(DEBUGGING)
+}
+
+pub fn in_full(name: &str) -> &str {
+    ABBREVIATIONS.iter().find(|(short, _)| *short == name).map_or(name, |(_, long)| long)
+}
+
+fn table<'a>(forms: impl IntoIterator<Item = &'a (&'a str, &'a str)>) -> String {
+    let indent = format!("\n  {:MEANING_COLUMN$}", "");
+    let row = |(form, meaning): &(&str, &str)| {
+        let gap = if form.len() + 2 > MEANING_COLUMN { &indent } else { "" };
+        format!("  {form:MEANING_COLUMN$}{gap}{}\n", meaning.replace('\n', &indent))
+    };
+    forms.into_iter().map(row).collect()
+}
+
+pub fn everything() -> String {
+    format!("Steps:\n{}\nSteps for debugging:\n{}", table(STEPS), table(DEBUGGING))
+}
+
+pub fn about(name: &str) -> Result<String, Error> {
+    let text = table(all().filter(|(form, _)| name_of(form) == name));
+    if text.is_empty() { Err(misuse(name)) } else { Ok(text) }
+}
+
+/// What to say of a step that fits no form.
+pub fn misuse(name: &str) -> Error {
+    let own = all().filter(|(form, _)| name_of(form) == name);
+    let forms: Vec<String> = own.map(|(form, _)| format!("`{form}`")).collect();
+    if !forms.is_empty() {
+        return anyhow!("this step is written {}", forms.join(" or "));
+    }
+    let suggestion = debug::suggestion(name, all().map(|(form, _)| name_of(form)));
+    anyhow!("there is no such step{}", suggestion.as_deref().unwrap_or("; `help` lists them"))
+}
+
+/// The words that could follow `before`. Nothing stands for the names of files.
+pub fn next_words(before: &str, labels: &Labels) -> Option<Vec<String>> {
+    let before = before.to_lowercase();
+    let typed: Vec<&str> = before.split_whitespace().collect();
+    let mut words: Vec<&str> = match typed[..] {
+        [] | ["help"] => all().map(|(form, _)| name_of(form)).collect(),
+        [name, ..] => {
+            let own = all().filter(|(form, _)| name_of(form) == in_full(name));
+            let arguments = own.flat_map(|(form, _)| form.split(' ').enumerate().skip(1));
+            let mut words = Vec::new();
+            for (place, argument) in arguments {
+                match argument.trim_matches(['[', ']']) {
+                    "FILE" => return None,
+                    "ADDRESS" | "EXPRESSION" | "VALUE" | "FROM" => words.extend(labels.names()),
+                    choice if place == typed.len() && choice.starts_with(char::is_lowercase) => {
+                        words.extend(choice.split('|'))
+                    }
+                    _ => {}
+                }
+            }
+            words
+        }
+    };
+    words.sort_unstable();
+    words.dedup();
+    Some(words.into_iter().map(str::to_owned).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_has_every_step() {
+        let manual = concat!(
+            include_str!("../../docs/command-line.md"),
+            include_str!("../../docs/debugging.md")
+        );
+        let names = all().map(|(form, _)| name_of(form));
+        assert_eq!(
+            Vec::from_iter(names.filter(|name| !manual.contains(&format!("`{name}")))),
+            [""; 0]
+        );
+    }
+
+    #[test]
+    fn completion_offers_steps_their_words_labels_and_files() {
+        let offered = |before| next_words(before, &Labels::default());
+        assert!(offered("").unwrap().contains(&"reverse-continue".to_owned()));
+        assert_eq!(offered("tape ").unwrap(), ["block", "play", "rewind", "stop"]);
+        assert!(
+            ["line", "LD-BYTES"]
+                .iter()
+                .all(|word| offered("b ").unwrap().contains(&word.to_string()))
+        );
+        assert_eq!(offered("labels "), None);
+    }
+}
