@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::notation;
 use super::number::Hidden;
+use super::{charset, notation};
 
 const NUMBER_LENGTH: usize = size_of::<Hidden>();
 /// The first byte has the kind in its top three bits, and a letter in the rest.
@@ -127,7 +127,12 @@ impl Variable<'_> {
 
 fn quoted(codes: &[u8]) -> String {
     let mut text = String::new();
-    codes.iter().for_each(|&code| notation::write(code, &mut text));
+    for &code in codes {
+        match charset::to_unicode(code) {
+            Some(character) if character != '\\' => text.push(character),
+            _ => notation::write(code, &mut text),
+        }
+    }
     format!("\"{}\"", text.replace('"', "\"\""))
 }
 

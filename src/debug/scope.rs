@@ -9,7 +9,7 @@ use super::labels::Labels;
 use super::register::Register;
 use crate::basic::variables;
 use crate::cpu::Registers;
-use crate::firmware::sysvars;
+use crate::firmware::{interpreter, sysvars};
 use crate::machine::Machine;
 
 const MEMORY_SIZE: usize = 1 << 16;
@@ -20,17 +20,31 @@ pub struct Scope<'a> {
     registers: OnceCell<Registers>,
     /// BASIC's variables take the place of the registers.
     is_basic: bool,
+    /// They hide only those of the same name.
+    prefers_basic: bool,
     /// The byte that a watchpoint has seen.
     value: Option<u8>,
 }
 
 impl<'a> Scope<'a> {
     pub fn new(machine: &'a Machine, labels: &'a Labels) -> Self {
-        Self { machine, labels, registers: OnceCell::new(), is_basic: false, value: None }
+        Self {
+            machine,
+            labels,
+            registers: OnceCell::new(),
+            is_basic: false,
+            prefers_basic: false,
+            value: None,
+        }
     }
 
     pub fn of_basic(self) -> Self {
-        Self { is_basic: true, ..self }
+        Self { is_basic: true, prefers_basic: true, ..self }
+    }
+
+    /// Someone who has stopped at a statement means the variable `i`, and not the register.
+    pub fn where_stopped(self) -> Self {
+        Self { prefers_basic: interpreter::event(self.machine).is_some(), ..self }
     }
 
     pub fn with_value(self, value: u8) -> Self {
@@ -75,7 +89,7 @@ impl<'a> Scope<'a> {
         Ok(match expression {
             Expression::Number(number) => *number,
             Expression::Name(name) => {
-                let first = if self.is_basic { self.variable(name) } else { None };
+                let first = if self.prefers_basic { self.variable(name) } else { None };
                 let value = first.or_else(|| self.of_machine(name));
                 value.or_else(|| self.variable(name)).ok_or(name.as_str())?
             }

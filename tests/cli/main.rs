@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod debugger;
 mod deck;
 mod files;
 mod hardware;
@@ -10,6 +11,7 @@ mod listings;
 mod machines;
 mod other_tools;
 mod play;
+mod prompt;
 mod recordings;
 mod saving;
 mod scripts;

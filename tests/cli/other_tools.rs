@@ -1,19 +1,6 @@
 //! Fuse's utilities and SkoolKit read what we write, and we read what they write.
 
-use std::process::Command;
-
-use crate::support::{Folder, Outcome, TETRIS};
-
-/// Standard output, of a tool that must succeed.
-#[track_caller]
-fn tool(folder: &Folder, line: &str) -> String {
-    let mut words = line.split(' ');
-    let mut command = Command::new(words.next().unwrap());
-    let output = command.args(words).current_dir(folder.path("")).output();
-    let outcome: Outcome = output.unwrap_or_else(|error| panic!("{line}: {error}")).into();
-    assert_eq!(outcome.status, Some(0), "{line}: {}", outcome.stderr);
-    outcome.stdout
-}
+use crate::support::{Folder, TETRIS, tool};
 
 #[test]
 #[ignore = "needs fuse-emulator-utils and SkoolKit; see docs/testing.md"]

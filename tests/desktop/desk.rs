@@ -42,7 +42,7 @@ pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
 
 pub struct Desk {
     pub folder: Folder,
-    display: String,
+    pub display: String,
     _window_manager: Process,
     _server: Process,
 }
@@ -142,7 +142,11 @@ impl Desk {
     }
 
     pub fn screenshot(&self, spectris: &Spectris) -> Screenshot {
-        let dump = self.tool("xwd", &["-silent", "-nobdrs", "-id", &spectris.window]);
+        self.screenshot_of(&spectris.window)
+    }
+
+    pub fn screenshot_of(&self, window: &str) -> Screenshot {
+        let dump = self.tool("xwd", &["-silent", "-nobdrs", "-id", window]);
         let field =
             |index: usize| u32::from_be_bytes(dump[4 * index..][..4].try_into().unwrap()) as usize;
         let (width, height) = (field(4), field(5));

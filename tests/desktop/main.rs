@@ -2,6 +2,7 @@
 //! starts servers of its own.
 #![cfg(all(target_os = "linux", feature = "desktop"))]
 
+mod debugger;
 mod desk;
 mod menu;
 mod sound;

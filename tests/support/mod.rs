@@ -1,11 +1,14 @@
 //! Runs the program in a folder of its own.
 #![allow(dead_code, reason = "each test program uses a part of this")]
 
+mod terminal;
+
 use std::io::Cursor;
 use std::path::PathBuf;
 use std::process::Command;
 
 use tempfile::TempDir;
+pub use terminal::Terminal;
 
 pub const TETRIS: &[u8] = include_bytes!("../../tapes/tetris.tap");
 pub const ROM: &[u8] = include_bytes!("../../roms/48.rom");
@@ -110,6 +113,17 @@ impl Outcome {
 #[track_caller]
 pub fn spectris(arguments: &[&str], steps: &str) -> String {
     Folder::new().headless(arguments, steps).quiet()
+}
+
+/// Standard output, of a tool that must succeed.
+#[track_caller]
+pub fn tool(folder: &Folder, line: &str) -> String {
+    let mut words = line.split(' ');
+    let mut command = Command::new(words.next().unwrap());
+    let output = command.args(words).current_dir(folder.path("")).output();
+    let outcome: Outcome = output.unwrap_or_else(|error| panic!("{line}: {error}")).into();
+    assert_eq!(outcome.status, Some(0), "{line}: {}", outcome.stderr);
+    outcome.stdout
 }
 
 /// The rows of `text` that are not blank.

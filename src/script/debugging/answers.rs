@@ -21,7 +21,7 @@ impl Debugging {
             }
             Question::Dump(start, count) => view::dump(memory, scope.address(&start, 1)?, count),
             Question::Find(wanted) => view::find(machine, labels, &wanted),
-            Question::Print(expression) => match scope.value(&expression)? {
+            Question::Print(expression) => match scope.where_stopped().value(&expression)? {
                 whole @ 0.0..=65535.0 if whole.fract() == 0.0 => {
                     format!("{whole} (0x{:X})\n", whole as u16)
                 }
