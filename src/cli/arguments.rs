@@ -27,7 +27,7 @@ pub struct Arguments {
     #[command(subcommand)]
     pub subcommand: Option<Subcommand>,
 
-    /// A tape, snapshot, recording, listing or screen, bare or zipped; tetris.tap is built in. With none, boot to BASIC
+    /// A tape, snapshot, recording, listing or screen, bare or zipped; tetris.tap and tetris-modern.tap are built in. With none, boot to BASIC
     pub file: Option<PathBuf>,
 
     /// RUN the program once it has loaded

@@ -72,7 +72,9 @@ fn no_window(cause: &str, arguments: &Arguments) -> anyhow::Error {
     let name =
         file.map_or(String::new(), |file| format!(" {}", shell_word(&file.to_string_lossy())));
     let game = file.and_then(|file| crate::files::bundled::named(file.file_name()?.as_ref()));
-    let start = game.map_or(String::new(), |game| format!(" -e 'type {}'", game.command));
+    let start = game
+        .and_then(|game| game.command)
+        .map_or(String::new(), |command| format!(" -e 'type {command}'"));
     anyhow!(
         "cannot open a window: {cause}. To run without one, try: \
          spectris{name} --headless{start} -e 'wait 10s' -e text"

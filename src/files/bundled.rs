@@ -8,18 +8,26 @@ use crate::formats::tap;
 pub struct Bundled {
     pub name: &'static str,
     pub bytes: &'static [u8],
-    /// The command that starts it.
-    pub command: &'static str,
+    /// The command that starts it, unless it starts itself.
+    pub command: Option<&'static str>,
     /// One line of the hint, with the keys between stars.
     pub controls: &'static str,
 }
 
-static TAPES: [Bundled; 1] = [Bundled {
-    name: "tetris.tap",
-    bytes: include_bytes!("../../tapes/tetris.tap"),
-    command: "RUN 30",
-    controls: "*O*, *P* move   *Q*, *S* rotate   *SPACE* drops",
-}];
+static TAPES: [Bundled; 2] = [
+    Bundled {
+        name: "tetris.tap",
+        bytes: include_bytes!("../../tapes/tetris.tap"),
+        command: Some("RUN 30"),
+        controls: "*O*, *P* move   *Q*, *S* rotate   *SPACE* drops",
+    },
+    Bundled {
+        name: "tetris-modern.tap",
+        bytes: include_bytes!("../../tapes/tetris-modern.tap"),
+        command: None,
+        controls: "*O P* move  *Q S* turn  *L SPACE* drop  *X* hold",
+    },
+];
 
 pub fn all() -> impl Iterator<Item = &'static Bundled> {
     TAPES.iter()

@@ -3,7 +3,7 @@
 use super::canvas::Canvas;
 use crate::basic::charset;
 use crate::emulator::{Activity, Emulator};
-use crate::files::bundled;
+use crate::files::bundled::{self, Bundled};
 use crate::firmware::sysvars;
 
 const COLUMNS: usize = 40;
@@ -21,6 +21,7 @@ const STAR: char = '∗';
 const HELP: &str = "*F1* menu   *Shift+F1* shows the keyboard";
 const LOAD_KEYS: &str = "*J*, *Alt+P*, *Alt+P*, *ENTER*";
 const STOPPING: &str = "*Esc* is BREAK   *F1* menu   *F12* rewinds";
+const PAUSING: &str = "*ENTER* pauses   *F1* menu   *F12* rewinds";
 
 /// What is between stars is stressed.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,8 +64,13 @@ impl Hint {
                 [typing("LOAD \"\""), format!("or {LOAD_KEYS}")]
             }
             (Activity::AwaitingLoad, _) => ["To load the tape, press".into(), LOAD_KEYS.into()],
+            (Activity::Running, Some(Bundled { command: None, controls, .. })) => {
+                [PAUSING.into(), (*controls).into()]
+            }
             (Activity::Running, Some(game)) => [STOPPING.into(), game.controls.into()],
-            (_, Some(game)) => [typing(game.command) + "   *F1* menu", game.controls.into()],
+            (_, Some(game)) => {
+                [typing(game.command.unwrap_or("RUN")) + "   *F1* menu", game.controls.into()]
+            }
             (Activity::AwaitingRun, None) => [typing("RUN") + " to start", HELP.into()],
             (Activity::AtPrompt, None) if emulator.spells_keywords() => {
                 ["Spell keywords out, or use their keys".into(), HELP.into()]
@@ -142,6 +148,15 @@ mod tests {
         assert!(hint(&spectrum).contains("RUN 30"));
         spectrum.run("type NEW; wait-for 1982; wait 5");
         assert!(!hint(&spectrum).contains("RUN"));
+    }
+
+    #[test]
+    fn the_modern_one_has_its_own_keys_and_no_break() {
+        let tape =
+            crate::formats::tap::read(bundled::named("tetris-modern.tap".as_ref()).unwrap().bytes);
+        let mut spectrum = Spectrum::loading(tape.unwrap().value, Options::default());
+        spectrum.run("wait-for ONE PLAYER");
+        assert!(hint(&spectrum).starts_with("ENTER pauses") && hint(&spectrum).ends_with("X hold"));
     }
 
     #[test]

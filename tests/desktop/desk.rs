@@ -123,12 +123,13 @@ impl Desk {
     }
 
     pub fn start(&self, command: &mut Command) -> Spectris {
+        // A window that has closed may still be named as active, and the next may get its number.
         let active = || {
-            let output = Command::new("xdotool")
-                .arg("getactivewindow")
-                .env("DISPLAY", &self.display)
-                .output();
-            String::from_utf8(output.unwrap().stdout).unwrap().trim().to_owned()
+            let mut xdotool = Command::new("xdotool");
+            xdotool.args(["getactivewindow", "getwindowgeometry", "--shell"]);
+            let output = xdotool.env("DISPLAY", &self.display).output().unwrap();
+            let text = String::from_utf8(output.stdout).unwrap();
+            text.lines().find_map(|line| line.strip_prefix("WINDOW=")).unwrap_or("").to_owned()
         };
         let before = active();
         let mut process = Process::start(
