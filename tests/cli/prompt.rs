@@ -1,6 +1,7 @@
 //! The debugger's prompt, as a person at a terminal finds it.
 
-use crate::support::{Folder, Terminal};
+use crate::support::Folder;
+use crate::support::terminal::Terminal;
 
 #[test]
 #[ignore = "needs util-linux's script"]

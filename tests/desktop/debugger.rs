@@ -1,5 +1,5 @@
 use crate::desk::{Desk, eventually};
-use crate::support::Terminal;
+use crate::support::terminal::Terminal;
 
 #[test]
 #[ignore = "needs Xvfb, Openbox, xdotool and util-linux's script"]

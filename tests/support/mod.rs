@@ -1,14 +1,13 @@
 //! Runs the program in a folder of its own.
 #![allow(dead_code, reason = "each test program uses a part of this")]
 
-mod terminal;
+pub mod terminal;
 
 use std::io::Cursor;
 use std::path::PathBuf;
 use std::process::Command;
 
 use tempfile::TempDir;
-pub use terminal::Terminal;
 
 pub const TETRIS: &[u8] = include_bytes!("../../tapes/tetris.tap");
 pub const ROM: &[u8] = include_bytes!("../../roms/48.rom");
