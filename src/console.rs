@@ -81,6 +81,11 @@ pub fn take_break_in() -> bool {
 /// What shells expect of a program that Ctrl+C has ended.
 pub const INTERRUPTED_STATUS: u8 = 130;
 
+/// Whether long work should carry on.
+pub fn is_undisturbed() -> bool {
+    !TERMINATED.load(Ordering::Relaxed) && !CTRL_C.load(Ordering::Relaxed)
+}
+
 pub fn is_interrupted() -> bool {
     TERMINATED.load(Ordering::Relaxed)
         || CTRL_C.load(Ordering::Relaxed) && !HAS_PROMPT.load(Ordering::Relaxed)

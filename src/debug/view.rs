@@ -8,7 +8,7 @@ use super::register;
 use crate::basic::{charset, variables};
 use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
-use crate::machine::{Access, BANK_LENGTH, BANKS_48K, Machine, Memory, RAM_START, Use};
+use crate::machine::{Access, BANK_LENGTH, BANKS_48K, Cause, Machine, Memory, RAM_START, Use};
 
 const DUMP_WIDTH: usize = 16;
 const TOP_SLOT: usize = 3 * BANK_LENGTH;
@@ -113,8 +113,11 @@ fn named(address: u16, labels: &Labels, memory: &Memory) -> String {
 pub fn access(access: Access, memory: &Memory, labels: &Labels) -> String {
     let Access { kind, address, old, value, by } = access;
     let by = match by {
-        Some(pc) => format!("{} at {}", decode(memory, labels, pc).text, named(pc, labels, memory)),
-        None => "an interrupt or the tape".to_owned(),
+        Cause::Instruction(pc) => {
+            format!("{} at {}", decode(memory, labels, pc).text, named(pc, labels, memory))
+        }
+        Cause::Interrupt => "an interrupt".to_owned(),
+        Cause::TrappedLoad => "the tape".to_owned(),
     };
     let place = named(address, labels, memory);
     match kind {

@@ -251,6 +251,11 @@ impl Emulator {
         self.state.keyboard.reader() == Reader::Program
     }
 
+    /// The same, but counting one that has handed the keyboard back for an INPUT.
+    pub fn is_in_program(&self) -> bool {
+        self.is_running_program() || editor::purpose(self.machine().memory()) != Purpose::Command
+    }
+
     /// Whether a running program has looked at the joystick in the last two seconds.
     pub fn is_reading_joystick(&self) -> bool {
         self.is_running_program()
@@ -287,14 +292,13 @@ impl Emulator {
 
     pub fn activity(&self) -> Activity {
         let deck = self.machine().deck();
-        let in_input = editor::purpose(self.machine().memory()) != Purpose::Command;
         if let Some(playback) = self.playback() {
             return Activity::Playing { percent: playback.percent() };
         }
         match self.state.loading.stage {
             _ if deck.is_playing() => Activity::Loading { percent: deck.percent_played() },
             Stage::Loaded => Activity::AwaitingRun,
-            _ if self.is_running_program() || in_input => Activity::Running,
+            _ if self.is_in_program() => Activity::Running,
             Stage::Inserted => Activity::AwaitingLoad,
             Stage::Settled | Stage::Loading => Activity::AtPrompt,
         }

@@ -39,10 +39,11 @@ impl Emulator {
         })
     }
 
-    /// Returns how many steps it has undone, which is fewer if the history does not reach.
-    pub fn step_back(&mut self, count: u64) -> u64 {
+    /// Returns how many steps it has undone, which is fewer if the history does not reach, or if
+    /// `may_go_on` calls it off.
+    pub fn step_back(&mut self, count: u64, may_go_on: fn() -> bool) -> u64 {
         let (mut undone, mut target) = (0, self.machine().clock());
-        let mut past = self.past();
+        let mut past = self.past().take_while(|_| may_go_on());
         while undone < count
             && let Some((mut copy, end)) = past.next()
         {
@@ -71,12 +72,17 @@ impl Emulator {
 
     /// Goes back to the latest hit, if there is one. For a watchpoint, that is just before the
     /// instruction that set it off.
-    pub fn return_to_last_hit(&mut self, searcher: &mut Debugger) -> Option<Hit> {
-        let (hit, clock) = self.past().find_map(|(mut copy, end)| {
-            std::iter::from_fn(|| copy.next_hit(end, searcher)).last()
-        })?;
+    pub fn return_to_last_hit(
+        &mut self,
+        searcher: &mut Debugger,
+        may_go_on: fn() -> bool,
+    ) -> Option<Hit> {
+        let (hit, clock) =
+            self.past().take_while(|_| may_go_on()).find_map(|(mut copy, end)| {
+                std::iter::from_fn(|| copy.next_hit(end, searcher)).last()
+            })?;
         self.go_back_to(clock);
-        self.step_back(hit.access.is_some().into());
+        self.step_back(hit.access.is_some().into(), || true);
         Some(hit)
     }
 
@@ -172,7 +178,7 @@ mod tests {
             }
             let end = (emulator.state.clone(), emulator.unfinished_picture());
             for (state, count) in past.iter().rev() {
-                prop_assert_eq!(emulator.step_back(*count), *count);
+                prop_assert_eq!(emulator.step_back(*count, || true), *count);
                 prop_assert!(emulator.state == *state);
             }
             step(&mut emulator, past.iter().map(|(_, count)| count).sum());
@@ -203,7 +209,7 @@ mod tests {
                 prop_assert!(looked_at.sound().steps == plain.sound().steps);
             }
             for &(hit, clock) in hits.iter().rev().take(3) {
-                prop_assert_eq!(emulator.return_to_last_hit(&mut searcher()), Some(hit));
+                prop_assert_eq!(emulator.return_to_last_hit(&mut searcher(), || true), Some(hit));
                 if hit.access.is_some() {
                     // The same instruction may have a break of its own.
                     step(&mut emulator, 1);

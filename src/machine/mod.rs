@@ -31,7 +31,7 @@ pub use picture::{PALETTE, Picture};
 pub use screen::{COLUMNS, ROWS, SCREEN, cell_bitmap};
 pub use snapshot::{Snapshot, SoundChip};
 use watch::Watched;
-pub use watch::{Access, Use, Watch};
+pub use watch::{Access, Cause, Use, Watch};
 use wiring::Wiring;
 
 use crate::audio::Chip;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::memory::Memory;
 use super::video::Video;
-use super::watch::{Access, Use, Watch};
+use super::watch::{Access, Cause, Use, Watch};
 use crate::audio::Sound;
 
 #[derive(Default)]
@@ -35,12 +35,12 @@ impl Outputs {
         self.port_reads.is_some() || self.answers.is_some()
     }
 
-    /// Tells the watch of bytes that have changed with no help from the CPU.
+    /// Tells the watch of bytes that a trapped load has changed.
     pub fn note_changes(&mut self, before: &Memory, after: &Memory) {
         let Some(watch) = &self.watch else { return };
         let changes = (0..=u16::MAX).map(|address| {
             let (old, value) = (before.byte(address), after.byte(address));
-            Access { kind: Use::Write, address, old, value, by: None }
+            Access { kind: Use::Write, address, old, value, by: Cause::TrappedLoad }
         });
         self.accesses
             .extend(changes.filter(|it| it.old != it.value && watch.has(it.kind, it.address)));

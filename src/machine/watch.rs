@@ -19,8 +19,14 @@ pub struct Access {
     /// What a write replaced. Otherwise it is the same as `value`.
     pub old: u8,
     pub value: u8,
-    /// The instruction's address. An interrupt has none.
-    pub by: Option<u16>,
+    pub by: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Instruction(u16),
+    Interrupt,
+    TrappedLoad,
 }
 
 pub struct Watch {
@@ -52,17 +58,17 @@ impl Watch {
 pub struct Watched<'a> {
     wiring: Wiring<'a>,
     watch: &'a Watch,
-    instruction: Option<u16>,
+    cause: Cause,
 }
 
 impl<'a> Watched<'a> {
     pub fn new(wiring: Wiring<'a>, watch: &'a Watch) -> Self {
-        Self { wiring, watch, instruction: None }
+        Self { wiring, watch, cause: Cause::Interrupt }
     }
 
     fn note(&mut self, kind: Use, address: u16, old: u8, value: u8) {
         if self.watch.has(kind, address) {
-            let by = self.instruction;
+            let by = self.cause;
             self.wiring.outputs.accesses.push(Access { kind, address, old, value, by });
             self.wiring.must_pause = true;
         }
@@ -101,7 +107,7 @@ impl Bus for Watched<'_> {
     }
 
     fn note_instruction(&mut self, address: u16) {
-        self.instruction = Some(address);
+        self.cause = Cause::Instruction(address);
     }
 
     fn hold(&mut self, address: u16, t_states: u32) {

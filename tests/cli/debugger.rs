@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::support::{Folder, Outcome, spectris, tool};
+use crate::support::{Folder, Outcome, saved, spectris, tool};
 
 /// Results and reports, of a run that must succeed.
 #[track_caller]
@@ -122,6 +122,18 @@ fn a_profile_of_lines_counts_them_and_adds_up_to_the_time_that_passed() {
         (["10 ", "20 ", "100 ", "200 "].map(count), idle.as_str()),
         ([1, 1, 5, 5], "never ran: 30")
     );
+}
+
+#[test]
+fn an_input_has_its_place_and_a_trapped_load_sets_off_a_watch() {
+    let steps = "type 10 GO SUB 20; type 20 INPUT a; type RUN; gosubs; where";
+    let results = debug(&Folder::new(), &[], steps).0;
+    assert_eq!([&results[0], &results[4]], ["10:1  GO SUB 20", "20:1  INPUT a"]);
+
+    let folder = Folder::with("a.tap", saved(3, [40000, 0], &[1, 2, 3]));
+    let steps = "watch 40001; type LOAD \"\" CODE; continue";
+    let reports = debug(&folder, &["a.tap", "--no-auto-load"], steps).1;
+    assert_eq!(reports[0], "Watch 1: the tape wrote 2 over 0 at 0x9C41");
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! The joystick, `rewind`, and GIFs.
 
 use std::io::Write;
-use std::process::Stdio;
 
 use crate::support::{Folder, Outcome, png_pixels, spectris};
 
@@ -58,13 +57,7 @@ fn a_rewind_prints_nothing_twice_and_says_when_it_falls_short() {
 #[test]
 fn steps_from_standard_input_can_rewind_too() {
     let folder = Folder::new();
-    let mut command = folder.command(&["--headless", "--script", "-"], "");
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut child = folder.listening();
     child
         .stdin
         .take()

@@ -161,13 +161,7 @@ fn steps_and_files_run_in_the_order_given() {
 #[test]
 fn steps_on_standard_input_run_as_they_arrive() {
     let folder = Folder::new();
-    let mut command = folder.command(&["--headless", "--script", "-"], "");
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut child = folder.listening();
     let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
     for (step, answer) in [("peek 0\n", "243"), ("peek 1\r\n", "175")] {
         child.stdin.as_mut().unwrap().write_all(step.as_bytes()).unwrap();

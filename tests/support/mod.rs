@@ -5,7 +5,7 @@ pub mod terminal;
 
 use std::io::Cursor;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
 
@@ -60,6 +60,12 @@ impl Folder {
         command
             .args(steps.split("; ").filter(|step| !step.is_empty()).flat_map(|step| ["-e", step]));
         command
+    }
+
+    /// A headless run that takes its steps from standard input.
+    pub fn listening(&self) -> Child {
+        let mut command = self.command(&["--headless", "--script", "-"], "");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     }
 
     pub fn run(&self, arguments: &[&str]) -> Outcome {

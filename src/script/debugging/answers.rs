@@ -14,7 +14,7 @@ impl Debugging {
         let memory = machine.memory();
         Ok(match question {
             Question::Points => self.debugger.points.list(),
-            Question::Where => view::whereabouts(machine, labels, emulator.is_running_program()),
+            Question::Where => view::whereabouts(machine, labels, emulator.is_in_program()),
             Question::Disassemble(start, count) => {
                 let start = start.map_or(Ok(machine.cpu.pc()), |start| scope.address(&start, 1))?;
                 view::listing(memory, labels, start, count)

@@ -161,7 +161,8 @@ impl Debugging {
 
     fn search_back(&mut self, points: Points, emulator: &mut Emulator) -> Result<Hit> {
         let mut searcher = self.debugger.searching_for(points, emulator.machine());
-        let Some(hit) = emulator.return_to_last_hit(&mut searcher) else {
+        let Some(hit) = emulator.return_to_last_hit(&mut searcher, console::is_undisturbed) else {
+            ensure!(console::is_undisturbed(), "the search was called off");
             bail!(StepFailed::new("there is none, as far back as the past is kept", emulator));
         };
         self.unheeded.forget();
@@ -187,8 +188,8 @@ impl Debugging {
             DebugStep::Delete(numbers) => self.delete(&numbers)?,
             DebugStep::Run(goal) => self.set_off(goal, emulator),
             DebugStep::Back(count) => {
-                let undone = emulator.step_back(count);
-                if undone < count {
+                let undone = emulator.step_back(count, console::is_undisturbed);
+                if undone < count && console::is_undisturbed() {
                     console::warn(format_args!(
                         "`back` undid only {undone}, to the oldest that is kept"
                     ));
@@ -236,7 +237,7 @@ impl Debugging {
                 self.debugger.set_stopwatch(Stopwatch::between(ends), machine);
             }
             DebugStep::StartProfile => {
-                let statement = emulator.is_running_program().then(|| Position::of(memory));
+                let statement = emulator.is_in_program().then(|| Position::of(memory));
                 self.debugger.profile = Some(Profile::new(statement));
             }
             DebugStep::StopProfile => {
