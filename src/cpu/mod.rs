@@ -22,6 +22,7 @@ pub use bus::{ACCESS, AddressSet, Bus, FETCH, LONGEST_INSTRUCTION, Pages, Pass};
 pub use instruction::{
     Aftermath, BITS_PREFIX, EXTENDED_PREFIX, HALT, IX_PREFIX, IY_PREFIX, fields,
 };
+use instruction::{Code, Quirk};
 use pins::Pins;
 use registers::Pair;
 pub use registers::{Registers, flag};
@@ -113,19 +114,18 @@ impl Cpu {
             if stops.contains(core.pc) {
                 return true;
             }
-            let ran = pins.run(core, until, stops);
-            if let Some(last) = ran.last {
-                self.interlude =
-                    Interlude { aftermath: last.aftermath, ended_with_fetch: last.is_only_fetches };
-            }
-            match ran.quirky {
-                Some(_) if B::SKIPS_LOOPS => {
-                    loops::execute(core, &mut pins, &mut self.interlude, until, stops)
+            let next = Code::decode(&pins.bus, core.pc).instruction();
+            if next.quirk == Quirk::None && !loops::counts_down::<B>(pins.bus.peek(core.pc)) {
+                if let Some(last) = pins.run(core, until, stops) {
+                    self.interlude = Interlude {
+                        aftermath: last.aftermath,
+                        ended_with_fetch: last.is_only_fetches,
+                    };
                 }
-                Some(next) => {
-                    self.interlude = errata::execute(core, &mut pins, next, self.interlude, until)
-                }
-                None => {}
+            } else if B::SKIPS_LOOPS {
+                loops::execute(core, &mut pins, &mut self.interlude, until, stops);
+            } else {
+                self.interlude = errata::execute(core, &mut pins, next, self.interlude, until);
             }
         }
         false

@@ -35,14 +35,6 @@ pub struct Pins<B> {
     pub port_data: u8,
 }
 
-/// Where the main loop got to.
-pub struct Ran {
-    /// The last instruction that it executed, if any.
-    pub last: Option<&'static Instruction>,
-    /// The next one, if that is why it stopped.
-    pub quirky: Option<&'static Instruction>,
-}
-
 /// The main loop's pins. It leaves instructions that use a port to `errata`.
 impl<B: Bus> Z80_io for Pins<B> {
     #[inline(always)]
@@ -132,9 +124,14 @@ impl<B: Bus> Pins<B> {
     }
 
     /// The main loop. Executes instructions until the clock reaches `until`, the CPU halts or
-    /// comes to one of `stops`, or the next one has a quirk or may start a delay loop.
+    /// comes to one of `stops`, or the next one has a quirk or may start a delay loop. Returns the last.
     #[inline(always)]
-    pub fn run(&mut self, core: &mut Z80, until: u32, stops: &AddressSet) -> Ran {
+    pub fn run(
+        &mut self,
+        core: &mut Z80,
+        until: u32,
+        stops: &AddressSet,
+    ) -> Option<&'static Instruction> {
         // The bus hears of the time only when it needs to, so this can stay in a register.
         let start = self.bus.now();
         let (mut now, mut last) = (start, Code::new(Page::Plain, 0));
@@ -165,11 +162,7 @@ impl<B: Bus> Pins<B> {
         }
         core.iff_delay = 0;
         self.bus.advance(now - self.bus.now());
-        // Worked out again here, so that the loop has one value fewer to carry.
-        let is_at_quirk =
-            now < until && !core.halted && !self.is_called_off() && !stops.contains(core.pc);
-        let quirky = is_at_quirk.then(|| Code::decode(&self.bus, core.pc).instruction());
-        Ran { last: (now > start).then(|| last.instruction()), quirky }
+        (now > start).then(|| last.instruction())
     }
 
     /// Executes an instruction that reads no port. Returns its T-states without delays.

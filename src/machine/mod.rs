@@ -219,7 +219,14 @@ impl Machine {
         let (is_timed, end) = if now < model.interrupt_length || board.nmi_pending {
             (true, now + 1)
         } else if board.deck.is_playing() && !outputs.is_tapped() {
-            return cpu.run(Wiring::<true, true, true>::new(board, memory, outputs), until, stops);
+            return match memory.is_flat() {
+                true => {
+                    cpu.run(Wiring::<true, false, true>::new(board, memory, outputs), until, stops)
+                }
+                false => {
+                    cpu.run(Wiring::<true, true, true>::new(board, memory, outputs), until, stops)
+                }
+            };
         } else if now < first_timed {
             (false, first_timed)
         } else if now < model.paper_end() {
