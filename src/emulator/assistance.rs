@@ -69,15 +69,15 @@ impl Emulator {
         match landmark {
             Landmark::KeyWanted => match editor::asker(machine) {
                 Asker::Editor => self.serve_editor(None),
-                _ if key_waiting => {
-                    keyboard.taps.forget();
-                    keyboard.note_reading();
-                }
-                Asker::Scroll if self.transcript.is_some() => {
+                Asker::Scroll if self.transcript.is_some() && !key_waiting => {
                     editor::give_key(machine.memory_mut(), ENTER);
                 }
                 _ => {}
             },
+            Landmark::KeyTaken if editor::asker(machine) != Asker::Editor => {
+                keyboard.taps.forget();
+                keyboard.note_reading();
+            }
             Landmark::ScreenKeyWanted => {
                 let place = Place::of(machine.memory());
                 self.serve_editor(Some(place));

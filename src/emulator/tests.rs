@@ -62,6 +62,27 @@ fn every_combination_of_keys_types_what_the_roms_own_decoding_does() {
     }
 }
 
+/// The interrupt that brings the key may come at any point of the ROM's waiting loop.
+#[test]
+fn a_key_that_answers_the_rom_never_reaches_the_editor() {
+    for question in
+        ["type SAVE \"a\"; wait-for any key", "type FOR i=1 TO 23: PRINT: NEXT i; wait-for scroll?"]
+    {
+        let mut waiting = Spectrum::new();
+        waiting.run(&format!("{question}; wait 20"));
+        for delay in 0..60 {
+            waiting.run("wait 1");
+            let mut spectrum = waiting.fork();
+            let key = Stroke::keys(Key::with_legend(b'7').unwrap());
+            spectrum.emulator_mut().apply(Command::KeyDown(Source::Host(1), key));
+            spectrum.emulator_mut().apply(Command::KeyUp(Source::Host(1)));
+            spectrum.run("wait 100");
+            assert_eq!(spectrum.rows().len(), 1, "{question}, {delay}");
+            assert!(spectrum.rows()[0].starts_with("0 OK"), "{question}, {delay}");
+        }
+    }
+}
+
 /// How a caller asks LD-BYTES for a block.
 #[derive(Clone, Copy, Debug)]
 struct Request {

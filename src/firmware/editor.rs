@@ -5,7 +5,7 @@ use crate::basic::charset::control::ENTER;
 use crate::basic::spelling::Purpose;
 use crate::machine::{Machine, Memory};
 
-/// Who is waiting at `Landmark::KeyWanted`.
+/// Who is waiting at `Landmark::KeyWanted` and `Landmark::KeyTaken`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Asker {
     Editor,

@@ -17,7 +17,9 @@ pub enum Landmark {
     BreakShiftRead,
     /// KEY-INPUT: something is asking for a key.
     KeyWanted,
-    /// The same in the 128K's menus and editor, and after one of its reports.
+    /// It is taking one, which an interrupt may have brought only since it began to ask.
+    KeyTaken,
+    /// Asking, in the 128K's menus and editor, and after one of its reports.
     ScreenKeyWanted,
     ReportKeyWanted,
     /// That editor has found a syntax error.
@@ -73,7 +75,7 @@ const BASIC: Requirement = &[KEY_SCAN, EDITOR, MAIN_LOOP, WAIT_KEY];
 const LOADER: Requirement = &[LD_BYTES, LOAD_HEADER];
 const SAVER: Requirement = &[SA_BYTES];
 
-const LANDMARKS: [(u16, Landmark, Requirement); 29] = [
+const LANDMARKS: [(u16, Landmark, Requirement); 30] = [
     (0x028E, Landmark::KeyScan, BASIC),
     (0x0296, Landmark::KeyScanRead, BASIC),
     (0x04E0, Landmark::SavePilot, SAVER),
@@ -93,6 +95,7 @@ const LANDMARKS: [(u16, Landmark, Requirement); 29] = [
     (0x0DAF, Landmark::ClearScreen, BASIC),
     (0x1026, Landmark::LineEntered, BASIC),
     (0x10A8, Landmark::KeyWanted, BASIC),
+    (0x10B5, Landmark::KeyTaken, BASIC),
     (0x11CB, Landmark::MessageStart, BASIC), // the copyright, after a reset or NEW
     (0x1300, Landmark::CommandStart, BASIC),
     (0x1303, Landmark::Report, BASIC),
