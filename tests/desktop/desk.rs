@@ -147,7 +147,12 @@ impl Desk {
     }
 
     pub fn screenshot_of(&self, window: &str) -> Screenshot {
-        let dump = self.tool("xwd", &["-silent", "-nobdrs", "-id", window]);
+        // xwd fails if the window changes size as it looks.
+        let dump = eventually("a screenshot", || {
+            let mut xwd = Command::new("xwd");
+            xwd.args(["-silent", "-nobdrs", "-id", window]).env("DISPLAY", &self.display);
+            Some(xwd.output().unwrap()).filter(|it| it.status.success()).map(|it| it.stdout)
+        });
         let field =
             |index: usize| u32::from_be_bytes(dump[4 * index..][..4].try_into().unwrap()) as usize;
         let (width, height) = (field(4), field(5));

@@ -120,7 +120,9 @@ fn a_resized_window_stays_sharp() {
 #[test]
 #[ignore = "needs Xvfb, Openbox and xdotool"]
 fn closing_the_window_in_any_way_is_quiet_and_keeps_the_recording() {
-    for way in ["key F10", "key alt+F4", "getactivewindow windowclose"] {
+    // Alt+F4 is the window manager's, which may miss xdotool's first keys as it rereads the layout.
+    for way in ["key F10", "key alt+F4 sleep 1 key alt+F4", "getactivewindow windowclose"] {
+        println!("{way}");
         let desk = Desk::new();
         let mut spectris = desk.open(&[]);
         spectris.run("record a.wav; wait 10");
