@@ -9,7 +9,6 @@ use crate::formats::{Format, has_extension};
 use crate::ui::{Action, Entry, Menu, Panel};
 
 pub fn panel(folder: &Path, recent: Option<Vec<PathBuf>>, only_tapes: bool) -> Result<Panel> {
-    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let is_wanted = |name: &str| match Format::of_name(name) {
         Some(format) => format.is_tape() || !only_tapes && format != Format::Png,
         None => has_extension(name, "zip") || has_extension(name, "gz"),
@@ -47,4 +46,8 @@ pub fn panel(folder: &Path, recent: Option<Vec<PathBuf>>, only_tapes: bool) -> R
         false => Some(into(name(&path) + "/", path)),
     }));
     Ok(Panel::list(folder.display().to_string(), entries, 0))
+}
+
+pub fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

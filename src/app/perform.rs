@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::browser::name;
 use super::settings::SETTINGS;
 use super::{App, Request};
 use crate::console;
@@ -18,10 +19,6 @@ use crate::ui::{Action, Menu};
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 1.5, 2.0, 4.0, 8.0];
 /// What the menu's entry for rewinding goes back, as it cannot be held: five seconds.
 const REWIND_FROM_MENU: u64 = 250;
-
-fn name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
 
 impl App {
     pub fn perform(
@@ -182,11 +179,9 @@ impl App {
                 session.stereo = self.settings.stereo;
                 if let Some((Menu::Options, _)) = self.menus.last() {
                     let fresh = self.panel_for(&Menu::Options, session)?;
-                    self.menus
-                        .last_mut()
-                        .into_iter()
-                        .zip([fresh])
-                        .for_each(|((_, panel), fresh)| panel.refresh(fresh));
+                    if let Some((_, panel)) = self.menus.last_mut() {
+                        panel.refresh(fresh);
+                    }
                 }
                 self.home.settings.write(&self.settings, setting)?;
                 let label = SETTINGS.iter().find(|row| row.0 == setting).map_or("", |row| row.2);

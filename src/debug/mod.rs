@@ -23,7 +23,7 @@ pub use observer::{Move, Observer, Pace};
 pub use points::{Hit, Place, Point, Points};
 pub use profile::{Grouping, Profile};
 pub use register::Register;
-pub use scope::Scope;
+pub use scope::{MEMORY_SIZE, Scope, ensure_in_memory};
 pub use stopwatch::Stopwatch;
 
 /// "; did you mean ...?", if one of `known` is close to `word`.

@@ -12,7 +12,13 @@ use crate::cpu::Registers;
 use crate::firmware::{interpreter, sysvars};
 use crate::machine::Machine;
 
-const MEMORY_SIZE: usize = 1 << 16;
+pub const MEMORY_SIZE: usize = 1 << 16;
+
+pub fn ensure_in_memory(start: u16, length: usize) -> Result<()> {
+    let fits = usize::from(start) + length <= MEMORY_SIZE;
+    ensure!(fits, "that goes past the end of memory at 65535");
+    Ok(())
+}
 
 pub struct Scope<'a> {
     machine: &'a Machine,
@@ -130,8 +136,7 @@ impl<'a> Scope<'a> {
     pub fn address(&self, expression: &Expression, length: usize) -> Result<u16> {
         self.check(expression)?;
         let address = self.whole(expression, "an address", u16::MAX)?;
-        let fits = usize::from(address) + length <= MEMORY_SIZE;
-        ensure!(fits, "that goes past the end of memory at 65535");
+        ensure_in_memory(address, length)?;
         Ok(address)
     }
 }

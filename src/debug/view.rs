@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::disassembler::{self, Instruction};
 use super::labels::Labels;
 use super::register;
+use super::scope::MEMORY_SIZE;
 use crate::basic::{charset, variables};
 use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
@@ -129,11 +130,11 @@ pub fn access(access: Access, memory: &Memory, labels: &Labels) -> String {
 }
 
 fn visible(memory: &Memory) -> Vec<u8> {
-    (0..=u16::MAX).map(|address| memory.byte(address)).collect()
+    memory.bytes(0, MEMORY_SIZE).collect()
 }
 
 pub fn dump(memory: &Memory, start: u16, count: usize) -> String {
-    let bytes: Vec<u8> = (start..=u16::MAX).take(count).map(|it| memory.byte(it)).collect();
+    let bytes: Vec<u8> = memory.bytes(start, count).collect();
     let character =
         |&code: &u8| charset::to_unicode(code).filter(|_| code.is_ascii()).unwrap_or('.');
     let row = |(number, row): (usize, &[u8])| {

@@ -306,7 +306,7 @@ impl Emulator {
 
     /// The lines in memory, if some were typed and have not been saved.
     pub fn unsaved_program(&self) -> Option<Program> {
-        program::in_snapshot(&self.machine().snapshot()).filter(|_| self.state.is_edited)
+        self.state.is_edited.then(|| program::in_snapshot(&self.machine().snapshot())).flatten()
     }
 
     pub fn is_at_empty_prompt(&self) -> bool {

@@ -153,7 +153,7 @@ impl Emulator {
     /// that has asked for the next side, and is left alone.
     fn open_tape(&mut self, tape: Arc<Tape>) {
         let is_free = self.state.keyboard.reader() == Reader::Booting || self.is_at_empty_prompt();
-        if let Some(model) = self.other_model_for(needs::of_tape(&tape)).filter(|_| is_free) {
+        if is_free && let Some(model) = self.other_model_for(needs::of_tape(&tape)) {
             self.reset(model);
         }
         self.state.ending = None;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::rom::{self, AMSTRAD_48};
+use super::rom::{self, AMSTRAD_48, OWN_BYTES};
 use crate::cpu::AddressSet;
 use crate::machine::{Hardware, Machine, Rom};
 
@@ -121,9 +121,6 @@ const EDITOR_LANDMARKS: [([u16; 2], Landmark); 10] = [
     ([0x2CEF, 0x2D15], Landmark::LineRejected),
     ([0x3683, 0x36A9], Landmark::ScreenKeyWanted),
 ];
-
-/// Bytes at each landmark that must be Amstrad's too.
-const OWN_BYTES: usize = 3;
 
 /// Every address at which any machine has one.
 pub fn addresses() -> impl Iterator<Item = u16> {

@@ -31,9 +31,12 @@ pub fn is_running(machine: &Machine) -> bool {
     pc < RAM_START || !machine.memory().paging().is_locked() && ROM_SWAPPING.contains(&pc)
 }
 
+/// Bytes at a known address that must be Amstrad's for the address to mean the same.
+pub const OWN_BYTES: usize = 3;
+
 /// Whether the instruction there, in the BASIC ROM, is the one that Amstrad's has.
 pub fn is_amstrads_at(memory: &Memory, address: u16) -> bool {
-    AMSTRAD_48[address.into()..].starts_with(memory.unpaged(address, 3))
+    AMSTRAD_48[address.into()..].starts_with(memory.unpaged(address, OWN_BYTES))
 }
 
 /// The shape of a printable character in the ROM's font; any other is blank.

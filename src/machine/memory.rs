@@ -137,6 +137,11 @@ impl Memory {
         self.bytes[usize::from(address)]
     }
 
+    /// What the CPU sees from `start` on, as far as the end of memory.
+    pub fn bytes(&self, start: u16, count: usize) -> impl Iterator<Item = u8> {
+        (start..=u16::MAX).take(count).map(|address| self.byte(address))
+    }
+
     pub fn word(&self, address: u16) -> u16 {
         u16::from_le_bytes([self.byte(address), self.byte(address.wrapping_add(1))])
     }

@@ -1,7 +1,6 @@
 //! A bus that notes the use of chosen addresses and ports, and has the CPU pause after each.
 
-use super::memory::CONTENDED;
-use super::wiring::{TOP_HALF, Wiring};
+use super::wiring::{CONTENDED_PAGES, Wiring, with_contended_top};
 use crate::cpu::{ACCESS, AddressSet, Bus, Pages};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,14 +38,14 @@ pub struct Watch {
 impl Watch {
     pub fn of(watched: impl Iterator<Item = (Use, u16)>) -> Self {
         let mut addresses = [(); 4].map(|()| AddressSet::of([]));
-        let mut timed = Pages::NONE.with(CONTENDED.start, CONTENDED.end - 1);
+        let mut timed = CONTENDED_PAGES;
         for (kind, address) in watched {
             addresses[kind as usize].insert(address);
             if matches!(kind, Use::Read | Use::Write) && !timed.contains(address) {
                 timed = timed.with(address, address);
             }
         }
-        Self { addresses, timed: [timed, timed.with(TOP_HALF + CONTENDED.start, u16::MAX)] }
+        Self { addresses, timed: [timed, with_contended_top(timed)] }
     }
 
     pub fn has(&self, kind: Use, address: u16) -> bool {

@@ -10,6 +10,12 @@ use crate::cpu::{Bus, Pages, Pass};
 /// The address line that tells the top slot from the first screen's.
 pub const TOP_HALF: u16 = 0x8000;
 
+pub const CONTENDED_PAGES: Pages = Pages::NONE.with(CONTENDED.start, CONTENDED.end - 1);
+
+pub const fn with_contended_top(pages: Pages) -> Pages {
+    pages.with(TOP_HALF + CONTENDED.start, u16::MAX)
+}
+
 /// The parts joined, for as long as the CPU runs. The plain `Wiring` is right at any time. The others
 /// are quicker: without `TIMED` the ULA must be leaving memory alone, without `PAGED` memory must be
 /// flat, and `LOADING` skips the loops in which a loader waits.
@@ -99,13 +105,9 @@ impl<const TIMED: bool, const PAGED: bool, const LOADING: bool> Bus
         match TIMED {
             false => &Pages::NONE,
             true if PAGED && self.memory.top_is_contended() => {
-                &const {
-                    Pages::NONE
-                        .with(CONTENDED.start, CONTENDED.end - 1)
-                        .with(TOP_HALF + CONTENDED.start, u16::MAX)
-                }
+                &const { with_contended_top(CONTENDED_PAGES) }
             }
-            true => &const { Pages::NONE.with(CONTENDED.start, CONTENDED.end - 1) },
+            true => &CONTENDED_PAGES,
         }
     }
 

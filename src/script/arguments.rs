@@ -6,10 +6,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::step::{Button, Time};
 use crate::basic::charset;
-use crate::debug::Expression;
+use crate::debug::{Expression, MEMORY_SIZE, ensure_in_memory};
 use crate::machine::{Key, Switch};
-
-pub const MEMORY_SIZE: usize = 1 << 16;
 
 pub fn file(text: &str) -> PathBuf {
     text.trim().into()
@@ -76,10 +74,7 @@ pub fn address(text: &str, length: usize) -> Result<Expression> {
     if let Expression::Number(start) = address {
         let is_address = start.fract() == 0.0 && start < MEMORY_SIZE as f64;
         ensure!(is_address, "`{}` is not an address from 0 to 65535", text.trim());
-        ensure!(
-            start as usize + length <= MEMORY_SIZE,
-            "that goes past the end of memory at 65535"
-        );
+        ensure_in_memory(start as u16, length)?;
     }
     Ok(address)
 }

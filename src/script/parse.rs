@@ -2,12 +2,11 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::arguments::{
-    MEMORY_SIZE, address, bytes, file, keys, number, screen_text, spectrum_text, time,
-};
+use super::arguments::{address, bytes, file, keys, number, screen_text, spectrum_text, time};
 use super::recording::Recorded;
 use super::step::{Step, Time};
 use super::{debugging, help};
+use crate::debug::MEMORY_SIZE;
 use crate::emulator::Transport;
 use crate::formats::Format;
 use crate::tape::BLOCK_LIMIT;

@@ -58,9 +58,8 @@ impl<W: Write> Session<W> {
             Step::Text => self.print(&waiting::screen(&self.emulator))?,
             Step::Peek { address, count } => {
                 let address = self.debugging.scope(&self.emulator).address(&address, count)?;
-                let addresses = (address..=u16::MAX).take(count);
                 let bytes: Vec<_> =
-                    addresses.map(|address| machine.memory().byte(address).to_string()).collect();
+                    machine.memory().bytes(address, count).map(|it| it.to_string()).collect();
                 self.print(&(bytes.join(" ") + "\n"))?;
             }
             Step::Poke { address, bytes } => {

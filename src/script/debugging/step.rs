@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use crate::basic::LAST_LINE;
-use crate::debug::{Expression, Goal, Grouping, Place, Point, Register};
+use crate::debug::{Expression, Goal, Grouping, MEMORY_SIZE, Place, Point, Register};
 use crate::machine::Use;
-use crate::script::arguments::{MEMORY_SIZE, address, bytes, file, number, spectrum_text};
+use crate::script::arguments::{address, bytes, file, number, spectrum_text};
 
 const USUAL_LISTING: usize = 10;
 const USUAL_DUMP: usize = 128;
