@@ -183,6 +183,16 @@ is_row_full:
         ld a, e
         ret
 
+; Gives row C the mask DE. HL = its tiles. Keeps BC.
+put_mask:
+        ld a, c
+        call row_mask
+        ld (hl), e
+        inc l
+        ld (hl), d
+        ld a, c
+        jp row_colours
+
 ; Copies row B to row C. Keeps BC.
 copy_row:
         push bc
@@ -191,13 +201,7 @@ copy_row:
         ld e, (hl)
         inc l
         ld d, (hl)
-        ld a, c
-        call row_mask
-        ld (hl), e
-        inc l
-        ld (hl), d
-        ld a, c
-        call row_colours
+        call put_mask
         push hl
         ld a, b
         call row_colours
@@ -210,13 +214,7 @@ copy_row:
 
 ; Gives row C the mask DE, and tile B throughout. Keeps BC.
 set_row:
-        ld a, c
-        call row_mask
-        ld (hl), e
-        inc l
-        ld (hl), d
-        ld a, c
-        call row_colours
+        call put_mask
         rept WIDTH
         ld (hl), b
         inc l

@@ -15,7 +15,6 @@ REWARD_NEWS     equ 1
 REWARD_POINTS   equ 3
 REWARD_ROWS     equ 5
 STREAK_OFFSET   equ 3
-REWARD_SIZE     equ 9
 reward  macro feat, news, points, sent, streak_points, streak_sent
         db feat
         dw news, points
