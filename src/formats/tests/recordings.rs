@@ -131,3 +131,15 @@ fn a_csw_that_unpacks_past_the_limit_is_refused() {
         assert!(refusal("", &file).contains("limit of 32 MiB"));
     }
 }
+
+#[test]
+fn a_wav_with_an_odd_number_of_samples_gets_its_pad_byte() {
+    // A tone of one pulse, which lasts 3 samples at 44.1 kHz, or 4.
+    for t_states in [238u16, 317] {
+        let tone = [&[0x12], &t_states.to_le_bytes()[..], &[1, 0]].concat();
+        let file = tape_as(&tape_in(&tzx(&[&tone])).value, Format::Wav);
+        let size_at = |place: usize| u32::from_le_bytes(*file[place..].first_chunk().unwrap());
+        assert_eq!(size_at(4) as usize, file.len() - 8);
+        assert_eq!(file.len(), 44 + size_at(40).next_multiple_of(2) as usize);
+    }
+}

@@ -1,6 +1,6 @@
 //! Writes WAV files: sound as it comes, or a whole tape.
 
-use std::io::{Seek, Write};
+use std::io::{Seek, SeekFrom, Write};
 
 use anyhow::{Result, ensure};
 use hound::{SampleFormat, WavSpec, WavWriter};
@@ -14,14 +14,29 @@ const HOURS_LIMIT: u32 = 12;
 
 /// Loud enough for a real Spectrum, and short of clipping.
 const TAPE_LEVEL: i8 = 100;
+/// The file starts with `RIFF`, and then the number of bytes that follow these eight.
+const RIFF_SIZE_PLACE: u64 = 4;
+const RIFF_HEADER_LENGTH: u64 = 8;
 
-pub fn write_tape(tape: &Tape, destination: impl Write + Seek) -> Result<()> {
-    let mut writer = WavWriter::new(destination, mono(sampling::RATE.get(), 8))?;
+pub fn write_tape(tape: &Tape, mut destination: impl Write + Seek) -> Result<()> {
+    let mut writer = WavWriter::new(&mut destination, mono(sampling::RATE.get(), 8))?;
     for (high, samples) in sampling::stretches(tape) {
         let level = if high { TAPE_LEVEL } else { -TAPE_LEVEL };
         (0..samples).try_for_each(|_| writer.write_sample(level))?;
     }
-    Ok(writer.finalize()?)
+    writer.finalize()?;
+    pad_to_even_length(destination)
+}
+
+/// RIFF wants a zero after a chunk of odd length, and `hound` does not write it.
+fn pad_to_even_length(mut file: impl Write + Seek) -> Result<()> {
+    let length = file.seek(SeekFrom::End(0))?;
+    if length % 2 == 1 {
+        file.write_all(&[0])?;
+        file.seek(SeekFrom::Start(RIFF_SIZE_PLACE))?;
+        file.write_all(&u32::try_from(length + 1 - RIFF_HEADER_LENGTH)?.to_le_bytes())?;
+    }
+    Ok(())
 }
 
 fn mono(sample_rate: u32, bits_per_sample: u16) -> WavSpec {
