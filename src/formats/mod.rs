@@ -35,6 +35,8 @@ pub use pok::{Cheat, Poke};
 pub use rzx::Rzx;
 pub use scr::Screen;
 use zip::Wanted;
+#[allow(unused_imports)]
+pub use zip::tapes_in_zip;
 
 use crate::basic::Program;
 use crate::machine::{ROM_LENGTH, Rom, Snapshot};

@@ -2,16 +2,20 @@
 
 use std::io::{self, BufRead, BufReader, Read, Seek};
 
+use alphanumeric_sort::compare_str;
 use anyhow::{Context, Result, anyhow};
 use flate2::read::MultiGzDecoder;
 use zip::ZipArchive;
 
-use super::{Parsed, SIZE_LIMIT, TooBig, has_extension};
+use super::{Format, Parsed, SIZE_LIMIT, TooBig, has_extension};
 
 const SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
 const GZIP_SIGNATURE: &[u8] = b"\x1F\x8B\x08";
-/// macOS adds a twin of each file here, with the same extension and none of its content.
-const MACOS_FOLDER: &str = "__MACOSX/";
+/// macOS adds a twin of each file, with the same extension and none of its content. The twin is in
+/// this folder, or has this prefix.
+const MACOS_FOLDER: &str = "__MACOSX";
+const MACOS_PREFIX: &str = "._";
+const DAMAGED: &str = "the zip is damaged";
 /// Members that are tried, at most.
 const TRIES: usize = 64;
 /// Members that a warning names, at most.
@@ -53,7 +57,7 @@ pub fn read_through<T>(
     let (mut file, allowance) = (BufReader::new(file), &mut SIZE_LIMIT.clone());
     let start = file.fill_buf()?;
     if SIGNATURES.iter().any(|signature| start.starts_with(signature)) {
-        return read_member(ZipArchive::new(file).context("the zip is damaged")?, wanted, parse);
+        return read_member(ZipArchive::new(file).context(DAMAGED)?, wanted, parse);
     }
     if wanted.member.is_some() {
         return Err(io::Error::from(io::ErrorKind::NotADirectory).into());
@@ -67,6 +71,27 @@ pub fn read_through<T>(
     parse(Content { name, reader: &mut file, allowance })
 }
 
+/// The names of a zip's members that are tapes, by their extensions.
+#[allow(dead_code)]
+pub fn tapes_in_zip(file: impl Read + Seek) -> Result<Vec<String>> {
+    let archive = ZipArchive::new(BufReader::new(file)).context(DAMAGED)?;
+    let names = files_in(&archive).into_iter().map(|(name, _)| name);
+    Ok(names.filter(|name| Format::of_name(name).is_some_and(Format::is_tape)).collect())
+}
+
+/// Each file's name and index, in the order that a person would give them: part 2 before part 10.
+fn files_in(archive: &ZipArchive<impl Read + Seek>) -> Vec<(String, usize)> {
+    let is_twin = |name: &str| {
+        name.split('/').any(|part| part == MACOS_FOLDER || part.starts_with(MACOS_PREFIX))
+    };
+    let mut files: Vec<(String, usize)> = (0..archive.len())
+        .filter_map(|index| Some((archive.name_for_index(index)?.ok()?.into_owned(), index)))
+        .filter(|(name, _)| !name.ends_with('/') && !is_twin(name))
+        .collect();
+    files.sort_by(|(one, _), (other, _)| compare_str(one.to_lowercase(), other.to_lowercase()));
+    files
+}
+
 fn read_member<T>(
     mut archive: ZipArchive<impl Read + Seek>,
     wanted: &Wanted,
@@ -78,13 +103,10 @@ fn read_member<T>(
             |group: &&[&str]| group.iter().any(|extension| has_extension(name, extension));
         wanted.extensions.iter().position(has_one).unwrap_or(unranked)
     };
-    let mut members: Vec<(String, usize)> = (0..archive.len())
-        .filter_map(|index| Some((archive.name_for_index(index)?.ok()?.into_owned(), index)))
-        .filter(|(name, _)| !name.ends_with('/') && !name.starts_with(MACOS_FOLDER))
-        .filter(|(name, _)| wanted.member.is_none_or(|member| name.eq_ignore_ascii_case(member)))
-        .collect();
+    let mut members = files_in(&archive);
+    members.retain(|(name, _)| wanted.member.is_none_or(|only| name.eq_ignore_ascii_case(only)));
     // A game often comes in two versions, and the 48K is the default.
-    members.sort_by_cached_key(|(name, _)| (rank(name), name.contains("128"), name.to_lowercase()));
+    members.sort_by_cached_key(|(name, _)| (rank(name), name.contains("128")));
     let best = members.first().map_or(unranked, |(name, _)| rank(name));
     if best < unranked {
         members.retain(|(name, _)| rank(name) == best);

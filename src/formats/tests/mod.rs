@@ -94,3 +94,15 @@ fn a_screen_may_have_a_disk_header_or_no_colours() {
     assert_eq!(bytes_of("a.scr", &screen[..6144]), [&screen[..6144], &[0x38; 768]].concat());
     assert!(refusal("a.scr", &screen[..5000]).contains("6912 bytes, and this has 5000"));
 }
+
+#[test]
+fn a_zips_tapes_are_named_in_natural_order() {
+    let mut writer = ::zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let others = ["notes.txt", "game.z80", "__MACOSX/._Part 1.tap", "more/._Part 1.tap"];
+    for name in ["Part 10.tzx", "part 2.TAP", "Part 1.tap"].into_iter().chain(others) {
+        writer.start_file(name, ::zip::write::SimpleFileOptions::default()).unwrap();
+    }
+    let names = tapes_in_zip(writer.finish().unwrap()).unwrap();
+    assert_eq!(names, ["Part 1.tap", "part 2.TAP", "Part 10.tzx"]);
+    assert!(tapes_in_zip(Cursor::new(TETRIS)).is_err());
+}
