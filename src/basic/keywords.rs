@@ -75,6 +75,8 @@ pub const COPY: u8 = 0xFF;
 pub const SPECTRUM: u8 = 0xA3;
 pub const PLAY: u8 = 0xA4;
 pub const STATEMENTS_128: [(u8, &str); 2] = [(SPECTRUM, "SPECTRUM"), (PLAY, "PLAY")];
+/// After SAVE, LOAD and the like, this makes 128 BASIC use its spare memory in place of a tape.
+pub const RAM_DISK: u8 = b'!';
 
 /// The keywords that can start an operand, with AT and TAB among them.
 pub const FUNCTIONS: RangeInclusive<u8> = FIRST_TOKEN..=BIN;

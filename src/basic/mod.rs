@@ -14,6 +14,7 @@ pub mod stored;
 #[cfg(test)]
 mod tests;
 mod tokenise;
+mod typography;
 pub mod variables;
 
 pub use mistake::{Mistake, Mistakes};

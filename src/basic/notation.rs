@@ -4,6 +4,7 @@ use super::charset::{self, BLOCKS, USER_GRAPHICS, control};
 use super::keywords;
 use super::mistake::Place;
 use super::number::{Hidden, Number};
+use super::typography;
 
 /// Starts a line that is stored with no syntax check.
 pub const UNCHECKED: &str = "\\{raw}";
@@ -36,7 +37,8 @@ pub struct Atom {
 
 /// Adds a line's marks to `atoms`. Returns whether it ends with a backslash, and so goes on.
 pub fn read(text: &str, line: u32, has_braces: bool, atoms: &mut Vec<Atom>) -> bool {
-    let (mut rest, mut column) = (text, 1);
+    let (text, columns) = typography::plain(text);
+    let mut rest = text.as_str();
     while let Some(first) = rest.chars().next() {
         let after = &rest[first.len_utf8()..];
         let escaped = match first {
@@ -45,7 +47,7 @@ pub fn read(text: &str, line: u32, has_braces: bool, atoms: &mut Vec<Atom>) -> b
             '{' if has_braces => bas2tap(after),
             _ => None,
         };
-        let place = Place { line, column };
+        let place = Place { line, column: columns[text.len() - rest.len()] };
         let length = match escaped {
             Some((marks, length)) => {
                 atoms.extend(marks.into_iter().map(|mark| Atom { mark, place }));
@@ -56,20 +58,15 @@ pub fn read(text: &str, line: u32, has_braces: bool, atoms: &mut Vec<Atom>) -> b
                 0
             }
         };
-        column += 1 + after[..length].chars().count() as u32;
         rest = &after[length..];
     }
     false
 }
 
-/// Web pages and word processors put their own quotes, dashes and spaces into listings.
+/// The mark for a character that is not part of an escape.
 fn character(character: char) -> Mark {
     let token = |name| keywords::token(name).map_or(Mark::Foreign(character), Mark::Byte);
     match character {
-        '“' | '”' => Mark::Plain(b'"'),
-        '‘' | '’' => Mark::Plain(b'\''),
-        '−' | '–' => Mark::Plain(b'-'),
-        '\t' | '\u{A0}' => Mark::Plain(b' '),
         '≤' => token("<="),
         '≥' => token(">="),
         '≠' => token("<>"),

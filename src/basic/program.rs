@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::keywords::{PLAY, SPECTRUM};
-use super::stored::{lines, statements};
+use super::keywords::{CAT, ERASE, FORMAT, LOAD, MERGE, PLAY, RAM_DISK, SAVE, SPECTRUM, VERIFY};
+use super::stored::{has_semicolon, lines, statements};
 use crate::tape::{FileKind, Header, NAME_LENGTH, Tape, saved_block};
 
 /// The most, lines and variables together, that leaves a 48K room to be told to RUN.
@@ -40,12 +40,9 @@ impl Program {
         Self { lines: by_number.into_values().flatten().copied().collect(), ..self.clone() }
     }
 
+    /// Whether it has a statement that only a 128K's ROM can run.
     pub fn uses_128_basic(&self) -> bool {
-        lines(&self.lines).flat_map(|line| statements(line.body())).any(|statement| match statement
-        {
-            [PLAY, next, ..] => *next == b'"' || next.is_ascii_alphabetic(),
-            other => other == [SPECTRUM],
-        })
+        lines(&self.lines).flat_map(|line| statements(line.body())).any(is_of_128_basic)
     }
 
     /// What SAVE would write.
@@ -90,5 +87,19 @@ impl Program {
             variables: variables.to_vec(),
             autostart: Some(header.parameter).filter(|&line| line < NOT_A_LINE),
         })
+    }
+}
+
+fn is_of_128_basic(statement: &[u8]) -> bool {
+    let Some((&keyword, operands)) = statement.split_first() else { return false };
+    match (keyword, operands.trim_ascii_start()) {
+        // On a 48K these two codes are graphics, so they have to be used as the statements are.
+        (PLAY, [next, ..]) => matches!(next, b'"' | b'(') || next.is_ascii_alphabetic(),
+        (SPECTRUM, []) => true,
+        (SAVE | LOAD | VERIFY | MERGE | CAT | ERASE, [RAM_DISK, ..]) => true,
+        // Interface 1 has a FORMAT like the 128K's, for devices other than the printer, "p".
+        (FORMAT, [b'"', device, b'"', ..]) if !device.eq_ignore_ascii_case(&b'p') => false,
+        (FORMAT, operands) => has_semicolon(operands),
+        _ => false,
     }
 }

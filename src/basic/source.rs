@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::mistake::Place;
 use super::notation::{self, Atom, Mark};
 use super::program::{LAST_LINE, NOT_A_LINE};
+use super::typography;
 
 /// zmakebas's, for lines with no numbers.
 const FIRST_NUMBER: u32 = 10;
@@ -12,6 +13,8 @@ const STEP: u32 = 2;
 /// Two spaces, which BASin writes as the line of a program that has no `Auto` of its own.
 const BASIN_NO_START: u16 = 0x2020;
 const LONGEST_LABEL: usize = 64;
+/// Besides a line feed: the old Mac's, and Unicode's three.
+const OTHER_LINE_ENDS: [char; 4] = ['\r', '\u{85}', '\u{2028}', '\u{2029}'];
 
 pub struct Line {
     pub number: u16,
@@ -58,8 +61,10 @@ struct Reader {
 pub fn physical_lines(text: &str) -> Vec<&str> {
     text.trim_end_matches('\x1A')
         .lines()
-        .flat_map(|line| line.split('\r'))
-        .map(str::trim_end)
+        .flat_map(|line| line.split(OTHER_LINE_ENDS))
+        .map(|line| {
+            line.trim_end_matches(|c: char| c.is_whitespace() || typography::is_invisible(c))
+        })
         .collect()
 }
 
@@ -70,7 +75,7 @@ pub fn read(lines: &[&str]) -> Source {
             line,
             column: 1 + text.chars().take_while(|c| c.is_whitespace()).count() as u32,
         };
-        if atoms.is_empty() && reader.directive(text.trim_start(), place) {
+        if atoms.is_empty() && reader.directive(typography::plain(text).0.trim_start(), place) {
             continue;
         }
         let goes_on = notation::read(text, line, reader.has_braces, &mut atoms);

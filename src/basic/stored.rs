@@ -63,3 +63,18 @@ pub fn statements(body: &[u8]) -> impl Iterator<Item = &[u8]> {
         Some(rest.trim_ascii_start())
     })
 }
+
+/// Whether a statement has a semicolon that is in neither a string nor a hidden number.
+pub fn has_semicolon(statement: &[u8]) -> bool {
+    let (mut codes, mut is_quoted) = (statement.iter(), false);
+    while let Some(&code) = codes.next() {
+        match code {
+            b'"' => is_quoted = !is_quoted,
+            _ if is_quoted => {}
+            MARKER => _ = codes.nth(HIDDEN_LENGTH - 1),
+            b';' => return true,
+            _ => {}
+        }
+    }
+    false
+}

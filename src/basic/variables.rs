@@ -72,6 +72,15 @@ pub fn all(mut rest: &[u8]) -> impl Iterator<Item = Variable<'_>> {
     std::iter::from_fn(move || read(&mut rest)).fuse()
 }
 
+/// How many of these bytes are whole variables.
+pub fn length(bytes: &[u8]) -> usize {
+    let (mut rest, mut length) = (bytes, 0);
+    while read(&mut rest).is_some() {
+        length = bytes.len() - rest.len();
+    }
+    length
+}
+
 fn take<const LENGTH: usize>(rest: &mut &[u8]) -> Option<[u8; LENGTH]> {
     rest.split_off(..LENGTH)?.try_into().ok()
 }

@@ -241,3 +241,16 @@ fn the_cube_game_runs_from_its_published_text_through_all_its_commands() {
     );
     assert_eq!(play("S").last().unwrap(), "9 STOP statement, 300:2");
 }
+
+#[test]
+fn a_listing_that_uses_the_ram_disk_gets_a_128k() {
+    let listing = "10 POKE 40000,7: SAVE !\"n\" CODE 40000,1: POKE 40000,0\n\
+                   20 LOAD !\"n\" CODE: PRINT \"got \";PEEK 40000: ERASE !\"n\"\n";
+    let folder = Folder::with("a.bas", listing);
+    folder.run(&["convert", "a.bas", "a.tap"]).quiet();
+    for name in ["a.bas", "a.tap"] {
+        let outcome = folder.headless(&[name, "--run"], "wait-for got 7; wait-for 0 OK");
+        assert_eq!(outcome.status, Some(0), "{outcome:?}");
+    }
+    assert!(folder.run(&["list", "a.tap"]).quiet().contains("20 LOAD !\"n\""));
+}

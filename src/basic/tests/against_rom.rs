@@ -2,19 +2,22 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::*;
-use crate::emulator::Command;
+use crate::emulator::{Command, Emulator};
 use crate::firmware::sysvars::{self, E_LINE, K_CUR, STKBOT, STKEND, WORKSP};
+use crate::machine::Model;
 use crate::testing::{Spectrum, seeded};
 
 thread_local!(static BOOTED: Spectrum = Spectrum::new());
+thread_local!(static CHECKING_128: Emulator = about_to_check_on_a_128k());
+
+/// Where the 128K's first ROM starts to check a line that its editor has tokenised.
+const LINE_SCAN_128: u16 = 0x17AF;
 
 /// Gives values to the long names, as any program that used them would.
 const NAMES: &str = "\n9 LET total=0: LET a2=0: LET i=0: LET n=0: LET x=0";
 
-/// What the editor stores when these codes are in its buffer and ENTER is pressed.
-fn entered(codes: &[u8]) -> Option<Vec<u8>> {
-    let mut spectrum = BOOTED.with(Spectrum::fork);
-    let emulator = spectrum.emulator_mut();
+/// Puts line 1 into the ROM's buffer, with these codes after its number.
+fn fill_buffer(emulator: &mut Emulator, codes: &[u8]) {
     let start = emulator.machine().memory().word(E_LINE);
     let cursor = start + 1 + codes.len() as u16;
     emulator.apply(Command::Poke { address: start, bytes: [b"1", codes, b"\r\x80"].concat() });
@@ -23,16 +26,48 @@ fn entered(codes: &[u8]) -> Option<Vec<u8>> {
     {
         emulator.apply(Command::Poke { address, bytes: value.to_le_bytes().into() });
     }
-    emulator.apply(Command::EnterLine(Vec::new()));
+}
+
+/// What the editor stores when these codes are in its buffer and ENTER is pressed.
+fn entered(codes: &[u8]) -> Option<Vec<u8>> {
+    let mut spectrum = BOOTED.with(Spectrum::fork);
+    fill_buffer(spectrum.emulator_mut(), codes);
+    spectrum.emulator_mut().apply(Command::EnterLine(Vec::new()));
     spectrum.run("wait 2");
     while !spectrum.emulator().wants_line() {
         spectrum.run("wait 1");
     }
-    stored_in(&spectrum)
+    stored_in(spectrum.emulator())
 }
 
-fn stored_in(spectrum: &Spectrum) -> Option<Vec<u8>> {
-    let lines = sysvars::program(spectrum.emulator().machine().memory());
+/// The 128K's editor keeps text, and tokenises it only when ENTER is pressed. To give the ROM
+/// codes of our own, we stop it just after that.
+fn about_to_check_on_a_128k() -> Emulator {
+    let mut spectrum = Spectrum::new();
+    spectrum.emulator_mut().apply(Command::ResetAs(Model::SPECTRUM_128K));
+    spectrum.run("type CLS; wait 50");
+    let mut emulator = spectrum.emulator().fork();
+    emulator.apply(Command::EnterLine(b"1 CLS".to_vec()));
+    while emulator.machine().cpu.registers().pc != LINE_SCAN_128 {
+        assert!(emulator.machine().frame() < 1000, "the line was never checked");
+        emulator.run_until(emulator.machine().clock() + 1);
+    }
+    emulator
+}
+
+/// What the 128K's ROM stores for these codes.
+fn entered_128(codes: &[u8]) -> Option<Vec<u8>> {
+    let mut emulator = CHECKING_128.with(Emulator::fork);
+    fill_buffer(&mut emulator, codes);
+    emulator.run_frame();
+    while !emulator.wants_line() {
+        emulator.run_frame();
+    }
+    stored_in(&emulator)
+}
+
+fn stored_in(emulator: &Emulator) -> Option<Vec<u8>> {
+    let lines = sysvars::program(emulator.machine().memory());
     (!lines.is_empty()).then(|| lines[4..lines.len() - 1].to_vec())
 }
 
@@ -40,10 +75,13 @@ fn codes(words: &[String]) -> Vec<u8> {
     let mut codes = Vec::new();
     for (place, word) in words.iter().enumerate() {
         let is_apart = place > 0
+            && !words[place - 1..=place].iter().any(|word| word == "PLAY" || word == "SPECTRUM")
             && grammar::crunched(&words[place - 1..=place]).len()
                 > words[place - 1].len() + word.len();
         codes.extend(is_apart.then_some(b' '));
-        codes.extend(keywords::token(word).map_or(word.clone().into_bytes(), |token| vec![token]));
+        let of_128 = keywords::STATEMENTS_128.into_iter().find(|(_, name)| name == word);
+        let token = keywords::token(word).or(of_128.map(|(token, _)| token));
+        codes.extend(token.map_or(word.clone().into_bytes(), |token| vec![token]));
     }
     codes
 }
@@ -164,7 +202,7 @@ proptest! {
         while !spectrum.emulator().wants_line() {
             spectrum.run("wait 1");
         }
-        let expected = stored_in(&spectrum);
+        let expected = stored_in(spectrum.emulator());
         prop_assert!(expected.is_some(), "{typed}");
 
         let small: Vec<String> = words.iter().map(|word| if is_keyword(&word) { word.to_lowercase() } else { word.clone() }).collect();
@@ -181,44 +219,101 @@ proptest! {
     }
 
     #[test]
-    fn a_damaged_line_gets_the_roms_verdict(
-        mut words in grammar::line(),
-        other in grammar::line(),
-        changes in prop::collection::vec((any::<[Index; 2]>(), 0..4, select(vec!["(", ")", ",", ";", "=", "TO", "1", "a$", "x", "#", "'"])), 1..3),
-    ) {
-        for ([place, source], how, sign) in changes {
-            let place = place.index(words.len());
-            match how {
-                0 if words.len() > 1 => _ = words.remove(place),
-                1 => words.insert(place, source.get(&other).clone()),
-                2 => words[place] = source.get(&other).clone(),
-                _ => words[place] = sign.to_owned(),
-            }
+    fn a_line_of_128_basic_is_stored_as_the_128k_stores_it_and_asks_for_one(words in grammar::line_128()) {
+        let expected = entered_128(&codes(&words));
+        prop_assert!(expected.is_some() && entered(&codes(&words)).is_none(), "{}", words.join(" "));
+        for text in [words.join(" "), grammar::crunched(&words)] {
+            prop_assert_eq!(Some(stored(&format!("{text}{NAMES}"))), expected.clone(), "{}", text);
+            prop_assert!(program(&format!("1 {text}{NAMES}")).uses_128_basic(), "{text}");
         }
-        // A digit at the start would join the line's number, and words in a REM are not tokens.
-        words.insert(0, ":".to_owned());
-        words.truncate(words.iter().position(|word| word == "REM").map_or(usize::MAX, |place| place + 1));
-        prop_assume!(words.iter().all(|word| word.matches('"').count() % 2 == 0));
-        let text = words.join(" ");
-        let codes = codes(&words);
-        prop_assume!(!codes.windows(2).any(|pair| pair == b"\"\"") || !text.contains("\" \""));
-        match (listing::read(&format!("1 {text}{NAMES}")), entered(&codes)) {
-            (Ok(_), Some(_)) | (Err(_), None) => {}
-            // By a fault of its own, the ROM may take a bracket after a number for an operator.
-            (Err(mistakes), Some(_)) if mistakes.0[0].excerpt[1].starts_with('(') => {}
-            (Err(mistakes), Some(_)) => prop_assert!(false, "{text}: {mistakes}"),
-            // Where a name is wanted, the letters of a keyword make one, and the ROM accepts those.
-            (Ok(_), None) => {
-                let ours = stored(&format!("{text}{NAMES}"));
-                let count = |bytes: &[u8]| bytes.iter().filter(|&&code| code >= keywords::FIRST_TOKEN).count();
-                let mut typed = ours.clone();
-                while let Some(marker) = typed.iter().position(|&code| code == 0x0E) {
-                    typed.drain(marker..marker + 6);
-                }
-                let wants_name = words.iter().any(|word| ["LET", "READ", "INPUT"].contains(&word.as_str()));
-                prop_assert!(wants_name && count(&typed) < count(&codes), "{text}");
-                prop_assert_eq!(entered(&typed), Some(ours), "{}", text);
-            }
+    }
+
+    #[test]
+    fn a_line_of_48_basic_does_not_ask_for_a_128k(words in grammar::line()) {
+        let text = format!("1 {}{NAMES}", words.join(" "));
+        prop_assert!(!program(&text).uses_128_basic(), "{text}");
+    }
+
+    #[test]
+    fn a_damaged_line_gets_the_roms_verdict(words in grammar::line(), other in grammar::line(), changes in changes()) {
+        check_damaged(words, other, changes, entered)?;
+    }
+
+    #[test]
+    fn a_damaged_line_of_128_basic_gets_the_128ks_verdict(words in grammar::line_128(), other in grammar::line_128(), changes in changes()) {
+        check_damaged(words, other, changes, entered_128)?;
+    }
+}
+
+/// A word to change and one of another line; how to change it; and a sign that may replace it.
+type Change = ([Index; 2], i32, &'static str);
+
+fn changes() -> impl Strategy<Value = Vec<Change>> {
+    let signs = select(vec!["(", ")", ",", ";", "=", "TO", "1", "a$", "x", "#", "'", "!"]);
+    prop::collection::vec((any::<[Index; 2]>(), 0..4, signs), 1..3)
+}
+
+fn check_damaged(
+    mut words: Vec<String>,
+    other: Vec<String>,
+    changes: Vec<Change>,
+    rom: fn(&[u8]) -> Option<Vec<u8>>,
+) -> Result<(), TestCaseError> {
+    for ([place, source], how, sign) in changes {
+        let place = place.index(words.len());
+        match how {
+            0 if words.len() > 1 => _ = words.remove(place),
+            1 => words.insert(place, source.get(&other).clone()),
+            2 => words[place] = source.get(&other).clone(),
+            _ => words[place] = sign.to_owned(),
         }
+    }
+    // A digit at the start would join the line's number, and words in a REM are not tokens.
+    words.insert(0, ":".to_owned());
+    words.truncate(
+        words.iter().position(|word| word == "REM").map_or(usize::MAX, |place| place + 1),
+    );
+    prop_assume!(words.iter().all(|word| word.matches('"').count() % 2 == 0));
+    let text = words.join(" ");
+    let codes = codes(&words);
+    prop_assume!(!codes.windows(2).any(|pair| pair == b"\"\"") || !text.contains("\" \""));
+    // Damage can leave a statement that only the other ROM takes, such as CAT with no `!`.
+    let is_for_the_other_rom = stored::statements(&codes).any(|statement| {
+        matches!(statement, [keywords::CAT | keywords::ERASE | keywords::FORMAT, ..])
+            && rom(statement).is_none()
+            && entered(statement).or_else(|| entered_128(statement)).is_some()
+    });
+    match (listing::read(&format!("1 {text}{NAMES}")), rom(&codes)) {
+        (Ok(_), Some(_)) | (Err(_), None) => {}
+        // By a fault of its own, the ROM may take a bracket after a number for an operator.
+        (Err(mistakes), Some(_)) if mistakes.0[0].excerpt[1].starts_with('(') => {}
+        (Err(mistakes), Some(_)) => prop_assert!(false, "{text}: {mistakes}"),
+        (Ok(_), None) if is_for_the_other_rom => {}
+        // Where a name is wanted, the letters of a keyword make one, and the ROM accepts those.
+        // PLAY and SPECTRUM are names anywhere but at the start of a statement.
+        (Ok(_), None) => {
+            let ours = stored(&format!("{text}{NAMES}"));
+            let count =
+                |bytes: &[u8]| bytes.iter().filter(|&&code| code >= keywords::SPECTRUM).count();
+            let mut typed = ours.clone();
+            while let Some(marker) = typed.iter().position(|&code| code == 0x0E) {
+                typed.drain(marker..marker + 6);
+            }
+            let wants_name = words
+                .iter()
+                .any(|word| ["LET", "READ", "INPUT", "PLAY", "SPECTRUM"].contains(&word.as_str()));
+            prop_assert!(wants_name && count(&typed) < count(&codes), "{text}");
+            prop_assert_eq!(rom(&typed), Some(ours), "{}", text);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn the_format_of_interface_1_does_not_ask_for_a_128k() {
+    for line in
+        ["1 FORMAT \"t\";9600", "1 \\{raw} FORMAT \"m\";1;\"a\"", "1 FORMAT \"a;b\"+CHR$ 59"]
+    {
+        assert!(!program(line).uses_128_basic(), "{line}");
     }
 }

@@ -51,7 +51,6 @@ const STATEMENTS: &[&str] = &[
     "CONTINUE",
     "CLS",
     "COPY",
-    "CAT",
     "RUN",
     "RUN #",
     "RANDOMIZE",
@@ -63,9 +62,7 @@ const STATEMENTS: &[&str] = &[
     "LIST \\# # ; #",
     "OPEN_# # , $",
     "CLOSE_# #",
-    "FORMAT $",
     "MOVE $ , $",
-    "ERASE $",
     "SAVE $",
     "SAVE $ LINE #",
     "SAVE $ CODE # , #",
@@ -75,6 +72,27 @@ const STATEMENTS: &[&str] = &[
     "LOAD $ DATA b$ ( )",
     "MERGE $",
     "",
+];
+/// What only one of the two ROMs takes.
+const STATEMENTS_48: &[&str] = &["CAT", "FORMAT $", "ERASE $"];
+const STATEMENTS_128: &[&str] = &[
+    "SAVE ! $",
+    "SAVE ! $ LINE #",
+    "SAVE ! $ CODE # , #",
+    "SAVE ! $ DATA a ( )",
+    "LOAD ! $",
+    "LOAD ! $ CODE",
+    "LOAD ! $ CODE # , #",
+    "LOAD ! $ SCREEN$",
+    "VERIFY ! $",
+    "MERGE ! $",
+    "CAT !",
+    "ERASE ! $",
+    "FORMAT \"p\" ; #",
+    "FORMAT ( $ ) ; #",
+    "PLAY a$",
+    "PLAY ( $ ) , $ , $",
+    "SPECTRUM",
 ];
 const NUMBERS: &[&str] = &[
     "# + #",
@@ -133,6 +151,8 @@ const PLAIN_STRINGS: &[&str] = &["a$", "INKEY$", "\"\"", "\"to_be:_\"\"PRINT\"\"
 fn table(name: &str, depth: u32) -> Option<&'static [&'static str]> {
     Some(match name {
         "<statement>" => STATEMENTS,
+        "<statement-48>" => STATEMENTS_48,
+        "<statement-128>" => STATEMENTS_128,
         "#" if depth == 0 => PLAIN_NUMBERS,
         "$" if depth == 0 => PLAIN_STRINGS,
         "#" => NUMBERS,
@@ -176,13 +196,27 @@ fn expand(template: &str, depth: u32, rng: &mut TestRng, words: &mut Vec<String>
     }
 }
 
+/// A line that the 48K's ROM takes.
 pub fn line() -> impl Strategy<Value = Vec<String>> {
-    select(vec![
+    line_like(vec![
         "PRINT : <statement>",
         "CLS : <statement> : <statement>",
         "<statement> : REM a:_TO\"",
+        "<statement> : <statement-48>",
     ])
-    .prop_perturb(|template, mut rng| {
+}
+
+/// A line that only the 128K's ROM takes.
+pub fn line_128() -> impl Strategy<Value = Vec<String>> {
+    line_like(vec![
+        "<statement-128>",
+        "<statement-128> : <statement>",
+        "<statement> : IF # THEN <statement-128>",
+    ])
+}
+
+fn line_like(templates: Vec<&'static str>) -> impl Strategy<Value = Vec<String>> {
+    select(templates).prop_perturb(|template, mut rng| {
         let mut words = Vec::new();
         expand(template, 4, &mut rng, &mut words);
         words

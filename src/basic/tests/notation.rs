@@ -65,3 +65,34 @@ fn what_is_lost_is_warned_of() {
     );
     assert!(warnings[0].contains("BASin"));
 }
+
+#[test]
+fn a_web_pages_typography_is_read_as_its_plain_form() {
+    for (fancy, plain) in [
+        ("1 PRINT “Wait…”;\u{202F}“Level 1″", "1 PRINT \"Wait...\";\"Level 1\""),
+        ("1 PRINT „a‟;1′‘2;«b»", "1 PRINT \"a\";1''2;\"b\""),
+        ("1 PRINT 1–2—3‑4−5;\"a\u{2003}b\"", "1 PRINT 1-2-3-4-5;\"a b\""),
+        ("1 PRINT \"ﬁre ©\u{FE0F}\"；（２）", "1 PRINT \"fire ©\";(2)"),
+        ("1 PRINT \"\\’.\\…\"", "1 PRINT \"\\'.\\...\""),
+        ("1 REM a\u{2028}2 CLS\u{85}3 CLS", "1 REM a\n2 CLS\n3 CLS"),
+    ] {
+        assert_eq!(program(fancy), program(plain), "{fancy}");
+    }
+}
+
+#[test]
+fn an_invisible_character_changes_nothing_wherever_it_is() {
+    let text = "#autostart 10\n\n@top: PRINT \"a\\b\"; \\\n 1.5\n20 GO TO @top: REM end\n";
+    for invisible in ["\u{200B}", "\u{200E}", "\u{2060}", "\u{FEFF}", "\u{AD}"] {
+        for place in 0..=text.len() {
+            let changed = [&text[..place], invisible, &text[place..]].concat();
+            assert_eq!(program(&changed), program(text), "{changed:?}");
+        }
+    }
+}
+
+#[test]
+fn a_character_with_no_safe_plain_form_is_a_mistake_at_its_own_column() {
+    assert_eq!(mistakes("1 PRINT\u{200B} \"…\";x²"), ["1:15: a Spectrum has no '²'"]);
+    assert_eq!(mistakes("1 PRINT 2×3"), ["1:10: a Spectrum has no '×'"]);
+}

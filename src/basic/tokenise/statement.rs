@@ -36,7 +36,8 @@ impl Scanner<'_> {
     fn statement(&mut self) -> Parsed<u8> {
         let Some(token) = self.statement_keyword() else { return self.no_statement() };
         match token {
-            STOP | RETURN | NEW | CONTINUE | CLS | COPY | CAT | SPECTRUM => {}
+            STOP | RETURN | NEW | CONTINUE | CLS | COPY | SPECTRUM => {}
+            CAT => _ = self.take(RAM_DISK),
             PLAY => {
                 let mut count = 0;
                 while count == 0 || count < MOST_PLAY_STRINGS && self.take(b',') {
@@ -85,7 +86,17 @@ impl Scanner<'_> {
             }
             LIST | LLIST => self.optional_number()?,
             SAVE | LOAD | VERIFY | MERGE => self.tape(token)?,
-            FORMAT | ERASE => self.expression_of(Kind::String)?,
+            ERASE => {
+                self.take(RAM_DISK);
+                self.expression_of(Kind::String)?;
+            }
+            FORMAT => {
+                self.expression_of(Kind::String)?;
+                // On a 128K, the speed of the printer's port follows.
+                if self.take(b';') {
+                    self.numbers(1)?;
+                }
+            }
             OPEN | MOVE => {
                 self.expression_of(if token == OPEN { Kind::Number } else { Kind::String })?;
                 self.expect(b',')?;
@@ -236,6 +247,7 @@ impl Scanner<'_> {
     }
 
     fn tape(&mut self, token: u8) -> Parsed {
+        self.take(RAM_DISK);
         self.expression_of(Kind::String)?;
         let forms: &[u8] = match token {
             SAVE => &[DATA, SCREEN, CODE, LINE],

@@ -160,6 +160,13 @@ impl Scanner<'_> {
             || !is_spelled_so && (is_constant || is_signed || token == BIN)
     }
 
+    /// Whether the keyword of a statement is at `at`, counting those of 128 BASIC.
+    fn has_statement_at(&self, at: usize) -> bool {
+        let text = self.text.get(at..).unwrap_or_default();
+        self.keyword_at(at, STATEMENTS).is_some()
+            || STATEMENTS_128.iter().any(|(_, name)| spelled_length(name, text).is_some())
+    }
+
     /// Whether an operand with no sign comes next.
     pub fn has_operand_at(&self, at: usize) -> bool {
         let at = self.after_spaces(at);
@@ -191,7 +198,7 @@ impl Scanner<'_> {
     fn joiner_at(&self, at: usize, depth: usize) -> bool {
         self.keyword_at(at, JOINERS).is_some_and(|(token, length)| {
             let end = at + length;
-            token == THEN && self.keyword_at(end, STATEMENTS).is_some()
+            token == THEN && self.has_statement_at(end)
                 || self.is_case_change(at..end, end)
                 || self.is_likely_operand(end, depth)
         })
@@ -238,7 +245,7 @@ impl Scanner<'_> {
                 let is_joined = |&length: &usize| {
                     self.keyword_at(start + length, JOINERS).is_some_and(|(token, joiner)| {
                         let joiner = start + length..start + length + joiner;
-                        token == THEN && self.keyword_at(joiner.end, STATEMENTS).is_some()
+                        token == THEN && self.has_statement_at(joiner.end)
                             || self.is_case_change(joiner, start + length - 1)
                                 && self.joiner_at(start + length, 0)
                     })

@@ -1,0 +1,54 @@
+//! Undoes what web pages and word processors do to a listing: curly quotes, long dashes, odd spaces,
+//! ligatures, and characters that cannot be seen.
+
+use std::iter::once;
+use std::ops::RangeInclusive;
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
+
+use super::charset;
+
+/// Each asks for the character before it to be drawn in some style, such as an emoji's.
+const VARIATION_SELECTORS: RangeInclusive<char> = '\u{FE00}'..='\u{FE0F}';
+
+/// Whether a character takes no room, as a zero-width space or a soft hyphen does.
+pub fn is_invisible(character: char) -> bool {
+    !character.is_ascii()
+        && (character.general_category() == GeneralCategory::Format
+            || VARIATION_SELECTORS.contains(&character))
+}
+
+/// A line with each character in its plain form. Also returns, for each byte of that, the column
+/// from which it came.
+pub fn plain(line: &str) -> (String, Vec<u32>) {
+    let (mut text, mut columns) = (String::new(), Vec::new());
+    for (column, character) in (1..).zip(line.chars()) {
+        push_plain(character, &mut text);
+        columns.resize(text.len(), column);
+    }
+    (text, columns)
+}
+
+fn push_plain(character: char, text: &mut String) {
+    match character {
+        _ if character.is_whitespace() => text.push(' '),
+        _ if character.is_ascii() => text.push(character),
+        _ if is_invisible(character) => {}
+        // Blogs turn a quote after a digit into a prime, taking it for feet or inches.
+        '“' | '”' | '„' | '‟' | '«' | '»' | '″' | '‶' => text.push('"'),
+        '‘' | '’' | '‚' | '‛' | '′' | '‵' => text.push('\''),
+        '−' => text.push('-'),
+        _ => match character.general_category() {
+            GeneralCategory::DashPunctuation => text.push('-'),
+            // Unicode's plain form of x² is x2, which BASIC would take for another variable.
+            GeneralCategory::OtherNumber
+            | GeneralCategory::ModifierLetter
+            | GeneralCategory::OtherLetter => text.push(character),
+            _ if once(character).nfkc().all(|part| charset::from_unicode(part).is_some()) => {
+                text.extend(once(character).nfkc())
+            }
+            _ => text.push(character),
+        },
+    }
+}
