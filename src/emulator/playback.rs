@@ -118,7 +118,8 @@ impl Emulator {
         }
         playback.interrupt_is_due = true;
         if let Some(mut snapshot) = snapshot {
-            // One that is of where we are was taken before the interrupt; any other, after it.
+            // Recorders differ. If the snapshot's PC and SP are the machine's own, it was taken
+            // before this frame's interrupt, which is still to come. Otherwise it was taken after.
             let (ours, theirs) = (self.machine().cpu.registers(), &mut snapshot.registers);
             let is_at_our_halt = ours.halted && theirs.pc == ours.pc.wrapping_sub(1);
             playback.interrupt_is_due =
@@ -129,10 +130,13 @@ impl Emulator {
             }
             self.restore(&snapshot);
         }
+        if !has_frame && playback.interrupt_is_due {
+            // The ULA takes over from here, so it has to raise the recording's last interrupt.
+            self.state.machine.restart_at_interrupt();
+        }
         let cpu = &mut self.state.machine.cpu;
         match cpu.interlude().aftermath {
-            _ if !has_frame => {}
-            Aftermath::InterruptDeferred if playback.fetches_left <= SHORT_FRAME => {}
+            Aftermath::InterruptDeferred if has_frame && playback.fetches_left <= SHORT_FRAME => {}
             Aftermath::Iff2Read if playback.rzx.has_ld_a_i_fault => {}
             Aftermath::Nothing | Aftermath::FlagsSet => {}
             _ => cpu.forget_aftermath(),

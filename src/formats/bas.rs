@@ -1,25 +1,70 @@
-//! BAS: a BASIC listing as text or, from a disk, a program as it is stored.
+//! BAS: a BASIC listing as text or a program as it is stored, with or without a disk's header.
 
 use anyhow::{Result, bail, ensure};
 use encoding_rs::UTF_8;
 
-use super::{Parsed, plus3dos};
-use crate::basic::{LARGEST, Program, charset, listing};
+use super::{Parsed, foreign, plus3dos};
+use crate::basic::keywords::{SPECTRUM, STATEMENTS};
+use crate::basic::{LARGEST, LAST_LINE, Program, charset, listing, stored, variables};
 use crate::tape::NAME_LENGTH;
 
 /// Room for the largest program with every byte escaped, and many comments.
 const SIZE_LIMIT: usize = 2 << 20;
 /// Enough to get past the comments at the top.
 const SAMPLE_LENGTH: usize = 1 << 14;
+/// After a stored program: the ROM's end marker, and what disks and transfers fill a record with.
+const PADDING: [u8; 4] = [0x80, 0x00, 0x1A, 0xE5];
 
 pub fn is_likely(bytes: &[u8]) -> bool {
-    listing::is_likely(&UTF_8.decode(&bytes[..bytes.len().min(SAMPLE_LENGTH)]).0)
+    let is_keyword = |code: &u8| STATEMENTS.contains(code);
+    plus3dos::program(bytes).is_some()
+        || first_stored_line(bytes).is_some_and(|body| body.iter().any(is_keyword))
+        || listing::is_likely(&UTF_8.decode(&bytes[..bytes.len().min(SAMPLE_LENGTH)]).0)
+}
+
+/// The statements of the first line, if the file starts as a program does in memory.
+fn first_stored_line(bytes: &[u8]) -> Option<&[u8]> {
+    let line = stored::lines(bytes).next()?;
+    (line.number <= LAST_LINE && line.is_regular() && !foreign::is_text(bytes)).then(|| line.body())
+}
+
+/// A program with no header. Its lines give their own lengths, and its variables follow them.
+fn read_bare(bytes: &[u8]) -> Parsed<Program> {
+    let lines = stored::lines(bytes).take_while(|line| line.is_regular());
+    let (lines, rest) = bytes.split_at(lines.map(|line| line.stored.len()).sum());
+    let is_padding = |bytes: &[u8]| bytes.iter().all(|byte| PADDING.contains(byte));
+    let (variables, rest) =
+        rest.split_at(if is_padding(rest) { 0 } else { variables::length(rest) });
+    let warning = (!is_padding(rest))
+        .then(|| format!("the last {} bytes are not BASIC, and are left out", rest.len()));
+    let program =
+        Program { lines: lines.to_vec(), variables: variables.to_vec(), ..Program::default() };
+    Parsed { value: program, warnings: warning.into_iter().collect() }
+}
+
+/// Later BASICs, such as the Spectrum Next's, use the codes of the graphics for more statements.
+fn other_dialect(program: &Program) -> Option<String> {
+    let is_other = |statement: &[u8]| {
+        statement.first().is_some_and(|code| (*charset::BLOCKS.start()..SPECTRUM).contains(code))
+    };
+    let line =
+        stored::lines(&program.lines).find(|line| stored::statements(line.body()).any(is_other))?;
+    Some(format!(
+        "line {} has a statement of another BASIC, such as the Spectrum Next's",
+        line.number
+    ))
 }
 
 /// A program that its listing does not name is named after the file.
 pub fn read(file_name: &str, bytes: &[u8]) -> Result<Parsed<Program>> {
-    let mut parsed = plus3dos::program(bytes)
-        .map_or_else(|| read_text(bytes), |stored| Ok(Parsed::clean(stored)))?;
+    let stored = plus3dos::program(bytes).map(Parsed::clean);
+    let mut parsed = match stored.or_else(|| first_stored_line(bytes).map(|_| read_bare(bytes))) {
+        Some(mut stored) => {
+            stored.warnings.extend(other_dialect(&stored.value));
+            stored
+        }
+        None => read_text(bytes)?,
+    };
     let size = parsed.value.size();
     ensure!(size > 0, "it has no lines of BASIC");
     ensure!(size <= LARGEST, "the program takes {size} bytes, and a 48K has room for {LARGEST}");

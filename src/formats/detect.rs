@@ -5,8 +5,8 @@ use anyhow::{Result, bail, ensure};
 
 use super::zip::Content;
 use super::{
-    Format, Media, Opened, Parsed, bas, csw, plus3dos, pok, pzx, rzx, scr, sna, szx, tap, tzx, wav,
-    z80,
+    Format, Media, Opened, Parsed, bas, csw, foreign, has_extension, pok, pzx, rzx, scr, sna, szx,
+    tap, tzx, wav, z80,
 };
 use crate::basic::Program;
 use crate::tape::Tape;
@@ -19,28 +19,12 @@ const SIGNATURES: [(&[u8], Format); 5] = [
     (szx::SIGNATURE, Format::Szx),
 ];
 
-/// Files that people will try and that we cannot open, by the bytes that they start with.
-const UNSUPPORTED: [(&[u8], &str); 16] = [
-    (plus3dos::SIGNATURE, "a +3DOS disk file"),
-    (b"MV - CPC", "a disk image"),
-    (b"EXTENDED CPC", "a disk image"),
-    (b"SINCLAIR", "a TR-DOS disk image"),
-    (b"MV - SNA", "a snapshot of an Amstrad CPC"),
-    (b"C64-TAPE", "a Commodore 64 tape"),
-    (b"NextV1", "a program for the Spectrum Next"),
-    (b"7z\xBC\xAF", "a 7-Zip archive"),
-    (b"Rar!\x1A", "a RAR archive"),
-    (b"BZh9", "a bzip2 file"),
-    (b"PK\x03\x04", "a zip inside another archive"),
-    (b"fLaC", "FLAC sound"),
-    (b"OggS", "Ogg sound"),
-    (b"ID3", "MP3 sound"),
-    (b"\x89PNG", "a PNG picture"),
-    (b"RF64", "a WAV file of over 4 GiB"),
-];
+/// The formats with no signature, from the one whose marks are least likely to be chance. TAP comes
+/// after them all, as almost any bytes can pass for it.
+const BY_STRENGTH: [Format; 5] = [Format::Bas, Format::Pok, Format::Z80, Format::Sna, Format::Scr];
 
 pub fn read(content: Content) -> Result<Parsed<Opened>> {
-    if content.reader.fill_buf()?.starts_with(wav::SIGNATURE) {
+    if wav::is_wav(content.reader.fill_buf()?) {
         let Parsed { value, warnings } = wav::read(content.reader)?;
         return Ok(Parsed {
             value: Opened { format: Format::Wav, media: Media::Tape(value) },
@@ -49,14 +33,30 @@ pub fn read(content: Content) -> Result<Parsed<Opened>> {
     }
     let name = content.name;
     let bytes = content.bytes()?;
-    let format = format_of(&bytes, Format::of_name(name))?;
-    Ok(read_as(format, name, &bytes)?.map(|media| Opened { format, media }))
+    let format = format_of(&bytes, name, Format::of_name(name))?;
+    let mut parsed = read_as(format, name, &bytes).map_err(|error| {
+        let dialect = (format == Format::Bas).then(|| foreign::dialect(&bytes)).flatten();
+        dialect.map_or(error, anyhow::Error::from)
+    })?;
+    parsed.warnings.extend(doubt(name, &parsed.value));
+    Ok(parsed.map(|media| Opened { format, media }))
+}
+
+/// The warning for a file that is in one of the Spectrum's formats, and yet is for another
+/// computer. It is not refused, since it can still be described and converted.
+fn doubt(name: &str, media: &Media) -> Option<String> {
+    let kind = match media {
+        Media::Tape(tape) => foreign::other_computer(tape)?,
+        Media::Snapshot(_) if has_extension(name, "snx") => "a snapshot for the Spectrum Next",
+        _ => return None,
+    };
+    Some(format!("this seems to be {kind}, which may not work on an ordinary Spectrum"))
 }
 
 pub fn listing(content: Content) -> Result<Parsed<Program>> {
     let name = content.name;
     let bytes = content.bytes()?;
-    match format_of(&bytes, Some(Format::Bas))? {
+    match format_of(&bytes, name, Some(Format::Bas))? {
         Format::Bas => bas::read(name, &bytes),
         other => bail!("this is {}, and not a listing", other.description()),
     }
@@ -76,44 +76,47 @@ fn signed_format(bytes: &[u8]) -> Option<Format> {
     SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)).map(|&(_, format)| format)
 }
 
-fn format_of(bytes: &[u8], named: Option<Format>) -> Result<Format> {
+fn format_of(bytes: &[u8], name: &str, named: Option<Format>) -> Result<Format> {
     ensure!(!bytes.is_empty(), "the file is empty");
     if let Some(format) = signed_format(bytes) {
         return Ok(format);
     }
-    let is_likely = |format: &Format| match format {
-        Format::Tap => tap::is_likely(bytes, named == Some(Format::Tap)),
-        Format::Z80 => z80::is_likely(bytes),
-        Format::Sna => sna::is_likely(bytes),
-        Format::Scr => scr::is_likely(bytes),
-        Format::Pok => pok::is_likely(bytes),
-        Format::Bas if named == Some(Format::Bas) && plus3dos::program(bytes).is_some() => true,
-        Format::Bas => bas::is_likely(bytes),
-        _ => false,
-    };
+    if foreign::is_text(bytes) {
+        return format_of_text(bytes, named);
+    }
+    if let Some(kind) = foreign::certain(bytes) {
+        bail!(kind);
+    }
+    if let Some(kind) = foreign::bystander(bytes) {
+        // As plain words, so that it is never given as the reason for refusing a whole zip.
+        bail!("{}", foreign::Foreign(kind));
+    }
     if tap::is_certain(bytes) {
         return Ok(Format::Tap);
     }
-    // A name counts for little with TAP, which almost any bytes can pass for.
-    if let Some(format) = named.filter(|&format| format != Format::Tap).filter(is_likely) {
+    let mut likely =
+        Vec::from_iter(BY_STRENGTH.into_iter().filter(|&format| is_likely(format, bytes)));
+    // These two are known only by their lengths, which say less than another computer's extension.
+    if foreign::named(name).is_some() {
+        likely.retain(|format| !matches!(format, Format::Sna | Format::Scr));
+    }
+    if let Some(format) = named.filter(|format| likely.contains(format)) {
         return Ok(format);
     }
-    if is_likely(&Format::Bas) {
-        return Ok(Format::Bas);
-    }
-    let unsupported = UNSUPPORTED.iter().find(|(start, _)| bytes.starts_with(start));
-    if let Some((_, kind)) = unsupported.filter(|_| !scr::is_likely(bytes)) {
-        bail!("this is {kind}, which spectris does not open");
-    }
-    let by_strength = [Format::Pok, Format::Z80, Format::Sna, Format::Scr, Format::Tap];
-    let likely: Vec<Format> = by_strength.into_iter().filter(is_likely).collect();
-    let readable = likely.iter().find(|&&format| read_as(format, "", bytes).is_ok());
-    if let Some(&format) = readable.or(likely.first()) {
+    if let Some(&format) =
+        likely.iter().find(|&&format| format == Format::Bas || read_as(format, "", bytes).is_ok())
+    {
         return Ok(format);
     }
-    ensure!(!is_web_page(bytes), "this is a web page, so its download may have failed");
-    match named {
-        Some(format) if by_strength.contains(&format) || format == Format::Bas => Ok(format),
+    if let Some(kind) = foreign::likely(name, bytes) {
+        bail!(kind);
+    }
+    if tap::is_likely(bytes, named == Some(Format::Tap)) {
+        return Ok(Format::Tap);
+    }
+    // Whatever is tried now will most likely fail, and say why.
+    match likely.first().copied().or(named) {
+        Some(format) if BY_STRENGTH.contains(&format) || format == Format::Tap => Ok(format),
         Some(Format::Png) | None => {
             bail!("this is not a tape, a snapshot, a listing, a screen or a POK file")
         }
@@ -121,21 +124,41 @@ fn format_of(bytes: &[u8], named: Option<Format>) -> Result<Format> {
     }
 }
 
-fn is_web_page(bytes: &[u8]) -> bool {
-    let start = bytes[..bytes.len().min(256)].to_ascii_lowercase();
-    start.windows(5).any(|word| word == b"<html" || word == b"<!doc")
+fn format_of_text(bytes: &[u8], named: Option<Format>) -> Result<Format> {
+    let named = named.filter(|format| matches!(format, Format::Bas | Format::Pok));
+    let mut formats = named.into_iter().chain([Format::Bas, Format::Pok]);
+    if let Some(format) = formats.find(|&format| is_likely(format, bytes)) {
+        return Ok(format);
+    }
+    ensure!(!foreign::is_web_page(bytes), "this is a web page, so its download may have failed");
+    match (named, foreign::certain(bytes)) {
+        (Some(format), _) => Ok(format),
+        (_, Some(kind)) => bail!(kind),
+        _ => bail!("this is plain text, and neither a BASIC listing nor a POK file"),
+    }
+}
+
+fn is_likely(format: Format, bytes: &[u8]) -> bool {
+    match format {
+        Format::Z80 => z80::is_likely(bytes),
+        Format::Sna => sna::is_likely(bytes),
+        Format::Scr => scr::is_likely(bytes),
+        Format::Pok => pok::is_likely(bytes),
+        Format::Bas => bas::is_likely(bytes),
+        _ => false,
+    }
 }
 
 fn read_as(format: Format, name: &str, bytes: &[u8]) -> Result<Parsed<Media>> {
     let snapshot = |snapshot| Media::Snapshot(Box::new(snapshot));
     Ok(match format {
         Format::Szx => szx::read(bytes)?.map(snapshot),
-        Format::Z80 => Parsed::clean(snapshot(z80::read(bytes)?)),
-        Format::Sna => Parsed::clean(snapshot(sna::read(bytes)?)),
-        Format::Rzx => Parsed::clean(Media::Recording(rzx::read(bytes)?)),
+        Format::Z80 => z80::read(bytes)?.map(snapshot),
+        Format::Sna => sna::read(bytes)?.map(snapshot),
+        Format::Rzx => rzx::read(bytes)?.map(Media::Recording),
         Format::Bas => bas::read(name, bytes)?.map(Media::Program),
         Format::Scr => Parsed::clean(Media::Screen(scr::read(bytes)?)),
-        Format::Pok => Parsed::clean(Media::Cheats(pok::read(bytes)?)),
+        Format::Pok => pok::read(bytes)?.map(Media::Cheats),
         _ => tape(bytes)?.map(Media::Tape),
     })
 }

@@ -80,24 +80,28 @@ fn write_snapshot(snapshot: &Snapshot, format: Format) -> Result<Written> {
         bail!("the snapshot is of a {name}, which spectris cannot convert");
     }
     ensure!(snapshot.is_whole(), super::SNAPSHOT_NOT_WHOLE);
-    match format {
-        Format::Szx => szx::write(snapshot),
-        Format::Z80 => Ok((z80::write(snapshot), Vec::new())),
-        Format::Sna => {
-            let is_known =
-                matches!(snapshot.hardware, Hardware::Spectrum48 | Hardware::Spectrum128);
-            let losses = [
-                (!is_known, "SNA cannot say which machine this is"),
-                (snapshot.sound_chip.is_some(), "SNA does not keep the sound chip's registers"),
-            ];
-            let losses = losses.into_iter().filter(|&(is_lost, _)| is_lost);
-            Ok((sna::write(snapshot)?, losses.map(|(_, loss)| loss.to_owned()).collect()))
-        }
+    let (bytes, mut warnings) = match format {
+        Format::Szx => szx::write(snapshot)?,
+        Format::Z80 => (z80::write(snapshot), Vec::new()),
+        Format::Sna => (sna::write(snapshot)?, Vec::new()),
         Format::Scr | Format::Png => {
-            write_screen(&Screen::at_start_of(snapshot.screen_bank()), snapshot.border(), format)
+            let screen = Screen::at_start_of(snapshot.screen_bank());
+            return write_screen(&screen, snapshot.border(), format);
         }
         _ => bail!("a snapshot can become .szx, .z80, .sna, .scr, .png or .bas"),
-    }
+    };
+    let is_sna = format == Format::Sna;
+    let is_usual = matches!(snapshot.hardware, Hardware::Spectrum48 | Hardware::Spectrum128);
+    let losses = [
+        (is_sna && !is_usual, "SNA cannot say which machine this is"),
+        (is_sna && snapshot.sound_chip.is_some(), "SNA does not keep the sound chip's registers"),
+        (snapshot.names_joysticks, "the snapshot's choice of joysticks is not kept"),
+        (snapshot.has_printer, "the snapshot's ZX Printer is not kept"),
+    ];
+    warnings.extend(
+        losses.into_iter().filter(|&(is_lost, _)| is_lost).map(|(_, loss)| loss.to_owned()),
+    );
+    Ok((bytes, warnings))
 }
 
 fn write_screen(screen: &Screen, border: u8, format: Format) -> Result<Written> {

@@ -5,7 +5,9 @@ mod csw;
 mod detect;
 mod encode;
 mod fields;
+mod foreign;
 pub mod gif;
+mod mend;
 mod plus3dos;
 pub mod png;
 mod pok;
@@ -47,6 +49,9 @@ pub const SIZE_LIMIT: u64 = 32 << 20;
 /// Hours of any real tape. A WAV file's are kept in a byte each.
 const PULSE_LIMIT: u64 = 150_000_000;
 
+/// A badly damaged file is not described fault by fault.
+const WARNING_LIMIT: usize = 5;
+
 const SNAPSHOT_CUT_SHORT: &str = "the snapshot is cut short";
 pub const SNAPSHOT_NOT_WHOLE: &str = "the snapshot is cut short: some of its memory is missing";
 
@@ -60,6 +65,11 @@ impl fmt::Display for TooBig {
 }
 
 impl std::error::Error for TooBig {}
+
+/// The warning for a file that is read although its version is later than any that we know.
+fn newer_version(format: &str, found: u8, known: u8) -> String {
+    format!("this is {format} version {found}, and is read as version {known}")
+}
 
 /// What was read from a file, and anything about it that the user should know.
 #[derive(Debug)]
@@ -177,9 +187,7 @@ pub fn read_cheats(
     member: Option<&str>,
 ) -> Result<Parsed<Vec<Cheat>>> {
     let wanted = Wanted { extensions: &[&["pok"]], description: "POK file", member };
-    zip::read_through(name, file, &wanted, |content| {
-        pok::read(&content.bytes()?).map(Parsed::clean)
-    })
+    zip::read_through(name, file, &wanted, |content| pok::read(&content.bytes()?))
 }
 
 /// Reads a ROM image, bare or zipped.

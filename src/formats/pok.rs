@@ -4,6 +4,8 @@
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::UTF_8;
 
+use super::{Parsed, WARNING_LIMIT};
+
 /// In place of a value: the player chooses it.
 const ASK: u32 = 256;
 /// Set in the bank: the poke goes to whatever is at its address.
@@ -28,34 +30,50 @@ pub struct Poke {
 pub fn is_likely(bytes: &[u8]) -> bool {
     let (start, ..) = UTF_8.decode(&bytes[..bytes.len().min(1024)]);
     let mut lines = lines(&start).map(|(_, line)| line);
-    lines.next().is_some_and(|line| line.starts_with(['N', 'n']))
+    lines
+        .find(|line| !line.starts_with(['#', ';']))
+        .is_some_and(|line| line.starts_with(['N', 'n']))
         && lines.next().is_some_and(|line| {
             line.strip_prefix(['M', 'm', 'Z', 'z']).is_some_and(|rest| poke(rest).is_ok())
         })
 }
 
-pub fn read(bytes: &[u8]) -> Result<Vec<Cheat>> {
+/// A line that makes no sense is passed over. A cheat with a bad poke is left out whole.
+pub fn read(bytes: &[u8]) -> Result<Parsed<Vec<Cheat>>> {
     // Only a name can be more than ASCII, and a wrong letter there does no harm.
     let (text, ..) = UTF_8.decode(bytes);
-    let mut cheats: Vec<Cheat> = Vec::new();
+    // Each cheat, and whether all of its pokes are good.
+    let (mut cheats, mut warnings) = (Vec::<(Cheat, bool)>::new(), Vec::new());
     for (number, line) in lines(&text) {
         ensure!(number <= LINE_LIMIT, "there are more than {LINE_LIMIT} lines");
+        let mut warn = |fault: String| {
+            if warnings.len() < WARNING_LIMIT {
+                warnings.push(format!("line {number}: {fault}"));
+            }
+        };
         let mut characters = line.chars();
         let (kind, rest) = (characters.next().map(|c| c.to_ascii_uppercase()), characters.as_str());
         match (kind, cheats.last_mut()) {
             (Some('N'), _) => {
-                cheats.push(Cheat { name: rest.trim().to_owned(), pokes: Vec::new() })
+                cheats.push((Cheat { name: rest.trim().to_owned(), pokes: Vec::new() }, true))
             }
-            (Some('M' | 'Z'), Some(cheat)) => {
-                cheat.pokes.push(poke(rest).with_context(|| format!("line {number}"))?);
-            }
+            (Some('M' | 'Z'), Some((cheat, is_good))) => match poke(rest) {
+                Ok(poke) => cheat.pokes.push(poke),
+                Err(fault) => {
+                    *is_good = false;
+                    warn(format!("{fault}, so \"{}\" is left out", cheat.name));
+                }
+            },
             (Some('Y'), _) => break,
-            _ => bail!("line {number}: a POK file has a name after N, and then pokes after M or Z"),
+            _ => warn("a POK file has a name after N, and then pokes after M or Z".to_owned()),
         }
     }
-    cheats.retain(|cheat| !cheat.pokes.is_empty());
-    ensure!(!cheats.is_empty(), "it holds no pokes");
-    Ok(cheats)
+    cheats.retain(|(cheat, is_good)| *is_good && !cheat.pokes.is_empty());
+    ensure!(
+        !cheats.is_empty(),
+        warnings.first().cloned().unwrap_or("it holds no pokes".to_owned())
+    );
+    Ok(Parsed { value: cheats.into_iter().map(|(cheat, _)| cheat).collect(), warnings })
 }
 
 /// The lines that are not blank, with their numbers. DOS may end a file with Ctrl+Z.

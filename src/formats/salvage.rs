@@ -2,11 +2,8 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::Parsed;
+use super::{Parsed, WARNING_LIMIT};
 use crate::tape::{BLOCK_LIMIT, Block, Note, Tape};
-
-/// A badly damaged tape is not described block by block.
-const WARNING_LIMIT: usize = 5;
 
 #[derive(Default)]
 pub struct Salvage {
@@ -25,8 +22,12 @@ impl Salvage {
 
     /// Notes a fault in the next block. `fault` follows "block 3", as in "is cut short".
     pub fn note(&mut self, name: &str, fault: impl std::fmt::Display) {
+        self.warn(format!("block {} ({name}) {fault}", self.blocks.len() + 1));
+    }
+
+    pub fn warn(&mut self, warning: String) {
         if self.damage.len() < WARNING_LIMIT {
-            self.damage.push(format!("block {} ({name}) {fault}", self.blocks.len() + 1));
+            self.damage.push(warning);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 
+use super::foreign::Foreign;
 use super::plus3dos;
 use crate::machine::{COLUMNS, ROWS, SCREEN};
 use crate::tape::{FileKind, Header, Tape, saved_block};
@@ -9,6 +10,10 @@ use crate::tape::{FileKind, Header, Tape, saved_block};
 const LENGTH: usize = (SCREEN.end - SCREEN.start) as usize;
 const BITMAP_LENGTH: usize = LENGTH - COLUMNS * ROWS;
 const BLACK_ON_WHITE: u8 = 0x38;
+/// Screens of later machines: a Timex's two bitmaps, with or without a byte for their colour, and
+/// an ordinary screen with a palette.
+const TIMEX_LENGTHS: [usize; 2] = [2 * BITMAP_LENGTH, 2 * BITMAP_LENGTH + 1];
+const ULA_PLUS_LENGTH: usize = LENGTH + 64;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Screen(Box<[u8; LENGTH]>);
@@ -45,6 +50,8 @@ pub fn read(bytes: &[u8]) -> Result<Screen> {
     let bytes = plus3dos::content(bytes).unwrap_or(bytes);
     match bytes.len() {
         LENGTH | BITMAP_LENGTH => Ok(Screen::at_start_of(bytes)),
+        ULA_PLUS_LENGTH => bail!(Foreign("a screen with a ULAplus palette")),
+        length if TIMEX_LENGTHS.contains(&length) => bail!(Foreign("a screen of a Timex")),
         length => bail!("a Spectrum's screen has {LENGTH} bytes, and this has {length}"),
     }
 }

@@ -3,8 +3,8 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::SNAPSHOT_CUT_SHORT;
 use super::fields::{Fields, PutFields};
+use super::{Parsed, SNAPSHOT_CUT_SHORT, mend};
 use crate::cpu::Registers;
 use crate::machine::{BANK_LENGTH, Hardware, RAM_LENGTH, RAM_START, Snapshot};
 
@@ -31,7 +31,7 @@ pub fn is_likely(bytes: &[u8]) -> bool {
     true_length(bytes).is_some()
 }
 
-pub fn read(bytes: &[u8]) -> Result<Snapshot> {
+pub fn read(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
     let Some(length) = true_length(bytes) else {
         ensure!(bytes.len() > LENGTHS_128K[1], SNAPSHOT_CUT_SHORT);
         bail!("this is longer than any SNA snapshot of a Spectrum");
@@ -42,7 +42,6 @@ pub fn read(bytes: &[u8]) -> Result<Snapshot> {
     let (iff2, r) = (file.byte()? & INTERRUPTS_ENABLED != 0, file.byte()?);
     let [af, sp] = file.words()?;
     let (interrupt_mode, border) = (file.byte()? & 3, file.byte()? & 7);
-    ensure!(interrupt_mode < 3, "this is not an SNA snapshot: there is no interrupt mode 3");
     #[rustfmt::skip]
     let mut registers = Registers {
         sp, af, bc, de, hl, af_alt, bc_alt, de_alt, hl_alt, ix, iy, i, r, interrupt_mode,
@@ -59,7 +58,8 @@ pub fn read(bytes: &[u8]) -> Result<Snapshot> {
     } else {
         registers.pc = file.word()?;
         let (paging, disk_rom_is_paged) = (file.byte()?, file.byte()? == 1);
-        let hardware = match disk_rom_is_paged {
+        // The disk interface pages its ROM out as soon as the CPU runs anything in RAM.
+        let hardware = match disk_rom_is_paged && registers.pc < RAM_START {
             true => Hardware::Other("Pentagon running TR-DOS"),
             false => Hardware::Spectrum128,
         };
@@ -71,7 +71,7 @@ pub fn read(bytes: &[u8]) -> Result<Snapshot> {
         let bank = file.take(BANK_LENGTH).ok().context(SNAPSHOT_CUT_SHORT)?;
         snapshot.banks[number] = bank.to_vec().try_into().ok();
     }
-    Ok(snapshot)
+    Ok(mend::snapshot(Parsed::clean(snapshot)))
 }
 
 pub fn write(snapshot: &Snapshot) -> Result<Vec<u8>> {

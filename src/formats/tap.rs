@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::fields::{Fields, PutFields};
 use super::{PULSE_LIMIT, Parsed, SIZE_LIMIT, TooBig};
+use crate::basic::charset::PRINTABLE;
 use crate::tape::{BLOCK_LIMIT, Block, Extent, Header, Record, Tape, has_good_parity};
 
 /// The whole blocks that are not empty, up to one more than the limit, and what follows them.
@@ -18,6 +19,14 @@ fn split(bytes: &[u8]) -> (Vec<&[u8]>, &[u8]) {
     (blocks, rest)
 }
 
+/// Of all the long blocks that any file can be cut into, a few start as a header does by chance. So
+/// a long one has to have a name that can be read, too.
+fn is_surely_header(block: &[u8]) -> bool {
+    let is_readable = |header: &Header| header.name.iter().all(|code| PRINTABLE.contains(code));
+    Header::in_block(block)
+        .is_some_and(|header| block.len() == Header::BLOCK_LENGTH || is_readable(&header))
+}
+
 /// Any bytes at all can be cut into blocks, so a tape has to show something more: a header, or
 /// two of a name, lengths that add up, and good parity.
 pub fn is_likely(bytes: &[u8], is_named_tap: bool) -> bool {
@@ -26,14 +35,14 @@ pub fn is_likely(bytes: &[u8], is_named_tap: bool) -> bool {
     // A run of zeros has good parity too.
     let is_sound = has_good_parity(first) && first.iter().any(|&byte| byte != 0);
     let signs = [is_named_tap, rest.is_empty(), is_sound].into_iter().filter(|&sign| sign).count();
-    signs >= 2 || blocks.iter().any(|block| Header::in_block(block).is_some())
+    signs >= 2 || blocks.iter().any(|block| is_surely_header(block))
 }
 
 /// Whether it could hardly be anything else, whatever its length.
 pub fn is_certain(bytes: &[u8]) -> bool {
     let (blocks, rest) = split(bytes);
     blocks.first().is_some_and(|first| {
-        Header::in_block(first).is_some()
+        is_surely_header(first)
             || rest.is_empty()
                 && blocks.iter().all(|block| has_good_parity(block))
                 && is_likely(bytes, false)

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use flate2::read::MultiGzDecoder;
 use zip::ZipArchive;
 
+use super::foreign::Foreign;
 use super::{Format, Parsed, SIZE_LIMIT, TooBig, has_extension};
 
 const SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
@@ -113,6 +114,7 @@ fn read_member<T>(
     }
 
     let (mut allowance, mut first_error) = (SIZE_LIMIT, None);
+    let is_foreign = anyhow::Error::is::<Foreign>;
     for (name, index) in members.iter().take(TRIES) {
         let parsed = archive.by_index(*index).map_err(anyhow::Error::from).and_then(|member| {
             parse(Content { name, reader: &mut BufReader::new(member), allowance: &mut allowance })
@@ -125,10 +127,19 @@ fn read_member<T>(
                 return Ok(parsed);
             }
             Err(error) if error.is::<TooBig>() => return Err(error),
+            // Of members that are all unwanted, a disk image or the like explains the most.
+            Err(error)
+                if best == unranked
+                    && is_foreign(&error)
+                    && !first_error.as_ref().is_some_and(is_foreign) =>
+            {
+                first_error = Some(error)
+            }
             Err(error) => _ = first_error.get_or_insert(error),
         }
     }
-    let sole_cause = first_error.filter(|_| best < unranked || members.len() == 1);
+    let sole_cause =
+        first_error.filter(|error| best < unranked || members.len() == 1 || is_foreign(error));
     let missing = wanted.member.unwrap_or(wanted.description);
     Err(sole_cause.unwrap_or_else(|| anyhow!("the zip holds no {missing}")))
 }

@@ -124,7 +124,14 @@ fn data(data: &Data) -> String {
 
 fn contents(bytes: &[u8]) -> String {
     if let Some(header) = Header::in_block(bytes) {
-        return self::header(&header);
+        return match bytes.len() - Header::BLOCK_LENGTH {
+            0 => self::header(&header),
+            extra => format!(
+                "{}; the header has {} too many",
+                self::header(&header),
+                counted(extra, "byte")
+            ),
+        };
     }
     let Some(flag) = bytes.first() else { return "Empty block".to_owned() };
     let parity = if has_good_parity(bytes) { "" } else { ", bad parity" };

@@ -38,6 +38,10 @@ pub struct Snapshot {
     pub issue_2: bool,
     pub late_timings: bool,
     pub deck: Option<Deck>,
+    /// The file chose joysticks, or had a ZX Printer plugged in. Neither changes how it runs here,
+    /// and they are noted only so that converting can say that they are lost.
+    pub names_joysticks: bool,
+    pub has_printer: bool,
 }
 
 impl Snapshot {
@@ -60,6 +64,8 @@ impl Snapshot {
             issue_2: false,
             late_timings: false,
             deck: None,
+            names_joysticks: false,
+            has_printer: false,
         }
     }
 
@@ -69,6 +75,11 @@ impl Snapshot {
 
     pub fn is_whole(&self) -> bool {
         self.hardware.banks().iter().all(|&number| self.banks[number].is_some())
+    }
+
+    /// Whether it has all the memory that the CPU can see, with the paging as it is.
+    pub fn has_mapped_banks(&self) -> bool {
+        self.mapped_banks().iter().all(|&number| self.banks[number].is_some())
     }
 
     fn paging(&self) -> Paging {
@@ -124,6 +135,15 @@ impl Machine {
             late_timings: board.model.has_late_timings(),
             deck: Some(board.deck.clone()).filter(|deck| deck.is_playing() || !deck.is_spent()),
             ..Snapshot::new(hardware, self.cpu.registers())
+        }
+    }
+
+    /// Moves to the moment at which the ULA's interrupt is sure to be seen, with no time passing.
+    /// To be called only between frames.
+    pub fn restart_at_interrupt(&mut self) {
+        let model = self.board.model;
+        if !(model.marginal_interrupt..model.interrupt_length).contains(&self.board.now) {
+            self.board.restart_at(model.marginal_interrupt);
         }
     }
 

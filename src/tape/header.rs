@@ -34,6 +34,8 @@ pub fn saved_block(flag: u8, data: &[u8]) -> Vec<u8> {
 impl Header {
     pub const FLAG: u8 = 0x00;
     pub const DATA_FLAG: u8 = 0xFF;
+    /// With its flag and its parity.
+    pub const BLOCK_LENGTH: usize = 19;
 
     /// What the ROM leaves in `lines_length` for a file that is not a program.
     pub const UNUSED: u16 = 0x8000;
@@ -46,12 +48,14 @@ impl Header {
         )
     }
 
-    /// The header in a whole block, if the ROM would accept it as one.
+    /// The header in a block, if the ROM would accept it as one. The ROM stops listening once it has
+    /// `BLOCK_LENGTH` bytes, and some tapes have more.
     pub fn in_block(bytes: &[u8]) -> Option<Self> {
-        match bytes {
-            [Self::FLAG, fields @ .., _] if has_good_parity(bytes) => Self::from_fields(fields),
-            _ => None,
-        }
+        let (heard, unheard) = bytes.split_first_chunk::<{ Self::BLOCK_LENGTH }>()?;
+        let [Self::FLAG, fields @ .., _] = heard else { return None };
+        // Data that has flag 0 and starts with zeros would pass for the header of an empty file.
+        let is_meant = |header: &Self| unheard.is_empty() || header.length > 0;
+        Self::from_fields(fields).filter(|header| has_good_parity(heard) && is_meant(header))
     }
 
     /// From the 17 bytes between the flag and the parity.

@@ -162,3 +162,12 @@ fn a_saved_file_has_ordinary_permissions() {
     let permissions = |name| std::fs::metadata(folder.path(name)).unwrap().permissions();
     assert_eq!(permissions("a.scr"), permissions("plain"));
 }
+
+#[test]
+fn a_tape_whose_header_is_too_long_loads_by_itself() {
+    let file = [&[29, 0], &TETRIS[2..21], &[0x55; 10], &TETRIS[21..]].concat();
+    let folder = Folder::with("a.tap", file);
+    folder.headless(&["a.tap"], LOADED).quiet();
+    folder.headless(&["a.tap", "--no-traps"], LOADED).quiet();
+    assert!(folder.run(&["info", "a.tap"]).quiet().contains("the header has 10 bytes too many"));
+}

@@ -85,6 +85,18 @@ fn an_ei_puts_the_interrupt_off_only_if_a_short_frame_follows() {
 }
 
 #[test]
+fn the_last_frames_interrupt_is_taken_however_the_frame_ends() {
+    // NOPs that stop short of the ULA's pulse, that run past it, and that end with an EI.
+    for (code, fetches) in [(&[][..], 100), (&[], 17_483), (&[0, 0xFB], 2)] {
+        let folder = Folder::with("a.rzx", recording(code, &[(fetches, Some(&[]))]));
+        let steps = "wait-for-end; break 0x38; continue; peek 0x7FFE 2";
+        let [low, high] = (0x8000 + fetches).to_le_bytes();
+        let output = folder.headless(&["a.rzx"], steps).quiet();
+        assert!(output.ends_with(&format!("{low} {high}\n")), "{output}");
+    }
+}
+
+#[test]
 fn one_that_falls_out_of_step_says_at_which_frame() {
     for (reads, made) in [(&[1][..], "made more"), (&[1, 2, 3], "made 2")] {
         let folder = Folder::with(

@@ -12,7 +12,7 @@ pub use read::read;
 pub use write::Writer;
 
 use super::fields::inflate;
-use super::{sna, szx, z80};
+use super::{Parsed, sna, szx, z80};
 use crate::machine::{Hardware, Snapshot};
 
 pub const SIGNATURE: &[u8] = b"RZX!";
@@ -80,7 +80,7 @@ pub struct Frames {
 
 impl StoredSnapshot {
     /// Also returns its size.
-    fn unpack_and_measure(&self) -> Result<(Snapshot, usize)> {
+    fn unpack_and_measure(&self) -> Result<(Parsed<Snapshot>, usize)> {
         let unpacked;
         let bytes = match self.is_deflated {
             true => {
@@ -89,18 +89,19 @@ impl StoredSnapshot {
             }
             false => &self.bytes[..],
         };
-        let mut snapshot = match &self.extension[..3].to_ascii_lowercase()[..] {
+        let mut parsed = match &self.extension[..3].to_ascii_lowercase()[..] {
             _ if bytes.starts_with(szx::SIGNATURE) => szx::read_without_tape(bytes)?,
             b"z80" => z80::read(bytes)?,
             b"sna" => sna::read(bytes)?,
             other => bail!("its format, {}, is not one that spectris reads", other.escape_ascii()),
         };
+        let snapshot = &mut parsed.value;
         snapshot.time = self.time.unwrap_or(snapshot.time) % snapshot.hardware.frame_length();
-        Ok((snapshot, bytes.len()))
+        Ok((parsed, bytes.len()))
     }
 
     pub fn unpack(&self) -> Result<Snapshot> {
-        self.unpack_and_measure().map(|(snapshot, _)| snapshot)
+        self.unpack_and_measure().map(|(parsed, _)| parsed.value)
     }
 }
 

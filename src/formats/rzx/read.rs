@@ -9,7 +9,7 @@ use flate2::write::ZlibEncoder;
 
 use super::*;
 use crate::formats::fields::Fields;
-use crate::formats::{SIZE_LIMIT, SNAPSHOT_NOT_WHOLE};
+use crate::formats::{SIZE_LIMIT, SNAPSHOT_NOT_WHOLE, WARNING_LIMIT, newer_version};
 
 /// Every kept state holds one piece unpacked.
 const PIECE_LENGTH: usize = 16 << 10;
@@ -24,16 +24,18 @@ struct Reader {
     unpacked: u64,
     stored: usize,
     packer: ZlibEncoder<Vec<u8>>,
+    warnings: Vec<String>,
 }
 
-pub fn read(bytes: &[u8]) -> Result<Rzx> {
+pub fn read(bytes: &[u8]) -> Result<Parsed<Rzx>> {
     let mut file = Fields::new(bytes);
     let Ok(&[.., major, _minor, _, _, _, _]) = file.take(SIGNATURE.len() + 6) else {
         bail!("the recording is cut short");
     };
-    ensure!(major == 0, "this is RZX version {major}, and spectris knows version 0");
+    let warnings = Vec::from_iter((major > 0).then(|| newer_version("RZX", major, 0)));
     let packer = ZlibEncoder::new(Vec::new(), Compression::fast());
-    let mut reader = Reader { rzx: Rzx::default(), snapshots: 0, unpacked: 0, stored: 0, packer };
+    let mut reader =
+        Reader { rzx: Rzx::default(), snapshots: 0, unpacked: 0, stored: 0, packer, warnings };
     for number in 1.. {
         // Old transfer programs filled a file up to a whole record.
         if file.rest.iter().all(|byte| matches!(byte, 0x00 | 0x1A)) {
@@ -44,7 +46,7 @@ pub fn read(bytes: &[u8]) -> Result<Rzx> {
             .map_err(|fault| anyhow!("block {number} of the recording {fault:#}"))?;
     }
     ensure!(!reader.rzx.parts.is_empty(), "the recording has no frames");
-    Ok(reader.rzx)
+    Ok(Parsed { value: reader.rzx, warnings: reader.warnings })
 }
 
 impl Reader {
@@ -80,7 +82,13 @@ impl Reader {
         );
         let is_deflated = flags & DEFLATED != 0;
         let stored = StoredSnapshot { extension, bytes: body.rest.into(), is_deflated, time: None };
-        let (snapshot, size) = stored.unpack_and_measure().context("has a bad snapshot")?;
+        let (Parsed { value: snapshot, warnings }, size) =
+            stored.unpack_and_measure().context("has a bad snapshot")?;
+        for warning in warnings.iter().map(|warning| format!("its snapshot: {warning}")) {
+            if self.warnings.len() < WARNING_LIMIT && !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
         ensure!(snapshot.is_whole(), "has a bad snapshot: {SNAPSHOT_NOT_WHOLE}");
         if !self.rzx.machines.contains(&snapshot.hardware) {
             self.rzx.machines.push(snapshot.hardware);

@@ -1,5 +1,6 @@
 //! SZX, or zx-state: tagged chunks, which between them can hold all of a machine's state.
 
+mod add_ons;
 mod extras;
 mod read;
 mod write;
@@ -42,6 +43,8 @@ const KEYBOARD: &[u8] = b"KEYB";
 const SOUND_CHIP: &[u8] = b"AY\0\0";
 const TAPE: &[u8] = b"TAPE";
 const OWN_ROM: &[u8] = b"ROM\0";
+const JOYSTICKS: &[u8] = b"JOY\0";
+const PRINTER: &[u8] = b"ZXPR";
 
 const OUR_NAME: &[u8] = b"spectris\0";
 const CREATOR_NAME_LENGTH: usize = 32;
@@ -57,3 +60,5 @@ const IN_FULLER_BOX: u8 = 0x01;
 const AT_128K_PORTS: u8 = 0x02;
 const TAPE_EMBEDDED: u16 = 0x01;
 const TAPE_DEFLATED: u16 = 0x02;
+const NO_JOYSTICK: u8 = 8;
+const PRINTER_ENABLED: u8 = 0x01;

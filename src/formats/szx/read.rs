@@ -1,4 +1,4 @@
-//! Reads the chunks that describe the machine itself, and passes over those of add-ons.
+//! Reads the chunks that describe the machine itself, and warns of those of add-ons.
 
 use std::sync::Arc;
 
@@ -7,13 +7,15 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::*;
 use crate::cpu::{Aftermath, HALT, Registers};
 use crate::formats::fields::{Fields, inflate};
-use crate::formats::{Parsed, SIZE_LIMIT, SNAPSHOT_CUT_SHORT, detect};
+use crate::formats::{Parsed, SIZE_LIMIT, SNAPSHOT_CUT_SHORT, detect, mend, newer_version};
 use crate::machine::{BANK_LENGTH, RAM_START, Snapshot, SoundChip};
 use crate::tape::Deck;
 
 /// Versions of libspectrum up to this one wrote A and F the wrong way round.
 const LAST_SWAPPING_VERSION: [u32; 3] = [0, 5, 0];
 const FIRST_WITH_MEMPTR: u8 = 4;
+/// Enough to name every add-on that a machine could have at once.
+const CHUNK_WARNING_LIMIT: usize = 32;
 
 struct Reader<'a> {
     snapshot: Snapshot,
@@ -22,6 +24,8 @@ struct Reader<'a> {
     swaps_a_and_f: bool,
     our_extras: Option<&'a [u8]>,
     tape: Option<&'a [u8]>,
+    /// The last chunk for each bank: whether it is deflated, and its bytes.
+    pages: [Option<(bool, &'a [u8])>; 8],
     warnings: Vec<String>,
 }
 
@@ -30,8 +34,8 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
     read_chunks(bytes).map(Reader::finish)
 }
 
-pub fn read_without_tape(bytes: &[u8]) -> Result<Snapshot> {
-    read_chunks(bytes).map(|reader| Reader { tape: None, ..reader }.finish().value)
+pub fn read_without_tape(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
+    read_chunks(bytes).map(|reader| Reader { tape: None, ..reader }.finish())
 }
 
 fn read_chunks(bytes: &[u8]) -> Result<Reader<'_>> {
@@ -40,7 +44,6 @@ fn read_chunks(bytes: &[u8]) -> Result<Reader<'_>> {
     else {
         return Err(anyhow!(SNAPSHOT_CUT_SHORT));
     };
-    ensure!(major <= VERSION[0], "this is SZX version {major}, and spectris knows version 1");
     let unknown = Hardware::Other("machine of an unknown kind");
     let hardware = MACHINES.get(usize::from(machine)).copied().unwrap_or(unknown);
     let late_timings = flags & LATE_TIMINGS != 0;
@@ -51,12 +54,16 @@ fn read_chunks(bytes: &[u8]) -> Result<Reader<'_>> {
         swaps_a_and_f: false,
         our_extras: None,
         tape: None,
-        warnings: Vec::new(),
+        pages: Default::default(),
+        warnings: Vec::from_iter(
+            (major > VERSION[0]).then(|| newer_version("SZX", major, VERSION[0])),
+        ),
     };
     let mut file = Fields::new(chunks);
     while !file.rest.is_empty() {
         let (Ok(tag), Ok(body)) = (file.take(SIGNATURE.len()), file.counted(4)) else {
-            let is_enough = reader.has_registers && reader.snapshot.is_whole();
+            let has_every_page = hardware.banks().iter().all(|&bank| reader.pages[bank].is_some());
+            let is_enough = reader.has_registers && has_every_page;
             // Less than a chunk's tag and size can only be stray bytes.
             ensure!(is_enough && file.rest.len() < 4, SNAPSHOT_CUT_SHORT);
             break;
@@ -65,7 +72,10 @@ fn read_chunks(bytes: &[u8]) -> Result<Reader<'_>> {
             anyhow!("the snapshot is damaged: its {} chunk {fault}", tag.escape_ascii())
         })?;
     }
-    ensure!(reader.has_registers || !reader.snapshot.is_whole(), "the snapshot has no registers");
+    reader.unpack_pages()?;
+    let snapshot = &reader.snapshot;
+    let could_start = snapshot.is_whole() || snapshot.has_mapped_banks();
+    ensure!(reader.has_registers || !could_start, "the snapshot has no registers");
     Ok(reader)
 }
 
@@ -90,10 +100,7 @@ impl<'a> Reader<'a> {
             RAM_PAGE => {
                 let (flags, number) = (body.word()?, body.number(1)?);
                 if snapshot.hardware.banks().contains(&number) {
-                    ensure!(snapshot.banks[number].is_none(), "repeats page {number}");
-                    let page = unpacked(body.rest, flags & PAGE_DEFLATED != 0, BANK_LENGTH as u64);
-                    let page = page.and_then(|page| page.try_into().ok());
-                    snapshot.banks[number] = Some(page.context("does not hold 16 KiB")?);
+                    self.pages[number] = Some((flags & PAGE_DEFLATED != 0, body.rest));
                 }
             }
             KEYBOARD => snapshot.issue_2 = body.long()? & ISSUE_2 != 0,
@@ -104,10 +111,38 @@ impl<'a> Reader<'a> {
                 snapshot.sound_chip = Some(SoundChip { selected, registers, in_fuller_box });
             }
             TAPE => self.tape = Some(body.rest),
-            OWN_ROM if self.warnings.is_empty() => {
-                self.warnings.push("it was taken with another ROM, which is not used".to_owned());
+            OWN_ROM => self.warn("it was taken with another ROM, which is not used".to_owned()),
+            JOYSTICKS => {
+                let kinds = body.rest.get(size_of::<u32>()..).unwrap_or_default();
+                snapshot.names_joysticks = kinds.iter().any(|&kind| kind != NO_JOYSTICK);
             }
-            _ => {}
+            PRINTER => {
+                snapshot.has_printer = body.byte().is_ok_and(|flags| flags & PRINTER_ENABLED != 0)
+            }
+            _ => {
+                add_ons::warning(tag, body.rest).into_iter().for_each(|warning| self.warn(warning))
+            }
+        }
+        Ok(())
+    }
+
+    fn warn(&mut self, warning: String) {
+        if self.warnings.len() < CHUNK_WARNING_LIMIT && !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    fn unpack_pages(&mut self) -> Result<()> {
+        for (number, stored) in self.pages.into_iter().enumerate() {
+            let Some((is_deflated, bytes)) = stored else { continue };
+            let page = unpacked(bytes, is_deflated, BANK_LENGTH as u64)
+                .and_then(|page| page.try_into().ok());
+            let fault = || {
+                format!(
+                    "the snapshot is damaged: its RAMP chunk for bank {number} does not hold 16 KiB"
+                )
+            };
+            self.snapshot.banks[number] = Some(page.with_context(fault)?);
         }
         Ok(())
     }
@@ -117,7 +152,6 @@ impl<'a> Reader<'a> {
         let [i, r, iff1, iff2, interrupt_mode] = body.take(5)?.try_into()?;
         let (time, _interrupt_left, flags) = (body.long()?, body.byte()?, body.byte()?);
         let memptr = if self.minor_version >= FIRST_WITH_MEMPTR { body.word()? } else { 0 };
-        ensure!(interrupt_mode < 3, "has interrupt mode {interrupt_mode}");
         let [af, af_alt] =
             [af, af_alt].map(|pair| if self.swaps_a_and_f { pair.swap_bytes() } else { pair });
         #[rustfmt::skip]
@@ -146,13 +180,20 @@ impl<'a> Reader<'a> {
         }
         match self.tape.map(|body| deck(Fields::new(body))) {
             Some(Err(_)) => warnings.push("the tape in it cannot be read".to_owned()),
-            Some(Ok(deck)) => snapshot.deck = deck,
+            Some(Ok(None)) => {
+                warnings.push("its tape is in another file, which is not opened".to_owned())
+            }
+            Some(Ok(Some(deck))) => {
+                snapshot.deck = Some(deck.value);
+                warnings
+                    .extend(deck.warnings.iter().map(|warning| format!("in its tape, {warning}")));
+            }
             None => {}
         }
         if let Some(text) = our_extras {
             extras::apply(&String::from_utf8_lossy(text), &mut snapshot);
         }
-        Parsed { value: snapshot, warnings }
+        mend::snapshot(Parsed { value: snapshot, warnings })
     }
 }
 
@@ -169,14 +210,14 @@ fn unpacked(bytes: &[u8], is_deflated: bool, limit: u64) -> Option<Vec<u8>> {
 }
 
 /// A tape that is only named, by a path on some other computer, is left out.
-fn deck(mut body: Fields) -> Result<Option<Deck>> {
+fn deck(mut body: Fields) -> Result<Option<Parsed<Deck>>> {
     let [block, flags] = body.words()?;
     let (_sizes, _extension) = (body.take(8)?, body.take(TAPE_EXTENSION_LENGTH)?);
     if flags & TAPE_EMBEDDED == 0 {
         return Ok(None);
     }
     let file = unpacked(body.rest, flags & TAPE_DEFLATED != 0, SIZE_LIMIT).context("damaged")?;
-    let mut deck = Deck::with_tape(Arc::new(detect::tape(&file)?.value));
-    deck.wind_to_block(block.into());
+    let mut deck = detect::tape(&file)?.map(|tape| Deck::with_tape(Arc::new(tape)));
+    deck.value.wind_to_block(block.into());
     Ok(Some(deck))
 }

@@ -9,8 +9,6 @@ use crate::formats::tzx;
 use crate::machine::{Model, Snapshot};
 use crate::tape::{Block, Tape};
 
-const NO_JOYSTICK: u8 = 8;
-
 /// Also returns what could not be kept.
 pub fn write(snapshot: &Snapshot) -> Result<(Vec<u8>, Vec<String>)> {
     let machine = MACHINES.iter().position(|&other| other == snapshot.hardware).unwrap_or(1) as u8;

@@ -2,8 +2,10 @@
 
 mod conformance;
 mod damage;
+mod foreign;
 mod recordings;
 mod snapshots;
+mod stored_basic;
 mod tapes;
 
 use std::io::Cursor;
@@ -18,6 +20,22 @@ fn open(name: &str, bytes: &[u8]) -> Result<Parsed<Opened>> {
 
 fn refusal(name: &str, bytes: &[u8]) -> String {
     format!("{:#}", open(name, bytes).unwrap_err())
+}
+
+fn warnings(name: &str, bytes: &[u8]) -> String {
+    open(name, bytes).unwrap().warnings.join("\n")
+}
+
+/// A file from a +3's disk: a header for `data` of this kind, and padding to a whole sector.
+fn from_disk(kind: u8, data: &[u8]) -> Vec<u8> {
+    let length = (data.len() as u16).to_le_bytes();
+    let whole = (128 + data.len() as u32).to_le_bytes();
+    let mut file =
+        [b"PLUS3DOS\x1A\x01\0", &whole[..], &[kind], &length, &[0, 0x80], &length].concat();
+    file.resize(128, 0);
+    file.extend(data);
+    file.resize(file.len().next_multiple_of(512), 0xE5);
+    file
 }
 
 fn tape_in(bytes: &[u8]) -> Parsed<Tape> {
@@ -80,7 +98,10 @@ fn a_pok_file_is_read_however_it_was_saved() {
     ] {
         assert_eq!(open("cheats.txt", bytes).unwrap().value.media, expected);
     }
-    assert_eq!(refusal("a.pok", b"Nx\n\nZ 8 70000 0 0\n"), "line 3: 70000 is not an address");
+    assert_eq!(
+        refusal("a.pok", b"Nx\n\nZ 8 70000 0 0\n"),
+        "line 3: 70000 is not an address, so \"x\" is left out"
+    );
     assert_eq!(refusal("a.pok", b"Nx\nY\n"), "it holds no pokes");
 }
 
@@ -91,6 +112,7 @@ fn a_screen_may_have_a_disk_header_or_no_colours() {
         |name, bytes: &[u8]| written(&open(name, bytes).unwrap().value.media, Format::Scr).unwrap();
     assert_eq!(bytes_of("picture", &screen), screen);
     assert_eq!(bytes_of("picture", &[b"PLUS3DOS", &[0; 120][..], &screen].concat()), screen);
+    assert_eq!(bytes_of("picture", &from_disk(3, &screen)), screen);
     assert_eq!(bytes_of("a.scr", &screen[..6144]), [&screen[..6144], &[0x38; 768]].concat());
     assert!(refusal("a.scr", &screen[..5000]).contains("6912 bytes, and this has 5000"));
 }
@@ -105,4 +127,17 @@ fn a_zips_tapes_are_named_in_natural_order() {
     let names = tapes_in_zip(writer.finish().unwrap()).unwrap();
     assert_eq!(names, ["Part 1.tap", "part 2.TAP", "Part 10.tzx"]);
     assert!(tapes_in_zip(Cursor::new(TETRIS)).is_err());
+}
+
+#[test]
+fn a_pok_file_keeps_its_good_cheats_whatever_else_it_holds() {
+    let file =
+        b"; from a magazine\nNGood\nZ 8 40000 1 0\n(try it)\nNBad\nM 8 40001 2 0\nZ 8 x 3 0\nY";
+    let Parsed { value, warnings } = open("cheats", file).unwrap();
+    let pokes = vec![Poke { bank: None, address: 40000, value: Some(1) }];
+    assert_eq!(value.media, Media::Cheats(vec![Cheat { name: "Good".into(), pokes }]));
+    assert_eq!(
+        warnings.iter().map(|warning| &warning[..6]).collect::<Vec<_>>(),
+        ["line 1", "line 4", "line 7"]
+    );
 }

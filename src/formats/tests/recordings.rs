@@ -143,3 +143,38 @@ fn a_wav_with_an_odd_number_of_samples_gets_its_pad_byte() {
         assert_eq!(file.len(), 44 + size_at(40).next_multiple_of(2) as usize);
     }
 }
+
+#[test]
+fn a_wav_may_have_any_chunks_and_careless_fields() {
+    let chunk = |tag: &[u8], body: &[u8]| [tag, &(body.len() as u32).to_le_bytes(), body].concat();
+    let plain = wav(&square(22_050), 22_050, 16, &[0.5]);
+    let (format, samples) = (&plain[20..36], &plain[44..]);
+    let with_format = |format: &[u8]| [chunk(b"fmt ", format), chunk(b"data", samples)].concat();
+    let with_field = |place: usize, bytes: &[u8]| {
+        with_format(&[&format[..place], bytes, &format[place + bytes.len()..]].concat())
+    };
+    let after = |extra: &[u8]| [&chunk(b"fmt ", format), extra, &chunk(b"data", samples)].concat();
+    let of_length = |length: u32| {
+        [&chunk(b"fmt ", format), &b"data"[..], &length.to_le_bytes(), samples].concat()
+    };
+    let extension = [&[22, 0, 12, 0, 4, 0, 0, 0, 1][..], &[0; 15]].concat();
+    let cases = [
+        ("an odd chunk", after(&[chunk(b"bext", &[b'x'; 603]), vec![0]].concat())),
+        ("an odd chunk with no pad byte", after(&chunk(b"bext", &[b'x'; 603]))),
+        ("a long fact", after(&chunk(b"fact", &[0; 8]))),
+        ("a chunk before the format", [chunk(b"JUNK", &[0; 28]), with_format(format)].concat()),
+        ("a long format", with_format(&[format, &[0; 4]].concat())),
+        ("an extensible format", with_format(&[&[0xFE, 0xFF], &format[2..], &extension].concat())),
+        ("a wrong byte rate", with_field(8, &[1; 4])),
+        ("no frame size", with_field(12, &[0, 0])),
+        ("12 bits", with_field(14, &[12, 0])),
+        ("a length of zero", of_length(0)),
+        ("an endless length", of_length(u32::MAX)),
+        ("half a sample", of_length(samples.len() as u32 - 1)),
+    ];
+    for (oddity, chunks) in cases {
+        let file = [&b"RIFF\0\0\0\0WAVE"[..], &chunks].concat();
+        assert!(bytes_heard(&file) == TETRIS, "{oddity}");
+        assert_eq!(warnings("", &file), "", "{oddity}");
+    }
+}

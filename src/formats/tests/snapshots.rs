@@ -136,7 +136,7 @@ fn a_halted_cpu_is_saved_at_its_halt() {
 }
 
 #[test]
-fn a_snapshot_cut_anywhere_cannot_be_run() {
+fn a_snapshot_cut_anywhere_cannot_be_run_unawares() {
     for hardware in [Hardware::Spectrum48, Hardware::Spectrum128] {
         let snapshot = blank(hardware, Registers { sp: 0x9000, ..Registers::default() });
         for (format, name, stride) in
@@ -144,15 +144,78 @@ fn a_snapshot_cut_anywhere_cannot_be_run() {
         {
             let file = snapshot_as(&snapshot, format);
             for length in (0..file.len()).step_by(stride) {
-                match open(name, &file[..length]).map(|parsed| parsed.value.media) {
-                    Ok(Media::Snapshot(snapshot)) => {
-                        assert!(!snapshot.is_whole(), "{name} {length}")
+                match open(name, &file[..length])
+                    .map(|parsed| (parsed.value.media, parsed.warnings))
+                {
+                    Ok((Media::Snapshot(snapshot), warnings)) => {
+                        // A 128K can start without the banks that are not paged in.
+                        let is_warned_of = warnings.concat().contains("banks are missing");
+                        assert!(
+                            !snapshot.is_whole() || is_warned_of && hardware.has_paging(),
+                            "{name} {length}"
+                        )
                     }
                     other => assert!(other.is_err(), "{name} {length}"),
                 }
             }
         }
     }
+}
+
+fn szx_with(chunks: &[(&[u8; 4], &[u8])]) -> Vec<u8> {
+    let mut file = snapshot_as(&blank(Hardware::Spectrum48, Registers::default()), Format::Szx);
+    for (tag, body) in chunks {
+        file.extend([&tag[..], &(body.len() as u32).to_le_bytes(), body].concat());
+    }
+    file
+}
+
+#[test]
+fn each_szx_chunk_that_is_dropped_is_warned_of_once() {
+    let cases: [(&[u8; 4], &[u8], &str); 9] = [
+        (b"IF1\0", &[5, 0], "the ROM of Interface 1 paged in"),
+        (b"IF1\0", &[1, 0], "its IF1 chunk is left out"),
+        (b"MFCE", &[0, 1], "the ROM of a Multiface paged in"),
+        (b"B128", &[5, 0, 0, 0], "the ROM of a Beta 128"),
+        (b"PLTT", &[1; 67], "ULAplus"),
+        (b"ROM\0", &[0; 6], "another ROM"),
+        (b"TAPE", &[0; 28], "its tape is in another file"),
+        (b"AY\0\0", &[1; 18], "Fuller Box"),
+        (b"new!", &[], "its new! chunk is of an unknown kind"),
+    ];
+    for (tag, body, warning) in cases {
+        let warnings = open("", &szx_with(&[(tag, body); 2])).unwrap().warnings;
+        assert!(matches!(&warnings[..], [only] if only.contains(warning)), "{warnings:?}");
+    }
+    assert_eq!(warnings("", &szx_with(&[(b"IF1\0", &[0, 0]), (b"AMXM", &[0; 7])])), "");
+}
+
+#[test]
+fn joysticks_and_a_printer_are_missed_only_when_converting() {
+    let file = szx_with(&[(b"JOY\0", &[0, 0, 0, 0, 0, 8]), (b"ZXPR", &[1, 0])]);
+    let Parsed { value, warnings } = open("", &file).unwrap();
+    let losses = write(&value.media, Format::Szx, Cursor::new(Vec::new())).unwrap();
+    assert_eq!((warnings.len(), losses.len()), (0, 2));
+}
+
+#[test]
+fn an_szx_may_repeat_a_page_or_be_of_a_later_version() {
+    let mut file = szx_with(&[(b"RAMP", &[&[0, 0, 5][..], &[9; 0x4000]].concat())]);
+    assert_eq!((snapshot_in(&file).ram()[0], warnings("", &file)), (9, String::new()));
+    file[4] = 2;
+    assert!(warnings("", &file).contains("SZX version 2"));
+}
+
+#[test]
+fn an_sna_may_have_a_junk_interrupt_mode_or_disk_flag() {
+    let mut file = sna(0x9000);
+    (file[0], file[25]) = (0x3F, 0xFF);
+    assert_eq!(snapshot_in(&file).registers.interrupt_mode, 1);
+    file.extend([0x00, 0x80, 0x10, 1]);
+    file.resize(131_103, 0);
+    assert_eq!(snapshot_in(&file).hardware, Hardware::Spectrum128);
+    file[49_180] = 0x3D;
+    assert!(snapshot_in(&file).hardware.name().contains("TR-DOS"));
 }
 
 proptest! {

@@ -39,6 +39,20 @@ fn a_damaged_end_keeps_the_rest_and_warns() {
 }
 
 #[test]
+fn a_header_may_have_more_bytes_than_the_rom_reads() {
+    let file = [&[29, 0], &TETRIS[2..21], &[0x55; 10], &TETRIS[21..]].concat();
+    assert_eq!(Program::on_tape(&tape_in(&file).value), Program::on_tape(&tetris_tape()));
+    // A screen that was saved with flag 0 is data, although its first 19 bytes have good parity.
+    assert_eq!(crate::tape::Header::in_block(&[0; 6914]), None);
+}
+
+#[test]
+fn a_later_version_of_tzx_plays_with_a_warning() {
+    let Parsed { value, warnings } = tape_in(&[b"ZXTape!\x1A\x02\x00", TONE].concat());
+    assert_eq!((waveform(&value), warnings.len()), (vec![-100, 100, -3500], 1));
+}
+
+#[test]
 fn a_tape_needs_no_header() {
     assert_eq!(lengths(&TETRIS[21..]), (vec![1712], 0));
 }
@@ -50,7 +64,7 @@ fn a_tape_with_no_whole_block_is_refused() {
         (page.as_bytes(), "web page"),
         (&[0; 7000], "no whole block"),
         (&TETRIS[..10], "no whole block"),
-        (b"Side A, loads well\n", "no whole block"),
+        (b"Side A, loads well\n", "plain text"),
         (&tzx(&[]), "no blocks"),
         (
             &tzx(&[b"\x30\x02hi", &[0x11; 19]]),
@@ -82,10 +96,10 @@ fn alphabets_that_would_fill_memory_are_refused() {
 
 #[test]
 fn a_block_that_cannot_be_played_is_named_and_keeps_the_jumps_right() {
-    let file = tzx(&[&[0x23, 3, 0], &[0x4B, 1, 0, 0, 0, 9], &[0x12, 7, 0, 1, 0], TONE]);
+    let file = tzx(&[&[0x23, 3, 0], &[0x4C, 1, 0, 0, 0, 9], &[0x12, 7, 0, 1, 0], TONE]);
     let Parsed { value, warnings } = tape_in(&file);
     assert_eq!(waveform(&value), [-100, 100, -3500]);
-    assert_eq!(warnings, ["block 2 (unknown kind 0x4B) cannot be played"]);
+    assert_eq!(warnings, ["block 2 (unknown kind 0x4C) cannot be played"]);
 }
 
 #[test]

@@ -40,6 +40,8 @@ mod id {
     pub const EMULATION: u8 = 0x34;
     pub const CUSTOM: u8 = 0x35;
     pub const SNAPSHOT: u8 = 0x40;
+    /// From TSX, which extends the format for the MSX.
+    pub const KANSAS_CITY: u8 = 0x4B;
     /// The signature of a second file that was joined on.
     pub const GLUE: u8 = 0x5A;
 }

@@ -6,7 +6,7 @@ use encoding_rs::WINDOWS_1252;
 use super::{CUSTOM_NAME_LENGTH, SIGNATURE, STARTS, VERSION, id};
 use crate::formats::fields::Fields;
 use crate::formats::salvage::Salvage;
-use crate::formats::{Parsed, SIZE_LIMIT, TooBig, csw};
+use crate::formats::{Parsed, SIZE_LIMIT, TooBig, csw, newer_version};
 use crate::tape::{Block, Data, Flow, Note, Run, Samples, Symbol, Symbols, Tape, Timing, Wave};
 
 const UNKNOWN: &str = "unknown";
@@ -48,6 +48,7 @@ fn shape(kind: u8) -> Shape {
         id::EMULATION => ("emulation info", 8, 0, 0),
         id::CUSTOM => ("custom info", CUSTOM_NAME_LENGTH, 4, 1),
         id::SNAPSHOT => ("snapshot", 1, 3, 1),
+        id::KANSAS_CITY => ("MSX data", 0, 4, 1),
         id::GLUE => ("glue", 9, 0, 0),
         // The format promises this shape for any kind that is added later.
         _ => (UNKNOWN, 0, 4, 1),
@@ -60,10 +61,12 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Tape>> {
     let header =
         file.take(SIGNATURE.len() + VERSION.len()).ok().context("the tape is cut short")?;
     let major = header[SIGNATURE.len()];
-    ensure!(major <= VERSION[0], "this is TZX version {major}, and spectris knows version 1");
     ensure!(!file.rest.is_empty(), "the tape has no blocks");
 
     let (mut tape, mut allowance) = (Salvage::default(), SIZE_LIMIT);
+    if major > VERSION[0] {
+        tape.warn(newer_version("TZX", major, VERSION[0]));
+    }
     while let Ok(kind) = file.byte() {
         let Shape { name, fixed, count_size, unit } = shape(kind);
         let name = if name == UNKNOWN { &format!("unknown kind 0x{kind:02X}") } else { name };

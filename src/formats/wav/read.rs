@@ -1,11 +1,12 @@
 //! Reads a recording of a tape as it streams past, keeping only its pulses.
 
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::num::NonZeroU32;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use hound::{Sample, SampleFormat, WavReader};
 
+use super::chunks::{self, DAMAGED, Header};
 use super::edges::Trigger;
 use crate::formats::{PULSE_LIMIT, Parsed};
 use crate::tape::{Reel, Tape};
@@ -13,23 +14,26 @@ use crate::tape::{Reel, Tape};
 /// How quickly, by the sample, the two sides of a stereo recording are found to agree or not.
 const AGREEMENT_FADING: f32 = 0.999;
 
-pub fn read(source: impl Read) -> Result<Parsed<Tape>> {
+pub fn read(file: &mut dyn BufRead) -> Result<Parsed<Tape>> {
+    let Header { bytes, has_length } = chunks::read_header(file)?;
+    let source = BufReader::new(bytes.as_slice().chain(file));
     let reader = WavReader::new(source).map_err(|error| match error {
         hound::Error::Unsupported => anyhow!("the sound is compressed; save it as plain PCM"),
-        hound::Error::IoError(_) => anyhow!("the recording is cut short, or its header is damaged"),
+        hound::Error::IoError(_) => anyhow!(DAMAGED),
         other => anyhow!("the recording's header is damaged ({other}); try saving it again"),
     })?;
     match reader.spec().sample_format {
-        SampleFormat::Float => pulses(reader, |sample: f32| sample),
+        SampleFormat::Float => pulses(reader, has_length, |sample: f32| sample),
         SampleFormat::Int => {
             let scale = 0.5f32.powi(i32::from(reader.spec().bits_per_sample) - 1);
-            pulses(reader, |sample: i32| sample as f32 * scale)
+            pulses(reader, has_length, |sample: i32| sample as f32 * scale)
         }
     }
 }
 
 fn pulses<S: Sample>(
     mut reader: WavReader<impl Read>,
+    has_length: bool,
     scaled: impl Fn(S) -> f32,
 ) -> Result<Parsed<Tape>> {
     let spec = reader.spec();
@@ -40,7 +44,7 @@ fn pulses<S: Sample>(
         let sample = match sample {
             Ok(sample) => scaled(sample),
             Err(hound::Error::IoError(_)) => {
-                warnings.push("the recording is cut short".to_owned());
+                warnings.extend(has_length.then(|| "the recording is cut short".to_owned()));
                 break;
             }
             Err(_) => return Err(anyhow!("{}-bit samples cannot be read", spec.bits_per_sample)),

@@ -1,9 +1,5 @@
 //! The format's run-length coding.
 
-use anyhow::{Result, bail, ensure};
-
-use crate::formats::SNAPSHOT_CUT_SHORT;
-
 /// Twice over, this starts a run: a count and a byte follow.
 const RUN: u8 = 0xED;
 const SHORTEST_RUN: usize = 5;
@@ -28,17 +24,17 @@ pub fn pack(mut bytes: &[u8]) -> Vec<u8> {
     packed
 }
 
-pub fn unpack(mut data: &[u8], length: usize) -> Result<Vec<u8>> {
+/// Stops once it has `length` bytes. Damaged data may give fewer, or end with a run that gives more.
+pub fn unpack(mut data: &[u8], length: usize) -> Vec<u8> {
     let mut memory = Vec::with_capacity(length);
     while memory.len() < length {
         let (count, byte, rest) = match *data {
             [RUN, RUN, count, byte, ref rest @ ..] => (count, byte, rest),
             [byte, ref rest @ ..] => (1, byte, rest),
-            [] => bail!(SNAPSHOT_CUT_SHORT),
+            [] => break,
         };
         memory.resize(memory.len() + usize::from(count), byte);
         data = rest;
     }
-    ensure!(memory.len() == length, "the snapshot is damaged: its memory unpacks to too much");
-    Ok(memory)
+    memory
 }

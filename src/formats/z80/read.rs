@@ -5,11 +5,17 @@ use anyhow::{Context, Result, ensure};
 use super::packing::{END_MARKER, unpack};
 use super::*;
 use crate::cpu::Registers;
-use crate::formats::SNAPSHOT_CUT_SHORT as CUT_SHORT;
-use crate::machine::{BANK_LENGTH, RAM_LENGTH, Snapshot, SoundChip};
+use crate::formats::{Parsed, SNAPSHOT_CUT_SHORT as CUT_SHORT, mend};
+use crate::machine::{BANK_LENGTH, RAM_LENGTH, RAM_START, Snapshot, SoundChip};
 
 const EXTRA_LENGTHS: [usize; 3] = [VERSION_2_EXTRA, VERSION_3_EXTRA, PLUS_3_EXTRA];
 const FLAG_PACKED: u8 = 0x20;
+const INTERRUPT_MODE: u8 = 0x03;
+/// Numbers for the hardware, as version 3 has them.
+const SAM_RAM: u8 = 2;
+const WITH_INTERFACE_1: [u8; 2] = [1, 5];
+/// An SLT file is a snapshot, then this, and then the levels that the game would load from tape.
+const LEVEL_DATA: &[u8] = b"\0\0\0SLT";
 
 /// Whether the bytes have the marks of a snapshot. The format has no signature.
 pub fn is_likely(bytes: &[u8]) -> bool {
@@ -22,30 +28,59 @@ pub fn is_likely(bytes: &[u8]) -> bool {
     }
 }
 
-pub fn read(bytes: &[u8]) -> Result<Snapshot> {
+pub fn read(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
     ensure!(bytes.len() >= HEADER_LENGTH + 2, CUT_SHORT);
     // Some early programs wrote 255 here, meaning 1.
     let flags = if bytes[at::FLAGS] == 0xFF { 1 } else { bytes[at::FLAGS] };
-    let registers = registers(bytes, flags)?;
+    let (registers, mut warnings) = (registers(bytes, flags), Vec::new());
     let mut snapshot = if registers.pc != 0 {
         let mut snapshot = Snapshot::new(Hardware::Spectrum48, registers);
-        snapshot.set_ram(&memory(&bytes[HEADER_LENGTH..], RAM_LENGTH, flags & FLAG_PACKED != 0)?);
+        snapshot.set_ram(&memory_of_version_1(&bytes[HEADER_LENGTH..], flags & FLAG_PACKED != 0)?);
         snapshot
     } else {
-        later_version(bytes, registers)?
+        later_version(bytes, registers, &mut warnings)?
     };
     snapshot.ula_output = flags >> 1 & 7;
-    snapshot.issue_2 = bytes[at::MODES] & MODE_ISSUE_2 != 0;
-    Ok(snapshot)
+    // If the interrupt mode is junk, so is the rest of its byte.
+    let modes = bytes[at::MODES];
+    snapshot.issue_2 = modes & MODE_ISSUE_2 != 0 && modes & INTERRUPT_MODE != INTERRUPT_MODE;
+    Ok(mend::snapshot(Parsed { value: snapshot, warnings }))
 }
 
-fn later_version(bytes: &[u8], registers: Registers) -> Result<Snapshot> {
+fn memory_of_version_1(data: &[u8], is_packed: bool) -> Result<Vec<u8>> {
+    let memory = if is_packed {
+        unpack(data, RAM_LENGTH)
+    } else {
+        data.iter().copied().take(RAM_LENGTH).collect()
+    };
+    ensure!(memory.len() >= RAM_LENGTH, CUT_SHORT);
+    ensure!(memory.len() == RAM_LENGTH, "the snapshot is damaged: its memory unpacks to too much");
+    Ok(memory)
+}
+
+fn later_version(
+    bytes: &[u8],
+    registers: Registers,
+    warnings: &mut Vec<String>,
+) -> Result<Snapshot> {
     let extra = usize::from(word(bytes, at::EXTRA_LENGTH));
     ensure!(EXTRA_LENGTHS.contains(&extra), "this is not a Z80 snapshot of version 1, 2 or 3");
     let (header, rest) = bytes.split_at_checked(at::EXTRA_PC + extra).context(CUT_SHORT)?;
-    let hardware = hardware(header, extra == VERSION_2_EXTRA);
-    let mut snapshot =
-        Snapshot::new(hardware, Registers { pc: word(header, at::EXTRA_PC), ..registers });
+    // Version 3 put a new mode at 3, and moved the next two up.
+    let mode = match header[at::HARDWARE] {
+        mode @ (3 | 4) if extra == VERSION_2_EXTRA => mode + 1,
+        mode => mode,
+    };
+    // Real files say that an interface's ROM is paged in while a game runs, which cannot be so.
+    let pc = word(header, at::EXTRA_PC);
+    let is_in_rom = pc < RAM_START;
+    if WITH_INTERFACE_1.contains(&mode) && header[at::INTERFACE_1_PAGED] == YES && is_in_rom {
+        warnings.push(mend::paged_rom("Interface 1"));
+    } else if mode == SAM_RAM {
+        warnings.push("it was taken with a SamRam, which is left out".to_owned());
+    }
+    let hardware = hardware(header, mode, is_in_rom);
+    let mut snapshot = Snapshot::new(hardware, Registers { pc, ..registers });
     if extra != VERSION_2_EXTRA {
         snapshot.time = time(header, hardware);
     }
@@ -60,7 +95,7 @@ fn later_version(bytes: &[u8], registers: Registers) -> Result<Snapshot> {
             in_fuller_box: header[at::HARDWARE_FLAGS] & HAS_FULLER_BOX != 0,
         });
     }
-    read_pages(rest, &mut snapshot)?;
+    read_pages(rest, &mut snapshot, warnings)?;
     Ok(snapshot)
 }
 
@@ -68,10 +103,8 @@ fn word(bytes: &[u8], place: usize) -> u16 {
     u16::from_le_bytes([bytes[place], bytes[place + 1]])
 }
 
-fn registers(header: &[u8], flags: u8) -> Result<Registers> {
-    let interrupt_mode = header[at::MODES] & 3;
-    ensure!(interrupt_mode < 3, "this is not a Z80 snapshot: there is no interrupt mode 3");
-    Ok(Registers {
+fn registers(header: &[u8], flags: u8) -> Registers {
+    Registers {
         af: word(header, 0).swap_bytes(),
         bc: word(header, 2),
         hl: word(header, 4),
@@ -88,29 +121,21 @@ fn registers(header: &[u8], flags: u8) -> Result<Registers> {
         ix: word(header, 25),
         iff1: header[27] != 0,
         iff2: header[28] != 0,
-        interrupt_mode,
+        interrupt_mode: header[at::MODES] & INTERRUPT_MODE,
         ..Registers::default()
-    })
+    }
 }
 
-/// An interface that is only plugged in does no harm, as long as its ROM is not paged in.
-fn hardware(header: &[u8], is_version_2: bool) -> Hardware {
+/// An interface that is only plugged in does no harm, as long as its ROM is not running.
+fn hardware(header: &[u8], mode: u8, is_in_rom: bool) -> Hardware {
     let is_variant = header[at::HARDWARE_FLAGS] & HARDWARE_VARIANT != 0;
-    // Version 3 put a new mode at 3, and moved the next two up.
-    let mode = match header[at::HARDWARE] {
-        mode @ (3 | 4) if is_version_2 => mode + 1,
-        mode => mode,
-    };
     match mode {
-        1 | 5 if header[at::INTERFACE_1_PAGED] == YES => {
-            Hardware::Other("Spectrum running the ROM of Interface 1")
-        }
-        3 | 6 if header[at::MGT_PAGED] == YES => {
+        // Version 2 has no field for this.
+        3 | 6 if header.get(at::MGT_PAGED) == Some(&YES) && is_in_rom => {
             Hardware::Other("Spectrum running the ROM of an M.G.T. interface")
         }
         0 | 1 | 3 if is_variant => Hardware::Spectrum16,
-        0 | 1 | 3 => Hardware::Spectrum48,
-        2 => Hardware::Other("SamRam"),
+        0..=3 => Hardware::Spectrum48,
         4..=6 if !is_variant => Hardware::Spectrum128,
         4..=6 | 12 => Hardware::Plus2,
         7 | 8 if !is_variant => Hardware::Plus3,
@@ -134,9 +159,9 @@ fn time(header: &[u8], hardware: Hardware) -> u32 {
 
 /// Other pages, such as a ROM, and whatever follows those that we need, are passed over. If the
 /// file ends between pages, the snapshot is not whole.
-fn read_pages(mut rest: &[u8], snapshot: &mut Snapshot) -> Result<()> {
+fn read_pages(mut rest: &[u8], snapshot: &mut Snapshot, warnings: &mut Vec<String>) -> Result<()> {
     ensure!(!rest.is_empty(), CUT_SHORT);
-    while !snapshot.is_whole() && !rest.is_empty() {
+    while !snapshot.is_whole() && !rest.is_empty() && !rest.starts_with(LEVEL_DATA) {
         let (&[low, high, number], after) = rest.split_first_chunk().context(CUT_SHORT)?;
         let length = usize::from(u16::from_le_bytes([low, high]));
         let stored = if length == NOT_PACKED { BANK_LENGTH } else { length };
@@ -146,17 +171,21 @@ fn read_pages(mut rest: &[u8], snapshot: &mut Snapshot) -> Result<()> {
             hardware.banks().iter().find(|&&bank| page_number(hardware, bank) == number)
         {
             ensure!(snapshot.banks[bank].is_none(), "the snapshot has page {number} twice");
-            snapshot.banks[bank] = memory(data, BANK_LENGTH, length != NOT_PACKED)?.try_into().ok();
+            let mut page =
+                if length == NOT_PACKED { data.to_vec() } else { unpack(data, BANK_LENGTH) };
+            if page.len() != BANK_LENGTH {
+                warnings.push(format!(
+                    "page {number} is damaged: it unpacks to {} bytes, and not {BANK_LENGTH}",
+                    page.len()
+                ));
+                page.resize(BANK_LENGTH, 0);
+            }
+            snapshot.banks[bank] = page.try_into().ok();
         }
         rest = after;
     }
-    Ok(())
-}
-
-fn memory(data: &[u8], length: usize, is_packed: bool) -> Result<Vec<u8>> {
-    if is_packed {
-        unpack(data, length)
-    } else {
-        Ok(data.get(..length).context(CUT_SHORT)?.to_vec())
+    if rest.starts_with(LEVEL_DATA) {
+        warnings.push("the levels that this SLT file holds are left out".to_owned());
     }
+    Ok(())
 }

@@ -5,6 +5,15 @@ use proptest::prelude::*;
 use super::packing::{END_MARKER, pack, unpack};
 use super::*;
 use crate::cpu::Registers;
+use crate::machine::Snapshot;
+
+fn read(file: &[u8]) -> anyhow::Result<Snapshot> {
+    super::read(file).map(|parsed| parsed.value)
+}
+
+fn warnings(file: &[u8]) -> String {
+    super::read(file).unwrap().warnings.join("\n")
+}
 
 /// Each byte is its own place, but for the flags, the interrupt state and the modes.
 fn header(flags: u8) -> Vec<u8> {
@@ -63,7 +72,7 @@ fn the_specifications_examples_pack_and_unpack() {
     ];
     for (plain, packed) in examples {
         assert_eq!(pack(plain), packed);
-        assert_eq!(unpack(packed, plain.len()).unwrap(), plain);
+        assert_eq!(unpack(packed, plain.len()), plain);
     }
 }
 
@@ -105,6 +114,48 @@ fn a_file_cut_anywhere_is_refused() {
             (0..file.len())
                 .all(|length| !read(&file[..length]).is_ok_and(|snapshot| snapshot.is_whole()))
         );
+    }
+}
+
+#[test]
+fn a_junk_interrupt_mode_is_guessed_from_the_i_register() {
+    for (i, mode) in [(0x3F, 1), (0xFE, 2)] {
+        let mut file = blank(54, 0);
+        (file[10], file[29]) = (i, 0xFF);
+        let snapshot = read(&file).unwrap();
+        assert_eq!((snapshot.registers.interrupt_mode, snapshot.issue_2), (mode, false));
+        assert!(warnings(&file).contains("no interrupt mode 3"));
+    }
+}
+
+#[test]
+fn an_interfaces_rom_counts_as_paged_only_while_pc_is_in_rom() {
+    let paged = |mode, flag: usize, pc_high| {
+        let mut file = blank(54, mode);
+        (file[flag], file[33]) = (0xFF, pc_high);
+        file
+    };
+    for file in [paged(1, 36, 0x80), paged(3, 59, 0x80)] {
+        assert_eq!(read(&file).unwrap().hardware, Hardware::Spectrum48);
+        assert_eq!(warnings(&file), "");
+    }
+    assert!(warnings(&paged(1, 36, 0x07)).contains("Interface 1"));
+    assert!(read(&paged(3, 59, 0x07)).unwrap().hardware.name().contains("M.G.T."));
+    // Version 2 has neither that mode nor its flag.
+    assert!(read(&blank(23, 6)).is_ok());
+}
+
+#[test]
+fn what_is_left_out_or_made_up_is_warned_of() {
+    assert!(warnings(&blank(54, 2)).contains("SamRam"));
+    assert!(warnings(&[blank(54, 0), b"\0\0\0SLT".into()].concat()).contains("levels"));
+    for length in [0x3FFF, 0x4005] {
+        let data = pack(&vec![7; length]);
+        let page = [&(data.len() as u16).to_le_bytes()[..], &[8], &data].concat();
+        let others = packed_pages(&[0; 0xC000]);
+        let file = extended(54, 0, &[&page, &others[..others.len() / 3 * 2]].concat());
+        assert!(warnings(&file).contains(&format!("page 8 is damaged: it unpacks to {length}")));
+        assert_eq!(read(&file).unwrap().ram()[0x3FFE], 7);
     }
 }
 

@@ -1,0 +1,176 @@
+//! Names the files that people will try and that spectris cannot open: other computers', disk
+//! images, archives and plain text. Many share an extension or a length with a Spectrum's files.
+
+mod shapes;
+mod tapes;
+
+use std::fmt;
+
+use encoding_rs::UTF_8;
+pub use tapes::other_computer;
+
+use super::has_extension;
+
+/// The refusal of a file that is known for what it is.
+#[derive(Debug)]
+pub struct Foreign(pub &'static str);
+
+impl fmt::Display for Foreign {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "this is {}, which spectris does not open", self.0)
+    }
+}
+
+impl std::error::Error for Foreign {}
+
+const DISK: &str = "a disk image";
+const TR_DOS_DISK: &str = "a TR-DOS disk image";
+const MGT_DISK: &str = "a disk image of a +D, a DISCiPLE or a SAM Coupé";
+const MICRODRIVE: &str = "a Microdrive cartridge";
+const CPC_TAPE: &str = "an Amstrad CPC tape";
+const ACE_TAPE: &str = "a Jupiter Ace tape";
+const ZX80_PROGRAM: &str = "a ZX80 program";
+const ZX81_PROGRAM: &str = "a ZX81 program";
+const COMMODORE_PROGRAM: &str = "a Commodore program";
+const COMMODORE_DISK: &str = "a Commodore disk image";
+const NEXT_PROGRAM: &str = "a program for the Spectrum Next";
+const KC_FILE: &str = "a file for a KC 85 or a Z9001";
+
+/// The place in the file, the bytes there, and what they mean.
+const SIGNATURES: &[(usize, &[u8], &str)] = &[
+    (0, b"MV - CPC", "a disk image of a Spectrum +3 or an Amstrad CPC"),
+    (0, b"EXTENDED CPC", "a disk image of a Spectrum +3 or an Amstrad CPC"),
+    (0, b"SINCLAIR", TR_DOS_DISK),
+    (0, b"UDI!", DISK),
+    (0, b"Aley's disk backup", "a SAM Coupé disk image"),
+    (0, b"RS-IDE\x1A", "a hard disk image"),
+    (0, b"MV - SNA", "a snapshot of an Amstrad CPC"),
+    (0, b"C64-TAPE", "a Commodore 64 tape"),
+    (0, b"C64 tape image", "a Commodore 64 tape"),
+    (0, b"C64S tape", "a Commodore 64 tape"),
+    (0, b"C64 CARTRIDGE", "a Commodore 64 cartridge"),
+    (0, b"C64File", COMMODORE_PROGRAM),
+    (0, b"C16-TAPE", "a Commodore 16 tape"),
+    (0, b"\x1F\xA6\xDE\xBA\xCC\x13\x7D\x74", "an MSX tape"),
+    (0, b"UUUUUUUUUUUUUUUU\x7F\xD3\xD3", "a Spectravideo tape"),
+    (0, b"\x16\x16\x16\x24", "an Oric tape"),
+    (0, b"\x16\x16\x16\x16\x24", "an Oric tape"),
+    (0, b"UEF File!", "a tape of a BBC Micro or an Electron"),
+    (0, b"\xC3KC-TAPE", KC_FILE),
+    (0, b"[CPU]\r\nPC ", "a ZX81 snapshot"),
+    (0, b"NextV1", NEXT_PROGRAM),
+    (32, b"SpectrumProg", "a program for the ZX Evolution"),
+    (0, b"ZXAYEMUL", "music in the AY format"),
+    (0, b"ZSF ZEsarUX", "a snapshot in ZEsarUX's own format"),
+    (8, b"SNAPfmtz", "a snapshot in the ZXS format"),
+    (0, b"SP\x00\xC0\x00\x40", "a snapshot in the SP format"),
+    (0, b"ZX\x00\xC0\x00\x40", "a snapshot in the ZX format"),
+    (0, b"7z\xBC\xAF", "a 7-Zip archive"),
+    (0, b"Rar!\x1A", "a RAR archive"),
+    (4, b"1AY&SY", "a bzip2 file"),
+    (0, b"\xFD7zXZ", "an xz file"),
+    (0, b"fLaC", "FLAC sound"),
+    (0, b"OggS", "Ogg sound"),
+    (0, b"Creative Voice File", "VOC sound"),
+    (0, b"RF64", "a WAV file of over 4 GiB"),
+];
+
+/// Signatures that a Spectrum's file could start with by chance, or that say less than its content.
+const WEAK_SIGNATURES: &[(&[u8], &str)] =
+    &[(super::plus3dos::SIGNATURE, "a +3DOS disk file"), (b"FDI", DISK), (b"ID3", "MP3 sound")];
+
+/// Files that come along in a zip, and are not what it was downloaded for.
+const BYSTANDERS: &[(&[u8], &str)] = &[
+    (b"PK\x03\x04", "a zip inside another archive"),
+    (b"\x89PNG", "a PNG picture"),
+    (b"\xFF\xD8\xFF\xE0", "a JPEG picture"),
+    (b"\xFF\xD8\xFF\xE1", "a JPEG picture"),
+    (b"GIF8", "a GIF picture"),
+    (b"%PDF-", "a PDF document"),
+];
+
+const EXTENSIONS: &[(&[&str], &str)] = &[
+    (&["trd", "scl"], TR_DOS_DISK),
+    (&["mgt", "sad"], MGT_DISK),
+    (&["dsk", "fdi", "td0", "opd", "opu", "d40", "d80", "ipf", "hfe"], DISK),
+    (&["mdr"], MICRODRIVE),
+    (&["dck"], "a Timex cartridge"),
+    (&["rom"], "a ROM image"),
+    (&["nex"], NEXT_PROGRAM),
+    (&["snp"], "a snapshot in the SNP format"),
+    (&["spc", "sta", "ltp"], "a tape in the SPC, STA or LTP format"),
+    (&["p", "81", "p81"], ZX81_PROGRAM),
+    (&["80"], ZX80_PROGRAM),
+    (&["ace"], "a Jupiter Ace snapshot"),
+    (&["prg"], COMMODORE_PROGRAM),
+    (&["d64"], COMMODORE_DISK),
+    (&["kcc"], KC_FILE),
+    (&["cas"], "another computer's tape"),
+    (&["mp3"], "MP3 sound"),
+];
+
+/// What the file is, going by marks that no Spectrum's file would have.
+pub fn certain(bytes: &[u8]) -> Option<Foreign> {
+    let is_there = |&&(place, signature, _): &&(usize, &[u8], &str)| {
+        bytes.get(place..).is_some_and(|rest| rest.starts_with(signature))
+    };
+    SIGNATURES
+        .iter()
+        .find(is_there)
+        .map(|row| row.2)
+        .or_else(|| shapes::certain(bytes))
+        .map(Foreign)
+}
+
+/// What the file seems to be, once it has failed to pass for a Spectrum's.
+pub fn likely(name: &str, bytes: &[u8]) -> Option<Foreign> {
+    starting(WEAK_SIGNATURES, bytes)
+        .or_else(|| shapes::likely(bytes))
+        .map(Foreign)
+        .or_else(|| named(name))
+}
+
+/// What the file's extension says that it is.
+pub fn named(name: &str) -> Option<Foreign> {
+    let is_its = |extension: &&str| has_extension(name, extension);
+    EXTENSIONS
+        .iter()
+        .find(|(extensions, _)| extensions.iter().any(is_its))
+        .map(|row| Foreign(row.1))
+}
+
+/// What a listing is written in, if that explains why it could not be read.
+pub fn dialect(bytes: &[u8]) -> Option<Foreign> {
+    /// A QL lists its keywords like this, with the part that need not be typed in small letters.
+    const QL_KEYWORDS: [&[u8]; 3] = [b" REMark", b" DEFine", b" REPeat"];
+    let is_there = |keyword: &[u8]| bytes.windows(keyword.len()).any(|word| word == keyword);
+    QL_KEYWORDS.into_iter().any(is_there).then_some(Foreign("a listing for the Sinclair QL"))
+}
+
+/// What the file is, if it is a picture or a document.
+pub fn bystander(bytes: &[u8]) -> Option<&'static str> {
+    starting(BYSTANDERS, bytes)
+}
+
+fn starting(table: &[(&[u8], &'static str)], bytes: &[u8]) -> Option<&'static str> {
+    table.iter().find(|(start, _)| bytes.starts_with(start)).map(|row| row.1)
+}
+
+/// Whether the file is lines of text, in any encoding that has ASCII for its most part.
+pub fn is_text(bytes: &[u8]) -> bool {
+    const SAMPLE_LENGTH: usize = 1 << 16;
+    const LAYOUT: [char; 6] = ['\t', '\n', '\x0C', '\r', '\x1A', '\x1B'];
+    let (text, ..) = UTF_8.decode(&bytes[..bytes.len().min(SAMPLE_LENGTH)]);
+    let is_control = |character: char| character.is_ascii_control() && !LAYOUT.contains(&character);
+    let undecoded = text.matches(char::REPLACEMENT_CHARACTER).count();
+    // A screen can be all letters, but one that is will have no spaces or line ends.
+    text.contains([' ', '\n'])
+        && text.contains(char::is_alphanumeric)
+        && !text.contains(is_control)
+        && undecoded < bytes.len() / 2
+}
+
+pub fn is_web_page(bytes: &[u8]) -> bool {
+    let start = bytes[..bytes.len().min(256)].to_ascii_lowercase();
+    start.windows(5).any(|word| word == b"<html" || word == b"<!doc")
+}

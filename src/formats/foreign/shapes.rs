@@ -1,0 +1,117 @@
+//! Knows the files that have no signature by the way that they are laid out.
+
+use super::*;
+use crate::formats::fields::Fields;
+
+/// Images of a whole disk or cartridge, by their lengths.
+const IMAGE_LENGTHS: [(usize, &str); 4] =
+    [(819_200, MGT_DISK), (137_922, MICRODRIVE), (137_923, MICRODRIVE), (174_848, COMMODORE_DISK)];
+
+type Test = (fn(&[u8]) -> bool, &'static str);
+
+pub fn certain(bytes: &[u8]) -> Option<&'static str> {
+    let tests: [Test; 4] = [
+        (is_cpc_tap, CPC_TAPE),
+        (is_ace_tap, ACE_TAPE),
+        (is_zx81_program, ZX81_PROGRAM),
+        (is_warajevo_tap, "a tape in Warajevo's own TAP format"),
+    ];
+    first_passed(&tests, bytes)
+}
+
+pub fn likely(bytes: &[u8]) -> Option<&'static str> {
+    let tests: [Test; 5] = [
+        (is_tr_dos_disk, TR_DOS_DISK),
+        (is_zx80_program, ZX80_PROGRAM),
+        (is_z1013_program, "a Robotron Z1013 program"),
+        (is_atom_tap, "an Acorn Atom tape"),
+        (is_commodore_program, COMMODORE_PROGRAM),
+    ];
+    let by_length = || IMAGE_LENGTHS.iter().find(|row| row.0 == bytes.len()).map(|row| row.1);
+    first_passed(&tests, bytes).or_else(by_length)
+}
+
+fn first_passed(tests: &[Test], bytes: &[u8]) -> Option<&'static str> {
+    tests.iter().find(|(test, _)| test(bytes)).map(|row| row.1)
+}
+
+fn word(bytes: &[u8], place: usize) -> Option<usize> {
+    Fields::new(bytes.get(place..)?).number(2).ok()
+}
+
+/// The first two blocks, if the file is cut up as a Spectrum's TAP is.
+fn first_blocks(bytes: &[u8]) -> Option<[&[u8]; 2]> {
+    let mut file = Fields::new(bytes);
+    Some([file.counted(2).ok()?, file.counted(2).ok()?])
+}
+
+fn is_cpc_tap(bytes: &[u8]) -> bool {
+    first_blocks(bytes).is_some_and(tapes::is_cpc_file)
+}
+
+fn is_ace_tap(bytes: &[u8]) -> bool {
+    first_blocks(bytes).is_some_and(tapes::is_ace_file)
+}
+
+/// It starts with the places of its first and last blocks, and then a block with none before it.
+fn is_warajevo_tap(bytes: &[u8]) -> bool {
+    matches!(bytes, [12, 0, 0, 0, _, _, _, 0, 0xFF, 0xFF, 0xFF, 0xFF, ..])
+}
+
+/// A ZX81 saves its memory from its system variables on. Three of those point to the display, which
+/// starts with a newline, to the variables, and to just after the mark that ends them.
+fn is_zx81_program(bytes: &[u8]) -> bool {
+    const ORIGIN: usize = 0x4009;
+    const POINTERS: [usize; 3] = [0x400C, 0x4010, 0x4014];
+    const PROGRAM: usize = 0x407D;
+    const NEWLINE: u8 = 0x76;
+    const END_MARK: u8 = 0x80;
+    let [display, variables, end] = POINTERS.map(|at| word(bytes, at - ORIGIN).unwrap_or(0));
+    bytes.first() == Some(&0)
+        && (PROGRAM <= display && display < variables && variables < end)
+        && bytes.get(display - ORIGIN) == Some(&NEWLINE)
+        && bytes.get(end - 1 - ORIGIN) == Some(&END_MARK)
+}
+
+/// A ZX80 does much the same, and its first system variable is 0xFF when there has been no error.
+fn is_zx80_program(bytes: &[u8]) -> bool {
+    const ORIGIN: usize = 0x4000;
+    const END_POINTER: usize = 0x0A;
+    const END_MARK: u8 = 0x80;
+    let last = word(bytes, END_POINTER).and_then(|end| bytes.get(end.checked_sub(ORIGIN + 1)?));
+    bytes.first() == Some(&0xFF) && last == Some(&END_MARK)
+}
+
+/// The sector after the catalogue has one of four kinds of disk, and then TR-DOS's own mark.
+fn is_tr_dos_disk(bytes: &[u8]) -> bool {
+    const KIND: usize = 0x8E3;
+    matches!(bytes.get(KIND..), Some([0x16..=0x19, _, _, _, 0x10, 0, 0, ..]))
+}
+
+/// These are named `.z80` too. Three marks come between the addresses and the name.
+fn is_z1013_program(bytes: &[u8]) -> bool {
+    const MARKS: usize = 13;
+    matches!(bytes.get(MARKS..), Some([0xD3, 0xD3, 0xD3, ..]))
+}
+
+/// Each file has a name padded with zeros, two addresses and a length, and then that many bytes.
+fn is_atom_tap(bytes: &[u8]) -> bool {
+    const NAME_LENGTH: usize = 16;
+    let mut tape = Fields::new(bytes);
+    while !tape.rest.is_empty() {
+        let (Ok([first, .., 0]), Ok(_), Ok(_)) =
+            (tape.take(NAME_LENGTH), tape.words::<2>(), tape.counted(2))
+        else {
+            return false;
+        };
+        if !first.is_ascii_graphic() {
+            return false;
+        }
+    }
+    true
+}
+
+/// It starts with the address at which a C64 keeps BASIC, and then that of the second line.
+fn is_commodore_program(bytes: &[u8]) -> bool {
+    matches!(bytes, [0x01, 0x08, _, 0x08, ..])
+}

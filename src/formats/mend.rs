@@ -1,0 +1,53 @@
+//! Makes the best of a snapshot that is not quite right, in the same way for every format.
+
+use super::Parsed;
+use crate::machine::{BANK_LENGTH, Snapshot};
+
+/// What the ROMs keep in the I register: the 48K's, and the 128K's before it has paged that in.
+const I_OF_THE_ROMS: [u8; 2] = [0x3F, 0x00];
+const LAST_INTERRUPT_MODE: u8 = 2;
+
+/// To be called on every snapshot once it has been read.
+pub fn snapshot(mut parsed: Parsed<Snapshot>) -> Parsed<Snapshot> {
+    let snapshot = &mut parsed.value;
+    let warnings = [interrupt_mode(snapshot), missing_banks(snapshot), fuller_box(snapshot)];
+    parsed.warnings.extend(warnings.into_iter().flatten());
+    parsed
+}
+
+/// The warning for a snapshot that was taken while an add-on had its own ROM in place of the
+/// Spectrum's.
+pub fn paged_rom(add_on: &str) -> String {
+    format!("it was taken with the ROM of {add_on} paged in, which spectris lacks, so it may crash")
+}
+
+/// Guesses a mode that does not exist. Only mode 2 uses I, so a program that changed I wants that.
+fn interrupt_mode(snapshot: &mut Snapshot) -> Option<String> {
+    let registers = &mut snapshot.registers;
+    let stated = Some(registers.interrupt_mode).filter(|&mode| mode > LAST_INTERRUPT_MODE)?;
+    let guess = if I_OF_THE_ROMS.contains(&registers.i) { 1 } else { 2 };
+    registers.interrupt_mode = guess;
+    Some(format!("there is no interrupt mode {stated}, so mode {guess} is used"))
+}
+
+/// Fills with zeros the banks of a 128K that were left out, if it can start without them.
+fn missing_banks(snapshot: &mut Snapshot) -> Option<String> {
+    if snapshot.is_whole() || !snapshot.has_mapped_banks() {
+        return None;
+    }
+    let mut missing = Vec::new();
+    for (number, bank) in snapshot.banks.iter_mut().enumerate().filter(|(_, bank)| bank.is_none()) {
+        *bank = Some(Box::new([0; BANK_LENGTH]));
+        missing.push(number.to_string());
+    }
+    Some(format!(
+        "it may be cut short: these banks are missing, and start empty: {}",
+        missing.join(", ")
+    ))
+}
+
+fn fuller_box(snapshot: &Snapshot) -> Option<String> {
+    let is_heard_only_there = snapshot.is_whole() && !snapshot.hardware.has_paging();
+    (snapshot.sound_chip?.in_fuller_box && is_heard_only_there)
+        .then(|| "its sound chip is in a Fuller Box, which spectris lacks".to_owned())
+}
