@@ -194,7 +194,10 @@ impl App {
 
     /// Keeps a program that was typed in and never saved, and says where.
     pub fn finish(&mut self, session: &Session<impl Write>) -> Result<()> {
-        if let Some(program) = session.emulator.unsaved_program() {
+        let saved = crate::basic::Program::on_tape(&session.emulator.saved().tape_from(0));
+        let is_saved = |lines: &[u8]| saved.iter().any(|program| program.lines == lines);
+        if let Some(lines) = session.emulator.last_typed_program().filter(|it| !is_saved(it)) {
+            let program = crate::basic::Program { lines: lines.to_vec(), ..Default::default() };
             let stem = self.home.folder("unsaved")?.join(stem(self.game.as_deref()));
             let path = files::write_new(
                 &stem.to_string_lossy(),

@@ -23,11 +23,7 @@ impl Emulator {
             self.counted(Machine::execute);
             return self.state.machine.set_keys(true_keys);
         }
-        match landmark {
-            Landmark::LineStored => self.state.is_edited = true,
-            Landmark::SaveEnd => self.state.is_edited = false,
-            _ => {}
-        }
+        self.follow_editing(landmark);
         let registers = |emulator: &Self| {
             emulator.recorder.as_ref().map(|_| emulator.machine().cpu.registers())
         };

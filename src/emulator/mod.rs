@@ -2,6 +2,7 @@
 
 mod assistance;
 mod command;
+mod edits;
 mod forecast;
 mod history;
 mod keyboard;
@@ -22,6 +23,8 @@ mod tests;
 use std::sync::Arc;
 
 pub use command::{Command, Transport};
+pub use edits::{Edit, EditKind, ProgramLines};
+use edits::{EditLog, Editing};
 pub use forecast::Forecast;
 use history::History;
 use keyboard::{Keyboard, Reader};
@@ -35,12 +38,11 @@ pub use saved::Saved;
 use starting::Starting;
 
 use crate::audio::Sound;
-use crate::basic::Program;
 use crate::basic::spelling::Purpose;
 use crate::firmware::landmarks::{Landmark, Landmarks};
 use crate::firmware::screen_editor::Place;
 use crate::firmware::transcript::Transcript;
-use crate::firmware::{editor, program, rom, saver};
+use crate::firmware::{editor, rom, saver};
 use crate::machine::{Machine, Model, Outputs, Picture, Rom};
 use crate::tape::Tape;
 
@@ -99,8 +101,7 @@ struct State<M = Machine> {
     /// What the user asked for, or the default. A file may ask for another.
     model: Model,
     model_is_chosen: bool,
-    /// A line has been typed since the program was last saved or replaced.
-    is_edited: bool,
+    editing: Editing,
     /// This frame's keys have been set.
     is_in_frame: bool,
 }
@@ -116,7 +117,7 @@ impl<M> State<M> {
             ending: self.ending.clone(),
             model: self.model,
             model_is_chosen: self.model_is_chosen,
-            is_edited: self.is_edited,
+            editing: self.editing.clone(),
             is_in_frame: self.is_in_frame,
         }
     }
@@ -136,6 +137,7 @@ pub struct Emulator {
     history: Option<History>,
     redo: Redo,
     recorder: Option<Recorder>,
+    edit_log: Option<EditLog>,
 }
 
 impl Emulator {
@@ -149,7 +151,7 @@ impl Emulator {
             ending: None,
             model,
             model_is_chosen: options.machine_is_chosen,
-            is_edited: false,
+            editing: Editing::default(),
             is_in_frame: false,
         };
         let mut emulator = Self {
@@ -164,6 +166,7 @@ impl Emulator {
             history: None,
             redo: Redo::default(),
             recorder: None,
+            edit_log: None,
         };
         emulator.reset(model);
         emulator
@@ -220,6 +223,7 @@ impl Emulator {
             history: None,
             redo: self.redo.clone(),
             recorder: None,
+            edit_log: None,
         }
     }
 
@@ -302,11 +306,6 @@ impl Emulator {
             Stage::Inserted => Activity::AwaitingLoad,
             Stage::Settled | Stage::Loading => Activity::AtPrompt,
         }
-    }
-
-    /// The lines in memory, if some were typed and have not been saved.
-    pub fn unsaved_program(&self) -> Option<Program> {
-        self.state.is_edited.then(|| program::in_snapshot(&self.machine().snapshot())).flatten()
     }
 
     pub fn is_at_empty_prompt(&self) -> bool {

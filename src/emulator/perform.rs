@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::edits::{Edit, EditKind, Editing};
 use super::keyboard::Reader;
 use super::loading::{self, LOAD_CODE};
 use super::redo::Stamped;
@@ -16,6 +17,7 @@ impl Emulator {
     /// Keys wait for the next frame. The rest takes effect at once.
     pub fn apply(&mut self, command: Command) {
         self.redo_what_is_due();
+        self.prepare_edit_log_for(&command);
         self.redo.give_way_to(&command);
         self.note_and_perform(command);
     }
@@ -65,8 +67,9 @@ impl Emulator {
             }
             Command::OpenProgram(program) => self.open_program(program),
             Command::PasteProgram(program) => {
+                let (before, after) = (self.program_lines(), program.lines[..].into());
                 self.open_program(program);
-                self.state.is_edited = true;
+                self.note_edit(Edit { kind: EditKind::Typed, before, after });
             }
             Command::RunWhenLoaded(line) => starting.run_when_loaded(line, loading.stage, now),
             Command::OpenSnapshot(snapshot) => self.restore(&snapshot),
@@ -106,7 +109,7 @@ impl Emulator {
 
     fn forget_what_was_running(&mut self) {
         let state = &mut self.state;
-        (state.starting, state.is_edited) = (Starting::default(), false);
+        (state.starting, state.editing) = (Starting::default(), Editing::default());
         (state.playback, state.ending) = (None, None);
         self.break_off_recording();
     }

@@ -27,7 +27,11 @@ pub enum Landmark {
     /// ED-END: the editor is handing over its line.
     LineEntered,
     /// MAIN-ADD: a numbered line is about to be stored.
-    LineStored,
+    LineStoreStart,
+    /// The 128K's editor is about to renumber the program.
+    RenumberStart,
+    /// The line has been stored, or the program renumbered.
+    EditEnd,
     /// A direct command has passed its syntax check, and is about to run.
     CommandStart,
     /// The command is over, and its report comes next.
@@ -75,7 +79,7 @@ const BASIC: Requirement = &[KEY_SCAN, EDITOR, MAIN_LOOP, WAIT_KEY];
 const LOADER: Requirement = &[LD_BYTES, LOAD_HEADER];
 const SAVER: Requirement = &[SA_BYTES];
 
-const LANDMARKS: [(u16, Landmark, Requirement); 30] = [
+const LANDMARKS: [(u16, Landmark, Requirement); 31] = [
     (0x028E, Landmark::KeyScan, BASIC),
     (0x0296, Landmark::KeyScanRead, BASIC),
     (0x04E0, Landmark::SavePilot, SAVER),
@@ -99,7 +103,8 @@ const LANDMARKS: [(u16, Landmark, Requirement); 30] = [
     (0x11CB, Landmark::MessageStart, BASIC), // the copyright, after a reset or NEW
     (0x1300, Landmark::CommandStart, BASIC),
     (0x1303, Landmark::Report, BASIC),
-    (0x155D, Landmark::LineStored, BASIC),
+    (0x155D, Landmark::LineStoreStart, BASIC),
+    (0x15AB, Landmark::EditEnd, BASIC),
     (0x1F4F, Landmark::PauseEnd, BASIC),
     (0x1F56, Landmark::BreakSpaceRead, BASIC),
     (0x1F5C, Landmark::BreakShiftRead, BASIC),
@@ -109,15 +114,18 @@ const LANDMARKS: [(u16, Landmark, Requirement); 30] = [
 ];
 
 /// In the editor ROM of a 128K, and of a +2.
-const EDITOR_LANDMARKS: [([u16; 2], Landmark); 10] = [
+const EDITOR_LANDMARKS: [([u16; 2], Landmark); 13] = [
     ([0x019D, 0x019D], Landmark::MessageStart), // after a reset or NEW
     ([0x031E, 0x031E], Landmark::CommandStart),
     ([0x0321, 0x0321], Landmark::Report),
-    ([0x03F7, 0x03F7], Landmark::LineStored),
+    ([0x03F7, 0x03F7], Landmark::LineStoreStart),
+    ([0x046A, 0x046A], Landmark::EditEnd),
     ([0x05D8, 0x05F7], Landmark::BreakSpaceRead),
     ([0x05DE, 0x05FD], Landmark::BreakShiftRead),
     ([0x07FD, 0x081C], Landmark::SerialPrint),
     ([0x25E3, 0x2602], Landmark::ReportKeyWanted),
+    ([0x2851, 0x2877], Landmark::RenumberStart),
+    ([0x2854, 0x287A], Landmark::EditEnd),
     ([0x2CEF, 0x2D15], Landmark::LineRejected),
     ([0x3683, 0x36A9], Landmark::ScreenKeyWanted),
 ];
