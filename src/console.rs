@@ -59,14 +59,34 @@ pub fn catch_interrupts() {
         (consts::SIGHUP, &TERMINATED),
     ];
     for (signal, noted) in signals {
-        // A second one that comes before the first is dealt with ends the program at once, as
-        // the first does if there is no handler.
-        let _ = flag::register_conditional_shutdown(
-            signal,
-            INTERRUPTED_STATUS.into(),
-            Arc::clone(noted),
-        );
         let _ = flag::register(signal, Arc::clone(noted));
+    }
+    #[cfg(unix)]
+    {
+        // With any handler, a limit on the size of files fails a write as a full disk does.
+        let _ = flag::register(consts::SIGXFSZ, Arc::default());
+        if let Ok(caught) = signal_hook::iterator::Signals::new(signals.map(|(signal, _)| signal)) {
+            let _ = std::thread::Builder::new().spawn(|| end_if_stuck(caught));
+        }
+    }
+}
+
+/// Ends a program that does not heed a second signal, as when it waits for a pipe's reader. It is
+/// given time first, because a terminal that closes sends two signals almost at once.
+#[cfg(unix)]
+fn end_if_stuck(mut caught: signal_hook::iterator::Signals) {
+    const GRACE: std::time::Duration = std::time::Duration::from_secs(3);
+    const LOOKS: u32 = 100;
+
+    for _ in caught.forever().skip(1) {
+        // At the debugger's prompt each Ctrl+C is dealt with, and the program goes on.
+        let is_still_waiting = |_| {
+            std::thread::sleep(GRACE / LOOKS);
+            !is_undisturbed()
+        };
+        if (0..LOOKS).all(is_still_waiting) {
+            signal_hook::low_level::exit(INTERRUPTED_STATUS.into());
+        }
     }
 }
 

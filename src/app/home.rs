@@ -9,6 +9,8 @@ use super::settings::SettingsFile;
 use crate::files::{self, bundled};
 
 const MOST_RECENT: usize = 8;
+/// The file by which instances take turns to change the others in its folder.
+pub const LOCK: &str = ".lock";
 
 pub struct Home {
     pub settings: SettingsFile,
@@ -35,9 +37,9 @@ impl Home {
 
     /// The newest first.
     pub fn recent(&self) -> Vec<PathBuf> {
-        let list = std::fs::read_to_string(self.data.join("recent.txt")).unwrap_or_default();
-        list.lines()
-            .map(PathBuf::from)
+        let list = files::read(&self.data.join("recent.txt")).unwrap_or_default();
+        list.split(|&byte| byte == b'\n')
+            .map(path_from_line)
             .filter(|path| files::container(path).is_file())
             .take(MOST_RECENT)
             .collect()
@@ -48,13 +50,11 @@ impl Home {
         if !files::container(&path).is_file() {
             return Ok(());
         }
+        let folder = self.folder("")?;
+        let _lock = files::lock(&folder.join(LOCK))?;
         let others = self.recent().into_iter().filter(|other| *other != path);
-        let list: String = [path.clone()]
-            .into_iter()
-            .chain(others)
-            .map(|path| format!("{}\n", path.display()))
-            .collect();
-        files::write(&self.folder("")?.join("recent.txt"), list.as_bytes())
+        let list: Vec<u8> = [path.clone()].into_iter().chain(others).flat_map(line_for).collect();
+        files::write(&folder.join("recent.txt"), &list)
     }
 
     /// A game is known by its name and size, so that it can be moved.
@@ -65,4 +65,20 @@ impl Home {
         });
         Ok(self.folder("quick")?.join(format!("{}-{}.szx", super::stem(game), size.unwrap_or(0))))
     }
+}
+
+/// A path as a line of `recent.txt`. A new line in a name becomes a zero, which no name can hold.
+fn line_for(path: PathBuf) -> impl Iterator<Item = u8> {
+    let bytes = path.into_os_string().into_encoded_bytes().into_iter();
+    bytes.map(|byte| if byte == b'\n' { 0 } else { byte }).chain([b'\n'])
+}
+
+fn path_from_line(line: &[u8]) -> PathBuf {
+    let line = line.strip_suffix(b"\r").unwrap_or(line);
+    let bytes: Vec<u8> = line.iter().map(|&byte| if byte == 0 { b'\n' } else { byte }).collect();
+    // Here a name is any bytes, and need not be UTF-8.
+    #[cfg(unix)]
+    return <std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes).into();
+    #[cfg(not(unix))]
+    String::from_utf8_lossy(&bytes).into_owned().into()
 }

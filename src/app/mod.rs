@@ -198,16 +198,27 @@ impl App {
         let is_saved = |lines: &[u8]| saved.iter().any(|program| program.lines == lines);
         if let Some(lines) = session.emulator.last_typed_program().filter(|it| !is_saved(it)) {
             let program = crate::basic::Program { lines: lines.to_vec(), ..Default::default() };
-            let stem = self.home.folder("unsaved")?.join(stem(self.game.as_deref()));
-            let path = files::write_new(
-                &stem.to_string_lossy(),
-                "bas",
-                lister::list(&program).as_bytes(),
-            )?;
+            let (folder, stem) = (self.home.folder("unsaved")?, stem(self.game.as_deref()));
+            let path = files::write_new(&folder, &stem, "bas", lister::list(&program).as_bytes())?;
             console::note(format_args!("the program that you typed is kept as {}", path.display()));
             self.home.add_recent(&path)?;
         }
         Ok(())
+    }
+
+    /// Has `write` make a file in the output folder, under a name that no other instance can take.
+    fn write_new(
+        &self,
+        extension: &str,
+        write: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<PathBuf> {
+        let path = loop {
+            let path = self.output_folder.join(self.free_name(extension));
+            if files::claim(&path)? {
+                break path;
+            }
+        };
+        write(&path).inspect_err(|_| _ = files::remove(&path)).map(|()| path)
     }
 
     /// A name in the output folder that no file has.

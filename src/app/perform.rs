@@ -8,12 +8,12 @@ use anyhow::{Context, Result, bail, ensure};
 use super::browser::name;
 use super::settings::SETTINGS;
 use super::{App, Request};
-use crate::console;
 use crate::emulator::{Command, Transport};
 use crate::formats::Format;
 use crate::machine::Keys;
 use crate::script::{self, Manner, Session};
 use crate::ui::{Action, Menu};
+use crate::{console, files};
 
 /// Beyond the last comes top speed.
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 1.5, 2.0, 4.0, 8.0];
@@ -157,16 +157,15 @@ impl App {
             }
             Action::FastForward => "Hold Shift+F12 to fast-forward".to_owned(),
             Action::Screenshot => {
-                let path = self.output_folder.join(self.free_name("png"));
-                script::save(&session.emulator, &path, Format::Png)?;
-                saved_as(&path)
+                let save = |path: &Path| script::save(&session.emulator, path, Format::Png);
+                saved_as(&self.write_new("png", save)?)
             }
             Action::Record(recorded) => {
                 match self.recording.take().filter(|_| session.is_recording()) {
                     Some(path) => session.stop_recording().map(|()| saved_as(&path))?,
                     None => {
-                        let path = self.output_folder.join(self.free_name(recorded.extension()));
-                        session.start_recording(&path, recorded)?;
+                        let start = |path: &Path| session.start_recording(path, recorded);
+                        let path = self.write_new(recorded.extension(), start)?;
                         format!(
                             "Recording {}; the same keys stop it",
                             name(self.recording.insert(path))
@@ -229,13 +228,14 @@ impl App {
                 Some(self.cheat(place, Some(value), session)?)
             }
             Some(menu @ (Menu::SaveSnapshot | Menu::WriteTape)) => {
-                let path =
-                    self.name_to_write(text, if menu == Menu::WriteTape { "tap" } else { "szx" })?;
-                script::save(
-                    &session.emulator,
-                    &path,
-                    Format::of_name(&name(&path)).unwrap_or(Format::Szx),
-                )?;
+                let extension = if menu == Menu::WriteTape { "tap" } else { "szx" };
+                let (path, is_new) = self.name_to_write(text, extension)?;
+                let format = Format::of_name(&name(&path)).unwrap_or(Format::Szx);
+                let saved = script::save(&session.emulator, &path, format);
+                if saved.is_err() && is_new {
+                    files::remove(&path)?;
+                }
+                saved?;
                 Some(saved_as(&path))
             }
             _ => return Ok(None),
@@ -244,7 +244,8 @@ impl App {
         Ok(done)
     }
 
-    fn name_to_write(&mut self, text: &str, extension: &str) -> Result<PathBuf> {
+    /// Also returns whether the name was free. If it was, an empty file now holds it.
+    fn name_to_write(&mut self, text: &str, extension: &str) -> Result<(PathBuf, bool)> {
         ensure!(!text.is_empty(), "It needs a name");
         let name = if Format::of_name(text).is_some() {
             text.to_owned()
@@ -252,10 +253,11 @@ impl App {
             format!("{text}.{extension}")
         };
         let path = self.output_folder.join(&name);
-        if path.exists() && self.to_replace.replace(path.clone()).as_ref() != Some(&path) {
+        let is_new = files::claim(&path)?;
+        if !is_new && self.to_replace.replace(path.clone()).as_ref() != Some(&path) {
             bail!("{name} is there already; ENTER again replaces it");
         }
-        Ok(path)
+        Ok((path, is_new))
     }
 
     fn cheat(

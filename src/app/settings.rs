@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use toml_edit::{Document, DocumentMut, Item, Value};
 
+use super::home::LOCK;
 use crate::audio::Stereo;
 use crate::files;
 use crate::ui::{Border, Setting};
@@ -180,6 +181,10 @@ impl SettingsFile {
 
     /// A file that is broken is left as it is.
     pub fn write(&self, settings: &Settings, setting: Setting) -> Result<()> {
+        let folder = self.0.parent().unwrap_or(Path::new("."));
+        files::make_folder(folder)?;
+        // Another instance may be changing another setting.
+        let _lock = files::lock(&folder.join(LOCK))?;
         let (_, mut document) = self.parse()?;
         for (_, name, _) in SETTINGS.into_iter().filter(|&(other, ..)| other == setting) {
             let mut value = settings.get(setting);
@@ -188,7 +193,6 @@ impl SettingsFile {
             }
             document[name] = value.into();
         }
-        files::make_folder(self.0.parent().unwrap_or(Path::new(".")))?;
         files::write(&self.0, document.to_string().as_bytes())
     }
 }

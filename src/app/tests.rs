@@ -319,3 +319,41 @@ fn a_broken_settings_file_is_reported_by_line_and_left_alone() {
         assert_eq!(std::fs::read_to_string(user.path(".config/settings.toml")).unwrap(), text);
     }
 }
+
+#[test]
+fn instances_that_share_a_folder_take_different_names_and_keep_each_others_settings() {
+    let (mut first, mut second) = (User::new(), User::new());
+    second.app.output_folder = first.path("");
+    first.keys("Shift+F5");
+    second.keys("Shift+F5");
+    second.keys("Shift+F5");
+    first.keys("Shift+F5");
+    assert_eq!(first.notice(), "Saved as spectris-1.gif");
+    assert_eq!(second.notice(), "Saved as spectris-2.gif");
+
+    let home = || Home::new(&first.path(".config"), &first.path(".data"));
+    let mut changed = Settings::default();
+    settings::SETTINGS.iter().for_each(|&(setting, ..)| changed.change(setting));
+    std::thread::scope(|scope| {
+        for (setting, ..) in settings::SETTINGS {
+            let (home, changed) = (home(), &changed);
+            scope.spawn(move || home.settings.write(changed, setting).unwrap());
+        }
+    });
+    assert_eq!(home().settings.read().unwrap(), changed);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn any_name_reaches_the_recent_list() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let user = User::new();
+    let names: [&[u8]; 2] = [b"caf\xE9.tap", b"two\nlines.tap"];
+    let paths = names.map(|name| user.folder.path().join(std::ffi::OsStr::from_bytes(name)));
+    for path in paths.iter().rev() {
+        std::fs::write(path, TETRIS).unwrap();
+        user.app.home.add_recent(path).unwrap();
+    }
+    assert_eq!(user.app.home.recent(), paths);
+}

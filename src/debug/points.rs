@@ -1,8 +1,8 @@
 //! Breakpoints and watchpoints.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::expression::Expression;
 use super::labels::Labels;
@@ -11,6 +11,9 @@ use super::scope::Scope;
 use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
 use crate::machine::{Access, Machine, Use, Watch};
+
+/// Enough for one at every address, several times over. It bounds the memory that a script can take.
+const MOST_POINTS: usize = 500_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Place {
@@ -45,9 +48,20 @@ pub struct Hit {
     pub access: Option<Access>,
 }
 
+/// What has to happen for a point to be looked at, so that a stop need not look at them all.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Trigger {
+    Address(u16),
+    Line(u16),
+    Error,
+    Access,
+}
+
 #[derive(Clone, Default)]
 pub struct Points {
     entries: BTreeMap<u32, Entry>,
+    /// The numbers of the entries.
+    by_trigger: BTreeMap<Trigger, BTreeSet<u32>>,
     /// Numbers are not used twice.
     last_number: u32,
 }
@@ -68,6 +82,32 @@ impl Entry {
         let needs_basic_rom = matches!(&point.place, Place::Address(address)
             if address.names().iter().any(|name| labels.is_routine_of_rom(name)));
         Ok(Self { point, address, needs_basic_rom })
+    }
+
+    fn trigger(&self) -> Trigger {
+        match self.point.place {
+            Place::Address(_) => Trigger::Address(self.address),
+            Place::Line(line, _) => Trigger::Line(line),
+            Place::Error => Trigger::Error,
+            Place::Access(..) => Trigger::Access,
+        }
+    }
+
+    /// Each use of an address or a port that it covers.
+    fn uses(&self) -> impl Iterator<Item = (Use, u16)> {
+        let (kinds, count) = match self.point.place {
+            Place::Access(kinds, _, count) => (kinds, count),
+            _ => (&[][..], 0),
+        };
+        kinds.iter().flat_map(move |&kind| {
+            let (step, count) = if self.is_short_port(kind) { (0x100, 0x100) } else { (1, count) };
+            (self.address..=u16::MAX).step_by(step).take(count).map(move |address| (kind, address))
+        })
+    }
+
+    /// A port below 256 stands for every port with that low byte.
+    fn is_short_port(&self, kind: Use) -> bool {
+        matches!(kind, Use::In | Use::Out) && self.address <= 0xFF
     }
 
     fn is_reached(&self, machine: &Machine) -> bool {
@@ -93,11 +133,9 @@ impl Entry {
         }
     }
 
-    /// A port below 256 stands for every port with that low byte.
     fn covers(&self, kind: Use, address: u16) -> bool {
         let Place::Access(kinds, _, count) = self.point.place else { return false };
-        let is_short_port = matches!(kind, Use::In | Use::Out) && self.address <= 0xFF;
-        let address = if is_short_port { address & 0xFF } else { address };
+        let address = if self.is_short_port(kind) { address & 0xFF } else { address };
         kinds.contains(&kind) && usize::from(address.wrapping_sub(self.address)) < count
     }
 
@@ -111,7 +149,8 @@ impl Entry {
 impl Points {
     /// Returns its number.
     pub fn add(&mut self, point: Point, machine: &Machine, labels: &Labels) -> Result<u32> {
-        self.entries.insert(self.last_number + 1, Entry::new(point, machine, labels)?);
+        ensure!(self.entries.len() < MOST_POINTS, "{MOST_POINTS} breaks and watches are the most");
+        self.insert(self.last_number + 1, Entry::new(point, machine, labels)?);
         self.last_number += 1;
         Ok(self.last_number)
     }
@@ -120,8 +159,28 @@ impl Points {
         self.entries.contains_key(&number)
     }
 
-    pub fn retain(&mut self, is_kept: impl Fn(u32) -> bool) {
-        self.entries.retain(|&number, _| is_kept(number));
+    fn insert(&mut self, number: u32, entry: Entry) {
+        self.by_trigger.entry(entry.trigger()).or_default().insert(number);
+        self.entries.insert(number, entry);
+    }
+
+    pub fn remove(&mut self, number: u32) {
+        let Some(trigger) = self.entries.remove(&number).map(|it| it.trigger()) else { return };
+        let numbers = self.by_trigger.entry(trigger).or_default();
+        numbers.remove(&number);
+        if numbers.is_empty() {
+            self.by_trigger.remove(&trigger);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self { last_number: self.last_number, ..Self::default() };
+    }
+
+    /// Those with this trigger, in the order of their numbers.
+    fn with_trigger(&self, trigger: Trigger) -> impl Iterator<Item = (u32, &Entry)> {
+        let numbers = self.by_trigger.get(&trigger).into_iter().flatten();
+        numbers.map(|&number| (number, &self.entries[&number]))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -130,13 +189,15 @@ impl Points {
 
     /// Moves those that were set by label, once the program has been assembled again.
     pub fn follow(&mut self, machine: &Machine, labels: &Labels) {
-        for entry in self.entries.values_mut() {
+        self.by_trigger.clear();
+        for (number, mut entry) in std::mem::take(&mut self.entries) {
             if let Place::Address(address) | Place::Access(_, address, _) = &entry.point.place
                 && address.names().iter().all(|name| Register::named(name).is_none())
                 && let Ok(moved) = Entry::new(entry.point.clone(), machine, labels)
             {
-                *entry = moved;
+                entry = moved;
             }
+            self.insert(number, entry);
         }
     }
 
@@ -153,28 +214,30 @@ impl Points {
     }
 
     pub(super) fn addresses(&self) -> Vec<u16> {
-        let own = |entry: &Entry| match entry.point.place {
-            Place::Address(_) => vec![entry.address],
-            Place::Line(..) | Place::Error => interpreter::addresses().collect(),
-            Place::Access(..) => Vec::new(),
-        };
-        self.entries.values().flat_map(own).collect()
+        let (mut addresses, mut has_basic) = (Vec::new(), false);
+        for trigger in self.by_trigger.keys() {
+            match trigger {
+                Trigger::Address(address) => addresses.push(*address),
+                Trigger::Line(_) | Trigger::Error => has_basic = true,
+                Trigger::Access => {}
+            }
+        }
+        addresses.extend(interpreter::addresses().filter(|_| has_basic));
+        addresses
     }
 
     pub(super) fn watch(&self) -> Option<Watch> {
-        let mut watched = Vec::new();
-        for entry in self.entries.values() {
-            let Place::Access(kinds, ..) = entry.point.place else { continue };
-            let uses = kinds.iter().flat_map(|&kind| (0..=u16::MAX).map(move |it| (kind, it)));
-            watched.push(uses.filter(|&(kind, address)| entry.covers(kind, address)));
-        }
-        (!watched.is_empty()).then(|| Watch::of(watched.into_iter().flatten()))
+        let uses = self.with_trigger(Trigger::Access).flat_map(|(_, entry)| entry.uses());
+        self.by_trigger.contains_key(&Trigger::Access).then(|| Watch::of(uses))
     }
 
     pub(super) fn reached(&self, machine: &Machine, labels: &Labels) -> Option<Hit> {
         let is_hit =
             |entry: &Entry| entry.is_reached(machine) && entry.allows(Scope::new(machine, labels));
-        let (&number, _) = self.entries.iter().find(|(_, entry)| is_hit(entry))?;
+        let line = Position::of(machine.memory()).line;
+        let triggers = [Trigger::Address(machine.cpu.pc()), Trigger::Line(line), Trigger::Error];
+        let first = |trigger| self.with_trigger(trigger).find(|(_, entry)| is_hit(entry));
+        let number = triggers.into_iter().filter_map(first).map(|(number, _)| number).min()?;
         Some(Hit { number, access: None })
     }
 
@@ -188,7 +251,7 @@ impl Points {
             entry.covers(access.kind, access.address)
                 && entry.allows(Scope::new(machine, labels).with_value(access.value))
         };
-        let (&number, _) = self.entries.iter().find(|(_, entry)| is_hit(entry))?;
+        let (number, _) = self.with_trigger(Trigger::Access).find(|(_, entry)| is_hit(entry))?;
         Some(Hit { number, access: Some(access) })
     }
 }

@@ -57,7 +57,7 @@ pub fn play(
 
     while !console::is_interrupted() {
         let turn_start = Instant::now();
-        let Some(events) = window.poll() else { break };
+        let Some(events) = window.poll() else { return window.close() };
         for request in controls.take(&events, window.size(), app, session) {
             match request {
                 Request::Quit => return Ok(()),

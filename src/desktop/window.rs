@@ -61,7 +61,7 @@ impl Window {
             },
         )?;
         #[cfg(target_os = "linux")]
-        super::x11::survive_destruction();
+        super::x11::survive_loss_of(&window);
         // Without a class the window works just the same.
         #[cfg(target_os = "linux")]
         let _ = super::window_manager::set_class(window.get_window_handle() as u32);
@@ -97,10 +97,21 @@ impl Window {
             self.is_stale = true;
         }
         #[cfg(target_os = "linux")]
-        if super::x11::was_destroyed() {
+        if super::x11::was_destroyed() || super::x11::was_disconnected() {
             return None;
         }
         self.window.is_open().then_some(events)
+    }
+
+    /// To be called once `poll` has given nothing. It is an error if the user did not close it.
+    pub(super) fn close(self) -> Result<()> {
+        #[cfg(target_os = "linux")]
+        if super::x11::was_disconnected() {
+            // Dropping it would send requests to the server that has gone.
+            std::mem::forget(self);
+            return Err(anyhow!("the connection to the display was lost"));
+        }
+        Ok(())
     }
 
     /// minifb only polls the mouse, so a click has to last a turn to be seen.

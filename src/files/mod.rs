@@ -2,16 +2,20 @@
 
 mod atomic;
 pub mod bundled;
+mod destination;
+mod growing;
 mod watcher;
 
+use std::fmt;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Cursor, Read};
-use std::path::Path;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-pub use atomic::{PendingFile, write, write_new};
+pub use atomic::{claim, write, write_new};
+pub use growing::{Addition, GrowingFile};
 pub use watcher::Watcher;
 
 use crate::basic::Program;
@@ -40,6 +44,17 @@ pub fn make_folder(path: &Path) -> Result<()> {
     std::fs::create_dir_all(path).map_err(|error| failure(path, &error))
 }
 
+pub fn remove(path: &Path) -> Result<()> {
+    std::fs::remove_file(path).map_err(|error| failure(path, &error))
+}
+
+/// Makes other instances wait at the same call, until the result is dropped. It guards the reading,
+/// changing and writing back of a file that they share. `path` is an empty file, for this only.
+pub fn lock(path: &Path) -> Result<File> {
+    let file = File::options().append(true).read(true).create(true).open(path);
+    file.and_then(|file| file.lock().map(|()| file)).map_err(|error| failure(path, &error))
+}
+
 pub fn read_rom(path: &Path) -> Result<Box<Rom>> {
     read_with(path, formats::read_rom)
 }
@@ -64,10 +79,8 @@ fn read_with<T>(
 }
 
 pub fn write_media(path: &Path, media: &Media, format: Format) -> Result<()> {
-    let file = PendingFile::create(path)?;
-    let warnings = formats::write(media, format, BufWriter::new(file.handle()?));
-    report(path, warnings.map(|warnings| Parsed { value: (), warnings }))?;
-    file.commit()
+    let warnings = atomic::write_with(path, |file| formats::write(media, format, file))?;
+    report(path, Ok(Parsed { value: (), warnings }))
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -105,6 +118,25 @@ fn report<T>(path: &Path, parsed: Result<Parsed<T>>) -> Result<T> {
     Ok(parsed.value)
 }
 
+/// The context of every error in writing a file, by which a caller knows that the file is named.
+#[derive(Debug)]
+pub struct Unwritten(PathBuf);
+
+impl fmt::Display for Unwritten {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.0.display().fmt(formatter)
+    }
+}
+
+fn write_failure(path: &Path, error: impl Into<anyhow::Error>) -> anyhow::Error {
+    let error = error.into();
+    let plain = match error.chain().find_map(|cause| cause.downcast_ref::<io::Error>()) {
+        Some(system) => io::Error::new(system.kind(), cause(system)).into(),
+        None => error,
+    };
+    plain.context(Unwritten(path.to_owned()))
+}
+
 fn failure(path: &Path, error: &io::Error) -> anyhow::Error {
     anyhow!("{}: {}", path.display(), cause(error))
 }
@@ -114,6 +146,10 @@ fn cause(error: &io::Error) -> String {
     match error.kind() {
         NotFound => "no such file or directory".to_owned(),
         kind @ (PermissionDenied | IsADirectory | NotADirectory) => kind.to_string(),
+        io::ErrorKind::StorageFull => "the disk is full".to_owned(),
+        kind @ (io::ErrorKind::ReadOnlyFilesystem | io::ErrorKind::FileTooLarge) => {
+            kind.to_string()
+        }
         _ => error.to_string(),
     }
 }

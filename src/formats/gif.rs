@@ -1,7 +1,5 @@
 //! The picture as an animated GIF, written as it comes. Only the lines that change are stored.
 
-use std::io::Write;
-
 use anyhow::Result;
 use gif::{Encoder, Frame, Repeat};
 
@@ -9,18 +7,20 @@ use crate::machine::{PALETTE, Picture};
 
 /// A GIF counts in hundredths of a second.
 const FRAME_TIME: u16 = 2;
+/// The last byte of every GIF.
+const TRAILER: u8 = 0x3B;
 
-pub struct Writer<W: Write> {
-    encoder: Encoder<W>,
+pub struct Writer {
+    encoder: Encoder<Vec<u8>>,
     /// The last picture, and its part that is still to be written once its length is known.
     last: Option<(Box<Picture>, Frame<'static>)>,
 }
 
-impl<W: Write> Writer<W> {
-    pub fn new(destination: W) -> Result<Self> {
+impl Writer {
+    pub fn new() -> Result<Self> {
         let palette = PALETTE.map(|colour| [16, 8, 0].map(|shift| (colour >> shift) as u8));
         let mut encoder = Encoder::new(
-            destination,
+            Vec::new(),
             Picture::WIDTH as u16,
             Picture::HEIGHT as u16,
             palette.as_flattened(),
@@ -43,7 +43,7 @@ impl<W: Write> Writer<W> {
         }
         let lines = first.unwrap_or(0)..=last.or(first).unwrap_or(0);
         let number = |colour| PALETTE.iter().position(|&entry| entry == colour).unwrap_or(0) as u8;
-        let frame = Frame {
+        let mut frame = Frame {
             delay: FRAME_TIME,
             top: *lines.start() as u16,
             width: Picture::WIDTH as u16,
@@ -51,20 +51,27 @@ impl<W: Write> Writer<W> {
             buffer: lines.flat_map(|y| picture.line(y).map(number)).collect(),
             ..Frame::default()
         };
+        frame.make_lzw_pre_encoded();
         match self.last.replace((Box::new(picture.clone()), frame)) {
-            Some((_, finished)) => Ok(self.encoder.write_frame(&finished)?),
+            Some((_, finished)) => Ok(self.encoder.write_lzw_pre_encoded_frame(&finished)?),
             None => Ok(()),
         }
     }
 
-    /// A GIF must have a picture, so it gets this one if it has none.
-    pub fn finish(mut self, picture: &Picture) -> Result<()> {
-        if self.last.is_none() {
-            self.write(picture)?;
-        }
-        if let Some((_, frame)) = &self.last {
-            self.encoder.write_frame(frame)?;
-        }
-        Ok(self.encoder.into_inner()?.flush()?)
+    /// The bytes of the file that have been settled since the last call.
+    pub fn take_bytes(&mut self) -> Vec<u8> {
+        std::mem::take(self.encoder.get_mut())
+    }
+
+    /// What would complete the file now. A GIF must have a picture, so with none it gets this one.
+    pub fn ending(&self, picture: &Picture) -> Result<Vec<u8>> {
+        let mut scratch = Self::new()?;
+        let Some((_, frame)) = &self.last else {
+            scratch.write(picture)?;
+            return scratch.ending(picture);
+        };
+        scratch.take_bytes();
+        scratch.encoder.write_lzw_pre_encoded_frame(frame)?;
+        Ok([scratch.take_bytes(), vec![TRAILER]].concat())
     }
 }

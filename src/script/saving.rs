@@ -71,7 +71,7 @@ impl Keeper {
             _ => {
                 let header = saved.block(start).and_then(Header::in_block);
                 let stem = file_stem(header.as_ref().map_or(&[], |header| &header.name));
-                let path = files::write_new(&stem, "tap", &bytes)?;
+                let path = files::write_new(Path::new(""), &stem, "tap", &bytes)?;
                 let whole = std::path::absolute(&path).unwrap_or_else(|_| path.clone());
                 console::note(format_args!("saved as {}", whole.display()));
                 path

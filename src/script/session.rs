@@ -201,9 +201,10 @@ impl<W: Write> Session<W> {
                 Next::End => return Ok(Progress::Finished),
                 Next::Quit => return Ok(Progress::Quit),
             };
-            let wait = self.start(line.step).with_context(|| line.label.clone())?;
+            let wait = self.start(line.step).map_err(|error| line.label.explain(error))?;
+            let label = line.label.to_string();
             let started = self.emulator.machine().frame();
-            self.current = wait.map(|wait| Current { wait, label: line.label, started });
+            self.current = wait.map(|wait| Current { wait, label, started });
         }
     }
 

@@ -1,6 +1,7 @@
 //! Where steps come from: `-e`, a file, standard input as it arrives, or the prompt.
 
 use std::collections::VecDeque;
+use std::fmt;
 use std::io::{self, BufRead, Read};
 use std::path::Path;
 use std::sync::Arc;
@@ -24,7 +25,63 @@ const QUOTED_LENGTH: usize = 60;
 /// A step, and how to refer to it in a message.
 pub struct Line {
     pub step: Step,
-    pub label: String,
+    pub label: Label,
+}
+
+pub struct Label {
+    /// The script's name and the line's number, unless the step was typed or given with `-e`.
+    place: Option<(Arc<str>, usize)>,
+    text: String,
+}
+
+impl Label {
+    /// Says which step an error came from. One that names the file to be written gets only the
+    /// step's place, since its text would name that file again.
+    pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
+        match &self.place {
+            _ if !error.is::<files::Unwritten>() => error.context(self.to_string()),
+            Some((name, number)) => error.context(format!("{name}:{number}")),
+            None => error,
+        }
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        if let Some((name, number)) = &self.place {
+            write!(formatter, "{name}:{number}: ")?;
+        }
+        let start: String = self.text.chars().take(QUOTED_LENGTH).collect();
+        write!(formatter, "`{start}{}`", if start == self.text { "" } else { "..." })
+    }
+}
+
+/// A script file whose steps have been checked. It is kept as text, and each step is parsed again
+/// in its turn, because a parsed step takes many times the room.
+#[derive(Clone)]
+struct CheckedFile {
+    name: Arc<str>,
+    /// A step on each line, or nothing where the file has a comment.
+    text: Arc<str>,
+    /// The bytes and the lines of `text` that have had their turn.
+    offset: usize,
+    lines_taken: usize,
+    needs_history: bool,
+    concerns_labels: bool,
+}
+
+impl Iterator for CheckedFile {
+    type Item = Result<Line>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let (text, _) = self.text[self.offset..].split_once('\n')?;
+            (self.offset, self.lines_taken) = (self.offset + text.len() + 1, self.lines_taken + 1);
+            if !text.is_empty() {
+                return Some(parse_line(text, Some((Arc::clone(&self.name), self.lines_taken))));
+            }
+        }
+    }
 }
 
 pub enum Next {
@@ -38,6 +95,7 @@ pub enum Next {
 
 enum Part {
     Parsed(Line),
+    File(CheckedFile),
     StandardInput,
     Arriving(Receiver<Result<Line>>),
     /// With the step that an empty line repeats.
@@ -62,7 +120,7 @@ pub struct Script {
 
 impl Script {
     pub fn add_step(&mut self, text: &str) -> Result<()> {
-        self.parts.push_back(Part::Parsed(parse_line(text, "")?));
+        self.parts.push_back(Part::Parsed(parse_line(text, None)?));
         Ok(())
     }
 
@@ -73,14 +131,25 @@ impl Script {
             return Ok(());
         }
         let bytes = files::read(path)?;
-        let earlier = self.parts.len();
-        read_lines(&path.display().to_string(), bytes.as_slice(), |line| {
-            self.parts.push_back(Part::Parsed(line?));
+        let name: Arc<str> = path.display().to_string().into();
+        let (mut text, mut count) = (String::new(), 0);
+        let (mut needs_history, mut concerns_labels) = (false, false);
+        read_lines(&name, bytes.as_slice(), |line| {
+            let Line { step, label } = line?;
+            needs_history |= step.needs_history();
+            concerns_labels |= !step.addresses().is_empty() || reads_labels(&step);
+            let number = label.place.map_or(count + 1, |(_, number)| number);
+            text.extend(std::iter::repeat_n('\n', number - count - 1));
+            text.extend([&label.text, "\n"]);
+            count = number;
             Ok(())
         })?;
-        if self.parts.len() == earlier {
-            console::warn(format_args!("{}: the script has no steps", path.display()));
+        if text.is_empty() {
+            console::warn(format_args!("{name}: the script has no steps"));
         }
+        let (text, offset, lines_taken) = (text.into(), 0, 0);
+        let file = CheckedFile { name, text, offset, lines_taken, needs_history, concerns_labels };
+        self.parts.push_back(Part::File(file));
         Ok(())
     }
 
@@ -120,19 +189,31 @@ impl Script {
 
     /// Steps that have yet to arrive might.
     pub fn might_go_back(&self) -> bool {
-        let might = |part: &Part| !matches!(part, Part::Parsed(line) if !line.step.needs_history());
+        let might = |part: &Part| match part {
+            Part::Parsed(line) => line.step.needs_history(),
+            Part::File(file) => file.needs_history,
+            Part::StandardInput | Part::Arriving(_) | Part::Typed(..) => true,
+        };
         self.has_prompt() || self.parts.iter().any(might)
     }
 
     /// Finds a mistyped label before any step has run, unless more labels are to be read first.
     pub(super) fn check_names(&self, scope: &Scope) -> Result<()> {
+        let can_go_on_after = |Line { step, label }: &Line| -> Result<bool> {
+            let mut addresses = step.addresses().iter();
+            addresses.try_for_each(|it| scope.check(it)).map_err(|error| label.explain(error))?;
+            Ok(!reads_labels(step))
+        };
         for part in &self.parts {
             match part {
-                Part::Parsed(Line { step, label })
-                    if !matches!(step, Step::Debug(DebugStep::Labels(_))) =>
-                {
-                    let mut addresses = step.addresses().iter();
-                    addresses.try_for_each(|it| scope.check(it)).with_context(|| label.clone())?;
+                Part::Parsed(line) if can_go_on_after(line)? => {}
+                Part::File(file) if !file.concerns_labels => {}
+                Part::File(file) => {
+                    for line in file.clone() {
+                        if !can_go_on_after(&line?)? {
+                            return Ok(());
+                        }
+                    }
                 }
                 _ => break,
             }
@@ -161,6 +242,7 @@ impl Script {
                         Err(error) => Err(error),
                     }
                 }
+                Some(Part::File(file)) => file.next().ok_or(RecvTimeoutError::Disconnected),
                 Some(Part::Parsed(_)) => Err(RecvTimeoutError::Disconnected),
             };
             match arrived {
@@ -194,7 +276,7 @@ impl Script {
 
 fn typed_line(text: &str, repeated: &mut String) -> Option<Result<Line>> {
     let text = if text.trim().is_empty() { repeated.clone() } else { text.trim().to_owned() };
-    let line = (!text.is_empty() && !text.starts_with('#')).then(|| parse_line(&text, ""))?;
+    let line = (!text.is_empty() && !text.starts_with('#')).then(|| parse_line(&text, None))?;
     let moves =
         matches!(line, Ok(Line { step: Step::Debug(DebugStep::Run(_) | DebugStep::Back(_)), .. }));
     *repeated = if moves { text } else { String::new() };
@@ -206,7 +288,7 @@ fn listen_to_standard_input() -> Receiver<Result<Line>> {
     let (sender, receiver) = mpsc::sync_channel(64);
     std::thread::spawn(move || {
         let send = |line| sender.send(line).ok().context("the script has ended");
-        if let Err(error) = read_lines("standard input", io::stdin(), send) {
+        if let Err(error) = read_lines(&"standard input".into(), io::stdin(), send) {
             let _ = send(Err(error));
         }
     });
@@ -214,7 +296,7 @@ fn listen_to_standard_input() -> Receiver<Result<Line>> {
 }
 
 fn read_lines(
-    name: &str,
+    name: &Arc<str>,
     bytes: impl Read,
     mut take: impl FnMut(Result<Line>) -> Result<()>,
 ) -> Result<()> {
@@ -237,15 +319,18 @@ fn read_lines(
                 // In a file, spaces around an argument are only layout.
                 let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
                 let line = format!("{word} {}", rest.trim_start());
-                take(parse_line(line.trim_end(), &format!("{name}:{number}: ")))?;
+                take(parse_line(line.trim_end(), Some((Arc::clone(name), number))))?;
             }
         }
     }
 }
 
-fn parse_line(text: &str, place: &str) -> Result<Line> {
-    let start: String = text.chars().take(QUOTED_LENGTH).collect();
-    let label = format!("{place}`{start}{}`", if start == text { "" } else { "..." });
-    let step = parse::step(text).with_context(|| label.clone())?;
+fn parse_line(text: &str, place: Option<(Arc<str>, usize)>) -> Result<Line> {
+    let label = Label { place, text: text.to_owned() };
+    let step = parse::step(text).map_err(|error| label.explain(error))?;
     Ok(Line { step, label })
+}
+
+fn reads_labels(step: &Step) -> bool {
+    matches!(step, Step::Debug(DebugStep::Labels(_)))
 }

@@ -22,3 +22,5 @@ mod support;
 mod tapes;
 mod tetris;
 mod transcript;
+#[cfg(unix)]
+mod writes;

@@ -179,3 +179,27 @@ pub fn rising_edges(samples: &[f32]) -> Vec<f64> {
 pub fn pitch(edges: &[f64], sample_rate: f64) -> f64 {
     (edges.len() - 1) as f64 * sample_rate / (edges[edges.len() - 1] - edges[0])
 }
+
+/// Sends signals, such as `TERM HUP`, 2 ms apart. Only the first has to find the process.
+pub fn signal(process: &Child, names: &str) {
+    let kills = names.split(' ').map(|name| format!("kill -{name} {}", process.id()));
+    let line = kills.collect::<Vec<_>>().join(" || exit 1; sleep 0.002; ") + "; true";
+    assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
+}
+
+/// How long a WAV, GIF or RZX lasts, in fiftieths of a second. It must be valid to its end.
+#[track_caller]
+pub fn recorded_frames(folder: &Folder, name: &str) -> usize {
+    let file = folder.get(name);
+    if name.ends_with(".wav") {
+        let mut reader = hound::WavReader::new(&file[..]).unwrap();
+        reader.samples::<i16>().map(Result::unwrap).count() / 960
+    } else if name.ends_with(".gif") {
+        assert_eq!(file.last(), Some(&b';'));
+        let frames = gif::Decoder::new(&file[..]).unwrap().into_iter();
+        frames.map(|frame| usize::from(frame.unwrap().delay) / 2).sum()
+    } else {
+        let frame = folder.headless(&[name], "wait-for-end; print frame").quiet();
+        frame.split_whitespace().next().unwrap().parse().unwrap()
+    }
+}

@@ -39,7 +39,7 @@ impl<W: Write> Writer<W> {
         let mut creator = b"spectris".to_vec();
         creator.resize(CREATOR_NAME_LENGTH, 0);
         creator.put_words(szx::our_version());
-        writer.block(CREATOR, &creator)?;
+        writer.put(&block(CREATOR, &creator))?;
         Ok(writer)
     }
 
@@ -58,7 +58,7 @@ impl<W: Write> Writer<W> {
                 body.extend(deflate(&file)?);
                 self.unpacked += file.len() as u64;
                 (self.snapshots, self.start_time) = (self.snapshots + 1, snapshot.time);
-                self.block(SNAPSHOT, &body)
+                self.put(&block(SNAPSHOT, &body))
             }
             Piece::Frame { fetches, reads } => {
                 if self.count > 0 && !reads.is_empty() && reads == self.last_reads {
@@ -74,31 +74,48 @@ impl<W: Write> Writer<W> {
         }
     }
 
+    #[cfg(test)]
     pub fn finish(mut self) -> Result<()> {
         self.write_frames()?;
         Ok(self.destination.flush()?)
+    }
+
+    pub fn destination_mut(&mut self) -> &mut W {
+        &mut self.destination
+    }
+
+    /// What would complete the file now: the frames in hand as a block, or nothing if there are none.
+    pub fn ending(&self) -> Result<Vec<u8>> {
+        if self.count == 0 {
+            return Ok(Vec::new());
+        }
+        let mut body = Vec::new();
+        body.put_number(4, self.count);
+        body.push(0);
+        body.extend([self.start_time, DEFLATED].map(u32::to_le_bytes).as_flattened());
+        body.extend(deflate(&self.frames)?);
+        Ok(block(INPUT, &body))
     }
 
     fn write_frames(&mut self) -> Result<()> {
         if self.count == 0 {
             return Ok(());
         }
-        let mut body = Vec::new();
-        body.put_number(4, std::mem::take(&mut self.count));
-        body.push(0);
-        body.extend(
-            [std::mem::take(&mut self.start_time), DEFLATED].map(u32::to_le_bytes).as_flattened(),
-        );
-        body.extend(deflate(&self.frames)?);
+        let block = self.ending()?;
         self.unpacked += self.frames.len() as u64;
+        (self.count, self.start_time) = (0, 0);
         self.frames.clear();
-        self.block(INPUT, &body)
+        self.put(&block)
     }
 
-    fn block(&mut self, kind: u8, body: &[u8]) -> Result<()> {
-        let mut header = vec![kind];
-        header.put_number(4, BLOCK_HEADER + body.len());
-        self.size += (BLOCK_HEADER + body.len()) as u64;
-        Ok(self.destination.write_all(&[&header, body].concat())?)
+    fn put(&mut self, block: &[u8]) -> Result<()> {
+        self.size += block.len() as u64;
+        Ok(self.destination.write_all(block)?)
     }
+}
+
+fn block(kind: u8, body: &[u8]) -> Vec<u8> {
+    let mut header = vec![kind];
+    header.put_number(4, BLOCK_HEADER + body.len());
+    [&header, body].concat()
 }

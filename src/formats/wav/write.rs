@@ -43,27 +43,70 @@ fn mono(sample_rate: u32, bits_per_sample: u16) -> WavSpec {
     WavSpec { channels: 1, sample_rate, bits_per_sample, sample_format: SampleFormat::Int }
 }
 
-pub struct Writer<W: Write + Seek>(WavWriter<W>);
+/// Turns sound into the bytes of a 16-bit WAV file as it comes. `hound` is no use for this: it has
+/// to go back over the file, which a pipe does not allow.
+pub struct Writer {
+    channels: u16,
+    bytes: Vec<u8>,
+    /// The bytes of sound so far.
+    length: u32,
+}
 
-impl<W: Write + Seek> Writer<W> {
-    pub fn new(destination: W, channels: u16) -> Result<Self> {
-        Ok(Self(WavWriter::new(destination, WavSpec { channels, ..mono(SAMPLE_RATE, 16) })?))
+impl Writer {
+    const SAMPLE_LENGTH: u16 = 2;
+    const PCM: u16 = 1;
+    const FORMAT_LENGTH: u32 = 16;
+    /// The bytes between the file's own length and the sound.
+    const REST_OF_HEADER: u32 = 36;
+
+    /// The file starts with a header that gives the greatest length, as is usual in a pipe.
+    pub fn new(channels: u16) -> Self {
+        let empty = Self { channels, bytes: Vec::new(), length: 0 };
+        Self { bytes: empty.header_for(u32::MAX), ..empty }
     }
 
     pub fn write(&mut self, samples: &[[f32; 2]]) -> Result<()> {
-        let channels = self.0.spec().channels;
-        let hours = HOURS_LIMIT / u32::from(channels);
+        let hours = HOURS_LIMIT / u32::from(self.channels);
         ensure!(
-            self.0.duration() < hours * 3600 * SAMPLE_RATE,
+            self.length < hours * 3600 * self.bytes_per_second(),
             "a WAV file cannot hold more than {hours} hours"
         );
-        for sample in samples.iter().flat_map(|pair| &pair[..channels.into()]) {
-            self.0.write_sample((sample * f32::from(i16::MAX)).round() as i16)?;
+        for sample in samples.iter().flat_map(|pair| &pair[..self.channels.into()]) {
+            self.bytes.extend(((sample * f32::from(i16::MAX)).round() as i16).to_le_bytes());
+            self.length += u32::from(Self::SAMPLE_LENGTH);
         }
         Ok(())
     }
 
-    pub fn finish(self) -> Result<()> {
-        Ok(self.0.finalize()?)
+    /// The bytes of the file since the last call.
+    pub fn take_bytes(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.bytes)
+    }
+
+    /// The start of the file, with the true length of the sound so far.
+    pub fn header(&self) -> Vec<u8> {
+        self.header_for(self.length)
+    }
+
+    fn bytes_per_second(&self) -> u32 {
+        SAMPLE_RATE * u32::from(self.channels * Self::SAMPLE_LENGTH)
+    }
+
+    fn header_for(&self, length: u32) -> Vec<u8> {
+        let fields: [&[u8]; 12] = [
+            b"RIFF",
+            &length.saturating_add(Self::REST_OF_HEADER).to_le_bytes(),
+            b"WAVEfmt ",
+            &Self::FORMAT_LENGTH.to_le_bytes(),
+            &Self::PCM.to_le_bytes(),
+            &self.channels.to_le_bytes(),
+            &SAMPLE_RATE.to_le_bytes(),
+            &self.bytes_per_second().to_le_bytes(),
+            &(self.channels * Self::SAMPLE_LENGTH).to_le_bytes(),
+            &(8 * Self::SAMPLE_LENGTH).to_le_bytes(),
+            b"data",
+            &length.to_le_bytes(),
+        ];
+        fields.concat()
     }
 }

@@ -144,7 +144,10 @@ impl Debugging {
         if let Some(number) = numbers.iter().find(|&&number| !points.has(number)) {
             bail!("there is no break or watch {number}; `breaks` lists them");
         }
-        points.retain(|number| !numbers.is_empty() && !numbers.contains(&number));
+        if numbers.is_empty() {
+            points.clear();
+        }
+        numbers.iter().for_each(|&number| points.remove(number));
         Ok(())
     }
 

@@ -1,30 +1,29 @@
 //! The file that `trace` writes.
 
-use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::console;
-use crate::files::PendingFile;
+use crate::files::{Addition, GrowingFile};
 
 /// In bytes: about eight million instructions, or twenty seconds.
 const LARGEST: usize = 1 << 30;
 
 pub struct TraceFile {
-    file: PendingFile,
+    file: GrowingFile,
     length: usize,
 }
 
 impl TraceFile {
     pub fn create(path: &Path) -> Result<Self> {
-        Ok(Self { file: PendingFile::create(path)?, length: 0 })
+        Ok(Self { file: GrowingFile::create(path, Addition::default())?, length: 0 })
     }
 
     /// Returns whether there is room for more.
     pub fn add(&mut self, lines: &str) -> Result<bool> {
+        self.file.add(Addition { body: lines.into(), ..Addition::default() })?;
         let name = self.file.path().display();
-        self.file.handle()?.write_all(lines.as_bytes()).with_context(|| name.to_string())?;
         self.length += lines.len();
         if self.length >= LARGEST {
             console::warn(format_args!("{name}: the trace has reached 1 GiB, and ends there"));
@@ -33,6 +32,6 @@ impl TraceFile {
     }
 
     pub fn finish(self) -> Result<()> {
-        self.file.commit()
+        self.file.finish()
     }
 }
