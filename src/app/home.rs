@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
 
 use super::settings::SettingsFile;
-use crate::files::{self, bundled};
+use super::unsaved::MOST_COPIES;
+use crate::files::{self, CopyFolder, bundled};
 
 const MOST_RECENT: usize = 8;
 /// The file by which instances take turns to change the others in its folder.
@@ -33,6 +34,10 @@ impl Home {
     pub fn folder(&self, name: &str) -> Result<PathBuf> {
         let folder = self.data.join(name);
         files::make_folder(&folder).map(|()| folder)
+    }
+
+    pub fn unsaved(&self) -> CopyFolder {
+        CopyFolder::new(self.data.join("unsaved"), self.data.join(LOCK), MOST_COPIES)
     }
 
     /// The newest first.

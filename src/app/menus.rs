@@ -27,6 +27,7 @@ impl App {
             Menu::Files { folder: None, only_tapes } => {
                 browser::panel(&self.folder, Some(self.home.recent()), *only_tapes)?
             }
+            Menu::Unsaved => self.unsaved_panel()?,
             Menu::Blocks => {
                 let tape = emulator.tape().context("There is no tape in the deck")?;
                 let entry = |(block, (time, title))| {

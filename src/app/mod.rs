@@ -5,9 +5,11 @@ mod home;
 mod menus;
 mod paste;
 mod perform;
+mod recovery;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod unsaved;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -16,8 +18,8 @@ use anyhow::Result;
 
 pub use home::Home;
 pub use settings::{JoystickKind, Settings};
+use unsaved::AutoSaver;
 
-use crate::basic::lister;
 use crate::emulator::{Command, Source, Stroke};
 use crate::formats::{Cheat, Media, has_extension};
 use crate::machine::Keys;
@@ -42,6 +44,9 @@ pub enum Request {
 pub struct App {
     pub settings: Settings,
     home: Home,
+    auto_saver: AutoSaver,
+    /// The newest copy from an earlier run, while the hint offers to recover it.
+    offered: Option<PathBuf>,
     /// A multiple of the true speed; nothing means as fast as possible.
     pub speed: Option<f64>,
     is_paused: bool,
@@ -72,6 +77,8 @@ impl App {
     pub fn new(home: Home, settings: Settings, speed: Option<f64>, folder: PathBuf) -> Self {
         Self {
             settings,
+            auto_saver: AutoSaver::new(home.unsaved()),
+            offered: None,
             home,
             speed,
             is_paused: false,
@@ -144,10 +151,11 @@ impl App {
         self.notice =
             self.notice.take().and_then(|(text, left)| Some((text, left.checked_sub(1)?)));
         let paused = self.is_paused.then_some("Paused: Pause goes on");
+        let offer = self.offer();
         let news =
             self.notice.as_ref().map(|(text, _)| text.as_str()).or(session.news()).or(paused);
         Scene {
-            hint: Hint::for_emulator(&session.emulator).with_news(news),
+            hint: Hint::for_emulator(&session.emulator).with_news(news.or(offer.as_deref())),
             panel: self.menus.last().map(|(_, panel)| panel.clone()),
             keyboard: self.keyboard.map(|shifts| shifts | session.emulator.machine().keys()),
             border: self.settings.border,
@@ -190,20 +198,6 @@ impl App {
             Ok(done) => self.announce(done),
             Err(error) => self.notice = Some((error.to_string(), ERROR_TIME)),
         }
-    }
-
-    /// Keeps a program that was typed in and never saved, and says where.
-    pub fn finish(&mut self, session: &Session<impl Write>) -> Result<()> {
-        let saved = crate::basic::Program::on_tape(&session.emulator.saved().tape_from(0));
-        let is_saved = |lines: &[u8]| saved.iter().any(|program| program.lines == lines);
-        if let Some(lines) = session.emulator.last_typed_program().filter(|it| !is_saved(it)) {
-            let program = crate::basic::Program { lines: lines.to_vec(), ..Default::default() };
-            let (folder, stem) = (self.home.folder("unsaved")?, stem(self.game.as_deref()));
-            let path = files::write_new(&folder, &stem, "bas", lister::list(&program).as_bytes())?;
-            console::note(format_args!("the program that you typed is kept as {}", path.display()));
-            self.home.add_recent(&path)?;
-        }
-        Ok(())
     }
 
     /// Has `write` make a file in the output folder, under a name that no other instance can take.

@@ -55,11 +55,18 @@ impl App {
     ) -> Result<Option<String>> {
         Ok(Some(match action {
             Action::Paste | Action::FullScreen | Action::Quit => return Ok(None),
+            Action::Show(Menu::Unsaved) if self.offered.is_some() && !self.has_menu() => {
+                let offered = self.offered.take().unwrap_or_default();
+                self.recover(&offered, session)?
+            }
+            Action::Recover(path) => self.recover(&path, session)?,
             Action::Show(menu) => return self.show(menu, session).map(|()| None),
             Action::Back => return Ok(self.menus.pop().and(None)),
             Action::Answer(text) => return self.answer(text.trim(), session),
             Action::Open(path) => {
                 session.open(&path, Manner::Afresh)?;
+                // A line that was still being typed belongs to the old game.
+                self.follow_saves(session);
                 self.is_paused = false;
                 self.announce(format!("Opened {}", name(&path)));
                 if Format::of_name(&name(&path)) != Some(Format::Pok) {
@@ -95,11 +102,7 @@ impl App {
             }
             Action::Cheat(place) => self.cheat(place, None, session)?,
             Action::QuickSave => {
-                script::save(
-                    &session.emulator,
-                    &self.home.quick_save(self.game.as_deref())?,
-                    Format::Szx,
-                )?;
+                session.save(&self.home.quick_save(self.game.as_deref())?, Format::Szx)?;
                 "Saved: Shift+F3 comes back here".to_owned()
             }
             Action::QuickLoad => {
@@ -157,7 +160,7 @@ impl App {
             }
             Action::FastForward => "Hold Shift+F12 to fast-forward".to_owned(),
             Action::Screenshot => {
-                let save = |path: &Path| script::save(&session.emulator, path, Format::Png);
+                let save = |path: &Path| session.save(path, Format::Png);
                 saved_as(&self.write_new("png", save)?)
             }
             Action::Record(recorded) => {
@@ -200,7 +203,8 @@ impl App {
             self.folder.clone_from(folder);
             self.menus.pop();
         }
-        // The releases will go to the menu.
+        // The releases will go to the menu. Letting go also drops keys that have yet to be read.
+        session.emulator.foresee_edits();
         session.emulator.apply(Command::LetGo);
         self.to_replace = None;
         self.menus.push((menu, panel));
@@ -231,7 +235,7 @@ impl App {
                 let extension = if menu == Menu::WriteTape { "tap" } else { "szx" };
                 let (path, is_new) = self.name_to_write(text, extension)?;
                 let format = Format::of_name(&name(&path)).unwrap_or(Format::Szx);
-                let saved = script::save(&session.emulator, &path, format);
+                let saved = session.save(&path, format);
                 if saved.is_err() && is_new {
                     files::remove(&path)?;
                 }

@@ -42,7 +42,7 @@ impl Preferences {
                     no_window(&format!("no display was found ({error})"), arguments)
                 })?;
         arguments.file.iter().for_each(|file| app.set_game(file));
-        session.keep_saves();
+        app.start(session);
         session.stereo = app.settings.stereo;
         let played = desktop::play(session, &mut app, window, !arguments.no_sound);
         played.and(app.finish(session))

@@ -53,7 +53,7 @@ pub fn play(
     let pacer = Pacer::new(session.emulator.machine().model().frames_per_second(), Instant::now());
     let mut clock =
         Clock { pacer, sound: has_sound.then(Sound::start), forecast: Forecast::default() };
-    let mut controls = Controls::default();
+    let (mut controls, opened_at) = (Controls::default(), Instant::now());
 
     while !console::is_interrupted() {
         let turn_start = Instant::now();
@@ -72,6 +72,7 @@ pub fn play(
             }
         }
 
+        app.keep_work(opened_at.elapsed(), session);
         let progress = session.advance_script(Duration::ZERO)?;
         if progress == Progress::Quit {
             break;

@@ -2,6 +2,8 @@
 
 mod atomic;
 pub mod bundled;
+#[cfg(feature = "desktop")]
+mod copies;
 mod destination;
 mod growing;
 mod watcher;
@@ -15,6 +17,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 pub use atomic::{claim, write, write_new};
+#[cfg(feature = "desktop")]
+pub use copies::{CopyFolder, ProgramCopy};
 pub use growing::{Addition, GrowingFile};
 pub use watcher::Watcher;
 

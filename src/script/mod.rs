@@ -18,7 +18,7 @@ pub use arguments::seconds;
 pub use launch::Launch;
 pub use opening::{Manner, apply_cheat};
 pub use recording::Recorded;
-pub use saving::save;
+pub use saving::SavedProgram;
 pub use session::{Progress, Session};
 pub use source::Script;
 pub use waiting::StepFailed;

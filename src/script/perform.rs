@@ -5,7 +5,6 @@ use std::io::Write;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::opening::Manner;
-use super::saving;
 use super::session::Session;
 use super::step::{Button, Step, Time};
 use super::waiting::{self, StepFailed, Wait};
@@ -101,9 +100,10 @@ impl<W: Write> Session<W> {
                 let stops_met = machine.deck().past_gap().stops_met();
                 return Ok(Some(Wait::TapeEnd(stops_met, Forecast::default())));
             }
-            Step::Save(path, format) => saving::save(&self.emulator, &path, format)?,
+            Step::Save(path, format) => self.save(&path, format)?,
             Step::Rewind(time) => {
                 let wanted = time.frames(&model);
+                self.emulator.foresee_edits();
                 let gone = self.emulator.rewind(wanted);
                 if gone < wanted {
                     console::warn(format_args!(

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::basic::Program;
 use crate::emulator::{Emulator, Saved};
 use crate::firmware::program;
 use crate::formats::{Format, Media, png, tap};
@@ -13,7 +14,30 @@ use crate::{console, files};
 /// For a save with no header, or a name with no letters.
 const NAMELESS: &str = "saved";
 
-pub fn save(emulator: &Emulator, path: &Path, format: Format) -> Result<()> {
+/// A BASIC program that has been written to a tape file or a listing.
+pub struct SavedProgram {
+    pub lines: Vec<u8>,
+    pub path: PathBuf,
+}
+
+/// A snapshot does not count: it is a moment to come back to, and the next may replace it.
+fn programs_in(media: &Media, path: &Path) -> Vec<SavedProgram> {
+    let programs = match media {
+        Media::Tape(tape) => Program::on_tape(tape),
+        Media::Program(program) => vec![program.clone()],
+        _ => Vec::new(),
+    };
+    let saved = |program: Program| SavedProgram { lines: program.lines, path: path.to_owned() };
+    programs.into_iter().map(saved).collect()
+}
+
+/// If there is a keeper, it is told of the programs that the file holds.
+pub fn save(
+    emulator: &Emulator,
+    path: &Path,
+    format: Format,
+    keeper: Option<&mut Keeper>,
+) -> Result<()> {
     if format == Format::Png {
         // The last frame may lack what was drawn behind the beam, which `text` can already see.
         // The next one has it.
@@ -30,12 +54,19 @@ pub fn save(emulator: &Emulator, path: &Path, format: Format) -> Result<()> {
     } else {
         Media::Snapshot(emulator.machine().snapshot().into())
     };
-    files::write_media(path, &media, format)
+    files::write_media(path, &media, format)?;
+    if let Some(keeper) = keeper {
+        keeper.saved_programs.extend(programs_in(&media, path));
+    }
+    Ok(())
 }
 
-/// Writes each take to a new TAP file in the current folder, as its blocks arrive.
+/// Writes each take to a new TAP file in one folder, as its blocks arrive.
 #[derive(Default)]
 pub struct Keeper {
+    pub folder: PathBuf,
+    /// What has been saved, by SAVE or otherwise, since this was last emptied.
+    pub saved_programs: Vec<SavedProgram>,
     blocks_kept: usize,
     /// The first block of the latest take that has a file, and that file.
     take: Option<(usize, PathBuf)>,
@@ -53,7 +84,7 @@ impl Keeper {
             return None;
         }
         Some(match self.write_take(saved) {
-            Ok(path) => format!("Saved as {}", path.display()),
+            Ok(path) => format!("Saved as {}", path.file_name().unwrap_or_default().display()),
             Err(error) => {
                 console::warn(format_args!("SAVE could not write {error:#}"));
                 "SAVE could not write to this folder".to_owned()
@@ -63,7 +94,8 @@ impl Keeper {
 
     fn write_take(&mut self, saved: &Saved) -> Result<&Path> {
         let start = saved.take_start();
-        let (bytes, _) = tap::write(&saved.tape_from(start))?;
+        let tape = saved.tape_from(start);
+        let (bytes, _) = tap::write(&tape)?;
         let path = match &self.take {
             Some((own_start, path)) if *own_start == start => {
                 files::write(path, &bytes).map(|()| path.clone())?
@@ -71,12 +103,13 @@ impl Keeper {
             _ => {
                 let header = saved.block(start).and_then(Header::in_block);
                 let stem = file_stem(header.as_ref().map_or(&[], |header| &header.name));
-                let path = files::write_new(Path::new(""), &stem, "tap", &bytes)?;
+                let path = files::write_new(&self.folder, &stem, "tap", &bytes)?;
                 let whole = std::path::absolute(&path).unwrap_or_else(|_| path.clone());
                 console::note(format_args!("saved as {}", whole.display()));
                 path
             }
         };
+        self.saved_programs.extend(programs_in(&Media::Tape(tape), &path));
         Ok(&self.take.insert((start, path)).1)
     }
 }

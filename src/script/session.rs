@@ -11,12 +11,13 @@ use super::debugging::Debugging;
 use super::launch::Launch;
 use super::opening::{self, Manner};
 use super::recording::{Recorded, Recording};
-use super::saving::Keeper;
+use super::saving::{self, Keeper, SavedProgram};
 use super::source::{Next, Script};
 use super::step::Time;
 use super::waiting::{self, StepFailed, Wait};
 use crate::audio::Stereo;
 use crate::emulator::{Command, Emulator, Ending};
+use crate::formats::Format;
 use crate::{console, diagnostics, terminal};
 
 /// Frames for which the window shows a piece of news.
@@ -85,14 +86,25 @@ impl<W: Write> Session<W> {
         &mut self.script
     }
 
-    /// From now on SAVE writes files, with no `save` step.
-    pub fn keep_saves(&mut self) {
-        self.keeper = Some(Keeper::default());
+    /// From now on SAVE writes files in `folder`, with no `save` step.
+    pub fn keep_saves(&mut self, folder: &Path) {
+        self.keeper.get_or_insert_default().folder = folder.to_owned();
+    }
+
+    /// Writes the screen, the machine, the program or what SAVE has written, as `format` says.
+    pub fn save(&mut self, path: &Path, format: Format) -> Result<()> {
+        saving::save(&self.emulator, path, format, self.keeper.as_mut())
+    }
+
+    /// The programs that have reached a file since the last call. It needs `keep_saves`.
+    pub fn take_saved_programs(&mut self) -> Vec<SavedProgram> {
+        self.keeper.as_mut().map(|it| std::mem::take(&mut it.saved_programs)).unwrap_or_default()
     }
 
     /// Goes back for a user who is holding a key, and so cannot be holding what they were then.
     /// Returns false if there is no further to go.
     pub fn rewind_by_hand(&mut self, frames: u64) -> bool {
+        self.emulator.foresee_edits();
         let has_moved = self.emulator.rewind(frames) > 0;
         self.emulator.apply(Command::LetGo);
         self.keeper.iter_mut().for_each(|keeper| _ = keeper.keep(self.emulator.saved()));

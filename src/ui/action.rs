@@ -13,6 +13,8 @@ pub enum Action {
     /// What was typed into a panel that asks for something.
     Answer(String),
     Open(PathBuf),
+    /// Opens the copy of a program that was never saved.
+    Recover(PathBuf),
     InsertTape(PathBuf),
     WindTo(usize),
     PlayOrStopTape,
@@ -47,6 +49,7 @@ pub enum Menu {
         folder: Option<PathBuf>,
         only_tapes: bool,
     },
+    Unsaved,
     Blocks,
     Cheats,
     CheatValue(usize),
@@ -69,8 +72,9 @@ pub enum Setting {
 }
 
 /// The main menu in order: each action with its name and its keys. Those of Fuse keep their meaning.
-pub static COMMANDS: [(Action, &str, &str); 27] = [
+pub static COMMANDS: [(Action, &str, &str); 28] = [
     (Action::Show(Menu::Files { folder: None, only_tapes: false }), "Open...", "F3"),
+    (Action::Show(Menu::Unsaved), "Unsaved programs...", RECOVERY_KEYS),
     (Action::Show(Menu::SaveSnapshot), "Save snapshot...", "F2"),
     (Action::QuickSave, "Quick save", "Shift+F2"),
     (Action::QuickLoad, "Quick load", "Shift+F3"),
@@ -99,6 +103,7 @@ pub static COMMANDS: [(Action, &str, &str); 27] = [
     (Action::Quit, "Exit", "F10"),
 ];
 
+pub const RECOVERY_KEYS: &str = "Shift+Home";
 pub const MUTE_KEYS: &str = "Shift+F8";
 
 impl Action {

@@ -9,7 +9,7 @@ mod layout;
 mod panel;
 mod view;
 
-pub use action::{Action, COMMANDS, MUTE_KEYS, Menu, Setting};
+pub use action::{Action, COMMANDS, MUTE_KEYS, Menu, RECOVERY_KEYS, Setting};
 pub use hint::Hint;
 pub use layout::{Border, Layout, window_size};
 pub use panel::{Entry, Input, Panel};

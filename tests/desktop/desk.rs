@@ -44,7 +44,7 @@ pub struct Desk {
     pub folder: Folder,
     pub display: String,
     _window_manager: Process,
-    _server: Process,
+    pub server: Process,
 }
 
 impl Desk {
@@ -73,7 +73,7 @@ impl Desk {
             openbox.current_dir(folder.path("")).stdout(Stdio::null()).stderr(Stdio::null()),
         );
         eventually("the window manager", || folder.path("ready").exists().then_some(()));
-        Self { folder, display, _window_manager: window_manager, _server: server }
+        Self { folder, display, _window_manager: window_manager, server }
     }
 
     /// Runs an X11 tool, and returns what it prints.
@@ -172,7 +172,7 @@ pub struct Screenshot {
 }
 
 pub struct Spectris {
-    process: Process,
+    pub process: Process,
     output: Lines<BufReader<ChildStdout>>,
     pub window: String,
 }

@@ -4,6 +4,7 @@
 
 mod debugger;
 mod desk;
+mod endings;
 mod menu;
 mod sound;
 #[path = "../support/mod.rs"]

@@ -24,7 +24,7 @@ fn showing_picture(
 }
 
 /// Whether a line of the hint, below a picture of 960x720, has `text` in the ROM's font.
-fn hint_has(shot: &Screenshot, text: &str) -> bool {
+pub fn hint_has(shot: &Screenshot, text: &str) -> bool {
     let background = shot.pixels[shot.pixels.len() - 1];
     let is_lit = |x: usize, y: usize| {
         ROM[0x3C00 + 8 * usize::from(text.as_bytes()[x / 8]) + y] << (x % 8) & 0x80 != 0

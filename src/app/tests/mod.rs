@@ -1,5 +1,7 @@
 //! The window's menus and actions, with no window.
 
+mod unsaved;
+
 use std::time::Duration;
 
 use tempfile::TempDir;
@@ -12,23 +14,28 @@ use crate::script::{Progress, Script};
 use crate::ui::{Border, COMMANDS, Setting};
 
 const SIZE: (usize, usize) = (960, 760);
-const TETRIS: &[u8] = include_bytes!("../../tapes/tetris.tap");
+const TETRIS: &[u8] = include_bytes!("../../../tapes/tetris.tap");
 
 struct User {
     folder: TempDir,
     app: App,
     session: Session<Vec<u8>>,
+    now: Duration,
 }
 
 impl User {
     fn new() -> Self {
-        let folder = TempDir::new().unwrap();
+        Self::in_folder(TempDir::new().unwrap())
+    }
+
+    fn in_folder(folder: TempDir) -> Self {
         let home = Home::new(&folder.path().join(".config"), &folder.path().join(".data"));
         let app = App::new(home, Settings::default(), Some(1.0), folder.path().to_owned());
         let mut emulator = Emulator::new(Model::SPECTRUM_48K, AMSTRAD_48, Options::default());
         emulator.keep_history();
         let session = Session::new(emulator, Script::default(), None, Vec::new());
-        let mut user = Self { folder, app, session };
+        let mut user = Self { folder, app, session, now: Duration::ZERO };
+        user.app.start(&mut user.session);
         user.run("wait 5");
         user
     }
@@ -48,7 +55,14 @@ impl User {
         steps.split("; ").for_each(|step| self.session.script_mut().add_step(step).unwrap());
         while self.session.advance_script(Duration::ZERO).unwrap() != Progress::Finished {
             self.session.run_frame().unwrap();
+            self.turn();
         }
+    }
+
+    /// Lets a fiftieth of a second pass outside the machine.
+    fn turn(&mut self) {
+        self.now += Duration::from_millis(20);
+        self.app.keep_work(self.now, &mut self.session);
     }
 
     fn keys(&mut self, keys: &str) -> Option<Request> {
@@ -250,10 +264,10 @@ fn a_program_that_was_typed_and_not_saved_is_kept_at_exit() {
     let mut user = User::new();
     let kept = user.path(".data/unsaved/spectris.bas");
     user.run("type 10 PRINT 1; type SAVE \"a\"; wait-for Start tape; press enter; wait-for 0 OK");
-    user.app.finish(&user.session).unwrap();
+    user.app.finish(&mut user.session).unwrap();
     assert!(!kept.exists());
     user.run("type 20 PRINT 2");
-    user.app.finish(&user.session).unwrap();
+    user.app.finish(&mut user.session).unwrap();
     assert_eq!(std::fs::read_to_string(&kept).unwrap(), "10 PRINT 1\n20 PRINT 2\n");
     assert_eq!(user.app.home.recent(), [kept]);
 }
@@ -263,7 +277,7 @@ fn a_pasted_program_is_kept_at_exit_too() {
     let mut user = User::new();
     user.app.paste("10 PRINT 1\n20 PRINT 2\n", &mut user.session);
     user.run("wait 5");
-    user.app.finish(&user.session).unwrap();
+    user.app.finish(&mut user.session).unwrap();
     assert!(user.path(".data/unsaved/spectris.bas").exists());
 }
 

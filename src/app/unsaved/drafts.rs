@@ -1,0 +1,157 @@
+//! Decides which versions of the user's programs need a copy. A draft is one program as it is being
+//! worked on: each edit takes its place, and any other program gets a draft of its own.
+
+use std::collections::HashSet;
+
+use crate::basic::{Program, lister, stored};
+use crate::emulator::{Edit, EditKind, ProgramLines};
+use crate::files::ProgramCopy;
+
+pub struct Draft {
+    /// Empty if the user has deleted every line.
+    pub lines: ProgramLines,
+    /// What its file is named after.
+    pub stem: String,
+    /// The file that it was last written to.
+    pub copy: Option<ProgramCopy>,
+    pub status: Status,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// Its copy is missing or out of date.
+    Changed,
+    Copied,
+    /// The user has saved it, so it needs no copy.
+    Saved,
+}
+
+/// What an edit does to the lines that were there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effect {
+    Keeps,
+    Replaces,
+    Deletes,
+    /// Several lines come at once and take the place of some, so they may be another program.
+    PastesOver,
+    /// It may be machine code going into a REM, or a crash.
+    Pokes,
+}
+
+/// Edits in a row that take lines away. They may be corrections, or the way to a new program.
+struct Rework {
+    effect: Effect,
+    /// The program before the first of them.
+    original: ProgramLines,
+    /// The original has a draft of its own, or came from a file.
+    is_original_safe: bool,
+}
+
+#[derive(Default)]
+pub struct Drafts {
+    /// The oldest first. Only the last can still change.
+    pub all: Vec<Draft>,
+    rework: Option<Rework>,
+}
+
+pub fn listing(lines: &[u8]) -> String {
+    lister::list(&Program { lines: lines.to_vec(), ..Program::default() })
+}
+
+/// How many of the lines of `program` are not in `other` just as they stand.
+fn count_missing(program: &[u8], other: &[u8]) -> usize {
+    let others: HashSet<&[u8]> = stored::lines(other).map(|line| line.stored).collect();
+    stored::lines(program).filter(|line| !others.contains(line.stored)).count()
+}
+
+impl Effect {
+    fn of(Edit { kind, before, after }: &Edit) -> Self {
+        match (kind, count_missing(before, after), count_missing(after, before)) {
+            (EditKind::Poked, ..) => Self::Pokes,
+            (EditKind::Renumbered, ..) | (_, 0, _) => Self::Keeps,
+            (_, _, 0) => Self::Deletes,
+            (_, _, 1) => Self::Replaces,
+            _ => Self::PastesOver,
+        }
+    }
+}
+
+impl Rework {
+    /// Whether `now` is too far from the original to take its place.
+    fn has_left_original(&self, now: &[u8]) -> bool {
+        let (lost, all) =
+            (count_missing(&self.original, now), stored::lines(&self.original).count());
+        matches!(self.effect, Effect::PastesOver | Effect::Pokes)
+            || now.is_empty()
+            || lost > 1 && 2 * lost > all
+    }
+}
+
+impl Draft {
+    fn new(lines: ProgramLines, stem: &str) -> Self {
+        Self { lines, stem: stem.to_owned(), copy: None, status: Status::Changed }
+    }
+}
+
+impl Drafts {
+    /// `stem` names any draft that the edit starts.
+    pub fn follow(&mut self, edit: Edit, stem: &str) {
+        let effect = Effect::of(&edit);
+        let is_continued = |last: &Draft| last.lines == edit.before && last.status != Status::Saved;
+        let continues = self.all.last().is_some_and(is_continued);
+        if effect == Effect::Pokes && !continues {
+            return;
+        }
+        // Running a DEF FN leaves values in its line, which a listing does not show.
+        let is_unseen = effect == Effect::Pokes && listing(&edit.before) == listing(&edit.after);
+        let mut draft = match self.all.pop_if(|_| continues) {
+            Some(draft) => Draft { lines: edit.after, ..draft },
+            None => Draft::new(edit.after, stem),
+        };
+        if !is_unseen {
+            draft.status = Status::Changed;
+            let original = self.follow_rework(effect, edit.before, &draft.lines, continues);
+            self.all.extend(original.map(|lines| Draft::new(lines, &draft.stem)));
+        }
+        self.all.push(draft);
+    }
+
+    /// Returns an earlier version of the program, if the time has come to give it its own draft.
+    fn follow_rework(
+        &mut self,
+        effect: Effect,
+        before: ProgramLines,
+        after: &[u8],
+        continues: bool,
+    ) -> Option<ProgramLines> {
+        let goes_on = |rework: &Rework| {
+            rework.effect == effect
+                || (rework.effect, effect) == (Effect::Deletes, Effect::Replaces)
+        };
+        let mut rework = match self.rework.take().filter(|it| continues && goes_on(it)) {
+            _ if effect == Effect::Keeps => return None,
+            Some(rework) => Rework { effect, ..rework },
+            None => Rework { effect, original: before, is_original_safe: !continues },
+        };
+        let is_split = !rework.is_original_safe && rework.has_left_original(after);
+        let original = is_split.then(|| rework.original.clone());
+        rework.is_original_safe |= is_split;
+        // Lines that have been typed over the old ones are new work, to be guarded in their turn.
+        let brings_lines = matches!(effect, Effect::Replaces | Effect::PastesOver);
+        self.rework = Some(rework).filter(|it| !(brings_lines && it.is_original_safe));
+        original
+    }
+
+    /// Starts a draft for a version that a rewind has brought back, unless one has all its lines.
+    pub fn follow_rewind(&mut self, lines: &ProgramLines, stem: &str) {
+        if !self.all.iter().rev().any(|draft| count_missing(lines, &draft.lines) == 0) {
+            self.start(Draft::new(lines.clone(), stem));
+        }
+    }
+
+    /// Makes this the draft that the next edit may continue.
+    pub fn start(&mut self, draft: Draft) {
+        self.all.push(draft);
+        self.rework = None;
+    }
+}

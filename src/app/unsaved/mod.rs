@@ -1,0 +1,159 @@
+//! Keeps a copy of each program that the user types or pastes, until they have saved it.
+
+mod drafts;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use drafts::{Draft, Drafts, Status, listing};
+
+use crate::emulator::{EditKind, Emulator, ProgramLines};
+use crate::files::{CopyFolder, ProgramCopy};
+use crate::script::SavedProgram;
+
+/// The folder holds this many programs, and then the oldest make way.
+pub const MOST_COPIES: usize = 1000;
+/// The least time between writes, while a long paste is being typed in.
+const INTERVAL: Duration = Duration::from_millis(250);
+/// A machine that has run fewer frames than this in an interval is paused, or has been slowed.
+const FRAMES_WHEN_RUNNING: u64 = 10;
+/// Characters of a game's name that go into a copy's, so that no system finds the name too long.
+const LONGEST_STEM: usize = 50;
+
+pub struct AutoSaver {
+    pub folder: CopyFolder,
+    drafts: Drafts,
+    /// The time and the frame of the last look at the machine.
+    looked_at: (Duration, u64),
+    /// What the machine then had as the last typed program, and what the latest edit left.
+    typed_when_looked_at: Option<ProgramLines>,
+    latest_typed: Option<ProgramLines>,
+    is_failing: bool,
+}
+
+impl AutoSaver {
+    pub fn new(folder: CopyFolder) -> Self {
+        Self {
+            folder,
+            drafts: Drafts::default(),
+            looked_at: (Duration::ZERO, 0),
+            typed_when_looked_at: None,
+            latest_typed: None,
+            is_failing: false,
+        }
+    }
+
+    /// Takes in the emulator's edits, and writes nothing. A new draft is named after `game`.
+    pub fn take_edits(&mut self, emulator: &mut Emulator, game: &str) {
+        for edit in emulator.take_edits() {
+            if edit.kind != EditKind::Poked {
+                self.latest_typed = Some(edit.after.clone());
+            }
+            self.drafts.follow(edit, &short(game));
+        }
+    }
+
+    /// To be called often, whether or not the machine is running. `now` counts from any fixed time.
+    /// A write that fails is tried again, and only the first failure in a row is returned.
+    pub fn tick(&mut self, now: Duration, emulator: &mut Emulator, game: &str) -> Result<()> {
+        self.take_edits(emulator, game);
+        let ((then, frame_then), frame) = (self.looked_at, emulator.machine().frame());
+        if now.saturating_sub(then) < INTERVAL {
+            return Ok(());
+        }
+        self.looked_at = (now, frame);
+        // The versions that go by while the rewind key is held are not wanted.
+        if frame >= frame_then {
+            self.follow_rewind(emulator, game);
+        }
+        if (frame_then..frame_then + FRAMES_WHEN_RUNNING).contains(&frame) {
+            emulator.foresee_edits();
+            self.take_edits(emulator, game);
+        }
+        let written = self.write();
+        let was_failing = std::mem::replace(&mut self.is_failing, written.is_err());
+        if was_failing { Ok(()) } else { written }
+    }
+
+    /// Writes all that is outstanding, as the program ends.
+    pub fn finish(&mut self, emulator: &mut Emulator, game: &str) -> Result<()> {
+        self.take_edits(emulator, game);
+        self.follow_rewind(emulator, game);
+        emulator.foresee_edits();
+        self.take_edits(emulator, game);
+        self.write()
+    }
+
+    /// The files that hold this run's unsaved programs, the oldest first.
+    pub fn copies(&self) -> impl Iterator<Item = &Path> {
+        self.drafts.all.iter().filter_map(|draft| Some(draft.copy.as_ref()?.path.as_path()))
+    }
+
+    /// Removes the copies of a program that is now safe in a file of the user's.
+    pub fn note_saved(&mut self, saved: &SavedProgram) -> Result<()> {
+        if self.folder.contains(&saved.path) {
+            return Ok(());
+        }
+        let text = listing(&saved.lines);
+        let has_same_lines = |draft: &&mut Draft| {
+            *draft.lines == *saved.lines
+                || draft.lines.len() == saved.lines.len() && listing(&draft.lines) == text
+        };
+        for draft in self.drafts.all.iter_mut().filter(has_same_lines) {
+            draft.status = Status::Saved;
+            if let Some(copy) = draft.copy.take() {
+                self.folder.remove(&copy)?;
+            }
+        }
+        self.folder.remove_all_of(&text)
+    }
+
+    /// The program in `copy` has been opened, so edits to it go on in the same file.
+    pub fn resume(&mut self, lines: ProgramLines, copy: ProgramCopy, game: &str) {
+        self.drafts.all.retain(|draft| draft.copy.as_ref() != Some(&copy) || draft.lines != lines);
+        self.drafts.start(Draft {
+            lines,
+            stem: short(game),
+            copy: Some(copy),
+            status: Status::Copied,
+        });
+    }
+
+    fn follow_rewind(&mut self, emulator: &Emulator, game: &str) {
+        let typed = emulator.last_typed_program().cloned();
+        let before = std::mem::replace(&mut self.typed_when_looked_at, typed.clone());
+        if typed != before
+            && typed != self.latest_typed
+            && let Some(lines) = typed
+        {
+            self.drafts.follow_rewind(&lines, &short(game));
+        }
+    }
+
+    /// It stops at a failure, since a later draft may be about to replace an earlier one's lines.
+    fn write(&mut self) -> Result<()> {
+        let all = &mut self.drafts.all;
+        while let Some(place) = all.iter().position(|draft| draft.status == Status::Changed) {
+            let text = listing(&all[place].lines);
+            let has_it = |earlier: &Draft| {
+                earlier.copy.as_ref().is_some_and(|copy| copy.listing == text && copy.is_intact())
+            };
+            let is_needed = !text.is_empty() && !all[..place].iter().any(has_it);
+            let draft = &mut all[place];
+            draft.copy = match &draft.copy {
+                old if is_needed => Some(self.folder.put(text, old.as_ref(), &draft.stem)?),
+                Some(old) => self.folder.remove(old).map(|()| None)?,
+                None => None,
+            };
+            draft.status = Status::Copied;
+        }
+        all.drain(..all.len().saturating_sub(MOST_COPIES));
+        Ok(())
+    }
+}
+
+fn short(game: &str) -> String {
+    game.chars().take(LONGEST_STEM).collect()
+}
