@@ -1,11 +1,13 @@
 //! Tells a pause in loading from the end of it. Between blocks a loader may unpack, decrypt or draw
-//! for seconds, and looks just like a game. So we run a copy ahead, to see if it comes back.
+//! for many seconds, and looks just like a game. So we run a copy ahead, to see if it comes back.
 
 use super::Emulator;
 use crate::tape::Bookmark;
 
-/// Fifteen seconds.
-const LONGEST_PAUSE: u64 = 750;
+/// How far ahead we look, in frames: a minute and a half.
+const LONGEST_PAUSE: u64 = 4500;
+/// How many of those frames may be spent only waiting, as a title screen does: fifteen seconds.
+const LONGEST_WAIT: u64 = 750;
 
 #[derive(Default)]
 pub struct Forecast {
@@ -29,14 +31,24 @@ impl Forecast {
     }
 }
 
+/// The frame in which the tape would next move, if no key were pressed.
 fn next_use(emulator: &Emulator) -> Option<u64> {
     let deck = emulator.machine().deck();
     if deck.is_spent() {
         return None;
     }
-    let mut copy = emulator.fork();
-    (0..LONGEST_PAUSE).find_map(|_| {
+    let (mut copy, mut frames_waited) = (emulator.fork(), 0);
+    for _ in 0..LONGEST_PAUSE {
         copy.run_frame();
-        (copy.machine().deck() != deck).then(|| copy.machine().frame())
-    })
+        let machine = copy.machine();
+        if machine.deck() != deck {
+            return Some(machine.frame());
+        }
+        let is_waiting = machine.cpu.is_halted() || machine.is_polling() || copy.wants_line();
+        frames_waited += u64::from(is_waiting);
+        if frames_waited >= LONGEST_WAIT {
+            break;
+        }
+    }
+    None
 }

@@ -137,6 +137,7 @@ impl Loading {
     /// To be called at `Landmark::LoadRequest`. A game that asks for a block like the one that it
     /// saved gets that, unless the tape has one too.
     pub fn note_load_request(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
+        self.motor.make_ready_for_rom(machine.deck_mut(outputs));
         let first = self.saved.take_start();
         let Some(is_wanted) = loader::wanted_block(machine) else { return };
         if self.saved.block(first).is_some_and(&is_wanted)

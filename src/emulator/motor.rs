@@ -1,14 +1,20 @@
-//! Starts and stops the tape as a person would: it plays while a loader is listening.
+//! Starts and stops the tape, as a person would who knew what the program was about to do.
+//!
+//! A real tape rolls on while a program unpacks or draws, and some loaders count on that. But a
+//! game that loads each level as it comes needs the tape to wait, and so does a file whose pauses
+//! are too short. So when a loader stops listening, we run a copy of the machine ahead. If the copy
+//! listens again before the next pilot tone would be lost, the tape rolls on. If not, the tape
+//! waits where it was last heard. Only the signal and the program decide, and never the blocks.
 
 use crate::machine::{Machine, Outputs};
 use crate::tape::Deck;
 
-/// Frames that the motor runs on with nothing listening. In the middle of a block it is longer
-/// than the second for which the ROM looks away when it hears a sound.
-const PATIENCE_IN_BLOCK: u32 = 75;
-const PATIENCE_ELSEWHERE: u32 = 3;
-/// Frames between checks that what is polling the port in a block is still a loader.
-const TRUST: u64 = 16;
+/// Frames that the motor runs with nothing listening, before we look ahead.
+const PATIENCE: u32 = 3;
+/// Telling a loader from a loop that reads keys takes time. So code that polls the port is taken
+/// for the same loader for this many frames, while it stays within this many bytes of the loader.
+const TRUSTED_FRAMES: u64 = 16;
+const LOADER_REACH: u16 = 128;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Control {
@@ -20,23 +26,47 @@ pub enum Control {
     Stopped,
 }
 
+/// What we know of the program's attention, while the tape plays.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Listener {
+    #[default]
+    Present,
+    AwayFor(u32),
+    /// It will listen again within this many frames.
+    BackIn(u32),
+    Gone,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Motor {
     pub control: Control,
-    frames_unheard: u32,
+    listener: Listener,
     /// The deck as it was when last heard.
     heard: Deck,
+    /// Where the CPU was when it was last found to be in a loader.
+    loader_address: Option<u16>,
 }
 
 impl Motor {
-    /// To be called when something else has moved the tape.
+    /// Takes the tape to have been heard up to here. To be called when something else has moved it.
     pub fn follow(&mut self, deck: &Deck) {
-        (self.heard, self.frames_unheard) = (deck.clone(), 0);
+        (self.heard, self.listener) = (deck.clone(), Listener::Present);
     }
 
-    /// Whether the tape is playing to someone, as far as we know.
+    /// Whether the tape is playing to a loader, or to one that will soon be back.
     pub fn is_heard(&self, deck: &Deck) -> bool {
-        deck.is_playing() && self.frames_unheard <= PATIENCE_IN_BLOCK
+        deck.is_playing() && self.listener != Listener::Gone
+    }
+
+    /// To be called when the ROM's loader is entered. It needs most of a pilot tone, so the tape
+    /// is wound back over any sound that it has missed.
+    pub fn make_ready_for_rom(&mut self, deck: &mut Deck) {
+        if self.control == Control::Automatic && matches!(self.listener, Listener::BackIn(_)) {
+            if deck.is_playing() && !deck.is_quiet() {
+                deck.clone_from(&self.heard);
+            }
+            self.follow(deck);
+        }
     }
 
     pub fn end_frame(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
@@ -47,39 +77,46 @@ impl Motor {
         if deck.is_at_end() || self.control == Control::Stopped {
             return;
         }
-        let is_fresh = deck.is_playing() && self.frames_unheard == 0;
-        let is_trusted =
-            is_fresh && self.is_in_heard_block(deck) && !machine.frame().is_multiple_of(TRUST);
-        if is_trusted && machine.is_polling() || machine.is_listening_to_tape() {
+        if self.finds_loader(machine) {
             machine.deck_mut(outputs).set_motor(true);
             return self.follow(machine.deck());
         }
-        if is_fresh || !deck.is_playing() {
-            // It may have heard the start of this frame, and that may have begun a block.
-            self.follow(deck);
-        }
-        self.frames_unheard = self.frames_unheard.saturating_add(deck.is_playing().into());
-        let in_block = self.is_in_heard_block(deck);
-        let is_given_up = match in_block {
-            true => self.frames_unheard == PATIENCE_IN_BLOCK + 1,
-            false => self.frames_unheard > PATIENCE_ELSEWHERE,
-        };
-        if !is_given_up {
-            return;
-        }
-        if in_block && machine.would_miss_tape(PATIENCE_IN_BLOCK) {
-            self.follow(deck);
-        } else if self.control == Control::Automatic {
-            let deck = machine.deck_mut(outputs);
-            if in_block {
-                // What played to nobody may be the pilot tone of the next part.
-                deck.clone_from(&self.heard);
+        match self.listener {
+            _ if !deck.is_playing() => self.follow(deck),
+            Listener::Present => {
+                // The loader may have heard the start of this frame.
+                self.follow(deck);
+                self.listener = Listener::AwayFor(1);
             }
-            deck.set_motor(false);
+            Listener::AwayFor(frames @ ..PATIENCE) => self.listener = Listener::AwayFor(frames + 1),
+            Listener::AwayFor(_) => self.roll_on_or_wait(machine, outputs),
+            // A loader that is passing over unwanted data listens too briefly to be caught at it.
+            Listener::BackIn(..=1) => self.follow(deck),
+            Listener::BackIn(frames) => self.listener = Listener::BackIn(frames - 1),
+            Listener::Gone => {}
         }
     }
 
-    fn is_in_heard_block(&self, deck: &Deck) -> bool {
-        !deck.is_in_gap() && deck.bookmark().route.block == self.heard.bookmark().route.block
+    fn finds_loader(&mut self, machine: &Machine) -> bool {
+        let address = machine.cpu.pc();
+        let is_trusted = machine.deck().is_playing()
+            && !machine.frame().is_multiple_of(TRUSTED_FRAMES)
+            && self.loader_address.is_some_and(|loader| loader.abs_diff(address) <= LOADER_REACH);
+        if !(is_trusted && machine.is_polling()) {
+            self.loader_address = machine.is_listening_to_tape().then_some(address);
+        }
+        self.loader_address.is_some()
+    }
+
+    fn roll_on_or_wait(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
+        let slack = if self.heard.is_spent() { 0 } else { self.heard.slack() };
+        let frames = (slack / u64::from(machine.model().frame_length())) as u32;
+        let back_in = machine.frames_until_listening(frames.saturating_sub(PATIENCE));
+        self.listener = back_in.map_or(Listener::Gone, Listener::BackIn);
+        if back_in.is_none() && self.control == Control::Automatic {
+            let deck = machine.deck_mut(outputs);
+            deck.clone_from(&self.heard);
+            deck.set_motor(false);
+        }
     }
 }

@@ -91,8 +91,8 @@ pub fn load_block(machine: &mut Machine, outputs: &mut Outputs) -> bool {
     registers.pc = BYTE_READ;
     machine.cpu.set_registers(&registers);
     deck.skip_bytes(read);
-    // Some loaders ask the ROM for the start of a block, and read the rest themselves.
-    deck.set_motor(!deck.is_in_gap());
+    // The tape rolls on, as it would have. Some loaders read the rest of the block themselves.
+    deck.set_motor(!deck.is_spent());
     *machine.deck_mut(outputs) = deck;
     true
 }

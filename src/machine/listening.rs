@@ -24,12 +24,12 @@ impl Machine {
             && (self.is_counting() || !self.notices(press_all_but_break))
     }
 
-    /// Whether it would be waiting for a sound within so many frames, if the tape fell silent. A
-    /// loader that is passing over a block hardly reads the port otherwise.
-    pub fn would_miss_tape(&self, frames: u32) -> bool {
+    /// How soon the program would be waiting for a sound, if the tape fell silent and no key
+    /// changed. Nothing, if that would take more than `limit` frames.
+    pub fn frames_until_listening(&self, limit: u32) -> Option<u32> {
         let (mut copy, mut outputs) = (self.clone(), Outputs::default());
         copy.board.deck = Deck::playing_silence();
-        (0..frames).any(|_| {
+        (1..=limit).find(|_| {
             copy.run_frame(&mut outputs);
             copy.is_listening_to_tape()
         })

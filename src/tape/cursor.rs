@@ -236,6 +236,11 @@ impl Cursor {
         self.progress.item as u64 <= data.extent_before(0).pulses + 1
     }
 
+    /// How many pulses of `self.data()` came before the last one.
+    pub fn pulses_into_block(&self) -> usize {
+        self.progress.item.saturating_sub(1)
+    }
+
     pub fn is_at_first_pulse(&self) -> bool {
         self.progress.item == 1
     }

@@ -9,7 +9,7 @@ const BIT_PULSES: [u16; 2] = [855, 1710];
 const HEADER_PILOT_PULSES: u16 = 8063;
 const DATA_PILOT_PULSES: u16 = 3223;
 /// The ROM looks away for a second, and then wants 256 whole waves.
-const SHORTEST_PILOT: u16 = 2300;
+const SHORTEST_PILOT: usize = 2300;
 /// How far a pulse may be from the ROM's own and still be sure to load, as a fraction.
 const TOLERANCE: u32 = 12;
 
@@ -61,12 +61,12 @@ impl Data {
         is_near(zero, BIT_PULSES[0]) && is_near(one, BIT_PULSES[1]) && self.unused_bits == 0
     }
 
-    /// Whether the ROM is sure to read it just as it is.
-    pub fn suits_rom(&self) -> bool {
+    /// Whether the ROM is sure to read it, having missed so many pulses of its pilot tone.
+    pub fn suits_rom_after(&self, missed: usize) -> bool {
         self.has_rom_speed()
             && self.timing.lead_in.is_some_and(|(pilot, sync)| {
                 is_near(pilot.t_states, PILOT_PULSE)
-                    && pilot.count >= SHORTEST_PILOT
+                    && usize::from(pilot.count) >= missed + SHORTEST_PILOT
                     && sync.iter().zip(SYNC_PULSES).all(|(&own, usual)| is_near(own, usual))
             })
     }

@@ -158,6 +158,18 @@ impl Deck {
         }
     }
 
+    /// The times between the edges to come, as far as `pulse_limit` pulses.
+    pub(super) fn levels_to_come(&self, pulse_limit: usize) -> impl Iterator<Item = u64> {
+        let mut ahead = self.clone();
+        let pulses = std::iter::from_fn(move || ahead.pulse.inspect(|_| ahead.next_pulse()));
+        let mut pulses = pulses.take(pulse_limit).peekable();
+        std::iter::from_fn(move || {
+            let first = pulses.next()?;
+            let rest = std::iter::from_fn(|| pulses.next_if(|pulse| pulse.high == first.high));
+            Some(rest.fold(first.t_states, |sum, pulse| sum.saturating_add(pulse.t_states)))
+        })
+    }
+
     pub fn records_to_come(&self) -> impl Iterator<Item = Record<'_>> {
         self.tape.iter().flat_map(|tape| Records::new(tape, self.cursor, RECORD_SEARCH))
     }
@@ -173,7 +185,7 @@ impl Deck {
             ahead = ahead.past_gap();
             let data = ahead.cursor.data(tape)?;
             if ahead.cursor.is_at_start_of(data) && !data.bytes.is_empty() {
-                return data.suits_rom().then_some(ahead);
+                return data.suits_rom_after(ahead.cursor.pulses_into_block()).then_some(ahead);
             }
             ahead.skip_bytes(data.bytes.len());
         }

@@ -9,6 +9,7 @@ mod decode;
 mod flow;
 mod header;
 mod recording;
+mod slack;
 mod symbols;
 #[cfg(test)]
 mod tests;
