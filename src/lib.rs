@@ -20,6 +20,8 @@ mod debug;
 
 mod emulator;
 
+mod choosing;
+
 mod console;
 mod diagnostics;
 mod files;

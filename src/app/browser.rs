@@ -1,14 +1,26 @@
-//! The file browser: recent files, the bundled tapes, and one folder.
+//! The file browser: a tape's other sides, recent files, the bundled tapes, and one folder.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::files::bundled;
+use crate::files::{self, bundled};
 use crate::formats::{Format, has_extension};
 use crate::ui::{Action, Entry, Menu, Panel};
 
-pub fn panel(folder: &Path, recent: Option<Vec<PathBuf>>, only_tapes: bool) -> Result<Panel> {
+/// Tapes from the same folder that are offered as other sides, at most.
+const MOST_NEIGHBOURS: usize = 6;
+/// Two names that start with this many of the same letters may be of one game.
+const SHORTEST_TITLE: usize = 3;
+
+/// The files that are offered before those of the folder.
+pub struct Shortcuts {
+    pub other_sides: Vec<PathBuf>,
+    pub recent: Vec<PathBuf>,
+}
+
+pub fn panel(folder: &Path, shortcuts: Option<Shortcuts>, only_tapes: bool) -> Result<Panel> {
     let is_wanted = |name: &str| match Format::of_name(name) {
         Some(format) => format.is_tape() || !only_tapes && format != Format::Png,
         None => has_extension(name, "zip") || has_extension(name, "gz"),
@@ -25,13 +37,10 @@ pub fn panel(folder: &Path, recent: Option<Vec<PathBuf>>, only_tapes: bool) -> R
     };
 
     let mut entries = Vec::new();
-    if let Some(recent) = recent {
-        entries.extend(
-            recent
-                .into_iter()
-                .filter(|path| is_wanted(&name(path)))
-                .map(|path| file(path, "recent")),
-        );
+    if let Some(Shortcuts { other_sides, mut recent }) = shortcuts {
+        recent.retain(|path| is_wanted(&name(path)) && !other_sides.contains(path));
+        entries.extend(other_sides.into_iter().map(|path| file(path, "other side")));
+        entries.extend(recent.into_iter().map(|path| file(path, "recent")));
         entries.extend(bundled::all().map(|tape| file(tape.name.into(), "built in")));
     }
     entries.extend(folder.parent().map(|parent| into("../".to_owned(), parent.to_owned())));
@@ -46,6 +55,45 @@ pub fn panel(folder: &Path, recent: Option<Vec<PathBuf>>, only_tapes: bool) -> R
         false => Some(into(name(&path) + "/", path)),
     }));
     Ok(Panel::list(folder.display().to_string(), entries, 0))
+}
+
+/// The tapes that may be the other sides of `tape`, the likeliest first. Those in its zip come in
+/// order from the next one. Then come those in its folder whose names are most like its own.
+pub fn other_sides(tape: &Path) -> Vec<PathBuf> {
+    let Ok(tape) = std::path::absolute(tape) else { return Vec::new() };
+    let file = files::container(&tape);
+    if !file.is_file() {
+        return Vec::new();
+    }
+    let mut sides = files::tapes_in_zip(file);
+    if let Some(place) = sides.iter().position(|side| *side == tape) {
+        sides.remove(place);
+        sides.rotate_left(place);
+    }
+
+    let is_tape = |path: &PathBuf| {
+        let is_packed = ["zip", "gz"].iter().any(|extension| has_extension(&name(path), extension));
+        path != file && (is_packed || Format::of_name(&name(path)).is_some_and(Format::is_tape))
+    };
+    let listing = file.parent().and_then(|folder| std::fs::read_dir(folder).ok());
+    let paths = listing.into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut neighbours: Vec<PathBuf> = paths.filter(is_tape).collect();
+    let own = name(file).to_lowercase();
+    let likeness = |path: &Path| {
+        let other = name(path).to_lowercase();
+        own.chars().zip(other.chars()).take_while(|(own, other)| own == other).count()
+    };
+    // Side B comes after side A, so later names come before earlier ones.
+    neighbours.sort_by_cached_key(|path| {
+        let other = name(path).to_lowercase();
+        (Reverse(likeness(path)), other < own, other)
+    });
+    // In a large collection, only the names that are most alike can be of the same game.
+    let is_collection = neighbours.len() > MOST_NEIGHBOURS;
+    let best = neighbours.first().map_or(0, |path| likeness(path));
+    neighbours.retain(|path| !is_collection || best >= SHORTEST_TITLE && likeness(path) == best);
+    sides.extend(neighbours.into_iter().take(MOST_NEIGHBOURS));
+    sides
 }
 
 pub fn name(path: &Path) -> String {

@@ -1,15 +1,21 @@
-//! What is kept between runs: settings, recent files, quick saves, and programs never saved.
+//! What is kept between runs: settings, recent files, each game's quick save and machine, and
+//! programs never saved.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use etcetera::BaseStrategy;
+use toml_edit::{DocumentMut, Item};
 
+use super::machines;
 use super::settings::SettingsFile;
 use super::unsaved::MOST_COPIES;
+use crate::emulator::MachineChoice;
 use crate::files::{self, CopyFolder, bundled};
 
 const MOST_RECENT: usize = 8;
+/// A table for each game, with what the user has picked for it.
+const GAMES: &str = "games.toml";
 /// The file by which instances take turns to change the others in its folder.
 pub const LOCK: &str = ".lock";
 
@@ -62,14 +68,42 @@ impl Home {
         files::write(&folder.join("recent.txt"), &list)
     }
 
-    /// A game is known by its name and size, so that it can be moved.
     pub fn quick_save(&self, game: Option<&Path>) -> Result<PathBuf> {
-        let size = game.and_then(|game| match files::container(game).metadata() {
-            Ok(metadata) => Some(metadata.len()),
-            Err(_) => bundled::named(game).map(|tape| tape.bytes.len() as u64),
-        });
-        Ok(self.folder("quick")?.join(format!("{}-{}.szx", super::stem(game), size.unwrap_or(0))))
+        Ok(self.folder("quick")?.join(format!("{}.szx", game_key(game))))
     }
+
+    /// The machine that the user last picked for this game.
+    pub fn machine_for(&self, game: &Path) -> Result<Option<MachineChoice>> {
+        let games = self.games()?;
+        let name = games.get(&game_key(Some(game))).and_then(|own| own.get("machine")?.as_str());
+        Ok(name.and_then(machines::named))
+    }
+
+    pub fn remember_machine(&self, game: &Path, choice: MachineChoice) -> Result<()> {
+        let _lock = files::lock(&self.folder("")?.join(LOCK))?;
+        let mut games = self.games()?;
+        let own = games.entry(&game_key(Some(game))).or_insert(toml_edit::table());
+        if let Some(own) = own.as_table_like_mut() {
+            own.insert("machine", Item::from(machines::name_of(choice)));
+        }
+        files::write(&self.data.join(GAMES), games.to_string().as_bytes())
+    }
+
+    fn games(&self) -> Result<DocumentMut> {
+        let path = self.data.join(GAMES);
+        let text = if path.exists() { files::read_loose_text(&path)? } else { String::new() };
+        let games = text.parse::<DocumentMut>().map_err(|error| anyhow!("{}", error.message()));
+        games.with_context(|| path.display().to_string())
+    }
+}
+
+/// A game is known by its name and size, so that it can be moved.
+fn game_key(game: Option<&Path>) -> String {
+    let size = game.and_then(|game| match files::container(game).metadata() {
+        Ok(metadata) => Some(metadata.len()),
+        Err(_) => bundled::named(game).map(|tape| tape.bytes.len() as u64),
+    });
+    format!("{}-{}", super::stem(game), size.unwrap_or(0))
 }
 
 /// A path as a line of `recent.txt`. A new line in a name becomes a zero, which no name can hold.

@@ -4,10 +4,10 @@ use std::io::Write;
 
 use anyhow::{Context, Result, ensure};
 
+use super::browser::Shortcuts;
 use super::settings::SETTINGS;
-use super::{App, browser};
+use super::{App, browser, machines};
 use crate::info;
-use crate::machine::Model;
 use crate::script::Session;
 use crate::ui::{Action, COMMANDS, Entry, MUTE_KEYS, Menu, Panel, Setting};
 
@@ -25,7 +25,10 @@ impl App {
                 browser::panel(folder, None, *only_tapes)?
             }
             Menu::Files { folder: None, only_tapes } => {
-                browser::panel(&self.folder, Some(self.home.recent()), *only_tapes)?
+                let tape = self.tape.as_deref().filter(|_| *only_tapes);
+                let other_sides = tape.map(browser::other_sides).unwrap_or_default();
+                let shortcuts = Shortcuts { other_sides, recent: self.home.recent() };
+                browser::panel(&self.folder, Some(shortcuts), *only_tapes)?
             }
             Menu::Unsaved => self.unsaved_panel()?,
             Menu::Blocks => {
@@ -70,28 +73,7 @@ impl App {
                 });
                 Panel::list("Options", entries.into(), 0)
             }
-            Menu::Machine => {
-                let variants = [(", Issue 2", true, false), (", late timings", false, true)].map(
-                    |(name, issue_2, is_late)| {
-                        (Model::SPECTRUM_48K.with_quirks(issue_2, is_late), name)
-                    },
-                );
-                let entries = Model::ALL.map(|model| (model, "")).into_iter().chain(variants).map(
-                    |(model, variant)| {
-                        let note = if model == *emulator.machine().model() { "now" } else { "" };
-                        Entry::new(
-                            format!("{}{variant}", model.hardware.name()),
-                            note,
-                            Action::Machine(model),
-                        )
-                    },
-                );
-                Panel::list(
-                    "Reset as",
-                    entries.chain([Entry::new("No reset, but an NMI", "", Action::Nmi)]).collect(),
-                    0,
-                )
-            }
+            Menu::Machine => machines::panel(*emulator.machine().model()),
             Menu::SaveSnapshot => Panel::asking(
                 "Save snapshot",
                 "As .szx, .z80, .sna, .scr or .bas:",

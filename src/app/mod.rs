@@ -2,6 +2,7 @@
 
 mod browser;
 mod home;
+mod machines;
 mod menus;
 mod paste;
 mod perform;
@@ -17,18 +18,20 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 pub use home::Home;
+pub use machines::MachineFlags;
 pub use settings::{JoystickKind, Settings};
 use unsaved::AutoSaver;
 
-use crate::emulator::{Command, Source, Stroke};
-use crate::formats::{Cheat, Media, has_extension};
+use crate::emulator::{Command, MachineChoice, Source, Stroke};
+use crate::formats::{Cheat, Format, Media, has_extension};
 use crate::machine::Keys;
-use crate::script::Session;
+use crate::script::{Opening, Session};
 use crate::ui::{Action, Hint, Input, Layout, Menu, Panel, Scene};
 use crate::{console, files};
 
 /// Turns of the window, at fifty a second, for which a notice stays.
 const NOTICE_TIME: u32 = 150;
+const VERDICT_TIME: u32 = 250;
 const ERROR_TIME: u32 = 400;
 /// No PC key has this number.
 const CLICKING: Source = Source::Host(u32::MAX - 2);
@@ -52,7 +55,14 @@ pub struct App {
     is_paused: bool,
     /// While paused, a frame has been asked for.
     owes_frame: bool,
+    machine_flags: MachineFlags,
+    /// What the user picked from the menu with no game open.
+    picked_machine: Option<MachineChoice>,
     game: Option<PathBuf>,
+    /// The game is a tape or a listing, and so can be opened again on another machine.
+    game_is_loaded_by_rom: bool,
+    /// The file of the tape in the deck.
+    tape: Option<PathBuf>,
     cheats: Vec<Cheat>,
     /// Where the browser starts.
     folder: PathBuf,
@@ -74,7 +84,13 @@ fn stem(game: Option<&Path>) -> String {
 }
 
 impl App {
-    pub fn new(home: Home, settings: Settings, speed: Option<f64>, folder: PathBuf) -> Self {
+    pub fn new(
+        home: Home,
+        settings: Settings,
+        machine_flags: MachineFlags,
+        speed: Option<f64>,
+        folder: PathBuf,
+    ) -> Self {
         Self {
             settings,
             auto_saver: AutoSaver::new(home.unsaved()),
@@ -83,7 +99,11 @@ impl App {
             speed,
             is_paused: false,
             owes_frame: false,
+            machine_flags,
+            picked_machine: None,
             game: None,
+            game_is_loaded_by_rom: false,
+            tape: None,
             cheats: Vec::new(),
             output_folder: folder.clone(),
             folder,
@@ -96,7 +116,7 @@ impl App {
     }
 
     /// To be called once a game has been opened.
-    pub fn set_game(&mut self, path: &Path) {
+    pub fn set_game(&mut self, path: &Path, session: &Session<impl Write>) {
         if let Err(error) = self.home.add_recent(path) {
             console::warn(format_args!("{error:#}"));
         }
@@ -105,6 +125,15 @@ impl App {
             self.announce("This game has cheats: Shift+F9");
         }
         self.game = Some(path.to_owned());
+        self.game_is_loaded_by_rom = Format::of_name(&browser::name(path)) != Some(Format::Scr)
+            && matches!(session.last_opening(), Some(Opening::Tape(..) | Opening::Listing(_)));
+        self.note_tape(session);
+    }
+
+    fn note_tape(&mut self, session: &Session<impl Write>) {
+        if let Some(Opening::Tape(path, _)) = session.last_opening() {
+            self.tape = Some(path.clone());
+        }
     }
 
     pub fn title(&self) -> String {
@@ -144,7 +173,10 @@ impl App {
     }
 
     /// To be called once a turn.
-    pub fn scene(&mut self, session: &Session<impl Write>) -> Scene {
+    pub fn scene(&mut self, session: &mut Session<impl Write>) -> Scene {
+        if let Some(verdict) = session.take_verdict() {
+            self.notice = Some((format!("Chose {verdict}; F9 changes it"), VERDICT_TIME));
+        }
         if let Some(warning) = console::take_warning() {
             self.complain(&warning);
         }
@@ -152,8 +184,9 @@ impl App {
             self.notice.take().and_then(|(text, left)| Some((text, left.checked_sub(1)?)));
         let paused = self.is_paused.then_some("Paused: Pause goes on");
         let offer = self.offer();
-        let news =
-            self.notice.as_ref().map(|(text, _)| text.as_str()).or(session.news()).or(paused);
+        let progress = session.choosing_progress();
+        let notice = self.notice.as_ref().map(|(text, _)| text.as_str());
+        let news = progress.as_deref().or(notice).or(session.news()).or(paused);
         Scene {
             hint: Hint::for_emulator(&session.emulator).with_news(news.or(offer.as_deref())),
             panel: self.menus.last().map(|(_, panel)| panel.clone()),

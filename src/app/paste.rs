@@ -32,7 +32,7 @@ pub fn paste(text: &str, emulator: &mut Emulator) -> Result<String> {
         );
         ensure!(
             !merged.uses_128_basic() || emulator.model_for(&merged).hardware.has_paging(),
-            "Not pasted: PLAY and SPECTRUM need a 128K"
+            "Not pasted: it uses 128 BASIC, which needs a 128K"
         );
         emulator.apply(Command::PasteProgram(Arc::new(merged)));
         return Ok("Pasted the listing: type RUN or LIST".to_owned());

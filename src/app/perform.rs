@@ -64,21 +64,22 @@ impl App {
             Action::Back => return Ok(self.menus.pop().and(None)),
             Action::Answer(text) => return self.answer(text.trim(), session),
             Action::Open(path) => {
-                session.open(&path, Manner::Afresh)?;
+                session.open(&path, Manner::On(self.machine_for(Some(&path))))?;
                 // A line that was still being typed belongs to the old game.
                 self.follow_saves(session);
                 self.is_paused = false;
                 self.announce(format!("Opened {}", name(&path)));
                 if Format::of_name(&name(&path)) != Some(Format::Pok) {
-                    self.set_game(&path);
+                    self.set_game(&path, session);
                 }
                 return Ok(None);
             }
             Action::InsertTape(path) => {
                 session.open(&path, Manner::AsItStands)?;
                 if self.game.is_none() {
-                    self.set_game(&path);
+                    self.set_game(&path, session);
                 }
+                self.note_tape(session);
                 format!("Inserted {}", name(&path))
             }
             Action::WindTo(block) => {
@@ -112,13 +113,10 @@ impl App {
                 "Back at the quick save".to_owned()
             }
             Action::Reset => {
-                session.emulator.apply(Command::Reset);
+                session.reset();
                 "Reset: hold F12 to undo that".to_owned()
             }
-            Action::Machine(model) => {
-                session.emulator.apply(Command::ResetAs(model));
-                "Reset: hold F12 to undo that".to_owned()
-            }
+            Action::Machine(choice) => self.pick_machine(choice, session)?,
             Action::Debug => {
                 session.break_in()?;
                 self.is_paused = false;

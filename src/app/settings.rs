@@ -6,7 +6,9 @@ use anyhow::{Context, Result, bail};
 use toml_edit::{Document, DocumentMut, Item, Value};
 
 use super::home::LOCK;
+use super::machines::{self, MACHINES};
 use crate::audio::Stereo;
+use crate::emulator::MachineChoice;
 use crate::files;
 use crate::ui::{Border, Setting};
 
@@ -25,7 +27,7 @@ const STEREOS: [(Stereo, &str); 3] =
     [(Stereo::Mono, "mono"), (Stereo::Abc, "abc"), (Stereo::Acb, "acb")];
 
 /// Each with its name in the file, and in the menu.
-pub const SETTINGS: [(Setting, &str, &str); 8] = [
+pub const SETTINGS: [(Setting, &str, &str); 9] = [
     (Setting::Joystick, "joystick", "Joystick"),
     (Setting::Volume, "volume", "Volume"),
     (Setting::Mute, "mute", "Mute"),
@@ -34,6 +36,7 @@ pub const SETTINGS: [(Setting, &str, &str); 8] = [
     (Setting::Scanlines, "scanlines", "Scanlines"),
     (Setting::Scale, "scale", "Scale (next time)"),
     (Setting::KeyAssist, "key-assist", "Key assist (next time)"),
+    (Setting::Machine, "machine", "Machine (next game)"),
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,6 +58,7 @@ pub struct Settings {
     pub stereo: Stereo,
     pub joystick: JoystickKind,
     pub key_assist: bool,
+    pub machine: MachineChoice,
 }
 
 impl Default for Settings {
@@ -68,6 +72,7 @@ impl Default for Settings {
             stereo: Stereo::Mono,
             joystick: JoystickKind::Kempston,
             key_assist: true,
+            machine: MachineChoice::AUTOMATIC,
         }
     }
 }
@@ -83,6 +88,7 @@ impl Settings {
             Setting::Mute => self.mute.into(),
             Setting::Stereo => STEREOS[self.stereo as usize].1.into(),
             Setting::KeyAssist => self.key_assist.into(),
+            Setting::Machine => machines::name_of(self.machine).into(),
         }
     }
 
@@ -122,6 +128,12 @@ impl Settings {
             Setting::Mute => self.mute = truth()?,
             Setting::Stereo => self.stereo = choice(&STEREOS, value)?,
             Setting::KeyAssist => self.key_assist = truth()?,
+            Setting::Machine => {
+                // People write `machine = 128`, with no quotes.
+                let as_text = value.as_integer().map(|number| Item::from(number.to_string()));
+                let names = MACHINES.map(|(choice, name, _)| (choice, name));
+                self.machine = choice(&names, as_text.as_ref().unwrap_or(value))?
+            }
         }
         Ok(())
     }
@@ -140,6 +152,10 @@ impl Settings {
             Setting::Mute => self.mute ^= true,
             Setting::Stereo => self.stereo = STEREOS[(self.stereo as usize + 1) % STEREOS.len()].0,
             Setting::KeyAssist => self.key_assist ^= true,
+            Setting::Machine => {
+                let place = MACHINES.iter().position(|row| row.0 == self.machine);
+                self.machine = MACHINES[place.map_or(0, |place| (place + 1) % MACHINES.len())].0
+            }
         }
     }
 }

@@ -98,6 +98,21 @@ impl Chip {
         self.envelope.step = if step < RAMP { step } else { RAMP + (step - RAMP) % (2 * RAMP) };
     }
 
+    /// Whether some channel is making a tone, a noise or an envelope's buzz.
+    pub fn is_audible(&self) -> bool {
+        (0..CHANNELS).any(|channel| {
+            let is_moving = self.has_envelope(channel) && !self.envelope_is_over();
+            is_moving
+                || self.volume(channel) > 0 && (self.has_tone(channel) || self.has_noise(channel))
+        })
+    }
+
+    /// Whether this write would turn a channel up from silence, or keep it up.
+    pub fn is_volume_above_zero(register: u8, value: u8) -> bool {
+        let number = usize::from(register);
+        (VOLUMES..VOLUMES + CHANNELS).contains(&number) && value & MASKS[number] != 0
+    }
+
     /// A period of 0 counts as 1.
     fn period_at(&self, register: usize) -> u32 {
         u32::from(u16::from_le_bytes([self.registers[register], self.registers[register + 1]]))

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use anyhow::{Result, ensure};
 use clap::Parser;
 
 use super::generate::Generated;
 use crate::audio::Stereo;
 use crate::basic::LAST_LINE;
-use crate::emulator::Options;
+use crate::emulator::{MachineChoice, MachineRule, Options};
 use crate::machine::Model;
 use crate::script;
 
@@ -78,9 +79,13 @@ pub struct Arguments {
     #[arg(long, help_heading = "Window")]
     pub no_sound: bool,
 
-    /// Which Spectrum [default: 48, unless the file needs another]
+    /// Which Spectrum; auto tries the file on each [default: auto; for scripts 48, unless the file says that it needs another]
     #[arg(short, long, ignore_case = true, help_heading = "Machine")]
     pub machine: Option<MachineName>,
+
+    /// Start in 48 BASIC with the paging unlocked, as some 128K programs need; implies -m 128
+    #[arg(long, help_heading = "Machine")]
+    pub usr0: bool,
 
     /// The sound chip's channels from left to right, in the window and in `record` [default: mono]
     #[arg(long, value_name = "ORDER", ignore_case = true, help_heading = "Machine")]
@@ -147,9 +152,9 @@ A tape or a listing can become .tap, .tzx, .pzx, .csw, .wav or .bas.
 A snapshot can become .szx, .z80, .sna, .scr, .png or .bas.
 A screen can become .png, .scr or a tape.";
 
-/// In the order of `Model::ALL`.
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum MachineName {
+    Auto,
     #[value(name = "16", alias = "16k")]
     Sixteen,
     #[value(name = "48", alias = "48k")]
@@ -172,23 +177,46 @@ pub enum StereoName {
 pub struct Speed(pub Option<f64>);
 
 impl Arguments {
-    pub fn model(&self) -> Model {
-        let model = self.machine.map_or(Model::SPECTRUM_48K, |name| Model::ALL[name as usize]);
-        model.with_quirks(self.issue2, self.late_timings)
+    /// The machine that the flags ask for, or else the one that scripts get.
+    pub fn machine_choice(&self) -> Result<MachineChoice> {
+        let (model, rule) = match self.machine {
+            None | Some(MachineName::Auto) if self.usr0 => {
+                (Model::SPECTRUM_128K, MachineRule::Fixed)
+            }
+            None => (Model::SPECTRUM_48K, MachineRule::AsStated),
+            Some(MachineName::Auto) => (Model::SPECTRUM_48K, MachineRule::ByTrial),
+            Some(MachineName::Sixteen) => (Model::SPECTRUM_16K, MachineRule::Fixed),
+            Some(MachineName::FortyEight) => (Model::SPECTRUM_48K, MachineRule::Fixed),
+            Some(MachineName::OneTwentyEight) => (Model::SPECTRUM_128K, MachineRule::Fixed),
+            Some(MachineName::Plus2) => (Model::PLUS_2, MachineRule::Fixed),
+        };
+        ensure!(!self.usr0 || model.hardware.has_paging(), "--usr0 needs -m 128 or -m plus2");
+        let model = Model { usr_0: self.usr0, ..model.with_quirks(self.issue2, self.late_timings) };
+        Ok(MachineChoice { model, rule })
+    }
+
+    /// Whether the machine is left to the user's settings and to trials. Another ROM is for a 48K.
+    pub fn leaves_machine_open(&self) -> bool {
+        let has_script = self.debug || !self.steps.is_empty() || !self.scripts.is_empty();
+        !(self.headless
+            || has_script
+            || self.machine.is_some()
+            || self.usr0
+            || self.rom_48.is_some())
     }
 
     pub fn stereo(&self) -> Option<Stereo> {
         self.stereo.map(|name| [Stereo::Mono, Stereo::Abc, Stereo::Acb][name as usize])
     }
 
-    pub fn options(&self) -> Options {
+    pub fn options(&self, machine_rule: MachineRule) -> Options {
         Options {
             auto_load: !self.no_auto_load,
             traps: !self.no_traps && !self.no_fastload,
             fast_load: !self.no_fastload,
             key_assist: !self.no_key_assist,
             transcript: self.transcript,
-            machine_is_chosen: self.machine.is_some(),
+            machine_rule,
         }
     }
 }

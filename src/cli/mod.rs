@@ -53,9 +53,13 @@ fn run(matches: &ArgMatches) -> Result<ExitCode> {
     let rom = own_rom.as_deref().unwrap_or(AMSTRAD_48);
     let preferences =
         (!arguments.headless).then(|| windowed::Preferences::read(&arguments)).transpose()?;
-    let mut options = arguments.options();
+    let choice = match &preferences {
+        Some(preferences) => preferences.machine(&arguments)?,
+        None => arguments.machine_choice()?,
+    };
+    let mut options = arguments.options(choice.rule);
     options.key_assist &= preferences.as_ref().is_none_or(windowed::Preferences::key_assist);
-    let mut emulator = Emulator::new(arguments.model(), rom, options);
+    let mut emulator = Emulator::new(choice.model, rom, options);
     if !arguments.headless || script.might_go_back() {
         emulator.keep_history();
     }

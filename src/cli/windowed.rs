@@ -5,6 +5,7 @@ use std::io::Write;
 use anyhow::{Result, anyhow};
 
 use super::Arguments;
+use crate::emulator::MachineChoice;
 use crate::script::Session;
 
 /// What the settings file says, where no flag says otherwise.
@@ -14,7 +15,7 @@ pub struct Preferences(crate::app::App);
 #[cfg(feature = "desktop")]
 impl Preferences {
     pub fn read(arguments: &Arguments) -> Result<Self> {
-        use crate::app::{App, Home};
+        use crate::app::{App, Home, MachineFlags};
 
         let home = Home::of_user()?;
         let mut settings = home.settings.read().unwrap_or_else(|error| {
@@ -25,7 +26,15 @@ impl Preferences {
         });
         settings.scale = arguments.scale.unwrap_or(settings.scale);
         settings.stereo = arguments.stereo().unwrap_or(settings.stereo);
-        Ok(Self(App::new(home, settings, arguments.speed.0, std::env::current_dir()?)))
+        let flags = match arguments.machine_choice()? {
+            choice if arguments.leaves_machine_open() => MachineFlags::LeaveOpen(choice.model),
+            choice => MachineFlags::Decide(choice),
+        };
+        Ok(Self(App::new(home, settings, flags, arguments.speed.0, std::env::current_dir()?)))
+    }
+
+    pub fn machine(&self, arguments: &Arguments) -> Result<MachineChoice> {
+        Ok(self.0.machine_for(arguments.file.as_deref()))
     }
 
     pub fn key_assist(&self) -> bool {
@@ -41,7 +50,7 @@ impl Preferences {
                 .map_err(|error| {
                     no_window(&format!("no display was found ({error})"), arguments)
                 })?;
-        arguments.file.iter().for_each(|file| app.set_game(file));
+        arguments.file.iter().for_each(|file| app.set_game(file, session));
         app.start(session);
         session.stereo = app.settings.stereo;
         let played = desktop::play(session, &mut app, window, !arguments.no_sound);
@@ -56,6 +65,10 @@ pub struct Preferences;
 impl Preferences {
     pub fn read(_: &Arguments) -> Result<Self> {
         Ok(Self)
+    }
+
+    pub fn machine(&self, arguments: &Arguments) -> Result<MachineChoice> {
+        arguments.machine_choice()
     }
 
     pub fn key_assist(&self) -> bool {

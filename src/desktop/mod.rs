@@ -99,11 +99,11 @@ pub fn play(
                 (is_behind, is_still) = (clock.run(session, speed, app.loudness())?, false);
             }
         }
-        if is_still || !session.emulator.is_starting() {
+        if is_still || !session.emulator.is_starting() || session.choosing_progress().is_some() {
             window.set_title(app.title());
-            let unfinished = session.emulator.unfinished_picture();
+            let (scene, unfinished) = (app.scene(session), session.emulator.unfinished_picture());
             let picture = unfinished.as_deref().unwrap_or(session.emulator.picture());
-            window.show(picture, app.scene(session), is_behind)?;
+            window.show(picture, scene, is_behind)?;
         }
         if is_still {
             std::thread::sleep(TURN.saturating_sub(turn_start.elapsed()));
@@ -128,8 +128,7 @@ impl Clock {
         self.pacer.set_rate(frames_per_second);
         let start = Instant::now();
         while start.elapsed() < TURN {
-            let at_top_speed =
-                speed.is_none() || session.emulator.wants_top_speed(&mut self.forecast);
+            let at_top_speed = speed.is_none() || session.wants_top_speed(&mut self.forecast);
             if at_top_speed {
                 self.pacer.restart(Instant::now());
             } else if !self.pacer.take_frame(Instant::now()) {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::choice::MachineChoice;
 use super::keyboard::{Source, Stroke};
 use crate::basic::Program;
 use crate::cpu::Registers;
@@ -51,7 +52,9 @@ pub enum Command {
     /// The same, but as the machine that the user chose, whatever a file has asked for since.
     ResetAfresh,
     /// The user chooses a machine.
-    ResetAs(Model),
+    ResetAs(MachineChoice),
+    /// Resets as the machine that a file needs, and leaves the user's choice as it is.
+    ResetFor(Model),
 }
 
 /// The buttons of the tape deck.

@@ -49,6 +49,11 @@ pub fn load_command(deck: &Deck) -> Option<&'static str> {
     by_header.or(is_recording.then_some(LOAD_PROGRAM))
 }
 
+/// Whether opening the tape would start a load.
+pub fn can_auto_load(tape: &Arc<Tape>) -> bool {
+    load_command(&Deck::with_tape(Arc::clone(tape))).is_some()
+}
+
 impl Loading {
     pub fn insert(&mut self, tape: Arc<Tape>, deck: &mut Deck) {
         *deck = Deck::with_tape(tape);

@@ -1,6 +1,7 @@
 //! The machine with its conveniences: a keyboard that helps, and a tape that loads itself.
 
 mod assistance;
+mod choice;
 mod command;
 mod edits;
 mod forecast;
@@ -22,6 +23,7 @@ mod tests;
 
 use std::sync::Arc;
 
+pub use choice::{MachineChoice, MachineRule};
 pub use command::{Command, Transport};
 pub use edits::{Edit, EditKind, ProgramLines};
 use edits::{EditLog, Editing};
@@ -29,6 +31,7 @@ pub use forecast::Forecast;
 use history::History;
 use keyboard::{Keyboard, Reader};
 pub use keyboard::{Source, Stroke};
+pub use loading::can_auto_load;
 use loading::{Loading, Stage};
 pub use playback::Ending;
 use playback::Playback;
@@ -42,7 +45,7 @@ use crate::basic::spelling::Purpose;
 use crate::firmware::landmarks::{Landmark, Landmarks};
 use crate::firmware::screen_editor::Place;
 use crate::firmware::transcript::Transcript;
-use crate::firmware::{editor, rom, saver};
+use crate::firmware::{editor, rom, saver, sysvars};
 use crate::machine::{Machine, Model, Outputs, Picture, Rom};
 use crate::tape::Tape;
 
@@ -55,8 +58,7 @@ pub struct Options {
     pub fast_load: bool,
     pub key_assist: bool,
     pub transcript: bool,
-    /// The user asked for this machine, so a tape cannot ask for another.
-    pub machine_is_chosen: bool,
+    pub machine_rule: MachineRule,
 }
 
 impl Default for Options {
@@ -67,7 +69,7 @@ impl Default for Options {
             fast_load: true,
             key_assist: true,
             transcript: false,
-            machine_is_chosen: false,
+            machine_rule: MachineRule::AsStated,
         }
     }
 }
@@ -99,8 +101,7 @@ struct State<M = Machine> {
     playback: Option<Playback>,
     ending: Option<Ending>,
     /// What the user asked for, or the default. A file may ask for another.
-    model: Model,
-    model_is_chosen: bool,
+    choice: MachineChoice,
     editing: Editing,
     /// This frame's keys have been set.
     is_in_frame: bool,
@@ -115,8 +116,7 @@ impl<M> State<M> {
             starting: self.starting.clone(),
             playback: self.playback.clone(),
             ending: self.ending.clone(),
-            model: self.model,
-            model_is_chosen: self.model_is_chosen,
+            choice: self.choice,
             editing: self.editing.clone(),
             is_in_frame: self.is_in_frame,
         }
@@ -149,8 +149,7 @@ impl Emulator {
             starting: Starting::default(),
             playback: None,
             ending: None,
-            model,
-            model_is_chosen: options.machine_is_chosen,
+            choice: MachineChoice { model, rule: options.machine_rule },
             editing: Editing::default(),
             is_in_frame: false,
         };
@@ -181,6 +180,10 @@ impl Emulator {
         &self.state.machine
     }
 
+    pub fn machine_choice(&self) -> MachineChoice {
+        self.state.choice
+    }
+
     pub fn saved(&self) -> &Saved {
         &self.state.loading.saved
     }
@@ -207,6 +210,11 @@ impl Emulator {
     /// The sound of the frame just run.
     pub fn sound(&self) -> &Sound {
         &self.outputs.sound
+    }
+
+    /// A bit for each bank that the frame just run asked the paging port for.
+    pub fn banks_asked_for(&self) -> u8 {
+        self.outputs.banks_asked_for
     }
 
     /// A copy that will run exactly as this one would, with outputs of its own and no past.
@@ -268,6 +276,19 @@ impl Emulator {
 
     pub fn line_was_rejected(&self) -> bool {
         self.wants_line() && self.state.keyboard.typist.line_was_rejected(self.machine().memory())
+    }
+
+    pub fn is_booting(&self) -> bool {
+        self.state.keyboard.reader() == Reader::Booting
+    }
+
+    /// Whether a reset would lose nothing: no program has been typed, and none loaded.
+    pub fn is_unused(&self) -> bool {
+        let machine = self.machine();
+        self.is_booting()
+            || self.is_at_empty_prompt()
+                && sysvars::program(machine.memory()).is_empty()
+                && (machine.deck().tape().is_none() || machine.deck().is_unplayed())
     }
 
     /// True until the machine has booted and, if a tape is to load itself, been told to load. A

@@ -7,7 +7,7 @@ use super::keyboard::Reader;
 use super::loading::{self, LOAD_CODE};
 use super::redo::Stamped;
 use super::starting::Starting;
-use super::{Command, Emulator, State, needs};
+use super::{Command, Emulator, MachineChoice, MachineRule, State, needs};
 use crate::basic::Program;
 use crate::firmware::{program, rom, sysvars};
 use crate::machine::{BANK_LENGTH, Hardware, Model, Snapshot};
@@ -41,7 +41,7 @@ impl Emulator {
     }
 
     fn perform(&mut self, command: Command) {
-        let State { machine, keyboard, loading, starting, model, .. } = &mut self.state;
+        let State { machine, keyboard, loading, starting, choice, .. } = &mut self.state;
         let now = machine.frame();
         match command {
             Command::KeyDown(source, stroke) => keyboard.press(source, stroke, now),
@@ -76,35 +76,46 @@ impl Emulator {
             Command::Play(rzx) => self.start_playback(rzx),
             Command::TakeOver => self.take_over(),
             Command::Nmi => machine.trigger_nmi(),
-            Command::Reset => self.reset(self.like_the_users(self.machine().model().hardware)),
-            Command::ResetAfresh => self.reset(self.state.model),
+            Command::Reset => self.reset(self.same_model()),
+            Command::ResetAfresh => self.reset(self.state.choice.model),
             Command::ResetAs(new) => {
-                (*model, self.state.model_is_chosen) = (new, true);
-                self.reset(new);
+                *choice = new;
+                self.reset(new.model);
             }
+            Command::ResetFor(model) => self.reset(model),
         }
     }
 
+    /// The model of this hardware, with the quirks and the way of starting that the user asked for.
     fn like_the_users(&self, hardware: Hardware) -> Model {
-        let own = self.state.model;
-        Model::of(hardware)
-            .map_or(own, |model| model.with_quirks(own.issue_2, own.has_late_timings()))
+        let own = self.state.choice.model;
+        let model =
+            Model::of(hardware).unwrap_or(own).with_quirks(own.issue_2, own.has_late_timings());
+        if own.usr_0 { model.in_usr_0_mode() } else { model }
+    }
+
+    /// The machine that is running, without any quirks that only a snapshot brought.
+    fn same_model(&self) -> Model {
+        let running = self.machine().model();
+        let model = self.like_the_users(running.hardware);
+        if running.usr_0 { model.in_usr_0_mode() } else { model }
     }
 
     /// What to change to, for a file that needs a 128K.
     fn other_model_for(&self, needed: Option<Hardware>) -> Option<Model> {
-        let State { machine, model, model_is_chosen, .. } = &self.state;
-        let may_change = !machine.model().hardware.has_paging();
+        let MachineChoice { model, rule } = self.state.choice;
+        let may_change = !self.machine().model().hardware.has_paging();
         match needed.filter(|_| may_change)? {
-            _ if model.hardware.has_paging() => Some(*model),
-            hardware => (!model_is_chosen).then(|| self.like_the_users(hardware)),
+            _ if model.hardware.has_paging() => Some(model),
+            hardware => (rule != MachineRule::Fixed).then(|| self.like_the_users(hardware)),
         }
     }
 
     /// The machine that a listing would be opened on.
     pub fn model_for(&self, program: &Program) -> Model {
-        let same = self.like_the_users(self.machine().model().hardware);
-        self.other_model_for(needs::of_program(program)).unwrap_or(same)
+        let model = self.other_model_for(needs::of_program(program)).unwrap_or(self.same_model());
+        // USR 0 mode has only 48 BASIC.
+        Model { usr_0: model.usr_0 && !program.uses_128_basic(), ..model }
     }
 
     fn forget_what_was_running(&mut self) {
@@ -125,10 +136,10 @@ impl Emulator {
 
     pub(super) fn restore(&mut self, snapshot: &Snapshot) {
         self.forget_what_was_running();
-        let State { machine, keyboard, loading, model, is_in_frame, .. } = &mut self.state;
+        let State { machine, keyboard, loading, choice, is_in_frame, .. } = &mut self.state;
         loading.start_afresh(machine.deck_mut(&mut self.outputs));
         machine.restore(
-            *model,
+            choice.model,
             rom::images(snapshot.hardware, &self.rom_48),
             snapshot,
             &mut self.outputs,
@@ -155,7 +166,7 @@ impl Emulator {
     /// A machine that is booting or at an empty prompt is told to load it. Any other may be a game
     /// that has asked for the next side, and is left alone.
     fn open_tape(&mut self, tape: Arc<Tape>) {
-        let is_free = self.state.keyboard.reader() == Reader::Booting || self.is_at_empty_prompt();
+        let is_free = self.is_booting() || self.is_at_empty_prompt();
         if is_free && let Some(model) = self.other_model_for(needs::of_tape(&tape)) {
             self.reset(model);
         }

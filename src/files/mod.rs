@@ -35,6 +35,17 @@ pub fn read_media(path: &Path) -> Result<Opened> {
     }
 }
 
+/// The path by which to open just what `opened` is, even if `path` is a zip of several files.
+pub fn exact_path(path: &Path, opened: &Opened) -> PathBuf {
+    opened.member.as_ref().map_or(path.to_owned(), |member| container(path).join(member))
+}
+
+/// The tapes in a zip, each as a path into it. Any other file has none.
+pub fn tapes_in_zip(zip: &Path) -> Vec<PathBuf> {
+    let names = File::open(zip).ok().and_then(|file| formats::tapes_in_zip(file).ok());
+    names.into_iter().flatten().map(|name| zip.join(name)).collect()
+}
+
 pub fn read_listing(path: &Path) -> Result<Program> {
     read_with(path, formats::read_listing)
 }

@@ -82,6 +82,12 @@ pub fn addresses() -> impl Iterator<Item = u16> {
     EVENTS.into_iter().flat_map(|(addresses, _)| addresses)
 }
 
+/// The same, but only for the events that end a program.
+pub fn end_addresses() -> impl Iterator<Item = u16> {
+    let ends = EVENTS.into_iter().filter(|&(_, event)| event != Event::Statement);
+    ends.flat_map(|(addresses, _)| addresses)
+}
+
 /// What the next instruction starts.
 pub fn event(machine: &Machine) -> Option<Event> {
     let (memory, pc, hardware) = (machine.memory(), machine.cpu.pc(), machine.model().hardware);

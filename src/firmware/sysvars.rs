@@ -55,7 +55,10 @@ impl Flag {
 
 /// PPC while a command typed at the prompt is running, and after it.
 pub const DIRECT_COMMAND: u16 = 0xFFFE;
+/// ERR_NR holds one less than a report's number.
 const NO_ERROR: u8 = 0xFF;
+const STOP_STATEMENT: u8 = 0x08;
+const BREAKS: [u8; 2] = [0x0C, 0x14];
 
 /// Whether the last statement to start was typed at the prompt, and not a program's.
 pub fn is_direct_command(memory: &Memory) -> bool {
@@ -69,6 +72,12 @@ pub fn is_128_basic(memory: &Memory) -> bool {
 
 pub fn report_is_ok(memory: &Memory) -> bool {
     memory.byte(ERR_NR) == NO_ERROR
+}
+
+/// Whether the report is of a fault, and not of an end that the program or its user asked for.
+pub fn report_is_error(memory: &Memory) -> bool {
+    let code = memory.byte(ERR_NR);
+    code != NO_ERROR && code != STOP_STATEMENT && !BREAKS.contains(&code)
 }
 
 /// The BASIC program's lines, without its variables.

@@ -24,10 +24,11 @@ const SIGNATURES: [(&[u8], Format); 5] = [
 const BY_STRENGTH: [Format; 5] = [Format::Bas, Format::Pok, Format::Z80, Format::Sna, Format::Scr];
 
 pub fn read(content: Content) -> Result<Parsed<Opened>> {
+    let member = content.is_member.then(|| content.name.to_owned());
     if wav::is_wav(content.reader.fill_buf()?) {
         let Parsed { value, warnings } = wav::read(content.reader)?;
         return Ok(Parsed {
-            value: Opened { format: Format::Wav, media: Media::Tape(value) },
+            value: Opened { member, format: Format::Wav, media: Media::Tape(value) },
             warnings,
         });
     }
@@ -39,7 +40,7 @@ pub fn read(content: Content) -> Result<Parsed<Opened>> {
         dialect.map_or(error, anyhow::Error::from)
     })?;
     parsed.warnings.extend(doubt(name, &parsed.value));
-    Ok(parsed.map(|media| Opened { format, media }))
+    Ok(parsed.map(|media| Opened { member, format, media }))
 }
 
 /// The warning for a file that is in one of the Spectrum's formats, and yet is for another

@@ -37,7 +37,6 @@ pub use pok::{Cheat, Poke};
 pub use rzx::Rzx;
 pub use scr::Screen;
 use zip::Wanted;
-#[allow(unused_imports)]
 pub use zip::tapes_in_zip;
 
 use crate::basic::Program;
@@ -100,6 +99,8 @@ pub enum Media {
 
 #[derive(Debug)]
 pub struct Opened {
+    /// Its name in the zip, if it came from one.
+    pub member: Option<String>,
     pub format: Format,
     pub media: Media,
 }

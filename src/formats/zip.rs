@@ -35,6 +35,8 @@ pub struct Wanted<'a> {
 /// is streamed.
 pub struct Content<'a> {
     pub name: &'a str,
+    /// It comes from a zip, and `name` is its name there.
+    pub is_member: bool,
     pub reader: &'a mut dyn BufRead,
     allowance: &'a mut u64,
 }
@@ -67,13 +69,12 @@ pub fn read_through<T>(
         let inner_name = name.rsplit_once('.').filter(|_| has_extension(name, "gz"));
         let name = inner_name.map_or(name, |(inner_name, _)| inner_name);
         let reader = &mut BufReader::new(MultiGzDecoder::new(file));
-        return parse(Content { name, reader, allowance });
+        return parse(Content { name, is_member: false, reader, allowance });
     }
-    parse(Content { name, reader: &mut file, allowance })
+    parse(Content { name, is_member: false, reader: &mut file, allowance })
 }
 
 /// The names of a zip's members that are tapes, by their extensions.
-#[allow(dead_code)]
 pub fn tapes_in_zip(file: impl Read + Seek) -> Result<Vec<String>> {
     let archive = ZipArchive::new(BufReader::new(file)).context(DAMAGED)?;
     let names = files_in(&archive).into_iter().map(|(name, _)| name);
@@ -117,7 +118,8 @@ fn read_member<T>(
     let is_foreign = anyhow::Error::is::<Foreign>;
     for (name, index) in members.iter().take(TRIES) {
         let parsed = archive.by_index(*index).map_err(anyhow::Error::from).and_then(|member| {
-            parse(Content { name, reader: &mut BufReader::new(member), allowance: &mut allowance })
+            let reader = &mut BufReader::new(member);
+            parse(Content { name, is_member: true, reader, allowance: &mut allowance })
         });
         match parsed.with_context(|| name.clone()) {
             Ok(mut parsed) => {

@@ -32,16 +32,16 @@ impl Hardware {
         }
     }
 
-    pub fn banks(self) -> &'static [usize] {
+    pub const fn banks(self) -> &'static [usize] {
         match self {
             Self::Other(_) => &[],
-            Self::Spectrum16 => &BANKS_48K[..1],
+            Self::Spectrum16 => &[BANKS_48K[0]],
             Self::Spectrum48 => &BANKS_48K,
             _ => &[0, 1, 2, 3, 4, 5, 6, 7],
         }
     }
 
-    pub fn has_paging(self) -> bool {
+    pub const fn has_paging(self) -> bool {
         self.banks().len() > BANKS_48K.len()
     }
 

@@ -11,9 +11,14 @@ const POLLING_READS: u32 = 100;
 const TRIAL_INSTRUCTIONS: usize = 300;
 
 impl Machine {
+    /// How many times the last frame read the ULA's port, for the keys or for the tape.
+    pub fn ula_reads(&self) -> u32 {
+        self.board.ula_reads_last_frame
+    }
+
     /// Whether the last frame read the ULA's port over and over.
     pub fn is_polling(&self) -> bool {
-        self.board.ula_reads_last_frame >= POLLING_READS
+        self.ula_reads() >= POLLING_READS
     }
 
     pub fn is_listening_to_tape(&self) -> bool {

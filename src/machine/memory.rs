@@ -34,6 +34,8 @@ impl Paging {
     const LOCKED: u8 = 0x20;
     /// What a machine with no such port amounts to.
     pub const FIXED: Self = Self(Self::BASIC_ROM | Self::LOCKED);
+    /// `USR 0` jumps to the start of the BASIC ROM, and leaves the port unlocked.
+    pub(super) const AFTER_USR_0: Self = Self(Self::BASIC_ROM);
 
     pub fn top_bank(self) -> usize {
         (self.0 & Self::TOP_BANK).into()

@@ -85,8 +85,9 @@ impl Machine {
         self.cpu = Cpu::new(&Registers::at_power_on());
         if model.hardware != self.board.model.hardware {
             self.memory = Memory::new(model.hardware, roms);
-        } else if model.hardware.has_paging() {
-            self.memory.set_paging(Paging(0));
+        }
+        if model.hardware.has_paging() {
+            self.memory.set_paging(if model.usr_0 { Paging::AFTER_USR_0 } else { Paging(0) });
         }
         (self.board.model, self.board.nmi_pending, self.board.chip) =
             (model, false, Chip::default());
@@ -173,8 +174,9 @@ impl Machine {
         (&mut self.cpu, Wiring::new(&mut self.board, &mut self.memory, outputs))
     }
 
-    /// Empties the sound of the last frame.
+    /// Empties the outputs of the last frame.
     pub fn start_frame(&self, outputs: &mut Outputs) {
+        outputs.banks_asked_for = 0;
         let (sound, model) = (&mut outputs.sound, &self.board.model);
         sound.steps.clear();
         sound.chip_writes.clear();

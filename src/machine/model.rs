@@ -20,6 +20,8 @@ pub struct Model {
     pub paper_start: u32,
     /// On these early boards the MIC output, too, reads back as EAR.
     pub issue_2: bool,
+    /// A 128K that starts in 48 BASIC with its paging unlocked, as it does after `USR 0`.
+    pub usr_0: bool,
     pub(crate) delays: Delays,
 }
 
@@ -32,8 +34,15 @@ const PAPER_WIDTH_TIME: u32 = COLUMNS as u32 * CELL_TIME;
 const DELAYS: [u8; FETCH_PERIOD as usize] = [6, 5, 4, 3, 2, 1, 0, 0];
 
 /// The delay at each T-state from the first contended one. Working it out takes a division.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Eq)]
 pub struct Delays(&'static [u8]);
+
+/// Not derived, so that a model cannot be a pattern: the compiler runs out of memory on one.
+impl PartialEq for Delays {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.len() == other.0.len()
+    }
+}
 
 impl fmt::Debug for Delays {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -54,6 +63,14 @@ const fn delay_table<const LENGTH: usize>() -> [u8; LENGTH] {
     table
 }
 
+/// Its short name, as in "a 48K".
+impl fmt::Display for Model {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.hardware.name().replace("Spectrum", "");
+        write!(formatter, "{}{}", name.trim(), if self.usr_0 { " in USR 0 mode" } else { "" })
+    }
+}
+
 impl Model {
     pub const SPECTRUM_48K: Self = Self {
         hardware: Hardware::Spectrum48,
@@ -65,6 +82,7 @@ impl Model {
         marginal_interrupt: 0,
         paper_start: 14_336,
         issue_2: false,
+        usr_0: false,
         delays: Delays(&delay_table::<{ PAPER_LINES * 224 }>()),
     };
 
@@ -78,24 +96,30 @@ impl Model {
         marginal_interrupt: 0,
         paper_start: 14_362,
         issue_2: false,
+        usr_0: false,
         delays: Delays(&delay_table::<{ PAPER_LINES * 228 }>()),
     };
 
-    pub const ALL: [Self; 4] = [
-        Self { hardware: Hardware::Spectrum16, ..Self::SPECTRUM_48K },
-        Self::SPECTRUM_48K,
-        Self::SPECTRUM_128K,
-        Self { hardware: Hardware::Plus2, ..Self::SPECTRUM_128K },
-    ];
+    pub const SPECTRUM_16K: Self = Self { hardware: Hardware::Spectrum16, ..Self::SPECTRUM_48K };
+    pub const PLUS_2: Self = Self { hardware: Hardware::Plus2, ..Self::SPECTRUM_128K };
+
+    pub const ALL: [Self; 4] =
+        [Self::SPECTRUM_16K, Self::SPECTRUM_48K, Self::SPECTRUM_128K, Self::PLUS_2];
 
     pub fn of(hardware: Hardware) -> Option<Self> {
         Self::ALL.into_iter().find(|model| model.hardware == hardware)
     }
 
-    /// For a model of the table. No 128K had an Issue 2 board.
-    pub fn with_quirks(self, issue_2: bool, late_timings: bool) -> Self {
-        let model = Self { issue_2: issue_2 && !self.hardware.has_paging(), ..self };
-        if late_timings { model.with_late_timings() } else { model }
+    /// Adds quirks to any that it has. No 128K had an Issue 2 board.
+    pub const fn with_quirks(self, issue_2: bool, late_timings: bool) -> Self {
+        let issue_2 = (self.issue_2 || issue_2) && !self.hardware.has_paging();
+        let model = Self { issue_2, ..self };
+        if late_timings && !self.has_late_timings() { model.with_late_timings() } else { model }
+    }
+
+    /// Only a machine with paging has such a mode. Any other is returned as it is.
+    pub const fn in_usr_0_mode(self) -> Self {
+        Self { usr_0: self.hardware.has_paging(), ..self }
     }
 
     /// In some machines the CPU catches the start of the interrupt one T-state sooner. Counted
@@ -104,7 +128,7 @@ impl Model {
     ///
     /// That the extra T-state counts only after an opcode fetch is our inference. It fits all
     /// seven cases in those tests in which an instruction ends there.
-    pub fn with_late_timings(self) -> Self {
+    pub const fn with_late_timings(self) -> Self {
         Self {
             paper_start: self.paper_start + 1,
             interrupt_length: self.interrupt_length + 1,
@@ -113,7 +137,7 @@ impl Model {
         }
     }
 
-    pub fn has_late_timings(&self) -> bool {
+    pub const fn has_late_timings(&self) -> bool {
         self.marginal_interrupt > 0
     }
 

@@ -11,6 +11,9 @@ use crate::audio::Sound;
 pub struct Outputs {
     pub video: Video,
     pub sound: Sound,
+    /// A bit for each bank that this frame has asked the paging port for, even on a machine that
+    /// has no such port.
+    pub banks_asked_for: u8,
     /// If there is a list, every byte that the CPU reads from a port is added to it.
     pub port_reads: Option<Vec<u8>>,
     /// If there are any, the CPU reads these in place of what the ports have.

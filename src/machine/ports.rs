@@ -12,6 +12,10 @@ pub const ULA_SELECT: u16 = 0x0001;
 /// So does a Kempston interface with these, and the paging latch with these.
 const KEMPSTON_SELECT: u16 = 0x00E0;
 const PAGING_SELECT: u16 = 0x8002;
+/// A program that means to page uses 0x7FFD, or at least its low byte. Other addresses reach the
+/// latch by accident.
+const MEANT_PAGING_LINES: u16 = 0x80FF;
+const MEANT_PAGING: u16 = 0x00FD;
 /// The address lines that the sound chip looks at, and what they are for its two ports.
 const CHIP_LINES: u16 = 0xC002;
 const CHIP_CONTROL: u16 = 0xC000;
@@ -55,6 +59,9 @@ impl<const TIMED: bool, const PAGED: bool, const LOADING: bool> Wiring<'_, TIMED
     pub(super) fn write_port(&mut self, port: u16, value: u8) {
         if port & ULA_SELECT == 0 {
             self.write_ula(value);
+        }
+        if port & MEANT_PAGING_LINES == MEANT_PAGING {
+            self.outputs.banks_asked_for |= 1 << Paging(value).top_bank();
         }
         match port & CHIP_LINES {
             _ if port & PAGING_SELECT == 0 => self.page(Paging(value)),

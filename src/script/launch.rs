@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::opening;
+use super::opening::{self, Manner, Opening};
 use crate::basic::Mistakes;
 use crate::emulator::{Command, Emulator};
 use crate::files::Watcher;
@@ -37,20 +37,22 @@ impl Launch {
         self.watcher.as_mut().is_some_and(Watcher::has_changed)
     }
 
-    /// Returns whether it was a snapshot. What is wrong with a watched file is shown, and no more.
-    pub(super) fn open(&mut self, emulator: &mut Emulator) -> Result<bool> {
+    /// The command that follows the opening, for `--run`.
+    pub(super) fn run_command(&self) -> Option<Command> {
+        self.run.map(Command::RunWhenLoaded)
+    }
+
+    /// What is wrong with a watched file is shown, and then nothing is returned.
+    pub(super) fn open(&mut self, emulator: &mut Emulator) -> Result<Option<Opening>> {
         self.problem = None;
-        match opening::open(emulator, &self.path, opening::Manner::Afresh) {
-            Ok(is_snapshot) => {
-                self.run.into_iter().for_each(|line| emulator.apply(Command::RunWhenLoaded(line)));
-                Ok(is_snapshot)
-            }
+        match opening::open(emulator, &self.path, Manner::Afresh) {
+            Ok(opening) => Ok(Some(opening)),
             Err(error) if self.watcher.as_ref().is_some_and(Watcher::has_file) => {
                 diagnostics::lines(&error).into_iter().for_each(console::line);
                 let name = self.path.file_name().unwrap_or_default().display();
                 let gap = if error.is::<Mistakes>() { "" } else { " " };
                 self.problem = Some(format!("{name}:{gap}{}", error.root_cause()));
-                Ok(false)
+                Ok(None)
             }
             Err(error) => Err(error),
         }

@@ -1,6 +1,7 @@
 //! Scripts: steps that type, press keys, wait, and look at the machine.
 
 mod arguments;
+mod choosing;
 mod debugging;
 pub mod help;
 mod launch;
@@ -16,7 +17,7 @@ mod waiting;
 
 pub use arguments::seconds;
 pub use launch::Launch;
-pub use opening::{Manner, apply_cheat};
+pub use opening::{Manner, Opening, apply_cheat};
 pub use recording::Recorded;
 pub use saving::SavedProgram;
 pub use session::{Progress, Session};

@@ -1,12 +1,12 @@
 //! Gives the emulator a file, whatever kind it is.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::basic::{LARGEST, Program};
-use crate::emulator::{Command, Emulator};
+use crate::emulator::{Command, Emulator, MachineChoice};
 use crate::formats::rzx::Part;
 use crate::formats::{Cheat, Media, Poke, SNAPSHOT_NOT_WHOLE};
 use crate::machine::{BANK_LENGTH, BANKS_48K, Hardware, Model, RAM_START, SCREEN};
@@ -19,20 +19,34 @@ const PAGED_MEMORY: u16 = RAM_START + 2 * BANK_LENGTH as u16;
 pub enum Manner {
     /// A tape or a listing gets a machine that has just been reset.
     Afresh,
+    /// The same, as a machine that the user has now chosen.
+    On(MachineChoice),
     AsItStands,
 }
 
-/// Returns whether it was a snapshot. If the file cannot be used, nothing changes.
-pub fn open(emulator: &mut Emulator, path: &Path, manner: Manner) -> Result<bool> {
-    let media = files::read_media(path)?.media;
-    let is_snapshot = matches!(media, Media::Snapshot(_));
-    let mut warnings =
-        apply(emulator, media, manner).with_context(|| path.display().to_string())?;
+/// What a file turned out to be.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Opening {
+    /// With the tape's own path, which goes on into its zip, and the command that opened it.
+    Tape(PathBuf, Command),
+    Listing(Command),
+    Snapshot,
+    Recording,
+    /// A screen or cheats, which only change the memory of what is running.
+    Patch,
+}
+
+/// If the file cannot be used, nothing changes.
+pub fn open(emulator: &mut Emulator, path: &Path, manner: Manner) -> Result<Opening> {
+    let opened = files::read_media(path)?;
+    let (exact_path, mut warnings) = (files::exact_path(path, &opened), Vec::new());
+    let opening = apply(emulator, opened.media, exact_path, manner, &mut warnings)
+        .with_context(|| path.display().to_string())?;
     warnings.extend(emulator.take_notices());
     for warning in warnings {
         console::warn(format_args!("{}: {warning}", path.display()));
     }
-    Ok(is_snapshot)
+    Ok(opening)
 }
 
 fn check_hardware(what: &str, hardware: Hardware) -> Result<()> {
@@ -52,7 +66,7 @@ fn check_program(emulator: &Emulator, program: &Program) -> Result<()> {
     );
     ensure!(
         hardware.has_paging() || !program.uses_128_basic(),
-        "it uses PLAY or SPECTRUM, which need -m 128"
+        "it uses 128 BASIC, such as PLAY or SAVE !, which needs -m 128"
     );
     let room = LARGEST - BANK_LENGTH * BANKS_48K.len().saturating_sub(hardware.banks().len());
     ensure!(
@@ -63,24 +77,39 @@ fn check_program(emulator: &Emulator, program: &Program) -> Result<()> {
     Ok(())
 }
 
-fn apply(emulator: &mut Emulator, media: Media, manner: Manner) -> Result<Vec<String>> {
-    let reset = (manner == Manner::Afresh).then_some(Command::ResetAfresh);
-    match media {
+fn apply(
+    emulator: &mut Emulator,
+    media: Media,
+    path: PathBuf,
+    manner: Manner,
+    warnings: &mut Vec<String>,
+) -> Result<Opening> {
+    let reset = |emulator: &mut Emulator| match manner {
+        Manner::Afresh => emulator.apply(Command::ResetAfresh),
+        Manner::On(choice) => emulator.apply(Command::ResetAs(choice)),
+        Manner::AsItStands => {}
+    };
+    Ok(match media {
         Media::Tape(tape) => {
-            reset.into_iter().for_each(|reset| emulator.apply(reset));
-            emulator.apply(Command::OpenTape(Arc::new(tape)));
+            let command = Command::OpenTape(Arc::new(tape));
+            reset(emulator);
+            emulator.apply(command.clone());
+            Opening::Tape(path, command)
         }
         Media::Program(program) => {
             let mut trial = emulator.fork();
-            reset.iter().for_each(|reset| trial.apply(reset.clone()));
+            reset(&mut trial);
             check_program(&trial, &program)?;
-            reset.into_iter().for_each(|reset| emulator.apply(reset));
-            emulator.apply(Command::OpenProgram(Arc::new(program)));
+            let command = Command::OpenProgram(Arc::new(program));
+            reset(emulator);
+            emulator.apply(command.clone());
+            Opening::Listing(command)
         }
         Media::Snapshot(snapshot) => {
             check_hardware("snapshot", snapshot.hardware)?;
             ensure!(snapshot.is_whole(), SNAPSHOT_NOT_WHOLE);
             emulator.apply(Command::OpenSnapshot(snapshot.into()));
+            Opening::Snapshot
         }
         Media::Recording(rzx) => {
             rzx.machines.iter().try_for_each(|&hardware| check_hardware("recording", hardware))?;
@@ -89,6 +118,7 @@ fn apply(emulator: &mut Emulator, media: Media, manner: Manner) -> Result<Vec<St
                 "the recording does not hold the snapshot that it starts from; give that, and then -e 'open FILE.rzx'"
             );
             emulator.apply(Command::Play(Arc::new(rzx)));
+            Opening::Recording
         }
         Media::Screen(screen) => {
             // The ROM clears the screen as it starts.
@@ -96,6 +126,7 @@ fn apply(emulator: &mut Emulator, media: Media, manner: Manner) -> Result<Vec<St
                 emulator.run_frame();
             }
             emulator.apply(Command::Poke { address: SCREEN.start, bytes: screen.bytes().into() });
+            Opening::Patch
         }
         Media::Cheats(_) if emulator.is_starting() => {
             bail!(
@@ -103,13 +134,10 @@ fn apply(emulator: &mut Emulator, media: Media, manner: Manner) -> Result<Vec<St
             )
         }
         Media::Cheats(cheats) => {
-            return Ok(cheats
-                .iter()
-                .filter_map(|cheat| apply_cheat(emulator, cheat).err())
-                .collect());
+            warnings.extend(cheats.iter().filter_map(|cheat| apply_cheat(emulator, cheat).err()));
+            Opening::Patch
         }
-    }
-    Ok(Vec::new())
+    })
 }
 
 /// All of it or, with the reason, none.

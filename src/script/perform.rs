@@ -79,7 +79,7 @@ impl<W: Write> Session<W> {
             }
             Step::Nmi => self.emulator.apply(Command::Nmi),
             Step::Reset => {
-                self.emulator.apply(Command::Reset);
+                self.reset();
                 return Ok(Some(Wait::Start));
             }
             Step::Tape(transport) => {

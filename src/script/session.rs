@@ -7,16 +7,17 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
+use super::choosing::Choosing;
 use super::debugging::Debugging;
 use super::launch::Launch;
-use super::opening::{self, Manner};
+use super::opening::{self, Manner, Opening};
 use super::recording::{Recorded, Recording};
 use super::saving::{self, Keeper, SavedProgram};
 use super::source::{Next, Script};
 use super::step::Time;
 use super::waiting::{self, StepFailed, Wait};
 use crate::audio::Stereo;
-use crate::emulator::{Command, Emulator, Ending};
+use crate::emulator::{Command, Emulator, Ending, Forecast, MachineChoice, MachineRule};
 use crate::formats::Format;
 use crate::{console, diagnostics, terminal};
 
@@ -58,6 +59,14 @@ pub struct Session<W> {
     /// A snapshot was opened with interrupts disabled, as assemblers write them, and has not
     /// been seen to enable them.
     may_hang: bool,
+    /// While there is one, its trials run and the emulator stands still.
+    choosing: Option<Choosing>,
+    /// The machine that the last trials chose, in few words, until the window takes it.
+    verdict: Option<String>,
+    /// Whether to name `-m auto` if a program tries to page. It would not help a snapshot.
+    may_suggest_auto: bool,
+    /// The last file that was opened, but for a patch.
+    opening: Option<Opening>,
     /// Where results go.
     output: W,
 }
@@ -77,6 +86,10 @@ impl<W: Write> Session<W> {
             launch: None,
             news: None,
             may_hang: false,
+            choosing: None,
+            verdict: None,
+            may_suggest_auto: true,
+            opening: None,
             output,
         }
     }
@@ -108,14 +121,47 @@ impl<W: Write> Session<W> {
         let has_moved = self.emulator.rewind(frames) > 0;
         self.emulator.apply(Command::LetGo);
         self.keeper.iter_mut().for_each(|keeper| _ = keeper.keep(self.emulator.saved()));
-        self.news = None;
+        (self.news, self.choosing) = (None, None);
         has_moved
     }
 
     /// If the file cannot be used, nothing changes.
     pub fn open(&mut self, path: &Path, manner: Manner) -> Result<()> {
-        opening::open(&mut self.emulator, path, manner)
-            .map(|is_snapshot| self.note_opening(is_snapshot))
+        // A tape that is put into a machine in use may be the next part of what is running.
+        let is_fresh = manner != Manner::AsItStands || self.emulator.is_unused();
+        let opening = opening::open(&mut self.emulator, path, manner)?;
+        self.follow_opening(opening, is_fresh, None);
+        Ok(())
+    }
+
+    /// The last file that was opened, but for a screen or cheats.
+    pub fn last_opening(&self) -> Option<&Opening> {
+        self.opening.as_ref()
+    }
+
+    pub fn reset(&mut self) {
+        self.choosing = None;
+        self.emulator.apply(Command::Reset);
+    }
+
+    pub fn reset_as(&mut self, choice: MachineChoice) {
+        self.choosing = None;
+        self.emulator.apply(Command::ResetAs(choice));
+    }
+
+    /// While a machine is being chosen, a few words on how far that has got.
+    pub fn choosing_progress(&self) -> Option<String> {
+        self.choosing.as_ref().map(Choosing::progress)
+    }
+
+    /// The machine that has been chosen since the last call, and why, as in "a 128K, for its sound".
+    pub fn take_verdict(&mut self) -> Option<String> {
+        self.verdict.take()
+    }
+
+    /// Whether what is going on is only to be waited for.
+    pub fn wants_top_speed(&self, forecast: &mut Forecast) -> bool {
+        self.choosing.is_some() || self.emulator.wants_top_speed(forecast)
     }
 
     pub fn start_recording(&mut self, path: &Path, recorded: Recorded) -> Result<()> {
@@ -133,12 +179,33 @@ impl<W: Write> Session<W> {
 
     pub fn launch(&mut self, mut launch: Launch) -> Result<()> {
         let opened = launch.open(&mut self.emulator);
+        let run = launch.run_command();
         self.launch = Some(launch);
-        opened.map(|is_snapshot| self.note_opening(is_snapshot))
+        if let Some(opening) = opened? {
+            self.follow_opening(opening, true, run);
+        }
+        Ok(())
     }
 
-    fn note_opening(&mut self, is_snapshot: bool) {
-        self.may_hang |= is_snapshot && !self.emulator.machine().cpu.registers().iff1;
+    fn follow_opening(&mut self, opening: Opening, is_fresh: bool, run: Option<Command>) {
+        if let Some(run) = &run {
+            self.emulator.apply(run.clone());
+        }
+        self.choosing = match &opening {
+            Opening::Patch => return,
+            Opening::Tape(_, command) | Opening::Listing(command) => {
+                let is_automatic = self.emulator.machine_choice().rule == MachineRule::ByTrial;
+                let commands = [command.clone()].into_iter().chain(run).collect();
+                (is_automatic && is_fresh).then(|| Choosing::start(commands)).flatten()
+            }
+            Opening::Snapshot | Opening::Recording => {
+                self.may_suggest_auto = false;
+                None
+            }
+        };
+        self.may_hang |=
+            opening == Opening::Snapshot && !self.emulator.machine().cpu.registers().iff1;
+        self.opening = Some(opening);
     }
 
     pub fn read_labels(&mut self, paths: &[PathBuf]) -> Result<()> {
@@ -222,6 +289,13 @@ impl<W: Write> Session<W> {
 
     /// A step of the debugger may stop it short of the frame's end.
     pub fn run_frame(&mut self) -> Result<()> {
+        if let Some(choosing) = &mut self.choosing {
+            if let Some(verdict) = choosing.run_frame(&mut self.emulator) {
+                console::note(format_args!("chose {verdict}"));
+                (self.choosing, self.verdict) = (None, Some(verdict));
+            }
+            return Ok(());
+        }
         if self.current.is_none() {
             self.debugging.unheeded.forget();
         }
@@ -240,6 +314,7 @@ impl<W: Write> Session<W> {
             }
             None => {}
         }
+        self.suggest_auto();
         if self.may_hang {
             let hang = waiting::hang(&self.emulator);
             self.may_hang = hang.is_none() && !self.emulator.machine().cpu.registers().iff1;
@@ -265,6 +340,17 @@ impl<W: Write> Session<W> {
         self.copy_transcript()
     }
 
+    /// Scripts get a 48K unless they ask, and a program that wants a 128K often fails in silence.
+    fn suggest_auto(&mut self) {
+        if self.emulator.banks_asked_for() != 0
+            && self.emulator.machine_choice().rule == MachineRule::AsStated
+            && !self.emulator.machine().model().hardware.has_paging()
+            && std::mem::take(&mut self.may_suggest_auto)
+        {
+            console::note("the program tried to page a 128K's memory; -m auto would give it one");
+        }
+    }
+
     /// Completes whatever is being written. To be called however the run has ended.
     pub fn finish(mut self) -> Result<()> {
         self.stop_recording().and(self.debugging.stop_trace())?;
@@ -273,6 +359,9 @@ impl<W: Write> Session<W> {
 
     fn current_step_is_over(&mut self) -> Result<bool> {
         let Some(current) = &mut self.current else { return Ok(true) };
+        if self.choosing.is_some() {
+            return Ok(false);
+        }
         match current.wait {
             Wait::Start => self.debugging.unheeded.note_opening(&self.emulator),
             Wait::Goal(_) if self.debugging.goal().is_none() => current.wait = Wait::Frame(0),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::machine::Model;
+use crate::emulator::MachineChoice;
 use crate::script::Recorded;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub enum Action {
     QuickLoad,
     Reset,
     Nmi,
-    Machine(Model),
+    Machine(MachineChoice),
     Keyboard,
     Debug,
     Paste,
@@ -69,6 +69,7 @@ pub enum Setting {
     Stereo,
     Joystick,
     KeyAssist,
+    Machine,
 }
 
 /// The main menu in order: each action with its name and its keys. Those of Fuse keep their meaning.

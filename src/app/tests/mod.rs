@@ -1,5 +1,6 @@
 //! The window's menus and actions, with no window.
 
+mod machines;
 mod unsaved;
 
 use std::time::Duration;
@@ -7,7 +8,7 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use super::*;
-use crate::emulator::{Emulator, Options};
+use crate::emulator::{Emulator, MachineChoice, Options};
 use crate::firmware::rom::AMSTRAD_48;
 use crate::machine::Model;
 use crate::script::{Progress, Script};
@@ -30,7 +31,13 @@ impl User {
 
     fn in_folder(folder: TempDir) -> Self {
         let home = Home::new(&folder.path().join(".config"), &folder.path().join(".data"));
-        let app = App::new(home, Settings::default(), Some(1.0), folder.path().to_owned());
+        let app = App::new(
+            home,
+            Settings::default(),
+            MachineFlags::LeaveOpen(Model::SPECTRUM_48K),
+            Some(1.0),
+            folder.path().to_owned(),
+        );
         let mut emulator = Emulator::new(Model::SPECTRUM_48K, AMSTRAD_48, Options::default());
         emulator.keep_history();
         let session = Session::new(emulator, Script::default(), None, Vec::new());

@@ -28,7 +28,7 @@ impl User {
     }
 
     fn hint(&mut self) -> String {
-        format!("{:?}", self.app.scene(&self.session).hint)
+        format!("{:?}", self.app.scene(&mut self.session).hint)
     }
 }
 
@@ -57,7 +57,7 @@ fn a_line_is_kept_though_the_machine_stops_before_the_rom_has_read_it() {
     for model in [Model::SPECTRUM_48K, Model::SPECTRUM_128K] {
         for keys in ["Pause", "F1", "F5", "F12"] {
             let mut user = User::new();
-            user.app.perform(Action::Machine(model), &mut user.session);
+            user.app.perform(Action::Machine(MachineChoice::fixed(model)), &mut user.session);
             user.run("wait 3s");
             user.app.paste("10 print 1\n", &mut user.session);
             user.keys(keys);
@@ -187,7 +187,7 @@ proptest! {
     ) {
         let mut user = User::new();
         user.put("other.bas", "9000 REM from a file");
-        user.app.perform(Action::Machine(model), &mut user.session);
+        user.app.perform(Action::Machine(MachineChoice::fixed(model)), &mut user.session);
         let mut entered = Vec::new();
         for (number, deed) in (1..).zip(deeds) {
             match deed {

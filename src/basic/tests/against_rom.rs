@@ -44,7 +44,7 @@ fn entered(codes: &[u8]) -> Option<Vec<u8>> {
 /// codes of our own, we stop it just after that.
 fn about_to_check_on_a_128k() -> Emulator {
     let mut spectrum = Spectrum::new();
-    spectrum.emulator_mut().apply(Command::ResetAs(Model::SPECTRUM_128K));
+    spectrum.emulator_mut().apply(Command::ResetFor(Model::SPECTRUM_128K));
     spectrum.run("type CLS; wait 50");
     let mut emulator = spectrum.emulator().fork();
     emulator.apply(Command::EnterLine(b"1 CLS".to_vec()));

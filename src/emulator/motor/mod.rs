@@ -120,3 +120,6 @@ impl Motor {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

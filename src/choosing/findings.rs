@@ -1,0 +1,97 @@
+//! What a trial found out, and how two trials compare.
+
+/// Bytes in the 128K's extra banks that count as using them. A program that only tests for a 128K
+/// writes a few, and one that loads into them writes thousands.
+const BANK_BYTES_IN_USE: usize = 256;
+/// Frames of sound from the AY, or of the second screen, that count as using it.
+const FRAMES_IN_USE: u32 = 5;
+
+/// How a program had fared by the end of its trial, from worst to best.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fate {
+    /// It reset the machine, met a BASIC error, or stopped giving any sign of life.
+    Crashed,
+    /// It ended in good order, or as if a key had told it to quit.
+    Ended,
+    #[default]
+    Running,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Findings {
+    pub fate: Fate,
+    /// The most bytes, other than zeros, that it had in memory that a 48K lacks.
+    pub bank_bytes: usize,
+    pub second_screen_frames: u32,
+    pub ay_frames: u32,
+    /// It asked the paging port for a bank other than the usual one.
+    pub tried_to_page: bool,
+    /// It read the keyboard or the tape in the last seconds of the trial.
+    pub is_responsive: bool,
+    /// The screen's memory, if it did not change in those seconds.
+    pub still_screen: Option<Vec<u8>>,
+    pub used_whole_tape: bool,
+    /// Frames in which the tape had to be played as pulses, which is what makes a trial slow.
+    pub frames_of_pulses: u64,
+}
+
+/// What a 128K does for a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gain {
+    Memory,
+    SecondScreen,
+    Sound,
+    /// None of those was seen, but the program would not run on a 48K.
+    Running,
+}
+
+impl Gain {
+    /// Why a 128K was chosen, to follow the machine's name.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Memory => "for its memory",
+            Self::SecondScreen => "for its second screen",
+            Self::Sound => "for its sound",
+            Self::Running => "as a 48K would not run it",
+        }
+    }
+}
+
+impl Findings {
+    pub fn gain(&self) -> Option<Gain> {
+        [
+            (Gain::Memory, self.bank_bytes >= BANK_BYTES_IN_USE),
+            (Gain::SecondScreen, self.second_screen_frames >= FRAMES_IN_USE),
+            (Gain::Sound, self.ay_frames >= FRAMES_IN_USE),
+        ]
+        .into_iter()
+        .find_map(|(gain, is_seen)| is_seen.then_some(gain))
+    }
+
+    /// Whether it ran to no 128K's advantage, and with no sign of trouble.
+    pub fn is_plain(&self) -> bool {
+        self.fate == Fate::Running
+            && self.is_responsive
+            && self.used_whole_tape
+            && !self.tried_to_page
+            && self.ay_frames == 0
+    }
+
+    /// Whether it clearly did better than `other`, on another kind of 128K. Music counts before
+    /// memory, because a program that has run wild can fill a bank but cannot play a tune.
+    pub fn beats(&self, other: &Self) -> bool {
+        self.merits_over(other) > other.merits_over(self)
+    }
+
+    /// The ways in which it did better, the weightiest first.
+    fn merits_over(&self, other: &Self) -> [bool; 5] {
+        let far_longer = |own: u32, others: u32| own >= 3 * others + FRAMES_IN_USE;
+        [
+            self.fate != Fate::Crashed && other.fate == Fate::Crashed,
+            far_longer(self.ay_frames, other.ay_frames),
+            self.bank_bytes >= other.bank_bytes + other.bank_bytes / 8 + BANK_BYTES_IN_USE,
+            far_longer(self.second_screen_frames, other.second_screen_frames),
+            self.fate > other.fate,
+        ]
+    }
+}

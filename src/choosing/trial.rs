@@ -1,0 +1,244 @@
+//! Runs a file on one machine, out of sight, and notes what the program does there.
+//!
+//! The tape is loaded, and the program is then watched for twenty seconds. Meanwhile a few keys are
+//! pressed, since many programs show what they are only after "press any key".
+
+use super::findings::{Fate, Findings};
+use crate::audio::{Chip, Sound};
+use crate::cpu::AddressSet;
+use crate::debug::{Observer, Pace};
+use crate::emulator::{Command, Emulator, MachineRule, Options, Source, Stroke};
+use crate::firmware::interpreter::{self, Event};
+use crate::firmware::{landmarks, rom, sysvars};
+use crate::machine::{BANKS_48K, Key, Machine, Memory, Model, SCREEN};
+
+/// All times here are in frames.
+const SECOND: u64 = 50;
+const WATCH_TIME: u64 = 20 * SECOND;
+/// A program that shows no sign of life for this long has crashed.
+const LONGEST_LULL: u64 = 4 * SECOND;
+/// Unless it is between two blocks of the tape, where it may be unpacking for this long.
+const LONGEST_UNPACKING: u64 = 60 * SECOND;
+/// A tape may go in a circle.
+const LONGEST_TRIAL: u64 = 30 * 60 * SECOND;
+/// A load with fewer frames of pulses than this takes no longer to try than the watching does.
+pub const SHORT_LOAD: u64 = WATCH_TIME;
+/// How often the screen and the banks are looked at.
+const LOOK_INTERVAL: u64 = SECOND / 2;
+
+/// When each key is pressed. SPACE comes last, because it also stops a load.
+const KEYS: [(u64, u8); 4] =
+    [(7 * SECOND, b'\r'), (10 * SECOND, b'1'), (13 * SECOND, b'0'), (16 * SECOND, b' ')];
+const KEY_HELD: u64 = 5;
+
+/// The banks that a 48K lacks, with how much of each is the program's. The 128K's editor keeps its
+/// own variables in the rest of bank 7.
+const EXTRA_BANKS: [(usize, usize); 5] =
+    [(1, 0x4000), (3, 0x4000), (4, 0x4000), (6, 0x4000), (7, 0x2800)];
+/// The 128K's ROM pages banks 0 and 7 for its own ends.
+const ROMS_OWN_BANKS: u8 = 1 << 0 | 1 << 7;
+/// Changes of volume in one frame that amount to playing a sample.
+const SAMPLE_WRITES: usize = 16;
+const RESET_ADDRESS: u16 = 0x0000;
+
+/// Stops the machine when it resets, or when BASIC makes a report.
+struct EndWatcher {
+    addresses: Box<AddressSet>,
+    with_landmarks: Box<AddressSet>,
+    /// The ROM's own start-up looks like a reset.
+    has_booted: bool,
+    /// The report that ends a LOAD is to be followed by RUN.
+    awaits_run: bool,
+    end: Option<End>,
+}
+
+#[derive(Clone, Copy)]
+enum End {
+    Reset,
+    Error,
+    Orderly,
+}
+
+impl EndWatcher {
+    fn new() -> Self {
+        let own = || interpreter::end_addresses().chain([RESET_ADDRESS]);
+        Self {
+            addresses: AddressSet::of(own()),
+            with_landmarks: AddressSet::of(own().chain(landmarks::addresses())),
+            has_booted: false,
+            awaits_run: true,
+            end: None,
+        }
+    }
+}
+
+impl Observer for EndWatcher {
+    fn pace(&self) -> Pace<'_> {
+        Pace::At { alone: &self.addresses, with_landmarks: &self.with_landmarks }
+    }
+
+    fn stops_before(&mut self, machine: &Machine) -> bool {
+        let memory = machine.memory();
+        self.end = match interpreter::event(machine) {
+            _ if !self.has_booted => None,
+            _ if machine.cpu.pc() == RESET_ADDRESS => Some(End::Reset),
+            Some(Event::Restart) => Some(End::Reset),
+            Some(Event::Report) if sysvars::report_is_error(memory) => Some(End::Error),
+            Some(Event::Report) => {
+                let ends_load = std::mem::take(&mut self.awaits_run)
+                    && sysvars::is_direct_command(memory)
+                    && !sysvars::program(memory).is_empty();
+                (!ends_load).then_some(End::Orderly)
+            }
+            Some(Event::Statement) | None => None,
+        };
+        self.end.is_some()
+    }
+}
+
+pub struct Trial {
+    emulator: Emulator,
+    end_watcher: EndWatcher,
+    findings: Findings,
+    /// Frames since the loading seemed to be over. It goes back to zero if more loads.
+    watched: u64,
+    unpacking: u64,
+    keys_pressed: usize,
+    /// Whether loading that follows a key still puts off the end of the trial.
+    follows_more_loading: bool,
+    /// The frames at which it last read the ULA's port, made a sound, and changed the screen.
+    last_read: u64,
+    last_sound: u64,
+    last_change: u64,
+    screen: Vec<u8>,
+}
+
+impl Trial {
+    /// `opening` is the command that opens the tape or the listing.
+    pub fn new(model: Model, opening: Command) -> Self {
+        let options = Options { machine_rule: MachineRule::Fixed, ..Options::default() };
+        let mut emulator = Emulator::new(model, rom::AMSTRAD_48, options);
+        emulator.apply(opening);
+        emulator.apply(Command::RunWhenLoaded(None));
+        Self {
+            emulator,
+            end_watcher: EndWatcher::new(),
+            findings: Findings::default(),
+            watched: 0,
+            unpacking: 0,
+            keys_pressed: 0,
+            follows_more_loading: true,
+            last_read: 0,
+            last_sound: 0,
+            last_change: 0,
+            screen: Vec::new(),
+        }
+    }
+
+    pub fn machine(&self) -> &Machine {
+        self.emulator.machine()
+    }
+
+    /// Returns the findings once the trial is over.
+    pub fn run_frame(&mut self) -> Option<Findings> {
+        self.emulator.run_observed(u64::MAX, &mut self.end_watcher);
+        self.end_watcher.has_booted |= !self.emulator.is_booting();
+        if self.end_watcher.has_booted {
+            self.take_notes();
+            if !self.is_loading() {
+                self.watched += 1;
+                self.press_keys();
+            }
+        }
+        let is_over = self.end_watcher.end.is_some()
+            || self.watched >= WATCH_TIME
+            || self.machine().frame() >= LONGEST_TRIAL;
+        is_over.then(|| self.finish())
+    }
+
+    fn take_notes(&mut self) {
+        let (machine, sound) = (self.emulator.machine(), self.emulator.sound());
+        let (now, memory, findings) = (machine.frame(), machine.memory(), &mut self.findings);
+        findings.tried_to_page |= self.emulator.banks_asked_for() & !ROMS_OWN_BANKS != 0;
+        findings.second_screen_frames += u32::from(memory.paging().screen_bank() != BANKS_48K[0]);
+        findings.ay_frames += u32::from(has_ay(sound));
+        if machine.ula_reads() > 0 {
+            self.last_read = now;
+        }
+        if has_ay(sound) || !sound.steps.is_empty() {
+            self.last_sound = now;
+        }
+        if now.is_multiple_of(LOOK_INTERVAL) || self.end_watcher.end.is_some() {
+            findings.bank_bytes = findings.bank_bytes.max(bytes_in_extra_banks(memory));
+            if memory.screen_from(SCREEN.start) != self.screen {
+                memory.screen_from(SCREEN.start).clone_into(&mut self.screen);
+                self.last_change = now;
+            }
+        }
+    }
+
+    /// Whether the frame just run went on loading or unpacking, and so is not one of the watching.
+    fn is_loading(&mut self) -> bool {
+        let (deck, now) = (self.emulator.machine().deck(), self.emulator.machine().frame());
+        if deck.is_playing() {
+            self.findings.frames_of_pulses += 1;
+            if self.keys_pressed == 0 {
+                self.watched = 0;
+            }
+            return self.follows_more_loading;
+        }
+        let is_unpacking = self.last_read < now
+            && self.findings.ay_frames == 0
+            && self.unpacking < LONGEST_UNPACKING
+            && !deck.is_spent();
+        self.unpacking += u64::from(is_unpacking);
+        is_unpacking
+    }
+
+    fn press_keys(&mut self) {
+        for (time, legend) in KEYS {
+            let Some(key) = Key::all().find(|key| key.legend() == legend) else { continue };
+            if self.watched == time {
+                self.emulator.apply(Command::KeyDown(Source::Script(key), Stroke::keys(key)));
+                self.keys_pressed += 1;
+                // Instructions may come before the game. After a long load, it is a game's level.
+                self.follows_more_loading = self.findings.frames_of_pulses < SHORT_LOAD;
+            } else if self.watched == time + KEY_HELD {
+                self.emulator.apply(Command::KeyUp(Source::Script(key)));
+            }
+        }
+    }
+
+    fn finish(&mut self) -> Findings {
+        let machine = self.emulator.machine();
+        let is_recent = |frame: u64| machine.frame() - frame < LONGEST_LULL;
+        let is_alive =
+            [self.last_read, self.last_sound, self.last_change].into_iter().any(is_recent);
+        let fate = match self.end_watcher.end {
+            None if is_alive => Fate::Running,
+            Some(End::Orderly) => Fate::Ended,
+            Some(End::Reset | End::Error) if self.keys_pressed > 0 => Fate::Ended,
+            None | Some(End::Reset | End::Error) => Fate::Crashed,
+        };
+        let is_still = fate != Fate::Running || !is_recent(self.last_change);
+        Findings {
+            fate,
+            is_responsive: is_recent(self.last_read),
+            still_screen: is_still.then(|| std::mem::take(&mut self.screen)),
+            used_whole_tape: machine.deck().is_spent(),
+            ..std::mem::take(&mut self.findings)
+        }
+    }
+}
+
+/// Whether the AY could be heard in a frame, playing notes or a sample.
+fn has_ay(sound: &Sound) -> bool {
+    let writes = sound.chip_writes.iter();
+    let volumes = writes.filter(|write| Chip::is_volume_above_zero(write.register, write.value));
+    sound.chip.is_some_and(|chip| chip.is_audible()) || volumes.count() >= SAMPLE_WRITES
+}
+
+fn bytes_in_extra_banks(memory: &Memory) -> usize {
+    let used = |(bank, length)| memory.bank(bank)[..length].iter().filter(|&&it| it != 0).count();
+    EXTRA_BANKS.into_iter().map(used).sum()
+}

@@ -1,0 +1,46 @@
+//! Holds back a tape or a listing that has just been opened, until its machine has been chosen.
+
+use crate::choosing::{Chooser, Verdict};
+use crate::emulator::{Command, Emulator};
+use crate::machine::Model;
+
+pub struct Choosing {
+    chooser: Chooser,
+    /// The commands that opened the file, to be given again if the machine changes.
+    opening: Vec<Command>,
+}
+
+impl Choosing {
+    /// Returns nothing if the file is not worth trying. Its own command comes first in `opening`.
+    pub fn start(opening: Vec<Command>) -> Option<Self> {
+        Some(Self { chooser: Chooser::new(opening.first()?)?, opening })
+    }
+
+    /// A few words on how far it has got.
+    pub fn progress(&self) -> String {
+        let (model, percent) = self.chooser.progress();
+        format!("Trying a {model}: {percent}%")
+    }
+
+    /// Runs a frame of a trial. After the last, it gives `emulator` its machine, and says which.
+    pub fn run_frame(&mut self, emulator: &mut Emulator) -> Option<String> {
+        let (own, opened_on) = (emulator.machine_choice().model, *emulator.machine().model());
+        let (reset, reason) = match self.chooser.run_frame()? {
+            Verdict::Keep48K => ((opened_on != own).then_some(Command::ResetAfresh), None),
+            Verdict::Upgrade(upgrade) => {
+                // The file may have asked for a +2.
+                let paged = Some(opened_on).filter(|model| model.hardware.has_paging());
+                let like_own = Model::SPECTRUM_128K.with_quirks(false, own.has_late_timings());
+                let model = Model { usr_0: upgrade.usr_0, ..paged.unwrap_or(like_own) };
+                (Some(Command::ResetFor(model)), Some(upgrade.gain.reason()))
+            }
+        };
+        if let Some(reset) = reset {
+            [reset].into_iter().chain(self.opening.drain(..)).for_each(|it| emulator.apply(it));
+            // They were given when it was first opened.
+            emulator.take_notices();
+        }
+        let model = emulator.machine().model();
+        Some(reason.map_or(format!("a {model}"), |reason| format!("a {model}, {reason}")))
+    }
+}
