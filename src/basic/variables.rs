@@ -72,10 +72,10 @@ pub fn all(mut rest: &[u8]) -> impl Iterator<Item = Variable<'_>> {
     std::iter::from_fn(move || read(&mut rest)).fuse()
 }
 
-/// How many of these bytes are whole variables.
-pub fn length(bytes: &[u8]) -> usize {
+/// How many of these bytes are whole variables. One that starts at `limit` or later is left out.
+pub fn length(bytes: &[u8], limit: usize) -> usize {
     let (mut rest, mut length) = (bytes, 0);
-    while read(&mut rest).is_some() {
+    while length < limit && read(&mut rest).is_some() {
         length = bytes.len() - rest.len();
     }
     length

@@ -127,7 +127,8 @@ fn a_program_that_turns_a_48k_away_gets_a_128k() {
 
 #[test]
 fn basic_that_plays_the_ay_by_out_gets_usr_0_mode_where_it_can_be_heard() {
-    let text = "10 OUT 65533,7: OUT 49149,62: OUT 65533,8: OUT 49149,15: PAUSE 200";
+    // At each interrupt, 128 BASIC's keypad scan selects another of the AY's registers.
+    let text = "10 OUT 65533,7: PAUSE 2: OUT 49149,62: OUT 65533,8: OUT 49149,15: PAUSE 200";
     let program = listing::read(text).unwrap().0;
     assert_eq!(verdict_on(program.as_tape()), upgrade(IN_USR_0, Gain::Sound));
     assert_eq!(choose(Command::OpenProgram(Arc::new(program))).0, upgrade(IN_USR_0, Gain::Sound));

@@ -5,10 +5,14 @@
 
 use crate::cpu::flag;
 use crate::machine::{Machine, Outputs};
-use crate::tape::{Header, NAME_LENGTH};
+use crate::tape::{Header, MILLISECOND, NAME_LENGTH};
 
 /// In LD-BYTES, with a byte in L and the parity so far in H.
 const BYTE_READ: u16 = 0x05DB;
+/// T-states from a byte's last edge to `BYTE_READ`: half a pass of LD-SAMPLE, and 131 of the ROM's.
+const EDGE_TO_BYTE_READ: u32 = 160;
+/// The edge that closes a tape's last sound comes within this many T-states.
+const CLOSING_EDGE: u32 = 2 * MILLISECOND as u32;
 /// The return addresses that reading a bit leaves below the stack pointer, lowest first.
 const BIT_CALLS: [u16; 2] = [0x05E6, 0x05CD];
 /// B's starting count for timing a bit.
@@ -92,7 +96,12 @@ pub fn load_block(machine: &mut Machine, outputs: &mut Outputs) -> bool {
     machine.cpu.set_registers(&registers);
     deck.skip_bytes(read);
     // The tape rolls on, as it would have. Some loaders read the rest of the block themselves.
-    deck.set_motor(!deck.is_spent());
+    deck.set_motor(true);
+    deck.advance(EDGE_TO_BYTE_READ, |_, _| {});
+    if deck.is_playing() && deck.is_spent() {
+        deck.advance(CLOSING_EDGE, |_, _| {});
+        deck.set_motor(false);
+    }
     *machine.deck_mut(outputs) = deck;
     true
 }

@@ -32,10 +32,9 @@ fn first_stored_line(bytes: &[u8]) -> Option<&[u8]> {
 fn read_bare(bytes: &[u8]) -> Parsed<Program> {
     let lines = stored::lines(bytes).take_while(|line| line.is_regular());
     let (lines, rest) = bytes.split_at(lines.map(|line| line.stored.len()).sum());
-    let is_padding = |bytes: &[u8]| bytes.iter().all(|byte| PADDING.contains(byte));
-    let (variables, rest) =
-        rest.split_at(if is_padding(rest) { 0 } else { variables::length(rest) });
-    let warning = (!is_padding(rest))
+    let unpadded = rest.iter().rposition(|byte| !PADDING.contains(byte)).map_or(0, |last| last + 1);
+    let (variables, rest) = rest.split_at(variables::length(rest, unpadded));
+    let warning = (variables.len() < unpadded)
         .then(|| format!("the last {} bytes are not BASIC, and are left out", rest.len()));
     let program =
         Program { lines: lines.to_vec(), variables: variables.to_vec(), ..Program::default() };

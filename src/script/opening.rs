@@ -66,7 +66,7 @@ fn check_program(emulator: &Emulator, program: &Program) -> Result<()> {
     );
     ensure!(
         hardware.has_paging() || !program.uses_128_basic(),
-        "it uses 128 BASIC, such as PLAY or SAVE !, which needs -m 128"
+        "it has commands of 128 BASIC, such as PLAY or SAVE !, which need -m 128"
     );
     let room = LARGEST - BANK_LENGTH * BANKS_48K.len().saturating_sub(hardware.banks().len());
     ensure!(

@@ -164,3 +164,15 @@ fn a_step_that_needs_a_tape_or_a_block_says_that_there_is_none() {
             .contains("last block is number 2")
     );
 }
+
+#[test]
+fn wait_for_end_sits_out_a_loader_that_decrypts_for_twenty_seconds() {
+    // DI; LD D,41; outer: LD BC,0; inner: DEC BC; LD A,B; OR C; JR NZ,inner; DEC D; JR NZ,outer; EI; RET
+    let busy =
+        [0xF3, 0x16, 41, 1, 0, 0, 0x0B, 0x78, 0xB1, 0x20, 0xFB, 0x15, 0x20, 0xF5, 0xFB, 0xC9];
+    let line = [LOAD_CODE_AND_CALL, b":\xEF\"\"\xAF"].concat();
+    let tape = [starting(&line), code(32768, &busy), code(40000, &[77])].concat();
+    for way in WAYS {
+        assert_eq!(load(&tzx(&[&standard(&tape, 1000)]), way, "wait-for-end; peek 40000"), "77\n");
+    }
+}

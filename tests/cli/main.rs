@@ -1,6 +1,7 @@
 //! The built program, run as a user would run it, with no display.
 
 mod arguments;
+mod choosing;
 mod commands;
 mod debugger;
 mod deck;

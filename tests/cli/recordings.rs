@@ -91,8 +91,8 @@ fn the_last_frames_interrupt_is_taken_however_the_frame_ends() {
         let folder = Folder::with("a.rzx", recording(code, &[(fetches, Some(&[]))]));
         let steps = "wait-for-end; break 0x38; continue; peek 0x7FFE 2";
         let [low, high] = (0x8000 + fetches).to_le_bytes();
-        let output = folder.headless(&["a.rzx"], steps).quiet();
-        assert!(output.ends_with(&format!("{low} {high}\n")), "{output}");
+        let outcome = folder.headless(&["a.rzx"], steps);
+        assert_eq!(outcome.stdout, format!("{low} {high}\n"), "{outcome:?}");
     }
 }
 

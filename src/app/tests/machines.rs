@@ -7,8 +7,7 @@ use crate::basic::listing;
 use crate::formats::{self, Format, Media};
 
 const TUNE: &str = "#autostart 10\n10 PLAY \"cdefgab\": GO TO 10";
-const SPOKEN_TO_AY: &str =
-    "#autostart 10\n10 OUT 65533,7: OUT 49149,62: OUT 65533,8: OUT 49149,15: PAUSE 0: GO TO 10";
+const SPOKEN_TO_AY: &str = "#autostart 10\n10 OUT 65533,7: PAUSE 2: OUT 49149,62: OUT 65533,8: OUT 49149,15: PAUSE 0: GO TO 10";
 
 fn tape_of(text: &str) -> Vec<u8> {
     let (media, mut file) = (Media::Program(listing::read(text).unwrap().0), Cursor::default());

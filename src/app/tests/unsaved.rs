@@ -197,7 +197,10 @@ proptest! {
                 Deed::Wait(frames) => user.run(&format!("wait {frames}")),
                 _ => {
                     // A rewind may have gone back to a question, or into a line.
-                    user.run("wait 3s; press enter; wait 1s");
+                    user.run("wait 3s");
+                    if !user.session.emulator.is_at_128_menu() {
+                        user.run("press enter; wait 1s");
+                    }
                     match deed {
                         Deed::Save => user.run(&format!("type CLS: SAVE \"p\"; {SAVE}")),
                         Deed::SaveScreen => user.run(&format!("type CLS: SAVE \"s\" SCREEN$; {SAVE}")),
