@@ -6,6 +6,7 @@ mod debugger;
 mod desk;
 mod endings;
 mod menu;
+mod released;
 mod sound;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,0 +1,1 @@
+10 PRINT AT 0,0;"<";CODE INKEY$;",";IN 31;",";IN 65022;">   ": GO TO 10

@@ -1,0 +1,1 @@
+10 PLAY "cde": PRINT "played"

@@ -1,0 +1,3 @@
+10 PRINT "fine"
+20 IF a GOTO 10
+30 PRNT 1
