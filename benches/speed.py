@@ -11,6 +11,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from subprocess import DEVNULL, Popen
 
@@ -46,6 +47,14 @@ def music_tape(folder: Path) -> bytes:
     return loader + (folder / "code.tap").read_bytes()
 
 
+# Each workload's title, what makes its tape in a folder, and its machine.
+WORKLOADS: list[tuple[str, Callable[[Path], bytes], str]] = [
+    ("Tetris", tetris_tape, "48"),
+    ("Contended redraw", redraw_tape, "48"),
+    ("128K music", music_tape, "128"),
+]
+
+
 def cpu_time(process: Popen[bytes]) -> float:
     usage = os.wait4(process.pid, 0)[2]
     return usage.ru_utime + usage.ru_stime
@@ -59,9 +68,11 @@ def frames_done(printed: Path) -> int | None:
 def run_fuse(folder: Path, machine: str) -> tuple[float, int | None]:
     printed = folder / "printed.txt"
     printed.write_text("")
-    options = f"--machine {machine} --no-sound --speed 100000 --printer --zxprinter --textfile printed.txt --graphicsfile printed.pbm"
+    options = f"--machine {machine} --no-sound --speed 100000"
+    options += " --printer --zxprinter --textfile printed.txt --graphicsfile printed.pbm"
     environment = {**os.environ, "HOME": str(folder), "SDL_VIDEODRIVER": "dummy"}
-    fuse = Popen(["fuse-sdl", *options.split(), "bench.tap"], cwd=folder, env=environment, stdout=DEVNULL, stderr=DEVNULL)
+    command = ["fuse-sdl", *options.split(), "bench.tap"]
+    fuse = Popen(command, cwd=folder, env=environment, stdout=DEVNULL, stderr=DEVNULL)
     deadline = time.monotonic() + 120
     while frames_done(printed) is None and time.monotonic() < deadline:
         time.sleep(0.005)
@@ -82,15 +93,19 @@ def compare(folder: Path, program: Path, machine: str, rounds: int) -> None:
     frames: dict[str, int] = {}
     for _ in range(rounds):
         for name in times:
-            seconds, done = run_fuse(folder, machine) if name == "Fuse" else run_spectris(folder, program, ["-m", machine, *WAYS[name]])
+            if name == "Fuse":
+                taken, done = run_fuse(folder, machine)
+            else:
+                taken, done = run_spectris(folder, program, ["-m", machine, *WAYS[name]])
             if done is None:
                 raise SystemExit(f"{name} did not finish the workload")
-            times[name].append(seconds)
+            times[name].append(taken)
             frames[name] = done
     for name, seconds in times.items():
         median = statistics.median(seconds)
-        ratios = sorted(fuse / ours for fuse, ours in zip(times["Fuse"], seconds))
-        line = f"  {name:20} {frames[name]} frames  {median:5.2f} s  {frames[name] / FRAME_RATE / median:4.0f} x real time"
+        ratios = sorted(fuse / ours for fuse, ours in zip(times["Fuse"], seconds, strict=True))
+        line = f"  {name:20} {frames[name]} frames  {median:5.2f} s"
+        line += f"  {frames[name] / FRAME_RATE / median:4.0f} x real time"
         if name != "Fuse":
             line += f"  {statistics.median(ratios):.2f} x Fuse ({ratios[0]:.2f} to {ratios[-1]:.2f})"
             line += f", {min(times['Fuse']) / min(seconds):.2f} between the fastest runs"
@@ -105,7 +120,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         shutil.copytree(ROOT / "roms", folder / ".spectrum-roms")
-        for title, make_tape, machine in [("Tetris", tetris_tape, "48"), ("Contended redraw", redraw_tape, "48"), ("128K music", music_tape, "128")]:
+        for title, make_tape, machine in WORKLOADS:
             print(title)
             (folder / "bench.tap").write_bytes(make_tape(folder))
             compare(folder, arguments.program.resolve(), machine, arguments.rounds)
