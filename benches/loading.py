@@ -16,7 +16,7 @@ from contextlib import ExitStack
 from functools import reduce
 from pathlib import Path
 
-from window import SPECTRIS, running, start_servers
+from window import SPECTRIS, pipe, running, start_servers
 
 ROOT: Path = Path(__file__).resolve().parent.parent
 ROM: bytes = (ROOT / "roms/48.rom").read_bytes()
@@ -35,7 +35,8 @@ def standard(flag: int, data: bytes) -> bytes:
 
 
 def saved(kind: int, parameter: int, data: bytes) -> bytes:
-    return standard(0, struct.pack("<B10sHHH", kind, b"benchmark ", len(data), parameter, len(data))) + standard(255, data)
+    header = struct.pack("<B10sHHH", kind, b"benchmark ", len(data), parameter, len(data))
+    return standard(0, header) + standard(255, data)
 
 
 def loader_in_ram(delay: int, threshold: int, wait: bytes) -> bytes:
@@ -54,11 +55,14 @@ def tape(zero: int, loader: bytes | None) -> bytes:
     each = 3223 * 2168 + 3_500_000 + len(DATA) * 24 * zero
     count = round(FIVE_MINUTES / each)
     # LD B,count; again: PUSH BC; LD IX,start; LD DE,length; LD A,255; SCF; CALL; POP BC; RET NC; DJNZ again
-    routine = struct.pack("<BBBHHBHBBBBH", 6, count, 0xC5, 0x21DD, DATA_START, 0x11, len(DATA), 0x3E, 255, 0x37, 0xCD, 0x9556 if loader else 0x556)
+    routine = struct.pack("<BBBHHBH", 6, count, 0xC5, 0x21DD, DATA_START, 0x11, len(DATA))
+    routine += struct.pack("<BBBBH", 0x3E, 255, 0x37, 0xCD, 0x9556 if loader else 0x556)
     routine += bytes([0xC1, 0xD0, 0x10, 0xEE, 0x01, 0x39, 0x30, 0xC9])
     line = b'\xEF""\xAF:\xF5\xC0\xB0"38144"\r'
-    start = saved(0, 10, struct.pack("<BBH", 0, 10, len(line)) + line) + saved(3, 0x9500, routine.ljust(0x56, b"\0") + (loader or b""))
-    data = struct.pack("<B6HBHHB", 0x11, 2168, 667, 735, zero, 2 * zero, 3223, 8, 1000, len(DATA) + 2, 0) + block(255, DATA)
+    start = saved(0, 10, struct.pack("<BBH", 0, 10, len(line)) + line)
+    start += saved(3, 0x9500, routine.ljust(0x56, b"\0") + (loader or b""))
+    data = struct.pack("<B6HBHHB", 0x11, 2168, 667, 735, zero, 2 * zero, 3223, 8, 1000, len(DATA) + 2, 0)
+    data += block(255, DATA)
     return b"ZXTape!\x1A\x01\x14" + start + data * count
 
 
@@ -66,7 +70,7 @@ def load_time(file: Path, options: list[str]) -> float:
     start = time.monotonic()
     steps = ["-e", "wait-for 12345", "-e", f"peek {DATA_START} {len(DATA)}"]
     with running(SPECTRIS, file, "--timeout", "400", *options, *steps) as spectris:
-        loaded = os.fdopen(os.dup(spectris.stdout.fileno())).readline()
+        loaded = os.fdopen(os.dup(pipe(spectris.stdout).fileno())).readline()
         assert bytes(map(int, loaded.split())) == DATA, f"{file.name} did not load"
         return time.monotonic() - start
 
@@ -79,7 +83,7 @@ def long_cassette(folder: Path) -> None:
             target.writeframes(frames)
     start = time.monotonic()
     with running(SPECTRIS, folder / "long.wav", "--headless", "-e", "peek 0", "--script", "-") as spectris:
-        spectris.stdout.readline()
+        pipe(spectris.stdout).readline()
         peak = Path(f"/proc/{spectris.pid}/status").read_text().split("VmHWM:")[1].split()[0]
         print(f"A 90-minute WAV opens in {time.monotonic() - start:.1f} s and {int(peak) / 1024:.0f} MiB")
 
@@ -88,13 +92,14 @@ def large_listing(folder: Path) -> None:
     lines = (ROOT / "tapes/tetris.bas").read_text().splitlines() * 24
     listing = folder / "large.bas"
     listing.write_text("".join(f"{number} {line.split(' ', 1)[1]}\n" for number, line in enumerate(lines, 1)))
-    for command in (["convert", listing, folder / "large.tap"], ["check", listing]):
+    converted = folder / "large.tap"
+    for command in (["convert", str(listing), str(converted)], ["check", str(listing)]):
         times: list[float] = []
         for _ in range(ROUNDS):
             start = time.monotonic()
             subprocess.run([SPECTRIS, *command], check=True)
             times.append(time.monotonic() - start)
-        print(f"{command[0]} of {(folder / 'large.tap').stat().st_size} bytes: {1000 * statistics.median(times):.0f} ms")
+        print(f"{command[0]} of {converted.stat().st_size} bytes: {1000 * statistics.median(times):.0f} ms")
 
 
 def main() -> None:
@@ -110,12 +115,14 @@ def main() -> None:
         ]:
             (folder / f"{name}.tzx").write_bytes(tape(zero, loader))
         subprocess.run([SPECTRIS, "convert", folder / "rom.tzx", folder / "rom.wav"], check=True)
-        for name, *options in [["rom.tzx"], ["rom.tzx", "--no-traps"], ["rom.wav"], ["turbo.tzx"], ["fastest.tzx"], ["unknown.tzx"]]:
+        for load in ["rom.tzx", "rom.tzx --no-traps", "rom.wav", "turbo.tzx", "fastest.tzx", "unknown.tzx"]:
+            name, *options = load.split()
             length = subprocess.check_output([SPECTRIS, "info", folder / name], text=True).splitlines()[0].split()[-1]
             headless, windowed = (
-                statistics.median(load_time(folder / name, options + way) for _ in range(ROUNDS)) for way in (["--headless"], [])
+                statistics.median(load_time(folder / name, options + way) for _ in range(ROUNDS))
+                for way in (["--headless"], [])
             )
-            print(f"{' '.join([name, *options]):20} {length}  {headless:.2f} s headless  {windowed:.2f} s in a window", flush=True)
+            print(f"{load:20} {length}  {headless:.2f} s headless  {windowed:.2f} s in a window", flush=True)
         long_cassette(folder)
         large_listing(folder)
 

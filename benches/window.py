@@ -12,8 +12,10 @@ import time
 from array import array
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import pairwise
 from pathlib import Path
 from subprocess import DEVNULL, PIPE, Popen
+from typing import IO
 
 SPECTRIS: Path = Path(__file__).resolve().parent.parent / "target/release/spectris"
 RATE: int = 48_000
@@ -34,13 +36,19 @@ def running(*command: str | Path) -> Iterator[Popen[bytes]]:
         process.wait()
 
 
+def pipe(stream: IO[bytes] | None) -> IO[bytes]:
+    """The input or output of a process from `running`, which always has both."""
+    assert stream is not None
+    return stream
+
+
 def start_servers(stack: ExitStack) -> None:
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
     socket, alsa = folder / "pulse.socket", folder / "alsa.conf"
     alsa.write_text("pcm.!default { type pulse }")
     xvfb = stack.enter_context(running("Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-noreset"))
     os.environ.update(
-        DISPLAY=f":{int(xvfb.stdout.readline())}",
+        DISPLAY=f":{int(pipe(xvfb.stdout).readline())}",
         HOME=str(folder),
         XDG_RUNTIME_DIR=str(folder),
         PULSE_SERVER=f"unix:{socket}",
@@ -57,8 +65,8 @@ def start_servers(stack: ExitStack) -> None:
 
 def ask(spectris: Popen[bytes], *steps: str) -> int:
     """Runs steps, and returns the ROM's frame counter once they are done."""
-    spectris.stdin.write("\n".join([*steps, f"peek {FRAMES} 3\n"]).encode())
-    return int.from_bytes(bytes(map(int, spectris.stdout.readline().split())), "little")
+    pipe(spectris.stdin).write("\n".join([*steps, f"peek {FRAMES} 3\n"]).encode())
+    return int.from_bytes(bytes(map(int, pipe(spectris.stdout).readline().split())), "little")
 
 
 def start_up() -> float:
@@ -90,22 +98,22 @@ def play_a_minute(*options: str) -> None:
 
 
 @contextmanager
-def listening() -> Iterator[Iterator[array]]:
+def listening() -> Iterator[Iterator["array[int]"]]:
     """Gives the speaker's samples, two milliseconds at a time, as they are played."""
     options = ["--format=s16le", f"--rate={RATE}", "--channels=1", "--latency-msec=2"]
     with running("parec", "-d", "speaker.monitor", *options) as parec:
-        yield (array("h", chunk) for chunk in iter(lambda: parec.stdout.read(4096), b""))
+        yield (array("h", chunk) for chunk in iter(lambda: pipe(parec.stdout).read(4096), b""))
 
 
 def measure_sound() -> None:
     with running(SPECTRIS, "--script", "-") as spectris, listening() as chunks:
-        spectris.stdin.write(b"wait 2s\ntype PAUSE 25: BEEP 8,9\n")
+        pipe(spectris.stdin).write(b"wait 2s\ntype PAUSE 25: BEEP 8,9\n")
         samples = array("h")
         while len(samples) < 10 * RATE:
             samples.extend(next(chunks))
         tone = samples[4 * RATE:]
         edges = [at for at in range(1, len(tone)) if tone[at - 1] < 0 <= tone[at]]
-        gaps = sum(abs(later - earlier - RATE / 440) > 2 for earlier, later in zip(edges, edges[1:]))
+        gaps = sum(abs(later - earlier - RATE / 440) > 2 for earlier, later in pairwise(edges))
         print(f"BEEP 8,9    {(len(edges) - 1) * RATE / (edges[-1] - edges[0]):.2f} Hz, {gaps} broken cycles")
 
     delays: list[float] = []

@@ -94,9 +94,11 @@ CHECKS: list[Check] = [
 
 def fault(check: Check, folder: Path) -> str | None:
     steps = [*check.steps, "wait 1s", *(["text"] if check.from_screen else [])]
-    command = [SPECTRIS, folder / check.file, "--headless", "--timeout", "15000" if check.file.startswith(("zex", "exolon")) else "1000", *check.options]
+    timeout = "15000" if check.file.startswith(("zex", "exolon")) else "1000"
+    command = [str(SPECTRIS), str(folder / check.file), "--headless", "--timeout", timeout, *check.options]
     command += [] if check.from_screen else ["--transcript"]
-    result = subprocess.run([*command, *(part for step in steps for part in ("-e", step))], capture_output=True, text=True)
+    command += [part for step in steps for part in ("-e", step)]
+    result = subprocess.run(command, capture_output=True, text=True)
     if result.returncode != 0:
         return result.stderr.strip()
     for pattern, count in check.expected.items():
@@ -114,7 +116,8 @@ def main() -> int:
     checks = [check for check in CHECKS if not (arguments.quick and check.file.startswith("zex"))]
     failed = 0
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for check, problem in zip(checks, pool.map(lambda check: fault(check, arguments.folder), checks)):
+        problems = pool.map(lambda check: fault(check, arguments.folder), checks)
+        for check, problem in zip(checks, problems, strict=True):
             failed += problem is not None
             print(" ".join([check.file, *check.options]), "ok" if problem is None else f"FAILED: {problem}", flush=True)
     print(f"{len(checks) - failed} passed, {failed} failed")

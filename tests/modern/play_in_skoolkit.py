@@ -4,8 +4,8 @@ Each KEY is down for one of the game's frames; `.` is none. The screen is then w
 """
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Sequence
 
 from skoolkit.cmiosimulator import CMIOSimulator
 from skoolkit.simutils import PC, from_snapshot
