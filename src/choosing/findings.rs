@@ -24,6 +24,8 @@ pub struct Findings {
     pub bank_bytes: usize,
     pub second_screen_frames: u32,
     pub ay_frames: u32,
+    /// It turned up one of the AY's channels, whether or not that could be heard.
+    pub tried_ay: bool,
     /// It asked the paging port for a bank other than the usual one.
     pub tried_to_page: bool,
     /// It read the keyboard or the tape in the last seconds of the trial.
@@ -74,7 +76,7 @@ impl Findings {
             && self.is_responsive
             && self.used_whole_tape
             && !self.tried_to_page
-            && self.ay_frames == 0
+            && !self.tried_ay
     }
 
     /// Whether it clearly did better than `other`, on another kind of 128K. Music counts before

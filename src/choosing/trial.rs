@@ -162,6 +162,7 @@ impl Trial {
         findings.tried_to_page |= self.emulator.banks_asked_for() & !ROMS_OWN_BANKS != 0;
         findings.second_screen_frames += u32::from(memory.paging().screen_bank() != BANKS_48K[0]);
         findings.ay_frames += u32::from(has_ay(sound));
+        findings.tried_ay |= has_ay(sound) || volume_writes(sound) > 0;
         if machine.ula_reads() > 0 {
             self.last_read = now;
         }
@@ -233,9 +234,13 @@ impl Trial {
 
 /// Whether the AY could be heard in a frame, playing notes or a sample.
 fn has_ay(sound: &Sound) -> bool {
+    sound.chip.is_some_and(|chip| chip.is_audible()) || volume_writes(sound) >= SAMPLE_WRITES
+}
+
+/// How many times in a frame a channel of the AY was set to a volume above zero.
+fn volume_writes(sound: &Sound) -> usize {
     let writes = sound.chip_writes.iter();
-    let volumes = writes.filter(|write| Chip::is_volume_above_zero(write.register, write.value));
-    sound.chip.is_some_and(|chip| chip.is_audible()) || volumes.count() >= SAMPLE_WRITES
+    writes.filter(|write| Chip::is_volume_above_zero(write.register, write.value)).count()
 }
 
 fn bytes_in_extra_banks(memory: &Memory) -> usize {
