@@ -1,8 +1,8 @@
 //! The beeper and the AY's three channels, on one speaker or two.
 
-use super::chip::CHANNELS;
+use super::ay::CHANNELS;
+use super::generators::Generators;
 use super::synth::Synth;
-use super::voices::Voices;
 use super::{Sound, Step};
 
 /// All three together, with the beeper, stay short of clipping.
@@ -23,7 +23,7 @@ pub enum Stereo {
 
 pub struct Mixer {
     pub stereo: Stereo,
-    voices: Voices,
+    generators: Generators,
     sides: [(Synth, Vec<Step>); 2],
     t_states: u32,
     samples: Vec<[f32; 2]>,
@@ -32,7 +32,7 @@ pub struct Mixer {
 impl Mixer {
     pub fn new(sample_rate: u32, stereo: Stereo) -> Self {
         let sides = std::array::from_fn(|_| (Synth::new(sample_rate), Vec::new()));
-        Self { stereo, voices: Voices::default(), sides, t_states: 1, samples: Vec::new() }
+        Self { stereo, generators: Generators::default(), sides, t_states: 1, samples: Vec::new() }
     }
 
     /// Takes the next frame, and returns whether anything in it changes the level.
@@ -50,8 +50,8 @@ impl Mixer {
         }
         self.t_states = sound.length;
         // With no chip, any level that one has left is let down.
-        let chip = sound.chip.unwrap_or_default();
-        self.voices.play(chip, &sound.chip_writes, sound.length, |channel, step| {
+        let ay = sound.chip.unwrap_or_default();
+        self.generators.play(ay, &sound.chip_writes, sound.length, |channel, step| {
             for ((_, steps), share) in self.sides.iter_mut().zip(places[channel]) {
                 let height = step.height * share * CHANNEL_LOUDNESS;
                 steps.extend((share > 0.0).then_some(Step { height, ..step }));

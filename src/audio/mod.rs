@@ -1,15 +1,18 @@
 //! Timed changes of level and the AY sound chip, turned into band-limited samples.
 
-mod chip;
+mod ay;
+mod generators;
 mod kernel;
 mod mixer;
 mod synth;
 #[cfg(test)]
 mod tests;
-mod voices;
 
-pub use chip::{Chip, Counter, Envelope};
+pub use ay::{Ay, Counter, Envelope};
 pub use mixer::{Mixer, Stereo};
+
+pub type Chip = Ay; // ALIAS: Chip -> Ay
+pub type ChipWrite = AyWrite; // ALIAS: ChipWrite -> AyWrite
 
 /// A sudden change in the level of the sound. Steps from several sources simply add up.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +24,7 @@ pub struct Step {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct ChipWrite {
+pub struct AyWrite {
     pub time: u32,
     pub register: u8,
     pub value: u8,
@@ -35,6 +38,6 @@ pub struct Sound {
     /// The beeper and the tape.
     pub steps: Vec<Step>,
     /// As the frame began.
-    pub chip: Option<Chip>,
-    pub chip_writes: Vec<ChipWrite>,
+    pub chip: Option<Ay>,
+    pub chip_writes: Vec<AyWrite>,
 }

@@ -58,14 +58,14 @@ pub struct Envelope {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Chip {
+pub struct Ay {
     /// Above 15, the chip takes no notice of what follows.
     pub selected: u8,
     pub registers: [u8; 16],
     pub envelope: Envelope,
 }
 
-impl Chip {
+impl Ay {
     pub fn with_registers(registers: [u8; 16]) -> Self {
         let registers = std::array::from_fn(|number| registers[number] & MASKS[number]);
         Self { registers, ..Self::default() }
