@@ -6,12 +6,13 @@ use super::mistake::{Mistake, Mistakes, Place};
 use super::program::{LARGEST, Program};
 use super::source::{self, Entry, Line};
 use super::tokenise::{Names, starts_with_statement, tokenise};
+use super::warning::Warning;
 
 /// Warnings of one kind that are given, at most.
 const WARNING_LIMIT: usize = 5;
 
 /// Also returns warnings.
-pub fn read(text: &str) -> Result<(Program, Vec<String>), Mistakes> {
+pub fn read(text: &str) -> Result<(Program, Vec<Warning>), Mistakes> {
     let physical = source::physical_lines(text);
     let source = source::read(&physical);
     let (mut faults, mut warnings) = (source.faults, source.warnings);
@@ -22,9 +23,9 @@ pub fn read(text: &str) -> Result<(Program, Vec<String>), Mistakes> {
 
     // Each stored line, by its number or, if they stay as given, by its place.
     let mut stored: BTreeMap<usize, (Vec<u8>, Option<Place>)> = BTreeMap::new();
-    let mut warn = |place: Place, message: String| {
+    let mut warn = |place: Place, text: String| {
         if warnings.len() < WARNING_LIMIT {
-            warnings.push(format!("{}:{}: {message}", place.line, place.column));
+            warnings.push(Warning { position: Some(place), text });
         }
     };
     for (index, entry) in source.entries.into_iter().enumerate() {

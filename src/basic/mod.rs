@@ -16,6 +16,8 @@ mod tests;
 mod tokenise;
 mod typography;
 pub mod variables;
+mod warning;
 
 pub use mistake::{Mistake, Mistakes};
 pub use program::{LARGEST, LAST_LINE, Program};
+pub use warning::Warning;

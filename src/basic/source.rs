@@ -6,6 +6,7 @@ use super::mistake::Place;
 use super::notation::{self, Atom, Mark};
 use super::program::{LAST_LINE, NOT_A_LINE};
 use super::typography;
+use super::warning::Warning;
 
 /// zmakebas's, for lines with no numbers.
 const FIRST_NUMBER: u32 = 10;
@@ -38,7 +39,7 @@ pub struct Source {
     pub autostart: Option<u16>,
     pub variables: Vec<u8>,
     pub faults: Vec<(Place, String)>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 #[derive(Default)]
@@ -88,7 +89,7 @@ pub fn read(lines: &[&str]) -> Source {
     }
     if !reader.has_braces && lines.iter().any(|line| notation::looks_like_bas2tap(line)) {
         let advice = "braces are kept as text; for bas2tap's codes, start with `#notation bas2tap`";
-        reader.source.warnings.push(advice.to_owned());
+        reader.source.warnings.push(advice.into());
     }
     reader.finish()
 }
@@ -272,9 +273,7 @@ impl Reader {
             }
         }
         if self.has_basin_variables {
-            self.source
-                .warnings
-                .push("the variables that BASin saved with it are left out".to_owned());
+            self.source.warnings.push("the variables that BASin saved with it are left out".into());
         }
         self.source
     }

@@ -95,7 +95,7 @@ fn read_with<T>(
 
 pub fn write_media(path: &Path, media: &Media, format: Format) -> Result<()> {
     let warnings = atomic::write_with(path, |file| formats::write(media, format, file))?;
-    report(path, Ok(Parsed { value: (), warnings }))
+    report(path, Ok(Parsed::new((), warnings)))
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -126,9 +126,7 @@ fn report<T>(path: &Path, parsed: Result<Parsed<T>>) -> Result<T> {
     });
     let parsed = parsed.with_context(|| path.display().to_string())?;
     for warning in parsed.warnings {
-        // One about a listing may start with a line and a column.
-        let gap = if warning.starts_with(char::is_numeric) { "" } else { " " };
-        console::warn(format_args!("{}:{gap}{warning}", path.display()));
+        console::warn(format_args!("{}", warning.in_file(path.display())));
     }
     Ok(parsed.value)
 }

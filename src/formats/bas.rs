@@ -38,7 +38,7 @@ fn read_bare(bytes: &[u8]) -> Parsed<Program> {
         .then(|| format!("the last {} bytes are not BASIC, and are left out", rest.len()));
     let program =
         Program { lines: lines.to_vec(), variables: variables.to_vec(), ..Program::default() };
-    Parsed { value: program, warnings: warning.into_iter().collect() }
+    Parsed::new(program, warning)
 }
 
 /// Later BASICs, such as the Spectrum Next's, use the codes of the graphics for more statements.
@@ -59,7 +59,7 @@ pub fn read(file_name: &str, bytes: &[u8]) -> Result<Parsed<Program>> {
     let stored = plus3dos::program(bytes).map(Parsed::clean);
     let mut parsed = match stored.or_else(|| first_stored_line(bytes).map(|_| read_bare(bytes))) {
         Some(mut stored) => {
-            stored.warnings.extend(other_dialect(&stored.value));
+            stored.warnings.extend(other_dialect(&stored.value).map(Into::into));
             stored
         }
         None => read_text(bytes)?,

@@ -21,8 +21,7 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Tape>> {
     ensure!(is_whole || !recording.packed.is_empty(), "the recording is cut short");
     let mut reel = Reel::new(recording.rate, starts_high);
     recording.lengths().for_each(|samples| reel.push(samples));
-    let warnings = Vec::from_iter((!is_whole).then(|| "the recording is cut short".to_owned()));
-    Ok(Parsed { value: reel.finish(), warnings })
+    Ok(Parsed::new(reel.finish(), (!is_whole).then_some("the recording is cut short")))
 }
 
 fn parse(mut file: Fields) -> Result<(Recording, bool, bool)> {

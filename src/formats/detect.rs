@@ -26,11 +26,8 @@ const BY_STRENGTH: [Format; 5] = [Format::Bas, Format::Pok, Format::Z80, Format:
 pub fn read(content: Content) -> Result<Parsed<Opened>> {
     let member = content.is_member.then(|| content.name.to_owned());
     if wav::is_wav(content.reader.fill_buf()?) {
-        let Parsed { value, warnings } = wav::read(content.reader)?;
-        return Ok(Parsed {
-            value: Opened { member, format: Format::Wav, media: Media::Tape(value) },
-            warnings,
-        });
+        let parsed = wav::read(content.reader)?.map(Media::Tape);
+        return Ok(parsed.map(|media| Opened { member, format: Format::Wav, media }));
     }
     let name = content.name;
     let bytes = content.bytes()?;
@@ -39,7 +36,7 @@ pub fn read(content: Content) -> Result<Parsed<Opened>> {
         let dialect = (format == Format::Bas).then(|| foreign::dialect(&bytes)).flatten();
         dialect.map_or(error, anyhow::Error::from)
     })?;
-    parsed.warnings.extend(doubt(name, &parsed.value));
+    parsed.warnings.extend(doubt(name, &parsed.value).map(Into::into));
     Ok(parsed.map(|media| Opened { member, format, media }))
 }
 

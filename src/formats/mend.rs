@@ -11,7 +11,7 @@ const LAST_INTERRUPT_MODE: u8 = 2;
 pub fn snapshot(mut parsed: Parsed<Snapshot>) -> Parsed<Snapshot> {
     let snapshot = &mut parsed.value;
     let warnings = [interrupt_mode(snapshot), missing_banks(snapshot), fuller_box(snapshot)];
-    parsed.warnings.extend(warnings.into_iter().flatten());
+    parsed.warnings.extend(warnings.into_iter().flatten().map(Into::into));
     parsed
 }
 

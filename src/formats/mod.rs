@@ -39,7 +39,7 @@ pub use scr::Screen;
 use zip::Wanted;
 pub use zip::tapes_in_zip;
 
-use crate::basic::Program;
+use crate::basic::{Program, Warning};
 use crate::machine::{ROM_LENGTH, Rom, Snapshot};
 use crate::tape::Tape;
 
@@ -74,10 +74,14 @@ fn newer_version(format: &str, found: u8, known: u8) -> String {
 #[derive(Debug)]
 pub struct Parsed<T> {
     pub value: T,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 impl<T> Parsed<T> {
+    pub fn new(value: T, warnings: impl IntoIterator<Item = impl Into<Warning>>) -> Self {
+        Self { value, warnings: warnings.into_iter().map(Into::into).collect() }
+    }
+
     fn clean(value: T) -> Self {
         Self { value, warnings: Vec::new() }
     }

@@ -73,7 +73,7 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Vec<Cheat>>> {
         !cheats.is_empty(),
         warnings.first().cloned().unwrap_or("it holds no pokes".to_owned())
     );
-    Ok(Parsed { value: cheats.into_iter().map(|(cheat, _)| cheat).collect(), warnings })
+    Ok(Parsed::new(cheats.into_iter().map(|(cheat, _)| cheat).collect(), warnings))
 }
 
 /// The lines that are not blank, with their numbers. DOS may end a file with Ctrl+Z.

@@ -45,6 +45,6 @@ impl Salvage {
         if let Some(first) = self.damage.first().filter(|_| !self.has_whole_signal) {
             bail!("the tape has no whole block to play: {first}");
         }
-        Ok(Parsed { value: Tape::new(self.blocks), warnings: self.damage })
+        Ok(Parsed::new(Tape::new(self.blocks), self.damage))
     }
 }

@@ -64,7 +64,7 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Tape>> {
             blocks.push(cut);
         }
     }
-    Ok(Parsed { value: Tape::standard(blocks.into_iter().map(<[u8]>::to_vec)), warnings })
+    Ok(Parsed::new(Tape::standard(blocks.into_iter().map(<[u8]>::to_vec)), warnings))
 }
 
 /// Writes the bytes of each block, and says what that loses.

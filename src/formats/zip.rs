@@ -124,7 +124,7 @@ fn read_member<T>(
         match parsed.with_context(|| name.clone()) {
             Ok(mut parsed) => {
                 if best < unranked && members.len() > 1 {
-                    parsed.warnings.push(choice(name, &members));
+                    parsed.warnings.push(choice(name, &members).into());
                 }
                 return Ok(parsed);
             }

@@ -26,7 +26,7 @@ fn bas2taps_braces_are_read_only_when_asked_for() {
     let line = "1 PRINT \"{A}{-1}{-8}{+1}{+8}{INK 2}{AT 1,10}{2A}{(C)}\\\"";
     let codes = [144, 129, 128, 142, 143, 16, 2, 22, 1, 10, 42, 127, b'\\'];
     assert_eq!(program(&format!("#notation bas2tap\n{line}")).lines[6..][..13], codes);
-    assert!(listing::read(line).unwrap().1[0].contains("#notation bas2tap"));
+    assert!(listing::read(line).unwrap().1[0].text.contains("#notation bas2tap"));
 }
 
 #[test]
@@ -60,10 +60,12 @@ fn labels_are_numbered_as_zmakebas_numbers_them() {
 fn what_is_lost_is_warned_of() {
     let (_, warnings) = listing::read("Var a: Num = 1\n1 REM José\n1 CLS").unwrap();
     assert_eq!(
-        warnings[1..],
+        warnings[1..].iter().map(ToString::to_string).collect::<Vec<_>>(),
         ["2:10: a Spectrum has no é, so it is stored as ?", "3:1: this replaces an earlier line 1"]
     );
-    assert!(warnings[0].contains("BASin"));
+    assert!(warnings[0].text.contains("BASin"));
+    assert!(warnings[0].in_file("a.bas").starts_with("a.bas: the variables"));
+    assert!(warnings[2].in_file("a.bas").starts_with("a.bas:3:1: this replaces"));
 }
 
 #[test]

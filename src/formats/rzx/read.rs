@@ -46,7 +46,7 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Rzx>> {
             .map_err(|fault| anyhow!("block {number} of the recording {fault:#}"))?;
     }
     ensure!(!reader.rzx.parts.is_empty(), "the recording has no frames");
-    Ok(Parsed { value: reader.rzx, warnings: reader.warnings })
+    Ok(Parsed::new(reader.rzx, reader.warnings))
 }
 
 impl Reader {

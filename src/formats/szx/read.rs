@@ -193,7 +193,7 @@ impl<'a> Reader<'a> {
         if let Some(text) = our_extras {
             extras::apply(&String::from_utf8_lossy(text), &mut snapshot);
         }
-        mend::snapshot(Parsed { value: snapshot, warnings })
+        mend::snapshot(Parsed::new(snapshot, warnings))
     }
 }
 

@@ -23,7 +23,11 @@ fn refusal(name: &str, bytes: &[u8]) -> String {
 }
 
 fn warnings(name: &str, bytes: &[u8]) -> String {
-    open(name, bytes).unwrap().warnings.join("\n")
+    texts(&open(name, bytes).unwrap().warnings).join("\n")
+}
+
+pub(super) fn texts(warnings: &[crate::basic::Warning]) -> Vec<String> {
+    warnings.iter().map(ToString::to_string).collect()
 }
 
 /// A file from a +3's disk: a header for `data` of this kind, and padding to a whole sector.
@@ -137,7 +141,7 @@ fn a_pok_file_keeps_its_good_cheats_whatever_else_it_holds() {
     let pokes = vec![Poke { bank: None, address: 40000, value: Some(1) }];
     assert_eq!(value.media, Media::Cheats(vec![Cheat { name: "Good".into(), pokes }]));
     assert_eq!(
-        warnings.iter().map(|warning| &warning[..6]).collect::<Vec<_>>(),
+        warnings.iter().map(|warning| &warning.text[..6]).collect::<Vec<_>>(),
         ["line 1", "line 4", "line 7"]
     );
 }

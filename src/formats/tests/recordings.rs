@@ -106,7 +106,7 @@ fn a_cut_recording_keeps_what_it_has_and_warns() {
         let file = tape_as(&tetris_tape(), format);
         let Parsed { value, warnings } = tape_in(&file[..file.len() * 3 / 4]);
         assert!(tape_as(&value, Format::Tap).starts_with(&TETRIS[..21]));
-        assert_eq!(warnings, ["the recording is cut short"]);
+        assert_eq!(texts(&warnings), ["the recording is cut short"]);
         assert!(refusal("", &file[..30]).starts_with("the recording is cut short"));
     }
     assert_eq!(refusal("", &wav(&[0.3; 9000], 8000, 16, &[1.0])), "the recording is silent");

@@ -149,7 +149,7 @@ fn a_snapshot_cut_anywhere_cannot_be_run_unawares() {
                 {
                     Ok((Media::Snapshot(snapshot), warnings)) => {
                         // A 128K can start without the banks that are not paged in.
-                        let is_warned_of = warnings.concat().contains("banks are missing");
+                        let is_warned_of = texts(&warnings).concat().contains("banks are missing");
                         assert!(
                             !snapshot.is_whole() || is_warned_of && hardware.has_paging(),
                             "{name} {length}"
@@ -185,7 +185,7 @@ fn each_szx_chunk_that_is_dropped_is_warned_of_once() {
     ];
     for (tag, body, warning) in cases {
         let warnings = open("", &szx_with(&[(tag, body); 2])).unwrap().warnings;
-        assert!(matches!(&warnings[..], [only] if only.contains(warning)), "{warnings:?}");
+        assert!(matches!(&warnings[..], [only] if only.text.contains(warning)), "{warnings:?}");
     }
     assert_eq!(warnings("", &szx_with(&[(b"IF1\0", &[0, 0]), (b"AMXM", &[0; 7])])), "");
 }

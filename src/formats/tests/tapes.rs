@@ -90,7 +90,7 @@ fn too_many_blocks_are_refused() {
 #[test]
 fn alphabets_that_would_fill_memory_are_refused() {
     let block = [&[0x19, 15, 1, 0, 0][..], &[0; 8], &[1, 0, 0, 0, 0, 0], &[0; 257]].concat();
-    assert_eq!(tape_in(&tzx(&[&block])).warnings, [""; 0]);
+    assert_eq!(tape_in(&tzx(&[&block])).warnings, []);
     assert!(refusal("", &tzx(&[&block.repeat(5000)])).contains("32 MiB"));
 }
 
@@ -99,7 +99,7 @@ fn a_block_that_cannot_be_played_is_named_and_keeps_the_jumps_right() {
     let file = tzx(&[&[0x23, 3, 0], &[0x4C, 1, 0, 0, 0, 9], &[0x12, 7, 0, 1, 0], TONE]);
     let Parsed { value, warnings } = tape_in(&file);
     assert_eq!(waveform(&value), [-100, 100, -3500]);
-    assert_eq!(warnings, ["block 2 (unknown kind 0x4C) cannot be played"]);
+    assert_eq!(texts(&warnings), ["block 2 (unknown kind 0x4C) cannot be played"]);
 }
 
 #[test]

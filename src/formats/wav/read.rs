@@ -59,7 +59,7 @@ fn pulses<S: Sample>(
     }
     ensure!(pulses > 1, warnings.pop().unwrap_or_else(|| "the recording is silent".to_owned()));
     reel.push(trigger.finish());
-    Ok(Parsed { value: reel.finish(), warnings })
+    Ok(Parsed::new(reel.finish(), warnings))
 }
 
 /// Adds the first two channels, or subtracts them if one was wired the other way round.

@@ -44,7 +44,7 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
     // If the interrupt mode is junk, so is the rest of its byte.
     let modes = bytes[at::MODES];
     snapshot.issue_2 = modes & MODE_ISSUE_2 != 0 && modes & INTERRUPT_MODE != INTERRUPT_MODE;
-    Ok(mend::snapshot(Parsed { value: snapshot, warnings }))
+    Ok(mend::snapshot(Parsed::new(snapshot, warnings)))
 }
 
 fn memory_of_version_1(data: &[u8], is_packed: bool) -> Result<Vec<u8>> {

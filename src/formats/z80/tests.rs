@@ -12,7 +12,7 @@ fn read(file: &[u8]) -> anyhow::Result<Snapshot> {
 }
 
 fn warnings(file: &[u8]) -> String {
-    super::read(file).unwrap().warnings.join("\n")
+    crate::formats::tests::texts(&super::read(file).unwrap().warnings).join("\n")
 }
 
 /// Each byte is its own place, but for the flags, the interrupt state and the modes.

@@ -1,0 +1,35 @@
+//! A warning: something that the user should know about a file that was read all the same.
+
+use std::fmt;
+
+use super::mistake::Place;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    /// The point in a listing that the warning is about. Other warnings are about a whole file.
+    pub position: Option<Place>,
+    pub text: String,
+}
+
+impl Warning {
+    /// Shows the warning after a file's name, as `game.bas:3:1: text` or `game.tap: text`.
+    pub fn in_file(&self, name: impl fmt::Display) -> String {
+        let gap = if self.position.is_some() { "" } else { " " };
+        format!("{name}:{gap}{self}")
+    }
+}
+
+impl<Text: Into<String>> From<Text> for Warning {
+    fn from(text: Text) -> Self {
+        Self { position: None, text: text.into() }
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(Place { line, column }) = self.position {
+            write!(formatter, "{line}:{column}: ")?;
+        }
+        formatter.write_str(&self.text)
+    }
+}
