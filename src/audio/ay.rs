@@ -1,5 +1,20 @@
-//! The AY-3-8912 as the CPU sees it: sixteen registers, and an envelope that a write restarts.
-//! `voices` makes its sound. Times are the CPU's T-states, of which two make one of the chip's clocks.
+//! The AY-3-8912 sound chip of the 128K Spectrums, as the CPU sees it.
+//!
+//! The chip has three channels, A to C. Each plays a square wave (its tone), noise, or both. A
+//! channel's volume is either fixed or follows the envelope, a ramp that all three share. A program
+//! selects one of sixteen registers through one port, and then reads or writes it:
+//!
+//! | Register | Holds |
+//! |---|---|
+//! | 0 to 5 | The period of each channel's tone, low byte first |
+//! | 6 | The period of the noise |
+//! | 7 | The mixer: a clear bit turns on a channel's tone (bits 0 to 2) or noise (3 to 5) |
+//! | 8 to 10 | Each channel's volume |
+//! | 11 to 13 | The envelope's period, and its shape |
+//! | 14, 15 | Two I/O ports, which have nothing to do with sound |
+//!
+//! This file holds the part that is machine state: the registers and the envelope. `generators`
+//! makes the sound. Times are in T-states, and two of those make one of the chip's clock cycles.
 
 pub const CHANNELS: usize = 3;
 const NOISE_PERIOD: usize = 6;
@@ -10,27 +25,34 @@ const ENVELOPE_SHAPE: usize = 13;
 const PORT_A: usize = 14;
 const PORT_B: usize = 15;
 
-/// The bits that each register has.
+/// The bits that exist in each register. The others read back as zero.
 const MASKS: [u8; 16] = [
     0xFF, 0x0F, 0xFF, 0x0F, 0xFF, 0x0F, 0x1F, 0xFF, 0x1F, 0x1F, 0x1F, 0xFF, 0xFF, 0x0F, 0xFF, 0xFF,
 ];
 const PORT_A_IS_OUTPUT: u8 = 0x40;
 const PORT_B_IS_OUTPUT: u8 = 0x80;
-/// The 128K's keypad and serial lines with nothing to say, and a printer that is always ready.
+/// What port A reads from the 128K's keypad and serial socket: idle lines, and a ready printer.
 const PORT_A_LINES: u8 = 0xBF;
+/// Set in a volume register to make the channel follow the envelope.
 const USES_ENVELOPE: u8 = 0x10;
 
+// The bits of the envelope's shape. ATTACK makes the first ramp rise. Without CONTINUE, silence
+// follows that ramp. With it the ramp repeats, unless HOLD keeps the level where it ended.
+// ALTERNATE turns the ramp over each time.
 const HOLD: u8 = 0x01;
 const ALTERNATE: u8 = 0x02;
 const ATTACK: u8 = 0x04;
 const CONTINUE: u8 = 0x08;
+/// The number of steps in one ramp of the envelope.
 const RAMP: u32 = 16;
 
-/// A period of 1 is half a cycle of a tone. The noise and the envelope step at half that rate.
+/// T-states for each unit of a tone's period. The square wave changes level once a period.
 const TONE_UNIT: u32 = 16;
+/// T-states for each unit of the period of the noise or the envelope.
 const STEP_UNIT: u32 = 2 * TONE_UNIT;
 
-/// Counts up to a period, which may change meanwhile.
+/// A divider that counts T-states up to a period, and starts again. The period may change at any
+/// time, so each call passes it in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counter(pub u32);
 
@@ -39,7 +61,7 @@ impl Counter {
         period.saturating_sub(self.0).max(1)
     }
 
-    /// Returns how many times it has run out.
+    /// Counts `t_states` more, and returns how many periods ended in that time.
     pub fn advance(&mut self, t_states: u32, period: u32) -> u32 {
         if t_states == 0 {
             return 0;
@@ -52,14 +74,15 @@ impl Counter {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Envelope {
-    /// One ramp, and then round and round two more.
+    /// Steps since the shape was written. Steps 0 to 15 are the first ramp. The count then loops
+    /// from 16 to 47, which is two ramps, since a shape may alternate.
     pub step: u32,
     pub counter: Counter,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Ay {
-    /// Above 15, the chip takes no notice of what follows.
+    /// The register that the next read or write goes to. The chip ignores both if this is above 15.
     pub selected: u8,
     pub registers: [u8; 16],
     pub envelope: Envelope,
@@ -71,7 +94,8 @@ impl Ay {
         Self { registers, ..Self::default() }
     }
 
-    /// Nothing, if it leaves the bus alone.
+    /// Reads the selected register. Returns `None` if none is selected, since the chip then does
+    /// not drive the data bus.
     pub fn read(&self) -> Option<u8> {
         let value = *self.registers.get(usize::from(self.selected))?;
         let driven = |is_output| if self.registers[MIXER] & is_output != 0 { value } else { 0xFF };
@@ -82,6 +106,7 @@ impl Ay {
         })
     }
 
+    /// Writes a register. Any write to the envelope's shape restarts the envelope.
     pub fn write(&mut self, register: u8, value: u8) {
         let number = usize::from(register);
         if let Some(mask) = MASKS.get(number) {
@@ -92,6 +117,7 @@ impl Ay {
         }
     }
 
+    /// Moves the envelope on by `t_states`.
     pub fn advance(&mut self, t_states: u32) {
         let period = self.envelope_period();
         let step = self.envelope.step + self.envelope.counter.advance(t_states, period);
@@ -107,13 +133,13 @@ impl Ay {
         })
     }
 
-    /// Whether this write would turn a channel up from silence, or keep it up.
+    /// Whether writing `value` to `register` would give a channel a volume other than zero.
     pub fn is_volume_above_zero(register: u8, value: u8) -> bool {
         let number = usize::from(register);
         (VOLUMES..VOLUMES + CHANNELS).contains(&number) && value & MASKS[number] != 0
     }
 
-    /// A period of 0 counts as 1.
+    /// The 16-bit period in `register` and the one after it. The chip treats 0 as 1.
     fn period_at(&self, register: usize) -> u32 {
         u32::from(u16::from_le_bytes([self.registers[register], self.registers[register + 1]]))
             .max(1)
@@ -143,11 +169,12 @@ impl Ay {
         self.registers[VOLUMES + channel] & USES_ENVELOPE != 0
     }
 
+    /// Whether the envelope has finished its ramp and now stays at one level.
     pub(super) fn envelope_is_over(&self) -> bool {
         self.envelope.step >= RAMP && self.registers[ENVELOPE_SHAPE] & (CONTINUE | HOLD) != CONTINUE
     }
 
-    /// From 0 to 15.
+    /// The channel's present volume, from 0 to 15.
     pub(super) fn volume(&self, channel: usize) -> usize {
         if !self.has_envelope(channel) {
             return self.registers[VOLUMES + channel].into();

@@ -1,19 +1,24 @@
-//! The AY's tones and noise. No program can see them, so they cost nothing until someone listens.
+//! The AY's tone and noise generators.
+//!
+//! A program cannot read their state back. So they are kept outside the machine, and run only when
+//! someone is listening.
 
 use super::ay::{Ay, CHANNELS, Counter};
 use super::{AyWrite, Step};
 
-/// The output at each volume, from Matthew Westcott's measurements of a 128K.
+/// The output level for each volume, from Matthew Westcott's measurements of a 128K.
 const LEVELS: [f32; 16] = [
     0.0, 0.0137, 0.0205, 0.0291, 0.0423, 0.0618, 0.0847, 0.1369, 0.1691, 0.2647, 0.3527, 0.4499,
     0.5704, 0.6873, 0.8482, 1.0,
 ];
 
 pub struct Generators {
+    /// Each channel's counter, and whether its square wave is high.
     tones: [(Counter, bool); CHANNELS],
     noise_counter: Counter,
-    /// A shift register of 17 bits.
+    /// A 17-bit linear feedback shift register. Its lowest bit is the noise.
     noise: u32,
+    /// The output level that each channel has now.
     levels: [f32; CHANNELS],
 }
 
@@ -29,7 +34,8 @@ impl Default for Generators {
 }
 
 impl Generators {
-    /// Plays a frame that `chip` starts. `hear` gets each channel's steps, with 1 as its loudest.
+    /// Plays one frame, from the state `ay` and with `writes` made at their times. Calls `emit`
+    /// with a channel's number for each step in its output, where 1 is full volume.
     pub fn play(
         &mut self,
         mut ay: Ay,
@@ -46,7 +52,7 @@ impl Generators {
         self.run(&mut ay, now, length, &mut emit);
     }
 
-    /// Goes from one change that could be heard to the next.
+    /// Plays from `now` to `end`, jumping from each audible change to the next.
     fn run(&mut self, ay: &mut Ay, mut now: u32, end: u32, emit: &mut impl FnMut(usize, Step)) {
         loop {
             let (mut gap, mut is_noisy) = (end.saturating_sub(now), false);

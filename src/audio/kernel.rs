@@ -1,22 +1,26 @@
-//! The low-pass filter that a step goes through: a sinc under a Kaiser window.
+//! The low-pass filter that smooths each step: a sinc function under a Kaiser window.
+//!
+//! A sudden step contains every frequency. Those above half the sample rate would alias, and be
+//! heard as stray whistles. The filter removes them by spreading the step over several samples.
 
 use std::f64::consts::PI;
 use std::sync::LazyLock;
 
-/// Samples that one step is spread over.
+/// The number of samples that one step is spread over.
 pub const TAPS: usize = 32;
-/// Positions between two samples for which the filter is tabulated.
+/// The number of positions between two samples for which the filter is tabulated.
 const PHASES: usize = 64;
-/// In cycles a sample. The stop band then starts just below half the sample rate.
+/// The cutoff frequency, as a fraction of the sample rate. With this value, the stop band starts
+/// just below half the sample rate.
 const CUTOFF: f64 = 0.41;
-/// Gives about 80 dB in the stop band.
+/// The shape of the window. This value gives about 80 dB of attenuation in the stop band.
 const KAISER_BETA: f64 = 8.0;
 
 static TABLE: LazyLock<[[f32; TAPS]; PHASES + 1]> =
     LazyLock::new(|| std::array::from_fn(|phase| taps(phase as f64 / PHASES as f64)));
 
-/// The differences between successive samples of a unit step that comes `fraction` of a sample
-/// after a sample instant. They sum to one.
+/// Filters a step of height 1 that comes `fraction` of a sample after a sample instant. Returns the
+/// change from each output sample to the next. The changes sum to one.
 pub fn at(fraction: f64) -> impl Iterator<Item = f32> {
     let position = fraction * PHASES as f64;
     let phase = (position as usize).min(PHASES - 1);
@@ -37,6 +41,7 @@ fn taps(fraction: f64) -> [f32; TAPS] {
     taps.map(|tap| (tap / total) as f32)
 }
 
+/// The filter's impulse response, at `time` samples from its centre.
 fn impulse(time: f64) -> f64 {
     let across = time / (TAPS as f64 / 2.0 - 0.5);
     if across.abs() >= 1.0 {
@@ -47,6 +52,7 @@ fn impulse(time: f64) -> f64 {
     sinc * bessel_i0(KAISER_BETA * (1.0 - across * across).sqrt())
 }
 
+/// The modified Bessel function of order zero, from which the Kaiser window is made.
 fn bessel_i0(x: f64) -> f64 {
     let (mut sum, mut term) = (1.0, 1.0);
     for k in 1..20 {

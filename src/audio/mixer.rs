@@ -1,18 +1,18 @@
-//! The beeper and the AY's three channels, on one speaker or two.
+//! Mixes the beeper and the AY's three channels into mono or stereo samples.
 
 use super::ay::CHANNELS;
 use super::generators::Generators;
 use super::synth::Synth;
 use super::{Sound, Step};
 
-/// All three together, with the beeper, stay short of clipping.
+/// The peak level of one AY channel. All three channels and the beeper together do not clip.
 const CHANNEL_LOUDNESS: f32 = 0.2;
-/// The shares of the left and the right speaker, which keep each side's total as it is in mono.
+/// A channel's gain on the left and right speakers. Each side's total is the same as in mono.
 const LEFT: [f32; 2] = [2.0, 0.0];
 const MIDDLE: [f32; 2] = [1.0, 1.0];
 const RIGHT: [f32; 2] = [0.0, 2.0];
 
-/// The channels from left to right.
+/// Where the AY's channels are heard. `Abc` puts A on the left, B in the middle and C on the right.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Stereo {
     #[default]
@@ -24,7 +24,9 @@ pub enum Stereo {
 pub struct Mixer {
     pub stereo: Stereo,
     generators: Generators,
+    /// The left and right outputs, each with the steps of the current frame. Mono uses the left.
     sides: [(Synth, Vec<Step>); 2],
+    /// The length of the current frame.
     t_states: u32,
     samples: Vec<[f32; 2]>,
 }
@@ -35,9 +37,9 @@ impl Mixer {
         Self { stereo, generators: Generators::default(), sides, t_states: 1, samples: Vec::new() }
     }
 
-    /// Takes the next frame, and returns whether anything in it changes the level.
-    pub fn take(&mut self, sound: &Sound) -> bool {
-        let places: [[f32; 2]; CHANNELS] = match self.stereo {
+    /// Makes `sound` the current frame. Returns whether anything in it changes the output level.
+    pub fn add_frame(&mut self, sound: &Sound) -> bool {
+        let gains: [[f32; 2]; CHANNELS] = match self.stereo {
             Stereo::Mono => [[1.0, 0.0]; CHANNELS],
             Stereo::Abc => [LEFT, MIDDLE, RIGHT],
             Stereo::Acb => [LEFT, RIGHT, MIDDLE],
@@ -49,10 +51,11 @@ impl Mixer {
             right.extend(&sound.steps);
         }
         self.t_states = sound.length;
-        // With no chip, any level that one has left is let down.
+        // A machine with no AY plays a silent one, which brings down any level left by an earlier
+        // machine.
         let ay = sound.chip.unwrap_or_default();
         self.generators.play(ay, &sound.chip_writes, sound.length, |channel, step| {
-            for ((_, steps), share) in self.sides.iter_mut().zip(places[channel]) {
+            for ((_, steps), share) in self.sides.iter_mut().zip(gains[channel]) {
                 let height = step.height * share * CHANNEL_LOUDNESS;
                 steps.extend((share > 0.0).then_some(Step { height, ..step }));
             }
@@ -60,7 +63,8 @@ impl Mixer {
         self.sides.iter().any(|(_, steps)| !steps.is_empty())
     }
 
-    /// Spreads that frame over `length` samples, and returns the whole ones, left and right.
+    /// Renders the current frame as `length` samples, each a left and a right value. A fraction of
+    /// a sample is carried over to the next frame.
     pub fn render(&mut self, length: f64) -> &[[f32; 2]] {
         let [left, right] =
             self.sides.each_mut().map(|(synth, steps)| synth.render(steps, self.t_states, length));

@@ -1,4 +1,12 @@
-//! Timed changes of level and the AY sound chip, turned into band-limited samples.
+//! Turns the sound of an emulated frame into samples.
+//!
+//! Every Spectrum has a beeper: a speaker that a program switches on and off through one bit of a
+//! port. The 128K models add the AY sound chip. Both make square waves, so their output is fully
+//! described by the times at which its level changes.
+//!
+//! The machine lists those changes, and the writes to the AY, in a [`Sound`] for each frame. It
+//! does no more, so sound costs little when nobody listens. A [`Mixer`] plays the writes through
+//! the AY's `generators`, and `synth` turns all the changes into samples at any rate.
 
 mod ay;
 mod generators;
@@ -19,10 +27,11 @@ pub type ChipWrite = AyWrite; // ALIAS: ChipWrite -> AyWrite
 pub struct Step {
     /// T-states from the start of the frame.
     pub time: u32,
-    /// In units of full scale.
+    /// The size of the change, where 1 is full scale.
     pub height: f32,
 }
 
+/// A write to one of the AY's registers, `time` T-states after the start of the frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AyWrite {
     pub time: u32,
@@ -30,14 +39,16 @@ pub struct AyWrite {
     pub value: u8,
 }
 
-/// All that a frame has for the ear.
+/// Everything needed to make the sound of one frame.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sound {
-    /// In T-states.
+    /// The length of the frame, in T-states.
     pub length: u32,
-    /// The beeper and the tape.
+    /// The changes of level made by the beeper and the tape.
     pub steps: Vec<Step>,
-    /// As the frame began.
+    /// The state of the AY at the start of the frame, if the machine has one.
     pub chip: Option<Ay>,
     pub chip_writes: Vec<AyWrite>,
 }
+
+#[rustfmt::skip] impl Mixer { pub fn take(&mut self, sound: &Sound) -> bool { self.add_frame(sound) } } // ALIAS: Mixer::take -> add_frame

@@ -1,13 +1,17 @@
-//! Renders a frame's steps at any sample rate.
+//! Band-limited synthesis: turns a frame's steps into samples, at any sample rate.
+//!
+//! Each step is filtered by `kernel` and added to a buffer of differences between samples. A
+//! running sum of that buffer is the output. So the work depends on the number of steps, and not on
+//! the Spectrum's clock rate.
 
 use std::f32::consts::TAU;
 
 use super::Step;
 use super::kernel::{self, TAPS};
 
-/// Below this pitch the output fades, as a speaker's does, so any level at rest becomes silence.
+/// The cutoff of a high-pass filter. As on a real speaker, a steady level fades to silence.
 const BASS_CUTOFF_HZ: f32 = 16.0;
-/// Far below one step of a 16-bit sample.
+/// A level below this is rounded to zero. It is far below one step of a 16-bit sample.
 const INAUDIBLE: f32 = 1e-7;
 
 pub struct Synth {
@@ -15,7 +19,7 @@ pub struct Synth {
     decay: f32,
     /// How far the next frame starts after a sample instant, in samples.
     phase: f64,
-    /// Changes of level from each coming sample to the next.
+    /// The change of level at each of the samples that are still to be output.
     differences: Vec<f32>,
     level: f32,
     samples: Vec<f32>,
@@ -32,8 +36,8 @@ impl Synth {
         }
     }
 
-    /// Spreads a frame of `t_states` over `length` samples, and returns the whole ones. The
-    /// length may differ from one frame to the next.
+    /// Renders a frame that lasts `t_states` as `length` samples. A fraction of a sample is carried
+    /// over to the next frame, which may have another length.
     pub fn render(&mut self, steps: &[Step], t_states: u32, length: f64) -> &[f32] {
         let samples_per_t_state = length / f64::from(t_states);
         for step in steps {

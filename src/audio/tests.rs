@@ -31,7 +31,7 @@ fn levels(ay: Ay, writes: &[AyWrite], length: u32) -> Vec<(u32, f32)> {
 fn two_seconds(mut ay: Ay, stereo: Stereo) -> [Vec<f32>; 2] {
     let (mut mixer, mut samples) = (Mixer::new(RATE, stereo), Vec::new());
     for _ in 0..100 {
-        mixer.take(&Sound { length: FRAME, chip: Some(ay), ..Sound::default() });
+        mixer.add_frame(&Sound { length: FRAME, chip: Some(ay), ..Sound::default() });
         samples.extend(mixer.render(f64::from(RATE * 4) * f64::from(FRAME / 4) / CPU_HZ));
         ay.advance(FRAME);
     }
@@ -50,7 +50,7 @@ pub fn amplitude(samples: &[f32], rate: u32, hertz: f64) -> f64 {
     2.0 * real.hypot(imaginary) / f64::from(rate)
 }
 
-/// How far the loudest alias of a square wave's first 200 harmonics is above it, in decibels.
+/// The loudest alias of a square wave's first 200 harmonics, in decibels relative to its pitch.
 pub fn worst_alias(samples: &[f32], rate: u32, pitch: f64) -> f64 {
     let harmonics = (1..200).step_by(2).map(|harmonic| pitch * f64::from(harmonic));
     let fold = |hertz: f64| (hertz - f64::from(rate) * (hertz / f64::from(rate)).round()).abs();
@@ -157,7 +157,7 @@ fn stereo_puts_the_channels_where_its_name_says() {
 proptest! {
     #![proptest_config(crate::testing::seeded(64))]
 
-    /// A write that changes nothing, at every T-state, stops the voices from skipping ahead.
+    /// A write that changes nothing, at every T-state, stops the generators from skipping ahead.
     #[test]
     fn skipping_to_the_next_change_misses_none(values in prop::array::uniform16(0u8..32), mixer: u8) {
         let mut ay = Ay::with_registers(values);
