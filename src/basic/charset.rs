@@ -1,10 +1,19 @@
-//! The Spectrum's character set: ASCII, but for three signs, and then sixteen block graphics.
+//! The Spectrum's character set.
+//!
+//! | Codes | Meaning |
+//! |---|---|
+//! | 0x00 to 0x1F | Control codes |
+//! | 0x20 to 0x7F | ASCII, but with `↑`, `£` and `©` at 0x5E, 0x60 and 0x7F |
+//! | 0x80 to 0x8F | Block graphics: each way of filling the four quarters of a character |
+//! | 0x90 to 0xA4 | User-defined graphics, whose shapes a program sets |
+//! | 0xA5 to 0xFF | BASIC's keywords |
 
 use std::ops::RangeInclusive;
 
 /// The characters that a font has a shape for.
 pub const PRINTABLE: RangeInclusive<u8> = 0x20..=0x7F;
-/// Bits 0 to 3 fill the top right, top left, bottom right and bottom left quarters.
+/// The block graphics. Bits 0 to 3 of the code fill the top right, top left, bottom right and
+/// bottom left quarters.
 pub const BLOCKS: RangeInclusive<u8> = 0x80..=0x8F;
 pub const USER_GRAPHICS: RangeInclusive<u8> = 0x90..=0xA4;
 
@@ -12,7 +21,7 @@ const SIGNS: [(u8, char); 3] = [(0x5E, '↑'), (0x60, '£'), (0x7F, '©')];
 const BLOCK_SHAPES: [char; 16] =
     [' ', '▝', '▘', '▀', '▗', '▐', '▚', '▜', '▖', '▞', '▌', '▛', '▄', '▟', '▙', '█'];
 
-/// Stands for a shape that is no character.
+/// Shown in place of a shape that has no Unicode character.
 pub const UNKNOWN_SHAPE: char = '▒';
 
 /// Control codes, as the editor and PRINT understand them.
@@ -29,13 +38,13 @@ pub mod control {
     pub const ENTER: u8 = 0x0D;
     pub const EXTENDED_MODE: u8 = 0x0E;
     pub const GRAPHICS_MODE: u8 = 0x0F;
-    /// PAPER, FLASH, BRIGHT, INVERSE and OVER follow it.
+    /// The first colour code. The next five are PAPER, FLASH, BRIGHT, INVERSE and OVER.
     pub const INK: u8 = 0x10;
     pub const INVERSE: u8 = 0x14;
     pub const AT: u8 = 0x16;
     pub const TAB: u8 = 0x17;
 
-    /// How many bytes after `code` belong to it.
+    /// How many bytes follow `code` as its operands, such as the colour after INK.
     pub fn operands(code: u8) -> usize {
         match code {
             INK..AT => 1,
@@ -55,7 +64,8 @@ pub fn to_unicode(code: u8) -> Option<char> {
     }
 }
 
-/// `^` and the backquote give `↑` and `£`, which have their codes.
+/// The code for a character. `^` and the backquote keep their ASCII codes, and so become `↑` and
+/// `£`.
 pub fn from_unicode(character: char) -> Option<u8> {
     match character {
         ' '..='~' => Some(character as u8),

@@ -1,4 +1,8 @@
-//! The 91 keywords, each stored as one byte.
+//! BASIC's 91 keywords, and their tokens.
+//!
+//! The Spectrum stores each keyword as one byte, called a token. On a 48K a keyword is not typed
+//! letter by letter: each has a key, which enters its token. Only the tokens that other code needs
+//! have a constant here.
 
 use std::ops::RangeInclusive;
 
@@ -71,20 +75,21 @@ pub const CLEAR: u8 = 0xFD;
 pub const RETURN: u8 = 0xFE;
 pub const COPY: u8 = 0xFF;
 
-/// 128 BASIC gives up the last two user-defined graphics for these statements.
+/// The tokens of the two statements that 128 BASIC adds. On a 48K these codes are the last two
+/// user-defined graphics.
 pub const SPECTRUM: u8 = 0xA3;
 pub const PLAY: u8 = 0xA4;
 pub const STATEMENTS_128: [(u8, &str); 2] = [(SPECTRUM, "SPECTRUM"), (PLAY, "PLAY")];
-/// After SAVE, LOAD and the like, this makes 128 BASIC use its spare memory in place of a tape.
+/// After SAVE, LOAD and the like, this sign makes 128 BASIC use its RAM disk in place of a tape.
 pub const RAM_DISK: u8 = b'!';
 
-/// The keywords that can start an operand, with AT and TAB among them.
+/// The keywords that can start an operand. The range also takes in AT and TAB, which cannot.
 pub const FUNCTIONS: RangeInclusive<u8> = FIRST_TOKEN..=BIN;
 /// The keywords that can start a statement.
 pub const STATEMENTS: RangeInclusive<u8> = 0xCE..=0xFF;
-/// INK to OVER, which are also items of PRINT and PLOT.
+/// INK to OVER. Each is a statement, and can also be an item in PRINT or PLOT.
 pub const COLOURS: RangeInclusive<u8> = 0xD9..=0xDE;
-/// The keywords on the letter keys follow in the order of the alphabet from here.
+/// The keyword on the A key. Those on the other letter keys follow it in alphabetical order.
 const ON_KEY_A: u8 = 0xE6;
 
 #[rustfmt::skip]
@@ -100,6 +105,7 @@ const NAMES: [&str; 91] = [
     "COPY",
 ];
 
+/// Other spellings that are accepted.
 pub const ALIASES: [(u8, &str); 1] = [(RANDOMIZE, "RANDOMISE")];
 
 /// Every token with its name.
@@ -115,38 +121,40 @@ pub fn token(name: &str) -> Option<u8> {
     all().find(|&(_, other)| other == name).map(|(token, _)| token)
 }
 
-/// A quick test that rules out nearly every token that `text` does not start with.
+/// Returns a quick test for whether `text` might start with a token's name. It compares only the
+/// first two letters, which rules out nearly every token.
 pub fn might_start(text: &[u8]) -> impl Fn(u8) -> bool + use<> {
-    /// For each of the first two letters, a bit for each token that has it there.
+    /// For the first letter and the second, and for each byte: the set of tokens whose names have
+    /// that byte there.
     static BY_LETTER: [[u128; 256]; 2] = {
         let (mut table, mut number) = ([[0; 256]; 2], 0);
         while number < 2 * NAMES.len() {
-            let (token, place) = (number / 2, number % 2);
-            table[place][NAMES[token].as_bytes()[place] as usize] |= 1 << token;
+            let (token, index) = (number / 2, number % 2);
+            table[index][NAMES[token].as_bytes()[index] as usize] |= 1 << token;
             number += 1;
         }
         table
     };
-    let at = |place: usize| {
-        BY_LETTER[place][usize::from(text.get(place).unwrap_or(&0).to_ascii_uppercase())]
+    let at = |index: usize| {
+        BY_LETTER[index][usize::from(text.get(index).unwrap_or(&0).to_ascii_uppercase())]
     };
     let tokens = at(0) & at(1);
     move |token| tokens >> token.wrapping_sub(FIRST_TOKEN).min(127) & 1 != 0
 }
 
-/// How much of the start of `text` spells the token, by its name or an alias.
+/// If `text` starts with the token's name or an alias of it, returns the length of that spelling.
 pub fn spelling_at(token: u8, text: &[u8]) -> Option<usize> {
     let alias = || ALIASES.iter().find(|&&(other, _)| other == token).map(|&(_, alias)| alias);
     spelled_length(name(token)?, text).or_else(|| spelled_length(alias()?, text))
 }
 
-/// The keyword that a letter's key gives at the K cursor.
+/// The keyword that a letter's key enters at the start of a statement, where the cursor is a K.
 pub fn on_key(letter: u8) -> u8 {
     ON_KEY_A + (letter.to_ascii_uppercase() - b'A')
 }
 
-/// How much of the start of `text` spells `name`, in either case. The space in a name such as
-/// GO TO is optional.
+/// If `text` starts with `name`, in either case, returns the length of that spelling. The space in
+/// a name such as GO TO may be left out.
 pub fn spelled_length(name: &str, text: &[u8]) -> Option<usize> {
     let mut length = 0;
     for expected in name.bytes() {

@@ -1,40 +1,39 @@
-//! A program as a listing that gives the same bytes back. Each line is written as LIST shows it,
-//! read back, and written more literally if that changed it.
+//! Writes a program as a listing from which exactly the same bytes can be read back.
+//!
+//! Real programs often hold things that the editor would not accept, such as machine code in a
+//! line, or numbers with false hidden values. So each line is first written as LIST would show it,
+//! and is then tokenised again. If the bytes differ, the line is written in a more literal form.
 
 use super::charset::control;
 use super::keywords::{self, BIN, FN, OR, PLAY, REM, STATEMENTS_128};
 use super::notation::{self, Atom, UNCHECKED};
 use super::number::MARKER;
-use super::program::{LAST_LINE, Program};
-use super::stored;
-use super::tokenise::{Names, hidden_for, tokenise};
+use super::program::Program;
+use super::stored::{self, HIDDEN_LENGTH, LAST_LINE, LINE_HEADER, StoredLine};
+use super::tokenise::{Names, assigned_names, hidden_for, tokenise};
 
+/// The number of bytes in each `#bytes` or `#variables` line.
 const BYTES_TO_A_ROW: usize = 24;
-/// One line's form can change how another is read. After this many goes, all are made literal.
+/// The most passes over the program. Changing one line's form can change how another is read, so it
+/// may take several. If this many are not enough, every line is written literally.
 const ROUNDS: usize = 8;
 
+/// The ways to write a line, from the most readable to the most exact.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Form {
+    /// As LIST shows it.
     Checked,
+    /// The same, but marked so that its syntax is not checked.
     Unchecked,
+    /// With every byte as an escape.
     Literal,
 }
 
-struct Line<'a> {
-    number: u16,
-    /// All of it, from its number on.
-    stored: &'a [u8],
-    /// Without the ENTER.
-    body: &'a [u8],
-    /// It has its ENTER, where its length says.
-    is_regular: bool,
-    form: Form,
-}
-
-/// `#program` is written only if the program has a name.
+/// Writes the listing, with directives for the program's name, starting line and variables.
 pub fn list(program: &Program) -> String {
-    let (mut lines, rest) = split(&program.lines);
-    settle(&mut lines);
+    let lines: Vec<StoredLine> = stored::lines(&program.lines).collect();
+    // Any bytes after the last line that do not make a line.
+    let rest = &program.lines[lines.iter().map(|line| line.stored.len()).sum()..];
     let mut text = String::new();
     if let Some(name) = &program.name {
         let written = literal_text(name);
@@ -46,86 +45,74 @@ pub fn list(program: &Program) -> String {
         text += &format!("#autostart {line}\n");
     }
     let is_ordinary = lines.is_sorted_by(|first, second| first.number < second.number)
-        && lines.iter().all(|line| line.is_regular && line.number <= LAST_LINE);
+        && lines.iter().all(|line| line.is_regular() && line.number <= LAST_LINE);
     if !is_ordinary || !rest.is_empty() {
         text += "#verbatim\n";
     }
-    for line in &lines {
-        if line.is_regular {
-            text += &format!("{} {}\n", line.number, line.text());
+    for (line, form) in lines.iter().zip(choose_forms(&lines)) {
+        if line.is_regular() {
+            text += &format!("{} {}\n", line.number, form.text(line.body()));
         } else {
-            text +=
-                &format!("# {} {}\n{}", line.number, shown(line.body), hex("#bytes", line.stored));
+            text += &format!("# {} {}\n", line.number, shown(line.body()));
+            text += &hex("#bytes", line.stored);
         }
     }
     text + &hex("#bytes", rest) + &hex("#variables", &program.variables)
 }
 
-/// The lines, by their lengths, and whatever follows that is not a line.
-fn split(program: &[u8]) -> (Vec<Line<'_>>, &[u8]) {
-    let lines: Vec<Line> = stored::lines(program)
-        .map(|line| Line {
-            number: line.number,
-            stored: line.stored,
-            body: line.body(),
-            is_regular: line.is_regular(),
-            form: Form::Checked,
-        })
-        .collect();
-    let length: usize = lines.iter().map(|line| line.stored.len()).sum();
-    (lines, &program[length..])
-}
-
-fn settle(lines: &mut [Line]) {
+/// Finds for each line the most readable form that is read back as the same bytes.
+fn choose_forms(lines: &[StoredLine]) -> Vec<Form> {
+    let mut forms = vec![Form::Checked; lines.len()];
     for _ in 0..ROUNDS {
-        let mut lines: Vec<(Vec<Atom>, &mut Line)> = lines
-            .iter_mut()
-            .filter(|line| line.is_regular)
-            .map(|line| (line.atoms(), line))
-            .collect();
-        let names = Names::assigned_in(lines.iter().map(|(atoms, _)| &atoms[..]));
-        lines.retain(|(atoms, line)| line.form != Form::Literal && !line.comes_back(atoms, &names));
-        if lines.is_empty() {
-            return;
+        let regular = lines.iter().zip(&mut forms).filter(|(line, _)| line.is_regular());
+        let mut trials: Vec<_> =
+            regular.map(|(line, form)| (form.atoms(line.body()), line, form)).collect();
+        let names = assigned_names(trials.iter().map(|(atoms, ..)| &atoms[..]));
+        trials.retain(|(atoms, line, form)| {
+            **form != Form::Literal && !round_trips(line, atoms, &names)
+        });
+        if trials.is_empty() {
+            return forms;
         }
-        for (_, line) in lines {
-            line.form = if line.form == Form::Checked { Form::Unchecked } else { Form::Literal };
+        for (.., form) in trials {
+            *form = if *form == Form::Checked { Form::Unchecked } else { Form::Literal };
         }
     }
-    lines.iter_mut().for_each(|line| line.form = Form::Literal);
+    vec![Form::Literal; lines.len()]
 }
 
-impl Line<'_> {
-    fn text(&self) -> String {
-        match self.form {
-            Form::Checked => shown(self.body),
-            Form::Unchecked => format!("{UNCHECKED} {}", shown(self.body)).trim_end().to_owned(),
-            Form::Literal => {
+impl Form {
+    fn text(self, body: &[u8]) -> String {
+        match self {
+            Self::Checked => shown(body),
+            Self::Unchecked => format!("{UNCHECKED} {}", shown(body)).trim_end().to_owned(),
+            Self::Literal => {
                 let mut text = UNCHECKED.to_owned();
-                self.body.iter().for_each(|&code| notation::write_number(code, &mut text));
+                body.iter().for_each(|&code| notation::write_number(code, &mut text));
                 text
             }
         }
     }
 
-    fn atoms(&self) -> Vec<Atom> {
+    fn atoms(self, body: &[u8]) -> Vec<Atom> {
         let mut atoms = Vec::new();
-        notation::read(&self.text(), 1, false, &mut atoms);
+        notation::read(&self.text(body), 1, false, &mut atoms);
         atoms
     }
+}
 
-    /// A run leaves values in DEF FN's slots, which are not part of the program.
-    fn comes_back(&self, atoms: &[Atom], names: &Names) -> bool {
-        let Ok(mut line) = tokenise(atoms, names) else { return false };
-        let original = &self.stored[4..];
-        if atoms.is_empty() || line.bytes.len() != original.len() {
-            return false;
-        }
-        for slot in line.slots {
-            line.bytes[slot..slot + 5].copy_from_slice(&original[slot..slot + 5]);
-        }
-        line.bytes == original
+/// Whether tokenising `atoms` gives the bytes of `line`. The slots of DEF FN's parameters are not
+/// compared, since they hold whatever the last run left there.
+fn round_trips(line: &StoredLine, atoms: &[Atom], names: &Names) -> bool {
+    let Ok(mut copy) = tokenise(atoms, names) else { return false };
+    let original = &line.stored[LINE_HEADER..];
+    if atoms.is_empty() || copy.bytes.len() != original.len() {
+        return false;
     }
+    for slot in copy.slots {
+        copy.bytes[slot..][..HIDDEN_LENGTH].copy_from_slice(&original[slot..][..HIDDEN_LENGTH]);
+    }
+    copy.bytes == original
 }
 
 fn hex(directive: &str, bytes: &[u8]) -> String {
@@ -135,14 +122,14 @@ fn hex(directive: &str, bytes: &[u8]) -> String {
     bytes.chunks(BYTES_TO_A_ROW).map(row).collect()
 }
 
-/// For a string or a REM. The operands of control codes are numbers, and so is a space at the
-/// end of a line, which would be trimmed.
+/// Writes the bytes of a string or a REM. The operands of control codes are written as numeric
+/// escapes. So is a final space, which would be trimmed when the listing was read.
 fn literal_text(bytes: &[u8]) -> String {
     let (mut text, mut operands) = (String::new(), 0);
-    for (place, &code) in bytes.iter().enumerate() {
+    for (index, &code) in bytes.iter().enumerate() {
         let start = text.len();
         notation::write(code, &mut text);
-        if operands > 0 || place + 1 == bytes.len() && text.ends_with(' ') {
+        if operands > 0 || index + 1 == bytes.len() && text.ends_with(' ') {
             text.truncate(start);
             notation::write_number(code, &mut text);
         }
@@ -151,10 +138,12 @@ fn literal_text(bytes: &[u8]) -> String {
     text
 }
 
-/// A line with the spaces that LIST gives it.
+/// Shows a line's body, or one statement, with the spaces that LIST puts round keywords. A hidden
+/// number is shown only if it differs from the digits before it.
 pub fn shown(mut rest: &[u8]) -> String {
     let mut text = String::new();
-    // The number that is being passed, and whether this is instead a name.
+    // The characters of the number that is being copied, and whether a name is being copied
+    // instead.
     let (mut number, mut in_name) = (Vec::new(), false);
     while let Some((&code, after)) = rest.split_first() {
         let mut length = 1;

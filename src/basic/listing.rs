@@ -1,31 +1,34 @@
-//! A listing's text to a program.
+//! Reads the text of a listing into a program.
+//!
+//! `source` cuts the text into numbered lines, and `tokenise` turns each into bytes. This file puts
+//! the lines in order, and collects the mistakes and warnings.
 
 use std::collections::BTreeMap;
 
-use super::mistake::{Mistake, Mistakes, Place};
+use super::mistake::{Mistake, Mistakes, TextPosition};
 use super::program::{LARGEST, Program};
-use super::source::{self, Entry, Line};
-use super::tokenise::{Names, starts_with_statement, tokenise};
+use super::source::{self, Entry, Line, Source};
+use super::stored::numbered;
+use super::tokenise::{assigned_names, starts_with_statement, tokenise};
 use super::warning::Warning;
 
-/// Warnings of one kind that are given, at most.
+/// The most warnings that are given for one listing.
 const WARNING_LIMIT: usize = 5;
 
-/// Also returns warnings.
+/// Returns the program with any warnings, or else the first mistake on each line of the file.
 pub fn read(text: &str) -> Result<(Program, Vec<Warning>), Mistakes> {
     let physical = source::physical_lines(text);
     let source = source::read(&physical);
     let (mut faults, mut warnings) = (source.faults, source.warnings);
-    let names = Names::assigned_in(source.entries.iter().filter_map(|entry| match entry {
-        Entry::Line(line) => Some(&line.atoms[..]),
-        Entry::Bytes(_) => None,
-    }));
+    let lines = source.entries.iter().filter_map(Entry::line);
+    let names = assigned_names(lines.map(|line| &line.atoms[..]));
 
-    // Each stored line, by its number or, if they stay as given, by its place.
-    let mut stored: BTreeMap<usize, (Vec<u8>, Option<Place>)> = BTreeMap::new();
-    let mut warn = |place: Place, text: String| {
+    // Each line's bytes and where its text starts. The key is the line's number, which sorts the
+    // lines, or under `#verbatim` its index in the file.
+    let mut stored: BTreeMap<usize, (Vec<u8>, Option<TextPosition>)> = BTreeMap::new();
+    let mut warn = |position: TextPosition, text: String| {
         if warnings.len() < WARNING_LIMIT {
-            warnings.push(Warning { position: Some(place), text });
+            warnings.push(Warning { position: Some(position), text });
         }
     };
     for (index, entry) in source.entries.into_iter().enumerate() {
@@ -36,22 +39,20 @@ pub fn read(text: &str) -> Result<(Program, Vec<Warning>), Mistakes> {
                 continue;
             }
         };
-        let place_of = |atom: usize| atoms.get(atom).map_or(end, |atom| atom.place);
+        let position_of = |atom: usize| atoms.get(atom).map_or(end, |atom| atom.position);
         let key = if source.is_verbatim { index } else { number.into() };
         let replaced = match tokenise(&atoms, &names) {
             // As at the keyboard, a number alone deletes its line.
             _ if atoms.is_empty() => stored.remove(&key),
             Ok(line) => {
                 if let Some((atom, character)) = line.lost_character {
-                    warn(
-                        place_of(atom),
-                        format!("a Spectrum has no {character}, so it is stored as ?"),
-                    );
+                    let text = format!("a Spectrum has no {character}, so it is stored as ?");
+                    warn(position_of(atom), text);
                 }
                 stored.insert(key, (numbered(number, &line.bytes), Some(start)))
             }
             Err(fault) => {
-                faults.push((place_of(fault.atom), fault.message));
+                faults.push((position_of(fault.atom), fault.message));
                 None
             }
         };
@@ -60,49 +61,38 @@ pub fn read(text: &str) -> Result<(Program, Vec<Warning>), Mistakes> {
         }
     }
 
-    let mut program = Program {
-        name: source.name,
-        lines: Vec::new(),
-        variables: source.variables,
-        autostart: source.autostart,
-    };
+    let Source { name, variables, autostart, .. } = source;
+    let mut program = Program { name, lines: Vec::new(), variables, autostart };
     let mut overflow = None;
-    for (bytes, place) in stored.values() {
+    for (bytes, position) in stored.values() {
         program.lines.extend(bytes);
-        overflow = overflow.or(place.filter(|_| program.size() > LARGEST));
+        overflow = overflow.or(position.filter(|_| program.size() > LARGEST));
     }
     if program.size() > LARGEST {
         let message =
             format!("the program takes {} bytes, and a 48K has room for {LARGEST}", program.size());
-        faults.push((overflow.unwrap_or(Place { line: 1, column: 1 }), message));
+        faults.push((overflow.unwrap_or(TextPosition { line: 1, column: 1 }), message));
     }
     if faults.is_empty() {
         return Ok((program, warnings));
     }
-    faults.sort_by_key(|&(place, _)| place.line);
-    faults.dedup_by_key(|(place, _)| place.line);
-    let mistake = |(place, message): (Place, String)| {
-        Mistake::new(place, message, physical[place.line as usize - 1])
+    faults.sort_by_key(|&(position, _)| position.line);
+    faults.dedup_by_key(|(position, _)| position.line);
+    let mistake = |(position, message): (TextPosition, String)| {
+        Mistake::new(position, message, physical[position.line as usize - 1])
     };
     Err(Mistakes(faults.into_iter().map(mistake).collect()))
 }
 
-pub(super) fn numbered(number: u16, bytes: &[u8]) -> Vec<u8> {
-    [&number.to_be_bytes(), &(bytes.len() as u16).to_le_bytes(), bytes].concat()
-}
-
-/// Whether text starts as a listing does: with a numbered or labelled line, after any comments.
+/// Whether `text` looks like a listing: after any comments, it starts with a numbered or labelled
+/// line that has a statement.
 pub fn is_likely(text: &str) -> bool {
     let lines = source::physical_lines(text);
     let source = source::read(&lines);
     let is_marked = |line: &&str| {
         line.trim_start().starts_with(|first: char| first == '@' || first.is_ascii_digit())
     };
-    let first = source.entries.iter().find_map(|entry| match entry {
-        Entry::Line(line) => Some(line),
-        Entry::Bytes(_) => None,
-    });
-    first.is_some_and(|line| {
+    source.entries.iter().find_map(Entry::line).is_some_and(|line| {
         starts_with_statement(&line.atoms)
             && lines[..line.span[0].line as usize].iter().any(is_marked)
     })

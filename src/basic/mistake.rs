@@ -1,28 +1,28 @@
-//! What is wrong with a listing, and where.
+//! The mistakes in a listing, each with its position and the text around it.
 
 use std::fmt;
 
-/// Characters of a long line that are shown on each side of a mistake.
+/// The most characters that an excerpt has on each side of a mistake.
 const CONTEXT: usize = 120;
 
-/// A line and a column of the file, each counted from 1.
+/// A position in a listing's file. Lines and columns are counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Place {
+pub struct TextPosition {
     pub line: u32,
     pub column: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mistake {
-    pub place: Place,
+    pub position: TextPosition,
     pub message: String,
-    /// The line of the file, with the text before the mistake and the text from there on.
+    /// The line of the file, split into the text before the mistake and the text from there on.
     pub excerpt: [String; 2],
 }
 
 impl Mistake {
-    pub(super) fn new(place: Place, message: String, line: &str) -> Self {
-        let before = place.column as usize - 1;
+    pub(super) fn new(position: TextPosition, message: String, line: &str) -> Self {
+        let before = position.column as usize - 1;
         let skipped = before.saturating_sub(CONTEXT);
         let mut shown = line
             .chars()
@@ -36,17 +36,18 @@ impl Mistake {
         if shown.next().is_some() {
             excerpt[1].push_str("...");
         }
-        Self { place, message, excerpt }
+        Self { position, message, excerpt }
     }
 }
 
-/// One for each line that has any, in order. Never empty.
+/// The first mistake on each line that has one, in order. There is always at least one. It displays
+/// as the first.
 #[derive(Debug)]
 pub struct Mistakes(pub Vec<Mistake>);
 
 impl fmt::Display for Mistake {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}:{}: {}", self.place.line, self.place.column, self.message)
+        write!(formatter, "{}:{}: {}", self.position.line, self.position.column, self.message)
     }
 }
 

@@ -1,4 +1,16 @@
-//! BASIC as text: characters and keywords, typed lines, and listings to programs and back.
+//! Sinclair BASIC programs: how they are stored, and how they are written as text.
+//!
+//! A Spectrum does not keep a program as plain text. Its editor checks each line as it is entered,
+//! and stores each keyword as one byte, called a token. It also follows each number's digits with
+//! the number's value in binary, which LIST does not show. A listing, here, is a program in an
+//! ordinary text file.
+//!
+//! | To | See |
+//! |---|---|
+//! | Look at a stored program | `program`, `stored`, `variables` |
+//! | Turn a listing into a program | `listing`, which uses `source`, `notation` and `tokenise` |
+//! | Turn a program into a listing | `lister` |
+//! | Turn keys into tokens as they are typed | `spelling` |
 
 pub mod charset;
 pub mod keywords;
@@ -19,5 +31,6 @@ pub mod variables;
 mod warning;
 
 pub use mistake::{Mistake, Mistakes};
-pub use program::{LARGEST, LAST_LINE, Program};
+pub use program::{LARGEST, Program};
+pub use stored::LAST_LINE;
 pub use warning::Warning;

@@ -1,41 +1,62 @@
-//! How a listing writes what a keyboard cannot: the escapes of zmakebas, BASin and bas2tap.
+//! The escapes with which a listing writes bytes that a text file cannot hold, such as graphics and
+//! colour codes.
+//!
+//! They come from three other tools. zmakebas and BASin start an escape with a backslash, as in
+//! `\a` for a user-defined graphic or `\{16}` for any byte. bas2tap uses braces, as in `{INK 2}`.
+//! Reading a line gives a list of [`Atom`]s, in which every escape has been resolved.
 
 use super::charset::{self, BLOCKS, USER_GRAPHICS, control};
 use super::keywords;
-use super::mistake::Place;
+use super::mistake::TextPosition;
 use super::number::{Hidden, Number};
 use super::typography;
 
-/// Starts a line that is stored with no syntax check.
+/// The escape that starts a line which is to be stored without a syntax check.
 pub const UNCHECKED: &str = "\\{raw}";
 const COPYRIGHT: u8 = 0x7F;
-/// A column of a block graphic, by whether its top and bottom are filled.
+/// The characters that draw one column of a block graphic: empty, top filled, bottom filled, and
+/// both. So `\:.` is a full left column and the bottom of the right one.
 const COLUMNS: [char; 4] = [' ', '\'', '.', ':'];
-/// The longest thing that is looked for between braces.
+/// The furthest that a closing brace is looked for.
 const LONGEST_BRACES: usize = 40;
 const COLOUR_NAMES: [&str; 6] = ["INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
-    /// A character as such, which may be part of a keyword or just layout.
+pub enum AtomKind {
+    /// An ordinary character. It may be part of a keyword, or a space that is only layout.
     Plain(u8),
-    /// A byte to be stored as it is.
+    /// A byte from an escape, which is stored as it is.
     Byte(u8),
-    /// What to hide after a number, in place of its value.
+    /// The hidden value to store after a number, in place of its true one.
     Hidden(Hidden),
+    /// The `UNCHECKED` escape.
     Unchecked,
     /// A character that a Spectrum does not have.
     Foreign(char),
     BadEscape,
 }
 
+/// One character or escaped byte of a listing, and where in the file it came from.
 #[derive(Clone, Copy, Debug)]
 pub struct Atom {
-    pub mark: Mark,
-    pub place: Place,
+    pub kind: AtomKind,
+    pub position: TextPosition,
 }
 
-/// Adds a line's marks to `atoms`. Returns whether it ends with a backslash, and so goes on.
+impl Atom {
+    /// The atom's code if it is an ordinary character, and otherwise zero.
+    pub fn plain(&self) -> u8 {
+        if let AtomKind::Plain(code) = self.kind { code } else { 0 }
+    }
+
+    /// The byte that the atom stands for, whether it is an ordinary character or an escape.
+    pub fn byte(&self) -> Option<u8> {
+        if let AtomKind::Plain(code) | AtomKind::Byte(code) = self.kind { Some(code) } else { None }
+    }
+}
+
+/// Adds the atoms of one line of the file to `atoms`. `has_braces` selects bas2tap's escapes.
+/// Returns whether the line ends with a backslash, which continues it on the next line.
 pub fn read(text: &str, line: u32, has_braces: bool, atoms: &mut Vec<Atom>) -> bool {
     let (text, columns) = typography::plain(text);
     let mut rest = text.as_str();
@@ -47,43 +68,36 @@ pub fn read(text: &str, line: u32, has_braces: bool, atoms: &mut Vec<Atom>) -> b
             '{' if has_braces => bas2tap(after),
             _ => None,
         };
-        let place = Place { line, column: columns[text.len() - rest.len()] };
-        let length = match escaped {
-            Some((marks, length)) => {
-                atoms.extend(marks.into_iter().map(|mark| Atom { mark, place }));
-                length
-            }
-            None => {
-                atoms.push(Atom { mark: character(first), place });
-                0
-            }
-        };
+        let position = TextPosition { line, column: columns[text.len() - rest.len()] };
+        let (kinds, length) = escaped.unwrap_or_else(|| (vec![character(first)], 0));
+        atoms.extend(kinds.into_iter().map(|kind| Atom { kind, position }));
         rest = &after[length..];
     }
     false
 }
 
-/// The mark for a character that is not part of an escape.
-fn character(character: char) -> Mark {
-    let token = |name| keywords::token(name).map_or(Mark::Foreign(character), Mark::Byte);
+/// Reads a character that is not part of an escape.
+fn character(character: char) -> AtomKind {
+    let token = |name| keywords::token(name).map_or(AtomKind::Foreign(character), AtomKind::Byte);
     match character {
         '≤' => token("<="),
         '≥' => token(">="),
         '≠' => token("<>"),
-        _ => charset::from_unicode(character).map_or(Mark::Foreign(character), Mark::Plain),
+        _ => charset::from_unicode(character).map_or(AtomKind::Foreign(character), AtomKind::Plain),
     }
 }
 
-fn bytes(codes: impl IntoIterator<Item = u8>) -> Vec<Mark> {
-    codes.into_iter().map(Mark::Byte).collect()
+fn bytes(codes: impl IntoIterator<Item = u8>) -> Vec<AtomKind> {
+    codes.into_iter().map(AtomKind::Byte).collect()
 }
 
 fn in_braces(text: &str) -> Option<&str> {
     text.bytes().take(LONGEST_BRACES).position(|byte| byte == b'}').map(|end| &text[..end])
 }
 
-/// The marks for what follows a backslash, and its length. Nothing, if it is just a backslash.
-fn escape(text: &str) -> Option<(Vec<Mark>, usize)> {
+/// Reads the text after a backslash. Returns what the escape stands for and how many bytes of
+/// `text` it takes, or `None` if the backslash is an ordinary character.
+fn escape(text: &str) -> Option<(Vec<AtomKind>, usize)> {
     let mut characters = text.chars();
     let column =
         |character| COLUMNS.iter().position(|&other| other == character).map(|bits| bits as u8);
@@ -94,17 +108,19 @@ fn escape(text: &str) -> Option<(Vec<Mark>, usize)> {
         '#' => {
             let digits =
                 text.get(1..4).filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))?;
-            return Some((digits.parse().map_or(vec![Mark::BadEscape], |code| bytes([code])), 4));
+            return Some((
+                digits.parse().map_or(vec![AtomKind::BadEscape], |code| bytes([code])),
+                4,
+            ));
         }
         '{' => {
             let inside = in_braces(&text[1..])?;
-            return Some((
-                braced(inside.trim()).unwrap_or(vec![Mark::BadEscape]),
-                inside.len() + 2,
-            ));
+            let kinds = braced(inside.trim()).unwrap_or(vec![AtomKind::BadEscape]);
+            return Some((kinds, inside.len() + 2));
         }
         left => {
-            // A space at the end of the line has been trimmed.
+            // If the right column is missing, it was a space at the end of the line, and has been
+            // trimmed.
             let right = characters.next();
             let (left, right_bits) = (column(left)?, column(right.unwrap_or(' '))?);
             let spread = |bits: u8| bits & 1 | (bits & 2) << 1;
@@ -115,17 +131,19 @@ fn escape(text: &str) -> Option<(Vec<Mark>, usize)> {
     Some((bytes([code]), 1))
 }
 
-fn braced(inside: &str) -> Option<Vec<Mark>> {
+/// Reads the inside of `\{...}`: `raw`, a hidden value after `=`, a byte in hex, octal or decimal,
+/// or control codes.
+fn braced(inside: &str) -> Option<Vec<AtomKind>> {
     let inside = inside.to_ascii_lowercase();
     if inside == UNCHECKED[2..UNCHECKED.len() - 1] {
-        return Some(vec![Mark::Unchecked]);
+        return Some(vec![AtomKind::Unchecked]);
     }
     if let Some(value) = inside.strip_prefix('=') {
         let hidden = match value.strip_prefix("0x").filter(|hex| hex.len() == 10) {
             Some(hex) => *u64::from_str_radix(hex, 16).ok()?.to_be_bytes().last_chunk()?,
             None => Number::Whole(value.parse().ok()?).hidden(),
         };
-        return Some(vec![Mark::Hidden(hidden)]);
+        return Some(vec![AtomKind::Hidden(hidden)]);
     }
     let code = match inside.as_bytes() {
         [b'0', b'x', ..] => u8::from_str_radix(&inside[2..], 16),
@@ -136,7 +154,8 @@ fn braced(inside: &str) -> Option<Vec<Mark>> {
     Some(bytes([code.ok()?]))
 }
 
-/// As in `i2p7`, `vi`, `a1,10` and `t5`.
+/// Reads BASin's control codes, such as `i2p7` (INK 2, PAPER 7), `vi` (INVERSE 1), `a1,10` (AT) and
+/// `t5` (TAB).
 fn basin_controls(mut rest: &str) -> Option<Vec<u8>> {
     let mut codes = Vec::new();
     let number = |rest: &mut &str| {
@@ -165,8 +184,9 @@ fn basin_controls(mut rest: &str) -> Option<Vec<u8>> {
     Some(codes).filter(|codes| rest.is_empty() && !codes.is_empty())
 }
 
-/// The marks for what follows an opening brace, and its length.
-fn bas2tap(text: &str) -> Option<(Vec<Mark>, usize)> {
+/// Reads one of bas2tap's escapes, from just after its opening brace. Returns what it stands for
+/// and how many bytes of `text` it takes.
+fn bas2tap(text: &str) -> Option<(Vec<AtomKind>, usize)> {
     let inside = in_braces(text)?.to_ascii_uppercase();
     let (name, arguments) = inside.split_once(' ').unwrap_or((&inside, ""));
     let numbers = || {
@@ -186,17 +206,17 @@ fn bas2tap(text: &str) -> Option<(Vec<Mark>, usize)> {
     Some((bytes(codes), inside.len() + 1))
 }
 
-/// Whether there is something in braces that only bas2tap would write.
+/// Whether `text` has something in braces that only bas2tap would write.
 pub fn looks_like_bas2tap(text: &str) -> bool {
     let is_telling = |after: &str| {
         in_braces(after).is_some_and(|inside| inside.contains([' ', '(', '+', '-']))
             && bas2tap(after).is_some()
     };
     text.match_indices('{')
-        .any(|(place, _)| !text[..place].ends_with('\\') && is_telling(&text[place + 1..]))
+        .any(|(position, _)| !text[..position].ends_with('\\') && is_telling(&text[position + 1..]))
 }
 
-/// A byte as zmakebas would have it in a string.
+/// Writes one byte of a string, with zmakebas's escape if it needs one.
 pub fn write(code: u8, text: &mut String) {
     match code {
         b'\\' => text.push_str("\\\\"),
@@ -213,10 +233,12 @@ pub fn write(code: u8, text: &mut String) {
     }
 }
 
+/// Writes a byte as a numeric escape.
 pub fn write_number(code: u8, text: &mut String) {
     text.push_str(&format!("\\{{{code}}}"));
 }
 
+/// Writes the escape that gives a number a hidden value.
 pub fn write_hidden(hidden: Hidden, text: &mut String) {
     text.push_str(&match hidden {
         [0, 0, low, high, 0] => format!("\\{{={}}}", u16::from_le_bytes([low, high])),

@@ -1,16 +1,22 @@
-//! The five bytes that the ROM hides after each number in a program. They are worked out digit by
-//! digit in the ROM's own arithmetic, which rounds so that 0.5 comes out just under a half.
+//! Hidden numbers: the five bytes of binary that the ROM stores after each number in a program.
+//!
+//! A whole number up to 65535 is stored as a zero, a sign byte, the value in two bytes, and another
+//! zero. Any other is floating point: an exponent byte, and then a 32-bit mantissa, high byte
+//! first.
+//!
+//! The ROM builds the value digit by digit, and rounds at each step, so that 0.5 comes out just
+//! under a half. This file copies that arithmetic, to give exactly the bytes that a Spectrum would.
 
-/// In a line, this comes before the five bytes.
+/// The byte that comes before a hidden number in a line.
 pub const MARKER: u8 = 0x0E;
 pub type Hidden = [u8; 5];
 
-/// A mantissa of a half or more, as 32 bits, has this exponent if the number is below one.
+/// A mantissa is a fraction from a half up to one. This exponent byte leaves it unscaled.
 const BIAS: i32 = 128;
 const TOP_BIT: u64 = 1 << 31;
 const TEN: Number = Number::Whole(10);
 
-/// Never negative: in a program a minus sign is an operator.
+/// A number in a program. It is never negative, since a minus sign there is an operator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Number {
     Whole(u16),
@@ -18,17 +24,18 @@ pub enum Number {
 }
 
 impl Number {
-    /// From digits, 0 to 9 each. Nothing, if the ROM would say "Number too big".
+    /// Works out a number from the digits before and after its point, each from 0 to 9, and its
+    /// power of ten. Returns `None` where the ROM would report "Number too big".
     pub fn from_digits(whole: &[u8], fraction: &[u8], power: i32) -> Option<Self> {
         let digit = |&digit: &u8| Self::Whole(digit.into());
         let mut value = Self::Whole(0);
         for next in whole.iter().map(digit) {
             value = next.plus(value.times(TEN)?)?;
         }
-        let mut place = Self::Whole(1);
+        let mut weight = Self::Whole(1);
         for next in fraction.iter().map(digit) {
-            place = place.over(TEN)?;
-            value = value.plus(next.times(place)?)?;
+            weight = weight.over(TEN)?;
+            value = value.plus(next.times(weight)?)?;
         }
         let (mut left, mut factor) = (power.unsigned_abs(), TEN);
         while left > 0 {
@@ -47,14 +54,15 @@ impl Number {
         match self {
             Self::Whole(whole) => [0, 0, whole as u8, (whole >> 8) as u8, 0],
             Self::Float { exponent, mantissa } => {
-                // The top bit is always set, so the sign takes its place.
+                // The mantissa's top bit is always set, so it is not stored. That bit holds the
+                // sign.
                 let [first, second, third, fourth] = ((mantissa - TOP_BIT) as u32).to_be_bytes();
                 [exponent as u8, first, second, third, fourth]
             }
         }
     }
 
-    /// Nothing for zero.
+    /// The number's exponent and mantissa, or `None` for zero.
     fn parts(self) -> Option<(i32, u64)> {
         match self {
             Self::Whole(0) => None,
@@ -66,7 +74,8 @@ impl Number {
         }
     }
 
-    /// From a mantissa of 33 bits, whose last is only for rounding.
+    /// Makes a number from a 33-bit mantissa, whose lowest bit is used only for rounding. Returns
+    /// `None` on overflow.
     fn rounded(exponent: i32, long_mantissa: u64) -> Option<Self> {
         let (exponent, mantissa) = match (exponent, long_mantissa.div_ceil(2)) {
             (..0, _) => return Some(Self::Whole(0)),

@@ -1,64 +1,80 @@
-//! A listing's text as numbered lines: comments, directives, continuations and labels.
+//! The first stage of reading a listing: cuts its text into numbered lines of BASIC.
+//!
+//! This deals with everything that is in the file but not in the program: comments, directives such
+//! as `#autostart`, lines continued with a backslash, and `@labels`. It also numbers any lines that
+//! have no numbers. `docs/basic.md` describes the syntax.
 
 use std::collections::HashMap;
 
-use super::mistake::Place;
-use super::notation::{self, Atom, Mark};
-use super::program::{LAST_LINE, NOT_A_LINE};
+use super::mistake::TextPosition;
+use super::notation::{self, Atom, AtomKind};
+use super::stored::{LAST_LINE, NOT_A_LINE};
 use super::typography;
 use super::warning::Warning;
 
-/// zmakebas's, for lines with no numbers.
+/// Lines with no numbers are numbered from here in steps of `STEP`, as zmakebas does it.
 const FIRST_NUMBER: u32 = 10;
 const STEP: u32 = 2;
-/// Two spaces, which BASin writes as the line of a program that has no `Auto` of its own.
+/// The starting line that BASin writes for a program that does not start by itself. It is two
+/// spaces, read as a number.
 const BASIN_NO_START: u16 = 0x2020;
 const LONGEST_LABEL: usize = 64;
-/// Besides a line feed: the old Mac's, and Unicode's three.
+/// The line ends other than a line feed: classic Mac OS's, and Unicode's three.
 const OTHER_LINE_ENDS: [char; 4] = ['\r', '\u{85}', '\u{2028}', '\u{2029}'];
 
+/// A line of BASIC that has not been tokenised yet.
 pub struct Line {
     pub number: u16,
     pub atoms: Vec<Atom>,
-    /// Where it starts, and just after its end.
-    pub span: [Place; 2],
+    /// Where the line's text starts, and the position just after its end.
+    pub span: [TextPosition; 2],
 }
 
 pub enum Entry {
     Line(Line),
-    /// From `#bytes`.
+    /// Bytes from a `#bytes` directive, to be stored as they are.
     Bytes(Vec<u8>),
 }
 
+impl Entry {
+    pub fn line(&self) -> Option<&Line> {
+        if let Self::Line(line) = self { Some(line) } else { None }
+    }
+}
+
+/// All that a listing's text says.
 #[derive(Default)]
 pub struct Source {
     pub entries: Vec<Entry>,
-    /// From `#verbatim`: lines stay in the order given, and may have any number.
+    /// Set by `#verbatim`: the lines stay in the order given, and may have any number.
     pub is_verbatim: bool,
     pub name: Option<Vec<u8>>,
     pub autostart: Option<u16>,
     pub variables: Vec<u8>,
-    pub faults: Vec<(Place, String)>,
+    pub faults: Vec<(TextPosition, String)>,
     pub warnings: Vec<Warning>,
 }
 
 #[derive(Default)]
 struct Reader {
     source: Source,
+    /// Set by `#notation bas2tap`.
     has_braces: bool,
-    /// The number for a line that has none, and the step from there.
+    /// The number for the next line if it has none, and the step between such lines.
     numbering: Option<(u32, u32)>,
+    /// Whether the listing asked for automatic numbering.
     may_lack_numbers: bool,
     has_numbers: bool,
-    unnumbered: Vec<Place>,
+    unnumbered: Vec<TextPosition>,
     labels: HashMap<String, Option<u16>>,
-    /// Labels that wait for the next line.
+    /// The labels that will stand for the next line.
     unplaced: Vec<String>,
-    autostart_label: Option<(Place, String)>,
+    autostart_label: Option<(TextPosition, String)>,
     has_basin_variables: bool,
 }
 
-/// With any line ends, and with the Ctrl+Z that DOS may leave.
+/// Splits text at every kind of line end. Drops trailing spaces, and the Ctrl+Z with which DOS may
+/// end a file.
 pub fn physical_lines(text: &str) -> Vec<&str> {
     text.trim_end_matches('\x1A')
         .lines()
@@ -72,19 +88,14 @@ pub fn physical_lines(text: &str) -> Vec<&str> {
 pub fn read(lines: &[&str]) -> Source {
     let (mut reader, mut atoms) = (Reader::default(), Vec::new());
     for (line, text) in (1..).zip(lines) {
-        let place = Place {
-            line,
-            column: 1 + text.chars().take_while(|c| c.is_whitespace()).count() as u32,
-        };
-        if atoms.is_empty() && reader.directive(typography::plain(text).0.trim_start(), place) {
+        let after = |characters: usize| TextPosition { line, column: 1 + characters as u32 };
+        let position = after(text.chars().take_while(|c| c.is_whitespace()).count());
+        if atoms.is_empty() && reader.directive(typography::plain(text).0.trim_start(), position) {
             continue;
         }
         let goes_on = notation::read(text, line, reader.has_braces, &mut atoms);
         if !goes_on || line as usize == lines.len() {
-            reader.line(
-                std::mem::take(&mut atoms),
-                Place { line, column: 1 + text.chars().count() as u32 },
-            );
+            reader.line(std::mem::take(&mut atoms), after(text.chars().count()));
         }
     }
     if !reader.has_braces && lines.iter().any(|line| notation::looks_like_bas2tap(line)) {
@@ -94,56 +105,49 @@ pub fn read(lines: &[&str]) -> Source {
     reader.finish()
 }
 
-fn plain(atom: &Atom) -> u8 {
-    if let Mark::Plain(code) = atom.mark { code } else { 0 }
-}
-
 fn trimmed(atoms: &[Atom]) -> &[Atom] {
-    &atoms[atoms.iter().take_while(|atom| plain(atom) == b' ').count()..]
+    &atoms[atoms.iter().take_while(|atom| atom.plain() == b' ').count()..]
 }
 
-/// The number at the start, as far as it can be counted, and what follows.
+/// Splits off the number at the start of `atoms`. A number too large for a `u32` saturates.
 fn leading_number(atoms: &[Atom]) -> Option<(u32, &[Atom])> {
-    let (digits, rest) =
-        atoms.split_at(atoms.iter().take_while(|atom| plain(atom).is_ascii_digit()).count());
-    let add =
-        |number: u32, atom| number.saturating_mul(10).saturating_add((plain(atom) - b'0').into());
-    (!digits.is_empty()).then(|| (digits.iter().fold(0, add), rest))
+    let count = atoms.iter().take_while(|atom| atom.plain().is_ascii_digit()).count();
+    let digits = atoms[..count].iter().map(|atom| u32::from(atom.plain() - b'0'));
+    let number = digits.reduce(|number, digit| number.saturating_mul(10).saturating_add(digit))?;
+    Some((number, &atoms[count..]))
 }
 
 fn label_name(atoms: &[Atom]) -> String {
-    let codes = atoms.iter().map(plain).take(LONGEST_LABEL);
+    let codes = atoms.iter().map(Atom::plain).take(LONGEST_LABEL);
     let name = codes.take_while(|code| code.is_ascii_alphanumeric() || b"_-.".contains(code));
     name.map(|code| char::from(code.to_ascii_lowercase())).collect()
 }
 
 impl Reader {
-    fn fault(&mut self, place: Place, message: impl Into<String>) {
-        self.source.faults.push((place, message.into()));
+    fn fault(&mut self, position: TextPosition, message: impl Into<String>) {
+        self.source.faults.push((position, message.into()));
     }
 
-    /// Returns false if the line is BASIC.
-    fn directive(&mut self, text: &str, place: Place) -> bool {
+    /// Handles a line that is a directive or a comment. Returns false if the line is BASIC.
+    fn directive(&mut self, text: &str, position: TextPosition) -> bool {
         let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
         let rest = rest.trim_start();
         match word.to_ascii_lowercase().as_str() {
             "#autostart" | "auto" => match (rest.strip_prefix('@'), rest.parse::<u16>()) {
                 (Some(label), _) => {
-                    self.autostart_label = Some((place, label.to_ascii_lowercase()))
+                    self.autostart_label = Some((position, label.to_ascii_lowercase()))
                 }
                 (_, Ok(BASIN_NO_START)) if !word.starts_with('#') => {}
                 (_, Ok(line)) => {
                     self.source.autostart = Some(line).filter(|&line| line < NOT_A_LINE)
                 }
                 _ if rest.is_empty() => self.source.autostart = Some(0),
-                _ => self.fault(place, format!("{word} wants a line number or a label")),
+                _ => self.fault(position, format!("{word} wants a line number or a label")),
             },
             "#program" => {
                 let mut atoms = Vec::new();
-                notation::read(rest, place.line, false, &mut atoms);
-                let code = |atom: &Atom| {
-                    if let Mark::Plain(code) | Mark::Byte(code) = atom.mark { code } else { b'?' }
-                };
+                notation::read(rest, position.line, false, &mut atoms);
+                let code = |atom: &Atom| atom.byte().unwrap_or(b'?');
                 self.source.name = Some(atoms.iter().map(code).collect());
             }
             "#autoline" => {
@@ -172,19 +176,19 @@ impl Reader {
         true
     }
 
-    /// Takes off any labels at the start.
+    /// Defines any labels at the start of `atoms`, and returns the rest.
     fn labels<'a>(&mut self, mut atoms: &'a [Atom]) -> &'a [Atom] {
         while let [at, rest @ ..] = trimmed(atoms) {
             let name = label_name(rest);
             let after = trimmed(&rest[name.len()..]);
-            if plain(at) != b'@'
+            if at.plain() != b'@'
                 || name.is_empty()
-                || after.first().is_some_and(|atom| plain(atom) != b':')
+                || after.first().is_some_and(|atom| atom.plain() != b':')
             {
                 break;
             }
             if self.labels.insert(name.clone(), None).is_some() {
-                self.fault(at.place, format!("the label @{name} is defined twice"));
+                self.fault(at.position, format!("the label @{name} is defined twice"));
             }
             self.unplaced.push(name);
             atoms = after.get(1..).unwrap_or_default();
@@ -192,14 +196,14 @@ impl Reader {
         trimmed(atoms)
     }
 
-    fn line(&mut self, atoms: Vec<Atom>, end: Place) {
+    fn line(&mut self, atoms: Vec<Atom>, end: TextPosition) {
         let mut rest = self.labels(&atoms);
-        let Some(start) = rest.first().map(|atom| atom.place) else { return };
+        let Some(start) = rest.first().map(|atom| atom.position) else { return };
         let (mut number, mut step) = self.numbering.unwrap_or((FIRST_NUMBER, STEP));
         if let Some((given, after)) = leading_number(rest) {
             (number, rest, self.has_numbers) = (given, after, true);
-            // As in `9000+2`.
-            let own_step = rest.split_first().filter(|(sign, _)| plain(sign) == b'+');
+            // A number may be followed by the step for the lines after it, as in `9000+2`.
+            let own_step = rest.split_first().filter(|(sign, _)| sign.plain() == b'+');
             if let Some((own_step, after)) = own_step.and_then(|(_, after)| leading_number(after)) {
                 (step, rest, self.may_lack_numbers) = (own_step, after, true);
             }
@@ -215,27 +219,21 @@ impl Reader {
         for name in self.unplaced.drain(..) {
             self.labels.insert(name, Some(number as u16));
         }
-        self.source.entries.push(Entry::Line(Line {
-            number: number as u16,
-            atoms: rest.to_vec(),
-            span: [start, end],
-        }));
+        let line = Line { number: number as u16, atoms: rest.to_vec(), span: [start, end] };
+        self.source.entries.push(Entry::Line(line));
     }
 
-    /// Puts a line's number in place of each `@label`. Any other `@` stays.
+    /// Replaces each `@label` with the number of its line. An `@` that names no label is left
+    /// alone.
     fn resolved(labels: &HashMap<String, u16>, atoms: &[Atom]) -> Vec<Atom> {
         let (mut resolved, mut rest) = (Vec::new(), atoms);
         while let [first, after @ ..] = rest {
-            let name = if plain(first) == b'@' { label_name(after) } else { String::new() };
+            let name = if first.plain() == b'@' { label_name(after) } else { String::new() };
             let ends = name.match_indices(['-', '.']).map(|(end, _)| end).chain([name.len()]);
             rest = match ends.rev().find_map(|end| Some((end, labels.get(&name[..end])?))) {
                 Some((end, number)) => {
-                    resolved.extend(
-                        number
-                            .to_string()
-                            .bytes()
-                            .map(|digit| Atom { mark: Mark::Plain(digit), ..*first }),
-                    );
+                    let digit = |code| Atom { kind: AtomKind::Plain(code), ..*first };
+                    resolved.extend(number.to_string().bytes().map(digit));
                     &after[end..]
                 }
                 None => {
@@ -249,14 +247,12 @@ impl Reader {
 
     fn finish(mut self) -> Source {
         if self.has_numbers && !self.may_lack_numbers && self.labels.is_empty() {
-            for place in std::mem::take(&mut self.unnumbered) {
-                self.fault(
-                    place,
-                    "this has no line number; to carry on the line above, end that with \\",
-                );
+            let message = "this has no line number; to carry on the line above, end that with \\";
+            for position in std::mem::take(&mut self.unnumbered) {
+                self.fault(position, message);
             }
         }
-        // A label at the very end stands for a line past the last.
+        // A label at the very end of the file stands for the number after the last line.
         let past_end =
             self.numbering.map_or(FIRST_NUMBER, |(next, _)| next).min(LAST_LINE.into()) as u16;
         let labels: HashMap<String, u16> =
@@ -266,10 +262,10 @@ impl Reader {
                 line.atoms = Self::resolved(&labels, &line.atoms);
             }
         }
-        if let Some((place, name)) = self.autostart_label.take() {
+        if let Some((position, name)) = self.autostart_label.take() {
             self.source.autostart = labels.get(&name).copied();
             if self.source.autostart.is_none() {
-                self.fault(place, format!("there is no label @{name}"));
+                self.fault(position, format!("there is no label @{name}"));
             }
         }
         if self.has_basin_variables {

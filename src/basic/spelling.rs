@@ -1,13 +1,14 @@
-//! Turns what someone types, letter by letter, into the line that they mean.
+//! Turns what someone types, letter by letter, into the tokenised line that they mean.
 //!
-//! Keywords can be spelled out, or given by their 1982 key where a statement starts. The text is
-//! read afresh after every key, so `p` is PRINT, `pr` is PRINT r, and `print` is PRINT again.
+//! On a 48K each keyword has its own key: at the start of a statement, P enters PRINT. People now
+//! expect to spell keywords out, so both ways are accepted. The typed text is read afresh after
+//! every key. So `p` is PRINT, `pr` is PRINT r, and `print` is PRINT again.
 
 use super::keywords::{
     self, ALIASES, AND, DATA, IF, OR, REM, STEP, STOP, THEN, TO, spelled_length,
 };
 
-/// What a line is for.
+/// What the line that is being typed is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     /// A command or a program line.
@@ -15,12 +16,14 @@ pub enum Purpose {
     NumberInput,
     /// An INPUT of a string, which the ROM starts off with a pair of quotes.
     StringInput,
+    /// An INPUT LINE, which takes text with no quotes.
     LineInput,
 }
 
+/// The part of a line that a byte falls in, which decides whether it can start a keyword.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
-    /// Where the ROM shows its K cursor.
+enum Context {
+    /// The start of a statement, where the ROM shows its K cursor.
     StatementStart,
     Expression,
     Quoted,
@@ -28,10 +31,10 @@ enum Place {
     Verbatim,
 }
 
-/// As printed on the keys.
+/// The short forms that are printed on the keys.
 const ABBREVIATIONS: [(u8, &str); 2] =
     [(keywords::RANDOMIZE, "RAND"), (keywords::CONTINUE, "CONT")];
-/// I then F is `INPUT f`, unless one of these comes next.
+/// The characters that make `if` the keyword IF. Otherwise the I key is INPUT, giving `INPUT f`.
 const AFTER_IF: &[u8] = b" (\"-";
 
 /// The line that results from typing `typed` after `kept`, which is already tokenised.
@@ -40,23 +43,23 @@ pub fn spell(kept: &[u8], typed: &[u8], purpose: Purpose) -> Vec<u8> {
         return vec![STOP];
     }
     let mut line = kept.to_vec();
-    let mut place = Place::after(kept, purpose);
+    let mut context = Context::after(kept, purpose);
     let mut after_operand = false;
     let mut rest = typed;
     while let Some(&first) = rest.first() {
         let start = line.len();
-        let in_code = matches!(place, Place::StatementStart | Place::Expression);
-        let token = match place {
+        let in_code = matches!(context, Context::StatementStart | Context::Expression);
+        let token = match context {
             _ if in_code && is_token(first) => Some((first, 1)),
-            Place::StatementStart => statement(rest),
-            Place::Expression => inner_keyword(rest, after_operand),
-            Place::Quoted | Place::Verbatim => None,
+            Context::StatementStart => statement(rest),
+            Context::Expression => inner_keyword(rest, after_operand),
+            Context::Quoted | Context::Verbatim => None,
         };
         if let Some((token, length)) = token {
-            // The ROM lists a keyword with its own spaces.
+            // The ROM prints its own spaces round a keyword, so typed ones are dropped.
             while line.pop_if(|byte| *byte == b' ').is_some() {}
             line.push(token);
-            place = place.next(token, purpose);
+            context = context.next(token, purpose);
             after_operand = false;
             rest = &rest[length..];
             if token == REM {
@@ -71,7 +74,7 @@ pub fn spell(kept: &[u8], typed: &[u8], purpose: Purpose) -> Vec<u8> {
         if first != b' ' {
             after_operand = first.is_ascii_digit() || b")\"$".contains(&first);
         }
-        place = line[start..].iter().fold(place, |place, &byte| place.next(byte, purpose));
+        context = line[start..].iter().fold(context, |context, &byte| context.next(byte, purpose));
         rest = &rest[length..];
     }
     line
@@ -83,18 +86,18 @@ pub fn unfinished_word(line: &[u8], purpose: Purpose) -> usize {
         Some(b'<' | b'>') => 1,
         _ => line.iter().rev().take_while(|byte| byte.is_ascii_alphanumeric()).count(),
     };
-    let place = Place::after(&line[..line.len() - length], purpose);
-    if place == Place::Expression { length } else { 0 }
+    let context = Context::after(&line[..line.len() - length], purpose);
+    if context == Context::Expression { length } else { 0 }
 }
 
-impl Place {
+impl Context {
     fn after(line: &[u8], purpose: Purpose) -> Self {
         let start = match purpose {
             Purpose::Command => Self::StatementStart,
             Purpose::NumberInput => Self::Expression,
             Purpose::StringInput | Purpose::LineInput => Self::Verbatim,
         };
-        line.iter().fold(start, |place, &byte| place.next(byte, purpose))
+        line.iter().fold(start, |context, &byte| context.next(byte, purpose))
     }
 
     fn next(self, byte: u8, purpose: Purpose) -> Self {
@@ -114,7 +117,7 @@ fn is_token(byte: u8) -> bool {
     byte >= keywords::FIRST_TOKEN
 }
 
-/// A name is a letter, then letters and digits.
+/// The length of the name that starts `text`. A name is a letter, and then letters and digits.
 fn name_length(text: &[u8]) -> usize {
     if !text.first().is_some_and(u8::is_ascii_alphabetic) {
         return 0;
@@ -122,7 +125,8 @@ fn name_length(text: &[u8]) -> usize {
     text.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count()
 }
 
-/// The longest of `candidates` that starts `text` and that `fits`, given its token and length.
+/// Finds the longest of `candidates` that starts `text` and that `fits` accepts. Returns its token
+/// and its length, which are also what `fits` is given.
 fn longest<'a>(
     candidates: impl Iterator<Item = (u8, &'a str)>,
     text: &[u8],
@@ -134,6 +138,7 @@ fn longest<'a>(
         .max_by_key(|&(_, length)| length)
 }
 
+/// Finds the keyword that starts a statement: spelled out, abbreviated, or else given by its key.
 fn statement(text: &[u8]) -> Option<(u8, usize)> {
     let first = text.first().copied().filter(u8::is_ascii_alphabetic)?;
     let spelled = longest(keywords::all().chain(ALIASES), text, |token, length| match token {
@@ -146,8 +151,8 @@ fn statement(text: &[u8]) -> Option<(u8, usize)> {
         .or(Some((keywords::on_key(first), 1)))
 }
 
-/// Inside a statement only a whole name can be a keyword, so `total` stays a variable. But no
-/// name can follow an operand, so there an operator may run on, as in `1to10`.
+/// Finds a keyword inside a statement. Only a whole word counts, so `total` stays a variable and is
+/// not TO. The exception is just after an operand, where no name can be, as in `1to10`.
 fn inner_keyword(text: &[u8], after_operand: bool) -> Option<(u8, usize)> {
     let name = name_length(text);
     longest(keywords::all(), text, |token, length| {

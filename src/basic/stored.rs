@@ -1,35 +1,50 @@
-//! Finds the lines of a stored program, and the statements of a line.
+//! How a program's lines are stored in memory and on tape.
+//!
+//! The lines follow one another with no gaps. Each has:
+//!
+//! - its number, in two bytes with the high byte first;
+//! - the length of the rest, in two bytes with the low byte first;
+//! - its body: characters and tokens, with a hidden number (see `number`) after each run of digits;
+//! - an ENTER.
+//!
+//! Colons divide a body into statements. The variables start straight after the last line.
 
 use super::charset::control::ENTER;
 use super::keywords::{REM, THEN};
 use super::number::MARKER;
-use super::program::NOT_A_LINE;
 
-const LINE_HEADER: usize = 4;
-const HIDDEN_LENGTH: usize = 5;
+/// The highest line number that the editor accepts.
+pub const LAST_LINE: u16 = 9999;
+/// Two bytes that make a number this high are not a line's number. In memory they are the start of
+/// the variables, and in a tape header they mean that the program does not start by itself.
+pub const NOT_A_LINE: u16 = 0x4000;
+/// The bytes that a line's number and length take.
+pub const LINE_HEADER: usize = 4;
+pub const HIDDEN_LENGTH: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct StoredLine<'a> {
     pub number: u16,
-    /// All of it, from its number on.
+    /// All of the line's bytes, starting with its number.
     pub stored: &'a [u8],
 }
 
 impl<'a> StoredLine<'a> {
-    /// Without the ENTER.
+    /// The line's statements, without its number, its length or its ENTER.
     pub fn body(self) -> &'a [u8] {
         let whole = &self.stored[LINE_HEADER..];
         whole.strip_suffix(&[ENTER]).unwrap_or(whole)
     }
 
-    /// Whether it has its ENTER, where its length says.
+    /// Whether the line ends with an ENTER just where its length says. Protected programs often
+    /// have a false length.
     pub fn is_regular(self) -> bool {
         usize::from(u16::from_le_bytes([self.stored[2], self.stored[3]])) == self.body().len() + 1
             && self.body().len() + LINE_HEADER < self.stored.len()
     }
 }
 
-/// By their lengths, until something follows that is not a line.
+/// Walks a program's lines by their lengths. Stops at the first bytes that are not a line.
 pub fn lines(mut rest: &[u8]) -> impl Iterator<Item = StoredLine<'_>> {
     std::iter::from_fn(move || {
         let &[high, low, length_low, length_high] = rest.first_chunk::<LINE_HEADER>()?;
@@ -40,41 +55,43 @@ pub fn lines(mut rest: &[u8]) -> impl Iterator<Item = StoredLine<'_>> {
     })
 }
 
-/// As the ROM counts them: THEN ends one, and stays with it.
+/// Finds the first line of a program that has this number.
+pub fn find_line(program: &[u8], number: u16) -> Option<StoredLine<'_>> {
+    lines(program).find(|line| line.number == number)
+}
+
+/// Makes a stored line from its number and the rest of its bytes, which include the ENTER.
+pub fn numbered(number: u16, bytes: &[u8]) -> Vec<u8> {
+    [&number.to_be_bytes(), &(bytes.len() as u16).to_le_bytes(), bytes].concat()
+}
+
+/// Splits a line's body into statements as the ROM counts them. THEN ends a statement as a colon
+/// does, but stays part of it.
 pub fn statements(body: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut left = Some(body);
     std::iter::from_fn(move || {
-        let (rest, mut at, mut is_quoted) = (left.take()?, 0, false);
-        while let Some(&code) = rest.get(at) {
-            match code {
-                b'"' => is_quoted = !is_quoted,
-                _ if is_quoted => {}
-                MARKER => at += HIDDEN_LENGTH,
-                REM => break,
-                ENTER => return Some(&rest[..at]),
-                b':' | THEN => {
-                    left = Some(&rest[at + 1..]);
-                    return Some(rest[..at + usize::from(code == THEN)].trim_ascii_start());
-                }
-                _ => {}
+        let rest = left.take()?;
+        match syntax(rest).find(|&(_, code)| matches!(code, b':' | THEN | REM | ENTER)) {
+            None | Some((_, REM)) => Some(rest.trim_ascii_start()),
+            Some((at, ENTER)) => Some(&rest[..at]),
+            Some((at, code)) => {
+                left = Some(&rest[at + 1..]);
+                Some(rest[..at + usize::from(code == THEN)].trim_ascii_start())
             }
-            at += 1;
         }
-        Some(rest.trim_ascii_start())
     })
 }
 
-/// Whether a statement has a semicolon that is in neither a string nor a hidden number.
-pub fn has_semicolon(statement: &[u8]) -> bool {
-    let (mut codes, mut is_quoted) = (statement.iter(), false);
-    while let Some(&code) = codes.next() {
-        match code {
-            b'"' => is_quoted = !is_quoted,
-            _ if is_quoted => {}
-            MARKER => _ = codes.nth(HIDDEN_LENGTH - 1),
-            b';' => return true,
-            _ => {}
+/// The bytes that are in neither a string nor a hidden number, each after its offset.
+pub fn syntax(body: &[u8]) -> impl Iterator<Item = (usize, u8)> {
+    let mut codes = body.iter().copied().enumerate();
+    std::iter::from_fn(move || {
+        loop {
+            match codes.next()? {
+                (_, b'"') => _ = codes.find(|&(_, code)| code == b'"'),
+                (_, MARKER) => _ = codes.nth(HIDDEN_LENGTH - 1),
+                found => return Some(found),
+            }
         }
-    }
-    false
+    })
 }

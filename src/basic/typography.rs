@@ -9,7 +9,7 @@ use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
 use super::charset;
 
-/// Each asks for the character before it to be drawn in some style, such as an emoji's.
+/// Invisible characters that pick a style, such as an emoji's, for the character before.
 const VARIATION_SELECTORS: RangeInclusive<char> = '\u{FE00}'..='\u{FE0F}';
 
 /// Whether a character takes no room, as a zero-width space or a soft hyphen does.
@@ -19,8 +19,8 @@ pub fn is_invisible(character: char) -> bool {
             || VARIATION_SELECTORS.contains(&character))
 }
 
-/// A line with each character in its plain form. Also returns, for each byte of that, the column
-/// from which it came.
+/// Replaces each character of `line` with its plain form. Also returns, for each byte of the
+/// result, the column of `line` that it came from.
 pub fn plain(line: &str) -> (String, Vec<u32>) {
     let (mut text, mut columns) = (String::new(), Vec::new());
     for (column, character) in (1..).zip(line.chars()) {
@@ -35,13 +35,14 @@ fn push_plain(character: char, text: &mut String) {
         _ if character.is_whitespace() => text.push(' '),
         _ if character.is_ascii() => text.push(character),
         _ if is_invisible(character) => {}
-        // Blogs turn a quote after a digit into a prime, taking it for feet or inches.
+        // Blogs turn a quote after a digit into a prime, mistaking it for feet or inches.
         '“' | '”' | '„' | '‟' | '«' | '»' | '″' | '‶' => text.push('"'),
         '‘' | '’' | '‚' | '‛' | '′' | '‵' => text.push('\''),
         '−' => text.push('-'),
         _ => match character.general_category() {
             GeneralCategory::DashPunctuation => text.push('-'),
-            // Unicode's plain form of x² is x2, which BASIC would take for another variable.
+            // These are left alone. Unicode's plain form of x² is x2, which would be another
+            // variable.
             GeneralCategory::OtherNumber
             | GeneralCategory::ModifierLetter
             | GeneralCategory::OtherLetter => text.push(character),

@@ -1,12 +1,23 @@
-//! The variables, as the ROM stores them after a program.
+//! Reads BASIC's variables, which the ROM stores after the program's lines.
+//!
+//! A variable's first byte has its kind in the top three bits, and the first letter of its name in
+//! the rest. What follows depends on the kind:
+//!
+//! | Kind | After the first byte |
+//! |---|---|
+//! | Number | The value, in the five bytes that `number` describes |
+//! | Number with a long name | The rest of the name, and the value |
+//! | FOR loop | The value, the limit and the step, and the line and statement to loop back to |
+//! | String | The length in two bytes, and the characters |
+//! | Array | The length in two bytes, the number of dimensions, their sizes, and the elements |
 
 use std::fmt;
 
 use super::number::Hidden;
+use super::stored::{HIDDEN_LENGTH, LAST_LINE};
 use super::{charset, notation};
 
-const NUMBER_LENGTH: usize = size_of::<Hidden>();
-/// The first byte has the kind in its top three bits, and a letter in the rest.
+// The kinds of variable, as the top three bits of the first byte.
 const STRING: u8 = 0b010;
 const NUMBER: u8 = 0b011;
 const NUMBER_ARRAY: u8 = 0b100;
@@ -16,7 +27,7 @@ const LOOP: u8 = 0b111;
 const LETTER: u8 = 0x1F;
 /// Set in the last character of a long name, and in the mantissa of a negative number.
 const TOP_BIT: u8 = 0x80;
-/// A mantissa, taken as a whole number of 32 bits, is as it stands with this exponent.
+/// With this exponent, a number's value is its mantissa read as a 32-bit integer.
 const WHOLE_EXPONENT: i32 = 160;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,7 +39,7 @@ pub struct Variable<'a> {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value<'a> {
     Number(f64),
-    /// NEXT goes to that statement of that line.
+    /// The control variable of a FOR loop. NEXT jumps back to `statement` of `line`.
     Loop {
         value: f64,
         limit: f64,
@@ -57,7 +68,7 @@ fn number(bytes: &Hidden) -> f64 {
     }
 }
 
-/// To eight digits, as PRINT gives it.
+/// Shows a number to eight significant digits, as PRINT does.
 pub fn shown(number: f64) -> String {
     let rounded: f64 = format!("{number:.7e}").parse().unwrap_or(number);
     if rounded == 0.0 || (1e-5..1e8).contains(&rounded.abs()) {
@@ -67,12 +78,13 @@ pub fn shown(number: f64) -> String {
     }
 }
 
-/// In the order in which they were made, until the bytes stop making sense.
+/// Reads the variables in their stored order. Stops at the first bytes that are not a variable.
 pub fn all(mut rest: &[u8]) -> impl Iterator<Item = Variable<'_>> {
     std::iter::from_fn(move || read(&mut rest)).fuse()
 }
 
-/// How many of these bytes are whole variables. One that starts at `limit` or later is left out.
+/// How many bytes at the start of `bytes` are whole variables. A variable that starts at the offset
+/// `limit` or later is not counted.
 pub fn length(bytes: &[u8], limit: usize) -> usize {
     let (mut rest, mut length) = (bytes, 0);
     while length < limit && read(&mut rest).is_some() {
@@ -120,7 +132,7 @@ fn read_array(mut bytes: &[u8], holds_numbers: bool) -> Option<Value<'_>> {
     let [dimensions @ 1..=u8::MAX] = take(&mut bytes)? else { return None };
     let size = |_| take(&mut bytes).map(u16::from_le_bytes).map(usize::from);
     let sizes: Vec<usize> = (0..dimensions).map(size).collect::<Option<_>>()?;
-    let element = if holds_numbers { NUMBER_LENGTH } else { 1 };
+    let element = if holds_numbers { HIDDEN_LENGTH } else { 1 };
     let length = sizes.iter().try_fold(element, |length, &size| length.checked_mul(size))?;
     (length > 0 && length == bytes.len()).then_some(Value::Array { sizes, holds_numbers, bytes })
 }
@@ -145,6 +157,7 @@ fn quoted(codes: &[u8]) -> String {
     format!("\"{}\"", text.replace('"', "\"\""))
 }
 
+/// Shows an array's elements as nested lists. The last dimension of a character array is a string.
 fn elements(sizes: &[usize], holds_numbers: bool, bytes: &[u8]) -> String {
     match (sizes, bytes.first_chunk()) {
         ([_], _) if !holds_numbers => quoted(bytes),
@@ -164,8 +177,8 @@ impl fmt::Display for Variable<'_> {
             Value::Number(value) => write!(formatter, "{name} = {}", shown(value)),
             Value::Loop { value, limit, step, line, statement } => {
                 let [value, limit, step] = [value, limit, step].map(shown);
-                // A command that was typed at the prompt has no line.
-                let line = if line > super::LAST_LINE { 0 } else { line };
+                // A loop in a command that was typed at the prompt is shown as line 0.
+                let line = if line > LAST_LINE { 0 } else { line };
                 let start = statement.wrapping_sub(1);
                 write!(
                     formatter,

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use super::mistake::Place;
+use super::mistake::TextPosition;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
     /// The point in a listing that the warning is about. Other warnings are about a whole file.
-    pub position: Option<Place>,
+    pub position: Option<TextPosition>,
     pub text: String,
 }
 
@@ -27,7 +27,7 @@ impl<Text: Into<String>> From<Text> for Warning {
 
 impl fmt::Display for Warning {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(Place { line, column }) = self.position {
+        if let Some(TextPosition { line, column }) = self.position {
             write!(formatter, "{line}:{column}: ")?;
         }
         formatter.write_str(&self.text)

@@ -1,4 +1,7 @@
-//! BAS: a BASIC listing as text or a program as it is stored, with or without a disk's header.
+//! BAS: a BASIC program in a file of its own.
+//!
+//! The extension is used for three things: a listing in text, a program's bytes as they are in
+//! memory, and those bytes behind a +3DOS header. The content shows which one a file is.
 
 use anyhow::{Result, bail, ensure};
 use encoding_rs::UTF_8;
@@ -8,11 +11,14 @@ use crate::basic::keywords::{SPECTRUM, STATEMENTS};
 use crate::basic::{LARGEST, LAST_LINE, Program, charset, listing, stored, variables};
 use crate::tape::NAME_LENGTH;
 
-/// Room for the largest program with every byte escaped, and many comments.
+/// The largest listing. It has room for the largest program with every byte escaped, and for many
+/// comments.
 const SIZE_LIMIT: usize = 2 << 20;
-/// Enough to get past the comments at the top.
+/// How much of a file is read to tell whether it is a listing. It is enough to get past the
+/// comments at the top.
 const SAMPLE_LENGTH: usize = 1 << 14;
-/// After a stored program: the ROM's end marker, and what disks and transfers fill a record with.
+/// The bytes that may follow a stored program: the ROM's end marker, and the fillers with which
+/// disks and transfer programs pad a file.
 const PADDING: [u8; 4] = [0x80, 0x00, 0x1A, 0xE5];
 
 pub fn is_likely(bytes: &[u8]) -> bool {
@@ -22,13 +28,13 @@ pub fn is_likely(bytes: &[u8]) -> bool {
         || listing::is_likely(&UTF_8.decode(&bytes[..bytes.len().min(SAMPLE_LENGTH)]).0)
 }
 
-/// The statements of the first line, if the file starts as a program does in memory.
+/// The body of the first line, if the file starts as a program does in memory.
 fn first_stored_line(bytes: &[u8]) -> Option<&[u8]> {
     let line = stored::lines(bytes).next()?;
     (line.number <= LAST_LINE && line.is_regular() && !foreign::is_text(bytes)).then(|| line.body())
 }
 
-/// A program with no header. Its lines give their own lengths, and its variables follow them.
+/// Reads a stored program that has no header. Its variables are whatever follows its last line.
 fn read_bare(bytes: &[u8]) -> Parsed<Program> {
     let lines = stored::lines(bytes).take_while(|line| line.is_regular());
     let (lines, rest) = bytes.split_at(lines.map(|line| line.stored.len()).sum());
@@ -41,7 +47,8 @@ fn read_bare(bytes: &[u8]) -> Parsed<Program> {
     Parsed::new(program, warning)
 }
 
-/// Later BASICs, such as the Spectrum Next's, use the codes of the graphics for more statements.
+/// Warns of a program for a later BASIC, such as the Spectrum Next's. Those use the codes of the
+/// graphics characters as tokens for new statements.
 fn other_dialect(program: &Program) -> Option<String> {
     let is_other = |statement: &[u8]| {
         statement.first().is_some_and(|code| (*charset::BLOCKS.start()..SPECTRUM).contains(code))
@@ -54,7 +61,7 @@ fn other_dialect(program: &Program) -> Option<String> {
     ))
 }
 
-/// A program that its listing does not name is named after the file.
+/// Reads any of the three kinds. A program with no name of its own is named after the file.
 pub fn read(file_name: &str, bytes: &[u8]) -> Result<Parsed<Program>> {
     let stored = plus3dos::program(bytes).map(Parsed::clean);
     let mut parsed = match stored.or_else(|| first_stored_line(bytes).map(|_| read_bare(bytes))) {
@@ -80,14 +87,15 @@ fn read_text(bytes: &[u8]) -> Result<Parsed<Program>> {
     let (text, encoding, has_errors) = UTF_8.decode(bytes);
     let is_wrong =
         |character| character == '\0' || has_errors && character == char::REPLACEMENT_CHARACTER;
-    if let Some(place) = text.find(is_wrong) {
-        let line = 1 + text[..place].matches('\n').count();
+    if let Some(offset) = text.find(is_wrong) {
+        let line = 1 + text[..offset].matches('\n').count();
         bail!("line {line} is not valid {} text; save the listing as UTF-8", encoding.name());
     }
     let (program, warnings) = listing::read(&text)?;
     Ok(Parsed { value: program, warnings })
 }
 
+/// A name for a program, made from the first ten characters of its file's name.
 pub fn program_name(file_name: &str) -> Vec<u8> {
     let name = file_name.rsplit(['/', std::path::MAIN_SEPARATOR]).next().unwrap_or(file_name);
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);

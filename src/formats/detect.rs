@@ -1,5 +1,8 @@
-//! Works out what a file is. Its content decides; its name only breaks a tie, or picks the words
-//! in which it is refused.
+//! Works out a file's format, and reads it.
+//!
+//! Files in archives are often misnamed, so the content decides. Signatures are tried first, and
+//! then the layouts of the formats that have none. The name only breaks a tie, or chooses the error
+//! for a file that is refused.
 
 use anyhow::{Result, bail, ensure};
 
@@ -9,7 +12,6 @@ use super::{
     tap, tzx, wav, z80,
 };
 use crate::basic::Program;
-use crate::tape::Tape;
 
 const SIGNATURES: [(&[u8], Format); 5] = [
     (rzx::SIGNATURE, Format::Rzx),
@@ -19,8 +21,8 @@ const SIGNATURES: [(&[u8], Format); 5] = [
     (szx::SIGNATURE, Format::Szx),
 ];
 
-/// The formats with no signature, from the one whose marks are least likely to be chance. TAP comes
-/// after them all, as almost any bytes can pass for it.
+/// The formats that have no signature, starting with the one least likely to match by chance. TAP
+/// is tried after all of them, since almost any bytes can pass for a TAP.
 const BY_STRENGTH: [Format; 5] = [Format::Bas, Format::Pok, Format::Z80, Format::Sna, Format::Scr];
 
 pub fn read(content: Content) -> Result<Parsed<Opened>> {
@@ -36,13 +38,13 @@ pub fn read(content: Content) -> Result<Parsed<Opened>> {
         let dialect = (format == Format::Bas).then(|| foreign::dialect(&bytes)).flatten();
         dialect.map_or(error, anyhow::Error::from)
     })?;
-    parsed.warnings.extend(doubt(name, &parsed.value).map(Into::into));
+    parsed.warnings.extend(other_computer_warning(name, &parsed.value).map(Into::into));
     Ok(parsed.map(|media| Opened { member, format, media }))
 }
 
-/// The warning for a file that is in one of the Spectrum's formats, and yet is for another
-/// computer. It is not refused, since it can still be described and converted.
-fn doubt(name: &str, media: &Media) -> Option<String> {
+/// Warns of a file that is in a Spectrum format, but seems to be for another computer. Such a file
+/// is not refused, since it can still be described and converted.
+fn other_computer_warning(name: &str, media: &Media) -> Option<String> {
     let kind = match media {
         Media::Tape(tape) => foreign::other_computer(tape)?,
         Media::Snapshot(_) if has_extension(name, "snx") => "a snapshot for the Spectrum Next",
@@ -51,6 +53,7 @@ fn doubt(name: &str, media: &Media) -> Option<String> {
     Some(format!("this seems to be {kind}, which may not work on an ordinary Spectrum"))
 }
 
+/// Reads a file that should be a listing, whatever its name.
 pub fn listing(content: Content) -> Result<Parsed<Program>> {
     let name = content.name;
     let bytes = content.bytes()?;
@@ -60,23 +63,9 @@ pub fn listing(content: Content) -> Result<Parsed<Program>> {
     }
 }
 
-/// A tape that is part of another file.
-pub fn tape(bytes: &[u8]) -> Result<Parsed<Tape>> {
-    match signed_format(bytes) {
-        Some(Format::Tzx) => tzx::read(bytes),
-        Some(Format::Pzx) => pzx::read(bytes),
-        Some(Format::Csw) => csw::read(bytes),
-        _ => tap::read(bytes),
-    }
-}
-
-fn signed_format(bytes: &[u8]) -> Option<Format> {
-    SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)).map(|&(_, format)| format)
-}
-
 fn format_of(bytes: &[u8], name: &str, named: Option<Format>) -> Result<Format> {
     ensure!(!bytes.is_empty(), "the file is empty");
-    if let Some(format) = signed_format(bytes) {
+    if let Some(&(_, format)) = SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)) {
         return Ok(format);
     }
     if foreign::is_text(bytes) {
@@ -85,8 +74,9 @@ fn format_of(bytes: &[u8], name: &str, named: Option<Format>) -> Result<Format> 
     if let Some(kind) = foreign::certain(bytes) {
         bail!(kind);
     }
-    if let Some(kind) = foreign::bystander(bytes) {
-        // As plain words, so that it is never given as the reason for refusing a whole zip.
+    if let Some(kind) = foreign::document(bytes) {
+        // The error is plain text and not a `Foreign`, so that a scanned cover is never given as
+        // the reason for refusing a whole zip.
         bail!("{}", foreign::Foreign(kind));
     }
     if tap::is_certain(bytes) {
@@ -94,7 +84,8 @@ fn format_of(bytes: &[u8], name: &str, named: Option<Format>) -> Result<Format> 
     }
     let mut likely =
         Vec::from_iter(BY_STRENGTH.into_iter().filter(|&format| is_likely(format, bytes)));
-    // These two are known only by their lengths, which say less than another computer's extension.
+    // SNA and SCR are recognised only by their lengths, which is weaker evidence than another
+    // computer's extension.
     if foreign::named(name).is_some() {
         likely.retain(|format| !matches!(format, Format::Sna | Format::Scr));
     }
@@ -112,7 +103,8 @@ fn format_of(bytes: &[u8], name: &str, named: Option<Format>) -> Result<Format> 
     if tap::is_likely(bytes, named == Some(Format::Tap)) {
         return Ok(Format::Tap);
     }
-    // Whatever is tried now will most likely fail, and say why.
+    // Nothing fits. Reading the file as the nearest format will probably fail, but with a useful
+    // error.
     match likely.first().copied().or(named) {
         Some(format) if BY_STRENGTH.contains(&format) || format == Format::Tap => Ok(format),
         Some(Format::Png) | None => {
@@ -157,6 +149,9 @@ fn read_as(format: Format, name: &str, bytes: &[u8]) -> Result<Parsed<Media>> {
         Format::Bas => bas::read(name, bytes)?.map(Media::Program),
         Format::Scr => Parsed::clean(Media::Screen(scr::read(bytes)?)),
         Format::Pok => pok::read(bytes)?.map(Media::Cheats),
-        _ => tape(bytes)?.map(Media::Tape),
+        Format::Tzx => tzx::read(bytes)?.map(Media::Tape),
+        Format::Pzx => pzx::read(bytes)?.map(Media::Tape),
+        Format::Csw => csw::read(bytes)?.map(Media::Tape),
+        _ => tap::read(bytes)?.map(Media::Tape),
     })
 }

@@ -1,4 +1,4 @@
-//! Which formats can hold what, and the writing of them.
+//! Writes media in a chosen format, or says why that format cannot hold it.
 
 use std::io::{Seek, Write};
 
@@ -9,15 +9,16 @@ use crate::basic::lister;
 use crate::machine::{Hardware, Picture, Snapshot};
 use crate::tape::{SECOND, Tape};
 
-/// A tape is played out into sound only if it is no longer than this.
+/// The longest tape that is written in a format which stores every pulse.
 const HOURS_LIMIT: u64 = 4;
 const WHITE: u8 = 7;
 const ENDLESS: &str = "the tape jumps in a circle and never ends, which only TZX can hold";
 const SILENT: &str = "the tape has nothing to play";
 
+/// A file's bytes, and warnings about what they leave out.
 type Written = (Vec<u8>, Vec<String>);
 
-/// Returns warnings about what the format could not keep.
+/// Writes `media` to `file`. Returns warnings about anything that the format could not keep.
 pub fn write(media: &Media, format: Format, mut file: impl Write + Seek) -> Result<Vec<String>> {
     let (bytes, warnings) = match (media, format) {
         (Media::Tape(tape), Format::Wav) => {
@@ -64,6 +65,7 @@ fn write_tape(tape: &Tape, format: Format) -> Result<Written> {
     Ok((bytes, Vec::new()))
 }
 
+/// Checks that a tape can be written out pulse by pulse: it ends, and is neither empty nor huge.
 fn check_playable(tape: &Tape) -> Result<()> {
     let extent = tape.played_extent().context(ENDLESS)?;
     ensure!(extent.t_states > 0, SILENT);

@@ -1,4 +1,4 @@
-//! Reads a file's fields in turn, and writes them. Numbers are little-endian in every format.
+//! Reads and writes the fields of binary files. Numbers are little-endian in every format.
 
 use std::io::{self, Read, Write};
 
@@ -7,6 +7,8 @@ use flate2::Compression;
 use flate2::read::ZlibDecoder;
 use flate2::write::ZlibEncoder;
 
+/// Reads fields in order from the front of a slice. Running out of bytes gives the error "is cut
+/// short", which the caller completes by naming what was being read.
 pub struct Fields<'a> {
     pub rest: &'a [u8],
 }
@@ -22,7 +24,7 @@ impl<'a> Fields<'a> {
         Ok(taken)
     }
 
-    /// A number of `size` bytes, up to four.
+    /// Reads a number of `size` bytes, up to four.
     pub fn number(&mut self, size: usize) -> Result<usize> {
         Ok(self.take(size)?.iter().rev().fold(0, |number, &byte| number << 8 | usize::from(byte)))
     }
@@ -41,24 +43,26 @@ impl<'a> Fields<'a> {
 
     pub fn words<const COUNT: usize>(&mut self) -> Result<[u16; COUNT]> {
         let (pairs, _) = self.take(2 * COUNT)?.as_chunks();
-        Ok(std::array::from_fn(|place| u16::from_le_bytes(pairs[place])))
+        Ok(std::array::from_fn(|index| u16::from_le_bytes(pairs[index])))
     }
 
     pub fn word_list(&mut self, count: usize) -> Result<Vec<u16>> {
         Ok(self.take(2 * count)?.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect())
     }
 
-    /// A length of `size` bytes, and then that many.
+    /// Reads a length of `size` bytes, and then that many bytes.
     pub fn counted(&mut self, size: usize) -> Result<&'a [u8]> {
         let length = self.number(size)?;
         self.take(length)
     }
 }
 
+/// Appends fields to a file that is being built.
 pub trait PutFields {
     fn put_number(&mut self, size: usize, number: usize);
     fn put_words(&mut self, words: impl IntoIterator<Item = u16>);
-    /// The length in `size` bytes, and then as many of the bytes as that can count.
+    /// Appends the length of `bytes` in `size` bytes, and then the bytes. They are truncated if the
+    /// length does not fit.
     fn put_counted(&mut self, size: usize, bytes: &[u8]);
 }
 
@@ -84,7 +88,8 @@ pub fn deflate(bytes: &[u8]) -> io::Result<Vec<u8>> {
     encoder.finish()
 }
 
-/// As much as can be unpacked, and whether that is all of it. More than `limit` is an error.
+/// Inflates as much of `packed` as it can, and returns whether the stream was complete. More than
+/// `limit` bytes is an error.
 pub fn inflate(packed: &[u8], limit: u64) -> Result<(Vec<u8>, bool)> {
     let mut bytes = Vec::new();
     let is_whole = ZlibDecoder::new(packed).take(limit + 1).read_to_end(&mut bytes).is_ok();

@@ -1,4 +1,5 @@
-//! A file copied from a +3 disk or an esxDOS card, which has a header of 128 bytes in front.
+//! The +3DOS header: 128 bytes at the start of a file that was copied from a +3's disk or an esxDOS
+//! card. It has the file's length, and the same facts as a tape header.
 
 use super::fields::Fields;
 use crate::basic::Program;
@@ -6,12 +7,13 @@ use crate::tape::{Header, NAME_LENGTH};
 
 pub const SIGNATURE: &[u8] = b"PLUS3DOS";
 const HEADER_LENGTH: usize = 128;
-/// Where it has the length of the whole file, in four bytes.
+/// The offset of the whole file's length, which takes four bytes.
 const FILE_LENGTH: usize = 11;
-/// Where it has the fields of a tape's header, but for the name.
+/// The offset of the tape header's fields. They start with the kind of file, and have no name.
 const KIND: usize = 15;
 
-/// What follows the header. A disk stores whole records, so the header says where that ends.
+/// The file's content, or `None` if it has no header. A disk pads a file to a whole number of
+/// records, so the content is cut to the length that the header gives.
 pub fn content(bytes: &[u8]) -> Option<&[u8]> {
     let rest = bytes.get(HEADER_LENGTH..).filter(|_| bytes.starts_with(SIGNATURE))?;
     let of_file = Fields::new(&bytes[FILE_LENGTH..]).number(4).ok()?.saturating_sub(HEADER_LENGTH);
@@ -26,7 +28,7 @@ fn tape_header(bytes: &[u8]) -> Option<Header> {
     )
 }
 
-/// Nothing, unless it is a whole BASIC program.
+/// The file's program, or `None` unless the file is a whole BASIC program.
 pub fn program(bytes: &[u8]) -> Option<Program> {
     let (data, header) = (content(bytes)?, tape_header(bytes)?);
     let program = Program::loaded(&header, data).filter(|_| data.len() >= header.length.into())?;

@@ -1,16 +1,25 @@
-//! POK: a text file of cheats. A line starting N names one; M lines and a last Z line give its
-//! pokes as a bank, an address, a value and the old value; Y ends the file.
+//! POK: a text file of cheats for a game.
+//!
+//! A poke writes one byte of memory, and a cheat, such as infinite lives, is a list of pokes. The
+//! first letter of each line says what the line is:
+//!
+//! | Letter | Line |
+//! |---|---|
+//! | N | The name of a cheat |
+//! | M | A poke: a bank, an address, the new value and the old value |
+//! | Z | The cheat's last poke |
+//! | Y | The end of the file |
 
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::UTF_8;
 
 use super::{Parsed, WARNING_LIMIT};
 
-/// In place of a value: the player chooses it.
+/// The value that means that the player is to choose one.
 const ASK: u32 = 256;
-/// Set in the bank: the poke goes to whatever is at its address.
+/// A bank number this high means that the poke goes to whichever bank is paged in.
 const ANY_BANK: u32 = 0x08;
-/// Enough to poke every byte of a 128K.
+/// The most lines in a file. It is enough to poke every byte of a 128K.
 const LINE_LIMIT: usize = 1 << 18;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,9 +30,10 @@ pub struct Cheat {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Poke {
+    /// The bank of a 128K to write to. `None` means whichever is paged in at the address.
     pub bank: Option<u8>,
     pub address: u16,
-    /// Nothing, if the player is to choose.
+    /// The byte to write, or `None` if the player is to choose it.
     pub value: Option<u8>,
 }
 
@@ -38,9 +48,11 @@ pub fn is_likely(bytes: &[u8]) -> bool {
         })
 }
 
-/// A line that makes no sense is passed over. A cheat with a bad poke is left out whole.
+/// Reads the cheats. A line that makes no sense is skipped, and so is the whole of a cheat that has
+/// a bad poke. Both give warnings.
 pub fn read(bytes: &[u8]) -> Result<Parsed<Vec<Cheat>>> {
-    // Only a name can be more than ASCII, and a wrong letter there does no harm.
+    // Bad UTF-8 is accepted. Only a cheat's name can go beyond ASCII, and a wrong letter there does
+    // no harm.
     let (text, ..) = UTF_8.decode(bytes);
     // Each cheat, and whether all of its pokes are good.
     let (mut cheats, mut warnings) = (Vec::<(Cheat, bool)>::new(), Vec::new());

@@ -1,4 +1,4 @@
-//! A tape's signal in whole samples, for the formats that store sound.
+//! Samples a tape's signal, for writing CSW and WAV files.
 
 use std::num::NonZeroU32;
 
@@ -6,8 +6,9 @@ use crate::tape::{SECOND, Tape};
 
 pub const RATE: NonZeroU32 = NonZeroU32::new(44_100).unwrap();
 
-/// Each level in turn, and the samples that it lasts. Edges go to the nearest sample.
-pub fn stretches(tape: &Tape) -> impl Iterator<Item = (bool, u64)> {
+/// The signal as runs of one level: whether each is high, and how many samples it lasts. Each edge
+/// is moved to the nearest sample.
+pub fn level_runs(tape: &Tape) -> impl Iterator<Item = (bool, u64)> {
     let (mut time, mut sample) = (0, 0);
     let sampled = tape.pulses().map(move |pulse| {
         time += pulse.t_states;

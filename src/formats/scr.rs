@@ -1,4 +1,7 @@
-//! SCR: the screen's memory, and nothing else.
+//! SCR: a copy of the Spectrum's screen memory, with no header.
+//!
+//! It is 6,912 bytes: a bitmap of 256 by 192 pixels, and then a byte of colours for each cell of 8
+//! by 8.
 
 use anyhow::{Result, bail};
 
@@ -10,8 +13,8 @@ use crate::tape::{FileKind, Header, Tape, saved_block};
 const LENGTH: usize = (SCREEN.end - SCREEN.start) as usize;
 const BITMAP_LENGTH: usize = LENGTH - COLUMNS * ROWS;
 const BLACK_ON_WHITE: u8 = 0x38;
-/// Screens of later machines: a Timex's two bitmaps, with or without a byte for their colour, and
-/// an ordinary screen with a palette.
+/// The lengths of screens that spectris cannot show. A Timex has two bitmaps, which may be followed
+/// by a byte for their colour. ULAplus adds a palette to an ordinary screen.
 const TIMEX_LENGTHS: [usize; 2] = [2 * BITMAP_LENGTH, 2 * BITMAP_LENGTH + 1];
 const ULA_PLUS_LENGTH: usize = LENGTH + 64;
 
@@ -19,7 +22,8 @@ const ULA_PLUS_LENGTH: usize = LENGTH + 64;
 pub struct Screen(Box<[u8; LENGTH]>);
 
 impl Screen {
-    /// Memory that is too short is taken to have no colours.
+    /// Copies the screen from the start of `memory`. If that has only the bitmap, the colours are
+    /// black on white.
     pub fn at_start_of(memory: &[u8]) -> Self {
         Self(Box::new(std::array::from_fn(|at| memory.get(at).copied().unwrap_or(BLACK_ON_WHITE))))
     }
@@ -28,7 +32,7 @@ impl Screen {
         &self.0[..]
     }
 
-    /// What `SAVE "screen" SCREEN$` would write.
+    /// The tape that `SAVE "screen" SCREEN$` would write.
     pub fn as_tape(&self) -> Tape {
         let (name, length) = (*b"screen    ", LENGTH as u16);
         let header = Header {

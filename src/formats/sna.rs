@@ -1,24 +1,28 @@
-//! SNA: the registers and then the memory, as they stand. A 48K's keeps PC on its stack; a 128K's
-//! has PC and the other banks after that. There is no signature.
+//! SNA: the simplest snapshot format. It has no signature, and is recognised by its length.
+//!
+//! A file has 27 bytes of registers, and then the 48 KiB of RAM that the CPU sees. The header has
+//! no field for PC, so a 48K snapshot has PC pushed on its stack. A 128K snapshot goes on with PC,
+//! the paging register, a flag for the TR-DOS ROM, and the remaining banks.
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::fields::{Fields, PutFields};
-use super::{Parsed, SNAPSHOT_CUT_SHORT, mend};
+use super::{Parsed, SNAPSHOT_CUT_SHORT, repair};
 use crate::cpu::Registers;
 use crate::machine::{BANK_LENGTH, Hardware, RAM_LENGTH, RAM_START, Snapshot};
 
 const HEADER_LENGTH: usize = 27;
 const LENGTH_48K: usize = HEADER_LENGTH + RAM_LENGTH;
-/// The bank at the top is stored twice if it is one of the two fixed ones.
+/// The two lengths of a 128K snapshot. Banks 5 and 2 are always mapped, so if either is also paged
+/// in at the top it is stored twice, and the file is a bank longer.
 const LENGTHS_128K: [usize; 2] =
     [LENGTH_48K + 4 + 5 * BANK_LENGTH, LENGTH_48K + 4 + 6 * BANK_LENGTH];
 const INTERRUPTS_ENABLED: u8 = 0x04;
-/// Old transfer programs filled a file up to a whole record with one of these.
+/// Old transfer programs padded a file to a whole number of records with one of these bytes.
 const PADDING: [u8; 2] = [0x00, 0x1A];
 const LONGEST_PADDING: usize = 256;
 
-/// Without any padding.
+/// The snapshot's length without any padding, or `None` if no SNA has that length.
 fn true_length(bytes: &[u8]) -> Option<usize> {
     [LENGTH_48K].into_iter().chain(LENGTHS_128K).find(|&length| {
         bytes.get(length..).is_some_and(|extra| {
@@ -50,10 +54,10 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
     let ram = file.take(RAM_LENGTH)?;
 
     let mut snapshot = if length == LENGTH_48K {
-        let place = stacked_word(sp).with_context(|| {
+        let offset = stacked_word(sp).with_context(|| {
             format!("the snapshot is damaged: its stack pointer, 0x{sp:04X}, is not in RAM")
         })?;
-        (registers.pc, registers.sp) = (Fields::new(&ram[place..]).word()?, sp.wrapping_add(2));
+        (registers.pc, registers.sp) = (Fields::new(&ram[offset..]).word()?, sp.wrapping_add(2));
         Snapshot::new(Hardware::Spectrum48, registers)
     } else {
         registers.pc = file.word()?;
@@ -71,24 +75,24 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
         let bank = file.take(BANK_LENGTH).ok().context(SNAPSHOT_CUT_SHORT)?;
         snapshot.banks[number] = bank.to_vec().try_into().ok();
     }
-    Ok(mend::snapshot(Parsed::clean(snapshot)))
+    Ok(repair::snapshot(Parsed::clean(snapshot)))
 }
 
 pub fn write(snapshot: &Snapshot) -> Result<Vec<u8>> {
     let Registers { mut sp, af, bc, de, hl, ix, iy, i, r, iff2, .. } = snapshot.registers;
     let Registers { af_alt, bc_alt, de_alt, hl_alt, interrupt_mode, .. } = snapshot.registers;
-    // The format cannot say that the CPU is halted, so it goes back to its HALT.
+    // The format cannot say that the CPU is halted, so PC is moved back to run the HALT again.
     let pc = snapshot.registers.pc.wrapping_sub(snapshot.registers.halted.into());
     let mut memory = snapshot.ram();
     if snapshot.hardware.has_paging() {
         memory.put_words([pc]);
         memory.extend([snapshot.paging, 0]);
-        other_banks(snapshot).into_iter().for_each(|number| memory.extend(snapshot.bank(number)));
+        memory.extend(other_banks(snapshot).into_iter().flat_map(|number| snapshot.bank(number)));
     } else {
-        let place = stacked_word(sp.wrapping_sub(2)).with_context(|| {
+        let offset = stacked_word(sp.wrapping_sub(2)).with_context(|| {
             format!("SNA keeps PC on the stack, and SP=0x{sp:04X} would put it in ROM; use .szx")
         })?;
-        memory[place..][..2].copy_from_slice(&pc.to_le_bytes());
+        memory[offset..][..2].copy_from_slice(&pc.to_le_bytes());
         sp = sp.wrapping_sub(2);
     }
 
@@ -101,11 +105,12 @@ pub fn write(snapshot: &Snapshot) -> Result<Vec<u8>> {
     Ok(file)
 }
 
-/// The place in RAM of the word at `sp`, if both of its bytes are in RAM.
+/// The offset in RAM of the word at `sp`, if both of its bytes are in RAM.
 fn stacked_word(sp: u16) -> Option<usize> {
     (RAM_START..u16::MAX).contains(&sp).then(|| usize::from(sp - RAM_START))
 }
 
+/// The machine's banks that the CPU cannot see, in the order in which the file has them.
 fn other_banks(snapshot: &Snapshot) -> Vec<usize> {
     let mapped = snapshot.mapped_banks();
     snapshot.hardware.banks().iter().copied().filter(|number| !mapped.contains(number)).collect()

@@ -1,13 +1,17 @@
-//! TAP: each block is a 16-bit length and that many bytes. There is no signature.
+//! TAP: the simplest tape format, which holds only blocks in the ROM's own encoding.
+//!
+//! Each block is a 16-bit length and then that many bytes: the flag, the data and the parity byte.
+//! There are no timings, and there is no signature.
 
 use anyhow::{Result, ensure};
 
 use super::fields::{Fields, PutFields};
 use super::{PULSE_LIMIT, Parsed, SIZE_LIMIT, TooBig};
 use crate::basic::charset::PRINTABLE;
-use crate::tape::{BLOCK_LIMIT, Block, Extent, Header, Record, Tape, has_good_parity};
+use crate::tape::{BLOCK_LIMIT, Block, DecodedBlock, Extent, Header, Tape, has_good_parity};
 
-/// The whole blocks that are not empty, up to one more than the limit, and what follows them.
+/// Splits a file into its whole blocks and the bytes left over. Empty blocks are dropped. It stops
+/// one block past the limit, so that the caller can tell that there are too many.
 fn split(bytes: &[u8]) -> (Vec<&[u8]>, &[u8]) {
     let (mut blocks, mut rest) = (Vec::new(), bytes);
     while blocks.len() <= BLOCK_LIMIT {
@@ -19,26 +23,28 @@ fn split(bytes: &[u8]) -> (Vec<&[u8]>, &[u8]) {
     (blocks, rest)
 }
 
-/// Of all the long blocks that any file can be cut into, a few start as a header does by chance. So
-/// a long one has to have a name that can be read, too.
+/// Whether a block is a header, and not just by chance. Any file can be cut into long blocks, and a
+/// few of those will start as a header does. So a block that is too long must also have a printable
+/// name.
 fn is_surely_header(block: &[u8]) -> bool {
     let is_readable = |header: &Header| header.name.iter().all(|code| PRINTABLE.contains(code));
     Header::in_block(block)
         .is_some_and(|header| block.len() == Header::BLOCK_LENGTH || is_readable(&header))
 }
 
-/// Any bytes at all can be cut into blocks, so a tape has to show something more: a header, or
-/// two of a name, lengths that add up, and good parity.
+/// Whether a file is probably a TAP. Any bytes can be cut into blocks, so more evidence is needed.
+/// One header is enough. So are any two of these: the extension, lengths that add up to the file's,
+/// and a first block with good parity.
 pub fn is_likely(bytes: &[u8], is_named_tap: bool) -> bool {
     let (blocks, rest) = split(bytes);
     let Some(first) = blocks.first() else { return false };
-    // A run of zeros has good parity too.
+    // A run of zeros has good parity too, and does not count.
     let is_sound = has_good_parity(first) && first.iter().any(|&byte| byte != 0);
     let signs = [is_named_tap, rest.is_empty(), is_sound].into_iter().filter(|&sign| sign).count();
     signs >= 2 || blocks.iter().any(|block| is_surely_header(block))
 }
 
-/// Whether it could hardly be anything else, whatever its length.
+/// Whether a file is so clearly a TAP that it wins even if it has the length of an SNA or an SCR.
 pub fn is_certain(bytes: &[u8]) -> bool {
     let (blocks, rest) = split(bytes);
     blocks.first().is_some_and(|first| {
@@ -49,7 +55,7 @@ pub fn is_certain(bytes: &[u8]) -> bool {
     })
 }
 
-/// Keeps whatever a damaged tape still has.
+/// Reads a TAP. A last block that is cut short is kept, with a warning.
 pub fn read(bytes: &[u8]) -> Result<Parsed<Tape>> {
     ensure!(is_likely(bytes, true), "this is not a TAP tape: it holds no whole block");
     let (mut blocks, rest) = split(bytes);
@@ -67,17 +73,18 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Tape>> {
     Ok(Parsed::new(Tape::standard(blocks.into_iter().map(<[u8]>::to_vec)), warnings))
 }
 
-/// Writes the bytes of each block, and says what that loses.
+/// Writes every block of bytes that can be found on the tape. Also returns warnings about what TAP
+/// cannot hold.
 pub fn write(tape: &Tape) -> Result<(Vec<u8>, Vec<String>)> {
-    let to_be_heard =
+    let to_decode =
         tape.blocks().iter().zip(tape.extents()).filter(|(block, _)| block.data().is_none());
-    let pulses = to_be_heard.map(|(_, &extent)| extent).sum::<Extent>().pulses;
+    let pulses = to_decode.map(|(_, &extent)| extent).sum::<Extent>().pulses;
     ensure!(pulses <= PULSE_LIMIT, "the tape has over {PULSE_LIMIT} pulses");
-    let (mut file, mut records) = (Vec::new(), tape.records(PULSE_LIMIT));
+    let (mut file, mut decoded_blocks) = (Vec::new(), tape.decoded_blocks(PULSE_LIMIT));
     let mut is_kept = vec![false; tape.blocks().len()];
     let (mut turbo, mut unsound) = (0, 0);
-    for Record { block, bytes } in
-        records.by_ref().filter(|record| record.bytes.len() <= u16::MAX.into())
+    for DecodedBlock { block, bytes } in
+        decoded_blocks.by_ref().filter(|decoded| decoded.bytes.len() <= u16::MAX.into())
     {
         file.put_counted(2, &bytes);
         ensure!(file.len() as u64 <= SIZE_LIMIT, TooBig);
@@ -88,7 +95,7 @@ pub fn write(tape: &Tape) -> Result<(Vec<u8>, Vec<String>)> {
             None => unsound += usize::from(!has_good_parity(&bytes)),
         }
     }
-    ensure!(!records.was_cut_short(), "the tape's loops make it too long to search");
+    ensure!(!decoded_blocks.was_cut_short(), "the tape's loops make it too long to search");
     ensure!(!file.is_empty(), "the tape has no block of bytes, which is all that TAP can hold");
 
     let is_empty = |block: &Block| block.data().is_some_and(|data| data.bytes.is_empty());

@@ -1,4 +1,7 @@
-//! Finds the wanted file in a zip or a gzip, among the notes and scans that come with it.
+//! Opens a file that may be inside a zip or a gzip.
+//!
+//! A zip from an archive site often holds instructions, scanned covers and several versions of a
+//! game. The members are ranked by extension, and tried in turn until one can be read.
 
 use std::io::{self, BufRead, BufReader, Read, Seek};
 
@@ -12,32 +15,33 @@ use super::{Format, Parsed, SIZE_LIMIT, TooBig, has_extension};
 
 const SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
 const GZIP_SIGNATURE: &[u8] = b"\x1F\x8B\x08";
-/// macOS adds a twin of each file, with the same extension and none of its content. The twin is in
-/// this folder, or has this prefix.
+/// macOS adds a metadata file for each real one, with the same extension. Such a file is in this
+/// folder, or its name has this prefix.
 const MACOS_FOLDER: &str = "__MACOSX";
 const MACOS_PREFIX: &str = "._";
 const DAMAGED: &str = "the zip is damaged";
-/// Members that are tried, at most.
+/// The most members that are tried.
 const TRIES: usize = 64;
-/// Members that a warning names, at most.
+/// The most other members that a warning names.
 const NAMED_OTHERS: usize = 4;
 
 /// What to look for in a zip.
 pub struct Wanted<'a> {
-    /// Groups of extensions, the best first.
+    /// The extensions to look for, in groups of equal rank, with the best group first.
     pub extensions: &'a [&'a [&'a str]],
+    /// What is wanted, for the error if there is none.
     pub description: &'a str,
-    /// This member, and no other.
+    /// The name of the one member to open, if the user gave one.
     pub member: Option<&'a str>,
 }
 
-/// A file's content, from wherever it comes. It may be only as long as `allowance`, unless it
-/// is streamed.
+/// A file to be read, whether it is bare, gzipped or in a zip.
 pub struct Content<'a> {
     pub name: &'a str,
-    /// It comes from a zip, and `name` is its name there.
+    /// Whether the file is in a zip. If so, `name` is its name there.
     pub is_member: bool,
     pub reader: &'a mut dyn BufRead,
+    /// How many more bytes may be read into memory. All the members of a zip share this limit.
     allowance: &'a mut u64,
 }
 
@@ -50,7 +54,7 @@ impl Content<'_> {
     }
 }
 
-/// Gives `parse` the file itself or, if that is a zip, its members in turn until one will do.
+/// Calls `parse` on the file. If that is a zip, calls it on each likely member until one succeeds.
 pub fn read_through<T>(
     name: &str,
     file: impl Read + Seek,
@@ -74,21 +78,21 @@ pub fn read_through<T>(
     parse(Content { name, is_member: false, reader: &mut file, allowance })
 }
 
-/// The names of a zip's members that are tapes, by their extensions.
+/// The names of a zip's members that have a tape's extension.
 pub fn tapes_in_zip(file: impl Read + Seek) -> Result<Vec<String>> {
     let archive = ZipArchive::new(BufReader::new(file)).context(DAMAGED)?;
     let names = files_in(&archive).into_iter().map(|(name, _)| name);
     Ok(names.filter(|name| Format::of_name(name).is_some_and(Format::is_tape)).collect())
 }
 
-/// Each file's name and index, in the order that a person would give them: part 2 before part 10.
+/// Each member's name and index, in natural order, so that part 2 comes before part 10.
 fn files_in(archive: &ZipArchive<impl Read + Seek>) -> Vec<(String, usize)> {
-    let is_twin = |name: &str| {
+    let is_metadata = |name: &str| {
         name.split('/').any(|part| part == MACOS_FOLDER || part.starts_with(MACOS_PREFIX))
     };
     let mut files: Vec<(String, usize)> = (0..archive.len())
         .filter_map(|index| Some((archive.name_for_index(index)?.ok()?.into_owned(), index)))
-        .filter(|(name, _)| !name.ends_with('/') && !is_twin(name))
+        .filter(|(name, _)| !name.ends_with('/') && !is_metadata(name))
         .collect();
     files.sort_by(|(one, _), (other, _)| compare_str(one.to_lowercase(), other.to_lowercase()));
     files
@@ -129,7 +133,8 @@ fn read_member<T>(
                 return Ok(parsed);
             }
             Err(error) if error.is::<TooBig>() => return Err(error),
-            // Of members that are all unwanted, a disk image or the like explains the most.
+            // If no member has a wanted extension, the most useful error is one that names a
+            // foreign format, such as a disk image.
             Err(error)
                 if best == unranked
                     && is_foreign(&error)
@@ -146,6 +151,7 @@ fn read_member<T>(
     Err(sole_cause.unwrap_or_else(|| anyhow!("the zip holds no {missing}")))
 }
 
+/// The warning that says which member was opened, and how to pick another.
 fn choice(opened: &str, members: &[(String, usize)]) -> String {
     let others = members.iter().map(|(name, _)| name.as_str()).filter(|&name| name != opened);
     let others: Vec<&str> = others.take(NAMED_OTHERS).collect();

@@ -1,4 +1,4 @@
-//! A file in words, for `spectris info` and the window.
+//! Describes a file in words, for `spectris info` and the window's list of tape blocks.
 
 mod snapshot;
 mod tape;
@@ -10,6 +10,7 @@ pub use tape::block_titles;
 use crate::formats::rzx::Part;
 use crate::formats::{Cheat, Media, Opened};
 
+/// The lines that `spectris info` prints: a summary of the file, and then its details.
 pub fn describe(path: &Path, opened: &Opened) -> Vec<String> {
     let (summary, mut lines) = match &opened.media {
         Media::Tape(tape) => (tape::summary(tape), tape::blocks(tape)),
@@ -55,6 +56,7 @@ fn cheat(cheat: &Cheat) -> String {
     format!("  {}: {}", cheat.name, pokes.collect::<Vec<_>>().join("  "))
 }
 
+/// A count and its noun, as in "1 byte" or "2 bytes".
 fn counted(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }

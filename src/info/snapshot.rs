@@ -1,4 +1,4 @@
-//! The state in a snapshot.
+//! Describes the machine state that a snapshot holds.
 
 use crate::machine::Snapshot;
 

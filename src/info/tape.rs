@@ -1,40 +1,36 @@
-//! A tape's blocks, numbered as `tape block` wants them.
+//! Describes a tape block by block. Blocks are numbered from 1, as the `tape block` step expects.
 
 use super::counted;
 use crate::basic::{charset, keywords};
 use crate::machine::SCREEN;
 use crate::tape::{
-    Block, Data, FileKind, Flow, Header, MILLISECOND, Note, Record, SECOND, Sound, Tape, Wave,
-    has_good_parity,
+    Block, Data, DecodedBlock, FileKind, Flow, Header, MILLISECOND, Note, SECOND, Sound, Tape,
+    Wave, has_good_parity,
 };
 
-/// How far into a recording we listen for files: over three hours.
-const PULSES_HEARD: u64 = 30_000_000;
-/// A program's header gives a line this high if it is not to start itself.
-const NO_START: u16 = 0x8000;
+/// The most pulses that are decoded in a search for files. It is over three hours of tape.
+const PULSE_LIMIT: u64 = 30_000_000;
 const MARGIN: &str = "             ";
 
 pub fn summary(tape: &Tape) -> String {
     let length = tape.played_extent().map(|extent| format!("plays for {}", clock(extent.t_states)));
-    format!(
-        " of {}, which {}",
-        counted(tape.blocks().len(), "block"),
-        length.as_deref().unwrap_or("never ends")
-    )
+    let blocks = counted(tape.blocks().len(), "block");
+    format!(" of {blocks}, which {}", length.as_deref().unwrap_or("never ends"))
 }
 
+/// A time as minutes and seconds.
 fn clock(t_states: u64) -> String {
     let seconds = t_states.saturating_add(SECOND / 2) / SECOND;
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
-/// For each block: when it starts, what it is, and any more lines about it.
+/// Gives each block's start time, its title, and any further lines about it.
 fn described(tape: &Tape) -> impl Iterator<Item = (String, String, Vec<String>)> {
     let mut time = 0u64;
-    let blocks = tape.blocks().iter().zip(tape.extents()).zip(heard_in_pulses(tape));
-    blocks.enumerate().map(move |(index, ((block, extent), heard))| {
+    let blocks = tape.blocks().iter().zip(tape.extents()).zip(decoded_contents(tape));
+    blocks.enumerate().map(move |(index, ((block, extent), decoded))| {
         let (title, details) = match block {
-            Block::Sound(sound) => (self::sound(sound, extent.t_states), heard),
+            Block::Sound(sound) => (self::sound(sound, extent.t_states), decoded),
             Block::Flow(flow) => self::flow(flow, index + 1),
             Block::Note(note) => self::note(note),
         };
@@ -55,29 +51,30 @@ pub fn blocks(tape: &Tape) -> Vec<String> {
     lines
 }
 
-/// When each block starts, and the most telling line about it.
+/// Gives each block's start time and one line about it: its first detail, or else its title.
 pub fn block_titles(tape: &Tape) -> Vec<(String, String)> {
     described(tape)
         .map(|(start, title, details)| (start, details.into_iter().next().unwrap_or(title)))
         .collect()
 }
 
-/// For each block that is only pulses, what the ROM would make of it the first time through.
-fn heard_in_pulses(tape: &Tape) -> Vec<Vec<String>> {
-    let mut heard = vec![Vec::new(); tape.blocks().len()];
+/// Decodes the blocks that are stored as pulses, and describes the bytes found in each one. A tape
+/// that jumps backwards is followed only as far as that jump.
+fn decoded_contents(tape: &Tape) -> Vec<Vec<String>> {
+    let mut decoded = vec![Vec::new(); tape.blocks().len()];
     let is_pulses = |block: &Block| block.is_signal() && block.data().is_none();
     if tape.blocks().iter().any(is_pulses) {
         let mut furthest = 0;
-        for Record { block, bytes } in tape.records(PULSES_HEARD) {
+        for DecodedBlock { block, bytes } in tape.decoded_blocks(PULSE_LIMIT) {
             if std::mem::replace(&mut furthest, block) > block {
                 break;
             }
             if tape.blocks().get(block).is_some_and(is_pulses) {
-                heard[block].push(contents(&bytes));
+                decoded[block].push(contents(&bytes));
             }
         }
     }
-    heard
+    decoded
 }
 
 fn sound(sound: &Sound, t_states: u64) -> String {
@@ -97,18 +94,12 @@ fn sound(sound: &Sound, t_states: u64) -> String {
         Wave::Data(data) => self::data(data),
         Wave::Symbols(symbols) => format!("Generalised data: {}", counted(symbols.count, "symbol")),
         Wave::Samples(samples) => {
-            format!(
-                "Direct recording: {} of {} T-states",
-                counted(samples.count(), "sample"),
-                samples.t_states
-            )
+            let count = counted(samples.count(), "sample");
+            format!("Direct recording: {count} of {} T-states", samples.t_states)
         }
-        Wave::Recording(recording) => {
-            format!(
-                "Recording: {} at {} Hz",
-                counted(recording.lengths().count(), "pulse"),
-                recording.rate
-            )
+        Wave::PulseLengths(pulses) => {
+            let count = counted(pulses.lengths().count(), "pulse");
+            format!("Recording: {count} at {} Hz", pulses.rate)
         }
     }
 }
@@ -122,15 +113,13 @@ fn data(data: &Data) -> String {
     }
 }
 
+/// Describes bytes in the ROM's format, as a header or as data.
 fn contents(bytes: &[u8]) -> String {
     if let Some(header) = Header::in_block(bytes) {
+        let text = self::header(&header);
         return match bytes.len() - Header::BLOCK_LENGTH {
-            0 => self::header(&header),
-            extra => format!(
-                "{}; the header has {} too many",
-                self::header(&header),
-                counted(extra, "byte")
-            ),
+            0 => text,
+            extra => format!("{text}; the header has {} too many", counted(extra, "byte")),
         };
     }
     let Some(flag) = bytes.first() else { return "Empty block".to_owned() };
@@ -138,12 +127,15 @@ fn contents(bytes: &[u8]) -> String {
     format!("Data: {}, flag {flag}{parity}", counted(bytes.len().saturating_sub(2), "byte"))
 }
 
-/// In the words that the ROM prints, and then those that SAVE was given.
+/// Describes a header: first as the ROM prints it on loading, and then with the options that were
+/// given to SAVE.
 fn header(header: &Header) -> String {
     let Header { kind, name, length, parameter, .. } = *header;
     let letter = char::from(b'`' | parameter.to_be_bytes()[0] & 0x1F);
     let (kind, how) = match kind {
-        FileKind::Program if parameter < NO_START => ("Program", format!(" LINE {parameter}")),
+        FileKind::Program if parameter < Header::NO_AUTOSTART => {
+            ("Program", format!(" LINE {parameter}"))
+        }
         FileKind::Program => ("Program", String::new()),
         FileKind::Numbers => ("Number array", format!(" DATA {letter}()")),
         FileKind::Characters => ("Character array", format!(" DATA {letter}$()")),
@@ -196,11 +188,8 @@ fn note(note: &Note) -> (String, Vec<String>) {
         }
         Note::Hardware(entries) => format!("Hardware info on {}", counted(entries.len(), "item")),
         Note::Custom { name, bytes } => {
-            format!(
-                "Custom info: {}, {}",
-                name.trim_end_matches([' ', '\0']),
-                counted(bytes.len(), "byte")
-            )
+            let name = name.trim_end_matches([' ', '\0']);
+            format!("Custom info: {name}, {}", counted(bytes.len(), "byte"))
         }
         Note::Skipped(name) => format!("Passed over: {name}"),
     };

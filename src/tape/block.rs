@@ -1,11 +1,12 @@
-//! What a tape is made of: sounds, directions to the deck, and notes for people.
+//! The blocks of a tape: sounds, instructions to the deck, and notes for people.
+//!
+//! These follow the TZX format, which can describe the most. Every other format is read into them.
 
-use super::MILLISECOND;
 use super::data::Data;
-use super::flow::Flow;
-use super::wave::{Extent, Wave};
+use super::pulse::{Extent, MILLISECOND};
+use super::wave::Wave;
 
-/// What the ROM leaves after a header, and TAP files are given after every block.
+/// The silence that the ROM leaves after a header. Each block of a TAP file is given this pause.
 const USUAL_PAUSE_MS: u16 = 1000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,16 +16,34 @@ pub enum Block {
     Note(Note),
 }
 
+/// A stretch of signal, and the pause that follows it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sound {
-    /// The level of the first pulse, if it is not to follow on from the block before.
+    /// Whether the first pulse is high. With `None`, the level follows on from the block before.
     pub start: Option<bool>,
     pub wave: Wave,
-    /// One more pulse to end the last one, unless this is zero.
+    /// The length in T-states of an extra pulse that ends the wave's last pulse. Zero means none.
     pub tail: u16,
     pub pause_ms: u16,
 }
 
+/// A block that tells the deck what to do next. An offset counts blocks from this one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Stop,
+    StopIf48K,
+    Jump(i16),
+    /// Plays the blocks up to the next `LoopEnd` this many times.
+    LoopStart(u16),
+    LoopEnd,
+    /// Plays from each offset in turn, up to a `Return`.
+    Call(Vec<i16>),
+    Return,
+    /// A menu of parts that the user may wind to. It has no effect on playing.
+    Select(Vec<(i16, String)>),
+}
+
+/// Information about the tape, which makes no sound.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Note {
     GroupStart(String),
@@ -34,15 +53,17 @@ pub enum Note {
         seconds: u8,
         text: String,
     },
-    /// Title, author and so on, by their numbers in the TZX format.
+    /// The title, the author and so on. Each entry has the number that TZX gives to its kind.
     Archive(Vec<(u8, String)>),
-    /// TZX's type, model and verdict for each machine or add-on.
+    /// The hardware that the tape works with. Each entry has TZX's three numbers: the type of
+    /// hardware, the model, and whether the tape runs on it.
     Hardware(Vec<[u8; 3]>),
     Custom {
         name: String,
         bytes: Vec<u8>,
     },
-    /// A block that is passed over, and what it was. It keeps the numbers of the others right.
+    /// The name of a block that could not be used. It stays so that later blocks keep their
+    /// numbers.
     Skipped(String),
 }
 
@@ -64,7 +85,7 @@ impl Note {
 }
 
 impl Block {
-    /// A flag, data and parity, as the ROM would save them.
+    /// A block with the ROM's own timings. `bytes` holds the flag, the data and the parity byte.
     pub fn standard(bytes: Vec<u8>) -> Self {
         Self::sound(Wave::Data(Data::standard(bytes)), USUAL_PAUSE_MS)
     }
@@ -73,6 +94,7 @@ impl Block {
         Self::Sound(Sound { start: None, wave, tail: 0, pause_ms })
     }
 
+    /// A block whose first pulse has the given level, with no pause after it.
     pub fn starting_at(high: bool, wave: Wave) -> Self {
         Self::Sound(Sound { start: Some(high), wave, tail: 0, pause_ms: 0 })
     }
@@ -91,7 +113,7 @@ impl Block {
         }
     }
 
-    /// Whether it is a sound other than silence.
+    /// Whether the block is a sound other than silence.
     pub fn is_signal(&self) -> bool {
         !matches!(self.wave(), None | Some(Wave::Rest(_)))
     }

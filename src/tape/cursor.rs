@@ -1,22 +1,27 @@
-//! A place on a tape, which gives the pulses from there on. Levels follow the TZX rules: a tape
-//! starts low, each pulse turns the level over, and a pause ends low.
+//! A cursor, which walks along a tape's blocks and turns them into pulses.
+//!
+//! The levels follow the rules of TZX: a tape starts low, each pulse has the opposite level to the
+//! one before, and a pause ends low.
 
-use super::block::{Block, Sound};
+use super::Tape;
+use super::block::{Block, Flow, Sound};
 use super::data::Data;
-use super::flow::{Flow, Route};
-use super::wave::{Piece, Progress, Start, Wave};
-use super::{MILLISECOND, Tape};
+use super::pulse::{MILLISECOND, Progress, RelativePulse, Start};
+use super::route::Route;
+use super::wave::Wave;
 
-/// A pulse needs an edge to end it, so a pause or the tape's end starts with the other level.
+/// The length of the pulse that starts a pause, or ends the tape. A loader can time the last real
+/// pulse only if an edge follows it, and this pulse supplies that edge.
 const CLOSING_PULSE: u64 = MILLISECOND;
-/// No loader has pulses this long.
+/// A pulse this long counts as silence. No loader uses such pulses.
 const SILENT_PULSE: u64 = 100 * MILLISECOND;
-/// Steps that take no time, such as jumps, which a tape may make in a row. Each T-state played
-/// earns one back. A tape that has spent them all is going round in silence, and ends.
+/// How many steps that take no time, such as jumps, a tape may make in a row. Each T-state played
+/// earns one step back. A tape that uses them all up is in an endless silent loop, and is ended.
 const FREE_STEPS: u64 = 1 << 20;
-/// How many pulses into a block a bookmark is followed.
+/// The most pulses that are played through to reach a bookmark inside a block.
 const BOOKMARK_LIMIT: usize = 1 << 25;
 
+/// A stretch of time for which the signal stays at one level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pulse {
     pub t_states: u64,
@@ -27,8 +32,10 @@ pub struct Pulse {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
     Signal,
+    /// Silence, or a pulse that only ends the signal before a silence.
     Gap,
-    /// Not part of the tape: it closes the last pulse as the motor runs down.
+    /// An instruction to stop the tape. The motor stops after this pulse, which ends the one
+    /// before.
     Stop,
 }
 
@@ -46,44 +53,49 @@ impl Pulse {
     }
 }
 
+/// What the pulses so far mean for the level of the next one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Levels {
+    /// Whether the next pulse is high, if it starts with an edge.
     pub next_high: bool,
     /// The level of the last pulse, if no edge has ended it yet.
     pub open: Option<bool>,
 }
 
 impl Levels {
+    /// The level that puts an edge after the last pulse.
     fn closing(self) -> bool {
         self.open.map_or(self.next_high, |high| !high)
     }
 
-    /// Returns the piece's level.
-    fn play(&mut self, piece: &Piece) -> bool {
-        let high = match piece.start {
+    /// Plays a pulse, and returns whether it is high.
+    fn play(&mut self, relative: &RelativePulse) -> bool {
+        let high = match relative.start {
             Start::Edge => self.next_high,
             Start::NoEdge => self.open.unwrap_or(self.next_high),
             Start::At { high } => high,
         };
-        if piece.t_states > 0 {
+        if relative.t_states > 0 {
             *self = Self { next_high: !high, open: Some(high) };
-        } else if piece.start == Start::Edge {
+        } else if relative.start == Start::Edge {
             self.next_high = !high;
         }
         high
     }
 }
 
-/// A place in terms that do not depend on how the cursor works, for keeping in a file.
+/// A position on a tape that can be saved in a file, since it does not depend on the cursor's
+/// internals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Bookmark {
     pub route: Route,
-    /// As they were when the block began.
+    /// The levels at the start of the block.
     pub levels: Levels,
-    /// T-states since then.
+    /// T-states since the start of the block.
     pub elapsed: u64,
 }
 
+/// The parts of a sound block, in the order in which they play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Phase {
     Start,
@@ -96,7 +108,7 @@ enum Phase {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cursor {
-    /// The end of the last pulse given.
+    /// The position at the end of the last pulse that was returned.
     pub mark: Bookmark,
     phase: Phase,
     progress: Progress,
@@ -105,6 +117,7 @@ pub struct Cursor {
 }
 
 impl Cursor {
+    /// A cursor at the start of a block.
     pub fn at(block: usize) -> Self {
         Self::entering(Route { block, ..Route::default() }, Levels::default())
     }
@@ -115,7 +128,8 @@ impl Cursor {
         Self { mark, phase, progress, levels, free_steps: FREE_STEPS }
     }
 
-    /// Returns what is left of the pulse at the bookmark, and the cursor after it.
+    /// Finds a bookmark. Returns the rest of the pulse that is playing there, and a cursor that
+    /// stands after that pulse.
     pub fn find(tape: &Tape, mark: Bookmark) -> (Option<Pulse>, Self) {
         let mut cursor = Self::entering(mark.route, mark.levels);
         let mut pulse = cursor.next(tape);
@@ -139,6 +153,7 @@ impl Cursor {
         self.mark.route.block
     }
 
+    /// Returns the next pulse, or `None` at the end of the tape.
     pub fn next(&mut self, tape: &Tape) -> Option<Pulse> {
         loop {
             let pulse = match tape.blocks.get(self.block()) {
@@ -182,7 +197,7 @@ impl Cursor {
         Pulse { t_states: CLOSING_PULSE, high: self.levels.closing(), kind }
     }
 
-    /// Gives a pulse, or only moves on to the next phase.
+    /// Returns the next pulse of a sound block. `None` means only that the phase has moved on.
     #[inline]
     fn next_in(&mut self, sound: &Sound) -> Option<Pulse> {
         match self.phase {
@@ -194,15 +209,16 @@ impl Cursor {
                 None
             }
             Phase::Wave => {
-                let Some(piece) = sound.wave.next(&mut self.progress) else {
+                let Some(relative) = sound.wave.next(&mut self.progress) else {
                     if let Some(high) = self.levels.open.filter(|_| sound.wave.is_sampled()) {
                         self.levels.next_high = high;
                     }
                     self.phase = Phase::Tail;
                     return None;
                 };
-                let is_gap = piece.t_states >= SILENT_PULSE || matches!(sound.wave, Wave::Rest(_));
-                let (high, t_states) = (self.levels.play(&piece), piece.t_states);
+                let is_gap =
+                    relative.t_states >= SILENT_PULSE || matches!(sound.wave, Wave::Rest(_));
+                let (high, t_states) = (self.levels.play(&relative), relative.t_states);
                 if t_states >= SILENT_PULSE {
                     self.levels.open = None;
                 }
@@ -210,9 +226,9 @@ impl Cursor {
             }
             Phase::Tail => {
                 self.phase = if sound.pause_ms > 0 { Phase::Closing } else { Phase::Done };
-                let piece = (sound.tail > 0).then(|| Piece::edge(sound.tail))?;
-                let high = self.levels.play(&piece);
-                Some(Pulse { t_states: piece.t_states, high, kind: Kind::Gap })
+                let relative = (sound.tail > 0).then(|| RelativePulse::edge(sound.tail))?;
+                let high = self.levels.play(&relative);
+                Some(Pulse { t_states: relative.t_states, high, kind: Kind::Gap })
             }
             Phase::Closing => {
                 self.phase = Phase::Pause;
@@ -226,12 +242,13 @@ impl Cursor {
         }
     }
 
-    /// The bytes whose lead-in or bits the last pulse was part of.
+    /// The data block that the last pulse belongs to. The pause after a block does not count.
     pub fn data<'a>(&self, tape: &'a Tape) -> Option<&'a Data> {
         tape.blocks.get(self.block())?.data().filter(|_| self.phase == Phase::Wave)
     }
 
-    /// Whether the last pulse came before the bits, or was the first of theirs.
+    /// Whether none of the bits of `data` has been missed: the last pulse was in the lead-in, or
+    /// was the first pulse of the first bit.
     pub fn is_at_start_of(&self, data: &Data) -> bool {
         self.progress.item as u64 <= data.extent_before(0).pulses + 1
     }
@@ -245,7 +262,7 @@ impl Cursor {
         self.progress.item == 1
     }
 
-    /// Winds on to the end of the first `bits` bits of `self.data()`.
+    /// Skips forward to the end of the first `bits` bits of `data`, which must be `self.data()`.
     pub fn skip_to_bit(&mut self, data: &Data, bits: usize) {
         let extent = data.extent_before(bits);
         let skipped = (extent.pulses as usize).saturating_sub(self.progress.item);

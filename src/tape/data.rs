@@ -1,32 +1,39 @@
-//! Bytes in the ROM's own scheme: a pilot tone, two sync pulses, and two equal pulses to a bit.
-//! Turbo loaders keep the scheme and change the lengths.
+//! Bytes encoded as the ROM saves them.
+//!
+//! A block starts with a pilot tone: a few seconds of equal pulses, which a loader can recognise
+//! and lock on to. Two short sync pulses mark the end of that tone. Then come the bytes, top bit
+//! first. Each bit is two equal pulses, short for a 0 and twice as long for a 1.
+//!
+//! Many games have a turbo loader, which keeps this scheme but uses shorter pulses.
 
-use super::wave::{Extent, Run};
+use super::pulse::{Extent, Run};
 
+// The lengths of the ROM's pulses in T-states, and the number of pulses in its pilot tones.
 const PILOT_PULSE: u32 = 2168;
 const SYNC_PULSES: [u16; 2] = [667, 735];
 const BIT_PULSES: [u16; 2] = [855, 1710];
 const HEADER_PILOT_PULSES: u16 = 8063;
 const DATA_PILOT_PULSES: u16 = 3223;
-/// The ROM looks away for a second, and then wants 256 whole waves.
+/// The fewest pilot pulses that the ROM is sure to accept. After the first edge it waits for a
+/// second, and then it counts 256 pairs of pulses.
 const SHORTEST_PILOT: usize = 2300;
-/// How far a pulse may be from the ROM's own and still be sure to load, as a fraction.
+/// A pulse is sure to load if it differs from the ROM's length by at most one part in this many.
 const TOLERANCE: u32 = 12;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Data {
     pub timing: Timing,
-    /// For the ROM: a flag, the data, and a parity byte. Real tapes break every rule.
+    /// In the ROM's format, a flag byte, the data and a parity byte. Real tapes may hold anything.
     pub bytes: Vec<u8>,
-    /// From 0 to 7. The top bits of the last byte are the ones played.
+    /// How many low bits of the last byte are not played, from 0 to 7.
     pub unused_bits: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Timing {
-    /// The pilot tone and the sync pulses.
+    /// The pilot tone, and the lengths of the two sync pulses. A "pure data" block has neither.
     pub lead_in: Option<(Run, [u16; 2])>,
-    /// The pulses of a zero, and of a one.
+    /// The length of each pulse of a 0 bit, and of a 1 bit.
     pub bits: [u16; 2],
 }
 
@@ -55,13 +62,14 @@ impl Data {
         self.timing == Timing::standard(&self.bytes) && self.unused_bits == 0
     }
 
-    /// Whether its bits are whole bytes at about the ROM's speed.
+    /// Whether the block is whole bytes, at close to the ROM's speed.
     pub fn has_rom_speed(&self) -> bool {
         let [zero, one] = self.timing.bits;
         is_near(zero, BIT_PULSES[0]) && is_near(one, BIT_PULSES[1]) && self.unused_bits == 0
     }
 
-    /// Whether the ROM is sure to read it, having missed so many pulses of its pilot tone.
+    /// Whether the ROM is sure to load the block if it starts listening `missed` pulses into the
+    /// pilot tone.
     pub fn suits_rom_after(&self, missed: usize) -> bool {
         self.has_rom_speed()
             && self.timing.lead_in.is_some_and(|(pilot, sync)| {
@@ -75,7 +83,8 @@ impl Data {
         (8 * self.bytes.len()).saturating_sub(self.unused_bits.into())
     }
 
-    /// The length of pulse number `number`.
+    /// The length of a pulse, counting from 0 at the start of the block. `None` if it is past the
+    /// end.
     #[inline]
     pub(super) fn pulse(&self, mut number: usize) -> Option<u32> {
         if let Some((pilot, sync)) = self.timing.lead_in {
@@ -92,7 +101,7 @@ impl Data {
         })
     }
 
-    /// The lead-in and the first `bits` bits.
+    /// The extent of the lead-in and the first `bits` bits.
     pub(super) fn extent_before(&self, bits: usize) -> Extent {
         let lead_in = self.timing.lead_in.map_or(Extent::default(), |(pilot, [first, second])| {
             pilot.extent() + Extent::pulse(first) + Extent::pulse(second)

@@ -1,5 +1,7 @@
-//! Finds the blocks of bytes on a tape. Where the tape has only pulses, it listens to them for
-//! the ROM's scheme.
+//! Finds the blocks of bytes on a tape, however the tape stores them.
+//!
+//! A data block gives its bytes directly. Any other sound, such as a sampled tape, is played and
+//! decoded as the ROM would decode it: a pilot tone, two sync pulses, and then bits (see `data`).
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -7,69 +9,78 @@ use std::ops::Range;
 use super::cursor::Cursor;
 use super::{Block, Tape, Wave};
 
-/// Lengths of whole waves, of two pulses each. Recordings are often lopsided.
-const PILOT_WAVE: Range<u64> = 3_800..5_200;
-/// These two are in hundredths of the pilot's wave, so that the deck's speed does not matter.
-const BIT_WAVE: Range<u64> = 20..90;
+/// The length of one cycle of a pilot tone, in T-states. A cycle is two pulses. Cycles are measured
+/// because a real tape often has high and low pulses of unequal length.
+const PILOT_CYCLE: Range<u64> = 3_800..5_200;
+/// The length of a bit's cycle, as a percentage of the pilot's. Being relative, it allows for a
+/// cassette that ran fast or slow.
+const BIT_CYCLE: Range<u64> = 20..90;
+/// A bit whose cycle is at least this percentage of the pilot's is a 1.
 const SHORTEST_ONE: u64 = 59;
 const LONGEST_SYNC_PULSE: u64 = 1_100;
 const LONGEST_BIT_PULSE: u64 = 2_700;
+/// The fewest pulses that count as a pilot tone.
 const SHORTEST_PILOT: u64 = 256;
-/// Passing over this many bytes of a block is as much work as listening to a pulse.
+/// Passing over this many stored bytes costs as much of the search's budget as decoding one pulse.
 const BYTES_TO_A_PULSE: u64 = 8;
 
+/// A block of bytes that was found on a tape: usually a flag, the data and a parity byte.
 #[derive(Debug)]
-pub struct Record<'a> {
-    /// The number of the tape's block in which it starts.
+pub struct DecodedBlock<'a> {
+    /// The index of the tape's block in which these bytes start.
     pub block: usize,
     pub bytes: Cow<'a, [u8]>,
 }
 
-pub struct Records<'a> {
+/// An iterator over the blocks of bytes on a tape, in playing order. It gives up after a set number
+/// of pulses, since a tape can loop for ever.
+pub struct Decoder<'a> {
     tape: &'a Tape,
     cursor: Cursor,
     pulses_left: u64,
-    /// The level on the lead, and how long it has been there.
+    /// Whether the signal is high, and how many T-states it has been at that level.
     level: (bool, u64),
-    ear: Ear,
+    bits: BitDecoder,
+    /// The block in which the bytes now being decoded started.
     block: usize,
 }
 
-impl<'a> Records<'a> {
+impl<'a> Decoder<'a> {
     pub(super) fn new(tape: &'a Tape, cursor: Cursor, pulse_limit: u64) -> Self {
-        let (level, ear) = ((false, 0), Ear::default());
-        Self { tape, cursor, pulses_left: pulse_limit, level, ear, block: 0 }
+        let (level, bits) = ((false, 0), BitDecoder::default());
+        Self { tape, cursor, pulses_left: pulse_limit, level, bits, block: 0 }
     }
 
-    /// Whether it gave up before the end of the tape.
+    /// Whether the search reached its limit of pulses before the end of the tape.
     pub fn was_cut_short(&self) -> bool {
         self.pulses_left == 0
     }
 
-    fn hear(&mut self, t_states: u64) -> Option<Record<'a>> {
-        if self.ear.bytes.is_empty() {
+    /// Decodes one more time between edges, and returns any block that this completes.
+    fn push_pulse(&mut self, t_states: u64) -> Option<DecodedBlock<'a>> {
+        if self.bits.bytes.is_empty() {
             self.block = self.cursor.block();
         }
-        let bytes = self.ear.hear(t_states).filter(|bytes| !bytes.is_empty())?;
-        Some(Record { block: self.block, bytes: bytes.into() })
+        let bytes = self.bits.push_pulse(t_states).filter(|bytes| !bytes.is_empty())?;
+        Some(DecodedBlock { block: self.block, bytes: bytes.into() })
     }
 
-    /// Ends whatever is being heard, as a silence would.
-    fn flush(&mut self) -> Option<Record<'a>> {
+    /// Ends the block that is being decoded, as a silence would.
+    fn flush(&mut self) -> Option<DecodedBlock<'a>> {
         let (_, length) = std::mem::take(&mut self.level);
-        self.hear(length).or_else(|| self.hear(u32::MAX.into()))
+        self.push_pulse(length).or_else(|| self.push_pulse(u32::MAX.into()))
     }
 }
 
-impl<'a> Iterator for Records<'a> {
-    type Item = Record<'a>;
+impl<'a> Iterator for Decoder<'a> {
+    type Item = DecodedBlock<'a>;
 
-    fn next(&mut self) -> Option<Record<'a>> {
+    fn next(&mut self) -> Option<DecodedBlock<'a>> {
         loop {
             self.pulses_left = self.pulses_left.checked_sub(1)?;
             if let Some(data) = self.cursor.data(self.tape) {
-                if let Some(record) = self.flush() {
-                    return Some(record);
+                if let Some(decoded) = self.flush() {
+                    return Some(decoded);
                 }
                 let (block, is_whole) = (self.cursor.block(), self.cursor.is_at_start_of(data));
                 self.cursor.skip_to_bit(data, data.bits());
@@ -77,7 +88,7 @@ impl<'a> Iterator for Records<'a> {
                 self.pulses_left =
                     self.pulses_left.saturating_sub(data.bytes.len() as u64 / BYTES_TO_A_PULSE);
                 if is_whole && !data.bytes.is_empty() {
-                    return Some(Record { block, bytes: data.bytes[..].into() });
+                    return Some(DecodedBlock { block, bytes: data.bytes[..].into() });
                 }
                 continue;
             }
@@ -92,33 +103,34 @@ impl<'a> Iterator for Records<'a> {
                 self.level.1 = self.level.1.saturating_add(pulse.t_states);
             } else {
                 let (_, length) = std::mem::replace(&mut self.level, (pulse.high, pulse.t_states));
-                if let Some(record) = self.hear(length) {
-                    return Some(record);
+                if let Some(decoded) = self.push_pulse(length) {
+                    return Some(decoded);
                 }
             }
         }
     }
 }
 
+/// Turns the times between edges into bytes.
 #[derive(Default)]
-struct Ear {
+struct BitDecoder {
     previous: u64,
     pilot_pulses: u64,
     pilot_time: u64,
-    /// Counted from the first sync pulse.
+    /// The pulses since the pilot tone ended, including the two sync pulses.
     data_pulses: usize,
     byte: u8,
     bytes: Vec<u8>,
 }
 
-impl Ear {
-    /// Takes the time between two edges. Returns the bytes of a block that this has ended.
-    fn hear(&mut self, t_states: u64) -> Option<Vec<u8>> {
+impl BitDecoder {
+    /// Takes the time between two edges. If that ends a block, returns the block's bytes.
+    fn push_pulse(&mut self, t_states: u64) -> Option<Vec<u8>> {
         let first = std::mem::replace(&mut self.previous, t_states);
         if self.data_pulses == 0 {
             if self.pilot_pulses >= SHORTEST_PILOT && t_states <= LONGEST_SYNC_PULSE {
                 self.data_pulses = 1;
-            } else if PILOT_WAVE.contains(&first.saturating_add(t_states)) {
+            } else if PILOT_CYCLE.contains(&first.saturating_add(t_states)) {
                 (self.pilot_pulses, self.pilot_time) =
                     (self.pilot_pulses + 1, self.pilot_time + t_states);
             } else {
@@ -131,10 +143,10 @@ impl Ear {
         let mut is_over = has_gone_quiet;
         if self.data_pulses > 2 && self.data_pulses.is_multiple_of(2) {
             // The last bit may have no edge to end it.
-            let wave = first + if has_gone_quiet { first } else { t_states };
-            let wave = 100 * wave * self.pilot_pulses / (2 * self.pilot_time);
-            if BIT_WAVE.contains(&wave) {
-                self.byte = self.byte << 1 | u8::from(wave >= SHORTEST_ONE);
+            let cycle = first + if has_gone_quiet { first } else { t_states };
+            let cycle = 100 * cycle * self.pilot_pulses / (2 * self.pilot_time);
+            if BIT_CYCLE.contains(&cycle) {
+                self.byte = self.byte << 1 | u8::from(cycle >= SHORTEST_ONE);
                 if self.data_pulses % 16 == 2 {
                     self.bytes.push(self.byte);
                 }

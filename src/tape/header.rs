@@ -1,7 +1,12 @@
-//! The block that names a file and says how long it is.
+//! The blocks in which the ROM saves a file.
+//!
+//! SAVE writes two blocks: a header, which names the file and gives its length, and then the data.
+//! Each block starts with a flag byte, 0 for a header and 255 for data. Each ends with a parity
+//! byte, which is the XOR of all the bytes before it.
 
 pub const NAME_LENGTH: usize = 10;
 
+/// What a file holds: a BASIC program, an array of numbers or characters, or plain bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
     Program,
@@ -13,12 +18,12 @@ pub enum FileKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Header {
     pub kind: FileKind,
-    /// Padded with spaces.
+    /// The file's name, padded with spaces.
     pub name: [u8; NAME_LENGTH],
     pub length: u16,
-    /// The line at which a program starts, the address of code, or an array's name.
+    /// The line at which a program starts, the address at which code loads, or an array's name.
     pub parameter: u16,
-    /// How much of a program is lines, and not variables.
+    /// For a program, the length of its lines. The rest of the data is its variables.
     pub lines_length: u16,
 }
 
@@ -26,7 +31,7 @@ pub fn has_good_parity(bytes: &[u8]) -> bool {
     bytes.len() >= 2 && bytes.iter().fold(0, |parity, byte| parity ^ byte) == 0
 }
 
-/// A flag, the data, and their parity.
+/// The bytes that the ROM would save: `flag`, then `data`, then the parity byte.
 pub fn saved_block(flag: u8, data: &[u8]) -> Vec<u8> {
     [&[flag], data, &[data.iter().fold(flag, |parity, byte| parity ^ byte)]].concat()
 }
@@ -34,12 +39,15 @@ pub fn saved_block(flag: u8, data: &[u8]) -> Vec<u8> {
 impl Header {
     pub const FLAG: u8 = 0x00;
     pub const DATA_FLAG: u8 = 0xFF;
-    /// With its flag and its parity.
+    /// The length of a header's block, including the flag and the parity byte.
     pub const BLOCK_LENGTH: usize = 19;
 
     /// What the ROM leaves in `lines_length` for a file that is not a program.
     pub const UNUSED: u16 = 0x8000;
+    /// A program whose `parameter` is at least this does not start by itself.
+    pub const NO_AUTOSTART: u16 = 0x8000;
 
+    /// The header as the bytes of a block.
     pub fn block(&self) -> Vec<u8> {
         let words = [self.length, self.parameter, self.lines_length].map(u16::to_le_bytes);
         saved_block(
@@ -48,8 +56,8 @@ impl Header {
         )
     }
 
-    /// The header in a block, if the ROM would accept it as one. The ROM stops listening once it has
-    /// `BLOCK_LENGTH` bytes, and some tapes have more.
+    /// Reads the header in a block, if the ROM would accept it as one. The block may be longer than
+    /// `BLOCK_LENGTH`, as on some real tapes, since the ROM ignores the rest.
     pub fn in_block(bytes: &[u8]) -> Option<Self> {
         let (heard, unheard) = bytes.split_first_chunk::<{ Self::BLOCK_LENGTH }>()?;
         let [Self::FLAG, fields @ .., _] = heard else { return None };
@@ -58,7 +66,7 @@ impl Header {
         Self::from_fields(fields).filter(|header| has_good_parity(heard) && is_meant(header))
     }
 
-    /// From the 17 bytes between the flag and the parity.
+    /// Reads a header from the 17 bytes between the flag and the parity byte.
     pub fn from_fields(fields: &[u8]) -> Option<Self> {
         let &[kind, name @ .., length_low, length_high, low, high, lines_low, lines_high]: &[u8;
              17] = fields.try_into().ok()?;

@@ -1,50 +1,63 @@
-//! A tape as immutable blocks, a cursor that turns them into pulses, and the deck that plays it.
-//! Times are T-states at 3.5 MHz.
+//! Cassette tapes, and the deck that plays them.
+//!
+//! A Spectrum stores programs as sound on ordinary cassettes. The computer sees that sound as one
+//! bit, high or low. A change of level is an edge, and the time between two edges is a pulse. The
+//! information is in the lengths of the pulses, which a routine called a loader measures. The ROM
+//! has a loader, and many games bring their own. `data` describes the usual encoding.
+//!
+//! A [`Tape`] is an immutable list of [`Block`]s. A cursor turns blocks into pulses, and a [`Deck`]
+//! plays those in step with the machine. `decode` goes the other way, from pulses to bytes.
+//!
+//! Times are in T-states of a 3.5 MHz clock, whichever machine is playing the tape.
 
 mod block;
+mod builder;
 mod cursor;
 mod data;
 mod deck;
 mod decode;
-mod flow;
 mod header;
-mod recording;
+mod pulse;
+mod route;
+mod sampled;
 mod slack;
 mod symbols;
 #[cfg(test)]
 mod tests;
 mod wave;
 
-pub use block::{Block, Note, Sound};
+pub use block::{Block, Flow, Note, Sound};
+pub use builder::SampledTapeBuilder;
 use cursor::Cursor;
 pub use cursor::{Bookmark, Levels, Pulse};
 pub use data::{Data, Timing};
 pub use deck::Deck;
-pub use decode::{Record, Records};
-pub use flow::{Flow, Route};
+pub use decode::{DecodedBlock, Decoder};
 pub use header::{FileKind, Header, NAME_LENGTH, has_good_parity, saved_block};
-pub use recording::{Recording, Reel, Samples};
+pub use pulse::{Extent, MILLISECOND, Run, SECOND, Start};
+pub use route::Route;
+pub use sampled::{PulseLengths, Samples};
 pub use symbols::{Symbol, Symbols};
-pub use wave::{Extent, Run, Start, Wave};
+pub use wave::Wave;
 
-pub const SECOND: u64 = 3_500_000;
-pub const MILLISECOND: u64 = SECOND / 1000;
-/// Days of ordinary tape.
+/// The most blocks that a tape may have. An ordinary tape with this many would play for days.
 pub const BLOCK_LIMIT: usize = 65_535;
-/// Blocks that a tape may pass through before we take it to be going in a circle.
+/// A tape that passes through this many blocks without ending is taken to loop for ever.
 const ROUTE_LIMIT: usize = 1 << 24;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tape {
     blocks: Vec<Block>,
     extents: Vec<Extent>,
-    /// When each block starts and the last one ends, if each is played once.
+    /// The time at which each block starts, and then the time at which the last ends. Loops and
+    /// jumps are ignored.
     starts: Vec<u64>,
 }
 
+/// One item of [`Tape::play`].
 pub enum Played<'a> {
     Pulse(Pulse),
-    /// With the level of their first pulse.
+    /// A whole data block, and whether its first pulse is high.
     Bytes {
         data: &'a Data,
         high: bool,
@@ -63,7 +76,7 @@ impl Tape {
         Self { blocks, extents, starts }
     }
 
-    /// Blocks as the ROM saves them.
+    /// A tape of blocks with the ROM's own timings.
     pub fn standard(blocks: impl IntoIterator<Item = Vec<u8>>) -> Self {
         Self::new(blocks.into_iter().map(Block::standard).collect())
     }
@@ -76,7 +89,7 @@ impl Tape {
         &self.extents
     }
 
-    /// The whole of it, with loops and jumps followed. Nothing, if it never ends.
+    /// The extent of the whole tape, following its loops and jumps. `None` if it never ends.
     pub fn played_extent(&self) -> Option<Extent> {
         let (mut route, mut total) = (Route::default(), Extent::default());
         for _ in 0..ROUTE_LIMIT {
@@ -87,13 +100,13 @@ impl Tape {
         None
     }
 
-    /// What the lead carries from start to end, if nobody stops the motor.
+    /// The tape's pulses from start to end, ignoring any instructions to stop.
     pub fn pulses(&self) -> impl Iterator<Item = Pulse> {
         let mut cursor = Cursor::at(0);
         std::iter::from_fn(move || cursor.next(self)).filter(|pulse| !pulse.is_stop())
     }
 
-    /// The same, but with stops, and with blocks of bytes kept whole.
+    /// Plays the tape as `pulses` does, but gives each stop, and gives each data block as one item.
     pub fn play(&self) -> impl Iterator<Item = Played<'_>> {
         let mut cursor = Cursor::at(0);
         std::iter::from_fn(move || {
@@ -109,8 +122,14 @@ impl Tape {
         })
     }
 
-    /// The blocks of bytes that it holds, in whatever form, in the order of playing.
-    pub fn records(&self, pulse_limit: u64) -> Records<'_> {
-        Records::new(self, Cursor::at(0), pulse_limit)
+    /// The blocks of bytes on the tape, in playing order, as far as `pulse_limit` pulses.
+    pub fn decoded_blocks(&self, pulse_limit: u64) -> Decoder<'_> {
+        Decoder::new(self, Cursor::at(0), pulse_limit)
     }
 }
+
+type Record<'a> = DecodedBlock<'a>; // ALIAS: Record -> DecodedBlock
+type Records<'a> = Decoder<'a>; // ALIAS: Records -> Decoder
+#[cfg(test)] #[rustfmt::skip] pub type Recording = PulseLengths; // ALIAS: Recording -> PulseLengths
+#[cfg(test)] #[rustfmt::skip] #[allow(non_snake_case)] impl Wave { pub fn Recording(it: PulseLengths) -> Self { Self::PulseLengths(it) } } // ALIAS: Wave::Recording -> Wave::PulseLengths
+#[rustfmt::skip] impl Tape { pub fn records(&self, limit: u64) -> Decoder<'_> { self.decoded_blocks(limit) } } // ALIAS: Tape::records -> decoded_blocks

@@ -1,8 +1,11 @@
-//! Data in any scheme at all: an alphabet of short waves, and a string of them.
+//! Data in any encoding, which TZX calls generalised data.
+//!
+//! An alphabet defines each symbol as a short sequence of pulses, and the data is a string of those
+//! symbols. The lead-in (the pilot tone and sync pulses) has an alphabet of its own.
 
-use super::wave::{Extent, Piece, Progress, Start};
+use super::pulse::{Extent, Progress, RelativePulse, Start};
 
-/// A symbol has fewer pulses than this.
+/// One more than the most pulses that a symbol can have.
 const SLOTS: u64 = 256;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,11 +17,11 @@ pub struct Symbol {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Symbols {
     pub lead_alphabet: Vec<Symbol>,
-    /// The pilot and sync: symbols, and how many times each comes.
+    /// The lead-in, as indexes into `lead_alphabet`, each with the number of times that it repeats.
     pub lead: Vec<(u8, u16)>,
     pub alphabet: Vec<Symbol>,
     pub count: usize,
-    /// `count` symbols, packed from the top bit down in as few bits as the alphabet needs.
+    /// The data: `count` indexes into `alphabet`, packed top bit first in as few bits as they need.
     pub packed: Vec<u8>,
 }
 
@@ -30,29 +33,31 @@ impl Symbol {
 }
 
 impl Symbols {
+    /// The number of bits that one symbol of such an alphabet takes.
     pub fn bits_for(alphabet_length: usize) -> usize {
         alphabet_length.next_power_of_two().trailing_zeros() as usize
     }
 
-    fn number_at(&self, place: usize) -> usize {
+    fn number_at(&self, index: usize) -> usize {
         let width = Self::bits_for(self.alphabet.len());
-        let byte = |offset| self.packed.get(place * width / 8 + offset).copied().unwrap_or(0);
+        let byte = |offset| self.packed.get(index * width / 8 + offset).copied().unwrap_or(0);
         let window = u32::from(u16::from_be_bytes([byte(0), byte(1)]));
-        (window >> (16 - width - place * width % 8)) as usize & ((1 << width) - 1)
+        (window >> (16 - width - index * width % 8)) as usize & ((1 << width) - 1)
     }
 
-    /// `within` counts a symbol's repeats in `SLOTS`, and its pulses in ones.
-    pub(super) fn next(&self, progress: &mut Progress) -> Option<Piece> {
+    /// Returns the next pulse. `progress.within` is the symbol's repeats so far times `SLOTS`, plus
+    /// the index of the pulse in the symbol.
+    pub(super) fn next(&self, progress: &mut Progress) -> Option<RelativePulse> {
         let (symbol, repeats) = match self.lead.get(progress.item) {
             Some(&(number, repeats)) => (self.lead_alphabet.get(usize::from(number)), repeats),
             None => {
-                let place = Some(progress.item - self.lead.len()).filter(|&at| at < self.count)?;
-                (self.alphabet.get(self.number_at(place)), 1)
+                let index = Some(progress.item - self.lead.len()).filter(|&at| at < self.count)?;
+                (self.alphabet.get(self.number_at(index)), 1)
             }
         };
         let Some(symbol) = symbol.filter(|symbol| !symbol.pulses.is_empty() && repeats > 0) else {
             progress.next_item();
-            return Some(Piece { t_states: 0, start: Start::NoEdge });
+            return Some(RelativePulse { t_states: 0, start: Start::NoEdge });
         };
         let pulse = (progress.within % SLOTS) as usize;
         progress.within += if pulse + 1 < symbol.pulses.len() { 1 } else { SLOTS - pulse as u64 };
@@ -60,7 +65,7 @@ impl Symbols {
             progress.next_item();
         }
         let start = if pulse == 0 { symbol.start } else { Start::Edge };
-        Some(Piece { t_states: symbol.pulses[pulse].into(), start })
+        Some(RelativePulse { t_states: symbol.pulses[pulse].into(), start })
     }
 
     pub(super) fn extent(&self) -> Extent {
@@ -70,9 +75,9 @@ impl Symbols {
         let (lead, data) = (extents(&self.lead_alphabet), extents(&self.alphabet));
         let lead = self.lead.iter().map(|&(at, repeats)| lead[usize::from(at)] * repeats.into());
         let data = match self.alphabet.len() {
-            // These take no bits, so a short block can have billions.
+            // With so small an alphabet a symbol takes no bits, so a short block can hold billions.
             0 | 1 => data[0] * self.count as u64,
-            _ => (0..self.count).map(|place| data[self.number_at(place)]).sum(),
+            _ => (0..self.count).map(|index| data[self.number_at(index)]).sum(),
         };
         lead.sum::<Extent>() + data
     }

@@ -96,9 +96,9 @@ fn a_direct_recording_has_no_edge_at_its_end() {
 
 #[test]
 fn a_recording_does_not_drift() {
-    let mut recording = Recording::new(44_100.try_into().unwrap());
+    let mut recording = PulseLengths::new(44_100.try_into().unwrap());
     (0..4410).for_each(|_| recording.push(10));
-    let tape = Tape::new(vec![Block::sound(Wave::Recording(recording), 0)]);
+    let tape = Tape::new(vec![Block::sound(Wave::PulseLengths(recording), 0)]);
     assert_eq!(tape.pulses().take(4410).map(|pulse| pulse.t_states).sum::<u64>(), 3_500_000);
 }
 
@@ -164,8 +164,8 @@ fn a_search_gives_up_on_a_long_silence_that_goes_round() {
     let silence = Samples { t_states: 1, bytes: vec![0; 1 << 22], unused_bits: 0 };
     let tape =
         Tape::new(vec![Block::sound(Wave::Samples(silence), 0), Block::Flow(Flow::Jump(-1))]);
-    let mut records = tape.records(1 << 20);
-    assert!(records.next().is_none() && records.was_cut_short());
+    let mut decoded_blocks = tape.decoded_blocks(1 << 20);
+    assert!(decoded_blocks.next().is_none() && decoded_blocks.was_cut_short());
 }
 
 #[test]
@@ -245,7 +245,7 @@ proptest! {
         let mut runs: Vec<Run> = wave(&blocks.iter().map(data).collect::<Vec<_>>()).into_iter().map(bent).collect();
         runs.pop();
         let tape = Tape::new(vec![Block::sound(Wave::Runs(runs), 0)]);
-        let heard: Vec<Vec<u8>> = tape.records(1 << 20).map(|record| record.bytes.into_owned()).collect();
+        let heard: Vec<Vec<u8>> = tape.decoded_blocks(1 << 20).map(|decoded| decoded.bytes.into_owned()).collect();
         prop_assert_eq!(heard, blocks);
     }
 }

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::*;
+use crate::basic::stored::numbered;
 use crate::emulator::{Command, Emulator};
 use crate::firmware::sysvars::{self, E_LINE, K_CUR, STKBOT, STKEND, WORKSP};
 use crate::machine::Model;
@@ -180,8 +181,7 @@ fn odd_lines_get_the_roms_verdict_and_bytes() {
 #[test]
 fn the_largest_program_is_the_largest_that_the_rom_can_run() {
     for (size, runs) in [(program::LARGEST, true), (program::LARGEST + 1, false)] {
-        let lines =
-            listing::numbered(1, &[&[keywords::REM][..], &vec![b'x'; size - 6], b"\r"].concat());
+        let lines = numbered(1, &[&[keywords::REM][..], &vec![b'x'; size - 6], b"\r"].concat());
         let tape = Program { lines, ..Program::default() }.as_tape();
         let screen = Spectrum::loading(tape, Default::default()).run("type RUN 1; wait 20; text");
         assert_eq!(screen.contains("0 OK, 1:1"), runs);

@@ -223,7 +223,7 @@ fn line_like(templates: Vec<&'static str>) -> impl Strategy<Value = Vec<String>>
     })
 }
 
-/// With spaces only where they would change the reading.
+/// Joins the words, with a space only where leaving it out would change their meaning.
 pub fn crunched(words: &[String]) -> String {
     let is_keyword = |word: &str| crate::basic::keywords::token(word).is_some();
     let mut text = String::new();

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::basic::lister::list;
-use crate::basic::listing::numbered;
+use crate::basic::stored::numbered;
 use crate::testing::seeded;
 
 fn listed(lines: &[u8]) -> String {

@@ -1,4 +1,4 @@
-//! Keyword or name.
+//! Tests of telling a keyword from a name.
 
 use super::*;
 

@@ -1,15 +1,21 @@
-//! Expressions and variables. The ROM's check knows numbers from strings, and so does this.
+//! The grammar of expressions and variables.
+//!
+//! Every expression is a number or a string, and the ROM's syntax check rejects the wrong kind. So
+//! each function here returns the kind that it found. A string's name is one letter and a `$`. An
+//! array's name is one letter. Only a simple number can have a longer name.
 
-use super::scanner::{Parsed, Scanner};
+use super::literal::{number, string};
+use super::scanner::{Checked, Scanner};
+use super::words::{
+    keyword_after_operand, name_assigned, name_in_use, take_joiner, take_operand_keyword,
+};
 use crate::basic::keywords::*;
 
-/// How tightly each operation binds, as the ROM has it.
+// The ROM's priorities for these operations. A higher one binds more tightly.
 const FUNCTION: u8 = 16;
 const NEGATION: u8 = 9;
 const COMPARISON: u8 = 5;
 const NEGATION_OF_TRUTH: u8 = 4;
-/// Far more than a Spectrum has stack for, and far less than we have.
-const DEEPEST: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -17,12 +23,13 @@ pub enum Kind {
     String,
 }
 
-/// What is being done with a variable.
+/// What a statement does with a variable.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Use {
+    /// It uses the variable's value.
     Value,
     Let,
-    /// By READ or INPUT.
+    /// It gives the variable a value, by READ or INPUT.
     Filled,
 }
 
@@ -38,206 +45,195 @@ fn priority(operator: u8) -> Option<u8> {
     })
 }
 
-impl Scanner<'_> {
-    pub fn expression(&mut self) -> Parsed<Kind> {
-        self.tighter_than(0)
-    }
+pub fn expression(line: &mut Scanner) -> Checked<Kind> {
+    tighter_than(line, 0)
+}
 
-    pub fn expression_of(&mut self, kind: Kind) -> Parsed {
-        self.operand_of(kind, 0)
-    }
+pub fn expression_of(line: &mut Scanner, kind: Kind) -> Checked {
+    operand_of(line, kind, 0)
+}
 
-    /// That many numbers, with commas between.
-    pub fn numbers(&mut self, count: usize) -> Parsed {
-        self.expression_of(Kind::Number)?;
-        (1..count)
-            .try_for_each(|_| self.expect(b',').and_then(|()| self.expression_of(Kind::Number)))
-    }
+/// Takes `count` numeric expressions, with commas between them.
+pub fn numbers(line: &mut Scanner, count: usize) -> Checked {
+    expression_of(line, Kind::Number)?;
+    (1..count).try_for_each(|_| line.expect(b',').and_then(|()| expression_of(line, Kind::Number)))
+}
 
-    fn operand_of(&mut self, kind: Kind, floor: u8) -> Parsed {
-        self.peek();
-        let start = self.at;
-        match (self.tighter_than(floor)?, kind) {
-            (Kind::String, Kind::Number) => {
-                self.fail(start, "expected a number, but this is a string")
-            }
-            (Kind::Number, Kind::String) => {
-                self.fail(start, "expected a string, but this is a number")
-            }
-            _ => Ok(()),
-        }
+/// Takes an expression of the given kind, as far as the first operator whose priority is
+/// `floor` or lower.
+fn operand_of(line: &mut Scanner, kind: Kind, floor: u8) -> Checked {
+    line.peek();
+    let start = line.at();
+    match (tighter_than(line, floor)?, kind) {
+        (Kind::String, Kind::Number) => line.fail(start, "expected a number, but this is a string"),
+        (Kind::Number, Kind::String) => line.fail(start, "expected a string, but this is a number"),
+        _ => Ok(()),
     }
+}
 
-    fn tighter_than(&mut self, floor: u8) -> Parsed<Kind> {
-        if self.depth == DEEPEST {
-            return self.fail(self.at, format!("this is nested more than {DEEPEST} deep"));
-        }
-        self.depth += 1;
-        let kind = self.operand().and_then(|kind| self.operations(kind, floor));
-        self.depth -= 1;
-        kind
-    }
+fn tighter_than(line: &mut Scanner, floor: u8) -> Checked<Kind> {
+    line.nested(|line| operand(line).and_then(|kind| operations(line, kind, floor)))
+}
 
-    fn operations(&mut self, mut kind: Kind, floor: u8) -> Parsed<Kind> {
-        loop {
-            let sign = self.peek();
-            let found = self.keyword_after_operand(OR..=UNEQUAL).unwrap_or((sign, 1));
-            let Some(priority) = priority(found.0).filter(|&priority| priority > floor) else {
-                return Ok(kind);
-            };
-            let right = match (kind, found.0) {
-                (Kind::Number, _) | (_, AND) => Kind::Number,
-                (_, operator) if operator == b'+' || priority == COMPARISON => Kind::String,
-                _ => return self.fail(self.at, "this cannot be done to a string"),
-            };
-            self.store_keyword(found);
-            self.operand_of(right, priority)?;
-            if priority == COMPARISON {
-                kind = Kind::Number;
-            }
-        }
-    }
-
-    fn operand(&mut self) -> Parsed<Kind> {
-        while self.take(b'+') {}
-        let kind = match (
-            self.take_operand_keyword(|token| {
-                FUNCTIONS.contains(&token) && token != AT && token != TAB
-            }),
-            self.code_at(self.at),
-        ) {
-            (Some(token), _) => return self.function(token),
-            (_, b'-') => {
-                self.copy();
-                return self.operand_of(Kind::Number, NEGATION).map(|()| Kind::Number);
-            }
-            (_, b'(') => {
-                self.copy();
-                let kind = self.expression()?;
-                self.expect(b')').map(|()| kind)?
-            }
-            (_, b'"') => self.string().map(|()| Kind::String)?,
-            (_, b'.' | b'0'..=b'9') => self.number(false).map(|()| Kind::Number)?,
-            (_, letter) if letter.is_ascii_alphabetic() => self.variable(Use::Value)?,
-            _ => return self.expected("an expression"),
+/// Takes the operators and operands that follow a first operand of this kind.
+fn operations(line: &mut Scanner, mut kind: Kind, floor: u8) -> Checked<Kind> {
+    loop {
+        let sign = line.peek();
+        let found = keyword_after_operand(line, OR..=UNEQUAL).unwrap_or((sign, 1));
+        let Some(priority) = priority(found.0).filter(|&priority| priority > floor) else {
+            return Ok(kind);
         };
-        self.sliced(kind)
+        let right = match (kind, found.0) {
+            (Kind::Number, _) | (_, AND) => Kind::Number,
+            (_, operator) if operator == b'+' || priority == COMPARISON => Kind::String,
+            _ => return line.fail(line.at(), "this cannot be done to a string"),
+        };
+        line.store_keyword(found);
+        operand_of(line, right, priority)?;
+        if priority == COMPARISON {
+            kind = Kind::Number;
+        }
     }
+}
 
-    fn function(&mut self, token: u8) -> Parsed<Kind> {
-        match token {
-            RND | PI => {}
-            BIN => self.number(true)?,
-            FN => return self.call().and_then(|kind| self.sliced(kind)),
-            INKEY if !self.take(b'#') => return self.sliced(Kind::String),
-            POINT | SCREEN | ATTR => {
-                self.expect(b'(')?;
-                self.numbers(2)?;
-                self.expect(b')')?;
-                return self.sliced(if token == SCREEN { Kind::String } else { Kind::Number });
-            }
-            USR => _ = self.tighter_than(FUNCTION)?,
-            NOT => self.operand_of(Kind::Number, NEGATION_OF_TRUTH)?,
-            VAL_STRING | CODE | VAL | LEN => self.operand_of(Kind::String, FUNCTION)?,
-            _ => self.operand_of(Kind::Number, FUNCTION)?,
+fn operand(line: &mut Scanner) -> Checked<Kind> {
+    while line.take(b'+') {}
+    let is_function = |token| FUNCTIONS.contains(&token) && token != AT && token != TAB;
+    let kind = match (take_operand_keyword(line, is_function), line.code_at(line.at())) {
+        (Some(token), _) => return function(line, token),
+        (_, b'-') => {
+            line.copy();
+            return operand_of(line, Kind::Number, NEGATION).map(|()| Kind::Number);
         }
-        let gives_string = matches!(token, INKEY | VAL_STRING | STR | CHR);
-        Ok(if gives_string { Kind::String } else { Kind::Number })
-    }
+        (_, b'(') => {
+            line.copy();
+            let kind = expression(line)?;
+            line.expect(b')').map(|()| kind)?
+        }
+        (_, b'"') => string(line).map(|()| Kind::String)?,
+        (_, b'.' | b'0'..=b'9') => number(line, false).map(|()| Kind::Number)?,
+        (_, letter) if letter.is_ascii_alphabetic() => variable(line, Use::Value)?,
+        _ => return line.expected("an expression"),
+    };
+    sliced(line, kind)
+}
 
-    /// A single letter, perhaps with a `$`, which is all that most things can be called.
-    pub fn short_name(&mut self, what: &str) -> Parsed<Kind> {
-        if !self.peek().is_ascii_alphabetic() {
-            return self.expected(&format!("a letter for {what}"));
+/// Takes the operands of a function whose keyword has been taken.
+fn function(line: &mut Scanner, token: u8) -> Checked<Kind> {
+    match token {
+        RND | PI => {}
+        BIN => number(line, true)?,
+        FN => return call(line).and_then(|kind| sliced(line, kind)),
+        INKEY if !line.take(b'#') => return sliced(line, Kind::String),
+        POINT | SCREEN | ATTR => {
+            line.expect(b'(')?;
+            numbers(line, 2)?;
+            line.expect(b')')?;
+            return sliced(line, if token == SCREEN { Kind::String } else { Kind::Number });
         }
-        let start = self.at;
-        self.copy();
-        if self.peek().is_ascii_alphanumeric() {
-            return self.fail(start, format!("the name of {what} is a single letter"));
-        }
-        Ok(if self.take(b'$') { Kind::String } else { Kind::Number })
+        USR => _ = tighter_than(line, FUNCTION)?,
+        NOT => operand_of(line, Kind::Number, NEGATION_OF_TRUTH)?,
+        VAL_STRING | CODE | VAL | LEN => operand_of(line, Kind::String, FUNCTION)?,
+        _ => operand_of(line, Kind::Number, FUNCTION)?,
     }
+    let gives_string = matches!(token, INKEY | VAL_STRING | STR | CHR);
+    Ok(if gives_string { Kind::String } else { Kind::Number })
+}
 
-    fn call(&mut self) -> Parsed<Kind> {
-        let kind = self.short_name("a function")?;
-        self.expect(b'(')?;
-        if !self.take(b')') {
-            self.list(|scanner| scanner.expression().map(drop))?;
-            self.expect(b')')?;
-        }
-        Ok(kind)
+/// Takes a name of one letter, with or without a `$`. `what` describes it in an error.
+pub fn short_name(line: &mut Scanner, what: &str) -> Checked<Kind> {
+    if !line.peek().is_ascii_alphabetic() {
+        return line.expected(&format!("a letter for {what}"));
     }
+    let start = line.at();
+    line.copy();
+    if line.peek().is_ascii_alphanumeric() {
+        return line.fail(start, format!("the name of {what} is a single letter"));
+    }
+    Ok(if line.take(b'$') { Kind::String } else { Kind::Number })
+}
 
-    /// One item or more, with commas between.
-    pub fn list(&mut self, item: impl Fn(&mut Self) -> Parsed) -> Parsed {
-        item(self)?;
-        while self.take(b',') {
-            item(self)?;
-        }
-        Ok(())
+/// Takes a call of a user-defined function, after its FN.
+fn call(line: &mut Scanner) -> Checked<Kind> {
+    let kind = short_name(line, "a function")?;
+    line.expect(b'(')?;
+    if !line.take(b')') {
+        list(line, |line| expression(line).map(drop))?;
+        line.expect(b')')?;
     }
+    Ok(kind)
+}
 
-    pub fn variable(&mut self, how: Use) -> Parsed<Kind> {
-        if !self.peek().is_ascii_alphabetic() {
-            return self.expected("a variable");
-        }
-        let (start, stored) = (self.at, self.bytes.len());
-        self.copy();
-        if self.take(b'$') {
-            if self.take(b'(') {
-                self.string_subscripts()?;
-            }
-            return self.sliced(Kind::String);
-        }
-        if self.take(b'(') {
-            self.list(|scanner| scanner.numbers(1))?;
-            return self.expect(b')').map(|()| Kind::Number);
-        }
-        self.at = start;
-        self.bytes.truncate(stored);
-        if how == Use::Value {
-            self.name_in_use()?
-        } else {
-            self.name_assigned(how == Use::Let)
-        }
-        match self.peek() {
-            b'$' => self.fail(start, "the name of a string is a single letter"),
-            b'(' => {
-                self.fail(start, "the name of an array is a single letter, and this is no function")
-            }
-            _ => Ok(Kind::Number),
-        }
+/// Takes one or more items, with commas between them.
+pub fn list(line: &mut Scanner, item: impl Fn(&mut Scanner) -> Checked) -> Checked {
+    item(line)?;
+    while line.take(b',') {
+        item(line)?;
     }
+    Ok(())
+}
 
-    /// After the opening bracket. The last one may be a range, or nothing.
-    fn string_subscripts(&mut self) -> Parsed {
-        while !self.subscript_ends()? {
-            self.expect(b',')?;
-        }
-        Ok(())
+pub fn variable(line: &mut Scanner, how: Use) -> Checked<Kind> {
+    if !line.peek().is_ascii_alphabetic() {
+        return line.expected("a variable");
     }
+    let (start, stored) = (line.at(), line.stored_length());
+    line.copy();
+    if line.take(b'$') {
+        if line.take(b'(') {
+            string_subscripts(line)?;
+        }
+        return sliced(line, Kind::String);
+    }
+    if line.take(b'(') {
+        list(line, |line| numbers(line, 1))?;
+        return line.expect(b')').map(|()| Kind::Number);
+    }
+    line.rewind(start, stored);
+    if how == Use::Value {
+        name_in_use(line)?
+    } else {
+        name_assigned(line, how == Use::Let)
+    }
+    match line.peek() {
+        b'$' => line.fail(start, "the name of a string is a single letter"),
+        b'(' => {
+            line.fail(start, "the name of an array is a single letter, and this is no function")
+        }
+        _ => Ok(Kind::Number),
+    }
+}
 
-    /// Takes any slices after an operand, if it is a string.
-    fn sliced(&mut self, kind: Kind) -> Parsed<Kind> {
-        while kind == Kind::String && self.take(b'(') {
-            if !self.subscript_ends()? {
-                return self.expected("`)` or TO");
-            }
-        }
-        Ok(kind)
+/// Takes a string variable's subscripts, after the opening bracket. The last one may be a
+/// range, or be empty.
+fn string_subscripts(line: &mut Scanner) -> Checked {
+    while !subscript_ends(line)? {
+        line.expect(b',')?;
     }
+    Ok(())
+}
 
-    /// Takes a subscript or a range, and returns whether the bracket has closed.
-    fn subscript_ends(&mut self) -> Parsed<bool> {
-        if self.peek() != b')' && self.take_operand_keyword(|token| token == TO).is_none() {
-            self.numbers(1)?;
-            if !self.take_joiner(TO) {
-                return Ok(self.take(b')'));
-            }
+/// Takes any slices, such as `(2 TO 5)`, after an operand that is a string.
+fn sliced(line: &mut Scanner, kind: Kind) -> Checked<Kind> {
+    while kind == Kind::String && line.take(b'(') {
+        if !subscript_ends(line)? {
+            return line.expected("`)` or TO");
         }
-        if self.peek() != b')' {
-            self.numbers(1)?;
-        }
-        self.expect(b')').map(|()| true)
     }
+    Ok(kind)
+}
+
+/// Takes a subscript or a range. Returns whether the closing bracket followed, and has been
+/// taken.
+fn subscript_ends(line: &mut Scanner) -> Checked<bool> {
+    if line.peek() != b')' && take_operand_keyword(line, |token| token == TO).is_none() {
+        numbers(line, 1)?;
+        if !take_joiner(line, TO) {
+            return Ok(line.take(b')'));
+        }
+    }
+    if line.peek() != b')' {
+        numbers(line, 1)?;
+    }
+    line.expect(b')').map(|()| true)
 }

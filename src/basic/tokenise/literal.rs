@@ -1,135 +1,131 @@
-//! Numbers, strings, and the text of a REM.
+//! The grammar of numbers, strings, and the text of a REM.
 
-use super::scanner::{Insertion, Parsed, Scanner};
-use super::words::Names;
+use super::names::Names;
+use super::scanner::{Checked, Insertion, Scanner};
 use crate::basic::charset::control::ENTER;
 use crate::basic::keywords::BIN;
-use crate::basic::mistake::Place;
-use crate::basic::notation::{Atom, Mark};
+use crate::basic::mistake::TextPosition;
+use crate::basic::notation::{Atom, AtomKind};
 use crate::basic::number::{Hidden, Number};
 
 const TOO_BIG: &str = "the number is too big for a Spectrum";
 
-/// What the ROM would hide after these bytes, if they are one number.
+/// The hidden number that the ROM would store after `bytes`, if they spell exactly one number.
 pub fn hidden_for(bytes: &[u8]) -> Option<Hidden> {
-    let atom = |&code| Atom { mark: Mark::Byte(code), place: Place { line: 1, column: 1 } };
+    let atom =
+        |&code| Atom { kind: AtomKind::Byte(code), position: TextPosition { line: 1, column: 1 } };
     let (atoms, names) = (bytes.iter().map(atom).collect::<Vec<_>>(), Names::default());
     let mut scanner = Scanner::new(&atoms, &names);
-    let number = if scanner.take(BIN) { scanner.binary() } else { scanner.decimal() };
+    let number = if scanner.take(BIN) { binary(&mut scanner) } else { decimal(&mut scanner) };
     number.ok().filter(|_| scanner.peek() == ENTER).map(Number::hidden)
 }
 
-impl Scanner<'_> {
-    /// Digits, or those after a BIN that has been taken.
-    pub fn number(&mut self, is_binary: bool) -> Parsed {
-        let number = if is_binary { self.binary() } else { self.decimal() }?;
-        self.peek();
-        let hidden = match self.mark() {
-            Some(Mark::Hidden(given)) => {
-                self.at += 1;
-                given
-            }
-            _ => number.hidden(),
+/// Takes a number, and has its hidden value inserted after it. `is_binary` means that BIN has
+/// just been taken.
+pub fn number(line: &mut Scanner, is_binary: bool) -> Checked {
+    let number = if is_binary { binary(line) } else { decimal(line) }?;
+    line.peek();
+    let hidden = match line.next_kind() {
+        Some(AtomKind::Hidden(given)) => {
+            line.skip(1);
+            given
+        }
+        _ => number.hidden(),
+    };
+    line.insert(line.stored_length(), Insertion::Number(hidden));
+    Ok(())
+}
+
+fn binary(line: &mut Scanner) -> Checked<Number> {
+    line.peek();
+    let start = line.at();
+    // zmakebas allows hex after BIN. It is stored as binary digits.
+    if let [b'0', b'x' | b'X', hex @ ..] = line.word_at(start) {
+        let value = str::from_utf8(hex).ok().and_then(|hex| u16::from_str_radix(hex, 16).ok());
+        let Some(value) = value else {
+            return line.fail(start, "expected up to four hex digits");
         };
-        self.insertions.push((self.bytes.len(), Insertion::Number(hidden)));
-        Ok(())
+        line.skip(2 + hex.len());
+        line.store(format!("{value:b}").bytes());
+        return Ok(Number::Whole(value));
     }
-
-    fn binary(&mut self) -> Parsed<Number> {
-        self.peek();
-        let start = self.at;
-        // zmakebas allows hex here.
-        if let [b'0', b'x' | b'X', hex @ ..] = self.word_at(start) {
-            let value = str::from_utf8(hex).ok().and_then(|hex| u16::from_str_radix(hex, 16).ok());
-            let Some(value) = value else {
-                return self.fail(start, "expected up to four hex digits");
-            };
-            self.at += 2 + hex.len();
-            self.bytes.extend(format!("{value:b}").bytes());
-            return Ok(Number::Whole(value));
-        }
-        let mut value: u16 = 0;
-        while let digit @ (b'0' | b'1') = self.peek() {
-            let Some(doubled) = value.checked_mul(2) else {
-                return self.fail(start, "BIN takes up to 16 bits");
-            };
-            value = doubled + u16::from(digit - b'0');
-            self.copy();
-        }
-        Ok(Number::Whole(value))
+    let mut value: u16 = 0;
+    while let digit @ (b'0' | b'1') = line.peek() {
+        let Some(doubled) = value.checked_mul(2) else {
+            return line.fail(start, "BIN takes up to 16 bits");
+        };
+        value = doubled + u16::from(digit - b'0');
+        line.copy();
     }
+    Ok(Number::Whole(value))
+}
 
-    /// The ROM allows spaces after the point, and none before it.
-    fn decimal(&mut self) -> Parsed<Number> {
-        let start = self.at;
-        let (whole, mut fraction, mut power) = (self.digits(), Vec::new(), 0);
-        if self.code_at(self.at) == b'.' {
-            self.copy();
-            while self.peek().is_ascii_digit() {
-                fraction.extend(self.digits());
-            }
+/// Takes a decimal number. As in the ROM, spaces are allowed after the point but not before it.
+fn decimal(line: &mut Scanner) -> Checked<Number> {
+    let start = line.at();
+    let (whole, mut fraction, mut power) = (digits(line), Vec::new(), 0);
+    if line.code_at(line.at()) == b'.' {
+        line.copy();
+        while line.peek().is_ascii_digit() {
+            fraction.extend(digits(line));
         }
-        if whole.is_empty() && fraction.is_empty() {
-            return self.expected("a digit");
-        }
-        if self.code_at(self.at).eq_ignore_ascii_case(&b'e') {
-            self.copy();
-            let sign = if self.take(b'+') || !self.take(b'-') { 1 } else { -1 };
-            if !self.peek().is_ascii_digit() {
-                return self.expected("a power of ten");
-            }
-            power = sign
-                * self
-                    .digits()
-                    .iter()
-                    .fold(0, |power, &digit| (10 * power + i32::from(digit)).min(127));
-        }
-        Number::from_digits(&whole, &fraction, power).map_or_else(|| self.fail(start, TOO_BIG), Ok)
     }
-
-    fn digits(&mut self) -> Vec<u8> {
-        let mut digits = Vec::new();
-        while let digit @ b'0'..=b'9' = self.code_at(self.at) {
-            digits.push(digit - b'0');
-            self.copy();
-        }
-        digits
+    if whole.is_empty() && fraction.is_empty() {
+        return line.expected("a digit");
     }
+    if line.code_at(line.at()).eq_ignore_ascii_case(&b'e') {
+        line.copy();
+        let sign = if line.take(b'+') || !line.take(b'-') { 1 } else { -1 };
+        if !line.peek().is_ascii_digit() {
+            return line.expected("a power of ten");
+        }
+        power = sign
+            * digits(line).iter().fold(0, |power, &digit| (10 * power + i32::from(digit)).min(127));
+    }
+    Number::from_digits(&whole, &fraction, power).map_or_else(|| line.fail(start, TOO_BIG), Ok)
+}
 
-    /// From its opening quote. A doubled quote stands for one.
-    pub fn string(&mut self) -> Parsed {
-        let start = self.at;
-        while self.code_at(self.at) == b'"' {
-            self.copy();
-            while self.code_at(self.at) != b'"' {
-                match self.mark() {
-                    Some(Mark::Byte(ENTER)) => {
-                        return self.fail(self.at, "a string cannot hold ENTER; use CHR$ 13");
-                    }
-                    Some(Mark::Plain(_) | Mark::Byte(_)) => self.copy(),
-                    Some(_) => return self.expected("a character"),
-                    None => return self.fail(start, "this string has no closing quote"),
+fn digits(line: &mut Scanner) -> Vec<u8> {
+    let mut digits = Vec::new();
+    while let digit @ b'0'..=b'9' = line.code_at(line.at()) {
+        digits.push(digit - b'0');
+        line.copy();
+    }
+    digits
+}
+
+/// Takes a string, starting at its opening quote. A doubled quote inside it stands for one
+/// quote.
+pub fn string(line: &mut Scanner) -> Checked {
+    let start = line.at();
+    while line.code_at(line.at()) == b'"' {
+        line.copy();
+        while line.code_at(line.at()) != b'"' {
+            match line.next_kind() {
+                Some(AtomKind::Byte(ENTER)) => {
+                    return line.fail(line.at(), "a string cannot hold ENTER; use CHR$ 13");
                 }
+                Some(AtomKind::Plain(_) | AtomKind::Byte(_)) => line.copy(),
+                Some(_) => return line.expected("a character"),
+                None => return line.fail(start, "this string has no closing quote"),
             }
-            self.copy();
         }
-        Ok(())
+        line.copy();
     }
+    Ok(())
+}
 
-    /// LIST prints a space after REM, so the first one is not stored.
-    pub fn remark(&mut self) -> Parsed {
-        self.skip_mark(Mark::Plain(b' '));
-        while let Some(mark) = self.mark() {
-            match mark {
-                Mark::Foreign(character) => {
-                    self.lost_character.get_or_insert((self.at, character));
-                    self.bytes.push(b'?');
-                }
-                Mark::Plain(_) | Mark::Byte(_) => {}
-                _ => return self.expected("a character"),
-            }
-            self.copy();
+/// Takes the rest of the line after REM. LIST prints a space after that keyword, so the first
+/// space is not stored.
+pub fn remark(line: &mut Scanner) -> Checked {
+    line.skip_atom(AtomKind::Plain(b' '));
+    while let Some(kind) = line.next_kind() {
+        match kind {
+            AtomKind::Foreign(character) => line.store_stand_in(character),
+            AtomKind::Plain(_) | AtomKind::Byte(_) => {}
+            _ => return line.expected("a character"),
         }
-        Ok(())
+        line.copy();
     }
+    Ok(())
 }

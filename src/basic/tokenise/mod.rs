@@ -1,46 +1,52 @@
-//! One line of a listing to the bytes that the ROM's editor would store. It follows the ROM's own
-//! syntax check, and so knows at each word whether a keyword or a name is wanted.
+//! Tokenises one line of a listing, giving the bytes that the ROM's editor would store.
+//!
+//! Text does not say which letters are keywords: `TO` may be one, or be the start of `TOTAL`. So
+//! this is a recursive-descent parser that follows the ROM's own syntax check. One pass then finds
+//! the keywords, the numbers that need hidden values, and the mistakes.
+//!
+//! A [`Scanner`] holds the position in the line and the output so far. The grammar is functions
+//! that take a scanner, and each file uses only those after it: `statement`, `expression`,
+//! `literal`, `words`. A function that "takes" something moves past it and stores its bytes.
 
 mod expression;
 mod literal;
+mod names;
 mod scanner;
 mod statement;
 mod unchecked;
 mod words;
 
 pub use literal::hidden_for;
-use scanner::Scanner;
-pub use words::Names;
+pub use names::Names;
+use scanner::{Scanner, SyntaxError, Tokenised};
 
-use super::notation::{Atom, Mark};
+use super::notation::{Atom, AtomKind};
 
-pub struct Tokenised {
-    /// With the ENTER at the end.
-    pub bytes: Vec<u8>,
-    /// Where the five bytes of each DEF FN parameter are. They hold nothing of use.
-    pub slots: Vec<usize>,
-    /// A character in a REM that became `?`, and its atom.
-    pub lost_character: Option<(usize, char)>,
-}
-
-pub struct Fault {
-    /// One past the last, for the end of the line.
-    pub atom: usize,
-    pub message: String,
-}
-
-pub fn tokenise(atoms: &[Atom], names: &Names) -> Result<Tokenised, Fault> {
+/// Tokenises the text after a line's number. `names` comes from `assigned_names`.
+pub fn tokenise(atoms: &[Atom], names: &Names) -> Result<Tokenised, SyntaxError> {
     let mut scanner = Scanner::new(atoms, names);
-    if scanner.skip_mark(Mark::Unchecked) {
-        scanner.unchecked_line()?
+    if scanner.skip_atom(AtomKind::Unchecked) {
+        unchecked::unchecked_line(&mut scanner)?
     } else {
-        scanner.line()?
+        statement::checked_line(&mut scanner)?
     }
     Ok(scanner.finish())
+}
+
+/// Finds the variables that a program gives values to, by a first pass over all of its lines.
+pub fn assigned_names<'a>(lines: impl Iterator<Item = &'a [Atom]>) -> Names {
+    let none = Names::default();
+    Names::new(lines.flat_map(|atoms| {
+        let mut scanner = Scanner::new(atoms, &none);
+        scanner.skip_atom(AtomKind::Unchecked);
+        // With no names known yet, a good statement may fail. The next one is read all the same.
+        while statement::checked_line(&mut scanner).is_err() && scanner.skip_statement() {}
+        scanner.into_assigned()
+    }))
 }
 
 pub fn starts_with_statement(atoms: &[Atom]) -> bool {
     let names = Names::default();
     let mut scanner = Scanner::new(atoms, &names);
-    scanner.skip_mark(Mark::Unchecked) || scanner.statement_keyword().is_some()
+    scanner.skip_atom(AtomKind::Unchecked) || statement::statement_keyword(&mut scanner).is_some()
 }

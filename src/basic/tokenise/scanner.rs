@@ -1,47 +1,70 @@
-//! Moves along a line as the ROM does, copying what it passes.
+//! The scanner, which moves along a line as the ROM does, and stores the bytes that it passes.
 
-use super::words::Names;
-use super::{Fault, Tokenised};
+use super::names::{LOOK_AHEAD, Names};
 use crate::basic::charset::control::{self, ENTER};
-use crate::basic::keywords;
-use crate::basic::notation::{Atom, Mark};
+use crate::basic::keywords::{self, THEN};
+use crate::basic::notation::{Atom, AtomKind};
 use crate::basic::number::{Hidden, MARKER};
 
-/// What `peek` gives for a mark that is no byte, or is one that would derail the ROM.
+/// What `peek` returns for an atom that is not a byte, or for a byte that the ROM would misread as
+/// the end of the line or as a hidden number. No rule of the grammar accepts this code.
 const UNFIT: u8 = 0x7F;
-/// In the ROM's buffer, this follows the line's ENTER.
+/// The byte that follows a line's ENTER in the ROM's editing buffer.
 const END_OF_BUFFER: u8 = 0x80;
+/// The deepest that expressions may nest. A Spectrum runs out of stack long before this, and our
+/// own stack has room for much more.
+const DEEPEST: usize = 500;
 
-pub type Parsed<T = ()> = Result<T, Fault>;
+pub type Checked<T = ()> = Result<T, SyntaxError>;
 
-/// Six bytes that the ROM's check puts into the line.
+/// A keyword that has been found: its token, and the number of atoms that spell it.
+pub type Found = (u8, usize);
+
+pub struct SyntaxError {
+    /// The index of the atom at fault. One past the last atom means the end of the line.
+    pub atom: usize,
+    pub message: String,
+}
+
+pub struct Tokenised {
+    /// The line's body, and its ENTER.
+    pub bytes: Vec<u8>,
+    /// The offset in `bytes` of each [`Insertion::Slot`]'s five bytes, whose values do not matter.
+    pub slots: Vec<usize>,
+    /// The first character in a REM that had to be stored as `?`, after the index of its atom.
+    pub lost_character: Option<(usize, char)>,
+}
+
+/// A marker and five bytes, which the ROM's syntax check inserts into a line.
 pub enum Insertion {
     Number(Hidden),
-    /// After a parameter of DEF FN, for its value.
+    /// Room for the value of a DEF FN parameter, after its name.
     Slot,
 }
 
 pub struct Scanner<'a> {
-    pub atoms: &'a [Atom],
-    /// Each atom's character, or zero if it cannot be part of a keyword.
-    pub text: Vec<u8>,
-    pub at: usize,
-    pub names: &'a Names,
+    atoms: &'a [Atom],
+    /// The character of each atom, or zero for an atom that cannot be part of a keyword.
+    text: Vec<u8>,
+    /// The index of the next atom.
+    at: usize,
+    names: &'a Names,
     /// The variables to which this line gives a value, as it spells them.
-    pub assigned: Vec<Vec<u8>>,
-    pub depth: usize,
-    pub lost_character: Option<(usize, char)>,
-    pub bytes: Vec<u8>,
-    /// Each with its place in `bytes`.
-    pub insertions: Vec<(usize, Insertion)>,
+    assigned: Vec<Vec<u8>>,
+    /// How deeply the current expression is nested.
+    depth: usize,
+    lost_character: Option<(usize, char)>,
+    /// The bytes stored so far, without the insertions.
+    bytes: Vec<u8>,
+    /// The insertions, each with its offset in `bytes`.
+    insertions: Vec<(usize, Insertion)>,
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(atoms: &'a [Atom], names: &'a Names) -> Self {
-        let plain = |atom: &Atom| if let Mark::Plain(code) = atom.mark { code } else { 0 };
         Self {
             atoms,
-            text: atoms.iter().map(plain).collect(),
+            text: atoms.iter().map(Atom::plain).collect(),
             at: 0,
             names,
             assigned: Vec::new(),
@@ -52,34 +75,56 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    pub fn mark(&self) -> Option<Mark> {
-        self.atoms.get(self.at).map(|atom| atom.mark)
+    pub fn at(&self) -> usize {
+        self.at
     }
 
-    /// The byte at `at`, with nothing skipped.
+    pub fn text(&self) -> &[u8] {
+        &self.text
+    }
+
+    pub fn names(&self) -> &'a Names {
+        self.names
+    }
+
+    /// The letters and digits that start at `at`, up to `LOOK_AHEAD` of them.
+    pub fn word_at(&self, at: usize) -> &[u8] {
+        let text = self.text.get(at..).unwrap_or_default();
+        let word = text.iter().take(LOOK_AHEAD).take_while(|code| code.is_ascii_alphanumeric());
+        &text[..word.count()]
+    }
+
+    /// The index of the first atom from `at` that is not a space.
+    pub fn after_spaces(&self, at: usize) -> usize {
+        at + self.text.iter().skip(at).take_while(|&&code| code == b' ').count()
+    }
+
+    pub fn next_kind(&self) -> Option<AtomKind> {
+        self.atoms.get(self.at).map(|atom| atom.kind)
+    }
+
+    /// The byte at `at`, without skipping spaces. Past the end of the line it is ENTER.
     pub fn code_at(&self, at: usize) -> u8 {
-        match self.atoms.get(at).map(|atom| atom.mark) {
+        match self.atoms.get(at).map(|atom| atom.kind) {
             None => ENTER,
-            Some(Mark::Byte(ENTER | MARKER)) => UNFIT,
-            Some(Mark::Plain(code) | Mark::Byte(code)) => code,
+            Some(AtomKind::Byte(ENTER | MARKER)) => UNFIT,
+            Some(AtomKind::Plain(code) | AtomKind::Byte(code)) => code,
             Some(_) => UNFIT,
         }
     }
 
-    /// The next byte that means anything. Spaces are dropped; escaped ones and colours are kept.
+    /// Moves on to the next byte that matters to the grammar, and returns it. Ordinary spaces on
+    /// the way are dropped. Escaped spaces and colour codes are stored.
     pub fn peek(&mut self) -> u8 {
         loop {
             let code = self.code_at(self.at);
             let operands = control::operands(code);
-            let has_operands = || {
-                let marks = self.atoms.get(self.at + 1..self.at + 1 + operands);
-                marks.is_some_and(|marks| {
-                    marks.iter().all(|atom| matches!(atom.mark, Mark::Plain(_) | Mark::Byte(_)))
-                })
-            };
-            match self.mark() {
-                Some(Mark::Plain(b' ')) => self.at += 1,
-                Some(Mark::Byte(..=b' ')) if code != UNFIT && has_operands() => {
+            let following = self.atoms.get(self.at + 1..self.at + 1 + operands);
+            let has_operands =
+                || following.is_some_and(|all| all.iter().all(|it| it.byte().is_some()));
+            match self.next_kind() {
+                Some(AtomKind::Plain(b' ')) => self.at += 1,
+                Some(AtomKind::Byte(..=b' ')) if code != UNFIT && has_operands() => {
                     (0..=operands).for_each(|_| self.copy());
                 }
                 _ => return code,
@@ -89,18 +134,82 @@ impl<'a> Scanner<'a> {
 
     /// Stores the next atom, if it is a byte, and moves on.
     pub fn copy(&mut self) {
-        if let Some(Mark::Plain(code) | Mark::Byte(code)) = self.mark() {
-            self.bytes.push(code);
-        }
+        self.bytes.extend(self.atoms.get(self.at).and_then(Atom::byte));
         self.at += 1;
     }
 
-    pub fn skip_mark(&mut self, mark: Mark) -> bool {
-        let is_there = self.mark() == Some(mark);
+    /// Moves past `count` atoms without storing them.
+    pub fn skip(&mut self, count: usize) {
+        self.at += count;
+    }
+
+    /// Moves past the next colon or THEN that is not in a string. Returns false if there is none.
+    pub fn skip_statement(&mut self) -> bool {
+        let mut is_quoted = false;
+        while let Some(&code) = self.text.get(self.at) {
+            is_quoted ^= code == b'"';
+            let then = self.keyword_at(self.at, [THEN]).map(|(_, length)| length);
+            let end = then.or((code == b':').then_some(1)).filter(|_| !is_quoted);
+            self.at += end.unwrap_or(1);
+            if end.is_some() {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Goes back to the atom `at`, when only `stored_length` bytes had been stored.
+    pub fn rewind(&mut self, at: usize, stored_length: usize) {
+        self.at = at;
+        self.bytes.truncate(stored_length);
+    }
+
+    pub fn stored_length(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// Stores bytes that are not copied from the line's atoms.
+    pub fn store(&mut self, bytes: impl IntoIterator<Item = u8>) {
+        self.bytes.extend(bytes);
+    }
+
+    /// Stores a `?` for a character that a Spectrum does not have.
+    pub fn store_stand_in(&mut self, character: char) {
+        self.lost_character.get_or_insert((self.at, character));
+        self.bytes.push(b'?');
+    }
+
+    /// Has `insertion` put into the finished line, after the first `offset` stored bytes.
+    pub fn insert(&mut self, offset: usize, insertion: Insertion) {
+        self.insertions.push((offset, insertion));
+    }
+
+    pub fn note_assigned(&mut self, name: Vec<u8>) {
+        self.assigned.push(name);
+    }
+
+    pub fn into_assigned(self) -> Vec<Vec<u8>> {
+        self.assigned
+    }
+
+    /// Calls `inner` for one more level of an expression, unless that would be too deep.
+    pub fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
+        if self.depth == DEEPEST {
+            return self.fail(self.at, format!("this is nested more than {DEEPEST} deep"));
+        }
+        self.depth += 1;
+        let result = inner(self);
+        self.depth -= 1;
+        result
+    }
+
+    pub fn skip_atom(&mut self, kind: AtomKind) -> bool {
+        let is_there = self.next_kind() == Some(kind);
         self.at += usize::from(is_there);
         is_there
     }
 
+    /// Takes `code` if it comes next, and returns whether it did.
     pub fn take(&mut self, code: u8) -> bool {
         let is_there = self.peek() == code;
         if is_there {
@@ -109,7 +218,7 @@ impl<'a> Scanner<'a> {
         is_there
     }
 
-    pub fn expect(&mut self, code: u8) -> Parsed {
+    pub fn expect(&mut self, code: u8) -> Checked {
         if self.take(code) { Ok(()) } else { self.expected(&format!("`{}`", char::from(code))) }
     }
 
@@ -117,12 +226,8 @@ impl<'a> Scanner<'a> {
         matches!(self.peek(), ENTER | b':')
     }
 
-    /// The longest of `tokens` that is spelled at `at` or given there by its code, and its length.
-    pub fn keyword_at(
-        &self,
-        at: usize,
-        tokens: impl IntoIterator<Item = u8>,
-    ) -> Option<(u8, usize)> {
+    /// Finds the longest of `tokens` at `at`, whether spelled out or given by its code.
+    pub fn keyword_at(&self, at: usize, tokens: impl IntoIterator<Item = u8>) -> Option<Found> {
         self.spelled_at(at, tokens).max_by_key(|&(_, length)| length)
     }
 
@@ -130,7 +235,7 @@ impl<'a> Scanner<'a> {
         &self,
         at: usize,
         tokens: impl IntoIterator<Item = u8>,
-    ) -> impl Iterator<Item = (u8, usize)> {
+    ) -> impl Iterator<Item = Found> {
         let (code, text) = (self.code_at(at), self.text.get(at..).unwrap_or_default());
         let might_start = keywords::might_start(text);
         let length =
@@ -139,40 +244,32 @@ impl<'a> Scanner<'a> {
         likely.filter_map(move |token| Some((token, length(token)?)))
     }
 
-    /// For where no name could be, so that the keyword may run on into what follows.
+    /// Takes one of `tokens`, even if more letters follow it. This is for a place where the grammar
+    /// allows no name.
     pub fn take_keyword(&mut self, tokens: impl IntoIterator<Item = u8>) -> Option<u8> {
         self.peek();
         self.keyword_at(self.at, tokens).map(|found| self.store_keyword(found))
     }
 
-    pub fn store_keyword(&mut self, (token, length): (u8, usize)) -> u8 {
+    pub fn store_keyword(&mut self, (token, length): Found) -> u8 {
         self.bytes.push(token);
         self.at += length;
         token
     }
 
-    pub fn take_joiner(&mut self, token: u8) -> bool {
-        self.keyword_after_operand([token]).map(|found| self.store_keyword(found)).is_some()
+    pub fn fail<T>(&self, atom: usize, message: impl Into<String>) -> Checked<T> {
+        Err(SyntaxError { atom, message: message.into() })
     }
 
-    pub fn expect_joiner(&mut self, token: u8) -> Parsed {
-        if self.take_joiner(token) {
-            Ok(())
-        } else {
-            self.expected(keywords::name(token).unwrap_or_default())
-        }
-    }
-
-    pub fn fail<T>(&self, atom: usize, message: impl Into<String>) -> Parsed<T> {
-        Err(Fault { atom, message: message.into() })
-    }
-
-    /// Fails at the next thing. If that could not be right anywhere, says so instead.
-    pub fn expected<T>(&mut self, wanted: &str) -> Parsed<T> {
+    /// Fails with "expected ..." at the next atom. If that atom would be wrong anywhere, the
+    /// message explains that instead.
+    pub fn expected<T>(&mut self, wanted: &str) -> Checked<T> {
         self.peek();
-        let message = match (self.mark(), &self.text[self.at.min(self.text.len())..]) {
-            (Some(Mark::Foreign(character)), _) => format!("a Spectrum has no {character:?}"),
-            (Some(Mark::BadEscape), _) => "this is not an escape that spectris knows".to_owned(),
+        let message = match (self.next_kind(), &self.text[self.at.min(self.text.len())..]) {
+            (Some(AtomKind::Foreign(character)), _) => format!("a Spectrum has no {character:?}"),
+            (Some(AtomKind::BadEscape), _) => {
+                "this is not an escape that spectris knows".to_owned()
+            }
             (_, [b'@', ..]) => "there is no such label".to_owned(),
             (_, [b'*', ..]) if self.bytes.last() == Some(&b'*') => {
                 "** is the ZX81's sign for a power; the Spectrum's is ^".to_owned()
@@ -183,19 +280,21 @@ impl<'a> Scanner<'a> {
         self.fail(self.at, message)
     }
 
+    /// Ends the line, and makes the insertions.
     pub fn finish(mut self) -> Tokenised {
         self.bytes.push(ENTER);
         let (mut bytes, mut slots, mut copied) = (Vec::new(), Vec::new(), 0);
-        for (place, insertion) in self.insertions {
-            bytes.extend(&self.bytes[std::mem::replace(&mut copied, place)..place]);
+        for (offset, insertion) in self.insertions {
+            bytes.extend(&self.bytes[std::mem::replace(&mut copied, offset)..offset]);
             bytes.push(MARKER);
             bytes.extend(match insertion {
                 Insertion::Number(hidden) => hidden,
                 Insertion::Slot => {
-                    // The ROM moves the line up to make room, and leaves there what was there.
+                    // The ROM makes room by moving the rest of the line up. It does not clear the
+                    // gap, so these leftover bytes are in it.
                     slots.push(bytes.len());
                     let old = |at: usize| self.bytes.get(at).copied().unwrap_or(END_OF_BUFFER);
-                    [place + 1, place + 2, place + 3, place + 4, place - 1].map(old)
+                    [offset + 1, offset + 2, offset + 3, offset + 4, offset - 1].map(old)
                 }
             });
         }

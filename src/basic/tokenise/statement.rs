@@ -1,15 +1,21 @@
-//! Statements, by the ROM's syntax table.
+//! The grammar of statements, which follows the ROM's syntax table.
 
-use super::expression::{Kind, Use};
-use super::scanner::{Insertion, Parsed, Scanner};
+use super::expression::{
+    Kind, Use, expression, expression_of, list, numbers, short_name, variable,
+};
+use super::literal::remark;
+use super::scanner::{Checked, Insertion, Scanner};
+use super::words::{
+    expect_joiner, has_operand_at, is_meant, keywords_at, take_joiner, take_operand_keyword,
+};
 use crate::basic::charset::control::ENTER;
 use crate::basic::keywords::*;
 
-/// The ROM counts them in seven bits.
+/// The most statements in a line. The ROM counts them in seven bits.
 const MOST_STATEMENTS: usize = 127;
 const MOST_PLAY_STRINGS: usize = 8;
 
-/// Statements of related machines, and what to say of them.
+/// Statements of the ZX81, each with the error to give for it.
 const FOREIGN: [(&[&str], &str); 2] = [
     (
         &["FAST", "SLOW", "SCROLL", "UNPLOT"],
@@ -18,254 +24,257 @@ const FOREIGN: [(&[&str], &str); 2] = [
     (&["RAND"], "is the ZX81's word; the Spectrum's is RANDOMIZE"),
 ];
 
-impl Scanner<'_> {
-    pub fn line(&mut self) -> Parsed {
-        for _ in 0..MOST_STATEMENTS {
-            let goes_on = !self.is_at_statement_end() && self.statement()? == IF;
-            if !goes_on && !self.take(b':') {
-                return if self.peek() == ENTER {
-                    Ok(())
-                } else {
-                    self.expected("`:` or the end of the line")
-                };
-            }
-        }
-        self.fail(self.at, format!("a line can have up to {MOST_STATEMENTS} statements"))
-    }
-
-    fn statement(&mut self) -> Parsed<u8> {
-        let Some(token) = self.statement_keyword() else { return self.no_statement() };
-        match token {
-            STOP | RETURN | NEW | CONTINUE | CLS | COPY | SPECTRUM => {}
-            CAT => _ = self.take(RAM_DISK),
-            PLAY => {
-                let mut count = 0;
-                while count == 0 || count < MOST_PLAY_STRINGS && self.take(b',') {
-                    self.expression_of(Kind::String)?;
-                    count += 1;
-                }
-            }
-            RUN | RANDOMIZE | CLEAR | RESTORE => self.optional_number()?,
-            POKE | OUT | BEEP => self.numbers(2)?,
-            REM => self.remark()?,
-            LET => {
-                let kind = self.variable(Use::Let)?;
-                self.expect(b'=')?;
-                self.expression_of(kind)?;
-            }
-            IF => self.numbers(1).and_then(|()| self.expect_joiner(THEN))?,
-            FOR => {
-                self.loop_variable()?;
-                self.expect(b'=')?;
-                self.numbers(1)?;
-                self.expect_joiner(TO)?;
-                self.numbers(1)?;
-                if self.take_joiner(STEP) {
-                    self.numbers(1)?;
-                }
-            }
-            NEXT => self.loop_variable()?,
-            PRINT | LPRINT => self.items(Self::print_item)?,
-            INPUT if self.is_at_statement_end() => self.expected("something to input")?,
-            INPUT => self.items(Self::input_item)?,
-            READ => self.list(|scanner| scanner.variable(Use::Filled).map(drop))?,
-            DATA => self.list(|scanner| scanner.expression().map(drop))?,
-            DIM => {
-                self.short_name("an array")?;
-                self.expect(b'(')?;
-                self.list(|scanner| scanner.numbers(1))?;
-                self.expect(b')')?;
-            }
-            DEF_FN => self.definition()?,
-            PLOT | DRAW | CIRCLE => self.drawing(token)?,
-            LIST | LLIST if self.take(b'#') => {
-                self.numbers(1)?;
-                if self.take(b';') || self.take(b',') {
-                    self.numbers(1)?;
-                }
-            }
-            LIST | LLIST => self.optional_number()?,
-            SAVE | LOAD | VERIFY | MERGE => self.tape(token)?,
-            ERASE => {
-                self.take(RAM_DISK);
-                self.expression_of(Kind::String)?;
-            }
-            FORMAT => {
-                self.expression_of(Kind::String)?;
-                // On a 128K, the speed of the printer's port follows.
-                if self.take(b';') {
-                    self.numbers(1)?;
-                }
-            }
-            OPEN | MOVE => {
-                self.expression_of(if token == OPEN { Kind::Number } else { Kind::String })?;
-                self.expect(b',')?;
-                self.expression_of(Kind::String)?;
-            }
-            _ => self.numbers(1)?,
-        }
-        Ok(token)
-    }
-
-    pub fn statement_keyword(&mut self) -> Option<u8> {
-        self.take_keyword(STATEMENTS).or_else(|| {
-            // `player=1` lacks its LET, and is no PLAY.
-            let (text, word) = (self.text.get(self.at..)?, self.word_at(self.at).len());
-            let spelled = |(token, name)| Some((token, spelled_length(name, text)?));
-            let found = STATEMENTS_128.into_iter().find_map(spelled)?;
-            let is_assigned = text[word..].trim_ascii_start().starts_with(b"=");
-            (!is_assigned).then(|| self.store_keyword(found))
-        })
-    }
-
-    fn no_statement<T>(&mut self) -> Parsed<T> {
-        let word = String::from_utf8_lossy(self.word_at(self.at)).to_ascii_uppercase();
-        let rest = self.text[self.at + word.len()..].trim_ascii_start();
-        if word.starts_with(char::is_alphabetic) && matches!(rest, [b'=', ..] | [b'$', b'=', ..]) {
-            return self.fail(self.at, "an assignment starts with LET");
-        }
-        let letters = word.trim_end_matches(char::is_numeric);
-        match FOREIGN.iter().find(|(words, _)| words.contains(&letters)) {
-            Some((_, verdict)) => self.fail(self.at, format!("{letters} {verdict}")),
-            None if word.starts_with(char::is_alphabetic) => {
-                self.fail(self.at, format!("{word} is not a statement"))
-            }
-            None => self.expected("a statement"),
-        }
-    }
-
-    fn optional_number(&mut self) -> Parsed {
-        if self.is_at_statement_end() { Ok(()) } else { self.numbers(1) }
-    }
-
-    /// Notes the name, which is about to be taken, as one that has a value.
-    fn note_letter(&mut self) {
-        let letter = self.peek();
-        self.assigned.push(vec![letter]);
-    }
-
-    fn loop_variable(&mut self) -> Parsed {
-        self.note_letter();
-        let start = self.at;
-        match self.short_name("a loop's variable")? {
-            Kind::Number => Ok(()),
-            Kind::String => self.fail(start, "a loop's variable cannot be a string"),
-        }
-    }
-
-    /// Items with any number of `;`, `,` and `'` around them, and at least one between.
-    fn items(&mut self, item: fn(&mut Self) -> Parsed) -> Parsed {
-        let mut may_have_item = true;
-        loop {
-            if self.take(b';') || self.take(b',') || self.take(b'\'') {
-                may_have_item = true;
-            } else if self.is_at_statement_end() || self.peek() == b')' {
-                return Ok(());
-            } else if std::mem::take(&mut may_have_item) {
-                item(self)?;
-            } else {
-                return self.expected("`;`, `,` or `'` between items");
-            }
-        }
-    }
-
-    fn print_item(&mut self) -> Parsed {
-        match self
-            .take_operand_keyword(|token| token == AT || token == TAB || COLOURS.contains(&token))
-        {
-            Some(AT) => self.numbers(2),
-            Some(_) => self.numbers(1),
-            None if self.take(b'#') => self.numbers(1),
-            None => self.expression().map(drop),
-        }
-    }
-
-    fn input_item(&mut self) -> Parsed {
-        if self.take(b'(') {
-            self.items(Self::print_item)?;
-            return self.expect(b')');
-        }
-        let (start, word) = (self.at, self.word_at(self.at).len());
-        // A word is a variable to be filled, unless it is a keyword with something to work on.
-        let is_keyword = self.keywords_at(start, FUNCTIONS.chain(COLOURS).chain([LINE])).any(
-            |(token, length)| {
-                let may_run_on = [AT, TAB, LINE].contains(&token) || COLOURS.contains(&token);
-                let takes_operand = token != PI && token != RND;
-                let is_signed =
-                    matches!(self.text[start + length..].trim_ascii_start(), [b'+' | b'-', ..]);
-                length > word
-                    || length == word
-                        && (is_signed || takes_operand && self.has_operand_at(start + length))
-                    || length < word && may_run_on && self.is_meant(start, (token, length), 0)
-            },
-        );
-        if is_keyword && self.take_keyword([LINE]).is_some() {
-            self.peek();
-            let start = self.at;
-            let is_string = self.variable(Use::Filled)? == Kind::String;
-            return if is_string {
+/// Takes all the statements of a line. After IF's THEN, the next one needs no colon.
+pub fn checked_line(line: &mut Scanner) -> Checked {
+    for _ in 0..MOST_STATEMENTS {
+        let goes_on = !line.is_at_statement_end() && statement(line)? == IF;
+        if !goes_on && !line.take(b':') {
+            return if line.peek() == ENTER {
                 Ok(())
             } else {
-                self.fail(start, "INPUT LINE wants a string variable")
+                line.expected("`:` or the end of the line")
             };
         }
-        if is_keyword || !self.peek().is_ascii_alphabetic() {
-            self.print_item()
+    }
+    line.fail(line.at(), format!("a line can have up to {MOST_STATEMENTS} statements"))
+}
+
+/// Takes a statement, and returns its keyword.
+fn statement(line: &mut Scanner) -> Checked<u8> {
+    let Some(token) = statement_keyword(line) else { return no_statement(line) };
+    match token {
+        STOP | RETURN | NEW | CONTINUE | CLS | COPY | SPECTRUM => {}
+        CAT => _ = line.take(RAM_DISK),
+        PLAY => {
+            let mut count = 0;
+            while count == 0 || count < MOST_PLAY_STRINGS && line.take(b',') {
+                expression_of(line, Kind::String)?;
+                count += 1;
+            }
+        }
+        RUN | RANDOMIZE | CLEAR | RESTORE => optional_number(line)?,
+        POKE | OUT | BEEP => numbers(line, 2)?,
+        REM => remark(line)?,
+        LET => {
+            let kind = variable(line, Use::Let)?;
+            line.expect(b'=')?;
+            expression_of(line, kind)?;
+        }
+        IF => numbers(line, 1).and_then(|()| expect_joiner(line, THEN))?,
+        FOR => {
+            loop_variable(line)?;
+            line.expect(b'=')?;
+            numbers(line, 1)?;
+            expect_joiner(line, TO)?;
+            numbers(line, 1)?;
+            if take_joiner(line, STEP) {
+                numbers(line, 1)?;
+            }
+        }
+        NEXT => loop_variable(line)?,
+        PRINT | LPRINT => items(line, print_item)?,
+        INPUT if line.is_at_statement_end() => line.expected("something to input")?,
+        INPUT => items(line, input_item)?,
+        READ => list(line, |line| variable(line, Use::Filled).map(drop))?,
+        DATA => list(line, |line| expression(line).map(drop))?,
+        DIM => {
+            short_name(line, "an array")?;
+            line.expect(b'(')?;
+            list(line, |line| numbers(line, 1))?;
+            line.expect(b')')?;
+        }
+        DEF_FN => definition(line)?,
+        PLOT | DRAW | CIRCLE => drawing(line, token)?,
+        LIST | LLIST if line.take(b'#') => {
+            numbers(line, 1)?;
+            if line.take(b';') || line.take(b',') {
+                numbers(line, 1)?;
+            }
+        }
+        LIST | LLIST => optional_number(line)?,
+        SAVE | LOAD | VERIFY | MERGE => tape(line, token)?,
+        ERASE => {
+            line.take(RAM_DISK);
+            expression_of(line, Kind::String)?;
+        }
+        FORMAT => {
+            expression_of(line, Kind::String)?;
+            // On a 128K, the speed of the printer's port follows.
+            if line.take(b';') {
+                numbers(line, 1)?;
+            }
+        }
+        OPEN | MOVE => {
+            expression_of(line, if token == OPEN { Kind::Number } else { Kind::String })?;
+            line.expect(b',')?;
+            expression_of(line, Kind::String)?;
+        }
+        _ => numbers(line, 1)?,
+    }
+    Ok(token)
+}
+
+pub fn statement_keyword(line: &mut Scanner) -> Option<u8> {
+    line.take_keyword(STATEMENTS).or_else(|| {
+        // `player=1` is an assignment that lacks its LET, and not a PLAY statement.
+        let (text, word) = (line.text().get(line.at()..)?, line.word_at(line.at()).len());
+        let spelled = |(token, name)| Some((token, spelled_length(name, text)?));
+        let found = STATEMENTS_128.into_iter().find_map(spelled)?;
+        let is_assigned = text[word..].trim_ascii_start().starts_with(b"=");
+        (!is_assigned).then(|| line.store_keyword(found))
+    })
+}
+
+/// Fails with the most helpful account of why no statement starts here.
+fn no_statement<T>(line: &mut Scanner) -> Checked<T> {
+    let word = String::from_utf8_lossy(line.word_at(line.at())).to_ascii_uppercase();
+    let rest = line.text()[line.at() + word.len()..].trim_ascii_start();
+    if word.starts_with(char::is_alphabetic) && matches!(rest, [b'=', ..] | [b'$', b'=', ..]) {
+        return line.fail(line.at(), "an assignment starts with LET");
+    }
+    let letters = word.trim_end_matches(char::is_numeric);
+    match FOREIGN.iter().find(|(words, _)| words.contains(&letters)) {
+        Some((_, verdict)) => line.fail(line.at(), format!("{letters} {verdict}")),
+        None if word.starts_with(char::is_alphabetic) => {
+            line.fail(line.at(), format!("{word} is not a statement"))
+        }
+        None => line.expected("a statement"),
+    }
+}
+
+fn optional_number(line: &mut Scanner) -> Checked {
+    if line.is_at_statement_end() { Ok(()) } else { numbers(line, 1) }
+}
+
+/// Records that the one-letter name which comes next is given a value.
+fn note_letter(line: &mut Scanner) {
+    let letter = line.peek();
+    line.note_assigned(vec![letter]);
+}
+
+fn loop_variable(line: &mut Scanner) -> Checked {
+    note_letter(line);
+    let start = line.at();
+    match short_name(line, "a loop's variable")? {
+        Kind::Number => Ok(()),
+        Kind::String => line.fail(start, "a loop's variable cannot be a string"),
+    }
+}
+
+/// Takes the items of a PRINT or an INPUT. Any number of `;`, `,` and `'` may come round them,
+/// and at least one must come between them.
+fn items(line: &mut Scanner, item: fn(&mut Scanner) -> Checked) -> Checked {
+    let mut may_have_item = true;
+    loop {
+        if line.take(b';') || line.take(b',') || line.take(b'\'') {
+            may_have_item = true;
+        } else if line.is_at_statement_end() || line.peek() == b')' {
+            return Ok(());
+        } else if std::mem::take(&mut may_have_item) {
+            item(line)?;
         } else {
-            self.variable(Use::Filled).map(drop)
+            return line.expected("`;`, `,` or `'` between items");
         }
     }
+}
 
-    fn definition(&mut self) -> Parsed {
-        let kind = self.short_name("a function")?;
-        self.expect(b'(')?;
-        if !self.take(b')') {
-            self.list(|scanner| {
-                scanner.note_letter();
-                let mut end = scanner.bytes.len() + 1;
-                if scanner.short_name("a parameter")? == Kind::String {
-                    end = scanner.bytes.len();
-                }
-                scanner.insertions.push((end, Insertion::Slot));
-                Ok(())
-            })?;
-            self.expect(b')')?;
-        }
-        self.expect(b'=')?;
-        self.expression_of(kind)
+fn print_item(line: &mut Scanner) -> Checked {
+    let is_item = |token| token == AT || token == TAB || COLOURS.contains(&token);
+    match take_operand_keyword(line, is_item) {
+        Some(AT) => numbers(line, 2),
+        Some(_) => numbers(line, 1),
+        None if line.take(b'#') => numbers(line, 1),
+        None => expression(line).map(drop),
     }
+}
 
-    fn drawing(&mut self, token: u8) -> Parsed {
-        while self.take_operand_keyword(|token| COLOURS.contains(&token)).is_some() {
-            self.numbers(1)?;
-            if !self.take(b',') {
-                self.expect(b';')?;
-            }
-        }
-        self.numbers(if token == CIRCLE { 3 } else { 2 })?;
-        if token == DRAW && self.take(b',') { self.numbers(1) } else { Ok(()) }
+fn input_item(line: &mut Scanner) -> Checked {
+    if line.take(b'(') {
+        items(line, print_item)?;
+        return line.expect(b')');
     }
-
-    fn tape(&mut self, token: u8) -> Parsed {
-        self.take(RAM_DISK);
-        self.expression_of(Kind::String)?;
-        let forms: &[u8] = match token {
-            SAVE => &[DATA, SCREEN, CODE, LINE],
-            MERGE => &[],
-            _ => &[DATA, SCREEN, CODE],
+    let (start, word) = (line.at(), line.word_at(line.at()).len());
+    // In an INPUT, a word is a variable to be filled, unless it is a keyword with an operand.
+    let is_keyword =
+        keywords_at(line, start, FUNCTIONS.chain(COLOURS).chain([LINE])).any(|(token, length)| {
+            let may_run_on = [AT, TAB, LINE].contains(&token) || COLOURS.contains(&token);
+            let takes_operand = token != PI && token != RND;
+            let is_signed =
+                matches!(line.text()[start + length..].trim_ascii_start(), [b'+' | b'-', ..]);
+            length > word
+                || length == word
+                    && (is_signed || takes_operand && has_operand_at(line, start + length))
+                || length < word && may_run_on && is_meant(line, start, (token, length), 0)
+        });
+    if is_keyword && line.take_keyword([LINE]).is_some() {
+        line.peek();
+        let start = line.at();
+        let is_string = variable(line, Use::Filled)? == Kind::String;
+        return if is_string {
+            Ok(())
+        } else {
+            line.fail(start, "INPUT LINE wants a string variable")
         };
-        match self.take_keyword(forms.iter().copied()) {
-            Some(DATA) => {
-                self.short_name("an array")?;
-                self.expect(b'(').and_then(|()| self.expect(b')'))
+    }
+    if is_keyword || !line.peek().is_ascii_alphabetic() {
+        print_item(line)
+    } else {
+        variable(line, Use::Filled).map(drop)
+    }
+}
+
+/// Takes the rest of a DEF FN.
+fn definition(line: &mut Scanner) -> Checked {
+    let kind = short_name(line, "a function")?;
+    line.expect(b'(')?;
+    if !line.take(b')') {
+        list(line, |line| {
+            note_letter(line);
+            let mut end = line.stored_length() + 1;
+            if short_name(line, "a parameter")? == Kind::String {
+                end = line.stored_length();
             }
-            Some(CODE) if token == SAVE => self.numbers(2),
-            Some(CODE) if !self.is_at_statement_end() => {
-                self.numbers(1)?;
-                if self.take(b',') { self.numbers(1) } else { Ok(()) }
-            }
-            Some(LINE) => self.numbers(1),
-            _ => Ok(()),
+            line.insert(end, Insertion::Slot);
+            Ok(())
+        })?;
+        line.expect(b')')?;
+    }
+    line.expect(b'=')?;
+    expression_of(line, kind)
+}
+
+/// Takes the rest of a PLOT, DRAW or CIRCLE: any colour items, and then the numbers.
+fn drawing(line: &mut Scanner, token: u8) -> Checked {
+    while take_operand_keyword(line, |token| COLOURS.contains(&token)).is_some() {
+        numbers(line, 1)?;
+        if !line.take(b',') {
+            line.expect(b';')?;
         }
+    }
+    numbers(line, if token == CIRCLE { 3 } else { 2 })?;
+    if token == DRAW && line.take(b',') { numbers(line, 1) } else { Ok(()) }
+}
+
+/// Takes the rest of a SAVE, LOAD, VERIFY or MERGE.
+fn tape(line: &mut Scanner, token: u8) -> Checked {
+    line.take(RAM_DISK);
+    expression_of(line, Kind::String)?;
+    let forms: &[u8] = match token {
+        SAVE => &[DATA, SCREEN, CODE, LINE],
+        MERGE => &[],
+        _ => &[DATA, SCREEN, CODE],
+    };
+    match line.take_keyword(forms.iter().copied()) {
+        Some(DATA) => {
+            short_name(line, "an array")?;
+            line.expect(b'(').and_then(|()| line.expect(b')'))
+        }
+        Some(CODE) if token == SAVE => numbers(line, 2),
+        Some(CODE) if !line.is_at_statement_end() => {
+            numbers(line, 1)?;
+            if line.take(b',') { numbers(line, 1) } else { Ok(()) }
+        }
+        Some(LINE) => numbers(line, 1),
+        _ => Ok(()),
     }
 }

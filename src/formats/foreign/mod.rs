@@ -1,17 +1,21 @@
-//! Names the files that people will try and that spectris cannot open: other computers', disk
-//! images, archives and plain text. Many share an extension or a length with a Spectrum's files.
+//! Recognises files that spectris cannot open, so that the error can say what they are.
+//!
+//! These are other computers' files, disk images, archives and plain text. Many share an extension
+//! or a length with one of the Spectrum's formats, and would otherwise be loaded as nonsense.
 
-mod shapes;
+mod kinds;
+mod layouts;
 mod tapes;
 
 use std::fmt;
 
 use encoding_rs::UTF_8;
+use kinds::*;
 pub use tapes::other_computer;
 
 use super::has_extension;
 
-/// The refusal of a file that is known for what it is.
+/// The error for a file that is recognised but cannot be opened. It holds the file's description.
 #[derive(Debug)]
 pub struct Foreign(pub &'static str);
 
@@ -23,20 +27,7 @@ impl fmt::Display for Foreign {
 
 impl std::error::Error for Foreign {}
 
-const DISK: &str = "a disk image";
-const TR_DOS_DISK: &str = "a TR-DOS disk image";
-const MGT_DISK: &str = "a disk image of a +D, a DISCiPLE or a SAM Coupé";
-const MICRODRIVE: &str = "a Microdrive cartridge";
-const CPC_TAPE: &str = "an Amstrad CPC tape";
-const ACE_TAPE: &str = "a Jupiter Ace tape";
-const ZX80_PROGRAM: &str = "a ZX80 program";
-const ZX81_PROGRAM: &str = "a ZX81 program";
-const COMMODORE_PROGRAM: &str = "a Commodore program";
-const COMMODORE_DISK: &str = "a Commodore disk image";
-const NEXT_PROGRAM: &str = "a program for the Spectrum Next";
-const KC_FILE: &str = "a file for a KC 85 or a Z9001";
-
-/// The place in the file, the bytes there, and what they mean.
+/// Each row has an offset in the file, the bytes found there, and what the file then is.
 const SIGNATURES: &[(usize, &[u8], &str)] = &[
     (0, b"MV - CPC", "a disk image of a Spectrum +3 or an Amstrad CPC"),
     (0, b"EXTENDED CPC", "a disk image of a Spectrum +3 or an Amstrad CPC"),
@@ -75,12 +66,13 @@ const SIGNATURES: &[(usize, &[u8], &str)] = &[
     (0, b"RF64", "a WAV file of over 4 GiB"),
 ];
 
-/// Signatures that a Spectrum's file could start with by chance, or that say less than its content.
+/// Signatures that count only if the file is not one of ours. A Spectrum file could start with them
+/// by chance or, in the case of +3DOS, could follow them.
 const WEAK_SIGNATURES: &[(&[u8], &str)] =
     &[(super::plus3dos::SIGNATURE, "a +3DOS disk file"), (b"FDI", DISK), (b"ID3", "MP3 sound")];
 
-/// Files that come along in a zip, and are not what it was downloaded for.
-const BYSTANDERS: &[(&[u8], &str)] = &[
+/// The signatures of files that often come in a zip beside the game.
+const DOCUMENTS: &[(&[u8], &str)] = &[
     (b"PK\x03\x04", "a zip inside another archive"),
     (b"\x89PNG", "a PNG picture"),
     (b"\xFF\xD8\xFF\xE0", "a JPEG picture"),
@@ -109,37 +101,28 @@ const EXTENSIONS: &[(&[&str], &str)] = &[
     (&["mp3"], "MP3 sound"),
 ];
 
-/// What the file is, going by marks that no Spectrum's file would have.
+/// Recognises a file by a signature or a layout that no Spectrum file would have.
 pub fn certain(bytes: &[u8]) -> Option<Foreign> {
-    let is_there = |&&(place, signature, _): &&(usize, &[u8], &str)| {
-        bytes.get(place..).is_some_and(|rest| rest.starts_with(signature))
+    let is_there = |&&(offset, signature, _): &&(usize, &[u8], &str)| {
+        bytes.get(offset..).is_some_and(|rest| rest.starts_with(signature))
     };
-    SIGNATURES
-        .iter()
-        .find(is_there)
-        .map(|row| row.2)
-        .or_else(|| shapes::certain(bytes))
-        .map(Foreign)
+    let by_signature = SIGNATURES.iter().find(is_there).map(|row| row.2);
+    by_signature.or_else(|| layouts::certain(bytes)).map(Foreign)
 }
 
-/// What the file seems to be, once it has failed to pass for a Spectrum's.
+/// Guesses what a file is from weaker evidence, once it has failed to pass as a Spectrum file.
 pub fn likely(name: &str, bytes: &[u8]) -> Option<Foreign> {
-    starting(WEAK_SIGNATURES, bytes)
-        .or_else(|| shapes::likely(bytes))
-        .map(Foreign)
-        .or_else(|| named(name))
+    let by_content = starting(WEAK_SIGNATURES, bytes).or_else(|| layouts::likely(bytes));
+    by_content.map(Foreign).or_else(|| named(name))
 }
 
-/// What the file's extension says that it is.
+/// Recognises a file by its extension alone.
 pub fn named(name: &str) -> Option<Foreign> {
     let is_its = |extension: &&str| has_extension(name, extension);
-    EXTENSIONS
-        .iter()
-        .find(|(extensions, _)| extensions.iter().any(is_its))
-        .map(|row| Foreign(row.1))
+    EXTENSIONS.iter().find(|row| row.0.iter().any(is_its)).map(|row| Foreign(row.1))
 }
 
-/// What a listing is written in, if that explains why it could not be read.
+/// Recognises a listing in another computer's BASIC, to explain why it could not be read.
 pub fn dialect(bytes: &[u8]) -> Option<Foreign> {
     /// A QL lists its keywords like this, with the part that need not be typed in small letters.
     const QL_KEYWORDS: [&[u8]; 3] = [b" REMark", b" DEFine", b" REPeat"];
@@ -147,23 +130,23 @@ pub fn dialect(bytes: &[u8]) -> Option<Foreign> {
     QL_KEYWORDS.into_iter().any(is_there).then_some(Foreign("a listing for the Sinclair QL"))
 }
 
-/// What the file is, if it is a picture or a document.
-pub fn bystander(bytes: &[u8]) -> Option<&'static str> {
-    starting(BYSTANDERS, bytes)
+/// Recognises a picture, a document or a nested zip.
+pub fn document(bytes: &[u8]) -> Option<&'static str> {
+    starting(DOCUMENTS, bytes)
 }
 
 fn starting(table: &[(&[u8], &'static str)], bytes: &[u8]) -> Option<&'static str> {
     table.iter().find(|(start, _)| bytes.starts_with(start)).map(|row| row.1)
 }
 
-/// Whether the file is lines of text, in any encoding that has ASCII for its most part.
+/// Whether the file is lines of text, in any encoding that is mostly ASCII.
 pub fn is_text(bytes: &[u8]) -> bool {
     const SAMPLE_LENGTH: usize = 1 << 16;
     const LAYOUT: [char; 6] = ['\t', '\n', '\x0C', '\r', '\x1A', '\x1B'];
     let (text, ..) = UTF_8.decode(&bytes[..bytes.len().min(SAMPLE_LENGTH)]);
     let is_control = |character: char| character.is_ascii_control() && !LAYOUT.contains(&character);
     let undecoded = text.matches(char::REPLACEMENT_CHARACTER).count();
-    // A screen can be all letters, but one that is will have no spaces or line ends.
+    // A screen's bytes can all happen to be letters, but will then have no spaces or line ends.
     text.contains([' ', '\n'])
         && text.contains(char::is_alphanumeric)
         && !text.contains(is_control)

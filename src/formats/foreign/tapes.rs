@@ -1,17 +1,18 @@
-//! Knows the tapes of other computers, which use the Spectrum's tape formats as well.
+//! Recognises the tapes of other computers, which are also kept in the Spectrum's tape formats.
 
-use super::{ACE_TAPE, CPC_TAPE};
+use super::kinds::{ACE_TAPE, CPC_TAPE};
 use crate::formats::fields::Fields;
 use crate::tape::{Block, Header, Note, Tape, Wave, has_good_parity};
 
 const ZX81_TAPE: &str = "a ZX81 tape";
 const SAM_TAPE: &str = "a SAM Coupé tape";
 
-/// In a TZX's list of hardware: the kind for a computer, and the verdict that rules one out.
+/// Two values in a TZX's hardware list: the type that means a computer, and the one that means that
+/// the tape does not run on it.
 const COMPUTER: u8 = 0;
 const DOES_NOT_RUN: u8 = 3;
 
-/// What a tape is, if it has none of a Spectrum's files and shows itself to be another computer's.
+/// Describes a tape that has no Spectrum header and shows signs of being for another computer.
 pub fn other_computer(tape: &Tape) -> Option<&'static str> {
     let data = tape.blocks().iter().filter_map(Block::data).map(|data| &data.bytes[..]);
     if data.clone().any(|bytes| Header::in_block(bytes).is_some()) {
@@ -28,32 +29,33 @@ pub fn other_computer(tape: &Tape) -> Option<&'static str> {
     by_first_file.or_else(|| tape.blocks().iter().find_map(by_block))
 }
 
-/// A CPC starts a header and its data with marks of their own, where a Spectrum has 0 and 255.
+/// Whether two blocks are an Amstrad CPC's header and data. Their flags are 0x2C and 0x16, where a
+/// Spectrum has 0 and 255.
 pub fn is_cpc_file(blocks: [&[u8]; 2]) -> bool {
-    /// The name, the addresses and the lengths, with the mark. A real tape pads them.
+    /// The flag, the name, the addresses and the lengths. A real tape has padding after them.
     const SHORTEST_HEADER: usize = 29;
     matches!(blocks, [[0x2C, ..], [0x16, ..]]) && blocks[0].len() >= SHORTEST_HEADER
 }
 
-/// An Ace's header has a kind, a name, the data's length, twelve more bytes, and parity. Its TAP
-/// files leave out the flag that starts each block.
+/// Whether two blocks are a Jupiter Ace's header and data. The header has a kind, a name, the
+/// data's length, twelve more bytes, and parity. In a TAP file each block lacks its flag.
 pub fn is_ace_file([header, data]: [&[u8]; 2]) -> bool {
     const HEADER_LENGTH: usize = 26;
-    const LENGTH_PLACE: usize = 11;
+    const LENGTH_OFFSET: usize = 11;
     let Some(flag_length @ 0..=1) = header.len().checked_sub(HEADER_LENGTH) else { return false };
-    let stated = Fields::new(&header[flag_length + LENGTH_PLACE..]).number(2);
+    let stated = Fields::new(&header[flag_length + LENGTH_OFFSET..]).number(2);
     Header::in_block(header).is_none()
         && stated.is_ok_and(|length| flag_length + length + 1 == data.len())
 }
 
 fn is_sam_header(block: &[u8]) -> bool {
     const LENGTH: usize = 82;
-    // Its flag is 1, and its kinds of file are numbered from 16.
+    // A SAM Coupé's header has flag 1, and its kinds of file are numbered from 16.
     matches!(block, [1, 16..=20, ..]) && block.len() == LENGTH && has_good_parity(block)
 }
 
 fn by_block(block: &Block) -> Option<&'static str> {
-    /// A ZX81 sends four waves for a 0 and nine for a 1, each of two pulses.
+    /// The pulses in a ZX81's 0 and 1. It sends four cycles for a 0, and nine for a 1.
     const ZX81_PULSES: [usize; 2] = [8, 18];
     if let Some(Wave::Symbols(symbols)) = block.wave() {
         let pulses = symbols.alphabet.iter().map(|symbol| symbol.pulses.len());
@@ -62,12 +64,13 @@ fn by_block(block: &Block) -> Option<&'static str> {
     let Block::Note(Note::Hardware(entries)) = block else { return None };
     let computers =
         entries.iter().filter(|&&[kind, _, verdict]| kind == COMPUTER && verdict != DOES_NOT_RUN);
-    // It is another computer's only if no Spectrum is listed.
+    // The tape is another computer's only if no Spectrum is in the list.
     let tapes: Option<Vec<&str>> = computers.map(|&[_, number, _]| by_number(number)).collect();
     tapes?.first().copied()
 }
 
-/// The tape of a computer that TZX has a number for, unless that is a Spectrum or a copy of one.
+/// Describes a tape for the computer with this number in TZX's list. `None` for a Spectrum or a
+/// clone of one.
 fn by_number(computer: u8) -> Option<&'static str> {
     Some(match computer {
         0x09 => SAM_TAPE,

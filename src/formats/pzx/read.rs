@@ -1,17 +1,18 @@
-//! Reads PZX. A pilot tone and the data after it are joined, so that the ROM's blocks are known.
+//! Reads PZX. The format keeps a pilot tone and its data in separate blocks. They are joined here,
+//! so that a block in the ROM's encoding can be recognised and loaded at once.
 
 use anyhow::{Result, ensure};
 
 use super::*;
 use crate::formats::Parsed;
+use crate::formats::collector::BlockCollector;
 use crate::formats::fields::Fields;
-use crate::formats::salvage::Salvage;
 use crate::tape::{
     Block, Data, Flow, Note, Run, Sound, Start, Symbol, Symbols, Tape, Timing, Wave,
 };
 
 pub fn read(bytes: &[u8]) -> Result<Parsed<Tape>> {
-    let (mut file, mut tape) = (Fields::new(bytes), Salvage::default());
+    let (mut file, mut tape) = (Fields::new(bytes), BlockCollector::default());
     let mut has_blocks = false;
     while !file.rest.is_empty() {
         let tag = file.take(SIGNATURE.len()).unwrap_or(b"????");
@@ -56,12 +57,12 @@ fn block(tag: &[u8], mut body: Fields) -> Result<Option<Block>> {
         BROWSE_POINT => Block::Note(Note::Text(String::from_utf8_lossy(body.rest).into_owned())),
         STOP if body.word()? == ONLY_48K => Block::Flow(Flow::StopIf48K),
         STOP => Block::Flow(Flow::Stop),
-        // The format lets anyone add blocks, and tells readers to pass over them.
+        // The format lets anyone add kinds of block, and tells readers to skip them.
         _ => Block::Note(Note::Skipped(tag.escape_ascii().to_string())),
     }))
 }
 
-/// A title, and then keys and values, each ended by a zero.
+/// Reads the header's text: a title, and then keys and values. Each string ends with a zero.
 fn archive(text: &str) -> Vec<(u8, String)> {
     let mut strings = text.split_terminator('\0');
     let title = strings.next().filter(|title| !title.is_empty());
@@ -91,7 +92,7 @@ fn pulses(mut body: Fields) -> Result<Block> {
             None => word.into(),
         };
         match t_states {
-            // This is how a block is made to start high.
+            // A pulse block starts low. A first pulse of zero length makes it start high.
             0 if runs.is_empty() => high ^= count % 2 == 1,
             0 if count % 2 == 0 => {}
             0 => runs.push(Run { t_states, count: 1 }),
@@ -123,7 +124,8 @@ fn data(mut body: Fields) -> Result<Block> {
     Ok(Block::Sound(Sound { start: Some(high), wave, tail, pause_ms: 0 }))
 }
 
-/// If `before` is just the pilot tone and sync pulses for `block`, moves them into it.
+/// If `before` is just the pilot tone and sync pulses for `block`, copies them into `block` and
+/// returns true.
 fn take_lead_in(before: &Block, block: &mut Block) -> bool {
     let Block::Sound(Sound { start: Some(pilot_high), wave: Wave::Runs(runs), .. }) = before else {
         return false;

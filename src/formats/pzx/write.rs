@@ -1,4 +1,5 @@
-//! Any tape that ends as PZX, which has no loops or jumps and so gets them written out.
+//! Writes PZX. The format has no loops or jumps, so the tape is written as it plays, and must have
+//! an end.
 
 use anyhow::{Result, ensure};
 
@@ -36,7 +37,7 @@ fn header(tape: &Tape) -> Vec<u8> {
         }
     }
     let title = entries.iter().position(|(number, _)| *number == Note::TITLE);
-    let mut strings = vec![title.map_or("", |place| &entries.remove(place).1)];
+    let mut strings = vec![title.map_or("", |index| &entries.remove(index).1)];
     strings.extend(entries.iter().flat_map(|(number, text)| [Note::archive_name(*number), text]));
     let strings: Vec<String> = strings.iter().map(|text| text.replace('\0', " ")).collect();
     [&VERSION, strings.join("\0").as_bytes()].concat()
@@ -45,7 +46,7 @@ fn header(tape: &Tape) -> Vec<u8> {
 #[derive(Default)]
 struct File {
     bytes: Vec<u8>,
-    /// The pulse block being gathered, which starts low.
+    /// The pulses of the next pulse block, which always starts low.
     runs: Vec<Run>,
     next_high: bool,
 }
@@ -115,7 +116,7 @@ impl File {
         let [zero, one] = data.timing.bits;
         let mut body = Vec::new();
         body.put_number(4, data.bits() | if high { STARTS_HIGH as usize } else { 0 });
-        // No tail, and two pulses to a bit.
+        // The block has no tail pulse, and has two pulses for a 0 and two for a 1.
         body.extend([0, 0, 2, 2]);
         body.put_words([zero, zero, one, one]);
         body.extend(&data.bytes);

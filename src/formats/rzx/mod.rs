@@ -1,5 +1,12 @@
-//! RZX: snapshots, each followed by frames that give a count of opcode fetches and every byte that
-//! was read from a port. It stays packed in memory, and is unpacked a little at a time.
+//! RZX: a recording of a game being played, from which an emulator can replay it exactly.
+//!
+//! A file has a snapshot, and then a record of each frame: the number of opcode fetches before the
+//! interrupt, and every byte that the CPU read from a port. Feeding those bytes back makes the
+//! program do the same again. More snapshots and frames may follow. Each block of the file is a
+//! type byte, a 32-bit length, and a body.
+//!
+//! A recording can last for hours, so it stays compressed in memory, and is unpacked a little at a
+//! time.
 
 mod read;
 mod write;
@@ -20,18 +27,22 @@ const CREATOR: u8 = 0x10;
 const SNAPSHOT: u8 = 0x30;
 const INPUT: u8 = 0x80;
 const CREATOR_NAME_LENGTH: usize = 20;
-/// A block's length counts its own type and length.
+/// The size of a block's type and length, which that length includes.
 const BLOCK_HEADER: usize = 5;
 
-/// Flags of a snapshot, and of input.
+/// A snapshot block's flag: the snapshot is in another file.
 const EXTERNAL: u32 = 0x01;
+/// An input block's flag: the frames are encrypted.
 const ENCRYPTED: u32 = 0x01;
+/// A flag of both kinds of block.
 const DEFLATED: u32 = 0x02;
-/// In place of a count of port reads: the same as in the last frame.
+/// A count of port reads which means that the frame has the same reads as the one before.
 const REPEATED: u16 = 0xFFFF;
 
-/// Three hours of doing nothing but read the keyboard.
+/// The most bytes that a recording may unpack to. It is three hours of a program that does nothing
+/// but read the keyboard.
 const UNPACKED_LIMIT: u64 = 1 << 30;
+/// The most frames in a recording: a day's.
 const FRAME_LIMIT: u64 = 24 * 3600 * 50;
 const SNAPSHOT_COUNT_LIMIT: usize = 50_000;
 const SNAPSHOT_SIZE_LIMIT: u64 = 4 << 20;
@@ -39,9 +50,10 @@ const SNAPSHOT_SIZE_LIMIT: u64 = 4 << 20;
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Rzx {
     pub creator: String,
-    /// It was made by an emulator in which an interrupt spoils LD A,I, as on a real Z80.
+    /// Whether the emulator that made the recording copies a fault of the real Z80: an interrupt
+    /// just after LD A,I clears the parity flag. The replay has to do the same.
     pub has_ld_a_i_fault: bool,
-    /// The machine of each snapshot, with no repeats.
+    /// The machines that the snapshots are of, each listed once.
     pub machines: Vec<Hardware>,
     pub frames: u64,
     pub parts: Vec<Part>,
@@ -53,25 +65,27 @@ pub enum Part {
     Frames(StoredFrames),
 }
 
+/// A snapshot file, as it is stored in the recording.
 #[derive(Debug, PartialEq, Eq)]
 pub struct StoredSnapshot {
     extension: [u8; 4],
     bytes: Box<[u8]>,
     is_deflated: bool,
-    /// The frames that follow it say when they start.
+    /// The T-state at which the frames after the snapshot start. It overrides the snapshot's own.
     time: Option<u32>,
 }
 
+/// A run of frames, deflated.
 #[derive(Debug, PartialEq, Eq)]
 pub struct StoredFrames(Box<[u8]>);
 
-/// What a recording is made of, as it is made.
-pub enum Piece {
+/// One thing to add to a recording that is being written.
+pub enum Entry {
     Snapshot(Box<Snapshot>),
     Frame { fetches: u16, reads: Vec<u8> },
 }
 
-/// Frames that have been unpacked, from the next one on.
+/// A run of unpacked frames, and how far they have been played.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Frames {
     bytes: Arc<[u8]>,
@@ -79,16 +93,11 @@ pub struct Frames {
 }
 
 impl StoredSnapshot {
-    /// Also returns its size.
+    /// Returns the snapshot, and the size of its file once inflated.
     fn unpack_and_measure(&self) -> Result<(Parsed<Snapshot>, usize)> {
-        let unpacked;
-        let bytes = match self.is_deflated {
-            true => {
-                unpacked = inflate(&self.bytes, SNAPSHOT_SIZE_LIMIT)?.0;
-                &unpacked[..]
-            }
-            false => &self.bytes[..],
-        };
+        let inflated =
+            self.is_deflated.then(|| inflate(&self.bytes, SNAPSHOT_SIZE_LIMIT)).transpose()?;
+        let bytes = inflated.as_ref().map_or(&self.bytes[..], |(bytes, _)| bytes);
         let mut parsed = match &self.extension[..3].to_ascii_lowercase()[..] {
             _ if bytes.starts_with(szx::SIGNATURE) => szx::read_without_tape(bytes)?,
             b"z80" => z80::read(bytes)?,
@@ -112,7 +121,8 @@ impl StoredFrames {
 }
 
 impl Frames {
-    /// A frame's fetches and, unless they are the last frame's again, its port reads.
+    /// Returns the next frame's count of fetches and its port reads. The reads are `None` if they
+    /// repeat those of the frame before.
     pub fn next(&mut self) -> Option<(u16, Option<&[u8]>)> {
         let (&[low, high, count_low, count_high], rest) =
             self.bytes[self.at..].split_first_chunk()?;
@@ -122,3 +132,5 @@ impl Frames {
         Some((u16::from_le_bytes([low, high]), reads))
     }
 }
+
+pub type Piece = Entry; // ALIAS: rzx::Piece -> rzx::Entry

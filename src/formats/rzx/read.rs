@@ -1,4 +1,5 @@
-//! Checks all of a recording, and packs its frames again in pieces small enough to play from.
+//! Reads RZX. The whole file is checked now, so that playing cannot fail later. Its frames are
+//! compressed again in small runs, each of which can be unpacked alone.
 
 use std::io::{self, BufReader, Read, Write};
 
@@ -11,11 +12,13 @@ use super::*;
 use crate::formats::fields::Fields;
 use crate::formats::{SIZE_LIMIT, SNAPSHOT_NOT_WHOLE, WARNING_LIMIT, newer_version};
 
-/// Every kept state holds one piece unpacked.
-const PIECE_LENGTH: usize = 16 << 10;
-/// Small pieces pack less well than the file did.
-const MEMORY_LIMIT: usize = 2 * SIZE_LIMIT as usize;
-/// Fuse has had the fault since version 1.2, which it writes in one word.
+/// The unpacked size of a run of frames. It is small because each state that is kept for rewinding
+/// holds one run unpacked.
+const RUN_LENGTH: usize = 16 << 10;
+/// The most memory that a recording may take. Small runs compress less well than the file did.
+const MEMORY_LIMIT: u64 = 2 * SIZE_LIMIT;
+/// Fuse has emulated the LD A,I fault since version 1.2. It writes both parts of its version in one
+/// word.
 const FIRST_FUSE_WITH_FAULT: u16 = 0x0102;
 
 struct Reader {
@@ -37,7 +40,7 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Rzx>> {
     let mut reader =
         Reader { rzx: Rzx::default(), snapshots: 0, unpacked: 0, stored: 0, packer, warnings };
     for number in 1.. {
-        // Old transfer programs filled a file up to a whole record.
+        // Old transfer programs padded a file to a whole number of records.
         if file.rest.iter().all(|byte| matches!(byte, 0x00 | 0x1A)) {
             break;
         }
@@ -65,7 +68,7 @@ impl Reader {
             }
             SNAPSHOT => self.snapshot(body),
             INPUT => self.input(body),
-            // Signatures are not checked.
+            // Other blocks, such as digital signatures, are ignored.
             _ => Ok(()),
         }
     }
@@ -118,41 +121,39 @@ impl Reader {
             io::ErrorKind::UnexpectedEof => anyhow!("is cut short"),
             _ => anyhow!("is damaged"),
         };
-        let mut piece = Vec::new();
+        let mut run = Vec::new();
         for left in (0..count).rev() {
             let mut header = [0; 4];
             source.read_exact(&mut header).map_err(fault)?;
-            piece.extend(header);
-            let (start, reads) = (piece.len(), u16::from_le_bytes([header[2], header[3]]));
-            piece.resize(start + if reads == REPEATED { 0 } else { reads.into() }, 0);
-            source.read_exact(&mut piece[start..]).map_err(fault)?;
-            if piece.len() >= PIECE_LENGTH || left == 0 {
-                self.packer.write_all(&piece)?;
+            run.extend(header);
+            let (start, reads) = (run.len(), u16::from_le_bytes([header[2], header[3]]));
+            run.resize(start + if reads == REPEATED { 0 } else { reads.into() }, 0);
+            source.read_exact(&mut run[start..]).map_err(fault)?;
+            if run.len() >= RUN_LENGTH || left == 0 {
+                self.packer.write_all(&run)?;
                 let packed = self.packer.reset(Vec::new())?;
-                self.add(piece.len(), packed.len(), Part::Frames(StoredFrames(packed.into())))?;
-                piece.clear();
+                self.add(run.len(), packed.len(), Part::Frames(StoredFrames(packed.into())))?;
+                run.clear();
             }
         }
-        // The checksum is read with the end of the data, which some emulators leave unfinished.
+        // Reading to the end of the stream checks its checksum. Some emulators leave the stream
+        // unfinished, which is allowed.
         match source.read(&mut [0]) {
             Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => Err(fault(error)),
             _ => Ok(()),
         }
     }
 
+    /// Adds a part, and checks the limits on the recording's size.
     fn add(&mut self, unpacked: usize, stored: usize, part: Part) -> Result<()> {
         self.unpacked += unpacked as u64;
         self.stored += stored + 2 * size_of::<Part>();
-        ensure!(
-            self.unpacked <= UNPACKED_LIMIT,
-            "passes the limit of {} MiB unpacked",
-            UNPACKED_LIMIT >> 20
-        );
-        ensure!(
-            self.stored <= MEMORY_LIMIT,
-            "passes the limit of {} MiB in memory",
-            MEMORY_LIMIT >> 20
-        );
+        let check = |size: u64, limit: u64, form: &str| {
+            ensure!(size <= limit, "passes the limit of {} MiB {form}", limit >> 20);
+            Ok(())
+        };
+        check(self.unpacked, UNPACKED_LIMIT, "unpacked")?;
+        check(self.stored as u64, MEMORY_LIMIT, "in memory")?;
         self.rzx.parts.push(part);
         Ok(())
     }

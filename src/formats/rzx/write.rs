@@ -1,4 +1,5 @@
-//! Writes a recording as it is made, and never more of it than can be read again.
+//! Writes RZX while the game is being played. It refuses to go past the limits of the reader, so
+//! that the file can always be opened again.
 
 use std::io::Write;
 
@@ -8,16 +9,18 @@ use super::*;
 use crate::formats::SIZE_LIMIT;
 use crate::formats::fields::{PutFields, deflate};
 
-/// The last version before signatures.
+/// The format's last version before it gained digital signatures.
 const VERSION: [u8; 2] = [0, 12];
-/// Frames are packed when there are this many bytes of them, which takes too little time to hear.
+/// Frames are written as a block once there are this many bytes of them. Compressing that much is
+/// too quick to make a gap in the sound.
 const BLOCK_LENGTH: usize = 128 << 10;
-/// Leaves room for the frames in hand, or a snapshot.
+/// How far short of a size limit writing stops. It leaves room for the unwritten frames, or for a
+/// snapshot.
 const MARGIN: u64 = 1 << 20;
 
 pub struct Writer<W> {
     destination: W,
-    /// The frames that have yet to be written, and how many they are.
+    /// The frames that have not been written yet. `count` is their number.
     frames: Vec<u8>,
     count: usize,
     last_reads: Vec<u8>,
@@ -43,14 +46,14 @@ impl<W: Write> Writer<W> {
         Ok(writer)
     }
 
-    pub fn write(&mut self, piece: Piece) -> Result<()> {
+    pub fn write(&mut self, entry: Entry) -> Result<()> {
         let has_room = self.size + MARGIN < SIZE_LIMIT
             && self.unpacked + MARGIN < UNPACKED_LIMIT
             && self.all_frames < FRAME_LIMIT
             && self.snapshots < SNAPSHOT_COUNT_LIMIT;
         ensure!(has_room, "the recording has reached the largest size that spectris opens");
-        match piece {
-            Piece::Snapshot(snapshot) => {
+        match entry {
+            Entry::Snapshot(snapshot) => {
                 self.write_frames()?;
                 let (file, _) = szx::write(&snapshot)?;
                 let mut body = [&DEFLATED.to_le_bytes(), b"szx\0"].map(|field| &field[..]).concat();
@@ -60,7 +63,7 @@ impl<W: Write> Writer<W> {
                 (self.snapshots, self.start_time) = (self.snapshots + 1, snapshot.time);
                 self.put(&block(SNAPSHOT, &body))
             }
-            Piece::Frame { fetches, reads } => {
+            Entry::Frame { fetches, reads } => {
                 if self.count > 0 && !reads.is_empty() && reads == self.last_reads {
                     self.frames.put_words([fetches, REPEATED]);
                 } else {
@@ -84,7 +87,8 @@ impl<W: Write> Writer<W> {
         &mut self.destination
     }
 
-    /// What would complete the file now: the frames in hand as a block, or nothing if there are none.
+    /// The bytes that would complete the file now: a block of the unwritten frames, if there are
+    /// any.
     pub fn ending(&self) -> Result<Vec<u8>> {
         if self.count == 0 {
             return Ok(Vec::new());

@@ -1,5 +1,8 @@
-//! What SZX has no field for. It goes in the creator's own data, as `name=number` words, which
-//! other programs pass over. `docs/files.md` lists them; their meanings must never change.
+//! The machine state that SZX has no field for, such as the exact position on a tape.
+//!
+//! It is written as `name=number` words in the creator chunk's free-form data, which other
+//! emulators ignore. `docs/files.md` lists the words. Saved files depend on them, so their meanings
+//! must never change.
 
 use std::collections::HashMap;
 
@@ -37,7 +40,7 @@ pub fn write(snapshot: &Snapshot, deck: Option<&Deck>) -> String {
     words.join(" ")
 }
 
-/// To be called once the chunks have been read.
+/// Applies the words in `text` to a snapshot whose chunks have all been read.
 pub fn apply(text: &str, snapshot: &mut Snapshot) {
     let pair = |word| {
         str::split_once(word, '=').and_then(|(name, value)| Some((name, value.parse().ok()?)))

@@ -1,4 +1,8 @@
-//! SZX, or zx-state: tagged chunks, which between them can hold all of a machine's state.
+//! SZX, also called zx-state: the snapshot format that can hold all of a machine's state.
+//!
+//! An eight-byte header gives the signature, the version and the machine. Chunks follow, each a tag
+//! of four letters, a 32-bit length, and a body. There is a chunk for the registers, one for each
+//! bank of RAM, and one for each device.
 
 mod add_ons;
 mod extras;
@@ -14,7 +18,7 @@ pub const SIGNATURE: &[u8] = b"ZXST";
 const VERSION: [u8; 2] = [1, 5];
 const LATE_TIMINGS: u8 = 0x01;
 
-/// By their numbers in the header.
+/// The machines, in the order of their numbers in the header.
 const MACHINES: [Hardware; 17] = [
     Hardware::Spectrum16,
     Hardware::Spectrum48,
@@ -50,7 +54,7 @@ const OUR_NAME: &[u8] = b"spectris\0";
 const CREATOR_NAME_LENGTH: usize = 32;
 const TAPE_EXTENSION_LENGTH: usize = 16;
 
-/// Flags of the chunks above, in their order.
+// Flags and values in the chunks, in the same order as the tags above.
 const INTERRUPT_DEFERRED: u8 = 0x01;
 const HALTED: u8 = 0x02;
 const FLAGS_SET: u8 = 0x04;

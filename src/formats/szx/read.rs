@@ -1,4 +1,4 @@
-//! Reads the chunks that describe the machine itself, and warns of those of add-ons.
+//! Reads SZX. A chunk for hardware that spectris lacks gives a warning.
 
 use std::sync::Arc;
 
@@ -7,14 +7,18 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::*;
 use crate::cpu::{Aftermath, HALT, Registers};
 use crate::formats::fields::{Fields, inflate};
-use crate::formats::{Parsed, SIZE_LIMIT, SNAPSHOT_CUT_SHORT, detect, mend, newer_version};
+use crate::formats::{
+    Parsed, SIZE_LIMIT, SNAPSHOT_CUT_SHORT, csw, newer_version, pzx, repair, tap, tzx,
+};
 use crate::machine::{BANK_LENGTH, RAM_START, Snapshot, SoundChip};
 use crate::tape::Deck;
 
-/// Versions of libspectrum up to this one wrote A and F the wrong way round.
+/// Versions of libspectrum up to this one wrote A and F the wrong way round. libspectrum is the
+/// library with which Fuse writes its files.
 const LAST_SWAPPING_VERSION: [u32; 3] = [0, 5, 0];
+/// The first minor version of the format that stores MEMPTR, an internal register of the Z80.
 const FIRST_WITH_MEMPTR: u8 = 4;
-/// Enough to name every add-on that a machine could have at once.
+/// The most warnings about chunks. It is enough for every add-on that one machine could have.
 const CHUNK_WARNING_LIMIT: usize = 32;
 
 struct Reader<'a> {
@@ -24,16 +28,18 @@ struct Reader<'a> {
     swaps_a_and_f: bool,
     our_extras: Option<&'a [u8]>,
     tape: Option<&'a [u8]>,
-    /// The last chunk for each bank: whether it is deflated, and its bytes.
+    /// For each bank, whether its chunk is deflated, and its bytes. A later chunk replaces an
+    /// earlier.
     pages: [Option<(bool, &'a [u8])>; 8],
     warnings: Vec<String>,
 }
 
-/// The snapshot may not be whole: a file can hold any chunks it likes.
+/// Reads a snapshot. It may lack some of its memory, since the format makes no chunk compulsory.
 pub fn read(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
     read_chunks(bytes).map(Reader::finish)
 }
 
+/// Reads a snapshot, and ignores any tape in it.
 pub fn read_without_tape(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
     read_chunks(bytes).map(|reader| Reader { tape: None, ..reader }.finish())
 }
@@ -64,7 +70,7 @@ fn read_chunks(bytes: &[u8]) -> Result<Reader<'_>> {
         let (Ok(tag), Ok(body)) = (file.take(SIGNATURE.len()), file.counted(4)) else {
             let has_every_page = hardware.banks().iter().all(|&bank| reader.pages[bank].is_some());
             let is_enough = reader.has_registers && has_every_page;
-            // Less than a chunk's tag and size can only be stray bytes.
+            // A few stray bytes may follow a complete snapshot.
             ensure!(is_enough && file.rest.len() < 4, SNAPSHOT_CUT_SHORT);
             break;
         };
@@ -120,7 +126,9 @@ impl<'a> Reader<'a> {
                 snapshot.has_printer = body.byte().is_ok_and(|flags| flags & PRINTER_ENABLED != 0)
             }
             _ => {
-                add_ons::warning(tag, body.rest).into_iter().for_each(|warning| self.warn(warning))
+                if let Some(warning) = add_ons::warning(tag, body.rest) {
+                    self.warn(warning);
+                }
             }
         }
         Ok(())
@@ -172,9 +180,10 @@ impl<'a> Reader<'a> {
 
     fn finish(self) -> Parsed<Snapshot> {
         let Self { mut snapshot, our_extras, mut warnings, .. } = self;
-        // A halted CPU's PC is at its HALT in most files, and already past it in some.
+        // We keep a halted CPU's PC just past its HALT. Most files have PC at the HALT, but some
+        // have it past already.
         let Registers { pc, halted, .. } = snapshot.registers;
-        let opcode = pc.checked_sub(RAM_START).map(|place| snapshot.ram()[usize::from(place)]);
+        let opcode = pc.checked_sub(RAM_START).map(|offset| snapshot.ram()[usize::from(offset)]);
         if halted && (our_extras.is_some() || opcode.is_none_or(|opcode| opcode == HALT)) {
             snapshot.registers.pc = pc.wrapping_add(1);
         }
@@ -193,7 +202,7 @@ impl<'a> Reader<'a> {
         if let Some(text) = our_extras {
             extras::apply(&String::from_utf8_lossy(text), &mut snapshot);
         }
-        mend::snapshot(Parsed::new(snapshot, warnings))
+        repair::snapshot(Parsed::new(snapshot, warnings))
     }
 }
 
@@ -209,7 +218,8 @@ fn unpacked(bytes: &[u8], is_deflated: bool, limit: u64) -> Option<Vec<u8>> {
     inflate(bytes, limit).ok().and_then(|(bytes, is_whole)| is_whole.then_some(bytes))
 }
 
-/// A tape that is only named, by a path on some other computer, is left out.
+/// Reads a tape chunk. Returns `None` if the chunk has only the path of a tape, which would be a
+/// path on some other computer.
 fn deck(mut body: Fields) -> Result<Option<Parsed<Deck>>> {
     let [block, flags] = body.words()?;
     let (_sizes, _extension) = (body.take(8)?, body.take(TAPE_EXTENSION_LENGTH)?);
@@ -217,7 +227,13 @@ fn deck(mut body: Fields) -> Result<Option<Parsed<Deck>>> {
         return Ok(None);
     }
     let file = unpacked(body.rest, flags & TAPE_DEFLATED != 0, SIZE_LIMIT).context("damaged")?;
-    let mut deck = detect::tape(&file)?.map(|tape| Deck::with_tape(Arc::new(tape)));
+    let tape = match &file {
+        file if file.starts_with(tzx::SIGNATURE) => tzx::read(file),
+        file if file.starts_with(pzx::SIGNATURE) => pzx::read(file),
+        file if file.starts_with(csw::SIGNATURE) => csw::read(file),
+        file => tap::read(file),
+    };
+    let mut deck = tape?.map(|tape| Deck::with_tape(Arc::new(tape)));
     deck.value.wind_to_block(block.into());
     Ok(Some(deck))
 }

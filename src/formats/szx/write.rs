@@ -1,4 +1,4 @@
-//! Writes all that is needed to go on exactly, an unfinished tape included.
+//! Writes SZX, with all that is needed to resume exactly, including a tape that has not finished.
 
 use anyhow::Result;
 
@@ -9,7 +9,7 @@ use crate::formats::tzx;
 use crate::machine::{Model, Snapshot};
 use crate::tape::{Block, Tape};
 
-/// Also returns what could not be kept.
+/// Returns the file, and warnings about anything that it could not hold.
 pub fn write(snapshot: &Snapshot) -> Result<(Vec<u8>, Vec<String>)> {
     let machine = MACHINES.iter().position(|&other| other == snapshot.hardware).unwrap_or(1) as u8;
     let flags = if snapshot.late_timings { LATE_TIMINGS } else { 0 };
@@ -80,7 +80,8 @@ fn registers(snapshot: &Snapshot) -> Vec<u8> {
     body
 }
 
-/// A place on the tape holds good only if its blocks come back just as they are.
+/// The tape as a TZX file, provided that reading that file gives the same blocks back. Otherwise
+/// the saved position on the tape would be wrong.
 fn exact_tzx(tape: &Tape) -> Option<Vec<u8>> {
     let is_alike = |pair: (&Block, &Block)| {
         matches!(pair, (Block::Note(_), Block::Note(_))) || pair.0 == pair.1

@@ -19,7 +19,7 @@ fn in_tzx(blocks: &[&[u8]]) -> Vec<u8> {
         .collect::<Vec<u8>>()])
 }
 
-/// With no program, and a display of one newline.
+/// A ZX81 file with no program, and a display of one newline.
 fn zx81_program() -> Vec<u8> {
     let mut file = padded(b"\0\0\0\x7D\x40\x7E\x40\x7E\x40\0\0\x7F\x40", 116);
     file.extend([0x76, 0x80]);

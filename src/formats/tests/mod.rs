@@ -10,7 +10,12 @@ mod tapes;
 
 use std::io::Cursor;
 
+use anyhow::Result;
+
 use super::*;
+use crate::basic::Program;
+use crate::machine::Snapshot;
+use crate::tape::Tape;
 
 const TETRIS: &[u8] = include_bytes!("../../../tapes/tetris.tap");
 
@@ -76,7 +81,7 @@ fn tzx(blocks: &[&[u8]]) -> Vec<u8> {
 
 #[test]
 fn each_format_is_in_its_place_in_the_table() {
-    assert!(FORMATS.iter().enumerate().all(|(place, row)| row.0 as usize == place));
+    assert!(format::FORMATS.iter().enumerate().all(|(place, row)| row.0 as usize == place));
 }
 
 #[test]

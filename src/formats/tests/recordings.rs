@@ -16,7 +16,7 @@ fn square(rate: u32) -> Vec<f32> {
     samples
 }
 
-/// Little treble or bass, hum, hiss, an offset, and a volume that wanders.
+/// Imitates a worn cassette: little treble or bass, hum, hiss, an offset and an uneven volume.
 fn worn(samples: &[f32], rate: u32) -> Vec<f32> {
     let pole = |hertz: f32| 1.0 - (-std::f32::consts::TAU * hertz / rate as f32).exp();
     let (mut treble, mut bass, mut noise) = (0.0, 0.0, 1u32);

@@ -13,7 +13,7 @@ fn blank(hardware: Hardware, registers: Registers) -> Snapshot {
     snapshot
 }
 
-/// Each byte of the header is its own place, but for the interrupt state, SP and the border.
+/// Each byte of the header holds its own offset, but for the interrupt state, SP and the border.
 fn sna(sp: u16) -> Vec<u8> {
     let mut file: Vec<u8> = (0..19).collect();
     file.extend([0x04, 20, 21, 22, sp as u8, (sp >> 8) as u8, 2, 5]);

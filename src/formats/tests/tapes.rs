@@ -10,7 +10,7 @@ const TONE: &[u8] = &[0x12, 100, 0, 2, 0];
 /// The length of each block of bytes, and how many warnings there were.
 fn lengths(bytes: &[u8]) -> (Vec<usize>, usize) {
     let Parsed { value, warnings } = tape_in(bytes);
-    (value.records(1 << 20).map(|record| record.bytes.len()).collect(), warnings.len())
+    (value.decoded_blocks(1 << 20).map(|decoded| decoded.bytes.len()).collect(), warnings.len())
 }
 
 fn pzx(blocks: &[(&str, &[u16])]) -> Vec<u8> {
@@ -172,7 +172,7 @@ fn no_tzx_is_written_that_could_not_be_read() {
     assert!(written(&media, Format::Tzx).unwrap_err().to_string().contains("65535 blocks"));
 }
 
-/// What only PZX can hold.
+/// Generates blocks that only PZX can hold.
 fn pzx_sound() -> impl Strategy<Value = Block> {
     let length = prop_oneof![Just(0u32), 1u32..3000, 60_000u32..9_000_000];
     let runs = prop::collection::vec((length.clone(), 1u16..4), 1..5);
@@ -193,7 +193,7 @@ fn pzx_sound() -> impl Strategy<Value = Block> {
     })
 }
 
-/// So that every format ends a tape in the same way.
+/// Adds a final block, so that every format ends the tape in the same way.
 fn ended(mut blocks: Vec<Block>) -> Tape {
     blocks.push(Block::starting_at(true, Wave::Runs(vec![Run { t_states: 500, count: 1 }])));
     blocks.push(Block::sound(Wave::Rest(0), 200));

@@ -1,4 +1,9 @@
-//! TZX 1.20: a signature, and then blocks that each start with a number for their kind.
+//! TZX 1.20: the usual format for tapes with their own loaders, since it keeps the exact timings.
+//!
+//! After the signature and the version come the blocks, each starting with a byte that gives its
+//! kind. Some kinds are sound: data with given pulse lengths, tones, single pulses, or samples.
+//! Some control the deck, with pauses, jumps, loops and calls. The rest are notes, such as the
+//! title. Blocks have no common length field, so a reader must know the layout of every kind.
 
 mod read;
 mod write;
@@ -11,6 +16,7 @@ use crate::tape::Start;
 pub const SIGNATURE: &[u8] = b"ZXTape!\x1A";
 const VERSION: [u8; 2] = [1, 20];
 
+/// The byte that starts each kind of block.
 mod id {
     pub const STANDARD: u8 = 0x10;
     pub const TURBO: u8 = 0x11;
@@ -40,13 +46,13 @@ mod id {
     pub const EMULATION: u8 = 0x34;
     pub const CUSTOM: u8 = 0x35;
     pub const SNAPSHOT: u8 = 0x40;
-    /// From TSX, which extends the format for the MSX.
+    /// A block from TSX, which extends the format for MSX computers.
     pub const KANSAS_CITY: u8 = 0x4B;
-    /// The signature of a second file that was joined on.
+    /// The start of the signature of a second file, where two have been joined end to end.
     pub const GLUE: u8 = 0x5A;
 }
 
-/// By the low two bits of a symbol's flags.
+/// How a symbol of generalised data starts, indexed by the low two bits of its flags.
 const STARTS: [Start; 4] =
     [Start::Edge, Start::NoEdge, Start::At { high: false }, Start::At { high: true }];
 const CUSTOM_NAME_LENGTH: usize = 16;

@@ -1,25 +1,27 @@
-//! Cuts a TZX file into blocks, and makes sense of each.
+//! Reads TZX. Each block is first cut out by its length, and then interpreted, so that one bad
+//! block does not lose those after it.
 
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::WINDOWS_1252;
 
 use super::{CUSTOM_NAME_LENGTH, SIGNATURE, STARTS, VERSION, id};
+use crate::formats::collector::BlockCollector;
 use crate::formats::fields::Fields;
-use crate::formats::salvage::Salvage;
 use crate::formats::{Parsed, SIZE_LIMIT, TooBig, csw, newer_version};
 use crate::tape::{Block, Data, Flow, Note, Run, Samples, Symbol, Symbols, Tape, Timing, Wave};
 
 const UNKNOWN: &str = "unknown";
 
-/// A block has `fixed` bytes, then a count in `count_size` bytes, then `unit` bytes for each.
-struct Shape {
+/// The layout of a kind of block: `fixed` bytes, then a count that takes `count_size` bytes, and
+/// then that many items of `unit` bytes each.
+struct Layout {
     name: &'static str,
     fixed: usize,
     count_size: usize,
     unit: usize,
 }
 
-fn shape(kind: u8) -> Shape {
+fn layout(kind: u8) -> Layout {
     let (name, fixed, count_size, unit) = match kind {
         id::STANDARD => ("standard data", 2, 2, 1),
         id::TURBO => ("turbo data", 15, 3, 1),
@@ -50,10 +52,10 @@ fn shape(kind: u8) -> Shape {
         id::SNAPSHOT => ("snapshot", 1, 3, 1),
         id::KANSAS_CITY => ("MSX data", 0, 4, 1),
         id::GLUE => ("glue", 9, 0, 0),
-        // The format promises this shape for any kind that is added later.
+        // The specification promises this layout for any kind that is added later.
         _ => (UNKNOWN, 0, 4, 1),
     };
-    Shape { name, fixed, count_size, unit }
+    Layout { name, fixed, count_size, unit }
 }
 
 pub fn read(bytes: &[u8]) -> Result<Parsed<Tape>> {
@@ -63,12 +65,12 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Tape>> {
     let major = header[SIGNATURE.len()];
     ensure!(!file.rest.is_empty(), "the tape has no blocks");
 
-    let (mut tape, mut allowance) = (Salvage::default(), SIZE_LIMIT);
+    let (mut tape, mut allowance) = (BlockCollector::default(), SIZE_LIMIT);
     if major > VERSION[0] {
         tape.warn(newer_version("TZX", major, VERSION[0]));
     }
     while let Ok(kind) = file.byte() {
-        let Shape { name, fixed, count_size, unit } = shape(kind);
+        let Layout { name, fixed, count_size, unit } = layout(kind);
         let name = if name == UNKNOWN { &format!("unknown kind 0x{kind:02X}") } else { name };
         let (Ok(head), Ok(count)) = (file.take(fixed), file.number(count_size)) else {
             tape.note(name, "is cut short");
@@ -77,8 +79,11 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Tape>> {
         let count = if kind == id::ARCHIVE { archive_length(file.rest, count) } else { count };
         let Ok(body) = file.take(count * unit) else {
             tape.note(name, format!("is cut short: {} of {} bytes", file.rest.len(), count * unit));
-            let remnant = block(kind, head, file.rest, &mut allowance).ok();
-            remnant.into_iter().filter(Block::is_signal).for_each(|block| tape.push_remnant(block));
+            if let Ok(partial) = block(kind, head, file.rest, &mut allowance)
+                && partial.is_signal()
+            {
+                tape.push_partial(partial);
+            }
             break;
         };
         match block(kind, head, body, &mut allowance) {
@@ -90,7 +95,9 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Tape>> {
     tape.finish()
 }
 
-/// Editors have been careless with this length, as most readers go by the entries instead.
+/// The true length of an archive info block. Some files declare a wrong one, which went unnoticed
+/// because most readers add up the entries. That sum is used if a known block follows it and the
+/// declared length cannot be right.
 fn archive_length(rest: &[u8], declared: usize) -> usize {
     let mut entries = Fields::new(rest);
     let count = entries.byte().unwrap_or(0);
@@ -98,8 +105,9 @@ fn archive_length(rest: &[u8], declared: usize) -> usize {
         return declared;
     }
     let actual = rest.len() - entries.rest.len();
-    let starts_block =
-        |place| rest.get(place).map_or(place == rest.len(), |&kind| shape(kind).name != UNKNOWN);
+    let starts_block = |offset| {
+        rest.get(offset).map_or(offset == rest.len(), |&kind| layout(kind).name != UNKNOWN)
+    };
     if (actual > declared || !starts_block(declared)) && starts_block(actual) {
         actual
     } else {
@@ -107,6 +115,8 @@ fn archive_length(rest: &[u8], declared: usize) -> usize {
     }
 }
 
+/// Interprets a block. `head` is its fixed part, and `bytes` its items. `allowance` is the memory
+/// that the tape's blocks may still unpack to.
 fn block(kind: u8, head: &[u8], bytes: &[u8], allowance: &mut u64) -> Result<Block> {
     let (mut head, mut body) = (Fields::new(head), Fields::new(bytes));
     Ok(match kind {
@@ -134,11 +144,10 @@ fn block(kind: u8, head: &[u8], bytes: &[u8], allowance: &mut u64) -> Result<Blo
         id::CSW => {
             let (pause_ms, rate, compression) = (body.word()?, body.number(3)?, body.byte()?);
             let _pulse_count = body.long()?;
-            let (recording, is_whole) =
-                csw::unpack(rate as u32, compression, body.rest, *allowance)?;
-            *allowance = allowance.saturating_sub(recording.packed.len() as u64);
+            let (pulses, is_whole) = csw::unpack(rate as u32, compression, body.rest, *allowance)?;
+            *allowance = allowance.saturating_sub(pulses.packed.len() as u64);
             ensure!(is_whole, "is damaged");
-            Block::sound(Wave::Recording(recording), pause_ms)
+            Block::sound(Wave::PulseLengths(pulses), pause_ms)
         }
         id::GENERALISED => generalised(body, allowance)?,
         id::PAUSE => match head.word()? {
@@ -163,17 +172,18 @@ fn block(kind: u8, head: &[u8], bytes: &[u8], allowance: &mut u64) -> Result<Blo
         id::ARCHIVE => Block::Note(Note::Archive(list(body, Fields::byte)?)),
         id::HARDWARE => Block::Note(Note::Hardware(bytes.as_chunks().0.to_vec())),
         id::CUSTOM => Block::Note(Note::Custom { name: text(head.rest), bytes: bytes.to_vec() }),
-        id::EMULATION | id::GLUE => Block::Note(Note::Skipped(shape(kind).name.to_owned())),
+        id::EMULATION | id::GLUE => Block::Note(Note::Skipped(layout(kind).name.to_owned())),
         _ => bail!("cannot be played"),
     })
 }
 
-/// The format says Latin-1, and its tools wrote Windows's form of that.
+/// Decodes text. The specification says Latin-1, but the tools that made the files wrote
+/// Windows-1252.
 fn text(bytes: &[u8]) -> String {
     WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned()
 }
 
-/// A count, and then that many of a key with its text.
+/// Reads a count, and then that many entries, each a key and a text.
 fn list<'a, Key>(
     mut body: Fields<'a>,
     key: impl Fn(&mut Fields<'a>) -> Result<Key>,
@@ -181,7 +191,7 @@ fn list<'a, Key>(
     (0..body.byte()?).map(|_| Ok((key(&mut body)?, text(body.counted(1)?)))).collect()
 }
 
-/// Some tools write 0 for a whole last byte.
+/// Converts the number of bits used in a last byte to the number unused. Some tools write 0 for 8.
 fn unused_bits(used: u8) -> u8 {
     8u8.saturating_sub(used) % 8
 }
@@ -202,7 +212,7 @@ fn generalised(mut body: Fields, allowance: &mut u64) -> Result<Block> {
     symbols.lead =
         entries.iter().map(|&[at, low, high]| (at, u16::from_le_bytes([low, high]))).collect();
     symbols.alphabet = alphabet(&mut body, data_sizes)?;
-    // A symbol can be one byte in the file, and is many in memory.
+    // A symbol can take one byte in the file but many in memory, so it counts against the limit.
     let unpacked = (symbols.lead_alphabet.len() + symbols.alphabet.len()) * size_of::<Symbol>();
     *allowance = allowance.checked_sub(unpacked as u64).ok_or(TooBig)?;
     let bits = symbols.count * Symbols::bits_for(symbols.alphabet.len());
@@ -210,7 +220,8 @@ fn generalised(mut body: Fields, allowance: &mut u64) -> Result<Block> {
     Ok(Block::sound(Wave::Symbols(symbols), pause_ms))
 }
 
-/// An alphabet that is never used is left out of the file. A size of 0 means 256.
+/// Reads an alphabet of `size` symbols, each of up to `width` pulses. A size of 0 means 256. If
+/// `uses` is zero, the file leaves the alphabet out.
 fn alphabet(body: &mut Fields, (uses, width, size): (usize, u8, u8)) -> Result<Vec<Symbol>> {
     let size = if uses == 0 { 0 } else { usize::from(size.wrapping_sub(1)) + 1 };
     let symbol = |_| {

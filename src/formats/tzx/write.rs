@@ -1,4 +1,5 @@
-//! Any tape as TZX. One that was read from TZX keeps its blocks and their numbers.
+//! Writes any tape as TZX. A tape that was read from TZX keeps the same blocks, with the same
+//! numbers.
 
 use anyhow::{Result, ensure};
 use encoding_rs::WINDOWS_1252;
@@ -7,13 +8,14 @@ use super::{CUSTOM_NAME_LENGTH, SIGNATURE, STARTS, VERSION, id};
 use crate::formats::fields::{PutFields, deflate};
 use crate::formats::{SIZE_LIMIT, TooBig, csw};
 use crate::tape::{
-    BLOCK_LIMIT, Block, Data, Flow, MILLISECOND, Note, Recording, Run, SECOND, Samples, Sound,
+    BLOCK_LIMIT, Block, Data, Flow, MILLISECOND, Note, PulseLengths, Run, SECOND, Samples, Sound,
     Symbol, Symbols, Tape, Wave,
 };
 
-/// The most that a count of three bytes allows.
+/// The longest body that a length of three bytes can describe.
 const LONGEST_BODY: usize = (1 << 24) - 1;
-/// 44.1 kHz, in T-states. Direct recordings are made no coarser, and with no need to be finer.
+/// The shortest sample that is written in a direct recording, in T-states. It is 44.1 kHz, which is
+/// fine enough for any loader.
 const SAMPLE_PERIOD: u16 = 79;
 
 pub fn write(tape: &Tape) -> Result<Vec<u8>> {
@@ -60,13 +62,14 @@ impl File {
         if let Some(high) = start.filter(|_| !wave.is_sampled()) {
             self.set_level(high);
         }
-        // Most kinds of block have room for the pause, unless a tail comes between.
+        // Most kinds of block have a field for the pause. It cannot be used if a tail pulse must
+        // come first.
         let mut pause_ms = *pause_ms;
         let mut own_pause = || if *tail == 0 { std::mem::take(&mut pause_ms) } else { 0 };
         match wave {
             Wave::Data(data) if data.bytes.len() <= LONGEST_BODY => self.data(data, own_pause()),
             Wave::Samples(samples) => self.samples(samples, own_pause()),
-            Wave::Recording(recording) => match start {
+            Wave::PulseLengths(recording) => match start {
                 Some(high) => self.as_samples(recording, *high, own_pause())?,
                 None => self.recording(recording, own_pause())?,
             },
@@ -137,18 +140,23 @@ impl File {
         }
     }
 
-    /// Few programs read CSW blocks, and all read direct recordings.
-    fn as_samples(&mut self, recording: &Recording, mut high: bool, pause_ms: u16) -> Result<()> {
+    /// Writes pulse lengths as a direct recording, since few programs can read TZX's CSW block.
+    fn as_samples(
+        &mut self,
+        recording: &PulseLengths,
+        mut high: bool,
+        pause_ms: u16,
+    ) -> Result<()> {
         let rate = u64::from(recording.rate.get());
         let period = (SECOND / rate).clamp(SAMPLE_PERIOD.into(), u16::MAX.into());
         let (mut bytes, mut count) = (Vec::new(), 0);
         for length in recording.lengths() {
-            // Each pulse is rounded alone, so that equal pulses stay equal.
+            // Each pulse is rounded by itself, so that equal pulses stay equal.
             let end = count + ((u64::from(length) * SECOND / rate + period / 2) / period) as usize;
             ensure!(end as u64 / 8 <= SIZE_LIMIT, TooBig);
             bytes.resize(end.div_ceil(8), 0);
             if high {
-                (count..end).for_each(|place| bytes[place / 8] |= 0x80 >> (place % 8));
+                (count..end).for_each(|index| bytes[index / 8] |= 0x80 >> (index % 8));
             }
             (count, high) = (end, !high);
         }
@@ -157,7 +165,7 @@ impl File {
         Ok(())
     }
 
-    fn recording(&mut self, recording: &Recording, pause_ms: u16) -> Result<()> {
+    fn recording(&mut self, recording: &PulseLengths, pause_ms: u16) -> Result<()> {
         let mut body = pause_ms.to_le_bytes().to_vec();
         body.put_number(3, recording.rate.get() as usize);
         body.push(csw::DEFLATED);
@@ -191,7 +199,8 @@ impl File {
         self.block(id::GENERALISED).put_counted(4, &body);
     }
 
-    /// For what PZX can say and TZX cannot: very long pulses, and symbols with empty ones.
+    /// Writes a sound pulse by pulse. This is for what PZX can hold and TZX has no block for: very
+    /// long pulses, and symbols with pulses of zero length.
     fn as_pulses(&mut self, sound: Sound) -> Result<()> {
         let (mut runs, mut next_high) = (Vec::new(), sound.start.unwrap_or(false));
         let alone = Tape::new(vec![Block::Sound(sound)]);
@@ -207,7 +216,8 @@ impl File {
                     self.set_level(pulse.high);
                 }
                 if is_pause {
-                    // A pause makes no edge at its end, so a short pulse is kept for that.
+                    // A pause has no edge at its end, so its last millisecond is written as a
+                    // pulse.
                     self.block(id::PAUSE).put_words([pause_ms as u16 - 1]);
                     (length, next_high) = (length - (pause_ms - 1) * MILLISECOND, false);
                 } else {
@@ -285,7 +295,7 @@ impl File {
     }
 }
 
-/// In TZX a pulse of no length ends its symbol.
+/// Whether the symbols can be written as they are. In TZX, a pulse of zero length ends its symbol.
 fn has_no_empty_pulse(symbols: &Symbols) -> bool {
     symbols.alphabet.iter().all(|symbol| !symbol.pulses.contains(&0))
 }

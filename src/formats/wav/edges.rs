@@ -1,42 +1,48 @@
-//! Turns a sound into pulses, as the Schmitt trigger in the ULA does. It follows the signal's
-//! own peaks and troughs, so that neither volume nor a DC offset matters.
+//! Finds the edges in sampled sound, as the Spectrum's tape input does.
+//!
+//! This is a Schmitt trigger: the level flips only when the signal goes some way past the middle,
+//! so that noise does not flip it. The middle and the margin follow the signal's recent peaks and
+//! troughs, so neither the volume nor a DC offset matters.
 
-/// Seconds for a peak to be forgotten: long beside a pulse, and short beside a change of volume.
+/// The seconds over which a peak decays. It is long compared with a pulse, and short compared with
+/// a change of volume.
 const PEAK_MEMORY: f32 = 0.008;
-/// The same for the loudest part, against which the hiss in a gap is judged. That takes a while to
-/// be believed, so that a click does not count.
+/// The seconds over which the loudest swing decays. Hiss in a gap is judged against that swing.
 const LOUDNESS_MEMORY: f32 = 20.0;
+/// The seconds over which the loudest swing rises, so that a click does not count.
 const LOUDNESS_DELAY: f32 = 0.5;
-/// How far past the middle the signal must go: as parts of its present swing, of its loudest, and
-/// of full scale.
+/// How far past the middle the signal must go, as a fraction of its present swing.
 const MARGIN: f32 = 0.10;
+/// The same margin as a fraction of the loudest swing. The largest of the three margins is used.
 const HISS_MARGIN: f32 = 0.04;
+/// The same margin as a fraction of full scale.
 const LEAST_MARGIN: f32 = 0.002;
-/// Seconds. No loader's pulse is longer.
+/// The longest pulse that any loader uses, in seconds.
 const LONGEST_PULSE: f32 = 0.0015;
 
 pub struct Trigger {
-    forgetting: f32,
-    fading: f32,
-    believing: f32,
+    peak_decay: f32,
+    loudness_decay: f32,
+    loudness_rise: f32,
     longest_pulse: u32,
     top: f32,
     bottom: f32,
     loudest: f32,
     high: bool,
-    /// Samples since the last edge, and how many of those it took to fall quiet.
+    /// The samples since the last edge.
     length: u32,
+    /// How many of those samples had passed when the signal was last clearly on its present side.
     loud_length: u32,
 }
 
 impl Trigger {
-    /// The level is low to begin with.
+    /// Makes a trigger for this sample rate. Its level starts low.
     pub fn new(rate: u32) -> Self {
         let per_sample = |seconds: f32| (1.0 / (seconds * rate as f32)).min(1.0);
         Self {
-            forgetting: per_sample(PEAK_MEMORY),
-            fading: 1.0 - per_sample(LOUDNESS_MEMORY),
-            believing: per_sample(LOUDNESS_DELAY),
+            peak_decay: per_sample(PEAK_MEMORY),
+            loudness_decay: 1.0 - per_sample(LOUDNESS_MEMORY),
+            loudness_rise: per_sample(LOUDNESS_DELAY),
             longest_pulse: (LONGEST_PULSE * rate as f32) as u32 + 1,
             top: 0.0,
             bottom: 0.0,
@@ -50,13 +56,13 @@ impl Trigger {
     /// Takes a sample from -1 to 1. If it ends a pulse, returns that pulse's length.
     #[inline]
     pub fn take(&mut self, sample: f32) -> Option<u32> {
-        // The least margins also keep these from fading into slow, subnormal numbers.
-        self.top = sample.max(self.top + (sample + LEAST_MARGIN - self.top) * self.forgetting);
+        // `LEAST_MARGIN` also keeps the peaks from decaying into subnormal numbers, which are slow.
+        self.top = sample.max(self.top + (sample + LEAST_MARGIN - self.top) * self.peak_decay);
         self.bottom =
-            sample.min(self.bottom + (sample - LEAST_MARGIN - self.bottom) * self.forgetting);
+            sample.min(self.bottom + (sample - LEAST_MARGIN - self.bottom) * self.peak_decay);
         let swing = self.top - self.bottom;
-        self.loudest =
-            self.loudest * self.fading + (swing - self.loudest).max(0.0) * self.believing;
+        self.loudest = self.loudest * self.loudness_decay
+            + (swing - self.loudest).max(0.0) * self.loudness_rise;
         let margin = (swing * MARGIN).max(self.loudest * HISS_MARGIN).max(LEAST_MARGIN);
         let height = sample - (self.top + self.bottom) / 2.0;
         let beyond = if self.high { -height } else { height };
@@ -70,7 +76,8 @@ impl Trigger {
         } else if (1..self.longest_pulse).contains(&self.loud_length)
             && self.length == self.loud_length + self.longest_pulse
         {
-            // The sound stopped without crossing the middle, but that ended its last pulse.
+            // The sound died away without crossing the middle. Its last pulse ends where it fell
+            // quiet.
             self.loud_length
         } else {
             return None;
@@ -80,7 +87,7 @@ impl Trigger {
         Some(ended)
     }
 
-    /// The length of the pulse that has not ended.
+    /// Returns the length of the last pulse, which no edge has ended.
     pub fn finish(self) -> u32 {
         self.length
     }

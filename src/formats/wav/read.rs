@@ -1,4 +1,5 @@
-//! Reads a recording of a tape as it streams past, keeping only its pulses.
+//! Reads a WAV as a tape. The samples are streamed and only the pulses are kept, so the file can be
+//! very large.
 
 use std::io::{BufRead, BufReader, Read};
 use std::num::NonZeroU32;
@@ -9,10 +10,10 @@ use hound::{Sample, SampleFormat, WavReader};
 use super::chunks::{self, DAMAGED, Header};
 use super::edges::Trigger;
 use crate::formats::{PULSE_LIMIT, Parsed};
-use crate::tape::{Reel, Tape};
+use crate::tape::{SampledTapeBuilder, Tape};
 
-/// How quickly, by the sample, the two sides of a stereo recording are found to agree or not.
-const AGREEMENT_FADING: f32 = 0.999;
+/// How much of a mix's measured movement is kept from one sample to the next.
+const MOVEMENT_DECAY: f32 = 0.999;
 
 pub fn read(file: &mut dyn BufRead) -> Result<Parsed<Tape>> {
     let Header { bytes, has_length } = chunks::read_header(file)?;
@@ -38,8 +39,9 @@ fn pulses<S: Sample>(
 ) -> Result<Parsed<Tape>> {
     let spec = reader.spec();
     let rate = NonZeroU32::new(spec.sample_rate).context("the recording has no sample rate")?;
-    let (mut trigger, mut reel) = (Trigger::new(rate.get()), Reel::new(rate, false));
-    let (mut mixer, mut pulses, mut warnings) = (Mixer::default(), 0, Vec::new());
+    let (mut trigger, mut builder) =
+        (Trigger::new(rate.get()), SampledTapeBuilder::new(rate, false));
+    let (mut mixer, mut pulses, mut warnings) = (Downmixer::default(), 0, Vec::new());
     for sample in reader.samples() {
         let sample = match sample {
             Ok(sample) => scaled(sample),
@@ -49,30 +51,33 @@ fn pulses<S: Sample>(
             }
             Err(_) => return Err(anyhow!("{}-bit samples cannot be read", spec.bits_per_sample)),
         };
-        // A float can be anything.
+        // A float sample may be huge, infinite or NaN.
         let sample = if sample.abs() <= f32::from(i16::MAX) { sample } else { 0.0 };
         if let Some(length) = mixer.take(sample, spec.channels).and_then(|mix| trigger.take(mix)) {
-            reel.push(length);
+            builder.push(length);
             pulses += 1;
             ensure!(pulses <= PULSE_LIMIT, "the recording has over {PULSE_LIMIT} pulses");
         }
     }
     ensure!(pulses > 1, warnings.pop().unwrap_or_else(|| "the recording is silent".to_owned()));
-    reel.push(trigger.finish());
-    Ok(Parsed::new(reel.finish(), warnings))
+    builder.push(trigger.finish());
+    Ok(Parsed::new(builder.finish(), warnings))
 }
 
-/// Adds the first two channels, or subtracts them if one was wired the other way round.
+/// Mixes the first two channels into one. It adds them, unless one was wired the other way round,
+/// when they would cancel out. It then subtracts them.
 #[derive(Default)]
-struct Mixer {
+struct Downmixer {
     channel: u16,
     sides: [f32; 2],
-    /// Of the sum and the difference.
+    /// The last values of the sum and the difference.
     before: [f32; 2],
+    /// How much the sum and the difference have been changing lately.
     movement: [f32; 2],
 }
 
-impl Mixer {
+impl Downmixer {
+    /// Takes one channel's sample. Returns the mix once every channel has given one.
     #[inline]
     fn take(&mut self, sample: f32, channels: u16) -> Option<f32> {
         if channels == 1 {
@@ -87,12 +92,13 @@ impl Mixer {
         }
         let [left, right] = self.sides;
         let mixes = [left + right, left - right];
-        for (place, mix) in mixes.into_iter().enumerate() {
-            let change = (mix - self.before[place]).abs() + f32::EPSILON;
-            self.movement[place] = self.movement[place] * AGREEMENT_FADING + change;
+        for (index, mix) in mixes.into_iter().enumerate() {
+            let change = (mix - self.before[index]).abs() + f32::EPSILON;
+            self.movement[index] = self.movement[index] * MOVEMENT_DECAY + change;
         }
         (self.channel, self.before) = (0, mixes);
-        // With one side silent the two are alike, and the choice must not flicker.
+        // If one channel is silent, both mixes move equally. The factor of two stops the choice
+        // from flickering.
         Some(mixes[usize::from(self.movement[1] > 2.0 * self.movement[0])])
     }
 }

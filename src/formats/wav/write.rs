@@ -5,22 +5,27 @@ use std::io::{Seek, SeekFrom, Write};
 use anyhow::{Result, ensure};
 use hound::{SampleFormat, WavSpec, WavWriter};
 
+use super::header::{self, PCM};
 use crate::formats::sampling;
 use crate::tape::Tape;
 
 pub const SAMPLE_RATE: u32 = 48_000;
-/// The format counts bytes in 32 bits, which is enough for this long in mono.
+/// The longest mono file. The format counts bytes in 32 bits, which allows a little more.
 const HOURS_LIMIT: u32 = 12;
 
-/// Loud enough for a real Spectrum, and short of clipping.
+/// The amplitude of a tape's 8-bit samples. It is loud enough for a real Spectrum, and does not
+/// clip.
 const TAPE_LEVEL: i8 = 100;
-/// The file starts with `RIFF`, and then the number of bytes that follow these eight.
-const RIFF_SIZE_PLACE: u64 = 4;
+/// The offset of the file's length field. That length leaves out the first `RIFF_HEADER_LENGTH`
+/// bytes.
+const RIFF_SIZE_OFFSET: u64 = 4;
 const RIFF_HEADER_LENGTH: u64 = 8;
 
 pub fn write_tape(tape: &Tape, mut destination: impl Write + Seek) -> Result<()> {
-    let mut writer = WavWriter::new(&mut destination, mono(sampling::RATE.get(), 8))?;
-    for (high, samples) in sampling::stretches(tape) {
+    let (sample_rate, sample_format) = (sampling::RATE.get(), SampleFormat::Int);
+    let spec = WavSpec { channels: 1, sample_rate, bits_per_sample: 8, sample_format };
+    let mut writer = WavWriter::new(&mut destination, spec)?;
+    for (high, samples) in sampling::level_runs(tape) {
         let level = if high { TAPE_LEVEL } else { -TAPE_LEVEL };
         (0..samples).try_for_each(|_| writer.write_sample(level))?;
     }
@@ -28,38 +33,30 @@ pub fn write_tape(tape: &Tape, mut destination: impl Write + Seek) -> Result<()>
     pad_to_even_length(destination)
 }
 
-/// RIFF wants a zero after a chunk of odd length, and `hound` does not write it.
+/// Adds the zero that RIFF requires after a chunk of odd length, which `hound` does not write.
 fn pad_to_even_length(mut file: impl Write + Seek) -> Result<()> {
     let length = file.seek(SeekFrom::End(0))?;
     if length % 2 == 1 {
         file.write_all(&[0])?;
-        file.seek(SeekFrom::Start(RIFF_SIZE_PLACE))?;
+        file.seek(SeekFrom::Start(RIFF_SIZE_OFFSET))?;
         file.write_all(&u32::try_from(length + 1 - RIFF_HEADER_LENGTH)?.to_le_bytes())?;
     }
     Ok(())
 }
 
-fn mono(sample_rate: u32, bits_per_sample: u16) -> WavSpec {
-    WavSpec { channels: 1, sample_rate, bits_per_sample, sample_format: SampleFormat::Int }
-}
-
-/// Turns sound into the bytes of a 16-bit WAV file as it comes. `hound` is no use for this: it has
-/// to go back over the file, which a pipe does not allow.
+/// Turns sound into the bytes of a 16-bit WAV file as it is made. `hound` cannot do this, since it
+/// seeks back in the file, which a pipe does not allow.
 pub struct Writer {
     channels: u16,
     bytes: Vec<u8>,
-    /// The bytes of sound so far.
+    /// The number of bytes of samples so far.
     length: u32,
 }
 
 impl Writer {
     const SAMPLE_LENGTH: u16 = 2;
-    const PCM: u16 = 1;
-    const FORMAT_LENGTH: u32 = 16;
-    /// The bytes between the file's own length and the sound.
-    const REST_OF_HEADER: u32 = 36;
 
-    /// The file starts with a header that gives the greatest length, as is usual in a pipe.
+    /// Starts a file. Its header claims the greatest possible length, as is usual in a pipe.
     pub fn new(channels: u16) -> Self {
         let empty = Self { channels, bytes: Vec::new(), length: 0 };
         Self { bytes: empty.header_for(u32::MAX), ..empty }
@@ -78,12 +75,12 @@ impl Writer {
         Ok(())
     }
 
-    /// The bytes of the file since the last call.
+    /// Takes the bytes that have been made since the last call.
     pub fn take_bytes(&mut self) -> Vec<u8> {
         std::mem::take(&mut self.bytes)
     }
 
-    /// The start of the file, with the true length of the sound so far.
+    /// A header with the true length so far, to write over the first one if the file can seek.
     pub fn header(&self) -> Vec<u8> {
         self.header_for(self.length)
     }
@@ -93,20 +90,7 @@ impl Writer {
     }
 
     fn header_for(&self, length: u32) -> Vec<u8> {
-        let fields: [&[u8]; 12] = [
-            b"RIFF",
-            &length.saturating_add(Self::REST_OF_HEADER).to_le_bytes(),
-            b"WAVEfmt ",
-            &Self::FORMAT_LENGTH.to_le_bytes(),
-            &Self::PCM.to_le_bytes(),
-            &self.channels.to_le_bytes(),
-            &SAMPLE_RATE.to_le_bytes(),
-            &self.bytes_per_second().to_le_bytes(),
-            &(self.channels * Self::SAMPLE_LENGTH).to_le_bytes(),
-            &(8 * Self::SAMPLE_LENGTH).to_le_bytes(),
-            b"data",
-            &length.to_le_bytes(),
-        ];
-        fields.concat()
+        let (frame, bits) = (self.channels * Self::SAMPLE_LENGTH, 8 * Self::SAMPLE_LENGTH);
+        header::minimal([PCM, self.channels, frame, bits], SAMPLE_RATE, length)
     }
 }

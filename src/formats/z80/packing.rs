@@ -1,12 +1,14 @@
-//! The format's run-length coding.
+//! The run-length coding of Z80 snapshots. `ED ED count byte` stands for `count` copies of `byte`,
+//! and every other byte stands for itself.
 
-/// Twice over, this starts a run: a count and a byte follow.
+/// The byte that starts a run when it comes twice.
 const RUN: u8 = 0xED;
 const SHORTEST_RUN: usize = 5;
-/// Only in version 1.
+/// The bytes that end the compressed memory in version 1.
 pub const END_MARKER: [u8; 4] = [0, RUN, RUN, 0];
 
-/// Two EDs always make a run, and the byte after a lone ED never starts one.
+/// Compresses memory. Two rules keep a literal ED from being read as a run: two or more EDs are
+/// always written as a run, and the byte after a lone ED never starts one.
 pub fn pack(mut bytes: &[u8]) -> Vec<u8> {
     let mut packed = Vec::new();
     let mut after_lone_ed = false;
@@ -24,7 +26,8 @@ pub fn pack(mut bytes: &[u8]) -> Vec<u8> {
     packed
 }
 
-/// Stops once it has `length` bytes. Damaged data may give fewer, or end with a run that gives more.
+/// Expands `data` until there are `length` bytes. Damaged data may give fewer, or may end with a
+/// run that gives more.
 pub fn unpack(mut data: &[u8], length: usize) -> Vec<u8> {
     let mut memory = Vec::with_capacity(length);
     while memory.len() < length {

@@ -1,23 +1,24 @@
-//! Reads versions 1 to 3.
+//! Reads Z80 snapshots of versions 1 to 3.
 
 use anyhow::{Context, Result, ensure};
 
 use super::packing::{END_MARKER, unpack};
 use super::*;
 use crate::cpu::Registers;
-use crate::formats::{Parsed, SNAPSHOT_CUT_SHORT as CUT_SHORT, mend};
+use crate::formats::{Parsed, SNAPSHOT_CUT_SHORT as CUT_SHORT, repair};
 use crate::machine::{BANK_LENGTH, RAM_LENGTH, RAM_START, Snapshot, SoundChip};
 
 const EXTRA_LENGTHS: [usize; 3] = [VERSION_2_EXTRA, VERSION_3_EXTRA, PLUS_3_EXTRA];
 const FLAG_PACKED: u8 = 0x20;
 const INTERRUPT_MODE: u8 = 0x03;
-/// Numbers for the hardware, as version 3 has them.
+// Values of the hardware field, as version 3 numbers them.
 const SAM_RAM: u8 = 2;
 const WITH_INTERFACE_1: [u8; 2] = [1, 5];
-/// An SLT file is a snapshot, then this, and then the levels that the game would load from tape.
+/// The marker in an SLT file, which is a snapshot followed by the levels that the game would load
+/// from tape.
 const LEVEL_DATA: &[u8] = b"\0\0\0SLT";
 
-/// Whether the bytes have the marks of a snapshot. The format has no signature.
+/// Whether a file is laid out as a Z80 snapshot is.
 pub fn is_likely(bytes: &[u8]) -> bool {
     if bytes.len() < HEADER_LENGTH + 2 {
         false
@@ -41,10 +42,10 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
         later_version(bytes, registers, &mut warnings)?
     };
     snapshot.ula_output = flags >> 1 & 7;
-    // If the interrupt mode is junk, so is the rest of its byte.
+    // An interrupt mode of 3 is junk, so the rest of its byte is not trusted either.
     let modes = bytes[at::MODES];
     snapshot.issue_2 = modes & MODE_ISSUE_2 != 0 && modes & INTERRUPT_MODE != INTERRUPT_MODE;
-    Ok(mend::snapshot(Parsed::new(snapshot, warnings)))
+    Ok(repair::snapshot(Parsed::new(snapshot, warnings)))
 }
 
 fn memory_of_version_1(data: &[u8], is_packed: bool) -> Result<Vec<u8>> {
@@ -66,16 +67,17 @@ fn later_version(
     let extra = usize::from(word(bytes, at::EXTRA_LENGTH));
     ensure!(EXTRA_LENGTHS.contains(&extra), "this is not a Z80 snapshot of version 1, 2 or 3");
     let (header, rest) = bytes.split_at_checked(at::EXTRA_PC + extra).context(CUT_SHORT)?;
-    // Version 3 put a new mode at 3, and moved the next two up.
+    // Version 3 added a hardware number at 3, and moved the old 3 and 4 up by one.
     let mode = match header[at::HARDWARE] {
         mode @ (3 | 4) if extra == VERSION_2_EXTRA => mode + 1,
         mode => mode,
     };
-    // Real files say that an interface's ROM is paged in while a game runs, which cannot be so.
+    // Some files claim that an interface's ROM is paged in while a game is running in RAM. The
+    // claim is believed only if PC is in ROM.
     let pc = word(header, at::EXTRA_PC);
     let is_in_rom = pc < RAM_START;
     if WITH_INTERFACE_1.contains(&mode) && header[at::INTERFACE_1_PAGED] == YES && is_in_rom {
-        warnings.push(mend::paged_rom("Interface 1"));
+        warnings.push(repair::paged_rom("Interface 1"));
     } else if mode == SAM_RAM {
         warnings.push("it was taken with a SamRam, which is left out".to_owned());
     }
@@ -99,8 +101,8 @@ fn later_version(
     Ok(snapshot)
 }
 
-fn word(bytes: &[u8], place: usize) -> u16 {
-    u16::from_le_bytes([bytes[place], bytes[place + 1]])
+fn word(bytes: &[u8], offset: usize) -> u16 {
+    u16::from_le_bytes([bytes[offset], bytes[offset + 1]])
 }
 
 fn registers(header: &[u8], flags: u8) -> Registers {
@@ -126,11 +128,12 @@ fn registers(header: &[u8], flags: u8) -> Registers {
     }
 }
 
-/// An interface that is only plugged in does no harm, as long as its ROM is not running.
+/// The machine that the header names. An interface that is plugged in is ignored, unless its ROM is
+/// running.
 fn hardware(header: &[u8], mode: u8, is_in_rom: bool) -> Hardware {
     let is_variant = header[at::HARDWARE_FLAGS] & HARDWARE_VARIANT != 0;
     match mode {
-        // Version 2 has no field for this.
+        // Version 2's header is too short to have this field.
         3 | 6 if header.get(at::MGT_PAGED) == Some(&YES) && is_in_rom => {
             Hardware::Other("Spectrum running the ROM of an M.G.T. interface")
         }
@@ -150,15 +153,16 @@ fn hardware(header: &[u8], mode: u8, is_in_rom: bool) -> Hardware {
     }
 }
 
-/// The high counter goes up each quarter of a frame, from 3; the low one counts each quarter down.
+/// The T-state within the frame. The header's high counter goes up by one each quarter of a frame,
+/// starting from 3 and wrapping at 4. The low counter counts down within each quarter.
 fn time(header: &[u8], hardware: Hardware) -> u32 {
     let quarter = hardware.frame_length() / 4;
     let quarters = (u32::from(header[at::TIME_HIGH]) + 1) % 4 + 1;
     quarters * quarter - (u32::from(word(header, at::TIME_LOW)) + 1).min(quarter)
 }
 
-/// Other pages, such as a ROM, and whatever follows those that we need, are passed over. If the
-/// file ends between pages, the snapshot is not whole.
+/// Reads pages until the snapshot has all of its RAM. Other pages, such as a ROM, are skipped. If
+/// the file ends between two pages, the snapshot is left with banks missing.
 fn read_pages(mut rest: &[u8], snapshot: &mut Snapshot, warnings: &mut Vec<String>) -> Result<()> {
     ensure!(!rest.is_empty(), CUT_SHORT);
     while !snapshot.is_whole() && !rest.is_empty() && !rest.starts_with(LEVEL_DATA) {

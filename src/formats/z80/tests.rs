@@ -15,7 +15,7 @@ fn warnings(file: &[u8]) -> String {
     crate::formats::tests::texts(&super::read(file).unwrap().warnings).join("\n")
 }
 
-/// Each byte is its own place, but for the flags, the interrupt state and the modes.
+/// Each byte holds its own offset, but for the flags, the interrupt state and the modes.
 fn header(flags: u8) -> Vec<u8> {
     let mut header: Vec<u8> = (0..30).collect();
     header[12] = flags;

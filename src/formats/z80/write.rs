@@ -1,4 +1,4 @@
-//! Writes version 3.
+//! Writes Z80 snapshots of version 3.
 
 use super::packing::pack;
 use super::*;
@@ -21,8 +21,8 @@ pub fn write(snapshot: &Snapshot) -> Vec<u8> {
     file
 }
 
-/// The format cannot say that the CPU is halted, so it goes back to its HALT, unless an
-/// interrupt is just about to wake it.
+/// The PC to store. The format cannot say that the CPU is halted, so PC is moved back to run the
+/// HALT again, unless an interrupt is just about to wake the CPU.
 fn resume_address(snapshot: &Snapshot) -> u16 {
     let Registers { pc, halted, iff1, .. } = snapshot.registers;
     let is_waking = iff1 && snapshot.time < Model::SPECTRUM_48K.interrupt_length;

@@ -1,23 +1,12 @@
-//! The order in which blocks play. Loops are counted as they go, and never written out.
+//! The order in which a tape's blocks play.
+//!
+//! A TZX file can jump, loop and call, to save repeating its blocks. Loops are counted as they
+//! play, and are never expanded, so a small file cannot use a lot of memory.
 
-use super::block::Block;
+use super::block::{Block, Flow};
 
-/// Offsets are in blocks, from this one.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Flow {
-    Stop,
-    StopIf48K,
-    Jump(i16),
-    LoopStart(u16),
-    LoopEnd,
-    /// Plays from each offset in turn, up to a `Return`.
-    Call(Vec<i16>),
-    Return,
-    /// Parts that a person might wind to. Left alone, the tape plays on.
-    Select(Vec<(i16, String)>),
-}
-
-/// A block's number, and how to go on from it. TZX nests neither loops nor calls.
+/// A block's index, with the loop and the call that are in progress. TZX nests neither loops nor
+/// calls, so there is at most one of each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Route {
     pub block: usize,

@@ -1,4 +1,5 @@
-//! Collects a tape's blocks, and decides what damage to them means.
+//! Collects the blocks of a TZX or PZX file that may be damaged. Damage is only a warning if the
+//! tape has at least one whole block of sound, and is otherwise an error.
 
 use anyhow::{Result, bail, ensure};
 
@@ -6,13 +7,13 @@ use super::{Parsed, WARNING_LIMIT};
 use crate::tape::{BLOCK_LIMIT, Block, Note, Tape};
 
 #[derive(Default)]
-pub struct Salvage {
+pub struct BlockCollector {
     pub blocks: Vec<Block>,
     damage: Vec<String>,
     has_whole_signal: bool,
 }
 
-impl Salvage {
+impl BlockCollector {
     pub fn push(&mut self, block: Block) -> Result<()> {
         ensure!(self.blocks.len() < BLOCK_LIMIT, "the tape has more than {BLOCK_LIMIT} blocks");
         self.has_whole_signal |= block.is_signal();
@@ -20,7 +21,8 @@ impl Salvage {
         Ok(())
     }
 
-    /// Notes a fault in the next block. `fault` follows "block 3", as in "is cut short".
+    /// Warns of a fault in the block that is being read. `fault` completes a sentence about that
+    /// block, as "is cut short" does.
     pub fn note(&mut self, name: &str, fault: impl std::fmt::Display) {
         self.warn(format!("block {} ({name}) {fault}", self.blocks.len() + 1));
     }
@@ -31,13 +33,14 @@ impl Salvage {
         }
     }
 
+    /// Warns of a block that cannot be used, and adds a placeholder for it.
     pub fn skip(&mut self, name: &str, fault: impl std::fmt::Display) -> Result<()> {
         self.note(name, fault);
         self.push(Block::Note(Note::Skipped(name.to_owned())))
     }
 
-    /// Keeps what there is of the last block, if the tape has any other use.
-    pub fn push_remnant(&mut self, block: Block) {
+    /// Adds what there is of a last block that was cut short. It does not count as a whole block.
+    pub fn push_partial(&mut self, block: Block) {
         self.blocks.push(block);
     }
 

@@ -1,9 +1,10 @@
-//! Knows the files that have no signature by the way that they are laid out.
+//! Recognises foreign files that have no signature, by their layout.
 
-use super::*;
+use super::kinds::*;
+use super::tapes;
 use crate::formats::fields::Fields;
 
-/// Images of a whole disk or cartridge, by their lengths.
+/// The lengths of images of a whole disk or cartridge.
 const IMAGE_LENGTHS: [(usize, &str); 4] =
     [(819_200, MGT_DISK), (137_922, MICRODRIVE), (137_923, MICRODRIVE), (174_848, COMMODORE_DISK)];
 
@@ -11,8 +12,8 @@ type Test = (fn(&[u8]) -> bool, &'static str);
 
 pub fn certain(bytes: &[u8]) -> Option<&'static str> {
     let tests: [Test; 4] = [
-        (is_cpc_tap, CPC_TAPE),
-        (is_ace_tap, ACE_TAPE),
+        (|bytes| first_blocks(bytes).is_some_and(tapes::is_cpc_file), CPC_TAPE),
+        (|bytes| first_blocks(bytes).is_some_and(tapes::is_ace_file), ACE_TAPE),
         (is_zx81_program, ZX81_PROGRAM),
         (is_warajevo_tap, "a tape in Warajevo's own TAP format"),
     ];
@@ -35,31 +36,25 @@ fn first_passed(tests: &[Test], bytes: &[u8]) -> Option<&'static str> {
     tests.iter().find(|(test, _)| test(bytes)).map(|row| row.1)
 }
 
-fn word(bytes: &[u8], place: usize) -> Option<usize> {
-    Fields::new(bytes.get(place..)?).number(2).ok()
+fn word(bytes: &[u8], offset: usize) -> Option<usize> {
+    Fields::new(bytes.get(offset..)?).number(2).ok()
 }
 
-/// The first two blocks, if the file is cut up as a Spectrum's TAP is.
+/// The file's first two blocks, if it is divided into blocks as a Spectrum's TAP is.
 fn first_blocks(bytes: &[u8]) -> Option<[&[u8]; 2]> {
     let mut file = Fields::new(bytes);
     Some([file.counted(2).ok()?, file.counted(2).ok()?])
 }
 
-fn is_cpc_tap(bytes: &[u8]) -> bool {
-    first_blocks(bytes).is_some_and(tapes::is_cpc_file)
-}
-
-fn is_ace_tap(bytes: &[u8]) -> bool {
-    first_blocks(bytes).is_some_and(tapes::is_ace_file)
-}
-
-/// It starts with the places of its first and last blocks, and then a block with none before it.
+/// The Warajevo emulator's TAP starts with the offsets of its first and last blocks, and then an
+/// end marker of four 0xFF bytes.
 fn is_warajevo_tap(bytes: &[u8]) -> bool {
     matches!(bytes, [12, 0, 0, 0, _, _, _, 0, 0xFF, 0xFF, 0xFF, 0xFF, ..])
 }
 
-/// A ZX81 saves its memory from its system variables on. Three of those point to the display, which
-/// starts with a newline, to the variables, and to just after the mark that ends them.
+/// A ZX81 saves its memory, starting at its system variables. Three of those are pointers: to the
+/// display, which starts with a newline; to the BASIC variables; and to just after the byte that
+/// ends those variables.
 fn is_zx81_program(bytes: &[u8]) -> bool {
     const ORIGIN: usize = 0x4009;
     const POINTERS: [usize; 3] = [0x400C, 0x4010, 0x4014];
@@ -73,7 +68,8 @@ fn is_zx81_program(bytes: &[u8]) -> bool {
         && bytes.get(end - 1 - ORIGIN) == Some(&END_MARK)
 }
 
-/// A ZX80 does much the same, and its first system variable is 0xFF when there has been no error.
+/// A ZX80 also saves its memory with a pointer to the end. Its first system variable is 0xFF if
+/// there has been no error.
 fn is_zx80_program(bytes: &[u8]) -> bool {
     const ORIGIN: usize = 0x4000;
     const END_POINTER: usize = 0x0A;
@@ -82,19 +78,22 @@ fn is_zx80_program(bytes: &[u8]) -> bool {
     bytes.first() == Some(&0xFF) && last == Some(&END_MARK)
 }
 
-/// The sector after the catalogue has one of four kinds of disk, and then TR-DOS's own mark.
+/// On a TR-DOS disk, the sector after the catalogue has one of four disk types, and then TR-DOS's
+/// identifying byte.
 fn is_tr_dos_disk(bytes: &[u8]) -> bool {
     const KIND: usize = 0x8E3;
     matches!(bytes.get(KIND..), Some([0x16..=0x19, _, _, _, 0x10, 0, 0, ..]))
 }
 
-/// These are named `.z80` too. Three marks come between the addresses and the name.
+/// A Z1013's programs also use the extension `.z80`. Their header has three 0xD3 bytes between the
+/// addresses and the name.
 fn is_z1013_program(bytes: &[u8]) -> bool {
     const MARKS: usize = 13;
     matches!(bytes.get(MARKS..), Some([0xD3, 0xD3, 0xD3, ..]))
 }
 
-/// Each file has a name padded with zeros, two addresses and a length, and then that many bytes.
+/// Each file on an Acorn Atom tape has a name padded with zeros, two addresses, a length, and then
+/// that many bytes.
 fn is_atom_tap(bytes: &[u8]) -> bool {
     const NAME_LENGTH: usize = 16;
     let mut tape = Fields::new(bytes);
@@ -111,7 +110,8 @@ fn is_atom_tap(bytes: &[u8]) -> bool {
     true
 }
 
-/// It starts with the address at which a C64 keeps BASIC, and then that of the second line.
+/// A Commodore 64 program starts with its load address, 0x0801, and then the address of its second
+/// line.
 fn is_commodore_program(bytes: &[u8]) -> bool {
     matches!(bytes, [0x01, 0x08, _, 0x08, ..])
 }

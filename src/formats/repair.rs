@@ -1,13 +1,15 @@
-//! Makes the best of a snapshot that is not quite right, in the same way for every format.
+//! Repairs a snapshot that is not quite right, in the same way whatever its format. Each repair
+//! comes with a warning.
 
 use super::Parsed;
 use crate::machine::{BANK_LENGTH, Snapshot};
 
-/// What the ROMs keep in the I register: the 48K's, and the 128K's before it has paged that in.
+/// The values that the ROMs leave in the I register: 0x3F once 48 BASIC has started, and 0 in a
+/// 128K before then.
 const I_OF_THE_ROMS: [u8; 2] = [0x3F, 0x00];
 const LAST_INTERRUPT_MODE: u8 = 2;
 
-/// To be called on every snapshot once it has been read.
+/// Makes every repair that applies. Each snapshot reader ends by calling this.
 pub fn snapshot(mut parsed: Parsed<Snapshot>) -> Parsed<Snapshot> {
     let snapshot = &mut parsed.value;
     let warnings = [interrupt_mode(snapshot), missing_banks(snapshot), fuller_box(snapshot)];
@@ -21,7 +23,8 @@ pub fn paged_rom(add_on: &str) -> String {
     format!("it was taken with the ROM of {add_on} paged in, which spectris lacks, so it may crash")
 }
 
-/// Guesses a mode that does not exist. Only mode 2 uses I, so a program that changed I wants that.
+/// Replaces an interrupt mode that does not exist with a guess. Only mode 2 uses the I register, so
+/// a program that has changed I is taken to want mode 2.
 fn interrupt_mode(snapshot: &mut Snapshot) -> Option<String> {
     let registers = &mut snapshot.registers;
     let stated = Some(registers.interrupt_mode).filter(|&mode| mode > LAST_INTERRUPT_MODE)?;
@@ -30,7 +33,7 @@ fn interrupt_mode(snapshot: &mut Snapshot) -> Option<String> {
     Some(format!("there is no interrupt mode {stated}, so mode {guess} is used"))
 }
 
-/// Fills with zeros the banks of a 128K that were left out, if it can start without them.
+/// Fills a 128K's missing banks with zeros, provided that those which are paged in are present.
 fn missing_banks(snapshot: &mut Snapshot) -> Option<String> {
     if snapshot.is_whole() || !snapshot.has_mapped_banks() {
         return None;
@@ -46,6 +49,7 @@ fn missing_banks(snapshot: &mut Snapshot) -> Option<String> {
     ))
 }
 
+/// Warns of a 48K whose AY chip is in a Fuller Box, an add-on with ports of its own.
 fn fuller_box(snapshot: &Snapshot) -> Option<String> {
     let is_heard_only_there = snapshot.is_whole() && !snapshot.hardware.has_paging();
     (snapshot.sound_chip?.in_fuller_box && is_heard_only_there)

@@ -1,0 +1,57 @@
+//! The entry points for reading. Each says which member of a zip it wants, and how to parse it.
+
+use std::io::{Read, Seek};
+
+use anyhow::{Result, bail};
+
+use super::zip::{self, Wanted};
+use super::{Cheat, Opened, Parsed, detect, pok};
+use crate::basic::Program;
+use crate::machine::{ROM_LENGTH, Rom};
+
+/// Reads a file of any format, which may be zipped. `member` picks one file from a zip.
+pub fn read(name: &str, file: impl Read + Seek, member: Option<&str>) -> Result<Parsed<Opened>> {
+    let extensions: &[&[&str]] = &[
+        &["tap", "tzx", "pzx", "csw"],
+        &["szx", "z80", "sna"],
+        &["rzx"],
+        &["bas"],
+        &["wav"],
+        &["scr"],
+        &["pok"],
+    ];
+    let wanted = Wanted { extensions, description: "tape or snapshot", member };
+    zip::read_through(name, file, &wanted, detect::read)
+}
+
+/// Reads a text file as a listing, whatever its name and however it starts.
+pub fn read_listing(
+    name: &str,
+    file: impl Read + Seek,
+    member: Option<&str>,
+) -> Result<Parsed<Program>> {
+    let wanted = Wanted { extensions: &[&["bas"]], description: "listing", member };
+    zip::read_through(name, file, &wanted, detect::listing)
+}
+
+pub fn read_cheats(
+    name: &str,
+    file: impl Read + Seek,
+    member: Option<&str>,
+) -> Result<Parsed<Vec<Cheat>>> {
+    let wanted = Wanted { extensions: &[&["pok"]], description: "POK file", member };
+    zip::read_through(name, file, &wanted, |content| pok::read(&content.bytes()?))
+}
+
+/// Reads a ROM image, bare or zipped.
+pub fn read_rom(
+    name: &str,
+    file: impl Read + Seek,
+    member: Option<&str>,
+) -> Result<Parsed<Box<Rom>>> {
+    let wanted = Wanted { extensions: &[&["rom"]], description: ".rom file", member };
+    zip::read_through(name, file, &wanted, |content| match content.bytes()?.try_into() {
+        Ok(rom) => Ok(Parsed::clean(rom)),
+        Err(bytes) => bail!("a 48K ROM has {ROM_LENGTH} bytes, and this has {}", Vec::len(&bytes)),
+    })
+}
