@@ -1,4 +1,7 @@
-//! Follows a run for the points, the goal, the profile, the stopwatch and the trace at once.
+//! The debugger's state, and the observer that checks it as the machine runs.
+//!
+//! One [`Debugger`] follows a run on behalf of the breakpoints, the watchpoints, the current goal,
+//! the profile, the stopwatch and the trace. It asks to be called only as often as those need.
 
 use std::sync::Arc;
 
@@ -13,6 +16,7 @@ use crate::cpu::AddressSet;
 use crate::firmware::{interpreter, landmarks};
 use crate::machine::{Access, Machine, Watch};
 
+/// Why the debugger stopped a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
     Goal,
@@ -24,20 +28,22 @@ pub struct Debugger {
     pub labels: Arc<Labels>,
     pub points: Points,
     pub profile: Option<Profile>,
-    /// Lines of the trace that have yet to be taken, if there is one.
+    /// The trace's lines that the caller has not yet taken. `None` while tracing is off.
     pub trace: Option<String>,
     stopwatch: Option<Stopwatch>,
-    /// The clock at the last stop, where a breakpoint has had its turn.
+    /// The machine's clock at the last stop. A breakpoint does not fire twice at the same moment,
+    /// so that the run can continue from it.
     pub stopped_at: Option<u64>,
     progress: Option<Progress>,
     stop: Option<Stop>,
-    /// What the run is to stop for, as of the last `aim`.
+    /// The addresses at which to be called, as of the last `aim`: first alone, and then together
+    /// with the ROM's landmarks.
     addresses: Option<[Box<AddressSet>; 2]>,
     watch: Option<Arc<Watch>>,
 }
 
 impl Debugger {
-    /// One with the same labels and only these points, for a search of the past.
+    /// Makes a debugger with the same labels and only `points`, with which to search the past.
     pub fn searching_for(&self, points: Points, machine: &Machine) -> Self {
         let mut searcher = Self { labels: Arc::clone(&self.labels), points, ..Self::default() };
         searcher.aim(Some(Goal::Break), machine);
@@ -53,7 +59,8 @@ impl Debugger {
         self.aim(None, machine);
     }
 
-    /// With no goal, nothing stops a run.
+    /// Sets the goal of the next run, and works out which addresses and accesses it must check.
+    /// With no goal nothing stops the run, not even a breakpoint.
     pub fn aim(&mut self, goal: Option<Goal>, machine: &Machine) {
         let heeds_breaks = goal.is_some_and(Goal::heeds_breaks);
         let mut own = if heeds_breaks { self.points.addresses() } else { Vec::new() };
@@ -69,6 +76,7 @@ impl Debugger {
         self.progress = goal.map(|goal| Progress::new(goal, machine));
     }
 
+    /// Returns the reason for the last stop, once.
     pub fn take_stop(&mut self) -> Option<Stop> {
         self.stop.take()
     }
@@ -99,7 +107,9 @@ impl Observer for Debugger {
     }
 
     fn stops_before(&mut self, machine: &Machine) -> bool {
-        self.stopwatch.iter_mut().for_each(|stopwatch| stopwatch.visit(machine));
+        if let Some(stopwatch) = &mut self.stopwatch {
+            stopwatch.visit(machine);
+        }
         let is_new = self.stopped_at != Some(machine.clock());
         let hit =
             (is_new && self.heeds_breaks()).then(|| self.points.reached(machine, &self.labels));
@@ -110,7 +120,9 @@ impl Observer for Debugger {
             self.stopped_at = Some(machine.clock());
             return true;
         }
-        self.running_profile().into_iter().for_each(|profile| profile.start_instruction(machine));
+        if let Some(profile) = self.running_profile() {
+            profile.start_instruction(machine);
+        }
         if let Some(trace) = &mut self.trace {
             view::add_trace_line(machine, &self.labels, trace);
         }
@@ -124,9 +136,9 @@ impl Observer for Debugger {
         t_states: u64,
         accesses: &[Access],
     ) -> bool {
-        self.running_profile()
-            .into_iter()
-            .for_each(|profile| profile.charge(machine, moved, t_states));
+        if let Some(profile) = self.running_profile() {
+            profile.charge(machine, moved, t_states);
+        }
         let is_at_goal =
             self.progress.as_mut().is_some_and(|it| it.is_reached_after(machine, moved));
         if is_at_goal {

@@ -1,8 +1,13 @@
-//! Z80 instructions as text, the undocumented ones included.
+//! Turns Z80 instructions into text, including the undocumented ones.
 //!
-//! An opcode first becomes a pattern, in which small letters stand for what is still to be filled
-//! in: `n` a byte, `w` a word, `a` an address, `e` a relative jump, and `m`, `p`, `h` and `l` for
-//! (HL), HL, H and L, which an index prefix changes.
+//! An opcode's bits fall into three fields: a group (the top two bits), a row (the next three) and
+//! a column (the last three). The row and the column mostly pick from the tables below. The
+//! prefixes CB and ED select other sets of opcodes. The index prefixes DD and FD make the next
+//! instruction use IX or IY in place of HL.
+//!
+//! An opcode first becomes a pattern, in which lower-case letters stand for what is still to be
+//! filled in: `n` is a byte, `w` a word, `a` an address and `e` a relative jump. `m`, `p`, `h` and
+//! `l` are (HL), HL, H and L, which an index prefix changes.
 
 use crate::cpu::{BITS_PREFIX, EXTENDED_PREFIX, HALT, IX_PREFIX, IY_PREFIX, fields};
 
@@ -18,6 +23,7 @@ const BLOCK: [[&str; 4]; 4] = [
     ["LDIR", "CPIR", "INIR", "OTIR"],
     ["LDDR", "CPDR", "INDR", "OTDR"],
 ];
+/// The index of (HL) in `BYTES`.
 const MEMORY: usize = 6;
 
 pub struct Instruction {
@@ -25,23 +31,26 @@ pub struct Instruction {
     pub text: String,
 }
 
-/// What an instruction may do to the order of things.
+/// How an instruction may affect the call stack, for stepping over and out of routines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flow {
     Call,
     Return,
     JumpToRegister,
+    /// A block instruction such as LDIR, which runs again until its count ends.
     Repeat,
-    Onward,
+    /// Any other instruction, including an ordinary jump.
+    Other,
 }
 
+/// Classifies the instruction that starts with these two bytes.
 pub fn flow([first, second]: [u8; 2]) -> Flow {
     match (first, fields(first), fields(second)) {
         (EXTENDED_PREFIX, _, (1, _, 5)) | (_, (3, _, 0) | (3, 1, 1), _) => Flow::Return,
         (EXTENDED_PREFIX, _, (2, 6 | 7, 0..=3)) => Flow::Repeat,
         (IX_PREFIX | IY_PREFIX, _, (3, 5, 1)) | (_, (3, 5, 1), _) => Flow::JumpToRegister,
         (_, (3, _, 4 | 7) | (3, 1, 5), _) => Flow::Call,
-        _ => Flow::Onward,
+        _ => Flow::Other,
     }
 }
 
@@ -50,6 +59,7 @@ fn indices(opcode: u8) -> (u8, usize, usize) {
     (group, row.into(), column.into())
 }
 
+/// The pattern for an opcode with no prefix.
 #[rustfmt::skip]
 fn plain(opcode: u8) -> String {
     let (group, row, column) = indices(opcode);
@@ -83,7 +93,8 @@ fn plain(opcode: u8) -> String {
     }
 }
 
-/// After an index prefix the operand is always in memory, and the result is copied to a register.
+/// The pattern for an opcode after CB. With an index prefix as well, the operand is always in
+/// memory, and the column names a register that gets a copy of the result.
 fn bits(opcode: u8, is_indexed: bool) -> String {
     let (group, row, column) = indices(opcode);
     let operand = match column {
@@ -97,6 +108,7 @@ fn bits(opcode: u8, is_indexed: bool) -> String {
     }
 }
 
+/// The pattern for an opcode after ED.
 fn extended(opcode: u8) -> String {
     let (group, row, column) = indices(opcode);
     let (pair, is_odd) = (PAIRS[row / 2], row % 2 == 1);
@@ -115,7 +127,8 @@ fn extended(opcode: u8) -> String {
     }
 }
 
-/// `name` may give a label for a word, and is told whether that is sure to be an address.
+/// Disassembles the instruction at `address`, which starts with `bytes`. `name` may supply a label
+/// for a 16-bit operand. Its second argument says whether the operand is certainly an address.
 pub fn disassemble(
     bytes: [u8; 4],
     address: u16,

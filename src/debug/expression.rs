@@ -1,11 +1,12 @@
-//! The sums that stand for an address, a value or a condition.
+//! Parses the expressions that a user types for an address, a value or a condition, such as `peek
+//! (ix+3) > 7`. `scope` evaluates them.
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::basic::charset;
 use crate::firmware::names;
 
-/// In bytes. It bounds the depth of the tree.
+/// The longest expression, in bytes. It bounds the depth of the tree, and so of the recursion.
 const LONGEST: usize = 500;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,7 +32,8 @@ pub enum Binary {
     ShiftLeft, ShiftRight, Plus, Minus, Times, Over, Remainder,
 }
 
-/// Each with how tightly it binds. A sign comes before any that it starts with.
+/// The binary operators, each with its precedence. The first match is taken, so `<=` must come
+/// before `<`.
 #[rustfmt::skip]
 const OPERATORS: [(&str, Binary, u8); 22] = {
     use Binary::*;
@@ -44,7 +46,7 @@ const OPERATORS: [(&str, Binary, u8); 22] = {
         ("*", Times, 9), ("/", Over, 9), ("%", Remainder, 9),
     ]
 };
-/// As in BASIC, `not` takes in a whole comparison.
+/// The unary operators, each with its precedence. As in BASIC, `not` applies to a whole comparison.
 const PREFIXES: [(&str, Unary, u8); 5] = [
     ("-", Unary::Minus, u8::MAX),
     ("!", Unary::Not, u8::MAX),
@@ -57,6 +59,7 @@ fn is_in_word(character: char) -> bool {
     character.is_alphanumeric() || "_.$@?'".contains(character)
 }
 
+/// A precedence-climbing parser, which holds the text that is still to be read.
 struct Parser<'a>(&'a str);
 
 impl<'a> Parser<'a> {
@@ -71,25 +74,26 @@ impl<'a> Parser<'a> {
         is_there
     }
 
-    /// A hyphen is a minus sign, except in one of the ROM's names.
+    /// Takes a name or a number. A hyphen ends it, unless the hyphen is part of one of the ROM's
+    /// names, such as LD-BYTES.
     fn word(&mut self) -> &'a str {
         let ends = self.0.match_indices(|next| !is_in_word(next)).map(|(end, _)| end);
         let ends: Vec<usize> = ends.chain([self.0.len()]).take(3).collect();
-        let is_roms = |end: &&usize| names::address_of(&self.0[..**end]).is_some();
-        let (word, rest) = self.0.split_at(*ends.iter().rfind(is_roms).unwrap_or(&ends[0]));
+        let is_rom_name = |end: &&usize| names::address_of(&self.0[..**end]).is_some();
+        let (word, rest) = self.0.split_at(*ends.iter().rfind(is_rom_name).unwrap_or(&ends[0]));
         self.0 = rest;
         word
     }
 
     fn enclosed(&mut self, end: &str) -> Result<Expression> {
-        let inner = self.sum(0)?;
+        let inner = self.expression(0)?;
         ensure!(self.take(end), "a `{end}` is missing");
         Ok(inner)
     }
 
     fn operand(&mut self) -> Result<Expression> {
         if let Some(&(_, unary, binding)) = PREFIXES.iter().find(|(sign, ..)| self.take(sign)) {
-            return Ok(Expression::Unary(unary, self.sum(binding)?.into()));
+            return Ok(Expression::Unary(unary, self.expression(binding)?.into()));
         } else if self.take("(") {
             return self.enclosed(")");
         } else if self.take("[") {
@@ -113,14 +117,14 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Up to the first operator that binds no tighter than `floor`.
-    fn sum(&mut self, floor: u8) -> Result<Expression> {
+    /// Parses an expression, up to the first operator whose precedence is `floor` or lower.
+    fn expression(&mut self, floor: u8) -> Result<Expression> {
         let mut left = self.operand()?;
         loop {
             let before = self.0;
             match OPERATORS.iter().find(|(sign, ..)| self.take(sign)) {
                 Some(&(_, binary, binding)) if binding > floor => {
-                    left = Expression::Binary(binary, [left, self.sum(binding)?].into());
+                    left = Expression::Binary(binary, [left, self.expression(binding)?].into());
                 }
                 _ => {
                     self.0 = before;
@@ -144,11 +148,12 @@ impl Expression {
     pub fn parse(text: &str) -> Result<Self> {
         ensure!(text.len() <= LONGEST, "an expression may have up to {LONGEST} characters");
         let mut parser = Parser(text);
-        let expression = parser.sum(0)?;
+        let expression = parser.expression(0)?;
         ensure!(parser.0.trim().is_empty(), "an operator is missing before `{}`", parser.0.trim());
         Ok(expression)
     }
 
+    /// Every name that the expression uses.
     pub fn names(&self) -> Vec<&str> {
         match self {
             Self::Number(_) => Vec::new(),

@@ -1,39 +1,46 @@
-//! How far a step of the debugger goes, unless a break comes first.
+//! Goals: how far a debugging step runs, unless a breakpoint stops it first.
+//!
+//! Stepping over or out of a routine has to tell when that routine has returned. Z80 programs often
+//! pop their return address or move the stack, so it is judged by SP and not by an address.
 
 use super::disassembler::{self, Flow};
 use super::observer::Move;
 use crate::firmware::interpreter::{self, Event};
 use crate::machine::Machine;
 
-/// A stack pointer that is further above a level than this is on another stack altogether.
+/// If SP is this far or further above a routine's return level, the program has switched stacks.
 const LARGEST_FRAME: u16 = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
+    /// Runs until a breakpoint or a watchpoint is hit.
     Break,
+    /// Runs this many instructions.
     Steps(u64),
+    /// Runs this many BASIC statements, or until the program ends.
     Statements(u64),
-    /// The next instruction, with whatever it calls and any interrupt on the way.
+    /// Runs the next instruction, with any routine that it calls and any interrupt on the way.
     Over,
-    /// The end of this routine.
+    /// Runs until the current routine returns.
     Out,
 }
 
 impl Goal {
-    /// A count is kept to exactly, so that `back` undoes `step`.
+    /// Whether breakpoints can stop a run with this goal. A count of instructions ignores them, so
+    /// that `back N` exactly undoes `step N`.
     pub fn heeds_breaks(self) -> bool {
         !matches!(self, Self::Steps(_))
     }
 }
 
-/// A routine that has to return.
+/// A routine whose return we are waiting for.
 #[derive(Clone, Copy)]
 struct Routine {
-    /// SP is at least this once it has.
+    /// The lowest value that SP can have once the routine has returned.
     level: u16,
-    /// We saw it called, so a jump back will do as well as a RET.
+    /// Whether a jump such as `JP (HL)` counts as a return. It does if we saw the call.
     may_jump_back: bool,
-    /// What SP will be when the routine that it has called in turn is over.
+    /// While the routine is calling another, the value that SP will have when that call returns.
     inner: Option<u16>,
 }
 
@@ -42,17 +49,19 @@ fn is_back_at(level: u16, sp: u16) -> bool {
 }
 
 impl Routine {
+    /// Follows an instruction that left the stack pointer at `sp`. Returns whether this routine has
+    /// now returned.
     fn is_over(&mut self, flow: Flow, sp: u16) -> bool {
         if let Some(inner) = self.inner {
             self.inner = Some(inner).filter(|&inner| !is_back_at(inner, sp));
-            // It may have dropped its return address, to leave both at once.
+            // The inner routine may have dropped its return address, to return from both at once.
             return flow == Flow::Return && self.inner.is_none() && sp != inner && self.is_left(sp);
         }
         match flow {
             Flow::Call => self.inner = Some(sp.wrapping_add(2)),
             Flow::Return => return self.is_left(sp),
             Flow::JumpToRegister => return self.may_jump_back && self.is_left(sp),
-            Flow::Repeat | Flow::Onward => {}
+            Flow::Repeat | Flow::Other => {}
         }
         false
     }
@@ -62,11 +71,13 @@ impl Routine {
     }
 }
 
+/// How far a run has got towards its goal.
 pub struct Progress {
     pub goal: Goal,
     routine: Option<Routine>,
+    /// Whether the instruction that is being stepped over has run.
     has_executed: bool,
-    /// The instruction in hand, with PC and SP as it found them.
+    /// The instruction that is running, with the values that PC and SP had before it.
     current: (Flow, u16, u16),
 }
 
@@ -78,14 +89,15 @@ impl Progress {
             Goal::Out => (Some(routine), true),
             _ => (None, machine.cpu.is_halted()),
         };
-        Self { goal, routine, has_executed, current: (Flow::Onward, 0, 0) }
+        Self { goal, routine, has_executed, current: (Flow::Other, 0, 0) }
     }
 
     pub fn needs_every_step(&self) -> bool {
         !matches!(self.goal, Goal::Break | Goal::Statements(_))
     }
 
-    /// `is_new` is false where the last stop was.
+    /// Checks the goal before an instruction. `is_new` is false if the machine has not moved since
+    /// the last stop.
     pub fn is_reached_before(&mut self, machine: &Machine, is_new: bool) -> bool {
         match &mut self.goal {
             Goal::Statements(left) if is_new => match interpreter::event(machine) {
@@ -105,6 +117,7 @@ impl Progress {
         }
     }
 
+    /// Checks the goal after the machine has moved.
     pub fn is_reached_after(&mut self, machine: &Machine, moved: Move) -> bool {
         match &mut self.goal {
             Goal::Steps(left) => {
@@ -124,8 +137,8 @@ impl Progress {
         let flow = match (moved, flow) {
             (Move::Interrupt, _) => Flow::Call,
             (Move::Wait { .. } | Move::Run, _) => return,
-            (_, Flow::Call | Flow::Return) if sp == old_sp => Flow::Onward,
-            (_, Flow::Repeat) if machine.cpu.pc() != old_pc => Flow::Onward,
+            (_, Flow::Call | Flow::Return) if sp == old_sp => Flow::Other,
+            (_, Flow::Repeat) if machine.cpu.pc() != old_pc => Flow::Other,
             _ => flow,
         };
         if self.routine.is_some() {

@@ -1,23 +1,27 @@
-//! Names for addresses: an assembler's, and the ROM's usual ones.
+//! Labels: names for addresses.
+//!
+//! The user's labels come from an assembler's or a compiler's symbol file. The customary names of
+//! the ROM's routines and system variables are always known as well.
 
 use std::collections::{BTreeMap, HashMap};
 
 use crate::firmware::names::{self, ROUTINES, SYSTEM_AREA, SYSTEM_VARIABLES};
 use crate::machine::{Memory, RAM_START};
 
-/// An address that is further than this past a label has nothing to do with it.
+/// An address this far or further past a label is not described by that label.
 const REACH: u16 = 0x1000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Labels {
     exact: HashMap<String, u16>,
-    /// In small letters, and also without the underscore that a C compiler puts first.
+    /// The labels in lower case, both with and without the underscore that a C compiler puts first.
     loose: HashMap<String, u16>,
-    /// Smaller values than RAM's addresses are left out, since most of them are constants.
+    /// The labels that are used to describe addresses. Values below the start of RAM are left out,
+    /// since most of those are constants.
     by_address: BTreeMap<u16, String>,
 }
 
-/// `08000H` is pasmo's, `0x00008000` sjasmplus's, and `$8000` z88dk's.
+/// Parses a symbol's value. pasmo writes `08000H`, sjasmplus `0x00008000`, and z88dk `$8000`.
 fn value(text: &str) -> Option<u64> {
     let text = text.to_ascii_lowercase();
     let prefixed = ["0x", "$", "#"].into_iter().find_map(|prefix| text.strip_prefix(prefix));
@@ -27,6 +31,7 @@ fn value(text: &str) -> Option<u64> {
     }
 }
 
+/// Parses a line such as `name EQU value` or `name = value`.
 fn definition(line: &str) -> Option<(&str, u64)> {
     let is_gap = |character: char| character.is_whitespace() || ":=".contains(character);
     let words: Vec<&str> = line.split(is_gap).filter(|word| !word.is_empty()).take(4).collect();
@@ -38,8 +43,8 @@ fn definition(line: &str) -> Option<(&str, u64)> {
 }
 
 impl Labels {
-    /// Adds those of a symbol or map file. Returns how many it defines, and the numbers of the
-    /// lines that define nothing and are not comments.
+    /// Adds the labels in a symbol or map file. Returns how many the file defines, and the numbers
+    /// of the lines that could not be understood.
     pub fn read(&mut self, text: &str) -> (usize, Vec<usize>) {
         let (mut count, mut unread) = (0, Vec::new());
         for (index, line) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
@@ -48,7 +53,9 @@ impl Labels {
                 Some((name, value)) => {
                     count += 1;
                     let is_constant = comment.trim_start().starts_with("const");
-                    u16::try_from(value).into_iter().for_each(|it| self.add(name, it, is_constant));
+                    if let Ok(value) = u16::try_from(value) {
+                        self.add(name, value, is_constant);
+                    }
                 }
                 None if line.trim().is_empty() => {}
                 None => unread.push(index + 1),
@@ -75,20 +82,23 @@ impl Labels {
         self.exact.is_empty()
     }
 
+    /// The value of the user's label with exactly this spelling.
     pub fn exactly(&self, name: &str) -> Option<u16> {
         self.exact.get(name).copied()
     }
 
-    fn users(&self, name: &str) -> Option<u16> {
+    /// The value of one of the user's labels, however it is capitalised.
+    fn user_label(&self, name: &str) -> Option<u16> {
         self.exactly(name).or_else(|| self.loose.get(&name.to_lowercase()).copied())
     }
 
+    /// The value of one of the user's labels or, failing that, of one of the ROM's names.
     pub fn address_of(&self, name: &str) -> Option<u16> {
-        self.users(name).or_else(|| names::address_of(name))
+        self.user_label(name).or_else(|| names::address_of(name))
     }
 
-    pub fn is_routine_of_rom(&self, name: &str) -> bool {
-        self.users(name).is_none() && names::address_of(name).is_some_and(|it| it < RAM_START)
+    pub fn is_rom_routine(&self, name: &str) -> bool {
+        self.user_label(name).is_none() && names::address_of(name).is_some_and(|it| it < RAM_START)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -97,7 +107,8 @@ impl Labels {
         own.into_iter().chain(SYSTEM_VARIABLES.iter().chain(&ROUTINES).map(|&(name, _)| name))
     }
 
-    /// The last name at or before `address`, with its own address.
+    /// The nearest label at or before `address`, and that label's address. The ROM's routines count
+    /// only if the BASIC ROM is paged in.
     pub fn before(&self, address: u16, has_basic_rom: bool) -> Option<(&str, u16)> {
         let in_table = |table: &'static [(&'static str, u16)]| {
             table[..table.partition_point(|&(_, own)| own <= address)].last().copied()
@@ -113,12 +124,13 @@ impl Labels {
         found.filter(|&(_, start)| address - start < REACH)
     }
 
+    /// The label at exactly `address`.
     pub fn at(&self, address: u16, memory: &Memory) -> Option<&str> {
         let (name, start) = self.before(address, memory.paging().has_basic_rom())?;
         (start == address).then_some(name)
     }
 
-    /// As `name` or `name+3`.
+    /// Describes `address` by the nearest label before it, as `name` or `name+3`.
     pub fn near(&self, address: u16, memory: &Memory) -> Option<String> {
         Some(match self.before(address, memory.paging().has_basic_rom())? {
             (name, start) if start == address => name.to_owned(),

@@ -1,4 +1,12 @@
-//! Looks at a machine, and says when it should stop. Nothing here changes one.
+//! The debugger's engine: it inspects a machine and says when a run should stop. Nothing here
+//! changes the machine.
+//!
+//! Every run has an [`Observer`], and [`Debugger`] is the one used for debugging. It stops a run at
+//! a breakpoint or a watchpoint (`points`), or when a step has gone far enough (`goal`). It works
+//! on machine code and on BASIC, which it follows by watching the ROM's interpreter.
+//!
+//! Results are values, such as [`Stop`], [`Hit`] and the rows of a [`Profile`]. `view` shows them,
+//! and the machine, as text.
 
 mod debugger;
 mod disassembler;
@@ -11,6 +19,7 @@ mod profile;
 mod register;
 mod scope;
 mod stopwatch;
+mod suggestion;
 #[cfg(test)]
 mod tests;
 pub mod view;
@@ -20,20 +29,15 @@ pub use expression::Expression;
 pub use goal::Goal;
 pub use labels::Labels;
 pub use observer::{Move, Observer, Pace};
-pub use points::{Hit, Place, Point, Points};
+pub use points::{Hit, Point, Points, Target};
 pub use profile::{Grouping, Profile};
 pub use register::Register;
 pub use scope::{MEMORY_SIZE, Scope, ensure_in_memory};
 pub use stopwatch::Stopwatch;
+pub use suggestion::suggestion;
 
-/// "; did you mean ...?", if one of `known` is close to `word`.
-pub fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
-    const LONGEST: usize = 80;
-    let word = Some(word.to_lowercase()).filter(|word| word.len() <= LONGEST)?;
-    let distance = |name: &str| match name.to_lowercase() {
-        name if word.len() > 2 && name.starts_with(&word) => 1,
-        name => strsim::osa_distance(&word, &name),
-    };
-    let (distance, name) = known.map(|name| (distance(name), name)).min_by_key(|pair| pair.0)?;
-    (distance <= word.len().div_ceil(3).min(3)).then(|| format!("; did you mean `{name}`?"))
-}
+pub type Place = Target; // ALIAS: Place -> Target
+#[rustfmt::skip] impl Points { pub fn list(&self) -> String { view::points(self) } } // ALIAS: Points::list -> view::points
+#[rustfmt::skip] impl Points { pub fn describe(&self, number: u32) -> String { self.get(number).map(|(it, address)| view::point(number, it, address)).unwrap_or_default() } } // ALIAS: Points::describe -> Points::get and view::point
+#[rustfmt::skip] impl Stopwatch { pub fn reading(&self, machine: &crate::machine::Machine) -> String { view::stopwatch(self.read(machine)) } } // ALIAS: Stopwatch::reading -> view::stopwatch(it.read(machine))
+#[rustfmt::skip] impl Profile { pub fn table(&self, grouping: Grouping, machine: &crate::machine::Machine, labels: &Labels) -> String { view::profile(self, grouping, machine, labels) } } // ALIAS: Profile::table -> view::profile

@@ -1,14 +1,18 @@
-//! What a run tells whoever is looking on.
+//! The interface between a running machine and whatever is watching it.
+//!
+//! Calling an observer at every instruction is slow. So the observer says how often it needs to be
+//! called, and the machine runs at full speed in between.
 
 use std::sync::Arc;
 
 use crate::cpu::AddressSet;
 use crate::machine::{Access, Machine, Watch};
 
-/// How often the observer has to be asked.
+/// How often an observer needs to be called.
 pub enum Pace<'a> {
     Never,
-    /// At its own addresses, which are given alone and together with every ROM landmark.
+    /// When PC reaches one of a set of addresses. The set is given twice, alone and joined with the
+    /// ROM's landmarks, so that a run need not build the union each time.
     At {
         alone: &'a AddressSet,
         with_landmarks: &'a AddressSet,
@@ -16,21 +20,22 @@ pub enum Pace<'a> {
     EveryStep,
 }
 
+/// What the machine did between two calls to the observer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Move {
-    /// One, or one pass of one that repeats.
+    /// It ran one instruction, or one pass of a repeating instruction such as LDIR.
     Instruction,
     Interrupt,
-    /// A halted CPU has waited. It takes several such moves to reach the end of the frame.
+    /// The CPU was halted, and waited. Reaching the end of the frame takes several such moves.
     Wait {
         has_ended_frame: bool,
     },
-    /// Any number of instructions. It does not come at `Pace::EveryStep`.
+    /// It ran any number of instructions. This never happens at `Pace::EveryStep`.
     Run,
 }
 
 impl Move {
-    /// Whether `step` and `back` count it.
+    /// Whether `step` and `back` count this move as one step.
     pub fn is_step(self) -> bool {
         self != Self::Wait { has_ended_frame: false }
     }
@@ -39,21 +44,25 @@ impl Move {
 pub trait Observer {
     fn pace(&self) -> Pace<'_>;
 
+    /// The memory and port accesses that are to be reported to `stops_after`.
     fn watch(&self) -> Option<Arc<Watch>> {
         None
     }
 
-    /// The next instruction is about to run: no interrupt comes first.
+    /// Called just before an instruction runs, once it is known that no interrupt comes first.
+    /// Returns whether to stop the run.
     fn stops_before(&mut self, _machine: &Machine) -> bool {
         false
     }
 
+    /// Called after a move, with the time that it took and the watched accesses that it made.
+    /// Returns whether to stop the run.
     fn stops_after(&mut self, _: &Machine, _: Move, _t_states: u64, _: &[Access]) -> bool {
         false
     }
 }
 
-/// Nobody is looking.
+/// The observer for a run that nobody is watching.
 impl Observer for () {
     fn pace(&self) -> Pace<'_> {
         Pace::Never

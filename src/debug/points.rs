@@ -1,4 +1,7 @@
-//! Breakpoints and watchpoints.
+//! Breakpoints and watchpoints, which together are called points.
+//!
+//! A breakpoint stops a run before an instruction or a BASIC statement. A watchpoint stops it after
+//! an access to memory or a port. Either may have a condition.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,43 +15,49 @@ use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
 use crate::machine::{Access, Machine, Use, Watch};
 
-/// Enough for one at every address, several times over. It bounds the memory that a script can take.
+/// The most points that can be set, which bounds the memory that a script can use. It is enough for
+/// several at every address.
 const MOST_POINTS: usize = 500_000;
 
+/// What a point is set on.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Place {
+pub enum Target {
     Address(Expression),
-    /// With no statement, the line's first.
+    /// A BASIC line and a statement in it. `None` means the first statement that runs.
     Line(u16, Option<u8>),
-    /// Any report but "0 OK".
+    /// The end of a BASIC program with any report other than "0 OK".
     Error,
-    /// So many bytes of memory, or a port.
+    /// These kinds of access to a port, or to a number of bytes of memory from an address.
     Access(&'static [Use], Expression, usize),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Point {
-    pub place: Place,
+    pub place: Target,
     pub condition: Option<Expression>,
-    /// The step that set it.
+    /// The command that set the point, as the user typed it.
     pub text: String,
 }
 
+/// A point whose address has been evaluated.
 #[derive(Clone)]
 struct Entry {
     point: Point,
     address: u16,
-    /// It is named after a routine, which a 128K's other ROM does not have.
+    /// Whether the address was given as the name of a routine in the BASIC ROM. The point must then
+    /// not fire in a 128K's other ROM, which has other code at that address.
     needs_basic_rom: bool,
 }
 
+/// A point that has fired. For a watchpoint, `access` is the access that it saw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hit {
     pub number: u32,
     pub access: Option<Access>,
 }
 
-/// What has to happen for a point to be looked at, so that a stop need not look at them all.
+/// The event at which a point needs checking. Points are indexed by it, so that an event need not
+/// check them all.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Trigger {
     Address(u16),
@@ -57,12 +66,13 @@ enum Trigger {
     Access,
 }
 
+/// All the points that are set, each with the number by which the user knows it.
 #[derive(Clone, Default)]
 pub struct Points {
     entries: BTreeMap<u32, Entry>,
-    /// The numbers of the entries.
+    /// The numbers of the points that each trigger concerns.
     by_trigger: BTreeMap<Trigger, BTreeSet<u32>>,
-    /// Numbers are not used twice.
+    /// The number of the newest point. Numbers are never reused.
     last_number: u32,
 }
 
@@ -70,33 +80,33 @@ impl Entry {
     fn new(point: Point, machine: &Machine, labels: &Labels) -> Result<Self> {
         let scope = Scope::new(machine, labels);
         let (address, scope) = match &point.place {
-            Place::Address(address) => (scope.address(address, 1)?, Some(scope)),
-            Place::Access(_, address, count) => {
+            Target::Address(address) => (scope.address(address, 1)?, Some(scope)),
+            Target::Access(_, address, count) => {
                 (scope.address(address, *count)?, Some(scope.with_value(0)))
             }
-            Place::Line(..) | Place::Error => (0, None),
+            Target::Line(..) | Target::Error => (0, None),
         };
         if let Some((scope, condition)) = scope.zip(point.condition.as_ref()) {
             scope.check(condition)?;
         }
-        let needs_basic_rom = matches!(&point.place, Place::Address(address)
-            if address.names().iter().any(|name| labels.is_routine_of_rom(name)));
+        let needs_basic_rom = matches!(&point.place, Target::Address(address)
+            if address.names().iter().any(|name| labels.is_rom_routine(name)));
         Ok(Self { point, address, needs_basic_rom })
     }
 
     fn trigger(&self) -> Trigger {
         match self.point.place {
-            Place::Address(_) => Trigger::Address(self.address),
-            Place::Line(line, _) => Trigger::Line(line),
-            Place::Error => Trigger::Error,
-            Place::Access(..) => Trigger::Access,
+            Target::Address(_) => Trigger::Address(self.address),
+            Target::Line(line, _) => Trigger::Line(line),
+            Target::Error => Trigger::Error,
+            Target::Access(..) => Trigger::Access,
         }
     }
 
-    /// Each use of an address or a port that it covers.
+    /// Every kind of access, at every address or port, that this point watches.
     fn uses(&self) -> impl Iterator<Item = (Use, u16)> {
         let (kinds, count) = match self.point.place {
-            Place::Access(kinds, _, count) => (kinds, count),
+            Target::Access(kinds, _, count) => (kinds, count),
             _ => (&[][..], 0),
         };
         kinds.iter().flat_map(move |&kind| {
@@ -105,7 +115,7 @@ impl Entry {
         })
     }
 
-    /// A port below 256 stands for every port with that low byte.
+    /// Whether the point is on a port below 256, which stands for every port with that low byte.
     fn is_short_port(&self, kind: Use) -> bool {
         matches!(kind, Use::In | Use::Out) && self.address <= 0xFF
     }
@@ -113,11 +123,11 @@ impl Entry {
     fn is_reached(&self, machine: &Machine) -> bool {
         let memory = machine.memory();
         match self.point.place {
-            Place::Address(_) => {
+            Target::Address(_) => {
                 machine.cpu.pc() == self.address
                     && (!self.needs_basic_rom || memory.paging().has_basic_rom())
             }
-            Place::Line(line, statement) => {
+            Target::Line(line, statement) => {
                 let position = Position::of(memory);
                 position.line == line
                     && interpreter::event(machine) == Some(Event::Statement)
@@ -126,28 +136,29 @@ impl Entry {
                         |statement| statement == position.statement,
                     )
             }
-            Place::Error => {
+            Target::Error => {
                 interpreter::event(machine) == Some(Event::Report) && !sysvars::report_is_ok(memory)
             }
-            Place::Access(..) => false,
+            Target::Access(..) => false,
         }
     }
 
     fn covers(&self, kind: Use, address: u16) -> bool {
-        let Place::Access(kinds, _, count) = self.point.place else { return false };
+        let Target::Access(kinds, _, count) = self.point.place else { return false };
         let address = if self.is_short_port(kind) { address & 0xFF } else { address };
         kinds.contains(&kind) && usize::from(address.wrapping_sub(self.address)) < count
     }
 
+    /// Whether the point has no condition, or its condition holds.
     fn allows(&self, scope: Scope) -> bool {
-        let is_basic = matches!(self.point.place, Place::Line(..) | Place::Error);
+        let is_basic = matches!(self.point.place, Target::Line(..) | Target::Error);
         let scope = if is_basic { scope.of_basic() } else { scope };
         self.point.condition.as_ref().is_none_or(|condition| scope.holds(condition))
     }
 }
 
 impl Points {
-    /// Returns its number.
+    /// Adds a point, and returns its number.
     pub fn add(&mut self, point: Point, machine: &Machine, labels: &Labels) -> Result<u32> {
         ensure!(self.entries.len() < MOST_POINTS, "{MOST_POINTS} breaks and watches are the most");
         self.insert(self.last_number + 1, Entry::new(point, machine, labels)?);
@@ -177,7 +188,7 @@ impl Points {
         *self = Self { last_number: self.last_number, ..Self::default() };
     }
 
-    /// Those with this trigger, in the order of their numbers.
+    /// The points with this trigger, in the order of their numbers.
     fn with_trigger(&self, trigger: Trigger) -> impl Iterator<Item = (u32, &Entry)> {
         let numbers = self.by_trigger.get(&trigger).into_iter().flatten();
         numbers.map(|&number| (number, &self.entries[&number]))
@@ -187,11 +198,12 @@ impl Points {
         self.entries.is_empty()
     }
 
-    /// Moves those that were set by label, once the program has been assembled again.
+    /// Evaluates each point's address again, after the program has been reassembled and its labels
+    /// have moved. A point whose address was taken from a register stays where it is.
     pub fn follow(&mut self, machine: &Machine, labels: &Labels) {
         self.by_trigger.clear();
         for (number, mut entry) in std::mem::take(&mut self.entries) {
-            if let Place::Address(address) | Place::Access(_, address, _) = &entry.point.place
+            if let Target::Address(address) | Target::Access(_, address, _) = &entry.point.place
                 && address.names().iter().all(|name| Register::named(name).is_none())
                 && let Ok(moved) = Entry::new(entry.point.clone(), machine, labels)
             {
@@ -201,18 +213,17 @@ impl Points {
         }
     }
 
-    pub fn describe(&self, number: u32) -> String {
-        let describe = |Entry { point, address, .. }: &Entry| match point.place {
-            Place::Line(..) | Place::Error => format!("{number}  {}", point.text),
-            _ => format!("{number}  {}  (0x{address:04X})", point.text),
-        };
-        self.entries.get(&number).map(describe).unwrap_or_default()
+    /// Every point, with its number and the address that it was evaluated to.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &Point, u16)> {
+        self.entries.iter().map(|(&number, entry)| (number, &entry.point, entry.address))
     }
 
-    pub fn list(&self) -> String {
-        self.entries.keys().map(|&number| self.describe(number) + "\n").collect()
+    /// The point with this number, and the address that it was evaluated to.
+    pub fn get(&self, number: u32) -> Option<(&Point, u16)> {
+        self.entries.get(&number).map(|entry| (&entry.point, entry.address))
     }
 
+    /// The addresses at which a breakpoint might fire.
     pub(super) fn addresses(&self) -> Vec<u16> {
         let (mut addresses, mut has_basic) = (Vec::new(), false);
         for trigger in self.by_trigger.keys() {
@@ -226,11 +237,13 @@ impl Points {
         addresses
     }
 
+    /// The accesses at which a watchpoint might fire.
     pub(super) fn watch(&self) -> Option<Watch> {
         let uses = self.with_trigger(Trigger::Access).flat_map(|(_, entry)| entry.uses());
         self.by_trigger.contains_key(&Trigger::Access).then(|| Watch::of(uses))
     }
 
+    /// The lowest-numbered breakpoint that fires before the next instruction.
     pub(super) fn reached(&self, machine: &Machine, labels: &Labels) -> Option<Hit> {
         let is_hit =
             |entry: &Entry| entry.is_reached(machine) && entry.allows(Scope::new(machine, labels));
@@ -241,6 +254,7 @@ impl Points {
         Some(Hit { number, access: None })
     }
 
+    /// The lowest-numbered watchpoint that fires on `access`.
     pub(super) fn touched(
         &self,
         access: Access,

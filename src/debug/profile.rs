@@ -1,7 +1,9 @@
-//! Where the time goes. Every T-state is charged to one address, and to one BASIC statement.
+//! The profiler, which measures where the time goes.
+//!
+//! It is exact, and does not sample. Every T-state is charged to one address, and also to one BASIC
+//! statement. The totals can then be grouped by label, by line or by statement.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
 use super::labels::Labels;
 use super::observer::Move;
@@ -10,10 +12,7 @@ use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
 use crate::machine::{Machine, RAM_START};
 
-const BAR_LENGTH: f64 = 20.0;
-/// Characters of BASIC that a row shows.
-const EXCERPT: usize = 36;
-/// A 128K's editor ROM is counted apart, after the last address.
+/// The index in `addresses` under which all of a 128K's editor ROM is counted.
 const EDITOR_ROM: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,27 +23,34 @@ pub enum Grouping {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Tally {
-    t_states: u64,
-    count: u64,
+pub struct Tally {
+    pub t_states: u64,
+    /// How many times the instruction, routine, statement or line was started.
+    pub count: u64,
 }
 
 pub struct Profile {
     pub is_running: bool,
     addresses: Vec<Tally>,
+    /// The T-states that the CPU spent halted.
     halted: u64,
+    /// The tally of each statement. `None` has the time spent outside any line of the program.
     statements: BTreeMap<Option<Position>, Tally>,
     line_starts: BTreeMap<u16, u64>,
+    /// The index in `addresses` of the instruction that is running.
     address: usize,
     statement: Option<Position>,
 }
 
-struct Row {
-    name: String,
-    tally: Tally,
-    text: String,
+/// The time spent in one routine, line or statement.
+pub struct Row {
+    pub name: String,
+    pub tally: Tally,
+    /// The BASIC of a line or a statement.
+    pub text: String,
 }
 
+/// The index in `Profile::addresses` of the next instruction.
 fn slot(machine: &Machine) -> usize {
     let pc = machine.cpu.pc();
     let in_editor = pc < RAM_START && !machine.memory().paging().has_basic_rom();
@@ -52,7 +58,7 @@ fn slot(machine: &Machine) -> usize {
 }
 
 impl Profile {
-    /// `statement` is the one that is running, if any.
+    /// Starts a profile. `statement` is the BASIC statement that is already running, if any.
     pub fn new(statement: Option<Position>) -> Self {
         Self {
             is_running: true,
@@ -79,6 +85,7 @@ impl Profile {
         }
     }
 
+    /// Charges the time that a move took. Accepting an interrupt is charged to its handler.
     pub(super) fn charge(&mut self, machine: &Machine, moved: Move, t_states: u64) {
         self.statements.entry(self.statement).or_default().t_states += t_states;
         match moved {
@@ -113,8 +120,7 @@ impl Profile {
                 None => ("(no line)".to_owned(), None),
                 Some(Position { line, .. }) if by_line => {
                     tally.count = self.line_starts.get(&line).copied().unwrap_or(0);
-                    let stored =
-                        stored::lines(sysvars::program(memory)).find(|it| it.number == line);
+                    let stored = stored::find_line(sysvars::program(memory), line);
                     (line.to_string(), stored.map(|line| lister::shown(line.body())))
                 }
                 Some(position) => (position.to_string(), position.text(memory)),
@@ -127,50 +133,30 @@ impl Profile {
         rows
     }
 
-    fn never_ran(&self, machine: &Machine) -> Vec<String> {
+    /// The numbers of the program's lines that have not run.
+    pub fn never_ran(&self, machine: &Machine) -> Vec<u16> {
         let has_run = |&line: &u16| {
             let [first, last] = [0, u8::MAX].map(|statement| Some(Position { line, statement }));
             self.statements.range(first..=last).next().is_some()
         };
         let numbers = stored::lines(sysvars::program(machine.memory())).map(|line| line.number);
-        numbers.filter(|line| !has_run(line)).map(|line| line.to_string()).collect()
+        numbers.filter(|line| !has_run(line)).collect()
     }
 
-    pub fn table(&self, grouping: Grouping, machine: &Machine, labels: &Labels) -> String {
-        let (heading, mut rows) = match grouping {
-            Grouping::Lines => ("line", self.by_position(machine, true)),
-            Grouping::Statements => ("statement", self.by_position(machine, false)),
-            Grouping::Labels => ("label", self.by_label(labels)),
+    /// The profile's rows, from the most time to the least. Those with no time are left out.
+    pub fn rows(&self, grouping: Grouping, machine: &Machine, labels: &Labels) -> Vec<Row> {
+        let mut rows = match grouping {
+            Grouping::Lines => self.by_position(machine, true),
+            Grouping::Statements => self.by_position(machine, false),
+            Grouping::Labels => self.by_label(labels),
         };
         rows.retain(|row| row.tally.t_states > 0);
         rows.sort_by_key(|row| std::cmp::Reverse(row.tally.t_states));
-        let total: u64 = rows.iter().map(|row| row.tally.t_states).sum();
-        let most = rows.first().map_or(1, |row| row.tally.t_states);
-        let width = rows.iter().map(|row| row.name.chars().count()).fold(heading.len(), usize::max);
-        let width = width.clamp("total".len(), 40);
-        let figures = |t_states: u64| {
-            let seconds = t_states as f64 / f64::from(machine.model().clock_hz);
-            let share = 100.0 * t_states as f64 / total.max(1) as f64;
-            format!("{t_states:>11} {seconds:>8.3} {share:>5.1}%")
-        };
-        let mut table = format!("{heading:width$}    T-states  seconds  share    count\n");
-        for Row { name, tally, text } in rows {
-            let bar =
-                "#".repeat((BAR_LENGTH * tally.t_states as f64 / most as f64).round() as usize);
-            let text: String = text.chars().take(EXCERPT).collect();
-            let (figures, count) = (figures(tally.t_states), tally.count);
-            let row = format!("{name:width$} {figures} {count:>8}  {bar:20}  {text}");
-            let _ = writeln!(table, "{}", row.trim_end());
-        }
-        let _ = writeln!(table, "{:width$} {}", "total", figures(total));
-        let idle = self.never_ran(machine);
-        if grouping != Grouping::Labels && !idle.is_empty() {
-            let _ = writeln!(table, "never ran: {}", idle.join(" "));
-        }
-        table
+        rows
     }
 
-    /// Lines, if any has run.
+    /// The grouping to use if the user names none: by line if BASIC has run and no labels are
+    /// loaded, and otherwise by label.
     pub fn natural_grouping(&self, labels: &Labels) -> Grouping {
         let has_lines = self.statements.keys().any(Option::is_some);
         if has_lines && labels.is_empty() { Grouping::Lines } else { Grouping::Labels }

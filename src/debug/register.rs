@@ -1,7 +1,8 @@
-//! Registers and flags by name.
+//! The Z80's registers and flags by name, for expressions and for setting them.
 
 use crate::cpu::{Registers, flag};
 
+/// The registers of which every other name is a part. `ir` is I and R as a pair.
 const WHOLE: [&str; 16] = [
     "pc", "sp", "af", "bc", "de", "hl", "af'", "bc'", "de'", "hl'", "ix", "iy", "ir", "im", "iff1",
     "iff2",
@@ -14,7 +15,7 @@ const FLAGS: [(&str, u8); 6] = [
     ("nf", flag::SUBTRACT),
     ("cf", flag::CARRY),
 ];
-/// The high and the low half of each of `WHOLE` that has them.
+/// The names of the high and low halves of each register in `WHOLE`, in the same order.
 #[rustfmt::skip]
 const HALVES: [[&str; 2]; 13] = [
     ["", ""], ["", ""], ["a", "f"], ["b", "c"], ["d", "e"], ["h", "l"], ["a'", "f'"], ["b'", "c'"],
@@ -22,7 +23,7 @@ const HALVES: [[&str; 2]; 13] = [
 ];
 const LAST_MODE: u16 = 2;
 
-/// Some bits of one of `WHOLE`.
+/// A register, half of a pair, or a flag: the bits in `mask` of one of the registers in `WHOLE`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Register {
     whole: usize,
@@ -52,6 +53,7 @@ impl Register {
         Some(Self { mask: bit.into(), ..Self::named("af")? })
     }
 
+    /// The largest value that the register can hold.
     pub fn largest(self) -> u16 {
         if WHOLE[self.whole] == "im" { LAST_MODE } else { self.mask >> self.mask.trailing_zeros() }
     }
@@ -60,7 +62,7 @@ impl Register {
         (words(registers)[self.whole] & self.mask) >> self.mask.trailing_zeros()
     }
 
-    /// A new PC ends a HALT.
+    /// Returns `old` with this register set to `value`. Setting PC also wakes a halted CPU.
     #[rustfmt::skip]
     pub fn with_value(self, old: &Registers, value: u16) -> Registers {
         let mut words = words(old);
@@ -75,7 +77,7 @@ impl Register {
     }
 }
 
-/// As `SZ-P-C`, with a letter for each that is set.
+/// Shows the flags as in `SZ-P-C`, with a letter for each one that is set.
 pub fn flags(registers: &Registers) -> String {
     let letter = |(name, bit): (&str, u8)| match registers.f() & bit {
         0 => "-".to_owned(),

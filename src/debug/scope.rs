@@ -1,4 +1,7 @@
-//! What the names in an expression mean, and so what it comes to.
+//! Evaluates expressions against a machine.
+//!
+//! A name may be a label, a register, one of `tstate`, `frame`, `bank` and `value`, or a BASIC
+//! variable. A [`Scope`] decides which is meant when a name could be more than one of these.
 
 use std::cell::OnceCell;
 
@@ -24,31 +27,27 @@ pub struct Scope<'a> {
     machine: &'a Machine,
     labels: &'a Labels,
     registers: OnceCell<Registers>,
-    /// BASIC's variables take the place of the registers.
+    /// Whether register names are out of scope, as in the condition of a BASIC breakpoint.
     is_basic: bool,
-    /// They hide only those of the same name.
+    /// Whether a BASIC variable wins over anything else of the same name.
     prefers_basic: bool,
-    /// The byte that a watchpoint has seen.
+    /// The byte that a watchpoint saw, which the name `value` stands for.
     value: Option<u8>,
 }
 
 impl<'a> Scope<'a> {
     pub fn new(machine: &'a Machine, labels: &'a Labels) -> Self {
-        Self {
-            machine,
-            labels,
-            registers: OnceCell::new(),
-            is_basic: false,
-            prefers_basic: false,
-            value: None,
-        }
+        let registers = OnceCell::new();
+        Self { machine, labels, registers, is_basic: false, prefers_basic: false, value: None }
     }
 
+    /// The scope for a BASIC breakpoint's condition, which has variables and no registers.
     pub fn of_basic(self) -> Self {
         Self { is_basic: true, prefers_basic: true, ..self }
     }
 
-    /// Someone who has stopped at a statement means the variable `i`, and not the register.
+    /// The scope for a stopped machine. At a BASIC statement, `i` means the variable if there is
+    /// one, and not the register.
     pub fn where_stopped(self) -> Self {
         Self { prefers_basic: interpreter::event(self.machine).is_some(), ..self }
     }
@@ -63,6 +62,7 @@ impl<'a> Scope<'a> {
             .find_map(|variable| variable.as_number())
     }
 
+    /// Looks a name up as anything but a BASIC variable.
     fn of_machine(&self, name: &str) -> Option<f64> {
         if let Some(address) = self.labels.exactly(name) {
             return Some(address.into());
@@ -84,14 +84,14 @@ impl<'a> Scope<'a> {
         anyhow!("there is no label or register called `{name}`{suggestion}")
     }
 
-    /// Refuses any name that could only be a BASIC variable.
+    /// Fails if the expression has a name that is unknown, or that only a BASIC variable has.
     pub fn check(&self, expression: &Expression) -> Result<()> {
         let unknown = expression.names().into_iter().find(|name| self.of_machine(name).is_none());
         unknown.map_or(Ok(()), |name| Err(self.unknown(name)))
     }
 
-    /// The error is a name that means nothing.
-    fn work_out<'e>(&self, expression: &'e Expression) -> Result<f64, &'e str> {
+    /// Evaluates an expression. The error is the first name that is unknown.
+    fn evaluate<'e>(&self, expression: &'e Expression) -> Result<f64, &'e str> {
         Ok(match expression {
             Expression::Number(number) => *number,
             Expression::Name(name) => {
@@ -100,7 +100,7 @@ impl<'a> Scope<'a> {
                 value.or_else(|| self.variable(name)).ok_or(name.as_str())?
             }
             Expression::Unary(unary, inner) => {
-                let (value, memory) = (self.work_out(inner)?, self.machine.memory());
+                let (value, memory) = (self.evaluate(inner)?, self.machine.memory());
                 match unary {
                     Unary::Minus => 0.0 - value,
                     Unary::Not => (value == 0.0).into(),
@@ -108,23 +108,25 @@ impl<'a> Scope<'a> {
                     Unary::PeekWord => memory.word(value as i64 as u16).into(),
                 }
             }
-            Expression::Binary(binary, sides) => match (binary, self.work_out(&sides[0])?) {
+            Expression::Binary(binary, sides) => match (binary, self.evaluate(&sides[0])?) {
                 (Binary::And, 0.0) => 0.0,
                 (Binary::Or, left) if left != 0.0 => 1.0,
-                (_, left) => combine(*binary, left, self.work_out(&sides[1])?),
+                (_, left) => combine(*binary, left, self.evaluate(&sides[1])?),
             },
         })
     }
 
     pub fn value(&self, expression: &Expression) -> Result<f64> {
-        self.work_out(expression).map_err(|name| self.unknown(name))
+        self.evaluate(expression).map_err(|name| self.unknown(name))
     }
 
-    /// A condition on a variable that has yet to be made does not hold.
+    /// Whether a condition is true. One that uses a variable which does not exist yet is false.
     pub fn holds(&self, condition: &Expression) -> bool {
-        self.work_out(condition).is_ok_and(|value| value != 0.0)
+        self.evaluate(condition).is_ok_and(|value| value != 0.0)
     }
 
+    /// Evaluates an expression that must be a whole number from 0 to `most`. `what` names it in the
+    /// error.
     pub fn whole(&self, expression: &Expression, what: &str, most: u16) -> Result<u16> {
         let value = self.value(expression)?;
         let fits = value.fract() == 0.0 && (0.0..=most.into()).contains(&value);
@@ -132,7 +134,7 @@ impl<'a> Scope<'a> {
         Ok(value as u16)
     }
 
-    /// The start of `length` bytes of memory.
+    /// Evaluates an address, and checks that `length` bytes from there fit in memory.
     pub fn address(&self, expression: &Expression, length: usize) -> Result<u16> {
         self.check(expression)?;
         let address = self.whole(expression, "an address", u16::MAX)?;

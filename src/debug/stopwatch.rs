@@ -1,4 +1,5 @@
-//! T-states since a moment, or from each visit to one address until the next visit to another.
+//! A stopwatch that counts T-states: either since a given moment, or in laps from one address to
+//! another.
 
 use crate::machine::Machine;
 
@@ -9,11 +10,27 @@ pub enum Stopwatch {
 
 #[derive(Default)]
 pub struct Laps {
+    /// The addresses at which a lap starts and ends. They may be the same.
     ends: [u16; 2],
+    /// The machine's clock at the start of the lap in progress.
     started: Option<u64>,
     count: u64,
     total: u64,
+    /// The shortest lap and the longest.
     extremes: Option<(u64, u64)>,
+}
+
+/// What a stopwatch has measured, in T-states.
+pub enum Reading {
+    /// This is negative if the machine has been rewound to before the start.
+    Elapsed(i128),
+    Laps {
+        count: u64,
+        least: u64,
+        mean: u64,
+        most: u64,
+    },
+    NoLaps,
 }
 
 impl Stopwatch {
@@ -28,7 +45,8 @@ impl Stopwatch {
         }
     }
 
-    /// It may be called twice at one moment.
+    /// Starts or ends a lap, if PC is at either address. A second call at the same moment is
+    /// harmless.
     pub(super) fn visit(&mut self, machine: &Machine) {
         let Self::Laps(laps) = self else { return };
         let (pc, now) = (machine.cpu.pc(), machine.clock());
@@ -44,16 +62,13 @@ impl Stopwatch {
         }
     }
 
-    pub fn reading(&self, machine: &Machine) -> String {
+    pub fn read(&self, machine: &Machine) -> Reading {
         match *self {
-            Self::Since(start) => {
-                format!("{} T-states", i128::from(machine.clock()) - i128::from(start))
-            }
+            Self::Since(start) => Reading::Elapsed(i128::from(machine.clock()) - i128::from(start)),
             Self::Laps(Laps { count, total, extremes: Some((least, most)), .. }) => {
-                let mean = (total + count / 2) / count;
-                format!("laps {count}, least {least}, mean {mean}, most {most} T-states")
+                Reading::Laps { count, least, mean: (total + count / 2) / count, most }
             }
-            Self::Laps(_) => "laps 0".to_owned(),
+            Self::Laps(_) => Reading::NoLaps,
         }
     }
 }

@@ -1,23 +1,35 @@
-//! The machine in words.
+//! Shows the machine and the debugger's results as text, for the prompt and for scripts.
 
 use std::fmt::Write;
 
 use super::disassembler::{self, Instruction};
 use super::labels::Labels;
+use super::points::{Point, Points, Target};
+use super::profile::{Grouping, Profile, Row};
 use super::register;
 use super::scope::MEMORY_SIZE;
+use super::stopwatch::Reading;
 use crate::basic::{charset, variables};
+use crate::cpu::Registers;
 use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
 use crate::machine::{Access, BANK_LENGTH, BANKS_48K, Cause, Machine, Memory, RAM_START, Use};
 
+/// The number of bytes in each row of a dump.
 const DUMP_WIDTH: usize = 16;
+/// The address at which a 128K pages in its banks.
 const TOP_SLOT: usize = 3 * BANK_LENGTH;
+/// The length of the longest bar in a profile's table.
+const BAR_LENGTH: f64 = 20.0;
+/// The number of characters of BASIC that a row of that table shows.
+const EXCERPT: usize = 36;
 
 fn bytes_at(memory: &Memory, address: u16) -> [u8; 4] {
     [0, 1, 2, 3].map(|offset| memory.byte(address.wrapping_add(offset)))
 }
 
+/// Disassembles one instruction. An operand that may be just a number gets a label only if it
+/// points into RAM.
 fn decode(memory: &Memory, labels: &Labels, address: u16) -> Instruction {
     disassembler::disassemble(bytes_at(memory, address), address, |word, is_address| {
         labels.at(word, memory).filter(|_| is_address || word >= RAM_START).map(str::to_owned)
@@ -28,13 +40,14 @@ fn hex(bytes: &[u8], gap: &str) -> String {
     bytes.iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(gap)
 }
 
-/// Returns its length too.
+/// Returns one line of disassembly, and the length of its instruction.
 fn instruction_line(memory: &Memory, labels: &Labels, address: u16, name: &str) -> (String, u16) {
     let Instruction { length, text } = decode(memory, labels, address);
     let bytes = hex(&bytes_at(memory, address)[..length.into()], "");
     (format!("{address:04X}  {bytes:8}  {name:15} {text}"), length)
 }
 
+/// Disassembles `count` instructions.
 pub fn listing(memory: &Memory, labels: &Labels, mut address: u16, count: usize) -> String {
     let mut listing = String::new();
     for _ in 0..count {
@@ -54,26 +67,18 @@ fn next_instruction(machine: &Machine, labels: &Labels) -> String {
 }
 
 pub(super) fn add_trace_line(machine: &Machine, labels: &Labels, trace: &mut String) {
-    let (frame, time, all) = (machine.frame(), machine.time(), machine.cpu.registers());
-    let _ = writeln!(
-        trace,
-        "{frame}:{time:05}  {:52} AF={:04X} BC={:04X} DE={:04X} HL={:04X} IX={:04X} IY={:04X} SP={:04X}",
-        next_instruction(machine, labels),
-        all.af,
-        all.bc,
-        all.de,
-        all.hl,
-        all.ix,
-        all.iy,
-        all.sp
-    );
+    let (frame, time, next) = (machine.frame(), machine.time(), next_instruction(machine, labels));
+    let Registers { af, bc, de, hl, ix, iy, sp, .. } = machine.cpu.registers();
+    let _ = write!(trace, "{frame}:{time:05}  {next:52} AF={af:04X} BC={bc:04X} DE={de:04X} ");
+    let _ = writeln!(trace, "HL={hl:04X} IX={ix:04X} IY={iy:04X} SP={sp:04X}");
 }
 
 fn statement(position: Position, memory: &Memory) -> String {
     format!("{position}  {}", position.text(memory).unwrap_or_default()).trim_end().to_owned()
 }
 
-/// What is about to run: a statement or a report if one is just starting, or else an instruction.
+/// Shows what is about to run. That is the next instruction, unless `prefers_basic` is set and a
+/// BASIC statement or report is just starting.
 pub fn next(machine: &Machine, labels: &Labels, prefers_basic: bool) -> String {
     let memory = machine.memory();
     match interpreter::event(machine).filter(|_| prefers_basic) {
@@ -86,6 +91,7 @@ pub fn next(machine: &Machine, labels: &Labels, prefers_basic: bool) -> String {
     }
 }
 
+/// Shows the next instruction, the registers, the time, the paging and any BASIC statement.
 pub fn whereabouts(machine: &Machine, labels: &Labels, is_running_basic: bool) -> String {
     let (memory, registers, model) = (machine.memory(), machine.cpu.registers(), machine.model());
     let (frame, time, flags) = (machine.frame(), machine.time(), register::flags(&registers));
@@ -111,6 +117,7 @@ fn named(address: u16, labels: &Labels, memory: &Memory) -> String {
     format!("0x{address:04X}{}", name.unwrap_or_default())
 }
 
+/// Says what made an access, and what it read or wrote.
 pub fn access(access: Access, memory: &Memory, labels: &Labels) -> String {
     let Access { kind, address, old, value, by } = access;
     let by = match by {
@@ -129,10 +136,6 @@ pub fn access(access: Access, memory: &Memory, labels: &Labels) -> String {
     }
 }
 
-fn visible(memory: &Memory) -> Vec<u8> {
-    memory.bytes(0, MEMORY_SIZE).collect()
-}
-
 pub fn dump(memory: &Memory, start: u16, count: usize) -> String {
     let bytes: Vec<u8> = memory.bytes(start, count).collect();
     let character =
@@ -144,14 +147,16 @@ pub fn dump(memory: &Memory, start: u16, count: usize) -> String {
     bytes.chunks(DUMP_WIDTH).enumerate().map(row).collect()
 }
 
-/// In what the CPU sees, and then in the banks that are paged out.
+/// Lists every address that holds `wanted`: first in the memory that the CPU sees, and then in the
+/// banks that are paged out.
 pub fn find(machine: &Machine, labels: &Labels, wanted: &[u8]) -> String {
     let memory = machine.memory();
     let places = |bytes: &[u8]| -> Vec<usize> {
         let windows = bytes.windows(wanted.len()).enumerate();
         windows.filter_map(|(place, window)| (window == wanted).then_some(place)).collect()
     };
-    let seen = places(&visible(memory)).into_iter().map(|it| named(it as u16, labels, memory));
+    let visible: Vec<u8> = memory.bytes(0, MEMORY_SIZE).collect();
+    let seen = places(&visible).into_iter().map(|it| named(it as u16, labels, memory));
     let mut text: String = seen.map(|line| line + "\n").collect();
     let in_view = [BANKS_48K[0], BANKS_48K[1], memory.paging().top_bank()];
     for &bank in machine.model().hardware.banks().iter().filter(|bank| !in_view.contains(bank)) {
@@ -166,7 +171,68 @@ pub fn variables(memory: &Memory) -> String {
     variables::all(sysvars::variables(memory)).map(|variable| format!("{variable}\n")).collect()
 }
 
+/// Lists the GO SUBs that have not returned, newest first. `None` if BASIC's stack is not in order.
 pub fn go_subs(memory: &Memory) -> Option<String> {
     let line = |position| statement(position, memory) + "\n";
     Some(interpreter::go_subs(memory)?.into_iter().map(line).collect())
+}
+
+/// Shows a point: its number, the command that set it, and any address.
+pub fn point(number: u32, point: &Point, address: u16) -> String {
+    match point.place {
+        Target::Line(..) | Target::Error => format!("{number}  {}", point.text),
+        _ => format!("{number}  {}  (0x{address:04X})", point.text),
+    }
+}
+
+pub fn points(points: &Points) -> String {
+    points.iter().map(|(number, it, address)| point(number, it, address) + "\n").collect()
+}
+
+pub fn stopwatch(reading: Reading) -> String {
+    match reading {
+        Reading::Elapsed(t_states) => format!("{t_states} T-states"),
+        Reading::Laps { count, least, mean, most } => {
+            format!("laps {count}, least {least}, mean {mean}, most {most} T-states")
+        }
+        Reading::NoLaps => "laps 0".to_owned(),
+    }
+}
+
+/// Shows a profile as a table with a bar for each row.
+pub fn profile(
+    profile: &Profile,
+    grouping: Grouping,
+    machine: &Machine,
+    labels: &Labels,
+) -> String {
+    let heading = match grouping {
+        Grouping::Lines => "line",
+        Grouping::Statements => "statement",
+        Grouping::Labels => "label",
+    };
+    let rows = profile.rows(grouping, machine, labels);
+    let total: u64 = rows.iter().map(|row| row.tally.t_states).sum();
+    let most = rows.first().map_or(1, |row| row.tally.t_states);
+    let width = rows.iter().map(|row| row.name.chars().count()).fold(heading.len(), usize::max);
+    let width = width.clamp("total".len(), 40);
+    let figures = |t_states: u64| {
+        let seconds = t_states as f64 / f64::from(machine.model().clock_hz);
+        let share = 100.0 * t_states as f64 / total.max(1) as f64;
+        format!("{t_states:>11} {seconds:>8.3} {share:>5.1}%")
+    };
+    let mut table = format!("{heading:width$}    T-states  seconds  share    count\n");
+    for Row { name, tally, text } in rows {
+        let bar = "#".repeat((BAR_LENGTH * tally.t_states as f64 / most as f64).round() as usize);
+        let text: String = text.chars().take(EXCERPT).collect();
+        let (figures, count) = (figures(tally.t_states), tally.count);
+        let row = format!("{name:width$} {figures} {count:>8}  {bar:20}  {text}");
+        let _ = writeln!(table, "{}", row.trim_end());
+    }
+    let _ = writeln!(table, "{:width$} {}", "total", figures(total));
+    let idle: Vec<String> = profile.never_ran(machine).iter().map(u16::to_string).collect();
+    if grouping != Grouping::Labels && !idle.is_empty() {
+        let _ = writeln!(table, "never ran: {}", idle.join(" "));
+    }
+    table
 }
