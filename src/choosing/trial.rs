@@ -10,7 +10,7 @@ use crate::debug::{Observer, Pace};
 use crate::emulator::{Command, Emulator, MachineRule, Options, Source, Stroke};
 use crate::firmware::interpreter::{self, Event};
 use crate::firmware::{landmarks, rom, sysvars};
-use crate::machine::{BANKS_48K, Key, Machine, Memory, Model, SCREEN};
+use crate::machine::{Key, Machine, Memory, Model, SCREEN};
 
 /// All times here are in frames.
 const SECOND: u64 = 50;
@@ -39,7 +39,6 @@ const EXTRA_BANKS: [(usize, usize); 5] =
 const ROMS_OWN_BANKS: u8 = 1 << 0 | 1 << 7;
 /// Changes of volume in one frame that amount to playing a sample.
 const SAMPLE_WRITES: usize = 16;
-const RESET_ADDRESS: u16 = 0x0000;
 
 /// Stops the machine when it resets, or when BASIC makes a report.
 struct EndWatcher {
@@ -61,7 +60,7 @@ enum End {
 
 impl EndWatcher {
     fn new() -> Self {
-        let own = || interpreter::end_addresses().chain([RESET_ADDRESS]);
+        let own = interpreter::end_addresses;
         Self {
             addresses: AddressSet::of(own()),
             with_landmarks: AddressSet::of(own().chain(landmarks::addresses())),
@@ -81,7 +80,7 @@ impl Observer for EndWatcher {
         let memory = machine.memory();
         self.end = match interpreter::event(machine) {
             _ if !self.has_booted => None,
-            _ if machine.cpu.pc() == RESET_ADDRESS => Some(End::Reset),
+            _ if interpreter::is_at_reset(machine) => Some(End::Reset),
             Some(Event::Restart) => Some(End::Reset),
             Some(Event::Report) if sysvars::report_is_error(memory) => Some(End::Error),
             Some(Event::Report) => {
@@ -160,7 +159,7 @@ impl Trial {
         let (machine, sound) = (self.emulator.machine(), self.emulator.sound());
         let (now, memory, findings) = (machine.frame(), machine.memory(), &mut self.findings);
         findings.tried_to_page |= self.emulator.banks_asked_for() & !ROMS_OWN_BANKS != 0;
-        findings.second_screen_frames += u32::from(memory.paging().screen_bank() != BANKS_48K[0]);
+        findings.second_screen_frames += u32::from(memory.paging().shows_second_screen());
         findings.ay_frames += u32::from(has_ay(sound));
         findings.tried_ay |= has_ay(sound) || volume_writes(sound) > 0;
         if machine.ula_reads() > 0 {

@@ -1,86 +1,117 @@
-//! What the CPU needs from the computer around it.
+//! What the CPU needs from the computer around it: memory, ports and a clock.
+//!
+//! A Z80 works in machine cycles, each a few ticks of its clock long. The ticks are called
+//! T-states. In each cycle the CPU puts an address on the bus, and the computer may make it wait.
 
-/// T-states of an opcode fetch.
+/// The T-states of an opcode fetch.
 pub const FETCH: u32 = 4;
-/// T-states of any other memory access.
+/// The T-states of any other memory access.
 pub const ACCESS: u32 = 3;
-/// T-states of a port access.
+/// The T-states of a port access.
 pub const PORT_ACCESS: u32 = 4;
-/// T-states of the longest instruction, when nothing delays it.
+/// The T-states of the longest instruction, when nothing delays it.
 pub const LONGEST_INSTRUCTION: u32 = 23;
 
-/// The CPU says what it does; the bus decides how long that takes.
+/// A cycle that changes nothing outside the CPU, so that only its timing matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum PassiveCycle {
+    /// One T-state of internal work. An address is left on the bus, but memory is not accessed.
+    Idle = 1,
+    /// A read of an operand or of data.
+    Read = ACCESS as u8,
+    /// An opcode fetch.
+    Fetch = FETCH as u8,
+}
+
+impl PassiveCycle {
+    /// The length of the cycle when nothing delays it.
+    #[inline(always)]
+    pub const fn t_states(self) -> u32 {
+        self as u32
+    }
+}
+
+/// The computer, as the CPU sees it. The CPU says what it does, and the bus decides how long that
+/// takes.
 ///
-/// An instruction that touches a timed address or a port is played out cycle by cycle. Any other
-/// uses only `peek`, `store` and one call of `advance`.
+/// An address is "timed" if it matters at which T-state the CPU uses it. An instruction that
+/// touches a timed address or a port is played out on the bus cycle by cycle. Any other instruction
+/// uses only `peek`, `store` and one call of `advance`, which is much faster.
 pub trait Bus {
-    /// False promises that `timed` is empty, which lets the main loop be compiled without it.
-    const HAS_TIMED_PAGES: bool = true;
-    /// Whether to look out for waiting loops, which costs a little time where there are none.
+    /// False promises that `timed` is empty, so the main loop is compiled without checking it.
+    const HAS_TIMED_ADDRESSES: bool = true;
+    /// Whether to look for waiting loops and skip them. Looking costs a little time.
     const SKIPS_LOOPS: bool = false;
-    /// Whether `read` and `note_instruction` matter, and any timed access may call for a pause.
+    /// Whether a debugger is watching accesses. If so, `note_data_read` is called, and `must_pause`
+    /// is asked after every instruction.
     const IS_WATCHED: bool = false;
 
     /// The clock, in T-states.
     fn now(&self) -> u32;
     /// Lets time pass with nothing to delay it.
     fn advance(&mut self, t_states: u32);
+    /// Reads memory, taking no time.
     fn peek(&self, address: u16) -> u8;
     /// Writes to an address that is not timed, taking no time.
     fn store(&mut self, address: u16, value: u8);
-    /// The addresses for which it matters at which T-state they are used.
-    fn timed(&self) -> &Pages;
+    /// The timed addresses.
+    fn timed(&self) -> &RegionSet;
 
-    /// Whether the CPU is to stop after this instruction, because the bus is not what it was.
+    /// Lets a fetch, a read or an idle T-state pass, with any delay that it meets.
+    fn pass(&mut self, cycle: PassiveCycle, address: u16);
+    /// Plays a cycle that writes to memory.
+    fn write(&mut self, address: u16, value: u8);
+    /// Plays a cycle that reads a port.
+    fn input(&mut self, port: u16) -> u8;
+    /// Plays a cycle that writes to a port.
+    fn output(&mut self, port: u16, value: u8);
+
+    /// Whether the CPU must stop after this instruction, for instance because memory was paged.
     fn must_pause(&self) -> bool {
         false
     }
-    /// LD R,A has moved R by this much.
+    /// Called once when the CPU stops running on this bus, after its last instruction has ended.
+    fn finish(&mut self) {}
+
+    /// Says that LD R,A has added `change` to R, which otherwise counts opcode fetches.
     fn note_refresh_skew(&mut self, _change: u8) {}
-    /// The cycles to come are those of the instruction at this address.
+    /// Says that the cycles to come belong to the instruction at `address`.
     fn note_instruction(&mut self, _address: u16) {}
+    /// Says that the next cycle reads data, and not one of the instruction's own bytes.
+    fn note_data_read(&mut self, _address: u16) {}
 
-    /// A cycle that changes nothing: an opcode fetch, a read, or one idle T-state.
-    fn hold(&mut self, address: u16, t_states: u32);
-    /// A read of data, and not of an instruction's own bytes.
-    fn read(&mut self, address: u16) {
-        self.hold(address, ACCESS);
-    }
-    fn write(&mut self, address: u16, value: u8);
-    fn input(&mut self, port: u16) -> u8;
-    fn output(&mut self, port: u16, value: u8);
-
-    /// Lets the time go by of up to `most` passes that end by `until`, for as long as each would
-    /// read the same byte as the last call of `input`. Returns how many that was.
-    fn repeat_input(&mut self, _pass: Pass, _most: u32, _until: u32) -> u32 {
+    /// Skips passes of a loop that polls a port, and returns how many it skipped. Each must read
+    /// the same byte as the last call of `input`, and end by `until`. There are at most `most`.
+    fn repeat_input(&mut self, _pass: LoopPass, _most: u32, _until: u32) -> u32 {
         0
     }
 }
 
-/// One pass of a loop: T-states that nothing delays, a port read, and more such T-states.
+/// One pass of a loop that polls a port.
 #[derive(Clone, Copy)]
-pub struct Pass {
+pub struct LoopPass {
+    /// The T-states before the port is read. Nothing can delay them.
     pub lead: u32,
     pub port: u16,
+    /// The T-states after the read. Nothing can delay them either.
     pub rest: u32,
 }
 
-const ADDRESSES: usize = 1 << 16;
-
-/// A set of addresses, in whole pages of 256.
+/// A set of addresses, in whole regions of 256 bytes. It is small enough to copy for each run.
 #[derive(Clone, Copy)]
-pub struct Pages([bool; 256]);
+pub struct RegionSet([bool; 256]);
 
-impl Pages {
+impl RegionSet {
     pub const NONE: Self = Self([false; 256]);
     pub const ALL: Self = Self([true; 256]);
 
-    /// With the pages from the address `first` to the address `last` as well.
+    /// Adds the regions that hold the addresses from `first` to `last`.
     pub const fn with(mut self, first: u16, last: u16) -> Self {
-        let mut page = first >> 8;
-        while page <= last >> 8 {
-            self.0[page as usize] = true;
-            page += 1;
+        let mut region = first >> 8;
+        while region <= last >> 8 {
+            self.0[region as usize] = true;
+            region += 1;
         }
         self
     }
@@ -90,16 +121,23 @@ impl Pages {
         self.0[usize::from(address >> 8)]
     }
 
-    /// Adds each page from which an instruction or a word could run on into one of these.
+    pub fn union(&self, other: &Self) -> Self {
+        Self(std::array::from_fn(|region| self.0[region] | other.0[region]))
+    }
+
+    /// Adds the region below each region of the set. An instruction or a word that starts there can
+    /// run on into the set.
     pub(super) fn with_approaches(&self) -> Self {
-        let mut next = self.0;
-        next.rotate_left(1);
-        Self(std::array::from_fn(|page| self.0[page] | next[page]))
+        let mut below = *self;
+        below.0.rotate_left(1);
+        self.union(&below)
     }
 }
 
-/// Addresses at which running stops.
-#[derive(Clone)]
+const ADDRESSES: usize = 1 << 16;
+
+/// A set of single addresses, such as those at which running stops.
+#[derive(Clone, PartialEq, Eq)]
 pub struct AddressSet([bool; ADDRESSES]);
 
 impl AddressSet {
@@ -110,7 +148,9 @@ impl AddressSet {
 
     pub fn of(addresses: impl IntoIterator<Item = u16>) -> Box<Self> {
         let mut set = Box::new(Self::empty().clone());
-        addresses.into_iter().for_each(|address| set.insert(address));
+        for address in addresses {
+            set.insert(address);
+        }
         set
     }
 

@@ -3,7 +3,7 @@
 //! Each list is the instruction's longest form. A jump not taken, a BIT, or the last pass of a
 //! block instruction simply ends early, once the T-states that the crate reports are used up.
 
-use super::instruction::{MEMORY_OPERAND, Page, fields};
+use super::opcode::{Group, MEMORY_OPERAND, fields};
 use At::{Operand, Port, Refresh, SecondOperand, Source, SourceHigh, Target, TargetLow};
 use Cycle::{Idle, Input, Output, Read, Write};
 
@@ -13,7 +13,7 @@ pub enum At {
     /// The byte after the opcode.
     Operand,
     SecondOperand,
-    /// I and R, left there by the opcode fetch.
+    /// The registers I and R. Each opcode fetch ends by putting them on the bus, to refresh the RAM.
     Refresh,
     /// The byte that is read, or the low byte of a word.
     Source,
@@ -28,7 +28,7 @@ pub enum At {
 pub enum Cycle {
     Read(At),
     Write(At),
-    /// T-states of internal work. The ULA can delay each of them.
+    /// This many T-states of internal work. The bus can delay each of them.
     Idle(At, u8),
     Input,
     Output,
@@ -39,14 +39,15 @@ const LOAD_WORD: &[Cycle] = &[Read(Operand), Read(SecondOperand), Read(Source), 
 const STORE_WORD: &[Cycle] = &[Read(Operand), Read(SecondOperand), Write(TargetLow), Write(Target)];
 const MODIFY: &[Cycle] = &[Read(Source), Idle(Source, 1), Write(Target)];
 
-pub const fn after_fetch(page: Page, opcode: u8) -> &'static [Cycle] {
-    match page {
-        Page::Plain => plain(opcode),
-        Page::Bits if fields(opcode).2 == MEMORY_OPERAND => MODIFY,
-        Page::Bits => &[],
-        Page::Extended => extended(opcode),
-        Page::Indexed => indexed(opcode),
-        Page::IndexedBits => &[
+/// The cycles of an instruction, apart from its opcode fetches.
+pub const fn after_fetch(group: Group, opcode: u8) -> &'static [Cycle] {
+    match group {
+        Group::Plain => plain(opcode),
+        Group::Bits if fields(opcode).2 == MEMORY_OPERAND => MODIFY,
+        Group::Bits => &[],
+        Group::Extended => extended(opcode),
+        Group::Indexed => indexed(opcode),
+        Group::IndexedBits => &[
             Read(Operand),
             Read(SecondOperand),
             Idle(SecondOperand, 2),

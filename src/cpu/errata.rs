@@ -1,130 +1,146 @@
 //! Where version 2.0.0 of the crate differs from a Zilog NMOS Z80, and the fix for each.
+//!
+//! Most differences are in behaviour that Zilog never documented, but that some programs and test
+//! suites depend on: bits 5 and 3 of the flags, and an internal address latch known as MEMPTR. A
+//! "block instruction", such as LDIR, repeats by moving PC back to itself. Each repeat is a "pass",
+//! and an interrupt can come between two passes.
 
 use z80::Z80;
 
-use super::Interlude;
-use super::beats::Base;
-use super::bus::{Bus, FETCH};
-use super::instruction::{Aftermath, Code, Instruction, Page, Quirk};
-use super::pins::Pins;
+use super::bus::{Bus, FETCH, PassiveCycle};
+use super::instruction::{Instruction, Quirk};
+use super::latches::{CpuLatches, LastInstruction};
+use super::opcode::{Group, Opcode};
 use super::registers::{self, Pair, change_flags, flag};
+use super::replayer::CycleReplayer;
+use super::schedule::Base;
 
-/// T-states of a block instruction that is going round again.
+/// The T-states of a block instruction's pass, if another pass is to follow.
 const REPEATING: u32 = 21;
-/// Set in the opcodes of block instructions that count HL down.
+/// The bit that is set in the opcodes of block instructions that count HL down.
 const DECREMENTING: u8 = 0x08;
 
-/// Executes an instruction that has a quirk. One that repeats may go on until `until`.
+/// Executes an instruction with any fix that it needs, and returns the latches that it leaves. LDIR
+/// and LDDR may go on repeating until the clock reaches `until`.
 #[inline(always)]
 pub fn execute<B: Bus>(
     core: &mut Z80,
-    pins: &mut Pins<B>,
+    io: &mut CycleReplayer<B>,
     instruction: &Instruction,
-    before: Interlude,
+    before: CpuLatches,
     until: u32,
-) -> Interlude {
-    let aftermath = if B::SKIPS_LOOPS && instruction.quirk == Quirk::None {
-        pins.execute(core, instruction);
-        instruction.aftermath
+) -> CpuLatches {
+    let last = if B::SKIPS_LOOPS && instruction.quirk == Quirk::None {
+        io.execute(core, instruction);
+        instruction.latches.aftermath
     } else {
-        fix(core, pins, instruction, before.aftermath, until)
+        fix(core, io, instruction, before.aftermath, until)
     };
-    Interlude { aftermath, ended_with_fetch: instruction.is_only_fetches }
+    CpuLatches { aftermath: last, ..instruction.latches }
 }
 
 #[inline(never)]
 fn fix<B: Bus>(
     core: &mut Z80,
-    pins: &mut Pins<B>,
+    io: &mut CycleReplayer<B>,
     instruction: &Instruction,
-    previous: Aftermath,
+    previous: LastInstruction,
     until: u32,
-) -> Aftermath {
+) -> LastInstruction {
     match instruction.quirk {
-        Quirk::None | Quirk::Output => _ = pins.execute(core, instruction),
-        Quirk::RedundantPrefix => return redundant_prefix(core, &mut pins.bus, previous),
-        Quirk::CarryFlag => carry_flag(core, pins, instruction, previous),
-        Quirk::InputToA => input_to_a(core, pins, instruction),
-        Quirk::InputFromC => input_from_c(core, pins, instruction),
-        Quirk::ReadSpecialRegister => read_special_register(core, pins, instruction),
-        Quirk::WriteSpecialRegister => write_special_register(core, pins, instruction),
-        Quirk::IndexToOrFromMemory => index_to_or_from_memory(core, pins, instruction),
-        Quirk::JumpToIndex => jump_to_index(core, pins, instruction),
-        Quirk::ReturnFromInterrupt => return return_from_interrupt(core, pins, instruction),
-        Quirk::Undefined => undefined(core, pins, instruction),
-        Quirk::RepeatingLoad => repeating_load(core, pins, instruction, until),
-        Quirk::RepeatingCompare => repeating_compare(core, pins, instruction),
-        Quirk::BlockInput => block_input(core, pins, instruction),
-        Quirk::BlockOutput => block_output(core, pins, instruction),
+        Quirk::None | Quirk::Output => _ = io.execute(core, instruction),
+        Quirk::RedundantPrefix => return redundant_prefix(core, &mut io.bus, previous),
+        Quirk::CarryFlag => carry_flag(core, io, instruction, previous),
+        Quirk::InputToA => input_to_a(core, io, instruction),
+        Quirk::InputFromC => input_from_c(core, io, instruction),
+        Quirk::ReadSpecialRegister => read_special_register(core, io, instruction),
+        Quirk::WriteSpecialRegister => write_special_register(core, io, instruction),
+        Quirk::IndexToOrFromMemory => index_to_or_from_memory(core, io, instruction),
+        Quirk::JumpToIndex => jump_to_index(core, io, instruction),
+        Quirk::ReturnFromInterrupt => return return_from_interrupt(core, io, instruction),
+        Quirk::Undefined => undefined(core, io, instruction),
+        Quirk::RepeatingLoad => repeating_load(core, io, instruction, until),
+        Quirk::RepeatingCompare => repeating_compare(core, io, instruction),
+        Quirk::BlockInput => block_input(core, io, instruction),
+        Quirk::BlockOutput => block_output(core, io, instruction),
     }
-    instruction.aftermath
+    instruction.latches.aftermath
 }
 
-/// A DD or FD that changes nothing is a fetch of its own. The crate would recurse through a
-/// chain of them, for ever if memory holds nothing else.
-fn redundant_prefix(core: &mut Z80, bus: &mut impl Bus, previous: Aftermath) -> Aftermath {
-    bus.hold(core.pc, FETCH);
+/// A DD or FD prefix that does not affect the next opcode is executed as a fetch of its own. The
+/// crate would recurse through a chain of such prefixes, for ever if memory holds nothing else.
+fn redundant_prefix(
+    core: &mut Z80,
+    bus: &mut impl Bus,
+    previous: LastInstruction,
+) -> LastInstruction {
+    bus.pass(PassiveCycle::Fetch, core.pc);
     core.pc = core.pc.wrapping_add(1);
     registers::refresh(core, 1);
-    Aftermath::Prefix { flags_set: previous.flags_set() }
+    LastInstruction::Prefix { flags_set: previous.flags_set() }
 }
 
 /// SCF and CCF take bits 5 and 3 from `(Q xor F) or A`. The crate takes them from A, which is
 /// right only when Q equals F.
-fn carry_flag<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction, previous: Aftermath) {
+fn carry_flag<B: Bus>(
+    core: &mut Z80,
+    io: &mut CycleReplayer<B>,
+    this: &Instruction,
+    previous: LastInstruction,
+) {
     let kept = if previous.flags_set() {
         0
     } else {
         let [a, f] = registers::read(core, Pair::Af).to_be_bytes();
         f & !a & flag::COPIES
     };
-    pins.execute(core, this);
+    io.execute(core, this);
     if kept != 0 {
         change_flags(core, |_, f| f | kept);
     }
 }
 
-/// Right in the crate, but the port must be known before it runs.
-fn input_to_a<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction) {
+/// IN A,(n) needs no fix. But the port has to be read, at the right time, before the crate runs.
+fn input_to_a<B: Bus>(core: &mut Z80, io: &mut CycleReplayer<B>, this: &Instruction) {
     let [a, _] = registers::read(core, Pair::Af).to_be_bytes();
-    let port = u16::from_be_bytes([a, pins.bus.peek(core.pc.wrapping_add(1))]);
-    pins.execute_input(core, this, port);
+    let port = u16::from_be_bytes([a, io.bus.peek(core.pc.wrapping_add(1))]);
+    io.execute_input(core, this, port);
 }
 
 /// IN r,(C) copies bits 5 and 3 of the byte to the flags, and leaves MEMPTR at BC + 1.
-fn input_from_c<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction) {
+fn input_from_c<B: Bus>(core: &mut Z80, io: &mut CycleReplayer<B>, this: &Instruction) {
     let port = registers::read(core, Pair::Bc);
-    pins.execute_input(core, this, port);
-    change_flags(core, |_, f| with_copies(f, pins.port_data));
+    io.execute_input(core, this, port);
+    change_flags(core, |_, f| with_copies(f, io.port_data));
     core.mem_ptr = port.wrapping_add(1);
 }
 
 /// LD A,I and LD A,R copy bits 5 and 3 of A to the flags.
-fn read_special_register<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction) {
-    pins.execute(core, this);
+fn read_special_register<B: Bus>(core: &mut Z80, io: &mut CycleReplayer<B>, this: &Instruction) {
+    io.execute(core, this);
     change_flags(core, |a, f| with_copies(f, a));
 }
 
 /// The idle cycle of LD I,A and LD R,A still has the old I and R on the bus.
-fn write_special_register<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction) {
+fn write_special_register<B: Bus>(core: &mut Z80, io: &mut CycleReplayer<B>, this: &Instruction) {
     let (pc, r) = (core.pc, registers::refreshed(core.r, this.fetches.into()));
-    let t_states = pins.step(core);
-    pins.settle(this, pc, r, t_states);
-    pins.follow_refresh(core);
-    pins.bus.note_refresh_skew(core.r.wrapping_sub(r));
+    let t_states = io.step(core);
+    io.settle(this, pc, r, t_states);
+    io.follow_refresh(core);
+    io.bus.note_refresh_skew(core.r.wrapping_sub(r));
 }
 
 /// LD (nn),IX and LD IX,(nn) leave MEMPTR at nn + 1.
-fn index_to_or_from_memory<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction) {
-    let address = [2, 3].map(|offset| pins.bus.peek(core.pc.wrapping_add(offset)));
-    pins.execute(core, this);
+fn index_to_or_from_memory<B: Bus>(core: &mut Z80, io: &mut CycleReplayer<B>, this: &Instruction) {
+    let address = [2, 3].map(|offset| io.bus.peek(core.pc.wrapping_add(offset)));
+    io.execute(core, this);
     core.mem_ptr = u16::from_le_bytes(address).wrapping_add(1);
 }
 
 /// JP (IX) leaves MEMPTR alone.
-fn jump_to_index<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction) {
+fn jump_to_index<B: Bus>(core: &mut Z80, io: &mut CycleReplayer<B>, this: &Instruction) {
     let memptr = core.mem_ptr;
-    pins.execute(core, this);
+    io.execute(core, this);
     core.mem_ptr = memptr;
 }
 
@@ -132,33 +148,42 @@ fn jump_to_index<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction)
 /// the end of the same instruction.
 fn return_from_interrupt<B: Bus>(
     core: &mut Z80,
-    pins: &mut Pins<B>,
+    io: &mut CycleReplayer<B>,
     this: &Instruction,
-) -> Aftermath {
+) -> LastInstruction {
     let was_enabled = core.iff1;
-    pins.execute(core, this);
+    io.execute(core, this);
     core.iff1 = core.iff2;
-    if core.iff1 == was_enabled { this.aftermath } else { Aftermath::InterruptDeferred }
+    if core.iff1 == was_enabled {
+        this.latches.aftermath
+    } else {
+        LastInstruction::InterruptDeferred
+    }
 }
 
-/// An undefined ED opcode takes two fetches, where the crate counts no time at all. Two of those
-/// that it ignores select IM 0.
-fn undefined<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction) {
+/// An undefined ED opcode takes two fetches, where the crate counts no time at all. Two opcodes
+/// that the crate ignores select interrupt mode 0.
+fn undefined<B: Bus>(core: &mut Z80, io: &mut CycleReplayer<B>, this: &Instruction) {
     let pc = core.pc;
-    pins.step(core);
-    pins.settle(this, pc, core.r, 2 * FETCH);
+    io.step(core);
+    io.settle(this, pc, core.r, 2 * FETCH);
     if matches!(this.opcode, 0x4E | 0x6E) {
         core.interrupt_mode = 0;
     }
 }
 
 /// Between passes, LDIR and LDDR show bits 13 and 11 of PC in the flags. The next pass replaces
-/// them, so they are fixed only when something else is about to run.
-fn repeating_load<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction, until: u32) {
+/// those flags, so they are fixed only when something else is about to run.
+fn repeating_load<B: Bus>(
+    core: &mut Z80,
+    io: &mut CycleReplayer<B>,
+    this: &Instruction,
+    until: u32,
+) {
     let pc = core.pc;
-    while pins.execute(core, this) == REPEATING {
-        let overwritten = Code::decode(&pins.bus, pc) != Code::new(Page::Extended, this.opcode);
-        if pins.bus.now() >= until || overwritten || pins.is_called_off() {
+    while io.execute(core, this) == REPEATING {
+        let overwritten = Opcode::decode(&io.bus, pc) != Opcode::new(Group::Extended, this.opcode);
+        if io.bus.now() >= until || overwritten || io.watch_wants_pause() {
             return change_flags(core, |_, f| with_copies(f, pc.to_be_bytes()[0]));
         }
     }
@@ -166,8 +191,8 @@ fn repeating_load<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction
 
 /// CPIR and CPDR show PC in the flags and MEMPTR between passes, and end as CPI and CPD do. The
 /// crate adds one too many to MEMPTR at the end.
-fn repeating_compare<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction) {
-    if pins.execute(core, this) == REPEATING {
+fn repeating_compare<B: Bus>(core: &mut Z80, io: &mut CycleReplayer<B>, this: &Instruction) {
+    if io.execute(core, this) == REPEATING {
         let [page, _] = core.pc.to_be_bytes();
         change_flags(core, |_, f| with_copies(f, page));
         core.mem_ptr = core.pc.wrapping_add(1);
@@ -176,27 +201,28 @@ fn repeating_compare<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruct
     }
 }
 
-fn block_input<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction) {
+/// The INI family needs a fix only between passes.
+fn block_input<B: Bus>(core: &mut Z80, io: &mut CycleReplayer<B>, this: &Instruction) {
     let port = registers::read(core, Pair::Bc);
-    if pins.execute_input(core, this, port) == REPEATING {
+    if io.execute_input(core, this, port) == REPEATING {
         fix_flags_between_transfers(core, port.to_be_bytes()[0].wrapping_sub(1));
     }
 }
 
 /// The OUTI family decrements B before it addresses the port. The crate also works out OUTD's
 /// flags as if L had gone up, and its MEMPTR one too low.
-fn block_output<B: Bus>(core: &mut Z80, pins: &mut Pins<B>, this: &Instruction) {
+fn block_output<B: Bus>(core: &mut Z80, io: &mut CycleReplayer<B>, this: &Instruction) {
     let pc = core.pc;
-    let t_states = pins.step(core);
-    let [b, c] = pins.get(Base::Port).to_be_bytes();
+    let t_states = io.step(core);
+    let [b, c] = io.get(Base::Port).to_be_bytes();
     let b = b.wrapping_sub(1);
     let port = u16::from_be_bytes([b, c]);
-    pins.set(Base::Port, port);
-    pins.settle(this, pc, core.r, t_states);
+    io.set(Base::Port, port);
+    io.settle(this, pc, core.r, t_states);
 
     if this.opcode & DECREMENTING != 0 {
         let [_, l] = registers::read(core, Pair::Hl).to_be_bytes();
-        let (sum, carried) = pins.port_data.overflowing_add(l);
+        let (sum, carried) = io.port_data.overflowing_add(l);
         let carries = if carried { flag::HALF_CARRY | flag::CARRY } else { 0 };
         let replaced = flag::HALF_CARRY | flag::CARRY | flag::PARITY;
         change_flags(core, |_, f| f & !replaced | carries | parity(sum & 7 ^ b));
@@ -224,6 +250,7 @@ fn fix_flags_between_transfers(core: &mut Z80, b: u8) {
     });
 }
 
+/// Returns the flags `f` with bits 5 and 3 taken from `source`.
 fn with_copies(f: u8, source: u8) -> u8 {
     f & !flag::COPIES | source & flag::COPIES
 }

@@ -1,44 +1,11 @@
-//! What this layer has to know about an instruction before the crate executes it.
+//! A table of what has to be known about each instruction before the crate executes it: its bus
+//! cycles, what it leaves in the CPU's latches, and whether the crate needs correcting.
 
-use super::beats::{self, Beats, Lead};
-use super::bus::Bus;
 use super::cycles;
-
-/// Which opcode table a prefix selects.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Page {
-    Plain,
-    /// After CB.
-    Bits,
-    /// After ED.
-    Extended,
-    /// After DD or FD.
-    Indexed,
-    /// After DD CB or FD CB, and the displacement.
-    IndexedBits,
-}
-
-/// What an instruction leaves behind for the next one, or for an interrupt, to notice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Aftermath {
-    Nothing,
-    /// The Q latch holds a copy of F; otherwise it holds zero.
-    FlagsSet,
-    /// LD A,I or LD A,R, which also set the flags.
-    Iff2Read,
-    /// EI, or a return that changed IFF1: no maskable interrupt until one more instruction.
-    InterruptDeferred,
-    /// A prefix with its instruction still to come. Q passes through it.
-    Prefix {
-        flags_set: bool,
-    },
-}
-
-impl Aftermath {
-    pub fn flags_set(self) -> bool {
-        matches!(self, Self::FlagsSet | Self::Iff2Read | Self::Prefix { flags_set: true })
-    }
-}
+use super::latches::{CpuLatches, LastInstruction};
+use super::opcode::{BITS_PREFIX, EXTENDED_PREFIX, HALT, IX_PREFIX, IY_PREFIX};
+use super::opcode::{Group, Opcode, fields};
+use super::schedule::{self, Lead, Schedule};
 
 /// Why an instruction cannot simply be left to the crate. `errata` has a function for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +13,7 @@ pub enum Quirk {
     None,
     RedundantPrefix,
     CarryFlag,
-    /// Nothing to fix, but the main loop does not look out for a port write.
+    /// A port write. The crate gets it right, but the main loop does not handle ports.
     Output,
     InputToA,
     InputFromC,
@@ -62,133 +29,73 @@ pub enum Quirk {
     BlockOutput,
 }
 
-/// One to a cache line.
+/// One row of the table. Each is aligned to fill a cache line of the host.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct Instruction {
     pub opcode: u8,
-    /// Opcode fetches, a prefix included.
+    /// The number of opcode fetches, which is two if there is a prefix.
     pub fetches: u8,
     pub quirk: Quirk,
-    pub aftermath: Aftermath,
-    /// It has no cycles but its opcode fetches.
-    pub is_only_fetches: bool,
+    /// What the instruction usually leaves in the latches.
+    pub latches: CpuLatches,
     pub lead: Lead,
-    pub beats: Beats,
+    pub schedule: Schedule,
 }
 
-pub const BITS_PREFIX: u8 = 0xCB;
-pub const EXTENDED_PREFIX: u8 = 0xED;
-pub const IX_PREFIX: u8 = 0xDD;
-pub const IY_PREFIX: u8 = 0xFD;
-pub const HALT: u8 = 0x76;
-
-/// The operand number that stands for `(HL)`.
-pub const MEMORY_OPERAND: u8 = 6;
-
-/// An opcode's bits 7-6, 5-3 and 2-0.
-pub const fn fields(opcode: u8) -> (u8, u8, u8) {
-    (opcode >> 6, opcode >> 3 & 7, opcode & 7)
-}
-
-const PAGES: [Page; 5] =
-    [Page::Plain, Page::Bits, Page::Extended, Page::Indexed, Page::IndexedBits];
-
-static TABLE: [Instruction; Code::COUNT] = {
-    let mut table = [Instruction::describe(Page::Plain, 0); Code::COUNT];
-    let mut index = 0;
-    while index < table.len() {
-        let (page, opcode) = Code::numbered(index);
-        table[index] = Instruction::describe(page, opcode);
-        index += 1;
+static TABLE: [Instruction; Opcode::COUNT] = {
+    let (mut table, mut count) = ([Instruction::describe(Group::Plain, 0); Opcode::COUNT], 0);
+    while count < table.len() {
+        let (group, opcode) = (Group::ALL[count / 256], count as u8);
+        table[Opcode::new(group, opcode).index()] = Instruction::describe(group, opcode);
+        count += 1;
     }
     table
 };
 
-/// Which first bytes are a prefix or have a quirk. The main loop looks at nothing else.
 static NEEDS_DECODING: [bool; 256] = {
-    let (mut table, mut opcode) = ([false; 256], 0);
-    while opcode < table.len() {
-        table[opcode] =
-            matches!(opcode as u8, BITS_PREFIX | EXTENDED_PREFIX | IX_PREFIX | IY_PREFIX)
-                || !matches!(TABLE[opcode].quirk, Quirk::None);
-        opcode += 1;
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < table.len() {
+        table[byte] = matches!(byte as u8, BITS_PREFIX | EXTENDED_PREFIX | IX_PREFIX | IY_PREFIX)
+            || !matches!(quirk(Group::Plain, byte as u8), Quirk::None);
+        byte += 1;
     }
     table
 };
 
-/// Names an instruction by its page and opcode.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Code(usize);
-
-impl Code {
-    pub const COUNT: usize = 256 * PAGES.len();
-
-    pub const fn numbered(number: usize) -> (Page, u8) {
-        (PAGES[number / 256], number as u8)
-    }
-
-    #[inline(always)]
-    pub fn number(self) -> usize {
-        self.0
-    }
-
-    #[inline(always)]
-    pub fn needs_decoding(first_byte: u8) -> bool {
-        NEEDS_DECODING[usize::from(first_byte)]
-    }
-
-    #[inline(always)]
-    pub fn new(page: Page, opcode: u8) -> Self {
-        Self(256 * page as usize + usize::from(opcode))
-    }
-
-    #[inline(always)]
-    pub fn decode(bus: &impl Bus, pc: u16) -> Self {
-        let byte = |offset: u16| bus.peek(pc.wrapping_add(offset));
-        match byte(0) {
-            BITS_PREFIX => Self::new(Page::Bits, byte(1)),
-            EXTENDED_PREFIX => Self::new(Page::Extended, byte(1)),
-            IX_PREFIX | IY_PREFIX if byte(1) == BITS_PREFIX => {
-                Self::new(Page::IndexedBits, byte(3))
-            }
-            IX_PREFIX | IY_PREFIX => Self::new(Page::Indexed, byte(1)),
-            opcode => Self::new(Page::Plain, opcode),
-        }
-    }
-
-    #[inline(always)]
-    pub fn instruction(self) -> &'static Instruction {
-        &TABLE[self.0]
-    }
+/// Whether an instruction's first byte is a prefix or has a quirk. If it is neither, the main loop
+/// hands the instruction to the crate without a closer look.
+#[inline(always)]
+pub fn needs_decoding(first_byte: u8) -> bool {
+    NEEDS_DECODING[usize::from(first_byte)]
 }
 
 impl Instruction {
-    const fn describe(page: Page, opcode: u8) -> Self {
-        let fetches = if matches!(page, Page::Plain) { 1 } else { 2 };
-        let cycles = cycles::after_fetch(page, opcode);
-        let beats = beats::flatten(fetches as i8, cycles);
-        Self {
-            opcode,
-            fetches,
-            quirk: quirk(page, opcode),
-            aftermath: aftermath(page, opcode),
-            is_only_fetches: cycles.is_empty(),
-            lead: Lead::of(&beats),
-            beats,
-        }
+    #[inline(always)]
+    pub fn of(opcode: Opcode) -> &'static Self {
+        &TABLE[opcode.index()]
+    }
+
+    const fn describe(group: Group, opcode: u8) -> Self {
+        let fetches = if matches!(group, Group::Plain) { 1 } else { 2 };
+        let cycles = cycles::after_fetch(group, opcode);
+        let schedule = schedule::flatten(fetches as i8, cycles);
+        let latches =
+            CpuLatches { aftermath: kind(group, opcode), ended_with_fetch: cycles.is_empty() };
+        let (quirk, lead) = (quirk(group, opcode), Lead::of(&schedule));
+        Self { opcode, fetches, quirk, latches, lead, schedule }
     }
 }
 
-const fn quirk(page: Page, opcode: u8) -> Quirk {
-    match (page, opcode) {
-        (Page::Plain, 0x37 | 0x3F) => Quirk::CarryFlag,
-        (Page::Plain, 0xD3) => Quirk::Output,
-        (Page::Plain, 0xDB) => Quirk::InputToA,
-        (Page::Indexed, 0x22 | 0x2A) => Quirk::IndexToOrFromMemory,
-        (Page::Indexed, 0xE9) => Quirk::JumpToIndex,
-        (Page::Indexed, _) if !uses_hl(opcode) => Quirk::RedundantPrefix,
-        (Page::Extended, _) => match fields(opcode) {
+const fn quirk(group: Group, opcode: u8) -> Quirk {
+    match (group, opcode) {
+        (Group::Plain, 0x37 | 0x3F) => Quirk::CarryFlag,
+        (Group::Plain, 0xD3) => Quirk::Output,
+        (Group::Plain, 0xDB) => Quirk::InputToA,
+        (Group::Indexed, 0x22 | 0x2A) => Quirk::IndexToOrFromMemory,
+        (Group::Indexed, 0xE9) => Quirk::JumpToIndex,
+        (Group::Indexed, _) if !uses_hl(opcode) => Quirk::RedundantPrefix,
+        (Group::Extended, _) => match fields(opcode) {
             (1, _, 0) => Quirk::InputFromC,
             (1, _, 1) => Quirk::Output,
             (1, _, 5) => Quirk::ReturnFromInterrupt,
@@ -215,22 +122,23 @@ const fn uses_hl(opcode: u8) -> bool {
     }
 }
 
-const fn aftermath(page: Page, opcode: u8) -> Aftermath {
-    use Aftermath::{FlagsSet, Iff2Read, InterruptDeferred, Nothing};
-    match page {
-        Page::Plain | Page::Indexed => match fields(opcode) {
+/// How the instruction will count once it is the last to have run.
+const fn kind(group: Group, opcode: u8) -> LastInstruction {
+    use LastInstruction::{FlagsSet, Iff2Read, InterruptDeferred, Ordinary};
+    match group {
+        Group::Plain | Group::Indexed => match fields(opcode) {
             (0, 1 | 3 | 5 | 7, 1) | (0, _, 4 | 5 | 7) | (2, _, _) | (3, _, 6) => FlagsSet,
             (3, 7, 3) => InterruptDeferred,
-            _ => Nothing,
+            _ => Ordinary,
         },
-        Page::Bits | Page::IndexedBits => match fields(opcode) {
+        Group::Bits | Group::IndexedBits => match fields(opcode) {
             (0 | 1, _, _) => FlagsSet,
-            _ => Nothing,
+            _ => Ordinary,
         },
-        Page::Extended => match fields(opcode) {
+        Group::Extended => match fields(opcode) {
             (1, 2 | 3, 7) => Iff2Read,
             (1, _, 0 | 2 | 4) | (1, 4 | 5, 7) | (2, 4.., 0..=3) => FlagsSet,
-            _ => Nothing,
+            _ => Ordinary,
         },
     }
 }

@@ -1,13 +1,17 @@
-//! Accepting interrupts and waiting for them. The crate's own interrupt lines stay unused: it
-//! samples them at the wrong moment, and cannot say when its pushes happen.
+//! Accepting interrupts, and waiting for them in a HALT.
+//!
+//! A Z80 that accepts an interrupt pushes PC and jumps to a handler. It accepts a maskable
+//! interrupt only while the flip-flop IFF1 is set, and the interrupt mode says where the handler
+//! is. A non-maskable interrupt (NMI) ignores both. The crate's own interrupt lines stay unused,
+//! because the crate samples them at the wrong moment and cannot say when its pushes happen.
 
 use z80::Z80;
 
-use super::bus::{Bus, FETCH};
-use super::instruction::Aftermath;
+use super::bus::{Bus, FETCH, PassiveCycle};
+use super::latches::LastInstruction;
 use super::registers::{self, flag};
 
-/// An acknowledge cycle with its two wait states, and one more T-state to decrement SP.
+/// The T-states of an acknowledge cycle with its two wait states, and one more to decrement SP.
 const ACKNOWLEDGE: u32 = 7;
 const MODE_1_HANDLER: u16 = 0x0038;
 const NMI_HANDLER: u16 = 0x0066;
@@ -15,11 +19,13 @@ const NMI_HANDLER: u16 = 0x0066;
 const RESTART_ADDRESS: u8 = 0x38;
 
 /// Accepts a maskable interrupt if the CPU allows it. In mode 0, `data` is taken to be an RST.
-pub fn accept(core: &mut Z80, bus: &mut impl Bus, previous: Aftermath, data: u8) -> bool {
-    if !core.iff1 || matches!(previous, Aftermath::InterruptDeferred | Aftermath::Prefix { .. }) {
+pub fn accept(core: &mut Z80, bus: &mut impl Bus, previous: LastInstruction, data: u8) -> bool {
+    if !core.iff1
+        || matches!(previous, LastInstruction::InterruptDeferred | LastInstruction::Prefix { .. })
+    {
         return false;
     }
-    if previous == Aftermath::Iff2Read {
+    if previous == LastInstruction::Iff2Read {
         // An NMOS chip clears IFF2 before LD A,I has finished copying it.
         registers::change_flags(core, |_, f| f & !flag::PARITY);
     }
@@ -36,12 +42,13 @@ pub fn accept(core: &mut Z80, bus: &mut impl Bus, previous: Aftermath, data: u8)
     true
 }
 
-/// The CPU fetches an opcode and ignores it. IFF2 keeps the old state for RETN.
+/// Accepts an NMI. The CPU first fetches an opcode, which it ignores. IFF2 keeps the old value of
+/// IFF1, for RETN to put back.
 pub fn accept_nmi(core: &mut Z80, bus: &mut impl Bus) {
     (core.iff1, core.halted) = (false, false);
-    bus.hold(core.pc, FETCH);
+    bus.pass(PassiveCycle::Fetch, core.pc);
     registers::refresh(core, 1);
-    bus.hold(registers::refresh_address(core), 1);
+    bus.pass(PassiveCycle::Idle, registers::refresh_address(core));
     push_pc(core, bus);
     (core.pc, core.mem_ptr) = (NMI_HANDLER, NMI_HANDLER);
 }
@@ -55,16 +62,18 @@ fn push_pc(core: &mut Z80, bus: &mut impl Bus) {
 
 fn read_vector(bus: &mut impl Bus, address: u16) -> u16 {
     u16::from_le_bytes([address, address.wrapping_add(1)].map(|address| {
-        bus.read(address);
+        bus.note_data_read(address);
+        bus.pass(PassiveCycle::Read, address);
         bus.peek(address)
     }))
 }
 
-/// A halted CPU keeps fetching the byte after the HALT, and ignores it.
+/// Lets a halted CPU wait until the clock reaches `until`. It keeps fetching the byte after the
+/// HALT, and ignores that byte.
 pub fn wait_halted(core: &mut Z80, bus: &mut impl Bus, until: u32) {
     if bus.timed().contains(core.pc) {
         while bus.now() < until {
-            bus.hold(core.pc, FETCH);
+            bus.pass(PassiveCycle::Fetch, core.pc);
             registers::refresh(core, 1);
         }
     } else {

@@ -1,15 +1,29 @@
-//! The `z80` crate made exact. The crate executes every instruction; this layer adds access to
-//! its registers, the time of each bus cycle, interrupts, and fixes for its errata.
+//! The Z80 processor, exact to the T-state, which is one tick of its clock.
+//!
+//! The `z80` crate executes every instruction, and only this module names the crate. But the crate
+//! reports nothing about an instruction's timing except its total, and a Spectrum can delay each
+//! memory access by a different amount. So this module adds:
+//!
+//! - the time and address of each machine cycle (`cycles`, `schedule` and `replayer`);
+//! - access to the registers that the crate keeps private (`registers`);
+//! - interrupts and HALT (`interrupts`);
+//! - fixes where the crate differs from a real chip (`errata`);
+//! - a shortcut through the loops in which tape loaders wait (`loops`).
+//!
+//! The CPU knows nothing of the Spectrum. It reaches the computer around it through a [`Bus`].
 
-mod beats;
 mod bus;
 mod cycles;
 mod errata;
 mod instruction;
 mod interrupts;
+mod latches;
+mod loop_roles;
 mod loops;
-mod pins;
+mod opcode;
 mod registers;
+mod replayer;
+mod schedule;
 #[cfg(test)]
 mod tests;
 
@@ -18,48 +32,40 @@ use std::fmt;
 
 use z80::Z80;
 
-pub use bus::{ACCESS, AddressSet, Bus, FETCH, LONGEST_INSTRUCTION, Pages, Pass};
-pub use instruction::{
-    Aftermath, BITS_PREFIX, EXTENDED_PREFIX, HALT, IX_PREFIX, IY_PREFIX, fields,
-};
-use instruction::{Code, Quirk};
-use pins::Pins;
+pub use bus::{ACCESS, AddressSet, Bus, FETCH, LONGEST_INSTRUCTION};
+pub use bus::{LoopPass, PassiveCycle, RegionSet};
+use instruction::{Instruction, Quirk};
+pub use latches::{CpuLatches, LastInstruction};
+use opcode::Opcode;
+pub use opcode::{BITS_PREFIX, EXTENDED_PREFIX, HALT, IX_PREFIX, IY_PREFIX, fields};
 use registers::Pair;
 pub use registers::{Registers, flag};
+use replayer::CycleReplayer;
+
+pub type Aftermath = LastInstruction; // ALIAS: Aftermath -> LastInstruction
+#[cfg(test)] // ALIAS: goes with the next line
+pub type Interlude = CpuLatches; // ALIAS: Interlude -> CpuLatches
 
 pub struct Cpu {
-    /// Reading a private register means stepping the core, hence the cell.
+    /// The crate's CPU. It is in a cell because reading a private register means stepping it.
     core: RefCell<Z80>,
-    interlude: Interlude,
-}
-
-/// What the CPU carries from one instruction to the next, besides its registers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Interlude {
-    pub aftermath: Aftermath,
-    /// Whether the last cycle on the bus was a plain opcode fetch.
-    pub ended_with_fetch: bool,
-}
-
-impl Default for Interlude {
-    fn default() -> Self {
-        Self { aftermath: Aftermath::Nothing, ended_with_fetch: true }
-    }
+    latches: CpuLatches,
 }
 
 impl Cpu {
     pub fn new(registers: &Registers) -> Self {
-        Self::resuming(registers, Interlude::default())
+        Self::resuming(registers, CpuLatches::default())
     }
 
-    pub fn resuming(registers: &Registers, interlude: Interlude) -> Self {
+    /// Makes a CPU that is part of the way through a program, as a snapshot describes it.
+    pub fn resuming(registers: &Registers, latches: CpuLatches) -> Self {
         let mut core = Z80::new();
         registers::write_all(&mut core, registers);
-        Self { core: RefCell::new(core), interlude }
+        Self { core: RefCell::new(core), latches }
     }
 
-    pub fn interlude(&self) -> Interlude {
-        self.interlude
+    pub fn latches(&self) -> CpuLatches {
+        self.latches
     }
 
     pub fn registers(&self) -> Registers {
@@ -91,44 +97,45 @@ impl Cpu {
     }
 
     /// Lets an interrupt be accepted as if the last instruction had been an ordinary one.
-    pub fn forget_aftermath(&mut self) {
-        self.interlude.aftermath = Aftermath::Nothing;
+    pub fn forget_last_instruction(&mut self) {
+        self.latches.aftermath = LastInstruction::Ordinary;
     }
 
     pub fn sp(&self) -> u16 {
         self.core.borrow().sp
     }
 
-    /// Executes whole instructions until the bus's clock reaches `until`. Returns true if it
-    /// stopped sooner, about to execute one of `stops`, though not between the passes of an LDIR.
-    /// Interrupts are the caller's to offer.
+    /// Executes whole instructions until the bus's clock reaches `until`, or the bus asks for a
+    /// pause. Returns true if it stopped sooner, because the next instruction is at one of `stops`.
+    /// It does not stop between the passes of an LDIR. The caller must offer any interrupts.
     pub fn run<B: Bus>(&mut self, bus: B, until: u32, stops: &AddressSet) -> bool {
         let core = self.core.get_mut();
-        let mut pins = Pins::new(bus, core);
-        while pins.bus.now() < until && !pins.bus.must_pause() {
+        let mut replayer = CycleReplayer::new(bus, core);
+        let mut is_at_stop = false;
+        while replayer.bus.now() < until && !replayer.bus.must_pause() {
             if core.halted {
-                self.interlude = Interlude::default();
-                interrupts::wait_halted(core, &mut pins.bus, until);
+                self.latches = CpuLatches::default();
+                interrupts::wait_halted(core, &mut replayer.bus, until);
                 break;
             }
             if stops.contains(core.pc) {
-                return true;
+                is_at_stop = true;
+                break;
             }
-            let next = Code::decode(&pins.bus, core.pc).instruction();
-            if next.quirk == Quirk::None && !loops::counts_down::<B>(pins.bus.peek(core.pc)) {
-                if let Some(last) = pins.run(core, until, stops) {
-                    self.interlude = Interlude {
-                        aftermath: last.aftermath,
-                        ended_with_fetch: last.is_only_fetches,
-                    };
+            let next = Instruction::of(Opcode::decode(&replayer.bus, core.pc));
+            let may_loop = loop_roles::may_start_delay::<B>(replayer.bus.peek(core.pc));
+            if next.quirk == Quirk::None && !may_loop {
+                if let Some(last) = replayer.run(core, until, stops) {
+                    self.latches = last.latches;
                 }
             } else if B::SKIPS_LOOPS {
-                loops::execute(core, &mut pins, &mut self.interlude, until, stops);
+                loops::execute(core, &mut replayer, &mut self.latches, until, stops);
             } else {
-                self.interlude = errata::execute(core, &mut pins, next, self.interlude, until);
+                self.latches = errata::execute(core, &mut replayer, next, self.latches, until);
             }
         }
-        false
+        replayer.bus.finish();
+        is_at_stop
     }
 
     /// Executes one instruction, one pass of a repeating one, or one wait of a halted CPU.
@@ -139,38 +146,39 @@ impl Cpu {
 
     /// Offers a maskable interrupt, with `data` on the bus. Returns whether it was accepted.
     pub fn interrupt(&mut self, bus: &mut impl Bus, data: u8) -> bool {
-        let accepted = interrupts::accept(self.core.get_mut(), bus, self.interlude.aftermath, data);
+        let accepted = interrupts::accept(self.core.get_mut(), bus, self.latches.aftermath, data);
         if accepted {
-            self.interlude.aftermath = Aftermath::Nothing;
+            self.latches.aftermath = LastInstruction::Ordinary;
         }
         accepted
     }
 
-    /// Offers a non-maskable interrupt. Only an unfinished instruction makes it wait.
+    /// Offers a non-maskable interrupt. Returns whether it was accepted, which it is unless the CPU
+    /// has fetched a prefix and not yet the rest of that instruction.
     pub fn nmi(&mut self, bus: &mut impl Bus) -> bool {
-        if matches!(self.interlude.aftermath, Aftermath::Prefix { .. }) {
+        if matches!(self.latches.aftermath, LastInstruction::Prefix { .. }) {
             return false;
         }
         interrupts::accept_nmi(self.core.get_mut(), bus);
-        self.interlude.aftermath = Aftermath::Nothing;
+        self.latches.aftermath = LastInstruction::Ordinary;
         true
     }
 }
 
 impl Clone for Cpu {
     fn clone(&self) -> Self {
-        Self::resuming(&self.registers(), self.interlude)
+        Self::resuming(&self.registers(), self.latches)
     }
 }
 
 impl PartialEq for Cpu {
     fn eq(&self, other: &Self) -> bool {
-        self.interlude == other.interlude && self.registers() == other.registers()
+        self.latches == other.latches && self.registers() == other.registers()
     }
 }
 
 impl fmt::Debug for Cpu {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{:04X?} after {:?}", self.registers(), self.interlude.aftermath)
+        write!(formatter, "{:04X?} after {:?}", self.registers(), self.latches.aftermath)
     }
 }

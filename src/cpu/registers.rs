@@ -1,5 +1,7 @@
-//! The crate keeps AF, BC, DE, HL and their alternates private. As an in-circuit debugger does,
-//! we reach them by feeding the core a PUSH or a POP and putting back what that disturbed.
+//! The Z80's registers, and how to reach them inside the crate.
+//!
+//! The crate keeps AF, BC, DE, HL and their alternates private. As an in-circuit debugger does, we
+//! reach them by feeding the core a PUSH or a POP, and then putting back whatever that disturbed.
 
 use std::fmt;
 
@@ -13,7 +15,7 @@ pub mod flag {
     pub const HALF_CARRY: u8 = 0x10;
     pub const ZERO: u8 = 0x40;
     pub const SIGN: u8 = 0x80;
-    /// The undocumented bits 5 and 3.
+    /// The undocumented bits 5 and 3, which most instructions copy from their result.
     pub const COPIES: u8 = 0x28;
 }
 
@@ -25,6 +27,7 @@ pub struct Registers {
     pub bc: u16,
     pub de: u16,
     pub hl: u16,
+    /// The alternate set, which EXX and EX AF,AF' swap with the four pairs above.
     pub af_alt: u16,
     pub bc_alt: u16,
     pub de_alt: u16,
@@ -33,12 +36,15 @@ pub struct Registers {
     pub iy: u16,
     /// The internal address latch, which shows in the flags of `BIT n,(HL)`.
     pub memptr: u16,
+    /// The high byte of the table of handlers in interrupt mode 2.
     pub i: u8,
+    /// The refresh counter. Its low seven bits count opcode fetches.
     pub r: u8,
     pub interrupt_mode: u8,
+    /// Whether maskable interrupts are enabled. IFF2 keeps a copy during an NMI.
     pub iff1: bool,
     pub iff2: bool,
-    /// While halted, `pc` is already past the HALT.
+    /// Whether the CPU is waiting for an interrupt. If so, `pc` is already past the HALT.
     pub halted: bool,
 }
 
@@ -114,8 +120,9 @@ pub fn write(core: &mut Z80, pair: Pair, value: u16) {
     feed(core, POP | pair as u8, STACK_WORD, value);
 }
 
-/// The pair that holds an operand, by its number in an opcode, and which byte of the pair it is.
-fn place_of(operand: u8) -> (Pair, usize) {
+/// Finds an 8-bit register by its operand number. Returns its pair, and 0 for the high byte or 1
+/// for the low.
+fn locate(operand: u8) -> (Pair, usize) {
     match operand {
         0..=5 => ([Pair::Bc, Pair::De, Pair::Hl][usize::from(operand / 2)], (operand % 2).into()),
         _ => (Pair::Af, 0),
@@ -123,19 +130,19 @@ fn place_of(operand: u8) -> (Pair, usize) {
 }
 
 pub fn read_byte(core: &mut Z80, operand: u8) -> u8 {
-    let (pair, place) = place_of(operand);
-    read(core, pair).to_be_bytes()[place]
+    let (pair, half) = locate(operand);
+    read(core, pair).to_be_bytes()[half]
 }
 
 pub fn write_byte(core: &mut Z80, operand: u8, value: u8) {
-    let (pair, place) = place_of(operand);
+    let (pair, half) = locate(operand);
     let mut bytes = read(core, pair).to_be_bytes();
-    bytes[place] = value;
+    bytes[half] = value;
     write(core, pair, u16::from_be_bytes(bytes));
 }
 
 /// Executes an instruction of one byte that touches only registers, and takes no time over it.
-pub fn execute_aside(core: &mut Z80, opcode: u8) {
+pub fn execute_untimed(core: &mut Z80, opcode: u8) {
     feed(core, opcode, 0, 0);
 }
 
@@ -148,7 +155,7 @@ pub fn change_flags(core: &mut Z80, change: impl FnOnce(u8, u8) -> u8) {
     }
 }
 
-/// R after some opcode fetches. Its top bit stays as it was loaded.
+/// Returns the value of R after some opcode fetches. The top bit of R does not count.
 pub fn refreshed(r: u8, fetches: u32) -> u8 {
     r & 0x80 | r.wrapping_add(fetches as u8) & 0x7F
 }
@@ -165,8 +172,8 @@ pub fn refresh_address(core: &Z80) -> u16 {
 const PAIRS: [Pair; 4] = [Pair::Af, Pair::Bc, Pair::De, Pair::Hl];
 
 fn swap_sets(core: &mut Z80) {
-    execute_aside(core, EXX);
-    execute_aside(core, EX_AF);
+    execute_untimed(core, EXX);
+    execute_untimed(core, EX_AF);
 }
 
 pub fn read_all(core: &mut Z80) -> Registers {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::keyboard::Reader;
 use super::{Command, Emulator};
-use crate::firmware::landmarks::Landmark;
+use crate::firmware::Landmark;
 use crate::firmware::sysvars;
 
 /// How far a copy is run ahead for keys that have been typed and not yet read: half a minute.
@@ -184,7 +184,7 @@ mod tests {
 
     #[test]
     fn renumbering_and_poking_are_edits_and_loading_is_not() {
-        for model in Model::ALL.into_iter().filter(|model| model.hardware.has_paging()) {
+        for model in Model::ALL.into_iter().filter(|model| model.hardware.has_128_basic()) {
             let mut spectrum = logging(model);
             spectrum.run("type 7 REM a; press caps+1; wait 20; press caps+6; press enter; wait 50");
             assert_eq!(edits(&mut spectrum), ["7 REM a\n", "10 REM a\n"]);

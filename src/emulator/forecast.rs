@@ -2,6 +2,7 @@
 //! for many seconds, and looks just like a game. So we run a copy ahead, to see if it comes back.
 
 use super::Emulator;
+use super::motor::listening::is_polling;
 use crate::tape::Bookmark;
 
 /// How far ahead we look, in frames: a minute and a half.
@@ -44,7 +45,7 @@ fn next_use(emulator: &Emulator) -> Option<u64> {
         if machine.deck() != deck {
             return Some(machine.frame());
         }
-        let is_waiting = machine.cpu.is_halted() || machine.is_polling() || copy.wants_line();
+        let is_waiting = machine.cpu.is_halted() || is_polling(machine) || copy.wants_line();
         frames_waited += u64::from(is_waiting);
         if frames_waited >= LONGEST_WAIT {
             break;

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use super::redo::{Redo, Stamped};
 use super::{Emulator, State};
 use crate::firmware::transcript::Transcript;
-use crate::machine::KeptMachine;
+use crate::machine::CompactMachine;
 
 /// A state is kept each second for six minutes, and each minute for an hour. The hour is there
 /// because loading a tape at top speed uses up minutes in a moment.
@@ -14,7 +14,7 @@ const SPACINGS: [(u64, u64); 2] = [(50, 6 * 3000), (3000, 60 * 3000)];
 
 #[derive(Clone)]
 struct Moment {
-    state: State<KeptMachine>,
+    state: State<CompactMachine>,
     transcript: Option<Transcript>,
 }
 
@@ -70,7 +70,7 @@ impl Emulator {
 
     fn moment(&self) -> Moment {
         let last = self.history.as_ref().and_then(|history| history.moments.back());
-        let machine = self.machine().keep(last.map(|last| &last.state.machine));
+        let machine = self.machine().compact(last.map(|last| &last.state.machine));
         Moment { state: self.state.with_machine(machine), transcript: self.transcript.clone() }
     }
 
@@ -90,7 +90,7 @@ impl Emulator {
     }
 
     fn take_up(&mut self, moment: &Moment) {
-        self.state = moment.state.with_machine(moment.state.machine.bring_back());
+        self.state = moment.state.with_machine(moment.state.machine.expand());
         self.transcript.clone_from(&moment.transcript);
         self.is_idle = false;
         self.outputs.video.start_again();

@@ -42,11 +42,12 @@ use starting::Starting;
 
 use crate::audio::Sound;
 use crate::basic::spelling::Purpose;
-use crate::firmware::landmarks::{Landmark, Landmarks};
-use crate::firmware::screen_editor::Place;
+use crate::firmware::Landmark;
+use crate::firmware::landmarks::Landmarks;
+use crate::firmware::screen_editor::Prompt128;
 use crate::firmware::transcript::Transcript;
 use crate::firmware::{editor, rom, saver, sysvars};
-use crate::machine::{Machine, Model, Outputs, Picture, Rom};
+use crate::machine::{Machine, Model, Outputs, Picture, Rom, Watch};
 use crate::tape::Tape;
 
 #[derive(Clone, Copy, Debug)]
@@ -132,6 +133,7 @@ pub struct Emulator {
     /// No landmark can matter for the rest of the frame.
     is_idle: bool,
     outputs: Outputs,
+    watch: Option<Arc<Watch>>,
     transcript: Option<Transcript>,
     notices: Vec<String>,
     history: Option<History>,
@@ -157,9 +159,10 @@ impl Emulator {
             state,
             options,
             rom_48: Arc::new(*rom_48),
-            landmarks: Model::ALL.map(|model| Arc::new(Landmarks::of(model.hardware, rom_48))),
+            landmarks: Model::ALL.map(|model| Arc::new(Landmarks::of(&model, rom_48))),
             is_idle: false,
             outputs: Outputs::default(),
+            watch: None,
             transcript: options.transcript.then(Transcript::default),
             notices: Vec::new(),
             history: None,
@@ -226,6 +229,7 @@ impl Emulator {
             landmarks: self.landmarks.clone(),
             is_idle: false,
             outputs: Outputs::default(),
+            watch: None,
             transcript: self.transcript.clone(),
             notices: Vec::new(),
             history: None,
@@ -246,7 +250,7 @@ impl Emulator {
 
     /// False for a ROM whose editor is not the one that we know.
     pub fn can_type(&self) -> bool {
-        self.landmarks().has_editor()
+        self.landmarks().has(Landmark::KeyWanted)
     }
 
     pub fn spells_keywords(&self) -> bool {
@@ -337,6 +341,6 @@ impl Emulator {
 
     pub fn is_at_128_menu(&self) -> bool {
         self.is_at_empty_prompt()
-            && matches!(self.state.keyboard.typist.place, Some(Place::MainMenu { .. }))
+            && matches!(self.state.keyboard.typist.prompt_128, Some(Prompt128::MainMenu { .. }))
     }
 }

@@ -10,7 +10,7 @@ use super::starting::Starting;
 use super::{Command, Emulator, MachineChoice, MachineRule, State, needs};
 use crate::basic::Program;
 use crate::firmware::{program, rom, sysvars};
-use crate::machine::{BANK_LENGTH, Hardware, Model, Snapshot};
+use crate::machine::{Hardware, Model, Snapshot};
 use crate::tape::Tape;
 
 impl Emulator {
@@ -35,7 +35,7 @@ impl Emulator {
         }
         self.is_idle = false;
         self.perform(command);
-        if self.state.machine.memory_mut().take_was_poked() {
+        if self.state.machine.take_outside_change().is_some() {
             self.break_off_recording();
         }
     }
@@ -52,15 +52,9 @@ impl Emulator {
                 keyboard.release_host_keys();
             }
             Command::EnterLine(text) => keyboard.typist.enter_line(machine.memory(), &text),
-            Command::Poke { address, bytes } => machine.memory_mut().set_bytes(address, &bytes),
-            Command::PokeBank { bank, address, value } => {
-                machine.memory_mut().bank_mut(bank)[usize::from(address) % BANK_LENGTH] = value;
-                self.break_off_recording();
-            }
-            Command::SetRegisters(registers) => {
-                machine.cpu.set_registers(&registers);
-                self.break_off_recording();
-            }
+            Command::Poke { address, bytes } => machine.poke(address, &bytes),
+            Command::PokeBank { bank, address, value } => machine.poke_bank(bank, address, value),
+            Command::SetRegisters(registers) => machine.set_registers(&registers),
             Command::OpenTape(tape) => self.open_tape(tape),
             Command::Tape(transport) => {
                 loading.work_deck(transport, machine.deck_mut(&mut self.outputs))
@@ -104,9 +98,9 @@ impl Emulator {
     /// What to change to, for a file that needs a 128K.
     fn other_model_for(&self, needed: Option<Hardware>) -> Option<Model> {
         let MachineChoice { model, rule } = self.state.choice;
-        let may_change = !self.machine().model().hardware.has_paging();
+        let may_change = !self.machine().model().hardware.has_128_basic();
         match needed.filter(|_| may_change)? {
-            _ if model.hardware.has_paging() => Some(model),
+            _ if model.hardware.has_128_basic() => Some(model),
             hardware => (rule != MachineRule::Fixed).then(|| self.like_the_users(hardware)),
         }
     }
@@ -128,6 +122,7 @@ impl Emulator {
     pub(super) fn reset(&mut self, model: Model) {
         self.forget_what_was_running();
         self.state.machine.reset(model, rom::images(model.hardware, &self.rom_48));
+        self.state.machine.take_outside_change();
         let reader = if self.can_type() { Reader::Booting } else { Reader::Program };
         let State { machine, keyboard, loading, .. } = &mut self.state;
         keyboard.reset(reader, machine.frame());
@@ -144,12 +139,12 @@ impl Emulator {
             snapshot,
             &mut self.outputs,
         );
+        machine.take_outside_change();
         loading.motor.follow(machine.deck());
         keyboard.reset(Reader::Program, machine.frame());
         *is_in_frame = false;
         if let Some(transcript) = &mut self.transcript {
-            transcript.end_line();
-            transcript.set_muted(false);
+            transcript.join_running_program();
         }
     }
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Emulator;
-use crate::cpu::Aftermath;
+use crate::cpu::LastInstruction;
 use crate::formats::rzx::{Frames, Part, Rzx};
-use crate::machine::{Answers, Snapshot};
+use crate::machine::{RzxInput, Snapshot};
 
 /// A frame of no more fetches than this, after an EI, is there to put the interrupt off.
 const SHORT_FRAME: u16 = 2;
@@ -20,7 +20,7 @@ pub struct Playback {
     /// Counted from 1.
     frame: u64,
     pub(super) fetches_left: u16,
-    pub(super) answers: Answers,
+    pub(super) answers: RzxInput,
     pub(super) interrupt_is_due: bool,
 }
 
@@ -82,7 +82,7 @@ impl Emulator {
         #[rustfmt::skip]
         let mut playback = Playback {
             rzx, next_part: 0, frames: Frames::default(), frame: 0, fetches_left: 0,
-            answers: Answers::default(), interrupt_is_due: false,
+            answers: RzxInput::default(), interrupt_is_due: false,
         };
         let (has_frame, snapshot) = playback.next_frame();
         snapshot.into_iter().for_each(|snapshot| self.restore(&snapshot));
@@ -135,11 +135,12 @@ impl Emulator {
             self.state.machine.restart_at_interrupt();
         }
         let cpu = &mut self.state.machine.cpu;
-        match cpu.interlude().aftermath {
-            Aftermath::InterruptDeferred if has_frame && playback.fetches_left <= SHORT_FRAME => {}
-            Aftermath::Iff2Read if playback.rzx.has_ld_a_i_fault => {}
-            Aftermath::Nothing | Aftermath::FlagsSet => {}
-            _ => cpu.forget_aftermath(),
+        match cpu.latches().aftermath {
+            LastInstruction::InterruptDeferred
+                if has_frame && playback.fetches_left <= SHORT_FRAME => {}
+            LastInstruction::Iff2Read if playback.rzx.has_ld_a_i_fault => {}
+            LastInstruction::Ordinary | LastInstruction::FlagsSet => {}
+            _ => cpu.forget_last_instruction(),
         }
         self.carry_on(playback, has_frame);
         ends_picture

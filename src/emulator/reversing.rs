@@ -112,7 +112,7 @@ mod tests {
     use crate::debug::{Expression, Goal, Place, Point, Profile};
     use crate::emulator::{Command, Options, Source, Stroke};
     use crate::firmware::rom::AMSTRAD_48;
-    use crate::machine::{Key, Model, Use};
+    use crate::machine::{AccessKind, Key, Model};
     use crate::testing::{seeded, tetris_tape};
 
     /// It is loading Tetris, or running a program that reads keys, pauses and draws.
@@ -147,11 +147,11 @@ mod tests {
         prop_oneof![
             busy.clone().prop_map(move |address| Place::Address(number(address))),
             busy.prop_map(move |address| Place::Access(
-                &[Use::Read, Use::Write],
+                &[AccessKind::Read, AccessKind::Write],
                 number(address),
                 24
             )),
-            Just(Place::Access(&[Use::In, Use::Out], number(0xFE), 1)),
+            Just(Place::Access(&[AccessKind::In, AccessKind::Out], number(0xFE), 1)),
             Just(Place::Line(1, Some(3))),
         ]
     }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Emulator;
-use crate::cpu::{AddressSet, Aftermath, FETCH};
+use crate::cpu::{AddressSet, FETCH, LastInstruction};
 use crate::debug::{Move, Observer, Pace};
-use crate::machine::{Machine, Outputs};
+use crate::machine::{Machine, Outputs, PortLog, Probes};
 
 /// R counts fetches in seven bits, so it is read at least this often when they matter.
 const FETCHES_AT_A_TIME: u32 = 120;
@@ -33,7 +33,7 @@ impl Emulator {
 
     /// The same, or until the observer asks.
     pub fn run_observed(&mut self, moment: u64, observer: &mut impl Observer) -> Pause {
-        self.outputs.watch = observer.watch();
+        self.watch = observer.watch();
         let pause = loop {
             self.redo_what_is_due();
             let until = moment.min(self.redo.next_clock());
@@ -42,7 +42,7 @@ impl Emulator {
                 pause => break pause,
             }
         };
-        self.outputs.watch = None;
+        self.watch = None;
         if pause == Pause::Asked {
             self.redo_what_is_due();
         }
@@ -113,13 +113,14 @@ impl Emulator {
 
     fn take_interrupt(&mut self) -> bool {
         let (machine, outputs) = (&mut self.state.machine, &mut self.outputs);
-        let is_unusual =
-            machine.has_nmi_pending() || machine.cpu.interlude().aftermath == Aftermath::Iff2Read;
+        let is_unusual = machine.has_nmi_pending()
+            || machine.cpu.latches().aftermath == LastInstruction::Iff2Read;
         let is_accepted = match &mut self.state.playback {
             Some(playback) => {
-                std::mem::take(&mut playback.interrupt_is_due) && machine.force_interrupt(outputs)
+                std::mem::take(&mut playback.interrupt_is_due)
+                    && machine.force_interrupt(outputs, self.watch.as_deref())
             }
-            None => machine.offer_interrupt(outputs),
+            None => machine.offer_interrupt(outputs, self.watch.as_deref()),
         };
         if let Some(recorder) = &mut self.recorder {
             // Players differ over what an interrupt does to LD A,I.
@@ -142,7 +143,7 @@ impl Emulator {
             }
         };
         until = fetches.map_or(until, |fetches| until.min(machine.time() + FETCH * fetches));
-        self.counted(|machine, outputs| machine.run(outputs, stops, until))
+        self.counted(|machine, outputs, probes| machine.run(outputs, probes, stops, until))
     }
 
     /// Executes the next instruction, after whatever a landmark there calls for.
@@ -154,26 +155,28 @@ impl Emulator {
     }
 
     /// Lets the CPU run, with its fetches and port reads counted for any recording.
-    pub(super) fn counted<T>(&mut self, run: impl FnOnce(&mut Machine, &mut Outputs) -> T) -> T {
+    pub(super) fn counted<T>(
+        &mut self,
+        run: impl FnOnce(&mut Machine, &mut Outputs, Probes) -> T,
+    ) -> T {
         let (machine, outputs) = (&mut self.state.machine, &mut self.outputs);
-        let (playback, recorder) = (self.state.playback.as_mut(), self.recorder.as_mut());
-        if playback.is_none() && recorder.is_none() {
-            return run(machine, outputs);
-        }
-        let r = machine.cpu.r();
+        let (mut playback, recorder) = (self.state.playback.as_mut(), self.recorder.as_mut());
+        let (r, mut log) = (machine.cpu.r(), PortLog::default());
         outputs.refresh_skew = 0;
-        outputs.answers = playback.as_ref().map(|playback| playback.answers.clone());
-        outputs.port_reads = recorder.is_some().then(Vec::new);
-        let result = run(machine, outputs);
+        let probes = Probes {
+            watch: self.watch.as_deref(),
+            rzx_input: playback.as_mut().map(|playback| &mut playback.answers),
+            port_log: recorder.is_some().then_some(&mut log),
+        };
+        let result = run(machine, outputs, probes);
         let fetches = machine.cpu.r().wrapping_sub(r).wrapping_sub(outputs.refresh_skew) & 0x7F;
-        if let Some((playback, answers)) = playback.zip(outputs.answers.take()) {
+        if let Some(playback) = playback {
             playback.fetches_left = playback.fetches_left.saturating_sub(fetches.into());
-            playback.answers = answers;
         }
-        if let Some((recorder, reads)) = recorder.zip(outputs.port_reads.take()) {
+        if let Some(recorder) = recorder {
             recorder.fetches += u32::from(fetches);
-            recorder.reads.extend(reads);
-            if machine.memory_mut().take_was_poked() {
+            recorder.reads.extend(log.reads);
+            if log.has_paged_by_reading {
                 recorder.break_off();
             }
         }
@@ -193,7 +196,6 @@ impl Emulator {
             return false;
         }
         self.state.is_in_frame = false;
-        self.state.machine.memory_mut().take_was_poked();
         self.add_to_history();
         true
     }

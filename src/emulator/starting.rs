@@ -75,7 +75,7 @@ impl Starting {
     /// Whether the command has yet to end, by a prompt or by starting a program. It counts only for
     /// as long as a trapped LOAD should need.
     pub fn is_in_command(&self, stage: Stage, machine: &Machine) -> bool {
-        let typing = if machine.memory().paging().is_locked() { 0 } else { TYPING_ON_128K };
+        let typing = if machine.memory().is_in_48k_mode() { 0 } else { TYPING_ON_128K };
         self.typed_at.is_some_and(|start| machine.frame() - start < typing + TRAPPED_LOAD)
             && stage != Stage::Settled
             && (stage != Stage::Loading || rom::is_running(machine))
@@ -83,12 +83,13 @@ impl Starting {
 
     /// To be called when the editor asks for a key.
     pub fn at_prompt(&mut self, stage: &mut Stage, machine: &mut Machine, typist: &mut Typist) {
-        let (now, memory) = (machine.frame(), machine.memory_mut());
+        let now = machine.frame();
         if let Some(program) = self.program.take() {
-            program::put(memory, &program);
+            program::put(machine, &program);
             typist.list_again();
             *stage = Stage::Loaded;
         }
+        let memory = machine.memory();
         let is_loading = matches!(stage, Stage::Inserted | Stage::Loading);
         if let Some((run, when)) = self.run.take_if(|_| !is_loading && self.command.is_none()) {
             self.command = Some(run).filter(|_| match when {

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use super::motor::listening::is_polling;
 use super::*;
 use crate::cpu::Registers;
 use crate::machine::Key;
@@ -215,7 +216,7 @@ fn a_loop_that_waits_for_a_key_does_not_start_the_tape() {
     spectrum.emulator_mut().apply(Command::OpenTape(Arc::new(tetris_tape())));
     // loop: XOR A; IN A,(254); CPL; AND 31; JR Z,loop; RET
     spectrum.run("poke 32768 175 219 254 47 230 31 40 248 201; type PRINT USR 32768; wait 100");
-    assert!(spectrum.emulator().machine().is_polling());
+    assert!(is_polling(spectrum.emulator().machine()));
     assert_eq!(
         spectrum.emulator().machine().deck(),
         &crate::tape::Deck::with_tape(Arc::new(tetris_tape()))
@@ -233,7 +234,7 @@ fn a_key_loop_that_compares_the_whole_byte_does_not_start_the_tape() {
     // loop: XOR A; IN A,(254); CP 191; JR Z,loop; RET
     spectrum.run("poke 32768 175 219 254 254 191 40 249 201; type PRINT USR 32768; wait 100");
     let machine = spectrum.emulator().machine();
-    assert!(machine.is_polling() && machine.deck().is_unplayed());
+    assert!(is_polling(machine) && machine.deck().is_unplayed());
 }
 
 #[test]

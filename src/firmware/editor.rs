@@ -1,49 +1,54 @@
-//! The ROM's line editor, seen from outside.
+//! The line editor of 48 BASIC, seen from outside.
+//!
+//! The editor takes one line at a time at the bottom of the screen: a command, a line of the
+//! program, or the answer to an INPUT. It does not read the keyboard itself. The interrupt handler
+//! does that, and leaves each key's code in a system variable.
 
+use super::addresses::returns;
 use super::sysvars::{self, E_LINE, K_CUR, KEY_WAITING, LAST_K, MODE, WORKSP};
 use crate::basic::charset::control::ENTER;
 use crate::basic::spelling::Purpose;
 use crate::machine::{Machine, Memory};
 
-/// Who is waiting at `Landmark::KeyWanted` and `Landmark::KeyTaken`.
+/// The part of the ROM that is waiting for a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Asker {
     Editor,
+    /// The "scroll?" prompt, which comes when printing has filled the screen.
     Scroll,
     Other,
 }
 
-/// What the cursor says that the next key will give.
+/// How the editor will read the next key. It shows this as a letter in the cursor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
-    /// The K, L and C cursors.
+    /// The K, L and C cursors: keywords, letters and capitals.
     Letters,
+    /// The E cursor: the keywords and symbols that are printed above and below the keys.
     Extended,
+    /// The G cursor: block graphics and user-defined graphics.
     Graphics,
 }
 
-/// Where WAIT-KEY and the editor return to.
-const IN_EDITOR: u16 = 0x0F3B;
-const IN_SCROLL: u16 = 0x0CB6;
-const IN_MAIN_LOOP: u16 = 0x12B4;
-
+/// Says who is waiting, at `Landmark::KeyWanted` or `Landmark::KeyTaken`.
 pub fn asker(machine: &Machine) -> Asker {
     match machine.stack_word(3) {
-        IN_EDITOR => Asker::Editor,
-        IN_SCROLL => Asker::Scroll,
+        returns::TO_EDITOR => Asker::Editor,
+        returns::TO_SCROLL => Asker::Scroll,
         _ => Asker::Other,
     }
 }
 
-/// At `Landmark::LineEntered`, whether the line goes to the ROM's main loop and not to a program.
+/// At `Landmark::LineEntered`, says whether the line goes to the ROM's main loop. If not, it is the
+/// answer to a program's INPUT.
 pub fn line_goes_to_main_loop(machine: &Machine) -> bool {
-    machine.stack_word(1) == IN_MAIN_LOOP
+    machine.stack_word(1) == returns::TO_MAIN_LOOP
 }
 
 /// Does what the keyboard interrupt does when it has decoded a key.
-pub fn give_key(memory: &mut Memory, code: u8) {
-    memory.set_byte(LAST_K, code);
-    KEY_WAITING.set(memory, true);
+pub fn give_key(machine: &mut Machine, code: u8) {
+    machine.poke(LAST_K, &[code]);
+    KEY_WAITING.set(machine, true);
 }
 
 pub fn mode(memory: &Memory) -> Mode {
@@ -54,6 +59,7 @@ pub fn mode(memory: &Memory) -> Mode {
     }
 }
 
+/// What the line that is being edited is for.
 pub fn purpose(memory: &Memory) -> Purpose {
     if !sysvars::IN_INPUT.is_set(memory) {
         Purpose::Command

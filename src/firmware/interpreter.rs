@@ -1,42 +1,45 @@
 //! The BASIC interpreter, seen from outside: where it is, how it got there, and why it stopped.
+//!
+//! A program is a list of numbered lines, each with statements separated by colons. Every program
+//! or command ends with a report such as "0 OK, 10:1", which gives a code, a message, and the line
+//! and statement that ran last.
 
 use std::fmt;
 
+use super::addresses::tables::REPORT_TEXTS;
+use super::addresses::{self, MAIN_REPORT, RomMap};
 use super::rom::{self, AMSTRAD_48};
-use super::sysvars::{self, ERR_NR, ERR_SP, IS_RUNNING, PPC, SUBPPC};
+use super::sysvars::{self, ERR_NR, ERR_SP, IS_RUNNING, PPC, SUBPPC, on_128k};
 use crate::basic::{LAST_LINE, lister, stored};
-use crate::machine::{Hardware, Machine, Memory};
+use crate::machine::{Machine, Memory, ROM_LENGTH, RomId};
 
+/// Something that the interpreter is about to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
+    /// A statement is starting.
     Statement,
     /// The program or the command is over.
     Report,
-    /// A reset, or NEW.
+    /// BASIC is starting afresh, after a reset or NEW.
     Restart,
 }
 
-/// In the BASIC ROM, in a 128K's editor ROM, and in a +2's.
-const EVENTS: [([u16; 3], Event); 3] = [
-    ([0x1B3D, 0x17D6, 0x17F5], Event::Statement),
-    ([0x1303, 0x0321, 0x0321], Event::Report),
-    ([0x11CB, 0x019D, 0x019D], Event::Restart),
-];
-
-/// What ERR_SP points to while a program runs, in 48 BASIC and in 128 BASIC.
-const MAIN_ERROR_HANDLERS: [u16; 2] = [0x1303, 0x5B1D];
-/// INPUT, the editor and its printing each put in a handler of their own, above the last ERR_SP.
+/// ERR_SP points to the address of the routine that handles errors. These are the handlers while a
+/// program runs, in 48 BASIC and in 128 BASIC.
+const MAIN_ERROR_HANDLERS: [u16; 2] = [MAIN_REPORT, on_128k::ERROR_HANDLER];
+/// INPUT, the editor and its printing each push the old ERR_SP and then a handler of their own.
 const MOST_HANDLERS: usize = 4;
-/// In place of a line's high byte, it ends the GO SUB stack.
+/// The GO SUB stack ends with this byte, where an entry would have its line number's high byte.
 const GO_SUB_END: u8 = 0x3E;
-const REPORT_TEXTS: std::ops::Range<usize> = 0x1392..0x1537;
+/// The bit that marks the last character of a report's text.
 const LAST_CHARACTER: u8 = 0x80;
 
-/// Line 0 stands for a command that was typed at the prompt, as it does in a report.
+/// A statement's place in the program. A command typed at the prompt is shown as line 0, as it is in
+/// a report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
     pub line: u16,
-    /// Counted from 1.
+    /// The statement's number within its line, from 1.
     pub statement: u8,
 }
 
@@ -48,6 +51,7 @@ impl fmt::Display for Position {
 }
 
 impl Position {
+    /// The position of the statement that is running, or that ran last.
     pub fn of(memory: &Memory) -> Self {
         Self { line: memory.word(PPC), statement: memory.byte(SUBPPC) }
     }
@@ -66,43 +70,49 @@ impl Position {
         body.into_iter().flat_map(stored::statements)
     }
 
+    /// The statement as it would be listed.
     pub fn text(self, memory: &Memory) -> Option<String> {
         self.statements(memory).nth(usize::from(self.statement).checked_sub(1)?).map(lister::shown)
     }
 
-    /// The ROM passes over empty statements, so the first to run need not be number 1.
+    /// Whether this is the first statement of its line to run. That need not be number 1, because
+    /// the ROM passes over empty statements.
     pub fn starts_line(self, memory: &Memory) -> bool {
         let earlier = usize::from(self.statement).saturating_sub(1);
         earlier == 0 || self.statements(memory).take(earlier).all(<[u8]>::is_empty)
     }
 }
 
-/// Every address at which `event` may find one.
+fn events_in(map: &RomMap) -> [(u16, Event); 3] {
+    [(map.statement, Event::Statement), (map.report, Event::Report), (map.restart, Event::Restart)]
+}
+
+/// Every address at which any ROM has an event.
 pub fn addresses() -> impl Iterator<Item = u16> {
-    EVENTS.into_iter().flat_map(|(addresses, _)| addresses)
+    RomMap::ALL.into_iter().flat_map(events_in).map(|(address, _)| address)
 }
 
-/// The same, but only for the events that end a program.
+/// Every address at which a program can end: by a report, by NEW, or by a reset.
 pub fn end_addresses() -> impl Iterator<Item = u16> {
-    let ends = EVENTS.into_iter().filter(|&(_, event)| event != Event::Statement);
-    ends.flat_map(|(addresses, _)| addresses)
+    RomMap::ALL.into_iter().flat_map(|map| [map.report, map.restart, addresses::RESET])
 }
 
-/// What the next instruction starts.
+/// Whether the CPU is about to run the first instruction after a reset.
+pub fn is_at_reset(machine: &Machine) -> bool {
+    machine.cpu.pc() == addresses::RESET
+}
+
+/// The event that the CPU's next instruction starts, if any.
 pub fn event(machine: &Machine) -> Option<Event> {
-    let (memory, pc, hardware) = (machine.memory(), machine.cpu.pc(), machine.model().hardware);
-    let column = match hardware {
-        _ if memory.paging().has_basic_rom() => 0,
-        Hardware::Plus2 => 2,
-        _ => 1,
-    };
-    let &(_, event) = EVENTS.iter().find(|(addresses, _)| addresses[column] == pc)?;
-    let is_amstrads = column > 0 || rom::is_amstrads_at(memory, pc);
-    // The syntax check goes through the same loop.
+    let (memory, pc) = (machine.memory(), machine.cpu.pc());
+    let rom = memory.rom_at(pc)?;
+    let (_, event) = events_in(RomMap::of(rom)).into_iter().find(|&(address, _)| address == pc)?;
+    let is_amstrads = rom != RomId::Basic || rom::is_amstrads_at(memory.unpaged(0, ROM_LENGTH), pc);
+    // The syntax check goes through the same loop over statements.
     (is_amstrads && (event != Event::Statement || IS_RUNNING.is_set(memory))).then_some(event)
 }
 
-/// To be called at `Event::Report`. It is as the ROM will print it.
+/// The report that the ROM is about to print. Call it at `Event::Report`.
 pub fn report(memory: &Memory) -> String {
     let number = memory.byte(ERR_NR).wrapping_add(1);
     let mut texts = AMSTRAD_48[REPORT_TEXTS].split_inclusive(|code| code & LAST_CHARACTER != 0);
@@ -116,7 +126,8 @@ pub fn report(memory: &Memory) -> String {
     format!("{name}, {}", Position::of(memory))
 }
 
-/// The GO SUBs that have yet to return, newest first. Nothing, if BASIC's stack is not in order.
+/// The GO SUBs that have yet to return, newest first. Returns `None` if BASIC's stack is not in
+/// order, as happens when machine code has taken over.
 pub fn go_subs(memory: &Memory) -> Option<Vec<Position>> {
     let word = |address| memory.unpaged(address, 2).try_into().ok().map(u16::from_le_bytes);
     let handler = std::iter::successors(word(ERR_SP), |&at| word(at.checked_add(2)?))

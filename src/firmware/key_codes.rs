@@ -1,27 +1,25 @@
-//! The code that the ROM gives a combination of keys, and the keys for a character.
+//! Turns keys into the codes that the ROM's editor takes, and back.
+//!
+//! Forty keys give some 250 characters, keywords and editing codes. Which of them a key gives
+//! depends on the two shifts and on the editor's mode.
 
+use super::addresses::tables::*;
 use super::editor::Mode;
 use super::rom::AMSTRAD_48;
 use crate::basic::charset::control::EXTENDED_MODE;
 use crate::basic::charset::{BLOCKS, USER_GRAPHICS};
 use crate::machine::{Key, Keys};
 
-/// The ROM's tables, each in the order of the alphabet or of the digits.
-const EXTENDED_LETTERS: usize = 0x022C;
-const EXTENDED_SHIFTED_LETTERS: usize = 0x0246;
-const CAPS_DIGITS: usize = 0x0260;
-const SYMBOL_LETTERS: usize = 0x026A;
-const EXTENDED_SYMBOL_DIGITS: usize = 0x0284;
-
 const SYMBOL_DIGITS: &[u8; 10] = b"_!@#$%&'()";
-/// In extended mode the digits give these, each followed by the rest of its colours.
+/// In extended mode the digits 0 to 7 give colour codes, counting up from these.
 const PAPER_BLACK: u8 = 0x10;
 const INK_BLACK: u8 = 0x18;
-/// And 8 and 9 give these, followed by their "on".
+/// In extended mode 8 gives one of these, and 9 gives the next code, which turns the effect on.
 const BRIGHT_OFF: u8 = 0x02;
 const FLASH_OFF: u8 = 0x00;
 
-/// A letter is left as a letter, even where the K cursor would make it a keyword.
+/// The code that `keys` give. A letter stays a letter, even where the K cursor would make it a
+/// keyword.
 pub fn decode(keys: Keys, mode: Mode) -> Option<u8> {
     let (caps, symbol) = (keys.contains(Key::CAPS_SHIFT), keys.contains(Key::SYMBOL_SHIFT));
     let Some(key) = keys.main_key() else {

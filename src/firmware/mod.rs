@@ -1,18 +1,27 @@
-//! All knowledge of the ROM: its image, its landmarks and system variables, and how to load,
-//! type and read text by way of them. The ROM itself is never patched.
+//! Everything that we know about the programs in the Spectrum's ROMs.
+//!
+//! A Spectrum starts in its ROM, which holds a BASIC interpreter, an editor, and routines for the
+//! keyboard, the screen and the tape. Knowing that code lets the emulator help: it can load a tape
+//! at once, take typing from a PC's keyboard, and copy what a program prints. The ROM is never
+//! patched. Instead the CPU is stopped at known addresses, called landmarks, where we read or change
+//! the ROM's variables and registers just as its own code might have.
 
+mod addresses;
 pub mod editor;
 pub mod interpreter;
 pub mod key_codes;
+mod landmark;
 pub mod landmarks;
 pub mod loader;
 pub mod names;
 pub mod program;
+pub mod remembered_keys;
 pub mod rom;
 pub mod saver;
 pub mod screen_editor;
 pub mod screen_text;
 pub mod sysvars;
-pub mod taps;
 pub mod transcript;
 pub mod typist;
+
+pub use landmark::Landmark;

@@ -1,26 +1,25 @@
-//! The BASIC program in memory: putting one there, and finding one.
+//! Puts a BASIC program into memory without a tape, and reads one back out.
 
 use super::sysvars::{self, *};
 use crate::basic::Program;
 use crate::basic::charset::control::ENTER;
-use crate::machine::{BANKS_48K, Hardware, Memory, Paging, RAM_START, Roms, Snapshot};
+use crate::machine::{BANKS_48K, Machine, Memory, Model, Roms, Snapshot};
 
-/// Ends the variables, and the line being edited.
+/// The byte that ends the variables, and also the line being edited.
 const END_MARKER: u8 = 0x80;
-/// What the ROM needs below RAMTOP, for its stacks and a short command.
+/// The bytes that the ROM needs between the program and RAMTOP, for its stacks and a short command.
 const HEADROOM: usize = 140;
-/// Interfaces may put their own channels first, but nothing can come before this.
-const CHANNELS: u16 = 23734;
 
 pub fn fits(memory: &Memory, program: &Program) -> bool {
     usize::from(memory.word(PROG)) + program.size() + HEADROOM <= memory.word(RAMTOP).into()
 }
 
-/// Leaves things as LOAD would. The editor must be waiting, with an empty line.
-pub fn put(memory: &mut Memory, program: &Program) {
-    let start = memory.word(PROG);
+/// Replaces the program, and sets the system variables as LOAD would. The editor must be waiting,
+/// with an empty line.
+pub fn put(machine: &mut Machine, program: &Program) {
+    let start = machine.memory().word(PROG);
     let bytes = [&program.lines, &program.variables, &[END_MARKER, ENTER, END_MARKER][..]].concat();
-    memory.with_paging(Paging::FIXED, |memory| memory.set_bytes(start, &bytes));
+    machine.poke_unpaged(start, &bytes);
     let edit_line = start.wrapping_add(program.size() as u16 + 1);
     let workspace = edit_line.wrapping_add(2);
     for (variables, value) in [
@@ -30,7 +29,9 @@ pub fn put(memory: &mut Memory, program: &Program) {
         (&[DATADD], start.wrapping_sub(1)),
         (&[PPC], DIRECT_COMMAND),
     ] {
-        variables.iter().for_each(|&variable| memory.set_bytes(variable, &value.to_le_bytes()));
+        for &variable in variables {
+            machine.poke(variable, &value.to_le_bytes());
+        }
     }
 }
 
@@ -42,13 +43,16 @@ pub fn in_memory(memory: &Memory) -> Program {
     }
 }
 
-/// Its lines alone. Nothing if it has none, or if a game has taken over the system variables.
+/// The program in a snapshot, without its variables. Returns `None` if it has no lines, or if a game
+/// has overwritten the system variables.
 pub fn in_snapshot(snapshot: &Snapshot) -> Option<Program> {
     // A 128K's editor may have another bank paged in over the end of the program.
-    let mut memory = Memory::new(Hardware::Spectrum48, Roms { basic: &[0; _], editor: None });
-    memory.set_bytes(RAM_START, &BANKS_48K.map(|number| &snapshot.bank(number)[..]).concat());
+    let mut memory = Memory::new(&Model::SPECTRUM_48K, Roms { basic: &[0; _], editor: None });
+    for number in BANKS_48K {
+        *memory.bank_mut(number) = *snapshot.bank(number);
+    }
     let [start, variables, edit_line] = [PROG, VARS, E_LINE].map(|variable| memory.word(variable));
-    let is_sound = CHANNELS < start
+    let is_sound = SYSTEM_AREA.end < start
         && start < variables
         && variables < edit_line
         && memory.byte(edit_line - 1) == END_MARKER;

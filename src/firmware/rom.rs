@@ -1,9 +1,11 @@
-//! Amstrad's ROMs.
+//! The images of the ROMs. Amstrad, which bought the Spectrum from Sinclair, lets emulators use them.
 
 use std::ops::Range;
 
+use super::addresses::tables::FONT;
+use super::sysvars::on_128k::ROM_SWAPPING;
 use crate::basic::charset::PRINTABLE;
-use crate::machine::{Hardware, Machine, Memory, RAM_START, Rom, Roms};
+use crate::machine::{Hardware, Machine, Rom, Roms};
 
 pub static AMSTRAD_48: &Rom = include_bytes!("../../roms/48.rom");
 static AMSTRAD_128: [&Rom; 2] =
@@ -11,11 +13,10 @@ static AMSTRAD_128: [&Rom; 2] =
 static AMSTRAD_PLUS_2: [&Rom; 2] =
     [include_bytes!("../../roms/plus2-0.rom"), include_bytes!("../../roms/plus2-1.rom")];
 
-const FONT: usize = 0x3D00;
-/// A 128K's ROMs call each other through these routines in RAM.
-const ROM_SWAPPING: Range<u16> = 0x5B00..0x5B58;
+/// How many bytes at an address must match Amstrad's for us to take it as the same instruction.
+const INSTRUCTION_BYTES: u16 = 3;
 
-/// `rom_48` is for the machines that have only one.
+/// The images for a machine's ROM sockets. A machine with only one ROM gets `rom_48`.
 pub fn images(hardware: Hardware, rom_48: &Rom) -> Roms<'_> {
     let [editor, basic] = match hardware {
         Hardware::Spectrum128 => AMSTRAD_128,
@@ -25,18 +26,21 @@ pub fn images(hardware: Hardware, rom_48: &Rom) -> Roms<'_> {
     Roms { basic, editor: Some(editor) }
 }
 
-/// Whether it is the ROM's code that is running, and not a program's own.
+/// Whether the CPU is running the ROM's code, and not a program's own.
 pub fn is_running(machine: &Machine) -> bool {
-    let pc = machine.cpu.pc();
-    pc < RAM_START || !machine.memory().paging().is_locked() && ROM_SWAPPING.contains(&pc)
+    let (pc, memory) = (machine.cpu.pc(), machine.memory());
+    memory.rom_at(pc).is_some() || !memory.is_in_48k_mode() && ROM_SWAPPING.contains(&pc)
 }
 
-/// Bytes at a known address that must be Amstrad's for the address to mean the same.
-pub const OWN_BYTES: usize = 3;
+/// Whether a BASIC ROM has the same bytes as Amstrad's at these addresses.
+pub fn is_amstrads_in(image: &[u8], addresses: Range<u16>) -> bool {
+    let range = usize::from(addresses.start)..addresses.end.into();
+    image[range.clone()] == AMSTRAD_48[range]
+}
 
-/// Whether the instruction there, in the BASIC ROM, is the one that Amstrad's has.
-pub fn is_amstrads_at(memory: &Memory, address: u16) -> bool {
-    AMSTRAD_48[address.into()..].starts_with(memory.unpaged(address, OWN_BYTES))
+/// Whether a BASIC ROM has the same instruction as Amstrad's at `address`.
+pub fn is_amstrads_at(image: &[u8], address: u16) -> bool {
+    is_amstrads_in(image, address..address + INSTRUCTION_BYTES)
 }
 
 /// The shape of a printable character in the ROM's font; any other is blank.

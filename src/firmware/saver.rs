@@ -1,27 +1,28 @@
-//! Shortcuts through the ROM's SA-BYTES. The ROM still sends the flag and the parity byte, and so
-//! leaves its own results.
+//! Saves a block at once, by taking shortcuts through the ROM's routine SA-BYTES.
+//!
+//! On tape a block is a pilot tone of some seconds, a flag byte, the data and a parity byte. We cut
+//! the tone short and take the data straight from memory. The ROM still sends the flag and the
+//! parity byte, and so it ends with the same registers as after a real save.
 
-use std::ops::Range;
-
-use crate::machine::{Key, Machine};
-
-const SA_BYTES: Range<u16> = 0x04C2..0x053F;
+use super::addresses::SA_BYTES;
+use crate::cpu::Registers;
+use crate::machine::{Key, Machine, RomId};
 
 pub fn is_running(machine: &Machine) -> bool {
-    SA_BYTES.contains(&machine.cpu.pc()) && machine.memory().paging().has_basic_rom()
+    let pc = machine.cpu.pc();
+    SA_BYTES.contains(&pc) && machine.memory().rom_at(pc) == Some(RomId::Basic)
 }
 
-/// To be called at `Landmark::SavePilot`, where HL counts the pulses to come.
+/// Cuts the pilot tone short. Call it at `Landmark::SavePilot`, where HL counts the pulses to come.
 pub fn end_pilot(machine: &mut Machine) {
+    let registers = machine.cpu.registers();
     // SPACE will do as the "any key" that starts a SAVE, but once the pilot is over it is BREAK.
-    if !machine.keys().contains(Key::SPACE) {
-        let mut registers = machine.cpu.registers();
-        registers.hl = 1;
-        machine.cpu.set_registers(&registers);
+    if registers.hl != 1 && !machine.keys().contains(Key::SPACE) {
+        machine.set_registers(&Registers { hl: 1, ..registers });
     }
 }
 
-/// To be called at `Landmark::SaveNext`. Takes the data that the ROM has yet to send.
+/// Takes the data that the ROM has yet to send: DE bytes from IX. Call it at `Landmark::SaveNext`.
 pub fn take_data(machine: &mut Machine) -> Vec<u8> {
     let mut registers = machine.cpu.registers();
     let addresses = (0..registers.de).map(|offset| registers.ix.wrapping_add(offset));
@@ -29,11 +30,13 @@ pub fn take_data(machine: &mut Machine) -> Vec<u8> {
     // H has the parity so far.
     registers.hl ^= u16::from(data.iter().fold(0, |parity, byte| parity ^ byte)) << 8;
     (registers.ix, registers.de) = (registers.ix.wrapping_add(registers.de), 0);
-    machine.cpu.set_registers(&registers);
+    if !data.is_empty() {
+        machine.set_registers(&registers);
+    }
     data
 }
 
-/// At `Landmark::SaveByte`, the byte that is about to be sent.
+/// The byte that is about to be sent. Call it at `Landmark::SaveByte`.
 pub fn byte_sent(machine: &Machine) -> u8 {
     machine.cpu.registers().hl.to_le_bytes()[0]
 }

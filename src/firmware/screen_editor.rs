@@ -1,52 +1,53 @@
-//! The 128K's menus and full-screen editor, seen from outside. It takes keywords as letters.
+//! The menus and the full-screen editor of 128 BASIC, seen from outside.
+//!
+//! A 128K starts at a menu, whose first two choices are Tape Loader and 128 BASIC. Unlike the editor
+//! of 48 BASIC, this editor has keywords typed out in letters.
 
+use super::addresses::MAIN_MENU_TABLES;
+use super::sysvars::on_128k::{EDITOR_FLAGS, EDITOR_MODE, MENU_CHOICE, MENU_TABLE};
 use crate::basic::charset::control::{DOWN, ENTER, UP};
 use crate::machine::Memory;
 
-/// Its variables are in bank 7, which is paged in whenever it waits for a key.
-const MENU_CHOICE: u16 = 0xEC0C;
-const FLAGS: u16 = 0xEC0D;
-const MODE: u16 = 0xEC0E;
-const MENU_TABLE: u16 = 0xF6EA;
-
+/// Bits of the editor's flags.
 const MENU_IS_SHOWN: u8 = 0x02;
 const LINE_IS_ALTERED: u8 = 0x08;
+/// The editor's mode while it serves as the main menu's Calculator.
 const CALCULATOR: u8 = 4;
-/// In the 128K's ROM, and in the +2's.
-const MAIN_MENU_TABLES: [u16; 2] = [0x2744, 0x2763];
+/// Choices of the main menu, counted from the top.
 const TAPE_LOADER: u8 = 0;
 const BASIC: u8 = 1;
 
-/// Keys of the 128K's keypad.
+/// Editing codes that only the 128K's optional keypad has keys for.
 pub const END_OF_PROGRAM: u8 = 0xA5;
 pub const DELETE_TO_END: u8 = 0xB0;
 pub const DELETE_TO_START: u8 = 0xB1;
-/// It clears a report, and is then ignored.
+/// A code that clears a report from the screen, and does nothing else.
 const NO_KEY: u8 = 0;
 
-/// What is waiting for a key.
+/// What 128 BASIC is showing while it waits for a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum Prompt128 {
     Report,
     MainMenu {
         choice: u8,
     },
-    /// Its first choice leads back to the editor.
+    /// The editor's own menu, whose first choice leads back to the editor.
     OptionsMenu {
         choice: u8,
     },
     Editor {
+        /// Whether a new line can be typed: no line is half edited, and this is not the Calculator.
         is_free: bool,
     },
 }
 
-impl Place {
-    /// To be called at `Landmark::ScreenKeyWanted`.
+impl Prompt128 {
+    /// Finds out what is on show. Call it at `Landmark::ScreenKeyWanted`.
     pub fn of(memory: &Memory) -> Self {
-        let (flags, choice) = (memory.byte(FLAGS), memory.byte(MENU_CHOICE));
+        let (flags, choice) = (memory.byte(EDITOR_FLAGS), memory.byte(MENU_CHOICE));
         if flags & MENU_IS_SHOWN == 0 {
             Self::Editor {
-                is_free: flags & LINE_IS_ALTERED == 0 && memory.byte(MODE) != CALCULATOR,
+                is_free: flags & LINE_IS_ALTERED == 0 && memory.byte(EDITOR_MODE) != CALCULATOR,
             }
         } else if MAIN_MENU_TABLES.contains(&memory.word(MENU_TABLE)) {
             Self::MainMenu { choice }
@@ -55,7 +56,8 @@ impl Place {
         }
     }
 
-    /// The key that has to come before `code`. Typing at a menu goes to 128 BASIC.
+    /// The key that has to be pressed before `code` can be typed, if any. A report has to be cleared
+    /// first, and a character typed at a menu is taken to the editor.
     pub fn key_before(self, code: u8) -> Option<u8> {
         match self {
             Self::Report => Some(NO_KEY),
@@ -65,13 +67,14 @@ impl Place {
         }
     }
 
-    /// Nothing, away from the main menu.
+    /// The keys that choose Tape Loader. Returns `None` unless the main menu is on show.
     pub fn keys_for_tape_loader(self) -> Option<impl Iterator<Item = u8>> {
         let Self::MainMenu { choice } = self else { return None };
         Some((TAPE_LOADER..=choice).rev().map(|choice| key_towards(TAPE_LOADER, choice)))
     }
 }
 
+/// The next key that it takes to pick `wanted` from a menu whose cursor is at `choice`.
 fn key_towards(wanted: u8, choice: u8) -> u8 {
     match choice.cmp(&wanted) {
         std::cmp::Ordering::Less => DOWN,

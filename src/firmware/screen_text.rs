@@ -1,11 +1,14 @@
-//! Reads the screen as text, by matching each cell's pixels against the fonts in use.
+//! Reads the screen as text.
+//!
+//! A Spectrum has no text mode: characters are drawn as pixels. So we match each cell's pixels
+//! against the ROM's font and any font that the program has set, both plain and inverted.
 
 use std::collections::HashMap;
 
 use super::rom;
 use super::sysvars::CHARS;
 use crate::basic::charset::{self, BLOCKS, PRINTABLE, UNKNOWN_SHAPE};
-use crate::machine::{COLUMNS, Memory, ROWS, cell_bitmap};
+use crate::machine::{COLUMNS, Memory, ROWS, bitmap_address};
 
 type Shape = [u8; 8];
 
@@ -17,15 +20,20 @@ struct Cell {
     inverse: bool,
 }
 
-/// The 24 rows, each of 32 characters.
+/// The screen's 24 rows, each of 32 characters.
 pub fn rows(memory: &Memory) -> Vec<String> {
     let shapes = known_shapes(memory);
     let unknown = Cell { character: UNKNOWN_SHAPE, inverse: false };
-    let read = |row, column| *shapes.get(&cell_bitmap(memory, row, column)).unwrap_or(&unknown);
+    let read = |row, column| *shapes.get(&shape_at(memory, row, column)).unwrap_or(&unknown);
     (0..ROWS).map(|row| row_text(&std::array::from_fn(|column| read(row, column)))).collect()
 }
 
-/// Solid cells beside an inverse letter are the spaces of inverse text.
+fn shape_at(memory: &Memory, row: usize, column: usize) -> Shape {
+    std::array::from_fn(|line| memory.screen_from(bitmap_address(8 * row + line, column))[0])
+}
+
+/// Turns a row of cells into text. Solid cells beside an inverse letter are taken for the spaces of
+/// inverse text.
 fn row_text(cells: &[Cell; COLUMNS]) -> String {
     let leads_to_inverse = |cells: &mut dyn Iterator<Item = &Cell>| {
         cells.filter(|cell| cell.character != SOLID).take(1).any(|cell| cell.inverse)
@@ -39,7 +47,7 @@ fn row_text(cells: &[Cell; COLUMNS]) -> String {
     cells.iter().enumerate().map(character).collect()
 }
 
-/// Where two characters share a shape, the first one listed wins.
+/// Maps each shape that we can read to its character. If two share a shape, the first listed wins.
 fn known_shapes(memory: &Memory) -> HashMap<Shape, Cell> {
     let font = memory.word(CHARS);
     let program_glyph = |code: u8| -> Shape {
@@ -61,6 +69,7 @@ fn known_shapes(memory: &Memory) -> HashMap<Shape, Cell> {
     shapes
 }
 
+/// The shape of a block graphic, whose code has a bit for each quarter of the cell.
 fn block_shape(code: u8) -> Shape {
     std::array::from_fn(|line| {
         let half = if line < 4 { code } else { code >> 2 };

@@ -1,30 +1,56 @@
-//! The ROM's system variables, under their names in the Spectrum's manual.
+//! The system variables, in which the ROM keeps its state. They are in RAM just after the screen.
+//!
+//! Some of them divide up the memory that follows. In order, that holds the BASIC program (from
+//! PROG), its variables (VARS), the line being typed (E_LINE), a workspace (WORKSP) and the
+//! calculator's stack (STKBOT). The machine's stack grows down towards them from RAMTOP.
 
-use crate::machine::Memory;
+use std::ops::Range;
 
-pub const LAST_K: u16 = 23560;
-pub const REPDEL: u16 = 23561;
-pub const REPPER: u16 = 23562;
-pub const CHARS: u16 = 23606;
-pub const ERR_NR: u16 = 23610;
-pub const FLAGS: u16 = 23611;
-pub const TV_FLAG: u16 = 23612;
-pub const ERR_SP: u16 = 23613;
-pub const MODE: u16 = 23617;
-pub const PPC: u16 = 23621;
-pub const SUBPPC: u16 = 23623;
-pub const VARS: u16 = 23627;
-pub const PROG: u16 = 23635;
-pub const DATADD: u16 = 23639;
-pub const E_LINE: u16 = 23641;
-pub const K_CUR: u16 = 23643;
-pub const CH_ADD: u16 = 23645;
-pub const WORKSP: u16 = 23649;
-pub const STKBOT: u16 = 23651;
-pub const STKEND: u16 = 23653;
-pub const FLAGS2: u16 = 23658;
-pub const FLAGX: u16 = 23665;
-pub const RAMTOP: u16 = 23730;
+use crate::machine::{Machine, Memory};
+
+pub const SYSTEM_AREA: Range<u16> = KSTATE..P_RAMT + 2;
+
+/// Makes a constant for each variable, and one table of them all.
+macro_rules! system_variables {
+    ($($name:ident = $address:literal,)*) => {
+        $(pub const $name: u16 = $address;)*
+        /// Every variable in order of address, by its name in the Spectrum's manual.
+        pub static SYSTEM_VARIABLES: [(&str, u16); 68] = [$((stringify!($name), $name)),*];
+    };
+}
+
+system_variables! {
+    KSTATE = 23552, LAST_K = 23560, REPDEL = 23561, REPPER = 23562,
+    DEFADD = 23563, K_DATA = 23565, TVDATA = 23566, STRMS = 23568,
+    CHARS = 23606, RASP = 23608, PIP = 23609, ERR_NR = 23610,
+    FLAGS = 23611, TV_FLAG = 23612, ERR_SP = 23613, LIST_SP = 23615,
+    MODE = 23617, NEWPPC = 23618, NSPPC = 23620, PPC = 23621,
+    SUBPPC = 23623, BORDCR = 23624, E_PPC = 23625, VARS = 23627,
+    DEST = 23629, CHANS = 23631, CURCHL = 23633, PROG = 23635,
+    NXTLIN = 23637, DATADD = 23639, E_LINE = 23641, K_CUR = 23643,
+    CH_ADD = 23645, X_PTR = 23647, WORKSP = 23649, STKBOT = 23651,
+    STKEND = 23653, BREG = 23655, MEM = 23656, FLAGS2 = 23658,
+    DF_SZ = 23659, S_TOP = 23660, OLDPPC = 23662, OSPPC = 23664,
+    FLAGX = 23665, STRLEN = 23666, T_ADDR = 23668, SEED = 23670,
+    FRAMES = 23672, UDG = 23675, COORDS = 23677, P_POSN = 23679,
+    PR_CC = 23680, ECHO_E = 23682, DF_CC = 23684, DF_CCL = 23686,
+    S_POSN = 23688, SPOSNL = 23690, SCR_CT = 23692, ATTR_P = 23693,
+    MASK_P = 23694, ATTR_T = 23695, MASK_T = 23696, P_FLAG = 23697,
+    MEMBOT = 23698, NMIADD = 23728, RAMTOP = 23730, P_RAMT = 23732,
+}
+
+/// What the ROMs of a 128K keep in RAM besides.
+pub mod on_128k {
+    /// The routines through which the two ROMs call each other.
+    pub const ROM_SWAPPING: std::ops::Range<u16> = 0x5B00..0x5B58;
+    /// The routine among those to which an error in 128 BASIC jumps.
+    pub const ERROR_HANDLER: u16 = 0x5B1D;
+    /// The editor's variables. They are in bank 7, which is paged in whenever it waits for a key.
+    pub const MENU_CHOICE: u16 = 0xEC0C;
+    pub const EDITOR_FLAGS: u16 = 0xEC0D;
+    pub const EDITOR_MODE: u16 = 0xEC0E;
+    pub const MENU_TABLE: u16 = 0xF6EA;
+}
 
 /// One bit of a system variable.
 #[derive(Clone, Copy)]
@@ -33,7 +59,7 @@ pub struct Flag(u16, u8);
 pub const PRINTER_IN_USE: Flag = Flag(FLAGS, 1);
 const IN_128_BASIC: Flag = Flag(FLAGS, 4);
 pub const KEY_WAITING: Flag = Flag(FLAGS, 5);
-/// It is clear during a syntax check.
+/// Set while BASIC is running a line, and clear while it is only checking the syntax.
 pub const IS_RUNNING: Flag = Flag(FLAGS, 7);
 pub const LOWER_SCREEN_IN_USE: Flag = Flag(TV_FLAG, 0);
 pub const REDRAW_DUE: Flag = Flag(TV_FLAG, 3);
@@ -47,15 +73,15 @@ impl Flag {
         memory.byte(self.0) & 1 << self.1 != 0
     }
 
-    pub fn set(self, memory: &mut Memory, on: bool) {
-        let others = memory.byte(self.0) & !(1 << self.1);
-        memory.set_byte(self.0, others | u8::from(on) << self.1);
+    pub fn set(self, machine: &mut Machine, on: bool) {
+        let others = machine.memory().byte(self.0) & !(1 << self.1);
+        machine.poke(self.0, &[others | u8::from(on) << self.1]);
     }
 }
 
-/// PPC while a command typed at the prompt is running, and after it.
+/// The value of PPC, the current line number, during and after a command typed at the prompt.
 pub const DIRECT_COMMAND: u16 = 0xFFFE;
-/// ERR_NR holds one less than a report's number.
+/// Values of ERR_NR, which holds one less than a report's number.
 const NO_ERROR: u8 = 0xFF;
 const STOP_STATEMENT: u8 = 0x08;
 const BREAKS: [u8; 2] = [0x0C, 0x14];
@@ -65,9 +91,10 @@ pub fn is_direct_command(memory: &Memory) -> bool {
     memory.word(PPC) == DIRECT_COMMAND
 }
 
-/// A 128K leaves its own BASIC by SPECTRUM, which locks the paging, or by `USR 0`, which does not.
+/// Whether 128 BASIC is in charge. A 128K leaves it for 48 BASIC by the command SPECTRUM, which
+/// locks the paging, or by `USR 0`, which does not.
 pub fn is_128_basic(memory: &Memory) -> bool {
-    !memory.paging().is_locked() && IN_128_BASIC.is_set(memory)
+    !memory.is_in_48k_mode() && IN_128_BASIC.is_set(memory)
 }
 
 pub fn report_is_ok(memory: &Memory) -> bool {
@@ -94,7 +121,7 @@ pub fn edit_line(memory: &Memory) -> &[u8] {
     between(memory, memory.word(E_LINE), memory.word(WORKSP))
 }
 
-/// Empty if a program has put the pointers out of order.
+/// The bytes from `start` up to `end`. There are none if a program has put the two out of order.
 pub fn between(memory: &Memory, start: u16, end: u16) -> &[u8] {
     memory.unpaged(start, end.saturating_sub(start).into())
 }

@@ -1,9 +1,15 @@
-//! A copy, as plain text, of what a program prints through the ROM.
+//! Copies what a program prints through the ROM, as plain text.
+//!
+//! The ROM prints its own messages and the editor's line through the same routine as a program's
+//! output. So the transcript is muted from the start of each such message until the program goes on.
 
+use super::editor::{self, Asker};
+use super::landmark::Landmark;
 use super::sysvars::{LOWER_SCREEN_IN_USE, PRINTER_IN_USE};
 use crate::basic::charset::{self, UNKNOWN_SHAPE, USER_GRAPHICS, control};
 use crate::machine::Machine;
 
+/// Where a character is being printed. Text for another device starts a new line.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Device {
     #[default]
@@ -12,23 +18,45 @@ enum Device {
     Printer,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Transcript {
     text: String,
     in_line: bool,
     device: Device,
-    /// The ROM is speaking for itself: the editor, a report or a prompt.
+    /// Whether the ROM is printing for itself: the editor's line, a report or a prompt.
     muted: bool,
 }
 
 impl Transcript {
-    pub fn set_muted(&mut self, muted: bool) {
-        self.muted = muted;
+    /// Takes note of anything that the ROM is about to do to its output at `landmark`.
+    pub fn follow(&mut self, landmark: Landmark, machine: &Machine) {
+        use Landmark::*;
+        match landmark {
+            Print | SerialPrint => self.print(machine, landmark == SerialPrint),
+            ClearScreen => self.end_line(),
+            Report => {
+                self.end_line();
+                self.muted = true;
+            }
+            MessageStart | LoadCommand | ScreenKeyWanted | ReportKeyWanted => self.muted = true,
+            KeyWanted => self.muted |= editor::asker(machine) == Asker::Editor,
+            MessageEnd | CommandStart => self.muted = false,
+            KeyScan | KeyScanRead | BreakSpaceRead | BreakShiftRead | KeyTaken | LineRejected
+            | LineEntered | LineStoreStart | RenumberStart | EditEnd | PauseEnd | PortRead
+            | Peek | LoadRequest | LoadBytes | SavePilot | SaveSynced | SaveNext | SaveByte
+            | SaveEnd => {}
+        }
     }
 
-    /// To be called at `Landmark::Print`. The ROM prints keywords, TAB and the comma by coming
-    /// back with letters and spaces, and takes the operands of control codes elsewhere.
-    pub fn print(&mut self, machine: &Machine, is_serial: bool) {
+    /// Starts a new line for a program that is already running, as the one in a snapshot is.
+    pub fn join_running_program(&mut self) {
+        self.end_line();
+        self.muted = false;
+    }
+
+    /// Copies the character in A. Keywords, TAB and the comma need nothing, because the ROM prints
+    /// them by coming back with letters and spaces. The operands of control codes never come here.
+    fn print(&mut self, machine: &Machine, is_serial: bool) {
         if self.muted {
             return;
         }
@@ -63,7 +91,7 @@ impl Transcript {
         }
     }
 
-    /// What has been printed since the last call.
+    /// Returns what has been printed since the last call.
     pub fn take(&mut self) -> String {
         std::mem::take(&mut self.text)
     }

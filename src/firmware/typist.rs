@@ -1,26 +1,32 @@
-//! Types into the ROM's editor by handing it one code at a time. When a key changes the reading
-//! of earlier ones, as the N of `run` does, the line is put right with DELETE.
+//! Types into the ROM's editors, by handing them one code at a time.
+//!
+//! The editor of 48 BASIC takes each keyword as one code, from one key. The typist lets the user
+//! spell keywords out instead. A key can then change the meaning of earlier keys, as the N of `run`
+//! does. When that happens, the typist deletes the letters and puts in the keyword.
 
 use std::collections::VecDeque;
 use std::iter::repeat_n;
 
 use super::editor::{self, Mode};
-use super::screen_editor::{DELETE_TO_END, DELETE_TO_START, END_OF_PROGRAM, Place};
+use super::screen_editor::{DELETE_TO_END, DELETE_TO_START, END_OF_PROGRAM, Prompt128};
 use super::sysvars::REDRAW_DUE;
 use crate::basic::charset::control::{DELETE, ENTER, EXTENDED_MODE, GRAPHICS_MODE, RIGHT};
 use crate::basic::spelling::{self, Purpose};
-use crate::machine::Memory;
+use crate::machine::{Machine, Memory};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Typist {
+    /// The codes that the editor has yet to be given.
     outbox: VecDeque<u8>,
-    /// The line up to the cursor, as what was there before and the keys typed since.
+    /// The line up to the cursor, in two parts: codes that are settled, and the keys typed since,
+    /// which may yet be spelled differently.
     kept: Vec<u8>,
     typed: Vec<u8>,
+    /// Whether the last code that was given was ENTER.
     just_entered: bool,
-    /// Where the 128K's own editor is waiting, if that was the last to ask for a key.
-    pub place: Option<Place>,
-    /// That editor has refused the last line.
+    /// What 128 BASIC is showing, if its editor was the last to ask for a key.
+    pub prompt_128: Option<Prompt128>,
+    /// Whether 128 BASIC's editor has refused the last line.
     pub is_rejected: bool,
 }
 
@@ -31,7 +37,7 @@ impl Typist {
 
     /// Whether the editor is showing again a line that failed its syntax check.
     pub fn line_was_rejected(&self, memory: &Memory) -> bool {
-        if self.place.is_some() {
+        if self.prompt_128.is_some() {
             return self.is_rejected;
         }
         let starts_empty = editor::purpose(memory) != Purpose::StringInput;
@@ -39,28 +45,28 @@ impl Typist {
     }
 
     pub fn is_at_empty_line(&self, memory: &Memory) -> bool {
-        match self.place {
-            Some(place) => place != Place::Editor { is_free: false },
+        match self.prompt_128 {
+            Some(prompt_128) => prompt_128 != Prompt128::Editor { is_free: false },
             None => editor::purpose(memory) == Purpose::Command && editor::line_is_empty(memory),
         }
     }
 
-    /// Returns false, with nothing done, away from a 128K's main menu.
+    /// Chooses Tape Loader from a 128K's main menu. Returns false if that menu is not on show.
     pub fn choose_tape_loader(&mut self) -> bool {
-        let keys = self.place.and_then(Place::keys_for_tape_loader);
+        let keys = self.prompt_128.and_then(Prompt128::keys_for_tape_loader);
         keys.map(|keys| self.outbox.extend(keys)).is_some()
     }
 
-    /// Has the 128K's editor show a program that has been put in behind its back.
+    /// Makes the 128K's editor list the program again, after we have put a new one in memory.
     pub fn list_again(&mut self) {
-        if let Some(Place::Editor { .. }) = self.place {
+        if let Some(Prompt128::Editor { .. }) = self.prompt_128 {
             self.outbox.extend([END_OF_PROGRAM, ENTER]);
         }
     }
 
     /// Types one key. The typist must be idle.
     pub fn press(&mut self, memory: &Memory, code: u8) {
-        if self.place.is_some() {
+        if self.prompt_128.is_some() {
             return self.outbox.push_back(code);
         }
         let (line, purpose) = (editor::before_cursor(memory), editor::purpose(memory));
@@ -86,7 +92,7 @@ impl Typist {
     /// Types `text` and ENTER. The typist must be idle.
     pub fn enter_line(&mut self, memory: &Memory, text: &[u8]) {
         let (mut line, purpose) = (editor::before_cursor(memory), editor::purpose(memory));
-        if self.place.is_some() {
+        if self.prompt_128.is_some() {
             self.outbox
                 .extend([DELETE_TO_END, DELETE_TO_START].iter().filter(|_| self.is_rejected));
             return self.outbox.extend(text.iter().chain(&[ENTER]));
@@ -110,24 +116,25 @@ impl Typist {
     }
 
     /// Gives the editor, which is asking for a key, the next code if there is one.
-    pub fn feed(&mut self, memory: &mut Memory) {
+    pub fn feed(&mut self, machine: &mut Machine) {
         let Some(&code) = self.outbox.front() else { return };
         self.is_rejected = false;
-        if let Some(place) = self.place {
-            let key = place.key_before(code).or_else(|| self.outbox.pop_front());
-            return editor::give_key(memory, key.unwrap_or(code));
+        if let Some(prompt_128) = self.prompt_128 {
+            let key = prompt_128.key_before(code).or_else(|| self.outbox.pop_front());
+            return editor::give_key(machine, key.unwrap_or(code));
         }
-        // Redrawing takes frames, so edits that are ready go in without one. Anything else may
-        // depend on what the screen shows.
+        // The editor takes several frames to redraw its line, so we cancel the redraw before an
+        // edit. Any other code waits for the redraw, since it may depend on what the screen shows.
         let is_edit = code >= b' ' || matches!(code, DELETE | RIGHT);
-        if is_edit || !REDRAW_DUE.is_set(memory) {
-            REDRAW_DUE.set(memory, false);
-            editor::give_key(memory, code);
+        if is_edit || !REDRAW_DUE.is_set(machine.memory()) {
+            REDRAW_DUE.set(machine, false);
+            editor::give_key(machine, code);
             self.outbox.pop_front();
             self.just_entered = code == ENTER;
         }
     }
 
+    /// Queues the deletions and the codes that turn `line` into `wanted`.
     fn correct(&mut self, line: &[u8], wanted: &[u8]) {
         let shared = line.iter().zip(wanted).take_while(|(old, new)| old == new).count();
         self.outbox.extend(repeat_n(DELETE, line.len() - shared));

@@ -1,35 +1,39 @@
-//! The picture as an animated GIF, written as it comes. Only the lines that change are stored.
+//! Writes pictures as an animated GIF, a frame at a time.
+//!
+//! Each image in a GIF is drawn over the last and then shown for a given time. So we store only the
+//! band of lines that has changed, and a picture that does not change just stays up for longer.
 
 use anyhow::Result;
 use gif::{Encoder, Frame, Repeat};
 
+use super::png::rgb_bytes;
 use crate::machine::{PALETTE, Picture};
 
-/// A GIF counts in hundredths of a second.
+/// The time of one of the Spectrum's frames, in the GIF's hundredths of a second.
 const FRAME_TIME: u16 = 2;
 /// The last byte of every GIF.
 const TRAILER: u8 = 0x3B;
 
 pub struct Writer {
     encoder: Encoder<Vec<u8>>,
-    /// The last picture, and its part that is still to be written once its length is known.
+    /// The last picture, and the image made from it. That image is written once we know how long it
+    /// stays up.
     last: Option<(Box<Picture>, Frame<'static>)>,
 }
 
 impl Writer {
     pub fn new() -> Result<Self> {
-        let palette = PALETTE.map(|colour| [16, 8, 0].map(|shift| (colour >> shift) as u8));
         let mut encoder = Encoder::new(
             Vec::new(),
             Picture::WIDTH as u16,
             Picture::HEIGHT as u16,
-            palette.as_flattened(),
+            &rgb_bytes(&PALETTE),
         )?;
         encoder.set_repeat(Repeat::Infinite)?;
         Ok(Self { encoder, last: None })
     }
 
-    /// Adds a fiftieth of a second.
+    /// Shows `picture` for a fiftieth of a second.
     pub fn write(&mut self, picture: &Picture) -> Result<()> {
         let is_new =
             |&y: &usize| self.last.as_ref().is_none_or(|(old, _)| !picture.has_same_line(old, y));
@@ -42,12 +46,15 @@ impl Writer {
             return Ok(());
         }
         let lines = first.unwrap_or(0)..=last.or(first).unwrap_or(0);
-        let number = |colour| PALETTE.iter().position(|&entry| entry == colour).unwrap_or(0) as u8;
+        let palette = picture.palette();
+        let number = |colour| palette.iter().position(|&entry| entry == colour).unwrap_or(0) as u8;
         let mut frame = Frame {
             delay: FRAME_TIME,
             top: *lines.start() as u16,
             width: Picture::WIDTH as u16,
             height: lines.clone().count() as u16,
+            // An image needs its own palette only if that is not the one in the file's header.
+            palette: (palette != PALETTE).then(|| rgb_bytes(palette)),
             buffer: lines.flat_map(|y| picture.line(y).map(number)).collect(),
             ..Frame::default()
         };
@@ -63,7 +70,8 @@ impl Writer {
         std::mem::take(self.encoder.get_mut())
     }
 
-    /// What would complete the file now. A GIF must have a picture, so with none it gets this one.
+    /// The bytes that would complete the file now. A GIF must have an image, so if nothing has been
+    /// written yet it gets `picture`.
     pub fn ending(&self, picture: &Picture) -> Result<Vec<u8>> {
         let mut scratch = Self::new()?;
         let Some((_, frame)) = &self.last else {

@@ -1,17 +1,16 @@
-//! The picture as a PNG, one pixel to a pixel, border included.
+//! Writes a picture as a PNG, at its natural size and with its border.
 
 use anyhow::Result;
 
 use crate::machine::Picture;
 
+/// Turns colours of the form 0xRRGGBB into three bytes each, red first.
+pub(super) fn rgb_bytes(colours: &[u32]) -> Vec<u8> {
+    colours.iter().flat_map(|colour| [16, 8, 0].map(|shift| (colour >> shift) as u8)).collect()
+}
+
 pub fn write(picture: &Picture) -> Result<Vec<u8>> {
-    let pixels: Vec<u8> = (0..Picture::HEIGHT)
-        .flat_map(|y| picture.line(y))
-        .flat_map(|colour| {
-            let [_, red, green, blue] = colour.to_be_bytes();
-            [red, green, blue]
-        })
-        .collect();
+    let pixels: Vec<u8> = (0..Picture::HEIGHT).flat_map(|y| rgb_bytes(&picture.line(y))).collect();
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, Picture::WIDTH as u32, Picture::HEIGHT as u32);
     encoder.set_color(png::ColorType::Rgb);

@@ -1,9 +1,19 @@
-//! The kinds of Spectrum that a file can name. Those that we can run have a `Model`.
+//! The kinds of Spectrum that a file can name, and their ROMs. The kinds that we can run also have
+//! a `Model`.
 
-use super::Model;
-
-/// The banks that a 48K's RAM would be in a 128K, from the bottom up.
+/// The numbers that a 48K's three banks of RAM would have in a 128K, from the bottom of memory up.
 pub const BANKS_48K: [usize; 3] = [5, 2, 0];
+
+/// Says which ROM a page of memory is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum RomId {
+    /// 48 BASIC: the only ROM of a 16K or a 48K, and the second of a 128K or a +2.
+    Basic,
+    /// The menus and the editor of 128 BASIC, as Sinclair made them for the 128K.
+    Editor128,
+    /// Amstrad's revision of that ROM for the +2, in which most routines have moved.
+    EditorPlus2,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hardware {
@@ -14,7 +24,7 @@ pub enum Hardware {
     Plus2A,
     Plus3,
     Pentagon,
-    /// A machine of which a snapshot keeps only the registers and this name.
+    /// Any other machine, by name. From its snapshots we read only the registers.
     Other(&'static str),
 }
 
@@ -32,6 +42,7 @@ impl Hardware {
         }
     }
 
+    /// The numbers of the banks of RAM that the machine has.
     pub const fn banks(self) -> &'static [usize] {
         match self {
             Self::Other(_) => &[],
@@ -41,15 +52,27 @@ impl Hardware {
         }
     }
 
+    /// Whether the machine has the 128K's paging latch. This says nothing about its ROMs.
     pub const fn has_paging(self) -> bool {
         self.banks().len() > BANKS_48K.len()
     }
 
-    pub fn frame_length(self) -> u32 {
+    /// Whether the machine's ROMs have 128 BASIC, with its menus, its editor and PLAY.
+    pub const fn has_128_basic(self) -> bool {
+        !matches!(self, Self::Spectrum16 | Self::Spectrum48 | Self::Other(_))
+    }
+
+    /// The T-states in each line of the television picture, and the lines in each frame.
+    pub const fn raster(self) -> (u32, u32) {
         match self {
-            Self::Pentagon => 71_680,
-            _ if self.has_paging() => Model::SPECTRUM_128K.frame_length(),
-            _ => Model::SPECTRUM_48K.frame_length(),
+            Self::Spectrum16 | Self::Spectrum48 | Self::Other(_) => (224, 312),
+            Self::Spectrum128 | Self::Plus2 | Self::Plus2A | Self::Plus3 => (228, 311),
+            Self::Pentagon => (224, 320),
         }
+    }
+
+    /// The T-states from one interrupt to the next.
+    pub fn frame_length(self) -> u32 {
+        self.raster().0 * self.raster().1
     }
 }

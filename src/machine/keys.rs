@@ -1,4 +1,8 @@
-//! The forty keys, wired as eight half-rows of five.
+//! The keyboard: forty keys, wired as a matrix of eight half-rows of five.
+//!
+//! Each half-row hangs on one of the top eight address lines, and each of its keys on one of five
+//! data lines. A program reads the ULA's port with an address line low, and each key that is down in
+//! that half-row pulls its data line low. There are two shift keys, CAPS SHIFT and SYMBOL SHIFT.
 
 use std::ops::BitOr;
 
@@ -29,7 +33,7 @@ impl Key {
         (0..LEGENDS.len() as u8).map(Self)
     }
 
-    /// A small letter, a digit, a space or a carriage return, unless this is a shift.
+    /// The key's small letter, digit, space or carriage return. A shift gives a control code.
     pub fn legend(self) -> u8 {
         LEGENDS[usize::from(self.0)]
     }
@@ -43,7 +47,7 @@ impl Key {
     }
 }
 
-/// Keys that are down together.
+/// A set of keys that are down together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Keys(u64);
 
@@ -65,8 +69,8 @@ impl Keys {
         self.iter().find(|key| !key.is_shift())
     }
 
-    /// The five data lines, each low if one of its keys is down in a half-row whose address
-    /// line is low in `selection`.
+    /// Reads the five data lines. `selection` is the port's high byte, and has a low bit for each
+    /// half-row that is to be read.
     pub fn scan(self, selection: u8) -> u8 {
         let selected = (0..HALF_ROWS).filter(|half_row| selection & 1 << half_row == 0);
         let down =

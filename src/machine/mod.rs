@@ -1,68 +1,88 @@
-//! The hardware: CPU, memory, ULA, key matrix and tape lead. It knows nothing of what the ROM
-//! does, and is plain data: pictures and sound go to `Outputs`, which the caller owns.
+//! The hardware of a ZX Spectrum. It knows nothing of what the programs in its ROMs do.
+//!
+//! A Spectrum is a Z80 processor, some memory, and one custom chip called the ULA. The ULA sends a
+//! picture to the television fifty times a second, and starts each of those frames by interrupting
+//! the CPU. It also reads the keyboard and the tape, and drives the speaker. The 128K models add
+//! paged memory and a sound chip. Time is counted in T-states, the ticks of the CPU's clock.
+//!
+//! A [`Machine`] is plain data, so a clone runs exactly as its original does. What tells one model
+//! from another is data too, in [`Model`]. Pictures and sound go to [`Outputs`], which the caller
+//! owns.
 
 mod board;
+mod bus;
+mod contention;
+mod devices;
 mod hardware;
-mod joystick;
 mod keys;
-mod listening;
 mod memory;
 mod model;
 mod outputs;
 mod picture;
-mod ports;
+mod port_map;
+mod probes;
 mod screen;
 mod snapshot;
 #[cfg(test)]
 mod tests;
 mod video;
 mod watch;
-mod wiring;
+mod watched_bus;
 
-use board::Board;
-pub use hardware::{BANKS_48K, Hardware};
-pub use joystick::{Joystick, Switch};
+use board::{Board, IDLE_BUS};
+use bus::SpectrumBus;
+pub use devices::kempston::{Kempston, Switch};
+use devices::paging::Paging;
+pub use hardware::{BANKS_48K, Hardware, RomId};
 pub use keys::{Key, Keys};
-use memory::KeptMemory;
-pub use memory::{BANK_LENGTH, Memory, Paging, RAM_LENGTH, RAM_START, ROM_LENGTH, Rom, Roms};
+use memory::CompactMemory;
+pub use memory::{BANK_LENGTH, Memory, RAM_LENGTH, RAM_START, ROM_LENGTH, Rom, Roms};
 pub use model::Model;
-pub use outputs::{Answers, Outputs};
+pub use outputs::Outputs;
 pub use picture::{PALETTE, Picture};
-pub use screen::{COLUMNS, ROWS, SCREEN, cell_bitmap};
+pub use probes::{PortLog, Probes, RzxInput};
+pub use screen::{COLUMNS, ROWS, SCREEN, bitmap_address};
 pub use snapshot::{Snapshot, SoundChip};
-use watch::Watched;
-pub use watch::{Access, Cause, Use, Watch};
-use wiring::Wiring;
+pub use watch::{Access, AccessKind, Cause, Watch};
+use watched_bus::WatchedBus;
 
 use crate::audio::Chip;
 use crate::cpu::{AddressSet, Bus, Cpu, LONGEST_INSTRUCTION, Registers};
 use crate::tape::Deck;
 
-/// Nothing drives the data bus during an interrupt, so its pull-ups win.
-const IDLE_BUS: u8 = 0xFF;
+pub type Use = AccessKind; // ALIAS: Use -> AccessKind
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Machine {
+    /// The CPU. To change its registers, call `set_registers` on the machine, which notes the change.
     pub cpu: Cpu,
     board: Box<Board>,
     memory: Box<Memory>,
+    outside_change: Option<OutsideChange>,
 }
 
-/// A machine that is being kept for later, in little room.
+/// A change to a machine that did not come from its own program. Keys, the joystick and the tape do
+/// not count, because a program learns of those by reading a port.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum OutsideChange {
+    /// Some memory or a register was changed.
+    Edited,
+    /// The machine was reset, or a snapshot was restored.
+    Replaced,
+}
+
+/// A copy of a machine that is kept for rewinding, and takes little room.
 #[derive(Clone)]
-pub struct KeptMachine {
+pub struct CompactMachine {
     cpu: Cpu,
     board: Box<Board>,
-    memory: KeptMemory,
+    memory: CompactMemory,
 }
 
-impl KeptMachine {
-    pub fn bring_back(&self) -> Machine {
-        Machine {
-            cpu: self.cpu.clone(),
-            board: self.board.clone(),
-            memory: self.memory.bring_back(),
-        }
+impl CompactMachine {
+    pub fn expand(&self) -> Machine {
+        let (cpu, board) = (self.cpu.clone(), self.board.clone());
+        Machine { cpu, board, memory: self.memory.expand(), outside_change: None }
     }
 
     pub fn frame(&self) -> u64 {
@@ -74,50 +94,38 @@ impl KeptMachine {
     }
 }
 
+// Making a machine, and looking at it.
 impl Machine {
     pub fn new(model: Model, roms: Roms) -> Self {
-        let cpu = Cpu::new(&Registers::at_power_on());
-        Self { cpu, board: Box::new(Board::new(model)), memory: Memory::new(model.hardware, roms) }
+        let (cpu, board) = (Cpu::new(&Registers::at_power_on()), Box::new(Board::new(model)));
+        Self { cpu, board, memory: Memory::new(&model, roms), outside_change: None }
     }
 
-    /// Pulls the reset line of what is now a `model`. RAM keeps what it has, if it is the same RAM.
-    pub fn reset(&mut self, model: Model, roms: Roms) {
-        self.cpu = Cpu::new(&Registers::at_power_on());
-        if model.hardware != self.board.model.hardware {
-            self.memory = Memory::new(model.hardware, roms);
-        }
-        if model.hardware.has_paging() {
-            self.memory.set_paging(if model.usr_0 { Paging::AFTER_USR_0 } else { Paging(0) });
-        }
-        (self.board.model, self.board.nmi_pending, self.board.chip) =
-            (model, false, Chip::default());
+    /// Makes a copy that shares with `earlier` whatever memory has not changed.
+    pub fn compact(&self, earlier: Option<&CompactMachine>) -> CompactMachine {
+        let memory = self.memory.compact(earlier.map(|earlier| &earlier.memory));
+        CompactMachine { cpu: self.cpu.clone(), board: self.board.clone(), memory }
     }
 
-    pub fn keep(&self, earlier: Option<&KeptMachine>) -> KeptMachine {
-        let memory = self.memory.keep(earlier.map(|kept| &kept.memory));
-        KeptMachine { cpu: self.cpu.clone(), board: self.board.clone(), memory }
-    }
-
-    /// The CPU takes it as soon as its instruction ends.
-    pub fn trigger_nmi(&mut self) {
-        self.board.nmi_pending = true;
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot::of(&self.cpu, &self.board, &self.memory)
     }
 
     pub fn model(&self) -> &Model {
         &self.board.model
     }
 
-    /// Frames completed since power-on.
+    /// The frames completed since power-on.
     pub fn frame(&self) -> u64 {
         self.board.frame
     }
 
-    /// T-states since the frame began.
+    /// The T-states since the frame began.
     pub fn time(&self) -> u32 {
         self.board.now
     }
 
-    /// T-states since power-on.
+    /// The T-states since power-on.
     pub fn clock(&self) -> u64 {
         self.board.clock()
     }
@@ -126,54 +134,141 @@ impl Machine {
         self.board.nmi_pending
     }
 
-    /// Whether this frame's interrupt is over.
-    pub fn is_inside_frame(&self) -> bool {
+    /// Whether the ULA has stopped asking for this frame's interrupt.
+    pub fn interrupt_is_over(&self) -> bool {
         self.board.now >= self.board.model.interrupt_length
     }
+
+    #[rustfmt::skip] // ALIAS: goes with the next line
+    pub fn is_inside_frame(&self) -> bool { self.interrupt_is_over() } // ALIAS: is_inside_frame -> interrupt_is_over
 
     pub fn memory(&self) -> &Memory {
         &self.memory
     }
 
-    pub fn memory_mut(&mut self) -> &mut Memory {
-        &mut self.memory
+    /// The word that is `depth` words below the top of the stack.
+    pub fn stack_word(&self, depth: u16) -> u16 {
+        self.memory.word(self.cpu.sp().wrapping_add(2 * depth))
     }
 
     pub fn keys(&self) -> Keys {
         self.board.keys
     }
 
+    pub fn deck(&self) -> &Deck {
+        &self.board.tape.deck
+    }
+
+    /// How often the last frame read the ULA's port, whether for the keys or for the tape.
+    pub fn ula_reads(&self) -> u32 {
+        self.board.ula.reads_last_frame
+    }
+
+    /// Returns `None` if no program has ever read the joystick.
+    pub fn frames_since_joystick_was_read(&self) -> Option<u64> {
+        self.board.kempston.last_read().map(|frame| self.board.frame - frame)
+    }
+
+    /// This frame's picture as far as the beam has drawn it, and the last frame's from there on.
+    pub fn picture_so_far(&self, outputs: &Outputs) -> Box<Picture> {
+        outputs.video.so_far(&self.memory, &self.board.model, &self.board.ula, self.board.now)
+    }
+}
+
+// Inputs, which a program learns of through its ports or by an interrupt.
+impl Machine {
     pub fn set_keys(&mut self, keys: Keys) {
         self.board.keys = keys;
     }
 
-    pub fn joystick_mut(&mut self) -> &mut Joystick {
-        &mut self.board.joystick
+    pub fn joystick_mut(&mut self) -> &mut Kempston {
+        &mut self.board.kempston
     }
 
-    /// Nothing, if no program ever has.
-    pub fn frames_since_joystick_was_read(&self) -> Option<u64> {
-        self.board.joystick.last_read.map(|frame| self.board.frame - frame)
-    }
-
-    pub fn deck(&self) -> &Deck {
-        &self.board.deck
-    }
-
+    /// Plays the tape up to the present, and then lends the deck.
     pub fn deck_mut(&mut self, outputs: &mut Outputs) -> &mut Deck {
-        self.wired(outputs).1.catch_up_tape();
-        &mut self.board.deck
+        self.board.catch_up_tape(&self.memory, outputs);
+        &mut self.board.tape.deck
     }
 
-    /// The word `depth` words below the top of the stack.
-    pub fn stack_word(&self, depth: u16) -> u16 {
-        self.memory().word(self.cpu.sp().wrapping_add(2 * depth))
+    /// Turns the tape's signal upside down for good. This is for experiments on a copy.
+    pub fn invert_ear(&mut self) {
+        self.board.ula.is_ear_inverted = true;
     }
 
-    fn wired<'a>(&'a mut self, outputs: &'a mut Outputs) -> (&'a mut Cpu, Wiring<'a>) {
-        (&mut self.cpu, Wiring::new(&mut self.board, &mut self.memory, outputs))
+    /// Asks for a non-maskable interrupt, which the CPU takes as soon as its instruction ends.
+    pub fn trigger_nmi(&mut self) {
+        self.board.nmi_pending = true;
+    }
+}
+
+// Changes from outside. Each leaves word for `take_outside_change`.
+impl Machine {
+    /// Returns the greatest change that was made from outside since the last call.
+    pub fn take_outside_change(&mut self) -> Option<OutsideChange> {
+        self.outside_change.take()
     }
 
+    fn note_edit(&mut self) {
+        self.outside_change.get_or_insert(OutsideChange::Edited);
+    }
+
+    pub fn set_registers(&mut self, registers: &Registers) {
+        self.cpu.set_registers(registers);
+        self.note_edit();
+    }
+
+    /// Writes `bytes` from `start` on, as the CPU would. It is no change if they are already there.
+    pub fn poke(&mut self, start: u16, bytes: &[u8]) {
+        for (offset, &value) in bytes.iter().enumerate() {
+            let address = start.wrapping_add(offset as u16);
+            if self.memory.byte(address) != value {
+                self.memory.store(address, value);
+                self.note_edit();
+            }
+        }
+    }
+
+    /// Pokes the memory that 48 BASIC sees, whatever is paged in just now.
+    pub fn poke_unpaged(&mut self, start: u16, bytes: &[u8]) {
+        let paging = self.memory.paging();
+        self.memory.set_paging(Paging::FIXED);
+        self.poke(start, bytes);
+        self.memory.set_paging(paging);
+    }
+
+    /// Writes to a bank of RAM, paged in or not. Only the offset of `address` in its slot counts.
+    pub fn poke_bank(&mut self, bank: usize, address: u16, value: u8) {
+        self.memory.bank_mut(bank)[usize::from(address) % BANK_LENGTH] = value;
+        self.note_edit();
+    }
+
+    /// Becomes a `model` and resets it. The RAM keeps its contents unless the hardware has changed.
+    pub fn reset(&mut self, model: Model, roms: Roms) {
+        self.cpu = Cpu::new(&Registers::at_power_on());
+        if model.hardware != self.board.model.hardware {
+            self.memory = Memory::new(&model, roms);
+        }
+        self.memory.set_paging(model.paging_at_reset());
+        let board = &mut self.board;
+        (board.model, board.nmi_pending, board.ay.chip) = (model, false, Chip::default());
+        self.outside_change = Some(OutsideChange::Replaced);
+    }
+
+    /// Becomes the machine in `snapshot`, whose hardware must have a `Model`. The new machine has
+    /// the quirks of `like` as well as its own. It keeps the tape, unless the snapshot has one.
+    pub fn restore(&mut self, like: Model, roms: Roms, snapshot: &Snapshot, outputs: &mut Outputs) {
+        self.board.catch_up_tape(&self.memory, outputs);
+        self.cpu = Cpu::resuming(&snapshot.registers, snapshot.interlude);
+        snapshot.restore_board(&mut self.board, like);
+        self.memory = snapshot.to_memory(&self.board.model, roms);
+        outputs.video.start_again();
+        self.outside_change = Some(OutsideChange::Replaced);
+    }
+}
+
+// Time passing.
+impl Machine {
     /// Empties the outputs of the last frame.
     pub fn start_frame(&self, outputs: &mut Outputs) {
         outputs.banks_asked_for = 0;
@@ -181,126 +276,144 @@ impl Machine {
         sound.steps.clear();
         sound.chip_writes.clear();
         (sound.length, sound.chip) =
-            (model.frame_length(), model.has_sound_chip.then_some(self.board.chip));
+            (model.frame_length(), model.has_sound_chip.then_some(self.board.ay.chip));
     }
 
     pub fn frame_is_over(&self) -> bool {
         self.board.now >= self.board.model.frame_length()
     }
 
-    /// Whether or not it is over: a recording's frames end on a count of opcode fetches.
+    /// Ends the frame, even if its time is not up: an RZX recording says when its frames end. The
+    /// next frame starts with any T-states by which the last instruction overran this one.
     pub fn end_frame(&mut self, outputs: &mut Outputs) {
         let overrun = self.board.now.checked_sub(self.board.model.frame_length());
         let time = overrun.filter(|&time| time < 2 * LONGEST_INSTRUCTION).unwrap_or(0);
-        self.wired(outputs).1.end_frame(time);
+        self.board.end_frame(time, &self.memory, outputs);
+    }
+
+    /// Moves to a time at which the ULA's interrupt is sure to be seen, without moving the clock.
+    /// Call it only between frames.
+    pub fn restart_at_interrupt(&mut self) {
+        let model = self.board.model;
+        if !(model.marginal_interrupt..model.interrupt_length).contains(&self.board.now) {
+            self.board.restart_at(model.marginal_interrupt);
+        }
     }
 
     pub fn run_frame(&mut self, outputs: &mut Outputs) {
         self.start_frame(outputs);
         while !self.frame_is_over() {
-            if !self.offer_interrupt(outputs) {
-                self.run(outputs, AddressSet::empty(), self.board.model.frame_length());
+            if !self.offer_interrupt(outputs, None) {
+                let end = self.board.model.frame_length();
+                self.run(outputs, Probes::default(), AddressSet::empty(), end);
             }
         }
         self.end_frame(outputs);
     }
 
-    /// Executes instructions until the time `until` at the latest, and not past a moment at which
-    /// an interrupt should be offered. Returns true if the next one is at one of `stops`.
-    pub fn run(&mut self, outputs: &mut Outputs, stops: &AddressSet, until: u32) -> bool {
-        if let Some(watch) = outputs.watch.clone() {
-            let is_free = self.is_inside_frame() && !self.has_nmi_pending();
-            let until = if is_free { until } else { until.min(self.time() + 1) };
-            let (cpu, wiring) = self.wired(outputs);
-            return cpu.run(Watched::new(wiring, &watch), until, stops);
+    /// Executes instructions until the time `until` at the latest, on the quickest bus that is
+    /// safe. It stops sooner if that bus stops being safe, or if an interrupt should be offered.
+    /// Returns true if it stopped because the next instruction is at one of `stops`.
+    pub fn run(
+        &mut self,
+        outputs: &mut Outputs,
+        probes: Probes,
+        stops: &AddressSet,
+        until: u32,
+    ) -> bool {
+        let (now, model, is_flat) = (self.board.now, &self.board.model, self.memory.is_flat());
+        let may_interrupt = !self.interrupt_is_over() || self.has_nmi_pending();
+        let until = if may_interrupt { until.min(now + 1) } else { until };
+        if let Some(watch) = probes.watch {
+            let (cpu, bus) = self.on_bus(outputs, probes);
+            return cpu.run(WatchedBus::new(bus, watch), until, stops);
         }
-        let Self { cpu, board, memory } = self;
-        let (now, model) = (board.now, &board.model);
-        let first_timed = model.first_contended() - LONGEST_INSTRUCTION;
+        let is_loading = self.deck().is_playing() && !may_interrupt && !probes.follows_port_reads();
         // Above and below the paper the ULA leaves memory alone, so no address is timed.
-        let (is_timed, end) = if now < model.interrupt_length || board.nmi_pending {
-            (true, now + 1)
-        } else if board.deck.is_playing() && !outputs.is_tapped() {
-            return match memory.is_flat() {
-                true => {
-                    cpu.run(Wiring::<true, false, true>::new(board, memory, outputs), until, stops)
-                }
-                false => {
-                    cpu.run(Wiring::<true, true, true>::new(board, memory, outputs), until, stops)
-                }
-            };
+        let first_timed = model.first_contended() - LONGEST_INSTRUCTION;
+        let (is_timed, until) = if may_interrupt || is_loading {
+            (true, until)
         } else if now < first_timed {
-            (false, first_timed)
+            (false, until.min(first_timed))
         } else if now < model.paper_end() {
-            (true, model.paper_end())
+            (true, until.min(model.paper_end()))
         } else {
-            outputs.video.fetch_until(memory, model, now);
+            outputs.video.fetch_until(&self.memory, model, now);
             (false, until)
         };
-        let until = until.min(end);
-        match (is_timed, memory.is_flat()) {
-            (true, true) => {
-                cpu.run(Wiring::<true, false>::new(board, memory, outputs), until, stops)
-            }
-            (false, true) => {
-                cpu.run(Wiring::<false, false>::new(board, memory, outputs), until, stops)
-            }
-            (true, false) => {
-                cpu.run(Wiring::<true, true>::new(board, memory, outputs), until, stops)
-            }
-            (false, false) => {
-                cpu.run(Wiring::<false, true>::new(board, memory, outputs), until, stops)
-            }
-        }
+        let run = match (is_timed, is_flat, is_loading) {
+            (_, true, true) => Self::run_on::<true, false, true>,
+            (_, false, true) => Self::run_on::<true, true, true>,
+            (true, true, false) => Self::run_on::<true, false, false>,
+            (true, false, false) => Self::run_on::<true, true, false>,
+            (false, true, false) => Self::run_on::<false, false, false>,
+            (false, false, false) => Self::run_on::<false, true, false>,
+        };
+        run(self, outputs, probes, stops, until)
+    }
+
+    fn run_on<const TIMED: bool, const PAGED: bool, const LOADING: bool>(
+        &mut self,
+        outputs: &mut Outputs,
+        probes: Probes,
+        stops: &AddressSet,
+        until: u32,
+    ) -> bool {
+        let (cpu, bus) = self.on_bus::<TIMED, PAGED, LOADING>(outputs, probes);
+        cpu.run(bus, until, stops)
+    }
+
+    /// Splits the machine into its CPU and a bus that joins the rest.
+    fn on_bus<'a, const TIMED: bool, const PAGED: bool, const LOADING: bool>(
+        &'a mut self,
+        outputs: &'a mut Outputs,
+        probes: Probes<'a>,
+    ) -> (&'a mut Cpu, SpectrumBus<'a, TIMED, PAGED, LOADING>) {
+        (&mut self.cpu, SpectrumBus::new(&mut self.board, &mut self.memory, outputs, probes))
     }
 
     /// Accepts an interrupt or executes one instruction, with none of `run`'s shortcuts.
     pub fn step(&mut self, outputs: &mut Outputs) {
-        if !self.offer_interrupt(outputs) {
-            self.execute(outputs);
+        if !self.offer_interrupt(outputs, None) {
+            self.execute(outputs, Probes::default());
         }
     }
 
-    pub fn execute(&mut self, outputs: &mut Outputs) {
-        let watch = outputs.watch.clone();
-        let (cpu, wiring) = self.wired(outputs);
+    /// Executes one instruction, without offering an interrupt first.
+    pub fn execute(&mut self, outputs: &mut Outputs, probes: Probes) {
+        let watch = probes.watch;
+        let (cpu, bus) = self.on_bus(outputs, probes);
         match watch {
-            Some(watch) => cpu.step(Watched::new(wiring, &watch)),
-            None => cpu.step(wiring),
+            Some(watch) => cpu.step(WatchedBus::new(bus, watch)),
+            None => cpu.step(bus),
         }
     }
 
-    /// Returns whether one was due, and accepted.
-    pub fn offer_interrupt(&mut self, outputs: &mut Outputs) -> bool {
+    /// Offers the CPU any interrupt that is due. Returns whether it accepted one.
+    pub fn offer_interrupt(&mut self, outputs: &mut Outputs, watch: Option<&Watch>) -> bool {
         if self.board.nmi_pending {
-            self.board.nmi_pending = !self.interrupt(outputs, true);
+            self.board.nmi_pending = !self.interrupt(outputs, watch, true);
             return !self.board.nmi_pending;
         }
         let (now, model) = (self.board.now, &self.board.model);
         now < model.interrupt_length
-            && (now >= model.marginal_interrupt || self.cpu.interlude().ended_with_fetch)
-            && self.force_interrupt(outputs)
+            && (now >= model.marginal_interrupt || self.cpu.latches().ended_with_fetch)
+            && self.force_interrupt(outputs, watch)
     }
 
-    /// Offers one whatever the time.
-    pub fn force_interrupt(&mut self, outputs: &mut Outputs) -> bool {
-        self.interrupt(outputs, false)
+    /// Offers the CPU a maskable interrupt whatever the time. Returns whether it was accepted.
+    pub fn force_interrupt(&mut self, outputs: &mut Outputs, watch: Option<&Watch>) -> bool {
+        self.interrupt(outputs, watch, false)
     }
 
-    fn interrupt(&mut self, outputs: &mut Outputs, is_nmi: bool) -> bool {
+    fn interrupt(&mut self, outputs: &mut Outputs, watch: Option<&Watch>, is_nmi: bool) -> bool {
         fn offer(cpu: &mut Cpu, mut bus: impl Bus, is_nmi: bool) -> bool {
             if is_nmi { cpu.nmi(&mut bus) } else { cpu.interrupt(&mut bus, IDLE_BUS) }
         }
-        let watch = outputs.watch.clone();
-        let (cpu, wiring) = self.wired(outputs);
+        let (cpu, bus) = self.on_bus(outputs, Probes::default());
         match watch {
-            Some(watch) => offer(cpu, Watched::new(wiring, &watch), is_nmi),
-            None => offer(cpu, wiring, is_nmi),
+            Some(watch) => offer(cpu, WatchedBus::new(bus, watch), is_nmi),
+            None => offer(cpu, bus, is_nmi),
         }
-    }
-
-    /// As far as the beam has drawn it, and the last frame's from there on.
-    pub fn picture_so_far(&self, outputs: &Outputs) -> Box<Picture> {
-        outputs.video.so_far(&self.memory, &self.board)
     }
 }

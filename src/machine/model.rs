@@ -1,69 +1,43 @@
-//! The figures that tell one Spectrum from another. Times are T-states from the interrupt.
+//! The models that we can run, as a table of what tells one from another.
+//!
+//! Times are in T-states from the interrupt that starts a frame. The television's beam then draws
+//! the top border, the 192 lines that cross the paper, and the bottom border.
 
 use std::fmt;
 
-use super::hardware::Hardware;
-use super::screen::{COLUMNS, PAPER_LINES};
+use super::contention::Contention;
+use super::devices::paging::Paging;
+use super::hardware::{Hardware, RomId};
+use super::port_map::{self, PortMap};
+use super::screen::{PAPER_LINES, PAPER_WIDTH_TIME};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Model {
-    /// It says which banks of RAM there are, and whether they can be paged.
     pub hardware: Hardware,
+    /// The ROMs, in the order in which the paging latch numbers them.
+    pub roms: &'static [RomId],
+    pub contention: Contention,
+    pub ports: &'static PortMap,
+    /// Whether there is an AY. A 48K gets one only from a snapshot that has one.
     pub has_sound_chip: bool,
     pub clock_hz: u32,
+    /// The T-states in each line of the picture, and the lines in each frame.
     pub line_length: u32,
     pub lines: u32,
+    /// For how many T-states the ULA asks for its interrupt.
     pub interrupt_length: u32,
-    /// How many of those are too weak to be caught, unless at the end of an opcode fetch.
+    /// For how many of those T-states, at the start, the CPU notices the interrupt only if its last
+    /// cycle was an opcode fetch.
     pub marginal_interrupt: u32,
-    /// When the beam reaches the top left corner of the paper.
+    /// The time at which the beam reaches the top left corner of the paper.
     pub paper_start: u32,
-    /// On these early boards the MIC output, too, reads back as EAR.
+    /// Whether it is an Issue 2, an early circuit board on which the ULA's port reads differently.
     pub issue_2: bool,
-    /// A 128K that starts in 48 BASIC with its paging unlocked, as it does after `USR 0`.
+    /// Whether it is a 128K that starts in 48 BASIC with its paging unlocked, as after `USR 0`.
     pub usr_0: bool,
-    pub(crate) delays: Delays,
 }
 
-/// The beam crosses a character cell in four T-states.
-pub const CELL_TIME: u32 = 4;
-/// The ULA fetches two cells at a time.
-pub const FETCH_PERIOD: u32 = 2 * CELL_TIME;
-const PAPER_WIDTH_TIME: u32 = COLUMNS as u32 * CELL_TIME;
-/// How long the CPU is held up, by its place in the fetch period.
-const DELAYS: [u8; FETCH_PERIOD as usize] = [6, 5, 4, 3, 2, 1, 0, 0];
-
-/// The delay at each T-state from the first contended one. Working it out takes a division.
-#[derive(Clone, Copy, Eq)]
-pub struct Delays(&'static [u8]);
-
-/// Not derived, so that a model cannot be a pattern: the compiler runs out of memory on one.
-impl PartialEq for Delays {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.len() == other.0.len()
-    }
-}
-
-impl fmt::Debug for Delays {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("Delays")
-    }
-}
-
-const fn delay_table<const LENGTH: usize>() -> [u8; LENGTH] {
-    let mut table = [0; LENGTH];
-    let mut time = 0;
-    while time < LENGTH {
-        let along = time % (LENGTH / PAPER_LINES);
-        if along < PAPER_WIDTH_TIME as usize {
-            table[time] = DELAYS[along % DELAYS.len()];
-        }
-        time += 1;
-    }
-    table
-}
-
-/// Its short name, as in "a 48K".
+/// Writes the model's short name, as in "a 48K".
 impl fmt::Display for Model {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = self.hardware.name().replace("Spectrum", "");
@@ -74,60 +48,70 @@ impl fmt::Display for Model {
 impl Model {
     pub const SPECTRUM_48K: Self = Self {
         hardware: Hardware::Spectrum48,
+        roms: &[RomId::Basic],
+        contention: Contention::SPECTRUM_48K,
+        ports: &port_map::SPECTRUM_48K,
         has_sound_chip: false,
         clock_hz: 3_500_000,
-        line_length: 224,
-        lines: 312,
+        line_length: Hardware::Spectrum48.raster().0,
+        lines: Hardware::Spectrum48.raster().1,
         interrupt_length: 32,
         marginal_interrupt: 0,
         paper_start: 14_336,
         issue_2: false,
         usr_0: false,
-        delays: Delays(&delay_table::<{ PAPER_LINES * 224 }>()),
     };
 
     pub const SPECTRUM_128K: Self = Self {
         hardware: Hardware::Spectrum128,
+        roms: &[RomId::Editor128, RomId::Basic],
+        contention: Contention::SPECTRUM_128K,
+        ports: &port_map::SPECTRUM_128K,
         has_sound_chip: true,
         clock_hz: 3_546_900,
-        line_length: 228,
-        lines: 311,
+        line_length: Hardware::Spectrum128.raster().0,
+        lines: Hardware::Spectrum128.raster().1,
         interrupt_length: 36,
         marginal_interrupt: 0,
         paper_start: 14_362,
         issue_2: false,
         usr_0: false,
-        delays: Delays(&delay_table::<{ PAPER_LINES * 228 }>()),
     };
 
     pub const SPECTRUM_16K: Self = Self { hardware: Hardware::Spectrum16, ..Self::SPECTRUM_48K };
-    pub const PLUS_2: Self = Self { hardware: Hardware::Plus2, ..Self::SPECTRUM_128K };
+    pub const PLUS_2: Self = Self {
+        hardware: Hardware::Plus2,
+        roms: &[RomId::EditorPlus2, RomId::Basic],
+        ..Self::SPECTRUM_128K
+    };
 
     pub const ALL: [Self; 4] =
         [Self::SPECTRUM_16K, Self::SPECTRUM_48K, Self::SPECTRUM_128K, Self::PLUS_2];
 
+    /// Returns `None` for hardware that we cannot run.
     pub fn of(hardware: Hardware) -> Option<Self> {
         Self::ALL.into_iter().find(|model| model.hardware == hardware)
     }
 
-    /// Adds quirks to any that it has. No 128K had an Issue 2 board.
+    /// Adds these quirks to any that the model has. Only a 16K or a 48K can be an Issue 2.
     pub const fn with_quirks(self, issue_2: bool, late_timings: bool) -> Self {
-        let issue_2 = (self.issue_2 || issue_2) && !self.hardware.has_paging();
+        let issue_2 = (self.issue_2 || issue_2)
+            && matches!(self.hardware, Hardware::Spectrum16 | Hardware::Spectrum48);
         let model = Self { issue_2, ..self };
         if late_timings && !self.has_late_timings() { model.with_late_timings() } else { model }
     }
 
-    /// Only a machine with paging has such a mode. Any other is returned as it is.
+    /// Makes a machine with 128 BASIC start as if after `USR 0`. Any other is returned as it is.
     pub const fn in_usr_0_mode(self) -> Self {
-        Self { usr_0: self.hardware.has_paging(), ..self }
+        Self { usr_0: self.hardware.has_128_basic(), ..self }
     }
 
-    /// In some machines the CPU catches the start of the interrupt one T-state sooner. Counted
-    /// from there, the picture comes one later, and so does the end of the interrupt: that is how
-    /// the Butlers' timing tests tell the two kinds apart.
+    /// Gives the model late timings. In such a machine the CPU catches the start of the interrupt
+    /// one T-state sooner. Counted from that moment, the picture and the end of the interrupt both
+    /// come one T-state later. The Butlers' timing tests use this to tell the two apart.
     ///
-    /// That the extra T-state counts only after an opcode fetch is our inference. It fits all
-    /// seven cases in those tests in which an instruction ends there.
+    /// We infer that the extra T-state counts only after an opcode fetch. That fits all seven cases
+    /// in those tests in which an instruction ends there.
     pub const fn with_late_timings(self) -> Self {
         Self {
             paper_start: self.paper_start + 1,
@@ -141,6 +125,14 @@ impl Model {
         self.marginal_interrupt > 0
     }
 
+    pub(super) fn paging_at_reset(&self) -> Paging {
+        match self.hardware.has_paging() {
+            true if self.usr_0 => Paging::AFTER_USR_0,
+            true => Paging::AT_RESET,
+            false => Paging::FIXED,
+        }
+    }
+
     pub fn frame_length(&self) -> u32 {
         self.line_length * self.lines
     }
@@ -149,11 +141,12 @@ impl Model {
         f64::from(self.clock_hz) / f64::from(self.frame_length())
     }
 
+    /// The first time at which the CPU can be delayed.
     pub fn first_contended(&self) -> u32 {
         self.paper_start - 1
     }
 
-    /// When the first byte of the picture is on the data bus.
+    /// The time at which the first byte of the screen is on the data bus.
     pub fn first_fetch(&self) -> u32 {
         self.paper_start + 2
     }
@@ -162,16 +155,16 @@ impl Model {
         self.paper_start + PAPER_LINES as u32 * self.line_length
     }
 
-    /// How long the ULA holds up a CPU that wants its memory at `time`.
+    /// The T-states for which the ULA holds up a CPU that wants contended memory at `time`.
     #[inline(always)]
-    pub fn contention(&self, time: u32) -> u32 {
-        let elapsed = time.wrapping_sub(self.first_contended());
-        self.delays.0.get(elapsed as usize).map_or(0, |&delay| delay.into())
+    pub fn delay_at(&self, time: u32) -> u32 {
+        self.contention.delay(time.wrapping_sub(self.first_contended()))
     }
 
-    /// The line, and the T-states along it, that lie `elapsed` after the start of the paper.
+    /// Finds the beam `elapsed` T-states after the start of the paper. Returns its line and the
+    /// T-states along that line, or `None` if the beam is not on the paper.
     #[inline(always)]
-    pub fn place_on_paper(&self, elapsed: u32) -> Option<(usize, u32)> {
+    pub fn beam_on_paper(&self, elapsed: u32) -> Option<(usize, u32)> {
         let (line, along) = ((elapsed / self.line_length) as usize, elapsed % self.line_length);
         (line < PAPER_LINES && along < PAPER_WIDTH_TIME).then_some((line, along))
     }

@@ -1,18 +1,27 @@
-//! How the picture is laid out in memory.
+//! How the screen is laid out in memory, and how fast the ULA reads it.
+//!
+//! The picture is a rectangle of 256 by 192 pixels, called the paper, inside a plain border. The
+//! paper is a grid of character cells, each of 8 by 8 pixels. A bitmap has one bit for each pixel.
+//! It is followed by one attribute byte for each cell, which gives the cell's two colours.
 
 use std::ops::Range;
-
-use super::memory::Memory;
 
 pub const COLUMNS: usize = 32;
 pub const ROWS: usize = 24;
 pub const PAPER_LINES: usize = 8 * ROWS;
 
-/// The bitmap, then the attributes.
+/// The T-states in which the beam crosses one cell, and the whole paper.
+pub const CELL_TIME: u32 = 4;
+pub const PAPER_WIDTH_TIME: u32 = COLUMNS as u32 * CELL_TIME;
+/// The ULA fetches the bytes of two cells at a time, once in this many T-states.
+pub const FETCH_PERIOD: u32 = 2 * CELL_TIME;
+
+/// The addresses of the bitmap and the attributes together.
 pub const SCREEN: Range<u16> = 0x4000..0x5B00;
 const ATTRIBUTES: u16 = 0x5800;
 
-/// The bitmap is stored by thirds, then by line within a cell, then by row.
+/// The address of eight pixels. The lines are not stored in order: each third of the screen has the
+/// top lines of all its eight rows of cells, then their second lines, and so on.
 pub fn bitmap_address(line: usize, column: usize) -> u16 {
     let (third, row, line_in_cell) = (line / 64, line / 8 % 8, line % 8);
     SCREEN.start + ((third * 64 + line_in_cell * 8 + row) * COLUMNS + column) as u16
@@ -31,9 +40,4 @@ pub fn lines_showing(address: u16) -> Range<usize> {
     let stored = usize::from(address - SCREEN.start) / COLUMNS;
     let line = stored / 64 * 64 + stored % 8 * 8 + stored / 8 % 8;
     line..line + 1
-}
-
-/// The eight bytes of a character cell, from the top.
-pub fn cell_bitmap(memory: &Memory, row: usize, column: usize) -> [u8; 8] {
-    std::array::from_fn(|line| memory.screen_from(bitmap_address(8 * row + line, column))[0])
 }

@@ -1,19 +1,26 @@
-//! The neutral value in which snapshot formats meet, and how a machine becomes one and back.
+//! A snapshot: the state of a machine at one moment, in no particular file format.
+//!
+//! Every snapshot format is read into this one value, and written from it. It can also describe
+//! machines that we cannot run, so that their files can still be converted.
 
+use super::board::Board;
+use super::devices::paging::Paging;
+use super::devices::ula::BORDER_BITS;
 use super::hardware::{BANKS_48K, Hardware};
-use super::memory::{BANK_LENGTH, Memory, Paging, Roms};
-use super::{Machine, Model, Outputs};
+use super::memory::{BANK_LENGTH, Memory, Roms};
+use super::model::Model;
 use crate::audio::{Chip, Envelope};
-use crate::cpu::{Cpu, Interlude, Registers};
+use crate::cpu::{Cpu, CpuLatches, Registers};
 use crate::tape::Deck;
 
 pub type Bank = Box<[u8; BANK_LENGTH]>;
 
+/// The AY's registers, as snapshot files store them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SoundChip {
     pub selected: u8,
     pub registers: [u8; 16],
-    /// On a 48K: it is in a Fuller Box, and not at the 128K's ports.
+    /// Whether a 48K has the chip in a Fuller Box, an add-on that does not use the 128K's ports.
     pub in_fuller_box: bool,
 }
 
@@ -21,7 +28,7 @@ pub struct SoundChip {
 pub struct Snapshot {
     pub hardware: Hardware,
     pub registers: Registers,
-    pub interlude: Interlude,
+    pub interlude: CpuLatches, // ALIAS: interlude -> latches
     pub nmi_pending: bool,
     pub banks: [Option<Bank>; 8],
     /// The last byte written to the ULA, with the border in its low bits.
@@ -31,27 +38,27 @@ pub struct Snapshot {
     pub plus_3_paging: u8,
     pub sound_chip: Option<SoundChip>,
     pub envelope: Envelope,
-    /// T-states since the interrupt.
+    /// The T-states since the interrupt.
     pub time: u32,
     /// The frame count that drives FLASH.
     pub flash_counter: u8,
     pub issue_2: bool,
     pub late_timings: bool,
     pub deck: Option<Deck>,
-    /// The file chose joysticks, or had a ZX Printer plugged in. Neither changes how it runs here,
-    /// and they are noted only so that converting can say that they are lost.
+    /// Whether the file chose joysticks, or had a ZX Printer plugged in. Neither changes how the
+    /// snapshot runs here. They are noted so that a conversion can say that they are lost.
     pub names_joysticks: bool,
     pub has_printer: bool,
 }
 
 impl Snapshot {
-    /// With no memory yet. Most formats do not say when in the frame they were taken. They were
-    /// saved as an interrupt fell due, so we take a line before.
+    /// Starts a snapshot that has no memory yet. Its time is one line before an interrupt, because
+    /// most formats do not store the time and were saved as an interrupt fell due.
     pub fn new(hardware: Hardware, registers: Registers) -> Self {
         Self {
             hardware,
             registers,
-            interlude: Interlude::default(),
+            interlude: CpuLatches::default(),
             nmi_pending: false,
             banks: Default::default(),
             ula_output: 0,
@@ -70,14 +77,15 @@ impl Snapshot {
     }
 
     pub fn border(&self) -> u8 {
-        self.ula_output & super::board::BORDER_BITS
+        self.ula_output & BORDER_BITS
     }
 
+    /// Whether the snapshot has every bank of RAM that its machine has.
     pub fn is_whole(&self) -> bool {
         self.hardware.banks().iter().all(|&number| self.banks[number].is_some())
     }
 
-    /// Whether it has all the memory that the CPU can see, with the paging as it is.
+    /// Whether the snapshot has all the memory that the CPU can see, with the paging as it is.
     pub fn has_mapped_banks(&self) -> bool {
         self.mapped_banks().iter().all(|&number| self.banks[number].is_some())
     }
@@ -91,7 +99,7 @@ impl Snapshot {
         [BANKS_48K[0], BANKS_48K[1], self.paging().top_bank()]
     }
 
-    /// All zeros, if the snapshot lacks it.
+    /// A bank of RAM. One that the snapshot lacks is all zeros.
     pub fn bank(&self, number: usize) -> &[u8; BANK_LENGTH] {
         self.banks[number].as_deref().unwrap_or(&[0; BANK_LENGTH])
     }
@@ -111,73 +119,64 @@ impl Snapshot {
     pub fn screen_bank(&self) -> &[u8; BANK_LENGTH] {
         self.bank(self.paging().screen_bank())
     }
-}
 
-impl Machine {
-    pub fn snapshot(&self) -> Snapshot {
-        let (board, hardware) = (&self.board, self.board.model.hardware);
-        let Chip { selected, registers, envelope } = board.chip_now();
-        let bank = |number| Box::new(*self.memory.bank(number));
-        Snapshot {
-            interlude: self.cpu.interlude(),
+    /// Takes a snapshot of the parts of a machine.
+    pub(super) fn of(cpu: &Cpu, board: &Board, memory: &Memory) -> Self {
+        let (model, hardware, deck) = (&board.model, board.model.hardware, &board.tape.deck);
+        let Chip { selected, registers, envelope } = board.ay.chip_at(board.now);
+        let bank = |number| Box::new(*memory.bank(number));
+        Self {
+            interlude: cpu.latches(),
             nmi_pending: board.nmi_pending,
             banks: std::array::from_fn(|number| {
                 hardware.banks().contains(&number).then(|| bank(number))
             }),
-            ula_output: board.ula_output,
-            paging: if hardware.has_paging() { self.memory.paging().0 } else { 0 },
+            ula_output: board.ula.output,
+            paging: if hardware.has_paging() { memory.paging().0 } else { 0 },
             sound_chip: Some(SoundChip { selected, registers, in_fuller_box: false })
-                .filter(|_| board.model.has_sound_chip),
+                .filter(|_| model.has_sound_chip),
             envelope,
-            time: board.now % board.model.frame_length(),
-            flash_counter: board.flash_counter,
-            issue_2: board.model.issue_2,
-            late_timings: board.model.has_late_timings(),
-            deck: Some(board.deck.clone()).filter(|deck| deck.is_playing() || !deck.is_spent()),
-            ..Snapshot::new(hardware, self.cpu.registers())
+            time: board.now % model.frame_length(),
+            flash_counter: board.ula.flash_counter,
+            issue_2: model.issue_2,
+            late_timings: model.has_late_timings(),
+            deck: (deck.is_playing() || !deck.is_spent()).then(|| deck.clone()),
+            ..Self::new(hardware, cpu.registers())
         }
     }
 
-    /// Moves to the moment at which the ULA's interrupt is sure to be seen, with no time passing.
-    /// To be called only between frames.
-    pub fn restart_at_interrupt(&mut self) {
-        let model = self.board.model;
-        if !(model.marginal_interrupt..model.interrupt_length).contains(&self.board.now) {
-            self.board.restart_at(model.marginal_interrupt);
+    /// Sets the model and the devices of `board` from the snapshot, adding the quirks of `like`.
+    pub(super) fn restore_board(&self, board: &mut Board, like: Model) {
+        match &self.deck {
+            Some(deck) => board.tape.deck.clone_from(deck),
+            None => board.tape.deck.set_motor(false),
         }
-    }
-
-    /// Becomes the snapshot's machine, with `like`'s quirks as well as its own, and the same tape
-    /// unless it has one. Its hardware must be one that we can run.
-    pub fn restore(&mut self, like: Model, roms: Roms, snapshot: &Snapshot, outputs: &mut Outputs) {
-        let deck = self.deck_mut(outputs);
-        match &snapshot.deck {
-            Some(own) => deck.clone_from(own),
-            None => deck.set_motor(false),
-        }
-        self.cpu = Cpu::resuming(&snapshot.registers, snapshot.interlude);
-        let mut model = Model::of(snapshot.hardware).unwrap_or(like).with_quirks(
-            like.issue_2 || snapshot.issue_2,
-            like.has_late_timings() || snapshot.late_timings,
+        let mut model = Model::of(self.hardware).unwrap_or(like).with_quirks(
+            like.issue_2 || self.issue_2,
+            like.has_late_timings() || self.late_timings,
         );
-        // A 48K may have had one plugged in.
-        let chip = snapshot.sound_chip.filter(|chip| !chip.in_fuller_box || model.has_sound_chip);
+        // A 48K may have had an AY plugged in.
+        let chip = self.sound_chip.filter(|chip| !chip.in_fuller_box || model.has_sound_chip);
         model.has_sound_chip |= chip.is_some();
 
-        self.memory = Memory::new(model.hardware, roms);
+        (board.model, board.nmi_pending) = (model, self.nmi_pending);
+        board.restart_at(self.time % model.frame_length());
+        (board.ula.output, board.ula.flash_counter) = (self.ula_output, self.flash_counter);
+        board.ay.chip =
+            chip.map_or(Chip::default(), |SoundChip { selected, registers, .. }| Chip {
+                selected,
+                envelope: self.envelope,
+                ..Chip::with_registers(registers)
+            });
+    }
+
+    /// Makes the memory of a `model`, with the snapshot's RAM and paging.
+    pub(super) fn to_memory(&self, model: &Model, roms: Roms) -> Box<Memory> {
+        let mut memory = Memory::new(model, roms);
         for &number in model.hardware.banks() {
-            *self.memory.bank_mut(number) = *snapshot.bank(number);
+            *memory.bank_mut(number) = *self.bank(number);
         }
-        self.memory.set_paging(snapshot.paging());
-        let board = &mut self.board;
-        (board.model, board.nmi_pending) = (model, snapshot.nmi_pending);
-        board.restart_at(snapshot.time % model.frame_length());
-        (board.ula_output, board.flash_counter) = (snapshot.ula_output, snapshot.flash_counter);
-        board.chip = chip.map_or(Chip::default(), |SoundChip { selected, registers, .. }| Chip {
-            selected,
-            envelope: snapshot.envelope,
-            ..Chip::with_registers(registers)
-        });
-        outputs.video.start_again();
+        memory.set_paging(self.paging());
+        memory
     }
 }

@@ -1,13 +1,16 @@
-//! Follows the beam. The picture is filled in only when something is about to change it.
+//! Follows the television's beam, to make the picture that a real Spectrum would show.
+//!
+//! The ULA reads each byte of the screen just as the beam passes it. So a program that changes the
+//! screen or the border in mid-frame shows the old state above the beam and the new state below.
+//! We do not draw at every T-state. The picture catches up only when something is about to change
+//! what the beam has already passed, and at the end of the frame.
 
-use super::board::{BORDER_BITS, Board};
+use super::devices::ula::Ula;
 use super::memory::Memory;
-use super::model::{CELL_TIME, FETCH_PERIOD, Model};
+use super::model::Model;
 use super::picture::{BORDER_COLUMNS, BORDER_LINES, CELLS, FLASH, Picture};
-use super::screen::{COLUMNS, PAPER_LINES, attribute_address, bitmap_address, lines_showing};
-
-/// FLASH swaps ink and paper after this many frames, and back again.
-const FLASH_FRAMES: u8 = 16;
+use super::screen::{CELL_TIME, COLUMNS, FETCH_PERIOD, PAPER_LINES};
+use super::screen::{attribute_address, bitmap_address, lines_showing};
 
 #[derive(Clone)]
 pub struct Video {
@@ -24,7 +27,7 @@ impl Default for Video {
 }
 
 impl Video {
-    /// Whole between frames; during one, new above the beam and old below it.
+    /// The last frame's picture. During a frame, it has been partly overwritten by the new one.
     pub fn picture(&self) -> &Picture {
         &self.picture
     }
@@ -42,7 +45,7 @@ impl Video {
         self.border_done = passed;
     }
 
-    /// Keeps the old byte at a screen address for any cell that the beam has passed with it.
+    /// Catches up before a write to the screen, if the beam has already shown the old byte.
     #[inline(always)]
     pub(super) fn before_write(&mut self, address: u16, memory: &Memory, model: &Model, time: u32) {
         let lines = lines_showing(address);
@@ -70,10 +73,11 @@ impl Video {
         }
     }
 
-    fn draw_until(&mut self, memory: &Memory, board: &Board, time: u32) {
-        self.paint_border_until(board.ula_output & BORDER_BITS, &board.model, time);
-        self.fetch_until(memory, &board.model, time);
-        if board.flash_counter / FLASH_FRAMES % 2 == 1 {
+    /// Catches up, and then applies FLASH. That must happen only once to each picture.
+    fn draw_until(&mut self, memory: &Memory, model: &Model, ula: &Ula, time: u32) {
+        self.paint_border_until(ula.border(), model, time);
+        self.fetch_until(memory, model, time);
+        if ula.is_flash_swapped() {
             let Picture { bitmap, attributes, .. } = &mut *self.picture;
             for (bits, attribute) in bitmap[..self.paper_done].iter_mut().zip(attributes) {
                 *bits ^= if *attribute & FLASH != 0 { 0xFF } else { 0 };
@@ -81,14 +85,20 @@ impl Video {
         }
     }
 
-    pub(super) fn so_far(&self, memory: &Memory, board: &Board) -> Box<Picture> {
+    pub(super) fn so_far(
+        &self,
+        memory: &Memory,
+        model: &Model,
+        ula: &Ula,
+        now: u32,
+    ) -> Box<Picture> {
         let mut copy = self.clone();
-        copy.draw_until(memory, board, board.now);
+        copy.draw_until(memory, model, ula, now);
         copy.picture
     }
 
-    pub(super) fn end_frame(&mut self, memory: &Memory, board: &Board) {
-        self.draw_until(memory, board, board.model.frame_length());
+    pub(super) fn end_frame(&mut self, memory: &Memory, model: &Model, ula: &Ula) {
+        self.draw_until(memory, model, ula, model.frame_length());
         self.start_again();
     }
 
@@ -98,9 +108,10 @@ impl Video {
     }
 }
 
-/// The byte that the ULA is fetching at `time`, if any. It shows on a port that nothing answers.
+/// The byte that the ULA is fetching at `time`, if any. A read of a port that no device answers
+/// gives this byte, and some games use that to find the beam.
 pub fn floating_bus(memory: &Memory, model: &Model, time: u32) -> Option<u8> {
-    let (line, along) = model.place_on_paper(time.wrapping_sub(model.first_fetch()))?;
+    let (line, along) = model.beam_on_paper(time.wrapping_sub(model.first_fetch()))?;
     let column = 2 * (along / FETCH_PERIOD) as usize;
     let address = match along % FETCH_PERIOD {
         0 => bitmap_address(line, column),

@@ -1,10 +1,11 @@
-//! A bus that notes the use of chosen addresses and ports, and has the CPU pause after each.
+//! The addresses and ports that a debugger is watching, and the accesses that it catches.
 
-use super::wiring::{CONTENDED_PAGES, Wiring, with_contended_top};
-use crate::cpu::{ACCESS, AddressSet, Bus, Pages};
+use super::memory::Memory;
+use crate::cpu::{AddressSet, RegionSet};
 
+/// A read or a write of memory, or of a port.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Use {
+pub enum AccessKind {
     Read,
     Write,
     In,
@@ -13,124 +14,58 @@ pub enum Use {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Access {
-    pub kind: Use,
+    pub kind: AccessKind,
     pub address: u16,
-    /// What a write replaced. Otherwise it is the same as `value`.
+    /// The byte that a write to memory replaced. For any other access it equals `value`.
     pub old: u8,
     pub value: u8,
     pub by: Cause,
 }
 
+/// What made an access.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
+    /// The instruction at this address.
     Instruction(u16),
     Interrupt,
+    /// The emulator, when it loaded a block of tape at once in place of the ROM.
     TrappedLoad,
 }
 
 pub struct Watch {
-    /// For each kind of use.
+    /// The watched addresses or ports, for each `AccessKind`.
     addresses: [Box<AddressSet>; 4],
-    /// With an uncontended bank at the top, and with a contended one.
-    timed: [Pages; 2],
+    /// The regions of memory that hold a watched address.
+    regions: RegionSet,
 }
 
 impl Watch {
-    pub fn of(watched: impl Iterator<Item = (Use, u16)>) -> Self {
+    pub fn of(watched: impl Iterator<Item = (AccessKind, u16)>) -> Self {
         let mut addresses = [(); 4].map(|()| AddressSet::of([]));
-        let mut timed = CONTENDED_PAGES;
+        let mut regions = RegionSet::NONE;
         for (kind, address) in watched {
             addresses[kind as usize].insert(address);
-            if matches!(kind, Use::Read | Use::Write) && !timed.contains(address) {
-                timed = timed.with(address, address);
+            if matches!(kind, AccessKind::Read | AccessKind::Write) && !regions.contains(address) {
+                regions = regions.with(address, address);
             }
         }
-        Self { addresses, timed: [timed, with_contended_top(timed)] }
+        Self { addresses, regions }
     }
 
-    pub fn has(&self, kind: Use, address: u16) -> bool {
+    pub fn has(&self, kind: AccessKind, address: u16) -> bool {
         self.addresses[kind as usize].contains(address)
     }
-}
 
-/// Watched pages count as timed, so that every access to them is played out on the bus.
-pub struct Watched<'a> {
-    wiring: Wiring<'a>,
-    watch: &'a Watch,
-    cause: Cause,
-}
-
-impl<'a> Watched<'a> {
-    pub fn new(wiring: Wiring<'a>, watch: &'a Watch) -> Self {
-        Self { wiring, watch, cause: Cause::Interrupt }
+    pub(super) fn regions(&self) -> &RegionSet {
+        &self.regions
     }
 
-    fn note(&mut self, kind: Use, address: u16, old: u8, value: u8) {
-        if self.watch.has(kind, address) {
-            let by = self.cause;
-            self.wiring.outputs.accesses.push(Access { kind, address, old, value, by });
-            self.wiring.must_pause = true;
-        }
-    }
-}
-
-impl Bus for Watched<'_> {
-    const IS_WATCHED: bool = true;
-
-    fn now(&self) -> u32 {
-        self.wiring.now()
-    }
-
-    fn advance(&mut self, t_states: u32) {
-        self.wiring.advance(t_states);
-    }
-
-    fn peek(&self, address: u16) -> u8 {
-        self.wiring.peek(address)
-    }
-
-    fn store(&mut self, address: u16, value: u8) {
-        self.wiring.store(address, value);
-    }
-
-    fn timed(&self) -> &Pages {
-        &self.watch.timed[usize::from(self.wiring.memory.top_is_contended())]
-    }
-
-    fn must_pause(&self) -> bool {
-        self.wiring.must_pause()
-    }
-
-    fn note_refresh_skew(&mut self, change: u8) {
-        self.wiring.note_refresh_skew(change);
-    }
-
-    fn note_instruction(&mut self, address: u16) {
-        self.cause = Cause::Instruction(address);
-    }
-
-    fn hold(&mut self, address: u16, t_states: u32) {
-        self.wiring.hold(address, t_states);
-    }
-
-    fn read(&mut self, address: u16) {
-        self.note(Use::Read, address, self.peek(address), self.peek(address));
-        self.hold(address, ACCESS);
-    }
-
-    fn write(&mut self, address: u16, value: u8) {
-        self.note(Use::Write, address, self.peek(address), value);
-        self.wiring.write(address, value);
-    }
-
-    fn input(&mut self, port: u16) -> u8 {
-        let value = self.wiring.input(port);
-        self.note(Use::In, port, value, value);
-        value
-    }
-
-    fn output(&mut self, port: u16, value: u8) {
-        self.note(Use::Out, port, value, value);
-        self.wiring.output(port, value);
+    /// Finds the watched bytes that a trapped load has changed. Such a load bypasses the bus.
+    pub fn trapped_writes(&self, before: &Memory, after: &Memory) -> impl Iterator<Item = Access> {
+        let writes = (0..=u16::MAX).map(|address| {
+            let (old, value) = (before.byte(address), after.byte(address));
+            Access { kind: AccessKind::Write, address, old, value, by: Cause::TrappedLoad }
+        });
+        writes.filter(|write| write.old != write.value && self.has(write.kind, write.address))
     }
 }

@@ -51,10 +51,15 @@ fn notation(events: &[(u32, Event)], mut memory: Vec<u8>) -> Vec<String> {
     };
     for &(time, event) in events {
         match event {
-            Event::Hold(address, length) => {
+            Event::Pass(cycle, address) => {
                 line(time, "MC", address, None);
-                if length > 1 {
-                    line(time + length, "MR", address, Some(memory[usize::from(address)]));
+                if cycle != PassiveCycle::Idle {
+                    line(
+                        time + cycle.t_states(),
+                        "MR",
+                        address,
+                        Some(memory[usize::from(address)]),
+                    );
                 }
             }
             Event::Write(address, value) => {

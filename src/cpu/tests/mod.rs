@@ -9,7 +9,7 @@ use super::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Event {
-    Hold(u16, u32),
+    Pass(PassiveCycle, u16),
     Write(u16, u8),
     Input(u16, u8),
     Output(u16, u8),
@@ -20,7 +20,7 @@ struct Bench {
     memory: Vec<u8>,
     now: u32,
     events: Vec<(u32, Event)>,
-    /// What ports give. When these run out, they give the top byte of their address.
+    /// The bytes that port reads will give. After these, a port gives the top byte of its address.
     inputs: VecDeque<u8>,
 }
 
@@ -38,7 +38,7 @@ impl Bench {
     /// Runs one instruction with all of its prefixes.
     fn execute(&mut self, cpu: &mut Cpu) {
         cpu.step(&mut *self);
-        while matches!(cpu.interlude.aftermath, Aftermath::Prefix { .. }) {
+        while matches!(cpu.latches.aftermath, LastInstruction::Prefix { .. }) {
             cpu.step(&mut *self);
         }
     }
@@ -61,12 +61,12 @@ impl Bus for &mut Bench {
         panic!("every address is timed");
     }
 
-    fn timed(&self) -> &Pages {
-        &Pages::ALL
+    fn timed(&self) -> &RegionSet {
+        &RegionSet::ALL
     }
 
-    fn hold(&mut self, address: u16, t_states: u32) {
-        self.note(Event::Hold(address, t_states), t_states);
+    fn pass(&mut self, cycle: PassiveCycle, address: u16) {
+        self.note(Event::Pass(cycle, address), cycle.t_states());
     }
 
     fn write(&mut self, address: u16, value: u8) {

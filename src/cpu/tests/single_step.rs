@@ -43,8 +43,8 @@ fn rows(list: &Value) -> impl Iterator<Item = &Value> {
 /// The T-states at which the set shows a memory or port strobe, with the pins and the address.
 fn strobes(events: &[(u32, Event)]) -> Vec<(u32, &'static str, u16)> {
     let strobe = |&(start, event): &(u32, Event)| match event {
-        Event::Hold(_, 1) => None,
-        Event::Hold(address, _) => Some((start + 1, "r-m-", address)),
+        Event::Pass(PassiveCycle::Idle, _) => None,
+        Event::Pass(_, address) => Some((start + 1, "r-m-", address)),
         Event::Write(address, _) => Some((start + 1, "-wm-", address)),
         Event::Input(port, _) => Some((start + 2, "r--i", port)),
         Event::Output(port, _) => Some((start + 2, "-w-i", port)),
@@ -56,7 +56,7 @@ fn check(case: &Value) {
     let (name, before, after) = (&case["name"], &case["initial"], &case["final"]);
     let mut cpu = Cpu::new(&registers(before));
     if number(&before["q"]) != 0 {
-        cpu.interlude.aftermath = Aftermath::FlagsSet;
+        cpu.latches.aftermath = LastInstruction::FlagsSet;
     }
     let mut bench = Bench::filled(&[0; 256]);
     for row in rows(&before["ram"]) {
@@ -67,11 +67,15 @@ fn check(case: &Value) {
 
     let result = cpu.registers();
     assert_eq!(Registers { halted: false, ..result }, registers(after), "{name}");
-    let q = if cpu.interlude.aftermath.flags_set() { result.f() } else { 0 };
+    let q = if cpu.latches.aftermath.flags_set() { result.f() } else { 0 };
     assert_eq!(u16::from(q), number(&after["q"]), "Q of {name}");
-    assert_eq!(cpu.interlude.aftermath == Aftermath::Iff2Read, number(&after["p"]) != 0, "{name}");
+    assert_eq!(
+        cpu.latches.aftermath == LastInstruction::Iff2Read,
+        number(&after["p"]) != 0,
+        "{name}"
+    );
     assert!(
-        cpu.interlude.aftermath == Aftermath::InterruptDeferred || number(&after["ei"]) == 0,
+        cpu.latches.aftermath == LastInstruction::InterruptDeferred || number(&after["ei"]) == 0,
         "{name}"
     );
     for row in rows(&after["ram"]) {

@@ -27,9 +27,9 @@ const START: Registers = Registers {
 /// Each cycle as `address:length`, with runs of idle T-states as `address:1xN`.
 fn trace(bench: &Bench) -> String {
     let cycles = bench.events.chunk_by(|a, b| a.1 == b.1).map(|run| match run[0].1 {
-        Event::Hold(address, 1) => format!("{address:04X}:1x{}", run.len()),
-        Event::Hold(address, length) => {
-            vec![format!("{address:04X}:{length}"); run.len()].join(" ")
+        Event::Pass(PassiveCycle::Idle, address) => format!("{address:04X}:1x{}", run.len()),
+        Event::Pass(cycle, address) => {
+            vec![format!("{address:04X}:{}", cycle.t_states()); run.len()].join(" ")
         }
         Event::Write(address, _) => format!("{address:04X}:w"),
         Event::Input(port, _) | Event::Output(port, _) => format!("{port:04X}:io"),

@@ -15,8 +15,8 @@ use pace::Pace;
 pub use stroke::{Source, Stroke};
 use type_ahead::TypeAhead;
 
+use crate::firmware::remembered_keys::RememberedKeys;
 use crate::firmware::rom;
-use crate::firmware::taps::Taps;
 use crate::firmware::typist::Typist;
 use crate::machine::{Keys, Machine};
 
@@ -58,7 +58,7 @@ pub struct Keyboard {
     next_repeat: u64,
     type_ahead: TypeAhead,
     pub typist: Typist,
-    pub taps: Taps,
+    pub remembered_keys: RememberedKeys,
 }
 
 impl Keyboard {
@@ -75,7 +75,7 @@ impl Keyboard {
             next_repeat: 0,
             type_ahead: TypeAhead::default(),
             typist: Typist::default(),
-            taps: Taps::default(),
+            remembered_keys: RememberedKeys::default(),
         }
     }
 
@@ -125,7 +125,7 @@ impl Keyboard {
         if self.reader == Reader::Program && !rom::is_running(machine) {
             // Machine code can read the keys in any number of ways.
             self.note_reading();
-            self.taps.forget_break();
+            self.remembered_keys.forget_break();
         }
         if self.assist && self.reader != Reader::Program {
             machine.set_keys(Keys::NONE);
@@ -138,7 +138,7 @@ impl Keyboard {
 
     pub fn hand_to_program(&mut self, now: u64) {
         (self.reader, self.editor_idle) = (Reader::Program, false);
-        self.taps = Taps::default();
+        self.remembered_keys = RememberedKeys::default();
         self.type_ahead = TypeAhead::after_enter(now);
         self.pace.note_enter(now);
         if self.assist {

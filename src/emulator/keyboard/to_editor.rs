@@ -14,12 +14,13 @@ impl Keyboard {
             self.take_back_from_program(machine);
         }
         (self.reader, self.last_asked) = (Reader::Editor, now);
-        let memory = machine.memory_mut();
+        let memory = machine.memory();
         if !KEY_WAITING.is_set(memory) {
             while self.assist && self.typist.is_idle() && self.type_next(memory, now) {}
-            self.typist.feed(memory);
+            self.typist.feed(machine);
         }
-        let is_redrawing = self.typist.place.is_none() && REDRAW_DUE.is_set(memory);
+        let memory = machine.memory();
+        let is_redrawing = self.typist.prompt_128.is_none() && REDRAW_DUE.is_set(memory);
         self.editor_idle = !KEY_WAITING.is_set(memory) && !is_redrawing;
     }
 
@@ -28,7 +29,7 @@ impl Keyboard {
         self.held.spend_all();
         machine.set_keys(Keys::NONE);
         if std::mem::take(&mut self.matrix_was_used) {
-            KEY_WAITING.set(machine.memory_mut(), false);
+            KEY_WAITING.set(machine, false);
         }
         for stroke in self.type_ahead.take(editor::purpose(machine.memory()), now).into_iter().rev()
         {

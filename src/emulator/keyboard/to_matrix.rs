@@ -79,7 +79,7 @@ impl Keyboard {
             return;
         }
         let stroke = key.stroke.with_shifts(self.held.shifts());
-        self.taps.remember(stroke.keys, key.pressed);
+        self.remembered_keys.remember(stroke.keys, key.pressed);
         if stroke.keys == Keys::BREAK {
             self.note_reading();
         } else if matches!(key.source, Source::Host(_)) {

@@ -6,6 +6,8 @@
 //! listens again before the next pilot tone would be lost, the tape rolls on. If not, the tape
 //! waits where it was last heard. Only the signal and the program decide, and never the blocks.
 
+pub mod listening;
+
 use crate::machine::{Machine, Outputs};
 use crate::tape::Deck;
 
@@ -102,8 +104,8 @@ impl Motor {
         let is_trusted = machine.deck().is_playing()
             && !machine.frame().is_multiple_of(TRUSTED_FRAMES)
             && self.loader_address.is_some_and(|loader| loader.abs_diff(address) <= LOADER_REACH);
-        if !(is_trusted && machine.is_polling()) {
-            self.loader_address = machine.is_listening_to_tape().then_some(address);
+        if !(is_trusted && listening::is_polling(machine)) {
+            self.loader_address = listening::is_listening_to_tape(machine).then_some(address);
         }
         self.loader_address.is_some()
     }
@@ -111,7 +113,7 @@ impl Motor {
     fn roll_on_or_wait(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
         let slack = if self.heard.is_spent() { 0 } else { self.heard.slack() };
         let frames = (slack / u64::from(machine.model().frame_length())) as u32;
-        let back_in = machine.frames_until_listening(frames.saturating_sub(PATIENCE));
+        let back_in = listening::frames_until_listening(machine, frames.saturating_sub(PATIENCE));
         self.listener = back_in.map_or(Listener::Gone, Listener::BackIn);
         if back_in.is_none() && self.control == Control::Automatic {
             let deck = machine.deck_mut(outputs);

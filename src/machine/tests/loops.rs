@@ -1,12 +1,10 @@
 //! Skipping a loader's loops, against stepping through them.
 
-use std::cell::Cell;
 use std::sync::Arc;
 
 use proptest::prelude::*;
 
 use super::*;
-use crate::cpu::{Pages, Pass};
 use crate::tape::{Block, Run, Tape, Wave};
 
 /// Ways of waiting, by the loaders that are known for them. Each falls through, or returns.
@@ -40,12 +38,12 @@ fn loader(code: &[u8], pulses: &[u32], registers: Registers) -> Rig {
     let mut rig = Rig::running(&[code, &[0xC9]].concat(), Registers { pc: CODE, ..registers });
     // LD B,0xB0; CALL CODE; PUSH AF; POP DE; LD A,C; CPL; LD C,A; JR back
     let driver = [0x06, 0xB0, 0xCD, 0x00, 0x80, 0xF5, 0xD1, 0x79, 0x2F, 0x4F, 0x18, 0xF4];
-    rig.machine.memory_mut().set_bytes(DRIVER, &driver);
+    rig.machine.poke(DRIVER, &driver);
     rig.machine.cpu.set_registers(&Registers { pc: DRIVER, sp: 0xA000, ..registers });
     let runs = pulses.iter().cycle().take(2000).map(|&t_states| Run { t_states, count: 1 });
     let tape = Tape::new(vec![Block::sound(Wave::Runs(runs.collect()), 0)]);
-    rig.machine.board.deck = Deck::with_tape(Arc::new(tape));
-    rig.machine.board.deck.set_motor(true);
+    rig.machine.board.tape.deck = Deck::with_tape(Arc::new(tape));
+    rig.machine.board.tape.deck.set_motor(true);
     rig
 }
 
@@ -61,54 +59,12 @@ fn assert_same_as_stepping(mut run: Rig) {
     }
 }
 
-/// Counts the bytes that the CPU looks at.
-struct Watched<'a>(Wiring<'a, true, true, true>, &'a Cell<u32>);
-
-impl Bus for Watched<'_> {
-    const SKIPS_LOOPS: bool = true;
-
-    fn timed(&self) -> &Pages {
-        self.0.timed()
-    }
-    fn now(&self) -> u32 {
-        self.0.now()
-    }
-    fn advance(&mut self, t_states: u32) {
-        self.0.advance(t_states);
-    }
-    fn peek(&self, address: u16) -> u8 {
-        self.1.set(self.1.get() + 1);
-        self.0.peek(address)
-    }
-    fn store(&mut self, address: u16, value: u8) {
-        self.0.store(address, value);
-    }
-    fn hold(&mut self, address: u16, t_states: u32) {
-        self.0.hold(address, t_states);
-    }
-    fn write(&mut self, address: u16, value: u8) {
-        self.0.write(address, value);
-    }
-    fn input(&mut self, port: u16) -> u8 {
-        self.0.input(port)
-    }
-    fn output(&mut self, port: u16, value: u8) {
-        self.0.output(port, value);
-    }
-    fn repeat_input(&mut self, pass: Pass, most: u32, until: u32) -> u32 {
-        self.0.repeat_input(pass, most, until)
-    }
-}
-
 #[test]
 fn each_known_loop_is_skipped_and_ends_as_if_it_had_run() {
     for (name, code) in LOOPS {
         let (mut rig, peeks) = (loader(code, &[3000], Registers::default()), Cell::new(0));
-        let bus = Watched(
-            Wiring::new(&mut rig.machine.board, &mut rig.machine.memory, &mut rig.outputs),
-            &peeks,
-        );
-        rig.machine.cpu.run(bus, 69_000, AddressSet::empty());
+        let (cpu, bus) = rig.machine.on_bus(&mut rig.outputs, Probes::default());
+        cpu.run(TestBus::<false>(bus, &peeks), 69_000, AddressSet::empty());
         // Running it takes a byte for every five T-states or so, and another to decode each opcode.
         assert!(peeks.get() < 69_000 / 12, "{name}: {}", peeks.get());
         assert_same_as_stepping(loader(
@@ -125,7 +81,7 @@ fn a_stop_inside_a_loop_is_met_on_every_pass() {
     for address in [CODE + 2, CODE + 3] {
         let (mut machine, stops, mut passes) = (rig.machine.clone(), AddressSet::of([address]), 0);
         while !machine.frame_is_over() {
-            if machine.run(&mut rig.outputs, &stops, MODEL.frame_length()) {
+            if machine.run(&mut rig.outputs, Probes::default(), &stops, MODEL.frame_length()) {
                 passes += 1;
                 machine.step(&mut rig.outputs);
             }
@@ -134,7 +90,7 @@ fn a_stop_inside_a_loop_is_met_on_every_pass() {
     }
 }
 
-/// Mostly what loops are made of, and now and then anything.
+/// An instruction, which is usually of a kind that waiting loops are made of.
 fn instruction() -> impl Strategy<Value = Vec<u8>> {
     let one_of = |opcodes: &[u8]| prop::sample::select(opcodes.to_vec());
     prop_oneof![

@@ -4,12 +4,59 @@ mod loops;
 mod models;
 mod shortcuts;
 
+use std::cell::Cell;
+
 use super::*;
-use crate::cpu::Bus;
+use crate::cpu::{LoopPass, PassiveCycle, RegionSet};
 
 const MODEL: Model = Model::SPECTRUM_48K;
 const BLANK: Roms = Roms { basic: &[0; ROM_LENGTH], editor: None };
 const CODE: u16 = 0x8000;
+
+/// Wraps the machine's bus, and counts the bytes that the CPU looks at. With `EVERY_CYCLE` it has
+/// the CPU play out every cycle. Without, it has the CPU take every shortcut.
+struct TestBus<'a, const EVERY_CYCLE: bool>(SpectrumBus<'a>, &'a Cell<u32>);
+
+impl<const EVERY_CYCLE: bool> Bus for TestBus<'_, EVERY_CYCLE> {
+    const SKIPS_LOOPS: bool = !EVERY_CYCLE;
+
+    fn timed(&self) -> &RegionSet {
+        if EVERY_CYCLE { &RegionSet::ALL } else { self.0.timed() }
+    }
+    fn now(&self) -> u32 {
+        self.0.now()
+    }
+    fn advance(&mut self, t_states: u32) {
+        assert!(!EVERY_CYCLE || t_states == 0);
+        self.0.advance(t_states);
+    }
+    fn peek(&self, address: u16) -> u8 {
+        self.1.set(self.1.get() + 1);
+        self.0.peek(address)
+    }
+    fn store(&mut self, address: u16, value: u8) {
+        assert!(!self.timed().contains(address), "a write to a timed address must be played out");
+        self.0.store(address, value);
+    }
+    fn pass(&mut self, cycle: PassiveCycle, address: u16) {
+        self.0.pass(cycle, address);
+    }
+    fn write(&mut self, address: u16, value: u8) {
+        self.0.write(address, value);
+    }
+    fn input(&mut self, port: u16) -> u8 {
+        self.0.input(port)
+    }
+    fn output(&mut self, port: u16, value: u8) {
+        self.0.output(port, value);
+    }
+    fn finish(&mut self) {
+        self.0.finish();
+    }
+    fn repeat_input(&mut self, pass: LoopPass, most: u32, until: u32) -> u32 {
+        self.0.repeat_input(pass, most, until)
+    }
+}
 
 struct Rig {
     machine: Machine,
@@ -21,9 +68,9 @@ impl Rig {
         Self { machine: Machine::new(MODEL, BLANK), outputs: Outputs::default() }
     }
 
-    /// Its BASIC ROM is all ones, and its other all twos.
+    /// Makes a `model` whose BASIC ROM is all ones, and whose editor ROM is all twos.
     fn of(model: Model) -> Self {
-        let editor = model.hardware.has_paging().then_some(&[2; ROM_LENGTH]);
+        let editor = model.hardware.has_128_basic().then_some(&[2; ROM_LENGTH]);
         Self {
             machine: Machine::new(model, Roms { basic: &[1; ROM_LENGTH], editor }),
             ..Self::new()
@@ -32,14 +79,14 @@ impl Rig {
 
     fn running(code: &[u8], registers: Registers) -> Self {
         let mut rig = Self::new();
-        rig.machine.memory_mut().set_bytes(registers.pc, code);
+        rig.machine.poke(registers.pc, code);
         rig.machine.cpu.set_registers(&registers);
         rig
     }
 
-    fn bus_at(&mut self, time: u32) -> Wiring<'_> {
+    fn bus_at(&mut self, time: u32) -> SpectrumBus<'_> {
         self.machine.board.now = time;
-        self.machine.wired(&mut self.outputs).1
+        self.machine.on_bus(&mut self.outputs, Probes::default()).1
     }
 
     fn run_frame(&mut self) {
@@ -109,7 +156,7 @@ fn only_the_lower_ram_is_contended_and_only_while_the_paper_is_drawn() {
     let mut rig = Rig::new();
     let mut delay = |address, time| {
         let mut bus = rig.bus_at(time);
-        bus.hold(address, 3);
+        bus.pass(PassiveCycle::Read, address);
         bus.now() - time - 3
     };
     for line_start in [14_335, 14_335 + 224, 14_335 + 191 * 224] {
@@ -137,8 +184,8 @@ fn ports_are_contended_in_four_patterns() {
 #[test]
 fn an_unanswered_port_shows_what_the_ula_is_fetching() {
     let mut rig = Rig::new();
-    rig.machine.memory_mut().set_bytes(0x4000, &[1, 3, 5]);
-    rig.machine.memory_mut().set_bytes(0x5800, &[2, 4, 6]);
+    rig.machine.poke(0x4000, &[1, 3, 5]);
+    rig.machine.poke(0x5800, &[2, 4, 6]);
     // The CPU samples the bus in the last T-state of the four.
     let seen: Vec<u8> = (14_337..14_348).map(|time| rig.bus_at(time - 3).input(0x00FF)).collect();
     assert_eq!(seen, [255, 1, 2, 3, 4, 255, 255, 255, 255, 5, 6]);
@@ -194,8 +241,8 @@ fn the_rom_cannot_be_written() {
 fn attributes_give_ink_paper_bright_and_a_flash_every_16_frames() {
     let mut rig = Rig::running(&[0x76], Registers { pc: CODE, ..Registers::default() });
     // Line 65 is in the second third; the cell is FLASH, BRIGHT, PAPER 6, INK 1.
-    rig.machine.memory_mut().set_byte(0x4902, 0x80);
-    rig.machine.memory_mut().set_byte(0x5902, 0xF1);
+    rig.machine.poke(0x4902, &[0x80]);
+    rig.machine.poke(0x5902, &[0xF1]);
     for frame in 0..40 {
         rig.run_frame();
         let expected = if (16..32).contains(&frame) { [14, 9] } else { [9, 14] };
@@ -228,8 +275,8 @@ fn a_write_shows_only_if_it_beats_the_beam() {
 fn late_timings_move_contention_and_the_floating_bus_on_by_one() {
     let mut rig = Rig::new();
     rig.machine.reset(MODEL.with_late_timings(), BLANK);
-    rig.machine.memory_mut().set_byte(0x4000, 1);
-    assert_eq!([14_335, 14_336].map(|time| rig.machine.model().contention(time)), [0, 6]);
+    rig.machine.poke(0x4000, &[1]);
+    assert_eq!([14_335, 14_336].map(|time| rig.machine.model().delay_at(time)), [0, 6]);
     assert_eq!([14_338, 14_339].map(|time| rig.bus_at(time - 3).input(0x00FF)), [255, 1]);
 }
 

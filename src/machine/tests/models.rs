@@ -12,7 +12,7 @@ fn spectrum_128() -> Rig {
 
 #[test]
 fn a_16k_has_nothing_above_its_ram() {
-    let mut rig = Rig::of(Model::ALL[0]);
+    let mut rig = Rig::of(Model::SPECTRUM_16K);
     let mut bus = rig.bus_at(0);
     let mut written = |address| (bus.write(address, 7), bus.peek(address)).1;
     assert_eq!([0x7FFF, 0x8000, 0xFFFF].map(&mut written), [7, 255, 255]);
@@ -41,6 +41,19 @@ fn the_paging_port_chooses_the_rom_and_the_top_bank_until_it_is_locked() {
 }
 
 #[test]
+fn a_read_of_the_paging_port_pages_once_its_instruction_is_over() {
+    // INI reads the idle bus, 0xFF, which selects bank 7. Its own write still goes to bank 0.
+    let mut rig = spectrum_128();
+    rig.machine.poke(CODE, &[0xED, 0xA2]);
+    let start = Registers { pc: CODE, bc: PAGING_PORT, hl: 0xC000, ..Registers::default() };
+    rig.machine.set_registers(&start);
+    rig.machine.step(&mut rig.outputs);
+    let memory = rig.machine.memory();
+    assert_eq!([memory.bank(0)[0], memory.byte(0xC000)], [0xFF, 17]);
+    assert_eq!([0, CODE].map(|address| memory.rom_at(address)), [Some(RomId::Basic), None]);
+}
+
+#[test]
 fn a_bank_in_two_slots_is_one_bank() {
     for (bank, twin) in [(5, 0x4001), (2, 0x8001)] {
         let mut rig = spectrum_128();
@@ -58,8 +71,8 @@ fn odd_banks_are_contended_from_14361_in_lines_of_228() {
         rig.bus_at(0).output(PAGING_PORT, bank);
         let delays = [14_360, 14_361, 14_362, 14_361 + 228, 14_361 + 192 * 228].map(|time| {
             let mut bus = rig.bus_at(time);
-            bus.hold(0xC000, 0);
-            bus.now() - time
+            bus.pass(PassiveCycle::Idle, 0xC000);
+            bus.now() - time - 1
         });
         assert_eq!(delays, if bank % 2 == 1 { [0, 6, 5, 6, 0] } else { [0; 5] });
     }

@@ -3,57 +3,26 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::cpu::Pages;
+
+const MODELS: [Model; 3] = [Model::SPECTRUM_16K, Model::SPECTRUM_48K, Model::SPECTRUM_128K];
 
 /// A machine whose ROM and RAM both repeat `pattern`.
-fn filled_with(model: usize, pattern: &[u8]) -> Machine {
-    let (model, mut bytes) = (Model::ALL[model], pattern.iter().copied().cycle());
+fn filled_with(model: Model, pattern: &[u8]) -> Machine {
+    let mut bytes = pattern.iter().copied().cycle();
     let mut page = || std::array::from_fn(|_| bytes.next().unwrap());
     let (basic, editor) = (page(), page());
     let mut machine = Machine::new(
         model,
-        Roms { basic: &basic, editor: model.hardware.has_paging().then_some(&editor) },
+        Roms { basic: &basic, editor: model.hardware.has_128_basic().then_some(&editor) },
     );
     model.hardware.banks().iter().for_each(|&bank| *machine.memory.bank_mut(bank) = page());
     machine
 }
 
-/// Random code soon locks the paging.
+/// Pages any banks in, and unlocks the paging, which random code soon locks.
 fn page_at_random(machine: &mut Machine, value: u16) {
     if machine.model().hardware.has_paging() {
         machine.memory.set_paging(Paging(value as u8 & 0x1F));
-    }
-}
-
-struct EveryCycle<'a>(Wiring<'a>);
-
-impl Bus for EveryCycle<'_> {
-    fn timed(&self) -> &Pages {
-        &Pages::ALL
-    }
-    fn now(&self) -> u32 {
-        self.0.now()
-    }
-    fn advance(&mut self, t_states: u32) {
-        assert_eq!(t_states, 0);
-    }
-    fn peek(&self, address: u16) -> u8 {
-        self.0.peek(address)
-    }
-    fn store(&mut self, _: u16, _: u8) {
-        panic!("every address is timed");
-    }
-    fn hold(&mut self, address: u16, t_states: u32) {
-        self.0.hold(address, t_states);
-    }
-    fn write(&mut self, address: u16, value: u8) {
-        self.0.write(address, value);
-    }
-    fn input(&mut self, port: u16) -> u8 {
-        self.0.input(port)
-    }
-    fn output(&mut self, port: u16, value: u8) {
-        self.0.output(port, value);
     }
 }
 
@@ -74,7 +43,7 @@ proptest! {
             for moment in std::mem::replace(&mut time, end)..=end {
                 plain.outputs.video.fetch_until(plain.machine.memory(), &MODEL, moment);
             }
-            plain.machine.memory_mut().set_byte(address, value);
+            plain.machine.poke(address, &[value]);
         }
         lazy.run_frame();
         plain.run_frame();
@@ -85,7 +54,7 @@ proptest! {
     #[test]
     fn skipping_cycles_that_nothing_can_delay_changes_nothing(
         pattern in prop::collection::vec(any::<u8>(), 3001),
-        model in 0usize..3,
+        model in prop::sample::select(&MODELS[..]),
         starts in prop::collection::vec((any::<[u16; 7]>(), any::<u8>(), 14_000u32..58_000), 200),
     ) {
         let mut machine = filled_with(model, &pattern);
@@ -98,12 +67,11 @@ proptest! {
             page_at_random(&mut machine, ix);
             let (mut plain, mut outputs) = (machine.clone(), Outputs::default());
             while machine.board.now < time + 200 {
-                let (cpu, wiring) = machine.wired(&mut outputs);
-                cpu.run(wiring, time + 200, AddressSet::empty());
+                machine.run_on::<true, true, false>(&mut outputs, Probes::default(), AddressSet::empty(), time + 200);
             }
             while plain.board.now < time + 200 {
-                let (cpu, wiring) = plain.wired(&mut outputs);
-                cpu.step(EveryCycle(wiring));
+                let (cpu, bus) = plain.on_bus(&mut outputs, Probes::default());
+                cpu.step(TestBus::<true>(bus, &Cell::new(0)));
             }
             prop_assert_eq!(&machine, &plain);
             machine.board.restart_at(0);
@@ -117,7 +85,7 @@ proptest! {
         [pc, sp, af, bc, de, hl, ix, iy] in any::<[u16; 8]>(),
         i: u8,
         halts: bool,
-        model in 0usize..3,
+        model in prop::sample::select(&MODELS[..]),
     ) {
         let pattern = pattern.iter().map(|&byte| if byte == 0x76 && !halts { 0xED } else { byte });
         let machine = filled_with(model, &pattern.collect::<Vec<u8>>());

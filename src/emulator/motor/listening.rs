@@ -1,0 +1,77 @@
+//! Tells whether the running program is listening to the tape.
+//!
+//! The tape's signal and the keys are read from the same port. So a loader and a loop that waits for
+//! a key look alike: both read that port all the time. But only a loader takes another path when the
+//! signal changes, and we can try that on a copy of the machine.
+
+use crate::cpu::Registers;
+use crate::machine::{Key, Machine, Outputs};
+use crate::tape::Deck;
+
+/// The ROM's loader reads the port 500 to 1,100 times a frame, and its keyboard scan eight times.
+const POLLING_READS: u32 = 100;
+/// Enough instructions to get from anywhere in a loader's loop to its next test of the signal.
+const TRIAL_INSTRUCTIONS: usize = 300;
+
+/// Whether the last frame read the ULA's port over and over.
+pub fn is_polling(machine: &Machine) -> bool {
+    machine.ula_reads() >= POLLING_READS
+}
+
+pub fn is_listening_to_tape(machine: &Machine) -> bool {
+    // Some key loops compare the port's whole byte, so they notice the signal as well as the keys.
+    // A few loaders do the same, but a loader has to count as it waits.
+    is_polling(machine)
+        && notices(machine, Machine::invert_ear)
+        && (is_counting(machine) || !notices(machine, press_all_but_break))
+}
+
+/// In how many frames the program would be listening, if the tape fell silent and no key changed.
+/// Returns `None` if that would take more than `limit` frames.
+pub fn frames_until_listening(machine: &Machine, limit: u32) -> Option<u32> {
+    let (mut copy, mut outputs) = (machine.clone(), Outputs::default());
+    *copy.deck_mut(&mut outputs) = Deck::playing_silence();
+    (1..=limit).find(|_| {
+        copy.run_frame(&mut outputs);
+        is_listening_to_tape(&copy)
+    })
+}
+
+/// Makes a copy with interrupts disabled. The interrupt handler scans the keyboard, and would be
+/// mistaken for part of the loop.
+fn trial_copy(machine: &Machine) -> Machine {
+    let mut copy = machine.clone();
+    copy.set_registers(&Registers { iff1: false, ..machine.cpu.registers() });
+    copy
+}
+
+/// Whether `change` would soon make the program take another path.
+fn notices(machine: &Machine, change: impl FnOnce(&mut Machine)) -> bool {
+    let (mut plain, mut changed) = (trial_copy(machine), trial_copy(machine));
+    change(&mut changed);
+    let mut outputs = Outputs::default();
+    (0..TRIAL_INSTRUCTIONS).any(|_| {
+        plain.step(&mut outputs);
+        changed.step(&mut outputs);
+        plain.cpu.pc() != changed.cpu.pc()
+    })
+}
+
+/// Whether the program soon changes a register that it could count in.
+fn is_counting(machine: &Machine) -> bool {
+    let pairs = |machine: &Machine| {
+        let registers = machine.cpu.registers();
+        [registers.bc, registers.de, registers.hl, registers.ix, registers.iy]
+    };
+    let (mut copy, mut outputs, start) = (trial_copy(machine), Outputs::default(), pairs(machine));
+    (0..TRIAL_INSTRUCTIONS).any(|_| {
+        copy.step(&mut outputs);
+        pairs(&copy) != start
+    })
+}
+
+/// Presses every key that is not on the data line of SPACE, which a loader reads as BREAK.
+fn press_all_but_break(machine: &mut Machine) {
+    let keys = Key::all().filter(|key| !key.shares_data_line_with(Key::SPACE));
+    machine.set_keys(keys.fold(machine.keys(), |down, key| down | key));
+}

@@ -1,0 +1,67 @@
+//! Contention: the delays that the CPU meets when it shares memory with the ULA.
+//!
+//! The ULA reads the screen out of RAM as the television's beam crosses the paper. While it is
+//! reading, it stops the CPU's clock if the CPU wants the same RAM chips. The length of the delay
+//! depends on where the ULA is in its pattern of fetches, which repeats every eight T-states.
+//! Programs that change colours in mid-line, and some loaders, depend on these exact delays.
+
+use std::fmt;
+
+use super::screen::{FETCH_PERIOD, PAPER_LINES, PAPER_WIDTH_TIME};
+
+/// The delay at each T-state of the pattern, for the ULA of the 16K, 48K, 128K and +2.
+const SINCLAIR_PATTERN: Pattern = [6, 5, 4, 3, 2, 1, 0, 0];
+
+type Pattern = [u8; FETCH_PERIOD as usize];
+
+#[derive(Clone, Copy, Eq)]
+pub struct Contention {
+    /// The banks of RAM that the CPU shares with the ULA.
+    pub banks: &'static [usize],
+    /// The delay at each T-state, from the first that has one to the end of the paper. A table
+    /// saves a division on every access.
+    delays: &'static [u8],
+}
+
+impl Contention {
+    pub const SPECTRUM_48K: Self =
+        Self { banks: &[5], delays: &delay_table::<{ PAPER_LINES * 224 }>(SINCLAIR_PATTERN) };
+    pub const SPECTRUM_128K: Self = Self {
+        banks: &[1, 3, 5, 7],
+        delays: &delay_table::<{ PAPER_LINES * 228 }>(SINCLAIR_PATTERN),
+    };
+
+    /// The delay for an access that comes `elapsed` T-states after the first that can be delayed.
+    #[inline(always)]
+    pub fn delay(&self, elapsed: u32) -> u32 {
+        self.delays.get(elapsed as usize).map_or(0, |&delay| delay.into())
+    }
+}
+
+/// Lays out `pattern` along the paper of every line. `LENGTH` is the T-states of all those lines.
+const fn delay_table<const LENGTH: usize>(pattern: Pattern) -> [u8; LENGTH] {
+    let mut table = [0; LENGTH];
+    let mut time = 0;
+    while time < LENGTH {
+        let along = time % (LENGTH / PAPER_LINES);
+        if along < PAPER_WIDTH_TIME as usize {
+            table[time] = pattern[along % pattern.len()];
+        }
+        time += 1;
+    }
+    table
+}
+
+/// This is written out so that a `Model` constant cannot be used as a pattern. The compiler runs out
+/// of memory on such a pattern, because of the table.
+impl PartialEq for Contention {
+    fn eq(&self, other: &Self) -> bool {
+        self.banks == other.banks && self.delays.len() == other.delays.len()
+    }
+}
+
+impl fmt::Debug for Contention {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Contention of banks {:?}", self.banks)
+    }
+}

@@ -1,0 +1,52 @@
+//! The Kempston interface, the most common way to plug a joystick into a Spectrum.
+//!
+//! A joystick is five switches. The interface shows each as one bit of its port.
+
+use super::ports::{Ports, line};
+
+pub const PORTS: Ports = Ports::like(0x001F, line(7) | line(6) | line(5));
+
+/// A switch of the joystick. Its value is the bit that is set while the switch is closed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Switch {
+    Right = 0x01,
+    Left = 0x02,
+    Down = 0x04,
+    Up = 0x08,
+    Fire = 0x10,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Kempston {
+    closed: u8,
+    /// The switches that have closed since the last frame ended. They read as closed until this
+    /// frame ends, so that a program sees even the shortest tap.
+    fresh: u8,
+    /// The frame at which a program last read the port.
+    last_read: Option<u64>,
+}
+
+impl Kempston {
+    pub fn set(&mut self, switch: Switch, is_closed: bool) {
+        let bit = if is_closed { switch as u8 } else { 0 };
+        (self.closed, self.fresh) = (self.closed & !(switch as u8) | bit, self.fresh | bit);
+    }
+
+    /// Opens every switch at once.
+    pub fn centre(&mut self) {
+        (self.closed, self.fresh) = (0, 0);
+    }
+
+    pub fn last_read(&self) -> Option<u64> {
+        self.last_read
+    }
+
+    pub fn read(&mut self, frame: u64) -> u8 {
+        self.last_read = Some(frame);
+        self.closed | self.fresh
+    }
+
+    pub fn end_frame(&mut self) {
+        self.fresh = 0;
+    }
+}

@@ -1,0 +1,12 @@
+//! The devices that a program reaches through ports, one to a file.
+//!
+//! Besides memory, a Z80 has a second space of 65,536 addresses, called ports, which it uses with
+//! the instructions IN and OUT. Each device here is plain data, and declares the ports that it
+//! answers. `port_map` says which devices each model has, and `board` calls them.
+
+pub mod ay;
+pub mod kempston;
+pub mod paging;
+pub mod ports;
+pub mod tape_lead;
+pub mod ula;

@@ -1,0 +1,57 @@
+//! The 128K's paging latch.
+//!
+//! A Z80 can address only 64K, but a 128K has two ROMs and eight banks of RAM, each of 16K. The byte
+//! in this latch chooses the ROM at the bottom of memory, the bank at the top, and the bank that the
+//! ULA shows as the screen. `memory` keeps the byte, and lays out its slots to match.
+
+use super::ports::{Ports, line};
+
+const PORT: u16 = 0x7FFD;
+pub const PORTS: Ports = Ports::like(PORT, line(15) | line(1));
+/// The ports that a program uses when it means to page. These share the documented port's low byte.
+/// A write to any other of `PORTS` reaches the latch by accident.
+pub const INTENDED_PORTS: Ports = Ports::like(PORT, line(15) | 0x00FF);
+
+/// The byte in the latch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Paging(pub u8);
+
+impl Paging {
+    const TOP_BANK: u8 = 0x07;
+    const SECOND_SCREEN: u8 = 0x08;
+    const SECOND_ROM: u8 = 0x10;
+    const LOCKED: u8 = 0x20;
+
+    pub const AT_RESET: Self = Self(0);
+    /// The value that makes a 128K look like a 48K. It also stands for a machine with no latch.
+    pub const FIXED: Self = Self(Self::SECOND_ROM | Self::LOCKED);
+    /// `USR 0` restarts a 128K in its second ROM, which is 48 BASIC, with the latch unlocked.
+    pub const AFTER_USR_0: Self = Self(Self::SECOND_ROM);
+
+    /// The number of the bank of RAM at the top of memory.
+    pub fn top_bank(self) -> usize {
+        (self.0 & Self::TOP_BANK).into()
+    }
+
+    /// The number of the bank that starts with the screen on show.
+    pub fn screen_bank(self) -> usize {
+        if self.shows_second_screen() { 7 } else { 5 }
+    }
+
+    pub fn shows_second_screen(self) -> bool {
+        self.0 & Self::SECOND_SCREEN != 0
+    }
+
+    /// The number of the selected ROM. To learn which ROM that is, ask `Memory::rom_at`.
+    pub fn rom_number(self) -> usize {
+        (self.0 & Self::SECOND_ROM != 0).into()
+    }
+
+    #[rustfmt::skip] // ALIAS: goes with the next line
+    pub fn has_basic_rom(self) -> bool { self.rom_number() == 1 } // ALIAS: paging().has_basic_rom() -> rom_at(0) == Some(RomId::Basic)
+
+    /// Whether the latch ignores writes. Only a reset unlocks it.
+    pub fn is_locked(self) -> bool {
+        self.0 & Self::LOCKED != 0
+    }
+}

@@ -1,0 +1,76 @@
+//! The port of the ULA, the custom chip that does most of a Spectrum's work.
+//!
+//! A write to the port sets the colour of the border and two sound outputs: EAR drives the speaker,
+//! and MIC the tape recorder. A read gives five keys and the signal from the tape. The ULA also
+//! makes the picture, which `video` follows, and delays the CPU, which `contention` describes.
+
+use super::ports::{Ports, line};
+use crate::audio::{Sound, Step};
+
+pub const PORTS: Ports = Ports::like(0x00FE, line(0));
+
+pub const BORDER_BITS: u8 = 0x07;
+const MIC_OUT: u8 = 0x08;
+const EAR_OUT: u8 = 0x10;
+const EAR_IN: u8 = 0x40;
+/// The bits of a read that are always set.
+const UNUSED_IN: u8 = 0xA0;
+
+/// EAR and MIC share one pin of the ULA, where MIC makes a tenth of EAR's swing.
+const EAR_LOUDNESS: f32 = 0.45;
+const MIC_LOUDNESS: f32 = 0.045;
+
+/// Flashing cells swap their two colours after this many frames, and then swap them back.
+const FLASH_FRAMES: u8 = 16;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ula {
+    /// The last byte written to the port.
+    pub output: u8,
+    /// The count of frames that times the flashing.
+    pub flash_counter: u8,
+    /// How often the port has been read in this frame, and how often in the last.
+    pub reads: u32,
+    pub reads_last_frame: u32,
+    /// Turns the tape's signal upside down. This is set only on a copy of the machine, to find out
+    /// whether a program is listening.
+    pub is_ear_inverted: bool,
+}
+
+impl Ula {
+    pub fn border(&self) -> u8 {
+        self.output & BORDER_BITS
+    }
+
+    /// Whether flashing cells have their colours swapped in this frame.
+    pub fn is_flash_swapped(&self) -> bool {
+        self.flash_counter / FLASH_FRAMES % 2 == 1
+    }
+
+    /// Reads the port, given the five lines from the keyboard and any signal from the tape. With no
+    /// signal the ULA reads back its own EAR output, and on an Issue 2 board its MIC output too.
+    pub fn read(&mut self, key_lines: u8, tape: Option<bool>, is_issue_2: bool) -> u8 {
+        self.reads += 1;
+        let fed_back = if is_issue_2 { EAR_OUT | MIC_OUT } else { EAR_OUT };
+        let ear = tape.unwrap_or(self.output & fed_back != 0) != self.is_ear_inverted;
+        UNUSED_IN | if ear { EAR_IN } else { 0 } | key_lines
+    }
+
+    /// Writes to the port at the time `now`, and adds any click of the speaker to `sound`.
+    pub fn write(&mut self, value: u8, now: u32, sound: &mut Sound) {
+        let old = std::mem::replace(&mut self.output, value);
+        if (old ^ value) & (EAR_OUT | MIC_OUT) != 0 {
+            sound.steps.push(Step { time: now, height: speaker_level(value) - speaker_level(old) });
+        }
+    }
+
+    pub fn end_frame(&mut self) {
+        self.flash_counter = self.flash_counter.wrapping_add(1);
+        self.reads_last_frame = std::mem::take(&mut self.reads);
+    }
+}
+
+fn speaker_level(output: u8) -> f32 {
+    let level = |bit: u8, loudness: f32| if output & bit != 0 { loudness } else { 0.0 };
+    level(EAR_OUT, EAR_LOUDNESS) + level(MIC_OUT, MIC_LOUDNESS)
+}
