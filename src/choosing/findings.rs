@@ -1,9 +1,9 @@
 //! What a trial found out, and how two trials compare.
 
-/// Bytes in the 128K's extra banks that count as using them. A program that only tests for a 128K
-/// writes a few, and one that loads into them writes thousands.
+/// How many bytes in the 128K's extra banks that count as using them. A program that only tests for
+/// a 128K writes a few, and one that loads into them writes thousands.
 const BANK_BYTES_IN_USE: usize = 256;
-/// Frames of sound from the AY, or of the second screen, that count as using it.
+/// How many frames of sound from the AY, or of the second screen, that count as using it.
 const FRAMES_IN_USE: u32 = 5;
 
 /// How a program had fared by the end of its trial, from worst to best.
@@ -17,23 +17,25 @@ pub enum Fate {
     Running,
 }
 
+/// What a program did in its trial on one machine.
 #[derive(Clone, Debug, Default)]
 pub struct Findings {
     pub fate: Fate,
-    /// The most bytes, other than zeros, that it had in memory that a 48K lacks.
+    /// The most bytes, other than zeros, that the program had in memory that a 48K lacks.
     pub bank_bytes: usize,
+    /// The frames in which the second screen was on show, and those in which the AY could be heard.
     pub second_screen_frames: u32,
     pub ay_frames: u32,
-    /// It turned up one of the AY's channels, whether or not that could be heard.
+    /// Whether the program turned up one of the AY's channels, even if that could not be heard.
     pub tried_ay: bool,
-    /// It asked the paging port for a bank other than the usual one.
+    /// Whether the program asked the paging port for a bank other than the usual one.
     pub tried_to_page: bool,
-    /// It read the keyboard or the tape in the last seconds of the trial.
+    /// Whether the program read the keyboard or the tape in the last seconds of the trial.
     pub is_responsive: bool,
     /// The screen's memory, if it did not change in those seconds.
     pub still_screen: Option<Vec<u8>>,
     pub used_whole_tape: bool,
-    /// Frames in which the tape had to be played as pulses, which is what makes a trial slow.
+    /// The frames in which the tape had to be played as pulses, which is what makes a trial slow.
     pub frames_of_pulses: u64,
 }
 
@@ -70,7 +72,7 @@ impl Findings {
         .find_map(|(gain, is_seen)| is_seen.then_some(gain))
     }
 
-    /// Whether it ran to no 128K's advantage, and with no sign of trouble.
+    /// Whether the program ran with no sign of trouble, and no sign of wanting a 128K.
     pub fn is_plain(&self) -> bool {
         self.fate == Fate::Running
             && self.is_responsive
@@ -79,13 +81,13 @@ impl Findings {
             && !self.tried_ay
     }
 
-    /// Whether it clearly did better than `other`, on another kind of 128K. Music counts before
-    /// memory, because a program that has run wild can fill a bank but cannot play a tune.
+    /// Whether this trial clearly went better than `other`, on another kind of 128K. Music counts
+    /// before memory, because a program that has run wild can fill a bank but cannot play a tune.
     pub fn beats(&self, other: &Self) -> bool {
         self.merits_over(other) > other.merits_over(self)
     }
 
-    /// The ways in which it did better, the weightiest first.
+    /// The ways in which this trial went better than `other`, the most important first.
     fn merits_over(&self, other: &Self) -> [bool; 5] {
         let far_longer = |own: u32, others: u32| own >= 3 * others + FRAMES_IN_USE;
         [

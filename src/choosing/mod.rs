@@ -26,7 +26,7 @@ use crate::tape::{Header, Tape};
 /// Enough pulses for the header and the data of the longest program.
 const FIRST_FILE: u64 = 1 << 20;
 
-/// A 128K of some kind, and why.
+/// The choice of a 128K, in USR 0 mode or not, and the reason for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Upgrade {
     pub usr_0: bool,
@@ -64,12 +64,13 @@ pub struct Chooser {
     trial: Trial,
     /// The kind of 128K that has done best so far.
     best: Option<(Candidate, Findings)>,
-    /// The screen at which USR 0 mode came to rest, which a 48K's should match.
+    /// Once USR 0 mode has been tried, the screen at which the program came to rest there, if any.
+    /// A program that does not care about its machine comes to the same screen on a 48K.
     usr_0_screen: Option<Option<Vec<u8>>>,
 }
 
 impl Chooser {
-    /// `opening` is the command that opens the file. Returns nothing if there is nothing to try.
+    /// `opening` is the command that opens the file. Returns `None` if there is nothing to try.
     pub fn new(opening: &Command) -> Option<Self> {
         let is_worth_trying = match opening {
             Command::OpenTape(tape) => tape_is_worth_trying(tape),
@@ -92,7 +93,7 @@ impl Chooser {
         (self.candidate.model(), self.trial.machine().deck().percent_played())
     }
 
-    /// Returns the verdict once there is one.
+    /// Runs one frame of the current trial. Returns the verdict once there is one.
     pub fn run_frame(&mut self) -> Option<Verdict> {
         let findings = self.trial.run_frame()?;
         let (candidate, best) = match (self.candidate, self.best.take()) {
@@ -116,7 +117,8 @@ impl Chooser {
         None
     }
 
-    /// A long load is tried again only after a crash, and never on the 48K.
+    /// The machine to try next, if any. A long load is tried again only after a crash, and never on
+    /// the 48K.
     fn next_candidate(&self, best: &Findings) -> Option<Candidate> {
         let is_quick = best.frames_of_pulses < SHORT_LOAD;
         let is_in_doubt = if is_quick { !best.is_plain() } else { best.fate == Fate::Crashed };
@@ -128,6 +130,7 @@ impl Chooser {
         }
     }
 
+    /// What the best 128K does for the program that the 48K did not, if anything.
     fn gain_over_48k(&self, best: &Findings, on_48k: &Findings) -> Option<Gain> {
         match best.gain() {
             // A 48K that has gone wrong for want of memory may look lively.
@@ -156,7 +159,8 @@ fn verdict(candidate: Candidate, gain: Option<Gain>) -> Verdict {
     gain.map_or(Verdict::Keep48K, |gain| Verdict::Upgrade(Upgrade { usr_0, gain }))
 }
 
-/// It is not if nothing would load it, or if all it holds is BASIC that cannot reach a 128K's parts.
+/// Whether a tape could gain from a 128K. It cannot if nothing would load it, or if all that it
+/// holds is a BASIC program that uses no ports.
 fn tape_is_worth_trying(tape: &Arc<Tape>) -> bool {
     let mut records = tape.records(FIRST_FILE);
     let mut only_program = || {
@@ -168,7 +172,7 @@ fn tape_is_worth_trying(tape: &Arc<Tape>) -> bool {
     emulator::can_auto_load(tape) && only_program().is_none_or(|program| can_use_ports(&program))
 }
 
-/// Whether it has an OUT, or calls machine code. `USR "a"` is only the address of a graphic.
+/// Whether a program has an OUT, or calls machine code. `USR "a"` is only the address of a graphic.
 fn can_use_ports(program: &Program) -> bool {
     let mut statements = stored::lines(&program.lines).flat_map(|it| stored::statements(it.body()));
     statements.any(|statement| {

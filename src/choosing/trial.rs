@@ -17,9 +17,9 @@ const SECOND: u64 = 50;
 const WATCH_TIME: u64 = 20 * SECOND;
 /// A program that shows no sign of life for this long has crashed.
 const LONGEST_LULL: u64 = 4 * SECOND;
-/// Unless it is between two blocks of the tape, where it may be unpacking for this long.
+/// Between two blocks of the tape, a program may be unpacking for this long with no sign of life.
 const LONGEST_UNPACKING: u64 = 60 * SECOND;
-/// A tape may go in a circle.
+/// A trial ends after this long in any case, since a tape can loop for ever.
 const LONGEST_TRIAL: u64 = 30 * 60 * SECOND;
 /// A load with fewer frames of pulses than this takes no longer to try than the watching does.
 pub const SHORT_LOAD: u64 = WATCH_TIME;
@@ -37,16 +37,16 @@ const EXTRA_BANKS: [(usize, usize); 5] =
     [(1, 0x4000), (3, 0x4000), (4, 0x4000), (6, 0x4000), (7, 0x2800)];
 /// The 128K's ROM pages banks 0 and 7 for its own ends.
 const ROMS_OWN_BANKS: u8 = 1 << 0 | 1 << 7;
-/// Changes of volume in one frame that amount to playing a sample.
+/// This many changes of volume in one frame amount to playing a sample.
 const SAMPLE_WRITES: usize = 16;
 
 /// Stops the machine when it resets, or when BASIC makes a report.
 struct EndWatcher {
     addresses: Box<AddressSet>,
     with_landmarks: Box<AddressSet>,
-    /// The ROM's own start-up looks like a reset.
+    /// Whether the ROM has started up. Until then its own start would be taken for a reset.
     has_booted: bool,
-    /// The report that ends a LOAD is to be followed by RUN.
+    /// Whether the next report may be the one that ends the LOAD, after which we type RUN.
     awaits_run: bool,
     end: Option<End>,
 }
@@ -99,13 +99,15 @@ pub struct Trial {
     emulator: Emulator,
     end_watcher: EndWatcher,
     findings: Findings,
-    /// Frames since the loading seemed to be over. It goes back to zero if more loads.
+    /// The frames since the loading seemed to be over. This goes back to zero if more loads.
     watched: u64,
+    /// The frames that have been put down to unpacking.
     unpacking: u64,
     keys_pressed: usize,
     /// Whether loading that follows a key still puts off the end of the trial.
     follows_more_loading: bool,
-    /// The frames at which it last read the ULA's port, made a sound, and changed the screen.
+    /// The frames at which the program last read the ULA's port, made a sound, and changed the
+    /// screen.
     last_read: u64,
     last_sound: u64,
     last_change: u64,
@@ -138,7 +140,7 @@ impl Trial {
         self.emulator.machine()
     }
 
-    /// Returns the findings once the trial is over.
+    /// Runs one frame. Returns the findings once the trial is over.
     pub fn run_frame(&mut self) -> Option<Findings> {
         self.emulator.run_observed(u64::MAX, &mut self.end_watcher);
         self.end_watcher.has_booted |= !self.emulator.is_booting();

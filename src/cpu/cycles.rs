@@ -13,7 +13,8 @@ pub enum At {
     /// The byte after the opcode.
     Operand,
     SecondOperand,
-    /// The registers I and R. Each opcode fetch ends by putting them on the bus, to refresh the RAM.
+    /// The registers I and R. Each opcode fetch ends by putting them on the bus, to refresh the
+    /// RAM.
     Refresh,
     /// The byte that is read, or the low byte of a word.
     Source,

@@ -32,8 +32,8 @@ pub struct CycleReplayer<B> {
     /// first, so `Source` ends up at the low byte and `Target` at the high one. Each is kept in 32
     /// bits because the compiler loads that many, and a load wider than the store stalls the host.
     bases: [Cell<u32>; BASES],
-    /// A copy of the I register. The compiler would load the crate's I and R as one word, just after
-    /// R alone was stored, and that too stalls the host.
+    /// A copy of the I register. The compiler would load the crate's I and R as one word, just
+    /// after R alone was stored, and that too stalls the host.
     refresh_page: u8,
     /// The last bytes written to an even and to an odd address, which is enough for a word.
     written: [u8; 2],
@@ -131,8 +131,8 @@ impl<B: Bus> CycleReplayer<B> {
     }
 
     /// The main loop. Executes instructions until the clock reaches `until` or the CPU halts. It
-    /// also stops before an instruction that is at one of `stops`, has a quirk, or may start a delay
-    /// loop. Returns the last instruction that it executed.
+    /// also stops before an instruction that is at one of `stops`, has a quirk, or may start a
+    /// delay loop. Returns the last instruction that it executed.
     #[inline(always)]
     pub fn run(
         &mut self,
@@ -186,7 +186,8 @@ impl<B: Bus> CycleReplayer<B> {
         core.step(&mut QuirkIo(self))
     }
 
-    /// Lets the time of an executed instruction pass. It was at `pc`, and its fetches left R at `r`.
+    /// Lets the time of an executed instruction pass. It was at `pc`, and its fetches left R at
+    /// `r`.
     #[inline(always)]
     pub fn settle(&mut self, instruction: &Instruction, pc: u16, r: u8, t_states: u32) {
         if self.needs_replay(pc) {

@@ -1,8 +1,11 @@
-//! Tells a pause in loading from the end of it. Between blocks a loader may unpack, decrypt or draw
-//! for many seconds, and looks just like a game. So we run a copy ahead, to see if it comes back.
+//! Tells a pause in loading from the end of it, so that top speed can last through the pause.
+//!
+//! Between two blocks of a tape, a loader may unpack, decrypt or draw for many seconds. It then
+//! looks just like a game that has started. So we run a copy ahead, to see whether it uses the tape
+//! again.
 
-use super::Emulator;
-use super::motor::listening::is_polling;
+use super::core::is_polling;
+use super::timeline::Timeline;
 use crate::tape::Bookmark;
 
 /// How far ahead we look, in frames: a minute and a half.
@@ -10,6 +13,7 @@ const LONGEST_PAUSE: u64 = 4500;
 /// How many of those frames may be spent only waiting, as a title screen does: fifteen seconds.
 const LONGEST_WAIT: u64 = 750;
 
+/// Remembers the answer for as long as the tape stays where it is, since looking ahead is slow.
 #[derive(Default)]
 pub struct Forecast {
     /// Where the tape stood when we last looked, and the frame by which it would move again.
@@ -18,34 +22,35 @@ pub struct Forecast {
 
 impl Forecast {
     /// Whether the tape has stopped part of the way through, and will soon go on by itself.
-    pub fn expects_more_loading(&mut self, emulator: &Emulator) -> bool {
-        let (deck, now) = (emulator.machine().deck(), emulator.machine().frame());
-        let place = deck.bookmark();
+    pub(super) fn tape_will_move(&mut self, timeline: &Timeline) -> bool {
+        let (deck, now) = (timeline.machine().deck(), timeline.machine().frame());
+        let bookmark = deck.bookmark();
         if deck.is_playing() || deck.is_unplayed() {
             self.made = None;
             return false;
         }
-        if self.made.is_none_or(|(old_place, _)| old_place != place) {
-            self.made = Some((place, next_use(emulator).unwrap_or(now)));
+        if self.made.is_none_or(|(old_bookmark, _)| old_bookmark != bookmark) {
+            self.made = Some((bookmark, next_use(timeline).unwrap_or(now)));
         }
         self.made.is_some_and(|(_, due)| now < due)
     }
 }
 
 /// The frame in which the tape would next move, if no key were pressed.
-fn next_use(emulator: &Emulator) -> Option<u64> {
-    let deck = emulator.machine().deck();
+fn next_use(timeline: &Timeline) -> Option<u64> {
+    let deck = timeline.machine().deck();
     if deck.is_spent() {
         return None;
     }
-    let (mut copy, mut frames_waited) = (emulator.fork(), 0);
+    let (mut copy, mut frames_waited) = (timeline.fork(), 0);
     for _ in 0..LONGEST_PAUSE {
         copy.run_frame();
         let machine = copy.machine();
         if machine.deck() != deck {
             return Some(machine.frame());
         }
-        let is_waiting = machine.cpu.is_halted() || is_polling(machine) || copy.wants_line();
+        let is_waiting =
+            machine.cpu.is_halted() || is_polling(machine) || copy.state().wants_line();
         frames_waited += u64::from(is_waiting);
         if frames_waited >= LONGEST_WAIT {
             break;

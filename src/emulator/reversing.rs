@@ -1,14 +1,18 @@
-//! Searches the past for a step or a break, by running copies through it.
+//! Searches the past for a debugger's step or a break, and goes back there.
+//!
+//! The machine can only run forwards. So copies are run forwards through short stretches of the
+//! past, latest first, until one meets what we are looking for. The timeline then goes back to that
+//! clock.
 
-use super::Emulator;
-use super::running::Pause;
+use super::runner::RunEnd;
+use super::timeline::Timeline;
 use crate::debug::{Debugger, Hit, Move, Observer, Pace, Stop};
 use crate::machine::{Access, Machine};
 
-/// How many copies the time between two kept states is cut into, at most.
-const MOST_PIECES: u64 = 50;
+/// The time between two checkpoints is cut into at most this many stretches.
+const MOST_STRETCHES: u64 = 50;
 
-/// The clock at the end of each step.
+/// An observer that lists the clock at the end of each step.
 struct StepEnds(Vec<u64>);
 
 impl Observer for StepEnds {
@@ -22,84 +26,77 @@ impl Observer for StepEnds {
     }
 }
 
-impl Emulator {
-    /// Copies with the clock that each is to run to, which cover all the past, latest first.
-    fn past(&self) -> impl Iterator<Item = (Self, u64)> {
-        let mut later = self.machine().clock();
-        self.kept_clocks().rev().flat_map(move |start| {
-            let end = std::mem::replace(&mut later, start);
-            let frames = (end - start) / u64::from(self.machine().model().frame_length());
-            let (mut copy, mut pieces) = (self.copy_at(start), Vec::new());
-            while copy.machine().clock() < end {
-                let piece = copy.fork();
-                (0..=frames / MOST_PIECES).for_each(|_| _ = copy.run_until(end));
-                pieces.push((piece, copy.machine().clock()));
+/// Cuts the whole past into stretches, latest first. Each is a copy of the emulator at its start,
+/// and the clock at its end.
+fn stretches(timeline: &Timeline) -> impl Iterator<Item = (Timeline, u64)> {
+    let mut later = timeline.machine().clock();
+    let frame_length = u64::from(timeline.machine().model().frame_length());
+    let copies = timeline.checkpoint_clocks().rev().filter_map(|clock| timeline.copy_at(clock));
+    copies.flat_map(move |mut copy| {
+        let start = copy.machine().clock();
+        let (end, mut stretches) = (std::mem::replace(&mut later, start), Vec::new());
+        while copy.machine().clock() < end {
+            let at_start = copy.fork();
+            for _ in 0..=(end - start) / frame_length / MOST_STRETCHES {
+                copy.run(end, &mut ());
             }
-            pieces.into_iter().rev()
-        })
-    }
-
-    /// Returns how many steps it has undone, which is fewer if the history does not reach, or if
-    /// `may_go_on` calls it off.
-    pub fn step_back(&mut self, count: u64, may_go_on: fn() -> bool) -> u64 {
-        let (mut undone, mut target) = (0, self.machine().clock());
-        let mut past = self.past().take_while(|_| may_go_on());
-        while undone < count
-            && let Some((mut copy, end)) = past.next()
-        {
-            let mut starts = StepEnds(vec![copy.machine().clock()]);
-            while copy.run_observed(end, &mut starts) != Pause::Time {}
-            for &start in starts.0.iter().rev().filter(|&&start| start < end) {
-                if undone < count {
-                    (undone, target) = (undone + 1, start);
-                }
-            }
+            stretches.push((at_start, copy.machine().clock()));
         }
-        drop(past);
-        self.go_back_to(target);
-        undone
-    }
+        stretches.into_iter().rev()
+    })
+}
 
-    /// Runs to the next hit before `end`, and returns it with the clock.
-    fn next_hit(&mut self, end: u64, searcher: &mut Debugger) -> Option<(Hit, u64)> {
-        while self.run_observed(end, searcher) != Pause::Time {
+/// Runs up to the clock `end`, giving each of the searcher's hits with its clock.
+fn hits(
+    timeline: &mut Timeline,
+    end: u64,
+    searcher: &mut Debugger,
+) -> impl Iterator<Item = (Hit, u64)> {
+    std::iter::from_fn(move || {
+        while timeline.run(end, searcher) != RunEnd::Time {
             if let Some(Stop::Hit(hit)) = searcher.take_stop() {
-                return Some((hit, self.machine().clock()));
+                return Some((hit, timeline.machine().clock()));
             }
         }
         None
-    }
+    })
+}
 
-    /// Goes back to the latest hit, if there is one. For a watchpoint, that is just before the
-    /// instruction that set it off.
-    pub fn return_to_last_hit(
-        &mut self,
-        searcher: &mut Debugger,
-        may_go_on: fn() -> bool,
-    ) -> Option<Hit> {
-        let (hit, clock) =
-            self.past().take_while(|_| may_go_on()).find_map(|(mut copy, end)| {
-                std::iter::from_fn(|| copy.next_hit(end, searcher)).last()
-            })?;
-        self.go_back_to(clock);
-        self.step_back(hit.access.is_some().into(), || true);
-        Some(hit)
-    }
+pub fn step_back(timeline: &mut Timeline, count: u64, may_go_on: &dyn Fn() -> bool) -> u64 {
+    let step_starts = |(mut copy, end): (Timeline, u64)| {
+        let mut starts = StepEnds(vec![copy.machine().clock()]);
+        while copy.run(end, &mut starts) != RunEnd::Time {}
+        starts.0.into_iter().rev().filter(move |&start| start < end)
+    };
+    let past = stretches(timeline).take_while(|_| may_go_on()).flat_map(step_starts);
+    let Some((undone, clock)) = (1..=count).zip(past).last() else { return 0 };
+    timeline.go_back_to(clock);
+    undone
+}
 
-    /// Goes back to where a run from `start` would have stopped, if it would have.
-    pub fn return_to_first_hit(
-        &mut self,
-        start: u64,
-        searcher: &mut Debugger,
-        counts: impl Fn(Hit, u64) -> bool,
-    ) -> Option<Hit> {
-        self.history.as_ref()?;
-        let (mut copy, end) = (self.copy_at(start), self.machine().clock());
-        let (hit, clock) = std::iter::from_fn(|| copy.next_hit(end, searcher))
-            .find(|&(hit, clock)| counts(hit, clock))?;
-        self.go_back_to(clock);
-        Some(hit)
-    }
+pub fn return_to_last_hit(
+    timeline: &mut Timeline,
+    searcher: &mut Debugger,
+    may_go_on: &dyn Fn() -> bool,
+) -> Option<Hit> {
+    let (hit, clock) = stretches(timeline)
+        .take_while(|_| may_go_on())
+        .find_map(|(mut copy, end)| hits(&mut copy, end, searcher).last())?;
+    timeline.go_back_to(clock);
+    step_back(timeline, hit.access.is_some().into(), &|| true);
+    Some(hit)
+}
+
+pub fn return_to_first_hit(
+    timeline: &mut Timeline,
+    start: u64,
+    searcher: &mut Debugger,
+    counts: &dyn Fn(Hit, u64) -> bool,
+) -> Option<Hit> {
+    let (mut copy, end) = (timeline.copy_at(start)?, timeline.machine().clock());
+    let (hit, clock) = hits(&mut copy, end, searcher).find(|&(hit, clock)| counts(hit, clock))?;
+    timeline.go_back_to(clock);
+    Some(hit)
 }
 
 #[cfg(test)]
@@ -110,12 +107,13 @@ mod tests {
 
     use super::*;
     use crate::debug::{Expression, Goal, Place, Point, Profile};
-    use crate::emulator::{Command, Options, Source, Stroke};
+    use crate::emulator::{Command, Emulator, Options, Source, Stroke};
     use crate::firmware::rom::AMSTRAD_48;
     use crate::machine::{AccessKind, Key, Model};
     use crate::testing::{seeded, tetris_tape};
 
-    /// It is loading Tetris, or running a program that reads keys, pauses and draws.
+    /// Makes an emulator that is loading Tetris, or running a program that reads keys, pauses and
+    /// draws.
     fn started(model: Model, is_loading: bool) -> Emulator {
         let mut emulator =
             Emulator::new(model, AMSTRAD_48, Options { traps: false, ..Options::default() });
@@ -134,7 +132,7 @@ mod tests {
     fn step(emulator: &mut Emulator, count: u64) {
         let mut debugger = Debugger::default();
         debugger.aim(Some(Goal::Steps(count)), emulator.machine());
-        while emulator.run_observed(u64::MAX, &mut debugger) != Pause::Asked {}
+        while emulator.run_observed(u64::MAX, &mut debugger) != RunEnd::Asked {}
     }
 
     fn model() -> impl Strategy<Value = Model> {
@@ -173,16 +171,16 @@ mod tests {
                     Some(false) => emulator.apply(Command::KeyUp(Source::Script(key))),
                     None => {}
                 }
-                past.push((emulator.state.clone(), count));
+                past.push((emulator.timeline.state().clone(), count));
                 step(&mut emulator, count);
             }
-            let end = (emulator.state.clone(), emulator.unfinished_picture());
+            let end = (emulator.timeline.state().clone(), emulator.unfinished_picture());
             for (state, count) in past.iter().rev() {
                 prop_assert_eq!(emulator.step_back(*count, || true), *count);
-                prop_assert!(emulator.state == *state);
+                prop_assert!(emulator.timeline.state() == state);
             }
             step(&mut emulator, past.iter().map(|(_, count)| count).sum());
-            prop_assert!((emulator.state.clone(), emulator.unfinished_picture()) == end);
+            prop_assert!((emulator.timeline.state().clone(), emulator.unfinished_picture()) == end);
         }
 
         #[test]
@@ -202,13 +200,13 @@ mod tests {
             let searcher = || debugger.searching_for(debugger.points.clone(), plain.machine());
             let (mut quick, mut slow) = (searcher(), searcher());
             slow.profile = Some(Profile::new(None));
-            let hits: Vec<_> = std::iter::from_fn(|| emulator.next_hit(end, &mut quick)).collect();
-            prop_assert_eq!(&hits, &Vec::from_iter(std::iter::from_fn(|| stepped.next_hit(end, &mut slow))));
+            let found: Vec<_> = hits(&mut emulator.timeline, end, &mut quick).collect();
+            prop_assert_eq!(&found, &Vec::from_iter(hits(&mut stepped.timeline, end, &mut slow)));
             for looked_at in [&emulator, &stepped] {
-                prop_assert!(looked_at.state == plain.state && looked_at.picture() == plain.picture());
+                prop_assert!(looked_at.timeline.state() == plain.timeline.state() && looked_at.picture() == plain.picture());
                 prop_assert!(looked_at.sound().steps == plain.sound().steps);
             }
-            for &(hit, clock) in hits.iter().rev().take(3) {
+            for &(hit, clock) in found.iter().rev().take(3) {
                 prop_assert_eq!(emulator.return_to_last_hit(&mut searcher(), || true), Some(hit));
                 if hit.access.is_some() {
                     // The same instruction may have a break of its own.

@@ -1,10 +1,11 @@
 use std::sync::Arc;
 
-use super::motor::listening::is_polling;
+use super::core::is_polling;
 use super::*;
 use crate::cpu::Registers;
-use crate::machine::Key;
-use crate::tape::{Block, Data, Sound, Wave, saved_block};
+use crate::firmware::editor;
+use crate::machine::{Key, Outputs};
+use crate::tape::{Block, Data, Sound, Tape, Wave, saved_block};
 use crate::testing::{Spectrum, program_tape, tetris_tape};
 
 #[test]
@@ -20,7 +21,7 @@ fn a_copy_runs_exactly_as_the_original_does() {
             copy.run_frame();
             assert!(copy.picture() == original.picture() && copy.sound() == original.sound());
         }
-        assert_eq!(copy.state, original.state);
+        assert!(copy.timeline.state() == original.timeline.state());
     }
 }
 
@@ -103,6 +104,12 @@ fn saved(flag: u8, data: &[u8]) -> Block {
     Block::standard(saved_block(flag, data))
 }
 
+/// Sends the CPU to 0x8000, with interrupts disabled.
+fn jump_to_code(emulator: &mut Emulator) {
+    let old = emulator.machine().cpu.registers();
+    emulator.apply(Command::SetRegisters(Registers { pc: 0x8000, sp: 0xA000, iff1: false, ..old }));
+}
+
 /// The registers, and all of RAM, once LD-BYTES has returned.
 fn after_ld_bytes(block: &Block, request: Request, traps: bool) -> (Registers, Vec<u8>) {
     let options = Options { traps, auto_load: false, ..Options::default() };
@@ -131,13 +138,7 @@ fn after_ld_bytes(block: &Block, request: Request, traps: bool) -> (Registers, V
     let emulator = spectrum.emulator_mut();
     emulator.apply(Command::Poke { address: 0x8000, bytes: code });
     emulator.apply(Command::Poke { address: 0x9000, bytes: [&DATA[..20], b"?"].concat() });
-    let machine = &mut emulator.state.machine;
-    machine.cpu.set_registers(&Registers {
-        pc: 0x8000,
-        sp: 0xA000,
-        iff1: false,
-        ..machine.cpu.registers()
-    });
+    jump_to_code(emulator);
     let frames = (0..400).find(|_| {
         emulator.run_frame();
         emulator.machine().cpu.registers().halted
@@ -272,13 +273,7 @@ fn a_trapped_save_leaves_the_registers_and_writes_the_block_that_the_rom_does() 
             ];
             let emulator = spectrum.emulator_mut();
             emulator.apply(Command::Poke { address: 0x8000, bytes: code.concat() });
-            let cpu = &mut emulator.state.machine.cpu;
-            cpu.set_registers(&Registers {
-                pc: 0x8000,
-                sp: 0xA000,
-                iff1: false,
-                ..cpu.registers()
-            });
+            jump_to_code(emulator);
             spectrum.run(if traps { "wait 3" } else { "wait 8s" });
             let emulator = spectrum.emulator();
             (

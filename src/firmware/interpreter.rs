@@ -34,8 +34,8 @@ const GO_SUB_END: u8 = 0x3E;
 /// The bit that marks the last character of a report's text.
 const LAST_CHARACTER: u8 = 0x80;
 
-/// A statement's place in the program. A command typed at the prompt is shown as line 0, as it is in
-/// a report.
+/// A statement's place in the program. A command typed at the prompt is shown as line 0, as it is
+/// in a report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
     pub line: u16,

@@ -1,9 +1,9 @@
 //! Loads a block from tape at once, in place of the ROM's routine LD-BYTES. This is "the trap".
 //!
-//! A block is a flag byte, the data and a parity byte. A file is two blocks: a header with its name,
-//! and then its contents. We copy the bytes into memory, skip to just after the last byte that the
-//! ROM would have read, and let the ROM carry on from there. It judges the flag, the length and the
-//! parity itself, and so ends with the same registers as after a real load.
+//! A block is a flag byte, the data and a parity byte. A file is two blocks: a header with its
+//! name, and then its contents. We copy the bytes into memory, skip to just after the last byte
+//! that the ROM would have read, and let the ROM carry on from there. It judges the flag, the
+//! length and the parity itself, and so ends with the same registers as after a real load.
 
 use super::addresses::{BYTE_READ, returns};
 use crate::cpu::flag;
@@ -19,7 +19,8 @@ const CLOSING_EDGE: u32 = 2 * MILLISECOND as u32;
 const BIT_TIMER: u8 = 0xB0;
 /// The bit of C that holds the tape's last level. The ROM inverts all of C at each edge.
 const LAST_LEVEL: u8 = 0x20;
-/// After the sync pulses these bits of C are inverted, to turn the border's stripes blue and yellow.
+/// After the sync pulses these bits of C are inverted, to turn the border's stripes blue and
+/// yellow.
 const DATA_COLOURS: u8 = 0x03;
 /// `LOAD ""` puts this in place of the first letter of the name that it wants.
 const ANY_NAME: u8 = 0xFF;
@@ -34,8 +35,8 @@ pub fn wanted_file(machine: &Machine) -> impl Fn(&Header) -> bool + use<> {
     move |header| header.kind as u8 == kind && (name[0] == ANY_NAME || header.name == name)
 }
 
-/// Returns a test for the block that machine code wants, or `None` if BASIC is the caller. Call it at
-/// `Landmark::LoadRequest`.
+/// Returns a test for the block that machine code wants, or `None` if BASIC is the caller. Call it
+/// at `Landmark::LoadRequest`.
 pub fn wanted_block(machine: &Machine) -> Option<impl Fn(&[u8]) -> bool + use<>> {
     let registers = machine.cpu.registers();
     let ([flag, _], length) = (registers.af_alt.to_be_bytes(), usize::from(registers.de));

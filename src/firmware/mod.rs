@@ -3,8 +3,8 @@
 //! A Spectrum starts in its ROM, which holds a BASIC interpreter, an editor, and routines for the
 //! keyboard, the screen and the tape. Knowing that code lets the emulator help: it can load a tape
 //! at once, take typing from a PC's keyboard, and copy what a program prints. The ROM is never
-//! patched. Instead the CPU is stopped at known addresses, called landmarks, where we read or change
-//! the ROM's variables and registers just as its own code might have.
+//! patched. Instead the CPU is stopped at known addresses, called landmarks, where we read or
+//! change the ROM's variables and registers just as its own code might have.
 
 mod addresses;
 pub mod editor;

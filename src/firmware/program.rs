@@ -43,8 +43,8 @@ pub fn in_memory(memory: &Memory) -> Program {
     }
 }
 
-/// The program in a snapshot, without its variables. Returns `None` if it has no lines, or if a game
-/// has overwritten the system variables.
+/// The program in a snapshot, without its variables. Returns `None` if it has no lines, or if a
+/// game has overwritten the system variables.
 pub fn in_snapshot(snapshot: &Snapshot) -> Option<Program> {
     // A 128K's editor may have another bank paged in over the end of the program.
     let mut memory = Memory::new(&Model::SPECTRUM_48K, Roms { basic: &[0; _], editor: None });

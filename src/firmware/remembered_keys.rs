@@ -1,9 +1,9 @@
 //! Remembers a short press of a key until BASIC's INKEY$ function reads it.
 //!
-//! INKEY$ gives only a key that is down at that very moment. A BASIC game may call it once a second,
-//! and would miss nine presses in ten. So each press waits in a queue, and is shown to the ROM's
-//! keyboard scan when INKEY$ next calls that. A game's loop often has several INKEY$s, one for each
-//! key that it wants, and each of those sees the press once. Times are in frames.
+//! INKEY$ gives only a key that is down at that very moment. A BASIC game may call it once a
+//! second, and would miss nine presses in ten. So each press waits in a queue, and is shown to the
+//! ROM's keyboard scan when INKEY$ next calls that. A game's loop often has several INKEY$s, one
+//! for each key that it wants, and each of those sees the press once. Times are in frames.
 
 use std::collections::VecDeque;
 
@@ -82,8 +82,8 @@ impl RememberedKeys {
         self.printed_since_scan = true;
     }
 
-    /// Drops all but the last press. After `PAUSE 0`, INKEY$ is meant to read the key that ended the
-    /// pause and no older one.
+    /// Drops all but the last press. After `PAUSE 0`, INKEY$ is meant to read the key that ended
+    /// the pause and no older one.
     pub fn keep_only_newest(&mut self) {
         if let Some(newest) = self.waiting.pop_back() {
             self.waiting = VecDeque::from([newest]);

@@ -1,4 +1,5 @@
-//! The images of the ROMs. Amstrad, which bought the Spectrum from Sinclair, lets emulators use them.
+//! The images of the ROMs. Amstrad, which bought the Spectrum from Sinclair, lets emulators use
+//! them.
 
 use std::ops::Range;
 

@@ -1,7 +1,7 @@
 //! The menus and the full-screen editor of 128 BASIC, seen from outside.
 //!
-//! A 128K starts at a menu, whose first two choices are Tape Loader and 128 BASIC. Unlike the editor
-//! of 48 BASIC, this editor has keywords typed out in letters.
+//! A 128K starts at a menu, whose first two choices are Tape Loader and 128 BASIC. Unlike the
+//! editor of 48 BASIC, this editor has keywords typed out in letters.
 
 use super::addresses::MAIN_MENU_TABLES;
 use super::sysvars::on_128k::{EDITOR_FLAGS, EDITOR_MODE, MENU_CHOICE, MENU_TABLE};
@@ -56,8 +56,8 @@ impl Prompt128 {
         }
     }
 
-    /// The key that has to be pressed before `code` can be typed, if any. A report has to be cleared
-    /// first, and a character typed at a menu is taken to the editor.
+    /// The key that has to be pressed before `code` can be typed, if any. A report has to be
+    /// cleared first, and a character typed at a menu is taken to the editor.
     pub fn key_before(self, code: u8) -> Option<u8> {
         match self {
             Self::Report => Some(NO_KEY),

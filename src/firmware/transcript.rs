@@ -1,7 +1,8 @@
 //! Copies what a program prints through the ROM, as plain text.
 //!
 //! The ROM prints its own messages and the editor's line through the same routine as a program's
-//! output. So the transcript is muted from the start of each such message until the program goes on.
+//! output. So the transcript is muted from the start of each such message until the program goes
+//! on.
 
 use super::editor::{self, Asker};
 use super::landmark::Landmark;

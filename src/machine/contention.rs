@@ -52,8 +52,8 @@ const fn delay_table<const LENGTH: usize>(pattern: Pattern) -> [u8; LENGTH] {
     table
 }
 
-/// This is written out so that a `Model` constant cannot be used as a pattern. The compiler runs out
-/// of memory on such a pattern, because of the table.
+/// This is written out so that a `Model` constant cannot be used as a pattern. The compiler runs
+/// out of memory on such a pattern, because of the table.
 impl PartialEq for Contention {
     fn eq(&self, other: &Self) -> bool {
         self.banks == other.banks && self.delays.len() == other.delays.len()

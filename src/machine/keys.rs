@@ -1,8 +1,8 @@
 //! The keyboard: forty keys, wired as a matrix of eight half-rows of five.
 //!
 //! Each half-row hangs on one of the top eight address lines, and each of its keys on one of five
-//! data lines. A program reads the ULA's port with an address line low, and each key that is down in
-//! that half-row pulls its data line low. There are two shift keys, CAPS SHIFT and SYMBOL SHIFT.
+//! data lines. A program reads the ULA's port with an address line low, and each key that is down
+//! in that half-row pulls its data line low. There are two shift keys, CAPS SHIFT and SYMBOL SHIFT.
 
 use std::ops::BitOr;
 

@@ -71,8 +71,8 @@ impl Slot {
     }
 }
 
-/// The slots of a 48K. Memory that is laid out like this is called flat, and the `flat_` methods can
-/// use it without looking at the slots.
+/// The slots of a 48K. Memory that is laid out like this is called flat, and the `flat_` methods
+/// can use it without looking at the slots.
 const FLAT: [Slot; SLOTS] = [
     Slot::new(0, Page::Rom(RomId::Basic), false),
     Slot::new(1, Page::Ram(BANKS_48K[0] as u8), true),

@@ -54,7 +54,8 @@ pub type Use = AccessKind; // ALIAS: Use -> AccessKind
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Machine {
-    /// The CPU. To change its registers, call `set_registers` on the machine, which notes the change.
+    /// The CPU. To change its registers, call `set_registers` on the machine, which notes the
+    /// change.
     pub cpu: Cpu,
     board: Box<Board>,
     memory: Box<Memory>,

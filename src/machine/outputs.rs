@@ -10,7 +10,8 @@ pub struct Outputs {
     pub sound: Sound,
     /// A bit for each bank that this frame has tried to page in, even on a machine with no paging.
     pub banks_asked_for: u8,
-    /// The total that LD R,A has added to R. Subtracting it from R leaves a count of opcode fetches.
+    /// The total that LD R,A has added to R. Subtracting it from R leaves a count of opcode
+    /// fetches.
     pub refresh_skew: u8,
     /// The accesses that a `Watch` has caught. Whoever reads them clears them.
     pub accesses: Vec<Access>,

@@ -92,7 +92,8 @@ impl Picture {
         self.parts_of_line(y) == other.parts_of_line(y) && self.palette == other.palette
     }
 
-    /// A line's border, bitmap and attribute bytes. Above and below the paper it has only the first.
+    /// A line's border, bitmap and attribute bytes. Above and below the paper it has only the
+    /// first.
     fn parts_of_line(&self, y: usize) -> [&[u8]; 3] {
         let paper_line = y.checked_sub(BORDER_LINES).filter(|&line| line < PAPER_LINES);
         let cells = paper_line.map_or(0..0, |line| line * COLUMNS..(line + 1) * COLUMNS);

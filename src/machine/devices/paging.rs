@@ -1,8 +1,8 @@
 //! The 128K's paging latch.
 //!
-//! A Z80 can address only 64K, but a 128K has two ROMs and eight banks of RAM, each of 16K. The byte
-//! in this latch chooses the ROM at the bottom of memory, the bank at the top, and the bank that the
-//! ULA shows as the screen. `memory` keeps the byte, and lays out its slots to match.
+//! A Z80 can address only 64K, but a 128K has two ROMs and eight banks of RAM, each of 16K. The
+//! byte in this latch chooses the ROM at the bottom of memory, the bank at the top, and the bank
+//! that the ULA shows as the screen. `memory` keeps the byte, and lays out its slots to match.
 
 use super::ports::{Ports, line};
 

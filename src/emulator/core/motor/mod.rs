@@ -4,14 +4,17 @@
 //! game that loads each level as it comes needs the tape to wait, and so does a file whose pauses
 //! are too short. So when a loader stops listening, we run a copy of the machine ahead. If the copy
 //! listens again before the next pilot tone would be lost, the tape rolls on. If not, the tape
-//! waits where it was last heard. Only the signal and the program decide, and never the blocks.
+//! waits where it was last heard. A pilot tone is the steady note that starts each block. Only the
+//! signal and the program decide, so it does not matter how a file divides the signal into blocks.
 
-pub mod listening;
+mod listening;
+
+pub use listening::is_polling;
 
 use crate::machine::{Machine, Outputs};
 use crate::tape::Deck;
 
-/// Frames that the motor runs with nothing listening, before we look ahead.
+/// The frames for which the motor runs with nothing listening, before we look ahead.
 const PATIENCE: u32 = 3;
 /// Telling a loader from a loop that reads keys takes time. So code that polls the port is taken
 /// for the same loader for this many frames, while it stays within this many bytes of the loader.
@@ -22,9 +25,9 @@ const LOADER_REACH: u16 = 128;
 pub enum Control {
     #[default]
     Automatic,
-    /// The user has pressed play: it goes on until the tape stops it.
+    /// The user has pressed play. The motor runs until the tape stops it.
     Playing,
-    /// The user has pressed stop: it waits for play, or for the next LOAD.
+    /// The user has pressed stop. The motor waits for play, or for the next LOAD.
     Stopped,
 }
 
@@ -33,9 +36,11 @@ pub enum Control {
 enum Listener {
     #[default]
     Present,
+    /// It has not listened for this many frames.
     AwayFor(u32),
     /// It will listen again within this many frames.
     BackIn(u32),
+    /// It will not listen again before the next sound would be lost.
     Gone,
 }
 
@@ -50,7 +55,8 @@ pub struct Motor {
 }
 
 impl Motor {
-    /// Takes the tape to have been heard up to here. To be called when something else has moved it.
+    /// Takes the tape to have been heard up to here. Call it when something else has moved the
+    /// tape.
     pub fn follow(&mut self, deck: &Deck) {
         (self.heard, self.listener) = (deck.clone(), Listener::Present);
     }
@@ -60,8 +66,8 @@ impl Motor {
         deck.is_playing() && self.listener != Listener::Gone
     }
 
-    /// To be called when the ROM's loader is entered. It needs most of a pilot tone, so the tape
-    /// is wound back over any sound that it has missed.
+    /// Winds the tape back over any sound that was missed, because the ROM's loader needs most of a
+    /// pilot tone. Call it when that loader is entered.
     pub fn make_ready_for_rom(&mut self, deck: &mut Deck) {
         if self.control == Control::Automatic && matches!(self.listener, Listener::BackIn(_)) {
             if deck.is_playing() && !deck.is_quiet() {
@@ -104,12 +110,13 @@ impl Motor {
         let is_trusted = machine.deck().is_playing()
             && !machine.frame().is_multiple_of(TRUSTED_FRAMES)
             && self.loader_address.is_some_and(|loader| loader.abs_diff(address) <= LOADER_REACH);
-        if !(is_trusted && listening::is_polling(machine)) {
+        if !(is_trusted && is_polling(machine)) {
             self.loader_address = listening::is_listening_to_tape(machine).then_some(address);
         }
         self.loader_address.is_some()
     }
 
+    /// Decides whether the tape goes on playing, now that nothing is listening.
     fn roll_on_or_wait(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
         let slack = if self.heard.is_spent() { 0 } else { self.heard.slack() };
         let frames = (slack / u64::from(machine.model().frame_length())) as u32;

@@ -1,6 +1,6 @@
 //! Keys typed while a command runs, kept for the editor if nothing else has read them.
 
-use super::Stroke;
+use super::stroke::Stroke;
 use crate::basic::spelling::Purpose;
 
 /// A pause of this many frames ends a run of typing.
@@ -10,7 +10,7 @@ const PAUSE: u64 = 50;
 pub struct TypeAhead {
     strokes: Vec<Stroke>,
     last_key: u64,
-    /// The typing has gone straight on from the ENTER that started the command.
+    /// Whether the typing has gone straight on from the ENTER that started the command.
     runs_on: bool,
     program_reads_keys: bool,
 }
@@ -29,14 +29,14 @@ impl TypeAhead {
         self.last_key = now;
     }
 
-    /// The program has looked at the keyboard, so the keys so far were meant for it.
+    /// Drops the keys so far. The program has looked at the keyboard, so they were meant for it.
     pub fn note_reading(&mut self) {
         self.strokes.clear();
         (self.runs_on, self.program_reads_keys) = (false, true);
     }
 
-    /// What the editor should get. Keys pressed idly during a long run must not become a
-    /// command, and nor must a game's.
+    /// Returns the keys that the editor should get. Keys that were pressed idly during a long run,
+    /// or that were meant for a game, must not become a command.
     pub fn take(&mut self, purpose: Purpose, now: u64) -> Vec<Stroke> {
         let typed = std::mem::take(self);
         let is_fresh = typed.runs_on || now - typed.last_key <= PAUSE;

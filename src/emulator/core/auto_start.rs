@@ -1,33 +1,38 @@
-//! What is to be done for the user at the next prompt: a program put in, or a command typed.
+//! Starts what the user has opened, as soon as the ROM comes to its prompt.
+//!
+//! That can mean putting a program in memory, typing LOAD for a tape, or typing RUN after a load.
 
 use std::sync::Arc;
 
-use super::loading::{LOAD_PROGRAM, Stage};
+use super::loading::{LOAD_PROGRAM, LoadStage};
 use crate::basic::Program;
 use crate::basic::spelling::Purpose;
 use crate::firmware::typist::Typist;
 use crate::firmware::{editor, program, rom, sysvars};
 use crate::machine::Machine;
 
-/// Frames in which a trapped LOAD is sure to be over, if its blocks are on the tape.
+/// The frames in which a trapped LOAD is sure to be over, if its blocks are on the tape.
 const TRAPPED_LOAD: u64 = 25;
+/// The frames that a 128K's slower editor may take to get to that LOAD.
 const TYPING_ON_128K: u64 = 100;
-/// Frames in which a snapshot that was taken at the prompt is sure to ask for a key.
+/// The frames in which a snapshot that was taken at the prompt is sure to ask for a key.
 const PROMPT_IN_SNAPSHOT: u64 = 10;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Starting {
+pub struct AutoStart {
+    /// A program to put in memory, and a command to type, as soon as the editor is ready.
     program: Option<Arc<Program>>,
-    /// To be typed as soon as the editor is ready.
     command: Option<String>,
-    /// The frame at which it was typed, until it has finished.
+    /// The frame at which the command was typed, until it has finished.
     typed_at: Option<u64>,
+    /// A RUN command that is to be typed later.
     run: Option<(String, RunWhen)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum RunWhen {
     TapeHasLoaded,
+    /// At a prompt that comes before this frame. A snapshot may be at the prompt, or in a game.
     PromptBefore(u64),
 }
 
@@ -35,13 +40,13 @@ fn run_command(line: Option<u16>) -> String {
     line.map_or("RUN".to_owned(), |line| format!("RUN {line}"))
 }
 
-impl Starting {
+impl AutoStart {
     pub fn with_command(command: Option<&str>) -> Self {
         Self { command: command.map(str::to_owned), ..Self::default() }
     }
 
     pub fn with_program(program: Arc<Program>) -> Self {
-        // RUN would clear the variables that come with it.
+        // RUN would clear any variables that come with the program.
         let command = program.autostart.map(|line| match program.variables.is_empty() {
             true => run_command(Some(line)),
             false => format!("GO TO {line}"),
@@ -49,11 +54,11 @@ impl Starting {
         Self { program: Some(program), command, ..Self::default() }
     }
 
-    pub fn run_when_loaded(&mut self, line: Option<u16>, stage: Stage, now: u64) {
+    pub fn run_when_loaded(&mut self, line: Option<u16>, stage: LoadStage, now: u64) {
         match (&self.program, stage) {
             (Some(_), _) if line.is_none() && self.command.is_some() => {}
             (Some(_), _) => self.command = Some(run_command(line)),
-            (None, Stage::Inserted | Stage::Loading) => {
+            (None, LoadStage::Inserted | LoadStage::Loading) => {
                 self.run = Some((run_command(line), RunWhen::TapeHasLoaded))
             }
             (None, _) => {
@@ -72,30 +77,30 @@ impl Starting {
         matches!(self.run, Some((_, RunWhen::PromptBefore(end))) if now < end)
     }
 
-    /// Whether the command has yet to end, by a prompt or by starting a program. It counts only for
-    /// as long as a trapped LOAD should need.
-    pub fn is_in_command(&self, stage: Stage, machine: &Machine) -> bool {
+    /// Whether the command that we typed has yet to come back to the prompt or start a program.
+    /// This is true for no longer than a trapped LOAD should need.
+    pub fn is_in_command(&self, stage: LoadStage, machine: &Machine) -> bool {
         let typing = if machine.memory().is_in_48k_mode() { 0 } else { TYPING_ON_128K };
         self.typed_at.is_some_and(|start| machine.frame() - start < typing + TRAPPED_LOAD)
-            && stage != Stage::Settled
-            && (stage != Stage::Loading || rom::is_running(machine))
+            && stage != LoadStage::Settled
+            && (stage != LoadStage::Loading || rom::is_running(machine))
     }
 
-    /// To be called when the editor asks for a key.
-    pub fn at_prompt(&mut self, stage: &mut Stage, machine: &mut Machine, typist: &mut Typist) {
+    /// Does whatever is waiting. Call it each time that the editor asks for a key.
+    pub fn at_prompt(&mut self, stage: &mut LoadStage, machine: &mut Machine, typist: &mut Typist) {
         let now = machine.frame();
         if let Some(program) = self.program.take() {
             program::put(machine, &program);
             typist.list_again();
-            *stage = Stage::Loaded;
+            *stage = LoadStage::Loaded;
         }
         let memory = machine.memory();
-        let is_loading = matches!(stage, Stage::Inserted | Stage::Loading);
+        let is_loading = matches!(stage, LoadStage::Inserted | LoadStage::Loading);
         if let Some((run, when)) = self.run.take_if(|_| !is_loading && self.command.is_none()) {
             self.command = Some(run).filter(|_| match when {
                 // A program that started itself has had its run.
                 RunWhen::TapeHasLoaded => {
-                    *stage == Stage::Loaded && sysvars::is_direct_command(memory)
+                    *stage == LoadStage::Loaded && sysvars::is_direct_command(memory)
                 }
                 RunWhen::PromptBefore(end) => {
                     now < end && editor::purpose(memory) == Purpose::Command
@@ -104,7 +109,7 @@ impl Starting {
         }
         if self.command.is_some() {
             self.typed_at = Some(now);
-        } else if *stage != Stage::Inserted {
+        } else if *stage != LoadStage::Inserted {
             self.typed_at = None;
         }
         if let Some(command) = self.command.take()

@@ -1,8 +1,8 @@
 //! Tells whether the running program is listening to the tape.
 //!
-//! The tape's signal and the keys are read from the same port. So a loader and a loop that waits for
-//! a key look alike: both read that port all the time. But only a loader takes another path when the
-//! signal changes, and we can try that on a copy of the machine.
+//! The tape's signal and the keys are read from the same port. So a loader and a loop that waits
+//! for a key look alike: both read that port all the time. But only a loader takes another path
+//! when the signal changes, and we can try that on a copy of the machine.
 
 use crate::cpu::Registers;
 use crate::machine::{Key, Machine, Outputs};

@@ -1,4 +1,9 @@
-//! One key of the user's keyboard, and what it means to a Spectrum.
+//! One press of the user's keyboard, and what it means to a Spectrum.
+//!
+//! A PC's keys do not match the Spectrum's. A game wants the Spectrum key in the same place, but
+//! someone who is typing wants the character on the key's cap. A stroke carries both meanings.
+
+use std::collections::VecDeque;
 
 use crate::firmware::editor::{self, Mode};
 use crate::firmware::key_codes;
@@ -14,11 +19,22 @@ pub enum Source {
     Script(Key),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum KeyEvent {
+    Down(Source, Stroke),
+    Up(Source),
+    /// A key that was typed ahead, with its shifts. It has gone down and come up already.
+    Typed(Stroke),
+}
+
+/// The events that have yet to be acted on, oldest first, each after the frame at which it arrived.
+pub type KeyQueue = VecDeque<(u64, KeyEvent)>;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stroke {
     /// What goes down in the matrix.
     pub(super) keys: Keys,
-    /// The PC's Shift was used to reach this character, so it is not also CAPS SHIFT.
+    /// Whether the PC's Shift was used to reach this character. If so, it is not also CAPS SHIFT.
     pub(super) hides_shifts: bool,
     /// What the editor gets, if not what `keys` decode to.
     pub(super) code: Option<u8>,
@@ -27,12 +43,12 @@ pub struct Stroke {
 }
 
 impl Stroke {
-    /// Spectrum keys, joined by any shifts that are down.
+    /// A press of these Spectrum keys, together with any shifts that are down.
     pub fn keys(keys: impl Into<Keys>) -> Self {
         Self { keys: keys.into(), hides_shifts: false, code: None, in_place: None }
     }
 
-    /// The character on a PC key's cap, or an editing code, if the Spectrum's keyboard has it.
+    /// A press that types a character or an editing code, if the Spectrum's keyboard has that.
     /// `key` is the Spectrum key with the same letter or digit as the PC's.
     pub fn typing(code: u8, key: Option<Key>) -> Option<Self> {
         // A letter's case reaches only the editor, so Caps Lock cannot disable a game's keys.
@@ -41,7 +57,8 @@ impl Stroke {
         Some(Self { keys, hides_shifts, code: Some(code), in_place: key.map(Keys::from) })
     }
 
-    /// A character that may have no key, such as a block graphic, which then only the editor gets.
+    /// A press that types any character. One with no key, such as a block graphic, reaches only the
+    /// editor.
     pub fn character(code: u8) -> Self {
         Self::typing(code, None).unwrap_or(Self { code: Some(code), ..Self::keys(Key::SPACE) })
     }
@@ -55,7 +72,7 @@ impl Stroke {
         Self { keys, in_place: self.in_place.map(|keys| keys | shifts), ..self }
     }
 
-    /// What this types into the editor as it now is.
+    /// The code that this stroke types, given the editor's mode and its caps lock.
     pub(super) fn editor_code(&self, memory: &Memory) -> Option<u8> {
         let mode = editor::mode(memory);
         let code = match (self.in_place, self.code) {
@@ -66,7 +83,8 @@ impl Stroke {
         Some(if CAPS_LOCK.is_set(memory) { code.to_ascii_uppercase() } else { code })
     }
 
-    /// The same through the matrix alone, and whether extended mode has to be entered first.
+    /// Returns the stroke that types the same code through the matrix alone, and whether extended
+    /// mode has to be entered first.
     pub(super) fn for_bare_editor(self, mode: Mode) -> (Self, bool) {
         match (self.in_place, self.code.and_then(key_codes::encode)) {
             (Some(keys), _) if mode != Mode::Letters => (Self::keys(keys), false),

@@ -1,17 +1,22 @@
-//! Which machine a tape or a listing says that it needs.
+//! Finds out which machine a tape or a listing says that it needs.
+//!
+//! A TZX file can have a list of hardware, with a verdict on how the tape runs on each. A BASIC
+//! program needs a 128K if it uses the keywords that only 128 BASIC has.
 
 use crate::basic::Program;
 use crate::machine::Hardware;
 use crate::tape::{Block, Header, Note, Tape};
 
-/// TZX's numbers for a kind of hardware, for computers, and for what a tape does on one.
+/// TZX's number for the kind of hardware that is a computer.
 const COMPUTER: u8 = 0;
+/// TZX's numbers for the 16K, the 48K and the 48K's first issue, and then for two kinds of 128K.
 const FORTY_EIGHTS: [u8; 3] = [0, 1, 2];
 const ONE_TWENTY_EIGHTS: [(u8, Hardware); 2] = [(3, Hardware::Spectrum128), (4, Hardware::Plus2)];
+/// TZX's verdicts.
 const RUNS: u8 = 0;
 const USES_ITS_FEATURES: u8 = 1;
 const DOES_NOT_RUN: u8 = 3;
-/// Enough for the header and the data of the longest program, in pulses.
+/// Enough pulses for the header and the data of the longest program.
 const FIRST_FILE: u64 = 1 << 20;
 
 pub fn of_program(program: &Program) -> Option<Hardware> {
@@ -27,6 +32,7 @@ pub fn of_tape(tape: &Tape) -> Option<Hardware> {
     stated(tape).or_else(|| of_program(&first_program()?))
 }
 
+/// The 128K that a tape's list of hardware asks for, if any.
 fn stated(tape: &Tape) -> Option<Hardware> {
     let entries = tape.blocks().iter().flat_map(|block| match block {
         Block::Note(Note::Hardware(entries)) => &entries[..],

@@ -1,4 +1,6 @@
-//! The one way in. The window, scripts and tests all change the emulator through these.
+//! The one way to change the emulator. The window, scripts and tests all give it these commands.
+//!
+//! A command is plain data, so the timeline can store it and give it again.
 
 use std::sync::Arc;
 
@@ -12,20 +14,22 @@ use crate::tape::Tape;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
+    /// Presses a key. A second press of a key that is down is taken for auto-repeat.
     KeyDown(Source, Stroke),
     KeyUp(Source),
-    /// Closes or opens a switch.
+    /// Closes a switch of the joystick if true, and opens it if false.
     Joystick(Switch, bool),
     /// Lets go of the joystick and of the PC's keys, which a rewind may have left held.
     LetGo,
     /// Types Spectrum characters, with keywords spelled out, and then ENTER. The editor must be
     /// idle.
     EnterLine(Vec<u8>),
+    /// Writes to memory as the CPU sees it. The ROM stays as it is.
     Poke {
         address: u16,
         bytes: Vec<u8>,
     },
-    /// Whether or not the bank is paged in.
+    /// Writes to a bank of RAM, whether or not it is paged in.
     PokeBank {
         bank: usize,
         address: u16,
@@ -34,27 +38,39 @@ pub enum Command {
     SetRegisters(Registers),
     /// Puts a tape in the deck and, if auto-load is on and the prompt is free, loads it.
     OpenTape(Arc<Tape>),
+    /// Presses a button of the tape deck.
     Tape(Transport),
-    /// Puts a program in memory, after a reset unless the prompt is free, and starts it if it says so.
+    /// Puts a BASIC program in memory, and starts it if it has a line to start at. The machine is
+    /// reset first, unless it is at an empty prompt.
     OpenProgram(Arc<Program>),
-    /// The same, for lines that are the user's own work, and have yet to be saved.
+    /// Does what `OpenProgram` does, and reports an edit, since the lines are the user's unsaved
+    /// work.
     PasteProgram(Arc<Program>),
     /// Types RUN, with this line, once what was just opened has loaded and come to the prompt.
     RunWhenLoaded(Option<u16>),
-    /// It must be whole, and of a machine that we have. So must any in a recording.
+    /// Restores a snapshot, which must have all its memory and be of a machine that we can run.
     OpenSnapshot(Arc<Snapshot>),
+    /// Plays an RZX recording. Its snapshots must be such as `OpenSnapshot` takes.
     Play(Arc<Rzx>),
     /// Stops a recording that is playing, as any key does.
     TakeOver,
+    /// Raises a non-maskable interrupt, as the button on some add-ons does.
     Nmi,
     /// Resets the machine and rewinds the tape.
     Reset,
-    /// The same, but as the machine that the user chose, whatever a file has asked for since.
+    /// Resets as the machine that the user chose, whatever a file has asked for since.
     ResetAfresh,
-    /// The user chooses a machine.
+    /// Makes this the user's choice of machine, and resets as that.
     ResetAs(MachineChoice),
     /// Resets as the machine that a file needs, and leaves the user's choice as it is.
     ResetFor(Model),
+}
+
+impl Command {
+    /// Whether the command only lets go of a key or of the joystick.
+    pub fn is_release(&self) -> bool {
+        matches!(self, Self::KeyUp(_) | Self::Joystick(_, false) | Self::LetGo)
+    }
 }
 
 /// The buttons of the tape deck.
@@ -62,6 +78,6 @@ pub enum Command {
 pub enum Transport {
     Play,
     Stop,
-    /// To the start of a block, counted from zero.
+    /// Winds to the start of a block, counted from zero.
     WindTo(usize),
 }

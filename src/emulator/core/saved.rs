@@ -1,37 +1,44 @@
-//! Everything that the ROM has saved since power-on.
+//! The tape blocks that the ROM has saved since power-on.
+//!
+//! They are grouped into batches. A batch is the blocks that belong together, such as a program and
+//! its screen saved by one line of BASIC. A host writes each batch to a file of its own.
 
 use std::sync::Arc;
 
 use crate::formats::SIZE_LIMIT;
 use crate::tape::{BLOCK_LIMIT, Header, Tape};
 
-/// Blocks further apart than this, a minute, are not parts of one thing.
+/// Blocks that are more than this many frames apart, a minute, are not in one batch.
 const LONGEST_GAP: u64 = 3000;
-/// The most that one block adds to a TAP file.
+/// The most bytes that one block adds to a TAP file.
 const LARGEST_BLOCK: u64 = 0x10002;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Saved {
+pub struct SavedBlocks {
     blocks: Vec<Arc<[u8]>>,
+    /// The size of a TAP file of all the blocks.
     size: u64,
     /// The block that is being sent.
     sending: Vec<u8>,
-    /// The first block of the latest take: the blocks that were saved together.
-    take_start: usize,
-    /// The frame of that take's last block, until a report ends it.
-    take_is_open_at: Option<u64>,
+    /// The number of the first block of the latest batch.
+    batch_start: usize,
+    /// The frame in which that batch's last block was saved, until a report ends the batch.
+    batch_is_open_at: Option<u64>,
 }
 
-impl Saved {
+impl SavedBlocks {
     pub fn count(&self) -> usize {
         self.blocks.len()
     }
 
-    pub fn take_start(&self) -> usize {
-        self.take_start
+    pub fn batch_start(&self) -> usize {
+        self.batch_start
     }
 
-    /// Nothing more is kept once it would make too large a file.
+    #[rustfmt::skip] // ALIAS: goes with the next line
+    pub fn take_start(&self) -> usize { self.batch_start() } // ALIAS: take_start -> batch_start
+
+    /// Whether no more blocks are kept, because they would make too large a file.
     pub fn is_full(&self) -> bool {
         self.count() >= BLOCK_LIMIT || self.size + LARGEST_BLOCK > SIZE_LIMIT
     }
@@ -40,6 +47,7 @@ impl Saved {
         self.blocks.get(number).map(|block| &block[..])
     }
 
+    /// Makes a tape of the blocks from number `first` on.
     pub fn tape_from(&self, first: usize) -> Tape {
         Tape::standard(self.blocks[first..].iter().map(|block| block.to_vec()))
     }
@@ -52,7 +60,7 @@ impl Saved {
         })
     }
 
-    /// Anything that BREAK cut short is dropped here.
+    /// Starts a block, and drops any earlier one that BREAK cut short.
     pub(super) fn start_block(&mut self) {
         self.sending.clear();
     }
@@ -63,6 +71,8 @@ impl Saved {
         }
     }
 
+    /// Keeps the block that was being sent. Saving a file of the same name again starts a new
+    /// batch.
     pub(super) fn end_block(&mut self, now: u64) {
         let block = std::mem::take(&mut self.sending);
         if block.is_empty() || self.is_full() {
@@ -70,17 +80,17 @@ impl Saved {
         }
         let file = |block: &[u8]| Header::in_block(block).map(|header| (header.kind, header.name));
         let is_new_version = file(&block).is_some_and(|new| {
-            self.blocks[self.take_start..].iter().any(|old| file(old) == Some(new))
+            self.blocks[self.batch_start..].iter().any(|old| file(old) == Some(new))
         });
-        if is_new_version || self.take_is_open_at.is_none_or(|last| now - last > LONGEST_GAP) {
-            self.take_start = self.count();
+        if is_new_version || self.batch_is_open_at.is_none_or(|last| now - last > LONGEST_GAP) {
+            self.batch_start = self.count();
         }
-        self.take_is_open_at = Some(now);
+        self.batch_is_open_at = Some(now);
         self.size += 2 + block.len() as u64;
         self.blocks.push(block.into());
     }
 
-    pub(super) fn end_take(&mut self) {
-        self.take_is_open_at = None;
+    pub(super) fn end_batch(&mut self) {
+        self.batch_is_open_at = None;
     }
 }

@@ -1,16 +1,21 @@
-//! Looks after the tape: follows its loading, and sees that the right one is in the deck.
+//! Works the tape deck, as a person beside the Spectrum would.
+//!
+//! The deck holds one tape, but a LOAD may want either the user's tape or something that was saved
+//! earlier. So we look at what the ROM is asking for, and change or rewind the tape to suit. While
+//! saved blocks are in the deck, the user's tape waits "on the shelf" and keeps its position.
 
 use std::sync::Arc;
 
 use super::command::Transport;
 use super::motor::{Control, Motor};
-use super::saved::Saved;
+use super::saved::SavedBlocks;
 use crate::firmware::{loader, sysvars};
 use crate::machine::{Machine, Memory, Outputs};
 use crate::tape::{Deck, FileKind, Tape, Wave};
 
+/// How far the user has got with loading a tape, so that a hint can say what to do next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Stage {
+pub enum LoadStage {
     /// There is nothing to tell the user about a tape.
     #[default]
     Settled,
@@ -18,15 +23,15 @@ pub enum Stage {
     Inserted,
     /// A LOAD typed at the prompt is under way.
     Loading,
-    /// It brought a program that has not been run.
+    /// The LOAD brought a program that has not been run.
     Loaded,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Loading {
-    pub stage: Stage,
-    pub motor: Motor,
-    pub saved: Saved,
+pub struct TapeOperator {
+    pub stage: LoadStage,
+    motor: Motor,
+    pub saved: SavedBlocks,
     /// How many blocks had been saved when the user last chose or wound a tape.
     saved_before_tape: usize,
     /// The user's own tape, while saved blocks are in the deck.
@@ -54,21 +59,31 @@ pub fn can_auto_load(tape: &Arc<Tape>) -> bool {
     load_command(&Deck::with_tape(Arc::clone(tape))).is_some()
 }
 
-impl Loading {
+impl TapeOperator {
     pub fn insert(&mut self, tape: Arc<Tape>, deck: &mut Deck) {
         *deck = Deck::with_tape(tape);
         (self.shelved, self.motor) = (None, Motor::default());
         self.saved_before_tape = self.saved.count();
-        if self.stage != Stage::Loading {
-            self.stage = Stage::Inserted;
+        if self.stage != LoadStage::Loading {
+            self.stage = LoadStage::Inserted;
         }
+    }
+
+    /// Whether the tape is playing to a loader, or to one that will soon listen again.
+    pub fn is_heard(&self, deck: &Deck) -> bool {
+        self.motor.is_heard(deck)
+    }
+
+    /// Takes note of a deck that a snapshot has brought.
+    pub fn follow_deck(&mut self, deck: &Deck) {
+        self.motor.follow(deck);
     }
 
     /// Forgets everything but the user's tape and what was saved.
     pub fn start_afresh(&mut self, deck: &mut Deck) {
         self.unshelve(deck);
-        (self.stage, self.motor) = (Stage::Settled, Motor::default());
-        self.saved.end_take();
+        (self.stage, self.motor) = (LoadStage::Settled, Motor::default());
+        self.saved.end_batch();
     }
 
     pub fn reset(&mut self, deck: &mut Deck) {
@@ -76,7 +91,7 @@ impl Loading {
         deck.set_motor(false);
         deck.wind_to_block(0);
         if !deck.is_at_end() {
-            self.stage = Stage::Inserted;
+            self.stage = LoadStage::Inserted;
         }
     }
 
@@ -105,11 +120,13 @@ impl Loading {
         self.motor.follow(deck);
     }
 
-    /// To be called at `Landmark::LoadCommand`.
+    /// Finds the file that the ROM wants, and puts its tape in the deck. A LOAD that the user typed
+    /// prefers a file that was saved since the tape was last chosen. A program prefers the tape.
+    /// Call it at `Landmark::LoadCommand`.
     pub fn note_load_command(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
         let is_typed = sysvars::is_direct_command(machine.memory());
         let is_wanted = loader::wanted_file(machine);
-        self.stage = if is_typed { Stage::Loading } else { Stage::Settled };
+        self.stage = if is_typed { LoadStage::Loading } else { LoadStage::Settled };
         if self.motor.control == Control::Stopped {
             self.motor.control = Control::Automatic;
         }
@@ -125,7 +142,8 @@ impl Loading {
             }
             _ if has_file(deck) => {}
             saved => {
-                // Someone who types LOAD at a finished tape wants it again. A program wants another.
+                // Someone who types LOAD at a finished tape wants it again. A program wants
+                // another.
                 let mut rewound = deck.clone();
                 rewound.wind_to_block(0);
                 match saved {
@@ -139,11 +157,11 @@ impl Loading {
         self.motor.follow(deck);
     }
 
-    /// To be called at `Landmark::LoadRequest`. A game that asks for a block like the one that it
-    /// saved gets that, unless the tape has one too.
+    /// Gets the tape ready for the ROM. A game that asks for a block like the one that it last
+    /// saved gets that block, unless the tape has one too. Call it at `Landmark::LoadRequest`.
     pub fn note_load_request(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
         self.motor.make_ready_for_rom(machine.deck_mut(outputs));
-        let first = self.saved.take_start();
+        let first = self.saved.batch_start();
         let Some(is_wanted) = loader::wanted_block(machine) else { return };
         if self.saved.block(first).is_some_and(&is_wanted)
             && !machine.deck().records_to_come().any(|record| is_wanted(&record.bytes))
@@ -152,7 +170,7 @@ impl Loading {
         }
     }
 
-    /// To be called at `Landmark::LoadBytes`.
+    /// Loads the next block at once, if it can. Call it at `Landmark::LoadBytes`.
     pub fn trap(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
         if self.motor.control != Control::Stopped && loader::load_block(machine, outputs) {
             if self.motor.control == Control::Playing {
@@ -162,11 +180,12 @@ impl Loading {
         }
     }
 
-    /// To be called at `Landmark::Report`.
+    /// Takes note that a command has ended. Call it at `Landmark::Report`.
     pub fn note_report(&mut self, memory: &Memory) {
-        self.saved.end_take();
-        if self.stage == Stage::Loading {
-            self.stage = if sysvars::report_is_ok(memory) { Stage::Loaded } else { Stage::Settled };
+        self.saved.end_batch();
+        if self.stage == LoadStage::Loading {
+            self.stage =
+                if sysvars::report_is_ok(memory) { LoadStage::Loaded } else { LoadStage::Settled };
         }
     }
 
@@ -174,20 +193,21 @@ impl Loading {
         let memory = machine.memory();
         let has_run = !sysvars::is_direct_command(memory);
         match self.stage {
-            Stage::Loading if has_run => self.stage = Stage::Settled,
-            Stage::Loaded if has_run || sysvars::program(memory).is_empty() => {
-                self.stage = Stage::Settled
+            LoadStage::Loading if has_run => self.stage = LoadStage::Settled,
+            LoadStage::Loaded if has_run || sysvars::program(memory).is_empty() => {
+                self.stage = LoadStage::Settled
             }
             _ => {}
         }
         self.motor.end_frame(machine, outputs);
         // A file that was loaded from among the saved ones leaves the rest unwanted.
-        let is_done = |deck: &Deck| deck.is_spent() || self.stage == Stage::Loaded;
+        let is_done = |deck: &Deck| deck.is_spent() || self.stage == LoadStage::Loaded;
         if self.shelved.is_some() && !machine.deck().is_playing() && is_done(machine.deck()) {
             self.unshelve(machine.deck_mut(outputs));
         }
     }
 
+    /// Puts the saved blocks from `first_saved` on into the deck, and the user's tape on the shelf.
     fn shelve(&mut self, deck: &mut Deck, first_saved: usize) {
         let saved = Deck::with_tape(Arc::new(self.saved.tape_from(first_saved)));
         let mut own = std::mem::replace(deck, saved);

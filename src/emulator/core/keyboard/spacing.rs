@@ -3,31 +3,33 @@
 //! The ROM scans once a frame and tracks two keys, each until five scans after it was last seen.
 //! Keys at a player's speed are never held back.
 
-use super::Source;
 use super::held::HeldKey;
+use super::stroke::Source;
 use crate::machine::Key;
 
 /// A key held no longer than this was typed by a machine, or by someone very fast.
 const BRIEF: u64 = 2;
 const FROM_KEY_TO_KEY: u64 = 3;
 const GAP_BEFORE_SAME_KEY: u64 = 4;
-/// Most commands are over by now, and the next line then goes to the editor whole.
+/// Most commands are over this long after their ENTER. Keys wait until then, so that the next line
+/// goes to the editor whole.
 const AFTER_ENTER: u64 = 15;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Pace {
+pub struct KeySpacing {
+    /// The first frame at which any key may go down, and at which the last key may go down again.
     any_key_from: u64,
     same_key_from: Option<(Key, u64)>,
 }
 
-impl Pace {
+impl KeySpacing {
     pub fn may_press(&self, source: Source, key: Option<Key>, now: u64) -> bool {
         let too_soon_again =
             self.same_key_from.is_some_and(|(last, from)| key == Some(last) && now < from);
         matches!(source, Source::Script(_)) || now >= self.any_key_from && !too_soon_again
     }
 
-    /// `arrived` is when the user let go.
+    /// Whether a key has been down long enough to be seen. `arrived` is when the user let go.
     pub fn may_release(key: &HeldKey, arrived: u64, now: u64) -> bool {
         let least = match key.source {
             Source::Host(_) if arrived - key.arrived != 1 => BRIEF,
@@ -36,7 +38,8 @@ impl Pace {
         now >= key.pressed + least
     }
 
-    /// `is_typing` says that the ROM's editor is reading, so that every key needs its room.
+    /// Holds back the next keys if this one was rushed. With `is_typing` the ROM's editor is
+    /// reading, and a gap is left after every key.
     pub fn note_release(&mut self, key: &HeldKey, arrived: u64, now: u64, is_typing: bool) {
         let was_rushed = arrived - key.arrived <= BRIEF || key.pressed > key.arrived;
         if (was_rushed || is_typing) && !key.stroke.is_shift() {

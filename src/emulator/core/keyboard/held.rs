@@ -1,6 +1,6 @@
 //! The keys that are down, and the matrix that they make.
 
-use super::{Source, Stroke};
+use super::stroke::{Source, Stroke};
 use crate::machine::Keys;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -10,11 +10,12 @@ pub struct HeldKey {
     /// The frames at which the user pressed it, and at which we acted on that.
     pub arrived: u64,
     pub pressed: u64,
-    pub reach: Reach,
+    pub destination: Destination,
 }
 
+/// Where a key that is down is having its effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reach {
+pub enum Destination {
     Matrix,
     /// The editor has taken it, and takes it again when it repeats.
     Editor,
@@ -23,9 +24,9 @@ pub enum Reach {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Held(Vec<HeldKey>);
+pub struct HeldKeys(Vec<HeldKey>);
 
-impl Held {
+impl HeldKeys {
     pub fn get(&self, source: Source) -> Option<HeldKey> {
         self.0.iter().copied().find(|key| key.source == source)
     }
@@ -46,10 +47,12 @@ impl Held {
         self.0.retain(|key| matches!(key.source, Source::Script(_)));
     }
 
-    /// For when the keyboard changes hands. Shifts carry over, since alone they type nothing.
+    /// Stops the held keys from having any more effect, so that the ENTER of a command does not
+    /// also reach its program. Shifts carry over, since alone they type nothing.
     pub fn spend_all(&mut self) {
         for key in &mut self.0 {
-            key.reach = if key.stroke.is_shift() { Reach::Matrix } else { Reach::Spent };
+            key.destination =
+                if key.stroke.is_shift() { Destination::Matrix } else { Destination::Spent };
         }
     }
 
@@ -58,10 +61,12 @@ impl Held {
         shifts.fold(Keys::NONE, |all, key| all | key.stroke.keys)
     }
 
-    /// Built afresh from every key, so that releasing one never lifts another's shift.
+    /// The Spectrum keys that are down. They are worked out afresh from all the held keys, so that
+    /// releasing one key never lifts a shift that another needs.
     pub fn matrix(&self) -> Keys {
-        let strokes =
-            || self.0.iter().filter(|key| key.reach == Reach::Matrix).map(|key| key.stroke);
+        let strokes = || {
+            self.0.iter().filter(|key| key.destination == Destination::Matrix).map(|key| key.stroke)
+        };
         let shifts_hidden = strokes().any(|stroke| stroke.hides_shifts);
         strokes()
             .filter(|stroke| !(shifts_hidden && stroke.is_shift()))

@@ -1,0 +1,135 @@
+//! The help that the emulator gives at each of the ROM's landmarks.
+
+use super::edits::{Edit, EditKind};
+use super::state::State;
+use crate::basic::charset::control::ENTER;
+use crate::firmware::editor::{self, Asker};
+use crate::firmware::screen_editor::Prompt128;
+use crate::firmware::sysvars::{KEY_WAITING, LAST_K};
+use crate::firmware::{Landmark, remembered_keys, saver};
+use crate::machine::{Keys, Outputs, Watch};
+
+/// What the core has left to do after a landmark.
+pub enum Sequel {
+    /// The instruction at the landmark is to see these keys, in place of those that are down.
+    ShowKeys(Keys),
+    /// The program has been edited, which is to be reported.
+    Report(Edit),
+    /// The ROM will do nothing until the next interrupt, so its landmarks can be ignored.
+    Idle,
+}
+
+/// Does what `landmark` calls for, just before the CPU executes the instruction there.
+pub fn assist(
+    landmark: Landmark,
+    state: &mut State,
+    outputs: &mut Outputs,
+    watch: Option<&Watch>,
+) -> Option<Sequel> {
+    let State { machine, keyboard, tapes, edits, options, transcript, .. } = state;
+    let (now, memory) = (machine.frame(), machine.memory());
+    match landmark {
+        Landmark::KeyWanted => match editor::asker(machine) {
+            Asker::Editor => return serve_editor(state, None),
+            // Whoever reads a transcript does not want to stop at every screenful.
+            Asker::Scroll if transcript.is_some() && !KEY_WAITING.is_set(memory) => {
+                editor::give_key(machine, ENTER);
+            }
+            Asker::Scroll | Asker::Other => {}
+        },
+        Landmark::ScreenKeyWanted => {
+            let prompt = Prompt128::of(memory);
+            return serve_editor(state, Some(prompt));
+        }
+        Landmark::ReportKeyWanted => return serve_editor(state, Some(Prompt128::Report)),
+        Landmark::KeyTaken => {
+            if editor::asker(machine) != Asker::Editor {
+                keyboard.remembered.forget();
+                keyboard.note_reading();
+            }
+        }
+        Landmark::LineRejected => keyboard.typist.is_rejected = true,
+        Landmark::LineEntered => {
+            if !editor::line_goes_to_main_loop(machine) {
+                keyboard.hand_to_program(now);
+            }
+        }
+        Landmark::LineStoreStart => edits.start(EditKind::Typed, memory),
+        Landmark::RenumberStart => edits.start(EditKind::Renumbered, memory),
+        Landmark::EditEnd => return edits.finish(memory).map(Sequel::Report),
+        Landmark::CommandStart => {
+            edits.start(EditKind::Poked, memory);
+            keyboard.hand_to_program(now);
+        }
+        Landmark::Report => {
+            tapes.note_report(memory);
+            // A line that does not fit ends in a report, with the old line of that number gone.
+            return edits.finish(memory).map(Sequel::Report);
+        }
+
+        Landmark::KeyScan => {
+            if let Some(site) = remembered_keys::scanning_site(machine) {
+                keyboard.remembered.start_scan(site, now);
+                keyboard.note_reading();
+            }
+        }
+        Landmark::KeyScanRead => {
+            remembered_keys::scanning_site(machine)?;
+            return keyboard.remembered.for_scan().map(Sequel::ShowKeys);
+        }
+        Landmark::BreakSpaceRead | Landmark::BreakShiftRead => {
+            let keys = keyboard.remembered.for_break_check(now)?;
+            if landmark == Landmark::BreakShiftRead {
+                keyboard.remembered.forget_break();
+            }
+            return Some(Sequel::ShowKeys(keys));
+        }
+        Landmark::PauseEnd if KEY_WAITING.is_set(memory) => {
+            keyboard.remembered.keep_only_newest();
+            keyboard.note_reading();
+        }
+        Landmark::PortRead => keyboard.note_reading(),
+        Landmark::Peek if machine.cpu.registers().bc == LAST_K => keyboard.note_reading(),
+        Landmark::PauseEnd | Landmark::Peek => {}
+        Landmark::Print => keyboard.remembered.note_printing(),
+
+        Landmark::LoadCommand => {
+            // What comes from a tape is not the user's work.
+            edits.cancel();
+            tapes.note_load_command(machine, outputs);
+        }
+        Landmark::LoadRequest => tapes.note_load_request(machine, outputs),
+        Landmark::LoadBytes | Landmark::SavePilot | Landmark::SaveNext if !options.traps => {}
+        Landmark::LoadBytes => {
+            let watched = watch.map(|watch| (watch, machine.clone()));
+            tapes.trap(machine, outputs);
+            if let Some((watch, before)) = watched {
+                outputs.accesses.extend(watch.trapped_writes(before.memory(), machine.memory()));
+            }
+        }
+        Landmark::SavePilot => saver::end_pilot(machine),
+        Landmark::SaveSynced => tapes.saved.start_block(),
+        Landmark::SaveNext => tapes.saved.send(&saver::take_data(machine)),
+        Landmark::SaveByte => tapes.saved.send(&[saver::byte_sent(machine)]),
+        Landmark::SaveEnd => tapes.saved.end_block(now),
+
+        // These matter only to the transcript.
+        Landmark::SerialPrint
+        | Landmark::ClearScreen
+        | Landmark::MessageStart
+        | Landmark::MessageEnd => {}
+    }
+    None
+}
+
+/// Gives an editor that is asking for a key whatever is waiting for it. `prompt_128` says what is
+/// on show if the editor is 128 BASIC's.
+fn serve_editor(state: &mut State, prompt_128: Option<Prompt128>) -> Option<Sequel> {
+    let State { machine, keyboard, tapes, auto_start, .. } = state;
+    keyboard.typist.prompt_128 = prompt_128;
+    auto_start.at_prompt(&mut tapes.stage, machine, &mut keyboard.typist);
+    keyboard.serve_editor(machine);
+    // 128 BASIC waits in a loop of two instructions, which only an interrupt can get it out of.
+    let is_idle = prompt_128.is_some() && keyboard.editor_is_idle() && machine.interrupt_is_over();
+    is_idle.then_some(Sequel::Idle)
+}

@@ -1,0 +1,68 @@
+//! The user's choice of machine, and how far a file may change it.
+
+use super::needs;
+use crate::basic::Program;
+use crate::machine::{Hardware, Model};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum MachineRule {
+    /// The user asked for this machine, so only a snapshot can change it.
+    Fixed,
+    /// A tape or a listing gets another machine if it says that it needs one.
+    #[default]
+    AsStated,
+    /// A tape or a listing is also tried on other machines, to see what it gains there.
+    ByTrial,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MachineChoice {
+    pub model: Model,
+    pub rule: MachineRule,
+}
+
+impl MachineChoice {
+    pub const AUTOMATIC: Self = Self { model: Model::SPECTRUM_48K, rule: MachineRule::ByTrial };
+
+    pub const fn fixed(model: Model) -> Self {
+        Self { model, rule: MachineRule::Fixed }
+    }
+
+    /// Returns this choice with any Issue 2 board or late timings that `other` has.
+    pub fn with_quirks_of(self, other: Model) -> Self {
+        Self { model: self.model.with_quirks(other.issue_2, other.has_late_timings()), ..self }
+    }
+
+    /// The model of some hardware, with the quirks and the way of starting that the user chose.
+    fn model_of(self, hardware: Hardware) -> Model {
+        let own = self.model;
+        let model =
+            Model::of(hardware).unwrap_or(own).with_quirks(own.issue_2, own.has_late_timings());
+        if own.usr_0 { model.in_usr_0_mode() } else { model }
+    }
+
+    /// The `running` model, without any quirks that only a snapshot brought.
+    pub(super) fn same_model(self, running: &Model) -> Model {
+        let model = self.model_of(running.hardware);
+        if running.usr_0 { model.in_usr_0_mode() } else { model }
+    }
+
+    /// The model to change to, for a file that says that it needs some kind of 128K. Returns `None`
+    /// if the `running` model will do, or may not be changed.
+    pub(super) fn upgrade(self, needed: Hardware, running: &Model) -> Option<Model> {
+        if running.hardware.has_128_basic() {
+            None
+        } else if self.model.hardware.has_128_basic() {
+            Some(self.model)
+        } else {
+            (self.rule != MachineRule::Fixed).then(|| self.model_of(needed))
+        }
+    }
+
+    pub(super) fn model_for_program(self, program: &Program, running: &Model) -> Model {
+        let upgrade = needs::of_program(program).and_then(|needed| self.upgrade(needed, running));
+        let model = upgrade.unwrap_or(self.same_model(running));
+        // USR 0 mode has only 48 BASIC.
+        Model { usr_0: model.usr_0 && !program.uses_128_basic(), ..model }
+    }
+}

@@ -1,0 +1,70 @@
+//! Notices each change that the user makes to the BASIC program.
+//!
+//! The program is copied when the ROM starts something that may change it, and is compared with
+//! that copy when the ROM has finished.
+
+use std::sync::Arc;
+
+use crate::firmware::sysvars;
+use crate::machine::Memory;
+
+/// A program's lines as they are stored in memory, without its variables.
+pub type ProgramLines = Arc<[u8]>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EditKind {
+    /// Lines were added, replaced or deleted, at the keyboard or by a paste.
+    Typed,
+    /// The 128K's editor renumbered the lines.
+    Renumbered,
+    /// A command changed bytes in place, as a listing does when it POKEs machine code into a REM.
+    Poked,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub kind: EditKind,
+    pub before: ProgramLines,
+    pub after: ProgramLines,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct EditTracker {
+    /// A change that the ROM may be making, with the program as it was before.
+    under_way: Option<(EditKind, ProgramLines)>,
+    last_typed: Option<ProgramLines>,
+}
+
+impl EditTracker {
+    /// The program as the last typed edit since a reset left it.
+    pub fn last_typed(&self) -> Option<&ProgramLines> {
+        self.last_typed.as_ref()
+    }
+
+    pub fn start(&mut self, kind: EditKind, memory: &Memory) {
+        self.under_way = Some((kind, sysvars::program(memory).into()));
+    }
+
+    pub fn cancel(&mut self) {
+        self.under_way = None;
+    }
+
+    /// Returns the edit that was under way, if it has changed the program.
+    pub fn finish(&mut self, memory: &Memory) -> Option<Edit> {
+        let (kind, before) = self.under_way.take()?;
+        self.accept(Edit { kind, before, after: sysvars::program(memory).into() })
+    }
+
+    /// Takes note of `edit` and returns it, unless it changes nothing. A command that changes the
+    /// program's length has not poked it, so that is no edit either.
+    pub fn accept(&mut self, edit: Edit) -> Option<Edit> {
+        let is_poked = edit.kind == EditKind::Poked;
+        if edit.before == edit.after || is_poked && edit.before.len() != edit.after.len() {
+            return None;
+        }
+        if !is_poked {
+            self.last_typed = Some(Arc::clone(&edit.after));
+        }
+        Some(edit)
+    }
+}

@@ -1,0 +1,318 @@
+//! The deterministic core: a machine, and the helpers that work its keyboard and its tape deck.
+//!
+//! The core carries out commands, starts and ends frames, and helps at the ROM's landmarks. What it
+//! does depends only on its `State` and on those commands. It knows nothing of the past or of
+//! recordings, and `runner` decides when its CPU runs.
+
+mod assistance;
+mod auto_start;
+mod choice;
+mod command;
+mod edits;
+mod keyboard;
+mod loading;
+mod motor;
+mod needs;
+mod saved;
+mod state;
+
+use std::sync::Arc;
+
+use assistance::Sequel;
+use auto_start::AutoStart;
+pub use choice::{MachineChoice, MachineRule};
+pub use command::{Command, Transport};
+use edits::EditTracker;
+pub use edits::{Edit, EditKind, ProgramLines};
+use keyboard::{Keyboard, Reader};
+pub use keyboard::{Source, Stroke};
+pub use loading::can_auto_load;
+use loading::{LOAD_CODE, TapeOperator};
+pub use motor::is_polling;
+pub use saved::SavedBlocks;
+pub use state::{Activity, Options, State};
+
+use crate::basic::Program;
+use crate::firmware::landmarks::Landmarks;
+use crate::firmware::transcript::Transcript;
+use crate::firmware::{program, rom, sysvars};
+use crate::machine::{Keys, Machine, Model, Outputs, Rom, Snapshot, Watch};
+use crate::tape::Tape;
+
+/// A state, with what it has put out. No field but `state` has any effect on what happens next.
+pub struct Core {
+    state: State,
+    outputs: Outputs,
+    notices: Vec<String>,
+    /// The edits to the BASIC program, each with the clock at which it was made.
+    edits: Vec<(u64, Edit)>,
+    /// Whatever is printed before this clock has been in the transcript once, and is left out.
+    transcribed_until: u64,
+    /// Whether no landmark can matter for the rest of the frame.
+    is_idle: bool,
+}
+
+impl Core {
+    pub fn new(model: Model, rom_48: &Rom, options: Options) -> Self {
+        let mut core = Self::with_state(State {
+            machine: Machine::new(model, rom::images(model.hardware, rom_48)),
+            options,
+            rom_48: Arc::new(*rom_48),
+            landmarks: Arc::new(Landmarks::of(&model, rom_48)),
+            choice: MachineChoice { model, rule: options.machine_rule },
+            keyboard: Keyboard::new(options.key_assist, Reader::Program, 0),
+            tapes: TapeOperator::default(),
+            auto_start: AutoStart::default(),
+            edits: EditTracker::default(),
+            transcript: options.transcript.then(Transcript::default),
+            is_in_frame: false,
+        });
+        core.reset(model);
+        // Switching on changes nothing that was there before.
+        core.state.machine.take_outside_change();
+        core
+    }
+
+    fn with_state(state: State) -> Self {
+        let (outputs, notices, edits) = Default::default();
+        Self { state, outputs, notices, edits, transcribed_until: 0, is_idle: false }
+    }
+
+    /// Makes a copy with empty outputs.
+    pub fn fork(&self) -> Self {
+        Self { transcribed_until: self.transcribed_until, ..Self::with_state(self.state.clone()) }
+    }
+
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// Jumps to a state that was taken between frames.
+    pub fn set_state(&mut self, state: State) {
+        (self.state, self.is_idle) = (state, false);
+        self.outputs.video.start_again();
+    }
+
+    pub fn machine(&self) -> &Machine {
+        &self.state.machine
+    }
+
+    /// Lends the machine and its outputs, so that the CPU can be run.
+    pub fn hardware(&mut self) -> (&mut Machine, &mut Outputs) {
+        (&mut self.state.machine, &mut self.outputs)
+    }
+
+    pub fn outputs(&self) -> &Outputs {
+        &self.outputs
+    }
+
+    pub fn take_notices(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.notices)
+    }
+
+    pub fn take_edits(&mut self) -> Vec<(u64, Edit)> {
+        std::mem::take(&mut self.edits)
+    }
+
+    pub fn transcript(&mut self) -> Option<&mut Transcript> {
+        self.state.transcript.as_mut()
+    }
+
+    /// Says that the transcript has already had what will be printed up to `clock`.
+    pub fn note_transcribed_until(&mut self, clock: u64) {
+        self.transcribed_until = self.transcribed_until.max(clock);
+    }
+
+    /// Says that whatever is printed from now on is new.
+    pub fn forget_transcribed_future(&mut self) {
+        self.transcribed_until = 0;
+    }
+
+    /// Starts a frame and sets its keys, unless one is under way.
+    pub fn start_frame(&mut self) {
+        if !std::mem::replace(&mut self.state.is_in_frame, true) {
+            self.is_idle = false;
+            self.state.machine.start_frame(&mut self.outputs);
+            self.state.keyboard.start_frame(&mut self.state.machine);
+        }
+    }
+
+    /// Ends the frame if its time is up, and returns whether it was.
+    pub fn end_frame_if_over(&mut self) -> bool {
+        let is_over = self.machine().frame_is_over();
+        if is_over {
+            self.end_recorded_frame();
+            self.state.tapes.end_frame(&mut self.state.machine, &mut self.outputs);
+        }
+        is_over
+    }
+
+    /// Ends the frame whatever the time, and leaves the tape alone, as playing a recording needs.
+    pub fn end_recorded_frame(&mut self) {
+        self.state.machine.end_frame(&mut self.outputs);
+        self.state.is_in_frame = false;
+    }
+
+    /// The landmarks at which the CPU must stop for `visit_landmark`, unless the core `is_idle`.
+    pub fn landmarks(&self) -> Arc<Landmarks> {
+        Arc::clone(&self.state.landmarks)
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.is_idle
+    }
+
+    /// If the CPU has come to a landmark, follows it in the transcript and, if `may_help`, helps.
+    /// The help may be to show other keys to the next instruction. In that case this returns the
+    /// true keys, which must be put back after that instruction so that no interrupt sees the
+    /// others.
+    pub fn visit_landmark(&mut self, may_help: bool, watch: Option<&Watch>) -> Option<Keys> {
+        let State { machine, landmarks, transcript, .. } = &mut self.state;
+        let (landmark, clock, true_keys) =
+            (landmarks.at(machine)?, machine.clock(), machine.keys());
+        if let Some(transcript) = transcript {
+            transcript.follow(landmark, machine);
+            if clock < self.transcribed_until {
+                transcript.take();
+            }
+        }
+        if !may_help {
+            return None;
+        }
+        let sequel = assistance::assist(landmark, &mut self.state, &mut self.outputs, watch);
+        self.is_idle = matches!(sequel, Some(Sequel::Idle));
+        match sequel? {
+            Sequel::ShowKeys(keys) => {
+                self.state.machine.set_keys(keys);
+                return Some(true_keys);
+            }
+            Sequel::Report(edit) => self.edits.push((clock, edit)),
+            Sequel::Idle => {}
+        }
+        None
+    }
+
+    pub fn perform(&mut self, command: Command) {
+        self.is_idle = false;
+        let State { machine, keyboard, tapes, auto_start, choice, .. } = &mut self.state;
+        let now = machine.frame();
+        match command {
+            Command::KeyDown(source, stroke) => keyboard.press(source, stroke, now),
+            Command::KeyUp(source) => keyboard.release(source, now),
+            Command::Joystick(switch, is_closed) => machine.joystick_mut().set(switch, is_closed),
+            Command::LetGo => {
+                machine.joystick_mut().centre();
+                keyboard.release_host_keys();
+            }
+            Command::EnterLine(text) => keyboard.typist.enter_line(machine.memory(), &text),
+            Command::Poke { address, bytes } => machine.poke(address, &bytes),
+            Command::PokeBank { bank, address, value } => machine.poke_bank(bank, address, value),
+            Command::SetRegisters(registers) => machine.set_registers(&registers),
+            Command::OpenTape(tape) => self.open_tape(tape),
+            Command::Tape(button) => tapes.work_deck(button, machine.deck_mut(&mut self.outputs)),
+            Command::OpenProgram(program) => self.open_program(program),
+            Command::PasteProgram(program) => self.paste_program(program),
+            Command::RunWhenLoaded(line) => auto_start.run_when_loaded(line, tapes.stage, now),
+            Command::OpenSnapshot(snapshot) => self.restore(&snapshot),
+            // The RZX driver carries these out.
+            Command::Play(_) | Command::TakeOver => {}
+            Command::Nmi => machine.trigger_nmi(),
+            Command::Reset => self.reset(self.state.choice.same_model(self.machine().model())),
+            Command::ResetAfresh => self.reset(self.state.choice.model),
+            Command::ResetAs(new) => {
+                *choice = new;
+                self.reset(new.model);
+            }
+            Command::ResetFor(model) => self.reset(model),
+        }
+    }
+
+    /// Forgets the program that was running, and finds the landmarks again if the machine had other
+    /// ROMs while it was the `old` model.
+    fn follow_new_machine(&mut self, old: Model) {
+        let State { machine, rom_48, landmarks, auto_start, edits, .. } = &mut self.state;
+        (*auto_start, *edits) = Default::default();
+        if machine.model().hardware != old.hardware {
+            *landmarks = Arc::new(Landmarks::of(machine.model(), rom_48));
+        }
+    }
+
+    fn reset(&mut self, model: Model) {
+        let old = *self.machine().model();
+        self.state.machine.reset(model, rom::images(model.hardware, &self.state.rom_48));
+        self.follow_new_machine(old);
+        let reader = if self.state.can_type() { Reader::Booting } else { Reader::Program };
+        let State { machine, keyboard, tapes, .. } = &mut self.state;
+        keyboard.reset(reader, machine.frame());
+        tapes.reset(machine.deck_mut(&mut self.outputs));
+    }
+
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        let State { machine, rom_48, keyboard, tapes, choice, transcript, .. } = &mut self.state;
+        let (old, roms) = (*machine.model(), rom::images(snapshot.hardware, rom_48));
+        tapes.start_afresh(machine.deck_mut(&mut self.outputs));
+        machine.restore(choice.model, roms, snapshot, &mut self.outputs);
+        tapes.follow_deck(machine.deck());
+        keyboard.reset(Reader::Program, machine.frame());
+        if let Some(transcript) = transcript {
+            transcript.join_running_program();
+        }
+        self.state.is_in_frame = false;
+        self.follow_new_machine(old);
+    }
+
+    /// Has a program put in at the next prompt. At an empty prompt it replaces the old program, as
+    /// LOAD would. Otherwise, or if it cannot run on the machine as that is, there is a reset
+    /// first.
+    fn open_program(&mut self, program: Arc<Program>) {
+        let memory = self.machine().memory();
+        let lacks_128_basic = program.uses_128_basic() && !sysvars::is_128_basic(memory);
+        if !self.state.is_at_empty_prompt() || !program::fits(memory, &program) || lacks_128_basic {
+            self.reset(self.state.model_for(&program));
+        }
+        self.state.auto_start = AutoStart::with_program(program);
+    }
+
+    fn paste_program(&mut self, program: Arc<Program>) {
+        let before = sysvars::program(self.machine().memory()).into();
+        let edit = Edit { kind: EditKind::Typed, before, after: program.lines[..].into() };
+        self.open_program(program);
+        if let Some(edit) = self.state.edits.accept(edit) {
+            self.edits.push((self.machine().clock(), edit));
+        }
+    }
+
+    /// Puts a tape in the deck. A machine that is booting or at an empty prompt is told to load it.
+    /// Any other may be running a game that has asked for its next side, and is left alone.
+    fn open_tape(&mut self, tape: Arc<Tape>) {
+        let is_free = self.state.is_booting() || self.state.is_at_empty_prompt();
+        if is_free
+            && let Some(needed) = needs::of_tape(&tape)
+            && let Some(model) = self.state.choice.upgrade(needed, self.machine().model())
+        {
+            self.reset(model);
+        }
+        let can_type = self.state.can_type();
+        let State { machine, tapes, auto_start, options, .. } = &mut self.state;
+        tapes.insert(tape, machine.deck_mut(&mut self.outputs));
+        *auto_start = AutoStart::default();
+        let notice = if !options.auto_load {
+            return;
+        } else if !can_type {
+            "this ROM cannot be told to load it; type LOAD yourself"
+        } else if is_free {
+            let command = loading::load_command(machine.deck());
+            *auto_start = AutoStart::with_command(command);
+            match command {
+                None => "it has no program or code header, so it is left in the deck",
+                Some(LOAD_CODE) => {
+                    "it starts with code and not BASIC, so it is loaded with LOAD \"\" CODE"
+                }
+                Some(_) => return,
+            }
+        } else {
+            return;
+        };
+        self.notices.push(notice.to_owned());
+    }
+}

@@ -1,0 +1,247 @@
+//! Everything that decides what the emulator will do next, and what can be asked about it.
+
+use std::sync::Arc;
+
+use super::auto_start::AutoStart;
+use super::choice::{MachineChoice, MachineRule};
+use super::edits::{EditTracker, ProgramLines};
+use super::keyboard::{Keyboard, Reader};
+use super::loading::{LoadStage, TapeOperator};
+use super::saved::SavedBlocks;
+use crate::basic::Program;
+use crate::basic::spelling::Purpose;
+use crate::firmware::landmarks::Landmarks;
+use crate::firmware::screen_editor::Prompt128;
+use crate::firmware::transcript::Transcript;
+use crate::firmware::{Landmark, editor, saver, sysvars};
+use crate::machine::{CompactMachine, Machine, Model, Rom};
+use crate::tape::Tape;
+
+/// A program counts as reading the joystick for this many frames, two seconds, after it last did.
+const JOYSTICK_MEMORY: u64 = 100;
+
+/// Which kinds of help the emulator gives.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Options {
+    /// Whether to type LOAD for a tape that is opened.
+    pub auto_load: bool,
+    /// Whether to load and save blocks at once when the ROM is asked to.
+    pub traps: bool,
+    /// Whether to ask for top speed while the tape plays.
+    pub fast_load: bool,
+    /// Whether keywords can be spelled out, and short presses wait for a BASIC program to read
+    /// them.
+    pub key_assist: bool,
+    /// Whether to keep a copy of what programs print.
+    pub transcript: bool,
+    pub machine_rule: MachineRule,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            auto_load: true,
+            traps: true,
+            fast_load: true,
+            key_assist: true,
+            transcript: false,
+            machine_rule: MachineRule::AsStated,
+        }
+    }
+}
+
+/// What the machine is doing, as far as a user needs to know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activity {
+    /// A tape is in, and the prompt waits for LOAD.
+    AwaitingLoad,
+    Loading {
+        percent: usize,
+    },
+    /// An RZX recording is playing.
+    Playing {
+        percent: usize,
+    },
+    /// A program has loaded, and has not been run.
+    AwaitingRun,
+    AtPrompt,
+    Running,
+}
+
+/// The machine and each of its helpers, as plain data. `M` is `CompactMachine` in a checkpoint.
+#[derive(Clone, PartialEq)]
+pub struct State<M = Machine> {
+    pub(super) machine: M,
+    pub(super) options: Options,
+    /// The ROM for a model that has only one.
+    pub(super) rom_48: Arc<Rom>,
+    /// The landmarks of the ROMs that the machine has now.
+    pub(super) landmarks: Arc<Landmarks>,
+    /// The machine that the user asked for, or the default. A file may have brought another.
+    pub(super) choice: MachineChoice,
+    pub(super) keyboard: Keyboard,
+    pub(super) tapes: TapeOperator,
+    pub(super) auto_start: AutoStart,
+    pub(super) edits: EditTracker,
+    pub(super) transcript: Option<Transcript>,
+    /// Whether a frame has been started, and so has had its keys set.
+    pub(super) is_in_frame: bool,
+}
+
+impl<M> State<M> {
+    pub fn machine(&self) -> &M {
+        &self.machine
+    }
+
+    fn with_machine<Other>(&self, machine: Other) -> State<Other> {
+        State {
+            machine,
+            options: self.options,
+            rom_48: Arc::clone(&self.rom_48),
+            landmarks: Arc::clone(&self.landmarks),
+            choice: self.choice,
+            keyboard: self.keyboard.clone(),
+            tapes: self.tapes.clone(),
+            auto_start: self.auto_start.clone(),
+            edits: self.edits.clone(),
+            transcript: self.transcript.clone(),
+            is_in_frame: self.is_in_frame,
+        }
+    }
+}
+
+impl State<CompactMachine> {
+    pub fn expand(&self) -> State {
+        self.with_machine(self.machine.expand())
+    }
+}
+
+impl State {
+    /// Makes a copy that shares with `earlier` whatever memory has not changed.
+    pub fn compact(&self, earlier: Option<&State<CompactMachine>>) -> State<CompactMachine> {
+        self.with_machine(self.machine.compact(earlier.map(State::machine)))
+    }
+
+    pub fn options(&self) -> Options {
+        self.options
+    }
+
+    pub fn machine_choice(&self) -> MachineChoice {
+        self.choice
+    }
+
+    /// The machine that a listing would be opened on.
+    pub fn model_for(&self, program: &Program) -> Model {
+        self.choice.model_for_program(program, self.machine.model())
+    }
+
+    pub fn saved(&self) -> &SavedBlocks {
+        &self.tapes.saved
+    }
+
+    /// The tape that `Command::Tape` works on: the user's or, failing that, what has been saved.
+    pub fn tape(&self) -> Option<Arc<Tape>> {
+        self.tapes.tape(self.machine.deck())
+    }
+
+    /// The program as the user last typed it. After a rewind that is an earlier version.
+    pub fn last_typed_program(&self) -> Option<&ProgramLines> {
+        self.edits.last_typed()
+    }
+
+    pub fn is_between_frames(&self) -> bool {
+        !self.is_in_frame
+    }
+
+    /// Whether we can type into the ROM's editor. We cannot if the user's own ROM has another.
+    pub fn can_type(&self) -> bool {
+        self.landmarks.has(Landmark::KeyWanted)
+    }
+
+    pub fn spells_keywords(&self) -> bool {
+        self.options.key_assist && self.can_type()
+    }
+
+    /// Whether the ROM is waiting for a command, or for the answer to an INPUT.
+    pub fn wants_line(&self) -> bool {
+        self.keyboard.editor_is_idle()
+    }
+
+    /// Whether the ROM has yet to finish with keys that were typed for its editor.
+    pub fn has_typing_in_hand(&self) -> bool {
+        !self.is_running_program() && !self.wants_line()
+    }
+
+    pub fn line_was_rejected(&self) -> bool {
+        self.wants_line() && self.keyboard.typist.line_was_rejected(self.machine.memory())
+    }
+
+    /// Whether the keyboard has passed from the editor to a command or a program.
+    pub fn is_running_program(&self) -> bool {
+        self.keyboard.reader() == Reader::Program
+    }
+
+    /// Whether a program is running, or has handed the keyboard back to the editor for an INPUT.
+    pub fn is_in_program(&self) -> bool {
+        self.is_running_program() || editor::purpose(self.machine.memory()) != Purpose::Command
+    }
+
+    pub fn is_reading_joystick(&self) -> bool {
+        let frames = self.machine.frames_since_joystick_was_read();
+        self.is_running_program() && frames.is_some_and(|frames| frames < JOYSTICK_MEMORY)
+    }
+
+    pub fn is_booting(&self) -> bool {
+        self.keyboard.reader() == Reader::Booting
+    }
+
+    /// Whether the editor is waiting for a command, with nothing typed yet. A 128K's menu counts.
+    pub fn is_at_empty_prompt(&self) -> bool {
+        self.keyboard.reader() == Reader::Editor
+            && self.keyboard.typist.is_at_empty_line(self.machine.memory())
+    }
+
+    pub fn is_at_128_menu(&self) -> bool {
+        self.is_at_empty_prompt()
+            && matches!(self.keyboard.typist.prompt_128, Some(Prompt128::MainMenu { .. }))
+    }
+
+    /// Whether a reset would lose nothing: no program has been typed, and none loaded.
+    pub fn is_unused(&self) -> bool {
+        self.is_booting()
+            || self.is_at_empty_prompt()
+                && sysvars::program(self.machine.memory()).is_empty()
+                && self.machine.deck().is_unplayed()
+    }
+
+    /// True until the machine has booted and, if a tape is to load itself, been told to load. A
+    /// trapped load is as good as instant, and so counts as part of starting.
+    pub fn is_starting(&self) -> bool {
+        let Self { machine, keyboard, tapes, auto_start, .. } = self;
+        let is_typing = auto_start.is_waiting_for_editor() || !keyboard.typist.is_idle();
+        self.is_booting()
+            || keyboard.reader() == Reader::Editor && is_typing
+            || auto_start.may_run_soon(machine.frame())
+            || self.options.traps && auto_start.is_in_command(tapes.stage, machine)
+    }
+
+    /// Whether the machine is starting, taking a long paste, or using the tape with `fast_load` on.
+    pub fn is_keeping_user_waiting(&self) -> bool {
+        let is_saving = saver::is_running(&self.machine) && self.landmarks.has(Landmark::SaveEnd);
+        self.is_starting()
+            || self.keyboard.has_backlog() && !self.is_running_program()
+            || self.options.fast_load && (is_saving || self.tapes.is_heard(self.machine.deck()))
+    }
+
+    /// What the machine is doing, leaving aside any recording that is playing.
+    pub fn own_activity(&self) -> Activity {
+        let deck = self.machine.deck();
+        match self.tapes.stage {
+            _ if deck.is_playing() => Activity::Loading { percent: deck.percent_played() },
+            LoadStage::Loaded => Activity::AwaitingRun,
+            _ if self.is_in_program() => Activity::Running,
+            LoadStage::Inserted => Activity::AwaitingLoad,
+            LoadStage::Settled | LoadStage::Loading => Activity::AtPrompt,
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Makes an RZX recording that any emulator can play.
+//!
+//! A player raises an interrupt at the end of each frame. So we end a frame only where the CPU has
+//! accepted an interrupt, or where it has interrupts disabled. When something happens that a player
+//! could not reproduce, the recording is broken off. It starts again at the next of those places,
+//! with a new snapshot. Interrupts are disabled in that snapshot, so all players treat it alike.
+
+use crate::formats::rzx::Piece;
+use crate::machine::{Machine, PortLog, Snapshot};
+
+/// The file counts a frame's fetches in 16 bits. A frame with more fetches than this is broken off,
+/// because it could overflow that count before it can be ended.
+const MOST_FETCHES: u32 = 30_000;
+
+#[derive(Default)]
+pub struct RzxRecorder {
+    pieces: Vec<Piece>,
+    /// The fetches and the port reads of the frame so far.
+    fetches: u32,
+    port_log: PortLog,
+    /// Whether the pieces so far lead to the machine's present state. False after a break.
+    has_snapshot: bool,
+    /// The machine's frame in which `follow_interrupt` was last called.
+    last_offer: Option<u64>,
+}
+
+impl RzxRecorder {
+    pub fn port_log(&mut self) -> &mut PortLog {
+        &mut self.port_log
+    }
+
+    /// Adds the fetches of a run of the CPU, whose reads have gone to `port_log`.
+    pub fn count_fetches(&mut self, fetches: u8) {
+        self.fetches += u32::from(fetches);
+        if self.port_log.has_paged_by_reading {
+            self.break_off();
+        }
+    }
+
+    /// Ends a frame here if a player could. Call it after each chance of an interrupt.
+    pub fn follow_interrupt(&mut self, machine: &Machine, was_accepted: bool) {
+        let is_new_frame = self.last_offer.replace(machine.frame()) != Some(machine.frame());
+        if was_accepted || is_new_frame && !machine.cpu.interrupts_are_enabled() {
+            self.start_frame(machine);
+        } else if is_new_frame && self.fetches > MOST_FETCHES {
+            self.break_off();
+        }
+    }
+
+    /// Ends the frame, and records nothing more until a snapshot can be taken.
+    pub fn break_off(&mut self) {
+        self.end_frame();
+        self.has_snapshot = false;
+    }
+
+    pub fn take_pieces(&mut self) -> Vec<Piece> {
+        std::mem::take(&mut self.pieces)
+    }
+
+    /// Returns the last pieces, which lead to the present state of `machine`.
+    pub fn finish(mut self, machine: &Machine) -> Vec<Piece> {
+        self.start_frame(machine);
+        self.pieces
+    }
+
+    fn start_frame(&mut self, machine: &Machine) {
+        self.end_frame();
+        if !std::mem::replace(&mut self.has_snapshot, true) {
+            let snapshot = Snapshot { deck: None, ..machine.snapshot() };
+            self.pieces.push(Piece::Snapshot(Box::new(snapshot)));
+        }
+    }
+
+    fn end_frame(&mut self) {
+        let (fetches, log) =
+            (std::mem::take(&mut self.fetches), std::mem::take(&mut self.port_log));
+        if self.has_snapshot && fetches > 0 {
+            let fetches = fetches.try_into().unwrap_or(u16::MAX);
+            self.pieces.push(Piece::Frame { fetches, reads: log.reads });
+        }
+    }
+}
