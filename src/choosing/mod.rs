@@ -21,10 +21,7 @@ use crate::basic::keywords::{OUT, USR};
 use crate::basic::{Program, stored};
 use crate::emulator::{self, Command};
 use crate::machine::Model;
-use crate::tape::{Header, Tape};
-
-/// Enough pulses for the header and the data of the longest program.
-const FIRST_FILE: u64 = 1 << 20;
+use crate::tape::Tape;
 
 /// The choice of a 128K, in USR 0 mode or not, and the reason for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -162,14 +159,11 @@ fn verdict(candidate: Candidate, gain: Option<Gain>) -> Verdict {
 /// Whether a tape could gain from a 128K. It cannot if nothing would load it, or if all that it
 /// holds is a BASIC program that uses no ports.
 fn tape_is_worth_trying(tape: &Arc<Tape>) -> bool {
-    let mut records = tape.records(FIRST_FILE);
-    let mut only_program = || {
-        let header = Header::in_block(&records.next()?.bytes)?;
-        let program = Program::loaded(&header, records.next()?.bytes.get(1..)?)?;
-        // Protected loaders start themselves in ways that a listing does not show.
-        (program.autostart.is_none() && records.next().is_none()).then_some(program)
-    };
-    emulator::can_auto_load(tape) && only_program().is_none_or(|program| can_use_ports(&program))
+    // Protected loaders start themselves in ways that a listing does not show.
+    emulator::can_auto_load(tape)
+        && emulator::first_program(tape).is_none_or(|(program, has_more)| {
+            program.autostart.is_some() || has_more() || can_use_ports(&program)
+        })
 }
 
 /// Whether a program has an OUT, or calls machine code. `USR "a"` is only the address of a graphic.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::*;
 use crate::basic::listing;
-use crate::tape::{Block, Data, FileKind, Wave, saved_block};
+use crate::tape::{Block, Data, FileKind, Header, Wave, saved_block};
 use crate::testing::tetris_tape;
 
 const ON_128K: bool = false;

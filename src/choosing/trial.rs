@@ -4,7 +4,7 @@
 //! pressed, since many programs show what they are only after "press any key".
 
 use super::findings::{Fate, Findings};
-use crate::audio::{Chip, Sound};
+use crate::audio::{Ay, Sound};
 use crate::cpu::AddressSet;
 use crate::debug::{Observer, Pace};
 use crate::emulator::{Command, Emulator, MachineRule, Options, Source, Stroke};
@@ -241,7 +241,7 @@ fn has_ay(sound: &Sound) -> bool {
 /// How many times in a frame a channel of the AY was set to a volume above zero.
 fn volume_writes(sound: &Sound) -> usize {
     let writes = sound.chip_writes.iter();
-    writes.filter(|write| Chip::is_volume_above_zero(write.register, write.value)).count()
+    writes.filter(|write| Ay::is_volume_above_zero(write.register, write.value)).count()
 }
 
 fn bytes_in_extra_banks(memory: &Memory) -> usize {

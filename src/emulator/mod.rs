@@ -26,7 +26,8 @@ use std::ops::Deref;
 
 pub use self::core::{Activity, Command, Edit, EditKind, MachineChoice, MachineRule, Options};
 use self::core::{Core, State};
-pub use self::core::{ProgramLines, SavedBlocks, Source, Stroke, Transport, can_auto_load};
+pub use self::core::{ProgramLines, SavedBlocks, Source, Stroke, Transport};
+pub use self::core::{can_auto_load, first_program};
 use edit_log::EditLog;
 pub use forecast::Forecast;
 use runner::{RunEnd, Runner};
@@ -37,7 +38,7 @@ use timeline::Timeline;
 use crate::audio::Sound;
 use crate::debug::{Debugger, Hit, Observer};
 use crate::firmware::transcript::Transcript;
-use crate::formats::rzx::Piece;
+use crate::formats::rzx::Entry;
 use crate::machine::{Model, Picture, Rom};
 
 pub type Saved = SavedBlocks; // ALIAS: Saved -> SavedBlocks
@@ -170,12 +171,12 @@ impl Emulator {
     }
 
     /// Returns what has been recorded since the last call.
-    pub fn take_recorded(&mut self) -> Vec<Piece> {
+    pub fn take_recorded(&mut self) -> Vec<Entry> {
         self.timeline.runner_mut().rzx.take_recorded()
     }
 
     /// Stops recording, and returns the last of what was recorded.
-    pub fn stop_recording(&mut self) -> Vec<Piece> {
+    pub fn stop_recording(&mut self) -> Vec<Entry> {
         let Runner { core, rzx } = self.timeline.runner_mut();
         rzx.stop_recording(core.machine())
     }

@@ -106,7 +106,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::debug::{Expression, Goal, Place, Point, Profile};
+    use crate::debug::{Expression, Goal, Point, Profile, Target};
     use crate::emulator::{Command, Emulator, Options, Source, Stroke};
     use crate::firmware::rom::AMSTRAD_48;
     use crate::machine::{AccessKind, Key, Model};
@@ -139,18 +139,18 @@ mod tests {
         prop::sample::select(vec![Model::SPECTRUM_48K, Model::SPECTRUM_128K])
     }
 
-    fn place() -> impl Strategy<Value = Place> {
+    fn place() -> impl Strategy<Value = Target> {
         let number = |address: u16| Expression::Number(address.into());
         let busy = prop::sample::select(vec![0x38, 0x10, 0x0E5C, 0x05ED, 0x4000, 0x5C78, 0xFF40]);
         prop_oneof![
-            busy.clone().prop_map(move |address| Place::Address(number(address))),
-            busy.prop_map(move |address| Place::Access(
+            busy.clone().prop_map(move |address| Target::Address(number(address))),
+            busy.prop_map(move |address| Target::Access(
                 &[AccessKind::Read, AccessKind::Write],
                 number(address),
                 24
             )),
-            Just(Place::Access(&[AccessKind::In, AccessKind::Out], number(0xFE), 1)),
-            Just(Place::Line(1, Some(3))),
+            Just(Target::Access(&[AccessKind::In, AccessKind::Out], number(0xFE), 1)),
+            Just(Target::Line(1, Some(3))),
         ]
     }
 

@@ -20,6 +20,7 @@ pub enum RunEnd {
     Asked,
 }
 
+/// The present: everything that runs, with no memory of the past.
 pub struct Runner {
     pub core: Core,
     pub rzx: RzxDriver,
@@ -30,8 +31,9 @@ impl Runner {
         Self { core, rzx: RzxDriver::default() }
     }
 
+    /// Makes a copy that has empty outputs, and records nothing.
     pub fn fork(&self) -> Self {
-        Self { core: self.core.fork(), rzx: self.rzx.fork() }
+        Self { core: self.core.fork(), rzx: RzxDriver::with_player(self.rzx.player().clone()) }
     }
 
     pub fn perform(&mut self, command: Command) {

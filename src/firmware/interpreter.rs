@@ -62,9 +62,7 @@ impl Position {
 
     fn statements(self, memory: &Memory) -> impl Iterator<Item = &[u8]> {
         let body = match self.is_in_program() {
-            true => stored::lines(sysvars::program(memory))
-                .find(|line| line.number == self.line)
-                .map(|line| line.body()),
+            true => stored::find_line(sysvars::program(memory), self.line).map(|line| line.body()),
             false => Some(sysvars::edit_line(memory)),
         };
         body.into_iter().flat_map(stored::statements)

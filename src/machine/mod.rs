@@ -46,7 +46,7 @@ pub use snapshot::{Snapshot, SoundChip};
 pub use watch::{Access, AccessKind, Cause, Watch};
 use watched_bus::WatchedBus;
 
-use crate::audio::Chip;
+use crate::audio::Ay;
 use crate::cpu::{AddressSet, Bus, Cpu, LONGEST_INSTRUCTION, Registers};
 use crate::tape::Deck;
 
@@ -64,7 +64,7 @@ pub struct Machine {
 
 /// A change to a machine that did not come from its own program. Keys, the joystick and the tape do
 /// not count, because a program learns of those by reading a port.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OutsideChange {
     /// Some memory or a register was changed.
     Edited,
@@ -203,9 +203,10 @@ impl Machine {
     }
 }
 
-// Changes from outside. Each leaves word for `take_outside_change`.
+// Changes from outside. Each is noted for `take_outside_change`.
 impl Machine {
-    /// Returns the greatest change that was made from outside since the last call.
+    /// Returns any change that was made from outside since the last call. If the machine was both
+    /// edited and replaced, that counts as replaced.
     pub fn take_outside_change(&mut self) -> Option<OutsideChange> {
         self.outside_change.take()
     }
@@ -252,7 +253,7 @@ impl Machine {
         }
         self.memory.set_paging(model.paging_at_reset());
         let board = &mut self.board;
-        (board.model, board.nmi_pending, board.ay.chip) = (model, false, Chip::default());
+        (board.model, board.nmi_pending, board.ay.chip) = (model, false, Ay::default());
         self.outside_change = Some(OutsideChange::Replaced);
     }
 

@@ -72,10 +72,8 @@ impl Model {
         line_length: Hardware::Spectrum128.raster().0,
         lines: Hardware::Spectrum128.raster().1,
         interrupt_length: 36,
-        marginal_interrupt: 0,
         paper_start: 14_362,
-        issue_2: false,
-        usr_0: false,
+        ..Self::SPECTRUM_48K
     };
 
     pub const SPECTRUM_16K: Self = Self { hardware: Hardware::Spectrum16, ..Self::SPECTRUM_48K };

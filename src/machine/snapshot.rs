@@ -9,7 +9,7 @@ use super::devices::ula::BORDER_BITS;
 use super::hardware::{BANKS_48K, Hardware};
 use super::memory::{BANK_LENGTH, Memory, Roms};
 use super::model::Model;
-use crate::audio::{Chip, Envelope};
+use crate::audio::{Ay, Envelope};
 use crate::cpu::{Cpu, CpuLatches, Registers};
 use crate::tape::Deck;
 
@@ -123,7 +123,7 @@ impl Snapshot {
     /// Takes a snapshot of the parts of a machine.
     pub(super) fn of(cpu: &Cpu, board: &Board, memory: &Memory) -> Self {
         let (model, hardware, deck) = (&board.model, board.model.hardware, &board.tape.deck);
-        let Chip { selected, registers, envelope } = board.ay.chip_at(board.now);
+        let Ay { selected, registers, envelope } = board.ay.chip_at(board.now);
         let bank = |number| Box::new(*memory.bank(number));
         Self {
             interlude: cpu.latches(),
@@ -162,12 +162,11 @@ impl Snapshot {
         (board.model, board.nmi_pending) = (model, self.nmi_pending);
         board.restart_at(self.time % model.frame_length());
         (board.ula.output, board.ula.flash_counter) = (self.ula_output, self.flash_counter);
-        board.ay.chip =
-            chip.map_or(Chip::default(), |SoundChip { selected, registers, .. }| Chip {
-                selected,
-                envelope: self.envelope,
-                ..Chip::with_registers(registers)
-            });
+        board.ay.chip = chip.map_or(Ay::default(), |SoundChip { selected, registers, .. }| Ay {
+            selected,
+            envelope: self.envelope,
+            ..Ay::with_registers(registers)
+        });
     }
 
     /// Makes the memory of a `model`, with the snapshot's RAM and paging.

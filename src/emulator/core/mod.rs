@@ -29,6 +29,7 @@ pub use keyboard::{Source, Stroke};
 pub use loading::can_auto_load;
 use loading::{LOAD_CODE, TapeOperator};
 pub use motor::is_polling;
+pub use needs::first_program;
 pub use saved::SavedBlocks;
 pub use state::{Activity, Options, State};
 

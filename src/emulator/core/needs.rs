@@ -24,12 +24,15 @@ pub fn of_program(program: &Program) -> Option<Hardware> {
 }
 
 pub fn of_tape(tape: &Tape) -> Option<Hardware> {
-    let mut records = tape.records(FIRST_FILE);
-    let mut first_program = || {
-        let header = Header::in_block(&records.next()?.bytes)?;
-        Program::loaded(&header, records.next()?.bytes.get(1..)?)
-    };
-    stated(tape).or_else(|| of_program(&first_program()?))
+    stated(tape).or_else(|| of_program(&first_program(tape)?.0))
+}
+
+/// The BASIC program that a tape starts with, if any, and a test for whether anything follows it.
+pub fn first_program(tape: &Tape) -> Option<(Program, impl FnOnce() -> bool)> {
+    let mut blocks = tape.decoded_blocks(FIRST_FILE);
+    let header = Header::in_block(&blocks.next()?.bytes)?;
+    let program = Program::loaded(&header, blocks.next()?.bytes.get(1..)?)?;
+    Some((program, move || blocks.next().is_some()))
 }
 
 /// The 128K that a tape's list of hardware asks for, if any.

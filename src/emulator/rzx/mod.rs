@@ -19,7 +19,7 @@ use recorder::RzxRecorder;
 
 use super::core::{Command, Core};
 use crate::cpu::{FETCH, LastInstruction};
-use crate::formats::rzx::Piece;
+use crate::formats::rzx::Entry;
 use crate::machine::{Machine, Outputs, OutsideChange, Probes, Watch};
 
 /// We count fetches by the R register, which has only seven bits for them. So while a recording
@@ -57,10 +57,6 @@ impl RzxDriver {
         Self { player, recorder: None }
     }
 
-    pub fn fork(&self) -> Self {
-        Self::with_player(self.player.clone())
-    }
-
     pub fn player(&self) -> &Player {
         &self.player
     }
@@ -77,11 +73,11 @@ impl RzxDriver {
         self.recorder = Some(RzxRecorder::default());
     }
 
-    pub fn take_recorded(&mut self) -> Vec<Piece> {
-        self.recorder.as_mut().map(RzxRecorder::take_pieces).unwrap_or_default()
+    pub fn take_recorded(&mut self) -> Vec<Entry> {
+        self.recorder.as_mut().map(RzxRecorder::take_entries).unwrap_or_default()
     }
 
-    pub fn stop_recording(&mut self, machine: &Machine) -> Vec<Piece> {
+    pub fn stop_recording(&mut self, machine: &Machine) -> Vec<Entry> {
         self.recorder.take().map(|recorder| recorder.finish(machine)).unwrap_or_default()
     }
 

@@ -5,7 +5,7 @@
 //! could not reproduce, the recording is broken off. It starts again at the next of those places,
 //! with a new snapshot. Interrupts are disabled in that snapshot, so all players treat it alike.
 
-use crate::formats::rzx::Piece;
+use crate::formats::rzx::Entry;
 use crate::machine::{Machine, PortLog, Snapshot};
 
 /// The file counts a frame's fetches in 16 bits. A frame with more fetches than this is broken off,
@@ -14,11 +14,11 @@ const MOST_FETCHES: u32 = 30_000;
 
 #[derive(Default)]
 pub struct RzxRecorder {
-    pieces: Vec<Piece>,
+    entries: Vec<Entry>,
     /// The fetches and the port reads of the frame so far.
     fetches: u32,
     port_log: PortLog,
-    /// Whether the pieces so far lead to the machine's present state. False after a break.
+    /// Whether the entries so far lead to the machine's present state. False after a break.
     has_snapshot: bool,
     /// The machine's frame in which `follow_interrupt` was last called.
     last_offer: Option<u64>,
@@ -53,21 +53,21 @@ impl RzxRecorder {
         self.has_snapshot = false;
     }
 
-    pub fn take_pieces(&mut self) -> Vec<Piece> {
-        std::mem::take(&mut self.pieces)
+    pub fn take_entries(&mut self) -> Vec<Entry> {
+        std::mem::take(&mut self.entries)
     }
 
-    /// Returns the last pieces, which lead to the present state of `machine`.
-    pub fn finish(mut self, machine: &Machine) -> Vec<Piece> {
+    /// Returns the last entries, which lead to the present state of `machine`.
+    pub fn finish(mut self, machine: &Machine) -> Vec<Entry> {
         self.start_frame(machine);
-        self.pieces
+        self.entries
     }
 
     fn start_frame(&mut self, machine: &Machine) {
         self.end_frame();
         if !std::mem::replace(&mut self.has_snapshot, true) {
             let snapshot = Snapshot { deck: None, ..machine.snapshot() };
-            self.pieces.push(Piece::Snapshot(Box::new(snapshot)));
+            self.entries.push(Entry::Snapshot(Box::new(snapshot)));
         }
     }
 
@@ -76,7 +76,7 @@ impl RzxRecorder {
             (std::mem::take(&mut self.fetches), std::mem::take(&mut self.port_log));
         if self.has_snapshot && fetches > 0 {
             let fetches = fetches.try_into().unwrap_or(u16::MAX);
-            self.pieces.push(Piece::Frame { fetches, reads: log.reads });
+            self.entries.push(Entry::Frame { fetches, reads: log.reads });
         }
     }
 }

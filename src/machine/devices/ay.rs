@@ -4,7 +4,7 @@
 //! register from the same port, or write to it through the second. `audio` has the chip itself.
 
 use super::ports::{Ports, line};
-use crate::audio::{Chip, ChipWrite};
+use crate::audio::{Ay, AyWrite};
 
 const LINES: u16 = line(15) | line(14) | line(1);
 pub const SELECT_PORTS: Ports = Ports::like(0xFFFD, LINES);
@@ -13,14 +13,14 @@ pub const DATA_PORTS: Ports = Ports::like(0xBFFD, LINES);
 /// The chip, which is brought up to date only when it is written to and when a frame ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct AyInterface {
-    pub chip: Chip,
+    pub chip: Ay,
     /// The time in the frame that the chip has reached.
     pub time: u32,
 }
 
 impl AyInterface {
     /// Returns the chip as it is at the time `now`.
-    pub fn chip_at(&self, now: u32) -> Chip {
+    pub fn chip_at(&self, now: u32) -> Ay {
         let mut chip = self.chip;
         chip.advance(now.saturating_sub(self.time));
         chip
@@ -32,10 +32,10 @@ impl AyInterface {
 
     /// Writes to the selected register, and returns the write for the frame's sound. The frame's
     /// last instruction can run past `frame_length`, so the returned time is limited to that.
-    pub fn write(&mut self, value: u8, now: u32, frame_length: u32) -> ChipWrite {
+    pub fn write(&mut self, value: u8, now: u32, frame_length: u32) -> AyWrite {
         let register = self.chip.selected;
         self.catch_up(now);
         self.chip.write(register, value);
-        ChipWrite { time: now.min(frame_length), register, value }
+        AyWrite { time: now.min(frame_length), register, value }
     }
 }

@@ -14,10 +14,11 @@ mod to_matrix;
 mod type_ahead;
 
 use held::{HeldKey, HeldKeys};
+use spacing::KeySpacing;
 use stroke::{KeyEvent, KeyQueue};
 pub use stroke::{Source, Stroke};
 use to_editor::EditorFeed;
-use to_matrix::{BareEditor, MatrixFeed};
+use to_matrix::BareEditor;
 use type_ahead::TypeAhead;
 
 use crate::firmware::remembered_keys::RememberedKeys;
@@ -32,16 +33,17 @@ const EDITOR_ABSENCE: u64 = 250;
 const BACKLOG: usize = 200;
 
 /// Who is reading the keyboard.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Reader {
     /// The ROM is starting up, and its editor comes next.
+    #[default]
     Booting,
     /// The ROM's editor, including while it checks, stores and lists a line.
     Editor,
     Program,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Keyboard {
     assist: bool,
     reader: Reader,
@@ -52,7 +54,7 @@ pub struct Keyboard {
     events: KeyQueue,
     held: HeldKeys,
     to_editor: EditorFeed,
-    to_matrix: MatrixFeed,
+    spacing: KeySpacing,
     /// Whether the ROM may have noted a key from the matrix since the editor last ran.
     matrix_was_used: bool,
     type_ahead: TypeAhead,
@@ -62,20 +64,7 @@ pub struct Keyboard {
 
 impl Keyboard {
     pub fn new(assist: bool, reader: Reader, now: u64) -> Self {
-        Self {
-            assist,
-            reader,
-            last_asked: now,
-            editor_idle: false,
-            events: KeyQueue::new(),
-            held: HeldKeys::default(),
-            to_editor: EditorFeed::default(),
-            to_matrix: MatrixFeed::default(),
-            matrix_was_used: false,
-            type_ahead: TypeAhead::default(),
-            typist: Typist::default(),
-            remembered: RememberedKeys::default(),
-        }
+        Self { assist, reader, last_asked: now, ..Self::default() }
     }
 
     /// Forgets everything but the user's keys.
@@ -139,7 +128,7 @@ impl Keyboard {
     fn next_press(&mut self, memory: &Memory, now: u64) -> Option<HeldKey> {
         let editor = (self.reader != Reader::Program)
             .then(|| BareEditor { mode: editor::mode(memory), is_idle: self.editor_idle });
-        self.to_matrix.next_press(&mut self.events, &mut self.held, editor, now)
+        to_matrix::next_press(&mut self.events, &mut self.held, &mut self.spacing, editor, now)
     }
 
     /// Takes note of a key that has gone down in the matrix, and keeps it in case it goes unread.
@@ -196,7 +185,7 @@ impl Keyboard {
         (self.reader, self.editor_idle) = (Reader::Program, false);
         self.remembered = RememberedKeys::default();
         self.type_ahead = TypeAhead::after_enter(now);
-        self.to_matrix.note_enter(now);
+        self.spacing.note_enter(now);
         if self.assist {
             self.held.spend_all();
         }

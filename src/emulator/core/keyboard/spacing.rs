@@ -49,6 +49,7 @@ impl KeySpacing {
         }
     }
 
+    /// Holds back the next key for a while, since a command has just been entered.
     pub fn note_enter(&mut self, now: u64) {
         self.any_key_from = now + AFTER_ENTER;
     }

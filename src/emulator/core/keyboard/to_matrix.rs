@@ -17,69 +17,57 @@ pub struct BareEditor {
     pub is_idle: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct MatrixFeed {
-    spacing: KeySpacing,
-}
-
-impl MatrixFeed {
-    /// Holds back the next key for a while, since a command has just been entered.
-    pub fn note_enter(&mut self, now: u64) {
-        self.spacing.note_enter(now);
-    }
-
-    /// Plays events from the queue until a key goes down, and returns that key. Returns `None` if
-    /// the queue is empty first, or its next event has to wait for a later frame.
-    pub fn next_press(
-        &mut self,
-        queue: &mut KeyQueue,
-        held: &mut HeldKeys,
-        editor: Option<BareEditor>,
-        now: u64,
-    ) -> Option<HeldKey> {
-        loop {
-            let &(arrived, event) = queue.front()?;
-            match event {
-                KeyEvent::Down(source, stroke) if held.get(source).is_none() => {
-                    let waits_for_editor = matches!(source, Source::Host(_))
-                        && editor.is_some_and(|editor| !editor.is_idle);
-                    let is_due = !waits_for_editor
-                        && self.spacing.may_press(source, stroke.keys.main_key(), now);
-                    if !is_due && !stroke.is_shift() {
+/// Plays events from the queue until a key goes down, and returns that key. Returns `None` if
+/// the queue is empty first, or its next event has to wait for a later frame.
+pub fn next_press(
+    queue: &mut KeyQueue,
+    held: &mut HeldKeys,
+    spacing: &mut KeySpacing,
+    editor: Option<BareEditor>,
+    now: u64,
+) -> Option<HeldKey> {
+    loop {
+        let &(arrived, event) = queue.front()?;
+        match event {
+            KeyEvent::Down(source, stroke) if held.get(source).is_none() => {
+                let waits_for_editor = matches!(source, Source::Host(_))
+                    && editor.is_some_and(|editor| !editor.is_idle);
+                let is_due =
+                    !waits_for_editor && spacing.may_press(source, stroke.keys.main_key(), now);
+                if !is_due && !stroke.is_shift() {
+                    return None;
+                }
+                let (stroke, needs_extended_mode) =
+                    editor.map_or((stroke, false), |editor| stroke.for_bare_editor(editor.mode));
+                if needs_extended_mode {
+                    queue[0].1 = KeyEvent::Down(source, stroke);
+                    insert_press(queue, Stroke::keys(Keys::EXTENDED_MODE), arrived);
+                    continue;
+                }
+                queue.pop_front();
+                let destination = Destination::Matrix;
+                held.press(HeldKey { source, stroke, arrived, pressed: now, destination });
+                return held.newest();
+            }
+            // The PC's auto-repeat changes nothing in the matrix.
+            KeyEvent::Down(..) => _ = queue.pop_front(),
+            KeyEvent::Up(source) => {
+                let key = held.get(source).filter(|key| key.destination == Destination::Matrix);
+                if let Some(key) = key {
+                    // A shift that comes up early must still be seen with its key.
+                    let is_shifting = key.stroke.is_shift()
+                        && held.newest().is_some_and(|newest| newest.pressed == now);
+                    if is_shifting || !KeySpacing::may_release(&key, arrived, now) {
                         return None;
                     }
-                    let (stroke, needs_extended_mode) = editor
-                        .map_or((stroke, false), |editor| stroke.for_bare_editor(editor.mode));
-                    if needs_extended_mode {
-                        queue[0].1 = KeyEvent::Down(source, stroke);
-                        insert_press(queue, Stroke::keys(Keys::EXTENDED_MODE), arrived);
-                        continue;
-                    }
-                    queue.pop_front();
-                    let destination = Destination::Matrix;
-                    held.press(HeldKey { source, stroke, arrived, pressed: now, destination });
-                    return held.newest();
+                    spacing.note_release(&key, arrived, now, editor.is_some());
                 }
-                // The PC's auto-repeat changes nothing in the matrix.
-                KeyEvent::Down(..) => _ = queue.pop_front(),
-                KeyEvent::Up(source) => {
-                    let key = held.get(source).filter(|key| key.destination == Destination::Matrix);
-                    if let Some(key) = key {
-                        // A shift that comes up early must still be seen with its key.
-                        let is_shifting = key.stroke.is_shift()
-                            && held.newest().is_some_and(|newest| newest.pressed == now);
-                        if is_shifting || !KeySpacing::may_release(&key, arrived, now) {
-                            return None;
-                        }
-                        self.spacing.note_release(&key, arrived, now, editor.is_some());
-                    }
-                    held.release(source);
-                    queue.pop_front();
-                }
-                KeyEvent::Typed(stroke) => {
-                    queue.pop_front();
-                    insert_press(queue, Stroke { hides_shifts: true, ..stroke }, arrived);
-                }
+                held.release(source);
+                queue.pop_front();
+            }
+            KeyEvent::Typed(stroke) => {
+                queue.pop_front();
+                insert_press(queue, Stroke { hides_shifts: true, ..stroke }, arrived);
             }
         }
     }
