@@ -3,7 +3,6 @@
 //! The levels follow the rules of TZX: a tape starts low, each pulse has the opposite level to the
 //! one before, and a pause ends low.
 
-use super::Tape;
 use super::block::{Block, Flow, Sound};
 use super::data::Data;
 use super::pulse::{MILLISECOND, Progress, RelativePulse, Start};
@@ -116,6 +115,12 @@ pub struct Cursor {
     free_steps: u64,
 }
 
+impl Default for Cursor {
+    fn default() -> Self {
+        Self::at(0)
+    }
+}
+
 impl Cursor {
     /// A cursor at the start of a block.
     pub fn at(block: usize) -> Self {
@@ -129,11 +134,10 @@ impl Cursor {
     }
 
     /// Finds a bookmark. Returns the rest of the pulse that is playing there, and a cursor that
-    /// stands after that pulse.
-    pub fn find(tape: &Tape, mark: Bookmark) -> (Option<Pulse>, Self) {
+    /// stands after that pulse. `length` is the length of the bookmark's block.
+    pub fn find(blocks: &[Block], mark: Bookmark, length: u64) -> (Option<Pulse>, Self) {
         let mut cursor = Self::entering(mark.route, mark.levels);
-        let mut pulse = cursor.next(tape);
-        let length = tape.extents.get(mark.route.block).map_or(0, |extent| extent.t_states);
+        let mut pulse = cursor.next(blocks);
         let mut left = mark.elapsed.min(length.saturating_add(CLOSING_PULSE));
         for _ in 0..BOOKMARK_LIMIT {
             match &mut pulse {
@@ -144,7 +148,7 @@ impl Cursor {
                 Some(passed) => left -= passed.t_states,
                 None => break,
             }
-            pulse = cursor.next(tape);
+            pulse = cursor.next(blocks);
         }
         (pulse, cursor)
     }
@@ -154,16 +158,16 @@ impl Cursor {
     }
 
     /// Returns the next pulse, or `None` at the end of the tape.
-    pub fn next(&mut self, tape: &Tape) -> Option<Pulse> {
+    pub fn next(&mut self, blocks: &[Block]) -> Option<Pulse> {
         loop {
-            let pulse = match tape.blocks.get(self.block()) {
+            let pulse = match blocks.get(self.block()) {
                 Some(Block::Sound(sound)) if self.phase != Phase::Done => self.next_in(sound),
                 Some(Block::Flow(Flow::Stop | Flow::StopIf48K)) if self.phase != Phase::Done => {
                     self.phase = Phase::Done;
                     Some(self.closing_pulse(Kind::Stop))
                 }
                 Some(_) => {
-                    self.mark.route.leave(&tape.blocks);
+                    self.mark.route.leave(blocks);
                     self.enter_block();
                     None
                 }
@@ -182,7 +186,7 @@ impl Cursor {
             }
             self.free_steps = self.free_steps.saturating_sub(1);
             if self.free_steps == 0 {
-                self.mark.route.block = tape.blocks.len();
+                self.mark.route.block = blocks.len();
                 self.enter_block();
             }
         }
@@ -243,8 +247,8 @@ impl Cursor {
     }
 
     /// The data block that the last pulse belongs to. The pause after a block does not count.
-    pub fn data<'a>(&self, tape: &'a Tape) -> Option<&'a Data> {
-        tape.blocks.get(self.block())?.data().filter(|_| self.phase == Phase::Wave)
+    pub fn data<'a>(&self, blocks: &'a [Block]) -> Option<&'a Data> {
+        blocks.get(self.block())?.data().filter(|_| self.phase == Phase::Wave)
     }
 
     /// Whether none of the bits of `data` has been missed: the last pulse was in the lead-in, or

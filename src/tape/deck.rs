@@ -1,39 +1,30 @@
-//! The cassette deck: a tape, a motor, and the level on the lead to the computer.
+//! The cassette deck: a tape, a motor, and the signal that it sends to the computer.
+//!
+//! The deck is part of the machine's state. It shares its tape, so a copy is cheap, and several
+//! methods look ahead by winding a copy.
 
 use std::sync::Arc;
 
 use super::cursor::{Bookmark, Cursor, Pulse};
-use super::{Block, Data, Flow, Header, Record, Records, Tape, Wave};
+use super::decode::{DecodedBlock, Decoder};
+use super::{Block, Data, Flow, Header, Tape, Wave, slack};
 
-/// How far ahead we look for blocks of bytes, in pulses: about half an hour of tape.
-const RECORD_SEARCH: u64 = 4 << 20;
-/// How many pauses and stops in a row we look past.
+/// The most pulses that are searched for blocks of bytes. It is about half an hour of tape.
+const BLOCK_SEARCH: u64 = 4 << 20;
+/// The most pauses and stops in a row that are skipped in looking for the next signal.
 const GAP_SEARCH: usize = 1000;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Deck {
     tape: Option<Arc<Tape>>,
-    /// What is left of the pulse at the head; nothing at the end of the tape.
+    /// The rest of the pulse that is at the tape head. `None` at the end of the tape.
     pulse: Option<Pulse>,
-    /// Just after that pulse.
+    /// The position just after that pulse.
     cursor: Cursor,
     motor: bool,
     stops_met: u32,
-    /// It passes over the stops that are only for a 48K.
+    /// Whether the deck feeds a 128K, and so ignores the stops that are only for a 48K.
     pub is_on_128k: bool,
-}
-
-impl Default for Deck {
-    fn default() -> Self {
-        Self {
-            tape: None,
-            pulse: None,
-            cursor: Cursor::at(0),
-            motor: false,
-            stops_met: 0,
-            is_on_128k: false,
-        }
-    }
 }
 
 impl Deck {
@@ -43,6 +34,7 @@ impl Deck {
         deck
     }
 
+    /// A deck that is playing a long silent tape.
     pub fn playing_silence() -> Self {
         let tape = Tape::new(vec![Block::sound(Wave::Rest(u32::MAX), 0)]);
         Self { motor: true, ..Self::with_tape(Arc::new(tape)) }
@@ -52,14 +44,15 @@ impl Deck {
         self.tape.as_ref()
     }
 
-    /// Blocks are counted from zero.
+    /// Winds to the start of a block. Blocks are counted from zero.
     pub fn wind_to_block(&mut self, block: usize) {
         self.wind_to(Cursor::at(block).mark);
     }
 
     pub fn wind_to(&mut self, bookmark: Bookmark) {
         if let Some(tape) = &self.tape {
-            (self.pulse, self.cursor) = Cursor::find(tape, bookmark);
+            let length = tape.extents().get(bookmark.route.block).map_or(0, |it| it.t_states);
+            (self.pulse, self.cursor) = Cursor::find(tape.blocks(), bookmark, length);
             self.set_motor(self.motor);
         }
     }
@@ -69,6 +62,7 @@ impl Deck {
         Bookmark { elapsed: self.cursor.mark.elapsed - unplayed, ..self.cursor.mark }
     }
 
+    /// Starts or stops the motor. It does not start at the end of the tape.
     pub fn set_motor(&mut self, on: bool) {
         self.motor = on && !self.is_at_end();
     }
@@ -77,29 +71,30 @@ impl Deck {
         self.motor
     }
 
-    /// True with no tape, too.
+    /// Whether the tape has ended, or there is no tape.
     pub fn is_at_end(&self) -> bool {
         self.pulse.is_none()
     }
 
+    /// Whether the head is between signals: in a pause, at a stop, or at the end.
     pub fn is_in_gap(&self) -> bool {
         !self.pulse.is_some_and(|pulse| pulse.is_signal())
     }
 
-    /// True with no tape, too.
+    /// Whether the tape is still at its start, or there is no tape.
     pub fn is_unplayed(&self) -> bool {
         self.tape.as_ref().is_none_or(|tape| {
             let mark = self.bookmark();
-            mark.elapsed == 0 && tape.starts.get(mark.route.block) == Some(&0)
+            mark.elapsed == 0 && tape.start_of(mark.route.block) == Some(0)
         })
     }
 
-    /// Whether nothing but silence is left.
+    /// Whether nothing but silence is left on the tape.
     pub fn is_spent(&self) -> bool {
         self.past_gap().is_in_gap()
     }
 
-    /// The deck wound on to its next sound.
+    /// A copy of the deck, wound on to the next signal.
     pub fn past_gap(&self) -> Self {
         let mut ahead = self.clone();
         for _ in 0..GAP_SEARCH {
@@ -111,35 +106,36 @@ impl Deck {
         ahead
     }
 
-    /// Goes up each time that the tape itself stops the motor.
+    /// A count of the times that the tape itself has stopped the motor.
     pub fn stops_met(&self) -> u32 {
         self.stops_met
     }
 
-    /// The level on the lead, while the tape is playing.
+    /// Whether the signal is high, or `None` if the tape is not playing.
     pub fn signal(&self) -> Option<bool> {
         self.pulse.filter(|_| self.motor).map(|pulse| pulse.high)
     }
 
-    /// The level at the head, playing or not.
+    /// Whether the tape is high at the head, even if it is not playing.
     pub fn level(&self) -> bool {
         self.pulse.is_some_and(|pulse| pulse.high)
     }
 
-    /// For how many T-states the lead is sure to stay as it is.
+    /// For how many T-states the signal is sure not to change.
     pub fn steady_for(&self) -> u64 {
         self.pulse.filter(|_| self.motor).map_or(u64::MAX, |pulse| pulse.t_states)
     }
 
     pub fn percent_played(&self) -> usize {
         let (Some(tape), mark) = (&self.tape, self.bookmark()) else { return 0 };
-        let total = tape.starts[tape.blocks.len()];
-        let start = tape.starts.get(mark.route.block).unwrap_or(&total);
+        let total = tape.length();
+        let start = tape.start_of(mark.route.block).unwrap_or(total);
         let played = start.saturating_add(mark.elapsed).min(total);
         (u128::from(played) * 100 / u128::from(total.max(1))) as usize
     }
 
-    /// Plays for `t_states`. `edge` hears each change of level, and how far in it came.
+    /// Plays for `t_states`. Calls `edge` at each change of level, with the T-states played so far
+    /// and whether the new level is high.
     #[inline]
     pub fn advance(&mut self, t_states: u32, mut edge: impl FnMut(u32, bool)) {
         let mut played = 0;
@@ -158,11 +154,21 @@ impl Deck {
         }
     }
 
-    /// The times between the edges to come, as far as `pulse_limit` pulses.
-    pub(super) fn levels_to_come(&self, pulse_limit: usize) -> impl Iterator<Item = u64> {
+    /// For how many T-states the tape can play with no loader listening, before anything is lost.
+    pub fn slack(&self) -> u64 {
+        slack::time_to_spare(self.levels_to_come(), self.is_quiet())
+    }
+
+    /// Whether the head is in silence, or in the last few pulses before one.
+    pub fn is_quiet(&self) -> bool {
+        slack::is_quiet(self.levels_to_come())
+    }
+
+    /// The times between the edges to come, as far as `slack::PULSE_LIMIT` pulses.
+    fn levels_to_come(&self) -> impl Iterator<Item = u64> {
         let mut ahead = self.clone();
         let pulses = std::iter::from_fn(move || ahead.pulse.inspect(|_| ahead.next_pulse()));
-        let mut pulses = pulses.take(pulse_limit).peekable();
+        let mut pulses = pulses.take(slack::PULSE_LIMIT).peekable();
         std::iter::from_fn(move || {
             let first = pulses.next()?;
             let rest = std::iter::from_fn(|| pulses.next_if(|pulse| pulse.high == first.high));
@@ -170,20 +176,22 @@ impl Deck {
         })
     }
 
-    pub fn records_to_come(&self) -> impl Iterator<Item = Record<'_>> {
-        self.tape.iter().flat_map(|tape| Records::new(tape, self.cursor, RECORD_SEARCH))
+    /// The blocks of bytes from the head onwards.
+    pub fn blocks_to_come(&self) -> impl Iterator<Item = DecodedBlock<'_>> {
+        self.tape.iter().flat_map(|tape| Decoder::new(tape.blocks(), self.cursor, BLOCK_SEARCH))
     }
 
     pub fn headers_to_come(&self) -> impl Iterator<Item = Header> {
-        self.records_to_come().filter_map(|record| Header::in_block(&record.bytes))
+        self.blocks_to_come().filter_map(|block| Header::in_block(&block.bytes))
     }
 
-    /// The deck wound on to the next pilot tone, if the ROM is sure to read the block behind it.
+    /// A copy of the deck, wound on to the next block's pilot tone. `None` unless the ROM is sure
+    /// to be able to load that block.
     pub fn cued_for_rom(&self) -> Option<Self> {
         let (tape, mut ahead) = (self.tape.as_deref()?, self.clone());
         for _ in 0..GAP_SEARCH {
             ahead = ahead.past_gap();
-            let data = ahead.cursor.data(tape)?;
+            let data = ahead.cursor.data(tape.blocks())?;
             if ahead.cursor.is_at_start_of(data) && !data.bytes.is_empty() {
                 return data.suits_rom_after(ahead.cursor.pulses_into_block()).then_some(ahead);
             }
@@ -192,14 +200,14 @@ impl Deck {
         None
     }
 
-    /// The block at the head, if it is one of bytes.
+    /// The data block at the head, if there is one.
     pub fn data(&self) -> Option<&Data> {
-        self.cursor.data(self.tape.as_ref()?)
+        self.cursor.data(self.tape.as_ref()?.blocks())
     }
 
     /// Winds on to just after the first `count` bytes of `self.data()`.
     pub fn skip_bytes(&mut self, count: usize) {
-        if let Some(data) = self.tape.as_ref().and_then(|tape| self.cursor.data(tape)) {
+        if let Some(data) = self.tape.as_ref().and_then(|tape| self.cursor.data(tape.blocks())) {
             self.cursor.skip_to_bit(data, data.bits().min(8 * count));
             self.next_pulse();
         }
@@ -207,14 +215,14 @@ impl Deck {
 
     fn next_pulse(&mut self) {
         let is_for_48k = |tape: &Arc<Tape>| {
-            tape.blocks.get(self.cursor.block()) == Some(&Block::Flow(Flow::StopIf48K))
+            tape.blocks().get(self.cursor.block()) == Some(&Block::Flow(Flow::StopIf48K))
         };
         if self.pulse.is_some_and(|pulse| pulse.is_stop())
             && !(self.is_on_128k && self.tape.as_ref().is_some_and(is_for_48k))
         {
             (self.motor, self.stops_met) = (false, self.stops_met.wrapping_add(1));
         }
-        self.pulse = self.tape.as_ref().and_then(|tape| self.cursor.next(tape));
+        self.pulse = self.tape.as_ref().and_then(|tape| self.cursor.next(tape.blocks()));
         self.motor &= self.pulse.is_some();
     }
 }

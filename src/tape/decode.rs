@@ -6,8 +6,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::block::Block;
 use super::cursor::Cursor;
-use super::{Block, Tape, Wave};
+use super::wave::Wave;
 
 /// The length of one cycle of a pilot tone, in T-states. A cycle is two pulses. Cycles are measured
 /// because a real tape often has high and low pulses of unequal length.
@@ -35,7 +36,7 @@ pub struct DecodedBlock<'a> {
 /// An iterator over the blocks of bytes on a tape, in playing order. It gives up after a set number
 /// of pulses, since a tape can loop for ever.
 pub struct Decoder<'a> {
-    tape: &'a Tape,
+    blocks: &'a [Block],
     cursor: Cursor,
     pulses_left: u64,
     /// Whether the signal is high, and how many T-states it has been at that level.
@@ -46,9 +47,9 @@ pub struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
-    pub(super) fn new(tape: &'a Tape, cursor: Cursor, pulse_limit: u64) -> Self {
+    pub(super) fn new(blocks: &'a [Block], cursor: Cursor, pulse_limit: u64) -> Self {
         let (level, bits) = ((false, 0), BitDecoder::default());
-        Self { tape, cursor, pulses_left: pulse_limit, level, bits, block: 0 }
+        Self { blocks, cursor, pulses_left: pulse_limit, level, bits, block: 0 }
     }
 
     /// Whether the search reached its limit of pulses before the end of the tape.
@@ -78,13 +79,13 @@ impl<'a> Iterator for Decoder<'a> {
     fn next(&mut self) -> Option<DecodedBlock<'a>> {
         loop {
             self.pulses_left = self.pulses_left.checked_sub(1)?;
-            if let Some(data) = self.cursor.data(self.tape) {
+            if let Some(data) = self.cursor.data(self.blocks) {
                 if let Some(decoded) = self.flush() {
                     return Some(decoded);
                 }
                 let (block, is_whole) = (self.cursor.block(), self.cursor.is_at_start_of(data));
                 self.cursor.skip_to_bit(data, data.bits());
-                self.cursor.next(self.tape);
+                self.cursor.next(self.blocks);
                 self.pulses_left =
                     self.pulses_left.saturating_sub(data.bytes.len() as u64 / BYTES_TO_A_PULSE);
                 if is_whole && !data.bytes.is_empty() {
@@ -92,9 +93,9 @@ impl<'a> Iterator for Decoder<'a> {
                 }
                 continue;
             }
-            let Some(pulse) = self.cursor.next(self.tape) else { return self.flush() };
+            let Some(pulse) = self.cursor.next(self.blocks) else { return self.flush() };
             if let Some(Wave::Samples(samples)) =
-                self.tape.blocks.get(self.cursor.block()).and_then(Block::wave)
+                self.blocks.get(self.cursor.block()).and_then(Block::wave)
             {
                 let bytes_read = pulse.t_states / u64::from(samples.t_states.max(1)) / 8;
                 self.pulses_left = self.pulses_left.saturating_sub(bytes_read / BYTES_TO_A_PULSE);

@@ -1,40 +1,45 @@
-//! How long a tape can play to nobody before something is lost.
+//! Works out how long a tape can play with no loader listening, before anything is lost.
 //!
-//! A loader has to hear the pilot tone that comes before its data. Silence can go by unheard, and
-//! so can stray pulses, the rest of some data, and the start of a long pilot. All of this is judged
-//! from the signal, because a file may cut the same signal into blocks in any way.
+//! A loader has to hear the pilot tone that comes before its data. It can safely miss silence,
+//! stray pulses, the rest of a block that it does not want, and the start of a long pilot tone. All
+//! of this is judged from the signal, because a file may divide the same signal into blocks in any
+//! way.
+//!
+//! Each function takes `levels`: the times between the edges to come, in T-states.
 
-use super::{Deck, MILLISECOND, SECOND};
+use super::pulse::{MILLISECOND, SECOND};
 
 /// A level that lasts this long is silence.
 const SILENCE: u64 = 100 * MILLISECOND;
-/// Pulses of one pitch that make a tone. Speedlock's pilot has a click after every 200 or so.
+/// The fewest pulses of one pitch that count as a tone. It is low because the Speedlock loader's
+/// pilot has a click after every 200 or so.
 const SHORTEST_TONE: u32 = 128;
-/// A wave is two pulses. One this long is lower in pitch than the ROM's bits, so it is not data.
-const LOW_WAVE: u64 = 3_800;
-/// The waves of a tone differ by less than this fraction, even in a recording.
+/// A cycle (two pulses) this long is lower in pitch than the ROM's bits, so it is not data.
+const LOW_CYCLE: u64 = 3_800;
+/// The cycles of a tone differ by at most one part in this many, even on a sampled tape.
 const TONE_TOLERANCE: u64 = 8;
-/// How much of a pilot the ROM needs, with a margin. It looks away for a second, and then counts
-/// 256 waves.
+/// How much of a pilot tone the ROM needs, with a margin. It waits for a second after the first
+/// edge, and then counts 256 cycles.
 const PILOT_NEEDED: u64 = 1500 * MILLISECOND;
-/// The ROM's second of looking away, with a margin. Many loaders copy it.
-const LOOKING_AWAY: u64 = 1500 * MILLISECOND;
-/// How far ahead we look, in time and in pulses.
+/// The ROM's wait after the first edge, with a margin. Many other loaders copy that wait.
+const LOADER_WAIT: u64 = 1500 * MILLISECOND;
+/// How far ahead the search for a pilot tone goes, in time.
 const HORIZON: u64 = 40 * SECOND;
-const PULSE_LIMIT: usize = 1 << 18;
+/// The same limit, in pulses.
+pub const PULSE_LIMIT: usize = 1 << 18;
 
-/// A run of pulses of one pitch. Times count from the tape's head.
+/// A run of pulses of one pitch. Its start is in T-states from the tape head.
 #[derive(Default)]
 struct Tone {
     start: u64,
-    wave: u64,
+    cycle: u64,
     pulses: u32,
     follows_silence: bool,
 }
 
 impl Tone {
     fn is_pilot(&self) -> bool {
-        self.pulses >= SHORTEST_TONE && (self.wave >= LOW_WAVE || self.follows_silence)
+        self.pulses >= SHORTEST_TONE && (self.cycle >= LOW_CYCLE || self.follows_silence)
     }
 
     /// The latest time at which a loader could start listening, if the tone lasts until `end`.
@@ -44,41 +49,39 @@ impl Tone {
     }
 }
 
-impl Deck {
-    /// The T-states for which the tape can play unheard from here.
-    pub fn slack(&self) -> u64 {
-        // A loader that has just heard a sound may be looking away on purpose.
-        let least = if self.is_quiet() { 0 } else { LOOKING_AWAY };
-        self.last_chance_at_next_pilot().clamp(least, HORIZON)
-    }
+/// For how many T-states the tape can play with no loader listening.
+pub fn time_to_spare(levels: impl Iterator<Item = u64>, is_quiet: bool) -> u64 {
+    // A loader that has just heard a sound may be waiting on purpose, as the ROM does.
+    let least = if is_quiet { 0 } else { LOADER_WAIT };
+    last_chance_at_next_pilot(levels).clamp(least, HORIZON)
+}
 
-    /// Whether the head is in silence, or at the few edges that close a sound.
-    pub fn is_quiet(&self) -> bool {
-        const CLOSING_LEVELS: usize = 4;
-        let levels: Vec<u64> = self.levels_to_come(PULSE_LIMIT).take(CLOSING_LEVELS).collect();
-        levels.len() < CLOSING_LEVELS || levels.iter().any(|&length| length >= SILENCE)
-    }
+/// Whether a silence, or the end of the tape, comes within the next few edges.
+pub fn is_quiet(levels: impl Iterator<Item = u64>) -> bool {
+    const CLOSING_LEVELS: usize = 4;
+    let levels: Vec<u64> = levels.take(CLOSING_LEVELS).collect();
+    levels.len() < CLOSING_LEVELS || levels.iter().any(|&length| length >= SILENCE)
+}
 
-    fn last_chance_at_next_pilot(&self) -> u64 {
-        let (mut tone, mut time, mut previous) = (Tone::default(), 0u64, 0u64);
-        let mut silence_end = None;
-        for length in self.levels_to_come(PULSE_LIMIT) {
-            let wave = length.saturating_add(std::mem::replace(&mut previous, length));
-            if length < SILENCE && wave.abs_diff(tone.wave) <= tone.wave / TONE_TOLERANCE {
-                tone.pulses += 1;
-            } else if tone.is_pilot() {
-                break;
-            } else {
-                let follows_silence = silence_end.is_some_and(|end| time - end < SILENCE);
-                tone = Tone { start: time, wave, pulses: 0, follows_silence };
-            }
-            time = time.saturating_add(length);
-            if time >= HORIZON {
-                break;
-            } else if length >= SILENCE {
-                silence_end = Some(time);
-            }
+fn last_chance_at_next_pilot(levels: impl Iterator<Item = u64>) -> u64 {
+    let (mut tone, mut time, mut previous) = (Tone::default(), 0u64, 0u64);
+    let mut silence_end = None;
+    for length in levels {
+        let cycle = length.saturating_add(std::mem::replace(&mut previous, length));
+        if length < SILENCE && cycle.abs_diff(tone.cycle) <= tone.cycle / TONE_TOLERANCE {
+            tone.pulses += 1;
+        } else if tone.is_pilot() {
+            break;
+        } else {
+            let follows_silence = silence_end.is_some_and(|end| time - end < SILENCE);
+            tone = Tone { start: time, cycle, pulses: 0, follows_silence };
         }
-        if tone.is_pilot() { tone.last_chance(time) } else { time }
+        time = time.saturating_add(length);
+        if time >= HORIZON {
+            break;
+        } else if length >= SILENCE {
+            silence_end = Some(time);
+        }
     }
+    if tone.is_pilot() { tone.last_chance(time) } else { time }
 }

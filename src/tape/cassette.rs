@@ -1,0 +1,106 @@
+//! A whole tape: its blocks, how long each one plays, and the ways to go through them.
+
+use super::block::{Block, Flow};
+use super::cursor::{Cursor, Pulse};
+use super::data::Data;
+use super::decode::Decoder;
+use super::pulse::Extent;
+use super::route::Route;
+
+/// The most blocks that a tape may have. An ordinary tape with this many would play for days.
+pub const BLOCK_LIMIT: usize = 65_535;
+/// A tape that passes through this many blocks without ending is taken to loop for ever.
+const ROUTE_LIMIT: usize = 1 << 24;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tape {
+    blocks: Vec<Block>,
+    extents: Vec<Extent>,
+    /// The time at which each block starts, and then the time at which the last ends. Loops and
+    /// jumps are ignored.
+    starts: Vec<u64>,
+}
+
+/// One item of [`Tape::play`].
+pub enum Played<'a> {
+    Pulse(Pulse),
+    /// A whole data block, and whether its first pulse is high.
+    Bytes {
+        data: &'a Data,
+        high: bool,
+    },
+    Stop(&'a Flow),
+}
+
+impl Tape {
+    pub fn new(blocks: Vec<Block>) -> Self {
+        let extents: Vec<Extent> = blocks.iter().map(Block::extent).collect();
+        let ends = extents.iter().scan(0u64, |time, extent| {
+            *time = time.saturating_add(extent.t_states);
+            Some(*time)
+        });
+        let starts = std::iter::once(0).chain(ends).collect();
+        Self { blocks, extents, starts }
+    }
+
+    /// A tape of blocks with the ROM's own timings.
+    pub fn standard(blocks: impl IntoIterator<Item = Vec<u8>>) -> Self {
+        Self::new(blocks.into_iter().map(Block::standard).collect())
+    }
+
+    pub fn blocks(&self) -> &[Block] {
+        &self.blocks
+    }
+
+    pub fn extents(&self) -> &[Extent] {
+        &self.extents
+    }
+
+    /// The time at which a block starts, ignoring loops and jumps.
+    pub(super) fn start_of(&self, block: usize) -> Option<u64> {
+        self.starts.get(block).copied()
+    }
+
+    /// How long the tape plays, ignoring loops and jumps.
+    pub(super) fn length(&self) -> u64 {
+        self.starts[self.blocks.len()]
+    }
+
+    /// The extent of the whole tape, following its loops and jumps. `None` if it never ends.
+    pub fn played_extent(&self) -> Option<Extent> {
+        let (mut route, mut total) = (Route::default(), Extent::default());
+        for _ in 0..ROUTE_LIMIT {
+            let Some(&extent) = self.extents.get(route.block) else { return Some(total) };
+            total = total + extent;
+            route.leave(&self.blocks);
+        }
+        None
+    }
+
+    /// The tape's pulses from start to end, ignoring any instructions to stop.
+    pub fn pulses(&self) -> impl Iterator<Item = Pulse> {
+        let mut cursor = Cursor::at(0);
+        std::iter::from_fn(move || cursor.next(&self.blocks)).filter(|pulse| !pulse.is_stop())
+    }
+
+    /// Plays the tape as `pulses` does, but gives each stop, and gives each data block as one item.
+    pub fn play(&self) -> impl Iterator<Item = Played<'_>> {
+        let mut cursor = Cursor::at(0);
+        std::iter::from_fn(move || {
+            let pulse = cursor.next(&self.blocks)?;
+            Some(match (self.blocks.get(cursor.block()), cursor.data(&self.blocks)) {
+                (Some(Block::Flow(flow)), _) => Played::Stop(flow),
+                (_, Some(data)) if cursor.is_at_first_pulse() => {
+                    cursor.skip_to_bit(data, data.bits());
+                    Played::Bytes { data, high: pulse.high }
+                }
+                _ => Played::Pulse(pulse),
+            })
+        })
+    }
+
+    /// The blocks of bytes on the tape, in playing order, as far as `pulse_limit` pulses.
+    pub fn decoded_blocks(&self, pulse_limit: u64) -> Decoder<'_> {
+        Decoder::new(&self.blocks, Cursor::at(0), pulse_limit)
+    }
+}
