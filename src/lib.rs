@@ -1,45 +1,56 @@
-//! A ZX Spectrum emulator. The product is the `spectris` program, and [`main`] is all that the
-//! library offers. `docs/architecture.md` maps the modules; each uses only those above it here.
+//! A ZX Spectrum emulator. The library offers a [`Spectrum`] to drive from a test or a bot, and
+//! [`main`], which is the whole `spectris` program.
+//!
+//! ```
+//! use spectris::{Model, Spectrum};
+//!
+//! let mut spectrum = Spectrum::new(Model::Spectrum48K);
+//! spectrum.run_steps(["type PRINT 6*7"])?;
+//! assert!(spectrum.text().starts_with("42"));
+//! # anyhow::Ok(())
+//! ```
+//!
+//! With `default-features = false` it needs no window or sound library.
 
-// Parts of the core serve only the window.
+// `docs/architecture.md` maps these modules, and `tests/layers.rs` says which may use which.
+
+// Only the window uses the app, and some parts of the layers below it.
 #![cfg_attr(not(feature = "desktop"), allow(dead_code, unused_imports))]
 
-mod cpu;
-
 mod audio;
+mod cpu;
 mod tape;
 
 mod machine;
 
 mod basic;
+mod firmware;
 mod formats;
 
-mod firmware;
-
-mod debug;
-
-mod emulator;
-
 mod choosing;
-
-mod console;
+mod debug;
 mod diagnostics;
-mod files;
-mod terminal;
-
+mod emulator;
 mod info;
+
+mod session;
+
+mod app;
+mod files;
 mod script;
 mod ui;
 
-#[cfg(feature = "desktop")]
-mod app;
-
+#[cfg(not(target_family = "wasm"))]
+mod cli;
 #[cfg(feature = "desktop")]
 mod desktop;
-
-mod cli;
+#[cfg(not(target_family = "wasm"))]
+mod host;
+mod spectrum;
 
 #[cfg(test)]
 mod testing;
 
+#[cfg(not(target_family = "wasm"))]
 pub use cli::main;
+pub use spectrum::{Model, Spectrum};

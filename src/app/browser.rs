@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::files::{self, bundled};
+use crate::files::{self, Files, bundled, name};
 use crate::formats::{Format, has_extension};
 use crate::ui::{Action, Entry, Menu, Panel};
 
-/// Tapes from the same folder that are offered as other sides, at most.
+/// The most tapes from the same folder that are offered as other sides.
 const MOST_NEIGHBOURS: usize = 6;
 /// Two names that start with this many of the same letters may be of one game.
 const SHORTEST_TITLE: usize = 3;
@@ -20,21 +20,19 @@ pub struct Shortcuts {
     pub recent: Vec<PathBuf>,
 }
 
-pub fn panel(folder: &Path, shortcuts: Option<Shortcuts>, only_tapes: bool) -> Result<Panel> {
+pub fn panel(
+    files: Files,
+    folder: &Path,
+    shortcuts: Option<Shortcuts>,
+    only_tapes: bool,
+) -> Result<Panel> {
     let is_wanted = |name: &str| match Format::of_name(name) {
         Some(format) => format.is_tape() || !only_tapes && format != Format::Png,
         None => has_extension(name, "zip") || has_extension(name, "gz"),
     };
-    let file = |path: PathBuf, note: &str| {
-        Entry::new(
-            name(&path),
-            note,
-            if only_tapes { Action::InsertTape(path) } else { Action::Open(path) },
-        )
-    };
-    let into = |label: String, folder: PathBuf| {
-        Entry::new(label, "", Action::Show(Menu::Files { folder: Some(folder), only_tapes }))
-    };
+    let entry =
+        |label, note: &str, path| Entry::new(label, note, action_for(files, path, only_tapes));
+    let file = |path: PathBuf, note: &str| entry(name(&path), note, path);
 
     let mut entries = Vec::new();
     if let Some(Shortcuts { other_sides, mut recent }) = shortcuts {
@@ -43,29 +41,28 @@ pub fn panel(folder: &Path, shortcuts: Option<Shortcuts>, only_tapes: bool) -> R
         entries.extend(recent.into_iter().map(|path| file(path, "recent")));
         entries.extend(bundled::all().map(|tape| file(tape.name.into(), "built in")));
     }
-    entries.extend(folder.parent().map(|parent| into("../".to_owned(), parent.to_owned())));
-    let listing = std::fs::read_dir(folder).with_context(|| folder.display().to_string())?;
-    let paths =
-        listing.flatten().map(|entry| entry.path()).filter(|path| !name(path).starts_with('.'));
+    entries.extend(folder.parent().map(|parent| entry("../".to_owned(), "", parent.to_owned())));
+    let listing = files.list(folder).map_err(|error| files::failure(folder, &error))?;
+    let paths = listing.into_iter().filter(|path| !name(path).starts_with('.'));
     let mut paths: Vec<(bool, String, PathBuf)> =
-        paths.map(|path| (!path.is_dir(), name(&path).to_lowercase(), path)).collect();
+        paths.map(|path| (!files.is_folder(&path), name(&path).to_lowercase(), path)).collect();
     paths.sort();
     entries.extend(paths.into_iter().filter_map(|(is_file, own_name, path)| match is_file {
         true => is_wanted(&own_name).then(|| file(path, "")),
-        false => Some(into(name(&path) + "/", path)),
+        false => Some(entry(name(&path) + "/", "", path)),
     }));
     Ok(Panel::list(folder.display().to_string(), entries, 0))
 }
 
 /// The tapes that may be the other sides of `tape`, the likeliest first. Those in its zip come in
 /// order from the next one. Then come those in its folder whose names are most like its own.
-pub fn other_sides(tape: &Path) -> Vec<PathBuf> {
-    let Ok(tape) = std::path::absolute(tape) else { return Vec::new() };
-    let file = files::container(&tape);
-    if !file.is_file() {
+pub fn other_sides(files: Files, tape: &Path) -> Vec<PathBuf> {
+    let tape = files.absolute(tape);
+    let file = files.container(&tape);
+    if !files.is_file(file) {
         return Vec::new();
     }
-    let mut sides = files::tapes_in_zip(file);
+    let mut sides = files::tapes_in_zip(files, file);
     if let Some(place) = sides.iter().position(|side| *side == tape) {
         sides.remove(place);
         sides.rotate_left(place);
@@ -75,9 +72,8 @@ pub fn other_sides(tape: &Path) -> Vec<PathBuf> {
         let is_packed = ["zip", "gz"].iter().any(|extension| has_extension(&name(path), extension));
         path != file && (is_packed || Format::of_name(&name(path)).is_some_and(Format::is_tape))
     };
-    let listing = file.parent().and_then(|folder| std::fs::read_dir(folder).ok());
-    let paths = listing.into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut neighbours: Vec<PathBuf> = paths.filter(is_tape).collect();
+    let listing = file.parent().and_then(|folder| files.list(folder).ok());
+    let mut neighbours: Vec<PathBuf> = listing.into_iter().flatten().filter(is_tape).collect();
     let own = name(file).to_lowercase();
     let likeness = |path: &Path| {
         let other = name(path).to_lowercase();
@@ -96,6 +92,11 @@ pub fn other_sides(tape: &Path) -> Vec<PathBuf> {
     sides
 }
 
-pub fn name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+/// What choosing a path does: go into a folder, change the tape, or open a file.
+pub fn action_for(files: Files, path: PathBuf, only_tapes: bool) -> Action {
+    match files.is_folder(&path) {
+        true => Action::Show(Menu::Files { folder: Some(path), only_tapes }),
+        false if only_tapes => Action::InsertTape(path),
+        false => Action::Open(path),
+    }
 }

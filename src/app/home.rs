@@ -1,109 +1,126 @@
 //! What is kept between runs: settings, recent files, each game's quick save and machine, and
-//! programs never saved.
+//! programs that were never saved. Several instances may share all of it.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
-use etcetera::BaseStrategy;
-use toml_edit::{DocumentMut, Item};
+use anyhow::Result;
+use toml_edit::{Document, DocumentMut, Item};
 
-use super::machines;
-use super::settings::SettingsFile;
-use super::unsaved::MOST_COPIES;
-use crate::emulator::MachineChoice;
-use crate::files::{self, CopyFolder, bundled};
+use super::game::stem;
+use super::unsaved::{CopyFolder, MOST_COPIES};
+use crate::diagnostics::InFile;
+use crate::files::{self, Files, bundled};
 
 const MOST_RECENT: usize = 8;
-/// A table for each game, with what the user has picked for it.
-const GAMES: &str = "games.toml";
 /// The file by which instances take turns to change the others in its folder.
-pub const LOCK: &str = ".lock";
+const LOCK: &str = ".lock";
 
 pub struct Home {
-    pub settings: SettingsFile,
+    pub files: Files,
+    pub settings_file: PathBuf,
+    /// A table for each game, with what the user has picked for it.
+    games_file: PathBuf,
     data: PathBuf,
 }
 
 impl Home {
-    /// In the platform's usual places.
-    pub fn of_user() -> Result<Self> {
-        let places =
-            etcetera::choose_base_strategy().context("there is no home folder for settings")?;
-        Ok(Self::new(&places.config_dir().join("spectris"), &places.data_dir().join("spectris")))
-    }
-
-    pub fn new(config: &Path, data: &Path) -> Self {
-        Self { settings: SettingsFile(config.join("settings.toml")), data: data.to_owned() }
-    }
-
-    /// Makes it if need be.
-    pub fn folder(&self, name: &str) -> Result<PathBuf> {
-        let folder = self.data.join(name);
-        files::make_folder(&folder).map(|()| folder)
+    pub fn new(files: Files, config: &Path, data: &Path) -> Self {
+        let (settings_file, games_file) = (config.join("settings.toml"), data.join("games.toml"));
+        Self { files, settings_file, games_file, data: data.to_owned() }
     }
 
     pub fn unsaved(&self) -> CopyFolder {
-        CopyFolder::new(self.data.join("unsaved"), self.data.join(LOCK), MOST_COPIES)
+        CopyFolder::new(self.files, self.data.join("unsaved"), self.data.join(LOCK), MOST_COPIES)
     }
 
-    /// The newest first.
+    /// The files that were opened lately and are still there, the newest first.
     pub fn recent(&self) -> Vec<PathBuf> {
-        let list = files::read(&self.data.join("recent.txt")).unwrap_or_default();
-        list.split(|&byte| byte == b'\n')
-            .map(path_from_line)
-            .filter(|path| files::container(path).is_file())
-            .take(MOST_RECENT)
-            .collect()
+        let list = self.files.read(&self.data.join("recent.txt")).unwrap_or_default();
+        let paths = list.split(|&byte| byte == b'\n').map(path_from_line);
+        paths.filter(|path| self.has_file(path)).take(MOST_RECENT).collect()
     }
 
     pub fn add_recent(&self, path: &Path) -> Result<()> {
-        let path = std::path::absolute(path)?;
-        if !files::container(&path).is_file() {
+        let path = self.files.absolute(path);
+        if !self.has_file(&path) {
             return Ok(());
         }
-        let folder = self.folder("")?;
-        let _lock = files::lock(&folder.join(LOCK))?;
-        let others = self.recent().into_iter().filter(|other| *other != path);
-        let list: Vec<u8> = [path.clone()].into_iter().chain(others).flat_map(line_for).collect();
-        files::write(&folder.join("recent.txt"), &list)
+        self.rewrite(&self.data.join("recent.txt"), || {
+            let others = self.recent().into_iter().filter(|other| *other != path);
+            Ok([path.clone()].into_iter().chain(others).flat_map(line_for).collect())
+        })
     }
 
+    /// The path of the game's quick save, in a folder that is made if need be.
     pub fn quick_save(&self, game: Option<&Path>) -> Result<PathBuf> {
-        Ok(self.folder("quick")?.join(format!("{}.szx", game_key(game))))
+        let folder = self.data.join("quick");
+        self.files.make_folder(&folder)?;
+        Ok(folder.join(format!("{}.szx", self.game_key(game))))
     }
 
-    /// The machine that the user last picked for this game.
-    pub fn machine_for(&self, game: &Path) -> Result<Option<MachineChoice>> {
-        let games = self.games()?;
-        let name = games.get(&game_key(Some(game))).and_then(|own| own.get("machine")?.as_str());
-        Ok(name.and_then(machines::named))
+    /// The name of the machine that the user last picked for this game.
+    pub fn machine_for(&self, game: &Path) -> Result<Option<String>> {
+        let games = self.read_toml(&self.games_file)?;
+        let own = games.get(&self.game_key(Some(game)));
+        Ok(own.and_then(|own| own.get("machine")?.as_str()).map(str::to_owned))
     }
 
-    pub fn remember_machine(&self, game: &Path, choice: MachineChoice) -> Result<()> {
-        let _lock = files::lock(&self.folder("")?.join(LOCK))?;
-        let mut games = self.games()?;
-        let own = games.entry(&game_key(Some(game))).or_insert(toml_edit::table());
-        if let Some(own) = own.as_table_like_mut() {
-            own.insert("machine", Item::from(machines::name_of(choice)));
-        }
-        files::write(&self.data.join(GAMES), games.to_string().as_bytes())
+    pub fn remember_machine(&self, game: &Path, name: &str) -> Result<()> {
+        self.change_toml(&self.games_file, |games| {
+            let mut games = games.into_mut();
+            let own = games.entry(&self.game_key(Some(game))).or_insert(toml_edit::table());
+            if let Some(own) = own.as_table_like_mut() {
+                own.insert("machine", Item::from(name));
+            }
+            Ok(games)
+        })
     }
 
-    fn games(&self) -> Result<DocumentMut> {
-        let path = self.data.join(GAMES);
-        let text = if path.exists() { files::read_loose_text(&path)? } else { String::new() };
-        let games = text.parse::<DocumentMut>().map_err(|error| anyhow!("{}", error.message()));
-        games.with_context(|| path.display().to_string())
+    /// Reads a TOML file. One that is not there counts as empty.
+    pub fn read_toml(&self, path: &Path) -> Result<Document<String>> {
+        let is_there = self.files.canonical(path).is_some();
+        let bytes = if is_there { self.files.read(path)? } else { Vec::new() };
+        let text = std::io::read_to_string(files::text(&bytes[..]));
+        let text = text.map_err(|error| files::failure(path, &error))?;
+        Document::parse(text.clone())
+            .map_err(|error| place_in(path, &text, error.span()).says(error.message()))
+    }
+
+    /// Changes a TOML file, keeping the user's comments. One that is broken is left as it is.
+    pub fn change_toml(
+        &self,
+        path: &Path,
+        change: impl FnOnce(Document<String>) -> Result<DocumentMut>,
+    ) -> Result<()> {
+        self.rewrite(path, || Ok(change(self.read_toml(path)?)?.to_string().into()))
+    }
+
+    /// Writes what `contents` makes of a file, while no other instance can change that file.
+    fn rewrite(&self, path: &Path, contents: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {
+        let folder = path.parent().unwrap_or(Path::new("."));
+        self.files.make_folder(folder)?;
+        let _lock = self.files.lock(&folder.join(LOCK))?;
+        self.files.write(path, &contents()?)
+    }
+
+    fn has_file(&self, path: &Path) -> bool {
+        self.files.is_file(self.files.container(path))
+    }
+
+    /// A game is known by its name and size, so that it can be moved.
+    fn game_key(&self, game: Option<&Path>) -> String {
+        let size = game.and_then(|game| match self.files.metadata(self.files.container(game)) {
+            Some(metadata) => Some(metadata.length),
+            None => bundled::named(game).map(|tape| tape.bytes.len() as u64),
+        });
+        format!("{}-{}", stem(game), size.unwrap_or(0))
     }
 }
 
-/// A game is known by its name and size, so that it can be moved.
-fn game_key(game: Option<&Path>) -> String {
-    let size = game.and_then(|game| match files::container(game).metadata() {
-        Ok(metadata) => Some(metadata.len()),
-        Err(_) => bundled::named(game).map(|tape| tape.bytes.len() as u64),
-    });
-    format!("{}-{}", super::stem(game), size.unwrap_or(0))
+/// The file and the line at which a span of its text starts.
+pub fn place_in(path: &Path, text: &str, span: Option<std::ops::Range<usize>>) -> InFile {
+    let before = text.bytes().take(span.map_or(0, |span| span.start));
+    InFile::at(path, 1 + before.filter(|&byte| byte == b'\n').count())
 }
 
 /// A path as a line of `recent.txt`. A new line in a name becomes a zero, which no name can hold.

@@ -3,23 +3,19 @@
 //! The first of these that has a say decides: the command line, what the user last picked for that
 //! game, what they picked with no game open, and the `machine` setting.
 
-use std::io::Write;
 use std::path::Path;
 
-use anyhow::Result;
-
-use super::App;
-use crate::console;
+use super::home::Home;
 use crate::emulator::MachineChoice;
 use crate::machine::Model;
-use crate::script::{Manner, Session};
+use crate::session::Reports;
 use crate::ui::{Action, Entry, Panel};
 
 const fn fixed(model: Model) -> MachineChoice {
     MachineChoice::fixed(model)
 }
 
-/// Each with its name in a file, and in the menu.
+/// The machines, each with its name in a file and its name in the menu.
 pub const MACHINES: [(MachineChoice, &str, &str); 8] = [
     (fixed(Model::SPECTRUM_16K), "16", "16K Spectrum"),
     (fixed(Model::SPECTRUM_48K), "48", "48K Spectrum"),
@@ -34,13 +30,13 @@ pub const MACHINES: [(MachineChoice, &str, &str); 8] = [
 /// What the command line says about the machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MachineFlags {
-    /// It names one, or has a script, which must run the same for everyone.
+    /// The command line names a machine, or has a script, which must run the same for everyone.
     Decide(MachineChoice),
-    /// It asks for no more than the quirks of this model.
+    /// The command line asks for no more than the quirks of this model.
     LeaveOpen(Model),
 }
 
-pub fn named(name: &str) -> Option<MachineChoice> {
+fn named(name: &str) -> Option<MachineChoice> {
     MACHINES.iter().find(|row| row.1.eq_ignore_ascii_case(name)).map(|row| row.0)
 }
 
@@ -58,39 +54,26 @@ pub fn panel(running: Model) -> Panel {
     Panel::list("Reset as", entries.into_iter().chain([nmi]).collect(), 0)
 }
 
-impl App {
-    /// The machine for a game, or with none, for BASIC.
-    pub fn machine_for(&self, game: Option<&Path>) -> MachineChoice {
-        let quirks = match self.machine_flags {
-            MachineFlags::Decide(choice) => return self.picked_machine.unwrap_or(choice),
+pub struct MachinePicker {
+    pub flags: MachineFlags,
+    /// What the user has picked from the menu with no game open.
+    pub picked: Option<MachineChoice>,
+}
+
+impl MachinePicker {
+    /// The machine for a game or, with no game, for BASIC.
+    pub fn choose(
+        &self,
+        game: Option<&Path>,
+        setting: MachineChoice,
+        home: &Home,
+        reports: &mut Reports,
+    ) -> MachineChoice {
+        let quirks = match self.flags {
+            MachineFlags::Decide(choice) => return self.picked.unwrap_or(choice),
             MachineFlags::LeaveOpen(quirks) => quirks,
         };
-        let remembered = game.map_or(Ok(None), |game| self.home.machine_for(game));
-        let remembered = remembered.inspect_err(|error| console::warn(format_args!("{error:#}")));
-        let picked = remembered.ok().flatten().or(self.picked_machine);
-        picked.unwrap_or(self.settings.machine).with_quirks_of(quirks)
-    }
-
-    /// Resets as the machine that the user has picked. A tape or a listing is opened again on it,
-    /// and gets it from now on. Returns a few words for the window.
-    pub(super) fn pick_machine(
-        &mut self,
-        choice: MachineChoice,
-        session: &mut Session<impl Write>,
-    ) -> Result<String> {
-        let Some(game) = self.game.clone().filter(|_| self.game_is_loaded_by_rom) else {
-            self.picked_machine = Some(choice);
-            session.reset_as(choice);
-            return Ok("Reset: hold F12 to undo that".to_owned());
-        };
-        session.open(&game, Manner::On(choice))?;
-        self.follow_saves(session);
-        self.is_paused = false;
-        self.home.remember_machine(&game, choice)?;
-        Ok(if choice == MachineChoice::AUTOMATIC {
-            "This game's machine is automatic again".to_owned()
-        } else {
-            format!("This game now gets a {}", choice.model)
-        })
+        let remembered = game.and_then(|game| named(&reports.tolerate(home.machine_for(game))??));
+        remembered.or(self.picked).unwrap_or(setting).with_quirks_of(quirks)
     }
 }

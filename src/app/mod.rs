@@ -1,283 +1,220 @@
-//! What the window does for its user, apart from the window itself: menus, files, speed, notices.
+//! All that a player sees and does, with no window: keys, menus, files, speed and notices.
+//!
+//! A host calls [`App::tick`] with the time and the user's events, plays the sound that it returns,
+//! draws [`App::scene`], and calls again when it is told to. The app never blocks, and reaches
+//! files only through the host's `Storage`.
 
+mod actions;
 mod browser;
+mod controls;
+mod game;
 mod home;
+mod keymap;
 mod machines;
 mod menus;
+mod notices;
+mod outputs;
+mod pacing;
 mod paste;
-mod perform;
 mod recovery;
+mod saved_tapes;
 mod settings;
 #[cfg(test)]
 mod tests;
 mod unsaved;
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 
+use actions::Actions;
+pub use actions::{Request, Setup};
+use controls::{Controls, Intent};
 pub use home::Home;
-pub use machines::MachineFlags;
-pub use settings::{JoystickKind, Settings};
-use unsaved::AutoSaver;
+pub use keymap::HostEvent;
+pub use machines::{MachineFlags, MachinePicker};
+use notices::Notices;
+use pacing::Frame;
+pub use settings::Settings;
 
-use crate::emulator::{Command, MachineChoice, Source, Stroke};
-use crate::formats::{Cheat, Format, Media, has_extension};
-use crate::machine::Keys;
-use crate::script::{Opening, Session};
-use crate::ui::{Action, Hint, Input, Layout, Menu, Panel, Scene};
-use crate::{console, files};
+use crate::emulator::Command;
+use crate::session::{Control, Event, Session};
+use crate::ui::{Action, Scene};
 
-/// Turns of the window, at fifty a second, for which a notice stays.
-const NOTICE_TIME: u32 = 150;
-const VERDICT_TIME: u32 = 250;
-const ERROR_TIME: u32 = 400;
-/// No PC key has this number.
-const CLICKING: Source = Source::Host(u32::MAX - 2);
+/// However slowly the machine runs, the host is asked back this often.
+pub const TURN: Duration = Duration::from_millis(20);
+/// The frames that each turn goes back while the rewind key is held.
+const REWIND_STEP: u64 = 3;
 
-/// What only the window can do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Request {
-    Clipboard,
-    FullScreen,
-    Quit,
+/// What the host has to do after a tick.
+#[derive(Debug, PartialEq)]
+pub struct Tick {
+    pub requests: Vec<Request>,
+    /// How to play the sound of the frame that has just run, if it is to be heard.
+    pub sound: Option<Playing>,
+    /// False while the picture would only flicker, as when the machine boots at top speed.
+    pub is_worth_showing: bool,
+    /// When to tick again. It may be at once.
+    pub next_at: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Playing {
+    pub frames_per_second: f64,
+    /// A factor from 0 to 1.
+    pub loudness: f32,
 }
 
 pub struct App {
-    pub settings: Settings,
-    home: Home,
-    auto_saver: AutoSaver,
-    /// The newest copy from an earlier run, while the hint offers to recover it.
-    offered: Option<PathBuf>,
-    /// A multiple of the true speed; nothing means as fast as possible.
-    pub speed: Option<f64>,
-    is_paused: bool,
-    /// While paused, a frame has been asked for.
-    owes_frame: bool,
-    machine_flags: MachineFlags,
-    /// What the user picked from the menu with no game open.
-    picked_machine: Option<MachineChoice>,
-    game: Option<PathBuf>,
-    /// The game is a tape or a listing, and so can be opened again on another machine.
-    game_is_loaded_by_rom: bool,
-    /// The file of the tape in the deck.
-    tape: Option<PathBuf>,
-    cheats: Vec<Cheat>,
-    /// Where the browser starts.
-    folder: PathBuf,
-    /// Where pictures, recordings and snapshots go.
-    output_folder: PathBuf,
-    recording: Option<PathBuf>,
-    /// The last is on top.
-    menus: Vec<(Menu, Panel)>,
-    /// The file that the user has been told is there already.
-    to_replace: Option<PathBuf>,
-    /// While it is shown: the shifts that have been clicked, and wait for a key.
-    keyboard: Option<Keys>,
-    notice: Option<(String, u32)>,
-}
-
-fn stem(game: Option<&Path>) -> String {
-    game.and_then(Path::file_stem)
-        .map_or("spectris".into(), |stem| stem.to_string_lossy().into_owned())
+    /// The size of the host's picture in pixels, which a click's place is measured against.
+    pub size: (usize, usize),
+    controls: Controls,
+    actions: Actions,
+    notices: Notices,
+    next_rewind_at: Duration,
 }
 
 impl App {
-    pub fn new(
-        home: Home,
-        settings: Settings,
-        machine_flags: MachineFlags,
-        speed: Option<f64>,
-        folder: PathBuf,
-    ) -> Self {
-        Self {
-            settings,
-            auto_saver: AutoSaver::new(home.unsaved()),
-            offered: None,
-            home,
-            speed,
-            is_paused: false,
-            owes_frame: false,
-            machine_flags,
-            picked_machine: None,
-            game: None,
-            game_is_loaded_by_rom: false,
-            tape: None,
-            cheats: Vec::new(),
-            output_folder: folder.clone(),
-            folder,
-            recording: None,
-            menus: Vec::new(),
-            to_replace: None,
-            keyboard: None,
-            notice: None,
+    /// `game` is the file that the session has already opened, if any.
+    pub fn start(setup: Setup, game: Option<&Path>, session: &mut Session) -> Self {
+        let (mut actions, mut notices) = (Actions::start(setup, session), Notices::default());
+        if let Some(news) = game.and_then(|game| actions.note_game(game, session)) {
+            notices.announce(news);
         }
+        let (controls, next_rewind_at) = (Controls::default(), Duration::ZERO);
+        Self { size: (0, 0), controls, actions, notices, next_rewind_at }
     }
 
-    /// To be called once a game has been opened.
-    pub fn set_game(&mut self, path: &Path, session: &Session<impl Write>) {
-        if let Err(error) = self.home.add_recent(path) {
-            console::warn(format_args!("{error:#}"));
+    /// Acts on the user's events, and runs a frame if one is due. `now` counts from the start.
+    pub fn tick(&mut self, now: Duration, events: &[HostEvent], session: &mut Session) -> Tick {
+        self.notices.advance_to(now);
+        let requests: Vec<Request> =
+            controls::groups(events).filter_map(|group| self.handle(group, session)).collect();
+        let is_held = session.control == Control::Debugger;
+        let mut tick = Tick { requests, sound: None, is_worth_showing: true, next_at: now + TURN };
+        if !tick.requests.is_empty() {
+            tick.next_at = now;
+        } else if self.controls.held() == Some(&Action::Rewind) {
+            self.rewind_when_due(now, session);
+            tick.next_at = self.next_rewind_at;
+        } else if self.actions.take_owed_frame() {
+            run_frame(session);
+        } else if self.actions.is_stopped() || is_held {
+            self.actions.pacer.restart();
+        } else {
+            self.run_when_due(now, &mut tick, session);
         }
-        self.cheats = cheats_beside(path).unwrap_or_default();
-        if !self.cheats.is_empty() {
-            self.announce("This game has cheats: Shift+F9");
-        }
-        self.game = Some(path.to_owned());
-        self.game_is_loaded_by_rom = Format::of_name(&browser::name(path)) != Some(Format::Scr)
-            && matches!(session.last_opening(), Some(Opening::Tape(..) | Opening::Listing(_)));
-        self.note_tape(session);
+        self.keep_up(now, session);
+        tick
     }
 
-    fn note_tape(&mut self, session: &Session<impl Write>) {
-        if let Some(Opening::Tape(path, _)) = session.last_opening() {
-            self.tape = Some(path.clone());
-        }
+    /// All that is to be drawn besides the Spectrum's picture.
+    pub fn scene(&self, session: &Session) -> Scene {
+        self.actions.scene(self.notices.line(session), session)
     }
 
     pub fn title(&self) -> String {
-        match self.game.as_deref().and_then(Path::file_name) {
-            Some(name) => format!("{} - spectris", console::printable(name.display())),
-            None => "spectris".to_owned(),
-        }
+        self.actions.title()
     }
 
-    pub fn announce(&mut self, text: impl Into<String>) {
-        self.notice = Some((text.into(), NOTICE_TIME));
+    /// Takes the text that the host has fetched for `Request::Clipboard`.
+    pub fn paste(&mut self, text: &str, session: &mut Session) {
+        self.show_outcome(paste::paste(text, &mut session.emulator).map(Some));
     }
 
-    /// The window has room for a file's name, and not for its folder.
-    pub fn complain(&mut self, message: &str) {
-        let first = message.split(": ").next().unwrap_or_default();
-        let folder = first.rfind(std::path::MAIN_SEPARATOR).map_or(0, |place| place + 1);
-        self.notice = Some((message[folder..].to_owned(), ERROR_TIME));
+    /// Tells the user of something that has gone wrong in the host.
+    pub fn complain(&mut self, error: Error) {
+        self.notices.complain(error);
     }
 
-    pub fn has_menu(&self) -> bool {
-        !self.menus.is_empty()
+    /// Writes whatever is still unsaved. To be called however the run has ended.
+    pub fn finish(&mut self, session: &mut Session) -> Result<()> {
+        self.follow_events(session);
+        self.actions.finish(session)
     }
 
-    /// Whether the machine is to stand still.
-    pub fn is_stopped(&self) -> bool {
-        self.is_paused || self.has_menu()
-    }
-
-    pub fn take_owed_frame(&mut self) -> bool {
-        std::mem::take(&mut self.owes_frame)
-    }
-
-    /// From 0 to 1, squared so that the steps sound even.
-    pub fn loudness(&self) -> f32 {
-        if self.settings.mute { 0.0 } else { (f32::from(self.settings.volume) / 100.0).powi(2) }
-    }
-
-    /// To be called once a turn.
-    pub fn scene(&mut self, session: &mut Session<impl Write>) -> Scene {
-        if let Some(verdict) = session.take_verdict() {
-            self.notice = Some((format!("Chose {verdict}; F9 changes it"), VERDICT_TIME));
-        }
-        if let Some(warning) = console::take_warning() {
-            self.complain(&warning);
-        }
-        self.notice =
-            self.notice.take().and_then(|(text, left)| Some((text, left.checked_sub(1)?)));
-        let paused = self.is_paused.then_some("Paused: Pause goes on");
-        let offer = self.offer();
-        let progress = session.choosing_progress();
-        let notice = self.notice.as_ref().map(|(text, _)| text.as_str());
-        let news = progress.as_deref().or(notice).or(session.news()).or(paused);
-        Scene {
-            hint: Hint::for_emulator(&session.emulator).with_news(news.or(offer.as_deref())),
-            panel: self.menus.last().map(|(_, panel)| panel.clone()),
-            keyboard: self.keyboard.map(|shifts| shifts | session.emulator.machine().keys()),
-            border: self.settings.border,
-            scanlines: self.settings.scanlines,
-        }
-    }
-
-    /// A key for the menu, or the mouse, in a window of this size.
-    pub fn take(
-        &mut self,
-        input: Input,
-        size: (usize, usize),
-        session: &mut Session<impl Write>,
-    ) -> Option<Request> {
-        let layout = Layout::fitting(size, self.settings.border, self.keyboard.is_some());
-        let action = match (self.menus.last_mut(), input) {
-            (Some((_, panel)), _) => panel.take(input, layout.room())?,
-            (None, Input::Click(x, y)) => match (layout.key_at(x, y), &mut self.keyboard) {
-                (Some(key), Some(shifts)) => {
-                    let before = std::mem::take(shifts);
-                    let keys = before | key;
-                    if key.is_shift() && keys != Keys::EXTENDED_MODE {
-                        *shifts = if before == keys { Keys::NONE } else { keys };
-                    } else {
-                        session.emulator.apply(Command::KeyDown(CLICKING, Stroke::keys(keys)));
-                        session.emulator.apply(Command::KeyUp(CLICKING));
-                    }
-                    return None;
-                }
-                _ if y >= layout.room().height => Action::Show(Menu::Main),
-                _ => return None,
-            },
-            _ => return None,
+    fn handle(&mut self, group: &[HostEvent], session: &mut Session) -> Option<Request> {
+        let (has_menu, joystick) = (self.actions.has_menu(), self.actions.settings().joystick);
+        let action = match self.controls.route(group, has_menu, joystick, &mut session.emulator)? {
+            Intent::Action(action) => action,
+            Intent::Input(input) => self.actions.handle_input(input, self.size, session)?,
         };
         self.perform(action, session)
     }
 
-    pub fn paste(&mut self, text: &str, session: &mut Session<impl Write>) {
-        match paste::paste(text, &mut session.emulator) {
-            Ok(done) => self.announce(done),
-            Err(error) => self.notice = Some((error.to_string(), ERROR_TIME)),
+    fn perform(&mut self, action: Action, session: &mut Session) -> Option<Request> {
+        let request = Request::for_action(&action);
+        let outcome = self.actions.perform(action, session);
+        self.show_outcome(outcome);
+        request
+    }
+
+    fn show_outcome(&mut self, outcome: Result<Option<String>>) {
+        match outcome {
+            Ok(Some(done)) => self.notices.announce(done),
+            Ok(None) => {}
+            Err(error) => self.notices.complain(error),
         }
     }
 
-    /// Has `write` make a file in the output folder, under a name that no other instance can take.
-    fn write_new(
-        &self,
-        extension: &str,
-        write: impl FnOnce(&Path) -> Result<()>,
-    ) -> Result<PathBuf> {
-        let path = loop {
-            let path = self.output_folder.join(self.free_name(extension));
-            if files::claim(&path)? {
-                break path;
-            }
-        };
-        write(&path).inspect_err(|_| _ = files::remove(&path)).map(|()| path)
+    fn rewind_when_due(&mut self, now: Duration, session: &mut Session) {
+        self.actions.pacer.restart();
+        if now >= self.next_rewind_at {
+            self.next_rewind_at = now + TURN;
+            let has_moved = session.rewind(REWIND_STEP) > 0;
+            // The user is holding the rewind key, and not the keys that they held back then.
+            session.emulator.apply(Command::LetGo);
+            self.notices.drop_news();
+            let news = if has_moved { "Going back..." } else { "This is as far back as it goes" };
+            self.notices.announce(news);
+        }
     }
 
-    /// A name in the output folder that no file has.
-    fn free_name(&self, extension: &str) -> String {
-        let name = |number: u32| format!("{}-{number}.{extension}", stem(self.game.as_deref()));
-        (1..)
-            .map(name)
-            .find(|name| self.output_folder.join(name).symlink_metadata().is_err())
-            .unwrap_or_default()
+    fn run_when_due(&mut self, now: Duration, tick: &mut Tick, session: &mut Session) {
+        let hurry = self.controls.held() == Some(&Action::FastForward);
+        if hurry {
+            self.notices.announce("Fast-forward");
+        }
+        if let Some(frame) = self.actions.pacer.take_frame(now, hurry, session) {
+            run_frame(session);
+            if !session.emulator.is_between_frames() {
+                // The debugger has stopped the machine, so the frame's time is not used up.
+                self.actions.pacer.restart();
+            } else if let Frame::Audible(frames_per_second) = frame {
+                let loudness = self.actions.settings().loudness();
+                tick.sound = Some(Playing { frames_per_second, loudness });
+            }
+        }
+        tick.is_worth_showing = session.is_choosing() || !session.emulator.is_starting();
+        tick.next_at = tick.next_at.min(self.actions.pacer.next_frame_at());
+    }
+
+    /// Writes what the machine has saved or the user has typed, and shows what has happened.
+    fn keep_up(&mut self, now: Duration, session: &mut Session) {
+        if let Some(news) = self.actions.write_saved_tapes(session) {
+            self.notices.post_news(news, session);
+        }
+        // A program that has just been saved needs no copy, so its event has to come first.
+        self.follow_events(session);
+        self.actions.keep_typed_work(now, session);
+    }
+
+    fn follow_events(&mut self, session: &mut Session) {
+        for event in session.reports.take_events() {
+            match event {
+                Event::Warning(warning) => self.notices.complain(warning),
+                Event::MachineChosen(verdict) => self.notices.announce_machine(&verdict),
+                Event::PlaybackEnded => self.notices.post_news("The recording has ended", session),
+                Event::ProgramSaved(saved) => self.actions.note_saved(&saved, session),
+                Event::WatchedFileRead(problem) => self.notices.problem = problem,
+            }
+        }
     }
 }
 
-/// From a POK file of the same name, in either case, or one in the same zip.
-fn cheats_beside(game: &Path) -> Option<Vec<Cheat>> {
-    let game = std::path::absolute(files::container(game)).ok()?;
-    let is_its_own = |path: &PathBuf| {
-        has_extension(&path.to_string_lossy(), "pok")
-            && stem(Some(path)).eq_ignore_ascii_case(&stem(Some(&game)))
-    };
-    let beside = std::fs::read_dir(game.parent()?)
-        .ok()?
-        .flatten()
-        .map(|entry| entry.path())
-        .find(is_its_own);
-    let in_zip =
-        || has_extension(&game.to_string_lossy(), "zip").then(|| files::read_cheats(&game).ok())?;
-    match beside.map(|path| files::read_media(&path).map(|opened| opened.media)) {
-        Some(Ok(Media::Cheats(cheats))) => Some(cheats),
-        Some(Err(error)) => {
-            console::warn(format_args!("{error:#}"));
-            None
-        }
-        _ => in_zip(),
-    }
+/// A capture that has failed is only a warning, since someone who is playing would rather go on.
+fn run_frame(session: &mut Session) {
+    let ran = session.run_frame();
+    session.reports.tolerate(ran);
 }

@@ -1,4 +1,4 @@
-//! The clipboard's text, into the machine.
+//! Puts the clipboard's text into the machine, as a whole listing or by typing it.
 
 use std::sync::Arc;
 
@@ -9,12 +9,12 @@ use crate::emulator::{Command, Emulator, Source, Stroke};
 use crate::firmware::program;
 use crate::machine::Key;
 
-/// No PC key has this number.
+/// The source of pasted keys. No PC key has this number.
 const PASTING: Source = Source::Host(u32::MAX - 1);
-/// More than a 48K could hold.
+/// The most bytes that can be pasted, which is more than a 48K could hold.
 const LONGEST: usize = 1 << 20;
 
-/// Returns a few words on what was done. If any of it cannot go in, none does.
+/// Pastes text, and returns a few words on what was done. If any of it cannot go in, none does.
 pub fn paste(text: &str, emulator: &mut Emulator) -> Result<String> {
     ensure!(!text.is_empty(), "The clipboard has no text");
     ensure!(text.len() <= LONGEST, "The clipboard has over {} MiB of text", LONGEST >> 20);

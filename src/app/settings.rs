@@ -1,19 +1,16 @@
 //! The settings file. Only a value that the user changes is written, so their comments stay.
 
-use std::path::{Path, PathBuf};
+use anyhow::Result;
+use toml_edit::{Document, Item, Value};
 
-use anyhow::{Context, Result, bail};
-use toml_edit::{Document, DocumentMut, Item, Value};
-
-use super::home::LOCK;
+use super::home::{Home, place_in};
 use super::machines::{self, MACHINES};
 use crate::audio::Stereo;
 use crate::emulator::MachineChoice;
-use crate::files;
 use crate::ui::{Border, Setting};
 
 const LARGEST_SCALE: i64 = 16;
-/// The menu goes round these; a file or a flag can give any.
+/// The menu goes round the scales up to this one. A file or a flag can give a larger one.
 const SCALES: i64 = 6;
 const VOLUME_STEP: i64 = 20;
 const BORDERS: [(Border, &str); 3] =
@@ -26,7 +23,7 @@ const JOYSTICKS: [(JoystickKind, &str); 3] = [
 const STEREOS: [(Stereo, &str); 3] =
     [(Stereo::Mono, "mono"), (Stereo::Abc, "abc"), (Stereo::Acb, "acb")];
 
-/// Each with its name in the file, and in the menu.
+/// The settings, each with its name in the file and its name in the menu.
 pub const SETTINGS: [(Setting, &str, &str); 9] = [
     (Setting::Joystick, "joystick", "Joystick"),
     (Setting::Volume, "volume", "Volume"),
@@ -52,7 +49,7 @@ pub struct Settings {
     pub scale: u8,
     pub border: Border,
     pub scanlines: bool,
-    /// A percentage.
+    /// The volume, in percent.
     pub volume: u8,
     pub mute: bool,
     pub stereo: Stereo,
@@ -82,11 +79,11 @@ impl Settings {
         match setting {
             Setting::Scale => i64::from(self.scale).into(),
             Setting::Volume => i64::from(self.volume).into(),
-            Setting::Border => BORDERS[self.border as usize].1.into(),
-            Setting::Joystick => JOYSTICKS[self.joystick as usize].1.into(),
+            Setting::Border => name_in(&BORDERS, self.border).into(),
+            Setting::Joystick => name_in(&JOYSTICKS, self.joystick).into(),
             Setting::Scanlines => self.scanlines.into(),
             Setting::Mute => self.mute.into(),
-            Setting::Stereo => STEREOS[self.stereo as usize].1.into(),
+            Setting::Stereo => name_in(&STEREOS, self.stereo).into(),
             Setting::KeyAssist => self.key_assist.into(),
             Setting::Machine => machines::name_of(self.machine).into(),
         }
@@ -99,7 +96,7 @@ impl Settings {
         }
     }
 
-    /// On failure, says what the value should be.
+    /// Takes a value from the file. If it is not a valid one, the error says what would be.
     fn set(&mut self, setting: Setting, value: &Item) -> Result<(), String> {
         fn choice<T: Copy>(choices: &[(T, &str)], value: &Item) -> Result<T, String> {
             let found = choices.iter().find(|(_, name)| {
@@ -131,84 +128,76 @@ impl Settings {
             Setting::Machine => {
                 // People write `machine = 128`, with no quotes.
                 let as_text = value.as_integer().map(|number| Item::from(number.to_string()));
-                let names = MACHINES.map(|(choice, name, _)| (choice, name));
-                self.machine = choice(&names, as_text.as_ref().unwrap_or(value))?
+                self.machine = choice(&machine_names(), as_text.as_ref().unwrap_or(value))?
             }
         }
         Ok(())
     }
 
-    /// Moves on to its next value.
+    /// Moves a setting on to its next value, as choosing it in the menu does.
     pub fn change(&mut self, setting: Setting) {
         match setting {
             Setting::Scale => self.scale = (i64::from(self.scale) % SCALES + 1) as u8,
             Setting::Volume if self.volume == 0 => self.volume = 100,
             Setting::Volume => self.volume = self.volume.saturating_sub(VOLUME_STEP as u8),
-            Setting::Border => self.border = BORDERS[(self.border as usize + 1) % BORDERS.len()].0,
-            Setting::Joystick => {
-                self.joystick = JOYSTICKS[(self.joystick as usize + 1) % JOYSTICKS.len()].0
-            }
+            Setting::Border => self.border = next_in(&BORDERS, self.border),
+            Setting::Joystick => self.joystick = next_in(&JOYSTICKS, self.joystick),
             Setting::Scanlines => self.scanlines ^= true,
             Setting::Mute => self.mute ^= true,
-            Setting::Stereo => self.stereo = STEREOS[(self.stereo as usize + 1) % STEREOS.len()].0,
+            Setting::Stereo => self.stereo = next_in(&STEREOS, self.stereo),
             Setting::KeyAssist => self.key_assist ^= true,
-            Setting::Machine => {
-                let place = MACHINES.iter().position(|row| row.0 == self.machine);
-                self.machine = MACHINES[place.map_or(0, |place| (place + 1) % MACHINES.len())].0
-            }
+            Setting::Machine => self.machine = next_in(&machine_names(), self.machine),
         }
     }
-}
 
-pub struct SettingsFile(pub PathBuf);
-
-impl SettingsFile {
-    /// With no file, the defaults. A name that we do not know may be a later version's.
-    pub fn read(&self) -> Result<Settings> {
-        self.parse().map(|(settings, _)| settings)
+    /// The volume as a factor from 0 to 1. It is squared, so that the steps sound even.
+    pub fn loudness(&self) -> f32 {
+        if self.mute { 0.0 } else { (f32::from(self.volume) / 100.0).powi(2) }
     }
 
-    fn parse(&self) -> Result<(Settings, DocumentMut)> {
-        let path = self.0.display();
-        let bytes = if self.0.exists() { files::read(&self.0)? } else { Vec::new() };
-        let text =
-            std::io::read_to_string(files::text(&bytes[..])).with_context(|| path.to_string())?;
-        let line = |span: Option<std::ops::Range<usize>>| {
-            1 + text
-                .bytes()
-                .take(span.map_or(0, |span| span.start))
-                .filter(|&byte| byte == b'\n')
-                .count()
-        };
-        let document = match Document::parse(text.clone()) {
-            Ok(document) => document,
-            Err(error) => bail!("{path}:{}: {}", line(error.span()), error.message()),
-        };
-        let mut settings = Settings::default();
-        for (setting, name, _) in SETTINGS {
-            if let Some((value, Err(wanted))) =
-                document.get(name).map(|value| (value, settings.set(setting, value)))
-            {
-                bail!("{path}:{}: {name} must be {wanted}", line(value.span()));
-            }
-        }
-        Ok((settings, document.into_mut()))
+    /// Reads the settings file. With no file, the settings are the defaults.
+    pub fn read(home: &Home) -> Result<Self> {
+        Self::from_document(&home.read_toml(&home.settings_file)?, home)
     }
 
-    /// A file that is broken is left as it is.
-    pub fn write(&self, settings: &Settings, setting: Setting) -> Result<()> {
-        let folder = self.0.parent().unwrap_or(Path::new("."));
-        files::make_folder(folder)?;
-        // Another instance may be changing another setting.
-        let _lock = files::lock(&folder.join(LOCK))?;
-        let (_, mut document) = self.parse()?;
-        for (_, name, _) in SETTINGS.into_iter().filter(|&(other, ..)| other == setting) {
-            let mut value = settings.get(setting);
+    /// Writes one setting to the file, and leaves the others, which another instance may change.
+    pub fn write(&self, setting: Setting, home: &Home) -> Result<()> {
+        home.change_toml(&home.settings_file, |document| {
+            Self::from_document(&document, home)?;
+            let (mut document, mut value) = (document.into_mut(), self.get(setting));
+            let name = SETTINGS.iter().find(|row| row.0 == setting).map_or("", |row| row.1);
             if let Some(old) = document.get(name).and_then(Item::as_value) {
                 *value.decor_mut() = old.decor().clone();
             }
             document[name] = value.into();
-        }
-        files::write(&self.0, document.to_string().as_bytes())
+            Ok(document)
+        })
     }
+
+    /// A name that we do not know is passed over, since it may be a later version's.
+    fn from_document(document: &Document<String>, home: &Home) -> Result<Self> {
+        let mut settings = Self::default();
+        for (setting, name, _) in SETTINGS {
+            let Some(value) = document.get(name) else { continue };
+            settings.set(setting, value).map_err(|wanted| {
+                let place = place_in(&home.settings_file, document.raw(), value.span());
+                place.says(format_args!("{name} must be {wanted}"))
+            })?;
+        }
+        Ok(settings)
+    }
+}
+
+fn machine_names() -> [(MachineChoice, &'static str); MACHINES.len()] {
+    MACHINES.map(|(choice, name, _)| (choice, name))
+}
+
+fn name_in<T: PartialEq>(choices: &[(T, &'static str)], value: T) -> &'static str {
+    choices.iter().find(|(choice, _)| *choice == value).map_or("", |&(_, name)| name)
+}
+
+/// The choice that follows `value`. The first follows the last.
+fn next_in<T: Copy + PartialEq>(choices: &[(T, &str)], value: T) -> T {
+    let index = choices.iter().position(|(choice, _)| *choice == value);
+    choices[index.map_or(0, |index| (index + 1) % choices.len())].0
 }

@@ -50,5 +50,3 @@ pub struct Sound {
     pub chip: Option<Ay>,
     pub chip_writes: Vec<AyWrite>,
 }
-
-#[rustfmt::skip] impl Mixer { pub fn take(&mut self, sound: &Sound) -> bool { self.add_frame(sound) } } // ALIAS: Mixer::take -> add_frame

@@ -11,14 +11,6 @@ pub struct Warning {
     pub text: String,
 }
 
-impl Warning {
-    /// Shows the warning after a file's name, as `game.bas:3:1: text` or `game.tap: text`.
-    pub fn in_file(&self, name: impl fmt::Display) -> String {
-        let gap = if self.position.is_some() { "" } else { " " };
-        format!("{name}:{gap}{self}")
-    }
-}
-
 impl<Text: Into<String>> From<Text> for Warning {
     fn from(text: Text) -> Self {
         Self { position: None, text: text.into() }

@@ -195,7 +195,8 @@ impl Arguments {
         Ok(MachineChoice { model, rule })
     }
 
-    /// Whether the machine is left to the user's settings and to trials. Another ROM is for a 48K.
+    /// Whether the machine is left to the user's settings and to trials. It is not with
+    /// `--rom-48`, because only a 48K would use that ROM.
     pub fn leaves_machine_open(&self) -> bool {
         let has_script = self.debug || !self.steps.is_empty() || !self.scripts.is_empty();
         !(self.headless
@@ -206,7 +207,11 @@ impl Arguments {
     }
 
     pub fn stereo(&self) -> Option<Stereo> {
-        self.stereo.map(|name| [Stereo::Mono, Stereo::Abc, Stereo::Acb][name as usize])
+        self.stereo.map(|name| match name {
+            StereoName::Mono => Stereo::Mono,
+            StereoName::Abc => Stereo::Abc,
+            StereoName::Acb => Stereo::Acb,
+        })
     }
 
     pub fn options(&self, machine_rule: MachineRule) -> Options {

@@ -5,22 +5,26 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+use clap::CommandFactory;
 
-use super::arguments::Subcommand;
-use super::{FAILED, UNUSABLE, generate};
+use super::arguments::{Arguments, Subcommand};
+use super::generate;
+use super::status::{FAILED, UNUSABLE};
 use crate::basic::{Program, lister};
 use crate::firmware::program;
-use crate::formats::{self, Format, Media};
-use crate::{console, diagnostics, files, info};
+use crate::formats::{self, Format, Media, Opened};
+use crate::host::{DISK, console};
+use crate::session::Message;
+use crate::{diagnostics, files, info};
 
 pub fn run(subcommand: &Subcommand) -> Result<ExitCode> {
     match subcommand {
-        Subcommand::Info { file } => print(info::describe(file, &files::read_media(file)?))?,
+        Subcommand::Info { file } => print(info::describe(file, &read_media(file)?))?,
         Subcommand::List { file } => list(file)?,
         Subcommand::Convert { input, output } => convert(input, output)?,
         Subcommand::Generate { what } => {
             let mut file = Vec::new();
-            generate::write(*what, &mut file)?;
+            generate::write(*what, Arguments::command(), &mut file)?;
             io::stdout().write_all(&file).context("standard output")?;
         }
         Subcommand::Check { files } => return check(files),
@@ -28,15 +32,21 @@ pub fn run(subcommand: &Subcommand) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+fn read_media(path: &Path) -> Result<Opened> {
+    console::reporting(|reports| files::read_media(DISK, path, reports))
+}
+
 fn print(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
-    let text: String =
-        lines.into_iter().map(|line| console::printable(line.as_ref().trim_end()) + "\n").collect();
+    let text: String = lines
+        .into_iter()
+        .map(|line| diagnostics::printable(line.as_ref().trim_end()) + "\n")
+        .collect();
     io::stdout().write_all(text.as_bytes()).context("standard output")
 }
 
-/// Never empty.
+/// The BASIC programs in a file. It is an error if there are none.
 fn programs_in(path: &Path) -> Result<Vec<Program>> {
-    let programs = match files::read_media(path)?.media {
+    let programs = match read_media(path)?.media {
         Media::Tape(tape) => Program::on_tape(&tape),
         Media::Snapshot(snapshot) => program::in_snapshot(&snapshot).into_iter().collect(),
         Media::Program(program) => vec![program],
@@ -67,27 +77,28 @@ fn convert(input: &Path, output: &Path) -> Result<()> {
     let media = if format == Format::Bas {
         let mut programs = programs_in(input)?;
         if let count @ 2.. = programs.len() {
-            console::warn(format_args!(
+            console::line(Message::Warning(format!(
                 "{}: took the first of its {count} programs; `spectris list` prints them all",
                 input.display()
-            ));
+            )));
         }
         let mut program = programs.swap_remove(0);
         program.name.take_if(|own| *own == formats::program_name(&name));
         Media::Program(program)
     } else {
-        files::read_media(input)?.media
+        read_media(input)?.media
     };
-    // So that no temporary file is left behind.
+    // A signal must not leave a temporary file behind.
     console::catch_interrupts();
-    files::write_media(output, &media, format)
+    console::reporting(|reports| files::write_media(DISK, output, &media, format, reports))
 }
 
-/// Goes through them all, whatever is wrong with any.
+/// Checks every listing, whatever is wrong with the ones before it.
 fn check(paths: &[PathBuf]) -> Result<ExitCode> {
     let mut status = 0;
     for path in paths {
-        let Err(error) = files::read_listing(path) else { continue };
+        let read = console::reporting(|it| files::read_as(formats::read_listing, DISK, path, it));
+        let Err(error) = read else { continue };
         match diagnostics::mistakes(&error) {
             Some(reports) => {
                 status = status.max(FAILED);

@@ -3,10 +3,8 @@
 use std::io::Write;
 
 use anyhow::Result;
-use clap::{CommandFactory, ValueEnum};
+use clap::{Command, ValueEnum};
 use clap_complete::Shell;
-
-use super::arguments::Arguments;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Generated {
@@ -24,15 +22,14 @@ pub enum Generated {
 /// WAV and BAS are left to the programs that usually have them.
 const EXTENSIONS: [&str; 8] = ["tap", "tzx", "pzx", "csw", "szx", "z80", "sna", "rzx"];
 
-pub fn write(generated: Generated, output: &mut Vec<u8>) -> Result<()> {
-    let mut completions = |shell: Shell| {
-        clap_complete::generate(shell, &mut Arguments::command(), "spectris", output)
-    };
+pub fn write(generated: Generated, mut command: Command, output: &mut Vec<u8>) -> Result<()> {
+    let mut completions =
+        |shell: Shell| clap_complete::generate(shell, &mut command, "spectris", output);
     match generated {
         Generated::Bash => completions(Shell::Bash),
         Generated::Zsh => completions(Shell::Zsh),
         Generated::Fish => completions(Shell::Fish),
-        Generated::Man => clap_mangen::Man::new(Arguments::command()).render(output)?,
+        Generated::Man => clap_mangen::Man::new(command).render(output)?,
         Generated::Desktop => write!(
             output,
             "[Desktop Entry]\nType=Application\nName=spectris\nComment={}\nExec=spectris %f\n\

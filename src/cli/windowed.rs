@@ -1,85 +1,66 @@
-//! Opens the window, or says how to do without one.
+//! Sets up the app from the flags and the user's settings, and plays it in a window.
 
-use std::io::Write;
+use anyhow::{Context, Result, anyhow};
+use etcetera::BaseStrategy;
 
-use anyhow::{Result, anyhow};
+use super::arguments::Arguments;
+use crate::app::{Home, MachineFlags, MachinePicker, Settings, Setup};
+use crate::diagnostics::InFile;
+use crate::host::{DISK, Stdio};
+use crate::script::Runner;
+use crate::session::{Reports, Session};
 
-use super::Arguments;
-use crate::emulator::MachineChoice;
-use crate::script::Session;
+/// Reads the settings. A flag beats the file.
+pub fn setup(arguments: &Arguments, reports: &mut Reports) -> Result<Setup> {
+    let base = etcetera::choose_base_strategy().context("there is no home folder for settings")?;
+    let [config, data] = [base.config_dir(), base.data_dir()].map(|it| it.join("spectris"));
+    let home = Home::new(DISK, &config, &data);
+    let mut settings = Settings::read(&home).unwrap_or_else(|error| {
+        let advice = format!("{}; the file is not used, and is left as it is", error.root_cause());
+        let file = error.downcast_ref::<InFile>().cloned();
+        reports.warn(file.unwrap_or(InFile::new(&home.settings_file)).says(advice));
+        Settings::default()
+    });
+    settings.scale = arguments.scale.unwrap_or(settings.scale);
+    settings.stereo = arguments.stereo().unwrap_or(settings.stereo);
+    let flags = match arguments.machine_choice()? {
+        choice if arguments.leaves_machine_open() => MachineFlags::LeaveOpen(choice.model),
+        choice => MachineFlags::Decide(choice),
+    };
+    let (machines, folder) = (MachinePicker { flags, picked: None }, std::env::current_dir()?);
+    Ok(Setup { home, settings, machines, speed: arguments.speed.0, folder })
+}
 
-/// What the settings file says, where no flag says otherwise.
 #[cfg(feature = "desktop")]
-pub struct Preferences(crate::app::App);
+pub fn play(
+    setup: Setup,
+    arguments: &Arguments,
+    session: &mut Session,
+    runner: &mut Runner,
+    stdio: &mut Stdio,
+) -> Result<()> {
+    use crate::desktop::{self, Window};
+    use crate::{app::App, ui};
 
-#[cfg(feature = "desktop")]
-impl Preferences {
-    pub fn read(arguments: &Arguments) -> Result<Self> {
-        use crate::app::{App, Home, MachineFlags};
-
-        let home = Home::of_user()?;
-        let mut settings = home.settings.read().unwrap_or_else(|error| {
-            crate::console::warn(format_args!(
-                "{error:#}; the file is not used, and is left as it is"
-            ));
-            Default::default()
-        });
-        settings.scale = arguments.scale.unwrap_or(settings.scale);
-        settings.stereo = arguments.stereo().unwrap_or(settings.stereo);
-        let flags = match arguments.machine_choice()? {
-            choice if arguments.leaves_machine_open() => MachineFlags::LeaveOpen(choice.model),
-            choice => MachineFlags::Decide(choice),
-        };
-        Ok(Self(App::new(home, settings, flags, arguments.speed.0, std::env::current_dir()?)))
-    }
-
-    pub fn machine(&self, arguments: &Arguments) -> Result<MachineChoice> {
-        Ok(self.0.machine_for(arguments.file.as_deref()))
-    }
-
-    pub fn key_assist(&self) -> bool {
-        self.0.settings.key_assist
-    }
-
-    pub fn run(self, session: &mut Session<impl Write>, arguments: &Arguments) -> Result<()> {
-        use crate::{desktop, ui};
-
-        let Self(mut app) = self;
-        let window =
-            desktop::Window::open(ui::window_size(app.settings.scale.into(), app.settings.border))
-                .map_err(|error| {
-                    no_window(&format!("no display was found ({error})"), arguments)
-                })?;
-        arguments.file.iter().for_each(|file| app.set_game(file, session));
-        app.start(session);
-        session.stereo = app.settings.stereo;
-        let played = desktop::play(session, &mut app, window, !arguments.no_sound);
-        played.and(app.finish(session))
-    }
+    let window = Window::open(ui::window_size(setup.settings.scale.into(), setup.settings.border))
+        .map_err(|error| no_window(&format!("no display was found ({error})"), arguments))?;
+    let mut app = App::start(setup, arguments.file.as_deref(), session);
+    let played = desktop::play(window, !arguments.no_sound, session, &mut app, runner, stdio);
+    played.and(app.finish(session))
 }
 
 #[cfg(not(feature = "desktop"))]
-pub struct Preferences;
-
-#[cfg(not(feature = "desktop"))]
-impl Preferences {
-    pub fn read(_: &Arguments) -> Result<Self> {
-        Ok(Self)
-    }
-
-    pub fn machine(&self, arguments: &Arguments) -> Result<MachineChoice> {
-        arguments.machine_choice()
-    }
-
-    pub fn key_assist(&self) -> bool {
-        true
-    }
-
-    pub fn run(self, _: &mut Session<impl Write>, arguments: &Arguments) -> Result<()> {
-        Err(no_window("this build has no `desktop` feature", arguments))
-    }
+pub fn play(
+    _: Setup,
+    arguments: &Arguments,
+    _: &mut Session,
+    _: &mut Runner,
+    _: &mut Stdio,
+) -> Result<()> {
+    Err(no_window("this build has no `desktop` feature", arguments))
 }
 
+/// The error for a machine with no display, which says how to do without one.
 fn no_window(cause: &str, arguments: &Arguments) -> anyhow::Error {
     let file = arguments.file.as_deref();
     let name =
@@ -94,7 +75,7 @@ fn no_window(cause: &str, arguments: &Arguments) -> anyhow::Error {
     )
 }
 
-/// Quoted so that the suggested command can be pasted.
+/// Quotes a word if it has to be, so that the suggested command can be pasted.
 fn shell_word(text: &str) -> String {
     if text.chars().all(|character| character.is_alphanumeric() || "._-/".contains(character)) {
         text.to_owned()

@@ -36,8 +36,4 @@ pub use scope::{MEMORY_SIZE, Scope, ensure_in_memory};
 pub use stopwatch::Stopwatch;
 pub use suggestion::suggestion;
 
-pub type Place = Target; // ALIAS: Place -> Target
-#[rustfmt::skip] impl Points { pub fn list(&self) -> String { view::points(self) } } // ALIAS: Points::list -> view::points
-#[rustfmt::skip] impl Points { pub fn describe(&self, number: u32) -> String { self.get(number).map(|(it, address)| view::point(number, it, address)).unwrap_or_default() } } // ALIAS: Points::describe -> Points::get and view::point
-#[rustfmt::skip] impl Stopwatch { pub fn reading(&self, machine: &crate::machine::Machine) -> String { view::stopwatch(self.read(machine)) } } // ALIAS: Stopwatch::reading -> view::stopwatch(it.read(machine))
-#[rustfmt::skip] impl Profile { pub fn table(&self, grouping: Grouping, machine: &crate::machine::Machine, labels: &Labels) -> String { view::profile(self, grouping, machine, labels) } } // ALIAS: Profile::table -> view::profile
+#[cfg(test)] #[rustfmt::skip] pub type Place = Target; // ALIAS: Place -> Target

@@ -2,9 +2,10 @@
 
 use gilrs::{Axis, Button, Gilrs};
 
-use super::keymap::HostEvent;
-use crate::console;
+use crate::app::HostEvent;
+use crate::host::console;
 use crate::machine::Switch;
+use crate::session::Message;
 
 const SWITCHES: [Switch; 5] = [Switch::Up, Switch::Down, Switch::Left, Switch::Right, Switch::Fire];
 const DEAD_ZONE: f32 = 0.5;
@@ -16,8 +17,8 @@ pub struct Gamepads {
 
 impl Gamepads {
     pub fn start() -> Self {
-        let library =
-            Gilrs::new().inspect_err(|error| console::warn(format_args!("no gamepads: {error}")));
+        let library = Gilrs::new()
+            .inspect_err(|error| console::line(Message::Warning(format!("no gamepads: {error}"))));
         Self { library: library.ok(), closed: Default::default() }
     }
 

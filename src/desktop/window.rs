@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOptions};
 
-use super::keymap::HostEvent;
+use super::keys::host_key;
+use crate::app::HostEvent;
 use crate::machine::Picture;
 use crate::ui::{Input, Scene, View};
 
@@ -43,6 +44,7 @@ impl InputCallback for Listener {
     }
 
     fn set_key_state(&mut self, key: Key, down: bool) {
+        let key = host_key(key);
         let _ = self.0.send(if down { HostEvent::Down(key) } else { HostEvent::Up(key) });
     }
 }
@@ -103,7 +105,7 @@ impl Window {
         self.window.is_open().then_some(events)
     }
 
-    /// To be called once `poll` has given nothing. It is an error if the user did not close it.
+    /// To be called once `poll` has given nothing. Returns an error if the display was lost.
     pub(super) fn close(self) -> Result<()> {
         #[cfg(target_os = "linux")]
         if super::x11::was_disconnected() {
@@ -149,7 +151,8 @@ impl Window {
         Err(anyhow!("Full screen is only for X11; maximise the window instead"))
     }
 
-    /// Presenting costs far more than emulating, so it is done only when it is worth it.
+    /// Shows the picture, if it has changed and the last one was not too recent. Presenting a
+    /// picture costs far more than emulating a frame.
     pub(super) fn show(&mut self, picture: &Picture, scene: Scene, is_behind: bool) -> Result<()> {
         let (width, height) = self.window.get_size();
         let waited = self.shown_at.elapsed();

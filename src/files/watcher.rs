@@ -1,41 +1,40 @@
 //! Notices that a file has changed, by looking at it now and then.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
+
+use super::storage::{Files, Metadata};
 
 const INTERVAL: Duration = Duration::from_millis(100);
 
-type Stamp = Option<(SystemTime, u64)>;
-
 pub struct Watcher {
+    files: Files,
     path: PathBuf,
-    looked_at: Instant,
-    seen: Stamp,
-    reported: Stamp,
-}
-
-fn stamp(path: &Path) -> Stamp {
-    let metadata = super::container(path).metadata().ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
+    looked_at: Duration,
+    /// The file as it was at the last look, and when a change was last reported.
+    seen: Option<Metadata>,
+    reported: Option<Metadata>,
 }
 
 impl Watcher {
-    pub fn new(path: &Path) -> Self {
-        let seen = stamp(path);
-        Self { path: path.to_owned(), looked_at: Instant::now(), seen, reported: seen }
+    pub fn new(files: Files, path: &Path) -> Self {
+        let seen = files.metadata(files.container(path));
+        Self { files, path: path.to_owned(), looked_at: Duration::ZERO, seen, reported: seen }
     }
 
+    /// Whether the file was there at the last look.
     pub fn has_file(&self) -> bool {
-        self.seen.is_some()
+        self.seen.is_some_and(|file| file.modified.is_some())
     }
 
-    /// Waits for two looks to agree, since an editor may empty or remove a file as it saves it.
-    pub fn has_changed(&mut self) -> bool {
-        if self.looked_at.elapsed() < INTERVAL {
+    /// Whether the file has changed since this last returned true. It waits for two looks to agree,
+    /// because an editor may empty or remove a file as it saves it.
+    pub fn has_changed(&mut self, now: Duration) -> bool {
+        if now.saturating_sub(self.looked_at) < INTERVAL {
             return false;
         }
-        let (before, now) = (self.seen, stamp(&self.path));
-        (self.seen, self.looked_at) = (now, Instant::now());
-        now.is_some() && now == before && std::mem::replace(&mut self.reported, now) != now
+        let (before, file) = (self.seen, self.files.metadata(self.files.container(&self.path)));
+        (self.seen, self.looked_at) = (file, now);
+        self.has_file() && file == before && std::mem::replace(&mut self.reported, file) != file
     }
 }

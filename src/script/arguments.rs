@@ -26,7 +26,7 @@ pub fn screen_text(text: &str) -> String {
     text.chars().map(|character| shown(character).unwrap_or(character)).collect()
 }
 
-/// Shifts come first, as they do when a person presses them.
+/// Reads names such as `caps+space`. Shifts are put first, as a person would press them.
 pub fn keys(names: &str) -> Result<Vec<Button>> {
     let mut buttons = names.split('+').map(button).collect::<Result<Vec<Button>>>()?;
     buttons.sort_by_key(|button| !matches!(button, Button::Key(key) if key.is_shift()));
@@ -68,7 +68,8 @@ pub fn seconds(text: &str) -> Option<f64> {
     decimal.or_else(|| whole_number(text).map(|seconds| seconds as f64))
 }
 
-/// The start of `length` bytes of memory. Unless it is a plain number, that is checked when it runs.
+/// Reads the start of `length` bytes of memory. A plain number is checked now, and any other
+/// expression when its step runs.
 pub fn address(text: &str, length: usize) -> Result<Expression> {
     let address = Expression::parse(text)?;
     if let Expression::Number(start) = address {

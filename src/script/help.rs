@@ -121,7 +121,7 @@ pub fn misuse(name: &str) -> Error {
     anyhow!("there is no such step{}", suggestion.as_deref().unwrap_or("; `help` lists them"))
 }
 
-/// The words that could follow `before`. Nothing stands for the names of files.
+/// The words that could follow `before`. Returns nothing if a file's name would.
 pub fn next_words(before: &str, labels: &Labels) -> Option<Vec<String>> {
     let before = before.to_lowercase();
     let typed: Vec<&str> = before.split_whitespace().collect();

@@ -4,57 +4,50 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::opening::{self, Manner, Opening};
+use super::host::Host;
 use crate::basic::Mistakes;
-use crate::emulator::{Command, Emulator};
-use crate::files::Watcher;
-use crate::{console, diagnostics};
+use crate::diagnostics;
+use crate::files::{self, Files, Watcher};
+use crate::session::{Event, Message, OpenMode, Session};
 
 pub struct Launch {
+    files: Files,
     path: PathBuf,
-    /// With the line, if one was given.
+    /// Whether to RUN the program once it has loaded, and if so, from which line.
     run: Option<Option<u16>>,
     watcher: Option<Watcher>,
-    /// Why a watched file cannot be used just now, in few words.
-    problem: Option<String>,
 }
 
 impl Launch {
-    pub fn new(path: &Path, run: Option<Option<u16>>, watch: bool) -> Self {
-        Self {
-            path: path.to_owned(),
-            run,
-            watcher: watch.then(|| Watcher::new(path)),
-            problem: None,
-        }
+    pub fn new(files: Files, path: &Path, run: Option<Option<u16>>, watch: bool) -> Self {
+        let watcher = watch.then(|| Watcher::new(files, path));
+        Self { files, path: path.to_owned(), run, watcher }
     }
 
-    pub fn problem(&self) -> Option<&str> {
-        self.problem.as_deref()
+    /// Whether the file is being watched, and has changed.
+    pub(super) fn is_due_again(&mut self, host: &dyn Host) -> bool {
+        self.watcher.as_mut().is_some_and(|watcher| watcher.has_changed(host.now()))
     }
 
-    pub(super) fn is_due_again(&mut self) -> bool {
-        self.watcher.as_mut().is_some_and(Watcher::has_changed)
-    }
-
-    /// The command that follows the opening, for `--run`.
-    pub(super) fn run_command(&self) -> Option<Command> {
-        self.run.map(Command::RunWhenLoaded)
-    }
-
-    /// What is wrong with a watched file is shown, and then nothing is returned.
-    pub(super) fn open(&mut self, emulator: &mut Emulator) -> Result<Option<Opening>> {
-        self.problem = None;
-        match opening::open(emulator, &self.path, Manner::Afresh) {
-            Ok(opening) => Ok(Some(opening)),
-            Err(error) if self.watcher.as_ref().is_some_and(Watcher::has_file) => {
-                diagnostics::lines(&error).into_iter().for_each(console::line);
-                let name = self.path.file_name().unwrap_or_default().display();
-                let gap = if error.is::<Mistakes>() { "" } else { " " };
-                self.problem = Some(format!("{name}:{gap}{}", error.root_cause()));
-                Ok(None)
+    /// Opens the file. A fault in a watched file is only reported, since the user will mend it.
+    pub(super) fn open(&self, session: &mut Session) -> Result<()> {
+        let problem = match files::open(self.files, &self.path, OpenMode::Afresh, session) {
+            Ok(()) => {
+                if let Some(line) = self.run {
+                    session.run_when_loaded(line);
+                }
+                None
             }
-            Err(error) => Err(error),
-        }
+            Err(error) if self.watcher.as_ref().is_some_and(Watcher::has_file) => {
+                for line in diagnostics::lines(&error) {
+                    session.reports.log(Message::Plain(line));
+                }
+                let gap = if error.is::<Mistakes>() { "" } else { " " };
+                Some(format!("{}:{gap}{}", files::name(&self.path), error.root_cause()))
+            }
+            Err(error) => return Err(error),
+        };
+        session.reports.emit(Event::WatchedFileRead(problem));
+        Ok(())
     }
 }

@@ -1,25 +1,27 @@
-//! Scripts: steps that type, press keys, wait, and look at the machine.
+//! Scripts: steps that type, press keys, wait, look at the machine, and work the debugger.
+//!
+//! A line of text becomes a `Step`. The [`Runner`] starts each step against a session, and a step
+//! that takes time leaves a `Wait`, which is checked before every frame. Whoever holds the runner
+//! runs those frames, so the same script works headless and in a window.
 
 mod arguments;
-mod choosing;
+mod debug_step;
 mod debugging;
 pub mod help;
+mod host;
 mod launch;
-mod opening;
+mod line;
 mod parse;
 mod perform;
-mod recording;
-mod saving;
-mod session;
+mod runner;
 mod source;
 mod step;
 mod waiting;
 
 pub use arguments::seconds;
+pub use host::{Arrival, Collector, Host};
 pub use launch::Launch;
-pub use opening::{Manner, Opening, apply_cheat};
-pub use recording::Recorded;
-pub use saving::SavedProgram;
-pub use session::{Progress, Session};
+pub use line::{Line, read_lines};
+pub use runner::{Progress, Runner};
 pub use source::Script;
 pub use waiting::StepFailed;

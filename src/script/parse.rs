@@ -3,12 +3,12 @@
 use anyhow::{Context, Result, bail};
 
 use super::arguments::{address, bytes, file, keys, number, screen_text, spectrum_text, time};
-use super::recording::Recorded;
 use super::step::{Step, Time};
-use super::{debugging, help};
+use super::{debug_step, help};
 use crate::debug::MEMORY_SIZE;
 use crate::emulator::Transport;
 use crate::formats::Format;
+use crate::session::CaptureKind;
 use crate::tape::BLOCK_LIMIT;
 
 const SAVED_AS: &str = ".png or .scr for the screen, .szx, .z80 or .sna for the machine, \
@@ -62,8 +62,8 @@ pub fn step(line: &str) -> Result<Step> {
             }
         }
         ("record", [word]) if word.eq_ignore_ascii_case("stop") => Step::StopRecording,
-        ("record", [_, ..]) => match Recorded::of_name(rest.trim()) {
-            Some(recorded) => Step::Record(file(rest), recorded),
+        ("record", [_, ..]) => match CaptureKind::of_name(rest.trim()) {
+            Some(kind) => Step::Record(file(rest), kind),
             None => bail!(
                 "give FILE.wav for sound, FILE.gif for pictures, FILE.rzx for play, or `stop`"
             ),
@@ -71,7 +71,7 @@ pub fn step(line: &str) -> Result<Step> {
         ("help", []) => Step::Help(help::everything()),
         ("help", [name]) => Step::Help(help::about(help::in_full(&name.to_ascii_lowercase()))?),
         ("quit", []) => Step::Quit,
-        _ => Step::Debug(debugging::parse(name, rest)?.ok_or_else(|| help::misuse(name))?),
+        _ => Step::Debug(debug_step::parse(name, rest)?.ok_or_else(|| help::misuse(name))?),
     })
 }
 

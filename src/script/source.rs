@@ -1,60 +1,19 @@
-//! Where steps come from: `-e`, a file, standard input as it arrives, or the prompt.
+//! The steps that are still to come: from `-e`, a file, standard input, or the debugger's prompt.
 
 use std::collections::VecDeque;
-use std::fmt;
-use std::io::{self, BufRead, Read};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::Result;
 
-use super::debugging::DebugStep;
+use super::debug_step::DebugStep;
+use super::host::{Arrival, Host};
+use super::line::{Line, parse_line, read_lines};
 use super::step::Step;
-use super::{help, parse};
 use crate::debug::{Labels, Scope};
-use crate::terminal::{self, Terminal, Vocabulary};
-use crate::{console, files};
-
-/// In bytes: room for a `poke` of all memory.
-const LINE_LIMIT: u64 = 1 << 20;
-/// Characters of a step that a message repeats.
-const QUOTED_LENGTH: usize = 60;
-
-/// A step, and how to refer to it in a message.
-pub struct Line {
-    pub step: Step,
-    pub label: Label,
-}
-
-pub struct Label {
-    /// The script's name and the line's number, unless the step was typed or given with `-e`.
-    place: Option<(Arc<str>, usize)>,
-    text: String,
-}
-
-impl Label {
-    /// Says which step an error came from. One that names the file to be written gets only the
-    /// step's place, since its text would name that file again.
-    pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
-        match &self.place {
-            _ if !error.is::<files::Unwritten>() => error.context(self.to_string()),
-            Some((name, number)) => error.context(format!("{name}:{number}")),
-            None => error,
-        }
-    }
-}
-
-impl fmt::Display for Label {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        if let Some((name, number)) = &self.place {
-            write!(formatter, "{name}:{number}: ")?;
-        }
-        let start: String = self.text.chars().take(QUOTED_LENGTH).collect();
-        write!(formatter, "`{start}{}`", if start == self.text { "" } else { "..." })
-    }
-}
+use crate::diagnostics::InFile;
+use crate::files::Files;
+use crate::session::{Message, Reports};
 
 /// A script file whose steps have been checked. It is kept as text, and each step is parsed again
 /// in its turn, because a parsed step takes many times the room.
@@ -87,7 +46,7 @@ impl Iterator for CheckedFile {
 pub enum Next {
     Line(Line),
     PromptOpened,
-    /// Standard input has more to come.
+    /// Standard input or the prompt has more to come.
     NotYet,
     End,
     Quit,
@@ -96,18 +55,20 @@ pub enum Next {
 enum Part {
     Parsed(Line),
     File(CheckedFile),
-    StandardInput,
-    Arriving(Receiver<Result<Line>>),
-    /// With the step that an empty line repeats.
-    Typed(Terminal, String),
+    StandardInput {
+        has_started: bool,
+    },
+    /// The prompt at a terminal, with the step that an empty line repeats.
+    Typed(String),
 }
 
+/// What follows the last part.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Ending {
     #[default]
     Plain,
     PromptToCome,
-    /// The last part, if there is one left, is the prompt's.
+    /// The prompt is open. If there is a part left, it is the prompt's.
     Prompt,
     Quit,
 }
@@ -124,13 +85,13 @@ impl Script {
         Ok(())
     }
 
-    /// `-` is standard input.
-    pub fn add_file(&mut self, path: &Path) -> Result<()> {
+    /// Adds the steps in a file, once they have all been checked. `-` stands for standard input.
+    pub fn add_file(&mut self, files: Files, path: &Path, reports: &mut Reports) -> Result<()> {
         if path == Path::new("-") {
-            self.parts.push_back(Part::StandardInput);
+            self.parts.push_back(Part::StandardInput { has_started: false });
             return Ok(());
         }
-        let bytes = files::read(path)?;
+        let bytes = files.read(path)?;
         let name: Arc<str> = path.display().to_string().into();
         let (mut text, mut count) = (String::new(), 0);
         let (mut needs_history, mut concerns_labels) = (false, false);
@@ -145,7 +106,7 @@ impl Script {
             Ok(())
         })?;
         if text.is_empty() {
-            console::warn(format_args!("{name}: the script has no steps"));
+            reports.warn(InFile::new(path).says("the script has no steps"));
         }
         let (text, offset, lines_taken) = (text.into(), 0, 0);
         let file = CheckedFile { name, text, offset, lines_taken, needs_history, concerns_labels };
@@ -153,9 +114,9 @@ impl Script {
         Ok(())
     }
 
-    /// It comes after all the other steps, and its end is the program's.
-    pub fn add_prompt(&mut self) {
-        console::keep_ctrl_c_for_prompt();
+    /// Adds the debugger's prompt after all the other steps. When it ends, so does the program.
+    pub fn add_prompt(&mut self, host: &mut dyn Host) {
+        host.keep_ctrl_c_for_prompt();
         self.ending = Ending::PromptToCome;
     }
 
@@ -167,15 +128,16 @@ impl Script {
         self.ending == Ending::Prompt
     }
 
-    /// Whether a person is at the prompt.
+    /// Whether a person is at the prompt, as opposed to a pipe.
     pub(super) fn is_typed(&self) -> bool {
-        matches!(self.parts.front(), Some(Part::Typed(..)))
+        matches!(self.parts.front(), Some(Part::Typed(_)))
     }
 
+    /// Drops the steps that come before the prompt.
     pub(super) fn skip_to_prompt(&mut self) {
         if !self.is_at_prompt() {
             // Standard input can have only one reader, which the prompt takes over.
-            self.parts.retain(|part| matches!(part, Part::Arriving(_)));
+            self.parts.retain(|part| matches!(part, Part::StandardInput { has_started: true }));
             self.parts.truncate(1);
             if !self.parts.is_empty() {
                 self.ending = Ending::Prompt;
@@ -187,12 +149,12 @@ impl Script {
         (self.parts, self.ending) = (VecDeque::new(), Ending::Quit);
     }
 
-    /// Steps that have yet to arrive might.
+    /// Whether a step might need the machine's history. Any step that has yet to arrive might.
     pub fn might_go_back(&self) -> bool {
         let might = |part: &Part| match part {
             Part::Parsed(line) => line.step.needs_history(),
             Part::File(file) => file.needs_history,
-            Part::StandardInput | Part::Arriving(_) | Part::Typed(..) => true,
+            Part::StandardInput { .. } | Part::Typed(_) => true,
         };
         self.has_prompt() || self.parts.iter().any(might)
     }
@@ -221,34 +183,29 @@ impl Script {
         Ok(())
     }
 
-    /// Waits up to `patience` for a line of standard input.
-    pub(super) fn next(&mut self, labels: &Arc<Labels>, patience: Duration) -> Result<Next> {
+    pub(super) fn next(&mut self, labels: &Arc<Labels>, host: &mut dyn Host) -> Result<Next> {
         loop {
-            let arrived = match self.parts.front_mut() {
-                None => return Ok(self.end()),
-                Some(part @ Part::StandardInput) => {
-                    *part = Part::Arriving(listen_to_standard_input());
-                    continue;
+            let arrival = match self.parts.front_mut() {
+                None => return Ok(self.end(host)),
+                Some(Part::StandardInput { has_started }) => {
+                    *has_started = true;
+                    host.piped_line()
                 }
-                Some(Part::Arriving(receiver)) => receiver.recv_timeout(patience),
-                Some(Part::Typed(terminal, repeated)) => {
-                    let labels = Arc::clone(labels);
-                    let words = || {
-                        Box::new(move |text: &str| help::next_words(text, &labels)) as Vocabulary
-                    };
-                    match terminal.line(words, patience).map(|text| typed_line(&text, repeated)) {
-                        Ok(None) => continue,
-                        Ok(Some(line)) => Ok(line),
-                        Err(error) => Err(error),
-                    }
-                }
-                Some(Part::File(file)) => file.next().ok_or(RecvTimeoutError::Disconnected),
-                Some(Part::Parsed(_)) => Err(RecvTimeoutError::Disconnected),
+                Some(Part::Typed(repeated)) => match host.typed_line(labels) {
+                    Arrival::Line(text) => match typed_line(&text, repeated) {
+                        Some(line) => Arrival::Line(line),
+                        None => continue,
+                    },
+                    Arrival::NotYet => Arrival::NotYet,
+                    Arrival::End => Arrival::End,
+                },
+                Some(Part::File(file)) => file.next().map_or(Arrival::End, Arrival::Line),
+                Some(Part::Parsed(_)) => Arrival::End,
             };
-            match arrived {
-                Ok(line) => return line.map(Next::Line),
-                Err(RecvTimeoutError::Timeout) => return Ok(Next::NotYet),
-                Err(RecvTimeoutError::Disconnected) => {
+            match arrival {
+                Arrival::Line(line) => return line.map(Next::Line),
+                Arrival::NotYet => return Ok(Next::NotYet),
+                Arrival::End => {
                     if let Some(Part::Parsed(line)) = self.parts.pop_front() {
                         return Ok(Next::Line(line));
                     }
@@ -257,23 +214,26 @@ impl Script {
         }
     }
 
-    fn end(&mut self) -> Next {
+    fn end(&mut self, host: &mut dyn Host) -> Next {
         match self.ending {
             Ending::Plain => return Next::End,
             Ending::Prompt | Ending::Quit => return Next::Quit,
-            Ending::PromptToCome if terminal::is_there() => {
-                console::line(
-                    "Stopped. `help` lists the steps, `continue` runs, and Ctrl+C stops again.",
-                );
-                self.parts.push_back(Part::Typed(Terminal::open(), String::new()));
+            Ending::PromptToCome if host.has_terminal() => {
+                let welcome =
+                    "Stopped. `help` lists the steps, `continue` runs, and Ctrl+C stops again.";
+                host.log(Message::Plain(welcome.to_owned()));
+                self.parts.push_back(Part::Typed(String::new()));
             }
-            Ending::PromptToCome => self.parts.push_back(Part::StandardInput),
+            Ending::PromptToCome => {
+                self.parts.push_back(Part::StandardInput { has_started: false })
+            }
         }
         self.ending = Ending::Prompt;
         Next::PromptOpened
     }
 }
 
+/// Parses a line from the prompt. An empty one repeats the last step, if that moved the machine.
 fn typed_line(text: &str, repeated: &mut String) -> Option<Result<Line>> {
     let text = if text.trim().is_empty() { repeated.clone() } else { text.trim().to_owned() };
     let line = (!text.is_empty() && !text.starts_with('#')).then(|| parse_line(&text, None))?;
@@ -281,54 +241,6 @@ fn typed_line(text: &str, repeated: &mut String) -> Option<Result<Line>> {
         matches!(line, Ok(Line { step: Step::Debug(DebugStep::Run(_) | DebugStep::Back(_)), .. }));
     *repeated = if moves { text } else { String::new() };
     Some(line)
-}
-
-/// On a thread of its own, so that a window stays alive while nobody types.
-fn listen_to_standard_input() -> Receiver<Result<Line>> {
-    let (sender, receiver) = mpsc::sync_channel(64);
-    std::thread::spawn(move || {
-        let send = |line| sender.send(line).ok().context("the script has ended");
-        if let Err(error) = read_lines(&"standard input".into(), io::stdin(), send) {
-            let _ = send(Err(error));
-        }
-    });
-    receiver
-}
-
-fn read_lines(
-    name: &Arc<str>,
-    bytes: impl Read,
-    mut take: impl FnMut(Result<Line>) -> Result<()>,
-) -> Result<()> {
-    let mut reader = files::text(bytes);
-    let mut number = 0;
-    loop {
-        let mut text = String::new();
-        let length = match reader.by_ref().take(LINE_LIMIT + 1).read_line(&mut text) {
-            Ok(0) => return Ok(()),
-            Ok(length) => length as u64,
-            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-                bail!("{name}:{}: this is not UTF-8 text", number + 1)
-            }
-            Err(error) => bail!("{name}: {error}"),
-        };
-        ensure!(length <= LINE_LIMIT, "{name}:{}: the line is longer than 1 MiB", number + 1);
-        for line in text.trim_end_matches(['\r', '\n']).split('\r').map(str::trim) {
-            number += 1;
-            if !line.is_empty() && !line.starts_with('#') {
-                // In a file, spaces around an argument are only layout.
-                let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-                let line = format!("{word} {}", rest.trim_start());
-                take(parse_line(line.trim_end(), Some((Arc::clone(name), number))))?;
-            }
-        }
-    }
-}
-
-fn parse_line(text: &str, place: Option<(Arc<str>, usize)>) -> Result<Line> {
-    let label = Label { place, text: text.to_owned() };
-    let step = parse::step(text).map_err(|error| label.explain(error))?;
-    Ok(Line { step, label })
 }
 
 fn reads_labels(step: &Step) -> bool {

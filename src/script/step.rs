@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use super::debugging::DebugStep;
-use super::recording::Recorded;
+use super::debug_step::DebugStep;
 use crate::debug::Expression;
-use crate::emulator::{Command, Source, Stroke, Transport};
+use crate::emulator::{Command, Emulator, Source, Stroke, Transport};
 use crate::formats::Format;
 use crate::machine::{Key, Model, Switch};
+use crate::session::CaptureKind;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
-    /// Spectrum characters.
+    /// The text is in the Spectrum's character set.
     Type(Vec<u8>),
     Press(Vec<Button>, Time),
     Hold(Vec<Button>),
@@ -36,7 +36,7 @@ pub enum Step {
     WaitForEnd,
     Save(PathBuf, Format),
     Rewind(Time),
-    Record(PathBuf, Recorded),
+    Record(PathBuf, CaptureKind),
     StopRecording,
     Help(String),
     Quit,
@@ -82,7 +82,16 @@ pub enum Button {
 }
 
 impl Button {
-    pub fn command(self, is_down: bool) -> Command {
+    pub fn hold_all(buttons: &[Self], emulator: &mut Emulator) {
+        buttons.iter().for_each(|button| emulator.apply(button.command(true)));
+    }
+
+    /// Lets go in the reverse order, so that shifts come up last.
+    pub fn release_all(buttons: &[Self], emulator: &mut Emulator) {
+        buttons.iter().rev().for_each(|button| emulator.apply(button.command(false)));
+    }
+
+    fn command(self, is_down: bool) -> Command {
         match self {
             Self::Key(key) if is_down => Command::KeyDown(Source::Script(key), Stroke::keys(key)),
             Self::Key(key) => Command::KeyUp(Source::Script(key)),

@@ -7,6 +7,7 @@ use crate::debug::Goal;
 use crate::emulator::{Command, Emulator, Forecast};
 use crate::firmware::screen_text;
 use crate::machine::SCREEN;
+use crate::session::Session;
 
 /// Frames that pass after `press` lets go, so that the ROM can take the same key again.
 const AFTER_RELEASE: u64 = 6;
@@ -17,7 +18,8 @@ const AFTER_ENTER: u64 = 10;
 const AFTER_TAPE_END: u64 = 5;
 const AFTER_MOTOR_STOP: u64 = 50;
 
-/// A failed `expect`, or a time-out.
+/// A failed `expect`, or a time-out. It is the program's failure and not the user's, so it has an
+/// exit status of its own, and comes with the screen's text.
 #[derive(Debug)]
 pub struct StepFailed {
     reason: String,
@@ -25,8 +27,8 @@ pub struct StepFailed {
 }
 
 impl StepFailed {
-    pub(super) fn new(reason: impl Into<String>, emulator: &Emulator) -> Self {
-        Self { reason: reason.into(), screen: screen(emulator) }
+    pub(super) fn new(reason: impl Into<String>, session: &Session) -> Self {
+        Self { reason: reason.into(), screen: session.screen_text() }
     }
 }
 
@@ -38,54 +40,44 @@ impl fmt::Display for StepFailed {
 
 impl std::error::Error for StepFailed {}
 
-/// The screen as 24 lines, without trailing spaces.
-pub fn screen(emulator: &Emulator) -> String {
-    let rows = screen_text::rows(emulator.machine().memory());
-    rows.iter().flat_map(|row| [row.trim_end(), "\n"]).collect()
-}
-
 pub fn screen_contains(emulator: &Emulator, text: &str) -> bool {
     screen_text::rows(emulator.machine().memory()).iter().any(|row| row.contains(text))
 }
 
-/// Says so, if only a reset or an NMI could make the CPU go on.
-pub fn hang(emulator: &Emulator) -> Option<String> {
-    let registers = emulator.machine().cpu.registers();
-    let address = registers.pc.wrapping_sub(1);
-    (registers.halted && !registers.iff1).then(|| {
-        format!("the program hangs: it ran HALT at 0x{address:04X} with interrupts disabled")
-    })
-}
-
+/// What a step is waiting for.
 pub enum Wait {
-    /// For the machine to boot, and to be told to load.
+    /// The machine has to boot and, if there is a tape, be told to load it.
     Start,
     Frame(u64),
-    /// To let go of keys at this frame.
+    /// These keys are to be let go at this frame.
     Release(Vec<Button>, u64),
-    /// For text, which was not in this screen memory.
+    /// This text has to appear. The bytes are the screen as it was when last searched.
     Text(String, Vec<u8>),
-    /// For the editor, to give it a line.
+    /// The ROM's editor has to ask for a line, and will be given this one.
     Editor(Vec<u8>),
-    /// For the ROM to take the line, and then until this frame or its next prompt.
+    /// The ROM has to take the line. The step then ends at the next prompt, or at this frame.
     LineTaken(Option<u64>),
-    /// For the tape to end, or to stop itself once more than this.
+    /// The tape has to end, or to meet more stop blocks than this.
     TapeEnd(u32, Forecast),
     RecordingEnd,
-    /// For the debugger to stop.
+    /// The debugger has to stop.
     Goal(Goal),
 }
 
 impl Wait {
     /// Moves on as far as it can without running a frame. Returns true when the wait is over.
-    pub fn is_over(&mut self, emulator: &mut Emulator) -> bool {
+    pub fn is_over(&mut self, session: &mut Session) -> bool {
+        let Session { emulator, debugger, .. } = session;
         let now = emulator.machine().frame();
         match self {
-            Self::Start => !emulator.is_starting(),
+            Self::Start => {
+                debugger.missed_breaks.note_opening(emulator);
+                !emulator.is_starting()
+            }
             Self::Frame(end) => now >= *end,
             Self::Release(keys, at) => {
                 if now >= *at {
-                    release(keys, emulator);
+                    Button::release_all(keys, emulator);
                     *self = Self::Frame(now + AFTER_RELEASE);
                 }
                 false
@@ -118,7 +110,7 @@ impl Wait {
                 false
             }
             Self::RecordingEnd => emulator.playback().is_none(),
-            Self::Goal(_) => false,
+            Self::Goal(_) => debugger.goal().is_none(),
             Self::LineTaken(end) => {
                 if emulator.is_running_program() {
                     end.get_or_insert(now + AFTER_ENTER);
@@ -130,11 +122,11 @@ impl Wait {
 
     pub fn give_up(self, emulator: &mut Emulator) {
         if let Self::Release(keys, _) = self {
-            release(&keys, emulator);
+            Button::release_all(&keys, emulator);
         }
     }
 
-    /// What it is waiting for, if that may never come.
+    /// Names what is being waited for, if that may never come.
     pub fn open_ended(&self) -> Option<&'static str> {
         match self {
             Self::Text(..) => Some("the text to appear"),
@@ -149,8 +141,4 @@ impl Wait {
             Self::Start | Self::Frame(_) | Self::Release(..) | Self::LineTaken(Some(_)) => None,
         }
     }
-}
-
-pub fn release(buttons: &[Button], emulator: &mut Emulator) {
-    buttons.iter().rev().for_each(|button| emulator.apply(button.command(false)));
 }

@@ -4,14 +4,14 @@ pub mod tapes;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::emulator::{Command, Emulator, Options};
 use crate::firmware::rom::AMSTRAD_48;
 use crate::machine::Model;
-use crate::script::{Progress, Script, Session};
+use crate::script::{Collector, Runner, Script};
+use crate::session::Session;
 use crate::tape::{Tape, saved_block};
 
 /// Property tests try the same cases on every run. `SPECTRIS_DEPTH` multiplies their number.
@@ -89,19 +89,14 @@ impl Spectrum {
     pub fn run(&mut self, steps: &str) -> String {
         let mut script = Script::default();
         steps.split("; ").for_each(|step| script.add_step(step).unwrap());
-        let mut output = Vec::new();
-        let mut session = Session::new(self.0.take().unwrap(), script, None, &mut output);
-        loop {
-            match session.advance_script(Duration::ZERO) {
-                Ok(Progress::Finished) => break,
-                Ok(_) => session.run_frame().unwrap(),
-                Err(error) => {
-                    panic!("{error:#}\n{:#?}", error.downcast_ref::<crate::script::StepFailed>())
-                }
-            }
+        let mut session = Session::new(self.0.take().unwrap());
+        let mut host = Collector::default();
+        let mut runner = Runner::new(Script::default(), None);
+        if let Err(error) = runner.run_whole(script, &mut session, &mut host) {
+            panic!("{error:#}\n{}", session.screen_text());
         }
         self.0 = Some(session.emulator);
-        String::from_utf8(output).unwrap()
+        host.printed
     }
 
     /// The rows of the screen that are not blank.

@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::keys::HostKey::{Function, Home, Insert, PageDown, PageUp, Pause};
+use super::keys::Shortcut::{self, Ctrl, Plain, Shift};
 use crate::emulator::MachineChoice;
-use crate::script::Recorded;
+use crate::session::CaptureKind;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -31,11 +33,11 @@ pub enum Action {
     NextFrame,
     Slower,
     Faster,
-    /// These two last while their keys are held.
+    /// Rewinding and fast-forwarding last for as long as their keys are held.
     Rewind,
     FastForward,
     Screenshot,
-    Record(Recorded),
+    Record(CaptureKind),
     FullScreen,
     Change(Setting),
     Quit,
@@ -44,7 +46,7 @@ pub enum Action {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Menu {
     Main,
-    /// With no folder, the last one, and the recent files too.
+    /// The file browser. With no folder it shows the last one, below the recent files.
     Files {
         folder: Option<PathBuf>,
         only_tapes: bool,
@@ -72,46 +74,49 @@ pub enum Setting {
     Machine,
 }
 
-/// The main menu in order: each action with its name and its keys. Those of Fuse keep their meaning.
-pub static COMMANDS: [(Action, &str, &str); 28] = [
-    (Action::Show(Menu::Files { folder: None, only_tapes: false }), "Open...", "F3"),
+/// The main menu in order: each action with its name and its keys. Fuse's keys keep their meaning.
+pub static COMMANDS: [(Action, &str, Shortcut); 28] = [
+    (Action::Show(Menu::Files { folder: None, only_tapes: false }), "Open...", Plain(Function(3))),
     (Action::Show(Menu::Unsaved), "Unsaved programs...", RECOVERY_KEYS),
-    (Action::Show(Menu::SaveSnapshot), "Save snapshot...", "F2"),
-    (Action::QuickSave, "Quick save", "Shift+F2"),
-    (Action::QuickLoad, "Quick load", "Shift+F3"),
-    (Action::Keyboard, "Keyboard", "Shift+F1"),
-    (Action::Paste, "Paste", "Shift+Insert"),
-    (Action::Show(Menu::Files { folder: None, only_tapes: true }), "Change tape...", "F7"),
-    (Action::Show(Menu::Blocks), "Tape blocks...", "Shift+F7"),
-    (Action::PlayOrStopTape, "Play or stop tape", "F8"),
-    (Action::Show(Menu::WriteTape), "Write tape...", "F6"),
-    (Action::Show(Menu::Cheats), "Cheats...", "Shift+F9"),
-    (Action::Rewind, "Rewind (hold)", "F12"),
-    (Action::FastForward, "Fast-forward (hold)", "Shift+F12"),
-    (Action::Slower, "Slower", "Ctrl+PageDown"),
-    (Action::Faster, "Faster", "Ctrl+PageUp"),
-    (Action::Pause, "Pause", "Pause"),
-    (Action::NextFrame, "Next frame", "Shift+Pause"),
-    (Action::Screenshot, "Take a PNG", "Shift+F4"),
-    (Action::Record(Recorded::Pictures), "Record a GIF", "Shift+F5"),
-    (Action::Record(Recorded::Sound), "Record a WAV", "Shift+F6"),
-    (Action::Record(Recorded::Play), "Record an RZX", "Shift+F11"),
-    (Action::FullScreen, "Full screen", "F11"),
-    (Action::Show(Menu::Options), "Options...", "F4"),
-    (Action::Show(Menu::Machine), "Machine...", "F9"),
-    (Action::Debug, "Debugger", "Shift+F10"),
-    (Action::Reset, "Reset", "F5"),
-    (Action::Quit, "Exit", "F10"),
+    (Action::Show(Menu::SaveSnapshot), "Save snapshot...", Plain(Function(2))),
+    (Action::QuickSave, "Quick save", Shift(Function(2))),
+    (Action::QuickLoad, "Quick load", Shift(Function(3))),
+    (Action::Keyboard, "Keyboard", Shift(Function(1))),
+    (Action::Paste, "Paste", Shift(Insert)),
+    (
+        Action::Show(Menu::Files { folder: None, only_tapes: true }),
+        "Change tape...",
+        Plain(Function(7)),
+    ),
+    (Action::Show(Menu::Blocks), "Tape blocks...", Shift(Function(7))),
+    (Action::PlayOrStopTape, "Play or stop tape", Plain(Function(8))),
+    (Action::Show(Menu::WriteTape), "Write tape...", Plain(Function(6))),
+    (Action::Show(Menu::Cheats), "Cheats...", Shift(Function(9))),
+    (Action::Rewind, "Rewind (hold)", Plain(Function(12))),
+    (Action::FastForward, "Fast-forward (hold)", Shift(Function(12))),
+    (Action::Slower, "Slower", Ctrl(PageDown)),
+    (Action::Faster, "Faster", Ctrl(PageUp)),
+    (Action::Pause, "Pause", Plain(Pause)),
+    (Action::NextFrame, "Next frame", Shift(Pause)),
+    (Action::Screenshot, "Take a PNG", Shift(Function(4))),
+    (Action::Record(CaptureKind::Pictures), "Record a GIF", Shift(Function(5))),
+    (Action::Record(CaptureKind::Sound), "Record a WAV", Shift(Function(6))),
+    (Action::Record(CaptureKind::Play), "Record an RZX", Shift(Function(11))),
+    (Action::FullScreen, "Full screen", Plain(Function(11))),
+    (Action::Show(Menu::Options), "Options...", Plain(Function(4))),
+    (Action::Show(Menu::Machine), "Machine...", Plain(Function(9))),
+    (Action::Debug, "Debugger", Shift(Function(10))),
+    (Action::Reset, "Reset", Plain(Function(5))),
+    (Action::Quit, "Exit", Plain(Function(10))),
 ];
 
-pub const RECOVERY_KEYS: &str = "Shift+Home";
-pub const MUTE_KEYS: &str = "Shift+F8";
+pub const RECOVERY_KEYS: Shortcut = Shift(Home);
+pub const MUTE_KEYS: Shortcut = Shift(Function(8));
 
 impl Action {
-    /// By the name that the menu shows for the keys, so that the two cannot disagree.
-    pub fn for_keys(keys: &str) -> Option<Self> {
+    pub fn for_shortcut(keys: Shortcut) -> Option<Self> {
         match keys {
-            "F1" => Some(Self::Show(Menu::Main)),
+            Plain(Function(1)) => Some(Self::Show(Menu::Main)),
             MUTE_KEYS => Some(Self::Change(Setting::Mute)),
             _ => {
                 COMMANDS.iter().find(|(_, _, own)| *own == keys).map(|(action, ..)| action.clone())

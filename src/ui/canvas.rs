@@ -86,7 +86,7 @@ impl Canvas {
         }
     }
 
-    /// A character that the ROM's font lacks is a question mark.
+    /// Draws text in the ROM's font. A character that the font lacks becomes a question mark.
     pub fn text(&mut self, text: &str, left: usize, top: usize, scale: usize, colour: u32) {
         for (column, character) in text.chars().enumerate() {
             let code = charset::from_unicode(character).unwrap_or(b'?');

@@ -15,7 +15,7 @@ pub const HEIGHT: usize = 2 * LINE_HEIGHT + 2;
 const PLAIN: u32 = 0xD7D7D7;
 const STRESSED: u32 = 0xFFE14D;
 
-/// Stands for a star that is to be shown.
+/// Stars mark stress, so this stands for a star that is itself to be shown.
 const STAR: char = '∗';
 
 const HELP: &str = "*F1* menu   *Shift+F1* shows the keyboard";
@@ -23,7 +23,7 @@ const LOAD_KEYS: &str = "*J*, *Alt+P*, *Alt+P*, *ENTER*";
 const STOPPING: &str = "*Esc* is BREAK   *F1* menu   *F12* rewinds";
 const PAUSING: &str = "*ENTER* pauses   *F1* menu   *F12* rewinds";
 
-/// What is between stars is stressed.
+/// The two lines of text. What is between stars is stressed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hint([String; 2]);
 

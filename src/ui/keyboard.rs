@@ -7,7 +7,7 @@ use crate::firmware::editor::Mode;
 use crate::firmware::key_codes;
 use crate::machine::{Key, Keys};
 
-/// In pixels of the font.
+/// The keyboard's sizes, in pixels of the font.
 const KEY_HEIGHT: usize = 52;
 const LINE: usize = 10;
 pub const HEIGHT: usize = 4 * KEY_HEIGHT + 2 * LINE + 4;

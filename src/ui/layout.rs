@@ -7,7 +7,7 @@ use super::panel::Room;
 use super::{hint, keyboard};
 use crate::machine::{Key, Picture};
 
-/// The least that lets the keyboard be drawn at twice the size, and so on.
+/// The keyboard is drawn at twice the size in a window of twice this width and height, and so on.
 const KEYBOARD_STEP: (usize, usize) = (800, 500);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,7 +21,11 @@ pub enum Border {
 impl Border {
     /// The columns and lines of the picture that are shown.
     pub(super) fn crop(self) -> [Range<usize>; 2] {
-        let halves = self as usize;
+        let halves = match self {
+            Self::Full => 0,
+            Self::Small => 1,
+            Self::None => 2,
+        };
         [16 * halves..Picture::WIDTH - 16 * halves, 12 * halves..Picture::HEIGHT - 12 * halves]
     }
 }

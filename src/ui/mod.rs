@@ -5,12 +5,14 @@ mod action;
 mod canvas;
 mod hint;
 mod keyboard;
+mod keys;
 mod layout;
 mod panel;
 mod view;
 
 pub use action::{Action, COMMANDS, MUTE_KEYS, Menu, RECOVERY_KEYS, Setting};
 pub use hint::Hint;
+pub use keys::{HostKey, Shortcut};
 pub use layout::{Border, Layout, window_size};
 pub use panel::{Entry, Input, Panel};
 pub use view::{Scene, View};

@@ -75,7 +75,9 @@ impl View {
                     );
                 }
             }
-            scene.panel.iter().for_each(|panel| panel.draw(canvas, layout.room()));
+            if let Some(panel) = &scene.panel {
+                layout.room().draw(panel, canvas);
+            }
             (**old).clone_from(picture);
         }
         self.drawn = drawn;

@@ -1,6 +1,6 @@
 //! Which machine a game gets, and changing its tape.
 
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 
 use super::*;
 use crate::basic::listing;
@@ -18,7 +18,7 @@ fn tape_of(text: &str) -> Vec<u8> {
 impl User {
     /// Opens a file, and returns the machine that it gets.
     fn start_game(&mut self, name: &str) -> String {
-        self.app.perform(Action::Open(self.path(name)), &mut self.session);
+        self.perform(Action::Open(self.path(name)));
         self.machine()
     }
 
@@ -30,7 +30,6 @@ impl User {
 
     fn machine(&mut self) -> String {
         self.run("wait 3s");
-        self.app.scene(&mut self.session);
         self.session.emulator.machine().model().to_string()
     }
 }
@@ -41,7 +40,7 @@ fn each_game_gets_the_machine_that_it_gains_from_and_the_window_says_so() {
     user.put("ay.tap", tape_of(SPOKEN_TO_AY));
     user.put("play.tap", tape_of(TUNE));
     user.put("blocks.tap", TETRIS);
-    user.app.perform(Action::Open(user.path("ay.tap")), &mut user.session);
+    user.perform(Action::Open(user.path("ay.tap")));
     assert_eq!(user.session.choosing_progress().unwrap(), "Trying a 128K: 0%");
     assert_eq!(user.machine(), "128K in USR 0 mode");
     assert_eq!(user.notice(), "Chose a 128K in USR 0 mode, for its sound; F9 changes it");
@@ -69,15 +68,16 @@ fn an_overruling_loads_the_game_again_and_is_remembered_for_it_alone() {
 
 #[test]
 fn a_flag_comes_before_an_overruling_and_that_before_the_setting() {
-    let mut user = User::new();
+    let user = User::new();
     user.put(".config/settings.toml", "machine = 128");
-    user.app.settings = user.app.home.settings.read().unwrap();
+    let mut user = User::in_folder(user.folder);
     user.put("blocks.tap", TETRIS);
     assert_eq!(
         [user.start_game("blocks.tap"), user.pick("+2"), user.start_game("blocks.tap")],
         ["128K", "+2", "+2"]
     );
-    user.app.machine_flags = MachineFlags::Decide(MachineChoice::fixed(Model::SPECTRUM_16K));
+    let flags = MachineFlags::Decide(MachineChoice::fixed(Model::SPECTRUM_16K));
+    let mut user = User::set_up(user.folder, |setup| setup.machines.flags = flags);
     assert_eq!(user.start_game("blocks.tap"), "16K");
 }
 
@@ -85,7 +85,7 @@ fn a_flag_comes_before_an_overruling_and_that_before_the_setting() {
 fn a_reset_calls_off_the_choosing() {
     let mut user = User::new();
     user.put("ay.tap", tape_of(SPOKEN_TO_AY));
-    user.app.perform(Action::Open(user.path("ay.tap")), &mut user.session);
+    user.perform(Action::Open(user.path("ay.tap")));
     user.keys("F5");
     assert_eq!(user.machine(), "48K");
 }
@@ -96,7 +96,7 @@ fn a_tape_that_is_put_into_a_machine_in_use_changes_no_machine() {
     user.put("blocks.tap", TETRIS);
     user.put("ay.tap", tape_of(SPOKEN_TO_AY));
     user.start_game("blocks.tap");
-    user.app.perform(Action::InsertTape(user.path("ay.tap")), &mut user.session);
+    user.perform(Action::InsertTape(user.path("ay.tap")));
     assert_eq!(user.machine(), "48K");
 }
 

@@ -1,27 +1,39 @@
-//! The window's menus and actions, with no window.
+//! The app with no window, and with a made-up clock.
 
 mod machines;
+mod timing;
 mod unsaved;
 
-use std::time::Duration;
+use std::path::PathBuf;
 
 use tempfile::TempDir;
 
 use super::*;
 use crate::emulator::{Emulator, MachineChoice, Options};
 use crate::firmware::rom::AMSTRAD_48;
+use crate::host::DISK;
 use crate::machine::Model;
-use crate::script::{Progress, Script};
-use crate::ui::{Border, COMMANDS, Setting};
+use crate::script::{Collector, Progress, Runner, Script};
+use crate::ui::{Border, COMMANDS, HostKey, Input, MUTE_KEYS, Setting, Shortcut};
 
-const SIZE: (usize, usize) = (960, 760);
 const TETRIS: &[u8] = include_bytes!("../../../tapes/tetris.tap");
 
 struct User {
     folder: TempDir,
     app: App,
-    session: Session<Vec<u8>>,
+    session: Session,
+    runner: Runner,
     now: Duration,
+}
+
+fn home_in(folder: &Path) -> Home {
+    Home::new(DISK, &folder.join(".config"), &folder.join(".data"))
+}
+
+/// The shortcut that the menu shows by this name.
+fn shortcut(name: &str) -> Shortcut {
+    let others = [MUTE_KEYS, Shortcut::Plain(HostKey::Function(1))];
+    COMMANDS.iter().map(|row| row.2).chain(others).find(|keys| keys.to_string() == name).unwrap()
 }
 
 impl User {
@@ -30,21 +42,32 @@ impl User {
     }
 
     fn in_folder(folder: TempDir) -> Self {
-        let home = Home::new(&folder.path().join(".config"), &folder.path().join(".data"));
-        let app = App::new(
+        Self::set_up(folder, |_| {})
+    }
+
+    fn set_up(folder: TempDir, adjust: impl FnOnce(&mut Setup)) -> Self {
+        let (home, flags) = (home_in(folder.path()), MachineFlags::LeaveOpen(Model::SPECTRUM_48K));
+        let mut setup = Setup {
+            settings: Settings::read(&home).unwrap(),
             home,
-            Settings::default(),
-            MachineFlags::LeaveOpen(Model::SPECTRUM_48K),
-            Some(1.0),
-            folder.path().to_owned(),
-        );
+            machines: MachinePicker { flags, picked: None },
+            speed: Some(1.0),
+            folder: folder.path().to_owned(),
+        };
+        adjust(&mut setup);
         let mut emulator = Emulator::new(Model::SPECTRUM_48K, AMSTRAD_48, Options::default());
         emulator.keep_history();
-        let session = Session::new(emulator, Script::default(), None, Vec::new());
-        let mut user = Self { folder, app, session, now: Duration::ZERO };
-        user.app.start(&mut user.session);
+        let mut session = Session::new(emulator);
+        let mut app = App::start(setup, None, &mut session);
+        app.size = (960, 760);
+        let runner = Runner::new(Script::default(), None);
+        let mut user = Self { folder, app, session, runner, now: Duration::ZERO };
         user.run("wait 5");
         user
+    }
+
+    fn home(&self) -> Home {
+        home_in(self.folder.path())
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -59,39 +82,57 @@ impl User {
     /// Runs steps separated by a semicolon and a space.
     #[track_caller]
     fn run(&mut self, steps: &str) {
-        steps.split("; ").for_each(|step| self.session.script_mut().add_step(step).unwrap());
-        while self.session.advance_script(Duration::ZERO).unwrap() != Progress::Finished {
+        steps.split("; ").for_each(|step| self.runner.script.add_step(step).unwrap());
+        let mut host = Collector { files: Some(DISK), ..Collector::default() };
+        while self.runner.advance(&mut self.session, &mut host).unwrap() != Progress::Finished {
             self.session.run_frame().unwrap();
             self.turn();
         }
     }
 
-    /// Lets a fiftieth of a second pass outside the machine.
+    /// Lets a fiftieth of a second pass, with the machine held still.
     fn turn(&mut self) {
-        self.now += Duration::from_millis(20);
-        self.app.keep_work(self.now, &mut self.session);
+        self.now += TURN;
+        self.send(&[]);
     }
 
+    /// Gives the app events, with the machine held still.
+    fn send(&mut self, events: &[HostEvent]) -> Option<Request> {
+        let control = std::mem::replace(&mut self.session.control, Control::Debugger);
+        let mut tick = self.app.tick(self.now, events, &mut self.session);
+        self.session.control = control;
+        tick.requests.pop()
+    }
+
+    fn perform(&mut self, action: Action) -> Option<Request> {
+        let request = self.app.perform(action, &mut self.session);
+        self.app.follow_events(&mut self.session);
+        request
+    }
+
+    /// Does what the menu's entry with these keys does.
     fn keys(&mut self, keys: &str) -> Option<Request> {
-        self.app.perform(Action::for_keys(keys).unwrap(), &mut self.session)
+        self.perform(Action::for_shortcut(shortcut(keys)).unwrap())
     }
 
     /// Types into the menu, where a new line is ENTER and `<` is Backspace.
     fn enter(&mut self, text: &str) -> Option<Request> {
-        let input = |character| match character {
-            '\n' => Input::Enter,
-            '<' => Input::Backspace,
-            other => Input::Character(other),
+        let tap = |key| vec![HostEvent::Down(key), HostEvent::Up(key)];
+        let events = |character| match character {
+            '\n' => tap(HostKey::Enter),
+            '<' => tap(HostKey::Backspace),
+            other => vec![HostEvent::Character(other)],
         };
-        text.chars().map(|key| self.app.take(input(key), SIZE, &mut self.session)).last()?
+        self.send(&text.chars().flat_map(events).collect::<Vec<_>>())
     }
 
-    fn labels(&self) -> Vec<&str> {
-        self.app.menus.last().unwrap().1.entries.iter().map(|entry| &entry.label[..]).collect()
+    fn labels(&self) -> Vec<String> {
+        let entries = self.app.scene(&self.session).panel.unwrap().entries;
+        entries.into_iter().map(|entry| entry.label).collect()
     }
 
-    fn notice(&self) -> &str {
-        &self.app.notice.as_ref().unwrap().0
+    fn notice(&self) -> String {
+        self.app.notices.line(&self.session).unwrap()
     }
 
     fn peek(&self, address: u16) -> u8 {
@@ -101,7 +142,7 @@ impl User {
 
 #[test]
 fn fuses_keys_keep_their_meaning_and_no_two_entries_share_keys() {
-    let label = |keys| COMMANDS.iter().find(|row| row.2 == keys).unwrap().1;
+    let label = |keys| COMMANDS.iter().find(|row| row.2 == shortcut(keys)).unwrap().1;
     assert_eq!(
         ["F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "Pause"].map(label),
         [
@@ -119,7 +160,7 @@ fn fuses_keys_keep_their_meaning_and_no_two_entries_share_keys() {
         ]
     );
     for (action, _, keys) in &COMMANDS {
-        assert_eq!(Action::for_keys(keys).as_ref(), Some(action));
+        assert_eq!(Action::for_shortcut(*keys).as_ref(), Some(action));
     }
 }
 
@@ -127,9 +168,9 @@ fn fuses_keys_keep_their_meaning_and_no_two_entries_share_keys() {
 fn the_menu_stops_the_game_and_its_own_key_closes_it() {
     let mut user = User::new();
     user.keys("F1");
-    assert!(user.app.is_stopped());
+    assert!(user.app.actions.is_stopped());
     user.keys("F1");
-    assert!(!user.app.is_stopped());
+    assert!(!user.app.actions.is_stopped());
     user.keys("F1");
     assert_eq!(user.enter("exit\n"), Some(Request::Quit));
 }
@@ -141,15 +182,18 @@ fn the_browser_goes_into_folders_filters_and_remembers() {
     user.put("Games/notes.txt", "");
     user.put("Games/a.bas", "10 STOP");
     user.keys("F3");
-    assert!(user.labels().starts_with(&["tetris.tap"]) && user.labels().ends_with(&["Games/"]));
+    assert!(user.labels()[0] == "tetris.tap" && user.labels().last().unwrap() == "Games/");
     user.enter("gam\n");
     assert_eq!(user.labels(), ["../", "a.bas", "Blocks.TAP"]);
     user.enter("blo\n");
-    assert_eq!((user.app.title().as_str(), user.app.has_menu()), ("Blocks.TAP - spectris", false));
+    assert_eq!(
+        (user.app.title().as_str(), user.app.actions.has_menu()),
+        ("Blocks.TAP - spectris", false)
+    );
     user.run("type RUN 30; wait-for Score");
     user.keys("F7");
     assert_eq!(user.labels()[0], "Blocks.TAP");
-    assert!(!user.labels().contains(&"a.bas"));
+    assert!(!user.labels().contains(&"a.bas".to_owned()));
 }
 
 #[test]
@@ -245,10 +289,15 @@ fn the_speed_steps_from_a_quarter_to_the_top_and_stays_there() {
     let mut user = User::new();
     (0..5).for_each(|_| _ = user.keys("Ctrl+PageDown"));
     assert_eq!(user.notice(), "Speed 25%");
-    let speeds: Vec<_> = (0..8).map(|_| (user.keys("Ctrl+PageUp"), user.app.speed).1).collect();
+    let speeds: Vec<_> =
+        (0..8).map(|_| (user.keys("Ctrl+PageUp"), user.app.actions.pacer.speed).1).collect();
     assert_eq!((speeds[4], speeds[6], speeds[7]), (Some(4.0), None, None));
     user.keys("Shift+Pause");
-    assert!(user.app.is_stopped() && user.app.take_owed_frame() && !user.app.take_owed_frame());
+    assert!(
+        user.app.actions.is_stopped()
+            && user.app.actions.take_owed_frame()
+            && !user.app.actions.take_owed_frame()
+    );
 }
 
 #[test]
@@ -276,7 +325,7 @@ fn a_program_that_was_typed_and_not_saved_is_kept_at_exit() {
     user.run("type 20 PRINT 2");
     user.app.finish(&mut user.session).unwrap();
     assert_eq!(std::fs::read_to_string(&kept).unwrap(), "10 PRINT 1\n20 PRINT 2\n");
-    assert_eq!(user.app.home.recent(), [kept]);
+    assert_eq!(user.home().recent(), [kept]);
 }
 
 #[test]
@@ -307,7 +356,7 @@ fn a_click_on_a_shift_and_then_a_key_types_its_symbol() {
     for (x, y) in
         [(900, 570), (810, 670), (900, 570), (240, 510), (810, 670), (900, 570), (900, 620)]
     {
-        user.app.take(Input::Click(x, y), SIZE, &mut user.session);
+        user.send(&[HostEvent::Mouse(Input::Click(x, y))]);
     }
     user.run("wait-for 0 OK; expect 3");
 }
@@ -322,9 +371,9 @@ fn a_changed_setting_is_written_and_the_users_comments_stay() {
     user.keys("Shift+F8");
     let text = std::fs::read_to_string(user.path(file)).unwrap();
     assert_eq!(text, "# Mine\nborder = \"small\" # wide\nfuture = 1\nmute = true\n");
-    let settings = user.app.home.settings.read().unwrap();
+    let settings = Settings::read(&user.home()).unwrap();
     assert_eq!(settings, Settings { border: Border::Small, mute: true, ..Settings::default() });
-    assert_eq!(user.app.loudness(), 0.0);
+    assert_eq!(user.app.actions.settings().loudness(), 0.0);
 }
 
 #[test]
@@ -335,7 +384,7 @@ fn a_broken_settings_file_is_reported_by_line_and_left_alone() {
         ("mute = true\nborder = \n", "settings.toml:2: "),
     ] {
         user.put(".config/settings.toml", text);
-        user.app.perform(Action::Change(Setting::Volume), &mut user.session);
+        user.perform(Action::Change(Setting::Volume));
         assert!(user.notice().starts_with(message), "{}", user.notice());
         assert_eq!(std::fs::read_to_string(user.path(".config/settings.toml")).unwrap(), text);
     }
@@ -343,8 +392,8 @@ fn a_broken_settings_file_is_reported_by_line_and_left_alone() {
 
 #[test]
 fn instances_that_share_a_folder_take_different_names_and_keep_each_others_settings() {
-    let (mut first, mut second) = (User::new(), User::new());
-    second.app.output_folder = first.path("");
+    let mut first = User::new();
+    let mut second = User::set_up(TempDir::new().unwrap(), |setup| setup.folder = first.path(""));
     first.keys("Shift+F5");
     second.keys("Shift+F5");
     second.keys("Shift+F5");
@@ -352,16 +401,15 @@ fn instances_that_share_a_folder_take_different_names_and_keep_each_others_setti
     assert_eq!(first.notice(), "Saved as spectris-1.gif");
     assert_eq!(second.notice(), "Saved as spectris-2.gif");
 
-    let home = || Home::new(&first.path(".config"), &first.path(".data"));
     let mut changed = Settings::default();
     settings::SETTINGS.iter().for_each(|&(setting, ..)| changed.change(setting));
     std::thread::scope(|scope| {
         for (setting, ..) in settings::SETTINGS {
-            let (home, changed) = (home(), &changed);
-            scope.spawn(move || home.settings.write(changed, setting).unwrap());
+            let (home, changed) = (first.home(), &changed);
+            scope.spawn(move || changed.write(setting, &home).unwrap());
         }
     });
-    assert_eq!(home().settings.read().unwrap(), changed);
+    assert_eq!(Settings::read(&first.home()).unwrap(), changed);
 }
 
 #[cfg(target_os = "linux")]
@@ -374,7 +422,7 @@ fn any_name_reaches_the_recent_list() {
     let paths = names.map(|name| user.folder.path().join(std::ffi::OsStr::from_bytes(name)));
     for path in paths.iter().rev() {
         std::fs::write(path, TETRIS).unwrap();
-        user.app.home.add_recent(path).unwrap();
+        user.home().add_recent(path).unwrap();
     }
-    assert_eq!(user.app.home.recent(), paths);
+    assert_eq!(user.home().recent(), paths);
 }

@@ -23,12 +23,12 @@ impl User {
     }
 
     fn open(&mut self, name: &str) {
-        self.app.perform(Action::Open(self.path(name)), &mut self.session);
+        self.perform(Action::Open(self.path(name)));
         self.run("wait 3s");
     }
 
     fn hint(&mut self) -> String {
-        format!("{:?}", self.app.scene(&mut self.session).hint)
+        format!("{:?}", self.app.scene(&self.session).hint)
     }
 }
 
@@ -57,7 +57,7 @@ fn a_line_is_kept_though_the_machine_stops_before_the_rom_has_read_it() {
     for model in [Model::SPECTRUM_48K, Model::SPECTRUM_128K] {
         for keys in ["Pause", "F1", "F5", "F12"] {
             let mut user = User::new();
-            user.app.perform(Action::Machine(MachineChoice::fixed(model)), &mut user.session);
+            user.perform(Action::Machine(MachineChoice::fixed(model)));
             user.run("wait 3s");
             user.app.paste("10 print 1\n", &mut user.session);
             user.keys(keys);
@@ -68,16 +68,17 @@ fn a_line_is_kept_though_the_machine_stops_before_the_rom_has_read_it() {
 
 #[test]
 fn only_a_successful_save_of_that_very_program_removes_its_copy() {
-    let mut user = User::new();
+    let mut user = User::set_up(TempDir::new().unwrap(), |setup| setup.folder.push("out"));
+    std::fs::create_dir(user.path("out")).unwrap();
     user.run(&format!(
         "type 10 CLS; reset; type 10 DEF FN a(x)=x; type SAVE \"a\" SCREEN$; {SAVE}"
     ));
     let both = ["10 CLS\n", "10 DEF FN a(x)=x\n"];
     user.expect_copies(&both);
-    user.session.keep_saves(&user.path("missing"));
+    std::fs::remove_dir_all(user.path("out")).unwrap();
     user.run(&format!("type PRINT FN a(7): SAVE \"a\"; {SAVE}"));
     user.expect_copies(&both);
-    user.session.keep_saves(&user.path(""));
+    std::fs::create_dir(user.path("out")).unwrap();
     user.run(&format!("type CLS: SAVE \"a\"; {SAVE}"));
     user.expect_copies(&both[..1]);
 
@@ -187,13 +188,16 @@ proptest! {
     ) {
         let mut user = User::new();
         user.put("other.bas", "9000 REM from a file");
-        user.app.perform(Action::Machine(MachineChoice::fixed(model)), &mut user.session);
+        user.perform(Action::Machine(MachineChoice::fixed(model)));
         let mut entered = Vec::new();
         for (number, deed) in (1..).zip(deeds) {
             match deed {
                 Deed::Open => user.open("other.bas"),
                 Deed::Reset => _ = user.keys("F5"),
-                Deed::Rewind(frames) => _ = user.session.rewind_by_hand(frames),
+                Deed::Rewind(frames) => {
+                    user.session.rewind(frames);
+                    user.session.emulator.apply(Command::LetGo);
+                }
                 Deed::Wait(frames) => user.run(&format!("wait {frames}")),
                 _ => {
                     // A rewind may have gone back to a question, or into a line.

@@ -3,12 +3,12 @@
 
 use std::collections::HashSet;
 
+use super::folder::ProgramCopy;
 use crate::basic::{Program, lister, stored};
 use crate::emulator::{Edit, EditKind, ProgramLines};
-use crate::files::ProgramCopy;
 
 pub struct Draft {
-    /// Empty if the user has deleted every line.
+    /// The program's lines. There are none if the user has deleted them all.
     pub lines: ProgramLines,
     /// What its file is named after.
     pub stem: String,

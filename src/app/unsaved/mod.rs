@@ -1,6 +1,7 @@
 //! Keeps a copy of each program that the user types or pastes, until they have saved it.
 
 mod drafts;
+mod folder;
 
 use std::path::Path;
 use std::time::Duration;
@@ -8,10 +9,10 @@ use std::time::Duration;
 use anyhow::Result;
 
 use drafts::{Draft, Drafts, Status, listing};
+pub use folder::{CopyFolder, ProgramCopy};
 
 use crate::emulator::{EditKind, Emulator, ProgramLines};
-use crate::files::{CopyFolder, ProgramCopy};
-use crate::script::SavedProgram;
+use crate::session::SavedProgram;
 
 /// The folder holds this many programs, and then the oldest make way.
 pub const MOST_COPIES: usize = 1000;
@@ -132,13 +133,17 @@ impl AutoSaver {
         }
     }
 
-    /// It stops at a failure, since a later draft may be about to replace an earlier one's lines.
+    /// Writes the drafts that have changed. It stops at the first failure, since a later draft may
+    /// be about to replace an earlier one's lines.
     fn write(&mut self) -> Result<()> {
         let all = &mut self.drafts.all;
         while let Some(place) = all.iter().position(|draft| draft.status == Status::Changed) {
             let text = listing(&all[place].lines);
             let has_it = |earlier: &Draft| {
-                earlier.copy.as_ref().is_some_and(|copy| copy.listing == text && copy.is_intact())
+                earlier
+                    .copy
+                    .as_ref()
+                    .is_some_and(|copy| copy.listing == text && self.folder.is_intact(copy))
             };
             let is_needed = !text.is_empty() && !all[..place].iter().any(has_it);
             let draft = &mut all[place];

@@ -64,8 +64,8 @@ fn what_is_lost_is_warned_of() {
         ["2:10: a Spectrum has no é, so it is stored as ?", "3:1: this replaces an earlier line 1"]
     );
     assert!(warnings[0].text.contains("BASin"));
-    assert!(warnings[0].in_file("a.bas").starts_with("a.bas: the variables"));
-    assert!(warnings[2].in_file("a.bas").starts_with("a.bas:3:1: this replaces"));
+    assert!(warnings[0].to_string().starts_with("the variables"));
+    assert!(warnings[2].to_string().starts_with("3:1: this replaces"));
 }
 
 #[test]

@@ -12,7 +12,6 @@ use cpal::{
 };
 
 use super::feed::{self, Feed};
-use crate::console;
 
 /// Seconds of sound that the device is asked to take at a time. It holds two such periods. A
 /// shorter one costs more CPU in wake-ups than the whole emulation does.
@@ -28,14 +27,14 @@ struct Report {
     has_played: Arc<AtomicBool>,
 }
 
-/// Gives a feed for each device that it opens, and warns once if there is none.
-pub fn supervise() -> Receiver<Feed> {
+/// Gives a feed for each device that it opens, and an error the first time that there is none.
+pub fn supervise() -> Receiver<Result<Feed>> {
     let (sender, feeds) = mpsc::channel();
     std::thread::spawn(move || {
         let mut has_warned = false;
         while let Err(error) = play_until_failure(&sender) {
             if !std::mem::replace(&mut has_warned, true) {
-                console::warn(format_args!("playing without sound: {error:#}"));
+                let _ = sender.send(Err(error.context("playing without sound")));
             }
             std::thread::sleep(RETRY);
         }
@@ -43,8 +42,9 @@ pub fn supervise() -> Receiver<Feed> {
     feeds
 }
 
-/// Succeeds only when the feeds are no longer wanted.
-fn play_until_failure(feeds: &Sender<Feed>) -> Result<()> {
+/// Opens the default device, and returns the error that ends it. It returns `Ok` only when the
+/// feeds are no longer wanted.
+fn play_until_failure(feeds: &Sender<Result<Feed>>) -> Result<()> {
     silence_alsa();
     let device = cpal::default_host().default_output_device().context("no sound device")?;
     let supported = device.default_output_config().context("no usable sound device")?;
@@ -60,7 +60,7 @@ fn play_until_failure(feeds: &Sender<Feed>) -> Result<()> {
             open(&device, config, supported.sample_format(), &report)
         })?;
     stream.play()?;
-    if feeds.send(feed).is_err() {
+    if feeds.send(Ok(feed)).is_err() {
         return Ok(());
     }
     loop {

@@ -60,7 +60,7 @@ impl Feed {
             self.surplus += (queued - CUSHION - self.surplus) * SMOOTHING;
         }
         let mut length = 1.0 / frames_per_second;
-        if !self.mixer.take(sound) && self.last == [0.0; 2] {
+        if !self.mixer.add_frame(sound) && self.last == [0.0; 2] {
             // Silence can be cut or stretched at will, which leaves the next note in tune.
             let cut = self.surplus.clamp(-length / 2.0, length / 2.0);
             (length, self.surplus) = (length - cut, self.surplus - cut);

@@ -6,35 +6,32 @@ mod feed;
 
 use std::sync::mpsc::Receiver;
 
+use anyhow::Result;
+
 use feed::Feed;
 
-use crate::audio::{self, Stereo};
+use crate::app::Playing;
+use crate::session::Session;
 
-pub struct Sound {
-    /// Brings a new feed each time a device is opened.
-    feeds: Receiver<Feed>,
+pub struct Speaker {
+    /// Brings a new feed each time that a device is opened, or the reason that none can be.
+    feeds: Receiver<Result<Feed>>,
     feed: Option<Feed>,
 }
 
-impl Sound {
+impl Speaker {
     pub fn start() -> Self {
         Self { feeds: device::supervise(), feed: None }
     }
 
-    /// Queues the frame just run.
-    pub fn play(
-        &mut self,
-        sound: &audio::Sound,
-        frames_per_second: f64,
-        stereo: Stereo,
-        loudness: f32,
-    ) {
+    /// Queues the sound of the frame that has just run, if it is to be heard.
+    pub fn play(&mut self, playing: Option<Playing>, session: &mut Session) {
         if let Ok(feed) = self.feeds.try_recv() {
-            self.feed = Some(feed);
+            self.feed = session.reports.tolerate(feed);
         }
-        if let Some(feed) = &mut self.feed {
-            (feed.mixer.stereo, feed.loudness) = (stereo, loudness);
-            feed.push(sound, frames_per_second);
+        if let Some((feed, playing)) = self.feed.as_mut().zip(playing) {
+            (feed.mixer.stereo, feed.loudness) = (session.stereo, playing.loudness);
+            feed.push(session.emulator.sound(), playing.frames_per_second);
         }
     }
 }

@@ -65,7 +65,7 @@ fn exercise(name: &str, file: &[u8]) {
                 let (mut machine, mut outputs) = (Machine::new(model, roms), Outputs::default());
                 machine.restore(model, roms, snapshot, &mut outputs);
                 machine.run_frame(&mut outputs);
-                Mixer::new(48_000, Stereo::Mono).take(&outputs.sound);
+                Mixer::new(48_000, Stereo::Mono).add_frame(&outputs.sound);
             }
             &[Format::Szx, Format::Z80]
         }

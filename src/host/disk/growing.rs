@@ -7,22 +7,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::atomic::{put_in_place, temporary_for};
+use super::atomic::{put_in_place, temporary_for, write_failure};
 use super::destination::Destination;
-use super::write_failure;
+use crate::session::{Addition, GrowingFile};
 
-/// What is added to a file at one time.
-#[derive(Default)]
-pub struct Addition {
-    /// Bytes that follow the last addition's, and will not change.
-    pub body: Vec<u8>,
-    /// Bytes that complete the file for now. The next addition is written over them.
-    pub ending: Vec<u8>,
-    /// Bytes to write over the start of the file, for a format that gives its length there.
-    pub header: Vec<u8>,
-}
-
-pub struct GrowingFile {
+pub struct OnDisk {
     file: File,
     path: PathBuf,
     /// A pipe cannot be gone back over, so it gets no new header, and only the last ending.
@@ -31,31 +20,12 @@ pub struct GrowingFile {
     ending: Vec<u8>,
 }
 
-impl GrowingFile {
-    /// Any file that is there is replaced, but not before `first` has been written.
-    pub fn create(path: &Path, first: Addition) -> Result<Self> {
-        let start = |file, is_stream| -> io::Result<Self> {
-            let path = path.to_owned();
-            let mut growing = Self { file, path, is_stream, body_length: 0, ending: Vec::new() };
-            growing.write(first).map(|()| growing)
-        };
-        let create = || match Destination::at(path)? {
-            Destination::Stream(stream) => start(stream, true),
-            Destination::File { path, old } => {
-                let temporary = temporary_for(&path, old.as_ref())?;
-                let growing = start(temporary.as_file().try_clone()?, false)?;
-                put_in_place(temporary, &path).map(|_| growing)
-            }
-        };
-        create().map_err(|error| write_failure(path, error))
-    }
-
-    pub fn path(&self) -> &Path {
+impl GrowingFile for OnDisk {
+    fn path(&self) -> &Path {
         &self.path
     }
 
-    /// If it fails, the file is put back as the last addition left it.
-    pub fn add(&mut self, addition: Addition) -> Result<()> {
+    fn add(&mut self, addition: Addition) -> Result<()> {
         self.write(addition).map_err(|error| {
             if !self.is_stream {
                 // This needs no more room than the file had. The first error is the one to report.
@@ -65,10 +35,28 @@ impl GrowingFile {
         })
     }
 
-    pub fn finish(mut self) -> Result<()> {
+    fn finish(mut self: Box<Self>) -> Result<()> {
         let finished =
             if self.is_stream { self.file.write_all(&self.ending) } else { self.file.sync_all() };
         finished.map_err(|error| write_failure(&self.path, error))
+    }
+}
+
+impl OnDisk {
+    pub fn create(path: &Path, first: Addition) -> io::Result<Self> {
+        let start = |file, is_stream| {
+            let path = path.to_owned();
+            let mut growing = Self { file, path, is_stream, body_length: 0, ending: Vec::new() };
+            growing.write(first).map(|()| growing)
+        };
+        match Destination::at(path)? {
+            Destination::Stream(stream) => start(stream, true),
+            Destination::File { path, old } => {
+                let temporary = temporary_for(&path, old.as_ref())?;
+                let growing = start(temporary.as_file().try_clone()?, false)?;
+                put_in_place(temporary, &path).map(|()| growing)
+            }
+        }
     }
 
     fn write(&mut self, Addition { mut body, ending, header }: Addition) -> io::Result<()> {
@@ -76,7 +64,7 @@ impl GrowingFile {
         if self.is_stream {
             self.file.write_all(&body)?;
         } else {
-            // In one write, so that a kill does not come between the two.
+            // The body and the ending go in one write, so that a kill cannot come between them.
             body.extend(&ending);
             self.write_at(self.body_length, &body)?;
             if body.len() < self.ending.len() {
@@ -113,7 +101,7 @@ mod tests {
             ending: ending.into(),
             header: header.into(),
         };
-        let mut file = GrowingFile::create(&path, addition(["?one", " long ending", "1"])).unwrap();
+        let mut file = OnDisk::create(&path, addition(["?one", " long ending", "1"])).unwrap();
         assert_eq!(std::fs::read(&path).unwrap(), b"1one long ending");
         file.add(addition([" two", ".", "2"])).unwrap();
         assert_eq!(std::fs::read(&path).unwrap(), b"2one two.");

@@ -5,29 +5,41 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::reports::Reports;
 use crate::basic::{LARGEST, Program};
+use crate::diagnostics::InFile;
 use crate::emulator::{Command, Emulator, MachineChoice};
 use crate::formats::rzx::Part;
 use crate::formats::{Cheat, Media, Poke, SNAPSHOT_NOT_WHOLE};
 use crate::machine::{BANK_LENGTH, BANKS_48K, Hardware, Model, RAM_START, SCREEN};
-use crate::{console, files};
 
-/// A POK file's bank matters only from here up.
+/// The start of the 16 KiB that a 128K can page. A POK file's bank matters only from here up.
 const PAGED_MEMORY: u16 = RAM_START + 2 * BANK_LENGTH as u16;
 
+/// A file that has been read.
+pub struct MediaFile<'a> {
+    /// The path as the user gave it, for messages.
+    pub path: &'a Path,
+    /// The path that opens just this file again, even if `path` is a zip of several.
+    pub exact_path: PathBuf,
+    pub media: Media,
+}
+
+/// What happens to the machine before it gets a tape or a listing.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Manner {
-    /// A tape or a listing gets a machine that has just been reset.
+pub enum OpenMode {
+    /// It is reset, as the machine that the user last chose.
     Afresh,
-    /// The same, as a machine that the user has now chosen.
+    /// It is reset, as this machine.
     On(MachineChoice),
+    /// Nothing happens to it, as when the user changes the tape.
     AsItStands,
 }
 
 /// What a file turned out to be.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Opening {
-    /// With the tape's own path, which goes on into its zip, and the command that opened it.
+    /// A tape, with its exact path and the command that opened it.
     Tape(PathBuf, Command),
     Listing(Command),
     Snapshot,
@@ -36,15 +48,18 @@ pub enum Opening {
     Patch,
 }
 
-/// If the file cannot be used, nothing changes.
-pub fn open(emulator: &mut Emulator, path: &Path, manner: Manner) -> Result<Opening> {
-    let opened = files::read_media(path)?;
-    let (exact_path, mut warnings) = (files::exact_path(path, &opened), Vec::new());
-    let opening = apply(emulator, opened.media, exact_path, manner, &mut warnings)
-        .with_context(|| path.display().to_string())?;
-    warnings.extend(emulator.take_notices());
-    for warning in warnings {
-        console::warn(format_args!("{}: {warning}", path.display()));
+/// Gives the emulator the file's contents. If they cannot be used, nothing changes.
+pub fn open(
+    emulator: &mut Emulator,
+    MediaFile { path, exact_path, media }: MediaFile,
+    mode: OpenMode,
+    reports: &mut Reports,
+) -> Result<Opening> {
+    let mut warnings = Vec::new();
+    let opening = apply(emulator, media, exact_path, mode, &mut warnings)
+        .with_context(|| InFile::new(path))?;
+    for warning in warnings.into_iter().chain(emulator.take_notices()) {
+        reports.warn(InFile::new(path).says(warning));
     }
     Ok(opening)
 }
@@ -81,13 +96,13 @@ fn apply(
     emulator: &mut Emulator,
     media: Media,
     path: PathBuf,
-    manner: Manner,
+    mode: OpenMode,
     warnings: &mut Vec<String>,
 ) -> Result<Opening> {
-    let reset = |emulator: &mut Emulator| match manner {
-        Manner::Afresh => emulator.apply(Command::ResetAfresh),
-        Manner::On(choice) => emulator.apply(Command::ResetAs(choice)),
-        Manner::AsItStands => {}
+    let reset = |emulator: &mut Emulator| match mode {
+        OpenMode::Afresh => emulator.apply(Command::ResetAfresh),
+        OpenMode::On(choice) => emulator.apply(Command::ResetAs(choice)),
+        OpenMode::AsItStands => {}
     };
     Ok(match media {
         Media::Tape(tape) => {
@@ -140,7 +155,7 @@ fn apply(
     })
 }
 
-/// All of it or, with the reason, none.
+/// Makes all of a cheat's pokes. If one cannot be made, it makes none and returns the reason.
 pub fn apply_cheat(emulator: &mut Emulator, cheat: &Cheat) -> Result<(), String> {
     let has_paging = emulator.machine().model().hardware.has_paging();
     let command = |&Poke { bank, address, value }: &Poke| match (bank, value) {

@@ -1,20 +1,19 @@
 //! A PC keyboard as a Spectrum's. Text comes from the character that a key types, so every layout
 //! gives what is on its caps; how long it is held comes from the key.
 
-use minifb::Key as HostKey;
-
-use crate::app::JoystickKind;
+use super::settings::JoystickKind;
 use crate::basic::charset::{self, control};
 use crate::emulator::{Command, Emulator, Source, Stroke};
 use crate::machine::{Key, Keys, Switch};
-use crate::ui::Input;
+use crate::ui::{HostKey, Input};
 
+/// Something that the user has done, as a host reports it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HostEvent {
-    /// Comes again, with its character, for each auto-repeat.
+    /// A key has gone down. This comes again, with its character, for each auto-repeat.
     Down(HostKey),
     Up(HostKey),
-    /// Follows its key's `Down`, if minifb has a name for the key.
+    /// A character has been typed. It follows its key's `Down`, if the host knows the key.
     Character(char),
     FocusLost,
     Mouse(Input),
@@ -22,17 +21,18 @@ pub enum HostEvent {
     Gamepad(Switch, bool),
 }
 
-/// Stands for any key that minifb has no name for.
-const NAMELESS: Source = Source::Host(HostKey::Unknown as u32);
+/// The source of a character that comes with no key. The keys' own numbers start from zero.
+const NAMELESS: Source = Source::Host(u32::MAX);
 const SYMBOL_SHIFTS: [HostKey; 4] =
     [HostKey::LeftCtrl, HostKey::RightCtrl, HostKey::LeftAlt, HostKey::RightAlt];
-const DESKTOP_KEYS: [HostKey; 2] = [HostKey::LeftSuper, HostKey::RightSuper];
-/// Plus a switch's bit, for the key that it presses.
+/// The source of the Spectrum key that a joystick's switch presses is this plus the switch's bit.
 const JOYSTICK_KEYS: u32 = 0x1000;
 
 #[derive(Default)]
 pub struct Keymap {
     down: Vec<HostKey>,
+    /// Every key that has been used. A key's place here is its number, as a source of strokes.
+    seen: Vec<HostKey>,
     /// Keys that a menu has taken, whose repeats are not the Spectrum's either.
     ignored: Vec<HostKey>,
     joystick: JoystickKind,
@@ -41,7 +41,8 @@ pub struct Keymap {
 }
 
 impl Keymap {
-    /// The other joysticks press keys, so there is no telling whether a program reads them.
+    /// Says which joystick the arrows work, and finds out whether a program is using it. Only a
+    /// Kempston can be seen to be read; the others press keys, so any running program may use them.
     pub fn aim_joystick(&mut self, kind: JoystickKind, emulator: &Emulator) {
         self.joystick = kind;
         self.is_joystick_in_use = match kind {
@@ -74,9 +75,9 @@ impl Keymap {
         key.map(|key| Command::KeyDown(source, Stroke::keys(key))).into_iter().collect()
     }
 
-    fn release(&self, key: HostKey) -> Vec<Command> {
+    fn release(&mut self, key: HostKey) -> Vec<Command> {
         let joystick = switch(key).map(|switch| self.work_joystick(switch, false));
-        joystick.into_iter().flatten().chain([Command::KeyUp(source(key))]).collect()
+        joystick.into_iter().flatten().chain([Command::KeyUp(self.source(key))]).collect()
     }
 
     pub fn translate(&mut self, events: &[HostEvent]) -> Vec<Command> {
@@ -101,7 +102,8 @@ impl Keymap {
                     );
                     let stroke =
                         stroke.filter(|_| !self.is_joystick_in_use || switch(key).is_none());
-                    commands.extend(stroke.map(|stroke| Command::KeyDown(source(key), stroke)));
+                    commands
+                        .extend(stroke.map(|stroke| Command::KeyDown(self.source(key), stroke)));
                 }
                 HostEvent::Up(key) => {
                     self.down.retain(|&other| other != key);
@@ -130,9 +132,20 @@ impl Keymap {
         commands
     }
 
+    fn source(&mut self, key: HostKey) -> Source {
+        let number = self.seen.iter().position(|&other| other == key).unwrap_or_else(|| {
+            self.seen.push(key);
+            self.seen.len() - 1
+        });
+        Source::Host(number as u32)
+    }
+
     fn typing_key(&self, host_key: HostKey, character: Option<char>) -> Option<Stroke> {
-        let space = (host_key == HostKey::Space).then_some(Key::SPACE);
-        let key = legend(host_key).and_then(Key::with_legend).or(space);
+        let key = match host_key {
+            HostKey::Main(legend) | HostKey::Keypad(legend) => Key::with_legend(legend),
+            HostKey::Space => Some(Key::SPACE),
+            _ => None,
+        };
         // On Windows AltGr looks like Ctrl, so a symbol wins over SYMBOL SHIFT and its key.
         let is_symbol = |character: char| !character.is_alphanumeric() && !character.is_control();
         match (character, key) {
@@ -146,7 +159,7 @@ impl Keymap {
     }
 
     fn is_desktop_shortcut(&self, key: HostKey) -> bool {
-        self.any_down(&DESKTOP_KEYS) || key == HostKey::Tab && self.any_down(&SYMBOL_SHIFTS)
+        self.any_down(&HostKey::SUPERS) || key == HostKey::Tab && self.any_down(&SYMBOL_SHIFTS)
     }
 
     fn any_down(&self, keys: &[HostKey]) -> bool {
@@ -163,11 +176,7 @@ impl HostEvent {
     }
 }
 
-fn source(key: HostKey) -> Source {
-    Source::Host(key as u32)
-}
-
-/// None is a letter or a digit, whose places differ from one layout to another.
+/// The joystick's switch that a key works. No letter is used, since layouts differ in their places.
 fn switch(key: HostKey) -> Option<Switch> {
     match key {
         HostKey::Up => Some(Switch::Up),
@@ -191,7 +200,7 @@ fn special_key(key: HostKey) -> Option<Stroke> {
     match key {
         HostKey::LeftShift | HostKey::RightShift => Some(Stroke::keys(Key::CAPS_SHIFT)),
         _ if SYMBOL_SHIFTS.contains(&key) => Some(Stroke::keys(Key::SYMBOL_SHIFT)),
-        HostKey::Enter | HostKey::NumPadEnter => Some(Stroke::keys(Key::ENTER)),
+        HostKey::Enter | HostKey::KeypadEnter => Some(Stroke::keys(Key::ENTER)),
         HostKey::Escape => Some(Stroke::keys(Keys::BREAK)),
         HostKey::Tab => Some(Stroke::keys(Keys::EXTENDED_MODE)),
         HostKey::Backspace | HostKey::Delete => editing(control::DELETE),
@@ -207,18 +216,6 @@ fn special_key(key: HostKey) -> Option<Stroke> {
         HostKey::PageDown => editing(control::INVERSE_VIDEO),
         _ => None,
     }
-}
-
-/// The letter or digit on a key. minifb numbers each run of them in order.
-fn legend(key: HostKey) -> Option<u8> {
-    let runs = [
-        (HostKey::Key0, HostKey::Key9, b'0'),
-        (HostKey::NumPad0, HostKey::NumPad9, b'0'),
-        (HostKey::A, HostKey::Z, b'a'),
-    ];
-    let (first, _, legend) =
-        runs.into_iter().find(|&(first, last, _)| (first..=last).contains(&key))?;
-    Some(legend + (key as u8 - first as u8))
 }
 
 #[cfg(test)]

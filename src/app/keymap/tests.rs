@@ -12,15 +12,15 @@ use crate::testing::{Spectrum, tetris_tape};
 const FRAME_MS: u32 = 20;
 const PLAIN_CAPS: &str = "0123456789abcdefghijklmnopqrstuvwxyz'`\\,=[-.];/ ";
 const SHIFTED_CAPS: &str = ")!@#$%^&*(ABCDEFGHIJKLMNOPQRSTUVWXYZ\"~|<+{_>}:?";
-#[rustfmt::skip]
-const US_KEYS: [HostKey; 48] = {
-    use HostKey::*;
-    [
-        Key0, Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9, A, B, C, D, E, F, G, H, I, J,
-        K, L, M, N, O, P, Q, R, S, T, U, V, W, X, Y, Z, Apostrophe, Backquote, Backslash, Comma,
-        Equal, LeftBracket, Minus, Period, RightBracket, Semicolon, Slash, Space,
-    ]
-};
+
+/// The key of a US layout that types this character with no shift.
+fn us_key(cap: u8) -> HostKey {
+    match cap {
+        b' ' => HostKey::Space,
+        _ if cap.is_ascii_alphanumeric() => HostKey::Main(cap),
+        _ => HostKey::Other(cap.into()),
+    }
+}
 
 struct Desk {
     spectrum: Spectrum,
@@ -59,7 +59,7 @@ impl Desk {
             let shifted = SHIFTED_CAPS.find(character);
             let key = shifted
                 .or(PLAIN_CAPS.find(character))
-                .map_or(HostKey::Enter, |index| US_KEYS[index]);
+                .map_or(HostKey::Enter, |index| us_key(PLAIN_CAPS.as_bytes()[index]));
             let character = if character == '\n' { '\r' } else { character };
             let skipped = usize::from(shifted.is_none());
             self.send(
@@ -119,8 +119,8 @@ fn j_alt_p_alt_p_enter_loads_the_tape() {
         let mut desk = Desk::at(Spectrum::loading(tetris_tape(), options));
         desk.type_at(12, "j");
         for _ in 0..2 {
-            desk.send(&[Down(HostKey::LeftAlt), Down(HostKey::P), Character('p')], 6);
-            desk.send(&[Up(HostKey::LeftAlt), Up(HostKey::P)], 6);
+            desk.send(&[Down(HostKey::LeftAlt), Down(HostKey::Main(b'p')), Character('p')], 6);
+            desk.send(&[Up(HostKey::LeftAlt), Up(HostKey::Main(b'p'))], 6);
         }
         desk.type_at(12, "\n").spectrum.run("wait-for Program: tetris; wait-for 0 OK");
     }
@@ -189,8 +189,8 @@ fn every_cap_of_a_us_keyboard_types_itself_with_or_without_assist() {
 fn tab_and_ctrl_reach_the_1982_keywords() {
     for mut desk in [Desk::new(), Desk::bare()] {
         desk.type_text("p").tap(&[HostKey::Tab]).type_text("q").tap(&[HostKey::Tab]).type_text("M");
-        desk.send(&[Down(HostKey::RightCtrl), Down(HostKey::Q), Character('\x11')], 80);
-        desk.send(&[Up(HostKey::Q), Up(HostKey::RightCtrl)], 80);
+        desk.send(&[Down(HostKey::RightCtrl), Down(HostKey::Main(b'q')), Character('\x11')], 80);
+        desk.send(&[Up(HostKey::Main(b'q')), Up(HostKey::RightCtrl)], 80);
         // PRINT SIN INVERSE <=, and then Shift+2 in extended mode is INK 2, not an @.
         assert_eq!(desk.tap(&[HostKey::Tab]).type_text("@").line(), b"\xF5\xB2\xDD\xC7\x10\x02");
     }
@@ -203,21 +203,16 @@ fn a_french_keyboard_types_its_caps() {
     // 2 has no key event at all, 4 is Shift and the apostrophe, and @ is AltGr and a nameless key.
     desk.send(&[Down(HostKey::LeftShift), Character('2'), Character('2')], 40);
     desk.send(
-        &[
-            Down(HostKey::Apostrophe),
-            Character('4'),
-            Up(HostKey::Apostrophe),
-            Up(HostKey::LeftShift),
-        ],
+        &[Down(us_key(b'\'')), Character('4'), Up(us_key(b'\'')), Up(HostKey::LeftShift)],
         40,
     );
-    desk.send(&[Character('@'), Character('é'), Character('£'), Up(HostKey::E)], 40);
+    desk.send(&[Character('@'), Character('é'), Character('£'), Up(HostKey::Main(b'e'))], 40);
     assert_eq!(desk.line(), b"\xF5224@\x60");
 }
 
 #[test]
 fn caps_lock_reaches_the_editor_and_input_but_not_inkey() {
-    let capital_o = [Down(HostKey::O), Character('O'), Up(HostKey::O)];
+    let capital_o = [Down(HostKey::Main(b'o')), Character('O'), Up(HostKey::Main(b'o'))];
     let mut desk = Desk::new();
     desk.spectrum.run("type INPUT a$: PAUSE 0: PRINT a$;INKEY$; wait 20");
     desk.send(&capital_o, 100).type_text("\n").send(&[], 1000).send(&capital_o, 500);
@@ -286,10 +281,15 @@ fn a_brief_esc_breaks_into_a_slow_statement() {
 fn a_held_key_repeats_in_the_editor_as_the_pc_repeats_it() {
     let mut desk = Desk::new();
     desk.type_text("p")
-        .send(&[Down(HostKey::LeftShift), Down(HostKey::Key8), Character('*')], 2000);
+        .send(&[Down(HostKey::LeftShift), Down(HostKey::Main(b'8')), Character('*')], 2000);
     // Once Shift is up, X11 repeats the key with its other character.
     desk.send(
-        &[Up(HostKey::LeftShift), Down(HostKey::Key8), Character('8'), Up(HostKey::Key8)],
+        &[
+            Up(HostKey::LeftShift),
+            Down(HostKey::Main(b'8')),
+            Character('8'),
+            Up(HostKey::Main(b'8')),
+        ],
         2000,
     );
     assert_eq!(desk.line(), b"\xF5**");
@@ -302,16 +302,16 @@ fn machine_code_sees_the_true_keys_with_no_shift_leaking() {
     for (events, expected) in [
         (&[Down(HostKey::LeftShift), Down(HostKey::RightShift)][..], caps),
         (&[Up(HostKey::LeftShift)], caps),
-        (&[Down(HostKey::Comma), Character('<')], symbol | key(b'r')),
-        (&[Up(HostKey::Comma), Down(HostKey::A), Character('A')], caps | key(b'a')),
+        (&[Down(us_key(b',')), Character('<')], symbol | key(b'r')),
+        (&[Up(us_key(b',')), Down(HostKey::Main(b'a')), Character('A')], caps | key(b'a')),
         (&[Up(HostKey::RightShift)], key(b'a')),
         (
-            &[Up(HostKey::A), Down(HostKey::Left), Down(HostKey::Right)],
+            &[Up(HostKey::Main(b'a')), Down(HostKey::Left), Down(HostKey::Right)],
             caps | key(b'5') | key(b'8'),
         ),
         (&[Up(HostKey::Left)], caps | key(b'8')),
         (&[Up(HostKey::Right), Down(HostKey::LeftAlt), Down(HostKey::Tab)], symbol),
-        (&[Down(HostKey::NumPad7), Down(HostKey::Space)], symbol | key(b'7') | Key::SPACE),
+        (&[Down(HostKey::Keypad(b'7')), Down(HostKey::Space)], symbol | key(b'7') | Key::SPACE),
         (&[FocusLost], Keys::NONE),
     ] {
         assert_eq!(desk.send(events, 20).matrix(), expected, "at once after {events:?}");
@@ -322,12 +322,12 @@ fn machine_code_sees_the_true_keys_with_no_shift_leaking() {
 fn any_event() -> impl Strategy<Value = HostEvent> {
     use HostKey::*;
     let keys = [
-        A,
-        O,
-        Key1,
-        Key0,
-        Comma,
-        LeftBracket,
+        Main(b'a'),
+        Main(b'o'),
+        Main(b'1'),
+        Main(b'0'),
+        us_key(b','),
+        us_key(b'['),
         Space,
         Enter,
         Escape,

@@ -10,7 +10,9 @@ use rustyline::error::ReadlineError;
 use rustyline::history::DefaultHistory;
 use rustyline::{Behavior, CompletionType, Config, Context, Editor, Helper};
 
-use crate::console;
+use super::console;
+use crate::diagnostics::printable;
+use crate::session::Message;
 
 const PROMPT: &str = "(spectris) ";
 
@@ -21,7 +23,7 @@ pub struct Terminal {
     requests: Sender<Vocabulary>,
     lines: Receiver<String>,
     is_asking: bool,
-    /// The program may end while a line is being edited.
+    /// The terminal's settings, to put back if the program ends while a line is being edited.
     #[cfg(unix)]
     own_mode: Option<rustix::termios::Termios>,
 }
@@ -53,7 +55,7 @@ impl Completer for Completion {
         let typed = line[before.len()..end].to_lowercase();
         let fitting = words.iter().filter(|word| word.to_lowercase().starts_with(&typed));
         let pair = |word: String| Pair { display: word.clone(), replacement: word };
-        Ok((before.len(), fitting.map(console::printable).map(pair).collect()))
+        Ok((before.len(), fitting.map(printable).map(pair).collect()))
     }
 }
 
@@ -90,7 +92,7 @@ impl Terminal {
         let ((requests, asked), (typed, lines)) = (mpsc::channel(), mpsc::channel());
         std::thread::spawn(move || match serve(&asked, &typed) {
             Ok(()) | Err(ReadlineError::Eof) => {}
-            Err(error) => console::warn(format_args!("the terminal: {error}")),
+            Err(error) => console::line(Message::Warning(format!("the terminal: {error}"))),
         });
         Self {
             requests,
@@ -101,8 +103,8 @@ impl Terminal {
         }
     }
 
-    /// The prompt shows only from the first call until a line is entered. At other times Ctrl+C is
-    /// a signal.
+    /// Shows the prompt, if it is not already up, and waits up to `patience` for a line. The prompt
+    /// goes once a line has been entered, so that Ctrl+C is a signal again while the step runs.
     pub fn line(
         &mut self,
         vocabulary: impl FnOnce() -> Vocabulary,

@@ -1,29 +1,58 @@
-//! The `record` step: sound to a WAV file, pictures to a GIF, or play to an RZX, in emulated time.
+//! Captures sound as a WAV file, pictures as a GIF, or play as an RZX, in emulated time.
+//!
+//! The file grows under its own name and is valid after every addition. So nothing has to be done
+//! to it when the disk fills or the program is killed.
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
 use crate::audio::{Mixer, Stereo};
+use crate::diagnostics::InFile;
 use crate::emulator::Emulator;
-use crate::files::{Addition, GrowingFile};
 use crate::formats::{gif, has_extension, rzx, wav};
 use crate::machine::Picture;
 
-/// What has been recorded goes to the file this often, and sooner if there is this much of it.
+/// What has been captured goes to the file after this many frames, or this many bytes.
 const MOST_FRAMES_HELD: u32 = 25;
 const MOST_BYTES_HELD: usize = 8 << 10;
 
+/// What is added to a growing file at one time.
+#[derive(Default)]
+pub struct Addition {
+    /// Bytes that follow the last addition's, and will not change.
+    pub body: Vec<u8>,
+    /// Bytes that complete the file for now. The next addition is written over them.
+    pub ending: Vec<u8>,
+    /// Bytes to write over the start of the file, for a format that gives its length there.
+    pub header: Vec<u8>,
+}
+
+/// A file that the host has opened, to be written bit by bit.
+pub trait GrowingFile: Send {
+    fn path(&self) -> &Path;
+    /// If this fails, the file is put back as the last addition left it.
+    fn add(&mut self, addition: Addition) -> Result<()>;
+    fn finish(self: Box<Self>) -> Result<()>;
+}
+
+/// Makes a growing file from its first addition.
+pub type MakeFile<'a> = &'a dyn Fn(Addition) -> Result<Box<dyn GrowingFile>>;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Recorded {
+pub enum CaptureKind {
     Sound,
     Pictures,
     Play,
 }
 
-impl Recorded {
+impl CaptureKind {
     pub fn extension(self) -> &'static str {
-        ["wav", "gif", "rzx"][self as usize]
+        match self {
+            Self::Sound => "wav",
+            Self::Pictures => "gif",
+            Self::Play => "rzx",
+        }
     }
 
     pub fn of_name(name: &str) -> Option<Self> {
@@ -43,7 +72,7 @@ impl Writer {
     fn add_frame(&mut self, emulator: &mut Emulator) -> Result<()> {
         match self {
             Self::Sound(mixer, writer) => {
-                mixer.take(emulator.sound());
+                mixer.add_frame(emulator.sound());
                 let frame_rate = emulator.machine().model().frames_per_second();
                 writer.write(mixer.render(f64::from(wav::SAMPLE_RATE) / frame_rate))
             }
@@ -62,7 +91,7 @@ impl Writer {
         }
     }
 
-    /// `body` and all that has come since, with whatever makes a valid file of it.
+    /// Joins `body` to the bytes written since, with the header and ending that make a valid file.
     fn addition(&mut self, mut body: Vec<u8>, picture: &Picture) -> Result<Addition> {
         body.extend(self.take_bytes());
         let (header, ending) = match self {
@@ -74,41 +103,40 @@ impl Writer {
     }
 }
 
-pub struct Recording {
+pub struct Capture {
     writer: Writer,
-    /// Nothing, once a write has failed and the file has ended there.
-    file: Option<GrowingFile>,
-    name: String,
+    /// The file, until a write fails and it has to end there.
+    file: Option<Box<dyn GrowingFile>>,
     held_bytes: Vec<u8>,
     held_frames: u32,
 }
 
-impl Recording {
+impl Capture {
     pub fn start(
-        path: &Path,
-        recorded: Recorded,
+        kind: CaptureKind,
+        make_file: MakeFile,
         stereo: Stereo,
         emulator: &mut Emulator,
     ) -> Result<Self> {
-        let mut writer = match recorded {
-            Recorded::Sound => Writer::Sound(
+        let mut writer = match kind {
+            CaptureKind::Sound => Writer::Sound(
                 Box::new(Mixer::new(wav::SAMPLE_RATE, stereo)),
                 wav::Writer::new(if stereo == Stereo::Mono { 1 } else { 2 }),
             ),
-            Recorded::Pictures => Writer::Pictures(gif::Writer::new()?),
-            Recorded::Play => Writer::Play(rzx::Writer::new(Vec::new())?),
+            CaptureKind::Pictures => Writer::Pictures(gif::Writer::new()?),
+            CaptureKind::Play => Writer::Play(rzx::Writer::new(Vec::new())?),
         };
-        let file = GrowingFile::create(path, writer.addition(Vec::new(), emulator.picture())?)?;
-        if recorded == Recorded::Play {
+        let file = make_file(writer.addition(Vec::new(), emulator.picture())?)?;
+        if kind == CaptureKind::Play {
             emulator.start_recording();
         }
-        let name = path.display().to_string();
-        Ok(Self { writer, file: Some(file), name, held_bytes: Vec::new(), held_frames: 0 })
+        Ok(Self { writer, file: Some(file), held_bytes: Vec::new(), held_frames: 0 })
     }
 
-    /// After an error the recording has to be finished. What it has so far is a valid file.
+    /// Adds the frame that has just run. After an error, the capture has to be finished.
     pub fn add_frame(&mut self, emulator: &mut Emulator) -> Result<()> {
-        self.writer.add_frame(emulator).with_context(|| self.name.clone())?;
+        let Some(file) = &self.file else { return Ok(()) };
+        self.writer.add_frame(emulator).with_context(|| InFile::new(file.path()))?;
         self.held_bytes.extend(self.writer.take_bytes());
         self.held_frames += 1;
         if self.held_frames >= MOST_FRAMES_HELD || self.held_bytes.len() >= MOST_BYTES_HELD {
@@ -119,7 +147,7 @@ impl Recording {
 
     pub fn finish(mut self, emulator: &mut Emulator) -> Result<()> {
         if let Writer::Play(writer) = &mut self.writer {
-            // The one way to fail is by being full, and that has been said.
+            // This fails only if the file has reached its limit, and `add_frame` has reported that.
             let _ = emulator.stop_recording().into_iter().try_for_each(|piece| writer.write(piece));
         }
         self.write_what_is_held(emulator.picture())?;

@@ -1,5 +1,8 @@
-//! Time in which a break may have gone by. `type`, `press` and opening a file have to end with a
-//! whole frame, by when the program is under way. So a `continue` after them looks back first.
+//! Finds a break that the machine has already run past.
+//!
+//! Typing, pressing a key and opening a file take whole frames, in which no break is heeded. After
+//! `break line 10` and `type RUN`, the program may be well past line 10. So `continue` first
+//! searches those frames, and goes back to the break if it finds one.
 
 use std::collections::HashMap;
 
@@ -7,15 +10,17 @@ use crate::debug::{Debugger, Hit};
 use crate::emulator::Emulator;
 
 #[derive(Default)]
-pub struct Unheeded {
+pub struct MissedBreaks {
+    /// The clock at the start of the time to be searched.
     since: Option<u64>,
-    /// No time has passed since a file started its program, so no point could have been set sooner.
+    /// A file has only just started its program. The user had no chance to set a break before that,
+    /// so one that is set now counts from the program's start.
     is_just_opened: bool,
-    /// The clock from which each point counts.
+    /// The clock from which each break or watch counts, by its number.
     points: HashMap<u32, u64>,
 }
 
-impl Unheeded {
+impl MissedBreaks {
     pub fn note_typing(&mut self, now: u64) {
         (self.since, self.is_just_opened) = (self.since.or(Some(now)), false);
     }
@@ -35,7 +40,7 @@ impl Unheeded {
         self.since = None;
     }
 
-    /// Goes back to the first break in that time, if there was one.
+    /// Goes back to the first break that was missed, if one was.
     pub fn look_back(&mut self, debugger: &Debugger, emulator: &mut Emulator) -> Option<Hit> {
         let since = self.since.take().filter(|_| !debugger.points.is_empty())?;
         let mut searcher = debugger.searching_for(debugger.points.clone(), emulator.machine());

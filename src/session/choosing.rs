@@ -11,18 +11,24 @@ pub struct Choosing {
 }
 
 impl Choosing {
-    /// Returns nothing if the file is not worth trying. Its own command comes first in `opening`.
-    pub fn start(opening: Vec<Command>) -> Option<Self> {
-        Some(Self { chooser: Chooser::new(opening.first()?)?, opening })
+    /// Starts trying the file that `opening` has opened. Returns nothing if no trial is needed.
+    pub fn start(opening: &Command) -> Option<Self> {
+        Some(Self { chooser: Chooser::new(opening)?, opening: vec![opening.clone()] })
     }
 
-    /// A few words on how far it has got.
+    /// Adds a command that followed the opening, and so has to follow it on another machine too.
+    pub fn repeat_after_opening(&mut self, command: Command) {
+        self.opening.push(command);
+    }
+
+    /// A few words on how far the trials have got.
     pub fn progress(&self) -> String {
         let (model, percent) = self.chooser.progress();
         format!("Trying a {model}: {percent}%")
     }
 
-    /// Runs a frame of a trial. After the last, it gives `emulator` its machine, and says which.
+    /// Runs a frame of a trial. After the last one it gives `emulator` the chosen machine, and
+    /// returns a few words that name the machine and the reason.
     pub fn run_frame(&mut self, emulator: &mut Emulator) -> Option<String> {
         let (own, opened_on) = (emulator.machine_choice().model, *emulator.machine().model());
         let (reset, reason) = match self.chooser.run_frame()? {
@@ -37,7 +43,7 @@ impl Choosing {
         };
         if let Some(reset) = reset {
             [reset].into_iter().chain(self.opening.drain(..)).for_each(|it| emulator.apply(it));
-            // They were given when it was first opened.
+            // The user had these warnings when the file was first opened.
             emulator.take_notices();
         }
         let model = emulator.machine().model();

@@ -4,20 +4,20 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
+use super::arguments::{address, bytes, file, number, spectrum_text};
 use crate::basic::LAST_LINE;
-use crate::debug::{Expression, Goal, Grouping, MEMORY_SIZE, Place, Point, Register};
+use crate::debug::{Expression, Goal, Grouping, MEMORY_SIZE, Point, Register, Target};
 use crate::machine::Use;
-use crate::script::arguments::{address, bytes, file, number, spectrum_text};
 
 const USUAL_LISTING: usize = 10;
 const USUAL_DUMP: usize = 128;
-/// The ROM's limit.
+/// The ROM allows no more statements than this in a line.
 const LAST_STATEMENT: u64 = 127;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum DebugStep {
     Add(Point),
-    /// With no numbers, all.
+    /// Deletes these breaks and watches, or with no numbers, all of them.
     Delete(Vec<u32>),
     Run(Goal),
     Back(u64),
@@ -48,7 +48,8 @@ pub enum Question {
 }
 
 impl DebugStep {
-    /// `continue` may have to go back for a break that `type` or `press` ran past.
+    /// Whether the step may go back in time. Even `continue` may have to, for a break that `type`
+    /// or `press` ran past.
     pub fn needs_history(&self) -> bool {
         matches!(
             self,
@@ -60,7 +61,7 @@ impl DebugStep {
     pub fn addresses(&self) -> &[Expression] {
         match self {
             Self::Add(Point {
-                place: Place::Address(address) | Place::Access(_, address, _),
+                place: Target::Address(address) | Target::Access(_, address, _),
                 ..
             })
             | Self::LastWrite(address)
@@ -82,7 +83,7 @@ fn times(words: &[&str]) -> Result<u64> {
     words.first().map_or(Ok(1), |word| number(word, "a count", u64::MAX))
 }
 
-/// Nothing, if it fits no form of these steps.
+/// Parses one of the debugger's steps. Returns nothing if the words fit none of their forms.
 pub fn parse(name: &str, rest: &str) -> Result<Option<DebugStep>> {
     use {DebugStep::*, Question::*};
 
@@ -149,22 +150,22 @@ fn point(name: &str, all_words: &[&str]) -> Result<Option<Point>> {
     let words = parts.next().unwrap_or_default();
     let condition = parts.next().map(|words| Expression::parse(&words.join(" "))).transpose()?;
     let choice = words.first().unwrap_or(&"").to_ascii_lowercase();
-    let memory = |kinds, words: &[&str]| -> Result<Place> {
+    let memory = |kinds, words: &[&str]| -> Result<Target> {
         let count = count(&words[1..], 1)?;
         ensure!(count > 0, "a watch needs at least one byte");
-        Ok(Place::Access(kinds, address(words[0], count)?, count))
+        Ok(Target::Access(kinds, address(words[0], count)?, count))
     };
     let place = match (name, choice.as_str(), words) {
         ("break", "line", [_, place]) => line(place)?,
-        ("break", "error", [_]) => Place::Error,
+        ("break", "error", [_]) => Target::Error,
         ("break", "" | "line", _) => return Ok(None),
-        ("break", ..) => Place::Address(address(&words.join(" "), 1)?),
+        ("break", ..) => Target::Address(address(&words.join(" "), 1)?),
         (_, "read", [_, _] | [_, _, _]) => memory(&[Use::Read], &words[1..])?,
         (_, "write", [_, _] | [_, _, _]) => memory(&[Use::Write], &words[1..])?,
         (_, "access", [_, _] | [_, _, _]) => memory(&[Use::Read, Use::Write], &words[1..])?,
-        (_, "in", [_, port]) => Place::Access(&[Use::In], address(port, 1)?, 1),
-        (_, "out", [_, port]) => Place::Access(&[Use::Out], address(port, 1)?, 1),
-        (_, "port", [_, port]) => Place::Access(&[Use::In, Use::Out], address(port, 1)?, 1),
+        (_, "in", [_, port]) => Target::Access(&[Use::In], address(port, 1)?, 1),
+        (_, "out", [_, port]) => Target::Access(&[Use::Out], address(port, 1)?, 1),
+        (_, "port", [_, port]) => Target::Access(&[Use::In, Use::Out], address(port, 1)?, 1),
         (_, "read" | "write" | "access" | "in" | "out" | "port", _) => return Ok(None),
         (.., [_] | [_, _]) => memory(&[Use::Write], words)?,
         _ => return Ok(None),
@@ -172,10 +173,10 @@ fn point(name: &str, all_words: &[&str]) -> Result<Option<Point>> {
     Ok(Some(Point { place, condition, text: format!("{name} {}", all_words.join(" ")) }))
 }
 
-fn line(text: &str) -> Result<Place> {
+fn line(text: &str) -> Result<Target> {
     let (line, statement) =
         text.split_once(':').map_or((text, None), |(line, it)| (line, Some(it)));
     let statement = statement.map(|it| number(it, "a statement", LAST_STATEMENT)).transpose()?;
     ensure!(statement != Some(0), "statements are numbered from 1");
-    Ok(Place::Line(number(line, "a line", LAST_LINE.into())? as u16, statement.map(|it| it as u8)))
+    Ok(Target::Line(number(line, "a line", LAST_LINE.into())? as u16, statement.map(|it| it as u8)))
 }

@@ -1,0 +1,102 @@
+//! The pictures, recordings and snapshots that the user asks for. Each gets a name of its own, and
+//! no file is replaced unless the user says so twice. The methods return a few words for the window.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use crate::files::{self, Files};
+use crate::formats::Format;
+use crate::session::{CaptureKind, Session};
+
+pub struct Outputs {
+    files: Files,
+    pub folder: PathBuf,
+    /// The file of the capture that the user has started.
+    capture: Option<PathBuf>,
+    /// The file that the user has been told is there already.
+    to_replace: Option<PathBuf>,
+}
+
+impl Outputs {
+    pub fn new(files: Files, folder: PathBuf) -> Self {
+        Self { files, folder, capture: None, to_replace: None }
+    }
+
+    pub fn take_screenshot(&self, stem: &str, session: &mut Session) -> Result<String> {
+        let path = self.claim_free_name(stem, "png")?;
+        self.fill_claimed(&path, files::save(self.files, &path, Format::Png, session))?;
+        Ok(saved_as(&path, session))
+    }
+
+    /// Starts a capture, or stops the one that the user started.
+    pub fn toggle_capture(
+        &mut self,
+        kind: CaptureKind,
+        stem: &str,
+        session: &mut Session,
+    ) -> Result<String> {
+        if let Some(path) = self.capture.take().filter(|_| session.is_capturing()) {
+            return session.stop_capture().map(|()| saved_as(&path, session));
+        }
+        let path = self.claim_free_name(stem, kind.extension())?;
+        self.fill_claimed(&path, files::record(self.files, &path, kind, session))?;
+        Ok(format!("Recording {}; the same keys stop it", files::name(self.capture.insert(path))))
+    }
+
+    /// Saves under a name that the user has typed. It gets `extension` if it has none that we know.
+    pub fn save_as(
+        &mut self,
+        name: &str,
+        extension: &str,
+        session: &mut Session,
+    ) -> Result<String> {
+        ensure!(!name.is_empty(), "It needs a name");
+        let name = match Format::of_name(name) {
+            Some(_) => name.to_owned(),
+            None => format!("{name}.{extension}"),
+        };
+        let path = self.folder.join(&name);
+        let is_new = self.files.claim(&path)?;
+        if !is_new && self.to_replace.replace(path.clone()).as_ref() != Some(&path) {
+            bail!("{name} is there already; ENTER again replaces it");
+        }
+        let format = Format::of_name(&name).unwrap_or(Format::Szx);
+        let saved = files::save(self.files, &path, format, session);
+        if is_new { self.fill_claimed(&path, saved) } else { saved }?;
+        Ok(saved_as(&path, session))
+    }
+
+    /// Makes the user say again that a file may be replaced.
+    pub fn forget_warning(&mut self) {
+        self.to_replace = None;
+    }
+
+    /// The first name of the form `stem-1.extension` that no file in the folder has.
+    pub fn free_name(&self, stem: &str, extension: &str) -> String {
+        let mut names = (1..).map(|number: u32| format!("{stem}-{number}.{extension}"));
+        names
+            .find(|name| self.files.metadata(&self.folder.join(name)).is_none())
+            .unwrap_or_default()
+    }
+
+    /// Makes an empty file with a free name, so that no other instance can take that name.
+    fn claim_free_name(&self, stem: &str, extension: &str) -> Result<PathBuf> {
+        loop {
+            let path = self.folder.join(self.free_name(stem, extension));
+            if self.files.claim(&path)? {
+                return Ok(path);
+            }
+        }
+    }
+
+    /// Removes the empty file that held a name, if the real one could not be written.
+    fn fill_claimed(&self, path: &Path, written: Result<()>) -> Result<()> {
+        written.inspect_err(|_| _ = self.files.remove(path))
+    }
+}
+
+fn saved_as(path: &Path, session: &mut Session) -> String {
+    session.reports.note(format_args!("saved as {}", path.display()));
+    format!("Saved as {}", files::name(path))
+}

@@ -1,0 +1,89 @@
+//! Text to lines of a script, each with its place for messages.
+
+use std::fmt;
+use std::io::{self, BufRead, Read};
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+
+use super::parse;
+use super::step::Step;
+use crate::diagnostics::InFile;
+use crate::files;
+
+/// The most bytes in a line. That is room for a `poke` of all memory.
+const LINE_LIMIT: u64 = 1 << 20;
+/// The most characters of a step that a message repeats.
+const QUOTED_LENGTH: usize = 60;
+
+/// A step, and how to refer to it in a message.
+pub struct Line {
+    pub step: Step,
+    pub label: Label,
+}
+
+pub struct Label {
+    /// The script's name and the line's number, unless the step was typed or given with `-e`.
+    pub place: Option<(Arc<str>, usize)>,
+    pub text: String,
+}
+
+impl Label {
+    /// Says which step an error came from. An error in writing a file gets only the step's
+    /// place, because the step's text would name the file a second time.
+    pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
+        let is_of_writing = error.downcast_ref().is_some_and(|it: &InFile| it.is_being_written);
+        match &self.place {
+            _ if !is_of_writing => error.context(self.to_string()),
+            Some((name, number)) => error.context(format!("{name}:{number}")),
+            None => error,
+        }
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        if let Some((name, number)) = &self.place {
+            write!(formatter, "{name}:{number}: ")?;
+        }
+        let start: String = self.text.chars().take(QUOTED_LENGTH).collect();
+        write!(formatter, "`{start}{}`", if start == self.text { "" } else { "..." })
+    }
+}
+
+/// Parses a script as it is read, and gives `take` each step in turn.
+pub fn read_lines(
+    name: &Arc<str>,
+    bytes: impl Read,
+    mut take: impl FnMut(Result<Line>) -> Result<()>,
+) -> Result<()> {
+    let mut reader = files::text(bytes);
+    let mut number = 0;
+    loop {
+        let mut text = String::new();
+        let length = match reader.by_ref().take(LINE_LIMIT + 1).read_line(&mut text) {
+            Ok(0) => return Ok(()),
+            Ok(length) => length as u64,
+            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+                bail!("{name}:{}: this is not UTF-8 text", number + 1)
+            }
+            Err(error) => bail!("{name}: {error}"),
+        };
+        ensure!(length <= LINE_LIMIT, "{name}:{}: the line is longer than 1 MiB", number + 1);
+        for line in text.trim_end_matches(['\r', '\n']).split('\r').map(str::trim) {
+            number += 1;
+            if !line.is_empty() && !line.starts_with('#') {
+                // In a file, spaces around an argument are only layout.
+                let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+                let line = format!("{word} {}", rest.trim_start());
+                take(parse_line(line.trim_end(), Some((Arc::clone(name), number))))?;
+            }
+        }
+    }
+}
+
+pub fn parse_line(text: &str, place: Option<(Arc<str>, usize)>) -> Result<Line> {
+    let label = Label { place, text: text.to_owned() };
+    let step = parse::step(text).map_err(|error| label.explain(error))?;
+    Ok(Line { step, label })
+}

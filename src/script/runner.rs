@@ -1,0 +1,222 @@
+//! Runs a script against a session. The caller alternates `advance` with the session's `run_frame`.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::debugging::{self, DebugFiles};
+use super::host::{self, Host};
+use super::launch::Launch;
+use super::perform;
+use super::source::{Next, Script};
+use super::step::Time;
+use super::waiting::{StepFailed, Wait};
+use crate::diagnostics;
+use crate::emulator::Ending;
+use crate::session::{Control, Message, Session};
+
+/// The emulated seconds that a step may wait, unless `--timeout` says otherwise.
+const USUAL_TIMEOUT: f64 = 120.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    NeedsFrame,
+    /// The next step has yet to arrive, on standard input or at the prompt.
+    NeedsInput,
+    Finished,
+    Quit,
+}
+
+/// A step that has started, and is waiting for time to pass.
+struct Pending {
+    wait: Wait,
+    label: String,
+    first_frame: u64,
+}
+
+pub struct Runner {
+    pub script: Script,
+    pending: Option<Pending>,
+    /// The value of `--timeout`, in emulated seconds.
+    timeout: Option<f64>,
+    launch: Option<Launch>,
+    debug_files: DebugFiles,
+}
+
+impl Runner {
+    /// The first step will wait until the machine has started.
+    pub fn new(script: Script, timeout: Option<f64>) -> Self {
+        let pending = Some(Pending { wait: Wait::Start, label: String::new(), first_frame: 0 });
+        Self { script, pending, timeout, launch: None, debug_files: DebugFiles::default() }
+    }
+
+    /// Reads the files that the command line names, and checks the script's use of their labels.
+    pub fn start(
+        &mut self,
+        label_files: &[PathBuf],
+        launch: Option<Launch>,
+        session: &mut Session,
+        host: &mut dyn Host,
+    ) -> Result<()> {
+        self.debug_files.read_labels(label_files, session, host)?;
+        self.script.check_names(&session.debugger.scope(session.emulator.machine()))?;
+        self.launch = launch;
+        self.launch.iter().try_for_each(|launch| launch.open(session))?;
+        host::flush(session, host)
+    }
+
+    /// Runs steps until one needs time to pass, or there is none to run.
+    pub fn advance(&mut self, session: &mut Session, host: &mut dyn Host) -> Result<Progress> {
+        debugging::report_stop(session);
+        self.debug_files.write_trace(session)?;
+        if host.take_break_in() {
+            self.break_in(session, host)?;
+        }
+        let progress = match self.run_steps(session, host) {
+            Err(error) if self.script.has_prompt() && !diagnostics::is_closed_pipe(&error) => {
+                for line in diagnostics::lines(&error) {
+                    session.reports.log(Message::Plain(line));
+                }
+                self.break_in(session, host)?;
+                session.control = Control::Debugger;
+                return host::flush(session, host).map(|()| Progress::NeedsInput);
+            }
+            outcome => outcome?,
+        };
+        session.control = match &self.pending {
+            Some(Pending { wait: Wait::RecordingEnd, .. }) => Control::StepAwaitingPlayback,
+            Some(_) => Control::Step,
+            None if self.script.is_at_prompt() => Control::Debugger,
+            None => Control::Player,
+        };
+        host::flush(session, host).map(|()| progress)
+    }
+
+    /// Runs a script in place of any other, with the frames that it needs and nothing else going on.
+    pub fn run_whole(
+        &mut self,
+        script: Script,
+        session: &mut Session,
+        host: &mut dyn Host,
+    ) -> Result<()> {
+        self.script = script;
+        let mut run = || {
+            while self.advance(session, host)? == Progress::NeedsFrame {
+                session.run_frame()?;
+            }
+            Ok(())
+        };
+        run().inspect_err(|_| self.give_up_step(session))
+    }
+
+    /// Goes to the debugger's prompt, and gives up the pending step and any that were to follow.
+    pub fn break_in(&mut self, session: &mut Session, host: &mut dyn Host) -> Result<()> {
+        if !self.script.has_prompt() {
+            ensure!(
+                host.has_terminal(),
+                "The debugger needs spectris to be started from a terminal"
+            );
+            self.script.add_prompt(host);
+        }
+        self.give_up_step(session);
+        debugging::report_stop(session);
+        self.script.skip_to_prompt();
+        Ok(())
+    }
+
+    /// Completes the files and the output. To be called however the run has ended.
+    pub fn finish(&mut self, session: &mut Session, host: &mut dyn Host) -> Result<()> {
+        let closed = session.stop_capture().and(self.debug_files.stop_trace(session));
+        closed.and(host::print("", session, host))
+    }
+
+    fn give_up_step(&mut self, session: &mut Session) {
+        let Some(Pending { wait, .. }) = self.pending.take() else { return };
+        wait.give_up(&mut session.emulator);
+        session.debugger.missed_breaks.forget();
+        if self.script.is_at_prompt() {
+            session.debugger.stop(None, session.emulator.machine());
+        } else {
+            session.debugger.give_up(session.emulator.machine());
+        }
+    }
+
+    fn run_steps(&mut self, session: &mut Session, host: &mut dyn Host) -> Result<Progress> {
+        if let Some(launch) = &mut self.launch
+            && launch.is_due_again(host)
+        {
+            launch.open(session)?;
+            session.debugger.missed_breaks.forget();
+            let read = self.debug_files.read_labels(&[], session, host);
+            session.reports.tolerate(read);
+        }
+        while self.pending_step_is_over(session)? {
+            // The prompt must not come up before the last step's messages.
+            debugging::report_stop(session);
+            host::flush(session, host)?;
+            let line = match self.script.next(session.debugger.labels(), host)? {
+                Next::Line(line) => line,
+                Next::PromptOpened => {
+                    session.debugger.stop(None, session.emulator.machine());
+                    continue;
+                }
+                Next::NotYet => return Ok(Progress::NeedsInput),
+                Next::End => return Ok(Progress::Finished),
+                Next::Quit => return Ok(Progress::Quit),
+            };
+            let (script, debug_files) = (&mut self.script, &mut self.debug_files);
+            let started = perform::start(line.step, script, debug_files, session, host);
+            let wait = started.map_err(|error| line.label.explain(error))?;
+            let first_frame = session.emulator.machine().frame();
+            self.pending =
+                wait.map(|wait| Pending { wait, label: line.label.to_string(), first_frame });
+        }
+        Ok(Progress::NeedsFrame)
+    }
+
+    fn pending_step_is_over(&mut self, session: &mut Session) -> Result<bool> {
+        let Some(pending) = &mut self.pending else { return Ok(true) };
+        if session.is_choosing() {
+            return Ok(false);
+        }
+        if !pending.wait.is_over(session) {
+            return self.check_time_limit(session).map(|()| false);
+        }
+        match (&pending.wait, session.emulator.ending()) {
+            (Wait::LineTaken(_), _) if session.emulator.line_was_rejected() => {
+                session.reports.warn(anyhow!("{}: the ROM found a syntax error", pending.label))
+            }
+            (Wait::RecordingEnd, Some(Ending::OutOfStep(reason))) => {
+                return Err(StepFailed::new(reason, session)).context(pending.label.clone());
+            }
+            _ => {}
+        }
+        self.pending = None;
+        Ok(true)
+    }
+
+    /// Fails a step that has waited too long for something that may never come.
+    fn check_time_limit(&self, session: &Session) -> Result<()> {
+        let Some(Pending { wait, label, first_frame }) = &self.pending else { return Ok(()) };
+        let is_limited = match wait {
+            _ if self.timeout.is_some() => true,
+            // A recording is sure to end, and is often long. Someone at the prompt has Ctrl+C.
+            Wait::RecordingEnd => false,
+            Wait::Goal(_) => !self.script.is_typed(),
+            _ => true,
+        };
+        let (machine, seconds) =
+            (session.emulator.machine(), self.timeout.unwrap_or(USUAL_TIMEOUT));
+        let waited = machine.frame().saturating_sub(*first_frame);
+        let is_late = is_limited && waited >= Time::Seconds(seconds).frames(machine.model());
+        let Some(awaited) = wait.open_ended().filter(|_| is_late) else { return Ok(()) };
+        let mut reason = format!("timed out after {seconds} s waiting for {awaited}");
+        if let Some(hang) = session.hang() {
+            reason += &format!("; {hang}");
+        } else if machine.deck().is_playing() {
+            let percent = machine.deck().percent_played();
+            reason += &format!(", with the tape at {percent}%; --timeout allows longer");
+        }
+        Err(StepFailed::new(reason, session)).context(label.clone())
+    }
+}

@@ -1,0 +1,130 @@
+//! The debugger's controller: it runs the machine forwards to a goal or backwards to a break.
+//!
+//! `debug::Debugger` only watches a run. The controller decides which runs to make, and says why
+//! the machine has stopped as a value, which a client shows as it likes.
+
+mod missed_breaks;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use missed_breaks::MissedBreaks;
+
+use crate::debug::{self, Debugger, Goal, Hit, Labels, Point, Points, Scope};
+use crate::emulator::Emulator;
+use crate::machine::Machine;
+
+/// Why the machine has stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stop {
+    /// The break or the watch that stopped it, if one did.
+    pub hit: Option<Hit>,
+    /// What it was running to, if anything.
+    pub goal: Option<Goal>,
+}
+
+#[derive(Default)]
+pub struct Controller {
+    pub observer: Debugger,
+    pub missed_breaks: MissedBreaks,
+    goal: Option<Goal>,
+    stop: Option<Stop>,
+}
+
+impl Controller {
+    pub fn labels(&self) -> &Arc<Labels> {
+        &self.observer.labels
+    }
+
+    /// Changes the labels. Breaks and watches that were set by name move with their labels.
+    pub fn set_labels(&mut self, labels: Labels, machine: &Machine) {
+        self.observer.points.follow(machine, &labels);
+        self.observer.labels = Arc::new(labels);
+        self.aim(self.goal, machine);
+    }
+
+    /// The names that an expression can use.
+    pub fn scope<'a>(&'a self, machine: &'a Machine) -> Scope<'a> {
+        Scope::new(machine, self.labels())
+    }
+
+    /// Sets a break or a watch, and returns its number.
+    pub fn add_point(&mut self, point: Point, machine: &Machine) -> Result<u32> {
+        let number = self.observer.points.add(point, machine, &self.observer.labels)?;
+        self.missed_breaks.note_point(number, machine.clock());
+        Ok(number)
+    }
+
+    /// What the machine is running to.
+    pub fn goal(&self) -> Option<Goal> {
+        self.goal
+    }
+
+    /// The stop that has come since the last call, if one has.
+    pub fn take_stop(&mut self) -> Option<Stop> {
+        self.stop.take()
+    }
+
+    /// Makes the frames that follow run to `goal`. A goal that is already met gives a stop at once.
+    pub fn set_off(&mut self, goal: Goal, emulator: &mut Emulator) {
+        let looks_back = goal == Goal::Break;
+        let hit = looks_back.then(|| self.missed_breaks.look_back(&self.observer, emulator));
+        self.missed_breaks.forget();
+        match (hit.flatten(), goal) {
+            (hit @ Some(_), _) | (hit, Goal::Steps(0) | Goal::Statements(0)) => {
+                self.stop(hit, emulator.machine())
+            }
+            (None, _) => self.aim(Some(goal), emulator.machine()),
+        }
+    }
+
+    /// Runs to the end of the frame, or to a stop.
+    pub(super) fn run(&mut self, emulator: &mut Emulator) {
+        emulator.run_observed(u64::MAX, &mut self.observer);
+        match self.observer.take_stop() {
+            Some(debug::Stop::Hit(hit)) => self.stop(Some(hit), emulator.machine()),
+            Some(debug::Stop::Goal) => self.stop(None, emulator.machine()),
+            None => {}
+        }
+    }
+
+    /// Stops where the machine is, and gives up any goal.
+    pub fn stop(&mut self, hit: Option<Hit>, machine: &Machine) {
+        self.stop = Some(Stop { hit, goal: self.goal });
+        // After a watch, a break at the next instruction has yet to have its turn.
+        if hit.is_none_or(|hit| hit.access.is_none()) {
+            self.observer.stopped_at = Some(machine.clock());
+        }
+        self.give_up(machine);
+    }
+
+    /// Gives up any goal, with no stop to report.
+    pub fn give_up(&mut self, machine: &Machine) {
+        self.aim(None, machine);
+    }
+
+    /// Undoes up to `count` instructions, stops there, and returns how many it has undone.
+    pub fn step_back(&mut self, count: u64, emulator: &mut Emulator, go_on: fn() -> bool) -> u64 {
+        let undone = emulator.step_back(count, go_on);
+        self.missed_breaks.forget();
+        self.stop(None, emulator.machine());
+        undone
+    }
+
+    /// Goes back to the last time that one of `points` was hit, unless `go_on` calls it off.
+    pub fn search_back(
+        &mut self,
+        points: Points,
+        emulator: &mut Emulator,
+        go_on: fn() -> bool,
+    ) -> Option<Hit> {
+        let mut searcher = self.observer.searching_for(points, emulator.machine());
+        emulator.return_to_last_hit(&mut searcher, go_on).inspect(|_| self.missed_breaks.forget())
+    }
+
+    fn aim(&mut self, goal: Option<Goal>, machine: &Machine) {
+        self.goal = goal;
+        self.observer.aim(goal, machine);
+    }
+}

@@ -1,0 +1,237 @@
+//! One Spectrum in use, with what every client needs: opening media, choosing a machine, the
+//! debugger, and capturing sound, pictures or play.
+//!
+//! A session takes media and commands, and gives back results, messages and events. It has no disk,
+//! clock, thread or global. Scripts, the app and the library's facade are its clients, side by side.
+
+mod capture;
+mod choosing;
+pub mod debugging;
+mod opening;
+mod reports;
+
+use anyhow::{Result, anyhow};
+
+use capture::Capture;
+pub use capture::{Addition, CaptureKind, GrowingFile, MakeFile};
+use choosing::Choosing;
+use debugging::Controller;
+pub use opening::{MediaFile, OpenMode, Opening, apply_cheat};
+pub use reports::{Event, Message, Reports, SavedProgram};
+
+use crate::audio::Stereo;
+use crate::emulator::{Command, Emulator, Ending, Forecast, MachineChoice, MachineRule};
+use crate::firmware::screen_text;
+use crate::machine::Picture;
+
+/// What is in charge of the machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Control {
+    #[default]
+    Player,
+    /// A script's step is waiting for something.
+    Step,
+    /// A step is waiting for an RZX recording to end, and will itself report one that goes wrong.
+    StepAwaitingPlayback,
+    /// The debugger has stopped the machine, and no frames are to be run.
+    Debugger,
+}
+
+pub struct Session {
+    pub emulator: Emulator,
+    pub debugger: Controller,
+    pub reports: Reports,
+    pub control: Control,
+    pub stereo: Stereo,
+    capture: Option<Capture>,
+    /// While a machine is being chosen, the trials run and the emulator stands still.
+    choosing: Option<Choosing>,
+    last_opening: Option<Opening>,
+    /// A snapshot was opened with interrupts disabled, as assemblers write them, and has not yet
+    /// been seen to enable them.
+    may_hang: bool,
+    /// Whether to name `-m auto` if a program tries to page memory. It would not help a snapshot.
+    may_suggest_auto: bool,
+}
+
+impl Session {
+    pub fn new(emulator: Emulator) -> Self {
+        Self {
+            emulator,
+            debugger: Controller::default(),
+            reports: Reports::default(),
+            control: Control::default(),
+            stereo: Stereo::Mono,
+            capture: None,
+            choosing: None,
+            last_opening: None,
+            may_hang: false,
+            may_suggest_auto: true,
+        }
+    }
+
+    /// Gives the machine a file's contents. If they cannot be used, nothing changes.
+    pub fn open(&mut self, file: MediaFile, mode: OpenMode) -> Result<()> {
+        // A tape that is put into a machine in use may be the next part of what is running.
+        let is_fresh = mode != OpenMode::AsItStands || self.emulator.is_unused();
+        let opening = opening::open(&mut self.emulator, file, mode, &mut self.reports)?;
+        self.choosing = match &opening {
+            Opening::Patch => return Ok(()),
+            Opening::Tape(_, command) | Opening::Listing(command) => {
+                let is_automatic = self.emulator.machine_choice().rule == MachineRule::ByTrial;
+                (is_automatic && is_fresh).then(|| Choosing::start(command)).flatten()
+            }
+            Opening::Snapshot | Opening::Recording => {
+                self.may_suggest_auto = false;
+                None
+            }
+        };
+        self.may_hang |= opening == Opening::Snapshot && !self.has_interrupts_enabled();
+        self.last_opening = Some(opening);
+        Ok(())
+    }
+
+    /// Has RUN typed once the file that was just opened has loaded.
+    pub fn run_when_loaded(&mut self, line: Option<u16>) {
+        self.emulator.apply(Command::RunWhenLoaded(line));
+        if let Some(choosing) = &mut self.choosing {
+            choosing.repeat_after_opening(Command::RunWhenLoaded(line));
+        }
+    }
+
+    /// The last file that was opened, not counting screens and cheats.
+    pub fn last_opening(&self) -> Option<&Opening> {
+        self.last_opening.as_ref()
+    }
+
+    /// Resets the machine that is running or, given a choice, changes to that one.
+    pub fn reset(&mut self, choice: Option<MachineChoice>) {
+        self.choosing = None;
+        self.emulator.apply(choice.map_or(Command::Reset, Command::ResetAs));
+    }
+
+    /// Goes back in time, and returns how many frames that was. The history may be too short.
+    pub fn rewind(&mut self, frames: u64) -> u64 {
+        self.choosing = None;
+        self.emulator.foresee_edits();
+        self.emulator.rewind(frames)
+    }
+
+    /// While a machine is being chosen, a few words on how far that has got.
+    pub fn choosing_progress(&self) -> Option<String> {
+        self.choosing.as_ref().map(Choosing::progress)
+    }
+
+    pub fn is_choosing(&self) -> bool {
+        self.choosing.is_some()
+    }
+
+    /// Whether the user is only waiting, as for a tape to load.
+    pub fn wants_top_speed(&self, forecast: &mut Forecast) -> bool {
+        self.is_choosing() || self.emulator.wants_top_speed(forecast)
+    }
+
+    /// Ends any capture, and starts another in the file that `make_file` makes.
+    pub fn start_capture(&mut self, kind: CaptureKind, make_file: MakeFile) -> Result<()> {
+        self.stop_capture()?;
+        self.capture = Some(Capture::start(kind, make_file, self.stereo, &mut self.emulator)?);
+        Ok(())
+    }
+
+    pub fn is_capturing(&self) -> bool {
+        self.capture.is_some()
+    }
+
+    pub fn stop_capture(&mut self) -> Result<()> {
+        self.capture.take().map_or(Ok(()), |capture| capture.finish(&mut self.emulator))
+    }
+
+    /// Runs to the end of the frame, or until the debugger stops the machine. The only error is a
+    /// capture that can go no further; it has then been ended, and its file is valid.
+    pub fn run_frame(&mut self) -> Result<()> {
+        if let Some(choosing) = &mut self.choosing {
+            if let Some(verdict) = choosing.run_frame(&mut self.emulator) {
+                self.choosing = None;
+                self.reports.note(format_args!("chose {verdict}"));
+                self.reports.emit(Event::MachineChosen(verdict));
+            }
+            return Ok(());
+        }
+        if matches!(self.control, Control::Player | Control::Debugger) {
+            self.debugger.missed_breaks.forget();
+        }
+        let was_full = self.emulator.saved().is_full();
+        let was_playing = self.emulator.playback().is_some();
+        self.debugger.run(&mut self.emulator);
+        if was_playing {
+            self.report_end_of_playback();
+        }
+        self.suggest_auto();
+        self.warn_of_hang();
+        if self.emulator.saved().is_full() && !was_full {
+            let warning = "SAVE has filled the largest tape there can be, and no more is kept";
+            self.reports.warn(anyhow!(warning));
+        }
+        let capture = self.capture.as_mut().filter(|_| self.emulator.is_between_frames());
+        let captured = capture.map_or(Ok(()), |capture| capture.add_frame(&mut self.emulator));
+        captured.map_err(|error| self.stop_capture().err().unwrap_or(error))
+    }
+
+    /// The screen as 24 lines of text, without trailing spaces.
+    pub fn screen_text(&self) -> String {
+        let rows = screen_text::rows(self.emulator.machine().memory());
+        rows.iter().flat_map(|row| [row.trim_end(), "\n"]).collect()
+    }
+
+    /// The picture of the frame that is about to be drawn. The last frame's may lack what the
+    /// program drew behind the beam, which `screen_text` can already see.
+    pub fn next_picture(&self) -> Picture {
+        let mut copy = self.emulator.fork();
+        copy.run_frame();
+        copy.picture().clone()
+    }
+
+    /// If only a reset or an NMI could make the CPU go on, a sentence that says so.
+    pub fn hang(&self) -> Option<String> {
+        let registers = self.emulator.machine().cpu.registers();
+        let address = registers.pc.wrapping_sub(1);
+        (registers.halted && !registers.iff1).then(|| {
+            format!("the program hangs: it ran HALT at 0x{address:04X} with interrupts disabled")
+        })
+    }
+
+    fn has_interrupts_enabled(&self) -> bool {
+        self.emulator.machine().cpu.registers().iff1
+    }
+
+    fn report_end_of_playback(&mut self) {
+        match self.emulator.ending() {
+            Some(Ending::OutOfStep(_)) if self.control == Control::StepAwaitingPlayback => {}
+            Some(Ending::OutOfStep(reason)) => self.reports.warn(anyhow!("{reason}")),
+            Some(Ending::Finished | Ending::TakenOver) => self.reports.emit(Event::PlaybackEnded),
+            None => {}
+        }
+    }
+
+    /// Scripts get a 48K unless they ask, and a program that wants a 128K often fails in silence.
+    fn suggest_auto(&mut self) {
+        if self.emulator.banks_asked_for() != 0
+            && self.emulator.machine_choice().rule == MachineRule::AsStated
+            && !self.emulator.machine().model().hardware.has_paging()
+            && std::mem::take(&mut self.may_suggest_auto)
+        {
+            let hint = "the program tried to page a 128K's memory; -m auto would give it one";
+            self.reports.note(hint);
+        }
+    }
+
+    fn warn_of_hang(&mut self) {
+        if self.may_hang {
+            let hang = self.hang();
+            self.may_hang = hang.is_none() && !self.has_interrupts_enabled();
+            if let Some(hang) = hang {
+                self.reports.warn(anyhow!(hang));
+            }
+        }
+    }
+}

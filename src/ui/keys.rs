@@ -1,0 +1,69 @@
+//! The keys of the host's keyboard, and the shortcuts that are made of them.
+
+use std::fmt;
+
+/// A physical key, apart from whatever character it types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HostKey {
+    /// A key of the main block that has this digit or small letter on it.
+    Main(u8),
+    /// A key of the numeric keypad that has this digit on it.
+    Keypad(u8),
+    Function(u8),
+    Space,
+    Enter,
+    KeypadEnter,
+    Escape,
+    Tab,
+    Backspace,
+    Delete,
+    Insert,
+    Home,
+    End,
+    PageUp,
+    PageDown,
+    Up,
+    Down,
+    Left,
+    Right,
+    Pause,
+    LeftShift,
+    RightShift,
+    LeftCtrl,
+    RightCtrl,
+    LeftAlt,
+    RightAlt,
+    LeftSuper,
+    RightSuper,
+    /// Any other key, by a number that the host chooses. Only its character matters.
+    Other(u32),
+}
+
+impl HostKey {
+    pub const SHIFTS: [Self; 2] = [Self::LeftShift, Self::RightShift];
+    pub const CTRLS: [Self; 2] = [Self::LeftCtrl, Self::RightCtrl];
+    pub const ALTS: [Self; 2] = [Self::LeftAlt, Self::RightAlt];
+    pub const SUPERS: [Self; 2] = [Self::LeftSuper, Self::RightSuper];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shortcut {
+    Plain(HostKey),
+    Shift(HostKey),
+    Ctrl(HostKey),
+}
+
+/// Names the shortcut as the menu shows it, as in "Shift+F2".
+impl fmt::Display for Shortcut {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let (modifier, key) = match self {
+            Self::Plain(key) => ("", key),
+            Self::Shift(key) => ("Shift+", key),
+            Self::Ctrl(key) => ("Ctrl+", key),
+        };
+        match key {
+            HostKey::Function(number) => write!(formatter, "{modifier}F{number}"),
+            named => write!(formatter, "{modifier}{named:?}"),
+        }
+    }
+}
