@@ -48,7 +48,7 @@ impl SavedTapes {
 
     fn write_take(&mut self, files: Files, folder: &Path, session: &mut Session) -> Result<&Path> {
         let saved = session.emulator.saved();
-        let start = saved.take_start();
+        let start = saved.batch_start();
         let tape = saved.tape_from(start);
         let (bytes, _) = tap::write(&tape)?;
         let path = match &self.take {

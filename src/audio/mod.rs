@@ -19,9 +19,6 @@ mod tests;
 pub use ay::{Ay, Counter, Envelope};
 pub use mixer::{Mixer, Stereo};
 
-pub type Chip = Ay; // ALIAS: Chip -> Ay
-pub type ChipWrite = AyWrite; // ALIAS: ChipWrite -> AyWrite
-
 /// A sudden change in the level of the sound. Steps from several sources simply add up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Step {

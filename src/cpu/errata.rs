@@ -32,11 +32,11 @@ pub fn execute<B: Bus>(
 ) -> CpuLatches {
     let last = if B::SKIPS_LOOPS && instruction.quirk == Quirk::None {
         io.execute(core, instruction);
-        instruction.latches.aftermath
+        instruction.latches.last_instruction
     } else {
-        fix(core, io, instruction, before.aftermath, until)
+        fix(core, io, instruction, before.last_instruction, until)
     };
-    CpuLatches { aftermath: last, ..instruction.latches }
+    CpuLatches { last_instruction: last, ..instruction.latches }
 }
 
 #[inline(never)]
@@ -64,7 +64,7 @@ fn fix<B: Bus>(
         Quirk::BlockInput => block_input(core, io, instruction),
         Quirk::BlockOutput => block_output(core, io, instruction),
     }
-    instruction.latches.aftermath
+    instruction.latches.last_instruction
 }
 
 /// A DD or FD prefix that does not affect the next opcode is executed as a fetch of its own. The
@@ -155,7 +155,7 @@ fn return_from_interrupt<B: Bus>(
     io.execute(core, this);
     core.iff1 = core.iff2;
     if core.iff1 == was_enabled {
-        this.latches.aftermath
+        this.latches.last_instruction
     } else {
         LastInstruction::InterruptDeferred
     }

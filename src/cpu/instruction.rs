@@ -80,8 +80,10 @@ impl Instruction {
         let fetches = if matches!(group, Group::Plain) { 1 } else { 2 };
         let cycles = cycles::after_fetch(group, opcode);
         let schedule = schedule::flatten(fetches as i8, cycles);
-        let latches =
-            CpuLatches { aftermath: kind(group, opcode), ended_with_fetch: cycles.is_empty() };
+        let latches = CpuLatches {
+            last_instruction: kind(group, opcode),
+            ended_with_fetch: cycles.is_empty(),
+        };
         let (quirk, lead) = (quirk(group, opcode), Lead::of(&schedule));
         Self { opcode, fetches, quirk, latches, lead, schedule }
     }

@@ -6,7 +6,7 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CpuLatches {
-    pub aftermath: LastInstruction, // ALIAS: aftermath -> last_instruction
+    pub last_instruction: LastInstruction,
     /// Whether the last cycle on the bus was an opcode fetch. On a Spectrum with late timings, this
     /// decides whether the very start of an interrupt is noticed.
     pub ended_with_fetch: bool,
@@ -14,7 +14,7 @@ pub struct CpuLatches {
 
 impl Default for CpuLatches {
     fn default() -> Self {
-        Self { aftermath: LastInstruction::Ordinary, ended_with_fetch: true }
+        Self { last_instruction: LastInstruction::Ordinary, ended_with_fetch: true }
     }
 }
 
@@ -35,9 +35,6 @@ pub enum LastInstruction {
 }
 
 impl LastInstruction {
-    #[allow(non_upper_case_globals, dead_code)] // ALIAS: goes with the next line
-    pub const Nothing: Self = Self::Ordinary; // ALIAS: Nothing -> Ordinary
-
     /// Whether Q holds a copy of the flags.
     pub fn flags_set(self) -> bool {
         matches!(self, Self::FlagsSet | Self::Iff2Read | Self::Prefix { flags_set: true })

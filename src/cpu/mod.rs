@@ -42,10 +42,6 @@ use registers::Pair;
 pub use registers::{Registers, flag};
 use replayer::CycleReplayer;
 
-pub type Aftermath = LastInstruction; // ALIAS: Aftermath -> LastInstruction
-#[cfg(test)] // ALIAS: goes with the next line
-pub type Interlude = CpuLatches; // ALIAS: Interlude -> CpuLatches
-
 pub struct Cpu {
     /// The crate's CPU. It is in a cell because reading a private register means stepping it.
     core: RefCell<Z80>,
@@ -98,7 +94,7 @@ impl Cpu {
 
     /// Lets an interrupt be accepted as if the last instruction had been an ordinary one.
     pub fn forget_last_instruction(&mut self) {
-        self.latches.aftermath = LastInstruction::Ordinary;
+        self.latches.last_instruction = LastInstruction::Ordinary;
     }
 
     pub fn sp(&self) -> u16 {
@@ -146,9 +142,10 @@ impl Cpu {
 
     /// Offers a maskable interrupt, with `data` on the bus. Returns whether it was accepted.
     pub fn interrupt(&mut self, bus: &mut impl Bus, data: u8) -> bool {
-        let accepted = interrupts::accept(self.core.get_mut(), bus, self.latches.aftermath, data);
+        let accepted =
+            interrupts::accept(self.core.get_mut(), bus, self.latches.last_instruction, data);
         if accepted {
-            self.latches.aftermath = LastInstruction::Ordinary;
+            self.latches.last_instruction = LastInstruction::Ordinary;
         }
         accepted
     }
@@ -156,11 +153,11 @@ impl Cpu {
     /// Offers a non-maskable interrupt. Returns whether it was accepted, which it is unless the CPU
     /// has fetched a prefix and not yet the rest of that instruction.
     pub fn nmi(&mut self, bus: &mut impl Bus) -> bool {
-        if matches!(self.latches.aftermath, LastInstruction::Prefix { .. }) {
+        if matches!(self.latches.last_instruction, LastInstruction::Prefix { .. }) {
             return false;
         }
         interrupts::accept_nmi(self.core.get_mut(), bus);
-        self.latches.aftermath = LastInstruction::Ordinary;
+        self.latches.last_instruction = LastInstruction::Ordinary;
         true
     }
 }
@@ -179,6 +176,6 @@ impl PartialEq for Cpu {
 
 impl fmt::Debug for Cpu {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{:04X?} after {:?}", self.registers(), self.latches.aftermath)
+        write!(formatter, "{:04X?} after {:?}", self.registers(), self.latches.last_instruction)
     }
 }

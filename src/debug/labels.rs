@@ -126,13 +126,13 @@ impl Labels {
 
     /// The label at exactly `address`.
     pub fn at(&self, address: u16, memory: &Memory) -> Option<&str> {
-        let (name, start) = self.before(address, memory.paging().has_basic_rom())?;
+        let (name, start) = self.before(address, memory.has_basic_rom())?;
         (start == address).then_some(name)
     }
 
     /// Describes `address` by the nearest label before it, as `name` or `name+3`.
     pub fn near(&self, address: u16, memory: &Memory) -> Option<String> {
-        Some(match self.before(address, memory.paging().has_basic_rom())? {
+        Some(match self.before(address, memory.has_basic_rom())? {
             (name, start) if start == address => name.to_owned(),
             (name, start) => format!("{name}+{}", address - start),
         })

@@ -35,5 +35,3 @@ pub use register::Register;
 pub use scope::{MEMORY_SIZE, Scope, ensure_in_memory};
 pub use stopwatch::Stopwatch;
 pub use suggestion::suggestion;
-
-#[cfg(test)] #[rustfmt::skip] pub type Place = Target; // ALIAS: Place -> Target

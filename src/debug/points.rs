@@ -13,7 +13,7 @@ use super::register::Register;
 use super::scope::Scope;
 use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
-use crate::machine::{Access, Machine, Use, Watch};
+use crate::machine::{Access, AccessKind, Machine, Watch};
 
 /// The most points that can be set, which bounds the memory that a script can use. It is enough for
 /// several at every address.
@@ -28,12 +28,12 @@ pub enum Target {
     /// The end of a BASIC program with any report other than "0 OK".
     Error,
     /// These kinds of access to a port, or to a number of bytes of memory from an address.
-    Access(&'static [Use], Expression, usize),
+    Access(&'static [AccessKind], Expression, usize),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Point {
-    pub place: Target,
+    pub target: Target,
     pub condition: Option<Expression>,
     /// The command that set the point, as the user typed it.
     pub text: String,
@@ -79,7 +79,7 @@ pub struct Points {
 impl Entry {
     fn new(point: Point, machine: &Machine, labels: &Labels) -> Result<Self> {
         let scope = Scope::new(machine, labels);
-        let (address, scope) = match &point.place {
+        let (address, scope) = match &point.target {
             Target::Address(address) => (scope.address(address, 1)?, Some(scope)),
             Target::Access(_, address, count) => {
                 (scope.address(address, *count)?, Some(scope.with_value(0)))
@@ -89,13 +89,13 @@ impl Entry {
         if let Some((scope, condition)) = scope.zip(point.condition.as_ref()) {
             scope.check(condition)?;
         }
-        let needs_basic_rom = matches!(&point.place, Target::Address(address)
+        let needs_basic_rom = matches!(&point.target, Target::Address(address)
             if address.names().iter().any(|name| labels.is_rom_routine(name)));
         Ok(Self { point, address, needs_basic_rom })
     }
 
     fn trigger(&self) -> Trigger {
-        match self.point.place {
+        match self.point.target {
             Target::Address(_) => Trigger::Address(self.address),
             Target::Line(line, _) => Trigger::Line(line),
             Target::Error => Trigger::Error,
@@ -104,8 +104,8 @@ impl Entry {
     }
 
     /// Every kind of access, at every address or port, that this point watches.
-    fn uses(&self) -> impl Iterator<Item = (Use, u16)> {
-        let (kinds, count) = match self.point.place {
+    fn uses(&self) -> impl Iterator<Item = (AccessKind, u16)> {
+        let (kinds, count) = match self.point.target {
             Target::Access(kinds, _, count) => (kinds, count),
             _ => (&[][..], 0),
         };
@@ -116,16 +116,16 @@ impl Entry {
     }
 
     /// Whether the point is on a port below 256, which stands for every port with that low byte.
-    fn is_short_port(&self, kind: Use) -> bool {
-        matches!(kind, Use::In | Use::Out) && self.address <= 0xFF
+    fn is_short_port(&self, kind: AccessKind) -> bool {
+        matches!(kind, AccessKind::In | AccessKind::Out) && self.address <= 0xFF
     }
 
     fn is_reached(&self, machine: &Machine) -> bool {
         let memory = machine.memory();
-        match self.point.place {
+        match self.point.target {
             Target::Address(_) => {
                 machine.cpu.pc() == self.address
-                    && (!self.needs_basic_rom || memory.paging().has_basic_rom())
+                    && (!self.needs_basic_rom || memory.has_basic_rom())
             }
             Target::Line(line, statement) => {
                 let position = Position::of(memory);
@@ -143,15 +143,15 @@ impl Entry {
         }
     }
 
-    fn covers(&self, kind: Use, address: u16) -> bool {
-        let Target::Access(kinds, _, count) = self.point.place else { return false };
+    fn covers(&self, kind: AccessKind, address: u16) -> bool {
+        let Target::Access(kinds, _, count) = self.point.target else { return false };
         let address = if self.is_short_port(kind) { address & 0xFF } else { address };
         kinds.contains(&kind) && usize::from(address.wrapping_sub(self.address)) < count
     }
 
     /// Whether the point has no condition, or its condition holds.
     fn allows(&self, scope: Scope) -> bool {
-        let is_basic = matches!(self.point.place, Target::Line(..) | Target::Error);
+        let is_basic = matches!(self.point.target, Target::Line(..) | Target::Error);
         let scope = if is_basic { scope.of_basic() } else { scope };
         self.point.condition.as_ref().is_none_or(|condition| scope.holds(condition))
     }
@@ -203,7 +203,7 @@ impl Points {
     pub fn follow(&mut self, machine: &Machine, labels: &Labels) {
         self.by_trigger.clear();
         for (number, mut entry) in std::mem::take(&mut self.entries) {
-            if let Target::Address(address) | Target::Access(_, address, _) = &entry.point.place
+            if let Target::Address(address) | Target::Access(_, address, _) = &entry.point.target
                 && address.names().iter().all(|name| Register::named(name).is_none())
                 && let Ok(moved) = Entry::new(entry.point.clone(), machine, labels)
             {

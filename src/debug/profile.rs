@@ -53,7 +53,7 @@ pub struct Row {
 /// The index in `Profile::addresses` of the next instruction.
 fn slot(machine: &Machine) -> usize {
     let pc = machine.cpu.pc();
-    let in_editor = pc < RAM_START && !machine.memory().paging().has_basic_rom();
+    let in_editor = pc < RAM_START && !machine.memory().has_basic_rom();
     if in_editor { EDITOR_ROM } else { pc.into() }
 }
 

@@ -13,7 +13,9 @@ use crate::basic::{charset, variables};
 use crate::cpu::Registers;
 use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
-use crate::machine::{Access, BANK_LENGTH, BANKS_48K, Cause, Machine, Memory, RAM_START, Use};
+use crate::machine::{
+    Access, AccessKind, BANK_LENGTH, BANKS_48K, Cause, Machine, Memory, RAM_START,
+};
 
 /// The number of bytes in each row of a dump.
 const DUMP_WIDTH: usize = 16;
@@ -99,8 +101,7 @@ pub fn whereabouts(machine: &Machine, labels: &Labels, is_running_basic: bool) -
     let _ = write!(text, "flags {flags}, frame {frame}, T-state {time}");
     if model.hardware.has_paging() {
         let paging = memory.paging();
-        let (rom, top, screen) =
-            (u8::from(paging.has_basic_rom()), paging.top_bank(), paging.screen_bank());
+        let (rom, top, screen) = (paging.rom_number(), paging.top_bank(), paging.screen_bank());
         let ([first, second, _], lock) =
             (BANKS_48K, if paging.is_locked() { ", locked" } else { "" });
         let _ = write!(text, ", ROM {rom}, banks {first} {second} {top}, screen {screen}{lock}");
@@ -129,10 +130,10 @@ pub fn access(access: Access, memory: &Memory, labels: &Labels) -> String {
     };
     let place = named(address, labels, memory);
     match kind {
-        Use::Read => format!("{by} read {value} from {place}"),
-        Use::Write => format!("{by} wrote {value} over {old} at {place}"),
-        Use::In => format!("{by} read {value} from port 0x{address:04X}"),
-        Use::Out => format!("{by} wrote {value} to port 0x{address:04X}"),
+        AccessKind::Read => format!("{by} read {value} from {place}"),
+        AccessKind::Write => format!("{by} wrote {value} over {old} at {place}"),
+        AccessKind::In => format!("{by} read {value} from port 0x{address:04X}"),
+        AccessKind::Out => format!("{by} wrote {value} to port 0x{address:04X}"),
     }
 }
 
@@ -179,7 +180,7 @@ pub fn go_subs(memory: &Memory) -> Option<String> {
 
 /// Shows a point: its number, the command that set it, and any address.
 pub fn point(number: u32, point: &Point, address: u16) -> String {
-    match point.place {
+    match point.target {
         Target::Line(..) | Target::Error => format!("{number}  {}", point.text),
         _ => format!("{number}  {}  (0x{address:04X})", point.text),
     }

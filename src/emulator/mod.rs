@@ -26,7 +26,7 @@ use std::ops::Deref;
 
 pub use self::core::{Activity, Command, Edit, EditKind, MachineChoice, MachineRule, Options};
 use self::core::{Core, State};
-pub use self::core::{ProgramLines, SavedBlocks, Source, Stroke, Transport};
+pub use self::core::{ProgramLines, Source, Stroke, Transport};
 pub use self::core::{can_auto_load, first_program};
 use edit_log::EditLog;
 pub use forecast::Forecast;
@@ -40,11 +40,6 @@ use crate::debug::{Debugger, Hit, Observer};
 use crate::firmware::transcript::Transcript;
 use crate::formats::rzx::Entry;
 use crate::machine::{Model, Picture, Rom};
-
-pub type Saved = SavedBlocks; // ALIAS: Saved -> SavedBlocks
-pub type Ending = PlaybackEnd; // ALIAS: Ending -> PlaybackEnd
-#[rustfmt::skip] // ALIAS: goes with the next line
-impl Forecast { pub fn expects_more_loading(&mut self, emulator: &Emulator) -> bool { emulator.expects_more_loading(self) } } // ALIAS: forecast.expects_more_loading(emulator) -> emulator.expects_more_loading(forecast)
 
 pub struct Emulator {
     timeline: Timeline,

@@ -192,7 +192,7 @@ mod tests {
             let mut emulator = started(model, is_loading);
             let (mut plain, mut stepped, mut debugger) = (emulator.fork(), emulator.fork(), Debugger::default());
             for place in places {
-                let point = Point { place, condition: None, text: String::new() };
+                let point = Point { target: place, condition: None, text: String::new() };
                 debugger.points.add(point, emulator.machine(), &debugger.labels).unwrap();
             }
             (0..8).for_each(|_| plain.run_frame());

@@ -45,8 +45,8 @@ impl Host for Stdio {
         self.started.elapsed()
     }
 
-    fn may_go_on(&self) -> fn() -> bool {
-        console::is_undisturbed
+    fn may_go_on(&self) -> bool {
+        console::is_undisturbed()
     }
 
     fn has_terminal(&self) -> bool {

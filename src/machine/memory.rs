@@ -184,6 +184,11 @@ impl Memory {
         }
     }
 
+    /// Whether the ROM that holds the BASIC interpreter is paged in.
+    pub fn has_basic_rom(&self) -> bool {
+        self.rom_at(0) == Some(RomId::Basic)
+    }
+
     #[inline(always)]
     pub fn is_ram(&self, address: u16) -> bool {
         self.slot(address).is_writable

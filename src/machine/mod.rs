@@ -50,8 +50,6 @@ use crate::audio::Ay;
 use crate::cpu::{AddressSet, Bus, Cpu, LONGEST_INSTRUCTION, Registers};
 use crate::tape::Deck;
 
-pub type Use = AccessKind; // ALIAS: Use -> AccessKind
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Machine {
     /// The CPU. To change its registers, call `set_registers` on the machine, which notes the
@@ -139,9 +137,6 @@ impl Machine {
     pub fn interrupt_is_over(&self) -> bool {
         self.board.now >= self.board.model.interrupt_length
     }
-
-    #[rustfmt::skip] // ALIAS: goes with the next line
-    pub fn is_inside_frame(&self) -> bool { self.interrupt_is_over() } // ALIAS: is_inside_frame -> interrupt_is_over
 
     pub fn memory(&self) -> &Memory {
         &self.memory
@@ -261,7 +256,7 @@ impl Machine {
     /// the quirks of `like` as well as its own. It keeps the tape, unless the snapshot has one.
     pub fn restore(&mut self, like: Model, roms: Roms, snapshot: &Snapshot, outputs: &mut Outputs) {
         self.board.catch_up_tape(&self.memory, outputs);
-        self.cpu = Cpu::resuming(&snapshot.registers, snapshot.interlude);
+        self.cpu = Cpu::resuming(&snapshot.registers, snapshot.latches);
         snapshot.restore_board(&mut self.board, like);
         self.memory = snapshot.to_memory(&self.board.model, roms);
         outputs.video.start_again();

@@ -28,7 +28,7 @@ pub struct SoundChip {
 pub struct Snapshot {
     pub hardware: Hardware,
     pub registers: Registers,
-    pub interlude: CpuLatches, // ALIAS: interlude -> latches
+    pub latches: CpuLatches,
     pub nmi_pending: bool,
     pub banks: [Option<Bank>; 8],
     /// The last byte written to the ULA, with the border in its low bits.
@@ -58,7 +58,7 @@ impl Snapshot {
         Self {
             hardware,
             registers,
-            interlude: CpuLatches::default(),
+            latches: CpuLatches::default(),
             nmi_pending: false,
             banks: Default::default(),
             ula_output: 0,
@@ -126,7 +126,7 @@ impl Snapshot {
         let Ay { selected, registers, envelope } = board.ay.chip_at(board.now);
         let bank = |number| Box::new(*memory.bank(number));
         Self {
-            interlude: cpu.latches(),
+            latches: cpu.latches(),
             nmi_pending: board.nmi_pending,
             banks: std::array::from_fn(|number| {
                 hardware.banks().contains(&number).then(|| bank(number))

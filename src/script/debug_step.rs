@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::arguments::{address, bytes, file, number, spectrum_text};
 use crate::basic::LAST_LINE;
 use crate::debug::{Expression, Goal, Grouping, MEMORY_SIZE, Point, Register, Target};
-use crate::machine::Use;
+use crate::machine::AccessKind;
 
 const USUAL_LISTING: usize = 10;
 const USUAL_DUMP: usize = 128;
@@ -61,7 +61,7 @@ impl DebugStep {
     pub fn addresses(&self) -> &[Expression] {
         match self {
             Self::Add(Point {
-                place: Target::Address(address) | Target::Access(_, address, _),
+                target: Target::Address(address) | Target::Access(_, address, _),
                 ..
             })
             | Self::LastWrite(address)
@@ -155,22 +155,26 @@ fn point(name: &str, all_words: &[&str]) -> Result<Option<Point>> {
         ensure!(count > 0, "a watch needs at least one byte");
         Ok(Target::Access(kinds, address(words[0], count)?, count))
     };
-    let place = match (name, choice.as_str(), words) {
+    let target = match (name, choice.as_str(), words) {
         ("break", "line", [_, place]) => line(place)?,
         ("break", "error", [_]) => Target::Error,
         ("break", "" | "line", _) => return Ok(None),
         ("break", ..) => Target::Address(address(&words.join(" "), 1)?),
-        (_, "read", [_, _] | [_, _, _]) => memory(&[Use::Read], &words[1..])?,
-        (_, "write", [_, _] | [_, _, _]) => memory(&[Use::Write], &words[1..])?,
-        (_, "access", [_, _] | [_, _, _]) => memory(&[Use::Read, Use::Write], &words[1..])?,
-        (_, "in", [_, port]) => Target::Access(&[Use::In], address(port, 1)?, 1),
-        (_, "out", [_, port]) => Target::Access(&[Use::Out], address(port, 1)?, 1),
-        (_, "port", [_, port]) => Target::Access(&[Use::In, Use::Out], address(port, 1)?, 1),
+        (_, "read", [_, _] | [_, _, _]) => memory(&[AccessKind::Read], &words[1..])?,
+        (_, "write", [_, _] | [_, _, _]) => memory(&[AccessKind::Write], &words[1..])?,
+        (_, "access", [_, _] | [_, _, _]) => {
+            memory(&[AccessKind::Read, AccessKind::Write], &words[1..])?
+        }
+        (_, "in", [_, port]) => Target::Access(&[AccessKind::In], address(port, 1)?, 1),
+        (_, "out", [_, port]) => Target::Access(&[AccessKind::Out], address(port, 1)?, 1),
+        (_, "port", [_, port]) => {
+            Target::Access(&[AccessKind::In, AccessKind::Out], address(port, 1)?, 1)
+        }
         (_, "read" | "write" | "access" | "in" | "out" | "port", _) => return Ok(None),
-        (.., [_] | [_, _]) => memory(&[Use::Write], words)?,
+        (.., [_] | [_, _]) => memory(&[AccessKind::Write], words)?,
         _ => return Ok(None),
     };
-    Ok(Some(Point { place, condition, text: format!("{name} {}", all_words.join(" ")) }))
+    Ok(Some(Point { target, condition, text: format!("{name} {}", all_words.join(" ")) }))
 }
 
 fn line(text: &str) -> Result<Target> {

@@ -31,8 +31,8 @@ pub trait Host {
     }
 
     /// Whether a long search should carry on. It should not once the user has pressed Ctrl+C.
-    fn may_go_on(&self) -> fn() -> bool {
-        || true
+    fn may_go_on(&self) -> bool {
+        true
     }
 
     fn has_terminal(&self) -> bool {

@@ -27,7 +27,7 @@ pub fn start(
     // A snapshot may start in the middle of a frame. The rest of that frame does not count towards
     // a wait. Nor does a key press count the rest of a frame in which the debugger has stopped.
     let part_frame = u64::from(match session.emulator.is_between_frames() {
-        true => machine.is_inside_frame(),
+        true => machine.interrupt_is_over(),
         false => matches!(step, Step::Press(..)),
     });
     let after = |time: Time| match time.frames(&model) {

@@ -12,7 +12,7 @@ use super::source::{Next, Script};
 use super::step::Time;
 use super::waiting::{StepFailed, Wait};
 use crate::diagnostics;
-use crate::emulator::Ending;
+use crate::emulator::PlaybackEnd;
 use crate::session::{Control, Message, Session};
 
 /// The emulated seconds that a step may wait, unless `--timeout` says otherwise.
@@ -186,7 +186,7 @@ impl Runner {
             (Wait::LineTaken(_), _) if session.emulator.line_was_rejected() => {
                 session.reports.warn(anyhow!("{}: the ROM found a syntax error", pending.label))
             }
-            (Wait::RecordingEnd, Some(Ending::OutOfStep(reason))) => {
+            (Wait::RecordingEnd, Some(PlaybackEnd::OutOfStep(reason))) => {
                 return Err(StepFailed::new(reason, session)).context(pending.label.clone());
             }
             _ => {}

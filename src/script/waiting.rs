@@ -103,7 +103,7 @@ impl Wait {
                     *self = Self::Frame(now + AFTER_TAPE_END);
                 } else if !(deck.is_playing()
                     || deck.is_unplayed()
-                    || forecast.expects_more_loading(emulator))
+                    || emulator.expects_more_loading(forecast))
                 {
                     *self = Self::Frame(now + AFTER_MOTOR_STOP);
                 }

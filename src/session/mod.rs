@@ -20,7 +20,7 @@ pub use opening::{MediaFile, OpenMode, Opening, apply_cheat};
 pub use reports::{Event, Message, Reports, SavedProgram};
 
 use crate::audio::Stereo;
-use crate::emulator::{Command, Emulator, Ending, Forecast, MachineChoice, MachineRule};
+use crate::emulator::{Command, Emulator, Forecast, MachineChoice, MachineRule, PlaybackEnd};
 use crate::firmware::screen_text;
 use crate::machine::Picture;
 
@@ -206,9 +206,11 @@ impl Session {
 
     fn report_end_of_playback(&mut self) {
         match self.emulator.ending() {
-            Some(Ending::OutOfStep(_)) if self.control == Control::StepAwaitingPlayback => {}
-            Some(Ending::OutOfStep(reason)) => self.reports.warn(anyhow!("{reason}")),
-            Some(Ending::Finished | Ending::TakenOver) => self.reports.emit(Event::PlaybackEnded),
+            Some(PlaybackEnd::OutOfStep(_)) if self.control == Control::StepAwaitingPlayback => {}
+            Some(PlaybackEnd::OutOfStep(reason)) => self.reports.warn(anyhow!("{reason}")),
+            Some(PlaybackEnd::Finished | PlaybackEnd::TakenOver) => {
+                self.reports.emit(Event::PlaybackEnded)
+            }
             None => {}
         }
     }

@@ -33,15 +33,10 @@ pub use cassette::{BLOCK_LIMIT, Played, Tape};
 pub use cursor::{Bookmark, Levels, Pulse};
 pub use data::{Data, Timing};
 pub use deck::Deck;
-pub use decode::{DecodedBlock, Decoder};
+pub use decode::DecodedBlock;
 pub use header::{FileKind, Header, NAME_LENGTH, has_good_parity, saved_block};
 pub use pulse::{Extent, MILLISECOND, Run, SECOND, Start};
 pub use route::Route;
 pub use sampled::{PulseLengths, Samples};
 pub use symbols::{Symbol, Symbols};
 pub use wave::Wave;
-
-#[cfg(test)] #[rustfmt::skip] pub type Recording = PulseLengths; // ALIAS: Recording -> PulseLengths
-#[cfg(test)] #[rustfmt::skip] #[allow(non_snake_case)] impl Wave { pub fn Recording(it: PulseLengths) -> Self { Self::PulseLengths(it) } } // ALIAS: Wave::Recording -> Wave::PulseLengths
-#[rustfmt::skip] impl Tape { pub fn records(&self, limit: u64) -> Decoder<'_> { self.decoded_blocks(limit) } } // ALIAS: Tape::records -> decoded_blocks
-#[rustfmt::skip] impl Deck { pub fn records_to_come(&self) -> impl Iterator<Item = DecodedBlock<'_>> { self.blocks_to_come() } } // ALIAS: Deck::records_to_come -> blocks_to_come

@@ -60,9 +60,9 @@ fn wave() -> impl Strategy<Value = Wave> {
         )),
         symbols().prop_map(Wave::Symbols),
         vec(1u32..400, 0..20).prop_map(|lengths| {
-            let mut recording = Recording::new(44_100.try_into().unwrap());
+            let mut recording = PulseLengths::new(44_100.try_into().unwrap());
             lengths.into_iter().for_each(|samples| recording.push(samples));
-            Wave::Recording(recording)
+            Wave::PulseLengths(recording)
         }),
     ]
 }

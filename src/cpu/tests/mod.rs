@@ -38,7 +38,7 @@ impl Bench {
     /// Runs one instruction with all of its prefixes.
     fn execute(&mut self, cpu: &mut Cpu) {
         cpu.step(&mut *self);
-        while matches!(cpu.latches.aftermath, LastInstruction::Prefix { .. }) {
+        while matches!(cpu.latches.last_instruction, LastInstruction::Prefix { .. }) {
             cpu.step(&mut *self);
         }
     }

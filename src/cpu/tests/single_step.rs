@@ -56,7 +56,7 @@ fn check(case: &Value) {
     let (name, before, after) = (&case["name"], &case["initial"], &case["final"]);
     let mut cpu = Cpu::new(&registers(before));
     if number(&before["q"]) != 0 {
-        cpu.latches.aftermath = LastInstruction::FlagsSet;
+        cpu.latches.last_instruction = LastInstruction::FlagsSet;
     }
     let mut bench = Bench::filled(&[0; 256]);
     for row in rows(&before["ram"]) {
@@ -67,15 +67,16 @@ fn check(case: &Value) {
 
     let result = cpu.registers();
     assert_eq!(Registers { halted: false, ..result }, registers(after), "{name}");
-    let q = if cpu.latches.aftermath.flags_set() { result.f() } else { 0 };
+    let q = if cpu.latches.last_instruction.flags_set() { result.f() } else { 0 };
     assert_eq!(u16::from(q), number(&after["q"]), "Q of {name}");
     assert_eq!(
-        cpu.latches.aftermath == LastInstruction::Iff2Read,
+        cpu.latches.last_instruction == LastInstruction::Iff2Read,
         number(&after["p"]) != 0,
         "{name}"
     );
     assert!(
-        cpu.latches.aftermath == LastInstruction::InterruptDeferred || number(&after["ei"]) == 0,
+        cpu.latches.last_instruction == LastInstruction::InterruptDeferred
+            || number(&after["ei"]) == 0,
         "{name}"
     );
     for row in rows(&after["ram"]) {

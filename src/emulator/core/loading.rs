@@ -164,7 +164,7 @@ impl TapeOperator {
         let first = self.saved.batch_start();
         let Some(is_wanted) = loader::wanted_block(machine) else { return };
         if self.saved.block(first).is_some_and(&is_wanted)
-            && !machine.deck().records_to_come().any(|record| is_wanted(&record.bytes))
+            && !machine.deck().blocks_to_come().any(|record| is_wanted(&record.bytes))
         {
             self.shelve(machine.deck_mut(outputs), first);
         }

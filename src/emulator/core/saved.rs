@@ -35,9 +35,6 @@ impl SavedBlocks {
         self.batch_start
     }
 
-    #[rustfmt::skip] // ALIAS: goes with the next line
-    pub fn take_start(&self) -> usize { self.batch_start() } // ALIAS: take_start -> batch_start
-
     /// Whether no more blocks are kept, because they would make too large a file.
     pub fn is_full(&self) -> bool {
         self.count() >= BLOCK_LIMIT || self.size + LARGEST_BLOCK > SIZE_LIMIT

@@ -142,7 +142,7 @@ impl RzxDriver {
         let (machine, outputs) = core.hardware();
         // A recording cannot hold an NMI, and players differ over what an interrupt does to LD A,I.
         let is_unportable = machine.has_nmi_pending()
-            || machine.cpu.latches().aftermath == LastInstruction::Iff2Read;
+            || machine.cpu.latches().last_instruction == LastInstruction::Iff2Read;
         let is_accepted = match &mut self.player {
             Player::Playing(playback) => {
                 playback.take_interrupt() && machine.force_interrupt(outputs, watch)

@@ -109,7 +109,7 @@ impl Playback {
         }
         // The recording says that an interrupt came here, so the last instruction may not block it
         // or be spoiled by it, unless the emulator that made the recording did the same.
-        let is_kept = match machine.cpu.latches().aftermath {
+        let is_kept = match machine.cpu.latches().last_instruction {
             LastInstruction::Ordinary | LastInstruction::FlagsSet => true,
             LastInstruction::InterruptDeferred => {
                 !self.is_finished && self.fetches_left <= SHORT_FRAME

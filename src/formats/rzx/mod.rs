@@ -132,5 +132,3 @@ impl Frames {
         Some((u16::from_le_bytes([low, high]), reads))
     }
 }
-
-pub type Piece = Entry; // ALIAS: rzx::Piece -> rzx::Entry

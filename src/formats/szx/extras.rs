@@ -7,17 +7,17 @@
 use std::collections::HashMap;
 
 use crate::audio::{Counter, Envelope};
-use crate::cpu::Aftermath;
+use crate::cpu::LastInstruction;
 use crate::machine::Snapshot;
 use crate::tape::{Bookmark, Deck, Levels, Route};
 
 pub fn write(snapshot: &Snapshot, deck: Option<&Deck>) -> String {
-    let aftermath = snapshot.interlude.aftermath;
+    let last_instruction = snapshot.latches.last_instruction;
     let mut words: Vec<(&str, u64)> = vec![
-        ("after-prefix", matches!(aftermath, Aftermath::Prefix { .. }).into()),
-        ("flags-set", aftermath.flags_set().into()),
-        ("after-ld-a-i", (aftermath == Aftermath::Iff2Read).into()),
-        ("after-fetch", snapshot.interlude.ended_with_fetch.into()),
+        ("after-prefix", matches!(last_instruction, LastInstruction::Prefix { .. }).into()),
+        ("flags-set", last_instruction.flags_set().into()),
+        ("after-ld-a-i", (last_instruction == LastInstruction::Iff2Read).into()),
+        ("after-fetch", snapshot.latches.ended_with_fetch.into()),
         ("nmi", snapshot.nmi_pending.into()),
         ("flash", snapshot.flash_counter.into()),
     ];
@@ -49,13 +49,13 @@ pub fn apply(text: &str, snapshot: &mut Snapshot) {
     let number = |name| words.get(name).copied();
     let is_set = |name| number(name) == Some(1);
 
-    let interlude = &mut snapshot.interlude;
+    let latches = &mut snapshot.latches;
     if is_set("after-prefix") {
-        interlude.aftermath = Aftermath::Prefix { flags_set: is_set("flags-set") };
+        latches.last_instruction = LastInstruction::Prefix { flags_set: is_set("flags-set") };
     } else if is_set("after-ld-a-i") {
-        interlude.aftermath = Aftermath::Iff2Read;
+        latches.last_instruction = LastInstruction::Iff2Read;
     }
-    interlude.ended_with_fetch = is_set("after-fetch");
+    latches.ended_with_fetch = is_set("after-fetch");
     snapshot.nmi_pending = is_set("nmi");
     snapshot.flash_counter = number("flash").unwrap_or(0) as u8;
     snapshot.envelope = Envelope {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::*;
-use crate::cpu::{Aftermath, HALT, Registers};
+use crate::cpu::{HALT, LastInstruction, Registers};
 use crate::formats::fields::{Fields, inflate};
 use crate::formats::{
     Parsed, SIZE_LIMIT, SNAPSHOT_CUT_SHORT, csw, newer_version, pzx, repair, tap, tzx,
@@ -169,10 +169,10 @@ impl<'a> Reader<'a> {
         };
         let snapshot = &mut self.snapshot;
         (snapshot.registers, snapshot.time) = (registers, time % snapshot.hardware.frame_length());
-        snapshot.interlude.aftermath = match (flags & INTERRUPT_DEFERRED, flags & FLAGS_SET) {
-            (1.., _) => Aftermath::InterruptDeferred,
-            (_, 1..) => Aftermath::FlagsSet,
-            _ => Aftermath::Nothing,
+        snapshot.latches.last_instruction = match (flags & INTERRUPT_DEFERRED, flags & FLAGS_SET) {
+            (1.., _) => LastInstruction::InterruptDeferred,
+            (_, 1..) => LastInstruction::FlagsSet,
+            _ => LastInstruction::Ordinary,
         };
         self.has_registers = true;
         Ok(())

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::*;
-use crate::cpu::{Aftermath, Registers};
+use crate::cpu::{LastInstruction, Registers};
 use crate::formats::fields::{PutFields, deflate};
 use crate::formats::tzx;
 use crate::machine::{Model, Snapshot};
@@ -63,11 +63,11 @@ fn registers(snapshot: &Snapshot) -> Vec<u8> {
     let Registers { pc, sp, af, bc, de, hl, ix, iy, i, r, iff1, iff2, .. } = snapshot.registers;
     let Registers { af_alt, bc_alt, de_alt, hl_alt, interrupt_mode, .. } = snapshot.registers;
     let Registers { memptr, halted, .. } = snapshot.registers;
-    let flags = match snapshot.interlude.aftermath {
+    let flags = match snapshot.latches.last_instruction {
         _ if halted => HALTED,
-        Aftermath::Nothing => 0,
-        Aftermath::FlagsSet | Aftermath::Iff2Read => FLAGS_SET,
-        Aftermath::InterruptDeferred | Aftermath::Prefix { .. } => INTERRUPT_DEFERRED,
+        LastInstruction::Ordinary => 0,
+        LastInstruction::FlagsSet | LastInstruction::Iff2Read => FLAGS_SET,
+        LastInstruction::InterruptDeferred | LastInstruction::Prefix { .. } => INTERRUPT_DEFERRED,
     };
     let pc = pc.wrapping_sub(halted.into());
     let mut body = Vec::new();

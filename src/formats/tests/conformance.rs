@@ -1,7 +1,7 @@
 //! libspectrum's sample files, with its verdicts and its pulses.
 
 use super::*;
-use crate::cpu::{Aftermath, Registers};
+use crate::cpu::{LastInstruction, Registers};
 use crate::machine::Hardware;
 use crate::tape::{Block, Flow, Note, Played};
 use crate::testing::conformance_file;
@@ -51,7 +51,7 @@ fn the_samples_hold_the_values_given_for_them() {
          DE'=C3D0 HL'=DCCB I=19 R=84 IM=2 IFF1=1 IFF2=0"
     );
     assert_eq!((cpu.registers.memptr, cpu.time, cpu.registers.halted), (0xDC03, 40, false));
-    assert_eq!(cpu.interlude.aftermath, Aftermath::InterruptDeferred);
+    assert_eq!(cpu.latches.last_instruction, LastInstruction::InterruptDeferred);
     let ports = snapshot("chunk-SPCR.szx");
     assert_eq!((ports.ula_output, ports.paging, ports.plus_3_paging), (0xFA, 0x6F, 0x28));
     assert!(snapshot("chunk-KEYB.szx").issue_2);

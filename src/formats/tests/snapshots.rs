@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::cpu::{Aftermath, Interlude, Registers};
+use crate::cpu::{CpuLatches, LastInstruction, Registers};
 use crate::machine::{Hardware, SoundChip};
 use crate::testing::seeded;
 
@@ -229,16 +229,16 @@ proptest! {
     #[test]
     fn szx_round_trips_all_that_the_cpu_and_ula_hold(
         mut snapshot in any_snapshot(),
-        aftermath in prop::sample::select(vec![
-            Aftermath::Nothing, Aftermath::FlagsSet, Aftermath::Iff2Read, Aftermath::InterruptDeferred,
-            Aftermath::Prefix { flags_set: true }, Aftermath::Prefix { flags_set: false },
+        last_instruction in prop::sample::select(vec![
+            LastInstruction::Ordinary, LastInstruction::FlagsSet, LastInstruction::Iff2Read, LastInstruction::InterruptDeferred,
+            LastInstruction::Prefix { flags_set: true }, LastInstruction::Prefix { flags_set: false },
         ]),
         [ended_with_fetch, halted, nmi_pending, late_timings] in any::<[bool; 4]>(),
         (memptr, ula_output, flash_counter) in any::<(u16, u8, u8)>(),
     ) {
-        (snapshot.registers.memptr, snapshot.registers.halted) = (memptr, halted && aftermath == Aftermath::Nothing);
-        let interlude = Interlude { aftermath, ended_with_fetch };
-        let snapshot = Snapshot { interlude, nmi_pending, late_timings, ula_output, flash_counter, ..snapshot };
+        (snapshot.registers.memptr, snapshot.registers.halted) = (memptr, halted && last_instruction == LastInstruction::Ordinary);
+        let latches = CpuLatches { last_instruction, ended_with_fetch };
+        let snapshot = Snapshot { latches, nmi_pending, late_timings, ula_output, flash_counter, ..snapshot };
         prop_assert_eq!(snapshot_in(&snapshot_as(&snapshot, Format::Szx)), snapshot);
     }
 

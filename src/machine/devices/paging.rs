@@ -47,9 +47,6 @@ impl Paging {
         (self.0 & Self::SECOND_ROM != 0).into()
     }
 
-    #[rustfmt::skip] // ALIAS: goes with the next line
-    pub fn has_basic_rom(self) -> bool { self.rom_number() == 1 } // ALIAS: paging().has_basic_rom() -> rom_at(0) == Some(RomId::Basic)
-
     /// Whether the latch ignores writes. Only a reset unlocks it.
     pub fn is_locked(self) -> bool {
         self.0 & Self::LOCKED != 0

@@ -16,7 +16,7 @@ use crate::debug::{Goal, Hit, Point, Points, Profile, Stopwatch, Target, view};
 use crate::emulator::Command;
 use crate::firmware::interpreter::Position;
 use crate::firmware::sysvars;
-use crate::machine::Use;
+use crate::machine::AccessKind;
 use crate::session::debugging::Stop;
 use crate::session::{Message, Session};
 
@@ -51,7 +51,7 @@ pub fn start(
     match step {
         DebugStep::Add(point) => {
             let mut lines = stored::lines(sysvars::program(machine.memory())).peekable();
-            if let Target::Line(wanted, _) = point.place
+            if let Target::Line(wanted, _) = point.target
                 && lines.peek().is_some()
                 && !lines.any(|line| line.number == wanted)
             {
@@ -65,8 +65,8 @@ pub fn start(
         DebugStep::Delete(numbers) => delete(&mut debugger.observer.points, &numbers)?,
         DebugStep::Run(goal) => debugger.set_off(goal, emulator),
         DebugStep::Back(count) => {
-            let undone = debugger.step_back(count, emulator, host.may_go_on());
-            if undone < count && host.may_go_on()() {
+            let undone = debugger.step_back(count, emulator, || host.may_go_on());
+            if undone < count && host.may_go_on() {
                 reports.warn(anyhow!("`back` undid only {undone}, to the oldest that is kept"));
             }
         }
@@ -76,9 +76,9 @@ pub fn start(
             session.debugger.stop(Some(hit), session.emulator.machine());
         }
         DebugStep::LastWrite(address) => {
-            let (mut points, place) =
-                (Points::default(), Target::Access(&[Use::Write], address, 1));
-            let point = Point { place, condition: None, text: String::new() };
+            let (mut points, target) =
+                (Points::default(), Target::Access(&[AccessKind::Write], address, 1));
+            let point = Point { target, condition: None, text: String::new() };
             points.add(point, machine, debugger.labels())?;
             let access = search_back(points, session, host)?.access;
             let machine = session.emulator.machine();
@@ -129,8 +129,8 @@ fn delete(points: &mut Points, numbers: &[u32]) -> Result<()> {
 }
 
 fn search_back(points: Points, session: &mut Session, host: &dyn Host) -> Result<Hit> {
-    let found = session.debugger.search_back(points, &mut session.emulator, host.may_go_on());
-    ensure!(found.is_some() || host.may_go_on()(), "the search was called off");
+    let found = session.debugger.search_back(points, &mut session.emulator, || host.may_go_on());
+    ensure!(found.is_some() || host.may_go_on(), "the search was called off");
     Ok(found.ok_or_else(|| {
         StepFailed::new("there is none, as far back as the past is kept", session)
     })?)

@@ -105,7 +105,12 @@ impl Controller {
     }
 
     /// Undoes up to `count` instructions, stops there, and returns how many it has undone.
-    pub fn step_back(&mut self, count: u64, emulator: &mut Emulator, go_on: fn() -> bool) -> u64 {
+    pub fn step_back(
+        &mut self,
+        count: u64,
+        emulator: &mut Emulator,
+        go_on: impl Fn() -> bool,
+    ) -> u64 {
         let undone = emulator.step_back(count, go_on);
         self.missed_breaks.forget();
         self.stop(None, emulator.machine());
@@ -117,7 +122,7 @@ impl Controller {
         &mut self,
         points: Points,
         emulator: &mut Emulator,
-        go_on: fn() -> bool,
+        go_on: impl Fn() -> bool,
     ) -> Option<Hit> {
         let mut searcher = self.observer.searching_for(points, emulator.machine());
         emulator.return_to_last_hit(&mut searcher, go_on).inspect(|_| self.missed_breaks.forget())
