@@ -30,7 +30,6 @@ pub use loading::can_auto_load;
 use loading::{LOAD_CODE, TapeOperator};
 pub use motor::is_polling;
 pub use needs::first_program;
-use saved::SavedBlocks;
 pub use state::{Activity, Options, State};
 
 use crate::basic::Program;
