@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-/// The modules from the bottom up. Each may use those on the rows above its own, and no others.
+/// The modules from the lowest up. Each may use those in earlier rows, and no others.
 const LAYERS: &[&[&str]] = &[
     &["cpu", "tape", "audio"],
     &["machine"],
