@@ -184,7 +184,7 @@ impl Spectrum {
     /// let mut spectrum = spectris::Spectrum::new(spectris::Model::Spectrum48K);
     /// spectrum.run_steps(["type BEEP 5,9"])?;
     /// let samples = spectrum.listen(50);
-    /// let waves = samples.windows(2).filter(|pair| pair[0] < 0.0 && pair[1] >= 0.0).count();
+    /// let waves = samples.windows(2).filter(|pair| pair[0] < 0.1 && pair[1] >= 0.1).count();
     /// assert!(waves.abs_diff(440) < 5);
     /// # anyhow::Ok(())
     /// ```

@@ -77,7 +77,8 @@ fn fast_forward_is_ten_times_as_fast_and_silent_and_double_speed_is_heard() {
     assert_eq!(user.host(&[Down(HostKey::LeftShift), Down(F12)], SECOND, &[]), (501, 0));
     let faster = [Down(HostKey::PageUp), Up(HostKey::PageUp)];
     let events = [&[FocusLost, Down(HostKey::LeftCtrl)][..], &faster, &faster].concat();
-    assert_eq!(user.host(&events, SECOND, &[]), (100, 100));
+    // One frame is due as the second starts, and 100.16 more within it.
+    assert_eq!(user.host(&events, SECOND, &[]), (101, 101));
 }
 
 #[test]
