@@ -19,6 +19,7 @@
 
 mod audio;
 mod cpu;
+mod disk;
 mod tape;
 
 mod machine;

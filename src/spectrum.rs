@@ -33,6 +33,12 @@ pub enum Model {
     Spectrum128K,
     /// Amstrad's grey +2.
     Plus2,
+    /// Amstrad's black +2A.
+    Plus2A,
+    /// The +3, with its disk drive.
+    Plus3,
+    /// The Russian Pentagon 128. For its disks, first open the TR-DOS ROM.
+    Pentagon,
 }
 
 /// A ZX Spectrum with no window. Time passes only inside its methods, as fast as the host allows,
@@ -72,6 +78,9 @@ impl Spectrum {
             Model::Spectrum48K => MachineChoice::fixed(machine::Model::SPECTRUM_48K),
             Model::Spectrum128K => MachineChoice::fixed(machine::Model::SPECTRUM_128K),
             Model::Plus2 => MachineChoice::fixed(machine::Model::PLUS_2),
+            Model::Plus2A => MachineChoice::fixed(machine::Model::PLUS_2A),
+            Model::Plus3 => MachineChoice::fixed(machine::Model::PLUS_3),
+            Model::Pentagon => MachineChoice::fixed(machine::Model::PENTAGON),
         };
         let options = Options { machine_rule: rule, ..Options::default() };
         let mut spectrum = Self::around(Emulator::new(model, AMSTRAD_48, options));
@@ -79,7 +88,7 @@ impl Spectrum {
         spectrum
     }
 
-    /// Opens a tape, snapshot, recording, listing, screen or POK file, bare or zipped, as the
+    /// Opens a tape, a disk, a snapshot or any other file, bare or zipped, as the
     /// `spectris` program would. A tape or a listing resets the machine, and a tape is told to load.
     /// `name` is used in messages, and to tell formats apart where the bytes cannot.
     ///

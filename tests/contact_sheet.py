@@ -21,6 +21,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 EXTENSIONS: set[str] = {".tap", ".tzx", ".pzx", ".csw", ".wav", ".szx", ".z80", ".sna", ".rzx", ".zip", ".gz"}
+EXTENSIONS |= {".dsk", ".trd", ".scl", ".fdi"}
 # Emulated seconds that a load may take beyond the length of its tape, as for unpacking.
 LOAD_MARGIN: int = 120
 # The exit status of spectris when a step waits in vain.
@@ -74,9 +75,11 @@ def spectris(options: Options, *arguments: str | Path) -> subprocess.CompletedPr
     )
 
 
-def tape_length(options: Options, path: str) -> int | None:
-    """The seconds that a tape plays for, or None for any other file. A file's name could mislead."""
+def load_length(options: Options, path: str) -> int | None:
+    """The seconds that a tape plays for, 0 for a disk, or None for any other file. A file's name could mislead."""
     summary = spectris(options, "info", path).stdout.partition("\n")[0]
+    if re.search(r" disk for .*, of \d+ cylinders? and \d sides?$", summary):
+        return 0
     length = re.search(r", which (?:plays for (\d+):(\d+)|never ends)$", summary)
     return 60 * int(length[1] or 0) + int(length[2] or 0) if length else None
 
@@ -90,7 +93,7 @@ def machine_of(options: Options, snapshot: Path) -> str:
 def play(options: Options, result: Result, scratch: Path) -> None:
     """Runs one file, and fills in its result."""
     path, picture, snapshot = f"./{result.name}", scratch / "end.png", scratch / "end.z80"
-    length = tape_length(options, path)
+    length = load_length(options, path)
     limit = LOAD_MARGIN + (length or 0)
 
     def run_and_save(*waits: str) -> subprocess.CompletedProcess[str]:

@@ -49,6 +49,17 @@ def halt2int(timings: str, options: list[str]) -> Check:
     return Check("halt2int.tap", ["wait-for 0 OK"], {f"Float: {timings} +HALT: {timings}": 1}, options, True)
 
 
+def tr_dos(command: str) -> list[str]:
+    return [f"type RANDOMIZE USR 15619: REM : {command}", "wait-for-end"]
+
+
+def saving_to(disk: str) -> Check:
+    steps = ["wait-for Spectron 001", "wait-for-end", "type NEW", "type 10 PRINT 6*7", *tr_dos('SAVE "mine" LINE 10')]
+    steps += ["type NEW", *tr_dos('RUN "mine"'), "expect 42", *tr_dos('FORMAT "fresh"'), *tr_dos("CAT")]
+    # A disk of 80 cylinders and two sides has 2,560 sectors, and the first 16 are not for files.
+    return Check(disk, steps, {"Title: fresh": 1, "^0 File": 1, "2544 Free": 1}, from_screen=True)
+
+
 M128: list[str] = ["-m", "128"]
 CHECKS: list[Check] = [
     zex("zexdoc"),
@@ -84,6 +95,19 @@ CHECKS: list[Check] = [
         from_screen=True,
     ),
     Check("fusetest.tap", ["wait-for 0 OK"], {r"0x8000 \+ 0x94fc": 1, "type: 128K": 1, "passed": 12}, M128),
+    *(
+        Check(
+            "fusetest.tap", ["wait-for 0 OK"], {"0x94fc": 1, r"type: \+3": 1, "passed": 9, "skipped": 3}, ["-m", name]
+        )
+        for name in ["plus2a", "plus3"]
+    ),
+    # It takes a Pentagon for a Timex, so only the length of the frame counts.
+    Check("fusetest.tap", ["wait-for 0 OK"], {r"0x8000 \+ 0x9800": 1}, ["-m", "pentagon"]),
+    Check("z80bltst.trd.zip", ["wait 40s"], {r"\b(\w\w)=\1\b": 60, "=": 60}, from_screen=True),
+    Check("int_skip.trd.zip", ["wait 25s"], {r"\| +0 \|OK ": 5, r"\| +49 \|OK ": 1}, from_screen=True),
+    saving_to("Test Disk.trd"),
+    saving_to("Test Disk.scl"),
+    Check("TLTT - Plus 3 Disk.dsk", ["wait-for P100", "wait 20s"], {"Ten Liner Teletext +DISK": 1}, from_screen=True),
     Check("aydetect.tap", ["wait 40s"], {"AY-3-891x": 1}, M128, True),
     Check("p128.z80", [], {"1 REM": 1}, from_screen=True),
     Check("pplus2.z80", [], {"1 REM": 1}, from_screen=True),

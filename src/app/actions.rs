@@ -4,11 +4,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::browser::{self, Shortcuts};
 use super::game::Game;
 use super::home::Home;
+use super::kept_disks::KeptDisks;
 use super::machines::{self, MachinePicker};
 use super::menus;
 use super::outputs::Outputs;
@@ -18,9 +19,10 @@ use super::saved_tapes::SavedTapes;
 use super::settings::{SETTINGS, Settings};
 use crate::emulator::{Command, MachineChoice, Source, Stroke, Transport};
 use crate::files::{self, name};
-use crate::formats::Format;
+use crate::firmware::rom;
+use crate::formats::{self, Format};
 use crate::machine::{Key, Keys};
-use crate::session::{OpenMode, Reports, SavedProgram, Session};
+use crate::session::{NeedsTrDos, OpenMode, Reports, SavedProgram, Session};
 use crate::ui::{Action, Hint, Input, Layout, Menu, Panel, Scene, Setting};
 
 /// The frames that the menu's entry for rewinding goes back, as it cannot be held: five seconds.
@@ -79,7 +81,10 @@ pub struct Actions {
     game: Game,
     outputs: Outputs,
     saved_tapes: SavedTapes,
+    kept_disks: KeptDisks,
     recovery: Recovery,
+    /// What to do again once the user has picked the TR-DOS ROM.
+    awaiting_tr_dos: Option<Action>,
     /// The folder that the browser last showed.
     folder: PathBuf,
     /// The menus that are open. The last is on top.
@@ -100,6 +105,8 @@ impl Actions {
             recovery: Recovery::start(&home, session),
             outputs: Outputs::new(home.files, folder.clone()),
             saved_tapes: SavedTapes::default(),
+            kept_disks: KeptDisks::new(home.files, home.disks(), folder.clone()),
+            awaiting_tr_dos: None,
             game: Game::default(),
             home,
             settings,
@@ -149,12 +156,24 @@ impl Actions {
     pub fn note_game(&mut self, path: &Path, session: &mut Session) -> Option<String> {
         session.reports.tolerate(self.home.add_recent(path));
         self.game.note_opened(self.home.files, path, session);
-        (!self.game.cheats.is_empty()).then(|| "This game has cheats: Shift+F9".to_owned())
+        let has_tracks = session.playlist().is_some_and(|playlist| playlist.music.tracks.len() > 1);
+        let tracks = has_tracks.then(|| "Shift+F7 chooses the track".to_owned());
+        tracks
+            .or((!self.game.cheats.is_empty()).then(|| "This game has cheats: Shift+F9".to_owned()))
     }
 
     /// Writes what SAVE has sent to tape since the last call. Returns any news of that.
     pub fn write_saved_tapes(&mut self, session: &mut Session) -> Option<String> {
         self.saved_tapes.write_new(self.home.files, &self.outputs.folder, session)
+    }
+
+    pub fn keep_disks(&mut self, now: Duration, session: &mut Session) {
+        self.kept_disks.tick(now, &self.game.stem(), session);
+    }
+
+    /// To be called once the session has opened a disk. Returns any news about the disk.
+    pub fn note_disk(&mut self, session: &mut Session) -> Result<Option<String>> {
+        self.kept_disks.restore(session)
     }
 
     pub fn keep_typed_work(&mut self, now: Duration, session: &mut Session) {
@@ -166,8 +185,13 @@ impl Actions {
     }
 
     pub fn finish(&mut self, session: &mut Session) -> Result<()> {
+        let disks_written = self.kept_disks.write_changed(&self.game.stem(), session);
         let newest_copy = self.recovery.finish(&self.game, session)?;
-        newest_copy.map_or(Ok(()), |path| self.home.add_recent(path))
+        disks_written.and(newest_copy.map_or(Ok(()), |path| self.home.add_recent(path)))
+    }
+
+    pub fn layout(&self, size: (usize, usize)) -> Layout {
+        Layout::fitting(size, self.settings.border, self.keyboard.is_some())
     }
 
     /// Takes a menu's key, or the mouse in a window of this size. Returns any action that follows.
@@ -177,7 +201,7 @@ impl Actions {
         size: (usize, usize),
         session: &mut Session,
     ) -> Option<Action> {
-        let layout = Layout::fitting(size, self.settings.border, self.keyboard.is_some());
+        let layout = self.layout(size);
         if let Some((_, panel)) = self.menus.last_mut() {
             return layout.room().handle_input(panel, input);
         }
@@ -194,11 +218,33 @@ impl Actions {
             action,
             Action::Show(_) | Action::Back | Action::Change(_) | Action::Answer(_)
         );
-        let done = self.carry_out(action, session)?;
-        if closes_menus {
-            self.menus.clear();
+        let action = self.take_tr_dos(&action, session).unwrap_or(action);
+        match self.carry_out(action.clone(), session) {
+            Err(error) if error.is::<NeedsTrDos>() => {
+                self.menus.clear();
+                self.show(Menu::Files { folder: None, only_sides: false }, session)?;
+                self.awaiting_tr_dos = Some(action);
+                bail!("This needs the TR-DOS ROM, such as trdos.rom. Pick its file to keep it")
+            }
+            Ok(done) if closes_menus => {
+                self.menus.clear();
+                Ok(done)
+            }
+            outcome => outcome,
         }
-        Ok(done)
+    }
+
+    /// If `action` opens the ROM that the user was asked for, keeps that ROM, and returns the action
+    /// that needed it.
+    fn take_tr_dos(&mut self, action: &Action, session: &mut Session) -> Option<Action> {
+        self.awaiting_tr_dos.take_if(|_| self.menus.is_empty());
+        let (Action::Open(path), Some(_)) = (action, &self.awaiting_tr_dos) else { return None };
+        let image =
+            files::read_as(formats::read_rom, self.home.files, path, &mut Reports::default());
+        let image = image.ok().filter(|image| rom::is_tr_dos(image))?;
+        session.reports.tolerate(self.home.keep_tr_dos(&image[..]));
+        session.emulator.apply(Command::FitTrDos(image.into()));
+        self.awaiting_tr_dos.take()
     }
 
     fn carry_out(&mut self, action: Action, session: &mut Session) -> Result<Option<String>> {
@@ -230,13 +276,20 @@ impl Actions {
                 let news = is_game.then(|| self.note_game(&path, session)).flatten();
                 news.unwrap_or(format!("Opened {}", name(&path)))
             }
-            Action::InsertTape(path) => {
+            Action::Insert(path) => {
                 files::open(files, &path, OpenMode::AsItStands, session)?;
                 if self.game.path.is_none() {
                     self.note_game(&path, session);
                 }
-                self.game.note_tape(session);
+                self.game.note_side(session);
                 format!("Inserted {}", name(&path))
+            }
+            Action::BlankDisk => {
+                files::insert_blank_disk(files, session)?;
+                "A blank disk is in the drive".to_owned()
+            }
+            Action::Track(track) => {
+                session.play_track(track).map(|()| format!("Track {}", track + 1))?
             }
             Action::WindTo(block) => {
                 session.emulator.apply(Command::Tape(Transport::WindTo(block)));
@@ -357,17 +410,20 @@ impl Actions {
         let free_name = |extension| self.outputs.free_name(&self.game.stem(), extension);
         Ok(match menu {
             Menu::Main => menus::main(),
-            Menu::Files { folder: Some(folder), only_tapes } => {
-                browser::panel(files, folder, None, *only_tapes)?
+            Menu::Files { folder: Some(folder), only_sides } => {
+                browser::panel(files, folder, None, *only_sides)?
             }
-            Menu::Files { folder: None, only_tapes } => {
-                let tape = self.game.tape.as_deref().filter(|_| *only_tapes);
+            Menu::Files { folder: None, only_sides } => {
+                let tape = self.game.side.as_deref().filter(|_| *only_sides);
                 let other_sides = tape.map_or(Vec::new(), |tape| browser::other_sides(files, tape));
                 let shortcuts = Shortcuts { other_sides, recent: self.home.recent() };
-                browser::panel(files, &self.folder, Some(shortcuts), *only_tapes)?
+                browser::panel(files, &self.folder, Some(shortcuts), *only_sides)?
             }
             Menu::Unsaved => self.recovery.panel()?,
-            Menu::Blocks => menus::blocks(emulator)?,
+            Menu::Blocks => match session.playlist() {
+                Some(playlist) => menus::tracks(playlist, emulator),
+                None => menus::blocks(emulator)?,
+            },
             Menu::Cheats => menus::cheats(&self.game.cheats)?,
             Menu::CheatValue(_) => {
                 Panel::asking("Cheat", "What value, from 0 to 255?", String::new())
@@ -389,9 +445,9 @@ impl Actions {
     fn answer(&mut self, text: &str, session: &mut Session) -> Result<Option<String>> {
         let done = match self.menus.last().map(|(menu, _)| menu.clone()) {
             // A whole path can be typed in place of a filter.
-            Some(Menu::Files { only_tapes, .. }) => {
+            Some(Menu::Files { only_sides, .. }) => {
                 let action =
-                    browser::action_for(self.home.files, self.folder.join(text), only_tapes);
+                    browser::action_for(self.home.files, self.folder.join(text), only_sides);
                 return self.perform(action, session);
             }
             Some(Menu::CheatValue(index)) => {

@@ -24,14 +24,14 @@ pub fn panel(
     files: Files,
     folder: &Path,
     shortcuts: Option<Shortcuts>,
-    only_tapes: bool,
+    only_sides: bool,
 ) -> Result<Panel> {
     let is_wanted = |name: &str| match Format::of_name(name) {
-        Some(format) => format.is_tape() || !only_tapes && format != Format::Png,
+        Some(format) => format.is_side() || !only_sides && format != Format::Png,
         None => has_extension(name, "zip") || has_extension(name, "gz"),
     };
     let entry =
-        |label, note: &str, path| Entry::new(label, note, action_for(files, path, only_tapes));
+        |label, note: &str, path| Entry::new(label, note, action_for(files, path, only_sides));
     let file = |path: PathBuf, note: &str| entry(name(&path), note, path);
 
     let mut entries = Vec::new();
@@ -54,7 +54,7 @@ pub fn panel(
     Ok(Panel::list(folder.display().to_string(), entries, 0))
 }
 
-/// The tapes that may be the other sides of `tape`, the likeliest first. Those in its zip come in
+/// The tapes or disks that may be the other sides of `tape`, the likeliest first. Those in its zip come in
 /// order from the next one. Then come those in its folder whose names are most like its own.
 pub fn other_sides(files: Files, tape: &Path) -> Vec<PathBuf> {
     let tape = files.absolute(tape);
@@ -62,18 +62,18 @@ pub fn other_sides(files: Files, tape: &Path) -> Vec<PathBuf> {
     if !files.is_file(file) {
         return Vec::new();
     }
-    let mut sides = files::tapes_in_zip(files, file);
+    let mut sides = files::sides_in_zip(files, file);
     if let Some(place) = sides.iter().position(|side| *side == tape) {
         sides.remove(place);
         sides.rotate_left(place);
     }
 
-    let is_tape = |path: &PathBuf| {
+    let is_side = |path: &PathBuf| {
         let is_packed = ["zip", "gz"].iter().any(|extension| has_extension(&name(path), extension));
-        path != file && (is_packed || Format::of_name(&name(path)).is_some_and(Format::is_tape))
+        path != file && (is_packed || Format::of_name(&name(path)).is_some_and(Format::is_side))
     };
     let listing = file.parent().and_then(|folder| files.list(folder).ok());
-    let mut neighbours: Vec<PathBuf> = listing.into_iter().flatten().filter(is_tape).collect();
+    let mut neighbours: Vec<PathBuf> = listing.into_iter().flatten().filter(is_side).collect();
     let own = name(file).to_lowercase();
     let likeness = |path: &Path| {
         let other = name(path).to_lowercase();
@@ -92,11 +92,11 @@ pub fn other_sides(files: Files, tape: &Path) -> Vec<PathBuf> {
     sides
 }
 
-/// What choosing a path does: go into a folder, change the tape, or open a file.
-pub fn action_for(files: Files, path: PathBuf, only_tapes: bool) -> Action {
+/// What choosing a path does: go into a folder, change the tape or disk, or open a file.
+pub fn action_for(files: Files, path: PathBuf, only_sides: bool) -> Action {
     match files.is_folder(&path) {
-        true => Action::Show(Menu::Files { folder: Some(path), only_tapes }),
-        false if only_tapes => Action::InsertTape(path),
+        true => Action::Show(Menu::Files { folder: Some(path), only_sides }),
+        false if only_sides => Action::Insert(path),
         false => Action::Open(path),
     }
 }

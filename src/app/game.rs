@@ -15,8 +15,8 @@ pub struct Game {
     pub path: Option<PathBuf>,
     /// The game is a tape or a listing, and so can be opened again on another machine.
     pub can_change_machine: bool,
-    /// The file of the tape in the deck.
-    pub tape: Option<PathBuf>,
+    /// The file of the tape or the disk that was last put in.
+    pub side: Option<PathBuf>,
     pub cheats: Vec<Cheat>,
 }
 
@@ -32,12 +32,12 @@ impl Game {
         self.path = Some(path.to_owned());
         self.can_change_machine = Format::of_name(&files::name(path)) != Some(Format::Scr)
             && matches!(session.last_opening(), Some(Opening::Tape(..) | Opening::Listing(_)));
-        self.note_tape(session);
+        self.note_side(session);
     }
 
-    pub fn note_tape(&mut self, session: &Session) {
-        if let Some(Opening::Tape(path, _)) = session.last_opening() {
-            self.tape = Some(path.clone());
+    pub fn note_side(&mut self, session: &Session) {
+        if let Some(Opening::Tape(path, _) | Opening::Disk(path)) = session.last_opening() {
+            self.side = Some(path.clone());
         }
     }
 

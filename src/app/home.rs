@@ -10,6 +10,7 @@ use super::game::stem;
 use super::unsaved::{CopyFolder, MOST_COPIES};
 use crate::diagnostics::InFile;
 use crate::files::{self, Files, bundled};
+use crate::session::NeedsTrDos;
 
 const MOST_RECENT: usize = 8;
 /// The file by which instances take turns to change the others in its folder.
@@ -31,6 +32,17 @@ impl Home {
 
     pub fn unsaved(&self) -> CopyFolder {
         CopyFolder::new(self.files, self.data.join("unsaved"), self.data.join(LOCK), MOST_COPIES)
+    }
+
+    /// Where the copies of disks that have been written to are kept.
+    pub fn disks(&self) -> PathBuf {
+        self.data.join("disks")
+    }
+
+    /// Keeps the TR-DOS ROM where it will be found from now on.
+    pub fn keep_tr_dos(&self, image: &[u8]) -> Result<()> {
+        self.files.make_folder(&self.data)?;
+        self.files.write(&self.data.join(NeedsTrDos::FILE_NAME), image)
     }
 
     /// The files that were opened lately and are still there, the newest first.

@@ -16,11 +16,14 @@ const fn fixed(model: Model) -> MachineChoice {
 }
 
 /// The machines, each with its name in a file and its name in the menu.
-pub const MACHINES: [(MachineChoice, &str, &str); 8] = [
+pub const MACHINES: [(MachineChoice, &str, &str); 11] = [
     (fixed(Model::SPECTRUM_16K), "16", "16K Spectrum"),
     (fixed(Model::SPECTRUM_48K), "48", "48K Spectrum"),
     (fixed(Model::SPECTRUM_128K), "128", "128K Spectrum"),
     (fixed(Model::PLUS_2), "plus2", "Spectrum +2"),
+    (fixed(Model::PLUS_2A), "plus2a", "Spectrum +2A"),
+    (fixed(Model::PLUS_3), "plus3", "Spectrum +3"),
+    (fixed(Model::PENTAGON), "pentagon", "Pentagon 128"),
     (fixed(Model::SPECTRUM_48K.with_quirks(true, false)), "issue2", "48K Spectrum, Issue 2"),
     (fixed(Model::SPECTRUM_48K.with_quirks(false, true)), "late", "48K Spectrum, late timings"),
     (fixed(Model::SPECTRUM_128K.in_usr_0_mode()), "usr0", "128K Spectrum, USR 0 mode"),

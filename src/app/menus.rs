@@ -6,6 +6,7 @@ use super::settings::{SETTINGS, Settings};
 use crate::emulator::Emulator;
 use crate::formats::Cheat;
 use crate::info;
+use crate::session::Playlist;
 use crate::ui::{Action, COMMANDS, Entry, MUTE_KEYS, Menu, Panel, Setting};
 
 pub fn main() -> Panel {
@@ -13,6 +14,15 @@ pub fn main() -> Panel {
         Entry::new(*name, format!("{keys}"), action.clone())
     };
     Panel::list("spectris", COMMANDS.iter().map(entry).collect(), 0)
+}
+
+/// The tracks of a file of music, open at the one that is playing.
+pub fn tracks(playlist: &Playlist, emulator: &Emulator) -> Panel {
+    let entry = |(track, (time, title))| {
+        Entry::new(format!("{} {title}", track + 1), time, Action::Track(track))
+    };
+    let entries = info::track_titles(&playlist.music).enumerate().map(entry);
+    Panel::list("Play", entries.collect(), playlist.playing(emulator.machine().frame()).0)
 }
 
 /// The tape's blocks, open at the one that would play next.

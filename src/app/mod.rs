@@ -9,6 +9,7 @@ mod browser;
 mod controls;
 mod game;
 mod home;
+mod kept_disks;
 mod keymap;
 mod machines;
 mod menus;
@@ -16,6 +17,7 @@ mod notices;
 mod outputs;
 mod pacing;
 mod paste;
+mod pointer;
 mod recovery;
 mod saved_tapes;
 mod settings;
@@ -36,6 +38,7 @@ pub use keymap::HostEvent;
 pub use machines::{MachineFlags, MachinePicker};
 use notices::Notices;
 use pacing::Frame;
+use pointer::Pointer;
 pub use settings::Settings;
 
 use crate::emulator::Command;
@@ -70,6 +73,7 @@ pub struct App {
     /// The size of the host's picture in pixels, which a click's place is measured against.
     pub size: (usize, usize),
     controls: Controls,
+    pointer: Pointer,
     actions: Actions,
     notices: Notices,
     next_rewind_at: Duration,
@@ -83,7 +87,14 @@ impl App {
             notices.announce(news);
         }
         let (controls, next_rewind_at) = (Controls::default(), Duration::ZERO);
-        Self { size: (0, 0), controls, actions, notices, next_rewind_at }
+        Self {
+            size: (0, 0),
+            controls,
+            pointer: Pointer::default(),
+            actions,
+            notices,
+            next_rewind_at,
+        }
     }
 
     /// Acts on the user's events, and runs a frame if one is due. `now` counts from the start.
@@ -123,6 +134,11 @@ impl App {
         self.show_outcome(paste::paste(text, &mut session.emulator).map(Some));
     }
 
+    /// Opens a file, as if the user had picked it in the browser.
+    pub fn open(&mut self, path: &Path, session: &mut Session) {
+        self.perform(Action::Open(path.to_owned()), session);
+    }
+
     /// Tells the user of something that has gone wrong in the host.
     pub fn complain(&mut self, error: Error) {
         self.notices.complain(error);
@@ -136,6 +152,9 @@ impl App {
 
     fn handle(&mut self, group: &[HostEvent], session: &mut Session) -> Option<Request> {
         let (has_menu, joystick) = (self.actions.has_menu(), self.actions.settings().joystick);
+        if !has_menu {
+            self.pointer.follow(group[0], || self.actions.layout(self.size), &mut session.emulator);
+        }
         let action = match self.controls.route(group, has_menu, joystick, &mut session.emulator)? {
             Intent::Action(action) => action,
             Intent::Input(input) => self.actions.handle_input(input, self.size, session)?,
@@ -195,6 +214,7 @@ impl App {
         if let Some(news) = self.actions.write_saved_tapes(session) {
             self.notices.post_news(news, session);
         }
+        self.actions.keep_disks(now, session);
         // A program that has just been saved needs no copy, so its event has to come first.
         self.follow_events(session);
         self.actions.keep_typed_work(now, session);
@@ -206,6 +226,11 @@ impl App {
                 Event::Warning(warning) => self.notices.complain(warning),
                 Event::MachineChosen(verdict) => self.notices.announce_machine(&verdict),
                 Event::PlaybackEnded => self.notices.post_news("The recording has ended", session),
+                Event::DiskOpened => {
+                    let outcome = self.actions.note_disk(session);
+                    self.show_outcome(outcome);
+                }
+                Event::PluggedIn(name) => self.notices.announce(format!("Plugged in {name}")),
                 Event::ProgramSaved(saved) => self.actions.note_saved(&saved, session),
                 Event::WatchedFileRead(problem) => self.notices.problem = problem,
             }

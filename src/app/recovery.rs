@@ -109,7 +109,7 @@ impl Recovery {
             files::read_as(formats::read_listing, self.files, path, &mut session.reports)?;
         files::open(self.files, path, OpenMode::Afresh, session)?;
         self.take_edits(game, session);
-        *game = Game { tape: game.tape.take(), ..Game::default() };
+        *game = Game { side: game.side.take(), ..Game::default() };
         self.auto_saver.resume(program.lines.into(), copy, &stem(None));
         Ok(match self.auto_saver.folder.list().len() {
             0 | 1 => "Recovered: type LIST or RUN".to_owned(),

@@ -23,7 +23,7 @@ pub enum Stereo {
 
 pub struct Mixer {
     pub stereo: Stereo,
-    generators: Generators,
+    generators: [Generators; 2],
     /// The left and right outputs, each with the steps of the current frame. Mono uses the left.
     sides: [(Synth, Vec<Step>); 2],
     /// The length of the current frame.
@@ -34,7 +34,7 @@ pub struct Mixer {
 impl Mixer {
     pub fn new(sample_rate: u32, stereo: Stereo) -> Self {
         let sides = std::array::from_fn(|_| (Synth::new(sample_rate), Vec::new()));
-        Self { stereo, generators: Generators::default(), sides, t_states: 1, samples: Vec::new() }
+        Self { stereo, generators: Default::default(), sides, t_states: 1, samples: Vec::new() }
     }
 
     /// Makes `sound` the current frame. Returns whether anything in it changes the output level.
@@ -53,13 +53,19 @@ impl Mixer {
         self.t_states = sound.length;
         // A machine with no AY plays a silent one, which brings down any level left by an earlier
         // machine.
-        let ay = sound.chip.unwrap_or_default();
-        self.generators.play(ay, &sound.chip_writes, sound.length, |channel, step| {
-            for ((_, steps), share) in self.sides.iter_mut().zip(gains[channel]) {
-                let height = step.height * share * CHANNEL_LOUDNESS;
-                steps.extend((share > 0.0).then_some(Step { height, ..step }));
-            }
-        });
+        for (generators, chip) in self.generators.iter_mut().zip(&sound.chips) {
+            generators.play(
+                chip.start.unwrap_or_default(),
+                &chip.writes,
+                sound.length,
+                |channel, step| {
+                    for ((_, steps), share) in self.sides.iter_mut().zip(gains[channel]) {
+                        let height = step.height * share * CHANNEL_LOUDNESS;
+                        steps.extend((share > 0.0).then_some(Step { height, ..step }));
+                    }
+                },
+            );
+        }
         self.sides.iter().any(|(_, steps)| !steps.is_empty())
     }
 

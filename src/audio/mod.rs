@@ -43,7 +43,14 @@ pub struct Sound {
     pub length: u32,
     /// The changes of level made by the beeper and the tape.
     pub steps: Vec<Step>,
-    /// The state of the AY at the start of the frame, if the machine has one.
-    pub chip: Option<Ay>,
-    pub chip_writes: Vec<AyWrite>,
+    /// The machine's own AY, and TurboSound's second one.
+    pub chips: [AyFrame; 2],
+}
+
+/// What one AY does in a frame.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct AyFrame {
+    /// The chip's state at the start of the frame, if the machine has this chip.
+    pub start: Option<Ay>,
+    pub writes: Vec<AyWrite>,
 }

@@ -31,7 +31,11 @@ fn levels(ay: Ay, writes: &[AyWrite], length: u32) -> Vec<(u32, f32)> {
 fn two_seconds(mut ay: Ay, stereo: Stereo) -> [Vec<f32>; 2] {
     let (mut mixer, mut samples) = (Mixer::new(RATE, stereo), Vec::new());
     for _ in 0..100 {
-        mixer.add_frame(&Sound { length: FRAME, chip: Some(ay), ..Sound::default() });
+        mixer.add_frame(&Sound {
+            length: FRAME,
+            chips: [AyFrame { start: Some(ay), writes: Vec::new() }, AyFrame::default()],
+            ..Sound::default()
+        });
         samples.extend(mixer.render(f64::from(RATE * 4) * f64::from(FRAME / 4) / CPU_HZ));
         ay.advance(FRAME);
     }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::keywords::{CAT, ERASE, FORMAT, LOAD, MERGE, PLAY, RAM_DISK, SAVE, SPECTRUM, VERIFY};
+use super::keywords::{CAT, COPY, ERASE, FORMAT, LINE, LOAD, LPRINT, MERGE, MOVE, PLAY};
+use super::keywords::{EXP, RAM_DISK, SAVE, SPECTRUM, TO, VERIFY};
 use super::stored::{NOT_A_LINE, lines, statements, syntax};
 use crate::tape::{FileKind, Header, NAME_LENGTH, Tape, saved_block};
 
@@ -41,7 +42,26 @@ impl Program {
 
     /// Whether the program has a statement that only a 128K's ROM can run.
     pub fn uses_128_basic(&self) -> bool {
-        lines(&self.lines).flat_map(|line| statements(line.body())).any(is_of_128_basic)
+        self.statements().any(|it| is_of_128_basic(it) || is_of_plus_3_basic(it))
+    }
+
+    /// Whether the program has a statement that only the ROM of a +2A or a +3 accepts.
+    pub fn uses_plus_3_basic(&self) -> bool {
+        self.statements().any(is_of_plus_3_basic)
+    }
+
+    /// Whether a command on a file names one of a +3's drives, as `SAVE "a:game"` does.
+    pub fn names_a_drive(&self) -> bool {
+        self.statements().any(|statement| match statement {
+            [SAVE | LOAD | VERIFY | MERGE | ERASE | FORMAT, b'"', drive, b':', ..] => {
+                b"AM".contains(&drive.to_ascii_uppercase())
+            }
+            _ => false,
+        })
+    }
+
+    fn statements(&self) -> impl Iterator<Item = &[u8]> {
+        lines(&self.lines).flat_map(|line| statements(line.body()))
     }
 
     /// The tape that SAVE would write for this program.
@@ -88,6 +108,23 @@ impl Program {
             variables: variables.to_vec(),
             autostart: Some(header.parameter).filter(|&line| line < NOT_A_LINE),
         })
+    }
+}
+
+fn is_of_plus_3_basic(statement: &[u8]) -> bool {
+    let Some((&keyword, operands)) = statement.split_first() else { return false };
+    let ends_name = |(_, code): (usize, u8)| code == TO;
+    let mut depth = 0;
+    let outside_brackets = |&(_, code): &(usize, u8)| {
+        depth += i32::from(code == b'(') - i32::from(code == b')');
+        depth == 0
+    };
+    match (keyword, operands.trim_ascii_start()) {
+        // Interface 1 also has a CAT, with the number of a drive.
+        (CAT, [first, ..]) => !first.is_ascii_digit() && *first != RAM_DISK,
+        (COPY, [EXP, ..]) | (FORMAT, [LINE | LPRINT, ..]) => true,
+        (COPY | MOVE, operands) => syntax(operands).filter(outside_brackets).any(ends_name),
+        _ => false,
     }
 }
 

@@ -1,7 +1,8 @@
-//! Runs a file on one machine, out of sight, and notes what the program does there.
+//! Tries a file on one model of Spectrum, out of sight, to learn whether that model suits it.
 //!
-//! The tape is loaded, and the program is then watched for twenty seconds. Meanwhile a few keys are
-//! pressed, since many programs show what they are only after "press any key".
+//! The file is loaded, and the program is then watched for twenty emulated seconds: does it crash,
+//! and does it use the extra memory or the sound chip? Meanwhile a few keys are pressed, since many
+//! programs do little until after "press any key".
 
 use super::findings::{Fate, Findings};
 use crate::audio::{Ay, Sound};
@@ -235,12 +236,13 @@ impl Trial {
 
 /// Whether the AY could be heard in a frame, playing notes or a sample.
 fn has_ay(sound: &Sound) -> bool {
-    sound.chip.is_some_and(|chip| chip.is_audible()) || volume_writes(sound) >= SAMPLE_WRITES
+    sound.chips[0].start.is_some_and(|chip| chip.is_audible())
+        || volume_writes(sound) >= SAMPLE_WRITES
 }
 
 /// How many times in a frame a channel of the AY was set to a volume above zero.
 fn volume_writes(sound: &Sound) -> usize {
-    let writes = sound.chip_writes.iter();
+    let writes = sound.chips[0].writes.iter();
     writes.filter(|write| Ay::is_volume_above_zero(write.register, write.value)).count()
 }
 

@@ -9,7 +9,7 @@ use super::generate::Generated;
 use crate::audio::Stereo;
 use crate::basic::LAST_LINE;
 use crate::emulator::{MachineChoice, MachineRule, Options};
-use crate::machine::Model;
+use crate::machine::{Fittings, Model};
 use crate::script;
 
 const EXAMPLES: &str = "\
@@ -28,7 +28,7 @@ pub struct Arguments {
     #[command(subcommand)]
     pub subcommand: Option<Subcommand>,
 
-    /// A tape, snapshot, recording, listing or screen, bare or zipped; tetris.tap and tetris-modern.tap are built in. With none, boot to BASIC
+    /// A tape, disk, snapshot, recording, listing, screen, cartridge or .ay file, bare or zipped; tetris.tap and tetris-modern.tap are built in. With none, boot to BASIC
     pub file: Option<PathBuf>,
 
     /// RUN the program once it has loaded
@@ -99,7 +99,7 @@ pub struct Arguments {
     #[arg(long, help_heading = "Machine")]
     pub no_traps: bool,
 
-    /// Load at true speed, with stripes and sound
+    /// Load at true speed: a tape with stripes and sound, or a disk
     #[arg(long, help_heading = "Machine")]
     pub no_fastload: bool,
 
@@ -115,6 +115,22 @@ pub struct Arguments {
     #[arg(long, help_heading = "Machine")]
     pub late_timings: bool,
 
+    /// Add a ULAplus, for 64 colours. This and the next two are added on demand with -m auto
+    #[arg(long, help_heading = "Add-ons")]
+    pub ulaplus: bool,
+
+    /// Add a Kempston mouse
+    #[arg(long, help_heading = "Add-ons")]
+    pub kempston_mouse: bool,
+
+    /// Add a second sound chip
+    #[arg(long, help_heading = "Add-ons")]
+    pub turbosound: bool,
+
+    /// Show the snow that a 16K, 48K, 128K or +2 has when I points into contended RAM
+    #[arg(long, help_heading = "Add-ons")]
+    pub snow: bool,
+
     /// For benchmarks: keep pixels up to date after every headless frame
     #[arg(long, hide = true, requires = "headless")]
     pub draw_every_frame: bool,
@@ -122,13 +138,17 @@ pub struct Arguments {
     /// Use this 16 KiB image in place of the 48K's ROM
     #[arg(long, value_name = "FILE", help_heading = "Machine")]
     pub rom_48: Option<PathBuf>,
+
+    /// The TR-DOS ROM, for a Pentagon's disks [default: trdos.rom beside the disk, or in the data folder]
+    #[arg(long, value_name = "FILE", help_heading = "Machine")]
+    pub rom_beta128: Option<PathBuf>,
 }
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Subcommand {
-    /// Print the BASIC in a tape or a snapshot
+    /// Print the BASIC in a tape, a disk or a snapshot
     List { file: PathBuf },
-    /// Describe a tape's blocks, a snapshot, a recording or a POK file
+    /// Describe a tape's blocks, a disk's files, a snapshot, a recording, music or a POK file
     Info { file: PathBuf },
     /// Write a file in another format, chosen by extension
     #[command(after_help = CONVERSIONS)]
@@ -137,6 +157,9 @@ pub enum Subcommand {
         input: PathBuf,
         #[arg(value_name = "OUT")]
         output: PathBuf,
+        /// The track of an .ay file [default: the one that the file names]
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+        track: Option<u16>,
     },
     /// Print shell completions, the manual page, or the files for a desktop
     Generate { what: Generated },
@@ -149,6 +172,9 @@ pub enum Subcommand {
 
 const CONVERSIONS: &str = "\
 A tape or a listing can become .tap, .tzx, .pzx, .csw, .wav or .bas.
+A listing can also become a disk that starts it: .dsk, .trd, .scl or .fdi.
+A +3's disk can become .dsk or .bas, and a TR-DOS disk .trd, .scl, .fdi or .bas.
+Music can become .wav.
 A snapshot can become .szx, .z80, .sna, .scr, .png or .bas.
 A screen can become .png, .scr or a tape.";
 
@@ -163,6 +189,11 @@ pub enum MachineName {
     OneTwentyEight,
     #[value(alias = "+2")]
     Plus2,
+    #[value(name = "plus2a", alias = "+2a")]
+    Plus2A,
+    #[value(alias = "+3")]
+    Plus3,
+    Pentagon,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -189,21 +220,27 @@ impl Arguments {
             Some(MachineName::FortyEight) => (Model::SPECTRUM_48K, MachineRule::Fixed),
             Some(MachineName::OneTwentyEight) => (Model::SPECTRUM_128K, MachineRule::Fixed),
             Some(MachineName::Plus2) => (Model::PLUS_2, MachineRule::Fixed),
+            Some(MachineName::Plus2A) => (Model::PLUS_2A, MachineRule::Fixed),
+            Some(MachineName::Plus3) => (Model::PLUS_3, MachineRule::Fixed),
+            Some(MachineName::Pentagon) => (Model::PENTAGON, MachineRule::Fixed),
         };
-        ensure!(!self.usr0 || model.hardware.has_paging(), "--usr0 needs -m 128 or -m plus2");
+        ensure!(
+            !self.usr0 || model.hardware.has_paging(),
+            "--usr0 needs -m 128, or a later machine"
+        );
         let model = Model { usr_0: self.usr0, ..model.with_quirks(self.issue2, self.late_timings) };
         Ok(MachineChoice { model, rule })
+    }
+
+    /// Whether the run is a script's, and so must go the same way for everyone.
+    pub fn has_script(&self) -> bool {
+        self.headless || self.debug || !self.steps.is_empty() || !self.scripts.is_empty()
     }
 
     /// Whether the machine is left to the user's settings and to trials. It is not with
     /// `--rom-48`, because only a 48K would use that ROM.
     pub fn leaves_machine_open(&self) -> bool {
-        let has_script = self.debug || !self.steps.is_empty() || !self.scripts.is_empty();
-        !(self.headless
-            || has_script
-            || self.machine.is_some()
-            || self.usr0
-            || self.rom_48.is_some())
+        !(self.has_script() || self.machine.is_some() || self.usr0 || self.rom_48.is_some())
     }
 
     pub fn stereo(&self) -> Option<Stereo> {
@@ -222,6 +259,13 @@ impl Arguments {
             key_assist: !self.no_key_assist,
             transcript: self.transcript,
             machine_rule,
+            fittings: Fittings {
+                ula_plus: self.ulaplus,
+                mouse: self.kempston_mouse,
+                turbo_sound: self.turbosound,
+                snow: self.snow,
+                on_demand: self.leaves_machine_open(),
+            },
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The subcommands, which work on files and need no machine.
+//! The subcommands, which work on files.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -11,17 +11,23 @@ use super::arguments::{Arguments, Subcommand};
 use super::generate;
 use super::status::{FAILED, UNUSABLE};
 use crate::basic::{Program, lister};
+use crate::diagnostics::InFile;
+use crate::emulator::{Emulator, MachineRule, Options};
 use crate::firmware::program;
-use crate::formats::{self, Format, Media, Opened};
+use crate::firmware::rom::AMSTRAD_48;
+use crate::formats::{self, Format, Media, Opened, disks};
 use crate::host::{DISK, console};
-use crate::session::Message;
+use crate::machine::Model;
+use crate::session::{CaptureKind, MediaFile, Message, OpenMode, Session};
 use crate::{diagnostics, files, info};
+
+const USUAL_TRACK_FRAMES: u64 = 3 * 60 * 50;
 
 pub fn run(subcommand: &Subcommand) -> Result<ExitCode> {
     match subcommand {
         Subcommand::Info { file } => print(info::describe(file, &read_media(file)?))?,
         Subcommand::List { file } => list(file)?,
-        Subcommand::Convert { input, output } => convert(input, output)?,
+        Subcommand::Convert { input, output, track } => convert(input, output, *track)?,
         Subcommand::Generate { what } => {
             let mut file = Vec::new();
             generate::write(*what, Arguments::command(), &mut file)?;
@@ -50,7 +56,12 @@ fn programs_in(path: &Path) -> Result<Vec<Program>> {
         Media::Tape(tape) => Program::on_tape(&tape),
         Media::Snapshot(snapshot) => program::in_snapshot(&snapshot).into_iter().collect(),
         Media::Program(program) => vec![program],
-        Media::Recording(_) | Media::Screen(_) | Media::Cheats(_) => Vec::new(),
+        Media::Disk(disk) => disks::programs(&disk),
+        Media::Cartridge(_)
+        | Media::Music(_)
+        | Media::Recording(_)
+        | Media::Screen(_)
+        | Media::Cheats(_) => Vec::new(),
     };
     ensure!(!programs.is_empty(), "{}: it holds no BASIC program", path.display());
     Ok(programs)
@@ -65,7 +76,7 @@ fn list(path: &Path) -> Result<()> {
     print(programs.into_iter().map(listing).collect::<Vec<_>>().join("\n").lines())
 }
 
-fn convert(input: &Path, output: &Path) -> Result<()> {
+fn convert(input: &Path, output: &Path, track: Option<u16>) -> Result<()> {
     let name = output.to_string_lossy();
     let format = Format::of_name(&name).with_context(|| {
         format!("{name}: the name must end in the extension of a format, such as .tzx or .szx")
@@ -90,7 +101,38 @@ fn convert(input: &Path, output: &Path) -> Result<()> {
     };
     // A signal must not leave a temporary file behind.
     console::catch_interrupts();
+    if let (Media::Music(_), Format::Wav) = (&media, format) {
+        return record_music(
+            MediaFile { path: input, exact_path: input.into(), media },
+            track,
+            output,
+        );
+    }
+    ensure!(track.is_none(), "--track is for turning an .ay file into a .wav");
     console::reporting(|reports| files::write_media(DISK, output, &media, format, reports))
+}
+
+/// Plays one track into a WAV file.
+fn record_music(file: MediaFile, track: Option<u16>, output: &Path) -> Result<()> {
+    let options = Options { machine_rule: MachineRule::ByTrial, ..Options::default() };
+    let mut session = Session::new(Emulator::new(Model::PLUS_2A, AMSTRAD_48, options));
+    let input = InFile::new(file.path);
+    session.open(file, OpenMode::AsItStands)?;
+    track
+        .iter()
+        .try_for_each(|&number| session.play_track(usize::from(number) - 1))
+        .context(input)?;
+    let end = session.playlist().and_then(|playlist| playlist.playing(0).1).unwrap_or_else(|| {
+        console::line(Message::Warning(
+            "the file gives no length, so three minutes are written".to_owned(),
+        ));
+        USUAL_TRACK_FRAMES
+    });
+    files::record(DISK, output, CaptureKind::Sound, &mut session)?;
+    while session.emulator.machine().frame() < end && !console::is_interrupted() {
+        session.run_frame()?;
+    }
+    session.stop_capture()
 }
 
 /// Checks every listing, whatever is wrong with the ones before it.

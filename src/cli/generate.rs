@@ -19,8 +19,9 @@ pub enum Generated {
     Mime,
 }
 
-/// WAV and BAS are left to the programs that usually have them.
-const EXTENSIONS: [&str; 8] = ["tap", "tzx", "pzx", "csw", "szx", "z80", "sna", "rzx"];
+/// WAV, BAS and ROM are left to the programs that usually have them.
+const EXTENSIONS: [&str; 13] =
+    ["tap", "tzx", "pzx", "csw", "szx", "z80", "sna", "rzx", "dsk", "trd", "scl", "fdi", "ay"];
 
 pub fn write(generated: Generated, mut command: Command, output: &mut Vec<u8>) -> Result<()> {
     let mut completions =

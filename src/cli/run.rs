@@ -7,13 +7,13 @@ use clap::ArgMatches;
 
 use super::arguments::Arguments;
 use super::windowed;
-use crate::emulator::Emulator;
+use crate::emulator::{Command, Emulator};
 use crate::firmware::rom::AMSTRAD_48;
 use crate::host::{DISK, Stdio, console};
 use crate::script::{Launch, Progress, Runner, Script};
-use crate::session::{Reports, Session};
+use crate::session::{NeedsTrDos, Reports, Session};
 use crate::ui::{self, Hint, Scene, View};
-use crate::{files, formats};
+use crate::{diagnostics, files, formats};
 
 /// How often a headless run that waits for standard input looks for Ctrl+C.
 const INPUT_PATIENCE: Duration = Duration::from_millis(50);
@@ -27,6 +27,7 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
     let read_rom =
         |path| console::reporting(|it| files::read_as(formats::read_rom, DISK, path, it));
     let own_rom = arguments.rom_48.as_deref().map(read_rom).transpose()?;
+    let tr_dos = arguments.rom_beta128.as_deref().map(read_rom).transpose()?;
 
     let mut reports = Reports::default();
     let setup =
@@ -44,22 +45,33 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
     if !arguments.headless || script.might_go_back() {
         emulator.keep_history();
     }
+    if let Some(image) = tr_dos {
+        emulator.apply(Command::FitTrDos(image.into()));
+    }
     let mut session = Session::new(emulator);
+    session.data_folder = windowed::folders().ok().map(|[_, data]| data);
     (session.reports, session.stereo) = (reports, arguments.stereo().unwrap_or_default());
 
     let mut runner = Runner::new(script, arguments.timeout);
     let launch =
         arguments.file.as_ref().map(|it| Launch::new(DISK, it, arguments.run, arguments.watch));
-    let outcome =
-        runner.start(&arguments.labels, launch, &mut session, &mut stdio).and_then(|()| {
-            console::catch_interrupts();
-            match setup {
-                Some(setup) => {
-                    windowed::play(setup, arguments, &mut session, &mut runner, &mut stdio)
-                }
-                None => run_headless(arguments, &mut session, &mut runner, &mut stdio),
+    let is_open = match runner.start(&arguments.labels, launch, &mut session, &mut stdio) {
+        // A player is told what is missing, and is then offered the file browser to find it.
+        Err(error) if error.is::<NeedsTrDos>() && !arguments.has_script() => {
+            diagnostics::lines(&error).into_iter().for_each(console::line);
+            Ok(false)
+        }
+        started => started.map(|()| true),
+    };
+    let outcome = is_open.and_then(|is_open| {
+        console::catch_interrupts();
+        match setup {
+            Some(setup) => {
+                windowed::play(setup, is_open, arguments, &mut session, &mut runner, &mut stdio)
             }
-        });
+            None => run_headless(arguments, &mut session, &mut runner, &mut stdio),
+        }
+    });
     outcome.and(runner.finish(&mut session, &mut stdio))
 }
 

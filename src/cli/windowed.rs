@@ -1,5 +1,7 @@
 //! Sets up the app from the flags and the user's settings, and plays it in a window.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, anyhow};
 use etcetera::BaseStrategy;
 
@@ -10,10 +12,15 @@ use crate::host::{DISK, Stdio};
 use crate::script::Runner;
 use crate::session::{Reports, Session};
 
+/// The user's folders for our settings and for our data.
+pub fn folders() -> Result<[PathBuf; 2]> {
+    let base = etcetera::choose_base_strategy().context("there is no home folder for settings")?;
+    Ok([base.config_dir(), base.data_dir()].map(|it| it.join("spectris")))
+}
+
 /// Reads the settings. A flag beats the file.
 pub fn setup(arguments: &Arguments, reports: &mut Reports) -> Result<Setup> {
-    let base = etcetera::choose_base_strategy().context("there is no home folder for settings")?;
-    let [config, data] = [base.config_dir(), base.data_dir()].map(|it| it.join("spectris"));
+    let [config, data] = folders()?;
     let home = Home::new(DISK, &config, &data);
     let mut settings = Settings::read(&home).unwrap_or_else(|error| {
         let advice = format!("{}; the file is not used, and is left as it is", error.root_cause());
@@ -31,9 +38,11 @@ pub fn setup(arguments: &Arguments, reports: &mut Reports) -> Result<Setup> {
     Ok(Setup { home, settings, machines, speed: arguments.speed.0, folder })
 }
 
+/// `is_open` is false if the file on the command line has yet to be opened.
 #[cfg(feature = "desktop")]
 pub fn play(
     setup: Setup,
+    is_open: bool,
     arguments: &Arguments,
     session: &mut Session,
     runner: &mut Runner,
@@ -44,7 +53,10 @@ pub fn play(
 
     let window = Window::open(ui::window_size(setup.settings.scale.into(), setup.settings.border))
         .map_err(|error| no_window(&format!("no display was found ({error})"), arguments))?;
-    let mut app = App::start(setup, arguments.file.as_deref(), session);
+    let mut app = App::start(setup, arguments.file.as_deref().filter(|_| is_open), session);
+    if let Some(file) = arguments.file.as_deref().filter(|_| !is_open) {
+        app.open(file, session);
+    }
     let played = desktop::play(window, !arguments.no_sound, session, &mut app, runner, stdio);
     played.and(app.finish(session))
 }
@@ -52,6 +64,7 @@ pub fn play(
 #[cfg(not(feature = "desktop"))]
 pub fn play(
     _: Setup,
+    _: bool,
     arguments: &Arguments,
     _: &mut Session,
     _: &mut Runner,

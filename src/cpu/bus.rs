@@ -43,8 +43,8 @@ pub trait Bus {
     const HAS_TIMED_ADDRESSES: bool = true;
     /// Whether to look for waiting loops and skip them. Looking costs a little time.
     const SKIPS_LOOPS: bool = false;
-    /// Whether a debugger is watching accesses. If so, `note_data_read` is called, and `must_pause`
-    /// is asked after every instruction.
+    /// Whether something is watching accesses. If so, `note_data_read` is called, and `must_pause`
+    /// and `pages_at_fetch` are asked after every instruction.
     const IS_WATCHED: bool = false;
 
     /// The clock, in T-states.
@@ -71,6 +71,10 @@ pub trait Bus {
     fn must_pause(&self) -> bool {
         false
     }
+    /// Whether an opcode fetch from `address` would page memory. The CPU stops just before one.
+    fn pages_at_fetch(&self, _address: u16) -> bool {
+        false
+    }
     /// Called once when the CPU stops running on this bus, after its last instruction has ended.
     fn finish(&mut self) {}
 
@@ -78,6 +82,8 @@ pub trait Bus {
     fn note_refresh_skew(&mut self, _change: u8) {}
     /// Says that the cycles to come belong to the instruction at `address`.
     fn note_instruction(&mut self, _address: u16) {}
+    /// Says what I and R put on the address bus in the opcode fetches to come.
+    fn note_refresh(&mut self, _address: u16) {}
     /// Says that the next cycle reads data, and not one of the instruction's own bytes.
     fn note_data_read(&mut self, _address: u16) {}
 

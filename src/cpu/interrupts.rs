@@ -73,6 +73,7 @@ fn read_vector(bus: &mut impl Bus, address: u16) -> u16 {
 pub fn wait_halted(core: &mut Z80, bus: &mut impl Bus, until: u32) {
     if bus.timed().contains(core.pc) {
         while bus.now() < until {
+            bus.note_refresh(registers::refresh_address(core));
             bus.pass(PassiveCycle::Fetch, core.pc);
             registers::refresh(core, 1);
         }

@@ -108,7 +108,10 @@ impl Cpu {
         let core = self.core.get_mut();
         let mut replayer = CycleReplayer::new(bus, core);
         let mut is_at_stop = false;
-        while replayer.bus.now() < until && !replayer.bus.must_pause() {
+        while replayer.bus.now() < until
+            && !replayer.bus.must_pause()
+            && !replayer.bus.pages_at_fetch(core.pc)
+        {
             if core.halted {
                 self.latches = CpuLatches::default();
                 interrupts::wait_halted(core, &mut replayer.bus, until);

@@ -1,11 +1,12 @@
-//! Joins the crate to the bus, and holds the CPU's main loop.
+//! Joins the `z80` crate to the bus, and holds the CPU's main loop.
 //!
-//! The crate executes a whole instruction at once, while we note the addresses that it uses. If
-//! none of those is timed, the instruction's total time is added to the clock. Otherwise its cycles
-//! are replayed on the bus one by one, so that each can be delayed.
+//! That crate executes a whole instruction at once, while we note the addresses that it uses. An
+//! address is "timed" if the bus wants to see each access to it, usually in order to delay it. If
+//! the instruction used no timed address and no port, its total time is added to the clock.
+//! Otherwise its cycles are replayed on the bus one by one.
 //!
-//! Writes to timed addresses and to ports are held back until that replay. The crate cannot tell,
-//! because no instruction reads after it has written.
+//! Writes to timed addresses and to ports are held back until that replay. The delay changes no
+//! result, because no instruction reads after it has written.
 
 use std::cell::Cell;
 
@@ -143,7 +144,11 @@ impl<B: Bus> CycleReplayer<B> {
         // The bus is told the time only when it needs it, so `now` can stay in a host register.
         let start = self.bus.now();
         let (mut now, mut last) = (start, Opcode::new(Group::Plain, 0));
-        while now < until && !core.halted && !self.watch_wants_pause() {
+        while now < until
+            && !core.halted
+            && !self.watch_wants_pause()
+            && !self.bus.pages_at_fetch(core.pc)
+        {
             let pc = core.pc;
             let first_byte = self.bus.peek(pc);
             let may_loop = loop_roles::may_start_delay::<B>(first_byte);
@@ -254,7 +259,9 @@ impl<B: Bus> CycleReplayer<B> {
     fn start_instruction(&mut self, pc: u16, r: u8) {
         self.bus.note_instruction(pc);
         self.set(Base::Pc, pc);
-        self.set(Base::Refresh, u16::from_be_bytes([self.refresh_page, r]));
+        let refresh = u16::from_be_bytes([self.refresh_page, r]);
+        self.set(Base::Refresh, refresh);
+        self.bus.note_refresh(refresh);
     }
 
     /// Makes calls to the bus until `t_states` are used up.

@@ -10,7 +10,7 @@ use super::observer::Move;
 use crate::basic::{lister, stored};
 use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
-use crate::machine::{Machine, RAM_START};
+use crate::machine::{Machine, RomId};
 
 /// The index in `addresses` under which all of a 128K's editor ROM is counted.
 const EDITOR_ROM: usize = 1 << 16;
@@ -53,7 +53,10 @@ pub struct Row {
 /// The index in `Profile::addresses` of the next instruction.
 fn slot(machine: &Machine) -> usize {
     let pc = machine.cpu.pc();
-    let in_editor = pc < RAM_START && !machine.memory().has_basic_rom();
+    let in_editor = machine
+        .memory()
+        .rom_at(pc)
+        .is_some_and(|rom| !matches!(rom, RomId::Basic | RomId::Cartridge));
     if in_editor { EDITOR_ROM } else { pc.into() }
 }
 

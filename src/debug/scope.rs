@@ -73,7 +73,7 @@ impl<'a> Scope<'a> {
         match name.to_ascii_lowercase().as_str() {
             "tstate" => Some(self.machine.time().into()),
             "frame" => Some(self.machine.frame() as f64),
-            "bank" => Some(self.machine.memory().paging().top_bank() as f64),
+            "bank" => self.machine.memory().layout().banks().pop().map(|bank| bank as f64),
             "value" if self.value.is_some() => self.value.map(f64::from),
             _ => self.labels.address_of(name).map(f64::from),
         }

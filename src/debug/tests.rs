@@ -88,7 +88,7 @@ proptest! {
     fn no_expression_or_label_file_panics(text in "([-+*/%<>=!&|^()\\[\\]' :;$]|0x|[0-9]{1,12}|hl|peek|LD-|equ|é|\n){0,24}") {
         let (mut labels, machine) = (Labels::default(), crate::machine::Machine::new(
             crate::machine::Model::SPECTRUM_48K,
-            crate::machine::Roms { basic: &[0; _], editor: None },
+            &[],
         ));
         prop_assert!(labels.read(&text).0 <= text.lines().count());
         let outcome = Expression::parse(&text).and_then(|it| Scope::new(&machine, &labels).address(&it, 1));

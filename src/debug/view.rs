@@ -13,9 +13,7 @@ use crate::basic::{charset, variables};
 use crate::cpu::Registers;
 use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
-use crate::machine::{
-    Access, AccessKind, BANK_LENGTH, BANKS_48K, Cause, Machine, Memory, RAM_START,
-};
+use crate::machine::{Access, AccessKind, BANK_LENGTH, Cause, Machine, Memory, RAM_START, RomId};
 
 /// The number of bytes in each row of a dump.
 const DUMP_WIDTH: usize = 16;
@@ -100,11 +98,15 @@ pub fn whereabouts(machine: &Machine, labels: &Labels, is_running_basic: bool) -
     let mut text = format!("{}\n{registers}\n", next_instruction(machine, labels));
     let _ = write!(text, "flags {flags}, frame {frame}, T-state {time}");
     if model.hardware.has_paging() {
-        let paging = memory.paging();
-        let (rom, top, screen) = (paging.rom_number(), paging.top_bank(), paging.screen_bank());
-        let ([first, second, _], lock) =
-            (BANKS_48K, if paging.is_locked() { ", locked" } else { "" });
-        let _ = write!(text, ", ROM {rom}, banks {first} {second} {top}, screen {screen}{lock}");
+        let (layout, paging) = (memory.layout(), memory.paging());
+        let rom = match memory.rom_at(0) {
+            None => "no ROM".to_owned(),
+            Some(RomId::TrDos) => "TR-DOS".to_owned(),
+            Some(_) => format!("ROM {}", layout.rom_number()),
+        };
+        let banks = Vec::from_iter(layout.banks().iter().map(usize::to_string)).join(" ");
+        let lock = if paging.is_locked() { ", locked" } else { "" };
+        let _ = write!(text, ", {rom}, banks {banks}, screen {}{lock}", paging.screen_bank());
     }
     let position = Position::of(memory);
     if is_running_basic && position.text(memory).is_some() {
@@ -159,7 +161,7 @@ pub fn find(machine: &Machine, labels: &Labels, wanted: &[u8]) -> String {
     let visible: Vec<u8> = memory.bytes(0, MEMORY_SIZE).collect();
     let seen = places(&visible).into_iter().map(|it| named(it as u16, labels, memory));
     let mut text: String = seen.map(|line| line + "\n").collect();
-    let in_view = [BANKS_48K[0], BANKS_48K[1], memory.paging().top_bank()];
+    let in_view = memory.layout().banks();
     for &bank in machine.model().hardware.banks().iter().filter(|bank| !in_view.contains(bank)) {
         for place in places(memory.bank(bank)) {
             let _ = writeln!(text, "0x{:04X} in bank {bank}", TOP_SLOT + place);

@@ -8,7 +8,7 @@ use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOption
 
 use super::keys::host_key;
 use crate::app::HostEvent;
-use crate::machine::Picture;
+use crate::machine::{self, Picture};
 use crate::ui::{Input, Scene, View};
 
 /// minifb does not say when the window has been uncovered, so a still picture is sent again.
@@ -23,8 +23,8 @@ pub struct Window {
     events: Receiver<HostEvent>,
     has_focus: bool,
     title: String,
-    /// Where the mouse last was, and whether its button was down.
-    mouse: (Option<(usize, usize)>, bool),
+    /// Where the mouse last was, and whether its left and right buttons were down.
+    mouse: (Option<(usize, usize)>, [bool; 2]),
     #[cfg(feature = "gamepad")]
     gamepads: super::gamepad::Gamepads,
     view: View,
@@ -76,7 +76,7 @@ impl Window {
             events,
             has_focus: false,
             title: String::new(),
-            mouse: (None, false),
+            mouse: (None, [false; 2]),
             #[cfg(feature = "gamepad")]
             gamepads: super::gamepad::Gamepads::start(),
             view: View::default(),
@@ -89,7 +89,7 @@ impl Window {
     pub(super) fn poll(&mut self) -> Option<Vec<HostEvent>> {
         self.window.update();
         let mut events: Vec<HostEvent> = self.events.try_iter().collect();
-        events.extend(self.mouse_inputs().map(HostEvent::Mouse));
+        events.extend(self.mouse_events());
         #[cfg(feature = "gamepad")]
         events.extend(self.gamepads.poll());
         let had_focus = std::mem::replace(&mut self.has_focus, self.window.is_active());
@@ -117,20 +117,25 @@ impl Window {
     }
 
     /// minifb only polls the mouse, so a click has to last a turn to be seen.
-    fn mouse_inputs(&mut self) -> impl Iterator<Item = Input> + use<> {
+    fn mouse_events(&mut self) -> impl Iterator<Item = HostEvent> + use<> {
         let place = self
             .window
             .get_unscaled_mouse_pos(MouseMode::Discard)
             .map(|(x, y)| (x as usize, y as usize));
-        let is_down = self.window.get_mouse_down(MouseButton::Left);
+        let is_down =
+            [MouseButton::Left, MouseButton::Right].map(|it| self.window.get_mouse_down(it));
         let (old_place, was_down) = std::mem::replace(&mut self.mouse, (place, is_down));
         let wheel = self
             .window
             .get_scroll_wheel()
             .map(|(_, turn)| Input::Move(if turn > 0.0 { -WHEEL_ROWS } else { WHEEL_ROWS }));
         let point = place.filter(|_| place != old_place).map(|(x, y)| Input::Point(x, y));
-        let click = place.filter(|_| is_down && !was_down).map(|(x, y)| Input::Click(x, y));
-        [point, click, wheel].into_iter().flatten()
+        let click = place.filter(|_| is_down[0] && !was_down[0]).map(|(x, y)| Input::Click(x, y));
+        let buttons =
+            [machine::MouseButton::Left, machine::MouseButton::Right].into_iter().enumerate();
+        let changes = buttons.filter(move |&(at, _)| is_down[at] != was_down[at]);
+        let changes = changes.map(move |(at, button)| HostEvent::MouseButton(button, is_down[at]));
+        [point, click, wheel].into_iter().flatten().map(HostEvent::Mouse).chain(changes)
     }
 
     pub(super) fn size(&self) -> (usize, usize) {

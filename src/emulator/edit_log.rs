@@ -57,6 +57,7 @@ impl EditLog {
     pub fn prepare_for(&mut self, command: &Command, timeline: &mut Timeline) {
         match command {
             Command::KeyUp(_) | Command::Joystick(..) | Command::LetGo => return,
+            Command::MoveMouse(..) | Command::MouseButton(..) => return,
             Command::KeyDown(..) | Command::EnterLine(_) => self.collect(timeline),
             _ => self.foresee(timeline),
         }

@@ -27,7 +27,7 @@ use std::ops::Deref;
 pub use self::core::{Activity, Command, Edit, EditKind, MachineChoice, MachineRule, Options};
 use self::core::{Core, State};
 pub use self::core::{ProgramLines, Source, Stroke, Transport};
-pub use self::core::{can_auto_load, first_program};
+pub use self::core::{blank_disk, can_auto_load, first_program};
 use edit_log::EditLog;
 pub use forecast::Forecast;
 use runner::{RunEnd, Runner};

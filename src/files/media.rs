@@ -39,9 +39,9 @@ pub fn read_as<T>(
     name_file(path, reader(&path.to_string_lossy(), file, member), reports)
 }
 
-/// The tapes in a zip, each as a path into it. Any other file has none.
-pub fn tapes_in_zip(files: Files, zip: &Path) -> Vec<PathBuf> {
-    let names = files.open(zip).ok().and_then(|file| formats::tapes_in_zip(file).ok());
+/// The tapes and disks in a zip, each as a path into it. Any other file has none.
+pub fn sides_in_zip(files: Files, zip: &Path) -> Vec<PathBuf> {
+    let names = files.open(zip).ok().and_then(|file| formats::sides_in_zip(file).ok());
     names.into_iter().flatten().map(|name| zip.join(name)).collect()
 }
 

@@ -3,6 +3,7 @@
 pub mod bundled;
 mod media;
 mod storage;
+mod tr_dos;
 mod transfer;
 mod watcher;
 
@@ -11,11 +12,11 @@ use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-pub use media::{parse_media, read_as, read_media, tapes_in_zip, write_media};
+pub use media::{parse_media, read_as, read_media, sides_in_zip, write_media};
 pub use storage::{
     Files, Fill, Metadata, ReadAndSeek, Storage, WriteAndSeek, failure, plain_cause,
 };
-pub use transfer::{open, record, report_saved_programs, save};
+pub use transfer::{insert_blank_disk, open, record, report_saved_programs, save};
 pub use watcher::Watcher;
 
 /// Decodes UTF-8, or whatever a byte order mark says.

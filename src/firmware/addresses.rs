@@ -9,11 +9,11 @@ use crate::machine::RomId;
 /// The places in one ROM that matter to the emulator and to the debugger.
 pub struct RomMap {
     /// Where the interpreter starts each statement.
-    pub statement: u16,
+    pub statement: Option<u16>,
     /// Where a program or a command ends, and its report is made.
-    pub report: u16,
+    pub report: Option<u16>,
     /// Where a reset and NEW meet.
-    pub restart: u16,
+    pub restart: Option<u16>,
     pub landmarks: &'static [LandmarkGroup],
 }
 
@@ -22,13 +22,18 @@ pub struct RomMap {
 pub type LandmarkGroup = (&'static [Range<u16>], &'static [(u16, Landmark)]);
 
 impl RomMap {
-    pub const ALL: [&Self; 3] = [&BASIC, &EDITOR_128, &EDITOR_PLUS_2];
+    pub const ALL: [&Self; 5] =
+        [&BASIC, &EDITOR_128, &EDITOR_PLUS_2, &PLUS_3_EDITOR, &PLUS_3_SYNTAX];
+    const EMPTY: Self = Self { statement: None, report: None, restart: None, landmarks: &[] };
 
     pub fn of(rom: RomId) -> &'static Self {
         match rom {
             RomId::Basic => &BASIC,
             RomId::Editor128 => &EDITOR_128,
             RomId::EditorPlus2 => &EDITOR_PLUS_2,
+            RomId::Plus3Editor => &PLUS_3_EDITOR,
+            RomId::Plus3Syntax => &PLUS_3_SYNTAX,
+            RomId::Plus3Dos | RomId::TrDos | RomId::Cartridge => &Self::EMPTY,
         }
     }
 }
@@ -47,9 +52,9 @@ pub const MAIN_REPORT: u16 = 0x1303;
 const WAIT_KEY: Range<u16> = 0x15D4..0x1601;
 
 const BASIC: RomMap = RomMap {
-    statement: 0x1B3D,
-    report: MAIN_REPORT,
-    restart: START_NEW,
+    statement: Some(0x1B3D),
+    report: Some(MAIN_REPORT),
+    restart: Some(START_NEW),
     landmarks: &[
         (
             &[KEY_SCAN, EDITOR, MAIN_LOOP, WAIT_KEY],
@@ -105,9 +110,9 @@ const EDITOR_RESTART: u16 = 0x019D;
 const EDITOR_REPORT: u16 = 0x0321;
 
 const EDITOR_128: RomMap = RomMap {
-    statement: 0x17D6,
-    report: EDITOR_REPORT,
-    restart: EDITOR_RESTART,
+    statement: Some(0x17D6),
+    report: Some(EDITOR_REPORT),
+    restart: Some(EDITOR_RESTART),
     landmarks: &[(
         &[],
         &[
@@ -129,9 +134,9 @@ const EDITOR_128: RomMap = RomMap {
 };
 
 const EDITOR_PLUS_2: RomMap = RomMap {
-    statement: 0x17F5,
-    report: EDITOR_REPORT,
-    restart: EDITOR_RESTART,
+    statement: Some(0x17F5),
+    report: Some(EDITOR_REPORT),
+    restart: Some(EDITOR_RESTART),
     landmarks: &[(
         &[],
         &[
@@ -152,8 +157,51 @@ const EDITOR_PLUS_2: RomMap = RomMap {
     )],
 };
 
-/// The table that describes the main menu, in the 128K's editor ROM and in the +2's.
-pub const MAIN_MENU_TABLES: [u16; 2] = [0x2744, 0x2763];
+const PLUS_3_RESTART: u16 = 0x01B0;
+const PLUS_3_REPORT: u16 = 0x25CB;
+
+const PLUS_3_EDITOR: RomMap = RomMap {
+    restart: Some(PLUS_3_RESTART),
+    landmarks: &[(
+        &[],
+        &[
+            (PLUS_3_RESTART, MessageStart),
+            (0x0693, ReportKeyWanted),
+            (0x0917, RenumberStart),
+            (0x091A, EditEnd),
+            (0x0DBD, LineRejected),
+            (0x1875, ScreenKeyWanted),
+        ],
+    )],
+    ..RomMap::EMPTY
+};
+
+const PLUS_3_SYNTAX: RomMap = RomMap {
+    statement: Some(0x0FE6),
+    report: Some(PLUS_3_REPORT),
+    restart: None,
+    landmarks: &[(
+        &[],
+        &[
+            (0x0AE7, Plus3LoadCommand),
+            (0x0BA6, MessageEnd),   // after "Program: name"
+            (0x0E10, MessageStart), // "Press REC & PLAY, then any key."
+            (0x0E25, MessageEnd),
+            (0x1048, CommandStart),
+            (0x12E8, CommandStart), // the Loader, which may run a boot sector
+            (0x1524, MessageStart), // "Insert tape and press PLAY"
+            (0x1FAB, SerialPrint),
+            (PLUS_3_REPORT, Report),
+            (0x268E, LineStoreStart),
+            (0x2703, EditEnd),
+            (0x2AFB, BreakSpaceRead),
+            (0x2B01, BreakShiftRead),
+        ],
+    )],
+};
+
+/// The table that describes the main menu, in the editor ROMs of the 128K, the +2 and the +3.
+pub const MAIN_MENU_TABLES: [u16; 3] = [0x2744, 0x2763, 0x07F2];
 
 /// In LD-BYTES, just after a byte has been read into L. H then has the parity so far.
 pub const BYTE_READ: u16 = 0x05DB;
@@ -165,10 +213,11 @@ pub mod returns {
     pub const TO_SCROLL: u16 = 0x0CB6;
     /// From the editor to the main loop, which runs or stores the line.
     pub const TO_MAIN_LOOP: u16 = 0x12B4;
-    /// From KEY-SCAN to INKEY$, in a 48K's BASIC ROM and in a 128K's.
-    pub const TO_INKEY: [u16; 2] = [0x2649, 0x3B6F];
-    /// From LD-BYTES to LOAD, VERIFY and MERGE, for a header and for its data.
-    pub const TO_LOAD_COMMAND: [u16; 2] = [0x0771, 0x0805];
+    /// From KEY-SCAN to INKEY$, in the BASIC ROMs of a 48K, a 128K and a +3.
+    pub const TO_INKEY: [u16; 3] = [0x2649, 0x3B6F, 0x3A5D];
+    /// From LD-BYTES to LOAD, VERIFY and MERGE, for a header and for its data. On a +3 both go to
+    /// the routine in RAM that pages their ROM back in.
+    pub const TO_LOAD_COMMAND: [u16; 3] = [0x0771, 0x0805, 0x5B2A];
     /// The two that reading a bit from the tape leaves below the stack pointer, lowest first.
     pub const FROM_READING_BIT: [u16; 2] = [0x05E6, 0x05CD];
 }

@@ -25,8 +25,9 @@ pub enum Event {
 }
 
 /// ERR_SP points to the address of the routine that handles errors. These are the handlers while a
-/// program runs, in 48 BASIC and in 128 BASIC.
-const MAIN_ERROR_HANDLERS: [u16; 2] = [MAIN_REPORT, on_128k::ERROR_HANDLER];
+/// program runs, in 48 BASIC, 128 BASIC and +3 BASIC.
+const MAIN_ERROR_HANDLERS: [u16; 3] =
+    [MAIN_REPORT, on_128k::ERROR_HANDLER, on_128k::PLUS_3_ERROR_HANDLER];
 /// INPUT, the editor and its printing each push the old ERR_SP and then a handler of their own.
 const MOST_HANDLERS: usize = 4;
 /// The GO SUB stack ends with this byte, where an entry would have its line number's high byte.
@@ -81,8 +82,13 @@ impl Position {
     }
 }
 
-fn events_in(map: &RomMap) -> [(u16, Event); 3] {
-    [(map.statement, Event::Statement), (map.report, Event::Report), (map.restart, Event::Restart)]
+fn events_in(map: &RomMap) -> impl Iterator<Item = (u16, Event)> {
+    let events = [
+        (map.statement, Event::Statement),
+        (map.report, Event::Report),
+        (map.restart, Event::Restart),
+    ];
+    events.into_iter().filter_map(|(address, event)| Some((address?, event)))
 }
 
 /// Every address at which any ROM has an event.
@@ -92,7 +98,11 @@ pub fn addresses() -> impl Iterator<Item = u16> {
 
 /// Every address at which a program can end: by a report, by NEW, or by a reset.
 pub fn end_addresses() -> impl Iterator<Item = u16> {
-    RomMap::ALL.into_iter().flat_map(|map| [map.report, map.restart, addresses::RESET])
+    RomMap::ALL
+        .into_iter()
+        .flat_map(|map| [map.report, map.restart])
+        .flatten()
+        .chain([addresses::RESET])
 }
 
 /// Whether the CPU is about to run the first instruction after a reset.
@@ -104,7 +114,7 @@ pub fn is_at_reset(machine: &Machine) -> bool {
 pub fn event(machine: &Machine) -> Option<Event> {
     let (memory, pc) = (machine.memory(), machine.cpu.pc());
     let rom = memory.rom_at(pc)?;
-    let (_, event) = events_in(RomMap::of(rom)).into_iter().find(|&(address, _)| address == pc)?;
+    let (_, event) = events_in(RomMap::of(rom)).find(|&(address, _)| address == pc)?;
     let is_amstrads = rom != RomId::Basic || rom::is_amstrads_at(memory.unpaged(0, ROM_LENGTH), pc);
     // The syntax check goes through the same loop over statements.
     (is_amstrads && (event != Event::Statement || IS_RUNNING.is_set(memory))).then_some(event)

@@ -1,4 +1,7 @@
-//! The kinds of place in a ROM at which the emulator stops the CPU, to look or to help.
+//! Landmarks: the kinds of place in a ROM at which the emulator stops the CPU.
+//!
+//! At some it only takes note, as of a character being printed. At others it does the ROM's work
+//! for it, such as loading a block from tape.
 //!
 //! Names in capitals, such as KEY-SCAN, are the usual names of the BASIC ROM's routines.
 
@@ -43,6 +46,8 @@ pub enum Landmark {
     Peek,
     /// LOAD, VERIFY or MERGE is starting to look for a file's header on the tape.
     LoadCommand,
+    /// The same in +3 BASIC, which here chooses between the tape and a disk.
+    Plus3LoadCommand,
     /// LD-BYTES, which loads one block, has been called at its start or just after.
     LoadRequest,
     /// LD-BREAK: LD-BYTES is about to listen. Loaders that skip its first part pass here too.

@@ -23,14 +23,13 @@ pub struct Landmarks {
 impl Landmarks {
     /// `rom_48` is the image for a model that has only one ROM. The user may have supplied it.
     pub fn of(model: &Model, rom_48: &Rom) -> Self {
-        let basic = rom::images(model.hardware, rom_48).basic;
         let mut found = Vec::new();
-        for &id in model.roms {
+        for (id, image) in rom::images(model, rom_48) {
             for &(code, landmarks) in RomMap::of(id).landmarks {
                 let is_there = |&&(address, _): &&(u16, Landmark)| {
                     id != RomId::Basic
-                        || rom::is_amstrads_at(basic, address)
-                            && code.iter().all(|range| rom::is_amstrads_in(basic, range.clone()))
+                        || rom::is_amstrads_at(image, address)
+                            && code.iter().all(|range| rom::is_amstrads_in(image, range.clone()))
                 };
                 let present = landmarks.iter().filter(is_there);
                 found.extend(present.map(|&(address, landmark)| ((address, id), landmark)));

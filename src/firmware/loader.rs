@@ -27,9 +27,20 @@ const ANY_NAME: u8 = 0xFF;
 /// The flags that `XOR L` leaves when two bytes match.
 const MATCHED: u8 = flag::ZERO | flag::PARITY;
 
-/// Returns a test for the header that the ROM wants. Call it at `Landmark::LoadCommand`.
-pub fn wanted_file(machine: &Machine) -> impl Fn(&Header) -> bool + use<> {
-    let start = machine.cpu.registers().ix;
+/// Where the ROM has described the file that it wants. Call it at `Landmark::LoadCommand`.
+pub fn wanted_header(machine: &Machine) -> u16 {
+    machine.cpu.registers().ix
+}
+
+/// The same at `Landmark::Plus3LoadCommand`. Returns `None` if the file is to come from a disk.
+pub fn plus_3_wanted_header(machine: &Machine) -> Option<u16> {
+    const HEADER_FIELDS: u16 = Header::BLOCK_LENGTH as u16 - 2;
+    let is_from_tape = machine.cpu.registers().f() & flag::ZERO != 0;
+    is_from_tape.then(|| wanted_header(machine).wrapping_sub(HEADER_FIELDS))
+}
+
+/// Returns a test for the header that the ROM has described at `start`.
+pub fn wanted_file(machine: &Machine, start: u16) -> impl Fn(&Header) -> bool + use<> {
     let [kind, name @ ..]: [u8; 1 + NAME_LENGTH] =
         std::array::from_fn(|offset| machine.memory().byte(start.wrapping_add(offset as u16)));
     move |header| header.kind as u8 == kind && (name[0] == ANY_NAME || header.name == name)

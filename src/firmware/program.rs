@@ -3,7 +3,7 @@
 use super::sysvars::{self, *};
 use crate::basic::Program;
 use crate::basic::charset::control::ENTER;
-use crate::machine::{BANKS_48K, Machine, Memory, Model, Roms, Snapshot};
+use crate::machine::{BANKS_48K, Machine, Memory, Model, Snapshot};
 
 /// The byte that ends the variables, and also the line being edited.
 const END_MARKER: u8 = 0x80;
@@ -47,7 +47,7 @@ pub fn in_memory(memory: &Memory) -> Program {
 /// game has overwritten the system variables.
 pub fn in_snapshot(snapshot: &Snapshot) -> Option<Program> {
     // A 128K's editor may have another bank paged in over the end of the program.
-    let mut memory = Memory::new(&Model::SPECTRUM_48K, Roms { basic: &[0; _], editor: None });
+    let mut memory = Memory::new(&Model::SPECTRUM_48K, &[]);
     for number in BANKS_48K {
         *memory.bank_mut(number) = *snapshot.bank(number);
     }

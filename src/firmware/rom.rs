@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::addresses::tables::FONT;
 use super::sysvars::on_128k::ROM_SWAPPING;
 use crate::basic::charset::PRINTABLE;
-use crate::machine::{Hardware, Machine, Rom, Roms};
+use crate::machine::{Hardware, Machine, Model, Rom, RomId};
 
 pub static AMSTRAD_48: &Rom = include_bytes!("../../roms/48.rom");
 static AMSTRAD_128: [&Rom; 2] =
@@ -14,17 +14,31 @@ static AMSTRAD_128: [&Rom; 2] =
 static AMSTRAD_PLUS_2: [&Rom; 2] =
     [include_bytes!("../../roms/plus2-0.rom"), include_bytes!("../../roms/plus2-1.rom")];
 
+static AMSTRAD_PLUS_3: [&Rom; 4] = [
+    include_bytes!("../../roms/plus3-0.rom"),
+    include_bytes!("../../roms/plus3-1.rom"),
+    include_bytes!("../../roms/plus3-2.rom"),
+    include_bytes!("../../roms/plus3-3.rom"),
+];
+
 /// How many bytes at an address must match Amstrad's for us to take it as the same instruction.
 const INSTRUCTION_BYTES: u16 = 3;
 
-/// The images for a machine's ROM sockets. A machine with only one ROM gets `rom_48`.
-pub fn images(hardware: Hardware, rom_48: &Rom) -> Roms<'_> {
-    let [editor, basic] = match hardware {
-        Hardware::Spectrum128 => AMSTRAD_128,
-        Hardware::Plus2 => AMSTRAD_PLUS_2,
-        _ => return Roms { basic: rom_48, editor: None },
+/// The images for a machine's ROM sockets. A machine with only one ROM gets `rom_48`. A Pentagon's
+/// own first ROM differs from the 128K's only in a menu row, so it gets the 128K's.
+pub fn images<'a>(model: &Model, rom_48: &'a Rom) -> Vec<(RomId, &'a Rom)> {
+    let images: &[&Rom] = match model.hardware {
+        Hardware::Spectrum128 | Hardware::Pentagon => &AMSTRAD_128,
+        Hardware::Plus2 => &AMSTRAD_PLUS_2,
+        Hardware::Plus2A | Hardware::Plus3 => &AMSTRAD_PLUS_3,
+        Hardware::Spectrum16 | Hardware::Spectrum48 | Hardware::Other(_) => &[rom_48],
     };
-    Roms { basic, editor: Some(editor) }
+    model.roms.iter().copied().zip(images.iter().copied()).collect()
+}
+
+/// Whether an image is some version of TR-DOS, all of which name themselves.
+pub fn is_tr_dos(image: &Rom) -> bool {
+    image.windows(6).any(|word| word.eq_ignore_ascii_case(b"TR-DOS"))
 }
 
 /// Whether the CPU is running the ROM's code, and not a program's own.
@@ -59,7 +73,8 @@ mod tests {
 
     #[test]
     fn the_images_are_amstrads_unmodified() {
-        let images = [[AMSTRAD_48].as_slice(), &AMSTRAD_128, &AMSTRAD_PLUS_2].concat();
+        let images =
+            [[AMSTRAD_48].as_slice(), &AMSTRAD_128, &AMSTRAD_PLUS_2, &AMSTRAD_PLUS_3].concat();
         let hash = |image| Sha1::digest(image).iter().map(|byte| format!("{byte:02x}")).collect();
         assert_eq!(
             images.into_iter().map(hash).collect::<Vec<String>>(),
@@ -69,6 +84,10 @@ mod tests {
                 "80080644289ed93d71a1103992a154cc9802b2fa",
                 "72703f9a3e734f3c23ec34c0727aae4ccbef9a91",
                 "de8b0d2d0379cfe7c39322a086ca6da68c7f23cb",
+                "e319ed08b4d53a5e421a75ea00ea02039ba6555b",
+                "c9969fc36095a59787554026a9adc3b87678c794",
+                "22e50c6ba4157a3f6a821bd9937cd26e292775c6",
+                "65f031caa8148a5493afe42c41f4929deab26b4e",
             ]
         );
     }

@@ -45,6 +45,7 @@ pub mod on_128k {
     pub const ROM_SWAPPING: std::ops::Range<u16> = 0x5B00..0x5B58;
     /// The routine among those to which an error in 128 BASIC jumps.
     pub const ERROR_HANDLER: u16 = 0x5B1D;
+    pub const PLUS_3_ERROR_HANDLER: u16 = 0x5B3A;
     /// The editor's variables. They are in bank 7, which is paged in whenever it waits for a key.
     pub const MENU_CHOICE: u16 = 0xEC0C;
     pub const EDITOR_FLAGS: u16 = 0xEC0D;

@@ -39,7 +39,9 @@ impl Transcript {
                 self.end_line();
                 self.muted = true;
             }
-            MessageStart | LoadCommand | ScreenKeyWanted | ReportKeyWanted => self.muted = true,
+            MessageStart | LoadCommand | Plus3LoadCommand | ScreenKeyWanted | ReportKeyWanted => {
+                self.muted = true
+            }
             KeyWanted => self.muted |= editor::asker(machine) == Asker::Editor,
             MessageEnd | CommandStart => self.muted = false,
             KeyScan | KeyScanRead | BreakSpaceRead | BreakShiftRead | KeyTaken | LineRejected

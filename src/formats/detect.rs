@@ -6,14 +6,21 @@
 
 use anyhow::{Result, bail, ensure};
 
+use super::disks::{self, dsk, fdi, scl, trd};
 use super::zip::Content;
 use super::{
-    Format, Media, Opened, Parsed, bas, csw, foreign, has_extension, pok, pzx, rzx, scr, sna, szx,
-    tap, tzx, wav, z80,
+    Format, Media, Opened, Parsed, ay, bas, csw, foreign, has_extension, pok, pzx, rzx, scr, sna,
+    szx, tap, tzx, wav, z80,
 };
 use crate::basic::Program;
+use crate::disk::tr_dos;
+use crate::machine::ROM_LENGTH;
 
-const SIGNATURES: [(&[u8], Format); 5] = [
+const SIGNATURES: [(&[u8], Format); 9] = [
+    (dsk::STANDARD_SIGNATURE, Format::Dsk),
+    (dsk::EXTENDED_SIGNATURE, Format::Dsk),
+    (scl::SIGNATURE, Format::Scl),
+    (ay::SIGNATURE, Format::Ay),
     (rzx::SIGNATURE, Format::Rzx),
     (tzx::SIGNATURE, Format::Tzx),
     (pzx::SIGNATURE, Format::Pzx),
@@ -23,7 +30,8 @@ const SIGNATURES: [(&[u8], Format); 5] = [
 
 /// The formats that have no signature, starting with the one least likely to match by chance. TAP
 /// is tried after all of them, since almost any bytes can pass for a TAP.
-const BY_STRENGTH: [Format; 5] = [Format::Bas, Format::Pok, Format::Z80, Format::Sna, Format::Scr];
+const BY_STRENGTH: [Format; 6] =
+    [Format::Trd, Format::Bas, Format::Pok, Format::Z80, Format::Sna, Format::Scr];
 
 pub fn read(content: Content) -> Result<Parsed<Opened>> {
     let member = content.is_member.then(|| content.name.to_owned());
@@ -65,11 +73,16 @@ pub fn listing(content: Content) -> Result<Parsed<Program>> {
 
 fn format_of(bytes: &[u8], name: &str, named: Option<Format>) -> Result<Format> {
     ensure!(!bytes.is_empty(), "the file is empty");
-    if let Some(&(_, format)) = SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)) {
+    let signed = SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)).map(|row| row.1);
+    // The disks' signatures are ordinary words, with which a text could start.
+    if let Some(format) = signed.filter(|format| format.disk_system().is_none()) {
         return Ok(format);
     }
     if foreign::is_text(bytes) {
         return format_of_text(bytes, named);
+    }
+    if let Some(format) = signed.or(fdi::is_likely(bytes).then_some(Format::Fdi)) {
+        return Ok(format);
     }
     if let Some(kind) = foreign::certain(bytes) {
         bail!(kind);
@@ -81,6 +94,9 @@ fn format_of(bytes: &[u8], name: &str, named: Option<Format>) -> Result<Format> 
     }
     if tap::is_certain(bytes) {
         return Ok(Format::Tap);
+    }
+    if named == Some(Format::Rom) && bytes.len() == ROM_LENGTH {
+        return Ok(Format::Rom);
     }
     let mut likely =
         Vec::from_iter(BY_STRENGTH.into_iter().filter(|&format| is_likely(format, bytes)));
@@ -97,6 +113,10 @@ fn format_of(bytes: &[u8], name: &str, named: Option<Format>) -> Result<Format> 
     {
         return Ok(format);
     }
+    // A game's disk need not have the sector that describes it.
+    if named == Some(Format::Trd) && bytes.len().is_multiple_of(tr_dos::TRACK_LENGTH) {
+        return Ok(Format::Trd);
+    }
     if let Some(kind) = foreign::likely(name, bytes) {
         bail!(kind);
     }
@@ -107,8 +127,11 @@ fn format_of(bytes: &[u8], name: &str, named: Option<Format>) -> Result<Format> 
     // error.
     match likely.first().copied().or(named) {
         Some(format) if BY_STRENGTH.contains(&format) || format == Format::Tap => Ok(format),
+        Some(Format::Rom) => {
+            bail!("a cartridge has {ROM_LENGTH} bytes, and this has {}", bytes.len())
+        }
         Some(Format::Png) | None => {
-            bail!("this is not a tape, a snapshot, a listing, a screen or a POK file")
+            bail!("this is not a tape, a disk, a snapshot, a listing, a screen or a POK file")
         }
         Some(format) => bail!("this does not start as {} does", format.description()),
     }
@@ -130,6 +153,7 @@ fn format_of_text(bytes: &[u8], named: Option<Format>) -> Result<Format> {
 
 fn is_likely(format: Format, bytes: &[u8]) -> bool {
     match format {
+        Format::Trd => trd::is_likely(bytes),
         Format::Z80 => z80::is_likely(bytes),
         Format::Sna => sna::is_likely(bytes),
         Format::Scr => scr::is_likely(bytes),
@@ -149,6 +173,11 @@ fn read_as(format: Format, name: &str, bytes: &[u8]) -> Result<Parsed<Media>> {
         Format::Bas => bas::read(name, bytes)?.map(Media::Program),
         Format::Scr => Parsed::clean(Media::Screen(scr::read(bytes)?)),
         Format::Pok => pok::read(bytes)?.map(Media::Cheats),
+        Format::Dsk | Format::Trd | Format::Scl | Format::Fdi => {
+            disks::read(format, bytes)?.map(Media::Disk)
+        }
+        Format::Rom => Parsed::clean(Media::Cartridge(Box::new(bytes.try_into()?))),
+        Format::Ay => ay::read(bytes)?.map(Media::Music),
         Format::Tzx => tzx::read(bytes)?.map(Media::Tape),
         Format::Pzx => pzx::read(bytes)?.map(Media::Tape),
         Format::Csw => csw::read(bytes)?.map(Media::Tape),

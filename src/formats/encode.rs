@@ -4,9 +4,11 @@ use std::io::{Seek, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Format, Media, PULSE_LIMIT, Screen, csw, png, pzx, sna, szx, tap, tzx, wav, z80};
+use super::{
+    Format, Media, PULSE_LIMIT, Screen, csw, disks, png, pzx, sna, szx, tap, tzx, wav, z80,
+};
 use crate::basic::lister;
-use crate::machine::{Hardware, Picture, Snapshot};
+use crate::machine::{Hardware, Picture, Snapshot, UlaPlus};
 use crate::tape::{SECOND, Tape};
 
 /// The longest tape that is written in a format which stores every pulse.
@@ -32,10 +34,24 @@ pub fn write(media: &Media, format: Format, mut file: impl Write + Seek) -> Resu
         (Media::Program(program), _) if format.is_tape() => {
             return write(&Media::Tape(program.as_tape()), format, file);
         }
-        (Media::Program(_), _) => bail!("a listing can become a tape, such as .tap or .tzx"),
+        (Media::Program(program), _) => {
+            let advice = "a listing can become a tape, such as .tap or .tzx, or a disk, such as .dsk or .trd";
+            disks::write(&disks::booting(program, format.disk_system().context(advice)?)?, format)?
+        }
+        (Media::Disk(disk), _) => disks::write(disk, format)?,
+        (Media::Cartridge(_), _) => {
+            bail!("a cartridge cannot be converted; run it with --headless, and use `save`")
+        }
+        (Media::Music(_), _) => bail!("music can become .wav"),
         (Media::Screen(screen), Format::Scr | Format::Png) => write_screen(screen, WHITE, format)?,
         (Media::Screen(screen), _) if format.is_tape() => {
-            return write(&Media::Tape(screen.as_tape()), format, file);
+            let lost =
+                screen.ula_plus.as_ref().map(|_| "the ULAplus palette is left out".to_owned());
+            return Ok([
+                write(&Media::Tape(screen.as_tape()), format, file)?,
+                Vec::from_iter(lost),
+            ]
+            .concat());
         }
         (Media::Screen(_), _) => bail!("a screen can become .png, .scr or a tape"),
         (Media::Recording(_), _) => {
@@ -87,14 +103,30 @@ fn write_snapshot(snapshot: &Snapshot, format: Format) -> Result<Written> {
         Format::Z80 => (z80::write(snapshot), Vec::new()),
         Format::Sna => (sna::write(snapshot)?, Vec::new()),
         Format::Scr | Format::Png => {
-            let screen = Screen::at_start_of(snapshot.screen_bank());
+            let ula_plus = snapshot.add_ons.ula_plus.as_ref().filter(|chip| chip.is_on);
+            let mut screen = Screen::at_start_of(snapshot.screen_bank());
+            screen.ula_plus = ula_plus.map(|chip| UlaPlus::showing(chip.palette));
             return write_screen(&screen, snapshot.border(), format);
         }
         _ => bail!("a snapshot can become .szx, .z80, .sna, .scr, .png or .bas"),
     };
     let is_sna = format == Format::Sna;
     let is_usual = matches!(snapshot.hardware, Hardware::Spectrum48 | Hardware::Spectrum128);
+    let is_szx = format == Format::Szx;
+    let has_disk = snapshot.disks.as_ref().is_some_and(|disks| disks.drive.disk.is_some());
+    let add_ons =
+        snapshot.add_ons.names().chain(snapshot.cartridge.as_ref().map(|_| "a cartridge"));
+    warnings.extend(
+        add_ons
+            .chain(has_disk.then_some("the disk"))
+            .filter(|_| !is_szx)
+            .map(|name| format!("only SZX keeps {name}")),
+    );
     let losses = [
+        (
+            format == Format::Z80 && snapshot.tr_dos_is_paged,
+            "Z80 cannot say that TR-DOS is paged in, so it will crash",
+        ),
         (is_sna && !is_usual, "SNA cannot say which machine this is"),
         (is_sna && snapshot.sound_chip.is_some(), "SNA does not keep the sound chip's registers"),
         (snapshot.names_joysticks, "the snapshot's choice of joysticks is not kept"),
@@ -108,8 +140,10 @@ fn write_snapshot(snapshot: &Snapshot, format: Format) -> Result<Written> {
 
 fn write_screen(screen: &Screen, border: u8, format: Format) -> Result<Written> {
     let bytes = match format {
-        Format::Png => png::write(&Picture::still(screen.bytes(), border))?,
-        _ => screen.bytes().to_vec(),
+        Format::Png => {
+            png::write(&Picture::still(screen.bytes(), border, screen.ula_plus.as_ref()))?
+        }
+        _ => screen.file(),
     };
     Ok((bytes, Vec::new()))
 }

@@ -1,5 +1,7 @@
 //! The list of formats, with their extensions.
 
+use crate::disk::System;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Tap,
@@ -15,10 +17,16 @@ pub enum Format {
     Scr,
     Pok,
     Png,
+    Dsk,
+    Trd,
+    Scl,
+    Fdi,
+    Rom,
+    Ay,
 }
 
 /// Each format, with its extension and its description, in the order of the enum.
-pub const FORMATS: [(Format, &str, &str); 13] = [
+pub const FORMATS: [(Format, &str, &str); 19] = [
     (Format::Tap, "tap", "a TAP tape"),
     (Format::Tzx, "tzx", "a TZX tape"),
     (Format::Pzx, "pzx", "a PZX tape"),
@@ -32,6 +40,12 @@ pub const FORMATS: [(Format, &str, &str); 13] = [
     (Format::Scr, "scr", "an SCR screen"),
     (Format::Pok, "pok", "a POK file"),
     (Format::Png, "png", "a PNG picture"),
+    (Format::Dsk, "dsk", "a DSK disk"),
+    (Format::Trd, "trd", "a TRD disk"),
+    (Format::Scl, "scl", "an SCL disk"),
+    (Format::Fdi, "fdi", "an FDI disk"),
+    (Format::Rom, "rom", "a cartridge"),
+    (Format::Ay, "ay", "an AY file"),
 ];
 
 impl Format {
@@ -42,6 +56,24 @@ impl Format {
 
     pub fn description(self) -> &'static str {
         FORMATS[self as usize].2
+    }
+
+    pub fn extension(self) -> &'static str {
+        FORMATS[self as usize].1
+    }
+
+    /// The system whose disks the format holds, if it is a disk's.
+    pub fn disk_system(self) -> Option<System> {
+        match self {
+            Self::Dsk => Some(System::Plus3),
+            Self::Trd | Self::Scl | Self::Fdi => Some(System::TrDos),
+            _ => None,
+        }
+    }
+
+    /// Whether the format holds a tape or a disk, either of which can be one side of a game.
+    pub fn is_side(self) -> bool {
+        self.is_tape() || self.disk_system().is_some()
     }
 
     pub fn is_tape(self) -> bool {

@@ -11,6 +11,7 @@ use crate::machine::{PALETTE, Picture};
 
 /// The time of one of the Spectrum's frames, in the GIF's hundredths of a second.
 const FRAME_TIME: u16 = 2;
+const MOST_COLOURS: usize = 256;
 /// The last byte of every GIF.
 const TRAILER: u8 = 0x3B;
 
@@ -46,15 +47,19 @@ impl Writer {
             return Ok(());
         }
         let lines = first.unwrap_or(0)..=last.or(first).unwrap_or(0);
-        let palette = picture.palette();
-        let number = |colour| palette.iter().position(|&entry| entry == colour).unwrap_or(0) as u8;
+        let mut palette = picture.palette();
+        palette.truncate(MOST_COLOURS);
+        let mut numbers: Vec<(u32, u8)> = palette.iter().copied().zip(0..=u8::MAX).collect();
+        numbers.sort_unstable();
+        let number =
+            |colour| numbers.get(numbers.partition_point(|it| it.0 < colour)).map_or(0, |it| it.1);
         let mut frame = Frame {
             delay: FRAME_TIME,
             top: *lines.start() as u16,
             width: Picture::WIDTH as u16,
             height: lines.clone().count() as u16,
             // An image needs its own palette only if that is not the one in the file's header.
-            palette: (palette != PALETTE).then(|| rgb_bytes(palette)),
+            palette: (palette != PALETTE).then(|| rgb_bytes(&palette)),
             buffer: lines.flat_map(|y| picture.line(y).map(number)).collect(),
             ..Frame::default()
         };

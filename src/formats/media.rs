@@ -1,19 +1,43 @@
 //! What a file can hold.
 
-use super::{Cheat, Format, Rzx, Screen};
+use super::{Cheat, Format, Music, Rzx, Screen};
 use crate::basic::Program;
-use crate::machine::Snapshot;
+use crate::disk::{Disk, System};
+use crate::machine::{Hardware, Rom, Snapshot};
 use crate::tape::Tape;
 
 /// The contents of a file, in a form that does not depend on its format.
 #[derive(Debug, PartialEq)]
 pub enum Media {
     Tape(Tape),
+    Disk(Disk),
+    Cartridge(Box<Rom>),
+    Music(Music),
     Snapshot(Box<Snapshot>),
     Recording(Rzx),
     Program(Program),
     Screen(Screen),
     Cheats(Vec<Cheat>),
+}
+
+impl Media {
+    /// Whether this is for a Pentagon, and so may call TR-DOS.
+    pub fn may_use_tr_dos(&self) -> bool {
+        match self {
+            Self::Snapshot(snapshot) => snapshot.hardware == Hardware::Pentagon,
+            Self::Recording(rzx) => rzx.machines.contains(&Hardware::Pentagon),
+            _ => self.needs_tr_dos(),
+        }
+    }
+
+    /// Whether this cannot even start without TR-DOS.
+    pub fn needs_tr_dos(&self) -> bool {
+        match self {
+            Self::Disk(disk) => disk.system == System::TrDos,
+            Self::Snapshot(snapshot) => snapshot.needs_tr_dos(),
+            _ => false,
+        }
+    }
 }
 
 /// A file that has been read.

@@ -3,6 +3,9 @@
 //! | Kind of file | What it holds | Formats |
 //! |---|---|---|
 //! | Tape | The contents of a cassette | `tap`, `tzx`, `pzx`, `csw`, `wav` |
+//! | Disk | The contents of a floppy disk | `disks` |
+//! | Cartridge | A ROM that plugs in | A bare image |
+//! | Music | A tune, and the code that plays it | `ay` |
 //! | Snapshot | The whole state of a machine at one moment | `szx`, `z80`, `sna` |
 //! | Input recording | A snapshot and all the input after it, to replay a game | `rzx` |
 //! | Program | BASIC | `bas` |
@@ -13,10 +16,12 @@
 //! [`Media`]. `read` looks inside any zip, and has `detect` work out the format. `write` goes
 //! the other way. A damaged file gives as much as can be used, with warnings.
 
+mod ay;
 mod bas;
 mod collector;
 mod csw;
 mod detect;
+pub mod disks;
 mod encode;
 mod fields;
 mod foreign;
@@ -44,6 +49,7 @@ pub mod wav;
 mod z80;
 mod zip;
 
+pub use ay::Music;
 pub use bas::program_name;
 pub use encode::write;
 pub use format::{Format, has_extension};
@@ -56,4 +62,4 @@ use parsed::{SNAPSHOT_CUT_SHORT, newer_version};
 pub use pok::{Cheat, Poke};
 pub use rzx::Rzx;
 pub use scr::Screen;
-pub use zip::tapes_in_zip;
+pub use zip::sides_in_zip;

@@ -14,9 +14,12 @@ pub fn read(name: &str, file: impl Read + Seek, member: Option<&str>) -> Result<
     let extensions: &[&[&str]] = &[
         &["tap", "tzx", "pzx", "csw"],
         &["szx", "z80", "sna"],
+        &["dsk", "trd", "scl", "fdi"],
         &["rzx"],
         &["bas"],
         &["wav"],
+        &["ay"],
+        &["rom"],
         &["scr"],
         &["pok"],
     ];
@@ -52,6 +55,9 @@ pub fn read_rom(
     let wanted = Wanted { extensions: &[&["rom"]], description: ".rom file", member };
     zip::read_through(name, file, &wanted, |content| match content.bytes()?.try_into() {
         Ok(rom) => Ok(Parsed::clean(rom)),
-        Err(bytes) => bail!("a 48K ROM has {ROM_LENGTH} bytes, and this has {}", Vec::len(&bytes)),
+        Err(bytes) => bail!(
+            "a 48K ROM has {ROM_LENGTH} bytes, as TR-DOS does, and this has {}",
+            Vec::len(&bytes)
+        ),
     })
 }

@@ -3,14 +3,11 @@
 
 use super::fields::Fields;
 use crate::basic::Program;
+use crate::disk::plus_3_dos::{HEADER_LENGTH, KIND, SIGNATURE};
 use crate::tape::{Header, NAME_LENGTH};
 
-pub const SIGNATURE: &[u8] = b"PLUS3DOS";
-const HEADER_LENGTH: usize = 128;
 /// The offset of the whole file's length, which takes four bytes.
 const FILE_LENGTH: usize = 11;
-/// The offset of the tape header's fields. They start with the kind of file, and have no name.
-const KIND: usize = 15;
 
 /// The file's content, or `None` if it has no header. A disk pads a file to a whole number of
 /// records, so the content is cut to the length that the header gives.

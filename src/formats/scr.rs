@@ -1,35 +1,43 @@
 //! SCR: a copy of the Spectrum's screen memory, with no header.
 //!
 //! It is 6,912 bytes: a bitmap of 256 by 192 pixels, and then a byte of colours for each cell of 8
-//! by 8.
+//! by 8. The 64 bytes of a ULAplus palette may follow.
 
 use anyhow::{Result, bail};
 
 use super::foreign::Foreign;
 use super::plus3dos;
-use crate::machine::{COLUMNS, ROWS, SCREEN};
+use crate::machine::{COLUMNS, ROWS, SCREEN, UlaPlus};
 use crate::tape::{FileKind, Header, Tape, saved_block};
 
 const LENGTH: usize = (SCREEN.end - SCREEN.start) as usize;
 const BITMAP_LENGTH: usize = LENGTH - COLUMNS * ROWS;
 const BLACK_ON_WHITE: u8 = 0x38;
 /// The lengths of screens that spectris cannot show. A Timex has two bitmaps, which may be followed
-/// by a byte for their colour. ULAplus adds a palette to an ordinary screen.
+/// by a byte for their colour.
 const TIMEX_LENGTHS: [usize; 2] = [2 * BITMAP_LENGTH, 2 * BITMAP_LENGTH + 1];
 const ULA_PLUS_LENGTH: usize = LENGTH + 64;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Screen(Box<[u8; LENGTH]>);
+pub struct Screen {
+    bytes: Box<[u8; LENGTH]>,
+    pub ula_plus: Option<UlaPlus>,
+}
 
 impl Screen {
     /// Copies the screen from the start of `memory`. If that has only the bitmap, the colours are
     /// black on white.
     pub fn at_start_of(memory: &[u8]) -> Self {
-        Self(Box::new(std::array::from_fn(|at| memory.get(at).copied().unwrap_or(BLACK_ON_WHITE))))
+        let bytes = std::array::from_fn(|at| memory.get(at).copied().unwrap_or(BLACK_ON_WHITE));
+        Self { bytes: Box::new(bytes), ula_plus: None }
     }
 
     pub fn bytes(&self) -> &[u8] {
-        &self.0[..]
+        &self.bytes[..]
+    }
+
+    pub fn file(&self) -> Vec<u8> {
+        [self.bytes(), self.ula_plus.as_ref().map_or(&[], |chip| &chip.palette)].concat()
     }
 
     /// The tape that `SAVE "screen" SCREEN$` would write.
@@ -47,14 +55,17 @@ impl Screen {
 }
 
 pub fn is_likely(bytes: &[u8]) -> bool {
-    plus3dos::content(bytes).unwrap_or(bytes).len() == LENGTH
+    [LENGTH, ULA_PLUS_LENGTH].contains(&plus3dos::content(bytes).unwrap_or(bytes).len())
 }
 
 pub fn read(bytes: &[u8]) -> Result<Screen> {
     let bytes = plus3dos::content(bytes).unwrap_or(bytes);
     match bytes.len() {
         LENGTH | BITMAP_LENGTH => Ok(Screen::at_start_of(bytes)),
-        ULA_PLUS_LENGTH => bail!(Foreign("a screen with a ULAplus palette")),
+        ULA_PLUS_LENGTH => Ok(Screen {
+            ula_plus: Some(UlaPlus::showing(bytes[LENGTH..].try_into()?)),
+            ..Screen::at_start_of(bytes)
+        }),
         length if TIMEX_LENGTHS.contains(&length) => bail!(Foreign("a screen of a Timex")),
         length => bail!("a Spectrum's screen has {LENGTH} bytes, and this has {length}"),
     }

@@ -63,11 +63,9 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
         registers.pc = file.word()?;
         let (paging, disk_rom_is_paged) = (file.byte()?, file.byte()? == 1);
         // The disk interface pages its ROM out as soon as the CPU runs anything in RAM.
-        let hardware = match disk_rom_is_paged && registers.pc < RAM_START {
-            true => Hardware::Other("Pentagon running TR-DOS"),
-            false => Hardware::Spectrum128,
-        };
-        Snapshot { paging, ..Snapshot::new(hardware, registers) }
+        let tr_dos_is_paged = disk_rom_is_paged && registers.pc < RAM_START;
+        let hardware = if tr_dos_is_paged { Hardware::Pentagon } else { Hardware::Spectrum128 };
+        Snapshot { paging, tr_dos_is_paged, ..Snapshot::new(hardware, registers) }
     };
     snapshot.ula_output = border;
     snapshot.set_ram(ram);
@@ -86,7 +84,7 @@ pub fn write(snapshot: &Snapshot) -> Result<Vec<u8>> {
     let mut memory = snapshot.ram();
     if snapshot.hardware.has_paging() {
         memory.put_words([pc]);
-        memory.extend([snapshot.paging, 0]);
+        memory.extend([snapshot.paging, snapshot.tr_dos_is_paged.into()]);
         memory.extend(other_banks(snapshot).into_iter().flat_map(|number| snapshot.bank(number)));
     } else {
         let offset = stacked_word(sp.wrapping_sub(2)).with_context(|| {

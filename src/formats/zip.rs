@@ -78,11 +78,11 @@ pub fn read_through<T>(
     parse(Content { name, is_member: false, reader: &mut file, allowance })
 }
 
-/// The names of a zip's members that have a tape's extension.
-pub fn tapes_in_zip(file: impl Read + Seek) -> Result<Vec<String>> {
+/// The names of a zip's members that have the extension of a tape or a disk.
+pub fn sides_in_zip(file: impl Read + Seek) -> Result<Vec<String>> {
     let archive = ZipArchive::new(BufReader::new(file)).context(DAMAGED)?;
     let names = files_in(&archive).into_iter().map(|(name, _)| name);
-    Ok(names.filter(|name| Format::of_name(name).is_some_and(Format::is_tape)).collect())
+    Ok(names.filter(|name| Format::of_name(name).is_some_and(Format::is_side)).collect())
 }
 
 /// Each member's name and index, in natural order, so that part 2 comes before part 10.
@@ -134,7 +134,7 @@ fn read_member<T>(
             }
             Err(error) if error.is::<TooBig>() => return Err(error),
             // If no member has a wanted extension, the most useful error is one that names a
-            // foreign format, such as a disk image.
+            // foreign format, such as a Microdrive cartridge.
             Err(error)
                 if best == unranked
                     && is_foreign(&error)

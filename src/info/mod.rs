@@ -1,5 +1,6 @@
 //! Describes a file in words, for `spectris info` and the window's list of tape blocks.
 
+mod disk;
 mod snapshot;
 mod tape;
 
@@ -7,8 +8,9 @@ use std::path::Path;
 
 pub use tape::block_titles;
 
+use crate::basic::{charset, keywords};
 use crate::formats::rzx::Part;
-use crate::formats::{Cheat, Media, Opened};
+use crate::formats::{Cheat, Media, Music, Opened};
 
 /// The lines that `spectris info` prints: a summary of the file, and then its details.
 pub fn describe(path: &Path, opened: &Opened) -> Vec<String> {
@@ -38,13 +40,34 @@ pub fn describe(path: &Path, opened: &Opened) -> Vec<String> {
             let creator = (!rzx.creator.is_empty()).then(|| format!("  Made by {}", rzx.creator));
             (summary, machines.chain(creator).collect())
         }
-        Media::Screen(_) => Default::default(),
+        Media::Disk(disk) => (disk::summary(disk), disk::details(disk)),
+        Media::Music(music) => {
+            let credits =
+                [&music.author, &music.remark].into_iter().filter(|text| !text.is_empty());
+            let tracks = (1..)
+                .zip(track_titles(music))
+                .map(|(number, (time, title))| format!("{number:3} {time:>6}  {title}"));
+            (
+                format!(" of {}", counted(music.tracks.len(), "track")),
+                credits.map(|text| format!("  {text}")).chain(tracks).collect(),
+            )
+        }
+        Media::Screen(_) | Media::Cartridge(_) => Default::default(),
         Media::Cheats(cheats) => {
             (format!(" of {}", counted(cheats.len(), "cheat")), cheats.iter().map(cheat).collect())
         }
     };
     lines.insert(0, format!("{}: {}{summary}", path.display(), opened.format.description()));
     lines
+}
+
+/// Each track's length, if that is known, and its title.
+pub fn track_titles(music: &Music) -> impl Iterator<Item = (String, &str)> {
+    let time = |frames: u32| format!("{}:{:02}", frames / 50 / 60, frames / 50 % 60);
+    music
+        .tracks
+        .iter()
+        .map(move |tune| (tune.frames.map(time).unwrap_or_default(), &tune.title[..]))
 }
 
 fn cheat(cheat: &Cheat) -> String {
@@ -54,6 +77,16 @@ fn cheat(cheat: &Cheat) -> String {
         format!("{},{value}{bank}", poke.address)
     });
     format!("  {}: {}", cheat.name, pokes.collect::<Vec<_>>().join("  "))
+}
+
+/// A name from a tape or a disk, as the Spectrum would print it.
+fn file_name(codes: &[u8]) -> String {
+    let character = |code: u8| match (charset::to_unicode(code), keywords::name(code)) {
+        (Some(character), _) => character.to_string(),
+        (_, Some(keyword)) => format!("{keyword} "),
+        _ => format!("\\{{{code}}}"),
+    };
+    codes.iter().copied().map(character).collect()
 }
 
 /// A count and its noun, as in "1 byte" or "2 bytes".

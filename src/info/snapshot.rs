@@ -20,7 +20,11 @@ pub fn state(snapshot: &Snapshot) -> Vec<String> {
     if let Some(deck) = &snapshot.deck {
         lines.push(format!("Holds a tape, at block {}", deck.bookmark().route.block + 1));
     }
+    lines.extend(snapshot.add_ons.names().map(|name| format!("Has {name}")));
     let remarks = [
+        (snapshot.disks.as_ref().is_some_and(|disks| disks.drive.disk.is_some()), "Holds a disk"),
+        (snapshot.cartridge.is_some(), "Holds a cartridge"),
+        (snapshot.tr_dos_is_paged, "TR-DOS is paged in"),
         (snapshot.registers.halted, "The CPU is halted"),
         (snapshot.issue_2, "Issue 2 board"),
         (snapshot.late_timings, "Late timings"),

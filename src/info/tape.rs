@@ -1,7 +1,6 @@
 //! Describes a tape block by block. Blocks are numbered from 1, as the `tape block` step expects.
 
-use super::counted;
-use crate::basic::{charset, keywords};
+use super::{counted, file_name};
 use crate::machine::SCREEN;
 use crate::tape::{
     Block, Data, DecodedBlock, FileKind, Flow, Header, MILLISECOND, Note, SECOND, Sound, Tape,
@@ -144,12 +143,7 @@ fn header(header: &Header) -> String {
         }
         FileKind::Code => ("Bytes", format!(" CODE {parameter},{length}")),
     };
-    let character = |code: u8| match (charset::to_unicode(code), keywords::name(code)) {
-        (Some(character), _) => character.to_string(),
-        (_, Some(keyword)) => format!("{keyword} "),
-        _ => format!("\\{{{code}}}"),
-    };
-    let name: String = name.into_iter().map(character).collect();
+    let name = file_name(&name);
     format!("{kind}: \"{}\"{how}, {}", name.trim_end(), counted(length.into(), "byte"))
 }
 

@@ -2,13 +2,19 @@
 //!
 //! The board takes each port access to the devices that the model's `PortMap` names.
 
+use super::add_ons::{AddOns, Fittings};
 use super::devices::ay::AyInterface;
+use super::devices::disk_unit::DiskUnit;
+use super::devices::gate_array::ContendedBus;
 use super::devices::kempston::Kempston;
+use super::devices::mouse;
 use super::devices::paging::{self, Paging};
 use super::devices::tape_lead::TapeLead;
+use super::devices::turbo_sound::{self, TurboSound};
 use super::devices::ula::{BORDER_BITS, Ula};
+use super::hardware::RomId;
 use super::keys::Keys;
-use super::memory::Memory;
+use super::memory::{Layout, Memory};
 use super::model::Model;
 use super::outputs::Outputs;
 use super::port_map::{Readable, Writable};
@@ -32,6 +38,10 @@ pub struct Board {
     pub tape: TapeLead,
     pub kempston: Kempston,
     pub ay: AyInterface,
+    pub contended_bus: ContendedBus,
+    pub disks: DiskUnit,
+    pub fittings: Fittings,
+    pub add_ons: AddOns,
 }
 
 impl Board {
@@ -47,6 +57,10 @@ impl Board {
             tape: TapeLead::default(),
             kempston: Kempston::default(),
             ay: AyInterface::default(),
+            contended_bus: ContendedBus::default(),
+            disks: DiskUnit::default(),
+            fittings: Fittings::default(),
+            add_ons: AddOns::default(),
         }
     }
 
@@ -58,15 +72,26 @@ impl Board {
     /// Moves to another `time` in the frame, with no time passing for the clock or any device.
     pub fn restart_at(&mut self, time: u32) {
         self.clock_offset = self.clock().wrapping_sub(time.into());
+        self.disks.restart_at(self.now, time);
         (self.now, self.tape.time, self.ay.time) = (time, time, time);
+        if let Some(turbo_sound) = &mut self.add_ons.turbo_sound {
+            turbo_sound.second.time = time;
+        }
         self.ula.reads_last_frame = 0;
     }
 
     /// Brings the picture and every device up to date, and starts the next frame at `time`.
     pub fn end_frame(&mut self, time: u32, memory: &Memory, outputs: &mut Outputs) {
         self.catch_up_tape(memory, outputs);
-        outputs.video.end_frame(memory, &self.model, &self.ula);
+        outputs.video.end_frame(&self.view(memory));
         self.ay.catch_up(self.now);
+        if let Some(turbo_sound) = &mut self.add_ons.turbo_sound {
+            turbo_sound.second.catch_up(self.now);
+        }
+        if self.model.hardware.has_gate_array() {
+            self.contended_bus.end_frame(video::last_fetch(memory, &self.model, self.now));
+        }
+        self.disks.end_frame(self.now, self.model.clock_hz);
         self.restart_at(time);
         self.frame += 1;
         self.kempston.end_frame();
@@ -78,17 +103,50 @@ impl Board {
         self.tape.catch_up(self.now, &mut outputs.sound);
     }
 
+    /// All that the picture is made from.
+    pub fn view<'a>(&'a self, memory: &'a Memory) -> video::Source<'a> {
+        video::Source {
+            memory,
+            model: &self.model,
+            ula: &self.ula,
+            ula_plus: self.add_ons.ula_plus.as_ref(),
+        }
+    }
+
+    pub fn shows_snow(&self) -> bool {
+        self.fittings.snow && self.model.hardware.has_sinclair_ula()
+    }
+
     pub fn read_port(&mut self, port: u16, memory: &Memory, outputs: &mut Outputs) -> u8 {
         let devices = self.model.ports.readable.iter().filter(|(ports, _)| ports.contains(port));
         let mut answers = devices.filter_map(|&(_, device)| match device {
             Readable::Ula => {
                 self.catch_up_tape(memory, outputs);
                 let key_lines = self.keys.scan(port.to_be_bytes()[0]);
-                Some(self.ula.read(key_lines, self.tape.deck.signal(), self.model.issue_2))
+                Some(self.ula.read(key_lines, self.tape.deck.signal(), self.model.ear_feedback()))
             }
             Readable::Kempston => Some(self.kempston.read(self.frame)),
-            Readable::Ay => self.ay.chip.read().filter(|_| self.model.has_sound_chip),
+            Readable::Ay => self.chosen_ay()?.0.chip.read(),
             Readable::FloatingBus => video::floating_bus(memory, &self.model, self.now),
+            Readable::GateArrayBus if memory.is_in_48k_mode() => None,
+            Readable::GateArrayBus => {
+                Some(self.contended_bus.read(video::last_fetch(memory, &self.model, self.now)))
+            }
+            Readable::DiskStatus => {
+                self.use_disks(|it, now| Some(it.upd765.main_status(&mut it.drive, now)))
+            }
+            Readable::DiskData => self.use_disks(|it, now| it.upd765.read_data(&mut it.drive, now)),
+            Readable::Beta if memory.rom_at(0) != Some(RomId::TrDos) => None,
+            Readable::Beta => {
+                self.use_disks(|it, now| Some(it.beta.read(port, &mut it.drive, now)))
+            }
+            Readable::UlaPlus => self.add_ons.ula_plus.as_ref()?.read(),
+            Readable::Mouse => {
+                if self.fittings.on_demand && port == mouse::X_PORT {
+                    self.add_ons.mouse.get_or_insert_default();
+                }
+                Some(self.add_ons.mouse?.read(port))
+            }
         });
         answers.next().unwrap_or(IDLE_BUS)
     }
@@ -106,13 +164,40 @@ impl Board {
                     }
                     self.ula.write(value, self.now, &mut outputs.sound);
                 }
-                Writable::AySelect | Writable::AyData if !self.model.has_sound_chip => {}
-                Writable::AySelect => self.ay.chip.selected = value,
+                Writable::AySelect => self.select_ay(value, outputs),
                 Writable::AyData => {
-                    let write = self.ay.write(value, self.now, self.model.frame_length());
-                    outputs.sound.chip_writes.push(write);
+                    let (now, frame_length) = (self.now, self.model.frame_length());
+                    if let Some((ay, number)) = self.chosen_ay() {
+                        outputs.sound.chips[number].writes.push(ay.write(value, now, frame_length));
+                    }
                 }
                 Writable::PagingLatch => self.page(Paging(value), memory, outputs),
+                Writable::Plus3Latch => {
+                    let plus_3 = memory.layout().plus_3.written(value, memory.is_in_48k_mode());
+                    memory.set_layout(Layout { plus_3, ..memory.layout() });
+                    self.disks.set_motor(plus_3.motor_is_on());
+                }
+                Writable::DiskData => {
+                    self.use_disks(|it, now| it.upd765.write_data(value, &mut it.drive, now))
+                }
+                Writable::Beta if memory.rom_at(0) != Some(RomId::TrDos) => {}
+                Writable::Beta => {
+                    self.use_disks(|it, now| it.beta.write(port, value, &mut it.drive, now))
+                }
+                Writable::UlaPlusSelect => {
+                    if self.fittings.on_demand {
+                        self.add_ons.ula_plus.get_or_insert_default();
+                    }
+                    if let Some(ula_plus) = &mut self.add_ons.ula_plus {
+                        ula_plus.selected = value;
+                    }
+                }
+                Writable::UlaPlusData => {
+                    outputs.video.colour_until(&self.view(memory), self.now);
+                    if let Some(ula_plus) = &mut self.add_ons.ula_plus {
+                        ula_plus.write(value);
+                    }
+                }
             }
         }
     }
@@ -126,6 +211,37 @@ impl Board {
         if new.screen_bank() != old.screen_bank() {
             outputs.video.fetch_until(memory, &self.model, self.now);
         }
-        memory.set_paging(new);
+        memory.set_layout(Layout { paging: new, ..memory.layout() });
+    }
+
+    /// The AY that the ports lead to, if there is one, and its number.
+    fn chosen_ay(&mut self) -> Option<(&mut AyInterface, usize)> {
+        match &mut self.add_ons.turbo_sound {
+            Some(TurboSound { second, is_second_chosen: true }) => Some((second, 1)),
+            turbo_sound => {
+                (self.model.has_sound_chip || turbo_sound.is_some()).then_some((&mut self.ay, 0))
+            }
+        }
+    }
+
+    fn select_ay(&mut self, value: u8, outputs: &mut Outputs) {
+        let is_asked_for = value == turbo_sound::SECOND_CHIP && self.model.has_sound_chip;
+        if is_asked_for && self.fittings.on_demand && self.add_ons.turbo_sound.is_none() {
+            let second = self.add_ons.turbo_sound.insert(TurboSound::default()).second;
+            outputs.sound.chips[1].start = Some(second.chip);
+        }
+        if !self.add_ons.turbo_sound.as_mut().is_some_and(|turbo_sound| turbo_sound.choose(value))
+            && let Some((ay, _)) = self.chosen_ay()
+        {
+            ay.chip.selected = value;
+        }
+    }
+
+    /// Lends the disk unit, with the time in its own ticks.
+    fn use_disks<T>(&mut self, act: impl FnOnce(&mut DiskUnit, u64) -> T) -> T {
+        let now = self.disks.ticks(self.now, self.model.clock_hz);
+        let result = act(&mut self.disks, now);
+        self.disks.note_use();
+        result
     }
 }

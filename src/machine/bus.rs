@@ -1,12 +1,14 @@
 //! The bus through which the CPU reaches memory and the devices, with the ULA's delays on it.
 
 use super::board::Board;
+use super::devices::gate_array::ContendedBus;
 use super::devices::paging::Paging;
-use super::devices::ula;
+use super::devices::{ula, ula_plus};
 use super::memory::Memory;
 use super::outputs::Outputs;
 use super::probes::Probes;
 use super::screen::SCREEN;
+use super::snow;
 use super::watch::Access;
 use crate::cpu::{ACCESS, Bus, LoopPass, PassiveCycle, RegionSet};
 
@@ -19,7 +21,7 @@ const TOP_HALF: u16 = 0x8000;
 /// for each other set of parameters, which makes it quicker when it is safe to assume more:
 ///
 /// - Without `TIMED`, the beam must be above or below the paper, so that nothing is delayed.
-/// - Without `PAGED`, memory must be flat.
+/// - Without `PAGED`, memory must be flat, which it never is on a +2A or a +3.
 /// - With `LOADING`, the CPU skips the loops in which a tape loader waits.
 pub struct SpectrumBus<
     'a,
@@ -54,34 +56,68 @@ impl<'a, const TIMED: bool, const PAGED: bool, const LOADING: bool>
         self.must_pause = true;
     }
 
+    /// The addresses at which an opcode fetch would page memory just now.
+    pub fn paging_fetches(&self) -> &'static RegionSet {
+        self.memory.tr_dos_switches()
+    }
+
+    pub fn shows_snow(&self) -> bool {
+        self.board.shows_snow()
+    }
+
+    /// Lets an opcode fetch that has just ended make snow. `refresh` is the address in I and R.
+    pub fn make_snow(&mut self, refresh: u16) {
+        let Board { model, now, .. } = &*self.board;
+        snow::fall(refresh, now - 1, self.memory, model, &mut self.outputs.video);
+    }
+
+    #[inline(always)]
+    fn has_gate_array(&self) -> bool {
+        PAGED && self.board.model.hardware.has_gate_array()
+    }
+
     fn wait_for_ula(&mut self) {
         self.board.now += self.board.model.delay_at(self.board.now);
     }
 
-    /// Waits for the ULA if `address` is contended, and then lets `t_states` pass.
+    /// Lets `t_states` pass with `address` on the bus. `moved` gives the byte that goes to or from
+    /// memory, if one does. The ULA delays any contended address, but the gate array delays only a
+    /// real access.
     #[inline(always)]
-    fn contend(&mut self, address: u16, t_states: u32) {
+    fn contend(&mut self, address: u16, t_states: u32, moved: impl FnOnce(&Self) -> Option<u8>) {
         let is_contended = if PAGED {
             self.memory.is_contended(address)
         } else {
             Memory::flat_is_contended(address)
         };
         if is_contended {
-            self.wait_for_ula();
+            if !self.has_gate_array() {
+                self.wait_for_ula();
+            } else if let Some(byte) = moved(self) {
+                self.wait_for_ula();
+                self.board.contended_bus = ContendedBus { byte, time: self.board.now + t_states };
+            }
         }
         self.advance(t_states);
     }
 
-    /// Plays the middle two T-states of a port cycle. At its own port, the ULA delays the CPU once.
-    /// Any other port looks like a memory address to the ULA, so it may delay each T-state.
+    /// Plays the first T-state of a port cycle. To the ULA a port looks like a memory address.
+    fn start_port_cycle(&mut self, port: u16) {
+        self.contend(port, 1, |_| None);
+    }
+
+    /// Plays the middle two T-states of a port cycle. At its own ports, the ULA delays the CPU
+    /// once. At any other it may delay each T-state.
     fn wait_for_port(&mut self, port: u16) {
-        if ula::PORTS.contains(port) {
+        let is_ulas_own = ula::PORTS.contains(port)
+            || (ula_plus::PORTS.contains(port) && self.board.add_ons.ula_plus.is_some());
+        if is_ulas_own && !self.has_gate_array() {
             self.wait_for_ula();
             self.advance(2);
         } else {
-            self.contend(port, 1);
-            self.contend(port, 1);
-            self.contend(port, 0);
+            self.contend(port, 1, |_| None);
+            self.contend(port, 1, |_| None);
+            self.contend(port, 0, |_| None);
         }
     }
 }
@@ -121,15 +157,16 @@ impl<const TIMED: bool, const PAGED: bool, const LOADING: bool> Bus
         if TIMED { self.memory.contended_addresses() } else { &RegionSet::NONE }
     }
 
-    /// The ULA looks only at the address, so it delays idle T-states as it does real accesses.
     #[inline(always)]
     fn pass(&mut self, cycle: PassiveCycle, address: u16) {
-        self.contend(address, cycle.t_states());
+        self.contend(address, cycle.t_states(), |bus| {
+            (cycle != PassiveCycle::Idle).then(|| bus.peek(address))
+        });
     }
 
     #[inline(always)]
     fn write(&mut self, address: u16, value: u8) {
-        self.contend(address, ACCESS);
+        self.contend(address, ACCESS, |_| Some(value));
         // Either screen may be in the top slot. If neither is, catching up early does no harm.
         let on_screen = if PAGED { address & !TOP_HALF } else { address };
         if SCREEN.contains(&on_screen) {
@@ -140,7 +177,7 @@ impl<const TIMED: bool, const PAGED: bool, const LOADING: bool> Bus
     }
 
     fn input(&mut self, port: u16) -> u8 {
-        self.contend(port, 1);
+        self.start_port_cycle(port);
         self.wait_for_port(port);
         let value = self.board.read_port(port, self.memory, self.outputs);
         // Recordings are made by emulators that leave this fault out, so a replay does too.
@@ -155,11 +192,11 @@ impl<const TIMED: bool, const PAGED: bool, const LOADING: bool> Bus
     }
 
     fn output(&mut self, port: u16, value: u8) {
-        self.contend(port, 1);
-        let paging = self.memory.paging();
+        self.start_port_cycle(port);
+        let layout = self.memory.layout();
         self.board.write_port(port, value, self.memory, self.outputs);
         // New paging may call for another kind of bus, and changes which addresses are timed.
-        self.must_pause |= self.memory.paging() != paging;
+        self.must_pause |= self.memory.layout() != layout;
         self.wait_for_port(port);
         self.advance(1);
     }
@@ -195,7 +232,7 @@ impl<const TIMED: bool, const PAGED: bool, const LOADING: bool> Bus
         while passes < most {
             let start = self.board.now;
             self.advance(pass.lead);
-            self.contend(pass.port, 1);
+            self.start_port_cycle(pass.port);
             self.wait_for_port(pass.port);
             let is_steady = u64::from(self.board.now) < next_edge;
             self.advance(1 + pass.rest);

@@ -1,9 +1,10 @@
-//! Contention: the delays that the CPU meets when it shares memory with the ULA.
+//! Contention: the delays that the CPU meets when it shares memory with the ULA, the video chip.
 //!
-//! The ULA reads the screen out of RAM as the television's beam crosses the paper. While it is
-//! reading, it stops the CPU's clock if the CPU wants the same RAM chips. The length of the delay
-//! depends on where the ULA is in its pattern of fetches, which repeats every eight T-states.
-//! Programs that change colours in mid-line, and some loaders, depend on these exact delays.
+//! The ULA reads the screen out of RAM as the television's beam crosses it. While it is reading, it
+//! stops the CPU's clock if the CPU wants the same RAM chips. The length of the delay depends on
+//! where the ULA is in its pattern of fetches, which repeats every eight T-states. Programs that
+//! change colours part of the way along a scan line depend on these exact delays, as do some tape
+//! loaders.
 
 use std::fmt;
 
@@ -11,6 +12,8 @@ use super::screen::{FETCH_PERIOD, PAPER_LINES, PAPER_WIDTH_TIME};
 
 /// The delay at each T-state of the pattern, for the ULA of the 16K, 48K, 128K and +2.
 const SINCLAIR_PATTERN: Pattern = [6, 5, 4, 3, 2, 1, 0, 0];
+/// The same for the gate array of the +2A and the +3.
+const AMSTRAD_PATTERN: Pattern = [1, 0, 7, 6, 5, 4, 3, 2];
 
 type Pattern = [u8; FETCH_PERIOD as usize];
 
@@ -30,6 +33,12 @@ impl Contention {
         banks: &[1, 3, 5, 7],
         delays: &delay_table::<{ PAPER_LINES * 228 }>(SINCLAIR_PATTERN),
     };
+    pub const PLUS_3: Self = Self {
+        banks: &[4, 5, 6, 7],
+        delays: &delay_table::<{ PAPER_LINES * 228 }>(AMSTRAD_PATTERN),
+    };
+    /// A Pentagon's CPU never waits, but the time of a write to either screen still matters.
+    pub const PENTAGON: Self = Self { banks: &[5, 7], delays: &[] };
 
     /// The delay for an access that comes `elapsed` T-states after the first that can be delayed.
     #[inline(always)]

@@ -1,18 +1,28 @@
 //! The kinds of Spectrum that a file can name, and their ROMs. The kinds that we can run also have
 //! a `Model`.
 
+use crate::disk::System;
+
 /// The numbers that a 48K's three banks of RAM would have in a 128K, from the bottom of memory up.
 pub const BANKS_48K: [usize; 3] = [5, 2, 0];
 
 /// Says which ROM a page of memory is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RomId {
-    /// 48 BASIC: the only ROM of a 16K or a 48K, and the second of a 128K or a +2.
+    /// 48 BASIC: the only ROM of a 16K or a 48K, and the last of any other model.
     Basic,
     /// The menus and the editor of 128 BASIC, as Sinclair made them for the 128K.
     Editor128,
     /// Amstrad's revision of that ROM for the +2, in which most routines have moved.
     EditorPlus2,
+    /// The first three ROMs of a +2A or a +3: its editor, its BASIC, and its disk system.
+    Plus3Editor,
+    Plus3Syntax,
+    Plus3Dos,
+    /// The disk system of the Beta 128 interface.
+    TrDos,
+    /// A game's ROM, plugged into Sinclair's Interface 2.
+    Cartridge,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +70,32 @@ impl Hardware {
     /// Whether the machine's ROMs have 128 BASIC, with its menus, its editor and PLAY.
     pub const fn has_128_basic(self) -> bool {
         !matches!(self, Self::Spectrum16 | Self::Spectrum48 | Self::Other(_))
+    }
+
+    /// Whether the machine is Amstrad's +2A or +3, in which a gate array replaces the ULA.
+    pub const fn has_gate_array(self) -> bool {
+        matches!(self, Self::Plus2A | Self::Plus3)
+    }
+
+    /// Whether the machine has Sinclair's own ULA, and so its faults: late timings, and snow.
+    pub const fn has_sinclair_ula(self) -> bool {
+        matches!(self, Self::Spectrum16 | Self::Spectrum48 | Self::Spectrum128 | Self::Plus2)
+    }
+
+    /// The kind of disk that the machine's drive takes, if it has a drive.
+    pub const fn disk_system(self) -> Option<System> {
+        match self {
+            Self::Plus3 => Some(System::Plus3),
+            Self::Pentagon => Some(System::TrDos),
+            _ => None,
+        }
+    }
+
+    pub const fn for_disk(system: System) -> Self {
+        match system {
+            System::Plus3 => Self::Plus3,
+            System::TrDos => Self::Pentagon,
+        }
     }
 
     /// The T-states in each line of the television picture, and the lines in each frame.

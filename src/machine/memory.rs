@@ -2,13 +2,16 @@
 //!
 //! The CPU's 64K of addresses are four slots of 16K, and each slot holds one page: a ROM or a bank
 //! of RAM. A 48K has its ROM in the first slot and RAM in the rest, for good. A 128K changes the
-//! pages of the first and last slots through its paging latch. We number a 48K's RAM as the banks
-//! that a 128K has in the same slots, so that one kind of memory serves every model.
+//! pages of the first and last slots through its paging latch, and a +3 can change all four. An
+//! add-on can also put its own ROM over the first slot. We number a 48K's RAM as the banks that a
+//! 128K has in the same slots, so that one kind of memory serves every model.
 
 use std::fmt;
 use std::sync::Arc;
 
+use super::devices::beta;
 use super::devices::paging::Paging;
+use super::devices::plus_3_paging::Plus3Paging;
 use super::hardware::{BANKS_48K, RomId};
 use super::model::Model;
 use super::screen::SCREEN;
@@ -25,19 +28,49 @@ pub const RAM_LENGTH: usize = 0xC000;
 /// Every page is stored in one array. A 48K's four come first and in order, so that while they are
 /// in the slots an address is its own index. These are the positions of the other pages.
 const BANK_POSITIONS: [usize; 8] = [3, 4, 2, 5, 6, 1, 7, 8];
-const EDITOR_POSITION: usize = 9;
-const STORED_LENGTH: usize = (EDITOR_POSITION + 1) * PAGE_LENGTH;
+const STORED_LENGTH: usize = 12 * PAGE_LENGTH;
 /// Compact copies of memory share their unchanged bytes in chunks of this length.
 const CHUNK_LENGTH: usize = 0x1000;
 
 pub type Rom = [u8; ROM_LENGTH];
 
-/// The images to put in a machine's ROM sockets.
-#[derive(Clone, Copy)]
-pub struct Roms<'a> {
-    pub basic: &'a Rom,
-    /// The ROM with the menus and the editor of 128 BASIC, if the model has one.
-    pub editor: Option<&'a Rom>,
+/// The images to put in a machine's ROM sockets, and in those of its add-ons.
+pub type Roms<'a> = &'a [(RomId, &'a Rom)];
+
+/// Where a ROM is stored. No machine has two ROMs that share a position.
+const fn rom_position(rom: RomId) -> usize {
+    match rom {
+        RomId::Basic => 0,
+        RomId::Editor128 | RomId::EditorPlus2 | RomId::Plus3Editor => 9,
+        RomId::Plus3Syntax | RomId::TrDos => 10,
+        RomId::Plus3Dos | RomId::Cartridge => 11,
+    }
+}
+
+/// All that decides which page is in each slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    pub paging: Paging,
+    pub plus_3: Plus3Paging,
+    /// An add-on's ROM that is in the first slot, in place of the machine's own.
+    pub overlay: Option<RomId>,
+}
+
+impl Layout {
+    /// The layout that 48 BASIC has, on any model.
+    pub(super) const OF_48K: Self =
+        Self { paging: Paging::FIXED, plus_3: Plus3Paging::FOR_BASIC, overlay: None };
+
+    /// The number of the machine's own ROM that the latches select.
+    pub fn rom_number(self) -> usize {
+        self.plus_3.first_rom() + self.paging.rom_number()
+    }
+
+    /// The banks in the slots that hold RAM, from the bottom up.
+    pub fn banks(self) -> Vec<usize> {
+        let usual = || vec![BANKS_48K[0], BANKS_48K[1], self.paging.top_bank()];
+        self.plus_3.all_ram_banks().map_or_else(usual, Vec::from)
+    }
 }
 
 /// What a slot holds.
@@ -62,8 +95,7 @@ struct Slot {
 impl Slot {
     const fn new(number: usize, page: Page, is_contended: bool) -> Self {
         let position = match page {
-            Page::Rom(RomId::Basic) => 0,
-            Page::Rom(RomId::Editor128 | RomId::EditorPlus2) => EDITOR_POSITION,
+            Page::Rom(rom) => rom_position(rom),
             Page::Ram(bank) | Page::MissingRam(bank) => BANK_POSITIONS[bank as usize],
         };
         let offset = position.wrapping_sub(number).wrapping_mul(PAGE_LENGTH) as u32;
@@ -97,7 +129,10 @@ struct Map {
     roms: &'static [RomId],
     banks: &'static [usize],
     contended_banks: &'static [usize],
-    paging: Paging,
+    /// Whether flat memory may be used. The buses that assume it also assume Sinclair's contention.
+    may_be_flat: bool,
+    has_tr_dos: bool,
+    layout: Layout,
     /// The slots follow from the fields above, and the last two fields from the slots.
     slots: [Slot; SLOTS],
     is_flat: bool,
@@ -106,15 +141,19 @@ struct Map {
 }
 
 impl Map {
-    fn set_paging(&mut self, paging: Paging) {
-        let rom = self.roms[paging.rom_number().min(self.roms.len() - 1)];
-        self.slots[0] = Slot::new(0, Page::Rom(rom), false);
-        for (number, bank) in (1..).zip([BANKS_48K[0], BANKS_48K[1], paging.top_bank()]) {
+    fn set_layout(&mut self, layout: Layout) {
+        let all_ram = layout.plus_3.all_ram_banks();
+        let banks = all_ram.unwrap_or([0, BANKS_48K[0], BANKS_48K[1], layout.paging.top_bank()]);
+        for (number, bank) in banks.into_iter().enumerate().skip(all_ram.is_none().into()) {
             let page = if self.banks.contains(&bank) { Page::Ram } else { Page::MissingRam };
             self.slots[number] =
                 Slot::new(number, page(bank as u8), self.contended_banks.contains(&bank));
         }
-        (self.paging, self.is_flat) = (paging, self.slots == FLAT);
+        if all_ram.is_none() {
+            let own = self.roms[layout.rom_number().min(self.roms.len() - 1)];
+            self.slots[0] = Slot::new(0, Page::Rom(layout.overlay.unwrap_or(own)), false);
+        }
+        (self.layout, self.is_flat) = (layout, self.may_be_flat && self.slots == FLAT);
         self.contended_slots = (0..)
             .zip(&self.slots)
             .map(|(number, slot)| u8::from(slot.is_contended) << number)
@@ -135,35 +174,77 @@ impl Memory {
             roms: model.roms,
             banks: model.hardware.banks(),
             contended_banks: model.contention.banks,
-            paging: Paging::FIXED,
+            may_be_flat: !model.hardware.has_gate_array(),
+            has_tr_dos: false,
+            layout: Layout::OF_48K,
             slots: FLAT,
             is_flat: true,
             contended_slots: 0,
         };
         let mut memory = Box::new(Self { bytes: [0; STORED_LENGTH], map });
-        memory.bytes[..ROM_LENGTH].copy_from_slice(roms.basic);
-        if let Some(editor) = roms.editor {
-            memory.bytes[EDITOR_POSITION * PAGE_LENGTH..].copy_from_slice(editor);
-        }
         for bank in BANKS_48K.into_iter().filter(|bank| !map.banks.contains(bank)) {
             memory.bank_mut(bank).fill(0xFF);
         }
-        memory.set_paging(model.paging_at_reset());
+        memory.reset(model, roms);
         memory
     }
 
-    pub fn paging(&self) -> Paging {
-        self.map.paging
+    /// Fits these ROMs, and pages memory as a reset does. The RAM keeps its contents.
+    pub(super) fn reset(&mut self, model: &Model, roms: Roms) {
+        self.map.has_tr_dos = false;
+        roms.iter().for_each(|&(id, image)| self.fit_rom(id, image));
+        let overlay = roms.iter().map(|&(id, _)| id).find(|&id| id == RomId::Cartridge);
+        self.set_layout(Layout { overlay, ..model.layout_at_reset() });
     }
 
-    /// Sets the paging, even if the latch is locked.
-    pub(super) fn set_paging(&mut self, paging: Paging) {
-        self.map.set_paging(paging);
+    pub(super) fn fit_rom(&mut self, id: RomId, image: &Rom) {
+        self.bytes.as_chunks_mut().0[rom_position(id)] = *image;
+        self.map.has_tr_dos |= id == RomId::TrDos;
+    }
+
+    pub fn has_tr_dos(&self) -> bool {
+        self.map.has_tr_dos
+    }
+
+    /// The cartridge that is plugged in, if there is one.
+    pub fn cartridge(&self) -> Option<&Rom> {
+        let is_there = self.map.layout.overlay == Some(RomId::Cartridge);
+        is_there.then(|| &self.bytes.as_chunks().0[rom_position(RomId::Cartridge)])
+    }
+
+    pub fn layout(&self) -> Layout {
+        self.map.layout
+    }
+
+    pub fn paging(&self) -> Paging {
+        self.map.layout.paging
+    }
+
+    /// Sets the layout, even if the latches are locked.
+    pub(super) fn set_layout(&mut self, layout: Layout) {
+        self.map.set_layout(layout);
+    }
+
+    /// The addresses at which an opcode fetch would page TR-DOS in or out just now.
+    pub(super) fn tr_dos_switches(&self) -> &'static RegionSet {
+        match self.rom_at(0) {
+            Some(RomId::TrDos) => &beta::EXIT,
+            Some(RomId::Basic) if self.map.has_tr_dos => &beta::ENTRY,
+            _ => &RegionSet::NONE,
+        }
+    }
+
+    /// Pages TR-DOS in or out, if an opcode fetch from `address` calls for that.
+    pub(super) fn follow_fetch(&mut self, address: u16) {
+        if self.tr_dos_switches().contains(address) {
+            let overlay = self.map.layout.overlay.xor(Some(RomId::TrDos));
+            self.set_layout(Layout { overlay, ..self.map.layout });
+        }
     }
 
     /// Whether the machine can do no more than a 48K: it has no paging, or has locked it.
     pub fn is_in_48k_mode(&self) -> bool {
-        self.map.paging.is_locked()
+        self.paging().is_locked()
     }
 
     #[inline(always)]
@@ -269,7 +350,7 @@ impl Memory {
     /// when a 128K is showing its second screen.
     #[inline(always)]
     pub fn screen_from(&self, address: u16) -> &[u8] {
-        &self.bank(self.map.paging.screen_bank())[usize::from(address - SCREEN.start)..SCREEN.len()]
+        &self.bank(self.paging().screen_bank())[usize::from(address - SCREEN.start)..SCREEN.len()]
     }
 
     /// Makes a copy that shares with `earlier` every chunk that has not changed.
@@ -286,7 +367,7 @@ impl Memory {
 
 impl fmt::Debug for Memory {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "Memory with {:02X?}", self.map.paging)
+        write!(formatter, "Memory with {:02X?}", self.map.layout)
     }
 }
 

@@ -3,12 +3,13 @@
 //! A Spectrum is a Z80 processor, some memory, and one custom chip called the ULA. The ULA sends a
 //! picture to the television fifty times a second, and starts each of those frames by interrupting
 //! the CPU. It also reads the keyboard and the tape, and drives the speaker. The 128K models add
-//! paged memory and a sound chip. Time is counted in T-states, the ticks of the CPU's clock.
+//! paged memory and a sound chip, and the +3 and the Pentagon a disk drive. Time is counted in T-states, the ticks of the CPU's clock.
 //!
 //! A [`Machine`] is plain data, so a clone runs exactly as its original does. What tells one model
 //! from another is data too, in [`Model`]. Pictures and sound go to [`Outputs`], which the caller
 //! owns.
 
+mod add_ons;
 mod board;
 mod bus;
 mod contention;
@@ -23,20 +24,27 @@ mod port_map;
 mod probes;
 mod screen;
 mod snapshot;
+mod snow;
 #[cfg(test)]
 mod tests;
 mod video;
 mod watch;
 mod watched_bus;
 
+pub use add_ons::{AddOns, Fittings};
 use board::{Board, IDLE_BUS};
 use bus::SpectrumBus;
+pub use devices::disk_unit::DiskUnit;
 pub use devices::kempston::{Kempston, Switch};
+pub use devices::mouse::{Mouse, MouseButton};
 use devices::paging::Paging;
+pub use devices::plus_3_paging::Plus3Paging;
+pub use devices::turbo_sound::TurboSound;
+pub use devices::ula_plus::UlaPlus;
 pub use hardware::{BANKS_48K, Hardware, RomId};
 pub use keys::{Key, Keys};
-use memory::CompactMemory;
 pub use memory::{BANK_LENGTH, Memory, RAM_LENGTH, RAM_START, ROM_LENGTH, Rom, Roms};
+use memory::{CompactMemory, Layout};
 pub use model::Model;
 pub use outputs::Outputs;
 pub use picture::{PALETTE, Picture};
@@ -48,6 +56,7 @@ use watched_bus::WatchedBus;
 
 use crate::audio::Ay;
 use crate::cpu::{AddressSet, Bus, Cpu, LONGEST_INSTRUCTION, Registers};
+use crate::disk::Disk;
 use crate::tape::Deck;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -155,6 +164,23 @@ impl Machine {
         &self.board.tape.deck
     }
 
+    pub fn disk(&self) -> Option<&Disk> {
+        self.board.disks.drive.disk.as_ref()
+    }
+
+    /// Whether a program is using the disk drive, or has only paused between two commands.
+    pub fn is_using_drive(&self) -> bool {
+        self.board.disks.is_in_use()
+    }
+
+    pub fn is_playing_music(&self) -> bool {
+        self.board.ay.chip.is_audible()
+    }
+
+    pub fn add_ons(&self) -> &AddOns {
+        &self.board.add_ons
+    }
+
     /// How often the last frame read the ULA's port, whether for the keys or for the tape.
     pub fn ula_reads(&self) -> u32 {
         self.board.ula.reads_last_frame
@@ -167,7 +193,7 @@ impl Machine {
 
     /// This frame's picture as far as the beam has drawn it, and the last frame's from there on.
     pub fn picture_so_far(&self, outputs: &Outputs) -> Box<Picture> {
-        outputs.video.so_far(&self.memory, &self.board.model, &self.board.ula, self.board.now)
+        outputs.video.so_far(&self.board.view(&self.memory), self.board.now)
     }
 }
 
@@ -179,6 +205,15 @@ impl Machine {
 
     pub fn joystick_mut(&mut self) -> &mut Kempston {
         &mut self.board.kempston
+    }
+
+    pub fn mouse_mut(&mut self) -> Option<&mut Mouse> {
+        self.board.add_ons.mouse.as_mut()
+    }
+
+    /// Changes the disk in the drive, and returns the one that was there.
+    pub fn swap_disk(&mut self, disk: Option<Disk>) -> Option<Disk> {
+        std::mem::replace(&mut self.board.disks.drive.disk, disk)
     }
 
     /// Plays the tape up to the present, and then lends the deck.
@@ -228,10 +263,10 @@ impl Machine {
 
     /// Pokes the memory that 48 BASIC sees, whatever is paged in just now.
     pub fn poke_unpaged(&mut self, start: u16, bytes: &[u8]) {
-        let paging = self.memory.paging();
-        self.memory.set_paging(Paging::FIXED);
+        let layout = self.memory.layout();
+        self.memory.set_layout(Layout::OF_48K);
         self.poke(start, bytes);
-        self.memory.set_paging(paging);
+        self.memory.set_layout(layout);
     }
 
     /// Writes to a bank of RAM, paged in or not. Only the offset of `address` in its slot counts.
@@ -240,15 +275,42 @@ impl Machine {
         self.note_edit();
     }
 
+    /// Plugs in the add-ons that `fittings` names, now and after each reset or snapshot.
+    pub fn fit(&mut self, fittings: Fittings) {
+        self.board.fittings = fittings;
+        self.board.add_ons.fit(fittings);
+    }
+
+    /// Plugs in a ULAplus, in place of any other.
+    pub fn fit_ula_plus(&mut self, ula_plus: UlaPlus) {
+        self.board.add_ons.ula_plus = Some(ula_plus);
+        self.note_edit();
+    }
+
+    /// Gives a Pentagon's disk interface its ROM. Without that, the interface does nothing.
+    pub fn fit_tr_dos(&mut self, image: &Rom) {
+        self.memory.fit_rom(RomId::TrDos, image);
+    }
+
+    /// Has a Pentagon that has just been reset start in TR-DOS, as its reset button can.
+    pub fn start_in_tr_dos(&mut self) {
+        let (paging, overlay) = (Paging::AFTER_USR_0, Some(RomId::TrDos));
+        self.memory.set_layout(Layout { paging, overlay, ..self.memory.layout() });
+        self.board.disks.expect_use();
+    }
+
     /// Becomes a `model` and resets it. The RAM keeps its contents unless the hardware has changed.
     pub fn reset(&mut self, model: Model, roms: Roms) {
         self.cpu = Cpu::new(&Registers::at_power_on());
         if model.hardware != self.board.model.hardware {
             self.memory = Memory::new(&model, roms);
         }
-        self.memory.set_paging(model.paging_at_reset());
+        self.memory.reset(&model, roms);
         let board = &mut self.board;
         (board.model, board.nmi_pending, board.ay.chip) = (model, false, Ay::default());
+        board.disks.reset();
+        board.add_ons = AddOns::default();
+        board.add_ons.fit(board.fittings);
         self.outside_change = Some(OutsideChange::Replaced);
     }
 
@@ -271,9 +333,14 @@ impl Machine {
         outputs.banks_asked_for = 0;
         let (sound, model) = (&mut outputs.sound, &self.board.model);
         sound.steps.clear();
-        sound.chip_writes.clear();
-        (sound.length, sound.chip) =
-            (model.frame_length(), model.has_sound_chip.then_some(self.board.ay.chip));
+        sound.length = model.frame_length();
+        let second =
+            self.board.add_ons.turbo_sound.as_ref().map(|turbo_sound| turbo_sound.second.chip);
+        let first = (model.has_sound_chip || second.is_some()).then_some(self.board.ay.chip);
+        for (chip, start) in sound.chips.iter_mut().zip([first, second]) {
+            chip.start = start;
+            chip.writes.clear();
+        }
     }
 
     pub fn frame_is_over(&self) -> bool {
@@ -321,14 +388,15 @@ impl Machine {
         let (now, model, is_flat) = (self.board.now, &self.board.model, self.memory.is_flat());
         let may_interrupt = !self.interrupt_is_over() || self.has_nmi_pending();
         let until = if may_interrupt { until.min(now + 1) } else { until };
-        if let Some(watch) = probes.watch {
-            let (cpu, bus) = self.on_bus(outputs, probes);
-            return cpu.run(WatchedBus::new(bus, watch), until, stops);
+        if self.is_watched(&probes) {
+            let (cpu, bus) = self.on_watched_bus(outputs, probes);
+            return cpu.run(bus, until, stops);
         }
         let is_loading = self.deck().is_playing() && !may_interrupt && !probes.follows_port_reads();
-        // Above and below the paper the ULA leaves memory alone, so no address is timed.
-        let first_timed = model.first_contended() - LONGEST_INSTRUCTION;
-        let (is_timed, until) = if may_interrupt || is_loading {
+        // Above and below the paper the ULA leaves memory alone, so no address is timed. But the
+        // gate array's floating bus remembers an access at any time.
+        let first_timed = model.first_contended - LONGEST_INSTRUCTION;
+        let (is_timed, until) = if may_interrupt || is_loading || model.hardware.has_gate_array() {
             (true, until)
         } else if now < first_timed {
             (false, until.min(first_timed))
@@ -369,6 +437,22 @@ impl Machine {
         (&mut self.cpu, SpectrumBus::new(&mut self.board, &mut self.memory, outputs, probes))
     }
 
+    fn is_watched(&self, probes: &Probes) -> bool {
+        probes.watch.is_some() || self.memory.has_tr_dos() || self.board.shows_snow()
+    }
+
+    /// Splits the machine as `on_bus` does, but with the bus that misses nothing, after any paging for the next opcode fetch.
+    fn on_watched_bus<'a>(
+        &'a mut self,
+        outputs: &'a mut Outputs,
+        probes: Probes<'a>,
+    ) -> (&'a mut Cpu, WatchedBus<'a>) {
+        self.memory.follow_fetch(self.cpu.pc());
+        let watch = probes.watch;
+        let (cpu, bus) = self.on_bus(outputs, probes);
+        (cpu, WatchedBus::new(bus, watch))
+    }
+
     /// Accepts an interrupt or executes one instruction, with none of `run`'s shortcuts.
     pub fn step(&mut self, outputs: &mut Outputs) {
         if !self.offer_interrupt(outputs, None) {
@@ -378,11 +462,12 @@ impl Machine {
 
     /// Executes one instruction, without offering an interrupt first.
     pub fn execute(&mut self, outputs: &mut Outputs, probes: Probes) {
-        let watch = probes.watch;
-        let (cpu, bus) = self.on_bus(outputs, probes);
-        match watch {
-            Some(watch) => cpu.step(WatchedBus::new(bus, watch)),
-            None => cpu.step(bus),
+        if self.is_watched(&probes) {
+            let (cpu, bus) = self.on_watched_bus(outputs, probes);
+            cpu.step(bus);
+        } else {
+            let (cpu, bus) = self.on_bus::<true, true, false>(outputs, probes);
+            cpu.step(bus);
         }
     }
 
@@ -409,7 +494,7 @@ impl Machine {
         }
         let (cpu, bus) = self.on_bus(outputs, Probes::default());
         match watch {
-            Some(watch) => offer(cpu, WatchedBus::new(bus, watch), is_nmi),
+            Some(_) => offer(cpu, WatchedBus::new(bus, watch), is_nmi),
             None => offer(cpu, bus, is_nmi),
         }
     }

@@ -7,9 +7,12 @@ use std::fmt;
 
 use super::contention::Contention;
 use super::devices::paging::Paging;
+use super::devices::plus_3_paging::Plus3Paging;
+use super::devices::ula::{EAR_OUT, MIC_OUT};
 use super::hardware::{Hardware, RomId};
+use super::memory::Layout;
 use super::port_map::{self, PortMap};
-use super::screen::{PAPER_LINES, PAPER_WIDTH_TIME};
+use super::screen::{CELL_TIME, PAPER_LINES, PAPER_WIDTH_TIME};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Model {
@@ -31,6 +34,10 @@ pub struct Model {
     pub marginal_interrupt: u32,
     /// The time at which the beam reaches the top left corner of the paper.
     pub paper_start: u32,
+    /// The first time at which the CPU can be delayed.
+    pub first_contended: u32,
+    /// The border can change colour only once in this many T-states, each of which is two pixels.
+    pub border_step: u32,
     /// Whether it is an Issue 2, an early circuit board on which the ULA's port reads differently.
     pub issue_2: bool,
     /// Whether it is a 128K that starts in 48 BASIC with its paging unlocked, as after `USR 0`.
@@ -58,6 +65,8 @@ impl Model {
         interrupt_length: 32,
         marginal_interrupt: 0,
         paper_start: 14_336,
+        first_contended: 14_335,
+        border_step: CELL_TIME,
         issue_2: false,
         usr_0: false,
     };
@@ -73,6 +82,7 @@ impl Model {
         lines: Hardware::Spectrum128.raster().1,
         interrupt_length: 36,
         paper_start: 14_362,
+        first_contended: 14_361,
         ..Self::SPECTRUM_48K
     };
 
@@ -83,20 +93,56 @@ impl Model {
         ..Self::SPECTRUM_128K
     };
 
-    pub const ALL: [Self; 4] =
-        [Self::SPECTRUM_16K, Self::SPECTRUM_48K, Self::SPECTRUM_128K, Self::PLUS_2];
+    pub const PLUS_2A: Self = Self {
+        hardware: Hardware::Plus2A,
+        roms: &[RomId::Plus3Editor, RomId::Plus3Syntax, RomId::Plus3Dos, RomId::Basic],
+        contention: Contention::PLUS_3,
+        ports: &port_map::PLUS_2A,
+        interrupt_length: 32,
+        paper_start: 14_365,
+        ..Self::SPECTRUM_128K
+    };
+    pub const PLUS_3: Self =
+        Self { hardware: Hardware::Plus3, ports: &port_map::PLUS_3, ..Self::PLUS_2A };
+
+    /// The usual Russian copy of the 128K, which was built from ordinary logic chips.
+    pub const PENTAGON: Self = Self {
+        hardware: Hardware::Pentagon,
+        contention: Contention::PENTAGON,
+        ports: &port_map::PENTAGON,
+        clock_hz: 3_500_000,
+        line_length: Hardware::Pentagon.raster().0,
+        lines: Hardware::Pentagon.raster().1,
+        paper_start: 17_988,
+        first_contended: 17_987,
+        border_step: 1,
+        ..Self::SPECTRUM_128K
+    };
+
+    pub const ALL: [Self; 7] = [
+        Self::SPECTRUM_16K,
+        Self::SPECTRUM_48K,
+        Self::SPECTRUM_128K,
+        Self::PLUS_2,
+        Self::PLUS_2A,
+        Self::PLUS_3,
+        Self::PENTAGON,
+    ];
 
     /// Returns `None` for hardware that we cannot run.
     pub fn of(hardware: Hardware) -> Option<Self> {
         Self::ALL.into_iter().find(|model| model.hardware == hardware)
     }
 
-    /// Adds these quirks to any that the model has. Only a 16K or a 48K can be an Issue 2.
+    /// Adds these quirks to any that the model has. Only a 16K or a 48K can be an Issue 2, and only
+    /// Sinclair's ULA can be late.
     pub const fn with_quirks(self, issue_2: bool, late_timings: bool) -> Self {
         let issue_2 = (self.issue_2 || issue_2)
             && matches!(self.hardware, Hardware::Spectrum16 | Hardware::Spectrum48);
         let model = Self { issue_2, ..self };
-        if late_timings && !self.has_late_timings() { model.with_late_timings() } else { model }
+        let turns_late =
+            late_timings && self.hardware.has_sinclair_ula() && !self.has_late_timings();
+        if turns_late { model.with_late_timings() } else { model }
     }
 
     /// Makes a machine with 128 BASIC start as if after `USR 0`. Any other is returned as it is.
@@ -113,6 +159,7 @@ impl Model {
     pub const fn with_late_timings(self) -> Self {
         Self {
             paper_start: self.paper_start + 1,
+            first_contended: self.first_contended + 1,
             interrupt_length: self.interrupt_length + 1,
             marginal_interrupt: 1,
             ..self
@@ -123,11 +170,24 @@ impl Model {
         self.marginal_interrupt > 0
     }
 
-    pub(super) fn paging_at_reset(&self) -> Paging {
-        match self.hardware.has_paging() {
-            true if self.usr_0 => Paging::AFTER_USR_0,
-            true => Paging::AT_RESET,
-            false => Paging::FIXED,
+    pub(super) fn layout_at_reset(&self) -> Layout {
+        let (paging, plus_3) = match self.hardware.has_paging() {
+            true if self.usr_0 && self.hardware.has_gate_array() => {
+                (Paging::AFTER_USR_0, Plus3Paging::FOR_BASIC)
+            }
+            true if self.usr_0 => (Paging::AFTER_USR_0, Plus3Paging::default()),
+            true => (Paging::AT_RESET, Plus3Paging::default()),
+            false => (Paging::FIXED, Plus3Paging::default()),
+        };
+        Layout { paging, plus_3, overlay: None }
+    }
+
+    /// The outputs of the ULA's port that its EAR input hears while no tape is playing.
+    pub(super) fn ear_feedback(&self) -> u8 {
+        match self.issue_2 {
+            true => EAR_OUT | MIC_OUT,
+            false if self.hardware.has_gate_array() => 0,
+            false => EAR_OUT,
         }
     }
 
@@ -137,11 +197,6 @@ impl Model {
 
     pub fn frames_per_second(&self) -> f64 {
         f64::from(self.clock_hz) / f64::from(self.frame_length())
-    }
-
-    /// The first time at which the CPU can be delayed.
-    pub fn first_contended(&self) -> u32 {
-        self.paper_start - 1
     }
 
     /// The time at which the first byte of the screen is on the data bus.
@@ -156,7 +211,7 @@ impl Model {
     /// The T-states for which the ULA holds up a CPU that wants contended memory at `time`.
     #[inline(always)]
     pub fn delay_at(&self, time: u32) -> u32 {
-        self.contention.delay(time.wrapping_sub(self.first_contended()))
+        self.contention.delay(time.wrapping_sub(self.first_contended))
     }
 
     /// Finds the beam `elapsed` T-states after the start of the paper. Returns its line and the

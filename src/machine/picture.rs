@@ -4,9 +4,11 @@
 //! An attribute byte gives a cell's ink colour for the set bits of the bitmap, and its paper colour
 //! for the clear ones. Its BRIGHT bit lightens both colours, and its FLASH bit keeps swapping them.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::ops::Range;
 
-use super::screen::{COLUMNS, PAPER_LINES, SCREEN, attribute_address, bitmap_address};
+use super::devices::ula_plus::UlaPlus;
+use super::screen::{CELL_TIME, COLUMNS, PAPER_LINES, SCREEN, attribute_address, bitmap_address};
 
 /// How much of the border is kept on each side, in cells across and in lines down.
 pub const BORDER_COLUMNS: usize = 4;
@@ -18,6 +20,8 @@ const INK: u8 = 0x07;
 const PAPER_SHIFT: u8 = 3;
 const BRIGHT: u8 = 0x40;
 pub const FLASH: u8 = 0x80;
+/// A colour times this is a cell of the border that has only that colour.
+const WHOLE_CELL: u16 = 0x1111;
 
 /// A Spectrum's colours as 0xRRGGBB: eight normal, then eight bright.
 pub const PALETTE: [u32; 16] = [
@@ -27,13 +31,15 @@ pub const PALETTE: [u32; 16] = [
 
 #[derive(Clone, PartialEq)]
 pub struct Picture {
-    /// The border colour as the beam crossed each cell of each line, even behind the paper.
-    pub(super) border: [u8; CELLS * Self::HEIGHT],
+    /// The border as the beam crossed each cell of each line, even behind the paper. A cell has four
+    /// bits of colour for each of its T-states, the first lowest.
+    border: [u16; CELLS * Self::HEIGHT],
     /// The bytes fetched for each cell of each line of the paper, with FLASH already applied.
     pub(super) bitmap: [u8; COLUMNS * PAPER_LINES],
     pub(super) attributes: [u8; COLUMNS * PAPER_LINES],
-    /// The colours that those bytes stand for. Copies share it, which makes comparing them quick.
-    palette: Arc<[u32; PALETTE.len()]>,
+    /// The ink and the paper that ULAplus gave each cell of each line, where its palette was on.
+    /// This is empty if the palette has been off for a whole frame.
+    plus_colours: Vec<Option<[u8; 2]>>,
 }
 
 impl Picture {
@@ -45,60 +51,131 @@ impl Picture {
             border: [0; CELLS * Self::HEIGHT],
             bitmap: [0; COLUMNS * PAPER_LINES],
             attributes: [0; COLUMNS * PAPER_LINES],
-            palette: Arc::new(PALETTE),
+            plus_colours: Vec::new(),
         })
     }
 
     /// Makes the picture of a screen's 6,912 bytes, with flashing cells in their unswapped colours.
-    pub fn still(screen: &[u8], border: u8) -> Self {
+    pub fn still(screen: &[u8], border: u8, ula_plus: Option<&UlaPlus>) -> Self {
         let cells = |address: fn(usize, usize) -> u16| {
             std::array::from_fn(|cell| {
                 screen[usize::from(address(cell / COLUMNS, cell % COLUMNS) - SCREEN.start)]
             })
         };
-        Self {
-            border: [border; _],
+        let mut picture = Self {
+            border: [WHOLE_CELL * u16::from(border); _],
             bitmap: cells(bitmap_address),
             attributes: cells(attribute_address),
-            palette: Arc::new(PALETTE),
+            plus_colours: Vec::new(),
+        };
+        picture.recolour(0..picture.border.len(), ula_plus);
+        picture
+    }
+
+    /// Paints the border for these T-states, which are counted along the lines of the picture.
+    pub(super) fn paint_border(&mut self, times: Range<usize>, colour: u8) {
+        let (cell_time, whole) = (CELL_TIME as usize, WHOLE_CELL * u16::from(colour));
+        let first_whole = times.start.div_ceil(cell_time);
+        if first_whole * cell_time > times.start {
+            let (cell, rest) =
+                (&mut self.border[first_whole - 1], u16::MAX << (4 * (times.start % cell_time)));
+            *cell = *cell & !rest | whole & rest;
+        }
+        self.border[first_whole..times.end.div_ceil(cell_time)].fill(whole);
+    }
+
+    /// Gives these cells their colours from `ula_plus` or, with none, from the ULA.
+    pub(super) fn recolour(&mut self, cells: Range<usize>, ula_plus: Option<&UlaPlus>) {
+        let Some(ula_plus) = ula_plus else {
+            if cells.len() == self.border.len() {
+                self.plus_colours.clear();
+            }
+            return self
+                .plus_colours
+                .get_mut(cells)
+                .into_iter()
+                .flatten()
+                .for_each(|it| *it = None);
+        };
+        self.plus_colours.resize(self.border.len(), None);
+        for cell in cells {
+            let (line, column) = (
+                (cell / CELLS).wrapping_sub(BORDER_LINES),
+                (cell % CELLS).wrapping_sub(BORDER_COLUMNS),
+            );
+            let attribute = if line < PAPER_LINES && column < COLUMNS {
+                // The FLASH bit only helps to choose the colours, so it must not swap them later.
+                let stored = &mut self.attributes[line * COLUMNS + column];
+                std::mem::replace(stored, *stored & !FLASH)
+            } else {
+                (self.border[cell] as u8 & INK) << PAPER_SHIFT
+            };
+            self.plus_colours[cell] = Some(ula_plus.ink_and_paper(attribute));
         }
     }
 
     /// Every colour that the picture's pixels can have, as 0xRRGGBB.
-    pub fn palette(&self) -> &[u32] {
-        &self.palette[..]
+    pub fn palette(&self) -> Vec<u32> {
+        if self.plus_colours.is_empty() {
+            return PALETTE.into();
+        }
+        BTreeSet::from_iter((0..Self::HEIGHT).flat_map(|y| self.line(y))).into_iter().collect()
     }
 
     /// A line of pixels, each as 0xRRGGBB.
     pub fn line(&self, y: usize) -> [u32; Self::WIDTH] {
-        let (mut pixels, palette) = ([0; Self::WIDTH], *self.palette);
+        let mut pixels = [0; Self::WIDTH];
         let cells = pixels.as_chunks_mut::<8>().0;
-        let [border, bitmap, attributes] = self.parts_of_line(y);
-        for (cell, &colour) in cells.iter_mut().zip(border) {
-            *cell = [palette[usize::from(colour & INK)]; 8];
+        let Line { border, bitmap, attributes, plus_colours } = self.parts_of_line(y);
+        let paint = |bits: u8, [ink, paper]: [u32; 2]| {
+            INK_MASKS[usize::from(bits)].map(|mask| ink & mask | paper & !mask)
+        };
+        for (cell, &colours) in cells.iter_mut().zip(border) {
+            let colour_at = |x: usize| PALETTE[usize::from((colours >> (4 * (x / 2))) as u8 & INK)];
+            let is_whole = colours.rotate_left(4) == colours;
+            *cell = if is_whole { [colour_at(0); 8] } else { std::array::from_fn(colour_at) };
         }
         for ((cell, &bits), &attribute) in
             cells[BORDER_COLUMNS..].iter_mut().zip(bitmap).zip(attributes)
         {
             let bright = if attribute & BRIGHT != 0 { 8 } else { 0 };
-            let [ink, paper] = [attribute, attribute >> PAPER_SHIFT]
-                .map(|colour| palette[usize::from(colour & INK | bright)]);
-            *cell = INK_MASKS[usize::from(bits)].map(|mask| ink & mask | paper & !mask);
+            let colours = [attribute, attribute >> PAPER_SHIFT];
+            *cell = paint(bits, colours.map(|colour| PALETTE[usize::from(colour & INK | bright)]));
+        }
+        for (column, entries) in plus_colours.iter().enumerate() {
+            let bits = bitmap.get(column.wrapping_sub(BORDER_COLUMNS)).copied().unwrap_or(0);
+            if let Some(entries) = entries {
+                cells[column] = paint(bits, entries.map(UlaPlus::colour));
+            }
         }
         pixels
     }
 
     pub fn has_same_line(&self, other: &Self, y: usize) -> bool {
-        self.parts_of_line(y) == other.parts_of_line(y) && self.palette == other.palette
+        self.parts_of_line(y) == other.parts_of_line(y)
     }
 
-    /// A line's border, bitmap and attribute bytes. Above and below the paper it has only the
-    /// first.
-    fn parts_of_line(&self, y: usize) -> [&[u8]; 3] {
+    fn parts_of_line(&self, y: usize) -> Line<'_> {
         let paper_line = y.checked_sub(BORDER_LINES).filter(|&line| line < PAPER_LINES);
-        let cells = paper_line.map_or(0..0, |line| line * COLUMNS..(line + 1) * COLUMNS);
-        [&self.border[y * CELLS..][..CELLS], &self.bitmap[cells.clone()], &self.attributes[cells]]
+        let paper = paper_line.map_or(0..0, |line| line * COLUMNS..(line + 1) * COLUMNS);
+        let cells = y * CELLS..(y + 1) * CELLS;
+        Line {
+            border: &self.border[cells.clone()],
+            bitmap: &self.bitmap[paper.clone()],
+            attributes: &self.attributes[paper],
+            plus_colours: self.plus_colours.get(cells).unwrap_or_default(),
+        }
     }
+}
+
+/// One line's share of each of a picture's fields. A line above or below the paper has no bitmap
+/// and no attributes.
+#[derive(PartialEq)]
+struct Line<'a> {
+    border: &'a [u16],
+    bitmap: &'a [u8],
+    attributes: &'a [u8],
+    plus_colours: &'a [Option<[u8; 2]>],
 }
 
 /// For each byte of the bitmap, which of its eight pixels are ink. Masks let a cell be coloured

@@ -1,7 +1,9 @@
 //! Which devices answer which ports, on each model.
 
 use super::devices::ports::Ports;
-use super::devices::{ay, kempston, paging, ula};
+use super::devices::{
+    ay, beta, gate_array, kempston, mouse, paging, plus_3_disk, plus_3_paging, ula, ula_plus,
+};
 
 /// A device that can answer a read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +14,12 @@ pub enum Readable {
     /// The byte of the picture that the ULA happens to be fetching. It is no device, but it shows
     /// on the data bus when nothing else drives that.
     FloatingBus,
+    GateArrayBus,
+    DiskStatus,
+    DiskData,
+    Beta,
+    UlaPlus,
+    Mouse,
 }
 
 /// A device's register that can be written to.
@@ -21,6 +29,11 @@ pub enum Writable {
     AySelect,
     AyData,
     PagingLatch,
+    Plus3Latch,
+    DiskData,
+    Beta,
+    UlaPlusSelect,
+    UlaPlusData,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -34,29 +47,74 @@ pub struct PortMap {
     pub paged_by_reading: Option<Ports>,
 }
 
-/// The AY's ports answer only if the model has the chip.
+// These answer only if their device is there. Any model can have them.
+const KEMPSTON: (Ports, Readable) = (kempston::PORTS, Readable::Kempston);
+const MOUSE: (Ports, Readable) = (mouse::PORTS, Readable::Mouse);
+const AY: (Ports, Readable) = (ay::SELECT_PORTS, Readable::Ay);
+const AY_SELECT: (Ports, Writable) = (ay::SELECT_PORTS, Writable::AySelect);
+const AY_DATA: (Ports, Writable) = (ay::DATA_PORTS, Writable::AyData);
+const ULA_PLUS: (Ports, Readable) = (ula_plus::DATA_PORTS, Readable::UlaPlus);
+const ULA_PLUS_SELECT: (Ports, Writable) = (ula_plus::SELECT_PORTS, Writable::UlaPlusSelect);
+const ULA_PLUS_DATA: (Ports, Writable) = (ula_plus::DATA_PORTS, Writable::UlaPlusData);
+
+const ULA_IN: (Ports, Readable) = (ula::PORTS, Readable::Ula);
+const ULA_OUT: (Ports, Writable) = (ula::PORTS, Writable::Ula);
+const PAGING: (Ports, Writable) = (paging::PORTS, Writable::PagingLatch);
+
 pub const SPECTRUM_48K: PortMap = PortMap {
-    readable: &[
-        (ula::PORTS, Readable::Ula),
-        (kempston::PORTS, Readable::Kempston),
-        (ay::SELECT_PORTS, Readable::Ay),
-        (Ports::ALL, Readable::FloatingBus),
-    ],
-    writable: &[
-        (ula::PORTS, Writable::Ula),
-        (ay::SELECT_PORTS, Writable::AySelect),
-        (ay::DATA_PORTS, Writable::AyData),
-    ],
+    readable: &[ULA_IN, KEMPSTON, AY, ULA_PLUS, MOUSE, (Ports::ALL, Readable::FloatingBus)],
+    writable: &[ULA_OUT, AY_SELECT, AY_DATA, ULA_PLUS_SELECT, ULA_PLUS_DATA],
     paged_by_reading: None,
 };
 
 pub const SPECTRUM_128K: PortMap = PortMap {
     readable: SPECTRUM_48K.readable,
-    writable: &[
-        (ula::PORTS, Writable::Ula),
-        (ay::SELECT_PORTS, Writable::AySelect),
-        (ay::DATA_PORTS, Writable::AyData),
-        (paging::PORTS, Writable::PagingLatch),
-    ],
+    writable: &[ULA_OUT, AY_SELECT, AY_DATA, PAGING, ULA_PLUS_SELECT, ULA_PLUS_DATA],
     paged_by_reading: Some(paging::PORTS),
+};
+
+pub const PLUS_3: PortMap = PortMap {
+    readable: &[
+        (plus_3_disk::STATUS_PORTS, Readable::DiskStatus),
+        (plus_3_disk::DATA_PORTS, Readable::DiskData),
+        ULA_IN,
+        KEMPSTON,
+        AY,
+        (ay::DATA_PORTS, Readable::Ay),
+        ULA_PLUS,
+        MOUSE,
+        (gate_array::FLOATING_PORTS, Readable::GateArrayBus),
+    ],
+    writable: &[
+        (plus_3_disk::DATA_PORTS, Writable::DiskData),
+        ULA_OUT,
+        AY_SELECT,
+        AY_DATA,
+        (paging::PLUS_3_PORTS, Writable::PagingLatch),
+        (plus_3_paging::PORTS, Writable::Plus3Latch),
+        ULA_PLUS_SELECT,
+        ULA_PLUS_DATA,
+    ],
+    paged_by_reading: None,
+};
+
+/// A +2A is a +3 without the disk controller, whose ports come first in each list.
+pub const PLUS_2A: PortMap = PortMap {
+    readable: PLUS_3.readable.split_at(2).1,
+    writable: PLUS_3.writable.split_at(1).1,
+    paged_by_reading: None,
+};
+
+pub const PENTAGON: PortMap = PortMap {
+    readable: &[ULA_IN, (beta::PORTS, Readable::Beta), KEMPSTON, AY, ULA_PLUS, MOUSE],
+    writable: &[
+        ULA_OUT,
+        (beta::PORTS, Writable::Beta),
+        AY_SELECT,
+        AY_DATA,
+        PAGING,
+        ULA_PLUS_SELECT,
+        ULA_PLUS_DATA,
+    ],
+    paged_by_reading: None,
 };

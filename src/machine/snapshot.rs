@@ -3,11 +3,16 @@
 //! Every snapshot format is read into this one value, and written from it. It can also describe
 //! machines that we cannot run, so that their files can still be converted.
 
+use std::sync::Arc;
+
+use super::add_ons::AddOns;
 use super::board::Board;
+use super::devices::disk_unit::DiskUnit;
 use super::devices::paging::Paging;
+use super::devices::plus_3_paging::Plus3Paging;
 use super::devices::ula::BORDER_BITS;
-use super::hardware::{BANKS_48K, Hardware};
-use super::memory::{BANK_LENGTH, Memory, Roms};
+use super::hardware::{BANKS_48K, Hardware, RomId};
+use super::memory::{BANK_LENGTH, Layout, Memory, Rom, Roms};
 use super::model::Model;
 use crate::audio::{Ay, Envelope};
 use crate::cpu::{Cpu, CpuLatches, Registers};
@@ -45,6 +50,11 @@ pub struct Snapshot {
     pub issue_2: bool,
     pub late_timings: bool,
     pub deck: Option<Deck>,
+    /// The drive and its controller. With none, whatever disk is in the drive stays there.
+    pub disks: Option<DiskUnit>,
+    pub tr_dos_is_paged: bool,
+    pub cartridge: Option<Arc<Rom>>,
+    pub add_ons: AddOns,
     /// Whether the file chose joysticks, or had a ZX Printer plugged in. Neither changes how the
     /// snapshot runs here. They are noted so that a conversion can say that they are lost.
     pub names_joysticks: bool,
@@ -71,6 +81,10 @@ impl Snapshot {
             issue_2: false,
             late_timings: false,
             deck: None,
+            disks: None,
+            tr_dos_is_paged: false,
+            cartridge: None,
+            add_ons: AddOns::default(),
             names_joysticks: false,
             has_printer: false,
         }
@@ -92,6 +106,27 @@ impl Snapshot {
 
     fn paging(&self) -> Paging {
         if self.hardware.has_paging() { Paging(self.paging) } else { Paging::FIXED }
+    }
+
+    fn layout(&self) -> Layout {
+        let plus_3 =
+            Plus3Paging(if self.hardware.has_gate_array() { self.plus_3_paging } else { 0 });
+        let tr_dos = self.tr_dos_is_paged.then_some(RomId::TrDos);
+        let overlay = self.cartridge.as_ref().map(|_| RomId::Cartridge).or(tr_dos);
+        Layout { paging: self.paging(), plus_3, overlay }
+    }
+
+    /// Whether the machine cannot go on without the TR-DOS ROM.
+    pub fn needs_tr_dos(&self) -> bool {
+        let has_disk = self.disks.as_ref().is_some_and(|disks| disks.drive.disk.is_some());
+        self.tr_dos_is_paged || has_disk && self.hardware == Hardware::Pentagon
+    }
+
+    /// The byte that the CPU sees at `address`, unless there is a ROM there.
+    pub fn byte(&self, address: u16) -> Option<u8> {
+        let slots_above = usize::from(!address) / BANK_LENGTH;
+        let bank = self.layout().banks().into_iter().nth_back(slots_above)?;
+        Some(self.bank(bank)[usize::from(address) % BANK_LENGTH])
     }
 
     /// The banks at 0x4000, 0x8000 and 0xC000.
@@ -124,6 +159,13 @@ impl Snapshot {
     pub(super) fn of(cpu: &Cpu, board: &Board, memory: &Memory) -> Self {
         let (model, hardware, deck) = (&board.model, board.model.hardware, &board.tape.deck);
         let Ay { selected, registers, envelope } = board.ay.chip_at(board.now);
+        let time = board.now % model.frame_length();
+        let (mut disks, mut add_ons) = (board.disks.clone(), board.add_ons.clone());
+        disks.restart_at(board.now, time);
+        if let Some(turbo_sound) = &mut add_ons.turbo_sound {
+            turbo_sound.second.catch_up(board.now);
+            turbo_sound.second.time = 0;
+        }
         let bank = |number| Box::new(*memory.bank(number));
         Self {
             latches: cpu.latches(),
@@ -133,10 +175,15 @@ impl Snapshot {
             }),
             ula_output: board.ula.output,
             paging: if hardware.has_paging() { memory.paging().0 } else { 0 },
+            plus_3_paging: memory.layout().plus_3.0,
             sound_chip: Some(SoundChip { selected, registers, in_fuller_box: false })
-                .filter(|_| model.has_sound_chip),
+                .filter(|_| model.has_sound_chip || add_ons.turbo_sound.is_some()),
+            disks: (hardware == Hardware::Plus3 || memory.has_tr_dos()).then_some(disks),
+            tr_dos_is_paged: memory.rom_at(0) == Some(RomId::TrDos),
+            cartridge: memory.cartridge().copied().map(Arc::new),
+            add_ons,
             envelope,
-            time: board.now % model.frame_length(),
+            time,
             flash_counter: board.ula.flash_counter,
             issue_2: model.issue_2,
             late_timings: model.has_late_timings(),
@@ -160,7 +207,16 @@ impl Snapshot {
         model.has_sound_chip |= chip.is_some();
 
         (board.model, board.nmi_pending) = (model, self.nmi_pending);
+        board.add_ons = self.add_ons.clone();
+        board.add_ons.fit(board.fittings);
         board.restart_at(self.time % model.frame_length());
+        board.contended_bus = Default::default();
+        board.disks.reset();
+        if let Some(disks) = &self.disks {
+            let own_disk = std::mem::replace(&mut board.disks, disks.clone()).drive.disk;
+            board.disks.drive.disk = board.disks.drive.disk.take().or(own_disk);
+        }
+        board.disks.upd765.motor_is_on = self.layout().plus_3.motor_is_on();
         (board.ula.output, board.ula.flash_counter) = (self.ula_output, self.flash_counter);
         board.ay.chip = chip.map_or(Ay::default(), |SoundChip { selected, registers, .. }| Ay {
             selected,
@@ -175,7 +231,10 @@ impl Snapshot {
         for &number in model.hardware.banks() {
             *memory.bank_mut(number) = *self.bank(number);
         }
-        memory.set_paging(self.paging());
+        if let Some(cartridge) = &self.cartridge {
+            memory.fit_rom(RomId::Cartridge, cartridge);
+        }
+        memory.set_layout(self.layout());
         memory
     }
 }

@@ -6,23 +6,37 @@
 //! what the beam has already passed, and at the end of the frame.
 
 use super::devices::ula::Ula;
+use super::devices::ula_plus::UlaPlus;
 use super::memory::Memory;
 use super::model::Model;
 use super::picture::{BORDER_COLUMNS, BORDER_LINES, CELLS, FLASH, Picture};
-use super::screen::{CELL_TIME, COLUMNS, FETCH_PERIOD, PAPER_LINES};
+use super::screen::{CELL_TIME, COLUMNS, FETCH_PERIOD, PAPER_LINES, PAPER_WIDTH_TIME};
 use super::screen::{attribute_address, bitmap_address, lines_showing};
+
+/// All that the picture is made from.
+pub struct Source<'a> {
+    pub memory: &'a Memory,
+    pub model: &'a Model,
+    pub ula: &'a Ula,
+    pub ula_plus: Option<&'a UlaPlus>,
+}
+
+/// The T-states in which the beam crosses one line of the picture.
+const LINE_TIME: usize = CELLS * CELL_TIME as usize;
 
 #[derive(Clone)]
 pub struct Video {
     picture: Box<Picture>,
-    /// How many cells of the border, and of the paper, this frame has filled in.
+    /// How many T-states of the border, and cells of the paper, this frame has filled in.
     border_done: usize,
     paper_done: usize,
+    /// How many cells of the whole picture have been given ULAplus's colours, or kept the ULA's.
+    colours_done: usize,
 }
 
 impl Default for Video {
     fn default() -> Self {
-        Self { picture: Picture::blank(), border_done: 0, paper_done: 0 }
+        Self { picture: Picture::blank(), border_done: 0, paper_done: 0, colours_done: 0 }
     }
 }
 
@@ -32,17 +46,34 @@ impl Video {
         &self.picture
     }
 
-    /// Paints the border in `colour` up to the cell that the beam is in at `time`.
+    /// Paints the border in `colour` up to where the beam is at `time`.
     pub(super) fn paint_border_until(&mut self, colour: u8, model: &Model, time: u32) {
         let corner = model.paper_start
             - BORDER_LINES as u32 * model.line_length
             - BORDER_COLUMNS as u32 * CELL_TIME;
         let elapsed = time.saturating_sub(corner);
         let (line, along) = (elapsed / model.line_length, elapsed % model.line_length);
-        let passed = line as usize * CELLS + CELLS.min((along / CELL_TIME) as usize);
-        let passed = passed.clamp(self.border_done, self.picture.border.len());
-        self.picture.border[self.border_done..passed].fill(colour);
+        // The step is a power of two.
+        let along = (along & !(model.border_step - 1)) as usize;
+        let passed = line as usize * LINE_TIME + LINE_TIME.min(along);
+        let passed = passed.clamp(self.border_done, LINE_TIME * Picture::HEIGHT);
+        self.picture.paint_border(self.border_done..passed, colour);
         self.border_done = passed;
+    }
+
+    /// Colours the cells that the beam has passed by `time` from ULAplus's palette, if that is on.
+    pub(super) fn colour_until(&mut self, source: &Source, time: u32) {
+        self.paint_border_until(source.ula.border(), source.model, time);
+        self.fetch_until(source.memory, source.model, time);
+        let passed = self.border_done / CELL_TIME as usize;
+        self.picture.recolour(self.colours_done..passed, source.ula_plus.filter(|it| it.is_on));
+        self.colours_done = passed;
+    }
+
+    /// Changes a cell of the paper that has been fetched, to a bitmap byte and an attribute.
+    pub(super) fn replace_cell(&mut self, line: usize, column: usize, [bits, attribute]: [u8; 2]) {
+        let cell = line * COLUMNS + column;
+        (self.picture.bitmap[cell], self.picture.attributes[cell]) = (bits, attribute);
     }
 
     /// Catches up before a write to the screen, if the beam has already shown the old byte.
@@ -74,10 +105,9 @@ impl Video {
     }
 
     /// Catches up, and then applies FLASH. That must happen only once to each picture.
-    fn draw_until(&mut self, memory: &Memory, model: &Model, ula: &Ula, time: u32) {
-        self.paint_border_until(ula.border(), model, time);
-        self.fetch_until(memory, model, time);
-        if ula.is_flash_swapped() {
+    fn draw_until(&mut self, source: &Source, time: u32) {
+        self.colour_until(source, time);
+        if source.ula.is_flash_swapped() {
             let Picture { bitmap, attributes, .. } = &mut *self.picture;
             for (bits, attribute) in bitmap[..self.paper_done].iter_mut().zip(attributes) {
                 *bits ^= if *attribute & FLASH != 0 { 0xFF } else { 0 };
@@ -85,26 +115,20 @@ impl Video {
         }
     }
 
-    pub(super) fn so_far(
-        &self,
-        memory: &Memory,
-        model: &Model,
-        ula: &Ula,
-        now: u32,
-    ) -> Box<Picture> {
+    pub(super) fn so_far(&self, source: &Source, now: u32) -> Box<Picture> {
         let mut copy = self.clone();
-        copy.draw_until(memory, model, ula, now);
+        copy.draw_until(source, now);
         copy.picture
     }
 
-    pub(super) fn end_frame(&mut self, memory: &Memory, model: &Model, ula: &Ula) {
-        self.draw_until(memory, model, ula, model.frame_length());
+    pub(super) fn end_frame(&mut self, source: &Source) {
+        self.draw_until(source, source.model.frame_length());
         self.start_again();
     }
 
     /// Puts the beam back at the top.
     pub fn start_again(&mut self) {
-        (self.border_done, self.paper_done) = (0, 0);
+        (self.border_done, self.paper_done, self.colours_done) = (0, 0, 0);
     }
 }
 
@@ -121,4 +145,14 @@ pub fn floating_bus(memory: &Memory, model: &Model, time: u32) -> Option<u8> {
         _ => return None,
     };
     Some(memory.screen_from(address)[0])
+}
+
+/// The last byte that this frame has fetched for the picture by `time`, and when that was.
+pub fn last_fetch(memory: &Memory, model: &Model, time: u32) -> Option<(u8, u32)> {
+    let elapsed = time.checked_sub(model.first_fetch())?;
+    let line = (elapsed / model.line_length).min(PAPER_LINES as u32 - 1);
+    let along = (elapsed - line * model.line_length).min(PAPER_WIDTH_TIME - 1);
+    let idle = (along % FETCH_PERIOD).saturating_sub(FETCH_PERIOD / 2 - 1);
+    let time = model.first_fetch() + line * model.line_length + along - idle;
+    Some((floating_bus(memory, model, time)?, time))
 }

@@ -1,7 +1,9 @@
-//! The bus that is used while a debugger is watching addresses or ports.
+//! The slower bus that is used while something has to watch the CPU closely.
 //!
-//! It wraps the ordinary bus, which therefore needs no checks of its own. It counts the watched
-//! regions of memory as timed, so that the CPU plays out every access to them cycle by cycle.
+//! Three things do: a debugger's watchpoints, snow, and the Beta 128 disk interface, which pages
+//! its ROM in and out at certain opcode fetches. This bus wraps the ordinary one, which therefore
+//! needs no checks of its own. It tells the CPU that the watched regions of memory are timed, as
+//! contended ones are, so the CPU replays every access to them here.
 
 use super::bus::SpectrumBus;
 use super::watch::{Access, AccessKind, Cause, Watch};
@@ -9,18 +11,34 @@ use crate::cpu::{Bus, PassiveCycle, RegionSet};
 
 pub struct WatchedBus<'a> {
     bus: SpectrumBus<'a>,
-    watch: &'a Watch,
+    watch: Option<&'a Watch>,
     timed: RegionSet,
+    paging_fetches: &'static RegionSet,
+    /// The address in I and R, if it can make snow.
+    refresh: Option<u16>,
     cause: Cause,
 }
 
 impl<'a> WatchedBus<'a> {
-    pub fn new(bus: SpectrumBus<'a>, watch: &'a Watch) -> Self {
-        Self { timed: bus.timed().union(watch.regions()), bus, watch, cause: Cause::Interrupt }
+    pub fn new(bus: SpectrumBus<'a>, watch: Option<&'a Watch>) -> Self {
+        let refresh = bus.shows_snow().then_some(0);
+        let timed = match watch {
+            _ if refresh.is_some() => RegionSet::ALL,
+            Some(watch) => bus.timed().union(watch.regions()),
+            None => *bus.timed(),
+        };
+        Self {
+            paging_fetches: bus.paging_fetches(),
+            bus,
+            watch,
+            timed,
+            refresh,
+            cause: Cause::Interrupt,
+        }
     }
 
     fn note(&mut self, kind: AccessKind, address: u16, old: u8, value: u8) {
-        if self.watch.has(kind, address) {
+        if self.watch.is_some_and(|watch| watch.has(kind, address)) {
             self.bus.report(Access { kind, address, old, value, by: self.cause });
         }
     }
@@ -51,6 +69,9 @@ impl Bus for WatchedBus<'_> {
 
     fn pass(&mut self, cycle: PassiveCycle, address: u16) {
         self.bus.pass(cycle, address);
+        if let (Some(refresh), PassiveCycle::Fetch) = (self.refresh, cycle) {
+            self.bus.make_snow(refresh);
+        }
     }
 
     fn write(&mut self, address: u16, value: u8) {
@@ -71,6 +92,14 @@ impl Bus for WatchedBus<'_> {
 
     fn must_pause(&self) -> bool {
         self.bus.must_pause()
+    }
+
+    fn pages_at_fetch(&self, address: u16) -> bool {
+        self.paging_fetches.contains(address)
+    }
+
+    fn note_refresh(&mut self, address: u16) {
+        self.refresh = self.refresh.and(Some(address));
     }
 
     fn finish(&mut self) {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::step::{Button, Time};
 use crate::basic::charset;
 use crate::debug::{Expression, MEMORY_SIZE, ensure_in_memory};
-use crate::machine::{Key, Switch};
+use crate::machine::{Key, MouseButton, Switch};
 
 pub fn file(text: &str) -> PathBuf {
     text.trim().into()
@@ -44,13 +44,15 @@ fn button(name: &str) -> Result<Button> {
         b"left" => Some(Button::Joystick(Switch::Left)),
         b"right" => Some(Button::Joystick(Switch::Right)),
         b"fire" => Some(Button::Joystick(Switch::Fire)),
+        b"mouse-left" => Some(Button::Mouse(MouseButton::Left)),
+        b"mouse-right" => Some(Button::Mouse(MouseButton::Right)),
         &[legend] => Key::with_legend(legend).map(Button::Key),
         _ => None,
     };
     button.ok_or_else(|| {
         anyhow!(
-            "`{name}` is not a key; the keys are a-z, 0-9, enter, space, caps and sym, and the \
-             joystick's up, down, left, right and fire, joined by +"
+            "`{name}` is not a key; the keys are a-z, 0-9, enter, space, caps and sym, the \
+             joystick's up, down, left, right and fire, and mouse-left and mouse-right, joined by +"
         )
     })
 }
@@ -78,6 +80,10 @@ pub fn address(text: &str, length: usize) -> Result<Expression> {
         ensure_in_memory(start as u16, length)?;
     }
     Ok(address)
+}
+
+pub fn distance(text: &str) -> Result<i16> {
+    text.parse().ok().with_context(|| format!("`{text}` is not a distance, such as 10 or -3"))
 }
 
 pub fn bytes(words: &[&str]) -> Result<Vec<u8>> {

@@ -2,7 +2,9 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::arguments::{address, bytes, file, keys, number, screen_text, spectrum_text, time};
+use super::arguments::{
+    address, bytes, distance, file, keys, number, screen_text, spectrum_text, time,
+};
 use super::step::{Step, Time};
 use super::{debug_step, help};
 use crate::debug::MEMORY_SIZE;
@@ -12,8 +14,9 @@ use crate::session::CaptureKind;
 use crate::tape::BLOCK_LIMIT;
 
 const SAVED_AS: &str = ".png or .scr for the screen, .szx, .z80 or .sna for the machine, \
-                        .bas for the program, or \
+                        .bas for the program, .dsk, .trd, .scl or .fdi for the disk, or \
                         .tap, .tzx, .pzx, .csw or .wav for what SAVE has written";
+const MOST_TRACKS: u64 = 256;
 const DEFAULT_PRESS: Time = Time::Frames(4);
 
 pub fn step(line: &str) -> Result<Step> {
@@ -51,12 +54,19 @@ pub fn step(line: &str) -> Result<Step> {
             let block = number(place, "a block", BLOCK_LIMIT as u64)?.checked_sub(1);
             Step::Tape(Transport::WindTo(block.context("blocks are numbered from 1")? as usize))
         }
+        ("disk", [word]) if word.eq_ignore_ascii_case("blank") => Step::BlankDisk,
+        ("track", [place]) => Step::Track(
+            number(place, "a track", MOST_TRACKS)?
+                .checked_sub(1)
+                .context("tracks are numbered from 1")? as usize,
+        ),
+        ("mouse", [right, down]) => Step::Mouse(distance(right)?, distance(down)?),
         ("rewind", [length]) => Step::Rewind(time(length)?),
         ("wait-for-end", []) => Step::WaitForEnd,
         ("save", [_, ..]) => {
-            match Format::of_name(rest.trim())
-                .filter(|&format| !matches!(format, Format::Pok | Format::Rzx))
-            {
+            match Format::of_name(rest.trim()).filter(|&format| {
+                !matches!(format, Format::Pok | Format::Rzx | Format::Rom | Format::Ay)
+            }) {
                 Some(format) => Step::Save(file(rest), format),
                 None => bail!("the name must end in {SAVED_AS}"),
             }

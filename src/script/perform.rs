@@ -10,7 +10,6 @@ use super::waiting::{self, StepFailed, Wait};
 use crate::diagnostics::printable;
 use crate::emulator::{Command, Forecast, Transport};
 use crate::files;
-use crate::machine::RAM_START;
 use crate::session::{OpenMode, Session};
 
 const NO_TAPE: &str = "there is no tape in the deck";
@@ -69,7 +68,7 @@ pub fn start(
         }
         Step::Poke { address, bytes } => {
             let address = session.debugger.scope(machine).address(&address, bytes.len())?;
-            if address < RAM_START {
+            if machine.memory().rom_at(address).is_some() {
                 let warning = anyhow!("{address} is in the ROM, which a poke cannot change");
                 session.reports.warn(warning);
             }
@@ -93,12 +92,34 @@ pub fn start(
             }
             session.emulator.apply(Command::Tape(transport));
         }
+        Step::BlankDisk => match host.files() {
+            Ok(files) => files::insert_blank_disk(files, session)?,
+            Err(_) => session.insert_blank_disk()?,
+        },
+        Step::Track(track) => session.play_track(track)?,
+        Step::Mouse(right, down) => {
+            ensure!(
+                machine.add_ons().mouse.is_some(),
+                "there is no mouse; --kempston-mouse plugs one in"
+            );
+            session.emulator.apply(Command::MoveMouse(right, down));
+        }
         Step::WaitForEnd
             if session.emulator.playback().is_some() || session.emulator.ending().is_some() =>
         {
             return Ok(Some(Wait::RecordingEnd));
         }
         Step::WaitForEnd => {
+            if let Some(playlist) = session.playlist() {
+                return Ok(Some(Wait::Frame(
+                    playlist
+                        .playing(now)
+                        .1
+                        .context("the file does not say how long this track is")?,
+                )));
+            } else if machine.disk().is_some() && machine.deck().is_spent() {
+                return Ok(Some(Wait::DiskIdle(now)));
+            }
             session.emulator.tape().context(NO_TAPE)?;
             // If the tape is already waiting at a stop block, this step waits for the next one.
             let stops_met = machine.deck().past_gap().stops_met();

@@ -6,7 +6,7 @@ use super::debug_step::DebugStep;
 use crate::debug::Expression;
 use crate::emulator::{Command, Emulator, Source, Stroke, Transport};
 use crate::formats::Format;
-use crate::machine::{Key, Model, Switch};
+use crate::machine::{Key, Model, MouseButton, Switch};
 use crate::session::CaptureKind;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +33,11 @@ pub enum Step {
     Reset,
     Nmi,
     Tape(Transport),
+    BlankDisk,
+    /// A track of music, counted from zero.
+    Track(usize),
+    /// A movement to the right and down.
+    Mouse(i16, i16),
     WaitForEnd,
     Save(PathBuf, Format),
     Rewind(Time),
@@ -79,6 +84,7 @@ impl Time {
 pub enum Button {
     Key(Key),
     Joystick(Switch),
+    Mouse(MouseButton),
 }
 
 impl Button {
@@ -96,6 +102,7 @@ impl Button {
             Self::Key(key) if is_down => Command::KeyDown(Source::Script(key), Stroke::keys(key)),
             Self::Key(key) => Command::KeyUp(Source::Script(key)),
             Self::Joystick(switch) => Command::Joystick(switch, is_down),
+            Self::Mouse(button) => Command::MouseButton(button, is_down),
         }
     }
 }

@@ -17,6 +17,8 @@ const AFTER_ENTER: u64 = 10;
 /// want of a listener, the second of silence after the block is allowed for as well.
 const AFTER_TAPE_END: u64 = 5;
 const AFTER_MOTOR_STOP: u64 = 50;
+/// A loader may spend this long unpacking one file before it reads the next from the disk.
+const AFTER_DISK_USE: u64 = 250;
 
 /// A failed `expect`, or a time-out. It is the program's failure and not the user's, so it has an
 /// exit status of its own, and comes with the screen's text.
@@ -59,6 +61,8 @@ pub enum Wait {
     LineTaken(Option<u64>),
     /// The tape has to end, or to meet more stop blocks than this.
     TapeEnd(u32, Forecast),
+    /// The drive has to be left alone for some time. It was last in use at this frame.
+    DiskIdle(u64),
     RecordingEnd,
     /// The debugger has to stop.
     Goal(Goal),
@@ -109,6 +113,12 @@ impl Wait {
                 }
                 false
             }
+            Self::DiskIdle(last_use) => {
+                if emulator.machine().is_using_drive() {
+                    *last_use = now;
+                }
+                now >= *last_use + AFTER_DISK_USE
+            }
             Self::RecordingEnd => emulator.playback().is_none(),
             Self::Goal(_) => debugger.goal().is_none(),
             Self::LineTaken(end) => {
@@ -133,6 +143,7 @@ impl Wait {
             Self::Editor(_) => Some("the ROM to want a line"),
             Self::LineTaken(None) => Some("the ROM to take the line"),
             Self::TapeEnd(..) => Some("the tape to end"),
+            Self::DiskIdle(_) => Some("the disk to be idle"),
             Self::RecordingEnd => Some("the recording to end"),
             Self::Goal(Goal::Break) => Some("a break"),
             Self::Goal(Goal::Over | Goal::Out) => Some("the routine to return"),

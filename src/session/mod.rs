@@ -7,20 +7,26 @@
 mod capture;
 mod choosing;
 pub mod debugging;
+mod music;
 mod opening;
 mod reports;
 
-use anyhow::{Result, anyhow};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, ensure};
 
 use capture::Capture;
 pub use capture::{Addition, CaptureKind, GrowingFile, MakeFile};
 use choosing::Choosing;
 use debugging::Controller;
-pub use opening::{MediaFile, OpenMode, Opening, apply_cheat};
+pub use music::Playlist;
+pub use opening::{MediaFile, NeedsTrDos, OpenMode, Opening, apply_cheat};
 pub use reports::{Event, Message, Reports, SavedProgram};
 
 use crate::audio::Stereo;
-use crate::emulator::{Command, Emulator, Forecast, MachineChoice, MachineRule, PlaybackEnd};
+use crate::diagnostics::InFile;
+use crate::disk::System;
+use crate::emulator::{self, Command, Emulator, Forecast, MachineChoice, MachineRule, PlaybackEnd};
 use crate::firmware::screen_text;
 use crate::machine::Picture;
 
@@ -43,6 +49,8 @@ pub struct Session {
     pub reports: Reports,
     pub control: Control,
     pub stereo: Stereo,
+    /// Where the host keeps the user's own files, such as the TR-DOS ROM.
+    pub data_folder: Option<PathBuf>,
     capture: Option<Capture>,
     /// While a machine is being chosen, the trials run and the emulator stands still.
     choosing: Option<Choosing>,
@@ -62,6 +70,7 @@ impl Session {
             reports: Reports::default(),
             control: Control::default(),
             stereo: Stereo::Mono,
+            data_folder: None,
             capture: None,
             choosing: None,
             last_opening: None,
@@ -72,6 +81,9 @@ impl Session {
 
     /// Gives the machine a file's contents. If they cannot be used, nothing changes.
     pub fn open(&mut self, file: MediaFile, mode: OpenMode) -> Result<()> {
+        if file.media.needs_tr_dos() {
+            self.check_tr_dos().with_context(|| InFile::new(file.path))?;
+        }
         // A tape that is put into a machine in use may be the next part of what is running.
         let is_fresh = mode != OpenMode::AsItStands || self.emulator.is_unused();
         let opening = opening::open(&mut self.emulator, file, mode, &mut self.reports)?;
@@ -81,7 +93,11 @@ impl Session {
                 let is_automatic = self.emulator.machine_choice().rule == MachineRule::ByTrial;
                 (is_automatic && is_fresh).then(|| Choosing::start(command)).flatten()
             }
-            Opening::Snapshot | Opening::Recording => {
+            Opening::Disk(_) => {
+                self.reports.emit(Event::DiskOpened);
+                None
+            }
+            Opening::Snapshot | Opening::Recording | Opening::Music(_) => {
                 self.may_suggest_auto = false;
                 None
             }
@@ -89,6 +105,29 @@ impl Session {
         self.may_hang |= opening == Opening::Snapshot && !self.has_interrupts_enabled();
         self.last_opening = Some(opening);
         Ok(())
+    }
+
+    pub fn insert_blank_disk(&mut self) -> Result<()> {
+        let disk = emulator::blank_disk(self.emulator.machine())
+            .context("only a +3 or a Pentagon has a disk drive")?;
+        if disk.system == System::TrDos {
+            self.check_tr_dos()?;
+        }
+        self.emulator.apply(Command::InsertDisk(disk));
+        Ok(())
+    }
+
+    /// The file of music that is playing, if any.
+    pub fn playlist(&self) -> Option<&Playlist> {
+        if let Some(Opening::Music(playlist)) = &self.last_opening { Some(playlist) } else { None }
+    }
+
+    /// Starts a track of that music, counted from zero.
+    pub fn play_track(&mut self, track: usize) -> Result<()> {
+        match &mut self.last_opening {
+            Some(Opening::Music(playlist)) => playlist.play(track, &mut self.emulator),
+            _ => Err(anyhow!("no .ay file is playing")),
+        }
     }
 
     /// Has RUN typed once the file that was just opened has loaded.
@@ -162,7 +201,14 @@ impl Session {
         }
         let was_full = self.emulator.saved().is_full();
         let was_playing = self.emulator.playback().is_some();
+        let had_add_ons: Vec<&str> = self.emulator.machine().add_ons().names().collect();
         self.debugger.run(&mut self.emulator);
+        for name in
+            self.emulator.machine().add_ons().names().filter(|name| !had_add_ons.contains(name))
+        {
+            self.reports.note(format_args!("plugged in {name}, which the program asked for"));
+            self.reports.emit(Event::PluggedIn(name));
+        }
         if was_playing {
             self.report_end_of_playback();
         }
@@ -198,6 +244,11 @@ impl Session {
         (registers.halted && !registers.iff1).then(|| {
             format!("the program hangs: it ran HALT at 0x{address:04X} with interrupts disabled")
         })
+    }
+
+    fn check_tr_dos(&self) -> Result<()> {
+        ensure!(self.emulator.has_tr_dos(), NeedsTrDos { data_folder: self.data_folder.clone() });
+        Ok(())
     }
 
     fn has_interrupts_enabled(&self) -> bool {

@@ -1,14 +1,17 @@
 //! Gives the emulator a file, whatever kind it is.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::music::Playlist;
 use super::reports::Reports;
 use crate::basic::{LARGEST, Program};
 use crate::diagnostics::InFile;
 use crate::emulator::{Command, Emulator, MachineChoice};
+use crate::firmware::rom;
 use crate::formats::rzx::Part;
 use crate::formats::{Cheat, Media, Poke, SNAPSHOT_NOT_WHOLE};
 use crate::machine::{BANK_LENGTH, BANKS_48K, Hardware, Model, RAM_START, SCREEN};
@@ -37,16 +40,48 @@ pub enum OpenMode {
 }
 
 /// What a file turned out to be.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub enum Opening {
     /// A tape, with its exact path and the command that opened it.
     Tape(PathBuf, Command),
     Listing(Command),
+    /// A disk, with its exact path.
+    Disk(PathBuf),
+    Music(Playlist),
+    /// A snapshot, or a cartridge, which also replaces the whole machine.
     Snapshot,
     Recording,
-    /// A screen or cheats, which only change the memory of what is running.
+    /// A screen, cheats or the TR-DOS ROM, which only change what is running.
     Patch,
 }
+
+/// The error for a file that cannot be used without the TR-DOS ROM.
+#[derive(Debug)]
+pub struct NeedsTrDos {
+    /// The folder in which the ROM would be found, besides the file's own.
+    pub data_folder: Option<PathBuf>,
+}
+
+impl NeedsTrDos {
+    pub const FILE_NAME: &str = "trdos.rom";
+}
+
+impl fmt::Display for NeedsTrDos {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "this needs the TR-DOS ROM, which spectris may not include; ")?;
+        if let Some(folder) = &self.data_folder {
+            write!(
+                formatter,
+                "put {} beside the disk or in {}, or ",
+                Self::FILE_NAME,
+                folder.display()
+            )?;
+        }
+        write!(formatter, "give it with --rom-beta128")
+    }
+}
+
+impl std::error::Error for NeedsTrDos {}
 
 /// Gives the emulator the file's contents. If they cannot be used, nothing changes.
 pub fn open(
@@ -68,7 +103,7 @@ fn check_hardware(what: &str, hardware: Hardware) -> Result<()> {
     let name = hardware.name();
     ensure!(
         Model::of(hardware).is_some(),
-        "the {what} is of a {name}, and spectris has only the 16K, 48K, 128K and +2"
+        "the {what} is of a {name}, which spectris does not emulate"
     );
     Ok(())
 }
@@ -78,6 +113,10 @@ fn check_program(emulator: &Emulator, program: &Program) -> Result<()> {
     ensure!(
         hardware.has_paging() || emulator.can_type(),
         "this ROM's BASIC is not the one that spectris knows"
+    );
+    ensure!(
+        hardware.has_gate_array() || !program.uses_plus_3_basic(),
+        "it has commands of +3 BASIC, such as COPY with a file, which need -m plus3"
     );
     ensure!(
         hardware.has_paging() || !program.uses_128_basic(),
@@ -120,6 +159,25 @@ fn apply(
             emulator.apply(command.clone());
             Opening::Listing(command)
         }
+        Media::Disk(disk) => {
+            reset(emulator);
+            emulator.apply(Command::OpenDisk(disk));
+            Opening::Disk(path)
+        }
+        Media::Cartridge(image) if rom::is_tr_dos(&image) => {
+            emulator.apply(Command::FitTrDos(image.into()));
+            warnings.push(
+                "this is the TR-DOS ROM, so it is not run, but kept for a Pentagon's disks"
+                    .to_owned(),
+            );
+            Opening::Patch
+        }
+        Media::Cartridge(image) => {
+            reset(emulator);
+            emulator.apply(Command::OpenCartridge(image.into()));
+            Opening::Snapshot
+        }
+        Media::Music(music) => Opening::Music(Playlist::start(music, emulator)?),
         Media::Snapshot(snapshot) => {
             check_hardware("snapshot", snapshot.hardware)?;
             ensure!(snapshot.is_whole(), SNAPSHOT_NOT_WHOLE);
@@ -141,6 +199,9 @@ fn apply(
                 emulator.run_frame();
             }
             emulator.apply(Command::Poke { address: SCREEN.start, bytes: screen.bytes().into() });
+            if let Some(ula_plus) = screen.ula_plus {
+                emulator.apply(Command::FitUlaPlus(ula_plus));
+            }
             Opening::Patch
         }
         Media::Cheats(_) if emulator.is_starting() => {

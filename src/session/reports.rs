@@ -31,6 +31,10 @@ pub enum Event {
     MachineChosen(String),
     /// An RZX recording has played to its end, or the user has taken over from it.
     PlaybackEnded,
+    /// A disk's image has been opened, and is in the drive.
+    DiskOpened,
+    /// A program has asked for this add-on, and has been given it.
+    PluggedIn(&'static str),
     ProgramSaved(SavedProgram),
     /// The file that `--watch` follows has been read again. If it cannot be used, this says why.
     WatchedFileRead(Option<String>),

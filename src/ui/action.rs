@@ -17,7 +17,11 @@ pub enum Action {
     Open(PathBuf),
     /// Opens the copy of a program that was never saved.
     Recover(PathBuf),
-    InsertTape(PathBuf),
+    /// Changes the tape or the disk, and leaves the game running.
+    Insert(PathBuf),
+    BlankDisk,
+    /// Plays a track of music, counted from zero.
+    Track(usize),
     WindTo(usize),
     PlayOrStopTape,
     Cheat(usize),
@@ -49,7 +53,8 @@ pub enum Menu {
     /// The file browser. With no folder it shows the last one, below the recent files.
     Files {
         folder: Option<PathBuf>,
-        only_tapes: bool,
+        /// Whether it is to change the tape or the disk, and so shows only those.
+        only_sides: bool,
     },
     Unsaved,
     Blocks,
@@ -75,8 +80,8 @@ pub enum Setting {
 }
 
 /// The main menu in order: each action with its name and its keys. Fuse's keys keep their meaning.
-pub static COMMANDS: [(Action, &str, Shortcut); 28] = [
-    (Action::Show(Menu::Files { folder: None, only_tapes: false }), "Open...", Plain(Function(3))),
+pub static COMMANDS: [(Action, &str, Shortcut); 29] = [
+    (Action::Show(Menu::Files { folder: None, only_sides: false }), "Open...", Plain(Function(3))),
     (Action::Show(Menu::Unsaved), "Unsaved programs...", RECOVERY_KEYS),
     (Action::Show(Menu::SaveSnapshot), "Save snapshot...", Plain(Function(2))),
     (Action::QuickSave, "Quick save", Shift(Function(2))),
@@ -84,11 +89,12 @@ pub static COMMANDS: [(Action, &str, Shortcut); 28] = [
     (Action::Keyboard, "Keyboard", Shift(Function(1))),
     (Action::Paste, "Paste", Shift(Insert)),
     (
-        Action::Show(Menu::Files { folder: None, only_tapes: true }),
-        "Change tape...",
+        Action::Show(Menu::Files { folder: None, only_sides: true }),
+        "Change tape or disk...",
         Plain(Function(7)),
     ),
-    (Action::Show(Menu::Blocks), "Tape blocks...", Shift(Function(7))),
+    (Action::Show(Menu::Blocks), "Tape blocks or tracks...", Shift(Function(7))),
+    (Action::BlankDisk, "Blank disk", Ctrl(Function(7))),
     (Action::PlayOrStopTape, "Play or stop tape", Plain(Function(8))),
     (Action::Show(Menu::WriteTape), "Write tape...", Plain(Function(6))),
     (Action::Show(Menu::Cheats), "Cheats...", Shift(Function(9))),

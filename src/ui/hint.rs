@@ -51,7 +51,14 @@ impl Hint {
                 "Any key takes over   *F1* menu".into(),
             ],
             (Activity::AwaitingLoad, _) if emulator.is_at_128_menu() => {
-                ["Choose *Tape Loader* with *ENTER*".into(), HELP.into()]
+                let has_disk_rom = emulator.machine().model().hardware.has_gate_array();
+                [
+                    format!(
+                        "Choose *{}Loader* with *ENTER*",
+                        if has_disk_rom { "" } else { "Tape " }
+                    ),
+                    HELP.into(),
+                ]
             }
             (Activity::AtPrompt, None) if emulator.is_at_128_menu() => {
                 ["Choose with the *arrows* and *ENTER*".into(), HELP.into()]

@@ -86,6 +86,11 @@ impl Layout {
         Room { width: self.width, height: self.hint_top, scale: self.text_scale }
     }
 
+    /// A place in the window, in the Spectrum's pixels from the corner of what is shown.
+    pub fn picture_place(&self, x: usize, y: usize) -> [isize; 2] {
+        [x as isize - self.left, y as isize - self.top].map(|it| it.div_euclid(self.scale as isize))
+    }
+
     pub fn key_at(&self, x: usize, y: usize) -> Option<Key> {
         self.keyboard.and_then(|(area, scale)| keyboard::key_at(area, scale, x, y))
     }

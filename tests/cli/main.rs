@@ -1,10 +1,12 @@
 //! The built program, run as a user would run it, with no display.
 
+mod add_ons;
 mod arguments;
 mod choosing;
 mod commands;
 mod debugger;
 mod deck;
+mod disks;
 mod files;
 mod hardware;
 mod key_assist;

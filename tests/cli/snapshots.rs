@@ -91,7 +91,7 @@ fn a_halt_that_nothing_can_end_is_reported() {
 }
 
 #[test]
-fn a_machine_that_we_lack_is_refused_by_name_and_can_still_be_described_and_converted() {
+fn a_plus_3s_snapshot_runs_and_a_machine_that_we_lack_is_refused_by_name() {
     let mut sna = vec![0; 131_103];
     sna[49_179..49_182].copy_from_slice(&[0x34, 0x12, 0x10]);
     let folder = Folder::with("a.sna", sna);
@@ -101,10 +101,14 @@ fn a_machine_that_we_lack_is_refused_by_name_and_can_still_be_described_and_conv
     folder.put("a.szx", szx);
     folder.run(&["convert", "a.szx", "a.z80"]).quiet();
     for name in ["a.z80", "a.szx"] {
-        assert!(folder.headless(&[name], "").message(2).contains("is of a Spectrum +3"));
+        assert!(folder.headless(&[name], "regs").quiet().contains("PC=1234"));
         let info = folder.run(&["info", name]).quiet();
         assert!(info.contains("Spectrum +3") && info.contains("PC=1234"), "{info}");
     }
+    let mut szx = folder.get("a.szx");
+    szx[6] = 10;
+    folder.put("a.szx", szx);
+    assert!(folder.headless(&["a.szx"], "").stderr.contains("is of a Scorpion"));
 }
 
 #[test]

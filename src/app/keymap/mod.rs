@@ -4,7 +4,7 @@
 use super::settings::JoystickKind;
 use crate::basic::charset::{self, control};
 use crate::emulator::{Command, Emulator, Source, Stroke};
-use crate::machine::{Key, Keys, Switch};
+use crate::machine::{Key, Keys, MouseButton, Switch};
 use crate::ui::{HostKey, Input};
 
 /// Something that the user has done, as a host reports it.
@@ -17,6 +17,8 @@ pub enum HostEvent {
     Character(char),
     FocusLost,
     Mouse(Input),
+    /// A button has gone down if true, and up if false. A click also comes as a `Mouse` event.
+    MouseButton(MouseButton, bool),
     #[cfg_attr(not(feature = "gamepad"), allow(dead_code))]
     Gamepad(Switch, bool),
 }
@@ -126,7 +128,7 @@ impl Keymap {
                 HostEvent::Gamepad(switch, is_closed) => {
                     commands.extend(self.work_joystick(switch, is_closed))
                 }
-                HostEvent::Mouse(_) => {}
+                HostEvent::Mouse(_) | HostEvent::MouseButton(..) => {}
             }
         }
         commands

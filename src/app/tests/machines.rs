@@ -96,7 +96,7 @@ fn a_tape_that_is_put_into_a_machine_in_use_changes_no_machine() {
     user.put("blocks.tap", TETRIS);
     user.put("ay.tap", tape_of(SPOKEN_TO_AY));
     user.start_game("blocks.tap");
-    user.perform(Action::InsertTape(user.path("ay.tap")));
+    user.perform(Action::Insert(user.path("ay.tap")));
     assert_eq!(user.machine(), "48K");
 }
 

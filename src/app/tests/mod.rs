@@ -1,5 +1,6 @@
 //! The app with no window, and with a made-up clock.
 
+mod disks;
 mod machines;
 mod timing;
 mod unsaved;
@@ -151,7 +152,7 @@ fn fuses_keys_keep_their_meaning_and_no_two_entries_share_keys() {
             "Options...",
             "Reset",
             "Write tape...",
-            "Change tape...",
+            "Change tape or disk...",
             "Play or stop tape",
             "Machine...",
             "Exit",

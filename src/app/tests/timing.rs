@@ -27,7 +27,7 @@ impl User {
         }
     }
 
-    fn frames_in(&mut self, events: &[HostEvent], time: Duration) -> i64 {
+    pub fn frames_in(&mut self, events: &[HostEvent], time: Duration) -> i64 {
         self.host(events, time, &[]).0
     }
 }

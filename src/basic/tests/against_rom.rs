@@ -5,14 +5,16 @@ use super::*;
 use crate::basic::stored::numbered;
 use crate::emulator::{Command, Emulator};
 use crate::firmware::sysvars::{self, E_LINE, K_CUR, STKBOT, STKEND, WORKSP};
-use crate::machine::Model;
+use crate::machine::{Model, RomId};
 use crate::testing::{Spectrum, seeded};
 
 thread_local!(static BOOTED: Spectrum = Spectrum::new());
-thread_local!(static CHECKING_128: Emulator = about_to_check_on_a_128k());
+thread_local!(static CHECKING_128: Emulator = about_to_check(Model::SPECTRUM_128K, LINE_SCAN_128));
+thread_local!(static CHECKING_PLUS_3: Emulator = about_to_check(Model::PLUS_3, LINE_SCAN_PLUS_3));
 
 /// Where the 128K's first ROM starts to check a line that its editor has tokenised.
-const LINE_SCAN_128: u16 = 0x17AF;
+const LINE_SCAN_128: (RomId, u16) = (RomId::Editor128, 0x17AF);
+const LINE_SCAN_PLUS_3: (RomId, u16) = (RomId::Plus3Syntax, 0x0FBF);
 
 /// Gives values to the long names, as any program that used them would.
 const NAMES: &str = "\n9 LET total=0: LET a2=0: LET i=0: LET n=0: LET x=0";
@@ -43,13 +45,15 @@ fn entered(codes: &[u8]) -> Option<Vec<u8>> {
 
 /// The 128K's editor keeps text, and tokenises it only when ENTER is pressed. To give the ROM
 /// codes of our own, we stop it just after that.
-fn about_to_check_on_a_128k() -> Emulator {
+fn about_to_check(model: Model, (rom, line_scan): (RomId, u16)) -> Emulator {
     let mut spectrum = Spectrum::new();
-    spectrum.emulator_mut().apply(Command::ResetFor(Model::SPECTRUM_128K));
+    spectrum.emulator_mut().apply(Command::ResetFor(model));
     spectrum.run("type CLS; wait 50");
     let mut emulator = spectrum.emulator().fork();
     emulator.apply(Command::EnterLine(b"1 CLS".to_vec()));
-    while emulator.machine().cpu.registers().pc != LINE_SCAN_128 {
+    while (emulator.machine().memory().rom_at(0), emulator.machine().cpu.pc())
+        != (Some(rom), line_scan)
+    {
         assert!(emulator.machine().frame() < 1000, "the line was never checked");
         emulator.run_until(emulator.machine().clock() + 1);
     }
@@ -58,7 +62,14 @@ fn about_to_check_on_a_128k() -> Emulator {
 
 /// What the 128K's ROM stores for these codes.
 fn entered_128(codes: &[u8]) -> Option<Vec<u8>> {
-    let mut emulator = CHECKING_128.with(Emulator::fork);
+    checked(CHECKING_128.with(Emulator::fork), codes)
+}
+
+fn entered_plus_3(codes: &[u8]) -> Option<Vec<u8>> {
+    checked(CHECKING_PLUS_3.with(Emulator::fork), codes)
+}
+
+fn checked(mut emulator: Emulator, codes: &[u8]) -> Option<Vec<u8>> {
     fill_buffer(&mut emulator, codes);
     emulator.run_frame();
     while !emulator.wants_line() {
@@ -277,11 +288,23 @@ fn check_damaged(
     let text = words.join(" ");
     let codes = codes(&words);
     prop_assume!(!codes.windows(2).any(|pair| pair == b"\"\"") || !text.contains("\" \""));
-    // Damage can leave a statement that only the other ROM takes, such as CAT with no `!`.
+    // Damage can leave a statement that only another ROM takes, such as CAT with no `!`.
     let is_for_the_other_rom = stored::statements(&codes).any(|statement| {
-        matches!(statement, [keywords::CAT | keywords::ERASE | keywords::FORMAT, ..])
-            && rom(statement).is_none()
-            && entered(statement).or_else(|| entered_128(statement)).is_some()
+        matches!(
+            statement,
+            [
+                keywords::CAT
+                    | keywords::ERASE
+                    | keywords::FORMAT
+                    | keywords::COPY
+                    | keywords::MOVE,
+                ..
+            ]
+        ) && rom(statement).is_none()
+            && entered(statement)
+                .or_else(|| entered_128(statement))
+                .or_else(|| entered_plus_3(statement))
+                .is_some()
     });
     match (listing::read(&format!("1 {text}{NAMES}")), rom(&codes)) {
         (Ok(_), Some(_)) | (Err(_), None) => {}
@@ -315,5 +338,19 @@ fn the_format_of_interface_1_does_not_ask_for_a_128k() {
         ["1 FORMAT \"t\";9600", "1 \\{raw} FORMAT \"m\";1;\"a\"", "1 FORMAT \"a;b\"+CHR$ 59"]
     {
         assert!(!program(line).uses_128_basic(), "{line}");
+    }
+}
+
+#[test]
+fn the_disk_commands_get_the_plus_3s_verdict_and_ask_for_one() {
+    let lines = "CAT \"a\"|CAT a$ EXP|CAT EXP|CAT # 3|CAT # 3 , \"a\" EXP|CAT # 3 EXP|CAT # 3 \"a\"|CAT 1|CAT \"a\" , \"b\"|\
+                 COPY \"a\" TO a$ ( 1 TO 2 )|COPY a$ TO SCREEN$|COPY a$ TO LPRINT|COPY a$ TO SPECTRUM FORMAT|\
+                 COPY a$ TO SPECTRUM|COPY EXP|COPY EXP INVERSE|COPY a$|COPY a$ TO 1|MOVE \"a\" TO \"+p\"|MOVE a$ TO|\
+                 FORMAT LINE 9600|FORMAT LINE|FORMAT LPRINT \"r\"|FORMAT LPRINT \"r\" ; \"e\"|FORMAT LPRINT 1";
+    for line in lines.split('|') {
+        let words: Vec<String> = line.split(' ').map(str::to_owned).collect();
+        let ours = listing::read(&format!("1 {line}")).ok().map(|(program, _)| program);
+        assert_eq!(ours.as_ref().map(|_| stored(line)), entered_plus_3(&codes(&words)), "{line}");
+        assert!(ours.is_none_or(|program| program.uses_plus_3_basic()), "{line}");
     }
 }

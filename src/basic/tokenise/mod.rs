@@ -5,12 +5,13 @@
 //! the keywords, the numbers that need hidden values, and the mistakes.
 //!
 //! A [`Scanner`] holds the position in the line and the output so far. The grammar is functions
-//! that take a scanner, and each file uses only those after it: `statement`, `expression`,
-//! `literal`, `words`. A function that "takes" something moves past it and stores its bytes.
+//! that take a scanner, and each file uses only those after it: `statement`, `plus_3`,
+//! `expression`, `literal`, `words`. A function that "takes" something moves past it and stores its bytes.
 
 mod expression;
 mod literal;
 mod names;
+mod plus_3;
 mod scanner;
 mod statement;
 mod unchecked;

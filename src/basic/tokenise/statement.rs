@@ -4,6 +4,7 @@ use super::expression::{
     Kind, Use, expression, expression_of, list, numbers, short_name, variable,
 };
 use super::literal::remark;
+use super::plus_3;
 use super::scanner::{Checked, Insertion, Scanner};
 use super::words::{
     expect_joiner, has_operand_at, is_meant, keywords_at, take_joiner, take_operand_keyword,
@@ -43,8 +44,10 @@ pub fn checked_line(line: &mut Scanner) -> Checked {
 fn statement(line: &mut Scanner) -> Checked<u8> {
     let Some(token) = statement_keyword(line) else { return no_statement(line) };
     match token {
-        STOP | RETURN | NEW | CONTINUE | CLS | COPY | SPECTRUM => {}
-        CAT => _ = line.take(RAM_DISK),
+        STOP | RETURN | NEW | CONTINUE | CLS | SPECTRUM => {}
+        COPY => plus_3::copy(line)?,
+        CAT if line.take(RAM_DISK) => {}
+        CAT => plus_3::catalogue(line)?,
         PLAY => {
             let mut count = 0;
             while count == 0 || count < MOST_PLAY_STRINGS && line.take(b',') {
@@ -97,6 +100,7 @@ fn statement(line: &mut Scanner) -> Checked<u8> {
             line.take(RAM_DISK);
             expression_of(line, Kind::String)?;
         }
+        FORMAT if plus_3::port_format(line)? => {}
         FORMAT => {
             expression_of(line, Kind::String)?;
             // On a 128K, the speed of the printer's port follows.
@@ -106,7 +110,10 @@ fn statement(line: &mut Scanner) -> Checked<u8> {
         }
         OPEN | MOVE => {
             expression_of(line, if token == OPEN { Kind::Number } else { Kind::String })?;
-            line.expect(b',')?;
+            // A +3 renames a file with MOVE and TO.
+            if token == OPEN || !take_joiner(line, TO) {
+                line.expect(b',')?;
+            }
             expression_of(line, Kind::String)?;
         }
         _ => numbers(line, 1)?,

@@ -6,7 +6,7 @@ use crate::basic::charset::control::ENTER;
 use crate::firmware::editor::{self, Asker};
 use crate::firmware::screen_editor::Prompt128;
 use crate::firmware::sysvars::{KEY_WAITING, LAST_K};
-use crate::firmware::{Landmark, remembered_keys, saver};
+use crate::firmware::{Landmark, loader, remembered_keys, saver};
 use crate::machine::{Keys, Outputs, Watch};
 
 /// What the core has left to do after a landmark.
@@ -96,7 +96,11 @@ pub fn assist(
         Landmark::LoadCommand => {
             // What comes from a tape is not the user's work.
             edits.cancel();
-            tapes.note_load_command(machine, outputs);
+            tapes.note_load_command(loader::wanted_header(machine), machine, outputs);
+        }
+        Landmark::Plus3LoadCommand => {
+            edits.cancel();
+            tapes.note_load_command(loader::plus_3_wanted_header(machine)?, machine, outputs);
         }
         Landmark::LoadRequest => tapes.note_load_request(machine, outputs),
         Landmark::LoadBytes | Landmark::SavePilot | Landmark::SaveNext if !options.traps => {}

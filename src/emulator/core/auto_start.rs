@@ -9,12 +9,15 @@ use crate::basic::Program;
 use crate::basic::spelling::Purpose;
 use crate::firmware::typist::Typist;
 use crate::firmware::{editor, program, rom, sysvars};
-use crate::machine::Machine;
+use crate::machine::{Hardware, Machine};
 
 /// The frames in which a trapped LOAD is sure to be over, if its blocks are on the tape.
 const TRAPPED_LOAD: u64 = 25;
 /// The frames that a 128K's slower editor may take to get to that LOAD.
 const TYPING_ON_128K: u64 = 100;
+/// The frames for which a +3's Loader tries its empty drive before it turns to the tape.
+const TRYING_DRIVE: u64 = 200;
+const FROM_TAPE: &[u8] = b"LOAD \"t:\": ";
 /// The frames in which a snapshot that was taken at the prompt is sure to ask for a key.
 const PROMPT_IN_SNAPSHOT: u64 = 10;
 
@@ -22,11 +25,11 @@ const PROMPT_IN_SNAPSHOT: u64 = 10;
 pub struct AutoStart {
     /// A program to put in memory, and a command to type, as soon as the editor is ready.
     program: Option<Arc<Program>>,
-    command: Option<String>,
+    command: Option<Vec<u8>>,
     /// The frame at which the command was typed, until it has finished.
     typed_at: Option<u64>,
     /// A RUN command that is to be typed later.
-    run: Option<(String, RunWhen)>,
+    run: Option<(Vec<u8>, RunWhen)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,20 +39,20 @@ enum RunWhen {
     PromptBefore(u64),
 }
 
-fn run_command(line: Option<u16>) -> String {
-    line.map_or("RUN".to_owned(), |line| format!("RUN {line}"))
+fn run_command(line: Option<u16>) -> Vec<u8> {
+    line.map_or("RUN".into(), |line| format!("RUN {line}").into())
 }
 
 impl AutoStart {
-    pub fn with_command(command: Option<&str>) -> Self {
-        Self { command: command.map(str::to_owned), ..Self::default() }
+    pub fn with_command(command: Option<Vec<u8>>) -> Self {
+        Self { command, ..Self::default() }
     }
 
     pub fn with_program(program: Arc<Program>) -> Self {
         // RUN would clear any variables that come with the program.
         let command = program.autostart.map(|line| match program.variables.is_empty() {
             true => run_command(Some(line)),
-            false => format!("GO TO {line}"),
+            false => format!("GO TO {line}").into(),
         });
         Self { program: Some(program), command, ..Self::default() }
     }
@@ -80,7 +83,11 @@ impl AutoStart {
     /// Whether the command that we typed has yet to come back to the prompt or start a program.
     /// This is true for no longer than a trapped LOAD should need.
     pub fn is_in_command(&self, stage: LoadStage, machine: &Machine) -> bool {
-        let typing = if machine.memory().is_in_48k_mode() { 0 } else { TYPING_ON_128K };
+        let typing = match machine.model().hardware {
+            _ if machine.memory().is_in_48k_mode() => 0,
+            Hardware::Plus3 => TYPING_ON_128K + TRYING_DRIVE,
+            _ => TYPING_ON_128K,
+        };
         self.typed_at.is_some_and(|start| machine.frame() - start < typing + TRAPPED_LOAD)
             && stage != LoadStage::Settled
             && (stage != LoadStage::Loading || rom::is_running(machine))
@@ -113,9 +120,17 @@ impl AutoStart {
             self.typed_at = None;
         }
         if let Some(command) = self.command.take()
-            && !(command == LOAD_PROGRAM && typist.choose_tape_loader())
+            && !(command == LOAD_PROGRAM.as_bytes() && typist.choose_tape_loader())
         {
-            typist.enter_line(memory, command.as_bytes());
+            // +3 BASIC loads from a disk unless it is told otherwise.
+            let wants_disk =
+                machine.model().hardware == Hardware::Plus3 && sysvars::is_128_basic(memory);
+            let prefix = if wants_disk && command.starts_with(LOAD_PROGRAM.as_bytes()) {
+                FROM_TAPE
+            } else {
+                b""
+            };
+            typist.enter_line(memory, &[prefix, &command].concat());
         }
     }
 }

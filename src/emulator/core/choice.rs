@@ -34,7 +34,7 @@ impl MachineChoice {
     }
 
     /// The model of some hardware, with the quirks and the way of starting that the user chose.
-    fn model_of(self, hardware: Hardware) -> Model {
+    pub(super) fn model_of(self, hardware: Hardware) -> Model {
         let own = self.model;
         let model =
             Model::of(hardware).unwrap_or(own).with_quirks(own.issue_2, own.has_late_timings());
@@ -50,9 +50,13 @@ impl MachineChoice {
     /// The model to change to, for a file that says that it needs some kind of 128K. Returns `None`
     /// if the `running` model will do, or may not be changed.
     pub(super) fn upgrade(self, needed: Hardware, running: &Model) -> Option<Model> {
-        if running.hardware.has_128_basic() {
+        let will_do = |model: &Model| match needed {
+            Hardware::Plus3 => model.hardware.has_gate_array(),
+            _ => model.hardware.has_128_basic(),
+        };
+        if will_do(running) {
             None
-        } else if self.model.hardware.has_128_basic() {
+        } else if will_do(&self.model) {
             Some(self.model)
         } else {
             (self.rule != MachineRule::Fixed).then(|| self.model_of(needed))
@@ -60,9 +64,14 @@ impl MachineChoice {
     }
 
     pub(super) fn model_for_program(self, program: &Program, running: &Model) -> Model {
-        let upgrade = needs::of_program(program).and_then(|needed| self.upgrade(needed, running));
+        // Scripts keep the rule that they were released with, and a 48K takes any name for a file.
+        let wants_disk = self.rule == MachineRule::ByTrial && program.names_a_drive();
+        let needs_plus_3 = (wants_disk || program.uses_plus_3_basic()).then_some(Hardware::Plus3);
+        let upgrade = needs_plus_3
+            .or(needs::of_program(program))
+            .and_then(|needed| self.upgrade(needed, running));
         let model = upgrade.unwrap_or(self.same_model(running));
         // USR 0 mode has only 48 BASIC.
-        Model { usr_0: model.usr_0 && !program.uses_128_basic(), ..model }
+        Model { usr_0: model.usr_0 && !program.uses_128_basic() && needs_plus_3.is_none(), ..model }
     }
 }

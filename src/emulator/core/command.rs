@@ -8,8 +8,9 @@ use super::choice::MachineChoice;
 use super::keyboard::{Source, Stroke};
 use crate::basic::Program;
 use crate::cpu::Registers;
+use crate::disk::Disk;
 use crate::formats::Rzx;
-use crate::machine::{Model, Snapshot, Switch};
+use crate::machine::{Model, MouseButton, Rom, Snapshot, Switch, UlaPlus};
 use crate::tape::Tape;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -19,7 +20,10 @@ pub enum Command {
     KeyUp(Source),
     /// Closes a switch of the joystick if true, and opens it if false.
     Joystick(Switch, bool),
-    /// Lets go of the joystick and of the PC's keys, which a rewind may have left held.
+    /// Moves the Kempston mouse to the right and down, if there is one.
+    MoveMouse(i16, i16),
+    MouseButton(MouseButton, bool),
+    /// Lets go of the joystick, the mouse's buttons and the PC's keys, which a rewind may have left held.
     LetGo,
     /// Types Spectrum characters, with keywords spelled out, and then ENTER. The editor must be
     /// idle.
@@ -40,6 +44,17 @@ pub enum Command {
     OpenTape(Arc<Tape>),
     /// Presses a button of the tape deck.
     Tape(Transport),
+    /// Puts a disk in the drive. A machine that has no such drive, or has not been used, is reset as
+    /// the disk's own machine and told to start the disk.
+    OpenDisk(Disk),
+    /// Puts a disk in the drive, and does no more.
+    InsertDisk(Disk),
+    /// Gives the Pentagon its TR-DOS ROM, now and from now on.
+    FitTrDos(Arc<Rom>),
+    /// Plugs a cartridge in, and resets. Only `Reset` leaves it there.
+    OpenCartridge(Arc<Rom>),
+    /// Plugs in a ULAplus that is in this state.
+    FitUlaPlus(UlaPlus),
     /// Puts a BASIC program in memory, and starts it if it has a line to start at. The machine is
     /// reset first, unless it is at an empty prompt.
     OpenProgram(Arc<Program>),
@@ -56,7 +71,7 @@ pub enum Command {
     TakeOver,
     /// Raises a non-maskable interrupt, as the button on some add-ons does.
     Nmi,
-    /// Resets the machine and rewinds the tape.
+    /// Resets the machine and rewinds the tape. A Pentagon with a disk starts that again.
     Reset,
     /// Resets as the machine that the user chose, whatever a file has asked for since.
     ResetAfresh,
@@ -67,9 +82,12 @@ pub enum Command {
 }
 
 impl Command {
-    /// Whether the command only lets go of a key or of the joystick.
+    /// Whether the command only lets go of a key, a button or the joystick.
     pub fn is_release(&self) -> bool {
-        matches!(self, Self::KeyUp(_) | Self::Joystick(_, false) | Self::LetGo)
+        matches!(
+            self,
+            Self::KeyUp(_) | Self::Joystick(_, false) | Self::MouseButton(_, false) | Self::LetGo
+        )
     }
 }
 

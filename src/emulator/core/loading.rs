@@ -122,10 +122,10 @@ impl TapeOperator {
 
     /// Finds the file that the ROM wants, and puts its tape in the deck. A LOAD that the user typed
     /// prefers a file that was saved since the tape was last chosen. A program prefers the tape.
-    /// Call it at `Landmark::LoadCommand`.
-    pub fn note_load_command(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
+    /// Call it at `Landmark::LoadCommand`, with the address of the header that the ROM wants.
+    pub fn note_load_command(&mut self, header: u16, machine: &mut Machine, outputs: &mut Outputs) {
         let is_typed = sysvars::is_direct_command(machine.memory());
-        let is_wanted = loader::wanted_file(machine);
+        let is_wanted = loader::wanted_file(machine, header);
         self.stage = if is_typed { LoadStage::Loading } else { LoadStage::Settled };
         if self.motor.control == Control::Stopped {
             self.motor.control = Control::Automatic;

@@ -1,4 +1,5 @@
-//! The deterministic core: a machine, and the helpers that work its keyboard and its tape deck.
+//! The deterministic core: a machine, and the helpers that work its keyboard, its tape deck and its
+//! disk drive.
 //!
 //! The core carries out commands, starts and ends frames, and helps at the ROM's landmarks. What it
 //! does depends only on its `State` and on those commands. It knows nothing of the past or of
@@ -8,6 +9,7 @@ mod assistance;
 mod auto_start;
 mod choice;
 mod command;
+mod disks;
 mod edits;
 mod keyboard;
 mod loading;
@@ -22,6 +24,8 @@ use assistance::Sequel;
 use auto_start::AutoStart;
 pub use choice::{MachineChoice, MachineRule};
 pub use command::{Command, Transport};
+pub use disks::blank_disk;
+use disks::{DiskShelf, Start};
 use edits::EditTracker;
 pub use edits::{Edit, EditKind, ProgramLines};
 use keyboard::{Keyboard, Reader};
@@ -33,11 +37,17 @@ pub use needs::first_program;
 pub use state::{Activity, Options, State};
 
 use crate::basic::Program;
+use crate::disk::Disk;
 use crate::firmware::landmarks::Landmarks;
 use crate::firmware::transcript::Transcript;
 use crate::firmware::{program, rom, sysvars};
-use crate::machine::{Keys, Machine, Model, Outputs, Rom, Snapshot, Watch};
+use crate::machine::{
+    Fittings, Hardware, Keys, Machine, Model, Outputs, Rom, RomId, Snapshot, Watch,
+};
 use crate::tape::Tape;
+
+const NOTHING_TO_START: &str =
+    "it has no BASIC program or boot sector to start, so it is left in the drive";
 
 /// A state, with what it has put out. No field but `state` has any effect on what happens next.
 pub struct Core {
@@ -55,18 +65,22 @@ pub struct Core {
 impl Core {
     pub fn new(model: Model, rom_48: &Rom, options: Options) -> Self {
         let mut core = Self::with_state(State {
-            machine: Machine::new(model, rom::images(model.hardware, rom_48)),
+            machine: Machine::new(model, &rom::images(&model, rom_48)),
             options,
             rom_48: Arc::new(*rom_48),
             landmarks: Arc::new(Landmarks::of(&model, rom_48)),
             choice: MachineChoice { model, rule: options.machine_rule },
             keyboard: Keyboard::new(options.key_assist, Reader::Program, 0),
             tapes: TapeOperator::default(),
+            shelf: DiskShelf::default(),
+            tr_dos: None,
             auto_start: AutoStart::default(),
             edits: EditTracker::default(),
             transcript: options.transcript.then(Transcript::default),
             is_in_frame: false,
         });
+        let on_demand = options.fittings.on_demand || options.machine_rule == MachineRule::ByTrial;
+        core.state.machine.fit(Fittings { on_demand, ..options.fittings });
         core.reset(model);
         // Switching on changes nothing that was there before.
         core.state.machine.take_outside_change();
@@ -194,13 +208,26 @@ impl Core {
 
     pub fn perform(&mut self, command: Command) {
         self.is_idle = false;
-        let State { machine, keyboard, tapes, auto_start, choice, .. } = &mut self.state;
+        let State { machine, keyboard, tapes, shelf, auto_start, choice, .. } = &mut self.state;
         let now = machine.frame();
         match command {
             Command::KeyDown(source, stroke) => keyboard.press(source, stroke, now),
             Command::KeyUp(source) => keyboard.release(source, now),
             Command::Joystick(switch, is_closed) => machine.joystick_mut().set(switch, is_closed),
+            Command::MoveMouse(right, down) => {
+                if let Some(mouse) = machine.mouse_mut() {
+                    mouse.move_by(right, down);
+                }
+            }
+            Command::MouseButton(button, is_down) => {
+                if let Some(mouse) = machine.mouse_mut() {
+                    mouse.set(button, is_down);
+                }
+            }
             Command::LetGo => {
+                if let Some(mouse) = machine.mouse_mut() {
+                    mouse.pressed = 0;
+                }
                 machine.joystick_mut().centre();
                 keyboard.release_host_keys();
             }
@@ -210,6 +237,20 @@ impl Core {
             Command::SetRegisters(registers) => machine.set_registers(&registers),
             Command::OpenTape(tape) => self.open_tape(tape),
             Command::Tape(button) => tapes.work_deck(button, machine.deck_mut(&mut self.outputs)),
+            Command::OpenDisk(disk) => self.open_disk(disk),
+            Command::InsertDisk(disk) => shelf.change(Some(disk), machine),
+            Command::FitTrDos(image) => {
+                if machine.model().hardware == Hardware::Pentagon {
+                    machine.fit_tr_dos(&image);
+                }
+                self.state.tr_dos = Some(image);
+            }
+            Command::OpenCartridge(image) => {
+                let model = Some(choice.model).filter(|it| it.hardware.has_sinclair_ula());
+                let model = model.unwrap_or(choice.model_of(Hardware::Spectrum48));
+                self.reset_with(model, Some(&image));
+            }
+            Command::FitUlaPlus(ula_plus) => machine.fit_ula_plus(ula_plus),
             Command::OpenProgram(program) => self.open_program(program),
             Command::PasteProgram(program) => self.paste_program(program),
             Command::RunWhenLoaded(line) => auto_start.run_when_loaded(line, tapes.stage, now),
@@ -217,7 +258,14 @@ impl Core {
             // The RZX driver carries these out.
             Command::Play(_) | Command::TakeOver => {}
             Command::Nmi => machine.trigger_nmi(),
-            Command::Reset => self.reset(self.state.choice.same_model(self.machine().model())),
+            Command::Reset => {
+                let (model, cartridge) =
+                    (choice.same_model(machine.model()), machine.memory().cartridge().copied());
+                self.reset_with(model, cartridge.as_ref());
+                if model.hardware == Hardware::Pentagon {
+                    self.start_disk();
+                }
+            }
             Command::ResetAfresh => self.reset(self.state.choice.model),
             Command::ResetAs(new) => {
                 *choice = new;
@@ -227,19 +275,32 @@ impl Core {
         }
     }
 
-    /// Forgets the program that was running, and finds the landmarks again if the machine had other
-    /// ROMs while it was the `old` model.
+    /// Forgets the program that was running, and sets up the machine's drive. Finds the landmarks
+    /// again if the machine had other ROMs while it was the `old` model.
     fn follow_new_machine(&mut self, old: Model) {
-        let State { machine, rom_48, landmarks, auto_start, edits, .. } = &mut self.state;
+        let State { machine, rom_48, tr_dos, landmarks, shelf, auto_start, edits, .. } =
+            &mut self.state;
         (*auto_start, *edits) = Default::default();
-        if machine.model().hardware != old.hardware {
+        let hardware = machine.model().hardware;
+        if let (Hardware::Pentagon, Some(image)) = (hardware, tr_dos) {
+            machine.fit_tr_dos(image);
+        }
+        if machine.disk().is_some_and(|disk| Some(disk.system) != hardware.disk_system()) {
+            shelf.change(None, machine);
+        }
+        if hardware != old.hardware {
             *landmarks = Arc::new(Landmarks::of(machine.model(), rom_48));
         }
     }
 
     fn reset(&mut self, model: Model) {
-        let old = *self.machine().model();
-        self.state.machine.reset(model, rom::images(model.hardware, &self.state.rom_48));
+        self.reset_with(model, None);
+    }
+
+    fn reset_with(&mut self, model: Model, cartridge: Option<&Rom>) {
+        let (old, mut roms) = (*self.machine().model(), rom::images(&model, &self.state.rom_48));
+        roms.extend(cartridge.map(|image| (RomId::Cartridge, image)));
+        self.state.machine.reset(model, &roms);
         self.follow_new_machine(old);
         let reader = if self.state.can_type() { Reader::Booting } else { Reader::Program };
         let State { machine, keyboard, tapes, .. } = &mut self.state;
@@ -248,10 +309,13 @@ impl Core {
     }
 
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        let State { machine, rom_48, keyboard, tapes, choice, transcript, .. } = &mut self.state;
-        let (old, roms) = (*machine.model(), rom::images(snapshot.hardware, rom_48));
+        let State { machine, rom_48, keyboard, tapes, shelf, choice, transcript, .. } =
+            &mut self.state;
+        let (old, old_disk) = (*machine.model(), machine.disk().cloned());
+        let roms = rom::images(&choice.model_of(snapshot.hardware), rom_48);
         tapes.start_afresh(machine.deck_mut(&mut self.outputs));
-        machine.restore(choice.model, roms, snapshot, &mut self.outputs);
+        machine.restore(choice.model, &roms, snapshot, &mut self.outputs);
+        shelf.follow_snapshot(old_disk, machine);
         tapes.follow_deck(machine.deck());
         keyboard.reset(Reader::Program, machine.frame());
         if let Some(transcript) = transcript {
@@ -267,8 +331,20 @@ impl Core {
     fn open_program(&mut self, program: Arc<Program>) {
         let memory = self.machine().memory();
         let lacks_128_basic = program.uses_128_basic() && !sysvars::is_128_basic(memory);
-        if !self.state.is_at_empty_prompt() || !program::fits(memory, &program) || lacks_128_basic {
-            self.reset(self.state.model_for(&program));
+        let model = self.state.model_for(&program);
+        let lacks_plus_3 =
+            model.hardware == Hardware::Plus3 && self.machine().model().hardware != Hardware::Plus3;
+        if !self.state.is_at_empty_prompt()
+            || !program::fits(memory, &program)
+            || lacks_128_basic
+            || lacks_plus_3
+        {
+            self.reset(model);
+        }
+        // +3 BASIC saves to a disk, so the program gets one.
+        let State { machine, shelf, .. } = &mut self.state;
+        if model.hardware == Hardware::Plus3 && machine.disk().is_none() {
+            shelf.change(blank_disk(machine), machine);
         }
         self.state.auto_start = AutoStart::with_program(program);
     }
@@ -279,6 +355,35 @@ impl Core {
         self.open_program(program);
         if let Some(edit) = self.state.edits.accept(edit) {
             self.edits.push((self.machine().clock(), edit));
+        }
+    }
+
+    fn open_disk(&mut self, disk: Disk) {
+        let hardware = Hardware::for_disk(disk.system);
+        let starts = self.machine().model().hardware != hardware || self.state.is_unused();
+        if starts {
+            self.reset(Model { usr_0: false, ..self.state.choice.model_of(hardware) });
+        }
+        self.state.shelf.change(Some(disk), &mut self.state.machine);
+        if starts {
+            self.start_disk();
+        }
+    }
+
+    /// Has a machine that has just been reset start the disk in its drive, if auto-load is on.
+    fn start_disk(&mut self) {
+        let State { machine, keyboard, auto_start, options, .. } = &mut self.state;
+        let Some(start) = machine.disk().filter(|_| options.auto_load).map(disks::how_to_start)
+        else {
+            return;
+        };
+        if machine.memory().has_tr_dos() {
+            machine.start_in_tr_dos();
+        }
+        match start {
+            Start::ByItself => keyboard.reset(Reader::Program, machine.frame()),
+            Start::Command(command) => *auto_start = AutoStart::with_command(Some(command)),
+            Start::Impossible => self.notices.push(NOTHING_TO_START.to_owned()),
         }
     }
 
@@ -293,7 +398,7 @@ impl Core {
             self.reset(model);
         }
         let can_type = self.state.can_type();
-        let State { machine, tapes, auto_start, options, .. } = &mut self.state;
+        let State { machine, tapes, shelf, auto_start, options, .. } = &mut self.state;
         tapes.insert(tape, machine.deck_mut(&mut self.outputs));
         *auto_start = AutoStart::default();
         let notice = if !options.auto_load {
@@ -302,7 +407,11 @@ impl Core {
             "this ROM cannot be told to load it; type LOAD yourself"
         } else if is_free {
             let command = loading::load_command(machine.deck());
-            *auto_start = AutoStart::with_command(command);
+            *auto_start = AutoStart::with_command(command.map(Vec::from));
+            if command.is_some() && machine.model().hardware == Hardware::Plus3 {
+                // The Loader would start a disk in place of the tape.
+                shelf.change(None, machine);
+            }
             match command {
                 None => "it has no program or code header, so it is left in the deck",
                 Some(LOAD_CODE) => {

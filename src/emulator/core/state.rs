@@ -4,17 +4,19 @@ use std::sync::Arc;
 
 use super::auto_start::AutoStart;
 use super::choice::{MachineChoice, MachineRule};
+use super::disks::DiskShelf;
 use super::edits::{EditTracker, ProgramLines};
 use super::keyboard::{Keyboard, Reader};
 use super::loading::{LoadStage, TapeOperator};
 use super::saved::SavedBlocks;
 use crate::basic::Program;
 use crate::basic::spelling::Purpose;
+use crate::disk::Disk;
 use crate::firmware::landmarks::Landmarks;
 use crate::firmware::screen_editor::Prompt128;
 use crate::firmware::transcript::Transcript;
 use crate::firmware::{Landmark, editor, saver, sysvars};
-use crate::machine::{CompactMachine, Machine, Model, Rom};
+use crate::machine::{CompactMachine, Fittings, Machine, Model, Rom};
 use crate::tape::Tape;
 
 /// A program counts as reading the joystick for this many frames, two seconds, after it last did.
@@ -27,7 +29,7 @@ pub struct Options {
     pub auto_load: bool,
     /// Whether to load and save blocks at once when the ROM is asked to.
     pub traps: bool,
-    /// Whether to ask for top speed while the tape plays.
+    /// Whether to ask for top speed while the tape plays, or the disk drive is in use.
     pub fast_load: bool,
     /// Whether keywords can be spelled out, and short presses wait for a BASIC program to read
     /// them.
@@ -35,6 +37,7 @@ pub struct Options {
     /// Whether to keep a copy of what programs print.
     pub transcript: bool,
     pub machine_rule: MachineRule,
+    pub fittings: Fittings,
 }
 
 impl Default for Options {
@@ -46,6 +49,7 @@ impl Default for Options {
             key_assist: true,
             transcript: false,
             machine_rule: MachineRule::AsStated,
+            fittings: Fittings::default(),
         }
     }
 }
@@ -81,6 +85,8 @@ pub struct State<M = Machine> {
     pub(super) choice: MachineChoice,
     pub(super) keyboard: Keyboard,
     pub(super) tapes: TapeOperator,
+    pub(super) shelf: DiskShelf,
+    pub(super) tr_dos: Option<Arc<Rom>>,
     pub(super) auto_start: AutoStart,
     pub(super) edits: EditTracker,
     pub(super) transcript: Option<Transcript>,
@@ -102,6 +108,8 @@ impl<M> State<M> {
             choice: self.choice,
             keyboard: self.keyboard.clone(),
             tapes: self.tapes.clone(),
+            shelf: self.shelf.clone(),
+            tr_dos: self.tr_dos.clone(),
             auto_start: self.auto_start.clone(),
             edits: self.edits.clone(),
             transcript: self.transcript.clone(),
@@ -144,6 +152,15 @@ impl State {
         self.tapes.tape(self.machine.deck())
     }
 
+    /// Every disk that has been written to, whether or not it is still in the drive.
+    pub fn written_disks(&self) -> impl Iterator<Item = &Disk> {
+        self.shelf.disks().iter().chain(self.machine.disk().filter(|disk| disk.is_written))
+    }
+
+    pub fn has_tr_dos(&self) -> bool {
+        self.tr_dos.is_some()
+    }
+
     /// The program as the user last typed it. After a rewind that is an earlier version.
     pub fn last_typed_program(&self) -> Option<&ProgramLines> {
         self.edits.last_typed()
@@ -153,9 +170,10 @@ impl State {
         !self.is_in_frame
     }
 
-    /// Whether we can type into the ROM's editor. We cannot if the user's own ROM has another.
+    /// Whether we can type into the ROM's editor. We cannot if the user's own ROM has another, or a
+    /// cartridge has replaced it.
     pub fn can_type(&self) -> bool {
-        self.landmarks.has(Landmark::KeyWanted)
+        self.landmarks.has(Landmark::KeyWanted) && self.machine.memory().cartridge().is_none()
     }
 
     pub fn spells_keywords(&self) -> bool {
@@ -225,12 +243,15 @@ impl State {
             || self.options.traps && auto_start.is_in_command(tapes.stage, machine)
     }
 
-    /// Whether the machine is starting, taking a long paste, or using the tape with `fast_load` on.
+    /// Whether the machine is starting, taking a long paste, or using the tape or the disk with
+    /// `fast_load` on. A program that loads from disk while its music plays is left to play it.
     pub fn is_keeping_user_waiting(&self) -> bool {
         let is_saving = saver::is_running(&self.machine) && self.landmarks.has(Landmark::SaveEnd);
+        let is_using_disk = self.machine.is_using_drive() && !self.machine.is_playing_music();
         self.is_starting()
             || self.keyboard.has_backlog() && !self.is_running_program()
-            || self.options.fast_load && (is_saving || self.tapes.is_heard(self.machine.deck()))
+            || self.options.fast_load
+                && (is_saving || is_using_disk || self.tapes.is_heard(self.machine.deck()))
     }
 
     /// What the machine is doing, leaving aside any recording that is playing.

@@ -66,7 +66,7 @@ impl RzxRecorder {
     fn start_frame(&mut self, machine: &Machine) {
         self.end_frame();
         if !std::mem::replace(&mut self.has_snapshot, true) {
-            let snapshot = Snapshot { deck: None, ..machine.snapshot() };
+            let snapshot = Snapshot { deck: None, disks: None, ..machine.snapshot() };
             self.entries.push(Entry::Snapshot(Box::new(snapshot)));
         }
     }

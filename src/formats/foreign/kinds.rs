@@ -1,7 +1,6 @@
 //! Descriptions of the kinds of file that are recognised in more than one way.
 
-pub const DISK: &str = "a disk image";
-pub const TR_DOS_DISK: &str = "a TR-DOS disk image";
+pub const DISK: &str = "a disk image of another format than DSK, TRD, SCL or FDI";
 pub const MGT_DISK: &str = "a disk image of a +D, a DISCiPLE or a SAM Coupé";
 pub const MICRODRIVE: &str = "a Microdrive cartridge";
 pub const CPC_TAPE: &str = "an Amstrad CPC tape";

@@ -21,8 +21,7 @@ pub fn certain(bytes: &[u8]) -> Option<&'static str> {
 }
 
 pub fn likely(bytes: &[u8]) -> Option<&'static str> {
-    let tests: [Test; 5] = [
-        (is_tr_dos_disk, TR_DOS_DISK),
+    let tests: [Test; 4] = [
         (is_zx80_program, ZX80_PROGRAM),
         (is_z1013_program, "a Robotron Z1013 program"),
         (is_atom_tap, "an Acorn Atom tape"),
@@ -76,13 +75,6 @@ fn is_zx80_program(bytes: &[u8]) -> bool {
     const END_MARK: u8 = 0x80;
     let last = word(bytes, END_POINTER).and_then(|end| bytes.get(end.checked_sub(ORIGIN + 1)?));
     bytes.first() == Some(&0xFF) && last == Some(&END_MARK)
-}
-
-/// On a TR-DOS disk, the sector after the catalogue has one of four disk types, and then TR-DOS's
-/// identifying byte.
-fn is_tr_dos_disk(bytes: &[u8]) -> bool {
-    const KIND: usize = 0x8E3;
-    matches!(bytes.get(KIND..), Some([0x16..=0x19, _, _, _, 0x10, 0, 0, ..]))
 }
 
 /// A Z1013's programs also use the extension `.z80`. Their header has three 0xD3 bytes between the

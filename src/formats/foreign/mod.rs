@@ -1,6 +1,6 @@
 //! Recognises files that spectris cannot open, so that the error can say what they are.
 //!
-//! These are other computers' files, disk images, archives and plain text. Many share an extension
+//! These are other computers' files and disks, archives and plain text. Many share an extension
 //! or a length with one of the Spectrum's formats, and would otherwise be loaded as nonsense.
 
 mod kinds;
@@ -29,9 +29,6 @@ impl std::error::Error for Foreign {}
 
 /// Each row has an offset in the file, the bytes found there, and what the file then is.
 const SIGNATURES: &[(usize, &[u8], &str)] = &[
-    (0, b"MV - CPC", "a disk image of a Spectrum +3 or an Amstrad CPC"),
-    (0, b"EXTENDED CPC", "a disk image of a Spectrum +3 or an Amstrad CPC"),
-    (0, b"SINCLAIR", TR_DOS_DISK),
     (0, b"UDI!", DISK),
     (0, b"Aley's disk backup", "a SAM Coupé disk image"),
     (0, b"RS-IDE\x1A", "a hard disk image"),
@@ -51,7 +48,7 @@ const SIGNATURES: &[(usize, &[u8], &str)] = &[
     (0, b"[CPU]\r\nPC ", "a ZX81 snapshot"),
     (0, b"NextV1", NEXT_PROGRAM),
     (32, b"SpectrumProg", "a program for the ZX Evolution"),
-    (0, b"ZXAYEMUL", "music in the AY format"),
+    (0, b"ZXAY", "music for the Amiga's own AY players"),
     (0, b"ZSF ZEsarUX", "a snapshot in ZEsarUX's own format"),
     (8, b"SNAPfmtz", "a snapshot in the ZXS format"),
     (0, b"SP\x00\xC0\x00\x40", "a snapshot in the SP format"),
@@ -69,7 +66,7 @@ const SIGNATURES: &[(usize, &[u8], &str)] = &[
 /// Signatures that count only if the file is not one of ours. A Spectrum file could start with them
 /// by chance or, in the case of +3DOS, could follow them.
 const WEAK_SIGNATURES: &[(&[u8], &str)] =
-    &[(super::plus3dos::SIGNATURE, "a +3DOS disk file"), (b"FDI", DISK), (b"ID3", "MP3 sound")];
+    &[(crate::disk::plus_3_dos::SIGNATURE, "a +3DOS disk file"), (b"ID3", "MP3 sound")];
 
 /// The signatures of files that often come in a zip beside the game.
 const DOCUMENTS: &[(&[u8], &str)] = &[
@@ -82,12 +79,10 @@ const DOCUMENTS: &[(&[u8], &str)] = &[
 ];
 
 const EXTENSIONS: &[(&[&str], &str)] = &[
-    (&["trd", "scl"], TR_DOS_DISK),
     (&["mgt", "sad"], MGT_DISK),
-    (&["dsk", "fdi", "td0", "opd", "opu", "d40", "d80", "ipf", "hfe"], DISK),
+    (&["td0", "opd", "opu", "d40", "d80", "ipf", "hfe"], DISK),
     (&["mdr"], MICRODRIVE),
     (&["dck"], "a Timex cartridge"),
-    (&["rom"], "a ROM image"),
     (&["nex"], NEXT_PROGRAM),
     (&["snp"], "a snapshot in the SNP format"),
     (&["spc", "sta", "ltp"], "a tape in the SPC, STA or LTP format"),

@@ -1,4 +1,4 @@
-//! Warnings for the SZX chunks that describe add-ons which spectris does not emulate.
+//! Warnings for the SZX chunks that describe add-ons which spectris lacks, or lacks on that model.
 
 use crate::formats::repair;
 
@@ -13,9 +13,9 @@ const ANY_BIT: u8 = 0xFF;
 
 const ADD_ONS: &[AddOn] = &[
     (b"IF1\0", "Interface 1", Some((0, 0x01)), Some((0, 0x04))),
-    (b"IF2R", "an Interface 2 cartridge", None, None),
+    (b"IF2R", "a cartridge on this model", None, None),
     (b"MFCE", "a Multiface", None, Some((1, 0x01))),
-    (b"B128", "a Beta 128 disk interface", None, Some((0, 0x04))),
+    (b"B128", "a Beta 128 outside a Pentagon", None, Some((0, 0x04))),
     (b"PLSD", "a +D disk interface", None, Some((0, 0x01))),
     (b"OPUS", "an Opus disk interface", None, Some((0, 0x01))),
     (b"DIDE", "a DivIDE", None, Some((0, 0x02))),
@@ -27,19 +27,18 @@ const ADD_ONS: &[AddOn] = &[
     (b"ZMMC", "a ZXMMC", None, None),
     (b"SIDE", "an IDE interface", None, None),
     (b"LEC\0", "LEC memory", None, None),
-    (b"PLTT", "a ULAplus palette", None, None),
     (b"SCLD", "a Timex screen mode", Some((1, ANY_BIT)), None),
     (b"DOCK", "a Timex cartridge", None, None),
-    (b"AMXM", "a mouse", Some((0, ANY_BIT)), None),
+    (b"AMXM", "an AMX mouse", Some((0, ANY_BIT)), None),
     (b"COVX", "a Covox", None, None),
     (b"DRUM", "a SpecDrum", None, None),
     (b"GS\0\0", "a General Sound card", None, None),
-    (b"+3\0\0", "the drives of a +3", None, None),
+    (b"+3\0\0", "a +3's drives on this model", None, None),
     (b"MDRV", "a Microdrive cartridge", None, None),
-    (b"DSK\0", "a disk", None, None),
-    (b"BDSK", "a disk", None, None),
-    (b"PDSK", "a disk", None, None),
-    (b"ODSK", "a disk", None, None),
+    (b"DSK\0", "a +3's disk on this model", None, None),
+    (b"BDSK", "a TR-DOS disk on this model", None, None),
+    (b"PDSK", "a +D's disk", None, None),
+    (b"ODSK", "an Opus disk", None, None),
 ];
 
 /// The chunks that hold pages of an add-on's memory. They need no warning, since the add-on's main

@@ -1,14 +1,15 @@
 //! The machine state that SZX has no field for, such as the exact position on a tape.
 //!
 //! It is written as `name=number` words in the creator chunk's free-form data, which other
-//! emulators ignore. `docs/files.md` lists the words. Saved files depend on them, so their meanings
+//! emulators ignore. A few words have a list of numbers, with commas between them. `docs/files.md` lists the words. Saved files depend on them, so their meanings
 //! must never change.
 
 use std::collections::HashMap;
 
-use crate::audio::{Counter, Envelope};
+use crate::audio::{Ay, Counter, Envelope};
 use crate::cpu::LastInstruction;
-use crate::machine::Snapshot;
+use crate::disk::{Numbers, Origin};
+use crate::machine::{AddOns, DiskUnit, Mouse, Snapshot, TurboSound};
 use crate::tape::{Bookmark, Deck, Levels, Route};
 
 pub fn write(snapshot: &Snapshot, deck: Option<&Deck>) -> String {
@@ -36,8 +37,63 @@ pub fn write(snapshot: &Snapshot, deck: Option<&Deck>) -> String {
             }
         }
     }
-    let words: Vec<String> = words.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    if let Some(disk) = snapshot.disks.as_ref().and_then(|disks| disks.drive.disk.as_ref()) {
+        words.push(("disk-written", disk.is_written.into()));
+        words.push(match disk.origin {
+            Origin::Image(checksum) => ("disk-image", checksum.into()),
+            Origin::Blank(time) => ("disk-blank", time),
+        });
+    }
+    let mut words: Vec<String> =
+        words.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    let (mut disks, mut add_ons) = (snapshot.disks.clone(), snapshot.add_ons.clone());
+    for name in LISTS {
+        let mut numbers = Numbers::Saving(Vec::new());
+        pass_list(name, &mut disks, &mut add_ons, &mut numbers);
+        if let Numbers::Saving(list) = numbers
+            && !list.is_empty()
+        {
+            words.push(format!(
+                "{name}={}",
+                Vec::from_iter(list.iter().map(u64::to_string)).join(",")
+            ));
+        }
+    }
     words.join(" ")
+}
+
+const DISK_UNIT: &str = "disk-unit";
+const MOUSE: &str = "mouse";
+const TURBO_SOUND: &str = "turbosound";
+const LISTS: [&str; 3] = [DISK_UNIT, MOUSE, TURBO_SOUND];
+
+/// Saves or restores the device that a list is named after, if there is such a device.
+fn pass_list(
+    name: &str,
+    disks: &mut Option<DiskUnit>,
+    add_ons: &mut AddOns,
+    numbers: &mut Numbers,
+) {
+    match (name, disks, add_ons) {
+        (DISK_UNIT, Some(disks), _) => disks.save_or_restore(numbers),
+        (MOUSE, _, AddOns { mouse: Some(Mouse { x, y, pressed }), .. }) => {
+            numbers.bytes([x, y, pressed])
+        }
+        (
+            TURBO_SOUND,
+            _,
+            AddOns { turbo_sound: Some(TurboSound { second, is_second_chosen }), .. },
+        ) => {
+            let Ay { mut selected, mut registers, envelope } = second.chip;
+            let (mut step, mut time) = (envelope.step as u8, envelope.counter.0.into());
+            numbers.flag(is_second_chosen);
+            numbers.bytes([&mut selected, &mut step].into_iter().chain(&mut registers));
+            numbers.time(&mut time);
+            let envelope = Envelope { step: step.into(), counter: Counter(time as u32) };
+            second.chip = Ay { selected, envelope, ..Ay::with_registers(registers) };
+        }
+        _ => {}
+    }
 }
 
 /// Applies the words in `text` to a snapshot whose chunks have all been read.
@@ -62,6 +118,27 @@ pub fn apply(text: &str, snapshot: &mut Snapshot) {
         step: (number("envelope-step").unwrap_or(0) as u8).into(),
         counter: Counter(number("envelope-time").unwrap_or(0) as u32),
     };
+
+    for name in LISTS {
+        let list =
+            text.split([' ', '\0']).find_map(|word| word.strip_prefix(name)?.strip_prefix('='));
+        let Some(list) = list else { continue };
+        match name {
+            DISK_UNIT if snapshot.hardware.disk_system().is_some() => {
+                _ = snapshot.disks.get_or_insert_default()
+            }
+            TURBO_SOUND => _ = snapshot.add_ons.turbo_sound.get_or_insert_default(),
+            _ => {}
+        }
+        let mut numbers =
+            Numbers::Restoring(list.split(',').map(|it| it.parse().unwrap_or(0)).collect());
+        pass_list(name, &mut snapshot.disks, &mut snapshot.add_ons, &mut numbers);
+    }
+    if let Some(disk) = snapshot.disks.as_mut().and_then(|disks| disks.drive.disk.as_mut()) {
+        let image = number("disk-image").map(|checksum| Origin::Image(checksum as u32));
+        disk.origin = image.or(number("disk-blank").map(Origin::Blank)).unwrap_or(disk.origin);
+        disk.is_written = is_set("disk-written");
+    }
 
     if let (Some(deck), Some(elapsed)) = (&mut snapshot.deck, number("elapsed")) {
         let pair = |block, count| Some((number(block)? as usize, number(count)? as u16));

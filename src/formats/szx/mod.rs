@@ -5,6 +5,7 @@
 //! bank of RAM, and one for each device.
 
 mod add_ons;
+mod devices;
 mod extras;
 mod read;
 mod write;

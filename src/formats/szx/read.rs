@@ -10,7 +10,7 @@ use crate::formats::fields::{Fields, inflate};
 use crate::formats::{
     Parsed, SIZE_LIMIT, SNAPSHOT_CUT_SHORT, csw, newer_version, pzx, repair, tap, tzx,
 };
-use crate::machine::{BANK_LENGTH, RAM_START, Snapshot, SoundChip};
+use crate::machine::{BANK_LENGTH, Snapshot, SoundChip};
 use crate::tape::Deck;
 
 /// Versions of libspectrum up to this one wrote A and F the wrong way round. libspectrum is the
@@ -20,6 +20,8 @@ const LAST_SWAPPING_VERSION: [u32; 3] = [0, 5, 0];
 const FIRST_WITH_MEMPTR: u8 = 4;
 /// The most warnings about chunks. It is enough for every add-on that one machine could have.
 const CHUNK_WARNING_LIMIT: usize = 32;
+/// A Beta 128 can have this many drives.
+const MOST_DISKS: usize = 4;
 
 struct Reader<'a> {
     snapshot: Snapshot,
@@ -28,6 +30,7 @@ struct Reader<'a> {
     swaps_a_and_f: bool,
     our_extras: Option<&'a [u8]>,
     tape: Option<&'a [u8]>,
+    disks_left: usize,
     /// For each bank, whether its chunk is deflated, and its bytes. A later chunk replaces an
     /// earlier.
     pages: [Option<(bool, &'a [u8])>; 8],
@@ -36,15 +39,15 @@ struct Reader<'a> {
 
 /// Reads a snapshot. It may lack some of its memory, since the format makes no chunk compulsory.
 pub fn read(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
-    read_chunks(bytes).map(Reader::finish)
+    read_chunks(bytes, MOST_DISKS).map(Reader::finish)
 }
 
-/// Reads a snapshot, and ignores any tape in it.
+/// Reads a snapshot, and ignores any tape or disk in it.
 pub fn read_without_tape(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
-    read_chunks(bytes).map(|reader| Reader { tape: None, ..reader }.finish())
+    read_chunks(bytes, 0).map(|reader| Reader { tape: None, ..reader }.finish())
 }
 
-fn read_chunks(bytes: &[u8]) -> Result<Reader<'_>> {
+fn read_chunks(bytes: &[u8], disks_left: usize) -> Result<Reader<'_>> {
     let Some((&[.., major, minor_version, machine, flags], chunks @ [_, ..])) =
         bytes.split_first_chunk::<8>()
     else {
@@ -60,6 +63,7 @@ fn read_chunks(bytes: &[u8]) -> Result<Reader<'_>> {
         swaps_a_and_f: false,
         our_extras: None,
         tape: None,
+        disks_left,
         pages: Default::default(),
         warnings: Vec::from_iter(
             (major > VERSION[0]).then(|| newer_version("SZX", major, VERSION[0])),
@@ -125,6 +129,15 @@ impl<'a> Reader<'a> {
             PRINTER => {
                 snapshot.has_printer = body.byte().is_ok_and(|flags| flags & PRINTER_ENABLED != 0)
             }
+            _ if devices::is_known(tag, body.rest, snapshot.hardware) => {
+                // A file can repeat a chunk any number of times, and each disk is slow to unpack.
+                let is_disk = [devices::PLUS_3_DISK, devices::BETA_DISK].contains(&tag);
+                let is_wanted = !is_disk || self.disks_left > 0;
+                self.disks_left = self.disks_left.saturating_sub(is_disk.into());
+                if is_wanted && let Err(warning) = devices::read(tag, body, snapshot) {
+                    self.warn(warning);
+                }
+            }
             _ => {
                 if let Some(warning) = add_ons::warning(tag, body.rest) {
                     self.warn(warning);
@@ -183,7 +196,7 @@ impl<'a> Reader<'a> {
         // We keep a halted CPU's PC just past its HALT. Most files have PC at the HALT, but some
         // have it past already.
         let Registers { pc, halted, .. } = snapshot.registers;
-        let opcode = pc.checked_sub(RAM_START).map(|offset| snapshot.ram()[usize::from(offset)]);
+        let opcode = snapshot.byte(pc);
         if halted && (our_extras.is_some() || opcode.is_none_or(|opcode| opcode == HALT)) {
             snapshot.registers.pc = pc.wrapping_add(1);
         }

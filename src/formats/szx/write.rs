@@ -38,6 +38,9 @@ pub fn write(snapshot: &Snapshot) -> Result<(Vec<u8>, Vec<String>)> {
         let page = deflate(snapshot.bank(number))?;
         chunk(RAM_PAGE, &[&PAGE_DEFLATED.to_le_bytes(), &[number as u8][..], &page].concat());
     }
+    for (tag, body) in devices::write(snapshot)? {
+        chunk(tag, &body);
+    }
     if let Some((deck, tzx)) = &tape {
         chunk(TAPE, &tape_chunk(deck.bookmark().route.block, tzx)?);
     }

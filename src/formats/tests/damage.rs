@@ -9,6 +9,8 @@ use proptest::test_runner::TestRunner;
 use super::snapshots::any_snapshot;
 use super::*;
 use crate::audio::{Mixer, Stereo};
+use crate::disk::System;
+use crate::disk::tests::any_disk;
 use crate::emulator::{Command, Emulator, Options};
 use crate::firmware::rom::{self, AMSTRAD_48};
 use crate::machine::{Machine, Model, Outputs};
@@ -61,7 +63,7 @@ fn exercise(name: &str, file: &[u8]) {
         }
         Media::Snapshot(snapshot) => {
             if let Some(model) = Model::of(snapshot.hardware) {
-                let roms = rom::images(model.hardware, AMSTRAD_48);
+                let roms = &rom::images(&model, AMSTRAD_48);
                 let (mut machine, mut outputs) = (Machine::new(model, roms), Outputs::default());
                 machine.restore(model, roms, snapshot, &mut outputs);
                 machine.run_frame(&mut outputs);
@@ -69,9 +71,21 @@ fn exercise(name: &str, file: &[u8]) {
             }
             &[Format::Szx, Format::Z80]
         }
+        Media::Disk(disk) => {
+            crate::formats::disks::programs(disk);
+            let mut emulator = Emulator::new(Model::SPECTRUM_48K, AMSTRAD_48, Options::default());
+            emulator.apply(Command::OpenDisk(disk.clone()));
+            &[Format::Dsk, Format::Scl]
+        }
+        Media::Music(music) => {
+            return music
+                .tracks
+                .iter()
+                .for_each(|tune| assert_eq!(music.start(tune).0.len(), 65_536));
+        }
         Media::Recording(_) => return play(media),
         Media::Program(_) => &[Format::Bas, Format::Tap],
-        Media::Screen(_) | Media::Cheats(_) => &[Format::Scr],
+        Media::Screen(_) | Media::Cheats(_) | Media::Cartridge(_) => &[Format::Scr],
     };
     for &format in formats {
         let Ok(file) = written(&media, format) else { continue };
@@ -115,6 +129,23 @@ fn snapshot_file(format: Format) -> impl Strategy<Value = Vec<u8>> {
             written(&Media::Snapshot(Snapshot { deck: Some(deck), ..snapshot }.into()), format).ok()
         },
     )
+}
+
+#[test]
+fn disks_and_music() {
+    let odd = |system, format| {
+        any_disk(system).prop_map(move |disk| written(&Media::Disk(disk), format).unwrap())
+    };
+    fuzz("a.dsk", odd(System::Plus3, Format::Dsk));
+    fuzz("a.fdi", odd(System::TrDos, Format::Fdi));
+    // These end soon after the directory, so that the damage falls on it.
+    for (format, length) in [(Format::Dsk, 5500), (Format::Trd, 4352), (Format::Scl, 283)] {
+        fuzz(
+            &format!("a.{}", format.extension()),
+            Just(super::disks::booting(format)[..length].to_vec()),
+        );
+    }
+    fuzz("a.ay", Just(super::disks::music()));
 }
 
 #[test]

@@ -26,12 +26,6 @@ fn zx81_program() -> Vec<u8> {
     file
 }
 
-fn tr_dos_disk() -> Vec<u8> {
-    let mut file = padded(b"boot    B", 655_360);
-    (file[0x8E3], file[0x8E7]) = (0x16, 0x10);
-    file
-}
-
 #[test]
 fn another_computers_file_is_named_whatever_it_is_called() {
     let ace_header = padded(b"\0game      \x02\x00", 26);
@@ -48,10 +42,7 @@ fn another_computers_file_is_named_whatever_it_is_called() {
         (padded(b"\x1F\xA6\xDE\xBA\xCC\x13\x7D\x74", 500), "MSX"),
         (padded(b"\0\x01\xFF\x01\0\x01authorC\xD3\xD3\xD3", 60_000), "Z1013"),
         ([&padded(b"GAME", 20)[..], &[2, 0, 1, 2]].concat(), "Acorn Atom"),
-        (padded(b"EXTENDED CPC DSK File\r\n", 194_816), "disk image"),
-        (padded(b"SINCLAIR\x01", 300), "TR-DOS"),
-        (tr_dos_disk(), "TR-DOS"),
-        (padded(b"FDI\0", 9000), "disk image"),
+        (padded(b"UDI!", 9000), "disk image"),
         (padded(b"\x01game", 819_200), "disk image of a +D"),
         (padded(b"\x01\xFE", 137_923), "Microdrive"),
         (padded(b"\x0C\0\0\0\x30\0\0\0\xFF\xFF\xFF\xFF", 90), "Warajevo"),
@@ -96,12 +87,14 @@ fn another_computers_tape_in_a_tzx_opens_with_a_warning() {
 #[test]
 fn a_zip_is_refused_for_its_disk_image_and_not_for_its_notes() {
     let mut writer = ::zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in
-        [("a.txt", b"Load it.".to_vec()), ("b.png", b"\x89PNG\0".into()), ("c.trd", tr_dos_disk())]
-    {
+    for (name, bytes) in [
+        ("a.txt", b"Load it.".to_vec()),
+        ("b.png", b"\x89PNG\0".into()),
+        ("c.mgt", padded(b"\x01game", 819_200)),
+    ] {
         writer.start_file(name, ::zip::write::SimpleFileOptions::default()).unwrap();
         writer.write_all(&bytes).unwrap();
     }
     let message = refusal("a.zip", &writer.finish().unwrap().into_inner());
-    assert!(message.starts_with("c.trd: this is a TR-DOS disk image"), "{message}");
+    assert!(message.starts_with("c.mgt: this is a disk image of a +D"), "{message}");
 }

@@ -2,6 +2,7 @@
 
 mod conformance;
 mod damage;
+mod disks;
 mod foreign;
 mod recordings;
 mod snapshots;
@@ -133,9 +134,9 @@ fn a_zips_tapes_are_named_in_natural_order() {
     for name in ["Part 10.tzx", "part 2.TAP", "Part 1.tap"].into_iter().chain(others) {
         writer.start_file(name, ::zip::write::SimpleFileOptions::default()).unwrap();
     }
-    let names = tapes_in_zip(writer.finish().unwrap()).unwrap();
+    let names = sides_in_zip(writer.finish().unwrap()).unwrap();
     assert_eq!(names, ["Part 1.tap", "part 2.TAP", "Part 10.tzx"]);
-    assert!(tapes_in_zip(Cursor::new(TETRIS)).is_err());
+    assert!(sides_in_zip(Cursor::new(TETRIS)).is_err());
 }
 
 #[test]

@@ -177,7 +177,7 @@ fn each_szx_chunk_that_is_dropped_is_warned_of_once() {
         (b"IF1\0", &[1, 0], "its IF1 chunk is left out"),
         (b"MFCE", &[0, 1], "the ROM of a Multiface paged in"),
         (b"B128", &[5, 0, 0, 0], "the ROM of a Beta 128"),
-        (b"PLTT", &[1; 67], "ULAplus"),
+        (b"PLTT", &[1; 9], "its PLTT chunk cannot be read"),
         (b"ROM\0", &[0; 6], "another ROM"),
         (b"TAPE", &[0; 28], "its tape is in another file"),
         (b"AY\0\0", &[1; 18], "Fuller Box"),
@@ -215,7 +215,8 @@ fn an_sna_may_have_a_junk_interrupt_mode_or_disk_flag() {
     file.resize(131_103, 0);
     assert_eq!(snapshot_in(&file).hardware, Hardware::Spectrum128);
     file[49_180] = 0x3D;
-    assert!(snapshot_in(&file).hardware.name().contains("TR-DOS"));
+    let in_tr_dos = snapshot_in(&file);
+    assert_eq!((in_tr_dos.hardware, in_tr_dos.tr_dos_is_paged), (Hardware::Pentagon, true));
 }
 
 proptest! {

@@ -5,8 +5,16 @@
 //! answers. `port_map` says which devices each model has, and `board` calls them.
 
 pub mod ay;
+pub mod beta;
+pub mod disk_unit;
+pub mod gate_array;
 pub mod kempston;
+pub mod mouse;
 pub mod paging;
+pub mod plus_3_disk;
+pub mod plus_3_paging;
 pub mod ports;
 pub mod tape_lead;
+pub mod turbo_sound;
 pub mod ula;
+pub mod ula_plus;

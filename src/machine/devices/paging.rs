@@ -8,6 +8,8 @@ use super::ports::{Ports, line};
 
 const PORT: u16 = 0x7FFD;
 pub const PORTS: Ports = Ports::like(PORT, line(15) | line(1));
+/// The +2A and the +3 look at one more line, to leave room for their other ports.
+pub const PLUS_3_PORTS: Ports = Ports::like(PORT, line(15) | line(14) | line(1));
 /// The ports that a program uses when it means to page. These share the documented port's low byte.
 /// A write to any other of `PORTS` reaches the latch by accident.
 pub const INTENDED_PORTS: Ports = Ports::like(PORT, line(15) | 0x00FF);
@@ -42,7 +44,7 @@ impl Paging {
         self.0 & Self::SECOND_SCREEN != 0
     }
 
-    /// The number of the selected ROM. To learn which ROM that is, ask `Memory::rom_at`.
+    /// The low bit of the selected ROM's number. To learn which ROM it is, ask `Memory::rom_at`.
     pub fn rom_number(self) -> usize {
         (self.0 & Self::SECOND_ROM != 0).into()
     }

@@ -10,8 +10,8 @@ use crate::audio::{Sound, Step};
 pub const PORTS: Ports = Ports::like(0x00FE, line(0));
 
 pub const BORDER_BITS: u8 = 0x07;
-const MIC_OUT: u8 = 0x08;
-const EAR_OUT: u8 = 0x10;
+pub const MIC_OUT: u8 = 0x08;
+pub const EAR_OUT: u8 = 0x10;
 const EAR_IN: u8 = 0x40;
 /// The bits of a read that are always set.
 const UNUSED_IN: u8 = 0xA0;
@@ -48,10 +48,9 @@ impl Ula {
     }
 
     /// Reads the port, given the five lines from the keyboard and any signal from the tape. With no
-    /// signal the ULA reads back its own EAR output, and on an Issue 2 board its MIC output too.
-    pub fn read(&mut self, key_lines: u8, tape: Option<bool>, is_issue_2: bool) -> u8 {
+    /// signal the ULA reads back those of its own outputs that are in `fed_back`.
+    pub fn read(&mut self, key_lines: u8, tape: Option<bool>, fed_back: u8) -> u8 {
         self.reads += 1;
-        let fed_back = if is_issue_2 { EAR_OUT | MIC_OUT } else { EAR_OUT };
         let ear = tape.unwrap_or(self.output & fed_back != 0) != self.is_ear_inverted;
         UNUSED_IN | if ear { EAR_IN } else { 0 } | key_lines
     }

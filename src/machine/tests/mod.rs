@@ -1,5 +1,7 @@
 //! The ULA against the figures of the comp.sys.sinclair FAQ.
 
+mod add_ons;
+mod later_models;
 mod loops;
 mod models;
 mod shortcuts;
@@ -10,7 +12,7 @@ use super::*;
 use crate::cpu::{LoopPass, PassiveCycle, RegionSet};
 
 const MODEL: Model = Model::SPECTRUM_48K;
-const BLANK: Roms = Roms { basic: &[0; ROM_LENGTH], editor: None };
+const BLANK: Roms = &[];
 const CODE: u16 = 0x8000;
 
 /// Wraps the machine's bus, and counts the bytes that the CPU looks at. With `EVERY_CYCLE` it has
@@ -70,9 +72,10 @@ impl Rig {
 
     /// Makes a `model` whose BASIC ROM is all ones, and whose editor ROM is all twos.
     fn of(model: Model) -> Self {
-        let editor = model.hardware.has_128_basic().then_some(&[2; ROM_LENGTH]);
+        let image =
+            |&id| (id, if id == RomId::Basic { &[1; ROM_LENGTH] } else { &[2; ROM_LENGTH] });
         Self {
-            machine: Machine::new(model, Roms { basic: &[1; ROM_LENGTH], editor }),
+            machine: Machine::new(model, &Vec::from_iter(model.roms.iter().map(image))),
             ..Self::new()
         }
     }

@@ -4,17 +4,20 @@ use proptest::prelude::*;
 
 use super::*;
 
-const MODELS: [Model; 3] = [Model::SPECTRUM_16K, Model::SPECTRUM_48K, Model::SPECTRUM_128K];
+const MODELS: [Model; 5] = [
+    Model::SPECTRUM_16K,
+    Model::SPECTRUM_48K,
+    Model::SPECTRUM_128K,
+    Model::PLUS_3,
+    Model::PENTAGON,
+];
 
 /// A machine whose ROM and RAM both repeat `pattern`.
 fn filled_with(model: Model, pattern: &[u8]) -> Machine {
     let mut bytes = pattern.iter().copied().cycle();
     let mut page = || std::array::from_fn(|_| bytes.next().unwrap());
-    let (basic, editor) = (page(), page());
-    let mut machine = Machine::new(
-        model,
-        Roms { basic: &basic, editor: model.hardware.has_128_basic().then_some(&editor) },
-    );
+    let images = [(); 4].map(|()| page());
+    let mut machine = Machine::new(model, &Vec::from_iter(model.roms.iter().copied().zip(&images)));
     model.hardware.banks().iter().for_each(|&bank| *machine.memory.bank_mut(bank) = page());
     machine
 }
@@ -22,12 +25,15 @@ fn filled_with(model: Model, pattern: &[u8]) -> Machine {
 /// Pages any banks in, and unlocks the paging, which random code soon locks.
 fn page_at_random(machine: &mut Machine, value: u16) {
     if machine.model().hardware.has_paging() {
-        machine.memory.set_paging(Paging(value as u8 & 0x1F));
+        let [first, second] = value.to_le_bytes();
+        let plus_3 =
+            Plus3Paging(if machine.model().hardware.has_gate_array() { second } else { 0 });
+        machine.memory.set_layout(Layout { paging: Paging(first & 0x1F), plus_3, overlay: None });
     }
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(72))]
+    #![proptest_config(crate::testing::seeded(100))]
 
     /// The plain way is to fetch the picture at every T-state, whether or not anything changes.
     #[test]
@@ -88,7 +94,11 @@ proptest! {
         model in prop::sample::select(&MODELS[..]),
     ) {
         let pattern = pattern.iter().map(|&byte| if byte == 0x76 && !halts { 0xED } else { byte });
-        let machine = filled_with(model, &pattern.collect::<Vec<u8>>());
+        let mut machine = filled_with(model, &pattern.collect::<Vec<u8>>());
+        machine.fit(Fittings { ula_plus: halts, snow: i % 4 == 0, ..Fittings::default() });
+        if model.hardware == Hardware::Pentagon && i % 2 == 0 {
+            machine.fit_tr_dos(&machine.memory.bank(1).clone());
+        }
         let (mut run, mut stepped) = (Rig { machine: machine.clone(), ..Rig::new() }, Rig { machine, ..Rig::new() });
         for frame in 0..6u16 {
             // A fresh start each frame, since random code soon falls into a short loop.

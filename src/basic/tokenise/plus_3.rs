@@ -1,0 +1,62 @@
+//! The forms that +3 BASIC adds to CAT, COPY and FORMAT, for its disks and its printer.
+
+use super::expression::{Kind, expression_of, numbers};
+use super::scanner::{Checked, Scanner};
+use super::words::expect_joiner;
+use crate::basic::keywords::*;
+
+/// Takes the rest of `CAT #stream,"files" EXP`, in which each part is optional.
+pub fn catalogue(line: &mut Scanner) -> Checked {
+    let has_files = match line.take(b'#') {
+        true => numbers(line, 1).map(|()| line.take(b','))?,
+        false => !line.is_at_statement_end() && line.keyword_at(line.at(), [EXP]).is_none(),
+    };
+    if has_files {
+        expression_of(line, Kind::String)?;
+    }
+    line.take_keyword([EXP]);
+    Ok(())
+}
+
+/// Takes the rest of a COPY: nothing or EXP to print the screen, or a file and where it is to go.
+pub fn copy(line: &mut Scanner) -> Checked {
+    if line.is_at_statement_end() {
+        return Ok(());
+    } else if line.take_keyword([EXP]).is_some() {
+        line.take_keyword([INVERSE]);
+        return Ok(());
+    }
+    expression_of(line, Kind::String)?;
+    expect_joiner(line, TO)?;
+    if take_spectrum(line) {
+        line.take_keyword([FORMAT]).map_or_else(|| line.expected("FORMAT"), |_| Ok(()))
+    } else if line.take_keyword([SCREEN, LPRINT]).is_some() {
+        Ok(())
+    } else {
+        expression_of(line, Kind::String)
+    }
+}
+
+fn take_spectrum(line: &mut Scanner) -> bool {
+    let (token, name) = STATEMENTS_128[0];
+    line.take(token) || {
+        let length = line.text().get(line.at()..).and_then(|text| spelled_length(name, text));
+        length.map(|length| line.store_keyword((token, length))).is_some()
+    }
+}
+
+/// Takes the rest of `FORMAT LINE speed` or `FORMAT LPRINT "port";"mode"`. Returns false if the
+/// statement is another kind of FORMAT.
+pub fn port_format(line: &mut Scanner) -> Checked<bool> {
+    match line.take_keyword([LINE, LPRINT]) {
+        None => return Ok(false),
+        Some(LINE) => numbers(line, 1)?,
+        Some(_) => {
+            expression_of(line, Kind::String)?;
+            if line.take(b';') {
+                expression_of(line, Kind::String)?;
+            }
+        }
+    }
+    Ok(true)
+}

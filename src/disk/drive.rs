@@ -1,0 +1,120 @@
+//! A disk drive: a head that steps from one cylinder to the next, over a disk that turns five times
+//! a second. A hole in the disk gives an index pulse at the start of each turn.
+
+use super::image::{Disk, MOST_CYLINDERS, System};
+use super::track::{ID_LENGTH, ID_TO_DATA, Sector, TRACK_LENGTH, Track};
+
+pub const TICKS_PER_SECOND: u64 = 5 * TURN;
+pub const TURN: u64 = TRACK_LENGTH as u64;
+const INDEX_PULSE: u64 = milliseconds(4);
+
+/// Speedlock's weak sector is this one of the first cylinder. If its first half is plain filler,
+/// only this stretch of it is weak.
+const SPEEDLOCK_SECTOR: u8 = 2;
+const SPEEDLOCK_PATCH: std::ops::Range<usize> = 336..368;
+
+pub const fn milliseconds(count: u64) -> u64 {
+    count * TICKS_PER_SECOND / 1000
+}
+
+/// The time of the first index pulse after `now`.
+pub fn next_index(now: u64) -> u64 {
+    (now / TURN + 1) * TURN
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Drive {
+    pub disk: Option<Disk>,
+    pub cylinder: u8,
+    pub side: u8,
+    /// How often a weak sector has been read, which decides what it gives next.
+    pub weak_reads: u8,
+}
+
+impl Drive {
+    pub fn is_write_protected(&self) -> bool {
+        self.disk.as_ref().is_none_or(|disk| disk.is_write_protected)
+    }
+
+    pub fn is_at_index(&self, now: u64) -> bool {
+        self.disk.is_some() && now % TURN < INDEX_PULSE
+    }
+
+    /// Moves the head towards the centre of the disk, or away if `steps` is negative.
+    pub fn step(&mut self, steps: i32) {
+        self.cylinder =
+            (i32::from(self.cylinder) + steps).clamp(0, MOST_CYLINDERS as i32 - 1) as u8;
+    }
+
+    /// Chooses a head. The +3's own drive has only one, so there a disk with one side ignores this.
+    pub fn select_side(&mut self, side: u8) {
+        let has_one_head = |disk: &Disk| disk.system == System::Plus3 && disk.sides() == 1;
+        self.side = if side > 0 && self.disk.as_ref().is_some_and(has_one_head) { 0 } else { side };
+    }
+
+    /// The track that is under the head.
+    pub fn track(&self) -> &Track {
+        static NO_DISK: Track = Track(Vec::new());
+        let place = (self.cylinder.into(), self.side.into());
+        self.disk.as_ref().map_or(&NO_DISK, |disk| disk.track(place.0, place.1))
+    }
+
+    /// Waits from `now` for an ID that `is_wanted` accepts. Returns the place of its sector on the
+    /// track, and the time at which the ID has been read.
+    pub fn find(&self, now: u64, is_wanted: impl Fn(&Sector) -> bool) -> Option<(usize, u64)> {
+        let (track, earliest) = (self.track(), now + ID_LENGTH as u64);
+        let next_pass = |end: usize| earliest + (end as u64 + TURN - earliest % TURN) % TURN;
+        let passes = track.id_ends().into_iter().map(next_pass).enumerate();
+        passes.filter(|&(place, _)| is_wanted(&track.0[place])).min_by_key(|&(_, time)| time)
+    }
+
+    /// Reads `length` bytes from the start of a sector's data. Past the end of that data come its
+    /// CRC, the gap and the sectors that follow.
+    pub fn read(&mut self, place: usize, length: usize) -> Vec<u8> {
+        let track = self.track();
+        let sector = &track.0[place];
+        let mut bytes = sector.reading(self.weak_reads.into()).to_vec();
+        let is_weak = sector.readings() > 1 || self.blur_speedlock(sector, &mut bytes);
+        if bytes.len() < length {
+            let end = track.id_ends()[place] + ID_TO_DATA + bytes.len();
+            let beyond = track.raw_bytes().into_iter().cycle().skip(end % TRACK_LENGTH);
+            bytes.extend(beyond.take(length - bytes.len()));
+        }
+        bytes.truncate(length);
+        self.weak_reads = self.weak_reads.wrapping_add(is_weak.into());
+        bytes
+    }
+
+    /// Speedlock reads a damaged sector several times, and stops if the readings agree. Most images
+    /// store only one reading, so we change it each time. Returns whether `sector` is such a one.
+    fn blur_speedlock(&self, sector: &Sector, bytes: &mut [u8]) -> bool {
+        let is_speedlock = self.disk.as_ref().is_some_and(|disk| disk.system == System::Plus3)
+            && (self.cylinder, sector.id.number) == (0, SPEEDLOCK_SECTOR)
+            && sector.has_bad_data_crc
+            && bytes.len() >= SPEEDLOCK_PATCH.end;
+        if is_speedlock {
+            let is_half_filler = bytes[..bytes.len() / 2].iter().all(|&byte| byte == bytes[0]);
+            let weak = if is_half_filler { SPEEDLOCK_PATCH } else { 0..bytes.len() };
+            bytes[weak].iter_mut().for_each(|byte| *byte = byte.wrapping_add(self.weak_reads));
+        }
+        is_speedlock
+    }
+
+    /// Gives a sector new data, with a good CRC.
+    pub fn write(&mut self, place: usize, data: &[u8], is_deleted: bool) {
+        let mut track = self.track().clone();
+        if let Some(sector) = track.0.get_mut(place) {
+            (sector.data, sector.is_deleted, sector.has_bad_data_crc) =
+                (data.into(), is_deleted, false);
+            self.format(track);
+        }
+    }
+
+    /// Replaces the track that is under the head.
+    pub fn format(&mut self, track: Track) {
+        if let Some(disk) = self.disk.as_mut().filter(|disk| !disk.is_write_protected) {
+            disk.set_track(self.cylinder.into(), self.side.into(), track);
+            disk.is_written = true;
+        }
+    }
+}

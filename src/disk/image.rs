@@ -1,0 +1,113 @@
+//! A whole disk. Copies of it share every track that has not been written to, so a copy of the
+//! machine, or a checkpoint for rewinding, costs almost nothing.
+
+use std::sync::Arc;
+
+use super::file::DiskFile;
+use super::track::{Id, Sector, Track};
+use super::{plus_3_dos, tr_dos};
+
+/// The cylinders that a drive's head can reach. Disks have 40 or 80, and sometimes a few more.
+pub const MOST_CYLINDERS: usize = 86;
+const SIDES: usize = 2;
+
+/// The kind of machine that a disk is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum System {
+    Plus3,
+    TrDos,
+}
+
+/// Where a disk came from. This stays the same whatever is written to the disk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// A file, known by the checksum of its bytes.
+    Image(u32),
+    /// A blank disk, known by the time at which it was put in the drive.
+    Blank(u64),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Disk {
+    pub system: System,
+    pub origin: Origin,
+    pub is_write_protected: bool,
+    /// Whether a program has written to the disk since it was read from its file.
+    pub is_written: bool,
+    /// Both sides of the first cylinder, then both of the next, up to `MOST_CYLINDERS`.
+    tracks: Arc<Vec<Arc<Track>>>,
+}
+
+impl Disk {
+    pub fn unformatted(system: System) -> Self {
+        let tracks = Arc::new(vec![Arc::default(); MOST_CYLINDERS * SIDES]);
+        Self {
+            system,
+            origin: Origin::Image(0),
+            is_write_protected: false,
+            is_written: false,
+            tracks,
+        }
+    }
+
+    /// Makes a disk that is formatted, and has no files.
+    pub fn blank(system: System) -> Self {
+        match system {
+            System::Plus3 => plus_3_dos::disk_with(None),
+            System::TrDos => tr_dos::disk_with(&[]),
+        }
+    }
+
+    /// A place that the disk does not have counts as unformatted.
+    pub fn track(&self, cylinder: usize, side: usize) -> &Track {
+        static UNFORMATTED: Track = Track(Vec::new());
+        self.tracks
+            .get(cylinder * SIDES + side)
+            .filter(|_| side < SIDES)
+            .map_or(&UNFORMATTED, |it| it)
+    }
+
+    /// Replaces a track. Nothing happens at a place that no drive could reach.
+    pub fn set_track(&mut self, cylinder: usize, side: usize, track: Track) {
+        if cylinder < MOST_CYLINDERS && side < SIDES {
+            Arc::make_mut(&mut self.tracks)[cylinder * SIDES + side] = Arc::new(track);
+        }
+    }
+
+    /// Lays `data` on a track as sound sectors, whose IDs count up from `first`.
+    pub fn fill_track(&mut self, side: usize, first: Id, data: &[u8]) {
+        let numbered = (first.number..=u8::MAX).zip(data.chunks(first.length()));
+        let sectors = numbered.map(|(number, data)| Sector::new(Id { number, ..first }, data));
+        self.set_track(first.cylinder.into(), side, Track(sectors.collect()));
+    }
+
+    /// The number of cylinders, up to the last that is formatted.
+    pub fn cylinders(&self) -> usize {
+        self.tracks.iter().rposition(|track| !track.0.is_empty()).map_or(0, |last| last / SIDES + 1)
+    }
+
+    pub fn sides(&self) -> usize {
+        1 + usize::from((0..MOST_CYLINDERS).any(|cylinder| !self.track(cylinder, 1).0.is_empty()))
+    }
+
+    /// Each track that an image of the disk must hold, in order, after its cylinder and side.
+    pub fn tracks(&self) -> impl Iterator<Item = (usize, usize, &Track)> {
+        let sides = self.sides();
+        let places = (0..self.cylinders() * sides).map(move |index| (index / sides, index % sides));
+        places.map(|(cylinder, side)| (cylinder, side, self.track(cylinder, side)))
+    }
+
+    /// The data of the sector that has this number, if the track has one.
+    pub fn sector(&self, cylinder: usize, side: usize, number: u8) -> Option<&[u8]> {
+        let sectors = &self.track(cylinder, side).0;
+        sectors.iter().find(|sector| sector.id.number == number).map(|sector| sector.reading(0))
+    }
+
+    /// The files in the disk's directory. Many games keep their data outside any file.
+    pub fn files(&self) -> Vec<DiskFile> {
+        match self.system {
+            System::Plus3 => plus_3_dos::files(self),
+            System::TrDos => tr_dos::files(self),
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! How the +3 keeps its files, which is as CP/M does.
+//!
+//! After some reserved tracks, the disk is divided into blocks of a few sectors. The first blocks
+//! are the directory. Each of its entries has a file's name and a list of blocks, and a long file
+//! takes several entries, called extents. A file that BASIC has saved starts with a header of 128
+//! bytes, which has the same facts as a tape's header.
+
+use std::collections::BTreeMap;
+
+use super::file::{Contents, DiskFile, autostart_line};
+use super::image::{Disk, System};
+use super::track::Id;
+
+pub const SIGNATURE: &[u8] = b"PLUS3DOS";
+pub const HEADER_LENGTH: usize = 128;
+/// The offset in the header of the file's kind, which is followed by three words.
+pub const KIND: usize = 15;
+const PROGRAM: u8 = 0;
+const CODE: u8 = 3;
+/// The program that the Loader runs, if the disk has no boot sector.
+pub const BOOT: &[u8] = b"DISK";
+/// A first sector whose bytes add up to this is code for the Loader to run.
+const BOOT_CHECKSUM: u8 = 3;
+
+/// What a newly formatted sector is filled with. It also marks a directory entry as free.
+const FILLER: u8 = 0xE5;
+const LAST_USER: u8 = 15;
+const ENTRY_LENGTH: usize = 32;
+const RECORD_LENGTH: usize = 128;
+const EXTENT_LENGTH: usize = 0x4000;
+/// The top bits of a name's letters are flags, such as "read only".
+const LETTER_BITS: u8 = 0x7F;
+
+/// A disk's layout, as the first bytes of its first sector give it.
+#[derive(Clone, Copy)]
+struct Layout {
+    /// 0 for one side, 1 for sides that take turns, and 2 for one side after the other.
+    sidedness: u8,
+    cylinders: usize,
+    sectors: usize,
+    first_number: u8,
+    size: u8,
+    reserved_tracks: usize,
+    block_length: usize,
+    directory_blocks: usize,
+}
+
+const STANDARD: Layout = Layout {
+    sidedness: 0,
+    cylinders: 40,
+    sectors: 9,
+    first_number: 1,
+    size: 2,
+    reserved_tracks: 1,
+    block_length: 1024,
+    directory_blocks: 2,
+};
+
+impl Layout {
+    fn of(disk: &Disk) -> Self {
+        // The Amstrad CPC's two formats, which a +3 also uses, are known by their sector numbers.
+        for (first_number, reserved_tracks) in [(0x41, 2), (0xC1, 0)] {
+            if disk.sector(0, 0, first_number).is_some() {
+                return Self { first_number, reserved_tracks, ..STANDARD };
+            }
+        }
+        match disk.sector(0, 0, 1) {
+            Some(
+                &[
+                    0..=3,
+                    sides,
+                    cylinders @ 1..=86,
+                    sectors @ 1..=32,
+                    size @ 0..=3,
+                    reserved,
+                    shift @ 3..=7,
+                    directory @ 1..=16,
+                    ..,
+                ],
+            ) => Self {
+                sidedness: sides & 3,
+                cylinders: cylinders.into(),
+                sectors: sectors.into(),
+                first_number: 1,
+                size,
+                reserved_tracks: reserved.into(),
+                block_length: RECORD_LENGTH << shift,
+                directory_blocks: directory.into(),
+            },
+            _ => STANDARD,
+        }
+    }
+
+    fn sector_length(&self) -> usize {
+        Id { size: self.size, ..Id::default() }.length()
+    }
+
+    /// The bytes of every block in order, with filler for any sector that the disk lacks.
+    fn blocks(&self, disk: &Disk) -> Vec<u8> {
+        let (tracks, mut bytes) =
+            (self.cylinders * if self.sidedness == 0 { 1 } else { 2 }, Vec::new());
+        for track in self.reserved_tracks..tracks {
+            let (cylinder, side) = match self.sidedness {
+                1 => (track / 2, track % 2),
+                _ if track < self.cylinders => (track, 0),
+                _ => (tracks - 1 - track, 1),
+            };
+            for number in (self.first_number..).take(self.sectors) {
+                let end = bytes.len() + self.sector_length();
+                bytes.extend(disk.sector(cylinder, side, number).unwrap_or_default());
+                bytes.resize(end, FILLER);
+            }
+        }
+        bytes
+    }
+}
+
+pub fn has_boot_sector(disk: &Disk) -> bool {
+    let sum = |data: &[u8]| data.iter().fold(0, |sum: u8, &byte| sum.wrapping_add(byte));
+    disk.sector(0, 0, Layout::of(disk).first_number).is_some_and(|data| sum(data) == BOOT_CHECKSUM)
+}
+
+/// The files, in the order of their names.
+pub fn files(disk: &Disk) -> Vec<DiskFile> {
+    let layout = Layout::of(disk);
+    let bytes = layout.blocks(disk);
+    let blocks: Vec<&[u8]> = bytes.chunks(layout.block_length).collect();
+    let number_length = if blocks.len() > 256 { 2 } else { 1 };
+    let directory = &bytes[..bytes.len().min(layout.directory_blocks * layout.block_length)];
+    let mut entries: Vec<_> = directory.as_chunks::<ENTRY_LENGTH>().0.iter().collect();
+    entries.sort_by_key(|entry| (entry[14], entry[12]));
+
+    let (mut found, mut room) = (BTreeMap::<_, Vec<u8>>::new(), blocks.len());
+    for entry in entries.into_iter().filter(|entry| entry[0] <= LAST_USER) {
+        let letters: Vec<u8> = entry[1..12].iter().map(|letter| letter & LETTER_BITS).collect();
+        if letters.iter().any(u8::is_ascii_control) {
+            continue;
+        }
+        let (stem, extension) = (letters[..8].trim_ascii_end(), letters[8..].trim_ascii_end());
+        let name = if extension.is_empty() { stem.to_vec() } else { [stem, extension].join(&b'.') };
+        let data = found.entry((name, entry[0])).or_default();
+        let numbers = entry[16..]
+            .chunks(number_length)
+            .map(|it| it.iter().rfold(0, |high, &low| high << 8 | usize::from(low)));
+        // In a sound directory no block is listed twice, which bounds the size of a damaged one.
+        for block in
+            numbers.filter(|&number| number > 0).filter_map(|number| blocks.get(number)).take(room)
+        {
+            data.extend(*block);
+            room -= 1;
+        }
+        let (extent, records) =
+            (32 * usize::from(entry[14]) + usize::from(entry[12]), usize::from(entry[15]));
+        data.truncate(extent * EXTENT_LENGTH + records * RECORD_LENGTH);
+    }
+    found.into_iter().map(|((name, _), data)| without_header(name, data)).collect()
+}
+
+fn without_header(name: Vec<u8>, data: Vec<u8>) -> DiskFile {
+    let Some((header, rest)) =
+        data.split_at_checked(HEADER_LENGTH).filter(|_| data.starts_with(SIGNATURE))
+    else {
+        return DiskFile { name, contents: Contents::Other, data };
+    };
+    let [length, first, second] =
+        [1, 3, 5].map(|at| u16::from_le_bytes([header[KIND + at], header[KIND + at + 1]]));
+    let contents = match header[KIND] {
+        PROGRAM => Contents::Program { lines_length: second, autostart: autostart_line(first) },
+        CODE => Contents::Code(first),
+        _ => Contents::Other,
+    };
+    DiskFile { name, contents, data: rest[..rest.len().min(length.into())].to_vec() }
+}
+
+/// A program with its header, as +3 BASIC would save it.
+pub fn program_file(data: &[u8], lines_length: u16, autostart: u16) -> Vec<u8> {
+    const END_OF_TEXT_AND_VERSION: [u8; 3] = [0x1A, 1, 0];
+    let words = [data.len() as u16, autostart, lines_length].map(u16::to_le_bytes);
+    let whole_length = ((HEADER_LENGTH + data.len()) as u32).to_le_bytes();
+    let mut file =
+        [SIGNATURE, &END_OF_TEXT_AND_VERSION, &whole_length, &[PROGRAM], words.as_flattened()]
+            .concat();
+    file.resize(HEADER_LENGTH - 1, 0);
+    file.push(file.iter().fold(0, |sum: u8, &byte| sum.wrapping_add(byte)));
+    [&file, data].concat()
+}
+
+/// Makes a disk of the standard layout. If `boot_file` is given, the Loader will run it.
+pub fn disk_with(boot_file: Option<&[u8]>) -> Disk {
+    let Layout { cylinders, sectors, first_number, size, block_length, directory_blocks, .. } =
+        STANDARD;
+    let (track_length, file) = (sectors * STANDARD.sector_length(), boot_file.unwrap_or_default());
+    let mut bytes = vec![FILLER; STANDARD.reserved_tracks * track_length];
+    let first_data = bytes.len() + directory_blocks * block_length;
+    for (extent, data) in file.chunks(EXTENT_LENGTH).enumerate() {
+        let first_block = directory_blocks + extent * EXTENT_LENGTH / block_length;
+        let mut entry = [&[0], BOOT, &[b' '; 11 - BOOT.len()]].concat();
+        entry.extend([extent as u8, 0, 0, data.len().div_ceil(RECORD_LENGTH) as u8]);
+        entry.extend((first_block as u8..).take(data.len().div_ceil(block_length)));
+        entry.resize(ENTRY_LENGTH, 0);
+        bytes.extend(entry);
+    }
+    bytes.resize(first_data, FILLER);
+    bytes.extend(file);
+    bytes.resize(cylinders * track_length, FILLER);
+    let mut disk = Disk::unformatted(System::Plus3);
+    for (cylinder, data) in (0..).zip(bytes.chunks(track_length)) {
+        disk.fill_track(0, Id { cylinder, head: 0, number: first_number, size }, data);
+    }
+    disk
+}

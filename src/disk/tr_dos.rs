@@ -1,0 +1,165 @@
+//! How TR-DOS keeps its files.
+//!
+//! Each track has sixteen sectors of 256 bytes, and the tracks of the two sides are counted in
+//! turn. The first eight sectors are the catalogue, with sixteen bytes for each file. The ninth
+//! describes the disk. A file is one unbroken run of sectors, from the second track on.
+
+use super::file::{Contents, DiskFile, autostart_line};
+use super::image::{Disk, System};
+use super::track::Id;
+
+pub const SECTOR_LENGTH: usize = 256;
+const SECTORS: usize = 16;
+pub const TRACK_LENGTH: usize = SECTORS * SECTOR_LENGTH;
+const USUAL_TRACKS: usize = 160;
+pub const MOST_FILES: usize = 128;
+const ENTRY_LENGTH: usize = 16;
+const NAME_LENGTH: usize = 8;
+/// A catalogue entry without its last two bytes, which say where the file starts.
+pub type Label = [u8; 14];
+/// The first byte of a name, in the entry that ends the catalogue and in that of an erased file.
+const END_OF_CATALOGUE: u8 = 0;
+const ERASED: u8 = 1;
+/// The program that TR-DOS runs when it starts.
+pub const BOOT: &[u8] = b"boot";
+/// These follow a program's variables, and are followed by the line at which it starts.
+const AUTOSTART_MARK: [u8; 2] = [0x80, 0xAA];
+
+/// The offsets of the fields that describe the disk, from the start of its first track.
+pub mod at {
+    pub const FIRST_FREE: usize = 0x8E1;
+    pub const GEOMETRY: usize = 0x8E3;
+    pub const SIGNATURE: usize = 0x8E7;
+    pub const PASSWORD: usize = 0x8EA;
+    pub const TITLE: usize = 0x8F5;
+}
+pub const SIGNATURE: u8 = 0x10;
+/// The geometries: 80 and 40 cylinders with two sides, and then the same with one.
+pub const GEOMETRIES: [u8; 4] = [0x16, 0x17, 0x18, 0x19];
+
+/// The number of sides that the first track's bytes say that the disk has.
+pub fn stated_sides(first_track: &[u8]) -> usize {
+    if first_track.get(at::GEOMETRY).is_some_and(|it| GEOMETRIES[2..].contains(it)) { 1 } else { 2 }
+}
+
+/// Makes a disk from all its sectors in order. Any that are missing from the end are zeros.
+pub fn from_sectors(bytes: &[u8], sides: usize) -> Disk {
+    let (mut disk, mut bytes) = (Disk::unformatted(System::TrDos), bytes.to_vec());
+    let cylinders = bytes.len().div_ceil(sides * TRACK_LENGTH).max(USUAL_TRACKS / 2);
+    bytes.resize(cylinders * sides * TRACK_LENGTH, 0);
+    for (number, data) in bytes.chunks(TRACK_LENGTH).enumerate().take(usize::from(u8::MAX)) {
+        let first = Id { cylinder: (number / sides) as u8, head: 0, number: 1, size: 1 };
+        disk.fill_track(number % sides, first, data);
+    }
+    disk
+}
+
+/// All the sectors in order, with zeros for any that the disk lacks.
+pub fn sectors(disk: &Disk, sides: usize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for index in 0..disk.cylinders() * sides * SECTORS {
+        let (track, number) = (index / SECTORS, (index % SECTORS + 1) as u8);
+        bytes.extend(disk.sector(track / sides, track % sides, number).unwrap_or_default());
+        bytes.resize((index + 1) * SECTOR_LENGTH, 0);
+    }
+    bytes
+}
+
+pub fn has_catalogue(disk: &Disk) -> bool {
+    disk.sector(0, 0, 1).is_some()
+}
+
+/// Each file's label, with all the bytes of its sectors.
+pub fn stored_files(disk: &Disk) -> Vec<(Label, Vec<u8>)> {
+    let bytes = sectors(disk, stated_sides(&sectors(disk, 1)));
+    let stored = |(label, start)| {
+        (label, bytes.iter().skip(start).take(stored_length(&label)).copied().collect())
+    };
+    catalogue(&bytes).map(stored).collect()
+}
+
+/// How many of a disk's bytes it takes to hold all the files that their catalogue lists.
+pub fn end_of_files(bytes: &[u8]) -> usize {
+    catalogue(bytes).map(|(label, start)| start + stored_length(&label)).max().unwrap_or(0)
+}
+
+/// Each file's label, and where in the disk's bytes the file starts.
+fn catalogue(bytes: &[u8]) -> impl Iterator<Item = (Label, usize)> {
+    let entries = bytes.as_chunks::<ENTRY_LENGTH>().0.iter().take(MOST_FILES);
+    let live =
+        entries.take_while(|entry| entry[0] != END_OF_CATALOGUE).filter(|entry| entry[0] != ERASED);
+    live.map(|&[label @ .., sector, track]| {
+        (label, usize::from(track) * TRACK_LENGTH + usize::from(sector) * SECTOR_LENGTH)
+    })
+}
+
+/// The bytes in all of a file's sectors.
+pub fn stored_length(&[.., sectors]: &Label) -> usize {
+    usize::from(sectors) * SECTOR_LENGTH
+}
+
+pub fn files(disk: &Disk) -> Vec<DiskFile> {
+    let file = |(label, mut data): (Label, Vec<u8>)| {
+        let [name @ .., kind, first_low, first_high, second_low, second_high, _] = label;
+        let first = u16::from_le_bytes([first_low, first_high]);
+        let second = u16::from_le_bytes([second_low, second_high]);
+        let (contents, length) = match kind {
+            b'B' => {
+                let after =
+                    data.get(first.into()..).and_then(|it| it.strip_prefix(&AUTOSTART_MARK));
+                let line =
+                    after.and_then(<[u8]>::first_chunk).map(|&line| u16::from_le_bytes(line));
+                // Line 0 is what TR-DOS stores for a program that was saved with no LINE.
+                let autostart = line.and_then(autostart_line).filter(|&line| line > 0);
+                (Contents::Program { lines_length: second, autostart }, first)
+            }
+            b'C' => (Contents::Code(first), second),
+            _ => (Contents::Other, second),
+        };
+        // Many games leave the length at zero, and load whole sectors.
+        data.truncate(if length > 0 { length.into() } else { data.len() });
+        DiskFile { name: name.trim_ascii_end().to_vec(), contents, data }
+    };
+    stored_files(disk).into_iter().map(file).collect()
+}
+
+/// The program `boot`, as TR-DOS would save it.
+pub fn boot_file(data: &[u8], lines_length: u16, autostart: u16) -> (Label, Vec<u8>) {
+    let stored = [data, &AUTOSTART_MARK, &autostart.to_le_bytes()].concat();
+    let mut label = [b' '; _];
+    label[..BOOT.len()].copy_from_slice(BOOT);
+    let ([total_low, total_high], [lines_low, lines_high]) =
+        ((data.len() as u16).to_le_bytes(), lines_length.to_le_bytes());
+    let sectors = stored.len().div_ceil(SECTOR_LENGTH) as u8;
+    label[NAME_LENGTH..]
+        .copy_from_slice(&[b'B', total_low, total_high, lines_low, lines_high, sectors]);
+    (label, stored)
+}
+
+/// Makes a disk of 80 cylinders and two sides that holds these files, up to `MOST_FILES`.
+pub fn disk_with(files: &[(Label, Vec<u8>)]) -> Disk {
+    let files = &files[..files.len().min(MOST_FILES)];
+    let mut bytes = vec![0; TRACK_LENGTH];
+    let next_place = |bytes: &[u8]| {
+        [(bytes.len() / SECTOR_LENGTH % SECTORS) as u8, (bytes.len() / TRACK_LENGTH) as u8]
+    };
+    for (number, (label, data)) in files.iter().enumerate() {
+        let (entry, end) =
+            ([&label[..], &next_place(&bytes)].concat(), bytes.len() + stored_length(label));
+        bytes[number * ENTRY_LENGTH..][..ENTRY_LENGTH].copy_from_slice(&entry);
+        bytes.extend(data);
+        bytes.resize(end, 0);
+    }
+    let free = (USUAL_TRACKS * SECTORS).saturating_sub(bytes.len() / SECTOR_LENGTH) as u16;
+    let description = [
+        &next_place(&bytes)[..],
+        &[GEOMETRIES[0], files.len() as u8],
+        &free.to_le_bytes(),
+        &[SIGNATURE],
+    ]
+    .concat();
+    bytes[at::FIRST_FREE..=at::SIGNATURE].copy_from_slice(&description);
+    bytes[at::PASSWORD..][..=NAME_LENGTH].fill(b' ');
+    bytes[at::TITLE..][..NAME_LENGTH].fill(b' ');
+    from_sectors(&bytes, 2)
+}

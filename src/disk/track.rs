@@ -1,0 +1,144 @@
+//! One track of a disk: its sectors, and where each of them lies on the way round.
+//!
+//! Disk images keep only the sectors. On a real track each ID and each block of data has a mark
+//! before it and a checksum (CRC) after it, with gaps of filler between. Some protections read
+//! those too, so `raw_bytes` lays them out as IBM's double-density format does.
+
+use std::sync::Arc;
+
+/// The bytes that pass the head in one turn of the disk.
+pub const TRACK_LENGTH: usize = 6250;
+/// No real track has room for more sectors than this.
+pub const MOST_SECTORS: usize = 128;
+
+/// A mark is three of these bytes, written with a flaw that data cannot have, and then its kind.
+pub const SYNC: u8 = 0xA1;
+pub const ID_MARK: u8 = 0xFE;
+pub const DATA_MARK: u8 = 0xFB;
+pub const DELETED_MARK: u8 = 0xF8;
+const GAP_FILLER: u8 = 0x4E;
+/// The zeros before a mark, on which the controller finds the rhythm of the bits.
+const ZEROS: usize = 12;
+const MARK_LENGTH: usize = ZEROS + 4;
+pub const CRC_LENGTH: usize = 2;
+/// The four bytes of an ID and their CRC.
+pub const ID_LENGTH: usize = 4 + CRC_LENGTH;
+const GAP_AFTER_ID: usize = 22;
+/// From the end of an ID to the first byte of its data.
+pub const ID_TO_DATA: usize = GAP_AFTER_ID + MARK_LENGTH;
+const GAP_AFTER_INDEX: usize = 146;
+/// The gap after a sector's data on a track that has room to spare. It is the one that a +3 makes.
+const WIDEST_GAP: usize = 82;
+
+/// What a sector says about itself. None of it need be true.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Id {
+    pub cylinder: u8,
+    pub head: u8,
+    pub number: u8,
+    /// The data has 128 bytes, doubled this many times.
+    pub size: u8,
+}
+
+impl Id {
+    pub fn from_bytes([cylinder, head, number, size]: [u8; 4]) -> Self {
+        Self { cylinder, head, number, size }
+    }
+
+    pub fn bytes(self) -> [u8; 4] {
+        [self.cylinder, self.head, self.number, self.size]
+    }
+
+    /// The length of the data. No controller counts past 32 KiB.
+    pub fn length(self) -> usize {
+        128 << self.size.min(8)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Sector {
+    pub id: Id,
+    /// Empty if no data follows the ID. A weak sector, which reads differently each time, has
+    /// several readings here, one after another.
+    pub data: Arc<[u8]>,
+    /// Whether the data has the second kind of mark. It reads as well as any other.
+    pub is_deleted: bool,
+    pub has_bad_id_crc: bool,
+    pub has_bad_data_crc: bool,
+}
+
+impl Sector {
+    pub fn new(id: Id, data: &[u8]) -> Self {
+        Self { id, data: data.into(), ..Self::default() }
+    }
+
+    /// How many readings of the data are stored.
+    pub fn readings(&self) -> usize {
+        let (stored, length) = (self.data.len(), self.id.length());
+        if stored.is_multiple_of(length) { (stored / length).max(1) } else { 1 }
+    }
+
+    /// The reading that comes up at this turn, if they are taken in rotation.
+    pub fn reading(&self, turn: usize) -> &[u8] {
+        let length = self.data.len() / self.readings();
+        &self.data[turn % self.readings() * length..][..length]
+    }
+
+    /// The ID as it is on the track, with its CRC.
+    pub fn id_field(&self) -> Vec<u8> {
+        with_crc(ID_MARK, &self.id.bytes(), self.has_bad_id_crc)
+    }
+
+    /// The room that the sector takes on the track, without the gap after it.
+    fn extent(&self) -> usize {
+        MARK_LENGTH + ID_LENGTH + ID_TO_DATA + self.reading(0).len() + CRC_LENGTH
+    }
+}
+
+/// The sectors, in the order in which they pass the head. An unformatted track has none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Track(pub Vec<Sector>);
+
+impl Track {
+    /// For each sector, how many bytes after the index hole its ID ends. If the sectors are too
+    /// long to fit, they overlap, as they do on some protected disks.
+    pub fn id_ends(&self) -> Vec<usize> {
+        let (room, used) =
+            (TRACK_LENGTH - GAP_AFTER_INDEX, self.0.iter().map(Sector::extent).sum());
+        let gap = (room.saturating_sub(used) / self.0.len().max(1)).min(WIDEST_GAP);
+        let mut start = 0;
+        let end_of_id = |sector: &Sector| {
+            let squeezed = start as u64 * room as u64 / used.max(room) as u64;
+            start += sector.extent() + gap;
+            (GAP_AFTER_INDEX + squeezed as usize + MARK_LENGTH + ID_LENGTH).min(TRACK_LENGTH - 1)
+        };
+        self.0.iter().map(end_of_id).collect()
+    }
+
+    /// Every byte of one turn, from the index hole on.
+    pub fn raw_bytes(&self) -> Vec<u8> {
+        let mark = |kind| [&[0; ZEROS][..], &[SYNC, SYNC, SYNC, kind]].concat();
+        let mut raw = Vec::new();
+        for (sector, id_end) in self.0.iter().zip(self.id_ends()) {
+            raw.resize(id_end - ID_LENGTH - MARK_LENGTH, GAP_FILLER);
+            raw.extend(mark(ID_MARK).into_iter().chain(sector.id_field()));
+            if !sector.data.is_empty() {
+                let kind = if sector.is_deleted { DELETED_MARK } else { DATA_MARK };
+                let data = &sector.reading(0)[..sector.reading(0).len().min(TRACK_LENGTH)];
+                raw.extend([GAP_FILLER; GAP_AFTER_ID].into_iter().chain(mark(kind)));
+                raw.extend(with_crc(kind, data, sector.has_bad_data_crc));
+            }
+        }
+        raw.resize(TRACK_LENGTH, GAP_FILLER);
+        raw
+    }
+}
+
+/// A field's bytes and then its CRC, which also covers the mark before the field.
+fn with_crc(mark: u8, field: &[u8], is_bad: bool) -> Vec<u8> {
+    const POLYNOMIAL: u16 = 0x1021;
+    let shift = |crc: u16, _| crc << 1 ^ if crc & 0x8000 != 0 { POLYNOMIAL } else { 0 };
+    let add = |crc: u16, &byte: &u8| (0..8).fold(crc ^ u16::from(byte) << 8, shift);
+    let crc = [SYNC, SYNC, SYNC, mark].iter().chain(field).fold(u16::MAX, add);
+    [field, &if is_bad { !crc } else { crc }.to_be_bytes()].concat()
+}

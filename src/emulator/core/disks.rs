@@ -1,0 +1,85 @@
+//! Changes disks, and works out how to start one.
+//!
+//! A game may save to one side, ask for the other, and later want the first again. So a disk that
+//! has been written to waits "on the shelf" when it is taken out. Opening its file again then gives
+//! that disk, with what was written.
+
+use super::loading::LOAD_PROGRAM;
+use crate::disk::{Disk, DiskFile, Origin, System, plus_3_dos, tr_dos};
+use crate::machine::Machine;
+
+/// The most disks on the shelf. After that the oldest makes room.
+const SHELF_LENGTH: usize = 16;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DiskShelf(Vec<Disk>);
+
+impl DiskShelf {
+    pub fn disks(&self) -> &[Disk] {
+        &self.0
+    }
+
+    /// Takes the disk out of the drive, and puts in `new` or the written copy of that.
+    pub fn change(&mut self, new: Option<Disk>, machine: &mut Machine) {
+        self.put(machine.swap_disk(None));
+        machine.swap_disk(new.map(|new| self.take_copy_of(&new).unwrap_or(new)));
+    }
+
+    /// Takes note that a snapshot has put its own disk in the drive, in place of `old`.
+    pub fn follow_snapshot(&mut self, old: Option<Disk>, machine: &Machine) {
+        self.put(old);
+        machine.disk().and_then(|new| self.take_copy_of(new));
+    }
+
+    fn put(&mut self, disk: Option<Disk>) {
+        self.0.extend(disk.filter(|disk| disk.is_written));
+        self.0.drain(..self.0.len().saturating_sub(SHELF_LENGTH));
+    }
+
+    fn take_copy_of(&mut self, disk: &Disk) -> Option<Disk> {
+        Some(self.0.remove(self.0.iter().position(|copy| copy.origin == disk.origin)?))
+    }
+}
+
+/// A formatted disk with no files for the machine's drive, if it has one.
+pub fn blank_disk(machine: &Machine) -> Option<Disk> {
+    let mut disk = Disk::blank(machine.model().hardware.disk_system()?);
+    disk.origin = Origin::Blank(machine.clock());
+    Some(disk)
+}
+
+/// What it takes to start a disk, once the machine has been reset.
+pub enum Start {
+    /// TR-DOS runs a program called `boot` with no command. A protected disk may have no catalogue,
+    /// and take over as soon as TR-DOS reads it.
+    ByItself,
+    Command(Vec<u8>),
+    /// The disk has no BASIC program, and nothing else that the machine would start.
+    Impossible,
+}
+
+pub fn how_to_start(disk: &Disk) -> Start {
+    let files = disk.files();
+    let has = |name: &[u8]| files.iter().any(|file| file.name == name && file.is_program());
+    let keyword: &[u8] = match disk.system {
+        System::Plus3 if has(plus_3_dos::BOOT) || plus_3_dos::has_boot_sector(disk) => {
+            return Start::Command(LOAD_PROGRAM.into());
+        }
+        System::TrDos if has(tr_dos::BOOT) || !tr_dos::has_catalogue(disk) => {
+            return Start::ByItself;
+        }
+        System::Plus3 => b"LOAD",
+        System::TrDos => b"RUN",
+    };
+    let can_be_typed =
+        |file: &&DiskFile| file.name.iter().all(|&code| code >= b' ' && code != b'"');
+    match files
+        .iter()
+        .filter(|file| file.is_program())
+        .filter(can_be_typed)
+        .min_by_key(|file| !file.starts_itself())
+    {
+        Some(file) => Start::Command([keyword, b" \"", &file.name, b"\""].concat()),
+        None => Start::Impossible,
+    }
+}

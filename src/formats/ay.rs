@@ -1,0 +1,156 @@
+//! AY: music that has been taken out of a game, with the game's own code for playing it.
+//!
+//! Each track is some blocks of memory, the address of a routine that starts the tune, and that of
+//! one to call at each interrupt. The format comes from the Amiga, so its numbers are big-endian.
+//! A pointer is a signed distance from the pointer's own place in the file.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::Parsed;
+use crate::cpu::Registers;
+
+pub const SIGNATURE: &[u8] = b"ZXAYEMUL";
+const CUT_SHORT: &str = "the music is cut short";
+const MOST_BLOCKS: usize = 256;
+const LONGEST_TEXT: usize = 200;
+const MEMORY_LENGTH: usize = 0x10000;
+
+// Offsets in the header.
+const AUTHOR: usize = 12;
+const REMARK: usize = 14;
+const LAST_TRACK: usize = 16;
+const FIRST_TRACK: usize = 17;
+const TRACKS: usize = 18;
+// Offsets in a track's record.
+const FRAMES: usize = 4;
+const FADE_FRAMES: usize = 6;
+const REGISTERS: usize = 8;
+const ROUTINES: usize = 10;
+const BLOCKS: usize = 12;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Music {
+    pub author: String,
+    pub remark: String,
+    /// There is at least one.
+    pub tracks: Vec<Tune>,
+    /// The place in `tracks` of the one to play first.
+    pub first: usize,
+    file: Arc<[u8]>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Tune {
+    pub title: String,
+    /// The length in fiftieths of a second, if the file gives one.
+    pub frames: Option<u32>,
+    /// The value for every pair of registers.
+    registers: u16,
+    stack: u16,
+    start: u16,
+    /// Zero if the tune sets up interrupts of its own.
+    each_frame: u16,
+    /// Each block's address, and its bytes' place in the file.
+    blocks: Vec<(u16, Range<usize>)>,
+}
+
+struct File<'a>(&'a [u8]);
+
+impl File<'_> {
+    fn word(&self, at: usize) -> Option<u16> {
+        Some(u16::from_be_bytes(*self.0.get(at..)?.first_chunk()?))
+    }
+
+    fn pointer(&self, at: usize) -> Option<usize> {
+        at.checked_add_signed((self.word(at)? as i16).into())
+    }
+
+    /// The text at the pointer that is at `at`. It is in Latin-1, and ends with a zero.
+    fn text(&self, at: usize) -> String {
+        let bytes = self.pointer(at).and_then(|start| self.0.get(start..)).unwrap_or_default();
+        let text = bytes
+            .iter()
+            .take(LONGEST_TEXT)
+            .take_while(|&&byte| byte != 0)
+            .map(|&byte| char::from(byte));
+        text.collect::<String>().trim().to_owned()
+    }
+
+    fn tune(&self, entry: usize) -> Option<Tune> {
+        let record = self.pointer(entry + 2)?;
+        let (routines, list) = (self.pointer(record + ROUTINES)?, self.pointer(record + BLOCKS)?);
+        let block = |at: usize| {
+            let address = self.word(at).filter(|&address| address != 0)?;
+            // Many files give a block more bytes than there are.
+            let start = self.pointer(at + 4)?.min(self.0.len());
+            let length = usize::from(self.word(at + 2)?).min(MEMORY_LENGTH - usize::from(address));
+            Some((address, start..self.0.len().min(start + length)))
+        };
+        let blocks: Vec<_> = (list..).step_by(6).take(MOST_BLOCKS).map_while(block).collect();
+        let (frames, fade) = (self.word(record + FRAMES)?, self.word(record + FADE_FRAMES)?);
+        Some(Tune {
+            title: self.text(entry),
+            frames: (frames > 0).then_some(u32::from(frames) + u32::from(fade)),
+            registers: self.word(record + REGISTERS)?,
+            stack: self.word(routines)?,
+            start: self.word(routines + 2).filter(|&it| it != 0).unwrap_or(blocks.first()?.0),
+            each_frame: self.word(routines + 4)?,
+            blocks,
+        })
+    }
+}
+
+pub fn read(bytes: &[u8]) -> Result<Parsed<Music>> {
+    let file = File(bytes);
+    let list = file.pointer(TRACKS).context(CUT_SHORT)?;
+    let count = usize::from(bytes[LAST_TRACK]) + 1;
+    let tracks: Vec<Tune> = (0..count).map_while(|number| file.tune(list + 4 * number)).collect();
+    ensure!(!tracks.is_empty(), CUT_SHORT);
+    let warning = (tracks.len() < count)
+        .then(|| format!("only {} of its {count} tracks can be read", tracks.len()));
+    let first = usize::from(bytes[FIRST_TRACK]).min(tracks.len() - 1);
+    let (author, remark) = (file.text(AUTHOR), file.text(REMARK));
+    Ok(Parsed::new(Music { author, remark, tracks, first, file: bytes.into() }, warning))
+}
+
+impl Music {
+    /// The 64K of RAM and the registers with which the format's specification starts a tune.
+    pub fn start(&self, tune: &Tune) -> (Vec<u8>, Registers) {
+        const RET: u8 = 0xC9;
+        const CALL: u8 = 0xCD;
+        const DI: u8 = 0xF3;
+        const EI: u8 = 0xFB;
+        const HALT: u8 = 0x76;
+        const JR: u8 = 0x18;
+        const IM_1: [u8; 2] = [0xED, 0x56];
+        const IM_2: [u8; 2] = [0xED, 0x5E];
+        const MODE_1_HANDLER: usize = 0x38;
+        const PLAYER_VERSION: u8 = 3;
+
+        let call = |address: u16| [&[CALL], &address.to_le_bytes()[..]].concat();
+        let each_frame = match tune.each_frame {
+            0 => [&IM_2[..], &[EI, HALT]].concat(),
+            routine => [&IM_1[..], &[EI, HALT], &call(routine)].concat(),
+        };
+        let back = (each_frame.len() as u8 + 2).wrapping_neg();
+        let mut memory = [vec![DI], call(tune.start), each_frame, vec![JR, back]].concat();
+        for (end, filler) in [(0x100, RET), (0x4000, 0xFF), (MEMORY_LENGTH, 0)] {
+            memory.resize(end, filler);
+        }
+        memory[MODE_1_HANDLER] = EI;
+        for (address, place) in &tune.blocks {
+            memory[usize::from(*address)..][..place.len()]
+                .copy_from_slice(&self.file[place.clone()]);
+        }
+        let [af, bc, de, hl, af_alt, bc_alt, de_alt, hl_alt, ix, iy] = [tune.registers; _];
+        #[rustfmt::skip]
+        let registers = Registers {
+            af, bc, de, hl, af_alt, bc_alt, de_alt, hl_alt, ix, iy, sp: tune.stack, i: PLAYER_VERSION,
+            ..Registers::default()
+        };
+        (memory, registers)
+    }
+}

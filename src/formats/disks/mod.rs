@@ -1,0 +1,98 @@
+//! Images of floppy disks.
+//!
+//! | Format | For | What it holds |
+//! |---|---|---|
+//! | `dsk` | The +3 | Every sector, with its ID and its faults |
+//! | `fdi` | TR-DOS | The same |
+//! | `trd` | TR-DOS | Only the data of the standard sectors |
+//! | `scl` | TR-DOS | Only the files |
+
+pub mod dsk;
+pub mod fdi;
+pub mod scl;
+pub mod trd;
+
+use anyhow::{Result, bail, ensure};
+
+use super::{Format, Parsed};
+use crate::basic::Program;
+use crate::disk::{Contents, Disk, DiskFile, MOST_CYLINDERS, Origin, System, plus_3_dos, tr_dos};
+
+const CUT_SHORT: &str = "the disk image is cut short, and only its start can be read";
+const HEADER_CUT_SHORT: &str = "the disk image is cut short";
+
+fn too_many_cylinders(stated: usize) -> Option<String> {
+    (stated > MOST_CYLINDERS)
+        .then(|| format!("it has {stated} cylinders, and a drive reaches only {MOST_CYLINDERS}"))
+}
+
+pub fn read(format: Format, bytes: &[u8]) -> Result<Parsed<Disk>> {
+    let mut parsed = match format {
+        Format::Dsk => dsk::read(bytes),
+        Format::Fdi => fdi::read(bytes),
+        Format::Scl => scl::read(bytes),
+        _ => trd::read(bytes),
+    }?;
+    let mut checksum = flate2::Crc::new();
+    checksum.update(bytes);
+    parsed.value.origin = Origin::Image(checksum.sum());
+    Ok(parsed)
+}
+
+/// Returns the file, and warnings about anything that it could not hold.
+pub fn write(disk: &Disk, format: Format) -> Result<(Vec<u8>, Vec<String>)> {
+    let (bytes, loss) = match (disk.system, format) {
+        (System::Plus3, Format::Dsk) => (dsk::write(disk)?, None),
+        (System::Plus3, _) => bail!("a +3's disk can become .dsk or .bas"),
+        (System::TrDos, Format::Fdi) => (fdi::write(disk)?, None),
+        (System::TrDos, Format::Trd) => {
+            let loss =
+                "TRD keeps only the standard sectors, and this disk has others; .fdi keeps them";
+            (trd::write(disk), (!trd::has_every_sector_of(disk)).then_some(loss))
+        }
+        (System::TrDos, Format::Scl) => (scl::write(disk), None),
+        (System::TrDos, _) => bail!("a TR-DOS disk can become .trd, .scl, .fdi or .bas"),
+    };
+    Ok((bytes, loss.into_iter().map(str::to_owned).collect()))
+}
+
+/// The most usual format that keeps everything on this disk.
+pub fn exact_format(disk: &Disk) -> Format {
+    match disk.system {
+        System::Plus3 => Format::Dsk,
+        System::TrDos if trd::is_exact_for(disk) => Format::Trd,
+        System::TrDos => Format::Fdi,
+    }
+}
+
+/// Makes a disk that starts `program` by itself.
+pub fn booting(program: &Program, system: System) -> Result<Disk> {
+    ensure!(!program.lines.is_empty(), "the program has no lines");
+    let (data, lines_length) =
+        ([&program.lines[..], &program.variables].concat(), program.lines.len() as u16);
+    // BASIC goes to the first line that is not below this one. TR-DOS takes line 0 to mean none.
+    let autostart = program.autostart.unwrap_or(0);
+    Ok(match system {
+        System::Plus3 => {
+            plus_3_dos::disk_with(Some(&plus_3_dos::program_file(&data, lines_length, autostart)))
+        }
+        System::TrDos => {
+            tr_dos::disk_with(&[tr_dos::boot_file(&data, lines_length, autostart.max(1))])
+        }
+    })
+}
+
+/// The BASIC programs among a disk's files.
+pub fn programs(disk: &Disk) -> Vec<Program> {
+    let program = |DiskFile { name, contents, data }| {
+        let Contents::Program { lines_length, autostart } = contents else { return None };
+        let (lines, variables) = data.split_at(data.len().min(lines_length.into()));
+        Some(Program {
+            name: Some(name),
+            lines: lines.into(),
+            variables: variables.into(),
+            autostart,
+        })
+    };
+    disk.files().into_iter().filter_map(program).collect()
+}

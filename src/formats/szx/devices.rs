@@ -1,0 +1,138 @@
+//! The SZX chunks for the disk drives, and for the add-ons that spectris has.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use crate::disk::{Disk, System};
+use crate::formats::fields::{Fields, deflate, inflate};
+use crate::formats::{Format, SIZE_LIMIT, disks};
+use crate::machine::{Hardware, ROM_LENGTH, Snapshot, UlaPlus};
+
+const PLUS_3_DRIVES: &[u8] = b"+3\0\0";
+pub const PLUS_3_DISK: &[u8] = b"DSK\0";
+const BETA: &[u8] = b"B128";
+pub const BETA_DISK: &[u8] = b"BDSK";
+const CARTRIDGE: &[u8] = b"IF2R";
+const PALETTE: &[u8] = b"PLTT";
+const MOUSE: &[u8] = b"AMXM";
+
+// The flags of both kinds of disk chunk.
+const EMBEDDED: u8 = 0x01;
+const DEFLATED: u8 = 0x02;
+/// The formats of a Beta's disk, in the order of their numbers.
+const BETA_FORMATS: [Format; 3] = [Format::Trd, Format::Scl, Format::Fdi];
+const BETA_CONNECTED: u8 = 0x01;
+const BETA_PAGED: u8 = 0x04;
+const KEMPSTON_MOUSE: u8 = 2;
+
+/// Whether a chunk is one of these, and is for a device that this machine can have.
+pub fn is_known(tag: &[u8], body: &[u8], hardware: Hardware) -> bool {
+    match tag {
+        PLUS_3_DRIVES | PLUS_3_DISK => hardware == Hardware::Plus3,
+        BETA | BETA_DISK => hardware == Hardware::Pentagon,
+        CARTRIDGE => hardware.has_sinclair_ula(),
+        MOUSE => body.first() == Some(&KEMPSTON_MOUSE),
+        _ => tag == PALETTE,
+    }
+}
+
+/// Reads a chunk that `is_known`. An error costs only that chunk, and says what is lost.
+pub fn read(tag: &[u8], mut body: Fields, snapshot: &mut Snapshot) -> Result<(), String> {
+    let mut read_fields = || -> Result<Option<&str>> {
+        match tag {
+            BETA => {
+                let (flags, _drives) = (body.long()? as u8, body.byte()?);
+                let unit = snapshot.disks.get_or_insert_default();
+                [unit.beta.system, unit.beta.controller.track, unit.beta.controller.sector] =
+                    body.take(3)?.try_into()?;
+                unit.drive.cylinder = unit.beta.controller.track;
+                snapshot.tr_dos_is_paged = flags & BETA_PAGED != 0;
+            }
+            PLUS_3_DISK => {
+                let (flags, drive, _length) = (body.word()? as u8, body.byte()?, body.long()?);
+                return read_disk(flags, drive, Format::Dsk, body.rest, snapshot);
+            }
+            BETA_DISK => {
+                let (flags, drive, _cylinder) = (body.long()? as u8, body.byte()?, body.byte()?);
+                let format = *BETA_FORMATS.get(body.number(1)?).context("unknown format")?;
+                return read_disk(flags, drive, format, body.rest, snapshot);
+            }
+            CARTRIDGE => {
+                let (_length, (image, _)) = (body.long()?, inflate(body.rest, ROM_LENGTH as u64)?);
+                snapshot.cartridge = Some(Arc::new(image[..].try_into()?));
+            }
+            PALETTE => {
+                let (is_on, selected) = (body.byte()? & 1 != 0, body.byte()?);
+                let palette = body.take(UlaPlus::default().palette.len())?.try_into()?;
+                snapshot.add_ons.ula_plus = Some(UlaPlus { selected, is_on, palette });
+            }
+            MOUSE => _ = snapshot.add_ons.mouse.get_or_insert_default(),
+            // The +3's paging latch already says whether the motor is on.
+            _ => {}
+        }
+        Ok(None)
+    };
+    match read_fields() {
+        Ok(warning) => warning.map_or(Ok(()), |warning| Err(warning.to_owned())),
+        Err(_) => Err(format!("its {} chunk cannot be read, and is left out", tag.escape_ascii())),
+    }
+}
+
+/// Puts a disk in the snapshot's drive, or returns the reason why it cannot.
+fn read_disk(
+    flags: u8,
+    drive: u8,
+    format: Format,
+    bytes: &[u8],
+    snapshot: &mut Snapshot,
+) -> Result<Option<&'static str>> {
+    if flags & EMBEDDED == 0 {
+        return Ok(Some("its disk is in another file, which is not opened"));
+    } else if drive > 0 {
+        return Ok(Some("a disk in its second drive is left out"));
+    }
+    let file = if flags & DEFLATED != 0 { inflate(bytes, SIZE_LIMIT)?.0 } else { bytes.to_vec() };
+    snapshot.disks.get_or_insert_default().drive.disk = Some(disks::read(format, &file)?.value);
+    Ok(None)
+}
+
+/// The chunks for the snapshot's devices, each after its tag.
+pub fn write(snapshot: &Snapshot) -> Result<Vec<(&'static [u8], Vec<u8>)>> {
+    let (mut chunks, unit) = (Vec::new(), snapshot.disks.clone().unwrap_or_default());
+    if snapshot.hardware == Hardware::Plus3 {
+        chunks.push((PLUS_3_DRIVES, vec![1, unit.upd765.motor_is_on.into()]));
+    } else if snapshot.disks.is_some() || snapshot.tr_dos_is_paged {
+        let flags = BETA_CONNECTED | if snapshot.tr_dos_is_paged { BETA_PAGED } else { 0 };
+        let (system, chip) = (unit.beta.system, &unit.beta.controller);
+        chunks
+            .push((BETA, vec![flags, 0, 0, 0, 1, system, chip.track, chip.sector, chip.data(), 0]));
+    }
+    if let Some(disk) = &unit.drive.disk {
+        chunks.push(disk_chunk(disk, unit.drive.cylinder)?);
+    }
+    if let Some(cartridge) = &snapshot.cartridge {
+        let packed = deflate(&cartridge[..])?;
+        chunks.push((CARTRIDGE, [&(packed.len() as u32).to_le_bytes(), &packed[..]].concat()));
+    }
+    if let Some(UlaPlus { selected, is_on, palette }) = snapshot.add_ons.ula_plus {
+        chunks.push((PALETTE, [&[is_on.into(), selected], &palette[..]].concat()));
+    }
+    chunks.extend(snapshot.add_ons.mouse.map(|_| (MOUSE, vec![KEMPSTON_MOUSE, 0, 0, 0, 0, 0, 0])));
+    Ok(chunks)
+}
+
+fn disk_chunk(disk: &Disk, cylinder: u8) -> Result<(&'static [u8], Vec<u8>)> {
+    let (format, flags) = (disks::exact_format(disk), EMBEDDED | DEFLATED);
+    let (file, _) = disks::write(disk, format)?;
+    let (tag, fields) = match disk.system {
+        System::Plus3 => {
+            (PLUS_3_DISK, [&[flags, 0, 0], &(file.len() as u32).to_le_bytes()[..]].concat())
+        }
+        System::TrDos => {
+            let number = BETA_FORMATS.iter().position(|&other| other == format).unwrap_or(0);
+            (BETA_DISK, vec![flags, 0, 0, 0, 0, cylinder, number as u8])
+        }
+    };
+    Ok((tag, [fields, deflate(&file)?].concat()))
+}

@@ -1,0 +1,46 @@
+//! The add-ons that can be plugged into any model.
+
+use super::devices::mouse::Mouse;
+use super::devices::turbo_sound::TurboSound;
+use super::devices::ula_plus::UlaPlus;
+
+/// Which add-ons a machine is to have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Fittings {
+    pub ula_plus: bool,
+    pub mouse: bool,
+    pub turbo_sound: bool,
+    /// Whether to show the fault in the picture that `snow` describes, on a model that has it.
+    pub snow: bool,
+    /// Whether to plug in any of the first three as soon as a program tries to use it.
+    pub on_demand: bool,
+}
+
+/// The add-ons that are plugged in.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct AddOns {
+    pub ula_plus: Option<UlaPlus>,
+    pub mouse: Option<Mouse>,
+    pub turbo_sound: Option<TurboSound>,
+}
+
+impl AddOns {
+    /// Plugs in those that `fittings` names, unless they are there already.
+    pub fn fit(&mut self, fittings: Fittings) {
+        fn fit<T: Default>(socket: &mut Option<T>, is_wanted: bool) {
+            if is_wanted {
+                socket.get_or_insert_default();
+            }
+        }
+        fit(&mut self.ula_plus, fittings.ula_plus);
+        fit(&mut self.mouse, fittings.mouse);
+        fit(&mut self.turbo_sound, fittings.turbo_sound);
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let ula_plus = self.ula_plus.as_ref().map(|_| "ULAplus");
+        [ula_plus, self.mouse.map(|_| "a Kempston mouse"), self.turbo_sound.map(|_| "TurboSound")]
+            .into_iter()
+            .flatten()
+    }
+}

@@ -1,0 +1,75 @@
+//! ULAplus, a modern replacement for the ULA that has a palette of 64 colours out of 256.
+//!
+//! While the palette is on, an attribute's FLASH and BRIGHT bits choose one of four groups of
+//! sixteen entries. The first eight of a group are for ink, and the rest for paper. The border
+//! takes the first group's papers. Programs show more than 64 colours by changing the palette as
+//! the beam goes down the picture.
+
+use super::ports::Ports;
+
+pub const SELECT_PORTS: Ports = Ports::like(0xBF3B, u16::MAX);
+pub const DATA_PORTS: Ports = Ports::like(0xFF3B, u16::MAX);
+/// Both of them. They are the ULA's own, so it delays the CPU at them as it does at port 0xFE.
+pub const PORTS: Ports = Ports::like(0xBF3B, 0xBFFF);
+
+pub const PALETTE_LENGTH: usize = 64;
+/// The top two bits of the selected register are 0 for an entry of the palette, and this for the
+/// mode.
+const MODE_GROUP: u8 = 0x40;
+const GROUP_BITS: u8 = 0xC0;
+const PALETTE_ON: u8 = 0x01;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UlaPlus {
+    pub selected: u8,
+    pub is_on: bool,
+    /// Each entry has three bits of green, three of red and two of blue, from the top down.
+    pub palette: [u8; PALETTE_LENGTH],
+}
+
+impl Default for UlaPlus {
+    fn default() -> Self {
+        Self { selected: 0, is_on: false, palette: [0; _] }
+    }
+}
+
+impl UlaPlus {
+    /// A chip that is showing this palette.
+    pub fn showing(palette: [u8; PALETTE_LENGTH]) -> Self {
+        Self { selected: 0, is_on: true, palette }
+    }
+
+    pub fn read(&self) -> Option<u8> {
+        match self.selected & GROUP_BITS {
+            0 => Some(self.palette[usize::from(self.selected)]),
+            MODE_GROUP => Some(self.is_on.into()),
+            _ => None,
+        }
+    }
+
+    pub fn write(&mut self, value: u8) {
+        match self.selected & GROUP_BITS {
+            0 => self.palette[usize::from(self.selected)] = value,
+            MODE_GROUP => self.is_on = value & PALETTE_ON != 0,
+            _ => {}
+        }
+    }
+
+    /// The entries for the ink and the paper of a cell with this attribute.
+    pub fn ink_and_paper(&self, attribute: u8) -> [u8; 2] {
+        let group = &self.palette[usize::from(attribute >> 6) * 16..];
+        [group[usize::from(attribute & 7)], group[8 + usize::from(attribute >> 3 & 7)]]
+    }
+
+    /// An entry's colour as 0xRRGGBB. Blue's missing third bit is set if either of the others is.
+    pub fn colour(entry: u8) -> u32 {
+        let (green, red, blue) = (entry >> 5, entry >> 2 & 7, entry & 3);
+        let widened = |bits: u8| bits << 5 | bits << 2 | bits >> 1;
+        u32::from_be_bytes([
+            0,
+            widened(red),
+            widened(green),
+            widened(blue << 1 | u8::from(blue > 0)),
+        ])
+    }
+}
