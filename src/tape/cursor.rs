@@ -1,7 +1,8 @@
 //! A cursor, which walks along a tape's blocks and turns them into pulses.
 //!
-//! The levels follow the rules of TZX: a tape starts low, each pulse has the opposite level to the
-//! one before, and a pause ends low.
+//! A pulse is a time for which the signal stays high or low. The levels follow the rules of the TZX
+//! file format: the first pulse is low, each has the opposite level to the one before, and a pause
+//! is low after its first millisecond.
 
 use super::block::{Block, Flow, Sound};
 use super::data::Data;

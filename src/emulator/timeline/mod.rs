@@ -1,9 +1,9 @@
 //! The emulator's past, and going back to it.
 //!
 //! Keeping every frame would take too much memory. So the timeline keeps a checkpoint of the state
-//! each second, and every command. To reach an earlier moment it restores the checkpoint before
-//! that moment, and runs forward while giving the same commands again. The result is exact, because
-//! nothing but the state and the commands decides what the core does.
+//! each emulated second, and every `Command`, such as a key going down. To reach an earlier moment
+//! it restores the checkpoint before that moment, and runs forward while giving the same commands
+//! again. The result is exact, because nothing but the state and the commands decides what happens.
 
 mod history;
 mod redo;
