@@ -66,6 +66,18 @@ fn basic_that_cannot_reach_a_port_is_not_even_tried() {
 }
 
 #[test]
+fn a_tune_counts_though_only_the_second_chip_of_a_turbo_sound_plays_it() {
+    // LD BC,port; LD A,value; OUT (C),A
+    let out = |(high, value): (u8, u8)| [0x01, 0xFD, high, 0x3E, value, 0xED, 0x79];
+    let loud_second = [(0xFF, 0xFE), (0xFF, 7), (0xBF, 0x3E), (0xFF, 8), (0xBF, 15)];
+    let silent_first = [(0xFF, 0xFF), (0xFF, 8), (0xBF, 0)];
+    let code =
+        Vec::from_iter(loud_second.into_iter().chain(silent_first).flat_map(out).chain([0xC9]));
+    let loader = format!("10 LOAD \"\" CODE: RANDOMIZE USR 32768\n{WAIT_FOR_KEYS}");
+    assert_eq!(verdict_on(tape(&loader, &[(32768, &code)])), upgrade(ON_128K, Gain::Sound));
+}
+
+#[test]
 fn a_game_that_gains_nothing_stays_on_the_48k_even_if_it_tests_for_a_128k() {
     assert_eq!(verdict_on(tape(WAIT_FOR_KEYS, &[])), Verdict::Keep48K);
     let loader = format!("10 LOAD \"\" CODE: LET big=USR 32768\n{WAIT_FOR_KEYS}");

@@ -11,7 +11,7 @@ use crate::debug::{Observer, Pace};
 use crate::emulator::{Command, Emulator, MachineRule, Options, Source, Stroke};
 use crate::firmware::interpreter::{self, Event};
 use crate::firmware::{landmarks, rom, sysvars};
-use crate::machine::{Key, Machine, Memory, Model, SCREEN};
+use crate::machine::{Fittings, Key, Machine, Memory, Model, SCREEN};
 
 /// All times here are in frames.
 const SECOND: u64 = 50;
@@ -118,7 +118,9 @@ pub struct Trial {
 impl Trial {
     /// `opening` is the command that opens the tape or the listing.
     pub fn new(model: Model, opening: Command) -> Self {
-        let options = Options { machine_rule: MachineRule::Fixed, ..Options::default() };
+        // The program gets the add-ons that it asks for, as it will once the machine is chosen.
+        let fittings = Fittings { on_demand: true, ..Fittings::default() };
+        let options = Options { machine_rule: MachineRule::Fixed, fittings, ..Options::default() };
         let mut emulator = Emulator::new(model, rom::AMSTRAD_48, options);
         emulator.apply(opening);
         emulator.apply(Command::RunWhenLoaded(None));
@@ -234,15 +236,15 @@ impl Trial {
     }
 }
 
-/// Whether the AY could be heard in a frame, playing notes or a sample.
+/// Whether an AY could be heard in a frame, playing notes or a sample.
 fn has_ay(sound: &Sound) -> bool {
-    sound.chips[0].start.is_some_and(|chip| chip.is_audible())
+    sound.chips.iter().filter_map(|chip| chip.start).any(|chip| chip.is_audible())
         || volume_writes(sound) >= SAMPLE_WRITES
 }
 
-/// How many times in a frame a channel of the AY was set to a volume above zero.
+/// How many times in a frame a channel of an AY was set to a volume above zero.
 fn volume_writes(sound: &Sound) -> usize {
-    let writes = sound.chips[0].writes.iter();
+    let writes = sound.chips.iter().flat_map(|chip| &chip.writes);
     writes.filter(|write| Ay::is_volume_above_zero(write.register, write.value)).count()
 }
 

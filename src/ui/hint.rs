@@ -82,7 +82,9 @@ impl Hint {
             (Activity::AtPrompt, None) if emulator.spells_keywords() => {
                 ["Spell keywords out, or use their keys".into(), HELP.into()]
             }
-            (Activity::AtPrompt | Activity::Running, None) => [STOPPING.into(), HELP.into()],
+            (Activity::AtPrompt | Activity::Running, None) => {
+                [STOPPING.into(), "*Shift+F1* shows the keyboard".into()]
+            }
         };
         Self(lines)
     }

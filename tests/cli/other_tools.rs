@@ -47,10 +47,10 @@ fn we_load_their_tapes() {
         tool(&folder, &format!("bin2tap.py --org 40000 a.bin {name}"));
         folder.headless(&[name], "wait-for 12345").quiet();
     }
-    // Its loader is a turbo one of its own.
+    // Its loader is a turbo one of its own, which writes to the paging port on any machine.
     folder.headless(&["tetris.tap"], "type RUN 30; save a.z80").quiet();
     tool(&folder, "snap2tzx -o turbo.tzx a.z80");
-    folder.headless(&["turbo.tzx"], "wait-for Score: 17").quiet();
+    assert!(folder.headless(&["turbo.tzx"], "wait-for Score: 17").message(0).contains("-m auto"));
 }
 
 #[test]
@@ -105,8 +105,9 @@ fn a_128k_snapshot_passes_both_ways() {
     let original = kept(report("a.z80"));
     assert_eq!(original.len(), 12, "{original:?}");
     tool(&folder, "snapconv a.z80 theirs.szx");
-    for (from, to) in [("a.z80", "b.szx"), ("theirs.szx", "b.z80")] {
-        folder.run(&["convert", from, to]).quiet();
+    folder.run(&["convert", "a.z80", "b.szx"]).quiet();
+    assert!(folder.run(&["convert", "theirs.szx", "b.z80"]).message(0).contains("joysticks"));
+    for to in ["b.szx", "b.z80"] {
         assert_eq!(kept(report(to)), original, "{to}");
     }
 }

@@ -181,12 +181,12 @@ impl Spectris {
     /// Runs steps separated by a semicolon and a space, and returns the lines that they print.
     #[track_caller]
     pub fn run(&mut self, steps: &str) -> Vec<String> {
-        // The first three bytes of the ROM mark the end.
-        let steps = format!("{}\npeek 0 3\n", steps.replace("; ", "\n"));
+        // A number of our own marks the end.
+        let steps = format!("{}\nprint 1982\n", steps.replace("; ", "\n"));
         self.process.0.stdin.as_mut().unwrap().write_all(steps.as_bytes()).unwrap();
         let mut lines = Vec::new();
         while let Some(Ok(line)) = self.output.next() {
-            if line == "243 175 17" {
+            if line == "1982 (0x7BE)" {
                 return lines;
             }
             lines.push(line);

@@ -52,3 +52,20 @@ fn after_a_kill_the_next_start_offers_the_program_and_one_key_brings_it_back() {
     desk.type_text("run\n");
     assert_eq!(spectris.run("wait-for 0 OK, 10:1; text")[0], "my work");
 }
+
+#[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
+fn what_was_saved_to_a_disk_is_there_after_a_kill_and_the_image_is_unchanged() {
+    let desk = Desk::new();
+    desk.folder.put("a.bas", "10 PRINT \"ready\"");
+    desk.folder.run(&["convert", "a.bas", "a.dsk"]).quiet();
+    let image = desk.folder.get("a.dsk");
+    let mut spectris = desk.open(&["a.dsk"]);
+    spectris.run("wait-for ready; type SAVE \"scores\" CODE 0,9; wait-for 0 OK; wait 110");
+    signal(&spectris.process.0, "KILL");
+    assert_eq!(spectris.ending().0, None);
+    assert!(desk.folder.get("a.dsk") == image);
+
+    let rows = desk.open(&["a.dsk"]).run("wait-for ready; type CAT; wait-for K free; text");
+    assert!(rows.iter().any(|row| row.contains("SCORES")), "{rows:?}");
+}

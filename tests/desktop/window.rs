@@ -221,3 +221,23 @@ fn holding_f12_undoes_a_mistake_and_leaves_no_key_held() {
     desk.xdotool("keyup F12");
     spectris.run("wait-for <0>");
 }
+
+#[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
+fn the_kempston_mouse_follows_the_pointer_and_its_button() {
+    let desk = Desk::new();
+    let mut spectris = desk.open(&["--kempston-mouse", "--scale", "3"]);
+    let window = spectris.window.clone();
+    let mut read_after = |actions: &str| -> Vec<u8> {
+        desk.xdotool(actions);
+        let steps = "wait 25; type PRINT IN 64479'IN 65503'IN 64223; wait 5; text";
+        spectris.run(&format!("type CLS; {steps}"))[..3]
+            .iter()
+            .map(|it| it.parse().unwrap())
+            .collect()
+    };
+    let before = read_after(&format!("mousemove --window {window} 300 300"));
+    let after = read_after(&format!("mousemove --window {window} 330 240 mousedown 1"));
+    let moved = [0, 1].map(|axis| after[axis].wrapping_sub(before[axis]));
+    assert_eq!((moved, before[2], after[2]), ([10, 20], 0xFF, 0xFD));
+}
