@@ -101,7 +101,7 @@ fn a_tape_still_loads_and_saves_on_each_of_the_later_machines() {
             let steps = "type RUN 30; wait-for Score: 0; wait 1s; press space 1; wait 8s; expect Score: 3; press caps+space 1; wait-for BREAK";
             spectris(&["tetris.tap", "-m", machine, option], steps);
         }
-        let steps = "type 10 PRINT 6*7; type SAVE \"t:\"; type SAVE \"p\"; wait-for then any key; press space; type NEW; \
+        let steps = "type 10 PRINT 6*7; type SAVE \"t:\"; type SAVE \"p\"; wait-for any key; press space; type NEW; \
                      type LOAD \"t:\": LOAD \"p\"; type RUN; wait 1s";
         let steps = if machine == "pentagon" {
             &steps.replace("type SAVE \"t:\"; ", "").replace("LOAD \"t:\": ", "")

@@ -56,7 +56,7 @@ fn the_mouse_works_the_keyboard_and_the_menu() {
     assert_eq!(spectris.run("wait-for 0 OK; text")[0], "7");
     // The hint, and then the menu's last entry.
     click(&desk, &spectris, 480, 740);
-    click(&desk, &spectris, 480, 620);
+    click(&desk, &spectris, 480, 640);
     assert_eq!(spectris.ending(), (Some(0), String::new()));
 }
 
