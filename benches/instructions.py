@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Counts the host's instructions for a frame of each workload of speed.py, with callgrind.
+"""Counts the host's instructions for a frame of each of our own workloads, with callgrind.
 
-Given two programs, it also prints the change from the first to the second. Needs valgrind, zmakebas and pasmo.
+Given two programs, it also prints the change from the first to the second. Needs valgrind and pasmo.
 """
 
 import argparse
@@ -12,10 +12,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from speed import ROOT, WAYS, WORKLOADS
-
-# By this frame each workload has loaded and is in its main loop.
-SETTLING_FRAMES: int = 200
+import workloads
 
 
 def count(program: Path, arguments: list[str], frames: int) -> int:
@@ -30,8 +27,8 @@ def count(program: Path, arguments: list[str], frames: int) -> int:
 
 
 def for_a_frame(program: Path, arguments: list[str], frames: int) -> float:
-    """Start-up and loading cost the same in a long run as in a short one, so the difference leaves them out."""
-    lengths = [SETTLING_FRAMES, SETTLING_FRAMES + frames]
+    """Starting costs the same in a long run as in a short one, so the difference leaves it out."""
+    lengths = [1, 1 + frames]
     with ThreadPoolExecutor(len(lengths)) as pool:
         short, long = pool.map(lambda length: count(program, arguments, length), lengths)
     return (long - short) / frames
@@ -39,22 +36,22 @@ def for_a_frame(program: Path, arguments: list[str], frames: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", type=Path, nargs="?", default=ROOT / "target/release/spectris")
+    parser.add_argument("program", type=Path, nargs="?", default=workloads.SPECTRIS)
     parser.add_argument("changed", type=Path, nargs="?", help="a program to compare with the first")
-    parser.add_argument("--frames", type=int, default=250, help="frames to count over (default: %(default)s)")
+    parser.add_argument("--frames", type=int, default=100, help="frames to count over (default: %(default)s)")
     parser.add_argument("--draw", action="store_true", help="draw every frame, as a window does")
     arguments = parser.parse_args()
     if arguments.frames < 1:
         parser.error("--frames must be at least 1")
     programs = [program.resolve() for program in (arguments.program, arguments.changed) if program]
-    way = WAYS["drawing every frame" if arguments.draw else "headless"]
+    way = ["--draw-every-frame"] if arguments.draw else []
     with tempfile.TemporaryDirectory() as name:
-        tape = Path(name) / "bench.tap"
-        for title, make_tape, machine in WORKLOADS:
-            tape.write_bytes(make_tape(tape.parent))
-            counts = [for_a_frame(program, [str(tape), "-m", machine, *way], arguments.frames) for program in programs]
+        snapshot = Path(name) / "start.szx"
+        for workload in workloads.own(Path(name)):
+            workload.save(programs[0], snapshot)
+            counts = [for_a_frame(program, [str(snapshot), *way], arguments.frames) for program in programs]
             change = f"  {counts[1] / counts[0] - 1:+.2%}" if arguments.changed else ""
-            print(f"{title:18}", " ".join(f"{each:11,.0f}" for each in counts) + change, flush=True)
+            print(f"{workload.title:20}", " ".join(f"{each:11,.0f}" for each in counts) + change, flush=True)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,9 @@
 ; A speed workload that lives in contended memory, stack and all, and keeps changing every byte
-; of the screen. It returns to BASIC after about 30,000 frames.
+; of the screen.
 
 SCREEN          equ 16384
 BITMAP_LENGTH   equ 6144
 ATTRIBUTES      equ SCREEN + BITMAP_LENGTH
-FRAMES_HIGH     equ 23673
-LAST_FRAME      equ 117                 ; in units of 256 frames
 
         org 26000
 
@@ -22,11 +20,7 @@ line    call draw_line
         ld de,ATTRIBUTES + 1
         ld bc,767
         ldir
-
-        ld a,(FRAMES_HIGH)
-        cp LAST_FRAME
-        jr c,redraw
-        ret
+        jr redraw
 
 draw_line
         push bc

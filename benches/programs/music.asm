@@ -1,5 +1,5 @@
 ; A 128K workload: each frame it writes every register of the sound chip, and then copies from
-; each bank in turn to the screen until the next interrupt. It returns after about 30,000 frames.
+; each bank in turn to the screen until the next interrupt.
 
 SELECT_PORT     equ 0FFFDh
 DATA_PORT_HIGH  equ 0BFh
@@ -7,7 +7,6 @@ PAGING_PORT     equ 7FFDh
 BASIC_ROM       equ 10h
 BANK_M          equ 5B5Ch
 FRAMES          equ 23672
-LAST_FRAME_HIGH equ 117
 SCREEN          equ 4000h
 TOP_BANK        equ 0C000h
 
@@ -50,11 +49,8 @@ mix:    ld a, (de)
         ld hl, last_frame
         cp (hl)
         jr z, work
+        jr frame
 
-        ld a, (FRAMES + 1)
-        cp LAST_FRAME_HIGH
-        jr nz, frame
-        xor a
 page:   or BASIC_ROM
         ld (BANK_M), a
         ld bc, PAGING_PORT
