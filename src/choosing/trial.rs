@@ -4,13 +4,14 @@
 //! and does it use the extra memory or the sound chip? Meanwhile a few keys are pressed, since many
 //! programs do little until after "press any key".
 
+use std::sync::Arc;
+
 use super::findings::{Fate, Findings};
 use crate::audio::{Ay, Sound};
-use crate::cpu::AddressSet;
-use crate::debug::{Observer, Pace};
+use crate::debug::{Observer, Pace, Stops};
 use crate::emulator::{Command, Emulator, MachineRule, Options, Source, Stroke};
 use crate::firmware::interpreter::{self, Event};
-use crate::firmware::{landmarks, rom, sysvars};
+use crate::firmware::{rom, sysvars};
 use crate::machine::{Fittings, Key, Machine, Memory, Model, SCREEN};
 
 /// All times here are in frames.
@@ -43,8 +44,7 @@ const SAMPLE_WRITES: usize = 16;
 
 /// Stops the machine when it resets, or when BASIC makes a report.
 struct EndWatcher {
-    addresses: Box<AddressSet>,
-    with_landmarks: Box<AddressSet>,
+    stops: Arc<Stops>,
     /// Whether the ROM has started up. Until then its own start would be taken for a reset.
     has_booted: bool,
     /// Whether the next report may be the one that ends the LOAD, after which we type RUN.
@@ -61,10 +61,8 @@ enum End {
 
 impl EndWatcher {
     fn new() -> Self {
-        let own = interpreter::end_addresses;
         Self {
-            addresses: AddressSet::of(own()),
-            with_landmarks: AddressSet::of(own().chain(landmarks::addresses())),
+            stops: Stops::new(&Vec::from_iter(interpreter::end_addresses())),
             has_booted: false,
             awaits_run: true,
             end: None,
@@ -73,8 +71,8 @@ impl EndWatcher {
 }
 
 impl Observer for EndWatcher {
-    fn pace(&self) -> Pace<'_> {
-        Pace::At { alone: &self.addresses, with_landmarks: &self.with_landmarks }
+    fn pace(&self) -> Pace {
+        Pace::At(Arc::clone(&self.stops))
     }
 
     fn stops_before(&mut self, machine: &Machine) -> bool {

@@ -32,6 +32,29 @@ impl PassiveCycle {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CycleKind {
+    Passive(PassiveCycle),
+    Write,
+    Input,
+    Output,
+}
+
+/// One pass of a loop, as far as its timing goes. All times are from its start, with no delays.
+#[derive(Default)]
+pub struct PassTiming {
+    pub t_states: u32,
+    /// Its port reads, and at least those of its other cycles that use a timed address.
+    pub cycles: Vec<TimedCycle>,
+}
+
+#[derive(Clone, Copy)]
+pub struct TimedCycle {
+    pub start: u32,
+    pub kind: CycleKind,
+    pub address: u16,
+}
+
 /// The computer, as the CPU sees it. The CPU says what it does, and the bus decides how long that
 /// takes.
 ///
@@ -39,12 +62,8 @@ impl PassiveCycle {
 /// touches a timed address or a port is played out on the bus cycle by cycle. Any other instruction
 /// uses only `peek`, `store` and one call of `advance`, which is much faster.
 pub trait Bus {
-    /// False promises that `timed` is empty, so the main loop is compiled without checking it.
-    const HAS_TIMED_ADDRESSES: bool = true;
-    /// Whether to look for waiting loops and skip them. Looking costs a little time.
-    const SKIPS_LOOPS: bool = false;
-    /// Whether something is watching accesses. If so, `note_data_read` is called, and `must_pause`
-    /// and `pages_at_fetch` are asked after every instruction.
+    /// Whether something is watching accesses. If so, `must_pause` is asked after every
+    /// instruction, and no loop is skipped.
     const IS_WATCHED: bool = false;
 
     /// The clock, in T-states.
@@ -60,6 +79,11 @@ pub trait Bus {
 
     /// Lets a fetch, a read or an idle T-state pass, with any delay that it meets.
     fn pass(&mut self, cycle: PassiveCycle, address: u16);
+    /// Lets several idle T-states pass.
+    #[inline(always)]
+    fn idle(&mut self, address: u16, t_states: u32) {
+        (0..t_states).for_each(|_| self.pass(PassiveCycle::Idle, address));
+    }
     /// Plays a cycle that writes to memory.
     fn write(&mut self, address: u16, value: u8);
     /// Plays a cycle that reads a port.
@@ -78,6 +102,26 @@ pub trait Bus {
     /// Called once when the CPU stops running on this bus, after its last instruction has ended.
     fn finish(&mut self) {}
 
+    /// Whether the CPU is to stop at `pc`, which is one of a run's stops. The answer must depend on
+    /// nothing that can change during the run, except for the arguments and memory.
+    fn heeds_stop(&self, _pc: u16, _sp: u16) -> bool {
+        true
+    }
+
+    /// The time until which `port`, which has just been read, will give the same byte.
+    fn steady_until(&self, _port: u16) -> u32 {
+        0
+    }
+    /// Whether something besides the CPU reads `address`, and so would see even a brief change.
+    fn is_on_show(&self, _address: u16) -> bool {
+        true
+    }
+    /// Lets the time of at most `most` passes of a waiting loop go by, and returns their number.
+    /// There must still be time for one more pass to end by `until`.
+    fn repeat(&mut self, _pass: &PassTiming, _most: u32, _until: u32) -> u32 {
+        0
+    }
+
     /// Says that LD R,A has added `change` to R, which otherwise counts opcode fetches.
     fn note_refresh_skew(&mut self, _change: u8) {}
     /// Says that the cycles to come belong to the instruction at `address`.
@@ -86,22 +130,6 @@ pub trait Bus {
     fn note_refresh(&mut self, _address: u16) {}
     /// Says that the next cycle reads data, and not one of the instruction's own bytes.
     fn note_data_read(&mut self, _address: u16) {}
-
-    /// Skips passes of a loop that polls a port, and returns how many it skipped. Each must read
-    /// the same byte as the last call of `input`, and end by `until`. There are at most `most`.
-    fn repeat_input(&mut self, _pass: LoopPass, _most: u32, _until: u32) -> u32 {
-        0
-    }
-}
-
-/// One pass of a loop that polls a port.
-#[derive(Clone, Copy)]
-pub struct LoopPass {
-    /// The T-states before the port is read. Nothing can delay them.
-    pub lead: u32,
-    pub port: u16,
-    /// The T-states after the read. Nothing can delay them either.
-    pub rest: u32,
 }
 
 /// A set of addresses, in whole regions of 256 bytes. It is small enough to copy for each run.
@@ -134,8 +162,8 @@ impl RegionSet {
     /// Adds the region below each region of the set. An instruction or a word that starts there can
     /// run on into the set.
     pub(super) fn with_approaches(&self) -> Self {
-        let mut below = *self;
-        below.0.rotate_left(1);
+        let mut below = Self([self.0[0]; 256]);
+        below.0[..255].copy_from_slice(&self.0[1..]);
         self.union(&below)
     }
 }

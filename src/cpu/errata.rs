@@ -8,154 +8,145 @@
 use z80::Z80;
 
 use super::bus::{Bus, FETCH, PassiveCycle};
-use super::instruction::{Instruction, Quirk};
+use super::execution::Execution;
+use super::instruction::Quirk;
 use super::latches::{CpuLatches, LastInstruction};
 use super::opcode::{Group, Opcode};
 use super::registers::{self, Pair, change_flags, flag};
-use super::replayer::CycleReplayer;
-use super::schedule::Base;
+use super::run::Run;
 
 /// The T-states of a block instruction's pass, if another pass is to follow.
 const REPEATING: u32 = 21;
 /// The bit that is set in the opcodes of block instructions that count HL down.
 const DECREMENTING: u8 = 0x08;
 
-/// Executes an instruction with any fix that it needs, and returns the latches that it leaves. LDIR
-/// and LDDR may go on repeating until the clock reaches `until`.
+/// Executes an instruction with any fix that it needs, and sets the latches. LDIR, CPIR and their
+/// kin may go on repeating until the run has to stop.
 #[inline(always)]
-pub fn execute<B: Bus>(
-    core: &mut Z80,
-    io: &mut CycleReplayer<B>,
-    instruction: &Instruction,
-    before: CpuLatches,
-    until: u32,
-) -> CpuLatches {
-    let last = if B::SKIPS_LOOPS && instruction.quirk == Quirk::None {
-        io.execute(core, instruction);
-        instruction.latches.last_instruction
-    } else {
-        fix(core, io, instruction, before.last_instruction, until)
-    };
-    CpuLatches { last_instruction: last, ..instruction.latches }
+pub fn execute<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
+    let last_instruction = fix(core, io, io.run.latches.last_instruction);
+    io.run.latches = CpuLatches { last_instruction, ..io.instruction.latches };
 }
 
-#[inline(never)]
+#[inline(always)]
 fn fix<B: Bus>(
     core: &mut Z80,
-    io: &mut CycleReplayer<B>,
-    instruction: &Instruction,
+    io: &mut Execution<B>,
     previous: LastInstruction,
-    until: u32,
 ) -> LastInstruction {
-    match instruction.quirk {
-        Quirk::None | Quirk::Output => _ = io.execute(core, instruction),
-        Quirk::RedundantPrefix => return redundant_prefix(core, &mut io.bus, previous),
-        Quirk::CarryFlag => carry_flag(core, io, instruction, previous),
-        Quirk::InputToA => input_to_a(core, io, instruction),
-        Quirk::InputFromC => input_from_c(core, io, instruction),
-        Quirk::ReadSpecialRegister => read_special_register(core, io, instruction),
-        Quirk::WriteSpecialRegister => write_special_register(core, io, instruction),
-        Quirk::IndexToOrFromMemory => index_to_or_from_memory(core, io, instruction),
-        Quirk::JumpToIndex => jump_to_index(core, io, instruction),
-        Quirk::ReturnFromInterrupt => return return_from_interrupt(core, io, instruction),
-        Quirk::Undefined => undefined(core, io, instruction),
-        Quirk::RepeatingLoad => repeating_load(core, io, instruction, until),
-        Quirk::RepeatingCompare => repeating_compare(core, io, instruction),
-        Quirk::BlockInput => block_input(core, io, instruction),
-        Quirk::BlockOutput => block_output(core, io, instruction),
+    match io.instruction.quirk {
+        Quirk::None => _ = io.execute(core),
+        Quirk::RedundantPrefix => return redundant_prefix(core, io.run, previous),
+        Quirk::CarryFlag => carry_flag(core, io, previous),
+        Quirk::InputToA => input_to_a(core, io),
+        Quirk::InputFromC => input_from_c(core, io),
+        Quirk::ReadSpecialRegister => read_special_register(core, io),
+        Quirk::WriteSpecialRegister => write_special_register(core, io),
+        Quirk::IndexToOrFromMemory => index_to_or_from_memory(core, io),
+        Quirk::JumpToIndex => jump_to_index(core, io),
+        Quirk::ReturnFromInterrupt => return return_from_interrupt(core, io),
+        Quirk::Undefined => undefined(core, io),
+        Quirk::RepeatingLoad => repeating_load(core, io),
+        Quirk::RepeatingCompare => repeating_compare(core, io),
+        Quirk::BlockInput => block_input(core, io),
+        Quirk::BlockOutput => block_output(core, io),
     }
-    instruction.latches.last_instruction
+    io.instruction.latches.last_instruction
 }
 
 /// A DD or FD prefix that does not affect the next opcode is executed as a fetch of its own. The
 /// crate would recurse through a chain of such prefixes, for ever if memory holds nothing else.
 fn redundant_prefix(
     core: &mut Z80,
-    bus: &mut impl Bus,
+    run: &mut Run<impl Bus>,
     previous: LastInstruction,
 ) -> LastInstruction {
-    bus.pass(PassiveCycle::Fetch, core.pc);
+    run.bus.pass(PassiveCycle::Fetch, core.pc);
     core.pc = core.pc.wrapping_add(1);
-    registers::refresh(core, 1);
+    run.count_fetches(1);
     LastInstruction::Prefix { flags_set: previous.flags_set() }
 }
 
 /// SCF and CCF take bits 5 and 3 from `(Q xor F) or A`. The crate takes them from A, which is
 /// right only when Q equals F.
-fn carry_flag<B: Bus>(
-    core: &mut Z80,
-    io: &mut CycleReplayer<B>,
-    this: &Instruction,
-    previous: LastInstruction,
-) {
+#[inline(always)]
+fn carry_flag<B: Bus>(core: &mut Z80, io: &mut Execution<B>, previous: LastInstruction) {
     let kept = if previous.flags_set() {
         0
     } else {
         let [a, f] = registers::read(core, Pair::Af).to_be_bytes();
         f & !a & flag::COPIES
     };
-    io.execute(core, this);
+    io.execute(core);
     if kept != 0 {
         change_flags(core, |_, f| f | kept);
     }
 }
 
 /// IN A,(n) needs no fix. But the port has to be read, at the right time, before the crate runs.
-fn input_to_a<B: Bus>(core: &mut Z80, io: &mut CycleReplayer<B>, this: &Instruction) {
+#[inline(always)]
+fn input_to_a<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
     let [a, _] = registers::read(core, Pair::Af).to_be_bytes();
-    let port = u16::from_be_bytes([a, io.bus.peek(core.pc.wrapping_add(1))]);
-    io.execute_input(core, this, port);
+    let port = u16::from_be_bytes([a, io.run.bus.peek(core.pc.wrapping_add(1))]);
+    io.execute_input(core, port);
 }
 
 /// IN r,(C) copies bits 5 and 3 of the byte to the flags, and leaves MEMPTR at BC + 1.
-fn input_from_c<B: Bus>(core: &mut Z80, io: &mut CycleReplayer<B>, this: &Instruction) {
+#[inline(always)]
+fn input_from_c<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
     let port = registers::read(core, Pair::Bc);
-    io.execute_input(core, this, port);
-    change_flags(core, |_, f| with_copies(f, io.port_data));
+    io.execute_input(core, port);
+    change_flags(core, |_, f| with_copies(f, io.run.port_data));
     core.mem_ptr = port.wrapping_add(1);
 }
 
 /// LD A,I and LD A,R copy bits 5 and 3 of A to the flags.
-fn read_special_register<B: Bus>(core: &mut Z80, io: &mut CycleReplayer<B>, this: &Instruction) {
-    io.execute(core, this);
+#[inline(always)]
+fn read_special_register<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
+    io.run.update_r(core);
+    io.step_with_r(core);
+    io.settle(core);
     change_flags(core, |a, f| with_copies(f, a));
 }
 
 /// The idle cycle of LD I,A and LD R,A still has the old I and R on the bus.
-fn write_special_register<B: Bus>(core: &mut Z80, io: &mut CycleReplayer<B>, this: &Instruction) {
-    let (pc, r) = (core.pc, registers::refreshed(core.r, this.fetches.into()));
-    let t_states = io.step(core);
-    io.settle(this, pc, r, t_states);
-    io.follow_refresh(core);
-    io.bus.note_refresh_skew(core.r.wrapping_sub(r));
+#[inline(always)]
+fn write_special_register<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
+    io.run.update_r(core);
+    let old_r = registers::refreshed(core.r, io.instruction.fetches.into());
+    io.step_with_r(core);
+    let new_r = std::mem::replace(&mut core.r, old_r);
+    io.settle(core);
+    core.r = new_r;
+    io.run.follow_i(core);
+    io.run.bus.note_refresh_skew(new_r.wrapping_sub(old_r));
 }
 
 /// LD (nn),IX and LD IX,(nn) leave MEMPTR at nn + 1.
-fn index_to_or_from_memory<B: Bus>(core: &mut Z80, io: &mut CycleReplayer<B>, this: &Instruction) {
-    let address = [2, 3].map(|offset| io.bus.peek(core.pc.wrapping_add(offset)));
-    io.execute(core, this);
+#[inline(always)]
+fn index_to_or_from_memory<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
+    let address = [2, 3].map(|offset| io.run.bus.peek(core.pc.wrapping_add(offset)));
+    io.execute(core);
     core.mem_ptr = u16::from_le_bytes(address).wrapping_add(1);
 }
 
 /// JP (IX) leaves MEMPTR alone.
-fn jump_to_index<B: Bus>(core: &mut Z80, io: &mut CycleReplayer<B>, this: &Instruction) {
+#[inline(always)]
+fn jump_to_index<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
     let memptr = core.mem_ptr;
-    io.execute(core, this);
+    io.execute(core);
     core.mem_ptr = memptr;
 }
 
 /// RETI copies IFF2 to IFF1, as RETN does. The copy comes too late for the interrupt check at
 /// the end of the same instruction.
-fn return_from_interrupt<B: Bus>(
-    core: &mut Z80,
-    io: &mut CycleReplayer<B>,
-    this: &Instruction,
-) -> LastInstruction {
+#[inline(always)]
+fn return_from_interrupt<B: Bus>(core: &mut Z80, io: &mut Execution<B>) -> LastInstruction {
     let was_enabled = core.iff1;
-    io.execute(core, this);
+    io.execute(core);
     core.iff1 = core.iff2;
     if core.iff1 == was_enabled {
-        this.latches.last_instruction
+        io.instruction.latches.last_instruction
     } else {
         LastInstruction::InterruptDeferred
     }
@@ -163,72 +154,74 @@ fn return_from_interrupt<B: Bus>(
 
 /// An undefined ED opcode takes two fetches, where the crate counts no time at all. Two opcodes
 /// that the crate ignores select interrupt mode 0.
-fn undefined<B: Bus>(core: &mut Z80, io: &mut CycleReplayer<B>, this: &Instruction) {
-    let pc = core.pc;
+#[inline(always)]
+fn undefined<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
     io.step(core);
-    io.settle(this, pc, core.r, 2 * FETCH);
-    if matches!(this.opcode, 0x4E | 0x6E) {
+    io.trace.t_states = 2 * FETCH;
+    io.settle(core);
+    if matches!(io.instruction.opcode, 0x4E | 0x6E) {
         core.interrupt_mode = 0;
     }
 }
 
 /// Between passes, LDIR and LDDR show bits 13 and 11 of PC in the flags. The next pass replaces
 /// those flags, so they are fixed only when something else is about to run.
-fn repeating_load<B: Bus>(
-    core: &mut Z80,
-    io: &mut CycleReplayer<B>,
-    this: &Instruction,
-    until: u32,
-) {
-    let pc = core.pc;
-    while io.execute(core, this) == REPEATING {
-        let overwritten = Opcode::decode(&io.bus, pc) != Opcode::new(Group::Extended, this.opcode);
-        if io.bus.now() >= until || overwritten || io.watch_wants_pause() {
-            return change_flags(core, |_, f| with_copies(f, pc.to_be_bytes()[0]));
+#[inline(always)]
+fn repeating_load<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
+    while io.execute(core) == REPEATING {
+        let is_overwritten = Opcode::decode(&io.run.bus, core.pc)
+            != Opcode::new(Group::Extended, io.instruction.opcode);
+        if is_overwritten || io.run.must_stop() {
+            let [page, _] = core.pc.to_be_bytes();
+            return change_flags(core, |_, f| with_copies(f, page));
         }
     }
 }
 
 /// CPIR and CPDR show PC in the flags and MEMPTR between passes, and end as CPI and CPD do. The
-/// crate adds one too many to MEMPTR at the end.
-fn repeating_compare<B: Bus>(core: &mut Z80, io: &mut CycleReplayer<B>, this: &Instruction) {
-    if io.execute(core, this) == REPEATING {
-        let [page, _] = core.pc.to_be_bytes();
-        change_flags(core, |_, f| with_copies(f, page));
+/// crate adds one too many to MEMPTR at the end. The flags are fixed as late as LDIR's are.
+#[inline(always)]
+fn repeating_compare<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
+    while io.execute(core) == REPEATING {
         core.mem_ptr = core.pc.wrapping_add(1);
-    } else {
-        core.mem_ptr = core.mem_ptr.wrapping_sub(1);
+        if io.run.must_stop() {
+            let [page, _] = core.pc.to_be_bytes();
+            return change_flags(core, |_, f| with_copies(f, page));
+        }
     }
+    core.mem_ptr = core.mem_ptr.wrapping_sub(1);
 }
 
 /// The INI family needs a fix only between passes.
-fn block_input<B: Bus>(core: &mut Z80, io: &mut CycleReplayer<B>, this: &Instruction) {
+#[inline(always)]
+fn block_input<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
     let port = registers::read(core, Pair::Bc);
-    if io.execute_input(core, this, port) == REPEATING {
+    if io.execute_input(core, port) == REPEATING {
         fix_flags_between_transfers(core, port.to_be_bytes()[0].wrapping_sub(1));
     }
 }
 
 /// The OUTI family decrements B before it addresses the port. The crate also works out OUTD's
 /// flags as if L had gone up, and its MEMPTR one too low.
-fn block_output<B: Bus>(core: &mut Z80, io: &mut CycleReplayer<B>, this: &Instruction) {
-    let pc = core.pc;
-    let t_states = io.step(core);
-    let [b, c] = io.get(Base::Port).to_be_bytes();
+#[inline(always)]
+fn block_output<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
+    io.step(core);
+    let [b, c] = io.trace.target.to_be_bytes();
     let b = b.wrapping_sub(1);
     let port = u16::from_be_bytes([b, c]);
-    io.set(Base::Port, port);
-    io.settle(this, pc, core.r, t_states);
+    io.trace.target = port;
+    io.settle(core);
 
-    if this.opcode & DECREMENTING != 0 {
+    if io.instruction.opcode & DECREMENTING != 0 {
         let [_, l] = registers::read(core, Pair::Hl).to_be_bytes();
-        let (sum, carried) = io.port_data.overflowing_add(l);
+        let [byte, _] = io.trace.written.to_be_bytes();
+        let (sum, carried) = byte.overflowing_add(l);
         let carries = if carried { flag::HALF_CARRY | flag::CARRY } else { 0 };
         let replaced = flag::HALF_CARRY | flag::CARRY | flag::PARITY;
         change_flags(core, |_, f| f & !replaced | carries | parity(sum & 7 ^ b));
         core.mem_ptr = port.wrapping_sub(1);
     }
-    if t_states == REPEATING {
+    if io.trace.t_states == REPEATING {
         fix_flags_between_transfers(core, b);
         core.mem_ptr = core.pc.wrapping_add(1);
     }
@@ -236,6 +229,7 @@ fn block_output<B: Bus>(core: &mut Z80, io: &mut CycleReplayer<B>, this: &Instru
 
 /// While INIR or OTIR steps PC back, the ALU adjusts B once more, which shows in H and P/V.
 /// David Banks measured this on real chips in 2018.
+#[inline(always)]
 fn fix_flags_between_transfers(core: &mut Z80, b: u8) {
     let [page, _] = core.pc.to_be_bytes();
     change_flags(core, |_, f| {

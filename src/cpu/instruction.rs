@@ -3,9 +3,8 @@
 
 use super::cycles;
 use super::latches::{CpuLatches, LastInstruction};
-use super::opcode::{BITS_PREFIX, EXTENDED_PREFIX, HALT, IX_PREFIX, IY_PREFIX};
-use super::opcode::{Group, Opcode, fields};
-use super::schedule::{self, Lead, Schedule};
+use super::opcode::{Group, HALT, Opcode, fields};
+use super::schedule::{Catalogue, MOST_SCHEDULES, Schedule, ScheduleNumber};
 
 /// Why an instruction cannot simply be left to the crate. `errata` has a function for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,8 +12,6 @@ pub enum Quirk {
     None,
     RedundantPrefix,
     CarryFlag,
-    /// A port write. The crate gets it right, but the main loop does not handle ports.
-    Output,
     InputToA,
     InputFromC,
     ReadSpecialRegister,
@@ -29,77 +26,100 @@ pub enum Quirk {
     BlockOutput,
 }
 
-/// One row of the table. Each is aligned to fill a cache line of the host.
+/// One row of the table.
 #[derive(Clone, Copy)]
-#[repr(align(64))]
+#[repr(align(16))]
 pub struct Instruction {
+    pub group: Group,
     pub opcode: u8,
     /// The number of opcode fetches, which is two if there is a prefix.
     pub fetches: u8,
     pub quirk: Quirk,
     /// What the instruction usually leaves in the latches.
     pub latches: CpuLatches,
-    pub lead: Lead,
-    pub schedule: Schedule,
+    /// The cycles up to the end of any port read, and the remaining cycles.
+    pub until_input: ScheduleNumber,
+    pub schedule: ScheduleNumber,
+    /// Whether the instruction can read memory other than its own bytes.
+    pub reads_data: bool,
+    pub uses_port: bool,
+    /// Whether this is a JR, a DJNZ or a JP to a fixed address, and so may close a loop.
+    pub is_jump: bool,
 }
 
-static TABLE: [Instruction; Opcode::COUNT] = {
-    let (mut table, mut count) = ([Instruction::describe(Group::Plain, 0); Opcode::COUNT], 0);
+const DESCRIPTIONS: ([Instruction; Opcode::COUNT], Catalogue) = {
+    let mut catalogue = Catalogue::new();
+    let mut table = [Instruction::describe(Group::Plain, 0, &mut catalogue); _];
+    let mut count = 0;
     while count < table.len() {
         let (group, opcode) = (Group::ALL[count / 256], count as u8);
-        table[Opcode::new(group, opcode).index()] = Instruction::describe(group, opcode);
+        table[Opcode::new(group, opcode).index()] =
+            Instruction::describe(group, opcode, &mut catalogue);
         count += 1;
     }
-    table
+    (table, catalogue)
 };
 
-static NEEDS_DECODING: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0);
-    while byte < table.len() {
-        table[byte] = matches!(byte as u8, BITS_PREFIX | EXTENDED_PREFIX | IX_PREFIX | IY_PREFIX)
-            || !matches!(quirk(Group::Plain, byte as u8), Quirk::None);
-        byte += 1;
-    }
-    table
-};
-
-/// Whether an instruction's first byte is a prefix or has a quirk. If it is neither, the main loop
-/// hands the instruction to the crate without a closer look.
-#[inline(always)]
-pub fn needs_decoding(first_byte: u8) -> bool {
-    NEEDS_DECODING[usize::from(first_byte)]
-}
+static TABLE: [Instruction; Opcode::COUNT] = DESCRIPTIONS.0;
+pub static SCHEDULES: [Schedule; MOST_SCHEDULES] = DESCRIPTIONS.1.schedules;
 
 impl Instruction {
     #[inline(always)]
-    pub fn of(opcode: Opcode) -> &'static Self {
+    pub const fn of(opcode: Opcode) -> &'static Self {
         &TABLE[opcode.index()]
     }
 
-    const fn describe(group: Group, opcode: u8) -> Self {
+    /// Whether the instruction needs no fix, and cannot end a run as HALT or an OUT can.
+    #[inline(always)]
+    pub const fn is_plain(&self) -> bool {
+        let is_halt = matches!((self.group, self.opcode), (Group::Plain, HALT));
+        matches!(self.quirk, Quirk::None) && !self.uses_port && !is_halt
+    }
+
+    /// Whether programs use the instruction too seldom for its speed to matter.
+    pub const fn is_rare(&self) -> bool {
+        use Quirk::{BlockInput, RedundantPrefix, ReturnFromInterrupt, Undefined};
+        matches!(self.quirk, RedundantPrefix | Undefined | ReturnFromInterrupt | BlockInput)
+    }
+
+    const fn describe(group: Group, opcode: u8, catalogue: &mut Catalogue) -> Self {
         let fetches = if matches!(group, Group::Plain) { 1 } else { 2 };
         let cycles = cycles::after_fetch(group, opcode);
-        let schedule = schedule::flatten(fetches as i8, cycles);
+        let [until_input, schedule] = Schedule::pair(fetches, cycles);
         let latches = CpuLatches {
             last_instruction: kind(group, opcode),
             ended_with_fetch: cycles.is_empty(),
         };
-        let (quirk, lead) = (quirk(group, opcode), Lead::of(&schedule));
-        Self { opcode, fetches, quirk, latches, lead, schedule }
+        Self {
+            group,
+            opcode,
+            fetches,
+            quirk: quirk(group, opcode),
+            latches,
+            until_input: catalogue.enter(&until_input),
+            schedule: catalogue.enter(&schedule),
+            reads_data: schedule.reads_data(),
+            uses_port: matches!(
+                (group, fields(opcode)),
+                (Group::Plain, (3, 2 | 3, 3)) | (Group::Extended, (1, _, 0 | 1) | (2, 4.., 2 | 3))
+            ),
+            is_jump: matches!(
+                (group, fields(opcode)),
+                (Group::Plain, (0, 2.., 0) | (3, _, 2) | (3, 0, 3))
+            ),
+        }
     }
 }
 
 const fn quirk(group: Group, opcode: u8) -> Quirk {
     match (group, opcode) {
         (Group::Plain, 0x37 | 0x3F) => Quirk::CarryFlag,
-        (Group::Plain, 0xD3) => Quirk::Output,
         (Group::Plain, 0xDB) => Quirk::InputToA,
         (Group::Indexed, 0x22 | 0x2A) => Quirk::IndexToOrFromMemory,
         (Group::Indexed, 0xE9) => Quirk::JumpToIndex,
         (Group::Indexed, _) if !uses_hl(opcode) => Quirk::RedundantPrefix,
         (Group::Extended, _) => match fields(opcode) {
             (1, _, 0) => Quirk::InputFromC,
-            (1, _, 1) => Quirk::Output,
             (1, _, 5) => Quirk::ReturnFromInterrupt,
             (1, 0 | 1, 7) => Quirk::WriteSpecialRegister,
             (1, 2 | 3, 7) => Quirk::ReadSpecialRegister,

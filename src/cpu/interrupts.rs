@@ -7,7 +7,7 @@
 
 use z80::Z80;
 
-use super::bus::{Bus, FETCH, PassiveCycle};
+use super::bus::{Bus, CycleKind, FETCH, PassTiming, PassiveCycle, TimedCycle};
 use super::latches::LastInstruction;
 use super::registers::{self, flag};
 
@@ -72,6 +72,12 @@ fn read_vector(bus: &mut impl Bus, address: u16) -> u16 {
 /// HALT, and ignores that byte.
 pub fn wait_halted(core: &mut Z80, bus: &mut impl Bus, until: u32) {
     if bus.timed().contains(core.pc) {
+        if until > bus.now() + FETCH {
+            let kind = CycleKind::Passive(PassiveCycle::Fetch);
+            let cycles = vec![TimedCycle { start: 0, kind, address: core.pc }];
+            let fetches = bus.repeat(&PassTiming { t_states: FETCH, cycles }, u32::MAX, until);
+            registers::refresh(core, fetches);
+        }
         while bus.now() < until {
             bus.note_refresh(registers::refresh_address(core));
             bus.pass(PassiveCycle::Fetch, core.pc);

@@ -14,15 +14,19 @@
 
 mod bus;
 mod cycles;
+mod dispatch;
 mod errata;
+mod execution;
+mod inlining;
 mod instruction;
 mod interrupts;
 mod latches;
-mod loop_roles;
 mod loops;
 mod opcode;
 mod registers;
-mod replayer;
+mod replay;
+mod run;
+mod running;
 mod schedule;
 #[cfg(test)]
 mod tests;
@@ -32,20 +36,22 @@ use std::fmt;
 
 use z80::Z80;
 
-pub use bus::{ACCESS, AddressSet, Bus, FETCH, LONGEST_INSTRUCTION};
-pub use bus::{LoopPass, PassiveCycle, RegionSet};
-use instruction::{Instruction, Quirk};
+pub use bus::{ACCESS, AddressSet, Bus, FETCH, LONGEST_INSTRUCTION, PORT_ACCESS};
+pub use bus::{CycleKind, PassTiming, PassiveCycle, RegionSet, TimedCycle};
 pub use latches::{CpuLatches, LastInstruction};
-use opcode::Opcode;
+use loops::Loops;
 pub use opcode::{BITS_PREFIX, EXTENDED_PREFIX, HALT, IX_PREFIX, IY_PREFIX, fields};
 use registers::Pair;
 pub use registers::{Registers, flag};
-use replayer::CycleReplayer;
+use run::Run;
+pub use running::Followed;
 
 pub struct Cpu {
     /// The crate's CPU. It is in a cell because reading a private register means stepping it.
     core: RefCell<Z80>,
     latches: CpuLatches,
+    /// This is no part of the CPU's state, and a clone starts without it.
+    loops: Option<Box<Loops>>,
 }
 
 impl Cpu {
@@ -57,7 +63,7 @@ impl Cpu {
     pub fn resuming(registers: &Registers, latches: CpuLatches) -> Self {
         let mut core = Z80::new();
         registers::write_all(&mut core, registers);
-        Self { core: RefCell::new(core), latches }
+        Self { core: RefCell::new(core), latches, loops: None }
     }
 
     pub fn latches(&self) -> CpuLatches {
@@ -104,43 +110,44 @@ impl Cpu {
     /// Executes whole instructions until the bus's clock reaches `until`, or the bus asks for a
     /// pause. Returns true if it stopped sooner, because the next instruction is at one of `stops`.
     /// It does not stop between the passes of an LDIR. The caller must offer any interrupts.
-    pub fn run<B: Bus>(&mut self, bus: B, until: u32, stops: &AddressSet) -> bool {
+    pub fn run(&mut self, bus: impl Bus, until: u32, stops: &AddressSet) -> bool {
         let core = self.core.get_mut();
-        let mut replayer = CycleReplayer::new(bus, core);
-        let mut is_at_stop = false;
-        while replayer.bus.now() < until
-            && !replayer.bus.must_pause()
-            && !replayer.bus.pages_at_fetch(core.pc)
-        {
-            if core.halted {
-                self.latches = CpuLatches::default();
-                interrupts::wait_halted(core, &mut replayer.bus, until);
-                break;
-            }
-            if stops.contains(core.pc) {
-                is_at_stop = true;
-                break;
-            }
-            let next = Instruction::of(Opcode::decode(&replayer.bus, core.pc));
-            let may_loop = loop_roles::may_start_delay::<B>(replayer.bus.peek(core.pc));
-            if next.quirk == Quirk::None && !may_loop {
-                if let Some(last) = replayer.run(core, until, stops) {
-                    self.latches = last.latches;
-                }
-            } else if B::SKIPS_LOOPS {
-                loops::execute(core, &mut replayer, &mut self.latches, until, stops);
-            } else {
-                self.latches = errata::execute(core, &mut replayer, next, self.latches, until);
-            }
-        }
-        replayer.bus.finish();
+        let mut run = Run::new(bus, core, self.latches);
+        run.loops = Some(self.loops.take().unwrap_or_default());
+        let is_at_stop = running::run_until(core, &mut run, until, stops);
+        self.loops = run.loops.take();
+        self.latches = run.finish(core);
         is_at_stop
     }
 
-    /// Executes one instruction, one pass of a repeating one, or one wait of a halted CPU.
+    /// Runs as `run` does, but tells `follower` of each instruction and each pass of a repeating
+    /// one. It also stops when `follower` returns true, and as soon as the CPU is halted.
+    pub fn run_followed(
+        &mut self,
+        bus: impl Bus,
+        until: u32,
+        stops: &AddressSet,
+        follower: impl FnMut(&Followed) -> bool,
+    ) -> bool {
+        let core = self.core.get_mut();
+        let mut run = Run::new(bus, core, self.latches);
+        let is_at_stop = running::run_followed(core, &mut run, until, stops, follower);
+        self.latches = run.finish(core);
+        is_at_stop
+    }
+
+    /// Executes one instruction, one pass of a repeating one, or one wait of a halted CPU. This
+    /// takes none of the shortcuts that `run` does.
     pub fn step(&mut self, bus: impl Bus) {
-        let until = bus.now() + 1;
-        self.run(bus, until, AddressSet::empty());
+        let core = self.core.get_mut();
+        let mut run = Run::new(bus, core, self.latches);
+        if core.halted {
+            let until = run.bus.now() + 1;
+            running::wait_halted(core, &mut run, until);
+        } else {
+            dispatch::execute_any(core, &mut run);
+        }
+        self.latches = run.finish(core);
     }
 
     /// Offers a maskable interrupt, with `data` on the bus. Returns whether it was accepted.

@@ -10,6 +10,8 @@ pub const BITS_PREFIX: u8 = 0xCB;
 pub const EXTENDED_PREFIX: u8 = 0xED;
 pub const IX_PREFIX: u8 = 0xDD;
 pub const IY_PREFIX: u8 = 0xFD;
+/// Stands for the prefix of an instruction that has none.
+pub const NO_PREFIX: u8 = 0;
 pub const HALT: u8 = 0x76;
 
 /// The operand number that stands for `(HL)`. The others are B, C, D, E, H, L and, at 7, A.
@@ -38,6 +40,17 @@ pub enum Group {
 impl Group {
     pub const ALL: [Self; 5] =
         [Self::Plain, Self::Bits, Self::Extended, Self::Indexed, Self::IndexedBits];
+
+    /// The group of the opcode that follows a single prefix.
+    #[inline(always)]
+    pub const fn after(prefix: u8) -> Self {
+        match prefix {
+            BITS_PREFIX => Self::Bits,
+            EXTENDED_PREFIX => Self::Extended,
+            IX_PREFIX | IY_PREFIX => Self::Indexed,
+            _ => Self::Plain,
+        }
+    }
 }
 
 /// An opcode together with its group, as one index into a table of all instructions.

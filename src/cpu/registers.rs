@@ -7,6 +7,8 @@ use std::fmt;
 
 use z80::{Z80, Z80_io};
 
+use super::inlining;
+
 /// Bits of the F register.
 pub mod flag {
     pub const CARRY: u8 = 0x01;
@@ -102,57 +104,38 @@ impl Z80_io for Scratch {
 }
 
 /// Steps `opcode` with `word` on the scratch stack, and returns what is there afterwards.
+#[inline(always)]
 fn feed(core: &mut Z80, opcode: u8, sp: u16, word: u16) -> u16 {
     let [low, high] = word.to_le_bytes();
     let mut scratch = Scratch([opcode, 0, low, high]);
-    let kept = (core.pc, core.sp, core.r, core.halted);
-    (core.pc, core.sp, core.halted) = (0, sp, false);
-    core.step(&mut scratch);
-    (core.pc, core.sp, core.r, core.halted) = kept;
+    let kept = (core.pc, core.sp, core.r);
+    (core.pc, core.sp) = (0, sp);
+    inlining::step(core, &mut scratch);
+    (core.pc, core.sp, core.r) = kept;
     u16::from_le_bytes([scratch.0[2], scratch.0[3]])
 }
 
+#[inline(always)]
 pub fn read(core: &mut Z80, pair: Pair) -> u16 {
     feed(core, PUSH | pair as u8, STACK_WORD + 2, 0)
 }
 
+#[inline(always)]
 pub fn write(core: &mut Z80, pair: Pair, value: u16) {
     feed(core, POP | pair as u8, STACK_WORD, value);
 }
 
-/// Finds an 8-bit register by its operand number. Returns its pair, and 0 for the high byte or 1
-/// for the low.
-fn locate(operand: u8) -> (Pair, usize) {
-    match operand {
-        0..=5 => ([Pair::Bc, Pair::De, Pair::Hl][usize::from(operand / 2)], (operand % 2).into()),
-        _ => (Pair::Af, 0),
-    }
-}
-
-pub fn read_byte(core: &mut Z80, operand: u8) -> u8 {
-    let (pair, half) = locate(operand);
-    read(core, pair).to_be_bytes()[half]
-}
-
-pub fn write_byte(core: &mut Z80, operand: u8, value: u8) {
-    let (pair, half) = locate(operand);
-    let mut bytes = read(core, pair).to_be_bytes();
-    bytes[half] = value;
-    write(core, pair, u16::from_be_bytes(bytes));
-}
-
-/// Executes an instruction of one byte that touches only registers, and takes no time over it.
-pub fn execute_untimed(core: &mut Z80, opcode: u8) {
-    feed(core, opcode, 0, 0);
+#[inline(always)]
+pub fn change(core: &mut Z80, pair: Pair, change: impl FnOnce(u16) -> u16) {
+    let value = change(read(core, pair));
+    write(core, pair, value);
 }
 
 /// Replaces F with `change(a, f)`.
+#[inline(always)]
 pub fn change_flags(core: &mut Z80, change: impl FnOnce(u8, u8) -> u8) {
     let [a, old] = read(core, Pair::Af).to_be_bytes();
-    let new = change(a, old);
-    if new != old {
-        write(core, Pair::Af, u16::from_be_bytes([a, new]));
-    }
+    write(core, Pair::Af, u16::from_be_bytes([a, change(a, old)]));
 }
 
 /// Returns the value of R after some opcode fetches. The top bit of R does not count.
@@ -169,17 +152,27 @@ pub fn refresh_address(core: &Z80) -> u16 {
     u16::from_be_bytes([core.i, core.r])
 }
 
-const PAIRS: [Pair; 4] = [Pair::Af, Pair::Bc, Pair::De, Pair::Hl];
+fn read_set(core: &mut Z80) -> [u16; 4] {
+    [read(core, Pair::Af), read(core, Pair::Bc), read(core, Pair::De), read(core, Pair::Hl)]
+}
 
+fn write_set(core: &mut Z80, [af, bc, de, hl]: [u16; 4]) {
+    write(core, Pair::Af, af);
+    write(core, Pair::Bc, bc);
+    write(core, Pair::De, de);
+    write(core, Pair::Hl, hl);
+}
+
+#[inline(always)]
 fn swap_sets(core: &mut Z80) {
-    execute_untimed(core, EXX);
-    execute_untimed(core, EX_AF);
+    feed(core, EXX, 0, 0);
+    feed(core, EX_AF, 0, 0);
 }
 
 pub fn read_all(core: &mut Z80) -> Registers {
-    let [af, bc, de, hl] = PAIRS.map(|pair| read(core, pair));
+    let [af, bc, de, hl] = read_set(core);
     swap_sets(core);
-    let [af_alt, bc_alt, de_alt, hl_alt] = PAIRS.map(|pair| read(core, pair));
+    let [af_alt, bc_alt, de_alt, hl_alt] = read_set(core);
     swap_sets(core);
     Registers {
         pc: core.pc,
@@ -208,9 +201,7 @@ pub fn write_all(core: &mut Z80, new: &Registers) {
     let alternates = [new.af_alt, new.bc_alt, new.de_alt, new.hl_alt];
     for set in [alternates, [new.af, new.bc, new.de, new.hl]] {
         swap_sets(core);
-        for (pair, value) in PAIRS.into_iter().zip(set) {
-            write(core, pair, value);
-        }
+        write_set(core, set);
     }
     (core.pc, core.sp, core.ix, core.iy) = (new.pc, new.sp, new.ix, new.iy);
     (core.mem_ptr, core.i, core.r) = (new.memptr, new.i, new.r);

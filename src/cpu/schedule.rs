@@ -1,12 +1,15 @@
-//! Turns the table in `cycles` into a flat list of bus calls for each instruction.
+//! Turns the table in `cycles` into flat lists of bus calls.
 //!
-//! This happens at compile time, so that playing an instruction's cycles is one short loop.
+//! This happens at compile time, so that the compiler can turn each list into straight code. Many
+//! instructions have the same list, so the lists are kept in a catalogue and known by number.
 
-use super::bus::{ACCESS, PORT_ACCESS, PassiveCycle};
+use super::bus::{ACCESS, CycleKind, FETCH, PORT_ACCESS, PassiveCycle};
 use super::cycles::{At, Cycle};
 
-/// CPIR makes the most calls: two fetches, a read and ten idle T-states.
-const MOST_CALLS: usize = 13;
+/// A shift of `(IX+d)` makes the most calls: two fetches and six other cycles.
+const MOST_CALLS: usize = 8;
+/// The room in the catalogue.
+pub const MOST_SCHEDULES: usize = 64;
 
 /// The addresses that are noted while an instruction runs. Every address that the instruction puts
 /// on the bus is a small offset from one of them.
@@ -17,95 +20,141 @@ pub enum Base {
     Refresh,
     /// The last address that was read.
     Source,
-    /// The last address that was written.
+    /// The last address that was written, or the port.
     Target,
-    Port,
 }
 
-pub const BASES: usize = 5;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Action {
-    Pass(PassiveCycle),
-    Write,
-    Input,
-    Output,
-}
-
-/// One call to the bus, at the address `base + offset`.
+/// One call to the bus, at the address `base + offset`. A run of idle T-states is one call.
 #[derive(Clone, Copy)]
 pub struct BusCall {
-    pub action: Action,
+    pub kind: CycleKind,
     pub base: Base,
     pub offset: i8,
+    /// When the call starts and how long it takes, if nothing is delayed.
+    pub start: u8,
     pub t_states: u8,
-}
-
-/// An instruction's calls in order. The entries after its last are padding, and are never reached
-/// because its T-states run out first.
-pub type Schedule = [BusCall; MOST_CALLS];
-
-/// The part of a schedule before the instruction first touches data. Nothing can delay this part
-/// unless PC or the I register points at a timed address.
-#[derive(Clone, Copy)]
-pub struct Lead {
-    pub calls: u8,
-    pub t_states: u8,
-}
-
-impl Lead {
-    pub const fn of(schedule: &Schedule) -> Self {
-        let mut lead = Self { calls: 0, t_states: 0 };
-        while (lead.calls as usize) < MOST_CALLS
-            && matches!(schedule[lead.calls as usize].base, Base::Pc | Base::Refresh)
-        {
-            lead.t_states += schedule[lead.calls as usize].t_states;
-            lead.calls += 1;
-        }
-        lead
-    }
 }
 
 impl BusCall {
-    const fn new(action: Action, base: Base, offset: i8) -> Self {
-        let t_states = match action {
-            Action::Pass(cycle) => cycle.t_states(),
-            Action::Write => ACCESS,
-            Action::Input | Action::Output => PORT_ACCESS,
-        };
-        Self { action, base, offset, t_states: t_states as u8 }
+    const PADDING: Self = Self {
+        kind: CycleKind::Passive(PassiveCycle::Fetch),
+        base: Base::Pc,
+        offset: 0,
+        start: u8::MAX,
+        t_states: 0,
+    };
+
+    /// Whether the call reads memory that is not part of the instruction.
+    pub const fn reads_data(self) -> bool {
+        matches!((self.kind, self.base), (CycleKind::Passive(PassiveCycle::Read), Base::Source))
     }
 }
 
-/// Makes the schedule of an instruction that has one or two opcode `fetches`, and then `cycles`.
-pub const fn flatten(fetches: i8, cycles: &[Cycle]) -> Schedule {
-    let mut schedule = [BusCall::new(Action::Pass(PassiveCycle::Fetch), Base::Pc, 0); MOST_CALLS];
-    schedule[1].offset = 1;
-    let (mut cycle, mut next) = (0, fetches as usize);
-    while cycle < cycles.len() {
-        let (action, at, count) = match cycles[cycle] {
-            Cycle::Read(at) => (Action::Pass(PassiveCycle::Read), at, 1),
-            Cycle::Write(at) => (Action::Write, at, 1),
-            Cycle::Idle(at, count) => (Action::Pass(PassiveCycle::Idle), at, count),
-            Cycle::Input => (Action::Input, At::Port, 1),
-            Cycle::Output => (Action::Output, At::Port, 1),
-        };
-        let (base, offset) = match at {
-            At::Operand => (Base::Pc, fetches),
-            At::SecondOperand => (Base::Pc, fetches + 1),
-            At::Refresh => (Base::Refresh, 0),
-            At::Source => (Base::Source, 0),
-            At::SourceHigh => (Base::Source, 1),
-            At::Target => (Base::Target, 0),
-            At::TargetLow => (Base::Target, -1),
-            At::Port => (Base::Port, 0),
-        };
-        let end = next + count as usize;
-        while next < end {
-            schedule[next] = BusCall::new(action, base, offset);
-            next += 1;
+/// Calls to the bus, in order. The entries after the last are padding, which never starts.
+#[derive(Clone, Copy)]
+pub struct Schedule(pub [BusCall; MOST_CALLS]);
+
+impl Schedule {
+    const EMPTY: Self = Self([BusCall::PADDING; MOST_CALLS]);
+
+    /// Makes the schedules of an instruction that has one or two opcode `fetches`, and then
+    /// `cycles`. The first ends with any port read, and the second has the rest.
+    pub const fn pair(fetches: u8, cycles: &[Cycle]) -> [Self; 2] {
+        let (mut until_input, mut rest) = (Self::EMPTY, Self::EMPTY);
+        let (mut done, mut next, mut start) = (0, 0, 0);
+        while done < fetches as usize + cycles.len() {
+            let call = match done.checked_sub(fetches as usize) {
+                None => BusCall { offset: done as i8, t_states: FETCH as u8, ..BusCall::PADDING },
+                Some(cycle) => call_for(cycles[cycle], fetches as i8),
+            };
+            rest.0[next] = BusCall { start, ..call };
+            (done, next, start) = (done + 1, next + 1, start + call.t_states);
+            if matches!(call.kind, CycleKind::Input) {
+                (until_input, rest, next) = (rest, Self::EMPTY, 0);
+            }
         }
-        cycle += 1;
+        [until_input, rest]
     }
-    schedule
+
+    pub const fn reads_data(&self) -> bool {
+        let mut call = 0;
+        while call < MOST_CALLS && !self.0[call].reads_data() {
+            call += 1;
+        }
+        call < MOST_CALLS
+    }
+
+    /// A number that no other schedule has, since a constant function cannot compare two.
+    const fn fingerprint(&self) -> u128 {
+        let (mut print, mut call) = (0, 0);
+        while call < MOST_CALLS && self.0[call].t_states > 0 {
+            let BusCall { kind, base, offset, t_states, .. } = self.0[call];
+            let kind = match kind {
+                CycleKind::Passive(cycle) => cycle as u8,
+                CycleKind::Write => 5,
+                CycleKind::Input => 6,
+                CycleKind::Output => 7,
+            };
+            let bytes = [kind << 4 | t_states, (base as u8) << 4 | (offset + 1) as u8];
+            (print, call) = (print << 16 | u16::from_le_bytes(bytes) as u128, call + 1);
+        }
+        print
+    }
+}
+
+const fn call_for(cycle: Cycle, fetches: i8) -> BusCall {
+    let (kind, at, t_states) = match cycle {
+        Cycle::Read(at) => (CycleKind::Passive(PassiveCycle::Read), at, ACCESS as u8),
+        Cycle::Write(at) => (CycleKind::Write, at, ACCESS as u8),
+        Cycle::Idle(at, count) => (CycleKind::Passive(PassiveCycle::Idle), at, count),
+        Cycle::Input => (CycleKind::Input, At::Port, PORT_ACCESS as u8),
+        Cycle::Output => (CycleKind::Output, At::Port, PORT_ACCESS as u8),
+    };
+    let (base, offset) = match at {
+        At::Operand => (Base::Pc, fetches),
+        At::SecondOperand => (Base::Pc, fetches + 1),
+        At::Refresh => (Base::Refresh, 0),
+        At::Source => (Base::Source, 0),
+        At::SourceHigh => (Base::Source, 1),
+        At::Target | At::Port => (Base::Target, 0),
+        At::TargetLow => (Base::Target, -1),
+    };
+    BusCall { kind, base, offset, start: 0, t_states }
+}
+
+/// A schedule's place in the catalogue.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct ScheduleNumber(u8);
+
+impl ScheduleNumber {
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self.0 as usize % MOST_SCHEDULES
+    }
+}
+
+/// Every schedule that any instruction has, once each.
+pub struct Catalogue {
+    pub schedules: [Schedule; MOST_SCHEDULES],
+    fingerprints: [u128; MOST_SCHEDULES],
+    count: usize,
+}
+
+impl Catalogue {
+    pub const fn new() -> Self {
+        Self { schedules: [Schedule::EMPTY; _], fingerprints: [0; _], count: 0 }
+    }
+
+    /// Returns the number of a schedule, which is added if it is new.
+    pub const fn enter(&mut self, schedule: &Schedule) -> ScheduleNumber {
+        let (print, mut number) = (schedule.fingerprint(), 0);
+        while number < self.count && self.fingerprints[number] != print {
+            number += 1;
+        }
+        if number == self.count {
+            (self.schedules[number], self.fingerprints[number]) = (*schedule, print);
+            self.count += 1;
+        }
+        ScheduleNumber(number as u8)
+    }
 }

@@ -7,14 +7,14 @@ use std::sync::Arc;
 
 use super::goal::{Goal, Progress};
 use super::labels::Labels;
-use super::observer::{Move, Observer, Pace};
+use super::observer::{Move, Observer, Pace, Stops};
 use super::points::{Hit, Points};
 use super::profile::Profile;
 use super::stopwatch::Stopwatch;
 use super::view;
-use crate::cpu::AddressSet;
-use crate::firmware::{interpreter, landmarks};
-use crate::machine::{Access, Machine, Watch};
+use crate::cpu::Followed;
+use crate::firmware::interpreter::{self, Position};
+use crate::machine::{Access, Machine, RomId, Watch};
 
 /// Why the debugger stopped a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,9 +36,8 @@ pub struct Debugger {
     pub stopped_at: Option<u64>,
     progress: Option<Progress>,
     stop: Option<Stop>,
-    /// The addresses at which to be called, as of the last `aim`: first alone, and then together
-    /// with the ROM's landmarks.
-    addresses: Option<[Box<AddressSet>; 2]>,
+    /// The addresses at which to be called, as of the last `aim`.
+    stops: Option<Arc<Stops>>,
     watch: Option<Arc<Watch>>,
 }
 
@@ -59,21 +58,28 @@ impl Debugger {
         self.aim(None, machine);
     }
 
+    /// Starts a new profile. `statement` is the BASIC statement that is already running, if any.
+    pub fn start_profile(&mut self, statement: Option<Position>) {
+        self.profile = Some(Profile::new(statement));
+        self.find_stops();
+    }
+
     /// Sets the goal of the next run, and works out which addresses and accesses it must check.
     /// With no goal nothing stops the run, not even a breakpoint.
     pub fn aim(&mut self, goal: Option<Goal>, machine: &Machine) {
-        let heeds_breaks = goal.is_some_and(Goal::heeds_breaks);
-        let mut own = if heeds_breaks { self.points.addresses() } else { Vec::new() };
+        self.progress = goal.map(|goal| Progress::new(goal, machine));
+        self.watch = self.heeds_breaks().then(|| self.points.watch()).flatten().map(Arc::new);
+        self.find_stops();
+    }
+
+    fn find_stops(&mut self) {
+        let mut own = if self.heeds_breaks() { self.points.addresses() } else { Vec::new() };
         own.extend(self.stopwatch.iter().flat_map(Stopwatch::addresses));
-        if let Some(Goal::Statements(_)) = goal {
+        let goal = self.progress.as_ref().map(|progress| progress.goal);
+        if matches!(goal, Some(Goal::Statements(_))) || self.is_profiling() {
             own.extend(interpreter::addresses());
         }
-        self.addresses = (!own.is_empty()).then(|| {
-            let own = own.iter().copied();
-            [AddressSet::of(own.clone()), AddressSet::of(own.chain(landmarks::addresses()))]
-        });
-        self.watch = heeds_breaks.then(|| self.points.watch()).flatten().map(Arc::new);
-        self.progress = goal.map(|goal| Progress::new(goal, machine));
+        self.stops = (!own.is_empty()).then(|| Stops::new(&own));
     }
 
     /// Returns the reason for the last stop, once.
@@ -85,21 +91,34 @@ impl Debugger {
         self.progress.as_ref().is_some_and(|progress| progress.goal.heeds_breaks())
     }
 
+    fn is_profiling(&self) -> bool {
+        self.profile.as_ref().is_some_and(|profile| profile.is_running)
+    }
+
     fn running_profile(&mut self) -> Option<&mut Profile> {
         self.profile.as_mut().filter(|profile| profile.is_running)
     }
 }
 
 impl Observer for Debugger {
-    fn pace(&self) -> Pace<'_> {
-        let needs_every_step = self.trace.is_some()
-            || self.profile.as_ref().is_some_and(|profile| profile.is_running)
-            || self.progress.as_ref().is_some_and(Progress::needs_every_step);
-        match &self.addresses {
-            _ if needs_every_step => Pace::EveryStep,
-            Some([alone, with_landmarks]) => Pace::At { alone, with_landmarks },
+    fn pace(&self) -> Pace {
+        match &self.stops {
+            _ if self.trace.is_some() => Pace::EveryStep,
+            Some(stops) => Pace::At(Arc::clone(stops)),
             None => Pace::Never,
         }
+    }
+
+    fn is_following(&self) -> bool {
+        self.is_profiling() || self.progress.as_ref().is_some_and(Progress::needs_every_step)
+    }
+
+    #[inline(always)]
+    fn follow(&mut self, instruction: &Followed, rom: Option<RomId>) -> bool {
+        if let Some(profile) = self.running_profile() {
+            profile.follow(instruction, rom);
+        }
+        self.progress.as_mut().is_some_and(|progress| progress.follow(instruction))
     }
 
     fn watch(&self) -> Option<Arc<Watch>> {

@@ -5,6 +5,7 @@
 
 use super::disassembler::{self, Flow};
 use super::observer::Move;
+use crate::cpu::Followed;
 use crate::firmware::interpreter::{self, Event};
 use crate::machine::Machine;
 
@@ -117,6 +118,23 @@ impl Progress {
         }
     }
 
+    /// Follows an instruction in the middle of a move. Returns whether the goal may be reached.
+    #[inline(always)]
+    pub fn follow(&mut self, instruction: &Followed) -> bool {
+        match &mut self.goal {
+            Goal::Steps(left) => {
+                *left -= 1;
+                *left == 0
+            }
+            Goal::Over | Goal::Out => {
+                let Followed { code, pc, sp, .. } = *instruction;
+                self.follow_instruction(disassembler::flow(code), pc, sp);
+                self.has_returned()
+            }
+            Goal::Break | Goal::Statements(_) => false,
+        }
+    }
+
     /// Checks the goal after the machine has moved.
     pub fn is_reached_after(&mut self, machine: &Machine, moved: Move) -> bool {
         match &mut self.goal {
@@ -125,28 +143,41 @@ impl Progress {
                 *left == 0
             }
             Goal::Over | Goal::Out => {
-                self.follow_calls(machine, moved);
-                self.routine.is_none() && self.has_executed && !machine.cpu.is_halted()
+                let (cpu, (flow, pc, sp)) = (&machine.cpu, self.current);
+                match moved {
+                    Move::Instruction => {
+                        self.follow_instruction(flow, [pc, cpu.pc()], [sp, cpu.sp()])
+                    }
+                    Move::Interrupt => self.follow_calls(Flow::Call, cpu.sp()),
+                    Move::Wait { .. } | Move::Run => {}
+                }
+                self.has_returned() && !cpu.is_halted()
             }
             Goal::Break | Goal::Statements(_) => false,
         }
     }
 
-    fn follow_calls(&mut self, machine: &Machine, moved: Move) {
-        let (sp, (flow, old_pc, old_sp)) = (machine.cpu.sp(), self.current);
-        let flow = match (moved, flow) {
-            (Move::Interrupt, _) => Flow::Call,
-            (Move::Wait { .. } | Move::Run, _) => return,
-            (_, Flow::Call | Flow::Return) if sp == old_sp => Flow::Other,
-            (_, Flow::Repeat) if machine.cpu.pc() != old_pc => Flow::Other,
+    fn has_returned(&self) -> bool {
+        self.routine.is_none() && self.has_executed
+    }
+
+    /// `pc` and `sp` are each given before the instruction, and after it.
+    #[inline(always)]
+    fn follow_instruction(&mut self, flow: Flow, pc: [u16; 2], sp: [u16; 2]) {
+        let flow = match flow {
+            Flow::Call | Flow::Return if sp[0] == sp[1] => Flow::Other,
+            Flow::Repeat if pc[0] != pc[1] => Flow::Other,
             _ => flow,
         };
+        self.has_executed |= self.routine.is_none() && flow != Flow::Repeat;
+        self.follow_calls(flow, sp[1]);
+    }
+
+    #[inline(always)]
+    fn follow_calls(&mut self, flow: Flow, sp: u16) {
         if self.routine.is_some() {
             self.routine.take_if(|routine| routine.is_over(flow, sp));
-            return;
-        }
-        self.has_executed |= moved == Move::Instruction && flow != Flow::Repeat;
-        if flow == Flow::Call {
+        } else if flow == Flow::Call {
             let level = sp.wrapping_add(2);
             self.routine = Some(Routine { level, may_jump_back: true, inner: None });
         }

@@ -5,19 +5,30 @@
 
 use std::sync::Arc;
 
-use crate::cpu::AddressSet;
-use crate::machine::{Access, Machine, Watch};
+use crate::cpu::{AddressSet, Followed};
+use crate::firmware::landmarks;
+use crate::machine::{Access, Machine, RomId, Watch};
 
-/// How often an observer needs to be called.
-pub enum Pace<'a> {
+/// How often an observer needs to see the whole machine.
+pub enum Pace {
     Never,
-    /// When PC reaches one of a set of addresses. The set is given twice, alone and joined with the
-    /// ROM's landmarks, so that a run need not build the union each time.
-    At {
-        alone: &'a AddressSet,
-        with_landmarks: &'a AddressSet,
-    },
+    At(Arc<Stops>),
     EveryStep,
+}
+
+/// The addresses at which an observer is to be called. They are kept twice, alone and joined with
+/// the ROM's landmarks, so that a run need not build the union each time.
+pub struct Stops {
+    pub alone: Box<AddressSet>,
+    pub with_landmarks: Box<AddressSet>,
+}
+
+impl Stops {
+    pub fn new(addresses: &[u16]) -> Arc<Self> {
+        let own = addresses.iter().copied();
+        let with_landmarks = AddressSet::of(own.clone().chain(landmarks::addresses()));
+        Arc::new(Self { alone: AddressSet::of(own), with_landmarks })
+    }
 }
 
 /// What the machine did between two calls to the observer.
@@ -30,19 +41,32 @@ pub enum Move {
     Wait {
         has_ended_frame: bool,
     },
-    /// It ran any number of instructions. This never happens at `Pace::EveryStep`.
+    /// It ran any number of instructions. This never happens at `Pace::EveryStep`. An observer
+    /// that is following has been told of each of them.
     Run,
 }
 
 impl Move {
     /// Whether `step` and `back` count this move as one step.
     pub fn is_step(self) -> bool {
-        self != Self::Wait { has_ended_frame: false }
+        !matches!(self, Self::Run | Self::Wait { has_ended_frame: false })
     }
 }
 
 pub trait Observer {
-    fn pace(&self) -> Pace<'_>;
+    fn pace(&self) -> Pace;
+
+    /// Whether the observer must hear of every instruction. Most then go to `follow`, which is much
+    /// quicker than `Pace::EveryStep`, and the rest are moves of their own.
+    fn is_following(&self) -> bool {
+        false
+    }
+
+    /// Called after each instruction of a `Move::Run`, with the ROM that was paged in. Returns
+    /// whether to end the move.
+    fn follow(&mut self, _instruction: &Followed, _rom: Option<RomId>) -> bool {
+        false
+    }
 
     /// The memory and port accesses that are to be reported to `stops_after`.
     fn watch(&self) -> Option<Arc<Watch>> {
@@ -64,7 +88,7 @@ pub trait Observer {
 
 /// The observer for a run that nobody is watching.
 impl Observer for () {
-    fn pace(&self) -> Pace<'_> {
+    fn pace(&self) -> Pace {
         Pace::Never
     }
 }

@@ -8,9 +8,10 @@ use std::collections::BTreeMap;
 use super::labels::Labels;
 use super::observer::Move;
 use crate::basic::{lister, stored};
+use crate::cpu::Followed;
 use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
-use crate::machine::{Machine, RomId};
+use crate::machine::{Machine, ROM_LENGTH, RomId};
 
 /// The index in `addresses` under which all of a 128K's editor ROM is counted.
 const EDITOR_ROM: usize = 1 << 16;
@@ -50,14 +51,15 @@ pub struct Row {
     pub text: String,
 }
 
-/// The index in `Profile::addresses` of the next instruction.
+/// The index in `Profile::addresses` of the instruction at `pc`, while `rom` is paged in.
+fn slot_at(pc: u16, rom: Option<RomId>) -> usize {
+    let is_editor = rom.is_some_and(|rom| !matches!(rom, RomId::Basic | RomId::Cartridge));
+    if is_editor && usize::from(pc) < ROM_LENGTH { EDITOR_ROM } else { pc.into() }
+}
+
+/// The same for the next instruction.
 fn slot(machine: &Machine) -> usize {
-    let pc = machine.cpu.pc();
-    let in_editor = machine
-        .memory()
-        .rom_at(pc)
-        .is_some_and(|rom| !matches!(rom, RomId::Basic | RomId::Cartridge));
-    if in_editor { EDITOR_ROM } else { pc.into() }
+    slot_at(machine.cpu.pc(), machine.memory().rom_at(0))
 }
 
 impl Profile {
@@ -88,13 +90,22 @@ impl Profile {
         }
     }
 
+    /// Charges an instruction to its address. Its statement is charged at the end of the move.
+    #[inline(always)]
+    pub(super) fn follow(&mut self, instruction: &Followed, rom: Option<RomId>) {
+        let tally = &mut self.addresses[slot_at(instruction.pc[0], rom)];
+        tally.count += 1;
+        tally.t_states += u64::from(instruction.t_states);
+    }
+
     /// Charges the time that a move took. Accepting an interrupt is charged to its handler.
     pub(super) fn charge(&mut self, machine: &Machine, moved: Move, t_states: u64) {
         self.statements.entry(self.statement).or_default().t_states += t_states;
         match moved {
             Move::Wait { .. } => self.halted += t_states,
             Move::Interrupt => self.addresses[slot(machine)].t_states += t_states,
-            Move::Instruction | Move::Run => self.addresses[self.address].t_states += t_states,
+            Move::Instruction => self.addresses[self.address].t_states += t_states,
+            Move::Run => {}
         }
     }
 

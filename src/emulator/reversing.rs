@@ -16,7 +16,7 @@ const MOST_STRETCHES: u64 = 50;
 struct StepEnds(Vec<u64>);
 
 impl Observer for StepEnds {
-    fn pace(&self) -> Pace<'_> {
+    fn pace(&self) -> Pace {
         Pace::EveryStep
     }
 
@@ -106,7 +106,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::debug::{Expression, Goal, Point, Profile, Target};
+    use crate::debug::{Expression, Goal, Point, Target};
     use crate::emulator::{Command, Emulator, Options, Source, Stroke};
     use crate::firmware::rom::AMSTRAD_48;
     use crate::machine::{AccessKind, Key, Model};
@@ -199,7 +199,7 @@ mod tests {
             let end = plain.machine().clock();
             let searcher = || debugger.searching_for(debugger.points.clone(), plain.machine());
             let (mut quick, mut slow) = (searcher(), searcher());
-            slow.profile = Some(Profile::new(None));
+            slow.start_profile(None);
             let found: Vec<_> = hits(&mut emulator.timeline, end, &mut quick).collect();
             prop_assert_eq!(&found, &Vec::from_iter(hits(&mut stepped.timeline, end, &mut slow)));
             for looked_at in [&emulator, &stepped] {

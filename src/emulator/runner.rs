@@ -6,9 +6,10 @@
 
 use super::core::{Command, Core};
 use super::rzx::RzxDriver;
-use crate::cpu::AddressSet;
+use crate::cpu::{AddressSet, Followed};
 use crate::debug::{Move, Observer, Pace};
-use crate::machine::{Machine, Watch};
+use crate::firmware::landmarks::Landmarks;
+use crate::machine::{Follower, Machine, Memory, Probes, Watch};
 
 /// Why running has stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,8 +50,7 @@ impl Runner {
         while let Some(left @ 1..) = clock.checked_sub(self.core.machine().clock()) {
             self.core.start_frame();
             let start = self.core.machine().clock();
-            let Some(mut moved) =
-                self.make_move(left, landmarks.stops(), watch.as_deref(), observer)
+            let Some(mut moved) = self.make_move(left, &landmarks, watch.as_deref(), observer)
             else {
                 return RunEnd::Asked;
             };
@@ -77,42 +77,60 @@ impl Runner {
     fn make_move(
         &mut self,
         t_states: u64,
-        landmarks: &AddressSet,
+        landmarks: &Landmarks,
         watch: Option<&Watch>,
         observer: &mut impl Observer,
     ) -> Option<Move> {
         if self.rzx.take_interrupt(&mut self.core, watch) {
             return Some(Move::Interrupt);
         }
-        let (machine, is_idle) = (self.core.machine(), self.core.is_idle());
-        let until = machine.time().saturating_add(t_states.try_into().unwrap_or(u32::MAX));
-        let stops = match observer.pace() {
-            Pace::EveryStep if machine.cpu.is_halted() => {
-                self.run_instructions(AddressSet::empty(), until, watch);
+        let (machine, is_following) = (self.core.machine(), observer.is_following());
+        let (start, is_halted) = (machine.time(), machine.cpu.is_halted());
+        let until = start.saturating_add(t_states.try_into().unwrap_or(u32::MAX));
+        let pace = observer.pace();
+        let sees_every_step = is_following || matches!(pace, Pace::EveryStep);
+        if is_halted || !matches!(pace, Pace::EveryStep) {
+            let mut follow = |instruction: &Followed, rom| observer.follow(instruction, rom);
+            let follower = is_following.then_some(&mut follow as Follower);
+            let is_at_stop = self.run_instructions(&pace, landmarks, until, watch, follower);
+            if sees_every_step && is_halted {
                 return Some(Move::Wait { has_ended_frame: false });
+            } else if !is_at_stop || is_following && self.core.machine().time() != start {
+                return Some(Move::Run);
             }
-            Pace::EveryStep => None,
-            Pace::Never => Some(if is_idle { AddressSet::empty() } else { landmarks }),
-            Pace::At { alone, with_landmarks } => {
-                Some(if is_idle { alone } else { with_landmarks })
-            }
-        };
-        if stops.is_some_and(|stops| !self.run_instructions(stops, until, watch)) {
-            return Some(Move::Run);
         }
-        let moved = if stops.is_some() { Move::Run } else { Move::Instruction };
         if observer.stops_before(self.core.machine()) {
             return None;
         }
         self.execute(watch);
-        Some(moved)
+        Some(if sees_every_step { Move::Instruction } else { Move::Run })
     }
 
-    /// Runs up to the time `until` in the frame. Returns true if it came to one of `stops` first.
-    fn run_instructions(&mut self, stops: &AddressSet, until: u32, watch: Option<&Watch>) -> bool {
+    /// Runs up to the time `until` in the frame. Returns true if it first came to an address at
+    /// which the core or the observer wants to stop.
+    fn run_instructions(
+        &mut self,
+        pace: &Pace,
+        landmarks: &Landmarks,
+        until: u32,
+        watch: Option<&Watch>,
+        follower: Option<Follower>,
+    ) -> bool {
         let until = until.min(self.rzx.time_limit(self.core.machine()));
+        let (observed, stops) = match pace {
+            Pace::At(stops) => (&*stops.alone, &*stops.with_landmarks),
+            Pace::Never | Pace::EveryStep => (AddressSet::empty(), landmarks.stops()),
+        };
+        let interest = self.core.interest();
+        let filter = |pc: u16, sp: u16, memory: &Memory| {
+            observed.contains(pc)
+                || landmarks
+                    .at_address(pc, memory)
+                    .is_some_and(|it| interest.includes(it, sp, memory))
+        };
         self.rzx.run_cpu(&mut self.core, watch, |machine, outputs, probes| {
-            machine.run(outputs, probes, stops, until)
+            let probes = Probes { stop_filter: Some(&filter), ..probes };
+            machine.run(outputs, probes, stops, until, follower)
         })
     }
 

@@ -32,7 +32,11 @@ pub enum Mode {
 
 /// Says who is waiting, at `Landmark::KeyWanted` or `Landmark::KeyTaken`.
 pub fn asker(machine: &Machine) -> Asker {
-    match machine.stack_word(3) {
+    asker_by_stack(machine.cpu.sp(), machine.memory())
+}
+
+pub fn asker_by_stack(sp: u16, memory: &Memory) -> Asker {
+    match memory.stack_word(sp, 3) {
         returns::TO_EDITOR => Asker::Editor,
         returns::TO_SCROLL => Asker::Scroll,
         _ => Asker::Other,

@@ -4,7 +4,7 @@ use super::addresses::RomMap;
 use super::landmark::Landmark;
 use super::rom;
 use crate::cpu::AddressSet;
-use crate::machine::{Machine, Model, Rom, RomId};
+use crate::machine::{Machine, Memory, Model, Rom, RomId};
 
 /// Every address at which any ROM has a landmark.
 pub fn addresses() -> impl Iterator<Item = u16> {
@@ -48,10 +48,12 @@ impl Landmarks {
     /// The landmark at the instruction that the CPU is about to execute, if there is one.
     pub fn at(&self, machine: &Machine) -> Option<Landmark> {
         let pc = machine.cpu.pc();
-        if !self.stops.contains(pc) || machine.cpu.is_halted() {
-            return None;
-        }
-        let here = (pc, machine.memory().rom_at(pc)?);
+        let may_be_at_one = self.stops.contains(pc) && !machine.cpu.is_halted();
+        may_be_at_one.then(|| self.at_address(pc, machine.memory()))?
+    }
+
+    pub fn at_address(&self, address: u16, memory: &Memory) -> Option<Landmark> {
+        let here = (address, memory.rom_at(address)?);
         let index = self.found.binary_search_by_key(&here, |&(place, _)| place).ok()?;
         Some(self.found[index].1)
     }

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 
 use super::addresses::returns;
 use super::sysvars::CH_ADD;
-use crate::machine::{Keys, Machine};
+use crate::machine::{Keys, Machine, Memory};
 
 /// A program that has not looked for this long is not playing, and presses made for it go stale.
 const PATIENCE: u64 = 100;
@@ -58,7 +58,11 @@ struct Showing {
 
 /// The INKEY$ that has called KEY-SCAN, if any. Call it at `Landmark::KeyScan` or `KeyScanRead`.
 pub fn scanning_site(machine: &Machine) -> Option<Site> {
-    returns::TO_INKEY.contains(&machine.stack_word(0)).then(|| machine.memory().word(CH_ADD))
+    is_scan_for_inkey(machine.cpu.sp(), machine.memory()).then(|| machine.memory().word(CH_ADD))
+}
+
+pub fn is_scan_for_inkey(sp: u16, memory: &Memory) -> bool {
+    returns::TO_INKEY.contains(&memory.stack_word(sp, 0))
 }
 
 impl RememberedKeys {
@@ -80,6 +84,10 @@ impl RememberedKeys {
 
     pub fn note_printing(&mut self) {
         self.printed_since_scan = true;
+    }
+
+    pub fn has_noted_printing(&self) -> bool {
+        self.printed_since_scan
     }
 
     /// Drops all but the last press. After `PAUSE 0`, INKEY$ is meant to read the key that ended

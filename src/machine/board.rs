@@ -151,6 +151,18 @@ impl Board {
         answers.next().unwrap_or(IDLE_BUS)
     }
 
+    /// The time until which a port that has just been read will give the same byte. Keys and the
+    /// joystick never change while the CPU is running.
+    pub fn steady_until(&self, port: u16, memory: &Memory) -> u32 {
+        let is_there = |device| device != Readable::Beta || memory.rom_at(0) == Some(RomId::TrDos);
+        let mut devices = self.model.ports.readable.iter();
+        match devices.find(|&&(ports, device)| ports.contains(port) && is_there(device)) {
+            Some((_, Readable::Ula)) => self.tape.next_edge().try_into().unwrap_or(u32::MAX),
+            Some((_, Readable::Kempston)) => u32::MAX,
+            _ => 0,
+        }
+    }
+
     pub fn write_port(&mut self, port: u16, value: u8, memory: &mut Memory, outputs: &mut Outputs) {
         if paging::INTENDED_PORTS.contains(port) {
             outputs.banks_asked_for |= 1 << Paging(value).top_bank();

@@ -1,34 +1,35 @@
 //! The bus through which the CPU reaches memory and the devices, with the ULA's delays on it.
 
+use std::ops::Range;
+
 use super::board::Board;
+use super::contention::Delays;
 use super::devices::gate_array::ContendedBus;
 use super::devices::paging::Paging;
 use super::devices::{ula, ula_plus};
 use super::memory::Memory;
 use super::outputs::Outputs;
 use super::probes::Probes;
+use super::repeating::Repetition;
 use super::screen::SCREEN;
 use super::snow;
 use super::watch::Access;
-use crate::cpu::{ACCESS, Bus, LoopPass, PassiveCycle, RegionSet};
+use crate::cpu::{ACCESS, Bus, CycleKind, PORT_ACCESS, PassiveCycle, RegionSet};
+use crate::cpu::{PassTiming, TimedCycle};
 
 /// The address line that tells the top slot from the slot in which the screen usually is.
 const TOP_HALF: u16 = 0x8000;
 
 /// Borrows the parts of a machine for as long as its CPU runs.
 ///
-/// With the default parameters this bus is right at any time. The CPU's main loop is compiled again
-/// for each other set of parameters, which makes it quicker when it is safe to assume more:
-///
-/// - Without `TIMED`, the beam must be above or below the paper, so that nothing is delayed.
-/// - Without `PAGED`, memory must be flat, which it never is on a +2A or a +3.
-/// - With `LOADING`, the CPU skips the loops in which a tape loader waits.
-pub struct SpectrumBus<
-    'a,
-    const TIMED: bool = true,
-    const PAGED: bool = true,
-    const LOADING: bool = false,
-> {
+/// With `PAGED` this bus is right at any time. Without it the bus is quicker, but memory must be
+/// flat, which it never is on a +2A or a +3. The CPU's instructions are compiled once for each.
+pub struct SpectrumBus<'a, const PAGED: bool = true> {
+    /// The board's clock, which is handed back to it for a port access and at the end.
+    now: u32,
+    /// Copies of what the model says about delays, which are needed at every contended access.
+    delays: Delays,
+    has_gate_array: bool,
     board: &'a mut Board,
     memory: &'a mut Memory,
     outputs: &'a mut Outputs,
@@ -38,16 +39,24 @@ pub struct SpectrumBus<
     paging_by_read: Option<Paging>,
 }
 
-impl<'a, const TIMED: bool, const PAGED: bool, const LOADING: bool>
-    SpectrumBus<'a, TIMED, PAGED, LOADING>
-{
+impl<'a, const PAGED: bool> SpectrumBus<'a, PAGED> {
     pub fn new(
         board: &'a mut Board,
         memory: &'a mut Memory,
         outputs: &'a mut Outputs,
         probes: Probes<'a>,
     ) -> Self {
-        Self { board, memory, outputs, probes, must_pause: false, paging_by_read: None }
+        Self {
+            now: board.now,
+            delays: board.model.delays(),
+            has_gate_array: board.model.hardware.has_gate_array(),
+            board,
+            memory,
+            outputs,
+            probes,
+            must_pause: false,
+            paging_by_read: None,
+        }
     }
 
     /// Reports an access that a debugger is watching, and has the CPU pause after this instruction.
@@ -67,17 +76,35 @@ impl<'a, const TIMED: bool, const PAGED: bool, const LOADING: bool>
 
     /// Lets an opcode fetch that has just ended make snow. `refresh` is the address in I and R.
     pub fn make_snow(&mut self, refresh: u16) {
-        let Board { model, now, .. } = &*self.board;
-        snow::fall(refresh, now - 1, self.memory, model, &mut self.outputs.video);
+        snow::fall(refresh, self.now - 1, self.memory, &self.board.model, &mut self.outputs.video);
     }
 
     #[inline(always)]
     fn has_gate_array(&self) -> bool {
-        PAGED && self.board.model.hardware.has_gate_array()
+        PAGED && self.has_gate_array
     }
 
+    #[inline(always)]
     fn wait_for_ula(&mut self) {
-        self.board.now += self.board.model.delay_at(self.board.now);
+        self.now += self.delays.at(self.now);
+    }
+
+    #[inline(always)]
+    fn is_contended(&self, address: u16) -> bool {
+        if PAGED { self.memory.is_contended(address) } else { Memory::flat_is_contended(address) }
+    }
+
+    /// Whether `address` may be part of the screen that is on show, and if so, where it is in
+    /// `SCREEN`. Either screen may be in the top slot.
+    #[inline(always)]
+    fn on_screen(address: u16) -> Option<u16> {
+        Some(if PAGED { address & !TOP_HALF } else { address }).filter(|it| SCREEN.contains(it))
+    }
+
+    #[inline(never)]
+    fn write_to_screen(&mut self, address: u16, on_screen: u16, value: u8) {
+        self.outputs.video.before_write(on_screen, self.memory, &self.board.model, self.now);
+        self.store(address, value);
     }
 
     /// Lets `t_states` pass with `address` on the bus. `moved` gives the byte that goes to or from
@@ -85,57 +112,52 @@ impl<'a, const TIMED: bool, const PAGED: bool, const LOADING: bool>
     /// real access.
     #[inline(always)]
     fn contend(&mut self, address: u16, t_states: u32, moved: impl FnOnce(&Self) -> Option<u8>) {
-        let is_contended = if PAGED {
-            self.memory.is_contended(address)
-        } else {
-            Memory::flat_is_contended(address)
-        };
-        if is_contended {
+        if self.is_contended(address) {
             if !self.has_gate_array() {
                 self.wait_for_ula();
             } else if let Some(byte) = moved(self) {
                 self.wait_for_ula();
-                self.board.contended_bus = ContendedBus { byte, time: self.board.now + t_states };
+                self.board.contended_bus = ContendedBus { byte, time: self.now + t_states };
             }
         }
         self.advance(t_states);
     }
 
-    /// Plays the first T-state of a port cycle. To the ULA a port looks like a memory address.
-    fn start_port_cycle(&mut self, port: u16) {
-        self.contend(port, 1, |_| None);
-    }
-
-    /// Plays the middle two T-states of a port cycle. At its own ports, the ULA delays the CPU
-    /// once. At any other it may delay each T-state.
-    fn wait_for_port(&mut self, port: u16) {
+    /// For each T-state of a port cycle, whether the ULA can delay it. To the ULA a port looks like
+    /// a memory address, except that at its own ports it delays the second T-state and no later one.
+    #[inline(always)]
+    fn port_waits(&self, port: u16) -> [bool; PORT_ACCESS as usize] {
         let is_ulas_own = ula::PORTS.contains(port)
             || (ula_plus::PORTS.contains(port) && self.board.add_ons.ula_plus.is_some());
-        if is_ulas_own && !self.has_gate_array() {
-            self.wait_for_ula();
-            self.advance(2);
-        } else {
-            self.contend(port, 1, |_| None);
-            self.contend(port, 1, |_| None);
-            self.contend(port, 0, |_| None);
+        match self.is_contended(port) {
+            _ if self.has_gate_array() => [false; _],
+            is_contended if is_ulas_own => [is_contended, true, false, false],
+            is_contended => [is_contended; _],
+        }
+    }
+
+    /// Plays these T-states of a port cycle.
+    #[inline(always)]
+    fn play_port_cycle(&mut self, port: u16, t_states: Range<usize>) {
+        let waits = self.port_waits(port);
+        for t_state in t_states {
+            if waits[t_state] {
+                self.wait_for_ula();
+            }
+            self.advance(1);
         }
     }
 }
 
-impl<const TIMED: bool, const PAGED: bool, const LOADING: bool> Bus
-    for SpectrumBus<'_, TIMED, PAGED, LOADING>
-{
-    const HAS_TIMED_ADDRESSES: bool = TIMED;
-    const SKIPS_LOOPS: bool = LOADING;
-
+impl<const PAGED: bool> Bus for SpectrumBus<'_, PAGED> {
     #[inline(always)]
     fn now(&self) -> u32 {
-        self.board.now
+        self.now
     }
 
     #[inline(always)]
     fn advance(&mut self, t_states: u32) {
-        self.board.now += t_states;
+        self.now += t_states;
     }
 
     #[inline(always)]
@@ -154,7 +176,7 @@ impl<const TIMED: bool, const PAGED: bool, const LOADING: bool> Bus
 
     #[inline(always)]
     fn timed(&self) -> &RegionSet {
-        if TIMED { self.memory.contended_addresses() } else { &RegionSet::NONE }
+        self.memory.contended_addresses()
     }
 
     #[inline(always)]
@@ -165,20 +187,29 @@ impl<const TIMED: bool, const PAGED: bool, const LOADING: bool> Bus
     }
 
     #[inline(always)]
+    fn idle(&mut self, address: u16, t_states: u32) {
+        if !self.is_contended(address) || self.has_gate_array() {
+            return self.advance(t_states);
+        }
+        for _ in 0..t_states {
+            self.wait_for_ula();
+            self.advance(1);
+        }
+    }
+
+    #[inline(always)]
     fn write(&mut self, address: u16, value: u8) {
         self.contend(address, ACCESS, |_| Some(value));
-        // Either screen may be in the top slot. If neither is, catching up early does no harm.
-        let on_screen = if PAGED { address & !TOP_HALF } else { address };
-        if SCREEN.contains(&on_screen) {
-            let Board { model, now, .. } = &*self.board;
-            self.outputs.video.before_write(on_screen, self.memory, model, *now);
+        match Self::on_screen(address) {
+            Some(on_screen) => self.write_to_screen(address, on_screen, value),
+            None => self.store(address, value),
         }
-        self.store(address, value);
     }
 
     fn input(&mut self, port: u16) -> u8 {
-        self.start_port_cycle(port);
-        self.wait_for_port(port);
+        self.play_port_cycle(port, 0..4);
+        // The byte is taken at the start of the last T-state.
+        self.board.now = self.now - 1;
         let value = self.board.read_port(port, self.memory, self.outputs);
         // Recordings are made by emulators that leave this fault out, so a replay does too.
         if self.board.model.ports.paged_by_reading.is_some_and(|ports| ports.contains(port))
@@ -187,18 +218,17 @@ impl<const TIMED: bool, const PAGED: bool, const LOADING: bool> Bus
         {
             (self.paging_by_read, self.must_pause) = (Some(Paging(value)), true);
         }
-        self.advance(1);
         self.probes.intercept_read(value)
     }
 
     fn output(&mut self, port: u16, value: u8) {
-        self.start_port_cycle(port);
+        self.play_port_cycle(port, 0..1);
         let layout = self.memory.layout();
+        self.board.now = self.now;
         self.board.write_port(port, value, self.memory, self.outputs);
         // New paging may call for another kind of bus, and changes which addresses are timed.
         self.must_pause |= self.memory.layout() != layout;
-        self.wait_for_port(port);
-        self.advance(1);
+        self.play_port_cycle(port, 1..4);
     }
 
     #[inline(always)]
@@ -210,6 +240,7 @@ impl<const TIMED: bool, const PAGED: bool, const LOADING: bool> Bus
     /// read, and this bus may be one that takes memory to be flat.
     #[inline(always)]
     fn finish(&mut self) {
+        self.board.now = self.now;
         if let Some(paging) = self.paging_by_read.take() {
             self.board.page(paging, self.memory, self.outputs);
             if let Some(log) = &mut self.probes.port_log {
@@ -218,31 +249,43 @@ impl<const TIMED: bool, const PAGED: bool, const LOADING: bool> Bus
         }
     }
 
-    fn note_refresh_skew(&mut self, change: u8) {
-        self.outputs.refresh_skew = self.outputs.refresh_skew.wrapping_add(change);
+    fn heeds_stop(&self, pc: u16, sp: u16) -> bool {
+        self.probes.stop_filter.is_none_or(|filter| filter(pc, sp, self.memory))
     }
 
-    fn repeat_input(&mut self, pass: LoopPass, most: u32, until: u32) -> u32 {
-        if !ula::PORTS.contains(pass.port) {
-            return 0;
+    fn steady_until(&self, port: u16) -> u32 {
+        if self.must_pause || self.probes.follows_port_reads() {
+            0
+        } else {
+            self.board.steady_until(port, self.memory)
         }
-        // The last read brought the tape up to date, and the keys change only between frames.
-        let next_edge = self.board.tape.next_edge();
-        let mut passes = 0;
-        while passes < most {
-            let start = self.board.now;
-            self.advance(pass.lead);
-            self.start_port_cycle(pass.port);
-            self.wait_for_port(pass.port);
-            let is_steady = u64::from(self.board.now) < next_edge;
-            self.advance(1 + pass.rest);
-            if !is_steady || self.board.now > until {
-                self.board.now = start;
-                break;
+    }
+
+    fn is_on_show(&self, address: u16) -> bool {
+        Self::on_screen(address).is_some()
+    }
+
+    fn repeat(&mut self, pass: &PassTiming, most: u32, until: u32) -> u32 {
+        let (mut waits, mut ula_reads) = (Vec::new(), 0);
+        for &TimedCycle { start, kind, address } in &pass.cycles {
+            if kind == CycleKind::Input {
+                let t_states = (start..).zip(self.port_waits(address));
+                waits.extend(t_states.filter_map(|(time, can_wait)| can_wait.then_some(time)));
+                ula_reads += u32::from(ula::PORTS.contains(address));
+            } else if self.is_contended(address)
+                && !(self.has_gate_array() && kind == CycleKind::Passive(PassiveCycle::Idle))
+            {
+                waits.push(start);
             }
-            passes += 1;
         }
-        self.board.ula.reads += passes;
+        let repetition = Repetition { t_states: pass.t_states, waits: &waits, delays: self.delays };
+        let passes;
+        (passes, self.now) = repetition.take(self.now, most, until);
+        self.board.ula.reads += passes * ula_reads;
         passes
+    }
+
+    fn note_refresh_skew(&mut self, change: u8) {
+        self.outputs.refresh_skew = self.outputs.refresh_skew.wrapping_add(change);
     }
 }

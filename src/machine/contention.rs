@@ -15,6 +15,8 @@ const SINCLAIR_PATTERN: Pattern = [6, 5, 4, 3, 2, 1, 0, 0];
 /// The same for the gate array of the +2A and the +3.
 const AMSTRAD_PATTERN: Pattern = [1, 0, 7, 6, 5, 4, 3, 2];
 
+pub const LONGEST_DELAY: u32 = 7;
+
 type Pattern = [u8; FETCH_PERIOD as usize];
 
 #[derive(Clone, Copy, Eq)]
@@ -40,10 +42,31 @@ impl Contention {
     /// A Pentagon's CPU never waits, but the time of a write to either screen still matters.
     pub const PENTAGON: Self = Self { banks: &[5, 7], delays: &[] };
 
-    /// The delay for an access that comes `elapsed` T-states after the first that can be delayed.
+    /// The delays of a machine that can first be delayed at the time `first`.
+    pub fn delays_from(&self, first: u32) -> Delays {
+        Delays { first, table: self.delays }
+    }
+}
+
+/// The delay at every time in a frame.
+#[derive(Clone, Copy)]
+pub struct Delays {
+    first: u32,
+    table: &'static [u8],
+}
+
+impl Delays {
+    /// The T-states for which the ULA holds up a CPU that wants contended memory at `time`.
     #[inline(always)]
-    pub fn delay(&self, elapsed: u32) -> u32 {
-        self.delays.get(elapsed as usize).map_or(0, |&delay| delay.into())
+    pub fn at(&self, time: u32) -> u32 {
+        self.table.get(time.wrapping_sub(self.first) as usize).map_or(0, |&delay| delay.into())
+    }
+
+    /// The end of each stretch of the frame, and the T-states after which its delays repeat. The
+    /// stretches are above the paper, across it and below it.
+    pub fn stretches(&self) -> [(u32, u32); 3] {
+        let (length, line_length) = (self.table.len() as u32, self.table.len() / PAPER_LINES);
+        [(self.first, 1), (self.first + length, line_length as u32), (u32::MAX, 1)]
     }
 }
 

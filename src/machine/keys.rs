@@ -72,6 +72,9 @@ impl Keys {
     /// Reads the five data lines. `selection` is the port's high byte, and has a low bit for each
     /// half-row that is to be read.
     pub fn scan(self, selection: u8) -> u8 {
+        if self == Self::NONE {
+            return HALF_ROW_MASK;
+        }
         let selected = (0..HALF_ROWS).filter(|half_row| selection & 1 << half_row == 0);
         let down =
             selected.fold(0, |down, half_row| down | self.0 >> (half_row * KEYS_PER_HALF_ROW));

@@ -300,6 +300,11 @@ impl Memory {
         u16::from_le_bytes([self.byte(address), self.byte(address.wrapping_add(1))])
     }
 
+    /// The word that is `depth` words below the top of the stack at `sp`.
+    pub fn stack_word(&self, sp: u16, depth: u16) -> u16 {
+        self.word(sp.wrapping_add(2 * depth))
+    }
+
     /// Writes a byte as the CPU would. Where there is no RAM, nothing happens.
     #[inline(always)]
     pub(super) fn store(&mut self, address: u16, value: u8) {

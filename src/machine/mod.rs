@@ -22,6 +22,8 @@ mod outputs;
 mod picture;
 mod port_map;
 mod probes;
+mod repeating;
+mod running;
 mod screen;
 mod snapshot;
 mod snow;
@@ -32,8 +34,7 @@ mod watch;
 mod watched_bus;
 
 pub use add_ons::{AddOns, Fittings};
-use board::{Board, IDLE_BUS};
-use bus::SpectrumBus;
+use board::Board;
 pub use devices::disk_unit::DiskUnit;
 pub use devices::kempston::{Kempston, Switch};
 pub use devices::mouse::{Mouse, MouseButton};
@@ -48,14 +49,13 @@ use memory::{CompactMemory, Layout};
 pub use model::Model;
 pub use outputs::Outputs;
 pub use picture::{PALETTE, Picture};
-pub use probes::{PortLog, Probes, RzxInput};
+pub use probes::{Follower, PortLog, Probes, RzxInput};
 pub use screen::{COLUMNS, ROWS, SCREEN, bitmap_address};
 pub use snapshot::{Snapshot, SoundChip};
 pub use watch::{Access, AccessKind, Cause, Watch};
-use watched_bus::WatchedBus;
 
 use crate::audio::Ay;
-use crate::cpu::{AddressSet, Bus, Cpu, LONGEST_INSTRUCTION, Registers};
+use crate::cpu::{Cpu, Registers};
 use crate::disk::Disk;
 use crate::tape::Deck;
 
@@ -153,7 +153,7 @@ impl Machine {
 
     /// The word that is `depth` words below the top of the stack.
     pub fn stack_word(&self, depth: u16) -> u16 {
-        self.memory.word(self.cpu.sp().wrapping_add(2 * depth))
+        self.memory.stack_word(self.cpu.sp(), depth)
     }
 
     pub fn keys(&self) -> Keys {
@@ -323,179 +323,5 @@ impl Machine {
         self.memory = snapshot.to_memory(&self.board.model, roms);
         outputs.video.start_again();
         self.outside_change = Some(OutsideChange::Replaced);
-    }
-}
-
-// Time passing.
-impl Machine {
-    /// Empties the outputs of the last frame.
-    pub fn start_frame(&self, outputs: &mut Outputs) {
-        outputs.banks_asked_for = 0;
-        let (sound, model) = (&mut outputs.sound, &self.board.model);
-        sound.steps.clear();
-        sound.length = model.frame_length();
-        let second =
-            self.board.add_ons.turbo_sound.as_ref().map(|turbo_sound| turbo_sound.second.chip);
-        let first = (model.has_sound_chip || second.is_some()).then_some(self.board.ay.chip);
-        for (chip, start) in sound.chips.iter_mut().zip([first, second]) {
-            chip.start = start;
-            chip.writes.clear();
-        }
-    }
-
-    pub fn frame_is_over(&self) -> bool {
-        self.board.now >= self.board.model.frame_length()
-    }
-
-    /// Ends the frame, even if its time is not up: an RZX recording says when its frames end. The
-    /// next frame starts with any T-states by which the last instruction overran this one.
-    pub fn end_frame(&mut self, outputs: &mut Outputs) {
-        let overrun = self.board.now.checked_sub(self.board.model.frame_length());
-        let time = overrun.filter(|&time| time < 2 * LONGEST_INSTRUCTION).unwrap_or(0);
-        self.board.end_frame(time, &self.memory, outputs);
-    }
-
-    /// Moves to a time at which the ULA's interrupt is sure to be seen, without moving the clock.
-    /// Call it only between frames.
-    pub fn restart_at_interrupt(&mut self) {
-        let model = self.board.model;
-        if !(model.marginal_interrupt..model.interrupt_length).contains(&self.board.now) {
-            self.board.restart_at(model.marginal_interrupt);
-        }
-    }
-
-    pub fn run_frame(&mut self, outputs: &mut Outputs) {
-        self.start_frame(outputs);
-        while !self.frame_is_over() {
-            if !self.offer_interrupt(outputs, None) {
-                let end = self.board.model.frame_length();
-                self.run(outputs, Probes::default(), AddressSet::empty(), end);
-            }
-        }
-        self.end_frame(outputs);
-    }
-
-    /// Executes instructions until the time `until` at the latest, on the quickest bus that is
-    /// safe. It stops sooner if that bus stops being safe, or if an interrupt should be offered.
-    /// Returns true if it stopped because the next instruction is at one of `stops`.
-    pub fn run(
-        &mut self,
-        outputs: &mut Outputs,
-        probes: Probes,
-        stops: &AddressSet,
-        until: u32,
-    ) -> bool {
-        let (now, model, is_flat) = (self.board.now, &self.board.model, self.memory.is_flat());
-        let may_interrupt = !self.interrupt_is_over() || self.has_nmi_pending();
-        let until = if may_interrupt { until.min(now + 1) } else { until };
-        if self.is_watched(&probes) {
-            let (cpu, bus) = self.on_watched_bus(outputs, probes);
-            return cpu.run(bus, until, stops);
-        }
-        let is_loading = self.deck().is_playing() && !may_interrupt && !probes.follows_port_reads();
-        // Above and below the paper the ULA leaves memory alone, so no address is timed. But the
-        // gate array's floating bus remembers an access at any time.
-        let first_timed = model.first_contended - LONGEST_INSTRUCTION;
-        let (is_timed, until) = if may_interrupt || is_loading || model.hardware.has_gate_array() {
-            (true, until)
-        } else if now < first_timed {
-            (false, until.min(first_timed))
-        } else if now < model.paper_end() {
-            (true, until.min(model.paper_end()))
-        } else {
-            outputs.video.fetch_until(&self.memory, model, now);
-            (false, until)
-        };
-        let run = match (is_timed, is_flat, is_loading) {
-            (_, true, true) => Self::run_on::<true, false, true>,
-            (_, false, true) => Self::run_on::<true, true, true>,
-            (true, true, false) => Self::run_on::<true, false, false>,
-            (true, false, false) => Self::run_on::<true, true, false>,
-            (false, true, false) => Self::run_on::<false, false, false>,
-            (false, false, false) => Self::run_on::<false, true, false>,
-        };
-        run(self, outputs, probes, stops, until)
-    }
-
-    fn run_on<const TIMED: bool, const PAGED: bool, const LOADING: bool>(
-        &mut self,
-        outputs: &mut Outputs,
-        probes: Probes,
-        stops: &AddressSet,
-        until: u32,
-    ) -> bool {
-        let (cpu, bus) = self.on_bus::<TIMED, PAGED, LOADING>(outputs, probes);
-        cpu.run(bus, until, stops)
-    }
-
-    /// Splits the machine into its CPU and a bus that joins the rest.
-    fn on_bus<'a, const TIMED: bool, const PAGED: bool, const LOADING: bool>(
-        &'a mut self,
-        outputs: &'a mut Outputs,
-        probes: Probes<'a>,
-    ) -> (&'a mut Cpu, SpectrumBus<'a, TIMED, PAGED, LOADING>) {
-        (&mut self.cpu, SpectrumBus::new(&mut self.board, &mut self.memory, outputs, probes))
-    }
-
-    fn is_watched(&self, probes: &Probes) -> bool {
-        probes.watch.is_some() || self.memory.has_tr_dos() || self.board.shows_snow()
-    }
-
-    /// Splits the machine as `on_bus` does, but with the bus that misses nothing, after any paging for the next opcode fetch.
-    fn on_watched_bus<'a>(
-        &'a mut self,
-        outputs: &'a mut Outputs,
-        probes: Probes<'a>,
-    ) -> (&'a mut Cpu, WatchedBus<'a>) {
-        self.memory.follow_fetch(self.cpu.pc());
-        let watch = probes.watch;
-        let (cpu, bus) = self.on_bus(outputs, probes);
-        (cpu, WatchedBus::new(bus, watch))
-    }
-
-    /// Accepts an interrupt or executes one instruction, with none of `run`'s shortcuts.
-    pub fn step(&mut self, outputs: &mut Outputs) {
-        if !self.offer_interrupt(outputs, None) {
-            self.execute(outputs, Probes::default());
-        }
-    }
-
-    /// Executes one instruction, without offering an interrupt first.
-    pub fn execute(&mut self, outputs: &mut Outputs, probes: Probes) {
-        if self.is_watched(&probes) {
-            let (cpu, bus) = self.on_watched_bus(outputs, probes);
-            cpu.step(bus);
-        } else {
-            let (cpu, bus) = self.on_bus::<true, true, false>(outputs, probes);
-            cpu.step(bus);
-        }
-    }
-
-    /// Offers the CPU any interrupt that is due. Returns whether it accepted one.
-    pub fn offer_interrupt(&mut self, outputs: &mut Outputs, watch: Option<&Watch>) -> bool {
-        if self.board.nmi_pending {
-            self.board.nmi_pending = !self.interrupt(outputs, watch, true);
-            return !self.board.nmi_pending;
-        }
-        let (now, model) = (self.board.now, &self.board.model);
-        now < model.interrupt_length
-            && (now >= model.marginal_interrupt || self.cpu.latches().ended_with_fetch)
-            && self.force_interrupt(outputs, watch)
-    }
-
-    /// Offers the CPU a maskable interrupt whatever the time. Returns whether it was accepted.
-    pub fn force_interrupt(&mut self, outputs: &mut Outputs, watch: Option<&Watch>) -> bool {
-        self.interrupt(outputs, watch, false)
-    }
-
-    fn interrupt(&mut self, outputs: &mut Outputs, watch: Option<&Watch>, is_nmi: bool) -> bool {
-        fn offer(cpu: &mut Cpu, mut bus: impl Bus, is_nmi: bool) -> bool {
-            if is_nmi { cpu.nmi(&mut bus) } else { cpu.interrupt(&mut bus, IDLE_BUS) }
-        }
-        let (cpu, bus) = self.on_bus(outputs, Probes::default());
-        match watch {
-            Some(_) => offer(cpu, WatchedBus::new(bus, watch), is_nmi),
-            None => offer(cpu, bus, is_nmi),
-        }
     }
 }

@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use super::contention::Contention;
+use super::contention::{Contention, Delays};
 use super::devices::paging::Paging;
 use super::devices::plus_3_paging::Plus3Paging;
 use super::devices::ula::{EAR_OUT, MIC_OUT};
@@ -204,14 +204,8 @@ impl Model {
         self.paper_start + 2
     }
 
-    pub fn paper_end(&self) -> u32 {
-        self.paper_start + PAPER_LINES as u32 * self.line_length
-    }
-
-    /// The T-states for which the ULA holds up a CPU that wants contended memory at `time`.
-    #[inline(always)]
-    pub fn delay_at(&self, time: u32) -> u32 {
-        self.contention.delay(time.wrapping_sub(self.first_contended))
+    pub(super) fn delays(&self) -> Delays {
+        self.contention.delays_from(self.first_contended)
     }
 
     /// Finds the beam `elapsed` T-states after the start of the paper. Returns its line and the

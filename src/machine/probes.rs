@@ -1,9 +1,13 @@
-//! What can be attached to the bus for one run of the CPU: a debugger's watch, and the two ends of
-//! an RZX recording, which stores every byte that a program reads from a port.
+//! What can be attached to the bus for one run of the CPU: a debugger's watch and follower, a
+//! filter for the stops, and the two ends of an RZX recording, which stores every byte that a
+//! program reads from a port.
 
 use std::sync::Arc;
 
+use super::hardware::RomId;
+use super::memory::Memory;
 use super::watch::Watch;
+use crate::cpu::Followed;
 
 #[derive(Default)]
 pub struct Probes<'a> {
@@ -13,7 +17,15 @@ pub struct Probes<'a> {
     pub rzx_input: Option<&'a mut RzxInput>,
     /// Every byte that the CPU reads from a port is added to this.
     pub port_log: Option<&'a mut PortLog>,
+    /// The CPU passes by any stop that this does not accept.
+    pub stop_filter: Option<StopFilter<'a>>,
 }
+
+/// Says from PC, SP and memory whether the CPU has to stop.
+pub type StopFilter<'a> = &'a dyn Fn(u16, u16, &Memory) -> bool;
+
+/// Takes an instruction, with the ROM that was paged in when it started. Says whether to stop.
+pub type Follower<'a> = &'a mut dyn FnMut(&Followed, Option<RomId>) -> bool;
 
 /// The bytes that the port reads of one recorded frame are to give.
 #[derive(Clone, Debug, Default, PartialEq)]

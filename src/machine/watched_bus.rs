@@ -94,6 +94,10 @@ impl Bus for WatchedBus<'_> {
         self.bus.must_pause()
     }
 
+    fn heeds_stop(&self, pc: u16, sp: u16) -> bool {
+        self.bus.heeds_stop(pc, sp)
+    }
+
     fn pages_at_fetch(&self, address: u16) -> bool {
         self.paging_fetches.contains(address)
     }

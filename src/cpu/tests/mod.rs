@@ -45,6 +45,8 @@ impl Bench {
 }
 
 impl Bus for &mut Bench {
+    const IS_WATCHED: bool = true;
+
     fn now(&self) -> u32 {
         self.now
     }

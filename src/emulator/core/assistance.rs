@@ -15,8 +15,8 @@ pub enum Sequel {
     ShowKeys(Keys),
     /// The program has been edited, which is to be reported.
     Report(Edit),
-    /// The ROM will do nothing until the next interrupt, so its landmarks can be ignored.
-    Idle,
+    /// The editor will get no key before the next interrupt, however often it asks.
+    EditorServed,
 }
 
 /// Does what `landmark` calls for, just before the CPU executes the instruction there.
@@ -133,7 +133,5 @@ fn serve_editor(state: &mut State, prompt_128: Option<Prompt128>) -> Option<Sequ
     keyboard.typist.prompt_128 = prompt_128;
     auto_start.at_prompt(&mut tapes.stage, machine, &mut keyboard.typist);
     keyboard.serve_editor(machine);
-    // 128 BASIC waits in a loop of two instructions, which only an interrupt can get it out of.
-    let is_idle = prompt_128.is_some() && keyboard.editor_is_idle() && machine.interrupt_is_over();
-    is_idle.then_some(Sequel::Idle)
+    (keyboard.editor_is_idle() && machine.interrupt_is_over()).then_some(Sequel::EditorServed)
 }

@@ -11,6 +11,7 @@ mod choice;
 mod command;
 mod disks;
 mod edits;
+mod interest;
 mod keyboard;
 mod loading;
 mod motor;
@@ -28,6 +29,7 @@ pub use disks::blank_disk;
 use disks::{DiskShelf, Start};
 use edits::EditTracker;
 pub use edits::{Edit, EditKind, ProgramLines};
+pub use interest::Interest;
 use keyboard::{Keyboard, Reader};
 pub use keyboard::{Source, Stroke};
 pub use loading::can_auto_load;
@@ -58,8 +60,8 @@ pub struct Core {
     edits: Vec<(u64, Edit)>,
     /// Whatever is printed before this clock has been in the transcript once, and is left out.
     transcribed_until: u64,
-    /// Whether no landmark can matter for the rest of the frame.
-    is_idle: bool,
+    /// Whether the editor is waiting for a key, and will get none for the rest of the frame.
+    is_editor_served: bool,
 }
 
 impl Core {
@@ -89,7 +91,7 @@ impl Core {
 
     fn with_state(state: State) -> Self {
         let (outputs, notices, edits) = Default::default();
-        Self { state, outputs, notices, edits, transcribed_until: 0, is_idle: false }
+        Self { state, outputs, notices, edits, transcribed_until: 0, is_editor_served: false }
     }
 
     /// Makes a copy with empty outputs.
@@ -103,7 +105,7 @@ impl Core {
 
     /// Jumps to a state that was taken between frames.
     pub fn set_state(&mut self, state: State) {
-        (self.state, self.is_idle) = (state, false);
+        (self.state, self.is_editor_served) = (state, false);
         self.outputs.video.start_again();
     }
 
@@ -145,7 +147,7 @@ impl Core {
     /// Starts a frame and sets its keys, unless one is under way.
     pub fn start_frame(&mut self) {
         if !std::mem::replace(&mut self.state.is_in_frame, true) {
-            self.is_idle = false;
+            self.is_editor_served = false;
             self.state.machine.start_frame(&mut self.outputs);
             self.state.keyboard.start_frame(&mut self.state.machine);
         }
@@ -167,13 +169,13 @@ impl Core {
         self.state.is_in_frame = false;
     }
 
-    /// The landmarks at which the CPU must stop for `visit_landmark`, unless the core `is_idle`.
+    /// The landmarks at which the CPU must stop for `visit_landmark`, if they are of `interest`.
     pub fn landmarks(&self) -> Arc<Landmarks> {
         Arc::clone(&self.state.landmarks)
     }
 
-    pub fn is_idle(&self) -> bool {
-        self.is_idle
+    pub fn interest(&self) -> Interest {
+        Interest::of(&self.state, self.is_editor_served)
     }
 
     /// If the CPU has come to a landmark, follows it in the transcript and, if `may_help`, helps.
@@ -194,20 +196,20 @@ impl Core {
             return None;
         }
         let sequel = assistance::assist(landmark, &mut self.state, &mut self.outputs, watch);
-        self.is_idle = matches!(sequel, Some(Sequel::Idle));
+        self.is_editor_served = matches!(sequel, Some(Sequel::EditorServed));
         match sequel? {
             Sequel::ShowKeys(keys) => {
                 self.state.machine.set_keys(keys);
                 return Some(true_keys);
             }
             Sequel::Report(edit) => self.edits.push((clock, edit)),
-            Sequel::Idle => {}
+            Sequel::EditorServed => {}
         }
         None
     }
 
     pub fn perform(&mut self, command: Command) {
-        self.is_idle = false;
+        self.is_editor_served = false;
         let State { machine, keyboard, tapes, shelf, auto_start, choice, .. } = &mut self.state;
         let now = machine.frame();
         match command {

@@ -183,6 +183,7 @@ impl RzxDriver {
             watch,
             rzx_input: playback.as_deref_mut().map(Playback::input),
             port_log: self.recorder.as_mut().map(RzxRecorder::port_log),
+            ..Probes::default()
         };
         let fetch_count = |machine: &Machine, outputs: &Outputs| {
             machine.cpu.r().wrapping_sub(outputs.refresh_skew)

@@ -38,10 +38,7 @@ fn ula_plus_colours_each_cell_from_the_palette_as_the_beam_passes_and_nothing_fl
 
 #[test]
 fn the_ports_of_ula_plus_are_delayed_like_the_ulas_own_but_only_if_it_is_fitted() {
-    let t_states = |rig: &mut Rig, port| {
-        rig.bus_at(14_334).output(port, 0);
-        rig.machine.board.now - 14_334
-    };
+    let t_states = |rig: &mut Rig, port| rig.time_from(14_334, |bus| bus.output(port, 0));
     let (mut with, mut without) = (fitted(MODEL, |it| it.ula_plus = true), Rig::new());
     assert_eq!([0xBFFE, 0xBF3B, 0xFF3B].map(|port| t_states(&mut with, port)), [4 + 6; 3]);
     assert_eq!([0xBF3B, 0xFF3B].map(|port| t_states(&mut without, port)), [4; 2]);

@@ -6,39 +6,32 @@ mod loops;
 mod models;
 mod shortcuts;
 
-use std::cell::Cell;
-
+use super::bus::SpectrumBus;
 use super::*;
-use crate::cpu::{LoopPass, PassiveCycle, RegionSet};
+use crate::cpu::{AddressSet, Bus, PassiveCycle, RegionSet};
 
 const MODEL: Model = Model::SPECTRUM_48K;
 const BLANK: Roms = &[];
 const CODE: u16 = 0x8000;
 
-/// Wraps the machine's bus, and counts the bytes that the CPU looks at. With `EVERY_CYCLE` it has
-/// the CPU play out every cycle. Without, it has the CPU take every shortcut.
-struct TestBus<'a, const EVERY_CYCLE: bool>(SpectrumBus<'a>, &'a Cell<u32>);
+/// Wraps the machine's bus, and has the CPU play out every cycle on it.
+struct EveryCycle<'a>(SpectrumBus<'a>);
 
-impl<const EVERY_CYCLE: bool> Bus for TestBus<'_, EVERY_CYCLE> {
-    const SKIPS_LOOPS: bool = !EVERY_CYCLE;
-
+impl Bus for EveryCycle<'_> {
     fn timed(&self) -> &RegionSet {
-        if EVERY_CYCLE { &RegionSet::ALL } else { self.0.timed() }
+        &RegionSet::ALL
     }
     fn now(&self) -> u32 {
         self.0.now()
     }
-    fn advance(&mut self, t_states: u32) {
-        assert!(!EVERY_CYCLE || t_states == 0);
-        self.0.advance(t_states);
+    fn advance(&mut self, _: u32) {
+        panic!("every address is timed");
     }
     fn peek(&self, address: u16) -> u8 {
-        self.1.set(self.1.get() + 1);
         self.0.peek(address)
     }
-    fn store(&mut self, address: u16, value: u8) {
-        assert!(!self.timed().contains(address), "a write to a timed address must be played out");
-        self.0.store(address, value);
+    fn store(&mut self, _: u16, _: u8) {
+        panic!("every address is timed");
     }
     fn pass(&mut self, cycle: PassiveCycle, address: u16) {
         self.0.pass(cycle, address);
@@ -54,9 +47,6 @@ impl<const EVERY_CYCLE: bool> Bus for TestBus<'_, EVERY_CYCLE> {
     }
     fn finish(&mut self) {
         self.0.finish();
-    }
-    fn repeat_input(&mut self, pass: LoopPass, most: u32, until: u32) -> u32 {
-        self.0.repeat_input(pass, most, until)
     }
 }
 
@@ -92,8 +82,22 @@ impl Rig {
         self.machine.on_bus(&mut self.outputs, Probes::default()).1
     }
 
+    /// The T-states that `cycle` takes if it starts at `time`.
+    fn time_from(&mut self, time: u32, cycle: impl FnOnce(&mut SpectrumBus)) -> u32 {
+        let mut bus = self.bus_at(time);
+        cycle(&mut bus);
+        bus.now() - time
+    }
+
     fn run_frame(&mut self) {
         self.machine.run_frame(&mut self.outputs);
+    }
+
+    /// Runs up to `time` in this frame, with no interrupt.
+    fn run_to(&mut self, time: u32) {
+        while self.machine.time() < time {
+            self.machine.run(&mut self.outputs, Probes::default(), AddressSet::empty(), time, None);
+        }
     }
 
     fn step_frame(&mut self) {
@@ -177,10 +181,8 @@ fn ports_are_contended_in_four_patterns() {
     // N:4; N:1 C:3; C:1 C:3; C:1 C:1 C:1 C:1
     for (port, t_states) in [(0x00FF, 4), (0x00FE, 9), (0x40FE, 10), (0x40FF, 16)] {
         let mut rig = Rig::new();
-        rig.bus_at(14_335).input(port);
-        assert_eq!(rig.machine.board.now - 14_335, t_states, "IN {port:04X}");
-        rig.bus_at(14_335).output(port, 0);
-        assert_eq!(rig.machine.board.now - 14_335, t_states, "OUT {port:04X}");
+        assert_eq!(rig.time_from(14_335, |bus| _ = bus.input(port)), t_states, "IN {port:04X}");
+        assert_eq!(rig.time_from(14_335, |bus| bus.output(port, 0)), t_states, "OUT {port:04X}");
     }
 }
 
@@ -279,7 +281,7 @@ fn late_timings_move_contention_and_the_floating_bus_on_by_one() {
     let mut rig = Rig::new();
     rig.machine.reset(MODEL.with_late_timings(), BLANK);
     rig.machine.poke(0x4000, &[1]);
-    assert_eq!([14_335, 14_336].map(|time| rig.machine.model().delay_at(time)), [0, 6]);
+    assert_eq!([14_335, 14_336].map(|time| rig.machine.model().delays().at(time)), [0, 6]);
     assert_eq!([14_338, 14_339].map(|time| rig.bus_at(time - 3).input(0x00FF)), [255, 1]);
 }
 

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 
-const MODELS: [Model; 5] = [
+pub const MODELS: [Model; 5] = [
     Model::SPECTRUM_16K,
     Model::SPECTRUM_48K,
     Model::SPECTRUM_128K,
@@ -73,14 +73,41 @@ proptest! {
             page_at_random(&mut machine, ix);
             let (mut plain, mut outputs) = (machine.clone(), Outputs::default());
             while machine.board.now < time + 200 {
-                machine.run_on::<true, true, false>(&mut outputs, Probes::default(), AddressSet::empty(), time + 200);
+                machine.run(&mut outputs, Probes::default(), AddressSet::empty(), time + 200, None);
             }
             while plain.board.now < time + 200 {
                 let (cpu, bus) = plain.on_bus(&mut outputs, Probes::default());
-                cpu.step(TestBus::<true>(bus, &Cell::new(0)));
+                cpu.step(EveryCycle(bus));
             }
             prop_assert_eq!(&machine, &plain);
             machine.board.restart_at(0);
+        }
+    }
+
+    /// `run` has code of its own for each opcode and each kind of bus. `execute` has one for all.
+    #[test]
+    fn the_code_for_each_opcode_does_what_the_general_code_does(
+        pattern in prop::collection::vec(any::<u8>(), 3001),
+        [pc, sp, af, bc, de, hl, ix, iy] in any::<[u16; 8]>(),
+        [i, r] in any::<[u8; 2]>(),
+        model in prop::sample::select(&MODELS[1..]),
+        time in 14_000u32..58_000,
+    ) {
+        let (mut run, mut outputs) = (filled_with(model, &pattern), Outputs::default());
+        page_at_random(&mut run, ix);
+        let (mut plain, pc) = (run.clone(), pc.clamp(RAM_START, 0xFFF0));
+        for prefix in [&[][..], &[0xCB], &[0xED], &[0xDD], &[0xFD], &[0xDD, 0xCB, 0x90]] {
+            for opcode in 0..=u8::MAX {
+                for machine in [&mut run, &mut plain] {
+                    machine.poke(pc, &[prefix, &[opcode]].concat());
+                    machine.cpu.set_registers(&Registers { pc, sp, af, bc, de, hl, ix, iy, i, r, ..Registers::default() });
+                    machine.board.restart_at(time);
+                }
+                run.run(&mut outputs, Probes::default(), AddressSet::empty(), time + 1, None);
+                plain.execute(&mut outputs, Probes::default());
+                prop_assert_eq!((&run.cpu, &run.board), (&plain.cpu, &plain.board), "{:02X?} {:02X}", prefix, opcode);
+            }
+            prop_assert_eq!(&run, &plain);
         }
     }
 

@@ -12,7 +12,7 @@ use super::debug_step::DebugStep;
 use super::host::Host;
 use super::waiting::StepFailed;
 use crate::basic::stored;
-use crate::debug::{Goal, Hit, Point, Points, Profile, Stopwatch, Target, view};
+use crate::debug::{Goal, Hit, Point, Points, Stopwatch, Target, view};
 use crate::emulator::Command;
 use crate::firmware::interpreter::Position;
 use crate::firmware::sysvars;
@@ -106,7 +106,7 @@ pub fn start(
         }
         DebugStep::StartProfile => {
             let statement = emulator.is_in_program().then(|| Position::of(machine.memory()));
-            debugger.observer.profile = Some(Profile::new(statement));
+            debugger.observer.start_profile(statement);
         }
         DebugStep::StopProfile => {
             debugger.observer.profile.as_mut().context(NO_PROFILE)?.is_running = false

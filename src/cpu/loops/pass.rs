@@ -1,0 +1,129 @@
+//! Executes one pass of a loop, and keeps a record of it.
+
+use z80::Z80;
+
+use crate::cpu::bus::{AddressSet, Bus, CycleKind, PassTiming, PassiveCycle, TimedCycle};
+use crate::cpu::dispatch;
+use crate::cpu::execution::Execution;
+use crate::cpu::instruction::{Instruction, Quirk, SCHEDULES};
+use crate::cpu::opcode::Opcode;
+use crate::cpu::replay::Trace;
+use crate::cpu::run::Run;
+
+/// The most instructions that a pass may have. The ROM's scan of the keyboard has about sixty.
+const MOST_INSTRUCTIONS: usize = 256;
+/// The most writes that may change a byte, even if later writes change it back.
+const MOST_CHANGES: usize = 32;
+
+pub struct Executed {
+    pub instruction: &'static Instruction,
+    trace: Trace,
+    is_timed: bool,
+}
+
+#[derive(Default)]
+pub struct Pass {
+    pub executed: Vec<Executed>,
+    /// The time until which every port will give what it gave in this pass.
+    pub steady_until: u32,
+    /// The address of each write that changed a byte, with the byte that was there.
+    changes: Vec<(u16, u8)>,
+    timing: PassTiming,
+}
+
+impl Pass {
+    /// Executes instructions until PC is back where it is now. Returns `None` as soon as they
+    /// cannot be a waiting loop, or the run has to stop, or if they have changed memory.
+    pub fn execute<B: Bus>(
+        &mut self,
+        core: &mut Z80,
+        run: &mut Run<B>,
+        stops: &AddressSet,
+    ) -> Option<()> {
+        let start = core.pc;
+        self.executed.clear();
+        self.changes.clear();
+        self.steady_until = u32::MAX;
+        while self.executed.len() < MOST_INSTRUCTIONS
+            && run.bus.now() < run.limit.min(self.steady_until)
+            && !run.is_at_stop(core, stops)
+        {
+            self.execute_one(core, run)?;
+            if core.pc == start {
+                return self.has_kept_memory(&run.bus).then_some(());
+            }
+        }
+        None
+    }
+
+    fn execute_one<B: Bus>(&mut self, core: &mut Z80, run: &mut Run<B>) -> Option<()> {
+        let instruction = Instruction::of(Opcode::decode(&run.bus, core.pc));
+        let mut execution = Execution::new(run, [None; 2], instruction);
+        let mut may_wait = true;
+        match instruction.quirk {
+            _ if instruction.is_plain() => {
+                execution.step(core);
+                for (address, value) in execution.held_writes().into_iter().flatten() {
+                    may_wait &= self.note_write(address, value, &execution.run.bus);
+                }
+                execution.finish_plainly(core);
+            }
+            Quirk::InputToA | Quirk::InputFromC => {
+                dispatch::execute_slowly(core, &mut execution);
+                let steady_until = execution.run.bus.steady_until(execution.trace.target);
+                self.steady_until = self.steady_until.min(steady_until);
+            }
+            Quirk::CarryFlag | Quirk::JumpToIndex => dispatch::execute_slowly(core, &mut execution),
+            _ => return None,
+        }
+        let (trace, is_timed) = (execution.trace, execution.is_timed());
+        self.executed.push(Executed { instruction, trace, is_timed });
+        may_wait.then_some(())
+    }
+
+    /// Notes a write that is about to be made. Returns false if the loop cannot then be skipped.
+    fn note_write(&mut self, address: u16, value: u8, bus: &impl Bus) -> bool {
+        let old = bus.peek(address);
+        if old == value {
+            return true;
+        }
+        self.changes.push((address, old));
+        self.changes.len() <= MOST_CHANGES && !bus.is_on_show(address)
+    }
+
+    /// Whether each byte that was written is what it was before its first change.
+    fn has_kept_memory(&self, bus: &impl Bus) -> bool {
+        self.changes.iter().enumerate().all(|(number, &(address, old))| {
+            bus.peek(address) == old || self.changes[..number].iter().any(|it| it.0 == address)
+        })
+    }
+
+    pub fn fetches(&self) -> u32 {
+        self.executed.iter().map(|executed| u32::from(executed.instruction.fetches)).sum()
+    }
+
+    /// Works out what the bus needs to know in order to time other passes like this one.
+    pub fn timing<B: Bus>(&mut self, run: &Run<B>) -> &PassTiming {
+        let PassTiming { t_states, cycles } = &mut self.timing;
+        *t_states = 0;
+        cycles.clear();
+        for Executed { instruction, trace, is_timed } in &self.executed {
+            let schedules = [instruction.until_input, instruction.schedule];
+            for schedule in if *is_timed { &schedules[..] } else { &[] } {
+                let calls = SCHEDULES[schedule.index()].0.iter();
+                for call in calls.take_while(|call| u32::from(call.start) < trace.t_states) {
+                    let (kind, address) =
+                        (call.kind, trace.address_of(*call, run.refresh_address()));
+                    if kind == CycleKind::Input || run.is_timed(address) {
+                        let is_idle = kind == CycleKind::Passive(PassiveCycle::Idle);
+                        let start = *t_states + u32::from(call.start);
+                        let starts = start..start + if is_idle { call.t_states.into() } else { 1 };
+                        cycles.extend(starts.map(|start| TimedCycle { start, kind, address }));
+                    }
+                }
+            }
+            *t_states += trace.t_states;
+        }
+        &self.timing
+    }
+}

@@ -1,0 +1,86 @@
+//! Which registers and flags an instruction reads, and which it replaces.
+//!
+//! Only the instructions that are common in counting loops are described. Any other is taken to
+//! read everything, so that no counting loop that has one is skipped.
+
+use crate::cpu::instruction::Instruction;
+use crate::cpu::opcode::{Group, MEMORY_OPERAND, fields};
+use crate::cpu::registers::flag;
+
+/// A set of flags and main registers. The low byte has the flags as F has them. The high byte has
+/// a bit for each register, by its operand number.
+pub type Places = u16;
+
+pub const A: Places = register(7);
+pub const ZERO: Places = flag::ZERO as Places;
+const FLAGS: Places = 0xFF;
+const CARRY: Places = flag::CARRY as Places;
+/// The flags that a rotation of A keeps.
+const SIGN_ZERO_PARITY: Places = (flag::SIGN | flag::ZERO | flag::PARITY) as Places;
+const BC: Places = pair(0);
+const HL: Places = pair(2);
+
+/// The flag that a condition tests, by the top two bits of its number.
+const TESTED_FLAGS: [u8; 4] = [flag::ZERO, flag::CARRY, flag::PARITY, flag::SIGN];
+
+pub const fn register(operand: u8) -> Places {
+    0x100 << operand
+}
+
+/// BC, DE or HL, by its number from 0 to 2.
+pub const fn pair(number: u8) -> Places {
+    register(2 * number) | register(2 * number + 1)
+}
+
+/// The places that an operand's value depends on.
+const fn source(operand: u8) -> Places {
+    if operand == MEMORY_OPERAND { HL } else { register(operand) }
+}
+
+const fn condition(number: u8) -> Places {
+    TESTED_FLAGS[number as usize / 2] as Places
+}
+
+/// Returns the places that an instruction reads, and those that it replaces.
+#[rustfmt::skip]
+pub const fn of(instruction: &Instruction) -> (Places, Places) {
+    use Group::{Bits, Extended, IndexedBits, Plain};
+    match (instruction.group, fields(instruction.opcode)) {
+        // NOP and JR; JP, DI and EI; RET and CALL; the same with a condition; DJNZ
+        (Plain, (0, 0 | 3, 0) | (3, 0 | 6 | 7, 3) | (3, 1, 1 | 5)) => (0, 0),
+        (Plain, (0, number @ 4.., 0)) => (condition(number - 4), 0),
+        (Plain, (3, number, 0 | 2 | 4)) => (condition(number), 0),
+        (Plain, (0, 2, 0)) => (register(0), register(0)),
+        // INC and DEC of a pair, and of a register
+        (Plain, (0, number @ ..6, 3)) => (pair(number / 2), pair(number / 2)),
+        (Plain, (0, it, 4 | 5)) if it != MEMORY_OPERAND => (register(it), register(it) | FLAGS & !CARRY),
+        // LD rr,nn; LD HL,(nn); LD A,(nn); LD A,(BC) and LD A,(DE)
+        (Plain, (0, number @ (0 | 2 | 4), 1)) => (0, pair(number / 2)),
+        (Plain, (0, 5, 2)) => (0, HL),
+        (Plain, (0, 7, 2)) => (0, A),
+        (Plain, (0, number @ (1 | 3), 2)) => (pair(number / 2), A),
+        // LD r,n and LD r,r
+        (Plain, (0, it, 6)) if it != MEMORY_OPERAND => (0, register(it)),
+        (Plain, (1, it, from)) if it != MEMORY_OPERAND => (source(from), register(it)),
+        // Rotations of A; CPL
+        (Plain, (0, ..4, 7)) => (A | CARRY, A | FLAGS & !SIGN_ZERO_PARITY),
+        (Plain, (0, 5, 7)) => (A, A | FLAGS & !SIGN_ZERO_PARITY & !CARRY),
+        (Plain, (2, operation, from)) => arithmetic(operation, source(from)),
+        (Plain, (3, operation, 6)) => arithmetic(operation, 0),
+        // IN A,(n); IN r,(C); BIT
+        (Plain, (3, 3, 3)) => (A, A),
+        (Extended, (1, it, 0)) => (BC, register(it) | FLAGS & !CARRY),
+        (Bits, (1, _, from)) => (source(from), FLAGS & !CARRY),
+        (IndexedBits, (1, _, _)) => (0, FLAGS & !CARRY),
+        _ => (Places::MAX, 0),
+    }
+}
+
+/// The operations are ADD, ADC, SUB, SBC, AND, XOR, OR and CP.
+const fn arithmetic(operation: u8, operand: Places) -> (Places, Places) {
+    match operation {
+        1 | 3 => (A | operand | CARRY, A | FLAGS),
+        7 => (A | operand, FLAGS),
+        _ => (A | operand, A | FLAGS),
+    }
+}

@@ -1,0 +1,118 @@
+//! Plays an instruction's cycles on the bus, one by one, after the crate has executed it.
+//!
+//! There is a function for each schedule in the catalogue. All have the same source, but the
+//! compiler reads each one's schedule, and leaves only the calls to the bus.
+
+use super::bus::{Bus, CycleKind, PassiveCycle};
+use super::instruction;
+use super::run::Run;
+use super::schedule::{Base, BusCall, MOST_SCHEDULES, ScheduleNumber};
+
+/// The addresses and bytes that one instruction has used.
+#[derive(Clone, Copy, Default)]
+pub struct Trace {
+    pub pc: u16,
+    /// The last address that was read, and the last address or port that was written. The crate
+    /// reads a word high byte first and writes it low byte first, so `source` ends up at the low
+    /// byte and `target` at the high one.
+    pub source: u16,
+    pub target: u16,
+    /// The last two bytes that were written. The later one is the high byte.
+    pub written: u16,
+    /// The instruction's T-states without delays. A schedule is cut off there.
+    pub t_states: u32,
+}
+
+impl Trace {
+    /// The address that `call` puts on the bus, while I and R make the address `refresh`.
+    #[inline(always)]
+    pub fn address_of(&self, call: BusCall, refresh: u16) -> u16 {
+        let base = match call.base {
+            Base::Pc => self.pc,
+            Base::Refresh => refresh,
+            Base::Source => self.source,
+            Base::Target => self.target,
+        };
+        base.wrapping_add_signed(call.offset.into())
+    }
+}
+
+/// The fields of a `Trace` are separate arguments, so that they stay in the host's registers.
+type Player<B> = fn(&mut Run<B>, u16, u16, u16, u16, u32);
+
+#[inline(always)]
+pub fn play<B: Bus>(run: &mut Run<B>, schedule: ScheduleNumber, trace: &Trace) {
+    let players = const {
+        &[
+            row::<B, 0>(),
+            row::<B, 1>(),
+            row::<B, 2>(),
+            row::<B, 3>(),
+            row::<B, 4>(),
+            row::<B, 5>(),
+            row::<B, 6>(),
+            row::<B, 7>(),
+        ]
+    };
+    let Trace { pc, source, target, written, t_states } = *trace;
+    players.as_flattened()[schedule.index()](run, pc, source, target, written, t_states);
+}
+
+const ROW_LENGTH: usize = MOST_SCHEDULES / 8;
+
+const fn row<B: Bus, const ROW: usize>() -> [Player<B>; ROW_LENGTH] {
+    [
+        player::<B, ROW, 0>,
+        player::<B, ROW, 1>,
+        player::<B, ROW, 2>,
+        player::<B, ROW, 3>,
+        player::<B, ROW, 4>,
+        player::<B, ROW, 5>,
+        player::<B, ROW, 6>,
+        player::<B, ROW, 7>,
+    ]
+}
+
+#[inline(never)]
+fn player<B: Bus, const ROW: usize, const COLUMN: usize>(
+    run: &mut Run<B>,
+    pc: u16,
+    source: u16,
+    target: u16,
+    written: u16,
+    t_states: u32,
+) {
+    let trace = Trace { pc, source, target, written, t_states };
+    // The calls are written out because the compiler would not always unroll a loop.
+    let [a, b, c, d, e, f, g, h] = const { instruction::SCHEDULES[ROW * ROW_LENGTH + COLUMN].0 };
+    _ = make(a, run, &trace)
+        && make(b, run, &trace)
+        && make(c, run, &trace)
+        && make(d, run, &trace)
+        && make(e, run, &trace)
+        && make(f, run, &trace)
+        && make(g, run, &trace)
+        && make(h, run, &trace);
+}
+
+/// Makes one call to the bus. Returns false instead if the instruction has ended.
+#[inline(always)]
+fn make<B: Bus>(call: BusCall, run: &mut Run<B>, trace: &Trace) -> bool {
+    if call.t_states == 0 || call.start > 0 && u32::from(call.start) >= trace.t_states {
+        return false;
+    }
+    let address = trace.address_of(call, run.refresh_address());
+    let [earlier_byte, last_byte] = trace.written.to_le_bytes();
+    if call.reads_data() {
+        run.bus.note_data_read(address);
+    }
+    match call.kind {
+        CycleKind::Passive(PassiveCycle::Idle) => run.bus.idle(address, call.t_states.into()),
+        CycleKind::Passive(cycle) => run.bus.pass(cycle, address),
+        CycleKind::Write if call.offset < 0 => run.bus.write(address, earlier_byte),
+        CycleKind::Write => run.bus.write(address, last_byte),
+        CycleKind::Input => run.port_data = run.bus.input(address),
+        CycleKind::Output => run.bus.output(address, last_byte),
+    }
+    true
+}

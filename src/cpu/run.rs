@@ -1,0 +1,111 @@
+//! What the CPU keeps from one instruction to the next while it runs on a bus.
+
+use z80::Z80;
+
+use super::bus::{AddressSet, Bus, RegionSet};
+use super::latches::CpuLatches;
+use super::loops::Loops;
+use super::registers::{self, refresh_address};
+
+pub struct Run<B> {
+    pub bus: B,
+    pub latches: CpuLatches,
+    /// No instruction starts once the clock has reached this. It is set to 0 to end the main loop.
+    pub limit: u32,
+    /// This is `None` if no loop is to be skipped.
+    pub loops: Option<Box<Loops>>,
+    /// The last byte that was read from a port.
+    pub port_data: u8,
+    /// The opcode fetches that have yet to be added to R. Only the low seven bits count.
+    fetches: u8,
+    /// The address in I and R. Its low byte is kept up to date only for a watched bus.
+    refresh_address: u16,
+    /// The bus's timed addresses, and those from which an instruction or a word could reach them.
+    timed: RegionSet,
+}
+
+impl<B: Bus> Run<B> {
+    pub fn new(bus: B, core: &Z80, latches: CpuLatches) -> Self {
+        let timed = RegionSet::NONE;
+        let mut run = Self {
+            bus,
+            latches,
+            limit: 0,
+            loops: None,
+            port_data: 0,
+            fetches: 0,
+            refresh_address: 0,
+            timed,
+        };
+        run.follow_i(core);
+        run
+    }
+
+    /// Gives the bus back, and returns the latches.
+    pub fn finish(mut self, core: &mut Z80) -> CpuLatches {
+        self.update_r(core);
+        self.bus.finish();
+        self.latches
+    }
+
+    /// Takes note of a new value in the I register. If I points into timed memory, the idle cycles
+    /// of any instruction can be delayed, so every address counts as timed.
+    pub fn follow_i(&mut self, core: &Z80) {
+        self.refresh_address = refresh_address(core);
+        let timed = self.bus.timed();
+        let is_everywhere = timed.contains(self.refresh_address);
+        self.timed = if is_everywhere { RegionSet::ALL } else { timed.with_approaches() };
+    }
+
+    #[inline(always)]
+    pub fn count_fetches(&mut self, fetches: u32) {
+        self.fetches = self.fetches.wrapping_add(fetches as u8);
+    }
+
+    /// Counts a jump back to `start`. If that loop is due to be examined, ends the main loop.
+    #[inline(always)]
+    pub fn count_pass(&mut self, start: u16) {
+        if self.loops.as_mut().is_some_and(|loops| loops.hints.count_pass(start)) {
+            self.limit = 0;
+        }
+    }
+
+    /// Brings R up to date.
+    #[inline(always)]
+    pub fn update_r(&mut self, core: &mut Z80) {
+        registers::refresh(core, std::mem::take(&mut self.fetches).into());
+    }
+
+    #[inline(always)]
+    pub fn refresh_address(&self) -> u16 {
+        self.refresh_address
+    }
+
+    /// Tells a watched bus that the cycles to come belong to the instruction at `pc`, which has
+    /// `uncounted` fetches still to be counted.
+    #[inline(always)]
+    pub fn announce(&mut self, pc: u16, core: &Z80, uncounted: u8) {
+        if B::IS_WATCHED {
+            let r = registers::refreshed(core.r, self.fetches.wrapping_add(uncounted).into());
+            self.refresh_address = self.refresh_address & 0xFF00 | u16::from(r);
+            self.bus.note_instruction(pc);
+            self.bus.note_refresh(self.refresh_address);
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_timed(&self, address: u16) -> bool {
+        self.timed.contains(address)
+    }
+
+    #[inline(always)]
+    pub fn is_at_stop(&self, core: &Z80, stops: &AddressSet) -> bool {
+        stops.contains(core.pc) && self.bus.heeds_stop(core.pc, core.sp)
+    }
+
+    /// Whether it is too late to start another instruction, or another pass of a repeating one.
+    #[inline(always)]
+    pub fn must_stop(&self) -> bool {
+        self.bus.now() >= self.limit || B::IS_WATCHED && self.bus.must_pause()
+    }
+}

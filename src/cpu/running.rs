@@ -1,0 +1,87 @@
+//! The main loop, which executes one instruction after another until the CPU has to stop.
+
+use z80::Z80;
+
+use super::bus::{AddressSet, Bus};
+use super::dispatch::execute_next;
+use super::interrupts;
+use super::latches::CpuLatches;
+use super::run::Run;
+
+/// An instruction that has just been executed, or one pass of a repeating one.
+pub struct Followed {
+    /// Its first two bytes.
+    pub code: [u8; 2],
+    /// PC and SP before it, and after it.
+    pub pc: [u16; 2],
+    pub sp: [u16; 2],
+    /// Its time, with any delays.
+    pub t_states: u32,
+}
+
+/// Runs until the clock reaches `until`. Returns true if it came to one of `stops` first.
+pub fn run_until<B: Bus>(core: &mut Z80, run: &mut Run<B>, until: u32, stops: &AddressSet) -> bool {
+    while may_go_on(core, run, until) {
+        if core.halted {
+            wait_halted(core, run, until);
+            break;
+        }
+        run.limit = until;
+        if let Some(mut loops) = run.loops.take_if(|loops| loops.hints.is_due(core.pc)) {
+            loops.examine(core, run, stops);
+            run.loops = Some(loops);
+        } else if main_loop(core, run, stops) {
+            return true;
+        }
+    }
+    false
+}
+
+pub fn wait_halted<B: Bus>(core: &mut Z80, run: &mut Run<B>, until: u32) {
+    run.latches = CpuLatches::default();
+    run.update_r(core);
+    interrupts::wait_halted(core, &mut run.bus, until);
+}
+
+#[inline(never)]
+fn main_loop<B: Bus>(core: &mut Z80, run: &mut Run<B>, stops: &AddressSet) -> bool {
+    while !run.must_stop() && !run.bus.pages_at_fetch(core.pc) {
+        if run.is_at_stop(core, stops) {
+            return true;
+        }
+        execute_next(core, run);
+    }
+    false
+}
+
+/// Runs as `run_until` does, but tells `follower` of each instruction. It also stops when that
+/// returns true, and at a HALT.
+#[inline(never)]
+pub fn run_followed<B: Bus>(
+    core: &mut Z80,
+    run: &mut Run<B>,
+    until: u32,
+    stops: &AddressSet,
+    mut follower: impl FnMut(&Followed) -> bool,
+) -> bool {
+    // This has a repeating instruction return after each pass.
+    run.limit = 0;
+    while may_go_on(core, run, until) && !core.halted {
+        if run.is_at_stop(core, stops) {
+            return true;
+        }
+        let (pc, sp, start) = (core.pc, core.sp, run.bus.now());
+        let code = [run.bus.peek(pc), run.bus.peek(pc.wrapping_add(1))];
+        execute_next(core, run);
+        let t_states = run.bus.now() - start;
+        if follower(&Followed { code, pc: [pc, core.pc], sp: [sp, core.sp], t_states }) {
+            break;
+        }
+    }
+    false
+}
+
+#[inline(always)]
+fn may_go_on<B: Bus>(core: &Z80, run: &Run<B>, until: u32) -> bool {
+    run.bus.now() < until && !run.bus.must_pause() && !run.bus.pages_at_fetch(core.pc)
+}

@@ -1,0 +1,56 @@
+//! Works out how long the passes of a skipped loop take, with the ULA's delays.
+//!
+//! A pass has a few moments at which the ULA can hold up the CPU. Above and below the paper it
+//! never does, so every pass takes the same time. On the paper its delays are the same in every
+//! line. So once a pass starts at the same point of a line as an earlier pass did, the passes
+//! between those two repeat, and that whole lap can be taken many times in one step.
+
+use super::contention::{Delays, LONGEST_DELAY};
+
+/// The passes of one loop.
+pub struct Repetition<'a> {
+    /// The length of a pass, and the moments in it at which the CPU can be delayed, all as they
+    /// would be with no delays.
+    pub t_states: u32,
+    pub waits: &'a [u32],
+    pub delays: Delays,
+}
+
+impl Repetition<'_> {
+    /// Takes at most `most` passes from the time `start`, leaving room for one more to end by
+    /// `until`. Returns their number, and the time at which they end.
+    pub fn take(&self, start: u32, most: u32, until: u32) -> (u32, u32) {
+        let until = until.saturating_sub(self.t_states + LONGEST_DELAY * self.waits.len() as u32);
+        if self.waits.is_empty() {
+            let passes = most.min(until.saturating_sub(start) / self.t_states);
+            return (passes, start + passes * self.t_states);
+        }
+        let (mut passes, mut now) = (0, start);
+        for (end, period) in self.delays.stretches() {
+            let end = end.min(until);
+            // This is Brent's way to find a cycle: the mark moves up after 1, 2, 4, 8... passes.
+            let (mut mark, mut reach) = ((passes, now), 1);
+            while now < end {
+                let next = self.end_of_pass(now);
+                if passes == most || next > until {
+                    return (passes, now);
+                }
+                (passes, now) = (passes + 1, next);
+                let (lap_passes, lap_time) = (passes - mark.0, now - mark.1);
+                if now < end && lap_time.is_multiple_of(period) {
+                    let laps = ((end - now) / lap_time).min((most - passes) / lap_passes);
+                    (passes, now) = (passes + laps * lap_passes, now + laps * lap_time);
+                } else if lap_passes == reach {
+                    (mark, reach) = ((passes, now), 2 * reach);
+                }
+            }
+        }
+        (passes, now)
+    }
+
+    fn end_of_pass(&self, start: u32) -> u32 {
+        let delayed =
+            self.waits.iter().fold(start, |start, wait| start + self.delays.at(start + wait));
+        delayed + self.t_states
+    }
+}
