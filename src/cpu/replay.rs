@@ -98,7 +98,7 @@ fn player<B: Bus, const ROW: usize, const COLUMN: usize>(
 /// Makes one call to the bus. Returns false instead if the instruction has ended.
 #[inline(always)]
 fn make<B: Bus>(call: BusCall, run: &mut Run<B>, trace: &Trace) -> bool {
-    if call.t_states == 0 || call.start > 0 && u32::from(call.start) >= trace.t_states {
+    if call.t_states == 0 || call.is_optional && u32::from(call.start) >= trace.t_states {
         return false;
     }
     let address = trace.address_of(call, run.refresh_address());

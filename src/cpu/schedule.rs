@@ -33,6 +33,9 @@ pub struct BusCall {
     /// When the call starts and how long it takes, if nothing is delayed.
     pub start: u8,
     pub t_states: u8,
+    /// Whether the instruction may have ended before this call. One that ends early, such as a jump
+    /// that is not taken, always does so just before or just after some idle T-states.
+    pub is_optional: bool,
 }
 
 impl BusCall {
@@ -42,7 +45,12 @@ impl BusCall {
         offset: 0,
         start: u8::MAX,
         t_states: 0,
+        is_optional: false,
     };
+
+    pub const fn is_idle(self) -> bool {
+        matches!(self.kind, CycleKind::Passive(PassiveCycle::Idle))
+    }
 
     /// Whether the call reads memory that is not part of the instruction.
     pub const fn reads_data(self) -> bool {
@@ -67,7 +75,8 @@ impl Schedule {
                 None => BusCall { offset: done as i8, t_states: FETCH as u8, ..BusCall::PADDING },
                 Some(cycle) => call_for(cycles[cycle], fetches as i8),
             };
-            rest.0[next] = BusCall { start, ..call };
+            let is_optional = call.is_idle() || next > 0 && rest.0[next - 1].is_idle();
+            rest.0[next] = BusCall { start, is_optional, ..call };
             (done, next, start) = (done + 1, next + 1, start + call.t_states);
             if matches!(call.kind, CycleKind::Input) {
                 (until_input, rest, next) = (rest, Self::EMPTY, 0);
@@ -119,7 +128,7 @@ const fn call_for(cycle: Cycle, fetches: i8) -> BusCall {
         At::Target | At::Port => (Base::Target, 0),
         At::TargetLow => (Base::Target, -1),
     };
-    BusCall { kind, base, offset, start: 0, t_states }
+    BusCall { kind, base, offset, t_states, ..BusCall::PADDING }
 }
 
 /// A schedule's place in the catalogue.

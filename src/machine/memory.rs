@@ -25,10 +25,30 @@ pub const BANK_LENGTH: usize = PAGE_LENGTH;
 pub const RAM_START: u16 = 0x4000;
 pub const RAM_LENGTH: usize = 0xC000;
 
-/// Every page is stored in one array. A 48K's four come first and in order, so that while they are
-/// in the slots an address is its own index. These are the positions of the other pages.
-const BANK_POSITIONS: [usize; 8] = [3, 4, 2, 5, 6, 1, 7, 8];
-const STORED_LENGTH: usize = 12 * PAGE_LENGTH;
+/// Where a page is stored, in the one array that holds them all. A 48K's four come first and in
+/// order, so that while they are in the slots an address is its own index. This is an enum so that
+/// the compiler knows that it is in range, and checks no bounds.
+#[derive(Clone, Copy, PartialEq)]
+enum Position {
+    BasicRom,
+    Bank5,
+    Bank2,
+    Bank0,
+    Bank1,
+    Bank3,
+    Bank4,
+    Bank6,
+    Bank7,
+    SecondRom,
+    ThirdRom,
+    FourthRom,
+}
+
+const BANK_POSITIONS: [Position; 8] = {
+    use Position::*;
+    [Bank0, Bank1, Bank2, Bank3, Bank4, Bank5, Bank6, Bank7]
+};
+const STORED_LENGTH: usize = (Position::FourthRom as usize + 1) * PAGE_LENGTH;
 /// Compact copies of memory share their unchanged bytes in chunks of this length.
 const CHUNK_LENGTH: usize = 0x1000;
 
@@ -38,12 +58,12 @@ pub type Rom = [u8; ROM_LENGTH];
 pub type Roms<'a> = &'a [(RomId, &'a Rom)];
 
 /// Where a ROM is stored. No machine has two ROMs that share a position.
-const fn rom_position(rom: RomId) -> usize {
+const fn rom_position(rom: RomId) -> Position {
     match rom {
-        RomId::Basic => 0,
-        RomId::Editor128 | RomId::EditorPlus2 | RomId::Plus3Editor => 9,
-        RomId::Plus3Syntax | RomId::TrDos => 10,
-        RomId::Plus3Dos | RomId::Cartridge => 11,
+        RomId::Basic => Position::BasicRom,
+        RomId::Editor128 | RomId::EditorPlus2 | RomId::Plus3Editor => Position::SecondRom,
+        RomId::Plus3Syntax | RomId::TrDos => Position::ThirdRom,
+        RomId::Plus3Dos | RomId::Cartridge => Position::FourthRom,
     }
 }
 
@@ -88,28 +108,26 @@ struct Slot {
     is_writable: bool,
     /// Whether the CPU shares this page with the ULA, and so can be delayed there.
     is_contended: bool,
-    /// What to add to an address in this slot, with wrapping, to get the index of its stored byte.
-    offset: u32,
+    position: Position,
 }
 
 impl Slot {
-    const fn new(number: usize, page: Page, is_contended: bool) -> Self {
+    const fn new(page: Page, is_contended: bool) -> Self {
         let position = match page {
             Page::Rom(rom) => rom_position(rom),
             Page::Ram(bank) | Page::MissingRam(bank) => BANK_POSITIONS[bank as usize],
         };
-        let offset = position.wrapping_sub(number).wrapping_mul(PAGE_LENGTH) as u32;
-        Self { page, is_writable: matches!(page, Page::Ram(_)), is_contended, offset }
+        Self { page, is_writable: matches!(page, Page::Ram(_)), is_contended, position }
     }
 }
 
 /// The slots of a 48K. Memory that is laid out like this is called flat, and the `flat_` methods
 /// can use it without looking at the slots.
 const FLAT: [Slot; SLOTS] = [
-    Slot::new(0, Page::Rom(RomId::Basic), false),
-    Slot::new(1, Page::Ram(BANKS_48K[0] as u8), true),
-    Slot::new(2, Page::Ram(BANKS_48K[1] as u8), false),
-    Slot::new(3, Page::Ram(BANKS_48K[2] as u8), false),
+    Slot::new(Page::Rom(RomId::Basic), false),
+    Slot::new(Page::Ram(BANKS_48K[0] as u8), true),
+    Slot::new(Page::Ram(BANKS_48K[1] as u8), false),
+    Slot::new(Page::Ram(BANKS_48K[2] as u8), false),
 ];
 
 /// The addresses of each set of slots. Bit `n` of the index stands for slot `n`.
@@ -146,12 +164,11 @@ impl Map {
         let banks = all_ram.unwrap_or([0, BANKS_48K[0], BANKS_48K[1], layout.paging.top_bank()]);
         for (number, bank) in banks.into_iter().enumerate().skip(all_ram.is_none().into()) {
             let page = if self.banks.contains(&bank) { Page::Ram } else { Page::MissingRam };
-            self.slots[number] =
-                Slot::new(number, page(bank as u8), self.contended_banks.contains(&bank));
+            self.slots[number] = Slot::new(page(bank as u8), self.contended_banks.contains(&bank));
         }
         if all_ram.is_none() {
             let own = self.roms[layout.rom_number().min(self.roms.len() - 1)];
-            self.slots[0] = Slot::new(0, Page::Rom(layout.overlay.unwrap_or(own)), false);
+            self.slots[0] = Slot::new(Page::Rom(layout.overlay.unwrap_or(own)), false);
         }
         (self.layout, self.is_flat) = (layout, self.may_be_flat && self.slots == FLAT);
         self.contended_slots = (0..)
@@ -198,7 +215,7 @@ impl Memory {
     }
 
     pub(super) fn fit_rom(&mut self, id: RomId, image: &Rom) {
-        self.bytes.as_chunks_mut().0[rom_position(id)] = *image;
+        self.bytes.as_chunks_mut().0[rom_position(id) as usize] = *image;
         self.map.has_tr_dos |= id == RomId::TrDos;
     }
 
@@ -209,7 +226,7 @@ impl Memory {
     /// The cartridge that is plugged in, if there is one.
     pub fn cartridge(&self) -> Option<&Rom> {
         let is_there = self.map.layout.overlay == Some(RomId::Cartridge);
-        is_there.then(|| &self.bytes.as_chunks().0[rom_position(RomId::Cartridge)])
+        is_there.then(|| &self.bytes.as_chunks().0[rom_position(RomId::Cartridge) as usize])
     }
 
     pub fn layout(&self) -> Layout {
@@ -254,7 +271,7 @@ impl Memory {
 
     #[inline(always)]
     fn index(&self, address: u16) -> usize {
-        self.slot(address).offset.wrapping_add(address.into()) as usize
+        self.slot(address).position as usize * PAGE_LENGTH + usize::from(address) % PAGE_LENGTH
     }
 
     /// The ROM that is paged in at `address`, unless there is RAM there.
@@ -344,11 +361,11 @@ impl Memory {
 
     /// A bank of RAM, whether or not it is paged in.
     pub fn bank(&self, number: usize) -> &[u8; BANK_LENGTH] {
-        &self.bytes.as_chunks().0[BANK_POSITIONS[number]]
+        &self.bytes.as_chunks().0[BANK_POSITIONS[number] as usize]
     }
 
     pub fn bank_mut(&mut self, number: usize) -> &mut [u8; BANK_LENGTH] {
-        &mut self.bytes.as_chunks_mut().0[BANK_POSITIONS[number]]
+        &mut self.bytes.as_chunks_mut().0[BANK_POSITIONS[number] as usize]
     }
 
     /// The rest of the screen that is on show, from `address` on. The address is in `SCREEN`, even

@@ -126,11 +126,13 @@ impl Picture {
     pub fn line(&self, y: usize) -> [u32; Self::WIDTH] {
         let mut pixels = [0; Self::WIDTH];
         let cells = pixels.as_chunks_mut::<8>().0;
-        let Line { border, bitmap, attributes, plus_colours } = self.parts_of_line(y);
+        let Line { border, paper, plus_colours } = self.parts_of_line(y);
+        let [bitmap, attributes] = paper.map_or([&[][..]; 2], |paper| paper.map(|it| &it[..]));
         let paint = |bits: u8, [ink, paper]: [u32; 2]| {
             INK_MASKS[usize::from(bits)].map(|mask| ink & mask | paper & !mask)
         };
-        for (cell, &colours) in cells.iter_mut().zip(border) {
+        for column in (0..BORDER_COLUMNS).chain(BORDER_COLUMNS + bitmap.len()..CELLS) {
+            let (cell, colours) = (&mut cells[column], border[column]);
             let colour_at = |x: usize| PALETTE[usize::from((colours >> (4 * (x / 2))) as u8 & INK)];
             let is_whole = colours.rotate_left(4) == colours;
             *cell = if is_whole { [colour_at(0); 8] } else { std::array::from_fn(colour_at) };
@@ -155,26 +157,24 @@ impl Picture {
         self.parts_of_line(y) == other.parts_of_line(y)
     }
 
+    #[inline(always)]
     fn parts_of_line(&self, y: usize) -> Line<'_> {
         let paper_line = y.checked_sub(BORDER_LINES).filter(|&line| line < PAPER_LINES);
-        let paper = paper_line.map_or(0..0, |line| line * COLUMNS..(line + 1) * COLUMNS);
-        let cells = y * CELLS..(y + 1) * CELLS;
+        let paper = [&self.bitmap, &self.attributes];
         Line {
-            border: &self.border[cells.clone()],
-            bitmap: &self.bitmap[paper.clone()],
-            attributes: &self.attributes[paper],
-            plus_colours: self.plus_colours.get(cells).unwrap_or_default(),
+            border: &self.border.as_chunks().0[y],
+            paper: paper_line.map(|line| paper.map(|cells| &cells.as_chunks().0[line])),
+            plus_colours: self.plus_colours.get(y * CELLS..(y + 1) * CELLS).unwrap_or_default(),
         }
     }
 }
 
-/// One line's share of each of a picture's fields. A line above or below the paper has no bitmap
-/// and no attributes.
+/// One line's share of each of a picture's fields.
 #[derive(PartialEq)]
 struct Line<'a> {
-    border: &'a [u16],
-    bitmap: &'a [u8],
-    attributes: &'a [u8],
+    border: &'a [u16; CELLS],
+    /// The bitmap and the attributes, unless the line is above or below the paper.
+    paper: Option<[&'a [u8; COLUMNS]; 2]>,
     plus_colours: &'a [Option<[u8; 2]>],
 }
 

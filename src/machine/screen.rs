@@ -22,22 +22,32 @@ const ATTRIBUTES: u16 = 0x5800;
 
 /// The address of eight pixels. The lines are not stored in order: each third of the screen has the
 /// top lines of all its eight rows of cells, then their second lines, and so on.
-pub fn bitmap_address(line: usize, column: usize) -> u16 {
+pub const fn bitmap_address(line: usize, column: usize) -> u16 {
     let (third, row, line_in_cell) = (line / 64, line / 8 % 8, line % 8);
     SCREEN.start + ((third * 64 + line_in_cell * 8 + row) * COLUMNS + column) as u16
 }
 
-pub fn attribute_address(line: usize, column: usize) -> u16 {
+pub const fn attribute_address(line: usize, column: usize) -> u16 {
     ATTRIBUTES + (line / 8 * COLUMNS + column) as u16
 }
 
 /// The lines of the paper on which the byte at a screen address shows.
+#[inline(always)]
 pub fn lines_showing(address: u16) -> Range<usize> {
-    if let Some(offset) = address.checked_sub(ATTRIBUTES) {
-        let row = usize::from(offset) / COLUMNS;
-        return 8 * row..8 * row + 8;
-    }
-    let stored = usize::from(address - SCREEN.start) / COLUMNS;
-    let line = stored / 64 * 64 + stored % 8 * 8 + stored / 8 % 8;
-    line..line + 1
+    let run = (address.wrapping_sub(SCREEN.start) / COLUMNS as u16) as u8;
+    let [first, end] = LINES_SHOWING[usize::from(run)];
+    first.into()..end.into()
 }
+
+/// The same for each run of 32 bytes in the screen. This is asked at every write to the screen.
+static LINES_SHOWING: [[u8; 2]; 256] = {
+    let (mut table, mut line) = ([[0; 2]; 256], 0);
+    while line < PAPER_LINES {
+        let [bits, attributes] = [bitmap_address(line, 0), attribute_address(line, 0)];
+        let row_start = line as u8 / 8 * 8;
+        table[(bits - SCREEN.start) as usize / COLUMNS] = [line as u8, line as u8 + 1];
+        table[(attributes - SCREEN.start) as usize / COLUMNS] = [row_start, row_start + 8];
+        line += 1;
+    }
+    table
+};

@@ -11,7 +11,7 @@ use super::memory::Memory;
 use super::model::Model;
 use super::picture::{BORDER_COLUMNS, BORDER_LINES, CELLS, FLASH, Picture};
 use super::screen::{CELL_TIME, COLUMNS, FETCH_PERIOD, PAPER_LINES, PAPER_WIDTH_TIME};
-use super::screen::{attribute_address, bitmap_address, lines_showing};
+use super::screen::{SCREEN, attribute_address, bitmap_address, lines_showing};
 
 /// All that the picture is made from.
 pub struct Source<'a> {
@@ -87,20 +87,29 @@ impl Video {
     }
 
     /// Takes from memory every cell that the ULA has fetched by `time`.
+    #[inline(never)]
     pub(super) fn fetch_until(&mut self, memory: &Memory, model: &Model, time: u32) {
         let Some(elapsed) = time.checked_sub(model.first_fetch()) else { return };
         let (line, along) = (elapsed / model.line_length, elapsed % model.line_length);
         let columns = 2 * (along / FETCH_PERIOD + 1) as usize;
         let fetched = (line as usize * COLUMNS + columns.min(COLUMNS)).min(COLUMNS * PAPER_LINES);
+        let screen = memory.screen_from(SCREEN.start).as_chunks::<COLUMNS>().0;
+        let run_at = |address: u16| &screen[usize::from(address - SCREEN.start) / COLUMNS];
         while self.paper_done < fetched {
             let (line, column) = (self.paper_done / COLUMNS, self.paper_done % COLUMNS);
-            let count = (COLUMNS - column).min(fetched - self.paper_done);
-            let cells = self.paper_done..self.paper_done + count;
-            self.picture.bitmap[cells.clone()]
-                .copy_from_slice(&memory.screen_from(bitmap_address(line, column))[..count]);
-            self.picture.attributes[cells]
-                .copy_from_slice(&memory.screen_from(attribute_address(line, column))[..count]);
-            self.paper_done += count;
+            let end = COLUMNS.min(fetched - line * COLUMNS);
+            let fetch = |cells: &mut [u8], address: u16| {
+                let (cells, bytes) = (&mut cells.as_chunks_mut().0[line], run_at(address));
+                // A whole line is by far the most common, and is copied without a call.
+                if end - column == COLUMNS {
+                    *cells = *bytes;
+                } else {
+                    cells[column..end].copy_from_slice(&bytes[column..end]);
+                }
+            };
+            fetch(&mut self.picture.bitmap, bitmap_address(line, 0));
+            fetch(&mut self.picture.attributes, attribute_address(line, 0));
+            self.paper_done += end - column;
         }
     }
 

@@ -2,7 +2,7 @@
 
 use z80::Z80;
 
-use crate::cpu::bus::{AddressSet, Bus, CycleKind, PassTiming, PassiveCycle, TimedCycle};
+use crate::cpu::bus::{AddressSet, Bus, CycleKind, PassTiming, TimedCycle};
 use crate::cpu::dispatch;
 use crate::cpu::execution::Execution;
 use crate::cpu::instruction::{Instruction, Quirk, SCHEDULES};
@@ -115,9 +115,9 @@ impl Pass {
                     let (kind, address) =
                         (call.kind, trace.address_of(*call, run.refresh_address()));
                     if kind == CycleKind::Input || run.is_timed(address) {
-                        let is_idle = kind == CycleKind::Passive(PassiveCycle::Idle);
                         let start = *t_states + u32::from(call.start);
-                        let starts = start..start + if is_idle { call.t_states.into() } else { 1 };
+                        let starts =
+                            start..start + if call.is_idle() { call.t_states.into() } else { 1 };
                         cycles.extend(starts.map(|start| TimedCycle { start, kind, address }));
                     }
                 }
