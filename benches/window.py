@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures the real window: start-up, frame rate, CPU, memory, and the pitch and delay of sound.
 
-Needs a release build, Xvfb, xwd, PulseAudio and ALSA's plugin for it. Takes about three minutes.
+Needs a release build, Xvfb, xwd, xdotool, PulseAudio and ALSA's plugin for it. Takes about four minutes.
 """
 
 import os
@@ -22,6 +22,7 @@ RATE: int = 48_000
 FRAMES: int = 23672
 # As xwd writes it: the colour of the hint's keys.
 HINT_PIXEL: bytes = bytes([0x4D, 0xE1, 0xFF])
+TETRIS: list[str] = ["type RUN 30", "wait-for Score"]
 # Copies address 40000 to the speaker for ever: LD A,(40000); OUT (254),A; JR.
 FOLLOWER: str = "58 64 156 211 254 24 249"
 
@@ -83,17 +84,23 @@ def cpu_seconds(process: Popen[bytes]) -> float:
     return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
 
 
-def play_a_minute(*options: str) -> None:
+def measure_load(name: str, steps: list[str], *options: str, key: str | None = None) -> None:
+    """Runs the steps and presses the key, and then measures half a minute."""
     with running(SPECTRIS, "tetris.tap", "--script", "-", *options) as spectris:
-        first = ask(spectris, "type RUN 30", "wait-for Score")
+        ask(spectris, *steps, "wait 3s")
+        if key:
+            subprocess.run(["xdotool", "mousemove", "300", "300", "key", key], check=True)
+        first = ask(spectris)
         start, cpu = time.monotonic(), cpu_seconds(spectris)
-        frames = ask(spectris, "wait 3000") - first
+        time.sleep(30)
+        frames = ask(spectris) - first
         elapsed = time.monotonic() - start
         status = Path(f"/proc/{spectris.pid}/status").read_text()
         print(
-            f"{'no sound' if options else 'with sound':11} {frames / elapsed:.3f} frames a second,",
+            f"{name:20} {frames / elapsed:.2f} frames a second,",
             f"{100 * (cpu_seconds(spectris) - cpu) / elapsed:.1f}% of a core,",
             f"{int(status.split('VmHWM:')[1].split()[0]) / 1024:.1f} MiB",
+            flush=True,
         )
 
 
@@ -136,8 +143,11 @@ def main() -> None:
         start_servers(stack)
         times = [start_up() for _ in range(10)]
         print(f"start-up    {statistics.median(times):.2f} s, at most {max(times):.2f}")
-        play_a_minute()
-        play_a_minute("--no-sound")
+        measure_load("Tetris", TETRIS)
+        measure_load("Tetris, --no-sound", TETRIS, "--no-sound")
+        measure_load("An endless BEEP", ["type FOR n=0 TO 999: BEEP .2,0: PAUSE 1: NEXT n"])
+        measure_load("The prompt", [])
+        measure_load("Paused", TETRIS, key="Pause")
         measure_sound()
 
 

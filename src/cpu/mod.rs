@@ -4,11 +4,12 @@
 //! reports nothing about an instruction's timing except its total, and a Spectrum can delay each
 //! memory access by a different amount. So this module adds:
 //!
-//! - the time and address of each machine cycle (`cycles`, `schedule` and `replayer`);
+//! - the time and address of each machine cycle (`cycles`, `schedule` and `replay`);
 //! - access to the registers that the crate keeps private (`registers`);
 //! - interrupts and HALT (`interrupts`);
 //! - fixes where the crate differs from a real chip (`errata`);
-//! - a shortcut through the loops in which tape loaders wait (`loops`).
+//! - a shortcut through loops that only wait (`loops`);
+//! - a copy of the crate's code for each opcode, with the rest compiled away (`dispatch`).
 //!
 //! The CPU knows nothing of the Spectrum. It reaches the computer around it through a [`Bus`].
 

@@ -19,6 +19,8 @@ mod reversing;
 mod runner;
 mod rzx;
 #[cfg(test)]
+mod shortcut_tests;
+#[cfg(test)]
 mod tests;
 mod timeline;
 

@@ -79,6 +79,20 @@ fn the_device_gets_440_hz_and_then_silence() {
 
 #[test]
 #[ignore = "needs Xvfb, Openbox, xdotool and PulseAudio"]
+fn the_device_rests_in_silence_and_wakes_for_the_whole_of_the_next_note() {
+    let desk = Desk::new();
+    let _server = sound_server(&desk);
+    let mut spectris = desk.start(with_sound(&desk, &mut desk.command(&[])));
+    eventually("the stream to be paused", || {
+        let streams =
+            with_sound(&desk, Command::new("pactl").args(["list", "sink-inputs"])).output();
+        String::from_utf8(streams.unwrap().stdout).unwrap().contains("Corked: yes").then_some(())
+    });
+    assert_440_hz(&heard_beep(&desk, &mut spectris));
+}
+
+#[test]
+#[ignore = "needs Xvfb, Openbox, xdotool and PulseAudio"]
 fn a_device_that_vanishes_gets_one_warning_and_is_used_again_when_it_returns() {
     let desk = Desk::new();
     let server = sound_server(&desk);

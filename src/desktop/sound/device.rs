@@ -20,57 +20,103 @@ const RETRY: Duration = Duration::from_secs(2);
 /// A device that asks for sound within this long of an error is still there.
 const RECOVERY: Duration = Duration::from_millis(500);
 
-/// What a stream tells its supervisor.
+/// What the stream and the speaker share with the thread that supervises the stream.
 #[derive(Clone)]
-struct Report {
-    errors: SyncSender<cpal::Error>,
+struct Shared {
+    /// Wakes the thread, with an error or to look at `should_rest`.
+    alerts: SyncSender<Option<cpal::Error>>,
     has_played: Arc<AtomicBool>,
+    should_rest: Arc<AtomicBool>,
 }
 
-/// Gives a feed for each device that it opens, and an error the first time that there is none.
-pub fn supervise() -> Receiver<Result<Feed>> {
-    let (sender, feeds) = mpsc::channel();
-    std::thread::spawn(move || {
-        let mut has_warned = false;
-        while let Err(error) = play_until_failure(&sender) {
-            if !std::mem::replace(&mut has_warned, true) {
-                let _ = sender.send(Err(error.context("playing without sound")));
+/// The default sound device, whichever that is at the time.
+pub struct Output {
+    /// Brings a feed for each device that is opened, and an error the first time that none can be.
+    pub feeds: Receiver<Result<Feed>>,
+    shared: Shared,
+}
+
+impl Output {
+    pub fn start() -> Self {
+        let ((sender, feeds), (alerts, inbox)) = (mpsc::channel(), mpsc::sync_channel(1));
+        let shared = Shared { alerts, has_played: Arc::default(), should_rest: Arc::default() };
+        let output = Self { feeds, shared: shared.clone() };
+        std::thread::spawn(move || {
+            let mut has_warned = false;
+            loop {
+                if let Err(error) = play_until_failure(&sender, &shared, &inbox) {
+                    if !std::mem::replace(&mut has_warned, true) {
+                        let _ = sender.send(Err(error.context("playing without sound")));
+                    }
+                    std::thread::sleep(RETRY);
+                }
             }
-            std::thread::sleep(RETRY);
+        });
+        output
+    }
+
+    /// Pauses the stream, or starts it again. A running stream costs more than the emulation does.
+    pub fn set_resting(&self, should_rest: bool) {
+        if self.shared.should_rest.swap(should_rest, Ordering::Relaxed) != should_rest {
+            // If the channel is full, the thread is about to wake anyway.
+            let _ = self.shared.alerts.try_send(None);
         }
-    });
-    feeds
+    }
 }
 
-/// Opens the default device, and returns the error that ends it. It returns `Ok` only when the
-/// feeds are no longer wanted.
-fn play_until_failure(feeds: &Sender<Result<Feed>>) -> Result<()> {
+/// Opens the default device, and returns the error that ends it. It returns `Ok` when another
+/// device has become the default.
+fn play_until_failure(
+    feeds: &Sender<Result<Feed>>,
+    shared: &Shared,
+    inbox: &Receiver<Option<cpal::Error>>,
+) -> Result<()> {
     silence_alsa();
+    inbox.try_iter().for_each(drop);
     let device = cpal::default_host().default_output_device().context("no sound device")?;
     let supported = device.default_output_config().context("no usable sound device")?;
     let mut config: StreamConfig = supported.into();
-    let (errors, failures) = mpsc::sync_channel(1);
-    let report = Report { errors, has_played: Arc::default() };
 
     // Left to choose, a sound server may buffer two seconds.
     config.buffer_size = BufferSize::Fixed((f64::from(config.sample_rate) * PERIOD) as u32);
     let (stream, feed) =
-        open(&device, config, supported.sample_format(), &report).or_else(|_| {
+        open(&device, config, supported.sample_format(), shared).or_else(|_| {
             config.buffer_size = BufferSize::Default;
-            open(&device, config, supported.sample_format(), &report)
+            open(&device, config, supported.sample_format(), shared)
         })?;
     stream.play()?;
-    if feeds.send(Ok(feed)).is_err() {
-        return Ok(());
-    }
+    let _ = feeds.send(Ok(feed));
     loop {
+        // A device that cannot pause just plays silence.
+        let should_rest = shared.should_rest.load(Ordering::Relaxed);
+        let _ = if should_rest { stream.pause() } else { stream.play() };
+        let Some(error) = inbox.recv()? else { continue };
         // PulseAudio's ALSA plug-in often gives an error as it starts, and then plays.
-        let error = failures.recv()?;
-        report.has_played.store(false, Ordering::Relaxed);
+        shared.has_played.store(false, Ordering::Relaxed);
+        let _ = stream.play();
         std::thread::sleep(RECOVERY);
-        if !report.has_played.load(Ordering::Relaxed) {
-            return Err(error).context("the sound device has gone");
+        match verdict(error.kind(), shared.has_played.load(Ordering::Relaxed)) {
+            Verdict::Recovered => {}
+            Verdict::Replaced => return Ok(()),
+            Verdict::Gone => return Err(error).context("the sound device has gone"),
         }
+    }
+}
+
+/// What has become of a device that has reported an error.
+#[derive(Debug, PartialEq)]
+enum Verdict {
+    Recovered,
+    Replaced,
+    Gone,
+}
+
+fn verdict(error: ErrorKind, has_played_since: bool) -> Verdict {
+    match error {
+        // Windows says this when the default device changes, and goes on playing on the old one.
+        ErrorKind::StreamInvalidated => Verdict::Replaced,
+        _ if has_played_since => Verdict::Recovered,
+        _ => Verdict::Gone,
     }
 }
 
@@ -78,7 +124,7 @@ fn open(
     device: &Device,
     config: StreamConfig,
     format: SampleFormat,
-    report: &Report,
+    shared: &Shared,
 ) -> Result<(Stream, Feed)> {
     let open = match format {
         SampleFormat::F32 => open_as::<f32>,
@@ -92,13 +138,13 @@ fn open(
         SampleFormat::U32 => open_as::<u32>,
         other => bail!("the sound device wants {other} samples"),
     };
-    open(device, config, report.clone())
+    open(device, config, shared.clone())
 }
 
 fn open_as<Sample: SizedSample + FromSample<f32>>(
     device: &Device,
     config: StreamConfig,
-    Report { errors, has_played }: Report,
+    Shared { alerts, has_played, .. }: Shared,
 ) -> Result<(Stream, Feed)> {
     let (feed, mut drain) = feed::connect(config.sample_rate);
     let channels = usize::from(config.channels).max(1);
@@ -118,7 +164,7 @@ fn open_as<Sample: SizedSample + FromSample<f32>>(
             error.kind(),
             ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied
         ) {
-            let _ = errors.try_send(error);
+            let _ = alerts.try_send(Some(error));
         }
     };
     Ok((device.build_output_stream(config, fill, on_error, None)?, feed))
@@ -128,4 +174,16 @@ fn open_as<Sample: SizedSample + FromSample<f32>>(
 fn silence_alsa() {
     #[cfg(target_os = "linux")]
     let _ = alsa::Output::local_error_handler();
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stream_that_is_invalid_is_replaced_even_though_it_still_plays() {
+        assert_eq!(verdict(ErrorKind::StreamInvalidated, true), Verdict::Replaced);
+        assert_eq!(verdict(ErrorKind::BackendError, true), Verdict::Recovered);
+        assert_eq!(verdict(ErrorKind::BackendError, false), Verdict::Gone);
+    }
 }

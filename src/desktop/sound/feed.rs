@@ -16,6 +16,8 @@ const SETTLING: f64 = 4.0;
 const MOST_BEND: f64 = 0.003;
 /// The weight of each frame in the average of the queue's length.
 const SMOOTHING: f64 = 0.03;
+/// How far the level falls at each sample while nothing is queued. It is gone within a second.
+const FADE: f32 = 1.0 / 22_050.0;
 
 /// The machine's end.
 pub struct Feed {
@@ -25,6 +27,7 @@ pub struct Feed {
     rate: f64,
     /// Seconds by which the queue is longer than the cushion, on average.
     surplus: f64,
+    is_audible: bool,
     last: [f32; 2],
 }
 
@@ -43,13 +46,21 @@ pub fn connect(sample_rate: u32) -> (Feed, Drain) {
         loudness: 1.0,
         rate,
         surplus: 0.0,
+        is_audible: false,
         last: [0.0; 2],
     };
     (feed, Drain { queue: consumer, last: [0.0; 2] })
 }
 
 impl Feed {
-    pub fn push(&mut self, sound: &Sound, frames_per_second: f64) {
+    /// Makes `sound` the current frame. Returns whether there is anything in it to hear.
+    pub fn add_frame(&mut self, sound: &Sound) -> bool {
+        self.is_audible = self.mixer.add_frame(sound) || self.last != [0.0; 2];
+        self.is_audible
+    }
+
+    /// Queues the samples of the current frame.
+    pub fn queue_frame(&mut self, frames_per_second: f64) {
         let queued = (self.queue.buffer().capacity() - self.queue.slots()) as f64 / self.rate;
         if queued == 0.0 {
             for _ in 0..(CUSHION * self.rate) as usize {
@@ -60,7 +71,7 @@ impl Feed {
             self.surplus += (queued - CUSHION - self.surplus) * SMOOTHING;
         }
         let mut length = 1.0 / frames_per_second;
-        if !self.mixer.add_frame(sound) && self.last == [0.0; 2] {
+        if !self.is_audible {
             // Silence can be cut or stretched at will, which leaves the next note in tune.
             let cut = self.surplus.clamp(-length / 2.0, length / 2.0);
             (length, self.surplus) = (length - cut, self.surplus - cut);
@@ -78,9 +89,12 @@ impl Feed {
 }
 
 impl Drain {
-    /// With nothing queued the level is held, since a drop to zero would click.
+    /// With nothing queued the level fades, since a drop to zero would click.
     pub fn next_sample(&mut self) -> [f32; 2] {
-        self.last = self.queue.pop().unwrap_or(self.last);
+        self.last = self
+            .queue
+            .pop()
+            .unwrap_or_else(|_| self.last.map(|side| side - side.clamp(-FADE, FADE)));
         self.last
     }
 }
@@ -92,6 +106,13 @@ mod tests {
 
     fn frame_of(steps: &[Step]) -> Sound {
         Sound { length: 70_000, steps: steps.to_vec(), ..Sound::default() }
+    }
+
+    impl Feed {
+        fn push(&mut self, sound: &Sound, frames_per_second: f64) {
+            self.add_frame(sound);
+            self.queue_frame(frames_per_second);
+        }
     }
 
     const RATE: u32 = 48_000;
@@ -144,11 +165,12 @@ mod tests {
     }
 
     #[test]
-    fn a_starved_device_holds_its_level() {
+    fn a_starved_device_fades_to_silence_without_a_click() {
         let (mut feed, mut drain) = connect(RATE);
         feed.push(&frame_of(&[Step { time: 60_000, height: 0.5 }]), 50.0);
-        let samples: Vec<f32> = (0..4000).map(|_| drain.next_sample()[0]).collect();
+        let samples: Vec<f32> = (0..RATE).map(|_| drain.next_sample()[0]).collect();
         assert!(samples[2000] > 0.3);
-        assert_eq!(samples[2000..], [samples[2000]; 2000]);
+        assert!(samples[2000..].windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.001));
+        assert_eq!(samples.last(), Some(&0.0));
     }
 }

@@ -4,34 +4,45 @@
 mod device;
 mod feed;
 
-use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
 
-use anyhow::Result;
-
+use device::Output;
 use feed::Feed;
 
 use crate::app::Playing;
 use crate::session::Session;
 
+/// After this much silence the device rests, until the next sound.
+const REST_AFTER: Duration = Duration::from_secs(2);
+
 pub struct Speaker {
-    /// Brings a new feed each time that a device is opened, or the reason that none can be.
-    feeds: Receiver<Result<Feed>>,
+    output: Output,
     feed: Option<Feed>,
+    heard_at: Instant,
 }
 
 impl Speaker {
     pub fn start() -> Self {
-        Self { feeds: device::supervise(), feed: None }
+        Self { output: Output::start(), feed: None, heard_at: Instant::now() }
     }
 
     /// Queues the sound of the frame that has just run, if it is to be heard.
     pub fn play(&mut self, playing: Option<Playing>, session: &mut Session) {
-        if let Ok(feed) = self.feeds.try_recv() {
+        if let Ok(feed) = self.output.feeds.try_recv() {
             self.feed = session.reports.tolerate(feed);
         }
+        let mut is_resting = self.heard_at.elapsed() > REST_AFTER;
+        let playing = playing.filter(|playing| playing.loudness > 0.0);
         if let Some((feed, playing)) = self.feed.as_mut().zip(playing) {
             (feed.mixer.stereo, feed.loudness) = (session.stereo, playing.loudness);
-            feed.push(session.emulator.sound(), playing.frames_per_second);
+            let is_audible = feed.add_frame(session.emulator.sound());
+            if is_audible {
+                (self.heard_at, is_resting) = (Instant::now(), false);
+            }
+            if !is_resting {
+                feed.queue_frame(playing.frames_per_second);
+            }
         }
+        self.output.set_resting(is_resting);
     }
 }
