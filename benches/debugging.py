@@ -1,14 +1,17 @@
 #!/usr/bin/env python3
-"""Times Tetris with each kind of break set, and times going back. Needs a release build."""
+"""Times Tetris with each kind of break set and each kind of step, and times going back. Needs a release build."""
 
 import statistics
 import subprocess
 import time
-from pathlib import Path
 from subprocess import DEVNULL, PIPE
 
-PROGRAM: Path = Path(__file__).resolve().parent.parent / "target/release/spectris"
-START: list[str] = [str(PROGRAM), "tetris.tap", "--headless", "-e", "type RUN 30"]
+from workloads import SPECTRIS, steps
+
+PROMPT: list[str] = [str(SPECTRIS), "tetris.tap", "--headless"]
+# Types RUN 30, and stops at the ROM's CALL LINE-RUN, which returns only when the game ends.
+TO_CALL: list[str] = ["wait-for 0 OK", "break 0x1300", *(f"press {key}" for key in "run30"), "hold enter", "continue"]
+START: list[str] = [*PROMPT, *steps(*TO_CALL, "release enter", "delete")]
 ROUNDS: int = 5
 SECONDS: int = 100
 # None of these ever stops, so `continue` runs until it times out.
@@ -21,14 +24,16 @@ SETTINGS: list[str] = [
     "watch FRAMES if value > 255",
     "profile start",
 ]
+# These never end either, except `step`, whose count is the instructions of about that many seconds.
+STEPS: list[list[str]] = [[f"step {SECONDS * 385_000}"], ["next"], ["step", "finish"]]
 
 
-def seconds_for(*steps: str) -> float:
-    arguments = [word for step in steps for word in ("-e", step)]
+def seconds_for(*lines: str) -> float:
+    arguments = steps(*lines)
     start = time.perf_counter()
     run = subprocess.run([*START, "--timeout", str(SECONDS), *arguments], stdout=DEVNULL, stderr=PIPE, text=True)
-    if "timed out" not in run.stderr:
-        raise SystemExit(f"{steps} did not run to the end: {run.stderr}")
+    if "timed out" not in run.stderr and not lines[-1].startswith("step"):
+        raise SystemExit(f"{lines} did not run to the end: {run.stderr}")
     return time.perf_counter() - start
 
 
@@ -46,9 +51,9 @@ def times_to_go_back() -> list[float]:
 
 
 def main() -> None:
-    for setting in SETTINGS:
-        ratios = [seconds_for("continue") / seconds_for(setting, "continue") for _ in range(ROUNDS)]
-        print(f"{setting:30} {statistics.median(ratios):.0%} of the speed", flush=True)
+    for lines in [[setting, "continue"] for setting in SETTINGS] + STEPS:
+        ratios = [seconds_for("continue") / seconds_for(*lines) for _ in range(ROUNDS)]
+        print(f"{', '.join(lines):40} {statistics.median(ratios):.0%} of the speed", flush=True)
     times = times_to_go_back()
     print(f"back 100000: median {1000 * statistics.median(times):.0f} ms, longest {1000 * max(times):.0f} ms")
 

@@ -97,7 +97,7 @@ def measure_load(name: str, steps: list[str], *options: str, key: str | None = N
         elapsed = time.monotonic() - start
         status = Path(f"/proc/{spectris.pid}/status").read_text()
         print(
-            f"{name:20} {frames / elapsed:.2f} frames a second,",
+            f"{name:20} {frames / elapsed:.2f} interrupts a second,",
             f"{100 * (cpu_seconds(spectris) - cpu) / elapsed:.1f}% of a core,",
             f"{int(status.split('VmHWM:')[1].split()[0]) / 1024:.1f} MiB",
             flush=True,

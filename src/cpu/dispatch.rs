@@ -18,12 +18,7 @@ type Handler<B> = fn(&mut Z80, &mut Run<B>);
 
 #[inline(always)]
 pub fn execute_next<B: Bus>(core: &mut Z80, run: &mut Run<B>) {
-    // A watched bus is seldom used, and is not worth the time that its table takes to compile.
-    if const { B::IS_WATCHED } {
-        execute_any(core, run);
-    } else {
-        look_up::<B, NO_PREFIX>(core, run);
-    }
+    look_up::<B, NO_PREFIX>(core, run);
 }
 
 /// Calls the handler of the opcode that follows `PREFIX`.
@@ -64,6 +59,13 @@ fn handle<B: Bus, const PREFIX: u8, const HIGH: u8, const LOW: u8>(
     let instruction = const { Instruction::of(Opcode::new(Group::after(PREFIX), HIGH << 4 | LOW)) };
     let known =
         if PREFIX == NO_PREFIX { [Some(opcode), None] } else { [Some(PREFIX), Some(opcode)] };
+    // A watched bus is seldom used, so only the commonest instructions are compiled for it.
+    if const { B::IS_WATCHED } {
+        return match instruction.is_plain() && !is_prefix(opcode) {
+            true => execute_plainly(core, run, known, instruction),
+            false => execute_any(core, run),
+        };
+    }
     match (PREFIX, opcode) {
         (NO_PREFIX, BITS_PREFIX) => look_up::<B, BITS_PREFIX>(core, run),
         (NO_PREFIX, EXTENDED_PREFIX) => look_up::<B, EXTENDED_PREFIX>(core, run),
@@ -77,6 +79,10 @@ fn handle<B: Bus, const PREFIX: u8, const HIGH: u8, const LOW: u8>(
         _ if instruction.is_rare() => execute_any(core, run),
         _ => execute_with_errata(core, &mut Execution::new(run, known, instruction)),
     }
+}
+
+const fn is_prefix(opcode: u8) -> bool {
+    matches!(opcode, BITS_PREFIX | EXTENDED_PREFIX | IX_PREFIX | IY_PREFIX)
 }
 
 /// Executes the instruction at PC, with code that serves for every instruction.
@@ -103,7 +109,7 @@ fn execute_plainly<B: Bus>(
 ) {
     let (pc, mut execution) = (core.pc, Execution::new(run, known, instruction));
     execution.step(core);
-    if instruction.is_jump && core.pc <= pc {
+    if instruction.is_jump && core.pc <= pc && !B::IS_WATCHED {
         execution.run.count_pass(core.pc);
     }
     execution.finish_plainly(core);

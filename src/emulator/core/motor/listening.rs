@@ -19,11 +19,19 @@ pub fn is_polling(machine: &Machine) -> bool {
 }
 
 pub fn is_listening_to_tape(machine: &Machine) -> bool {
+    if !is_polling(machine) {
+        return false;
+    }
+    let usual: Vec<Registers> = trial(machine, |_| {}).collect();
+    let notices = |change: fn(&mut Machine)| {
+        trial(machine, change).zip(&usual).any(|(changed, usual)| changed.pc != usual.pc)
+    };
+    let counters = |it: &Registers| [it.bc, it.de, it.hl, it.ix, it.iy];
+    let start = counters(&machine.cpu.registers());
+    let is_counting = usual.iter().any(|registers| counters(registers) != start);
     // Some key loops compare the port's whole byte, so they notice the signal as well as the keys.
     // A few loaders do the same, but a loader has to count as it waits.
-    is_polling(machine)
-        && notices(machine, Machine::invert_ear)
-        && (is_counting(machine) || !notices(machine, press_all_but_break))
+    notices(Machine::invert_ear) && (is_counting || !notices(press_all_but_break))
 }
 
 /// In how many frames the program would be listening, if the tape fell silent and no key changed.
@@ -37,36 +45,15 @@ pub fn frames_until_listening(machine: &Machine, limit: u32) -> Option<u32> {
     })
 }
 
-/// Makes a copy with interrupts disabled. The interrupt handler scans the keyboard, and would be
-/// mistaken for part of the loop.
-fn trial_copy(machine: &Machine) -> Machine {
-    let mut copy = machine.clone();
+/// Makes `change` to a copy, and gives the registers after each of its next instructions. Interrupts
+/// are disabled, since their handler scans the keyboard and would be mistaken for part of the loop.
+fn trial(machine: &Machine, change: fn(&mut Machine)) -> impl Iterator<Item = Registers> {
+    let (mut copy, mut outputs) = (machine.clone(), Outputs::default());
     copy.set_registers(&Registers { iff1: false, ..machine.cpu.registers() });
-    copy
-}
-
-/// Whether `change` would soon make the program take another path.
-fn notices(machine: &Machine, change: impl FnOnce(&mut Machine)) -> bool {
-    let (mut plain, mut changed) = (trial_copy(machine), trial_copy(machine));
-    change(&mut changed);
-    let mut outputs = Outputs::default();
-    (0..TRIAL_INSTRUCTIONS).any(|_| {
-        plain.step(&mut outputs);
-        changed.step(&mut outputs);
-        plain.cpu.pc() != changed.cpu.pc()
-    })
-}
-
-/// Whether the program soon changes a register that it could count in.
-fn is_counting(machine: &Machine) -> bool {
-    let pairs = |machine: &Machine| {
-        let registers = machine.cpu.registers();
-        [registers.bc, registers.de, registers.hl, registers.ix, registers.iy]
-    };
-    let (mut copy, mut outputs, start) = (trial_copy(machine), Outputs::default(), pairs(machine));
-    (0..TRIAL_INSTRUCTIONS).any(|_| {
+    change(&mut copy);
+    (0..TRIAL_INSTRUCTIONS).map(move |_| {
         copy.step(&mut outputs);
-        pairs(&copy) != start
+        copy.cpu.registers()
     })
 }
 
