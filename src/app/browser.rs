@@ -7,8 +7,9 @@ use anyhow::Result;
 
 use crate::files::{self, Files, bundled, name};
 use crate::formats::{Format, has_extension};
-use crate::ui::{Action, Entry, Menu, Panel};
+use crate::ui::{Action, Entry, Menu, Panel, Preview};
 
+const PARENT: &str = "../";
 /// The most tapes from the same folder that are offered as other sides.
 const MOST_NEIGHBOURS: usize = 6;
 /// Two names that start with this many of the same letters may be of one game.
@@ -20,18 +21,21 @@ pub struct Shortcuts {
     pub recent: Vec<PathBuf>,
 }
 
+/// Lists a folder below any shortcuts. It opens at `current`, a game or the folder just left.
 pub fn panel(
     files: Files,
     folder: &Path,
     shortcuts: Option<Shortcuts>,
+    current: Option<&Path>,
     only_sides: bool,
 ) -> Result<Panel> {
     let is_wanted = |name: &str| match Format::of_name(name) {
         Some(format) => format.is_side() || !only_sides && format != Format::Png,
         None => has_extension(name, "zip") || has_extension(name, "gz"),
     };
-    let entry =
-        |label, note: &str, path| Entry::new(label, note, action_for(files, path, only_sides));
+    let entry = |label: String, note: &str, path| {
+        Entry::new(label, note, action_for(files, path, only_sides))
+    };
     let file = |path: PathBuf, note: &str| entry(name(&path), note, path);
 
     let mut entries = Vec::new();
@@ -41,7 +45,7 @@ pub fn panel(
         entries.extend(recent.into_iter().map(|path| file(path, "recent")));
         entries.extend(bundled::all().map(|tape| file(tape.name.into(), "built in")));
     }
-    entries.extend(folder.parent().map(|parent| entry("../".to_owned(), "", parent.to_owned())));
+    entries.extend(folder.parent().map(|parent| entry(PARENT.to_owned(), "", parent.to_owned())));
     let listing = files.list(folder).map_err(|error| files::failure(folder, &error))?;
     let paths = listing.into_iter().filter(|path| !name(path).starts_with('.'));
     let mut paths: Vec<(bool, String, PathBuf)> =
@@ -51,7 +55,16 @@ pub fn panel(
         true => is_wanted(&own_name).then(|| file(path, "")),
         false => Some(entry(name(&path) + "/", "", path)),
     }));
-    Ok(Panel::list(folder.display().to_string(), entries, 0))
+    let is_current = |entry: &Entry| match &entry.action {
+        Action::Open(path) | Action::Show(Menu::Files { folder: Some(path), .. }) => {
+            Some(path.as_path()) == current && entry.label != PARENT
+        }
+        _ => false,
+    };
+    let selected = entries.iter().rposition(is_current).unwrap_or(0);
+    let mut panel = Panel::list(if only_sides { "Change" } else { "Open" }, entries, selected);
+    panel.preview = Preview::Blank;
+    Ok(panel.with_subtitle(folder.to_string_lossy()))
 }
 
 /// The tapes or disks that may be the other sides of `tape`, the likeliest first. Those in its zip come in

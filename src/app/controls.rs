@@ -1,25 +1,53 @@
-//! Decides where each of the user's keys belongs: to a shortcut, the menu, or the Spectrum.
+//! Decides where each of the user's keys and buttons belongs: to a shortcut, a menu, or the
+//! Spectrum.
 
-use super::keymap::{HostEvent, Keymap};
-use super::settings::JoystickKind;
-use crate::emulator::Emulator;
-use crate::ui::{Action, HostKey, Input, Shortcut};
+use std::time::Duration;
+
+use super::events::{HostEvent, PadButton};
+use super::joystick::{Mapping, PLAYERS};
+use super::keymap::{self, Keymap};
+use crate::emulator::{Command, Emulator};
+use crate::machine::Key;
+use crate::ui::{Action, HostKey, Input, KeyStyle, Menu, Shortcut};
 
 /// The rows that Page Up and Page Down move in a menu.
 const PAGE: isize = 10;
+/// When a direction that is held on a gamepad first repeats, and how often after that.
+const REPEAT_DELAY: Duration = Duration::from_millis(400);
+const REPEAT_PERIOD: Duration = Duration::from_millis(80);
+
+/// What has the user's attention.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Focus {
+    Spectrum,
+    /// A gamepad is moving over the keyboard on the screen. Keys still go to the Spectrum.
+    ScreenKeyboard,
+    Menu,
+    /// A menu is asking for one of the Spectrum's keys.
+    KeyWanted,
+}
 
 /// An event that is for the app itself, and not for the Spectrum.
 pub enum Intent {
     Action(Action),
     Input(Input),
+    /// The key that a menu has asked for, or none.
+    Key(Option<Key>),
+    /// Shows the keyboard for a gamepad to type on, or hides it.
+    PadKeyboard,
+    /// The event has pressed something on the Spectrum.
+    Played,
 }
 
 #[derive(Default)]
 pub struct Controls {
+    style: KeyStyle,
     keymap: Keymap,
     down: Vec<HostKey>,
-    /// Rewinding or fast-forwarding, which lasts until this key comes up.
-    held: Option<(HostKey, Action)>,
+    /// Rewinding or fast-forwarding, which lasts until this event comes.
+    held: Option<(HostEvent, Action)>,
+    /// The direction that is held on a gamepad, and when it is next to repeat.
+    repeating: Option<(usize, PadButton, Option<Duration>)>,
 }
 
 /// Cuts events into groups of one, except that a key stays with the character that it types.
@@ -28,45 +56,84 @@ pub fn groups(events: &[HostEvent]) -> impl Iterator<Item = &[HostEvent]> {
 }
 
 impl Controls {
+    pub fn new(style: KeyStyle) -> Self {
+        Self { style, ..Self::default() }
+    }
+
     pub fn held(&self) -> Option<&Action> {
         self.held.as_ref().map(|(_, action)| action)
+    }
+
+    /// A gamepad has no auto-repeat of its own. This gives the next repeat, if one is due.
+    pub fn repeat(&mut self, now: Duration) -> Option<Input> {
+        let (_, button, due) = self.repeating.as_mut()?;
+        if now < *due.get_or_insert(now + REPEAT_DELAY) {
+            return None;
+        }
+        *due = Some(now + REPEAT_PERIOD);
+        pad_input(*button)
     }
 
     /// Gives one of `groups` to the emulator, or else returns what it means to the app.
     pub fn route(
         &mut self,
         group: &[HostEvent],
-        has_menu: bool,
-        joystick: JoystickKind,
+        focus: Focus,
+        mappings: [Mapping; PLAYERS],
         emulator: &mut Emulator,
     ) -> Option<Intent> {
         let event = *group.first()?;
+        self.keymap.aim_joysticks(mappings, emulator);
+        for key in self.keys_released_unseen(event) {
+            self.route(&[HostEvent::Up(key)], focus, mappings, emulator);
+        }
         let is_repeat = self.follow(event);
-        match (self.shortcut(event).and_then(Action::for_shortcut), event) {
-            (Some(action @ (Action::Rewind | Action::FastForward)), HostEvent::Down(key)) => {
-                self.held.get_or_insert((key, action));
+        let has_menu = matches!(focus, Focus::Menu | Focus::KeyWanted);
+        match (self.shortcut(event, has_menu), event) {
+            (Some(action @ (Action::Rewind | Action::FastForward)), _) => {
+                self.held.get_or_insert((release_of(event), action));
                 None
             }
             (Some(action), _) => {
                 (!is_repeat || action == Action::NextFrame).then_some(Intent::Action(action))
             }
             (None, HostEvent::Mouse(input)) => Some(Intent::Input(input)),
+            (None, HostEvent::Gamepad(_, PadButton::Select, true)) if !has_menu => {
+                Some(Intent::PadKeyboard)
+            }
+            (None, HostEvent::Gamepad(pad, button, true)) if focus != Focus::Spectrum => {
+                let repeats = !matches!(button, PadButton::A | PadButton::B);
+                self.repeating = repeats.then_some((pad, button, None));
+                pad_input(button).map(Intent::Input)
+            }
             (None, HostEvent::Down(_) | HostEvent::Character(_)) if has_menu => {
                 self.keymap.ignore_until_released(event);
-                group.iter().find_map(|&event| menu_input(event)).map(Intent::Input)
+                match focus {
+                    Focus::KeyWanted => wanted_key(event).filter(|_| !is_repeat),
+                    _ => group.iter().find_map(|&event| menu_input(event)).map(Intent::Input),
+                }
             }
             (None, _) => {
-                self.keymap.aim_joystick(joystick, emulator);
-                self.keymap
-                    .translate(group)
-                    .into_iter()
-                    .for_each(|command| emulator.apply(command));
-                None
+                let commands = self.keymap.translate(group);
+                let has_played = commands.iter().any(|command| match command {
+                    Command::KeyDown(_, stroke) => !stroke.is_shift(),
+                    other => !other.is_release(),
+                });
+                commands.into_iter().for_each(|command| emulator.apply(command));
+                has_played.then_some(Intent::Played)
             }
         }
     }
 
-    /// Keeps track of the keys that are down. Returns whether the event is an auto-repeat.
+    /// A Mac does not report the release of a key while Command is down. So when Command comes up,
+    /// the other keys are taken to be up too.
+    fn keys_released_unseen(&self, event: HostEvent) -> Vec<HostKey> {
+        let is_command_up = matches!(event, HostEvent::Up(key)
+            if self.style == KeyStyle::Mac && HostKey::SUPERS.contains(&key) && self.down.contains(&key));
+        self.down.iter().copied().filter(|key| is_command_up && !key.is_modifier()).collect()
+    }
+
+    /// Keeps track of what is held down. Returns whether the event is an auto-repeat.
     fn follow(&mut self, event: HostEvent) -> bool {
         match event {
             HostEvent::Down(key) if self.down.contains(&key) => return true,
@@ -75,27 +142,68 @@ impl Controls {
             HostEvent::FocusLost => self.down.clear(),
             _ => {}
         }
-        self.held.take_if(|(key, _)| !self.down.contains(key));
+        let ends = |release: HostEvent| event == release || event == HostEvent::FocusLost;
+        self.held.take_if(|(release, _)| ends(*release));
+        self.repeating.take_if(|(pad, button, _)| ends(HostEvent::Gamepad(*pad, *button, false)));
         false
     }
 
-    fn shortcut(&self, event: HostEvent) -> Option<Shortcut> {
-        let HostEvent::Down(key) = event else { return None };
+    fn shortcut(&self, event: HostEvent, has_menu: bool) -> Option<Action> {
+        let key = match event {
+            HostEvent::Down(key) => key,
+            HostEvent::Gamepad(_, button, true) => return pad_shortcut(button, has_menu),
+            _ => return None,
+        };
         let is_down = |keys: [HostKey; 2]| keys.iter().any(|key| self.down.contains(key));
-        match [HostKey::SHIFTS, HostKey::CTRLS, HostKey::ALTS].map(is_down) {
-            [false, false, false] => Some(Shortcut::Plain(key)),
-            [true, false, false] => Some(Shortcut::Shift(key)),
-            [false, true, false] => Some(Shortcut::Ctrl(key)),
+        let has_command = self.style == KeyStyle::Mac && is_down(HostKey::SUPERS);
+        Action::for_shortcut(match [HostKey::SHIFTS, HostKey::CTRLS, HostKey::ALTS].map(is_down) {
+            [false, false, false] if has_command => Shortcut::Command(key),
+            [false, false, false] => Shortcut::Plain(key),
+            [true, false, false] => Shortcut::Shift(key),
+            [false, true, false] => Shortcut::Ctrl(key),
             // Alt with a function key belongs to the desktop.
-            _ => None,
-        }
+            _ => return None,
+        })
     }
+}
+
+fn release_of(press: HostEvent) -> HostEvent {
+    match press {
+        HostEvent::Down(key) => HostEvent::Up(key),
+        HostEvent::Gamepad(pad, button, _) => HostEvent::Gamepad(pad, button, false),
+        _ => HostEvent::FocusLost,
+    }
+}
+
+fn pad_shortcut(button: PadButton, has_menu: bool) -> Option<Action> {
+    match button {
+        PadButton::Start => Some(Action::Show(Menu::Main)),
+        PadButton::LeftShoulder if !has_menu => Some(Action::Rewind),
+        PadButton::RightShoulder if !has_menu => Some(Action::FastForward),
+        _ => None,
+    }
+}
+
+fn pad_input(button: PadButton) -> Option<Input> {
+    Some(match button {
+        PadButton::Up => Input::Move(-1),
+        PadButton::Down => Input::Move(1),
+        PadButton::Left => Input::Left,
+        PadButton::Right => Input::Right,
+        PadButton::A => Input::Enter,
+        PadButton::B => Input::Escape,
+        PadButton::LeftShoulder => Input::Move(-PAGE),
+        PadButton::RightShoulder => Input::Move(PAGE),
+        PadButton::Select | PadButton::Start => return None,
+    })
 }
 
 fn menu_input(event: HostEvent) -> Option<Input> {
     Some(match event {
         HostEvent::Down(HostKey::Up) => Input::Move(-1),
         HostEvent::Down(HostKey::Down) => Input::Move(1),
+        HostEvent::Down(HostKey::Left) => Input::Left,
+        HostEvent::Down(HostKey::Right) => Input::Right,
         HostEvent::Down(HostKey::PageUp) => Input::Move(-PAGE),
         HostEvent::Down(HostKey::PageDown) => Input::Move(PAGE),
         HostEvent::Down(HostKey::Home) => Input::Move(isize::MIN),
@@ -106,4 +214,16 @@ fn menu_input(event: HostEvent) -> Option<Input> {
         HostEvent::Character(character) => Input::Character(character),
         _ => return None,
     })
+}
+
+fn wanted_key(event: HostEvent) -> Option<Intent> {
+    let key = match event {
+        HostEvent::Down(HostKey::Escape) => return Some(Intent::Input(Input::Escape)),
+        HostEvent::Down(HostKey::Tab) => return Some(Intent::Key(None)),
+        HostEvent::Down(key) => keymap::same_key(key),
+        // A French keyboard's digits come as characters alone.
+        HostEvent::Character(character) => Key::with_legend(character.try_into().ok()?),
+        _ => None,
+    };
+    key.map(Some).map(Intent::Key)
 }

@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-
+use super::cheats::Cheats;
 use crate::diagnostics::printable;
 use crate::files::{self, Files};
-use crate::formats::{self, Cheat, Format, Media, has_extension};
-use crate::session::{self, Opening, Reports, Session};
+use crate::formats::Format;
+use crate::session::{Opening, Session};
 
 #[derive(Default)]
 pub struct Game {
@@ -17,7 +16,11 @@ pub struct Game {
     pub can_change_machine: bool,
     /// The file of the tape or the disk that was last put in.
     pub side: Option<PathBuf>,
-    pub cheats: Vec<Cheat>,
+    pub cheats: Cheats,
+    /// The game is one that is worth keeping a place in. A listing is not: its file is the truth.
+    pub can_resume: bool,
+    /// The user has pressed something in it since its place was last kept.
+    pub is_played: bool,
 }
 
 /// A game's name without its extension, for naming the files that are made from it.
@@ -28,7 +31,12 @@ pub fn stem(game: Option<&Path>) -> String {
 impl Game {
     /// To be called once the session has opened the file.
     pub fn note_opened(&mut self, files: Files, path: &Path, session: &mut Session) {
-        self.cheats = cheats_beside(files, path, &mut session.reports).unwrap_or_default();
+        self.cheats = Cheats::beside(files, path, &mut session.reports);
+        self.is_played = false;
+        self.can_resume = matches!(
+            session.last_opening(),
+            Some(Opening::Tape(..) | Opening::Disk(_) | Opening::Snapshot)
+        );
         self.path = Some(path.to_owned());
         self.can_change_machine = Format::of_name(&files::name(path)) != Some(Format::Scr)
             && matches!(session.last_opening(), Some(Opening::Tape(..) | Opening::Listing(_)));
@@ -51,30 +59,4 @@ impl Game {
             None => "spectris".to_owned(),
         }
     }
-
-    /// Applies one of the cheats, with `value` for any byte that it leaves to the user. Returns a
-    /// few words for the window.
-    pub fn cheat(&self, index: usize, value: Option<u8>, session: &mut Session) -> Result<String> {
-        let mut cheat = self.cheats.get(index).context("There is no such cheat")?.clone();
-        cheat.pokes.iter_mut().for_each(|poke| poke.value = poke.value.or(value));
-        session::apply_cheat(&mut session.emulator, &cheat).map_err(anyhow::Error::msg)?;
-        Ok(format!("Applied {}", cheat.name))
-    }
-}
-
-/// Reads a POK file that has the game's name in any letter case, or else one in the game's zip.
-fn cheats_beside(files: Files, game: &Path, reports: &mut Reports) -> Option<Vec<Cheat>> {
-    let game = files.absolute(files.container(game));
-    let is_its_own = |path: &PathBuf| {
-        has_extension(&files::name(path), "pok")
-            && stem(Some(path)).eq_ignore_ascii_case(&stem(Some(&game)))
-    };
-    if let Some(path) = files.list(game.parent()?).ok()?.into_iter().find(is_its_own) {
-        let opened = files::read_media(files, &path, reports);
-        if let Media::Cheats(cheats) = reports.tolerate(opened)?.media {
-            return Some(cheats);
-        }
-    }
-    let is_zip = has_extension(&files::name(&game), "zip");
-    is_zip.then(|| files::read_as(formats::read_cheats, files, &game, reports).ok())?
 }

@@ -1,10 +1,10 @@
-//! What is kept between runs: settings, recent files, each game's quick save and machine, and
-//! programs that were never saved. Several instances may share all of it.
+//! What is kept between runs: settings, recent files, each game's saves, machine and keys,
+//! and programs that were never saved. Several instances may share all of it.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use toml_edit::{Document, DocumentMut, Item};
+use toml_edit::{Document, DocumentMut, Item, Value};
 
 use super::game::stem;
 use super::unsaved::{CopyFolder, MOST_COPIES};
@@ -63,26 +63,27 @@ impl Home {
         })
     }
 
-    /// The path of the game's quick save, in a folder that is made if need be.
-    pub fn quick_save(&self, game: Option<&Path>) -> Result<PathBuf> {
-        let folder = self.data.join("quick");
-        self.files.make_folder(&folder)?;
-        Ok(folder.join(format!("{}.szx", self.game_key(game))))
+    pub fn quick_save(&self, game: Option<&Path>) -> PathBuf {
+        self.data.join("quick").join(format!("{}.szx", self.game_key(game)))
     }
 
-    /// The name of the machine that the user last picked for this game.
-    pub fn machine_for(&self, game: &Path) -> Result<Option<String>> {
+    /// The folder of the game's other saves.
+    pub fn saves(&self, game: Option<&Path>) -> PathBuf {
+        self.data.join("saves").join(self.game_key(game))
+    }
+
+    /// The table of what the user has picked for a game or, with none, for BASIC.
+    pub fn remembered_for(&self, game: Option<&Path>) -> Result<Item> {
         let games = self.read_toml(&self.games_file)?;
-        let own = games.get(&self.game_key(Some(game)));
-        Ok(own.and_then(|own| own.get("machine")?.as_str()).map(str::to_owned))
+        Ok(games.get(&self.game_key(game)).cloned().unwrap_or_default())
     }
 
-    pub fn remember_machine(&self, game: &Path, name: &str) -> Result<()> {
+    pub fn remember(&self, game: Option<&Path>, name: &str, value: Value) -> Result<()> {
         self.change_toml(&self.games_file, |games| {
             let mut games = games.into_mut();
-            let own = games.entry(&self.game_key(Some(game))).or_insert(toml_edit::table());
+            let own = games.entry(&self.game_key(game)).or_insert(toml_edit::table());
             if let Some(own) = own.as_table_like_mut() {
-                own.insert("machine", Item::from(name));
+                own.insert(name, value.into());
             }
             Ok(games)
         })

@@ -15,6 +15,9 @@ const fn fixed(model: Model) -> MachineChoice {
     MachineChoice::fixed(model)
 }
 
+/// The name under which `games.toml` has a game's machine.
+pub const STORED_NAME: &str = "machine";
+
 /// The machines, each with its name in a file and its name in the menu.
 pub const MACHINES: [(MachineChoice, &str, &str); 11] = [
     (fixed(Model::SPECTRUM_16K), "16", "16K Spectrum"),
@@ -47,14 +50,16 @@ pub fn name_of(choice: MachineChoice) -> &'static str {
     MACHINES.iter().find(|row| row.0 == choice).map_or("auto", |row| row.1)
 }
 
-/// The menu, with a mark at the machine that is running.
+/// The menu, open at the machine that is running.
 pub fn panel(running: Model) -> Panel {
-    let entries = MACHINES.map(|(choice, _, label)| {
-        let note = if choice == MachineChoice::fixed(running) { "now" } else { "" };
-        Entry::new(label, note, Action::Machine(choice))
+    let exact = MACHINES.iter().position(|row| row.0 == MachineChoice::fixed(running));
+    let now =
+        exact.or_else(|| MACHINES.iter().position(|row| row.0.model.hardware == running.hardware));
+    let entries = MACHINES.iter().enumerate().map(|(place, &(choice, _, label))| {
+        Entry::new(label, if Some(place) == now { "now" } else { "" }, Action::Machine(choice))
     });
     let nmi = Entry::new("No reset, but an NMI", "", Action::Nmi);
-    Panel::list("Reset as", entries.into_iter().chain([nmi]).collect(), 0)
+    Panel::list("Reset as", entries.chain([nmi]).collect(), now.unwrap_or(0))
 }
 
 pub struct MachinePicker {
@@ -76,7 +81,8 @@ impl MachinePicker {
             MachineFlags::Decide(choice) => return self.picked.unwrap_or(choice),
             MachineFlags::LeaveOpen(quirks) => quirks,
         };
-        let remembered = game.and_then(|game| named(&reports.tolerate(home.machine_for(game))??));
+        let remembered = game.and_then(|_| reports.tolerate(home.remembered_for(game)));
+        let remembered = remembered.and_then(|it| named(it.get(STORED_NAME)?.as_str()?));
         remembered.or(self.picked).unwrap_or(setting).with_quirks_of(quirks)
     }
 }

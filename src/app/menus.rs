@@ -1,56 +1,95 @@
 //! The rows of the menus that need no files to be read.
 
-use anyhow::{Context, Result, ensure};
+use std::fmt::Display;
+
+use anyhow::{Context, Result};
 
 use super::settings::{SETTINGS, Settings};
 use crate::emulator::Emulator;
-use crate::formats::Cheat;
 use crate::info;
 use crate::session::Playlist;
-use crate::ui::{Action, COMMANDS, Entry, MUTE_KEYS, Menu, Panel, Setting};
+use crate::ui::{Action, COMMANDS, Entry, Group, KeyStyle, Menu, Panel};
 
-pub fn main() -> Panel {
-    let entry = |(action, name, keys): &(Action, &str, _)| {
-        Entry::new(*name, format!("{keys}"), action.clone())
-    };
-    Panel::list("spectris", COMMANDS.iter().map(entry).collect(), 0)
+/// The groups, each with its title and a line on what it holds.
+const GROUPS: [(Group, &str, &str); 6] = [
+    (Group::Saves, "Saves", "Save or load a game in a slot, or resume it where you left off."),
+    (
+        Group::Controls,
+        "Controls",
+        "What the arrows and the gamepads press. The keyboard, and pasting.",
+    ),
+    (Group::Play, "Play", "Cheats, pausing, rewinding and speed."),
+    (Group::Media, "Tape and disk", "Change sides, wind the tape, or keep what SAVE has written."),
+    (Group::Machine, "Spectrum", "Choose another model, reset this one, or debug it."),
+    (Group::Capture, "Capture", "Take a picture, or record pictures, sound or play."),
+];
+
+/// The first screen. Typing also finds every command and option that is below it.
+pub fn main(settings: &Settings, players: impl Iterator<Item = Entry>, style: KeyStyle) -> Panel {
+    let row = |action: Action, help: &str| command(action, style).with_help(help);
+    let browser = Menu::Files { folder: None, only_sides: false };
+    let mut entries = vec![row(Action::Show(browser), "A tape, a disk, a snapshot or a listing.")];
+    entries.extend(GROUPS.map(|(group, title, help)| Entry {
+        label: format!("{title}..."),
+        ..row(Action::Show(Menu::Group(group)), help)
+    }));
+    entries.push(row(Action::Show(Menu::Options), "The picture, the sound and typing."));
+    entries.push(row(Action::Quit, "A game that you have played can be resumed next time."));
+    let grouped = COMMANDS.iter().filter(|it| it.group.is_some());
+    let below = grouped.map(|it| command(it.action.clone(), style));
+    let below = below.chain(option_entries(settings, style)).chain(players);
+    entries.extend(below.map(|entry| Entry { is_hidden: true, ..entry }));
+    Panel::list("spectris", entries, 0)
+}
+
+/// A group's commands, below any rows of its own.
+pub fn group(group: Group, mut entries: Vec<Entry>, style: KeyStyle) -> Panel {
+    let commands = COMMANDS.iter().filter(|it| it.group == Some(group));
+    entries.extend(commands.map(|it| command(it.action.clone(), style)));
+    Panel::list(GROUPS.iter().find(|row| row.0 == group).map_or("", |row| row.1), entries, 0)
+}
+
+pub fn options(settings: &Settings, style: KeyStyle) -> Panel {
+    Panel::list("Options", option_entries(settings, style).collect(), 0)
 }
 
 /// The tracks of a file of music, open at the one that is playing.
 pub fn tracks(playlist: &Playlist, emulator: &Emulator) -> Panel {
-    let entry = |(track, (time, title))| {
-        Entry::new(format!("{} {title}", track + 1), time, Action::Track(track))
-    };
-    let entries = info::track_titles(&playlist.music).enumerate().map(entry);
-    Panel::list("Play", entries.collect(), playlist.playing(emulator.machine().frame()).0)
+    let entries = numbered(info::track_titles(&playlist.music), Action::Track);
+    Panel::list("Tracks", entries, playlist.playing(emulator.machine().frame()).0)
 }
 
 /// The tape's blocks, open at the one that would play next.
 pub fn blocks(emulator: &Emulator) -> Result<Panel> {
     let tape = emulator.tape().context("There is no tape in the deck")?;
-    let entry = |(block, (time, title))| {
-        Entry::new(format!("{} {title}", block + 1), time, Action::WindTo(block))
-    };
-    let entries = info::block_titles(&tape).into_iter().enumerate().map(entry);
     let next = emulator.machine().deck().past_gap().bookmark().route.block;
-    Ok(Panel::list("Wind to", entries.collect(), next))
+    Ok(Panel::list("Wind to", numbered(info::block_titles(&tape), Action::WindTo), next))
 }
 
-pub fn cheats(cheats: &[Cheat]) -> Result<Panel> {
-    ensure!(!cheats.is_empty(), "There is no .pok file beside this game");
-    let entries = cheats.iter().enumerate().map(|(index, cheat)| {
-        let asks = cheat.pokes.iter().any(|poke| poke.value.is_none());
-        let action =
-            if asks { Action::Show(Menu::CheatValue(index)) } else { Action::Cheat(index) };
-        Entry::new(&cheat.name, "", action)
-    });
-    Ok(Panel::list("Cheats", entries.collect(), 0))
+fn numbered(
+    rows: impl IntoIterator<Item = (String, impl Display)>,
+    action: fn(usize) -> Action,
+) -> Vec<Entry> {
+    let entry =
+        |(index, (time, title))| Entry::new(format!("{} {title}", index + 1), time, action(index));
+    rows.into_iter().enumerate().map(entry).collect()
 }
 
-pub fn options(settings: &Settings) -> Panel {
-    let entries = SETTINGS.map(|(setting, _, name)| {
-        let keys = if setting == Setting::Mute { format!(" ({MUTE_KEYS})") } else { String::new() };
-        Entry::new(format!("{name}{keys}"), settings.shown(setting), Action::Change(setting))
+/// A row with the action's name and its shortcut.
+fn command(action: Action, style: KeyStyle) -> Entry {
+    match action.named() {
+        Some(named) => Entry::new(named.name, named.keys(style).to_string(), action),
+        None => Entry::new("", "", action),
+    }
+}
+
+fn option_entries(settings: &Settings, style: KeyStyle) -> impl Iterator<Item = Entry> {
+    let options = SETTINGS.iter().map(|row| {
+        let entry = Entry::new(row.label, settings.shown(row.setting), Action::Change(row.setting));
+        let sideways = Some([-1, 1].map(|step| Action::Step(row.setting, step)));
+        Entry { sideways, ..entry.with_help(row.help) }
     });
-    Panel::list("Options", entries.into(), 0)
+    let full_screen =
+        command(Action::FullScreen, style).with_help("Shows the game and nothing else.");
+    options.chain([full_screen])
 }

@@ -1,14 +1,17 @@
 //! All that a player sees and does, with no window: keys, menus, files, speed and notices.
 //!
 //! A host calls [`App::tick`] with the time and the user's events, plays the sound that it returns,
-//! draws [`App::scene`], and calls again when it is told to. The app never blocks, and reaches
+//! shows what [`App::draw`] has drawn, and calls again when it is told to. The app never blocks, and reaches
 //! files only through the host's `Storage`.
 
 mod actions;
 mod browser;
+mod cheats;
 mod controls;
+mod events;
 mod game;
 mod home;
+mod joystick;
 mod kept_disks;
 mod keymap;
 mod machines;
@@ -17,9 +20,13 @@ mod notices;
 mod outputs;
 mod pacing;
 mod paste;
+mod players;
 mod pointer;
+mod preview;
 mod recovery;
 mod saved_tapes;
+mod saves;
+mod screen_keyboard;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -31,19 +38,21 @@ use std::time::Duration;
 use anyhow::{Error, Result};
 
 use actions::Actions;
-pub use actions::{Request, Setup};
-use controls::{Controls, Intent};
+pub use actions::{Request, Setup, Surface};
+use controls::{Controls, Focus, Intent};
+pub use events::{HostEvent, PadButton};
 pub use home::Home;
-pub use keymap::HostEvent;
 pub use machines::{MachineFlags, MachinePicker};
 use notices::Notices;
 use pacing::Frame;
 use pointer::Pointer;
+use screen_keyboard::ScreenKeyboard;
 pub use settings::Settings;
 
 use crate::emulator::Command;
+use crate::machine::Picture;
 use crate::session::{Control, Event, Session};
-use crate::ui::{Action, Scene};
+use crate::ui::{Action, Frames, Scene, View};
 
 /// However slowly the machine runs, the host is asked back this often.
 pub const TURN: Duration = Duration::from_millis(20);
@@ -70,39 +79,54 @@ pub struct Playing {
 }
 
 pub struct App {
-    /// The size of the host's picture in pixels, which a click's place is measured against.
-    pub size: (usize, usize),
     controls: Controls,
     pointer: Pointer,
     actions: Actions,
     notices: Notices,
     next_rewind_at: Duration,
+    /// While frames are blended, the picture before the last, with the number of the frame after it.
+    previous: Option<(Box<Picture>, u64)>,
+    /// What the arrows were last said to do, with no hint to say it.
+    told_joystick: Option<String>,
 }
 
 impl App {
     /// `game` is the file that the session has already opened, if any.
     pub fn start(setup: Setup, game: Option<&Path>, session: &mut Session) -> Self {
+        let controls = Controls::new(setup.key_style);
         let (mut actions, mut notices) = (Actions::start(setup, session), Notices::default());
         if let Some(news) = game.and_then(|game| actions.note_game(game, session)) {
             notices.announce(news);
         }
-        let (controls, next_rewind_at) = (Controls::default(), Duration::ZERO);
         Self {
-            size: (0, 0),
             controls,
             pointer: Pointer::default(),
             actions,
             notices,
-            next_rewind_at,
+            next_rewind_at: Duration::ZERO,
+            previous: None,
+            told_joystick: None,
         }
+    }
+
+    pub fn surface(&self) -> Surface {
+        self.actions.surface
+    }
+
+    /// Says what the host has to draw on. A click's place is measured against it.
+    pub fn set_surface(&mut self, surface: Surface) {
+        self.actions.surface = surface;
     }
 
     /// Acts on the user's events, and runs a frame if one is due. `now` counts from the start.
     pub fn tick(&mut self, now: Duration, events: &[HostEvent], session: &mut Session) -> Tick {
         self.notices.advance_to(now);
-        let requests: Vec<Request> =
-            controls::groups(events).filter_map(|group| self.handle(group, session)).collect();
+        controls::groups(events).for_each(|group| self.handle(group, session));
+        if let Some(input) = self.controls.repeat(now) {
+            self.follow_intent(Intent::Input(input), session);
+        }
         let is_held = session.control == Control::Debugger;
+        let requests = std::mem::take(&mut self.actions.requests);
         let mut tick = Tick { requests, sound: None, is_worth_showing: true, next_at: now + TURN };
         if !tick.requests.is_empty() {
             tick.next_at = now;
@@ -110,7 +134,7 @@ impl App {
             self.rewind_when_due(now, session);
             tick.next_at = self.next_rewind_at;
         } else if self.actions.take_owed_frame() {
-            run_frame(session);
+            self.run_frame(session);
         } else if self.actions.is_stopped() || is_held {
             self.actions.pacer.restart();
         } else {
@@ -120,13 +144,23 @@ impl App {
         tick
     }
 
-    /// All that is to be drawn besides the Spectrum's picture.
-    pub fn scene(&self, session: &Session) -> Scene {
-        self.actions.scene(self.notices.line(session), session)
+    /// Brings a view up to date. Returns whether any of its pixels may have changed.
+    pub fn draw(&self, view: &mut View, session: &Session) -> bool {
+        let (emulator, unfinished) = (&session.emulator, session.emulator.unfinished_picture());
+        let previous = self.previous.as_ref().filter(|(_, frame)| {
+            *frame == emulator.machine().frame()
+                && self.actions.settings().blend
+                && unfinished.is_none()
+        });
+        let frames = Frames {
+            newest: unfinished.as_deref().unwrap_or(emulator.picture()),
+            previous: previous.map(|(picture, _)| &**picture),
+        };
+        view.update(self.actions.surface.size, frames, self.scene(session))
     }
 
     pub fn title(&self) -> String {
-        self.actions.title()
+        self.actions.game.title()
     }
 
     /// Takes the text that the host has fetched for `Request::Clipboard`.
@@ -150,23 +184,42 @@ impl App {
         self.actions.finish(session)
     }
 
-    fn handle(&mut self, group: &[HostEvent], session: &mut Session) -> Option<Request> {
-        let (has_menu, joystick) = (self.actions.has_menu(), self.actions.settings().joystick);
-        if !has_menu {
-            self.pointer.follow(group[0], || self.actions.layout(self.size), &mut session.emulator);
-        }
-        let action = match self.controls.route(group, has_menu, joystick, &mut session.emulator)? {
-            Intent::Action(action) => action,
-            Intent::Input(input) => self.actions.handle_input(input, self.size, session)?,
-        };
-        self.perform(action, session)
+    fn scene(&self, session: &Session) -> Scene {
+        let is_hurried = self.controls.held() == Some(&Action::FastForward);
+        self.actions.scene(self.notices.messages(session), is_hurried, session)
     }
 
-    fn perform(&mut self, action: Action, session: &mut Session) -> Option<Request> {
-        let request = Request::for_action(&action);
+    fn handle(&mut self, group: &[HostEvent], session: &mut Session) {
+        let (focus, mappings) = (self.actions.focus(), self.actions.mappings(session));
+        if matches!(focus, Focus::Spectrum | Focus::ScreenKeyboard) {
+            self.pointer.follow(group[0], || self.actions.layout(), &mut session.emulator);
+        }
+        if let Some(intent) = self.controls.route(group, focus, mappings, &mut session.emulator) {
+            self.follow_intent(intent, session);
+        }
+    }
+
+    fn follow_intent(&mut self, intent: Intent, session: &mut Session) {
+        match intent {
+            Intent::Action(action) => self.perform(action, session),
+            Intent::Input(input) => {
+                if let Some(action) = self.actions.handle_input(input, session) {
+                    self.perform(action, session);
+                }
+            }
+            Intent::Key(key) => {
+                let outcome = self.actions.handle_key(key, session);
+                self.show_outcome(outcome.map(|()| None));
+            }
+            Intent::PadKeyboard => self.actions.toggle_keyboard(ScreenKeyboard::for_gamepad()),
+            Intent::Played => self.actions.game.is_played = true,
+        }
+    }
+
+    fn perform(&mut self, action: Action, session: &mut Session) {
+        self.notices.clear();
         let outcome = self.actions.perform(action, session);
         self.show_outcome(outcome);
-        request
     }
 
     fn show_outcome(&mut self, outcome: Result<Option<String>>) {
@@ -185,6 +238,7 @@ impl App {
             // The user is holding the rewind key, and not the keys that they held back then.
             session.emulator.apply(Command::LetGo);
             self.notices.drop_news();
+            self.notices.clear();
             let news = if has_moved { "Going back..." } else { "This is as far back as it goes" };
             self.notices.announce(news);
         }
@@ -192,11 +246,8 @@ impl App {
 
     fn run_when_due(&mut self, now: Duration, tick: &mut Tick, session: &mut Session) {
         let hurry = self.controls.held() == Some(&Action::FastForward);
-        if hurry {
-            self.notices.announce("Fast-forward");
-        }
         if let Some(frame) = self.actions.pacer.take_frame(now, hurry, session) {
-            run_frame(session);
+            self.run_frame(session);
             if !session.emulator.is_between_frames() {
                 // The debugger has stopped the machine, so the frame's time is not used up.
                 self.actions.pacer.restart();
@@ -218,13 +269,38 @@ impl App {
         // A program that has just been saved needs no copy, so its event has to come first.
         self.follow_events(session);
         self.actions.keep_typed_work(now, session);
+        self.actions.work_on_preview(now);
+        self.pointer.release_buttons(&mut session.emulator);
+        self.tell_of_joystick(session);
+    }
+
+    /// With no hint on show, says once what the arrows do, as a program starts to use them.
+    fn tell_of_joystick(&mut self, session: &Session) {
+        if !self.actions.framing().has_hint
+            && !self.actions.has_menu()
+            && let Some(hint) = self.actions.joystick_hint(session)
+            && self.told_joystick.replace(hint.clone()).as_ref() != Some(&hint)
+        {
+            self.notices.announce(hint.replace('*', ""));
+        }
+    }
+
+    /// A capture that has failed is only a warning, since someone who is playing would rather go on.
+    fn run_frame(&mut self, session: &mut Session) {
+        let (emulator, is_blended) = (&session.emulator, self.actions.settings().blend);
+        self.previous = is_blended
+            .then(|| (Box::new(emulator.picture().clone()), emulator.machine().frame() + 1));
+        let ran = session.run_frame();
+        session.reports.tolerate(ran);
     }
 
     fn follow_events(&mut self, session: &mut Session) {
         for event in session.reports.take_events() {
             match event {
                 Event::Warning(warning) => self.notices.complain(warning),
-                Event::MachineChosen(verdict) => self.notices.announce_machine(&verdict),
+                Event::MachineChosen(verdict) => {
+                    self.notices.announce(format!("Chose {verdict}; F9 changes it"))
+                }
                 Event::PlaybackEnded => self.notices.post_news("The recording has ended", session),
                 Event::DiskOpened => {
                     let outcome = self.actions.note_disk(session);
@@ -236,10 +312,4 @@ impl App {
             }
         }
     }
-}
-
-/// A capture that has failed is only a warning, since someone who is playing would rather go on.
-fn run_frame(session: &mut Session) {
-    let ran = session.run_frame();
-    session.reports.tolerate(ran);
 }

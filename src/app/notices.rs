@@ -1,4 +1,4 @@
-//! The one line of news that the hint shows, and which of several has the first claim to it.
+//! The messages that are shown over the picture, and how long each stays.
 
 use std::time::Duration;
 
@@ -6,18 +6,21 @@ use anyhow::Error;
 
 use crate::diagnostics;
 use crate::session::{Control, Session};
+use crate::ui::Message;
 
 const NOTICE_TIME: Duration = Duration::from_secs(3);
-const VERDICT_TIME: Duration = Duration::from_secs(5);
 const ERROR_TIME: Duration = Duration::from_secs(8);
+/// A long message stays for this long for each of its characters.
+const READING_TIME: Duration = Duration::from_millis(80);
 /// The frames for which news from the machine stays. It outlasts a pause.
 const NEWS_FRAMES: u64 = 400;
+const MOST_NOTICES: usize = 3;
 
 #[derive(Default)]
 pub struct Notices {
     now: Duration,
-    /// The answer to something that the user has done, with the time at which it goes.
-    notice: Option<(String, Duration)>,
+    /// What has happened lately, the newest first, each with the time at which it goes.
+    notices: Vec<(Message, Duration)>,
     /// Something that the machine has done, with the frame at which it goes.
     news: Option<(String, u64)>,
     /// Why the file that `--watch` follows cannot be used just now.
@@ -27,19 +30,20 @@ pub struct Notices {
 impl Notices {
     pub fn advance_to(&mut self, now: Duration) {
         self.now = now;
-        self.notice.take_if(|(_, end)| *end <= now);
+        self.notices.retain(|(_, end)| *end > now);
     }
 
-    pub fn announce(&mut self, text: impl Into<String>) {
-        self.notice = Some((text.into(), self.now + NOTICE_TIME));
+    /// Removes the notices, which the user's next action makes stale.
+    pub fn clear(&mut self) {
+        self.notices.clear();
     }
 
-    pub fn announce_machine(&mut self, verdict: &str) {
-        self.notice = Some((format!("Chose {verdict}; F9 changes it"), self.now + VERDICT_TIME));
+    pub fn announce(&mut self, text: impl AsRef<str>) {
+        self.add(Message::news(text), NOTICE_TIME);
     }
 
     pub fn complain(&mut self, error: Error) {
-        self.notice = Some((diagnostics::briefly(error), self.now + ERROR_TIME));
+        self.add(Message::error(diagnostics::briefly(error)), ERROR_TIME);
     }
 
     pub fn post_news(&mut self, text: impl Into<String>, session: &Session) {
@@ -50,15 +54,29 @@ impl Notices {
         self.news = None;
     }
 
-    pub fn line(&self, session: &Session) -> Option<String> {
+    pub fn messages(&self, session: &Session) -> Vec<Message> {
         let is_held = session.control == Control::Debugger;
         let news = self.news.as_ref().filter(|(_, end)| session.emulator.machine().frame() < *end);
-        let candidates = [
-            self.notice.as_ref().map(|(text, _)| text.as_str()),
-            self.problem.as_deref(),
-            is_held.then_some("Stopped: the debugger is in the terminal"),
-            news.map(|(text, _)| text.as_str()),
+        let lasting = [
+            self.problem.as_ref().map(Message::error),
+            is_held.then(|| Message::news("Stopped: the debugger is in the terminal")),
+            news.map(|(text, _)| Message::news(text)),
+            session.choosing_progress().map(Message::news),
         ];
-        session.choosing_progress().or(candidates.into_iter().flatten().next().map(str::to_owned))
+        let notices = self.notices.iter().map(|(message, _)| message.clone());
+        let mut messages: Vec<Message> = Vec::new();
+        for message in notices.chain(lasting.into_iter().flatten()) {
+            if messages.iter().all(|other| other.text != message.text) {
+                messages.push(message);
+            }
+        }
+        messages
+    }
+
+    fn add(&mut self, message: Message, least_time: Duration) {
+        let time = least_time.max(READING_TIME * message.text.chars().take(400).count() as u32);
+        self.notices.retain(|(other, _)| *other != message);
+        self.notices.insert(0, (message, self.now + time));
+        self.notices.truncate(MOST_NOTICES);
     }
 }

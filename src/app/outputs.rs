@@ -36,7 +36,7 @@ impl Outputs {
         stem: &str,
         session: &mut Session,
     ) -> Result<String> {
-        if let Some(path) = self.capture.take().filter(|_| session.is_capturing()) {
+        if let Some(path) = self.capture.take().filter(|_| session.capture_kind().is_some()) {
             return session.stop_capture().map(|()| saved_as(&path, session));
         }
         let path = self.claim_free_name(stem, kind.extension())?;

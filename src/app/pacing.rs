@@ -39,20 +39,18 @@ impl Pacer {
         Self { speed, ..Self::default() }
     }
 
-    /// Steps up to the next speed, and names it.
-    pub fn go_faster(&mut self) -> String {
+    pub fn go_faster(&mut self) {
         self.speed = self.speed.and_then(|now| SPEEDS.into_iter().find(|&speed| speed > now));
-        self.speed_in_words()
     }
 
-    pub fn go_slower(&mut self) -> String {
+    pub fn go_slower(&mut self) {
         let now = self.speed.unwrap_or(f64::INFINITY);
         self.speed = SPEEDS.into_iter().rfind(|&speed| speed < now).or(self.speed);
-        self.speed_in_words()
     }
 
-    fn speed_in_words(&self) -> String {
-        self.speed.map_or("Top speed".to_owned(), |speed| format!("Speed {:.0}%", 100.0 * speed))
+    /// The speed that the user is asking for. `hurry` is fast-forward.
+    pub fn speed_when(&self, hurry: bool) -> Option<f64> {
+        self.speed.map(|speed| if hurry { speed.max(FAST_FORWARD) } else { speed })
     }
 
     /// Forgets the deadline, as when the machine has stood still and has no time to make up.
@@ -66,8 +64,8 @@ impl Pacer {
 
     /// If a frame is due, counts it as run, and says how to run it. `hurry` is fast-forward.
     pub fn take_frame(&mut self, now: Duration, hurry: bool, session: &Session) -> Option<Frame> {
-        let speed = self.speed.filter(|_| !session.wants_top_speed(&mut self.forecast));
-        let Some(speed) = speed.map(|it| if hurry { it.max(FAST_FORWARD) } else { it }) else {
+        let speed = self.speed_when(hurry).filter(|_| !session.wants_top_speed(&mut self.forecast));
+        let Some(speed) = speed else {
             self.restart();
             return Some(Frame::Silent);
         };

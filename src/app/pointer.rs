@@ -1,17 +1,23 @@
 //! Moves the Kempston mouse with the host's pointer, one of its counts to a Spectrum's pixel.
 
-use super::keymap::HostEvent;
+use super::events::HostEvent;
 use crate::emulator::{Command, Emulator};
+use crate::machine::MouseButton;
 use crate::ui::{Input, Layout};
 
 /// A program sees only the change in an eight-bit count, so it would take a longer jump for one in
 /// the other direction. The rest of such a jump is made with the next movement.
 const LONGEST_MOVE: isize = 60;
+/// A button stays down for at least this many frames, so that a program sees a touchpad's tap.
+const SHORTEST_CLICK: u64 = 4;
 
 #[derive(Default)]
 pub struct Pointer {
     /// The place in the picture to which the mouse has been moved so far.
     place: Option<[isize; 2]>,
+    /// The frame at which a button last went down, and the buttons that are waiting to come up.
+    pressed_at: u64,
+    released: Vec<MouseButton>,
 }
 
 impl Pointer {
@@ -31,10 +37,20 @@ impl Pointer {
                 *place = [place[0] + right, place[1] + down];
                 emulator.apply(Command::MoveMouse(right as i16, down as i16));
             }
-            HostEvent::MouseButton(button, is_down) => {
-                emulator.apply(Command::MouseButton(button, is_down))
+            HostEvent::MouseButton(button, true) => {
+                self.pressed_at = emulator.machine().frame();
+                self.released.retain(|&other| other != button);
+                emulator.apply(Command::MouseButton(button, true));
             }
+            HostEvent::MouseButton(button, false) => self.released.push(button),
             _ => {}
+        }
+    }
+
+    /// Lets go of the buttons that the user has let go of, once they have been down long enough.
+    pub fn release_buttons(&mut self, emulator: &mut Emulator) {
+        if emulator.machine().frame().abs_diff(self.pressed_at) >= SHORTEST_CLICK {
+            self.released.drain(..).for_each(|it| emulator.apply(Command::MouseButton(it, false)));
         }
     }
 }

@@ -14,14 +14,16 @@ use crate::formats;
 use crate::session::{Event, Message, OpenMode, SavedProgram, Session};
 use crate::ui::{Action, Entry, Panel, RECOVERY_KEYS};
 
-/// How long the offer stays once there is a program in memory, whose own hint it hides.
+/// How long the offer stays once the user is doing something else.
 const OFFER_TIME: Duration = Duration::from_secs(10);
 
 pub struct Recovery {
     files: Files,
     auto_saver: AutoSaver,
-    /// The newest copy from an earlier run, while the hint offers to recover it.
+    /// The newest copy from an earlier run, while a message offers to recover it.
     pub offered: Option<PathBuf>,
+    /// The offer has been on show for less than `OFFER_TIME`.
+    is_fresh: bool,
 }
 
 impl Recovery {
@@ -36,7 +38,7 @@ impl Recovery {
                 newest.display()
             ));
         }
-        Self { files: home.files, auto_saver, offered }
+        Self { files: home.files, auto_saver, offered, is_fresh: true }
     }
 
     /// Brings the copies up to date, if it is time to.
@@ -47,7 +49,8 @@ impl Recovery {
             session.reports.log(Message::Warning(logged));
             session.reports.emit(Event::Warning(shown));
         }
-        if now > OFFER_TIME && self.offered.is_some() {
+        self.is_fresh = now <= OFFER_TIME;
+        if !self.is_fresh && self.offered.is_some() {
             let has_program = !sysvars::program(session.emulator.machine().memory()).is_empty();
             self.offered.take_if(|_| has_program);
         }
@@ -76,8 +79,10 @@ impl Recovery {
         self.offered.take_if(|path| !self.files.is_file(path));
     }
 
-    pub fn offer(&self) -> Option<String> {
-        self.offered.as_ref().map(|_| format!("{RECOVERY_KEYS} recovers an unsaved program"))
+    pub fn offer(&self, session: &Session) -> Option<String> {
+        let is_timely = self.is_fresh || session.emulator.is_at_empty_prompt();
+        (self.offered.is_some() && is_timely)
+            .then(|| format!("{RECOVERY_KEYS} recovers an unsaved program"))
     }
 
     /// The menu of unsaved programs. Each is shown by its first line, and the newest comes first.
@@ -93,7 +98,7 @@ impl Recovery {
         };
         let entries: Vec<_> = self.auto_saver.folder.list().into_iter().filter_map(entry).collect();
         ensure!(!entries.is_empty(), "There is no unsaved program");
-        Ok(Panel::list("Unsaved, newest first", entries, 0))
+        Ok(Panel::list("Unsaved", entries, 0).with_subtitle("The newest is first"))
     }
 
     /// Opens a copy in place of the game. Returns a few words for the window.

@@ -4,56 +4,65 @@ use anyhow::Result;
 use toml_edit::{Document, Item, Value};
 
 use super::home::{Home, place_in};
+use super::joystick::{Mapping, PRESETS};
 use super::machines::{self, MACHINES};
 use crate::audio::Stereo;
 use crate::emulator::MachineChoice;
-use crate::ui::{Border, Setting};
+use crate::ui::{Border, Framing, Scaling, Setting};
 
 const LARGEST_SCALE: i64 = 16;
-/// The menu goes round the scales up to this one. A file or a flag can give a larger one.
-const SCALES: i64 = 6;
-const VOLUME_STEP: i64 = 20;
+/// Enter goes round the scales up to this one. Right, a file or a flag can give a larger one.
+const SCALES: u8 = 6;
+const VOLUME_STEP: i8 = 20;
 const BORDERS: [(Border, &str); 3] =
     [(Border::Full, "full"), (Border::Small, "small"), (Border::None, "none")];
-const JOYSTICKS: [(JoystickKind, &str); 3] = [
-    (JoystickKind::Kempston, "kempston"),
-    (JoystickKind::Sinclair, "sinclair"),
-    (JoystickKind::Cursor, "cursor"),
-];
+const SCALINGS: [(Scaling, &str); 2] = [(Scaling::Whole, "whole"), (Scaling::Fill, "fill")];
 const STEREOS: [(Stereo, &str); 3] =
     [(Stereo::Mono, "mono"), (Stereo::Abc, "abc"), (Stereo::Acb, "acb")];
 
-/// The settings, each with its name in the file and its name in the menu.
-pub const SETTINGS: [(Setting, &str, &str); 9] = [
-    (Setting::Joystick, "joystick", "Joystick"),
-    (Setting::Volume, "volume", "Volume"),
-    (Setting::Mute, "mute", "Mute"),
-    (Setting::Stereo, "stereo", "128K stereo"),
-    (Setting::Border, "border", "Border"),
-    (Setting::Scanlines, "scanlines", "Scanlines"),
-    (Setting::Scale, "scale", "Scale (next time)"),
-    (Setting::KeyAssist, "key-assist", "Key assist (next time)"),
-    (Setting::Machine, "machine", "Machine (next game)"),
-];
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum JoystickKind {
-    #[default]
-    Kempston,
-    Sinclair,
-    Cursor,
+pub struct Row {
+    pub setting: Setting,
+    /// Its name in the file, and in the menu.
+    name: &'static str,
+    pub label: &'static str,
+    pub help: &'static str,
 }
+
+const fn row(setting: Setting, name: &'static str, label: &'static str, help: &'static str) -> Row {
+    Row { setting, name, label, help }
+}
+
+#[rustfmt::skip]
+pub const SETTINGS: [Row; 13] = [
+    row(Setting::Scale, "scale", "Scale", "The size of the window."),
+    row(Setting::Scaling, "scaling", "Scaling", "Whole pixels are exact squares. Filling makes the picture as large as it can be."),
+    row(Setting::Border, "border", "Border", "The least of the border that is shown."),
+    row(Setting::Television, "television", "Television", "Soft lines, glowing stripes and smeared colour, as on a set of 1982."),
+    row(Setting::Scanlines, "scanlines", "Scanlines", "A dark row below each line, with the pixels left sharp."),
+    row(Setting::Blend, "blend", "Blend frames", "Steadies programs that flicker two screens to mix their colours."),
+    row(Setting::Hint, "hint", "Hint", "The two lines of help below the picture."),
+    row(Setting::Volume, "volume", "Volume", "Recordings are not affected."),
+    row(Setting::Mute, "mute", "Mute", "Shift+F8 does this too."),
+    row(Setting::Stereo, "stereo", "128K stereo", "Which of the three channels are on the left, in the middle and on the right."),
+    row(Setting::Joystick, "joystick", "Joystick", "For any game that has none of its own. Ctrl+F1 gives a game its own."),
+    row(Setting::KeyAssist, "key-assist", "Key assist", "Spell keywords out, and lose no short press in a BASIC game."),
+    row(Setting::Machine, "machine", "Machine for new games", "For any game that has none of its own. F9 gives a game its own."),
+];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {
     pub scale: u8,
+    pub scaling: Scaling,
     pub border: Border,
+    pub television: bool,
     pub scanlines: bool,
+    pub blend: bool,
+    pub hint: bool,
     /// The volume, in percent.
     pub volume: u8,
     pub mute: bool,
     pub stereo: Stereo,
-    pub joystick: JoystickKind,
+    pub joystick: Mapping,
     pub key_assist: bool,
     pub machine: MachineChoice,
 }
@@ -62,12 +71,16 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             scale: 3,
+            scaling: Scaling::Whole,
             border: Border::Full,
+            television: false,
             scanlines: false,
+            blend: false,
+            hint: true,
             volume: 100,
             mute: false,
             stereo: Stereo::Mono,
-            joystick: JoystickKind::Kempston,
+            joystick: Mapping::Kempston,
             key_assist: true,
             machine: MachineChoice::AUTOMATIC,
         }
@@ -75,25 +88,48 @@ impl Default for Settings {
 }
 
 impl Settings {
-    pub fn get(&self, setting: Setting) -> Value {
+    fn get(&self, setting: Setting) -> Value {
         match setting {
             Setting::Scale => i64::from(self.scale).into(),
-            Setting::Volume => i64::from(self.volume).into(),
+            Setting::Scaling => name_in(&SCALINGS, self.scaling).into(),
             Setting::Border => name_in(&BORDERS, self.border).into(),
-            Setting::Joystick => name_in(&JOYSTICKS, self.joystick).into(),
+            Setting::Television => self.television.into(),
             Setting::Scanlines => self.scanlines.into(),
+            Setting::Blend => self.blend.into(),
+            Setting::Hint => self.hint.into(),
+            Setting::Volume => i64::from(self.volume).into(),
             Setting::Mute => self.mute.into(),
             Setting::Stereo => name_in(&STEREOS, self.stereo).into(),
+            Setting::Joystick => self.joystick.to_toml(),
             Setting::KeyAssist => self.key_assist.into(),
             Setting::Machine => machines::name_of(self.machine).into(),
         }
     }
 
+    /// A setting's value, as the menu shows it.
     pub fn shown(&self, setting: Setting) -> String {
-        match self.get(setting) {
-            Value::Boolean(is_on) => if *is_on.value() { "on" } else { "off" }.to_owned(),
-            other => other.as_str().map_or_else(|| other.to_string(), str::to_owned),
+        match (setting, self.get(setting)) {
+            (Setting::Scale, _) => format!("{}×", self.scale),
+            (Setting::Volume, _) => format!("{}%", self.volume),
+            (Setting::Joystick, _) => self.joystick.name(),
+            (Setting::Scaling, _) if self.scaling == Scaling::Whole => "whole pixels".to_owned(),
+            (Setting::Scaling, _) => "fill the window".to_owned(),
+            (_, Value::Boolean(is_on)) => if *is_on.value() { "on" } else { "off" }.to_owned(),
+            (_, other) => other.as_str().unwrap_or_default().to_owned(),
         }
+    }
+
+    pub fn framing(&self) -> Framing {
+        Framing {
+            border: self.border,
+            scaling: self.scaling,
+            has_hint: self.hint,
+            has_keyboard: false,
+        }
+    }
+
+    pub fn window_size(&self) -> (usize, usize) {
+        self.framing().window_size(self.scale.into())
     }
 
     /// Takes a value from the file. If it is not a valid one, the error says what would be.
@@ -120,7 +156,11 @@ impl Settings {
             Setting::Scale => self.scale = number(1, LARGEST_SCALE)?,
             Setting::Volume => self.volume = number(0, 100)?,
             Setting::Border => self.border = choice(&BORDERS, value)?,
-            Setting::Joystick => self.joystick = choice(&JOYSTICKS, value)?,
+            Setting::Joystick => self.joystick = choice(&joystick_names(), value)?,
+            Setting::Scaling => self.scaling = choice(&SCALINGS, value)?,
+            Setting::Television => self.television = truth()?,
+            Setting::Blend => self.blend = truth()?,
+            Setting::Hint => self.hint = truth()?,
             Setting::Scanlines => self.scanlines = truth()?,
             Setting::Mute => self.mute = truth()?,
             Setting::Stereo => self.stereo = choice(&STEREOS, value)?,
@@ -134,19 +174,37 @@ impl Settings {
         Ok(())
     }
 
-    /// Moves a setting on to its next value, as choosing it in the menu does.
+    /// Moves a setting on to its next value, as Enter does. That goes round, and turns the volume down.
     pub fn change(&mut self, setting: Setting) {
         match setting {
-            Setting::Scale => self.scale = (i64::from(self.scale) % SCALES + 1) as u8,
+            Setting::Scale => self.scale = self.scale % SCALES + 1,
             Setting::Volume if self.volume == 0 => self.volume = 100,
-            Setting::Volume => self.volume = self.volume.saturating_sub(VOLUME_STEP as u8),
-            Setting::Border => self.border = next_in(&BORDERS, self.border),
-            Setting::Joystick => self.joystick = next_in(&JOYSTICKS, self.joystick),
+            Setting::Volume => self.step(setting, -1),
+            _ => self.step(setting, 1),
+        }
+    }
+
+    /// Moves a setting up or down, as Right and Left do. A number stops at its ends.
+    pub fn step(&mut self, setting: Setting, step: isize) {
+        let sign = step.signum() as i8;
+        match setting {
+            Setting::Scale => {
+                self.scale = self.scale.saturating_add_signed(sign).clamp(1, LARGEST_SCALE as u8)
+            }
+            Setting::Volume => {
+                self.volume = self.volume.saturating_add_signed(sign * VOLUME_STEP).min(100)
+            }
+            Setting::Scaling => self.scaling = beside(&SCALINGS, self.scaling, step),
+            Setting::Border => self.border = beside(&BORDERS, self.border, step),
+            Setting::Stereo => self.stereo = beside(&STEREOS, self.stereo, step),
+            Setting::Joystick => self.joystick = beside(&joystick_names(), self.joystick, step),
+            Setting::Machine => self.machine = beside(&machine_names(), self.machine, step),
+            Setting::Television => self.television ^= true,
             Setting::Scanlines => self.scanlines ^= true,
+            Setting::Blend => self.blend ^= true,
+            Setting::Hint => self.hint ^= true,
             Setting::Mute => self.mute ^= true,
-            Setting::Stereo => self.stereo = next_in(&STEREOS, self.stereo),
             Setting::KeyAssist => self.key_assist ^= true,
-            Setting::Machine => self.machine = next_in(&machine_names(), self.machine),
         }
     }
 
@@ -165,7 +223,8 @@ impl Settings {
         home.change_toml(&home.settings_file, |document| {
             Self::from_document(&document, home)?;
             let (mut document, mut value) = (document.into_mut(), self.get(setting));
-            let name = SETTINGS.iter().find(|row| row.0 == setting).map_or("", |row| row.1);
+            let name =
+                SETTINGS.iter().find(|row| row.setting == setting).map_or("", |row| row.name);
             if let Some(old) = document.get(name).and_then(Item::as_value) {
                 *value.decor_mut() = old.decor().clone();
             }
@@ -177,7 +236,7 @@ impl Settings {
     /// A name that we do not know is passed over, since it may be a later version's.
     fn from_document(document: &Document<String>, home: &Home) -> Result<Self> {
         let mut settings = Self::default();
-        for (setting, name, _) in SETTINGS {
+        for Row { setting, name, .. } in SETTINGS {
             let Some(value) = document.get(name) else { continue };
             settings.set(setting, value).map_err(|wanted| {
                 let place = place_in(&home.settings_file, document.raw(), value.span());
@@ -196,8 +255,12 @@ fn name_in<T: PartialEq>(choices: &[(T, &'static str)], value: T) -> &'static st
     choices.iter().find(|(choice, _)| *choice == value).map_or("", |&(_, name)| name)
 }
 
-/// The choice that follows `value`. The first follows the last.
-fn next_in<T: Copy + PartialEq>(choices: &[(T, &str)], value: T) -> T {
-    let index = choices.iter().position(|(choice, _)| *choice == value);
-    choices[index.map_or(0, |index| (index + 1) % choices.len())].0
+fn joystick_names() -> [(Mapping, &'static str); PRESETS.len()] {
+    PRESETS.map(|(mapping, name, _)| (mapping, name))
+}
+
+/// The choice that is `step` on from `value`. The first follows the last.
+fn beside<T: Copy + PartialEq>(choices: &[(T, &str)], value: T, step: isize) -> T {
+    let place = choices.iter().position(|(choice, _)| *choice == value).unwrap_or(0);
+    choices[(place + choices.len()).saturating_add_signed(step) % choices.len()].0
 }

@@ -163,6 +163,8 @@ pub enum Subcommand {
     },
     /// Print shell completions, the manual page, or the files for a desktop
     Generate { what: Generated },
+    /// Add spectris to a Linux desktop's menu, and have a double click open games in it
+    InstallDesktop,
     /// Report the mistakes in listings, as file:line:column
     Check {
         #[arg(value_name = "FILE", required = true)]

@@ -8,8 +8,8 @@ use anyhow::{Context, Result, ensure};
 use clap::CommandFactory;
 
 use super::arguments::{Arguments, Subcommand};
-use super::generate;
 use super::status::{FAILED, UNUSABLE};
+use super::{desktop_files, generate};
 use crate::basic::{Program, lister};
 use crate::diagnostics::InFile;
 use crate::emulator::{Emulator, MachineRule, Options};
@@ -32,6 +32,9 @@ pub fn run(subcommand: &Subcommand) -> Result<ExitCode> {
             let mut file = Vec::new();
             generate::write(*what, Arguments::command(), &mut file)?;
             io::stdout().write_all(&file).context("standard output")?;
+        }
+        Subcommand::InstallDesktop => {
+            print(desktop_files::install()?.iter().map(|path| format!("Wrote {}", path.display())))?
         }
         Subcommand::Check { files } => return check(files),
     }

@@ -1,10 +1,10 @@
-//! The files that make spectris at home on a desktop.
-
-use std::io::Write;
+//! The files that `spectris generate` prints.
 
 use anyhow::Result;
 use clap::{Command, ValueEnum};
 use clap_complete::Shell;
+
+use super::desktop_files;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Generated {
@@ -19,10 +19,6 @@ pub enum Generated {
     Mime,
 }
 
-/// WAV, BAS and ROM are left to the programs that usually have them.
-const EXTENSIONS: [&str; 13] =
-    ["tap", "tzx", "pzx", "csw", "szx", "z80", "sna", "rzx", "dsk", "trd", "scl", "fdi", "ay"];
-
 pub fn write(generated: Generated, mut command: Command, output: &mut Vec<u8>) -> Result<()> {
     let mut completions =
         |shell: Shell| clap_complete::generate(shell, &mut command, "spectris", output);
@@ -31,30 +27,8 @@ pub fn write(generated: Generated, mut command: Command, output: &mut Vec<u8>) -
         Generated::Zsh => completions(Shell::Zsh),
         Generated::Fish => completions(Shell::Fish),
         Generated::Man => clap_mangen::Man::new(command).render(output)?,
-        Generated::Desktop => write!(
-            output,
-            "[Desktop Entry]\nType=Application\nName=spectris\nComment={}\nExec=spectris %f\n\
-             Icon=applications-games\nTerminal=false\nCategories=Game;Emulator;\n\
-             StartupWMClass=spectris\nMimeType={}\n",
-            env!("CARGO_PKG_DESCRIPTION"),
-            EXTENSIONS.map(|extension| format!("application/x-spectrum-{extension};")).concat(),
-        )?,
-        Generated::Mime => {
-            writeln!(output, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>")?;
-            writeln!(
-                output,
-                "<mime-info xmlns=\"http://www.freedesktop.org/standards/shared-mime-info\">"
-            )?;
-            for extension in EXTENSIONS {
-                writeln!(
-                    output,
-                    "  <mime-type type=\"application/x-spectrum-{extension}\"><comment>ZX Spectrum {} \
-                     file</comment><glob pattern=\"*.{extension}\"/></mime-type>",
-                    extension.to_uppercase()
-                )?;
-            }
-            writeln!(output, "</mime-info>")?;
-        }
+        Generated::Desktop => output.extend(desktop_files::entry("spectris").bytes()),
+        Generated::Mime => output.extend(desktop_files::file_types().bytes()),
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod desktop_files;
 mod generate;
 mod run;
 mod status;

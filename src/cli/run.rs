@@ -12,7 +12,7 @@ use crate::firmware::rom::AMSTRAD_48;
 use crate::host::{DISK, Stdio, console};
 use crate::script::{Launch, Progress, Runner, Script};
 use crate::session::{NeedsTrDos, Reports, Session};
-use crate::ui::{self, Hint, Scene, View};
+use crate::ui::{Hint, Scene, View};
 use crate::{diagnostics, files, formats};
 
 /// How often a headless run that waits for standard input looks for Ctrl+C.
@@ -110,8 +110,8 @@ fn run_headless(
         // Only the app has a use for events.
         session.reports.take_events();
         if let Some(view) = &mut view {
-            let scene = Scene::plain(Hint::for_emulator(&session.emulator));
-            view.update(ui::window_size(1, scene.border), session.emulator.picture(), scene);
+            let scene = Scene { hint: Hint::new(&session.emulator, None), ..Scene::default() };
+            view.update(scene.framing.window_size(1), session.emulator.picture().into(), scene);
             std::hint::black_box(view.pixels());
         }
     }

@@ -1,6 +1,7 @@
 //! Sets up the app from the flags and the user's settings, and plays it in a window.
 
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow};
 use etcetera::BaseStrategy;
@@ -11,6 +12,7 @@ use crate::diagnostics::InFile;
 use crate::host::{DISK, Stdio};
 use crate::script::Runner;
 use crate::session::{Reports, Session};
+use crate::ui::KeyStyle;
 
 /// The user's folders for our settings and for our data.
 pub fn folders() -> Result<[PathBuf; 2]> {
@@ -30,12 +32,15 @@ pub fn setup(arguments: &Arguments, reports: &mut Reports) -> Result<Setup> {
     });
     settings.scale = arguments.scale.unwrap_or(settings.scale);
     settings.stereo = arguments.stereo().unwrap_or(settings.stereo);
+    settings.key_assist &= !arguments.no_key_assist;
     let flags = match arguments.machine_choice()? {
         choice if arguments.leaves_machine_open() => MachineFlags::LeaveOpen(choice.model),
         choice => MachineFlags::Decide(choice),
     };
     let (machines, folder) = (MachinePicker { flags, picked: None }, std::env::current_dir()?);
-    Ok(Setup { home, settings, machines, speed: arguments.speed.0, folder })
+    let key_style = if cfg!(target_os = "macos") { KeyStyle::Mac } else { KeyStyle::Pc };
+    let (speed, wall_clock) = (arguments.speed.0, SystemTime::now);
+    Ok(Setup { home, settings, machines, speed, folder, key_style, wall_clock })
 }
 
 /// `is_open` is false if the file on the command line has yet to be opened.
@@ -48,10 +53,10 @@ pub fn play(
     runner: &mut Runner,
     stdio: &mut Stdio,
 ) -> Result<()> {
+    use crate::app::App;
     use crate::desktop::{self, Window};
-    use crate::{app::App, ui};
 
-    let window = Window::open(ui::window_size(setup.settings.scale.into(), setup.settings.border))
+    let window = Window::open(setup.settings.window_size())
         .map_err(|error| no_window(&format!("no display was found ({error})"), arguments))?;
     let mut app = App::start(setup, arguments.file.as_deref().filter(|_| is_open), session);
     if let Some(file) = arguments.file.as_deref().filter(|_| !is_open) {

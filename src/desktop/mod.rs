@@ -1,15 +1,11 @@
-//! The desktop host: a window, a sound device, the clipboard and the wall clock. It only moves
+//! The desktop host: a window, a sound device, gamepads, the clipboard and the wall clock. It only moves
 //! events in, and pixels and sound out. What they mean is the app's business.
 
-#[cfg(feature = "gamepad")]
 mod gamepad;
 mod keys;
+mod native;
 mod sound;
 mod window;
-#[cfg(target_os = "linux")]
-mod window_manager;
-#[cfg(target_os = "linux")]
-mod x11;
 
 use std::time::Instant;
 
@@ -35,7 +31,7 @@ pub fn play(
     let (clock, mut speaker) = (Instant::now(), has_sound.then(Speaker::start));
     while !console::is_interrupted() {
         let Some(mut events) = window.poll() else { return window.close() };
-        app.size = window.size();
+        app.set_surface(window.surface());
         // Tick for as long as frames are due, but come back to the window after a turn.
         let turn_end = clock.elapsed() + TURN;
         let (tick, is_behind) = loop {
@@ -56,6 +52,7 @@ pub fn play(
             let served = match request {
                 Request::Quit => return Ok(()),
                 Request::FullScreen => window.toggle_full_screen(),
+                Request::Resize(size) => window.resize(size),
                 Request::Debugger => runner.break_in(session, stdio),
                 Request::Clipboard => {
                     let text = arboard::Clipboard::new().and_then(|mut it| it.get_text());
@@ -67,9 +64,7 @@ pub fn play(
         }
         if tick.is_worth_showing {
             window.set_title(app.title());
-            let unfinished = session.emulator.unfinished_picture();
-            let picture = unfinished.as_deref().unwrap_or(session.emulator.picture());
-            window.show(picture, app.scene(session), is_behind)?;
+            window.show(app, session, is_behind)?;
         }
         std::thread::sleep(tick.next_at.saturating_sub(clock.elapsed()));
     }

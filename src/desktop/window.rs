@@ -1,32 +1,40 @@
 //! The minifb window: key events in, pixels out.
 
+use std::ops::RangeInclusive;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOptions};
+use minifb::{InputCallback, Key, MouseMode, ScaleMode, WindowOptions};
 
+use super::gamepad::Gamepads;
 use super::keys::host_key;
-use crate::app::HostEvent;
-use crate::machine::{self, Picture};
-use crate::ui::{Input, Scene, View};
+use super::native::{Ending, Native};
+use crate::app::{App, HostEvent, Surface};
+use crate::session::Session;
+use crate::ui::{Input, View};
 
 /// minifb does not say when the window has been uncovered, so a still picture is sent again.
 const REPAINT: Duration = Duration::from_millis(500);
 /// The least time between pictures: at speeds above the true one, and when frames are overdue.
 const GAP: Duration = Duration::from_millis(10);
 const GAP_WHEN_BEHIND: Duration = Duration::from_millis(50);
-const WHEEL_ROWS: isize = 3;
+/// In full screen the pointer is hidden once it has been still for this long.
+const POINTER_TIME: Duration = Duration::from_secs(2);
+/// A Mac's arrows and function keys type these.
+const MAC_FUNCTION_CHARACTERS: RangeInclusive<char> = '\u{F700}'..='\u{F8FF}';
 
 pub struct Window {
     window: minifb::Window,
     events: Receiver<HostEvent>,
     has_focus: bool,
     title: String,
-    /// Where the mouse last was, and whether its left and right buttons were down.
-    mouse: (Option<(usize, usize)>, [bool; 2]),
-    #[cfg(feature = "gamepad")]
-    gamepads: super::gamepad::Gamepads,
+    /// Where the pointer last was, and when it came there.
+    pointer: (Option<(usize, usize)>, Instant),
+    is_pointer_hidden: bool,
+    native: Native,
+    ending: Option<Ending>,
+    gamepads: Gamepads,
     view: View,
     /// The window may be showing something other than the view.
     is_stale: bool,
@@ -38,7 +46,9 @@ struct Listener(Sender<HostEvent>);
 
 impl InputCallback for Listener {
     fn add_char(&mut self, code_point: u32) {
-        if let Some(character) = char::from_u32(code_point) {
+        if let Some(character) = char::from_u32(code_point)
+            && !MAC_FUNCTION_CHARACTERS.contains(&character)
+        {
             let _ = self.0.send(HostEvent::Character(character));
         }
     }
@@ -51,6 +61,7 @@ impl InputCallback for Listener {
 
 impl Window {
     pub fn open((width, height): (usize, usize)) -> Result<Self> {
+        Native::prepare();
         let options = WindowOptions {
             resize: true,
             scale_mode: ScaleMode::UpperLeft,
@@ -62,23 +73,21 @@ impl Window {
                 other => other.into(),
             },
         )?;
-        #[cfg(target_os = "linux")]
-        super::x11::survive_loss_of(&window);
-        // Without a class the window works just the same.
-        #[cfg(target_os = "linux")]
-        let _ = super::window_manager::set_class(window.get_window_handle() as u32);
         // minifb's own pacing takes a whole number, and never makes up for oversleeping.
         window.set_target_fps(0);
         let (sender, events) = mpsc::channel();
+        let native = Native::attach(&window, sender.clone())?;
         window.set_input_callback(Box::new(Listener(sender)));
         Ok(Self {
             window,
             events,
             has_focus: false,
             title: String::new(),
-            mouse: (None, [false; 2]),
-            #[cfg(feature = "gamepad")]
-            gamepads: super::gamepad::Gamepads::start(),
+            pointer: (None, Instant::now()),
+            is_pointer_hidden: false,
+            native,
+            ending: None,
+            gamepads: Gamepads::start(),
             view: View::default(),
             is_stale: true,
             shown_at: Instant::now(),
@@ -88,27 +97,26 @@ impl Window {
     /// What the user has done since the last call, or nothing once the window is to close.
     pub(super) fn poll(&mut self) -> Option<Vec<HostEvent>> {
         self.window.update();
+        self.ending = self.native.poll();
         let mut events: Vec<HostEvent> = self.events.try_iter().collect();
-        events.extend(self.mouse_events());
-        #[cfg(feature = "gamepad")]
-        events.extend(self.gamepads.poll());
-        let had_focus = std::mem::replace(&mut self.has_focus, self.window.is_active());
+        events.extend(self.follow_pointer());
+        let had_focus =
+            std::mem::replace(&mut self.has_focus, self.native.has_focus(&mut self.window));
         if had_focus && !self.has_focus {
             events.push(HostEvent::FocusLost);
         } else if self.has_focus && !had_focus {
             self.is_stale = true;
         }
-        #[cfg(target_os = "linux")]
-        if super::x11::was_destroyed() || super::x11::was_disconnected() {
-            return None;
-        }
-        self.window.is_open().then_some(events)
+        // A gamepad is heard whichever window has the focus, and may be playing another game.
+        let is_ours =
+            |event: &HostEvent| self.has_focus || matches!(event, HostEvent::Gamepad(.., false));
+        events.extend(self.gamepads.poll().into_iter().filter(is_ours));
+        (self.window.is_open() && self.ending.is_none()).then_some(events)
     }
 
     /// To be called once `poll` has given nothing. Returns an error if the display was lost.
     pub(super) fn close(self) -> Result<()> {
-        #[cfg(target_os = "linux")]
-        if super::x11::was_disconnected() {
+        if self.ending == Some(Ending::DisplayLost) {
             // Dropping it would send requests to the server that has gone.
             std::mem::forget(self);
             return Err(anyhow!("the connection to the display was lost"));
@@ -116,30 +124,28 @@ impl Window {
         Ok(())
     }
 
-    /// minifb only polls the mouse, so a click has to last a turn to be seen.
-    fn mouse_events(&mut self) -> impl Iterator<Item = HostEvent> + use<> {
-        let place = self
-            .window
-            .get_unscaled_mouse_pos(MouseMode::Discard)
-            .map(|(x, y)| (x as usize, y as usize));
-        let is_down =
-            [MouseButton::Left, MouseButton::Right].map(|it| self.window.get_mouse_down(it));
-        let (old_place, was_down) = std::mem::replace(&mut self.mouse, (place, is_down));
-        let wheel = self
-            .window
-            .get_scroll_wheel()
-            .map(|(_, turn)| Input::Move(if turn > 0.0 { -WHEEL_ROWS } else { WHEEL_ROWS }));
-        let point = place.filter(|_| place != old_place).map(|(x, y)| Input::Point(x, y));
-        let click = place.filter(|_| is_down[0] && !was_down[0]).map(|(x, y)| Input::Click(x, y));
-        let buttons =
-            [machine::MouseButton::Left, machine::MouseButton::Right].into_iter().enumerate();
-        let changes = buttons.filter(move |&(at, _)| is_down[at] != was_down[at]);
-        let changes = changes.map(move |(at, button)| HostEvent::MouseButton(button, is_down[at]));
-        [point, click, wheel].into_iter().flatten().map(HostEvent::Mouse).chain(changes)
+    /// Reports the pointer's movement and the wheel, and hides a pointer that is in the way.
+    fn follow_pointer(&mut self) -> impl Iterator<Item = HostEvent> + use<> {
+        let place = self.window.get_unscaled_mouse_pos(MouseMode::Discard);
+        let place = place.map(|(x, y)| (x as usize, y as usize));
+        let has_moved = place != self.pointer.0;
+        if has_moved {
+            self.pointer = (place, Instant::now());
+        }
+        let is_hidden = self.native.is_full_screen() && self.pointer.1.elapsed() > POINTER_TIME;
+        if std::mem::replace(&mut self.is_pointer_hidden, is_hidden) != is_hidden {
+            self.window.set_cursor_visibility(!is_hidden);
+        }
+        let point = place.filter(|_| has_moved).map(|(x, y)| Input::Point(x, y));
+        let turn = self.window.get_scroll_wheel().filter(|&(_, turn)| turn != 0.0);
+        point
+            .into_iter()
+            .chain(turn.map(|(_, turn)| Input::wheel(turn > 0.0)))
+            .map(HostEvent::Mouse)
     }
 
-    pub(super) fn size(&self) -> (usize, usize) {
-        self.window.get_size()
+    pub(super) fn surface(&self) -> Surface {
+        Surface { size: self.window.get_size(), is_full_screen: self.native.is_full_screen() }
     }
 
     pub(super) fn set_title(&mut self, title: String) {
@@ -149,22 +155,23 @@ impl Window {
         }
     }
 
-    pub(super) fn toggle_full_screen(&self) -> Result<()> {
-        #[cfg(target_os = "linux")]
-        return super::window_manager::toggle_full_screen(self.window.get_window_handle() as u32);
-        #[cfg(not(target_os = "linux"))]
-        Err(anyhow!("Full screen is only for X11; maximise the window instead"))
+    pub(super) fn toggle_full_screen(&mut self) -> Result<()> {
+        self.native.toggle_full_screen()
+    }
+
+    pub(super) fn resize(&self, size: (usize, usize)) -> Result<()> {
+        self.native.resize(size)
     }
 
     /// Shows the picture, if it has changed and the last one was not too recent. Presenting a
     /// picture costs far more than emulating a frame.
-    pub(super) fn show(&mut self, picture: &Picture, scene: Scene, is_behind: bool) -> Result<()> {
-        let (width, height) = self.window.get_size();
+    pub(super) fn show(&mut self, app: &App, session: &Session, is_behind: bool) -> Result<()> {
+        let (width, height) = app.surface().size;
         let waited = self.shown_at.elapsed();
         if waited < (if is_behind { GAP_WHEN_BEHIND } else { GAP }) || width * height == 0 {
             return Ok(());
         }
-        let has_changed = self.view.update((width, height), picture, scene);
+        let has_changed = app.draw(&mut self.view, session);
         if has_changed || self.is_stale || waited >= REPAINT {
             (self.is_stale, self.shown_at) = (false, Instant::now());
             self.window.update_with_buffer(self.view.pixels(), width, height)?;

@@ -12,6 +12,8 @@ pub struct Bundled {
     pub command: Option<&'static str>,
     /// One line of the hint, with the keys between stars.
     pub controls: &'static str,
+    /// The keys for up, down, left, right and two buttons, if it does not read a joystick itself.
+    pub joystick: Option<[u8; 6]>,
 }
 
 static TAPES: [Bundled; 2] = [
@@ -20,12 +22,14 @@ static TAPES: [Bundled; 2] = [
         bytes: include_bytes!("../../tapes/tetris.tap"),
         command: Some("RUN 30"),
         controls: "*O*, *P* move   *Q*, *S* rotate   *SPACE* drops",
+        joystick: Some(*b"qsop s"),
     },
     Bundled {
         name: "tetris-modern.tap",
         bytes: include_bytes!("../../tapes/tetris-modern.tap"),
         command: None,
         controls: "*O P* move  *Q S* turn  *L SPACE* drop  *X* hold",
+        joystick: None,
     },
 ];
 

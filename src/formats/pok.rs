@@ -35,6 +35,8 @@ pub struct Poke {
     pub address: u16,
     /// The byte to write, or `None` if the player is to choose it.
     pub value: Option<u8>,
+    /// The byte that it replaces, if that is known. A file has zero for one that is not.
+    pub original: Option<u8>,
 }
 
 pub fn is_likely(bytes: &[u8]) -> bool {
@@ -105,5 +107,10 @@ fn poke(text: &str) -> Result<Poke> {
         bank: (bank < ANY_BANK).then_some(bank as u8),
         address: address.try_into().ok().with_context(|| format!("{address} is not an address"))?,
         value: value.try_into().ok(),
+        original: text
+            .split_whitespace()
+            .nth(3)
+            .and_then(|it| it.parse().ok())
+            .filter(|&it| it != 0),
     })
 }

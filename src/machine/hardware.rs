@@ -52,6 +52,11 @@ impl Hardware {
         }
     }
 
+    /// The name without the word Spectrum.
+    pub fn short_name(self) -> &'static str {
+        self.name().trim_start_matches("Spectrum ").trim_end_matches(" Spectrum")
+    }
+
     /// The numbers of the banks of RAM that the machine has.
     pub const fn banks(self) -> &'static [usize] {
         match self {

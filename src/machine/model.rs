@@ -47,8 +47,8 @@ pub struct Model {
 /// Writes the model's short name, as in "a 48K".
 impl fmt::Display for Model {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = self.hardware.name().replace("Spectrum", "");
-        write!(formatter, "{}{}", name.trim(), if self.usr_0 { " in USR 0 mode" } else { "" })
+        let mode = if self.usr_0 { " in USR 0 mode" } else { "" };
+        write!(formatter, "{}{mode}", self.hardware.short_name())
     }
 }
 

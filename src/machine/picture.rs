@@ -45,6 +45,11 @@ pub struct Picture {
 impl Picture {
     pub const WIDTH: usize = 8 * CELLS;
     pub const HEIGHT: usize = PAPER_LINES + 2 * BORDER_LINES;
+    /// The columns and the lines of the paper.
+    pub const PAPER: [Range<usize>; 2] = [
+        8 * BORDER_COLUMNS..8 * (BORDER_COLUMNS + COLUMNS),
+        BORDER_LINES..BORDER_LINES + PAPER_LINES,
+    ];
 
     pub fn blank() -> Box<Self> {
         Box::new(Self {

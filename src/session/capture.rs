@@ -133,6 +133,14 @@ impl Capture {
         Ok(Self { writer, file: Some(file), held_bytes: Vec::new(), held_frames: 0 })
     }
 
+    pub fn kind(&self) -> CaptureKind {
+        match self.writer {
+            Writer::Sound(..) => CaptureKind::Sound,
+            Writer::Pictures(_) => CaptureKind::Pictures,
+            Writer::Play(_) => CaptureKind::Play,
+        }
+    }
+
     /// Adds the frame that has just run. After an error, the capture has to be finished.
     pub fn add_frame(&mut self, emulator: &mut Emulator) -> Result<()> {
         let Some(file) = &self.file else { return Ok(()) };

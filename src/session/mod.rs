@@ -20,7 +20,7 @@ pub use capture::{Addition, CaptureKind, GrowingFile, MakeFile};
 use choosing::Choosing;
 use debugging::Controller;
 pub use music::Playlist;
-pub use opening::{MediaFile, NeedsTrDos, OpenMode, Opening, apply_cheat};
+pub use opening::{MediaFile, NeedsTrDos, OpenMode, Opening, apply_cheat, poked_byte};
 pub use reports::{Event, Message, Reports, SavedProgram};
 
 use crate::audio::Stereo;
@@ -177,8 +177,9 @@ impl Session {
         Ok(())
     }
 
-    pub fn is_capturing(&self) -> bool {
-        self.capture.is_some()
+    /// The kind of capture that is being made, if any.
+    pub fn capture_kind(&self) -> Option<CaptureKind> {
+        self.capture.as_ref().map(Capture::kind)
     }
 
     pub fn stop_capture(&mut self) -> Result<()> {

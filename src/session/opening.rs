@@ -216,10 +216,19 @@ fn apply(
     })
 }
 
+/// The byte that is now where a poke would go.
+pub fn poked_byte(emulator: &Emulator, poke: &Poke) -> u8 {
+    let (machine, offset) = (emulator.machine(), poke.address.checked_sub(PAGED_MEMORY));
+    match poke.bank.zip(offset).filter(|_| machine.model().hardware.has_paging()) {
+        Some((bank, offset)) => machine.memory().bank(bank.into())[usize::from(offset)],
+        None => machine.memory().byte(poke.address),
+    }
+}
+
 /// Makes all of a cheat's pokes. If one cannot be made, it makes none and returns the reason.
 pub fn apply_cheat(emulator: &mut Emulator, cheat: &Cheat) -> Result<(), String> {
     let has_paging = emulator.machine().model().hardware.has_paging();
-    let command = |&Poke { bank, address, value }: &Poke| match (bank, value) {
+    let command = |&Poke { bank, address, value, .. }: &Poke| match (bank, value) {
         (Some(bank @ 0..8), Some(value)) if address >= PAGED_MEMORY && has_paging => {
             Ok(Command::PokeBank { bank: bank.into(), address, value })
         }

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::keys::HostKey::{Function, Home, Insert, PageDown, PageUp, Pause};
-use super::keys::Shortcut::{self, Ctrl, Plain, Shift};
+use super::keys::HostKey::{Function, Home, Insert, Main, PageDown, PageUp, Pause};
+use super::keys::KeyStyle;
+use super::keys::Shortcut::{self, Command, Ctrl, Plain, Shift};
 use crate::emulator::MachineChoice;
 use crate::session::CaptureKind;
 
@@ -24,9 +25,15 @@ pub enum Action {
     Track(usize),
     WindTo(usize),
     PlayOrStopTape,
+    /// Turns a cheat on, or off.
     Cheat(usize),
     QuickSave,
     QuickLoad,
+    /// Saves the game in the file of one of its slots, or loads it from there.
+    SaveSlot(PathBuf),
+    LoadSlot(PathBuf),
+    /// Goes back to where the game was last left.
+    Resume,
     Reset,
     Nmi,
     Machine(MachineChoice),
@@ -43,14 +50,20 @@ pub enum Action {
     Screenshot,
     Record(CaptureKind),
     FullScreen,
+    /// Gives a setting its next value, as Enter does.
     Change(Setting),
+    /// Moves a setting up or down by a step, as Right and Left do.
+    Step(Setting, isize),
+    /// Moves the joystick of a player, counted from zero, through the presets.
+    StepJoystick(usize, isize),
     Quit,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Menu {
     Main,
-    /// The file browser. With no folder it shows the last one, below the recent files.
+    Group(Group),
+    /// The file browser. With no folder it shows the game's, below the recent files.
     Files {
         folder: Option<PathBuf>,
         /// Whether it is to change the tape or the disk, and so shows only those.
@@ -60,17 +73,37 @@ pub enum Menu {
     Blocks,
     Cheats,
     CheatValue(usize),
+    Poke,
+    /// Asks for each of a player's keys in turn.
+    DefineKeys(usize),
     Options,
     Machine,
+    SaveSlots,
+    LoadSlots,
     SaveSnapshot,
     WriteTape,
+}
+
+/// The menus that hold the commands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Group {
+    Saves,
+    Controls,
+    Play,
+    Media,
+    Machine,
+    Capture,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Setting {
     Scale,
+    Scaling,
     Border,
     Scanlines,
+    Television,
+    Blend,
+    Hint,
     Volume,
     Mute,
     Stereo,
@@ -79,54 +112,94 @@ pub enum Setting {
     Machine,
 }
 
-/// The main menu in order: each action with its name and its keys. Fuse's keys keep their meaning.
-pub static COMMANDS: [(Action, &str, Shortcut); 29] = [
-    (Action::Show(Menu::Files { folder: None, only_sides: false }), "Open...", Plain(Function(3))),
-    (Action::Show(Menu::Unsaved), "Unsaved programs...", RECOVERY_KEYS),
-    (Action::Show(Menu::SaveSnapshot), "Save snapshot...", Plain(Function(2))),
-    (Action::QuickSave, "Quick save", Shift(Function(2))),
-    (Action::QuickLoad, "Quick load", Shift(Function(3))),
-    (Action::Keyboard, "Keyboard", Shift(Function(1))),
-    (Action::Paste, "Paste", Shift(Insert)),
-    (
-        Action::Show(Menu::Files { folder: None, only_sides: true }),
-        "Change tape or disk...",
-        Plain(Function(7)),
-    ),
-    (Action::Show(Menu::Blocks), "Tape blocks or tracks...", Shift(Function(7))),
-    (Action::BlankDisk, "Blank disk", Ctrl(Function(7))),
-    (Action::PlayOrStopTape, "Play or stop tape", Plain(Function(8))),
-    (Action::Show(Menu::WriteTape), "Write tape...", Plain(Function(6))),
-    (Action::Show(Menu::Cheats), "Cheats...", Shift(Function(9))),
-    (Action::Rewind, "Rewind (hold)", Plain(Function(12))),
-    (Action::FastForward, "Fast-forward (hold)", Shift(Function(12))),
-    (Action::Slower, "Slower", Ctrl(PageDown)),
-    (Action::Faster, "Faster", Ctrl(PageUp)),
-    (Action::Pause, "Pause", Plain(Pause)),
-    (Action::NextFrame, "Next frame", Shift(Pause)),
-    (Action::Screenshot, "Take a PNG", Shift(Function(4))),
-    (Action::Record(CaptureKind::Pictures), "Record a GIF", Shift(Function(5))),
-    (Action::Record(CaptureKind::Sound), "Record a WAV", Shift(Function(6))),
-    (Action::Record(CaptureKind::Play), "Record an RZX", Shift(Function(11))),
-    (Action::FullScreen, "Full screen", Plain(Function(11))),
-    (Action::Show(Menu::Options), "Options...", Plain(Function(4))),
-    (Action::Show(Menu::Machine), "Machine...", Plain(Function(9))),
-    (Action::Debug, "Debugger", Shift(Function(10))),
-    (Action::Reset, "Reset", Plain(Function(5))),
-    (Action::Quit, "Exit", Plain(Function(10))),
-];
+/// An action that has a name in the menus.
+pub struct Named {
+    pub action: Action,
+    pub name: &'static str,
+    /// The menu that it is in. With none, it is on the first screen or among the options.
+    pub group: Option<Group>,
+    keys: Shortcut,
+    /// The letter that does the same with a Mac's Command key.
+    on_a_mac: Option<u8>,
+}
+
+const fn named(action: Action, name: &'static str, group: Option<Group>, keys: Shortcut) -> Named {
+    Named { action, name, group, keys, on_a_mac: None }
+}
+
+impl Named {
+    const fn or_command(mut self, letter: u8) -> Self {
+        self.on_a_mac = Some(letter);
+        self
+    }
+
+    /// The shortcut to show.
+    pub fn keys(&self, style: KeyStyle) -> Shortcut {
+        let letter = self.on_a_mac.filter(|_| style == KeyStyle::Mac);
+        letter.map_or(self.keys, |letter| Command(Main(letter)))
+    }
+}
 
 pub const RECOVERY_KEYS: Shortcut = Shift(Home);
-pub const MUTE_KEYS: Shortcut = Shift(Function(8));
+
+/// The commands, in the order of their menus. Fuse's keys keep their meaning.
+#[rustfmt::skip]
+pub static COMMANDS: [Named; 35] = {
+    use Action::{Show, Record};
+    let [saves, controls, play] = [Some(Group::Saves), Some(Group::Controls), Some(Group::Play)];
+    let [media, machine, capture] = [Some(Group::Media), Some(Group::Machine), Some(Group::Capture)];
+    [
+        named(Show(Menu::Main), "Menu", None, Plain(Function(1))),
+        named(Show(Menu::Files { folder: None, only_sides: false }), "Open...", None, Plain(Function(3))).or_command(b'o'),
+        named(Show(Menu::Group(Group::Controls)), "Controls...", None, Ctrl(Function(1))).or_command(b'j'),
+        named(Show(Menu::Options), "Options...", None, Plain(Function(4))),
+        named(Action::FullScreen, "Full screen", None, Plain(Function(11))).or_command(b'f'),
+        named(Action::Change(Setting::Mute), "Mute", None, Shift(Function(8))),
+        named(Action::Quit, "Exit", None, Plain(Function(10))).or_command(b'q'),
+
+        named(Show(Menu::LoadSlots), "Load from a slot...", saves, Ctrl(Function(3))).or_command(b'l'),
+        named(Show(Menu::SaveSlots), "Save in a slot...", saves, Ctrl(Function(2))).or_command(b's'),
+        named(Action::Resume, "Resume where you left off", saves, Ctrl(Function(12))),
+        named(Action::QuickSave, "Quick save", saves, Shift(Function(2))),
+        named(Action::QuickLoad, "Quick load", saves, Shift(Function(3))),
+        named(Show(Menu::SaveSnapshot), "Save snapshot...", saves, Plain(Function(2))),
+        named(Show(Menu::Unsaved), "Unsaved programs...", saves, RECOVERY_KEYS),
+
+        named(Action::Keyboard, "Keyboard", controls, Shift(Function(1))).or_command(b'k'),
+        named(Action::Paste, "Paste", controls, Shift(Insert)).or_command(b'v'),
+
+        named(Show(Menu::Cheats), "Cheats...", play, Shift(Function(9))),
+        named(Action::Pause, "Pause", play, Plain(Pause)).or_command(b'p'),
+        named(Action::NextFrame, "Next frame", play, Shift(Pause)).or_command(b'n'),
+        named(Action::Rewind, "Rewind (hold)", play, Plain(Function(12))),
+        named(Action::FastForward, "Fast-forward (hold)", play, Shift(Function(12))),
+        named(Action::Slower, "Slower", play, Ctrl(PageDown)),
+        named(Action::Faster, "Faster", play, Ctrl(PageUp)),
+
+        named(Show(Menu::Files { folder: None, only_sides: true }), "Change tape or disk...", media, Plain(Function(7))),
+        named(Show(Menu::Blocks), "Tape blocks or tracks...", media, Shift(Function(7))),
+        named(Action::PlayOrStopTape, "Play or stop tape", media, Plain(Function(8))),
+        named(Show(Menu::WriteTape), "Write tape...", media, Plain(Function(6))),
+        named(Action::BlankDisk, "Blank disk", media, Ctrl(Function(7))),
+
+        named(Show(Menu::Machine), "Machine...", machine, Plain(Function(9))),
+        named(Action::Reset, "Reset", machine, Plain(Function(5))),
+        named(Action::Debug, "Debugger", machine, Shift(Function(10))),
+
+        named(Action::Screenshot, "Take a PNG", capture, Shift(Function(4))),
+        named(Record(CaptureKind::Pictures), "Record a GIF", capture, Shift(Function(5))),
+        named(Record(CaptureKind::Sound), "Record a WAV", capture, Shift(Function(6))),
+        named(Record(CaptureKind::Play), "Record an RZX", capture, Shift(Function(11))),
+    ]
+};
 
 impl Action {
     pub fn for_shortcut(keys: Shortcut) -> Option<Self> {
-        match keys {
-            Plain(Function(1)) => Some(Self::Show(Menu::Main)),
-            MUTE_KEYS => Some(Self::Change(Setting::Mute)),
-            _ => {
-                COMMANDS.iter().find(|(_, _, own)| *own == keys).map(|(action, ..)| action.clone())
-            }
-        }
+        let has_them = |it: &&Named| [it.keys, it.keys(KeyStyle::Mac)].contains(&keys);
+        COMMANDS.iter().find(has_them).map(|command| command.action.clone())
+    }
+
+    pub fn named(&self) -> Option<&'static Named> {
+        COMMANDS.iter().find(|command| command.action == *self)
     }
 }

@@ -1,23 +1,20 @@
 //! Pixels of 0xRRGGBB, and drawing that is clipped to them.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
+use super::area::Area;
+use super::colours::{RAINBOW, WHOLE, mix};
+use super::font::{Dot, Font, Glyph};
 use crate::basic::charset;
 use crate::firmware::rom;
+use crate::machine::Picture;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Area {
-    pub left: usize,
-    pub top: usize,
-    pub width: usize,
-    pub height: usize,
-}
-
-impl Area {
-    pub fn contains(&self, x: usize, y: usize) -> bool {
-        (self.left..self.left + self.width).contains(&x)
-            && (self.top..self.top + self.height).contains(&y)
-    }
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Align {
+    Left,
+    Centre,
+    Right,
 }
 
 #[derive(Default)]
@@ -25,90 +22,147 @@ pub struct Canvas {
     pixels: Vec<u32>,
     width: usize,
     height: usize,
+    /// The glyphs that have been drawn since the size last changed.
+    glyphs: HashMap<Glyph, Vec<Dot>>,
 }
 
 impl Canvas {
-    pub fn clear(&mut self, width: usize, height: usize, colour: u32) {
-        (self.width, self.height) = (width, height);
-        self.pixels.clear();
-        self.pixels.resize(width * height, colour);
+    /// Changes the size. The pixels then have to be drawn afresh.
+    pub fn resize(&mut self, size: (usize, usize)) {
+        if size != self.size() {
+            (self.width, self.height) = size;
+            self.pixels.resize(self.width * self.height, 0);
+            self.glyphs.clear();
+        }
     }
 
-    pub fn width(&self) -> usize {
-        self.width
-    }
-
-    pub fn height(&self) -> usize {
-        self.height
+    pub fn size(&self) -> (usize, usize) {
+        (self.width, self.height)
     }
 
     pub fn pixels(&self) -> &[u32] {
         &self.pixels
     }
 
-    /// Draws each colour as a square of `scale`, but nothing from row `bottom` down.
-    pub fn stretch_line(
-        &mut self,
-        colours: &[u32],
-        left: isize,
-        top: isize,
-        scale: usize,
-        bottom: usize,
-    ) {
-        let mut rows = clip(top, scale, bottom.min(self.height));
-        let Some(first) = rows.next() else { return };
-        let row = &mut self.pixels[first * self.width..][..self.width];
-        let columns = clip(left, colours.len() * scale, self.width);
-        if scale == 1 && columns.len() == colours.len() {
-            row[columns].copy_from_slice(colours);
-        } else {
-            for (x, &colour) in colours.iter().enumerate() {
-                row[clip(left + (x * scale) as isize, scale, self.width)].fill(colour);
-            }
-        }
-        for y in rows {
-            self.pixels.copy_within(first * self.width..(first + 1) * self.width, y * self.width);
-        }
+    pub fn row(&mut self, y: usize) -> &mut [u32] {
+        &mut self.pixels[y * self.width..][..self.width]
     }
 
     pub fn fill(&mut self, area: Area, colour: u32) {
-        for y in clip(area.top as isize, area.height, self.height) {
-            self.pixels[y * self.width..][clip(area.left as isize, area.width, self.width)]
-                .fill(colour);
-        }
+        self.for_rows(area, |_, pixels| pixels.fill(colour));
     }
 
-    /// Takes a quarter off the brightness of `length` pixels of a row above `bottom`.
-    pub fn dim(&mut self, left: isize, y: isize, length: usize, bottom: usize) {
-        for y in clip(y, 1, bottom.min(self.height)) {
-            let pixels = &mut self.pixels[y * self.width..][clip(left, length, self.width)];
-            pixels.iter_mut().for_each(|pixel| *pixel -= *pixel >> 2 & 0x3F3F3F);
-        }
+    /// Mixes a share of `colour` into an area.
+    pub fn tint(&mut self, area: Area, colour: u32, share: u32) {
+        self.for_rows(area, |_, row| row.iter_mut().for_each(|it| *it = mix(*it, colour, share)));
     }
 
-    /// Draws text in the ROM's font. A character that the font lacks becomes a question mark.
-    pub fn text(&mut self, text: &str, left: usize, top: usize, scale: usize, colour: u32) {
-        for (column, character) in text.chars().enumerate() {
-            let code = charset::from_unicode(character).unwrap_or(b'?');
-            self.glyph(code, (left + 8 * column * scale) as isize, top as isize, scale, colour);
-        }
+    /// Fills an area whose corners are rounded.
+    pub fn fill_rounded(&mut self, area: Area, radius: usize, colour: u32) {
+        let radius = radius.min(area.width / 2).min(area.height / 2);
+        // How far a pixel's middle is into a corner, along one axis.
+        let depth = |place: usize, length: usize| {
+            (radius as f32 - place.min(length - 1 - place) as f32 - 0.5).max(0.0)
+        };
+        self.for_rows(area, |y, pixels| {
+            let down = depth(y, area.height);
+            if down == 0.0 {
+                return pixels.fill(colour);
+            }
+            for (x, pixel) in pixels.iter_mut().enumerate() {
+                let across = depth(x, area.width);
+                let inside = radius as f32 + 0.5 - (across * across + down * down).sqrt();
+                *pixel = mix(*pixel, colour, (inside.clamp(0.0, 1.0) * WHOLE as f32) as u32);
+            }
+        });
     }
 
-    /// Draws a character of the ROM's font.
-    pub fn glyph(&mut self, code: u8, left: isize, top: isize, scale: usize, colour: u32) {
-        for (line, bits) in rom::glyph(code).into_iter().enumerate() {
-            for y in clip(top + (line * scale) as isize, scale, self.height) {
-                for x in (0..8).filter(|x| bits << x & 0x80 != 0) {
-                    let columns = clip(left + (x * scale) as isize, scale, self.width);
-                    self.pixels[y * self.width..][columns].fill(colour);
+    /// Draws the four slanting stripes, which start at the bottom left of the area. Each is `width`
+    /// across, and leans `slant` pixels to the right for each pixel up.
+    pub fn rainbow(&mut self, area: Area, width: usize, slant: f32) {
+        self.for_rows(area, |y, pixels| {
+            let start = (area.height - y) as f32 * slant;
+            for (x, pixel) in pixels.iter_mut().enumerate() {
+                let colour_at = |place: f32| {
+                    let stripe = (place / width as f32).floor();
+                    RAINBOW
+                        .get(stripe as usize)
+                        .filter(|_| stripe >= 0.0)
+                        .unwrap_or(&*pixel)
+                        .to_owned()
+                };
+                let place = x as f32 - start;
+                let share = (place.rem_euclid(1.0) * WHOLE as f32) as u32;
+                *pixel = mix(colour_at(place), colour_at(place + 1.0), share);
+            }
+        });
+    }
+
+    /// Draws a line of text, with its capitals midway between the area's top and bottom.
+    pub fn write(&mut self, text: &str, area: Area, align: Align, font: Font, colour: u32) {
+        let spare = area.width as isize - font.width(text) as isize;
+        let left = area.left as isize
+            + match align {
+                Align::Left => 0,
+                Align::Centre => spare / 2,
+                Align::Right => spare,
+            };
+        let baseline = (area.top + (area.height + font.capital_height()) / 2) as isize;
+        for (pen, glyph) in font.glyphs(text) {
+            for &(x, y, coverage) in &*self.glyphs.entry(glyph).or_insert_with(|| glyph.dots()) {
+                let (x, y) = ((left + pen as isize + x as isize) as usize, baseline + y as isize);
+                if x < self.width && (y as usize) < self.height {
+                    let pixel = &mut self.pixels[y as usize * self.width + x];
+                    *pixel = mix(*pixel, colour, u32::from(coverage) * WHOLE / 255);
                 }
             }
         }
     }
-}
 
-/// The part of `length` from `start` that lies between zero and `limit`.
-fn clip(start: isize, length: usize, limit: usize) -> Range<usize> {
-    let clamp = |place: isize| place.clamp(0, limit as isize) as usize;
-    clamp(start)..clamp(start + length as isize)
+    /// Draws a character of the ROM's font. One that the font lacks becomes a question mark.
+    pub fn rom_character(&mut self, character: char, cell: Area, colour: u32) {
+        let glyph = rom::glyph(charset::from_unicode(character).unwrap_or(b'?'));
+        self.for_rows(cell, |y, pixels| {
+            let bits = glyph[8 * y / cell.height];
+            for (x, pixel) in pixels.iter_mut().enumerate() {
+                if bits << (8 * x / cell.width) & 0x80 != 0 {
+                    *pixel = colour;
+                }
+            }
+        });
+    }
+
+    /// Draws a picture's paper at the size of `area`. Each pixel is the mean of those that it covers.
+    pub fn paper(&mut self, picture: &Picture, area: Area) {
+        let [columns, lines] = Picture::PAPER;
+        let source: Vec<_> = lines.map(|y| picture.line(y)).collect();
+        // The source's pixels under one of ours, with how much of ours each covers.
+        let under = |place: usize, length: usize, source_length: usize| {
+            let (start, end) = (place * source_length, (place + 1) * source_length);
+            (start / length..end.div_ceil(length))
+                .map(move |at| (at, end.min((at + 1) * length) - start.max(at * length)))
+        };
+        self.for_rows(area, |y, pixels| {
+            for (x, pixel) in pixels.iter_mut().enumerate() {
+                let mut sums = [0; 4];
+                for (line, down) in under(y, area.height, source.len()) {
+                    for (column, across) in under(x, area.width, columns.len()) {
+                        let channels = source[line][columns.start + column].to_le_bytes();
+                        (0..3).for_each(|it| sums[it] += usize::from(channels[it]) * down * across);
+                    }
+                }
+                *pixel =
+                    u32::from_le_bytes(sums.map(|it| (it / source.len() / columns.len()) as u8));
+            }
+        });
+    }
+
+    /// Gives `draw` each row of an area that is on the canvas, numbered from the area's top.
+    fn for_rows(&mut self, area: Area, mut draw: impl FnMut(usize, &mut [u32])) {
+        let clip = |range: Range<usize>, limit: usize| range.start.min(limit)..range.end.min(limit);
+        let columns = clip(area.left..area.right(), self.width);
+        for y in clip(area.rows(), self.height) {
+            draw(y - area.top, &mut self.row(y)[columns.clone()]);
+        }
+    }
 }

@@ -1,7 +1,9 @@
 //! Two lines below the Spectrum's screen that say what to do next.
 
-use super::canvas::Canvas;
-use crate::basic::charset;
+use super::area::Area;
+use super::canvas::{Align, Canvas};
+use super::colours::{BAR, QUIET_TEXT, STRESSED};
+use super::font::Font;
 use crate::emulator::{Activity, Emulator};
 use crate::files::bundled::{self, Bundled};
 use crate::firmware::sysvars;
@@ -13,22 +15,24 @@ pub const WIDTH: usize = 8 * COLUMNS;
 pub const HEIGHT: usize = 2 * LINE_HEIGHT + 2;
 
 const PLAIN: u32 = 0xD7D7D7;
-const STRESSED: u32 = 0xFFE14D;
-
-/// Stars mark stress, so this stands for a star that is itself to be shown.
-const STAR: char = '∗';
 
 const HELP: &str = "*F1* menu   *Shift+F1* shows the keyboard";
 const LOAD_KEYS: &str = "*J*, *Alt+P*, *Alt+P*, *ENTER*";
 const STOPPING: &str = "*Esc* is BREAK   *F1* menu   *F12* rewinds";
+const MAPPING: &str = "*Ctrl+F1* makes the arrows work";
 const PAUSING: &str = "*ENTER* pauses   *F1* menu   *F12* rewinds";
 
 /// The two lines of text. What is between stars is stressed.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Hint([String; 2]);
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Hint {
+    lines: [String; 2],
+    /// The name of the machine, for the corner.
+    machine: &'static str,
+}
 
 impl Hint {
-    pub fn for_emulator(emulator: &Emulator) -> Self {
+    /// `joystick` is a line on what the arrows and Tab do, if they are working a joystick.
+    pub fn new(emulator: &Emulator, joystick: Option<String>) -> Self {
         let game = bundled::holding(sysvars::program(emulator.machine().memory()));
         let is_128_basic = sysvars::is_128_basic(emulator.machine().memory());
         let typing = |command: &str| {
@@ -72,9 +76,11 @@ impl Hint {
             }
             (Activity::AwaitingLoad, _) => ["To load the tape, press".into(), LOAD_KEYS.into()],
             (Activity::Running, Some(Bundled { command: None, controls, .. })) => {
-                [PAUSING.into(), (*controls).into()]
+                [PAUSING.into(), joystick.unwrap_or((*controls).into())]
             }
-            (Activity::Running, Some(game)) => [STOPPING.into(), game.controls.into()],
+            (Activity::Running, Some(game)) => {
+                [STOPPING.into(), joystick.unwrap_or(game.controls.into())]
+            }
             (_, Some(game)) => {
                 [typing(game.command.unwrap_or("RUN")) + "   *F1* menu", game.controls.into()]
             }
@@ -82,56 +88,36 @@ impl Hint {
             (Activity::AtPrompt, None) if emulator.spells_keywords() => {
                 ["Spell keywords out, or use their keys".into(), HELP.into()]
             }
-            (Activity::AtPrompt | Activity::Running, None) => {
-                [STOPPING.into(), "*Shift+F1* shows the keyboard".into()]
+            (Activity::AtPrompt, None) => ["Each keyword has its key".into(), HELP.into()],
+            (Activity::Running, None) => [STOPPING.into(), joystick.unwrap_or(MAPPING.into())],
+        };
+        Self { lines, machine: emulator.machine().model().hardware.short_name() }
+    }
+
+    pub(super) fn draw(&self, canvas: &mut Canvas, area: Area) {
+        canvas.fill(area, BAR);
+        let scale = area.height / HEIGHT;
+        let (font, mut rows) = (Font::bold(3 + 5 * scale), area.inset(0, scale));
+        let lengths =
+            self.lines.each_ref().map(|line| line.chars().filter(|&it| it != '*').count());
+        for (number, line) in self.lines.iter().enumerate() {
+            let (mut row, width) = (rows.cut_top(LINE_HEIGHT * scale), 8 * scale * lengths[number]);
+            let mut cells = row.centred(width, 8 * scale);
+            // The machine's name goes beside the shorter line, and moves that over if it must.
+            let name_width = font.width(self.machine) + 3 * scale;
+            let is_shorter = number == usize::from(lengths[1] <= lengths[0]);
+            if is_shorter && scale > 0 && width + name_width <= row.width {
+                let corner = row.cut_right(name_width);
+                canvas.write(self.machine, corner, Align::Left, font, QUIET_TEXT);
+                cells.left = cells.left.min(corner.left.saturating_sub(width + 2 * scale));
             }
-        };
-        Self(lines)
-    }
-
-    /// Puts the news on the first line and, if it needs it, the second.
-    pub fn with_news(self, news: Option<&str>) -> Self {
-        let Some(news) = news else { return self };
-        let shown = |character| match character {
-            '*' => STAR,
-            // The ROM's font has a pound sign there.
-            '`' => '\'',
-            other => other,
-        };
-        let news: Vec<char> = news.chars().map(shown).take(2 * COLUMNS).collect();
-        let space = news
-            .get(..=COLUMNS)
-            .and_then(|line| line.iter().rposition(|&character| character == ' '));
-        let (first, second) = news.split_at(space.unwrap_or(news.len().min(COLUMNS)));
-        let stressed = |line: &[char]| {
-            format!(
-                "*{}*",
-                String::from_iter(line).trim().chars().take(COLUMNS).collect::<String>()
-            )
-        };
-        let Self([_, usual]) = self;
-        Self([stressed(first), if second.is_empty() { usual } else { stressed(second) }])
-    }
-
-    pub(super) fn draw(&self, canvas: &mut Canvas, top: usize, scale: usize) {
-        for (number, line) in self.0.iter().enumerate() {
-            let parts = line.split('*').zip([PLAIN, STRESSED].into_iter().cycle());
-            let cells: Vec<(u8, u32)> = parts
-                .flat_map(|(part, colour)| {
-                    part.chars().map(move |character| (code(character), colour))
-                })
-                .collect();
-            let left = (canvas.width() as isize - (8 * cells.len() * scale) as isize) / 2;
-            let top = (top + (1 + number * LINE_HEIGHT) * scale) as isize;
-            for (column, (code, colour)) in cells.into_iter().enumerate() {
-                canvas.glyph(code, left + (8 * column * scale) as isize, top, scale, colour);
+            for (part, colour) in line.split('*').zip([PLAIN, STRESSED].into_iter().cycle()) {
+                for character in part.chars() {
+                    canvas.rom_character(character, cells.cut_left(8 * scale), colour);
+                }
             }
         }
     }
-}
-
-fn code(character: char) -> u8 {
-    if character == STAR { b'*' } else { charset::from_unicode(character).unwrap_or(b'?') }
 }
 
 #[cfg(test)]
@@ -141,7 +127,8 @@ mod tests {
     use crate::testing::{Spectrum, program_tape, tetris_tape};
 
     fn hint(spectrum: &Spectrum) -> String {
-        let lines = Hint::for_emulator(spectrum.emulator()).0.map(|line| line.replace('*', ""));
+        let lines = Hint::new(spectrum.emulator(), None).lines.map(|line| line.replace('*', ""));
+        assert!(lines.concat().matches("F1 menu").count() <= 1, "{lines:?}");
         assert!(lines.iter().all(|line| line.len() <= COLUMNS), "{lines:?}");
         lines.join("\n")
     }
@@ -169,19 +156,12 @@ mod tests {
     }
 
     #[test]
-    fn a_listing_says_run_and_long_news_takes_both_lines() {
+    fn a_listing_says_run() {
         let mut spectrum = Spectrum::new();
         let program = crate::basic::listing::read("10 PRINT 1").unwrap().0;
         spectrum.emulator_mut().apply(crate::emulator::Command::OpenProgram(program.into()));
         spectrum.run("wait 9");
         assert!(hint(&spectrum).starts_with("Type RUN and press ENTER"));
-        assert_eq!(Hint::for_emulator(spectrum.emulator()).with_news(Some("`,`")).0[0], "*','*");
-        let news = "a.bas:1:12: ** is the ZX81's sign for a power; the Spectrum's is ^";
-        let lines = Hint::for_emulator(spectrum.emulator()).with_news(Some(news)).0;
-        assert_eq!(
-            lines,
-            ["*a.bas:1:12: ∗∗ is the ZX81's sign for a*", "*power; the Spectrum's is ^*"]
-        );
     }
 
     #[test]

@@ -44,6 +44,10 @@ impl HostKey {
     pub const CTRLS: [Self; 2] = [Self::LeftCtrl, Self::RightCtrl];
     pub const ALTS: [Self; 2] = [Self::LeftAlt, Self::RightAlt];
     pub const SUPERS: [Self; 2] = [Self::LeftSuper, Self::RightSuper];
+
+    pub fn is_modifier(self) -> bool {
+        [Self::SHIFTS, Self::CTRLS, Self::ALTS, Self::SUPERS].as_flattened().contains(&self)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +55,17 @@ pub enum Shortcut {
     Plain(HostKey),
     Shift(HostKey),
     Ctrl(HostKey),
+    /// With a Mac's Command key.
+    Command(HostKey),
+}
+
+/// The kind of keyboard that the host has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum KeyStyle {
+    #[default]
+    Pc,
+    /// It has Command, which makes shortcuts, and lacks Insert and Pause.
+    Mac,
 }
 
 /// Names the shortcut as the menu shows it, as in "Shift+F2".
@@ -60,9 +75,13 @@ impl fmt::Display for Shortcut {
             Self::Plain(key) => ("", key),
             Self::Shift(key) => ("Shift+", key),
             Self::Ctrl(key) => ("Ctrl+", key),
+            Self::Command(key) => ("Cmd+", key),
         };
         match key {
             HostKey::Function(number) => write!(formatter, "{modifier}F{number}"),
+            HostKey::Main(legend) => {
+                write!(formatter, "{modifier}{}", char::from(legend.to_ascii_uppercase()))
+            }
             named => write!(formatter, "{modifier}{named:?}"),
         }
     }

@@ -1,15 +1,13 @@
-//! Where things go in a window. The picture is only ever scaled by a whole number, so it is sharp.
+//! Where things go in a window: the picture at the top, then the keyboard, then the hint.
 
-use std::ops::Range;
-
-use super::canvas::Area;
-use super::panel::Room;
+use super::area::Area;
 use super::{hint, keyboard};
 use crate::machine::{Key, Picture};
 
-/// The keyboard is drawn at twice the size in a window of twice this width and height, and so on.
-const KEYBOARD_STEP: (usize, usize) = (800, 500);
+/// The smallest font for menus, in pixels.
+const LEAST_FONT_SIZE: usize = 11;
 
+/// How much of the border a window is opened with. A larger window shows more of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Border {
     #[default]
@@ -18,86 +16,128 @@ pub enum Border {
     None,
 }
 
-impl Border {
-    /// The columns and lines of the picture that are shown.
-    pub(super) fn crop(self) -> [Range<usize>; 2] {
-        let halves = match self {
-            Self::Full => 0,
-            Self::Small => 1,
-            Self::None => 2,
-        };
-        [16 * halves..Picture::WIDTH - 16 * halves, 12 * halves..Picture::HEIGHT - 12 * halves]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Scaling {
+    /// Each pixel is an exact square.
+    #[default]
+    Whole,
+    /// The paper is as large as the window allows. Only the pixels on an edge are mixed.
+    Fill,
+}
+
+/// All that decides a layout, apart from the window's size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Framing {
+    pub border: Border,
+    pub scaling: Scaling,
+    pub has_hint: bool,
+    pub has_keyboard: bool,
+}
+
+impl Default for Framing {
+    fn default() -> Self {
+        Self { border: Border::Full, scaling: Scaling::Whole, has_hint: true, has_keyboard: false }
     }
 }
 
-pub struct Layout {
-    pub(super) scale: usize,
-    /// The corner of what is shown of the picture, which may lie outside the window.
-    pub(super) left: isize,
-    pub(super) top: isize,
-    /// Where the picture has to stop.
-    pub(super) bottom: usize,
-    pub(super) keyboard: Option<(Area, usize)>,
-    pub(super) hint_top: usize,
-    pub(super) text_scale: usize,
-    width: usize,
+impl Framing {
+    /// The window that shows the picture and the hint at `scale`.
+    pub fn window_size(self, scale: usize) -> (usize, usize) {
+        let [columns, lines] = self.usual_crop();
+        (columns * scale, lines * scale + self.hint_height(scale, columns * scale))
+    }
+
+    /// The size of the picture with as much border as has been asked for.
+    fn usual_crop(self) -> [usize; 2] {
+        paper_with(match self.border {
+            Border::Full => 24,
+            Border::Small => 12,
+            Border::None => 0,
+        })
+    }
+
+    /// The least that is shown of the picture. Some border is given up for a larger scale.
+    fn least_crop(self) -> [usize; 2] {
+        paper_with(match (self.border, self.scaling) {
+            (Border::None, _) => 0,
+            (_, Scaling::Whole) => 12,
+            (Border::Full, Scaling::Fill) => 6,
+            (Border::Small, Scaling::Fill) => 3,
+        })
+    }
+
+    fn hint_height(self, scale: usize, width: usize) -> usize {
+        if self.has_hint { hint::HEIGHT * hint_scale(scale, width) } else { 0 }
+    }
 }
 
-/// The window that shows everything at `scale`.
-pub fn window_size(scale: usize, border: Border) -> (usize, usize) {
-    let [columns, lines] = border.crop();
-    (
-        columns.len() * scale,
-        lines.len() * scale + hint::HEIGHT * text_scale(scale, columns.len() * scale),
-    )
+/// The size of the paper with this many lines of border above and below, and its like on each side.
+fn paper_with(border_lines: usize) -> [usize; 2] {
+    let [columns, lines] = Picture::PAPER;
+    [columns.len() + 2 * border_lines * 4 / 3, lines.len() + 2 * border_lines]
+}
+
+fn hint_scale(scale: usize, width: usize) -> usize {
+    (2 * scale).div_ceil(3).min(width / hint::WIDTH).max(1)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Layout {
+    pub(super) window: Area,
+    /// Where the picture goes. Its border is drawn out to the edges of this.
+    pub(super) screen: Area,
+    pub(super) keyboard: Area,
+    pub(super) hint: Area,
+    /// The size of one of the Spectrum's pixels.
+    pub(super) scale: f64,
+    /// The top left corner of the whole picture, which may lie outside the window.
+    pub(super) corner: [isize; 2],
+    /// The size of the letters of menus and messages.
+    pub(super) font_size: usize,
 }
 
 impl Layout {
-    pub fn fitting((width, height): (usize, usize), border: Border, has_keyboard: bool) -> Self {
-        let keyboard_scale = (width / KEYBOARD_STEP.0).min(height / KEYBOARD_STEP.1).max(1);
-        let keyboard_height = if has_keyboard { keyboard::HEIGHT * keyboard_scale } else { 0 };
-        let hint_height = |scale| hint::HEIGHT * text_scale(scale, width);
-        // Up to half of a full border may be cut off, if that allows a larger scale. Past ten
-        // times, half a border is a whole step of the scale, so that stops being allowed.
-        let [columns, lines] = border.crop().map(|range| range.len());
-        let [least_columns, least_lines] = Border::Small.crop().map(|range| range.len());
+    pub fn fitting((width, height): (usize, usize), framing: Framing) -> Self {
+        let window = Area::of_size((width, height));
+        let keyboard_height = if framing.has_keyboard { keyboard::height_in(window) } else { 0 };
+        let ([columns, _], [least_columns, least_lines]) =
+            (framing.usual_crop(), framing.least_crop());
+        let whole = Framing { scaling: Scaling::Whole, ..framing }.least_crop();
+        // Past ten times, half a border is a whole step of the scale, so it is no longer given up.
         let fits = |&scale: &usize| {
-            (columns.min(least_columns) * scale).max(columns * (scale - 1) + 1) <= width
-                && lines.min(least_lines) * scale + hint_height(scale) + keyboard_height <= height
+            (whole[0] * scale).max(columns * (scale - 1) + 1) <= width
+                && whole[1] * scale + framing.hint_height(scale, width) + keyboard_height <= height
         };
-        let scale = (2..).take_while(fits).last().unwrap_or(1);
-        let hint_top = height.saturating_sub(hint_height(scale));
-        let bottom = hint_top.saturating_sub(keyboard_height);
-        let centre = |room: usize, size: usize| (room as isize - (size * scale) as isize) / 2;
-        let keyboard = Area { left: 0, top: bottom, width, height: keyboard_height };
-        Self {
-            scale,
-            left: centre(width, columns),
-            top: centre(bottom, lines),
-            bottom,
-            keyboard: has_keyboard.then_some((keyboard, keyboard_scale)),
-            hint_top,
-            text_scale: text_scale(scale, width),
-            width,
-        }
+        let whole_scale = (2..).take_while(fits).last().unwrap_or(1);
+        let mut screen = window;
+        let hint = screen.cut_bottom(framing.hint_height(whole_scale, width));
+        let keyboard = screen.cut_bottom(keyboard_height);
+        let scale = match framing.scaling {
+            Scaling::Whole => whole_scale as f64,
+            Scaling::Fill => (width as f64 / least_columns as f64)
+                .min(screen.height as f64 / least_lines as f64)
+                .max(1.0),
+        };
+        let centre =
+            |room: usize, size: usize| ((room as f64 - size as f64 * scale) / 2.0) as isize;
+        let corner = [centre(width, Picture::WIDTH), centre(screen.height, Picture::HEIGHT)];
+        let font_size = (height.min(width * 4 / 5) / 44 + 2).max(LEAST_FONT_SIZE);
+        Self { window, screen, keyboard, hint, scale, corner, font_size }
     }
 
-    pub fn room(&self) -> Room {
-        Room { width: self.width, height: self.hint_top, scale: self.text_scale }
-    }
-
-    /// A place in the window, in the Spectrum's pixels from the corner of what is shown.
+    /// A place in the window, in the Spectrum's pixels from the corner of its picture.
     pub fn picture_place(&self, x: usize, y: usize) -> [isize; 2] {
-        [x as isize - self.left, y as isize - self.top].map(|it| it.div_euclid(self.scale as isize))
+        [x as isize - self.corner[0], y as isize - self.corner[1]]
+            .map(|it| (it as f64 / self.scale).floor() as isize)
     }
 
     pub fn key_at(&self, x: usize, y: usize) -> Option<Key> {
-        self.keyboard.and_then(|(area, scale)| keyboard::key_at(area, scale, x, y))
+        keyboard::key_at(self.keyboard, x, y)
     }
-}
 
-fn text_scale(scale: usize, width: usize) -> usize {
-    (2 * scale).div_ceil(3).min(width / hint::WIDTH).max(1)
+    pub fn is_on_hint(&self, x: usize, y: usize) -> bool {
+        self.hint.contains(x, y)
+    }
 }
 
 #[cfg(test)]
@@ -105,30 +145,40 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_window_opened_at_a_scale_shows_the_whole_picture_at_that_scale() {
-        for (scale, border) in (1..=16).flat_map(|scale| {
-            [Border::Full, Border::Small, Border::None].map(|border| (scale, border))
-        }) {
-            let layout = Layout::fitting(window_size(scale, border), border, false);
-            assert_eq!((layout.scale, layout.left, layout.top), (scale, 0, 0));
+    fn a_window_opened_at_a_scale_shows_the_picture_at_that_scale() {
+        for (border, lost) in [(Border::Full, 0), (Border::Small, 12), (Border::None, 24)] {
+            for (scale, has_hint) in (1..=16).flat_map(|scale| [(scale, true), (scale, false)]) {
+                let framing = Framing { border, has_hint, ..Framing::default() };
+                let layout = Layout::fitting(framing.window_size(scale), framing);
+                let top = -lost * scale as isize;
+                assert_eq!((layout.scale, layout.corner), (scale as f64, [top * 4 / 3, top]));
+            }
         }
     }
 
     #[test]
     fn a_small_laptop_still_gets_three_times() {
-        assert_eq!(Layout::fitting((1366, 700), Border::Full, false).scale, 3);
+        assert_eq!(Layout::fitting((1366, 700), Framing::default()).scale, 3.0);
+    }
+
+    #[test]
+    fn a_full_hd_screen_gets_five_times_or_is_filled() {
+        let scale = |scaling, border| {
+            let framing = Framing { scaling, border, has_hint: false, has_keyboard: false };
+            Layout::fitting((1920, 1080), framing).scale
+        };
+        assert_eq!(scale(Scaling::Whole, Border::Full), 5.0);
+        assert!(scale(Scaling::Fill, Border::Full) > 5.25);
+        assert_eq!(scale(Scaling::Fill, Border::None), 1080.0 / 192.0);
     }
 
     #[test]
     fn the_keyboard_hides_none_of_the_paper() {
         for size in [(640, 520), (960, 760), (1366, 768), (1920, 1080)] {
-            let layout = Layout::fitting(size, Border::Full, true);
-            let paper =
-                layout.top + 24 * layout.scale as isize..layout.top + 216 * layout.scale as isize;
-            assert!(
-                paper.start >= 0 && paper.end <= layout.keyboard.unwrap().0.top as isize,
-                "{size:?}"
-            );
+            let layout =
+                Layout::fitting(size, Framing { has_keyboard: true, ..Framing::default() });
+            let [top, bottom] = [0, layout.keyboard.top].map(|y| layout.picture_place(0, y)[1]);
+            assert!(top <= 24 && bottom >= 216, "{size:?}");
         }
     }
 }

@@ -1,18 +1,26 @@
-//! What the window shows, drawn on a slice of pixels: the picture, the hint, the menus and the
-//! keyboard. A menu turns keys and clicks into actions, and does none of them.
+//! What the window shows, drawn on a slice of pixels: the picture, the hint, messages, the menus
+//! and the keyboard. A menu turns keys and clicks into actions, and does none of them.
 
 mod action;
+mod area;
 mod canvas;
+mod colours;
+mod font;
 mod hint;
-mod keyboard;
+pub mod keyboard;
 mod keys;
 mod layout;
+mod overlay;
 mod panel;
+mod screen;
+mod text;
 mod view;
 
-pub use action::{Action, COMMANDS, MUTE_KEYS, Menu, RECOVERY_KEYS, Setting};
+pub use action::{Action, COMMANDS, Group, Menu, RECOVERY_KEYS, Setting};
 pub use hint::Hint;
-pub use keys::{HostKey, Shortcut};
-pub use layout::{Border, Layout, window_size};
-pub use panel::{Entry, Input, Panel};
+pub use keys::{HostKey, KeyStyle, Shortcut};
+pub use layout::{Border, Framing, Layout, Scaling};
+pub use overlay::{Mark, Message};
+pub use panel::{Entry, Input, Panel, Preview, Thumbnail};
+pub use screen::{Filter, Frames};
 pub use view::{Scene, View};

@@ -1,33 +1,19 @@
 //! A PC keyboard as a Spectrum's. Text comes from the character that a key types, so every layout
 //! gives what is on its caps; how long it is held comes from the key.
 
-use super::settings::JoystickKind;
+use super::events::{HostEvent, PadButton};
+use super::joystick::{CONTROLS, Control, Mapping, PLAYERS};
+use super::players;
 use crate::basic::charset::{self, control};
 use crate::emulator::{Command, Emulator, Source, Stroke};
-use crate::machine::{Key, Keys, MouseButton, Switch};
-use crate::ui::{HostKey, Input};
-
-/// Something that the user has done, as a host reports it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum HostEvent {
-    /// A key has gone down. This comes again, with its character, for each auto-repeat.
-    Down(HostKey),
-    Up(HostKey),
-    /// A character has been typed. It follows its key's `Down`, if the host knows the key.
-    Character(char),
-    FocusLost,
-    Mouse(Input),
-    /// A button has gone down if true, and up if false. A click also comes as a `Mouse` event.
-    MouseButton(MouseButton, bool),
-    #[cfg_attr(not(feature = "gamepad"), allow(dead_code))]
-    Gamepad(Switch, bool),
-}
+use crate::machine::{Key, Keys};
+use crate::ui::HostKey;
 
 /// The source of a character that comes with no key. The keys' own numbers start from zero.
 const NAMELESS: Source = Source::Host(u32::MAX);
 const SYMBOL_SHIFTS: [HostKey; 4] =
     [HostKey::LeftCtrl, HostKey::RightCtrl, HostKey::LeftAlt, HostKey::RightAlt];
-/// The source of the Spectrum key that a joystick's switch presses is this plus the switch's bit.
+/// The first of the sources of the keys that the players' controls press.
 const JOYSTICK_KEYS: u32 = 0x1000;
 
 #[derive(Default)]
@@ -37,20 +23,18 @@ pub struct Keymap {
     seen: Vec<HostKey>,
     /// Keys that a menu has taken, whose repeats are not the Spectrum's either.
     ignored: Vec<HostKey>,
-    joystick: JoystickKind,
-    /// While a program uses the joystick, the keys that work it do nothing else.
-    is_joystick_in_use: bool,
+    mappings: [Mapping; PLAYERS],
+    /// While a program uses a player's joystick, the keys that work it do nothing else.
+    is_in_use: [bool; PLAYERS],
+    /// The ROM's editor has the keyboard, and so a gamepad works its cursor and its menus.
+    is_editing: bool,
 }
 
 impl Keymap {
-    /// Says which joystick the arrows work, and finds out whether a program is using it. Only a
-    /// Kempston can be seen to be read; the others press keys, so any running program may use them.
-    pub fn aim_joystick(&mut self, kind: JoystickKind, emulator: &Emulator) {
-        self.joystick = kind;
-        self.is_joystick_in_use = match kind {
-            JoystickKind::Kempston => emulator.is_reading_joystick(),
-            _ => emulator.is_running_program(),
-        };
+    /// Says what the players' controls do, and finds out whether a program is using them.
+    pub fn aim_joysticks(&mut self, mappings: [Mapping; PLAYERS], emulator: &Emulator) {
+        self.is_in_use = mappings.map(|mapping| players::is_in_use(mapping, emulator));
+        (self.mappings, self.is_editing) = (mappings, !emulator.is_running_program());
     }
 
     pub fn ignore_until_released(&mut self, event: HostEvent) {
@@ -61,24 +45,40 @@ impl Keymap {
         }
     }
 
-    fn work_joystick(&self, switch: Switch, is_closed: bool) -> Vec<Command> {
-        let source = Source::Host(JOYSTICK_KEYS + switch as u32);
-        // In the order of the switches' bits: right, left, down, up and fire.
-        let legends = match self.joystick {
-            _ if !is_closed => {
-                return vec![Command::Joystick(switch, false), Command::KeyUp(source)];
+    fn work_joystick(&self, player: usize, control: Control, is_down: bool) -> Vec<Command> {
+        let source = control_source(player, control);
+        let key = self.mappings[player].key(control).filter(|_| self.is_in_use[player]);
+        match self.mappings[player] {
+            Mapping::Kempston if is_down => vec![Command::Joystick(control.switch(), true)],
+            Mapping::Kempston => {
+                vec![Command::Joystick(control.switch(), false), Command::KeyUp(source)]
             }
-            JoystickKind::Kempston => return vec![Command::Joystick(switch, true)],
-            JoystickKind::Sinclair => b"76890",
-            JoystickKind::Cursor => b"85670",
+            _ if is_down => {
+                Vec::from_iter(key.map(|key| Command::KeyDown(source, Stroke::keys(key))))
+            }
+            _ => vec![Command::KeyUp(source)],
+        }
+    }
+
+    /// A third gamepad is the first player's again, and so on.
+    fn work_gamepad(&self, pad: usize, button: PadButton, is_down: bool) -> Vec<Command> {
+        let (control, for_editor) = match button {
+            PadButton::Up => (Control::Up, HostKey::Up),
+            PadButton::Down => (Control::Down, HostKey::Down),
+            PadButton::Left => (Control::Left, HostKey::Left),
+            PadButton::Right => (Control::Right, HostKey::Right),
+            PadButton::A => (Control::Fire, HostKey::Enter),
+            PadButton::B => (Control::SecondFire, HostKey::Backspace),
+            _ => return Vec::new(),
         };
-        let key = Key::with_legend(legends[(switch as u8).trailing_zeros() as usize])
-            .filter(|_| self.is_joystick_in_use);
-        key.map(|key| Command::KeyDown(source, Stroke::keys(key))).into_iter().collect()
+        match special_key(for_editor).filter(|_| self.is_editing && is_down) {
+            Some(stroke) => vec![Command::KeyDown(control_source(pad % PLAYERS, control), stroke)],
+            None => self.work_joystick(pad % PLAYERS, control, is_down),
+        }
     }
 
     fn release(&mut self, key: HostKey) -> Vec<Command> {
-        let joystick = switch(key).map(|switch| self.work_joystick(switch, false));
+        let joystick = control(key).map(|control| self.work_joystick(0, control, false));
         joystick.into_iter().flatten().chain([Command::KeyUp(self.source(key))]).collect()
     }
 
@@ -99,18 +99,19 @@ impl Keymap {
                     if self.is_desktop_shortcut(key) || self.ignored.contains(&key) {
                         continue;
                     }
-                    commands.extend(
-                        switch(key).into_iter().flat_map(|switch| self.work_joystick(switch, true)),
-                    );
-                    let stroke =
-                        stroke.filter(|_| !self.is_joystick_in_use || switch(key).is_none());
+                    let joystick = control(key).map(|control| self.work_joystick(0, control, true));
+                    let stroke = stroke.filter(|_| !self.is_in_use[0] || joystick.is_none());
+                    commands.extend(joystick.into_iter().flatten());
                     commands
                         .extend(stroke.map(|stroke| Command::KeyDown(self.source(key), stroke)));
                 }
                 HostEvent::Up(key) => {
-                    self.down.retain(|&other| other != key);
                     self.ignored.retain(|&other| other != key);
-                    commands.extend(self.release(key));
+                    // Whenever one modifier changes, a Mac reports all the others as well.
+                    if self.down.contains(&key) {
+                        self.down.retain(|&other| other != key);
+                        commands.extend(self.release(key));
+                    }
                 }
                 // The release of such a key is never reported, so it makes a tap.
                 HostEvent::Character(character) => {
@@ -125,8 +126,8 @@ impl Keymap {
                     let down = std::mem::take(&mut self.down);
                     commands.extend(down.into_iter().rev().flat_map(|key| self.release(key)));
                 }
-                HostEvent::Gamepad(switch, is_closed) => {
-                    commands.extend(self.work_joystick(switch, is_closed))
+                HostEvent::Gamepad(pad, button, is_down) => {
+                    commands.extend(self.work_gamepad(pad, button, is_down))
                 }
                 HostEvent::Mouse(_) | HostEvent::MouseButton(..) => {}
             }
@@ -143,16 +144,17 @@ impl Keymap {
     }
 
     fn typing_key(&self, host_key: HostKey, character: Option<char>) -> Option<Stroke> {
-        let key = match host_key {
-            HostKey::Main(legend) | HostKey::Keypad(legend) => Key::with_legend(legend),
-            HostKey::Space => Some(Key::SPACE),
-            _ => None,
-        };
-        // On Windows AltGr looks like Ctrl, so a symbol wins over SYMBOL SHIFT and its key.
+        let key = same_key(host_key);
         let is_symbol = |character: char| !character.is_alphanumeric() && !character.is_control();
+        // On Windows AltGr looks like Ctrl, so a symbol wins over SYMBOL SHIFT and its key. But a
+        // Mac's Option gives every letter some sign, such as `¬`, that is not the one that is meant.
+        let is_meant = |symbol: char| symbol.is_ascii() || symbol == '£';
+        let is_shifted = key.is_some() && self.any_down(&SYMBOL_SHIFTS);
         match (character, key) {
-            (Some(symbol), _) if is_symbol(symbol) => typing(symbol, key),
-            (_, Some(key)) if self.any_down(&SYMBOL_SHIFTS) => Some(Stroke::keys(key)),
+            (Some(symbol), _) if is_symbol(symbol) && (is_meant(symbol) || !is_shifted) => {
+                typing(symbol, key)
+            }
+            (_, Some(key)) if is_shifted => Some(Stroke::keys(key)),
             (Some(letter), _) if letter.is_ascii_alphabetic() => typing(letter, None),
             // French keyboards have their digits above other characters.
             (Some(digit), None) => typing(digit, None),
@@ -178,15 +180,30 @@ impl HostEvent {
     }
 }
 
-/// The joystick's switch that a key works. No letter is used, since layouts differ in their places.
-fn switch(key: HostKey) -> Option<Switch> {
+/// The first player's control that a key works. No letter is used, since layouts move those about.
+fn control(key: HostKey) -> Option<Control> {
     match key {
-        HostKey::Up => Some(Switch::Up),
-        HostKey::Down => Some(Switch::Down),
-        HostKey::Left => Some(Switch::Left),
-        HostKey::Right => Some(Switch::Right),
-        HostKey::Tab | HostKey::RightCtrl => Some(Switch::Fire),
+        HostKey::Up => Some(Control::Up),
+        HostKey::Down => Some(Control::Down),
+        HostKey::Left => Some(Control::Left),
+        HostKey::Right => Some(Control::Right),
+        HostKey::Tab | HostKey::RightCtrl => Some(Control::Fire),
         _ => None,
+    }
+}
+
+fn control_source(player: usize, control: Control) -> Source {
+    Source::Host(JOYSTICK_KEYS + (player * CONTROLS.len() + control as usize) as u32)
+}
+
+/// The Spectrum's key that stands for a PC's, if it has one.
+pub fn same_key(key: HostKey) -> Option<Key> {
+    match key {
+        HostKey::Main(legend) | HostKey::Keypad(legend) => Key::with_legend(legend),
+        HostKey::Space => Some(Key::SPACE),
+        HostKey::Enter | HostKey::KeypadEnter => Some(Key::ENTER),
+        HostKey::LeftShift | HostKey::RightShift => Some(Key::CAPS_SHIFT),
+        _ => SYMBOL_SHIFTS.contains(&key).then_some(Key::SYMBOL_SHIFT),
     }
 }
 
@@ -200,9 +217,8 @@ fn typing(character: char, key: Option<Key>) -> Option<Stroke> {
 fn special_key(key: HostKey) -> Option<Stroke> {
     let editing = |code| Stroke::typing(code, None);
     match key {
-        HostKey::LeftShift | HostKey::RightShift => Some(Stroke::keys(Key::CAPS_SHIFT)),
-        _ if SYMBOL_SHIFTS.contains(&key) => Some(Stroke::keys(Key::SYMBOL_SHIFT)),
         HostKey::Enter | HostKey::KeypadEnter => Some(Stroke::keys(Key::ENTER)),
+        _ if key.is_modifier() => same_key(key).map(Stroke::keys),
         HostKey::Escape => Some(Stroke::keys(Keys::BREAK)),
         HostKey::Tab => Some(Stroke::keys(Keys::EXTENDED_MODE)),
         HostKey::Backspace | HostKey::Delete => editing(control::DELETE),

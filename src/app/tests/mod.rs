@@ -1,11 +1,16 @@
 //! The app with no window, and with a made-up clock.
 
 mod disks;
+mod joysticks;
+mod mac;
 mod machines;
+mod menus;
+mod saves;
 mod timing;
 mod unsaved;
 
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use tempfile::TempDir;
 
@@ -15,7 +20,7 @@ use crate::firmware::rom::AMSTRAD_48;
 use crate::host::DISK;
 use crate::machine::Model;
 use crate::script::{Collector, Progress, Runner, Script};
-use crate::ui::{Border, COMMANDS, HostKey, Input, MUTE_KEYS, Setting, Shortcut};
+use crate::ui::{Border, COMMANDS, HostKey, Input, KeyStyle, Panel, Setting, Shortcut};
 
 const TETRIS: &[u8] = include_bytes!("../../../tapes/tetris.tap");
 
@@ -33,8 +38,7 @@ fn home_in(folder: &Path) -> Home {
 
 /// The shortcut that the menu shows by this name.
 fn shortcut(name: &str) -> Shortcut {
-    let others = [MUTE_KEYS, Shortcut::Plain(HostKey::Function(1))];
-    COMMANDS.iter().map(|row| row.2).chain(others).find(|keys| keys.to_string() == name).unwrap()
+    COMMANDS.iter().map(|it| it.keys(KeyStyle::Pc)).find(|keys| keys.to_string() == name).unwrap()
 }
 
 impl User {
@@ -54,13 +58,15 @@ impl User {
             machines: MachinePicker { flags, picked: None },
             speed: Some(1.0),
             folder: folder.path().to_owned(),
+            key_style: KeyStyle::Pc,
+            wall_clock: SystemTime::now,
         };
         adjust(&mut setup);
         let mut emulator = Emulator::new(Model::SPECTRUM_48K, AMSTRAD_48, Options::default());
         emulator.keep_history();
         let mut session = Session::new(emulator);
         let mut app = App::start(setup, None, &mut session);
-        app.size = (960, 760);
+        app.set_surface(Surface { size: (960, 760), is_full_screen: false });
         let runner = Runner::new(Script::default(), None);
         let mut user = Self { folder, app, session, runner, now: Duration::ZERO };
         user.run("wait 5");
@@ -106,9 +112,19 @@ impl User {
     }
 
     fn perform(&mut self, action: Action) -> Option<Request> {
-        let request = self.app.perform(action, &mut self.session);
+        self.app.perform(action, &mut self.session);
         self.app.follow_events(&mut self.session);
-        request
+        self.app.actions.requests.pop()
+    }
+
+    fn open(&mut self, name: &str) {
+        self.perform(Action::Open(self.path(name)));
+        self.run("wait 3s");
+    }
+
+    fn tap(&mut self, keys: &[HostKey]) -> Option<Request> {
+        let events = keys.iter().flat_map(|&key| [HostEvent::Down(key), HostEvent::Up(key)]);
+        self.send(&Vec::from_iter(events))
     }
 
     /// Does what the menu's entry with these keys does.
@@ -127,13 +143,29 @@ impl User {
         self.send(&text.chars().flat_map(events).collect::<Vec<_>>())
     }
 
-    fn labels(&self) -> Vec<String> {
-        let entries = self.app.scene(&self.session).panel.unwrap().entries;
-        entries.into_iter().map(|entry| entry.label).collect()
+    fn scene(&self) -> Scene {
+        self.app.scene(&self.session)
     }
 
+    fn panel(&self) -> Panel {
+        self.scene().panel.unwrap()
+    }
+
+    fn labels(&self) -> Vec<String> {
+        self.panel().visible().map(|entry| entry.label.clone()).collect()
+    }
+
+    fn selection(&self) -> String {
+        self.panel().selection().unwrap().label.clone()
+    }
+
+    fn hint(&self) -> String {
+        format!("{:?}", self.scene().hint)
+    }
+
+    /// The newest message.
     fn notice(&self) -> String {
-        self.app.notices.line(&self.session).unwrap()
+        self.scene().messages.first().map(|message| message.text.clone()).unwrap_or_default()
     }
 
     fn peek(&self, address: u16) -> u8 {
@@ -143,7 +175,7 @@ impl User {
 
 #[test]
 fn fuses_keys_keep_their_meaning_and_no_two_entries_share_keys() {
-    let label = |keys| COMMANDS.iter().find(|row| row.2 == shortcut(keys)).unwrap().1;
+    let label = |keys| Action::for_shortcut(shortcut(keys)).unwrap().named().unwrap().name;
     assert_eq!(
         ["F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "Pause"].map(label),
         [
@@ -160,8 +192,9 @@ fn fuses_keys_keep_their_meaning_and_no_two_entries_share_keys() {
             "Pause"
         ]
     );
-    for (action, _, keys) in &COMMANDS {
-        assert_eq!(Action::for_shortcut(*keys).as_ref(), Some(action));
+    for (command, style) in COMMANDS.iter().flat_map(|it| [(it, KeyStyle::Pc), (it, KeyStyle::Mac)])
+    {
+        assert_eq!(Action::for_shortcut(command.keys(style)).as_ref(), Some(&command.action));
     }
 }
 
@@ -207,7 +240,7 @@ fn a_bad_file_leaves_a_message_and_the_game_as_it_was() {
     user.enter("broken\n");
     assert!(user.notice().starts_with("broken.tzx: "), "{}", user.notice());
     assert!(*user.session.emulator.machine() == before);
-    for (keys, message) in [("Shift+F7", "no tape"), ("F6", "not written"), ("Shift+F9", ".pok")] {
+    for (keys, message) in [("Shift+F7", "no tape"), ("F6", "not written")] {
         user.keys(keys);
         assert!(user.notice().contains(message), "{}", user.notice());
     }
@@ -236,7 +269,7 @@ fn a_pok_file_beside_the_game_is_offered_and_may_ask_for_a_value() {
     assert!(user.notice().contains("cheats"));
     user.run("wait-for 0 OK");
     user.keys("Shift+F9");
-    assert_eq!(user.labels(), ["Immortal", "Lives"]);
+    assert_eq!(user.labels(), ["Immortal", "Lives", "Type a POKE..."]);
     user.enter("liv\n300\n");
     assert!(user.notice().contains("0 to 255"));
     user.enter("<\n");
@@ -289,7 +322,7 @@ fn a_snapshot_replaces_a_file_only_when_asked_twice_and_pictures_never_do() {
 fn the_speed_steps_from_a_quarter_to_the_top_and_stays_there() {
     let mut user = User::new();
     (0..5).for_each(|_| _ = user.keys("Ctrl+PageDown"));
-    assert_eq!(user.notice(), "Speed 25%");
+    assert_eq!(user.app.actions.pacer.speed, Some(0.25));
     let speeds: Vec<_> =
         (0..8).map(|_| (user.keys("Ctrl+PageUp"), user.app.actions.pacer.speed).1).collect();
     assert_eq!((speeds[4], speeds[6], speeds[7]), (Some(4.0), None, None));
@@ -353,10 +386,8 @@ fn a_reset_by_mistake_can_be_rewound() {
 fn a_click_on_a_shift_and_then_a_key_types_its_symbol() {
     let mut user = User::new();
     user.keys("Shift+F1");
-    // P; then SYMBOL SHIFT and 3; the keys are 96 by 52, from 488 down.
-    for (x, y) in
-        [(900, 570), (810, 670), (900, 570), (240, 510), (810, 670), (900, 570), (900, 620)]
-    {
+    let (p, symbol_shift, three, enter) = ((870, 520), (770, 650), (220, 450), (890, 590));
+    for (x, y) in [p, symbol_shift, p, three, symbol_shift, p, enter] {
         user.send(&[HostEvent::Mouse(Input::Click(x, y))]);
     }
     user.run("wait-for 0 OK; expect 3");
@@ -403,9 +434,9 @@ fn instances_that_share_a_folder_take_different_names_and_keep_each_others_setti
     assert_eq!(second.notice(), "Saved as spectris-2.gif");
 
     let mut changed = Settings::default();
-    settings::SETTINGS.iter().for_each(|&(setting, ..)| changed.change(setting));
+    settings::SETTINGS.iter().for_each(|row| changed.change(row.setting));
     std::thread::scope(|scope| {
-        for (setting, ..) in settings::SETTINGS {
+        for settings::Row { setting, .. } in settings::SETTINGS {
             let (home, changed) = (first.home(), &changed);
             scope.spawn(move || changed.write(setting, &home).unwrap());
         }

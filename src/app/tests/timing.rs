@@ -93,9 +93,9 @@ fn a_boot_takes_no_time_and_is_neither_shown_nor_heard() {
 #[test]
 fn a_notice_stays_for_three_seconds() {
     let mut user = User::new();
-    user.keys("Shift+F1");
+    user.keys("F5");
     user.frames_in(&[], 3 * SECOND - TURN);
-    assert!(user.notice().starts_with("Click the keys"));
+    assert!(user.notice().starts_with("Reset"));
     user.frames_in(&[], TURN);
-    assert_eq!(user.app.notices.line(&user.session), None);
+    assert_eq!(user.notice(), "");
 }

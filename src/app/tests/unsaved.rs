@@ -21,15 +21,6 @@ impl User {
         (0..100).for_each(|_| self.turn());
         assert_eq!(self.copies(), listings.iter().map(|&text| text.to_owned()).collect());
     }
-
-    fn open(&mut self, name: &str) {
-        self.perform(Action::Open(self.path(name)));
-        self.run("wait 3s");
-    }
-
-    fn hint(&mut self) -> String {
-        format!("{:?}", self.app.scene(&self.session).hint)
-    }
 }
 
 #[test]
@@ -141,7 +132,7 @@ fn the_next_start_offers_the_program_and_its_edits_go_on_in_the_same_copy() {
     let mut user = User::new();
     user.run("type 10 PRINT 111; wait 1s");
     let mut user = User::in_folder(user.folder);
-    assert!(user.hint().contains("Shift+Home recovers"));
+    assert!(user.notice().contains("Shift+Home recovers"));
     user.keys("Shift+Home");
     user.run("wait 3s; type 20 PRINT 222; type RUN; expect 111");
     user.expect_copies(&["10 PRINT 111\n20 PRINT 222\n"]);
@@ -150,7 +141,7 @@ fn the_next_start_offers_the_program_and_its_edits_go_on_in_the_same_copy() {
     user.enter("\n");
     user.run(&format!("wait 3s; type SAVE \"a\"; {SAVE}"));
     user.expect_copies(&[]);
-    assert!(!User::in_folder(user.folder).hint().contains("recover"));
+    assert!(!User::in_folder(user.folder).notice().contains("recover"));
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -25,6 +25,8 @@ pub enum Command {
     MouseButton(MouseButton, bool),
     /// Lets go of the joystick, the mouse's buttons and the PC's keys, which a rewind may have left held.
     LetGo,
+    /// Turns key assist on or off.
+    KeyAssist(bool),
     /// Types Spectrum characters, with keywords spelled out, and then ENTER. The editor must be
     /// idle.
     EnterLine(Vec<u8>),

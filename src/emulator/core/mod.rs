@@ -233,6 +233,9 @@ impl Core {
                 machine.joystick_mut().centre();
                 keyboard.release_host_keys();
             }
+            Command::KeyAssist(is_on) => {
+                (keyboard.assist, self.state.options.key_assist) = (is_on, is_on)
+            }
             Command::EnterLine(text) => keyboard.typist.enter_line(machine.memory(), &text),
             Command::Poke { address, bytes } => machine.poke(address, &bytes),
             Command::PokeBank { bank, address, value } => machine.poke_bank(bank, address, value),

@@ -91,13 +91,13 @@ fn a_pok_file_is_read_however_it_was_saved() {
         "NInfinite lives\nM  8 35899   0  53\nZ  8 35900 201   0\nNLives £\nZ 0 49152 256 3\nY\n";
     let utf_16: Vec<u8> =
         format!("\u{FEFF}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let poke = |bank, address, value| Poke { bank, address, value };
+    let poke = |bank, address, value, original| Poke { bank, address, value, original };
     let expected = Media::Cheats(vec![
         Cheat {
             name: "Infinite lives".into(),
-            pokes: vec![poke(None, 35899, Some(0)), poke(None, 35900, Some(201))],
+            pokes: vec![poke(None, 35899, Some(0), Some(53)), poke(None, 35900, Some(201), None)],
         },
-        Cheat { name: "Lives £".into(), pokes: vec![poke(Some(0), 49152, None)] },
+        Cheat { name: "Lives £".into(), pokes: vec![poke(Some(0), 49152, None, Some(3))] },
     ]);
     for bytes in [
         clean.as_bytes(),
@@ -144,7 +144,7 @@ fn a_pok_file_keeps_its_good_cheats_whatever_else_it_holds() {
     let file =
         b"; from a magazine\nNGood\nZ 8 40000 1 0\n(try it)\nNBad\nM 8 40001 2 0\nZ 8 x 3 0\nY";
     let Parsed { value, warnings } = open("cheats", file).unwrap();
-    let pokes = vec![Poke { bank: None, address: 40000, value: Some(1) }];
+    let pokes = vec![Poke { bank: None, address: 40000, value: Some(1), original: None }];
     assert_eq!(value.media, Media::Cheats(vec![Cheat { name: "Good".into(), pokes }]));
     assert_eq!(
         warnings.iter().map(|warning| &warning.text[..6]).collect::<Vec<_>>(),

@@ -1,17 +1,30 @@
-//! A menu as data: a list to choose from, or a question to answer. `pixels` draws one.
+//! A menu as data: a list to choose from, or a question to answer.
 
 mod pixels;
+mod placing;
+mod search;
+#[cfg(test)]
+mod tests;
 
-pub use pixels::Room;
+use std::fmt;
+use std::sync::Arc;
+
+use placing::Placing;
 
 use super::action::Action;
+use super::layout::Layout;
+use super::text;
+use crate::machine::Picture;
 
 const LONGEST_ANSWER: usize = 1000;
+const WHEEL_ROWS: isize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input {
     /// Moves the selection down this many rows, or up if it is negative.
     Move(isize),
+    Left,
+    Right,
     Enter,
     Escape,
     Backspace,
@@ -21,102 +34,142 @@ pub enum Input {
     Click(usize, usize),
 }
 
+impl Input {
+    /// A notch of the mouse's wheel.
+    pub fn wheel(is_up: bool) -> Self {
+        Self::Move(if is_up { -WHEEL_ROWS } else { WHEEL_ROWS })
+    }
+}
+
+/// A small picture. Two are equal only if one is a clone of the other.
+#[derive(Clone)]
+pub struct Thumbnail(pub Arc<Picture>);
+
+impl PartialEq for Thumbnail {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Thumbnail {}
+
+impl fmt::Debug for Thumbnail {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("Thumbnail")
+    }
+}
+
+/// The place for a picture, beside a row or beside the whole list.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Preview {
+    /// There is no such place.
+    #[default]
+    None,
+    Blank,
+    Of(Thumbnail),
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub label: String,
     /// A few words that are shown on the right.
     pub note: String,
+    /// A sentence that is shown below the list while the entry is selected.
+    pub help: String,
     pub action: Action,
+    /// What Left and Right do, if the note is a value that they change.
+    pub sideways: Option<[Action; 2]>,
+    pub preview: Preview,
+    /// Whether the entry is shown only when it is searched for.
+    pub is_hidden: bool,
 }
 
 impl Entry {
-    pub fn new(label: impl Into<String>, note: impl Into<String>, action: Action) -> Self {
-        Self { label: label.into(), note: note.into(), action }
+    pub fn new(label: impl AsRef<str>, note: impl AsRef<str>, action: Action) -> Self {
+        Self {
+            label: text::tidied(label.as_ref()),
+            note: text::tidied(note.as_ref()),
+            help: String::new(),
+            action,
+            sideways: None,
+            preview: Preview::None,
+            is_hidden: false,
+        }
+    }
+
+    pub fn with_help(self, help: impl AsRef<str>) -> Self {
+        Self { help: text::tidied(help.as_ref()), ..self }
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Panel {
-    title: String,
-    pub entries: Vec<Entry>,
-    /// What the user has typed. It filters the entries or, if there is a question, answers it.
+    title: &'static str,
+    /// A line below the title, such as a folder's path.
+    subtitle: String,
+    /// These are shared, because a panel is copied and compared at every frame.
+    entries: Arc<Vec<Entry>>,
+    /// The indices of the entries that match what has been typed, the best first.
+    matches: Arc<Vec<usize>>,
+    /// What the user has typed. It searches the entries or, if there is a question, answers it.
     typed: String,
     question: Option<String>,
-    /// The selected entry and the first one shown, counted among those that pass the filter.
+    /// Whether the question is answered by pressing a key, and not by typing a line.
+    wants_key: bool,
+    pub preview: Preview,
+    /// The selected entry and the first one shown, counted among the matches.
     selected: usize,
     top: usize,
 }
 
 impl Panel {
-    pub fn list(title: impl Into<String>, entries: Vec<Entry>, selected: usize) -> Self {
-        let selected = selected.min(entries.len().saturating_sub(1));
-        Self {
-            title: title.into(),
-            entries,
-            typed: String::new(),
-            question: None,
-            selected,
-            top: 0,
-        }
+    pub fn list(title: &'static str, entries: Vec<Entry>, selected: usize) -> Self {
+        let mut panel = Self { title, selected, ..Self::default() };
+        panel.set_entries(Arc::new(entries));
+        panel
     }
 
-    pub fn asking(title: &str, question: impl Into<String>, suggestion: String) -> Self {
-        Self {
-            typed: suggestion,
-            question: Some(question.into()),
-            ..Self::list(title, Vec::new(), 0)
-        }
+    pub fn asking(title: &'static str, question: impl AsRef<str>, suggestion: String) -> Self {
+        let question = Some(text::tidied(question.as_ref()));
+        Self { title, question, typed: suggestion, ..Self::default() }
     }
 
-    pub fn title(&self) -> &str {
-        &self.title
+    pub fn asking_for_key(title: &'static str, question: impl AsRef<str>) -> Self {
+        Self { wants_key: true, ..Self::asking(title, question, String::new()) }
     }
 
-    pub fn question(&self) -> Option<&str> {
-        self.question.as_deref()
+    pub fn with_subtitle(self, subtitle: impl AsRef<str>) -> Self {
+        Self { subtitle: text::tidied(subtitle.as_ref()), ..self }
     }
 
-    pub fn typed(&self) -> &str {
-        &self.typed
+    /// Takes the rows of a newer copy of this menu, and keeps the search and the selection.
+    pub fn renew(&mut self, newer: Self) {
+        self.subtitle = newer.subtitle;
+        self.set_entries(newer.entries);
     }
 
-    /// The entries that pass the filter.
-    pub fn visible(&self) -> Vec<&Entry> {
-        let wanted = self.typed.to_lowercase();
-        self.entries.iter().filter(|entry| entry.label.to_lowercase().contains(&wanted)).collect()
+    /// The entries that match what has been typed.
+    pub fn visible(&self) -> impl Iterator<Item = &Entry> {
+        self.matches.iter().map(|&index| &self.entries[index])
     }
 
-    pub fn selected(&self) -> usize {
-        self.selected
+    pub fn selection(&self) -> Option<&Entry> {
+        self.entry(self.selected)
     }
 
-    /// The first visible entry to show, if there is room for `rows` of them.
-    pub fn first_shown(&self, rows: usize) -> usize {
-        self.top.clamp((self.selected + 1).saturating_sub(rows), self.selected)
-    }
-
-    /// Selects the entry that is shown on a row. Returns false if that row has none.
-    pub fn select_row(&mut self, row: usize, rows: usize) -> bool {
-        self.top = self.first_shown(rows);
-        let has_entry = row < rows && self.top + row < self.visible().len();
-        if has_entry {
-            self.selected = self.top + row;
-        }
-        has_entry
-    }
-
-    /// Takes a key, and returns the action that it chooses, if any. The mouse is left to `Room`.
-    pub fn handle_input(&mut self, input: Input, rows: usize) -> Option<Action> {
-        let count = self.visible().len();
-        self.top = self.first_shown(rows);
+    /// Takes a key or the mouse, and returns the action that it chooses, if any.
+    pub fn handle_input(&mut self, input: Input, layout: &Layout) -> Option<Action> {
+        let (placing, count) = (Placing::of(self, layout), self.matches.len());
+        self.top = self.first_shown(placing.rows);
         match input {
             Input::Escape => return Some(Action::Back),
-            Input::Enter if self.question.is_some() => {
-                return Some(Action::Answer(self.typed.clone()));
-            }
             Input::Enter => {
-                let chosen = self.visible().get(self.selected).map(|entry| entry.action.clone());
+                let chosen = self.selection().map(|entry| entry.action.clone());
                 return chosen.or_else(|| Some(Action::Answer(self.typed.clone())));
+            }
+            Input::Left | Input::Right => {
+                let actions = self.selection()?.sideways.as_ref()?;
+                return Some(actions[usize::from(input == Input::Right)].clone());
             }
             Input::Move(step @ (-1 | 1)) => {
                 self.selected = (self.selected + count).saturating_add_signed(step) % count.max(1);
@@ -125,15 +178,51 @@ impl Panel {
                 self.selected =
                     self.selected.saturating_add_signed(step).min(count.saturating_sub(1));
             }
-            Input::Backspace => (_, self.selected) = (self.typed.pop(), 0),
+            Input::Backspace if self.typed.pop().is_some() => self.search(),
             Input::Character(character)
                 if !character.is_control() && self.typed.len() < LONGEST_ANSWER =>
             {
                 self.typed.push(character);
-                self.selected = 0;
+                self.search();
             }
-            Input::Character(_) | Input::Point(..) | Input::Click(..) => {}
+            Input::Backspace | Input::Character(_) => {}
+            Input::Click(x, y) if !placing.panel.contains(x, y) => return Some(Action::Back),
+            Input::Point(x, y) | Input::Click(x, y) => {
+                let row = (0..placing.rows).find(|&row| placing.row(row).contains(x, y))?;
+                let entry = self.entry(self.top + row)?;
+                let arrows = placing.arrows(row).filter(|_| entry.sideways.is_some());
+                let key = match arrows.map(|arrows| arrows.map(|arrow| arrow.contains(x, y))) {
+                    Some([true, _]) => Input::Left,
+                    Some([_, true]) => Input::Right,
+                    _ => Input::Enter,
+                };
+                self.selected = self.top + row;
+                if matches!(input, Input::Click(..)) {
+                    return self.handle_input(key, layout);
+                }
+            }
         }
         None
+    }
+
+    /// The entry at this place among the matches.
+    fn entry(&self, place: usize) -> Option<&Entry> {
+        self.matches.get(place).map(|&index| &self.entries[index])
+    }
+
+    fn set_entries(&mut self, entries: Arc<Vec<Entry>>) {
+        self.matches = Arc::new(search::matches(&entries, &self.typed));
+        self.entries = entries;
+        self.selected = self.selected.min(self.matches.len().saturating_sub(1));
+    }
+
+    fn search(&mut self) {
+        self.selected = 0;
+        self.set_entries(Arc::clone(&self.entries));
+    }
+
+    /// The first match to show, if there is room for `rows` of them.
+    fn first_shown(&self, rows: usize) -> usize {
+        self.top.clamp((self.selected + 1).saturating_sub(rows.max(1)), self.selected)
     }
 }

@@ -1,215 +1,158 @@
-//! Draws a panel like the menu of a Spectrum 128, and finds the row that the mouse is on.
+//! Draws a panel, with the black title, the stripes and the cyan bar of a Spectrum 128's menu.
 
-use super::{Input, Panel};
-use crate::machine::PALETTE;
-use crate::ui::action::Action;
-use crate::ui::canvas::{Area, Canvas};
+use super::placing::Placing;
+use super::{Entry, Panel, Preview};
+use crate::ui::area::Area;
+use crate::ui::canvas::{Align, Canvas};
+use crate::ui::colours::{BAR, BLACK, OUTLINE, PANEL, QUIET_TEXT, SELECTION, TEXT, WHITE, mix};
+use crate::ui::font::Font;
+use crate::ui::layout::Layout;
+use crate::ui::text;
 
-/// A row's height, in pixels of the font.
-const ROW_HEIGHT: usize = 10;
-const MOST_COLUMNS: usize = 46;
-/// The rows that are not entries: the title above, and what has been typed below.
-const OTHER_ROWS: usize = 2;
+impl Panel {
+    pub(in crate::ui) fn draw(&self, canvas: &mut Canvas, layout: &Layout) {
+        let placing = Placing::of(self, layout);
+        let Placing { font, small_font, panel, .. } = placing;
+        let em = font.size;
+        canvas.fill(layout.window.centred(panel.width + 2, panel.height + 2), OUTLINE);
+        canvas.fill(panel, PANEL);
+        draw_title(canvas, self.title, placing.title, em);
+        canvas.fill(placing.subtitle, BAR);
+        let subtitle = placing.subtitle.inset(em, 0);
+        // The end of a path says the most.
+        let shown = text::shortened(&self.subtitle, &[&self.subtitle], small_font, subtitle.width);
+        canvas.write(&shown, subtitle, Align::Left, small_font, QUIET_TEXT);
 
-const BLACK: u32 = PALETTE[0];
-const BLUE: u32 = PALETTE[1];
-const GREY: u32 = PALETTE[7];
-const CYAN: u32 = PALETTE[13];
-const WHITE: u32 = PALETTE[15];
-const STRIPES: [u32; 4] = [PALETTE[10], PALETTE[14], PALETTE[12], PALETTE[13]];
-
-/// The room that a panel has, and the size of its letters.
-#[derive(Clone, Copy)]
-pub struct Room {
-    pub width: usize,
-    pub height: usize,
-    pub scale: usize,
-}
-
-impl Room {
-    /// Where a panel goes, and how many entries it shows at once.
-    fn place(self, panel: &Panel) -> (Area, usize) {
-        let (cell, row) = (8 * self.scale, ROW_HEIGHT * self.scale);
-        let rows =
-            panel.entries.len().min((self.height / row).saturating_sub(OTHER_ROWS + 1)).max(1);
-        let width = cell * (self.width / cell).saturating_sub(2).min(MOST_COLUMNS);
-        let height = (rows + OTHER_ROWS) * row;
-        (
-            Area {
-                left: (self.width - width) / 2,
-                top: self.height.saturating_sub(height) / 2,
-                width,
-                height,
-            },
-            rows,
-        )
-    }
-
-    /// Gives a panel a key or the mouse, and returns the action that is chosen, if any.
-    pub fn handle_input(self, panel: &mut Panel, input: Input) -> Option<Action> {
-        let (area, rows) = self.place(panel);
-        let (Input::Point(x, y) | Input::Click(x, y)) = input else {
-            return panel.handle_input(input, rows);
+        let note = match &self.question {
+            Some(question) => text::wrapped(question, font, panel.width.saturating_sub(2 * em)),
+            None if self.matches.is_empty() => vec!["Nothing matches"],
+            None => Vec::new(),
         };
-        let is_click = matches!(input, Input::Click(..));
-        if !area.contains(x, y) {
-            return is_click.then_some(Action::Back);
+        for (row, line) in note.into_iter().take(placing.rows).enumerate() {
+            canvas.write(line, placing.row(row).inset(em * 2 / 3, 0), Align::Left, font, TEXT);
         }
-        let row = ((y - area.top) / (ROW_HEIGHT * self.scale)).checked_sub(1)?;
-        (panel.select_row(row, rows) && is_click).then(|| panel.handle_input(Input::Enter, rows))?
+        self.draw_list(canvas, &placing);
+        let beside = placing.preview.inset(em / 2, em / 3);
+        draw_preview(canvas, &self.preview, Area { height: beside.width * 3 / 4, ..beside });
+        self.draw_field(canvas, &placing);
     }
 
-    pub fn draw(self, panel: &Panel, canvas: &mut Canvas) {
-        let ((area, rows), scale, visible) = (self.place(panel), self.scale, panel.visible());
-        let (cell, height) = (8 * scale, ROW_HEIGHT * scale);
-        let columns = (area.width / cell).saturating_sub(2);
-        let write =
-            |canvas: &mut Canvas, row: usize, paper: u32, ink: u32, text: &str, note: &str| {
-                let top = area.top + row * height;
-                canvas.fill(Area { top, height, ..area }, paper);
-                let note: String = note.chars().take(columns / 2).collect();
-                let room =
-                    columns.saturating_sub(note.chars().count() + usize::from(!note.is_empty()));
-                canvas.text(&shortened(text, room), area.left + cell, top + scale, scale, ink);
-                let left = area.left + cell * (1 + columns - note.chars().count());
-                canvas.text(&note, left, top + scale, scale, BLUE);
-            };
-
-        let outline = Area {
-            left: area.left.saturating_sub(scale),
-            top: area.top,
-            width: area.width + 2 * scale,
-            height: area.height + scale,
-        };
-        canvas.fill(outline, BLACK);
-        write(canvas, 0, BLACK, WHITE, &shortened(panel.title(), columns.saturating_sub(5)), "");
-        for (number, colour) in STRIPES.into_iter().enumerate() {
-            for line in 0..ROW_HEIGHT {
-                let left =
-                    (area.left + area.width).saturating_sub((5 - number) * cell + line * scale);
-                canvas.fill(
-                    Area {
-                        left: left + cell / 2,
-                        top: area.top + line * scale,
-                        width: cell,
-                        height: scale,
-                    },
-                    colour,
-                );
+    fn draw_list(&self, canvas: &mut Canvas, placing: &Placing) {
+        let (first, count) = (self.first_shown(placing.rows), self.matches.len());
+        let mut help = self.selection().map_or("", |entry| &entry.help);
+        for (row, entry) in self.visible().skip(first).take(placing.rows).enumerate() {
+            let place = first + row;
+            let neighbours = [place.wrapping_sub(1), place + 1].map(|it| self.entry(it));
+            let neighbours: Vec<&str> =
+                neighbours.iter().flatten().map(|it| &it.label[..]).collect();
+            let is_selected = place == self.selected;
+            if !draw_row(canvas, placing, row, entry, &neighbours, is_selected) && is_selected {
+                help = &entry.label;
             }
         }
-        let first = panel.first_shown(rows);
-        for row in 0..rows {
-            let paper =
-                if first + row == panel.selected() && !visible.is_empty() { CYAN } else { WHITE };
-            let (label, note) = match (visible.get(first + row), panel.question()) {
-                (Some(entry), _) => (entry.label.as_str(), entry.note.as_str()),
-                (None, Some(question)) => (question, ""),
-                (None, None) => (if row == 0 { "Nothing matches" } else { "" }, ""),
-            };
-            write(canvas, 1 + row, paper, BLACK, label, note);
+        if count > placing.rows {
+            let Area { top, height, .. } = placing.body;
+            let (width, length) = (placing.font.size / 5, (height * placing.rows / count).max(8));
+            let top = top + height.saturating_sub(length) * first / (count - placing.rows);
+            let thumb = Area { left: placing.body.right() + 1, top, width, height: length };
+            canvas.fill_rounded(thumb, width, OUTLINE);
         }
-        let position = if visible.len() > rows {
-            format!("{}/{}", panel.selected() + 1, visible.len())
-        } else {
-            String::new()
+
+        let (font, mut area) = (placing.small_font, placing.help);
+        canvas.fill(area.cut_top(1), mix(PANEL, OUTLINE, 128));
+        area = area.inset(placing.font.size, font.size / 4);
+        let fits = |font: &Font| {
+            text::wrapped(help, *font, area.width).len() * font.line_height() <= area.height + 2
         };
-        let is_idle = panel.typed().is_empty() && panel.question().is_none();
-        let footer = if is_idle {
-            "Type to filter; Esc goes back".to_owned()
+        let least = Font::plain(font.size * 3 / 4);
+        let font = (least.size..=font.size).rev().map(Font::plain).find(fits).unwrap_or(least);
+        let lines = text::wrapped(help, font, area.width).into_iter();
+        for line in lines.take((area.height + 2) / font.line_height()) {
+            canvas.write(line, area.cut_top(font.line_height()), Align::Left, font, QUIET_TEXT);
+        }
+    }
+
+    fn draw_field(&self, canvas: &mut Canvas, placing: &Placing) {
+        let Placing { font, small_font, field, .. } = *placing;
+        canvas.fill(field, BAR);
+        let mut field = field.inset(font.size, 0);
+        let way_out = if self.question.is_some() { "Esc cancels" } else { "Esc goes back" };
+        let corner = field.cut_right(small_font.width(way_out) + font.size);
+        canvas.write(way_out, corner, Align::Right, small_font, QUIET_TEXT);
+        if self.wants_key {
+            canvas.write("Tab skips this one", field, Align::Left, small_font, QUIET_TEXT);
+        } else if self.typed.is_empty() && self.question.is_none() {
+            canvas.write("Type to search", field, Align::Left, small_font, QUIET_TEXT);
         } else {
-            format!("> {}_", panel.typed())
-        };
-        write(canvas, 1 + rows, GREY, BLACK, &footer, &position);
+            let typed = text::tidied(&self.typed);
+            let shown = text::shortened(&typed, &[&typed], font, field.width);
+            canvas.write(&shown, field.cut_left(font.width(&shown) + 1), Align::Left, font, WHITE);
+            canvas.fill(field.cut_left(font.size / 2).inset(0, font.size / 3), SELECTION);
+        }
     }
 }
 
-/// Cuts the middle out of text that is too long. It keeps both ends, which are where names differ.
-fn shortened(text: &str, room: usize) -> String {
-    let characters: Vec<char> = text.chars().collect();
-    if characters.len() <= room {
-        return text.to_owned();
+fn draw_title(canvas: &mut Canvas, title: &str, mut area: Area, em: usize) {
+    canvas.fill(area, BLACK);
+    canvas.rainbow(area.cut_right(5 * em), em * 4 / 5, 0.6);
+    let cell = 8 * ((em + 4) / 9).max(1);
+    let mut cells = area.inset(em, 0).centred(usize::MAX, cell);
+    for character in title.chars().take(cells.width / cell) {
+        canvas.rom_character(character, cells.cut_left(cell), WHITE);
     }
-    let kept = room.saturating_sub(2);
-    let (start, end) =
-        (&characters[..kept / 2], &characters[characters.len() - kept.div_ceil(2)..]);
-    start.iter().chain(&['.', '.']).chain(end).take(room).collect()
 }
 
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::ui::Entry;
-
-    const ROOM: Room = Room { width: 320, height: 240, scale: 1 };
-
-    fn blocks(count: usize) -> Panel {
-        Panel::list(
-            "Title",
-            (0..count)
-                .map(|at| Entry::new(format!("Block {at}"), "note", Action::WindTo(at)))
-                .collect(),
-            0,
-        )
+/// Draws one entry. Returns whether the whole of its label had room.
+fn draw_row(
+    canvas: &mut Canvas,
+    placing: &Placing,
+    row: usize,
+    entry: &Entry,
+    neighbours: &[&str],
+    is_selected: bool,
+) -> bool {
+    let (Placing { font, small_font, .. }, mut area) = (*placing, placing.row(row));
+    let em = font.size;
+    let (ink, quiet_ink) =
+        if is_selected { (BLACK, mix(BLACK, SELECTION, 60)) } else { (TEXT, QUIET_TEXT) };
+    if is_selected {
+        canvas.fill_rounded(area, em / 4, SELECTION);
     }
-
-    fn chosen(mut panel: Panel, inputs: &[Input]) -> Option<Action> {
-        inputs.iter().map(|&input| ROOM.handle_input(&mut panel, input)).last()?
+    if entry.preview != Preview::None {
+        let picture = area.cut_left(area.height * 4 / 3).inset(em / 4, em / 5);
+        draw_preview(canvas, &entry.preview, picture);
     }
-
-    #[test]
-    fn the_keys_move_wrap_filter_and_choose() {
-        use Input::*;
-        assert_eq!(chosen(blocks(50), &[Move(-1), Enter]), Some(Action::WindTo(49)));
-        assert_eq!(chosen(blocks(50), &[Move(10), Move(1), Enter]), Some(Action::WindTo(11)));
-        assert_eq!(
-            chosen(blocks(50), &[Character('K'), Character(' '), Character('4'), Move(1), Enter]),
-            Some(Action::WindTo(40))
+    area = area.inset(em * 2 / 3, 0);
+    if let Some([left, right]) = placing.arrows(row).filter(|_| entry.sideways.is_some()) {
+        area.width = left.left.saturating_sub(area.left);
+        let value = Area { left: left.right(), width: right.left - left.right(), ..left };
+        canvas.write(
+            &entry.note,
+            value,
+            Align::Centre,
+            font.shrunk_to(&entry.note, value.width),
+            ink,
         );
-        assert_eq!(chosen(blocks(5), &[Character('x'), Backspace, Escape]), Some(Action::Back));
-        let question = Panel::asking("Save", "Name?", "ab".into());
-        assert_eq!(
-            chosen(question, &[Backspace, Character('c'), Enter]),
-            Some(Action::Answer("ac".into()))
-        );
+        for (arrow, place) in [("‹", left), ("›", right)] {
+            canvas.write(arrow, place, Align::Centre, Font::bold(em), quiet_ink);
+        }
+    } else if !entry.note.is_empty() {
+        let note = text::shortened(&entry.note, &[], small_font, area.width / 2);
+        let place = area.cut_right(small_font.width(&note) + em / 2);
+        canvas.write(&note, place, Align::Right, small_font, quiet_ink);
     }
+    let label = text::shortened(&entry.label, neighbours, font, area.width);
+    canvas.write(&label, area, Align::Left, font, ink);
+    label == entry.label
+}
 
-    #[test]
-    fn a_click_chooses_the_row_that_is_drawn_there() {
-        let mut panel = blocks(50);
-        ROOM.handle_input(&mut panel, Input::Move(30));
-        let mut canvas = Canvas::default();
-        canvas.clear(ROOM.width, ROOM.height, 1);
-        ROOM.draw(&panel, &mut canvas);
-        let y = (30..ROOM.height).find(|y| canvas.pixels()[y * ROOM.width + 12] == CYAN).unwrap();
-        assert_eq!(chosen(panel.clone(), &[Input::Click(100, y)]), Some(Action::WindTo(30)));
-        assert_eq!(
-            chosen(panel.clone(), &[Input::Point(100, y - 1), Input::Enter]),
-            Some(Action::WindTo(29))
-        );
-        assert_eq!(chosen(panel, &[Input::Click(2, y)]), Some(Action::Back));
-    }
-
-    proptest! {
-        #![proptest_config(crate::testing::seeded(64))]
-
-        #[test]
-        fn any_room_and_any_input_give_a_choice_from_the_list(
-            (width, height, scale, count) in (1usize..700, 1usize..500, 1usize..4, 0usize..40),
-            inputs in prop::collection::vec(prop_oneof![
-                (-20isize..20).prop_map(Input::Move), any::<char>().prop_map(Input::Character), Just(Input::Backspace),
-                (0usize..700, 0usize..500).prop_map(|(x, y)| Input::Click(x, y)), Just(Input::Enter),
-            ], 0..12),
-        ) {
-            let (mut panel, mut canvas, room) = (blocks(count), Canvas::default(), Room { width, height, scale });
-            canvas.clear(width, height, 0);
-            for input in inputs {
-                let action = room.handle_input(&mut panel, input);
-                prop_assert!(!matches!(action, Some(Action::WindTo(at)) if at >= count));
-                room.draw(&panel, &mut canvas);
-            }
+fn draw_preview(canvas: &mut Canvas, preview: &Preview, area: Area) {
+    match preview {
+        Preview::None => {}
+        Preview::Blank => canvas.fill(area, BAR),
+        Preview::Of(thumbnail) => {
+            canvas.fill(area, OUTLINE);
+            canvas.paper(&thumbnail.0, area.inset(1, 1));
         }
     }
 }

@@ -45,7 +45,7 @@ pub enum Reader {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Keyboard {
-    assist: bool,
+    pub assist: bool,
     reader: Reader,
     /// The frame at which the editor last asked for a key, or the machine was reset.
     last_asked: u64,

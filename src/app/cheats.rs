@@ -1,0 +1,153 @@
+//! A game's cheats: those in its POK file, and the POKEs that the user has typed.
+//!
+//! A cheat is on while memory holds its bytes. So the menu stays true after a rewind or a reset.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Error, Result, bail, ensure};
+
+use crate::emulator::Emulator;
+use crate::files::{self, Files};
+use crate::formats::{self, Cheat, Media, Poke, has_extension};
+use crate::machine::RAM_START;
+use crate::session::{Reports, apply_cheat, poked_byte};
+use crate::ui::{Action, Entry, Menu, Panel};
+
+pub const POKE_QUESTION: &str = "An address and a byte, such as 35899,0";
+
+#[derive(Default)]
+pub struct Cheats(Vec<Switchable>);
+
+struct Switchable {
+    cheat: Cheat,
+    /// The byte that the user gave for the pokes that leave it to them.
+    answer: Option<u8>,
+}
+
+impl Switchable {
+    fn is_on(&self, emulator: &Emulator) -> bool {
+        let holds = |poke: &Poke| poke.value.or(self.answer) == Some(poked_byte(emulator, poke));
+        self.cheat.pokes.iter().all(holds)
+    }
+
+    /// The cheat with another byte for each poke.
+    fn with_values(&self, value: impl Fn(&Poke) -> Option<u8>) -> Cheat {
+        let pokes = self.cheat.pokes.iter().map(|poke| Poke { value: value(poke), ..*poke });
+        Cheat { name: self.cheat.name.clone(), pokes: pokes.collect() }
+    }
+}
+
+impl Cheats {
+    /// Reads a POK file that has the game's name in any letter case, or else one in the game's zip.
+    pub fn beside(files: Files, game: &Path, reports: &mut Reports) -> Self {
+        let cheats = read_beside(files, game, reports).into_iter().flatten();
+        Self(cheats.map(|cheat| Switchable { cheat, answer: None }).collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn panel(&self, emulator: &Emulator) -> Panel {
+        let entry = |(index, it): (usize, &Switchable)| {
+            let (is_on, asks) =
+                (it.is_on(emulator), it.cheat.pokes.iter().any(|it| it.value.is_none()));
+            let action = if asks && !is_on {
+                Action::Show(Menu::CheatValue(index))
+            } else {
+                Action::Cheat(index)
+            };
+            let entry =
+                Entry::new(&it.cheat.name, if is_on { "on" } else { "off" }, action.clone());
+            Entry { sideways: Some([action.clone(), action]), ..entry }
+        };
+        let poke = Entry::new("Type a POKE...", "", Action::Show(Menu::Poke));
+        let entries = self.0.iter().enumerate().map(entry).chain([poke]).collect();
+        let subtitle = if self.is_empty() { "There is no .pok file beside this game" } else { "" };
+        Panel::list("Cheats", entries, 0).with_subtitle(subtitle)
+    }
+
+    pub fn toggle(&mut self, index: usize, emulator: &mut Emulator) -> Result<()> {
+        let it = self.0.get(index).context("There is no such cheat")?;
+        if !it.is_on(emulator) {
+            return self.turn_on(index, None, emulator);
+        }
+        let undoing = it.with_values(|poke| poke.original.or(poke.value));
+        let is_known = it.cheat.pokes.iter().any(|poke| poke.original.is_some());
+        ensure!(is_known, "This was on already, and what it replaced is not known");
+        apply_cheat(emulator, &undoing).map_err(Error::msg)
+    }
+
+    /// Applies a cheat, with `answer` for any byte that it leaves to the user.
+    pub fn turn_on(
+        &mut self,
+        index: usize,
+        answer: Option<u8>,
+        emulator: &mut Emulator,
+    ) -> Result<()> {
+        let it = self.0.get_mut(index).context("There is no such cheat")?;
+        let replaced: Vec<u8> =
+            it.cheat.pokes.iter().map(|poke| poked_byte(emulator, poke)).collect();
+        apply_cheat(emulator, &it.with_values(|poke| poke.value.or(answer))).map_err(Error::msg)?;
+        it.answer = answer;
+        for (poke, byte) in it.cheat.pokes.iter_mut().zip(replaced) {
+            // Another cheat may have made the same poke first.
+            if poke.value.or(answer) != Some(byte) {
+                poke.original = Some(byte);
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes pokes as a magazine prints them, and adds them to the list as one cheat.
+    pub fn add_typed(&mut self, text: &str, emulator: &mut Emulator) -> Result<()> {
+        let pokes = typed_pokes(text)
+            .with_context(|| format!("A POKE is {}", POKE_QUESTION.to_lowercase()))?;
+        let in_rom = pokes.iter().find(|poke| poke.address < RAM_START);
+        if let Some(Poke { address, .. }) = in_rom {
+            bail!("{address} is in the ROM, which cannot be changed");
+        }
+        let pair = |poke: &Poke| format!("{},{}", poke.address, poke.value.unwrap_or(0));
+        let name = format!("POKE {}", pokes.iter().map(pair).collect::<Vec<_>>().join(": "));
+        let index = self.0.iter().position(|it| it.cheat.name == name).unwrap_or(self.0.len());
+        if index == self.0.len() {
+            self.0.push(Switchable { cheat: Cheat { name, pokes }, answer: None });
+        }
+        self.turn_on(index, None, emulator)
+    }
+}
+
+/// Reads `POKE 35899,0: POKE 35900,0`, with or without the keywords and the punctuation.
+fn typed_pokes(text: &str) -> Option<Vec<Poke>> {
+    let text = text.to_ascii_lowercase().replace("poke", " ");
+    let number = |word: &str| match word.strip_prefix("0x").or(word.strip_prefix(['$', '#'])) {
+        Some(digits) => u16::from_str_radix(digits, 16).ok(),
+        None => word.parse().ok(),
+    };
+    let words = text.split([' ', ',', ':', ';']).filter(|word| !word.is_empty());
+    let numbers: Vec<u16> = words.map(number).collect::<Option<_>>()?;
+    let (pairs @ [_, ..], []) = numbers.as_chunks() else { return None };
+    let poke = |&[address, value]: &[u16; 2]| {
+        Some(Poke { bank: None, address, value: Some(value.try_into().ok()?), original: None })
+    };
+    pairs.iter().map(poke).collect()
+}
+
+fn read_beside(files: Files, game: &Path, reports: &mut Reports) -> Option<Vec<Cheat>> {
+    let game = files.absolute(files.container(game));
+    let is_its_own = |path: &PathBuf| {
+        has_extension(&files::name(path), "pok")
+            && path
+                .file_stem()
+                .zip(game.file_stem())
+                .is_some_and(|(a, b)| a.eq_ignore_ascii_case(b))
+    };
+    if let Some(path) = files.list(game.parent()?).ok()?.into_iter().find(is_its_own) {
+        let opened = files::read_media(files, &path, reports);
+        if let Media::Cheats(cheats) = reports.tolerate(opened)?.media {
+            return Some(cheats);
+        }
+    }
+    let is_zip = has_extension(&files::name(&game), "zip");
+    is_zip.then(|| files::read_as(formats::read_cheats, files, &game, reports).ok())?
+}

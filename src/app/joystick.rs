@@ -1,0 +1,158 @@
+//! What the arrows, the fire keys and the gamepads do: work a Kempston joystick, or press keys.
+
+use toml_edit::{Array, Item, Value};
+
+use crate::machine::{Key, Switch};
+
+pub const PLAYERS: usize = 2;
+/// In a mapping, a control that presses no key.
+const NO_KEY: u8 = 0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Control {
+    Up,
+    Down,
+    Left,
+    Right,
+    Fire,
+    /// A gamepad's other button. Unless it has a key of its own, it fires.
+    SecondFire,
+}
+
+/// The controls in the order in which a mapping lists their keys, each with its name.
+pub const CONTROLS: [(Control, &str); 6] = [
+    (Control::Up, "up"),
+    (Control::Down, "down"),
+    (Control::Left, "left"),
+    (Control::Right, "right"),
+    (Control::Fire, "fire"),
+    (Control::SecondFire, "a gamepad's second button"),
+];
+
+impl Control {
+    pub fn switch(self) -> Switch {
+        match self {
+            Self::Up => Switch::Up,
+            Self::Down => Switch::Down,
+            Self::Left => Switch::Left,
+            Self::Right => Switch::Right,
+            Self::Fire | Self::SecondFire => Switch::Fire,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mapping {
+    #[default]
+    Kempston,
+    /// The legend of each control's key.
+    Keys([u8; CONTROLS.len()]),
+}
+
+/// The presets, each with its name in a file and its name in the menu.
+pub const PRESETS: [(Mapping, &str, &str); 8] = [
+    (Mapping::Kempston, "kempston", "Kempston"),
+    (Mapping::Keys(*b"98670\0"), "sinclair", "Sinclair 1"),
+    (Mapping::Keys(*b"76580\0"), "cursor", "Cursor"),
+    (SECOND_SINCLAIR, "sinclair-2", "Sinclair 2"),
+    (Mapping::Keys(*b"wsad \r"), "wsad", "W S A D SPACE"),
+    (Mapping::Keys(*b"plzx \r"), "plzx", "P L Z X SPACE"),
+    (Mapping::Keys(*b"qaopm "), "qaop-m", "Q A O P M"),
+    (Mapping::Keys(*b"qaop m"), "qaop", "Q A O P SPACE"),
+];
+
+/// The second socket of an Interface 2, which is where games look for a second player.
+pub const SECOND_SINCLAIR: Mapping = Mapping::Keys(*b"43125\0");
+
+impl Mapping {
+    pub fn of_keys(keys: &[Option<Key>]) -> Self {
+        let legend = |at: usize| keys.get(at).copied().flatten().map_or(NO_KEY, Key::legend);
+        Self::Keys(std::array::from_fn(legend))
+    }
+
+    pub fn key(self, control: Control) -> Option<Key> {
+        let Self::Keys(legends) = self else { return None };
+        let key = Key::all().find(|key| key.legend() == legends[control as usize]);
+        key.or_else(|| (control == Control::SecondFire).then(|| self.key(Control::Fire))?)
+    }
+
+    /// The name for a menu.
+    pub fn name(self) -> String {
+        match PRESETS.iter().find(|preset| preset.0 == self) {
+            Some((.., name)) => (*name).to_owned(),
+            None => self.key_names()[..=Control::Fire as usize].join(" "),
+        }
+    }
+
+    /// A sentence for a menu, on what each control presses.
+    pub fn in_full(self) -> String {
+        if self == Self::Kempston {
+            return "Choose Kempston in the game's own menu.".to_owned();
+        }
+        let [up, down, left, right, fire, second] = self.key_names();
+        format!("Up {up}, down {down}, left {left}, right {right}, fire {fire}; button B {second}.")
+    }
+
+    /// A line for the hint, with the keys between stars.
+    pub fn hint(self) -> String {
+        if self == Self::Kempston {
+            return "Kempston: *arrows* move, *Tab* fires".to_owned();
+        }
+        let [moves @ .., fire, _] = self.key_names();
+        // Only two letters of a name such as ENTER have room.
+        let moves = moves.map(|name| if name.len() > 1 { name[..2].to_owned() } else { name });
+        format!("*Arrows* {}  *Tab* fires {fire}", moves.join(" "))
+    }
+
+    /// As it is stored: a preset's name, or a list of the keys' names.
+    pub fn to_toml(self) -> Value {
+        match PRESETS.iter().find(|preset| preset.0 == self) {
+            Some(&(_, name, _)) => name.into(),
+            None => Array::from_iter(self.key_names()).into(),
+        }
+    }
+
+    pub fn from_toml(item: &Item) -> Option<Self> {
+        if let Some(name) = item.as_str() {
+            return PRESETS.iter().find(|it| it.1.eq_ignore_ascii_case(name)).map(|it| it.0);
+        }
+        let key = |name: &str| Key::all().find(|&key| key_name(key).eq_ignore_ascii_case(name));
+        let keys: Vec<_> = item.as_array()?.iter().map(|name| key(name.as_str()?)).collect();
+        Some(Self::of_keys(&keys))
+    }
+
+    fn key_names(self) -> [String; CONTROLS.len()] {
+        CONTROLS.map(|(control, _)| self.key(control).map_or("-".to_owned(), key_name))
+    }
+}
+
+fn key_name(key: Key) -> String {
+    match key {
+        Key::SPACE => "SPACE".to_owned(),
+        Key::ENTER => "ENTER".to_owned(),
+        Key::CAPS_SHIFT => "CAPS".to_owned(),
+        Key::SYMBOL_SHIFT => "SYMBOL".to_owned(),
+        _ => char::from(key.legend()).to_ascii_uppercase().to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(256))]
+
+        #[test]
+        fn any_keys_are_stored_and_read_back_and_fit_the_hint(
+            keys in prop::array::uniform6(prop::option::of(prop::sample::select(Vec::from_iter(Key::all())))),
+        ) {
+            let mapping = Mapping::of_keys(&keys);
+            let read = Mapping::from_toml(&mapping.to_toml().into()).unwrap();
+            prop_assert_eq!(CONTROLS.map(|it| read.key(it.0)), CONTROLS.map(|it| mapping.key(it.0)));
+            prop_assert!(mapping.hint().replace('*', "").len() <= 40);
+        }
+    }
+}

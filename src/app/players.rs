@@ -1,0 +1,121 @@
+//! Each player's joystick for the game that is open, and the user's ways of changing it.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::home::Home;
+use super::joystick::{CONTROLS, Mapping, PLAYERS, PRESETS, SECOND_SINCLAIR};
+use crate::emulator::Emulator;
+use crate::files::bundled;
+use crate::firmware::sysvars;
+use crate::machine::Key;
+use crate::ui::{Action, Entry, Menu, Panel};
+
+/// Each player's name in `games.toml`.
+const STORED_NAMES: [&str; PLAYERS] = ["player-1", "player-2"];
+const DEVICES: [&str; PLAYERS] = ["The arrows with Tab, and a gamepad.", "A second gamepad."];
+
+#[derive(Default)]
+pub struct Players {
+    /// What the user has picked for this game.
+    picked: [Option<Mapping>; PLAYERS],
+    /// The keys that the user has pressed for this game, which stay among the choices.
+    own_keys: [Option<Mapping>; PLAYERS],
+    /// The keys that have been pressed so far for a new mapping.
+    pressed: Vec<Option<Key>>,
+}
+
+impl Players {
+    /// Reads what is remembered for a game or, with none, for BASIC.
+    pub fn of_game(game: Option<&Path>, home: &Home) -> Result<Self> {
+        let remembered = home.remembered_for(game)?;
+        let picked = STORED_NAMES.map(|name| Mapping::from_toml(remembered.get(name)?));
+        let own_keys =
+            picked.map(|it| it.filter(|it| PRESETS.iter().all(|preset| preset.0 != *it)));
+        Ok(Self { picked, own_keys, pressed: Vec::new() })
+    }
+
+    /// `usual` is the first player's joystick for a game that has none of its own.
+    pub fn mappings(&self, usual: Mapping, emulator: &Emulator) -> [Mapping; PLAYERS] {
+        let first = self.picked[0].or_else(|| bundled_keys(emulator)).unwrap_or(usual);
+        [first, self.picked[1].unwrap_or(SECOND_SINCLAIR)]
+    }
+
+    /// A line for the hint, if the arrows are working a joystick that the hint does not know of.
+    pub fn hint(&self, usual: Mapping, emulator: &Emulator) -> Option<String> {
+        let [first, _] = self.mappings(usual, emulator);
+        let is_bundled =
+            || bundled::holding(sysvars::program(emulator.machine().memory())).is_some();
+        let is_news = self.picked[0].is_some() || !is_bundled();
+        (is_in_use(first, emulator) && is_news).then(|| first.hint())
+    }
+
+    /// The choice that is `step` on from the player's present one.
+    pub fn beside(&self, player: usize, present: Mapping, step: isize) -> Mapping {
+        let choices: Vec<Mapping> =
+            PRESETS.iter().map(|preset| preset.0).chain(self.own_keys[player]).collect();
+        let place = choices.iter().position(|&choice| choice == present).unwrap_or(0);
+        choices[(place + choices.len()).saturating_add_signed(step) % choices.len()]
+    }
+
+    pub fn pick(
+        &mut self,
+        player: usize,
+        mapping: Mapping,
+        game: Option<&Path>,
+        home: &Home,
+    ) -> Result<()> {
+        self.picked[player] = Some(mapping);
+        home.remember(game, STORED_NAMES[player], mapping.to_toml())
+    }
+
+    /// Starts a new mapping, and returns its first question.
+    pub fn start_asking(&mut self) -> Panel {
+        self.pressed.clear();
+        self.question()
+    }
+
+    pub fn question(&self) -> Panel {
+        let (number, count) = (self.pressed.len(), CONTROLS.len());
+        let question = format!("Press the game's key for {}", CONTROLS[number % count].1);
+        Panel::asking_for_key("Define keys", question)
+            .with_subtitle(format!("{} of {count}", number + 1))
+    }
+
+    /// Takes the key for the next control. After the last one it returns the new mapping.
+    pub fn take_key(&mut self, player: usize, key: Option<Key>) -> Option<Mapping> {
+        self.pressed.push(key);
+        let is_whole = self.pressed.len() >= CONTROLS.len();
+        is_whole.then(|| *self.own_keys[player].insert(Mapping::of_keys(&self.pressed)))
+    }
+}
+
+/// Whether a program may be using a joystick. Only a Kempston can be seen to be read.
+pub fn is_in_use(mapping: Mapping, emulator: &Emulator) -> bool {
+    match mapping {
+        Mapping::Kempston => emulator.is_reading_joystick(),
+        Mapping::Keys(_) => emulator.is_running_program(),
+    }
+}
+
+/// The rows that the players have in the menu of controls.
+pub fn entries(mappings: [Mapping; PLAYERS]) -> impl Iterator<Item = Entry> {
+    mappings.into_iter().enumerate().flat_map(|(player, mapping)| {
+        let (number, step) = (player + 1, |step| Action::StepJoystick(player, step));
+        let help = format!("{} {}", DEVICES[player], mapping.in_full());
+        let choice =
+            Entry::new(format!("Player {number}"), mapping.name(), step(1)).with_help(help);
+        let define = Action::Show(Menu::DefineKeys(player));
+        [
+            Entry { sideways: Some([step(-1), step(1)]), ..choice },
+            Entry::new(format!("Define player {number}'s keys..."), "", define)
+                .with_help("Press the keys that this game wants. They are remembered for it."),
+        ]
+    })
+}
+
+fn bundled_keys(emulator: &Emulator) -> Option<Mapping> {
+    let game = bundled::holding(sysvars::program(emulator.machine().memory()))?;
+    game.joystick.map(Mapping::Keys)
+}

@@ -1,0 +1,153 @@
+//! Finds the picture that the browser shows for a file.
+//!
+//! A snapshot holds a screen, and most tapes have theirs as a plain block. A protected tape or a
+//! disk has to be loaded, on a machine of its own, until a full picture stays on the screen. That
+//! is done a little at each tick, so that the browser never waits for it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::emulator::{Emulator, Options};
+use crate::files::{self, Files};
+use crate::firmware::rom::AMSTRAD_48;
+use crate::formats::Media;
+use crate::machine::{Model, Picture, SCREEN};
+use crate::session::{MediaFile, OpenMode, Reports, Session};
+use crate::ui::{Action, Panel, Preview, Thumbnail};
+
+/// A file is read only once the selection has rested on it for this long.
+const REST: Duration = Duration::from_millis(60);
+/// A larger file, which is a recording of sound, would take long enough to read to be felt.
+const LARGEST_FILE: u64 = 4 << 20;
+const SCREEN_LENGTH: usize = (SCREEN.end - SCREEN.start) as usize;
+/// A loading screen's block may have this many more bytes than the screen.
+const MOST_EXTRA_BYTES: usize = 300;
+/// The screen is looked at once in each tick, after this many frames.
+const FRAMES_PER_LOOK: usize = 100;
+const MOST_LOOKS: u32 = 100;
+/// A screen has settled if no more bytes than this changed between two looks.
+const SETTLED: usize = 64;
+/// A screen with this many of its 768 cells in use is a picture, and not a message.
+const FULL: usize = 250;
+
+#[derive(Default)]
+pub struct Previewer {
+    /// The file that is selected, and when to read it if that has yet to be done.
+    file: Option<(PathBuf, Option<Duration>)>,
+    loading: Option<Box<Loading>>,
+}
+
+struct Loading {
+    session: Session,
+    looks: u32,
+    last_screen: Vec<u8>,
+    best_detail: usize,
+}
+
+impl Previewer {
+    /// Works on the picture for the panel on top, if that is a browser.
+    pub fn tick(&mut self, now: Duration, files: Files, panel: Option<&mut Panel>) {
+        let Some(panel) = panel.filter(|panel| panel.preview != Preview::None) else {
+            return *self = Self::default();
+        };
+        let selected = match panel.selection().map(|entry| &entry.action) {
+            Some(Action::Open(path) | Action::Insert(path)) => Some(path.clone()),
+            _ => None,
+        };
+        if selected.as_ref() != self.file.as_ref().map(|(path, _)| path) {
+            *self = Self { file: selected.map(|path| (path, Some(now + REST))), loading: None };
+            panel.preview = Preview::Blank;
+        }
+        let Some((path, due)) = &mut self.file else { return };
+        let found = match &mut self.loading {
+            Some(loading) => loading.go_on(),
+            None if due.take_if(|due| now >= *due).is_some() => {
+                start(files, path, &mut self.loading)
+            }
+            None => None,
+        };
+        self.loading.take_if(|loading| loading.best_detail >= FULL || loading.looks >= MOST_LOOKS);
+        if let Some(thumbnail) = found {
+            panel.preview = Preview::Of(thumbnail);
+        }
+    }
+}
+
+/// Returns a file's picture if it is there to be read, and otherwise starts to load the file.
+fn start(files: Files, path: &Path, loading: &mut Option<Box<Loading>>) -> Option<Thumbnail> {
+    let metadata = files.metadata(files.container(path));
+    if metadata.is_some_and(|it| !it.is_file || it.length > LARGEST_FILE) {
+        return None;
+    }
+    let media = files::read_media(files, path, &mut Reports::default()).ok()?.media;
+    let stored = stored_in(&media);
+    if stored.is_none() && !matches!(media, Media::Music(_) | Media::Cheats(_)) {
+        let emulator = Emulator::new(Model::SPECTRUM_48K, AMSTRAD_48, Options::default());
+        let mut session = Session::new(emulator);
+        session
+            .open(MediaFile { path, exact_path: path.to_owned(), media }, OpenMode::Afresh)
+            .ok()?;
+        session.run_when_loaded(None);
+        *loading =
+            Some(Box::new(Loading { session, looks: 0, last_screen: Vec::new(), best_detail: 0 }));
+    }
+    stored
+}
+
+/// The picture that a file holds as it is.
+pub fn stored_in(media: &Media) -> Option<Thumbnail> {
+    let picture = match media {
+        Media::Screen(screen) => Picture::still(screen.bytes(), 0, screen.ula_plus.as_ref()),
+        Media::Snapshot(snapshot) if snapshot.is_whole() => {
+            Picture::still(snapshot.screen_bank(), 0, snapshot.add_ons.ula_plus.as_ref())
+        }
+        Media::Tape(tape) => {
+            let blocks = tape.blocks().iter().filter_map(|block| block.data()?.bytes.get(1..));
+            let lengths = SCREEN_LENGTH..SCREEN_LENGTH + MOST_EXTRA_BYTES;
+            let mut screens = blocks.filter(|bytes| lengths.contains(&bytes.len()));
+            Picture::still(screens.find(|bytes| detail(bytes) >= FULL / 2)?, 0, None)
+        }
+        _ => return None,
+    };
+    Some(Thumbnail(Arc::new(picture)))
+}
+
+impl Loading {
+    /// Runs to the next look. Returns the picture if it is the best so far.
+    fn go_on(&mut self) -> Option<Thumbnail> {
+        let emulator = &mut self.session.emulator;
+        (0..FRAMES_PER_LOOK).for_each(|_| emulator.run_frame());
+        self.looks += 1;
+        let screen = &emulator.machine().memory().screen_from(SCREEN.start)[..SCREEN_LENGTH];
+        let last = std::mem::replace(&mut self.last_screen, screen.to_vec());
+        let unchanged = screen.iter().zip(last).filter(|&(&now, last)| now == last).count();
+        // A title that never stands still is better than nothing.
+        let has_settled = unchanged + SETTLED >= SCREEN_LENGTH || self.looks == MOST_LOOKS;
+        let detail = detail(screen);
+        (has_settled && detail > self.best_detail).then(|| {
+            self.best_detail = detail;
+            Thumbnail(Arc::new(emulator.picture().clone()))
+        })
+    }
+}
+
+/// How many cells of a screen show something. Bytes that are not a picture at all score nothing:
+/// their colours change at nearly every cell.
+fn detail(screen: &[u8]) -> usize {
+    let picture = Picture::still(screen, 0, None);
+    let attributes = &screen[SCREEN_LENGTH - SCREEN_LENGTH / 9..SCREEN_LENGTH];
+    if attributes.windows(2).filter(|pair| pair[0] == pair[1]).count() < attributes.len() / 4 {
+        return 0;
+    }
+    let [columns, lines] = Picture::PAPER;
+    let pixels: Vec<_> = lines.map(|y| picture.line(y)).collect();
+    let ground = pixels[0][columns.start];
+    let shows = |rows: &[[u32; Picture::WIDTH]], x: usize| {
+        rows.iter().any(|row| row[x..x + 8].iter().any(|&pixel| pixel != ground))
+    };
+    pixels
+        .chunks(8)
+        .map(|rows| columns.clone().step_by(8).filter(|&x| shows(rows, x)).count())
+        .sum()
+}

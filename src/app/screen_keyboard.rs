@@ -1,0 +1,51 @@
+//! Typing on the keyboard that is shown below the picture, with the mouse or a gamepad.
+
+use crate::emulator::{Command, Emulator, Source, Stroke};
+use crate::machine::{Key, Keys};
+use crate::ui::Input;
+use crate::ui::keyboard::{Pressed, key_beside};
+
+/// The source of its keys. No PC key has this number.
+const CLICKING: Source = Source::Host(u32::MAX - 2);
+
+#[derive(Default)]
+pub struct ScreenKeyboard {
+    /// The shifts that have been tapped, and wait for a key.
+    shifts: Keys,
+    /// The key that a gamepad is on, if one is typing.
+    pub cursor: Option<Key>,
+}
+
+impl ScreenKeyboard {
+    /// Starts on the 1 key, since most games' menus are numbered.
+    pub fn for_gamepad() -> Self {
+        Self { shifts: Keys::NONE, cursor: Key::with_legend(b'1') }
+    }
+
+    pub fn pressed(&self, emulator: &Emulator) -> Pressed {
+        Pressed { down: self.shifts | emulator.machine().keys(), cursor: self.cursor }
+    }
+
+    pub fn handle_gamepad(&mut self, input: Input, emulator: &mut Emulator) {
+        let Some(key) = self.cursor else { return };
+        match input {
+            Input::Move(down @ (-1 | 1)) => self.cursor = Some(key_beside(key, 0, down)),
+            Input::Left => self.cursor = Some(key_beside(key, -1, 0)),
+            Input::Right => self.cursor = Some(key_beside(key, 1, 0)),
+            Input::Enter => self.tap(key, emulator),
+            _ => {}
+        }
+    }
+
+    /// Taps a key. A shift waits for the next one.
+    pub fn tap(&mut self, key: Key, emulator: &mut Emulator) {
+        let before = std::mem::take(&mut self.shifts);
+        let keys = before | key;
+        if key.is_shift() && keys != Keys::EXTENDED_MODE {
+            self.shifts = if before == keys { Keys::NONE } else { keys };
+        } else {
+            emulator.apply(Command::KeyDown(CLICKING, Stroke::keys(keys)));
+            emulator.apply(Command::KeyUp(CLICKING));
+        }
+    }
+}

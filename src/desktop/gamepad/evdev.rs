@@ -1,0 +1,122 @@
+//! Linux's input devices. The names of the buttons are those of the kernel's gamepad specification.
+
+use std::collections::HashSet;
+use std::os::unix::fs::MetadataExt;
+use std::sync::mpsc::Sender;
+use std::time::Duration;
+
+use evdev::{AbsoluteAxisCode as Axis, Device, EventSummary, InputEvent, KeyCode};
+
+use super::{Change, Report};
+use crate::app::PadButton;
+
+const DEVICES: &str = "/dev/input";
+const SCAN_PERIOD: Duration = Duration::from_secs(2);
+/// An axis has its code plus this for a number, which no button's code reaches.
+const FIRST_AXIS: u32 = 0x1_0000;
+
+/// An axis with its least and greatest values.
+type Travel = (Axis, i32, i32);
+
+/// Starts a thread for each gamepad that is plugged in, now or later.
+pub fn watch(reports: &Sender<Report>) {
+    // A device is tried again when its permissions change, as they do just after it appears.
+    let (mut tried, mut opened) = (HashSet::new(), HashSet::new());
+    loop {
+        for entry in std::fs::read_dir(DEVICES).into_iter().flatten().flatten() {
+            let is_device = entry.file_name().as_encoded_bytes().starts_with(b"event");
+            if let Ok(file) = entry.metadata()
+                && is_device
+                && !opened.contains(&file.ino())
+                && tried.insert((file.ino(), file.ctime(), file.ctime_nsec()))
+                && let Some(device) = Device::open(entry.path()).ok().filter(is_gamepad)
+            {
+                opened.insert(file.ino());
+                let (number, reports) = (opened.len(), reports.clone());
+                std::thread::spawn(move || read(device, number, &reports));
+            }
+        }
+        std::thread::sleep(SCAN_PERIOD);
+    }
+}
+
+fn is_gamepad(device: &Device) -> bool {
+    let has = |key| device.supported_keys().is_some_and(|keys| keys.contains(key));
+    has(KeyCode::BTN_SOUTH) || has(KeyCode::BTN_TRIGGER)
+}
+
+fn read(mut device: Device, number: usize, reports: &Sender<Report>) {
+    let axes = device.get_absinfo().into_iter().flatten();
+    let travels: Vec<Travel> = axes.map(|(axis, it)| (axis, it.minimum(), it.maximum())).collect();
+    while let Ok(events) = device.fetch_events() {
+        for change in events.filter_map(|event| change_of(event, &travels)) {
+            let _ = reports.send((number, change));
+        }
+    }
+    let _ = reports.send((number, Change::Unplugged));
+}
+
+fn change_of(event: InputEvent, travels: &[Travel]) -> Option<Change> {
+    match event.destructure() {
+        EventSummary::Key(_, key, value) => {
+            Some(Change::button(key.0.into(), button(key)?, value != 0))
+        }
+        EventSummary::AbsoluteAxis(_, axis, value) => {
+            let buttons = match axis {
+                Axis::ABS_X | Axis::ABS_HAT0X => [PadButton::Left, PadButton::Right],
+                Axis::ABS_Y | Axis::ABS_HAT0Y => [PadButton::Up, PadButton::Down],
+                _ => return None,
+            };
+            let &(_, least, most) = travels.iter().find(|it| it.0 == axis && it.1 < it.2)?;
+            let along = (value as f32 - least as f32) / (most as f32 - least as f32);
+            Some(Change::Moved(FIRST_AXIS + u32::from(axis.0), buttons, 2.0 * along - 1.0))
+        }
+        _ => None,
+    }
+}
+
+/// A cheap pad calls itself a joystick, and numbers its buttons in the order of the second names.
+fn button(key: KeyCode) -> Option<PadButton> {
+    Some(match key {
+        KeyCode::BTN_SOUTH | KeyCode::BTN_WEST | KeyCode::BTN_TRIGGER | KeyCode::BTN_THUMB2 => {
+            PadButton::A
+        }
+        KeyCode::BTN_EAST | KeyCode::BTN_NORTH | KeyCode::BTN_THUMB | KeyCode::BTN_TOP => {
+            PadButton::B
+        }
+        KeyCode::BTN_TL | KeyCode::BTN_TOP2 => PadButton::LeftShoulder,
+        KeyCode::BTN_TR | KeyCode::BTN_PINKIE => PadButton::RightShoulder,
+        KeyCode::BTN_SELECT | KeyCode::BTN_BASE3 => PadButton::Select,
+        KeyCode::BTN_START | KeyCode::BTN_BASE4 => PadButton::Start,
+        // The driver of an Xbox's wireless pad has long given its directions the second names.
+        KeyCode::BTN_DPAD_LEFT | KeyCode::BTN_TRIGGER_HAPPY1 => PadButton::Left,
+        KeyCode::BTN_DPAD_RIGHT | KeyCode::BTN_TRIGGER_HAPPY2 => PadButton::Right,
+        KeyCode::BTN_DPAD_UP | KeyCode::BTN_TRIGGER_HAPPY3 => PadButton::Up,
+        KeyCode::BTN_DPAD_DOWN | KeyCode::BTN_TRIGGER_HAPPY4 => PadButton::Down,
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The numbers are those of linux/input-event-codes.h.
+    #[test]
+    fn buttons_sticks_and_hats_are_read_whatever_their_range() {
+        let travels = [(Axis::ABS_X, 0, 255), (Axis::ABS_HAT0Y, -1, 1), (Axis::ABS_Y, 0, 0)];
+        let read =
+            |kind, code, value| match change_of(InputEvent::new(kind, code, value), &travels)? {
+                Change::Moved(_, buttons, value) => {
+                    Some((buttons[usize::from(value > 0.0)], value.abs().round()))
+                }
+                Change::Unplugged => None,
+            };
+        assert_eq!(read(1, 0x130, 1), Some((PadButton::A, 1.0)));
+        assert_eq!(read(1, 0x13B, 0), Some((PadButton::Start, 0.0)));
+        assert_eq!(read(3, 0x00, 255), Some((PadButton::Right, 1.0)));
+        assert_eq!(read(3, 0x00, 127), Some((PadButton::Left, 0.0)));
+        assert_eq!(read(3, 0x11, -1), Some((PadButton::Up, 1.0)));
+        assert_eq!([read(3, 0x01, 0), read(3, 0x02, 9)], [None, None]);
+    }
+}

@@ -1,0 +1,55 @@
+//! The gamepads of Windows and macOS, which gilrs gives one layout.
+
+use std::sync::mpsc::Sender;
+
+use gilrs::{Axis, Button, EventType, Gilrs};
+
+use super::{Change, Report};
+use crate::app::PadButton;
+
+/// An axis has its place among the axes plus this for a number, which no button's place reaches.
+const FIRST_AXIS: u32 = 0x100;
+
+pub fn watch(reports: &Sender<Report>) {
+    let Ok(mut library) = Gilrs::new() else { return };
+    loop {
+        if let Some(event) = library.next_event_blocking(None)
+            && let Some(change) = change_of(event.event)
+        {
+            let _ = reports.send((event.id.into(), change));
+        }
+    }
+}
+
+fn change_of(event: EventType) -> Option<Change> {
+    Some(match event {
+        EventType::ButtonPressed(it, _) => Change::button(it as u32, button(it)?, true),
+        EventType::ButtonReleased(it, _) => Change::button(it as u32, button(it)?, false),
+        EventType::AxisChanged(axis, value, _) => {
+            let buttons = match axis {
+                Axis::LeftStickX => [PadButton::Left, PadButton::Right],
+                Axis::LeftStickY => [PadButton::Down, PadButton::Up],
+                _ => return None,
+            };
+            Change::Moved(FIRST_AXIS + axis as u32, buttons, value)
+        }
+        EventType::Disconnected => Change::Unplugged,
+        _ => return None,
+    })
+}
+
+fn button(button: Button) -> Option<PadButton> {
+    Some(match button {
+        Button::South | Button::West => PadButton::A,
+        Button::East | Button::North => PadButton::B,
+        Button::LeftTrigger => PadButton::LeftShoulder,
+        Button::RightTrigger => PadButton::RightShoulder,
+        Button::Select => PadButton::Select,
+        Button::Start => PadButton::Start,
+        Button::DPadLeft => PadButton::Left,
+        Button::DPadRight => PadButton::Right,
+        Button::DPadUp => PadButton::Up,
+        Button::DPadDown => PadButton::Down,
+        _ => return None,
+    })
+}

@@ -1,0 +1,112 @@
+//! DejaVu Sans Condensed, for the text that the ROM's font cannot show: any name, at any size.
+
+use std::sync::LazyLock;
+
+use ab_glyph::{Font as _, FontRef, PxScale, PxScaleFont, ScaleFont, point};
+
+/// A glyph can start at this many places within a pixel, which keeps small text evenly spaced.
+const PHASES: usize = 4;
+
+static FACES: LazyLock<[FontRef; 2]> = LazyLock::new(|| {
+    [dejavu::sans_condensed::regular(), dejavu::sans_condensed::bold()]
+        .map(|file| FontRef::try_from_slice(file).expect("the fonts are built in"))
+});
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Font {
+    /// The size of the em, in pixels.
+    pub size: usize,
+    is_bold: bool,
+}
+
+/// A character in a font, at one place within a pixel.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Glyph {
+    font: Font,
+    character: char,
+    phase: usize,
+}
+
+/// One pixel of a glyph: its place from the pen on the baseline, and how much of it is covered.
+pub type Dot = (i16, i16, u8);
+
+impl Font {
+    pub fn plain(size: usize) -> Self {
+        Self { size: size.max(1), is_bold: false }
+    }
+
+    pub fn bold(size: usize) -> Self {
+        Self { size: size.max(1), is_bold: true }
+    }
+
+    pub fn line_height(self) -> usize {
+        (self.size * 13).div_ceil(10)
+    }
+
+    pub fn capital_height(self) -> usize {
+        (self.size * 73 + 50) / 100
+    }
+
+    pub fn advance(self, character: char) -> f32 {
+        let face = self.face();
+        face.h_advance(face.glyph_id(character))
+    }
+
+    pub fn width(self, text: &str) -> usize {
+        text.chars().map(|character| self.advance(character)).sum::<f32>().ceil() as usize
+    }
+
+    /// This font, made smaller if `text` would be wider than `width`.
+    pub fn shrunk_to(self, text: &str, width: usize) -> Self {
+        let size = self.size * width / self.width(text).max(1);
+        Self { size: size.clamp(1, self.size), ..self }
+    }
+
+    /// Each glyph of a line, with the pixel at which its pen stands.
+    pub fn glyphs(self, text: &str) -> impl Iterator<Item = (usize, Glyph)> {
+        text.chars().scan(0.0, move |pen: &mut f32, character| {
+            let place = (*pen * PHASES as f32).round() as usize;
+            *pen += self.advance(character);
+            Some((place / PHASES, Glyph { font: self, character, phase: place % PHASES }))
+        })
+    }
+
+    fn face(self) -> PxScaleFont<&'static FontRef<'static>> {
+        let face = &FACES[usize::from(self.is_bold)];
+        let height_in_ems = face.height_unscaled() / face.units_per_em().unwrap_or(1.0);
+        face.as_scaled(PxScale::from(self.size as f32 * height_in_ems))
+    }
+}
+
+impl Glyph {
+    pub fn dots(self) -> Vec<Dot> {
+        let (face, mut dots) = (self.font.face(), Vec::new());
+        let mut glyph = face.scaled_glyph(self.character);
+        glyph.position = point(self.phase as f32 / PHASES as f32, 0.0);
+        if let Some(outline) = face.outline_glyph(glyph) {
+            let corner = outline.px_bounds().min;
+            outline.draw(|x, y, coverage| {
+                // Pixels are mixed with no regard to gamma, which would make thin strokes faint.
+                let coverage = (255.0 * coverage.powf(0.8)) as u8;
+                let (x, y) = (corner.x as i16 + x as i16, corner.y as i16 + y as i16);
+                dots.extend((coverage > 0).then_some((x, y, coverage)));
+            });
+        }
+        dots
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn accents_cyrillic_and_our_own_signs_have_glyphs() {
+        for font in [Font::plain(12), Font::bold(12)] {
+            let lacks = |character: &char| font.face().glyph_id(*character).0 == 0;
+            let missing: String =
+                "Abadía Żółć Диззи Ї £©↑▚ ‹›…●▶←↓→⌘中".chars().filter(lacks).collect();
+            assert_eq!(missing, "中");
+        }
+    }
+}

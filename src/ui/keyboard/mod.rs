@@ -1,0 +1,89 @@
+//! The 48K's rubber keyboard, shown below the picture: where its keys are.
+
+mod legends;
+mod pixels;
+
+pub(super) use pixels::draw;
+
+use super::area::Area;
+use crate::machine::{Key, Keys};
+
+/// In a narrower window the legends are too small to read.
+pub const LEAST_WIDTH: usize = 640;
+
+/// Widths are in twentieths of the distance from one key to the next.
+const PITCH: usize = 20;
+const CASE_WIDTH: usize = 222;
+/// Each row's indent, and its keys. `^` and `$` stand for the two shifts.
+const ROWS: [(usize, &[u8; 10]); 4] =
+    [(2, b"1234567890"), (11, b"qwertyuiop"), (16, b"asdfghjkl\r"), (2, b"^zxcvbnm$ ")];
+/// The heights of a row, and of the line that explains the colours.
+const ROW_HEIGHT: usize = 16;
+const FOOT_HEIGHT: usize = 6;
+const CASE_HEIGHT: usize = 1 + ROWS.len() * ROW_HEIGHT + FOOT_HEIGHT;
+
+/// The keys that stand out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Pressed {
+    pub down: Keys,
+    /// The key that a gamepad would press.
+    pub cursor: Option<Key>,
+}
+
+/// The height that the keyboard takes of a window.
+pub(super) fn height_in(window: Area) -> usize {
+    (window.width * CASE_HEIGHT / CASE_WIDTH).min(window.height * 42 / 100)
+}
+
+/// The case, as large as fits in `area`.
+fn case(area: Area) -> Area {
+    area.centred(area.height * CASE_WIDTH / CASE_HEIGHT * 11 / 10, area.height)
+}
+
+/// Each key with its cell, which takes in the legends above and below it.
+fn cells(area: Area) -> impl Iterator<Item = (Key, Area)> {
+    let case = case(area);
+    let x = move |units: usize| case.left + units * case.width / CASE_WIDTH;
+    let y = move |row: usize| case.top + (1 + row * ROW_HEIGHT) * case.height / CASE_HEIGHT;
+    ROWS.into_iter().enumerate().flat_map(move |(row, (indent, legends))| {
+        legends.iter().scan(indent, move |left, &legend| {
+            let (key, width) = match legend {
+                b'^' => (Key::CAPS_SHIFT, PITCH + 5),
+                b'$' => (Key::SYMBOL_SHIFT, PITCH),
+                b' ' => (Key::SPACE, PITCH + 11),
+                _ => (Key::all().find(|key| key.legend() == legend)?, PITCH),
+            };
+            let start = x(std::mem::replace(left, *left + width));
+            let (width, height) = (x(*left) - start, y(row + 1) - y(row));
+            Some((key, Area { left: start, top: y(row), width, height }))
+        })
+    })
+}
+
+pub(super) fn key_at(area: Area, x: usize, y: usize) -> Option<Key> {
+    cells(area).find(|(_, cell)| cell.contains(x, y)).map(|(key, _)| key)
+}
+
+/// The key that is so many to the right of `key`, and so many below. It goes round at the edges.
+pub fn key_beside(key: Key, right: isize, down: isize) -> Key {
+    let keys: Vec<Key> = cells(Area::default()).map(|(key, _)| key).collect();
+    let (place, length) = (keys.iter().position(|&it| it == key).unwrap_or(0), ROWS[0].1.len());
+    let moved =
+        |from: usize, by: isize, count: usize| (from + count).saturating_add_signed(by) % count;
+    keys[moved(place / length, down, ROWS.len()) * length + moved(place % length, right, length)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn all_forty_keys_are_where_a_spectrum_has_them() {
+        let area = Area { left: 0, top: 400, width: 960, height: 307 };
+        assert_eq!(cells(area).fold(Keys::NONE, |all, (key, _)| all | key).iter().count(), 40);
+        assert_eq!(key_at(area, 870, 510), Key::with_legend(b'p'));
+        assert_eq!((key_at(area, 20, 650), key_at(area, 20, 399)), (Some(Key::CAPS_SHIFT), None));
+        assert_eq!(key_beside(Key::CAPS_SHIFT, -1, 0), Key::SPACE);
+        assert_eq!(key_beside(Key::SPACE, 0, -1), Key::ENTER);
+    }
+}

@@ -1,0 +1,91 @@
+//! Draws the keyboard as Sinclair made it: grey rubber keys in a black case, with the rainbow.
+
+use super::legends::Legends;
+use super::{CASE_HEIGHT, CASE_WIDTH, FOOT_HEIGHT, PITCH, Pressed, case, cells};
+use crate::machine::Key;
+use crate::ui::area::Area;
+use crate::ui::canvas::{Align, Canvas};
+use crate::ui::colours::{BLACK, SELECTION, STRESSED, WHITE, mix};
+use crate::ui::font::Font;
+
+const CASE: u32 = 0x0E0E10;
+const RUBBER: u32 = 0x45525E;
+const HELD: u32 = 0x16689C;
+const RED: u32 = 0xFF6E62;
+/// The red that can be read against the rubber.
+const RED_ON_RUBBER: u32 = 0xFFA89E;
+const GREEN: u32 = 0x55E06A;
+/// Legends that would be smaller than this are left out.
+const LEAST_FONT_SIZE: usize = 7;
+const EXPLANATIONS: [(&str, u32); 4] = [
+    ("Green: Tab, then the key", GREEN),
+    ("Red: with Ctrl", RED_ON_RUBBER),
+    ("Red below: Tab, then with Ctrl", RED),
+    ("Yellow: your own keyboard's key", STRESSED),
+];
+
+pub fn draw(canvas: &mut Canvas, area: Area, pressed: Pressed) {
+    if area.height == 0 {
+        return;
+    }
+    canvas.fill(area, CASE);
+    let mut case = case(area);
+    let pitch = case.width * PITCH / CASE_WIDTH;
+    let mut corner = case;
+    canvas.rainbow(corner.cut_right(pitch * 5 / 4).cut_bottom(case.height), pitch / 9 + 1, 0.36);
+    let font = Font::plain(pitch * 16 / 100);
+    for (key, cell) in cells(area) {
+        draw_key(canvas, key, cell, font, pressed);
+    }
+    let mut foot = case.cut_bottom(case.height * FOOT_HEIGHT / CASE_HEIGHT);
+    foot.cut_left(pitch / 5);
+    for (text, colour) in EXPLANATIONS.into_iter().filter(|_| font.size >= LEAST_FONT_SIZE) {
+        let room = foot.cut_left(font.width(text) + pitch * 2 / 5);
+        canvas.write(text, room, Align::Left, font, colour);
+    }
+}
+
+fn draw_key(canvas: &mut Canvas, key: Key, cell: Area, font: Font, pressed: Pressed) {
+    let Legends { letter, name, keyword, symbol, above, below, on_a_pc } = Legends::of(key);
+    let has_legends = font.size >= LEAST_FONT_SIZE;
+    let mut face = cell.inset(font.size * 2 / 5, 0);
+    let margin = if has_legends { cell.height * 22 / 100 } else { cell.height / 10 };
+    let (top, bottom) = (face.cut_top(margin), face.cut_bottom(margin));
+    let (radius, edge) = (font.size * 2 / 5, font.size.div_ceil(8));
+    if pressed.cursor == Some(key) {
+        let ring = cell.centred(face.width + 2 * edge, face.height + 2 * edge);
+        canvas.fill_rounded(ring, radius + edge, SELECTION);
+    }
+    let rubber = if pressed.down.contains(key) { HELD } else { RUBBER };
+    canvas.fill_rounded(face, radius, mix(rubber, BLACK, 110));
+    face.cut_bottom(edge);
+    canvas.fill_rounded(face, radius, rubber);
+
+    let mut write = |text: &str, area: Area, align: Align, font: Font, colour: u32| {
+        canvas.write(text, area, align, font.shrunk_to(text, area.width), colour);
+    };
+    let mut inside = face.inset(font.size / 4, edge / 2);
+    let Some(letter) = letter else {
+        let colour = if key == Key::SYMBOL_SHIFT { RED_ON_RUBBER } else { WHITE };
+        let height = inside.height / if name[1].is_empty() { 1 } else { 2 };
+        for line in name {
+            write(line, inside.cut_top(height), Align::Centre, Font::bold(font.size + 1), colour);
+        }
+        return write(if has_legends { on_a_pc } else { "" }, bottom, Align::Left, font, STRESSED);
+    };
+    if !has_legends {
+        return write(&letter.to_string(), inside, Align::Centre, Font::bold(inside.height), WHITE);
+    }
+    let (large, is_digit) = (Font::bold(font.size * 19 / 10), letter.is_ascii_digit());
+    // A long keyword needs the key's whole width, so the letter keeps above its line.
+    let last_line = inside.cut_bottom(inside.height * 2 / 5);
+    write(&keyword, last_line, Align::Right, font, WHITE);
+    write(on_a_pc, last_line, Align::Right, font, STRESSED);
+    let letter = letter.to_string();
+    write(&letter, inside.cut_left(large.width(&letter) + edge), Align::Left, large, WHITE);
+    let symbol_font =
+        if symbol.chars().count() == 1 { Font::bold(font.size * 5 / 4) } else { font };
+    write(&symbol, inside, Align::Right, symbol_font, RED_ON_RUBBER);
+    write(&above, top, Align::Left, font, if is_digit { WHITE } else { GREEN });
+    write(&below, bottom, Align::Left, font, RED);
+}

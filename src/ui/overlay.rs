@@ -1,0 +1,112 @@
+//! What is drawn over the picture: messages at its top, and lasting marks in its bottom corner.
+//! Both keep to the border when they can.
+
+use std::ops::Range;
+
+use super::area::Area;
+use super::canvas::{Align, Canvas};
+use super::colours::{ALARM, NEWS, OUTLINE, TEXT, WHITE};
+use super::font::Font;
+use super::layout::Layout;
+use super::text;
+use crate::session::CaptureKind;
+
+/// A message that would not fit the window gets a smaller font, down to this size.
+const LEAST_FONT_SIZE: usize = 7;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    pub text: String,
+    pub is_error: bool,
+}
+
+impl Message {
+    pub fn news(text: impl AsRef<str>) -> Self {
+        Self { text: text::tidied(text.as_ref()), is_error: false }
+    }
+
+    pub fn error(text: impl AsRef<str>) -> Self {
+        Self { is_error: true, ..Self::news(text) }
+    }
+}
+
+/// A sign of some state, which stays for as long as the state does.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Mark {
+    Machine(&'static str),
+    Recording(CaptureKind),
+    Muted,
+    Paused,
+    /// A multiple of the true speed, or top speed.
+    Speed(Option<f64>),
+    /// How far the tape has played, unless the hint says so.
+    Tape(Option<usize>),
+    Disk,
+}
+
+impl Mark {
+    fn words(&self) -> String {
+        match self {
+            Self::Machine(name) => (*name).to_owned(),
+            Self::Recording(kind) => format!("● {}", kind.extension().to_uppercase()),
+            Self::Muted => "Muted".to_owned(),
+            Self::Paused => "Paused".to_owned(),
+            Self::Speed(Some(speed)) => format!("Speed {:.0}%", 100.0 * speed),
+            Self::Speed(None) => "Top speed".to_owned(),
+            Self::Tape(Some(percent)) => format!("▶ Tape {percent}%"),
+            Self::Tape(None) => "▶ Tape".to_owned(),
+            Self::Disk => "● Disk".to_owned(),
+        }
+    }
+}
+
+/// Draws the messages, the first at the top. Returns the rows that they cover.
+pub fn draw_messages(canvas: &mut Canvas, layout: &Layout, messages: &[Message]) -> Range<usize> {
+    let margin = layout.font_size / 3;
+    let mut room = layout.window.inset(margin, margin);
+    let fits = |font: &Font| {
+        let heights = messages.iter().map(|it| place(it, *font, room).0.height + margin);
+        heights.sum::<usize>() <= room.height
+    };
+    let mut fonts = (LEAST_FONT_SIZE..=layout.font_size).rev().map(Font::plain);
+    let font = fonts.find(fits).unwrap_or(Font::plain(LEAST_FONT_SIZE));
+    for message in messages {
+        let (area, lines) = place(message, font, room);
+        room.cut_top(area.height + margin);
+        plate(canvas, area, font, message.is_error);
+        let mut inside = area.inset(0, font.size / 3);
+        for line in lines {
+            canvas.write(line, inside.cut_top(font.line_height()), Align::Centre, font, WHITE);
+        }
+    }
+    0..if messages.is_empty() { 0 } else { room.top }
+}
+
+/// Where a message goes at the top of `room`, and its lines.
+fn place(message: &Message, font: Font, room: Area) -> (Area, Vec<&str>) {
+    let padding = 3 * font.size / 2;
+    let lines = text::wrapped(&message.text, font, room.width.saturating_sub(padding));
+    let width = lines.iter().map(|line| font.width(line)).max().unwrap_or(0) + padding;
+    let height = lines.len() * font.line_height() + 2 * (font.size / 3);
+    (Area { top: room.top, height, ..room.centred(width, 0) }, lines)
+}
+
+/// Draws the marks from the right. Returns the rows that they cover.
+pub fn draw_marks(canvas: &mut Canvas, layout: &Layout, marks: &[Mark]) -> Range<usize> {
+    let (font, gap) = (Font::bold((layout.font_size * 7 / 10).max(9)), layout.font_size / 3);
+    let mut room = layout.screen.inset(gap, gap).cut_bottom(font.size * 17 / 10);
+    for mark in marks {
+        let words = mark.words();
+        let area = room.cut_right(font.width(&words) + font.size);
+        room.cut_right(gap);
+        plate(canvas, area, font, matches!(mark, Mark::Recording(_)));
+        canvas.write(&words, area, Align::Centre, font, TEXT);
+    }
+    if marks.is_empty() { 0..0 } else { room.rows() }
+}
+
+/// The ground for some text, with an outline that shows against any border.
+fn plate(canvas: &mut Canvas, area: Area, font: Font, is_red: bool) {
+    canvas.fill_rounded(area, font.size / 2, if is_red { ALARM } else { OUTLINE });
+    canvas.fill_rounded(area.inset(1, 1), font.size / 2, if is_red { ALARM } else { NEWS });
+}

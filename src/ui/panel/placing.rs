@@ -1,0 +1,103 @@
+//! Where the parts of a panel go. Drawing and the mouse both use this.
+
+use super::{Panel, Preview};
+use crate::ui::area::Area;
+use crate::ui::font::Font;
+use crate::ui::layout::Layout;
+use crate::ui::text;
+
+/// The widths of a panel, in ems. Its rows make it wider, up to the window's width.
+const LEAST_WIDTH: usize = 25;
+const BROWSER_WIDTH: usize = 50;
+const MOST_WIDTH: usize = 64;
+/// The rows that a list with a picture beside it always has, so that it keeps its size.
+const BROWSER_ROWS: usize = 16;
+/// The width of an option's value, with its two arrows, in ems.
+const VALUE_WIDTH: usize = 11;
+
+#[derive(Clone, Copy)]
+pub struct Placing {
+    pub font: Font,
+    pub small_font: Font,
+    pub panel: Area,
+    pub title: Area,
+    pub subtitle: Area,
+    /// The rows of a list, or the lines of a question.
+    pub body: Area,
+    pub preview: Area,
+    pub help: Area,
+    /// What has been typed.
+    pub field: Area,
+    pub rows: usize,
+    row_height: usize,
+}
+
+impl Placing {
+    pub fn of(panel: &Panel, layout: &Layout) -> Self {
+        let em = layout.font_size;
+        let (font, small_font) = (Font::plain(em), Font::plain((em * 5 / 6).max(10)));
+        let room = layout.window.inset(em / 2, em / 2);
+        let is_browser = panel.preview != Preview::None;
+        let listed = || panel.entries.iter().filter(|entry| !entry.is_hidden);
+        let widest = || listed().map(|it| font.width(&it.label) + small_font.width(&it.note)).max();
+        let width = match is_browser {
+            true => BROWSER_WIDTH * em,
+            false => (widest().unwrap_or(0) + 4 * em).clamp(LEAST_WIDTH * em, MOST_WIDTH * em),
+        };
+        let width = width.min(room.width);
+        let text_width = width.saturating_sub(2 * em);
+
+        let has_pictures = listed().any(|entry| entry.preview != Preview::None);
+        let row_height = if has_pictures { em * 7 / 2 } else { em * 8 / 5 };
+        // The help also shows the whole of a label that its row had to shorten.
+        let help_lines = match listed().any(|entry| !entry.help.is_empty()) {
+            _ if is_browser => 2,
+            true => 2,
+            false if widest().unwrap_or(0) + 4 * em > width => 3,
+            false => 0,
+        };
+        let title = em * 2;
+        let subtitle = if panel.subtitle.is_empty() { 0 } else { em * 8 / 5 };
+        let help = help_lines * small_font.line_height() + help_lines.min(1) * em / 2;
+        let (field, padding) = (em * 9 / 5, em / 3);
+        let others = title + subtitle + help + field + 2 * padding;
+        let wanted = match &panel.question {
+            Some(question) => text::wrapped(question, font, text_width).len(),
+            None if is_browser => BROWSER_ROWS,
+            None => listed().count(),
+        };
+        let rows = wanted.min(room.height.saturating_sub(others) / row_height).max(1);
+
+        let whole = room.centred(width, others + rows * row_height);
+        let mut rest = whole;
+        let (title, subtitle) = (rest.cut_top(title), rest.cut_top(subtitle));
+        let (field, help) = (rest.cut_bottom(field), rest.cut_bottom(help));
+        let mut body = rest.inset(padding, padding);
+        let preview = body.cut_right(if is_browser { width * 36 / 100 } else { 0 });
+        Self {
+            font,
+            small_font,
+            panel: whole,
+            title,
+            subtitle,
+            body,
+            preview,
+            help,
+            field,
+            rows,
+            row_height,
+        }
+    }
+
+    pub fn row(&self, row: usize) -> Area {
+        Area { top: self.body.top + row * self.row_height, height: self.row_height, ..self.body }
+    }
+
+    /// The arrows on each side of an option's value, if the row has room for them.
+    pub fn arrows(&self, row: usize) -> Option<[Area; 2]> {
+        let em = self.font.size;
+        let mut value = self.row(row).cut_right(VALUE_WIDTH * em);
+        let arrows = [value.cut_left(em * 3 / 2), value.cut_right(em * 3 / 2)];
+        (value.width > 0).then_some(arrows)
+    }
+}

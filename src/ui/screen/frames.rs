@@ -1,0 +1,55 @@
+//! The picture to show, which may be a blend of two frames.
+//!
+//! Some programs swap two screens at every frame, and the eye mixes them into new colours. That
+//! needs a display that is in step with the Spectrum. On any other it flickers, unless we do the
+//! mixing.
+
+use super::Line;
+use crate::machine::Picture;
+
+#[derive(Clone, Copy)]
+pub struct Frames<'a> {
+    pub newest: &'a Picture,
+    /// The frame before it, if the two are to be blended.
+    pub previous: Option<&'a Picture>,
+}
+
+impl<'a> From<&'a Picture> for Frames<'a> {
+    fn from(newest: &'a Picture) -> Self {
+        Self { newest, previous: None }
+    }
+}
+
+impl Frames<'_> {
+    pub(super) fn line(self, y: usize) -> Line {
+        let mut line = self.newest.line(y);
+        if let Some(previous) = self.previous.filter(|it| !it.has_same_line(self.newest, y)) {
+            for (pixel, other) in line.iter_mut().zip(previous.line(y)) {
+                *pixel = blend(*pixel, other);
+            }
+        }
+        line
+    }
+
+    /// Whether a line would look the same in `other`. The order of two frames does not matter.
+    pub fn has_same_line(self, other: Self, y: usize) -> bool {
+        let same = |one: &Picture, other: &Picture| one.has_same_line(other, y);
+        match (self.previous, other.previous) {
+            (None, None) => same(self.newest, other.newest),
+            (Some(own), Some(its)) => {
+                same(self.newest, other.newest) && same(own, its)
+                    || same(self.newest, its) && same(own, other.newest)
+            }
+            _ => false,
+        }
+    }
+}
+
+/// The colour that gives the mean of the light of two. Light is taken as the square of a level.
+fn blend(one: u32, other: u32) -> u32 {
+    let level = |shift: u32| {
+        let [one, other] = [one, other].map(|it| f32::from((it >> shift) as u8));
+        ((((one * one + other * other) / 2.0).sqrt() + 0.5) as u32) << shift
+    };
+    if one == other { one } else { level(16) | level(8) | level(0) }
+}

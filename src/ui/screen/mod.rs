@@ -1,0 +1,171 @@
+//! Draws the Spectrum's picture at any size, with the border's colour out to the edges.
+//!
+//! It takes two steps. Each line of the picture is first stretched to the window's width. Each row
+//! of the window is then one such line, or a mix of two. Most rows are a plain copy.
+
+mod frames;
+mod television;
+
+use std::ops::Range;
+
+pub use frames::Frames;
+use television::Television;
+
+use super::canvas::Canvas;
+use super::colours::{WHOLE, mix};
+use super::layout::Layout;
+use crate::machine::Picture;
+
+/// The share of its brightness that a scanline's dark row loses.
+const SCANLINE_DARKNESS: f64 = 0.25;
+
+type Line = [u32; Picture::WIDTH];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Filter {
+    #[default]
+    None,
+    Scanlines,
+    Television,
+}
+
+/// Where a column or a row of the window comes from: a mix of two neighbours in the picture.
+#[derive(Clone, Copy)]
+struct Tap {
+    first: usize,
+    second: usize,
+    /// The share of the second, out of `WHOLE`.
+    share: u32,
+}
+
+impl Tap {
+    /// A mix of the pixel at `place` and the next. Beyond the picture its edge goes on.
+    fn new(place: f64, share: f64, length: usize) -> Self {
+        let share = (share.clamp(0.0, 1.0) * f64::from(WHOLE)).round() as u32;
+        let next = if share == 0 { place } else { place + 1.0 };
+        let [first, second] = [place, next].map(|it| (it as usize).min(length - 1));
+        Self { first, second, share: if first == second { 0 } else { share } }
+    }
+
+    /// Mixes two pixels only if the window's pixel, which starts at `start`, straddles their edge.
+    fn sharp(start: f64, scale: f64, length: usize) -> Self {
+        let place = ((start + 1e-6) / scale).floor();
+        Self::new(place, start + 1.0 - (place + 1.0) * scale, length)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Row {
+    lines: Tap,
+    /// The brightness of the row, out of `WHOLE`, and what a colour at full strength adds to that.
+    gain: u16,
+    bloom: u16,
+}
+
+/// How to draw the picture for one layout and one filter.
+pub struct Screen {
+    pub(super) layout: Layout,
+    pub(super) filter: Filter,
+    columns: Vec<Tap>,
+    rows: Vec<Row>,
+    television: Option<Television>,
+    /// The last even line and the last odd line that were stretched, each with its number.
+    stretched: [(Option<usize>, Vec<u32>); 2],
+}
+
+impl Screen {
+    pub fn new(layout: Layout, filter: Filter) -> Self {
+        let Layout { screen, scale, corner, .. } = layout;
+        let [across, down] = [(screen.width, corner[0]), (screen.height, corner[1])]
+            .map(|(length, start)| (0..length as isize).map(move |at| (at - start) as f64));
+        let television = (filter == Filter::Television).then(|| Television::new(screen, scale));
+        let (columns, rows) = match &television {
+            Some(tube) => (
+                across.map(|x| tube.column(x)).collect(),
+                down.enumerate().map(|(number, y)| tube.row(number, y)).collect(),
+            ),
+            None => (
+                across.map(|x| Tap::sharp(x, scale, Picture::WIDTH)).collect(),
+                down.map(|y| sharp_row(y, scale, filter)).collect(),
+            ),
+        };
+        let stretched = std::array::from_fn(|_| (None, vec![0; screen.width]));
+        Self { layout, filter, columns, rows, television, stretched }
+    }
+
+    /// Draws the rows that show a line that `has_changed`, and those that are `spoilt`.
+    pub fn draw(
+        &mut self,
+        canvas: &mut Canvas,
+        frames: Frames,
+        has_changed: &[bool; Picture::HEIGHT],
+        spoilt: &[Range<usize>],
+    ) {
+        self.stretched.iter_mut().for_each(|(number, _)| *number = None);
+        for y in 0..self.rows.len() {
+            let row = self.rows[y];
+            let Tap { first, second, share } = row.lines;
+            if !has_changed[first]
+                && !has_changed[second]
+                && !spoilt.iter().any(|it| it.contains(&y))
+            {
+                continue;
+            }
+            [first, second].into_iter().for_each(|line| self.stretch(frames, line));
+            let [first, second] = [first, second].map(|line| &self.stretched[line % 2].1[..]);
+            if share == 0 && u32::from(row.gain) == WHOLE {
+                canvas.row(y).copy_from_slice(first);
+            } else {
+                mix_lines(canvas.row(y), [first, second], row);
+            }
+            if let Some(television) = &self.television {
+                television.round_corners(y, canvas.row(y));
+            }
+        }
+    }
+
+    fn stretch(&mut self, frames: Frames, number: usize) {
+        let (held, pixels) = &mut self.stretched[number % 2];
+        if held.replace(number) == Some(number) {
+            return;
+        }
+        let mut line = frames.line(number);
+        if let Some(television) = &self.television {
+            television::smear(&mut line);
+            stretch_by_taps(&line, &self.columns, pixels);
+            television.mask(pixels);
+        } else if self.layout.scale == 1.0 && pixels.len() == line.len() {
+            pixels.copy_from_slice(&line);
+        } else {
+            stretch_by_taps(&line, &self.columns, pixels);
+        }
+    }
+}
+
+fn sharp_row(y: f64, scale: f64, filter: Filter) -> Row {
+    // A scanline's dark band is at the bottom of each line. This is how much of it is above `y`.
+    let band = (scale / 3.0).round();
+    let dark_above =
+        |y: f64| (y / scale).floor() * band + (y.rem_euclid(scale) - (scale - band)).max(0.0);
+    let dark = if filter == Filter::Scanlines { dark_above(y + 1.0) - dark_above(y) } else { 0.0 };
+    let gain = (f64::from(WHOLE) * (1.0 - SCANLINE_DARKNESS * dark)).round() as u16;
+    Row { lines: Tap::sharp(y, scale, Picture::HEIGHT), gain, bloom: 0 }
+}
+
+fn stretch_by_taps(line: &Line, columns: &[Tap], pixels: &mut [u32]) {
+    for (pixel, &Tap { first, second, share }) in pixels.iter_mut().zip(columns) {
+        *pixel = if share == 0 { line[first] } else { mix(line[first], line[second], share) };
+    }
+}
+
+/// This works on bytes, in sixteen bits, so that the compiler can do eight at a time.
+fn mix_lines(pixels: &mut [u32], lines: [&[u32]; 2], Row { lines: tap, gain, bloom }: Row) {
+    let [first, second]: [&[u8]; 2] = lines.map(bytemuck::cast_slice);
+    let shares = [WHOLE - tap.share, tap.share].map(|share| share as u16);
+    let part = |byte: u16, share: u16| byte.wrapping_mul(share);
+    let bytes = bytemuck::cast_slice_mut::<u32, u8>(pixels);
+    for (byte, (&first, &second)) in bytes.iter_mut().zip(first.iter().zip(second)) {
+        let mixed = part(first.into(), shares[0]).wrapping_add(part(second.into(), shares[1])) >> 8;
+        *byte = (part(mixed, gain.wrapping_add(part(mixed, bloom) >> 8)) >> 8) as u8;
+    }
+}

@@ -1,0 +1,111 @@
+//! Makes the picture look as it did on a colour television.
+//!
+//! A PAL signal carries much less detail in colour than in brightness, so colours smear sideways.
+//! The beam draws each line as a soft band, which is wider where it is bright. The tube has stripes
+//! of red, green and blue, and its rounded face is darker towards the edges. The strengths below
+//! were chosen by eye.
+
+use std::f64::consts::TAU;
+
+use super::{Line, Row, Tap};
+use crate::machine::Picture;
+use crate::ui::area::Area;
+use crate::ui::colours::{BLACK, WHOLE, mix};
+
+/// The brightness that is lost between two lines, by a dim colour and by a full one.
+const GAP_DARKNESS: [f64; 2] = [0.62, 0.3];
+/// The brightness that a stripe takes from the two colours that are not its own.
+const STRIPE_DARKNESS: f64 = 0.2;
+const EDGE_DARKNESS: f64 = 0.3;
+/// The picture is made this much brighter first, out of `WHOLE`, to make up for those.
+const BOOST: i32 = 290;
+/// The share of the pixels around it that makes a bright pixel glow, out of `WHOLE`.
+const GLOW: i32 = 30;
+/// The radius of the corners, as a share of the height.
+const CORNER: f64 = 0.045;
+
+pub struct Television {
+    area: Area,
+    scale: f64,
+    /// The brightness of each byte of a row, out of `WHOLE`.
+    stripes: Vec<u16>,
+}
+
+impl Television {
+    pub fn new(area: Area, scale: f64) -> Self {
+        // Stripes that are coarser than the Spectrum's pixels would hide them.
+        let darkness = if scale >= 2.5 { STRIPE_DARKNESS } else { 0.0 };
+        let gains = |x: usize| {
+            let shift = 8 * (2 - x % 3);
+            (0xFF_u32 << shift).to_ne_bytes().map(|own| {
+                let stripe = if own == 0 { 1.0 - darkness } else { 1.0 };
+                (f64::from(WHOLE) * stripe * vignette(x, area.width)) as u16
+            })
+        };
+        Self { area, scale, stripes: (0..area.width).flat_map(gains).collect() }
+    }
+
+    pub(super) fn column(&self, x: f64) -> Tap {
+        self.soft_tap(x, 1.3, Picture::WIDTH)
+    }
+
+    /// The window's row of this number, which is `y` from the top of the picture.
+    pub(super) fn row(&self, number: usize, y: f64) -> Row {
+        // At twice the size both rows are as far from the middle of the line, unless it is moved.
+        let along = (y + if self.scale < 2.5 { 0.0 } else { 0.5 }) / self.scale;
+        let in_gap = (0.5 + 0.5 * (TAU * along).cos()) * ((self.scale - 1.0) / 1.5).min(1.0);
+        let [dim, full] = GAP_DARKNESS.map(|darkness| {
+            (f64::from(WHOLE) * (1.0 - darkness * in_gap) * vignette(number, self.area.height))
+                as u16
+        });
+        Row { lines: self.soft_tap(y, 2.0, Picture::HEIGHT), gain: dim, bloom: full - dim }
+    }
+
+    /// Fades from each pixel to the next. With a `sharpness` of 1 that takes the whole way.
+    fn soft_tap(&self, start: f64, sharpness: f64, length: usize) -> Tap {
+        let place = (start + 0.5) / self.scale - 0.5;
+        Tap::new(place.floor(), (place - place.floor() - 0.5) * sharpness + 0.5, length)
+    }
+
+    pub fn mask(&self, pixels: &mut [u32]) {
+        let bytes = bytemuck::cast_slice_mut::<u32, u8>(pixels);
+        for (byte, gain) in bytes.iter_mut().zip(&self.stripes) {
+            *byte = (u16::from(*byte).wrapping_mul(*gain) >> 8) as u8;
+        }
+    }
+
+    pub fn round_corners(&self, y: usize, pixels: &mut [u32]) {
+        let radius = (self.area.height as f64 * CORNER).min(pixels.len() as f64 / 2.0);
+        let down = radius - y.min(self.area.height - 1 - y) as f64;
+        for x in (0..radius as usize).filter(|_| down > 0.0) {
+            let outside = (down.hypot(radius - x as f64) - radius).clamp(0.0, 2.0) / 2.0;
+            for x in [x, pixels.len() - 1 - x] {
+                pixels[x] = mix(pixels[x], BLACK, (outside * f64::from(WHOLE)) as u32);
+            }
+        }
+    }
+}
+
+fn vignette(place: usize, length: usize) -> f64 {
+    let from_middle = (2 * place + 1) as f64 / length as f64 - 1.0;
+    1.0 - EDGE_DARKNESS * (0.3 * from_middle.powi(2) + 0.7 * from_middle.powi(8))
+}
+
+/// Blurs a line's colours and not its brightness, adds the glow, and boosts it.
+pub fn smear(line: &mut Line) {
+    const REACH: usize = 2;
+    let padded: [u32; Picture::WIDTH + 2 * REACH] =
+        std::array::from_fn(|x| line[x.saturating_sub(REACH).min(Picture::WIDTH - 1)]);
+    let levels = |colour: u32| [16, 8, 0].map(|shift| i32::from((colour >> shift) as u8));
+    let luma = |[red, green, blue]: [i32; 3]| (77 * red + 150 * green + 29 * blue) >> 8;
+    for (x, pixel) in line.iter_mut().enumerate() {
+        let pair = |reach| mix(padded[x + REACH - reach], padded[x + REACH + reach], WHOLE / 2);
+        let blurred = levels(mix(*pixel, mix(pair(1), pair(2), WHOLE / 4), WHOLE * 5 / 8));
+        let detail = luma(levels(*pixel)) - luma(blurred);
+        let [red, green, blue] = blurred.map(|level| {
+            let sharp = (level + detail).max(0);
+            ((sharp * (BOOST - GLOW) + level * GLOW) >> 8).min(0xFF) as u32
+        });
+        *pixel = red << 16 | green << 8 | blue;
+    }
+}

@@ -1,0 +1,95 @@
+//! Keeps the window's pixels up to date, redrawing only the lines that have changed.
+
+use std::ops::Range;
+
+use super::canvas::Canvas;
+use super::colours::BLACK;
+use super::hint::Hint;
+use super::keyboard::{self, Pressed};
+use super::layout::{Framing, Layout};
+use super::overlay::{self, Mark, Message};
+use super::panel::Panel;
+use super::screen::{Filter, Frames, Screen};
+use crate::machine::Picture;
+
+/// How much of the game's light a menu takes away, out of 256.
+const DIMMING: u32 = 160;
+
+/// All that is shown besides the picture.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scene {
+    pub framing: Framing,
+    pub filter: Filter,
+    pub hint: Hint,
+    pub pressed: Pressed,
+    pub marks: Vec<Mark>,
+    pub messages: Vec<Message>,
+    pub panel: Option<Panel>,
+}
+
+#[derive(Default)]
+pub struct View {
+    canvas: Canvas,
+    screen: Option<Screen>,
+    /// What the canvas shows.
+    scene: Option<Scene>,
+    newest: Option<Box<Picture>>,
+    previous: Option<Box<Picture>>,
+    /// The rows of the picture that have marks or messages over them.
+    covered: [Range<usize>; 2],
+}
+
+impl View {
+    pub fn pixels(&self) -> &[u32] {
+        self.canvas.pixels()
+    }
+
+    /// Returns whether any pixel may have changed.
+    pub fn update(&mut self, size: (usize, usize), frames: Frames, scene: Scene) -> bool {
+        let is_new = size != self.canvas.size() || self.scene.as_ref() != Some(&scene);
+        let old = self.newest.as_deref().filter(|_| !is_new);
+        let old = old.map(|newest| Frames { newest, previous: self.previous.as_deref() });
+        if old.is_some_and(|old| (old.newest, old.previous) == (frames.newest, frames.previous)) {
+            return false;
+        }
+        let has_changed =
+            std::array::from_fn(|y| !old.is_some_and(|old| frames.has_same_line(old, y)));
+        keep(Some(frames.newest), &mut self.newest);
+        keep(frames.previous, &mut self.previous);
+        if !has_changed.contains(&true) {
+            return false;
+        }
+        self.canvas.resize(size);
+        let (canvas, layout) = (&mut self.canvas, Layout::fitting(size, scene.framing));
+        self.screen.take_if(|screen| (screen.layout, screen.filter) != (layout, scene.filter));
+        let screen = self.screen.get_or_insert_with(|| Screen::new(layout, scene.filter));
+        // What is mixed into the pixels needs fresh ones under it each time.
+        let is_whole =
+            is_new || scene.panel.is_some() || self.covered[1].end > layout.screen.height;
+        let has_changed = if is_whole { [true; _] } else { has_changed };
+        screen.draw(canvas, frames, &has_changed, &self.covered);
+        if is_whole {
+            keyboard::draw(canvas, layout.keyboard, scene.pressed);
+            scene.hint.draw(canvas, layout.hint);
+        }
+        let marks = overlay::draw_marks(canvas, &layout, &scene.marks);
+        if let Some(panel) = &scene.panel {
+            canvas.tint(layout.window, BLACK, DIMMING);
+            panel.draw(canvas, &layout);
+        }
+        self.covered = [marks, overlay::draw_messages(canvas, &layout, &scene.messages)];
+        self.scene = Some(scene);
+        true
+    }
+}
+
+/// Copies a picture, into the room of the last copy if there is one.
+fn keep(picture: Option<&Picture>, copy: &mut Option<Box<Picture>>) {
+    match picture {
+        Some(picture) => (**copy.get_or_insert_with(Picture::blank)).clone_from(picture),
+        None => *copy = None,
+    }
+}
+
+#[cfg(test)]
+mod tests;
