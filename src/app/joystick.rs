@@ -90,7 +90,7 @@ impl Mapping {
             return "Choose Kempston in the game's own menu.".to_owned();
         }
         let [up, down, left, right, fire, second] = self.key_names();
-        format!("Up {up}, down {down}, left {left}, right {right}, fire {fire}; button B {second}.")
+        format!("Up {up}, down {down}, left {left}, right {right}, fire {fire} and {second}.")
     }
 
     /// A line for the hint, with the keys between stars.

@@ -84,11 +84,14 @@ fn start(files: Files, path: &Path, loading: &mut Option<Box<Loading>>) -> Optio
     let stored = stored_in(&media);
     if stored.is_none() && !matches!(media, Media::Music(_) | Media::Cheats(_)) {
         let emulator = Emulator::new(Model::SPECTRUM_48K, AMSTRAD_48, Options::default());
-        let mut session = Session::new(emulator);
+        let (mut session, is_listing) =
+            (Session::new(emulator), matches!(media, Media::Program(_)));
         session
             .open(MediaFile { path, exact_path: path.to_owned(), media }, OpenMode::Afresh)
             .ok()?;
-        session.run_when_loaded(None);
+        if is_listing {
+            session.run_when_loaded(None);
+        }
         *loading =
             Some(Box::new(Loading { session, looks: 0, last_screen: Vec::new(), best_detail: 0 }));
     }

@@ -19,7 +19,7 @@ const PLAIN: u32 = 0xD7D7D7;
 const HELP: &str = "*F1* menu   *Shift+F1* shows the keyboard";
 const LOAD_KEYS: &str = "*J*, *Alt+P*, *Alt+P*, *ENTER*";
 const STOPPING: &str = "*Esc* is BREAK   *F1* menu   *F12* rewinds";
-const MAPPING: &str = "*Ctrl+F1* makes the arrows work";
+const MAPPING: &str = "*Ctrl+F1* controls   *Shift+F1* keyboard";
 const PAUSING: &str = "*ENTER* pauses   *F1* menu   *F12* rewinds";
 
 /// The two lines of text. What is between stars is stressed.

@@ -60,6 +60,7 @@ impl Framing {
     fn least_crop(self) -> [usize; 2] {
         paper_with(match (self.border, self.scaling) {
             (Border::None, _) => 0,
+            _ if self.has_keyboard => 3,
             (_, Scaling::Whole) => 12,
             (Border::Full, Scaling::Fill) => 6,
             (Border::Small, Scaling::Fill) => 3,

@@ -133,3 +133,24 @@ fn listings_pass_to_and_from_zmakebas_and_listbasic() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs GLib's gio, shared-mime-info and desktop-file-utils"]
+fn after_install_desktop_a_double_click_opens_games_but_not_assembly_sources() {
+    let folder = Folder::new();
+    folder.run(&["install-desktop"]).quiet();
+    folder.headless(&["tetris.tap"], "save game.z80").quiet();
+    folder.put("GAME.TAP", TETRIS);
+    folder.put("source.z80", "        org 32768\nstart:  ld a,2\n        ret\n");
+    let gio = |arguments: &[&str]| {
+        let mut gio = std::process::Command::new("/usr/bin/gio");
+        gio.args(arguments).current_dir(folder.path("")).env_clear().env("PATH", "/usr/bin");
+        gio.env("XDG_DATA_HOME", folder.path("data")).env("HOME", folder.path(""));
+        String::from_utf8(gio.output().unwrap().stdout).unwrap()
+    };
+    for (file, is_ours) in [("GAME.TAP", true), ("game.z80", true), ("source.z80", false)] {
+        let info = gio(&["info", "--attributes=standard::content-type", file]);
+        let applications = gio(&["mime", info.split_whitespace().last().unwrap()]);
+        assert_eq!(applications.contains("spectris.desktop"), is_ours, "{info}{applications}");
+    }
+}

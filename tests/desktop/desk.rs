@@ -49,6 +49,15 @@ pub struct Desk {
 
 impl Desk {
     pub fn new() -> Self {
+        Self::with_settings(None)
+    }
+
+    /// A desk whose window manager takes no keys for itself, not even Alt+F4.
+    pub fn without_shortcuts() -> Self {
+        Self::with_settings(Some("<openbox_config xmlns=\"http://openbox.org/3.4/rc\"/>"))
+    }
+
+    fn with_settings(settings: Option<&str>) -> Self {
         let mut xvfb = Command::new("Xvfb");
         xvfb.args([
             "-displayfd",
@@ -69,6 +78,10 @@ impl Desk {
             .env("DISPLAY", &display)
             .env("HOME", folder.path(""))
             .args(["--startup", "touch ready"]);
+        if let Some(settings) = settings {
+            folder.put("rc.xml", settings);
+            openbox.args(["--config-file", "rc.xml"]);
+        }
         let window_manager = Process::start(
             openbox.current_dir(folder.path("")).stdout(Stdio::null()).stderr(Stdio::null()),
         );

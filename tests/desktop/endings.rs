@@ -2,7 +2,7 @@
 
 use crate::desk::{Desk, eventually};
 use crate::support::{recorded_frames, signal};
-use crate::window::hint_has;
+use crate::window::{NEWS, has_message};
 
 const COPY: &str = "data/spectris/unsaved/spectris.bas";
 const WORK: &[u8] = b"10 PRINT \"my work\"\n";
@@ -45,9 +45,7 @@ fn after_a_kill_the_next_start_offers_the_program_and_one_key_brings_it_back() {
     assert!(recorded_frames(&desk.folder, "spectris-1.gif") >= 25);
 
     let mut spectris = desk.open(&[]);
-    eventually("the offer", || {
-        hint_has(&desk.screenshot(&spectris), "Shift+Home recovers").then_some(())
-    });
+    eventually("the offer", || has_message(&desk.screenshot(&spectris), NEWS).then_some(()));
     desk.xdotool("key shift+Home");
     desk.type_text("run\n");
     assert_eq!(spectris.run("wait-for 0 OK, 10:1; text")[0], "my work");

@@ -11,3 +11,4 @@ mod sound;
 #[path = "../support/mod.rs"]
 mod support;
 mod window;
+mod wine;

@@ -52,7 +52,7 @@ impl Legends {
                 (above.to_owned(), String::new(), on_a_pc)
             }
             _ if key == Key::ENTER => return named(["ENTER", ""], ""),
-            _ if key == Key::SPACE => return named(["BREAK", "SPACE"], "Esc is BREAK"),
+            _ if key == Key::SPACE => return named(["BREAK", "SPACE"], "Esc"),
             _ if key == Key::CAPS_SHIFT => return named(["CAPS", "SHIFT"], "Shift"),
             _ => return named(["SYMBOL", "SHIFT"], "Ctrl or Alt"),
         };

@@ -5,7 +5,7 @@ use super::{CASE_HEIGHT, CASE_WIDTH, FOOT_HEIGHT, PITCH, Pressed, case, cells};
 use crate::machine::Key;
 use crate::ui::area::Area;
 use crate::ui::canvas::{Align, Canvas};
-use crate::ui::colours::{BLACK, SELECTION, STRESSED, WHITE, mix};
+use crate::ui::colours::{BLACK, PANEL, SELECTION, STRESSED, WHITE, mix};
 use crate::ui::font::Font;
 
 const CASE: u32 = 0x0E0E10;
@@ -28,11 +28,12 @@ pub fn draw(canvas: &mut Canvas, area: Area, pressed: Pressed) {
     if area.height == 0 {
         return;
     }
-    canvas.fill(area, CASE);
     let mut case = case(area);
+    canvas.fill(area, PANEL);
+    canvas.fill(case, CASE);
     let pitch = case.width * PITCH / CASE_WIDTH;
     let mut corner = case;
-    canvas.rainbow(corner.cut_right(pitch * 5 / 4).cut_bottom(case.height), pitch / 9 + 1, 0.36);
+    canvas.rainbow(corner.cut_right(pitch * 5 / 4), pitch / 9 + 1, 0.36);
     let font = Font::plain(pitch * 16 / 100);
     for (key, cell) in cells(area) {
         draw_key(canvas, key, cell, font, pressed);

@@ -17,6 +17,8 @@ use super::text;
 use crate::machine::Picture;
 
 const LONGEST_ANSWER: usize = 1000;
+/// A long list opens with this many rows above its selection.
+const ROWS_ABOVE: usize = 6;
 const WHEEL_ROWS: isize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,7 +126,8 @@ pub struct Panel {
 
 impl Panel {
     pub fn list(title: &'static str, entries: Vec<Entry>, selected: usize) -> Self {
-        let mut panel = Self { title, selected, ..Self::default() };
+        let mut panel =
+            Self { title, selected, top: selected.saturating_sub(ROWS_ABOVE), ..Self::default() };
         panel.set_entries(Arc::new(entries));
         panel
     }
@@ -223,6 +226,7 @@ impl Panel {
 
     /// The first match to show, if there is room for `rows` of them.
     fn first_shown(&self, rows: usize) -> usize {
-        self.top.clamp((self.selected + 1).saturating_sub(rows.max(1)), self.selected)
+        let top = self.top.min(self.matches.len().saturating_sub(rows));
+        top.clamp((self.selected + 1).saturating_sub(rows.max(1)), self.selected)
     }
 }

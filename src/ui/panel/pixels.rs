@@ -54,8 +54,8 @@ impl Panel {
             let Area { top, height, .. } = placing.body;
             let (width, length) = (placing.font.size / 5, (height * placing.rows / count).max(8));
             let top = top + height.saturating_sub(length) * first / (count - placing.rows);
-            let thumb = Area { left: placing.body.right() + 1, top, width, height: length };
-            canvas.fill_rounded(thumb, width, OUTLINE);
+            let thumb = Area { left: placing.body.right(), top, width, height: length };
+            canvas.fill_rounded(thumb, width, QUIET_TEXT);
         }
 
         let (font, mut area) = (placing.small_font, placing.help);
