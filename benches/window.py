@@ -43,14 +43,16 @@ def pipe(stream: IO[bytes] | None) -> IO[bytes]:
     return stream
 
 
-def start_servers(stack: ExitStack) -> None:
+def start_servers(stack: ExitStack, screen: str = "1024x768") -> None:
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
     socket, alsa = folder / "pulse.socket", folder / "alsa.conf"
     alsa.write_text("pcm.!default { type pulse }")
-    xvfb = stack.enter_context(running("Xvfb", "-displayfd", "1", "-screen", "0", "1024x768x24", "-noreset"))
+    xvfb = stack.enter_context(running("Xvfb", "-displayfd", "1", "-screen", "0", f"{screen}x24", "-noreset"))
     os.environ.update(
         DISPLAY=f":{int(pipe(xvfb.stdout).readline())}",
         HOME=str(folder),
+        XDG_CONFIG_HOME=str(folder / ".config"),
+        XDG_DATA_HOME=str(folder / ".data"),
         XDG_RUNTIME_DIR=str(folder),
         PULSE_SERVER=f"unix:{socket}",
         ALSA_CONFIG_PATH=str(alsa),

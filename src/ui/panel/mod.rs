@@ -16,7 +16,8 @@ use super::layout::Layout;
 use super::text;
 use crate::machine::Picture;
 
-const LONGEST_ANSWER: usize = 1000;
+/// The most of a label or an answer that is kept.
+const LONGEST_TEXT: usize = 1000;
 /// A long list opens with this many rows above its selection.
 const ROWS_ABOVE: usize = 6;
 const WHEEL_ROWS: isize = 3;
@@ -89,7 +90,7 @@ pub struct Entry {
 impl Entry {
     pub fn new(label: impl AsRef<str>, note: impl AsRef<str>, action: Action) -> Self {
         Self {
-            label: text::tidied(label.as_ref()),
+            label: text::tidied(&String::from_iter(label.as_ref().chars().take(LONGEST_TEXT))),
             note: text::tidied(note.as_ref()),
             help: String::new(),
             action,
@@ -183,7 +184,7 @@ impl Panel {
             }
             Input::Backspace if self.typed.pop().is_some() => self.search(),
             Input::Character(character)
-                if !character.is_control() && self.typed.len() < LONGEST_ANSWER =>
+                if !character.is_control() && self.typed.len() < LONGEST_TEXT =>
             {
                 self.typed.push(character);
                 self.search();

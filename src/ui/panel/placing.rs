@@ -1,6 +1,6 @@
 //! Where the parts of a panel go. Drawing and the mouse both use this.
 
-use super::{Panel, Preview};
+use super::{Entry, Panel, Preview};
 use crate::ui::area::Area;
 use crate::ui::font::Font;
 use crate::ui::layout::Layout;
@@ -10,6 +10,8 @@ use crate::ui::text;
 const LEAST_WIDTH: usize = 25;
 const BROWSER_WIDTH: usize = 50;
 const MOST_WIDTH: usize = 64;
+/// Only this many rows are measured, since a tape may have any number of blocks.
+const MOST_MEASURED: usize = 500;
 /// The rows that a list with a picture beside it always has, so that it keeps its size.
 const BROWSER_ROWS: usize = 16;
 /// The width of an option's value, with its two arrows, in ems.
@@ -39,11 +41,12 @@ impl Placing {
         let room = layout.window.inset(em / 2, em / 2);
         let is_browser = panel.preview != Preview::None;
         let listed = || panel.entries.iter().filter(|entry| !entry.is_hidden);
-        let widest = || listed().map(|it| font.width(&it.label) + small_font.width(&it.note)).max();
-        let width = match is_browser {
+        let row_width = |it: &Entry| font.width(&it.label) + small_font.width(&it.note) + 4 * em;
+        let widest = match is_browser {
             true => BROWSER_WIDTH * em,
-            false => (widest().unwrap_or(0) + 4 * em).clamp(LEAST_WIDTH * em, MOST_WIDTH * em),
+            false => listed().take(MOST_MEASURED).map(row_width).max().unwrap_or(0),
         };
+        let width = widest.clamp(LEAST_WIDTH * em, MOST_WIDTH * em);
         let width = width.min(room.width);
         let text_width = width.saturating_sub(2 * em);
 
@@ -53,7 +56,7 @@ impl Placing {
         let help_lines = match listed().any(|entry| !entry.help.is_empty()) {
             _ if is_browser => 2,
             true => 2,
-            false if widest().unwrap_or(0) + 4 * em > width => 3,
+            false if widest > width => 3,
             false => 0,
         };
         let title = em * 2;
