@@ -11,13 +11,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from subprocess import Popen
 
-from window import SPECTRIS, ask, cpu_seconds, running, start_servers
+from window import FLICKER, SPECTRIS, ask, cpu_seconds, running, start_servers
 
 WIDTH: int = 1920
 HEIGHT: int = 1080
 SECONDS: int = 10
-# Fills the paper from the ROM, and steps the border's colour: LDIR; then HALT; INC A; OUT (254),A; JR.
-FLICKER: str = "33 0 0 17 0 64 1 0 27 237 176 118 60 211 254 24 250"
 SETTINGS: list[str] = [
     'scaling = "whole"',
     'scaling = "fill"',
@@ -39,7 +37,7 @@ def measure(settings: str) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "settings.toml").write_text(settings)
     with running(SPECTRIS, "--no-sound", "--script", "-") as spectris:
-        ask(spectris, f"poke 40000 {FLICKER}", "type RANDOMIZE USR 40000", "wait 1s")
+        ask(spectris, *FLICKER, "wait 1s")
         subprocess.run(["xdotool", "key", "F11"], check=True)
         ask(spectris, "wait 1s")
         geometry = subprocess.check_output(["xdotool", "getactivewindow", "getwindowgeometry"], text=True)

@@ -23,6 +23,8 @@ FRAMES: int = 23672
 # As xwd writes it: the colour of the hint's keys.
 HINT_PIXEL: bytes = bytes([0x4D, 0xE1, 0xFF])
 TETRIS: list[str] = ["type RUN 30", "wait-for Score"]
+# Fills the paper from the ROM, and steps the border's colour: LDIR; then HALT; INC A; OUT (254),A; JR.
+FLICKER: list[str] = ["poke 40000 33 0 0 17 0 64 1 0 27 237 176 118 60 211 254 24 250", "type RANDOMIZE USR 40000"]
 # Copies address 40000 to the speaker for ever: LD A,(40000); OUT (254),A; JR.
 FOLLOWER: str = "58 64 156 211 254 24 249"
 

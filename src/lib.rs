@@ -14,7 +14,7 @@
 
 // `docs/architecture.md` maps these modules, and `tests/layers.rs` says which may use which.
 
-// Only the window uses the app, and some parts of the layers below it.
+// Only the window uses the mouse and gamepads, and a build for a browser has no host at all.
 #![cfg_attr(not(feature = "desktop"), allow(dead_code, unused_imports))]
 
 mod audio;
@@ -48,6 +48,8 @@ mod desktop;
 #[cfg(not(target_family = "wasm"))]
 mod host;
 mod spectrum;
+#[cfg(not(target_family = "wasm"))]
+mod terminal;
 
 #[cfg(test)]
 mod testing;

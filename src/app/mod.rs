@@ -1,7 +1,7 @@
 //! All that a player sees and does, with no window: keys, menus, files, speed and notices.
 //!
 //! A host calls [`App::tick`] with the time and the user's events, plays the sound that it returns,
-//! shows what [`App::draw`] has drawn, and calls again when it is told to. The app never blocks, and reaches
+//! draws what [`App::draw`] gives it, and calls again when it is told to. The app never blocks, and reaches
 //! files only through the host's `Storage`.
 
 mod actions;
@@ -52,7 +52,7 @@ pub use settings::Settings;
 use crate::emulator::Command;
 use crate::machine::Picture;
 use crate::session::{Control, Event, Session};
-use crate::ui::{Action, Frames, Scene, View};
+use crate::ui::{Action, Frames, Input, Panel, Scene};
 
 /// However slowly the machine runs, the host is asked back this often.
 pub const TURN: Duration = Duration::from_millis(20);
@@ -121,7 +121,7 @@ impl App {
     /// Acts on the user's events, and runs a frame if one is due. `now` counts from the start.
     pub fn tick(&mut self, now: Duration, events: &[HostEvent], session: &mut Session) -> Tick {
         self.notices.advance_to(now);
-        controls::groups(events).for_each(|group| self.handle(group, session));
+        self.handle(events, session);
         if let Some(input) = self.controls.repeat(now) {
             self.follow_intent(Intent::Input(input), session);
         }
@@ -144,8 +144,13 @@ impl App {
         tick
     }
 
-    /// Brings a view up to date. Returns whether any of its pixels may have changed.
-    pub fn draw(&self, view: &mut View, session: &Session) -> bool {
+    /// Acts on the user's events, with no time passing.
+    pub fn handle(&mut self, events: &[HostEvent], session: &mut Session) {
+        controls::groups(events).for_each(|group| self.handle_group(group, session));
+    }
+
+    /// Gives `draw` the picture and all that is to be shown with it.
+    pub fn draw<T>(&self, session: &Session, draw: impl FnOnce(Frames, Scene) -> T) -> T {
         let (emulator, unfinished) = (&session.emulator, session.emulator.unfinished_picture());
         let previous = self.previous.as_ref().filter(|(_, frame)| {
             *frame == emulator.machine().frame()
@@ -156,16 +161,26 @@ impl App {
             newest: unfinished.as_deref().unwrap_or(emulator.picture()),
             previous: previous.map(|(picture, _)| &**picture),
         };
-        view.update(self.actions.surface.size, frames, self.scene(session))
+        draw(frames, self.scene(session))
+    }
+
+    pub fn has_menu(&self) -> bool {
+        self.actions.has_menu()
     }
 
     pub fn title(&self) -> String {
         self.actions.game.title()
     }
 
-    /// Takes the text that the host has fetched for `Request::Clipboard`.
+    /// Takes the text that the host has fetched for `Request::Clipboard`, or has been given.
     pub fn paste(&mut self, text: &str, session: &mut Session) {
-        self.show_outcome(paste::paste(text, &mut session.emulator).map(Some));
+        if self.actions.has_menu() {
+            let characters = text.trim().chars().take(Panel::LONGEST_TEXT);
+            characters
+                .for_each(|it| self.follow_intent(Intent::Input(Input::Character(it)), session));
+        } else {
+            self.show_outcome(paste::paste(text, &mut session.emulator).map(Some));
+        }
     }
 
     /// Opens a file, as if the user had picked it in the browser.
@@ -189,7 +204,7 @@ impl App {
         self.actions.scene(self.notices.messages(session), is_hurried, session)
     }
 
-    fn handle(&mut self, group: &[HostEvent], session: &mut Session) {
+    fn handle_group(&mut self, group: &[HostEvent], session: &mut Session) {
         let (focus, mappings) = (self.actions.focus(), self.actions.mappings(session));
         if matches!(focus, Focus::Spectrum | Focus::ScreenKeyboard) {
             self.pointer.follow(group[0], || self.actions.layout(), &mut session.emulator);

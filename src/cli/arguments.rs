@@ -67,6 +67,10 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", help_heading = "Scripts")]
     pub labels: Vec<PathBuf>,
 
+    /// Play in the terminal, as happens by itself when there is no display
+    #[arg(long, value_name = "MODE", num_args = 0..=1, require_equals = true, default_missing_value = "auto", ignore_case = true, conflicts_with = "headless", help_heading = "Window")]
+    pub terminal: Option<crate::terminal::Mode>,
+
     /// Speed, as a percentage of a real Spectrum's
     #[arg(long, value_name = "PERCENT|max", default_value = "100", value_parser = speed, help_heading = "Window")]
     pub speed: Speed,

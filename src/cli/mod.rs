@@ -4,9 +4,9 @@ mod arguments;
 mod commands;
 mod desktop_files;
 mod generate;
+mod playing;
 mod run;
 mod status;
-mod windowed;
 
 use std::process::ExitCode;
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::ArgMatches;
 
 use super::arguments::Arguments;
-use super::windowed;
+use super::playing;
 use crate::emulator::{Command, Emulator};
 use crate::firmware::rom::AMSTRAD_48;
 use crate::host::{DISK, Stdio, console};
@@ -31,7 +31,7 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
 
     let mut reports = Reports::default();
     let setup =
-        (!arguments.headless).then(|| windowed::setup(arguments, &mut reports)).transpose()?;
+        (!arguments.headless).then(|| playing::setup(arguments, &mut reports)).transpose()?;
     let (choice, key_assist) = match &setup {
         Some(it) => {
             (it.machine_for(arguments.file.as_deref(), &mut reports), it.settings.key_assist)
@@ -49,7 +49,7 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
         emulator.apply(Command::FitTrDos(image.into()));
     }
     let mut session = Session::new(emulator);
-    session.data_folder = windowed::folders().ok().map(|[_, data]| data);
+    session.data_folder = playing::folders().ok().map(|[_, data]| data);
     (session.reports, session.stereo) = (reports, arguments.stereo().unwrap_or_default());
 
     let mut runner = Runner::new(script, arguments.timeout);
@@ -67,7 +67,7 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
         console::catch_interrupts();
         match setup {
             Some(setup) => {
-                windowed::play(setup, is_open, arguments, &mut session, &mut runner, &mut stdio)
+                playing::play(setup, is_open, arguments, &mut session, &mut runner, &mut stdio)
             }
             None => run_headless(arguments, &mut session, &mut runner, &mut stdio),
         }

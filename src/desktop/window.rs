@@ -4,13 +4,14 @@ use std::ops::RangeInclusive;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use minifb::{InputCallback, Key, MouseMode, ScaleMode, WindowOptions};
 
 use super::gamepad::Gamepads;
 use super::keys::host_key;
 use super::native::{Ending, Native};
-use crate::app::{App, HostEvent, Surface};
+use crate::app::{App, HostEvent, Request, Surface};
+use crate::host::Front;
 use crate::session::Session;
 use crate::ui::{Input, View};
 
@@ -33,7 +34,8 @@ pub struct Window {
     pointer: (Option<(usize, usize)>, Instant),
     is_pointer_hidden: bool,
     native: Native,
-    ending: Option<Ending>,
+    /// The connection to the display has broken.
+    is_lost: bool,
     gamepads: Gamepads,
     view: View,
     /// The window may be showing something other than the view.
@@ -86,42 +88,12 @@ impl Window {
             pointer: (None, Instant::now()),
             is_pointer_hidden: false,
             native,
-            ending: None,
+            is_lost: false,
             gamepads: Gamepads::start(),
             view: View::default(),
             is_stale: true,
             shown_at: Instant::now(),
         })
-    }
-
-    /// What the user has done since the last call, or nothing once the window is to close.
-    pub(super) fn poll(&mut self) -> Option<Vec<HostEvent>> {
-        self.window.update();
-        self.ending = self.native.poll();
-        let mut events: Vec<HostEvent> = self.events.try_iter().collect();
-        events.extend(self.follow_pointer());
-        let had_focus =
-            std::mem::replace(&mut self.has_focus, self.native.has_focus(&mut self.window));
-        if had_focus && !self.has_focus {
-            events.push(HostEvent::FocusLost);
-        } else if self.has_focus && !had_focus {
-            self.is_stale = true;
-        }
-        // A gamepad is heard whichever window has the focus, and may be playing another game.
-        let is_ours =
-            |event: &HostEvent| self.has_focus || matches!(event, HostEvent::Gamepad(.., false));
-        events.extend(self.gamepads.poll().into_iter().filter(is_ours));
-        (self.window.is_open() && self.ending.is_none()).then_some(events)
-    }
-
-    /// To be called once `poll` has given nothing. Returns an error if the display was lost.
-    pub(super) fn close(self) -> Result<()> {
-        if self.ending == Some(Ending::DisplayLost) {
-            // Dropping it would send requests to the server that has gone.
-            std::mem::forget(self);
-            return Err(anyhow!("the connection to the display was lost"));
-        }
-        Ok(())
     }
 
     /// Reports the pointer's movement and the wheel, and hides a pointer that is in the way.
@@ -143,39 +115,72 @@ impl Window {
             .chain(turn.map(|(_, turn)| Input::wheel(turn > 0.0)))
             .map(HostEvent::Mouse)
     }
+}
 
-    pub(super) fn surface(&self) -> Surface {
-        Surface { size: self.window.get_size(), is_full_screen: self.native.is_full_screen() }
-    }
-
-    pub(super) fn set_title(&mut self, title: String) {
-        if title != self.title {
-            self.window.set_title(&title);
-            self.title = title;
+impl Front for Window {
+    fn poll(&mut self, app: &mut App, _: &mut Session) -> Result<Option<Vec<HostEvent>>> {
+        self.window.update();
+        let ending = self.native.poll();
+        self.is_lost = ending == Some(Ending::DisplayLost);
+        ensure!(!self.is_lost, "the connection to the display was lost");
+        app.set_surface(Surface {
+            size: self.window.get_size(),
+            is_full_screen: self.native.is_full_screen(),
+        });
+        let mut events: Vec<HostEvent> = self.events.try_iter().collect();
+        events.extend(self.follow_pointer());
+        let had_focus =
+            std::mem::replace(&mut self.has_focus, self.native.has_focus(&mut self.window));
+        if had_focus && !self.has_focus {
+            events.push(HostEvent::FocusLost);
+        } else if self.has_focus && !had_focus {
+            self.is_stale = true;
         }
+        // A gamepad is heard whichever window has the focus, and may be playing another game.
+        let is_ours =
+            |event: &HostEvent| self.has_focus || matches!(event, HostEvent::Gamepad(.., false));
+        events.extend(self.gamepads.poll().into_iter().filter(is_ours));
+        Ok((self.window.is_open() && ending.is_none()).then_some(events))
     }
 
-    pub(super) fn toggle_full_screen(&mut self) -> Result<()> {
-        self.native.toggle_full_screen()
-    }
-
-    pub(super) fn resize(&self, size: (usize, usize)) -> Result<()> {
-        self.native.resize(size)
+    fn serve(&mut self, request: Request, app: &mut App, session: &mut Session) -> Result<()> {
+        match request {
+            Request::FullScreen => self.native.toggle_full_screen()?,
+            Request::Resize(size) => self.native.resize(size)?,
+            Request::Clipboard => {
+                let text = arboard::Clipboard::new().and_then(|mut it| it.get_text());
+                app.paste(&text.unwrap_or_default(), session);
+            }
+            Request::Debugger | Request::Quit => {}
+        }
+        Ok(())
     }
 
     /// Shows the picture, if it has changed and the last one was not too recent. Presenting a
     /// picture costs far more than emulating a frame.
-    pub(super) fn show(&mut self, app: &App, session: &Session, is_behind: bool) -> Result<()> {
+    fn show(&mut self, app: &App, session: &Session, is_behind: bool) -> Result<()> {
+        if self.title != app.title() {
+            self.title = app.title();
+            self.window.set_title(&self.title);
+        }
         let (width, height) = app.surface().size;
         let waited = self.shown_at.elapsed();
         if waited < (if is_behind { GAP_WHEN_BEHIND } else { GAP }) || width * height == 0 {
             return Ok(());
         }
-        let has_changed = app.draw(&mut self.view, session);
+        let has_changed =
+            app.draw(session, |frames, scene| self.view.update((width, height), frames, scene));
         if has_changed || self.is_stale || waited >= REPAINT {
             (self.is_stale, self.shown_at) = (false, Instant::now());
             self.window.update_with_buffer(self.view.pixels(), width, height)?;
         }
         Ok(())
+    }
+
+    fn close(self: Box<Self>) {
+        if self.is_lost {
+            // Dropping it would send requests to the server that has gone.
+            std::mem::forget(self);
+        }
     }
 }

@@ -10,7 +10,8 @@ use super::sysvars::CHARS;
 use crate::basic::charset::{self, BLOCKS, PRINTABLE, UNKNOWN_SHAPE};
 use crate::machine::{COLUMNS, Memory, ROWS, bitmap_address};
 
-type Shape = [u8; 8];
+/// The eight lines of a cell's pixels.
+pub type Shape = [u8; 8];
 
 const SOLID: char = '█';
 
@@ -18,6 +19,23 @@ const SOLID: char = '█';
 struct Cell {
     character: char,
     inverse: bool,
+}
+
+/// The letters that a screen can be read in: the ROM's, and any that the program has set.
+pub struct Alphabet(HashMap<Shape, Cell>);
+
+impl Alphabet {
+    pub fn of(memory: &Memory) -> Self {
+        Self(known_shapes(memory))
+    }
+
+    /// The letter that has this shape, and whether it is inverted. A block graphic is not a letter.
+    pub fn letter(&self, shape: Shape) -> Option<(char, bool)> {
+        let is_letter = |cell: &&Cell| {
+            charset::from_unicode(cell.character).is_some_and(|it| PRINTABLE.contains(&it))
+        };
+        self.0.get(&shape).filter(is_letter).map(|cell| (cell.character, cell.inverse))
+    }
 }
 
 /// The screen's 24 rows, each of 32 characters.

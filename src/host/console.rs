@@ -1,9 +1,10 @@
-//! Standard error, and the signals that end or stop the program.
+//! Standard output and error, and the signals that end or stop the program.
 
+use std::collections::VecDeque;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use signal_hook::{consts, flag};
 
@@ -15,9 +16,46 @@ static TERMINATED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 /// The debugger has a prompt, so Ctrl+C stops the machine and does not end the program.
 static HAS_PROMPT: AtomicBool = AtomicBool::new(false);
 
+/// What has been printed while the picture has the terminal, and whether each piece is an error.
+static HELD: Mutex<Option<VecDeque<(String, bool)>>> = Mutex::new(None);
+/// Beyond this many pieces the oldest are dropped, as a terminal would scroll them away.
+const MOST_HELD: usize = 100_000;
+
 /// Writes one line to standard error. A failure is ignored, as there is nowhere to report it.
 pub fn line(text: impl Display) {
-    let _ = writeln!(io::stderr(), "{}", printable(text));
+    let _ = write(&(printable(text) + "\n"), true);
+}
+
+/// Writes to standard output.
+pub fn print(text: &str) -> io::Result<()> {
+    write(text, false)
+}
+
+fn write(text: &str, is_error: bool) -> io::Result<()> {
+    if let Ok(mut held) = HELD.lock()
+        && let Some(held) = held.as_mut().filter(|_| !text.is_empty())
+        && (if is_error { io::stderr().is_terminal() } else { io::stdout().is_terminal() })
+    {
+        held.push_back((text.to_owned(), is_error));
+        held.drain(..held.len().saturating_sub(MOST_HELD));
+        return Ok(());
+    }
+    let stream: &mut dyn Write = if is_error { &mut io::stderr() } else { &mut io::stdout() };
+    stream.write_all(text.as_bytes()).and_then(|()| stream.flush())
+}
+
+/// Keeps back what is printed to the terminal, until `release_output`.
+pub fn hold_output() {
+    drop(HELD.lock().map(|mut held| held.replace(VecDeque::new())));
+}
+
+pub fn is_holding_output() -> bool {
+    HELD.lock().is_ok_and(|held| held.is_some())
+}
+
+pub fn release_output() {
+    let held = HELD.lock().ok().and_then(|mut held| held.take());
+    held.into_iter().flatten().for_each(|(text, is_error)| _ = write(&text, is_error));
 }
 
 /// Does some work that has no session, and then shows its warnings.
@@ -66,6 +104,21 @@ fn end_if_stuck(mut caught: signal_hook::iterator::Signals) {
             signal_hook::low_level::exit(INTERRUPTED_STATUS.into());
         }
     }
+}
+
+/// Has another signal end the program as SIGTERM does.
+#[cfg(unix)]
+pub fn end_in_good_order_at(signal: i32) {
+    let _ = flag::register(signal, Arc::clone(&TERMINATED));
+}
+
+/// Has the program end as if by SIGTERM.
+pub fn ask_to_end() {
+    TERMINATED.store(true, Ordering::Relaxed);
+}
+
+pub fn has_prompt() -> bool {
+    HAS_PROMPT.load(Ordering::Relaxed)
 }
 
 pub fn keep_ctrl_c_for_prompt() {

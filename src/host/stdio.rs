@@ -1,13 +1,13 @@
 //! A script's host in a real process: standard input and output, the terminal, and the disk.
 
-use std::io::{self, Write};
+use std::io;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::terminal::{self, Terminal, Vocabulary};
+use super::prompt::{self, Prompt, Vocabulary};
 use super::{DISK, console};
 use crate::debug::Labels;
 use crate::files::Files;
@@ -19,18 +19,18 @@ pub struct Stdio {
     patience: Duration,
     started: Instant,
     piped_lines: Option<Receiver<Result<Line>>>,
-    terminal: Option<Terminal>,
+    prompt: Option<Prompt>,
 }
 
 impl Stdio {
     pub fn new(patience: Duration) -> Self {
-        Self { patience, started: Instant::now(), piped_lines: None, terminal: None }
+        Self { patience, started: Instant::now(), piped_lines: None, prompt: None }
     }
 }
 
 impl Host for Stdio {
     fn print(&mut self, text: &str) -> io::Result<()> {
-        io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush())
+        console::print(text)
     }
 
     fn log(&mut self, message: Message) {
@@ -50,7 +50,7 @@ impl Host for Stdio {
     }
 
     fn has_terminal(&self) -> bool {
-        terminal::is_there()
+        prompt::is_there()
     }
 
     fn keep_ctrl_c_for_prompt(&mut self) {
@@ -67,9 +67,12 @@ impl Host for Stdio {
     }
 
     fn typed_line(&mut self, labels: &Arc<Labels>) -> Arrival<String> {
+        if console::is_holding_output() {
+            return Arrival::NotYet;
+        }
         let labels = Arc::clone(labels);
         let words = || Box::new(move |text: &str| help::next_words(text, &labels)) as Vocabulary;
-        arrival(self.terminal.get_or_insert_with(Terminal::open).line(words, self.patience))
+        arrival(self.prompt.get_or_insert_with(Prompt::open).line(words, self.patience))
     }
 }
 

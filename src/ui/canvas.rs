@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::area::Area;
 use super::colours::{RAINBOW, WHOLE, mix};
 use super::font::{Dot, Font, Glyph};
+use super::text::Ruler;
 use crate::basic::charset;
 use crate::firmware::rom;
 use crate::machine::Picture;

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use ab_glyph::{Font as _, FontRef, PxScale, PxScaleFont, ScaleFont, point};
 
+use super::text::Ruler;
+
 /// A glyph can start at this many places within a pixel, which keeps small text evenly spaced.
 const PHASES: usize = 4;
 
@@ -47,15 +49,6 @@ impl Font {
         (self.size * 73 + 50) / 100
     }
 
-    pub fn advance(self, character: char) -> f32 {
-        let face = self.face();
-        face.h_advance(face.glyph_id(character))
-    }
-
-    pub fn width(self, text: &str) -> usize {
-        text.chars().map(|character| self.advance(character)).sum::<f32>().ceil() as usize
-    }
-
     /// This font, made smaller if `text` would be wider than `width`.
     pub fn shrunk_to(self, text: &str, width: usize) -> Self {
         let size = self.size * width / self.width(text).max(1);
@@ -75,6 +68,13 @@ impl Font {
         let face = &FACES[usize::from(self.is_bold)];
         let height_in_ems = face.height_unscaled() / face.units_per_em().unwrap_or(1.0);
         face.as_scaled(PxScale::from(self.size as f32 * height_in_ems))
+    }
+}
+
+impl Ruler for Font {
+    fn advance(self, character: char) -> f32 {
+        let face = self.face();
+        face.h_advance(face.glyph_id(character))
     }
 }
 

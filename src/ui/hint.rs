@@ -4,6 +4,7 @@ use super::area::Area;
 use super::canvas::{Align, Canvas};
 use super::colours::{BAR, QUIET_TEXT, STRESSED};
 use super::font::Font;
+use super::text::Ruler;
 use crate::emulator::{Activity, Emulator};
 use crate::files::bundled::{self, Bundled};
 use crate::firmware::sysvars;
@@ -16,6 +17,7 @@ pub const HEIGHT: usize = 2 * LINE_HEIGHT + 2;
 
 const PLAIN: u32 = 0xD7D7D7;
 
+pub const MENU_KEY: &str = "*F1* menu";
 const HELP: &str = "*F1* menu   *Shift+F1* shows the keyboard";
 const LOAD_KEYS: &str = "*J*, *Alt+P*, *Alt+P*, *ENTER*";
 const STOPPING: &str = "*Esc* is BREAK   *F1* menu   *F12* rewinds";
@@ -27,7 +29,7 @@ const PAUSING: &str = "*ENTER* pauses   *F1* menu   *F12* rewinds";
 pub struct Hint {
     lines: [String; 2],
     /// The name of the machine, for the corner.
-    machine: &'static str,
+    pub(super) machine: &'static str,
 }
 
 impl Hint {
@@ -92,6 +94,15 @@ impl Hint {
             (Activity::Running, None) => [STOPPING.into(), joystick.unwrap_or(MAPPING.into())],
         };
         Self { lines, machine: emulator.machine().model().hardware.short_name() }
+    }
+
+    /// The parts of the hint that can each be given a line of their own.
+    pub(super) fn phrases(&self) -> impl Iterator<Item = &str> {
+        self.lines
+            .iter()
+            .flat_map(|line| line.split("  "))
+            .map(str::trim)
+            .filter(|it| !it.is_empty())
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas, area: Area) {

@@ -1,9 +1,10 @@
 //! What the window shows, drawn on a slice of pixels: the picture, the hint, messages, the menus
-//! and the keyboard. A menu turns keys and clicks into actions, and does none of them.
+//! and the keyboard. `cells` draws the same as text. A menu turns keys and clicks into actions, and does none of them.
 
 mod action;
 mod area;
 mod canvas;
+pub mod cells;
 mod colours;
 mod font;
 mod hint;
@@ -17,6 +18,7 @@ mod text;
 mod view;
 
 pub use action::{Action, COMMANDS, Group, Menu, RECOVERY_KEYS, Setting};
+pub use area::Area;
 pub use hint::Hint;
 pub use keys::{HostKey, KeyStyle, Shortcut};
 pub use layout::{Border, Framing, Layout, Scaling};

@@ -8,7 +8,7 @@ use super::canvas::{Align, Canvas};
 use super::colours::{ALARM, NEWS, OUTLINE, TEXT, WHITE};
 use super::font::Font;
 use super::layout::Layout;
-use super::text;
+use super::text::{self, Ruler};
 use crate::session::CaptureKind;
 
 /// A message that would not fit the window gets a smaller font, down to this size.
@@ -45,7 +45,7 @@ pub enum Mark {
 }
 
 impl Mark {
-    fn words(&self) -> String {
+    pub(super) fn words(&self) -> String {
         match self {
             Self::Machine(name) => (*name).to_owned(),
             Self::Recording(kind) => format!("● {}", kind.extension().to_uppercase()),

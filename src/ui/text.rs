@@ -2,10 +2,28 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::font::Font;
 use crate::diagnostics::printable;
 
 const ELLIPSIS: char = '…';
+
+/// Tells how wide text is.
+pub trait Ruler: Copy {
+    fn advance(self, character: char) -> f32;
+
+    fn width(self, text: &str) -> usize {
+        text.chars().map(|character| self.advance(character)).sum::<f32>().ceil() as usize
+    }
+}
+
+/// Measures in a terminal's columns.
+#[derive(Clone, Copy)]
+pub struct Monospace;
+
+impl Ruler for Monospace {
+    fn advance(self, _: char) -> f32 {
+        1.0
+    }
+}
 
 /// Text from a user or a file, as it is to be drawn. A Mac stores `í` as two characters.
 pub fn tidied(text: &str) -> String {
@@ -16,7 +34,7 @@ pub fn tidied(text: &str) -> String {
 }
 
 /// Breaks text into lines at its spaces. A word that is too long for a line is broken too.
-pub fn wrapped(text: &str, font: Font, width: usize) -> Vec<&str> {
+pub fn wrapped(text: &str, font: impl Ruler, width: usize) -> Vec<&str> {
     let (mut lines, mut rest) = (Vec::new(), text.trim());
     while !rest.is_empty() {
         let mut used = 0.0;
@@ -37,7 +55,7 @@ pub fn wrapped(text: &str, font: Font, width: usize) -> Vec<&str> {
 
 /// Shortens a name to `width`. It keeps the start, the end, and the places at which the name first
 /// differs from each of its `neighbours` in a list.
-pub fn shortened(name: &str, neighbours: &[&str], font: Font, width: usize) -> String {
+pub fn shortened(name: &str, neighbours: &[&str], font: impl Ruler, width: usize) -> String {
     if font.width(name) <= width {
         return name.to_owned();
     }
@@ -67,6 +85,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::ui::font::Font;
 
     #[test]
     fn long_names_keep_the_part_that_differs() {

@@ -23,6 +23,8 @@ mod sound;
 #[path = "../support/mod.rs"]
 mod support;
 mod tapes;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod tetris;
 mod transcript;
 #[cfg(unix)]

@@ -4,7 +4,7 @@ use super::*;
 use crate::formats::Screen;
 use crate::machine::PALETTE;
 use crate::tape::{Tape, saved_block};
-use crate::ui::{Filter, Mark, Preview};
+use crate::ui::{Filter, Mark, Preview, View};
 
 #[test]
 fn the_first_screen_has_nine_rows_and_typing_finds_every_command_and_option() {
@@ -45,7 +45,7 @@ fn blending_mixes_the_last_two_frames() {
     user.run("poke 40000 62 2 118 238 3 211 254 24 249; type RANDOMIZE USR 40000");
     user.frames_in(&[], Duration::from_secs(1));
     let mut view = View::default();
-    user.app.draw(&mut view, &user.session);
+    user.app.draw(&user.session, |frames, scene| view.update((960, 760), frames, scene));
     assert_eq!(view.pixels()[300 * 960], 0x980098);
 }
 

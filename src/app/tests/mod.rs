@@ -20,7 +20,7 @@ use crate::firmware::rom::AMSTRAD_48;
 use crate::host::DISK;
 use crate::machine::Model;
 use crate::script::{Collector, Progress, Runner, Script};
-use crate::ui::{Border, COMMANDS, HostKey, Input, KeyStyle, Panel, Setting, Shortcut};
+use crate::ui::{Border, COMMANDS, HostKey, KeyStyle, Setting, Shortcut};
 
 const TETRIS: &[u8] = include_bytes!("../../../tapes/tetris.tap");
 

@@ -19,17 +19,19 @@ pub struct Speaker {
     output: Output,
     feed: Option<Feed>,
     heard_at: Instant,
+    /// Whether the lack of a device is worth a warning.
+    warns: bool,
 }
 
 impl Speaker {
-    pub fn start() -> Self {
-        Self { output: Output::start(), feed: None, heard_at: Instant::now() }
+    pub fn start(warns: bool) -> Self {
+        Self { output: Output::start(), feed: None, heard_at: Instant::now(), warns }
     }
 
     /// Queues the sound of the frame that has just run, if it is to be heard.
     pub fn play(&mut self, playing: Option<Playing>, session: &mut Session) {
         if let Ok(feed) = self.output.feeds.try_recv() {
-            self.feed = session.reports.tolerate(feed);
+            self.feed = if self.warns { session.reports.tolerate(feed) } else { feed.ok() };
         }
         let mut is_resting = self.heard_at.elapsed() > REST_AFTER;
         let playing = playing.filter(|playing| playing.loudness > 0.0);

@@ -1,8 +1,10 @@
 //! The 48K's rubber keyboard, shown below the picture: where its keys are.
 
+mod cells;
 mod legends;
 mod pixels;
 
+pub(super) use cells::draw_cells;
 pub(super) use pixels::draw;
 
 use super::area::Area;
@@ -41,7 +43,7 @@ fn case(area: Area) -> Area {
 }
 
 /// Each key with its cell, which takes in the legends above and below it.
-fn cells(area: Area) -> impl Iterator<Item = (Key, Area)> {
+fn places(area: Area) -> impl Iterator<Item = (Key, Area)> {
     let case = case(area);
     let x = move |units: usize| case.left + units * case.width / CASE_WIDTH;
     let y = move |row: usize| case.top + (1 + row * ROW_HEIGHT) * case.height / CASE_HEIGHT;
@@ -61,12 +63,12 @@ fn cells(area: Area) -> impl Iterator<Item = (Key, Area)> {
 }
 
 pub(super) fn key_at(area: Area, x: usize, y: usize) -> Option<Key> {
-    cells(area).find(|(_, cell)| cell.contains(x, y)).map(|(key, _)| key)
+    places(area).find(|(_, cell)| cell.contains(x, y)).map(|(key, _)| key)
 }
 
 /// The key that is so many to the right of `key`, and so many below. It goes round at the edges.
 pub fn key_beside(key: Key, right: isize, down: isize) -> Key {
-    let keys: Vec<Key> = cells(Area::default()).map(|(key, _)| key).collect();
+    let keys: Vec<Key> = places(Area::default()).map(|(key, _)| key).collect();
     let (place, length) = (keys.iter().position(|&it| it == key).unwrap_or(0), ROWS[0].1.len());
     let moved =
         |from: usize, by: isize, count: usize| (from + count).saturating_add_signed(by) % count;
@@ -80,7 +82,7 @@ mod tests {
     #[test]
     fn all_forty_keys_are_where_a_spectrum_has_them() {
         let area = Area { left: 0, top: 400, width: 960, height: 307 };
-        assert_eq!(cells(area).fold(Keys::NONE, |all, (key, _)| all | key).iter().count(), 40);
+        assert_eq!(places(area).fold(Keys::NONE, |all, (key, _)| all | key).iter().count(), 40);
         assert_eq!(key_at(area, 870, 510), Key::with_legend(b'p'));
         assert_eq!((key_at(area, 20, 650), key_at(area, 20, 399)), (Some(Key::CAPS_SHIFT), None));
         assert_eq!(key_beside(Key::CAPS_SHIFT, -1, 0), Key::SPACE);

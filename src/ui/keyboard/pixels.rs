@@ -1,20 +1,21 @@
 //! Draws the keyboard as Sinclair made it: grey rubber keys in a black case, with the rainbow.
 
 use super::legends::Legends;
-use super::{CASE_HEIGHT, CASE_WIDTH, FOOT_HEIGHT, PITCH, Pressed, case, cells};
+use super::{CASE_HEIGHT, CASE_WIDTH, FOOT_HEIGHT, PITCH, Pressed, case, places};
 use crate::machine::Key;
 use crate::ui::area::Area;
 use crate::ui::canvas::{Align, Canvas};
 use crate::ui::colours::{BLACK, PANEL, SELECTION, STRESSED, WHITE, mix};
 use crate::ui::font::Font;
+use crate::ui::text::Ruler;
 
 const CASE: u32 = 0x0E0E10;
-const RUBBER: u32 = 0x45525E;
+pub const RUBBER: u32 = 0x45525E;
 const HELD: u32 = 0x16689C;
-const RED: u32 = 0xFF6E62;
+pub const RED: u32 = 0xFF6E62;
 /// The red that can be read against the rubber.
-const RED_ON_RUBBER: u32 = 0xFFA89E;
-const GREEN: u32 = 0x55E06A;
+pub const RED_ON_RUBBER: u32 = 0xFFA89E;
+pub const GREEN: u32 = 0x55E06A;
 /// Legends that would be smaller than this are left out.
 const LEAST_FONT_SIZE: usize = 7;
 const EXPLANATIONS: [(&str, u32); 4] = [
@@ -35,7 +36,7 @@ pub fn draw(canvas: &mut Canvas, area: Area, pressed: Pressed) {
     let mut corner = case;
     canvas.rainbow(corner.cut_right(pitch * 5 / 4), pitch / 9 + 1, 0.36);
     let font = Font::plain(pitch * 16 / 100);
-    for (key, cell) in cells(area) {
+    for (key, cell) in places(area) {
         draw_key(canvas, key, cell, font, pressed);
     }
     let mut foot = case.cut_bottom(case.height * FOOT_HEIGHT / CASE_HEIGHT);

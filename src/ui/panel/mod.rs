@@ -1,5 +1,6 @@
 //! A menu as data: a list to choose from, or a question to answer.
 
+mod cells;
 mod pixels;
 mod placing;
 mod search;
@@ -16,8 +17,6 @@ use super::layout::Layout;
 use super::text;
 use crate::machine::Picture;
 
-/// The most of a label or an answer that is kept.
-const LONGEST_TEXT: usize = 1000;
 /// A long list opens with this many rows above its selection.
 const ROWS_ABOVE: usize = 6;
 const WHEEL_ROWS: isize = 3;
@@ -90,7 +89,9 @@ pub struct Entry {
 impl Entry {
     pub fn new(label: impl AsRef<str>, note: impl AsRef<str>, action: Action) -> Self {
         Self {
-            label: text::tidied(&String::from_iter(label.as_ref().chars().take(LONGEST_TEXT))),
+            label: text::tidied(&String::from_iter(
+                label.as_ref().chars().take(Panel::LONGEST_TEXT),
+            )),
             note: text::tidied(note.as_ref()),
             help: String::new(),
             action,
@@ -126,6 +127,9 @@ pub struct Panel {
 }
 
 impl Panel {
+    /// The most of a label or an answer that is kept.
+    pub const LONGEST_TEXT: usize = 1000;
+
     pub fn list(title: &'static str, entries: Vec<Entry>, selected: usize) -> Self {
         let mut panel =
             Self { title, selected, top: selected.saturating_sub(ROWS_ABOVE), ..Self::default() };
@@ -184,7 +188,7 @@ impl Panel {
             }
             Input::Backspace if self.typed.pop().is_some() => self.search(),
             Input::Character(character)
-                if !character.is_control() && self.typed.len() < LONGEST_TEXT =>
+                if !character.is_control() && self.typed.len() < Panel::LONGEST_TEXT =>
             {
                 self.typed.push(character);
                 self.search();
@@ -212,6 +216,26 @@ impl Panel {
     /// The entry at this place among the matches.
     fn entry(&self, place: usize) -> Option<&Entry> {
         self.matches.get(place).map(|&index| &self.entries[index])
+    }
+
+    /// The labels above and below this place among the matches.
+    fn neighbours(&self, place: usize) -> Vec<&str> {
+        let entries = [place.wrapping_sub(1), place + 1].map(|it| self.entry(it));
+        entries.into_iter().flatten().map(|entry| &entry.label[..]).collect()
+    }
+
+    /// What the field for typing says in place of what has been typed.
+    fn invitation(&self) -> Option<&'static str> {
+        let is_idle = self.typed.is_empty() && self.question.is_none();
+        if self.wants_key {
+            Some("Tab skips this one")
+        } else {
+            is_idle.then_some("Type to search")
+        }
+    }
+
+    fn way_out(&self) -> &'static str {
+        if self.question.is_some() { "Esc cancels" } else { "Esc goes back" }
     }
 
     fn set_entries(&mut self, entries: Arc<Vec<Entry>>) {

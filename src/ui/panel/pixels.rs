@@ -7,7 +7,7 @@ use crate::ui::canvas::{Align, Canvas};
 use crate::ui::colours::{BAR, BLACK, OUTLINE, PANEL, QUIET_TEXT, SELECTION, TEXT, WHITE, mix};
 use crate::ui::font::Font;
 use crate::ui::layout::Layout;
-use crate::ui::text;
+use crate::ui::text::{self, Ruler};
 
 impl Panel {
     pub(in crate::ui) fn draw(&self, canvas: &mut Canvas, layout: &Layout) {
@@ -41,11 +41,8 @@ impl Panel {
         let (first, count) = (self.first_shown(placing.rows), self.matches.len());
         let mut help = self.selection().map_or("", |entry| &entry.help);
         for (row, entry) in self.visible().skip(first).take(placing.rows).enumerate() {
-            let place = first + row;
-            let neighbours = [place.wrapping_sub(1), place + 1].map(|it| self.entry(it));
-            let neighbours: Vec<&str> =
-                neighbours.iter().flatten().map(|it| &it.label[..]).collect();
-            let is_selected = place == self.selected;
+            let (neighbours, is_selected) =
+                (self.neighbours(first + row), first + row == self.selected);
             if !draw_row(canvas, placing, row, entry, &neighbours, is_selected) && is_selected {
                 help = &entry.label;
             }
@@ -76,13 +73,11 @@ impl Panel {
         let Placing { font, small_font, field, .. } = *placing;
         canvas.fill(field, BAR);
         let mut field = field.inset(font.size, 0);
-        let way_out = if self.question.is_some() { "Esc cancels" } else { "Esc goes back" };
+        let way_out = self.way_out();
         let corner = field.cut_right(small_font.width(way_out) + font.size);
         canvas.write(way_out, corner, Align::Right, small_font, QUIET_TEXT);
-        if self.wants_key {
-            canvas.write("Tab skips this one", field, Align::Left, small_font, QUIET_TEXT);
-        } else if self.typed.is_empty() && self.question.is_none() {
-            canvas.write("Type to search", field, Align::Left, small_font, QUIET_TEXT);
+        if let Some(invitation) = self.invitation() {
+            canvas.write(invitation, field, Align::Left, small_font, QUIET_TEXT);
         } else {
             let typed = text::tidied(&self.typed);
             let shown = text::shortened(&typed, &[&typed], font, field.width);

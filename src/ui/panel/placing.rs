@@ -4,7 +4,7 @@ use super::{Entry, Panel, Preview};
 use crate::ui::area::Area;
 use crate::ui::font::Font;
 use crate::ui::layout::Layout;
-use crate::ui::text;
+use crate::ui::text::{self, Ruler};
 
 /// The widths of a panel, in ems. Its rows make it wider, up to the window's width.
 const LEAST_WIDTH: usize = 25;

@@ -21,7 +21,7 @@ impl<'a> From<&'a Picture> for Frames<'a> {
 }
 
 impl Frames<'_> {
-    pub(super) fn line(self, y: usize) -> Line {
+    pub(in crate::ui) fn line(self, y: usize) -> Line {
         let mut line = self.newest.line(y);
         if let Some(previous) = self.previous.filter(|it| !it.has_same_line(self.newest, y)) {
             for (pixel, other) in line.iter_mut().zip(previous.line(y)) {

@@ -19,7 +19,7 @@ use crate::machine::Picture;
 /// The share of its brightness that a scanline's dark row loses.
 const SCANLINE_DARKNESS: f64 = 0.25;
 
-type Line = [u32; Picture::WIDTH];
+pub type Line = [u32; Picture::WIDTH];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Filter {

@@ -1,17 +1,19 @@
-//! Sets up the app from the flags and the user's settings, and plays it in a window.
+//! Sets up the app from the flags and the user's settings, and plays it in a window or a terminal.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use etcetera::BaseStrategy;
 
 use super::arguments::Arguments;
-use crate::app::{Home, MachineFlags, MachinePicker, Settings, Setup};
+use crate::app::{App, Home, MachineFlags, MachinePicker, Playing, Settings, Setup};
 use crate::diagnostics::InFile;
-use crate::host::{DISK, Stdio};
+use crate::host::{self, DISK, Front, Stdio};
 use crate::script::Runner;
 use crate::session::{Reports, Session};
+use crate::terminal::{Mode, Terminal};
 use crate::ui::KeyStyle;
 
 /// The user's folders for our settings and for our data.
@@ -43,8 +45,8 @@ pub fn setup(arguments: &Arguments, reports: &mut Reports) -> Result<Setup> {
     Ok(Setup { home, settings, machines, speed, folder, key_style, wall_clock })
 }
 
-/// `is_open` is false if the file on the command line has yet to be opened.
-#[cfg(feature = "desktop")]
+/// Plays in a window or a terminal. `is_open` is false if the file on the command line has yet to
+/// be opened.
 pub fn play(
     setup: Setup,
     is_open: bool,
@@ -53,29 +55,55 @@ pub fn play(
     runner: &mut Runner,
     stdio: &mut Stdio,
 ) -> Result<()> {
-    use crate::app::App;
-    use crate::desktop::{self, Window};
-
-    let window = Window::open(setup.settings.window_size())
-        .map_err(|error| no_window(&format!("no display was found ({error})"), arguments))?;
+    let reads_steps = arguments.scripts.iter().any(|script| script.as_os_str() == "-");
+    let is_input_taken = reads_steps && io::stdin().is_terminal();
+    let (mut front, is_window): (Box<dyn Front>, bool) = match arguments.terminal {
+        Some(_) if is_input_taken => {
+            bail!("--script - and --terminal cannot both read the terminal")
+        }
+        Some(mode) => (Box::new(Terminal::open(mode)?), false),
+        None => match open_window(&setup) {
+            Ok(window) => (window, true),
+            Err(_)
+                if io::stdin().is_terminal() && io::stdout().is_terminal() && !is_input_taken =>
+            {
+                (Box::new(Terminal::open(Mode::Auto)?), false)
+            }
+            Err(cause) => return Err(no_window(&cause, arguments)),
+        },
+    };
     let mut app = App::start(setup, arguments.file.as_deref().filter(|_| is_open), session);
     if let Some(file) = arguments.file.as_deref().filter(|_| !is_open) {
         app.open(file, session);
     }
-    let played = desktop::play(window, !arguments.no_sound, session, &mut app, runner, stdio);
+    // A terminal is often on a machine with no sound, where a warning would only be noise.
+    let mut speak = speaker(!arguments.no_sound, is_window);
+    let played = host::play(&mut *front, &mut speak, session, &mut app, runner, stdio);
+    front.close();
     played.and(app.finish(session))
 }
 
+/// Returns the reason if there can be no window.
+#[cfg(feature = "desktop")]
+fn open_window(setup: &Setup) -> Result<Box<dyn Front>, String> {
+    let window = crate::desktop::Window::open(setup.settings.window_size());
+    Ok(Box::new(window.map_err(|error| format!("no display was found ({error})"))?))
+}
+
 #[cfg(not(feature = "desktop"))]
-pub fn play(
-    _: Setup,
-    _: bool,
-    arguments: &Arguments,
-    _: &mut Session,
-    _: &mut Runner,
-    _: &mut Stdio,
-) -> Result<()> {
-    Err(no_window("this build has no `desktop` feature", arguments))
+fn open_window(_: &Setup) -> Result<Box<dyn Front>, String> {
+    Err("this build has no `desktop` feature".to_owned())
+}
+
+#[cfg(feature = "desktop")]
+fn speaker(is_wanted: bool, warns: bool) -> impl FnMut(Option<Playing>, &mut Session) {
+    let mut speaker = is_wanted.then(|| crate::desktop::Speaker::start(warns));
+    move |playing, session| speaker.iter_mut().for_each(|it| it.play(playing, session))
+}
+
+#[cfg(not(feature = "desktop"))]
+fn speaker(_: bool, _: bool) -> impl FnMut(Option<Playing>, &mut Session) {
+    |_, _| {}
 }
 
 /// The error for a machine with no display, which says how to do without one.

@@ -19,7 +19,7 @@ const PROMPT: &str = "(spectris) ";
 /// Gives the words that could follow some text, or nothing if that would be a file's name.
 pub type Vocabulary = Box<dyn Fn(&str) -> Option<Vec<String>> + Send>;
 
-pub struct Terminal {
+pub struct Prompt {
     requests: Sender<Vocabulary>,
     lines: Receiver<String>,
     is_asking: bool,
@@ -87,7 +87,7 @@ fn serve(requests: &Receiver<Vocabulary>, lines: &Sender<String>) -> rustyline::
     Ok(())
 }
 
-impl Terminal {
+impl Prompt {
     pub fn open() -> Self {
         let ((requests, asked), (typed, lines)) = (mpsc::channel(), mpsc::channel());
         std::thread::spawn(move || match serve(&asked, &typed) {
@@ -120,7 +120,7 @@ impl Terminal {
 }
 
 #[cfg(unix)]
-impl Drop for Terminal {
+impl Drop for Prompt {
     fn drop(&mut self) {
         use rustix::termios::{OptionalActions, tcsetattr};
 

@@ -1,0 +1,71 @@
+//! The loop of any host that someone plays in, paced by the wall clock.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::{Stdio, console};
+use crate::app::{App, HostEvent, Playing, Request, TURN};
+use crate::script::{Progress, Runner};
+use crate::session::Session;
+
+/// A window or a terminal. It only moves events in, and the picture out.
+pub trait Front {
+    /// What the user has done since the last call, or nothing once they have gone.
+    fn poll(&mut self, app: &mut App, session: &mut Session) -> Result<Option<Vec<HostEvent>>>;
+    /// Carries out a request about the clipboard, or about the front's size.
+    fn serve(&mut self, request: Request, app: &mut App, session: &mut Session) -> Result<()>;
+    /// Shows the picture, if there is time. `is_behind` says that frames are overdue.
+    fn show(&mut self, app: &App, session: &Session, is_behind: bool) -> Result<()>;
+
+    fn wait(&mut self, time: Duration) {
+        std::thread::sleep(time);
+    }
+
+    fn close(self: Box<Self>) {}
+}
+
+/// Plays the sound of the frame that has just run, if it is to be heard.
+pub type Speak<'a> = &'a mut dyn FnMut(Option<Playing>, &mut Session);
+
+/// Runs until the user leaves. The app and the script take turns with the session.
+pub fn play(
+    front: &mut dyn Front,
+    speak: Speak,
+    session: &mut Session,
+    app: &mut App,
+    runner: &mut Runner,
+    stdio: &mut Stdio,
+) -> Result<()> {
+    let clock = Instant::now();
+    while !console::is_interrupted() {
+        let Some(mut events) = front.poll(app, session)? else { break };
+        // Tick for as long as frames are due, but come back to the front after a turn.
+        let turn_end = clock.elapsed() + TURN;
+        let (tick, is_behind) = loop {
+            if runner.advance(session, stdio)? == Progress::Quit {
+                return Ok(());
+            }
+            let tick = app.tick(clock.elapsed(), &std::mem::take(&mut events), session);
+            speak(tick.sound, session);
+            let now = clock.elapsed();
+            if now < tick.next_at || now >= turn_end || !tick.requests.is_empty() {
+                let is_behind = now >= tick.next_at;
+                break (tick, is_behind);
+            }
+        };
+        for request in tick.requests {
+            let served = match request {
+                Request::Quit => return Ok(()),
+                Request::Debugger => runner.break_in(session, stdio),
+                other => front.serve(other, app, session),
+            };
+            served.unwrap_or_else(|error| app.complain(error));
+        }
+        if tick.is_worth_showing {
+            front.show(app, session, is_behind)?;
+        }
+        front.wait(tick.next_at.saturating_sub(clock.elapsed()));
+    }
+    Ok(())
+}

@@ -1,0 +1,123 @@
+//! Guesses when a key comes up, for a terminal that reports only presses.
+//!
+//! A press is a short tap. A key that is held comes again after a delay, and then over and over in
+//! quick succession. Once that pattern is seen, the key stays down until the repeats stop. Keys that
+//! are merely fast, as from a script, have no such delay, and so each stays a tap of its own.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use crate::app::HostEvent;
+use crate::ui::HostKey;
+
+/// Long enough for a game that looks 15 times a second, and too short for its own auto-repeat.
+const TAP: Duration = Duration::from_millis(70);
+const REPEAT_DELAYS: RangeInclusive<Duration> =
+    Duration::from_millis(130)..=Duration::from_millis(1100);
+const REPEAT_PERIODS: RangeInclusive<Duration> =
+    Duration::from_millis(12)..=Duration::from_millis(100);
+/// A held key comes up once it has missed a repeat, and then this much more has passed.
+const LATENESS: Duration = Duration::from_millis(25);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Tapped,
+    /// It has come again after a delay, and so this may be its first repeat.
+    Delayed,
+    /// It is repeating, with this period.
+    Held(Duration),
+}
+
+#[derive(Default)]
+pub struct Holding {
+    /// The last key after its modifiers, when it came, and what that meant.
+    last: Option<(Vec<HostKey>, Duration, Stage)>,
+    is_down: bool,
+}
+
+impl Holding {
+    /// Takes a key, which is the last of `keys`, with the character that it types.
+    pub fn press(
+        &mut self,
+        now: Duration,
+        keys: Vec<HostKey>,
+        typed: Option<char>,
+        events: &mut Vec<HostEvent>,
+    ) {
+        self.tick(now, events);
+        let before = self.last.as_ref().filter(|last| last.0 == keys);
+        let stage = match before.map(|&(_, time, stage)| (now.saturating_sub(time), stage)) {
+            // A link may bring two repeats together.
+            Some((_, held @ Stage::Held(_))) if self.is_down => held,
+            Some((gap, Stage::Delayed | Stage::Held(_))) if REPEAT_PERIODS.contains(&gap) => {
+                Stage::Held(gap)
+            }
+            Some((gap, _)) if REPEAT_DELAYS.contains(&gap) => Stage::Delayed,
+            _ => Stage::Tapped,
+        };
+        if !matches!(stage, Stage::Held(_)) {
+            self.release(events);
+        }
+        let pressed = if self.is_down { keys.len() - 1 } else { 0 };
+        events.extend(keys[pressed..].iter().map(|&key| HostEvent::Down(key)));
+        events.extend(typed.map(HostEvent::Character));
+        (self.last, self.is_down) = (Some((keys, now, stage)), true);
+    }
+
+    /// Lets go of the key if its time is up.
+    pub fn tick(&mut self, now: Duration, events: &mut Vec<HostEvent>) {
+        let is_up = self.last.as_ref().is_some_and(|&(_, time, stage)| match stage {
+            Stage::Held(period) => now > time + TAP.max(2 * period + LATENESS),
+            _ => now > time + TAP,
+        });
+        if is_up {
+            self.release(events);
+        }
+    }
+
+    pub fn release(&mut self, events: &mut Vec<HostEvent>) {
+        if let (true, Some((keys, ..))) = (std::mem::take(&mut self.is_down), &self.last) {
+            events.extend(keys.iter().rev().map(|&key| HostEvent::Up(key)));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The times at which a key goes down and comes up, if it arrives at these milliseconds.
+    fn held(arrivals: impl IntoIterator<Item = u64>) -> Vec<(u64, u64)> {
+        let (arrivals, mut holding, mut spans) =
+            (Vec::from_iter(arrivals), Holding::default(), Vec::new());
+        for time in 0..3000 {
+            let (now, mut events) = (Duration::from_millis(time), Vec::new());
+            holding.tick(now, &mut events);
+            for _ in arrivals.iter().filter(|&&arrival| arrival == time) {
+                holding.press(now, vec![HostKey::Left], None, &mut events);
+            }
+            for event in events {
+                match (event, spans.last_mut()) {
+                    (HostEvent::Up(_), Some((_, end))) => *end = time,
+                    (_, Some((_, u64::MAX))) => {}
+                    _ => spans.push((time, u64::MAX)),
+                }
+            }
+        }
+        spans
+    }
+
+    #[test]
+    fn a_held_key_stays_down_from_its_first_repeat_to_just_after_its_last() {
+        // X11's defaults, and a quick setting.
+        assert_eq!(held([0].into_iter().chain((660..=2020).step_by(40))), [(0, 71), (660, 2126)]);
+        assert_eq!(held([0].into_iter().chain((200..=1000).step_by(20))), [(0, 71), (200, 1071)]);
+    }
+
+    #[test]
+    fn each_tap_stays_a_tap_however_fast() {
+        for gap in [0, 5, 30, 60, 110, 140, 400] {
+            assert_eq!(held((0..5).map(|tap| tap * gap)).len(), 5, "{gap}");
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! True pixels, by kitty's protocol or as sixels. The picture is cut into tiles along the cells,
+//! and only those that have changed are sent.
+
+use kitty_graphics_protocol::{Action, Command, CursorPolicy, ImageFormat};
+
+use super::sixel;
+use crate::ui::{Area, Filter, Frames, Framing, Scaling, Scene, View};
+
+/// A tile's columns and rows.
+const TILE: (usize, usize) = (10, 3);
+/// A larger picture would take too long to encode. The rest of a larger terminal is left empty.
+const LARGEST: (usize, usize) = (1600, 1100);
+/// Below this, an image is under the text and also under its colours.
+const UNDER_TEXT: i32 = i32::MIN / 2 - 1;
+/// Our images' numbers start here, well away from those that other programs are likely to use.
+const FIRST_IMAGE: u32 = 1_982_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protocol {
+    Kitty,
+    Sixel,
+}
+
+pub struct Images {
+    pub protocol: Protocol,
+    view: View,
+    /// The pixels that the terminal has, and the cells that they are for.
+    sent: Vec<u32>,
+    area: Area,
+}
+
+/// What removes all our images.
+pub fn removal(protocol: Protocol) -> String {
+    match protocol {
+        Protocol::Kitty => format!("\x1b_Ga=d,d=Z,z={UNDER_TEXT},q=2\x1b\\"),
+        Protocol::Sixel => String::new(),
+    }
+}
+
+impl Images {
+    pub fn new(protocol: Protocol) -> Self {
+        Self { protocol, view: View::default(), sent: Vec::new(), area: Area::default() }
+    }
+
+    /// Has every tile sent again. Returns what removes the old ones.
+    pub fn forget(&mut self) -> String {
+        self.sent.clear();
+        removal(self.protocol)
+    }
+
+    /// The images to send, each with its cells. `uncovered` are the cells that text has just left.
+    pub fn changes(
+        &mut self,
+        room: Area,
+        (across, down): (usize, usize),
+        frames: Frames,
+        scene: &Scene,
+        uncovered: &[(usize, usize)],
+    ) -> Vec<(Area, String)> {
+        // A terminal scrolls if sixels reach its last row.
+        let rows = room.height.saturating_sub(usize::from(self.protocol == Protocol::Sixel));
+        let area = Area { height: rows, ..room }.centred(LARGEST.0 / across, LARGEST.1 / down);
+        let size = (area.width * across, area.height * down);
+        if size.0 * size.1 == 0 {
+            return Vec::new();
+        }
+        // Sixels have few colours, and mixed pixels would need more.
+        let (scaling, filter) = match (self.protocol, scene.filter) {
+            (Protocol::Sixel, Filter::Television) => (Scaling::Whole, Filter::Scanlines),
+            (Protocol::Sixel, filter) => (Scaling::Whole, filter),
+            (Protocol::Kitty, filter) => (scene.framing.scaling, filter),
+        };
+        let framing = Framing { scaling, has_hint: false, has_keyboard: false, ..scene.framing };
+        self.view.update(size, frames, Scene { framing, filter, ..Scene::default() });
+        let pixels = self.view.pixels();
+        let is_new =
+            std::mem::replace(&mut self.area, area) != area || self.sent.len() != pixels.len();
+        let lines = |tile: Area| {
+            let (left, top) = ((tile.left - area.left) * across, (tile.top - area.top) * down);
+            (top..top + tile.height * down)
+                .map(move |y| y * size.0 + left..y * size.0 + left + tile.width * across)
+        };
+        let is_due = |&tile: &Area| {
+            let is_rubbed_out = || uncovered.iter().any(|&(x, y)| tile.contains(x, y));
+            is_new
+                || lines(tile).any(|line| pixels[line.clone()] != self.sent[line])
+                || self.protocol == Protocol::Sixel && is_rubbed_out()
+        };
+        let mut due: Vec<(u32, Area)> =
+            (FIRST_IMAGE..).zip(tiles(area)).filter(|it| is_due(&it.1)).collect();
+        if self.protocol == Protocol::Sixel {
+            // Sixels have no identity, so tiles that touch can go as one.
+            due.dedup_by(|(_, next), (_, run)| {
+                let touches = (run.top, run.right()) == (next.top, next.left);
+                run.width += if touches { next.width } else { 0 };
+                touches
+            });
+        }
+        let encode = |(number, tile): (u32, Area)| {
+            let lines: Vec<&[u32]> = lines(tile).map(|line| &pixels[line]).collect();
+            let image = match self.protocol {
+                Protocol::Kitty => kitty_image(number, &lines).unwrap_or_default(),
+                Protocol::Sixel => sixel::encode(&lines),
+            };
+            (tile, image)
+        };
+        let images: Vec<_> = due.into_iter().map(encode).collect();
+        if !images.is_empty() {
+            pixels.clone_into(&mut self.sent);
+        }
+        images
+    }
+}
+
+fn tiles(mut area: Area) -> impl Iterator<Item = Area> {
+    let bands = std::iter::from_fn(move || Some(area.cut_top(TILE.1)).filter(|it| it.height > 0));
+    bands.flat_map(|mut band| {
+        std::iter::from_fn(move || Some(band.cut_left(TILE.0)).filter(|it| it.width > 0))
+    })
+}
+
+/// A PNG, which replaces any image of the same number.
+fn kitty_image(number: u32, lines: &[&[u32]]) -> anyhow::Result<String> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, lines[0].len() as u32, lines.len() as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.set_filter(png::Filter::Up);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(1));
+    let channels = |pixel: &u32| [16, 8, 0].map(|shift| (pixel >> shift) as u8);
+    let bytes: Vec<u8> = lines.iter().flat_map(|line| line.iter().flat_map(channels)).collect();
+    encoder.write_header()?.write_image_data(&bytes)?;
+    let command = Command::builder().action(Action::TransmitAndDisplay).format(ImageFormat::Png);
+    let command = command.image_id(number).placement_id(1).z_index(UNDER_TEXT).quiet(2);
+    Ok(command.cursor_policy(CursorPolicy::NoMove).build().serialize_chunked(&file)?.collect())
+}

@@ -1,0 +1,233 @@
+//! A terminal's input as the app's events.
+//!
+//! Some terminals can report every key's release, by kitty's protocol. But they then send keys and
+//! not text, which loses what AltGr and dead keys type. So that is asked for only while a program is
+//! running, and the editor and the menus get plain text.
+
+use std::time::Duration;
+
+use termina::Event;
+use termina::escape::csi::{self, Csi};
+use termina::event::{KeyCode, KeyEvent, KeyEventKind, KeyEventState, ModifierKeyCode, Modifiers};
+
+use super::holding::Holding;
+use crate::app::HostEvent;
+use crate::ui::HostKey;
+
+/// Each sets the keyboard's flags and asks what they are. The answer marks where the change falls
+/// among the keys.
+const WITH_RELEASES: &str = "\x1b[=15u\x1b[?u";
+const AS_TEXT: &str = "\x1b[=0u\x1b[?u";
+/// A command that is over sooner than this does not count as a running program.
+const SETTLING: Duration = Duration::from_millis(300);
+
+/// Input that is for the host itself.
+#[derive(Debug, PartialEq)]
+pub enum Meaning {
+    Paste(String),
+    Interrupt,
+    Suspend,
+    Redraw,
+}
+
+#[derive(Default)]
+pub struct Keyboard {
+    can_report_releases: bool,
+    /// Whether releases have been asked for, and whether they are being reported.
+    wants_releases: bool,
+    has_releases: bool,
+    last_idle: Duration,
+    holding: Holding,
+    /// The keys that are down, while releases are reported.
+    down: Vec<HostKey>,
+}
+
+impl Keyboard {
+    pub fn new(can_report_releases: bool) -> Self {
+        Self { can_report_releases, ..Self::default() }
+    }
+
+    /// Adds any release that is due. Returns anything that has to be sent to the terminal.
+    pub fn tick(
+        &mut self,
+        now: Duration,
+        is_playing: bool,
+        events: &mut Vec<HostEvent>,
+    ) -> Option<&'static str> {
+        self.holding.tick(now, events);
+        if !is_playing {
+            self.last_idle = now;
+        }
+        let wants_releases = self.can_report_releases && now > self.last_idle + SETTLING;
+        let has_changed =
+            std::mem::replace(&mut self.wants_releases, wants_releases) != wants_releases;
+        has_changed.then_some(if wants_releases { WITH_RELEASES } else { AS_TEXT })
+    }
+
+    pub fn translate(
+        &mut self,
+        now: Duration,
+        event: Event,
+        events: &mut Vec<HostEvent>,
+    ) -> Option<Meaning> {
+        match event {
+            Event::Key(key) => return self.translate_key(now, key, events),
+            Event::Paste(text) => return Some(Meaning::Paste(text)),
+            // xterm forgets pixels that were covered.
+            Event::WindowResized(_) | Event::FocusIn => return Some(Meaning::Redraw),
+            Event::FocusOut => self.release_if(|_| true, events),
+            Event::Csi(Csi::Keyboard(csi::Keyboard::ReportFlags(flags))) => {
+                self.release_if(|_| true, events);
+                self.has_releases = !flags.is_empty();
+            }
+            _ => {}
+        }
+        None
+    }
+
+    fn translate_key(
+        &mut self,
+        now: Duration,
+        event: KeyEvent,
+        events: &mut Vec<HostEvent>,
+    ) -> Option<Meaning> {
+        let is_release = event.kind == KeyEventKind::Release;
+        let held = event.modifiers & (Modifiers::SHIFT | Modifiers::CONTROL | Modifiers::ALT);
+        let stands_for = match (event.code, held) {
+            _ if is_release => None,
+            (KeyCode::Char('c'), Modifiers::CONTROL) => return Some(Meaning::Interrupt),
+            (KeyCode::Char('z'), Modifiers::CONTROL) => return Some(Meaning::Suspend),
+            (KeyCode::Char('g'), Modifiers::CONTROL) => Some(HostKey::Function(1)),
+            // These are what some terminals send for Backspace, and what a pipe has for Enter.
+            (KeyCode::Char('h'), Modifiers::CONTROL) if !self.has_releases => {
+                Some(HostKey::Backspace)
+            }
+            (KeyCode::Char('j'), Modifiers::CONTROL) if !self.has_releases => Some(HostKey::Enter),
+            _ => None,
+        };
+        if let Some(key) = stands_for {
+            self.release_if(|_| true, events);
+            self.holding.press(now, vec![key], None, events);
+            return None;
+        }
+        let (key, typed) = host_key(event)?;
+        if !self.has_releases && !is_release {
+            // A character has had its shift already.
+            let shift = if typed.is_none() { Modifiers::SHIFT } else { Modifiers::NONE };
+            let modifiers = [
+                (shift, HostKey::LeftShift),
+                (Modifiers::CONTROL, HostKey::LeftCtrl),
+                (Modifiers::ALT, HostKey::LeftAlt),
+            ];
+            let modifiers = modifiers.into_iter().filter(|&(flag, _)| held.intersects(flag));
+            self.holding.press(now, modifiers.map(|it| it.1).chain([key]).collect(), typed, events);
+        } else if !is_release {
+            self.down.extend((!self.down.contains(&key)).then_some(key));
+            events.push(HostEvent::Down(key));
+            events.extend(typed.map(HostEvent::Character));
+        } else if self.down.contains(&key) {
+            self.release_if(|other| other == key, events);
+        } else if typed.is_some() {
+            // Shift has changed since the press, so a key that went down as `"` comes up as `2`.
+            self.release_if(
+                |other| matches!(other, HostKey::Other(_) | HostKey::Main(b'0'..=b'9')),
+                events,
+            );
+        }
+        None
+    }
+
+    fn release_if(&mut self, is_up: impl Fn(HostKey) -> bool, events: &mut Vec<HostEvent>) {
+        events.extend(self.down.extract_if(.., |&mut key| is_up(key)).map(HostEvent::Up));
+    }
+}
+
+/// The key, and the character that it types.
+fn host_key(event: KeyEvent) -> Option<(HostKey, Option<char>)> {
+    let key = match event.code {
+        KeyCode::Char(character) => {
+            let is_locked = event.state.contains(KeyEventState::CAPS_LOCK);
+            let key = match character {
+                ' ' => HostKey::Space,
+                _ if character.is_ascii_alphanumeric() => {
+                    HostKey::Main(character.to_ascii_lowercase() as u8)
+                }
+                _ => HostKey::Other(character.into()),
+            };
+            return Some((
+                key,
+                Some(if is_locked { character.to_ascii_uppercase() } else { character }),
+            ));
+        }
+        KeyCode::Function(number) => HostKey::Function(number),
+        KeyCode::Enter => HostKey::Enter,
+        KeyCode::Backspace => HostKey::Backspace,
+        KeyCode::Tab | KeyCode::BackTab => HostKey::Tab,
+        KeyCode::Escape => HostKey::Escape,
+        KeyCode::Left => HostKey::Left,
+        KeyCode::Right => HostKey::Right,
+        KeyCode::Up => HostKey::Up,
+        KeyCode::Down => HostKey::Down,
+        KeyCode::Home => HostKey::Home,
+        KeyCode::End => HostKey::End,
+        KeyCode::PageUp => HostKey::PageUp,
+        KeyCode::PageDown => HostKey::PageDown,
+        KeyCode::Insert => HostKey::Insert,
+        KeyCode::Delete => HostKey::Delete,
+        KeyCode::Pause => HostKey::Pause,
+        KeyCode::Modifier(ModifierKeyCode::LeftShift) => HostKey::LeftShift,
+        KeyCode::Modifier(ModifierKeyCode::RightShift) => HostKey::RightShift,
+        KeyCode::Modifier(ModifierKeyCode::LeftControl) => HostKey::LeftCtrl,
+        KeyCode::Modifier(ModifierKeyCode::RightControl) => HostKey::RightCtrl,
+        KeyCode::Modifier(ModifierKeyCode::LeftAlt) => HostKey::LeftAlt,
+        KeyCode::Modifier(ModifierKeyCode::RightAlt) => HostKey::RightAlt,
+        _ => return None,
+    };
+    Some((key, None))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use HostEvent::{Character, Down, Up};
+    use HostKey::{Function, LeftAlt, LeftCtrl, LeftShift, Main, Other};
+
+    /// What bytes come to, a second later.
+    fn events(bytes: &str) -> Vec<HostEvent> {
+        let (mut keyboard, mut parser, mut events) =
+            (Keyboard::new(true), termina::Parser::default(), Vec::new());
+        parser.parse(bytes.as_bytes(), false);
+        while let Some(event) = parser.pop() {
+            keyboard.translate(Duration::ZERO, event, &mut events);
+        }
+        keyboard.tick(Duration::from_secs(1), true, &mut events);
+        events
+    }
+
+    #[test]
+    fn plain_keys_are_taps_with_their_modifiers() {
+        assert_eq!(events("A"), [Down(Main(b'a')), Character('A'), Up(Main(b'a'))]);
+        assert_eq!(
+            events("\x1bp"),
+            [Down(LeftAlt), Down(Main(b'p')), Character('p'), Up(Main(b'p')), Up(LeftAlt)]
+        );
+        assert_eq!(
+            events("\x1b[1;2Q"),
+            [Down(LeftShift), Down(Function(2)), Up(Function(2)), Up(LeftShift)]
+        );
+        assert_eq!(events("\x07"), [Down(Function(1)), Up(Function(1))]);
+    }
+
+    /// The sequences are those of kitty's keyboard protocol.
+    #[test]
+    fn with_true_releases_a_key_stays_down_until_it_comes_up_and_none_sticks() {
+        let after = |bytes: &str| events(&format!("\x1b[?15u{bytes}"));
+        assert_eq!(after("\x1b[111u"), [Down(Main(b'o')), Character('o')]);
+        for ending in ["\x1b[111;1:3u", "\x1b[O", "\x1b[?0u"] {
+            assert_eq!(after(&format!("\x1b[111u{ending}")).last(), Some(&Up(Main(b'o'))));
+        }
+        assert_eq!(after("\x1b[50:34;2u\x1b[50;1:3u").last(), Some(&Up(Other('"'.into()))));
+        let menu = after("\x1b[57442;5u\x1b[103;5u");
+        assert_eq!(menu, [Down(LeftCtrl), Up(LeftCtrl), Down(Function(1)), Up(Function(1))]);
+    }
+}

@@ -1,0 +1,87 @@
+//! Sends output on a thread of its own, so that a slow terminal never holds up the machine.
+//!
+//! A finished write proves little, because SSH will buffer megabytes. So each piece of output ends
+//! with a question, and counts as on its way until the terminal has answered. While much is on its
+//! way, no new picture is made.
+
+use std::collections::VecDeque;
+use std::io::Write;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, Sender};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+const QUESTION: &[u8] = b"\x1b[c";
+/// Small pictures may follow each other up to these limits, so that a distant terminal gets them all.
+const MOST_PIECES: usize = 8;
+const MOST_BYTES: usize = 400;
+/// An answer that has not come after this long is taken to be lost.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+pub struct Link {
+    writer: Option<(Sender<Vec<u8>>, JoinHandle<()>)>,
+    unwritten: Arc<AtomicUsize>,
+    gets_answers: bool,
+    /// The length of each piece that has not been answered, and when it was sent.
+    unanswered: VecDeque<(usize, Instant)>,
+}
+
+impl Link {
+    pub fn start(mut output: impl Write + Send + 'static, gets_answers: bool) -> Self {
+        let ((pieces, queue), unwritten) =
+            (mpsc::channel::<Vec<u8>>(), Arc::<AtomicUsize>::default());
+        let count = Arc::clone(&unwritten);
+        let thread = std::thread::spawn(move || {
+            for piece in queue {
+                // A terminal that has gone is noticed when it is read.
+                let _ = output.write_all(&piece).and_then(|()| output.flush());
+                count.fetch_sub(1, Ordering::Relaxed);
+            }
+        });
+        Self {
+            writer: Some((pieces, thread)),
+            unwritten,
+            gets_answers,
+            unanswered: VecDeque::new(),
+        }
+    }
+
+    pub fn send(&mut self, mut piece: Vec<u8>) {
+        let Some((pieces, _)) = self.writer.as_ref().filter(|_| !piece.is_empty()) else { return };
+        if self.gets_answers {
+            piece.extend(QUESTION);
+            self.unanswered.push_back((piece.len(), Instant::now()));
+        }
+        self.unwritten.fetch_add(1, Ordering::Relaxed);
+        let _ = pieces.send(piece);
+    }
+
+    pub fn note_answer(&mut self) {
+        self.unanswered.pop_front();
+    }
+
+    /// Whether another picture may be sent.
+    pub fn has_room(&mut self) -> bool {
+        self.unanswered.retain(|(_, time)| time.elapsed() < PATIENCE);
+        let bytes: usize = self.unanswered.iter().map(|(length, _)| length).sum();
+        self.is_written() && self.unanswered.len() < MOST_PIECES && bytes < MOST_BYTES
+    }
+
+    /// Whether the terminal has taken all that was sent.
+    pub fn is_settled(&self) -> bool {
+        self.is_written() && self.unanswered.is_empty()
+    }
+
+    /// Ends the thread, and waits for it unless it is stuck.
+    pub fn close(&mut self) {
+        if let Some((pieces, thread)) = self.writer.take().filter(|_| self.is_written()) {
+            drop(pieces);
+            let _ = thread.join();
+        }
+    }
+
+    fn is_written(&self) -> bool {
+        self.unwritten.load(Ordering::Relaxed) == 0
+    }
+}

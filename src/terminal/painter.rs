@@ -1,0 +1,145 @@
+//! Writes the cells that have changed, in as few bytes as is simple.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use anstyle::RgbColor;
+use anstyle_lossy::palette::VGA;
+
+use super::images::{Images, Protocol};
+use crate::ui::cells::{Cell, Grid};
+use crate::ui::{Area, Frames, Scene};
+
+/// These have a terminal show all of an update at once. A short one does not need them.
+const HOLD: &str = "\x1b[?2026h";
+const SHOW: &str = "\x1b[?2026l";
+const LONG_UPDATE: usize = 500;
+const CLEAR: &str = "\x1b[m\x1b[2J";
+/// The most colours whose codes are remembered.
+const MOST_CODES: usize = 4096;
+
+pub struct Painter {
+    has_true_colour: bool,
+    images: Option<Images>,
+    /// What each cell of the terminal shows, where that is known.
+    shown: Vec<Option<Cell>>,
+    size: (usize, usize),
+    codes: HashMap<u32, String>,
+}
+
+/// An update that is being written, with the cursor and the colours that it has left.
+#[derive(Default)]
+struct Update {
+    text: String,
+    cursor: Option<(usize, usize)>,
+    ink: Option<u32>,
+    paper: Option<u32>,
+}
+
+impl Painter {
+    pub fn new(has_true_colour: bool, protocol: Option<Protocol>) -> Self {
+        let images = protocol.map(Images::new);
+        Self { has_true_colour, images, shown: Vec::new(), size: (0, 0), codes: HashMap::new() }
+    }
+
+    /// Has everything sent again.
+    pub fn forget(&mut self) {
+        self.size = (0, 0);
+    }
+
+    /// Returns what brings the terminal up to date. `area` is where the grid leaves room for pixels.
+    pub fn paint(
+        &mut self,
+        grid: Grid,
+        area: Area,
+        cell_size: (usize, usize),
+        frames: Frames,
+        scene: &Scene,
+    ) -> Vec<u8> {
+        let mut update = Update::default();
+        if std::mem::replace(&mut self.size, grid.size) != grid.size {
+            self.shown = vec![None; grid.size.0 * grid.size.1];
+            update.text += CLEAR;
+            if let Some(images) = &mut self.images {
+                update.text += &images.forget();
+            }
+        }
+        // Text rubs sixels out, and they cover text. So the order is blanks, pixels and text.
+        let uncovered = self.write_cells(&grid, &mut update, |cell| cell == Cell::PIXELS);
+        if let Some(images) = &mut self.images {
+            for (covered, image) in images.changes(area, cell_size, frames, scene, &uncovered) {
+                update.cursor = None;
+                update.move_to(covered.left, covered.top);
+                (update.text, update.cursor) = (update.text + &image, None);
+                for y in covered.rows().filter(|_| images.protocol == Protocol::Sixel) {
+                    let cells = &mut self.shown[y * grid.size.0..][covered.left..covered.right()];
+                    cells.iter_mut().for_each(|cell| _ = cell.take_if(|it| *it != Cell::PIXELS));
+                }
+            }
+        }
+        self.write_cells(&grid, &mut update, |_| true);
+        if update.text.len() > LONG_UPDATE {
+            format!("{HOLD}{}{SHOW}", update.text)
+        } else {
+            update.text
+        }
+        .into()
+    }
+
+    /// Writes the changed cells that `is_due` accepts, and returns their places.
+    fn write_cells(
+        &mut self,
+        grid: &Grid,
+        update: &mut Update,
+        is_due: fn(Cell) -> bool,
+    ) -> Vec<(usize, usize)> {
+        let mut written = Vec::new();
+        for place in 0..self.shown.len() {
+            let (x, y) = (place % grid.size.0, place / grid.size.0);
+            let Some(cell) =
+                grid.get(x, y).filter(|&it| is_due(it) && self.shown[place] != Some(it))
+            else {
+                continue;
+            };
+            update.move_to(x, y);
+            if update.paper.replace(cell.pen.paper) != Some(cell.pen.paper) {
+                let _ = match cell {
+                    Cell::PIXELS => write!(update.text, "\x1b[49m"),
+                    _ => write!(update.text, "\x1b[48;{}m", self.code(cell.pen.paper)),
+                };
+            }
+            if cell.character() != ' ' && update.ink.replace(cell.pen.ink) != Some(cell.pen.ink) {
+                let _ = write!(update.text, "\x1b[38;{}m", self.code(cell.pen.ink));
+            }
+            update.text.push(cell.character());
+            (update.cursor, self.shown[place]) = (Some((x + 1, y)), Some(cell));
+            written.push((x, y));
+        }
+        written
+    }
+
+    /// A colour's parameters. The Spectrum's own are all among a terminal's 256, which are shorter.
+    fn code(&mut self, colour: u32) -> &str {
+        if self.codes.len() > MOST_CODES {
+            self.codes.clear();
+        }
+        self.codes.entry(colour).or_insert_with(|| {
+            let [_, red, green, blue] = colour.to_be_bytes();
+            let nearest = anstyle_lossy::rgb_to_xterm(RgbColor(red, green, blue));
+            match anstyle_lossy::xterm_to_rgb(nearest, VGA) == RgbColor(red, green, blue) {
+                false if self.has_true_colour => format!("2;{red};{green};{blue}"),
+                _ => format!("5;{}", nearest.0),
+            }
+        })
+    }
+}
+
+impl Update {
+    fn move_to(&mut self, x: usize, y: usize) {
+        let _ = match self.cursor {
+            Some(cursor) if cursor == (x, y) => Ok(()),
+            Some((left, row)) if row == y && left < x => write!(self.text, "\x1b[{}C", x - left),
+            _ => write!(self.text, "\x1b[{};{}H", y + 1, x + 1),
+        };
+    }
+}

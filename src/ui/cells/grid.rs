@@ -1,0 +1,94 @@
+//! Rows of coloured characters, and writing that is clipped to them.
+
+use unicode_width::UnicodeWidthChar;
+
+use crate::ui::area::Area;
+use crate::ui::colours::BLACK;
+use crate::ui::text::{self, Monospace};
+
+/// Colours, each as 0xRRGGBB.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pen {
+    pub ink: u32,
+    pub paper: u32,
+}
+
+impl Pen {
+    pub const fn new(ink: u32, paper: u32) -> Self {
+        Self { ink, paper }
+    }
+}
+
+/// A cell holds one character that is one column wide. Nothing can put a control character in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    character: char,
+    pub pen: Pen,
+}
+
+impl Cell {
+    /// A cell through which the host's pixels show. Its paper is no colour.
+    pub const PIXELS: Self = Self::blank(u32::MAX);
+
+    pub const fn blank(paper: u32) -> Self {
+        Self { character: ' ', pen: Pen::new(BLACK, paper) }
+    }
+
+    pub fn new(character: char, pen: Pen) -> Self {
+        match character {
+            ' ' => Self::blank(pen.paper),
+            _ if character.width() == Some(1) => Self { character, pen },
+            _ => Self { character: '?', pen },
+        }
+    }
+
+    pub fn character(self) -> char {
+        self.character
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Grid {
+    cells: Vec<Cell>,
+    pub size: (usize, usize),
+}
+
+impl Grid {
+    pub fn new(size: (usize, usize)) -> Self {
+        Self { cells: vec![Cell::blank(BLACK); size.0 * size.1], size }
+    }
+
+    pub fn get(&self, x: usize, y: usize) -> Option<Cell> {
+        Area::of_size(self.size).contains(x, y).then(|| self.cells[y * self.size.0 + x])
+    }
+
+    pub fn set(&mut self, x: usize, y: usize, cell: Cell) {
+        if Area::of_size(self.size).contains(x, y) {
+            self.cells[y * self.size.0 + x] = cell;
+        }
+    }
+
+    pub fn fill(&mut self, area: Area, cell: Cell) {
+        area.rows().for_each(|y| (area.left..area.right()).for_each(|x| self.set(x, y, cell)));
+    }
+
+    /// Writes from the left of an area's top row, as far as there is room.
+    pub fn write(&mut self, text: &str, area: Area, pen: Pen) {
+        let columns = (area.left..area.right()).filter(|_| area.height > 0);
+        columns.zip(text.chars()).for_each(|(x, it)| self.set(x, area.top, Cell::new(it, pen)));
+    }
+
+    /// Writes at the right of an area's top row, and takes those columns out of the area.
+    pub fn write_right(&mut self, text: &str, area: &mut Area, pen: Pen) {
+        self.write(text, area.cut_right(text.chars().count()), pen);
+    }
+
+    /// Writes as many rows as the text needs from the top of an area, and takes them out of it.
+    pub fn write_wrapped(&mut self, text: &str, area: &mut Area, pen: Pen) {
+        for line in text::wrapped(text, Monospace, area.width) {
+            let row = area.cut_top(1);
+            self.fill(row, Cell::blank(pen.paper));
+            self.write(line, row, pen);
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! What a terminal shows, drawn on a grid of characters: the same scene as the window's.
+
+mod chrome;
+mod grid;
+mod letters;
+pub(super) mod mosaic;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use chrome::Chrome;
+pub use grid::{Cell, Grid, Pen};
+use letters::Letters;
+
+use super::area::Area;
+use super::colours::{BLACK, TEXT};
+use super::keyboard;
+use super::screen::Frames;
+use super::view::Scene;
+use crate::firmware::screen_text::Alphabet;
+use crate::machine::{COLUMNS, Picture, ROWS};
+
+/// A screen with this many cells of graphics is drawn wide, so that its cells are square.
+const LEAST_GRAPHICS: usize = 12;
+/// A screen with this many different shapes is a picture, which text cannot do justice to.
+const LEAST_SHAPES: usize = 48;
+/// With fewer rows than this, blocks show no more than text does.
+const LEAST_ROWS_FOR_BLOCKS: usize = 36;
+/// A richer way of drawing is kept for this long after its cause has gone, as between two levels.
+const STEADYING: Duration = Duration::from_secs(2);
+
+/// How the Spectrum's picture is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Text,
+    Blocks,
+    /// As text, but as blocks while the screen is a picture and there is room for one.
+    TextOrBlocks,
+    /// The picture's cells are left for the host to put pixels in.
+    Pixels,
+}
+
+/// The ways of drawing in characters, from the plainest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Way {
+    Narrow,
+    Wide,
+    Blocks,
+}
+
+pub struct CellView {
+    style: Style,
+    /// What Ctrl+C does, in a word.
+    interrupt: &'static str,
+    /// The way in use, and when it was last called for.
+    way: (Way, Duration),
+}
+
+impl CellView {
+    pub fn new(style: Style, interrupt: &'static str) -> Self {
+        Self { style, interrupt, way: (Way::Narrow, Duration::ZERO) }
+    }
+
+    /// Draws a scene. Returns it with the area that the picture has, which may be empty.
+    pub fn draw(
+        &mut self,
+        now: Duration,
+        size: (usize, usize),
+        (frames, alphabet): (Frames, &Alphabet),
+        scene: &Scene,
+    ) -> (Grid, Area) {
+        let mut grid = Grid::new(size);
+        let Some(chrome) = Chrome::fitting(size) else {
+            let advice = "The terminal is too small: it needs 48x22. Ctrl+C";
+            let advice = format!("{advice} {}.", self.interrupt);
+            grid.write_wrapped(&advice, &mut Area::of_size(size), Pen::new(TEXT, BLACK));
+            return (grid, Area::default());
+        };
+        if self.style == Style::Pixels {
+            grid.fill(chrome.screen, Cell::PIXELS);
+        } else {
+            self.draw_picture(now, &mut grid, chrome.screen, frames, alphabet);
+        }
+        if scene.framing.has_keyboard {
+            keyboard::draw_cells(&mut grid, Area::of_size(size), scene.pressed);
+        }
+        if let Some(panel) = &scene.panel {
+            panel.draw_cells(&mut grid, chrome.screen);
+        }
+        chrome.draw(&mut grid, scene, self.interrupt);
+        (grid, chrome.screen)
+    }
+
+    fn draw_picture(
+        &mut self,
+        now: Duration,
+        grid: &mut Grid,
+        area: Area,
+        frames: Frames,
+        alphabet: &Alphabet,
+    ) {
+        let lines: Vec<_> = (0..Picture::HEIGHT).map(|y| frames.line(y)).collect();
+        let letters = Letters::read(&lines, alphabet);
+        let has_room = area.height >= LEAST_ROWS_FOR_BLOCKS && area.width >= 3 * COLUMNS;
+        let wanted = match self.style {
+            Style::Blocks => Way::Blocks,
+            Style::TextOrBlocks if has_room && letters.different_shapes >= LEAST_SHAPES => {
+                Way::Blocks
+            }
+            _ if letters.graphics() >= LEAST_GRAPHICS => Way::Wide,
+            _ => Way::Narrow,
+        };
+        if wanted >= self.way.0 || now > self.way.1 + STEADYING {
+            self.way = (wanted, now);
+        }
+        let paper = match self.way.0 {
+            Way::Blocks => mosaic::fitted(area),
+            Way::Wide if area.width >= 2 * COLUMNS => area.centred(2 * COLUMNS, ROWS),
+            _ => area.centred(COLUMNS, ROWS),
+        };
+        for y in area.rows() {
+            let down = (y as isize - paper.top as isize) * Picture::PAPER[1].len() as isize;
+            let line =
+                Picture::PAPER[1].start.saturating_add_signed(down / paper.height.max(1) as isize);
+            let border = lines[line.min(Picture::HEIGHT - 1)][0];
+            grid.fill(Area { top: y, height: 1, ..area }, Cell::blank(border));
+        }
+        match self.way.0 {
+            Way::Blocks => mosaic::draw(grid, paper, &lines, Picture::PAPER),
+            _ => letters.draw(grid, paper, &lines),
+        }
+    }
+}

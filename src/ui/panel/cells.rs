@@ -1,0 +1,107 @@
+//! Draws a panel as text, for a terminal.
+
+use super::{Panel, Preview};
+use crate::machine::Picture;
+use crate::ui::area::Area;
+use crate::ui::cells::{Cell, Grid, Pen, mosaic};
+use crate::ui::colours::{BAR, BLACK, PANEL, QUIET_TEXT, RAINBOW, SELECTION, TEXT, WHITE};
+use crate::ui::text::{self, Monospace};
+
+const USUAL_WIDTH: usize = 56;
+const BROWSER_WIDTH: usize = 130;
+const BROWSER_ROWS: usize = 16;
+/// A picture is shown only if this many columns are left for the names.
+const NAMES_WIDTH: usize = 60;
+const PICTURE_WIDTH: usize = 40;
+const HELP_ROWS: usize = 2;
+
+impl Panel {
+    pub(in crate::ui) fn draw_cells(&self, grid: &mut Grid, room: Area) {
+        let listed = || self.entries.iter().filter(|entry| !entry.is_hidden);
+        let has_pictures =
+            self.preview != Preview::None || listed().any(|it| it.preview != Preview::None);
+        let widest =
+            listed().map(|it| it.label.chars().count() + it.note.chars().count() + 8).max();
+        let width = if has_pictures { BROWSER_WIDTH } else { widest.unwrap_or(0).max(USUAL_WIDTH) };
+        let rows = match self.question {
+            Some(_) => 0,
+            None if has_pictures => BROWSER_ROWS,
+            None => listed().count(),
+        };
+        let subtitle_rows = usize::from(!self.subtitle.is_empty());
+        let mut area = room.centred(width, rows + subtitle_rows + HELP_ROWS + 3);
+        grid.fill(area, Cell::blank(PANEL));
+        let (title, field) = (area.cut_top(1), area.cut_bottom(1));
+        grid.fill(title, Cell::blank(BLACK));
+        let mut title = title.inset(1, 0);
+        grid.write(self.title, title, Pen::new(WHITE, BLACK));
+        RAINBOW.iter().rev().for_each(|&colour| grid.fill(title.cut_right(2), Cell::blank(colour)));
+        let subtitle = area.cut_top(subtitle_rows).inset(1, 0);
+        let shown = text::shortened(&self.subtitle, &[&self.subtitle], Monospace, subtitle.width);
+        grid.write(&shown, subtitle, Pen::new(QUIET_TEXT, PANEL));
+
+        let mut below = area.cut_bottom(HELP_ROWS + 1).inset(1, 0);
+        below.cut_top(1);
+        if has_pictures && area.width >= NAMES_WIDTH + PICTURE_WIDTH {
+            self.draw_picture(grid, area.cut_right(PICTURE_WIDTH + 2).inset(1, 0));
+        }
+        let help = self.draw_rows(grid, area);
+        let (text, ink) = self.question.as_deref().map_or((help, QUIET_TEXT), |it| (it, TEXT));
+        grid.write_wrapped(text, &mut below, Pen::new(ink, PANEL));
+        self.draw_typed(grid, field);
+    }
+
+    /// Returns the help for the selected row, or its label if that had to be shortened.
+    fn draw_rows(&self, grid: &mut Grid, mut area: Area) -> &str {
+        let (first, mut help) = (self.first_shown(area.height), "Nothing matches");
+        for (place, entry) in self.visible().enumerate().skip(first).take(area.height) {
+            let is_selected = place == self.selected;
+            let [pen, quiet] = match is_selected {
+                true => [Pen::new(BLACK, SELECTION); 2],
+                false => [TEXT, QUIET_TEXT].map(|ink| Pen::new(ink, PANEL)),
+            };
+            let mut row = area.cut_top(1);
+            grid.fill(row, Cell::blank(pen.paper));
+            // A terminal may have no colours, so the selection has a sign as well.
+            grid.write(if is_selected { ">" } else { "" }, row.cut_left(2), pen);
+            let note = text::shortened(&entry.note, &[], Monospace, row.width / 2);
+            let note = if entry.sideways.is_some() {
+                format!(" < {note} > ")
+            } else {
+                format!(" {note} ")
+            };
+            grid.write_right(&note, &mut row, quiet);
+            let label =
+                text::shortened(&entry.label, &self.neighbours(place), Monospace, row.width);
+            grid.write(&label, row, pen);
+            if is_selected {
+                help = if label == entry.label { &entry.help } else { &entry.label };
+            }
+        }
+        help
+    }
+
+    fn draw_picture(&self, grid: &mut Grid, area: Area) {
+        let mut previews =
+            [&self.preview].into_iter().chain(self.selection().map(|it| &it.preview));
+        if let Some(Preview::Of(thumbnail)) = previews.find(|it| matches!(it, Preview::Of(_))) {
+            let lines: Vec<_> = (0..Picture::HEIGHT).map(|y| thumbnail.0.line(y)).collect();
+            mosaic::draw(grid, mosaic::fitted(area), &lines, Picture::PAPER);
+        }
+    }
+
+    fn draw_typed(&self, grid: &mut Grid, field: Area) {
+        grid.fill(field, Cell::blank(BAR));
+        let (mut field, quiet) = (field.inset(1, 0), Pen::new(QUIET_TEXT, BAR));
+        grid.write_right(&format!(" {}", self.way_out()), &mut field, quiet);
+        let typed = text::tidied(&self.typed) + "_";
+        match self.invitation() {
+            Some(invitation) => grid.write(invitation, field, quiet),
+            None => grid.write(
+                &text::shortened(&typed, &[&typed], Monospace, field.width),
+                field,
+                Pen::new(WHITE, BAR),
+            ),
+        }
+    }
+}
