@@ -1,17 +1,20 @@
 //! True pixels, by kitty's protocol or as sixels. The picture is cut into tiles along the cells,
 //! and only those that have changed are sent.
 
+use std::borrow::Cow;
+
 use kitty_graphics_protocol::{Action, Command, CursorPolicy, ImageFormat};
 
 use super::sixel;
+use crate::ui::cells::{Cell, Grid};
 use crate::ui::{Area, Filter, Frames, Framing, Scaling, Scene, View};
 
 /// A tile's columns and rows.
 const TILE: (usize, usize) = (10, 3);
 /// A larger picture would take too long to encode. The rest of a larger terminal is left empty.
 const LARGEST: (usize, usize) = (1600, 1100);
-/// Below this, an image is under the text and also under its colours.
-const UNDER_TEXT: i32 = i32::MIN / 2 - 1;
+/// An image at this depth is under the text, but over the text's paper.
+const UNDER_TEXT: i32 = -1982;
 /// Our images' numbers start here, well away from those that other programs are likely to use.
 const FIRST_IMAGE: u32 = 1_982_000;
 
@@ -48,18 +51,22 @@ impl Images {
         removal(self.protocol)
     }
 
+    /// The part of `room` that gets pixels, in a terminal of so many rows.
+    pub fn area_in(&self, mut room: Area, rows: usize, (across, down): (usize, usize)) -> Area {
+        // A terminal scrolls if sixels reach its last row.
+        room.cut_bottom(usize::from(self.protocol == Protocol::Sixel && room.bottom() == rows));
+        room.centred(LARGEST.0 / across, LARGEST.1 / down)
+    }
+
     /// The images to send, each with its cells. `uncovered` are the cells that text has just left.
     pub fn changes(
         &mut self,
-        room: Area,
+        (grid, area): (&Grid, Area),
         (across, down): (usize, usize),
         frames: Frames,
         scene: &Scene,
         uncovered: &[(usize, usize)],
     ) -> Vec<(Area, String)> {
-        // A terminal scrolls if sixels reach its last row.
-        let rows = room.height.saturating_sub(usize::from(self.protocol == Protocol::Sixel));
-        let area = Area { height: rows, ..room }.centred(LARGEST.0 / across, LARGEST.1 / down);
         let size = (area.width * across, area.height * down);
         if size.0 * size.1 == 0 {
             return Vec::new();
@@ -72,7 +79,7 @@ impl Images {
         };
         let framing = Framing { scaling, has_hint: false, has_keyboard: false, ..scene.framing };
         self.view.update(size, frames, Scene { framing, filter, ..Scene::default() });
-        let pixels = self.view.pixels();
+        let mut pixels = Cow::from(self.view.pixels());
         let is_new =
             std::mem::replace(&mut self.area, area) != area || self.sent.len() != pixels.len();
         let lines = |tile: Area| {
@@ -80,6 +87,13 @@ impl Images {
             (top..top + tile.height * down)
                 .map(move |y| y * size.0 + left..y * size.0 + left + tile.width * across)
         };
+        // kitty can put an image under the paper too, but some versions then get the colours wrong.
+        for (x, y) in area.places().filter(|_| self.protocol == Protocol::Kitty) {
+            if let Some(cell) = grid.get(x, y).filter(|&cell| cell != Cell::PIXELS) {
+                let place = Area { left: x, top: y, width: 1, height: 1 };
+                lines(place).for_each(|line| pixels.to_mut()[line].fill(cell.pen.paper));
+            }
+        }
         let is_due = |&tile: &Area| {
             let is_rubbed_out = || uncovered.iter().any(|&(x, y)| tile.contains(x, y));
             is_new
@@ -106,7 +120,7 @@ impl Images {
         };
         let images: Vec<_> = due.into_iter().map(encode).collect();
         if !images.is_empty() {
-            pixels.clone_into(&mut self.sent);
+            pixels[..].clone_into(&mut self.sent);
         }
         images
     }
@@ -124,7 +138,6 @@ fn kitty_image(number: u32, lines: &[&[u32]]) -> anyhow::Result<String> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, lines[0].len() as u32, lines.len() as u32);
     encoder.set_color(png::ColorType::Rgb);
-    encoder.set_compression(png::Compression::Fast);
     encoder.set_filter(png::Filter::Up);
     encoder.set_deflate_compression(png::DeflateCompression::Level(1));
     let channels = |pixel: &u32| [16, 8, 0].map(|shift| (pixel >> shift) as u8);

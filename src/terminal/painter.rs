@@ -47,11 +47,11 @@ impl Painter {
         self.size = (0, 0);
     }
 
-    /// Returns what brings the terminal up to date. `area` is where the grid leaves room for pixels.
+    /// Returns what brings the terminal up to date. `room` is where the grid leaves room for pixels.
     pub fn paint(
         &mut self,
-        grid: Grid,
-        area: Area,
+        mut grid: Grid,
+        room: Area,
         cell_size: (usize, usize),
         frames: Frames,
         scene: &Scene,
@@ -64,10 +64,18 @@ impl Painter {
                 update.text += &images.forget();
             }
         }
+        let area = self.images.as_ref().map_or(room, |it| it.area_in(room, grid.size.1, cell_size));
+        for (x, y) in room.places().filter(|&(x, y)| !area.contains(x, y)) {
+            if grid.get(x, y) == Some(Cell::PIXELS) {
+                grid.set(x, y, Cell::blank(0));
+            }
+        }
         // Text rubs sixels out, and they cover text. So the order is blanks, pixels and text.
         let uncovered = self.write_cells(&grid, &mut update, |cell| cell == Cell::PIXELS);
         if let Some(images) = &mut self.images {
-            for (covered, image) in images.changes(area, cell_size, frames, scene, &uncovered) {
+            for (covered, image) in
+                images.changes((&grid, area), cell_size, frames, scene, &uncovered)
+            {
                 update.cursor = None;
                 update.move_to(covered.left, covered.top);
                 (update.text, update.cursor) = (update.text + &image, None);

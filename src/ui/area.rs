@@ -27,6 +27,11 @@ impl Area {
         self.top..self.bottom()
     }
 
+    /// Each column and row in the area, row by row.
+    pub fn places(self) -> impl Iterator<Item = (usize, usize)> {
+        self.rows().flat_map(move |y| (self.left..self.right()).map(move |x| (x, y)))
+    }
+
     pub fn contains(self, x: usize, y: usize) -> bool {
         (self.left..self.right()).contains(&x) && self.rows().contains(&y)
     }

@@ -69,7 +69,7 @@ impl Grid {
     }
 
     pub fn fill(&mut self, area: Area, cell: Cell) {
-        area.rows().for_each(|y| (area.left..area.right()).for_each(|x| self.set(x, y, cell)));
+        area.places().for_each(|(x, y)| self.set(x, y, cell));
     }
 
     /// Writes from the left of an area's top row, as far as there is room.

@@ -82,13 +82,13 @@ impl CellView {
         } else {
             self.draw_picture(now, &mut grid, chrome.screen, frames, alphabet);
         }
-        if scene.framing.has_keyboard {
-            keyboard::draw_cells(&mut grid, Area::of_size(size), scene.pressed);
-        }
         if let Some(panel) = &scene.panel {
             panel.draw_cells(&mut grid, chrome.screen);
         }
         chrome.draw(&mut grid, scene, self.interrupt);
+        if scene.framing.has_keyboard && scene.panel.is_none() {
+            keyboard::draw_cells(&mut grid, Area::of_size(size), scene.pressed);
+        }
         (grid, chrome.screen)
     }
 

@@ -32,7 +32,7 @@ pub fn draw(grid: &mut Grid, area: Area, lines: &[Line], [columns, rows]: [Range
             [half, half + 1].map(|it| source.start + it * source.len() / (2 * cells));
         start..end.max(start + 1)
     };
-    for (y, x) in (0..area.height).flat_map(|y| (0..area.width).map(move |x| (y, x))) {
+    for (x, y) in Area::of_size((area.width, area.height)).places() {
         let quarters = [0, 1, 2, 3].map(|quarter| {
             let across = under(2 * x + quarter % 2, area.width, &columns);
             let down = &lines[under(2 * y + quarter / 2, area.height, &rows)];

@@ -85,7 +85,7 @@ fn the_modern_tetris_shows_its_words_its_piece_and_that_pieces_shadow() {
     spectrum.run("press 1 10; wait 4s");
     let grid = drawn(&spectrum, PLAIN);
     assert!(text(&grid).contains("SCORE"));
-    let lit = (1..21).flat_map(|y| (22..42).map(move |x| (x, y)));
+    let lit = (2..22).flat_map(|y| (22..42).map(move |x| (x, y)));
     assert_eq!(lit.filter(|&(x, y)| grid.get(x, y) != Some(Cell::blank(0))).count(), 2 * (4 + 4));
 }
 
