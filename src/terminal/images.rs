@@ -13,8 +13,11 @@ use crate::ui::{Area, Filter, Frames, Framing, Scaling, Scene, View};
 const TILE: (usize, usize) = (10, 3);
 /// A larger picture would take too long to encode. The rest of a larger terminal is left empty.
 const LARGEST: (usize, usize) = (1600, 1100);
-/// An image at this depth is under the text, but over the text's paper.
-const UNDER_TEXT: i32 = -1982;
+/// Our images lie over the text, at a depth that tells them from others. kitty can put an image
+/// under the text, but 0.26 then leaves old letters on the screen.
+const DEPTH: i32 = 1982;
+/// The colour that stands for a hole in an image, through which a cell's text shows.
+const TRANSPARENT: u32 = 0xFE01FD;
 /// Our images' numbers start here, well away from those that other programs are likely to use.
 const FIRST_IMAGE: u32 = 1_982_000;
 
@@ -35,7 +38,7 @@ pub struct Images {
 /// What removes all our images.
 pub fn removal(protocol: Protocol) -> String {
     match protocol {
-        Protocol::Kitty => format!("\x1b_Ga=d,d=Z,z={UNDER_TEXT},q=2\x1b\\"),
+        Protocol::Kitty => format!("\x1b_Ga=d,d=Z,z={DEPTH},q=2\x1b\\"),
         Protocol::Sixel => String::new(),
     }
 }
@@ -87,11 +90,10 @@ impl Images {
             (top..top + tile.height * down)
                 .map(move |y| y * size.0 + left..y * size.0 + left + tile.width * across)
         };
-        // kitty can put an image under the paper too, but some versions then get the colours wrong.
         for (x, y) in area.places().filter(|_| self.protocol == Protocol::Kitty) {
-            if let Some(cell) = grid.get(x, y).filter(|&cell| cell != Cell::PIXELS) {
+            if grid.get(x, y) != Some(Cell::PIXELS) {
                 let place = Area { left: x, top: y, width: 1, height: 1 };
-                lines(place).for_each(|line| pixels.to_mut()[line].fill(cell.pen.paper));
+                lines(place).for_each(|line| pixels.to_mut()[line].fill(TRANSPARENT));
             }
         }
         let is_due = |&tile: &Area| {
@@ -135,15 +137,17 @@ fn tiles(mut area: Area) -> impl Iterator<Item = Area> {
 
 /// A PNG, which replaces any image of the same number.
 fn kitty_image(number: u32, lines: &[&[u32]]) -> anyhow::Result<String> {
+    let channels = |pixel: &u32| [16, 8, 0].map(|shift| (pixel >> shift) as u8);
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, lines[0].len() as u32, lines.len() as u32);
     encoder.set_color(png::ColorType::Rgb);
+    // A PNG names its transparent colour in sixteen bits to a channel.
+    encoder.set_trns(channels(&TRANSPARENT).map(|level| [0, level]).concat());
     encoder.set_filter(png::Filter::Up);
     encoder.set_deflate_compression(png::DeflateCompression::Level(1));
-    let channels = |pixel: &u32| [16, 8, 0].map(|shift| (pixel >> shift) as u8);
     let bytes: Vec<u8> = lines.iter().flat_map(|line| line.iter().flat_map(channels)).collect();
     encoder.write_header()?.write_image_data(&bytes)?;
     let command = Command::builder().action(Action::TransmitAndDisplay).format(ImageFormat::Png);
-    let command = command.image_id(number).placement_id(1).z_index(UNDER_TEXT).quiet(2);
+    let command = command.image_id(number).placement_id(1).z_index(DEPTH).quiet(2);
     Ok(command.cursor_policy(CursorPolicy::NoMove).build().serialize_chunked(&file)?.collect())
 }
