@@ -151,3 +151,37 @@ fn kitty_image(number: u32, lines: &[&[u32]]) -> anyhow::Result<String> {
     let command = command.image_id(number).placement_id(1).z_index(DEPTH).quiet(2);
     Ok(command.cursor_policy(CursorPolicy::NoMove).build().serialize_chunked(&file)?.collect())
 }
+
+#[cfg(test)]
+mod tests {
+    use base64::prelude::*;
+
+    use super::*;
+    use crate::testing::Spectrum;
+
+    #[test]
+    fn kitty_gets_only_the_tile_that_text_covers_with_a_hole_for_the_text() {
+        let (spectrum, area) = (Spectrum::new(), Area::of_size((40, 30)));
+        let (mut images, mut grid) = (Images::new(Protocol::Kitty), Grid::new((40, 30)));
+        let mut changes = |grid: &Grid| {
+            let frames = spectrum.emulator().picture().into();
+            images.changes((grid, area), (8, 8), frames, &Scene::default(), &[])
+        };
+        grid.fill(area, Cell::PIXELS);
+        assert_eq!([changes(&grid).len(), changes(&grid).len()], [40, 0]);
+
+        grid.set(11, 3, Cell::blank(0));
+        let [(tile, command)] = &changes(&grid)[..] else { panic!("one tile has changed") };
+        assert_eq!(*tile, Area { left: 10, top: 3, width: 10, height: 3 });
+        let payload = command.split_once(';').unwrap().1.trim_end_matches("\x1b\\");
+        let file = BASE64_STANDARD.decode(payload).unwrap();
+        let mut decoder = png::Decoder::new(std::io::Cursor::new(file));
+        decoder.set_transformations(png::Transformations::ALPHA);
+        let mut pixels = vec![0; 80 * 24 * 4];
+        decoder.read_info().unwrap().next_frame(&mut pixels).unwrap();
+        for (place, pixel) in pixels.chunks(4).enumerate() {
+            let is_under_text = (place % 80 / 8, place / 80 / 8) == (1, 0);
+            assert_eq!(pixel[3], if is_under_text { 0 } else { 255 }, "{place}");
+        }
+    }
+}
