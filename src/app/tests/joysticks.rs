@@ -119,13 +119,9 @@ fn a_gamepad_alone_can_open_tetris_type_run_30_and_play() {
     ]);
     user.run("wait-for Score: 0; wait 1s");
     assert!(!user.app.actions.framing().has_keyboard);
-    let mut idle = user.session.emulator.fork();
     user.buttons(&[A]);
-    user.run("wait 3s");
-    (0..150).for_each(|_| idle.run_frame());
-    let score = |session: &Session| session.screen_text()[7..9].trim().parse::<u32>().unwrap();
-    // A piece that is dropped scores for a dozen rows at once.
-    assert!(score(&user.session) > 12 + score(&Session::new(idle)));
+    // The listing gives a dropped piece two points for each of its 17 rows, and any other piece one.
+    user.run("wait 8s; expect Score: 34");
 }
 
 #[test]
