@@ -31,11 +31,14 @@ const ONLY_FOR_HOSTS: &[&str] = &[
     ".exists()", ".is_file()", ".is_dir()", ".metadata()", ".canonicalize()", "path::absolute",
 ];
 
+const SKIPPED: [&str; 3] = ["tests", "testing", "node_modules"];
+
 fn rust_files(path: &Path) -> Vec<PathBuf> {
     match std::fs::read_dir(path) {
-        _ if path.file_stem().is_some_and(|name| name == "tests" || name == "testing") => vec![],
+        _ if path.file_stem().is_some_and(|name| SKIPPED.iter().any(|it| name == *it)) => vec![],
         Ok(entries) => entries.flat_map(|entry| rust_files(&entry.unwrap().path())).collect(),
-        Err(_) => vec![path.to_owned()],
+        Err(_) if path.extension().is_some_and(|it| it == "rs") => vec![path.to_owned()],
+        Err(_) => vec![],
     }
 }
 

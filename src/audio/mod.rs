@@ -12,12 +12,14 @@ mod ay;
 mod generators;
 mod kernel;
 mod mixer;
+mod regulator;
 mod synth;
 #[cfg(test)]
 mod tests;
 
 pub use ay::{Ay, Counter, Envelope};
 pub use mixer::{Mixer, Stereo};
+pub use regulator::Regulator;
 
 /// A sudden change in the level of the sound. Steps from several sources simply add up.
 #[derive(Clone, Copy, Debug, PartialEq)]

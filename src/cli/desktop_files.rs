@@ -17,13 +17,7 @@ const EXTENSIONS: [&str; 13] =
 /// file, and takes the textual type if it finds text.
 const ASSEMBLY_TYPE: &str = r#"  <mime-type type="text/x-z80-assembly"><comment>Z80 assembly source</comment><sub-class-of type="text/plain"/><glob pattern="*.z80" weight="50"/></mime-type>"#;
 
-const ICON: &str = r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 64 64">
-  <rect x="2" y="10" width="60" height="44" rx="5" fill="#18181c"/>
-  <path d="M26 54l36-36v7L33 54z" fill="#e8302a"/><path d="M33 54l29-29v7L40 54z" fill="#ffd21e"/>
-  <path d="M40 54l22-22v7L47 54z" fill="#2eb84a"/><path d="M47 54l15-15v7l-8 8z" fill="#1ea8e8"/>
-  <path d="M8 17h9v7H8zm12 0h9v7h-9zm12 0h9v7h-9zM11 28h9v7h-9zm12 0h9v7h-9zM8 39h14v7H8z" fill="#8795a3"/>
-</svg>
-"##;
+const ICON: &str = include_str!("../ui/icon.svg");
 
 /// The entry for the desktop's menu. `command` starts the program.
 pub fn entry(command: &str) -> String {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, ensure};
 use minifb::{InputCallback, Key, MouseMode, ScaleMode, WindowOptions};
 
-use super::gamepad::Gamepads;
+use super::gamepad::GamepadReader;
 use super::keys::host_key;
 use super::native::{Ending, Native};
 use crate::app::{App, HostEvent, Request, Surface};
@@ -36,7 +36,7 @@ pub struct Window {
     native: Native,
     /// The connection to the display has broken.
     is_lost: bool,
-    gamepads: Gamepads,
+    gamepads: GamepadReader,
     view: View,
     /// The window may be showing something other than the view.
     is_stale: bool,
@@ -89,7 +89,7 @@ impl Window {
             is_pointer_hidden: false,
             native,
             is_lost: false,
-            gamepads: Gamepads::start(),
+            gamepads: GamepadReader::start(),
             view: View::default(),
             is_stale: true,
             shown_at: Instant::now(),

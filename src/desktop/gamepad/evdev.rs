@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use evdev::{AbsoluteAxisCode as Axis, Device, EventSummary, InputEvent, KeyCode};
 
-use super::{Change, Report};
-use crate::app::PadButton;
+use super::Report;
+use crate::app::{PadButton, PadChange};
 
 const DEVICES: &str = "/dev/input";
 const SCAN_PERIOD: Duration = Duration::from_secs(2);
@@ -53,13 +53,13 @@ fn read(mut device: Device, number: usize, reports: &Sender<Report>) {
             let _ = reports.send((number, change));
         }
     }
-    let _ = reports.send((number, Change::Unplugged));
+    let _ = reports.send((number, PadChange::Unplugged));
 }
 
-fn change_of(event: InputEvent, travels: &[Travel]) -> Option<Change> {
+fn change_of(event: InputEvent, travels: &[Travel]) -> Option<PadChange> {
     match event.destructure() {
         EventSummary::Key(_, key, value) => {
-            Some(Change::button(key.0.into(), button(key)?, value != 0))
+            Some(PadChange::button(key.0.into(), button(key)?, value != 0))
         }
         EventSummary::AbsoluteAxis(_, axis, value) => {
             let buttons = match axis {
@@ -69,7 +69,7 @@ fn change_of(event: InputEvent, travels: &[Travel]) -> Option<Change> {
             };
             let &(_, least, most) = travels.iter().find(|it| it.0 == axis && it.1 < it.2)?;
             let along = (value as f32 - least as f32) / (most as f32 - least as f32);
-            Some(Change::Moved(FIRST_AXIS + u32::from(axis.0), buttons, 2.0 * along - 1.0))
+            Some(PadChange::Moved(FIRST_AXIS + u32::from(axis.0), buttons, 2.0 * along - 1.0))
         }
         _ => None,
     }
@@ -107,10 +107,10 @@ mod tests {
         let travels = [(Axis::ABS_X, 0, 255), (Axis::ABS_HAT0Y, -1, 1), (Axis::ABS_Y, 0, 0)];
         let read =
             |kind, code, value| match change_of(InputEvent::new(kind, code, value), &travels)? {
-                Change::Moved(_, buttons, value) => {
+                PadChange::Moved(_, buttons, value) => {
                     Some((buttons[usize::from(value > 0.0)], value.abs().round()))
                 }
-                Change::Unplugged => None,
+                PadChange::Unplugged => None,
             };
         assert_eq!(read(1, 0x130, 1), Some((PadButton::A, 1.0)));
         assert_eq!(read(1, 0x13B, 0), Some((PadButton::Start, 0.0)));

@@ -4,8 +4,8 @@ use std::sync::mpsc::Sender;
 
 use gilrs::{Axis, Button, EventType, Gilrs};
 
-use super::{Change, Report};
-use crate::app::PadButton;
+use super::Report;
+use crate::app::{PadButton, PadChange};
 
 /// An axis has its place among the axes plus this for a number, which no button's place reaches.
 const FIRST_AXIS: u32 = 0x100;
@@ -21,19 +21,19 @@ pub fn watch(reports: &Sender<Report>) {
     }
 }
 
-fn change_of(event: EventType) -> Option<Change> {
+fn change_of(event: EventType) -> Option<PadChange> {
     Some(match event {
-        EventType::ButtonPressed(it, _) => Change::button(it as u32, button(it)?, true),
-        EventType::ButtonReleased(it, _) => Change::button(it as u32, button(it)?, false),
+        EventType::ButtonPressed(it, _) => PadChange::button(it as u32, button(it)?, true),
+        EventType::ButtonReleased(it, _) => PadChange::button(it as u32, button(it)?, false),
         EventType::AxisChanged(axis, value, _) => {
             let buttons = match axis {
                 Axis::LeftStickX => [PadButton::Left, PadButton::Right],
                 Axis::LeftStickY => [PadButton::Down, PadButton::Up],
                 _ => return None,
             };
-            Change::Moved(FIRST_AXIS + axis as u32, buttons, value)
+            PadChange::Moved(FIRST_AXIS + axis as u32, buttons, value)
         }
-        EventType::Disconnected => Change::Unplugged,
+        EventType::Disconnected => PadChange::Unplugged,
         _ => return None,
     })
 }

@@ -1,5 +1,4 @@
-//! Any gamepad or joystick, as ten buttons. Threads wait for the devices, so an idle one costs
-//! nothing.
+//! Reads the gamepads and joysticks. Threads wait for the devices, so an idle one costs nothing.
 //!
 //! On Linux the kernel's devices are read directly, because gilrs would need libudev-dev there.
 
@@ -14,121 +13,25 @@ use std::sync::mpsc::{self, Receiver};
 use self::evdev::watch;
 #[cfg(not(target_os = "linux"))]
 use self::gilrs::watch;
-use crate::app::{HostEvent, PadButton};
-
-/// How far a stick has to go to press a direction, and how far back to release it.
-const PRESSED_AT: f32 = 0.5;
-const RELEASED_AT: f32 = 0.35;
-
-/// What a device has done.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Change {
-    /// A button or an axis of the device, by its own number, has moved. -1 presses the first of
-    /// these buttons, 1 the second, and 0 neither.
-    Moved(u32, [PadButton; 2], f32),
-    Unplugged,
-}
-
-impl Change {
-    fn button(number: u32, button: PadButton, is_down: bool) -> Self {
-        Self::Moved(number, [button; 2], f32::from(is_down))
-    }
-}
+use crate::app::{Gamepads, HostEvent, PadChange};
 
 /// A change, with a number that tells its device from the others.
-type Report = (usize, Change);
+type Report = (usize, PadChange);
 
-/// A gamepad that is in use.
-struct Pad {
-    device: usize,
-    /// Its own buttons and axes that are pressed, each with the button that it counts as.
-    pressed: Vec<(u32, PadButton)>,
-}
-
-pub struct Gamepads {
+pub struct GamepadReader {
     reports: Receiver<Report>,
-    /// Each takes the first free place when it is first used, so an unused one is nobody's.
-    pads: Vec<Option<Pad>>,
+    gamepads: Gamepads,
 }
 
-impl Gamepads {
+impl GamepadReader {
     pub fn start() -> Self {
         let (sender, reports) = mpsc::channel();
         std::thread::spawn(move || watch(&sender));
-        Self { reports, pads: Vec::new() }
+        Self { reports, gamepads: Gamepads::default() }
     }
 
     pub fn poll(&mut self) -> Vec<HostEvent> {
-        let reports: Vec<Report> = self.reports.try_iter().collect();
-        reports.into_iter().flat_map(|(device, change)| self.follow(device, change)).collect()
-    }
-
-    fn follow(&mut self, device: usize, change: Change) -> Vec<HostEvent> {
-        let own =
-            self.pads.iter().position(|pad| pad.as_ref().is_some_and(|it| it.device == device));
-        let free = || self.pads.iter().position(Option::is_none).unwrap_or(self.pads.len());
-        let place = own.unwrap_or_else(free);
-        self.pads.resize_with(self.pads.len().max(place + 1), || None);
-        let before = self.pads[place].take().map_or(Vec::new(), |pad| pad.pressed);
-        let mut after = Vec::new();
-        if let Change::Moved(number, buttons, value) = change {
-            let button = buttons[usize::from(value > 0.0)];
-            let threshold =
-                if before.contains(&(number, button)) { RELEASED_AT } else { PRESSED_AT };
-            after.extend(before.iter().filter(|(other, _)| *other != number));
-            after.extend((value.abs() > threshold).then_some((number, button)));
-            let is_used = own.is_some() || !after.is_empty();
-            self.pads[place] = is_used.then(|| Pad { device, pressed: after.clone() });
-        }
-        let changes = |from: &[(u32, PadButton)], to: &[(u32, PadButton)], is_down| {
-            let lacking = from.iter().filter(|(_, button)| to.iter().all(|it| it.1 != *button));
-            Vec::from_iter(lacking.map(|&(_, button)| HostEvent::Gamepad(place, button, is_down)))
-        };
-        [changes(&before, &after, false), changes(&after, &before, true)].concat()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use HostEvent::Gamepad;
-    use PadButton::{A, Left, Right};
-
-    fn events(reports: &[Report]) -> Vec<HostEvent> {
-        let (sender, receiver) = mpsc::channel();
-        reports.iter().for_each(|&report| sender.send(report).unwrap());
-        Gamepads { reports: receiver, pads: Vec::new() }.poll()
-    }
-
-    fn stick(value: f32) -> Change {
-        Change::Moved(0, [Left, Right], value)
-    }
-
-    #[test]
-    fn a_stick_does_not_chatter_and_shares_its_directions_with_the_pad() {
-        let reports = [0.45, 0.55, 0.45, 0.55, -0.9].map(stick).into_iter();
-        let reports = reports.chain([
-            Change::button(1, Left, true),
-            stick(0.0),
-            Change::button(1, Left, false),
-        ]);
-        assert_eq!(
-            events(&Vec::from_iter(reports.map(|change| (7, change)))),
-            [
-                Gamepad(0, Right, true),
-                Gamepad(0, Right, false),
-                Gamepad(0, Left, true),
-                Gamepad(0, Left, false)
-            ]
-        );
-    }
-
-    #[test]
-    fn the_first_to_be_used_is_the_first_players_and_unplugging_lets_go() {
-        let fire = Change::button(2, A, true);
-        assert_eq!(
-            events(&[(5, stick(0.1)), (6, fire), (5, fire), (6, Change::Unplugged), (9, fire)]),
-            [Gamepad(0, A, true), Gamepad(1, A, true), Gamepad(0, A, false), Gamepad(0, A, true)]
-        );
+        let reports = self.reports.try_iter();
+        reports.flat_map(|(device, change)| self.gamepads.follow(device, change)).collect()
     }
 }

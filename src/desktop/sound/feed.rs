@@ -1,34 +1,19 @@
-//! The queue between the machine and the device, whose clocks never quite agree. The sample rate
-//! is bent very slightly to keep a small cushion of samples in it.
+//! The queue between the machine and the device.
 
 use rtrb::{Consumer, Producer, RingBuffer};
 
-use crate::audio::{Mixer, Sound, Stereo};
+use crate::audio::Regulator;
 
 /// Seconds of sound that should still be queued when a frame is added.
 const CUSHION: f64 = 0.016;
-/// With this many seconds more than that, the device has stalled, and frames are dropped.
-const EXCESS: f64 = 0.030;
 const CAPACITY: f64 = 0.5;
-/// An error in the cushion is worked off over this many seconds.
-const SETTLING: f64 = 4.0;
-/// The pitch never bends by more than five cents.
-const MOST_BEND: f64 = 0.003;
-/// The weight of each frame in the average of the queue's length.
-const SMOOTHING: f64 = 0.03;
 /// How far the level falls at each sample while nothing is queued. It is gone within a second.
 const FADE: f32 = 1.0 / 22_050.0;
 
 /// The machine's end.
 pub struct Feed {
     queue: Producer<[f32; 2]>,
-    pub mixer: Mixer,
-    pub loudness: f32,
-    rate: f64,
-    /// Seconds by which the queue is longer than the cushion, on average.
-    surplus: f64,
-    is_audible: bool,
-    last: [f32; 2],
+    pub regulator: Regulator,
 }
 
 /// The device's end.
@@ -38,53 +23,16 @@ pub struct Drain {
 }
 
 pub fn connect(sample_rate: u32) -> (Feed, Drain) {
-    let rate = f64::from(sample_rate);
-    let (producer, consumer) = RingBuffer::new((rate * CAPACITY) as usize);
-    let feed = Feed {
-        queue: producer,
-        mixer: Mixer::new(sample_rate, Stereo::Mono),
-        loudness: 1.0,
-        rate,
-        surplus: 0.0,
-        is_audible: false,
-        last: [0.0; 2],
-    };
+    let (producer, consumer) = RingBuffer::new((f64::from(sample_rate) * CAPACITY) as usize);
+    let feed = Feed { queue: producer, regulator: Regulator::new(sample_rate, CUSHION) };
     (feed, Drain { queue: consumer, last: [0.0; 2] })
 }
 
 impl Feed {
-    /// Makes `sound` the current frame. Returns whether there is anything in it to hear.
-    pub fn add_frame(&mut self, sound: &Sound) -> bool {
-        self.is_audible = self.mixer.add_frame(sound) || self.last != [0.0; 2];
-        self.is_audible
-    }
-
-    /// Queues the samples of the current frame.
+    /// Queues the samples of the regulator's current frame.
     pub fn queue_frame(&mut self, frames_per_second: f64) {
-        let queued = (self.queue.buffer().capacity() - self.queue.slots()) as f64 / self.rate;
-        if queued == 0.0 {
-            for _ in 0..(CUSHION * self.rate) as usize {
-                let _ = self.queue.push(self.last);
-            }
-            self.surplus = 0.0;
-        } else {
-            self.surplus += (queued - CUSHION - self.surplus) * SMOOTHING;
-        }
-        let mut length = 1.0 / frames_per_second;
-        if !self.is_audible {
-            // Silence can be cut or stretched at will, which leaves the next note in tune.
-            let cut = self.surplus.clamp(-length / 2.0, length / 2.0);
-            (length, self.surplus) = (length - cut, self.surplus - cut);
-        } else {
-            length *= 1.0 - (self.surplus / SETTLING).clamp(-MOST_BEND, MOST_BEND);
-        }
-        let samples = self.mixer.render(length * self.rate);
-        if queued < CUSHION + EXCESS {
-            for &sample in samples {
-                self.last = sample.map(|side| side * self.loudness);
-                let _ = self.queue.push(self.last);
-            }
-        }
+        let queued = self.queue.buffer().capacity() - self.queue.slots();
+        self.regulator.render(frames_per_second, queued, |sample| _ = self.queue.push(sample));
     }
 }
 
@@ -102,7 +50,7 @@ impl Drain {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::audio::Step;
+    use crate::audio::{Sound, Step};
 
     fn frame_of(steps: &[Step]) -> Sound {
         Sound { length: 70_000, steps: steps.to_vec(), ..Sound::default() }
@@ -110,7 +58,7 @@ mod tests {
 
     impl Feed {
         fn push(&mut self, sound: &Sound, frames_per_second: f64) {
-            self.add_frame(sound);
+            self.regulator.add_frame(sound);
             self.queue_frame(frames_per_second);
         }
     }

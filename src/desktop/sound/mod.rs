@@ -36,8 +36,9 @@ impl Speaker {
         let mut is_resting = self.heard_at.elapsed() > REST_AFTER;
         let playing = playing.filter(|playing| playing.loudness > 0.0);
         if let Some((feed, playing)) = self.feed.as_mut().zip(playing) {
-            (feed.mixer.stereo, feed.loudness) = (session.stereo, playing.loudness);
-            let is_audible = feed.add_frame(session.emulator.sound());
+            let regulator = &mut feed.regulator;
+            (regulator.mixer.stereo, regulator.loudness) = (session.stereo, playing.loudness);
+            let is_audible = regulator.add_frame(session.emulator.sound());
             if is_audible {
                 (self.heard_at, is_resting) = (Instant::now(), false);
             }

@@ -1,0 +1,78 @@
+//! Keeps a small cushion of samples in the queue between the machine and a sound device, whose
+//! clocks never quite agree. Silence is cut or stretched, and a long sound is bent very slightly.
+
+use super::{Mixer, Sound, Stereo};
+
+/// With this many seconds more than the cushion, and twice the cushion too, the device has stalled.
+/// Frames are then dropped.
+const EXCESS: f64 = 0.030;
+/// An error in the cushion is worked off over this many seconds.
+const SETTLING: f64 = 4.0;
+/// The pitch never bends by more than five cents.
+const MOST_BEND: f64 = 0.003;
+/// The weight of each frame in the average of the queue's length.
+const SMOOTHING: f64 = 0.03;
+
+pub struct Regulator {
+    pub mixer: Mixer,
+    /// A factor from 0 to 1.
+    pub loudness: f32,
+    /// Seconds of sound that should still be queued when a frame is added.
+    pub cushion: f64,
+    rate: f64,
+    /// Seconds by which the queue is longer than the cushion, on average.
+    surplus: f64,
+    is_audible: bool,
+    last: [f32; 2],
+}
+
+impl Regulator {
+    pub fn new(sample_rate: u32, cushion: f64) -> Self {
+        Self {
+            mixer: Mixer::new(sample_rate, Stereo::Mono),
+            loudness: 1.0,
+            cushion,
+            rate: sample_rate.into(),
+            surplus: 0.0,
+            is_audible: false,
+            last: [0.0; 2],
+        }
+    }
+
+    /// Makes `sound` the current frame. Returns whether there is anything in it to hear.
+    pub fn add_frame(&mut self, sound: &Sound) -> bool {
+        self.is_audible = self.mixer.add_frame(sound) || self.last != [0.0; 2];
+        self.is_audible
+    }
+
+    /// Gives `push` the samples of the current frame, for a queue that holds `queued` samples.
+    pub fn render(
+        &mut self,
+        frames_per_second: f64,
+        queued: usize,
+        mut push: impl FnMut([f32; 2]),
+    ) {
+        let queued = queued as f64 / self.rate;
+        if queued == 0.0 {
+            (0..(self.cushion * self.rate) as usize).for_each(|_| push(self.last));
+            self.surplus = 0.0;
+        } else {
+            self.surplus += (queued - self.cushion - self.surplus) * SMOOTHING;
+        }
+        let mut length = 1.0 / frames_per_second;
+        if !self.is_audible {
+            // Silence can be cut or stretched at will, which leaves the next note in tune.
+            let cut = self.surplus.clamp(-length / 2.0, length / 2.0);
+            (length, self.surplus) = (length - cut, self.surplus - cut);
+        } else {
+            length *= 1.0 - (self.surplus / SETTLING).clamp(-MOST_BEND, MOST_BEND);
+        }
+        let samples = self.mixer.render(length * self.rate);
+        if queued < self.cushion + EXCESS.max(self.cushion) {
+            for &sample in samples {
+                self.last = sample.map(|side| side * self.loudness);
+                push(self.last);
+            }
+        }
+    }
+}
