@@ -14,8 +14,8 @@
 
 // `docs/architecture.md` maps these modules, and `tests/layers.rs` says which may use which.
 
-// Only the window uses the mouse and gamepads, and a build for a browser has no host at all.
-#![cfg_attr(not(feature = "desktop"), allow(dead_code, unused_imports))]
+// Each host leaves some of the app unused. `.ci/lint` checks a build that has them all.
+#![cfg_attr(not(all(feature = "desktop", feature = "web")), allow(dead_code, unused_imports))]
 
 mod audio;
 mod cpu;
@@ -50,6 +50,8 @@ mod host;
 mod spectrum;
 #[cfg(not(target_family = "wasm"))]
 mod terminal;
+#[cfg(any(test, feature = "web"))]
+mod web;
 
 #[cfg(test)]
 mod testing;

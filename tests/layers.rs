@@ -17,12 +17,12 @@ const LAYERS: &[&[&str]] = &[
     &["script", "ui"],
     &["app"],
     &["host"],
-    &["desktop", "terminal", "spectrum"],
+    &["desktop", "terminal", "web", "spectrum"],
     &["cli"],
 ];
 /// The app and scripts are the session's clients, side by side.
 const FORBIDDEN: (&str, &str) = ("app", "script");
-const HOSTS: [&str; 4] = ["host", "desktop", "terminal", "cli"];
+const HOSTS: [&str; 5] = ["host", "desktop", "terminal", "web", "cli"];
 #[rustfmt::skip]
 const ONLY_FOR_HOSTS: &[&str] = &[
     "fs::", "std::fs", "thread::", "std::thread", "std::env", "std::process", "Instant", "SystemTime::now",

@@ -8,7 +8,7 @@ use super::joystick::{Mapping, PLAYERS};
 use super::keymap::{self, Keymap};
 use crate::emulator::{Command, Emulator};
 use crate::machine::Key;
-use crate::ui::{Action, HostKey, Input, KeyStyle, Menu, Shortcut};
+use crate::ui::{Action, HostKey, Input, Menu, Platform, Shortcut};
 
 /// The rows that Page Up and Page Down move in a menu.
 const PAGE: isize = 10;
@@ -41,7 +41,7 @@ pub enum Intent {
 
 #[derive(Default)]
 pub struct Controls {
-    style: KeyStyle,
+    platform: Platform,
     keymap: Keymap,
     down: Vec<HostKey>,
     /// Rewinding or fast-forwarding, which lasts until this event comes.
@@ -56,12 +56,17 @@ pub fn groups(events: &[HostEvent]) -> impl Iterator<Item = &[HostEvent]> {
 }
 
 impl Controls {
-    pub fn new(style: KeyStyle) -> Self {
-        Self { style, ..Self::default() }
+    pub fn new(platform: Platform) -> Self {
+        Self { platform, ..Self::default() }
     }
 
     pub fn held(&self) -> Option<&Action> {
         self.held.as_ref().map(|(_, action)| action)
+    }
+
+    /// The shift that has been tapped on a touch screen, and waits for a key.
+    pub fn waiting_shift(&self) -> Option<Key> {
+        self.keymap.touch.waiting_shift
     }
 
     /// A gamepad has no auto-repeat of its own. This gives the next repeat, if one is due.
@@ -106,6 +111,9 @@ impl Controls {
                 self.repeating = repeats.then_some((pad, button, None));
                 pad_input(button).map(Intent::Input)
             }
+            (None, HostEvent::Touch(key, true)) if has_menu => {
+                (focus == Focus::KeyWanted).then_some(Intent::Key(Some(key)))
+            }
             (None, HostEvent::Down(_) | HostEvent::Character(_)) if has_menu => {
                 self.keymap.ignore_until_released(event);
                 match focus {
@@ -129,7 +137,7 @@ impl Controls {
     /// the other keys are taken to be up too.
     fn keys_released_unseen(&self, event: HostEvent) -> Vec<HostKey> {
         let is_command_up = matches!(event, HostEvent::Up(key)
-            if self.style == KeyStyle::Mac && HostKey::SUPERS.contains(&key) && self.down.contains(&key));
+            if self.platform == Platform::Mac && HostKey::SUPERS.contains(&key) && self.down.contains(&key));
         self.down.iter().copied().filter(|key| is_command_up && !key.is_modifier()).collect()
     }
 
@@ -155,15 +163,16 @@ impl Controls {
             _ => return None,
         };
         let is_down = |keys: [HostKey; 2]| keys.iter().any(|key| self.down.contains(key));
-        let has_command = self.style == KeyStyle::Mac && is_down(HostKey::SUPERS);
-        Action::for_shortcut(match [HostKey::SHIFTS, HostKey::CTRLS, HostKey::ALTS].map(is_down) {
+        let has_command = self.platform == Platform::Mac && is_down(HostKey::SUPERS);
+        let keys = match [HostKey::SHIFTS, HostKey::CTRLS, HostKey::ALTS].map(is_down) {
             [false, false, false] if has_command => Shortcut::Command(key),
             [false, false, false] => Shortcut::Plain(key),
             [true, false, false] => Shortcut::Shift(key),
             [false, true, false] => Shortcut::Ctrl(key),
             // Alt with a function key belongs to the desktop.
             _ => return None,
-        })
+        };
+        Action::for_shortcut(keys, self.platform)
     }
 }
 

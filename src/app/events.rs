@@ -1,6 +1,6 @@
 //! What a host reports of the user.
 
-use crate::machine::MouseButton;
+use crate::machine::{Key, MouseButton};
 use crate::ui::{HostKey, Input};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub enum HostEvent {
     MouseButton(MouseButton, bool),
     /// The same for a gamepad. They are numbered from zero, in the order of their first use.
     Gamepad(usize, PadButton, bool),
+    /// The same for a finger on one of the Spectrum's own keys, on a touch screen.
+    Touch(Key, bool),
 }
 
 /// A button of a gamepad. Its stick counts as the four directions.

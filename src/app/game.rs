@@ -21,6 +21,8 @@ pub struct Game {
     pub can_resume: bool,
     /// The user has pressed something in it since its place was last kept.
     pub is_played: bool,
+    /// How long ago it was last left, until the user resumes there or plays on from here.
+    pub left: Option<String>,
 }
 
 /// A game's name without its extension, for naming the files that are made from it.

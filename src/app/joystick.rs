@@ -116,8 +116,7 @@ impl Mapping {
         if let Some(name) = item.as_str() {
             return PRESETS.iter().find(|it| it.1.eq_ignore_ascii_case(name)).map(|it| it.0);
         }
-        let key = |name: &str| Key::all().find(|&key| key_name(key).eq_ignore_ascii_case(name));
-        let keys: Vec<_> = item.as_array()?.iter().map(|name| key(name.as_str()?)).collect();
+        let keys: Vec<_> = item.as_array()?.iter().map(|name| key_named(name.as_str()?)).collect();
         Some(Self::of_keys(&keys))
     }
 
@@ -126,7 +125,11 @@ impl Mapping {
     }
 }
 
-fn key_name(key: Key) -> String {
+pub fn key_named(name: &str) -> Option<Key> {
+    Key::all().find(|&key| key_name(key).eq_ignore_ascii_case(name))
+}
+
+pub fn key_name(key: Key) -> String {
     match key {
         Key::SPACE => "SPACE".to_owned(),
         Key::ENTER => "ENTER".to_owned(),

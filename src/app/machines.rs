@@ -42,7 +42,7 @@ pub enum MachineFlags {
     LeaveOpen(Model),
 }
 
-fn named(name: &str) -> Option<MachineChoice> {
+pub fn named(name: &str) -> Option<MachineChoice> {
     MACHINES.iter().find(|row| row.1.eq_ignore_ascii_case(name)).map(|row| row.0)
 }
 

@@ -1,14 +1,15 @@
 //! The rows of the menus that need no files to be read.
 
 use std::fmt::Display;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
 use super::settings::{SETTINGS, Settings};
 use crate::emulator::Emulator;
-use crate::info;
-use crate::session::Playlist;
-use crate::ui::{Action, COMMANDS, Entry, Group, KeyStyle, Menu, Panel};
+use crate::session::{CaptureKind, Playlist};
+use crate::ui::{Action, COMMANDS, Entry, Group, Menu, Panel, Platform, Setting};
+use crate::{files, info};
 
 /// The groups, each with its title and a line on what it holds.
 const GROUPS: [(Group, &str, &str); 6] = [
@@ -25,32 +26,56 @@ const GROUPS: [(Group, &str, &str); 6] = [
 ];
 
 /// The first screen. Typing also finds every command and option that is below it.
-pub fn main(settings: &Settings, players: impl Iterator<Item = Entry>, style: KeyStyle) -> Panel {
-    let row = |action: Action, help: &str| command(action, style).with_help(help);
+pub fn main(
+    settings: &Settings,
+    players: impl Iterator<Item = Entry>,
+    platform: Platform,
+) -> Panel {
+    let row = |action: Action, help: &str| command(action, platform).with_help(help);
     let browser = Menu::Files { folder: None, only_sides: false };
     let mut entries = vec![row(Action::Show(browser), "A tape, a disk, a snapshot or a listing.")];
     entries.extend(GROUPS.map(|(group, title, help)| Entry {
         label: format!("{title}..."),
         ..row(Action::Show(Menu::Group(group)), help)
     }));
+    entries.push(Entry {
+        label: "Download...".to_owned(),
+        ..row(Action::Show(Menu::Downloads), "A picture, a snapshot, or what SAVE has written.")
+    });
     entries.push(row(Action::Show(Menu::Options), "The picture, the sound and typing."));
     entries.push(row(Action::Quit, "A game that you have played can be resumed next time."));
     let grouped = COMMANDS.iter().filter(|it| it.group.is_some());
-    let below = grouped.map(|it| command(it.action.clone(), style));
-    let below = below.chain(option_entries(settings, style)).chain(players);
+    let below = grouped.map(|it| command(it.action.clone(), platform));
+    let below = below.chain(option_entries(settings, platform)).chain(players);
     entries.extend(below.map(|entry| Entry { is_hidden: true, ..entry }));
+    entries.retain(|entry| entry.action.is_offered(platform));
     Panel::list("spectris", entries, 0)
 }
 
 /// A group's commands, below any rows of its own.
-pub fn group(group: Group, mut entries: Vec<Entry>, style: KeyStyle) -> Panel {
-    let commands = COMMANDS.iter().filter(|it| it.group == Some(group));
-    entries.extend(commands.map(|it| command(it.action.clone(), style)));
+pub fn group(group: Group, mut entries: Vec<Entry>, platform: Platform) -> Panel {
+    let commands =
+        COMMANDS.iter().filter(|it| it.group == Some(group) && it.action.is_offered(platform));
+    entries.extend(commands.map(|it| command(it.action.clone(), platform)));
     Panel::list(GROUPS.iter().find(|row| row.0 == group).map_or("", |row| row.1), entries, 0)
 }
 
-pub fn options(settings: &Settings, style: KeyStyle) -> Panel {
-    Panel::list("Options", option_entries(settings, style).collect(), 0)
+pub fn options(settings: &Settings, platform: Platform) -> Panel {
+    Panel::list("Options", option_entries(settings, platform).collect(), 0)
+}
+
+/// What a browser can save as a file. `kept` are the tapes and disks that are in its storage.
+pub fn downloads(kept: Vec<PathBuf>, recording: Option<CaptureKind>) -> Panel {
+    let mut entries = vec![
+        Entry::new("A picture", "PNG", Action::Screenshot),
+        Entry::new("A snapshot, a listing or a disk...", "", Action::Show(Menu::SaveSnapshot)),
+        Entry::new("All that SAVE has written, as one tape...", "", Action::Show(Menu::WriteTape)),
+    ];
+    entries
+        .extend(recording.map(|kind| Entry::new("The recording", "ends it", Action::Record(kind))));
+    let file = |path: PathBuf| Entry::new(files::name(&path), "from SAVE", Action::Download(path));
+    entries.extend(kept.into_iter().map(file));
+    Panel::list("Download", entries, 0)
 }
 
 /// The tracks of a file of music, open at the one that is playing.
@@ -76,20 +101,33 @@ fn numbered(
 }
 
 /// A row with the action's name and its shortcut.
-fn command(action: Action, style: KeyStyle) -> Entry {
+fn command(action: Action, platform: Platform) -> Entry {
     match action.named() {
-        Some(named) => Entry::new(named.name, named.keys(style).to_string(), action),
+        Some(named) => {
+            let keys = named.keys(platform).map(|keys| keys.to_string());
+            Entry::new(named.name, keys.unwrap_or_default(), action)
+        }
         None => Entry::new("", "", action),
     }
 }
 
-fn option_entries(settings: &Settings, style: KeyStyle) -> impl Iterator<Item = Entry> {
-    let options = SETTINGS.iter().map(|row| {
+fn option_entries(settings: &Settings, platform: Platform) -> impl Iterator<Item = Entry> {
+    let options = SETTINGS.iter().map(move |row| {
         let entry = Entry::new(row.label, settings.shown(row.setting), Action::Change(row.setting));
         let sideways = Some([-1, 1].map(|step| Action::Step(row.setting, step)));
-        Entry { sideways, ..entry.with_help(row.help) }
+        let keys = |action: Action| action.reference(platform);
+        let own = |menu| format!(" {} gives a game its own.", keys(Action::Show(menu)));
+        let also = match row.setting {
+            Setting::Mute if platform != Platform::Browser => {
+                format!(" {} does this too.", keys(Action::Change(Setting::Mute)))
+            }
+            Setting::Joystick => own(Menu::Group(Group::Controls)),
+            Setting::Machine => own(Menu::Machine),
+            _ => String::new(),
+        };
+        Entry { sideways, ..entry.with_help(row.help.to_owned() + &also) }
     });
     let full_screen =
-        command(Action::FullScreen, style).with_help("Shows the game and nothing else.");
-    options.chain([full_screen])
+        command(Action::FullScreen, platform).with_help("Shows the game and nothing else.");
+    options.chain([full_screen]).filter(move |entry| entry.action.is_offered(platform))
 }

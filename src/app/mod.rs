@@ -12,10 +12,10 @@ mod events;
 mod game;
 mod gamepads;
 mod home;
-mod joystick;
+pub mod joystick;
 mod kept_disks;
 mod keymap;
-mod machines;
+pub mod machines;
 mod menus;
 mod notices;
 mod outputs;
@@ -31,6 +31,7 @@ mod screen_keyboard;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod touch;
 mod unsaved;
 
 use std::path::Path;
@@ -44,6 +45,7 @@ use controls::{Controls, Focus, Intent};
 pub use events::{HostEvent, PadButton};
 pub use gamepads::{Gamepads, PadChange};
 pub use home::Home;
+pub use joystick::Mapping;
 pub use machines::{MachineFlags, MachinePicker};
 use notices::Notices;
 use pacing::Frame;
@@ -52,9 +54,9 @@ use screen_keyboard::ScreenKeyboard;
 pub use settings::Settings;
 
 use crate::emulator::Command;
-use crate::machine::Picture;
+use crate::machine::{Key, Picture};
 use crate::session::{Control, Event, Session};
-use crate::ui::{Action, Frames, Input, Panel, Scene};
+use crate::ui::{Action, Frames, Input, Menu, Panel, Scene};
 
 /// However slowly the machine runs, the host is asked back this often.
 pub const TURN: Duration = Duration::from_millis(20);
@@ -95,7 +97,7 @@ pub struct App {
 impl App {
     /// `game` is the file that the session has already opened, if any.
     pub fn start(setup: Setup, game: Option<&Path>, session: &mut Session) -> Self {
-        let controls = Controls::new(setup.key_style);
+        let controls = Controls::new(setup.platform);
         let (mut actions, mut notices) = (Actions::start(setup, session), Notices::default());
         if let Some(news) = game.and_then(|game| actions.note_game(game, session)) {
             notices.announce(news);
@@ -170,6 +172,38 @@ impl App {
         self.actions.has_menu()
     }
 
+    /// The menu that is on top.
+    pub fn menu(&self) -> Option<&Menu> {
+        self.actions.menu()
+    }
+
+    pub fn is_asking_for_tr_dos(&self) -> bool {
+        self.actions.is_asking_for_tr_dos()
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.actions.is_paused()
+    }
+
+    pub fn settings(&self) -> &Settings {
+        self.actions.settings()
+    }
+
+    /// The file that the user has opened, if any.
+    pub fn game(&self) -> Option<&Path> {
+        self.actions.game.path.as_deref()
+    }
+
+    /// What the first player's joystick does.
+    pub fn joystick(&self, session: &Session) -> Mapping {
+        self.actions.mappings(session)[0]
+    }
+
+    /// The shift that has been tapped on a touch screen, and waits for a key.
+    pub fn waiting_shift(&self) -> Option<Key> {
+        self.controls.waiting_shift()
+    }
+
     pub fn title(&self) -> String {
         self.actions.game.title()
     }
@@ -190,6 +224,30 @@ impl App {
         self.perform(Action::Open(path.to_owned()), session);
     }
 
+    /// Does what a menu's row would. Returns whether it worked; if not, a message says why.
+    pub fn perform(&mut self, action: Action, session: &mut Session) -> bool {
+        self.notices.clear();
+        let outcome = self.actions.perform(action, session);
+        let has_worked = outcome.is_ok();
+        self.show_outcome(outcome);
+        has_worked
+    }
+
+    /// Gives the first player a joystick for this run, unless they have picked one for this game.
+    pub fn suggest_joystick(&mut self, mapping: Mapping) {
+        self.actions.suggest_joystick(mapping);
+    }
+
+    /// Opens a file that the user did not ask for, and so says nothing unless that fails.
+    pub fn open_quietly(&mut self, path: &Path, session: &mut Session) {
+        let outcome = self.actions.perform(Action::Open(path.to_owned()), session);
+        self.show_outcome(outcome.map(|_| None));
+    }
+
+    pub fn announce(&mut self, news: &str) {
+        self.notices.announce(news);
+    }
+
     /// Tells the user of something that has gone wrong in the host.
     pub fn complain(&mut self, error: Error) {
         self.notices.complain(error);
@@ -201,7 +259,8 @@ impl App {
         self.actions.finish(session)
     }
 
-    fn scene(&self, session: &Session) -> Scene {
+    /// All that is to be shown with the picture.
+    pub fn scene(&self, session: &Session) -> Scene {
         let is_hurried = self.controls.held() == Some(&Action::FastForward);
         self.actions.scene(self.notices.messages(session), is_hurried, session)
     }
@@ -218,7 +277,7 @@ impl App {
 
     fn follow_intent(&mut self, intent: Intent, session: &mut Session) {
         match intent {
-            Intent::Action(action) => self.perform(action, session),
+            Intent::Action(action) => _ = self.perform(action, session),
             Intent::Input(input) => {
                 if let Some(action) = self.actions.handle_input(input, session) {
                     self.perform(action, session);
@@ -231,12 +290,6 @@ impl App {
             Intent::PadKeyboard => self.actions.toggle_keyboard(ScreenKeyboard::for_gamepad()),
             Intent::Played => self.actions.game.is_played = true,
         }
-    }
-
-    fn perform(&mut self, action: Action, session: &mut Session) {
-        self.notices.clear();
-        let outcome = self.actions.perform(action, session);
-        self.show_outcome(outcome);
     }
 
     fn show_outcome(&mut self, outcome: Result<Option<String>>) {
@@ -316,7 +369,8 @@ impl App {
             match event {
                 Event::Warning(warning) => self.notices.complain(warning),
                 Event::MachineChosen(verdict) => {
-                    self.notices.announce(format!("Chose {verdict}; F9 changes it"))
+                    let keys = self.actions.keys(Action::Show(Menu::Machine));
+                    self.notices.announce(format!("Chose {verdict}; {keys} changes it"))
                 }
                 Event::PlaybackEnded => self.notices.post_news("The recording has ended", session),
                 Event::DiskOpened => {

@@ -1,6 +1,8 @@
 //! The pictures, recordings and snapshots that the user asks for. Each gets a name of its own, and
 //! no file is replaced unless the user says so twice. The methods return a few words for the window.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
@@ -16,17 +18,19 @@ pub struct Outputs {
     capture: Option<PathBuf>,
     /// The file that the user has been told is there already.
     to_replace: Option<PathBuf>,
+    /// The file that has just been completed.
+    finished: Option<PathBuf>,
 }
 
 impl Outputs {
     pub fn new(files: Files, folder: PathBuf) -> Self {
-        Self { files, folder, capture: None, to_replace: None }
+        Self { files, folder, capture: None, to_replace: None, finished: None }
     }
 
-    pub fn take_screenshot(&self, stem: &str, session: &mut Session) -> Result<String> {
+    pub fn take_screenshot(&mut self, stem: &str, session: &mut Session) -> Result<String> {
         let path = self.claim_free_name(stem, "png")?;
         self.fill_claimed(&path, files::save(self.files, &path, Format::Png, session))?;
-        Ok(saved_as(&path, session))
+        Ok(self.saved_as(path, session))
     }
 
     /// Starts a capture, or stops the one that the user started.
@@ -37,11 +41,11 @@ impl Outputs {
         session: &mut Session,
     ) -> Result<String> {
         if let Some(path) = self.capture.take().filter(|_| session.capture_kind().is_some()) {
-            return session.stop_capture().map(|()| saved_as(&path, session));
+            return session.stop_capture().map(|()| self.saved_as(path, session));
         }
         let path = self.claim_free_name(stem, kind.extension())?;
         self.fill_claimed(&path, files::record(self.files, &path, kind, session))?;
-        Ok(format!("Recording {}; the same keys stop it", files::name(self.capture.insert(path))))
+        Ok(format!("Recording {}", files::name(self.capture.insert(path))))
     }
 
     /// Saves under a name that the user has typed. It gets `extension` if it has none that we know.
@@ -64,7 +68,25 @@ impl Outputs {
         let format = Format::of_name(&name).unwrap_or(Format::Szx);
         let saved = files::save(self.files, &path, format, session);
         if is_new { self.fill_claimed(&path, saved) } else { saved }?;
-        Ok(saved_as(&path, session))
+        Ok(self.saved_as(path, session))
+    }
+
+    /// The file that has been completed since the last call, if any.
+    pub fn take_finished(&mut self) -> Option<PathBuf> {
+        self.finished.take()
+    }
+
+    /// The files in the folder that have something in them, the newest first.
+    pub fn list(&self) -> Vec<PathBuf> {
+        let dated = |path: PathBuf| {
+            let file = self.files.metadata(&path).filter(|it| it.is_file && it.length > 0)?;
+            Some((Reverse(file.modified), path))
+        };
+        let paths = self.files.list(&self.folder).unwrap_or_default();
+        BTreeSet::from_iter(paths.into_iter().filter_map(dated))
+            .into_iter()
+            .map(|it| it.1)
+            .collect()
     }
 
     /// Makes the user say again that a file may be replaced.
@@ -94,9 +116,9 @@ impl Outputs {
     fn fill_claimed(&self, path: &Path, written: Result<()>) -> Result<()> {
         written.inspect_err(|_| _ = self.files.remove(path))
     }
-}
 
-fn saved_as(path: &Path, session: &mut Session) -> String {
-    session.reports.note(format_args!("saved as {}", path.display()));
-    format!("Saved as {}", files::name(path))
+    fn saved_as(&mut self, path: PathBuf, session: &mut Session) -> String {
+        session.reports.note(format_args!("saved as {}", path.display()));
+        format!("Saved as {}", files::name(self.finished.insert(path)))
+    }
 }

@@ -14,7 +14,7 @@ use crate::ui::{Action, Entry, Menu, Panel};
 
 /// Each player's name in `games.toml`.
 const STORED_NAMES: [&str; PLAYERS] = ["player-1", "player-2"];
-const DEVICES: [&str; PLAYERS] = ["The arrows with Tab, and a gamepad.", "A second gamepad."];
+const DEVICES: [&str; PLAYERS] = ["The arrows, and a gamepad.", "A second gamepad."];
 
 #[derive(Default)]
 pub struct Players {
@@ -68,6 +68,10 @@ impl Players {
     ) -> Result<()> {
         self.picked[player] = Some(mapping);
         home.remember(game, STORED_NAMES[player], mapping.to_toml())
+    }
+
+    pub fn suggest(&mut self, mapping: Mapping) {
+        self.picked[0].get_or_insert(mapping);
     }
 
     /// Starts a new mapping, and returns its first question.

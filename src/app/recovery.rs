@@ -12,7 +12,7 @@ use crate::files::{self, Files};
 use crate::firmware::sysvars;
 use crate::formats;
 use crate::session::{Event, Message, OpenMode, SavedProgram, Session};
-use crate::ui::{Action, Entry, Panel, RECOVERY_KEYS};
+use crate::ui::{Action, Entry, Menu, Panel, Platform};
 
 /// How long the offer stays once the user is doing something else.
 const OFFER_TIME: Duration = Duration::from_secs(10);
@@ -20,6 +20,8 @@ const OFFER_TIME: Duration = Duration::from_secs(10);
 pub struct Recovery {
     files: Files,
     auto_saver: AutoSaver,
+    /// How messages refer to the command that recovers a program.
+    keys: String,
     /// The newest copy from an earlier run, while a message offers to recover it.
     pub offered: Option<PathBuf>,
     /// The offer has been on show for less than `OFFER_TIME`.
@@ -28,17 +30,18 @@ pub struct Recovery {
 
 impl Recovery {
     /// Offers what an earlier run has left. From now on no typed program is lost.
-    pub fn start(home: &Home, session: &mut Session) -> Self {
+    pub fn start(home: &Home, platform: Platform, session: &mut Session) -> Self {
+        let keys = Action::Show(Menu::Unsaved).reference(platform);
         session.emulator.log_edits();
         let auto_saver = AutoSaver::new(home.unsaved());
         let offered = auto_saver.folder.list().into_iter().next();
         if let Some(newest) = &offered {
             session.reports.note(format_args!(
-                "there is an unsaved program to recover; {RECOVERY_KEYS} brings back {}",
+                "there is an unsaved program to recover; {keys} brings back {}",
                 newest.display()
             ));
         }
-        Self { files: home.files, auto_saver, offered, is_fresh: true }
+        Self { files: home.files, auto_saver, keys, offered, is_fresh: true }
     }
 
     /// Brings the copies up to date, if it is time to.
@@ -79,10 +82,9 @@ impl Recovery {
         self.offered.take_if(|path| !self.files.is_file(path));
     }
 
-    pub fn offer(&self, session: &Session) -> Option<String> {
-        let is_timely = self.is_fresh || session.emulator.is_at_empty_prompt();
-        (self.offered.is_some() && is_timely)
-            .then(|| format!("{RECOVERY_KEYS} recovers an unsaved program"))
+    /// Whether the user is to be told now that there is a program to recover.
+    pub fn is_offering(&self, session: &Session) -> bool {
+        self.offered.is_some() && (self.is_fresh || session.emulator.is_at_empty_prompt())
     }
 
     /// The menu of unsaved programs. Each is shown by its first line, and the newest comes first.
@@ -118,7 +120,7 @@ impl Recovery {
         self.auto_saver.resume(program.lines.into(), copy, &stem(None));
         Ok(match self.auto_saver.folder.list().len() {
             0 | 1 => "Recovered: type LIST or RUN".to_owned(),
-            count => format!("Recovered; {RECOVERY_KEYS} lists all {count}"),
+            count => format!("Recovered; {} lists all {count}", self.keys),
         })
     }
 }

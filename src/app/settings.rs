@@ -42,11 +42,11 @@ pub const SETTINGS: [Row; 13] = [
     row(Setting::Blend, "blend", "Blend frames", "Steadies programs that flicker two screens to mix their colours."),
     row(Setting::Hint, "hint", "Hint", "The two lines of help below the picture."),
     row(Setting::Volume, "volume", "Volume", "Recordings are not affected."),
-    row(Setting::Mute, "mute", "Mute", "Shift+F8 does this too."),
+    row(Setting::Mute, "mute", "Mute", "Silences the game."),
     row(Setting::Stereo, "stereo", "128K stereo", "Which of the three channels are on the left, in the middle and on the right."),
-    row(Setting::Joystick, "joystick", "Joystick", "For any game that has none of its own. Ctrl+F1 gives a game its own."),
+    row(Setting::Joystick, "joystick", "Joystick", "For any game that has none of its own."),
     row(Setting::KeyAssist, "key-assist", "Key assist", "Spell keywords out, and lose no short press in a BASIC game."),
-    row(Setting::Machine, "machine", "Machine for new games", "For any game that has none of its own. F9 gives a game its own."),
+    row(Setting::Machine, "machine", "Machine for new games", "For any game that has none of its own."),
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -14,7 +14,7 @@ use crate::host::{self, DISK, Front, Stdio};
 use crate::script::Runner;
 use crate::session::{Reports, Session};
 use crate::terminal::{Mode, Terminal};
-use crate::ui::KeyStyle;
+use crate::ui::Platform;
 
 /// The user's folders for our settings and for our data.
 pub fn folders() -> Result<[PathBuf; 2]> {
@@ -40,9 +40,9 @@ pub fn setup(arguments: &Arguments, reports: &mut Reports) -> Result<Setup> {
         choice => MachineFlags::Decide(choice),
     };
     let (machines, folder) = (MachinePicker { flags, picked: None }, std::env::current_dir()?);
-    let key_style = if cfg!(target_os = "macos") { KeyStyle::Mac } else { KeyStyle::Pc };
+    let platform = if cfg!(target_os = "macos") { Platform::Mac } else { Platform::Pc };
     let (speed, wall_clock) = (arguments.speed.0, SystemTime::now);
-    Ok(Setup { home, settings, machines, speed, folder, key_style, wall_clock })
+    Ok(Setup { home, settings, machines, speed, folder, platform, wall_clock })
 }
 
 /// Plays in a window or a terminal. `is_open` is false if the file on the command line has yet to

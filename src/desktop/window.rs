@@ -151,7 +151,7 @@ impl Front for Window {
                 let text = arboard::Clipboard::new().and_then(|mut it| it.get_text());
                 app.paste(&text.unwrap_or_default(), session);
             }
-            Request::Debugger | Request::Quit => {}
+            Request::Debugger | Request::Download { .. } | Request::Quit => {}
         }
         Ok(())
     }

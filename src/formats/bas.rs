@@ -13,7 +13,7 @@ use crate::tape::NAME_LENGTH;
 
 /// The largest listing. It has room for the largest program with every byte escaped, and for many
 /// comments.
-const SIZE_LIMIT: usize = 2 << 20;
+pub const LISTING_LIMIT: usize = 2 << 20;
 /// How much of a file is read to tell whether it is a listing. It is enough to get past the
 /// comments at the top.
 const SAMPLE_LENGTH: usize = 1 << 14;
@@ -80,9 +80,9 @@ pub fn read(file_name: &str, bytes: &[u8]) -> Result<Parsed<Program>> {
 
 fn read_text(bytes: &[u8]) -> Result<Parsed<Program>> {
     ensure!(
-        bytes.len() <= SIZE_LIMIT,
+        bytes.len() <= LISTING_LIMIT,
         "it is larger than a listing's limit of {} MiB",
-        SIZE_LIMIT >> 20
+        LISTING_LIMIT >> 20
     );
     let (text, encoding, has_errors) = UTF_8.decode(bytes);
     let is_wrong =

@@ -50,7 +50,7 @@ mod z80;
 mod zip;
 
 pub use ay::Music;
-pub use bas::program_name;
+pub use bas::{LISTING_LIMIT, program_name};
 pub use encode::write;
 pub use format::{Format, has_extension};
 use limits::{PULSE_LIMIT, WARNING_LIMIT};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::keys::HostKey::{Function, Home, Insert, Main, PageDown, PageUp, Pause};
-use super::keys::KeyStyle;
+use super::keys::Platform;
 use super::keys::Shortcut::{self, Command, Ctrl, Plain, Shift};
 use crate::emulator::MachineChoice;
 use crate::session::CaptureKind;
@@ -49,11 +49,15 @@ pub enum Action {
     FastForward,
     Screenshot,
     Record(CaptureKind),
+    /// Hands the user a file from a browser's storage.
+    Download(PathBuf),
     FullScreen,
     /// Gives a setting its next value, as Enter does.
     Change(Setting),
     /// Moves a setting up or down by a step, as Right and Left do.
     Step(Setting, isize),
+    /// Sets the volume, in percent, and ends any muting.
+    Volume(u8),
     /// Moves the joystick of a player, counted from zero, through the presets.
     StepJoystick(usize, isize),
     Quit,
@@ -82,6 +86,8 @@ pub enum Menu {
     LoadSlots,
     SaveSnapshot,
     WriteTape,
+    /// In a browser, all that can be saved as a file.
+    Downloads,
 }
 
 /// The menus that hold the commands.
@@ -121,10 +127,11 @@ pub struct Named {
     keys: Shortcut,
     /// The letter that does the same with a Mac's Command key.
     on_a_mac: Option<u8>,
+    in_a_browser: Option<Shortcut>,
 }
 
 const fn named(action: Action, name: &'static str, group: Option<Group>, keys: Shortcut) -> Named {
-    Named { action, name, group, keys, on_a_mac: None }
+    Named { action, name, group, keys, on_a_mac: None, in_a_browser: None }
 }
 
 impl Named {
@@ -133,14 +140,20 @@ impl Named {
         self
     }
 
-    /// The shortcut to show.
-    pub fn keys(&self, style: KeyStyle) -> Shortcut {
-        let letter = self.on_a_mac.filter(|_| style == KeyStyle::Mac);
-        letter.map_or(self.keys, |letter| Command(Main(letter)))
+    const fn in_a_browser(mut self, keys: Shortcut) -> Self {
+        self.in_a_browser = Some(keys);
+        self
+    }
+
+    /// The shortcut to show. In a browser, few commands have one.
+    pub fn keys(&self, platform: Platform) -> Option<Shortcut> {
+        match (platform, self.on_a_mac) {
+            (Platform::Browser, _) => self.in_a_browser,
+            (Platform::Mac, Some(letter)) => Some(Command(Main(letter))),
+            _ => Some(self.keys),
+        }
     }
 }
-
-pub const RECOVERY_KEYS: Shortcut = Shift(Home);
 
 /// The commands, in the order of their menus. Fuse's keys keep their meaning.
 #[rustfmt::skip]
@@ -163,16 +176,16 @@ pub static COMMANDS: [Named; 35] = {
         named(Action::QuickSave, "Quick save", saves, Shift(Function(2))),
         named(Action::QuickLoad, "Quick load", saves, Shift(Function(3))),
         named(Show(Menu::SaveSnapshot), "Save snapshot...", saves, Plain(Function(2))),
-        named(Show(Menu::Unsaved), "Unsaved programs...", saves, RECOVERY_KEYS),
+        named(Show(Menu::Unsaved), "Unsaved programs...", saves, Shift(Home)).in_a_browser(Shift(Home)),
 
         named(Action::Keyboard, "Keyboard", controls, Shift(Function(1))).or_command(b'k'),
         named(Action::Paste, "Paste", controls, Shift(Insert)).or_command(b'v'),
 
         named(Show(Menu::Cheats), "Cheats...", play, Shift(Function(9))),
-        named(Action::Pause, "Pause", play, Plain(Pause)).or_command(b'p'),
-        named(Action::NextFrame, "Next frame", play, Shift(Pause)).or_command(b'n'),
-        named(Action::Rewind, "Rewind (hold)", play, Plain(Function(12))),
-        named(Action::FastForward, "Fast-forward (hold)", play, Shift(Function(12))),
+        named(Action::Pause, "Pause", play, Plain(Pause)).or_command(b'p').in_a_browser(Plain(Pause)),
+        named(Action::NextFrame, "Next frame", play, Shift(Pause)).or_command(b'n').in_a_browser(Shift(Pause)),
+        named(Action::Rewind, "Rewind (hold)", play, Plain(Function(12))).in_a_browser(Plain(PageUp)),
+        named(Action::FastForward, "Fast-forward (hold)", play, Shift(Function(12))).in_a_browser(Plain(PageDown)),
         named(Action::Slower, "Slower", play, Ctrl(PageDown)),
         named(Action::Faster, "Faster", play, Ctrl(PageUp)),
 
@@ -194,12 +207,36 @@ pub static COMMANDS: [Named; 35] = {
 };
 
 impl Action {
-    pub fn for_shortcut(keys: Shortcut) -> Option<Self> {
-        let has_them = |it: &&Named| [it.keys, it.keys(KeyStyle::Mac)].contains(&keys);
+    pub fn for_shortcut(keys: Shortcut, platform: Platform) -> Option<Self> {
+        // A Mac may have a PC's keyboard plugged in.
+        let has_them = |it: &&Named| {
+            it.keys(platform) == Some(keys) || platform == Platform::Mac && it.keys == keys
+        };
         COMMANDS.iter().find(has_them).map(|command| command.action.clone())
     }
 
     pub fn named(&self) -> Option<&'static Named> {
         COMMANDS.iter().find(|command| command.action == *self)
+    }
+
+    /// How a message refers to this command: by its shortcut or, in a browser, by its name.
+    pub fn reference(&self, platform: Platform) -> String {
+        let Some(named) = self.named() else { return String::new() };
+        match named.keys(platform).filter(|_| platform != Platform::Browser) {
+            Some(keys) => keys.to_string(),
+            None => format!("“{}”", named.name.trim_end_matches("...").trim_end_matches(" (hold)")),
+        }
+    }
+
+    /// Whether the menus have this. A page has its own size, keyboard and buttons to hold.
+    pub fn is_offered(&self, platform: Platform) -> bool {
+        match self {
+            Self::Quit | Self::Debug | Self::Keyboard | Self::FastForward => {
+                platform != Platform::Browser
+            }
+            Self::Change(Setting::Scale | Setting::Scaling) => platform != Platform::Browser,
+            Self::Show(Menu::Downloads) => platform == Platform::Browser,
+            _ => true,
+        }
     }
 }

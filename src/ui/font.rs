@@ -9,10 +9,13 @@ use super::text::Ruler;
 /// A glyph can start at this many places within a pixel, which keeps small text evenly spaced.
 const PHASES: usize = 4;
 
+/// The plain face and the bold one.
 static FACES: LazyLock<[FontRef; 2]> = LazyLock::new(|| {
     [dejavu::sans_condensed::regular(), dejavu::sans_condensed::bold()]
         .map(|file| FontRef::try_from_slice(file).expect("the fonts are built in"))
 });
+/// A page writes all its text in HTML, and the fonts would double its size.
+const HAS_FACES: bool = !cfg!(target_family = "wasm");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Font {
@@ -64,23 +67,23 @@ impl Font {
         })
     }
 
-    fn face(self) -> PxScaleFont<&'static FontRef<'static>> {
-        let face = &FACES[usize::from(self.is_bold)];
+    fn face(self) -> Option<PxScaleFont<&'static FontRef<'static>>> {
+        let face = if HAS_FACES { &FACES[usize::from(self.is_bold)] } else { return None };
         let height_in_ems = face.height_unscaled() / face.units_per_em().unwrap_or(1.0);
-        face.as_scaled(PxScale::from(self.size as f32 * height_in_ems))
+        Some(face.as_scaled(PxScale::from(self.size as f32 * height_in_ems)))
     }
 }
 
 impl Ruler for Font {
     fn advance(self, character: char) -> f32 {
-        let face = self.face();
-        face.h_advance(face.glyph_id(character))
+        self.face().map_or(0.0, |face| face.h_advance(face.glyph_id(character)))
     }
 }
 
 impl Glyph {
     pub fn dots(self) -> Vec<Dot> {
-        let (face, mut dots) = (self.font.face(), Vec::new());
+        let mut dots = Vec::new();
+        let Some(face) = self.font.face() else { return dots };
         let mut glyph = face.scaled_glyph(self.character);
         glyph.position = point(self.phase as f32 / PHASES as f32, 0.0);
         if let Some(outline) = face.outline_glyph(glyph) {
@@ -103,7 +106,7 @@ mod tests {
     #[test]
     fn accents_cyrillic_and_our_own_signs_have_glyphs() {
         for font in [Font::plain(12), Font::bold(12)] {
-            let lacks = |character: &char| font.face().glyph_id(*character).0 == 0;
+            let lacks = |character: &char| font.face().unwrap().glyph_id(*character).0 == 0;
             let missing: String =
                 "Abadía Żółć Диззи Ї £©↑▚ ‹›…●▶←↓→⌘中".chars().filter(lacks).collect();
             assert_eq!(missing, "中");

@@ -29,7 +29,7 @@ const PAUSING: &str = "*ENTER* pauses   *F1* menu   *F12* rewinds";
 pub struct Hint {
     lines: [String; 2],
     /// The name of the machine, for the corner.
-    pub(super) machine: &'static str,
+    pub machine: &'static str,
 }
 
 impl Hint {
@@ -103,6 +103,14 @@ impl Hint {
             .flat_map(|line| line.split("  "))
             .map(str::trim)
             .filter(|it| !it.is_empty())
+    }
+
+    /// The same for a browser, which keeps the function keys and Tab for itself.
+    pub fn phrases_for_browser(&self) -> impl Iterator<Item = String> {
+        let names_function_key =
+            |phrase: &&str| ["F1*", "F12*"].iter().any(|it| phrase.contains(it));
+        let phrases = self.phrases().filter(move |phrase| !names_function_key(phrase));
+        phrases.map(|phrase| phrase.replace("*Tab*", "*`* or *right Ctrl*"))
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas, area: Area) {

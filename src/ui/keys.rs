@@ -59,13 +59,15 @@ pub enum Shortcut {
     Command(HostKey),
 }
 
-/// The kind of keyboard that the host has.
+/// The kind of host, which decides the shortcuts and the commands that are on offer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum KeyStyle {
+pub enum Platform {
     #[default]
     Pc,
     /// It has Command, which makes shortcuts, and lacks Insert and Pause.
     Mac,
+    /// The function keys and Tab belong to the browser, and files come and go by its own dialogs.
+    Browser,
 }
 
 /// Names the shortcut as the menu shows it, as in "Shift+F2".

@@ -17,10 +17,10 @@ mod screen;
 mod text;
 mod view;
 
-pub use action::{Action, COMMANDS, Group, Menu, RECOVERY_KEYS, Setting};
+pub use action::{Action, COMMANDS, Group, Menu, Setting};
 pub use area::Area;
 pub use hint::Hint;
-pub use keys::{HostKey, KeyStyle, Shortcut};
+pub use keys::{HostKey, Platform, Shortcut};
 pub use layout::{Border, Framing, Layout, Scaling};
 pub use overlay::{Mark, Message};
 pub use panel::{Entry, Input, Panel, Preview, Thumbnail};

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::action::Action;
 use super::area::Area;
 use super::canvas::{Align, Canvas};
 use super::colours::{ALARM, NEWS, OUTLINE, TEXT, WHITE};
@@ -18,11 +19,17 @@ const LEAST_FONT_SIZE: usize = 7;
 pub struct Message {
     pub text: String,
     pub is_error: bool,
+    /// What a button beside it does, in a host that has buttons.
+    pub action: Option<Action>,
 }
 
 impl Message {
     pub fn news(text: impl AsRef<str>) -> Self {
-        Self { text: text::tidied(text.as_ref()), is_error: false }
+        Self { text: text::tidied(text.as_ref()), is_error: false, action: None }
+    }
+
+    pub fn offer(text: impl AsRef<str>, action: Action) -> Self {
+        Self { action: Some(action), ..Self::news(text) }
     }
 
     pub fn error(text: impl AsRef<str>) -> Self {
@@ -45,7 +52,7 @@ pub enum Mark {
 }
 
 impl Mark {
-    pub(super) fn words(&self) -> String {
+    pub fn words(&self) -> String {
         match self {
             Self::Machine(name) => (*name).to_owned(),
             Self::Recording(kind) => format!("● {}", kind.extension().to_uppercase()),

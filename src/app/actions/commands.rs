@@ -13,21 +13,30 @@ use crate::files::{self, name};
 use crate::firmware::rom;
 use crate::formats::{self, Format};
 use crate::session::{NeedsTrDos, OpenMode, Reports, Session};
-use crate::ui::{Action, Menu, Setting, keyboard};
+use crate::ui::{Action, Menu, Platform, Setting, keyboard};
 
 /// The frames that the menu's entry for rewinding goes back, as it cannot be held: five seconds.
 const REWIND_FROM_MENU: u64 = 250;
-const RESET: &str = "Reset: hold F12 to undo that";
 
 impl Actions {
     pub fn perform(&mut self, action: Action, session: &mut Session) -> Result<Option<String>> {
-        use Action::{Answer, Back, Change, Cheat, Show, Step, StepJoystick};
+        use Action::{Answer, Back, Change, Cheat, Show, Step, StepJoystick, Volume};
         let closes_menus = !matches!(
             action,
-            Show(_) | Back | Answer(_) | Change(_) | Step(..) | StepJoystick(..) | Cheat(_)
+            Show(_)
+                | Back
+                | Answer(_)
+                | Change(_)
+                | Step(..)
+                | Volume(_)
+                | StepJoystick(..)
+                | Cheat(_)
         );
         let action = self.take_tr_dos(&action, session).unwrap_or(action);
-        match self.carry_out(action.clone(), session) {
+        let outcome = self.carry_out(action.clone(), session);
+        let finished = self.outputs.take_finished().filter(|_| self.platform == Platform::Browser);
+        self.requests.extend(finished.map(|path| Request::Download { path, is_kept: false }));
+        match outcome {
             Err(error) if error.is::<NeedsTrDos>() => {
                 self.menus.clear();
                 self.show(Menu::Files { folder: None, only_sides: false }, session)?;
@@ -61,6 +70,9 @@ impl Actions {
             Action::Paste => return self.request(Request::Clipboard),
             Action::FullScreen => return self.request(Request::FullScreen),
             Action::Quit => return self.request(Request::Quit),
+            Action::Download(path) => {
+                return self.request(Request::Download { path, is_kept: true });
+            }
             Action::Debug => {
                 self.is_paused = false;
                 return self.request(Request::Debugger);
@@ -112,7 +124,7 @@ impl Actions {
                 session.emulator.apply(Command::Tape(Transport::WindTo(block)));
                 format!("Wound to block {}", block + 1)
             }
-            Action::PlayOrStopTape => play_or_stop_tape(session)?.to_owned(),
+            Action::PlayOrStopTape => self.play_or_stop_tape(session)?,
             Action::Cheat(index) => {
                 self.game.cheats.toggle(index, &mut session.emulator)?;
                 return self.renew_menu(session).map(|()| None);
@@ -131,7 +143,7 @@ impl Actions {
                 format!("Saved: {} lists your saves", self.keys(Action::Show(Menu::LoadSlots)))
             }
             Action::LoadSlot(path) => {
-                self.load(&path, session).map(|()| "Loaded: hold F12 to undo that".to_owned())?
+                self.load(&path, session).map(|()| self.undoable("Loaded"))?
             }
             Action::Resume => {
                 let (path, _) =
@@ -140,7 +152,7 @@ impl Actions {
             }
             Action::Reset => {
                 session.reset(None);
-                RESET.to_owned()
+                self.undoable("Reset")
             }
             Action::Machine(choice) => self.pick_machine(choice, session)?,
             Action::Nmi => {
@@ -164,18 +176,28 @@ impl Actions {
             Action::Rewind => {
                 session.rewind(REWIND_FROM_MENU);
                 session.emulator.apply(Command::LetGo);
-                "Five seconds back; or hold F12".to_owned()
+                format!("Five seconds back; or hold {}", self.keys(Action::Rewind))
             }
-            Action::FastForward => "Hold Shift+F12 to fast-forward".to_owned(),
+            Action::FastForward => format!("Hold {} to fast-forward", self.keys(action)),
             Action::Screenshot => self.outputs.take_screenshot(&self.game.stem(), session)?,
             Action::Record(kind) => {
-                self.outputs.toggle_capture(kind, &self.game.stem(), session)?
+                let done = self.outputs.toggle_capture(kind, &self.game.stem(), session)?;
+                match (session.capture_kind(), self.platform) {
+                    (None, _) => done,
+                    (_, Platform::Browser) => done + "; “Download” ends it",
+                    _ => done + "; the same keys stop it",
+                }
             }
             Action::Change(setting) => {
                 return self.change(setting, |it| it.change(setting), session).map(|()| None);
             }
             Action::Step(setting, step) => {
                 return self.change(setting, |it| it.step(setting, step), session).map(|()| None);
+            }
+            Action::Volume(percent) => {
+                let set = self.change(Setting::Volume, |it| it.volume = percent.min(100), session);
+                let unmuted = self.change(Setting::Mute, |it| it.mute = false, session);
+                return set.and(unmuted).map(|()| None);
             }
             Action::StepJoystick(player, step) => {
                 let mapping = self.players.beside(player, self.mappings(session)[player], step);
@@ -200,7 +222,7 @@ impl Actions {
         let Some(game) = self.game.path.clone().filter(|_| self.game.can_change_machine) else {
             self.machines.picked = Some(choice);
             session.reset(Some(choice));
-            return Ok(RESET.to_owned());
+            return Ok(self.undoable("Reset"));
         };
         self.keep_place(session);
         self.open(&game, choice, session)?;
@@ -247,23 +269,29 @@ impl Actions {
     }
 
     fn load(&mut self, save: &Path, session: &mut Session) -> Result<()> {
-        files::open(self.home.files, save, OpenMode::AsItStands, session)
+        files::open(self.home.files, save, OpenMode::AsItStands, session)?;
+        self.game.left = None;
+        Ok(())
     }
 
     fn request(&mut self, request: Request) -> Result<Option<String>> {
         self.requests.push(request);
         Ok(None)
     }
-}
 
-fn play_or_stop_tape(session: &mut Session) -> Result<&'static str> {
-    session.emulator.tape().context("There is no tape in the deck")?;
-    let was_playing = session.emulator.machine().deck().is_playing();
-    let button = if was_playing { Transport::Stop } else { Transport::Play };
-    session.emulator.apply(Command::Tape(button));
-    Ok(match (was_playing, session.emulator.machine().deck().is_playing()) {
-        (true, _) => "The tape is stopped",
-        (_, true) => "The tape is playing",
-        _ => "The tape has ended; Shift+F7 winds it",
-    })
+    fn undoable(&self, done: &str) -> String {
+        format!("{done}: hold {} to undo that", self.keys(Action::Rewind))
+    }
+
+    fn play_or_stop_tape(&self, session: &mut Session) -> Result<String> {
+        session.emulator.tape().context("There is no tape in the deck")?;
+        let was_playing = session.emulator.machine().deck().is_playing();
+        let button = if was_playing { Transport::Stop } else { Transport::Play };
+        session.emulator.apply(Command::Tape(button));
+        Ok(match (was_playing, session.emulator.machine().deck().is_playing()) {
+            (true, _) => "The tape is stopped".to_owned(),
+            (_, true) => "The tape is playing".to_owned(),
+            _ => format!("The tape has ended; {} winds it", self.keys(Action::Show(Menu::Blocks))),
+        })
+    }
 }

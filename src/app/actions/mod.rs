@@ -29,7 +29,7 @@ use super::screen_keyboard::ScreenKeyboard;
 use super::settings::Settings;
 use crate::emulator::MachineChoice;
 use crate::session::{Reports, SavedProgram, Session};
-use crate::ui::{Action, KeyStyle, Menu, Panel};
+use crate::ui::{Action, Menu, Panel, Platform};
 
 /// What the app starts with.
 pub struct Setup {
@@ -40,7 +40,7 @@ pub struct Setup {
     pub speed: Option<f64>,
     /// Where pictures, recordings and snapshots go, and where the browser starts with no game.
     pub folder: PathBuf,
-    pub key_style: KeyStyle,
+    pub platform: Platform,
     /// Gives the time of day, against which the age of a save is told.
     pub wall_clock: fn() -> SystemTime,
 }
@@ -53,12 +53,17 @@ impl Setup {
 }
 
 /// What only the host can do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Request {
     /// Fetch the clipboard's text, and pass it to `App::paste`.
     Clipboard,
     /// Stop the machine at the debugger's prompt.
     Debugger,
+    /// Hand the user a file from a browser's storage. One that was made only for this need not stay.
+    Download {
+        path: PathBuf,
+        is_kept: bool,
+    },
     FullScreen,
     /// Give the window this size, if it can have it.
     Resize((usize, usize)),
@@ -80,7 +85,7 @@ pub struct Actions {
     pub game: Game,
     home: Home,
     settings: Settings,
-    key_style: KeyStyle,
+    platform: Platform,
     wall_clock: fn() -> SystemTime,
     machines: MachinePicker,
     players: Players,
@@ -103,7 +108,7 @@ pub struct Actions {
 
 impl Actions {
     pub fn start(setup: Setup, session: &mut Session) -> Self {
-        let Setup { home, settings, machines, speed, folder, key_style, wall_clock } = setup;
+        let Setup { home, settings, machines, speed, folder, platform, wall_clock } = setup;
         session.stereo = settings.stereo;
         Self {
             pacer: Pacer::new(speed),
@@ -111,7 +116,7 @@ impl Actions {
             requests: Vec::new(),
             // A mistake in the file is reported once a game is opened.
             players: Players::of_game(None, &home).unwrap_or_default(),
-            recovery: Recovery::start(&home, session),
+            recovery: Recovery::start(&home, platform, session),
             outputs: Outputs::new(home.files, folder.clone()),
             saved_tapes: SavedTapes::default(),
             kept_disks: KeptDisks::new(home.files, home.disks(), folder.clone()),
@@ -120,7 +125,7 @@ impl Actions {
             game: Game::default(),
             home,
             settings,
-            key_style,
+            platform,
             wall_clock,
             machines,
             folder,
@@ -137,6 +142,19 @@ impl Actions {
 
     pub fn mappings(&self, session: &Session) -> [Mapping; PLAYERS] {
         self.players.mappings(self.settings.joystick, &session.emulator)
+    }
+
+    /// Gives the first player a joystick for this run, unless they have picked one for this game.
+    pub fn suggest_joystick(&mut self, mapping: Mapping) {
+        self.players.suggest(mapping);
+    }
+
+    pub fn is_asking_for_tr_dos(&self) -> bool {
+        self.awaiting_tr_dos.is_some() && self.has_menu()
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.is_paused
     }
 
     pub fn has_menu(&self) -> bool {
@@ -160,15 +178,18 @@ impl Actions {
         // The machine's own look at this file has reported any mistake in it.
         self.players = Players::of_game(Some(path), &self.home).unwrap_or_default();
         let file = files.absolute(files.container(path));
-        if let Some(folder) = file.parent().filter(|_| files.is_file(&file)) {
+        let has_folders = self.platform != Platform::Browser;
+        if let Some(folder) = file.parent().filter(|_| files.is_file(&file) && has_folders) {
             folder.clone_into(&mut self.folder);
         }
         let has_tracks = session.playlist().is_some_and(|playlist| playlist.music.tracks.len() > 1);
-        let left = self.saves().last_left().filter(|_| self.game.can_resume);
+        self.game.left = self.saves().last_left().filter(|_| self.game.can_resume).map(|it| it.1);
+        // A page offers that with a button, for as long as the game has not been played.
+        let left = self.game.left.as_ref().filter(|_| self.platform != Platform::Browser);
         let news = [
             has_tracks
                 .then(|| format!("{} chooses the track", self.keys(Action::Show(Menu::Blocks)))),
-            left.map(|(_, age)| {
+            left.map(|age| {
                 format!("{} resumes where you left off, {age}", self.keys(Action::Resume))
             }),
             (!self.game.cheats.is_empty()).then(|| {
@@ -210,6 +231,7 @@ impl Actions {
     /// Keeps the place where a game is being left, if it has been played since that was last done.
     fn keep_place(&mut self, session: &mut Session) {
         if std::mem::take(&mut self.game.is_played) && self.game.can_resume {
+            self.game.left = None;
             let written = self.saves().write_left(session);
             session.reports.tolerate(written);
         }
@@ -219,8 +241,8 @@ impl Actions {
         Saves::of_game(self.game.path.as_deref(), &self.home, (self.wall_clock)())
     }
 
-    /// The name of an action's shortcut, on this host's keyboard.
-    fn keys(&self, action: Action) -> String {
-        action.named().map(|named| named.keys(self.key_style).to_string()).unwrap_or_default()
+    /// How a message refers to a command, on this host.
+    pub fn keys(&self, action: Action) -> String {
+        action.reference(self.platform)
     }
 }

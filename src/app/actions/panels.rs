@@ -59,6 +59,11 @@ impl Actions {
         remembered.and(self.renew_menu(session))
     }
 
+    /// The menu that is on top.
+    pub fn menu(&self) -> Option<&Menu> {
+        self.menus.last().map(|(menu, _)| menu)
+    }
+
     pub fn work_on_preview(&mut self, now: Duration) {
         self.previewer.tick(now, self.home.files, self.menus.last_mut().map(|(_, panel)| panel));
     }
@@ -98,13 +103,15 @@ impl Actions {
     }
 
     fn panel_for(&mut self, menu: &Menu, session: &Session) -> Result<Panel> {
-        let (emulator, files, style) = (&session.emulator, self.home.files, self.key_style);
+        let (emulator, files, platform) = (&session.emulator, self.home.files, self.platform);
         let free_name = |extension| self.outputs.free_name(&self.game.stem(), extension);
         let players = players::entries(self.mappings(session));
         Ok(match menu {
-            Menu::Main => menus::main(&self.settings, players, style),
-            Menu::Group(Group::Controls) => menus::group(Group::Controls, players.collect(), style),
-            Menu::Group(group) => menus::group(*group, Vec::new(), style),
+            Menu::Main => menus::main(&self.settings, players, platform),
+            Menu::Group(Group::Controls) => {
+                menus::group(Group::Controls, players.collect(), platform)
+            }
+            Menu::Group(group) => menus::group(*group, Vec::new(), platform),
             Menu::Files { folder: Some(folder), only_sides } => {
                 browser::panel(files, folder, None, Some(&self.folder), *only_sides)?
             }
@@ -127,8 +134,9 @@ impl Actions {
             }
             Menu::Poke => Panel::asking("POKE", POKE_QUESTION, String::new()),
             Menu::DefineKeys(_) => self.players.start_asking(),
-            Menu::Options => menus::options(&self.settings, style),
+            Menu::Options => menus::options(&self.settings, platform),
             Menu::Machine => machines::panel(*emulator.machine().model()),
+            Menu::Downloads => menus::downloads(self.outputs.list(), session.capture_kind()),
             Menu::SaveSlots => self.saves().save_panel(),
             Menu::LoadSlots => self.saves().load_panel(),
             Menu::SaveSnapshot => {

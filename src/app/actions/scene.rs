@@ -3,13 +3,12 @@
 use super::Actions;
 use crate::emulator::Activity;
 use crate::session::Session;
-use crate::ui::{Filter, Framing, Hint, Layout, Mark, Message, Scene};
+use crate::ui::{Action, Filter, Framing, Hint, Layout, Mark, Menu, Message, Platform, Scene};
 
 impl Actions {
     pub fn scene(&self, mut messages: Vec<Message>, is_hurried: bool, session: &Session) -> Scene {
         let (emulator, framing) = (&session.emulator, self.framing());
-        messages
-            .extend(self.recovery.offer(session).filter(|_| !self.has_menu()).map(Message::news));
+        messages.extend(self.offers(session).filter(|_| !self.has_menu()));
         Scene {
             framing,
             filter: match (self.settings.television, self.settings.scanlines) {
@@ -23,6 +22,20 @@ impl Actions {
             messages,
             panel: self.menus.last().map(|(_, panel)| panel.clone()),
         }
+    }
+
+    /// What can be brought back from an earlier run. A page gives each a button.
+    fn offers(&self, session: &Session) -> impl Iterator<Item = Message> {
+        let (recover, is_browser) =
+            (Action::Show(Menu::Unsaved), self.platform == Platform::Browser);
+        let program = self.recovery.is_offering(session).then(|| match is_browser {
+            true => Message::offer("There is a program that you did not save", recover),
+            false => Message::news(format!("{} recovers an unsaved program", self.keys(recover))),
+        });
+        let left = self.game.left.as_ref().filter(|_| is_browser && !self.game.is_played);
+        let place =
+            left.map(|age| Message::offer(format!("You left this game {age}"), Action::Resume));
+        program.into_iter().chain(place)
     }
 
     /// What the arrows and Tab do, if they are working a joystick.

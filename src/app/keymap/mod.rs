@@ -4,6 +4,7 @@
 use super::events::{HostEvent, PadButton};
 use super::joystick::{CONTROLS, Control, Mapping, PLAYERS};
 use super::players;
+use super::touch::TouchKeys;
 use crate::basic::charset::{self, control};
 use crate::emulator::{Command, Emulator, Source, Stroke};
 use crate::machine::{Key, Keys};
@@ -28,6 +29,7 @@ pub struct Keymap {
     is_in_use: [bool; PLAYERS],
     /// The ROM's editor has the keyboard, and so a gamepad works its cursor and its menus.
     is_editing: bool,
+    pub touch: TouchKeys,
 }
 
 impl Keymap {
@@ -125,9 +127,13 @@ impl Keymap {
                     self.ignored.clear();
                     let down = std::mem::take(&mut self.down);
                     commands.extend(down.into_iter().rev().flat_map(|key| self.release(key)));
+                    commands.extend(self.touch.release_all());
                 }
                 HostEvent::Gamepad(pad, button, is_down) => {
                     commands.extend(self.work_gamepad(pad, button, is_down))
+                }
+                HostEvent::Touch(key, is_down) => {
+                    commands.extend(self.touch.follow(key, is_down, self.is_editing))
                 }
                 HostEvent::Mouse(_) | HostEvent::MouseButton(..) => {}
             }

@@ -20,7 +20,7 @@ use crate::firmware::rom::AMSTRAD_48;
 use crate::host::DISK;
 use crate::machine::Model;
 use crate::script::{Collector, Progress, Runner, Script};
-use crate::ui::{Border, COMMANDS, HostKey, KeyStyle, Setting, Shortcut};
+use crate::ui::{Border, COMMANDS, HostKey, Platform, Setting, Shortcut};
 
 const TETRIS: &[u8] = include_bytes!("../../../tapes/tetris.tap");
 
@@ -38,7 +38,11 @@ fn home_in(folder: &Path) -> Home {
 
 /// The shortcut that the menu shows by this name.
 fn shortcut(name: &str) -> Shortcut {
-    COMMANDS.iter().map(|it| it.keys(KeyStyle::Pc)).find(|keys| keys.to_string() == name).unwrap()
+    COMMANDS
+        .iter()
+        .filter_map(|it| it.keys(Platform::Pc))
+        .find(|keys| keys.to_string() == name)
+        .unwrap()
 }
 
 impl User {
@@ -58,7 +62,7 @@ impl User {
             machines: MachinePicker { flags, picked: None },
             speed: Some(1.0),
             folder: folder.path().to_owned(),
-            key_style: KeyStyle::Pc,
+            platform: Platform::Pc,
             wall_clock: SystemTime::now,
         };
         adjust(&mut setup);
@@ -129,7 +133,7 @@ impl User {
 
     /// Does what the menu's entry with these keys does.
     fn keys(&mut self, keys: &str) -> Option<Request> {
-        self.perform(Action::for_shortcut(shortcut(keys)).unwrap())
+        self.perform(Action::for_shortcut(shortcut(keys), Platform::Pc).unwrap())
     }
 
     /// Types into the menu, where a new line is ENTER and `<` is Backspace.
@@ -175,7 +179,8 @@ impl User {
 
 #[test]
 fn fuses_keys_keep_their_meaning_and_no_two_entries_share_keys() {
-    let label = |keys| Action::for_shortcut(shortcut(keys)).unwrap().named().unwrap().name;
+    let label =
+        |keys| Action::for_shortcut(shortcut(keys), Platform::Pc).unwrap().named().unwrap().name;
     assert_eq!(
         ["F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "Pause"].map(label),
         [
@@ -192,9 +197,10 @@ fn fuses_keys_keep_their_meaning_and_no_two_entries_share_keys() {
             "Pause"
         ]
     );
-    for (command, style) in COMMANDS.iter().flat_map(|it| [(it, KeyStyle::Pc), (it, KeyStyle::Mac)])
-    {
-        assert_eq!(Action::for_shortcut(command.keys(style)).as_ref(), Some(&command.action));
+    for platform in [Platform::Pc, Platform::Mac, Platform::Browser] {
+        for (command, keys) in COMMANDS.iter().filter_map(|it| Some((it, it.keys(platform)?))) {
+            assert_eq!(Action::for_shortcut(keys, platform).as_ref(), Some(&command.action));
+        }
     }
 }
 

@@ -61,7 +61,7 @@ impl Chrome {
             write_stressed(grid, &status.join("   "), &mut foot);
             write_stressed(grid, &phrases.join("  "), &mut bar);
         }
-        for Message { text, is_error } in &scene.messages {
+        for Message { text, is_error, .. } in &scene.messages {
             let pen = Pen::new(WHITE, if *is_error { ALARM } else { NEWS });
             grid.write_wrapped(text, &mut room_for_messages, pen);
         }

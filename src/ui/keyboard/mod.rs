@@ -5,6 +5,7 @@ mod legends;
 mod pixels;
 
 pub(super) use cells::draw_cells;
+pub use legends::Legends;
 pub(super) use pixels::draw;
 
 use super::area::Area;
@@ -66,9 +67,14 @@ pub(super) fn key_at(area: Area, x: usize, y: usize) -> Option<Key> {
     places(area).find(|(_, cell)| cell.contains(x, y)).map(|(key, _)| key)
 }
 
+/// The forty keys, row by row from the top left.
+pub fn keys() -> impl Iterator<Item = Key> {
+    places(Area::default()).map(|(key, _)| key)
+}
+
 /// The key that is so many to the right of `key`, and so many below. It goes round at the edges.
 pub fn key_beside(key: Key, right: isize, down: isize) -> Key {
-    let keys: Vec<Key> = places(Area::default()).map(|(key, _)| key).collect();
+    let keys: Vec<Key> = keys().collect();
     let (place, length) = (keys.iter().position(|&it| it == key).unwrap_or(0), ROWS[0].1.len());
     let moved =
         |from: usize, by: isize, count: usize| (from + count).saturating_add_signed(by) % count;

@@ -25,6 +25,8 @@ const WHEEL_ROWS: isize = 3;
 pub enum Input {
     /// Moves the selection down this many rows, or up if it is negative.
     Move(isize),
+    /// Selects the row at this place among those that match.
+    Select(usize),
     Left,
     Right,
     Enter,
@@ -108,21 +110,21 @@ impl Entry {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Panel {
-    title: &'static str,
+    pub title: &'static str,
     /// A line below the title, such as a folder's path.
-    subtitle: String,
+    pub subtitle: String,
     /// These are shared, because a panel is copied and compared at every frame.
     entries: Arc<Vec<Entry>>,
     /// The indices of the entries that match what has been typed, the best first.
     matches: Arc<Vec<usize>>,
     /// What the user has typed. It searches the entries or, if there is a question, answers it.
-    typed: String,
-    question: Option<String>,
+    pub typed: String,
+    pub question: Option<String>,
     /// Whether the question is answered by pressing a key, and not by typing a line.
-    wants_key: bool,
+    pub wants_key: bool,
     pub preview: Preview,
     /// The selected entry and the first one shown, counted among the matches.
-    selected: usize,
+    pub selected: usize,
     top: usize,
 }
 
@@ -186,6 +188,7 @@ impl Panel {
                 self.selected =
                     self.selected.saturating_add_signed(step).min(count.saturating_sub(1));
             }
+            Input::Select(place) => self.selected = place.min(count.saturating_sub(1)),
             Input::Backspace if self.typed.pop().is_some() => self.search(),
             Input::Character(character)
                 if !character.is_control() && self.typed.len() < Panel::LONGEST_TEXT =>

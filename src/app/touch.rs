@@ -1,0 +1,53 @@
+//! The Spectrum's keys on a touch screen, where each finger holds one.
+//!
+//! A shift can be held with one finger while another types. At the editor it can also be tapped,
+//! and then waits for the next key. In a game it never waits, since it may mean left or fire.
+
+use crate::emulator::{Command, Source, Stroke};
+use crate::machine::{Key, Keys};
+
+/// The first of the sources of its keys. No PC key has such a number.
+const TOUCHING: u32 = 0x2000;
+
+#[derive(Default)]
+pub struct TouchKeys {
+    held: Vec<Key>,
+    /// The shift that is down, and that no key has yet been pressed with.
+    unused_shift: Option<Key>,
+    /// The shift that has been tapped, and waits for a key.
+    pub waiting_shift: Option<Key>,
+}
+
+impl TouchKeys {
+    /// `is_editing` says that the ROM's editor has the keyboard.
+    pub fn follow(&mut self, key: Key, is_down: bool, is_editing: bool) -> Vec<Command> {
+        match (is_down, self.held.contains(&key)) {
+            (true, false) => vec![self.press(key, is_editing)],
+            (false, true) => {
+                self.held.retain(|&other| other != key);
+                if self.unused_shift.take_if(|shift| *shift == key).is_some() && is_editing {
+                    self.waiting_shift = Some(key);
+                }
+                vec![Command::KeyUp(source(key))]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn release_all(&mut self) -> Vec<Command> {
+        std::mem::take(self).held.into_iter().map(|key| Command::KeyUp(source(key))).collect()
+    }
+
+    fn press(&mut self, key: Key, is_editing: bool) -> Command {
+        let waiting = self.waiting_shift.take().filter(|_| is_editing);
+        // A second tap of a shift cancels it, and a tap of the other shift gives extended mode.
+        let is_alone = waiting.is_none() && self.held.is_empty();
+        self.unused_shift = Some(key).filter(|key| key.is_shift() && is_alone);
+        self.held.push(key);
+        Command::KeyDown(source(key), Stroke::keys(waiting.map_or(Keys::NONE, Keys::from) | key))
+    }
+}
+
+fn source(key: Key) -> Source {
+    Source::Host(TOUCHING + u32::from(key.legend()))
+}

@@ -1,0 +1,156 @@
+// The keyboard and the joystick on the screen. Each finger holds whatever it is over.
+
+import type { Page } from "spectris";
+import { byId, focusScreen, isVirtual, make, onClick } from "./dom";
+import type { Edition, KeyView } from "./types";
+
+type Mode = "none" | "keyboard" | "joystick";
+
+const KEYS_IN_A_ROW = 10;
+/** Beside the site's joystick are the two keys that most games also want. */
+const USUAL_KEYS = ["SPACE", "ENTER"];
+/** The share of the stick's radius in which it presses nothing. */
+const DEAD_ZONE = 0.22;
+/** A diagonal needs the lesser direction to be this share of the greater, so the main four are easy to hit. */
+const DIAGONAL = 0.55;
+
+export class Deck {
+  /** Called when the user asks for the keyboard or the joystick. */
+  onOpen: () => void = () => undefined;
+  private readonly element = byId("deck", HTMLElement);
+  /** What each finger holds: `key:` and a key's name, or `pad:` and a control's. */
+  private readonly fingers = new Map<number, string[]>();
+  private held = new Set<string>();
+  /** The finger that is on the stick keeps it, however far it strays. */
+  private stickFinger?: number;
+
+  constructor(
+    private readonly page: Page,
+    edition?: Edition,
+  ) {
+    const legends: KeyView[] = JSON.parse(page.keyLegends());
+    legends.forEach((key, index) => {
+      const half = index % KEYS_IN_A_ROW < KEYS_IN_A_ROW / 2 ? "keys-left" : "keys-right";
+      byId(half, HTMLElement).append(keyElement(key));
+    });
+    const hasStick = edition?.joystick !== "";
+    const hasOwnKeys = edition !== undefined && (hasStick || edition.keys.length > 0);
+    this.fitButtons(edition?.keys ?? USUAL_KEYS, hasStick);
+    byId("show-joystick", HTMLElement).hidden = edition !== undefined && !hasOwnKeys;
+    for (const mode of ["keyboard", "joystick"] as const) {
+      onClick(`show-${mode}`, () => {
+        const isHidden = this.element.getClientRects().length === 0 && document.body.classList.contains("has-basic");
+        this.show(document.body.dataset.deck === mode && !isHidden ? "none" : mode);
+        this.onOpen();
+      });
+    }
+    const isTouch = matchMedia("(pointer: coarse)").matches;
+    this.show(!isTouch ? "none" : hasOwnKeys ? "joystick" : "keyboard");
+    this.listen();
+  }
+
+  showWaitingShift(name: string | null): void {
+    this.element.dataset.waiting = name ?? "";
+  }
+
+  letGo(): void {
+    this.fingers.clear();
+    this.stickFinger = undefined;
+    this.update();
+  }
+
+  private show(mode: Mode): void {
+    this.letGo();
+    document.body.dataset.deck = mode;
+    for (const own of ["keyboard", "joystick"]) byId(`show-${own}`, HTMLElement).ariaPressed = String(own === mode);
+  }
+
+  /** With no stick, the keys are shared between the two thumbs. */
+  private fitButtons(names: string[], hasStick: boolean): void {
+    for (const part of this.element.querySelectorAll<HTMLElement>("#stick, .fire")) part.hidden = !hasStick;
+    this.element.classList.toggle("keys-only", !hasStick);
+    names.forEach((name, index) => {
+      const side = hasStick || index >= Math.floor(names.length / 2) ? "own-right" : "own-left";
+      const button = make("button", { type: "button", className: "key", tabIndex: -1 }, name);
+      byId(side, HTMLElement).appendChild(button).dataset.control = `key:${name}`;
+    });
+  }
+
+  private listen(): void {
+    const { element } = this;
+    element.addEventListener("pointerdown", (event) => {
+      if (event.button !== 0) return;
+      event.preventDefault();
+      focusScreen();
+      if (event.target instanceof Element && event.target.closest("#stick")) this.stickFinger = event.pointerId;
+      this.follow(event);
+    });
+    addEventListener("pointermove", (event) => this.fingers.has(event.pointerId) && this.follow(event));
+    for (const end of ["pointerup", "pointercancel"] as const) {
+      addEventListener(end, ({ pointerId }) => {
+        if (this.stickFinger === pointerId) this.stickFinger = undefined;
+        if (this.fingers.delete(pointerId)) this.update();
+      });
+    }
+    // A long press must not select text or bring up a menu, nor two quick ones zoom.
+    for (const name of ["contextmenu", "touchstart"]) {
+      element.addEventListener(name, (event) => event.preventDefault(), { passive: false });
+    }
+    element.addEventListener("click", (event) => {
+      const control = isVirtual(event) ? controlOf(event.target) : undefined;
+      if (control) for (const isDown of [true, false]) this.send(control, isDown);
+    });
+  }
+
+  private follow({ pointerId, clientX, clientY }: PointerEvent): void {
+    if (pointerId === this.stickFinger) {
+      this.fingers.set(pointerId, directions(clientX, clientY));
+    } else {
+      // A finger may slide from key to key in a game. On the keyboard that would only mistype.
+      const isTyping = document.body.dataset.deck === "keyboard" && this.fingers.has(pointerId);
+      const control = controlOf(document.elementFromPoint(clientX, clientY));
+      if (!isTyping) this.fingers.set(pointerId, control ? [control] : []);
+    }
+    this.update();
+  }
+
+  private update(): void {
+    const [before, now] = [this.held, new Set([...this.fingers.values()].flat())];
+    this.held = now;
+    for (const control of before) if (!now.has(control)) this.send(control, false);
+    for (const control of now) if (!before.has(control)) this.send(control, true);
+  }
+
+  private send(control: string, isDown: boolean): void {
+    const [kind, name = ""] = control.split(":");
+    if (kind === "key") this.page.touchKey(name, isDown);
+    else this.page.hold(name, isDown);
+    for (const part of this.element.querySelectorAll(`[data-control="${control}"]`)) {
+      part.classList.toggle("held", isDown);
+    }
+  }
+}
+
+function controlOf(target: EventTarget | null): string | undefined {
+  return target instanceof Element ? target.closest<HTMLElement>("[data-control]")?.dataset.control : undefined;
+}
+
+/** What the stick presses when a finger is at this place. */
+function directions(x: number, y: number): string[] {
+  const { left, top, width, height } = byId("stick", HTMLElement).getBoundingClientRect();
+  const [across, down] = [(2 * (x - left)) / width - 1, (2 * (y - top)) / height - 1];
+  const least = Math.max(DEAD_ZONE, DIAGONAL * Math.max(Math.abs(across), Math.abs(down)));
+  const along = (distance: number, ends: [string, string]): string[] =>
+    Math.abs(distance) < least ? [] : [`pad:${distance < 0 ? ends[0] : ends[1]}`];
+  return [...along(across, ["left", "right"]), ...along(down, ["up", "down"])];
+}
+
+function keyElement(key: KeyView): HTMLElement {
+  const legend = (className: keyof KeyView): HTMLElement => make("span", { className }, key[className]);
+  const cap = make("span", { className: "cap" }, legend("face"), legend("symbol"), legend("keyword"));
+  const kind = key.face.length > 1 ? "named" : key.keyword ? "letter" : "digit";
+  const properties = { type: "button", className: `rubber ${kind}`, tabIndex: -1, ariaLabel: key.face } as const;
+  const element = make("button", properties, legend("above"), cap, legend("below"));
+  element.dataset.control = `key:${key.name}`;
+  return element;
+}

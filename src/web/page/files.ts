@@ -1,0 +1,97 @@
+// Files in, by dropping, picking, pasting or a link, and files out.
+
+import { Batch, type Page } from "spectris";
+import { byId, focusScreen, make, onClick } from "./dom";
+
+/** The milliseconds for which a download's address is kept. */
+const DOWNLOAD_TIME = 60_000;
+
+export function pickFiles(): void {
+  byId("picker", HTMLInputElement).click();
+}
+
+/** `edit` is given the text of any listing. */
+export function acceptFiles(page: Page, edit: (text: string) => void): void {
+  const open = (files: FileList | null | undefined): void => void openFiles(page, Array.from(files ?? []), edit);
+  const picker = byId("picker", HTMLInputElement);
+  onClick("open", pickFiles);
+  picker.addEventListener("change", () => {
+    open(picker.files);
+    picker.value = "";
+  });
+  addEventListener("paste", (event) => open(event.clipboardData?.files));
+  for (const name of ["dragover", "dragleave", "drop"] as const) {
+    // The editor would take a dropped file for text, so this comes before it.
+    const follow = (event: DragEvent): void => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      event.stopPropagation();
+      document.body.classList.toggle("dropping", name === "dragover");
+      if (name === "drop") open(event.dataTransfer.files);
+    };
+    addEventListener(name, follow, { capture: true });
+  }
+}
+
+async function openFiles(page: Page, files: File[], edit: (text: string) => void): Promise<void> {
+  if (files.length === 0) return;
+  const batch = Batch.empty();
+  for (const file of files) {
+    const isTooLarge = file.size > batch.room();
+    const bytes = isTooLarge ? undefined : await file.arrayBuffer().catch(() => undefined);
+    if (!bytes) {
+      page.complain(isTooLarge ? batch.tooLarge(file.name) : `${file.name}: it cannot be read. Is it a folder?`);
+      batch.free();
+      return;
+    }
+    batch.add(file.name, new Uint8Array(bytes));
+  }
+  const listing = batch.listing();
+  if (listing !== undefined) edit(listing);
+  if (page.open(batch)) focusScreen();
+}
+
+/** Opens the file that `?open=` names. Returns whether it could. */
+export async function openAddress(page: Page, address: string): Promise<boolean> {
+  const batch = Batch.empty();
+  try {
+    const url = new URL(address, location.href);
+    if (url.origin !== location.origin) throw new Error(`${address}: a link can only open a file on this site`);
+    const name = nameIn(url);
+    const response = await fetch(url, { mode: "same-origin" }).catch(() => undefined);
+    const isPage = response?.headers.get("Content-Type")?.startsWith("text/html");
+    if ((!response?.ok || isPage) && page.openBundled(address)) return true;
+    if (!response) throw new Error(`${name}: it cannot be fetched`);
+    if (!response.ok) throw new Error(`${name}: the server answered ${response.status} ${response.statusText}`);
+    if (Number(response.headers.get("Content-Length")) > batch.room()) throw new Error(batch.tooLarge(name));
+    batch.add(name, new Uint8Array(await response.arrayBuffer()));
+  } catch (error) {
+    page.complain(error instanceof Error && error.name === "Error" ? error.message : `${address}: it cannot be fetched`);
+    return false;
+  }
+  return page.open(batch);
+}
+
+function nameIn(url: URL): string {
+  const name = url.pathname.split("/").pop() ?? "";
+  try {
+    return decodeURIComponent(name);
+  } catch {
+    // The name has a percent sign of its own.
+    return name;
+  }
+}
+
+/** Saves the file that the emulator has made for the user, if there is one. */
+export function deliver(page: Page): void {
+  const file = page.takeDownload();
+  if (!file) return;
+  download(file.path, new Blob([file.bytes as BufferSource], { type: "application/octet-stream" }));
+  file.free();
+}
+
+export function download(name: string, contents: Blob): void {
+  const href = URL.createObjectURL(contents);
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_TIME);
+}
