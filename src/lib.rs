@@ -21,6 +21,7 @@ mod audio;
 mod cpu;
 mod disk;
 mod tape;
+mod unicode;
 
 mod machine;
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 /// The modules from the lowest up. Each may use those in earlier rows, and no others.
 const LAYERS: &[&[&str]] = &[
-    &["cpu", "tape", "disk", "audio"],
+    &["cpu", "tape", "disk", "audio", "unicode"],
     &["machine"],
     &["basic"],
     &["formats", "diagnostics"],

@@ -11,6 +11,7 @@ use super::unsaved::{CopyFolder, MOST_COPIES};
 use crate::diagnostics::InFile;
 use crate::files::{self, Files, bundled};
 use crate::session::NeedsTrDos;
+use crate::unicode;
 
 const MOST_RECENT: usize = 8;
 /// The file by which instances take turns to change the others in its folder.
@@ -93,7 +94,7 @@ impl Home {
     pub fn read_toml(&self, path: &Path) -> Result<Document<String>> {
         let is_there = self.files.canonical(path).is_some();
         let bytes = if is_there { self.files.read(path)? } else { Vec::new() };
-        let text = std::io::read_to_string(files::text(&bytes[..]));
+        let text = std::io::read_to_string(unicode::reader(&bytes[..]));
         let text = text.map_err(|error| files::failure(path, &error))?;
         Document::parse(text.clone())
             .map_err(|error| place_in(path, &text, error.span()).says(error.message()))

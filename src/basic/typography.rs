@@ -1,13 +1,12 @@
 //! Undoes what web pages and word processors do to a listing: curly quotes, long dashes, odd spaces,
 //! ligatures, and characters that cannot be seen.
 
-use std::iter::once;
 use std::ops::RangeInclusive;
 
-use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
 use super::charset;
+use crate::unicode::{NormalForm, normalised};
 
 /// Invisible characters that pick a style, such as an emoji's, for the character before.
 const VARIATION_SELECTORS: RangeInclusive<char> = '\u{FE00}'..='\u{FE0F}';
@@ -46,10 +45,13 @@ fn push_plain(character: char, text: &mut String) {
             GeneralCategory::OtherNumber
             | GeneralCategory::ModifierLetter
             | GeneralCategory::OtherLetter => text.push(character),
-            _ if once(character).nfkc().all(|part| charset::from_unicode(part).is_some()) => {
-                text.extend(once(character).nfkc())
+            _ => {
+                let plain = normalised(character.encode_utf8(&mut [0; 4]), NormalForm::Nfkc);
+                match plain.chars().all(|part| charset::from_unicode(part).is_some()) {
+                    true => text.push_str(&plain),
+                    false => text.push(character),
+                }
             }
-            _ => text.push(character),
         },
     }
 }

@@ -7,10 +7,7 @@ mod tr_dos;
 mod transfer;
 mod watcher;
 
-use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
-
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 pub use media::{parse_media, read_as, read_media, sides_in_zip, write_media};
 pub use storage::{
@@ -18,11 +15,6 @@ pub use storage::{
 };
 pub use transfer::{insert_blank_disk, open, record, report_saved_programs, save};
 pub use watcher::Watcher;
-
-/// Decodes UTF-8, or whatever a byte order mark says.
-pub fn text(bytes: impl Read) -> impl BufRead {
-    BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
-}
 
 /// A file's name without its folder, for showing to the user.
 pub fn name(path: &Path) -> String {

@@ -10,6 +10,7 @@ use anyhow::{Context, Error, Result, anyhow};
 use crate::diagnostics::InFile;
 use crate::formats::{SIZE_LIMIT, TooBig};
 use crate::session::{Addition, GrowingFile};
+use crate::unicode;
 
 pub trait ReadAndSeek: Read + Seek {}
 impl<T: Read + Seek> ReadAndSeek for T {}
@@ -85,7 +86,7 @@ pub trait Storage: Sync {
 
     /// Reads text in which only the ASCII matters, whatever else its comments hold.
     fn read_loose_text(&self, path: &Path) -> Result<String> {
-        Ok(encoding_rs::UTF_8.decode(&self.read(path)?).0.into_owned())
+        Ok(unicode::decode(&self.read(path)?).text)
     }
 
     /// Whether the path leads to an ordinary file.

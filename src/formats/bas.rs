@@ -4,12 +4,12 @@
 //! memory, and those bytes behind a +3DOS header. The content shows which one a file is.
 
 use anyhow::{Result, bail, ensure};
-use encoding_rs::UTF_8;
 
 use super::{Parsed, foreign, plus3dos};
 use crate::basic::keywords::{SPECTRUM, STATEMENTS};
 use crate::basic::{LARGEST, LAST_LINE, Program, charset, listing, stored, variables};
 use crate::tape::NAME_LENGTH;
+use crate::unicode;
 
 /// The largest listing. It has room for the largest program with every byte escaped, and for many
 /// comments.
@@ -25,7 +25,7 @@ pub fn is_likely(bytes: &[u8]) -> bool {
     let is_keyword = |code: &u8| STATEMENTS.contains(code);
     plus3dos::program(bytes).is_some()
         || first_stored_line(bytes).is_some_and(|body| body.iter().any(is_keyword))
-        || listing::is_likely(&UTF_8.decode(&bytes[..bytes.len().min(SAMPLE_LENGTH)]).0)
+        || listing::is_likely(&unicode::decode(&bytes[..bytes.len().min(SAMPLE_LENGTH)]).text)
 }
 
 /// The body of the first line, if the file starts as a program does in memory.
@@ -84,12 +84,12 @@ fn read_text(bytes: &[u8]) -> Result<Parsed<Program>> {
         "it is larger than a listing's limit of {} MiB",
         LISTING_LIMIT >> 20
     );
-    let (text, encoding, has_errors) = UTF_8.decode(bytes);
+    let unicode::Decoded { text, encoding, has_errors } = unicode::decode(bytes);
     let is_wrong =
         |character| character == '\0' || has_errors && character == char::REPLACEMENT_CHARACTER;
     if let Some(offset) = text.find(is_wrong) {
         let line = 1 + text[..offset].matches('\n').count();
-        bail!("line {line} is not valid {} text; save the listing as UTF-8", encoding.name());
+        bail!("line {line} is not valid {encoding} text; save the listing as UTF-8");
     }
     let (program, warnings) = listing::read(&text)?;
     Ok(Parsed { value: program, warnings })

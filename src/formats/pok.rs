@@ -11,9 +11,9 @@
 //! | Y | The end of the file |
 
 use anyhow::{Context, Result, bail, ensure};
-use encoding_rs::UTF_8;
 
 use super::{Parsed, WARNING_LIMIT};
+use crate::unicode;
 
 /// The value that means that the player is to choose one.
 const ASK: u32 = 256;
@@ -40,7 +40,7 @@ pub struct Poke {
 }
 
 pub fn is_likely(bytes: &[u8]) -> bool {
-    let (start, ..) = UTF_8.decode(&bytes[..bytes.len().min(1024)]);
+    let start = unicode::decode(&bytes[..bytes.len().min(1024)]).text;
     let mut lines = lines(&start).map(|(_, line)| line);
     lines
         .find(|line| !line.starts_with(['#', ';']))
@@ -55,7 +55,7 @@ pub fn is_likely(bytes: &[u8]) -> bool {
 pub fn read(bytes: &[u8]) -> Result<Parsed<Vec<Cheat>>> {
     // Bad UTF-8 is accepted. Only a cheat's name can go beyond ASCII, and a wrong letter there does
     // no harm.
-    let (text, ..) = UTF_8.decode(bytes);
+    let text = unicode::decode(bytes).text;
     // Each cheat, and whether all of its pokes are good.
     let (mut cheats, mut warnings) = (Vec::<(Cheat, bool)>::new(), Vec::new());
     for (number, line) in lines(&text) {

@@ -9,7 +9,7 @@ use anyhow::{Result, bail, ensure};
 use super::parse;
 use super::step::Step;
 use crate::diagnostics::InFile;
-use crate::files;
+use crate::unicode;
 
 /// The most bytes in a line. That is room for a `poke` of all memory.
 const LINE_LIMIT: u64 = 1 << 20;
@@ -57,7 +57,7 @@ pub fn read_lines(
     bytes: impl Read,
     mut take: impl FnMut(Result<Line>) -> Result<()>,
 ) -> Result<()> {
-    let mut reader = files::text(bytes);
+    let mut reader = unicode::reader(bytes);
     let mut number = 0;
     loop {
         let mut text = String::new();

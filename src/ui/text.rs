@@ -1,8 +1,7 @@
 //! Fits text into a width, by wrapping it or by leaving out what matters least.
 
-use unicode_normalization::UnicodeNormalization;
-
 use crate::diagnostics::printable;
+use crate::unicode::{NormalForm, normalised};
 
 const ELLIPSIS: char = '…';
 
@@ -30,7 +29,7 @@ pub fn tidied(text: &str) -> String {
     if text.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic()) {
         return text.to_owned();
     }
-    printable(text).nfc().collect()
+    normalised(&printable(text), NormalForm::Nfc)
 }
 
 /// Breaks text into lines at its spaces. A word that is too long for a line is broken too.

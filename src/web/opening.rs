@@ -13,6 +13,7 @@ use crate::basic::listing;
 use crate::files::{self, Storage, bundled};
 use crate::formats::{Format, LISTING_LIMIT, has_extension};
 use crate::ui::{Action, Menu};
+use crate::unicode;
 
 pub const OPENED: &str = "/.opened";
 /// The folder holds this many files, and then the oldest make way.
@@ -47,7 +48,8 @@ impl Batch {
         let [(path, bytes)] = &self.0[..] else { return None };
         let is_named = Format::of_name(&files::name(path)) == Some(Format::Bas);
         let text =
-            std::io::read_to_string(files::text(&bytes[..bytes.len().min(LISTING_LIMIT)])).ok()?;
+            std::io::read_to_string(unicode::reader(&bytes[..bytes.len().min(LISTING_LIMIT)]))
+                .ok()?;
         let is_text = bytes.len() <= LISTING_LIMIT && !text.contains('\0');
         (is_text && (is_named || listing::is_likely(&text))).then_some(text)
     }

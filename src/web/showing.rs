@@ -21,7 +21,7 @@ pub struct Shown {
     pub is_worth_showing: bool,
     view: View,
     /// The last description that was taken, and the menu that it describes.
-    description: String,
+    pub description: String,
     panel: Option<Panel>,
 }
 
@@ -44,7 +44,9 @@ struct Description<'a> {
     hint: Vec<String>,
     marks: Vec<String>,
     messages: Vec<MessageView<'a>>,
+    /// The shift that waits for a key, and the key that a gamepad is on.
     waiting_shift: Option<String>,
+    cursor: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -127,6 +129,7 @@ impl Page {
                 _ => ["recover", "Recover"],
             }),
         });
+        let gamepad_shift = scene.pressed.down.iter().find(|key| key.is_shift());
         let description = as_json(&Description {
             title: self.edition.as_ref().map_or_else(|| self.app.title(), |it| it.title.clone()),
             machine: scene.hint.machine,
@@ -136,7 +139,8 @@ impl Page {
             hint: scene.hint.phrases_for_browser().filter(|_| settings.hint).collect(),
             marks: marks.map(Mark::words).collect(),
             messages: messages.collect(),
-            waiting_shift: self.app.waiting_shift().map(joystick::key_name),
+            waiting_shift: self.app.waiting_shift().or(gamepad_shift).map(joystick::key_name),
+            cursor: scene.pressed.cursor.map(joystick::key_name),
         });
         let is_new = description != self.shown.description;
         is_new.then(|| {

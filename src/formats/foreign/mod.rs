@@ -9,11 +9,11 @@ mod tapes;
 
 use std::fmt;
 
-use encoding_rs::UTF_8;
 use kinds::*;
 pub use tapes::other_computer;
 
 use super::has_extension;
+use crate::unicode;
 
 /// The error for a file that is recognised but cannot be opened. It holds the file's description.
 #[derive(Debug)]
@@ -138,7 +138,7 @@ fn starting(table: &[(&[u8], &'static str)], bytes: &[u8]) -> Option<&'static st
 pub fn is_text(bytes: &[u8]) -> bool {
     const SAMPLE_LENGTH: usize = 1 << 16;
     const LAYOUT: [char; 6] = ['\t', '\n', '\x0C', '\r', '\x1A', '\x1B'];
-    let (text, ..) = UTF_8.decode(&bytes[..bytes.len().min(SAMPLE_LENGTH)]);
+    let text = unicode::decode(&bytes[..bytes.len().min(SAMPLE_LENGTH)]).text;
     let is_control = |character: char| character.is_ascii_control() && !LAYOUT.contains(&character);
     let undecoded = text.matches(char::REPLACEMENT_CHARACTER).count();
     // A screen's bytes can all happen to be letters, but will then have no spaces or line ends.

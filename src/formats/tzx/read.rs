@@ -2,13 +2,13 @@
 //! block does not lose those after it.
 
 use anyhow::{Context, Result, bail, ensure};
-use encoding_rs::WINDOWS_1252;
 
 use super::{CUSTOM_NAME_LENGTH, SIGNATURE, STARTS, VERSION, id};
 use crate::formats::collector::BlockCollector;
 use crate::formats::fields::Fields;
 use crate::formats::{Parsed, SIZE_LIMIT, TooBig, csw, newer_version};
 use crate::tape::{Block, Data, Flow, Note, Run, Samples, Symbol, Symbols, Tape, Timing, Wave};
+use crate::unicode;
 
 const UNKNOWN: &str = "unknown";
 
@@ -180,7 +180,7 @@ fn block(kind: u8, head: &[u8], bytes: &[u8], allowance: &mut u64) -> Result<Blo
 /// Decodes text. The specification says Latin-1, but the tools that made the files wrote
 /// Windows-1252.
 fn text(bytes: &[u8]) -> String {
-    WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned()
+    unicode::from_windows_1252(bytes)
 }
 
 /// Reads a count, and then that many entries, each a key and a text.

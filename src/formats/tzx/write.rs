@@ -2,7 +2,6 @@
 //! numbers.
 
 use anyhow::{Result, ensure};
-use encoding_rs::WINDOWS_1252;
 
 use super::{CUSTOM_NAME_LENGTH, SIGNATURE, STARTS, VERSION, id};
 use crate::formats::fields::{PutFields, deflate};
@@ -11,6 +10,7 @@ use crate::tape::{
     BLOCK_LIMIT, Block, Data, Flow, MILLISECOND, Note, PulseLengths, Run, SECOND, Samples, Sound,
     Symbol, Symbols, Tape, Wave,
 };
+use crate::unicode::to_windows_1252;
 
 /// The longest body that a length of three bytes can describe.
 const LONGEST_BODY: usize = (1 << 24) - 1;
@@ -34,10 +34,6 @@ pub fn write(tape: &Tape) -> Result<Vec<u8>> {
 struct File {
     bytes: Vec<u8>,
     blocks: usize,
-}
-
-fn latin_1(text: &str) -> Vec<u8> {
-    WINDOWS_1252.encode(text).0.into_owned()
 }
 
 impl File {
@@ -255,13 +251,15 @@ impl File {
 
     fn note(&mut self, note: &Note) {
         match note {
-            Note::GroupStart(name) => self.block(id::GROUP_START).put_counted(1, &latin_1(name)),
+            Note::GroupStart(name) => {
+                self.block(id::GROUP_START).put_counted(1, &to_windows_1252(name))
+            }
             Note::GroupEnd => _ = self.block(id::GROUP_END),
-            Note::Text(text) => self.block(id::TEXT).put_counted(1, &latin_1(text)),
+            Note::Text(text) => self.block(id::TEXT).put_counted(1, &to_windows_1252(text)),
             Note::Skipped(name) => self.note(&Note::Text(format!("Left out: {name}"))),
             Note::Message { seconds, text } => {
                 self.block(id::MESSAGE).push(*seconds);
-                self.bytes.put_counted(1, &latin_1(text));
+                self.bytes.put_counted(1, &to_windows_1252(text));
             }
             Note::Archive(entries) => self.list(id::ARCHIVE, entries, u8::to_le_bytes),
             Note::Hardware(entries) => {
@@ -269,7 +267,7 @@ impl File {
                 self.bytes.extend(entries.as_flattened());
             }
             Note::Custom { name, bytes } => {
-                let padded = latin_1(name).into_iter().chain(std::iter::repeat(b' '));
+                let padded = to_windows_1252(name).into_iter().chain(std::iter::repeat(b' '));
                 self.block(id::CUSTOM).extend(padded.take(CUSTOM_NAME_LENGTH));
                 self.bytes.put_counted(4, bytes);
             }
@@ -285,7 +283,7 @@ impl File {
         let mut body = vec![0];
         for (key, text) in entries.iter().take(u8::MAX.into()) {
             let mut entry = key_bytes(*key).to_vec();
-            entry.put_counted(1, &latin_1(text));
+            entry.put_counted(1, &to_windows_1252(text));
             if body.len() + entry.len() <= u16::MAX.into() {
                 body[0] += 1;
                 body.extend(entry);

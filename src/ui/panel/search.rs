@@ -1,9 +1,9 @@
 //! Finds the entries that match what has been typed, whatever its case and accents.
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
+use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use super::Entry;
+use crate::unicode::{NormalForm, normalised};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Match {
@@ -44,5 +44,8 @@ fn folded(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    text.nfd().filter(|&it| !is_combining_mark(it)).flat_map(char::to_lowercase).collect()
+    let is_accent =
+        |it: char| !it.is_ascii() && it.general_category_group() == GeneralCategoryGroup::Mark;
+    let parts = normalised(text, NormalForm::Nfd);
+    parts.chars().filter(|&it| !is_accent(it)).flat_map(char::to_lowercase).collect()
 }

@@ -2,7 +2,7 @@
 
 import type { Page } from "spectris";
 import { byId, focusScreen, isVirtual, make, onClick } from "./dom";
-import type { Edition, KeyView } from "./types";
+import type { Description, Edition, KeyView } from "./types";
 
 type Mode = "none" | "keyboard" | "joystick";
 
@@ -49,8 +49,14 @@ export class Deck {
     this.listen();
   }
 
-  showWaitingShift(name: string | null): void {
-    this.element.dataset.waiting = name ?? "";
+  /** A gamepad's Select brings up the keyboard, with a cursor on it. */
+  showKeys({ waitingShift, cursor }: Description): void {
+    this.element.dataset.waiting = waitingShift ?? "";
+    const before = this.element.querySelector(".cursor");
+    before?.classList.remove("cursor");
+    if (cursor) this.element.querySelector(`.rubber[data-control="key:${cursor}"]`)?.classList.add("cursor");
+    if (cursor && !before) this.show("keyboard");
+    if (before && !cursor) this.show("none");
   }
 
   letGo(): void {

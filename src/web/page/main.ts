@@ -58,7 +58,7 @@ function play(page: Page, deck: Deck, keepFiles: () => void, published?: Publish
       if (json) {
         const description: Description = JSON.parse(json);
         controls.show(description);
-        deck.showWaitingShift(description.waitingShift);
+        deck.showKeys(description);
       }
       menu.show();
       controls.serveRequests();

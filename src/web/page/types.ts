@@ -10,6 +10,7 @@ export interface Description {
   marks: string[];
   messages: MessageView[];
   waitingShift: string | null;
+  cursor: string | null;
 }
 
 export interface MessageView {

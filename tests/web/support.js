@@ -1,0 +1,143 @@
+// A server for the built site, and what the tests do as a player would.
+
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { extname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { test as base, expect } from "@playwright/test";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const SITE = join(ROOT, "target/web");
+export const TETRIS = readFileSync(join(ROOT, "tapes/tetris.tap"));
+export const QUIET_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"];
+export const phone = (width, height) => ({ viewport: { width, height }, isMobile: true, hasTouch: true, deviceScaleFactor: 2 });
+
+const FOLDER = "/some/sub folder/";
+/** The server knows only the types that every server does. WebAssembly is not among them. */
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".png": "image/png" };
+
+/** Serves the site from a sub-folder, with no special header. A test can add `files` beside it. */
+export async function serve() {
+  const files = {};
+  const server = createServer((request, response) => {
+    const path = decodeURIComponent(new URL(request.url, "http://localhost").pathname);
+    const name = path.slice(FOLDER.length) || "index.html";
+    try {
+      if (!path.startsWith(FOLDER)) throw new Error("outside the folder");
+      const body = files[name] ?? readFileSync(join(SITE, name));
+      response.writeHead(200, { "Content-Type": TYPES[extname(name)] ?? "application/octet-stream" }).end(body);
+    } catch {
+      response.writeHead(404).end();
+    }
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  const stop = () => server.close().closeAllConnections();
+  return { url: `http://localhost:${server.address().port}${encodeURI(FOLDER)}`, files, stop };
+}
+
+export const test = base.extend({
+  /** Every test also fails on an uncaught error, or on a request to another site. */
+  site: async ({ context }, use) => {
+    const [site, faults] = [await serve(), []];
+    context.on("weberror", (error) => faults.push(error.error().stack));
+    context.on("request", (request) => {
+      const url = request.url();
+      if (!/^(data|blob|file):/.test(url) && !url.startsWith(site.url)) faults.push(url);
+    });
+    await use(site);
+    site.stop();
+    expect(faults).toEqual([]);
+  },
+  /** The page, with Tetris at the prompt. */
+  tetris: async ({ page, site }, use) => {
+    await page.goto(site.url);
+    await expect(hint(page)).toContainText("RUN 30");
+    await use(page);
+  },
+});
+
+export const screen = (page) => page.locator("#screen-text");
+export const hint = (page) => page.locator("#hint");
+export const messages = (page) => page.locator("#messages");
+export const button = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" });
+export const listing = (page) => page.getByRole("textbox", { name: "BASIC listing" });
+export const run = (page, ...steps) => page.evaluate((steps) => window.spectris.run(steps), steps);
+
+/** The ROM's count of frames. */
+export async function frames(page) {
+  const bytes = await run(page, "peek 23672", "peek 23673", "peek 23674");
+  return bytes.trim().split("\n").reduceRight((all, byte) => 256 * all + Number(byte), 0);
+}
+
+/** Clicks a button, and then a row of each menu that follows. */
+export async function choose(page, first, ...rows) {
+  await button(page, first).click();
+  for (const row of rows) await page.locator("dialog .row", { hasText: row }).first().click();
+}
+
+export async function pick(page, name, bytes) {
+  const chooser = page.waitForEvent("filechooser");
+  await button(page, "Open a file").click();
+  await (await chooser).setFiles({ name, mimeType: "application/octet-stream", buffer: Buffer.from(bytes) });
+}
+
+export async function drop(page, files) {
+  const entries = Object.entries(files).map(([name, bytes]) => [name, [...Buffer.from(bytes)]]);
+  const dataTransfer = await page.evaluateHandle((entries) => {
+    const transfer = new DataTransfer();
+    for (const [name, bytes] of entries) transfer.items.add(new File([new Uint8Array(bytes)], name));
+    return transfer;
+  }, entries);
+  await page.dispatchEvent("#picture", "drop", { dataTransfer });
+}
+
+export async function downloaded(page, action) {
+  const [download] = await Promise.all([page.waitForEvent("download"), action()]);
+  return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()), download };
+}
+
+/** Runs the native program on `files`. Returns what it prints, and those of `wanted` that it writes. */
+export function native(words, files = {}, wanted = []) {
+  const folder = mkdtempSync(join(tmpdir(), "spectris-"));
+  for (const [name, bytes] of Object.entries(files)) writeFileSync(join(folder, name), bytes);
+  const program = process.env.SPECTRIS ?? join(ROOT, "target/debug/spectris");
+  try {
+    const printed = execFileSync(program, words, { cwd: folder, stdio: "pipe" }).toString();
+    return { printed, files: Object.fromEntries(wanted.map((name) => [name, readFileSync(join(folder, name))])) };
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+export const headless = (steps) => ["--headless", ...steps.flatMap((step) => ["-e", step])];
+
+/** Fingers on a touch screen. `hold` puts one on each selector, and lifts all the others. */
+export async function fingers(page) {
+  const session = await page.context().newCDPSession(page);
+  const down = new Map();
+  let count = 0;
+  const hold = async (...selectors) => {
+    for (const [selector, point] of down) {
+      if (selectors.includes(selector)) continue;
+      down.delete(selector);
+      await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [point] });
+    }
+    for (const selector of selectors.filter((it) => !down.has(it))) {
+      const { x, y, width, height } = await page.locator(`${selector}:visible`).boundingBox();
+      down.set(selector, { x: x + width / 2, y: y + height / 2, id: count++ });
+      await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [...down.values()] });
+    }
+  };
+  const tap = async (names) => {
+    for (const name of names.split(" ")) {
+      await hold(key(name));
+      await hold();
+    }
+  };
+  return { hold, tap };
+}
+
+export const key = (name) => `[data-control="key:${name}"]`;
+export const pad = (name) => `[data-control="pad:${name}"]`;
