@@ -3,7 +3,7 @@
 use z80::Z80;
 
 use super::bus::{AddressSet, Bus};
-use super::dispatch::execute_next;
+use super::dispatch::{execute_followed, execute_next};
 use super::interrupts;
 use super::latches::CpuLatches;
 use super::run::Run;
@@ -72,7 +72,7 @@ pub fn run_followed<B: Bus>(
         }
         let (pc, sp, start) = (core.pc, core.sp, run.bus.now());
         let code = [run.bus.peek(pc), run.bus.peek(pc.wrapping_add(1))];
-        execute_next(core, run);
+        execute_followed(core, run);
         let t_states = run.bus.now() - start;
         if follower(&Followed { code, pc: [pc, core.pc], sp: [sp, core.sp], t_states }) {
             break;

@@ -70,7 +70,7 @@ function licences() {
 
 const svg = readFileSync(join(ROOT, "src/ui/icon.svg"), "utf8");
 const assets = {
-  "spectris.wasm": readFileSync(join(PARTS, "spectris_bg.wasm")),
+  "spectris.wasm": readFileSync(join(PARTS, "spectris.wasm")),
   "main.js": bundle("page/main.ts"),
   "editor.js": bundle("page/editor.ts"),
   "worklet.js": bundle("worklet/worklet.ts"),

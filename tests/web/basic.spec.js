@@ -53,7 +53,11 @@ test("the example runs to its end, and Tetris can be taken from the Spectrum", a
   await expect(screen(page)).toContainText("0 OK, 70:1");
 });
 
-test("a link runs its program for someone else, and costs them none of theirs", async ({ tetris: page, browser, site }) => {
+test("a link runs its program for someone else, and costs them none of theirs", async ({
+  tetris: page,
+  browser,
+  site,
+}) => {
   await listing(page).fill('10 PRINT "<b>shared</b>"');
   await button(page, "Copy link").click();
   await expect(messages(page)).toContainText("link that runs this program");
@@ -77,7 +81,9 @@ test("a published game plays from disk with the network off, under any title", a
   await expect(game).toHaveTitle(HOSTILE);
   await expect(game.getByRole("heading", { level: 1 })).toHaveText(HOSTILE);
   await game.evaluate(() => {
-    window.AudioWorkletNode = new Proxy(AudioWorkletNode, { construct: (kind, given) => (window.worklet = new kind(...given)) });
+    window.AudioWorkletNode = new Proxy(AudioWorkletNode, {
+      construct: (kind, given) => (window.worklet = new kind(...given)),
+    });
   });
   await game.keyboard.type("RUN 30\n");
   await expect(screen(game)).toContainText("Score: 17");
@@ -103,7 +109,12 @@ test("a published listing starts by itself, with the author's touch keys", async
 test("a game published from a moment plays in a frame that may store nothing", async ({ tetris: page, site }) => {
   await page.keyboard.type("RUN 30\n");
   await expect(screen(page)).toContainText("Score: 0");
-  const path = await publish(page, { title: "Framed", start: "From this moment", joystick: "None", keys: "o p q space" });
+  const path = await publish(page, {
+    title: "Framed",
+    start: "From this moment",
+    joystick: "None",
+    keys: "o p q space",
+  });
   site.files["game.html"] = readFileSync(path);
   site.files["host.html"] = '<iframe src="game.html" sandbox="allow-scripts" width="640" height="560"></iframe>';
   await page.goto(`${site.url}host.html`);

@@ -4,7 +4,21 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
-import { button, choose, drop, headless, hint, listing, messages, native, pick, ROOT, screen, TETRIS, test } from "./support.js";
+import {
+  button,
+  choose,
+  drop,
+  headless,
+  hint,
+  listing,
+  messages,
+  native,
+  pick,
+  ROOT,
+  screen,
+  TETRIS,
+  test,
+} from "./support.js";
 
 const HOSTILE = '<img src=x onerror="document.title=1">';
 
@@ -21,7 +35,14 @@ test("each kind of file that the native program writes opens when it is dropped"
   const kinds = ["tzx", "pzx", "csw", "szx", "z80", "sna", "scr"];
   const files = {};
   for (const kind of kinds) {
-    const steps = [`type 1 PRINT "a ${kind} file"`, 'type SAVE "a" LINE 1', "wait 10", "press enter", "wait-for 0 OK", "type RUN"];
+    const steps = [
+      `type 1 PRINT "a ${kind} file"`,
+      'type SAVE "a" LINE 1',
+      "wait 10",
+      "press enter",
+      "wait-for 0 OK",
+      "type RUN",
+    ];
     Object.assign(files, native(headless([...steps, `save a.${kind}`]), {}, [`a.${kind}`]).files);
   }
   for (const kind of kinds) {
@@ -61,7 +82,14 @@ test("a bad file gets the native program's message, and the game goes on", async
 });
 
 test("?open= takes a relative address, and picks the machine", async ({ page, site }) => {
-  const steps = ["type 1 OUT 65533,8: OUT 49149,15: OUT 65533,7: OUT 49149,56: PRINT 128: GO TO 1", 'type SAVE "a" LINE 1', "wait 10", "press enter", "wait-for 0 OK", "save a.tap"];
+  const steps = [
+    "type 1 OUT 65533,8: OUT 49149,15: OUT 65533,7: OUT 49149,56: PRINT 128: GO TO 1",
+    'type SAVE "a" LINE 1',
+    "wait 10",
+    "press enter",
+    "wait-for 0 OK",
+    "save a.tap",
+  ];
   site.files["games/é 1.tap"] = native(headless(steps), {}, ["a.tap"]).files["a.tap"];
   await page.goto(`${site.url}?open=${encodeURIComponent("games/é 1.tap")}`);
   await expect(page).toHaveTitle("é 1.tap - spectris");
@@ -72,7 +100,10 @@ test("?open= takes a relative address, and picks the machine", async ({ page, si
 
 test("?open= says why it fails, asks no other site, and leaves Tetris", async ({ page, site }) => {
   const other = site.url.replace("localhost", "127.0.0.1");
-  for (const [address, cause] of [["gone.tap", "gone.tap: the server answered 404"], [`${other}a.tap`, "only open a file on this site"]]) {
+  for (const [address, cause] of [
+    ["gone.tap", "gone.tap: the server answered 404"],
+    [`${other}a.tap`, "only open a file on this site"],
+  ]) {
     await page.goto(`${site.url}?open=${address}`);
     await expect(messages(page)).toContainText(cause);
     await expect(hint(page)).toContainText("RUN 30");
@@ -80,8 +111,27 @@ test("?open= says why it fails, asks no other site, and leaves Tetris", async ({
 });
 
 const SCRIPTS = {
-  "tetris.tap": ["type RUN 30", "wait 3s", "press o", "press q", "wait 2s", "press space", "wait 60s", "rewind 5s", "wait 1s"],
-  "tetris-modern.tap": ["wait-for ONE PLAYER", "press 1", "wait 2s", "hold p", "wait 20", "release p", "press space", "wait 30s"],
+  "tetris.tap": [
+    "type RUN 30",
+    "wait 3s",
+    "press o",
+    "press q",
+    "wait 2s",
+    "press space",
+    "wait 60s",
+    "rewind 5s",
+    "wait 1s",
+  ],
+  "tetris-modern.tap": [
+    "wait-for ONE PLAYER",
+    "press 1",
+    "wait 2s",
+    "hold p",
+    "wait 20",
+    "release p",
+    "press space",
+    "wait 30s",
+  ],
   "music.bas": ["type RUN", "wait 5s"],
 };
 
@@ -94,7 +144,8 @@ for (const [file, steps] of Object.entries(SCRIPTS)) {
     const got = await page.evaluate(
       async ([script, file, bytes]) => {
         const { printed, files } = window.spectris.runHeadless(script, file, { [file]: new Uint8Array(bytes) });
-        for (const name in files) files[name] = new Uint8Array(await crypto.subtle.digest("SHA-256", files[name])).join();
+        for (const name in files)
+          files[name] = new Uint8Array(await crypto.subtle.digest("SHA-256", files[name])).join();
         return { printed, files };
       },
       [script, file, [...bytes]],

@@ -33,7 +33,10 @@ test("two tabs do not write over each other's programs", async ({ tetris: page, 
   const other = await context.newPage();
   await other.goto(site.url);
   await expect(hint(other)).toContainText("RUN 30");
-  for (const [tab, line] of [[page, "1 REM one"], [other, "1 REM two"]]) {
+  for (const [tab, line] of [
+    [page, "1 REM one"],
+    [other, "1 REM two"],
+  ]) {
     await run(tab, `type ${line}`);
     await tab.waitForTimeout(1000);
   }
@@ -60,7 +63,11 @@ test("with storage forbidden, the page says so and plays on", async ({ page, sit
   await expect(screen(page)).toContainText("0 OK");
 });
 
-test("with storage full, the page says so, plays on, and catches up when there is room", async ({ page, site, context }) => {
+test("with storage full, the page says so, plays on, and catches up when there is room", async ({
+  page,
+  site,
+  context,
+}) => {
   const session = await context.newCDPSession(page);
   const origin = new URL(site.url).origin;
   await session.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 300_000 });

@@ -138,7 +138,11 @@ test("a picture, a snapshot and what SAVE wrote can be downloaded", async ({ tet
 test("a gamepad plays", async ({ tetris: page }) => {
   await run(page, "type NEW", "wait 2s", ...PORTS);
   await page.evaluate(() => {
-    const gamepad = { index: 0, axes: [-1, 0], buttons: Array.from({ length: 17 }, (_, at) => ({ pressed: at === 0 })) };
+    const gamepad = {
+      index: 0,
+      axes: [-1, 0],
+      buttons: Array.from({ length: 17 }, (_, at) => ({ pressed: at === 0 })),
+    };
     navigator.getGamepads = () => [gamepad, null];
     dispatchEvent(Object.assign(new Event("gamepadconnected"), { gamepad }));
   });

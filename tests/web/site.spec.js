@@ -47,7 +47,13 @@ for (const colorScheme of ["light", "dark"]) {
       await button(page, name).click();
       await check();
     }
-    for (const path of [["Menu", "Options"], ["Saves", "Save in a slot"], ["Recent"], ["Download", "A snapshot"], ["Publish"]]) {
+    for (const path of [
+      ["Menu", "Options"],
+      ["Saves", "Save in a slot"],
+      ["Recent"],
+      ["Download", "A snapshot"],
+      ["Publish"],
+    ]) {
       await choose(page, ...path);
       await expect(page.getByRole("dialog")).toBeVisible();
       await check();

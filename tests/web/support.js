@@ -11,8 +11,18 @@ import { test as base, expect } from "@playwright/test";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const SITE = join(ROOT, "target/web");
 export const TETRIS = readFileSync(join(ROOT, "tapes/tetris.tap"));
-export const QUIET_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"];
-export const phone = (width, height) => ({ viewport: { width, height }, isMobile: true, hasTouch: true, deviceScaleFactor: 2 });
+export const QUIET_FLAGS = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-quic",
+  "--disable-sync",
+];
+export const phone = (width, height) => ({
+  viewport: { width, height },
+  isMobile: true,
+  hasTouch: true,
+  deviceScaleFactor: 2,
+});
 
 const FOLDER = "/some/sub folder/";
 /** The server knows only the types that every server does. WebAssembly is not among them. */
@@ -68,7 +78,10 @@ export const run = (page, ...steps) => page.evaluate((steps) => window.spectris.
 /** The ROM's count of frames. */
 export async function frames(page) {
   const bytes = await run(page, "peek 23672", "peek 23673", "peek 23674");
-  return bytes.trim().split("\n").reduceRight((all, byte) => 256 * all + Number(byte), 0);
+  return bytes
+    .trim()
+    .split("\n")
+    .reduceRight((all, byte) => 256 * all + Number(byte), 0);
 }
 
 /** Clicks a button, and then a row of each menu that follows. */

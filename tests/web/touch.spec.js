@@ -3,7 +3,10 @@
 import { expect } from "@playwright/test";
 import { button, fingers, key, pad, phone, run, screen, test } from "./support.js";
 
-for (const [width, height] of [[360, 640], [640, 360]]) {
+for (const [width, height] of [
+  [360, 640],
+  [640, 360],
+]) {
   test.describe(`${width}x${height}`, () => {
     test.use(phone(width, height));
 
@@ -20,7 +23,13 @@ for (const [width, height] of [[360, 640], [640, 360]]) {
 
     test("several fingers hold at once", async ({ tetris: page }) => {
       const { hold } = await fingers(page);
-      await run(page, "type NEW", "wait 2s", 'type 1 PRINT AT 0,0;IN 57342;",";IN 64510;",";IN 31;". ": GO TO 1', "type RUN");
+      await run(
+        page,
+        "type NEW",
+        "wait 2s",
+        'type 1 PRINT AT 0,0;IN 57342;",";IN 64510;",";IN 31;". ": GO TO 1',
+        "type RUN",
+      );
       await hold(key("P"), key("O"), key("Q"));
       await expect(screen(page)).toContainText("188,190,0.");
       await hold(key("O"));
@@ -36,11 +45,19 @@ for (const [width, height] of [[360, 640], [640, 360]]) {
     test("everything is on the screen, and large enough to touch", async ({ tetris: page }) => {
       for (const name of [null, "Joystick", "BASIC"]) {
         if (name) await button(page, name).tap();
-        const misfits = await page.locator("button:visible, #picture").evaluateAll((all) =>
-          all
-            .map((it) => ({ name: it.textContent.trim(), ...it.getBoundingClientRect().toJSON() }))
-            .filter((it) => it.left < 0 || it.right > innerWidth + 0.5 || it.bottom > innerHeight + 0.5 || Math.min(it.width, it.height) < 28),
-        );
+        const misfits = await page
+          .locator("button:visible, #picture")
+          .evaluateAll((all) =>
+            all
+              .map((it) => ({ name: it.textContent.trim(), ...it.getBoundingClientRect().toJSON() }))
+              .filter(
+                (it) =>
+                  it.left < 0 ||
+                  it.right > innerWidth + 0.5 ||
+                  it.bottom > innerHeight + 0.5 ||
+                  Math.min(it.width, it.height) < 28,
+              ),
+          );
         expect(misfits).toEqual([]);
         expect(await page.evaluate(() => [innerWidth, document.documentElement.scrollHeight])).toEqual([width, height]);
       }

@@ -131,7 +131,11 @@ export class BasicPane {
     const item = (finding: Finding): HTMLElement => {
       const start = text.split("\n", finding.line).pop()?.trim().slice(0, 16) ?? "";
       const goTo = (): void => this.editor?.goTo(finding);
-      return make("li", {}, make("button", { type: "button", onclick: goTo }, make("code", {}, start), " ", finding.message));
+      return make(
+        "li",
+        {},
+        make("button", { type: "button", onclick: goTo }, make("code", {}, start), " ", finding.message),
+      );
     };
     byId("findings", HTMLElement).replaceChildren(...findings.slice(0, MOST_LISTED).map(item));
     if (document.activeElement !== this.list) this.listListings();

@@ -15,7 +15,8 @@ interface Stored {
 const FILES = "files";
 /** The milliseconds for which the database may keep the game waiting. */
 const PATIENCE = 4000;
-const FORBIDDEN = "This browser does not let the page store anything, so your saves and programs last only until it closes.";
+const FORBIDDEN =
+  "This browser does not let the page store anything, so your saves and programs last only until it closes.";
 const FULL = "The browser's storage is full, so your latest saves and programs last only until the page closes.";
 const ADVICE = " Download any that you want to keep.";
 

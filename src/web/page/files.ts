@@ -66,7 +66,9 @@ export async function openAddress(page: Page, address: string): Promise<boolean>
     if (Number(response.headers.get("Content-Length")) > batch.room()) throw new Error(batch.tooLarge(name));
     batch.add(name, new Uint8Array(await response.arrayBuffer()));
   } catch (error) {
-    page.complain(error instanceof Error && error.name === "Error" ? error.message : `${address}: it cannot be fetched`);
+    page.complain(
+      error instanceof Error && error.name === "Error" ? error.message : `${address}: it cannot be fetched`,
+    );
     return false;
   }
   return page.open(batch);

@@ -25,11 +25,15 @@ export function listenToKeys(page: Page, letGo: () => void): void {
     letGo();
     page.letGo();
   });
-  addEventListener("paste", (event) => {
-    // A browser aims a paste at the selection, which may be far from the focus.
-    if (!document.activeElement?.matches("body, #screen") || event.clipboardData?.files.length) return;
-    event.preventDefault();
-    event.stopPropagation();
-    page.paste(event.clipboardData?.getData("text/plain") ?? "");
-  }, { capture: true });
+  addEventListener(
+    "paste",
+    (event) => {
+      // A browser aims a paste at the selection, which may be far from the focus.
+      if (!document.activeElement?.matches("body, #screen") || event.clipboardData?.files.length) return;
+      event.preventDefault();
+      event.stopPropagation();
+      page.paste(event.clipboardData?.getData("text/plain") ?? "");
+    },
+    { capture: true },
+  );
 }

@@ -32,7 +32,9 @@ export function offerPublishing(page: Page, pristine: Document): void {
     title.value = choices.title;
     fromFile.disabled = !hasFile;
     (choices.fromNow ? fromNow : fromFile).checked = true;
-    joystick.replaceChildren(...[...joysticks, ["", "None"] as const].map(([value, name]) => make("option", { value }, name)));
+    joystick.replaceChildren(
+      ...[...joysticks, ["", "None"] as const].map(([value, name]) => make("option", { value }, name)),
+    );
     openDialog(dialog);
     title.select();
   });
@@ -44,7 +46,12 @@ export function offerPublishing(page: Page, pristine: Document): void {
   });
   byId("publish-form", HTMLFormElement).addEventListener("submit", async (event) => {
     event.preventDefault();
-    const choices: Choices = { title: title.value, fromNow: fromNow.checked, joystick: joystick.value, keys: keys.value };
+    const choices: Choices = {
+      title: title.value,
+      fromNow: fromNow.checked,
+      joystick: joystick.value,
+      keys: keys.value,
+    };
     try {
       const edition: Edition = JSON.parse(page.publish(JSON.stringify(choices)));
       download(fileName(edition.title), new Blob([await html(pristine, edition)], { type: "text/html" }));

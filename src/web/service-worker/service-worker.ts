@@ -4,6 +4,7 @@
 // because such a tab may still ask for its editor.
 
 export type {};
+
 declare const self: ServiceWorkerGlobalScope;
 /** The build fills these in. */
 declare const FILES: string[];
