@@ -53,7 +53,10 @@ pub fn briefly(mut error: Error) -> String {
     {
         file.path = name.into();
     }
-    format!("{error:#}")
+    match error.downcast_ref::<Mistakes>().zip(error.downcast_ref::<InFile>()) {
+        Some((mistakes, file)) => format!("{file}:{mistakes}"),
+        None => format!("{error:#}"),
+    }
 }
 
 /// The error as lines for a terminal.

@@ -146,7 +146,7 @@ fn gaps_in_sound(lateness: impl Fn(u32) -> f64) -> Vec<u32> {
 fn late_timers_leave_no_gap_in_the_sound_and_a_slow_browser_gets_a_larger_cushion() {
     assert_eq!(gaps_in_sound(|turn| f64::from(turn * 7 % 17)), Vec::<u32>::new());
     let gaps = gaps_in_sound(|turn| if turn % 50 == 49 { 70.0 } else { 0.0 });
-    assert!(!gaps.is_empty() && gaps.iter().all(|&turn| turn < 250), "{gaps:?}");
+    assert!((1..=3).contains(&gaps.len()), "after 20 stalls: {gaps:?}");
 }
 
 #[test]

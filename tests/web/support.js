@@ -77,11 +77,8 @@ export const run = (page, ...steps) => page.evaluate((steps) => window.spectris.
 
 /** The ROM's count of frames. */
 export async function frames(page) {
-  const bytes = await run(page, "peek 23672", "peek 23673", "peek 23674");
-  return bytes
-    .trim()
-    .split("\n")
-    .reduceRight((all, byte) => 256 * all + Number(byte), 0);
+  const bytes = (await run(page, "peek 23672 3")).trim().split(" ");
+  return bytes.reduceRight((all, byte) => 256 * all + Number(byte), 0);
 }
 
 /** Clicks a button, and then a row of each menu that follows. */

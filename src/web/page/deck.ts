@@ -152,11 +152,12 @@ function directions(x: number, y: number): string[] {
 }
 
 function keyElement(key: KeyView): HTMLElement {
-  const legend = (className: keyof KeyView): HTMLElement => make("span", { className }, key[className]);
-  const cap = make("span", { className: "cap" }, legend("face"), legend("symbol"), legend("keyword"));
-  const kind = key.face.length > 1 ? "named" : key.keyword ? "letter" : "digit";
-  const properties = { type: "button", className: `rubber ${kind}`, tabIndex: -1, ariaLabel: key.face } as const;
-  const element = make("button", properties, legend("above"), cap, legend("below"));
+  // The spaces are for a screen reader, which reads the legends in this order.
+  const legends = (...names: (keyof KeyView)[]): (HTMLElement | string)[] =>
+    names.flatMap((className) => [make("span", { className }, key[className]), " "]);
+  const cap = make("span", { className: "cap" }, ...legends("face", "keyword", "symbol"));
+  const className = `rubber ${key.face.length > 1 ? "named" : key.keyword ? "letter" : "digit"}`;
+  const element = make("button", { type: "button", className, tabIndex: -1 }, cap, ...legends("above", "below"));
   element.dataset.control = `key:${key.name}`;
   return element;
 }
