@@ -14,14 +14,10 @@ use crate::{files, info};
 /// The groups, each with its title and a line on what it holds.
 const GROUPS: [(Group, &str, &str); 6] = [
     (Group::Saves, "Saves", "Save or load a game in a slot, or resume it where you left off."),
-    (
-        Group::Controls,
-        "Controls",
-        "What the arrows and the gamepads press. The keyboard, and pasting.",
-    ),
+    (Group::Controls, "Controls", "What the arrows and the gamepads press, and pasting."),
     (Group::Play, "Play", "Cheats, pausing, rewinding and speed."),
     (Group::Media, "Tape and disk", "Change sides, wind the tape, or keep what SAVE has written."),
-    (Group::Machine, "Spectrum", "Choose another model, reset this one, or debug it."),
+    (Group::Machine, "Spectrum", "Choose another model, or reset this one."),
     (Group::Capture, "Capture", "Take a picture, or record pictures, sound or play."),
 ];
 

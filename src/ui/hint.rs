@@ -22,6 +22,8 @@ const HELP: &str = "*F1* menu   *Shift+F1* shows the keyboard";
 const LOAD_KEYS: &str = "*J*, *Alt+P*, *Alt+P*, *ENTER*";
 const STOPPING: &str = "*Esc* is BREAK   *F1* menu   *F12* rewinds";
 const MAPPING: &str = "*Ctrl+F1* controls   *Shift+F1* keyboard";
+const CONTROLS_KEY: &str = "*Ctrl+F1* controls";
+const CONTROLS_IN_A_PAGE: &str = "*Menu*, *Controls* gives the joystick a game's keys";
 const PAUSING: &str = "*ENTER* pauses   *F1* menu   *F12* rewinds";
 
 /// The two lines of text. What is between stars is stressed.
@@ -105,11 +107,15 @@ impl Hint {
             .filter(|it| !it.is_empty())
     }
 
-    /// The same for a browser, which keeps the function keys and Tab for itself.
-    pub fn phrases_for_browser(&self) -> impl Iterator<Item = String> {
-        let names_function_key =
-            |phrase: &&str| ["F1*", "F12*"].iter().any(|it| phrase.contains(it));
-        let phrases = self.phrases().filter(move |phrase| !names_function_key(phrase));
+    /// The same for a browser, which keeps the function keys and Tab for itself. A touch screen has
+    /// none of a PC's keys.
+    pub fn phrases_for_browser(&self, is_touch: bool) -> impl Iterator<Item = String> {
+        let missing: &[&str] = match is_touch {
+            true => &["F1*", "F12*", "*Esc*", "*Alt+", "*Tab*", "*Arrows*"],
+            false => &["F1*", "F12*"],
+        };
+        let phrases = self.phrases().map(|it| it.replace(CONTROLS_KEY, CONTROLS_IN_A_PAGE));
+        let phrases = phrases.filter(move |phrase| !missing.iter().any(|key| phrase.contains(key)));
         phrases.map(|phrase| phrase.replace("*Tab*", "*`* or *right Ctrl*"))
     }
 

@@ -43,7 +43,8 @@ struct Choices {
 #[serde(rename_all = "camelCase")]
 struct Suggestion {
     choices: Choices,
-    has_file: bool,
+    /// The name of the file that is open, if any.
+    file: Option<String>,
     /// Each joystick's value and name.
     joysticks: Vec<[String; 2]>,
 }
@@ -94,7 +95,11 @@ impl Page {
             keys: String::new(),
         };
         let joysticks = [own].into_iter().chain(others).map(|it| [value(it), it.name()]).collect();
-        as_json(&Suggestion { choices, has_file: game.is_some(), joysticks })
+        as_json(&Suggestion {
+            choices,
+            file: game.map(|game| printable(files::name(game))),
+            joysticks,
+        })
     }
 
     /// Takes the author's choices as JSON, and returns the game as JSON.
@@ -152,7 +157,7 @@ impl Page {
 
     /// The name of the file that holds a game, the game's path inside that file, and its bytes.
     fn file_of(&self, game: &Path) -> Result<(String, PathBuf, Vec<u8>)> {
-        // The editor may have changed a listing since it was run.
+        // This also finds any mistake that a listing has gained in the editor since it was run.
         refuse_tr_dos(&files::read_media(self.memory, game, &mut Reports::default())?.media)?;
         let file = self.memory.container(game);
         let stored = self.memory.get(file).map(|contents| contents.bytes.to_vec());

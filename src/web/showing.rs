@@ -107,8 +107,7 @@ impl Page {
         let (framing, view) = (self.picture_framing(), &mut self.shown.view);
         let draw = |frames: crate::ui::Frames, Scene { filter, .. }| {
             let [least, most] = if filter == Filter::None { [1, 1] } else { FILTER_SCALES };
-            let size =
-                framing.window_size(width.div_ceil(framing.window_size(1).0).clamp(least, most));
+            let size = framing.window_size((width / framing.window_size(1).0).clamp(least, most));
             view.update(size, frames, Scene { framing, filter, ..Scene::default() }).then_some(size)
         };
         let size = self.shown.is_worth_showing.then(|| self.app.draw(&self.session, draw))??;
@@ -117,7 +116,7 @@ impl Page {
 
     /// All that is shown round the picture, as JSON, if that has changed.
     #[wasm_bindgen(js_name = takeDescription)]
-    pub fn take_description(&mut self) -> Option<String> {
+    pub fn take_description(&mut self, is_touch: bool) -> Option<String> {
         let (scene, settings) = (self.app.scene(&self.session), self.app.settings());
         let marks =
             scene.marks.iter().filter(|mark| !matches!(mark, Mark::Machine(_) | Mark::Muted));
@@ -136,7 +135,7 @@ impl Page {
             is_paused: self.app.is_paused(),
             is_muted: settings.mute,
             volume: settings.volume,
-            hint: scene.hint.phrases_for_browser().filter(|_| settings.hint).collect(),
+            hint: scene.hint.phrases_for_browser(is_touch).filter(|_| settings.hint).collect(),
             marks: marks.map(Mark::words).collect(),
             messages: messages.collect(),
             waiting_shift: self.app.waiting_shift().or(gamepad_shift).map(joystick::key_name),

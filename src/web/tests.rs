@@ -84,7 +84,7 @@ impl Tab {
     }
 
     fn description(&mut self) -> Value {
-        self.page.take_description();
+        self.page.take_description(false);
         serde_json::from_str(&self.page.shown.description).unwrap()
     }
 

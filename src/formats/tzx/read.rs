@@ -208,14 +208,15 @@ fn generalised(mut body: Fields, allowance: &mut u64) -> Result<Block> {
 
     let mut symbols = Symbols { count: data_sizes.0, ..Symbols::default() };
     symbols.lead_alphabet = alphabet(&mut body, lead_sizes)?;
-    let (entries, _) = body.take(3 * lead_sizes.0)?.as_chunks();
+    // A browser's `usize` has no more bits than these counts do.
+    let (entries, _) = body.take(lead_sizes.0.saturating_mul(3))?.as_chunks();
     symbols.lead =
         entries.iter().map(|&[at, low, high]| (at, u16::from_le_bytes([low, high]))).collect();
     symbols.alphabet = alphabet(&mut body, data_sizes)?;
     // A symbol can take one byte in the file but many in memory, so it counts against the limit.
     let unpacked = (symbols.lead_alphabet.len() + symbols.alphabet.len()) * size_of::<Symbol>();
     *allowance = allowance.checked_sub(unpacked as u64).ok_or(TooBig)?;
-    let bits = symbols.count * Symbols::bits_for(symbols.alphabet.len());
+    let bits = symbols.count.saturating_mul(Symbols::bits_for(symbols.alphabet.len()));
     symbols.packed = body.take(bits.div_ceil(8))?.to_vec();
     Ok(Block::sound(Wave::Symbols(symbols), pause_ms))
 }

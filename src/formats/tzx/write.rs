@@ -148,8 +148,9 @@ impl File {
         let (mut bytes, mut count) = (Vec::new(), 0);
         for length in recording.lengths() {
             // Each pulse is rounded by itself, so that equal pulses stay equal.
-            let end = count + ((u64::from(length) * SECOND / rate + period / 2) / period) as usize;
-            ensure!(end as u64 / 8 <= SIZE_LIMIT, TooBig);
+            let end = count as u64 + (u64::from(length) * SECOND / rate + period / 2) / period;
+            ensure!(end / 8 <= SIZE_LIMIT, TooBig);
+            let end = end as usize;
             bytes.resize(end.div_ceil(8), 0);
             if high {
                 (count..end).for_each(|index| bytes[index / 8] |= 0x80 >> (index % 8));

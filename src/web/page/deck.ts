@@ -1,7 +1,7 @@
 // The keyboard and the joystick on the screen. Each finger holds whatever it is over.
 
 import type { Page } from "spectris";
-import { byId, focusScreen, isVirtual, make, onClick } from "./dom";
+import { byId, focusScreen, isVirtual, make, onClick, TOUCH } from "./dom";
 import type { Description, Edition, KeyView } from "./types";
 
 type Mode = "none" | "keyboard" | "joystick";
@@ -44,8 +44,7 @@ export class Deck {
         this.onOpen();
       });
     }
-    const isTouch = matchMedia("(pointer: coarse)").matches;
-    this.show(!isTouch ? "none" : hasOwnKeys ? "joystick" : "keyboard");
+    this.show(!TOUCH.matches ? "none" : hasOwnKeys ? "joystick" : "keyboard");
     this.listen();
   }
 

@@ -1,5 +1,8 @@
 // Finding and making elements. Text only ever goes in as text, and never as HTML.
 
+/** Whether a finger, and not a mouse, is the main way to point. */
+export const TOUCH = matchMedia("(pointer: coarse)");
+
 export function byId<T extends Element>(id: string, kind: new () => T): T {
   const found = document.getElementById(id);
   if (!(found instanceof kind)) throw new Error(`The page has no #${id}`);

@@ -6,7 +6,7 @@ import { BasicPane } from "./basic";
 import { Controls } from "./controls";
 import { Database } from "./database";
 import { Deck } from "./deck";
-import { byId, focusScreen, textOf } from "./dom";
+import { byId, focusScreen, TOUCH, textOf } from "./dom";
 import { acceptFiles, deliver, openAddress } from "./files";
 import { Gamepads } from "./gamepads";
 import { listenToKeys } from "./keys";
@@ -54,7 +54,7 @@ function play(page: Page, deck: Deck, keepFiles: () => void, published?: Publish
     },
     show(): void {
       picture.show();
-      const json = page.takeDescription();
+      const json = page.takeDescription(TOUCH.matches);
       if (json) {
         const description: Description = JSON.parse(json);
         controls.show(description);

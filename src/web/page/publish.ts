@@ -28,9 +28,10 @@ export function offerPublishing(page: Page, pristine: Document): void {
     // "From this moment" means the moment of the click.
     hasPaused = byId("pause", HTMLElement).ariaPressed !== "true";
     if (hasPaused) page.command("pause");
-    const { choices, hasFile, joysticks }: Suggestion = JSON.parse(page.suggestEdition());
+    const { choices, file, joysticks }: Suggestion = JSON.parse(page.suggestEdition());
     title.value = choices.title;
-    fromFile.disabled = !hasFile;
+    fromFile.disabled = file === null;
+    byId("publish-file", HTMLElement).textContent = `From the beginning${file === null ? "" : ` of ${file}`}`;
     (choices.fromNow ? fromNow : fromFile).checked = true;
     joystick.replaceChildren(
       ...[...joysticks, ["", "None"] as const].map(([value, name]) => make("option", { value }, name)),

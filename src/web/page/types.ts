@@ -70,7 +70,7 @@ export interface Choices {
 
 export interface Suggestion {
   choices: Choices;
-  hasFile: boolean;
+  file: string | null;
   joysticks: [value: string, name: string][];
 }
 
