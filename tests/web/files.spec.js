@@ -69,7 +69,12 @@ test("a bad file gets the native program's message, and the game goes on", async
   await page.keyboard.type("RUN 30\n");
   // A generalised block of 2^31 two-bit symbols, whose count of bits overflows WebAssembly's integers.
   const huge = "ZXTape!\x1a\x01\x14\x19\x12\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x80\0\x04\0\0\0\0";
-  const files = { "cut.tzx": "ZXTape!", "empty.z80": "", "bad.bas": "10 PRNT 1", "huge.tzx": Buffer.from(huge, "latin1") };
+  const files = {
+    "cut.tzx": "ZXTape!",
+    "empty.z80": "",
+    "bad.bas": "10 PRNT 1",
+    "huge.tzx": Buffer.from(huge, "latin1"),
+  };
   for (const [name, bytes] of Object.entries(files)) {
     let message = "";
     try {

@@ -201,6 +201,9 @@ fn data(timing: Timing, mut head: Fields, bytes: &[u8]) -> Result<Block> {
     Ok(Block::sound(Wave::Data(data), head.word()?))
 }
 
+/// The bytes that a symbol takes in memory on a 64-bit host. Every host counts that many.
+const SYMBOL_SIZE: usize = 32;
+
 fn generalised(mut body: Fields, allowance: &mut u64) -> Result<Block> {
     let pause_ms = body.word()?;
     let mut sizes = || Ok::<_, anyhow::Error>((body.number(4)?, body.byte()?, body.byte()?));
@@ -214,7 +217,7 @@ fn generalised(mut body: Fields, allowance: &mut u64) -> Result<Block> {
         entries.iter().map(|&[at, low, high]| (at, u16::from_le_bytes([low, high]))).collect();
     symbols.alphabet = alphabet(&mut body, data_sizes)?;
     // A symbol can take one byte in the file but many in memory, so it counts against the limit.
-    let unpacked = (symbols.lead_alphabet.len() + symbols.alphabet.len()) * size_of::<Symbol>();
+    let unpacked = (symbols.lead_alphabet.len() + symbols.alphabet.len()) * SYMBOL_SIZE;
     *allowance = allowance.checked_sub(unpacked as u64).ok_or(TooBig)?;
     let bits = symbols.count.saturating_mul(Symbols::bits_for(symbols.alphabet.len()));
     symbols.packed = body.take(bits.div_ceil(8))?.to_vec();

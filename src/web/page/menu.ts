@@ -48,7 +48,9 @@ export class MenuDialog {
       const tap = (): void => {
         for (const isDown of [true, false]) page.touchKey(name, isDown);
       };
-      this.keys.append(make("button", { type: "button", className: name.length > 1 ? "named" : "", onclick: tap }, name));
+      this.keys.append(
+        make("button", { type: "button", className: name.length > 1 ? "named" : "", onclick: tap }, name),
+      );
     }
     onClick("menu-skip", () => page.skipKey());
   }
