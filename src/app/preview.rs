@@ -82,7 +82,7 @@ fn start(files: Files, path: &Path, loading: &mut Option<Box<Loading>>) -> Optio
     }
     let media = files::read_media(files, path, &mut Reports::default()).ok()?.media;
     let stored = stored_in(&media);
-    if stored.is_none() && !matches!(media, Media::Music(_) | Media::Cheats(_)) {
+    if stored.is_none() && !matches!(media, Media::Music(_) | Media::Cheats(_) | Media::Code(_)) {
         let emulator = Emulator::new(Model::SPECTRUM_48K, AMSTRAD_48, Options::default());
         let (mut session, is_listing) =
             (Session::new(emulator), matches!(media, Media::Program(_)));

@@ -84,6 +84,12 @@ pub fn read(text: &str) -> Result<(Program, Vec<Warning>), Mistakes> {
     Err(Mistakes(faults.into_iter().map(mistake).collect()))
 }
 
+/// Each numbered line, with the positions in the text at which it starts and ends.
+pub fn spans(text: &str) -> Vec<(u16, [TextPosition; 2])> {
+    let source = source::read(&source::physical_lines(text));
+    source.entries.iter().filter_map(Entry::line).map(|line| (line.number, line.span)).collect()
+}
+
 /// Whether `text` looks like a listing: after any comments, it starts with a numbered or labelled
 /// line that has a statement.
 pub fn is_likely(text: &str) -> bool {

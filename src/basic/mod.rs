@@ -9,11 +9,13 @@
 //! |---|---|
 //! | Look at a stored program | `program`, `stored`, `variables` |
 //! | Turn a listing into a program | `listing`, which uses `source`, `notation` and `tokenise` |
+//! | Find what would stop a program | `lint` |
 //! | Turn a program into a listing | `lister` |
 //! | Turn keys into tokens as they are typed | `spelling` |
 
 pub mod charset;
 pub mod keywords;
+pub mod lint;
 pub mod lister;
 pub mod listing;
 mod mistake;

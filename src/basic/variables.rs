@@ -24,6 +24,8 @@ const NUMBER_ARRAY: u8 = 0b100;
 const LONG_NAME: u8 = 0b101;
 const CHARACTER_ARRAY: u8 = 0b110;
 const LOOP: u8 = 0b111;
+/// What follows the name of a FOR loop: three numbers, a line and a statement.
+const LOOP_LENGTH: usize = 3 * HIDDEN_LENGTH + 3;
 const LETTER: u8 = 0x1F;
 /// Set in the last character of a long name, and in the mantissa of a negative number.
 const TOP_BIT: u8 = 0x80;
@@ -55,7 +57,7 @@ pub enum Value<'a> {
     },
 }
 
-fn number(bytes: &Hidden) -> f64 {
+pub fn number(bytes: &Hidden) -> f64 {
     match *bytes {
         [0, sign, low, high, _] => {
             f64::from(u16::from_le_bytes([low, high])) - if sign == 0 { 0.0 } else { 65536.0 }
@@ -64,6 +66,26 @@ fn number(bytes: &Hidden) -> f64 {
             let mantissa = u32::from_be_bytes([first | TOP_BIT, second, third, fourth]);
             let size = f64::from(mantissa) * 2f64.powi(i32::from(exponent) - WHOLE_EXPONENT);
             if first & TOP_BIT == 0 { size } else { -size }
+        }
+    }
+}
+
+/// The five bytes that hold a number. Returns nothing for one that is too large.
+pub fn stored(value: f64) -> Option<Hidden> {
+    if value.fract() == 0.0 && value.abs() <= u16::MAX.into() {
+        let [low, high, sign, _] = (value as i32).to_le_bytes();
+        return Some([0, sign, low, high, 0]);
+    }
+    let power = Some(value.abs().log2().floor()).filter(|it| it.is_finite())? as i32 + 1;
+    let mantissa = (value.abs() / 2f64.powi(power - u32::BITS as i32)).round() as u64;
+    // Rounding may carry into a thirty-third bit.
+    let carry = (mantissa >> u32::BITS) as i32;
+    let [first, second, third, fourth] = ((mantissa >> carry) as u32).to_be_bytes();
+    let sign = if value < 0.0 { TOP_BIT } else { 0 };
+    match power + carry + WHOLE_EXPONENT - u32::BITS as i32 {
+        ..=0 => Some([0; HIDDEN_LENGTH]),
+        exponent => {
+            Some([exponent.try_into().ok()?, first & !TOP_BIT | sign, second, third, fourth])
         }
     }
 }
@@ -81,6 +103,21 @@ pub fn shown(number: f64) -> String {
 /// Reads the variables in their stored order. Stops at the first bytes that are not a variable.
 pub fn all(mut rest: &[u8]) -> impl Iterator<Item = Variable<'_>> {
     std::iter::from_fn(move || read(&mut rest)).fuse()
+}
+
+/// The same, each with the offset of its value: its number, its characters or its elements.
+pub fn with_offsets(bytes: &[u8]) -> impl Iterator<Item = (Variable<'_>, usize)> {
+    let mut rest = bytes;
+    let next = move || {
+        let variable = read(&mut rest)?;
+        let length = match variable.value {
+            Value::Number(_) => HIDDEN_LENGTH,
+            Value::Loop { .. } => LOOP_LENGTH,
+            Value::String(codes) | Value::Array { bytes: codes, .. } => codes.len(),
+        };
+        Some((variable, bytes.len() - rest.len() - length))
+    };
+    std::iter::from_fn(next).fuse()
 }
 
 /// How many bytes at the start of `bytes` are whole variables. A variable that starts at the offset
@@ -137,16 +174,7 @@ fn read_array(mut bytes: &[u8], holds_numbers: bool) -> Option<Value<'_>> {
     (length > 0 && length == bytes.len()).then_some(Value::Array { sizes, holds_numbers, bytes })
 }
 
-impl Variable<'_> {
-    pub fn as_number(&self) -> Option<f64> {
-        match self.value {
-            Value::Number(value) | Value::Loop { value, .. } => Some(value),
-            _ => None,
-        }
-    }
-}
-
-fn quoted(codes: &[u8]) -> String {
+pub fn quoted(codes: &[u8]) -> String {
     let mut text = String::new();
     for &code in codes {
         match charset::to_unicode(code) {
@@ -158,7 +186,7 @@ fn quoted(codes: &[u8]) -> String {
 }
 
 /// Shows an array's elements as nested lists. The last dimension of a character array is a string.
-fn elements(sizes: &[usize], holds_numbers: bool, bytes: &[u8]) -> String {
+pub fn elements(sizes: &[usize], holds_numbers: bool, bytes: &[u8]) -> String {
     match (sizes, bytes.first_chunk()) {
         ([_], _) if !holds_numbers => quoted(bytes),
         ([size, inner @ ..], _) => {

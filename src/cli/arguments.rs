@@ -55,6 +55,10 @@ pub struct Arguments {
     #[arg(long, value_name = "SECONDS", value_parser = seconds, help_heading = "Scripts")]
     pub timeout: Option<f64>,
 
+    /// End with status 1 at any BASIC report but `0 OK` and `9 STOP statement`
+    #[arg(long, help_heading = "Scripts")]
+    pub fail_on_error: bool,
+
     /// Copy what the program prints to standard output, and answer `scroll?`
     #[arg(long, help_heading = "Scripts")]
     pub transcript: bool,
@@ -63,7 +67,7 @@ pub struct Arguments {
     #[arg(long, help_heading = "Scripts")]
     pub debug: bool,
 
-    /// Read labels from a pasmo, sjasmplus or z88dk file, and again whenever --watch reopens FILE
+    /// Read a symbol file or a source map, and again whenever --watch reopens FILE
     #[arg(long, value_name = "FILE", help_heading = "Scripts")]
     pub labels: Vec<PathBuf>,
 
@@ -173,6 +177,9 @@ pub enum Subcommand {
     Check {
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
+        /// Fail on warnings too
+        #[arg(long)]
+        strict: bool,
     },
 }
 

@@ -10,7 +10,7 @@ use clap::CommandFactory;
 use super::arguments::{Arguments, Subcommand};
 use super::status::{FAILED, UNUSABLE};
 use super::{desktop_files, generate};
-use crate::basic::{Program, lister};
+use crate::basic::{Program, lint, lister};
 use crate::diagnostics::InFile;
 use crate::emulator::{Emulator, MachineRule, Options};
 use crate::firmware::program;
@@ -36,7 +36,7 @@ pub fn run(subcommand: &Subcommand) -> Result<ExitCode> {
         Subcommand::InstallDesktop => {
             print(desktop_files::install()?.iter().map(|path| format!("Wrote {}", path.display())))?
         }
-        Subcommand::Check { files } => return check(files),
+        Subcommand::Check { files, strict } => return check(files, *strict),
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -64,6 +64,7 @@ fn programs_in(path: &Path) -> Result<Vec<Program>> {
         | Media::Music(_)
         | Media::Recording(_)
         | Media::Screen(_)
+        | Media::Code(_)
         | Media::Cheats(_) => Vec::new(),
     };
     ensure!(!programs.is_empty(), "{}: it holds no BASIC program", path.display());
@@ -139,10 +140,19 @@ fn record_music(file: MediaFile, track: Option<u16>, output: &Path) -> Result<()
 }
 
 /// Checks every listing, whatever is wrong with the ones before it.
-fn check(paths: &[PathBuf]) -> Result<ExitCode> {
+fn check(paths: &[PathBuf], is_strict: bool) -> Result<ExitCode> {
     let mut status = 0;
     for path in paths {
-        let read = console::reporting(|it| files::read_as(formats::read_listing, DISK, path, it));
+        let read = console::reporting(|reports| {
+            let program = files::read_as(formats::read_listing, DISK, path, reports)?;
+            let text = DISK.read_loose_text(path).unwrap_or_default();
+            files::warn_of(path, lint::check(&program, &text), reports);
+            // Each warning is an event as well.
+            if is_strict && !reports.take_events().is_empty() {
+                status = status.max(FAILED);
+            }
+            Ok(())
+        });
         let Err(error) = read else { continue };
         match diagnostics::mistakes(&error) {
             Some(reports) => {

@@ -52,6 +52,10 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
     session.data_folder = playing::folders().ok().map(|[_, data]| data);
     (session.reports, session.stereo) = (reports, arguments.stereo().unwrap_or_default());
 
+    if arguments.fail_on_error {
+        session.debugger.observer.note_failures();
+    }
+
     let mut runner = Runner::new(script, arguments.timeout);
     let launch =
         arguments.file.as_ref().map(|it| Launch::new(DISK, it, arguments.run, arguments.watch));

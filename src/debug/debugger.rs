@@ -13,7 +13,8 @@ use super::profile::Profile;
 use super::stopwatch::Stopwatch;
 use super::view;
 use crate::cpu::Followed;
-use crate::firmware::interpreter::{self, Position};
+use crate::firmware::interpreter::{self, Event, Position};
+use crate::firmware::sysvars;
 use crate::machine::{Access, Machine, RomId, Watch};
 
 /// Why the debugger stopped a run.
@@ -31,6 +32,9 @@ pub struct Debugger {
     /// The trace's lines that the caller has not yet taken. `None` while tracing is off.
     pub trace: Option<String>,
     stopwatch: Option<Stopwatch>,
+    /// Whether to note a BASIC program's failures, and the report of the first that has not been taken.
+    notes_failures: bool,
+    pub failure: Option<String>,
     /// The machine's clock at the last stop. A breakpoint does not fire twice at the same moment,
     /// so that the run can continue from it.
     pub stopped_at: Option<u64>,
@@ -46,7 +50,18 @@ impl Debugger {
     pub fn searching_for(&self, points: Points, machine: &Machine) -> Self {
         let mut searcher = Self { labels: Arc::clone(&self.labels), points, ..Self::default() };
         searcher.aim(Some(Goal::Break), machine);
+        searcher.points.forget_samples();
         searcher
+    }
+
+    /// Makes a searcher stop once its points have been sampled again, or go back to running freely.
+    pub fn stop_at_next_sample(&mut self, is_wanted: bool, machine: &Machine) {
+        let goal = match (is_wanted, self.points.has_statement_samples()) {
+            (false, _) => Goal::Break,
+            (true, true) => Goal::Statements(1),
+            (true, false) => Goal::NextInstruction,
+        };
+        self.progress = Some(Progress::new(goal, machine));
     }
 
     pub fn stopwatch(&self) -> Option<&Stopwatch> {
@@ -58,9 +73,15 @@ impl Debugger {
         self.aim(None, machine);
     }
 
+    /// From now on, `failure` gets any report but "0 OK" and "9 STOP statement".
+    pub fn note_failures(&mut self) {
+        self.notes_failures = true;
+        self.find_stops();
+    }
+
     /// Starts a new profile. `statement` is the BASIC statement that is already running, if any.
-    pub fn start_profile(&mut self, statement: Option<Position>) {
-        self.profile = Some(Profile::new(statement));
+    pub fn start_profile(&mut self, statement: Option<Position>, machine: &Machine) {
+        self.profile = Some(Profile::new(statement, machine));
         self.find_stops();
     }
 
@@ -68,15 +89,22 @@ impl Debugger {
     /// With no goal nothing stops the run, not even a breakpoint.
     pub fn aim(&mut self, goal: Option<Goal>, machine: &Machine) {
         self.progress = goal.map(|goal| Progress::new(goal, machine));
-        self.watch = self.heeds_breaks().then(|| self.points.watch()).flatten().map(Arc::new);
+        self.watch =
+            self.heeds_breaks().then(|| self.points.watch(machine)).flatten().map(Arc::new);
+        if let Some(profile) = self.running_profile() {
+            profile.resume(machine);
+        }
+        if self.heeds_breaks() {
+            self.points.start_sampling(machine, &self.labels);
+        }
         self.find_stops();
     }
 
     fn find_stops(&mut self) {
         let mut own = if self.heeds_breaks() { self.points.addresses() } else { Vec::new() };
         own.extend(self.stopwatch.iter().flat_map(Stopwatch::addresses));
-        let goal = self.progress.as_ref().map(|progress| progress.goal);
-        if matches!(goal, Some(Goal::Statements(_))) || self.is_profiling() {
+        own.extend(self.progress.iter().flat_map(|progress| progress.goal.addresses()));
+        if self.notes_failures || self.is_profiling() {
             own.extend(interpreter::addresses());
         }
         self.stops = (!own.is_empty()).then(|| Stops::new(&own));
@@ -104,6 +132,7 @@ impl Observer for Debugger {
     fn pace(&self) -> Pace {
         match &self.stops {
             _ if self.trace.is_some() => Pace::EveryStep,
+            _ if self.heeds_breaks() && self.points.needs_every_step() => Pace::EveryStep,
             Some(stops) => Pace::At(Arc::clone(stops)),
             None => Pace::Never,
         }
@@ -130,6 +159,13 @@ impl Observer for Debugger {
             stopwatch.visit(machine);
         }
         let is_new = self.stopped_at != Some(machine.clock());
+        if self.notes_failures
+            && is_new
+            && interpreter::event(machine) == Some(Event::Report)
+            && sysvars::report_is_failure(machine.memory())
+        {
+            self.failure.get_or_insert_with(|| view::next(machine, &self.labels, true));
+        }
         let hit =
             (is_new && self.heeds_breaks()).then(|| self.points.reached(machine, &self.labels));
         let is_at_goal =

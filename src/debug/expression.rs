@@ -1,9 +1,12 @@
 //! Parses the expressions that a user types for an address, a value or a condition, such as `peek
 //! (ix+3) > 7`. `scope` evaluates them.
 
+use std::fmt;
+
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::basic::charset;
+use super::address::BANKS;
+use crate::basic::{charset, variables};
 use crate::firmware::names;
 
 /// The longest expression, in bytes. It bounds the depth of the tree, and so of the recursion.
@@ -12,13 +15,40 @@ const LONGEST: usize = 500;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expression {
     Number(f64),
+    /// Characters of the Spectrum's set.
+    Text(Vec<u8>),
     Name(String),
+    /// A name that says what kind it is, as in `label:value`.
+    Qualified(Kind, String),
+    /// An element of an array, a slice of a string, or a function of a cell of the screen.
+    Element(String, Vec<Subscript>),
+    /// An address with its bank, as in `3:0xC000`.
+    Banked(u8, Box<Self>),
     Unary(Unary, Box<Self>),
     Binary(Binary, Box<[Self; 2]>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Label,
+    Variable,
+    /// A register, or a built-in name such as `bank`.
+    Machine,
+}
+
+const KINDS: [(&str, Kind); 3] =
+    [("label:", Kind::Label), ("var:", Kind::Variable), ("machine:", Kind::Machine)];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Subscript {
+    At(Expression),
+    /// Either end may be left out, as in BASIC.
+    Slice([Option<Expression>; 2]),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unary {
+    Length,
     Minus,
     Not,
     Peek,
@@ -56,7 +86,7 @@ const PREFIXES: [(&str, Unary, u8); 5] = [
 ];
 
 fn is_in_word(character: char) -> bool {
-    character.is_alphanumeric() || "_.$@?'".contains(character)
+    character.is_alphanumeric() || "_.$@?'#".contains(character)
 }
 
 /// A precedence-climbing parser, which holds the text that is still to be read.
@@ -77,7 +107,13 @@ impl<'a> Parser<'a> {
     /// Takes a name or a number. A hyphen ends it, unless the hyphen is part of one of the ROM's
     /// names, such as LD-BYTES.
     fn word(&mut self) -> &'a str {
+        // sjasmplus allows `!` in a label, but `a!=b` is a comparison.
+        let goes_on = |end: usize| {
+            let rest = self.0[end..].strip_prefix('!');
+            end > 0 && rest.is_some_and(|rest| !rest.starts_with('=') || rest.starts_with("=="))
+        };
         let ends = self.0.match_indices(|next| !is_in_word(next)).map(|(end, _)| end);
+        let ends = ends.filter(|&end| !goes_on(end));
         let ends: Vec<usize> = ends.chain([self.0.len()]).take(3).collect();
         let is_rom_name = |end: &&usize| names::address_of(&self.0[..**end]).is_some();
         let (word, rest) = self.0.split_at(*ends.iter().rfind(is_rom_name).unwrap_or(&ends[0]));
@@ -91,6 +127,44 @@ impl<'a> Parser<'a> {
         Ok(inner)
     }
 
+    /// Reads the rest of a string, in which a quote is written twice.
+    fn text(&mut self) -> Result<Expression> {
+        let mut codes = Vec::new();
+        loop {
+            let (part, rest) = self.0.split_once('"').context("a `\"` is missing")?;
+            for character in part.chars() {
+                let code = charset::from_unicode(character).or(charset::from_circled(character));
+                codes.push(code.with_context(|| format!("a Spectrum has no {character:?}"))?);
+            }
+            self.0 = rest.strip_prefix('"').unwrap_or(rest);
+            if !rest.starts_with('"') {
+                return Ok(Expression::Text(codes));
+            }
+            codes.push(b'"');
+        }
+    }
+
+    /// Reads what follows the `(` after a name.
+    fn subscripts(&mut self) -> Result<Vec<Subscript>> {
+        let mut subscripts = Vec::new();
+        while !self.take(")") {
+            ensure!(subscripts.is_empty() || self.take(","), "a `)` is missing");
+            let from = if self.take("to") { None } else { Some(self.expression(0)?) };
+            subscripts.push(match from {
+                Some(index) if !self.take("to") => Subscript::At(index),
+                _ if self.0.trim_start().starts_with(')') => Subscript::Slice([from, None]),
+                _ => Subscript::Slice([from, Some(self.expression(0)?)]),
+            });
+        }
+        Ok(subscripts)
+    }
+
+    /// Whether a string comes next. `len` is an operator only then, since it may also be a label.
+    fn is_at_string(&self) -> bool {
+        let rest = self.0.trim_start().trim_start_matches(['(', ' ']);
+        matches!(rest.as_bytes(), [b'"', ..] | [b'a'..=b'z' | b'A'..=b'Z', b'$', ..])
+    }
+
     fn operand(&mut self) -> Result<Expression> {
         if let Some(&(_, unary, binding)) = PREFIXES.iter().find(|(sign, ..)| self.take(sign)) {
             return Ok(Expression::Unary(unary, self.expression(binding)?.into()));
@@ -98,6 +172,12 @@ impl<'a> Parser<'a> {
             return self.enclosed(")");
         } else if self.take("[") {
             return Ok(Expression::Unary(Unary::Peek, self.enclosed("]")?.into()));
+        } else if self.take("\"") {
+            return self.text();
+        } else if let Some(&(_, kind)) = KINDS.iter().find(|(sign, _)| self.take(sign)) {
+            let name = self.word();
+            ensure!(!name.is_empty(), "a name is missing after the `:`");
+            return Ok(Expression::Qualified(kind, name.to_owned()));
         }
         let mut characters = self.0.chars();
         if let [Some('\''), Some(character), Some('\'')] = [(); 3].map(|()| characters.next()) {
@@ -108,11 +188,23 @@ impl<'a> Parser<'a> {
         match self.word() {
             "" if self.0.is_empty() => bail!("a number or a name is missing at the end"),
             "" => bail!("a number or a name is missing before `{}`", self.0),
-            word if word.starts_with(|first: char| first.is_ascii_digit() || first == '$') => {
-                number(word).map(Expression::Number).with_context(|| {
+            word if word
+                .starts_with(|first: char| first.is_ascii_digit() || "$#".contains(first)) =>
+            {
+                let number = number(word).with_context(|| {
                     format!("`{word}` is not a number, in decimal or hex after 0x")
-                })
+                })?;
+                if !self.take(":") {
+                    return Ok(Expression::Number(number));
+                }
+                let bank = (0..BANKS).find(|&bank| f64::from(bank) == number);
+                let bank = bank.with_context(|| format!("`{word}` is not a bank from 0 to 7"))?;
+                Ok(Expression::Banked(bank, self.operand()?.into()))
             }
+            word if word.eq_ignore_ascii_case("len") && self.is_at_string() => {
+                Ok(Expression::Unary(Unary::Length, self.operand()?.into()))
+            }
+            word if self.take("(") => Ok(Expression::Element(word.to_owned(), self.subscripts()?)),
             word => Ok(Expression::Name(word.to_owned())),
         }
     }
@@ -138,7 +230,7 @@ impl<'a> Parser<'a> {
 fn number(word: &str) -> Option<f64> {
     let word = word.to_ascii_lowercase();
     let in_base = |(prefix, base)| Some(u32::from_str_radix(word.strip_prefix(prefix)?, base));
-    match [("0x", 16), ("$", 16), ("0b", 2)].into_iter().find_map(in_base) {
+    match [("0x", 16), ("$", 16), ("#", 16), ("0b", 2)].into_iter().find_map(in_base) {
         Some(whole) => whole.ok().map(f64::from),
         None => word.parse().ok(),
     }
@@ -153,13 +245,59 @@ impl Expression {
         Ok(expression)
     }
 
-    /// Every name that the expression uses.
+    /// This expression and all that are inside it, from the outside in.
+    pub fn parts(&self) -> Vec<&Self> {
+        let inner: Vec<&Self> = match self {
+            Self::Number(_) | Self::Text(_) | Self::Name(_) | Self::Qualified(..) => Vec::new(),
+            Self::Element(_, subscripts) => {
+                Vec::from_iter(subscripts.iter().flat_map(|it| match it {
+                    Subscript::At(index) => vec![index],
+                    Subscript::Slice(ends) => ends.iter().flatten().collect(),
+                }))
+            }
+            Self::Banked(_, inner) | Self::Unary(_, inner) => vec![inner],
+            Self::Binary(_, sides) => sides.iter().collect(),
+        };
+        [self].into_iter().chain(inner.into_iter().flat_map(Self::parts)).collect()
+    }
+
+    /// Every name that the expression uses without saying its kind.
     pub fn names(&self) -> Vec<&str> {
+        let parts = self.parts().into_iter();
+        parts
+            .filter_map(|it| if let Self::Name(name) = it { Some(&name[..]) } else { None })
+            .collect()
+    }
+}
+
+impl fmt::Display for Expression {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let operand = |it: &Self| match it {
+            Self::Binary(..) => format!("({it})"),
+            _ => it.to_string(),
+        };
         match self {
-            Self::Number(_) => Vec::new(),
-            Self::Name(name) => vec![name],
-            Self::Unary(_, inner) => inner.names(),
-            Self::Binary(_, sides) => sides.iter().flat_map(Self::names).collect(),
+            Self::Number(number) => write!(formatter, "{number}"),
+            Self::Text(codes) => formatter.write_str(&variables::quoted(codes)),
+            Self::Name(name) | Self::Qualified(_, name) => formatter.write_str(name),
+            Self::Element(name, subscripts) => {
+                let end = |it: &Option<Self>| it.as_ref().map(Self::to_string).unwrap_or_default();
+                let shown = subscripts.iter().map(|it| match it {
+                    Subscript::At(index) => index.to_string(),
+                    Subscript::Slice([from, to]) => format!("{} TO {}", end(from), end(to)),
+                });
+                write!(formatter, "{name}({})", Vec::from_iter(shown).join(","))
+            }
+            Self::Banked(bank, inner) => write!(formatter, "{bank}:{}", operand(inner)),
+            Self::Unary(Unary::Peek, inner) => write!(formatter, "[{inner}]"),
+            Self::Unary(unary, inner) => {
+                let sign = PREFIXES.iter().rfind(|it| it.1 == *unary).map_or("len", |it| it.0);
+                write!(formatter, "{sign} {}", operand(inner))
+            }
+            Self::Binary(binary, sides) => {
+                let sign = OPERATORS.iter().find(|it| it.1 == *binary).map_or("", |it| it.0);
+                write!(formatter, "{}{sign}{}", operand(&sides[0]), operand(&sides[1]))
+            }
         }
     }
 }

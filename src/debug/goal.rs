@@ -3,6 +3,7 @@
 //! Stepping over or out of a routine has to tell when that routine has returned. Z80 programs often
 //! pop their return address or move the stack, so it is judged by SP and not by an address.
 
+use super::address::Address;
 use super::disassembler::{self, Flow};
 use super::observer::Move;
 use crate::cpu::Followed;
@@ -24,6 +25,14 @@ pub enum Goal {
     Over,
     /// Runs until the current routine returns.
     Out,
+    /// Runs to the next BASIC statement that has no more than this many GO SUBs waiting.
+    StatementWithin(usize),
+    /// Stops before the next instruction, once any points have been checked there.
+    NextInstruction,
+    /// Runs to an address.
+    Reach(Address),
+    /// Runs until PC and SP are these, as they are once a routine that we have called returns.
+    Return { pc: u16, sp: u16 },
 }
 
 impl Goal {
@@ -31,6 +40,18 @@ impl Goal {
     /// that `back N` exactly undoes `step N`.
     pub fn heeds_breaks(self) -> bool {
         !matches!(self, Self::Steps(_))
+    }
+
+    pub fn is_of_basic(self) -> bool {
+        matches!(self, Self::Statements(_) | Self::StatementWithin(_))
+    }
+
+    /// The addresses at which it may be reached, if it is reached only at some.
+    pub(super) fn addresses(self) -> Vec<u16> {
+        match self {
+            Self::Reach(Address { value: pc, .. }) | Self::Return { pc, .. } => vec![pc],
+            _ => interpreter::addresses().filter(|_| self.is_of_basic()).collect(),
+        }
     }
 }
 
@@ -94,7 +115,7 @@ impl Progress {
     }
 
     pub fn needs_every_step(&self) -> bool {
-        !matches!(self.goal, Goal::Break | Goal::Statements(_))
+        matches!(self.goal, Goal::Steps(_) | Goal::Over | Goal::Out)
     }
 
     /// Checks the goal before an instruction. `is_new` is false if the machine has not moved since
@@ -108,6 +129,18 @@ impl Progress {
                 }
                 event => event == Some(Event::Report),
             },
+            Goal::StatementWithin(depth) if is_new => match interpreter::event(machine) {
+                Some(Event::Statement) => interpreter::go_subs(machine.memory())
+                    .is_none_or(|waiting| waiting.len() <= *depth),
+                event => event == Some(Event::Report),
+            },
+            Goal::NextInstruction => is_new,
+            Goal::Reach(address) => {
+                is_new
+                    && address.resolved(machine.memory())
+                        == Address::paged(machine.cpu.pc(), machine.memory())
+            }
+            Goal::Return { pc, sp } => (*pc, *sp) == (machine.cpu.pc(), machine.cpu.sp()),
             Goal::Over | Goal::Out => {
                 let pc = machine.cpu.pc();
                 let flow = disassembler::flow(machine.memory().word(pc).to_le_bytes());
@@ -131,7 +164,7 @@ impl Progress {
                 self.follow_instruction(disassembler::flow(code), pc, sp);
                 self.has_returned()
             }
-            Goal::Break | Goal::Statements(_) => false,
+            _ => false,
         }
     }
 
@@ -153,7 +186,7 @@ impl Progress {
                 }
                 self.has_returned() && !cpu.is_halted()
             }
-            Goal::Break | Goal::Statements(_) => false,
+            _ => false,
         }
     }
 

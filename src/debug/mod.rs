@@ -2,36 +2,53 @@
 //! changes the machine.
 //!
 //! Every run has an [`Observer`], and [`Debugger`] is the one used for debugging. It stops a run at
-//! a breakpoint or a watchpoint (`points`), or when a step has gone far enough (`goal`). It works
+//! a breakpoint or a watchpoint (`point`), or when a step has gone far enough (`goal`). It works
 //! on machine code and on BASIC, which it follows by watching the ROM's interpreter.
 //!
 //! Results are values, such as [`Stop`], [`Hit`] and the rows of a [`Profile`]. `view` shows them,
-//! and the machine, as text.
+//! and the machine, as text. `symbols` reads labels and source maps.
 
+mod address;
+mod beam;
+mod calls;
+pub mod coverage;
 mod debugger;
 mod disassembler;
 mod expression;
 mod goal;
+mod jumps;
 mod labels;
 mod observer;
+mod point;
 mod points;
 mod profile;
 mod register;
 mod scope;
+mod source_map;
+pub mod source_view;
 mod stopwatch;
 mod suggestion;
+pub mod symbols;
 #[cfg(test)]
 mod tests;
+mod value;
 pub mod view;
 
+pub use address::Address;
+pub use beam::FrameWrites;
+pub use calls::CallStack;
 pub use debugger::{Debugger, Stop};
-pub use expression::Expression;
+pub use expression::{Expression, Kind};
 pub use goal::Goal;
+pub use jumps::LastJump;
 pub use labels::Labels;
 pub use observer::{Move, Observer, Pace, Stops};
-pub use points::{Hit, Point, Points, Target};
+pub use point::{Point, Target};
+pub use points::{Hit, Points};
 pub use profile::Grouping;
 pub use register::Register;
-pub use scope::{MEMORY_SIZE, Scope, ensure_in_memory};
+pub use scope::{BUILT_IN, MEMORY_SIZE, Scope, ensure_in_memory};
+pub use source_map::SourceLine;
 pub use stopwatch::Stopwatch;
 pub use suggestion::suggestion;
+pub use value::{Stored, Value};

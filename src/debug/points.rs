@@ -1,7 +1,4 @@
-//! Breakpoints and watchpoints, which together are called points.
-//!
-//! A breakpoint stops a run before an instruction or a BASIC statement. A watchpoint stops it after
-//! an access to memory or a port. Either may have a condition.
+//! All the points that are set, and which of them fires.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,61 +6,22 @@ use anyhow::{Result, ensure};
 
 use super::expression::Expression;
 use super::labels::Labels;
+use super::point::{Entry, Point, Site, Target, Trigger};
 use super::register::Register;
 use super::scope::Scope;
-use crate::firmware::interpreter::{self, Event, Position};
-use crate::firmware::sysvars;
+use super::value::Value;
+use crate::firmware::interpreter::{self, Position};
 use crate::machine::{Access, AccessKind, Machine, Watch};
 
 /// The most points that can be set, which bounds the memory that a script can use. It is enough for
 /// several at every address.
 const MOST_POINTS: usize = 500_000;
 
-/// What a point is set on.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Target {
-    Address(Expression),
-    /// A BASIC line and a statement in it. `None` means the first statement that runs.
-    Line(u16, Option<u8>),
-    /// The end of a BASIC program with any report other than "0 OK".
-    Error,
-    /// These kinds of access to a port, or to a number of bytes of memory from an address.
-    Access(&'static [AccessKind], Expression, usize),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Point {
-    pub target: Target,
-    pub condition: Option<Expression>,
-    /// The command that set the point, as the user typed it.
-    pub text: String,
-}
-
-/// A point whose address has been evaluated.
-#[derive(Clone)]
-struct Entry {
-    point: Point,
-    address: u16,
-    /// Whether the address was given as the name of a routine in the BASIC ROM. The point must then
-    /// not fire in a 128K's other ROM, which has other code at that address.
-    needs_basic_rom: bool,
-}
-
-/// A point that has fired. For a watchpoint, `access` is the access that it saw.
+/// A point that has fired. For a watchpoint on memory or a port, `access` is the access that it saw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hit {
     pub number: u32,
     pub access: Option<Access>,
-}
-
-/// The event at which a point needs checking. Points are indexed by it, so that an event need not
-/// check them all.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Trigger {
-    Address(u16),
-    Line(u16),
-    Error,
-    Access,
 }
 
 /// All the points that are set, each with the number by which the user knows it.
@@ -74,87 +32,6 @@ pub struct Points {
     by_trigger: BTreeMap<Trigger, BTreeSet<u32>>,
     /// The number of the newest point. Numbers are never reused.
     last_number: u32,
-}
-
-impl Entry {
-    fn new(point: Point, machine: &Machine, labels: &Labels) -> Result<Self> {
-        let scope = Scope::new(machine, labels);
-        let (address, scope) = match &point.target {
-            Target::Address(address) => (scope.address(address, 1)?, Some(scope)),
-            Target::Access(_, address, count) => {
-                (scope.address(address, *count)?, Some(scope.with_value(0)))
-            }
-            Target::Line(..) | Target::Error => (0, None),
-        };
-        if let Some((scope, condition)) = scope.zip(point.condition.as_ref()) {
-            scope.check(condition)?;
-        }
-        let needs_basic_rom = matches!(&point.target, Target::Address(address)
-            if address.names().iter().any(|name| labels.is_rom_routine(name)));
-        Ok(Self { point, address, needs_basic_rom })
-    }
-
-    fn trigger(&self) -> Trigger {
-        match self.point.target {
-            Target::Address(_) => Trigger::Address(self.address),
-            Target::Line(line, _) => Trigger::Line(line),
-            Target::Error => Trigger::Error,
-            Target::Access(..) => Trigger::Access,
-        }
-    }
-
-    /// Every kind of access, at every address or port, that this point watches.
-    fn uses(&self) -> impl Iterator<Item = (AccessKind, u16)> {
-        let (kinds, count) = match self.point.target {
-            Target::Access(kinds, _, count) => (kinds, count),
-            _ => (&[][..], 0),
-        };
-        kinds.iter().flat_map(move |&kind| {
-            let (step, count) = if self.is_short_port(kind) { (0x100, 0x100) } else { (1, count) };
-            (self.address..=u16::MAX).step_by(step).take(count).map(move |address| (kind, address))
-        })
-    }
-
-    /// Whether the point is on a port below 256, which stands for every port with that low byte.
-    fn is_short_port(&self, kind: AccessKind) -> bool {
-        matches!(kind, AccessKind::In | AccessKind::Out) && self.address <= 0xFF
-    }
-
-    fn is_reached(&self, machine: &Machine) -> bool {
-        let memory = machine.memory();
-        match self.point.target {
-            Target::Address(_) => {
-                machine.cpu.pc() == self.address
-                    && (!self.needs_basic_rom || memory.has_basic_rom())
-            }
-            Target::Line(line, statement) => {
-                let position = Position::of(memory);
-                position.line == line
-                    && interpreter::event(machine) == Some(Event::Statement)
-                    && statement.map_or_else(
-                        || position.starts_line(memory),
-                        |statement| statement == position.statement,
-                    )
-            }
-            Target::Error => {
-                interpreter::event(machine) == Some(Event::Report) && !sysvars::report_is_ok(memory)
-            }
-            Target::Access(..) => false,
-        }
-    }
-
-    fn covers(&self, kind: AccessKind, address: u16) -> bool {
-        let Target::Access(kinds, _, count) = self.point.target else { return false };
-        let address = if self.is_short_port(kind) { address & 0xFF } else { address };
-        kinds.contains(&kind) && usize::from(address.wrapping_sub(self.address)) < count
-    }
-
-    /// Whether the point has no condition, or its condition holds.
-    fn allows(&self, scope: Scope) -> bool {
-        let is_basic = matches!(self.point.target, Target::Line(..) | Target::Error);
-        let scope = if is_basic { scope.of_basic() } else { scope };
-        self.point.condition.as_ref().is_none_or(|condition| scope.holds(condition))
-    }
 }
 
 impl Points {
@@ -171,16 +48,19 @@ impl Points {
     }
 
     fn insert(&mut self, number: u32, entry: Entry) {
-        self.by_trigger.entry(entry.trigger()).or_default().insert(number);
+        for trigger in entry.triggers() {
+            self.by_trigger.entry(trigger).or_default().insert(number);
+        }
         self.entries.insert(number, entry);
     }
 
     pub fn remove(&mut self, number: u32) {
-        let Some(trigger) = self.entries.remove(&number).map(|it| it.trigger()) else { return };
-        let numbers = self.by_trigger.entry(trigger).or_default();
-        numbers.remove(&number);
-        if numbers.is_empty() {
-            self.by_trigger.remove(&trigger);
+        for trigger in self.entries.remove(&number).iter().flat_map(Entry::triggers) {
+            let numbers = self.by_trigger.entry(trigger).or_default();
+            numbers.remove(&number);
+            if numbers.is_empty() {
+                self.by_trigger.remove(&trigger);
+            }
         }
     }
 
@@ -198,13 +78,22 @@ impl Points {
         self.entries.is_empty()
     }
 
-    /// Evaluates each point's address again, after the program has been reassembled and its labels
+    /// Looks each point's names up again, after the program has been reassembled and its labels
     /// have moved. A point whose address was taken from a register stays where it is.
     pub fn follow(&mut self, machine: &Machine, labels: &Labels) {
         self.by_trigger.clear();
         for (number, mut entry) in std::mem::take(&mut self.entries) {
-            if let Target::Address(address) | Target::Access(_, address, _) = &entry.point.target
-                && address.names().iter().all(|name| Register::named(name).is_none())
+            let addresses = match &entry.point.target {
+                Target::Address(address) | Target::Access(_, address, _) => {
+                    std::slice::from_ref(address)
+                }
+                Target::Range(ends) => &ends[..],
+                _ => &[],
+            };
+            if addresses
+                .iter()
+                .flat_map(Expression::names)
+                .all(|name| Register::named(name).is_none())
                 && let Ok(moved) = Entry::new(entry.point.clone(), machine, labels)
             {
                 entry = moved;
@@ -213,14 +102,19 @@ impl Points {
         }
     }
 
-    /// Every point, with its number and the address that it was evaluated to.
-    pub fn iter(&self) -> impl Iterator<Item = (u32, &Point, u16)> {
-        self.entries.iter().map(|(&number, entry)| (number, &entry.point, entry.address))
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &Point, &Site)> {
+        self.entries.iter().map(|(&number, entry)| (number, &entry.point, &entry.site))
     }
 
-    /// The point with this number, and the address that it was evaluated to.
-    pub fn get(&self, number: u32) -> Option<(&Point, u16)> {
-        self.entries.get(&number).map(|entry| (&entry.point, entry.address))
+    pub fn get(&self, number: u32) -> Option<(&Point, &Site)> {
+        self.entries.get(&number).map(|entry| (&entry.point, &entry.site))
+    }
+
+    /// If this point watches a variable, the variable and the value that it had before its last change.
+    pub fn watched_variable(&self, number: u32) -> Option<(&Expression, Option<&Value>)> {
+        let entry = self.entries.get(&number)?;
+        let Target::Variable(variable) = &entry.point.target else { return None };
+        Some((variable, entry.samples.as_ref().and_then(|[_, before]| before.as_ref())))
     }
 
     /// The addresses at which a breakpoint might fire.
@@ -229,29 +123,86 @@ impl Points {
         for trigger in self.by_trigger.keys() {
             match trigger {
                 Trigger::Address(address) => addresses.push(*address),
-                Trigger::Line(_) | Trigger::Error => has_basic = true,
-                Trigger::Access => {}
+                Trigger::Line(_) | Trigger::Error | Trigger::Statement => has_basic = true,
+                Trigger::Range | Trigger::Access | Trigger::Instruction => {}
+            }
+        }
+        for (_, entry) in self.with_trigger(Trigger::Range) {
+            if let Site::Range(start, count) = entry.site {
+                addresses.extend((start.value..=u16::MAX).take(count));
             }
         }
         addresses.extend(interpreter::addresses().filter(|_| has_basic));
         addresses
     }
 
-    /// The accesses at which a watchpoint might fire.
-    pub(super) fn watch(&self) -> Option<Watch> {
-        let uses = self.with_trigger(Trigger::Access).flat_map(|(_, entry)| entry.uses());
-        self.by_trigger.contains_key(&Trigger::Access).then(|| Watch::of(uses))
+    pub(super) fn needs_every_step(&self) -> bool {
+        self.by_trigger.contains_key(&Trigger::Instruction)
     }
 
-    /// The lowest-numbered breakpoint that fires before the next instruction.
-    pub(super) fn reached(&self, machine: &Machine, labels: &Labels) -> Option<Hit> {
+    /// The accesses at which a watchpoint might fire.
+    pub(super) fn uses(&self, machine: &Machine) -> impl Iterator<Item = (AccessKind, u16)> {
+        let has_paging = machine.model().hardware.has_paging();
+        self.with_trigger(Trigger::Access).flat_map(move |(_, entry)| entry.uses(has_paging))
+    }
+
+    pub(super) fn watch(&self, machine: &Machine) -> Option<Watch> {
+        self.by_trigger.contains_key(&Trigger::Access).then(|| Watch::of(self.uses(machine)))
+    }
+
+    /// Samples the points that have this trigger. Returns the first that fires.
+    fn sample(&mut self, trigger: Trigger, machine: &Machine, labels: &Labels) -> Option<u32> {
+        let mut first = None;
+        for number in self.by_trigger.get(&trigger)? {
+            if self.entries.get_mut(number)?.sample(machine, labels) {
+                first = first.or(Some(*number));
+            }
+        }
+        first
+    }
+
+    /// Makes the sampled points count changes from now on.
+    pub(super) fn start_sampling(&mut self, machine: &Machine, labels: &Labels) {
+        for trigger in [Trigger::Statement, Trigger::Instruction] {
+            self.sample(trigger, machine, labels);
+        }
+    }
+
+    /// Makes them count changes from their next sample on.
+    pub fn forget_samples(&mut self) {
+        let triggers = [Trigger::Statement, Trigger::Instruction];
+        for number in triggers.iter().filter_map(|it| self.by_trigger.get(it)).flatten() {
+            self.entries.entry(*number).and_modify(|entry| entry.samples = None);
+        }
+    }
+
+    /// Whether any point has a sample, against which its next one could fire.
+    pub fn has_samples(&self) -> bool {
+        self.has_statement_samples() || self.needs_every_step()
+    }
+
+    pub(super) fn has_statement_samples(&self) -> bool {
+        self.with_trigger(Trigger::Statement).any(|(_, entry)| entry.samples.is_some())
+    }
+
+    /// The lowest-numbered point that fires before the next instruction.
+    pub(super) fn reached(&mut self, machine: &Machine, labels: &Labels) -> Option<Hit> {
+        let at_statement = interpreter::event(machine)
+            .and_then(|_| self.sample(Trigger::Statement, machine, labels));
+        let sampled = [at_statement, self.sample(Trigger::Instruction, machine, labels)];
         let is_hit =
             |entry: &Entry| entry.is_reached(machine) && entry.allows(Scope::new(machine, labels));
-        let line = Position::of(machine.memory()).line;
-        let triggers = [Trigger::Address(machine.cpu.pc()), Trigger::Line(line), Trigger::Error];
+        let (pc, line) = (machine.cpu.pc(), Position::of(machine.memory()).line);
+        let triggers = [
+            Trigger::Address(pc),
+            Trigger::Range,
+            Trigger::Line(line),
+            Trigger::Error,
+            Trigger::Statement,
+        ];
         let first = |trigger| self.with_trigger(trigger).find(|(_, entry)| is_hit(entry));
-        let number = triggers.into_iter().filter_map(first).map(|(number, _)| number).min()?;
-        Some(Hit { number, access: None })
+        let numbers = triggers.into_iter().filter_map(first).map(|(number, _)| number);
+        Some(Hit { number: numbers.chain(sampled.into_iter().flatten()).min()?, access: None })
     }
 
     /// The lowest-numbered watchpoint that fires on `access`.
@@ -262,7 +213,7 @@ impl Points {
         labels: &Labels,
     ) -> Option<Hit> {
         let is_hit = |entry: &Entry| {
-            entry.covers(access.kind, access.address)
+            entry.covers(access, machine.memory())
                 && entry.allows(Scope::new(machine, labels).with_value(access.value))
         };
         let (number, _) = self.with_trigger(Trigger::Access).find(|(_, entry)| is_hit(entry))?;

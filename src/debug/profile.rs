@@ -1,26 +1,30 @@
 //! The profiler, which measures where the time goes.
 //!
 //! It is exact, and does not sample. Every T-state is charged to one address, and also to one BASIC
-//! statement. The totals can then be grouped by label, by line or by statement.
+//! statement. The totals can then be grouped by label, by line or by statement. It also follows
+//! calls, to give each routine the time from its call to its return.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
+use super::address::{Address, BANKS, TOP_SLOT};
+use super::calls::{Call, CallStack};
 use super::labels::Labels;
 use super::observer::Move;
 use crate::basic::{lister, stored};
 use crate::cpu::Followed;
 use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
-use crate::machine::{Machine, ROM_LENGTH, RomId};
+use crate::machine::{BANK_LENGTH, Machine, ROM_LENGTH, RomId};
 
 /// The index in `addresses` under which all of a 128K's editor ROM is counted.
-const EDITOR_ROM: usize = 1 << 16;
+const EDITOR_ROM: usize = TOP_SLOT as usize + BANKS as usize * BANK_LENGTH;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grouping {
     Lines,
     Statements,
     Labels,
+    Calls,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -32,7 +36,11 @@ pub struct Tally {
 
 pub struct Profile {
     pub is_running: bool,
+    /// The three lower slots, and then the top slot once for each bank.
     addresses: Vec<Tally>,
+    stack: CallStack,
+    /// The calls that have returned, by the address that was called.
+    routines: HashMap<Address, Tally>,
     /// The T-states that the CPU spent halted.
     halted: u64,
     /// The tally of each statement. `None` has the time spent outside any line of the program.
@@ -51,23 +59,56 @@ pub struct Row {
     pub text: String,
 }
 
-/// The index in `Profile::addresses` of the instruction at `pc`, while `rom` is paged in.
-fn slot_at(pc: u16, rom: Option<RomId>) -> usize {
+/// The index in `Profile::addresses` of the instruction at a resolved address, while `rom` is paged in.
+#[inline(always)]
+fn slot_at(pc: Address, rom: Option<RomId>) -> usize {
     let is_editor = rom.is_some_and(|rom| !matches!(rom, RomId::Basic | RomId::Cartridge));
-    if is_editor && usize::from(pc) < ROM_LENGTH { EDITOR_ROM } else { pc.into() }
+    match (usize::from(pc.value), pc.bank) {
+        (..ROM_LENGTH, _) if is_editor => EDITOR_ROM,
+        (value, Some(bank)) if pc.value >= TOP_SLOT => value + usize::from(bank) * BANK_LENGTH,
+        (value, _) => value,
+    }
 }
 
 /// The same for the next instruction.
 fn slot(machine: &Machine) -> usize {
-    slot_at(machine.cpu.pc(), machine.memory().rom_at(0))
+    slot_at(Address::paged(machine.cpu.pc(), machine.memory()), machine.memory().rom_at(0))
+}
+
+/// The address that has this index, unless that is the editor ROM's.
+fn address_in(slot: usize) -> Option<Address> {
+    match slot.checked_sub(TOP_SLOT.into()) {
+        None => Some(Address::of_basic(slot as u16)),
+        Some(offset) => (slot < EDITOR_ROM).then_some(Address {
+            bank: Some((offset / BANK_LENGTH) as u8),
+            value: TOP_SLOT + (offset % BANK_LENGTH) as u16,
+        }),
+    }
+}
+
+/// The start of the name of a row that has no label. Bank 0 is the usual one, and is not named.
+fn bank_prefix(address: Address) -> String {
+    let bank = address.bank.filter(|&bank| bank > 0 && address.value >= TOP_SLOT);
+    bank.map(|bank| format!("{bank}:")).unwrap_or_default()
+}
+
+/// Charges a call that has ended. A routine that calls itself is charged only for the outer call.
+fn charge_call(routines: &mut HashMap<Address, Tally>, call: Call, outer: &[Call], now: u64) {
+    let tally = routines.entry(call.to).or_default();
+    tally.count += 1;
+    if outer.iter().rev().all(|other| other.to != call.to) {
+        tally.t_states += now - call.started;
+    }
 }
 
 impl Profile {
     /// Starts a profile. `statement` is the BASIC statement that is already running, if any.
-    pub fn new(statement: Option<Position>) -> Self {
+    pub fn new(statement: Option<Position>, machine: &Machine) -> Self {
         Self {
             is_running: true,
             addresses: vec![Tally::default(); EDITOR_ROM + 1],
+            stack: CallStack::new(machine),
+            routines: HashMap::new(),
             halted: 0,
             statements: BTreeMap::new(),
             line_starts: BTreeMap::new(),
@@ -77,6 +118,7 @@ impl Profile {
     }
 
     pub(super) fn start_instruction(&mut self, machine: &Machine) {
+        self.stack.start_instruction(machine);
         self.address = slot(machine);
         self.addresses[self.address].count += 1;
         let Some(event) = interpreter::event(machine) else { return };
@@ -93,9 +135,13 @@ impl Profile {
     /// Charges an instruction to its address. Its statement is charged at the end of the move.
     #[inline(always)]
     pub(super) fn follow(&mut self, instruction: &Followed, rom: Option<RomId>) {
-        let tally = &mut self.addresses[slot_at(instruction.pc[0], rom)];
+        let tally = &mut self.addresses[slot_at(self.stack.resolved(instruction.pc[0]), rom)];
         tally.count += 1;
         tally.t_states += u64::from(instruction.t_states);
+        let routines = &mut self.routines;
+        self.stack.follow_instruction(instruction, |call, it| {
+            charge_call(routines, call, &it.calls, it.now)
+        });
     }
 
     /// Charges the time that a move took. Accepting an interrupt is charged to its handler.
@@ -107,16 +153,66 @@ impl Profile {
             Move::Instruction => self.addresses[self.address].t_states += t_states,
             Move::Run => {}
         }
+        let routines = &mut self.routines;
+        self.stack.follow_move(machine, moved, t_states, |call, it| {
+            charge_call(routines, call, &it.calls, it.now)
+        });
+    }
+
+    /// To be called before a run, since the paging may have been changed from outside.
+    pub(super) fn resume(&mut self, machine: &Machine) {
+        self.stack.start_instruction(machine);
+    }
+
+    /// The T-states that have been measured.
+    pub fn total(&self) -> u64 {
+        self.statements.values().map(|tally| tally.t_states).sum()
+    }
+
+    /// How many times the instruction at an address was started. A bare one counts in every bank.
+    pub fn count_at(&self, address: Address) -> u64 {
+        let banks = (0..BANKS).filter(|&bank| match address.bank {
+            _ if address.value < TOP_SLOT => bank == 0,
+            own => own.is_none_or(|own| own == bank),
+        });
+        banks
+            .map(|bank| {
+                self.addresses[slot_at(Address { bank: Some(bank), ..address }, None)].count
+            })
+            .sum()
+    }
+
+    /// How many times a BASIC line has run. One that was only come back to counts once.
+    pub fn count_of_line(&self, line: u16) -> u64 {
+        let [first, last] = [0, u8::MAX].map(|statement| Some(Position { line, statement }));
+        let has_run = self.statements.range(first..=last).next().is_some();
+        self.line_starts.get(&line).copied().unwrap_or(0).max(has_run.into())
+    }
+
+    fn by_call(&self, labels: &Labels) -> Vec<Row> {
+        let (mut routines, waiting) = (self.routines.clone(), &self.stack.calls);
+        for (place, &call) in waiting.iter().enumerate() {
+            charge_call(&mut routines, call, &waiting[..place], self.stack.now);
+        }
+        let row = |(address, tally): (Address, Tally)| {
+            let name = match labels.before(address, true) {
+                Some((name, start)) if start == address.value => name.to_owned(),
+                _ => format!("{}{}", bank_prefix(address), address.bare()),
+            };
+            Row { name, tally, text: String::new() }
+        };
+        BTreeMap::from_iter(routines).into_iter().map(row).collect()
     }
 
     fn by_label(&self, labels: &Labels) -> Vec<Row> {
         let mut rows: BTreeMap<String, Tally> = BTreeMap::new();
         for (slot, tally) in self.addresses.iter().enumerate().filter(|(_, it)| it.t_states > 0) {
-            let (name, is_start) = match u16::try_from(slot).map(|it| (it, labels.before(it, true)))
-            {
-                Ok((address, Some((name, start)))) => (name.to_owned(), address == start),
-                Ok((address, None)) => (format!("0x{:02X}xx", address >> 8), false),
-                Err(_) => ("(editor ROM)".to_owned(), false),
+            let (name, is_start) = match address_in(slot).map(|it| (it, labels.before(it, true))) {
+                Some((address, Some((name, start)))) => (name.to_owned(), address.value == start),
+                Some((it, None)) => {
+                    (format!("{}0x{:02X}xx", bank_prefix(it), it.value >> 8), false)
+                }
+                None => ("(editor ROM)".to_owned(), false),
             };
             let row = rows.entry(name).or_default();
             row.t_states += tally.t_states;
@@ -149,12 +245,8 @@ impl Profile {
 
     /// The numbers of the program's lines that have not run.
     pub fn never_ran(&self, machine: &Machine) -> Vec<u16> {
-        let has_run = |&line: &u16| {
-            let [first, last] = [0, u8::MAX].map(|statement| Some(Position { line, statement }));
-            self.statements.range(first..=last).next().is_some()
-        };
         let numbers = stored::lines(sysvars::program(machine.memory())).map(|line| line.number);
-        numbers.filter(|line| !has_run(line)).collect()
+        numbers.filter(|&line| self.count_of_line(line) == 0).collect()
     }
 
     /// The profile's rows, from the most time to the least. Those with no time are left out.
@@ -163,6 +255,7 @@ impl Profile {
             Grouping::Lines => self.by_position(machine, true),
             Grouping::Statements => self.by_position(machine, false),
             Grouping::Labels => self.by_label(labels),
+            Grouping::Calls => self.by_call(labels),
         };
         rows.retain(|row| row.tally.t_states > 0);
         rows.sort_by_key(|row| std::cmp::Reverse(row.tally.t_states));

@@ -1,26 +1,37 @@
 //! Evaluates expressions against a machine.
 //!
-//! A name may be a label, a register, one of `tstate`, `frame`, `bank` and `value`, or a BASIC
-//! variable. A [`Scope`] decides which is meant when a name could be more than one of these.
+//! A name may be a label, a register, one of `BUILT_IN`, or a BASIC variable. A [`Scope`] decides
+//! which is meant when a name could be more than one of these.
 
 use std::cell::OnceCell;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Error, Result, anyhow, bail, ensure};
 
-use super::expression::{Binary, Expression, Unary};
+use super::address::Address;
+use super::expression::{Binary, Expression, Kind, Subscript, Unary};
 use super::labels::Labels;
 use super::register::Register;
-use crate::basic::variables;
+use super::value::{Index, Stored, Value};
 use crate::cpu::Registers;
-use crate::firmware::{interpreter, sysvars};
-use crate::machine::Machine;
+use crate::firmware::{interpreter, screen_text};
+use crate::machine::{COLUMNS, Machine, ROWS};
 
 pub const MEMORY_SIZE: usize = 1 << 16;
+pub const BUILT_IN: [&str; 4] = ["tstate", "frame", "bank", "value"];
+/// The functions of a row and a column of the screen.
+const OF_A_CELL: [&str; 4] = ["attr", "ink", "paper", "screen$"];
 
 pub fn ensure_in_memory(start: u16, length: usize) -> Result<()> {
     let fits = usize::from(start) + length <= MEMORY_SIZE;
     ensure!(fits, "that goes past the end of memory at 65535");
     Ok(())
+}
+
+/// Why an expression has no value. A condition may be tried millions of times, so this has no text.
+enum Fault<'e> {
+    Unknown(&'e Expression),
+    Subscript(&'e Expression),
+    NotANumber(&'e Expression),
 }
 
 pub struct Scope<'a> {
@@ -49,97 +60,300 @@ impl<'a> Scope<'a> {
     /// The scope for a stopped machine. At a BASIC statement, `i` means the variable if there is
     /// one, and not the register.
     pub fn where_stopped(self) -> Self {
-        Self { prefers_basic: interpreter::event(self.machine).is_some(), ..self }
+        let is_at_basic = interpreter::event(self.machine).is_some();
+        self.preferring_basic(is_at_basic)
+    }
+
+    pub fn preferring_basic(self, prefers_basic: bool) -> Self {
+        Self { prefers_basic, ..self }
     }
 
     pub fn with_value(self, value: u8) -> Self {
         Self { value: Some(value), ..self }
     }
 
-    fn variable(&self, name: &str) -> Option<f64> {
-        variables::all(sysvars::variables(self.machine.memory()))
-            .filter(|variable| variable.name.eq_ignore_ascii_case(name))
-            .find_map(|variable| variable.as_number())
+    fn variable(&self, name: &str) -> Option<Stored<'a>> {
+        Stored::find(name, false, self.machine.memory())
     }
 
-    /// Looks a name up as anything but a BASIC variable.
-    fn of_machine(&self, name: &str) -> Option<f64> {
-        if let Some(address) = self.labels.exactly(name) {
-            return Some(address.into());
-        } else if let Some(register) = Register::named(name).filter(|_| !self.is_basic) {
+    /// Looks a name up as a register or a built-in name.
+    fn built_in(&self, name: &str, has_registers: bool) -> Option<f64> {
+        if let Some(register) = Register::named(name).filter(|_| has_registers) {
             let registers = self.registers.get_or_init(|| self.machine.cpu.registers());
             return Some(register.value(registers).into());
         }
-        match name.to_ascii_lowercase().as_str() {
+        match *BUILT_IN.iter().find(|own| own.eq_ignore_ascii_case(name))? {
             "tstate" => Some(self.machine.time().into()),
             "frame" => Some(self.machine.frame() as f64),
-            "bank" => self.machine.memory().layout().banks().pop().map(|bank| bank as f64),
-            "value" if self.value.is_some() => self.value.map(f64::from),
-            _ => self.labels.address_of(name).map(f64::from),
+            "bank" => self.machine.memory().bank_at(u16::MAX).map(f64::from),
+            _ => self.value.map(f64::from),
         }
     }
 
-    fn unknown(&self, name: &str) -> anyhow::Error {
-        let suggestion = super::suggestion(name, self.labels.names()).unwrap_or_default();
-        anyhow!("there is no label or register called `{name}`{suggestion}")
+    /// Looks a name up as anything but a BASIC variable. A label comes with any bank that it has.
+    fn of_machine(&self, name: &str) -> Option<(f64, Option<u8>)> {
+        let label = |address: Address| (address.value.into(), address.bank);
+        let found = self.labels.exactly(name).map(label);
+        let found = found.or_else(|| Some((self.built_in(name, !self.is_basic)?, None)));
+        found.or_else(|| self.labels.address_of(name).map(label))
+    }
+
+    /// Whether a name could be only a BASIC variable.
+    pub fn is_only_basic(&self, part: &Expression) -> bool {
+        match part {
+            Expression::Name(name) => self.of_machine(name).is_none(),
+            Expression::Element(name, _) => {
+                !OF_A_CELL.iter().any(|it| it.eq_ignore_ascii_case(name))
+            }
+            other => matches!(other, Expression::Qualified(Kind::Variable, _)),
+        }
+    }
+
+    /// The names in an expression that are taken for registers here.
+    pub fn registers_in<'e>(&self, expression: &'e Expression) -> impl Iterator<Item = &'e str> {
+        expression.names().into_iter().filter(|name| {
+            let is_variable = self.prefers_basic && self.has_variable(name);
+            Register::named(name).is_some() && self.labels.exactly(name).is_none() && !is_variable
+        })
+    }
+
+    pub fn has_variable(&self, name: &str) -> bool {
+        self.variable(name).is_some()
+    }
+
+    fn explain(&self, fault: Fault) -> Error {
+        match fault {
+            Fault::Unknown(Expression::Element(name, _)) => {
+                anyhow!("BASIC has no array or string `{name}`")
+            }
+            Fault::Unknown(Expression::Qualified(Kind::Variable, name)) => {
+                anyhow!("BASIC has no variable `{name}`")
+            }
+            Fault::Unknown(name) => {
+                let suggestion = super::suggestion(&name.to_string(), self.labels.names());
+                anyhow!(
+                    "there is no label or register called `{name}`{}",
+                    suggestion.unwrap_or_default()
+                )
+            }
+            Fault::Subscript(element) => anyhow!("a subscript is wrong in `{element}`"),
+            Fault::NotANumber(part) => anyhow!("`{part}` is of the wrong kind for that"),
+        }
     }
 
     /// Fails if the expression has a name that is unknown, or that only a BASIC variable has.
     pub fn check(&self, expression: &Expression) -> Result<()> {
-        let unknown = expression.names().into_iter().find(|name| self.of_machine(name).is_none());
-        unknown.map_or(Ok(()), |name| Err(self.unknown(name)))
+        let is_unknown = |part: &&Expression| match part {
+            Expression::Name(name) => self.of_machine(name).is_none(),
+            Expression::Qualified(Kind::Label | Kind::Machine, _) => self.evaluate(part).is_err(),
+            _ => false,
+        };
+        let unknown = expression.parts().into_iter().find(is_unknown);
+        unknown.map_or(Ok(()), |part| Err(self.explain(Fault::Unknown(part))))
     }
 
-    /// Evaluates an expression. The error is the first name that is unknown.
-    fn evaluate<'e>(&self, expression: &'e Expression) -> Result<f64, &'e str> {
-        Ok(match expression {
+    fn evaluate<'e>(&self, expression: &'e Expression) -> Result<Value, Fault<'e>> {
+        let (memory, unknown) = (self.machine.memory(), Fault::Unknown(expression));
+        Ok(Value::Number(match expression {
             Expression::Number(number) => *number,
+            Expression::Text(codes) => return Ok(Value::Text(codes.clone())),
             Expression::Name(name) => {
                 let first = if self.prefers_basic { self.variable(name) } else { None };
-                let value = first.or_else(|| self.of_machine(name));
-                value.or_else(|| self.variable(name)).ok_or(name.as_str())?
+                let value = first.map(|it| it.value());
+                let value = value.or_else(|| Some(Value::Number(self.of_machine(name)?.0)));
+                let last = || self.variable(name).or_else(|| Stored::find(name, true, memory));
+                return value.or_else(|| Some(last()?.value())).ok_or(unknown);
             }
+            Expression::Qualified(Kind::Label, name) => {
+                self.labels.address_of(name).ok_or(unknown)?.value.into()
+            }
+            Expression::Qualified(Kind::Machine, name) => {
+                self.built_in(name, true).ok_or(unknown)?
+            }
+            Expression::Element(name, subscripts) if !self.is_only_basic(expression) => {
+                return self.of_cell(name, subscripts)?.ok_or(Fault::Subscript(expression));
+            }
+            Expression::Qualified(Kind::Variable, _) | Expression::Element(..) => {
+                return Ok(self.locate(expression)?.value());
+            }
+            Expression::Banked(_, inner) => self.number(inner)?,
+            Expression::Unary(Unary::Length, inner) => match self.evaluate(inner)? {
+                Value::Text(codes) => codes.len() as f64,
+                _ => return Err(Fault::NotANumber(inner)),
+            },
             Expression::Unary(unary, inner) => {
-                let (value, memory) = (self.evaluate(inner)?, self.machine.memory());
+                let value = self.number(inner)?;
+                let byte = |distance| {
+                    let address = Address { bank: self.bank_of(inner), value: value as i64 as u16 };
+                    address.plus(distance).byte(memory)
+                };
                 match unary {
                     Unary::Minus => 0.0 - value,
-                    Unary::Not => (value == 0.0).into(),
-                    Unary::Peek => memory.byte(value as i64 as u16).into(),
-                    Unary::PeekWord => memory.word(value as i64 as u16).into(),
+                    Unary::Peek => byte(0).into(),
+                    Unary::PeekWord => u16::from_le_bytes([byte(0), byte(1)]).into(),
+                    Unary::Not | Unary::Length => (value == 0.0).into(),
                 }
             }
             Expression::Binary(binary, sides) => match (binary, self.evaluate(&sides[0])?) {
-                (Binary::And, 0.0) => 0.0,
-                (Binary::Or, left) if left != 0.0 => 1.0,
-                (_, left) => combine(*binary, left, self.evaluate(&sides[1])?),
+                (Binary::And, Value::Number(0.0)) => 0.0,
+                (Binary::Or, Value::Number(left)) if left != 0.0 => 1.0,
+                (_, Value::Number(left)) => combine(*binary, left, self.number(&sides[1])?),
+                (_, left) => {
+                    let value = combine_text(*binary, left, self.evaluate(&sides[1])?);
+                    return value.ok_or(Fault::NotANumber(&sides[0]));
+                }
             },
+        }))
+    }
+
+    fn number<'e>(&self, expression: &'e Expression) -> Result<f64, Fault<'e>> {
+        match self.evaluate(expression)? {
+            Value::Number(number) => Ok(number),
+            _ => Err(Fault::NotANumber(expression)),
+        }
+    }
+
+    fn locate<'e>(&self, expression: &'e Expression) -> Result<Stored<'a>, Fault<'e>> {
+        let (memory, unknown) = (self.machine.memory(), Fault::Unknown(expression));
+        let (name, subscripts) = match expression {
+            Expression::Element(name, subscripts) => (name, subscripts),
+            Expression::Name(name) | Expression::Qualified(_, name) => {
+                return self
+                    .variable(name)
+                    .or_else(|| Stored::find(name, true, memory))
+                    .ok_or(unknown);
+            }
+            _ => return Err(unknown),
+        };
+        let whole = Stored::find(name, true, memory).ok_or(unknown)?;
+        subscripts.iter().try_fold(whole, |stored, subscript| {
+            let end =
+                |it: &'e Option<Expression>| it.as_ref().map(|it| self.number(it)).transpose();
+            let index = match subscript {
+                Subscript::At(index) => Index::At(self.number(index)?),
+                Subscript::Slice([from, to]) => Index::Slice([end(from)?, end(to)?]),
+            };
+            stored.part(index).ok_or(Fault::Subscript(expression))
         })
     }
 
-    pub fn value(&self, expression: &Expression) -> Result<f64> {
-        self.evaluate(expression).map_err(|name| self.unknown(name))
+    /// Returns nothing if the subscripts are not a row and a column.
+    fn of_cell<'e>(
+        &self,
+        name: &str,
+        subscripts: &'e [Subscript],
+    ) -> Result<Option<Value>, Fault<'e>> {
+        let [Subscript::At(row), Subscript::At(column)] = subscripts else { return Ok(None) };
+        let within = |it: f64, count: usize| (0..count).find(|&place| place as f64 == it);
+        let cell = within(self.number(row)?, ROWS).zip(within(self.number(column)?, COLUMNS));
+        Ok(cell.map(|(row, column)| {
+            let memory = self.machine.memory();
+            let colours = screen_text::colours(memory, row, column);
+            match name.to_ascii_lowercase().as_str() {
+                "attr" => Value::Number(colours.attribute.into()),
+                "ink" => Value::Number(colours.ink.into()),
+                "paper" => Value::Number(colours.paper.into()),
+                _ => Value::Text(Vec::from_iter(screen_text::code_at(memory, row, column))),
+            }
+        }))
+    }
+
+    /// The bank of an address. Adding a number to one keeps its bank, and the distance between two
+    /// has none.
+    fn bank_of(&self, expression: &Expression) -> Option<u8> {
+        match expression {
+            Expression::Banked(bank, _) => Some(*bank),
+            Expression::Name(name) if self.prefers_basic && self.has_variable(name) => None,
+            Expression::Name(name) => self.of_machine(name)?.1,
+            Expression::Qualified(Kind::Label, name) => self.labels.address_of(name)?.bank,
+            Expression::Binary(binary, sides) => {
+                match (binary, sides.each_ref().map(|it| self.bank_of(it))) {
+                    (Binary::Plus, [left, right]) => left.or(right),
+                    (Binary::Minus, [left, None]) => left,
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
+    }
+
+    pub fn value(&self, expression: &Expression) -> Result<Value> {
+        self.evaluate(expression).map_err(|fault| self.explain(fault))
+    }
+
+    /// The value of a BASIC variable or a part of one, if it exists just now.
+    pub fn value_of_variable(&self, variable: &Expression) -> Option<Value> {
+        Some(self.locate(variable).ok()?.value())
+    }
+
+    /// Where a BASIC variable, or a part of one, is just now.
+    pub fn stored(&self, variable: &Expression) -> Result<Stored<'a>> {
+        self.locate(variable).map_err(|fault| match fault {
+            Fault::Unknown(Expression::Name(name)) => {
+                anyhow!("`{name}` is not a register, a flag or a BASIC variable")
+            }
+            other => self.explain(other),
+        })
     }
 
     /// Whether a condition is true. One that uses a variable which does not exist yet is false.
     pub fn holds(&self, condition: &Expression) -> bool {
-        self.evaluate(condition).is_ok_and(|value| value != 0.0)
+        self.number(condition).is_ok_and(|value| value != 0.0)
+    }
+
+    /// Gives the values that a condition depends on, as in `a = 5, [hl] = 0`, or says why it has none.
+    pub fn explanation(&self, condition: &Expression) -> String {
+        if let Err(fault) = self.number(condition) {
+            return self.explain(fault).to_string();
+        }
+        let mut shown: Vec<String> = Vec::new();
+        for part in condition.parts() {
+            use Expression::{Element, Name, Qualified, Unary as Applied};
+            let is_read = matches!(part, Name(_) | Qualified(..) | Element(..))
+                || matches!(part, Applied(Unary::Peek | Unary::PeekWord | Unary::Length, _));
+            let text =
+                self.evaluate(part).ok().filter(|_| is_read).map(|it| format!("{part} = {it}"));
+            shown.extend(text.filter(|text| !shown.contains(text)));
+        }
+        shown.join(", ")
     }
 
     /// Evaluates an expression that must be a whole number from 0 to `most`. `what` names it in the
     /// error.
     pub fn whole(&self, expression: &Expression, what: &str, most: u16) -> Result<u16> {
-        let value = self.value(expression)?;
+        let value = self.number(expression).map_err(|fault| self.explain(fault))?;
         let fits = value.fract() == 0.0 && (0.0..=most.into()).contains(&value);
         ensure!(fits, "{value} is not {what} from 0 to {most}");
         Ok(value as u16)
     }
 
-    /// Evaluates an address, and checks that `length` bytes from there fit in memory.
-    pub fn address(&self, expression: &Expression, length: usize) -> Result<u16> {
+    /// Evaluates an address, and checks that `length` bytes from there fit in memory, or in its bank.
+    pub fn address(&self, expression: &Expression, length: usize) -> Result<Address> {
         self.check(expression)?;
-        let address = self.whole(expression, "an address", u16::MAX)?;
-        ensure_in_memory(address, length)?;
+        let value = self.whole(expression, "an address", u16::MAX)?;
+        ensure_in_memory(value, length)?;
+        let address = Address { bank: self.bank_of(expression), value };
+        if let Some(bank) = address.bank {
+            let model = self.machine.model();
+            if !model.hardware.banks().contains(&bank.into()) {
+                bail!("that is in bank {bank}, which a {model} lacks; -m 128 has it");
+            }
+            ensure!(length <= address.room(), "that goes past the end of bank {bank}");
+        }
         Ok(address)
+    }
+}
+
+/// Strings can be joined, and compared by their codes.
+fn combine_text(binary: Binary, left: Value, right: Value) -> Option<Value> {
+    use Binary::{AtLeast, AtMost, Equal, Greater, Less, Plus, Unequal};
+    let (Value::Text(left), Value::Text(right)) = (left, right) else { return None };
+    match binary {
+        Plus => Some(Value::Text([left, right].concat())),
+        Equal | Unequal | Less | AtMost | Greater | AtLeast => {
+            Some(Value::Number(combine(binary, (left.cmp(&right) as i8).into(), 0.0)))
+        }
+        _ => None,
     }
 }
 

@@ -1,6 +1,7 @@
 //! A stopwatch that counts T-states: either since a given moment, or in laps from one address to
 //! another.
 
+use super::address::Address;
 use crate::machine::Machine;
 
 pub enum Stopwatch {
@@ -11,7 +12,7 @@ pub enum Stopwatch {
 #[derive(Default)]
 pub struct Laps {
     /// The addresses at which a lap starts and ends. They may be the same.
-    ends: [u16; 2],
+    ends: [Address; 2],
     /// The machine's clock at the start of the lap in progress.
     started: Option<u64>,
     count: u64,
@@ -34,14 +35,14 @@ pub enum Reading {
 }
 
 impl Stopwatch {
-    pub fn between(ends: [u16; 2]) -> Self {
+    pub fn between(ends: [Address; 2]) -> Self {
         Self::Laps(Laps { ends, ..Laps::default() })
     }
 
-    pub(super) fn addresses(&self) -> &[u16] {
+    pub(super) fn addresses(&self) -> Vec<u16> {
         match self {
-            Self::Since(_) => &[],
-            Self::Laps(laps) => &laps.ends,
+            Self::Since(_) => Vec::new(),
+            Self::Laps(laps) => laps.ends.map(|end| end.value).into(),
         }
     }
 
@@ -49,15 +50,17 @@ impl Stopwatch {
     /// harmless.
     pub(super) fn visit(&mut self, machine: &Machine) {
         let Self::Laps(laps) = self else { return };
-        let (pc, now) = (machine.cpu.pc(), machine.clock());
-        if pc == laps.ends[1]
+        let (memory, now) = (machine.memory(), machine.clock());
+        let [is_start, is_end] =
+            laps.ends.map(|end| end.resolved(memory) == Address::paged(machine.cpu.pc(), memory));
+        if is_end
             && let Some(lap @ 1..) = laps.started.take().and_then(|start| now.checked_sub(start))
         {
             let (least, most) = laps.extremes.unwrap_or((lap, lap));
             laps.extremes = Some((least.min(lap), most.max(lap)));
             (laps.count, laps.total) = (laps.count + 1, laps.total + lap);
         }
-        if pc == laps.ends[0] {
+        if is_start {
             laps.started = laps.started.filter(|&start| start < now).or(Some(now));
         }
     }

@@ -25,9 +25,9 @@ fn expressions_bind_and_read_as_documented() {
         ("FRAMES-SEED", 2.0),
         ("Total*2", 5.0),
     ] {
-        assert_eq!(value(Scope::new(machine, &labels), text), expected, "{text}");
+        assert_eq!(value(Scope::new(machine, &labels), text), Value::Number(expected), "{text}");
     }
-    assert_eq!(value(Scope::new(machine, &labels).of_basic(), "a"), 7.0);
+    assert_eq!(value(Scope::new(machine, &labels).of_basic(), "a"), Value::Number(7.0));
 }
 
 #[test]
@@ -37,12 +37,12 @@ fn each_assemblers_file_is_read() {
                  ; sjasmplus\rgfx.plot: EQU 0x0000A00B\rminus: EQU 0xFFFFFFFF\n\n\
                  _main   = $9F48 ; addr, public, , main_c, code_compiler, main.c:7\n\
                  __tail  = $9F50 ; const, public, def, , ,\nld a,2\n";
-    assert_eq!(labels.read(files), (7, vec![10]));
+    assert_eq!(symbols::read("a.sym", files, &mut labels).unwrap(), [10]);
     let values = ["start", "lives", "gfx.plot", "_main", "main", "__tail"]
-        .map(|name| labels.address_of(name));
+        .map(|name| Some(labels.address_of(name)?.value));
     assert_eq!(values, [0x8000, 3, 0xA00B, 0x9F48, 0x9F48, 0x9F50].map(Some));
-    let names =
-        [0x8001, 3, 0x9F51, 0x7FFF, 23673].map(|address| Some(labels.before(address, true)?.0));
+    let names = [0x8001, 3, 0x9F51, 0x7FFF, 23673]
+        .map(|address| Some(labels.before(Address::of_basic(address), true)?.0));
     assert_eq!(names, [Some("start"), Some("START"), Some("_main"), None, Some("FRAMES")]);
 }
 
@@ -85,14 +85,21 @@ proptest! {
     #![proptest_config(seeded(1024))]
 
     #[test]
-    fn no_expression_or_label_file_panics(text in "([-+*/%<>=!&|^()\\[\\]' :;$]|0x|[0-9]{1,12}|hl|peek|LD-|equ|é|\n){0,24}") {
+    fn no_expression_or_label_file_panics(text in "([-+*/%<>=!&|^()\\[\\]' :;$]|0x|[0-9]{1,12}|hl|peek|LD-|equ|a\\$|\"|,|TO|len|var:|DEF|é|\n){0,24}") {
         let (mut labels, machine) = (Labels::default(), crate::machine::Machine::new(
             crate::machine::Model::SPECTRUM_48K,
             &[],
         ));
-        prop_assert!(labels.read(&text).0 <= text.lines().count());
+        prop_assert!(symbols::read("a", &text, &mut labels).ok().is_none_or(|it| it.len() <= text.lines().count()));
         let outcome = Expression::parse(&text).and_then(|it| Scope::new(&machine, &labels).address(&it, 1));
         prop_assert!(outcome.is_ok() || !outcome.unwrap_err().to_string().is_empty());
+    }
+
+    #[test]
+    fn a_number_is_stored_to_within_its_32_bits(digits in any::<i32>(), power in -25..25) {
+        let value = f64::from(digits) * 10f64.powi(power);
+        let back = variables::number(&variables::stored(value).unwrap());
+        prop_assert!((back - value).abs() <= value.abs() / 2f64.powi(32));
     }
 
     #[test]

@@ -2,9 +2,11 @@
 
 use std::fmt::Write;
 
+use super::address::{Address, TOP_SLOT};
 use super::disassembler::{self, Instruction};
 use super::labels::Labels;
-use super::points::{Point, Points, Target};
+use super::point::{Point, Site, Target};
+use super::points::Points;
 use super::profile::{Grouping, Profile, Row};
 use super::register;
 use super::scope::MEMORY_SIZE;
@@ -13,26 +15,31 @@ use crate::basic::{charset, variables};
 use crate::cpu::Registers;
 use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
-use crate::machine::{Access, AccessKind, BANK_LENGTH, Cause, Machine, Memory, RAM_START, RomId};
+use crate::machine::{Access, AccessKind, Cause, Machine, Memory, RAM_START, RomId};
 
 /// The number of bytes in each row of a dump.
 const DUMP_WIDTH: usize = 16;
-/// The address at which a 128K pages in its banks.
-const TOP_SLOT: usize = 3 * BANK_LENGTH;
+/// A break in a macro has an address for each use. More than this many are only counted.
+const MOST_PLACES: usize = 4;
 /// The length of the longest bar in a profile's table.
 const BAR_LENGTH: f64 = 20.0;
 /// The number of characters of BASIC that a row of that table shows.
 const EXCERPT: usize = 36;
 
-fn bytes_at(memory: &Memory, address: u16) -> [u8; 4] {
-    [0, 1, 2, 3].map(|offset| memory.byte(address.wrapping_add(offset)))
+fn bytes_at(memory: &Memory, address: Address) -> [u8; 4] {
+    [0, 1, 2, 3].map(|offset| address.plus(offset).byte(memory))
 }
 
 /// Disassembles one instruction. An operand that may be just a number gets a label only if it
 /// points into RAM.
-fn decode(memory: &Memory, labels: &Labels, address: u16) -> Instruction {
-    disassembler::disassemble(bytes_at(memory, address), address, |word, is_address| {
-        labels.at(word, memory).filter(|_| is_address || word >= RAM_START).map(str::to_owned)
+pub(super) fn decode(memory: &Memory, labels: &Labels, address: Address) -> Instruction {
+    disassembler::disassemble(bytes_at(memory, address), address.value, |word, is_address| {
+        // Code in a bank that is paged out refers to that bank.
+        let bank = address.bank.filter(|_| word >= TOP_SLOT && address.value >= TOP_SLOT);
+        labels
+            .at(Address { bank, value: word }, memory)
+            .filter(|_| is_address || word >= RAM_START)
+            .map(str::to_owned)
     })
 }
 
@@ -41,27 +48,32 @@ fn hex(bytes: &[u8], gap: &str) -> String {
 }
 
 /// Returns one line of disassembly, and the length of its instruction.
-fn instruction_line(memory: &Memory, labels: &Labels, address: u16, name: &str) -> (String, u16) {
+fn instruction_line(
+    memory: &Memory,
+    labels: &Labels,
+    address: Address,
+    name: &str,
+) -> (String, u16) {
     let Instruction { length, text } = decode(memory, labels, address);
     let bytes = hex(&bytes_at(memory, address)[..length.into()], "");
-    (format!("{address:04X}  {bytes:8}  {name:15} {text}"), length)
+    (format!("{:04X}  {bytes:8}  {name:15} {text}", address.value), length)
 }
 
 /// Disassembles `count` instructions.
-pub fn listing(memory: &Memory, labels: &Labels, mut address: u16, count: usize) -> String {
+pub fn listing(memory: &Memory, labels: &Labels, mut address: Address, count: usize) -> String {
     let mut listing = String::new();
     for _ in 0..count {
         let name = labels.at(address, memory).unwrap_or_default();
         let (line, length) = instruction_line(memory, labels, address, name);
         let _ = writeln!(listing, "{line}");
-        address = address.wrapping_add(length);
+        address = address.plus(length);
     }
     listing
 }
 
 fn next_instruction(machine: &Machine, labels: &Labels) -> String {
     let (memory, is_halted) = (machine.memory(), machine.cpu.is_halted());
-    let address = machine.cpu.pc().wrapping_sub(is_halted.into());
+    let address = machine.cpu.pc().wrapping_sub(is_halted.into()).into();
     let name = labels.near(address, memory).unwrap_or_default();
     instruction_line(memory, labels, address, &name).0 + if is_halted { " (waiting)" } else { "" }
 }
@@ -73,7 +85,7 @@ pub(super) fn add_trace_line(machine: &Machine, labels: &Labels, trace: &mut Str
     let _ = writeln!(trace, "HL={hl:04X} IX={ix:04X} IY={iy:04X} SP={sp:04X}");
 }
 
-fn statement(position: Position, memory: &Memory) -> String {
+pub(super) fn statement(position: Position, memory: &Memory) -> String {
     format!("{position}  {}", position.text(memory).unwrap_or_default()).trim_end().to_owned()
 }
 
@@ -115,22 +127,28 @@ pub fn whereabouts(machine: &Machine, labels: &Labels, is_running_basic: bool) -
     text + "\n"
 }
 
-fn named(address: u16, labels: &Labels, memory: &Memory) -> String {
+/// An address with its label. Its bank is shown only if that is paged out.
+pub(super) fn named(address: Address, labels: &Labels, memory: &Memory) -> String {
     let name = labels.near(address, memory).map(|name| format!(" ({name})"));
-    format!("0x{address:04X}{}", name.unwrap_or_default())
+    let is_paged_in = address.bank == memory.bank_at(address.value);
+    format!("{}{}", if is_paged_in { address.bare() } else { address }, name.unwrap_or_default())
 }
 
 /// Says what made an access, and what it read or wrote.
 pub fn access(access: Access, memory: &Memory, labels: &Labels) -> String {
-    let Access { kind, address, old, value, by } = access;
+    let Access { kind, address, bank, old, value, by } = access;
     let by = match by {
         Cause::Instruction(pc) => {
-            format!("{} at {}", decode(memory, labels, pc).text, named(pc, labels, memory))
+            format!(
+                "{} at {}",
+                decode(memory, labels, pc.into()).text,
+                named(pc.into(), labels, memory)
+            )
         }
         Cause::Interrupt => "an interrupt".to_owned(),
         Cause::TrappedLoad => "the tape".to_owned(),
     };
-    let place = named(address, labels, memory);
+    let place = named(Address { bank, value: address }, labels, memory);
     match kind {
         AccessKind::Read => format!("{by} read {value} from {place}"),
         AccessKind::Write => format!("{by} wrote {value} over {old} at {place}"),
@@ -139,12 +157,13 @@ pub fn access(access: Access, memory: &Memory, labels: &Labels) -> String {
     }
 }
 
-pub fn dump(memory: &Memory, start: u16, count: usize) -> String {
-    let bytes: Vec<u8> = memory.bytes(start, count).collect();
+pub fn dump(memory: &Memory, start: Address, count: usize) -> String {
+    let bytes: Vec<u8> = start.bytes(count, memory).collect();
     let character =
         |&code: &u8| charset::to_unicode(code).filter(|_| code.is_ascii()).unwrap_or('.');
     let row = |(number, row): (usize, &[u8])| {
-        let (address, text) = (usize::from(start) + number * DUMP_WIDTH, row.iter().map(character));
+        let (address, text) =
+            (usize::from(start.value) + number * DUMP_WIDTH, row.iter().map(character));
         format!("{address:04X}  {:47}  {}\n", hex(row, " "), String::from_iter(text))
     };
     bytes.chunks(DUMP_WIDTH).enumerate().map(row).collect()
@@ -159,12 +178,12 @@ pub fn find(machine: &Machine, labels: &Labels, wanted: &[u8]) -> String {
         windows.filter_map(|(place, window)| (window == wanted).then_some(place)).collect()
     };
     let visible: Vec<u8> = memory.bytes(0, MEMORY_SIZE).collect();
-    let seen = places(&visible).into_iter().map(|it| named(it as u16, labels, memory));
+    let seen = places(&visible).into_iter().map(|it| named((it as u16).into(), labels, memory));
     let mut text: String = seen.map(|line| line + "\n").collect();
     let in_view = memory.layout().banks();
     for &bank in machine.model().hardware.banks().iter().filter(|bank| !in_view.contains(bank)) {
         for place in places(memory.bank(bank)) {
-            let _ = writeln!(text, "0x{:04X} in bank {bank}", TOP_SLOT + place);
+            let _ = writeln!(text, "0x{:04X} in bank {bank}", usize::from(TOP_SLOT) + place);
         }
     }
     text
@@ -181,15 +200,24 @@ pub fn go_subs(memory: &Memory) -> Option<String> {
 }
 
 /// Shows a point: its number, the command that set it, and any address.
-pub fn point(number: u32, point: &Point, address: u16) -> String {
-    match point.target {
-        Target::Line(..) | Target::Error => format!("{number}  {}", point.text),
-        _ => format!("{number}  {}  (0x{address:04X})", point.text),
-    }
+pub fn point(number: u32, point: &Point, site: &Site) -> String {
+    let place = match site {
+        Site::Instructions(starts) if starts.len() > MOST_PLACES => {
+            format!("{} places", starts.len())
+        }
+        Site::Instructions(starts) => {
+            Vec::from_iter(starts.iter().map(Address::to_string)).join(", ")
+        }
+        Site::Range(start, count) => format!("{start} to {}", start.plus((count - 1) as u16)),
+        Site::Access(start) => start.to_string(),
+        Site::Line(line, _) if matches!(point.target, Target::Source(..)) => format!("line {line}"),
+        _ => return format!("{number}  {}", point.text),
+    };
+    format!("{number}  {}  ({place})", point.text)
 }
 
 pub fn points(points: &Points) -> String {
-    points.iter().map(|(number, it, address)| point(number, it, address) + "\n").collect()
+    points.iter().map(|(number, it, site)| point(number, it, site) + "\n").collect()
 }
 
 pub fn stopwatch(reading: Reading) -> String {
@@ -213,9 +241,10 @@ pub fn profile(
         Grouping::Lines => "line",
         Grouping::Statements => "statement",
         Grouping::Labels => "label",
+        Grouping::Calls => "routine",
     };
     let rows = profile.rows(grouping, machine, labels);
-    let total: u64 = rows.iter().map(|row| row.tally.t_states).sum();
+    let total = profile.total();
     let most = rows.first().map_or(1, |row| row.tally.t_states);
     let width = rows.iter().map(|row| row.name.chars().count()).fold(heading.len(), usize::max);
     let width = width.clamp("total".len(), 40);
@@ -234,7 +263,7 @@ pub fn profile(
     }
     let _ = writeln!(table, "{:width$} {}", "total", figures(total));
     let idle: Vec<String> = profile.never_ran(machine).iter().map(u16::to_string).collect();
-    if grouping != Grouping::Labels && !idle.is_empty() {
+    if matches!(grouping, Grouping::Lines | Grouping::Statements) && !idle.is_empty() {
         let _ = writeln!(table, "never ran: {}", idle.join(" "));
     }
     table

@@ -38,7 +38,7 @@ pub use rzx::PlaybackEnd;
 use timeline::Timeline;
 
 use crate::audio::Sound;
-use crate::debug::{Debugger, Hit, Observer};
+use crate::debug::{CallStack, Debugger, Hit, Observer};
 use crate::firmware::transcript::Transcript;
 use crate::formats::rzx::Entry;
 use crate::machine::{Model, Picture, Rom};
@@ -196,8 +196,23 @@ impl Emulator {
         reversing::step_back(&mut self.timeline, count, &may_go_on)
     }
 
+    /// The same as `step_back`, for BASIC's statements.
+    pub fn statements_back(&mut self, count: u64, may_go_on: impl Fn() -> bool) -> u64 {
+        reversing::statements_back(&mut self.timeline, count, &may_go_on)
+    }
+
+    /// Goes back to just before the last jump, call or return. Returns whether there was one.
+    pub fn return_to_last_jump(&mut self, may_go_on: impl Fn() -> bool) -> bool {
+        reversing::return_to_last_jump(&mut self.timeline, &may_go_on)
+    }
+
+    /// The calls that have yet to return.
+    pub fn calls(&self) -> CallStack {
+        reversing::calls(&self.timeline)
+    }
+
     /// Goes back to the last time that `searcher` would have stopped, if there is one. For a
-    /// watchpoint, that is just before the instruction that set it off.
+    /// watchpoint, that is just before the instruction or the statement that set it off.
     pub fn return_to_last_hit(
         &mut self,
         searcher: &mut Debugger,

@@ -6,11 +6,17 @@
 
 use super::runner::RunEnd;
 use super::timeline::Timeline;
-use crate::debug::{Debugger, Hit, Move, Observer, Pace, Stop};
+use crate::debug::{
+    CallStack, Debugger, Hit, LastJump, Move, Observer, Pace, Point, Points, Stop, Target,
+};
+use crate::firmware::interpreter;
 use crate::machine::{Access, Machine};
 
 /// The time between two checkpoints is cut into at most this many stretches.
 const MOST_STRETCHES: u64 = 50;
+
+/// Calls are followed through this many frames of the past, which is a minute.
+const FRAMES_FOR_CALLS: u64 = 3000;
 
 /// An observer that lists the clock at the end of each step.
 struct StepEnds(Vec<u64>);
@@ -74,17 +80,90 @@ pub fn step_back(timeline: &mut Timeline, count: u64, may_go_on: &dyn Fn() -> bo
     undone
 }
 
+/// The last hit in a stretch, with its clock. A point that is sampled fires between two samples, so
+/// the run goes on to the first sample after the stretch, unless `now` comes first.
+fn last_hit(
+    mut copy: Timeline,
+    [end, now]: [u64; 2],
+    searcher: &mut Debugger,
+) -> Option<(Hit, u64)> {
+    searcher.points.forget_samples();
+    searcher.stopped_at = None;
+    let within = hits(&mut copy, end, searcher).last();
+    if !searcher.points.has_samples() {
+        return within;
+    }
+    searcher.stop_at_next_sample(true, copy.machine());
+    while copy.machine().clock() < now && copy.run(now, searcher) != RunEnd::Asked {}
+    let mut stop = searcher.take_stop();
+    // The statement that has just ended may have changed a variable.
+    if stop.is_none()
+        && interpreter::event(copy.machine()).is_some()
+        && searcher.stops_before(copy.machine())
+    {
+        stop = searcher.take_stop().filter(
+            |stop| matches!(stop, Stop::Hit(hit) if searcher.points.watched_variable(hit.number).is_some()),
+        );
+    }
+    searcher.stop_at_next_sample(false, copy.machine());
+    if let Some(Stop::Hit(hit)) = stop { Some((hit, copy.machine().clock())) } else { within }
+}
+
 pub fn return_to_last_hit(
     timeline: &mut Timeline,
     searcher: &mut Debugger,
     may_go_on: &dyn Fn() -> bool,
 ) -> Option<Hit> {
+    let now = timeline.machine().clock();
     let (hit, clock) = stretches(timeline)
         .take_while(|_| may_go_on())
-        .find_map(|(mut copy, end)| hits(&mut copy, end, searcher).last())?;
+        .find_map(|(copy, end)| last_hit(copy, [end, now], searcher))?;
     timeline.go_back_to(clock);
     step_back(timeline, hit.access.is_some().into(), &|| true);
+    if searcher.points.watched_variable(hit.number).is_some() {
+        statements_back(timeline, 1, &|| true);
+    }
     Some(hit)
+}
+
+pub fn statements_back(timeline: &mut Timeline, count: u64, may_go_on: &dyn Fn() -> bool) -> u64 {
+    let (mut points, blank) = (Points::default(), Debugger::default());
+    // A point with no names cannot fail.
+    let _ = points.add(Point::from(Target::Statement), timeline.machine(), &blank.labels);
+    let mut searcher = blank.searching_for(points, timeline.machine());
+    let starts = |(mut copy, end): (Timeline, u64)| {
+        searcher.stopped_at = None;
+        Vec::from_iter(hits(&mut copy, end, &mut searcher).map(|(_, clock)| clock))
+            .into_iter()
+            .rev()
+    };
+    let past = stretches(timeline).take_while(|_| may_go_on()).flat_map(starts);
+    let Some((undone, clock)) = (1..=count).zip(past).last() else { return 0 };
+    timeline.go_back_to(clock);
+    undone
+}
+
+pub fn return_to_last_jump(timeline: &mut Timeline, may_go_on: &dyn Fn() -> bool) -> bool {
+    let last_in = |(mut copy, end): (Timeline, u64)| {
+        let mut jump = LastJump::default();
+        while copy.run(end, &mut jump) != RunEnd::Time {}
+        jump.clock
+    };
+    let found = stretches(timeline).take_while(|_| may_go_on()).find_map(last_in);
+    found.inspect(|&clock| timeline.go_back_to(clock)).is_some()
+}
+
+pub fn calls(timeline: &Timeline) -> CallStack {
+    let (machine, now) = (timeline.machine(), timeline.machine().clock());
+    let limit = now.saturating_sub(FRAMES_FOR_CALLS * u64::from(machine.model().frame_length()));
+    let start = timeline.checkpoint_clocks().find(|&clock| clock >= limit);
+    let Some(mut copy) = start.and_then(|start| timeline.copy_at(start)) else {
+        return CallStack::guessed(machine);
+    };
+    let mut stack = CallStack::guessed(copy.machine());
+    while copy.run(now, &mut stack) != RunEnd::Time {}
+    stack.catch_up(machine);
+    stack
 }
 
 pub fn return_to_first_hit(
@@ -199,7 +278,7 @@ mod tests {
             let end = plain.machine().clock();
             let searcher = || debugger.searching_for(debugger.points.clone(), plain.machine());
             let (mut quick, mut slow) = (searcher(), searcher());
-            slow.start_profile(None);
+            slow.start_profile(None, stepped.machine());
             let found: Vec<_> = hits(&mut emulator.timeline, end, &mut quick).collect();
             prop_assert_eq!(&found, &Vec::from_iter(hits(&mut stepped.timeline, end, &mut slow)));
             for looked_at in [&emulator, &stepped] {

@@ -81,7 +81,7 @@ proptest! {
         let [quick, plain] = [None, Some(String::new())].map(|trace| {
             let (mut emulator, mut debugger) = (emulator.fork(), Debugger::default());
             debugger.trace = trace;
-            debugger.start_profile(None);
+            debugger.start_profile(None, emulator.machine());
             let mut stops = Vec::new();
             for &goal in &goals {
                 debugger.aim(Some(goal), emulator.machine());

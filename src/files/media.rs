@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 
 use super::bundled;
 use super::storage::{Files, ReadAndSeek, failure, plain_cause};
+use crate::basic::Warning;
 use crate::diagnostics::InFile;
 use crate::formats::{self, Format, Media, Opened, Parsed};
 use crate::session::Reports;
@@ -66,9 +67,13 @@ fn name_file<T>(path: &Path, parsed: Result<Parsed<T>>, reports: &mut Reports) -
         _ => error,
     });
     let Parsed { value, warnings } = parsed.with_context(|| InFile::new(path))?;
+    warn_of(path, warnings, reports);
+    Ok(value)
+}
+
+pub fn warn_of(path: &Path, warnings: Vec<Warning>, reports: &mut Reports) {
     for warning in warnings {
         let position = warning.position.map(|at| format!("{}:{}", at.line, at.column));
         reports.warn(InFile { position, ..InFile::new(path) }.says(warning.text));
     }
-    Ok(value)
 }

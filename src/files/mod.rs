@@ -9,7 +9,7 @@ mod watcher;
 
 use std::path::Path;
 
-pub use media::{parse_media, read_as, read_media, sides_in_zip, write_media};
+pub use media::{parse_media, read_as, read_media, sides_in_zip, warn_of, write_media};
 pub use storage::{
     Files, Fill, Metadata, ReadAndSeek, Storage, WriteAndSeek, failure, plain_cause,
 };

@@ -6,9 +6,9 @@
 use std::collections::HashMap;
 
 use super::rom;
-use super::sysvars::CHARS;
-use crate::basic::charset::{self, BLOCKS, PRINTABLE, UNKNOWN_SHAPE};
-use crate::machine::{COLUMNS, Memory, ROWS, bitmap_address};
+use super::sysvars::{CHARS, UDG};
+use crate::basic::charset::{self, BLOCKS, PRINTABLE, UNKNOWN_SHAPE, USER_GRAPHICS};
+use crate::machine::{COLUMNS, Memory, ROWS, attribute_address, bitmap_address};
 
 /// The eight lines of a cell's pixels.
 pub type Shape = [u8; 8];
@@ -40,7 +40,53 @@ impl Alphabet {
 
 /// The screen's 24 rows, each of 32 characters.
 pub fn rows(memory: &Memory) -> Vec<String> {
-    let shapes = known_shapes(memory);
+    rows_in(&known_shapes(memory), memory)
+}
+
+/// The same, with each user-defined graphic as a letter in a circle.
+pub fn rows_with_graphics(memory: &Memory) -> Vec<String> {
+    rows_in(&shapes_with_graphics(memory), memory)
+}
+
+/// The character or the graphic in a cell, if it has one.
+pub fn code_at(memory: &Memory, row: usize, column: usize) -> Option<u8> {
+    let character = shapes_with_graphics(memory).get(&shape_at(memory, row, column))?.character;
+    charset::from_unicode(character).or(charset::from_circled(character))
+}
+
+/// A cell's colours, from 0 to 7.
+pub struct Colours {
+    pub attribute: u8,
+    pub ink: u8,
+    pub paper: u8,
+    pub is_bright: bool,
+}
+
+pub fn colours(memory: &Memory, row: usize, column: usize) -> Colours {
+    let attribute = memory.screen_from(attribute_address(8 * row, column))[0];
+    Colours {
+        attribute,
+        ink: attribute % 8,
+        paper: attribute / 8 % 8,
+        is_bright: attribute / 64 % 2 == 1,
+    }
+}
+
+/// A graphic that has not been defined is a copy of its letter, and is read as that.
+fn shapes_with_graphics(memory: &Memory) -> HashMap<Shape, Cell> {
+    let (mut shapes, first) = (known_shapes(memory), memory.word(UDG));
+    for inverse in [false, true] {
+        for (code, start) in USER_GRAPHICS.zip((0..).step_by(8)) {
+            let line = |line: usize| memory.unpaged(first.wrapping_add(start + line as u16), 1)[0];
+            let shape = std::array::from_fn(line).map(|line| if inverse { !line } else { line });
+            let character = charset::to_circled(code).unwrap_or(UNKNOWN_SHAPE);
+            shapes.entry(shape).or_insert(Cell { character, inverse });
+        }
+    }
+    shapes
+}
+
+fn rows_in(shapes: &HashMap<Shape, Cell>, memory: &Memory) -> Vec<String> {
     let unknown = Cell { character: UNKNOWN_SHAPE, inverse: false };
     let read = |row, column| *shapes.get(&shape_at(memory, row, column)).unwrap_or(&unknown);
     (0..ROWS).map(|row| row_text(&std::array::from_fn(|column| read(row, column)))).collect()

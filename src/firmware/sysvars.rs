@@ -108,6 +108,11 @@ pub fn report_is_error(memory: &Memory) -> bool {
     code != NO_ERROR && code != STOP_STATEMENT && !BREAKS.contains(&code)
 }
 
+/// Whether the report is anything but "0 OK" and "9 STOP statement".
+pub fn report_is_failure(memory: &Memory) -> bool {
+    ![NO_ERROR, STOP_STATEMENT].contains(&memory.byte(ERR_NR))
+}
+
 /// The BASIC program's lines, without its variables.
 pub fn program(memory: &Memory) -> &[u8] {
     between(memory, memory.word(PROG), memory.word(VARS))

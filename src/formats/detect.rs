@@ -9,8 +9,8 @@ use anyhow::{Result, bail, ensure};
 use super::disks::{self, dsk, fdi, scl, trd};
 use super::zip::Content;
 use super::{
-    Format, Media, Opened, Parsed, ay, bas, csw, foreign, has_extension, pok, pzx, rzx, scr, sna,
-    szx, tap, tzx, wav, z80,
+    Format, Media, Opened, Parsed, ay, bas, csw, foreign, has_extension, hex, pok, pzx, rzx, scr,
+    sna, szx, tap, tzx, wav, z80,
 };
 use crate::basic::Program;
 use crate::disk::tr_dos;
@@ -78,7 +78,7 @@ fn format_of(bytes: &[u8], name: &str, named: Option<Format>) -> Result<Format> 
     if let Some(format) = signed.filter(|format| format.disk_system().is_none()) {
         return Ok(format);
     }
-    if foreign::is_text(bytes) {
+    if foreign::is_text(bytes) || hex::is_likely(bytes) {
         return format_of_text(bytes, named);
     }
     if let Some(format) = signed.or(fdi::is_likely(bytes).then_some(Format::Fdi)) {
@@ -138,7 +138,10 @@ fn format_of(bytes: &[u8], name: &str, named: Option<Format>) -> Result<Format> 
 }
 
 fn format_of_text(bytes: &[u8], named: Option<Format>) -> Result<Format> {
-    let named = named.filter(|format| matches!(format, Format::Bas | Format::Pok));
+    if hex::is_likely(bytes) {
+        return Ok(Format::Hex);
+    }
+    let named = named.filter(|format| matches!(format, Format::Bas | Format::Pok | Format::Hex));
     let mut formats = named.into_iter().chain([Format::Bas, Format::Pok]);
     if let Some(format) = formats.find(|&format| is_likely(format, bytes)) {
         return Ok(format);
@@ -177,6 +180,7 @@ fn read_as(format: Format, name: &str, bytes: &[u8]) -> Result<Parsed<Media>> {
             disks::read(format, bytes)?.map(Media::Disk)
         }
         Format::Rom => Parsed::clean(Media::Cartridge(Box::new(bytes.try_into()?))),
+        Format::Hex => Parsed::clean(Media::Code(hex::read(bytes)?)),
         Format::Ay => ay::read(bytes)?.map(Media::Music),
         Format::Tzx => tzx::read(bytes)?.map(Media::Tape),
         Format::Pzx => pzx::read(bytes)?.map(Media::Tape),

@@ -59,6 +59,9 @@ pub fn write(media: &Media, format: Format, mut file: impl Write + Seek) -> Resu
                 "a recording cannot be converted; play it with --headless, and use `save` or `record`"
             )
         }
+        (Media::Code(_), _) => {
+            bail!("an Intel HEX file cannot be converted; open it, and use `save` or `save-bytes`")
+        }
         (Media::Cheats(_), _) => bail!("a POK file cannot be converted"),
     };
     file.write_all(&bytes)?;

@@ -23,10 +23,11 @@ pub enum Format {
     Fdi,
     Rom,
     Ay,
+    Hex,
 }
 
 /// Each format, with its extension and its description, in the order of the enum.
-pub const FORMATS: [(Format, &str, &str); 19] = [
+pub const FORMATS: [(Format, &str, &str); 20] = [
     (Format::Tap, "tap", "a TAP tape"),
     (Format::Tzx, "tzx", "a TZX tape"),
     (Format::Pzx, "pzx", "a PZX tape"),
@@ -46,12 +47,15 @@ pub const FORMATS: [(Format, &str, &str); 19] = [
     (Format::Fdi, "fdi", "an FDI disk"),
     (Format::Rom, "rom", "a cartridge"),
     (Format::Ay, "ay", "an AY file"),
+    (Format::Hex, "hex", "an Intel HEX file"),
 ];
 
 impl Format {
     /// The format that a file name's extension stands for.
     pub fn of_name(name: &str) -> Option<Self> {
-        FORMATS.iter().find(|(_, extension, _)| has_extension(name, extension)).map(|row| row.0)
+        let found = FORMATS.iter().find(|(_, extension, _)| has_extension(name, extension));
+        // SDCC has its own extension for Intel HEX.
+        found.map(|row| row.0).or(has_extension(name, "ihx").then_some(Self::Hex))
     }
 
     pub fn description(self) -> &'static str {

@@ -1,6 +1,6 @@
 //! What a file can hold.
 
-use super::{Cheat, Format, Music, Rzx, Screen};
+use super::{Cheat, Code, Format, Music, Rzx, Screen};
 use crate::basic::Program;
 use crate::disk::{Disk, System};
 use crate::machine::{Hardware, Rom, Snapshot};
@@ -18,6 +18,7 @@ pub enum Media {
     Program(Program),
     Screen(Screen),
     Cheats(Vec<Cheat>),
+    Code(Code),
 }
 
 impl Media {

@@ -22,6 +22,7 @@ pub fn read(name: &str, file: impl Read + Seek, member: Option<&str>) -> Result<
         &["rom"],
         &["scr"],
         &["pok"],
+        &["hex", "ihx"],
     ];
     let wanted = Wanted { extensions, description: "tape or snapshot", member };
     zip::read_through(name, file, &wanted, detect::read)

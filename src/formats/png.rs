@@ -1,8 +1,12 @@
-//! Writes a picture as a PNG, at its natural size and with its border.
+//! PNG. A picture is written at its natural size, and with its border.
 
-use anyhow::Result;
+use std::io::Cursor;
+
+use anyhow::{Context, Result, ensure};
 
 use crate::machine::Picture;
+
+const SIGNATURE: &[u8] = b"\x89PNG";
 
 /// Turns colours of the form 0xRRGGBB into three bytes each, red first.
 pub(super) fn rgb_bytes(colours: &[u32]) -> Vec<u8> {
@@ -10,12 +14,42 @@ pub(super) fn rgb_bytes(colours: &[u32]) -> Vec<u8> {
 }
 
 pub fn write(picture: &Picture) -> Result<Vec<u8>> {
-    let pixels: Vec<u8> = (0..Picture::HEIGHT).flat_map(|y| rgb_bytes(&picture.line(y))).collect();
+    write_pixels(
+        Picture::WIDTH,
+        &Vec::from_iter((0..Picture::HEIGHT).flat_map(|y| picture.line(y))),
+    )
+}
+
+pub fn write_pixels(width: usize, pixels: &[u32]) -> Result<Vec<u8>> {
     let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, Picture::WIDTH as u32, Picture::HEIGHT as u32);
+    let mut encoder = png::Encoder::new(&mut file, width as u32, (pixels.len() / width) as u32);
     encoder.set_color(png::ColorType::Rgb);
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(&pixels)?;
+    writer.write_image_data(&rgb_bytes(pixels))?;
     writer.finish()?;
     Ok(file)
+}
+
+pub fn is_png(bytes: &[u8]) -> bool {
+    bytes.starts_with(SIGNATURE)
+}
+
+/// Returns a PNG's size and its pixels, whatever its kind of colour. One with more than `most`
+/// pixels is refused.
+pub fn read(bytes: &[u8], most: usize) -> Result<((usize, usize), Vec<u32>)> {
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(png::Transformations::normalize_to_color8());
+    let mut reader = decoder.read_info().context("it is damaged")?;
+    let (width, height) = reader.info().size();
+    ensure!(
+        u64::from(width) * u64::from(height) <= most as u64,
+        "at {width}x{height}, it is too large"
+    );
+    let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
+    let channels = reader.next_frame(&mut samples).context("it is damaged")?.color_type.samples();
+    let colour = |pixel: &[u8]| match *pixel {
+        [red, green, blue, ..] => u32::from_be_bytes([0, red, green, blue]),
+        _ => 0x010101 * u32::from(pixel[0]),
+    };
+    Ok(((width as usize, height as usize), samples.chunks(channels).map(colour).collect()))
 }

@@ -53,6 +53,12 @@ pub fn describe(path: &Path, opened: &Opened) -> Vec<String> {
             )
         }
         Media::Screen(_) | Media::Cartridge(_) => Default::default(),
+        Media::Code(code) => {
+            let run = |(start, bytes): &(u16, Vec<u8>)| {
+                format!("  {} at {start}", counted(bytes.len(), "byte"))
+            };
+            (String::new(), code.0.iter().map(run).collect())
+        }
         Media::Cheats(cheats) => {
             (format!(" of {}", counted(cheats.len(), "cheat")), cheats.iter().map(cheat).collect())
         }

@@ -59,6 +59,10 @@ impl<'a, const PAGED: bool> SpectrumBus<'a, PAGED> {
         }
     }
 
+    pub(super) fn bank_at(&self, address: u16) -> Option<u8> {
+        self.memory.bank_at(address)
+    }
+
     /// Reports an access that a debugger is watching, and has the CPU pause after this instruction.
     pub fn report(&mut self, access: Access) {
         self.outputs.accesses.push(access);

@@ -282,6 +282,14 @@ impl Memory {
         }
     }
 
+    /// The bank that is paged in at `address`, unless there is a ROM there.
+    pub fn bank_at(&self, address: u16) -> Option<u8> {
+        match self.slot(address).page {
+            Page::Rom(_) => None,
+            Page::Ram(bank) | Page::MissingRam(bank) => Some(bank),
+        }
+    }
+
     /// Whether the ROM that holds the BASIC interpreter is paged in.
     pub fn has_basic_rom(&self) -> bool {
         self.rom_at(0) == Some(RomId::Basic)

@@ -50,7 +50,7 @@ pub use model::Model;
 pub use outputs::Outputs;
 pub use picture::{PALETTE, Picture};
 pub use probes::{Follower, PortLog, Probes, RzxInput};
-pub use screen::{COLUMNS, ROWS, SCREEN, bitmap_address};
+pub use screen::{COLUMNS, ROWS, SCREEN, attribute_address, bitmap_address};
 pub use snapshot::{Snapshot, SoundChip};
 pub use watch::{Access, AccessKind, Cause, Watch};
 
@@ -270,8 +270,9 @@ impl Machine {
     }
 
     /// Writes to a bank of RAM, paged in or not. Only the offset of `address` in its slot counts.
-    pub fn poke_bank(&mut self, bank: usize, address: u16, value: u8) {
-        self.memory.bank_mut(bank)[usize::from(address) % BANK_LENGTH] = value;
+    pub fn poke_bank(&mut self, bank: usize, address: u16, bytes: &[u8]) {
+        let rest = &mut self.memory.bank_mut(bank)[usize::from(address) % BANK_LENGTH..];
+        rest.iter_mut().zip(bytes).for_each(|(byte, &value)| *byte = value);
         self.note_edit();
     }
 

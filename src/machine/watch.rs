@@ -16,6 +16,8 @@ pub enum AccessKind {
 pub struct Access {
     pub kind: AccessKind,
     pub address: u16,
+    /// The bank that was paged in there, for an access to RAM.
+    pub bank: Option<u8>,
     /// The byte that a write to memory replaced. For any other access it equals `value`.
     pub old: u8,
     pub value: u8,
@@ -64,7 +66,8 @@ impl Watch {
     pub fn trapped_writes(&self, before: &Memory, after: &Memory) -> impl Iterator<Item = Access> {
         let writes = (0..=u16::MAX).map(|address| {
             let (old, value) = (before.byte(address), after.byte(address));
-            Access { kind: AccessKind::Write, address, old, value, by: Cause::TrappedLoad }
+            let bank = after.bank_at(address);
+            Access { kind: AccessKind::Write, address, bank, old, value, by: Cause::TrappedLoad }
         });
         writes.filter(|write| write.old != write.value && self.has(write.kind, write.address))
     }

@@ -13,6 +13,12 @@ pub fn file(text: &str) -> PathBuf {
     text.trim().into()
 }
 
+/// What follows the first `count` words, with its spaces as they are.
+pub fn after_words(text: &str, count: usize) -> &str {
+    (0..count)
+        .fold(text, |text, _| text.trim_start().trim_start_matches(|it: char| !it.is_whitespace()))
+}
+
 pub fn spectrum_text(text: &str) -> Result<Vec<u8>> {
     let code = |character| {
         charset::from_unicode(character).with_context(|| format!("a Spectrum has no {character:?}"))
@@ -97,8 +103,8 @@ pub fn number(text: &str, what: &str, most: u64) -> Result<u64> {
 }
 
 fn whole_number(text: &str) -> Option<u64> {
-    match text.strip_prefix("0x").or_else(|| text.strip_prefix("0X")) {
-        Some(hex) => u64::from_str_radix(hex, 16).ok(),
-        None => text.parse().ok(),
-    }
+    let text = text.to_ascii_lowercase();
+    let in_base = |(prefix, base)| Some(u64::from_str_radix(text.strip_prefix(prefix)?, base));
+    let bases = [("0x", 16), ("$", 16), ("#", 16), ("0b", 2), ("", 10)];
+    bases.into_iter().find_map(in_base)?.ok()
 }

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::arguments::{address, bytes, file, number, spectrum_text};
+use super::arguments::{address, after_words, bytes, file, number, spectrum_text};
 use crate::basic::LAST_LINE;
-use crate::debug::{Expression, Goal, Grouping, MEMORY_SIZE, Point, Register, Target};
+use crate::debug::{Expression, Goal, Grouping, MEMORY_SIZE, Point, Target};
+use crate::formats::Format;
 use crate::machine::AccessKind;
 
 const USUAL_LISTING: usize = 10;
@@ -23,7 +24,17 @@ pub enum DebugStep {
     Back(u64),
     ReverseContinue,
     LastWrite(Expression),
-    Set(Register, Expression),
+    LastJump,
+    /// Runs to the next BASIC statement that is not inside a new GO SUB or, if true, that is outside
+    /// the present one.
+    StatementOver(bool),
+    StatementsBack(u64),
+    Until(Expression),
+    Call(Expression),
+    /// Sets a register or a BASIC variable.
+    Set([Expression; 2]),
+    SaveCoverage(PathBuf),
+    SaveBeam(PathBuf),
     Labels(PathBuf),
     Trace(Option<PathBuf>),
     StartStopwatch,
@@ -43,6 +54,9 @@ pub enum Question {
     Print(Expression),
     Variables,
     GoSubs,
+    Backtrace,
+    /// Lists the source round the stop, round a line of BASIC, or round a line of a file.
+    List(Option<Target>),
     Stopwatch,
     Profile(Option<Grouping>),
 }
@@ -53,22 +67,43 @@ impl DebugStep {
     pub fn needs_history(&self) -> bool {
         matches!(
             self,
-            Self::Run(Goal::Break) | Self::Back(_) | Self::ReverseContinue | Self::LastWrite(_)
+            Self::Run(Goal::Break)
+                | Self::Back(_)
+                | Self::StatementsBack(_)
+                | Self::ReverseContinue
+                | Self::LastWrite(_)
+                | Self::LastJump
+                | Self::Look(Question::Backtrace)
         )
+    }
+
+    /// Whether an empty line at the prompt repeats the step.
+    pub fn repeats(&self) -> bool {
+        use DebugStep::{Back, LastJump, Run, StatementOver, StatementsBack};
+        matches!(self, Run(_) | Back(_) | StatementOver(_) | StatementsBack(_) | LastJump)
     }
 
     /// The expressions in which every name has to be a label or a register.
     pub fn addresses(&self) -> &[Expression] {
         match self {
+            // Such a name may turn out to be a BASIC variable's.
+            Self::LastWrite(Expression::Name(_))
+            | Self::Add(Point {
+                target: Target::Access([AccessKind::Write], Expression::Name(_), 1),
+                ..
+            }) => &[],
             Self::Add(Point {
                 target: Target::Address(address) | Target::Access(_, address, _),
                 ..
             })
             | Self::LastWrite(address)
+            | Self::Until(address)
+            | Self::Call(address)
             | Self::Look(Question::Disassemble(Some(address), _) | Question::Dump(address, _)) => {
                 std::slice::from_ref(address)
             }
             Self::TimeLaps(ends) => ends,
+            Self::Add(Point { target: Target::Range(ends), .. }) => &ends[..],
             _ => &[],
         }
     }
@@ -90,7 +125,7 @@ pub fn parse(name: &str, rest: &str) -> Result<Option<DebugStep>> {
     let words: Vec<&str> = rest.split_whitespace().collect();
     let choice = words.first().unwrap_or(&"").to_ascii_lowercase();
     Ok(Some(match (name, choice.as_str(), &words[..]) {
-        ("break" | "watch", ..) => return Ok(point(name, &words)?.map(Add)),
+        ("break" | "watch", ..) => return Ok(point(name, rest)?.map(Add)),
         ("breaks", _, []) => Look(Points),
         ("delete", ..) => {
             let number = |word: &&str| Ok(number(word, "a number", u32::MAX.into())? as u32);
@@ -100,10 +135,24 @@ pub fn parse(name: &str, rest: &str) -> Result<Option<DebugStep>> {
         ("step", _, [] | [_]) => Run(Goal::Steps(times(&words)?)),
         ("next", _, []) => Run(Goal::Over),
         ("finish", _, []) => Run(Goal::Out),
+        ("until", _, [_, ..]) => Until(address(rest, 1)?),
+        ("call", _, [_, ..]) => Call(address(rest, 1)?),
+        ("statement", "over" | "out", [_]) => StatementOver(choice == "out"),
+        ("statement", "back", [_] | [_, _]) => StatementsBack(times(&words[1..])?),
         ("statement", _, [] | [_]) => Run(Goal::Statements(times(&words)?)),
         ("back", _, [] | [_]) => Back(times(&words)?),
         ("reverse-continue", _, []) => ReverseContinue,
         ("last-write", _, [_, ..]) => LastWrite(address(rest, 1)?),
+        ("last-jump", _, []) => LastJump,
+        ("backtrace", _, []) => Look(Backtrace),
+        ("list", _, []) => Look(List(None)),
+        ("list", _, [_, ..]) => {
+            Look(List(Some(source_line(rest.trim()).map_or_else(|| line(rest.trim()), Ok)?)))
+        }
+        ("save-beam", _, [_, ..]) => {
+            ensure!(Format::of_name(rest.trim()) == Some(Format::Png), "the name must end in .png");
+            SaveBeam(file(rest))
+        }
         ("where", _, []) => Look(Where),
         ("disassemble", _, []) => Look(Disassemble(None, USUAL_LISTING)),
         ("disassemble", _, [start] | [start, _]) => {
@@ -120,12 +169,26 @@ pub fn parse(name: &str, rest: &str) -> Result<Option<DebugStep>> {
         }
         ("print", _, [_, ..]) => Look(Print(Expression::parse(rest)?)),
         ("set", ..) => {
-            let Some((name, value)) = rest.trim().split_once([' ', '\t', '=']) else {
-                return Ok(None);
-            };
+            // An array's subscripts may have spaces in them.
+            let mut depth = 0;
+            let parts = rest.trim().split_once(|character| {
+                depth += i32::from(character == '(') - i32::from(character == ')');
+                depth == 0 && " \t=".contains(character)
+            });
+            let Some((name, value)) = parts else { return Ok(None) };
             let value = Expression::parse(value.trim_start().trim_start_matches('='))?;
-            let register = Register::named(name);
-            Set(register.with_context(|| format!("`{name}` is not a register or a flag"))?, value)
+            let target = Expression::parse(name).ok().filter(|target| {
+                matches!(
+                    target,
+                    Expression::Name(_) | Expression::Qualified(..) | Expression::Element(..)
+                )
+            });
+            Set([
+                target.with_context(|| {
+                    format!("`{name}` is not a register, a flag or a BASIC variable")
+                })?,
+                value,
+            ])
         }
         ("vars", _, []) => Look(Variables),
         ("gosubs", _, []) => Look(GoSubs),
@@ -140,15 +203,20 @@ pub fn parse(name: &str, rest: &str) -> Result<Option<DebugStep>> {
         ("profile", "stop", [_]) => StopProfile,
         ("profile", "lines", [_]) => Look(Profile(Some(Grouping::Lines))),
         ("profile", "statements", [_]) => Look(Profile(Some(Grouping::Statements))),
+        ("profile", "calls", [_]) => Look(Profile(Some(Grouping::Calls))),
+        ("profile", "lcov", [_, _, ..]) => SaveCoverage(file(after_words(rest, 1))),
         ("profile", "labels", [_]) => Look(Profile(Some(Grouping::Labels))),
         _ => return Ok(None),
     }))
 }
 
-fn point(name: &str, all_words: &[&str]) -> Result<Option<Point>> {
-    let mut parts = all_words.splitn(2, |word| word.eq_ignore_ascii_case("if"));
-    let words = parts.next().unwrap_or_default();
-    let condition = parts.next().map(|words| Expression::parse(&words.join(" "))).transpose()?;
+fn point(name: &str, rest: &str) -> Result<Option<Point>> {
+    let all_words: Vec<&str> = rest.split_whitespace().collect();
+    let words = all_words.split(|word| word.eq_ignore_ascii_case("if")).next().unwrap_or_default();
+    // A string in the condition keeps its spaces.
+    let condition = (words.len() < all_words.len())
+        .then(|| Expression::parse(after_words(rest, words.len() + 1)));
+    let condition = condition.transpose()?;
     let choice = words.first().unwrap_or(&"").to_ascii_lowercase();
     let memory = |kinds, words: &[&str]| -> Result<Target> {
         let count = count(&words[1..], 1)?;
@@ -158,8 +226,15 @@ fn point(name: &str, all_words: &[&str]) -> Result<Option<Point>> {
     let target = match (name, choice.as_str(), words) {
         ("break", "line", [_, place]) => line(place)?,
         ("break", "error", [_]) => Target::Error,
+        ("break", "range", [_, first, last]) if !first.starts_with(['+', '-']) => {
+            Target::Range([address(first, 1)?, address(last, 1)?].into())
+        }
+        ("break", "", _) if condition.is_some() => Target::Anywhere,
         ("break", "" | "line", _) => return Ok(None),
-        ("break", ..) => Target::Address(address(&words.join(" "), 1)?),
+        ("break", ..) => match source_line(&words.join(" ")) {
+            Some(source) => source,
+            None => Target::Address(address(&words.join(" "), 1)?),
+        },
         (_, "read", [_, _] | [_, _, _]) => memory(&[AccessKind::Read], &words[1..])?,
         (_, "write", [_, _] | [_, _, _]) => memory(&[AccessKind::Write], &words[1..])?,
         (_, "access", [_, _] | [_, _, _]) => {
@@ -175,6 +250,12 @@ fn point(name: &str, all_words: &[&str]) -> Result<Option<Point>> {
         _ => return Ok(None),
     };
     Ok(Some(Point { target, condition, text: format!("{name} {}", all_words.join(" ")) }))
+}
+
+/// Reads `FILE:LINE`. In `3:49152`, what comes before the colon is a bank.
+fn source_line(text: &str) -> Option<Target> {
+    let (file, line) = text.rsplit_once(':').filter(|(file, _)| file.contains('.'))?;
+    Some(Target::Source(file.to_owned(), line.parse().ok()?))
 }
 
 fn line(text: &str) -> Result<Target> {

@@ -16,10 +16,18 @@ const STEPS: Forms = &[
     ("wait TIME", "Run for frames (50) or seconds (2s)"),
     ("rewind TIME", "Go back that far"),
     ("wait-for TEXT", "Run until a row of the screen contains TEXT"),
+    ("wait-until CONDITION", "Run until it holds at the end of a frame"),
     ("expect TEXT", "Fail unless a row contains TEXT now"),
+    ("expect-not TEXT", "Fail if a row contains TEXT now"),
+    ("expect-screen FILE", "Fail unless the screen equals this .scr or .png"),
+    ("assert CONDITION", "Fail unless it holds now"),
     ("text", "Print the screen as 24 lines"),
+    ("text graphics|ink|paper", "The same with user-defined graphics; or its colours"),
     ("peek ADDRESS [COUNT]", "Print bytes of memory"),
     ("poke ADDRESS BYTE...", "Change bytes of memory"),
+    ("load-bytes ADDRESS FILE", "Put a file's bytes in memory"),
+    ("save-bytes ADDRESS COUNT FILE", "Write bytes of memory to a file"),
+    ("call ADDRESS", "Run a routine until it returns"),
     ("regs", "Print the registers"),
     ("open FILE", "Change the tape or disk, or open any other file"),
     ("tape play|stop", "Work the deck"),
@@ -40,9 +48,13 @@ const STEPS: Forms = &[
 #[rustfmt::skip]
 const DEBUGGING: Forms = &[
     ("break ADDRESS", "Stop at an address or a label; also b. Any break or\nwatch may end with `if CONDITION`"),
+    ("break FILE:LINE", "Stop at a line of a listing or of assembly source"),
+    ("break range FROM TO", "Stop at any instruction between those addresses"),
+    ("break if CONDITION", "Stop when it becomes true"),
     ("break line N[:S]", "Stop at a BASIC line, or at its statement S"),
     ("break error", "Stop at any report but 0 OK"),
     ("watch ADDRESS [COUNT]", "Stop after a write to those bytes"),
+    ("watch VARIABLE", "Stop after a statement changes a BASIC variable"),
     ("watch read|access ADDRESS [COUNT]", "Stop after a read, or after either"),
     ("watch in|out|port PORT", "Stop after an IN, an OUT, or either"),
     ("breaks", "List the breaks and watches"),
@@ -51,26 +63,34 @@ const DEBUGGING: Forms = &[
     ("step [N]", "Run N instructions; also s"),
     ("next", "Run an instruction and whatever it calls; also n"),
     ("finish", "Run until this routine returns"),
+    ("until ADDRESS", "Run to an address"),
     ("statement [N]", "Run N BASIC statements"),
+    ("statement over|out", "Run over a GO SUB, or out of this one"),
+    ("statement back [N]", "Undo N BASIC statements"),
     ("back [N]", "Undo N instructions"),
     ("reverse-continue", "Go back to the last break"),
-    ("last-write ADDRESS", "Go back to the last instruction that wrote there"),
+    ("last-write ADDRESS", "Go back to the last instruction that wrote there,\nor the last statement that changed a variable"),
+    ("last-jump", "Go back to the last jump, call or return"),
+    ("backtrace", "Print the calls that have yet to return"),
+    ("list [LINE]", "Print the source round the stop, a BASIC line or FILE:LINE"),
     ("where", "Print the instruction, flags, T-state, banks and statement"),
     ("disassemble [ADDRESS [COUNT]]", "Print instructions"),
     ("dump ADDRESS [COUNT]", "Print memory in hex"),
     ("find BYTE...", "Search memory for bytes, or for \"text\""),
     ("print EXPRESSION", "Work out a value; also p"),
-    ("set REGISTER VALUE", "Change a register or a flag"),
+    ("set NAME VALUE", "Change a register, a flag or a BASIC variable"),
     ("vars", "Print the BASIC variables"),
     ("gosubs", "Print the GO SUB stack"),
-    ("labels FILE", "Read a pasmo, sjasmplus or z88dk symbol or map file"),
+    ("labels FILE", "Read a symbol file or a source map"),
     ("trace FILE", "Write each instruction to a file"),
     ("trace stop", "Finish the trace"),
     ("stopwatch start", "Count T-states from now"),
     ("stopwatch FROM TO", "Time each run from one address to another"),
     ("stopwatch", "Print the T-states"),
     ("profile start|stop", "Measure where the time goes"),
-    ("profile [lines|statements|labels]", "Print the table"),
+    ("profile [lines|statements|labels|calls]", "Print the table"),
+    ("profile lcov FILE", "Write each source line's count, for coverage tools"),
+    ("save-beam FILE", "Draw when and where the next frame writes, as a .png"),
 ];
 
 const ABBREVIATIONS: [(&str, &str); 6] = [
@@ -136,8 +156,10 @@ pub fn next_words(before: &str, labels: &Labels) -> Option<Vec<String>> {
             let mut words = Vec::new();
             for (place, argument) in arguments {
                 match argument.trim_matches(['[', ']']) {
-                    "FILE" => return None,
-                    "ADDRESS" | "EXPRESSION" | "VALUE" | "FROM" => words.extend(labels.names()),
+                    "FILE" if place <= typed.len() => return None,
+                    "ADDRESS" | "EXPRESSION" | "CONDITION" | "VALUE" | "FROM" => {
+                        words.extend(labels.names())
+                    }
                     choice if place == typed.len() && choice.starts_with(char::is_lowercase) => {
                         words.extend(choice.split('|'))
                     }
@@ -160,7 +182,8 @@ mod tests {
     fn the_manual_has_every_step() {
         let manual = concat!(
             include_str!("../../docs/command-line.md"),
-            include_str!("../../docs/debugging.md")
+            include_str!("../../docs/debugging.md"),
+            include_str!("../../docs/program-tests.md")
         );
         let names = all().map(|(form, _)| name_of(form));
         assert_eq!(

@@ -12,7 +12,7 @@ use crate::session::{Event, Message, OpenMode, Session};
 
 pub struct Launch {
     files: Files,
-    path: PathBuf,
+    pub(super) path: PathBuf,
     /// Whether to RUN the program once it has loaded, and if so, from which line.
     run: Option<Option<u16>>,
     watcher: Option<Watcher>,
@@ -29,8 +29,9 @@ impl Launch {
         self.watcher.as_mut().is_some_and(|watcher| watcher.has_changed(host.now()))
     }
 
-    /// Opens the file. A fault in a watched file is only reported, since the user will mend it.
-    pub(super) fn open(&self, session: &mut Session) -> Result<()> {
+    /// Opens the file, and returns whether it could. A fault in a watched file is only reported, since
+    /// the user will mend it.
+    pub(super) fn open(&self, session: &mut Session) -> Result<bool> {
         let problem = match files::open(self.files, &self.path, OpenMode::Afresh, session) {
             Ok(()) => {
                 if let Some(line) = self.run {
@@ -47,7 +48,8 @@ impl Launch {
             }
             Err(error) => return Err(error),
         };
+        let is_open = problem.is_none();
         session.reports.emit(Event::WatchedFileRead(problem));
-        Ok(())
+        Ok(is_open)
     }
 }

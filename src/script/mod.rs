@@ -5,6 +5,7 @@
 //! runs those frames, so the same script works headless and in a window.
 
 mod arguments;
+mod checks;
 mod debug_step;
 mod debugging;
 pub mod help;

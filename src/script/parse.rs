@@ -3,11 +3,11 @@
 use anyhow::{Context, Result, bail};
 
 use super::arguments::{
-    address, bytes, distance, file, keys, number, screen_text, spectrum_text, time,
+    address, after_words, bytes, distance, file, keys, number, screen_text, spectrum_text, time,
 };
-use super::step::{Step, Time};
+use super::step::{Aspect, Step, Time};
 use super::{debug_step, help};
-use crate::debug::MEMORY_SIZE;
+use crate::debug::{Expression, MEMORY_SIZE};
 use crate::emulator::Transport;
 use crate::formats::Format;
 use crate::session::CaptureKind;
@@ -34,7 +34,21 @@ pub fn step(line: &str) -> Result<Step> {
         ("wait", [length]) => Step::Wait(time(length)?),
         ("wait-for", [_, ..]) => Step::WaitFor(screen_text(rest)),
         ("expect", [_, ..]) => Step::Expect(screen_text(rest)),
+        ("wait-until", [_, ..]) => Step::WaitUntil(Expression::parse(rest)?),
+        ("expect-not", [_, ..]) => Step::ExpectNot(screen_text(rest)),
+        ("expect-screen", [_, ..]) => Step::ExpectScreen(file(rest)),
+        ("assert", [_, ..]) => Step::Assert(Expression::parse(rest)?),
         ("text", []) => Step::Text,
+        ("text", [word]) if word.eq_ignore_ascii_case("graphics") => Step::Cells(Aspect::Graphics),
+        ("text", [word]) if word.eq_ignore_ascii_case("ink") => Step::Cells(Aspect::Ink),
+        ("text", [word]) if word.eq_ignore_ascii_case("paper") => Step::Cells(Aspect::Paper),
+        ("load-bytes", [start, _, ..]) => {
+            Step::LoadBytes(address(start, 1)?, file(after_words(rest, 1)))
+        }
+        ("save-bytes", [start, count, _, ..]) => {
+            let count = number(count, "a count", MEMORY_SIZE as u64)? as usize;
+            Step::SaveBytes(address(start, count)?, count, file(after_words(rest, 2)))
+        }
         ("peek", [start]) => Step::Peek { address: address(start, 1)?, count: 1 },
         ("peek", [start, count]) => {
             let count = number(count, "a count", MEMORY_SIZE as u64)? as usize;
@@ -65,7 +79,10 @@ pub fn step(line: &str) -> Result<Step> {
         ("wait-for-end", []) => Step::WaitForEnd,
         ("save", [_, ..]) => {
             match Format::of_name(rest.trim()).filter(|&format| {
-                !matches!(format, Format::Pok | Format::Rzx | Format::Rom | Format::Ay)
+                !matches!(
+                    format,
+                    Format::Pok | Format::Rzx | Format::Rom | Format::Ay | Format::Hex
+                )
             }) {
                 Some(format) => Step::Save(file(rest), format),
                 None => bail!("the name must end in {SAVED_AS}"),
@@ -124,7 +141,7 @@ mod tests {
             ("break 1 if", "missing at the end"),
             ("break line 5:0", "numbered from 1"),
             ("watch read", "`watch ADDRESS [COUNT]`"),
-            ("set q 1", "not a register"),
+            ("set 5 1", "not a register"),
             ("print (1", "`)` is missing"),
             ("wait", "`wait TIME`"),
             ("wait -1s", "not a time"),
@@ -151,7 +168,7 @@ mod tests {
 
         #[test]
         fn no_line_panics_or_reaches_past_memory(
-            name in "(type|press|hold|wait|wait-for|peek|poke|save|record|break|watch|set|find|print|step|dump|stopwatch|\\PC{0,3})",
+            name in "(type|press|hold|wait|wait-for|peek|poke|save|record|break|watch|set|find|print|step|dump|stopwatch|assert|list|save-bytes|statement|\\PC{0,3})",
             arguments in "( (0x)?[0-9]{1,21}s?| \\PC{0,6}){0,3}",
         ) {
             match step(&format!("{name}{arguments}")) {

@@ -2,11 +2,13 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::checks;
 use super::debugging::{self, DebugFiles};
 use super::host::{Host, print};
 use super::source::Script;
 use super::step::{Button, Step, Time};
 use super::waiting::{self, StepFailed, Wait};
+use crate::debug::Expression;
 use crate::diagnostics::printable;
 use crate::emulator::{Command, Forecast, Transport};
 use crate::files;
@@ -36,9 +38,12 @@ pub fn start(
     let missed_breaks = &mut session.debugger.missed_breaks;
     match step {
         Step::Type(_) | Step::Press(..) => missed_breaks.note_typing(machine.clock()),
-        Step::Wait(_) | Step::WaitFor(_) | Step::WaitForEnd | Step::Rewind(_) | Step::Reset => {
-            missed_breaks.forget()
-        }
+        Step::Wait(_)
+        | Step::WaitFor(_)
+        | Step::WaitUntil(_)
+        | Step::WaitForEnd
+        | Step::Rewind(_)
+        | Step::Reset => missed_breaks.forget(),
         _ => {}
     }
     match step {
@@ -59,25 +64,30 @@ pub fn start(
         Step::WaitFor(text) => return Ok(Some(Wait::Text(text, Vec::new()))),
         Step::Expect(text) if waiting::screen_contains(&session.emulator, &text) => {}
         Step::Expect(_) => bail!(StepFailed::new("that is not on the screen", session)),
+        Step::WaitUntil(condition) => return Ok(Some(Wait::Condition(condition))),
+        Step::ExpectNot(text) if !waiting::screen_contains(&session.emulator, &text) => {}
+        Step::ExpectNot(_) => bail!(StepFailed::new("that is on the screen", session)),
+        Step::ExpectScreen(path) => checks::expect_screen(host.files()?, &path, session)?,
+        Step::Assert(condition) => checks::assert(&condition, session)?,
         Step::Text => print(&session.screen_text(), session, host)?,
+        Step::Cells(aspect) => print(&checks::cells(aspect, session), session, host)?,
+        Step::LoadBytes(address, path) => poke(&address, host.files()?.read(&path)?, session)?,
+        Step::SaveBytes(address, count, path) => {
+            let address = session.debugger.scope(machine).address(&address, count)?;
+            host.files()?.write(&path, &Vec::from_iter(address.bytes(count, machine.memory())))?;
+        }
         Step::Peek { address, count } => {
             let address = session.debugger.scope(machine).address(&address, count)?;
             let bytes: Vec<_> =
-                machine.memory().bytes(address, count).map(|byte| byte.to_string()).collect();
+                address.bytes(count, machine.memory()).map(|byte| byte.to_string()).collect();
             print(&(bytes.join(" ") + "\n"), session, host)?;
         }
-        Step::Poke { address, bytes } => {
-            let address = session.debugger.scope(machine).address(&address, bytes.len())?;
-            if machine.memory().rom_at(address).is_some() {
-                let warning = anyhow!("{address} is in the ROM, which a poke cannot change");
-                session.reports.warn(warning);
-            }
-            session.emulator.apply(Command::Poke { address, bytes });
-        }
+        Step::Poke { address, bytes } => poke(&address, bytes, session)?,
         Step::Regs => print(&format!("{}\n", machine.cpu.registers()), session, host)?,
         Step::Open(path) => {
             files::open(host.files()?, &path, OpenMode::AsItStands, session)?;
             session.debugger.missed_breaks.forget();
+            debug_files.program = Some(path);
             return Ok(Some(Wait::Start));
         }
         Step::Nmi => session.emulator.apply(Command::Nmi),
@@ -150,4 +160,19 @@ pub fn start(
         }
     }
     Ok(None)
+}
+
+fn poke(address: &Expression, bytes: Vec<u8>, session: &mut Session) -> Result<()> {
+    let machine = session.emulator.machine();
+    let address = session.debugger.scope(machine).address(address, bytes.len())?;
+    if address.resolved(machine.memory()).bank.is_none() {
+        session
+            .reports
+            .warn(anyhow!("{} is in the ROM, which a poke cannot change", address.value));
+    }
+    session.emulator.apply(match address.bank {
+        Some(bank) => Command::PokeBank { bank: bank.into(), address: address.value, bytes },
+        None => Command::Poke { address: address.value, bytes },
+    });
+    Ok(())
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+use super::checks;
 use super::debugging::{self, DebugFiles};
 use super::host::{self, Host};
 use super::launch::Launch;
@@ -60,8 +61,9 @@ impl Runner {
     ) -> Result<()> {
         self.debug_files.read_labels(label_files, session, host)?;
         self.script.check_names(&session.debugger.scope(session.emulator.machine()))?;
+        self.debug_files.program = launch.as_ref().map(|launch| launch.path.clone());
         self.launch = launch;
-        self.launch.iter().try_for_each(|launch| launch.open(session))?;
+        self.launch.iter().try_for_each(|launch| launch.open(session).map(drop))?;
         host::flush(session, host)
     }
 
@@ -145,10 +147,22 @@ impl Runner {
         if let Some(launch) = &mut self.launch
             && launch.is_due_again(host)
         {
-            launch.open(session)?;
+            if launch.open(session)? && self.script.is_at_prompt() {
+                let name = launch.path.display();
+                session.reports.note(format_args!(
+                    "{name} has changed, so it starts again from the beginning"
+                ));
+            }
             session.debugger.missed_breaks.forget();
             let read = self.debug_files.read_labels(&[], session, host);
             session.reports.tolerate(read);
+        }
+        if let Some(report) = session.debugger.observer.failure.take() {
+            let failure = StepFailed::new(format!("the program stopped with {report}"), session);
+            return Err(match self.pending.as_ref().filter(|pending| !pending.label.is_empty()) {
+                Some(pending) => anyhow!(failure).context(pending.label.clone()),
+                None => failure.into(),
+            });
         }
         while self.pending_step_is_over(session)? {
             // The prompt must not come up before the last step's messages.
@@ -211,6 +225,9 @@ impl Runner {
         let is_late = is_limited && waited >= Time::Seconds(seconds).frames(machine.model());
         let Some(awaited) = wait.open_ended().filter(|_| is_late) else { return Ok(()) };
         let mut reason = format!("timed out after {seconds} s waiting for {awaited}");
+        if let Wait::Condition(condition) = wait {
+            reason = checks::with_values(&reason, condition, session);
+        }
         if let Some(hang) = session.hang() {
             reason += &format!("; {hang}");
         } else if machine.deck().is_playing() {

@@ -237,8 +237,7 @@ impl Script {
 fn typed_line(text: &str, repeated: &mut String) -> Option<Result<Line>> {
     let text = if text.trim().is_empty() { repeated.clone() } else { text.trim().to_owned() };
     let line = (!text.is_empty() && !text.starts_with('#')).then(|| parse_line(&text, None))?;
-    let moves =
-        matches!(line, Ok(Line { step: Step::Debug(DebugStep::Run(_) | DebugStep::Back(_)), .. }));
+    let moves = matches!(&line, Ok(Line { step: Step::Debug(step), .. }) if step.repeats());
     *repeated = if moves { text } else { String::new() };
     Some(line)
 }

@@ -18,8 +18,15 @@ pub enum Step {
     Release(Vec<Button>),
     Wait(Time),
     WaitFor(String),
+    WaitUntil(Expression),
     Expect(String),
+    ExpectNot(String),
+    ExpectScreen(PathBuf),
+    Assert(Expression),
     Text,
+    Cells(Aspect),
+    LoadBytes(Expression, PathBuf),
+    SaveBytes(Expression, usize, PathBuf),
     Peek {
         address: Expression,
         count: usize,
@@ -48,6 +55,14 @@ pub enum Step {
     Debug(DebugStep),
 }
 
+/// What is printed of each cell of the screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aspect {
+    Graphics,
+    Ink,
+    Paper,
+}
+
 impl Step {
     pub fn needs_history(&self) -> bool {
         matches!(self, Self::Rewind(_)) || matches!(self, Self::Debug(step) if step.needs_history())
@@ -56,9 +71,10 @@ impl Step {
     /// The expressions in which every name has to be a label or a register.
     pub fn addresses(&self) -> &[Expression] {
         match self {
-            Self::Peek { address, .. } | Self::Poke { address, .. } => {
-                std::slice::from_ref(address)
-            }
+            Self::Peek { address, .. }
+            | Self::Poke { address, .. }
+            | Self::LoadBytes(address, _)
+            | Self::SaveBytes(address, ..) => std::slice::from_ref(address),
             Self::Debug(step) => step.addresses(),
             _ => &[],
         }

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::step::Button;
-use crate::debug::Goal;
+use crate::basic::charset;
+use crate::debug::{Expression, Goal};
 use crate::emulator::{Command, Emulator, Forecast};
 use crate::firmware::screen_text;
 use crate::machine::SCREEN;
@@ -42,8 +43,11 @@ impl fmt::Display for StepFailed {
 
 impl std::error::Error for StepFailed {}
 
+/// A letter in a circle stands for a user-defined graphic.
 pub fn screen_contains(emulator: &Emulator, text: &str) -> bool {
-    screen_text::rows(emulator.machine().memory()).iter().any(|row| row.contains(text))
+    let has_graphics = text.contains(|character| charset::from_circled(character).is_some());
+    let read = if has_graphics { screen_text::rows_with_graphics } else { screen_text::rows };
+    read(emulator.machine().memory()).iter().any(|row| row.contains(text))
 }
 
 /// What a step is waiting for.
@@ -55,6 +59,8 @@ pub enum Wait {
     Release(Vec<Button>, u64),
     /// This text has to appear. The bytes are the screen as it was when last searched.
     Text(String, Vec<u8>),
+    /// This has to hold between two frames.
+    Condition(Expression),
     /// The ROM's editor has to ask for a line, and will be given this one.
     Editor(Vec<u8>),
     /// The ROM has to take the line. The step then ends at the next prompt, or at this frame.
@@ -93,6 +99,10 @@ impl Wait {
                 }
                 shown.clone_into(searched);
                 screen_contains(emulator, text)
+            }
+            Self::Condition(condition) => {
+                emulator.is_between_frames()
+                    && debugger.scope_for_tests(emulator.machine()).holds(condition)
             }
             Self::Editor(text) => {
                 if emulator.wants_line() {
@@ -140,14 +150,18 @@ impl Wait {
     pub fn open_ended(&self) -> Option<&'static str> {
         match self {
             Self::Text(..) => Some("the text to appear"),
+            Self::Condition(_) => Some("that to hold"),
             Self::Editor(_) => Some("the ROM to want a line"),
             Self::LineTaken(None) => Some("the ROM to take the line"),
             Self::TapeEnd(..) => Some("the tape to end"),
             Self::DiskIdle(_) => Some("the disk to be idle"),
             Self::RecordingEnd => Some("the recording to end"),
             Self::Goal(Goal::Break) => Some("a break"),
-            Self::Goal(Goal::Over | Goal::Out) => Some("the routine to return"),
-            Self::Goal(Goal::Statements(_)) => Some("the statement"),
+            Self::Goal(Goal::Over | Goal::Out | Goal::Return { .. }) => {
+                Some("the routine to return")
+            }
+            Self::Goal(Goal::Statements(_) | Goal::StatementWithin(_)) => Some("the statement"),
+            Self::Goal(Goal::Reach(_) | Goal::NextInstruction) => Some("that address"),
             Self::Goal(Goal::Steps(_)) => None,
             Self::Start | Self::Frame(_) | Self::Release(..) | Self::LineTaken(Some(_)) => None,
         }

@@ -51,7 +51,7 @@ pub enum Opening {
     /// A snapshot, or a cartridge, which also replaces the whole machine.
     Snapshot,
     Recording,
-    /// A screen, cheats or the TR-DOS ROM, which only change what is running.
+    /// A screen, machine code, cheats or the TR-DOS ROM, which only change what is running.
     Patch,
 }
 
@@ -204,6 +204,17 @@ fn apply(
             }
             Opening::Patch
         }
+        Media::Code(code) => {
+            reset(emulator);
+            // The ROM clears memory as it starts.
+            while emulator.is_starting() {
+                emulator.run_frame();
+            }
+            for (address, bytes) in code.0 {
+                emulator.apply(Command::Poke { address, bytes });
+            }
+            Opening::Patch
+        }
         Media::Cheats(_) if emulator.is_starting() => {
             bail!(
                 "a POK file changes a game that has loaded; give the game, and then -e 'open FILE.pok'"
@@ -230,7 +241,7 @@ pub fn apply_cheat(emulator: &mut Emulator, cheat: &Cheat) -> Result<(), String>
     let has_paging = emulator.machine().model().hardware.has_paging();
     let command = |&Poke { bank, address, value, .. }: &Poke| match (bank, value) {
         (Some(bank @ 0..8), Some(value)) if address >= PAGED_MEMORY && has_paging => {
-            Ok(Command::PokeBank { bank: bank.into(), address, value })
+            Ok(Command::PokeBank { bank: bank.into(), address, bytes: vec![value] })
         }
         (Some(bank), Some(_)) if address >= PAGED_MEMORY && usize::from(bank) != BANKS_48K[2] => {
             Err("it is for a 128K".to_owned())

@@ -8,7 +8,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use super::{Page, as_json, as_text, link};
-use crate::basic::{Warning, lister, listing};
+use crate::basic::{Warning, lint, lister, listing};
 use crate::diagnostics::printable;
 use crate::files::Storage;
 use crate::firmware::program;
@@ -115,7 +115,10 @@ impl Page {
 pub fn check_listing(text: &str) -> String {
     let found: Vec<(Warning, bool)> = match check_size(text).map(|()| listing::read(text)) {
         Err(error) => vec![(error.to_string().into(), true)],
-        Ok(Ok((_, warnings))) => warnings.into_iter().map(|warning| (warning, false)).collect(),
+        Ok(Ok((program, warnings))) => {
+            let warnings = warnings.into_iter().chain(lint::check(&program, text));
+            warnings.take(MOST_MARKED).map(|warning| (warning, false)).collect()
+        }
         Ok(Err(mistakes)) => Vec::from_iter(
             mistakes
                 .0

@@ -6,7 +6,7 @@ use crate::support::{Folder, Outcome, saved, spectris, tool};
 
 /// Results and reports, of a run that must succeed.
 #[track_caller]
-fn debug(folder: &Folder, arguments: &[&str], steps: &str) -> (Vec<String>, Vec<String>) {
+pub fn debug(folder: &Folder, arguments: &[&str], steps: &str) -> (Vec<String>, Vec<String>) {
     let outcome = folder.headless(arguments, steps);
     assert_eq!(outcome.status, Some(0), "{}", outcome.stderr);
     let lines = |text: String| text.lines().map(str::to_owned).collect();
@@ -220,16 +220,23 @@ fn every_opcode_is_disassembled_as_skoolkit_does() {
 #[test]
 #[ignore = "needs pasmo"]
 fn the_manuals_walk_throughs_go_as_written() {
-    let manual = include_str!("../../docs/debugging.md");
+    let manual = concat!(
+        include_str!("../../docs/debugging.md"),
+        include_str!("../../docs/program-tests.md")
+    );
     let blocks =
         |kind| manual.split(kind).skip(1).map(|rest: &str| rest.split("```").next().unwrap());
-    let folder = Folder::with("stars.asm", blocks("```asm\n").next().unwrap());
-    assert_eq!(blocks("```console\n").count(), 2);
+    let folder = Folder::new();
+    // Each file has its name in a comment on its first line.
+    for file in blocks("```asm\n").chain(blocks("```steps\n")) {
+        folder.put(&file.lines().next().unwrap()[2..], file);
+    }
+    assert_eq!(blocks("```console\n").count(), 5);
     for block in blocks("```console\n") {
         let given = |mark| block.lines().filter_map(move |line| line.strip_prefix(mark));
         folder.put("typed", Vec::from_iter(given("(spectris) ")).join("\n"));
-        let commands = Vec::from_iter(given("$ ")).join(" && ").replace("spectris ", "\"$0\" ")
-            + " <typed 2>&1";
+        let commands = Vec::from_iter(given("$ ")).join(" && ").replace("spectris ", "\"$0\" ");
+        let commands = format!("({commands}) <typed 2>&1");
         let mut shell = Command::new("sh");
         shell.args(["-c", &commands, env!("CARGO_BIN_EXE_spectris")]).current_dir(folder.path(""));
         let printed = Outcome::from(shell.output().unwrap()).quiet();

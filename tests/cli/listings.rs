@@ -160,7 +160,7 @@ fn list_names_each_of_several_programs_and_says_when_there_is_none() {
 /// The manual's example, as it stands there.
 #[test]
 fn the_manuals_ci_example_passes_and_fails_with_its_program() {
-    let manual = include_str!("../../docs/basic.md");
+    let manual = include_str!("../../docs/program-tests.md");
     let example = |name: &str| -> String {
         let after = manual.split_once(&format!("`{name}`:\n\n")).unwrap().1;
         after

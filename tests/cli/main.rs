@@ -2,6 +2,9 @@
 
 mod add_ons;
 mod arguments;
+mod assertions;
+mod basic_debugging;
+mod calls;
 mod choosing;
 mod commands;
 mod debugger;
@@ -20,6 +23,7 @@ mod saving;
 mod scripts;
 mod snapshots;
 mod sound;
+mod source;
 #[path = "../support/mod.rs"]
 mod support;
 mod tapes;

@@ -19,6 +19,9 @@ fn it_completes_recalls_suggests_repeats_and_breaks_in() {
     assert!(terminal.enter("").contains("Break 1: 50:1"));
     assert!(terminal.enter("print y").contains("4 (0x4)"));
 
+    terminal.send("print 1000+1\rprint 1000+2\rprint 1000+3\r");
+    ["1001", "1002", "1003", "(spectris) "].iter().for_each(|text| _ = terminal.wait_for(text));
+
     terminal.enter("delete");
     // A growing trace shows that the prompt has let go of the terminal.
     terminal.enter("trace busy.txt");
@@ -32,4 +35,14 @@ fn it_completes_recalls_suggests_repeats_and_breaks_in() {
     terminal.send("\x04");
     terminal.wait_for("status 0");
     assert!(folder.get("busy.txt").len() > 1000);
+}
+
+#[test]
+#[ignore = "needs util-linux's script"]
+fn it_says_when_a_watched_file_has_been_opened_again() {
+    let folder = Folder::with("a.bas", "10 STOP");
+    let mut terminal = Terminal::open(&folder, "a.bas --watch --headless --debug", "");
+    terminal.wait_for("(spectris) ");
+    folder.put("a.bas", "10 PRINT 1");
+    terminal.wait_for("a.bas has changed, so it starts again");
 }

@@ -39,7 +39,7 @@ pub enum Command {
     PokeBank {
         bank: usize,
         address: u16,
-        value: u8,
+        bytes: Vec<u8>,
     },
     SetRegisters(Registers),
     /// Puts a tape in the deck and, if auto-load is on and the prompt is free, loads it.

@@ -238,7 +238,7 @@ impl Core {
             }
             Command::EnterLine(text) => keyboard.typist.enter_line(machine.memory(), &text),
             Command::Poke { address, bytes } => machine.poke(address, &bytes),
-            Command::PokeBank { bank, address, value } => machine.poke_bank(bank, address, value),
+            Command::PokeBank { bank, address, bytes } => machine.poke_bank(bank, address, &bytes),
             Command::SetRegisters(registers) => machine.set_registers(&registers),
             Command::OpenTape(tape) => self.open_tape(tape),
             Command::Tape(button) => tapes.work_deck(button, machine.deck_mut(&mut self.outputs)),

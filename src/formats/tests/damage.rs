@@ -85,7 +85,9 @@ fn exercise(name: &str, file: &[u8]) {
         }
         Media::Recording(_) => return play(media),
         Media::Program(_) => &[Format::Bas, Format::Tap],
-        Media::Screen(_) | Media::Cheats(_) | Media::Cartridge(_) => &[Format::Scr],
+        Media::Screen(_) | Media::Cheats(_) | Media::Code(_) | Media::Cartridge(_) => {
+            &[Format::Scr]
+        }
     };
     for &format in formats {
         let Ok(file) = written(&media, format) else { continue };

@@ -1,11 +1,17 @@
-//! The files that the debugger's steps use: the labels that they read, and the trace that they write.
+//! The files that the debugger's steps use: the labels and sources that they read, and what they
+//! write.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use crate::debug::Labels;
+use super::answers::NO_PROFILE;
+use super::names;
+use crate::basic::listing;
+use crate::debug::{FrameWrites, Labels, coverage, symbols};
 use crate::diagnostics::InFile;
+use crate::files::Files;
+use crate::formats::png;
 use crate::script::host::Host;
 use crate::session::{Addition, GrowingFile, Session};
 
@@ -14,6 +20,8 @@ const LARGEST_TRACE: usize = 1 << 30;
 
 #[derive(Default)]
 pub struct DebugFiles {
+    /// The file that was last opened.
+    pub program: Option<PathBuf>,
     label_files: Vec<PathBuf>,
     /// The trace's file, and its length so far.
     trace: Option<(Box<dyn GrowingFile>, usize)>,
@@ -31,19 +39,56 @@ impl DebugFiles {
         let paths: Vec<PathBuf> = new.iter().chain(earlier).cloned().collect();
         let mut labels = Labels::default();
         for path in &paths {
-            let (count, unread) = labels.read(&host.files()?.read_loose_text(path)?);
-            if count == 0 {
-                let cause = "it has no labels, as pasmo, sjasmplus or z88dk writes them";
-                return Err(InFile::new(path).says(cause));
-            }
+            let (files, known) = (host.files()?, labels.source.files.len());
+            let unread =
+                symbols::read(&path.to_string_lossy(), &files.read_loose_text(path)?, &mut labels);
+            let unread = unread.with_context(|| InFile::new(path))?;
+            read_sources(files, path, known, &mut labels);
             if let Some(first) = unread.first() {
                 let warning = format!("passed over {} lines with no label", unread.len());
                 session.reports.warn(InFile::at(path, first).says(warning));
             }
         }
+        names::warn_of_shared(&labels, session.debugger.labels(), &mut session.reports);
         session.debugger.set_labels(labels, session.emulator.machine());
         self.label_files = paths;
         Ok(())
+    }
+
+    /// A BASIC listing is its own source map. This reads the one with this name or, with no name,
+    /// the one that was opened, unless it is known already or is no listing.
+    pub fn read_listing(
+        &mut self,
+        name: Option<&str>,
+        session: &mut Session,
+        host: &dyn Host,
+    ) -> Result<()> {
+        let opened =
+            self.program.as_deref().filter(|path| name.is_none_or(|name| path.ends_with(name)));
+        let (Some(path), Ok(files)) = (opened.or(name.map(Path::new)), host.files()) else {
+            return Ok(());
+        };
+        let is_known =
+            !session.debugger.labels().source.files_called(&path.to_string_lossy()).is_empty();
+        if !is_known
+            && files.is_file(path)
+            && files.read_loose_text(path).is_ok_and(|it| listing::is_likely(&it))
+        {
+            self.read_labels(&[path.to_owned()], session, host)?;
+        }
+        Ok(())
+    }
+
+    pub fn save_coverage(
+        &mut self,
+        path: &Path,
+        session: &mut Session,
+        host: &dyn Host,
+    ) -> Result<()> {
+        self.read_listing(None, session, host)?;
+        let profile = session.debugger.observer.profile.as_ref().context(NO_PROFILE)?;
+        host.files()?
+            .write(path, coverage::lcov(profile, &session.debugger.labels().source)?.as_bytes())
     }
 
     /// Ends any trace, and starts another.
@@ -80,4 +125,37 @@ impl DebugFiles {
         session.debugger.observer.trace = None;
         self.trace.take().map_or(Ok(()), |(file, _)| file.finish())
     }
+}
+
+/// Finds and reads the source files that a map has named, from number `first` on. A name is from the
+/// folder in which the tool was run, which may be the map's own, one above that, or ours.
+fn read_sources(files: Files, map: &Path, first: usize, labels: &mut Labels) {
+    for file in &mut labels.source.files[first..] {
+        let name = PathBuf::from(file.name.replace('\\', "/"));
+        let mut places =
+            map.ancestors().skip(1).map(|folder| folder.join(&name)).chain([name.clone()]);
+        let found = places.find(|path| files.is_file(path)).filter(|_| name != map);
+        file.path = found.unwrap_or_else(|| name.clone());
+        if files.is_file(&file.path)
+            && let Ok(text) = files.read_loose_text(&file.path)
+        {
+            file.text = (1..)
+                .zip(text.lines().flat_map(|line| line.split('\r')).map(str::to_owned))
+                .collect();
+        }
+    }
+}
+
+/// Saves a picture of the next whole frame, with its writes marked, and returns the legend. The
+/// frame is run on a copy of the machine.
+pub fn save_beam(path: &Path, session: &Session, host: &dyn Host) -> Result<String> {
+    let mut copy = session.emulator.fork();
+    if !copy.is_between_frames() {
+        copy.run_frame();
+    }
+    let mut writes = FrameWrites::new(&session.debugger.observer, copy.machine());
+    copy.run_observed(u64::MAX, &mut writes);
+    let (width, pixels) = writes.picture(copy.picture(), copy.machine().model());
+    host.files()?.write(path, &png::write_pixels(width, &pixels)?)?;
+    Ok(writes.legend())
 }

@@ -1,41 +1,27 @@
-//! Carries out the debugger's steps with the session's controller, and puts its stops into words.
+//! Carries out the debugger's steps with the session's controller.
 
 mod answers;
 mod debug_files;
+mod names;
+mod stops;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use answers::NO_PROFILE;
+use answers::{NO_PROFILE, NO_STACK};
 pub use debug_files::DebugFiles;
+pub use stops::report_stop;
 
-use super::debug_step::DebugStep;
+use super::debug_step::{DebugStep, Question};
 use super::host::Host;
 use super::waiting::StepFailed;
 use crate::basic::stored;
-use crate::debug::{Goal, Hit, Point, Points, Stopwatch, Target, view};
+use crate::debug::{Expression, Goal, Hit, Point, Points, Stopwatch, Target, source_view, view};
 use crate::emulator::Command;
-use crate::firmware::interpreter::Position;
+use crate::firmware::interpreter::{self, Position};
 use crate::firmware::sysvars;
 use crate::machine::AccessKind;
-use crate::session::debugging::Stop;
+use crate::session::debugging::set_variable;
 use crate::session::{Message, Session};
-
-/// If the machine has just stopped, logs why and where.
-pub fn report_stop(session: &mut Session) {
-    let Some(Stop { hit, goal }) = session.debugger.take_stop() else { return };
-    let (machine, labels) = (session.emulator.machine(), session.debugger.labels());
-    let prefers_basic = hit.is_some() || matches!(goal, Some(Goal::Statements(_)));
-    let next = view::next(machine, labels, prefers_basic);
-    let mut say = |line| session.reports.log(Message::Plain(line));
-    match hit {
-        Some(Hit { number, access: Some(access) }) => {
-            say(format!("Watch {number}: {}", view::access(access, machine.memory(), labels)));
-            say(next);
-        }
-        Some(Hit { number, .. }) => say(format!("Break {number}: {next}")),
-        None => say(next),
-    }
-}
 
 /// Does what can be done of a step at once, and returns its result. A step that runs the machine
 /// leaves the controller with a goal.
@@ -46,6 +32,11 @@ pub fn start(
     session: &mut Session,
     host: &dyn Host,
 ) -> Result<String> {
+    if let DebugStep::Add(Point { target: Target::Source(name, _), .. })
+    | DebugStep::Look(Question::List(Some(Target::Source(name, _)))) = &step
+    {
+        debug_files.read_listing(Some(name), session, host)?;
+    }
     let Session { emulator, debugger, reports, .. } = session;
     let machine = emulator.machine();
     match step {
@@ -57,9 +48,10 @@ pub fn start(
             {
                 reports.warn(anyhow!("the program in memory has no line {wanted}"));
             }
-            let number = debugger.add_point(point, machine)?;
-            if is_typed && let Some((point, address)) = debugger.observer.points.get(number) {
-                reports.log(Message::Plain(view::point(number, point, address)));
+            let target = names::watched(point.target, &debugger.scope(machine), machine, reports);
+            let number = debugger.add_point(Point { target, ..point }, machine)?;
+            if is_typed && let Some((point, site)) = debugger.observer.points.get(number) {
+                reports.log(Message::Plain(view::point(number, point, site)));
             }
         }
         DebugStep::Delete(numbers) => delete(&mut debugger.observer.points, &numbers)?,
@@ -73,26 +65,48 @@ pub fn start(
         DebugStep::ReverseContinue => {
             ensure!(!debugger.observer.points.is_empty(), "no break or watch is set");
             let hit = search_back(debugger.observer.points.clone(), session, host)?;
-            session.debugger.stop(Some(hit), session.emulator.machine());
+            session.debugger.stop_in_past(Some(hit), session.emulator.machine());
         }
-        DebugStep::LastWrite(address) => {
-            let (mut points, target) =
-                (Points::default(), Target::Access(&[AccessKind::Write], address, 1));
-            let point = Point { target, condition: None, text: String::new() };
-            points.add(point, machine, debugger.labels())?;
-            let access = search_back(points, session, host)?.access;
-            let machine = session.emulator.machine();
-            if let Some(access) = access {
-                let line = view::access(access, machine.memory(), session.debugger.labels());
-                session.reports.log(Message::Plain(line));
+        DebugStep::LastWrite(address) => last_write(address, session, host)?,
+        DebugStep::LastJump => last_jump(session, host)?,
+        DebugStep::StatementsBack(count) => {
+            let undone = emulator.statements_back(count, || host.may_go_on());
+            debugger.stop_in_past(None, emulator.machine());
+            if undone < count && host.may_go_on() {
+                reports.warn(anyhow!(
+                    "`statement back` undid only {undone}, to the oldest that is kept"
+                ));
             }
-            session.debugger.stop(None, machine);
         }
-        DebugStep::Set(register, value) => {
-            let value = debugger.scope(machine).whole(&value, "a value", register.largest())?;
-            let registers = register.with_value(&machine.cpu.registers(), value);
-            emulator.apply(Command::SetRegisters(registers));
+        DebugStep::StatementOver(is_out) => {
+            let depth = interpreter::go_subs(machine.memory()).context(NO_STACK)?.len();
+            let depth =
+                depth.checked_sub(is_out.into()).context("no GO SUB is waiting to return")?;
+            debugger.set_off(Goal::StatementWithin(depth), emulator);
         }
+        DebugStep::Until(address) => {
+            let address = debugger.scope(machine).address(&address, 1)?;
+            debugger.set_off(Goal::Reach(address), emulator);
+        }
+        DebugStep::Call(address) => {
+            let address = debugger.scope(machine).address(&address, 1)?;
+            debugger.call(address, emulator)?;
+        }
+        DebugStep::Set(sides) => {
+            let scope = debugger.scope(machine);
+            let commands = if let Some(register) = names::register_in(&sides[0]) {
+                let value = scope.whole(&sides[1], "a value", register.largest())?;
+                if interpreter::event(machine).is_some() {
+                    names::note_hidden_variable(&sides[0], &scope, reports);
+                }
+                vec![Command::SetRegisters(register.with_value(&machine.cpu.registers(), value))]
+            } else {
+                set_variable(&sides, &scope.preferring_basic(true), machine, emulator.wants_line())?
+            };
+            commands.into_iter().for_each(|command| emulator.apply(command));
+        }
+        DebugStep::SaveCoverage(path) => debug_files.save_coverage(&path, session, host)?,
+        DebugStep::SaveBeam(path) => return debug_files::save_beam(&path, session, host),
         DebugStep::Labels(path) => debug_files.read_labels(&[path], session, host)?,
         DebugStep::Trace(Some(path)) => debug_files.start_trace(&path, session, host)?,
         DebugStep::Trace(None) => debug_files.stop_trace(session)?,
@@ -102,16 +116,22 @@ pub fn start(
         DebugStep::TimeLaps([from, to]) => {
             let scope = debugger.scope(machine);
             let ends = [scope.address(&from, 1)?, scope.address(&to, 1)?];
+            if let Some(old @ Stopwatch::Laps(_)) = debugger.observer.stopwatch() {
+                let reading = view::stopwatch(old.read(machine));
+                reports.warn(anyhow!(
+                    "there is one stopwatch, so this replaces the last, which read: {reading}"
+                ));
+            }
             debugger.observer.set_stopwatch(Stopwatch::between(ends), machine);
         }
         DebugStep::StartProfile => {
             let statement = emulator.is_in_program().then(|| Position::of(machine.memory()));
-            debugger.observer.start_profile(statement);
+            debugger.observer.start_profile(statement, machine);
         }
         DebugStep::StopProfile => {
             debugger.observer.profile.as_mut().context(NO_PROFILE)?.is_running = false
         }
-        DebugStep::Look(question) => return answers::answer(question, debugger, emulator),
+        DebugStep::Look(question) => return answers::answer(question, debugger, emulator, reports),
     }
     Ok(String::new())
 }
@@ -130,8 +150,47 @@ fn delete(points: &mut Points, numbers: &[u32]) -> Result<()> {
 
 fn search_back(points: Points, session: &mut Session, host: &dyn Host) -> Result<Hit> {
     let found = session.debugger.search_back(points, &mut session.emulator, || host.may_go_on());
+    outcome_of_search(found, session, host)
+}
+
+fn outcome_of_search<T>(found: Option<T>, session: &Session, host: &dyn Host) -> Result<T> {
     ensure!(found.is_some() || host.may_go_on(), "the search was called off");
     Ok(found.ok_or_else(|| {
         StepFailed::new("there is none, as far back as the past is kept", session)
     })?)
+}
+
+fn last_write(address: Expression, session: &mut Session, host: &dyn Host) -> Result<()> {
+    let Session { emulator, debugger, reports, .. } = session;
+    let (machine, mut points) = (emulator.machine(), Points::default());
+    let target = Target::Access(&[AccessKind::Write], address, 1);
+    points.add(
+        names::watched(target, &debugger.scope(machine), machine, reports).into(),
+        machine,
+        debugger.labels(),
+    )?;
+    let access = search_back(points, session, host)?.access;
+    let machine = session.emulator.machine();
+    let Some(access) = access else {
+        session.debugger.stop_in_past(None, machine);
+        return Ok(());
+    };
+    let line = view::access(access, machine.memory(), session.debugger.labels());
+    session.reports.log(Message::Plain(line));
+    session.debugger.stop(None, machine);
+    Ok(())
+}
+
+fn last_jump(session: &mut Session, host: &dyn Host) -> Result<()> {
+    let found = session.emulator.return_to_last_jump(|| host.may_go_on());
+    outcome_of_search(found.then_some(()), session, host)?;
+    let Session { emulator, debugger, reports, .. } = session;
+    if let Some(fault) =
+        source_view::stray_return(&emulator.calls().calls, emulator.machine(), debugger.labels())
+    {
+        reports.log(Message::Plain(fault));
+    }
+    debugger.missed_breaks.forget();
+    debugger.stop(None, emulator.machine());
+    Ok(())
 }

@@ -4,15 +4,18 @@
 //! the machine has stopped as a value, which a client shows as it likes.
 
 mod missed_breaks;
+mod variables;
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use missed_breaks::MissedBreaks;
+pub use variables::set_variable;
 
-use crate::debug::{self, Debugger, Goal, Hit, Labels, Point, Points, Scope};
-use crate::emulator::Emulator;
+use crate::cpu::Registers;
+use crate::debug::{self, Address, Debugger, Goal, Hit, Labels, Point, Points, Scope};
+use crate::emulator::{Command, Emulator};
 use crate::machine::Machine;
 
 /// Why the machine has stopped.
@@ -22,6 +25,8 @@ pub struct Stop {
     pub hit: Option<Hit>,
     /// What it was running to, if anything.
     pub goal: Option<Goal>,
+    /// The machine has gone back to just before the statement that set a variable's watch off.
+    pub is_before_change: bool,
 }
 
 #[derive(Default)]
@@ -30,6 +35,8 @@ pub struct Controller {
     pub missed_breaks: MissedBreaks,
     goal: Option<Goal>,
     stop: Option<Stop>,
+    /// The clock at the last stop that a watch made.
+    watched_at: Option<u64>,
 }
 
 impl Controller {
@@ -47,6 +54,17 @@ impl Controller {
     /// The names that an expression can use.
     pub fn scope<'a>(&'a self, machine: &'a Machine) -> Scope<'a> {
         Scope::new(machine, self.labels())
+    }
+
+    /// The same for a test's condition. A BASIC variable wins over a register, unless the debugger
+    /// has just stopped in machine code.
+    pub fn scope_for_tests<'a>(&'a self, machine: &'a Machine) -> Scope<'a> {
+        match self.observer.stopped_at == Some(machine.clock())
+            || self.watched_at == Some(machine.clock())
+        {
+            true => self.scope(machine).where_stopped(),
+            false => self.scope(machine).preferring_basic(true),
+        }
     }
 
     /// Sets a break or a watch, and returns its number.
@@ -91,12 +109,47 @@ impl Controller {
 
     /// Stops where the machine is, and gives up any goal.
     pub fn stop(&mut self, hit: Option<Hit>, machine: &Machine) {
-        self.stop = Some(Stop { hit, goal: self.goal });
+        self.stop = Some(Stop { hit, goal: self.goal, is_before_change: false });
         // After a watch, a break at the next instruction has yet to have its turn.
         if hit.is_none_or(|hit| hit.access.is_none()) {
             self.observer.stopped_at = Some(machine.clock());
+        } else {
+            self.watched_at = Some(machine.clock());
         }
         self.give_up(machine);
+    }
+
+    /// The same, once the machine has gone back to a hit or, with none, to a statement.
+    pub fn stop_in_past(&mut self, hit: Option<Hit>, machine: &Machine) {
+        self.missed_breaks.forget();
+        self.stop(hit, machine);
+        let goal = hit.is_none().then_some(Goal::Statements(0));
+        self.stop = Some(Stop { hit, goal, is_before_change: true });
+    }
+
+    /// Calls a routine as a CALL just before the next instruction would, and runs until it returns.
+    pub fn call(&mut self, routine: Address, emulator: &mut Emulator) -> Result<()> {
+        let (memory, old) = (emulator.machine().memory(), emulator.machine().cpu.registers());
+        ensure!(
+            routine.resolved(memory).bank == memory.bank_at(routine.value),
+            "{routine} is not paged in"
+        );
+        let sp = old.sp.wrapping_sub(2);
+        ensure!(
+            memory.is_ram(sp) && memory.is_ram(sp.wrapping_add(1)),
+            "SP is not in RAM; `set sp` first"
+        );
+        emulator.apply(Command::Poke { address: sp, bytes: old.pc.to_le_bytes().into() });
+        emulator.apply(Command::SetRegisters(Registers {
+            pc: routine.value,
+            sp,
+            halted: false,
+            ..old
+        }));
+        // A break at the routine's first instruction has yet to have its turn.
+        self.observer.stopped_at = None;
+        self.set_off(Goal::Return { pc: old.pc, sp: old.sp }, emulator);
+        Ok(())
     }
 
     /// Gives up any goal, with no stop to report.

@@ -1,0 +1,242 @@
+//! The calls that have yet to return.
+//!
+//! The Z80's stack does not say which of its words are return addresses. So we follow each CALL, RST
+//! and interrupt as it happens, and keep a stack of our own. Programs pop their return address to
+//! read the bytes after a call, or to give up on their caller, and they move SP to fill memory
+//! quickly. So a call is over only once something shows that it is.
+
+use super::address::Address;
+use super::disassembler::{self, Flow};
+use super::observer::{Move, Observer, Pace};
+use crate::cpu::Followed;
+use crate::machine::{Access, BANK_LENGTH, Machine, Memory, RomId};
+
+/// If SP is this far or further from a return address, it is in another stack.
+const LARGEST_STACK: u16 = 1024;
+/// A runaway recursion loses its oldest calls beyond this many.
+const MOST_CALLS: usize = 4096;
+/// The words of the stack that are searched for calls that were made before we looked.
+const MOST_GUESSED: u16 = 64;
+const CALL_LENGTH: u16 = 3;
+const RESTART_MASK: u8 = 0xC7;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CallKind {
+    Call,
+    Interrupt,
+    /// Only a word on the stack suggests it: one that points just after a CALL.
+    Guess,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Call {
+    pub kind: CallKind,
+    /// The instruction that made the call, or that the interrupt came before.
+    pub from: Address,
+    pub to: Address,
+    /// Where its return address is on the stack.
+    pub slot: u16,
+    /// The T-states that had been followed when it was made.
+    pub started: u64,
+}
+
+/// Follows a run, and keeps its calls.
+#[derive(Default)]
+pub struct CallStack {
+    /// The oldest first.
+    pub calls: Vec<Call>,
+    /// The T-states that have been followed.
+    pub now: u64,
+    /// The bank in each slot. Paging ends a move, so these are read after each one.
+    banks: [Option<u8>; 4],
+    /// The first bytes, PC and SP of an instruction that is a move of its own.
+    current: ([u8; 2], u16, u16),
+    /// PC and SP at the end of the last move, until the next one has started.
+    left_at: Option<[u16; 2]>,
+    /// They have been changed from outside, as by a snapshot, so the calls that we know mean nothing.
+    is_lost: bool,
+}
+
+impl CallStack {
+    pub fn new(machine: &Machine) -> Self {
+        let mut stack = Self::default();
+        stack.read_banks(machine.memory());
+        stack
+    }
+
+    /// Starts with the calls that the machine's stack seems to hold.
+    pub fn guessed(machine: &Machine) -> Self {
+        let (mut stack, memory) = (Self::new(machine), machine.memory());
+        let slots =
+            (0..MOST_GUESSED).rev().filter_map(|depth| machine.cpu.sp().checked_add(2 * depth));
+        for slot in slots {
+            let from = memory.word(slot).wrapping_sub(CALL_LENGTH);
+            let (code, to) = (memory.word(from).to_le_bytes(), memory.word(from.wrapping_add(1)));
+            if disassembler::flow(code) == Flow::Call && code[0] & RESTART_MASK != RESTART_MASK {
+                stack.push(CallKind::Guess, [from, to], slot, |_, _| {});
+            }
+        }
+        stack
+    }
+
+    /// Starts again from a guess, if the machine is not where the last move left it.
+    pub fn catch_up(&mut self, machine: &Machine) {
+        if self.left_at.take().is_some_and(|it| it != [machine.cpu.pc(), machine.cpu.sp()]) {
+            *self = Self::guessed(machine);
+        }
+    }
+
+    pub fn resolved(&self, value: u16) -> Address {
+        Address { bank: self.banks[usize::from(value) / BANK_LENGTH], value }
+    }
+
+    /// Follows an instruction. `ended` is given each call that it ends, with the calls that remain.
+    #[inline(always)]
+    pub fn follow_instruction(&mut self, instruction: &Followed, ended: impl FnMut(Call, &Self)) {
+        self.now += u64::from(instruction.t_states);
+        let Followed { code, pc, sp, .. } = *instruction;
+        if sp[0] != sp[1] || disassembler::flow(code) == Flow::JumpToRegister {
+            self.follow_stack(disassembler::flow(code), pc, sp, ended);
+        }
+    }
+
+    fn follow_stack(
+        &mut self,
+        flow: Flow,
+        pc: [u16; 2],
+        sp: [u16; 2],
+        ended: impl FnMut(Call, &Self),
+    ) {
+        match flow {
+            Flow::Call => self.push(CallKind::Call, pc, sp[1], ended),
+            // A POP leaves its call waiting, since the address may be pushed again or jumped to.
+            Flow::Other if sp[1].wrapping_sub(sp[0]) <= 2 => {}
+            _ => self.end_below(sp[1], ended),
+        }
+    }
+
+    pub fn start_instruction(&mut self, machine: &Machine) {
+        let (pc, sp) = (machine.cpu.pc(), machine.cpu.sp());
+        self.current = (machine.memory().word(pc).to_le_bytes(), pc, sp);
+        self.read_banks(machine.memory());
+    }
+
+    /// Follows what `follow_instruction` has not been told of.
+    pub fn follow_move(
+        &mut self,
+        machine: &Machine,
+        moved: Move,
+        t_states: u64,
+        ended: impl FnMut(Call, &Self),
+    ) {
+        let ((code, old_pc, old_sp), pc, sp) = (self.current, machine.cpu.pc(), machine.cpu.sp());
+        match moved {
+            Move::Instruction => {
+                let t_states = t_states as u32;
+                self.follow_instruction(
+                    &Followed { code, pc: [old_pc, pc], sp: [old_sp, sp], t_states },
+                    ended,
+                );
+            }
+            Move::Interrupt => {
+                self.push(CallKind::Interrupt, [machine.stack_word(0), pc], sp, ended);
+                self.now += t_states;
+            }
+            Move::Wait { .. } => self.now += t_states,
+            Move::Run => {}
+        }
+        self.read_banks(machine.memory());
+    }
+
+    fn push(
+        &mut self,
+        kind: CallKind,
+        [from, to]: [u16; 2],
+        slot: u16,
+        ended: impl FnMut(Call, &Self),
+    ) {
+        // An interrupt can come while a routine is holding its return address in a register.
+        if kind != CallKind::Interrupt {
+            self.end_below(slot.wrapping_add(1), ended);
+        }
+        if self.calls.len() == MOST_CALLS {
+            self.calls.drain(..MOST_CALLS / 2);
+        }
+        let (from, to) = (self.resolved(from), self.resolved(to));
+        self.calls.push(Call { kind, from, to, slot, started: self.now });
+    }
+
+    /// Ends the calls whose return addresses are below `sp` in the same stack, and all that they made.
+    fn end_below(&mut self, sp: u16, mut ended: impl FnMut(Call, &Self)) {
+        let is_below = |call: &Call| (1..LARGEST_STACK).contains(&sp.wrapping_sub(call.slot));
+        let is_above = |call: &Call| call.slot.wrapping_sub(sp) < LARGEST_STACK;
+        let newest = self.calls.iter().enumerate().rev().take_while(|(_, call)| !is_above(call));
+        let mut oldest = newest.filter(|(_, call)| is_below(call)).last();
+        // An interrupt's return ends only itself, and not a call whose popped slot it has borrowed.
+        if let Some(last @ Call { kind: CallKind::Interrupt, slot, .. }) = self.calls.last()
+            && sp == slot.wrapping_add(2)
+        {
+            oldest = Some((self.calls.len() - 1, last));
+        }
+        let kept = oldest.map_or(self.calls.len(), |(place, _)| place);
+        while self.calls.len() > kept
+            && let Some(call) = self.calls.pop()
+        {
+            ended(call, self);
+        }
+    }
+
+    fn read_banks(&mut self, memory: &Memory) {
+        self.banks = Address::from(0).aliases().map(|start| memory.bank_at(start));
+    }
+}
+
+impl Observer for CallStack {
+    fn pace(&self) -> Pace {
+        Pace::Never
+    }
+
+    fn is_following(&self) -> bool {
+        true
+    }
+
+    fn follow(&mut self, instruction: &Followed, _: Option<RomId>) -> bool {
+        // Nothing returns from a reset.
+        if instruction.pc[0] == 0 {
+            self.calls.clear();
+        }
+        self.is_lost =
+            self.left_at.take().is_some_and(|it| it != [instruction.pc[0], instruction.sp[0]]);
+        if self.is_lost {
+            self.calls.clear();
+        }
+        self.follow_instruction(instruction, |_, _| {});
+        self.is_lost
+    }
+
+    fn stops_before(&mut self, machine: &Machine) -> bool {
+        self.catch_up(machine);
+        if machine.cpu.pc() == 0 {
+            self.calls.clear();
+        }
+        self.start_instruction(machine);
+        false
+    }
+
+    fn stops_after(&mut self, machine: &Machine, moved: Move, t_states: u64, _: &[Access]) -> bool {
+        let interrupted = || [machine.stack_word(0), machine.cpu.sp().wrapping_add(2)];
+        if moved == Move::Interrupt && self.left_at.is_some_and(|it| it != interrupted()) {
+            self.calls.clear();
+            self.is_lost = true;
+        }
+        self.follow_move(machine, moved, t_states, |_, _| {});
+        if std::mem::take(&mut self.is_lost) {
+            // The first move since then may itself have been a call.
+            let seen = std::mem::replace(&mut self.calls, Self::guessed(machine).calls);
+            self.calls.retain(|guess| seen.iter().all(|call| call.slot != guess.slot));
+            self.calls.extend(seen);
+        }
+        self.left_at = Some([machine.cpu.pc(), machine.cpu.sp()]);
+        false
+    }
+}

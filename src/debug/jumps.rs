@@ -1,0 +1,46 @@
+//! Finds the last jump in a run: the last instruction that did not go on to the one after it.
+
+use super::disassembler::{self, Flow};
+use super::observer::{Move, Observer, Pace};
+use crate::machine::{Access, Machine};
+
+#[derive(Default)]
+pub struct LastJump {
+    /// The clock just before it.
+    pub clock: Option<u64>,
+    /// The clock, PC and bytes of the instruction that is running.
+    current: (u64, u16, [u8; 4]),
+    /// The PC and SP to which an interrupt will return, and `clock` as it was before that came. An
+    /// interrupt that has returned is no part of how the program got here.
+    interrupted: Option<((u16, u16), Option<u64>)>,
+}
+
+impl Observer for LastJump {
+    fn pace(&self) -> Pace {
+        Pace::EveryStep
+    }
+
+    fn stops_before(&mut self, machine: &Machine) -> bool {
+        let pc = machine.cpu.pc();
+        let bytes = [0, 1, 2, 3].map(|offset| machine.memory().byte(pc.wrapping_add(offset)));
+        self.current = (machine.clock(), pc, bytes);
+        false
+    }
+
+    fn stops_after(&mut self, machine: &Machine, moved: Move, t_states: u64, _: &[Access]) -> bool {
+        let ((clock, from, bytes), pc, sp) = (self.current, machine.cpu.pc(), machine.cpu.sp());
+        if moved == Move::Interrupt {
+            self.interrupted = Some(((machine.stack_word(0), sp.wrapping_add(2)), self.clock));
+            self.clock = Some(machine.clock() - t_states);
+        } else if let Some((_, before)) = self.interrupted.take_if(|(end, _)| *end == (pc, sp)) {
+            self.clock = before;
+        } else if moved == Move::Instruction
+            && pc.wrapping_sub(from) != 1
+            && disassembler::flow([bytes[0], bytes[1]]) != Flow::Repeat
+            && pc.wrapping_sub(from) != disassembler::disassemble(bytes, from, |_, _| None).length
+        {
+            self.clock = Some(clock);
+        }
+        false
+    }
+}

@@ -1,0 +1,146 @@
+//! Which line of which source file made each instruction, or each line of BASIC.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::address::Address;
+
+/// A line of a file. Files are counted from 0, and lines from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SourceLine {
+    pub file: usize,
+    pub number: u32,
+}
+
+/// Where an instruction came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Origin {
+    pub line: SourceLine,
+    /// If that line uses a macro, the line inside the macro.
+    pub in_macro: Option<SourceLine>,
+}
+
+/// What a line of source has made.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Code {
+    /// The first instruction of each piece. A line in a macro has a piece for each use.
+    Instructions(Vec<Address>),
+    BasicLine(u16),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct SourceFile {
+    /// The name as the tool wrote it.
+    pub name: String,
+    /// Where the file was found, or where it should be.
+    pub path: PathBuf,
+    /// The lines whose text is known.
+    pub text: BTreeMap<u32, String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct SourceMap {
+    pub files: Vec<SourceFile>,
+    file_numbers: HashMap<String, usize>,
+    origins: HashMap<Address, Origin>,
+    code: BTreeMap<SourceLine, Code>,
+    basic_lines: HashMap<u16, SourceLine>,
+    last_origin: Option<Origin>,
+}
+
+impl SourceMap {
+    pub(super) fn line(&mut self, file_name: &str, number: u32) -> SourceLine {
+        let file = self.file_numbers.get(file_name).copied().unwrap_or_else(|| {
+            self.files.push(SourceFile { name: file_name.to_owned(), ..SourceFile::default() });
+            self.file_numbers.insert(file_name.to_owned(), self.files.len() - 1);
+            self.files.len() - 1
+        });
+        SourceLine { file, number }
+    }
+
+    /// Instructions are to be added in the order in which they were assembled.
+    pub(super) fn add_instruction(&mut self, address: Address, origin: Origin) {
+        self.origins.entry(address).or_insert(origin);
+        let goes_on = self.last_origin.replace(origin).is_some_and(|last| last.line == origin.line);
+        for line in (!goes_on).then_some(origin.line).into_iter().chain(origin.in_macro) {
+            let code = self.code.entry(line).or_insert(Code::Instructions(Vec::new()));
+            // A listing file, which has no banks, may repeat what an SLD file has said.
+            if let Code::Instructions(starts) = code
+                && (starts.len() > 1 || starts.first().is_none_or(|it| it.value != address.value))
+            {
+                starts.push(address);
+            }
+        }
+    }
+
+    /// A compiler gives a line that made no code the address of the next, which owns that code.
+    pub(super) fn add_compiled_line(&mut self, address: Address, line: SourceLine) {
+        let origin = Origin { line, in_macro: None };
+        self.add_instruction(address, origin);
+        if self.origins.get(&address).is_some_and(|known| known.line < line) {
+            self.origins.insert(address, origin);
+        }
+    }
+
+    pub(super) fn add_basic_line(&mut self, number: u16, line: SourceLine) {
+        self.basic_lines.insert(number, line);
+        self.code.insert(line, Code::BasicLine(number));
+    }
+
+    pub fn code(&self) -> impl Iterator<Item = (SourceLine, &Code)> {
+        self.code.iter().map(|(line, code)| (*line, code))
+    }
+
+    /// Where the instruction at a resolved address came from.
+    pub fn origin(&self, address: Address) -> Option<Origin> {
+        self.origins.get(&address).or(self.origins.get(&address.bare())).copied()
+    }
+
+    pub fn origin_of_basic(&self, number: u16) -> Option<SourceLine> {
+        self.basic_lines.get(&number).copied()
+    }
+
+    pub fn text(&self, line: SourceLine) -> Option<&str> {
+        self.files[line.file].text.get(&line.number).map(String::as_str)
+    }
+
+    /// The files that a name could mean. It may have fewer folders than theirs, or more.
+    pub fn files_called(&self, name: &str) -> Vec<usize> {
+        let tidied = |name: &str| {
+            PathBuf::from(name.replace('\\', "/").trim_start_matches("./").to_lowercase())
+        };
+        let matching = |fits: fn(&Path, &Path) -> bool| {
+            let numbers = 0..self.files.len();
+            Vec::from_iter(numbers.filter(|&it| fits(&tidied(&self.files[it].name), &tidied(name))))
+        };
+        let exact = matching(|own, given| own == given);
+        if exact.is_empty() {
+            matching(|own, given| own.ends_with(given) || given.ends_with(own))
+        } else {
+            exact
+        }
+    }
+
+    /// The code of a line or, if it has none, of the next line that has some.
+    pub fn code_from(&self, name: &str, number: u32) -> Result<(SourceLine, &Code)> {
+        let file = match self.files_called(name)[..] {
+            [file] => file,
+            [] => {
+                bail!("no source map has the file {name}; `labels` reads one, such as an SLD file")
+            }
+            [one, other, ..] => {
+                bail!("that could be {} or {}", self.files[one].name, self.files[other].name)
+            }
+        };
+        let rest = SourceLine { file, number }..=SourceLine { file, number: u32::MAX };
+        let found = self.code.range(rest).next().map(|(line, code)| (*line, code));
+        found.with_context(|| format!("{name} has no code from line {number} on"))
+    }
+
+    /// Shows a line as `game.asm:57`.
+    pub fn place(&self, line: SourceLine) -> String {
+        format!("{}:{}", self.files[line.file].name, line.number)
+    }
+}

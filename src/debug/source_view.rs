@@ -1,0 +1,119 @@
+//! Shows where the machine is in its source, and how it got there.
+
+use anyhow::{Context, Result};
+
+use super::address::Address;
+use super::beam;
+use super::calls::{Call, CallKind};
+use super::disassembler::{self, Flow};
+use super::labels::Labels;
+use super::source_map::SourceLine;
+use super::view::{decode, named};
+use crate::basic::{lister, stored};
+use crate::firmware::interpreter::Position;
+use crate::firmware::sysvars;
+use crate::machine::{Machine, Memory};
+
+/// The lines that a list has before its middle one, and after.
+const CONTEXT: usize = 4;
+/// The most calls that a backtrace shows.
+const MOST_SHOWN: usize = 100;
+
+/// The instruction that is next, or the HALT that is waiting.
+fn here(machine: &Machine) -> Address {
+    Address::paged(machine.cpu.pc().wrapping_sub(machine.cpu.is_halted().into()), machine.memory())
+}
+
+fn with_text(line: SourceLine, labels: &Labels) -> String {
+    let text = labels.source.text(line).unwrap_or_default().replace('\t', " ");
+    format!("{}  {}", labels.source.place(line), text.trim()).trim_end().to_owned()
+}
+
+/// The source of the next instruction or, with `is_basic`, of the BASIC line. A macro takes two lines.
+pub fn stop(machine: &Machine, labels: &Labels, is_basic: bool) -> Vec<String> {
+    if is_basic {
+        let line = labels.source.origin_of_basic(Position::of(machine.memory()).line);
+        return Vec::from_iter(line.map(|line| with_text(line, labels)));
+    }
+    let Some(origin) = labels.source.origin(here(machine)) else { return Vec::new() };
+    let inner = origin.in_macro.map(|line| format!("  in {}", with_text(line, labels)));
+    [with_text(origin.line, labels)].into_iter().chain(inner).collect()
+}
+
+pub fn source_line(machine: &Machine, labels: &Labels) -> Option<SourceLine> {
+    Some(labels.source.origin(here(machine))?.line)
+}
+
+/// The lines of a file round `middle`, with a mark at the one that is next to run.
+pub fn source_lines(middle: SourceLine, machine: &Machine, labels: &Labels) -> Result<String> {
+    let (file, next) = (&labels.source.files[middle.file], source_line(machine, labels));
+    let range =
+        middle.number.saturating_sub(CONTEXT as u32)..=middle.number.saturating_add(CONTEXT as u32);
+    let row = |(&number, text): (&u32, &String)| {
+        let mark = if next == Some(SourceLine { number, ..middle }) { '>' } else { ' ' };
+        format!("{mark}{number:5}  {}", text.replace('\t', "        ")).trim_end().to_owned() + "\n"
+    };
+    let rows: String = file.text.range(range).map(row).collect();
+    Some(rows)
+        .filter(|rows| !rows.is_empty())
+        .with_context(|| format!("{} has no such line, or cannot be read", file.path.display()))
+}
+
+/// The lines of the BASIC program round the first whose number is `middle` or more.
+pub fn basic_lines(middle: u16, memory: &Memory) -> Result<String> {
+    let lines: Vec<_> = stored::lines(sysvars::program(memory)).collect();
+    let last =
+        lines.len().checked_sub(1).context("there is no source here, and no BASIC program")?;
+    let place = lines.iter().position(|line| line.number >= middle).unwrap_or(last);
+    let row = |line: &stored::StoredLine| {
+        let mark = if line.number == Position::of(memory).line { '>' } else { ' ' };
+        format!("{mark}{:5} {}\n", line.number, lister::shown(line.body()))
+    };
+    Ok(lines[place.saturating_sub(CONTEXT)..=(place + CONTEXT).min(last)].iter().map(row).collect())
+}
+
+/// Where the machine is, and then each call that has yet to return, the newest first.
+pub fn backtrace(calls: &[Call], machine: &Machine, labels: &Labels) -> String {
+    let (memory, sp) = (machine.memory(), machine.cpu.sp());
+    let row = |address: Address, what: String| {
+        let source =
+            labels.source.origin(address).map(|it| format!("  {}", labels.source.place(it.line)));
+        format!("{}  {what}{}\n", named(address, labels, memory), source.unwrap_or_default())
+    };
+    let mut text = row(here(machine), decode(memory, labels, here(machine)).text);
+    for call in calls.iter().rev().take(MOST_SHOWN) {
+        let target = labels.near(call.to, memory).unwrap_or(call.to.bare().to_string());
+        let what = match call.kind {
+            CallKind::Call => format!("called {target}"),
+            CallKind::Interrupt => format!("was interrupted by {target}"),
+            CallKind::Guess => format!("seems to have called {target}"),
+        };
+        let is_popped = matches!(sp.wrapping_sub(call.slot), 1..=0xFF);
+        text += &row(
+            call.from,
+            what + if is_popped { ", which has popped its return address" } else { "" },
+        );
+    }
+    if let Some(more @ 1..) = calls.len().checked_sub(MOST_SHOWN) {
+        text += &format!("and {more} more\n");
+    }
+    text
+}
+
+/// If the next instruction is a return that is not going back to the newest call, says so.
+pub fn stray_return(calls: &[Call], machine: &Machine, labels: &Labels) -> Option<String> {
+    let (memory, call) = (machine.memory(), calls.last().filter(|it| it.kind != CallKind::Guess)?);
+    let is_return = disassembler::flow(memory.word(machine.cpu.pc()).to_le_bytes()) == Flow::Return;
+    let extra = Some(call.slot.wrapping_sub(machine.cpu.sp()))
+        .filter(|it| is_return && (1..=0xFF).contains(it))?;
+    let target = named(machine.stack_word(0).into(), labels, memory);
+    let caller = named(call.from, labels, memory);
+    Some(format!(
+        "This returns to {target}, and not to its caller at {caller}: {extra} bytes have not been popped"
+    ))
+}
+
+pub fn beam(machine: &Machine) -> String {
+    let [column, line] = beam::place(machine.time(), machine.model());
+    format!("beam at line {line}, column {column}")
+}

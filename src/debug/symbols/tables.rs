@@ -1,0 +1,160 @@
+//! The files that have a symbol on each line.
+//!
+//! | Tool | A line |
+//! |---|---|
+//! | pasmo; sjasmplus's `--sym` | `start EQU 08000H`; `start: EQU 0x00008000` |
+//! | z88dk, with any bank above the address | `_level = $3C000 ; addr, public, , b, BANK_3, b.c:2` |
+//! | LABELSLIST, with a bank and an offset | `03:0006 score` |
+//! | CSPECTMAP, with a place in all the RAM | `0000C006 00004006 00 TUNE` |
+//! | Boriel's compiler | `8015: ._score` |
+//! | SDCC, which also has lines of C as symbols | `DEF _main 0x8005`, `DEF C$m.c$4$1_0$4 0x8005` |
+
+use crate::debug::address::{Address, BANKS, TOP_SLOT};
+use crate::debug::labels::Labels;
+use crate::debug::source_map::Origin;
+use crate::machine::{BANK_LENGTH, BANKS_48K};
+
+/// The kinds of symbol in a CSPECTMAP that are not addresses: EQU, DEFL, and a structure's field.
+const CSPECT_CONSTANTS: [&str; 3] = ["01", "02", "04"];
+
+enum Entry<'a> {
+    Label(&'a str, Address),
+    Constant(&'a str, u16),
+    /// A CSPECTMAP's label, with its place in all the RAM.
+    Placed(&'a str, u16, u64),
+    SourceLine(&'a str, u32, Address),
+    /// A line that is understood, and says nothing of use.
+    Other,
+}
+
+pub fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with(';')
+}
+
+/// Returns the numbers of the lines that could not be understood.
+pub fn read(lines: &[(usize, &str)], labels: &mut Labels) -> Vec<usize> {
+    let lines = lines.iter().filter(|(_, line)| !is_comment(line));
+    let entries: Vec<(usize, Option<Entry>)> =
+        lines.map(|&(number, line)| (number, entry(line))).collect();
+    // For a 48K, each label's place is just its address, and says nothing of banks.
+    let has_banks = entries.iter().any(
+        |(_, it)| matches!(it, Some(Entry::Placed(_, value, place)) if u64::from(*value) != *place),
+    );
+    let mut unread = Vec::new();
+    for (number, entry) in entries {
+        match entry {
+            Some(Entry::Label(name, address)) => labels.add(name, address, false),
+            Some(Entry::Constant(name, value)) => labels.add(name, value.into(), true),
+            Some(Entry::Placed(name, value, place)) => {
+                let bank = u8::try_from(place / BANK_LENGTH as u64).ok().filter(|_| has_banks);
+                labels.add(&name.replace('@', "."), Address::assembled(value, bank), false);
+            }
+            Some(Entry::SourceLine(file, number, address)) => {
+                let line = labels.source.line(file, number);
+                labels.source.add_compiled_line(address, line);
+            }
+            Some(Entry::Other) => {}
+            None => unread.push(number),
+        }
+    }
+    unread
+}
+
+fn entry(line: &str) -> Option<Entry<'_>> {
+    let (line, comment) = line.split_once(';').unwrap_or((line, ""));
+    let words: Vec<&str> = line.split_whitespace().take(5).collect();
+    let special = match words[..] {
+        ["DEF", name, number] => sdcc(name, number),
+        ["LOAD" | "FILE" | "ENDFILE", ..] if !line.contains('=') => Some(Entry::Other),
+        [address, place, kind, name] => cspect(address, place, kind, name),
+        [address, name] => boriel(address, name).or_else(|| labels_list(address, name)),
+        _ => None,
+    };
+    special.or_else(|| definition(line, comment))
+}
+
+fn hex(text: &str) -> Option<u64> {
+    u64::from_str_radix(text, 16).ok()
+}
+
+/// Parses a symbol's value. pasmo writes `08000H`, sjasmplus `0x00008000`, and z88dk `$8000`.
+fn value(text: &str) -> Option<u64> {
+    let text = text.to_ascii_lowercase();
+    let prefixed = ["0x", "$", "#"].into_iter().find_map(|prefix| text.strip_prefix(prefix));
+    prefixed.or(text.strip_suffix('h')).map_or_else(|| text.parse().ok(), hex)
+}
+
+/// An address with its bank in the bits above. One that is too large for that is of no use.
+fn banked(value: u64, is_bank_0: bool) -> Option<Address> {
+    let bank = u8::try_from(value >> u16::BITS).ok().filter(|&bank| bank < BANKS)?;
+    Some(Address::assembled(value as u16, Some(bank).filter(|&bank| bank > 0 || is_bank_0)))
+}
+
+/// Parses a line such as `name EQU value` or `name = value`.
+fn definition<'a>(line: &'a str, comment: &str) -> Option<Entry<'a>> {
+    let is_gap = |character: char| character.is_whitespace() || ":=".contains(character);
+    let words: Vec<&str> = line.split(is_gap).filter(|word| !word.is_empty()).take(4).collect();
+    let (name, value) = match words[..] {
+        [name, number] if line.contains('=') => (name, value(number)?),
+        [name, word, number] if word.eq_ignore_ascii_case("equ") => (name, value(number)?),
+        _ => return None,
+    };
+    // Only z88dk says what is an address. Any other tool's large number is just a number.
+    let mut fields = comment.split(',').map(str::trim);
+    let entry = match (fields.next(), u16::try_from(value)) {
+        (Some("addr"), _) => {
+            let is_bank_0 =
+                fields.nth(3).is_some_and(|it| it.ends_with("BANK_0") || it.ends_with("BANK_00"));
+            banked(value, is_bank_0).map(|address| Entry::Label(name, address))
+        }
+        (Some(kind), Ok(value)) if kind.starts_with("const") => Some(Entry::Constant(name, value)),
+        (_, value) => value.ok().map(|value| Entry::Label(name, value.into())),
+    };
+    Some(entry.unwrap_or(Entry::Other))
+}
+
+fn sdcc<'a>(name: &'a str, number: &str) -> Option<Entry<'a>> {
+    let Some(address) = banked(value(number)?, false) else { return Some(Entry::Other) };
+    let is_area = ["l__", "s__", ".__"].iter().any(|start| name.starts_with(start));
+    Some(match Vec::from_iter(name.split('$'))[..] {
+        [name] if is_area => Entry::Constant(name, address.value),
+        [name] => Entry::Label(name, address),
+        ["C", file, line, ..] => Entry::SourceLine(file, line.parse().ok()?, address),
+        // A static function or variable has only this form, which starts with its module's name.
+        [module, name, ..] if module.starts_with('F') => Entry::Label(name, address),
+        _ => Entry::Other,
+    })
+}
+
+fn cspect<'a>(address: &str, place: &str, kind: &str, name: &'a str) -> Option<Entry<'a>> {
+    let (address, place, _) = (hex(address)?, hex(place)?, hex(kind)?);
+    Some(match u16::try_from(address) {
+        Ok(value) if CSPECT_CONSTANTS.contains(&kind) => Entry::Constant(name, value),
+        Ok(value) => Entry::Placed(name, value, place),
+        Err(_) => Entry::Other,
+    })
+}
+
+fn boriel<'a>(address: &str, name: &'a str) -> Option<Entry<'a>> {
+    let value = u16::try_from(hex(address.strip_suffix(':')?)?).ok()?;
+    let name = name.trim_start_matches('.');
+    Some(Entry::Label(name.strip_prefix("LABEL.").unwrap_or(name), value.into()))
+}
+
+/// The slot is not given, so a bank is taken to be where a 128K usually has it.
+fn labels_list<'a>(place: &str, name: &'a str) -> Option<Entry<'a>> {
+    let (bank, offset) = place.split_once(':')?;
+    let offset = u16::try_from(hex(offset)?).ok()?;
+    if bank.is_empty() {
+        return Some(Entry::Label(name, offset.into()));
+    }
+    let bank = u8::try_from(hex(bank)?).ok()?;
+    let slot = BANKS_48K.iter().position(|&usual| usual == usize::from(bank));
+    let start = slot.map_or(TOP_SLOT, |slot| ((slot + 1) * BANK_LENGTH) as u16);
+    let value = start + offset % BANK_LENGTH as u16;
+    Some(if bank < BANKS {
+        Entry::Label(name, Address::assembled(value, Some(bank)))
+    } else {
+        Entry::Other
+    })
+}

@@ -1,0 +1,73 @@
+//! Names that could mean two things: which is meant, and telling the user of the other.
+
+use anyhow::anyhow;
+
+use crate::basic::stored;
+use crate::debug::{BUILT_IN, Expression, Kind, Labels, Register, Scope, Target};
+use crate::firmware::sysvars;
+use crate::machine::{AccessKind, Machine};
+use crate::session::Reports;
+
+/// The words that `break` and `watch` take for their own.
+const KEYWORDS: [&str; 8] = ["error", "line", "read", "write", "access", "in", "out", "port"];
+const MOST_WARNINGS: usize = 5;
+
+/// Warns of each label in `labels`, but not in `old`, that shares its name with something built in.
+pub fn warn_of_shared(labels: &Labels, old: &Labels, reports: &mut Reports) {
+    let warning = |name: &str| {
+        let is_among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(name));
+        if Register::named(name).is_some() || is_among(&BUILT_IN) {
+            Some(anyhow!(
+                "the label `{name}` hides the machine's own; that is `machine:{name}`, and the label `label:{name}`"
+            ))
+        } else {
+            is_among(&KEYWORDS).then(|| anyhow!("`{name}` is also a word of `break` or `watch`; there the label is `label:{name}`"))
+        }
+    };
+    let new = labels.own_names().into_iter().filter(|name| old.exactly(name).is_none());
+    new.filter_map(warning).take(MOST_WARNINGS).for_each(|warning| reports.warn(warning));
+}
+
+/// Makes a watch on a BASIC variable of one on a byte, if its address can only be such a variable.
+/// One that does not exist yet counts if the program has its name.
+pub fn watched(target: Target, scope: &Scope, machine: &Machine, reports: &mut Reports) -> Target {
+    let Target::Access([AccessKind::Write], address, 1) = &target else { return target };
+    let is_known = match address {
+        Expression::Name(name) => scope.stored(address).is_ok() || is_in_program(name, machine),
+        _ => true,
+    };
+    if scope.is_only_basic(address) && is_known {
+        return Target::Variable(address.clone());
+    }
+    note_hidden_variable(address, scope, reports);
+    target
+}
+
+/// If a name has been taken for a register or a label, and BASIC has a variable of that name, says so.
+pub fn note_hidden_variable(expression: &Expression, scope: &Scope, reports: &mut Reports) {
+    if let Expression::Name(name) = expression
+        && scope.has_variable(name)
+    {
+        let kind = if scope.registers_in(expression).count() > 0 { "register" } else { "label" };
+        reports.note(format_args!("`{name}` is the {kind}; BASIC's variable is `var:{name}`"));
+    }
+}
+
+/// The register that `set` is to change, if it is one.
+pub fn register_in(target: &Expression) -> Option<Register> {
+    match target {
+        Expression::Name(name) | Expression::Qualified(Kind::Machine, name) => {
+            Register::named(name)
+        }
+        _ => None,
+    }
+}
+
+fn is_in_program(name: &str, machine: &Machine) -> bool {
+    stored::lines(sysvars::program(machine.memory())).any(|line| {
+        let codes: Vec<u8> =
+            stored::syntax(line.body()).map(|it| it.1).filter(|&it| it != b' ').collect();
+        let mut words = codes.split(|code| !code.is_ascii_alphanumeric() && *code != b'$');
+        words.any(|word| word.eq_ignore_ascii_case(name.as_bytes()))
+    })
+}

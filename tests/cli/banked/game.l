@@ -1,0 +1,10 @@
+07:0003 LIVES
+02:001A clear
+02:0018 done
+02:001B gfx.plot
+03:0000 level
+01:0000 music
+03:0006 score
+02:0000 start
+02:0012 start.again
+01:0006 tune
