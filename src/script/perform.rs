@@ -15,6 +15,8 @@ use crate::files;
 use crate::session::{OpenMode, Session};
 
 const NO_TAPE: &str = "there is no tape in the deck";
+/// The page leaves out the steps that would take it over its size.
+const IS_PAGE: bool = cfg!(all(target_family = "wasm", feature = "web"));
 
 pub fn start(
     step: Step,
@@ -47,6 +49,9 @@ pub fn start(
         _ => {}
     }
     match step {
+        Step::Debug(_) | Step::ExpectScreen(_) if IS_PAGE => {
+            bail!("this step is only in the desktop program")
+        }
         Step::Type(_) if !session.emulator.can_type() => {
             bail!("this ROM's editor is not the one that spectris knows; use `press`")
         }
