@@ -17,6 +17,7 @@ from functools import reduce
 from pathlib import Path
 
 from window import SPECTRIS, pipe, running, start_servers
+from workloads import large_listing
 
 ROOT: Path = Path(__file__).resolve().parent.parent
 ROM: bytes = (ROOT / "roms/48.rom").read_bytes()
@@ -88,10 +89,9 @@ def long_cassette(folder: Path) -> None:
         print(f"A 90-minute WAV opens in {time.monotonic() - start:.1f} s and {int(peak) / 1024:.0f} MiB")
 
 
-def large_listing(folder: Path) -> None:
-    lines = (ROOT / "tapes/tetris.bas").read_text().splitlines() * 24
+def time_listing(folder: Path) -> None:
     listing = folder / "large.bas"
-    listing.write_text("".join(f"{number} {line.split(' ', 1)[1]}\n" for number, line in enumerate(lines, 1)))
+    listing.write_text(large_listing())
     converted = folder / "large.tap"
     for command in (["convert", str(listing), str(converted)], ["check", str(listing)]):
         times: list[float] = []
@@ -124,7 +124,7 @@ def main() -> None:
             )
             print(f"{load:20} {length}  {headless:.2f} s headless  {windowed:.2f} s in a window", flush=True)
         long_cassette(folder)
-        large_listing(folder)
+        time_listing(folder)
 
 
 if __name__ == "__main__":

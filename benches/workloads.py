@@ -28,6 +28,12 @@ def steps(*lines: str) -> list[str]:
     return [word for line in lines for word in ("-e", line)]
 
 
+def large_listing() -> str:
+    """A listing that makes a program of 41,000 bytes."""
+    lines = (ROOT / "tapes/tetris.bas").read_text().splitlines() * 24
+    return "".join(f"{number} {line.split(' ', 1)[1]}\n" for number, line in enumerate(lines, 1))
+
+
 def assembled(title: str, name: str, folder: Path, machine: str = "48") -> Workload:
     source, code = ROOT / f"benches/programs/{name}.asm", folder / f"{name}.bin"
     subprocess.run(["pasmo", "--bin", source, code], check=True)

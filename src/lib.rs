@@ -44,10 +44,14 @@ mod ui;
 
 #[cfg(not(target_family = "wasm"))]
 mod cli;
+#[cfg(not(target_family = "wasm"))]
+mod dap;
 #[cfg(feature = "desktop")]
 mod desktop;
 #[cfg(not(target_family = "wasm"))]
 mod host;
+#[cfg(not(target_family = "wasm"))]
+mod lsp;
 mod spectrum;
 #[cfg(not(target_family = "wasm"))]
 mod terminal;

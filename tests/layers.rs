@@ -17,12 +17,12 @@ const LAYERS: &[&[&str]] = &[
     &["script", "ui"],
     &["app"],
     &["host"],
-    &["desktop", "terminal", "web", "spectrum"],
+    &["desktop", "terminal", "web", "dap", "lsp", "spectrum"],
     &["cli"],
 ];
 /// The app and scripts are the session's clients, side by side.
 const FORBIDDEN: (&str, &str) = ("app", "script");
-const HOSTS: [&str; 5] = ["host", "desktop", "terminal", "web", "cli"];
+const HOSTS: [&str; 7] = ["host", "desktop", "terminal", "web", "dap", "lsp", "cli"];
 #[rustfmt::skip]
 const ONLY_FOR_HOSTS: &[&str] = &[
     "fs::", "std::fs", "thread::", "std::thread", "std::env", "std::process", "Instant", "SystemTime::now",

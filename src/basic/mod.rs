@@ -10,10 +10,13 @@
 //! | Look at a stored program | `program`, `stored`, `variables` |
 //! | Turn a listing into a program | `listing`, which uses `source`, `notation` and `tokenise` |
 //! | Find what would stop a program | `lint` |
+//! | Find what is where in a listing, for an editor | `analysis` |
 //! | Turn a program into a listing | `lister` |
 //! | Turn keys into tokens as they are typed | `spelling` |
 
+pub mod analysis;
 pub mod charset;
+mod items;
 pub mod keywords;
 pub mod lint;
 pub mod lister;
@@ -32,7 +35,8 @@ mod typography;
 pub mod variables;
 mod warning;
 
-pub use mistake::{Mistake, Mistakes};
+pub use items::Item;
+pub use mistake::{Mistake, Mistakes, TextPosition};
 pub use program::{LARGEST, Program};
 pub use stored::LAST_LINE;
 pub use warning::Warning;

@@ -42,6 +42,14 @@ impl Entry {
     }
 }
 
+/// A place where a label is named.
+pub struct LabelUse {
+    pub name: String,
+    /// The position of its `@`.
+    pub position: TextPosition,
+    pub is_definition: bool,
+}
+
 /// All that a listing's text says.
 #[derive(Default)]
 pub struct Source {
@@ -50,6 +58,10 @@ pub struct Source {
     pub is_verbatim: bool,
     pub name: Option<Vec<u8>>,
     pub autostart: Option<u16>,
+    /// The line of the file that has `#autostart`.
+    pub autostart_place: Option<u32>,
+    /// The labels that are in lines of BASIC, or before them.
+    pub label_uses: Vec<LabelUse>,
     pub variables: Vec<u8>,
     pub faults: Vec<(TextPosition, String)>,
     pub warnings: Vec<Warning>,
@@ -132,7 +144,11 @@ impl Reader {
     fn directive(&mut self, text: &str, position: TextPosition) -> bool {
         let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
         let rest = rest.trim_start();
-        match word.to_ascii_lowercase().as_str() {
+        let directive = word.to_ascii_lowercase();
+        if matches!(directive.as_str(), "#autostart" | "auto") {
+            self.source.autostart_place = Some(position.line);
+        }
+        match directive.as_str() {
             "#autostart" | "auto" => match (rest.strip_prefix('@'), rest.parse::<u16>()) {
                 (Some(label), _) => {
                     self.autostart_label = Some((position, label.to_ascii_lowercase()))
@@ -190,7 +206,12 @@ impl Reader {
             if self.labels.insert(name.clone(), None).is_some() {
                 self.fault(at.position, format!("the label @{name} is defined twice"));
             }
-            self.unplaced.push(name);
+            self.unplaced.push(name.clone());
+            self.source.label_uses.push(LabelUse {
+                name,
+                position: at.position,
+                is_definition: true,
+            });
             atoms = after.get(1..).unwrap_or_default();
         }
         trimmed(atoms)
@@ -225,7 +246,11 @@ impl Reader {
 
     /// Replaces each `@label` with the number of its line. An `@` that names no label is left
     /// alone.
-    fn resolved(labels: &HashMap<String, u16>, atoms: &[Atom]) -> Vec<Atom> {
+    fn resolved(
+        labels: &HashMap<String, u16>,
+        atoms: &[Atom],
+        uses: &mut Vec<LabelUse>,
+    ) -> Vec<Atom> {
         let (mut resolved, mut rest) = (Vec::new(), atoms);
         while let [first, after @ ..] = rest {
             let name = if first.plain() == b'@' { label_name(after) } else { String::new() };
@@ -233,6 +258,8 @@ impl Reader {
             rest = match ends.rev().find_map(|end| Some((end, labels.get(&name[..end])?))) {
                 Some((end, number)) => {
                     let digit = |code| Atom { kind: AtomKind::Plain(code), ..*first };
+                    let (name, position) = (name[..end].to_owned(), first.position);
+                    uses.push(LabelUse { name, position, is_definition: false });
                     resolved.extend(number.to_string().bytes().map(digit));
                     &after[end..]
                 }
@@ -259,7 +286,7 @@ impl Reader {
             self.labels.drain().map(|(name, line)| (name, line.unwrap_or(past_end))).collect();
         for entry in self.source.entries.iter_mut().filter(|_| !labels.is_empty()) {
             if let Entry::Line(line) = entry {
-                line.atoms = Self::resolved(&labels, &line.atoms);
+                line.atoms = Self::resolved(&labels, &line.atoms, &mut self.source.label_uses);
             }
         }
         if let Some((position, name)) = self.autostart_label.take() {

@@ -169,7 +169,15 @@ pub enum Subcommand {
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
         track: Option<u16>,
     },
-    /// Print shell completions, the manual page, or the files for a desktop
+    /// Be an editor's debug adapter, on standard input and output
+    Dap,
+    /// Be an editor's language server for Sinclair BASIC, on standard input and output
+    Lsp {
+        /// Some editors always pass this
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+    /// Print shell completions, the manual page, the files for a desktop, or an extension for VS Code
     Generate { what: Generated },
     /// Add spectris to a Linux desktop's menu, and have a double click open games in it
     InstallDesktop,
@@ -271,6 +279,7 @@ impl Arguments {
             fast_load: !self.no_fastload,
             key_assist: !self.no_key_assist,
             transcript: self.transcript,
+            waits_at_scroll: false,
             machine_rule,
             fittings: Fittings {
                 ula_plus: self.ulaplus,

@@ -9,7 +9,7 @@ use clap::CommandFactory;
 
 use super::arguments::{Arguments, Subcommand};
 use super::status::{FAILED, UNUSABLE};
-use super::{desktop_files, generate};
+use super::{debug_adapter, desktop_files, generate};
 use crate::basic::{Program, lint, lister};
 use crate::diagnostics::InFile;
 use crate::emulator::{Emulator, MachineRule, Options};
@@ -19,7 +19,7 @@ use crate::formats::{self, Format, Media, Opened, disks};
 use crate::host::{DISK, console};
 use crate::machine::Model;
 use crate::session::{CaptureKind, MediaFile, Message, OpenMode, Session};
-use crate::{diagnostics, files, info};
+use crate::{diagnostics, files, info, lsp};
 
 const USUAL_TRACK_FRAMES: u64 = 3 * 60 * 50;
 
@@ -33,6 +33,8 @@ pub fn run(subcommand: &Subcommand) -> Result<ExitCode> {
             generate::write(*what, Arguments::command(), &mut file)?;
             io::stdout().write_all(&file).context("standard output")?;
         }
+        Subcommand::Dap => debug_adapter::serve()?,
+        Subcommand::Lsp { .. } => return lsp::serve(),
         Subcommand::InstallDesktop => {
             print(desktop_files::install()?.iter().map(|path| format!("Wrote {}", path.display())))?
         }

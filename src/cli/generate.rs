@@ -1,10 +1,12 @@
 //! The files that `spectris generate` prints.
 
-use anyhow::Result;
+use std::io::{IsTerminal, stdout};
+
+use anyhow::{Result, ensure};
 use clap::{Command, ValueEnum};
 use clap_complete::Shell;
 
-use super::desktop_files;
+use super::{desktop_files, vscode};
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Generated {
@@ -17,6 +19,8 @@ pub enum Generated {
     Desktop,
     /// The file types that the entry names
     Mime,
+    /// An extension for VS Code, to be saved as spectris.vsix
+    Vscode,
 }
 
 pub fn write(generated: Generated, mut command: Command, output: &mut Vec<u8>) -> Result<()> {
@@ -29,6 +33,10 @@ pub fn write(generated: Generated, mut command: Command, output: &mut Vec<u8>) -
         Generated::Man => clap_mangen::Man::new(command).render(output)?,
         Generated::Desktop => output.extend(desktop_files::entry("spectris").bytes()),
         Generated::Mime => output.extend(desktop_files::file_types().bytes()),
+        Generated::Vscode => {
+            ensure!(!stdout().is_terminal(), "this is a zip; add `> spectris.vsix` to save it");
+            output.extend(vscode::extension()?)
+        }
     }
     Ok(())
 }

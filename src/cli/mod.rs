@@ -2,11 +2,13 @@
 
 mod arguments;
 mod commands;
+mod debug_adapter;
 mod desktop_files;
 mod generate;
 mod playing;
 mod run;
 mod status;
+mod vscode;
 
 use std::process::ExitCode;
 

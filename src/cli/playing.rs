@@ -1,7 +1,7 @@
 //! Sets up the app from the flags and the user's settings, and plays it in a window or a terminal.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -10,8 +10,7 @@ use etcetera::BaseStrategy;
 use super::arguments::Arguments;
 use crate::app::{App, Home, MachineFlags, MachinePicker, Playing, Settings, Setup};
 use crate::diagnostics::InFile;
-use crate::host::{self, DISK, Front, Stdio};
-use crate::script::Runner;
+use crate::host::{self, DISK, Driver, Front, Speak};
 use crate::session::{Reports, Session};
 use crate::terminal::{Mode, Terminal};
 use crate::ui::Platform;
@@ -52,12 +51,11 @@ pub fn play(
     is_open: bool,
     arguments: &Arguments,
     session: &mut Session,
-    runner: &mut Runner,
-    stdio: &mut Stdio,
+    driver: &mut dyn Driver,
 ) -> Result<()> {
     let reads_steps = arguments.scripts.iter().any(|script| script.as_os_str() == "-");
     let is_input_taken = reads_steps && io::stdin().is_terminal();
-    let (mut front, is_window): (Box<dyn Front>, bool) = match arguments.terminal {
+    let (front, is_window): (Box<dyn Front>, bool) = match arguments.terminal {
         Some(_) if is_input_taken => {
             bail!("--script - and --terminal cannot both read the terminal")
         }
@@ -78,7 +76,28 @@ pub fn play(
     }
     // A terminal is often on a machine with no sound, where a warning would only be noise.
     let mut speak = speaker(!arguments.no_sound, is_window);
-    let played = host::play(&mut *front, &mut speak, session, &mut app, runner, stdio);
+    play_to_end(front, &mut speak, app, session, driver)
+}
+
+/// Plays a game that the session has opened, in a window. Returns the reason if there can be none.
+pub fn play_in_window(
+    setup: Setup,
+    game: &Path,
+    session: &mut Session,
+    driver: &mut dyn Driver,
+) -> Result<Result<()>, String> {
+    let (window, app) = (open_window(&setup)?, App::start(setup, Some(game), session));
+    Ok(play_to_end(window, &mut speaker(true, true), app, session, driver))
+}
+
+fn play_to_end(
+    mut front: Box<dyn Front>,
+    speak: Speak,
+    mut app: App,
+    session: &mut Session,
+    driver: &mut dyn Driver,
+) -> Result<()> {
+    let played = host::play(&mut *front, speak, session, &mut app, driver);
     front.close();
     played.and(app.finish(session))
 }

@@ -70,9 +70,13 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
     let outcome = is_open.and_then(|is_open| {
         console::catch_interrupts();
         match setup {
-            Some(setup) => {
-                playing::play(setup, is_open, arguments, &mut session, &mut runner, &mut stdio)
-            }
+            Some(setup) => playing::play(
+                setup,
+                is_open,
+                arguments,
+                &mut session,
+                &mut (&mut runner, &mut stdio),
+            ),
             None => run_headless(arguments, &mut session, &mut runner, &mut stdio),
         }
     });

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::debugger::Debugger;
+use super::labels::Labels;
 use super::observer::{Move, Observer, Pace};
+use super::points::Points;
 use crate::machine::{Access, AccessKind, COLUMNS, Machine, Model, Picture, ROWS, SCREEN, Watch};
 use crate::machine::{attribute_address, bitmap_address};
 
@@ -44,7 +46,8 @@ pub fn place(time: u32, model: &Model) -> [isize; 2] {
 
 /// Follows a frame, and notes each write with the T-state at which its instruction ended.
 pub struct FrameWrites<'a> {
-    debugger: &'a Debugger,
+    points: Points,
+    labels: &'a Labels,
     watch: Arc<Watch>,
     /// The column and the line of each byte of the screen. An attribute has its cell's top line.
     places: Vec<[isize; 2]>,
@@ -67,7 +70,8 @@ impl<'a> FrameWrites<'a> {
                 places[usize::from(address - SCREEN.start)] = [8 * column as isize, line as isize];
             }
         }
-        Self { debugger, watch, places, border: None, writes: Vec::new() }
+        let (points, labels) = (debugger.points.clone(), &*debugger.labels);
+        Self { points, labels, watch, places, border: None, writes: Vec::new() }
     }
 
     /// A line for each colour, with its count.
@@ -139,7 +143,7 @@ impl Observer for FrameWrites<'_> {
                     self.writes.push((Written::Border, time, None));
                 }
             }
-            if self.debugger.points.touched(access, machine, &self.debugger.labels).is_some() {
+            if self.points.touched(access, machine, self.labels).is_some() {
                 self.writes.push((Written::Watched, time, None));
             }
         }

@@ -47,7 +47,8 @@ pub struct Debugger {
 
 impl Debugger {
     /// Makes a debugger with the same labels and only `points`, with which to search the past.
-    pub fn searching_for(&self, points: Points, machine: &Machine) -> Self {
+    pub fn searching_for(&self, mut points: Points, machine: &Machine) -> Self {
+        points.keep_only_stops();
         let mut searcher = Self { labels: Arc::clone(&self.labels), points, ..Self::default() };
         searcher.aim(Some(Goal::Break), machine);
         searcher.points.forget_samples();
@@ -70,7 +71,7 @@ impl Debugger {
 
     pub fn set_stopwatch(&mut self, stopwatch: Stopwatch, machine: &Machine) {
         self.stopwatch = Some(stopwatch);
-        self.aim(None, machine);
+        self.follow_changes(machine);
     }
 
     /// From now on, `failure` gets any report but "0 OK" and "9 STOP statement".
@@ -89,6 +90,11 @@ impl Debugger {
     /// With no goal nothing stops the run, not even a breakpoint.
     pub fn aim(&mut self, goal: Option<Goal>, machine: &Machine) {
         self.progress = goal.map(|goal| Progress::new(goal, machine));
+        self.follow_changes(machine);
+    }
+
+    /// Works those out again, after the points have been changed on the way to a goal.
+    pub fn follow_changes(&mut self, machine: &Machine) {
         self.watch =
             self.heeds_breaks().then(|| self.points.watch(machine)).flatten().map(Arc::new);
         if let Some(profile) = self.running_profile() {
@@ -101,7 +107,8 @@ impl Debugger {
     }
 
     fn find_stops(&mut self) {
-        let mut own = if self.heeds_breaks() { self.points.addresses() } else { Vec::new() };
+        let mut own =
+            if self.heeds_breaks() { self.points.addresses(&self.labels) } else { Vec::new() };
         own.extend(self.stopwatch.iter().flat_map(Stopwatch::addresses));
         own.extend(self.progress.iter().flat_map(|progress| progress.goal.addresses()));
         if self.notes_failures || self.is_profiling() {

@@ -12,6 +12,7 @@ use super::labels::Labels;
 use super::scope::Scope;
 use super::source_map::Code;
 use super::value::Value;
+use super::when_hit::WhenHit;
 use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
 use crate::machine::{Access, AccessKind, Machine, Memory};
@@ -24,6 +25,8 @@ pub enum Target {
     Range(Box<[Expression; 2]>),
     /// A line of a source file.
     Source(String, u32),
+    /// Any instruction that a source map has a line for.
+    AnySource,
     /// A BASIC line and a statement in it. `None` means the first statement that runs.
     Line(u16, Option<u8>),
     /// Any statement of BASIC.
@@ -42,13 +45,14 @@ pub enum Target {
 pub struct Point {
     pub target: Target,
     pub condition: Option<Expression>,
+    pub when_hit: Option<Box<WhenHit>>,
     /// The command that set the point, as the user typed it.
     pub text: String,
 }
 
 impl From<Target> for Point {
     fn from(target: Target) -> Self {
-        Self { target, condition: None, text: String::new() }
+        Self { target, condition: None, when_hit: None, text: String::new() }
     }
 }
 
@@ -58,6 +62,7 @@ pub enum Site {
     Instructions(Vec<Address>),
     /// The first address, and how many there are.
     Range(Address, usize),
+    AnySource,
     Access(Address),
     Line(u16, Option<u8>),
     Error,
@@ -75,6 +80,7 @@ pub(super) struct Entry {
     needs_basic_rom: bool,
     /// A sampled point's last value and the one before, once it has been sampled.
     pub samples: Option<[Option<Value>; 2]>,
+    hits: u64,
 }
 
 /// The event at which a point needs checking. Points are indexed by it, so that an event need not
@@ -104,6 +110,7 @@ fn site_of(point: &Point, scope: &Scope, labels: &Labels) -> Result<Site> {
             Code::Instructions(starts) => Site::Instructions(starts.clone()),
             Code::BasicLine(line) => Site::Line(*line, None),
         },
+        Target::AnySource => Site::AnySource,
         Target::Line(line, statement) => Site::Line(*line, *statement),
         Target::Error => Site::Error,
         Target::Access(_, address, count) => Site::Access(scope.address(address, *count)?),
@@ -125,7 +132,7 @@ impl Entry {
         let site = site_of(&point, &scope, labels)?;
         let needs_basic_rom = matches!(&point.target, Target::Address(address)
             if address.names().iter().any(|name| labels.is_rom_routine(name)));
-        let entry = Self { point, site, needs_basic_rom, samples: None };
+        let entry = Self { point, site, needs_basic_rom, samples: None, hits: 0 };
         let scope = if matches!(entry.site, Site::Access(_)) { scope.with_value(0) } else { scope };
         entry
             .point
@@ -147,7 +154,7 @@ impl Entry {
                 let values = |it: &Address| it.bank.map_or([it.value; 4], |_| it.aliases());
                 return starts.iter().flat_map(values).map(Trigger::Address).collect();
             }
-            Site::Range(..) => Trigger::Range,
+            Site::Range(..) | Site::AnySource => Trigger::Range,
             Site::Line(line, _) => Trigger::Line(*line),
             Site::Error => Trigger::Error,
             Site::Access(_) => Trigger::Access,
@@ -181,7 +188,7 @@ impl Entry {
             .collect()
     }
 
-    pub fn is_reached(&self, machine: &Machine) -> bool {
+    pub fn is_reached(&self, machine: &Machine, labels: &Labels) -> bool {
         let memory = machine.memory();
         let pc = Address::paged(machine.cpu.pc(), memory);
         match self.site {
@@ -194,6 +201,7 @@ impl Entry {
                 usize::from(pc.value.wrapping_sub(start.value)) < count
                     && start.bank.is_none_or(|_| start.bank == pc.bank)
             }
+            Site::AnySource => !machine.cpu.is_halted() && labels.source.origin(pc).is_some(),
             Site::Line(line, statement) => {
                 let position = Position::of(memory);
                 position.line == line
@@ -236,6 +244,17 @@ impl Entry {
     pub fn allows(&self, scope: Scope) -> bool {
         let scope = if self.is_basic() { scope.of_basic() } else { scope };
         self.point.condition.as_ref().is_none_or(|condition| scope.holds(condition))
+    }
+
+    /// Counts a hit, and returns whether it stops the run. A message goes into `log`.
+    pub fn note_hit(&mut self, scope: Scope, log: &mut Vec<String>) -> bool {
+        let Some(when_hit) = &self.point.when_hit else { return true };
+        self.hits += 1;
+        let counts = when_hit.count.is_none_or(|count| count.includes(self.hits));
+        if let Some(message) = when_hit.log.as_ref().filter(|_| counts) {
+            log.push(message.filled(&if self.is_basic() { scope.of_basic() } else { scope }));
+        }
+        counts && when_hit.log.is_none()
     }
 
     /// Takes a sample, if this is a point that is sampled. Returns whether it fires.

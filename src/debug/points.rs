@@ -32,6 +32,8 @@ pub struct Points {
     by_trigger: BTreeMap<Trigger, BTreeSet<u32>>,
     /// The number of the newest point. Numbers are never reused.
     last_number: u32,
+    /// The messages that points have logged, and that nobody has taken yet.
+    pub log: Vec<String>,
 }
 
 impl Points {
@@ -66,6 +68,14 @@ impl Points {
 
     pub fn clear(&mut self) {
         *self = Self { last_number: self.last_number, ..Self::default() };
+    }
+
+    /// Makes the points fit to search the past, where hits cannot be counted and nothing is logged.
+    pub fn keep_only_stops(&mut self) {
+        let logs =
+            |entry: &mut Entry| entry.point.when_hit.take().is_some_and(|it| it.log.is_some());
+        let logging = self.entries.iter_mut().filter_map(|(&it, entry)| logs(entry).then_some(it));
+        Vec::from_iter(logging).into_iter().for_each(|number| self.remove(number));
     }
 
     /// The points with this trigger, in the order of their numbers.
@@ -118,7 +128,7 @@ impl Points {
     }
 
     /// The addresses at which a breakpoint might fire.
-    pub(super) fn addresses(&self) -> Vec<u16> {
+    pub(super) fn addresses(&self, labels: &Labels) -> Vec<u16> {
         let (mut addresses, mut has_basic) = (Vec::new(), false);
         for trigger in self.by_trigger.keys() {
             match trigger {
@@ -128,8 +138,9 @@ impl Points {
             }
         }
         for (_, entry) in self.with_trigger(Trigger::Range) {
-            if let Site::Range(start, count) = entry.site {
-                addresses.extend((start.value..=u16::MAX).take(count));
+            match entry.site {
+                Site::Range(start, count) => addresses.extend((start.value..=u16::MAX).take(count)),
+                _ => addresses.extend(labels.source.addresses()),
             }
         }
         addresses.extend(interpreter::addresses().filter(|_| has_basic));
@@ -150,15 +161,13 @@ impl Points {
         self.by_trigger.contains_key(&Trigger::Access).then(|| Watch::of(self.uses(machine)))
     }
 
-    /// Samples the points that have this trigger. Returns the first that fires.
-    fn sample(&mut self, trigger: Trigger, machine: &Machine, labels: &Labels) -> Option<u32> {
-        let mut first = None;
-        for number in self.by_trigger.get(&trigger)? {
-            if self.entries.get_mut(number)?.sample(machine, labels) {
-                first = first.or(Some(*number));
-            }
-        }
-        first
+    /// Samples the points that have this trigger, and returns those that fire.
+    fn sample(&mut self, trigger: Trigger, machine: &Machine, labels: &Labels) -> Vec<u32> {
+        let numbers = self.by_trigger.get(&trigger).into_iter().flatten().copied();
+        let fires = |number: &u32| {
+            self.entries.get_mut(number).is_some_and(|entry| entry.sample(machine, labels))
+        };
+        numbers.filter(fires).collect()
     }
 
     /// Makes the sampled points count changes from now on.
@@ -185,13 +194,13 @@ impl Points {
         self.with_trigger(Trigger::Statement).any(|(_, entry)| entry.samples.is_some())
     }
 
-    /// The lowest-numbered point that fires before the next instruction.
+    /// The lowest-numbered point that stops the run before the next instruction.
     pub(super) fn reached(&mut self, machine: &Machine, labels: &Labels) -> Option<Hit> {
-        let at_statement = interpreter::event(machine)
-            .and_then(|_| self.sample(Trigger::Statement, machine, labels));
-        let sampled = [at_statement, self.sample(Trigger::Instruction, machine, labels)];
-        let is_hit =
-            |entry: &Entry| entry.is_reached(machine) && entry.allows(Scope::new(machine, labels));
+        let mut numbers = self.sample(Trigger::Instruction, machine, labels);
+        if interpreter::event(machine).is_some() {
+            numbers.extend(self.sample(Trigger::Statement, machine, labels));
+        }
+        let scope = || Scope::new(machine, labels);
         let (pc, line) = (machine.cpu.pc(), Position::of(machine.memory()).line);
         let triggers = [
             Trigger::Address(pc),
@@ -200,23 +209,32 @@ impl Points {
             Trigger::Error,
             Trigger::Statement,
         ];
-        let first = |trigger| self.with_trigger(trigger).find(|(_, entry)| is_hit(entry));
-        let numbers = triggers.into_iter().filter_map(first).map(|(number, _)| number);
-        Some(Hit { number: numbers.chain(sampled.into_iter().flatten()).min()?, access: None })
+        let entries = triggers.into_iter().flat_map(|trigger| self.with_trigger(trigger));
+        let hit = entries.filter(|(_, it)| it.is_reached(machine, labels) && it.allows(scope()));
+        numbers.extend(hit.map(|(number, _)| number));
+        Some(Hit { number: self.note_hits(numbers, &scope)?, access: None })
     }
 
-    /// The lowest-numbered watchpoint that fires on `access`.
+    /// The lowest-numbered watchpoint that stops the run at `access`.
     pub(super) fn touched(
-        &self,
+        &mut self,
         access: Access,
         machine: &Machine,
         labels: &Labels,
     ) -> Option<Hit> {
-        let is_hit = |entry: &Entry| {
-            entry.covers(access, machine.memory())
-                && entry.allows(Scope::new(machine, labels).with_value(access.value))
+        let scope = || Scope::new(machine, labels).with_value(access.value);
+        let is_hit =
+            |entry: &Entry| entry.covers(access, machine.memory()) && entry.allows(scope());
+        let hit = self.with_trigger(Trigger::Access).filter(|(_, entry)| is_hit(entry));
+        let numbers = hit.map(|(number, _)| number).collect();
+        Some(Hit { number: self.note_hits(numbers, &scope)?, access: Some(access) })
+    }
+
+    /// Tells each of these points that it has been hit. Returns the lowest that stops the run.
+    fn note_hits<'a>(&mut self, numbers: Vec<u32>, scope: &dyn Fn() -> Scope<'a>) -> Option<u32> {
+        let stops = |number: &u32| {
+            self.entries.get_mut(number).is_some_and(|it| it.note_hit(scope(), &mut self.log))
         };
-        let (number, _) = self.with_trigger(Trigger::Access).find(|(_, entry)| is_hit(entry))?;
-        Some(Hit { number, access: Some(access) })
+        numbers.into_iter().filter(stops).min()
     }
 }

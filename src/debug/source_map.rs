@@ -93,6 +93,11 @@ impl SourceMap {
         self.code.iter().map(|(line, code)| (*line, code))
     }
 
+    /// Every address at which an instruction with a known origin starts, in one bank or another.
+    pub fn addresses(&self) -> impl Iterator<Item = u16> {
+        self.origins.keys().map(|address| address.value)
+    }
+
     /// Where the instruction at a resolved address came from.
     pub fn origin(&self, address: Address) -> Option<Origin> {
         self.origins.get(&address).or(self.origins.get(&address.bare())).copied()

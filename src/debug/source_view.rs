@@ -20,7 +20,7 @@ const CONTEXT: usize = 4;
 const MOST_SHOWN: usize = 100;
 
 /// The instruction that is next, or the HALT that is waiting.
-fn here(machine: &Machine) -> Address {
+pub fn here(machine: &Machine) -> Address {
     Address::paged(machine.cpu.pc().wrapping_sub(machine.cpu.is_halted().into()), machine.memory())
 }
 

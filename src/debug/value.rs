@@ -37,7 +37,7 @@ pub struct Stored<'a> {
     pub start: u16,
     pub bytes: &'a [u8],
     /// The sizes of its dimensions. A number has none, and a string has one.
-    sizes: Vec<usize>,
+    pub sizes: Vec<usize>,
     pub holds_numbers: bool,
     /// Whether it is the whole of a simple string, whose length can change.
     pub can_grow: bool,

@@ -32,7 +32,7 @@ fn bytes_at(memory: &Memory, address: Address) -> [u8; 4] {
 
 /// Disassembles one instruction. An operand that may be just a number gets a label only if it
 /// points into RAM.
-pub(super) fn decode(memory: &Memory, labels: &Labels, address: Address) -> Instruction {
+pub fn decode(memory: &Memory, labels: &Labels, address: Address) -> Instruction {
     disassembler::disassemble(bytes_at(memory, address), address.value, |word, is_address| {
         // Code in a bank that is paged out refers to that bank.
         let bank = address.bank.filter(|_| word >= TOP_SLOT && address.value >= TOP_SLOT);
@@ -43,7 +43,7 @@ pub(super) fn decode(memory: &Memory, labels: &Labels, address: Address) -> Inst
     })
 }
 
-fn hex(bytes: &[u8], gap: &str) -> String {
+pub fn hex(bytes: &[u8], gap: &str) -> String {
     bytes.iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(gap)
 }
 

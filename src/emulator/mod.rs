@@ -43,6 +43,9 @@ use crate::firmware::transcript::Transcript;
 use crate::formats::rzx::Entry;
 use crate::machine::{Model, Picture, Rom};
 
+/// Calls are followed through this many frames of the past, which is a minute.
+const FRAMES_FOR_CALLS: u64 = 3000;
+
 pub struct Emulator {
     timeline: Timeline,
     edit_log: Option<EditLog>,
@@ -208,7 +211,12 @@ impl Emulator {
 
     /// The calls that have yet to return.
     pub fn calls(&self) -> CallStack {
-        reversing::calls(&self.timeline)
+        self.calls_within(FRAMES_FOR_CALLS)
+    }
+
+    /// The same, but those from before the last `frames` are only guessed from the stack.
+    pub fn calls_within(&self, frames: u64) -> CallStack {
+        reversing::calls(&self.timeline, frames)
     }
 
     /// Goes back to the last time that `searcher` would have stopped, if there is one. For a

@@ -15,9 +15,6 @@ use crate::machine::{Access, Machine};
 /// The time between two checkpoints is cut into at most this many stretches.
 const MOST_STRETCHES: u64 = 50;
 
-/// Calls are followed through this many frames of the past, which is a minute.
-const FRAMES_FOR_CALLS: u64 = 3000;
-
 /// An observer that lists the clock at the end of each step.
 struct StepEnds(Vec<u64>);
 
@@ -153,9 +150,9 @@ pub fn return_to_last_jump(timeline: &mut Timeline, may_go_on: &dyn Fn() -> bool
     found.inspect(|&clock| timeline.go_back_to(clock)).is_some()
 }
 
-pub fn calls(timeline: &Timeline) -> CallStack {
+pub fn calls(timeline: &Timeline, frames: u64) -> CallStack {
     let (machine, now) = (timeline.machine(), timeline.machine().clock());
-    let limit = now.saturating_sub(FRAMES_FOR_CALLS * u64::from(machine.model().frame_length()));
+    let limit = now.saturating_sub(frames * u64::from(machine.model().frame_length()));
     let start = timeline.checkpoint_clocks().find(|&clock| clock >= limit);
     let Some(mut copy) = start.and_then(|start| timeline.copy_at(start)) else {
         return CallStack::guessed(machine);
@@ -271,7 +268,7 @@ mod tests {
             let mut emulator = started(model, is_loading);
             let (mut plain, mut stepped, mut debugger) = (emulator.fork(), emulator.fork(), Debugger::default());
             for place in places {
-                let point = Point { target: place, condition: None, text: String::new() };
+                let point = Point::from(place);
                 debugger.points.add(point, emulator.machine(), &debugger.labels).unwrap();
             }
             (0..8).for_each(|_| plain.run_frame());

@@ -25,17 +25,38 @@ pub trait Front {
     fn close(self: Box<Self>) {}
 }
 
+/// What takes turns with the app: a script, or an editor's debugger.
+pub trait Driver {
+    /// Does what can be done before the next frame.
+    fn advance(&mut self, session: &mut Session) -> Result<Progress>;
+    /// Stops the machine, because the player has asked for the debugger.
+    fn break_in(&mut self, session: &mut Session) -> Result<()>;
+
+    fn wait(&mut self, time: Duration, front: &mut dyn Front) {
+        front.wait(time);
+    }
+}
+
+impl Driver for (&mut Runner, &mut Stdio) {
+    fn advance(&mut self, session: &mut Session) -> Result<Progress> {
+        self.0.advance(session, self.1)
+    }
+
+    fn break_in(&mut self, session: &mut Session) -> Result<()> {
+        self.0.break_in(session, self.1)
+    }
+}
+
 /// Plays the sound of the frame that has just run, if it is to be heard.
 pub type Speak<'a> = &'a mut dyn FnMut(Option<Playing>, &mut Session);
 
-/// Runs until the user leaves. The app and the script take turns with the session.
+/// Runs until the user leaves. The app and the driver take turns with the session.
 pub fn play(
     front: &mut dyn Front,
     speak: Speak,
     session: &mut Session,
     app: &mut App,
-    runner: &mut Runner,
-    stdio: &mut Stdio,
+    driver: &mut dyn Driver,
 ) -> Result<()> {
     let clock = Instant::now();
     while !console::is_interrupted() {
@@ -43,7 +64,7 @@ pub fn play(
         // Tick for as long as frames are due, but come back to the front after a turn.
         let turn_end = clock.elapsed() + TURN;
         let (tick, is_behind) = loop {
-            if runner.advance(session, stdio)? == Progress::Quit {
+            if driver.advance(session)? == Progress::Quit {
                 return Ok(());
             }
             let tick = app.tick(clock.elapsed(), &std::mem::take(&mut events), session);
@@ -57,7 +78,7 @@ pub fn play(
         for request in tick.requests {
             let served = match request {
                 Request::Quit => return Ok(()),
-                Request::Debugger => runner.break_in(session, stdio),
+                Request::Debugger => driver.break_in(session),
                 other => front.serve(other, app, session),
             };
             served.unwrap_or_else(|error| app.complain(error));
@@ -65,7 +86,7 @@ pub fn play(
         if tick.is_worth_showing {
             front.show(app, session, is_behind)?;
         }
-        front.wait(tick.next_at.saturating_sub(clock.elapsed()));
+        driver.wait(tick.next_at.saturating_sub(clock.elapsed()), front);
     }
     Ok(())
 }

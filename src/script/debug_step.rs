@@ -249,7 +249,8 @@ fn point(name: &str, rest: &str) -> Result<Option<Point>> {
         (.., [_] | [_, _]) => memory(&[AccessKind::Write], words)?,
         _ => return Ok(None),
     };
-    Ok(Some(Point { target, condition, text: format!("{name} {}", all_words.join(" ")) }))
+    let text = format!("{name} {}", all_words.join(" "));
+    Ok(Some(Point { condition, text, ..target.into() }))
 }
 
 /// Reads `FILE:LINE`. In `3:49152`, what comes before the colon is a bank.

@@ -20,9 +20,10 @@ mod step;
 mod waiting;
 
 pub use arguments::seconds;
+pub use debugging::stop_in_words;
 pub use host::{Arrival, Collector, Host};
 pub use launch::Launch;
-pub use line::{Line, read_lines};
+pub use line::{Line, parse_line, read_lines};
 pub use runner::{Progress, Runner};
 pub use source::Script;
 pub use waiting::StepFailed;

@@ -8,6 +8,7 @@ use super::checks;
 use super::debugging::{self, DebugFiles};
 use super::host::{self, Host};
 use super::launch::Launch;
+use super::line::{Line, parse_line};
 use super::perform;
 use super::source::{Next, Script};
 use super::step::Time;
@@ -124,6 +125,64 @@ impl Runner {
         debugging::report_stop(session);
         self.script.skip_to_prompt();
         Ok(())
+    }
+
+    /// Opens a program afresh, and reads these label files in place of any others. If one of the
+    /// files cannot be used, nothing changes.
+    pub fn start_again(
+        &mut self,
+        label_files: &[PathBuf],
+        launch: &Launch,
+        session: &mut Session,
+        host: &mut dyn Host,
+    ) -> Result<()> {
+        let (old_labels, mut files) = (session.debugger.labels().clone(), DebugFiles::default());
+        files.program = Some(launch.path.clone());
+        let opened = files
+            .read_labels(label_files, session, host)
+            .and_then(|()| files.read_listing(None, session, host))
+            .and_then(|()| launch.open(session));
+        if let Err(error) = opened {
+            session.debugger.set_labels((*old_labels).clone(), session.emulator.machine());
+            return Err(error);
+        }
+        self.cancel_step(session);
+        std::mem::replace(&mut self.debug_files, files).stop_trace(session)
+    }
+
+    /// Starts a step for a client that deals with the debugger's stops itself, and so calls
+    /// `is_busy` in place of `advance`. Returns whether the step takes time, in which case it replaces
+    /// any other that did. One that sets a goal is over once it has done so.
+    pub fn begin_step(
+        &mut self,
+        text: &str,
+        session: &mut Session,
+        host: &mut dyn Host,
+    ) -> Result<bool> {
+        let Line { step, label } = parse_line(text, None)?;
+        let wait = perform::start(step, &mut self.script, &mut self.debug_files, session, host)?;
+        let (label, first_frame) = (label.to_string(), session.emulator.machine().frame());
+        let Some(wait) = wait.filter(|wait| !matches!(wait, Wait::Goal(_))) else {
+            return Ok(false);
+        };
+        self.cancel_step(session);
+        self.pending = Some(Pending { wait, label, first_frame });
+        Ok(true)
+    }
+
+    /// Whether that step needs more frames. What the machine has printed goes to the host.
+    pub fn is_busy(&mut self, session: &mut Session, host: &mut dyn Host) -> Result<bool> {
+        self.debug_files.write_trace(session)?;
+        let is_over = self.pending_step_is_over(session).inspect_err(|_| self.cancel_step(session));
+        host::flush(session, host)?;
+        Ok(!is_over?)
+    }
+
+    /// Gives up that step, and lets go of any keys that it was pressing.
+    pub fn cancel_step(&mut self, session: &mut Session) {
+        if let Some(Pending { wait, .. }) = self.pending.take() {
+            wait.give_up(&mut session.emulator);
+        }
     }
 
     /// Completes the files and the output. To be called however the run has ended.

@@ -149,6 +149,11 @@ impl Script {
         (self.parts, self.ending) = (VecDeque::new(), Ending::Quit);
     }
 
+    /// Whether a `quit` step has run since the last call.
+    pub fn take_quit(&mut self) -> bool {
+        std::mem::take(&mut self.ending) == Ending::Quit
+    }
+
     /// Whether a step might need the machine's history. Any step that has yet to arrive might.
     pub fn might_go_back(&self) -> bool {
         let might = |part: &Part| match part {

@@ -7,12 +7,16 @@ mod basic_debugging;
 mod calls;
 mod choosing;
 mod commands;
+mod debug_adapter;
 mod debugger;
 mod deck;
 mod disks;
 mod files;
 mod hardware;
+#[cfg(target_os = "linux")]
+mod helix;
 mod key_assist;
+mod language_server;
 mod listings;
 mod machines;
 mod other_tools;

@@ -6,11 +6,11 @@ use crate::support::{Folder, tool};
 const FILES: [&str; 7] =
     ["game.asm", "lib.inc", "clear.asm", "game.sld", "game.lst", "game.l", "game.map"];
 /// The bytes that `banked/game.lst` shows.
-const LOAD: &str = "poke $8000 $F3 $3E $11 1 $FD $7F $ED $79 $CD 0 $C0 $3E $13 1 $FD $7F $ED $79 $CD 0 $C0 \
+pub const LOAD: &str = "poke $8000 $F3 $3E $11 1 $FD $7F $ED $79 $CD 0 $C0 $3E $13 1 $FD $7F $ED $79 $CD 0 $C0 \
     $CD $1A $80 $18 $FE $AF 0 0 $C9; poke 1:$C000 $3E 1 $32 6 $C0 $C9 0; poke 3:$C000 $3E 3 $32 6 $C0 $C9 0; \
     set pc $8000; set sp $BF00";
 
-fn game() -> Folder {
+pub fn game() -> Folder {
     let folder = Folder::new();
     for name in FILES {
         folder.put(
@@ -181,4 +181,16 @@ fn what_sdcc_and_boriels_compiler_make_can_be_debugged() {
         &["b.tap", "--labels", "b.map"],
         "break bump; c; assert dpeek score == 2; until done; assert dpeek score == 7",
     );
+}
+
+#[test]
+#[ignore = "needs pasmo"]
+fn the_modern_tetris_has_a_source_map_that_leads_to_its_instructions() {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tapes/tetris-modern/source-map");
+    let folder = Folder::with("m.sld", std::process::Command::new(script).output().unwrap().stdout);
+    let mut lines = include_str!("../../tapes/tetris-modern/main.asm").lines();
+    let line = lines.position(|text| text.trim() == "im 2").unwrap() + 1;
+    let steps = format!("break main.asm:{line}; continue; assert dpeek pc == 0x5EED");
+    let (_, reports) = debug(&folder, &["tetris-modern.tap", "--labels", "m.sld"], &steps);
+    assert!(reports[1].ends_with(&format!("main.asm:{line}  im 2")), "{reports:?}");
 }

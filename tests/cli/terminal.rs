@@ -1,65 +1,20 @@
 //! Playing in a terminal: tmux, with a shell in it and no display.
 
 use std::process::Command;
-use std::time::{Duration, Instant};
 
+use crate::support::tmux::Tmux;
 use crate::support::{Folder, TETRIS};
 
 const SHELL_PROMPT: &str = "shell>";
 
-struct Tmux(Folder);
-
 impl Tmux {
     /// Starts a shell in 80x24, notes the terminal's settings, and runs the program.
     fn playing(folder: Folder, arguments: &str) -> Self {
-        let tmux = Self(folder);
-        tmux.run(&["new-session", "-d", "-x", "80", "-y", "24", "bash --norc"]);
-        tmux.run(&["set", "status", "off", ";", "set", "-s", "escape-time", "0"]);
+        let tmux = Self::with_shell(folder);
         tmux.enter(&format!("PS1='{SHELL_PROMPT}'; stty -g > before; clear; echo kept"));
         tmux.wait_for(&format!("kept\n{SHELL_PROMPT}"));
         tmux.enter(&format!("$PROGRAM --no-sound {arguments}"));
         tmux
-    }
-
-    fn command(&self) -> Command {
-        let mut tmux = Command::new("tmux");
-        tmux.args(["-u", "-f", "/dev/null", "-S", "socket"]).current_dir(self.0.path(""));
-        tmux.env_remove("DISPLAY").env("PROGRAM", env!("CARGO_BIN_EXE_spectris"));
-        tmux.envs(["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"].map(|name| (name, self.0.path(""))));
-        tmux
-    }
-
-    fn run(&self, arguments: &[&str]) -> String {
-        let output = self.command().args(arguments).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout).unwrap()
-    }
-
-    /// Presses keys, by tmux's names.
-    fn press(&self, keys: &str) {
-        self.run(&[&["send-keys"][..], &Vec::from_iter(keys.split(' '))].concat());
-    }
-
-    fn enter(&self, line: &str) {
-        self.run(&["send-keys", "-l", &format!("{line}\r")]);
-    }
-
-    #[track_caller]
-    fn until(&self, what: &str, is_so: impl Fn(&str) -> bool) -> String {
-        let start = Instant::now();
-        loop {
-            let screen = self.run(&["capture-pane", "-p"]);
-            if is_so(&screen) {
-                return screen;
-            }
-            assert!(start.elapsed() < Duration::from_secs(40), "no {what} in\n{screen}");
-            std::thread::sleep(Duration::from_millis(30));
-        }
-    }
-
-    #[track_caller]
-    fn wait_for(&self, text: &str) -> String {
-        self.until(text, |screen| screen.contains(text))
     }
 
     fn signal(&self, name: &str) {
@@ -81,12 +36,6 @@ impl Tmux {
         let screen = self.until("status", |screen| screen.contains("\nstatus "));
         assert_eq!(self.0.get("before"), self.0.get("after"));
         screen.rsplit("status ").next().unwrap().split('.').next().unwrap().to_owned()
-    }
-}
-
-impl Drop for Tmux {
-    fn drop(&mut self) {
-        let _ = self.command().arg("kill-server").output();
     }
 }
 

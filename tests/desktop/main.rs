@@ -4,6 +4,7 @@
 
 mod debugger;
 mod desk;
+mod editor;
 mod endings;
 mod menu;
 mod released;

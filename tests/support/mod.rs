@@ -1,7 +1,9 @@
 //! Runs the program in a folder of its own.
 #![allow(dead_code, reason = "each test program uses a part of this")]
 
+pub mod peer;
 pub mod terminal;
+pub mod tmux;
 
 use std::io::Cursor;
 use std::path::PathBuf;

@@ -3,15 +3,13 @@
 //! Nothing is known of the order in which lines run, since a jump can be computed. So a name counts
 //! as defined if any line defines it, and only a jump to a constant is checked.
 
-mod items;
 mod ranges;
 #[cfg(test)]
 mod tests;
 
 use std::collections::{HashMap, HashSet};
 
-use items::{CLOSE, Item, OPEN};
-
+use super::items::{self, CLOSE, Item, OPEN};
 use super::keywords::{
     DATA, DEF_FN, DIM, FN, FOR, GO_SUB, GO_TO, INPUT, LET, LINE, LOAD, MERGE, NEXT, PLAY, READ,
     REM, RUN, SPECTRUM, USR,
@@ -23,7 +21,7 @@ use super::{Program, listing};
 
 /// The kinds of thing that a name can stand for. Each kind has its own names.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Kind {
+pub(super) enum Kind {
     /// A number, a string, or an array of characters.
     Variable,
     Array,
@@ -33,24 +31,35 @@ enum Kind {
 
 type Names = HashSet<(Kind, String)>;
 
+pub struct Finding {
+    pub line: u16,
+    /// The statement's number within its line, from 1.
+    pub statement: usize,
+    /// The name that it is about, if it is about one.
+    pub name: Option<String>,
+    pub text: String,
+}
+
 /// The warnings for a program, each at its line in `text` if the program was read from that.
 pub fn check(program: &Program, text: &str) -> Vec<Warning> {
     let starts: HashMap<_, _> =
         listing::spans(text).into_iter().map(|(number, [start, _])| (number, start)).collect();
-    let warning = |(number, text): (u16, String)| match starts.get(&number) {
+    let warning = |Finding { line: number, text, .. }| match starts.get(&number) {
         Some(&start) => Warning { position: Some(start), text },
         None => format!("line {number}: {text}").into(),
     };
     findings(program).into_iter().map(warning).collect()
 }
 
-fn findings(program: &Program) -> Vec<(u16, String)> {
+pub fn findings(program: &Program) -> Vec<Finding> {
     let numbers: Vec<u16> = stored::lines(&program.lines).map(|line| line.number).collect();
     let statements = stored::lines(&program.lines).flat_map(|line| {
-        let own = stored::statements(line.body()).map(items::of).filter(|it| !it.is_empty());
-        own.take_while(|items| is_code(items)).map(move |items| (line.number, items))
+        let all = (1..).zip(stored::statements(line.body()).map(items::of));
+        let own =
+            all.filter(|(_, items)| !items.is_empty()).take_while(|(_, items)| is_code(items));
+        own.map(move |(statement, items)| ((line.number, statement), items))
     });
-    let statements: Vec<(u16, Vec<Item>)> = statements.collect();
+    let statements: Vec<(_, Vec<Item>)> = statements.collect();
     let mut known: Names = statements.iter().flat_map(|(_, items)| definitions(items)).collect();
     for variable in variables::all(&program.variables) {
         let kinds: &[Kind] = match variable.value {
@@ -63,16 +72,14 @@ fn findings(program: &Program) -> Vec<(u16, String)> {
     // MERGE can bring any line, and any variable.
     let is_whole = statements.iter().all(|(_, items)| items.first() != Some(&Item::Keyword(MERGE)));
     let mut findings = Vec::new();
-    for (number, items) in &statements {
-        let mut own = ranges::check(items);
-        if is_whole {
-            own.extend(missing_line(items, &numbers));
-            // A name is reported only where it is first used.
-            own.extend(
-                uses(items).into_iter().filter(|it| known.insert(it.clone())).map(undefined),
-            );
+    for &((line, statement), ref items) in &statements {
+        let mut add = |name, text| findings.push(Finding { line, statement, name, text });
+        let jump = missing_line(items, &numbers).filter(|_| is_whole);
+        ranges::check(items).into_iter().chain(jump).for_each(|text| add(None, text));
+        // A name is reported only where it is first used.
+        for used in uses(items).into_iter().filter(|it| is_whole && known.insert(it.clone())) {
+            add(Some(used.1.clone()), undefined(used));
         }
-        findings.extend(own.into_iter().map(|text| (*number, text)));
     }
     findings
 }
@@ -92,7 +99,8 @@ fn named(items: &[Item]) -> Option<(Kind, String)> {
     }
 }
 
-fn definitions(statement: &[Item]) -> Vec<(Kind, String)> {
+/// The names to which a statement gives a value, or a meaning.
+pub(super) fn definitions(statement: &[Item]) -> Vec<(Kind, String)> {
     // To assign to an element or a slice, its array or string has to be there already.
     let whole = |items: &[Item]| named(items).filter(|_| items.get(1) != Some(&OPEN));
     match statement {

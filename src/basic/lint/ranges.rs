@@ -1,6 +1,6 @@
 //! Constants that the ROM would refuse, with "Integer out of range" or "Invalid colour".
 
-use super::items::{self, Item};
+use crate::basic::items::{self, Item};
 use crate::basic::keywords::{self, AT, CHR, DIM};
 use crate::basic::variables::shown;
 

@@ -45,8 +45,7 @@ fn binary(line: &mut Scanner) -> Checked<Number> {
         let Some(value) = value else {
             return line.fail(start, "expected up to four hex digits");
         };
-        line.skip(2 + hex.len());
-        line.store(format!("{value:b}").bytes());
+        line.store_for(2 + hex.len(), format!("{value:b}").bytes());
         return Ok(Number::Whole(value));
     }
     let mut value: u16 = 0;

@@ -34,6 +34,20 @@ pub fn tokenise(atoms: &[Atom], names: &Names) -> Result<Tokenised, SyntaxError>
     Ok(scanner.finish())
 }
 
+/// Tokenises as much as it can of a line that may have mistakes. After one, it goes on from the next
+/// statement.
+pub fn tokenise_loosely(atoms: &[Atom], names: &Names) -> Tokenised {
+    let mut scanner = Scanner::new(atoms, names);
+    if scanner.skip_atom(AtomKind::Unchecked) {
+        let _ = unchecked::unchecked_line(&mut scanner);
+    } else {
+        while statement::checked_line(&mut scanner).is_err() && scanner.skip_statement() {
+            scanner.store_for(0, [b':']);
+        }
+    }
+    scanner.finish()
+}
+
 /// Finds the variables that a program gives values to, by a first pass over all of its lines.
 pub fn assigned_names<'a>(lines: impl Iterator<Item = &'a [Atom]>) -> Names {
     let none = Names::default();

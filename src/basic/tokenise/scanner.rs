@@ -1,5 +1,7 @@
 //! The scanner, which moves along a line as the ROM does, and stores the bytes that it passes.
 
+use std::ops::Range;
+
 use super::names::{LOOK_AHEAD, Names};
 use crate::basic::charset::control::{self, ENTER};
 use crate::basic::keywords::{self, THEN};
@@ -29,6 +31,8 @@ pub struct SyntaxError {
 pub struct Tokenised {
     /// The line's body, and its ENTER.
     pub bytes: Vec<u8>,
+    /// For each of those, the atoms that it was made from. There are none for one that was inserted.
+    pub sources: Vec<Range<usize>>,
     /// The offset in `bytes` of each [`Insertion::Slot`]'s five bytes, whose values do not matter.
     pub slots: Vec<usize>,
     /// The first character in a REM that had to be stored as `?`, after the index of its atom.
@@ -56,6 +60,7 @@ pub struct Scanner<'a> {
     lost_character: Option<(usize, char)>,
     /// The bytes stored so far, without the insertions.
     bytes: Vec<u8>,
+    sources: Vec<Range<usize>>,
     /// The insertions, each with its offset in `bytes`.
     insertions: Vec<(usize, Insertion)>,
 }
@@ -71,6 +76,7 @@ impl<'a> Scanner<'a> {
             depth: 0,
             lost_character: None,
             bytes: Vec::new(),
+            sources: Vec::new(),
             insertions: Vec::new(),
         }
     }
@@ -134,8 +140,7 @@ impl<'a> Scanner<'a> {
 
     /// Stores the next atom, if it is a byte, and moves on.
     pub fn copy(&mut self) {
-        self.bytes.extend(self.atoms.get(self.at).and_then(Atom::byte));
-        self.at += 1;
+        self.store_for(1, self.atoms.get(self.at).and_then(Atom::byte));
     }
 
     /// Moves past `count` atoms without storing them.
@@ -162,21 +167,24 @@ impl<'a> Scanner<'a> {
     pub fn rewind(&mut self, at: usize, stored_length: usize) {
         self.at = at;
         self.bytes.truncate(stored_length);
+        self.sources.truncate(stored_length);
     }
 
     pub fn stored_length(&self) -> usize {
         self.bytes.len()
     }
 
-    /// Stores bytes that are not copied from the line's atoms.
-    pub fn store(&mut self, bytes: impl IntoIterator<Item = u8>) {
+    /// Moves past `count` atoms, and stores `bytes` in their place.
+    pub fn store_for(&mut self, count: usize, bytes: impl IntoIterator<Item = u8>) {
         self.bytes.extend(bytes);
+        self.sources.resize(self.bytes.len(), self.at..self.at + count);
+        self.at += count;
     }
 
     /// Stores a `?` for a character that a Spectrum does not have.
     pub fn store_stand_in(&mut self, character: char) {
         self.lost_character.get_or_insert((self.at, character));
-        self.bytes.push(b'?');
+        self.store_for(0, [b'?']);
     }
 
     /// Has `insertion` put into the finished line, after the first `offset` stored bytes.
@@ -252,8 +260,7 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn store_keyword(&mut self, (token, length): Found) -> u8 {
-        self.bytes.push(token);
-        self.at += length;
+        self.store_for(length, [token]);
         token
     }
 
@@ -282,9 +289,11 @@ impl<'a> Scanner<'a> {
 
     /// Ends the line, and makes the insertions.
     pub fn finish(mut self) -> Tokenised {
-        self.bytes.push(ENTER);
-        let (mut bytes, mut slots, mut copied) = (Vec::new(), Vec::new(), 0);
+        self.store_for(0, [ENTER]);
+        let (mut bytes, mut sources, mut slots, mut copied) =
+            (Vec::new(), Vec::new(), Vec::new(), 0);
         for (offset, insertion) in self.insertions {
+            sources.extend_from_slice(&self.sources[copied..offset]);
             bytes.extend(&self.bytes[std::mem::replace(&mut copied, offset)..offset]);
             bytes.push(MARKER);
             bytes.extend(match insertion {
@@ -297,8 +306,10 @@ impl<'a> Scanner<'a> {
                     [offset + 1, offset + 2, offset + 3, offset + 4, offset - 1].map(old)
                 }
             });
+            sources.resize(bytes.len(), 0..0);
         }
         bytes.extend(&self.bytes[copied..]);
-        Tokenised { bytes, slots, lost_character: self.lost_character }
+        sources.extend_from_slice(&self.sources[copied..]);
+        Tokenised { bytes, sources, slots, lost_character: self.lost_character }
     }
 }

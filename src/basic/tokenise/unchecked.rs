@@ -30,10 +30,7 @@ pub fn unchecked_line(line: &mut Scanner) -> Checked {
             (_, AtomKind::Plain(_) | AtomKind::Byte(_)) => {
                 (0..word.max(1)).for_each(|_| line.copy())
             }
-            (_, AtomKind::Hidden(hidden)) => {
-                line.store([MARKER].into_iter().chain(hidden));
-                line.skip(1);
-            }
+            (_, AtomKind::Hidden(hidden)) => line.store_for(1, [MARKER].into_iter().chain(hidden)),
             _ => return line.expected("a character"),
         }
     }

@@ -238,6 +238,6 @@ fn rest_of_name(line: &mut Scanner, is_over: impl Fn(&Scanner) -> bool) {
         if !line.peek().is_ascii_alphanumeric() || is_over(line) {
             return;
         }
-        line.store(std::iter::repeat_n(b' ', spaces));
+        line.store_for(0, std::iter::repeat_n(b' ', spaces));
     }
 }

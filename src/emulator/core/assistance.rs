@@ -32,7 +32,11 @@ pub fn assist(
         Landmark::KeyWanted => match editor::asker(machine) {
             Asker::Editor => return serve_editor(state, None),
             // Whoever reads a transcript does not want to stop at every screenful.
-            Asker::Scroll if transcript.is_some() && !KEY_WAITING.is_set(memory) => {
+            Asker::Scroll
+                if transcript.is_some()
+                    && !options.waits_at_scroll
+                    && !KEY_WAITING.is_set(memory) =>
+            {
                 editor::give_key(machine, ENTER);
             }
             Asker::Scroll | Asker::Other => {}

@@ -10,7 +10,7 @@ use crate::basic::Program;
 use crate::cpu::Registers;
 use crate::disk::Disk;
 use crate::formats::Rzx;
-use crate::machine::{Model, MouseButton, Rom, Snapshot, Switch, UlaPlus};
+use crate::machine::{Latch, Model, MouseButton, Rom, Snapshot, Switch, UlaPlus};
 use crate::tape::Tape;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +42,8 @@ pub enum Command {
         bytes: Vec<u8>,
     },
     SetRegisters(Registers),
+    /// Changes a latch, which the machine must have.
+    SetLatch(Latch, u8),
     /// Puts a tape in the deck and, if auto-load is on and the prompt is free, loads it.
     OpenTape(Arc<Tape>),
     /// Presses a button of the tape deck.

@@ -240,6 +240,7 @@ impl Core {
             Command::Poke { address, bytes } => machine.poke(address, &bytes),
             Command::PokeBank { bank, address, bytes } => machine.poke_bank(bank, address, &bytes),
             Command::SetRegisters(registers) => machine.set_registers(&registers),
+            Command::SetLatch(latch, value) => machine.set_latch(latch, value, &mut self.outputs),
             Command::OpenTape(tape) => self.open_tape(tape),
             Command::Tape(button) => tapes.work_deck(button, machine.deck_mut(&mut self.outputs)),
             Command::OpenDisk(disk) => self.open_disk(disk),

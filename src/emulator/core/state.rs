@@ -36,6 +36,8 @@ pub struct Options {
     pub key_assist: bool,
     /// Whether to keep a copy of what programs print.
     pub transcript: bool,
+    /// Whether to leave `scroll?` to a player, even with a transcript.
+    pub waits_at_scroll: bool,
     pub machine_rule: MachineRule,
     pub fittings: Fittings,
 }
@@ -48,6 +50,7 @@ impl Default for Options {
             fast_load: true,
             key_assist: true,
             transcript: false,
+            waits_at_scroll: false,
             machine_rule: MachineRule::AsStated,
             fittings: Fittings::default(),
         }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use answers::{NO_PROFILE, NO_STACK};
 pub use debug_files::DebugFiles;
-pub use stops::report_stop;
+pub use stops::{report_stop, stop_in_words};
 
 use super::debug_step::{DebugStep, Question};
 use super::host::Host;

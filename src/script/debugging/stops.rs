@@ -7,7 +7,15 @@ use crate::session::{Message, Session};
 
 /// If the machine has just stopped, logs why and where.
 pub fn report_stop(session: &mut Session) {
-    let Some(Stop { hit, goal, is_before_change }) = session.debugger.take_stop() else { return };
+    if let Some(stop) = session.debugger.take_stop() {
+        for line in stop_in_words(stop, session) {
+            session.reports.log(Message::Plain(line));
+        }
+    }
+}
+
+/// The first line says why the machine has stopped, and any others say where.
+pub fn stop_in_words(Stop { hit, goal, is_before_change }: Stop, session: &Session) -> Vec<String> {
     let (machine, debugger) = (session.emulator.machine(), &session.debugger);
     let (labels, points) = (debugger.labels(), &debugger.observer.points);
     let prefers_basic = hit.is_some() || goal.is_some_and(|goal| goal.is_of_basic());
@@ -36,5 +44,5 @@ pub fn report_stop(session: &mut Session) {
     };
     let is_basic = prefers_basic && interpreter::event(machine).is_some();
     lines.extend(source_view::stop(machine, labels, is_basic));
-    lines.into_iter().for_each(|line| session.reports.log(Message::Plain(line)));
+    lines
 }

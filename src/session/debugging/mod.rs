@@ -79,6 +79,11 @@ impl Controller {
         self.goal
     }
 
+    /// Whether there is a stop to take.
+    pub fn has_stop(&self) -> bool {
+        self.stop.is_some()
+    }
+
     /// The stop that has come since the last call, if one has.
     pub fn take_stop(&mut self) -> Option<Stop> {
         self.stop.take()

@@ -1,10 +1,12 @@
 //! A stored statement as keywords, names, numbers and signs.
 
-use crate::basic::charset::control::{AT, INK, TAB};
-use crate::basic::keywords::{FIRST_TOKEN, PLAY, SPECTRUM};
-use crate::basic::number::MARKER;
-use crate::basic::stored::HIDDEN_LENGTH;
-use crate::basic::variables;
+use std::ops::Range;
+
+use super::charset::control::{AT, INK, TAB};
+use super::keywords::{FIRST_TOKEN, PLAY, SPECTRUM};
+use super::number::MARKER;
+use super::stored::HIDDEN_LENGTH;
+use super::variables;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Item {
@@ -19,41 +21,50 @@ pub enum Item {
 pub const OPEN: Item = Item::Sign(b'(');
 pub const CLOSE: Item = Item::Sign(b')');
 
-pub fn of(mut rest: &[u8]) -> Vec<Item> {
-    let mut items = Vec::new();
+pub fn of(statement: &[u8]) -> Vec<Item> {
+    located(statement).into_iter().map(|(item, _)| item).collect()
+}
+
+/// Each item, with the bytes that it takes.
+pub fn located(statement: &[u8]) -> Vec<(Item, Range<usize>)> {
+    let (mut items, mut rest): (Vec<(Item, Range<usize>)>, _) = (Vec::new(), statement);
     // A number's digits are only for show, and an exponent's letter is among them.
-    let mut is_in_number = false;
+    let mut digits_start = None;
     while let Some(&code) = rest.split_off_first() {
+        let after = statement.len() - rest.len();
+        let own = after - 1..after;
         let mut skip = |count: usize| rest.split_off(..count.min(rest.len())).unwrap_or_default();
         match (code, items.last_mut()) {
-            (MARKER, _) => {
+            (MARKER, last) => {
                 let value = skip(HIDDEN_LENGTH).first_chunk().map(variables::number);
                 // A parameter of DEF FN has room for a value too, but no digits.
-                let is_parameter = !std::mem::take(&mut is_in_number)
-                    && matches!(items.last(), Some(Item::Name(_)));
-                items.extend(value.filter(|_| !is_parameter).map(Item::Number));
+                let is_parameter =
+                    digits_start.is_none() && matches!(last, Some((Item::Name(_), _)));
+                let digits = digits_start.take().unwrap_or(own.start)..own.start;
+                items.extend(value.filter(|_| !is_parameter).map(|it| (Item::Number(it), digits)));
             }
             (INK..AT, _) => _ = skip(1),
             (AT | TAB, _) => _ = skip(2),
             (..=b' ', _) => {}
-            _ if is_in_number => {}
+            _ if digits_start.is_some() => {}
             (b'"', _) => {
                 let length =
                     rest.iter().position(|&code| code == b'"').map_or(rest.len(), |end| end + 1);
                 rest = &rest[length..];
-                items.push(Item::Text);
+                items.push((Item::Text, own.start..after + length));
             }
-            (_, Some(Item::Name(name)))
+            (_, Some((Item::Name(name), bytes)))
                 if !name.ends_with('$') && (code.is_ascii_alphanumeric() || code == b'$') =>
             {
-                name.push(code.to_ascii_lowercase().into())
+                name.push(code.to_ascii_lowercase().into());
+                bytes.end = after;
             }
-            (b'0'..=b'9' | b'.', _) => is_in_number = true,
+            (b'0'..=b'9' | b'.', _) => digits_start = Some(own.start),
             (b'a'..=b'z' | b'A'..=b'Z', _) => {
-                items.push(Item::Name(char::from(code.to_ascii_lowercase()).into()))
+                items.push((Item::Name(char::from(code.to_ascii_lowercase()).into()), own))
             }
-            (SPECTRUM | PLAY | FIRST_TOKEN.., _) => items.push(Item::Keyword(code)),
-            _ => items.push(Item::Sign(code)),
+            (SPECTRUM | PLAY | FIRST_TOKEN.., _) => items.push((Item::Keyword(code), own)),
+            _ => items.push((Item::Sign(code), own)),
         }
     }
     items

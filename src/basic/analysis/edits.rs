@@ -1,0 +1,152 @@
+//! Renames and renumbers, as changes to a listing's text. All else in the text stays as it is.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::{Range, RangeInclusive};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Analysis, Symbol};
+use crate::basic::items::Item;
+use crate::basic::listing;
+use crate::basic::stored::LAST_LINE;
+
+/// The steps that renumbering tries, until one fits.
+const STEPS: [u16; 4] = [10, 5, 2, 1];
+
+/// Some text, and what is to replace it.
+pub type Edit = (Range<usize>, String);
+
+pub struct Renumbering {
+    pub edits: Vec<Edit>,
+    /// The new numbers of the lines whose jumps are computed, and so could not be mended.
+    pub computed: Vec<u16>,
+}
+
+/// `edits` are in the order of the text.
+pub fn applied(text: &str, edits: &[Edit]) -> String {
+    let (mut result, mut copied) = (String::new(), 0);
+    for (range, new) in edits {
+        result.extend([&text[copied..range.start], new]);
+        copied = range.end;
+    }
+    result + &text[copied..]
+}
+
+/// Part of a line with a mistake has not been understood, so a name in it could be missed.
+fn check(analysis: &Analysis) -> Result<()> {
+    match listing::read(&analysis.text) {
+        Ok(_) => Ok(()),
+        Err(mistakes) => bail!("mend the mistake at {mistakes}, and try again"),
+    }
+}
+
+/// Gives a variable, a function or a label a new name, or a line a new number.
+pub fn rename(analysis: &Analysis, symbol: &Symbol, new: &str) -> Result<Renumbering> {
+    let new = new.trim().trim_start_matches('@');
+    let old = match symbol {
+        Symbol::Line(old) => {
+            let first = new.parse().ok().context("a line's new name must be a number")?;
+            return renumber(analysis, *old..=*old, Some(first), None);
+        }
+        Symbol::Label(old)
+        | Symbol::Function(old)
+        | Symbol::Variable(old)
+        | Symbol::Array(old)
+        | Symbol::Parameter(old, _) => old,
+    };
+    check(analysis)?;
+    let new =
+        if old.ends_with('$') && !new.ends_with('$') { format!("{new}$") } else { new.to_owned() };
+    let edits: Vec<Edit> =
+        analysis.occurrences_of(symbol).map(|it| (it.range.clone(), new.clone())).collect();
+    let renamed = Analysis::of(applied(&analysis.text, &edits));
+    if let Err(mistakes) = listing::read(&renamed.text) {
+        bail!("`{new}` will not do: {}", mistakes.0[0].message);
+    }
+    ensure!(
+        grammar(analysis).eq(grammar(&renamed)),
+        "`{new}` would be read as something other than a name"
+    );
+    ensure!(sharing(analysis) == sharing(&renamed), "`{new}` is already in use");
+    Ok(Renumbering { edits, computed: Vec::new() })
+}
+
+/// All the words, with each name left blank.
+fn grammar(analysis: &Analysis) -> impl Iterator<Item = Option<&Item>> {
+    let words = analysis.lines.iter().flat_map(|line| line.statements.iter().flatten());
+    words.map(|word| Some(&word.item).filter(|item| !matches!(item, Item::Name(_))))
+}
+
+/// For each occurrence, the first that is of the same symbol.
+fn sharing(analysis: &Analysis) -> Vec<usize> {
+    let mut first = std::collections::HashMap::new();
+    let occurrences = analysis.occurrences.iter().enumerate();
+    occurrences.map(|(index, it)| *first.entry(&it.symbol).or_insert(index)).collect()
+}
+
+/// Renumbers the lines in `part`. With no `step`, it is the largest of `STEPS` that fits. With no
+/// `first`, the whole program starts at its step, and a part keeps its first number.
+pub fn renumber(
+    analysis: &Analysis,
+    part: RangeInclusive<u16>,
+    first: Option<u16>,
+    step: Option<u16>,
+) -> Result<Renumbering> {
+    check(analysis)?;
+    ensure!(!analysis.is_verbatim, "a listing with #verbatim keeps its numbers");
+    ensure!(
+        analysis.lines.iter().all(|line| line.digits.is_some()),
+        "some lines have no numbers; they are numbered as the listing is read"
+    );
+    let all: BTreeSet<u16> = analysis.lines.iter().map(|line| line.number).collect();
+    // Line 0 cannot be typed. A program has one only so that it stays first.
+    let own: Vec<u16> = all.iter().copied().filter(|it| *it > 0 && part.contains(it)).collect();
+    let (&lowest, &highest) =
+        own.first().zip(own.last()).context("there are no lines to renumber")?;
+    let floor = all.range(..lowest).next_back().map_or(1, |before| before + 1);
+    let ceiling = all.range(highest + 1..).next().map_or(LAST_LINE, |after| after - 1);
+    let numbered = |step: u16| {
+        let first = first.unwrap_or(if *part.start() == 0 { step } else { lowest });
+        let new = (first..=ceiling).step_by(step.max(1).into());
+        let numbers: BTreeMap<u16, u16> = own.iter().copied().zip(new).collect();
+        (first >= floor && numbers.len() == own.len()).then_some(numbers)
+    };
+    let numbers = step.map_or_else(|| STEPS.into_iter().find_map(numbered), numbered);
+    let numbers =
+        numbers.with_context(|| format!("the new numbers must fit from {floor} to {ceiling}"))?;
+    let new_of = |old: u16| numbers.get(&old).copied().unwrap_or(old);
+    let [start, end] = [all.first(), all.last()].map(|it| new_of(it.copied().unwrap_or_default()));
+
+    let mut edits = Vec::new();
+    for occurrence in &analysis.occurrences {
+        let Symbol::Line(reached) = occurrence.symbol else { continue };
+        let range = occurrence.range.clone();
+        let written: u16 = analysis.text[range.clone()].parse().unwrap_or(reached);
+        let new = match all.contains(&reached) {
+            // A jump to before the first line starts again, and one past the last line stops.
+            true if written != reached && written <= start && new_of(reached) == start => written,
+            true => new_of(reached),
+            false => written.max(end + 1),
+        };
+        if new != written {
+            edits.push(if occurrence.is_definition {
+                aligned(range, new, &analysis.text)
+            } else {
+                (range, new.to_string())
+            });
+        }
+    }
+    let lines = analysis.computed_jumps.iter().filter_map(|jump| analysis.line_at(jump.start));
+    let computed = BTreeSet::from_iter(lines.map(|line| new_of(line.number)));
+    Ok(Renumbering { edits, computed: computed.into_iter().collect() })
+}
+
+/// Replaces a line's own number. If spaces line it up with others, it still ends in the same column.
+fn aligned(digits: Range<usize>, new: u16, text: &str) -> Edit {
+    let before = text[..digits.start].trim_end_matches(' ');
+    let is_indented =
+        before.len() < digits.start && (before.is_empty() || before.ends_with(['\n', '\r']));
+    let range = if is_indented { before.len()..digits.end } else { digits };
+    let width = if is_indented { range.len() } else { 0 };
+    (range, format!("{new:width$}"))
+}

@@ -1,0 +1,78 @@
+//! Converts between three ways of naming a place in a text: a byte's offset, the line and column of
+//! our messages, and the line and column of an editor.
+//!
+//! Our columns count characters, and an editor's count UTF-16 units. An editor's lines end only at
+//! a line feed or a carriage return, while ours end at Unicode's separators too.
+
+use std::ops::Range;
+
+use crate::basic::mistake::TextPosition;
+
+/// An editor's line and column, both counted from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub line: u32,
+    pub column: u32,
+}
+
+pub struct Places {
+    /// For each character, and for the text's end: its offset, and the UTF-16 units before it.
+    characters: Vec<(u32, u32)>,
+    /// The bytes of each of an editor's lines, and of each of ours, without the line's end.
+    editor_lines: Vec<Range<usize>>,
+    own_lines: Vec<Range<usize>>,
+}
+
+impl Places {
+    /// `lines` are parts of `text`.
+    pub(super) fn new(text: &str, lines: &[&str]) -> Self {
+        let range = |part: &str| {
+            let start = part.as_ptr().addr() - text.as_ptr().addr();
+            start..start + part.len()
+        };
+        let (mut characters, mut units) = (Vec::new(), 0);
+        for (offset, character) in text.char_indices().chain([(text.len(), ' ')]) {
+            characters.push((offset as u32, units));
+            units += character.len_utf16() as u32;
+        }
+        let parts = text.split("\r\n").flat_map(|part| part.split(['\r', '\n']));
+        let own_lines = lines.iter().copied().map(range).collect();
+        Self { characters, editor_lines: parts.map(range).collect(), own_lines }
+    }
+
+    /// The number of the character at an offset.
+    fn character(&self, offset: usize) -> usize {
+        self.characters.partition_point(|&(start, _)| (start as usize) < offset)
+    }
+
+    pub fn offset_of(&self, position: TextPosition) -> usize {
+        let Some(line) = self.own_lines.get(position.line as usize - 1) else { return 0 };
+        let character =
+            self.characters.get(self.character(line.start) + position.column as usize - 1);
+        character.map_or(line.end, |&(offset, _)| line.end.min(offset as usize))
+    }
+
+    /// The end of one of our lines, before any trailing spaces.
+    pub(super) fn end_of_line(&self, line: u32) -> usize {
+        self.offset_of(TextPosition { line, column: u32::MAX / 2 })
+    }
+
+    pub fn editor_lines(&self) -> &[Range<usize>] {
+        &self.editor_lines
+    }
+
+    pub fn place(&self, offset: usize) -> Place {
+        let line = self.editor_lines.partition_point(|line| line.start <= offset) - 1;
+        let [start, own] = [self.editor_lines[line].start, offset].map(|it| self.character(it));
+        Place { line: line as u32, column: self.characters[own].1 - self.characters[start].1 }
+    }
+
+    /// A place past the end of its line, or of the text, is taken to be at that end.
+    pub fn offset(&self, Place { line, column }: Place) -> usize {
+        let end = self.characters[self.characters.len() - 1].0 as usize;
+        let Some(line) = self.editor_lines.get(line as usize) else { return end };
+        let own = &self.characters[self.character(line.start)..=self.character(line.end)];
+        let wanted = own[0].1.saturating_add(column);
+        own[own.partition_point(|&(_, units)| units <= wanted) - 1].0 as usize
+    }
+}

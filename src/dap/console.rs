@@ -1,0 +1,136 @@
+//! The debug console, which takes any script step, or an expression.
+
+use std::collections::VecDeque;
+
+use anyhow::Result;
+use emmy_dap_types::requests::CompletionsArguments;
+use emmy_dap_types::types::CompletionItem;
+use serde_json::{Value, json, to_value};
+
+use super::client::Request;
+use super::moving::Purpose;
+use super::sources::Sources;
+use super::{Adapter, State};
+use crate::debug::Goal;
+use crate::script::{help, parse_line};
+use crate::session::Session;
+
+#[derive(Default)]
+pub struct Console {
+    queue: VecDeque<Request>,
+    /// The request whose step is taking time. It is answered when that is over, or the machine stops.
+    awaited: Option<Request>,
+}
+
+impl Console {
+    pub fn queue(&mut self, request: Request) {
+        self.queue.push_back(request);
+    }
+}
+
+fn answer(text: &str) -> Value {
+    json!({ "result": text.trim_end(), "variablesReference": 0 })
+}
+
+impl Adapter {
+    /// Whether the machine is running only for the sake of time passing at BASIC's prompt.
+    pub fn is_only_waiting(&self, session: &Session) -> bool {
+        self.console.awaited.is_none()
+            && session.emulator.wants_line()
+            && !session.emulator.is_starting()
+    }
+
+    /// Moves on with what has been typed. Returns whether that may have stopped or started the machine.
+    pub(super) fn work_on_console(&mut self, session: &mut Session) -> bool {
+        let was_awaited = self.console.awaited.is_some();
+        self.follow_console_step(false, session);
+        if self.console.awaited.is_some() {
+            return false;
+        } else if was_awaited
+            && matches!(&self.state, State::Running(it) if it.purpose == Purpose::Console)
+        {
+            self.run_to(Goal::Steps(0), Purpose::Console, None, session);
+            return true;
+        }
+        let Some(request) = self.console.queue.pop_front() else { return false };
+        let text = request.arguments["expression"].as_str().unwrap_or_default().trim();
+        let is_in_basic = self.state.is_in_basic(session);
+        if parse_line(text, None).is_err()
+            && let Ok(value) = self.variables.evaluate(text, is_in_basic, session)
+        {
+            self.client.respond(&request, to_value(value).map_err(Into::into));
+        } else {
+            self.run_step(text.to_owned(), request, session);
+        }
+        true
+    }
+
+    fn run_step(&mut self, text: String, request: Request, session: &mut Session) {
+        let (goal, before) = (session.debugger.goal(), session.emulator.machine().clock());
+        self.client.kept_output = Some(String::new());
+        let begun = self.runner.begin_step(&text, session, &mut self.client);
+        let printed = self.client.kept_output.take().unwrap_or_default();
+        let takes_time = matches!(begun, Ok(true)) && !matches!(self.state, State::Idle);
+        if takes_time {
+            self.console.awaited = Some(request);
+        } else {
+            self.client.respond(&request, begun.map(|_| answer(&printed)));
+        }
+        for removed in self.breakpoints.forget_deleted(session) {
+            self.client.event("breakpoint", removed);
+        }
+        session.debugger.observer.follow_changes(session.emulator.machine());
+        let has_moved =
+            session.debugger.goal() != goal || session.emulator.machine().clock() != before;
+        let was_stopped = matches!(self.state, State::Stopped(_));
+        if self.runner.script.take_quit() {
+            return self.end_program(session);
+        } else if takes_time && was_stopped {
+            self.run_to(Goal::Break, Purpose::Console, None, session);
+        } else if session.debugger.has_stop() || has_moved && session.debugger.goal().is_some() {
+            let is_of_basic =
+                session.debugger.goal().is_none_or(|it| it.is_of_basic() || it == Goal::Break);
+            self.begin(if is_of_basic { Purpose::Step } else { Purpose::InstructionStep }, session);
+        } else {
+            // The step may have changed memory or a register.
+            return self.client.event("invalidated", json!({ "areas": ["variables"] }));
+        }
+        if was_stopped {
+            self.tell_of_running();
+        }
+    }
+
+    /// Passes on what the machine has printed, and answers the awaited step if it is over. A step that
+    /// a stop has interrupted is answered too, and goes on when the machine does.
+    pub(super) fn follow_console_step(&mut self, has_stopped: bool, session: &mut Session) {
+        match self.runner.is_busy(session, &mut self.client) {
+            Ok(true) if !has_stopped => {}
+            outcome => self.finish_console_step(outcome.map(drop)),
+        }
+    }
+
+    pub(super) fn finish_console_step(&mut self, outcome: Result<()>) {
+        match (self.console.awaited.take(), outcome) {
+            (Some(request), outcome) => self.client.respond(&request, outcome.map(|()| answer(""))),
+            (None, Err(error)) => self.client.complain(&error),
+            (None, Ok(())) => {}
+        }
+    }
+}
+
+pub fn completions(
+    wanted: CompletionsArguments,
+    sources: &Sources,
+    session: &Session,
+) -> Vec<CompletionItem> {
+    let count = wanted.column.saturating_sub(sources.first_column()).max(0) as usize;
+    let typed = String::from_utf16_lossy(&Vec::from_iter(wanted.text.encode_utf16().take(count)));
+    let (before, word) = typed.rsplit_once(' ').unwrap_or(("", &typed));
+    let words = help::next_words(before, session.debugger.labels()).unwrap_or_default().into_iter();
+    let item = |label| CompletionItem {
+        label,
+        length: Some(word.encode_utf16().count() as i64),
+        ..CompletionItem::default()
+    };
+    words.filter(|it| it.starts_with(word)).map(item).collect()
+}

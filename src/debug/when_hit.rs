@@ -1,0 +1,74 @@
+//! What a point does when it is hit, if that is not simply to stop: it may let some hits pass, or
+//! log a message and carry on.
+
+use anyhow::{Context, Result};
+
+use super::expression::Expression;
+use super::scope::Scope;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct WhenHit {
+    pub count: Option<HitCount>,
+    pub log: Option<LogMessage>,
+}
+
+/// The hits that count, numbered from 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum HitCount {
+    Between(u64, u64),
+    Every(u64),
+}
+
+impl HitCount {
+    /// Reads `5`, `>5`, `<=5` and the like, or `%5` for every fifth hit.
+    pub fn parse(text: &str) -> Result<Self> {
+        let text: String = text.split_whitespace().collect();
+        let (sign, digits) = text.split_at(text.find(char::is_numeric).unwrap_or(0));
+        let count = |number: u64| match sign {
+            "" | "=" | "==" => Some(Self::Between(number, number)),
+            ">=" => Some(Self::Between(number, u64::MAX)),
+            ">" => Some(Self::Between(number.saturating_add(1), u64::MAX)),
+            "<=" => Some(Self::Between(0, number)),
+            "<" => Some(Self::Between(0, number.saturating_sub(1))),
+            "%" => (number > 0).then_some(Self::Every(number)),
+            _ => None,
+        };
+        let count = digits.parse().ok().and_then(count);
+        count.context("give a hit count as 5, >5, <=5, or %5 for every fifth")
+    }
+
+    pub fn includes(self, hit: u64) -> bool {
+        match self {
+            Self::Between(first, last) => (first..=last).contains(&hit),
+            Self::Every(period) => hit.is_multiple_of(period),
+        }
+    }
+}
+
+/// Pieces of text, each followed by any expression that came after it in braces.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LogMessage(Vec<(String, Option<Expression>)>);
+
+impl LogMessage {
+    pub fn parse(mut text: &str) -> Result<Self> {
+        let mut pieces = Vec::new();
+        while let Some((before, rest)) = text.split_once('{')
+            && let Some((expression, after)) = rest.split_once('}')
+        {
+            pieces.push((before.to_owned(), Some(Expression::parse(expression)?)));
+            text = after;
+        }
+        pieces.push((text.to_owned(), None));
+        Ok(Self(pieces))
+    }
+
+    pub fn filled(&self, scope: &Scope) -> String {
+        let shown = |expression: &Expression| {
+            scope.value(expression).map_or_else(|error| format!("<{error}>"), |it| it.to_string())
+        };
+        let piece = |(text, expression): &(String, Option<Expression>)| {
+            text.clone() + &expression.as_ref().map(shown).unwrap_or_default()
+        };
+        self.0.iter().map(piece).collect()
+    }
+}

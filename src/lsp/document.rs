@@ -1,0 +1,82 @@
+//! A listing that is open in the editor.
+
+use lsp_types::{Location, Position, Range, TextDocumentContentChangeEvent, Uri};
+
+use crate::basic::analysis::{Analysis, Line, Occurrence, Place};
+use crate::formats::LISTING_LIMIT;
+
+/// Some of the text's bytes.
+pub type Span = std::ops::Range<usize>;
+
+pub struct Document {
+    pub uri: Uri,
+    /// The analysis of a text that is too large is that of an empty one.
+    pub analysis: Analysis,
+    pub is_too_large: bool,
+}
+
+/// A place in a document.
+#[derive(Clone, Copy)]
+pub struct Cursor<'a> {
+    pub document: &'a Document,
+    pub offset: usize,
+}
+
+impl Document {
+    pub fn new(uri: Uri, text: String) -> Self {
+        let is_too_large = text.len() > LISTING_LIMIT;
+        let analysis = Analysis::of(if is_too_large { String::new() } else { text });
+        Self { uri, analysis, is_too_large }
+    }
+
+    pub fn changed(self, change: TextDocumentContentChangeEvent) -> Self {
+        let Some(span) = change.range.map(|range| self.span(range)) else {
+            return Self::new(self.uri, change.text);
+        };
+        let mut text = self.analysis.text;
+        text.replace_range(span, &change.text);
+        Self::new(self.uri, text)
+    }
+
+    pub fn cursor(&self, Position { line, character }: Position) -> Cursor<'_> {
+        Cursor {
+            document: self,
+            offset: self.analysis.places.offset(Place { line, column: character }),
+        }
+    }
+
+    pub fn span(&self, range: Range) -> Span {
+        let [start, end] = [range.start, range.end].map(|it| self.cursor(it).offset);
+        start.min(end)..end.max(start)
+    }
+
+    pub fn range(&self, span: &Span) -> Range {
+        let places = [span.start, span.end].map(|offset| self.analysis.places.place(offset));
+        let [start, end] = places.map(|place| Position::new(place.line, place.column));
+        Range { start, end }
+    }
+
+    pub fn location(&self, span: &Span) -> Location {
+        Location::new(self.uri.clone(), self.range(span))
+    }
+
+    pub fn text(&self, span: &Span) -> &str {
+        &self.analysis.text[span.clone()]
+    }
+
+    /// The start of a line's text, to show in a list.
+    pub fn excerpt(&self, line: &Line) -> String {
+        const LONGEST: usize = 70;
+        let start = line.digits.as_ref().map_or(line.range.start, |digits| digits.end);
+        let mut characters = self.text(&(start..line.range.end)).trim().chars();
+        let shown =
+            characters.by_ref().take(LONGEST).map(|it| if it.is_control() { ' ' } else { it });
+        String::from_iter(shown) + if characters.next().is_some() { "..." } else { "" }
+    }
+}
+
+impl<'a> Cursor<'a> {
+    pub fn occurrence(self) -> Option<&'a Occurrence> {
+        self.document.analysis.occurrence_at(self.offset)
+    }
+}

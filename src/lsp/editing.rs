@@ -1,0 +1,84 @@
+//! Renaming and renumbering.
+
+use anyhow::{Context, Result};
+use lsp_types::{
+    CodeAction, CodeActionKind, Command, MessageType, Range, ShowMessageParams, TextEdit,
+    WorkspaceEdit,
+};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::document::{Cursor, Document};
+use super::notify;
+use crate::basic::LAST_LINE;
+use crate::basic::analysis::edits::{self, Renumbering};
+
+pub const RENUMBER: &str = "spectris.renumber";
+const NO_NAME: &str = "only a variable, a function, a label or a line can be renamed";
+/// The most lines that a warning names.
+const MOST_NAMED: usize = 20;
+
+/// The argument of `RENUMBER`, beside its `uri`: the lines to change, and their new numbers.
+#[derive(Deserialize)]
+pub struct Wish {
+    from: Option<u16>,
+    to: Option<u16>,
+    first: Option<u16>,
+    step: Option<u16>,
+}
+
+pub fn prepare_rename(cursor: Cursor) -> Result<Range> {
+    Ok(cursor.document.range(&cursor.occurrence().context(NO_NAME)?.range))
+}
+
+pub fn rename(cursor: Cursor, name: &str) -> Result<WorkspaceEdit> {
+    let symbol = &cursor.occurrence().context(NO_NAME)?.symbol;
+    as_edit(edits::rename(&cursor.document.analysis, symbol, name)?, cursor.document)
+}
+
+/// Offers to renumber the program, and any lines that are selected.
+pub fn actions(document: &Document, selection: Range) -> Vec<CodeAction> {
+    let action = |title: String, [from, to]: [u16; 2]| {
+        let wish = json!({ "uri": document.uri, "from": from, "to": to });
+        let command = Some(Command::new(title.clone(), RENUMBER.to_owned(), Some(vec![wish])));
+        CodeAction {
+            title,
+            kind: Some(CodeActionKind::REFACTOR_REWRITE),
+            command,
+            ..CodeAction::default()
+        }
+    };
+    let (span, lines) = (document.span(selection), &document.analysis.lines);
+    let selected =
+        lines.iter().filter(|line| line.range.start < span.end && span.start < line.range.end);
+    let numbers = selected.map(|line| line.number);
+    let part = numbers.clone().min().zip(numbers.max()).filter(|(from, to)| from < to);
+    let part = part.map(|(from, to)| action(format!("Renumber lines {from} to {to}"), [from, to]));
+    let whole =
+        (!lines.is_empty()).then(|| action("Renumber the program".to_owned(), [0, LAST_LINE]));
+    part.into_iter().chain(whole).collect()
+}
+
+pub fn renumber(
+    document: &Document,
+    Wish { from, to, first, step }: Wish,
+) -> Result<WorkspaceEdit> {
+    let part = from.unwrap_or(0)..=to.unwrap_or(LAST_LINE);
+    as_edit(edits::renumber(&document.analysis, part, first, step)?, document)
+}
+
+/// Also warns the user of any jumps that have not been mended.
+fn as_edit(
+    Renumbering { edits, computed }: Renumbering,
+    document: &Document,
+) -> Result<WorkspaceEdit> {
+    if !computed.is_empty() && !edits.is_empty() {
+        let named = Vec::from_iter(computed.iter().take(MOST_NAMED).map(u16::to_string)).join(", ");
+        let lines = if computed.len() == 1 { "line" } else { "lines" };
+        let more = if computed.len() > MOST_NAMED { " and more" } else { "" };
+        let message = format!("A computed jump cannot be renumbered. Check {lines} {named}{more}.");
+        notify("window/showMessage", ShowMessageParams { typ: MessageType::WARNING, message })?;
+    }
+    let edits = edits.into_iter().map(|(span, new)| TextEdit::new(document.range(&span), new));
+    Ok(WorkspaceEdit::new([(document.uri.clone(), edits.collect())].into()))
+}

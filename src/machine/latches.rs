@@ -1,0 +1,56 @@
+//! The bytes that the paging and the sound chip hold, for a debugger to show and to change.
+
+use super::devices::paging::Paging;
+use super::memory::Layout;
+use super::{Machine, Outputs, Plus3Paging};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Latch {
+    Paging,
+    Plus3Paging,
+    /// A register of the AY, or of the first AY if there are two.
+    Sound(u8),
+}
+
+impl Machine {
+    /// Returns nothing if this machine has no such latch.
+    pub fn latch(&self, latch: Latch) -> Option<u8> {
+        let (model, layout) = (self.model(), self.memory.layout());
+        match latch {
+            Latch::Paging => model.hardware.has_paging().then_some(layout.paging.0),
+            Latch::Plus3Paging => model.hardware.has_gate_array().then_some(layout.plus_3.0),
+            Latch::Sound(register) => {
+                let has_chip = model.has_sound_chip || self.add_ons().turbo_sound.is_some();
+                self.board
+                    .ay
+                    .chip
+                    .registers
+                    .get(usize::from(register))
+                    .copied()
+                    .filter(|_| has_chip)
+            }
+        }
+    }
+
+    /// Changes a latch that this machine has, even if the paging is locked.
+    pub fn set_latch(&mut self, latch: Latch, value: u8, outputs: &mut Outputs) {
+        let (board, layout) = (&mut self.board, self.memory.layout());
+        match latch {
+            Latch::Paging => {
+                outputs.video.fetch_until(&self.memory, &board.model, board.now);
+                self.memory.set_layout(Layout { paging: Paging(value), ..layout });
+            }
+            Latch::Plus3Paging => {
+                self.memory.set_layout(Layout { plus_3: Plus3Paging(value), ..layout });
+                board.disks.set_motor(Plus3Paging(value).motor_is_on());
+            }
+            Latch::Sound(register) => {
+                let selected = std::mem::replace(&mut board.ay.chip.selected, register);
+                let write = board.ay.write(value, board.now, board.model.frame_length());
+                outputs.sound.chips[0].writes.push(write);
+                board.ay.chip.selected = selected;
+            }
+        }
+        self.note_edit();
+    }
+}
