@@ -59,7 +59,7 @@ impl Notices {
         let news = self.news.as_ref().filter(|(_, end)| session.emulator.machine().frame() < *end);
         let lasting = [
             self.problem.as_ref().map(Message::error),
-            is_held.then(|| Message::news("Stopped: the debugger is in the terminal")),
+            is_held.then(|| Message::news("Stopped by the debugger")),
             news.map(|(text, _)| Message::news(text)),
             session.choosing_progress().map(Message::news),
         ];

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
-use serde_json::{Value, from_value};
+use serde_json::{Value, from_value, json};
 
-use super::Adapter;
+use super::{Adapter, THREAD};
 use crate::basic::LAST_LINE;
 use crate::emulator::MachineChoice;
 use crate::host::DISK;
@@ -126,6 +126,10 @@ impl Adapter {
         self.sources.read(session);
         for changed in self.breakpoints.set_again(&self.sources, session) {
             self.client.event("breakpoint", changed);
+        }
+        if self.launching.arguments.is_none() {
+            // Without this, Helix 25.07 does not show the first stop.
+            self.client.event("thread", json!({ "reason": "started", "threadId": THREAD }));
         }
         self.launching.for_window = (!arguments.headless).then_some(program);
         (self.launching.arguments, self.launching.is_due) = (Some(arguments), true);

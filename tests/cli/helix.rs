@@ -17,12 +17,16 @@ fn helix_marks_a_mistake_stops_at_a_breakpoint_steps_and_shows_a_variable() {
     tmux.enter("PATH=$(dirname \"$PROGRAM\"):$PATH hx game.bas");
     tmux.wait_for("110 RETURN");
 
-    tmux.press("A + Escape");
+    tmux.press("r +");
     tmux.wait_for("● 1");
     tmux.press("u");
     tmux.until("clean listing", |screen| !screen.contains('●'));
 
-    tmux.press("4 G Space G b Escape g g");
+    tmux.press("4 G Space G b");
+    tmux.wait_for("Toggle breakpoint");
+    // Any key that came straight after Escape would be taken for one with Alt.
+    tmux.press("Escape");
+    tmux.until("closed menu", |screen| !screen.contains("Toggle breakpoint"));
     tmux.enter(":debug-start run game.bas");
     let wait_at = |line: &str| {
         tmux.until(line, |screen| screen.lines().any(|row| row.contains('▶') && row.contains(line)))

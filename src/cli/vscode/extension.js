@@ -25,6 +25,13 @@ exports.activate = async (context) => {
         return { ...configuration, ...listing, program: document.uri.fsPath };
       },
     }),
+    // Left to itself, VS Code drops the `$` from the name under the pointer, and shows another variable's value.
+    vscode.languages.registerEvaluatableExpressionProvider(LANGUAGE, {
+      provideEvaluatableExpression(document, position) {
+        const range = document.getWordRangeAtPosition(position, /\b[a-z][a-z\d]*[$(]?/i);
+        return range && new vscode.EvaluatableExpression(range, document.getText(range).replace("(", "()"));
+      },
+    }),
   );
   await startLanguageServer(program(), context.subscriptions);
 };

@@ -46,7 +46,8 @@ exports.startLanguageServer = async (program, subscriptions) => {
       "window/showMessage": (it) => vscode.window.showWarningMessage(it.message),
       "workspace/applyEdit": async (it) => ({ applied: await vscode.workspace.applyEdit(toEdit(it.edit)) }),
     },
-    (error) => vscode.window.showErrorMessage(`spectris: ${error.message}. The setting spectris.path says where it is.`),
+    (error) =>
+      vscode.window.showErrorMessage(`spectris: ${error.message}. The setting spectris.path says where it is.`),
   );
   subscriptions.push(problems, server);
   const { capabilities } = await server.request("initialize", { processId: process.pid, capabilities: {} });
@@ -141,7 +142,8 @@ function features(server, capabilities) {
     languages.registerDocumentSymbolProvider(LANGUAGE, {
       provideDocumentSymbols: async (document) =>
         (await askForList("documentSymbol", document)).map(
-          (it) => new vscode.DocumentSymbol(it.name, it.detail, it.kind - 1, toRange(it.range), toRange(it.selectionRange)),
+          (it) =>
+            new vscode.DocumentSymbol(it.name, it.detail, it.kind - 1, toRange(it.range), toRange(it.selectionRange)),
         ),
     }),
     languages.registerRenameProvider(LANGUAGE, {
