@@ -124,7 +124,8 @@ def xdotool(words: str) -> None:
 
 def measure_sound(tab: Tab) -> None:
     # A square wave with no pause in it: DI; XOR 16; OUT (254),A; LD B,0; DJNZ; JR. A half takes 3,360 T-states.
-    tab.ask("press caps+space", "wait 1s", "poke 40000 243 238 16 211 254 6 0 16 254 24 246", "type RANDOMIZE USR 40000")
+    square_wave = "poke 40000 243 238 16 211 254 6 0 16 254 24 246"
+    tab.ask("press caps+space", "wait 1s", square_wave, "type RANDOMIZE USR 40000")
     with listening() as chunks:
         samples = array("h")
         while len(samples) < 63 * RATE:
@@ -133,7 +134,8 @@ def measure_sound(tab: Tab) -> None:
     edges = [at for at in range(1, len(tone)) if tone[at - 1] < 0 <= tone[at]]
     cycles = [later - earlier for earlier, later in pairwise(edges)]
     usual = statistics.median(cycles)
-    print(f"a minute's note  {RATE / statistics.mean(cycles):.1f} Hz, {sum(abs(it - usual) > 2 for it in cycles)} broken cycles")
+    broken = sum(abs(it - usual) > 2 for it in cycles)
+    print(f"a minute's note  {RATE / statistics.mean(cycles):.1f} Hz, {broken} broken cycles")
 
 
 def main() -> None:
@@ -153,7 +155,8 @@ def main() -> None:
         tab.ask(*TETRIS)
         tab.steps.put([])
         display = tab.answer()[1]
-        print(f"Tetris           {tab.frame_rate(40):.2f} frames a second, on a display of {display:.0f} Hz", flush=True)
+        rate = tab.frame_rate(40)
+        print(f"Tetris           {rate:.2f} frames a second, on a display of {display:.0f} Hz", flush=True)
 
         tab.change_speed("Faster")
         print(f"at top speed     {tab.frame_rate(10) / 50.08:.0f} times real time", flush=True)

@@ -44,11 +44,11 @@ class Server:
             if message.get(key) == value:
                 return message
 
-    def ask(self, command: str, arguments: Message) -> Any:
+    def ask(self, command: str, arguments: Message) -> Message:
         self.send({"seq": 1, "type": "request", "command": command, "arguments": arguments})
         response = self.until("command", command)
         assert response["success"], response
-        return response.get("body")
+        return dict(response.get("body", {}))
 
 
 def report(title: str, work: Callable[[], object]) -> None:
@@ -82,8 +82,9 @@ def time_steps(title: str, launch: Message, start: list[str], function: str) -> 
         adapter.ask("setFunctionBreakpoints", {"breakpoints": [{"name": function}]})
         adapter.until("event", "stopped")
         adapter.ask("setFunctionBreakpoints", {"breakpoints": []})
+        host = "headless" if launch["headless"] else "in a window"
         for command in ["stepIn", "stepBack"]:
-            report(f"{title}, {'headless' if launch['headless'] else 'window'}: {command}", partial(step, adapter, command))
+            report(f"{title}, {host}: {command}", partial(step, adapter, command))
 
 
 def time_typing() -> None:
@@ -113,9 +114,10 @@ def main() -> None:
         basic = {"program": str(ROOT / "tapes/tetris.bas"), "run": 30}
         labels = [str(source_map), str(ROOT / "tapes/tetris-modern.sym")]
         modern = {"program": str(ROOT / "tapes/tetris-modern.tap"), "labels": labels}
+        two_players = ["wait 5s", "press 2", "wait 5s"]
         for headless in [True, False]:
             time_steps("Tetris", basic | {"headless": headless}, ["wait 5s"], "50")
-            time_steps("Modern Tetris", modern | {"headless": headless}, ["wait 5s", "press 2", "wait 5s"], "each_frame")
+            time_steps("Modern Tetris", modern | {"headless": headless}, two_players, "each_frame")
 
 
 if __name__ == "__main__":

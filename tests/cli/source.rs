@@ -39,7 +39,9 @@ fn a_label_in_a_bank_means_that_byte_in_every_map_that_has_banks() {
                  _level = $3C000 ; addr, public, , l, BANK_3, l.c:2\n_score = $3C006 ; addr, public, , l, BANK_3, l.c:5\n\
                  _done = $8018 ; addr, public, , a, code_compiler, a.c:9\n";
     folder.put("z88dk.map", z88dk);
-    for map in ["game.sld", "game.l", "game.map", "z88dk.map"] {
+    let sld = String::from_utf8(folder.get("game.sld")).unwrap();
+    folder.put("padded.sld", sld.replace('\n', " \r\n"));
+    for map in ["game.sld", "padded.sld", "game.l", "game.map", "z88dk.map"] {
         let printed = play(
             &folder,
             map,

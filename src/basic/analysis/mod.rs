@@ -86,7 +86,7 @@ impl Analysis {
     /// The word that a cursor is on, or just after.
     pub fn word_at(&self, offset: usize) -> Option<&Word> {
         let words = self.line_at(offset)?.statements.iter().flatten();
-        words.filter(|word| (word.range.start..=word.range.end).contains(&offset)).last()
+        words.rev().find(|word| (word.range.start..=word.range.end).contains(&offset))
     }
 
     pub fn occurrence_at(&self, offset: usize) -> Option<&Occurrence> {

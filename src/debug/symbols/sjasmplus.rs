@@ -32,7 +32,7 @@ pub fn read_sld(lines: &[(usize, &str)], labels: &mut Labels) -> Result<()> {
 }
 
 fn read_record(record: &str, has_banks: &mut bool, labels: &mut Labels) -> Option<()> {
-    let fields: Vec<&str> = record.splitn(8, '|').collect();
+    let fields: Vec<&str> = record.trim_end().splitn(8, '|').collect();
     let [file, line, macro_file, macro_line, page, value, kind, data] = fields[..] else {
         return None;
     };
