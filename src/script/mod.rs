@@ -27,3 +27,6 @@ pub use line::{Line, parse_line, read_lines};
 pub use runner::{Progress, Runner};
 pub use source::Script;
 pub use waiting::StepFailed;
+
+/// The page leaves out the debugger, which would take it over its size.
+const IS_PAGE: bool = cfg!(all(target_family = "wasm", feature = "web"));

@@ -2,12 +2,12 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::checks;
 use super::debugging::{self, DebugFiles};
 use super::host::{Host, print};
 use super::source::Script;
 use super::step::{Button, Step, Time};
 use super::waiting::{self, StepFailed, Wait};
+use super::{IS_PAGE, checks};
 use crate::debug::Expression;
 use crate::diagnostics::printable;
 use crate::emulator::{Command, Forecast, Transport};
@@ -15,8 +15,6 @@ use crate::files;
 use crate::session::{OpenMode, Session};
 
 const NO_TAPE: &str = "there is no tape in the deck";
-/// The page leaves out the steps that would take it over its size.
-const IS_PAGE: bool = cfg!(all(target_family = "wasm", feature = "web"));
 
 pub fn start(
     step: Step,

@@ -12,6 +12,7 @@ use crate::debug::{FrameWrites, Labels, coverage, symbols};
 use crate::diagnostics::InFile;
 use crate::files::Files;
 use crate::formats::png;
+use crate::script::IS_PAGE;
 use crate::script::host::Host;
 use crate::session::{Addition, GrowingFile, Session};
 
@@ -35,6 +36,9 @@ impl DebugFiles {
         session: &mut Session,
         host: &dyn Host,
     ) -> Result<()> {
+        if IS_PAGE {
+            return Ok(());
+        }
         let earlier = self.label_files.iter().filter(|path| !new.contains(path));
         let paths: Vec<PathBuf> = new.iter().chain(earlier).cloned().collect();
         let mut labels = Labels::default();

@@ -2,12 +2,13 @@
 
 use crate::debug::{Hit, source_view, view};
 use crate::firmware::interpreter;
+use crate::script::IS_PAGE;
 use crate::session::debugging::Stop;
 use crate::session::{Message, Session};
 
 /// If the machine has just stopped, logs why and where.
 pub fn report_stop(session: &mut Session) {
-    if let Some(stop) = session.debugger.take_stop() {
+    if !IS_PAGE && let Some(stop) = session.debugger.take_stop() {
         for line in stop_in_words(stop, session) {
             session.reports.log(Message::Plain(line));
         }
