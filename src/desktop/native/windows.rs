@@ -118,7 +118,7 @@ unsafe extern "system" fn intercept(
     // SAFETY: the arguments are those that Windows has just given, for a window of this thread.
     unsafe {
         match message {
-            WM_SYSKEYDOWN if word == VK_F4.into() => {
+            WM_SYSKEYDOWN if word == usize::from(VK_F4) => {
                 return DefSubclassProc(window, WM_CLOSE, 0, 0);
             }
             // This brings the release even if the mouse has left the window by then.
@@ -135,10 +135,12 @@ fn report(events: &Sender<HostEvent>, message: u32, word: WPARAM, long: LPARAM) 
     let place = [long as i16, (long >> 16) as i16].map(i32::from);
     let button = |button, is_down| report_button(events, button, is_down, place);
     match message {
-        WM_KEYDOWN | WM_SYSKEYDOWN if word == VK_MENU.into() => {
+        WM_KEYDOWN | WM_SYSKEYDOWN if word == usize::from(VK_MENU) => {
             _ = events.send(HostEvent::Down(alt))
         }
-        WM_KEYUP | WM_SYSKEYUP if word == VK_MENU.into() => _ = events.send(HostEvent::Up(alt)),
+        WM_KEYUP | WM_SYSKEYUP if word == usize::from(VK_MENU) => {
+            _ = events.send(HostEvent::Up(alt))
+        }
         WM_LBUTTONDOWN | WM_LBUTTONUP => button(MouseButton::Left, message == WM_LBUTTONDOWN),
         WM_RBUTTONDOWN | WM_RBUTTONUP => button(MouseButton::Right, message == WM_RBUTTONDOWN),
         _ => {}
