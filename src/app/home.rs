@@ -121,11 +121,16 @@ impl Home {
         self.files.is_file(self.files.container(path))
     }
 
-    /// A game is known by its name and size, so that it can be moved.
+    /// A game is known by its name and size, so that it can be moved. A bundled tape, or a copy of
+    /// one, keeps the size under which it was first filed.
     fn game_key(&self, game: Option<&Path>) -> String {
         let size = game.and_then(|game| match self.files.metadata(self.files.container(game)) {
-            Some(metadata) => Some(metadata.length),
-            None => bundled::named(game).map(|tape| tape.bytes.len() as u64),
+            Some(metadata) => {
+                let tape = game.file_name().and_then(|name| bundled::named(name.as_ref()));
+                let original = tape.filter(|tape| tape.bytes.len() as u64 == metadata.length);
+                Some(original.map_or(metadata.length, |tape| tape.filed_size))
+            }
+            None => bundled::named(game).map(|tape| tape.filed_size),
         });
         format!("{}-{}", stem(game), size.unwrap_or(0))
     }

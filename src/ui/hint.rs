@@ -4,6 +4,7 @@ use super::area::Area;
 use super::canvas::{Align, Canvas};
 use super::colours::{BAR, QUIET_TEXT, STRESSED};
 use super::font::Font;
+use super::game_keys::GameKeys;
 use super::text::Ruler;
 use crate::emulator::{Activity, Emulator};
 use crate::files::bundled::{self, Bundled};
@@ -25,6 +26,7 @@ const MAPPING: &str = "*Ctrl+F1* controls   *Shift+F1* keyboard";
 const CONTROLS_KEY: &str = "*Ctrl+F1* controls";
 const CONTROLS_IN_A_PAGE: &str = "*Menu*, *Controls* gives the joystick a game's keys";
 const PAUSING: &str = "*ENTER* pauses   *F1* menu   *F12* rewinds";
+const CHOOSING: [&str; 2] = ["Press a yellow key   *F1* menu", "*Arrows* and *ENTER* also choose"];
 
 /// The two lines of text. What is between stars is stressed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -79,8 +81,16 @@ impl Hint {
                 [typing("LOAD \"\""), format!("or {LOAD_KEYS}")]
             }
             (Activity::AwaitingLoad, _) => ["To load the tape, press".into(), LOAD_KEYS.into()],
-            (Activity::Running, Some(Bundled { command: None, controls, .. })) => {
-                [PAUSING.into(), joystick.unwrap_or((*controls).into())]
+            (Activity::Running, Some(Bundled { command: None, controls, key_table, .. })) => {
+                let memory = emulator.machine().memory();
+                match key_table.and_then(|address| GameKeys::read(memory, address, COLUMNS)) {
+                    Some(GameKeys::InMenu) => {
+                        [CHOOSING[0].into(), joystick.unwrap_or(CHOOSING[1].into())]
+                    }
+                    Some(GameKeys::OnePerson(keys)) => [PAUSING.into(), joystick.unwrap_or(keys)],
+                    Some(GameKeys::TwoPeople(lines)) => lines,
+                    None => [PAUSING.into(), joystick.unwrap_or((*controls).into())],
+                }
             }
             (Activity::Running, Some(game)) => {
                 [STOPPING.into(), joystick.unwrap_or(game.controls.into())]
@@ -171,13 +181,42 @@ mod tests {
         assert!(!hint(&spectrum).contains("RUN"));
     }
 
-    #[test]
-    fn the_modern_one_has_its_own_keys_and_no_break() {
+    fn at_modern_title() -> Spectrum {
         let tape =
             crate::formats::tap::read(bundled::named("tetris-modern.tap".as_ref()).unwrap().bytes);
         let mut spectrum = Spectrum::loading(tape.unwrap().value, Options::default());
-        spectrum.run("wait-for ONE PLAYER");
-        assert!(hint(&spectrum).starts_with("ENTER pauses") && hint(&spectrum).ends_with("X hold"));
+        spectrum.run("wait-for ONE PLAYER; wait 10");
+        spectrum
+    }
+
+    const SOLO_HINT: &str =
+        "ENTER pauses   F1 menu   F12 rewinds\nO P move  Q S turn  L SPACE drop  X hold";
+
+    #[test]
+    fn the_modern_one_has_the_keys_of_whoever_is_playing() {
+        let title = at_modern_title();
+        assert!(hint(&title).starts_with("Press a yellow key"));
+        let duel = "Left: Q E move  C F turn  W 2 drop\nRight: Y I move  M K turn  U 7 drop";
+        for (key, expected) in [(1, SOLO_HINT), (2, duel), (3, SOLO_HINT), (4, SOLO_HINT)] {
+            let mut spectrum = title.fork();
+            spectrum.run(&format!("press {key}"));
+            assert_eq!(hint(&spectrum), expected);
+        }
+    }
+
+    #[test]
+    fn keys_that_are_defined_in_the_modern_one_reach_the_hint_and_fit_it() {
+        let mut spectrum = at_modern_title();
+        let keys = "k 1 a d caps sym z space 5 0 1".split(' ');
+        keys.for_each(|key| drop(spectrum.run(&format!("press {key}; wait 10"))));
+        assert!(hint(&spectrum).ends_with("\nA D move  CA SY turn  Z SP drop  5 hold"));
+    }
+
+    #[test]
+    fn a_save_of_the_modern_one_from_before_it_had_a_table_gets_the_usual_keys() {
+        let mut spectrum = at_modern_title();
+        spectrum.run("poke 0x8003 0");
+        assert_eq!(hint(&spectrum), SOLO_HINT);
     }
 
     #[test]

@@ -7,6 +7,7 @@ mod canvas;
 pub mod cells;
 mod colours;
 mod font;
+mod game_keys;
 mod hint;
 pub mod keyboard;
 mod keys;

@@ -7,7 +7,7 @@ LEFT_HALF       equ 1
 RIGHT_HALF      equ 2
 BOTH_HALVES     equ LEFT_HALF | RIGHT_HALF
 
-; The routine for the next frame.
+; The routine for the next frame. It returns with carry if the scene is to wait for it.
 display:        dw 0
 
 clear_screen:
@@ -31,6 +31,8 @@ draw_row:
         ld (hl), 0
         inc l
         exx
+        or a
+        jr z, skip_row
         rrca
         push af
         call draw_half_row
@@ -40,6 +42,51 @@ draw_row:
 row_is_drawn:
         exx
         djnz draw_row
+        or a
+        ret
+
+skip_row:
+        ld bc, COLUMNS
+        add hl, bc
+        ex de, hl
+        add hl, bc
+        ex de, hl
+        exx
+        djnz draw_row
+        or a
+        ret
+
+; Has what is now on the canvas drawn a row each frame. That is for more words than could be drawn
+; ahead of the beam.
+unroll_changes:
+        ld hl, draw_one_row
+        ld (display), hl
+        ret
+
+draw_one_row:
+        ld hl, touched
+        ld b, ROWS
+        xor a
+_find:  cp (hl)
+        jr nz, _found
+        inc l
+        djnz _find
+        ld hl, draw_changes
+        ld (display), hl
+        ret
+_found: push hl
+        ld a, l
+        ld e, 0
+        ld h, HIGH canvas
+        call grid_cell
+        ex de, hl
+        ld hl, shown - canvas
+        add hl, de
+        exx
+        pop hl
+        ld b, 1
+        call draw_row
+        scf
         ret
 
 ; Moves DE and HL on by half a row, and with carry draws the cells in which they differ.
@@ -99,14 +146,26 @@ draw_pattern:
         pop hl
         ret
 
-; A whole new screen takes two or three frames, and so is drawn in black. The scene waits meanwhile.
-draw_in_the_dark:
+; A whole new screen takes several frames, and so is drawn in black.
+DARK_CELLS      equ 128                 ; in each frame
+dark_place:     dw 0
+
+go_dark:
         xor a
         ld hl, ATTRIBUTES
         ld bc, CELLS
         call fill
-        ld de, canvas
-        ld hl, shown
+        ld hl, canvas
+        ld (dark_place), hl
+        ld hl, draw_in_the_dark
+        ld (display), hl
+        scf
+        ret
+
+draw_in_the_dark:
+        ld de, (dark_place)
+        ld hl, shown - canvas
+        add hl, de
         ld b, HIGH tile_colours
 _cell:  ld a, (de)
         cp (hl)
@@ -115,12 +174,17 @@ _cell:  ld a, (de)
         call nz, draw_pattern
         inc de
         inc hl
+        ld a, e
+        and DARK_CELLS - 1
+        jr nz, _cell
+        ld (dark_place), de
         ld a, d
         cp HIGH (canvas + CELLS)
-        jr nz, _cell
+        ret c
         ld hl, light_up
         ld (display), hl
-        jp frame_done
+        scf
+        ret
 
 light_up:
         ld de, shown
@@ -144,4 +208,5 @@ _cell:  ld a, (de)
         call fill
         ld hl, draw_changes
         ld (display), hl
+        scf
         ret

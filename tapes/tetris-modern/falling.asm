@@ -18,6 +18,7 @@ spawn_next:
 ; Piece A appears, unless there is no room.
 spawn:
         ld (ix + PIECE), a
+        call note_busy_frame
         ld bc, SPAWN_X * 256
         ld d, SPAWN_ROW
         call try_place
@@ -25,7 +26,7 @@ spawn:
         ld hl, falling
         store_word STATE, h, l
         ld (ix + HAS_TURNED), 0
-        ; It comes into sight in the next frame, however slow the level is.
+        ; It enters the well in the next frame, however slow the level is.
         ld (ix + FALLEN), 255
         call note_lowest
         call find_shadow
@@ -34,7 +35,7 @@ spawn:
 hold_piece:
         ld (ix + HAS_HELD), 1
         ld hl, hold_sound
-        call start_sound
+        call player_sound
         call erase_piece
         ld a, (ix + HELD)
         push af
@@ -154,7 +155,7 @@ move_piece:
         ld hl, move_sound
 ; With its sound at HL.
 note_move:
-        call start_sound
+        call player_sound
         ld a, 1
         ld (has_moved), a
         xor a

@@ -123,7 +123,31 @@ try_place:
 find_shadow:
         call current_shape
         call spread
+        ; Empty rows are passed quickly. The floor is not one.
+        ld a, (ix + BOX_Y)
+        ld c, a
+        call row_mask
+        ld de, EMPTY_ROW
+_empty: ld a, (hl)
+        cp e
+        jr nz, _is_near
+        inc l
+        ld a, (hl)
+        cp d
+        jr nz, _is_near
+        dec l
+        dec l
+        dec l
+        dec c
+        jr _empty
+_is_near:
+        ; The box can go down until it stands on row C.
+        ld a, c
+        add a, 4
         ld c, (ix + BOX_Y)
+        cp c
+        jr nc, _lower
+        ld c, a
 _lower: dec c
         ld a, c
         call hits
@@ -147,14 +171,7 @@ fix_piece:
         call spread
         ld a, (ix + BOX_Y)
         call box_mask
-        ld de, box_rows
-        ld b, 8
-_byte:  ld a, (de)
-        or (hl)
-        ld (hl), a
-        inc de
-        inc l
-        djnz _byte
+        call add_box_rows
 
         ld c, b
         ld b, 4
@@ -163,6 +180,18 @@ _row:   call is_box_row_full
         inc c
 _next:  djnz _row
         ld a, c
+        ret
+
+; Adds `box_rows` to the masks at HL. B = 0.
+add_box_rows:
+        ld de, box_rows
+        ld b, 8
+_byte:  ld a, (de)
+        or (hl)
+        ld (hl), a
+        inc de
+        inc l
+        djnz _byte
         ret
 
 ; Z if row B of the piece's box, from 1 at the top, is full and is not the floor. A = that row's

@@ -1,41 +1,87 @@
-; The scenes of a game: playing, paused, and over.
+; Starting a game of any kind, and playing a frame of it.
 
-VERDICT_ROW     equ 12
-
+MARATHON        equ 0
+SPRINT          equ 1
+DUEL            equ 2
+VERSUS          equ 3                   ; a duel with the computer
+mode:           db MARATHON
+; How many wells there are.
 players:        db 0
-faded_rows:     db 0
 
-paused_notice:  db " *PAUSED*  ENTER goes on, 0 quits", 0
-over_notice:    db "  *ENTER* plays again, *0* quits", 0
-loser_text:     db "GAME OVER", 0
-winner_text:    db "* WINNER! ", 0
+first_level:    db 1
+rival_strength: db MEDIUM
 
-; For A players.
+start_marathon:
+        ld a, MARATHON
+        jr start_game
+start_sprint:
+        ld a, SPRINT
+        jr start_game
+start_duel:
+        ld a, DUEL
+        jr start_game
+start_versus:
+        ld a, VERSUS
+; In mode A.
 start_game:
-        ld (players), a
+        ld (mode), a
+        ld hl, 0
+        ld (wins), hl
 restart_game:
         ld hl, playing
         call new_screen
+        call draw_ground
+        call restart_tune
+        ld a, (mode)
+        cp DUEL
+        ld a, 1
+        jr nz, _is_counted
+        inc a
+_is_counted:
+        ld (people), a
+        call choose_keys
         ld ix, player_1
-        ld a, (players)
-        dec a
-        jr nz, _duel
+        ld a, (mode)
+        ld hl, set_ups
+        call word_in_table
+        call jump_to_hl
+        ld hl, start_countdown
+        jp for_each_player
+
+set_ups:        dw set_up_marathon, set_up_sprint, set_up_duel, set_up_versus
+
+set_up_marathon:
         ld hl, solo_layout
-        call start_player
-        ld de, BEST_PLACE
+        call start_at_first_level
         call draw_best
         ld hl, solo_texts
         jp print_texts
-_duel:  ld hl, left_layout
-        call start_player
+
+set_up_duel:
+        ld hl, left_layout
+        call start_at_first_level
         ld ix, player_2
         ld hl, right_layout
-        call start_player
+        call start_at_first_level
         ld hl, duel_texts
         jp print_texts
 
-; With the layout at HL.
+set_up_versus:
+        call set_up_duel
+        ld a, (rival_strength)
+        jp start_opponent
+
+; Starts the player at IX, with the layout at HL. The players are started in their order.
+start_at_first_level:
+        ld a, (first_level)
+; The same at level A.
 start_player:
+        push af
+        ld a, ixh
+        cp HIGH player_2
+        ld a, 2
+        sbc a, 0
+        ld (players), a
         push ix
         pop de
         ld bc, LAYOUT_SIZE
@@ -44,21 +90,19 @@ start_player:
         ld bc, PLAYER_SIZE - LAYOUT_SIZE
         xor a
         call fill
-        ; The key that started the game is not a move.
-        call actions_down
-        ld (ix + KEYS), a
         ld hl, (luck)
         store_word SEED, h, l
         rept QUEUE_SIZE
         call take_next
         endm
         call make_field
-        call next_level
+        pop bc
+_level: call next_level
+        djnz _level
+        ld (ix + LINES_TO_LEVEL), LINES_PER_LEVEL
         call draw_walls
-        call draw_figures
-        ld hl, entering
-        ld a, 1
-        jp set_state
+        call draw_queue
+        jp draw_figures
 
 ; Calls HL for each player.
 for_each_player:
@@ -75,6 +119,13 @@ for_player:
         ld (halves), a
         jp (hl)
 
+; Z if the player's state is DE.
+is_in_state:
+        load_word h, l, STATE
+        or a
+        sbc hl, de
+        ret
+
 play_turn:
         call follow_keys
         load_word h, l, STATE
@@ -82,96 +133,49 @@ play_turn:
         call update_meter
         jp update_news
 
-playing:
-        ld a, (new_lone_key)
-        cp KEY_ENTER
-        jr z, pause_game
+; Leaves IX at the last player, who is the first too in a game for one.
+play_frame:
         call stir_luck
         ld hl, redraw_wait
         srl (hl)
         ld hl, play_turn
         call for_each_player
+        jp let_computers_think
 
-        ; IX is the last player, who is the first too in a game for one.
-        ld a, (players)
-        dec a
-        jr nz, _is_duel
-        call update_best
-        ld de, BEST_PLACE
-        call nz, draw_best
-_is_duel:
+; A scene.
+playing:
+        ld a, (menu_key)
+        cp KEY_ENTER
+        jp z, pause_game
+        cp MENU_BREAK
+        jp z, pause_game
+        ld a, (mode)
+        cp SPRINT
+        call z, run_clock
+        call play_frame
+        ld a, (mode)
+        cp MARATHON
+        call z, update_best
         ld a, (player_1 + HAS_LOST)
         or (ix + HAS_LOST)
-        ret z
-        xor a
-        ld (faded_rows), a
-        ld hl, end_sound
-        call start_sound
-        ld hl, fading
-        jr set_scene
-
-pause_game:
-        ld hl, paused_notice
-        call draw_notice
-        ld hl, paused
-set_scene:
-        ld (scene), hl
+        jp nz, end_game
+        call is_sprint_over
+        jp z, end_game
         ret
 
-paused:
-        ld a, (new_lone_key)
-        cp KEY_0
-        jp z, show_title
-        cp KEY_ENTER
-        ret nz
-        ld hl, no_news
-        call draw_notice
-        ld hl, playing
-        jr set_scene
+; The best score, or this game's if that is higher.
+best_score:     db 0, 0, 0, 0
 
-; The loser's stack turns grey, from the bottom up.
-fading:
-        ld hl, faded_rows
-        inc (hl)
-        ld a, (hl)
-        cp VISIBLE_ROWS + 1
-        ld hl, fade_loser
-        jp c, for_each_player
-        ld hl, draw_verdict
-        call for_each_player
-        ld hl, over_notice
-        call draw_notice
-        ld hl, over
-        jr set_scene
-
-fade_loser:
-        bit 0, (ix + HAS_LOST)
-        ret z
-        ld a, (faded_rows)
-        jp fade_row
-
-draw_verdict:
-        ld a, VERDICT_ROW + 1
-        call well_place
-        ld c, ' '
-        rept 3
-        ld b, WIDTH
-        call draw_across
-        inc d
-        endm
-        dec d
-        dec d
-        ld hl, winner_text
-        bit 0, (ix + HAS_LOST)
-        jp z, print
-        ld hl, loser_text
-        jp print
-
-over:
-        call stir_luck
-        ld a, (new_lone_key)
-        cp KEY_0
-        jp z, show_title
-        cp KEY_ENTER
-        jp z, restart_game
-        ret
+update_best:
+        ld de, best_score
+        ld hl, player_1 + SCORE
+        call compare_figures
+        ret nc
+        ld de, best_score
+        ld hl, player_1 + SCORE
+        ld bc, 4
+        ldir
+draw_best:
+        ld de, BEST_PLACE
+        ld hl, best_score
+        jp print_score

@@ -10,6 +10,40 @@ add_a_to_hl:
         inc h
         ret
 
+; HL = word number A of the table at HL. Keeps BC and DE.
+word_in_table:
+        add a, a
+        call add_a_to_hl
+        ld a, (hl)
+        inc hl
+        ld h, (hl)
+        ld l, a
+        ret
+
+; Adds the step C, which is -1 or 1, to the byte at HL, and keeps that from 1 to B by going round.
+step_round:
+        ld a, (hl)
+        add a, c
+        ld (hl), b
+        ret z
+        ld (hl), a
+        dec a
+        cp b
+        ret c
+        ld (hl), 1
+        ret
+
+; Compares the BCD figures of four bytes at DE and HL, as CP compares A with its operand.
+compare_figures:
+        ld b, 4
+_byte:  ld a, (de)
+        cp (hl)
+        ret nz
+        inc de
+        inc hl
+        djnz _byte
+        ret
+
 ; Fills BC bytes from HL with A. There must be at least two.
 fill:
         ld (hl), a

@@ -1,41 +1,31 @@
-; The keyboard and the joystick, as each player's actions.
-
-; Bits. The first five are a Kempston joystick's right, left, down, up and fire.
-GO_RIGHT        equ 0
-GO_LEFT         equ 1
-SOFT_DROP       equ 2
-TURN_RIGHT      equ 3
-HARD_DROP       equ 4
-TURN_LEFT       equ 5
-HOLD            equ 6
-ACTIONS         equ 7
-STICK_BITS      equ 0x1F
-BOTH_WAYS       equ (1 << GO_LEFT) | (1 << GO_RIGHT)
-BOTH_TURNS      equ (1 << TURN_LEFT) | (1 << TURN_RIGHT)
-; These wait for the next piece if they are pressed while there is none. So does a move, if its
-; key stays down.
-KEPT_ACTIONS    equ BOTH_TURNS | (1 << HOLD)
-
-FIRST_REPEAT    equ 8                   ; frames
-NEXT_REPEAT     equ 2
+; Reads the keyboard and the joysticks.
 
 ; A key is its half-row times 32, and its bit there.
+HALF_ROW        equ 32
 KEY_BITS        equ 0x1F
 key     macro name, half_row, place
-name    equ half_row * 32 + (1 << place)
+name    equ half_row * HALF_ROW + (1 << place)
         endm
 
+        key KEY_CAPS, 0, 0
         key KEY_X, 0, 2
         key KEY_C, 0, 3
+        key KEY_A, 1, 0
         key KEY_S, 1, 1
         key KEY_F, 1, 3
+        key KEY_G, 1, 4
         key KEY_Q, 2, 0
         key KEY_W, 2, 1
         key KEY_E, 2, 2
         key KEY_1, 3, 0
         key KEY_2, 3, 1
+        key KEY_3, 3, 2
+        key KEY_4, 3, 3
+        key KEY_5, 3, 4
         key KEY_0, 4, 0
+        key KEY_8, 4, 2
         key KEY_7, 4, 3
+        key KEY_6, 4, 4
         key KEY_P, 5, 0
         key KEY_O, 5, 1
         key KEY_I, 5, 2
@@ -45,158 +35,198 @@ name    equ half_row * 32 + (1 << place)
         key KEY_L, 6, 1
         key KEY_K, 6, 2
         key KEY_SPACE, 7, 0
+        key KEY_SYMBOL, 7, 1
         key KEY_M, 7, 2
-NO_KEY  equ 0
+        key KEY_B, 7, 4
+NO_KEY          equ 0
 
-; Keys that join half-rows and columns in a ring make each other's ghosts. Twelve is the most that
-; need make no ring, so two players hold by pressing both turns.
-solo_keys:      db KEY_P, KEY_O, KEY_L, KEY_S, KEY_SPACE, KEY_Q, KEY_X
-left_keys:      db KEY_E, KEY_Q, KEY_W, KEY_F, KEY_2, KEY_C, NO_KEY
-right_keys:     db KEY_I, KEY_Y, KEY_U, KEY_K, KEY_7, KEY_M, NO_KEY
+; The menus also take these. Each has more than one of KEY_BITS, so no real key is the same.
+MENU_RIGHT      equ 0x11
+MENU_LEFT       equ 0x12
+MENU_DOWN       equ 0x13
+MENU_UP         equ 0x14
+MENU_FIRE       equ 0x15
+MENU_BREAK      equ 0x16
+MENU_DELETE     equ 0x17
+MANY_KEYS       equ 0x1F
+
+; What a key is with CAPS SHIFT. BREAK is found apart, since it counts among other keys too.
+shifted_keys:
+        db KEY_8, MENU_RIGHT, KEY_5, MENU_LEFT, KEY_6, MENU_DOWN, KEY_7, MENU_UP
+        db KEY_0, MENU_DELETE, KEY_SPACE, NO_KEY
+SHIFTED_KEYS    equ ($ - shifted_keys) / 2
+
+; A Kempston's bits are right, left, down, up and fire.
+STICK_BITS      equ 0x1F
+kempston:       db 0
+old_kempston:   db 0
 
 matrix:         ds 8
-stick:          db 0
-; A key that is down by itself cannot be a ghost. Any other is ignored by the menus.
+; A key that is down by itself, or with CAPS SHIFT, cannot be a ghost. The menus ignore any other.
 lone_key:       db 0
-new_lone_key:   db 0
+; Bit 1 is CAPS SHIFT, and bit 0 is SPACE.
+break_keys:     db 0
+BOTH_BREAK_KEYS equ 3
+; What has been pressed since the scene last ran.
+menu_key:       db 0
 
-read_keys:
-        ; With no interface the port reads 255, as long as the beam is in the border.
+; With no interface the port reads 255, as long as the beam is in the border.
+read_kempston:
         xor a
         in a, (KEMPSTON_PORT)
         cp STICK_BITS + 1
         jr c, _has_stick
         xor a
 _has_stick:
-        ld (stick), a
+        ld (kempston), a
+        ret
 
+read_keys:
         ld hl, matrix
-        ld bc, 0xFE00 + ULA_PORT
+        ld bc, FIRST_HALF_ROW_PORT
         ld de, 0                        ; D is the half-row's part of a key, and E the lone key
+        in a, (c)
+        cpl
+        and KEY_BITS
+        ld (hl), a
+        and KEY_BITS - KEY_CAPS
+        jr _add_keys
 _half_row:
         in a, (c)
         cpl
         and KEY_BITS
         ld (hl), a
+_add_keys:
         jr z, _next
         or d
         inc e
         dec e
         ld e, a
         jr z, _next
-        ld e, KEY_BITS                  ; no single key is this
+        ld e, MANY_KEYS
 _next:  inc hl
         rlc b
         ld a, d
-        add a, 32
+        add a, HALF_ROW
         ld d, a
         jr nc, _half_row
+        call note_lone_key
+        call note_stick
+        jr note_break
 
-        ld hl, lone_key
-        ld a, e
-        cp (hl)
-        ld (hl), a
-        jr nz, _is_new
-        xor a
-_is_new:
-        ld (new_lone_key), a
+; Z if A is a real key. Keeps all but B.
+is_real_key:
+        ld b, a
+        and KEY_BITS
+        jr z, _is_none
+        dec a
+        and b
+        and KEY_BITS
+        ld a, b
+        ret
+_is_none:
+        inc a
+        ld a, b
         ret
 
-; A = the actions whose keys are down.
-actions_down:
-        load_word d, e, KEY_TABLE
-        ld bc, ACTIONS * 256
-_key:   ld a, (de)
+; Sets `menu_key` if E, the keys that are down apart from CAPS SHIFT, is one new key.
+note_lone_key:
+        ld a, (matrix)
+        and KEY_CAPS
+        ld d, a
+        ld a, e
+        or a
+        jr nz, _is_known
+        ld a, d
+_is_known:
+        ld hl, lone_key
+        cp (hl)
+        ret z
+        ld (hl), a
+        call is_real_key
+        ret nz
+        dec d
+        jr nz, _note
+        ld hl, shifted_keys
+        ld b, SHIFTED_KEYS
+_shifted:
+        cp (hl)
+        inc hl
+        jr z, _found
+        inc hl
+        djnz _shifted
+        jr _note
+_found: ld a, (hl)
+_note:  ld (menu_key), a
+        ret
+
+; Sets `menu_key` if the Kempston has moved or fired.
+note_stick:
+        ld hl, old_kempston
+        ld a, (kempston)
+        ld b, (hl)
+        ld (hl), a
+        xor b
+        and (hl)
+        ret z
+        ld b, MENU_RIGHT - 1
+_bit:   inc b
+        rrca
+        jr nc, _bit
+        ld a, b
+        ld (menu_key), a
+        ret
+
+; Sets `menu_key` if BREAK has gone down. A player who has CAPS SHIFT among their keys may overlap it
+; with SPACE, so then the two must go down in the same frame.
+note_break:
+        ld a, (matrix)
+        add a, a
+        ld b, a
+        ld a, (matrix + KEY_SPACE / HALF_ROW)
+        and 1
+        or b
+        and BOTH_BREAK_KEYS
+        ld hl, break_keys
+        ld e, (hl)
+        ld (hl), a
+        cp BOTH_BREAK_KEYS
+        ret nz
+        cp e
+        ret z
+        ld a, e
+        or a
+        jr z, _note
+        ld a, KEY_CAPS
+        call is_key_in_use
+        ret z
+_note:  ld a, MENU_BREAK
+        ld (menu_key), a
+        ret
+
+; A = the half-row of key A.
+half_row_of:
         rlca
         rlca
         rlca
         and 7
-        ld hl, matrix
+        ret
+
+; The keys that have no character of their own stand as small letters.
+legends:        db "cZXCV", "ASDFG", "QWERT", "12345", "09876", "POIUY", "eLKJH", "_sMNB"
+
+; A = the legend of the real key A. Keeps DE.
+legend_of:
+        ld c, a
+        call half_row_of
+        ld b, a
+        add a, a
+        add a, a
+        add a, b
+        ld hl, legends - 1
         call add_a_to_hl
-        ld a, (de)
-        and (hl)
-        add a, 255                      ; carry, if it is down
+_place: inc hl
         rr c
-        inc de
-        djnz _key
-        srl c
-        ld a, (stick)
-        and (ix + STICK_MASK)
-        or c
-        ld c, a
-        dec de
-        ld a, (de)
-        cp NO_KEY
-        ld a, c
-        ret nz
-        cpl
-        and BOTH_TURNS
-        ld a, c
-        ret nz
-        set HOLD, a
-        ret
-
-; To be called every frame, piece or no piece, so that a held direction is ready for the next one.
-follow_keys:
-        call actions_down
-        ld c, a
-        ld a, (ix + KEYS)
-        ld (ix + KEYS), c
-        cpl
-        and c
-        ld b, a                         ; newly down
-        ld a, c
-        and BOTH_WAYS
-        or KEPT_ACTIONS
-        and (ix + PRESSED)
-        or b
-        ld (ix + PRESSED), a
-
-        ; The newer direction wins, and the older takes over again when that is let go.
-        ld a, b
-        call direction_of
-        jr nz, _start
-        ld a, (ix + DIRECTION)
-        dec a
-        ld a, 1 << GO_RIGHT
-        jr z, _is_still_down
-        ld a, 1 << GO_LEFT
-_is_still_down:
-        and c
-        jr z, _change
-        ld a, (ix + DIRECTION)
-        or a
-        jr z, _change
-        ld a, (ix + REPEAT_WAIT)
-        or a
-        ret z
-        dec (ix + REPEAT_WAIT)
-        ret
-_change:
-        ld a, c
-        call direction_of
-_start: ld (ix + DIRECTION), a
-        ld (ix + REPEAT_WAIT), FIRST_REPEAT
-        ret
-
-; Turns actions in A into -1, 0 or 1, with Z for 0.
-direction_of:
-        and BOTH_WAYS
-        bit GO_LEFT, a
-        jr z, _done
-        ld a, -1
-_done:  or a
-        ret
-
-; A = the way to move in this frame, with Z if there is none.
-wanted_move:
-        ld a, (ix + PRESSED)
-        call direction_of
-        ret nz
-        cp (ix + REPEAT_WAIT)
-        jr nz, _wait
-        ld (ix + REPEAT_WAIT), NEXT_REPEAT
-        or (ix + DIRECTION)
-        ret
-_wait:  xor a
+        jr nc, _place
+        ld a, (hl)
         ret

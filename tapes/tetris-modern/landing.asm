@@ -8,10 +8,14 @@ REDRAW_TIME     equ 2
 redraw_wait:    db 0
 
 land:
+        ld (ix + HAS_LANDED), 1
+        call note_busy_frame
         call forget_piece
+        ; A piece that is wholly above the walls would be off the screen if it were raised by this.
         call current_shape
         ld a, (ix + BOX_Y)
-        call visible_part
+        add a, DRAWN_ROWS - VISIBLE_ROWS
+        call drawn_part
         jr z, lose
         call rewards_for_piece
         push hl
@@ -95,7 +99,7 @@ claim_redraw:
         or a
         ret nz
         ld (hl), REDRAW_TIME
-        ret
+        jp note_busy_frame
 
 ; A state.
 collapsing:
@@ -113,7 +117,7 @@ rising:
         call claim_redraw
         ret nz
         ld hl, rise_sound
-        call start_sound
+        call player_sound
         call raise_garbage
         call nz, lose
         jr redraw_and_enter

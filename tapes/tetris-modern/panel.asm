@@ -3,7 +3,6 @@
 PREVIEW_BOX     equ 0xFF00
 PREVIEW_PITCH   equ 3
 SCORE_DIGITS    equ 7
-NEWS_LINE       equ 23
 NEWS_WIDTH      equ 13
 NEWS_TIME       equ 60                  ; frames
 
@@ -57,28 +56,20 @@ draw_figures:
         call in_player
         ld c, 4
         call print_number
-        ld b, (ix + LEVEL)
-        xor a
-_count: add a, 1
-        daa
-        djnz _count
-        ld hl, level_in_bcd
-        ld (hl), a
         load_word d, e, LEVEL_AT
-        ld c, 2
-        call print_number
+        ld a, (ix + LEVEL)
+        call print_small_number
 draw_score:
         load_word d, e, SCORE_AT
-        ld l, SCORE + 3
+        ld l, SCORE
         call in_player
-        ld c, SCORE_DIGITS
-        jp print_number
-
-level_in_bcd:   db 0
-
-; At DE.
-draw_best:
-        ld hl, best_score + 3
+        bit 0, (ix + IS_SCORE_FLUSH_LEFT)
+        jp nz, print_flush_left
+; Prints at DE the score that starts at HL.
+print_score:
+        inc hl
+        inc hl
+        inc hl
         ld c, SCORE_DIGITS
         jp print_number
 
@@ -102,22 +93,13 @@ update_news:
 ; The text at HL, for a while.
 show_news:
         ld (ix + NEWS_TIMER), NEWS_TIME
+; The news is cut into the ground under the well.
 draw_news:
         push hl
-        ld d, NEWS_LINE
+        ld d, FLOOR_LINE
         ld e, (ix + NEWS_COLUMN)
-        ld bc, NEWS_WIDTH * 256 + ' '
+        ld bc, NEWS_WIDTH * 256 + GROUND
         call draw_across
         pop hl
-        jp print
-
-; The text at HL, across the whole of that line.
-draw_notice:
-        push hl
-        ld a, BOTH_HALVES
-        ld (halves), a
-        ld de, NEWS_LINE * 256
-        ld bc, COLUMNS * 256 + ' '
-        call draw_across
-        pop hl
-        jp print
+        ld b, NEWS_WIDTH
+        jp print_centred

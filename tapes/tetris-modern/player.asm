@@ -1,4 +1,18 @@
-; What is kept for each player, as offsets from IX.
+; What a player can do, and what is kept for each player, as offsets from IX.
+
+; Actions, as bits. The first five are a joystick's right, left, down, up and fire.
+GO_RIGHT        equ 0
+GO_LEFT         equ 1
+SOFT_DROP       equ 2
+TURN_RIGHT      equ 3
+HARD_DROP       equ 4
+TURN_LEFT       equ 5
+HOLD            equ 6
+ACTIONS         equ 7
+
+; A set is a key for each action, and then a joystick. With no key for hold, both turns together do it.
+SET_STICK       equ ACTIONS
+KEY_SET_SIZE    equ ACTIONS + 1
 
 offset  defl 0
 member  macro name, size
@@ -9,13 +23,14 @@ offset  defl offset + size
 ; A layout gives these. A place is a column and then a row.
         member HALVES, 1                ; the halves of the screen that are this player's
         member KEY_TABLE, 2
-        member STICK_MASK, 1
         member WELL_COLUMN, 1
         member METER_COLUMN, 1
+        member METER_WALL, 1            ; the tile of the wall in that column
         member HOLD_AT, 2
         member NEXT_AT, 2
         member NEXT_COUNT, 1
         member SCORE_AT, 2
+        member IS_SCORE_FLUSH_LEFT, 1
         member LEVEL_AT, 2
         member LINES_AT, 2
         member NEWS_COLUMN, 1
@@ -24,6 +39,8 @@ LAYOUT_SIZE equ offset
         member STATE, 2                 ; the routine for the next frame
         member TIMER, 1
         member HAS_LOST, 1
+        member STRENGTH, 1              ; 0 for a person, or else the computer's, from 1
+        member HAS_LANDED, 1            ; set by each landing, for the computer to notice
 
         member KEYS, 1                  ; actions whose keys are down
         member PRESSED, 1               ; those that have yet to be done
@@ -80,5 +97,7 @@ WIDTH           equ 10
 WALL_WIDTH      equ 3
 VISIBLE_ROWS    equ 20
 SPAWN_ROW       equ 22
+; The two rows in which pieces appear are drawn too, above the ends of the walls.
+DRAWN_ROWS      equ SPAWN_ROW
 TOP_ROW         equ 24
 EMPTY_ROW       equ 0xE007

@@ -35,15 +35,13 @@ spin_rewards:
         reward 1, spin_double_news, 0x1200, 4, 0x1800, 4
         reward 1, spin_triple_news, 0x1600, 6, 0x2400, 6
 
-double_news:            db "   DOUBLE", 0
-triple_news:            db "   TRIPLE", 0
-tetris_news:            db "*   TETRIS", 0
-spin_news:              db "*   T-SPIN", 0
+double_news:            db " DOUBLE ", 0
+triple_news:            db " TRIPLE ", 0
+tetris_news:            db "* TETRIS ", 0
+spin_news:              db "* T-SPIN ", 0
 spin_single_news:       db "*T-SPIN SINGLE", 0
 spin_double_news:       db "*T-SPIN DOUBLE", 0
 spin_triple_news:       db "*T-SPIN TRIPLE", 0
-
-best_score:     db 0, 0, 0, 0
 
 ; DE += HL in BCD, stopping at 9999.
 add_bcd:
@@ -139,7 +137,7 @@ _has_cleared:
         ld de, STREAK_OFFSET
         add iy, de
 _reward:
-        call start_sound
+        call player_sound
         ld e, (iy + REWARD_POINTS)
         ld d, (iy + REWARD_POINTS + 1)
         load_word h, l, COMBO_POINTS
@@ -198,7 +196,7 @@ count_lines:
         ld a, (ix + LEVEL)
         cp LAST_LEVEL
         ld hl, level_sound
-        call c, start_sound
+        call c, player_sound
 next_level:
         ld a, (ix + LINES_TO_LEVEL)
         add a, LINES_PER_LEVEL
@@ -207,32 +205,7 @@ next_level:
         cp LAST_LEVEL
         ret z
         inc (ix + LEVEL)
-        add a, a
         ld hl, speeds
-        call add_a_to_hl
-        ld e, (hl)
-        inc hl
-        ld d, (hl)
-        store_word SPEED, d, e
-        ret
-
-; Z unless this player's score has beaten it, in which case it is changed.
-update_best:
-        ld l, SCORE
-        call in_player
-        ld de, best_score
-        ld bc, 4
-_byte:  ld a, (de)
-        cp (hl)
-        jr c, _beaten
-        jr nz, _stands
-        inc de
-        inc l
-        dec c
-        jr nz, _byte
-_stands:
-        xor a
-        ret
-_beaten:
-        ldir
+        call word_in_table
+        store_word SPEED, h, l
         ret

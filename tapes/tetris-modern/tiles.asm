@@ -14,8 +14,12 @@ J_PIECE         equ 15
 ODD_TILES       equ 16
 L_PIECE         equ 16
 SHADOW          equ 17
-WALL            equ 18
-METER           equ 19
+GROUND          equ 18
+; A wall is half a cell thick, which leaves a gap between it and the panel.
+LEFT_WALL       equ 19
+RIGHT_WALL      equ 20
+; Added to a wall, this makes it red.
+AS_METER        equ 2
 ; Added to a character, this makes it yellow.
 STRESSED        equ 128
 
@@ -33,13 +37,22 @@ BRIGHT          equ 64
 block:  db %00000001, %00000001, %00000011, %00000001, %00000011, %00000101, %00101011, %11111111
 mixed:  db %00000001, %00101011, %01010101, %00101011, %01010101, %00101011, %01010111, %11111111
 dotted: db %10101010, %00000000, %10000010, %00000000, %10000010, %00000000, %10101010, %00000000
-brick:  db %11111110, %10000000, %10000000, %00000000, %11101111, %00001000, %00001000, %00000000
+brick:  db %11111110, %11111110, %11111110, %00000000, %11101111, %11101111, %11101111, %00000000
+left_bricks:
+        db %00001110, %00001110, %00001110, %00000000, %00001110, %00001110, %00001110, %00000000
+right_bricks:
+        db %11100000, %11100000, %11100000, %00000000, %11100000, %11100000, %11100000, %00000000
+left_bar:
+        db %00011110, %00011110, %00011110, %00011110, %00011110, %00011110, %00011110, %00000000
+right_bar:
+        db %11110000, %11110000, %11110000, %11110000, %11110000, %11110000, %11110000, %00000000
 
 tile    macro number, colours, pattern
         db number, colours
         dw pattern
         endm
 
+; Blue is too dark to be seen against black, so a J has white edges.
 tiles:  tile EMPTY,     BLACK * PAPER + BLACK,                  block
         tile GREY,      WHITE * PAPER + BLACK,                  block
         tile FLASH,     BRIGHT + WHITE * PAPER + WHITE,         block
@@ -48,11 +61,14 @@ tiles:  tile EMPTY,     BLACK * PAPER + BLACK,                  block
         tile T_PIECE,   BRIGHT + MAGENTA * PAPER + BLACK,       block
         tile S_PIECE,   BRIGHT + GREEN * PAPER + BLACK,         block
         tile Z_PIECE,   BRIGHT + RED * PAPER + BLACK,           block
-        tile J_PIECE,   BRIGHT + BLUE * PAPER + BLACK,          block
+        tile J_PIECE,   BRIGHT + BLUE * PAPER + WHITE,          block
         tile L_PIECE,   BRIGHT + YELLOW * PAPER + RED,          mixed
         tile SHADOW,    BLACK * PAPER + WHITE,                  dotted
-        tile WALL,      BLUE * PAPER + CYAN,                    brick
-        tile METER,     BRIGHT + RED * PAPER + YELLOW,          brick
+        tile GROUND,    BLACK * PAPER + CYAN,                   brick
+        tile LEFT_WALL, BLACK * PAPER + CYAN,                   left_bricks
+        tile RIGHT_WALL, BLACK * PAPER + CYAN,                  right_bricks
+        tile LEFT_WALL + AS_METER, BRIGHT + RED,                left_bar
+        tile RIGHT_WALL + AS_METER, BRIGHT + RED,               right_bar
 TILES   equ ($ - tiles) / 4
 
 make_tiles:

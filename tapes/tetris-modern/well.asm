@@ -11,20 +11,27 @@ well_place:
         ld e, (ix + WELL_COLUMN)
         ret
 
+draw_ground:
+        ld de, FLOOR_LINE * 256
+        ld bc, COLUMNS * 256 + GROUND
+        jp draw_across
+
+; With the field between them.
 draw_walls:
-        ld a, VISIBLE_ROWS + 1
-        call well_place
-        ld c, WALL
-_row:   dec e
-        ld b, WIDTH + 2
-        call draw_across
-        inc e
-        inc d
-        ld a, d
-        cp FLOOR_LINE + 1
-        jr nz, _row
-draw_field:
         ld a, VISIBLE_ROWS
+        call well_place
+        dec e
+        ld bc, 1 * 256 + LEFT_WALL
+        ld a, VISIBLE_ROWS
+        call draw_block
+        ld a, e
+        add a, WIDTH + 1
+        ld e, a
+        ld c, RIGHT_WALL
+        ld a, VISIBLE_ROWS
+        call draw_block
+draw_field:
+        ld a, DRAWN_ROWS
         ld b, a
         call row_colours
         push hl
@@ -33,7 +40,7 @@ draw_field:
         call touch
         ex de, hl
         pop hl
-        ld a, VISIBLE_ROWS
+        ld a, DRAWN_ROWS
 _row:   rept WIDTH
         ldi
         endm
@@ -46,11 +53,11 @@ _row:   rept WIDTH
         jr nz, _row
         ret
 
-; Cuts from the shape DE, whose top is in row A, the rows that are hidden. A = its new top, and Z if
-; nothing is left. Keeps BC.
-visible_part:
+; Cuts from the shape DE, whose top is in row A, the rows that are off the screen. A = its new
+; top, and Z if nothing is left. Keeps BC.
+drawn_part:
         ex de, hl
-_cut:   cp VISIBLE_ROWS + 1
+_cut:   cp DRAWN_ROWS + 1
         jr c, _done
         add hl, hl
         add hl, hl
@@ -68,7 +75,7 @@ _done:  ex de, hl
 ; Draws the shape that was last noted, in tile C, with its top in row A.
 draw_in_well:
         load_word d, e, DRAWN_SHAPE
-        call visible_part
+        call drawn_part
         ret z
         push de
         call well_place
@@ -137,7 +144,7 @@ _row:   push bc
 
 ; The same for row A, with the margin in H.
 draw_in_row:
-        cp VISIBLE_ROWS + 1
+        cp DRAWN_ROWS + 1
         ret nc
         call well_place
         ld a, e
@@ -170,11 +177,14 @@ update_meter:
         ret z
         jr c, _grow
         dec (ix + DRAWN_GARBAGE)
-        ld c, WALL
+        ld c, (ix + METER_WALL)
         jr _draw
 _grow:  inc a
         ld (ix + DRAWN_GARBAGE), a
-        ld c, METER
+        ld c, (ix + METER_WALL)
+        rept AS_METER
+        inc c
+        endm
 _draw:  call well_place
         ld e, (ix + METER_COLUMN)
         ld b, 1

@@ -19,7 +19,7 @@ pub enum Action {
     Hold,
 }
 
-/// As the title screen gives them.
+/// The usual keys: alone, on the left, and on the right.
 const KEYS: [[&str; 7]; 3] = [
     ["o", "p", "q", "s", "l", "space", "x"],
     ["q", "e", "c", "f", "w", "2", "c+f"],
@@ -30,12 +30,19 @@ const KEYS: [[&str; 7]; 3] = [
 const NAMES: [char; 17] =
     ['.', 'x', '?', '?', '?', '?', '?', '?', '?', '?', 'I', 'O', 'T', 'S', 'Z', 'J', 'L'];
 
+/// The shorter of the 48K's frame and the 128K's, in T-states.
+pub const FRAME: u32 = 69_888;
+/// The rows of the field that are on the screen.
+pub const DRAWN_ROWS: usize = 22;
+
 pub struct Game {
     pub folder: Folder,
     child: Child,
     input: BufWriter<ChildStdin>,
     output: Lines<BufReader<ChildStdout>>,
     players: usize,
+    /// The number of the break that ends each frame.
+    frame_break: usize,
 }
 
 impl Game {
@@ -44,17 +51,16 @@ impl Game {
         let arguments =
             ["tetris-modern.tap", "--headless", "-m", machine, "--labels", LABELS, "--script", "-"];
         let mut command = folder.command(&arguments, "");
+        command.args(["--timeout", "1000"]);
         command.stderr(std::fs::File::create(folder.path("log")).unwrap());
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let input = BufWriter::new(child.stdin.take().unwrap());
         let output = BufReader::new(child.stdout.take().unwrap()).lines();
-        let mut game = Self { folder, child, input, output, players: 1 };
-        game.send("wait-for TWO PLAYERS; wait 5");
+        let mut game = Self { folder, child, input, output, players: 1, frame_break: 2 };
+        game.send("wait-for TWO PLAYERS; wait 10");
         // The ULA starts to fetch row N at 14,336 + 1,792 N.
-        game.send(
-            "break frame_done; break row_is_drawn if tstate >= 14336 + (de - canvas - 32) * 56",
-        );
-        game.send("continue");
+        game.send("break row_is_drawn if tstate >= 14336 + (de - canvas - 32) * 56");
+        game.send("break frame_done; continue");
         game
     }
 
@@ -68,10 +74,49 @@ impl Game {
 
     /// From the title, to the frame in which the first piece appears.
     pub fn start(&mut self, players: usize) {
-        self.players = players;
-        self.tap_keys(&players.to_string());
-        self.frames(1);
+        self.start_by(&players.to_string());
+    }
+
+    /// The same for any key that starts a game.
+    pub fn start_by(&mut self, key: &str) {
+        self.choose(key);
+        self.players = self.value("[people]") as usize;
         self.send("stopwatch each_frame frame_done");
+        self.run_until("dpeek (player_1+STATE) == falling");
+    }
+
+    /// Taps each of these keys, which have spaces between them, and waits for what it brings to be drawn.
+    #[track_caller]
+    pub fn choose(&mut self, keys: &str) {
+        for key in keys.split(' ') {
+            self.tap_keys(key);
+            self.run_until("dpeek display == draw_changes");
+        }
+    }
+
+    /// Runs whole frames until a condition holds, if it does not already.
+    #[track_caller]
+    pub fn run_until(&mut self, condition: &str) {
+        if self.value(condition) == 0 {
+            self.send(&format!("delete {}; break frame_done if {condition}", self.frame_break));
+            self.frames(1);
+            self.send(&format!("delete {}; break frame_done", self.frame_break + 1));
+            self.frame_break += 2;
+        }
+    }
+
+    /// Ends a game for one by filling its well, and runs until the next screen takes keys.
+    pub fn top_out(&mut self) {
+        self.arrange(0, &Field::of(&"xxxxxxxxx. ".repeat(20)), Piece::new('O'));
+        self.tap(0, Action::Hard);
+        self.await_menu();
+    }
+
+    pub fn await_menu(&mut self) {
+        let is_drawn = "dpeek display == draw_changes";
+        self.run_until(&format!(
+            "(dpeek scene == in_menu or dpeek scene == signing) and {is_drawn}"
+        ));
     }
 
     pub fn send(&mut self, steps: &str) {
@@ -107,6 +152,18 @@ impl Game {
     pub fn screen(&mut self) -> String {
         self.send("text");
         (0..24).map(|_| self.line() + "\n").collect()
+    }
+
+    /// The screen's rows that have words or numbers, with single spaces between those.
+    pub fn phrases(&mut self) -> Vec<String> {
+        let words = |row: &str| Vec::from_iter(row.replace('▒', " ").split_whitespace()).join(" ");
+        self.screen().lines().map(words).filter(|row| !row.is_empty()).collect()
+    }
+
+    #[track_caller]
+    pub fn expect(&mut self, words: &str) {
+        let phrases = self.phrases();
+        assert!(phrases.iter().any(|row| row.contains(words)), "{words}: {phrases:#?}");
     }
 
     /// In T-states, since the game started.
@@ -157,6 +214,17 @@ impl Game {
         format!("{:x}", u32::from_be_bytes(digits.try_into().unwrap())).parse().unwrap()
     }
 
+    pub fn lines(&mut self, player: usize) -> u32 {
+        let digits = self.peek(&format!("player_{}+LINES", player + 1), 2);
+        format!("{:x}{:02x}", digits[0], digits[1]).parse().unwrap()
+    }
+
+    /// Makes a player the computer, during the countdown.
+    pub fn hand_over(&mut self, player: usize, strength: &str) {
+        let number = player + 1;
+        self.send(&format!("set ix player_{number}; set a {strength}; call start_opponent"));
+    }
+
     pub fn is_falling(&mut self, player: usize) -> bool {
         self.value(&format!("dpeek (player_{}+STATE) == falling", player + 1)) == 1
     }
@@ -203,7 +271,7 @@ impl Game {
         field
     }
 
-    /// What the visible rows show, by their attributes, with `:` for the shadow.
+    /// What the rows on the screen show, by their attributes, with `:` for the shadow.
     pub fn well(&mut self, player: usize) -> Vec<[char; WIDTH]> {
         let left = self.get(player, "WELL_COLUMN") as usize;
         let name = |attribute: u8| match (attribute >> 3 & 7, attribute & 7) {
@@ -212,7 +280,7 @@ impl Game {
             (paper, _) => ['.', 'J', 'Z', 'T', 'S', 'I', 'O', 'x'][usize::from(paper)],
         };
         let row = |row: &[u8]| std::array::from_fn(|column| name(row[left + column]));
-        self.peek("0x5840", 32 * 20).chunks(32).rev().map(row).collect()
+        self.peek("ATTRIBUTES", 32 * DRAWN_ROWS).chunks(32).rev().map(row).collect()
     }
 
     /// The field is not drawn until rows next move.
@@ -229,6 +297,22 @@ impl Game {
         self.set(player, "HAS_TURNED", &[0]);
     }
 }
+
+/// The squares marked `o`.
+fn marked(picture: &str) -> Vec<Square> {
+    let rows = picture.split_whitespace().rev().zip(1..);
+    rows.flat_map(|(text, row)| {
+        text.match_indices('o').map(move |(column, _)| (column as i32, row))
+    })
+    .collect()
+}
+
+/// Gives a player the field in a picture, with the piece where that has `o`.
+pub fn arrange(game: &mut Game, player: usize, kind: char, turn: i32, picture: &str) {
+    game.arrange(player, &Field::of(picture), Piece::at(kind, turn, &marked(picture)));
+}
+
+pub const TETRIS: &str = "oxxxxxxxxx oxxxxxxxxx oxxxxxxxxx oxxxxxxxxx";
 
 fn mask(row: &[char; WIDTH]) -> [u8; 2] {
     let bits = row.iter().fold(0, |bits, &square| bits << 1 | u16::from(square != '.'));

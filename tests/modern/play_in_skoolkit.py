@@ -1,6 +1,7 @@
-"""Plays the game in SkoolKit's simulator, with no joystick: SNAPSHOT FRAME_DONE SCREEN KEY...
+"""Plays the game in SkoolKit's simulator, with no joystick: SNAPSHOT FRAME_DONE LUCK SCREEN KEY...
 
-Each KEY is down for one of the game's frames; `.` is none. The screen is then written to SCREEN.
+The game's seed, at the address LUCK, is set to 1982. Each KEY is then down for one of the game's frames; `.` is
+none. The screen is then written to SCREEN.
 """
 
 import sys
@@ -27,10 +28,13 @@ class Keyboard:
         return 0xFF
 
 
-def main(snapshot: str, frame_done: str, screen: str, *keys: str) -> None:
+def main(snapshot: str, frame_done: str, luck: str, screen: str, *keys: str) -> None:
     simulator, keyboard = from_snapshot(CMIOSimulator, Snapshot.get(snapshot)), Keyboard()
     simulator.set_tracer(keyboard)
-    for keyboard.key in [".", *keys]:
+    simulator.run(simulator.registers[PC], int(frame_done), interrupts=True)
+    for place, byte in enumerate((1982).to_bytes(2, "little")):
+        simulator.memory[int(luck) + place] = byte
+    for keyboard.key in keys:
         simulator.run(simulator.registers[PC], int(frame_done), interrupts=True)
     Path(screen).write_bytes(bytes(simulator.memory[address] for address in range(0x4000, 0x5B00)))
 

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use crate::game::Action::{self, *};
-use crate::game::Game;
+use crate::game::{DRAWN_ROWS, FRAME, Game};
 use crate::model::{Field, HEIGHT, Piece, WIDTH};
 
 /// Taps before a piece is lowered to the stack, and after.
@@ -112,7 +112,7 @@ impl Player {
         let mut field = self.field.clone();
         field.put(&self.field.dropped(self.piece).squares(), ':');
         field.put(&self.piece.squares(), self.piece.kind);
-        field.0[..20].to_vec()
+        field.0[..DRAWN_ROWS].to_vec()
     }
 }
 
@@ -193,12 +193,15 @@ fn play_many(players: usize, are_twins: bool) -> Tally {
         if game.value("dpeek scene == playing") == 1 {
             game.tap_keys("enter");
         }
-        game.tap_keys("0");
-        game.frames(2);
+        game.await_menu();
+        if game.value("dpeek scene == signing") == 1 {
+            game.choose("enter");
+        }
+        game.choose("0");
         game.start(players);
     }
     println!("{tally:?}");
-    assert!(tally.cleared > 50 && tally.worst_frame < 69_888, "{tally:?}");
+    assert!(tally.cleared > 50 && tally.worst_frame < FRAME, "{tally:?}");
     tally
 }
 

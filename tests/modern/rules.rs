@@ -1,23 +1,8 @@
 //! Each rule by itself.
 
 use crate::game::Action::*;
-use crate::game::Game;
-use crate::model::{Field, Piece, STARTS, Square, WIDTH, squares};
-
-/// The squares marked `o`.
-fn marked(picture: &str) -> Vec<Square> {
-    let rows = picture.split_whitespace().rev().zip(1..);
-    rows.flat_map(|(text, row)| {
-        text.match_indices('o').map(move |(column, _)| (column as i32, row))
-    })
-    .collect()
-}
-
-fn arrange(game: &mut Game, player: usize, kind: char, turn: i32, picture: &str) {
-    game.arrange(player, &Field::of(picture), Piece::at(kind, turn, &marked(picture)));
-}
-
-const TETRIS: &str = "oxxxxxxxxx oxxxxxxxxx oxxxxxxxxx oxxxxxxxxx";
+use crate::game::{FRAME, Game, TETRIS, arrange};
+use crate::model::{Field, Piece, STARTS, WIDTH, squares};
 
 #[test]
 fn both_players_get_the_same_bags_of_seven_and_each_piece_starts_in_its_place() {
@@ -172,7 +157,7 @@ fn a_player_tops_out_by_a_blocked_start_a_hidden_landing_or_garbage() {
         arrange(&mut game, 1, 'O', 0, &picture);
         game.set(1, "GARBAGE", &[garbage]);
         game.tap(1, Hard);
-        game.frames(24);
+        game.frames(36);
         let screen = game.screen();
         let verdict = screen.lines().find(|row| row.contains("GAME OVER"));
         assert_eq!(verdict.is_some(), loses, "{picture}");
@@ -256,10 +241,10 @@ fn the_joystick_plays_enter_pauses_and_the_best_score_is_kept() {
         game.frames(200);
         assert!(game.screen().contains("PAUSED"));
         assert_eq!(game.squares(0), squares("f9 f10 f11 g10"));
-        ["enter", "fire"].into_iter().for_each(|keys| game.tap_keys(keys));
+        game.choose("enter fire");
         assert_eq!(game.score(0), 1 + 2 * 8);
-        ["enter", "0", ""].into_iter().for_each(|keys| game.tap_keys(keys));
-        assert!(game.screen().contains("BEST      17"));
+        game.choose("enter 0");
+        game.expect("BEST 17 ");
     }
 }
 
@@ -279,7 +264,10 @@ fn two_players_keys_make_no_ring_in_the_matrix_and_so_no_ghost() {
 
 #[test]
 fn the_busiest_frames_that_we_can_arrange_are_on_time() {
-    let mut game = Game::weightless(2);
+    // The music takes time too.
+    let mut game = Game::at_title("128");
+    game.poke("speeds", &[0; 30]);
+    game.start(2);
     // Orange needs a pattern of its own. When these rows drop, every square changes colour.
     let stack = ".LJLJLJ.SZ .Z.LTLS.OL .LSZLT.ISZ .JLO.LTSLT "
         .repeat(4)
@@ -309,5 +297,5 @@ fn the_busiest_frames_that_we_can_arrange_are_on_time() {
     }
     let worst = game.worst_frame();
     println!("worst frame: {worst} T-states");
-    assert!(worst < 69_888, "{worst}");
+    assert!(worst < FRAME, "{worst}");
 }

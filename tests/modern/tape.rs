@@ -22,14 +22,12 @@ fn it_is_what_its_source_makes() {
 #[ignore = "needs SkoolKit; see docs/testing.md"]
 fn skoolkit_loads_it_and_plays_the_same_opening() {
     let mut game = Game::at_title("48");
-    let [title, done] = ["at_title", "frame_done"].map(|label| game.value(label));
-    // The keys that are down in each frame.
-    let opening = "1 . . . . o . o . s . space . . p . p . p . space . . x . q . l l l l space . . o . space . .";
-    // The seed with which it first comes to the title.
+    let [title, done, luck] = ["at_title", "frame_done", "luck"].map(|label| game.value(label));
+    // The keys that are down in each frame. The countdown comes after the first.
+    let moves =
+        "o . o . s . space . . p . p . p . space . . x . q . l l l l space . . o . space . .";
+    let opening = format!("1 {}{moves}", ". ".repeat(132));
     game.poke("luck", &1982u16.to_le_bytes());
-    game.send("set pc at_title; set sp STACK_TOP-2");
-    game.poke("sp", &(done as u16).to_le_bytes());
-    game.send("step; continue");
     for key in opening.split(' ') {
         if key != "." {
             game.send(&format!("hold {key}; release {key}"));
@@ -46,6 +44,6 @@ fn skoolkit_loads_it_and_plays_the_same_opening() {
     let skoolkit = tool(folder, "which tap2sna.py");
     let python = std::fs::read_to_string(skoolkit.trim()).unwrap();
     let python = python.lines().next().unwrap().trim_start_matches("#!");
-    tool(folder, &format!("{python} play.py title.z80 {done} theirs.scr {opening}"));
+    tool(folder, &format!("{python} play.py title.z80 {done} {luck} theirs.scr {opening}"));
     assert!(folder.get("theirs.scr") == folder.get("ours.scr"));
 }

@@ -57,6 +57,34 @@ fn each_slot_has_its_picture_and_its_time_and_the_quick_save_is_among_them() {
 }
 
 #[test]
+fn saves_of_the_released_modern_tetris_are_found_by_the_bundled_tape_and_by_a_copy_of_it() {
+    let mut user = User::with_game();
+    user.run("poke 65000 7");
+    user.keys("Shift+F2");
+    let save = std::fs::read(user.path(&format!(".data/quick/game-{}.szx", TETRIS.len()))).unwrap();
+    // The release's tape had 4,873 bytes.
+    user.put(".data/quick/tetris-modern-4873.szx", &save);
+    user.put(".data/saves/tetris-modern-4873/2.szx", &save);
+    let tape = crate::files::bundled::named("tetris-modern.tap".as_ref()).unwrap();
+    user.put("copy/tetris-modern.tap", tape.bytes);
+    for path in [tape.name.into(), user.path("copy/tetris-modern.tap")] {
+        user.perform(Action::Open(path));
+        user.run("wait-for ONE PLAYER");
+        assert_ne!(user.peek(65000), 7);
+        user.keys("Shift+F3");
+        assert_eq!(user.peek(65000), 7);
+        user.keys("Ctrl+F3");
+        assert_eq!(user.labels(), ["Quick save", "Slot 2"]);
+        user.tap(&[HostKey::Escape]);
+    }
+
+    user.put("other/tetris-modern.tap", TETRIS);
+    user.open("other/tetris-modern.tap");
+    user.keys("Shift+F3");
+    assert!(user.notice().contains("no quick save yet"));
+}
+
+#[test]
 fn a_game_that_was_played_can_be_resumed_and_a_quick_look_loses_nothing() {
     let mut user = User::with_game().leave_and_return(1, false);
     user.keys("Ctrl+F12");

@@ -82,7 +82,7 @@ fn the_modern_tetris_shows_its_words_its_piece_and_that_pieces_shadow() {
     let mut spectrum = Spectrum::loading(tape.value, Options::default());
     spectrum.run("wait-for ONE PLAYER; wait 1s");
     assert!(text(&drawn(&spectrum, PLAIN)).contains("1 ONE PLAYER"));
-    spectrum.run("press 1 10; wait 4s");
+    spectrum.run("press 1 10; wait 6s");
     let grid = drawn(&spectrum, PLAIN);
     assert!(text(&grid).contains("SCORE"));
     let lit = (2..22).flat_map(|y| (22..42).map(move |x| (x, y)));

@@ -1,0 +1,118 @@
+//! The computer as a player.
+
+use crate::game::Action::*;
+use crate::game::{FRAME, Game};
+
+const IS_OVER: &str = "[player_1+HAS_LOST] or [player_2+HAS_LOST]";
+
+/// Starts the demonstration afresh, with the pieces that a seed gives.
+fn seed_demonstration(game: &mut Game, seed: u16) {
+    game.choose("b");
+    game.poke("luck", &seed.to_le_bytes());
+    game.choose("0");
+}
+
+/// The level rises as in any game, so the last sixty rows are at top speed.
+#[test]
+fn at_its_best_it_clears_200_rows_alone_in_nine_games_of_ten() {
+    let mut game = Game::at_title("48");
+    let (mut rows, mut worst) = (Vec::new(), 0);
+    for seed in 1..=10 {
+        seed_demonstration(&mut game, 1000 * seed);
+        assert_eq!((game.lines(0), game.get(0, "LEVEL")), (0, 1));
+        game.send("stopwatch each_frame frame_done");
+        // The demonstration starts again in the frame in which it is lost.
+        game.run_until("[player_1+LINES] == 2 or dpeek display == draw_one_row");
+        rows.push(game.lines(0));
+        worst = worst.max(game.worst_frame());
+    }
+    println!("rows: {rows:?}; worst frame: {worst} T-states");
+    assert!(rows.iter().filter(|&&rows| rows >= 200).count() >= 9 && worst < FRAME);
+}
+
+#[test]
+fn a_person_who_presses_the_same_keys_gets_the_same_game() {
+    let mut games = [Game::at_title("48"), Game::at_title("48")];
+    for game in &mut games {
+        game.poke("luck", &[1, 2]);
+        game.choose("1");
+    }
+    let [computer, person] = &mut games;
+    computer.hand_over(0, "HARD");
+    let mut used = 0;
+    for _ in 0..1000 {
+        computer.frames(1);
+        let down = computer.get(0, "KEYS");
+        let actions = [Right, Left, Soft, TurnRight, Hard, TurnLeft, Hold].into_iter().enumerate();
+        for (_, action) in actions.filter(|(bit, _)| down & 1 << bit != 0) {
+            let key = person.key(0, action);
+            person.send(&format!("hold {key}; release {key}"));
+        }
+        person.frames(1);
+        used |= down;
+    }
+    assert_eq!((person.field(0), person.score(0)), (computer.field(0), computer.score(0)));
+    // It has used every action but the soft drop.
+    assert!(person.lines(0) >= 8 && used == 0b111_1011, "{used:b}");
+}
+
+#[test]
+fn each_strength_beats_the_one_below_and_two_think_within_a_frame() {
+    let (mut game, mut worst) = (Game::at_title("128"), 0);
+    for (strengths, level) in
+        [(["EASY", "MEDIUM"], 1), (["MEDIUM", "HARD"], 1), (["EASY", "HARD"], 15)]
+    {
+        game.poke("first_level", &[level]);
+        for seed in 1..=3 {
+            game.poke("luck", &[seed, 7]);
+            game.choose("2");
+            (0..2).for_each(|player| game.hand_over(player, strengths[player]));
+            game.send("stopwatch each_frame frame_done");
+            game.run_until(IS_OVER);
+            let losses = [0, 1].map(|player| game.get(player, "HAS_LOST"));
+            assert_eq!(losses, [1, 0], "{strengths:?} {seed}");
+            worst = worst.max(game.worst_frame());
+            game.await_menu();
+            game.choose("0");
+        }
+    }
+    println!("worst frame: {worst} T-states");
+    assert!(worst < FRAME);
+}
+
+#[test]
+fn it_thinks_within_a_frame_while_a_person_does_all_that_they_can() {
+    let mut game = Game::at_title("128");
+    game.choose("c");
+    game.start_by("3");
+    // Each of these makes both a turn and a move, and so a new shadow all the way down.
+    for _ in 0..300 {
+        game.set(0, "BOX_Y", &[22]);
+        ["o+q", "p+s"].into_iter().for_each(|keys| {
+            game.send(&format!("hold {keys}; release {keys}"));
+            game.frames(1);
+        });
+    }
+    let worst = game.worst_frame();
+    println!("worst frame: {worst} T-states");
+    assert!(game.lines(1) > 0 && worst < FRAME);
+}
+
+#[test]
+fn it_beats_a_person_who_does_nothing_and_that_is_counted() {
+    let mut game = Game::at_title("48");
+    game.choose("c c");
+    game.expect("Computer easy");
+    game.choose("3");
+    game.expect("easy");
+    for wins in 1..=2 {
+        game.await_menu();
+        game.expect("GAME OVER WINNER!");
+        game.expect(&format!("Wins 0 Wins {wins}"));
+        assert!(game.score(1) > 0);
+        game.choose(["enter", "0"][wins - 1]);
+    }
+    // A game that is given up counts for nobody.
+    game.choose("3 enter 0 b");
+    ["easy 0 2", "medium 0 0", "hard 0 0"].into_iter().for_each(|row| game.expect(row));
+}
