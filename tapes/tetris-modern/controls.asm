@@ -34,7 +34,7 @@ stick_texts:    db "none      ", 0, "Kempston  ", 0, "Sinclair 2", 0, "Sinclair 
 
 ; Each is two lines.
 usual_prompt:   db "A joystick's *up* turns,", 0, "and its *fire* drops.", 0
-key_prompt:     db "Press the key for the *?", 0, "*BREAK* gives up.", 0
+key_prompt:     db "Press the key for the *?", 0, "*BREAK* or *fire* gives up.", 0
 hold_prompt:    db "Press the key for hold, or", 0, "*ENTER* to hold with both turns.", 0
 taken_prompt:   db "That key is taken.", 0, "Press another for the *?", 0
 
@@ -186,6 +186,8 @@ is_hold_asked:
 defining:
         ld a, (menu_key)
         cp MENU_BREAK
+        jr z, _give_up
+        cp MENU_FIRE
         jr z, _give_up
         call is_real_key
         ret nz

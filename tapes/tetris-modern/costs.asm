@@ -1,7 +1,7 @@
 ; How much the computer dislikes a place for a piece.
 
 ; Each style is a mind's members from STEP_COSTS to CLIFF_COST. Beside them, a square costs 2 for each
-; row of its height. The figures are those that did best in many simulated games, smoothed.
+; row of its height. `benches/opponent.py` shows what a change to them does.
 
 ; Clears rows as soon as it can, and digs down to holes.
 tidy_style:

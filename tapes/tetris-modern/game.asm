@@ -138,6 +138,8 @@ play_frame:
         call stir_luck
         ld hl, redraw_wait
         srl (hl)
+        ld a, STEPS_A_FRAME
+        ld (steps_left), a
         ld hl, play_turn
         call for_each_player
         jp let_computers_think

@@ -10,13 +10,14 @@ HARD            equ 3
 ; Each row is a mind's members from REACTION to BLUR.
 strengths:
         db 20, 10, 70, 1 << SOFT_DROP, 1, 0, 31
-        db 10, 6, 60, 1 << HARD_DROP, 1, 7, 7
+        db 10, 6, 50, 1 << HARD_DROP, 1, 7, 7
         db 0, 3, 0, 1 << HARD_DROP, 2, 12, 0
 
 strength_texts: db "easy  ", 0, "medium", 0, "hard  ", 0
 
 ; A piece that is not in its place after this many taps is left where it is.
 MOST_TAPS       equ 12
+; Steps of thought. Each piece that is redrawn in a frame takes the time of one.
 STEPS_A_FRAME   equ 7
 ; A landing, an entry or a move of rows fills its own frame and the one that draws it.
 BUSY_TIME       equ 2
@@ -78,8 +79,6 @@ let_computers_think:
         srl (hl)
         or a
         ret nz
-        ld a, STEPS_A_FRAME
-        ld (steps_left), a
         ld hl, think
         jp for_each_player
 

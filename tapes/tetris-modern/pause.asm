@@ -1,7 +1,7 @@
 ; The pause, which is a menu in a box over the game.
 
-PAUSE_TOP       equ 8
-PAUSE_ROWS      equ 7
+PAUSE_TOP       equ 7
+PAUSE_ROWS      equ 8
 PAUSE_MUSIC_PLACE equ (PAUSE_TOP + 4) * 256 + BOX_COLUMN + 11
 
 pause_texts:
@@ -12,7 +12,8 @@ pause_menu:
         menu_at BOX_COLUMN + 1, resume_game
         item KEY_G, PAUSE_TOP + 3, resume_game, "*G* Go on"
         setting KEY_M, PAUSE_TOP + 4, change_music_in_pause, "*M* Music"
-        item KEY_0, PAUSE_TOP + 5, quit_game, "*0* Quit"
+        item KEY_A, PAUSE_TOP + 5, play_again, "*A* Again"
+        item KEY_0, PAUSE_TOP + 6, quit_game, "*0* Quit"
         db END_OF_MENU
 
 pause_game:
@@ -62,6 +63,9 @@ ignore_held_keys:
         ret
 
 ; A score counts even if its game is left unfinished.
+play_again:
+        call record_result
+        jp restart_game
 quit_game:
         call record_result
         jp show_title

@@ -43,16 +43,7 @@ A_MINOR equ NOTE_A2 + (1 << MINOR_BIT)
 END_OF_TUNE equ 255
 
 tune:
-        ; The song, as it is danced to.
-        db E_MAJOR, E5 + CROTCHET, B4, C5, D5 + CROTCHET, C5, B4
-        db A_MINOR, A4 + CROTCHET, A4, C5, E5 + CROTCHET, D5, C5
-        db E_MAJOR, B4 + DOTTED, C5, D5 + CROTCHET, E5 + CROTCHET
-        db A_MINOR, C5 + CROTCHET, A4 + CROTCHET, A4 + MINIM
-        db D_MINOR, D5 + DOTTED, F5, A5 + CROTCHET, G5, F5
-        db C_MAJOR, E5 + DOTTED, C5, E5 + CROTCHET, D5, C5
-        db E_MAJOR, B4 + CROTCHET, B4, C5, D5 + CROTCHET, E5 + CROTCHET
-        db A_MINOR, C5 + CROTCHET, A4 + CROTCHET, A4 + CROTCHET, REST + CROTCHET
-        ; As it is sung.
+        ; The song.
         db E_MAJOR, E4 + DOTTED, GS4, B4 + CROTCHET, GS4, E4
         db A_MINOR, A4 + DOTTED, C5, E5 + CROTCHET, D5, C5
         db E_MAJOR, B4 + DOTTED, C5, D5 + CROTCHET, E5 + CROTCHET
@@ -60,8 +51,17 @@ tune:
         db D_MINOR, F5 + DOTTED, G5, A5 + CROTCHET, G5, F5
         db A_MINOR, E5 + DOTTED, F5, E5 + CROTCHET, D5, C5
         db E_MAJOR, B4 + DOTTED, C5, D5 + CROTCHET, E5 + CROTCHET
-        db A_MINOR, C5 + CROTCHET, A4 + CROTCHET, A4, C5, E5, G5
-        ; An interlude of our own, in the major.
+        db A_MINOR, C5 + CROTCHET, A4 + CROTCHET, A4 + CROTCHET, REST + CROTCHET
+        ; A descant, which starts an octave higher.
+        db E_MAJOR, E5 + DOTTED, GS5, B5 + CROTCHET, GS5, E5
+        db A_MINOR, A5 + CROTCHET, E5, A5, C6 + CROTCHET, B5, A5
+        db E_MAJOR, GS5 + DOTTED, A5, B5 + CROTCHET, E5 + CROTCHET
+        db A_MINOR, C6 + CROTCHET, A5 + CROTCHET, A5 + CROTCHET, G5, E5
+        db D_MINOR, F5, F5, F5, G5, A5 + CROTCHET, G5, F5
+        db C_MAJOR, E5, E5, E5, F5, G5 + CROTCHET, F5, E5
+        db E_MAJOR, D5 + CROTCHET, C5, B4, GS4 + CROTCHET, B4 + CROTCHET
+        db A_MINOR, A4 + MINIM, A4, C5, E5, G5
+        ; An interlude in the major.
         db F_MAJOR, A5 + DOTTED, G5, F5 + CROTCHET, C5 + CROTCHET
         db C_MAJOR, E5 + DOTTED, F5, G5 + MINIM
         db D_MINOR, F5 + DOTTED, E5, D5 + CROTCHET, A4 + CROTCHET

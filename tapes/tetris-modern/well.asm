@@ -102,6 +102,8 @@ update_piece:
         cp (ix + DRAWN_Y)
         ret z
 redraw_piece:
+        ld hl, steps_left
+        dec (hl)
         call erase_piece
         call current_shape
         store_word DRAWN_SHAPE, d, e

@@ -80,6 +80,9 @@ fn two_players_cannot_share_a_key_and_a_change_can_be_given_up_or_undone() {
     game.expect("taken");
     game.choose("caps+space");
     game.expect("Move left O Q Y");
+    // So a joystick cannot strand someone who has no keyboard.
+    game.choose("fire a fire");
+    game.expect("Move left O Q Y");
     game.choose("3 o p n m l space enter 0");
     game.start(2);
     check_keys(&mut game, 1, "o p m l space");

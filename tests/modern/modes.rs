@@ -126,3 +126,20 @@ fn a_joystick_alone_can_start_sign_and_leave_a_game() {
     game.choose("down fire");
     game.expect("ONE PLAYER");
 }
+
+#[test]
+fn a_game_can_be_started_again_from_its_pause_and_its_score_still_counts() {
+    let mut game = Game::at_title("48");
+    game.start_by("4");
+    game.choose("space enter a");
+    game.expect("0:00.00");
+    assert_eq!(game.field(0).height(), 0);
+
+    game.choose("enter 0");
+    game.start(1);
+    game.set(0, "SCORE", &[0, 0, 0x12, 0x34]);
+    game.choose("enter a");
+    assert_eq!(game.score(0), 0);
+    game.choose("enter 0 b");
+    game.expect("1 AAA 1234");
+}

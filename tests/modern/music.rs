@@ -37,7 +37,8 @@ fn a_128k_plays_korobeiniki_in_tune_and_in_time() {
     let samples = record("128", "hold 1; wait 1", "wait 14s");
     // Bars five to eight, a quaver at a time, in semitones from the A of 440 Hz.
     let song = [
-        5, 5, 5, 8, 12, 12, 10, 8, 7, 7, 7, 3, 7, 7, 5, 3, 2, 2, 2, 3, 5, 5, 7, 7, 3, 3, 0, 0, 0, 0,
+        8, 8, 8, 10, 12, 12, 10, 8, 7, 7, 7, 8, 7, 7, 5, 3, 2, 2, 2, 3, 5, 5, 7, 7, 3, 3, 0, 0, 0,
+        0,
     ];
     for (quaver, semitones) in (32..).zip(song) {
         let start = (f64::from(quaver) + 0.25) * QUAVER;

@@ -76,26 +76,40 @@ fn each_strength_beats_the_one_below_and_two_think_within_a_frame() {
             game.choose("0");
         }
     }
-    println!("worst frame: {worst} T-states");
+    println!("two computers on a 128K, worst frame: {worst} T-states");
     assert!(worst < FRAME);
 }
 
 #[test]
 fn it_thinks_within_a_frame_while_a_person_does_all_that_they_can() {
-    let mut game = Game::at_title("128");
-    game.choose("c");
-    game.start_by("3");
-    // Each of these makes both a turn and a move, and so a new shadow all the way down.
-    for _ in 0..300 {
-        game.set(0, "BOX_Y", &[22]);
-        ["o+q", "p+s"].into_iter().for_each(|keys| {
-            game.send(&format!("hold {keys}; release {keys}"));
-            game.frames(1);
-        });
+    for machine in ["48", "128"] {
+        let (mut game, mut worst) = (Game::at_title(machine), 0);
+        for _each_strength in 0..3 {
+            game.choose("c");
+            game.start_by("3");
+            // Each frame has a turn and a move, and so a new shadow. At first that is a whole well
+            // below the piece. Later the piece comes down to the stack, where turns need twists.
+            for (frame, keys) in (0..1500).zip(["o+q+l", "p+s"].into_iter().cycle()) {
+                if frame < 400 {
+                    game.set(0, "BOX_Y", &[22]);
+                }
+                game.send(&format!("hold {keys}; release {keys}"));
+                game.frames(1);
+                if game.value(IS_OVER) == 1 {
+                    break;
+                }
+            }
+            worst = worst.max(game.worst_frame());
+            assert!(game.score(1) > 0);
+            if game.value(IS_OVER) == 0 {
+                game.tap_keys("enter");
+            }
+            game.await_menu();
+            game.choose("0");
+        }
+        println!("against a person on a {machine}K, worst frame: {worst} T-states");
+        assert!(worst < FRAME);
     }
-    let worst = game.worst_frame();
-    println!("worst frame: {worst} T-states");
-    assert!(game.lines(1) > 0 && worst < FRAME);
 }
 
 #[test]

@@ -296,6 +296,6 @@ fn the_busiest_frames_that_we_can_arrange_are_on_time() {
         }
     }
     let worst = game.worst_frame();
-    println!("worst frame: {worst} T-states");
+    println!("arranged on a 128K, worst frame: {worst} T-states");
     assert!(worst < FRAME, "{worst}");
 }

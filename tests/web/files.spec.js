@@ -133,7 +133,7 @@ const SCRIPTS = {
   "tetris-modern.tap": [
     "wait-for ONE PLAYER",
     "press 1",
-    "wait 2s",
+    "wait 3s",
     "hold p",
     "wait 20",
     "release p",
