@@ -1,7 +1,7 @@
 ; Beeper effects, played while there is nothing else to do.
 
-; A byte for each frame, and then 0. A byte is half a cycle, in units of 16 T-states: 125 gives A at
-; about 880 Hz. No effect cuts short one that comes after it here.
+; A byte for each frame, and then 0. A byte is half a cycle, in units of 16 T-states: 125 gives
+; about 840 Hz. No effect cuts short one that comes after it here.
 move_sound:     db 90, 0
 turn_sound:     db 62, 0
 hold_sound:     db 125, 83, 0
