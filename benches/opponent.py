@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Measures how well the modern Tetris's computer plays at each strength: opponent.py [GAMES]
 
-Needs a release build, or another in SPECTRIS. It plays the tape in this folder's tree, as last assembled. Every
-figure is in the Spectrum's time, so it is the same on any computer.
+Needs a release build, or another in SPECTRIS. It plays tapes/tetris-modern.tap, and not the copy that is built in.
+Every figure is in the Spectrum's time, so it is the same on any computer.
 """
 
 import os

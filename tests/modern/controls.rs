@@ -112,9 +112,9 @@ fn each_player_can_have_each_joystick_but_not_the_others() {
         game.choose("0");
         game.start(2);
         // A Sinclair's right is 2 or 7, which would otherwise be somebody's hard drop.
-        for player in 0..2 {
+        for (player, stick) in sticks.into_iter().enumerate() {
             let others = game.score(1 - player);
-            check_keys(&mut game, player, sticks[player]);
+            check_keys(&mut game, player, stick);
             assert_eq!(game.score(1 - player), others);
         }
         game.choose("enter 0");
