@@ -49,7 +49,7 @@ pub use points::{Hit, Points};
 pub use profile::Grouping;
 pub use register::Register;
 pub use scope::{BUILT_IN, MEMORY_SIZE, Scope, ensure_in_memory};
-pub use source_map::{Code, Origin, SourceFile, SourceLine};
+pub use source_map::{Code, SourceFile, SourceLine};
 pub use stopwatch::Stopwatch;
 pub use suggestion::suggestion;
 pub use value::{Stored, Value};

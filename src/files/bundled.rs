@@ -19,6 +19,8 @@ pub struct Bundled {
     pub key_table: Option<u16>,
     /// The keys for up, down, left, right and two buttons, if it does not read a joystick itself.
     pub joystick: Option<[u8; 6]>,
+    /// The keys for what a joystick cannot do, which a touch screen has beside its stick.
+    pub touch_keys: Option<&'static [&'static str]>,
 }
 
 static TAPES: [Bundled; 2] = [
@@ -30,6 +32,7 @@ static TAPES: [Bundled; 2] = [
         controls: "*O*, *P* move   *Q*, *S* rotate   *SPACE* drops",
         key_table: None,
         joystick: Some(*b"qsop s"),
+        touch_keys: None,
     },
     Bundled {
         name: "tetris-modern.tap",
@@ -39,6 +42,7 @@ static TAPES: [Bundled; 2] = [
         controls: "*O P* move  *Q S* turn  *L SPACE* drop  *X* hold",
         key_table: Some(0x8003),
         joystick: None,
+        touch_keys: Some(&["Q", "X", "ENTER"]),
     },
 ];
 

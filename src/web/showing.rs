@@ -6,6 +6,8 @@ use wasm_bindgen::prelude::*;
 
 use super::{Page, as_json};
 use crate::app::{Surface, joystick};
+use crate::files::bundled;
+use crate::firmware::sysvars;
 use crate::machine::Picture;
 use crate::ui::keyboard::{self, Legends};
 use crate::ui::{Action, Entry, Filter, Framing, Mark, Menu, Panel, Preview, Scaling, Scene, View};
@@ -14,6 +16,8 @@ use crate::ui::{Action, Entry, Filter, Framing, Mark, Menu, Panel, Preview, Scal
 const FILTER_SCALES: [usize; 2] = [2, 4];
 /// A tape may have any number of blocks, so only this many rows round the selection are shown.
 const MOST_ROWS: usize = 1000;
+/// The keys that most games want as well as a joystick.
+const USUAL_TOUCH_KEYS: &[&str] = &["SPACE", "ENTER"];
 
 #[derive(Default)]
 pub struct Shown {
@@ -47,6 +51,8 @@ struct Description<'a> {
     /// The shift that waits for a key, and the key that a gamepad is on.
     waiting_shift: Option<String>,
     cursor: Option<String>,
+    /// The buttons beside the joystick, unless a published game has its author's.
+    touch_keys: &'a [&'a str],
 }
 
 #[derive(Serialize)]
@@ -129,6 +135,7 @@ impl Page {
             }),
         });
         let gamepad_shift = scene.pressed.down.iter().find(|key| key.is_shift());
+        let game = bundled::holding(sysvars::program(self.session.emulator.machine().memory()));
         let description = as_json(&Description {
             title: self.edition.as_ref().map_or_else(|| self.app.title(), |it| it.title.clone()),
             machine: scene.hint.machine,
@@ -140,6 +147,7 @@ impl Page {
             messages: messages.collect(),
             waiting_shift: self.app.waiting_shift().or(gamepad_shift).map(joystick::key_name),
             cursor: scene.pressed.cursor.map(joystick::key_name),
+            touch_keys: game.and_then(|it| it.touch_keys).unwrap_or(USUAL_TOUCH_KEYS),
         });
         let is_new = description != self.shown.description;
         is_new.then(|| {

@@ -1,7 +1,12 @@
 // Playing by touch, on the smallest phone that we serve, upright and sideways.
 
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { button, fingers, key, pad, phone, run, screen, test } from "./support.js";
+import { button, fingers, key, pad, phone, ROOT, run, screen, test } from "./support.js";
+
+const MODERN_LABELS = readFileSync(join(ROOT, "tapes/tetris-modern.sym"), "utf8");
+const modernLabel = (name) => Number.parseInt(new RegExp(`^${name}\\s+EQU (\\w+)H`, "m").exec(MODERN_LABELS)[1], 16);
 
 for (const [width, height] of [
   [360, 640],
@@ -19,6 +24,31 @@ for (const [width, height] of [
       await hold();
       await expect(screen(page)).not.toContainText("Score: 0");
       expect(Number(/Score: (\d+)/.exec(await screen(page).textContent())[1])).toBeGreaterThan(17);
+    });
+
+    test("the modern Tetris is started, held and paused with the joystick and its buttons", async ({
+      tetris: page,
+    }) => {
+      const { hold } = await fingers(page);
+      const tap = async (selector) => {
+        await hold(selector);
+        await page.waitForTimeout(100);
+        await hold();
+      };
+      await button(page, /^Modern/).tap();
+      await expect(screen(page)).toContainText("ONE PLAYER");
+      await button(page, "Joystick").tap();
+      await expect(page.locator("#own-right button")).toHaveText(["Q", "X", "ENTER"]);
+      await tap(pad("a"));
+      await expect(screen(page)).toContainText("SCORE");
+      await run(page, "wait 4s");
+      const peekHeld = () => run(page, `peek ${modernLabel("player_1") + modernLabel("HELD")}`);
+      const before = await peekHeld();
+      await tap('#own-right [data-control="key:X"]');
+      await expect.poll(peekHeld).not.toBe(before);
+      await tap('#own-right [data-control="key:ENTER"]');
+      await expect(screen(page)).toContainText("PAUSED");
+      await expect(page.locator('#own-right [data-control="key:ENTER"]')).toBeInViewport({ ratio: 1 });
     });
 
     test("several fingers hold at once", async ({ tetris: page }) => {

@@ -11,7 +11,6 @@
 
 use crate::debug::address::{Address, BANKS, TOP_SLOT};
 use crate::debug::labels::Labels;
-use crate::debug::source_map::Origin;
 use crate::machine::{BANK_LENGTH, BANKS_48K};
 
 /// The kinds of symbol in a CSPECTMAP that are not addresses: EQU, DEFL, and a structure's field.

@@ -7,8 +7,6 @@ import type { Description, Edition, KeyView } from "./types";
 type Mode = "none" | "keyboard" | "joystick";
 
 const KEYS_IN_A_ROW = 10;
-/** Beside the site's joystick are the two keys that most games also want. */
-const USUAL_KEYS = ["SPACE", "ENTER"];
 /** The share of the stick's radius in which it presses nothing. */
 const DEAD_ZONE = 0.22;
 /** A diagonal needs the lesser direction to be this share of the greater, so the main four are easy to hit. */
@@ -26,7 +24,7 @@ export class Deck {
 
   constructor(
     private readonly page: Page,
-    edition?: Edition,
+    private readonly edition?: Edition,
   ) {
     const legends: KeyView[] = JSON.parse(page.keyLegends());
     legends.forEach((key, index) => {
@@ -35,7 +33,7 @@ export class Deck {
     });
     const hasStick = edition?.joystick !== "";
     const hasOwnKeys = edition !== undefined && (hasStick || edition.keys.length > 0);
-    this.fitButtons(edition?.keys ?? USUAL_KEYS, hasStick);
+    this.fitButtons(edition?.keys ?? [], hasStick);
     byId("show-joystick", HTMLElement).hidden = edition !== undefined && !hasOwnKeys;
     for (const mode of ["keyboard", "joystick"] as const) {
       onClick(`show-${mode}`, () => {
@@ -48,8 +46,11 @@ export class Deck {
     this.listen();
   }
 
-  /** A gamepad's Select brings up the keyboard, with a cursor on it. */
-  showKeys({ waitingShift, cursor }: Description): void {
+  /** Shows the game's buttons and any shift that waits. A gamepad's Select brings up the keyboard, with a cursor. */
+  showKeys({ waitingShift, cursor, touchKeys }: Description): void {
+    if (!this.edition && byId("own-right", HTMLElement).textContent !== touchKeys.join("")) {
+      this.fitButtons(touchKeys, true);
+    }
     this.element.dataset.waiting = waitingShift ?? "";
     const before = this.element.querySelector(".cursor");
     before?.classList.remove("cursor");
@@ -74,6 +75,7 @@ export class Deck {
   private fitButtons(names: string[], hasStick: boolean): void {
     for (const part of this.element.querySelectorAll<HTMLElement>("#stick, .fire")) part.hidden = !hasStick;
     this.element.classList.toggle("keys-only", !hasStick);
+    for (const side of this.element.querySelectorAll(".own")) side.replaceChildren();
     names.forEach((name, index) => {
       const side = hasStick || index >= Math.floor(names.length / 2) ? "own-right" : "own-left";
       const button = make("button", { type: "button", className: "key", tabIndex: -1 }, name);

@@ -11,6 +11,7 @@ export interface Description {
   messages: MessageView[];
   waitingShift: string | null;
   cursor: string | null;
+  touchKeys: string[];
 }
 
 export interface MessageView {
