@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { button, fingers, key, pad, phone, ROOT, run, screen, test } from "./support.js";
+import { button, choose, fingers, key, pad, phone, ROOT, run, screen, test } from "./support.js";
 
 const MODERN_LABELS = readFileSync(join(ROOT, "tapes/tetris-modern.sym"), "utf8");
 const modernLabel = (name) => Number.parseInt(new RegExp(`^${name}\\s+EQU (\\w+)H`, "m").exec(MODERN_LABELS)[1], 16);
@@ -73,6 +73,11 @@ for (const [width, height] of [
     });
 
     test("everything is on the screen, and large enough to touch", async ({ tetris: page }) => {
+      // The longest name has to fit its button.
+      await choose(page, /^Machine/, "Pentagon");
+      await expect(button(page, /^Machine/)).toContainText("Pentagon");
+      const [name, room] = await Promise.all(["#machine-name", "#machine"].map((it) => page.locator(it).boundingBox()));
+      expect(name.width).toBeLessThanOrEqual(room.width);
       for (const name of [null, "Joystick", "BASIC"]) {
         if (name) await button(page, name).tap();
         const misfits = await page
