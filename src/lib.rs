@@ -17,50 +17,23 @@
 // Each host leaves some of the app unused. `.ci/lint` checks a build that has them all.
 #![cfg_attr(not(all(feature = "desktop", feature = "web")), allow(dead_code, unused_imports))]
 
-mod audio;
-mod cpu;
-mod disk;
-mod tape;
-mod unicode;
-
-mod machine;
-
+mod app;
 mod basic;
+mod debug;
+mod emulator;
 mod firmware;
 mod formats;
-
-mod choosing;
-mod debug;
-mod diagnostics;
-mod emulator;
-mod info;
-
-mod session;
-
-mod app;
-mod files;
+mod hosts;
 mod script;
+mod session;
+mod store;
+#[cfg(test)]
+mod testing;
+mod text;
+mod trials;
 mod ui;
 
 #[cfg(not(target_family = "wasm"))]
-mod cli;
-#[cfg(not(target_family = "wasm"))]
-mod dap;
-#[cfg(feature = "desktop")]
-mod desktop;
-#[cfg(not(target_family = "wasm"))]
-mod host;
-#[cfg(not(target_family = "wasm"))]
-mod lsp;
-mod spectrum;
-#[cfg(not(target_family = "wasm"))]
-mod terminal;
-#[cfg(any(test, feature = "web"))]
-mod web;
-
-#[cfg(test)]
-mod testing;
-
-#[cfg(not(target_family = "wasm"))]
-pub use cli::main;
-pub use spectrum::{Model, Spectrum};
+pub use hosts::cli::main;
+pub use hosts::library::{Model, Spectrum};
+use spectris_hardware as hardware;

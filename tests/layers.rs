@@ -4,25 +4,33 @@ use std::path::{Path, PathBuf};
 
 /// The modules from the lowest up. Each may use those in earlier rows, and no others.
 const LAYERS: &[&[&str]] = &[
-    &["cpu", "tape", "disk", "audio", "unicode"],
-    &["machine"],
+    &["hardware::cpu", "hardware::tape", "hardware::disk", "hardware::audio", "text"],
+    &["hardware::machine"],
     &["basic"],
-    &["formats", "diagnostics"],
+    &["formats"],
     &["firmware"],
-    &["debug", "info"],
+    &["debug"],
     &["emulator"],
-    &["choosing"],
+    &["trials"],
     &["session"],
-    &["files"],
+    &["store"],
     &["script", "ui"],
     &["app"],
-    &["host"],
-    &["desktop", "terminal", "web", "dap", "lsp", "spectrum"],
-    &["cli"],
+    &["hosts::system"],
+    &[
+        "hosts::desktop",
+        "hosts::terminal",
+        "hosts::web",
+        "hosts::dap",
+        "hosts::lsp",
+        "hosts::library",
+    ],
+    &["hosts::cli"],
 ];
+/// The folders whose modules each have a place of their own in the layers.
+const GROUPS: [&str; 2] = ["hardware", "hosts"];
 /// The app and scripts are the session's clients, side by side.
 const FORBIDDEN: (&str, &str) = ("app", "script");
-const HOSTS: [&str; 7] = ["host", "desktop", "terminal", "web", "dap", "lsp", "cli"];
 #[rustfmt::skip]
 const ONLY_FOR_HOSTS: &[&str] = &[
     "fs::", "std::fs", "thread::", "std::thread", "std::env", "std::process", "Instant", "SystemTime::now",
@@ -50,24 +58,31 @@ fn sources() -> Vec<(PathBuf, String, String)> {
         let lines = text.lines().take_while(|line| *line != "mod tests {");
         let code: Vec<&str> = lines.filter(|line| !line.trim_start().starts_with("//")).collect();
         let path = path.strip_prefix(&root).unwrap().to_owned();
-        let module =
-            path.iter().next().unwrap().to_str().unwrap().trim_end_matches(".rs").to_owned();
-        (path, module, code.join("\n"))
+        let module = module_in(path.with_extension("").to_str().unwrap().split(['/', '\\']));
+        // Inside the hardware's own crate, `crate` is the hardware.
+        let root = if path.starts_with("hardware") { "crate::hardware::" } else { "crate::" };
+        (path, module, code.join("\n").replace("crate::", root))
     };
-    let all = rust_files(&root).into_iter().map(source);
-    all.filter(|(_, module, _)| module != "lib" && module != "main").collect()
+    let is_root = |module: &str| ["lib", "main", "hardware::lib", "hosts::mod"].contains(&module);
+    rust_files(&root).into_iter().map(source).filter(|(_, module, _)| !is_root(module)).collect()
 }
 
-/// The modules that follow `crate::`, alone or in braces.
-fn modules_used(code: &str) -> Vec<&str> {
-    fn first_word(text: &str) -> &str {
-        text.trim_start().split(|it: char| !it.is_alphanumeric() && it != '_').next().unwrap()
+/// The module that a path of folders, or of Rust names, leads into.
+fn module_in<'a>(mut parts: impl Iterator<Item = &'a str>) -> String {
+    let first = parts.next().unwrap();
+    match parts.next() {
+        Some(second) if GROUPS.contains(&first) => format!("{first}::{second}"),
+        _ => first.to_owned(),
     }
-    let named = code.split("crate::").skip(1).flat_map(|rest| match rest.strip_prefix('{') {
-        Some(group) => group.split(';').next().unwrap().split(',').map(first_word).collect(),
-        None => vec![first_word(rest)],
-    });
-    named.filter(|name| layer_of(name).is_some()).collect()
+}
+
+/// The modules that follow `crate::`. Braces that hold several modules give a name that has no layer.
+fn modules_used(code: &str) -> Vec<String> {
+    let path = |rest: &str| {
+        let end = rest.find(|it: char| !it.is_alphanumeric() && !"_:".contains(it));
+        module_in(rest[..end.unwrap_or(rest.len())].split("::"))
+    };
+    code.split("crate::").skip(1).map(path).filter(|name| name != "testing").collect()
 }
 
 fn layer_of(module: &str) -> Option<usize> {
@@ -76,13 +91,15 @@ fn layer_of(module: &str) -> Option<usize> {
 
 #[test]
 fn each_module_uses_only_those_below_it() {
-    assert_eq!(modules_used("use crate::{app::App, ui}; crate::cpu::f()"), ["app", "ui", "cpu"]);
+    let example = "use crate::app::App; crate::hardware::cpu::f()";
+    assert_eq!(modules_used(example), ["app", "hardware::cpu"]);
     let (mut faults, mut uses) = (Vec::new(), 0);
     for (path, module, code) in sources() {
         let own = layer_of(&module).unwrap_or_else(|| panic!("{module} has no place in LAYERS"));
-        for used in modules_used(&code).into_iter().filter(|&used| used != module) {
+        for used in modules_used(&code).into_iter().filter(|used| *used != module) {
             uses += 1;
-            if layer_of(used) >= Some(own) || (module.as_str(), used) == FORBIDDEN {
+            let is_below = layer_of(&used).is_some_and(|layer| layer < own);
+            if !is_below || (module.as_str(), used.as_str()) == FORBIDDEN {
                 faults.push(format!("{} uses {used}", path.display()));
             }
         }
@@ -95,9 +112,10 @@ fn only_the_hosts_touch_the_world_outside() {
     let (mut faults, mut uses_by_hosts) = (Vec::new(), 0);
     for (path, module, code) in sources() {
         for name in ONLY_FOR_HOSTS.iter().filter(|&name| code.contains(name)) {
-            match HOSTS.contains(&module.as_str()) {
-                true => uses_by_hosts += 1,
-                false => faults.push(format!("{} names {name}", path.display())),
+            if module.starts_with("hosts::") {
+                uses_by_hosts += 1;
+            } else {
+                faults.push(format!("{} names {name}", path.display()));
             }
         }
     }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::files::{self, Files, bundled, name};
 use crate::formats::{Format, has_extension};
+use crate::store::files::{self, Files, bundled, name};
 use crate::ui::{Action, Entry, Menu, Panel, Preview};
 
 const PARENT: &str = "../";

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Error, Result, bail, ensure};
 
 use crate::emulator::Emulator;
-use crate::files::{self, Files};
 use crate::formats::{self, Cheat, Media, Poke, has_extension};
-use crate::machine::RAM_START;
+use crate::hardware::machine::RAM_START;
 use crate::session::{Reports, apply_cheat, poked_byte};
+use crate::store::files::{self, Files};
 use crate::ui::{Action, Entry, Menu, Panel};
 
 pub const POKE_QUESTION: &str = "An address and a byte, such as 35899,0";

@@ -7,7 +7,7 @@ use super::events::{HostEvent, PadButton};
 use super::joystick::{Mapping, PLAYERS};
 use super::keymap::{self, Keymap};
 use crate::emulator::{Command, Emulator};
-use crate::machine::Key;
+use crate::hardware::machine::Key;
 use crate::ui::{Action, HostKey, Input, Menu, Platform, Shortcut};
 
 /// The rows that Page Up and Page Down move in a menu.

@@ -1,6 +1,6 @@
 //! What a host reports of the user.
 
-use crate::machine::{Key, MouseButton};
+use crate::hardware::machine::{Key, MouseButton};
 use crate::ui::{HostKey, Input};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::cheats::Cheats;
-use crate::diagnostics::printable;
-use crate::files::{self, Files};
 use crate::formats::Format;
 use crate::session::{Opening, Session};
+use crate::store::files::{self, Files};
+use crate::text::diagnostics::printable;
 
 #[derive(Default)]
 pub struct Game {

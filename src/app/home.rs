@@ -8,10 +8,10 @@ use toml_edit::{Document, DocumentMut, Item, Value};
 
 use super::game::stem;
 use super::unsaved::{CopyFolder, MOST_COPIES};
-use crate::diagnostics::InFile;
-use crate::files::{self, Files, bundled};
 use crate::session::NeedsTrDos;
-use crate::unicode;
+use crate::store::files::{self, Files, bundled};
+use crate::text::diagnostics::InFile;
+use crate::text::unicode;
 
 const MOST_RECENT: usize = 8;
 /// The file by which instances take turns to change the others in its folder.

@@ -2,7 +2,7 @@
 
 use toml_edit::{Array, Item, Value};
 
-use crate::machine::{Key, Switch};
+use crate::hardware::machine::{Key, Switch};
 
 pub const PLAYERS: usize = 2;
 /// In a mapping, a control that presses no key.

@@ -10,11 +10,11 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::game::stem;
-use crate::disk::{Disk, Origin};
 use crate::emulator::Command;
-use crate::files::{self, Files};
 use crate::formats::{Media, disks, has_extension};
+use crate::hardware::disk::{Disk, Origin};
 use crate::session::Session;
+use crate::store::files::{self, Files};
 
 /// A disk is written out as soon as its drive is idle, or this often if it never is.
 const LONGEST_DELAY: Duration = Duration::from_secs(2);

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::home::Home;
 use crate::emulator::MachineChoice;
-use crate::machine::Model;
+use crate::hardware::machine::Model;
 use crate::session::Reports;
 use crate::ui::{Action, Entry, Panel};
 

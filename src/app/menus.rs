@@ -7,9 +7,10 @@ use anyhow::{Context, Result};
 
 use super::settings::{SETTINGS, Settings};
 use crate::emulator::Emulator;
+use crate::formats::info;
 use crate::session::{CaptureKind, Playlist};
+use crate::store::files;
 use crate::ui::{Action, COMMANDS, Entry, Group, Menu, Panel, Platform, Setting};
-use crate::{files, info};
 
 /// The groups, each with its title and a line on what it holds.
 const GROUPS: [(Group, &str, &str); 6] = [

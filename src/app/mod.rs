@@ -54,7 +54,7 @@ use screen_keyboard::ScreenKeyboard;
 pub use settings::Settings;
 
 use crate::emulator::Command;
-use crate::machine::{Key, Picture};
+use crate::hardware::machine::{Key, Picture};
 use crate::session::{Control, Event, Session};
 use crate::ui::{Action, Frames, Input, Menu, Panel, Scene};
 

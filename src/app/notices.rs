@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use anyhow::Error;
 
-use crate::diagnostics;
 use crate::session::{Control, Session};
+use crate::text::diagnostics;
 use crate::ui::Message;
 
 const NOTICE_TIME: Duration = Duration::from_secs(3);

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use crate::files::{self, Files};
 use crate::formats::Format;
 use crate::session::{CaptureKind, Session};
+use crate::store::files::{self, Files};
 
 pub struct Outputs {
     files: Files,

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 use crate::basic::{charset, listing};
 use crate::emulator::{Command, Emulator, Source, Stroke};
 use crate::firmware::program;
-use crate::machine::Key;
+use crate::hardware::machine::Key;
 
 /// The source of pasted keys. No PC key has this number.
 const PASTING: Source = Source::Host(u32::MAX - 1);

@@ -7,9 +7,9 @@ use anyhow::Result;
 use super::home::Home;
 use super::joystick::{CONTROLS, Mapping, PLAYERS, PRESETS, SECOND_SINCLAIR};
 use crate::emulator::Emulator;
-use crate::files::bundled;
 use crate::firmware::sysvars;
-use crate::machine::Key;
+use crate::hardware::machine::Key;
+use crate::store::files::bundled;
 use crate::ui::{Action, Entry, Menu, Panel};
 
 /// Each player's name in `games.toml`.

@@ -2,7 +2,7 @@
 
 use super::events::HostEvent;
 use crate::emulator::{Command, Emulator};
-use crate::machine::MouseButton;
+use crate::hardware::machine::MouseButton;
 use crate::ui::{Input, Layout};
 
 /// A program sees only the change in an eight-bit count, so it would take a longer jump for one in

@@ -9,11 +9,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::emulator::{Emulator, Options};
-use crate::files::{self, Files};
 use crate::firmware::rom::AMSTRAD_48;
 use crate::formats::Media;
-use crate::machine::{Model, Picture, SCREEN};
+use crate::hardware::machine::{Model, Picture, SCREEN};
 use crate::session::{MediaFile, OpenMode, Reports, Session};
+use crate::store::files::{self, Files};
 use crate::ui::{Action, Panel, Preview, Thumbnail};
 
 /// A file is read only once the selection has rested on it for this long.

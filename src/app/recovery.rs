@@ -8,10 +8,10 @@ use anyhow::{Result, anyhow, ensure};
 use super::game::{Game, stem};
 use super::home::Home;
 use super::unsaved::{AutoSaver, ProgramCopy};
-use crate::files::{self, Files};
 use crate::firmware::sysvars;
 use crate::formats;
 use crate::session::{Event, Message, OpenMode, SavedProgram, Session};
+use crate::store::files::{self, Files};
 use crate::ui::{Action, Entry, Menu, Panel, Platform};
 
 /// How long the offer stays once the user is doing something else.

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::files::{self, Files};
 use crate::formats::{Media, tap};
+use crate::hardware::tape::Header;
 use crate::session::Session;
-use crate::tape::Header;
+use crate::store::files::{self, Files};
 
 /// The name of a file whose take has no header, or a name with no letters.
 const NAMELESS: &str = "saved";

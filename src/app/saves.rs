@@ -9,9 +9,9 @@ use anyhow::Result;
 
 use super::home::Home;
 use super::preview;
-use crate::files::{self, Files};
 use crate::formats::Format;
 use crate::session::{Reports, Session};
+use crate::store::files::{self, Files};
 use crate::ui::{Action, Entry, Panel, Preview};
 
 const SLOTS: usize = 5;

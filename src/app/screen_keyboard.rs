@@ -1,7 +1,7 @@
 //! Typing on the keyboard that is shown below the picture, with the mouse or a gamepad.
 
 use crate::emulator::{Command, Emulator, Source, Stroke};
-use crate::machine::{Key, Keys};
+use crate::hardware::machine::{Key, Keys};
 use crate::ui::Input;
 use crate::ui::keyboard::{Pressed, key_beside};
 

@@ -6,8 +6,8 @@ use toml_edit::{Document, Item, Value};
 use super::home::{Home, place_in};
 use super::joystick::{Mapping, PRESETS};
 use super::machines::{self, MACHINES};
-use crate::audio::Stereo;
 use crate::emulator::MachineChoice;
+use crate::hardware::audio::Stereo;
 use crate::ui::{Border, Framing, Scaling, Setting};
 
 const LARGEST_SCALE: i64 = 16;

@@ -4,7 +4,7 @@
 //! and then waits for the next key. In a game it never waits, since it may mean left or fire.
 
 use crate::emulator::{Command, Source, Stroke};
-use crate::machine::{Key, Keys};
+use crate::hardware::machine::{Key, Keys};
 
 /// The first of the sources of its keys. No PC key has such a number.
 const TOUCHING: u32 = 0x2000;

@@ -5,12 +5,12 @@
 
 use std::collections::BTreeMap;
 
-use super::mistake::{Mistake, Mistakes, TextPosition};
 use super::program::{LARGEST, Program};
 use super::source::{self, Entry, Line, Source};
 use super::stored::numbered;
 use super::tokenise::{assigned_names, starts_with_statement, tokenise};
 use super::warning::Warning;
+use crate::text::mistake::{Mistake, Mistakes, TextPosition};
 
 /// The most warnings that are given for one listing.
 const WARNING_LIMIT: usize = 5;

@@ -21,7 +21,6 @@ pub mod keywords;
 pub mod lint;
 pub mod lister;
 pub mod listing;
-mod mistake;
 mod notation;
 mod number;
 mod program;
@@ -36,7 +35,8 @@ pub mod variables;
 mod warning;
 
 pub use items::Item;
-pub use mistake::{Mistake, Mistakes, TextPosition};
 pub use program::{LARGEST, Program};
 pub use stored::LAST_LINE;
 pub use warning::Warning;
+
+pub use crate::text::mistake::{Mistake, Mistakes, TextPosition};

@@ -7,9 +7,9 @@
 
 use super::charset::{self, BLOCKS, USER_GRAPHICS, control};
 use super::keywords;
-use super::mistake::TextPosition;
 use super::number::{Hidden, Number};
 use super::typography;
+use crate::text::mistake::TextPosition;
 
 /// The escape that starts a line which is to be stored without a syntax check.
 pub const UNCHECKED: &str = "\\{raw}";

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::keywords::{CAT, COPY, ERASE, FORMAT, LINE, LOAD, LPRINT, MERGE, MOVE, PLAY};
 use super::keywords::{EXP, RAM_DISK, SAVE, SPECTRUM, TO, VERIFY};
 use super::stored::{NOT_A_LINE, lines, statements, syntax};
-use crate::tape::{FileKind, Header, NAME_LENGTH, Tape, saved_block};
+use crate::hardware::tape::{FileKind, Header, NAME_LENGTH, Tape, saved_block};
 
 /// The largest program, counting lines and variables, that leaves a 48K enough memory for the user
 /// to enter RUN.

@@ -6,11 +6,11 @@
 
 use std::collections::HashMap;
 
-use super::mistake::TextPosition;
 use super::notation::{self, Atom, AtomKind};
 use super::stored::{LAST_LINE, NOT_A_LINE};
 use super::typography;
 use super::warning::Warning;
+use crate::text::mistake::TextPosition;
 
 /// Lines with no numbers are numbered from here in steps of `STEP`, as zmakebas does it.
 const FIRST_NUMBER: u32 = 10;

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 
 use super::charset;
-use crate::unicode::{NormalForm, normalised};
+use crate::text::unicode::{NormalForm, normalised};
 
 /// Invisible characters that pick a style, such as an emoji's, for the character before.
 const VARIATION_SELECTORS: RangeInclusive<char> = '\u{FE00}'..='\u{FE0F}';

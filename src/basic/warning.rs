@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::mistake::TextPosition;
+use crate::text::mistake::TextPosition;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {

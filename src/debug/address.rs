@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use crate::machine::{BANK_LENGTH, BANKS_48K, Memory};
+use crate::hardware::machine::{BANK_LENGTH, BANKS_48K, Memory};
 
 /// The start of the slot at which a 128K pages in its banks.
 pub const TOP_SLOT: u16 = 0xC000;

@@ -6,8 +6,10 @@ use super::debugger::Debugger;
 use super::labels::Labels;
 use super::observer::{Move, Observer, Pace};
 use super::points::Points;
-use crate::machine::{Access, AccessKind, COLUMNS, Machine, Model, Picture, ROWS, SCREEN, Watch};
-use crate::machine::{attribute_address, bitmap_address};
+use crate::hardware::machine::{
+    Access, AccessKind, COLUMNS, Machine, Model, Picture, ROWS, SCREEN, Watch,
+};
+use crate::hardware::machine::{attribute_address, bitmap_address};
 
 /// The beam crosses this many pixels in a T-state.
 const PIXELS_PER_T_STATE: usize = 2;

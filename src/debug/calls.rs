@@ -8,8 +8,8 @@
 use super::address::Address;
 use super::disassembler::{self, Flow};
 use super::observer::{Move, Observer, Pace};
-use crate::cpu::Followed;
-use crate::machine::{Access, BANK_LENGTH, Machine, Memory, RomId};
+use crate::hardware::cpu::Followed;
+use crate::hardware::machine::{Access, BANK_LENGTH, Machine, Memory, RomId};
 
 /// If SP is this far or further from a return address, it is in another stack.
 const LARGEST_STACK: u16 = 1024;

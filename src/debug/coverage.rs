@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::profile::Profile;
 use super::source_map::{Code, SourceMap};
-use crate::diagnostics::printable;
+use crate::text::diagnostics::printable;
 
 pub fn lcov(profile: &Profile, source: &SourceMap) -> Result<String> {
     let mut files: BTreeMap<usize, Vec<(u32, u64)>> = BTreeMap::new();

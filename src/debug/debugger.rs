@@ -12,10 +12,10 @@ use super::points::{Hit, Points};
 use super::profile::Profile;
 use super::stopwatch::Stopwatch;
 use super::view;
-use crate::cpu::Followed;
 use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
-use crate::machine::{Access, Machine, RomId, Watch};
+use crate::hardware::cpu::Followed;
+use crate::hardware::machine::{Access, Machine, RomId, Watch};
 
 /// Why the debugger stopped a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,7 @@
 //! filled in: `n` is a byte, `w` a word, `a` an address and `e` a relative jump. `m`, `p`, `h` and
 //! `l` are (HL), HL, H and L, which an index prefix changes.
 
-use crate::cpu::{BITS_PREFIX, EXTENDED_PREFIX, HALT, IX_PREFIX, IY_PREFIX, fields};
+use crate::hardware::cpu::{BITS_PREFIX, EXTENDED_PREFIX, HALT, IX_PREFIX, IY_PREFIX, fields};
 
 const BYTES: [&str; 8] = ["B", "C", "D", "E", "h", "l", "m", "A"];
 const PAIRS: [&str; 4] = ["BC", "DE", "p", "SP"];

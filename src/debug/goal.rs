@@ -6,9 +6,9 @@
 use super::address::Address;
 use super::disassembler::{self, Flow};
 use super::observer::Move;
-use crate::cpu::Followed;
 use crate::firmware::interpreter::{self, Event};
-use crate::machine::Machine;
+use crate::hardware::cpu::Followed;
+use crate::hardware::machine::Machine;
 
 /// If SP is this far or further above a routine's return level, the program has switched stacks.
 const LARGEST_FRAME: u16 = 256;

@@ -2,7 +2,7 @@
 
 use super::disassembler::{self, Flow};
 use super::observer::{Move, Observer, Pace};
-use crate::machine::{Access, Machine};
+use crate::hardware::machine::{Access, Machine};
 
 #[derive(Default)]
 pub struct LastJump {

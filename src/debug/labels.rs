@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::address::Address;
 use super::source_map::SourceMap;
 use crate::firmware::names::{self, ROUTINES, SYSTEM_AREA, SYSTEM_VARIABLES};
-use crate::machine::{Memory, RAM_START};
+use crate::hardware::machine::{Memory, RAM_START};
 
 /// An address this far or further past a label is not described by that label.
 const REACH: u16 = 0x1000;

@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
-use crate::cpu::{AddressSet, Followed};
 use crate::firmware::landmarks;
-use crate::machine::{Access, Machine, RomId, Watch};
+use crate::hardware::cpu::{AddressSet, Followed};
+use crate::hardware::machine::{Access, Machine, RomId, Watch};
 
 /// How often an observer needs to see the whole machine.
 pub enum Pace {

@@ -15,7 +15,7 @@ use super::value::Value;
 use super::when_hit::WhenHit;
 use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
-use crate::machine::{Access, AccessKind, Machine, Memory};
+use crate::hardware::machine::{Access, AccessKind, Machine, Memory};
 
 /// What a point is set on.
 #[derive(Clone, Debug, PartialEq)]

@@ -11,7 +11,7 @@ use super::register::Register;
 use super::scope::Scope;
 use super::value::Value;
 use crate::firmware::interpreter::{self, Position};
-use crate::machine::{Access, AccessKind, Machine, Watch};
+use crate::hardware::machine::{Access, AccessKind, Machine, Watch};
 
 /// The most points that can be set, which bounds the memory that a script can use. It is enough for
 /// several at every address.

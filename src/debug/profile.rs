@@ -11,10 +11,10 @@ use super::calls::{Call, CallStack};
 use super::labels::Labels;
 use super::observer::Move;
 use crate::basic::{lister, stored};
-use crate::cpu::Followed;
 use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
-use crate::machine::{BANK_LENGTH, Machine, ROM_LENGTH, RomId};
+use crate::hardware::cpu::Followed;
+use crate::hardware::machine::{BANK_LENGTH, Machine, ROM_LENGTH, RomId};
 
 /// The index in `addresses` under which all of a 128K's editor ROM is counted.
 const EDITOR_ROM: usize = TOP_SLOT as usize + BANKS as usize * BANK_LENGTH;

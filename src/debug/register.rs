@@ -1,6 +1,6 @@
 //! The Z80's registers and flags by name, for expressions and for setting them.
 
-use crate::cpu::{Registers, flag};
+use crate::hardware::cpu::{Registers, flag};
 
 /// The registers of which every other name is a part. `ir` is I and R as a pair.
 const WHOLE: [&str; 16] = [

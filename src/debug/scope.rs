@@ -12,9 +12,9 @@ use super::expression::{Binary, Expression, Kind, Subscript, Unary};
 use super::labels::Labels;
 use super::register::Register;
 use super::value::{Index, Stored, Value};
-use crate::cpu::Registers;
 use crate::firmware::{interpreter, screen_text};
-use crate::machine::{COLUMNS, Machine, ROWS};
+use crate::hardware::cpu::Registers;
+use crate::hardware::machine::{COLUMNS, Machine, ROWS};
 
 pub const MEMORY_SIZE: usize = 1 << 16;
 pub const BUILT_IN: [&str; 4] = ["tstate", "frame", "bank", "value"];

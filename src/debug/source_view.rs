@@ -12,7 +12,7 @@ use super::view::{decode, named};
 use crate::basic::{lister, stored};
 use crate::firmware::interpreter::Position;
 use crate::firmware::sysvars;
-use crate::machine::{Machine, Memory};
+use crate::hardware::machine::{Machine, Memory};
 
 /// The lines that a list has before its middle one, and after.
 const CONTEXT: usize = 4;

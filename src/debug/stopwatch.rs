@@ -2,7 +2,7 @@
 //! another.
 
 use super::address::Address;
-use crate::machine::Machine;
+use crate::hardware::machine::Machine;
 
 pub enum Stopwatch {
     Since(u64),

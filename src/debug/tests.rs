@@ -86,8 +86,8 @@ proptest! {
 
     #[test]
     fn no_expression_or_label_file_panics(text in "([-+*/%<>=!&|^()\\[\\]' :;$]|0x|[0-9]{1,12}|hl|peek|LD-|equ|a\\$|\"|,|TO|len|var:|DEF|é|\n){0,24}") {
-        let (mut labels, machine) = (Labels::default(), crate::machine::Machine::new(
-            crate::machine::Model::SPECTRUM_48K,
+        let (mut labels, machine) = (Labels::default(), crate::hardware::machine::Machine::new(
+            crate::hardware::machine::Model::SPECTRUM_48K,
             &[],
         ));
         prop_assert!(symbols::read("a", &text, &mut labels).ok().is_none_or(|it| it.len() <= text.lines().count()));

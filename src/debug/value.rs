@@ -5,7 +5,7 @@ use std::fmt;
 use crate::basic::stored::HIDDEN_LENGTH;
 use crate::basic::variables;
 use crate::firmware::sysvars::{self, VARS};
-use crate::machine::Memory;
+use crate::hardware::machine::Memory;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {

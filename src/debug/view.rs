@@ -12,10 +12,10 @@ use super::register;
 use super::scope::MEMORY_SIZE;
 use super::stopwatch::Reading;
 use crate::basic::{charset, variables};
-use crate::cpu::Registers;
 use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
-use crate::machine::{Access, AccessKind, Cause, Machine, Memory, RAM_START, RomId};
+use crate::hardware::cpu::Registers;
+use crate::hardware::machine::{Access, AccessKind, Cause, Machine, Memory, RAM_START, RomId};
 
 /// The number of bytes in each row of a dump.
 const DUMP_WIDTH: usize = 16;

@@ -74,7 +74,7 @@ mod tests {
     use crate::basic::{Program, lister, listing};
     use crate::emulator::{Emulator, Options};
     use crate::firmware::rom::AMSTRAD_48;
-    use crate::machine::Model;
+    use crate::hardware::machine::Model;
     use crate::testing::{Spectrum, program_tape};
 
     fn logging(model: Model) -> Spectrum {

@@ -6,7 +6,7 @@
 
 use super::core::is_polling;
 use super::timeline::Timeline;
-use crate::tape::Bookmark;
+use crate::hardware::tape::Bookmark;
 
 /// How far ahead we look, in frames: a minute and a half.
 const LONGEST_PAUSE: u64 = 4500;

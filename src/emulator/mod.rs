@@ -37,11 +37,11 @@ use rzx::Playback;
 pub use rzx::PlaybackEnd;
 use timeline::Timeline;
 
-use crate::audio::Sound;
 use crate::debug::{CallStack, Debugger, Hit, Observer};
 use crate::firmware::transcript::Transcript;
 use crate::formats::rzx::Entry;
-use crate::machine::{Model, Picture, Rom};
+use crate::hardware::audio::Sound;
+use crate::hardware::machine::{Model, Picture, Rom};
 
 /// Calls are followed through this many frames of the past, which is a minute.
 const FRAMES_FOR_CALLS: u64 = 3000;

@@ -10,7 +10,7 @@ use crate::debug::{
     CallStack, Debugger, Hit, LastJump, Move, Observer, Pace, Point, Points, Stop, Target,
 };
 use crate::firmware::interpreter;
-use crate::machine::{Access, Machine};
+use crate::hardware::machine::{Access, Machine};
 
 /// The time between two checkpoints is cut into at most this many stretches.
 const MOST_STRETCHES: u64 = 50;
@@ -185,7 +185,7 @@ mod tests {
     use crate::debug::{Expression, Goal, Point, Target};
     use crate::emulator::{Command, Emulator, Options, Source, Stroke};
     use crate::firmware::rom::AMSTRAD_48;
-    use crate::machine::{AccessKind, Key, Model};
+    use crate::hardware::machine::{AccessKind, Key, Model};
     use crate::testing::{seeded, tetris_tape};
 
     /// Makes an emulator that is loading Tetris, or running a program that reads keys, pauses and

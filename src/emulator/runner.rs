@@ -6,10 +6,10 @@
 
 use super::core::{Command, Core};
 use super::rzx::RzxDriver;
-use crate::cpu::{AddressSet, Followed};
 use crate::debug::{Move, Observer, Pace};
 use crate::firmware::landmarks::Landmarks;
-use crate::machine::{Follower, Machine, Memory, Probes, Watch};
+use crate::hardware::cpu::{AddressSet, Followed};
+use crate::hardware::machine::{Follower, Machine, Memory, Probes, Watch};
 
 /// Why running has stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

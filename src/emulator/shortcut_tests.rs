@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::debug::{Goal, Grouping, Pace};
 use crate::firmware::rom::AMSTRAD_48;
-use crate::machine::{Key, Keys};
+use crate::hardware::machine::{Key, Keys};
 use crate::testing::seeded;
 
 /// Between them these pass every landmark that is ever filtered out.

@@ -2,10 +2,10 @@ use std::sync::Arc;
 
 use super::core::is_polling;
 use super::*;
-use crate::cpu::Registers;
 use crate::firmware::editor;
-use crate::machine::{Key, Outputs};
-use crate::tape::{Block, Data, Sound, Tape, Wave, saved_block};
+use crate::hardware::cpu::Registers;
+use crate::hardware::machine::{Key, Outputs};
+use crate::hardware::tape::{Block, Data, Sound, Tape, Wave, saved_block};
 use crate::testing::{Spectrum, program_tape, tetris_tape};
 
 #[test]
@@ -220,7 +220,7 @@ fn a_loop_that_waits_for_a_key_does_not_start_the_tape() {
     assert!(is_polling(spectrum.emulator().machine()));
     assert_eq!(
         spectrum.emulator().machine().deck(),
-        &crate::tape::Deck::with_tape(Arc::new(tetris_tape()))
+        &crate::hardware::tape::Deck::with_tape(Arc::new(tetris_tape()))
     );
     spectrum
         .emulator_mut()

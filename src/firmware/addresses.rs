@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::landmark::Landmark::{self, *};
-use crate::machine::RomId;
+use crate::hardware::machine::RomId;
 
 /// The places in one ROM that matter to the emulator and to the debugger.
 pub struct RomMap {

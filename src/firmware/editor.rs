@@ -8,7 +8,7 @@ use super::addresses::returns;
 use super::sysvars::{self, E_LINE, K_CUR, KEY_WAITING, LAST_K, MODE, WORKSP};
 use crate::basic::charset::control::ENTER;
 use crate::basic::spelling::Purpose;
-use crate::machine::{Machine, Memory};
+use crate::hardware::machine::{Machine, Memory};
 
 /// The part of the ROM that is waiting for a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

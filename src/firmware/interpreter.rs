@@ -11,7 +11,7 @@ use super::addresses::{self, MAIN_REPORT, RomMap};
 use super::rom::{self, AMSTRAD_48};
 use super::sysvars::{self, ERR_NR, ERR_SP, IS_RUNNING, PPC, SUBPPC, on_128k};
 use crate::basic::{LAST_LINE, lister, stored};
-use crate::machine::{Machine, Memory, ROM_LENGTH, RomId};
+use crate::hardware::machine::{Machine, Memory, ROM_LENGTH, RomId};
 
 /// Something that the interpreter is about to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

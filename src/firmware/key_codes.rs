@@ -8,7 +8,7 @@ use super::editor::Mode;
 use super::rom::AMSTRAD_48;
 use crate::basic::charset::control::EXTENDED_MODE;
 use crate::basic::charset::{BLOCKS, USER_GRAPHICS};
-use crate::machine::{Key, Keys};
+use crate::hardware::machine::{Key, Keys};
 
 const SYMBOL_DIGITS: &[u8; 10] = b"_!@#$%&'()";
 /// In extended mode the digits 0 to 7 give colour codes, counting up from these.

@@ -3,8 +3,8 @@
 use super::addresses::RomMap;
 use super::landmark::Landmark;
 use super::rom;
-use crate::cpu::AddressSet;
-use crate::machine::{Machine, Memory, Model, Rom, RomId};
+use crate::hardware::cpu::AddressSet;
+use crate::hardware::machine::{Machine, Memory, Model, Rom, RomId};
 
 /// Every address at which any ROM has a landmark.
 pub fn addresses() -> impl Iterator<Item = u16> {

@@ -6,9 +6,9 @@
 //! length and the parity itself, and so ends with the same registers as after a real load.
 
 use super::addresses::{BYTE_READ, returns};
-use crate::cpu::flag;
-use crate::machine::{Machine, Outputs};
-use crate::tape::{Header, MILLISECOND, NAME_LENGTH};
+use crate::hardware::cpu::flag;
+use crate::hardware::machine::{Machine, Outputs};
+use crate::hardware::tape::{Header, MILLISECOND, NAME_LENGTH};
 
 /// The T-states from a byte's last edge to `BYTE_READ`: half a pass of the loop that waits for an
 /// edge, and 131 more.

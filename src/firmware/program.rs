@@ -3,7 +3,7 @@
 use super::sysvars::{self, *};
 use crate::basic::Program;
 use crate::basic::charset::control::ENTER;
-use crate::machine::{BANKS_48K, Machine, Memory, Model, Snapshot};
+use crate::hardware::machine::{BANKS_48K, Machine, Memory, Model, Snapshot};
 
 /// The byte that ends the variables, and also the line being edited.
 const END_MARKER: u8 = 0x80;

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 
 use super::addresses::returns;
 use super::sysvars::CH_ADD;
-use crate::machine::{Keys, Machine, Memory};
+use crate::hardware::machine::{Keys, Machine, Memory};
 
 /// A program that has not looked for this long is not playing, and presses made for it go stale.
 const PATIENCE: u64 = 100;

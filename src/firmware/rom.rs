@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::addresses::tables::FONT;
 use super::sysvars::on_128k::ROM_SWAPPING;
 use crate::basic::charset::PRINTABLE;
-use crate::machine::{Hardware, Machine, Model, Rom, RomId};
+use crate::hardware::machine::{Hardware, Machine, Model, Rom, RomId};
 
 pub static AMSTRAD_48: &Rom = include_bytes!("../../roms/48.rom");
 static AMSTRAD_128: [&Rom; 2] =

@@ -5,8 +5,8 @@
 //! parity byte, and so it ends with the same registers as after a real save.
 
 use super::addresses::SA_BYTES;
-use crate::cpu::Registers;
-use crate::machine::{Key, Machine, RomId};
+use crate::hardware::cpu::Registers;
+use crate::hardware::machine::{Key, Machine, RomId};
 
 pub fn is_running(machine: &Machine) -> bool {
     let pc = machine.cpu.pc();

@@ -6,7 +6,7 @@
 use super::addresses::MAIN_MENU_TABLES;
 use super::sysvars::on_128k::{EDITOR_FLAGS, EDITOR_MODE, MENU_CHOICE, MENU_TABLE};
 use crate::basic::charset::control::{DOWN, ENTER, UP};
-use crate::machine::Memory;
+use crate::hardware::machine::Memory;
 
 /// Bits of the editor's flags.
 const MENU_IS_SHOWN: u8 = 0x02;

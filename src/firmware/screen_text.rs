@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use super::rom;
 use super::sysvars::{CHARS, UDG};
 use crate::basic::charset::{self, BLOCKS, PRINTABLE, UNKNOWN_SHAPE, USER_GRAPHICS};
-use crate::machine::{COLUMNS, Memory, ROWS, attribute_address, bitmap_address};
+use crate::hardware::machine::{COLUMNS, Memory, ROWS, attribute_address, bitmap_address};
 
 /// The eight lines of a cell's pixels.
 pub type Shape = [u8; 8];

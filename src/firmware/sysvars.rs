@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use crate::machine::{Machine, Memory};
+use crate::hardware::machine::{Machine, Memory};
 
 pub const SYSTEM_AREA: Range<u16> = KSTATE..P_RAMT + 2;
 

@@ -8,7 +8,7 @@ use super::editor::{self, Asker};
 use super::landmark::Landmark;
 use super::sysvars::{LOWER_SCREEN_IN_USE, PRINTER_IN_USE};
 use crate::basic::charset::{self, UNKNOWN_SHAPE, USER_GRAPHICS, control};
-use crate::machine::Machine;
+use crate::hardware::machine::Machine;
 
 /// Where a character is being printed. Text for another device starts a new line.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

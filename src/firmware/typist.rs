@@ -12,7 +12,7 @@ use super::screen_editor::{DELETE_TO_END, DELETE_TO_START, END_OF_PROGRAM, Promp
 use super::sysvars::REDRAW_DUE;
 use crate::basic::charset::control::{DELETE, ENTER, EXTENDED_MODE, GRAPHICS_MODE, RIGHT};
 use crate::basic::spelling::{self, Purpose};
-use crate::machine::{Machine, Memory};
+use crate::hardware::machine::{Machine, Memory};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Typist {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::Parsed;
-use crate::cpu::Registers;
+use crate::hardware::cpu::Registers;
 
 pub const SIGNATURE: &[u8] = b"ZXAYEMUL";
 const CUT_SHORT: &str = "the music is cut short";

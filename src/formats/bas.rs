@@ -8,8 +8,8 @@ use anyhow::{Result, bail, ensure};
 use super::{Parsed, foreign, plus3dos};
 use crate::basic::keywords::{SPECTRUM, STATEMENTS};
 use crate::basic::{LARGEST, LAST_LINE, Program, charset, listing, stored, variables};
-use crate::tape::NAME_LENGTH;
-use crate::unicode;
+use crate::hardware::tape::NAME_LENGTH;
+use crate::text::unicode;
 
 /// The largest listing. It has room for the largest program with every byte escaped, and for many
 /// comments.

@@ -4,7 +4,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::{Parsed, WARNING_LIMIT};
-use crate::tape::{BLOCK_LIMIT, Block, Note, Tape};
+use crate::hardware::tape::{BLOCK_LIMIT, Block, Note, Tape};
 
 #[derive(Default)]
 pub struct BlockCollector {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::fields::{Fields, PutFields, deflate, inflate};
 use super::{Parsed, SIZE_LIMIT, TooBig, sampling};
-use crate::tape::{PulseLengths, SampledTapeBuilder, Tape};
+use crate::hardware::tape::{PulseLengths, SampledTapeBuilder, Tape};
 
 pub const SIGNATURE: &[u8] = b"Compressed Square Wave\x1A";
 const PLAIN: u8 = 1;

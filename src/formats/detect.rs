@@ -13,8 +13,8 @@ use super::{
     sna, szx, tap, tzx, wav, z80,
 };
 use crate::basic::Program;
-use crate::disk::tr_dos;
-use crate::machine::ROM_LENGTH;
+use crate::hardware::disk::tr_dos;
+use crate::hardware::machine::ROM_LENGTH;
 
 const SIGNATURES: [(&[u8], Format); 9] = [
     (dsk::STANDARD_SIGNATURE, Format::Dsk),

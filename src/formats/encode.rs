@@ -8,8 +8,8 @@ use super::{
     Format, Media, PULSE_LIMIT, Screen, csw, disks, png, pzx, sna, szx, tap, tzx, wav, z80,
 };
 use crate::basic::lister;
-use crate::machine::{Hardware, Picture, Snapshot, UlaPlus};
-use crate::tape::{SECOND, Tape};
+use crate::hardware::machine::{Hardware, Picture, Snapshot, UlaPlus};
+use crate::hardware::tape::{SECOND, Tape};
 
 /// The longest tape that is written in a format which stores every pulse.
 const HOURS_LIMIT: u64 = 4;

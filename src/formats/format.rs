@@ -1,6 +1,6 @@
 //! The list of formats, with their extensions.
 
-use crate::disk::System;
+use crate::hardware::disk::System;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use gif::{Encoder, Frame, Repeat};
 
 use super::png::rgb_bytes;
-use crate::machine::{PALETTE, Picture};
+use crate::hardware::machine::{PALETTE, Picture};
 
 /// The time of one of the Spectrum's frames, in the GIF's hundredths of a second.
 const FRAME_TIME: u16 = 2;

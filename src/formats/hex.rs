@@ -4,8 +4,8 @@
 use anyhow::{Result, anyhow, bail, ensure};
 use ihex::Record;
 
-use crate::machine::RAM_START;
-use crate::unicode;
+use crate::hardware::machine::RAM_START;
+use crate::text::unicode;
 
 /// Bytes to be put in memory, each run with its address.
 #[derive(Debug, Default, PartialEq)]

@@ -2,9 +2,9 @@
 
 use super::{Cheat, Code, Format, Music, Rzx, Screen};
 use crate::basic::Program;
-use crate::disk::{Disk, System};
-use crate::machine::{Hardware, Rom, Snapshot};
-use crate::tape::Tape;
+use crate::hardware::disk::{Disk, System};
+use crate::hardware::machine::{Hardware, Rom, Snapshot};
+use crate::hardware::tape::Tape;
 
 /// The contents of a file, in a form that does not depend on its format.
 #[derive(Debug, PartialEq)]

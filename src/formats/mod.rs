@@ -28,6 +28,7 @@ mod foreign;
 mod format;
 pub mod gif;
 mod hex;
+pub mod info;
 mod limits;
 mod media;
 mod open;

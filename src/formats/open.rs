@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::zip::{self, Wanted};
 use super::{Cheat, Opened, Parsed, detect, pok};
 use crate::basic::Program;
-use crate::machine::{ROM_LENGTH, Rom};
+use crate::hardware::machine::{ROM_LENGTH, Rom};
 
 /// Reads a file of any format, which may be zipped. `member` picks one file from a zip.
 pub fn read(name: &str, file: impl Read + Seek, member: Option<&str>) -> Result<Parsed<Opened>> {

@@ -3,8 +3,8 @@
 
 use super::fields::Fields;
 use crate::basic::Program;
-use crate::disk::plus_3_dos::{HEADER_LENGTH, KIND, SIGNATURE};
-use crate::tape::{Header, NAME_LENGTH};
+use crate::hardware::disk::plus_3_dos::{HEADER_LENGTH, KIND, SIGNATURE};
+use crate::hardware::tape::{Header, NAME_LENGTH};
 
 /// The offset of the whole file's length, which takes four bytes.
 const FILE_LENGTH: usize = 11;

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::machine::Picture;
+use crate::hardware::machine::Picture;
 
 const SIGNATURE: &[u8] = b"\x89PNG";
 

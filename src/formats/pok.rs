@@ -13,7 +13,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Parsed, WARNING_LIMIT};
-use crate::unicode;
+use crate::text::unicode;
 
 /// The value that means that the player is to choose one.
 const ASK: u32 = 256;

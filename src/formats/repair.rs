@@ -2,7 +2,7 @@
 //! comes with a warning.
 
 use super::Parsed;
-use crate::machine::{BANK_LENGTH, Snapshot};
+use crate::hardware::machine::{BANK_LENGTH, Snapshot};
 
 /// The values that the ROMs leave in the I register: 0x3F once 48 BASIC has started, and 0 in a
 /// 128K before then.

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use crate::tape::{SECOND, Tape};
+use crate::hardware::tape::{SECOND, Tape};
 
 pub const RATE: NonZeroU32 = NonZeroU32::new(44_100).unwrap();
 

@@ -7,8 +7,8 @@ use anyhow::{Result, bail};
 
 use super::foreign::Foreign;
 use super::plus3dos;
-use crate::machine::{COLUMNS, ROWS, SCREEN, UlaPlus};
-use crate::tape::{FileKind, Header, Tape, saved_block};
+use crate::hardware::machine::{COLUMNS, ROWS, SCREEN, UlaPlus};
+use crate::hardware::tape::{FileKind, Header, Tape, saved_block};
 
 const LENGTH: usize = (SCREEN.end - SCREEN.start) as usize;
 const BITMAP_LENGTH: usize = LENGTH - COLUMNS * ROWS;

@@ -8,8 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::fields::{Fields, PutFields};
 use super::{Parsed, SNAPSHOT_CUT_SHORT, repair};
-use crate::cpu::Registers;
-use crate::machine::{BANK_LENGTH, Hardware, RAM_LENGTH, RAM_START, Snapshot};
+use crate::hardware::cpu::Registers;
+use crate::hardware::machine::{BANK_LENGTH, Hardware, RAM_LENGTH, RAM_START, Snapshot};
 
 const HEADER_LENGTH: usize = 27;
 const LENGTH_48K: usize = HEADER_LENGTH + RAM_LENGTH;

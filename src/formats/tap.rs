@@ -8,7 +8,9 @@ use anyhow::{Result, ensure};
 use super::fields::{Fields, PutFields};
 use super::{PULSE_LIMIT, Parsed, SIZE_LIMIT, TooBig};
 use crate::basic::charset::PRINTABLE;
-use crate::tape::{BLOCK_LIMIT, Block, DecodedBlock, Extent, Header, Tape, has_good_parity};
+use crate::hardware::tape::{
+    BLOCK_LIMIT, Block, DecodedBlock, Extent, Header, Tape, has_good_parity,
+};
 
 /// Splits a file into its whole blocks and the bytes left over. Empty blocks are dropped. It stops
 /// one block past the limit, so that the caller can tell that there are too many.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::step::{Button, Time};
 use crate::basic::charset;
 use crate::debug::{Expression, MEMORY_SIZE, ensure_in_memory};
-use crate::machine::{Key, MouseButton, Switch};
+use crate::hardware::machine::{Key, MouseButton, Switch};
 
 pub fn file(text: &str) -> PathBuf {
     text.trim().into()

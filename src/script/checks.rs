@@ -7,12 +7,12 @@ use anyhow::{Context, Result, bail, ensure};
 use super::step::Aspect;
 use super::waiting::StepFailed;
 use crate::debug::Expression;
-use crate::diagnostics::InFile;
-use crate::files::{self, Files};
 use crate::firmware::screen_text;
 use crate::formats::{Media, png};
-use crate::machine::{COLUMNS, Picture, ROWS, SCREEN, attribute_address, bitmap_address};
+use crate::hardware::machine::{COLUMNS, Picture, ROWS, SCREEN, attribute_address, bitmap_address};
 use crate::session::Session;
+use crate::store::files::{self, Files};
+use crate::text::diagnostics::InFile;
 
 /// The most runs of cells that a failure names.
 const MOST_RUNS: usize = 12;

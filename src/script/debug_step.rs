@@ -8,7 +8,7 @@ use super::arguments::{address, after_words, bytes, file, number, spectrum_text}
 use crate::basic::LAST_LINE;
 use crate::debug::{Expression, Goal, Grouping, MEMORY_SIZE, Point, Target};
 use crate::formats::Format;
-use crate::machine::AccessKind;
+use crate::hardware::machine::AccessKind;
 
 const USUAL_LISTING: usize = 10;
 const USUAL_DUMP: usize = 128;

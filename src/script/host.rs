@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 
 use super::line::Line;
 use crate::debug::Labels;
-use crate::files::Files;
 use crate::session::{Message, Session};
+use crate::store::files::Files;
 
 /// The outcome of asking for a line of input, which may not have come yet.
 pub enum Arrival<T> {

@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::host::Host;
 use crate::basic::Mistakes;
-use crate::diagnostics;
-use crate::files::{self, Files, Watcher};
 use crate::session::{Event, Message, OpenMode, Session};
+use crate::store::files::{self, Files, Watcher};
+use crate::text::diagnostics;
 
 pub struct Launch {
     files: Files,

@@ -8,8 +8,8 @@ use anyhow::{Result, bail, ensure};
 
 use super::parse;
 use super::step::Step;
-use crate::diagnostics::InFile;
-use crate::unicode;
+use crate::text::diagnostics::InFile;
+use crate::text::unicode;
 
 /// The most bytes in a line. That is room for a `poke` of all memory.
 const LINE_LIMIT: u64 = 1 << 20;

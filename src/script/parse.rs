@@ -10,8 +10,8 @@ use super::{debug_step, help};
 use crate::debug::{Expression, MEMORY_SIZE};
 use crate::emulator::Transport;
 use crate::formats::Format;
+use crate::hardware::tape::BLOCK_LIMIT;
 use crate::session::CaptureKind;
-use crate::tape::BLOCK_LIMIT;
 
 const SAVED_AS: &str = ".png or .scr for the screen, .szx, .z80 or .sna for the machine, \
                         .bas for the program, .dsk, .trd, .scl or .fdi for the disk, or \
@@ -108,7 +108,7 @@ mod tests {
 
     use super::*;
     use crate::debug::Expression::Number;
-    use crate::machine::Key;
+    use crate::hardware::machine::Key;
     use crate::script::step::Button;
 
     #[test]

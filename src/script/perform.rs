@@ -9,10 +9,10 @@ use super::step::{Button, Step, Time};
 use super::waiting::{self, StepFailed, Wait};
 use super::{IS_PAGE, checks};
 use crate::debug::Expression;
-use crate::diagnostics::printable;
 use crate::emulator::{Command, Forecast, Transport};
-use crate::files;
 use crate::session::{OpenMode, Session};
+use crate::store::files;
+use crate::text::diagnostics::printable;
 
 const NO_TAPE: &str = "there is no tape in the deck";
 

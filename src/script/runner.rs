@@ -13,9 +13,9 @@ use super::perform;
 use super::source::{Next, Script};
 use super::step::Time;
 use super::waiting::{StepFailed, Wait};
-use crate::diagnostics;
 use crate::emulator::PlaybackEnd;
 use crate::session::{Control, Message, Session};
+use crate::text::diagnostics;
 
 /// The emulated seconds that a step may wait, unless `--timeout` says otherwise.
 const USUAL_TIMEOUT: f64 = 120.0;

@@ -11,9 +11,9 @@ use super::host::{Arrival, Host};
 use super::line::{Line, parse_line, read_lines};
 use super::step::Step;
 use crate::debug::{Labels, Scope};
-use crate::diagnostics::InFile;
-use crate::files::Files;
 use crate::session::{Message, Reports};
+use crate::store::files::Files;
+use crate::text::diagnostics::InFile;
 
 /// A script file whose steps have been checked. It is kept as text, and each step is parsed again
 /// in its turn, because a parsed step takes many times the room.

@@ -6,7 +6,7 @@ use super::debug_step::DebugStep;
 use crate::debug::Expression;
 use crate::emulator::{Command, Emulator, Source, Stroke, Transport};
 use crate::formats::Format;
-use crate::machine::{Key, Model, MouseButton, Switch};
+use crate::hardware::machine::{Key, Model, MouseButton, Switch};
 use crate::session::CaptureKind;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -7,7 +7,7 @@ use crate::basic::charset;
 use crate::debug::{Expression, Goal};
 use crate::emulator::{Command, Emulator, Forecast};
 use crate::firmware::screen_text;
-use crate::machine::SCREEN;
+use crate::hardware::machine::SCREEN;
 use crate::session::Session;
 
 /// Frames that pass after `press` lets go, so that the ROM can take the same key again.

@@ -7,11 +7,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::audio::{Mixer, Stereo};
-use crate::diagnostics::InFile;
 use crate::emulator::Emulator;
 use crate::formats::{gif, has_extension, rzx, wav};
-use crate::machine::Picture;
+use crate::hardware::audio::{Mixer, Stereo};
+use crate::hardware::machine::Picture;
+use crate::text::diagnostics::InFile;
 
 /// What has been captured goes to the file after this many frames, or this many bytes.
 const MOST_FRAMES_HELD: u32 = 25;

@@ -1,8 +1,8 @@
 //! Holds back a tape or a listing that has just been opened, until its machine has been chosen.
 
-use crate::choosing::{Chooser, Verdict};
 use crate::emulator::{Command, Emulator};
-use crate::machine::Model;
+use crate::hardware::machine::Model;
+use crate::trials::machine::{Chooser, Verdict};
 
 pub struct Choosing {
     chooser: Chooser,

@@ -23,12 +23,12 @@ pub use music::Playlist;
 pub use opening::{MediaFile, NeedsTrDos, OpenMode, Opening, apply_cheat, poked_byte};
 pub use reports::{Event, Message, Reports, SavedProgram};
 
-use crate::audio::Stereo;
-use crate::diagnostics::InFile;
-use crate::disk::System;
 use crate::emulator::{self, Command, Emulator, Forecast, MachineChoice, MachineRule, PlaybackEnd};
 use crate::firmware::screen_text;
-use crate::machine::Picture;
+use crate::hardware::audio::Stereo;
+use crate::hardware::disk::System;
+use crate::hardware::machine::Picture;
+use crate::text::diagnostics::InFile;
 
 /// What is in charge of the machine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

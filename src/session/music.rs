@@ -9,7 +9,7 @@ use crate::basic::charset;
 use crate::emulator::{Command, Emulator};
 use crate::firmware::rom;
 use crate::formats::Music;
-use crate::machine::{
+use crate::hardware::machine::{
     BANK_LENGTH, COLUMNS, Hardware, Plus3Paging, ROWS, SCREEN, Snapshot, bitmap_address,
 };
 

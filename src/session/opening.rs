@@ -9,12 +9,12 @@ use anyhow::{Context, Result, bail, ensure};
 use super::music::Playlist;
 use super::reports::Reports;
 use crate::basic::{LARGEST, Program};
-use crate::diagnostics::InFile;
 use crate::emulator::{Command, Emulator, MachineChoice};
 use crate::firmware::rom;
 use crate::formats::rzx::Part;
 use crate::formats::{Cheat, Media, Poke, SNAPSHOT_NOT_WHOLE};
-use crate::machine::{BANK_LENGTH, BANKS_48K, Hardware, Model, RAM_START, SCREEN};
+use crate::hardware::machine::{BANK_LENGTH, BANKS_48K, Hardware, Model, RAM_START, SCREEN};
+use crate::text::diagnostics::InFile;
 
 /// The start of the 16 KiB that a 128K can page. A POK file's bank matters only from here up.
 const PAGED_MEMORY: u16 = RAM_START + 2 * BANK_LENGTH as u16;

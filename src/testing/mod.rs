@@ -1,38 +1,18 @@
 //! What the tests of several modules share.
 
-pub mod tapes;
+#[path = "../hardware/testing/mod.rs"]
+mod shared;
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use proptest::test_runner::{Config, RngSeed};
+pub use shared::{conformance_file, disks, seeded, tapes};
 
 use crate::emulator::{Command, Emulator, Options};
 use crate::firmware::rom::AMSTRAD_48;
-use crate::machine::Model;
+use crate::hardware::machine::Model;
+use crate::hardware::tape::{Tape, saved_block};
 use crate::script::{Collector, Runner, Script};
 use crate::session::Session;
-use crate::tape::{Tape, saved_block};
-
-/// Property tests try the same cases on every run. `SPECTRIS_DEPTH` multiplies their number.
-pub fn seeded(cases: u32) -> Config {
-    let cases = cases * std::env::var("SPECTRIS_DEPTH").map_or(1, |depth| depth.parse().unwrap());
-    Config {
-        cases,
-        rng_seed: RngSeed::Fixed(1982),
-        failure_persistence: None,
-        max_global_rejects: u32::MAX,
-        max_local_rejects: u32::MAX,
-        ..Config::default()
-    }
-}
-
-/// A file of the outside test sets.
-pub fn conformance_file(name: &str) -> PathBuf {
-    let folder = std::env::var_os("SPECTRIS_CONFORMANCE");
-    Path::new(&folder.expect("SPECTRIS_CONFORMANCE must name a folder; see docs/testing.md"))
-        .join(name)
-}
 
 pub fn tetris_tape() -> Tape {
     crate::formats::tap::read(include_bytes!("../../tapes/tetris.tap")).unwrap().value

@@ -9,7 +9,7 @@ use super::font::{Dot, Font, Glyph};
 use super::text::Ruler;
 use crate::basic::charset;
 use crate::firmware::rom;
-use crate::machine::Picture;
+use crate::hardware::machine::Picture;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Align {

@@ -2,7 +2,7 @@
 //!
 //! The game keeps a table for us: a mark, the number of people, and a set of keys for each of them.
 
-use crate::machine::{Key, Memory};
+use crate::hardware::machine::{Key, Memory};
 
 const MARK: &[u8] = b"KEYS";
 /// A set has a key for each action, and then a joystick.

@@ -7,8 +7,8 @@ use super::font::Font;
 use super::game_keys::GameKeys;
 use super::text::Ruler;
 use crate::emulator::{Activity, Emulator};
-use crate::files::bundled::{self, Bundled};
 use crate::firmware::sysvars;
+use crate::store::files::bundled::{self, Bundled};
 
 const COLUMNS: usize = 40;
 const LINE_HEIGHT: usize = 9;

@@ -2,7 +2,7 @@
 
 use super::area::Area;
 use super::{hint, keyboard};
-use crate::machine::{Key, Picture};
+use crate::hardware::machine::{Key, Picture};
 
 /// The smallest font for menus, in pixels.
 const LEAST_FONT_SIZE: usize = 11;

@@ -1,7 +1,7 @@
 //! Fits text into a width, by wrapping it or by leaving out what matters least.
 
-use crate::diagnostics::printable;
-use crate::unicode::{NormalForm, normalised};
+use crate::text::diagnostics::printable;
+use crate::text::unicode::{NormalForm, normalised};
 
 const ELLIPSIS: char = '…';
 

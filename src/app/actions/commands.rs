@@ -9,10 +9,10 @@ use crate::app::machines;
 use crate::app::screen_keyboard::ScreenKeyboard;
 use crate::app::settings::Settings;
 use crate::emulator::{Command, MachineChoice, Transport};
-use crate::files::{self, name};
 use crate::firmware::rom;
 use crate::formats::{self, Format};
 use crate::session::{NeedsTrDos, OpenMode, Reports, Session};
+use crate::store::files::{self, name};
 use crate::ui::{Action, Menu, Platform, Setting, keyboard};
 
 /// The frames that the menu's entry for rewinding goes back, as it cannot be held: five seconds.

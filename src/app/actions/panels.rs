@@ -10,7 +10,7 @@ use crate::app::cheats::POKE_QUESTION;
 use crate::app::controls::Focus;
 use crate::app::{machines, menus, players};
 use crate::emulator::Command;
-use crate::machine::Key;
+use crate::hardware::machine::Key;
 use crate::session::Session;
 use crate::ui::{Action, Group, Input, Menu, Panel};
 

@@ -7,7 +7,7 @@ use super::players;
 use super::touch::TouchKeys;
 use crate::basic::charset::{self, control};
 use crate::emulator::{Command, Emulator, Source, Stroke};
-use crate::machine::{Key, Keys};
+use crate::hardware::machine::{Key, Keys};
 use crate::ui::HostKey;
 
 /// The source of a character that comes with no key. The keys' own numbers start from zero.

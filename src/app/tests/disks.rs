@@ -3,7 +3,7 @@
 use super::*;
 use crate::basic::listing;
 use crate::formats::{Format, disks};
-use crate::machine::{Fittings, MouseButton};
+use crate::hardware::machine::{Fittings, MouseButton};
 
 const PRINT_LAST_SCORE: &str = "10 LOAD \"score\" CODE 40000: PRINT \"Score \";PEEK 40000";
 

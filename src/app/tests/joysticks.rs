@@ -150,7 +150,8 @@ fn a_tap_of_the_mouse_lasts_long_enough_for_a_program_to_see() {
     user.session.emulator.apply(Command::OpenSnapshot(snapshot.into()));
     user.run("wait 10; type RUN; wait 20");
     user.send(
-        &[true, false].map(|it| HostEvent::MouseButton(crate::machine::MouseButton::Left, it)),
+        &[true, false]
+            .map(|it| HostEvent::MouseButton(crate::hardware::machine::MouseButton::Left, it)),
     );
     user.run("wait 10; expect 0 OK");
     assert_eq!(user.session.emulator.machine().add_ons().mouse.unwrap().pressed, 0);

@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::formats::Screen;
-use crate::machine::PALETTE;
-use crate::tape::{Tape, saved_block};
+use crate::hardware::machine::PALETTE;
+use crate::hardware::tape::{Tape, saved_block};
 use crate::ui::{Filter, Mark, Preview, View};
 
 #[test]

@@ -17,8 +17,8 @@ use tempfile::TempDir;
 use super::*;
 use crate::emulator::{Emulator, MachineChoice, Options};
 use crate::firmware::rom::AMSTRAD_48;
-use crate::host::DISK;
-use crate::machine::Model;
+use crate::hardware::machine::Model;
+use crate::hosts::system::DISK;
 use crate::script::{Collector, Progress, Runner, Script};
 use crate::ui::{Border, COMMANDS, HostKey, Platform, Setting, Shortcut};
 

@@ -1,7 +1,7 @@
 //! Slots, and resuming a game.
 
 use super::*;
-use crate::machine::PALETTE;
+use crate::hardware::machine::PALETTE;
 use crate::ui::Preview;
 
 impl User {
@@ -65,7 +65,7 @@ fn saves_of_the_released_modern_tetris_are_found_by_the_bundled_tape_and_by_a_co
     // The release's tape had 4,873 bytes.
     user.put(".data/quick/tetris-modern-4873.szx", &save);
     user.put(".data/saves/tetris-modern-4873/2.szx", &save);
-    let tape = crate::files::bundled::named("tetris-modern.tap".as_ref()).unwrap();
+    let tape = crate::store::files::bundled::named("tetris-modern.tap".as_ref()).unwrap();
     user.put("copy/tetris-modern.tap", tape.bytes);
     for path in [tape.name.into(), user.path("copy/tetris-modern.tap")] {
         user.perform(Action::Open(path));

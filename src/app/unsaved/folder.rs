@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::files::{Files, Metadata};
+use crate::store::files::{Files, Metadata};
 
 const EXTENSION: &str = "bas";
 
@@ -111,7 +111,7 @@ mod tests {
     use super::*;
 
     fn copies(home: &Path, limit: usize) -> CopyFolder {
-        CopyFolder::new(crate::host::DISK, home.join("copies"), home.join("lock"), limit)
+        CopyFolder::new(crate::hosts::system::DISK, home.join("copies"), home.join("lock"), limit)
     }
 
     #[test]

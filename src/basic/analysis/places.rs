@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use crate::basic::mistake::TextPosition;
+use crate::text::mistake::TextPosition;
 
 /// An editor's line and column, both counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

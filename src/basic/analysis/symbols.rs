@@ -9,8 +9,8 @@ use crate::basic::keywords::{
     DEF_FN, FN, GO_SUB, GO_TO, LINE, LIST, LLIST, RESTORE, RUN, SAVE, VAL,
 };
 use crate::basic::lint::{self, Kind};
-use crate::basic::mistake::TextPosition;
 use crate::basic::source::Source;
+use crate::text::mistake::TextPosition;
 
 /// A thing that a listing can refer to. Names are in lower case.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -5,7 +5,7 @@ use super::*;
 use crate::basic::stored::numbered;
 use crate::emulator::{Command, Emulator};
 use crate::firmware::sysvars::{self, E_LINE, K_CUR, STKBOT, STKEND, WORKSP};
-use crate::machine::{Model, RomId};
+use crate::hardware::machine::{Model, RomId};
 use crate::testing::{Spectrum, seeded};
 
 thread_local!(static BOOTED: Spectrum = Spectrum::new());

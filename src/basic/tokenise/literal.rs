@@ -4,9 +4,9 @@ use super::names::Names;
 use super::scanner::{Checked, Insertion, Scanner};
 use crate::basic::charset::control::ENTER;
 use crate::basic::keywords::BIN;
-use crate::basic::mistake::TextPosition;
 use crate::basic::notation::{Atom, AtomKind};
 use crate::basic::number::{Hidden, Number};
+use crate::text::mistake::TextPosition;
 
 const TOO_BIG: &str = "the number is too big for a Spectrum";
 

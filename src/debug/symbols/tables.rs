@@ -11,7 +11,7 @@
 
 use crate::debug::address::{Address, BANKS, TOP_SLOT};
 use crate::debug::labels::Labels;
-use crate::machine::{BANK_LENGTH, BANKS_48K};
+use crate::hardware::machine::{BANK_LENGTH, BANKS_48K};
 
 /// The kinds of symbol in a CSPECTMAP that are not addresses: EQU, DEFL, and a structure's field.
 const CSPECT_CONSTANTS: [&str; 3] = ["01", "02", "04"];

@@ -7,7 +7,7 @@ use crate::firmware::editor::{self, Asker};
 use crate::firmware::screen_editor::Prompt128;
 use crate::firmware::sysvars::{KEY_WAITING, LAST_K};
 use crate::firmware::{Landmark, loader, remembered_keys, saver};
-use crate::machine::{Keys, Outputs, Watch};
+use crate::hardware::machine::{Keys, Outputs, Watch};
 
 /// What the core has left to do after a landmark.
 pub enum Sequel {

@@ -9,7 +9,7 @@ use crate::basic::Program;
 use crate::basic::spelling::Purpose;
 use crate::firmware::typist::Typist;
 use crate::firmware::{editor, program, rom, sysvars};
-use crate::machine::{Hardware, Machine};
+use crate::hardware::machine::{Hardware, Machine};
 
 /// The frames in which a trapped LOAD is sure to be over, if its blocks are on the tape.
 const TRAPPED_LOAD: u64 = 25;

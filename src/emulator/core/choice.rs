@@ -2,7 +2,7 @@
 
 use super::needs;
 use crate::basic::Program;
-use crate::machine::{Hardware, Model};
+use crate::hardware::machine::{Hardware, Model};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum MachineRule {

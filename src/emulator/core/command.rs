@@ -7,11 +7,11 @@ use std::sync::Arc;
 use super::choice::MachineChoice;
 use super::keyboard::{Source, Stroke};
 use crate::basic::Program;
-use crate::cpu::Registers;
-use crate::disk::Disk;
 use crate::formats::Rzx;
-use crate::machine::{Latch, Model, MouseButton, Rom, Snapshot, Switch, UlaPlus};
-use crate::tape::Tape;
+use crate::hardware::cpu::Registers;
+use crate::hardware::disk::Disk;
+use crate::hardware::machine::{Latch, Model, MouseButton, Rom, Snapshot, Switch, UlaPlus};
+use crate::hardware::tape::Tape;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {

@@ -5,8 +5,8 @@
 //! that disk, with what was written.
 
 use super::loading::LOAD_PROGRAM;
-use crate::disk::{Disk, DiskFile, Origin, System, plus_3_dos, tr_dos};
-use crate::machine::Machine;
+use crate::hardware::disk::{Disk, DiskFile, Origin, System, plus_3_dos, tr_dos};
+use crate::hardware::machine::Machine;
 
 /// The most disks on the shelf. After that the oldest makes room.
 const SHELF_LENGTH: usize = 16;

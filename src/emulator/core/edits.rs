@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use crate::firmware::sysvars;
-use crate::machine::Memory;
+use crate::hardware::machine::Memory;
 
 /// A program's lines as they are stored in memory, without its variables.
 pub type ProgramLines = Arc<[u8]>;

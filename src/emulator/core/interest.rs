@@ -7,7 +7,7 @@
 use super::state::State;
 use crate::firmware::editor::{self, Asker};
 use crate::firmware::{Landmark, remembered_keys};
-use crate::machine::Memory;
+use crate::hardware::machine::Memory;
 
 /// What the core is waiting for. It holds until the next landmark, command or frame.
 #[derive(Clone, Copy)]

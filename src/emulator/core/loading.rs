@@ -10,8 +10,8 @@ use super::command::Transport;
 use super::motor::{Control, Motor};
 use super::saved::SavedBlocks;
 use crate::firmware::{loader, sysvars};
-use crate::machine::{Machine, Memory, Outputs};
-use crate::tape::{Deck, FileKind, Tape, Wave};
+use crate::hardware::machine::{Machine, Memory, Outputs};
+use crate::hardware::tape::{Deck, FileKind, Tape, Wave};
 
 /// How far the user has got with loading a tape, so that a hint can say what to do next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -39,14 +39,14 @@ pub use needs::first_program;
 pub use state::{Activity, Options, State};
 
 use crate::basic::Program;
-use crate::disk::Disk;
 use crate::firmware::landmarks::Landmarks;
 use crate::firmware::transcript::Transcript;
 use crate::firmware::{program, rom, sysvars};
-use crate::machine::{
+use crate::hardware::disk::Disk;
+use crate::hardware::machine::{
     Fittings, Hardware, Keys, Machine, Model, Outputs, Rom, RomId, Snapshot, Watch,
 };
-use crate::tape::Tape;
+use crate::hardware::tape::Tape;
 
 const NOTHING_TO_START: &str =
     "it has no BASIC program or boot sector to start, so it is left in the drive";

@@ -4,8 +4,8 @@
 //! program needs a 128K if it uses the keywords that only 128 BASIC has.
 
 use crate::basic::Program;
-use crate::machine::Hardware;
-use crate::tape::{Block, Header, Note, Tape};
+use crate::hardware::machine::Hardware;
+use crate::hardware::tape::{Block, Header, Note, Tape};
 
 /// TZX's number for the kind of hardware that is a computer.
 const COMPUTER: u8 = 0;

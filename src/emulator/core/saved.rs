@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use crate::formats::SIZE_LIMIT;
-use crate::tape::{BLOCK_LIMIT, Header, Tape};
+use crate::hardware::tape::{BLOCK_LIMIT, Header, Tape};
 
 /// Blocks that are more than this many frames apart, a minute, are not in one batch.
 const LONGEST_GAP: u64 = 3000;

@@ -11,13 +11,13 @@ use super::loading::{LoadStage, TapeOperator};
 use super::saved::SavedBlocks;
 use crate::basic::Program;
 use crate::basic::spelling::Purpose;
-use crate::disk::Disk;
 use crate::firmware::landmarks::Landmarks;
 use crate::firmware::screen_editor::Prompt128;
 use crate::firmware::transcript::Transcript;
 use crate::firmware::{Landmark, editor, saver, sysvars};
-use crate::machine::{CompactMachine, Fittings, Machine, Model, Rom};
-use crate::tape::Tape;
+use crate::hardware::disk::Disk;
+use crate::hardware::machine::{CompactMachine, Fittings, Machine, Model, Rom};
+use crate::hardware::tape::Tape;
 
 /// A program counts as reading the joystick for this many frames, two seconds, after it last did.
 const JOYSTICK_MEMORY: u64 = 100;

@@ -18,9 +18,9 @@ pub use playback::Playback;
 use recorder::RzxRecorder;
 
 use super::core::{Command, Core};
-use crate::cpu::{FETCH, LastInstruction};
 use crate::formats::rzx::Entry;
-use crate::machine::{Machine, Outputs, OutsideChange, Probes, Watch};
+use crate::hardware::cpu::{FETCH, LastInstruction};
+use crate::hardware::machine::{Machine, Outputs, OutsideChange, Probes, Watch};
 
 /// We count fetches by the R register, which has only seven bits for them. So while a recording
 /// plays or is made, the CPU runs for no more fetches than this at a time.

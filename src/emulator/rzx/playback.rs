@@ -3,10 +3,10 @@
 
 use std::sync::Arc;
 
-use crate::cpu::LastInstruction;
 use crate::emulator::core::Core;
 use crate::formats::rzx::{Frames, Part, Rzx};
-use crate::machine::{RzxInput, Snapshot};
+use crate::hardware::cpu::LastInstruction;
+use crate::hardware::machine::{RzxInput, Snapshot};
 
 /// After an EI, a frame with no more fetches than this is there to put off the interrupt.
 const SHORT_FRAME: u16 = 2;

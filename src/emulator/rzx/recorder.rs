@@ -6,7 +6,7 @@
 //! with a new snapshot. Interrupts are disabled in that snapshot, so all players treat it alike.
 
 use crate::formats::rzx::Entry;
-use crate::machine::{Machine, PortLog, Snapshot};
+use crate::hardware::machine::{Machine, PortLog, Snapshot};
 
 /// The file counts a frame's fetches in 16 bits. A frame with more fetches than this is broken off,
 /// because it could overflow that count before it can be ended.

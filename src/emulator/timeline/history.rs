@@ -6,7 +6,7 @@ use super::redo::TimedCommand;
 use crate::emulator::core::State;
 use crate::emulator::runner::Runner;
 use crate::emulator::rzx::Player;
-use crate::machine::CompactMachine;
+use crate::hardware::machine::CompactMachine;
 
 /// The frames from one checkpoint to the next, and for how many frames they are kept. There is one
 /// for each second of the last six minutes, and one for each minute of the last hour. The hour is

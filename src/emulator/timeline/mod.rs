@@ -17,7 +17,7 @@ use super::core::{Command, Edit, State};
 use super::runner::{RunEnd, Runner};
 use super::rzx::RzxDriver;
 use crate::debug::Observer;
-use crate::machine::Machine;
+use crate::hardware::machine::Machine;
 
 pub struct Timeline {
     runner: Runner,

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use crate::emulator::{Command, Emulator, Options, Source, Stroke, Transport};
 use crate::firmware::rom::AMSTRAD_48;
-use crate::machine::{Key, Model, Switch};
+use crate::hardware::machine::{Key, Model, Switch};
 use crate::testing::{seeded, tetris_tape};
 
 fn command() -> impl Strategy<Value = Command> {

@@ -8,9 +8,9 @@
 use anyhow::{Context, Result, ensure};
 
 use super::{CUT_SHORT, HEADER_CUT_SHORT, too_many_cylinders};
-use crate::disk::{Disk, Id, MOST_SECTORS, Sector, System, Track};
 use crate::formats::Parsed;
 use crate::formats::fields::PutFields;
+use crate::hardware::disk::{Disk, Id, MOST_SECTORS, Sector, System, Track};
 
 pub const STANDARD_SIGNATURE: &[u8] = b"MV - CPC";
 pub const EXTENDED_SIGNATURE: &[u8] = b"EXTENDED";

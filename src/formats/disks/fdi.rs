@@ -6,9 +6,9 @@
 use anyhow::{Context, Result, ensure};
 
 use super::{CUT_SHORT, HEADER_CUT_SHORT, too_many_cylinders};
-use crate::disk::{Disk, Id, MOST_CYLINDERS, MOST_SECTORS, Sector, System, Track};
 use crate::formats::Parsed;
 use crate::formats::fields::{Fields, PutFields};
+use crate::hardware::disk::{Disk, Id, MOST_CYLINDERS, MOST_SECTORS, Sector, System, Track};
 
 const SIGNATURE: &[u8] = b"FDI";
 const HEADER_LENGTH: usize = 14;

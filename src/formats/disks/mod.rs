@@ -16,7 +16,9 @@ use anyhow::{Result, bail, ensure};
 
 use super::{Format, Parsed};
 use crate::basic::Program;
-use crate::disk::{Contents, Disk, DiskFile, MOST_CYLINDERS, Origin, System, plus_3_dos, tr_dos};
+use crate::hardware::disk::{
+    Contents, Disk, DiskFile, MOST_CYLINDERS, Origin, System, plus_3_dos, tr_dos,
+};
 
 const CUT_SHORT: &str = "the disk image is cut short, and only its start can be read";
 const HEADER_CUT_SHORT: &str = "the disk image is cut short";

@@ -6,10 +6,10 @@
 use anyhow::{Context, Result};
 
 use super::{CUT_SHORT, HEADER_CUT_SHORT};
-use crate::disk::tr_dos::{self, Label, MOST_FILES, TRACK_LENGTH};
-use crate::disk::{Disk, MOST_CYLINDERS};
 use crate::formats::Parsed;
 use crate::formats::fields::Fields;
+use crate::hardware::disk::tr_dos::{self, Label, MOST_FILES, TRACK_LENGTH};
+use crate::hardware::disk::{Disk, MOST_CYLINDERS};
 
 pub const SIGNATURE: &[u8] = b"SINCLAIR";
 /// The bytes on every track that a drive can reach, but for the catalogue's.

@@ -5,9 +5,9 @@
 use anyhow::{Result, ensure};
 
 use super::{CUT_SHORT, HEADER_CUT_SHORT, too_many_cylinders};
-use crate::disk::tr_dos::{self, GEOMETRIES, SIGNATURE, TRACK_LENGTH, at};
-use crate::disk::{Disk, MOST_CYLINDERS, Sector, Track};
 use crate::formats::Parsed;
+use crate::hardware::disk::tr_dos::{self, GEOMETRIES, SIGNATURE, TRACK_LENGTH, at};
+use crate::hardware::disk::{Disk, MOST_CYLINDERS, Sector, Track};
 
 /// Whether the sector after the catalogue describes a disk as TR-DOS does.
 pub fn is_likely(bytes: &[u8]) -> bool {

@@ -13,7 +13,7 @@ use kinds::*;
 pub use tapes::other_computer;
 
 use super::has_extension;
-use crate::unicode;
+use crate::text::unicode;
 
 /// The error for a file that is recognised but cannot be opened. It holds the file's description.
 #[derive(Debug)]
@@ -66,7 +66,7 @@ const SIGNATURES: &[(usize, &[u8], &str)] = &[
 /// Signatures that count only if the file is not one of ours. A Spectrum file could start with them
 /// by chance or, in the case of +3DOS, could follow them.
 const WEAK_SIGNATURES: &[(&[u8], &str)] =
-    &[(crate::disk::plus_3_dos::SIGNATURE, "a +3DOS disk file"), (b"ID3", "MP3 sound")];
+    &[(crate::hardware::disk::plus_3_dos::SIGNATURE, "a +3DOS disk file"), (b"ID3", "MP3 sound")];
 
 /// The signatures of files that often come in a zip beside the game.
 const DOCUMENTS: &[(&[u8], &str)] = &[

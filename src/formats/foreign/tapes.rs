@@ -2,7 +2,7 @@
 
 use super::kinds::{ACE_TAPE, CPC_TAPE};
 use crate::formats::fields::Fields;
-use crate::tape::{Block, Header, Note, Tape, Wave, has_good_parity};
+use crate::hardware::tape::{Block, Header, Note, Tape, Wave, has_good_parity};
 
 const ZX81_TAPE: &str = "a ZX81 tape";
 const SAM_TAPE: &str = "a SAM Coupé tape";

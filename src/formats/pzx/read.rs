@@ -7,7 +7,7 @@ use super::*;
 use crate::formats::Parsed;
 use crate::formats::collector::BlockCollector;
 use crate::formats::fields::Fields;
-use crate::tape::{
+use crate::hardware::tape::{
     Block, Data, Flow, Note, Run, Sound, Start, Symbol, Symbols, Tape, Timing, Wave,
 };
 

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use super::*;
 use crate::formats::fields::PutFields;
 use crate::formats::{SIZE_LIMIT, TooBig};
-use crate::tape::{Block, Data, Flow, Note, Played, Pulse, Run, Tape};
+use crate::hardware::tape::{Block, Data, Flow, Note, Played, Pulse, Run, Tape};
 
 const LONGEST_PULSE: u64 = STARTS_HIGH as u64 - 1;
 const MOST_REPEATS: u16 = MORE_FOLLOWS - 1;

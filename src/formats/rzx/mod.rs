@@ -20,7 +20,7 @@ pub use write::Writer;
 
 use super::fields::inflate;
 use super::{Parsed, sna, szx, z80};
-use crate::machine::{Hardware, Snapshot};
+use crate::hardware::machine::{Hardware, Snapshot};
 
 pub const SIGNATURE: &[u8] = b"RZX!";
 const CREATOR: u8 = 0x10;

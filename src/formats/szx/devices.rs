@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use crate::disk::{Disk, System};
 use crate::formats::fields::{Fields, deflate, inflate};
 use crate::formats::{Format, SIZE_LIMIT, disks};
-use crate::machine::{Hardware, ROM_LENGTH, Snapshot, UlaPlus};
+use crate::hardware::disk::{Disk, System};
+use crate::hardware::machine::{Hardware, ROM_LENGTH, Snapshot, UlaPlus};
 
 const PLUS_3_DRIVES: &[u8] = b"+3\0\0";
 pub const PLUS_3_DISK: &[u8] = b"DSK\0";

@@ -6,11 +6,11 @@
 
 use std::collections::HashMap;
 
-use crate::audio::{Ay, Counter, Envelope};
-use crate::cpu::LastInstruction;
-use crate::disk::{Numbers, Origin};
-use crate::machine::{AddOns, DiskUnit, Mouse, Snapshot, TurboSound};
-use crate::tape::{Bookmark, Deck, Levels, Route};
+use crate::hardware::audio::{Ay, Counter, Envelope};
+use crate::hardware::cpu::LastInstruction;
+use crate::hardware::disk::{Numbers, Origin};
+use crate::hardware::machine::{AddOns, DiskUnit, Mouse, Snapshot, TurboSound};
+use crate::hardware::tape::{Bookmark, Deck, Levels, Route};
 
 pub fn write(snapshot: &Snapshot, deck: Option<&Deck>) -> String {
     let last_instruction = snapshot.latches.last_instruction;

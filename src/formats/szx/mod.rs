@@ -13,7 +13,7 @@ mod write;
 pub use read::{read, read_without_tape};
 pub use write::{our_version, write};
 
-use crate::machine::Hardware;
+use crate::hardware::machine::Hardware;
 
 pub const SIGNATURE: &[u8] = b"ZXST";
 const VERSION: [u8; 2] = [1, 5];

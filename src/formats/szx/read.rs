@@ -5,13 +5,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::*;
-use crate::cpu::{HALT, LastInstruction, Registers};
 use crate::formats::fields::{Fields, inflate};
 use crate::formats::{
     Parsed, SIZE_LIMIT, SNAPSHOT_CUT_SHORT, csw, newer_version, pzx, repair, tap, tzx,
 };
-use crate::machine::{BANK_LENGTH, Snapshot, SoundChip};
-use crate::tape::Deck;
+use crate::hardware::cpu::{HALT, LastInstruction, Registers};
+use crate::hardware::machine::{BANK_LENGTH, Snapshot, SoundChip};
+use crate::hardware::tape::Deck;
 
 /// Versions of libspectrum up to this one wrote A and F the wrong way round. libspectrum is the
 /// library with which Fuse writes its files.

@@ -3,11 +3,11 @@
 use anyhow::Result;
 
 use super::*;
-use crate::cpu::{LastInstruction, Registers};
 use crate::formats::fields::{PutFields, deflate};
 use crate::formats::tzx;
-use crate::machine::{Model, Snapshot};
-use crate::tape::{Block, Tape};
+use crate::hardware::cpu::{LastInstruction, Registers};
+use crate::hardware::machine::{Model, Snapshot};
+use crate::hardware::tape::{Block, Tape};
 
 /// Returns the file, and warnings about anything that it could not hold.
 pub fn write(snapshot: &Snapshot) -> Result<(Vec<u8>, Vec<String>)> {

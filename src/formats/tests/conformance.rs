@@ -1,9 +1,9 @@
 //! libspectrum's sample files, with its verdicts and its pulses.
 
 use super::*;
-use crate::cpu::{LastInstruction, Registers};
-use crate::machine::Hardware;
-use crate::tape::{Block, Flow, Note, Played};
+use crate::hardware::cpu::{LastInstruction, Registers};
+use crate::hardware::machine::Hardware;
+use crate::hardware::tape::{Block, Flow, Note, Played};
 use crate::testing::conformance_file;
 
 fn sample(name: &str) -> Vec<u8> {

@@ -8,13 +8,13 @@ use proptest::test_runner::TestRunner;
 
 use super::snapshots::any_snapshot;
 use super::*;
-use crate::audio::{Mixer, Stereo};
-use crate::disk::System;
-use crate::disk::tests::any_disk;
 use crate::emulator::{Command, Emulator, Options};
 use crate::firmware::rom::{self, AMSTRAD_48};
-use crate::machine::{Machine, Model, Outputs};
-use crate::tape::{Block, Deck, SECOND};
+use crate::hardware::audio::{Mixer, Stereo};
+use crate::hardware::disk::System;
+use crate::hardware::machine::{Machine, Model, Outputs};
+use crate::hardware::tape::{Block, Deck, SECOND};
+use crate::testing::disks::any_disk;
 use crate::testing::{seeded, tapes};
 
 /// Overwrites, inserts and removes bytes, mostly near the start, and may cut the file.
@@ -52,7 +52,7 @@ fn exercise(name: &str, file: &[u8]) {
             deck.wind_to(deck.bookmark());
             assert!(deck.percent_played() <= 100);
             assert!(deck.cued_for_rom().is_none_or(|cued| cued.data().is_some()));
-            let extents = tape.extents().iter().copied().sum::<crate::tape::Extent>();
+            let extents = tape.extents().iter().copied().sum::<crate::hardware::tape::Extent>();
             let has_flow = tape.blocks().iter().any(|block| matches!(block, Block::Flow(_)));
             let is_small = extents.t_states < 60 * SECOND && extents.pulses < 100_000 && !has_flow;
             if is_small {

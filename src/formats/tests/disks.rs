@@ -4,8 +4,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::basic::listing;
-use crate::disk::tests::any_disk;
-use crate::disk::{Contents, Disk, System};
+use crate::hardware::disk::{Contents, Disk, System};
+use crate::testing::disks::any_disk;
 use crate::testing::seeded;
 
 pub fn disk_in(name: &str, bytes: &[u8]) -> Disk {

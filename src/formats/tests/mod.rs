@@ -15,8 +15,8 @@ use anyhow::Result;
 
 use super::*;
 use crate::basic::Program;
-use crate::machine::Snapshot;
-use crate::tape::Tape;
+use crate::hardware::machine::Snapshot;
+use crate::hardware::tape::Tape;
 
 const TETRIS: &[u8] = include_bytes!("../../../tapes/tetris.tap");
 

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::cpu::{CpuLatches, LastInstruction, Registers};
-use crate::machine::{Hardware, SoundChip};
+use crate::hardware::cpu::{CpuLatches, LastInstruction, Registers};
+use crate::hardware::machine::{Hardware, SoundChip};
 use crate::testing::seeded;
 
 fn blank(hardware: Hardware, registers: Registers) -> Snapshot {

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::tape::{Block, Flow, Note, Run, Sound, Start, Symbol, Symbols, Wave};
+use crate::hardware::tape::{Block, Flow, Note, Run, Sound, Start, Symbol, Symbols, Wave};
 use crate::testing::tapes::{self, waveform};
 use crate::testing::{seeded, tetris_tape};
 
@@ -43,7 +43,7 @@ fn a_header_may_have_more_bytes_than_the_rom_reads() {
     let file = [&[29, 0], &TETRIS[2..21], &[0x55; 10], &TETRIS[21..]].concat();
     assert_eq!(Program::on_tape(&tape_in(&file).value), Program::on_tape(&tetris_tape()));
     // A screen that was saved with flag 0 is data, although its first 19 bytes have good parity.
-    assert_eq!(crate::tape::Header::in_block(&[0; 6914]), None);
+    assert_eq!(crate::hardware::tape::Header::in_block(&[0; 6914]), None);
 }
 
 #[test]

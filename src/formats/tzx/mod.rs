@@ -11,7 +11,7 @@ mod write;
 pub use read::read;
 pub use write::write;
 
-use crate::tape::Start;
+use crate::hardware::tape::Start;
 
 pub const SIGNATURE: &[u8] = b"ZXTape!\x1A";
 const VERSION: [u8; 2] = [1, 20];

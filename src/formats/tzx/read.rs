@@ -7,8 +7,10 @@ use super::{CUSTOM_NAME_LENGTH, SIGNATURE, STARTS, VERSION, id};
 use crate::formats::collector::BlockCollector;
 use crate::formats::fields::Fields;
 use crate::formats::{Parsed, SIZE_LIMIT, TooBig, csw, newer_version};
-use crate::tape::{Block, Data, Flow, Note, Run, Samples, Symbol, Symbols, Tape, Timing, Wave};
-use crate::unicode;
+use crate::hardware::tape::{
+    Block, Data, Flow, Note, Run, Samples, Symbol, Symbols, Tape, Timing, Wave,
+};
+use crate::text::unicode;
 
 const UNKNOWN: &str = "unknown";
 

@@ -6,11 +6,11 @@ use anyhow::{Result, ensure};
 use super::{CUSTOM_NAME_LENGTH, SIGNATURE, STARTS, VERSION, id};
 use crate::formats::fields::{PutFields, deflate};
 use crate::formats::{SIZE_LIMIT, TooBig, csw};
-use crate::tape::{
+use crate::hardware::tape::{
     BLOCK_LIMIT, Block, Data, Flow, MILLISECOND, Note, PulseLengths, Run, SECOND, Samples, Sound,
     Symbol, Symbols, Tape, Wave,
 };
-use crate::unicode::to_windows_1252;
+use crate::text::unicode::to_windows_1252;
 
 /// The longest body that a length of three bytes can describe.
 const LONGEST_BODY: usize = (1 << 24) - 1;

@@ -10,7 +10,7 @@ use hound::{Sample, SampleFormat, WavReader};
 use super::chunks::{self, DAMAGED, Header};
 use super::edges::Trigger;
 use crate::formats::{PULSE_LIMIT, Parsed};
-use crate::tape::{SampledTapeBuilder, Tape};
+use crate::hardware::tape::{SampledTapeBuilder, Tape};
 
 /// How much of a mix's measured movement is kept from one sample to the next.
 const MOVEMENT_DECAY: f32 = 0.999;

@@ -7,7 +7,7 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 
 use super::header::{self, PCM};
 use crate::formats::sampling;
-use crate::tape::Tape;
+use crate::hardware::tape::Tape;
 
 pub const SAMPLE_RATE: u32 = 48_000;
 /// The longest mono file. The format counts bytes in 32 bits, which allows a little more.

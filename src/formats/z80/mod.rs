@@ -15,7 +15,7 @@ mod write;
 pub use read::{is_likely, read};
 pub use write::write;
 
-use crate::machine::{BANKS_48K, Hardware};
+use crate::hardware::machine::{BANKS_48K, Hardware};
 
 const HEADER_LENGTH: usize = 30;
 /// The length given for a page that is not compressed.

@@ -4,9 +4,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::packing::{END_MARKER, unpack};
 use super::*;
-use crate::cpu::Registers;
 use crate::formats::{Parsed, SNAPSHOT_CUT_SHORT as CUT_SHORT, repair};
-use crate::machine::{BANK_LENGTH, RAM_LENGTH, RAM_START, Snapshot, SoundChip};
+use crate::hardware::cpu::Registers;
+use crate::hardware::machine::{BANK_LENGTH, RAM_LENGTH, RAM_START, Snapshot, SoundChip};
 
 const EXTRA_LENGTHS: [usize; 3] = [VERSION_2_EXTRA, VERSION_3_EXTRA, PLUS_3_EXTRA];
 const FLAG_PACKED: u8 = 0x20;

@@ -4,8 +4,8 @@ use proptest::prelude::*;
 
 use super::packing::{END_MARKER, pack, unpack};
 use super::*;
-use crate::cpu::Registers;
-use crate::machine::Snapshot;
+use crate::hardware::cpu::Registers;
+use crate::hardware::machine::Snapshot;
 
 fn read(file: &[u8]) -> anyhow::Result<Snapshot> {
     super::read(file).map(|parsed| parsed.value)

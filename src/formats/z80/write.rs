@@ -2,9 +2,9 @@
 
 use super::packing::pack;
 use super::*;
-use crate::cpu::Registers;
 use crate::formats::fields::PutFields;
-use crate::machine::{BANK_LENGTH, Model, Snapshot};
+use crate::hardware::cpu::Registers;
+use crate::hardware::machine::{BANK_LENGTH, Model, Snapshot};
 
 pub fn write(snapshot: &Snapshot) -> Vec<u8> {
     let mut file = header(snapshot);

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use crate::debug::{SourceLine, Target, Value, source_view, view};
 use crate::emulator::Emulator;
 use crate::firmware::interpreter::{self, Position};
-use crate::machine::Machine;
+use crate::hardware::machine::Machine;
 use crate::script::debug_step::Question;
 use crate::session::debugging::Controller;
 use crate::session::{Message, Reports};

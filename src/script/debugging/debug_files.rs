@@ -9,12 +9,12 @@ use super::answers::NO_PROFILE;
 use super::names;
 use crate::basic::listing;
 use crate::debug::{FrameWrites, Labels, coverage, symbols};
-use crate::diagnostics::InFile;
-use crate::files::Files;
 use crate::formats::png;
 use crate::script::IS_PAGE;
 use crate::script::host::Host;
 use crate::session::{Addition, GrowingFile, Session};
+use crate::store::files::Files;
+use crate::text::diagnostics::InFile;
 
 /// The most bytes in a trace. That is about eight million instructions, or twenty seconds.
 const LARGEST_TRACE: usize = 1 << 30;

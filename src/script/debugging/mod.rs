@@ -19,7 +19,7 @@ use crate::debug::{Expression, Goal, Hit, Point, Points, Stopwatch, Target, sour
 use crate::emulator::Command;
 use crate::firmware::interpreter::{self, Position};
 use crate::firmware::sysvars;
-use crate::machine::AccessKind;
+use crate::hardware::machine::AccessKind;
 use crate::session::debugging::set_variable;
 use crate::session::{Message, Session};
 

@@ -5,7 +5,7 @@ use anyhow::anyhow;
 use crate::basic::stored;
 use crate::debug::{BUILT_IN, Expression, Kind, Labels, Register, Scope, Target};
 use crate::firmware::sysvars;
-use crate::machine::{AccessKind, Machine};
+use crate::hardware::machine::{AccessKind, Machine};
 use crate::session::Reports;
 
 /// The words that `break` and `watch` take for their own.

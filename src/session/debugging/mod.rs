@@ -13,10 +13,10 @@ use anyhow::{Result, ensure};
 use missed_breaks::MissedBreaks;
 pub use variables::set_variable;
 
-use crate::cpu::Registers;
 use crate::debug::{self, Address, Debugger, Goal, Hit, Labels, Point, Points, Scope};
 use crate::emulator::{Command, Emulator};
-use crate::machine::Machine;
+use crate::hardware::cpu::Registers;
+use crate::hardware::machine::Machine;
 
 /// Why the machine has stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use crate::debug::{Address, Expression, Scope, Stored, Value};
 use crate::emulator::Command;
 use crate::firmware::interpreter;
 use crate::firmware::sysvars::{self, RAMTOP, STKEND, VARS};
-use crate::machine::Machine;
+use crate::hardware::machine::Machine;
 
 /// The system variables that point into BASIC's memory are this many words from VARS on.
 const POINTERS: u16 = 14;

@@ -2,7 +2,7 @@
 //! of the usual 24 rows, beside it.
 
 use super::grid::{Cell, Grid, Pen};
-use crate::machine::{COLUMNS, ROWS};
+use crate::hardware::machine::{COLUMNS, ROWS};
 use crate::ui::area::Area;
 use crate::ui::colours::{ALARM, BAR, NEWS, STRESSED, TEXT, WHITE};
 use crate::ui::hint::MENU_KEY;

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::grid::{Cell, Grid, Pen};
 use super::mosaic;
 use crate::firmware::screen_text::{Alphabet, Shape};
-use crate::machine::{COLUMNS, Picture, ROWS};
+use crate::hardware::machine::{COLUMNS, Picture, ROWS};
 use crate::ui::area::Area;
 use crate::ui::screen::Line;
 

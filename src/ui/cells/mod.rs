@@ -19,7 +19,7 @@ use super::keyboard;
 use super::screen::Frames;
 use super::view::Scene;
 use crate::firmware::screen_text::Alphabet;
-use crate::machine::{COLUMNS, Picture, ROWS};
+use crate::hardware::machine::{COLUMNS, Picture, ROWS};
 
 /// A screen with this many cells of graphics is drawn wide, so that its cells are square.
 const LEAST_GRAPHICS: usize = 12;

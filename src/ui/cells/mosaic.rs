@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::grid::{Cell, Grid, Pen};
-use crate::machine::Picture;
+use crate::hardware::machine::Picture;
 use crate::ui::area::Area;
 use crate::ui::screen::Line;
 

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::emulator::Options;
-use crate::machine::PALETTE;
+use crate::hardware::machine::PALETTE;
 use crate::testing::{Spectrum, seeded};
 use crate::ui::{Action, Entry, Framing, Hint, Message, Panel};
 

@@ -4,7 +4,7 @@
 use crate::basic::{charset, keywords};
 use crate::firmware::editor::Mode;
 use crate::firmware::key_codes;
-use crate::machine::{Key, Keys};
+use crate::hardware::machine::{Key, Keys};
 
 /// What each digit does with CAPS SHIFT, from 1 to 0, and the PC's own key for that.
 const EDITING: [(&str, &str); 10] = [

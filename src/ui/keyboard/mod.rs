@@ -9,7 +9,7 @@ pub use legends::Legends;
 pub(super) use pixels::draw;
 
 use super::area::Area;
-use crate::machine::{Key, Keys};
+use crate::hardware::machine::{Key, Keys};
 
 /// In a narrower window the legends are too small to read.
 pub const LEAST_WIDTH: usize = 640;

@@ -2,7 +2,7 @@
 
 use super::legends::Legends;
 use super::{CASE_HEIGHT, CASE_WIDTH, FOOT_HEIGHT, PITCH, Pressed, case, places};
-use crate::machine::Key;
+use crate::hardware::machine::Key;
 use crate::ui::area::Area;
 use crate::ui::canvas::{Align, Canvas};
 use crate::ui::colours::{BLACK, PANEL, SELECTION, STRESSED, WHITE, mix};

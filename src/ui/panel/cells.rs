@@ -1,7 +1,7 @@
 //! Draws a panel as text, for a terminal.
 
 use super::{Panel, Preview};
-use crate::machine::Picture;
+use crate::hardware::machine::Picture;
 use crate::ui::area::Area;
 use crate::ui::cells::{Cell, Grid, Pen, mosaic};
 use crate::ui::colours::{BAR, BLACK, PANEL, QUIET_TEXT, RAINBOW, SELECTION, TEXT, WHITE};

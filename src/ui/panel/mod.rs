@@ -15,7 +15,7 @@ use placing::Placing;
 use super::action::Action;
 use super::layout::Layout;
 use super::text;
-use crate::machine::Picture;
+use crate::hardware::machine::Picture;
 
 /// A long list opens with this many rows above its selection.
 const ROWS_ABOVE: usize = 6;

@@ -3,7 +3,7 @@
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use super::Entry;
-use crate::unicode::{NormalForm, normalised};
+use crate::text::unicode::{NormalForm, normalised};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Match {

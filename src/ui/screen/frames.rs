@@ -5,7 +5,7 @@
 //! mixing.
 
 use super::Line;
-use crate::machine::Picture;
+use crate::hardware::machine::Picture;
 
 #[derive(Clone, Copy)]
 pub struct Frames<'a> {

@@ -14,7 +14,7 @@ use television::Television;
 use super::canvas::Canvas;
 use super::colours::{WHOLE, mix};
 use super::layout::Layout;
-use crate::machine::Picture;
+use crate::hardware::machine::Picture;
 
 /// The share of its brightness that a scanline's dark row loses.
 const SCANLINE_DARKNESS: f64 = 0.25;

@@ -8,7 +8,7 @@
 use std::f64::consts::TAU;
 
 use super::{Line, Row, Tap};
-use crate::machine::Picture;
+use crate::hardware::machine::Picture;
 use crate::ui::area::Area;
 use crate::ui::colours::{BLACK, WHOLE, mix};
 

@@ -10,7 +10,7 @@ use super::layout::{Framing, Layout};
 use super::overlay::{self, Mark, Message};
 use super::panel::Panel;
 use super::screen::{Filter, Frames, Screen};
-use crate::machine::Picture;
+use crate::hardware::machine::Picture;
 
 /// How much of the game's light a menu takes away, out of 256.
 const DIMMING: u32 = 160;

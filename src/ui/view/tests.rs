@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::machine::PALETTE;
+use crate::hardware::machine::PALETTE;
 use crate::testing::Spectrum;
 use crate::ui::colours::BAR;
 use crate::ui::{Border, Scaling};

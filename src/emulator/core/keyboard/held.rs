@@ -1,7 +1,7 @@
 //! The keys that are down, and the matrix that they make.
 
 use super::stroke::{Source, Stroke};
-use crate::machine::Keys;
+use crate::hardware::machine::Keys;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct HeldKey {

@@ -25,7 +25,7 @@ use crate::firmware::remembered_keys::RememberedKeys;
 use crate::firmware::sysvars::{KEY_WAITING, REDRAW_DUE};
 use crate::firmware::typist::Typist;
 use crate::firmware::{editor, rom};
-use crate::machine::{Keys, Machine, Memory};
+use crate::hardware::machine::{Keys, Machine, Memory};
 
 /// If the editor has not asked for a key in this many frames, something else has taken over.
 const EDITOR_ABSENCE: u64 = 250;

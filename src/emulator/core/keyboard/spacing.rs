@@ -5,7 +5,7 @@
 
 use super::held::HeldKey;
 use super::stroke::Source;
-use crate::machine::Key;
+use crate::hardware::machine::Key;
 
 /// A key held no longer than this was typed by a machine, or by someone very fast.
 const BRIEF: u64 = 2;

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use crate::firmware::editor::{self, Mode};
 use crate::firmware::key_codes;
 use crate::firmware::sysvars::CAPS_LOCK;
-use crate::machine::{Key, Keys, Memory};
+use crate::hardware::machine::{Key, Keys, Memory};
 
 /// Which key went down, so that its release can be matched to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,7 +5,7 @@ use super::held::{Destination, HeldKey, HeldKeys};
 use super::stroke::{KeyEvent, KeyQueue, Source, Stroke};
 use crate::firmware::sysvars::{REPDEL, REPPER};
 use crate::firmware::typist::Typist;
-use crate::machine::Memory;
+use crate::hardware::machine::Memory;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct EditorFeed {

@@ -5,7 +5,7 @@ use super::held::{Destination, HeldKey, HeldKeys};
 use super::spacing::KeySpacing;
 use super::stroke::{KeyEvent, KeyQueue, Source, Stroke};
 use crate::firmware::editor::Mode;
-use crate::machine::Keys;
+use crate::hardware::machine::Keys;
 
 /// The source of the presses that we add ourselves, such as the one that enters extended mode.
 const OWN_KEY: Source = Source::Host(u32::MAX);

@@ -4,9 +4,9 @@
 //! for a key look alike: both read that port all the time. But only a loader takes another path
 //! when the signal changes, and we can try that on a copy of the machine.
 
-use crate::cpu::Registers;
-use crate::machine::{Key, Machine, Outputs};
-use crate::tape::Deck;
+use crate::hardware::cpu::Registers;
+use crate::hardware::machine::{Key, Machine, Outputs};
+use crate::hardware::tape::Deck;
 
 /// The ROM's loader reads the port 500 to 1,100 times a frame, and its keyboard scan eight times.
 const POLLING_READS: u32 = 100;

@@ -11,8 +11,8 @@ mod listening;
 
 pub use listening::is_polling;
 
-use crate::machine::{Machine, Outputs};
-use crate::tape::Deck;
+use crate::hardware::machine::{Machine, Outputs};
+use crate::hardware::tape::Deck;
 
 /// The frames for which the motor runs with nothing listening, before we look ahead.
 const PATIENCE: u32 = 3;

@@ -6,10 +6,10 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::cpu::Registers;
 use crate::emulator::{Command, Options};
 use crate::firmware::rom::AMSTRAD_48;
-use crate::tape::{Block, Data, Run, Tape, Wave, saved_block};
+use crate::hardware::cpu::Registers;
+use crate::hardware::tape::{Block, Data, Run, Tape, Wave, saved_block};
 use crate::testing::{Spectrum, seeded};
 
 const CODE: u16 = 0x8000;

@@ -1,0 +1,90 @@
+//! The files that tell a Linux desktop about spectris, as freedesktop.org specifies them.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use etcetera::BaseStrategy;
+
+use crate::hosts::system::DISK;
+use crate::store::files::plain_cause;
+
+/// WAV, BAS and ROM are left to the programs that usually have them.
+const EXTENSIONS: [&str; 13] =
+    ["tap", "tzx", "pzx", "csw", "szx", "z80", "sna", "rzx", "dsk", "trd", "scl", "fdi", "ay"];
+
+/// Assembly sources are named `.z80` too. Given two types for one name, a desktop looks inside the
+/// file, and takes the textual type if it finds text.
+const ASSEMBLY_TYPE: &str = r#"  <mime-type type="text/x-z80-assembly"><comment>Z80 assembly source</comment><sub-class-of type="text/plain"/><glob pattern="*.z80" weight="50"/></mime-type>"#;
+
+const ICON: &str = include_str!("../../ui/icon.svg");
+
+/// The entry for the desktop's menu. `command` starts the program.
+pub fn entry(command: &str) -> String {
+    format!(
+        "[Desktop Entry]\nType=Application\nName=spectris\nComment={}\nExec={command} %f\n\
+         Icon=spectris\nTerminal=false\nCategories=Game;Emulator;\n\
+         StartupWMClass=spectris\nMimeType={}\n",
+        env!("CARGO_PKG_DESCRIPTION"),
+        EXTENSIONS.map(|extension| format!("application/x-spectrum-{extension};")).concat(),
+    )
+}
+
+/// The file types that the entry names.
+pub fn file_types() -> String {
+    let types = EXTENSIONS.map(|extension| {
+        format!(
+            "  <mime-type type=\"application/x-spectrum-{extension}\"><comment>ZX Spectrum {} \
+             file</comment><glob pattern=\"*.{extension}\"/></mime-type>\n",
+            extension.to_uppercase()
+        )
+    });
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
+         <mime-info xmlns=\"http://www.freedesktop.org/standards/shared-mime-info\">\n\
+         {}{ASSEMBLY_TYPE}\n</mime-info>\n",
+        types.concat()
+    )
+}
+
+/// Writes the files in the user's own data folder, and has the desktop read them. Returns their paths.
+pub fn install() -> Result<Vec<PathBuf>> {
+    ensure!(!cfg!(any(windows, target_os = "macos")), "this is only for Linux and its like");
+    let data = etcetera::choose_base_strategy().context("there is no home folder")?.data_dir();
+    // A desktop's PATH often lacks the folder that cargo installs in.
+    let program = std::env::current_exe().context("the program cannot find itself")?;
+    let program = program.to_str().context("a desktop cannot name this program's folder")?;
+    let files = [
+        ("applications/spectris.desktop", entry(&quoted(program))),
+        ("mime/packages/spectris.xml", file_types()),
+        ("icons/hicolor/scalable/apps/spectris.svg", ICON.to_owned()),
+    ];
+    for (name, text) in &files {
+        let path = data.join(name);
+        DISK.make_folder(path.parent().unwrap_or(&data))?;
+        DISK.write(&path, text.as_bytes())?;
+    }
+    update("update-mime-database", "shared-mime-info", &data.join("mime"))?;
+    update("update-desktop-database", "desktop-file-utils", &data.join("applications"))?;
+    Ok(files.iter().map(|(name, _)| data.join(name)).collect())
+}
+
+fn update(tool: &str, package: &str, folder: &Path) -> Result<()> {
+    let output = Command::new(tool).arg(folder).stdin(Stdio::null()).output();
+    let output = output.map_err(|error| plain_cause(&error));
+    let output = output.with_context(|| format!("{tool}, of the package {package}"))?;
+    ensure!(output.status.success(), "{tool}: {}", String::from_utf8_lossy(&output.stderr).trim());
+    Ok(())
+}
+
+/// A path as one word of an `Exec` line. A backslash is needed once for the word, and again for the file.
+fn quoted(path: &str) -> String {
+    let escaped = |character: char| match character {
+        '\\' => r"\\\\".to_owned(),
+        '"' | '`' | '$' => format!(r"\\{character}"),
+        '%' => "%%".to_owned(),
+        '\n' => r"\n".to_owned(),
+        other => other.to_string(),
+    };
+    format!("\"{}\"", path.chars().map(escaped).collect::<String>())
+}

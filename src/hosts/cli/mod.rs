@@ -1,0 +1,69 @@
+//! The `spectris` program: arguments in, exit status out.
+
+mod arguments;
+mod commands;
+mod debug_adapter;
+mod desktop_files;
+mod generate;
+mod playing;
+mod run;
+mod status;
+mod vscode;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
+
+use arguments::Arguments;
+use status::{FAILED, UNUSABLE};
+
+use crate::hosts::system::console;
+use crate::script::StepFailed;
+use crate::text::diagnostics;
+
+/// Runs the `spectris` program with this process's arguments.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     spectris::main()
+/// }
+/// ```
+#[allow(clippy::needless_doctest_main, reason = "being a program's main is its whole use")]
+pub fn main() -> ExitCode {
+    let matches = match Arguments::command().try_get_matches() {
+        Ok(matches) => matches,
+        Err(error) if error.use_stderr() => {
+            // It may quote an argument.
+            error.render().to_string().lines().for_each(console::line);
+            return UNUSABLE.into();
+        }
+        Err(help) => help.exit(),
+    };
+    match run(&matches) {
+        Ok(_) if console::is_interrupted() => console::INTERRUPTED_STATUS.into(),
+        Ok(status) => status,
+        Err(error) => report(&error),
+    }
+}
+
+fn run(matches: &ArgMatches) -> Result<ExitCode> {
+    let arguments = Arguments::from_arg_matches(matches)?;
+    match &arguments.subcommand {
+        Some(subcommand) => commands::run(subcommand),
+        None => run::run(&arguments, matches).map(|()| ExitCode::SUCCESS),
+    }
+}
+
+fn report(error: &anyhow::Error) -> ExitCode {
+    if diagnostics::is_closed_pipe(error) {
+        return ExitCode::SUCCESS;
+    }
+    let Some(failure) = error.downcast_ref::<StepFailed>() else {
+        diagnostics::lines(error).into_iter().for_each(console::line);
+        return UNUSABLE.into();
+    };
+    console::line(format_args!("spectris: {error:#}. The screen shows:"));
+    failure.screen.lines().for_each(console::line);
+    FAILED.into()
+}

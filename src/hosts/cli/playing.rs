@@ -1,0 +1,151 @@
+//! Sets up the app from the flags and the user's settings, and plays it in a window or a terminal.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result, anyhow, bail};
+use etcetera::BaseStrategy;
+
+use super::arguments::Arguments;
+use crate::app::{App, Home, MachineFlags, MachinePicker, Playing, Settings, Setup};
+use crate::hosts::system::{self, DISK, Driver, Front, Speak};
+use crate::hosts::terminal::{Mode, Terminal};
+use crate::session::{Reports, Session};
+use crate::text::diagnostics::InFile;
+use crate::ui::Platform;
+
+/// The user's folders for our settings and for our data.
+pub fn folders() -> Result<[PathBuf; 2]> {
+    let base = etcetera::choose_base_strategy().context("there is no home folder for settings")?;
+    Ok([base.config_dir(), base.data_dir()].map(|it| it.join("spectris")))
+}
+
+/// Reads the settings. A flag beats the file.
+pub fn setup(arguments: &Arguments, reports: &mut Reports) -> Result<Setup> {
+    let [config, data] = folders()?;
+    let home = Home::new(DISK, &config, &data);
+    let mut settings = Settings::read(&home).unwrap_or_else(|error| {
+        let advice = format!("{}; the file is not used, and is left as it is", error.root_cause());
+        let file = error.downcast_ref::<InFile>().cloned();
+        reports.warn(file.unwrap_or(InFile::new(&home.settings_file)).says(advice));
+        Settings::default()
+    });
+    settings.scale = arguments.scale.unwrap_or(settings.scale);
+    settings.stereo = arguments.stereo().unwrap_or(settings.stereo);
+    settings.key_assist &= !arguments.no_key_assist;
+    let flags = match arguments.machine_choice()? {
+        choice if arguments.leaves_machine_open() => MachineFlags::LeaveOpen(choice.model),
+        choice => MachineFlags::Decide(choice),
+    };
+    let (machines, folder) = (MachinePicker { flags, picked: None }, std::env::current_dir()?);
+    let platform = if cfg!(target_os = "macos") { Platform::Mac } else { Platform::Pc };
+    let (speed, wall_clock) = (arguments.speed.0, SystemTime::now);
+    Ok(Setup { home, settings, machines, speed, folder, platform, wall_clock })
+}
+
+/// Plays in a window or a terminal. `is_open` is false if the file on the command line has yet to
+/// be opened.
+pub fn play(
+    setup: Setup,
+    is_open: bool,
+    arguments: &Arguments,
+    session: &mut Session,
+    driver: &mut dyn Driver,
+) -> Result<()> {
+    let reads_steps = arguments.scripts.iter().any(|script| script.as_os_str() == "-");
+    let is_input_taken = reads_steps && io::stdin().is_terminal();
+    let (front, is_window): (Box<dyn Front>, bool) = match arguments.terminal {
+        Some(_) if is_input_taken => {
+            bail!("--script - and --terminal cannot both read the terminal")
+        }
+        Some(mode) => (Box::new(Terminal::open(mode)?), false),
+        None => match open_window(&setup) {
+            Ok(window) => (window, true),
+            Err(_)
+                if io::stdin().is_terminal() && io::stdout().is_terminal() && !is_input_taken =>
+            {
+                (Box::new(Terminal::open(Mode::Auto)?), false)
+            }
+            Err(cause) => return Err(no_window(&cause, arguments)),
+        },
+    };
+    let mut app = App::start(setup, arguments.file.as_deref().filter(|_| is_open), session);
+    if let Some(file) = arguments.file.as_deref().filter(|_| !is_open) {
+        app.open(file, session);
+    }
+    // A terminal is often on a machine with no sound, where a warning would only be noise.
+    let mut speak = speaker(!arguments.no_sound, is_window);
+    play_to_end(front, &mut speak, app, session, driver)
+}
+
+/// Plays a game that the session has opened, in a window. Returns the reason if there can be none.
+pub fn play_in_window(
+    setup: Setup,
+    game: &Path,
+    session: &mut Session,
+    driver: &mut dyn Driver,
+) -> Result<Result<()>, String> {
+    let (window, app) = (open_window(&setup)?, App::start(setup, Some(game), session));
+    Ok(play_to_end(window, &mut speaker(true, true), app, session, driver))
+}
+
+fn play_to_end(
+    mut front: Box<dyn Front>,
+    speak: Speak,
+    mut app: App,
+    session: &mut Session,
+    driver: &mut dyn Driver,
+) -> Result<()> {
+    let played = system::play(&mut *front, speak, session, &mut app, driver);
+    front.close();
+    played.and(app.finish(session))
+}
+
+/// Returns the reason if there can be no window.
+#[cfg(feature = "desktop")]
+fn open_window(setup: &Setup) -> Result<Box<dyn Front>, String> {
+    let window = crate::hosts::desktop::Window::open(setup.settings.window_size());
+    Ok(Box::new(window.map_err(|error| format!("no display was found ({error})"))?))
+}
+
+#[cfg(not(feature = "desktop"))]
+fn open_window(_: &Setup) -> Result<Box<dyn Front>, String> {
+    Err("this build has no `desktop` feature".to_owned())
+}
+
+#[cfg(feature = "desktop")]
+fn speaker(is_wanted: bool, warns: bool) -> impl FnMut(Option<Playing>, &mut Session) {
+    let mut speaker = is_wanted.then(|| crate::hosts::desktop::Speaker::start(warns));
+    move |playing, session| speaker.iter_mut().for_each(|it| it.play(playing, session))
+}
+
+#[cfg(not(feature = "desktop"))]
+fn speaker(_: bool, _: bool) -> impl FnMut(Option<Playing>, &mut Session) {
+    |_, _| {}
+}
+
+/// The error for a machine with no display, which says how to do without one.
+fn no_window(cause: &str, arguments: &Arguments) -> anyhow::Error {
+    let file = arguments.file.as_deref();
+    let name =
+        file.map_or(String::new(), |file| format!(" {}", shell_word(&file.to_string_lossy())));
+    let game =
+        file.and_then(|file| crate::store::files::bundled::named(file.file_name()?.as_ref()));
+    let start = game
+        .and_then(|game| game.command)
+        .map_or(String::new(), |command| format!(" -e 'type {command}'"));
+    anyhow!(
+        "cannot open a window: {cause}. To run without one, try: \
+         spectris{name} --headless{start} -e 'wait 10s' -e text"
+    )
+}
+
+/// Quotes a word if it has to be, so that the suggested command can be pasted.
+fn shell_word(text: &str) -> String {
+    if text.chars().all(|character| character.is_alphanumeric() || "._-/".contains(character)) {
+        text.to_owned()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}

@@ -1,0 +1,129 @@
+//! Runs a machine as the command line asks: in a window, or headless.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::ArgMatches;
+
+use super::arguments::Arguments;
+use super::playing;
+use crate::emulator::{Command, Emulator};
+use crate::firmware::rom::AMSTRAD_48;
+use crate::formats;
+use crate::hosts::system::{DISK, Stdio, console};
+use crate::script::{Launch, Progress, Runner, Script};
+use crate::session::{NeedsTrDos, Reports, Session};
+use crate::store::files;
+use crate::text::diagnostics;
+use crate::ui::{Hint, Scene, View};
+
+/// How often a headless run that waits for standard input looks for Ctrl+C.
+const INPUT_PATIENCE: Duration = Duration::from_millis(50);
+
+pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
+    let mut stdio = Stdio::new(if arguments.headless { INPUT_PATIENCE } else { Duration::ZERO });
+    let mut script = console::reporting(|reports| script_in_order(arguments, matches, reports))?;
+    if arguments.debug {
+        script.add_prompt(&mut stdio);
+    }
+    let read_rom =
+        |path| console::reporting(|it| files::read_as(formats::read_rom, DISK, path, it));
+    let own_rom = arguments.rom_48.as_deref().map(read_rom).transpose()?;
+    let tr_dos = arguments.rom_beta128.as_deref().map(read_rom).transpose()?;
+
+    let mut reports = Reports::default();
+    let setup =
+        (!arguments.headless).then(|| playing::setup(arguments, &mut reports)).transpose()?;
+    let (choice, key_assist) = match &setup {
+        Some(it) => {
+            (it.machine_for(arguments.file.as_deref(), &mut reports), it.settings.key_assist)
+        }
+        None => (arguments.machine_choice()?, true),
+    };
+    let mut options = arguments.options(choice.rule);
+    options.key_assist &= key_assist;
+    let mut emulator =
+        Emulator::new(choice.model, own_rom.as_deref().unwrap_or(AMSTRAD_48), options);
+    if !arguments.headless || script.might_go_back() {
+        emulator.keep_history();
+    }
+    if let Some(image) = tr_dos {
+        emulator.apply(Command::FitTrDos(image.into()));
+    }
+    let mut session = Session::new(emulator);
+    session.data_folder = playing::folders().ok().map(|[_, data]| data);
+    (session.reports, session.stereo) = (reports, arguments.stereo().unwrap_or_default());
+
+    if arguments.fail_on_error {
+        session.debugger.observer.note_failures();
+    }
+
+    let mut runner = Runner::new(script, arguments.timeout);
+    let launch =
+        arguments.file.as_ref().map(|it| Launch::new(DISK, it, arguments.run, arguments.watch));
+    let is_open = match runner.start(&arguments.labels, launch, &mut session, &mut stdio) {
+        // A player is told what is missing, and is then offered the file browser to find it.
+        Err(error) if error.is::<NeedsTrDos>() && !arguments.has_script() => {
+            diagnostics::lines(&error).into_iter().for_each(console::line);
+            Ok(false)
+        }
+        started => started.map(|()| true),
+    };
+    let outcome = is_open.and_then(|is_open| {
+        console::catch_interrupts();
+        match setup {
+            Some(setup) => playing::play(
+                setup,
+                is_open,
+                arguments,
+                &mut session,
+                &mut (&mut runner, &mut stdio),
+            ),
+            None => run_headless(arguments, &mut session, &mut runner, &mut stdio),
+        }
+    });
+    outcome.and(runner.finish(&mut session, &mut stdio))
+}
+
+/// Joins the steps of `-e` and `--script`, which can be mixed, in the order given.
+fn script_in_order(
+    arguments: &Arguments,
+    matches: &ArgMatches,
+    reports: &mut Reports,
+) -> Result<Script> {
+    let places = |id| matches.indices_of(id).into_iter().flatten();
+    let mut files = places("scripts").zip(&arguments.scripts).peekable();
+    let mut script = Script::default();
+    for (place, step) in places("steps").zip(&arguments.steps) {
+        while let Some((_, path)) = files.next_if(|&(file_place, _)| file_place < place) {
+            script.add_file(DISK, path, reports)?;
+        }
+        script.add_step(step)?;
+    }
+    files.try_for_each(|(_, path)| script.add_file(DISK, path, reports))?;
+    Ok(script)
+}
+
+fn run_headless(
+    arguments: &Arguments,
+    session: &mut Session,
+    runner: &mut Runner,
+    stdio: &mut Stdio,
+) -> Result<()> {
+    let mut view = arguments.draw_every_frame.then(View::default);
+    while !console::is_interrupted() {
+        match runner.advance(session, stdio)? {
+            Progress::NeedsFrame => session.run_frame()?,
+            Progress::NeedsInput => {}
+            Progress::Finished | Progress::Quit => break,
+        }
+        // Only the app has a use for events.
+        session.reports.take_events();
+        if let Some(view) = &mut view {
+            let scene = Scene { hint: Hint::new(&session.emulator, None), ..Scene::default() };
+            view.update(scene.framing.window_size(1), session.emulator.picture().into(), scene);
+            std::hint::black_box(view.pixels());
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,293 @@
+//! `spectris dap`: a debug adapter, through which any editor can work the debugger.
+//!
+//! The [`Adapter`] is a client of the session, as a script is. Before each frame it answers the
+//! editor's requests, and tells the editor of any stop. Whoever holds it runs the frames, so it works
+//! headless and beside the app in a window.
+//!
+//! A Spectrum runs two kinds of program, BASIC and machine code, and one can call the other. `stack`
+//! decides which of them a stop is in, and the steps in `moving` go by that.
+
+mod breakpoints;
+mod client;
+mod console;
+mod launching;
+mod memory;
+mod moving;
+mod sources;
+mod stack;
+mod variables;
+
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use serde_json::{Value, from_value, json, to_value};
+
+use breakpoints::Breakpoints;
+use client::{Client, Request};
+use console::Console;
+pub use launching::ChooseMachine;
+use launching::Launching;
+use moving::{Motion, Movement};
+use sources::Sources;
+use stack::Stopped;
+use variables::Variables;
+
+use crate::hosts::system::{Driver, Front};
+use crate::script::{Progress, Runner, Script};
+use crate::session::{Control, Session};
+
+/// A Spectrum has one thread, with this number.
+const THREAD: i64 = 1;
+
+pub struct Adapter {
+    client: Client,
+    /// It carries out the steps that are typed in the debug console, and reads the label files.
+    runner: Runner,
+    launching: Launching,
+    state: State,
+    sources: Sources,
+    breakpoints: Breakpoints,
+    variables: Variables,
+    console: Console,
+    /// The request to disconnect. It is answered last, since the editor may then kill this process.
+    farewell: Option<Request>,
+}
+
+enum State {
+    /// There is no program yet, or there is none any more.
+    Idle,
+    Running(Motion),
+    Stopped(Stopped),
+}
+
+impl Adapter {
+    pub fn new(choose_machine: ChooseMachine) -> Self {
+        Self {
+            client: Client::listen(),
+            runner: Runner::new(Script::default(), None),
+            launching: Launching::new(choose_machine),
+            state: State::Idle,
+            sources: Sources::default(),
+            breakpoints: Breakpoints::default(),
+            variables: Variables::default(),
+            console: Console::default(),
+            farewell: None,
+        }
+    }
+
+    /// Whether the editor has disconnected, or gone away.
+    pub fn is_over(&self) -> bool {
+        self.farewell.is_some() || self.client.is_gone()
+    }
+
+    /// Waits for up to `time`, or until a request comes.
+    pub fn rest(&mut self, time: Duration) {
+        self.client.wait(time);
+    }
+
+    /// Shows a line in the debug console.
+    pub fn say(&mut self, text: impl std::fmt::Display) {
+        self.client.say(text);
+    }
+
+    /// Tells the editor that the program is over, as it is when its window has been closed.
+    pub fn end_program(&mut self, session: &mut Session) {
+        self.state = State::Idle;
+        if !self.launching.end() {
+            return;
+        }
+        self.finish_console_step(Ok(()));
+        if let Err(error) = self.runner.finish(session, &mut self.client) {
+            self.client.complain(&error);
+        }
+        self.client.event("exited", json!({ "exitCode": 0 }));
+        self.client.event("terminated", json!({}));
+    }
+
+    /// To be called however the run has ended, once all else has been saved.
+    pub fn finish(mut self, session: &mut Session) -> Result<()> {
+        let finished = self.runner.finish(session, &mut self.client);
+        self.farewell.iter().for_each(|request| self.client.respond(request, Ok(Value::Null)));
+        finished
+    }
+
+    fn handle(&mut self, request: Request, session: &mut Session) {
+        match request.command.as_str() {
+            "disconnect" => self.farewell = Some(request),
+            "evaluate" if request.arguments["context"] == "repl" => self.console.queue(request),
+            command => {
+                let result = self.result_of(command, request.arguments.clone(), session);
+                let has_worked = result.is_ok();
+                self.client.respond(&request, result);
+                match command {
+                    "initialize" if has_worked => self.client.event("initialized", json!({})),
+                    "terminate" => self.end_program(session),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn result_of(
+        &mut self,
+        command: &str,
+        arguments: Value,
+        session: &mut Session,
+    ) -> Result<Value> {
+        if let Some(movement) = Movement::named(command) {
+            self.start_moving(movement, arguments["granularity"] == "instruction", session)?;
+            return Ok(if command == "continue" {
+                json!({ "allThreadsContinued": true })
+            } else {
+                Value::Null
+            });
+        }
+        let Self { sources, breakpoints, variables, state, .. } = self;
+        Ok(match command {
+            "initialize" => {
+                ensure!(arguments["pathFormat"] != "uri", "spectris takes paths, and not URIs");
+                sources.count_from(
+                    ["linesStartAt1", "columnsStartAt1"].map(|it| (arguments[it] != false).into()),
+                );
+                capabilities()
+            }
+            "launch" => self.launch(Some(arguments), session).map(|()| Value::Null)?,
+            "restart" => {
+                let new = Some(arguments["arguments"].clone()).filter(Value::is_object);
+                self.launch(new, session).map(|()| Value::Null)?
+            }
+            "configurationDone" => {
+                self.launching.is_configured = true;
+                Value::Null
+            }
+            "pause" => self.break_in(session).map(|()| Value::Null)?,
+            "terminate" => Value::Null,
+            "threads" => json!({ "threads": [{ "id": THREAD, "name": "Spectrum" }] }),
+            "setBreakpoints"
+            | "setFunctionBreakpoints"
+            | "setInstructionBreakpoints"
+            | "setDataBreakpoints"
+            | "setExceptionBreakpoints" => {
+                let (group, wishes) = breakpoints::wishes(command, arguments)?;
+                json!({ "breakpoints": breakpoints.replace(group, wishes, sources, session) })
+            }
+            "breakpointLocations" => {
+                json!({ "breakpoints": sources.locations(from_value(arguments)?, session) })
+            }
+            "dataBreakpointInfo" => to_value(variables.what_to_watch(&arguments, session)?)?,
+            "source" => json!({ "content": sources.text(&arguments)? }),
+            "stackTrace" => {
+                to_value(state.stopped()?.trace(from_value(arguments)?, sources, session))?
+            }
+            "exceptionInfo" => to_value(state.stopped()?.exception())?,
+            "scopes" => json!({ "scopes": variables.scopes(state.is_in_basic(session), session) }),
+            "variables" => json!({ "variables": variables.list(from_value(arguments)?, session)? }),
+            "setVariable" => to_value(variables.set(from_value(arguments)?, session)?)?,
+            "setExpression" => to_value(variables.assign(
+                from_value(arguments)?,
+                state.is_in_basic(session),
+                session,
+            )?)?,
+            "evaluate" => {
+                let text: String = from_value(arguments["expression"].clone())?;
+                to_value(variables.evaluate(&text, state.is_in_basic(session), session)?)?
+            }
+            "completions" => {
+                json!({ "targets": console::completions(from_value(arguments)?, sources, session) })
+            }
+            "readMemory" => to_value(memory::read(from_value(arguments)?, session)?)?,
+            "writeMemory" => to_value(memory::write(from_value(arguments)?, session)?)?,
+            "disassemble" => {
+                json!({ "instructions": memory::disassemble(from_value(arguments)?, sources, session)? })
+            }
+            "attach" => bail!("there is nothing to attach to; use `launch`"),
+            _ => bail!("spectris has no request `{command}`"),
+        })
+    }
+
+    /// Tells the editor what has happened to the machine since the last call.
+    fn keep_up(&mut self, session: &mut Session) {
+        self.start_when_configured(session);
+        self.follow_motion(session);
+        while self.work_on_console(session) {
+            self.follow_motion(session);
+        }
+    }
+}
+
+impl State {
+    fn stopped(&mut self) -> Result<&mut Stopped> {
+        match self {
+            Self::Stopped(stopped) => Ok(stopped),
+            Self::Running(_) => bail!("the program is running"),
+            Self::Idle => bail!("there is no program"),
+        }
+    }
+
+    /// Whether a name is more likely to be a BASIC variable's than a register's.
+    fn is_in_basic(&mut self, session: &Session) -> bool {
+        self.stopped().map_or(true, |stopped| stopped.shows_only_basic(session))
+    }
+}
+
+impl Driver for Adapter {
+    fn advance(&mut self, session: &mut Session) -> Result<Progress> {
+        self.keep_up(session);
+        while self.farewell.is_none()
+            && let Some(request) = self.client.next_request()
+        {
+            self.handle(request, session);
+            self.keep_up(session);
+        }
+        let is_running = matches!(self.state, State::Running(_));
+        session.control = if is_running { Control::Player } else { Control::Debugger };
+        Ok(match is_running {
+            _ if self.is_over() || std::mem::take(&mut self.launching.has_ended) => Progress::Quit,
+            true => Progress::NeedsFrame,
+            false => Progress::NeedsInput,
+        })
+    }
+
+    fn break_in(&mut self, session: &mut Session) -> Result<()> {
+        self.pause(session)
+    }
+
+    fn wait(&mut self, time: Duration, _: &mut dyn Front) {
+        self.rest(time);
+    }
+}
+
+fn capabilities() -> Value {
+    const SUPPORTED: [&str; 21] = [
+        "BreakpointLocationsRequest",
+        "CompletionsRequest",
+        "ConditionalBreakpoints",
+        "ConfigurationDoneRequest",
+        "DataBreakpointBytes",
+        "DataBreakpoints",
+        "DisassembleRequest",
+        "EvaluateForHovers",
+        "ExceptionFilterOptions",
+        "ExceptionInfoRequest",
+        "FunctionBreakpoints",
+        "HitConditionalBreakpoints",
+        "InstructionBreakpoints",
+        "LogPoints",
+        "ReadMemoryRequest",
+        "RestartRequest",
+        "SetExpression",
+        "SetVariable",
+        "StepBack",
+        "SteppingGranularity",
+        "WriteMemoryRequest",
+    ];
+    let mut all = Value::from_iter(SUPPORTED.map(|name| (format!("supports{name}"), true)));
+    all["exceptionBreakpointFilters"] = json!([{
+        "filter": breakpoints::ERRORS,
+        "label": "BASIC errors",
+        "description": "Stop at any report but 0 OK, before it is printed",
+        "default": true,
+        "supportsCondition": true,
+    }]);
+    all
+}

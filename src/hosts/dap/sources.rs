@@ -1,0 +1,246 @@
+//! The files that the editor shows, and how their lines and columns map to the program.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use emmy_dap_types::requests::BreakpointLocationsArguments;
+use emmy_dap_types::types::{BreakpointLocation, Source, StackFrame};
+use serde_json::Value;
+
+use crate::basic::analysis::{Analysis, Line, Place, Symbol};
+use crate::basic::{Program, lister};
+use crate::debug::{Code, SourceFile, SourceLine, Target};
+use crate::firmware::interpreter::Position;
+use crate::firmware::sysvars;
+use crate::hardware::machine::Memory;
+use crate::hosts::system::DISK;
+use crate::session::Session;
+
+pub struct Sources {
+    /// The numbers that the editor gives to a file's first line, and to a line's first column.
+    first: [i64; 2],
+    /// The BASIC listings among the source maps.
+    listings: Vec<(Source, Analysis)>,
+    /// With no such listing, the editor is shown the program that is in memory. Each version of that
+    /// is here, after its stored lines, and its `sourceReference` is its place in the list, from 1.
+    listed: Vec<(Vec<u8>, Source, Analysis)>,
+}
+
+/// Where a breakpoint has come to rest, in the editor's terms.
+pub struct Resting {
+    pub line: i64,
+    pub column: Option<i64>,
+}
+
+impl Default for Sources {
+    fn default() -> Self {
+        Self { first: [1, 1], listings: Vec::new(), listed: Vec::new() }
+    }
+}
+
+fn source_of(file: &SourceFile) -> Source {
+    let path = DISK.absolute(&file.path).to_string_lossy().into_owned();
+    Source {
+        name: Some(crate::store::files::name(&file.path)),
+        path: Some(path),
+        ..Source::default()
+    }
+}
+
+/// Whether two sources are one file, by whatever links they are named.
+pub fn is_same(one: &Source, other: &Source) -> bool {
+    let reference = |source: &Source| source.source_reference.filter(|&it| it > 0);
+    let canonical = |source: &Source| {
+        source
+            .path
+            .as_deref()
+            .map(Path::new)
+            .map(|path| DISK.canonical(path).unwrap_or(path.to_owned()))
+    };
+    reference(one) == reference(other)
+        && (reference(one).is_some() || canonical(one) == canonical(other))
+}
+
+impl Sources {
+    pub fn count_from(&mut self, first: [i64; 2]) {
+        self.first = first;
+    }
+
+    pub fn first_column(&self) -> i64 {
+        self.first[1]
+    }
+
+    pub fn has_listing(&self) -> bool {
+        !self.listings.is_empty()
+    }
+
+    /// To be called once the label files have been read.
+    pub fn read(&mut self, session: &Session) {
+        let map = &session.debugger.labels().source;
+        let basic = map.code().filter(|(_, code)| matches!(code, Code::BasicLine(_)));
+        let mut files = Vec::from_iter(basic.map(|(line, _)| line.file));
+        files.dedup();
+        let listing = |file: &SourceFile| {
+            Some((source_of(file), Analysis::of(DISK.read_loose_text(&file.path).ok()?)))
+        };
+        self.listings =
+            files.into_iter().filter_map(|number| listing(&map.files[number])).collect();
+    }
+
+    pub fn list_program_in(&mut self, memory: &Memory) {
+        let lines = sysvars::program(memory);
+        if self.listed.last().is_none_or(|(old, ..)| old != lines) {
+            let text = lister::list(&Program { lines: lines.to_vec(), ..Program::default() });
+            let (name, source_reference) =
+                (Some("in-memory.bas".to_owned()), Some(self.listed.len() as i32 + 1));
+            self.listed.push((
+                lines.to_vec(),
+                Source { name, source_reference, ..Source::default() },
+                Analysis::of(text),
+            ));
+        }
+    }
+
+    pub fn text(&self, arguments: &Value) -> Result<&str> {
+        let number = arguments["source"]["sourceReference"]
+            .as_u64()
+            .or(arguments["sourceReference"].as_u64());
+        let listed = number.and_then(|number| self.listed.get((number as usize).checked_sub(1)?));
+        Ok(&listed.context("spectris does not have that source")?.2.text)
+    }
+
+    fn listing(&self, source: &Source) -> Option<&Analysis> {
+        let listed = self.listed.iter().map(|(_, source, analysis)| (source, analysis));
+        let mut all =
+            self.listings.iter().map(|(source, analysis)| (source, analysis)).chain(listed);
+        all.find(|(own, _)| is_same(own, source)).map(|(_, analysis)| analysis)
+    }
+
+    fn for_editor(&self, Place { line, column }: Place) -> [i64; 2] {
+        [i64::from(line) + self.first[0], i64::from(column) + self.first[1]]
+    }
+
+    /// A line of the editor's, counted from 0.
+    fn own_line(&self, line: i64) -> u32 {
+        line.saturating_sub(self.first[0]).clamp(0, (u32::MAX - 1).into()) as u32
+    }
+
+    /// A frame with only its place filled in, which is a line of assembly or of C.
+    pub fn frame_at(&self, line: Option<SourceLine>, session: &Session) -> StackFrame {
+        let Some(SourceLine { file, number }) = line else { return StackFrame::default() };
+        let [line, column] = self.for_editor(Place { line: number.saturating_sub(1), column: 0 });
+        let source = Some(source_of(&session.debugger.labels().source.files[file]));
+        StackFrame { source, line, column, ..StackFrame::default() }
+    }
+
+    /// The same for a statement of BASIC.
+    pub fn frame_of(&self, position: Position) -> StackFrame {
+        let in_memory = self.listed.last().map(|(_, source, analysis)| (source, analysis));
+        let mut all =
+            self.listings.iter().map(|(source, analysis)| (source, analysis)).chain(in_memory);
+        let frame = all.find_map(|(source, analysis)| {
+            let line =
+                analysis.line_from(position.line).filter(|line| line.number == position.line)?;
+            let text = line.statement(position.statement.into()).unwrap_or(line.range.clone());
+            let [[line, column], end] =
+                [text.start, text.end].map(|it| self.for_editor(analysis.places.place(it)));
+            let [end_line, end_column] = end.map(Some);
+            Some(StackFrame {
+                source: Some(source.clone()),
+                line,
+                column,
+                end_line,
+                end_column,
+                ..StackFrame::default()
+            })
+        });
+        frame.unwrap_or_default()
+    }
+
+    /// The BASIC line that a listing has given this `@label`.
+    pub fn line_labelled(&self, name: &str) -> Option<u16> {
+        let label = Symbol::Label(name.to_ascii_lowercase());
+        self.listings
+            .iter()
+            .find_map(|(_, it)| Some(it.line_at(it.definition_of(&label)?.range.start)?.number))
+    }
+
+    /// What a breakpoint in a file is to be set on. If its line has no code, that is the next that has.
+    pub fn target(
+        &self,
+        source: &Source,
+        line: i64,
+        column: Option<i64>,
+        session: &Session,
+    ) -> Result<(Target, Resting)> {
+        let name = source.name.as_deref().or(source.path.as_deref()).unwrap_or("this file");
+        let no_code = || format!("{name} has no code from line {line} on");
+        if let Some(analysis) = self.listing(source) {
+            let own_column = column
+                .map_or(0, |it| it.saturating_sub(self.first[1]).clamp(0, u32::MAX.into()) as u32);
+            let offset =
+                analysis.places.offset(Place { line: self.own_line(line), column: own_column });
+            let is_kept = |line: &&Line| {
+                analysis.line_from(line.number).is_some_and(|it| it.range == line.range)
+            };
+            let lines =
+                analysis.lines.iter().filter(|line| line.range.end > offset).filter(is_kept);
+            let mut statements = lines.flat_map(|line| statements(line).map(move |it| (line, it)));
+            let (found, (number, text)) =
+                statements.find(|(_, (_, text))| text.end > offset).with_context(no_code)?;
+            let [line, start] = self.for_editor(analysis.places.place(text.start));
+            return Ok((
+                Target::Line(found.number, Some(number)),
+                Resting { line, column: column.map(|_| start) },
+            ));
+        }
+        let map = &session.debugger.labels().source;
+        let Some(file) = map.files.iter().find(|file| is_same(&source_of(file), source)) else {
+            bail!(
+                "{name} is not part of this program: it is not the `program`, and no source map in `labels` has it"
+            )
+        };
+        let (found, _) =
+            map.code_from(&file.name, self.own_line(line) + 1).ok().with_context(no_code)?;
+        let line = self.frame_at(Some(found), session).line;
+        Ok((Target::Source(file.name.clone(), found.number), Resting { line, column: None }))
+    }
+
+    /// The places in some lines at which a breakpoint can be: in BASIC, each statement.
+    pub fn locations(
+        &self,
+        wanted: BreakpointLocationsArguments,
+        session: &Session,
+    ) -> Vec<BreakpointLocation> {
+        let (lines, location) =
+            (wanted.line..=wanted.end_line.unwrap_or(wanted.line), BreakpointLocation::default);
+        let all: Vec<BreakpointLocation> = if let Some(analysis) = self.listing(&wanted.source) {
+            let starts = analysis.lines.iter().flat_map(statements).map(|(_, text)| text.start);
+            let places = starts.map(|start| self.for_editor(analysis.places.place(start)));
+            places
+                .map(|[line, column]| BreakpointLocation {
+                    line,
+                    column: Some(column),
+                    ..location()
+                })
+                .collect()
+        } else {
+            let map = &session.debugger.labels().source;
+            let file = map.files.iter().position(|file| is_same(&source_of(file), &wanted.source));
+            let own = map.code().filter(|(line, _)| Some(line.file) == file);
+            own.map(|(line, _)| BreakpointLocation {
+                line: i64::from(line.number) - 1 + self.first[0],
+                ..location()
+            })
+            .collect()
+        };
+        all.into_iter().filter(|it| lines.contains(&it.line)).collect()
+    }
+}
+
+/// The statements of a line that are not empty, each with its number and its text.
+fn statements(line: &Line) -> impl Iterator<Item = (u8, std::ops::Range<usize>)> {
+    (1..=u8::MAX)
+        .take(line.statements.len())
+        .filter_map(|number| Some((number, line.statement(number.into())?)))
+}

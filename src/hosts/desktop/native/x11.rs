@@ -1,0 +1,136 @@
+//! X11, through a connection of our own beside minifb's.
+
+use std::sync::mpsc::Sender;
+
+use anyhow::{Context, Result};
+use x11rb::connection::Connection;
+use x11rb::protocol::Event;
+use x11rb::protocol::xproto::{
+    Atom, AtomEnum, ChangeWindowAttributesAux, ClientMessageEvent, ConfigureWindowAux,
+    ConnectionExt, CreateWindowAux, EventMask, PropMode, WindowClass,
+};
+use x11rb::rust_connection::RustConnection;
+use x11rb::wrapper::ConnectionExt as _;
+
+use super::{Ending, report_button, xlib_errors};
+use crate::app::HostEvent;
+use crate::hardware::machine::MouseButton;
+use crate::ui::Input;
+
+const TOGGLE: u32 = 2;
+const LEFT_BUTTON: u8 = 1;
+const RIGHT_BUTTON: u8 = 3;
+const WHEEL_UP: u8 = 4;
+const WHEEL_DOWN: u8 = 5;
+/// A desktop matches a window to its `.desktop` file by this.
+const CLASS: &[u8] = b"spectris\0spectris\0";
+const LARGEST_WINDOW: u16 = i16::MAX as u16;
+
+pub struct Native {
+    connection: RustConnection,
+    root: u32,
+    window: u32,
+    events: Sender<HostEvent>,
+    state: Atom,
+    full_screen: Atom,
+    is_full_screen: bool,
+}
+
+impl Native {
+    pub fn prepare() {}
+
+    pub fn attach(window: &minifb::Window, events: Sender<HostEvent>) -> Result<Self> {
+        xlib_errors::survive_loss_of(window);
+        let (connection, screen) = x11rb::connect(None).context("a second connection failed")?;
+        let (root, window) =
+            (connection.setup().roots[screen].root, window.get_window_handle() as u32);
+        let atom = |name: &[u8]| anyhow::Ok(connection.intern_atom(false, name)?.reply()?.atom);
+        let (state, full_screen) = (atom(b"_NET_WM_STATE")?, atom(b"_NET_WM_STATE_FULLSCREEN")?);
+        connection.change_property8(
+            PropMode::REPLACE,
+            window,
+            AtomEnum::WM_CLASS,
+            AtomEnum::STRING,
+            CLASS,
+        )?;
+        let changes = ChangeWindowAttributesAux::new().event_mask(EventMask::PROPERTY_CHANGE);
+        connection.change_window_attributes(window, &changes)?;
+
+        // Only one client may hear a window's buttons, and minifb does. So an invisible window of
+        // ours lies over it. Keys pass through.
+        let buttons =
+            CreateWindowAux::new().event_mask(EventMask::BUTTON_PRESS | EventMask::BUTTON_RELEASE);
+        let (cover, size) = (connection.generate_id()?, LARGEST_WINDOW);
+        connection.create_window(
+            0,
+            cover,
+            window,
+            0,
+            0,
+            size,
+            size,
+            0,
+            WindowClass::INPUT_ONLY,
+            0,
+            &buttons,
+        )?;
+        connection.map_window(cover)?.check()?;
+        Ok(Self { connection, root, window, events, state, full_screen, is_full_screen: false })
+    }
+
+    pub fn poll(&mut self) -> Option<Ending> {
+        while let Ok(Some(event)) = self.connection.poll_for_event() {
+            let is_down = matches!(event, Event::ButtonPress(_));
+            match event {
+                Event::ButtonPress(it) | Event::ButtonRelease(it) => {
+                    self.report(it.detail, is_down, [it.event_x, it.event_y].map(i32::from))
+                }
+                Event::PropertyNotify(it) if it.atom == self.state => {
+                    self.is_full_screen = self.has_full_screen_state().unwrap_or(false)
+                }
+                _ => {}
+            }
+        }
+        match xlib_errors::was_disconnected() {
+            true => Some(Ending::DisplayLost),
+            false => xlib_errors::was_destroyed().then_some(Ending::Asked),
+        }
+    }
+
+    pub fn has_focus(&self, window: &mut minifb::Window) -> bool {
+        window.is_active()
+    }
+
+    pub fn is_full_screen(&self) -> bool {
+        self.is_full_screen
+    }
+
+    pub fn toggle_full_screen(&mut self) -> Result<()> {
+        let data = [TOGGLE, self.full_screen, 0, 1, 0];
+        let event = ClientMessageEvent::new(32, self.window, self.state, data);
+        let mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
+        Ok(self.connection.send_event(false, self.root, mask, event)?.check()?)
+    }
+
+    pub fn resize(&self, (width, height): (usize, usize)) -> Result<()> {
+        let size = ConfigureWindowAux::new().width(width as u32).height(height as u32);
+        Ok(self.connection.configure_window(self.window, &size)?.check()?)
+    }
+
+    fn report(&self, button: u8, is_down: bool, place: [i32; 2]) {
+        match button {
+            LEFT_BUTTON => report_button(&self.events, MouseButton::Left, is_down, place),
+            RIGHT_BUTTON => report_button(&self.events, MouseButton::Right, is_down, place),
+            WHEEL_UP | WHEEL_DOWN if is_down => {
+                let _ = self.events.send(HostEvent::Mouse(Input::wheel(button == WHEEL_UP)));
+            }
+            _ => {}
+        }
+    }
+
+    fn has_full_screen_state(&self) -> Result<bool> {
+        let cookie =
+            self.connection.get_property(false, self.window, self.state, AtomEnum::ATOM, 0, 64)?;
+        Ok(cookie.reply()?.value32().into_iter().flatten().any(|atom| atom == self.full_screen))
+    }
+}

@@ -1,0 +1,186 @@
+//! The minifb window: key events in, pixels out.
+
+use std::ops::RangeInclusive;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow, ensure};
+use minifb::{InputCallback, Key, MouseMode, ScaleMode, WindowOptions};
+
+use super::gamepad::GamepadReader;
+use super::keys::host_key;
+use super::native::{Ending, Native};
+use crate::app::{App, HostEvent, Request, Surface};
+use crate::hosts::system::Front;
+use crate::session::Session;
+use crate::ui::{Input, View};
+
+/// minifb does not say when the window has been uncovered, so a still picture is sent again.
+const REPAINT: Duration = Duration::from_millis(500);
+/// The least time between pictures: at speeds above the true one, and when frames are overdue.
+const GAP: Duration = Duration::from_millis(10);
+const GAP_WHEN_BEHIND: Duration = Duration::from_millis(50);
+/// In full screen the pointer is hidden once it has been still for this long.
+const POINTER_TIME: Duration = Duration::from_secs(2);
+/// A Mac's arrows and function keys type these.
+const MAC_FUNCTION_CHARACTERS: RangeInclusive<char> = '\u{F700}'..='\u{F8FF}';
+
+pub struct Window {
+    window: minifb::Window,
+    events: Receiver<HostEvent>,
+    has_focus: bool,
+    title: String,
+    /// Where the pointer last was, and when it came there.
+    pointer: (Option<(usize, usize)>, Instant),
+    is_pointer_hidden: bool,
+    native: Native,
+    /// The connection to the display has broken.
+    is_lost: bool,
+    gamepads: GamepadReader,
+    view: View,
+    /// The window may be showing something other than the view.
+    is_stale: bool,
+    shown_at: Instant,
+}
+
+/// Polling minifb for keys loses most of the fast ones; its callback sees them all.
+struct Listener(Sender<HostEvent>);
+
+impl InputCallback for Listener {
+    fn add_char(&mut self, code_point: u32) {
+        if let Some(character) = char::from_u32(code_point)
+            && !MAC_FUNCTION_CHARACTERS.contains(&character)
+        {
+            let _ = self.0.send(HostEvent::Character(character));
+        }
+    }
+
+    fn set_key_state(&mut self, key: Key, down: bool) {
+        let key = host_key(key);
+        let _ = self.0.send(if down { HostEvent::Down(key) } else { HostEvent::Up(key) });
+    }
+}
+
+impl Window {
+    pub fn open((width, height): (usize, usize)) -> Result<Self> {
+        Native::prepare();
+        let options = WindowOptions {
+            resize: true,
+            scale_mode: ScaleMode::UpperLeft,
+            ..WindowOptions::default()
+        };
+        let mut window = minifb::Window::new("spectris", width, height, options).map_err(
+            |error| match error {
+                minifb::Error::WindowCreate(cause) => anyhow!(cause),
+                other => other.into(),
+            },
+        )?;
+        // minifb's own pacing takes a whole number, and never makes up for oversleeping.
+        window.set_target_fps(0);
+        let (sender, events) = mpsc::channel();
+        let native = Native::attach(&window, sender.clone())?;
+        window.set_input_callback(Box::new(Listener(sender)));
+        Ok(Self {
+            window,
+            events,
+            has_focus: false,
+            title: String::new(),
+            pointer: (None, Instant::now()),
+            is_pointer_hidden: false,
+            native,
+            is_lost: false,
+            gamepads: GamepadReader::start(),
+            view: View::default(),
+            is_stale: true,
+            shown_at: Instant::now(),
+        })
+    }
+
+    /// Reports the pointer's movement and the wheel, and hides a pointer that is in the way.
+    fn follow_pointer(&mut self) -> impl Iterator<Item = HostEvent> + use<> {
+        let place = self.window.get_unscaled_mouse_pos(MouseMode::Discard);
+        let place = place.map(|(x, y)| (x as usize, y as usize));
+        let has_moved = place != self.pointer.0;
+        if has_moved {
+            self.pointer = (place, Instant::now());
+        }
+        let is_hidden = self.native.is_full_screen() && self.pointer.1.elapsed() > POINTER_TIME;
+        if std::mem::replace(&mut self.is_pointer_hidden, is_hidden) != is_hidden {
+            self.window.set_cursor_visibility(!is_hidden);
+        }
+        let point = place.filter(|_| has_moved).map(|(x, y)| Input::Point(x, y));
+        let turn = self.window.get_scroll_wheel().filter(|&(_, turn)| turn != 0.0);
+        point
+            .into_iter()
+            .chain(turn.map(|(_, turn)| Input::wheel(turn > 0.0)))
+            .map(HostEvent::Mouse)
+    }
+}
+
+impl Front for Window {
+    fn poll(&mut self, app: &mut App, _: &mut Session) -> Result<Option<Vec<HostEvent>>> {
+        self.window.update();
+        let ending = self.native.poll();
+        self.is_lost = ending == Some(Ending::DisplayLost);
+        ensure!(!self.is_lost, "the connection to the display was lost");
+        app.set_surface(Surface {
+            size: self.window.get_size(),
+            is_full_screen: self.native.is_full_screen(),
+        });
+        let mut events: Vec<HostEvent> = self.events.try_iter().collect();
+        events.extend(self.follow_pointer());
+        let had_focus =
+            std::mem::replace(&mut self.has_focus, self.native.has_focus(&mut self.window));
+        if had_focus && !self.has_focus {
+            events.push(HostEvent::FocusLost);
+        } else if self.has_focus && !had_focus {
+            self.is_stale = true;
+        }
+        // A gamepad is heard whichever window has the focus, and may be playing another game.
+        let is_ours =
+            |event: &HostEvent| self.has_focus || matches!(event, HostEvent::Gamepad(.., false));
+        events.extend(self.gamepads.poll().into_iter().filter(is_ours));
+        Ok((self.window.is_open() && ending.is_none()).then_some(events))
+    }
+
+    fn serve(&mut self, request: Request, app: &mut App, session: &mut Session) -> Result<()> {
+        match request {
+            Request::FullScreen => self.native.toggle_full_screen()?,
+            Request::Resize(size) => self.native.resize(size)?,
+            Request::Clipboard => {
+                let text = arboard::Clipboard::new().and_then(|mut it| it.get_text());
+                app.paste(&text.unwrap_or_default(), session);
+            }
+            Request::Debugger | Request::Download { .. } | Request::Quit => {}
+        }
+        Ok(())
+    }
+
+    /// Shows the picture, if it has changed and the last one was not too recent. Presenting a
+    /// picture costs far more than emulating a frame.
+    fn show(&mut self, app: &App, session: &Session, is_behind: bool) -> Result<()> {
+        if self.title != app.title() {
+            self.title = app.title();
+            self.window.set_title(&self.title);
+        }
+        let (width, height) = app.surface().size;
+        let waited = self.shown_at.elapsed();
+        if waited < (if is_behind { GAP_WHEN_BEHIND } else { GAP }) || width * height == 0 {
+            return Ok(());
+        }
+        let has_changed =
+            app.draw(session, |frames, scene| self.view.update((width, height), frames, scene));
+        if has_changed || self.is_stale || waited >= REPAINT {
+            (self.is_stale, self.shown_at) = (false, Instant::now());
+            self.window.update_with_buffer(self.view.pixels(), width, height)?;
+        }
+        Ok(())
+    }
+
+    fn close(self: Box<Self>) {
+        if self.is_lost {
+            // Dropping it would send requests to the server that has gone.
+            std::mem::forget(self);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! A file appears whole or not at all: it is written under another name, and then renamed.
+
+use std::fs::{File, Metadata};
+use std::io::{self, BufWriter, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, Result};
+use tempfile::NamedTempFile;
+
+use super::destination::Destination;
+use crate::store::files::{Fill, WriteAndSeek, plain_cause};
+use crate::text::diagnostics::InFile;
+
+/// Bytes on their way to a pipe are held in memory up to this many, and then in a nameless file.
+const HELD_IN_MEMORY: usize = 64 << 20;
+
+pub fn write(path: &Path, fill: Fill) -> Result<()> {
+    match Destination::at(path)? {
+        Destination::Stream(mut stream) => {
+            // Some formats go back to fill in a length, which a pipe does not allow.
+            let mut held = tempfile::spooled_tempfile(HELD_IN_MEMORY);
+            fill_buffered(&mut held, fill)?;
+            held.rewind()?;
+            io::copy(&mut held, &mut stream)?;
+        }
+        Destination::File { path, old } => {
+            let mut temporary = temporary_for(&path, old.as_ref())?;
+            fill_buffered(temporary.as_file_mut(), fill)?;
+            put_in_place(temporary, &path)?;
+        }
+    }
+    Ok(())
+}
+
+fn fill_buffered(file: impl WriteAndSeek, fill: Fill) -> Result<()> {
+    let mut buffered = BufWriter::new(file);
+    fill(&mut buffered)?;
+    Ok(buffered.flush()?)
+}
+
+/// Writes `first` or, if that is taken, the first free one of `numbered(2)`, `numbered(3)` and so on.
+pub fn write_new(
+    first: &Path,
+    numbered: impl Fn(u64) -> PathBuf,
+    bytes: &[u8],
+) -> io::Result<PathBuf> {
+    let mut temporary = temporary_for(first, None)?;
+    temporary.as_file().write_all(bytes)?;
+    temporary.as_file().sync_all()?;
+    let (mut path, mut number) = (first.to_owned(), 1);
+    while let Err(refused) = temporary.persist_noclobber(&path) {
+        if refused.error.kind() != io::ErrorKind::AlreadyExists {
+            return Err(refused.error);
+        }
+        (temporary, number) = (refused.file, number + 1);
+        path = numbered(number);
+    }
+    sync_folder_of(&path);
+    Ok(path)
+}
+
+/// An error in writing, which names the user's file and not the temporary one.
+pub fn write_failure(path: &Path, error: impl Into<Error>) -> Error {
+    let error = error.into();
+    let system = error.chain().find_map(|cause| cause.downcast_ref()).map(plain_cause);
+    system.unwrap_or(error).context(InFile { is_being_written: true, ..InFile::new(path) })
+}
+
+/// An empty file beside `path`, with the permissions and owner of the one that it is to replace.
+/// It is removed when it is dropped. If the program is killed first, its name is there to see.
+pub(super) fn temporary_for(path: &Path, old: Option<&Metadata>) -> io::Result<NamedTempFile> {
+    // The crate's own way makes a private file, and puts its name in every error.
+    let temporary = tempfile::Builder::new()
+        .prefix("spectris-")
+        .suffix(".part")
+        .make_in(folder_of(path), |name| File::create_new(name))?;
+    if let Some(old) = old {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root may give a file away, and only a member may give it to a group.
+            let _ = fchown(temporary.as_file(), None, Some(old.gid()));
+            let _ = fchown(temporary.as_file(), Some(old.uid()), None);
+        }
+        temporary.as_file().set_permissions(old.permissions())?;
+    }
+    Ok(temporary)
+}
+
+/// Gives a finished temporary file its real name.
+pub(super) fn put_in_place(temporary: NamedTempFile, path: &Path) -> io::Result<()> {
+    temporary.as_file().sync_all()?;
+    temporary.persist(path)?;
+    sync_folder_of(path);
+    Ok(())
+}
+
+/// Makes a new name last through a power cut. Not every system can, and the file is there anyway.
+fn sync_folder_of(path: &Path) {
+    let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

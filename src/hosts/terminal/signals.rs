@@ -1,0 +1,65 @@
+//! Job control. A terminal in raw mode sends no signals, so Ctrl+C and Ctrl+Z are sent from here.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use signal_hook::{consts, low_level};
+
+#[derive(Default)]
+pub struct Signals {
+    stop: Arc<AtomicBool>,
+    continued: Arc<AtomicBool>,
+}
+
+impl Signals {
+    pub fn catch() -> Self {
+        let signals = Self::default();
+        #[cfg(unix)]
+        {
+            let _ = signal_hook::flag::register(consts::SIGTSTP, Arc::clone(&signals.stop));
+            let _ = signal_hook::flag::register(consts::SIGCONT, Arc::clone(&signals.continued));
+            // These would otherwise end the program on the spot.
+            [consts::SIGQUIT, consts::SIGUSR1, consts::SIGUSR2, consts::SIGALRM]
+                .into_iter()
+                .for_each(crate::hosts::system::console::end_in_good_order_at);
+        }
+        signals
+    }
+
+    /// Whether the program has been asked to stop since the last call.
+    pub fn take_stop(&self) -> bool {
+        self.stop.swap(false, Ordering::Relaxed)
+    }
+
+    /// Whether it has been stopped without warning, and continued. The shell has then had the terminal.
+    pub fn take_continue(&self) -> bool {
+        self.continued.swap(false, Ordering::Relaxed)
+    }
+
+    /// Asks the whole job to stop, as Ctrl+Z does.
+    pub fn suspend(&self) {
+        #[cfg(unix)]
+        if has_job_control() {
+            let _ = rustix::process::kill_current_process_group(rustix::process::Signal::TSTP);
+        }
+    }
+
+    /// Stops until the shell continues the program.
+    pub fn stop(&self) {
+        #[cfg(unix)]
+        if has_job_control() {
+            let _ = low_level::raise(consts::SIGSTOP);
+        }
+        self.take_continue();
+    }
+}
+
+pub fn interrupt() {
+    let _ = low_level::raise(consts::SIGINT);
+}
+
+/// A program that leads its session, as after `ssh -t host spectris`, has no shell to continue it.
+#[cfg(unix)]
+fn has_job_control() -> bool {
+    rustix::process::getsid(None).is_ok_and(|session| session != rustix::process::getpgrp())
+}

@@ -1,0 +1,153 @@
+//! Has the terminal to ourselves for a while, and gives it back as it was, even after a panic.
+
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, Once};
+use std::time::{Duration, Instant};
+
+use termina::escape::csi::{Csi, Device};
+use termina::{Event, EventReader, PlatformTerminal, Terminal};
+
+use super::images::{self, Protocol};
+use super::link::Link;
+use super::probe::Abilities;
+use crate::hosts::system::console;
+
+/// The other screen, with no cursor and no wrapping, and with pastes and the focus reported.
+const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1004h";
+/// First it ends any image that was cut short, and any update that was being held back.
+const LEAVE: &str = "\x1b\\\x1b[?2026l\x1b[m\x1b[?1004l\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
+/// Keeps the keyboard's flags, and puts them back.
+const PUSH_KEYBOARD: &str = "\x1b[>0u";
+const POP_KEYBOARD: &str = "\x1b[<u";
+/// How long to wait for a terminal to take the last of the output.
+const PATIENCE: Duration = Duration::from_secs(2);
+const USUAL_SIZE: (usize, usize) = (80, 24);
+/// A VT340's, which terminals that do not say go by.
+const USUAL_CELL_SIZE: (usize, usize) = (10, 20);
+/// More columns or rows than this are not used.
+const LARGEST_SIZE: usize = 1000;
+
+/// The terminal and what it has to be sent, in case a panic has to give it back.
+static IN_A_PANIC: Mutex<Option<(PlatformTerminal, String)>> = Mutex::new(None);
+static HAS_PANICKED: AtomicBool = AtomicBool::new(false);
+
+pub struct Takeover {
+    pub link: Link,
+    terminal: PlatformTerminal,
+    reader: EventReader,
+    farewell: String,
+    cell_size: Option<(usize, usize)>,
+}
+
+impl Takeover {
+    pub fn start(abilities: Abilities, protocol: Option<Protocol>) -> io::Result<Self> {
+        let [push, pop] =
+            if abilities.reports_releases { [PUSH_KEYBOARD, POP_KEYBOARD] } else { [""; 2] };
+        let farewell = format!("{}{pop}{LEAVE}", protocol.map_or(String::new(), images::removal));
+        // Each of these notes the terminal's mode as it is made, and puts that back as it is dropped.
+        let (mut terminal, for_link) = (PlatformTerminal::new()?, PlatformTerminal::new()?);
+        prepare_for_panic(PlatformTerminal::new()?, farewell.clone());
+        terminal.enter_raw_mode()?;
+        console::hold_output();
+        let mut link = Link::start(for_link, abilities.answers);
+        link.send(format!("{ENTER}{push}").into());
+        Ok(Self {
+            link,
+            reader: terminal.event_reader(),
+            terminal,
+            farewell,
+            cell_size: abilities.cell_size,
+        })
+    }
+
+    /// The terminal's size in cells, and a cell's size in pixels.
+    pub fn size(&self) -> ((usize, usize), (usize, usize)) {
+        let Ok(size) = self.terminal.get_dimensions() else {
+            return (USUAL_SIZE, self.cell_size.unwrap_or(USUAL_CELL_SIZE));
+        };
+        let cell = |pixels: Option<u16>, cells: u16| {
+            Some(usize::from(pixels? / cells)).filter(|&it| it > 0)
+        };
+        let cell_size = cell(size.pixel_width, size.cols).zip(cell(size.pixel_height, size.rows));
+        let [columns, rows] = [size.cols, size.rows].map(|it| usize::from(it).min(LARGEST_SIZE));
+        ((columns, rows), cell_size.or(self.cell_size).unwrap_or(USUAL_CELL_SIZE))
+    }
+
+    /// The next input, if any comes within `time`.
+    pub fn read(&mut self, time: Duration) -> io::Result<Option<Event>> {
+        let has_input = self.reader.poll(Some(time), |_| true)?;
+        has_input.then(|| self.reader.read(|_| true)).transpose()
+    }
+}
+
+impl Drop for Takeover {
+    fn drop(&mut self) {
+        if !HAS_PANICKED.load(Ordering::Relaxed) {
+            self.link.send(std::mem::take(&mut self.farewell).into());
+        }
+        // Answers and key releases that are still to come would be typed into the shell.
+        let start = Instant::now();
+        while !self.link.is_settled()
+            && start.elapsed() < PATIENCE
+            && !HAS_PANICKED.load(Ordering::Relaxed)
+        {
+            match self.read(Duration::from_millis(5)) {
+                Ok(Some(Event::Csi(Csi::Device(Device::DeviceAttributes(_))))) => {
+                    self.link.note_answer()
+                }
+                Ok(_) => {}
+                Err(_) => break,
+            }
+        }
+        self.link.close();
+        drop(IN_A_PANIC.lock().map(|mut it| it.take()));
+        let _ = self.terminal.enter_cooked_mode();
+        console::release_output();
+    }
+}
+
+/// A panic's message is printed before anything is dropped, and would be lost on the other screen.
+fn prepare_for_panic(terminal: PlatformTerminal, farewell: String) {
+    static HOOK: Once = Once::new();
+    drop(IN_A_PANIC.lock().map(|mut it| it.replace((terminal, farewell))));
+    HOOK.call_once(|| {
+        let usual = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            if let Some((mut terminal, farewell)) =
+                IN_A_PANIC.try_lock().ok().and_then(|mut it| it.take())
+            {
+                HAS_PANICKED.store(true, Ordering::Relaxed);
+                let _ = terminal.write_all(farewell.as_bytes());
+                // If this is not the main thread, that one would go on drawing.
+                console::ask_to_end();
+            }
+            usual(panic);
+        }));
+    });
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    /// The test runs itself again on a terminal, and it is that second run that panics.
+    #[test]
+    #[ignore = "needs util-linux's script"]
+    fn a_panic_gives_the_terminal_back_before_its_message() {
+        if std::env::var_os("SPECTRIS_PANIC").is_some() {
+            let mut takeover = Takeover::start(Abilities::default(), None).unwrap();
+            while !takeover.link.has_room() {}
+            panic!("on purpose");
+        }
+        let line = "stty -g; \"$SPECTRIS_PANIC\" --ignored --nocapture a_panic_gives; stty -g";
+        let mut script = std::process::Command::new("script");
+        script
+            .args(["-qec", line, "/dev/null"])
+            .env("SPECTRIS_PANIC", std::env::current_exe().unwrap());
+        let shown = String::from_utf8(script.output().unwrap().stdout).unwrap();
+        let places = [ENTER, LEAVE, "on purpose\r\n"].map(|text| shown.find(text).unwrap());
+        assert!(places.is_sorted(), "{shown:?}");
+        assert_eq!(shown.lines().next(), shown.lines().last());
+    }
+}

@@ -1,0 +1,204 @@
+//! A published game: its file, and all that its author has chosen. The page that carries it also
+//! carries the very emulator that wrote it, so this format need never be read by another version.
+
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::{Deserialize, Serialize};
+use toml_edit::{Item, Value};
+use wasm_bindgen::prelude::*;
+
+use super::opening::path_for;
+use super::{Page, as_json, as_text};
+use crate::app::joystick::{self, PRESETS};
+use crate::app::{Mapping, machines};
+use crate::emulator::MachineChoice;
+use crate::formats::{self, Format, Media, SIZE_LIMIT};
+use crate::session::{Opening, Reports};
+use crate::store::files::{self, Storage, bundled};
+use crate::text::diagnostics::printable;
+
+/// More keys than this would be too small for a thumb.
+const MOST_KEYS: usize = 12;
+const LONGEST_TITLE: usize = 200;
+
+/// What the author chooses.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Choices {
+    title: String,
+    /// Whether the game starts as it is now, and not from its file.
+    from_now: bool,
+    /// A mapping as `games.toml` has it, or nothing for no joystick on the screen.
+    joystick: String,
+    /// The names of keys, with spaces or commas between them.
+    keys: String,
+}
+
+/// What the author has to choose from.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Suggestion {
+    choices: Choices,
+    /// The name of the file that is open, if any.
+    file: Option<String>,
+    /// Each joystick's value and name.
+    joysticks: Vec<[String; 2]>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Edition {
+    pub title: String,
+    /// Tells this game's saves from those of others on the same site.
+    id: String,
+    joystick: String,
+    keys: Vec<String>,
+    machine: String,
+    /// Whether to type RUN once it has loaded.
+    runs: bool,
+    name: String,
+    /// The path inside the file, if that is a zip.
+    member: PathBuf,
+    base64: String,
+}
+
+impl Edition {
+    pub fn read(json: &str) -> Result<Self> {
+        serde_json::from_str(json).context("This page's game is damaged")
+    }
+
+    pub fn machine(&self) -> MachineChoice {
+        machines::named(&self.machine).unwrap_or(MachineChoice::AUTOMATIC)
+    }
+}
+
+#[wasm_bindgen]
+impl Page {
+    /// The choices to start the author with, as JSON.
+    #[wasm_bindgen(js_name = suggestEdition)]
+    pub fn suggest_edition(&self) -> String {
+        let (game, own) = (self.app.game(), self.app.joystick(&self.session));
+        let others = PRESETS.iter().map(|preset| preset.0).filter(|&preset| preset != own);
+        let value = |mapping: Mapping| mapping.to_toml().to_string();
+        let choices = Choices {
+            title: game
+                .and_then(Path::file_stem)
+                .map(|it| it.display().to_string())
+                .unwrap_or_default(),
+            // The file does not have what the user has typed since.
+            from_now: game.is_none() || self.session.emulator.last_typed_program().is_some(),
+            joystick: value(own),
+            keys: String::new(),
+        };
+        let joysticks = [own].into_iter().chain(others).map(|it| [value(it), it.name()]).collect();
+        as_json(&Suggestion {
+            choices,
+            file: game.map(|game| printable(files::name(game))),
+            joysticks,
+        })
+    }
+
+    /// Takes the author's choices as JSON, and returns the game as JSON.
+    pub fn publish(&self, choices: &str) -> Result<String, String> {
+        let choices = serde_json::from_str(choices).map_err(Into::into);
+        choices.and_then(|it| self.edition_for(it)).map(|it| as_json(&it)).map_err(as_text)
+    }
+}
+
+impl Page {
+    /// Opens the published game, if this page has one.
+    pub(super) fn restart_edition(&mut self) {
+        let Some(edition) = &self.edition else { return };
+        let (file, bytes) = (path_for(&edition.name), STANDARD.decode(&edition.base64));
+        self.memory.restore(&file, Some(self.memory.dated_now(bytes.unwrap_or_default())));
+        let joystick = edition.joystick.parse::<Value>().ok().map(Item::Value);
+        let (runs, path) = (edition.runs, PathBuf::from_iter(file.iter().chain(&edition.member)));
+        self.app.open_quietly(&path, &mut self.session);
+        if let Some(mapping) = joystick.as_ref().and_then(Mapping::from_toml) {
+            self.app.suggest_joystick(mapping);
+        }
+        if runs {
+            self.session.run_when_loaded(None);
+        }
+    }
+
+    fn edition_for(&self, Choices { title, from_now, joystick, keys }: Choices) -> Result<Edition> {
+        let title = printable(String::from_iter(title.trim().chars().take(LONGEST_TITLE)));
+        ensure!(!title.is_empty(), "It needs a title");
+        let game = self.app.game().filter(|_| !from_now);
+        let (name, member, bytes) = match game {
+            Some(game) => self.file_of(game)?,
+            None => ("game.szx".to_owned(), PathBuf::new(), self.snapshot()?),
+        };
+        ensure!(
+            bytes.len() as u64 <= SIZE_LIMIT,
+            "{name} is over {} MiB. Start from this moment instead",
+            SIZE_LIMIT >> 20
+        );
+        let mut checksum = flate2::Crc::new();
+        checksum.update(&bytes);
+        Ok(Edition {
+            id: format!("{title}-{:08x}", checksum.sum()),
+            title,
+            joystick,
+            keys: key_names(&keys)?,
+            machine: machines::name_of(self.session.emulator.machine_choice()).to_owned(),
+            runs: game.is_some()
+                && matches!(self.session.last_opening(), Some(Opening::Listing(_))),
+            name,
+            member,
+            base64: STANDARD.encode(bytes),
+        })
+    }
+
+    /// The name of the file that holds a game, the game's path inside that file, and its bytes.
+    fn file_of(&self, game: &Path) -> Result<(String, PathBuf, Vec<u8>)> {
+        // This also finds any mistake that a listing has gained in the editor since it was run.
+        refuse_tr_dos(&files::read_media(self.memory, game, &mut Reports::default())?.media)?;
+        let file = self.memory.container(game);
+        let stored = self.memory.get(file).map(|contents| contents.bytes.to_vec());
+        let bytes = stored.or_else(|| Some(bundled::named(game)?.bytes.to_vec()));
+        Ok((files::name(file), game.strip_prefix(file)?.to_owned(), bytes.unwrap_or_default()))
+    }
+
+    fn snapshot(&self) -> Result<Vec<u8>> {
+        let media = Media::Snapshot(self.session.emulator.machine().snapshot().into());
+        refuse_tr_dos(&media)?;
+        let mut file = Cursor::new(Vec::new());
+        formats::write(&media, Format::Szx, &mut file)?;
+        Ok(file.into_inner())
+    }
+}
+
+fn refuse_tr_dos(media: &Media) -> Result<()> {
+    ensure!(!media.needs_tr_dos(), "This needs the TR-DOS ROM, which may not be published");
+    Ok(())
+}
+
+/// Reads names such as `O P space`. A word that is no key's name is taken letter by letter.
+fn key_names(text: &str) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for word in text.split(|it: char| it.is_whitespace() || it == ',') {
+        let parts = match joystick::key_named(word) {
+            Some(_) => vec![word.to_owned()],
+            None => word.chars().map(String::from).collect(),
+        };
+        for part in parts {
+            let Some(name) = joystick::key_named(&part).map(joystick::key_name) else {
+                bail!(
+                    "A Spectrum has no key {}. It has letters, digits, SPACE, ENTER, CAPS and SYMBOL",
+                    printable(part)
+                );
+            };
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+    }
+    ensure!(names.len() <= MOST_KEYS, "There is room for {MOST_KEYS} keys");
+    Ok(names)
+}

@@ -1,0 +1,177 @@
+//! What the user does in the page: keys, fingers, gamepads, the mouse, buttons and menus.
+
+use wasm_bindgen::prelude::*;
+
+use super::Page;
+use super::keys::KeyEvent;
+use crate::app::{HostEvent, PadButton, PadChange, joystick};
+use crate::hardware::machine::MouseButton;
+use crate::ui::{Action, Group, HostKey, Input, Menu, Setting};
+
+/// The buttons of the W3C's standard gamepad, in its order. The triggers and the sticks' clicks are
+/// not used.
+#[rustfmt::skip]
+const STANDARD_BUTTONS: [Option<PadButton>; 16] = {
+    use PadButton::*;
+    [
+        Some(A), Some(B), Some(A), Some(B), Some(LeftShoulder), Some(RightShoulder), None, None,
+        Some(Select), Some(Start), None, None, Some(Up), Some(Down), Some(Left), Some(Right),
+    ]
+};
+const STANDARD_AXES: [[PadButton; 2]; 2] =
+    [[PadButton::Left, PadButton::Right], [PadButton::Up, PadButton::Down]];
+/// An axis has its place plus this for a number, which no button's place reaches.
+const FIRST_AXIS: u32 = 0x100;
+
+#[wasm_bindgen]
+impl Page {
+    /// Takes a key event, as JSON. Returns whether the browser is to leave that key alone.
+    pub fn key(&mut self, event: &str) -> bool {
+        let Ok(event) = serde_json::from_str::<KeyEvent>(event) else { return false };
+        let mut events = Vec::new();
+        let is_taken = self.keyboard.follow(&event, &mut events);
+        self.handle(&events);
+        is_taken
+    }
+
+    /// Lets go of every key, since the releases will go elsewhere.
+    #[wasm_bindgen(js_name = letGo)]
+    pub fn let_go(&mut self) {
+        self.keyboard.forget();
+        self.handle(&[HostEvent::FocusLost]);
+    }
+
+    /// A finger has come to one of the Spectrum's keys, or has left it.
+    #[wasm_bindgen(js_name = touchKey)]
+    pub fn touch_key(&mut self, name: &str, is_down: bool) {
+        let event = joystick::key_named(name).map(|key| HostEvent::Touch(key, is_down));
+        self.handle(event.as_slice());
+    }
+
+    /// The same for the joystick on the screen, and for the buttons that act while they are held.
+    pub fn hold(&mut self, control: &str, is_down: bool) {
+        let button = match control {
+            "up" => PadButton::Up,
+            "down" => PadButton::Down,
+            "left" => PadButton::Left,
+            "right" => PadButton::Right,
+            "a" => PadButton::A,
+            "b" => PadButton::B,
+            "rewind" => PadButton::LeftShoulder,
+            "fast-forward" => PadButton::RightShoulder,
+            _ => return,
+        };
+        self.handle(&[HostEvent::Gamepad(0, button, is_down)]);
+    }
+
+    /// Takes the state of a gamepad. With no buttons and no axes, it has been unplugged.
+    pub fn gamepad(&mut self, device: usize, buttons: &[f32], axes: &[f32]) {
+        let buttons = (0..)
+            .zip(STANDARD_BUTTONS)
+            .zip(buttons)
+            .filter_map(|((number, it), value)| Some(PadChange::button(number, it?, *value > 0.5)));
+        let axes = (FIRST_AXIS..).zip(STANDARD_AXES).zip(axes);
+        let axes = axes.map(|((number, ends), value)| PadChange::Moved(number, ends, *value));
+        let mut changes: Vec<PadChange> = buttons.chain(axes).collect();
+        if changes.is_empty() {
+            changes.push(PadChange::Unplugged);
+        }
+        let events = changes.into_iter().flat_map(|change| self.gamepads.follow(device, change));
+        let events: Vec<HostEvent> = events.collect();
+        self.handle(&events);
+    }
+
+    /// The mouse is over the picture, at these fractions of its width and its height.
+    pub fn point(&mut self, across: f64, down: f64) {
+        let (width, height) = self.picture_framing().window_size(1);
+        let point = Input::Point((across * width as f64) as usize, (down * height as f64) as usize);
+        if !self.app.has_menu() {
+            self.handle(&[HostEvent::Mouse(point)]);
+        }
+    }
+
+    #[wasm_bindgen(js_name = mouseButton)]
+    pub fn mouse_button(&mut self, is_right: bool, is_down: bool) {
+        let button = if is_right { MouseButton::Right } else { MouseButton::Left };
+        self.handle(&[HostEvent::MouseButton(button, is_down)]);
+    }
+
+    /// Whether a Kempston mouse is plugged in, and so wants the right button.
+    #[wasm_bindgen(js_name = hasMouse)]
+    pub fn has_mouse(&self) -> bool {
+        self.session.emulator.machine().add_ons().mouse.is_some()
+    }
+
+    pub fn paste(&mut self, text: &str) {
+        self.app.paste(text, &mut self.session);
+    }
+
+    /// Does what the page's button of this name stands for.
+    pub fn command(&mut self, name: &str) {
+        let action = match name {
+            "pause" => Action::Pause,
+            "rewind" => Action::Rewind,
+            "fast-forward" => Action::Faster,
+            "mute" => Action::Change(Setting::Mute),
+            "resume" => Action::Resume,
+            "recover" => Action::Show(Menu::Unsaved),
+            "recent" => Action::Show(Menu::Files { folder: None, only_sides: false }),
+            "machine" => Action::Show(Menu::Machine),
+            "saves" => Action::Show(Menu::Group(Group::Saves)),
+            "download" => Action::Show(Menu::Downloads),
+            "menu" => Action::Show(Menu::Main),
+            "back" => Action::Back,
+            "restart" => return self.restart_edition(),
+            _ => return,
+        };
+        self.perform(action);
+    }
+
+    #[wasm_bindgen(js_name = setVolume)]
+    pub fn set_volume(&mut self, percent: u8) {
+        self.perform(Action::Volume(percent));
+    }
+
+    /// Selects a row of the menu.
+    pub fn select(&mut self, row: usize) {
+        self.handle(&[HostEvent::Mouse(Input::Select(row))]);
+    }
+
+    /// Chooses a row of the menu or, with a `step` that is not zero, moves its value down or up.
+    pub fn choose(&mut self, row: usize, step: i32) {
+        let input = match step {
+            ..0 => Input::Left,
+            0 => Input::Enter,
+            _ => Input::Right,
+        };
+        self.handle(&[Input::Select(row), input].map(HostEvent::Mouse));
+    }
+
+    #[wasm_bindgen(js_name = closeMenus)]
+    pub fn close_menus(&mut self) {
+        while self.app.has_menu() {
+            self.perform(Action::Back);
+        }
+    }
+
+    /// Answers a menu that asks for a key with none, as Tab does in a window.
+    #[wasm_bindgen(js_name = skipKey)]
+    pub fn skip_key(&mut self) {
+        self.handle(&[HostEvent::Down(HostKey::Tab), HostEvent::Up(HostKey::Tab)]);
+    }
+
+    /// Answers the menu's question.
+    pub fn answer(&mut self, text: String) {
+        self.perform(Action::Answer(text));
+    }
+}
+
+impl Page {
+    pub(super) fn perform(&mut self, action: Action) -> bool {
+        self.app.perform(action, &mut self.session)
+    }
+
+    fn handle(&mut self, events: &[HostEvent]) {
+        self.app.handle(events, &mut self.session);
+    }
+}

@@ -1,0 +1,158 @@
+//! The editor's listings. Each is a file, and one that comes from outside gets a file of its own, so
+//! a link never replaces the user's work.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use super::{Page, as_json, as_text, link};
+use crate::basic::{Warning, lint, lister, listing};
+use crate::firmware::program;
+use crate::formats::LISTING_LIMIT;
+use crate::store::files::Storage;
+use crate::text::diagnostics::printable;
+use crate::ui::Action;
+
+pub const LISTINGS: &str = "/.listings";
+/// The characters of a listing's first line that name it in a list.
+const LONGEST_NAME: usize = 40;
+/// The most mistakes that are marked at one time.
+const MOST_MARKED: usize = 200;
+
+#[derive(Serialize)]
+struct Named {
+    path: PathBuf,
+    name: String,
+}
+
+/// A mistake or a warning. Its line and column count from 1, and the column is in UTF-16 units.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Finding {
+    line: u32,
+    column: usize,
+    message: String,
+    is_mistake: bool,
+}
+
+#[wasm_bindgen]
+impl Page {
+    /// The listings as JSON, the newest first.
+    pub fn listings(&self) -> String {
+        let named = |(path, _): (PathBuf, _)| {
+            let text = self.text_of(&path);
+            let first = text.lines().map(str::trim).find(|line| !line.is_empty());
+            let name =
+                printable(String::from_iter(first.unwrap_or("Empty").chars().take(LONGEST_NAME)));
+            Named { path, name }
+        };
+        as_json(&Vec::from_iter(self.memory.newest_in(LISTINGS.as_ref()).into_iter().map(named)))
+    }
+
+    #[wasm_bindgen(js_name = readListing)]
+    pub fn read_listing(&self, path: &str) -> String {
+        self.text_of(path.as_ref())
+    }
+
+    #[wasm_bindgen(js_name = writeListing)]
+    pub fn write_listing(&mut self, path: &str, text: &str) {
+        self.session.reports.tolerate(self.memory.write(path.as_ref(), text.as_bytes()));
+    }
+
+    /// Returns the path of the listing with this text, which is a new one if there was none. The
+    /// listings that the user has emptied are removed.
+    #[wasm_bindgen(js_name = addListing)]
+    pub fn add_listing(&mut self, text: &str) -> Result<String, String> {
+        self.add(text).map(|path| path.to_string_lossy().into()).map_err(as_text)
+    }
+
+    /// The program that is in the Spectrum, as a listing.
+    #[wasm_bindgen(js_name = listProgram)]
+    pub fn list_program(&self) -> Result<String, String> {
+        let program = program::in_snapshot(&self.session.emulator.machine().snapshot());
+        let program = program.context("There is no BASIC program in the Spectrum");
+        program.map(|program| lister::list(&program)).map_err(as_text)
+    }
+
+    /// Runs a listing on a fresh machine. Returns whether it could be.
+    #[wasm_bindgen(js_name = runListing)]
+    pub fn run_listing(&mut self, path: &str) -> bool {
+        let has_opened = self.perform(Action::Open(path.into()));
+        if has_opened {
+            self.session.run_when_loaded(None);
+        }
+        has_opened
+    }
+}
+
+impl Page {
+    fn text_of(&self, path: &Path) -> String {
+        self.memory.read_loose_text(path).unwrap_or_default()
+    }
+
+    fn add(&self, text: &str) -> Result<PathBuf> {
+        check_size(text)?;
+        let mut same = None;
+        for (path, contents) in self.memory.newest_in(LISTINGS.as_ref()) {
+            if *contents.bytes == *text.as_bytes() {
+                same = Some(path);
+            } else if contents.bytes.trim_ascii().is_empty() {
+                self.memory.remove(&path)?;
+            }
+        }
+        match same {
+            // Writing it makes it the newest, which is the one that the editor opens with.
+            Some(path) => self.memory.write(&path, text.as_bytes()).map(|()| path),
+            None => self.memory.write_new(LISTINGS.as_ref(), "listing", "bas", text.as_bytes()),
+        }
+    }
+}
+
+/// A listing's mistakes or, if it has none, its warnings, as JSON.
+#[wasm_bindgen(js_name = checkListing)]
+pub fn check_listing(text: &str) -> String {
+    let found: Vec<(Warning, bool)> = match check_size(text).map(|()| listing::read(text)) {
+        Err(error) => vec![(error.to_string().into(), true)],
+        Ok(Ok((program, warnings))) => {
+            let warnings = warnings.into_iter().chain(lint::check(&program, text));
+            warnings.take(MOST_MARKED).map(|warning| (warning, false)).collect()
+        }
+        Ok(Err(mistakes)) => Vec::from_iter(
+            mistakes
+                .0
+                .into_iter()
+                .take(MOST_MARKED)
+                .map(|it| (Warning { position: Some(it.position), text: it.message }, true)),
+        ),
+    };
+    let lines: Vec<&str> = text.split('\n').collect();
+    let finding = |(Warning { position, text }, is_mistake): (Warning, bool)| {
+        let (line, column) = position.map_or((1, 1), |it| (it.line, it.column));
+        let before = lines.get(line as usize - 1).unwrap_or(&"").chars().take(column as usize - 1);
+        let column = 1 + before.map(char::len_utf16).sum::<usize>();
+        Finding { line, column, message: printable(text), is_mistake }
+    };
+    as_json(&Vec::from_iter(found.into_iter().map(finding)))
+}
+
+#[wasm_bindgen(js_name = fragmentFor)]
+pub fn fragment_for(listing: &str) -> Result<String, String> {
+    check_size(listing).and_then(|()| link::write(listing)).map_err(as_text)
+}
+
+/// The listing that a link's fragment carries, if it is that kind of link.
+#[wasm_bindgen(js_name = listingIn)]
+pub fn listing_in(fragment: &str) -> Result<Option<String>, String> {
+    link::read(fragment).transpose().map_err(as_text)
+}
+
+fn check_size(text: &str) -> Result<()> {
+    ensure!(
+        text.len() <= LISTING_LIMIT,
+        "This is larger than a listing's limit of {} MiB",
+        LISTING_LIMIT >> 20
+    );
+    Ok(())
+}

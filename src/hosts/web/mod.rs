@@ -1,0 +1,195 @@
+//! The browser's host, in its two halves. This one runs the app as WebAssembly. The TypeScript in
+//! `page/` passes it the user's events, and shows what it describes. `build` makes a site of both.
+//!
+//! All that is marked `wasm_bindgen` is what the TypeScript can call. Anything with a structure
+//! crosses as JSON, and `page/types.ts` has the same types.
+
+mod clock;
+mod edition;
+mod input;
+mod keys;
+mod link;
+mod listings;
+mod opening;
+mod scripting;
+mod showing;
+mod speaker;
+mod storage;
+mod store;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::anyhow;
+use wasm_bindgen::prelude::*;
+
+use clock::Clock;
+use edition::Edition;
+use keys::Keyboard;
+use showing::Shown;
+use speaker::Speaker;
+use storage::Memory;
+use store::{File, Store};
+
+use crate::app::{App, Gamepads, Home, MachineFlags, MachinePicker, Request, Settings, Setup};
+use crate::emulator::{Emulator, Options};
+use crate::firmware::rom::AMSTRAD_48;
+use crate::hardware::machine::Model;
+use crate::session::{Reports, Session};
+use crate::store::files::{self, Storage};
+use crate::ui::Platform;
+
+/// What SAVE writes goes in the root. The other folders are hidden from the app's list of files.
+const ROOT: &str = "/";
+const CONFIG: &str = "/.config";
+const DATA: &str = "/.data";
+/// At top speed the browser is given a turn this often.
+const LONGEST_TURN: Duration = Duration::from_millis(12);
+
+/// The app in a page.
+#[wasm_bindgen]
+pub struct Page {
+    app: App,
+    session: Session,
+    memory: &'static Memory,
+    clock: Clock,
+    started_at: Duration,
+    keyboard: Keyboard,
+    gamepads: Gamepads,
+    speaker: Option<Speaker>,
+    shown: Shown,
+    /// The game, if this is a published page.
+    edition: Option<Edition>,
+    /// What the app has asked for, and the TypeScript has yet to take.
+    downloads: Vec<File>,
+    requests: Vec<&'static str>,
+}
+
+#[wasm_bindgen]
+impl Page {
+    /// Starts at BASIC or, given what `publish` has made, with that game.
+    pub fn start(store: &Store, edition: Option<String>) -> Result<Page, String> {
+        let edition = edition.as_deref().map(Edition::read).transpose().map_err(as_text)?;
+        let (Store { memory, clock }, mut reports) = (*store, Reports::default());
+        let home = Home::new(memory, CONFIG.as_ref(), DATA.as_ref());
+        let settings = reports.tolerate(Settings::read(&home)).unwrap_or_default();
+        let flags = match &edition {
+            Some(edition) => MachineFlags::Decide(edition.machine()),
+            None => MachineFlags::LeaveOpen(Model::SPECTRUM_48K),
+        };
+        let setup = Setup {
+            home,
+            settings,
+            machines: MachinePicker { flags, picked: None },
+            speed: Some(1.0),
+            folder: ROOT.into(),
+            platform: Platform::Browser,
+            wall_clock: clock.wall,
+        };
+        let (choice, key_assist) =
+            (setup.machine_for(None, &mut reports), setup.settings.key_assist);
+        let options = Options { key_assist, machine_rule: choice.rule, ..Options::default() };
+        let mut session = Session::new(Emulator::new(choice.model, AMSTRAD_48, options));
+        session.emulator.keep_history();
+        (session.reports, session.data_folder) = (reports, Some(DATA.into()));
+        let mut page = Self {
+            app: App::start(setup, None, &mut session),
+            session,
+            memory,
+            clock,
+            started_at: (clock.steady)(),
+            keyboard: Keyboard::default(),
+            gamepads: Gamepads::default(),
+            speaker: None,
+            shown: Shown::default(),
+            edition,
+            downloads: Vec::new(),
+            requests: Vec::new(),
+        };
+        page.restart_edition();
+        Ok(page)
+    }
+
+    /// Runs the frames that are due, and returns the milliseconds until the next turn.
+    /// `sound_position` is the number of the sample that the browser is playing, if it is playing.
+    pub fn turn(&mut self, sound_position: Option<f64>) -> f64 {
+        let end = self.now() + LONGEST_TURN;
+        let mut now = self.now();
+        loop {
+            let tick = self.app.tick(now, &[], &mut self.session);
+            if let Some((speaker, position)) = self.speaker.as_mut().zip(sound_position) {
+                speaker.play(tick.sound, position as u64, &self.session);
+            }
+            self.shown.is_worth_showing = tick.is_worth_showing;
+            tick.requests.into_iter().for_each(|request| self.serve(request));
+            now = self.now();
+            if now < tick.next_at || now >= end {
+                // A page has no log.
+                self.session.reports.take_messages();
+                return 1000.0 * tick.next_at.saturating_sub(now).as_secs_f64();
+            }
+        }
+    }
+
+    /// Writes whatever is still unsaved. To be called whenever the page may be about to go.
+    pub fn keep(&mut self) {
+        if let Err(error) = self.app.finish(&mut self.session) {
+            self.app.complain(error);
+        }
+    }
+
+    /// The next file that the user has asked to be given.
+    #[wasm_bindgen(js_name = takeDownload)]
+    pub fn take_download(&mut self) -> Option<File> {
+        self.downloads.pop()
+    }
+
+    /// The next thing that only the browser can do: `clipboard` or `full-screen`.
+    #[wasm_bindgen(js_name = takeRequest)]
+    pub fn take_request(&mut self) -> Option<String> {
+        self.requests.pop().map(str::to_owned)
+    }
+
+    pub fn announce(&mut self, news: &str) {
+        self.app.announce(news);
+    }
+
+    pub fn complain(&mut self, text: &str) {
+        self.app.complain(anyhow!("{text}"));
+    }
+}
+
+impl Page {
+    fn now(&self) -> Duration {
+        (self.clock.steady)().saturating_sub(self.started_at)
+    }
+
+    fn serve(&mut self, request: Request) {
+        match request {
+            Request::Clipboard => self.requests.push("clipboard"),
+            Request::FullScreen => self.requests.push("full-screen"),
+            Request::Download { path, is_kept } => self.download(&path, is_kept),
+            Request::Resize(_) | Request::Debugger | Request::Quit => {}
+        }
+    }
+
+    fn download(&mut self, path: &Path, is_kept: bool) {
+        let file = self.memory.get(path).map(|it| File::new(&PathBuf::from(files::name(path)), it));
+        self.downloads.extend(file);
+        if !is_kept {
+            self.session.reports.tolerate(self.memory.remove(path));
+        }
+    }
+}
+
+/// An error as the TypeScript gets it.
+fn as_text(error: anyhow::Error) -> String {
+    crate::text::diagnostics::briefly(error)
+}
+
+fn as_json(value: &impl serde::Serialize) -> String {
+    // Only a map whose keys are not strings can fail, and there is none.
+    serde_json::to_string(value).unwrap_or_default()
+}

@@ -1,0 +1,136 @@
+//! Opens the files that the user drops, picks or links to.
+//!
+//! They all go in one folder, so that the app finds a game's other sides, its cheats and the TR-DOS
+//! ROM beside it, as it would on a disk.
+
+use std::path::{Path, PathBuf};
+
+use wasm_bindgen::prelude::*;
+
+use super::Page;
+use super::storage::{Contents, LARGEST_FILE};
+use crate::basic::listing;
+use crate::formats::{Format, LISTING_LIMIT, has_extension};
+use crate::store::files::{self, Storage, bundled};
+use crate::text::unicode;
+use crate::ui::{Action, Menu};
+
+pub const OPENED: &str = "/.opened";
+/// The folder holds this many files, and then the oldest make way.
+const MOST_FILES: usize = 40;
+/// A larger file is not copied to the browser's database, and stays only until the next is opened.
+const LARGEST_KEPT: usize = 4 << 20;
+
+/// Files that arrive together.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Batch(Vec<(PathBuf, Vec<u8>)>);
+
+#[wasm_bindgen]
+impl Batch {
+    pub fn empty() -> Self {
+        Self::default()
+    }
+
+    /// The size above which one more file is to be refused unread.
+    pub fn room(&self) -> usize {
+        LARGEST_FILE.saturating_sub(self.0.iter().map(|(_, bytes)| bytes.len()).sum())
+    }
+
+    /// The message for such a file.
+    #[wasm_bindgen(js_name = tooLarge)]
+    pub fn too_large(&self, name: &str) -> String {
+        format!("{name}: it is larger than a browser's limit of {} MiB", LARGEST_FILE >> 20)
+    }
+
+    /// The text of a listing that has come alone, mistakes and all, for the editor.
+    pub fn listing(&self) -> Option<String> {
+        let [(path, bytes)] = &self.0[..] else { return None };
+        let is_named = Format::of_name(&files::name(path)) == Some(Format::Bas);
+        let text =
+            std::io::read_to_string(unicode::reader(&bytes[..bytes.len().min(LISTING_LIMIT)]))
+                .ok()?;
+        let is_text = bytes.len() <= LISTING_LIMIT && !text.contains('\0');
+        (is_text && (is_named || listing::is_likely(&text))).then_some(text)
+    }
+
+    pub fn add(&mut self, name: &str, bytes: Vec<u8>) {
+        self.0.push((path_for(name), bytes));
+    }
+}
+
+#[wasm_bindgen]
+impl Page {
+    /// Opens the likeliest of the files, and keeps the others beside it. If that fails, none is kept.
+    pub fn open(&mut self, Batch(mut batch): Batch) -> bool {
+        batch.sort_by_cached_key(|(path, _)| (rank(path), files::name(path).to_lowercase()));
+        let Some((first, _)) = batch.first() else { return false };
+        let action = match self.app.menu() {
+            Some(Menu::Files { only_sides: true, .. }) => Action::Insert(first.clone()),
+            _ => Action::Open(first.clone()),
+        };
+        let (memory, was_asking) = (self.memory, self.app.is_asking_for_tr_dos());
+        let before: Vec<(PathBuf, Option<Contents>)> =
+            batch.iter().map(|(path, _)| (path.clone(), memory.get(path))).collect();
+        for (path, bytes) in batch {
+            memory.restore(&path, Some(memory.dated_now(bytes)));
+        }
+        let has_opened = self.perform(action);
+        // A disk that needs the TR-DOS ROM waits, while a menu asks for that.
+        if has_opened || self.app.is_asking_for_tr_dos() && !was_asking {
+            self.keep_opened(&Vec::from_iter(before.into_iter().map(|(path, _)| path)));
+        } else {
+            before.into_iter().for_each(|(path, contents)| memory.restore(&path, contents));
+        }
+        has_opened
+    }
+
+    /// Opens a built-in tape as the page starts. That is no news, and must not hide why the file
+    /// that a link asked for is not there in its place.
+    #[wasm_bindgen(js_name = openFirst)]
+    pub fn open_first(&mut self, name: &str) {
+        self.app.open_quietly(name.as_ref(), &mut self.session);
+    }
+
+    /// Opens a tape that is built in. Returns false if none has this name.
+    #[wasm_bindgen(js_name = openBundled)]
+    pub fn open_bundled(&mut self, name: &str) -> bool {
+        bundled::named(name.as_ref())
+            .is_some_and(|tape| self.perform(Action::Open(tape.name.into())))
+    }
+}
+
+impl Page {
+    /// Has the newest files copied to the database, and removes those that there is no room for.
+    fn keep_opened(&mut self, newest: &[PathBuf]) {
+        let files = self.memory.newest_in(OPENED.as_ref());
+        for (place, (path, contents)) in files.into_iter().enumerate() {
+            let is_small = contents.bytes.len() <= LARGEST_KEPT;
+            let is_in_use = self.app.game().is_some_and(|game| game.starts_with(&path));
+            match newest.contains(&path) {
+                true if is_small => self.memory.mark_changed(&path),
+                false if !is_in_use && (!is_small || place >= MOST_FILES) => {
+                    self.session.reports.tolerate(self.memory.remove(&path));
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Where a file goes. Its name may be anything, since it may come from a link.
+pub fn path_for(name: &str) -> PathBuf {
+    let name = name.replace('/', "_");
+    Path::new(OPENED).join(if matches!(&name[..], "" | "." | "..") { "file" } else { &name })
+}
+
+/// A game comes before what may go with it, and that comes before anything else.
+fn rank(path: &Path) -> u8 {
+    let name = files::name(path);
+    match Format::of_name(&name) {
+        Some(Format::Pok | Format::Rom | Format::Scr) => 1,
+        Some(Format::Png) => 2,
+        None if !["zip", "gz"].iter().any(|it| has_extension(&name, it)) => 2,
+        _ => 0,
+    }
+}

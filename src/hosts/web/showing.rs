@@ -1,0 +1,240 @@
+//! What the page is to show: the picture as pixels, and all the rest as data for its HTML.
+
+use serde::Serialize;
+use wasm_bindgen::Clamped;
+use wasm_bindgen::prelude::*;
+
+use super::{Page, as_json};
+use crate::app::{Surface, joystick};
+use crate::firmware::sysvars;
+use crate::hardware::machine::Picture;
+use crate::store::files::bundled;
+use crate::ui::keyboard::{self, Legends};
+use crate::ui::{Action, Entry, Filter, Framing, Mark, Menu, Panel, Preview, Scaling, Scene, View};
+
+/// The scales at which a filter is drawn. Below them it has no room, and above them it is too slow.
+const FILTER_SCALES: [usize; 2] = [2, 4];
+/// A tape may have any number of blocks, so only this many rows round the selection are shown.
+const MOST_ROWS: usize = 1000;
+/// The keys that most games want as well as a joystick.
+const USUAL_TOUCH_KEYS: &[&str] = &["SPACE", "ENTER"];
+
+#[derive(Default)]
+pub struct Shown {
+    /// False while the picture would only flicker.
+    pub is_worth_showing: bool,
+    view: View,
+    /// The last description that was taken, and the menu that it describes.
+    pub description: String,
+    panel: Option<Panel>,
+}
+
+#[wasm_bindgen(getter_with_clone)]
+pub struct Image {
+    pub width: usize,
+    pub height: usize,
+    pub rgba: Clamped<Vec<u8>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Description<'a> {
+    title: String,
+    machine: &'a str,
+    is_paused: bool,
+    is_muted: bool,
+    volume: u8,
+    /// Phrases in which the keys are between stars.
+    hint: Vec<String>,
+    marks: Vec<String>,
+    messages: Vec<MessageView<'a>>,
+    /// The shift that waits for a key, and the key that a gamepad is on.
+    waiting_shift: Option<String>,
+    cursor: Option<String>,
+    /// The buttons beside the joystick, unless a published game has its author's.
+    touch_keys: &'a [&'a str],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct MessageView<'a> {
+    text: &'a str,
+    is_error: bool,
+    /// The command and the label of a button.
+    button: Option<[&'static str; 2]>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct MenuView<'a> {
+    title: &'a str,
+    subtitle: &'a str,
+    question: Option<&'a str>,
+    typed: &'a str,
+    wants_key: bool,
+    /// Whether a file from outside can be given in place of a row.
+    takes_file: bool,
+    has_preview: bool,
+    selected: usize,
+    rows: Vec<RowView<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct RowView<'a> {
+    place: usize,
+    label: &'a str,
+    note: &'a str,
+    help: &'a str,
+    has_value: bool,
+    has_picture: bool,
+}
+
+#[derive(Serialize)]
+struct KeyView {
+    name: String,
+    /// A letter or a digit, or the words on one of the four other keys.
+    face: String,
+    keyword: String,
+    symbol: String,
+    above: String,
+    below: String,
+}
+
+#[wasm_bindgen]
+impl Page {
+    /// The picture, if it has changed. `width` is the number of the display's pixels that it is to
+    /// cover. A plain picture comes at its own size, since the browser enlarges it for nothing.
+    #[wasm_bindgen(js_name = takePicture)]
+    pub fn take_picture(&mut self, width: usize) -> Option<Image> {
+        // The mouse's place is measured against this.
+        let size = self.app.settings().framing().window_size(1);
+        self.app.set_surface(Surface { size, is_full_screen: false });
+        let (framing, view) = (self.picture_framing(), &mut self.shown.view);
+        let draw = |frames: crate::ui::Frames, Scene { filter, .. }| {
+            let [least, most] = if filter == Filter::None { [1, 1] } else { FILTER_SCALES };
+            let size = framing.window_size((width / framing.window_size(1).0).clamp(least, most));
+            view.update(size, frames, Scene { framing, filter, ..Scene::default() }).then_some(size)
+        };
+        let size = self.shown.is_worth_showing.then(|| self.app.draw(&self.session, draw))??;
+        Some(image(size, view.pixels().iter().copied()))
+    }
+
+    /// All that is shown round the picture, as JSON, if that has changed.
+    #[wasm_bindgen(js_name = takeDescription)]
+    pub fn take_description(&mut self, is_touch: bool) -> Option<String> {
+        let (scene, settings) = (self.app.scene(&self.session), self.app.settings());
+        let marks =
+            scene.marks.iter().filter(|mark| !matches!(mark, Mark::Machine(_) | Mark::Muted));
+        let messages = scene.messages.iter().map(|message| MessageView {
+            text: &message.text,
+            is_error: message.is_error,
+            button: message.action.as_ref().map(|action| match action {
+                Action::Resume => ["resume", "Resume"],
+                _ => ["recover", "Recover"],
+            }),
+        });
+        let gamepad_shift = scene.pressed.down.iter().find(|key| key.is_shift());
+        let game = bundled::holding(sysvars::program(self.session.emulator.machine().memory()));
+        let description = as_json(&Description {
+            title: self.edition.as_ref().map_or_else(|| self.app.title(), |it| it.title.clone()),
+            machine: scene.hint.machine,
+            is_paused: self.app.is_paused(),
+            is_muted: settings.mute,
+            volume: settings.volume,
+            hint: scene.hint.phrases_for_browser(is_touch).filter(|_| settings.hint).collect(),
+            marks: marks.map(Mark::words).collect(),
+            messages: messages.collect(),
+            waiting_shift: self.app.waiting_shift().or(gamepad_shift).map(joystick::key_name),
+            cursor: scene.pressed.cursor.map(joystick::key_name),
+            touch_keys: game.and_then(|it| it.touch_keys).unwrap_or(USUAL_TOUCH_KEYS),
+        });
+        let is_new = description != self.shown.description;
+        is_new.then(|| {
+            self.shown.description.clone_from(&description);
+            description
+        })
+    }
+
+    /// The menu as JSON, if it has changed. That is `null` once it has closed.
+    #[wasm_bindgen(js_name = takeMenu)]
+    pub fn take_menu(&mut self) -> Option<String> {
+        let panel = self.app.scene(&self.session).panel;
+        if panel == self.shown.panel {
+            return None;
+        }
+        self.shown.panel = panel;
+        let takes_file = matches!(self.app.menu(), Some(Menu::Files { .. }));
+        Some(as_json(&self.shown.panel.as_ref().map(|panel| menu_view(panel, takes_file))))
+    }
+
+    /// The picture of a row of that menu or, with no row, of the whole menu.
+    #[wasm_bindgen(js_name = menuPicture)]
+    pub fn menu_picture(&self, row: Option<usize>) -> Option<Image> {
+        let panel = self.shown.panel.as_ref()?;
+        let preview = match row {
+            Some(row) => &panel.visible().nth(row)?.preview,
+            None => &panel.preview,
+        };
+        let (Preview::Of(thumbnail), [columns, lines]) = (preview, Picture::PAPER) else {
+            return None;
+        };
+        let size = (columns.len(), lines.len());
+        Some(image(size, lines.flat_map(|y| thumbnail.0.line(y)[columns.clone()].to_vec())))
+    }
+
+    /// The screen as text, for a screen reader.
+    #[wasm_bindgen(js_name = screenText)]
+    pub fn screen_text(&self) -> String {
+        self.session.screen_text()
+    }
+
+    /// The forty keys as JSON, row by row.
+    #[wasm_bindgen(js_name = keyLegends)]
+    pub fn key_legends(&self) -> String {
+        let view = |key| {
+            let Legends { letter, name, keyword, symbol, above, below, .. } = Legends::of(key);
+            let face = letter.map_or_else(|| name.join(" ").trim().to_owned(), String::from);
+            KeyView { name: joystick::key_name(key), face, keyword, symbol, above, below }
+        };
+        as_json(&Vec::from_iter(keyboard::keys().map(view)))
+    }
+}
+
+impl Page {
+    /// The picture alone. The hint and the keyboard are HTML.
+    pub(super) fn picture_framing(&self) -> Framing {
+        Framing { has_hint: false, scaling: Scaling::Whole, ..self.app.settings().framing() }
+    }
+}
+
+fn menu_view(panel: &Panel, takes_file: bool) -> MenuView<'_> {
+    let first = panel.selected.saturating_sub(MOST_ROWS / 2) / (MOST_ROWS / 4) * (MOST_ROWS / 4);
+    MenuView {
+        title: panel.title,
+        subtitle: if takes_file { "" } else { &panel.subtitle },
+        question: panel.question.as_deref(),
+        typed: &panel.typed,
+        wants_key: panel.wants_key,
+        takes_file,
+        has_preview: panel.preview != Preview::None,
+        selected: panel.selected,
+        rows: panel.visible().enumerate().skip(first).take(MOST_ROWS).map(row_view).collect(),
+    }
+}
+
+fn row_view((place, entry): (usize, &Entry)) -> RowView<'_> {
+    RowView {
+        place,
+        label: &entry.label,
+        note: &entry.note,
+        help: &entry.help,
+        has_value: entry.sideways.is_some(),
+        has_picture: entry.preview != Preview::None,
+    }
+}
+
+fn image((width, height): (usize, usize), pixels: impl Iterator<Item = u32>) -> Image {
+    let rgba: Vec<[u8; 4]> = pixels.map(|pixel| (pixel << 8 | 0xFF).to_be_bytes()).collect();
+    Image { width, height, rgba: Clamped(rgba.into_flattened()) }
+}

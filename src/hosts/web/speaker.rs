@@ -1,0 +1,77 @@
+//! Sound for the page, as pieces that each say at which of the browser's samples they start.
+//!
+//! The worklet that plays them is on another thread, and shares no memory with us, since that would
+//! need special headers. It need not report back: the queue's length is the end of the last piece,
+//! less the browser's position.
+
+use wasm_bindgen::prelude::*;
+
+use super::Page;
+use crate::app::Playing;
+use crate::hardware::audio::Regulator;
+use crate::session::Session;
+
+/// Seconds of sound that are kept in hand, beyond what the browser takes at one time. A page's
+/// timers are often some milliseconds late.
+const LEAST_CUSHION: f64 = 0.030;
+/// Each time that the queue runs dry in the middle of a sound, the cushion grows, up to a limit.
+const CUSHION_STEP: f64 = 0.020;
+const MOST_CUSHION: f64 = 0.150;
+
+#[wasm_bindgen(getter_with_clone)]
+pub struct SoundPiece {
+    pub start: f64,
+    /// Left and right, by turns.
+    pub samples: Vec<f32>,
+}
+
+pub struct Speaker {
+    regulator: Regulator,
+    /// The samples that have yet to be taken, and the position that follows them.
+    samples: Vec<f32>,
+    end: u64,
+    /// The last frame was played, and had something in it to hear.
+    was_heard: bool,
+}
+
+impl Speaker {
+    /// Adds the sound of the frame that has just run, if it is to be heard.
+    pub fn play(&mut self, playing: Option<Playing>, position: u64, session: &Session) {
+        let Some(playing) = playing.filter(|playing| playing.loudness > 0.0) else {
+            self.was_heard &= position < self.end;
+            return;
+        };
+        let regulator = &mut self.regulator;
+        if position >= self.end {
+            self.samples.clear();
+            self.end = position;
+            if self.was_heard && regulator.cushion < MOST_CUSHION {
+                regulator.cushion += CUSHION_STEP;
+            }
+        }
+        (regulator.mixer.stereo, regulator.loudness) = (session.stereo, playing.loudness);
+        self.was_heard = regulator.add_frame(session.emulator.sound());
+        regulator.render(playing.frames_per_second, (self.end - position) as usize, |sample| {
+            self.samples.extend(sample);
+            self.end += 1;
+        });
+    }
+}
+
+#[wasm_bindgen]
+impl Page {
+    /// `latency` is the seconds of sound that the browser takes at one time.
+    #[wasm_bindgen(js_name = startSound)]
+    pub fn start_sound(&mut self, sample_rate: u32, latency: f64) {
+        let regulator = Regulator::new(sample_rate, LEAST_CUSHION + latency);
+        self.speaker = Some(Speaker { regulator, samples: Vec::new(), end: 0, was_heard: false });
+    }
+
+    /// The sound that has been made since the last call, if any.
+    #[wasm_bindgen(js_name = takeSound)]
+    pub fn take_sound(&mut self) -> Option<SoundPiece> {
+        let speaker = self.speaker.as_mut().filter(|speaker| !speaker.samples.is_empty())?;
+        let samples = std::mem::take(&mut speaker.samples);
+        Some(SoundPiece { start: (speaker.end - samples.len() as u64 / 2) as f64, samples })
+    }
+}

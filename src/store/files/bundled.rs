@@ -1,0 +1,70 @@
+//! The tapes that are built into the program.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use crate::formats::tap;
+
+pub struct Bundled {
+    pub name: &'static str,
+    pub bytes: &'static [u8],
+    /// The size that it had in the first release. Saves are filed by a game's name and size, and this
+    /// one stays, so that they are still found when the tape has changed.
+    pub filed_size: u64,
+    /// The command that starts it, unless it starts itself.
+    pub command: Option<&'static str>,
+    /// One line of the hint, with the keys between stars.
+    pub controls: &'static str,
+    /// Where the running game keeps a table of the keys in use, which the hint then gives instead.
+    pub key_table: Option<u16>,
+    /// The keys for up, down, left, right and two buttons, if it does not read a joystick itself.
+    pub joystick: Option<[u8; 6]>,
+    /// The keys for what a joystick cannot do, which a touch screen has beside its stick.
+    pub touch_keys: Option<&'static [&'static str]>,
+}
+
+static TAPES: [Bundled; 2] = [
+    Bundled {
+        name: "tetris.tap",
+        bytes: include_bytes!("../../../tapes/tetris.tap"),
+        filed_size: 1735,
+        command: Some("RUN 30"),
+        controls: "*O*, *P* move   *Q*, *S* rotate   *SPACE* drops",
+        key_table: None,
+        joystick: Some(*b"qsop s"),
+        touch_keys: None,
+    },
+    Bundled {
+        name: "tetris-modern.tap",
+        bytes: include_bytes!("../../../tapes/tetris-modern.tap"),
+        filed_size: 4873,
+        command: None,
+        controls: "*O P* move  *Q S* turn  *L SPACE* drop  *X* hold",
+        key_table: Some(0x8003),
+        joystick: None,
+        touch_keys: Some(&["Q", "X", "ENTER"]),
+    },
+];
+
+pub fn all() -> impl Iterator<Item = &'static Bundled> {
+    TAPES.iter()
+}
+
+pub fn named(path: &Path) -> Option<&'static Bundled> {
+    TAPES.iter().find(|tape| path.as_os_str().eq_ignore_ascii_case(tape.name))
+}
+
+/// The tape that holds this BASIC program, whichever file it came from.
+pub fn holding(program: &[u8]) -> Option<&'static Bundled> {
+    static PROGRAMS: LazyLock<Vec<(Vec<u8>, &Bundled)>> = LazyLock::new(|| {
+        let program_of = |tape: &'static Bundled| {
+            let parsed = tap::read(tape.bytes).ok()?.value;
+            let [_flag, program @ .., _parity] = &parsed.blocks().get(1)?.data()?.bytes[..] else {
+                return None;
+            };
+            Some((program.to_vec(), tape))
+        };
+        TAPES.iter().filter_map(program_of).collect()
+    });
+    PROGRAMS.iter().find(|(bytes, _)| bytes == program).map(|&(_, tape)| tape)
+}

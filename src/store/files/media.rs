@@ -1,0 +1,79 @@
+//! Reads and writes tapes, snapshots and the other media by path. A path may go on into a zip.
+
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::bundled;
+use super::storage::{Files, ReadAndSeek, failure, plain_cause};
+use crate::basic::Warning;
+use crate::formats::{self, Format, Media, Opened, Parsed};
+use crate::session::Reports;
+use crate::text::diagnostics::InFile;
+
+/// Reads a file of any kind. The bare name of a bundled tape gives that, unless a file has the name.
+pub fn read_media(files: Files, path: &Path, reports: &mut Reports) -> Result<Opened> {
+    match bundled::named(path).filter(|_| files.metadata(path).is_none()) {
+        Some(tape) => parse_media(path, tape.bytes, reports),
+        None => read_as(formats::read, files, path, reports),
+    }
+}
+
+/// Reads a file of any kind from its bytes.
+pub fn parse_media(path: &Path, bytes: &[u8], reports: &mut Reports) -> Result<Opened> {
+    name_file(path, formats::read(&path.to_string_lossy(), Cursor::new(bytes), None), reports)
+}
+
+/// Reads a file with one of the readers in `formats`, such as `read_listing`.
+pub fn read_as<T>(
+    reader: impl FnOnce(&str, Box<dyn ReadAndSeek>, Option<&str>) -> Result<Parsed<T>>,
+    files: Files,
+    path: &Path,
+    reports: &mut Reports,
+) -> Result<T> {
+    let container = files.container(path);
+    let inside = path.strip_prefix(container).unwrap_or(Path::new(""));
+    let member = inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+    let member = Some(member.as_str()).filter(|name| !name.is_empty());
+    let file = files.open(container).map_err(|error| failure(path, &error))?;
+    name_file(path, reader(&path.to_string_lossy(), file, member), reports)
+}
+
+/// The tapes and disks in a zip, each as a path into it. Any other file has none.
+pub fn sides_in_zip(files: Files, zip: &Path) -> Vec<PathBuf> {
+    let names = files.open(zip).ok().and_then(|file| formats::sides_in_zip(file).ok());
+    names.into_iter().flatten().map(|name| zip.join(name)).collect()
+}
+
+pub fn write_media(
+    files: Files,
+    path: &Path,
+    media: &Media,
+    format: Format,
+    reports: &mut Reports,
+) -> Result<()> {
+    let mut warnings = Vec::new();
+    files.write_with(path, &mut |file| {
+        formats::write(media, format, file).map(|it| warnings = it)
+    })?;
+    name_file(path, Ok(Parsed::new((), warnings)), reports)
+}
+
+/// Puts the file's name on the error or the warnings that came of reading or writing it.
+fn name_file<T>(path: &Path, parsed: Result<Parsed<T>>, reports: &mut Reports) -> Result<T> {
+    let parsed = parsed.map_err(|error| match error.downcast_ref() {
+        Some(system) if error.chain().count() == 1 => plain_cause(system),
+        _ => error,
+    });
+    let Parsed { value, warnings } = parsed.with_context(|| InFile::new(path))?;
+    warn_of(path, warnings, reports);
+    Ok(value)
+}
+
+pub fn warn_of(path: &Path, warnings: Vec<Warning>, reports: &mut Reports) {
+    for warning in warnings {
+        let position = warning.position.map(|at| format!("{}:{}", at.line, at.column));
+        reports.warn(InFile { position, ..InFile::new(path) }.says(warning.text));
+    }
+}

@@ -1,0 +1,3 @@
+//! Files by path, and all that is kept for the user between runs.
+
+pub mod files;

@@ -1,0 +1,52 @@
+//! Turns bytes into text and back, and puts text in Unicode's normal forms.
+
+use std::io::{BufRead, BufReader, Read};
+
+use encoding_rs::{UTF_8, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use unicode_normalization::UnicodeNormalization;
+
+#[derive(Clone, Copy)]
+pub enum NormalForm {
+    /// A letter and its accent are one character.
+    Nfc,
+    /// An accent is a character of its own, which follows its letter.
+    Nfd,
+    /// Accents join their letters, and a ligature or a wide letter becomes plain letters.
+    Nfkc,
+}
+
+/// Text that was in UTF-8, or in whatever encoding its byte order mark named.
+pub struct Decoded {
+    /// Bytes that were not valid have become U+FFFD.
+    pub text: String,
+    pub encoding: &'static str,
+    pub has_errors: bool,
+}
+
+pub fn decode(bytes: &[u8]) -> Decoded {
+    let (text, encoding, has_errors) = UTF_8.decode(bytes);
+    Decoded { text: text.into_owned(), encoding: encoding.name(), has_errors }
+}
+
+/// Decodes a stream as `decode` does, but passes UTF-8 on unchecked.
+pub fn reader(bytes: impl Read) -> impl BufRead {
+    BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
+}
+
+pub fn from_windows_1252(bytes: &[u8]) -> String {
+    WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned()
+}
+
+/// Encodes text as Windows-1252. A character that the encoding lacks is written as in HTML, such as `&#1046;`.
+pub fn to_windows_1252(text: &str) -> Vec<u8> {
+    WINDOWS_1252.encode(text).0.into_owned()
+}
+
+pub fn normalised(text: &str, form: NormalForm) -> String {
+    match form {
+        NormalForm::Nfc => text.nfc().collect(),
+        NormalForm::Nfd => text.nfd().collect(),
+        NormalForm::Nfkc => text.nfkc().collect(),
+    }
+}
