@@ -1,7 +1,7 @@
 //! TZX tapes, loaders of their own, and the deck's buttons.
 
+use crate::media::tapes::{LOAD_CODE_AND_CALL, WAYS, code, ld_bytes_in_ram, starting};
 use crate::support::{Folder, TETRIS, block, saved};
-use crate::tapes::{LOAD_CODE_AND_CALL, WAYS, code, ld_bytes_in_ram, starting};
 
 const STOP: &[u8] = &[0x20, 0, 0];
 

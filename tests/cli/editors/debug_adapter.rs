@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::source;
+use crate::debugging::source;
 use crate::support::Folder;
 use crate::support::peer::Peer;
 

@@ -1,6 +1,6 @@
 //! How the machine got here: calls, jumps, and the beam. Times are from Zilog's manual.
 
-use crate::debugger::debug;
+use crate::debugging::debugger::debug;
 use crate::support::Folder;
 
 const LABELS: &str = "main EQU 08000H\nouter EQU 08010H\ninner EQU 08020H\n";

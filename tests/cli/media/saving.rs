@@ -1,7 +1,7 @@
 //! SAVE, and loading what it wrote.
 
+use crate::media::tapes::{WAYS, code};
 use crate::support::{Folder, TETRIS, block, spectris};
-use crate::tapes::{WAYS, code};
 
 fn save(what: &str) -> String {
     format!("type CLS: SAVE {what}; wait-for Start tape; press enter; wait-for 0 OK")

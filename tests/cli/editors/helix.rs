@@ -3,7 +3,7 @@
 use crate::support::Folder;
 use crate::support::tmux::Tmux;
 
-const MANUAL: &str = include_str!("../../docs/editors.md");
+const MANUAL: &str = include_str!("../../../docs/editors.md");
 const GAME: &str = "10 LET lives=3\n20 GO SUB 100\n30 STOP\n100 LET lives=lives*14\n110 RETURN\n";
 
 #[test]

@@ -1,6 +1,6 @@
 //! Debugging BASIC in its own terms.
 
-use crate::debugger::debug;
+use crate::debugging::debugger::debug;
 use crate::support::Folder;
 
 const GAME: &str = "# A comment, so that the file's lines are not the program's.

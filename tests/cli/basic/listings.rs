@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use crate::files::zip;
+use crate::media::files::zip;
 use crate::support::{Folder, TETRIS, rows, saved, spectris};
 
-const LISTING: &str = include_str!("../../tapes/tetris.bas");
+const LISTING: &str = include_str!("../../../tapes/tetris.bas");
 
 fn transcript(listing: impl AsRef<[u8]>, arguments: &[&str], steps: &str) -> String {
     Folder::with("a.bas", listing)
@@ -47,7 +47,7 @@ fn a_listing_starts_only_if_it_or_the_command_line_says_so() {
 
 #[test]
 fn run_starts_a_tape_or_a_snapshot_that_has_not_started_itself() {
-    for way in crate::tapes::WAYS {
+    for way in crate::media::tapes::WAYS {
         spectris(&[&["tetris.tap", "--run=30"], way].concat(), "wait-for Score: 17");
     }
     let folder = Folder::with("a.bas", "#autostart 10\n10 PRINT 1");
@@ -160,7 +160,7 @@ fn list_names_each_of_several_programs_and_says_when_there_is_none() {
 /// The manual's example, as it stands there.
 #[test]
 fn the_manuals_ci_example_passes_and_fails_with_its_program() {
-    let manual = include_str!("../../docs/program-tests.md");
+    let manual = include_str!("../../../docs/program-tests.md");
     let example = |name: &str| -> String {
         let after = manual.split_once(&format!("`{name}`:\n\n")).unwrap().1;
         after

@@ -1,6 +1,6 @@
 //! Banks, and debugging in the source, with the files that real tools have written.
 
-use crate::debugger::debug;
+use crate::debugging::debugger::debug;
 use crate::support::{Folder, tool};
 
 const FILES: [&str; 7] =
@@ -15,8 +15,11 @@ pub fn game() -> Folder {
     for name in FILES {
         folder.put(
             name,
-            std::fs::read(format!("{}/tests/cli/banked/{name}", env!("CARGO_MANIFEST_DIR")))
-                .unwrap(),
+            std::fs::read(format!(
+                "{}/tests/cli/debugging/banked/{name}",
+                env!("CARGO_MANIFEST_DIR")
+            ))
+            .unwrap(),
         );
     }
     folder
@@ -190,7 +193,7 @@ fn what_sdcc_and_boriels_compiler_make_can_be_debugged() {
 fn the_modern_tetris_has_a_source_map_that_leads_to_its_instructions() {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tapes/tetris-modern/source-map");
     let folder = Folder::with("m.sld", std::process::Command::new(script).output().unwrap().stdout);
-    let mut lines = include_str!("../../tapes/tetris-modern/main.asm").lines();
+    let mut lines = include_str!("../../../tapes/tetris-modern/main.asm").lines();
     let line = lines.position(|text| text.trim() == "im 2").unwrap() + 1;
     let steps = format!("break main.asm:{line}; continue; assert dpeek pc == 0x5EED");
     let (_, reports) = debug(&folder, &["tetris-modern.tap", "--labels", "m.sld"], &steps);

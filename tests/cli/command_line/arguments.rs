@@ -26,7 +26,7 @@ fn window_options_are_harmless_without_a_window() {
 #[test]
 fn every_option_in_the_help_is_in_the_manual() {
     let help = spectris(&["--help"], "");
-    let manual = include_str!("../../docs/command-line.md");
+    let manual = include_str!("../../../docs/command-line.md");
     let options: Vec<&str> =
         help.split([' ', '\n', '[']).filter(|word| word.starts_with("--")).collect();
     assert!(options.len() > 12);

@@ -116,7 +116,7 @@ fn a_128k_snapshot_passes_both_ways() {
 #[ignore = "needs zmakebas and fuse-emulator-utils; see docs/testing.md"]
 fn listings_pass_to_and_from_zmakebas_and_listbasic() {
     let labelled = "@top:\nprint \"\\a\\U\\*\\\\`\\@\\{42}\\ .\\':\\::\";bin 101\ngosub @end: goto @top\n@end: return\n";
-    let tetris = include_str!("../../tapes/tetris.bas");
+    let tetris = include_str!("../../../tapes/tetris.bas");
     for (listing, options) in [(labelled, "-l "), (tetris, "")] {
         let folder = Folder::with("a.bas", listing);
         tool(&folder, &format!("zmakebas {options}-n a -o theirs.tap a.bas"));

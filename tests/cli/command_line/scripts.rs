@@ -28,7 +28,7 @@ fn type_answers_each_kind_of_input() {
 
 #[test]
 fn type_enters_the_whole_listing_as_the_tape_has_it() {
-    let listing = include_str!("../../tapes/tetris.bas");
+    let listing = include_str!("../../../tapes/tetris.bas");
     let script: String = listing.lines().map(|line| format!("type {line}\n")).collect();
     let arguments = ["--script", "listing"];
     let typed = Folder::with("listing", script)

@@ -221,8 +221,8 @@ fn every_opcode_is_disassembled_as_skoolkit_does() {
 #[ignore = "needs pasmo"]
 fn the_manuals_walk_throughs_go_as_written() {
     let manual = concat!(
-        include_str!("../../docs/debugging.md"),
-        include_str!("../../docs/program-tests.md")
+        include_str!("../../../docs/debugging.md"),
+        include_str!("../../../docs/program-tests.md")
     );
     let blocks =
         |kind| manual.split(kind).skip(1).map(|rest: &str| rest.split("```").next().unwrap());

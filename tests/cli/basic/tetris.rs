@@ -31,7 +31,7 @@ fn the_tape_holds_the_listing_and_does_not_start_itself() {
     let listing =
         spectris(&["tetris.tap", "--transcript"], "wait-for 0 OK, 0:1; type LLIST; type PAUSE 1");
     let squeezed = |text: &str| text.replace(' ', "");
-    assert_eq!(squeezed(&listing), squeezed(include_str!("../../tapes/tetris.bas")));
+    assert_eq!(squeezed(&listing), squeezed(include_str!("../../../tapes/tetris.bas")));
     assert!(u16::from_le_bytes([TETRIS[16], TETRIS[17]]) >= 32768);
 }
 

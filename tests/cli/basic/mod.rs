@@ -1,0 +1,6 @@
+//! Typing BASIC, listings, and the original Tetris.
+
+mod key_assist;
+mod listings;
+mod tetris;
+mod transcript;

@@ -1,0 +1,7 @@
+//! Arguments, subcommands, scripts, and the files that they write.
+
+mod arguments;
+mod commands;
+mod scripts;
+#[cfg(unix)]
+mod writes;

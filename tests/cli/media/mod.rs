@@ -1,0 +1,10 @@
+//! Tapes, disks, snapshots and recordings.
+
+mod deck;
+mod disks;
+pub mod files;
+mod other_tools;
+mod recordings;
+mod saving;
+mod snapshots;
+pub mod tapes;

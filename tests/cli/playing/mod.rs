@@ -1,0 +1,5 @@
+//! Joysticks, rewinding, and playing in a terminal.
+
+mod play;
+#[cfg(target_os = "linux")]
+mod terminal;
