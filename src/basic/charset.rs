@@ -75,7 +75,7 @@ pub fn from_unicode(character: char) -> Option<u8> {
 
 /// A user-defined graphic as the letter of its key in a circle, which takes one column.
 pub fn to_circled(code: u8) -> Option<char> {
-    USER_GRAPHICS.zip('Ⓐ'..).find(|&(own, _)| own == code).map(|(_, circled)| circled)
+    USER_GRAPHICS.zip('Ⓐ'..).find(|&(graphic, _)| graphic == code).map(|(_, circled)| circled)
 }
 
 pub fn from_circled(character: char) -> Option<u8> {

@@ -8,12 +8,14 @@ use super::number::MARKER;
 use super::stored::HIDDEN_LENGTH;
 use super::variables;
 
+/// One lexical item of a stored statement.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Item {
     Keyword(u8),
-    /// In lower case, without spaces, and with any `$`.
+    /// A name in lower case, without spaces, and with any `$`.
     Name(String),
     Number(f64),
+    /// A string literal.
     Text,
     Sign(u8),
 }
@@ -21,18 +23,20 @@ pub enum Item {
 pub const OPEN: Item = Item::Sign(b'(');
 pub const CLOSE: Item = Item::Sign(b')');
 
+/// The items of a stored statement.
 pub fn of(statement: &[u8]) -> Vec<Item> {
     located(statement).into_iter().map(|(item, _)| item).collect()
 }
 
-/// Each item, with the bytes that it takes.
+/// The items of a stored statement, each with its byte range.
 pub fn located(statement: &[u8]) -> Vec<(Item, Range<usize>)> {
-    let (mut items, mut rest): (Vec<(Item, Range<usize>)>, _) = (Vec::new(), statement);
+    let mut items: Vec<(Item, Range<usize>)> = Vec::new();
+    let mut rest = statement;
     // A number's digits are only for show, and an exponent's letter is among them.
     let mut digits_start = None;
     while let Some(&code) = rest.split_off_first() {
         let after = statement.len() - rest.len();
-        let own = after - 1..after;
+        let current = after - 1..after;
         let mut skip = |count: usize| rest.split_off(..count.min(rest.len())).unwrap_or_default();
         match (code, items.last_mut()) {
             (MARKER, last) => {
@@ -40,8 +44,10 @@ pub fn located(statement: &[u8]) -> Vec<(Item, Range<usize>)> {
                 // A parameter of DEF FN has room for a value too, but no digits.
                 let is_parameter =
                     digits_start.is_none() && matches!(last, Some((Item::Name(_), _)));
-                let digits = digits_start.take().unwrap_or(own.start)..own.start;
-                items.extend(value.filter(|_| !is_parameter).map(|it| (Item::Number(it), digits)));
+                let digits = digits_start.take().unwrap_or(current.start)..current.start;
+                if !is_parameter {
+                    items.extend(value.map(|value| (Item::Number(value), digits)));
+                }
             }
             (INK..AT, _) => _ = skip(1),
             (AT | TAB, _) => _ = skip(2),
@@ -51,7 +57,7 @@ pub fn located(statement: &[u8]) -> Vec<(Item, Range<usize>)> {
                 let length =
                     rest.iter().position(|&code| code == b'"').map_or(rest.len(), |end| end + 1);
                 rest = &rest[length..];
-                items.push((Item::Text, own.start..after + length));
+                items.push((Item::Text, current.start..after + length));
             }
             (_, Some((Item::Name(name), bytes)))
                 if !name.ends_with('$') && (code.is_ascii_alphanumeric() || code == b'$') =>
@@ -59,18 +65,18 @@ pub fn located(statement: &[u8]) -> Vec<(Item, Range<usize>)> {
                 name.push(code.to_ascii_lowercase().into());
                 bytes.end = after;
             }
-            (b'0'..=b'9' | b'.', _) => digits_start = Some(own.start),
+            (b'0'..=b'9' | b'.', _) => digits_start = Some(current.start),
             (b'a'..=b'z' | b'A'..=b'Z', _) => {
-                items.push((Item::Name(char::from(code.to_ascii_lowercase()).into()), own))
+                items.push((Item::Name(char::from(code.to_ascii_lowercase()).into()), current))
             }
-            (SPECTRUM | PLAY | FIRST_TOKEN.., _) => items.push((Item::Keyword(code), own)),
-            _ => items.push((Item::Sign(code), own)),
+            (SPECTRUM | PLAY | FIRST_TOKEN.., _) => items.push((Item::Keyword(code), current)),
+            _ => items.push((Item::Sign(code), current)),
         }
     }
     items
 }
 
-/// Cuts items at each of `separators` that is not inside brackets.
+/// Splits `items` at each of `separators` that is not inside brackets.
 pub fn split<'a>(items: &'a [Item], separators: &[u8]) -> Vec<&'a [Item]> {
     let mut depth = 0;
     let is_separator = |item: &Item| {
@@ -80,7 +86,7 @@ pub fn split<'a>(items: &'a [Item], separators: &[u8]) -> Vec<&'a [Item]> {
     items.split(is_separator).collect()
 }
 
-/// The value of items that are just a number, or minus one.
+/// The value of `items` if they are a single number, with or without a minus sign.
 pub fn constant(items: &[Item]) -> Option<f64> {
     match items {
         [Item::Number(value)] => Some(*value),

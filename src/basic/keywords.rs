@@ -131,9 +131,11 @@ pub fn might_start(text: &[u8]) -> impl Fn(u8) -> bool + use<> {
     /// For the first letter and the second, and for each byte: the set of tokens whose names have
     /// that byte there.
     static BY_LETTER: [[u128; 256]; 2] = {
-        let (mut table, mut number) = ([[0; 256]; 2], 0);
+        let mut table = [[0; 256]; 2];
+        let mut number = 0;
         while number < 2 * NAMES.len() {
-            let (token, index) = (number / 2, number % 2);
+            let token = number / 2;
+            let index = number % 2;
             table[index][NAMES[token].as_bytes()[index] as usize] |= 1 << token;
             number += 1;
         }

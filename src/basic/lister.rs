@@ -13,17 +13,17 @@ use super::stored::{self, HIDDEN_LENGTH, LAST_LINE, LINE_HEADER, StoredLine};
 use super::tokenise::{Names, assigned_names, hidden_for, tokenise};
 
 /// The number of bytes in each `#bytes` or `#variables` line.
-const BYTES_TO_A_ROW: usize = 24;
+const BYTES_PER_ROW: usize = 24;
 /// The most passes over the program. Changing one line's form can change how another is read, so it
 /// may take several. If this many are not enough, every line is written literally.
-const ROUNDS: usize = 8;
+const MAX_PASSES: usize = 8;
 
 /// The ways to write a line, from the most readable to the most exact.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Form {
+enum LineForm {
     /// As LIST shows it.
     Checked,
-    /// The same, but marked so that its syntax is not checked.
+    /// As LIST shows it, but marked so that its syntax is not checked.
     Unchecked,
     /// With every byte as an escape.
     Literal,
@@ -61,27 +61,28 @@ pub fn list(program: &Program) -> String {
 }
 
 /// Finds for each line the most readable form that is read back as the same bytes.
-fn choose_forms(lines: &[StoredLine]) -> Vec<Form> {
-    let mut forms = vec![Form::Checked; lines.len()];
-    for _ in 0..ROUNDS {
+fn choose_forms(lines: &[StoredLine]) -> Vec<LineForm> {
+    let mut forms = vec![LineForm::Checked; lines.len()];
+    for _ in 0..MAX_PASSES {
         let regular = lines.iter().zip(&mut forms).filter(|(line, _)| line.is_regular());
         let mut trials: Vec<_> =
             regular.map(|(line, form)| (form.atoms(line.body()), line, form)).collect();
         let names = assigned_names(trials.iter().map(|(atoms, ..)| &atoms[..]));
         trials.retain(|(atoms, line, form)| {
-            **form != Form::Literal && !round_trips(line, atoms, &names)
+            **form != LineForm::Literal && !round_trips(line, atoms, &names)
         });
         if trials.is_empty() {
             return forms;
         }
         for (.., form) in trials {
-            *form = if *form == Form::Checked { Form::Unchecked } else { Form::Literal };
+            *form =
+                if *form == LineForm::Checked { LineForm::Unchecked } else { LineForm::Literal };
         }
     }
-    vec![Form::Literal; lines.len()]
+    vec![LineForm::Literal; lines.len()]
 }
 
-impl Form {
+impl LineForm {
     fn text(self, body: &[u8]) -> String {
         match self {
             Self::Checked => shown(body),
@@ -115,17 +116,19 @@ fn round_trips(line: &StoredLine, atoms: &[Atom], names: &Names) -> bool {
     copy.bytes == original
 }
 
+/// Writes `bytes` as rows of hex, each starting with `directive`.
 fn hex(directive: &str, bytes: &[u8]) -> String {
     let row = |row: &[u8]| {
         row.iter().fold(directive.to_owned(), |text, byte| text + &format!(" {byte:02X}")) + "\n"
     };
-    bytes.chunks(BYTES_TO_A_ROW).map(row).collect()
+    bytes.chunks(BYTES_PER_ROW).map(row).collect()
 }
 
 /// Writes the bytes of a string or a REM. The operands of control codes are written as numeric
 /// escapes. So is a final space, which would be trimmed when the listing was read.
 fn literal_text(bytes: &[u8]) -> String {
-    let (mut text, mut operands) = (String::new(), 0);
+    let mut text = String::new();
+    let mut operands = 0;
     for (index, &code) in bytes.iter().enumerate() {
         let start = text.len();
         notation::write(code, &mut text);
@@ -144,7 +147,8 @@ pub fn shown(mut rest: &[u8]) -> String {
     let mut text = String::new();
     // The characters of the number that is being copied, and whether a name is being copied
     // instead.
-    let (mut number, mut in_name) = (Vec::new(), false);
+    let mut number = Vec::new();
+    let mut in_name = false;
     while let Some((&code, after)) = rest.split_first() {
         let mut length = 1;
         let starts_statement = text.is_empty() || text.ends_with(':') || text.ends_with("THEN ");
@@ -187,15 +191,16 @@ pub fn shown(mut rest: &[u8]) -> String {
             }
             _ => text += &literal_text(&[code]),
         }
-        let goes_on = !number.is_empty()
+        let continues_number = !number.is_empty()
             && (code.is_ascii_digit()
                 || b".eE".contains(&code)
                 || b"+-".contains(&code) && number.last().is_some_and(|last| b"eE".contains(last)));
-        if !goes_on {
+        if !continues_number {
             number.clear();
         }
-        in_name = !goes_on && (code.is_ascii_alphabetic() || in_name && code.is_ascii_digit());
-        if goes_on || code == BIN || !in_name && (code.is_ascii_digit() || code == b'.') {
+        in_name =
+            !continues_number && (code.is_ascii_alphabetic() || in_name && code.is_ascii_digit());
+        if continues_number || code == BIN || !in_name && (code.is_ascii_digit() || code == b'.') {
             number.push(code);
         }
         rest = &rest[length..];

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::program::{LARGEST, Program};
-use super::source::{self, Entry, Line, Source};
+use super::source::{self, Line, Source, SourceEntry};
 use super::stored::numbered;
 use super::tokenise::{assigned_names, starts_with_statement, tokenise};
 use super::warning::Warning;
@@ -19,8 +19,9 @@ const WARNING_LIMIT: usize = 5;
 pub fn read(text: &str) -> Result<(Program, Vec<Warning>), Mistakes> {
     let physical = source::physical_lines(text);
     let source = source::read(&physical);
-    let (mut faults, mut warnings) = (source.faults, source.warnings);
-    let lines = source.entries.iter().filter_map(Entry::line);
+    let mut faults = source.faults;
+    let mut warnings = source.warnings;
+    let lines = source.entries.iter().filter_map(SourceEntry::line);
     let names = assigned_names(lines.map(|line| &line.atoms[..]));
 
     // Each line's bytes and where its text starts. The key is the line's number, which sorts the
@@ -33,8 +34,8 @@ pub fn read(text: &str) -> Result<(Program, Vec<Warning>), Mistakes> {
     };
     for (index, entry) in source.entries.into_iter().enumerate() {
         let Line { number, atoms, span: [start, end] } = match entry {
-            Entry::Line(line) => line,
-            Entry::Bytes(bytes) => {
+            SourceEntry::Line(line) => line,
+            SourceEntry::Bytes(bytes) => {
                 stored.insert(index, (bytes, None));
                 continue;
             }
@@ -66,7 +67,9 @@ pub fn read(text: &str) -> Result<(Program, Vec<Warning>), Mistakes> {
     let mut overflow = None;
     for (bytes, position) in stored.values() {
         program.lines.extend(bytes);
-        overflow = overflow.or(position.filter(|_| program.size() > LARGEST));
+        if program.size() > LARGEST {
+            overflow = overflow.or(*position);
+        }
     }
     if program.size() > LARGEST {
         let message =
@@ -87,7 +90,12 @@ pub fn read(text: &str) -> Result<(Program, Vec<Warning>), Mistakes> {
 /// Each numbered line, with the positions in the text at which it starts and ends.
 pub fn spans(text: &str) -> Vec<(u16, [TextPosition; 2])> {
     let source = source::read(&source::physical_lines(text));
-    source.entries.iter().filter_map(Entry::line).map(|line| (line.number, line.span)).collect()
+    source
+        .entries
+        .iter()
+        .filter_map(SourceEntry::line)
+        .map(|line| (line.number, line.span))
+        .collect()
 }
 
 /// Whether `text` looks like a listing: after any comments, it starts with a numbered or labelled
@@ -98,7 +106,7 @@ pub fn is_likely(text: &str) -> bool {
     let is_marked = |line: &&str| {
         line.trim_start().starts_with(|first: char| first == '@' || first.is_ascii_digit())
     };
-    source.entries.iter().find_map(Entry::line).is_some_and(|line| {
+    source.entries.iter().find_map(SourceEntry::line).is_some_and(|line| {
         starts_with_statement(&line.atoms)
             && lines[..line.span[0].line as usize].iter().any(is_marked)
     })

@@ -10,7 +10,7 @@
 //! | Look at a stored program | `program`, `stored`, `variables` |
 //! | Turn a listing into a program | `listing`, which uses `source`, `notation` and `tokenise` |
 //! | Find what would stop a program | `lint` |
-//! | Find what is where in a listing, for an editor | `analysis` |
+//! | Locate the lines and names in a listing, for an editor | `analysis` |
 //! | Turn a program into a listing | `lister` |
 //! | Turn keys into tokens as they are typed | `spelling` |
 

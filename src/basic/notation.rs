@@ -17,7 +17,7 @@ const COPYRIGHT: u8 = 0x7F;
 /// The characters that draw one column of a block graphic: empty, top filled, bottom filled, and
 /// both. So `\:.` is a full left column and the bottom of the right one.
 const COLUMNS: [char; 4] = [' ', '\'', '.', ':'];
-/// The furthest that a closing brace is looked for.
+/// How many bytes are searched for a closing brace.
 const LONGEST_BRACES: usize = 40;
 const COLOUR_NAMES: [&str; 6] = ["INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER"];
 
@@ -122,7 +122,8 @@ fn escape(text: &str) -> Option<(Vec<AtomKind>, usize)> {
             // If the right column is missing, it was a space at the end of the line, and has been
             // trimmed.
             let right = characters.next();
-            let (left, right_bits) = (column(left)?, column(right.unwrap_or(' '))?);
+            let left = column(left)?;
+            let right_bits = column(right.unwrap_or(' '))?;
             let spread = |bits: u8| bits & 1 | (bits & 2) << 1;
             let code = BLOCKS.start() + 2 * spread(left) + spread(right_bits);
             return Some((bytes([code]), 1 + usize::from(right.is_some())));

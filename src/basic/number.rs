@@ -11,7 +11,8 @@
 pub const MARKER: u8 = 0x0E;
 pub type Hidden = [u8; 5];
 
-/// A mantissa is a fraction from a half up to one. This exponent byte leaves it unscaled.
+/// The exponent byte that leaves the mantissa unscaled. A mantissa is a fraction from a half up to
+/// one.
 const BIAS: i32 = 128;
 const TOP_BIT: u64 = 1 << 31;
 const TEN: Number = Number::Whole(10);
@@ -34,13 +35,14 @@ impl Number {
         }
         let mut weight = Self::Whole(1);
         for next in fraction.iter().map(digit) {
-            weight = weight.over(TEN)?;
+            weight = weight.divided_by(TEN)?;
             value = value.plus(next.times(weight)?)?;
         }
-        let (mut left, mut factor) = (power.unsigned_abs(), TEN);
+        let mut left = power.unsigned_abs();
+        let mut factor = TEN;
         while left > 0 {
             if left % 2 == 1 {
-                value = if power < 0 { value.over(factor)? } else { value.times(factor)? };
+                value = if power < 0 { value.divided_by(factor)? } else { value.times(factor)? };
             }
             left /= 2;
             if left > 0 {
@@ -50,6 +52,7 @@ impl Number {
         Some(value)
     }
 
+    /// The five bytes that the ROM stores for this number.
     pub fn hidden(self) -> Hidden {
         match self {
             Self::Whole(whole) => [0, 0, whole as u8, (whole >> 8) as u8, 0],
@@ -92,7 +95,8 @@ impl Number {
         {
             return Some(Self::Whole(sum));
         }
-        let (first, second) = (self.parts(), other.parts());
+        let first = self.parts();
+        let second = other.parts();
         let (exponent, larger) = first.max(second)?;
         let aligned = first.min(second).map_or(0, |(smaller_exponent, smaller)| {
             (2 * smaller).checked_shr((exponent - smaller_exponent) as u32).unwrap_or(0).div_ceil(2)
@@ -117,11 +121,13 @@ impl Number {
         Self::rounded(first.0 + second.0 - BIAS - shift as i32, product << shift >> 31)
     }
 
-    fn over(self, other: Self) -> Option<Self> {
-        let (Some(first), second) = (self.parts(), other.parts()?) else {
+    fn divided_by(self, other: Self) -> Option<Self> {
+        let second = other.parts()?;
+        let Some(first) = self.parts() else {
             return Some(Self::Whole(0));
         };
-        let (exponent, quotient) = (first.0 - second.0 + BIAS, (first.1 << 32) / second.1);
+        let exponent = first.0 - second.0 + BIAS;
+        let quotient = (first.1 << 32) / second.1;
         // The ROM never works out a 34th bit, so a quotient below one is not rounded.
         match quotient {
             _ if quotient < 2 * TOP_BIT => Self::rounded(exponent, 2 * quotient),

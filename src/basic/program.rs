@@ -10,8 +10,8 @@ use crate::hardware::tape::{FileKind, Header, NAME_LENGTH, Tape, saved_block};
 /// The largest program, counting lines and variables, that leaves a 48K enough memory for the user
 /// to enter RUN.
 pub const LARGEST: usize = 41_472;
-/// The most pulses of a tape that are searched for programs. It is over three hours.
-const SEARCH: u64 = 30_000_000;
+/// The most pulses of a tape that are searched for programs. That is over three hours of tape.
+const MAX_PULSES_SEARCHED: u64 = 30_000_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Program {
@@ -42,12 +42,13 @@ impl Program {
 
     /// Whether the program has a statement that only a 128K's ROM can run.
     pub fn uses_128_basic(&self) -> bool {
-        self.statements().any(|it| is_of_128_basic(it) || is_of_plus_3_basic(it))
+        self.statements()
+            .any(|statement| is_128_statement(statement) || is_plus_3_statement(statement))
     }
 
     /// Whether the program has a statement that only the ROM of a +2A or a +3 accepts.
     pub fn uses_plus_3_basic(&self) -> bool {
-        self.statements().any(is_of_plus_3_basic)
+        self.statements().any(is_plus_3_statement)
     }
 
     /// Whether a command on a file names one of a +3's drives, as `SAVE "a:game"` does.
@@ -80,8 +81,10 @@ impl Program {
 
     /// Finds every program on a tape: each program header that is followed by a data block.
     pub fn on_tape(tape: &Tape) -> Vec<Self> {
-        let (mut programs, mut last_header, mut furthest) = (Vec::new(), None, 0);
-        for decoded in tape.decoded_blocks(SEARCH) {
+        let mut programs = Vec::new();
+        let mut last_header = None;
+        let mut furthest = 0;
+        for decoded in tape.decoded_blocks(MAX_PULSES_SEARCHED) {
             // Stop when the tape jumps backwards, so that a looping tape does not repeat its
             // programs.
             if std::mem::replace(&mut furthest, decoded.block) > decoded.block
@@ -111,7 +114,7 @@ impl Program {
     }
 }
 
-fn is_of_plus_3_basic(statement: &[u8]) -> bool {
+fn is_plus_3_statement(statement: &[u8]) -> bool {
     let Some((&keyword, operands)) = statement.split_first() else { return false };
     let ends_name = |(_, code): (usize, u8)| code == TO;
     let mut depth = 0;
@@ -128,7 +131,7 @@ fn is_of_plus_3_basic(statement: &[u8]) -> bool {
     }
 }
 
-fn is_of_128_basic(statement: &[u8]) -> bool {
+fn is_128_statement(statement: &[u8]) -> bool {
     let Some((&keyword, operands)) = statement.split_first() else { return false };
     match (keyword, operands.trim_ascii_start()) {
         // On a 48K, PLAY and SPECTRUM are graphics. They count only with the right operands.

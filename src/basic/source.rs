@@ -30,19 +30,20 @@ pub struct Line {
     pub span: [TextPosition; 2],
 }
 
-pub enum Entry {
+/// A piece of the program that a listing gives: a line of BASIC, or raw bytes.
+pub enum SourceEntry {
     Line(Line),
     /// Bytes from a `#bytes` directive, to be stored as they are.
     Bytes(Vec<u8>),
 }
 
-impl Entry {
+impl SourceEntry {
     pub fn line(&self) -> Option<&Line> {
         if let Self::Line(line) = self { Some(line) } else { None }
     }
 }
 
-/// A place where a label is named.
+/// A definition of a label, or a reference to one.
 pub struct LabelUse {
     pub name: String,
     /// The position of its `@`.
@@ -50,19 +51,20 @@ pub struct LabelUse {
     pub is_definition: bool,
 }
 
-/// All that a listing's text says.
+/// The contents of a listing, before its lines are tokenised.
 #[derive(Default)]
 pub struct Source {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<SourceEntry>,
     /// Set by `#verbatim`: the lines stay in the order given, and may have any number.
     pub is_verbatim: bool,
     pub name: Option<Vec<u8>>,
     pub autostart: Option<u16>,
     /// The line of the file that has `#autostart`.
-    pub autostart_place: Option<u32>,
+    pub autostart_file_line: Option<u32>,
     /// The labels that are in lines of BASIC, or before them.
     pub label_uses: Vec<LabelUse>,
     pub variables: Vec<u8>,
+    /// The mistakes found so far, each with its position.
     pub faults: Vec<(TextPosition, String)>,
     pub warnings: Vec<Warning>,
 }
@@ -79,7 +81,7 @@ struct Reader {
     has_numbers: bool,
     unnumbered: Vec<TextPosition>,
     labels: HashMap<String, Option<u16>>,
-    /// The labels that will stand for the next line.
+    /// The labels that have been defined since the last line, and will stand for the next one.
     unplaced: Vec<String>,
     autostart_label: Option<(TextPosition, String)>,
     has_basin_variables: bool,
@@ -98,15 +100,16 @@ pub fn physical_lines(text: &str) -> Vec<&str> {
 }
 
 pub fn read(lines: &[&str]) -> Source {
-    let (mut reader, mut atoms) = (Reader::default(), Vec::new());
+    let mut reader = Reader::default();
+    let mut atoms = Vec::new();
     for (line, text) in (1..).zip(lines) {
         let after = |characters: usize| TextPosition { line, column: 1 + characters as u32 };
         let position = after(text.chars().take_while(|c| c.is_whitespace()).count());
         if atoms.is_empty() && reader.directive(typography::plain(text).0.trim_start(), position) {
             continue;
         }
-        let goes_on = notation::read(text, line, reader.has_braces, &mut atoms);
-        if !goes_on || line as usize == lines.len() {
+        let is_continued = notation::read(text, line, reader.has_braces, &mut atoms);
+        if !is_continued || line as usize == lines.len() {
             reader.line(std::mem::take(&mut atoms), after(text.chars().count()));
         }
     }
@@ -146,7 +149,7 @@ impl Reader {
         let rest = rest.trim_start();
         let directive = word.to_ascii_lowercase();
         if matches!(directive.as_str(), "#autostart" | "auto") {
-            self.source.autostart_place = Some(position.line);
+            self.source.autostart_file_line = Some(position.line);
         }
         match directive.as_str() {
             "#autostart" | "auto" => match (rest.strip_prefix('@'), rest.parse::<u16>()) {
@@ -169,17 +172,19 @@ impl Reader {
             "#autoline" => {
                 let mut numbers = rest.split(',').map(|number| number.trim().parse().ok());
                 let mut next = || numbers.next().flatten().unwrap_or(FIRST_NUMBER);
-                (self.numbering, self.may_lack_numbers) = (Some((next(), next())), true);
+                self.numbering = Some((next(), next()));
+                self.may_lack_numbers = true;
             }
             "#notation" if rest.eq_ignore_ascii_case("bas2tap") => self.has_braces = true,
             "#verbatim" if rest.is_empty() => self.source.is_verbatim = true,
             word @ ("#bytes" | "#variables") => {
-                let byte =
-                    |pair: &str| u8::from_str_radix(pair, 16).ok().filter(|_| pair.len() == 2);
+                let byte = |pair: &str| {
+                    if pair.len() == 2 { u8::from_str_radix(pair, 16).ok() } else { None }
+                };
                 match rest.split_whitespace().map(byte).collect::<Option<Vec<u8>>>() {
                     Some(bytes) if word == "#variables" => self.source.variables.extend(bytes),
                     Some(bytes) if self.source.is_verbatim => {
-                        self.source.entries.push(Entry::Bytes(bytes))
+                        self.source.entries.push(SourceEntry::Bytes(bytes))
                     }
                     // Anything else is a comment that happens to start like this.
                     _ => {}
@@ -217,16 +222,24 @@ impl Reader {
         trimmed(atoms)
     }
 
+    /// Adds a line of BASIC, with its own number or the next automatic one. `end` is the position
+    /// just after its text.
     fn line(&mut self, atoms: Vec<Atom>, end: TextPosition) {
         let mut rest = self.labels(&atoms);
         let Some(start) = rest.first().map(|atom| atom.position) else { return };
         let (mut number, mut step) = self.numbering.unwrap_or((FIRST_NUMBER, STEP));
         if let Some((given, after)) = leading_number(rest) {
-            (number, rest, self.has_numbers) = (given, after, true);
+            number = given;
+            rest = after;
+            self.has_numbers = true;
             // A number may be followed by the step for the lines after it, as in `9000+2`.
-            let own_step = rest.split_first().filter(|(sign, _)| sign.plain() == b'+');
-            if let Some((own_step, after)) = own_step.and_then(|(_, after)| leading_number(after)) {
-                (step, rest, self.may_lack_numbers) = (own_step, after, true);
+            let given_step = rest.split_first().filter(|(sign, _)| sign.plain() == b'+');
+            if let Some((given_step, after)) =
+                given_step.and_then(|(_, after)| leading_number(after))
+            {
+                step = given_step;
+                rest = after;
+                self.may_lack_numbers = true;
             }
             rest = self.labels(rest);
         } else {
@@ -241,7 +254,7 @@ impl Reader {
             self.labels.insert(name, Some(number as u16));
         }
         let line = Line { number: number as u16, atoms: rest.to_vec(), span: [start, end] };
-        self.source.entries.push(Entry::Line(line));
+        self.source.entries.push(SourceEntry::Line(line));
     }
 
     /// Replaces each `@label` with the number of its line. An `@` that names no label is left
@@ -251,14 +264,16 @@ impl Reader {
         atoms: &[Atom],
         uses: &mut Vec<LabelUse>,
     ) -> Vec<Atom> {
-        let (mut resolved, mut rest) = (Vec::new(), atoms);
+        let mut resolved = Vec::new();
+        let mut rest = atoms;
         while let [first, after @ ..] = rest {
             let name = if first.plain() == b'@' { label_name(after) } else { String::new() };
             let ends = name.match_indices(['-', '.']).map(|(end, _)| end).chain([name.len()]);
             rest = match ends.rev().find_map(|end| Some((end, labels.get(&name[..end])?))) {
                 Some((end, number)) => {
                     let digit = |code| Atom { kind: AtomKind::Plain(code), ..*first };
-                    let (name, position) = (name[..end].to_owned(), first.position);
+                    let name = name[..end].to_owned();
+                    let position = first.position;
                     uses.push(LabelUse { name, position, is_definition: false });
                     resolved.extend(number.to_string().bytes().map(digit));
                     &after[end..]
@@ -284,9 +299,11 @@ impl Reader {
             self.numbering.map_or(FIRST_NUMBER, |(next, _)| next).min(LAST_LINE.into()) as u16;
         let labels: HashMap<String, u16> =
             self.labels.drain().map(|(name, line)| (name, line.unwrap_or(past_end))).collect();
-        for entry in self.source.entries.iter_mut().filter(|_| !labels.is_empty()) {
-            if let Entry::Line(line) = entry {
-                line.atoms = Self::resolved(&labels, &line.atoms, &mut self.source.label_uses);
+        if !labels.is_empty() {
+            for entry in &mut self.source.entries {
+                if let SourceEntry::Line(line) = entry {
+                    line.atoms = Self::resolved(&labels, &line.atoms, &mut self.source.label_uses);
+                }
             }
         }
         if let Some((position, name)) = self.autostart_label.take() {

@@ -34,7 +34,8 @@ enum Context {
 /// The short forms that are printed on the keys.
 const ABBREVIATIONS: [(u8, &str); 2] =
     [(keywords::RANDOMIZE, "RAND"), (keywords::CONTINUE, "CONT")];
-/// The characters that make `if` the keyword IF. Otherwise the I key is INPUT, giving `INPUT f`.
+/// The characters that, after `if`, make it the keyword IF. Otherwise the I key is INPUT, giving
+/// `INPUT f`.
 const AFTER_IF: &[u8] = b" (\"-";
 
 /// The line that results from typing `typed` after `kept`, which is already tokenised.

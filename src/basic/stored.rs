@@ -15,10 +15,10 @@ use super::number::MARKER;
 
 /// The highest line number that the editor accepts.
 pub const LAST_LINE: u16 = 9999;
-/// Two bytes that make a number this high are not a line's number. In memory they are the start of
-/// the variables, and in a tape header they mean that the program does not start by itself.
+/// The lowest value that cannot be a line number. In memory such a value marks the start of the
+/// variables, and in a tape header it means that the program does not start by itself.
 pub const NOT_A_LINE: u16 = 0x4000;
-/// The bytes that a line's number and length take.
+/// The size in bytes of a line's number and length.
 pub const LINE_HEADER: usize = 4;
 pub const HIDDEN_LENGTH: usize = 5;
 
@@ -82,7 +82,7 @@ pub fn statements(body: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
-/// The bytes that are in neither a string nor a hidden number, each after its offset.
+/// The bytes that are outside strings and hidden numbers, as pairs of offset and byte.
 pub fn syntax(body: &[u8]) -> impl Iterator<Item = (usize, u8)> {
     let mut codes = body.iter().copied().enumerate();
     std::iter::from_fn(move || {

@@ -1,5 +1,5 @@
-//! Undoes what web pages and word processors do to a listing: curly quotes, long dashes, odd spaces,
-//! ligatures, and characters that cannot be seen.
+//! Undoes what web pages and word processors do to a listing: curly quotes, long dashes, odd
+//! spaces, ligatures, and characters that cannot be seen.
 
 use std::ops::RangeInclusive;
 
@@ -11,7 +11,7 @@ use crate::text::unicode::{NormalForm, normalised};
 /// Invisible characters that pick a style, such as an emoji's, for the character before.
 const VARIATION_SELECTORS: RangeInclusive<char> = '\u{FE00}'..='\u{FE0F}';
 
-/// Whether a character takes no room, as a zero-width space or a soft hyphen does.
+/// Whether a character has no width, like a zero-width space or a soft hyphen.
 pub fn is_invisible(character: char) -> bool {
     !character.is_ascii()
         && (character.general_category() == GeneralCategory::Format
@@ -21,7 +21,8 @@ pub fn is_invisible(character: char) -> bool {
 /// Replaces each character of `line` with its plain form. Also returns, for each byte of the
 /// result, the column of `line` that it came from.
 pub fn plain(line: &str) -> (String, Vec<u32>) {
-    let (mut text, mut columns) = (String::new(), Vec::new());
+    let mut text = String::new();
+    let mut columns = Vec::new();
     for (column, character) in (1..).zip(line.chars()) {
         push_plain(character, &mut text);
         columns.resize(text.len(), column);
@@ -47,9 +48,10 @@ fn push_plain(character: char, text: &mut String) {
             | GeneralCategory::OtherLetter => text.push(character),
             _ => {
                 let plain = normalised(character.encode_utf8(&mut [0; 4]), NormalForm::Nfkc);
-                match plain.chars().all(|part| charset::from_unicode(part).is_some()) {
-                    true => text.push_str(&plain),
-                    false => text.push(character),
+                if plain.chars().all(|part| charset::from_unicode(part).is_some()) {
+                    text.push_str(&plain);
+                } else {
+                    text.push(character);
                 }
             }
         },

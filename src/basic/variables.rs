@@ -57,6 +57,7 @@ pub enum Value<'a> {
     },
 }
 
+/// The value of a number that is stored in five bytes.
 pub fn number(bytes: &Hidden) -> f64 {
     match *bytes {
         [0, sign, low, high, _] => {
@@ -70,13 +71,13 @@ pub fn number(bytes: &Hidden) -> f64 {
     }
 }
 
-/// The five bytes that hold a number. Returns nothing for one that is too large.
+/// The five bytes that hold a number, or `None` if it is too large.
 pub fn stored(value: f64) -> Option<Hidden> {
     if value.fract() == 0.0 && value.abs() <= u16::MAX.into() {
         let [low, high, sign, _] = (value as i32).to_le_bytes();
         return Some([0, sign, low, high, 0]);
     }
-    let power = Some(value.abs().log2().floor()).filter(|it| it.is_finite())? as i32 + 1;
+    let power = Some(value.abs().log2().floor()).filter(|log| log.is_finite())? as i32 + 1;
     let mantissa = (value.abs() / 2f64.powi(power - u32::BITS as i32)).round() as u64;
     // Rounding may carry into a thirty-third bit.
     let carry = (mantissa >> u32::BITS) as i32;
@@ -105,7 +106,8 @@ pub fn all(mut rest: &[u8]) -> impl Iterator<Item = Variable<'_>> {
     std::iter::from_fn(move || read(&mut rest)).fuse()
 }
 
-/// The same, each with the offset of its value: its number, its characters or its elements.
+/// Reads the variables in their stored order, each with the offset of its value: its number, its
+/// characters or its elements.
 pub fn with_offsets(bytes: &[u8]) -> impl Iterator<Item = (Variable<'_>, usize)> {
     let mut rest = bytes;
     let next = move || {
@@ -123,7 +125,8 @@ pub fn with_offsets(bytes: &[u8]) -> impl Iterator<Item = (Variable<'_>, usize)>
 /// How many bytes at the start of `bytes` are whole variables. A variable that starts at the offset
 /// `limit` or later is not counted.
 pub fn length(bytes: &[u8], limit: usize) -> usize {
-    let (mut rest, mut length) = (bytes, 0);
+    let mut rest = bytes;
+    let mut length = 0;
     while length < limit && read(&mut rest).is_some() {
         length = bytes.len() - rest.len();
     }
@@ -142,11 +145,14 @@ fn take_counted<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
 fn read<'a>(rest: &mut &'a [u8]) -> Option<Variable<'a>> {
     let [first] = take(rest)?;
     let letter = Some(b'a' - 1 + (first & LETTER)).filter(u8::is_ascii_lowercase)?;
-    let (kind, mut name) = (first >> 5, char::from(letter).to_string());
+    let kind = first >> 5;
+    let mut name = char::from(letter).to_string();
     if kind == LONG_NAME {
         let length = rest.iter().position(|code| code & TOP_BIT != 0)? + 1;
         name.extend(rest.split_off(..length)?.iter().map(|code| char::from(code & !TOP_BIT)));
-        name.chars().all(|character| character.is_ascii_alphanumeric()).then_some(())?;
+        if !name.chars().all(|character| character.is_ascii_alphanumeric()) {
+            return None;
+        }
     } else if matches!(kind, STRING | CHARACTER_ARRAY) {
         name.push('$');
     }
@@ -154,7 +160,7 @@ fn read<'a>(rest: &mut &'a [u8]) -> Option<Variable<'a>> {
         NUMBER | LONG_NAME => Value::Number(number(&take(rest)?)),
         LOOP => {
             let [value, limit, step] =
-                [take(rest)?, take(rest)?, take(rest)?].map(|it| number(&it));
+                [take(rest)?, take(rest)?, take(rest)?].map(|bytes| number(&bytes));
             let [low, high, statement] = take(rest)?;
             Value::Loop { value, limit, step, line: u16::from_le_bytes([low, high]), statement }
         }
@@ -174,6 +180,7 @@ fn read_array(mut bytes: &[u8], holds_numbers: bool) -> Option<Value<'_>> {
     (length > 0 && length == bytes.len()).then_some(Value::Array { sizes, holds_numbers, bytes })
 }
 
+/// Shows a string in quotes, with an escape for each code that has no Unicode character.
 pub fn quoted(codes: &[u8]) -> String {
     let mut text = String::new();
     for &code in codes {

@@ -1,4 +1,4 @@
-//! A warning: something that the user should know about a file that was read all the same.
+//! A warning: something that the user should know about a file that could still be read.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use crate::text::mistake::TextPosition;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
-    /// The point in a listing that the warning is about. Other warnings are about a whole file.
+    /// The position in a listing that the warning is about, or `None` if it is about a whole file.
     pub position: Option<TextPosition>,
     pub text: String,
 }

@@ -13,18 +13,20 @@ use crate::basic::stored::LAST_LINE;
 /// The steps that renumbering tries, until one fits.
 const STEPS: [u16; 4] = [10, 5, 2, 1];
 
-/// Some text, and what is to replace it.
+/// A byte range of the text, and the string to replace it with.
 pub type Edit = (Range<usize>, String);
 
+/// The result of renaming or renumbering.
 pub struct Renumbering {
     pub edits: Vec<Edit>,
-    /// The new numbers of the lines whose jumps are computed, and so could not be mended.
+    /// The new numbers of the lines whose jumps are computed, and so could not be updated.
     pub computed: Vec<u16>,
 }
 
-/// `edits` are in the order of the text.
+/// Returns `text` with the edits applied. `edits` must be sorted by position.
 pub fn applied(text: &str, edits: &[Edit]) -> String {
-    let (mut result, mut copied) = (String::new(), 0);
+    let mut result = String::new();
+    let mut copied = 0;
     for (range, new) in edits {
         result.extend([&text[copied..range.start], new]);
         copied = range.end;
@@ -32,8 +34,9 @@ pub fn applied(text: &str, edits: &[Edit]) -> String {
     result + &text[copied..]
 }
 
-/// Part of a line with a mistake has not been understood, so a name in it could be missed.
-fn check(analysis: &Analysis) -> Result<()> {
+/// Fails if the listing has a mistake. The rest of a line is not parsed after a mistake, so an edit
+/// could miss a name there.
+fn ensure_no_mistakes(analysis: &Analysis) -> Result<()> {
     match listing::read(&analysis.text) {
         Ok(_) => Ok(()),
         Err(mistakes) => bail!("mend the mistake at {mistakes}, and try again"),
@@ -54,11 +57,13 @@ pub fn rename(analysis: &Analysis, symbol: &Symbol, new: &str) -> Result<Renumbe
         | Symbol::Array(old)
         | Symbol::Parameter(old, _) => old,
     };
-    check(analysis)?;
+    ensure_no_mistakes(analysis)?;
     let new =
         if old.ends_with('$') && !new.ends_with('$') { format!("{new}$") } else { new.to_owned() };
-    let edits: Vec<Edit> =
-        analysis.occurrences_of(symbol).map(|it| (it.range.clone(), new.clone())).collect();
+    let edits: Vec<Edit> = analysis
+        .occurrences_of(symbol)
+        .map(|occurrence| (occurrence.range.clone(), new.clone()))
+        .collect();
     let renamed = Analysis::of(applied(&analysis.text, &edits));
     if let Err(mistakes) = listing::read(&renamed.text) {
         bail!("`{new}` will not do: {}", mistakes.0[0].message);
@@ -67,32 +72,37 @@ pub fn rename(analysis: &Analysis, symbol: &Symbol, new: &str) -> Result<Renumbe
         grammar(analysis).eq(grammar(&renamed)),
         "`{new}` would be read as something other than a name"
     );
-    ensure!(sharing(analysis) == sharing(&renamed), "`{new}` is already in use");
+    ensure!(
+        first_occurrences(analysis) == first_occurrences(&renamed),
+        "`{new}` is already in use"
+    );
     Ok(Renumbering { edits, computed: Vec::new() })
 }
 
-/// All the words, with each name left blank.
+/// The items of every statement, with `None` in place of each name.
 fn grammar(analysis: &Analysis) -> impl Iterator<Item = Option<&Item>> {
     let words = analysis.lines.iter().flat_map(|line| line.statements.iter().flatten());
     words.map(|word| Some(&word.item).filter(|item| !matches!(item, Item::Name(_))))
 }
 
-/// For each occurrence, the first that is of the same symbol.
-fn sharing(analysis: &Analysis) -> Vec<usize> {
+/// For each occurrence, the index of the first occurrence of the same symbol.
+fn first_occurrences(analysis: &Analysis) -> Vec<usize> {
     let mut first = std::collections::HashMap::new();
     let occurrences = analysis.occurrences.iter().enumerate();
-    occurrences.map(|(index, it)| *first.entry(&it.symbol).or_insert(index)).collect()
+    occurrences
+        .map(|(index, occurrence)| *first.entry(&occurrence.symbol).or_insert(index))
+        .collect()
 }
 
-/// Renumbers the lines in `part`. With no `step`, it is the largest of `STEPS` that fits. With no
-/// `first`, the whole program starts at its step, and a part keeps its first number.
+/// Renumbers the lines in `part`. The default `step` is the largest of `STEPS` that fits. Without
+/// `first`, a whole program starts at the step, and a part keeps its first number.
 pub fn renumber(
     analysis: &Analysis,
     part: RangeInclusive<u16>,
     first: Option<u16>,
     step: Option<u16>,
 ) -> Result<Renumbering> {
-    check(analysis)?;
+    ensure_no_mistakes(analysis)?;
     ensure!(!analysis.is_verbatim, "a listing with #verbatim keeps its numbers");
     ensure!(
         analysis.lines.iter().all(|line| line.digits.is_some()),
@@ -100,33 +110,37 @@ pub fn renumber(
     );
     let all: BTreeSet<u16> = analysis.lines.iter().map(|line| line.number).collect();
     // Line 0 cannot be typed. A program has one only so that it stays first.
-    let own: Vec<u16> = all.iter().copied().filter(|it| *it > 0 && part.contains(it)).collect();
+    let selected: Vec<u16> =
+        all.iter().copied().filter(|number| *number > 0 && part.contains(number)).collect();
     let (&lowest, &highest) =
-        own.first().zip(own.last()).context("there are no lines to renumber")?;
+        selected.first().zip(selected.last()).context("there are no lines to renumber")?;
     let floor = all.range(..lowest).next_back().map_or(1, |before| before + 1);
     let ceiling = all.range(highest + 1..).next().map_or(LAST_LINE, |after| after - 1);
     let numbered = |step: u16| {
         let first = first.unwrap_or(if *part.start() == 0 { step } else { lowest });
         let new = (first..=ceiling).step_by(step.max(1).into());
-        let numbers: BTreeMap<u16, u16> = own.iter().copied().zip(new).collect();
-        (first >= floor && numbers.len() == own.len()).then_some(numbers)
+        let numbers: BTreeMap<u16, u16> = selected.iter().copied().zip(new).collect();
+        (first >= floor && numbers.len() == selected.len()).then_some(numbers)
     };
     let numbers = step.map_or_else(|| STEPS.into_iter().find_map(numbered), numbered);
     let numbers =
         numbers.with_context(|| format!("the new numbers must fit from {floor} to {ceiling}"))?;
     let new_of = |old: u16| numbers.get(&old).copied().unwrap_or(old);
-    let [start, end] = [all.first(), all.last()].map(|it| new_of(it.copied().unwrap_or_default()));
+    let [start, end] =
+        [all.first(), all.last()].map(|number| new_of(number.copied().unwrap_or_default()));
 
     let mut edits = Vec::new();
     for occurrence in &analysis.occurrences {
         let Symbol::Line(reached) = occurrence.symbol else { continue };
         let range = occurrence.range.clone();
         let written: u16 = analysis.text[range.clone()].parse().unwrap_or(reached);
-        let new = match all.contains(&reached) {
-            // A jump to before the first line starts again, and one past the last line stops.
-            true if written != reached && written <= start && new_of(reached) == start => written,
-            true => new_of(reached),
-            false => written.max(end + 1),
+        // A jump to before the first line starts again, and one past the last line stops.
+        let new = if !all.contains(&reached) {
+            written.max(end + 1)
+        } else if written != reached && written <= start && new_of(reached) == start {
+            written
+        } else {
+            new_of(reached)
         };
         if new != written {
             edits.push(if occurrence.is_definition {
@@ -141,7 +155,8 @@ pub fn renumber(
     Ok(Renumbering { edits, computed: computed.into_iter().collect() })
 }
 
-/// Replaces a line's own number. If spaces line it up with others, it still ends in the same column.
+/// Replaces a line's own number. If spaces line it up with others, it still ends in the same
+/// column.
 fn aligned(digits: Range<usize>, new: u16, text: &str) -> Edit {
     let before = text[..digits.start].trim_end_matches(' ');
     let is_indented =

@@ -1,8 +1,8 @@
-//! Finds what is where in a listing's text, for an editor: its lines, statements and words, and the
+//! Locates the parts of a listing's text, for an editor: its lines, statements and words, and the
 //! names and line numbers that they refer to.
 //!
 //! It uses the tokeniser that reads a listing, so the two always agree. The text may have mistakes.
-//! A place is a range of the text's bytes, and `places` turns that into lines and columns.
+//! Locations are byte ranges of the text, and `places` converts them to lines and columns.
 
 pub mod edits;
 mod places;
@@ -18,10 +18,11 @@ pub use symbols::{Occurrence, Symbol};
 use super::items::{self, Item};
 use super::keywords::REM;
 use super::notation::Atom;
-use super::source::{self, Entry};
+use super::source::{self, SourceEntry};
 use super::stored;
 use super::tokenise::{Names, assigned_names, tokenise_loosely};
 
+/// A listing's text, with the location of each line, statement and name in it.
 pub struct Analysis {
     pub text: String,
     pub places: Places,
@@ -29,22 +30,24 @@ pub struct Analysis {
     pub lines: Vec<Line>,
     /// Each mention of a name, a label or a line, in the order of the text.
     pub occurrences: Vec<Occurrence>,
-    /// The statements that work out which line they go to.
+    /// The statements that jump to a computed line number.
     pub computed_jumps: Vec<Range<usize>>,
     is_verbatim: bool,
 }
 
+/// A line of BASIC, located in the text.
 pub struct Line {
     pub number: u16,
-    /// Its number's digits, unless it is numbered automatically.
+    /// Where the line number is written, or `None` if the line is numbered automatically.
     pub digits: Option<Range<usize>>,
     pub range: Range<usize>,
-    /// Statement 1 comes first. A statement that is empty has no words.
+    /// The words of each statement, starting with statement 1. An empty statement has no words.
     pub statements: Vec<Vec<Word>>,
     /// The text after a REM, without the spaces before it.
     pub remark: Option<Range<usize>>,
 }
 
+/// A keyword, name, number, string or sign, located in the text.
 #[derive(Clone, Debug)]
 pub struct Word {
     pub item: Item,
@@ -52,7 +55,7 @@ pub struct Word {
 }
 
 impl Line {
-    /// The text of a statement, counted from 1.
+    /// The byte range of a statement. Statements are numbered from 1.
     pub fn statement(&self, number: usize) -> Option<Range<usize>> {
         range_of(self.statements.get(number.checked_sub(1)?)?)
     }
@@ -65,20 +68,23 @@ fn range_of(words: &[Word]) -> Option<Range<usize>> {
 impl Analysis {
     pub fn of(text: String) -> Self {
         let physical = source::physical_lines(&text);
-        let (source, places) = (source::read(&physical), Places::new(&text, &physical));
-        let read = || source.entries.iter().filter_map(Entry::line);
-        let names = assigned_names(read().map(|line| &line.atoms[..]));
-        let lines: Vec<Line> = read().map(|it| line(it, &names, &text, &places)).collect();
+        let source = source::read(&physical);
+        let places = Places::new(&text, &physical);
+        let source_lines = || source.entries.iter().filter_map(SourceEntry::line);
+        let names = assigned_names(source_lines().map(|line| &line.atoms[..]));
+        let lines: Vec<Line> = source_lines()
+            .map(|source_line| analyse_line(source_line, &names, &text, &places))
+            .collect();
         let (occurrences, computed_jumps) = symbols::find(&lines, &source, &text, &places);
         Self { places, lines, occurrences, computed_jumps, is_verbatim: source.is_verbatim, text }
     }
 
-    /// The line that a jump to `number` comes to. Of two with one number, the later is kept.
+    /// The line that a jump to `number` reaches. If two lines share a number, the later one wins.
     pub fn line_from(&self, number: u16) -> Option<&Line> {
         self.lines.iter().rev().filter(|line| line.number >= number).min_by_key(|line| line.number)
     }
 
-    /// The line that has the text at `offset` or, if none has, the next one.
+    /// The line that contains `offset` or, if none does, the next line.
     pub fn line_at(&self, offset: usize) -> Option<&Line> {
         self.lines.get(self.lines.partition_point(|line| line.range.end < offset))
     }
@@ -90,29 +96,31 @@ impl Analysis {
     }
 
     pub fn occurrence_at(&self, offset: usize) -> Option<&Occurrence> {
-        let after = self.occurrences.partition_point(|it| it.range.start <= offset);
-        self.occurrences[..after].last().filter(|it| offset <= it.range.end)
+        let after = self.occurrences.partition_point(|occurrence| occurrence.range.start <= offset);
+        self.occurrences[..after].last().filter(|occurrence| offset <= occurrence.range.end)
     }
 
     pub fn occurrences_of<'a>(
         &'a self,
         symbol: &'a Symbol,
     ) -> impl Iterator<Item = &'a Occurrence> {
-        self.occurrences.iter().filter(move |it| it.symbol == *symbol)
+        self.occurrences.iter().filter(move |occurrence| occurrence.symbol == *symbol)
     }
 
     /// Where a symbol is first defined, or first given a value.
     pub fn definition_of(&self, symbol: &Symbol) -> Option<&Occurrence> {
-        self.occurrences.iter().find(|it| it.is_definition && it.symbol == *symbol)
+        self.occurrences
+            .iter()
+            .find(|occurrence| occurrence.is_definition && occurrence.symbol == *symbol)
     }
 }
 
-fn line(read: &source::Line, names: &Names, text: &str, places: &Places) -> Line {
-    let [start, end] = read.span.map(|position| places.offset_of(position));
-    let tokenised = tokenise_loosely(&read.atoms, names);
+fn analyse_line(source_line: &source::Line, names: &Names, text: &str, places: &Places) -> Line {
+    let [start, end] = source_line.span.map(|position| places.offset_of(position));
+    let tokenised = tokenise_loosely(&source_line.atoms, names);
     let in_text = |bytes: Range<usize>| {
         let sources = tokenised.sources.get(bytes)?;
-        text_of(sources.first()?.start..sources.last()?.end, &read.atoms, end, places)
+        text_of(sources.first()?.start..sources.last()?.end, &source_line.atoms, end, places)
     };
     let mut remark = None;
     let words = |statement: &[u8]| {
@@ -121,28 +129,30 @@ fn line(read: &source::Line, names: &Names, text: &str, places: &Places) -> Line
             Some(Word { item, range: in_text(first + bytes.start..first + bytes.end)? })
         };
         let mut words: Vec<Word> = items::located(statement).into_iter().filter_map(word).collect();
-        if let Some(place) = words.iter().position(|word| word.item == Item::Keyword(REM)) {
-            words.truncate(place + 1);
-            remark = Some(end - text[words[place].range.end..end].trim_start().len()..end);
+        if let Some(index) = words.iter().position(|word| word.item == Item::Keyword(REM)) {
+            words.truncate(index + 1);
+            remark = Some(end - text[words[index].range.end..end].trim_start().len()..end);
         }
         words
     };
     let statements = stored::statements(&tokenised.bytes).map(words).collect();
     let count = text[start..].bytes().take_while(u8::is_ascii_digit).count();
     let digits = (count > 0).then_some(start..start + count);
-    Line { number: read.number, digits, range: start..end, statements, remark }
+    Line { number: source_line.number, digits, range: start..end, statements, remark }
 }
 
-/// The text from which some atoms were read. `line_end` is where the text of all the atoms ends.
+/// The byte range of the text that `atoms[indices]` were read from. `line_end` is the offset at
+/// which the last of all the atoms ends.
 fn text_of(
-    own: Range<usize>,
+    indices: Range<usize>,
     atoms: &[Atom],
     line_end: usize,
     places: &Places,
 ) -> Option<Range<usize>> {
-    let (first, last) = (atoms.get(own.start)?, atoms.get(own.end.checked_sub(1)?)?);
+    let first = atoms.get(indices.start)?;
+    let last = atoms.get(indices.end.checked_sub(1)?)?;
     // An escape or a label can give several atoms, all with one position.
-    let end = match atoms[own.end..].iter().find(|atom| atom.position != last.position) {
+    let end = match atoms[indices.end..].iter().find(|atom| atom.position != last.position) {
         Some(next) if next.position.line == last.position.line => places.offset_of(next.position),
         Some(_) => places.end_of_line(last.position.line) - '\\'.len_utf8(),
         None => line_end,

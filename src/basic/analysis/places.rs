@@ -15,44 +15,48 @@ pub struct Place {
     pub column: u32,
 }
 
+/// An index of a text, for converting between byte offsets and lines and columns.
 pub struct Places {
     /// For each character, and for the text's end: its offset, and the UTF-16 units before it.
     characters: Vec<(u32, u32)>,
-    /// The bytes of each of an editor's lines, and of each of ours, without the line's end.
+    /// The byte range of each line as an editor counts lines, without its line ending.
     editor_lines: Vec<Range<usize>>,
-    own_lines: Vec<Range<usize>>,
+    /// The byte range of each line as our messages count lines, without its line ending.
+    listing_lines: Vec<Range<usize>>,
 }
 
 impl Places {
-    /// `lines` are parts of `text`.
+    /// Indexes `text`. Each of `lines` must be a slice of `text`.
     pub(super) fn new(text: &str, lines: &[&str]) -> Self {
         let range = |part: &str| {
             let start = part.as_ptr().addr() - text.as_ptr().addr();
             start..start + part.len()
         };
-        let (mut characters, mut units) = (Vec::new(), 0);
+        let mut characters = Vec::new();
+        let mut units = 0;
         for (offset, character) in text.char_indices().chain([(text.len(), ' ')]) {
             characters.push((offset as u32, units));
             units += character.len_utf16() as u32;
         }
         let parts = text.split("\r\n").flat_map(|part| part.split(['\r', '\n']));
-        let own_lines = lines.iter().copied().map(range).collect();
-        Self { characters, editor_lines: parts.map(range).collect(), own_lines }
+        let listing_lines = lines.iter().copied().map(range).collect();
+        Self { characters, editor_lines: parts.map(range).collect(), listing_lines }
     }
 
-    /// The number of the character at an offset.
+    /// The index of the character at a byte offset.
     fn character(&self, offset: usize) -> usize {
         self.characters.partition_point(|&(start, _)| (start as usize) < offset)
     }
 
+    /// The byte offset of a position in one of our messages.
     pub fn offset_of(&self, position: TextPosition) -> usize {
-        let Some(line) = self.own_lines.get(position.line as usize - 1) else { return 0 };
+        let Some(line) = self.listing_lines.get(position.line as usize - 1) else { return 0 };
         let character =
             self.characters.get(self.character(line.start) + position.column as usize - 1);
         character.map_or(line.end, |&(offset, _)| line.end.min(offset as usize))
     }
 
-    /// The end of one of our lines, before any trailing spaces.
+    /// The byte offset of the end of a listing's line, before any trailing spaces.
     pub(super) fn end_of_line(&self, line: u32) -> usize {
         self.offset_of(TextPosition { line, column: u32::MAX / 2 })
     }
@@ -61,18 +65,21 @@ impl Places {
         &self.editor_lines
     }
 
+    /// The editor's line and column for a byte offset.
     pub fn place(&self, offset: usize) -> Place {
         let line = self.editor_lines.partition_point(|line| line.start <= offset) - 1;
-        let [start, own] = [self.editor_lines[line].start, offset].map(|it| self.character(it));
-        Place { line: line as u32, column: self.characters[own].1 - self.characters[start].1 }
+        let [start, character] =
+            [self.editor_lines[line].start, offset].map(|offset| self.character(offset));
+        Place { line: line as u32, column: self.characters[character].1 - self.characters[start].1 }
     }
 
-    /// A place past the end of its line, or of the text, is taken to be at that end.
+    /// The byte offset of an editor's line and column. A position past the end of its line, or of
+    /// the text, is clamped to that end.
     pub fn offset(&self, Place { line, column }: Place) -> usize {
         let end = self.characters[self.characters.len() - 1].0 as usize;
         let Some(line) = self.editor_lines.get(line as usize) else { return end };
-        let own = &self.characters[self.character(line.start)..=self.character(line.end)];
-        let wanted = own[0].1.saturating_add(column);
-        own[own.partition_point(|&(_, units)| units <= wanted) - 1].0 as usize
+        let characters = &self.characters[self.character(line.start)..=self.character(line.end)];
+        let wanted = characters[0].1.saturating_add(column);
+        characters[characters.partition_point(|&(_, units)| units <= wanted) - 1].0 as usize
     }
 }

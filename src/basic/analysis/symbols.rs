@@ -8,14 +8,14 @@ use crate::basic::items::{CLOSE, Item, OPEN};
 use crate::basic::keywords::{
     DEF_FN, FN, GO_SUB, GO_TO, LINE, LIST, LLIST, RESTORE, RUN, SAVE, VAL,
 };
-use crate::basic::lint::{self, Kind};
+use crate::basic::lint::{self, NameKind};
 use crate::basic::source::Source;
 use crate::text::mistake::TextPosition;
 
 /// A thing that a listing can refer to. Names are in lower case.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Symbol {
-    /// The line that a jump comes to. That is the next one, if none has the jump's own number.
+    /// The line that a jump reaches. If no line has the jump's number, that is the next line.
     Line(u16),
     Label(String),
     Function(String),
@@ -26,6 +26,7 @@ pub enum Symbol {
     Parameter(String, usize),
 }
 
+/// One mention of a symbol in the text.
 #[derive(Clone, Debug)]
 pub struct Occurrence {
     pub symbol: Symbol,
@@ -35,14 +36,15 @@ pub struct Occurrence {
     pub is_definition: bool,
 }
 
-struct Finder<'a> {
+/// Collects the occurrences and the computed jumps in a listing.
+struct SymbolFinder<'a> {
     text: &'a str,
     numbers: BTreeSet<u16>,
     occurrences: Vec<Occurrence>,
     computed_jumps: Vec<Range<usize>>,
 }
 
-/// Returns the occurrences, and the statements that compute a line's number.
+/// Finds every occurrence of a symbol, and every statement that jumps to a computed line number.
 pub(super) fn find(
     lines: &[Line],
     source: &Source,
@@ -50,7 +52,8 @@ pub(super) fn find(
     places: &Places,
 ) -> (Vec<Occurrence>, Vec<Range<usize>>) {
     let numbers = lines.iter().map(|line| line.number).collect();
-    let mut finder = Finder { text, numbers, occurrences: Vec::new(), computed_jumps: Vec::new() };
+    let mut finder =
+        SymbolFinder { text, numbers, occurrences: Vec::new(), computed_jumps: Vec::new() };
     for line in lines {
         if let Some(digits) = line.digits.clone() {
             finder.add(Symbol::Line(line.number), digits, true);
@@ -69,19 +72,20 @@ pub(super) fn find(
         });
         finder.add(Symbol::Label(label.name.clone()), start..end, label.is_definition);
     }
-    if let Some(line) = source.autostart_place {
+    if let Some(line) = source.autostart_file_line {
         finder.find_autostart(places.end_of_line(line));
     }
     finder.occurrences.sort_by_key(|occurrence| occurrence.range.start);
     (finder.occurrences, finder.computed_jumps)
 }
 
-impl Finder<'_> {
+impl SymbolFinder<'_> {
     fn add(&mut self, symbol: Symbol, range: Range<usize>, is_definition: bool) {
         self.occurrences.push(Occurrence { symbol, range, is_definition });
     }
 
-    /// Adds a reference to a line, if that is what `digits` are.
+    /// Records a reference to a line, and returns its number. Returns `None` if the text at
+    /// `digits` is not a line number.
     fn add_line(&mut self, digits: Range<usize>) -> Option<u16> {
         let number = self.text[digits.clone()].parse().ok()?;
         let reached = self.numbers.range(number..).next().unwrap_or(&number);
@@ -89,41 +93,48 @@ impl Finder<'_> {
         Some(number)
     }
 
+    /// Records each variable, array, function and parameter that a statement mentions.
     fn find_names(&mut self, words: &[Word]) {
         let items: Vec<Item> = words.iter().map(|word| word.item.clone()).collect();
         let mut defined = lint::definitions(&items);
         let parameters = match items[..] {
-            [Item::Keyword(DEF_FN), ..] => 2..items.iter().position(|it| *it == CLOSE).unwrap_or(0),
+            [Item::Keyword(DEF_FN), ..] => {
+                2..items.iter().position(|item| *item == CLOSE).unwrap_or(0)
+            }
             _ => 0..0,
         };
         let parameter_names = items.get(parameters.clone()).unwrap_or_default();
-        for (place, word) in words.iter().enumerate() {
+        for (index, word) in words.iter().enumerate() {
             let Item::Name(name) = word.item.clone() else { continue };
-            let (kind, symbol) = match items[..place].last() {
+            let (kind, symbol) = match items[..index].last() {
                 Some(Item::Keyword(FN | DEF_FN)) => {
-                    (Kind::Function, Symbol::Function(name.clone()))
+                    (NameKind::Function, Symbol::Function(name.clone()))
                 }
-                _ if items.get(place + 1) == Some(&OPEN) && !name.ends_with('$') => {
-                    (Kind::Array, Symbol::Array(name.clone()))
+                _ if items.get(index + 1) == Some(&OPEN) && !name.ends_with('$') => {
+                    (NameKind::Array, Symbol::Array(name.clone()))
                 }
                 _ if parameter_names.contains(&word.item) => {
-                    (Kind::Variable, Symbol::Parameter(name.clone(), words[0].range.start))
+                    (NameKind::Variable, Symbol::Parameter(name.clone(), words[0].range.start))
                 }
-                _ => (Kind::Variable, Symbol::Variable(name.clone())),
+                _ => (NameKind::Variable, Symbol::Variable(name.clone())),
             };
-            let definition = defined.iter().position(|(own, it)| *own == kind && *it == name);
-            let is_definition = definition.map(|it| defined.swap_remove(it)).is_some();
-            self.add(symbol, word.range.clone(), is_definition || parameters.contains(&place));
+            let definition = defined
+                .iter()
+                .position(|(other_kind, other_name)| *other_kind == kind && *other_name == name);
+            let is_definition = definition.map(|found| defined.swap_remove(found)).is_some();
+            self.add(symbol, word.range.clone(), is_definition || parameters.contains(&index));
         }
     }
 
+    /// Records the line that a statement refers to or, if the line is computed, the statement
+    /// itself.
     fn find_jump(&mut self, words: &[Word]) {
         let after = |items: &[Item]| {
-            Some(&words[words.iter().position(|it| items.contains(&it.item))? + 1..])
+            Some(&words[words.iter().position(|word| items.contains(&word.item))? + 1..])
         };
         let target = match words.first().map(|word| &word.item) {
             Some(Item::Keyword(LIST | LLIST))
-                if words.get(1).is_some_and(|it| it.item == Item::Sign(b'#')) =>
+                if words.get(1).is_some_and(|word| word.item == Item::Sign(b'#')) =>
             {
                 after(&b";,".map(Item::Sign))
             }
@@ -131,7 +142,7 @@ impl Finder<'_> {
             Some(Item::Keyword(SAVE)) => after(&[Item::Keyword(LINE)]),
             _ => None,
         };
-        let is_plain = match target.unwrap_or_default() {
+        let is_constant = match target.unwrap_or_default() {
             [] => true,
             [label] if self.text[label.range.clone()].starts_with('@') => true,
             // A number's hidden value may differ from its digits.
@@ -142,16 +153,20 @@ impl Finder<'_> {
             }
             // `VAL "100"` takes three bytes fewer than `100`, so many programs have it.
             [Word { item: Item::Keyword(VAL), .. }, Word { item: Item::Text, range }] => {
-                let quoted =
-                    self.text[range.clone()].strip_prefix('"').and_then(|it| it.strip_suffix('"'));
+                let quoted = self.text[range.clone()]
+                    .strip_prefix('"')
+                    .and_then(|text| text.strip_suffix('"'));
                 quoted.is_some() && self.add_line(range.start + 1..range.end - 1).is_some()
             }
             _ => false,
         };
-        self.computed_jumps.extend(range_of(words).filter(|_| !is_plain));
+        if !is_constant {
+            self.computed_jumps.extend(range_of(words));
+        }
     }
 
-    /// The directive's last word, which ends at `end`, is a line or a label.
+    /// Records the line or label that `#autostart` names. It is the word that ends at the offset
+    /// `end`.
     fn find_autostart(&mut self, end: usize) {
         let word = self.text[..end].rsplit(char::is_whitespace).next().unwrap_or_default();
         match word.strip_prefix('@') {

@@ -1,4 +1,4 @@
-//! Finds what is good syntax, but will probably stop a program when it runs.
+//! Finds statements that are valid syntax, but will probably stop a program when it runs.
 //!
 //! Nothing is known of the order in which lines run, since a jump can be computed. So a name counts
 //! as defined if any line defines it, and only a jump to a constant is checked.
@@ -21,7 +21,7 @@ use super::{Program, listing};
 
 /// The kinds of thing that a name can stand for. Each kind has its own names.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Kind {
+pub(super) enum NameKind {
     /// A number, a string, or an array of characters.
     Variable,
     Array,
@@ -29,18 +29,20 @@ pub(super) enum Kind {
     Loop,
 }
 
-type Names = HashSet<(Kind, String)>;
+type Names = HashSet<(NameKind, String)>;
 
+/// A likely error in one statement.
 pub struct Finding {
     pub line: u16,
     /// The statement's number within its line, from 1.
     pub statement: usize,
-    /// The name that it is about, if it is about one.
+    /// The name that the finding is about, if any.
     pub name: Option<String>,
     pub text: String,
 }
 
-/// The warnings for a program, each at its line in `text` if the program was read from that.
+/// The warnings for a program. If the program was read from the listing `text`, each warning has
+/// the position of its line there.
 pub fn check(program: &Program, text: &str) -> Vec<Warning> {
     let starts: HashMap<_, _> =
         listing::spans(text).into_iter().map(|(number, [start, _])| (number, start)).collect();
@@ -51,65 +53,72 @@ pub fn check(program: &Program, text: &str) -> Vec<Warning> {
     findings(program).into_iter().map(warning).collect()
 }
 
+/// Checks every statement of a program for bad constants, missing lines and undefined names.
 pub fn findings(program: &Program) -> Vec<Finding> {
     let numbers: Vec<u16> = stored::lines(&program.lines).map(|line| line.number).collect();
     let statements = stored::lines(&program.lines).flat_map(|line| {
         let all = (1..).zip(stored::statements(line.body()).map(items::of));
-        let own =
+        let code =
             all.filter(|(_, items)| !items.is_empty()).take_while(|(_, items)| is_code(items));
-        own.map(move |(statement, items)| ((line.number, statement), items))
+        code.map(move |(statement, items)| ((line.number, statement), items))
     });
     let statements: Vec<(_, Vec<Item>)> = statements.collect();
     let mut known: Names = statements.iter().flat_map(|(_, items)| definitions(items)).collect();
     for variable in variables::all(&program.variables) {
-        let kinds: &[Kind] = match variable.value {
-            Value::Array { holds_numbers: true, .. } => &[Kind::Array],
-            Value::Loop { .. } => &[Kind::Variable, Kind::Loop],
-            _ => &[Kind::Variable],
+        let kinds: &[NameKind] = match variable.value {
+            Value::Array { holds_numbers: true, .. } => &[NameKind::Array],
+            Value::Loop { .. } => &[NameKind::Variable, NameKind::Loop],
+            _ => &[NameKind::Variable],
         };
         known.extend(kinds.iter().map(|&kind| (kind, variable.name.clone())));
     }
     // MERGE can bring any line, and any variable.
-    let is_whole = statements.iter().all(|(_, items)| items.first() != Some(&Item::Keyword(MERGE)));
+    let is_self_contained =
+        statements.iter().all(|(_, items)| items.first() != Some(&Item::Keyword(MERGE)));
     let mut findings = Vec::new();
     for &((line, statement), ref items) in &statements {
         let mut add = |name, text| findings.push(Finding { line, statement, name, text });
-        let jump = missing_line(items, &numbers).filter(|_| is_whole);
+        let jump = if is_self_contained { missing_line(items, &numbers) } else { None };
         ranges::check(items).into_iter().chain(jump).for_each(|text| add(None, text));
         // A name is reported only where it is first used.
-        for used in uses(items).into_iter().filter(|it| is_whole && known.insert(it.clone())) {
+        for used in
+            uses(items).into_iter().filter(|used| is_self_contained && known.insert(used.clone()))
+        {
             add(Some(used.1.clone()), undefined(used));
         }
     }
     findings
 }
 
-/// False for a REM, and for text that is no statement, which real programs hold in lines that never
-/// run. The rest of such a line is no code either.
+/// Whether a statement is code that can run. A REM is not, and nor is text that starts with no
+/// statement keyword, which real programs hold in lines that never run. The rest of such a line is
+/// not code either.
 fn is_code(statement: &[Item]) -> bool {
     matches!(statement[0], Item::Keyword(token @ (SPECTRUM | PLAY | DEF_FN..)) if token != REM)
 }
 
 /// The variable or the array whose name starts these items.
-fn named(items: &[Item]) -> Option<(Kind, String)> {
+fn named(items: &[Item]) -> Option<(NameKind, String)> {
     match items {
-        [Item::Name(name), OPEN, ..] if !name.ends_with('$') => Some((Kind::Array, name.clone())),
-        [Item::Name(name), ..] => Some((Kind::Variable, name.clone())),
+        [Item::Name(name), OPEN, ..] if !name.ends_with('$') => {
+            Some((NameKind::Array, name.clone()))
+        }
+        [Item::Name(name), ..] => Some((NameKind::Variable, name.clone())),
         _ => None,
     }
 }
 
-/// The names to which a statement gives a value, or a meaning.
-pub(super) fn definitions(statement: &[Item]) -> Vec<(Kind, String)> {
+/// The names that a statement defines or assigns to.
+pub(super) fn definitions(statement: &[Item]) -> Vec<(NameKind, String)> {
     // To assign to an element or a slice, its array or string has to be there already.
-    let whole = |items: &[Item]| named(items).filter(|_| items.get(1) != Some(&OPEN));
+    let whole = |items: &[Item]| if items.get(1) == Some(&OPEN) { None } else { named(items) };
     match statement {
         [Item::Keyword(LET), rest @ ..] => whole(rest).into_iter().collect(),
         [Item::Keyword(DIM), rest @ ..] => named(rest).into_iter().collect(),
         [Item::Keyword(FOR), Item::Name(name), ..] => {
-            vec![(Kind::Variable, name.clone()), (Kind::Loop, name.clone())]
+            vec![(NameKind::Variable, name.clone()), (NameKind::Loop, name.clone())]
         }
-        [Item::Keyword(DEF_FN), Item::Name(name), ..] => vec![(Kind::Function, name.clone())],
+        [Item::Keyword(DEF_FN), Item::Name(name), ..] => vec![(NameKind::Function, name.clone())],
         [Item::Keyword(READ | INPUT), rest @ ..] => {
             let parts = items::split(rest, b",;'").into_iter();
             parts
@@ -123,38 +132,40 @@ pub(super) fn definitions(statement: &[Item]) -> Vec<(Kind, String)> {
     }
 }
 
-fn uses(statement: &[Item]) -> Vec<(Kind, String)> {
+/// The names that a statement uses, and that must therefore be defined somewhere.
+fn uses(statement: &[Item]) -> Vec<(NameKind, String)> {
     let (parameters, rest) = match statement {
-        [Item::Keyword(NEXT), Item::Name(name)] => return vec![(Kind::Loop, name.clone())],
+        [Item::Keyword(NEXT), Item::Name(name)] => return vec![(NameKind::Loop, name.clone())],
         [Item::Keyword(DEF_FN), _, rest @ ..] => {
-            rest.split_at(rest.iter().position(|it| *it == CLOSE).unwrap_or(0))
+            rest.split_at(rest.iter().position(|item| *item == CLOSE).unwrap_or(0))
         }
         _ => (&[][..], statement),
     };
-    let used = |place: usize| {
-        let (kind, name) = named(&rest[place..])?;
-        match place.checked_sub(1).map(|before| &rest[before]) {
-            Some(Item::Keyword(FN)) => Some((Kind::Function, name)),
+    let used = |index: usize| {
+        let (kind, name) = named(&rest[index..])?;
+        match index.checked_sub(1).map(|before| &rest[before]) {
+            Some(Item::Keyword(FN)) => Some((NameKind::Function, name)),
             // Machine code can make variables, and does so to tell BASIC where its routines are.
             Some(Item::Keyword(USR)) => None,
-            _ => {
-                (kind == Kind::Array || !parameters.contains(&rest[place])).then_some((kind, name))
-            }
+            _ => (kind == NameKind::Array || !parameters.contains(&rest[index]))
+                .then_some((kind, name)),
         }
     };
     (0..rest.len()).filter_map(used).collect()
 }
 
-fn undefined((kind, name): (Kind, String)) -> String {
+/// The warning for a name that is used but never defined.
+fn undefined((kind, name): (NameKind, String)) -> String {
     match kind {
-        Kind::Variable => format!("{name} is never given a value"),
-        Kind::Array => format!("there is no DIM for the array {name}"),
-        Kind::Function => format!("there is no DEF FN for {name}"),
-        Kind::Loop => format!("NEXT {name} has no FOR"),
+        NameKind::Variable => format!("{name} is never given a value"),
+        NameKind::Array => format!("there is no DIM for the array {name}"),
+        NameKind::Function => format!("there is no DEF FN for {name}"),
+        NameKind::Loop => format!("NEXT {name} has no FOR"),
     }
 }
 
-/// A jump to 0 or 1 is the usual way to start again, and one to 9999 the usual way to stop.
+/// The warning for a jump to a line that does not exist. There is none for a jump to 0 or 1, the
+/// usual way to start again, or to 9999, the usual way to stop.
 fn missing_line(statement: &[Item], numbers: &[u16]) -> Option<String> {
     let [Item::Keyword(GO_TO | GO_SUB | RUN), Item::Number(target)] = *statement else {
         return None;

@@ -4,15 +4,16 @@ use crate::basic::items::{self, Item};
 use crate::basic::keywords::{self, AT, CHR, DIM};
 use crate::basic::variables::shown;
 
+/// The lowest and highest values that an argument may have.
 type Range = (f64, f64);
 
 const WORD: Range = (0.0, 65535.0);
-/// PLOT and AT ignore a sign.
+/// The range from `-most` to `most`, for statements such as PLOT and AT that ignore the sign.
 const fn either_way(most: f64) -> Range {
     (-most, most)
 }
 
-/// Each keyword, with the range of each of its arguments. BEEP's are not rounded.
+/// Each keyword, with the range of each of its arguments. BEEP's arguments are not rounded.
 const LIMITS: [(&str, &[Range]); 16] = [
     ("BORDER", &[(0.0, 7.0)]),
     ("INK", &[(0.0, 9.0)]),
@@ -33,19 +34,20 @@ const LIMITS: [(&str, &[Range]); 16] = [
     ("BEEP", &[(0.0, 10.5), (-60.0, 69.85)]),
 ];
 
+/// The warnings for the constants in a statement that are out of range.
 pub fn check(statement: &[Item]) -> Vec<String> {
     let mut warnings = Vec::new();
     let parts = items::split(statement, b";'");
-    for (place, item) in statement.iter().enumerate() {
+    for (index, item) in statement.iter().enumerate() {
         if let (Item::Keyword(CHR), Some(&Item::Number(code @ 255.5..))) =
-            (item, statement.get(place + 1))
+            (item, statement.get(index + 1))
         {
             warnings.push(format!("CHR$ takes 0 to 255, and not {}", shown(code)));
         }
     }
     for part in &parts {
         let arguments = items::split(part, b",");
-        for (place, argument) in arguments.iter().enumerate() {
+        for (index, argument) in arguments.iter().enumerate() {
             // The keyword may follow another, as in PRINT INK 2.
             let start = argument.iter().take_while(|item| matches!(item, Item::Keyword(_))).count();
             let Some(&Item::Keyword(token)) = start.checked_sub(1).map(|last| &argument[last])
@@ -53,7 +55,7 @@ pub fn check(statement: &[Item]) -> Vec<String> {
                 continue;
             };
             let all =
-                [&argument[start..]].into_iter().chain(arguments[place + 1..].iter().copied());
+                [&argument[start..]].into_iter().chain(arguments[index + 1..].iter().copied());
             // A stream's driver may have a screen of any size.
             if token != AT || !statement.contains(&Item::Sign(b'#')) {
                 warnings.extend(check_arguments(token, all));

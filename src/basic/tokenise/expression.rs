@@ -1,7 +1,7 @@
 //! The grammar of expressions and variables.
 //!
-//! Every expression is a number or a string, and the ROM's syntax check rejects the wrong kind. So
-//! each function here returns the kind that it found. A string's name is one letter and a `$`. An
+//! Every expression is a number or a string, and the ROM's syntax check rejects the wrong type. So
+//! each function here returns the type that it found. A string's name is one letter and a `$`. An
 //! array's name is one letter. Only a simple number can have a longer name.
 
 use super::literal::{number, string};
@@ -15,22 +15,24 @@ use crate::basic::keywords::*;
 const FUNCTION: u8 = 16;
 const NEGATION: u8 = 9;
 const COMPARISON: u8 = 5;
-const NEGATION_OF_TRUTH: u8 = 4;
+const LOGICAL_NOT: u8 = 4;
 
+/// The type of an expression's value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum ValueType {
     Number,
     String,
 }
 
 /// What a statement does with a variable.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Use {
-    /// It uses the variable's value.
+pub enum VariableUse {
+    /// The statement reads the variable's value.
     Value,
+    /// The statement is a LET that assigns to the variable.
     Let,
-    /// It gives the variable a value, by READ or INPUT.
-    Filled,
+    /// The statement is a READ or an INPUT that assigns to the variable.
+    ReadOrInput,
 }
 
 fn priority(operator: u8) -> Option<u8> {
@@ -45,38 +47,45 @@ fn priority(operator: u8) -> Option<u8> {
     })
 }
 
-pub fn expression(line: &mut Scanner) -> Checked<Kind> {
+pub fn expression(line: &mut Scanner) -> Checked<ValueType> {
     tighter_than(line, 0)
 }
 
-pub fn expression_of(line: &mut Scanner, kind: Kind) -> Checked {
+pub fn expression_of(line: &mut Scanner, kind: ValueType) -> Checked {
     operand_of(line, kind, 0)
 }
 
 /// Takes `count` numeric expressions, with commas between them.
 pub fn numbers(line: &mut Scanner, count: usize) -> Checked {
-    expression_of(line, Kind::Number)?;
-    (1..count).try_for_each(|_| line.expect(b',').and_then(|()| expression_of(line, Kind::Number)))
+    expression_of(line, ValueType::Number)?;
+    (1..count)
+        .try_for_each(|_| line.expect(b',').and_then(|()| expression_of(line, ValueType::Number)))
 }
 
-/// Takes an expression of the given kind, as far as the first operator whose priority is
-/// `floor` or lower.
-fn operand_of(line: &mut Scanner, kind: Kind, floor: u8) -> Checked {
+/// Takes an expression of the given type, as far as the first operator whose priority is `floor` or
+/// lower.
+fn operand_of(line: &mut Scanner, kind: ValueType, floor: u8) -> Checked {
     line.peek();
     let start = line.at();
     match (tighter_than(line, floor)?, kind) {
-        (Kind::String, Kind::Number) => line.fail(start, "expected a number, but this is a string"),
-        (Kind::Number, Kind::String) => line.fail(start, "expected a string, but this is a number"),
+        (ValueType::String, ValueType::Number) => {
+            line.fail(start, "expected a number, but this is a string")
+        }
+        (ValueType::Number, ValueType::String) => {
+            line.fail(start, "expected a string, but this is a number")
+        }
         _ => Ok(()),
     }
 }
 
-fn tighter_than(line: &mut Scanner, floor: u8) -> Checked<Kind> {
+/// Takes an expression of either type, as far as the first operator whose priority is `floor` or
+/// lower.
+fn tighter_than(line: &mut Scanner, floor: u8) -> Checked<ValueType> {
     line.nested(|line| operand(line).and_then(|kind| operations(line, kind, floor)))
 }
 
-/// Takes the operators and operands that follow a first operand of this kind.
-fn operations(line: &mut Scanner, mut kind: Kind, floor: u8) -> Checked<Kind> {
+/// Takes the operators and operands that follow a first operand of type `kind`.
+fn operations(line: &mut Scanner, mut kind: ValueType, floor: u8) -> Checked<ValueType> {
     loop {
         let sign = line.peek();
         let found = keyword_after_operand(line, OR..=UNEQUAL).unwrap_or((sign, 1));
@@ -84,64 +93,67 @@ fn operations(line: &mut Scanner, mut kind: Kind, floor: u8) -> Checked<Kind> {
             return Ok(kind);
         };
         let right = match (kind, found.0) {
-            (Kind::Number, _) | (_, AND) => Kind::Number,
-            (_, operator) if operator == b'+' || priority == COMPARISON => Kind::String,
+            (ValueType::Number, _) | (_, AND) => ValueType::Number,
+            (_, operator) if operator == b'+' || priority == COMPARISON => ValueType::String,
             _ => return line.fail(line.at(), "this cannot be done to a string"),
         };
         line.store_keyword(found);
         operand_of(line, right, priority)?;
         if priority == COMPARISON {
-            kind = Kind::Number;
+            kind = ValueType::Number;
         }
     }
 }
 
-fn operand(line: &mut Scanner) -> Checked<Kind> {
+fn operand(line: &mut Scanner) -> Checked<ValueType> {
     while line.take(b'+') {}
     let is_function = |token| FUNCTIONS.contains(&token) && token != AT && token != TAB;
     let kind = match (take_operand_keyword(line, is_function), line.code_at(line.at())) {
         (Some(token), _) => return function(line, token),
         (_, b'-') => {
             line.copy();
-            return operand_of(line, Kind::Number, NEGATION).map(|()| Kind::Number);
+            return operand_of(line, ValueType::Number, NEGATION).map(|()| ValueType::Number);
         }
         (_, b'(') => {
             line.copy();
             let kind = expression(line)?;
             line.expect(b')').map(|()| kind)?
         }
-        (_, b'"') => string(line).map(|()| Kind::String)?,
-        (_, b'.' | b'0'..=b'9') => number(line, false).map(|()| Kind::Number)?,
-        (_, letter) if letter.is_ascii_alphabetic() => variable(line, Use::Value)?,
+        (_, b'"') => string(line).map(|()| ValueType::String)?,
+        (_, b'.' | b'0'..=b'9') => number(line, false).map(|()| ValueType::Number)?,
+        (_, letter) if letter.is_ascii_alphabetic() => variable(line, VariableUse::Value)?,
         _ => return line.expected("an expression"),
     };
     sliced(line, kind)
 }
 
 /// Takes the operands of a function whose keyword has been taken.
-fn function(line: &mut Scanner, token: u8) -> Checked<Kind> {
+fn function(line: &mut Scanner, token: u8) -> Checked<ValueType> {
     match token {
         RND | PI => {}
         BIN => number(line, true)?,
         FN => return call(line).and_then(|kind| sliced(line, kind)),
-        INKEY if !line.take(b'#') => return sliced(line, Kind::String),
+        INKEY if !line.take(b'#') => return sliced(line, ValueType::String),
         POINT | SCREEN | ATTR => {
             line.expect(b'(')?;
             numbers(line, 2)?;
             line.expect(b')')?;
-            return sliced(line, if token == SCREEN { Kind::String } else { Kind::Number });
+            return sliced(
+                line,
+                if token == SCREEN { ValueType::String } else { ValueType::Number },
+            );
         }
         USR => _ = tighter_than(line, FUNCTION)?,
-        NOT => operand_of(line, Kind::Number, NEGATION_OF_TRUTH)?,
-        VAL_STRING | CODE | VAL | LEN => operand_of(line, Kind::String, FUNCTION)?,
-        _ => operand_of(line, Kind::Number, FUNCTION)?,
+        NOT => operand_of(line, ValueType::Number, LOGICAL_NOT)?,
+        VAL_STRING | CODE | VAL | LEN => operand_of(line, ValueType::String, FUNCTION)?,
+        _ => operand_of(line, ValueType::Number, FUNCTION)?,
     }
     let gives_string = matches!(token, INKEY | VAL_STRING | STR | CHR);
-    Ok(if gives_string { Kind::String } else { Kind::Number })
+    Ok(if gives_string { ValueType::String } else { ValueType::Number })
 }
 
 /// Takes a name of one letter, with or without a `$`. `what` describes it in an error.
-pub fn short_name(line: &mut Scanner, what: &str) -> Checked<Kind> {
+pub fn short_name(line: &mut Scanner, what: &str) -> Checked<ValueType> {
     if !line.peek().is_ascii_alphabetic() {
         return line.expected(&format!("a letter for {what}"));
     }
@@ -150,11 +162,11 @@ pub fn short_name(line: &mut Scanner, what: &str) -> Checked<Kind> {
     if line.peek().is_ascii_alphanumeric() {
         return line.fail(start, format!("the name of {what} is a single letter"));
     }
-    Ok(if line.take(b'$') { Kind::String } else { Kind::Number })
+    Ok(if line.take(b'$') { ValueType::String } else { ValueType::Number })
 }
 
 /// Takes a call of a user-defined function, after its FN.
-fn call(line: &mut Scanner) -> Checked<Kind> {
+fn call(line: &mut Scanner) -> Checked<ValueType> {
     let kind = short_name(line, "a function")?;
     line.expect(b'(')?;
     if !line.take(b')') {
@@ -173,34 +185,35 @@ pub fn list(line: &mut Scanner, item: impl Fn(&mut Scanner) -> Checked) -> Check
     Ok(())
 }
 
-pub fn variable(line: &mut Scanner, how: Use) -> Checked<Kind> {
+pub fn variable(line: &mut Scanner, how: VariableUse) -> Checked<ValueType> {
     if !line.peek().is_ascii_alphabetic() {
         return line.expected("a variable");
     }
-    let (start, stored) = (line.at(), line.stored_length());
+    let start = line.at();
+    let stored = line.stored_length();
     line.copy();
     if line.take(b'$') {
         if line.take(b'(') {
             string_subscripts(line)?;
         }
-        return sliced(line, Kind::String);
+        return sliced(line, ValueType::String);
     }
     if line.take(b'(') {
         list(line, |line| numbers(line, 1))?;
-        return line.expect(b')').map(|()| Kind::Number);
+        return line.expect(b')').map(|()| ValueType::Number);
     }
     line.rewind(start, stored);
-    if how == Use::Value {
+    if how == VariableUse::Value {
         name_in_use(line)?
     } else {
-        name_assigned(line, how == Use::Let)
+        name_assigned(line, how == VariableUse::Let)
     }
     match line.peek() {
         b'$' => line.fail(start, "the name of a string is a single letter"),
         b'(' => {
             line.fail(start, "the name of an array is a single letter, and this is no function")
         }
-        _ => Ok(Kind::Number),
+        _ => Ok(ValueType::Number),
     }
 }
 
@@ -214,8 +227,8 @@ fn string_subscripts(line: &mut Scanner) -> Checked {
 }
 
 /// Takes any slices, such as `(2 TO 5)`, after an operand that is a string.
-fn sliced(line: &mut Scanner, kind: Kind) -> Checked<Kind> {
-    while kind == Kind::String && line.take(b'(') {
+fn sliced(line: &mut Scanner, kind: ValueType) -> Checked<ValueType> {
+    while kind == ValueType::String && line.take(b'(') {
         if !subscript_ends(line)? {
             return line.expected("`)` or TO");
         }

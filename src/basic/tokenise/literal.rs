@@ -14,10 +14,12 @@ const TOO_BIG: &str = "the number is too big for a Spectrum";
 pub fn hidden_for(bytes: &[u8]) -> Option<Hidden> {
     let atom =
         |&code| Atom { kind: AtomKind::Byte(code), position: TextPosition { line: 1, column: 1 } };
-    let (atoms, names) = (bytes.iter().map(atom).collect::<Vec<_>>(), Names::default());
+    let atoms = bytes.iter().map(atom).collect::<Vec<_>>();
+    let names = Names::default();
     let mut scanner = Scanner::new(&atoms, &names);
     let number = if scanner.take(BIN) { binary(&mut scanner) } else { decimal(&mut scanner) };
-    number.ok().filter(|_| scanner.peek() == ENTER).map(Number::hidden)
+    let number = number.ok()?;
+    (scanner.peek() == ENTER).then(|| number.hidden())
 }
 
 /// Takes a number, and has its hidden value inserted after it. `is_binary` means that BIN has
@@ -62,7 +64,9 @@ fn binary(line: &mut Scanner) -> Checked<Number> {
 /// Takes a decimal number. As in the ROM, spaces are allowed after the point but not before it.
 fn decimal(line: &mut Scanner) -> Checked<Number> {
     let start = line.at();
-    let (whole, mut fraction, mut power) = (digits(line), Vec::new(), 0);
+    let whole = digits(line);
+    let mut fraction = Vec::new();
+    let mut power = 0;
     if line.code_at(line.at()) == b'.' {
         line.copy();
         while line.peek().is_ascii_digit() {

@@ -6,7 +6,8 @@
 //!
 //! A [`Scanner`] holds the position in the line and the output so far. The grammar is functions
 //! that take a scanner, and each file uses only those after it: `statement`, `plus_3`,
-//! `expression`, `literal`, `words`. A function that "takes" something moves past it and stores its bytes.
+//! `expression`, `literal`, `words`. A function that "takes" something moves past it and stores its
+//! bytes.
 
 mod expression;
 mod literal;
@@ -34,8 +35,8 @@ pub fn tokenise(atoms: &[Atom], names: &Names) -> Result<Tokenised, SyntaxError>
     Ok(scanner.finish())
 }
 
-/// Tokenises as much as it can of a line that may have mistakes. After one, it goes on from the next
-/// statement.
+/// Tokenises as much as possible of a line that may have mistakes. After a mistake, it resumes at
+/// the next statement.
 pub fn tokenise_loosely(atoms: &[Atom], names: &Names) -> Tokenised {
     let mut scanner = Scanner::new(atoms, names);
     if scanner.skip_atom(AtomKind::Unchecked) {

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 /// The most letters that are examined to tell a keyword from a name. A name may be longer.
 pub const LOOK_AHEAD: usize = 64;
 
+/// The variable names that a program assigns to.
 #[derive(Default)]
 pub struct Names {
     spelled: HashSet<Vec<u8>>,
@@ -20,12 +21,12 @@ impl Names {
         Self { spelled, lower_case, longest }
     }
 
-    /// Whether `name` is one of them. As in BASIC, capitals make no difference.
+    /// Whether the set has `name`, ignoring case as BASIC does.
     pub fn has(&self, name: &[u8]) -> bool {
         self.lower_case.contains(&name.to_ascii_lowercase())
     }
 
-    /// Whether `name` is one of them, with the same capitals.
+    /// Whether the set has `name` in exactly this case.
     pub fn has_exactly(&self, name: &[u8]) -> bool {
         self.spelled.contains(name)
     }

@@ -1,18 +1,20 @@
 //! The forms that +3 BASIC adds to CAT, COPY and FORMAT, for its disks and its printer.
 
-use super::expression::{Kind, expression_of, numbers};
+use super::expression::{ValueType, expression_of, numbers};
 use super::scanner::{Checked, Scanner};
 use super::words::expect_joiner;
 use crate::basic::keywords::*;
 
 /// Takes the rest of `CAT #stream,"files" EXP`, in which each part is optional.
 pub fn catalogue(line: &mut Scanner) -> Checked {
-    let has_files = match line.take(b'#') {
-        true => numbers(line, 1).map(|()| line.take(b','))?,
-        false => !line.is_at_statement_end() && line.keyword_at(line.at(), [EXP]).is_none(),
+    let has_files = if line.take(b'#') {
+        numbers(line, 1)?;
+        line.take(b',')
+    } else {
+        !line.is_at_statement_end() && line.keyword_at(line.at(), [EXP]).is_none()
     };
     if has_files {
-        expression_of(line, Kind::String)?;
+        expression_of(line, ValueType::String)?;
     }
     line.take_keyword([EXP]);
     Ok(())
@@ -26,14 +28,14 @@ pub fn copy(line: &mut Scanner) -> Checked {
         line.take_keyword([INVERSE]);
         return Ok(());
     }
-    expression_of(line, Kind::String)?;
+    expression_of(line, ValueType::String)?;
     expect_joiner(line, TO)?;
     if take_spectrum(line) {
         line.take_keyword([FORMAT]).map_or_else(|| line.expected("FORMAT"), |_| Ok(()))
     } else if line.take_keyword([SCREEN, LPRINT]).is_some() {
         Ok(())
     } else {
-        expression_of(line, Kind::String)
+        expression_of(line, ValueType::String)
     }
 }
 
@@ -52,9 +54,9 @@ pub fn port_format(line: &mut Scanner) -> Checked<bool> {
         None => return Ok(false),
         Some(LINE) => numbers(line, 1)?,
         Some(_) => {
-            expression_of(line, Kind::String)?;
+            expression_of(line, ValueType::String)?;
             if line.take(b';') {
-                expression_of(line, Kind::String)?;
+                expression_of(line, ValueType::String)?;
             }
         }
     }

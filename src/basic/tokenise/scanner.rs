@@ -10,17 +10,18 @@ use crate::basic::number::{Hidden, MARKER};
 
 /// What `peek` returns for an atom that is not a byte, or for a byte that the ROM would misread as
 /// the end of the line or as a hidden number. No rule of the grammar accepts this code.
-const UNFIT: u8 = 0x7F;
+const INVALID_CODE: u8 = 0x7F;
 /// The byte that follows a line's ENTER in the ROM's editing buffer.
 const END_OF_BUFFER: u8 = 0x80;
 /// The deepest that expressions may nest. A Spectrum runs out of stack long before this, and our
 /// own stack has room for much more.
-const DEEPEST: usize = 500;
+const MAX_DEPTH: usize = 500;
 
+/// The result of a syntax check.
 pub type Checked<T = ()> = Result<T, SyntaxError>;
 
 /// A keyword that has been found: its token, and the number of atoms that spell it.
-pub type Found = (u8, usize);
+pub type FoundKeyword = (u8, usize);
 
 pub struct SyntaxError {
     /// The index of the atom at fault. One past the last atom means the end of the line.
@@ -31,11 +32,12 @@ pub struct SyntaxError {
 pub struct Tokenised {
     /// The line's body, and its ENTER.
     pub bytes: Vec<u8>,
-    /// For each of those, the atoms that it was made from. There are none for one that was inserted.
+    /// For each of `bytes`, the atoms that it was made from. The range is empty for an inserted
+    /// byte.
     pub sources: Vec<Range<usize>>,
     /// The offset in `bytes` of each [`Insertion::Slot`]'s five bytes, whose values do not matter.
     pub slots: Vec<usize>,
-    /// The first character in a REM that had to be stored as `?`, after the index of its atom.
+    /// The first character in a REM that had to be stored as `?`, with the index of its atom.
     pub lost_character: Option<(usize, char)>,
 }
 
@@ -113,9 +115,9 @@ impl<'a> Scanner<'a> {
     pub fn code_at(&self, at: usize) -> u8 {
         match self.atoms.get(at).map(|atom| atom.kind) {
             None => ENTER,
-            Some(AtomKind::Byte(ENTER | MARKER)) => UNFIT,
+            Some(AtomKind::Byte(ENTER | MARKER)) => INVALID_CODE,
             Some(AtomKind::Plain(code) | AtomKind::Byte(code)) => code,
-            Some(_) => UNFIT,
+            Some(_) => INVALID_CODE,
         }
     }
 
@@ -127,10 +129,10 @@ impl<'a> Scanner<'a> {
             let operands = control::operands(code);
             let following = self.atoms.get(self.at + 1..self.at + 1 + operands);
             let has_operands =
-                || following.is_some_and(|all| all.iter().all(|it| it.byte().is_some()));
+                || following.is_some_and(|all| all.iter().all(|atom| atom.byte().is_some()));
             match self.next_kind() {
                 Some(AtomKind::Plain(b' ')) => self.at += 1,
-                Some(AtomKind::Byte(..=b' ')) if code != UNFIT && has_operands() => {
+                Some(AtomKind::Byte(..=b' ')) if code != INVALID_CODE && has_operands() => {
                     (0..=operands).for_each(|_| self.copy());
                 }
                 _ => return code,
@@ -154,7 +156,7 @@ impl<'a> Scanner<'a> {
         while let Some(&code) = self.text.get(self.at) {
             is_quoted ^= code == b'"';
             let then = self.keyword_at(self.at, [THEN]).map(|(_, length)| length);
-            let end = then.or((code == b':').then_some(1)).filter(|_| !is_quoted);
+            let end = if is_quoted { None } else { then.or((code == b':').then_some(1)) };
             self.at += end.unwrap_or(1);
             if end.is_some() {
                 return true;
@@ -187,7 +189,8 @@ impl<'a> Scanner<'a> {
         self.store_for(0, [b'?']);
     }
 
-    /// Has `insertion` put into the finished line, after the first `offset` stored bytes.
+    /// Arranges for `insertion` to go into the finished line, after the first `offset` stored
+    /// bytes.
     pub fn insert(&mut self, offset: usize, insertion: Insertion) {
         self.insertions.push((offset, insertion));
     }
@@ -202,8 +205,8 @@ impl<'a> Scanner<'a> {
 
     /// Calls `inner` for one more level of an expression, unless that would be too deep.
     pub fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
-        if self.depth == DEEPEST {
-            return self.fail(self.at, format!("this is nested more than {DEEPEST} deep"));
+        if self.depth == MAX_DEPTH {
+            return self.fail(self.at, format!("this is nested more than {MAX_DEPTH} deep"));
         }
         self.depth += 1;
         let result = inner(self);
@@ -211,6 +214,7 @@ impl<'a> Scanner<'a> {
         result
     }
 
+    /// Moves past the next atom if it is `kind`, and returns whether it was.
     pub fn skip_atom(&mut self, kind: AtomKind) -> bool {
         let is_there = self.next_kind() == Some(kind);
         self.at += usize::from(is_there);
@@ -235,16 +239,22 @@ impl<'a> Scanner<'a> {
     }
 
     /// Finds the longest of `tokens` at `at`, whether spelled out or given by its code.
-    pub fn keyword_at(&self, at: usize, tokens: impl IntoIterator<Item = u8>) -> Option<Found> {
+    pub fn keyword_at(
+        &self,
+        at: usize,
+        tokens: impl IntoIterator<Item = u8>,
+    ) -> Option<FoundKeyword> {
         self.spelled_at(at, tokens).max_by_key(|&(_, length)| length)
     }
 
+    /// Each of `tokens` that is at `at`, whether spelled out or given by its code.
     pub fn spelled_at(
         &self,
         at: usize,
         tokens: impl IntoIterator<Item = u8>,
-    ) -> impl Iterator<Item = Found> {
-        let (code, text) = (self.code_at(at), self.text.get(at..).unwrap_or_default());
+    ) -> impl Iterator<Item = FoundKeyword> {
+        let code = self.code_at(at);
+        let text = self.text.get(at..).unwrap_or_default();
         let might_start = keywords::might_start(text);
         let length =
             move |token| if token == code { Some(1) } else { keywords::spelling_at(token, text) };
@@ -259,7 +269,7 @@ impl<'a> Scanner<'a> {
         self.keyword_at(self.at, tokens).map(|found| self.store_keyword(found))
     }
 
-    pub fn store_keyword(&mut self, (token, length): Found) -> u8 {
+    pub fn store_keyword(&mut self, (token, length): FoundKeyword) -> u8 {
         self.store_for(length, [token]);
         token
     }
@@ -290,8 +300,10 @@ impl<'a> Scanner<'a> {
     /// Ends the line, and makes the insertions.
     pub fn finish(mut self) -> Tokenised {
         self.store_for(0, [ENTER]);
-        let (mut bytes, mut sources, mut slots, mut copied) =
-            (Vec::new(), Vec::new(), Vec::new(), 0);
+        let mut bytes = Vec::new();
+        let mut sources = Vec::new();
+        let mut slots = Vec::new();
+        let mut copied = 0;
         for (offset, insertion) in self.insertions {
             sources.extend_from_slice(&self.sources[copied..offset]);
             bytes.extend(&self.bytes[std::mem::replace(&mut copied, offset)..offset]);

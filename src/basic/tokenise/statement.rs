@@ -1,7 +1,7 @@
 //! The grammar of statements, which follows the ROM's syntax table.
 
 use super::expression::{
-    Kind, Use, expression, expression_of, list, numbers, short_name, variable,
+    ValueType, VariableUse, expression, expression_of, list, numbers, short_name, variable,
 };
 use super::literal::remark;
 use super::plus_3;
@@ -13,11 +13,11 @@ use crate::basic::charset::control::ENTER;
 use crate::basic::keywords::*;
 
 /// The most statements in a line. The ROM counts them in seven bits.
-const MOST_STATEMENTS: usize = 127;
-const MOST_PLAY_STRINGS: usize = 8;
+const MAX_STATEMENTS: usize = 127;
+const MAX_PLAY_STRINGS: usize = 8;
 
 /// Statements of the ZX81, each with the error to give for it.
-const FOREIGN: [(&[&str], &str); 2] = [
+const ZX81_STATEMENTS: [(&[&str], &str); 2] = [
     (
         &["FAST", "SLOW", "SCROLL", "UNPLOT"],
         "is a ZX81 statement, which the Spectrum does not have",
@@ -27,9 +27,9 @@ const FOREIGN: [(&[&str], &str); 2] = [
 
 /// Takes all the statements of a line. After IF's THEN, the next one needs no colon.
 pub fn checked_line(line: &mut Scanner) -> Checked {
-    for _ in 0..MOST_STATEMENTS {
-        let goes_on = !line.is_at_statement_end() && statement(line)? == IF;
-        if !goes_on && !line.take(b':') {
+    for _ in 0..MAX_STATEMENTS {
+        let is_after_then = !line.is_at_statement_end() && statement(line)? == IF;
+        if !is_after_then && !line.take(b':') {
             return if line.peek() == ENTER {
                 Ok(())
             } else {
@@ -37,7 +37,7 @@ pub fn checked_line(line: &mut Scanner) -> Checked {
             };
         }
     }
-    line.fail(line.at(), format!("a line can have up to {MOST_STATEMENTS} statements"))
+    line.fail(line.at(), format!("a line can have up to {MAX_STATEMENTS} statements"))
 }
 
 /// Takes a statement, and returns its keyword.
@@ -50,8 +50,8 @@ fn statement(line: &mut Scanner) -> Checked<u8> {
         CAT => plus_3::catalogue(line)?,
         PLAY => {
             let mut count = 0;
-            while count == 0 || count < MOST_PLAY_STRINGS && line.take(b',') {
-                expression_of(line, Kind::String)?;
+            while count == 0 || count < MAX_PLAY_STRINGS && line.take(b',') {
+                expression_of(line, ValueType::String)?;
                 count += 1;
             }
         }
@@ -59,7 +59,7 @@ fn statement(line: &mut Scanner) -> Checked<u8> {
         POKE | OUT | BEEP => numbers(line, 2)?,
         REM => remark(line)?,
         LET => {
-            let kind = variable(line, Use::Let)?;
+            let kind = variable(line, VariableUse::Let)?;
             line.expect(b'=')?;
             expression_of(line, kind)?;
         }
@@ -78,7 +78,7 @@ fn statement(line: &mut Scanner) -> Checked<u8> {
         PRINT | LPRINT => items(line, print_item)?,
         INPUT if line.is_at_statement_end() => line.expected("something to input")?,
         INPUT => items(line, input_item)?,
-        READ => list(line, |line| variable(line, Use::Filled).map(drop))?,
+        READ => list(line, |line| variable(line, VariableUse::ReadOrInput).map(drop))?,
         DATA => list(line, |line| expression(line).map(drop))?,
         DIM => {
             short_name(line, "an array")?;
@@ -98,23 +98,23 @@ fn statement(line: &mut Scanner) -> Checked<u8> {
         SAVE | LOAD | VERIFY | MERGE => tape(line, token)?,
         ERASE => {
             line.take(RAM_DISK);
-            expression_of(line, Kind::String)?;
+            expression_of(line, ValueType::String)?;
         }
         FORMAT if plus_3::port_format(line)? => {}
         FORMAT => {
-            expression_of(line, Kind::String)?;
+            expression_of(line, ValueType::String)?;
             // On a 128K, the speed of the printer's port follows.
             if line.take(b';') {
                 numbers(line, 1)?;
             }
         }
         OPEN | MOVE => {
-            expression_of(line, if token == OPEN { Kind::Number } else { Kind::String })?;
+            expression_of(line, if token == OPEN { ValueType::Number } else { ValueType::String })?;
             // A +3 renames a file with MOVE and TO.
             if token == OPEN || !take_joiner(line, TO) {
                 line.expect(b',')?;
             }
-            expression_of(line, Kind::String)?;
+            expression_of(line, ValueType::String)?;
         }
         _ => numbers(line, 1)?,
     }
@@ -124,7 +124,8 @@ fn statement(line: &mut Scanner) -> Checked<u8> {
 pub fn statement_keyword(line: &mut Scanner) -> Option<u8> {
     line.take_keyword(STATEMENTS).or_else(|| {
         // `player=1` is an assignment that lacks its LET, and not a PLAY statement.
-        let (text, word) = (line.text().get(line.at()..)?, line.word_at(line.at()).len());
+        let text = line.text().get(line.at()..)?;
+        let word = line.word_at(line.at()).len();
         let spelled = |(token, name)| Some((token, spelled_length(name, text)?));
         let found = STATEMENTS_128.into_iter().find_map(spelled)?;
         let is_assigned = text[word..].trim_ascii_start().starts_with(b"=");
@@ -132,7 +133,7 @@ pub fn statement_keyword(line: &mut Scanner) -> Option<u8> {
     })
 }
 
-/// Fails with the most helpful account of why no statement starts here.
+/// Fails with the most helpful explanation of why no statement starts here.
 fn no_statement<T>(line: &mut Scanner) -> Checked<T> {
     let word = String::from_utf8_lossy(line.word_at(line.at())).to_ascii_uppercase();
     let rest = line.text()[line.at() + word.len()..].trim_ascii_start();
@@ -140,7 +141,7 @@ fn no_statement<T>(line: &mut Scanner) -> Checked<T> {
         return line.fail(line.at(), "an assignment starts with LET");
     }
     let letters = word.trim_end_matches(char::is_numeric);
-    match FOREIGN.iter().find(|(words, _)| words.contains(&letters)) {
+    match ZX81_STATEMENTS.iter().find(|(words, _)| words.contains(&letters)) {
         Some((_, verdict)) => line.fail(line.at(), format!("{letters} {verdict}")),
         None if word.starts_with(char::is_alphabetic) => {
             line.fail(line.at(), format!("{word} is not a statement"))
@@ -163,8 +164,8 @@ fn loop_variable(line: &mut Scanner) -> Checked {
     note_letter(line);
     let start = line.at();
     match short_name(line, "a loop's variable")? {
-        Kind::Number => Ok(()),
-        Kind::String => line.fail(start, "a loop's variable cannot be a string"),
+        ValueType::Number => Ok(()),
+        ValueType::String => line.fail(start, "a loop's variable cannot be a string"),
     }
 }
 
@@ -200,7 +201,8 @@ fn input_item(line: &mut Scanner) -> Checked {
         items(line, print_item)?;
         return line.expect(b')');
     }
-    let (start, word) = (line.at(), line.word_at(line.at()).len());
+    let start = line.at();
+    let word = line.word_at(line.at()).len();
     // In an INPUT, a word is a variable to be filled, unless it is a keyword with an operand.
     let is_keyword =
         keywords_at(line, start, FUNCTIONS.chain(COLOURS).chain([LINE])).any(|(token, length)| {
@@ -216,7 +218,7 @@ fn input_item(line: &mut Scanner) -> Checked {
     if is_keyword && line.take_keyword([LINE]).is_some() {
         line.peek();
         let start = line.at();
-        let is_string = variable(line, Use::Filled)? == Kind::String;
+        let is_string = variable(line, VariableUse::ReadOrInput)? == ValueType::String;
         return if is_string {
             Ok(())
         } else {
@@ -226,7 +228,7 @@ fn input_item(line: &mut Scanner) -> Checked {
     if is_keyword || !line.peek().is_ascii_alphabetic() {
         print_item(line)
     } else {
-        variable(line, Use::Filled).map(drop)
+        variable(line, VariableUse::ReadOrInput).map(drop)
     }
 }
 
@@ -238,7 +240,7 @@ fn definition(line: &mut Scanner) -> Checked {
         list(line, |line| {
             note_letter(line);
             let mut end = line.stored_length() + 1;
-            if short_name(line, "a parameter")? == Kind::String {
+            if short_name(line, "a parameter")? == ValueType::String {
                 end = line.stored_length();
             }
             line.insert(end, Insertion::Slot);
@@ -265,7 +267,7 @@ fn drawing(line: &mut Scanner, token: u8) -> Checked {
 /// Takes the rest of a SAVE, LOAD, VERIFY or MERGE.
 fn tape(line: &mut Scanner, token: u8) -> Checked {
     line.take(RAM_DISK);
-    expression_of(line, Kind::String)?;
+    expression_of(line, ValueType::String)?;
     let forms: &[u8] = match token {
         SAVE => &[DATA, SCREEN, CODE, LINE],
         MERGE => &[],

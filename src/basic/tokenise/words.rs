@@ -5,7 +5,7 @@
 //! of evidence decide. They are the names that the program gives values to, a change from capitals
 //! to lower case, and whether the rest of the word makes sense.
 
-use super::scanner::{Checked, Found, Scanner};
+use super::scanner::{Checked, FoundKeyword, Scanner};
 use crate::basic::keywords::{self, *};
 
 /// How far a decision looks ahead. A word that splits into this many keywords and operands in a row
@@ -49,7 +49,7 @@ pub fn keywords_at(
     line: &Scanner,
     at: usize,
     tokens: impl Iterator<Item = u8>,
-) -> impl Iterator<Item = Found> {
+) -> impl Iterator<Item = FoundKeyword> {
     line.spelled_at(at, tokens).filter(move |&(_, length)| {
         length < 3 || !is_case_change(line, at..at + length - 1, at + length - 1)
     })
@@ -62,7 +62,7 @@ fn meant_keyword(
     at: usize,
     tokens: impl Iterator<Item = u8>,
     depth: usize,
-) -> Option<Found> {
+) -> Option<FoundKeyword> {
     let spelled = keywords_at(line, at, tokens);
     spelled.filter(|&found| is_meant(line, at, found, depth)).max_by_key(|&(_, length)| length)
 }
@@ -73,7 +73,7 @@ fn meant_keyword(
 pub fn keyword_after_operand(
     line: &mut Scanner,
     tokens: impl IntoIterator<Item = u8>,
-) -> Option<Found> {
+) -> Option<FoundKeyword> {
     line.peek();
     let stands_apart = line.at() > 0 && line.text()[line.at() - 1] == b' ';
     line.keyword_at(line.at(), tokens).filter(|&(_, length)| {
@@ -83,8 +83,9 @@ pub fn keyword_after_operand(
 
 /// Whether the keyword that is spelled at `at` is meant as one, and is not a name or the start
 /// of a name. `depth` is how far this decision has already looked ahead.
-pub fn is_meant(line: &Scanner, at: usize, (token, length): Found, depth: usize) -> bool {
-    let (word, end) = (line.word_at(at), at + length);
+pub fn is_meant(line: &Scanner, at: usize, (token, length): FoundKeyword, depth: usize) -> bool {
+    let word = line.word_at(at);
+    let end = at + length;
     if word.len() < length {
         // The keyword is given by its code, or has a sign such as `$` in it. No name is like
         // that.
@@ -175,8 +176,9 @@ fn known_name_at(line: &Scanner, at: usize, depth: usize) -> Option<usize> {
 
 /// Whether the next word is a keyword or starts with one, and so cannot continue a name.
 fn ends_name(line: &Scanner) -> bool {
-    let (at, word) = (line.at(), line.word_at(line.at()).len());
-    let is_keyword = |(token, length): Found| {
+    let at = line.at();
+    let word = line.word_at(line.at()).len();
+    let is_keyword = |(token, length): FoundKeyword| {
         length >= word || STATEMENTS.contains(&token) && line.code_at(at + length).is_ascii_digit()
     };
     joiner_at(line, at, 0) || line.keyword_at(at, FIRST_TOKEN..=u8::MAX).is_some_and(is_keyword)
@@ -184,7 +186,8 @@ fn ends_name(line: &Scanner) -> bool {
 
 /// Takes the name of a numeric variable in an expression.
 pub fn name_in_use(line: &mut Scanner) -> Checked {
-    let (start, word) = (line.at(), line.word_at(line.at()));
+    let start = line.at();
+    let word = line.word_at(line.at());
     let length = match known_name_at(line, start, 0) {
         Some(known) => known,
         None if is_reserved(line, word) => {
