@@ -1,24 +1,24 @@
-//! Every address that we know in Amstrad's ROMs. An address is in the BASIC ROM unless it says
-//! otherwise.
+//! The addresses in Amstrad's ROMs that the emulator relies on. An address is in the BASIC ROM
+//! unless its comment says otherwise.
 
 use std::ops::Range;
 
 use super::landmark::Landmark::{self, *};
 use crate::hardware::machine::RomId;
 
-/// The places in one ROM that matter to the emulator and to the debugger.
+/// The addresses in one ROM that matter to the emulator and to the debugger.
 pub struct RomMap {
     /// Where the interpreter starts each statement.
     pub statement: Option<u16>,
     /// Where a program or a command ends, and its report is made.
     pub report: Option<u16>,
-    /// Where a reset and NEW meet.
+    /// Where the start-up code for a reset joins the code for NEW.
     pub restart: Option<u16>,
     pub landmarks: &'static [LandmarkGroup],
 }
 
-/// Some landmarks, after the code that they depend on. The user can supply another BASIC ROM, and
-/// it has these landmarks only if that code is the same as Amstrad's.
+/// The ranges of code that some landmarks depend on, and those landmarks. The user can supply
+/// another BASIC ROM, and it has these landmarks only if that code is the same as Amstrad's.
 pub type LandmarkGroup = (&'static [Range<u16>], &'static [(u16, Landmark)]);
 
 impl RomMap {
@@ -105,7 +105,7 @@ const BASIC: RomMap = RomMap {
     ],
 };
 
-/// These two are the same in both editor ROMs.
+/// The restart and report addresses, which are the same in the editor ROMs of the 128K and the +2.
 const EDITOR_RESTART: u16 = 0x019D;
 const EDITOR_REPORT: u16 = 0x0321;
 
@@ -203,22 +203,23 @@ const PLUS_3_SYNTAX: RomMap = RomMap {
 /// The table that describes the main menu, in the editor ROMs of the 128K, the +2 and the +3.
 pub const MAIN_MENU_TABLES: [u16; 3] = [0x2744, 0x2763, 0x07F2];
 
-/// In LD-BYTES, just after a byte has been read into L. H then has the parity so far.
+/// The address in LD-BYTES just after a byte has been read into L. H then has the parity so far.
 pub const BYTE_READ: u16 = 0x05DB;
 
 /// Return addresses. Finding one on the stack tells us who has called the routine that is running.
 pub mod returns {
-    /// From WAIT-KEY to the editor, and to the "scroll?" prompt.
+    /// The return addresses from WAIT-KEY to the editor, and to the "scroll?" prompt.
     pub const TO_EDITOR: u16 = 0x0F3B;
     pub const TO_SCROLL: u16 = 0x0CB6;
-    /// From the editor to the main loop, which runs or stores the line.
+    /// The return address from the editor to the main loop, which runs or stores the line.
     pub const TO_MAIN_LOOP: u16 = 0x12B4;
-    /// From KEY-SCAN to INKEY$, in the BASIC ROMs of a 48K, a 128K and a +3.
+    /// The return address from KEY-SCAN to INKEY$, in the BASIC ROMs of a 48K, a 128K and a +3.
     pub const TO_INKEY: [u16; 3] = [0x2649, 0x3B6F, 0x3A5D];
-    /// From LD-BYTES to LOAD, VERIFY and MERGE, for a header and for its data. On a +3 both go to
-    /// the routine in RAM that pages their ROM back in.
+    /// The return addresses from LD-BYTES to LOAD, VERIFY and MERGE, for a header and for its data.
+    /// On a +3 both go to the routine in RAM that pages those commands' ROM back in.
     pub const TO_LOAD_COMMAND: [u16; 3] = [0x0771, 0x0805, 0x5B2A];
-    /// The two that reading a bit from the tape leaves below the stack pointer, lowest first.
+    /// The two return addresses that reading a bit from the tape leaves below the stack pointer,
+    /// lowest first.
     pub const FROM_READING_BIT: [u16; 2] = [0x05E6, 0x05CD];
 }
 

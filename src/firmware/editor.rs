@@ -30,11 +30,13 @@ pub enum Mode {
     Graphics,
 }
 
-/// Says who is waiting, at `Landmark::KeyWanted` or `Landmark::KeyTaken`.
+/// The part of the ROM that is waiting for a key. Call it at `Landmark::KeyWanted` or
+/// `Landmark::KeyTaken`.
 pub fn asker(machine: &Machine) -> Asker {
     asker_by_stack(machine.cpu.sp(), machine.memory())
 }
 
+/// The part of the ROM that is waiting for a key, judged by the return address on the stack.
 pub fn asker_by_stack(sp: u16, memory: &Memory) -> Asker {
     match memory.stack_word(sp, 3) {
         returns::TO_EDITOR => Asker::Editor,
@@ -43,13 +45,13 @@ pub fn asker_by_stack(sp: u16, memory: &Memory) -> Asker {
     }
 }
 
-/// At `Landmark::LineEntered`, says whether the line goes to the ROM's main loop. If not, it is the
-/// answer to a program's INPUT.
+/// Whether the entered line goes to the ROM's main loop. If not, it is the answer to a program's
+/// INPUT. Call it at `Landmark::LineEntered`.
 pub fn line_goes_to_main_loop(machine: &Machine) -> bool {
     machine.stack_word(1) == returns::TO_MAIN_LOOP
 }
 
-/// Does what the keyboard interrupt does when it has decoded a key.
+/// Hands the ROM a key's code, as the keyboard interrupt does when it has decoded a key.
 pub fn give_key(machine: &mut Machine, code: u8) {
     machine.poke(LAST_K, &[code]);
     KEY_WAITING.set(machine, true);
@@ -76,11 +78,13 @@ pub fn purpose(memory: &Memory) -> Purpose {
     }
 }
 
+/// The bytes of the line being edited, up to the cursor.
 pub fn before_cursor(memory: &Memory) -> &[u8] {
     let start = if purpose(memory) == Purpose::Command { E_LINE } else { WORKSP };
     sysvars::between(memory, memory.word(start), memory.word(K_CUR))
 }
 
+/// The bytes of the line being edited, from the cursor to the end.
 pub fn after_cursor(memory: &Memory) -> &[u8] {
     let rest = memory.unpaged(memory.word(K_CUR), usize::MAX);
     rest.split(|&byte| byte == ENTER).next().unwrap_or(rest)

@@ -24,19 +24,20 @@ pub enum Event {
     Restart,
 }
 
-/// ERR_SP points to the address of the routine that handles errors. These are the handlers while a
-/// program runs, in 48 BASIC, 128 BASIC and +3 BASIC.
+/// The addresses of the error handlers while a program runs, in 48 BASIC, 128 BASIC and +3 BASIC.
+/// ERR_SP points to the address of the current handler.
 const MAIN_ERROR_HANDLERS: [u16; 3] =
     [MAIN_REPORT, on_128k::ERROR_HANDLER, on_128k::PLUS_3_ERROR_HANDLER];
-/// INPUT, the editor and its printing each push the old ERR_SP and then a handler of their own.
-const MOST_HANDLERS: usize = 4;
+/// The most error handlers that can be on the stack. INPUT, the editor and its printing each push
+/// the old ERR_SP and then a handler of their own.
+const MAX_HANDLERS: usize = 4;
 /// The GO SUB stack ends with this byte, where an entry would have its line number's high byte.
 const GO_SUB_END: u8 = 0x3E;
 /// The bit that marks the last character of a report's text.
 const LAST_CHARACTER: u8 = 0x80;
 
-/// A statement's place in the program. A command typed at the prompt is shown as line 0, as it is
-/// in a report.
+/// A statement's position in the program. A command typed at the prompt is shown as line 0, as it
+/// is in a report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
     pub line: u16,
@@ -62,9 +63,10 @@ impl Position {
     }
 
     fn statements(self, memory: &Memory) -> impl Iterator<Item = &[u8]> {
-        let body = match self.is_in_program() {
-            true => stored::find_line(sysvars::program(memory), self.line).map(|line| line.body()),
-            false => Some(sysvars::edit_line(memory)),
+        let body = if self.is_in_program() {
+            stored::find_line(sysvars::program(memory), self.line).map(|line| line.body())
+        } else {
+            Some(sysvars::edit_line(memory))
         };
         body.into_iter().flat_map(stored::statements)
     }
@@ -112,7 +114,8 @@ pub fn is_at_reset(machine: &Machine) -> bool {
 
 /// The event that the CPU's next instruction starts, if any.
 pub fn event(machine: &Machine) -> Option<Event> {
-    let (memory, pc) = (machine.memory(), machine.cpu.pc());
+    let memory = machine.memory();
+    let pc = machine.cpu.pc();
     let rom = memory.rom_at(pc)?;
     let (_, event) = events_in(RomMap::of(rom)).find(|&(address, _)| address == pc)?;
     let is_amstrads = rom != RomId::Basic || rom::is_amstrads_at(memory.unpaged(0, ROM_LENGTH), pc);
@@ -139,11 +142,12 @@ pub fn report(memory: &Memory) -> String {
 pub fn go_subs(memory: &Memory) -> Option<Vec<Position>> {
     let word = |address| memory.unpaged(address, 2).try_into().ok().map(u16::from_le_bytes);
     let handler = std::iter::successors(word(ERR_SP), |&at| word(at.checked_add(2)?))
-        .take(MOST_HANDLERS)
+        .take(MAX_HANDLERS)
         .find(|&at| word(at).is_some_and(|handler| MAIN_ERROR_HANDLERS.contains(&handler)))?;
     let (entries, _) = memory.unpaged(handler.checked_add(2)?, usize::MAX).as_chunks();
     let position = |&[low, high, next]: &[u8; 3]| {
-        let (line, statement) = (u16::from_le_bytes([low, high]), next.wrapping_sub(1));
+        let line = u16::from_le_bytes([low, high]);
+        let statement = next.wrapping_sub(1);
         (high != GO_SUB_END).then_some(Position { line, statement })
     };
     Some(entries.iter().map_while(position).collect())

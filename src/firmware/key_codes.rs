@@ -11,17 +11,19 @@ use crate::basic::charset::{BLOCKS, USER_GRAPHICS};
 use crate::hardware::machine::{Key, Keys};
 
 const SYMBOL_DIGITS: &[u8; 10] = b"_!@#$%&'()";
-/// In extended mode the digits 0 to 7 give colour codes, counting up from these.
+/// The colour codes that the digit 0 gives in extended mode. Digits 1 to 7 count up from them.
 const PAPER_BLACK: u8 = 0x10;
 const INK_BLACK: u8 = 0x18;
-/// In extended mode 8 gives one of these, and 9 gives the next code, which turns the effect on.
+/// The codes that the digit 8 gives in extended mode. 9 gives the next code, which turns the effect
+/// on.
 const BRIGHT_OFF: u8 = 0x02;
 const FLASH_OFF: u8 = 0x00;
 
 /// The code that `keys` give. A letter stays a letter, even where the K cursor would make it a
 /// keyword.
 pub fn decode(keys: Keys, mode: Mode) -> Option<u8> {
-    let (caps, symbol) = (keys.contains(Key::CAPS_SHIFT), keys.contains(Key::SYMBOL_SHIFT));
+    let caps = keys.contains(Key::CAPS_SHIFT);
+    let symbol = keys.contains(Key::SYMBOL_SHIFT);
     let Some(key) = keys.main_key() else {
         return (caps && symbol).then_some(EXTENDED_MODE);
     };
@@ -54,7 +56,8 @@ pub fn decode(keys: Keys, mode: Mode) -> Option<u8> {
 
 /// The keys that type `code`, and the mode that they need.
 pub fn encode(code: u8) -> Option<(Keys, Mode)> {
-    let (caps, symbol) = (Key::CAPS_SHIFT.into(), Key::SYMBOL_SHIFT.into());
+    let caps = Key::CAPS_SHIFT.into();
+    let symbol = Key::SYMBOL_SHIFT.into();
     let ways = [
         (Keys::NONE, Mode::Letters),
         (caps, Mode::Letters),

@@ -5,7 +5,8 @@
 //!
 //! Names in capitals, such as KEY-SCAN, are the usual names of the BASIC ROM's routines.
 
-/// A `match` on a landmark has no catch-all arm, so that adding one shows every place to update.
+/// A point in a ROM's code at which the emulator stops the CPU. A `match` on a landmark has no
+/// catch-all arm, so that adding one shows every place to update.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Landmark {
     /// KEY-SCAN, which reads the whole keyboard, is starting.
@@ -46,7 +47,7 @@ pub enum Landmark {
     Peek,
     /// LOAD, VERIFY or MERGE is starting to look for a file's header on the tape.
     LoadCommand,
-    /// The same in +3 BASIC, which here chooses between the tape and a disk.
+    /// In +3 BASIC, LOAD, VERIFY or MERGE is about to choose between the tape and a disk.
     Plus3LoadCommand,
     /// LD-BYTES, which loads one block, has been called at its start or just after.
     LoadRequest,

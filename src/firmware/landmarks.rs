@@ -15,13 +15,14 @@ pub fn addresses() -> impl Iterator<Item = u16> {
 /// The landmarks of the ROMs that one machine has.
 #[derive(PartialEq, Eq)]
 pub struct Landmarks {
-    /// Each landmark after its address and its ROM, in the order of those two.
+    /// Each landmark with its address and its ROM, sorted by address and then by ROM.
     found: Vec<((u16, RomId), Landmark)>,
     stops: Box<AddressSet>,
 }
 
 impl Landmarks {
-    /// `rom_48` is the image for a model that has only one ROM. The user may have supplied it.
+    /// Finds the landmarks in a model's ROMs. `rom_48` is the image for a model that has only one
+    /// ROM, and the user may have supplied it.
     pub fn of(model: &Model, rom_48: &Rom) -> Self {
         let mut found = Vec::new();
         for (id, image) in rom::images(model, rom_48) {
@@ -35,7 +36,7 @@ impl Landmarks {
                 found.extend(present.map(|&(address, landmark)| ((address, id), landmark)));
             }
         }
-        found.sort_by_key(|&(place, _)| place);
+        found.sort_by_key(|&(key, _)| key);
         Self { stops: AddressSet::of(found.iter().map(|&((address, _), _)| address)), found }
     }
 
@@ -52,9 +53,10 @@ impl Landmarks {
         may_be_at_one.then(|| self.at_address(pc, machine.memory()))?
     }
 
+    /// The landmark at `address` in whichever ROM is paged in there, if there is one.
     pub fn at_address(&self, address: u16, memory: &Memory) -> Option<Landmark> {
         let here = (address, memory.rom_at(address)?);
-        let index = self.found.binary_search_by_key(&here, |&(place, _)| place).ok()?;
+        let index = self.found.binary_search_by_key(&here, |&(key, _)| key).ok()?;
         Some(self.found[index].1)
     }
 

@@ -13,7 +13,7 @@ use crate::hardware::tape::{Header, MILLISECOND, NAME_LENGTH};
 /// The T-states from a byte's last edge to `BYTE_READ`: half a pass of the loop that waits for an
 /// edge, and 131 more.
 const EDGE_TO_BYTE_READ: u32 = 160;
-/// The edge that closes a tape's last sound comes within this many T-states.
+/// The longest time, in T-states, before the edge that closes a tape's last sound.
 const CLOSING_EDGE: u32 = 2 * MILLISECOND as u32;
 /// The count from which the ROM times a bit, in B.
 const BIT_TIMER: u8 = 0xB0;
@@ -22,24 +22,26 @@ const LAST_LEVEL: u8 = 0x20;
 /// After the sync pulses these bits of C are inverted, to turn the border's stripes blue and
 /// yellow.
 const DATA_COLOURS: u8 = 0x03;
-/// `LOAD ""` puts this in place of the first letter of the name that it wants.
+/// The byte that `LOAD ""` puts in place of the first letter of the name that it wants.
 const ANY_NAME: u8 = 0xFF;
 /// The flags that `XOR L` leaves when two bytes match.
 const MATCHED: u8 = flag::ZERO | flag::PARITY;
 
-/// Where the ROM has described the file that it wants. Call it at `Landmark::LoadCommand`.
+/// The address of the header in which the ROM has described the file that it wants. Call it at
+/// `Landmark::LoadCommand`.
 pub fn wanted_header(machine: &Machine) -> u16 {
     machine.cpu.registers().ix
 }
 
-/// The same at `Landmark::Plus3LoadCommand`. Returns `None` if the file is to come from a disk.
+/// The address of the header in which +3 BASIC has described the file that it wants, or `None` if
+/// the file is to come from a disk. Call it at `Landmark::Plus3LoadCommand`.
 pub fn plus_3_wanted_header(machine: &Machine) -> Option<u16> {
     const HEADER_FIELDS: u16 = Header::BLOCK_LENGTH as u16 - 2;
     let is_from_tape = machine.cpu.registers().f() & flag::ZERO != 0;
     is_from_tape.then(|| wanted_header(machine).wrapping_sub(HEADER_FIELDS))
 }
 
-/// Returns a test for the header that the ROM has described at `start`.
+/// Returns a test for whether a tape header matches the one that the ROM has described at `start`.
 pub fn wanted_file(machine: &Machine, start: u16) -> impl Fn(&Header) -> bool + use<> {
     let [kind, name @ ..]: [u8; 1 + NAME_LENGTH] =
         std::array::from_fn(|offset| machine.memory().byte(start.wrapping_add(offset as u16)));
@@ -50,7 +52,8 @@ pub fn wanted_file(machine: &Machine, start: u16) -> impl Fn(&Header) -> bool + 
 /// at `Landmark::LoadRequest`.
 pub fn wanted_block(machine: &Machine) -> Option<impl Fn(&[u8]) -> bool + use<>> {
     let registers = machine.cpu.registers();
-    let ([flag, _], length) = (registers.af_alt.to_be_bytes(), usize::from(registers.de));
+    let [flag, _] = registers.af_alt.to_be_bytes();
+    let length = usize::from(registers.de);
     let is_wanted = move |block: &[u8]| block.len() == length + 2 && block[0] == flag;
     (!returns::TO_LOAD_COMMAND.contains(&machine.stack_word(1))).then_some(is_wanted)
 }
@@ -60,10 +63,12 @@ pub fn wanted_block(machine: &Machine) -> Option<impl Fn(&[u8]) -> bool + use<>>
 pub fn load_block(machine: &mut Machine, outputs: &mut Outputs) -> bool {
     let mut registers = machine.cpu.registers();
     let break_pressed = registers.f() & flag::ZERO == 0;
-    let Some(cued) = machine.deck_mut(outputs).cued_for_rom().filter(|_| !break_pressed) else {
+    let Some(cued) = machine.deck_mut(outputs).cued_for_rom() else { return false };
+    if break_pressed {
         return false;
-    };
-    let (Some(block), mut deck) = (cued.data(), cued.clone()) else { return false };
+    }
+    let Some(block) = cued.data() else { return false };
+    let mut deck = cued.clone();
 
     // Every bit has two edges, so each byte ends at the level at which the first began.
     deck.skip_bytes(0);
@@ -74,12 +79,16 @@ pub fn load_block(machine: &mut Machine, outputs: &mut Outputs) -> bool {
     let [wanted_flag, request] = registers.af_alt.to_be_bytes();
     let mut flag_is_next = request & flag::ZERO == 0;
     let verifying = request & flag::CARRY == 0;
-    let (mut parity, mut last, mut read) = (0, 0, 0);
+    let mut parity = 0;
+    let mut last_byte = 0;
+    let mut bytes_read = 0;
     for &byte in &block.bytes {
-        (parity, last, read) = (parity ^ byte, byte, read + 1);
+        parity ^= byte;
+        last_byte = byte;
+        bytes_read += 1;
         let expected = if flag_is_next { wanted_flag } else { machine.memory().byte(registers.ix) };
         let mismatch = (flag_is_next || verifying) && byte != expected;
-        if registers.de == 0 || read == block.bytes.len() || mismatch {
+        if registers.de == 0 || bytes_read == block.bytes.len() || mismatch {
             break;
         }
         if flag_is_next {
@@ -104,10 +113,10 @@ pub fn load_block(machine: &mut Machine, outputs: &mut Outputs) -> bool {
     );
 
     registers.bc = u16::from_be_bytes([BIT_TIMER, c]);
-    registers.hl = u16::from_be_bytes([parity, last]);
+    registers.hl = u16::from_be_bytes([parity, last_byte]);
     registers.pc = BYTE_READ;
     machine.set_registers(&registers);
-    deck.skip_bytes(read);
+    deck.skip_bytes(bytes_read);
     // The tape rolls on, as it would have. Some loaders read the rest of the block themselves.
     deck.set_motor(true);
     deck.advance(EDGE_TO_BYTE_READ, |_, _| {});

@@ -10,6 +10,7 @@ const END_MARKER: u8 = 0x80;
 /// The bytes that the ROM needs between the program and RAMTOP, for its stacks and a short command.
 const HEADROOM: usize = 140;
 
+/// Whether there is room for `program` below RAMTOP.
 pub fn fits(memory: &Memory, program: &Program) -> bool {
     usize::from(memory.word(PROG)) + program.size() + HEADROOM <= memory.word(RAMTOP).into()
 }
@@ -35,6 +36,7 @@ pub fn put(machine: &mut Machine, program: &Program) {
     }
 }
 
+/// The program that is in memory, with its variables.
 pub fn in_memory(memory: &Memory) -> Program {
     Program {
         lines: sysvars::program(memory).to_vec(),
@@ -52,9 +54,9 @@ pub fn in_snapshot(snapshot: &Snapshot) -> Option<Program> {
         *memory.bank_mut(number) = *snapshot.bank(number);
     }
     let [start, variables, edit_line] = [PROG, VARS, E_LINE].map(|variable| memory.word(variable));
-    let is_sound = SYSTEM_AREA.end < start
+    let is_valid = SYSTEM_AREA.end < start
         && start < variables
         && variables < edit_line
         && memory.byte(edit_line - 1) == END_MARKER;
-    is_sound.then(|| Program { lines: sysvars::program(&memory).to_vec(), ..Program::default() })
+    is_valid.then(|| Program { lines: sysvars::program(&memory).to_vec(), ..Program::default() })
 }

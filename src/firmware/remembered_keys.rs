@@ -11,9 +11,10 @@ use super::addresses::returns;
 use super::sysvars::CH_ADD;
 use crate::hardware::machine::{Keys, Machine, Memory};
 
-/// A program that has not looked for this long is not playing, and presses made for it go stale.
-const PATIENCE: u64 = 100;
-/// About the length of a real press, during which every INKEY$ would see it.
+/// The number of frames without a scan after which a program is taken not to be reading keys, and
+/// presses made for it go stale.
+const STALE_AFTER: u64 = 100;
+/// About the length of a real press in frames, during which every INKEY$ would see it.
 const PRESS_LENGTH: u64 = 5;
 /// The most presses of one key that can wait, so that hammering on it builds up no long lag.
 const SAME_KEY_LIMIT: usize = 8;
@@ -21,39 +22,40 @@ const WAITING_LIMIT: usize = 256;
 /// How many scans are remembered. This is more than the INKEY$s of any one loop.
 const HISTORY_LENGTH: usize = 64;
 
-/// One INKEY$ in the program, known by the interpreter's place in the text.
+/// Identifies one INKEY$ in the program, by the address that the interpreter has reached there.
 pub type Site = u16;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RememberedKeys {
     waiting: VecDeque<Press>,
-    showing: Option<Showing>,
+    showing: Option<ShownPress>,
     /// The sites of the latest scans, newest first.
     history: VecDeque<Site>,
     last_scan: Option<u64>,
     printed_since_scan: bool,
-    /// What the scan that is under way sees in place of the true keys.
+    /// The keys that the scan in progress sees in place of the true ones.
     substitute: Option<Keys>,
-    /// When BREAK was pressed, unless BASIC has seen it since.
+    /// The frame in which BREAK was pressed, unless BASIC has seen it since.
     break_pressed: Option<u64>,
 }
 
+/// A key press that is waiting for an INKEY$ to read it.
 #[derive(Clone, Debug, PartialEq)]
 struct Press {
     keys: Keys,
-    made: u64,
+    pressed_at: u64,
     /// Whether nothing had been printed between the last scan and this press.
     at_still_screen: bool,
 }
 
 /// A press that one INKEY$ has seen, and that the others in its loop are yet to see.
 #[derive(Clone, Debug, PartialEq)]
-struct Showing {
+struct ShownPress {
     keys: Keys,
     last_shown: u64,
     seen_by: Vec<Site>,
     /// The other INKEY$s of the loop: those that scanned exactly once in its last round.
-    loop_mates: Vec<Site>,
+    others_in_loop: Vec<Site>,
 }
 
 /// The INKEY$ that has called KEY-SCAN, if any. Call it at `Landmark::KeyScan` or `KeyScanRead`.
@@ -61,22 +63,24 @@ pub fn scanning_site(machine: &Machine) -> Option<Site> {
     is_scan_for_inkey(machine.cpu.sp(), machine.memory()).then(|| machine.memory().word(CH_ADD))
 }
 
+/// Whether KEY-SCAN was called by INKEY$, judged by the return address on the stack.
 pub fn is_scan_for_inkey(sp: u16, memory: &Memory) -> bool {
     returns::TO_INKEY.contains(&memory.stack_word(sp, 0))
 }
 
 impl RememberedKeys {
+    /// Queues a press of `keys`, unless the queue already has too many.
     pub fn remember(&mut self, keys: Keys, now: u64) {
         if keys == Keys::BREAK {
             self.break_pressed = Some(now);
         }
         let since = self.last_scan.unwrap_or(0);
-        self.waiting.retain(|press| now - press.made.max(since) <= PATIENCE);
+        self.waiting.retain(|press| now - press.pressed_at.max(since) <= STALE_AFTER);
         let same = self.waiting.iter().filter(|press| press.keys == keys).count();
         if same < SAME_KEY_LIMIT && self.waiting.len() < WAITING_LIMIT {
             self.waiting.push_back(Press {
                 keys,
-                made: now,
+                pressed_at: now,
                 at_still_screen: !self.printed_since_scan,
             });
         }
@@ -111,7 +115,8 @@ impl RememberedKeys {
         self.substitute = self.choose(site, now);
         self.history.push_front(site);
         self.history.truncate(HISTORY_LENGTH);
-        (self.last_scan, self.printed_since_scan) = (Some(now), false);
+        self.last_scan = Some(now);
+        self.printed_since_scan = false;
     }
 
     /// The keys to show to the scan that is under way, in place of the true ones.
@@ -122,23 +127,25 @@ impl RememberedKeys {
     /// The keys to show to BASIC's check for BREAK. That check comes only between statements, and
     /// one statement can take seconds, so a press of BREAK is remembered too.
     pub fn for_break_check(&self, now: u64) -> Option<Keys> {
-        self.break_pressed.filter(|made| now - made <= PATIENCE).map(|_| Keys::BREAK)
+        self.break_pressed.filter(|pressed_at| now - pressed_at <= STALE_AFTER).map(|_| Keys::BREAK)
     }
 
     pub fn forget_break(&mut self) {
         self.break_pressed = None;
     }
 
+    /// Drops the presses that are out of date, if the program has not scanned the keys for a while.
     fn drop_stale(&mut self, now: u64) {
         let silence = self.last_scan.map(|scan| now - scan);
-        if silence.is_some_and(|silence| silence <= PATIENCE) {
+        if silence.is_some_and(|silence| silence <= STALE_AFTER) {
             return;
         }
         // A press at a screen that stood still, and has since been redrawn, was meant for the old
         // scene: an impatient second SPACE must not drop the next piece.
         let new_scene = silence.is_some() && self.printed_since_scan;
-        self.waiting
-            .retain(|press| now - press.made <= PATIENCE && !(new_scene && press.at_still_screen));
+        self.waiting.retain(|press| {
+            now - press.pressed_at <= STALE_AFTER && !(new_scene && press.at_still_screen)
+        });
         self.showing = None;
     }
 
@@ -152,19 +159,21 @@ impl RememberedKeys {
                     // A program that waits for the key to come up has to see it do so.
                     return None;
                 }
-            } else if is_recent || showing.loop_mates.contains(&site) {
+            } else if is_recent || showing.others_in_loop.contains(&site) {
                 showing.seen_by.push(site);
                 showing.last_shown = now;
                 return Some(self.showing.insert(showing).keys);
             }
         }
         let keys = self.waiting.pop_front()?.keys;
-        let loop_mates = self.loop_mates(site);
-        self.showing = Some(Showing { keys, last_shown: now, seen_by: vec![site], loop_mates });
+        let others_in_loop = self.others_in_loop(site);
+        self.showing =
+            Some(ShownPress { keys, last_shown: now, seen_by: vec![site], others_in_loop });
         Some(keys)
     }
 
-    fn loop_mates(&self, site: Site) -> Vec<Site> {
+    /// The other INKEY$s that have scanned exactly once since the last scan by the one at `site`.
+    fn others_in_loop(&self, site: Site) -> Vec<Site> {
         let length = self.history.iter().position(|&earlier| earlier == site).unwrap_or(0);
         let round = || self.history.iter().copied().take(length);
         round().filter(|&mate| round().filter(|&other| other == mate).count() == 1).collect()

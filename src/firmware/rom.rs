@@ -36,14 +36,15 @@ pub fn images<'a>(model: &Model, rom_48: &'a Rom) -> Vec<(RomId, &'a Rom)> {
     model.roms.iter().copied().zip(images.iter().copied()).collect()
 }
 
-/// Whether an image is some version of TR-DOS, all of which name themselves.
+/// Whether an image is some version of TR-DOS. Every version contains its own name.
 pub fn is_tr_dos(image: &Rom) -> bool {
     image.windows(6).any(|word| word.eq_ignore_ascii_case(b"TR-DOS"))
 }
 
 /// Whether the CPU is running the ROM's code, and not a program's own.
 pub fn is_running(machine: &Machine) -> bool {
-    let (pc, memory) = (machine.cpu.pc(), machine.memory());
+    let pc = machine.cpu.pc();
+    let memory = machine.memory();
     memory.rom_at(pc).is_some() || !memory.is_in_48k_mode() && ROM_SWAPPING.contains(&pc)
 }
 
@@ -58,7 +59,7 @@ pub fn is_amstrads_at(image: &[u8], address: u16) -> bool {
     is_amstrads_in(image, address..address + INSTRUCTION_BYTES)
 }
 
-/// The shape of a printable character in the ROM's font; any other is blank.
+/// The shape of a character in the ROM's font. A character that is not printable is blank.
 pub fn glyph(code: u8) -> [u8; 8] {
     let index = if PRINTABLE.contains(&code) { code - PRINTABLE.start() } else { 0 };
     std::array::from_fn(|line| AMSTRAD_48[FONT + 8 * usize::from(index) + line])

@@ -8,6 +8,7 @@ use super::addresses::SA_BYTES;
 use crate::hardware::cpu::Registers;
 use crate::hardware::machine::{Key, Machine, RomId};
 
+/// Whether the CPU is in SA-BYTES.
 pub fn is_running(machine: &Machine) -> bool {
     let pc = machine.cpu.pc();
     SA_BYTES.contains(&pc) && machine.memory().rom_at(pc) == Some(RomId::Basic)
@@ -16,7 +17,7 @@ pub fn is_running(machine: &Machine) -> bool {
 /// Cuts the pilot tone short. Call it at `Landmark::SavePilot`, where HL counts the pulses to come.
 pub fn end_pilot(machine: &mut Machine) {
     let registers = machine.cpu.registers();
-    // SPACE will do as the "any key" that starts a SAVE, but once the pilot is over it is BREAK.
+    // SPACE can be the "any key" that starts a SAVE, but once the pilot is over it is BREAK.
     if registers.hl != 1 && !machine.keys().contains(Key::SPACE) {
         machine.set_registers(&Registers { hl: 1, ..registers });
     }
@@ -29,7 +30,8 @@ pub fn take_data(machine: &mut Machine) -> Vec<u8> {
     let data: Vec<u8> = addresses.map(|address| machine.memory().byte(address)).collect();
     // H has the parity so far.
     registers.hl ^= u16::from(data.iter().fold(0, |parity, byte| parity ^ byte)) << 8;
-    (registers.ix, registers.de) = (registers.ix.wrapping_add(registers.de), 0);
+    registers.ix = registers.ix.wrapping_add(registers.de);
+    registers.de = 0;
     if !data.is_empty() {
         machine.set_registers(&registers);
     }

@@ -42,9 +42,10 @@ pub enum Prompt128 {
 }
 
 impl Prompt128 {
-    /// Finds out what is on show. Call it at `Landmark::ScreenKeyWanted`.
+    /// Finds out what 128 BASIC is showing. Call it at `Landmark::ScreenKeyWanted`.
     pub fn of(memory: &Memory) -> Self {
-        let (flags, choice) = (memory.byte(EDITOR_FLAGS), memory.byte(MENU_CHOICE));
+        let flags = memory.byte(EDITOR_FLAGS);
+        let choice = memory.byte(MENU_CHOICE);
         if flags & MENU_IS_SHOWN == 0 {
             Self::Editor {
                 is_free: flags & LINE_IS_ALTERED == 0 && memory.byte(EDITOR_MODE) != CALCULATOR,
@@ -67,14 +68,14 @@ impl Prompt128 {
         }
     }
 
-    /// The keys that choose Tape Loader. Returns `None` unless the main menu is on show.
+    /// The keys that choose Tape Loader. Returns `None` unless the main menu is showing.
     pub fn keys_for_tape_loader(self) -> Option<impl Iterator<Item = u8>> {
         let Self::MainMenu { choice } = self else { return None };
         Some((TAPE_LOADER..=choice).rev().map(|choice| key_towards(TAPE_LOADER, choice)))
     }
 }
 
-/// The next key that it takes to pick `wanted` from a menu whose cursor is at `choice`.
+/// The next key to press in order to pick `wanted` from a menu whose cursor is at `choice`.
 fn key_towards(wanted: u8, choice: u8) -> u8 {
     match choice.cmp(&wanted) {
         std::cmp::Ordering::Less => DOWN,

@@ -21,7 +21,8 @@ struct Cell {
     inverse: bool,
 }
 
-/// The letters that a screen can be read in: the ROM's, and any that the program has set.
+/// The character shapes that can be recognised on the screen: the ROM's font, and any font that the
+/// program has set.
 pub struct Alphabet(HashMap<Shape, Cell>);
 
 impl Alphabet {
@@ -32,7 +33,7 @@ impl Alphabet {
     /// The letter that has this shape, and whether it is inverted. A block graphic is not a letter.
     pub fn letter(&self, shape: Shape) -> Option<(char, bool)> {
         let is_letter = |cell: &&Cell| {
-            charset::from_unicode(cell.character).is_some_and(|it| PRINTABLE.contains(&it))
+            charset::from_unicode(cell.character).is_some_and(|code| PRINTABLE.contains(&code))
         };
         self.0.get(&shape).filter(is_letter).map(|cell| (cell.character, cell.inverse))
     }
@@ -43,12 +44,12 @@ pub fn rows(memory: &Memory) -> Vec<String> {
     rows_in(&known_shapes(memory), memory)
 }
 
-/// The same, with each user-defined graphic as a letter in a circle.
+/// The screen's 24 rows, with each user-defined graphic shown as a letter in a circle.
 pub fn rows_with_graphics(memory: &Memory) -> Vec<String> {
     rows_in(&shapes_with_graphics(memory), memory)
 }
 
-/// The character or the graphic in a cell, if it has one.
+/// The code of the character or the graphic in a cell, if its shape is recognised.
 pub fn code_at(memory: &Memory, row: usize, column: usize) -> Option<u8> {
     let character = shapes_with_graphics(memory).get(&shape_at(memory, row, column))?.character;
     charset::from_unicode(character).or(charset::from_circled(character))
@@ -72,9 +73,11 @@ pub fn colours(memory: &Memory, row: usize, column: usize) -> Colours {
     }
 }
 
-/// A graphic that has not been defined is a copy of its letter, and is read as that.
+/// The known shapes, with the user-defined graphics added. A graphic that has not been defined is a
+/// copy of its letter, and is read as that letter.
 fn shapes_with_graphics(memory: &Memory) -> HashMap<Shape, Cell> {
-    let (mut shapes, first) = (known_shapes(memory), memory.word(UDG));
+    let mut shapes = known_shapes(memory);
+    let first = memory.word(UDG);
     for inverse in [false, true] {
         for (code, start) in USER_GRAPHICS.zip((0..).step_by(8)) {
             let line = |line: usize| memory.unpaged(first.wrapping_add(start + line as u16), 1)[0];

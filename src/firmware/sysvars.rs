@@ -39,11 +39,11 @@ system_variables! {
     MEMBOT = 23698, NMIADD = 23728, RAMTOP = 23730, P_RAMT = 23732,
 }
 
-/// What the ROMs of a 128K keep in RAM besides.
+/// The further variables and routines that a 128K's ROMs keep in RAM.
 pub mod on_128k {
     /// The routines through which the two ROMs call each other.
     pub const ROM_SWAPPING: std::ops::Range<u16> = 0x5B00..0x5B58;
-    /// The routine among those to which an error in 128 BASIC jumps.
+    /// The paging routine to which an error in 128 BASIC jumps.
     pub const ERROR_HANDLER: u16 = 0x5B1D;
     pub const PLUS_3_ERROR_HANDLER: u16 = 0x5B3A;
     /// The editor's variables. They are in bank 7, which is paged in whenever it waits for a key.
@@ -92,7 +92,8 @@ pub fn is_direct_command(memory: &Memory) -> bool {
     memory.word(PPC) == DIRECT_COMMAND
 }
 
-/// Whether 128 BASIC is in charge. A 128K leaves it for 48 BASIC by the command SPECTRUM, which
+/// Whether 128 BASIC is the active BASIC. A 128K leaves it for 48 BASIC by the command SPECTRUM,
+/// which
 /// locks the paging, or by `USR 0`, which does not.
 pub fn is_128_basic(memory: &Memory) -> bool {
     !memory.is_in_48k_mode() && IN_128_BASIC.is_set(memory)
@@ -102,7 +103,7 @@ pub fn report_is_ok(memory: &Memory) -> bool {
     memory.byte(ERR_NR) == NO_ERROR
 }
 
-/// Whether the report is of a fault, and not of an end that the program or its user asked for.
+/// Whether the report is of an error, and not of an end that the program or its user asked for.
 pub fn report_is_error(memory: &Memory) -> bool {
     let code = memory.byte(ERR_NR);
     code != NO_ERROR && code != STOP_STATEMENT && !BREAKS.contains(&code)

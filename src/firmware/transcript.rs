@@ -19,6 +19,7 @@ enum Device {
     Printer,
 }
 
+/// The text that a program has printed through the ROM.
 #[derive(Clone, Default, PartialEq)]
 pub struct Transcript {
     text: String,
@@ -29,7 +30,7 @@ pub struct Transcript {
 }
 
 impl Transcript {
-    /// Takes note of anything that the ROM is about to do to its output at `landmark`.
+    /// Updates the transcript for whatever the ROM is about to do to its output at `landmark`.
     pub fn follow(&mut self, landmark: Landmark, machine: &Machine) {
         use Landmark::*;
         match landmark {

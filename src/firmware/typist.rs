@@ -14,10 +14,11 @@ use crate::basic::charset::control::{DELETE, ENTER, EXTENDED_MODE, GRAPHICS_MODE
 use crate::basic::spelling::{self, Purpose};
 use crate::hardware::machine::{Machine, Memory};
 
+/// Queues key codes for the ROM's editor, and turns keywords that are spelled out into tokens.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Typist {
     /// The codes that the editor has yet to be given.
-    outbox: VecDeque<u8>,
+    pending_codes: VecDeque<u8>,
     /// The line up to the cursor, in two parts: codes that are settled, and the keys typed since,
     /// which may yet be spelled differently.
     kept: Vec<u8>,
@@ -32,7 +33,7 @@ pub struct Typist {
 
 impl Typist {
     pub fn is_idle(&self) -> bool {
-        self.outbox.is_empty()
+        self.pending_codes.is_empty()
     }
 
     /// Whether the editor is showing again a line that failed its syntax check.
@@ -51,25 +52,26 @@ impl Typist {
         }
     }
 
-    /// Chooses Tape Loader from a 128K's main menu. Returns false if that menu is not on show.
+    /// Chooses Tape Loader from a 128K's main menu. Returns false if that menu is not showing.
     pub fn choose_tape_loader(&mut self) -> bool {
         let keys = self.prompt_128.and_then(Prompt128::keys_for_tape_loader);
-        keys.map(|keys| self.outbox.extend(keys)).is_some()
+        keys.map(|keys| self.pending_codes.extend(keys)).is_some()
     }
 
     /// Makes the 128K's editor list the program again, after we have put a new one in memory.
     pub fn list_again(&mut self) {
         if let Some(Prompt128::Editor { .. }) = self.prompt_128 {
-            self.outbox.extend([END_OF_PROGRAM, ENTER]);
+            self.pending_codes.extend([END_OF_PROGRAM, ENTER]);
         }
     }
 
     /// Types one key. The typist must be idle.
     pub fn press(&mut self, memory: &Memory, code: u8) {
         if self.prompt_128.is_some() {
-            return self.outbox.push_back(code);
+            return self.pending_codes.push_back(code);
         }
-        let (line, purpose) = (editor::before_cursor(memory), editor::purpose(memory));
+        let line = editor::before_cursor(memory);
+        let purpose = editor::purpose(memory);
         if spelling::spell(&self.kept, &self.typed, purpose) != line {
             // The editor has refused something, or the line is a new one.
             self.typed.clear();
@@ -77,13 +79,14 @@ impl Typist {
         let is_character = code >= b' ';
         if is_character && self.typed.is_empty() {
             let (kept, word) = line.split_at(line.len() - spelling::unfinished_word(line, purpose));
-            (self.kept, self.typed) = (kept.to_vec(), word.to_vec());
+            self.kept = kept.to_vec();
+            self.typed = word.to_vec();
         }
         if is_character {
             self.typed.push(code);
         } else if code != DELETE || self.typed.pop().is_none() {
             self.typed.clear();
-            self.outbox.push_back(code);
+            self.pending_codes.push_back(code);
             return;
         }
         self.correct(line, &spelling::spell(&self.kept, &self.typed, purpose));
@@ -91,36 +94,39 @@ impl Typist {
 
     /// Types `text` and ENTER. The typist must be idle.
     pub fn enter_line(&mut self, memory: &Memory, text: &[u8]) {
-        let (mut line, purpose) = (editor::before_cursor(memory), editor::purpose(memory));
+        let mut line = editor::before_cursor(memory);
+        let purpose = editor::purpose(memory);
         if self.prompt_128.is_some() {
-            self.outbox
-                .extend([DELETE_TO_END, DELETE_TO_START].iter().filter(|_| self.is_rejected));
-            return self.outbox.extend(text.iter().chain(&[ENTER]));
+            if self.is_rejected {
+                self.pending_codes.extend([DELETE_TO_END, DELETE_TO_START]);
+            }
+            return self.pending_codes.extend(text.iter().chain(&[ENTER]));
         }
         if self.line_was_rejected(memory) {
             let after = editor::after_cursor(memory).len();
-            self.outbox.extend(repeat_n(RIGHT, after).chain(repeat_n(DELETE, line.len() + after)));
+            self.pending_codes
+                .extend(repeat_n(RIGHT, after).chain(repeat_n(DELETE, line.len() + after)));
             line = &[];
         }
         match editor::mode(memory) {
             Mode::Letters => {}
-            Mode::Extended => self.outbox.push_back(EXTENDED_MODE),
-            Mode::Graphics => self.outbox.push_back(GRAPHICS_MODE),
+            Mode::Extended => self.pending_codes.push_back(EXTENDED_MODE),
+            Mode::Graphics => self.pending_codes.push_back(GRAPHICS_MODE),
         }
         // The answer to a string INPUT is an expression, in which a quote is written twice.
         let copies = |byte: u8| 1 + usize::from(byte == b'"' && purpose == Purpose::StringInput);
         let text: Vec<u8> = text.iter().flat_map(|&byte| repeat_n(byte, copies(byte))).collect();
         self.correct(line, &spelling::spell(line, &text, purpose));
         self.typed.clear();
-        self.outbox.push_back(ENTER);
+        self.pending_codes.push_back(ENTER);
     }
 
     /// Gives the editor, which is asking for a key, the next code if there is one.
     pub fn feed(&mut self, machine: &mut Machine) {
-        let Some(&code) = self.outbox.front() else { return };
+        let Some(&code) = self.pending_codes.front() else { return };
         self.is_rejected = false;
         if let Some(prompt_128) = self.prompt_128 {
-            let key = prompt_128.key_before(code).or_else(|| self.outbox.pop_front());
+            let key = prompt_128.key_before(code).or_else(|| self.pending_codes.pop_front());
             return editor::give_key(machine, key.unwrap_or(code));
         }
         // The editor takes several frames to redraw its line, so we cancel the redraw before an
@@ -129,7 +135,7 @@ impl Typist {
         if is_edit || !REDRAW_DUE.is_set(machine.memory()) {
             REDRAW_DUE.set(machine, false);
             editor::give_key(machine, code);
-            self.outbox.pop_front();
+            self.pending_codes.pop_front();
             self.just_entered = code == ENTER;
         }
     }
@@ -137,7 +143,7 @@ impl Typist {
     /// Queues the deletions and the codes that turn `line` into `wanted`.
     fn correct(&mut self, line: &[u8], wanted: &[u8]) {
         let shared = line.iter().zip(wanted).take_while(|(old, new)| old == new).count();
-        self.outbox.extend(repeat_n(DELETE, line.len() - shared));
-        self.outbox.extend(&wanted[shared..]);
+        self.pending_codes.extend(repeat_n(DELETE, line.len() - shared));
+        self.pending_codes.extend(&wanted[shared..]);
     }
 }
