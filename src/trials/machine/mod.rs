@@ -14,7 +14,7 @@ mod trial;
 use std::sync::Arc;
 
 pub use findings::Gain;
-use findings::{Fate, Findings};
+use findings::{Findings, Outcome};
 use trial::{SHORT_LOAD, Trial};
 
 use crate::basic::keywords::{OUT, USR};
@@ -30,6 +30,7 @@ pub struct Upgrade {
     pub gain: Gain,
 }
 
+/// The machine that the trials have chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Keep48K,
@@ -54,7 +55,8 @@ impl Candidate {
     }
 }
 
-/// Runs the trials a frame at a time, so that a window can stay alive.
+/// Chooses a machine for a file. It runs the trials a frame at a time, so that a window stays
+/// responsive.
 pub struct Chooser {
     opening: Command,
     candidate: Candidate,
@@ -101,16 +103,22 @@ impl Chooser {
                 if candidate == Candidate::Usr0 {
                     self.usr_0_screen = Some(findings.still_screen.clone());
                 }
-                earlier.filter(|(_, best)| !findings.beats(best)).unwrap_or((candidate, findings))
+                match earlier {
+                    Some((earlier, best)) if !findings.beats(&best) => (earlier, best),
+                    _ => (candidate, findings),
+                }
             }
         };
         let Some(next) = self.next_candidate(&best) else {
             // With no trial of the 48K, only filled banks make up for a crash.
-            let gain = best.gain().filter(|&it| best.fate != Fate::Crashed || it == Gain::Memory);
+            let gain = best
+                .gain()
+                .filter(|&gain| best.outcome != Outcome::Crashed || gain == Gain::Memory);
             return Some(verdict(candidate, gain));
         };
         self.best = Some((candidate, best));
-        (self.candidate, self.trial) = (next, Trial::new(next.model(), self.opening.clone()));
+        self.candidate = next;
+        self.trial = Trial::new(next.model(), self.opening.clone());
         None
     }
 
@@ -118,8 +126,9 @@ impl Chooser {
     /// the 48K.
     fn next_candidate(&self, best: &Findings) -> Option<Candidate> {
         let is_quick = best.frames_of_pulses < SHORT_LOAD;
-        let is_in_doubt = if is_quick { !best.is_plain() } else { best.fate == Fate::Crashed };
-        let is_thriving = best.fate == Fate::Running && best.gain().is_some();
+        let is_in_doubt =
+            if is_quick { !best.is_plain() } else { best.outcome == Outcome::Crashed };
+        let is_thriving = best.outcome == Outcome::Running && best.gain().is_some();
         if self.candidate == Candidate::TapeLoader && is_in_doubt {
             Some(Candidate::Usr0)
         } else {
@@ -131,11 +140,11 @@ impl Chooser {
     fn gain_over_48k(&self, best: &Findings, on_48k: &Findings) -> Option<Gain> {
         match best.gain() {
             // A 48K that has gone wrong for want of memory may look lively.
-            Some(Gain::Memory) if best.fate != Fate::Crashed => Some(Gain::Memory),
-            Some(gain) => (best.fate >= on_48k.fate).then_some(gain),
+            Some(Gain::Memory) if best.outcome != Outcome::Crashed => Some(Gain::Memory),
+            Some(gain) => (best.outcome >= on_48k.outcome).then_some(gain),
             None => {
-                let outlasts_48k =
-                    best.fate > on_48k.fate && (best.is_responsive || on_48k.fate == Fate::Crashed);
+                let outlasts_48k = best.outcome > on_48k.outcome
+                    && (best.is_responsive || on_48k.outcome == Outcome::Crashed);
                 (outlasts_48k || self.is_turned_away(best, on_48k)).then_some(Gain::Running)
             }
         }
@@ -145,7 +154,7 @@ impl Chooser {
     /// own, such as "128K only".
     fn is_turned_away(&self, best: &Findings, on_48k: &Findings) -> bool {
         on_48k.tried_to_page
-            && best.fate >= on_48k.fate.max(Fate::Ended)
+            && best.outcome >= on_48k.outcome.max(Outcome::Ended)
             && on_48k.still_screen.is_some()
             && self.usr_0_screen.as_ref().is_some_and(|screen| *screen != on_48k.still_screen)
     }
@@ -168,7 +177,8 @@ fn tape_is_worth_trying(tape: &Arc<Tape>) -> bool {
 
 /// Whether a program has an OUT, or calls machine code. `USR "a"` is only the address of a graphic.
 fn can_use_ports(program: &Program) -> bool {
-    let mut statements = stored::lines(&program.lines).flat_map(|it| stored::statements(it.body()));
+    let mut statements =
+        stored::lines(&program.lines).flat_map(|line| stored::statements(line.body()));
     statements.any(|statement| {
         let calls_code = |pair: &[u8]| pair[0] == USR && pair[1] != b'"';
         statement.first() == Some(&OUT) || statement.windows(2).any(calls_code)

@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use super::findings::{Fate, Findings};
+use super::findings::{Findings, Outcome};
 use crate::debug::{Observer, Pace, Stops};
 use crate::emulator::{Command, Emulator, MachineRule, Options, Source, Stroke};
 use crate::firmware::interpreter::{self, Event};
@@ -14,16 +14,18 @@ use crate::firmware::{rom, sysvars};
 use crate::hardware::audio::{Ay, Sound};
 use crate::hardware::machine::{Fittings, Key, Machine, Memory, Model, SCREEN};
 
-/// All times here are in frames.
+/// The frames in a second. All times in this file are in frames.
 const SECOND: u64 = 50;
 const WATCH_TIME: u64 = 20 * SECOND;
-/// A program that shows no sign of life for this long has crashed.
+/// The longest that a program can show no sign of life without being taken to have crashed.
 const LONGEST_LULL: u64 = 4 * SECOND;
-/// Between two blocks of the tape, a program may be unpacking for this long with no sign of life.
+/// The longest that a program may spend unpacking between two blocks of the tape, with no sign of
+/// life.
 const LONGEST_UNPACKING: u64 = 60 * SECOND;
-/// A trial ends after this long in any case, since a tape can loop for ever.
+/// The longest that a trial can last. There has to be a limit, since a tape can loop for ever.
 const LONGEST_TRIAL: u64 = 30 * 60 * SECOND;
-/// A load with fewer frames of pulses than this takes no longer to try than the watching does.
+/// The number of frames of pulses below which a load is short: trying it takes no longer than
+/// watching the program does.
 pub const SHORT_LOAD: u64 = WATCH_TIME;
 /// How often the screen and the banks are looked at.
 const LOOK_INTERVAL: u64 = SECOND / 2;
@@ -37,9 +39,9 @@ const KEY_HELD: u64 = 5;
 /// own variables in the rest of bank 7.
 const EXTRA_BANKS: [(usize, usize); 5] =
     [(1, 0x4000), (3, 0x4000), (4, 0x4000), (6, 0x4000), (7, 0x2800)];
-/// The 128K's ROM pages banks 0 and 7 for its own ends.
+/// The banks that the 128K's ROM pages in for its own use, 0 and 7, as a bit for each.
 const ROMS_OWN_BANKS: u8 = 1 << 0 | 1 << 7;
-/// This many changes of volume in one frame amount to playing a sample.
+/// The number of volume changes in one frame that counts as playing a sample.
 const SAMPLE_WRITES: usize = 16;
 
 /// Stops the machine when it resets, or when BASIC makes a report.
@@ -52,6 +54,7 @@ struct EndWatcher {
     end: Option<End>,
 }
 
+/// The way in which a program ended.
 #[derive(Clone, Copy)]
 enum End {
     Reset,
@@ -94,16 +97,17 @@ impl Observer for EndWatcher {
     }
 }
 
+/// One run of a file on one model of Spectrum.
 pub struct Trial {
     emulator: Emulator,
     end_watcher: EndWatcher,
     findings: Findings,
     /// The frames since the loading seemed to be over. This goes back to zero if more loads.
     watched: u64,
-    /// The frames that have been put down to unpacking.
+    /// The number of frames that are assumed to have been spent unpacking.
     unpacking: u64,
     keys_pressed: usize,
-    /// Whether loading that follows a key still puts off the end of the trial.
+    /// Whether loading that starts after a key press still delays the end of the trial.
     follows_more_loading: bool,
     /// The frames at which the program last read the ULA's port, made a sound, and changed the
     /// screen.
@@ -158,9 +162,13 @@ impl Trial {
         is_over.then(|| self.finish())
     }
 
+    /// Records what the program did in the frame that has just run.
     fn take_notes(&mut self) {
-        let (machine, sound) = (self.emulator.machine(), self.emulator.sound());
-        let (now, memory, findings) = (machine.frame(), machine.memory(), &mut self.findings);
+        let machine = self.emulator.machine();
+        let sound = self.emulator.sound();
+        let now = machine.frame();
+        let memory = machine.memory();
+        let findings = &mut self.findings;
         findings.tried_to_page |= self.emulator.banks_asked_for() & !ROMS_OWN_BANKS != 0;
         findings.second_screen_frames += u32::from(memory.paging().shows_second_screen());
         findings.ay_frames += u32::from(has_ay(sound));
@@ -180,9 +188,11 @@ impl Trial {
         }
     }
 
-    /// Whether the frame just run went on loading or unpacking, and so is not one of the watching.
+    /// Whether the frame that has just run was spent loading or unpacking. Such a frame does not
+    /// count towards `WATCH_TIME`.
     fn is_loading(&mut self) -> bool {
-        let (deck, now) = (self.emulator.machine().deck(), self.emulator.machine().frame());
+        let deck = self.emulator.machine().deck();
+        let now = self.emulator.machine().frame();
         if deck.is_playing() {
             self.findings.frames_of_pulses += 1;
             if self.keys_pressed == 0 {
@@ -217,15 +227,15 @@ impl Trial {
         let is_recent = |frame: u64| machine.frame() - frame < LONGEST_LULL;
         let is_alive =
             [self.last_read, self.last_sound, self.last_change].into_iter().any(is_recent);
-        let fate = match self.end_watcher.end {
-            None if is_alive => Fate::Running,
-            Some(End::Orderly) => Fate::Ended,
-            Some(End::Reset | End::Error) if self.keys_pressed > 0 => Fate::Ended,
-            None | Some(End::Reset | End::Error) => Fate::Crashed,
+        let outcome = match self.end_watcher.end {
+            None if is_alive => Outcome::Running,
+            Some(End::Orderly) => Outcome::Ended,
+            Some(End::Reset | End::Error) if self.keys_pressed > 0 => Outcome::Ended,
+            None | Some(End::Reset | End::Error) => Outcome::Crashed,
         };
-        let is_still = fate != Fate::Running || !is_recent(self.last_change);
+        let is_still = outcome != Outcome::Running || !is_recent(self.last_change);
         Findings {
-            fate,
+            outcome,
             is_responsive: is_recent(self.last_read),
             still_screen: is_still.then(|| std::mem::take(&mut self.screen)),
             used_whole_tape: machine.deck().is_spent(),
@@ -247,6 +257,7 @@ fn volume_writes(sound: &Sound) -> usize {
 }
 
 fn bytes_in_extra_banks(memory: &Memory) -> usize {
-    let used = |(bank, length)| memory.bank(bank)[..length].iter().filter(|&&it| it != 0).count();
+    let used =
+        |(bank, length)| memory.bank(bank)[..length].iter().filter(|&&byte| byte != 0).count();
     EXTRA_BANKS.into_iter().map(used).sum()
 }
