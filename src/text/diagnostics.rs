@@ -1,4 +1,4 @@
-//! Errors and warnings as text for a person.
+//! Formats errors and warnings for the user.
 //!
 //! An error is an `anyhow::Error`, and one about a file has an [`InFile`] among its contexts. A
 //! terminal shows the whole path, and a window only the file's name. Mistakes in a listing take the
@@ -13,7 +13,7 @@ use anyhow::{Error, anyhow};
 use super::mistake::{Mistake, Mistakes};
 
 /// The most mistakes that are shown when a listing is opened. `spectris check` shows them all.
-const MOST_SHOWN: usize = 10;
+const MAX_MISTAKES_SHOWN: usize = 10;
 
 /// The file that an error or a warning is about.
 #[derive(Clone, Debug)]
@@ -62,16 +62,17 @@ pub fn briefly(mut error: Error) -> String {
 /// The error as lines for a terminal.
 pub fn lines(error: &Error) -> Vec<String> {
     let Some(mut reports) = mistakes(error) else { return vec![format!("spectris: {error:#}")] };
-    let hidden = reports.split_off(reports.len().min(MOST_SHOWN)).len();
+    let hidden = reports.split_off(reports.len().min(MAX_MISTAKES_SHOWN)).len();
     let more =
         (hidden > 0).then(|| format!("spectris: and {hidden} more, which `spectris check` lists"));
     reports.into_iter().flatten().chain(more).collect()
 }
 
 /// Three lines for each of a listing's mistakes: the message, the line of BASIC, and a caret below
-/// the place. Returns nothing for any other kind of error.
+/// the mistake. Returns `None` for any other kind of error.
 pub fn mistakes(error: &Error) -> Option<Vec<[String; 3]>> {
-    let (Mistakes(mistakes), file) = (error.downcast_ref()?, error.downcast_ref::<InFile>()?);
+    let Mistakes(mistakes) = error.downcast_ref()?;
+    let file = error.downcast_ref::<InFile>()?;
     let report = |mistake: &Mistake| {
         let [before, after] = mistake.excerpt.each_ref().map(printable);
         [
@@ -88,15 +89,16 @@ pub fn is_closed_pipe(error: &Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// Text from a user or a file, with anything that could steer a terminal written as an escape.
+/// Makes text from a user or a file safe to print, by escaping any character that could control a
+/// terminal.
 pub fn printable(text: impl Display) -> String {
-    let steers = |character: char| {
+    let is_unsafe = |character: char| {
         let reorders = matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
         character.is_control() || reorders
     };
     let mut safe = String::new();
     for character in text.to_string().chars() {
-        if steers(character) {
+        if is_unsafe(character) {
             safe.extend(character.escape_default());
         } else {
             safe.push(character);

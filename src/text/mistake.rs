@@ -3,7 +3,7 @@
 use std::fmt;
 
 /// The most characters that an excerpt has on each side of a mistake.
-const CONTEXT: usize = 120;
+const EXCERPT_CHARACTERS: usize = 120;
 
 /// A position in a listing's file. Lines and columns are counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,13 +23,13 @@ pub struct Mistake {
 impl Mistake {
     pub fn new(position: TextPosition, message: String, line: &str) -> Self {
         let before = position.column as usize - 1;
-        let skipped = before.saturating_sub(CONTEXT);
+        let skipped = before.saturating_sub(EXCERPT_CHARACTERS);
         let mut shown = line
             .chars()
             .skip(skipped)
             .map(|character| if character == '\t' { ' ' } else { character });
-        let mut excerpt: [String; 2] =
-            [before - skipped, CONTEXT].map(|count| shown.by_ref().take(count).collect());
+        let mut excerpt: [String; 2] = [before - skipped, EXCERPT_CHARACTERS]
+            .map(|count| shown.by_ref().take(count).collect());
         if skipped > 0 {
             excerpt[0].insert_str(0, "...");
         }
@@ -40,8 +40,8 @@ impl Mistake {
     }
 }
 
-/// The first mistake on each line that has one, in order. There is always at least one. It displays
-/// as the first.
+/// The first mistake on each line that has one, in order. There is always at least one, and
+/// `Display` shows only the first.
 #[derive(Debug)]
 pub struct Mistakes(pub Vec<Mistake>);
 

@@ -1,4 +1,4 @@
-//! Text that has nothing to do with a Spectrum: encodings, and errors as a person reads them.
+//! Text handling that is not specific to the Spectrum: encodings, and error messages.
 
 pub mod diagnostics;
 pub mod mistake;

@@ -16,9 +16,9 @@ pub enum NormalForm {
     Nfkc,
 }
 
-/// Text that was in UTF-8, or in whatever encoding its byte order mark named.
+/// Text decoded from UTF-8, or from whatever encoding its byte order mark named.
 pub struct Decoded {
-    /// Bytes that were not valid have become U+FFFD.
+    /// The text, with U+FFFD in place of any bytes that were not valid.
     pub text: String,
     pub encoding: &'static str,
     pub has_errors: bool,
@@ -38,7 +38,8 @@ pub fn from_windows_1252(bytes: &[u8]) -> String {
     WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned()
 }
 
-/// Encodes text as Windows-1252. A character that the encoding lacks is written as in HTML, such as `&#1046;`.
+/// Encodes text as Windows-1252. A character that the encoding lacks is written as in HTML, such as
+/// `&#1046;`.
 pub fn to_windows_1252(text: &str) -> Vec<u8> {
     WINDOWS_1252.encode(text).0.into_owned()
 }
