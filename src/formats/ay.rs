@@ -2,7 +2,7 @@
 //!
 //! Each track is some blocks of memory, the address of a routine that starts the tune, and that of
 //! one to call at each interrupt. The format comes from the Amiga, so its numbers are big-endian.
-//! A pointer is a signed distance from the pointer's own place in the file.
+//! A pointer is a signed offset from the pointer's own position in the file.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use crate::hardware::cpu::Registers;
 
 pub const SIGNATURE: &[u8] = b"ZXAYEMUL";
 const CUT_SHORT: &str = "the music is cut short";
-const MOST_BLOCKS: usize = 256;
+const MAX_BLOCKS: usize = 256;
 const LONGEST_TEXT: usize = 200;
 const MEMORY_LENGTH: usize = 0x10000;
 
@@ -35,9 +35,9 @@ const BLOCKS: usize = 12;
 pub struct Music {
     pub author: String,
     pub remark: String,
-    /// There is at least one.
+    /// The tracks, of which there is at least one.
     pub tracks: Vec<Tune>,
-    /// The place in `tracks` of the one to play first.
+    /// The index in `tracks` of the track to play first.
     pub first: usize,
     file: Arc<[u8]>,
 }
@@ -51,15 +51,16 @@ pub struct Tune {
     registers: u16,
     stack: u16,
     start: u16,
-    /// Zero if the tune sets up interrupts of its own.
+    /// The address of the routine to call at each interrupt, or zero if the tune sets up interrupts
+    /// of its own.
     each_frame: u16,
-    /// Each block's address, and its bytes' place in the file.
+    /// Each block's address in memory, and its byte range in the file.
     blocks: Vec<(u16, Range<usize>)>,
 }
 
-struct File<'a>(&'a [u8]);
+struct AyFile<'a>(&'a [u8]);
 
-impl File<'_> {
+impl AyFile<'_> {
     fn word(&self, at: usize) -> Option<u16> {
         Some(u16::from_be_bytes(*self.0.get(at..)?.first_chunk()?))
     }
@@ -68,7 +69,7 @@ impl File<'_> {
         at.checked_add_signed((self.word(at)? as i16).into())
     }
 
-    /// The text at the pointer that is at `at`. It is in Latin-1, and ends with a zero.
+    /// The text that the pointer at offset `at` points to. It is in Latin-1, and ends with a zero.
     fn text(&self, at: usize) -> String {
         let bytes = self.pointer(at).and_then(|start| self.0.get(start..)).unwrap_or_default();
         let text = bytes
@@ -81,7 +82,8 @@ impl File<'_> {
 
     fn tune(&self, entry: usize) -> Option<Tune> {
         let record = self.pointer(entry + 2)?;
-        let (routines, list) = (self.pointer(record + ROUTINES)?, self.pointer(record + BLOCKS)?);
+        let routines = self.pointer(record + ROUTINES)?;
+        let list = self.pointer(record + BLOCKS)?;
         let block = |at: usize| {
             let address = self.word(at).filter(|&address| address != 0)?;
             // Many files give a block more bytes than there are.
@@ -89,14 +91,18 @@ impl File<'_> {
             let length = usize::from(self.word(at + 2)?).min(MEMORY_LENGTH - usize::from(address));
             Some((address, start..self.0.len().min(start + length)))
         };
-        let blocks: Vec<_> = (list..).step_by(6).take(MOST_BLOCKS).map_while(block).collect();
-        let (frames, fade) = (self.word(record + FRAMES)?, self.word(record + FADE_FRAMES)?);
+        let blocks: Vec<_> = (list..).step_by(6).take(MAX_BLOCKS).map_while(block).collect();
+        let frames = self.word(record + FRAMES)?;
+        let fade = self.word(record + FADE_FRAMES)?;
         Some(Tune {
             title: self.text(entry),
             frames: (frames > 0).then_some(u32::from(frames) + u32::from(fade)),
             registers: self.word(record + REGISTERS)?,
             stack: self.word(routines)?,
-            start: self.word(routines + 2).filter(|&it| it != 0).unwrap_or(blocks.first()?.0),
+            start: self
+                .word(routines + 2)
+                .filter(|&address| address != 0)
+                .unwrap_or(blocks.first()?.0),
             each_frame: self.word(routines + 4)?,
             blocks,
         })
@@ -104,7 +110,7 @@ impl File<'_> {
 }
 
 pub fn read(bytes: &[u8]) -> Result<Parsed<Music>> {
-    let file = File(bytes);
+    let file = AyFile(bytes);
     let list = file.pointer(TRACKS).context(CUT_SHORT)?;
     let count = usize::from(bytes[LAST_TRACK]) + 1;
     let tracks: Vec<Tune> = (0..count).map_while(|number| file.tune(list + 4 * number)).collect();
@@ -112,7 +118,8 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Music>> {
     let warning = (tracks.len() < count)
         .then(|| format!("only {} of its {count} tracks can be read", tracks.len()));
     let first = usize::from(bytes[FIRST_TRACK]).min(tracks.len() - 1);
-    let (author, remark) = (file.text(AUTHOR), file.text(REMARK));
+    let author = file.text(AUTHOR);
+    let remark = file.text(REMARK);
     Ok(Parsed::new(Music { author, remark, tracks, first, file: bytes.into() }, warning))
 }
 
@@ -141,9 +148,9 @@ impl Music {
             memory.resize(end, filler);
         }
         memory[MODE_1_HANDLER] = EI;
-        for (address, place) in &tune.blocks {
-            memory[usize::from(*address)..][..place.len()]
-                .copy_from_slice(&self.file[place.clone()]);
+        for (address, range) in &tune.blocks {
+            memory[usize::from(*address)..][..range.len()]
+                .copy_from_slice(&self.file[range.clone()]);
         }
         let [af, bc, de, hl, af_alt, bc_alt, de_alt, hl_alt, ix, iy] = [tune.registers; _];
         #[rustfmt::skip]

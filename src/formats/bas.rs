@@ -11,8 +11,8 @@ use crate::basic::{LARGEST, LAST_LINE, Program, charset, listing, stored, variab
 use crate::hardware::tape::NAME_LENGTH;
 use crate::text::unicode;
 
-/// The largest listing. It has room for the largest program with every byte escaped, and for many
-/// comments.
+/// The size limit for a listing, in bytes. It has room for the largest program with every byte
+/// escaped, and for many comments.
 pub const LISTING_LIMIT: usize = 2 << 20;
 /// How much of a file is read to tell whether it is a listing. It is enough to get past the
 /// comments at the top.
@@ -61,7 +61,8 @@ fn other_dialect(program: &Program) -> Option<String> {
     ))
 }
 
-/// Reads any of the three kinds. A program with no name of its own is named after the file.
+/// Reads a listing, a stored program, or a +3DOS file. A program with no name of its own is named
+/// after the file.
 pub fn read(file_name: &str, bytes: &[u8]) -> Result<Parsed<Program>> {
     let stored = plus3dos::program(bytes).map(Parsed::clean);
     let mut parsed = match stored.or_else(|| first_stored_line(bytes).map(|_| read_bare(bytes))) {

@@ -45,7 +45,9 @@ impl BlockCollector {
     }
 
     pub fn finish(self) -> Result<Parsed<Tape>> {
-        if let Some(first) = self.damage.first().filter(|_| !self.has_whole_signal) {
+        if !self.has_whole_signal
+            && let Some(first) = self.damage.first()
+        {
             bail!("the tape has no whole block to play: {first}");
         }
         Ok(Parsed::new(Tape::new(self.blocks), self.damage))

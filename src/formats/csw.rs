@@ -30,13 +30,15 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Tape>> {
 /// Returns the pulses, whether they are all there, and whether the first is high.
 fn parse(mut file: Fields) -> Result<(PulseLengths, bool, bool)> {
     file.take(SIGNATURE.len())?;
-    let (major, _minor) = (file.byte()?, file.byte()?);
+    let major = file.byte()?;
+    let _minor = file.byte()?;
     let (rate, count) = match major {
         1 => (file.word()?.into(), 0),
         2 => (file.long()?, file.number(4)?),
         _ => bail!("is of version {major}, and spectris knows 1 and 2"),
     };
-    let (compression, flags) = (file.byte()?, file.byte()?);
+    let compression = file.byte()?;
+    let flags = file.byte()?;
     let rest_of_header = if major == 1 { 3 } else { file.number(1)? + CREATOR.len() };
     file.take(rest_of_header)?;
     let (pulses, is_whole) = unpack(rate, compression, file.rest, SIZE_LIMIT)?;

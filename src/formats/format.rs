@@ -66,7 +66,7 @@ impl Format {
         FORMATS[self as usize].1
     }
 
-    /// The system whose disks the format holds, if it is a disk's.
+    /// The disk system whose disks the format holds, or `None` if it is not a disk format.
     pub fn disk_system(self) -> Option<System> {
         match self {
             Self::Dsk => Some(System::Plus3),

@@ -11,7 +11,7 @@ use crate::hardware::machine::{PALETTE, Picture};
 
 /// The time of one of the Spectrum's frames, in the GIF's hundredths of a second.
 const FRAME_TIME: u16 = 2;
-const MOST_COLOURS: usize = 256;
+const MAX_COLOURS: usize = 256;
 /// The last byte of every GIF.
 const TRAILER: u8 = 0x3B;
 
@@ -39,7 +39,8 @@ impl Writer {
         let is_new =
             |&y: &usize| self.last.as_ref().is_none_or(|(old, _)| !picture.has_same_line(old, y));
         let mut changed = (0..Picture::HEIGHT).filter(is_new);
-        let (first, last) = (changed.next(), changed.next_back());
+        let first = changed.next();
+        let last = changed.next_back();
         if let (None, Some((_, frame))) = (first, &mut self.last)
             && let Some(longer) = frame.delay.checked_add(FRAME_TIME)
         {
@@ -48,11 +49,14 @@ impl Writer {
         }
         let lines = first.unwrap_or(0)..=last.or(first).unwrap_or(0);
         let mut palette = picture.palette();
-        palette.truncate(MOST_COLOURS);
+        palette.truncate(MAX_COLOURS);
         let mut numbers: Vec<(u32, u8)> = palette.iter().copied().zip(0..=u8::MAX).collect();
         numbers.sort_unstable();
-        let number =
-            |colour| numbers.get(numbers.partition_point(|it| it.0 < colour)).map_or(0, |it| it.1);
+        let number = |colour| {
+            numbers
+                .get(numbers.partition_point(|entry| entry.0 < colour))
+                .map_or(0, |entry| entry.1)
+        };
         let mut frame = Frame {
             delay: FRAME_TIME,
             top: *lines.start() as u16,
@@ -70,7 +74,7 @@ impl Writer {
         }
     }
 
-    /// The bytes of the file that have been settled since the last call.
+    /// Takes the bytes of the file that have been finished since the last call.
     pub fn take_bytes(&mut self) -> Vec<u8> {
         std::mem::take(self.encoder.get_mut())
     }

@@ -7,19 +7,21 @@ use ihex::Record;
 use crate::hardware::machine::RAM_START;
 use crate::text::unicode;
 
-/// Bytes to be put in memory, each run with its address.
+/// Machine code to be put in memory: runs of bytes, each with its address.
 #[derive(Debug, Default, PartialEq)]
 pub struct Code(pub Vec<(u16, Vec<u8>)>);
 
 pub fn is_likely(bytes: &[u8]) -> bool {
     let start = unicode::decode(&bytes[..bytes.len().min(4096)]).text;
     let digits = start.split_whitespace().next().and_then(|line| line.strip_prefix(':'));
-    digits
-        .is_some_and(|digits| digits.len() >= 10 && digits.bytes().all(|it| it.is_ascii_hexdigit()))
+    digits.is_some_and(|digits| {
+        digits.len() >= 10 && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+    })
 }
 
 pub fn read(bytes: &[u8]) -> Result<Code> {
-    let (text, mut code) = (unicode::decode(bytes).text, Code::default());
+    let text = unicode::decode(bytes).text;
+    let mut code = Code::default();
     let lines = (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim));
     for (number, line) in lines.filter(|(_, line)| !line.is_empty()) {
         let record = Record::from_record_string(line)

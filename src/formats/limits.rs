@@ -12,7 +12,7 @@ pub const PULSE_LIMIT: u64 = 150_000_000;
 /// The most warnings that are given for one file.
 pub const WARNING_LIMIT: usize = 5;
 
-/// The error for a file that passes `SIZE_LIMIT`.
+/// The error for a file that exceeds `SIZE_LIMIT`.
 #[derive(Debug)]
 pub struct TooBig;
 

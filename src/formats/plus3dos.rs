@@ -12,7 +12,10 @@ const FILE_LENGTH: usize = 11;
 /// The file's content, or `None` if it has no header. A disk pads a file to a whole number of
 /// records, so the content is cut to the length that the header gives.
 pub fn content(bytes: &[u8]) -> Option<&[u8]> {
-    let rest = bytes.get(HEADER_LENGTH..).filter(|_| bytes.starts_with(SIGNATURE))?;
+    if !bytes.starts_with(SIGNATURE) {
+        return None;
+    }
+    let rest = bytes.get(HEADER_LENGTH..)?;
     let of_file = Fields::new(&bytes[FILE_LENGTH..]).number(4).ok()?.saturating_sub(HEADER_LENGTH);
     let of_data = tape_header(bytes).map_or(0, |header| header.length.into());
     let stated = [of_data, of_file].into_iter().find(|length| (1..=rest.len()).contains(length));
@@ -27,7 +30,11 @@ fn tape_header(bytes: &[u8]) -> Option<Header> {
 
 /// The file's program, or `None` unless the file is a whole BASIC program.
 pub fn program(bytes: &[u8]) -> Option<Program> {
-    let (data, header) = (content(bytes)?, tape_header(bytes)?);
-    let program = Program::loaded(&header, data).filter(|_| data.len() >= header.length.into())?;
+    let data = content(bytes)?;
+    let header = tape_header(bytes)?;
+    if data.len() < header.length.into() {
+        return None;
+    }
+    let program = Program::loaded(&header, data)?;
     Some(Program { name: None, ..program }).filter(|program| program.size() > 0)
 }

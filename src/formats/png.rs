@@ -34,15 +34,15 @@ pub fn is_png(bytes: &[u8]) -> bool {
     bytes.starts_with(SIGNATURE)
 }
 
-/// Returns a PNG's size and its pixels, whatever its kind of colour. One with more than `most`
-/// pixels is refused.
-pub fn read(bytes: &[u8], most: usize) -> Result<((usize, usize), Vec<u32>)> {
+/// Reads a PNG's size and its pixels, whatever its colour type. A picture with more than
+/// `max_pixels` pixels is refused.
+pub fn read(bytes: &[u8], max_pixels: usize) -> Result<((usize, usize), Vec<u32>)> {
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     let mut reader = decoder.read_info().context("it is damaged")?;
     let (width, height) = reader.info().size();
     ensure!(
-        u64::from(width) * u64::from(height) <= most as u64,
+        u64::from(width) * u64::from(height) <= max_pixels as u64,
         "at {width}x{height}, it is too large"
     );
     let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];

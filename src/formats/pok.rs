@@ -17,7 +17,7 @@ use crate::text::unicode;
 
 /// The value that means that the player is to choose one.
 const ASK: u32 = 256;
-/// A bank number this high means that the poke goes to whichever bank is paged in.
+/// The lowest bank number that means that the poke goes to whichever bank is paged in.
 const ANY_BANK: u32 = 0x08;
 /// The most lines in a file. It is enough to poke every byte of a 128K.
 const LINE_LIMIT: usize = 1 << 18;
@@ -35,7 +35,7 @@ pub struct Poke {
     pub address: u16,
     /// The byte to write, or `None` if the player is to choose it.
     pub value: Option<u8>,
-    /// The byte that it replaces, if that is known. A file has zero for one that is not.
+    /// The byte that the poke replaces, if that is known. A file has zero for an unknown byte.
     pub original: Option<u8>,
 }
 
@@ -57,7 +57,8 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Vec<Cheat>>> {
     // no harm.
     let text = unicode::decode(bytes).text;
     // Each cheat, and whether all of its pokes are good.
-    let (mut cheats, mut warnings) = (Vec::<(Cheat, bool)>::new(), Vec::new());
+    let mut cheats = Vec::<(Cheat, bool)>::new();
+    let mut warnings = Vec::new();
     for (number, line) in lines(&text) {
         ensure!(number <= LINE_LIMIT, "there are more than {LINE_LIMIT} lines");
         let mut warn = |fault: String| {
@@ -66,7 +67,8 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Vec<Cheat>>> {
             }
         };
         let mut characters = line.chars();
-        let (kind, rest) = (characters.next().map(|c| c.to_ascii_uppercase()), characters.as_str());
+        let kind = characters.next().map(|c| c.to_ascii_uppercase());
+        let rest = characters.as_str();
         match (kind, cheats.last_mut()) {
             (Some('N'), _) => {
                 cheats.push((Cheat { name: rest.trim().to_owned(), pokes: Vec::new() }, true))
@@ -110,7 +112,7 @@ fn poke(text: &str) -> Result<Poke> {
         original: text
             .split_whitespace()
             .nth(3)
-            .and_then(|it| it.parse().ok())
-            .filter(|&it| it != 0),
+            .and_then(|word| word.parse().ok())
+            .filter(|&byte| byte != 0),
     })
 }

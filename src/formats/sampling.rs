@@ -9,7 +9,8 @@ pub const RATE: NonZeroU32 = NonZeroU32::new(44_100).unwrap();
 /// The signal as runs of one level: whether each is high, and how many samples it lasts. Each edge
 /// is moved to the nearest sample.
 pub fn level_runs(tape: &Tape) -> impl Iterator<Item = (bool, u64)> {
-    let (mut time, mut sample) = (0, 0);
+    let mut time = 0;
+    let mut sample = 0;
     let sampled = tape.pulses().map(move |pulse| {
         time += pulse.t_states;
         let end = (time * u64::from(RATE.get()) + SECOND / 2) / SECOND;

@@ -36,13 +36,15 @@ impl Screen {
         &self.bytes[..]
     }
 
+    /// The screen as the bytes of an SCR file.
     pub fn file(&self) -> Vec<u8> {
         [self.bytes(), self.ula_plus.as_ref().map_or(&[], |chip| &chip.palette)].concat()
     }
 
     /// The tape that `SAVE "screen" SCREEN$` would write.
     pub fn as_tape(&self) -> Tape {
-        let (name, length) = (*b"screen    ", LENGTH as u16);
+        let name = *b"screen    ";
+        let length = LENGTH as u16;
         let header = Header {
             kind: FileKind::Code,
             name,

@@ -18,7 +18,7 @@ const LENGTH_48K: usize = HEADER_LENGTH + RAM_LENGTH;
 const LENGTHS_128K: [usize; 2] =
     [LENGTH_48K + 4 + 5 * BANK_LENGTH, LENGTH_48K + 4 + 6 * BANK_LENGTH];
 const INTERRUPTS_ENABLED: u8 = 0x04;
-/// Old transfer programs padded a file to a whole number of records with one of these bytes.
+/// The bytes with which old transfer programs padded a file to a whole number of records.
 const PADDING: [u8; 2] = [0x00, 0x1A];
 const LONGEST_PADDING: usize = 256;
 
@@ -43,9 +43,11 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
     let mut file = Fields::new(&bytes[..length]);
     let i = file.byte()?;
     let [hl_alt, de_alt, bc_alt, af_alt, hl, de, bc, iy, ix] = file.words()?;
-    let (iff2, r) = (file.byte()? & INTERRUPTS_ENABLED != 0, file.byte()?);
+    let iff2 = file.byte()? & INTERRUPTS_ENABLED != 0;
+    let r = file.byte()?;
     let [af, sp] = file.words()?;
-    let (interrupt_mode, border) = (file.byte()? & 3, file.byte()? & 7);
+    let interrupt_mode = file.byte()? & 3;
+    let border = file.byte()? & 7;
     #[rustfmt::skip]
     let mut registers = Registers {
         sp, af, bc, de, hl, af_alt, bc_alt, de_alt, hl_alt, ix, iy, i, r, interrupt_mode,
@@ -57,11 +59,13 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
         let offset = stacked_word(sp).with_context(|| {
             format!("the snapshot is damaged: its stack pointer, 0x{sp:04X}, is not in RAM")
         })?;
-        (registers.pc, registers.sp) = (Fields::new(&ram[offset..]).word()?, sp.wrapping_add(2));
+        registers.pc = Fields::new(&ram[offset..]).word()?;
+        registers.sp = sp.wrapping_add(2);
         Snapshot::new(Hardware::Spectrum48, registers)
     } else {
         registers.pc = file.word()?;
-        let (paging, disk_rom_is_paged) = (file.byte()?, file.byte()? == 1);
+        let paging = file.byte()?;
+        let disk_rom_is_paged = file.byte()? == 1;
         // The disk interface pages its ROM out as soon as the CPU runs anything in RAM.
         let tr_dos_is_paged = disk_rom_is_paged && registers.pc < RAM_START;
         let hardware = if tr_dos_is_paged { Hardware::Pentagon } else { Hardware::Spectrum128 };

@@ -15,7 +15,8 @@ use crate::hardware::tape::{
 /// Splits a file into its whole blocks and the bytes left over. Empty blocks are dropped. It stops
 /// one block past the limit, so that the caller can tell that there are too many.
 fn split(bytes: &[u8]) -> (Vec<&[u8]>, &[u8]) {
-    let (mut blocks, mut rest) = (Vec::new(), bytes);
+    let mut blocks = Vec::new();
+    let mut rest = bytes;
     while blocks.len() <= BLOCK_LIMIT {
         let mut file = Fields::new(rest);
         let Ok(block) = file.counted(2) else { break };
@@ -41,8 +42,9 @@ pub fn is_likely(bytes: &[u8], is_named_tap: bool) -> bool {
     let (blocks, rest) = split(bytes);
     let Some(first) = blocks.first() else { return false };
     // A run of zeros has good parity too, and does not count.
-    let is_sound = has_good_parity(first) && first.iter().any(|&byte| byte != 0);
-    let signs = [is_named_tap, rest.is_empty(), is_sound].into_iter().filter(|&sign| sign).count();
+    let looks_valid = has_good_parity(first) && first.iter().any(|&byte| byte != 0);
+    let signs =
+        [is_named_tap, rest.is_empty(), looks_valid].into_iter().filter(|&sign| sign).count();
     signs >= 2 || blocks.iter().any(|block| is_surely_header(block))
 }
 
@@ -82,9 +84,11 @@ pub fn write(tape: &Tape) -> Result<(Vec<u8>, Vec<String>)> {
         tape.blocks().iter().zip(tape.extents()).filter(|(block, _)| block.data().is_none());
     let pulses = to_decode.map(|(_, &extent)| extent).sum::<Extent>().pulses;
     ensure!(pulses <= PULSE_LIMIT, "the tape has over {PULSE_LIMIT} pulses");
-    let (mut file, mut decoded_blocks) = (Vec::new(), tape.decoded_blocks(PULSE_LIMIT));
+    let mut file = Vec::new();
+    let mut decoded_blocks = tape.decoded_blocks(PULSE_LIMIT);
     let mut is_kept = vec![false; tape.blocks().len()];
-    let (mut turbo, mut unsound) = (0, 0);
+    let mut turbo = 0;
+    let mut bad_parity = 0;
     for DecodedBlock { block, bytes } in
         decoded_blocks.by_ref().filter(|decoded| decoded.bytes.len() <= u16::MAX.into())
     {
@@ -94,7 +98,7 @@ pub fn write(tape: &Tape) -> Result<(Vec<u8>, Vec<String>)> {
         is_kept[block] = true;
         match source.data() {
             Some(data) => turbo += usize::from(!data.has_rom_speed()),
-            None => unsound += usize::from(!has_good_parity(&bytes)),
+            None => bad_parity += usize::from(!has_good_parity(&bytes)),
         }
     }
     ensure!(!decoded_blocks.was_cut_short(), "the tape's loops make it too long to search");
@@ -106,7 +110,7 @@ pub fn write(tape: &Tape) -> Result<(Vec<u8>, Vec<String>)> {
     let losses = [
         (turbo, "turbo blocks lose their speed, so their loader may fail"),
         (lost.count(), "blocks that are not plain bytes are left out"),
-        (unsound, "blocks were heard with bad parity"),
+        (bad_parity, "blocks were heard with bad parity"),
     ];
     let losses = losses.iter().filter(|(count, _)| *count > 0);
     Ok((file, losses.map(|(count, what)| format!("{what}: {count}")).collect()))

@@ -21,7 +21,7 @@ const MACOS_FOLDER: &str = "__MACOSX";
 const MACOS_PREFIX: &str = "._";
 const DAMAGED: &str = "the zip is damaged";
 /// The most members that are tried.
-const TRIES: usize = 64;
+const MAX_MEMBERS_TRIED: usize = 64;
 /// The most other members that a warning names.
 const NAMED_OTHERS: usize = 4;
 
@@ -29,7 +29,7 @@ const NAMED_OTHERS: usize = 4;
 pub struct Wanted<'a> {
     /// The extensions to look for, in groups of equal rank, with the best group first.
     pub extensions: &'a [&'a [&'a str]],
-    /// What is wanted, for the error if there is none.
+    /// A description of the wanted file, for the error when the zip has none.
     pub description: &'a str,
     /// The name of the one member to open, if the user gave one.
     pub member: Option<&'a str>,
@@ -61,7 +61,8 @@ pub fn read_through<T>(
     wanted: &Wanted,
     parse: impl Fn(Content) -> Result<Parsed<T>>,
 ) -> Result<Parsed<T>> {
-    let (mut file, allowance) = (BufReader::new(file), &mut SIZE_LIMIT.clone());
+    let mut file = BufReader::new(file);
+    let allowance = &mut SIZE_LIMIT.clone();
     let start = file.fill_buf()?;
     if SIGNATURES.iter().any(|signature| start.starts_with(signature)) {
         return read_member(ZipArchive::new(file).context(DAMAGED)?, wanted, parse);
@@ -70,8 +71,10 @@ pub fn read_through<T>(
         return Err(io::Error::from(io::ErrorKind::NotADirectory).into());
     }
     if start.starts_with(GZIP_SIGNATURE) {
-        let inner_name = name.rsplit_once('.').filter(|_| has_extension(name, "gz"));
-        let name = inner_name.map_or(name, |(inner_name, _)| inner_name);
+        let name = match name.rsplit_once('.') {
+            Some((inner_name, _)) if has_extension(name, "gz") => inner_name,
+            _ => name,
+        };
         let reader = &mut BufReader::new(MultiGzDecoder::new(file));
         return parse(Content { name, is_member: false, reader, allowance });
     }
@@ -118,9 +121,10 @@ fn read_member<T>(
         members.retain(|(name, _)| rank(name) == best);
     }
 
-    let (mut allowance, mut first_error) = (SIZE_LIMIT, None);
+    let mut allowance = SIZE_LIMIT;
+    let mut first_error = None;
     let is_foreign = anyhow::Error::is::<Foreign>;
-    for (name, index) in members.iter().take(TRIES) {
+    for (name, index) in members.iter().take(MAX_MEMBERS_TRIED) {
         let parsed = archive.by_index(*index).map_err(anyhow::Error::from).and_then(|member| {
             let reader = &mut BufReader::new(member);
             parse(Content { name, is_member: true, reader, allowance: &mut allowance })

@@ -8,10 +8,12 @@ use crate::formats::fields::Fields;
 const IMAGE_LENGTHS: [(usize, &str); 4] =
     [(819_200, MGT_DISK), (137_922, MICRODRIVE), (137_923, MICRODRIVE), (174_848, COMMODORE_DISK)];
 
-type Test = (fn(&[u8]) -> bool, &'static str);
+/// A function that recognises a kind of file, and the description of that kind.
+type LayoutTest = (fn(&[u8]) -> bool, &'static str);
 
+/// Describes a file whose layout no Spectrum file would have.
 pub fn certain(bytes: &[u8]) -> Option<&'static str> {
-    let tests: [Test; 4] = [
+    let tests: [LayoutTest; 4] = [
         (|bytes| first_blocks(bytes).is_some_and(tapes::is_cpc_file), CPC_TAPE),
         (|bytes| first_blocks(bytes).is_some_and(tapes::is_ace_file), ACE_TAPE),
         (is_zx81_program, ZX81_PROGRAM),
@@ -20,8 +22,9 @@ pub fn certain(bytes: &[u8]) -> Option<&'static str> {
     first_passed(&tests, bytes)
 }
 
+/// Describes a file whose layout or length only suggests another computer's format.
 pub fn likely(bytes: &[u8]) -> Option<&'static str> {
-    let tests: [Test; 4] = [
+    let tests: [LayoutTest; 4] = [
         (is_zx80_program, ZX80_PROGRAM),
         (is_z1013_program, "a Robotron Z1013 program"),
         (is_atom_tap, "an Acorn Atom tape"),
@@ -31,7 +34,7 @@ pub fn likely(bytes: &[u8]) -> Option<&'static str> {
     first_passed(&tests, bytes).or_else(by_length)
 }
 
-fn first_passed(tests: &[Test], bytes: &[u8]) -> Option<&'static str> {
+fn first_passed(tests: &[LayoutTest], bytes: &[u8]) -> Option<&'static str> {
     tests.iter().find(|(test, _)| test(bytes)).map(|row| row.1)
 }
 

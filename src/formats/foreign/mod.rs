@@ -113,8 +113,8 @@ pub fn likely(name: &str, bytes: &[u8]) -> Option<Foreign> {
 
 /// Recognises a file by its extension alone.
 pub fn named(name: &str) -> Option<Foreign> {
-    let is_its = |extension: &&str| has_extension(name, extension);
-    EXTENSIONS.iter().find(|row| row.0.iter().any(is_its)).map(|row| Foreign(row.1))
+    let matches_name = |extension: &&str| has_extension(name, extension);
+    EXTENSIONS.iter().find(|row| row.0.iter().any(matches_name)).map(|row| Foreign(row.1))
 }
 
 /// Recognises a listing in another computer's BASIC, to explain why it could not be read.

@@ -24,7 +24,7 @@ pub fn other_computer(tape: &Tape) -> Option<&'static str> {
             (is_ace_file([header, data]), ACE_TAPE),
             (is_sam_header(header), SAM_TAPE),
         ];
-        kinds.into_iter().find_map(|(is_its, kind)| is_its.then_some(kind))
+        kinds.into_iter().find_map(|(is_match, kind)| is_match.then_some(kind))
     });
     by_first_file.or_else(|| tape.blocks().iter().find_map(by_block))
 }

@@ -20,15 +20,18 @@ pub fn details(disk: &Disk) -> Vec<String> {
     if disk.system == System::Plus3 && plus_3_dos::has_boot_sector(disk) {
         lines.push("It has a boot sector".to_owned());
     }
-    type Test = fn(&Sector) -> bool;
-    let oddities: [(Test, &str); 3] = [
+    type SectorTest = fn(&Sector) -> bool;
+    let oddities: [(SectorTest, &str); 3] = [
         (|sector| sector.is_deleted, "marked as deleted"),
         (|sector| sector.has_bad_data_crc || sector.has_bad_id_crc, "with a wrong checksum"),
         (|sector| sector.readings() > 1, "with weak data"),
     ];
     for (is_odd, remark) in oddities {
-        let count =
-            disk.tracks().flat_map(|(_, _, track)| &track.0).filter(|it| is_odd(it)).count();
+        let count = disk
+            .tracks()
+            .flat_map(|(_, _, track)| &track.0)
+            .filter(|sector| is_odd(sector))
+            .count();
         lines.extend((count > 0).then(|| format!("{} {remark}", counted(count, "sector"))));
     }
     lines.into_iter().map(|line| format!("  {line}")).collect()

@@ -26,8 +26,8 @@ pub fn describe(path: &Path, opened: &Opened) -> Vec<String> {
             (format!(" of {}{start}", counted(program.size(), "byte")), Vec::new())
         }
         Media::Recording(rzx) => {
-            let (seconds, is_snapshot) =
-                (rzx.frames / 50, |part: &&Part| matches!(part, Part::Snapshot(_)));
+            let seconds = rzx.frames / 50;
+            let is_snapshot = |part: &&Part| matches!(part, Part::Snapshot(_));
             let machines =
                 rzx.machines.iter().map(|hardware| format!("  Of a {}", hardware.name()));
             let summary = format!(

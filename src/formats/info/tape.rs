@@ -7,7 +7,7 @@ use crate::hardware::tape::{
     Wave, has_good_parity,
 };
 
-/// The most pulses that are decoded in a search for files. It is over three hours of tape.
+/// The most pulses that are decoded in a search for files. That is over three hours of tape.
 const PULSE_LIMIT: u64 = 30_000_000;
 const MARGIN: &str = "             ";
 
@@ -104,7 +104,8 @@ fn sound(sound: &Sound, t_states: u64) -> String {
 }
 
 fn data(data: &Data) -> String {
-    let ([zero, one], size) = (data.timing.bits, counted(data.bytes.len(), "byte"));
+    let [zero, one] = data.timing.bits;
+    let size = counted(data.bytes.len(), "byte");
     match data.timing.lead_in {
         Some(_) if data.has_rom_speed() => contents(&data.bytes),
         Some(_) => format!("Turbo data: {size}, with pulses of {zero} and {one} T-states"),

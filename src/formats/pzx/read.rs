@@ -12,7 +12,8 @@ use crate::hardware::tape::{
 };
 
 pub fn read(bytes: &[u8]) -> Result<Parsed<Tape>> {
-    let (mut file, mut tape) = (Fields::new(bytes), BlockCollector::default());
+    let mut file = Fields::new(bytes);
+    let mut tape = BlockCollector::default();
     let mut has_blocks = false;
     while !file.rest.is_empty() {
         let tag = file.take(SIGNATURE.len()).unwrap_or(b"????");
@@ -81,11 +82,14 @@ fn level_and_length(body: &mut Fields) -> Result<(bool, u32)> {
 }
 
 fn pulses(mut body: Fields) -> Result<Block> {
-    let (mut runs, mut high) = (Vec::new(), false);
+    let mut runs = Vec::new();
+    let mut high = false;
     while !body.rest.is_empty() {
-        let (mut count, mut word) = (1, body.word()?);
+        let mut count = 1;
+        let mut word = body.word()?;
         if word > MORE_FOLLOWS {
-            (count, word) = (word - MORE_FOLLOWS, body.word()?);
+            count = word - MORE_FOLLOWS;
+            word = body.word()?;
         }
         let t_states = match word.checked_sub(MORE_FOLLOWS) {
             Some(top) => u32::from(top) << 16 | u32::from(body.word()?),
@@ -104,7 +108,9 @@ fn pulses(mut body: Fields) -> Result<Block> {
 
 fn data(mut body: Fields) -> Result<Block> {
     let (high, bits) = level_and_length(&mut body)?;
-    let (tail, zero_length, one_length) = (body.word()?, body.byte()?, body.byte()?);
+    let tail = body.word()?;
+    let zero_length = body.byte()?;
+    let one_length = body.byte()?;
     let pulses = [body.word_list(zero_length.into())?, body.word_list(one_length.into())?];
     let bytes = body.take(bits.div_ceil(8) as usize)?.to_vec();
     let wave = match pulses.each_ref().map(Vec::as_slice) {

@@ -9,10 +9,10 @@ use crate::formats::{SIZE_LIMIT, TooBig};
 use crate::hardware::tape::{Block, Data, Flow, Note, Played, Pulse, Run, Tape};
 
 const LONGEST_PULSE: u64 = STARTS_HIGH as u64 - 1;
-const MOST_REPEATS: u16 = MORE_FOLLOWS - 1;
+const MAX_REPEATS: u16 = MORE_FOLLOWS - 1;
 
 pub fn write(tape: &Tape) -> Result<Vec<u8>> {
-    let mut file = File::default();
+    let mut file = PzxWriter::default();
     file.block(SIGNATURE, &header(tape));
     for played in tape.play() {
         match played {
@@ -43,15 +43,16 @@ fn header(tape: &Tape) -> Vec<u8> {
     [&VERSION, strings.join("\0").as_bytes()].concat()
 }
 
+/// A PZX file that is being built.
 #[derive(Default)]
-struct File {
+struct PzxWriter {
     bytes: Vec<u8>,
     /// The pulses of the next pulse block, which always starts low.
     runs: Vec<Run>,
     next_high: bool,
 }
 
-impl File {
+impl PzxWriter {
     fn block(&mut self, tag: &[u8], body: &[u8]) {
         self.bytes.extend(tag);
         self.bytes.put_counted(4, body);
@@ -80,9 +81,10 @@ impl File {
         let mut left = run.count;
         while left > 0 {
             match self.runs.last_mut() {
-                Some(last) if last.t_states == run.t_states && last.count < MOST_REPEATS => {
-                    let more = left.min(MOST_REPEATS - last.count);
-                    (last.count, left) = (last.count + more, left - more);
+                Some(last) if last.t_states == run.t_states && last.count < MAX_REPEATS => {
+                    let more = left.min(MAX_REPEATS - last.count);
+                    last.count += more;
+                    left -= more;
                 }
                 _ => self.runs.push(Run { count: 0, ..run }),
             }

@@ -34,7 +34,7 @@ const BLOCK_HEADER: usize = 5;
 const EXTERNAL: u32 = 0x01;
 /// An input block's flag: the frames are encrypted.
 const ENCRYPTED: u32 = 0x01;
-/// A flag of both kinds of block.
+/// The flag, in a snapshot block or an input block, that says that its data is deflated.
 const DEFLATED: u32 = 0x02;
 /// A count of port reads which means that the frame has the same reads as the one before.
 const REPEATED: u16 = 0xFFFF;
@@ -42,23 +42,25 @@ const REPEATED: u16 = 0xFFFF;
 /// The most bytes that a recording may unpack to. It is three hours of a program that does nothing
 /// but read the keyboard.
 const UNPACKED_LIMIT: u64 = 1 << 30;
-/// The most frames in a recording: a day's.
+/// The most frames in a recording, which is 24 hours of them.
 const FRAME_LIMIT: u64 = 24 * 3600 * 50;
 const SNAPSHOT_COUNT_LIMIT: usize = 50_000;
 const SNAPSHOT_SIZE_LIMIT: u64 = 4 << 20;
 
+/// An input recording that has been read and checked.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Rzx {
     pub creator: String,
     /// Whether the emulator that made the recording copies a fault of the real Z80: an interrupt
     /// just after LD A,I clears the parity flag. The replay has to do the same.
     pub has_ld_a_i_fault: bool,
-    /// The machines that the snapshots are of, each listed once.
+    /// The models that the recording's snapshots were taken on, each listed once.
     pub machines: Vec<Hardware>,
     pub frames: u64,
     pub parts: Vec<Part>,
 }
 
+/// A part of a recording: a snapshot, or a run of frames.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Part {
     Snapshot(StoredSnapshot),
@@ -79,7 +81,7 @@ pub struct StoredSnapshot {
 #[derive(Debug, PartialEq, Eq)]
 pub struct StoredFrames(Box<[u8]>);
 
-/// One thing to add to a recording that is being written.
+/// A snapshot or a frame, to add to a recording that is being written.
 pub enum Entry {
     Snapshot(Box<Snapshot>),
     Frame { fetches: u16, reads: Vec<u8> },
@@ -127,7 +129,7 @@ impl Frames {
         let (&[low, high, count_low, count_high], rest) =
             self.bytes[self.at..].split_first_chunk()?;
         let count = u16::from_le_bytes([count_low, count_high]);
-        let reads = rest.get(..count.into()).filter(|_| count != REPEATED);
+        let reads = if count == REPEATED { None } else { rest.get(..count.into()) };
         self.at += 4 + reads.map_or(0, <[u8]>::len);
         Some((u16::from_le_bytes([low, high]), reads))
     }

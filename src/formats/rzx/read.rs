@@ -17,8 +17,8 @@ use crate::formats::{SIZE_LIMIT, SNAPSHOT_NOT_WHOLE, WARNING_LIMIT, newer_versio
 const RUN_LENGTH: usize = 16 << 10;
 /// The most memory that a recording may take. Small runs compress less well than the file did.
 const MEMORY_LIMIT: u64 = 2 * SIZE_LIMIT;
-/// Fuse has emulated the LD A,I fault since version 1.2. It writes both parts of its version in one
-/// word.
+/// The first version of Fuse that emulates the LD A,I fault, which is 1.2. Fuse writes both parts
+/// of its version in one word.
 const FIRST_FUSE_WITH_FAULT: u16 = 0x0102;
 
 struct Reader {
@@ -54,7 +54,8 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Rzx>> {
 
 impl Reader {
     fn block(&mut self, file: &mut Fields) -> Result<()> {
-        let (kind, length) = (file.byte()?, file.number(4)?);
+        let kind = file.byte()?;
+        let length = file.number(4)?;
         let mut body =
             Fields::new(file.take(length.checked_sub(BLOCK_HEADER).context("is damaged")?)?);
         match kind {
@@ -74,7 +75,9 @@ impl Reader {
     }
 
     fn snapshot(&mut self, mut body: Fields) -> Result<()> {
-        let (flags, extension, _length) = (body.long()?, body.take(4)?.try_into()?, body.long()?);
+        let flags = body.long()?;
+        let extension = body.take(4)?.try_into()?;
+        let _length = body.long()?;
         if flags & EXTERNAL != 0 {
             return Ok(());
         }
@@ -100,7 +103,10 @@ impl Reader {
     }
 
     fn input(&mut self, mut body: Fields) -> Result<()> {
-        let (count, _, time, flags) = (body.long()?, body.byte()?, body.long()?, body.long()?);
+        let count = body.long()?;
+        let _reserved = body.byte()?;
+        let time = body.long()?;
+        let flags = body.long()?;
         ensure!(flags & ENCRYPTED == 0, "is encrypted");
         self.rzx.frames += u64::from(count);
         ensure!(self.rzx.frames <= FRAME_LIMIT, "passes the limit of {FRAME_LIMIT} frames");
@@ -126,7 +132,8 @@ impl Reader {
             let mut header = [0; 4];
             source.read_exact(&mut header).map_err(fault)?;
             run.extend(header);
-            let (start, reads) = (run.len(), u16::from_le_bytes([header[2], header[3]]));
+            let start = run.len();
+            let reads = u16::from_le_bytes([header[2], header[3]]);
             run.resize(start + if reads == REPEATED { 0 } else { reads.into() }, 0);
             source.read_exact(&mut run[start..]).map_err(fault)?;
             if run.len() >= RUN_LENGTH || left == 0 {

@@ -11,8 +11,8 @@ use crate::formats::fields::{PutFields, deflate};
 
 /// The format's last version before it gained digital signatures.
 const VERSION: [u8; 2] = [0, 12];
-/// Frames are written as a block once there are this many bytes of them. Compressing that much is
-/// too quick to make a gap in the sound.
+/// The number of bytes of frames that are collected before they are written as a block. Compressing
+/// that much is too quick to make a gap in the sound.
 const BLOCK_LENGTH: usize = 128 << 10;
 /// How far short of a size limit writing stops. It leaves room for the unwritten frames, or for a
 /// snapshot.
@@ -60,7 +60,8 @@ impl<W: Write> Writer<W> {
                 body.put_number(4, file.len());
                 body.extend(deflate(&file)?);
                 self.unpacked += file.len() as u64;
-                (self.snapshots, self.start_time) = (self.snapshots + 1, snapshot.time);
+                self.snapshots += 1;
+                self.start_time = snapshot.time;
                 self.put(&block(SNAPSHOT, &body))
             }
             Entry::Frame { fetches, reads } => {
@@ -70,8 +71,9 @@ impl<W: Write> Writer<W> {
                     self.frames.put_words([fetches]);
                     self.frames.put_counted(2, &reads);
                 }
-                (self.count, self.all_frames, self.last_reads) =
-                    (self.count + 1, self.all_frames + 1, reads);
+                self.count += 1;
+                self.all_frames += 1;
+                self.last_reads = reads;
                 if self.frames.len() < BLOCK_LENGTH { Ok(()) } else { self.write_frames() }
             }
         }
@@ -107,7 +109,8 @@ impl<W: Write> Writer<W> {
         }
         let block = self.ending()?;
         self.unpacked += self.frames.len() as u64;
-        (self.count, self.start_time) = (0, 0);
+        self.count = 0;
+        self.start_time = 0;
         self.frames.clear();
         self.put(&block)
     }

@@ -3,11 +3,11 @@
 use crate::formats::repair;
 
 /// A flag in a chunk: the offset of its byte, and its mask.
-type Flag = (usize, u8);
+type ChunkFlag = (usize, u8);
 
 /// An add-on: its chunk's tag, its name, and two flags. The first flag says that it is switched on;
 /// with none, it always is. The second says that its ROM is paged in, in place of the Spectrum's.
-type AddOn = (&'static [u8; 4], &'static str, Option<Flag>, Option<Flag>);
+type AddOn = (&'static [u8; 4], &'static str, Option<ChunkFlag>, Option<ChunkFlag>);
 
 const ANY_BIT: u8 = 0xFF;
 
@@ -49,11 +49,15 @@ const MEMORY_PAGES: [&[u8]; 8] =
 /// The warning for a chunk that is ignored. There is none if the chunk's add-on is switched off.
 pub fn warning(tag: &[u8], body: &[u8]) -> Option<String> {
     let Some(&(_, name, enabled, paged)) = ADD_ONS.iter().find(|row| row.0 == tag) else {
-        let warning =
-            format!("its {} chunk is of an unknown kind, and is left out", tag.escape_ascii());
-        return Some(warning).filter(|_| !MEMORY_PAGES.contains(&tag));
+        if MEMORY_PAGES.contains(&tag) {
+            return None;
+        }
+        return Some(format!(
+            "its {} chunk is of an unknown kind, and is left out",
+            tag.escape_ascii()
+        ));
     };
-    let is_set = |(offset, bits): Flag| body.get(offset).is_some_and(|byte| byte & bits != 0);
+    let is_set = |(offset, bits): ChunkFlag| body.get(offset).is_some_and(|byte| byte & bits != 0);
     if paged.is_some_and(is_set) {
         return Some(repair::paged_rom(name));
     }

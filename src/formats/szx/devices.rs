@@ -26,7 +26,7 @@ const BETA_CONNECTED: u8 = 0x01;
 const BETA_PAGED: u8 = 0x04;
 const KEMPSTON_MOUSE: u8 = 2;
 
-/// Whether a chunk is one of these, and is for a device that this machine can have.
+/// Whether a chunk is one that this file reads, and is for a device that the machine can have.
 pub fn is_known(tag: &[u8], body: &[u8], hardware: Hardware) -> bool {
     match tag {
         PLUS_3_DRIVES | PLUS_3_DISK => hardware == Hardware::Plus3,
@@ -37,12 +37,14 @@ pub fn is_known(tag: &[u8], body: &[u8], hardware: Hardware) -> bool {
     }
 }
 
-/// Reads a chunk that `is_known`. An error costs only that chunk, and says what is lost.
+/// Reads a chunk that `is_known` accepts. An error loses only that chunk, and its text says what is
+/// lost.
 pub fn read(tag: &[u8], mut body: Fields, snapshot: &mut Snapshot) -> Result<(), String> {
     let mut read_fields = || -> Result<Option<&str>> {
         match tag {
             BETA => {
-                let (flags, _drives) = (body.long()? as u8, body.byte()?);
+                let flags = body.long()? as u8;
+                let _drives = body.byte()?;
                 let unit = snapshot.disks.get_or_insert_default();
                 [unit.beta.system, unit.beta.controller.track, unit.beta.controller.sector] =
                     body.take(3)?.try_into()?;
@@ -50,20 +52,26 @@ pub fn read(tag: &[u8], mut body: Fields, snapshot: &mut Snapshot) -> Result<(),
                 snapshot.tr_dos_is_paged = flags & BETA_PAGED != 0;
             }
             PLUS_3_DISK => {
-                let (flags, drive, _length) = (body.word()? as u8, body.byte()?, body.long()?);
+                let flags = body.word()? as u8;
+                let drive = body.byte()?;
+                let _length = body.long()?;
                 return read_disk(flags, drive, Format::Dsk, body.rest, snapshot);
             }
             BETA_DISK => {
-                let (flags, drive, _cylinder) = (body.long()? as u8, body.byte()?, body.byte()?);
+                let flags = body.long()? as u8;
+                let drive = body.byte()?;
+                let _cylinder = body.byte()?;
                 let format = *BETA_FORMATS.get(body.number(1)?).context("unknown format")?;
                 return read_disk(flags, drive, format, body.rest, snapshot);
             }
             CARTRIDGE => {
-                let (_length, (image, _)) = (body.long()?, inflate(body.rest, ROM_LENGTH as u64)?);
+                let _length = body.long()?;
+                let (image, _) = inflate(body.rest, ROM_LENGTH as u64)?;
                 snapshot.cartridge = Some(Arc::new(image[..].try_into()?));
             }
             PALETTE => {
-                let (is_on, selected) = (body.byte()? & 1 != 0, body.byte()?);
+                let is_on = body.byte()? & 1 != 0;
+                let selected = body.byte()?;
                 let palette = body.take(UlaPlus::default().palette.len())?.try_into()?;
                 snapshot.add_ons.ula_plus = Some(UlaPlus { selected, is_on, palette });
             }
@@ -97,14 +105,16 @@ fn read_disk(
     Ok(None)
 }
 
-/// The chunks for the snapshot's devices, each after its tag.
+/// The chunks for the snapshot's devices, as pairs of tag and body.
 pub fn write(snapshot: &Snapshot) -> Result<Vec<(&'static [u8], Vec<u8>)>> {
-    let (mut chunks, unit) = (Vec::new(), snapshot.disks.clone().unwrap_or_default());
+    let mut chunks = Vec::new();
+    let unit = snapshot.disks.clone().unwrap_or_default();
     if snapshot.hardware == Hardware::Plus3 {
         chunks.push((PLUS_3_DRIVES, vec![1, unit.upd765.motor_is_on.into()]));
     } else if snapshot.disks.is_some() || snapshot.tr_dos_is_paged {
         let flags = BETA_CONNECTED | if snapshot.tr_dos_is_paged { BETA_PAGED } else { 0 };
-        let (system, chip) = (unit.beta.system, &unit.beta.controller);
+        let system = unit.beta.system;
+        let chip = &unit.beta.controller;
         chunks
             .push((BETA, vec![flags, 0, 0, 0, 1, system, chip.track, chip.sector, chip.data(), 0]));
     }
@@ -123,7 +133,8 @@ pub fn write(snapshot: &Snapshot) -> Result<Vec<(&'static [u8], Vec<u8>)>> {
 }
 
 fn disk_chunk(disk: &Disk, cylinder: u8) -> Result<(&'static [u8], Vec<u8>)> {
-    let (format, flags) = (disks::exact_format(disk), EMBEDDED | DEFLATED);
+    let format = disks::exact_format(disk);
+    let flags = EMBEDDED | DEFLATED;
     let (file, _) = disks::write(disk, format)?;
     let (tag, fields) = match disk.system {
         System::Plus3 => {

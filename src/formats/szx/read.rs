@@ -13,15 +13,16 @@ use crate::hardware::cpu::{HALT, LastInstruction, Registers};
 use crate::hardware::machine::{BANK_LENGTH, Snapshot, SoundChip};
 use crate::hardware::tape::Deck;
 
-/// Versions of libspectrum up to this one wrote A and F the wrong way round. libspectrum is the
+/// The last version of libspectrum that wrote A and F the wrong way round. libspectrum is the
 /// library with which Fuse writes its files.
 const LAST_SWAPPING_VERSION: [u32; 3] = [0, 5, 0];
 /// The first minor version of the format that stores MEMPTR, an internal register of the Z80.
 const FIRST_WITH_MEMPTR: u8 = 4;
 /// The most warnings about chunks. It is enough for every add-on that one machine could have.
 const CHUNK_WARNING_LIMIT: usize = 32;
-/// A Beta 128 can have this many drives.
-const MOST_DISKS: usize = 4;
+/// The most disks that are read from a snapshot, which is the number of drives that a Beta 128 can
+/// have.
+const MAX_DISKS: usize = 4;
 
 struct Reader<'a> {
     snapshot: Snapshot,
@@ -39,7 +40,7 @@ struct Reader<'a> {
 
 /// Reads a snapshot. It may lack some of its memory, since the format makes no chunk compulsory.
 pub fn read(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
-    read_chunks(bytes, MOST_DISKS).map(Reader::finish)
+    read_chunks(bytes, MAX_DISKS).map(Reader::finish)
 }
 
 /// Reads a snapshot, and ignores any tape or disk in it.
@@ -94,28 +95,34 @@ impl<'a> Reader<'a> {
         let snapshot = &mut self.snapshot;
         match tag {
             CREATOR => {
-                let (name, _version) = (body.take(CREATOR_NAME_LENGTH)?, body.long()?);
+                let name = body.take(CREATOR_NAME_LENGTH)?;
+                let _version = body.long()?;
                 self.our_extras = name.starts_with(OUR_NAME).then_some(body.rest);
                 self.swaps_a_and_f = libspectrum_version(&String::from_utf8_lossy(body.rest))
                     .is_some_and(|version| version[..] <= LAST_SWAPPING_VERSION[..]);
             }
             REGISTERS => self.registers(body)?,
             PORTS => {
-                let (border, paging, plus_3_paging) = (body.byte()?, body.byte()?, body.byte()?);
+                let border = body.byte()?;
+                let paging = body.byte()?;
+                let plus_3_paging = body.byte()?;
                 snapshot.ula_output = body.byte()? & !7 | border & 7;
                 if snapshot.hardware.has_paging() {
-                    (snapshot.paging, snapshot.plus_3_paging) = (paging, plus_3_paging);
+                    snapshot.paging = paging;
+                    snapshot.plus_3_paging = plus_3_paging;
                 }
             }
             RAM_PAGE => {
-                let (flags, number) = (body.word()?, body.number(1)?);
+                let flags = body.word()?;
+                let number = body.number(1)?;
                 if snapshot.hardware.banks().contains(&number) {
                     self.pages[number] = Some((flags & PAGE_DEFLATED != 0, body.rest));
                 }
             }
             KEYBOARD => snapshot.issue_2 = body.long()? & ISSUE_2 != 0,
             SOUND_CHIP => {
-                let (flags, selected) = (body.byte()?, body.byte()?);
+                let flags = body.byte()?;
+                let selected = body.byte()?;
                 let registers = body.take(16)?.try_into()?;
                 let in_fuller_box = flags & IN_FULLER_BOX != 0;
                 snapshot.sound_chip = Some(SoundChip { selected, registers, in_fuller_box });
@@ -171,7 +178,9 @@ impl<'a> Reader<'a> {
     fn registers(&mut self, mut body: Fields) -> Result<()> {
         let [af, bc, de, hl, af_alt, bc_alt, de_alt, hl_alt, ix, iy, sp, pc] = body.words()?;
         let [i, r, iff1, iff2, interrupt_mode] = body.take(5)?.try_into()?;
-        let (time, _interrupt_left, flags) = (body.long()?, body.byte()?, body.byte()?);
+        let time = body.long()?;
+        let _interrupt_left = body.byte()?;
+        let flags = body.byte()?;
         let memptr = if self.minor_version >= FIRST_WITH_MEMPTR { body.word()? } else { 0 };
         let [af, af_alt] =
             [af, af_alt].map(|pair| if self.swaps_a_and_f { pair.swap_bytes() } else { pair });
@@ -181,7 +190,8 @@ impl<'a> Reader<'a> {
             interrupt_mode, iff1: iff1 != 0, iff2: iff2 != 0, halted: flags & HALTED != 0,
         };
         let snapshot = &mut self.snapshot;
-        (snapshot.registers, snapshot.time) = (registers, time % snapshot.hardware.frame_length());
+        snapshot.registers = registers;
+        snapshot.time = time % snapshot.hardware.frame_length();
         snapshot.latches.last_instruction = match (flags & INTERRUPT_DEFERRED, flags & FLAGS_SET) {
             (1.., _) => LastInstruction::InterruptDeferred,
             (_, 1..) => LastInstruction::FlagsSet,
@@ -235,7 +245,8 @@ fn unpacked(bytes: &[u8], is_deflated: bool, limit: u64) -> Option<Vec<u8>> {
 /// path on some other computer.
 fn deck(mut body: Fields) -> Result<Option<Parsed<Deck>>> {
     let [block, flags] = body.words()?;
-    let (_sizes, _extension) = (body.take(8)?, body.take(TAPE_EXTENSION_LENGTH)?);
+    let _sizes = body.take(8)?;
+    let _extension = body.take(TAPE_EXTENSION_LENGTH)?;
     if flags & TAPE_EMBEDDED == 0 {
         return Ok(None);
     }

@@ -16,14 +16,14 @@ const UNKNOWN: &str = "unknown";
 
 /// The layout of a kind of block: `fixed` bytes, then a count that takes `count_size` bytes, and
 /// then that many items of `unit` bytes each.
-struct Layout {
+struct BlockLayout {
     name: &'static str,
     fixed: usize,
     count_size: usize,
     unit: usize,
 }
 
-fn layout(kind: u8) -> Layout {
+fn layout(kind: u8) -> BlockLayout {
     let (name, fixed, count_size, unit) = match kind {
         id::STANDARD => ("standard data", 2, 2, 1),
         id::TURBO => ("turbo data", 15, 3, 1),
@@ -57,7 +57,7 @@ fn layout(kind: u8) -> Layout {
         // The specification promises this layout for any kind that is added later.
         _ => (UNKNOWN, 0, 4, 1),
     };
-    Layout { name, fixed, count_size, unit }
+    BlockLayout { name, fixed, count_size, unit }
 }
 
 pub fn read(bytes: &[u8]) -> Result<Parsed<Tape>> {
@@ -67,12 +67,13 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Tape>> {
     let major = header[SIGNATURE.len()];
     ensure!(!file.rest.is_empty(), "the tape has no blocks");
 
-    let (mut tape, mut allowance) = (BlockCollector::default(), SIZE_LIMIT);
+    let mut tape = BlockCollector::default();
+    let mut allowance = SIZE_LIMIT;
     if major > VERSION[0] {
         tape.warn(newer_version("TZX", major, VERSION[0]));
     }
     while let Ok(kind) = file.byte() {
-        let Layout { name, fixed, count_size, unit } = layout(kind);
+        let BlockLayout { name, fixed, count_size, unit } = layout(kind);
         let name = if name == UNKNOWN { &format!("unknown kind 0x{kind:02X}") } else { name };
         let (Ok(head), Ok(count)) = (file.take(fixed), file.number(count_size)) else {
             tape.note(name, "is cut short");
@@ -120,7 +121,8 @@ fn archive_length(rest: &[u8], declared: usize) -> usize {
 /// Interprets a block. `head` is its fixed part, and `bytes` its items. `allowance` is the memory
 /// that the tape's blocks may still unpack to.
 fn block(kind: u8, head: &[u8], bytes: &[u8], allowance: &mut u64) -> Result<Block> {
-    let (mut head, mut body) = (Fields::new(head), Fields::new(bytes));
+    let mut head = Fields::new(head);
+    let mut body = Fields::new(bytes);
     Ok(match kind {
         id::STANDARD => Block::sound(Wave::Data(Data::standard(bytes.to_vec())), head.word()?),
         id::TURBO => {
@@ -140,11 +142,14 @@ fn block(kind: u8, head: &[u8], bytes: &[u8], allowance: &mut u64) -> Result<Blo
         }
         id::DIRECT => {
             let [t_states, pause_ms] = head.words()?;
-            let (unused_bits, bytes) = (unused_bits(head.byte()?), bytes.to_vec());
+            let unused_bits = unused_bits(head.byte()?);
+            let bytes = bytes.to_vec();
             Block::sound(Wave::Samples(Samples { t_states, bytes, unused_bits }), pause_ms)
         }
         id::CSW => {
-            let (pause_ms, rate, compression) = (body.word()?, body.number(3)?, body.byte()?);
+            let pause_ms = body.word()?;
+            let rate = body.number(3)?;
+            let compression = body.byte()?;
             let _pulse_count = body.long()?;
             let (pulses, is_whole) = csw::unpack(rate as u32, compression, body.rest, *allowance)?;
             *allowance = allowance.saturating_sub(pulses.packed.len() as u64);
@@ -209,7 +214,8 @@ const SYMBOL_SIZE: usize = 32;
 fn generalised(mut body: Fields, allowance: &mut u64) -> Result<Block> {
     let pause_ms = body.word()?;
     let mut sizes = || Ok::<_, anyhow::Error>((body.number(4)?, body.byte()?, body.byte()?));
-    let (lead_sizes, data_sizes) = (sizes()?, sizes()?);
+    let lead_sizes = sizes()?;
+    let data_sizes = sizes()?;
 
     let mut symbols = Symbols { count: data_sizes.0, ..Symbols::default() };
     symbols.lead_alphabet = alphabet(&mut body, lead_sizes)?;

@@ -19,7 +19,7 @@ const LONGEST_BODY: usize = (1 << 24) - 1;
 const SAMPLE_PERIOD: u16 = 79;
 
 pub fn write(tape: &Tape) -> Result<Vec<u8>> {
-    let mut file = File { bytes: [SIGNATURE, &VERSION].concat(), blocks: 0 };
+    let mut file = TzxWriter { bytes: [SIGNATURE, &VERSION].concat(), blocks: 0 };
     for block in tape.blocks() {
         match block {
             Block::Sound(sound) => file.sound(sound)?,
@@ -31,12 +31,13 @@ pub fn write(tape: &Tape) -> Result<Vec<u8>> {
     Ok(file.bytes)
 }
 
-struct File {
+/// A TZX file that is being built.
+struct TzxWriter {
     bytes: Vec<u8>,
     blocks: usize,
 }
 
-impl File {
+impl TzxWriter {
     fn check_size(&self) -> Result<()> {
         ensure!(self.bytes.len() as u64 <= SIZE_LIMIT, TooBig);
         ensure!(self.blocks <= BLOCK_LIMIT, "as TZX it would have more than {BLOCK_LIMIT} blocks");
@@ -55,22 +56,24 @@ impl File {
 
     fn sound(&mut self, sound: &Sound) -> Result<()> {
         let Sound { start, wave, tail, pause_ms } = sound;
-        if let Some(high) = start.filter(|_| !wave.is_sampled()) {
+        if !wave.is_sampled()
+            && let Some(high) = *start
+        {
             self.set_level(high);
         }
         // Most kinds of block have a field for the pause. It cannot be used if a tail pulse must
         // come first.
         let mut pause_ms = *pause_ms;
-        let mut own_pause = || if *tail == 0 { std::mem::take(&mut pause_ms) } else { 0 };
+        let mut take_pause = || if *tail == 0 { std::mem::take(&mut pause_ms) } else { 0 };
         match wave {
-            Wave::Data(data) if data.bytes.len() <= LONGEST_BODY => self.data(data, own_pause()),
-            Wave::Samples(samples) => self.samples(samples, own_pause()),
+            Wave::Data(data) if data.bytes.len() <= LONGEST_BODY => self.data(data, take_pause()),
+            Wave::Samples(samples) => self.samples(samples, take_pause()),
             Wave::PulseLengths(recording) => match start {
-                Some(high) => self.as_samples(recording, *high, own_pause())?,
-                None => self.recording(recording, own_pause())?,
+                Some(high) => self.as_samples(recording, *high, take_pause())?,
+                None => self.recording(recording, take_pause())?,
             },
             Wave::Symbols(symbols) if has_no_empty_pulse(symbols) => {
-                self.symbols(symbols, own_pause())
+                self.symbols(symbols, take_pause())
             }
             Wave::Runs(runs) if runs.iter().all(|run| run.t_states <= u16::MAX.into()) => {
                 self.runs(runs);
@@ -145,7 +148,8 @@ impl File {
     ) -> Result<()> {
         let rate = u64::from(recording.rate.get());
         let period = (SECOND / rate).clamp(SAMPLE_PERIOD.into(), u16::MAX.into());
-        let (mut bytes, mut count) = (Vec::new(), 0);
+        let mut bytes = Vec::new();
+        let mut count = 0;
         for length in recording.lengths() {
             // Each pulse is rounded by itself, so that equal pulses stay equal.
             let end = count as u64 + (u64::from(length) * SECOND / rate + period / 2) / period;
@@ -155,7 +159,8 @@ impl File {
             if high {
                 (count..end).for_each(|index| bytes[index / 8] |= 0x80 >> (index % 8));
             }
-            (count, high) = (end, !high);
+            count = end;
+            high = !high;
         }
         let unused_bits = (8 * bytes.len() - count) as u8;
         self.samples(&Samples { t_states: period as u16, bytes, unused_bits }, pause_ms);
@@ -199,7 +204,8 @@ impl File {
     /// Writes a sound pulse by pulse. This is for what PZX can hold and TZX has no block for: very
     /// long pulses, and symbols with pulses of zero length.
     fn as_pulses(&mut self, sound: Sound) -> Result<()> {
-        let (mut runs, mut next_high) = (Vec::new(), sound.start.unwrap_or(false));
+        let mut runs = Vec::new();
+        let mut next_high = sound.start.unwrap_or(false);
         let alone = Tape::new(vec![Block::Sound(sound)]);
         let mut time_left = alone.extents()[0].t_states;
         for pulse in alone.pulses() {
@@ -216,11 +222,13 @@ impl File {
                     // A pause has no edge at its end, so its last millisecond is written as a
                     // pulse.
                     self.block(id::PAUSE).put_words([pause_ms as u16 - 1]);
-                    (length, next_high) = (length - (pause_ms - 1) * MILLISECOND, false);
+                    length -= (pause_ms - 1) * MILLISECOND;
+                    next_high = false;
                 } else {
                     let part = length.min(u16::MAX.into());
                     runs.push(Run { t_states: part as u32, count: 1 });
-                    (length, next_high) = (length - part, !pulse.high);
+                    length -= part;
+                    next_high = !pulse.high;
                 }
             }
         }

@@ -33,7 +33,8 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
     ensure!(bytes.len() >= HEADER_LENGTH + 2, CUT_SHORT);
     // Some early programs wrote 255 here, meaning 1.
     let flags = if bytes[at::FLAGS] == 0xFF { 1 } else { bytes[at::FLAGS] };
-    let (registers, mut warnings) = (registers(bytes, flags), Vec::new());
+    let registers = registers(bytes, flags);
+    let mut warnings = Vec::new();
     let mut snapshot = if registers.pc != 0 {
         let mut snapshot = Snapshot::new(Hardware::Spectrum48, registers);
         snapshot.set_ram(&memory_of_version_1(&bytes[HEADER_LENGTH..], flags & FLAG_PACKED != 0)?);

@@ -51,7 +51,8 @@ fn header(snapshot: &Snapshot) -> Vec<u8> {
     header.put_words([extra as u16, resume_address(snapshot)]);
     header.resize(at::EXTRA_PC + extra, 0);
 
-    (header[at::HARDWARE], header[at::HARDWARE_FLAGS]) = (mode, variant);
+    header[at::HARDWARE] = mode;
+    header[at::HARDWARE_FLAGS] = variant;
     header[at::PAGING] = snapshot.paging;
     if let Some(chip) = snapshot.sound_chip {
         let fuller_box = if chip.in_fuller_box { HAS_FULLER_BOX } else { 0 };
