@@ -33,7 +33,7 @@ const PORT_A_IS_OUTPUT: u8 = 0x40;
 const PORT_B_IS_OUTPUT: u8 = 0x80;
 /// What port A reads from the 128K's keypad and serial socket: idle lines, and a ready printer.
 const PORT_A_LINES: u8 = 0xBF;
-/// Set in a volume register to make the channel follow the envelope.
+/// The bit of a volume register that makes the channel follow the envelope.
 const USES_ENVELOPE: u8 = 0x10;
 
 // The bits of the envelope's shape. ATTACK makes the first ramp rise. Without CONTINUE, silence
@@ -180,7 +180,8 @@ impl Ay {
             return self.registers[VOLUMES + channel].into();
         }
         let has = |bit: u8| self.registers[ENVELOPE_SHAPE] & bit != 0;
-        let (ramp, along) = (self.envelope.step / RAMP, self.envelope.step % RAMP);
+        let ramp = self.envelope.step / RAMP;
+        let along = self.envelope.step % RAMP;
         let level = if self.envelope_is_over() {
             if has(CONTINUE) && has(ATTACK) != has(ALTERNATE) { RAMP - 1 } else { 0 }
         } else if has(ATTACK) != (has(ALTERNATE) && ramp % 2 == 1) {

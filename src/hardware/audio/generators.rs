@@ -55,10 +55,12 @@ impl Generators {
     /// Plays from `now` to `end`, jumping from each audible change to the next.
     fn run(&mut self, ay: &mut Ay, mut now: u32, end: u32, emit: &mut impl FnMut(usize, Step)) {
         loop {
-            let (mut gap, mut is_noisy) = (end.saturating_sub(now), false);
+            let mut gap = end.saturating_sub(now);
+            let mut is_noisy = false;
             for channel in 0..CHANNELS {
                 let (counter, is_high) = self.tones[channel];
-                let (has_tone, has_noise) = (ay.has_tone(channel), ay.has_noise(channel));
+                let has_tone = ay.has_tone(channel);
+                let has_noise = ay.has_noise(channel);
                 let volume = LEVELS[ay.volume(channel)];
                 let is_open = (is_high || !has_tone) && (self.noise & 1 != 0 || !has_noise);
                 let level = if is_open { volume } else { 0.0 };

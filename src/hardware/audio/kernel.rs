@@ -54,7 +54,8 @@ fn impulse(time: f64) -> f64 {
 
 /// The modified Bessel function of order zero, from which the Kaiser window is made.
 fn bessel_i0(x: f64) -> f64 {
-    let (mut sum, mut term) = (1.0, 1.0);
+    let mut sum = 1.0;
+    let mut term = 1.0;
     for k in 1..20 {
         term *= (x / (2.0 * f64::from(k))).powi(2);
         sum += term;

@@ -1,21 +1,23 @@
 //! Keeps a small cushion of samples in the queue between the machine and a sound device, whose
-//! clocks never quite agree. Silence is cut or stretched, and a long sound is bent very slightly.
+//! clocks never quite agree. Silence is cut or stretched, and a long sound's pitch is bent very
+//! slightly.
 
 use super::{Mixer, Sound, Stereo};
 
-/// With this many seconds more than the cushion, and twice the cushion too, the device has stalled.
-/// Frames are then dropped.
+/// The seconds of sound beyond the cushion at which the device is taken to have stalled, provided
+/// that the queue is also twice the cushion. Frames are then dropped.
 const EXCESS: f64 = 0.030;
-/// An error in the cushion is worked off over this many seconds.
+/// The time in seconds over which an error in the queue's length is corrected.
 const SETTLING: f64 = 4.0;
-/// The pitch never bends by more than five cents.
-const MOST_BEND: f64 = 0.003;
+/// The largest change of pitch, as a fraction. It is five cents.
+const MAX_PITCH_BEND: f64 = 0.003;
 /// The weight of each frame in the average of the queue's length.
 const SMOOTHING: f64 = 0.03;
 
+/// Renders frames of sound at a rate that keeps a sound device's queue at a steady length.
 pub struct Regulator {
     pub mixer: Mixer,
-    /// A factor from 0 to 1.
+    /// The volume, as a factor from 0 to 1.
     pub loudness: f32,
     /// Seconds of sound that should still be queued when a frame is added.
     pub cushion: f64,
@@ -63,9 +65,10 @@ impl Regulator {
         if !self.is_audible {
             // Silence can be cut or stretched at will, which leaves the next note in tune.
             let cut = self.surplus.clamp(-length / 2.0, length / 2.0);
-            (length, self.surplus) = (length - cut, self.surplus - cut);
+            length -= cut;
+            self.surplus -= cut;
         } else {
-            length *= 1.0 - (self.surplus / SETTLING).clamp(-MOST_BEND, MOST_BEND);
+            length *= 1.0 - (self.surplus / SETTLING).clamp(-MAX_PITCH_BEND, MAX_PITCH_BEND);
         }
         let samples = self.mixer.render(length * self.rate);
         if queued < self.cushion + EXCESS.max(self.cushion) {

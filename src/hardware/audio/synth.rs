@@ -11,7 +11,8 @@ use super::kernel::{self, TAPS};
 
 /// The cutoff of a high-pass filter. As on a real speaker, a steady level fades to silence.
 const BASS_CUTOFF_HZ: f32 = 16.0;
-/// A level below this is rounded to zero. It is far below one step of a 16-bit sample.
+/// The level below which the output is rounded to zero. It is far below one step of a 16-bit
+/// sample.
 const INAUDIBLE: f32 = 1e-7;
 
 pub struct Synth {

@@ -40,14 +40,15 @@ pub enum CycleKind {
     Output,
 }
 
-/// One pass of a loop, as far as its timing goes. All times are from its start, with no delays.
+/// The timing of one pass of a loop. All times are from the start of the pass, with no delays.
 #[derive(Default)]
 pub struct PassTiming {
     pub t_states: u32,
-    /// Its port reads, and at least those of its other cycles that use a timed address.
+    /// The pass's port reads, and at least those of its other cycles that use a timed address.
     pub cycles: Vec<TimedCycle>,
 }
 
+/// One machine cycle in a pass of a loop.
 #[derive(Clone, Copy)]
 pub struct TimedCycle {
     pub start: u32,
@@ -68,7 +69,7 @@ pub trait Bus {
 
     /// The clock, in T-states.
     fn now(&self) -> u32;
-    /// Lets time pass with nothing to delay it.
+    /// Advances the clock by `t_states`, with no delays.
     fn advance(&mut self, t_states: u32);
     /// Reads memory, taking no time.
     fn peek(&self, address: u16) -> u8;
@@ -77,9 +78,9 @@ pub trait Bus {
     /// The timed addresses.
     fn timed(&self) -> &RegionSet;
 
-    /// Lets a fetch, a read or an idle T-state pass, with any delay that it meets.
+    /// Plays a fetch, a read or an idle T-state, with any delay that it meets.
     fn pass(&mut self, cycle: PassiveCycle, address: u16);
-    /// Lets several idle T-states pass.
+    /// Plays several idle T-states.
     #[inline(always)]
     fn idle(&mut self, address: u16, t_states: u32) {
         (0..t_states).for_each(|_| self.pass(PassiveCycle::Idle, address));
@@ -112,23 +113,24 @@ pub trait Bus {
     fn steady_until(&self, _port: u16) -> u32 {
         0
     }
-    /// Whether something besides the CPU reads `address`, and so would see even a brief change.
-    fn is_on_show(&self, _address: u16) -> bool {
+    /// Whether something besides the CPU, such as the display, reads `address`, and so would see
+    /// even a brief change.
+    fn is_displayed(&self, _address: u16) -> bool {
         true
     }
-    /// Lets the time of at most `most` passes of a waiting loop go by, and returns their number.
-    /// There must still be time for one more pass to end by `until`.
-    fn repeat(&mut self, _pass: &PassTiming, _most: u32, _until: u32) -> u32 {
+    /// Advances the clock by up to `max_passes` passes of a waiting loop, and returns how many. It
+    /// leaves time for one more pass to end by `until`.
+    fn repeat(&mut self, _pass: &PassTiming, _max_passes: u32, _until: u32) -> u32 {
         0
     }
 
-    /// Says that LD R,A has added `change` to R, which otherwise counts opcode fetches.
+    /// Tells the bus that LD R,A has added `change` to R, which otherwise counts opcode fetches.
     fn note_refresh_skew(&mut self, _change: u8) {}
-    /// Says that the cycles to come belong to the instruction at `address`.
+    /// Tells the bus that the cycles to come belong to the instruction at `address`.
     fn note_instruction(&mut self, _address: u16) {}
-    /// Says what I and R put on the address bus in the opcode fetches to come.
+    /// Tells the bus what I and R put on the address bus in the opcode fetches to come.
     fn note_refresh(&mut self, _address: u16) {}
-    /// Says that the next cycle reads data, and not one of the instruction's own bytes.
+    /// Tells the bus that the next cycle reads data, and not one of the instruction's own bytes.
     fn note_data_read(&mut self, _address: u16) {}
 }
 

@@ -1,7 +1,7 @@
 //! The machine cycles that follow each instruction's opcode fetches, in the hardware's order.
 //!
 //! Each list is the instruction's longest form. A jump not taken, a BIT, or the last pass of a
-//! block instruction simply ends early, once the T-states that the crate reports are used up.
+//! block instruction simply ends early, once the T-states that the `z80` crate reports are used up.
 
 use super::opcode::{Group, MEMORY_OPERAND, fields};
 use At::{Operand, Port, Refresh, SecondOperand, Source, SourceHigh, Target, TargetLow};
@@ -25,6 +25,7 @@ pub enum At {
     Port,
 }
 
+/// A machine cycle, and the address that it uses.
 #[derive(Clone, Copy)]
 pub enum Cycle {
     Read(At),
@@ -103,7 +104,8 @@ const fn plain(opcode: u8) -> &'static [Cycle] {
     }
 }
 
-/// `(HL)` becomes `(IX+d)`: the displacement is read, and adding it takes five T-states.
+/// The cycles of an instruction with a DD or FD prefix. `(HL)` becomes `(IX+d)`: the displacement
+/// is read, and adding it takes five T-states.
 #[rustfmt::skip]
 const fn indexed(opcode: u8) -> &'static [Cycle] {
     match fields(opcode) {

@@ -1,7 +1,7 @@
 //! The tables through which the main loop reaches a function for each opcode.
 //!
 //! All those functions have the same source. But each is compiled for its own opcode, and so has
-//! only that opcode's code from the crate, its own cycles and its own erratum.
+//! only that opcode's code from the `z80` crate, its own cycles and its own erratum.
 
 use z80::Z80;
 
@@ -13,7 +13,7 @@ use super::opcode::{BITS_PREFIX, EXTENDED_PREFIX, IX_PREFIX, IY_PREFIX, NO_PREFI
 use super::opcode::{Group, Opcode};
 use super::run::Run;
 
-/// Executes the instruction at PC.
+/// A function that executes the instruction at PC, and is compiled for that instruction's opcode.
 type Handler<B> = fn(&mut Z80, &mut Run<B>);
 
 /// Executes the instruction at PC, for the main loop.
@@ -26,7 +26,7 @@ pub fn execute_next<B: Bus>(core: &mut Z80, run: &mut Run<B>) {
     }
 }
 
-/// The same, for the loop that tells a debugger of each instruction.
+/// Executes the instruction at PC, for the loop that tells a debugger of each instruction.
 #[inline(always)]
 pub fn execute_followed<B: Bus>(core: &mut Z80, run: &mut Run<B>) {
     if const { has_own_match::<B>() } {
@@ -37,8 +37,9 @@ pub fn execute_followed<B: Bus>(core: &mut Z80, run: &mut Run<B>) {
     }
 }
 
-/// A call through a table is slow in WebAssembly, which checks each one. A `match` lets the
-/// compiler put the handlers inside the main loop, and that is half as fast again.
+/// Whether the main loop reaches the handlers by a `match`, and not through a table. A call through
+/// a table is slow in WebAssembly, which checks each one. A `match` lets the compiler put the
+/// handlers inside the main loop, and that is half as fast again.
 const fn has_own_match<B: Bus>() -> bool {
     cfg!(target_family = "wasm") && !B::IS_WATCHED
 }
@@ -112,9 +113,10 @@ fn handle<B: Bus, const PREFIX: u8, const HIGH: u8, const LOW: u8>(
         if PREFIX == NO_PREFIX { [Some(opcode), None] } else { [Some(PREFIX), Some(opcode)] };
     // A watched bus is seldom used, so only the commonest instructions are compiled for it.
     if const { B::IS_WATCHED } {
-        return match instruction.is_plain() && !is_prefix(opcode) {
-            true => execute_plainly(core, run, known, instruction),
-            false => execute_any(core, run),
+        return if instruction.is_plain() && !is_prefix(opcode) {
+            execute_plainly(core, run, known, instruction)
+        } else {
+            execute_any(core, run)
         };
     }
     match (PREFIX, opcode) {
@@ -143,6 +145,8 @@ pub fn execute_any<B: Bus>(core: &mut Z80, run: &mut Run<B>) {
     execute_slowly(core, &mut Execution::new(run, [None; 2], instruction));
 }
 
+/// Executes an instruction with any fix that it needs. It is never inlined, so all callers share
+/// one copy.
 #[inline(never)]
 pub fn execute_slowly<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     execute_with_errata(core, execution);
@@ -158,7 +162,8 @@ fn execute_plainly<B: Bus>(
     known: KnownBytes,
     instruction: &'static Instruction,
 ) {
-    let (pc, mut execution) = (core.pc, Execution::new(run, known, instruction));
+    let pc = core.pc;
+    let mut execution = Execution::new(run, known, instruction);
     execution.step(core);
     if instruction.is_jump && core.pc <= pc && !B::IS_WATCHED {
         execution.run.count_pass(core.pc);

@@ -1,4 +1,4 @@
-//! Where version 2.0.0 of the crate differs from a Zilog NMOS Z80, and the fix for each.
+//! Where version 2.0.0 of the `z80` crate differs from a Zilog NMOS Z80, and the fix for each.
 //!
 //! Most differences are in behaviour that Zilog never documented, but that some programs and test
 //! suites depend on: bits 5 and 3 of the flags, and an internal address latch known as MEMPTR. A
@@ -20,38 +20,38 @@ const REPEATING: u32 = 21;
 /// The bit that is set in the opcodes of block instructions that count HL down.
 const DECREMENTING: u8 = 0x08;
 
-/// Executes an instruction with any fix that it needs, and sets the latches. LDIR, CPIR and their
-/// kin may go on repeating until the run has to stop.
+/// Executes an instruction with any fix that it needs, and sets the latches. A block instruction
+/// such as LDIR or CPIR may go on repeating until the run has to stop.
 #[inline(always)]
-pub fn execute<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
-    let last_instruction = fix(core, io, io.run.latches.last_instruction);
-    io.run.latches = CpuLatches { last_instruction, ..io.instruction.latches };
+pub fn execute<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
+    let last_instruction = fix(core, execution, execution.run.latches.last_instruction);
+    execution.run.latches = CpuLatches { last_instruction, ..execution.instruction.latches };
 }
 
 #[inline(always)]
 fn fix<B: Bus>(
     core: &mut Z80,
-    io: &mut Execution<B>,
+    execution: &mut Execution<B>,
     previous: LastInstruction,
 ) -> LastInstruction {
-    match io.instruction.quirk {
-        Quirk::None => _ = io.execute(core),
-        Quirk::RedundantPrefix => return redundant_prefix(core, io.run, previous),
-        Quirk::CarryFlag => carry_flag(core, io, previous),
-        Quirk::InputToA => input_to_a(core, io),
-        Quirk::InputFromC => input_from_c(core, io),
-        Quirk::ReadSpecialRegister => read_special_register(core, io),
-        Quirk::WriteSpecialRegister => write_special_register(core, io),
-        Quirk::IndexToOrFromMemory => index_to_or_from_memory(core, io),
-        Quirk::JumpToIndex => jump_to_index(core, io),
-        Quirk::ReturnFromInterrupt => return return_from_interrupt(core, io),
-        Quirk::Undefined => undefined(core, io),
-        Quirk::RepeatingLoad => repeating_load(core, io),
-        Quirk::RepeatingCompare => repeating_compare(core, io),
-        Quirk::BlockInput => block_input(core, io),
-        Quirk::BlockOutput => block_output(core, io),
+    match execution.instruction.quirk {
+        Quirk::None => _ = execution.execute(core),
+        Quirk::RedundantPrefix => return redundant_prefix(core, execution.run, previous),
+        Quirk::CarryFlag => carry_flag(core, execution, previous),
+        Quirk::InputToA => input_to_a(core, execution),
+        Quirk::InputFromC => input_from_c(core, execution),
+        Quirk::ReadSpecialRegister => read_special_register(core, execution),
+        Quirk::WriteSpecialRegister => write_special_register(core, execution),
+        Quirk::IndexToOrFromMemory => index_to_or_from_memory(core, execution),
+        Quirk::JumpToIndex => jump_to_index(core, execution),
+        Quirk::ReturnFromInterrupt => return return_from_interrupt(core, execution),
+        Quirk::Undefined => undefined(core, execution),
+        Quirk::RepeatingLoad => repeating_load(core, execution),
+        Quirk::RepeatingCompare => repeating_compare(core, execution),
+        Quirk::BlockInput => block_input(core, execution),
+        Quirk::BlockOutput => block_output(core, execution),
     }
-    io.instruction.latches.last_instruction
+    execution.instruction.latches.last_instruction
 }
 
 /// A DD or FD prefix that does not affect the next opcode is executed as a fetch of its own. The
@@ -67,99 +67,100 @@ fn redundant_prefix(
     LastInstruction::Prefix { flags_set: previous.flags_set() }
 }
 
-/// SCF and CCF take bits 5 and 3 from `(Q xor F) or A`. The crate takes them from A, which is
+/// SCF and CCF take bits 5 and 3 from `(Q xor F) or A`. The `z80` crate takes them from A, which is
 /// right only when Q equals F.
 #[inline(always)]
-fn carry_flag<B: Bus>(core: &mut Z80, io: &mut Execution<B>, previous: LastInstruction) {
+fn carry_flag<B: Bus>(core: &mut Z80, execution: &mut Execution<B>, previous: LastInstruction) {
     let kept = if previous.flags_set() {
         0
     } else {
         let [a, f] = registers::read(core, Pair::Af).to_be_bytes();
         f & !a & flag::COPIES
     };
-    io.execute(core);
+    execution.execute(core);
     if kept != 0 {
         change_flags(core, |_, f| f | kept);
     }
 }
 
-/// IN A,(n) needs no fix. But the port has to be read, at the right time, before the crate runs.
+/// IN A,(n) needs no fix. But the port has to be read, at the right time, before the `z80` crate
+/// runs.
 #[inline(always)]
-fn input_to_a<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
+fn input_to_a<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     let [a, _] = registers::read(core, Pair::Af).to_be_bytes();
-    let port = u16::from_be_bytes([a, io.run.bus.peek(core.pc.wrapping_add(1))]);
-    io.execute_input(core, port);
+    let port = u16::from_be_bytes([a, execution.run.bus.peek(core.pc.wrapping_add(1))]);
+    execution.execute_input(core, port);
 }
 
 /// IN r,(C) copies bits 5 and 3 of the byte to the flags, and leaves MEMPTR at BC + 1.
 #[inline(always)]
-fn input_from_c<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
+fn input_from_c<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     let port = registers::read(core, Pair::Bc);
-    io.execute_input(core, port);
-    change_flags(core, |_, f| with_copies(f, io.run.port_data));
+    execution.execute_input(core, port);
+    change_flags(core, |_, f| with_copies(f, execution.run.port_data));
     core.mem_ptr = port.wrapping_add(1);
 }
 
 /// LD A,I and LD A,R copy bits 5 and 3 of A to the flags.
 #[inline(always)]
-fn read_special_register<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
-    io.run.update_r(core);
-    io.step_with_r(core);
-    io.settle(core);
+fn read_special_register<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
+    execution.run.update_r(core);
+    execution.step_with_r(core);
+    execution.settle(core);
     change_flags(core, |a, f| with_copies(f, a));
 }
 
 /// The idle cycle of LD I,A and LD R,A still has the old I and R on the bus.
 #[inline(always)]
-fn write_special_register<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
-    io.run.update_r(core);
-    let old_r = registers::refreshed(core.r, io.instruction.fetches.into());
-    io.step_with_r(core);
+fn write_special_register<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
+    execution.run.update_r(core);
+    let old_r = registers::refreshed(core.r, execution.instruction.fetches.into());
+    execution.step_with_r(core);
     let new_r = std::mem::replace(&mut core.r, old_r);
-    io.settle(core);
+    execution.settle(core);
     core.r = new_r;
-    io.run.follow_i(core);
-    io.run.bus.note_refresh_skew(new_r.wrapping_sub(old_r));
+    execution.run.follow_i(core);
+    execution.run.bus.note_refresh_skew(new_r.wrapping_sub(old_r));
 }
 
 /// LD (nn),IX and LD IX,(nn) leave MEMPTR at nn + 1.
 #[inline(always)]
-fn index_to_or_from_memory<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
-    let address = [2, 3].map(|offset| io.run.bus.peek(core.pc.wrapping_add(offset)));
-    io.execute(core);
+fn index_to_or_from_memory<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
+    let address = [2, 3].map(|offset| execution.run.bus.peek(core.pc.wrapping_add(offset)));
+    execution.execute(core);
     core.mem_ptr = u16::from_le_bytes(address).wrapping_add(1);
 }
 
 /// JP (IX) leaves MEMPTR alone.
 #[inline(always)]
-fn jump_to_index<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
+fn jump_to_index<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     let memptr = core.mem_ptr;
-    io.execute(core);
+    execution.execute(core);
     core.mem_ptr = memptr;
 }
 
 /// RETI copies IFF2 to IFF1, as RETN does. The copy comes too late for the interrupt check at
 /// the end of the same instruction.
 #[inline(always)]
-fn return_from_interrupt<B: Bus>(core: &mut Z80, io: &mut Execution<B>) -> LastInstruction {
+fn return_from_interrupt<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) -> LastInstruction {
     let was_enabled = core.iff1;
-    io.execute(core);
+    execution.execute(core);
     core.iff1 = core.iff2;
     if core.iff1 == was_enabled {
-        io.instruction.latches.last_instruction
+        execution.instruction.latches.last_instruction
     } else {
         LastInstruction::InterruptDeferred
     }
 }
 
-/// An undefined ED opcode takes two fetches, where the crate counts no time at all. Two opcodes
-/// that the crate ignores select interrupt mode 0.
+/// An undefined ED opcode takes two fetches, where the `z80` crate counts no time at all. Two
+/// opcodes that the crate ignores select interrupt mode 0.
 #[inline(always)]
-fn undefined<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
-    io.step(core);
-    io.trace.t_states = 2 * FETCH;
-    io.settle(core);
-    if matches!(io.instruction.opcode, 0x4E | 0x6E) {
+fn undefined<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
+    execution.step(core);
+    execution.trace.t_states = 2 * FETCH;
+    execution.settle(core);
+    if matches!(execution.instruction.opcode, 0x4E | 0x6E) {
         core.interrupt_mode = 0;
     }
 }
@@ -167,11 +168,11 @@ fn undefined<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
 /// Between passes, LDIR and LDDR show bits 13 and 11 of PC in the flags. The next pass replaces
 /// those flags, so they are fixed only when something else is about to run.
 #[inline(always)]
-fn repeating_load<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
-    while io.execute(core) == REPEATING {
-        let is_overwritten = Opcode::decode(&io.run.bus, core.pc)
-            != Opcode::new(Group::Extended, io.instruction.opcode);
-        if is_overwritten || io.run.must_stop() {
+fn repeating_load<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
+    while execution.execute(core) == REPEATING {
+        let is_overwritten = Opcode::decode(&execution.run.bus, core.pc)
+            != Opcode::new(Group::Extended, execution.instruction.opcode);
+        if is_overwritten || execution.run.must_stop() {
             let [page, _] = core.pc.to_be_bytes();
             return change_flags(core, |_, f| with_copies(f, page));
         }
@@ -181,10 +182,10 @@ fn repeating_load<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
 /// CPIR and CPDR show PC in the flags and MEMPTR between passes, and end as CPI and CPD do. The
 /// crate adds one too many to MEMPTR at the end. The flags are fixed as late as LDIR's are.
 #[inline(always)]
-fn repeating_compare<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
-    while io.execute(core) == REPEATING {
+fn repeating_compare<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
+    while execution.execute(core) == REPEATING {
         core.mem_ptr = core.pc.wrapping_add(1);
-        if io.run.must_stop() {
+        if execution.run.must_stop() {
             let [page, _] = core.pc.to_be_bytes();
             return change_flags(core, |_, f| with_copies(f, page));
         }
@@ -194,34 +195,34 @@ fn repeating_compare<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
 
 /// The INI family needs a fix only between passes.
 #[inline(always)]
-fn block_input<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
+fn block_input<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     let port = registers::read(core, Pair::Bc);
-    if io.execute_input(core, port) == REPEATING {
+    if execution.execute_input(core, port) == REPEATING {
         fix_flags_between_transfers(core, port.to_be_bytes()[0].wrapping_sub(1));
     }
 }
 
-/// The OUTI family decrements B before it addresses the port. The crate also works out OUTD's
+/// The OUTI family decrements B before it addresses the port. The `z80` crate also works out OUTD's
 /// flags as if L had gone up, and its MEMPTR one too low.
 #[inline(always)]
-fn block_output<B: Bus>(core: &mut Z80, io: &mut Execution<B>) {
-    io.step(core);
-    let [b, c] = io.trace.target.to_be_bytes();
+fn block_output<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
+    execution.step(core);
+    let [b, c] = execution.trace.target.to_be_bytes();
     let b = b.wrapping_sub(1);
     let port = u16::from_be_bytes([b, c]);
-    io.trace.target = port;
-    io.settle(core);
+    execution.trace.target = port;
+    execution.settle(core);
 
-    if io.instruction.opcode & DECREMENTING != 0 {
+    if execution.instruction.opcode & DECREMENTING != 0 {
         let [_, l] = registers::read(core, Pair::Hl).to_be_bytes();
-        let [byte, _] = io.trace.written.to_be_bytes();
+        let [byte, _] = execution.trace.written.to_be_bytes();
         let (sum, carried) = byte.overflowing_add(l);
         let carries = if carried { flag::HALF_CARRY | flag::CARRY } else { 0 };
         let replaced = flag::HALF_CARRY | flag::CARRY | flag::PARITY;
         change_flags(core, |_, f| f & !replaced | carries | parity(sum & 7 ^ b));
         core.mem_ptr = port.wrapping_sub(1);
     }
-    if io.trace.t_states == REPEATING {
+    if execution.trace.t_states == REPEATING {
         fix_flags_between_transfers(core, b);
         core.mem_ptr = core.pc.wrapping_add(1);
     }

@@ -18,15 +18,15 @@ use super::instruction::Instruction;
 use super::replay::{self, Trace};
 use super::run::Run;
 
-/// Copies of an instruction's first two bytes, where the compiler may know them. The crate is given
-/// these in place of the same bytes from memory.
+/// Copies of an instruction's first two bytes, where the compiler may know them. The `z80` crate is
+/// given these in place of the same bytes from memory.
 pub type KnownBytes = [Option<u8>; 2];
 
-/// Memory and the ports, as the crate sees them. Its methods are kept tiny, so that the compiler
-/// inlines those of the crate's functions that call them.
+/// Memory and the ports, as the `z80` crate sees them. Its methods are kept tiny, so that the
+/// compiler inlines the functions that call them.
 struct Recorder<'a, B> {
     bus: &'a B,
-    /// Those of the known bytes that the crate has yet to read.
+    /// The known bytes that the `z80` crate has yet to read.
     known: Cell<KnownBytes>,
     source: Cell<u16>,
     target: u16,
@@ -57,11 +57,12 @@ impl<B: Bus> Z80_io for Recorder<'_, B> {
 
     #[inline(always)]
     fn port_out(&mut self, port: u16, value: u8) {
-        (self.target, self.written) = (port, self.written >> 8 | u16::from(value) << 8);
+        self.target = port;
+        self.written = self.written >> 8 | u16::from(value) << 8;
     }
 }
 
-/// One instruction on its way through the CPU.
+/// One instruction that is being executed.
 pub struct Execution<'a, B> {
     pub run: &'a mut Run<B>,
     pub instruction: &'static Instruction,
@@ -77,7 +78,8 @@ impl<'a, B: Bus> Execution<'a, B> {
         Self { run, instruction, known, trace: Trace::default(), writes: 0 }
     }
 
-    /// Settles an executed instruction that `is_plain`, and sets the latches.
+    /// Finishes an executed instruction that `is_plain`: sets the latches, makes its writes and
+    /// advances the clock.
     #[inline(always)]
     pub fn finish_plainly(&mut self, core: &Z80) {
         self.run.latches = self.instruction.latches;
@@ -92,8 +94,8 @@ impl<'a, B: Bus> Execution<'a, B> {
         self.trace.t_states
     }
 
-    /// Has the crate execute the instruction, with no time passing. `settle` must follow. R is left
-    /// as it was, because the run counts fetches more quickly than the crate does.
+    /// Has the `z80` crate execute the instruction, with no time passing. `settle` must follow. R
+    /// is left as it was, because the run counts fetches more quickly than the crate does.
     #[inline(always)]
     pub fn step(&mut self, core: &mut Z80) {
         let r = core.r;
@@ -102,7 +104,8 @@ impl<'a, B: Bus> Execution<'a, B> {
         self.run.count_fetches(self.instruction.fetches.into());
     }
 
-    /// The same, but the crate's count in R stands.
+    /// Has the `z80` crate execute the instruction, with no time passing, and keeps the value that
+    /// it leaves in R. `settle` must follow.
     #[inline(always)]
     pub fn step_with_r(&mut self, core: &mut Z80) {
         let pc = core.pc;
@@ -140,7 +143,7 @@ impl<'a, B: Bus> Execution<'a, B> {
             || instruction.uses_port
     }
 
-    /// Makes the writes of an executed instruction, and lets its time pass.
+    /// Makes the writes of an executed instruction, and advances the clock by its time.
     #[inline(always)]
     pub fn settle(&mut self, core: &Z80) {
         if self.is_timed() {
@@ -161,7 +164,7 @@ impl<'a, B: Bus> Execution<'a, B> {
     }
 
     /// Executes an instruction that reads `port`. The byte depends on the time, so the cycles up to
-    /// the read are played before the crate runs. Returns the T-states without delays.
+    /// the read are played before the `z80` crate runs. Returns the T-states without delays.
     #[inline(always)]
     pub fn execute_input(&mut self, core: &mut Z80, port: u16) -> u32 {
         let instruction = self.instruction;

@@ -1,4 +1,4 @@
-//! Calls the crate's `step` in a way that lets the compiler keep only the code of one opcode.
+//! Calls the `z80` crate's `step` in a way that lets the compiler keep only the code of one opcode.
 //!
 //! The crate executes every opcode in a few large functions. If a caller's opcode is a constant,
 //! the optimiser can copy just that opcode's few lines into the caller. It takes three rounds to
@@ -17,19 +17,19 @@ use z80::{Z80, Z80_io};
 
 type Step<Io> = fn(&mut Z80, &mut Io, &mut u32, &Link<Link<()>>);
 
-/// A function that delivers a number to its place, and the rest of the chain.
+/// A function that delivers a number to its destination, and the rest of the chain.
 struct Link<Rest>(fn(u32, &mut u32, &Rest), Rest);
 
-/// A value for the crate's EI countdown that does not run out in one step. With no countdown the
-/// crate would check its interrupt lines, which we do not use.
+/// A value for the `z80` crate's EI countdown that does not run out in one step. With no countdown
+/// the crate would check its interrupt lines, which we do not use.
 const NEVER_DUE: u8 = 2;
 
-/// Has the crate execute one instruction, and returns its T-states without delays.
+/// Has the `z80` crate execute one instruction, and returns its T-states without delays.
 #[inline(always)]
 pub fn step<Io: Z80_io>(core: &mut Z80, io: &mut Io) -> u32 {
     let (mut pointer, mut t_states): (Step<Io>, u32) = (|_, _, _, _| {}, 0);
     aim(&mut pointer);
-    let chain = Link(hand_on, Link(|value, place, ()| *place = value, ()));
+    let chain = Link(hand_on, Link(|value, destination, ()| *destination = value, ()));
     // Putting these two back afterwards lets the compiler leave out all four stores.
     let (was_halted, iff_delay) = (core.halted, core.iff_delay);
     (core.halted, core.iff_delay) = (false, NEVER_DUE);
@@ -39,12 +39,17 @@ pub fn step<Io: Z80_io>(core: &mut Z80, io: &mut Io) -> u32 {
 }
 
 #[inline(always)]
-fn only_caller<Io: Z80_io>(core: &mut Z80, io: &mut Io, place: &mut u32, chain: &Link<Link<()>>) {
-    hand_on(core.step(io), place, chain);
+fn only_caller<Io: Z80_io>(
+    core: &mut Z80,
+    io: &mut Io,
+    destination: &mut u32,
+    chain: &Link<Link<()>>,
+) {
+    hand_on(core.step(io), destination, chain);
 }
 
-fn hand_on<Rest>(value: u32, place: &mut u32, link: &Link<Rest>) {
-    link.0(value, place, &link.1);
+fn hand_on<Rest>(value: u32, destination: &mut u32, link: &Link<Rest>) {
+    link.0(value, destination, &link.1);
 }
 
 /// Points `pointer` at `only_caller`, by a route that the optimiser's first passes cannot follow.

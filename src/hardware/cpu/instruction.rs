@@ -1,12 +1,12 @@
-//! A table of what has to be known about each instruction before the crate executes it: its bus
-//! cycles, what it leaves in the CPU's latches, and whether the crate needs correcting.
+//! A table of what has to be known about each instruction before the `z80` crate executes it: its
+//! bus cycles, what it leaves in the CPU's latches, and whether the crate needs correcting.
 
 use super::cycles;
 use super::latches::{CpuLatches, LastInstruction};
 use super::opcode::{Group, HALT, Opcode, fields};
-use super::schedule::{Catalogue, MOST_SCHEDULES, Schedule, ScheduleNumber};
+use super::schedule::{Catalogue, MAX_SCHEDULES, Schedule, ScheduleNumber};
 
-/// Why an instruction cannot simply be left to the crate. `errata` has a function for each.
+/// Why an instruction cannot simply be left to the `z80` crate. `errata` has a function for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quirk {
     None,
@@ -26,7 +26,7 @@ pub enum Quirk {
     BlockOutput,
 }
 
-/// One row of the table.
+/// What is known about one instruction before it is executed. This is one row of the table.
 #[derive(Clone, Copy)]
 #[repr(align(16))]
 pub struct Instruction {
@@ -52,7 +52,8 @@ const DESCRIPTIONS: ([Instruction; Opcode::COUNT], Catalogue) = {
     let mut table = [Instruction::describe(Group::Plain, 0, &mut catalogue); _];
     let mut count = 0;
     while count < table.len() {
-        let (group, opcode) = (Group::ALL[count / 256], count as u8);
+        let group = Group::ALL[count / 256];
+        let opcode = count as u8;
         table[Opcode::new(group, opcode).index()] =
             Instruction::describe(group, opcode, &mut catalogue);
         count += 1;
@@ -61,7 +62,7 @@ const DESCRIPTIONS: ([Instruction; Opcode::COUNT], Catalogue) = {
 };
 
 static TABLE: [Instruction; Opcode::COUNT] = DESCRIPTIONS.0;
-pub static SCHEDULES: [Schedule; MOST_SCHEDULES] = DESCRIPTIONS.1.schedules;
+pub static SCHEDULES: [Schedule; MAX_SCHEDULES] = DESCRIPTIONS.1.schedules;
 
 impl Instruction {
     #[inline(always)]
@@ -87,7 +88,7 @@ impl Instruction {
         let cycles = cycles::after_fetch(group, opcode);
         let [until_input, schedule] = Schedule::pair(fetches, cycles);
         let latches = CpuLatches {
-            last_instruction: kind(group, opcode),
+            last_instruction: last_instruction_kind(group, opcode),
             ended_with_fetch: cycles.is_empty(),
         };
         Self {
@@ -144,8 +145,8 @@ const fn uses_hl(opcode: u8) -> bool {
     }
 }
 
-/// How the instruction will count once it is the last to have run.
-const fn kind(group: Group, opcode: u8) -> LastInstruction {
+/// The value that `CpuLatches::last_instruction` takes after the instruction has run.
+const fn last_instruction_kind(group: Group, opcode: u8) -> LastInstruction {
     use LastInstruction::{FlagsSet, Iff2Read, InterruptDeferred, Ordinary};
     match group {
         Group::Plain | Group::Indexed => match fields(opcode) {

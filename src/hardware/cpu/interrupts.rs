@@ -2,8 +2,9 @@
 //!
 //! A Z80 that accepts an interrupt pushes PC and jumps to a handler. It accepts a maskable
 //! interrupt only while the flip-flop IFF1 is set, and the interrupt mode says where the handler
-//! is. A non-maskable interrupt (NMI) ignores both. The crate's own interrupt lines stay unused,
-//! because the crate samples them at the wrong moment and cannot say when its pushes happen.
+//! is. A non-maskable interrupt (NMI) ignores both. The `z80` crate's own interrupt lines stay
+//! unused, because the crate samples them at the wrong moment and cannot say when its pushes
+//! happen.
 
 use z80::Z80;
 
@@ -29,7 +30,9 @@ pub fn accept(core: &mut Z80, bus: &mut impl Bus, previous: LastInstruction, dat
         // An NMOS chip clears IFF2 before LD A,I has finished copying it.
         registers::change_flags(core, |_, f| f & !flag::PARITY);
     }
-    (core.iff1, core.iff2, core.halted) = (false, false, false);
+    core.iff1 = false;
+    core.iff2 = false;
+    core.halted = false;
     registers::refresh(core, 1);
     bus.advance(ACKNOWLEDGE);
     push_pc(core, bus);
@@ -45,12 +48,14 @@ pub fn accept(core: &mut Z80, bus: &mut impl Bus, previous: LastInstruction, dat
 /// Accepts an NMI. The CPU first fetches an opcode, which it ignores. IFF2 keeps the old value of
 /// IFF1, for RETN to put back.
 pub fn accept_nmi(core: &mut Z80, bus: &mut impl Bus) {
-    (core.iff1, core.halted) = (false, false);
+    core.iff1 = false;
+    core.halted = false;
     bus.pass(PassiveCycle::Fetch, core.pc);
     registers::refresh(core, 1);
     bus.pass(PassiveCycle::Idle, registers::refresh_address(core));
     push_pc(core, bus);
-    (core.pc, core.mem_ptr) = (NMI_HANDLER, NMI_HANDLER);
+    core.pc = NMI_HANDLER;
+    core.mem_ptr = NMI_HANDLER;
 }
 
 fn push_pc(core: &mut Z80, bus: &mut impl Bus) {

@@ -47,11 +47,13 @@ pub use registers::{Registers, flag};
 use run::Run;
 pub use running::Followed;
 
+/// A Z80, with its registers and its hidden latches.
 pub struct Cpu {
-    /// The crate's CPU. It is in a cell because reading a private register means stepping it.
+    /// The `z80` crate's CPU. It is in a cell because reading a private register means stepping it.
     core: RefCell<Z80>,
     latches: CpuLatches,
-    /// This is no part of the CPU's state, and a clone starts without it.
+    /// What has been learned about the program's loops. It is no part of the CPU's state, and a
+    /// clone starts without it.
     loops: Option<Box<Loops>>,
 }
 

@@ -1,4 +1,4 @@
-//! The Z80's registers, and how to reach them inside the crate.
+//! The Z80's registers, and how to reach them inside the `z80` crate.
 //!
 //! The crate keeps AF, BC, DE, HL and their alternates private. As an in-circuit debugger does, we
 //! reach them by feeding the core a PUSH or a POP, and then putting back whatever that disturbed.
@@ -64,7 +64,8 @@ impl fmt::Display for Registers {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { pc, sp, af, bc, de, hl, ix, iy, i, r, interrupt_mode, .. } = self;
         let Self { af_alt, bc_alt, de_alt, hl_alt, .. } = self;
-        let (iff1, iff2) = (u8::from(self.iff1), u8::from(self.iff2));
+        let iff1 = u8::from(self.iff1);
+        let iff2 = u8::from(self.iff2);
         write!(
             formatter,
             "PC={pc:04X} SP={sp:04X} AF={af:04X} BC={bc:04X} DE={de:04X} HL={hl:04X} \
@@ -109,7 +110,8 @@ fn feed(core: &mut Z80, opcode: u8, sp: u16, word: u16) -> u16 {
     let [low, high] = word.to_le_bytes();
     let mut scratch = Scratch([opcode, 0, low, high]);
     let kept = (core.pc, core.sp, core.r);
-    (core.pc, core.sp) = (0, sp);
+    core.pc = 0;
+    core.sp = sp;
     inlining::step(core, &mut scratch);
     (core.pc, core.sp, core.r) = kept;
     u16::from_le_bytes([scratch.0[2], scratch.0[3]])
@@ -143,6 +145,7 @@ pub fn refreshed(r: u8, fetches: u32) -> u8 {
     r & 0x80 | r.wrapping_add(fetches as u8) & 0x7F
 }
 
+/// Counts some opcode fetches in R.
 pub fn refresh(core: &mut Z80, fetches: u32) {
     core.r = refreshed(core.r, fetches);
 }
@@ -203,8 +206,15 @@ pub fn write_all(core: &mut Z80, new: &Registers) {
         swap_sets(core);
         write_set(core, set);
     }
-    (core.pc, core.sp, core.ix, core.iy) = (new.pc, new.sp, new.ix, new.iy);
-    (core.mem_ptr, core.i, core.r) = (new.memptr, new.i, new.r);
-    (core.interrupt_mode, core.iff1, core.iff2) = (new.interrupt_mode, new.iff1, new.iff2);
+    core.pc = new.pc;
+    core.sp = new.sp;
+    core.ix = new.ix;
+    core.iy = new.iy;
+    core.mem_ptr = new.memptr;
+    core.i = new.i;
+    core.r = new.r;
+    core.interrupt_mode = new.interrupt_mode;
+    core.iff1 = new.iff1;
+    core.iff2 = new.iff2;
     core.halted = new.halted;
 }

@@ -1,4 +1,4 @@
-//! Plays an instruction's cycles on the bus, one by one, after the crate has executed it.
+//! Plays an instruction's cycles on the bus, one by one, after the `z80` crate has executed it.
 //!
 //! There is a function for each schedule in the catalogue. All have the same source, but the
 //! compiler reads each one's schedule, and leaves only the calls to the bus.
@@ -6,15 +6,15 @@
 use super::bus::{Bus, CycleKind, PassiveCycle};
 use super::instruction;
 use super::run::Run;
-use super::schedule::{Base, BusCall, MOST_SCHEDULES, ScheduleNumber};
+use super::schedule::{AddressBase, BusCall, MAX_SCHEDULES, ScheduleNumber};
 
 /// The addresses and bytes that one instruction has used.
 #[derive(Clone, Copy, Default)]
 pub struct Trace {
     pub pc: u16,
-    /// The last address that was read, and the last address or port that was written. The crate
-    /// reads a word high byte first and writes it low byte first, so `source` ends up at the low
-    /// byte and `target` at the high one.
+    /// The last address that was read, and the last address or port that was written. The `z80`
+    /// crate reads a word high byte first and writes it low byte first, so `source` ends up at the
+    /// low byte and `target` at the high one.
     pub source: u16,
     pub target: u16,
     /// The last two bytes that were written. The later one is the high byte.
@@ -28,16 +28,17 @@ impl Trace {
     #[inline(always)]
     pub fn address_of(&self, call: BusCall, refresh: u16) -> u16 {
         let base = match call.base {
-            Base::Pc => self.pc,
-            Base::Refresh => refresh,
-            Base::Source => self.source,
-            Base::Target => self.target,
+            AddressBase::Pc => self.pc,
+            AddressBase::Refresh => refresh,
+            AddressBase::Source => self.source,
+            AddressBase::Target => self.target,
         };
         base.wrapping_add_signed(call.offset.into())
     }
 }
 
-/// The fields of a `Trace` are separate arguments, so that they stay in the host's registers.
+/// A function that plays one schedule on the bus. The fields of a `Trace` are separate arguments,
+/// so that they stay in the host's registers.
 type Player<B> = fn(&mut Run<B>, u16, u16, u16, u16, u32);
 
 #[inline(always)]
@@ -58,7 +59,7 @@ pub fn play<B: Bus>(run: &mut Run<B>, schedule: ScheduleNumber, trace: &Trace) {
     players.as_flattened()[schedule.index()](run, pc, source, target, written, t_states);
 }
 
-const ROW_LENGTH: usize = MOST_SCHEDULES / 8;
+const ROW_LENGTH: usize = MAX_SCHEDULES / 8;
 
 const fn row<B: Bus, const ROW: usize>() -> [Player<B>; ROW_LENGTH] {
     [
@@ -85,19 +86,19 @@ fn player<B: Bus, const ROW: usize, const COLUMN: usize>(
     let trace = Trace { pc, source, target, written, t_states };
     // The calls are written out because the compiler would not always unroll a loop.
     let [a, b, c, d, e, f, g, h] = const { instruction::SCHEDULES[ROW * ROW_LENGTH + COLUMN].0 };
-    _ = make(a, run, &trace)
-        && make(b, run, &trace)
-        && make(c, run, &trace)
-        && make(d, run, &trace)
-        && make(e, run, &trace)
-        && make(f, run, &trace)
-        && make(g, run, &trace)
-        && make(h, run, &trace);
+    _ = call_bus(a, run, &trace)
+        && call_bus(b, run, &trace)
+        && call_bus(c, run, &trace)
+        && call_bus(d, run, &trace)
+        && call_bus(e, run, &trace)
+        && call_bus(f, run, &trace)
+        && call_bus(g, run, &trace)
+        && call_bus(h, run, &trace);
 }
 
 /// Makes one call to the bus. Returns false instead if the instruction has ended.
 #[inline(always)]
-fn make<B: Bus>(call: BusCall, run: &mut Run<B>, trace: &Trace) -> bool {
+fn call_bus<B: Bus>(call: BusCall, run: &mut Run<B>, trace: &Trace) -> bool {
     if call.t_states == 0 || call.is_optional && u32::from(call.start) >= trace.t_states {
         return false;
     }

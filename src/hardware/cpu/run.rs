@@ -7,12 +7,13 @@ use super::latches::CpuLatches;
 use super::loops::Loops;
 use super::registers::{self, refresh_address};
 
+/// The state of one run of the CPU on a bus.
 pub struct Run<B> {
     pub bus: B,
     pub latches: CpuLatches,
-    /// No instruction starts once the clock has reached this. It is set to 0 to end the main loop.
+    /// The time from which no instruction starts. It is set to 0 to end the main loop.
     pub limit: u32,
-    /// This is `None` if no loop is to be skipped.
+    /// The state for skipping loops, or `None` if no loop is to be skipped.
     pub loops: Option<Box<Loops>>,
     /// The last byte that was read from a port.
     pub port_data: u8,
@@ -41,7 +42,7 @@ impl<B: Bus> Run<B> {
         run
     }
 
-    /// Gives the bus back, and returns the latches.
+    /// Ends the run: brings R up to date, finishes the bus, and returns the latches.
     pub fn finish(mut self, core: &mut Z80) -> CpuLatches {
         self.update_r(core);
         self.bus.finish();

@@ -10,18 +10,18 @@ use super::run::Run;
 
 /// An instruction that has just been executed, or one pass of a repeating one.
 pub struct Followed {
-    /// Its first two bytes.
+    /// The instruction's first two bytes.
     pub code: [u8; 2],
-    /// PC and SP before it, and after it.
+    /// PC and SP, each before the instruction and after it.
     pub pc: [u16; 2],
     pub sp: [u16; 2],
-    /// Its time, with any delays.
+    /// The instruction's T-states, with any delays.
     pub t_states: u32,
 }
 
 /// Runs until the clock reaches `until`. Returns true if it came to one of `stops` first.
 pub fn run_until<B: Bus>(core: &mut Z80, run: &mut Run<B>, until: u32, stops: &AddressSet) -> bool {
-    while may_go_on(core, run, until) {
+    while may_continue(core, run, until) {
         if core.halted {
             wait_halted(core, run, until);
             break;
@@ -64,13 +64,15 @@ pub fn run_followed<B: Bus>(
     stops: &AddressSet,
     mut follower: impl FnMut(&Followed) -> bool,
 ) -> bool {
-    // This has a repeating instruction return after each pass.
+    // A limit of zero makes a repeating instruction return after each pass.
     run.limit = 0;
-    while may_go_on(core, run, until) && !core.halted {
+    while may_continue(core, run, until) && !core.halted {
         if run.is_at_stop(core, stops) {
             return true;
         }
-        let (pc, sp, start) = (core.pc, core.sp, run.bus.now());
+        let pc = core.pc;
+        let sp = core.sp;
+        let start = run.bus.now();
         let code = [run.bus.peek(pc), run.bus.peek(pc.wrapping_add(1))];
         execute_followed(core, run);
         let t_states = run.bus.now() - start;
@@ -82,6 +84,6 @@ pub fn run_followed<B: Bus>(
 }
 
 #[inline(always)]
-fn may_go_on<B: Bus>(core: &Z80, run: &Run<B>, until: u32) -> bool {
+fn may_continue<B: Bus>(core: &Z80, run: &Run<B>, until: u32) -> bool {
     run.bus.now() < until && !run.bus.must_pause() && !run.bus.pages_at_fetch(core.pc)
 }

@@ -6,15 +6,16 @@
 use super::bus::{ACCESS, CycleKind, FETCH, PORT_ACCESS, PassiveCycle};
 use super::cycles::{At, Cycle};
 
-/// A shift of `(IX+d)` makes the most calls: two fetches and six other cycles.
-const MOST_CALLS: usize = 8;
-/// The room in the catalogue.
-pub const MOST_SCHEDULES: usize = 64;
+/// The most bus calls in one instruction. A shift of `(IX+d)` makes that many: two fetches and six
+/// other cycles.
+const MAX_BUS_CALLS: usize = 8;
+/// The most schedules that the catalogue can hold.
+pub const MAX_SCHEDULES: usize = 64;
 
 /// The addresses that are noted while an instruction runs. Every address that the instruction puts
 /// on the bus is a small offset from one of them.
 #[derive(Clone, Copy)]
-pub enum Base {
+pub enum AddressBase {
     Pc,
     /// The registers I and R, as one address.
     Refresh,
@@ -28,7 +29,7 @@ pub enum Base {
 #[derive(Clone, Copy)]
 pub struct BusCall {
     pub kind: CycleKind,
-    pub base: Base,
+    pub base: AddressBase,
     pub offset: i8,
     /// When the call starts and how long it takes, if nothing is delayed.
     pub start: u8,
@@ -41,7 +42,7 @@ pub struct BusCall {
 impl BusCall {
     const PADDING: Self = Self {
         kind: CycleKind::Passive(PassiveCycle::Fetch),
-        base: Base::Pc,
+        base: AddressBase::Pc,
         offset: 0,
         start: u8::MAX,
         t_states: 0,
@@ -54,22 +55,28 @@ impl BusCall {
 
     /// Whether the call reads memory that is not part of the instruction.
     pub const fn reads_data(self) -> bool {
-        matches!((self.kind, self.base), (CycleKind::Passive(PassiveCycle::Read), Base::Source))
+        matches!(
+            (self.kind, self.base),
+            (CycleKind::Passive(PassiveCycle::Read), AddressBase::Source)
+        )
     }
 }
 
 /// Calls to the bus, in order. The entries after the last are padding, which never starts.
 #[derive(Clone, Copy)]
-pub struct Schedule(pub [BusCall; MOST_CALLS]);
+pub struct Schedule(pub [BusCall; MAX_BUS_CALLS]);
 
 impl Schedule {
-    const EMPTY: Self = Self([BusCall::PADDING; MOST_CALLS]);
+    const EMPTY: Self = Self([BusCall::PADDING; MAX_BUS_CALLS]);
 
     /// Makes the schedules of an instruction that has one or two opcode `fetches`, and then
     /// `cycles`. The first ends with any port read, and the second has the rest.
     pub const fn pair(fetches: u8, cycles: &[Cycle]) -> [Self; 2] {
-        let (mut until_input, mut rest) = (Self::EMPTY, Self::EMPTY);
-        let (mut done, mut next, mut start) = (0, 0, 0);
+        let mut until_input = Self::EMPTY;
+        let mut rest = Self::EMPTY;
+        let mut done = 0;
+        let mut next = 0;
+        let mut start = 0;
         while done < fetches as usize + cycles.len() {
             let call = match done.checked_sub(fetches as usize) {
                 None => BusCall { offset: done as i8, t_states: FETCH as u8, ..BusCall::PADDING },
@@ -77,9 +84,13 @@ impl Schedule {
             };
             let is_optional = call.is_idle() || next > 0 && rest.0[next - 1].is_idle();
             rest.0[next] = BusCall { start, is_optional, ..call };
-            (done, next, start) = (done + 1, next + 1, start + call.t_states);
+            done += 1;
+            next += 1;
+            start += call.t_states;
             if matches!(call.kind, CycleKind::Input) {
-                (until_input, rest, next) = (rest, Self::EMPTY, 0);
+                until_input = rest;
+                rest = Self::EMPTY;
+                next = 0;
             }
         }
         [until_input, rest]
@@ -87,16 +98,17 @@ impl Schedule {
 
     pub const fn reads_data(&self) -> bool {
         let mut call = 0;
-        while call < MOST_CALLS && !self.0[call].reads_data() {
+        while call < MAX_BUS_CALLS && !self.0[call].reads_data() {
             call += 1;
         }
-        call < MOST_CALLS
+        call < MAX_BUS_CALLS
     }
 
     /// A number that no other schedule has, since a constant function cannot compare two.
     const fn fingerprint(&self) -> u128 {
-        let (mut print, mut call) = (0, 0);
-        while call < MOST_CALLS && self.0[call].t_states > 0 {
+        let mut fingerprint = 0;
+        let mut call = 0;
+        while call < MAX_BUS_CALLS && self.0[call].t_states > 0 {
             let BusCall { kind, base, offset, t_states, .. } = self.0[call];
             let kind = match kind {
                 CycleKind::Passive(cycle) => cycle as u8,
@@ -105,9 +117,10 @@ impl Schedule {
                 CycleKind::Output => 7,
             };
             let bytes = [kind << 4 | t_states, (base as u8) << 4 | (offset + 1) as u8];
-            (print, call) = (print << 16 | u16::from_le_bytes(bytes) as u128, call + 1);
+            fingerprint = fingerprint << 16 | u16::from_le_bytes(bytes) as u128;
+            call += 1;
         }
-        print
+        fingerprint
     }
 }
 
@@ -120,32 +133,32 @@ const fn call_for(cycle: Cycle, fetches: i8) -> BusCall {
         Cycle::Output => (CycleKind::Output, At::Port, PORT_ACCESS as u8),
     };
     let (base, offset) = match at {
-        At::Operand => (Base::Pc, fetches),
-        At::SecondOperand => (Base::Pc, fetches + 1),
-        At::Refresh => (Base::Refresh, 0),
-        At::Source => (Base::Source, 0),
-        At::SourceHigh => (Base::Source, 1),
-        At::Target | At::Port => (Base::Target, 0),
-        At::TargetLow => (Base::Target, -1),
+        At::Operand => (AddressBase::Pc, fetches),
+        At::SecondOperand => (AddressBase::Pc, fetches + 1),
+        At::Refresh => (AddressBase::Refresh, 0),
+        At::Source => (AddressBase::Source, 0),
+        At::SourceHigh => (AddressBase::Source, 1),
+        At::Target | At::Port => (AddressBase::Target, 0),
+        At::TargetLow => (AddressBase::Target, -1),
     };
     BusCall { kind, base, offset, t_states, ..BusCall::PADDING }
 }
 
-/// A schedule's place in the catalogue.
+/// A schedule's index in the catalogue.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct ScheduleNumber(u8);
 
 impl ScheduleNumber {
     #[inline(always)]
     pub const fn index(self) -> usize {
-        self.0 as usize % MOST_SCHEDULES
+        self.0 as usize % MAX_SCHEDULES
     }
 }
 
 /// Every schedule that any instruction has, once each.
 pub struct Catalogue {
-    pub schedules: [Schedule; MOST_SCHEDULES],
-    fingerprints: [u128; MOST_SCHEDULES],
+    pub schedules: [Schedule; MAX_SCHEDULES],
+    fingerprints: [u128; MAX_SCHEDULES],
     count: usize,
 }
 
@@ -156,12 +169,14 @@ impl Catalogue {
 
     /// Returns the number of a schedule, which is added if it is new.
     pub const fn enter(&mut self, schedule: &Schedule) -> ScheduleNumber {
-        let (print, mut number) = (schedule.fingerprint(), 0);
-        while number < self.count && self.fingerprints[number] != print {
+        let fingerprint = schedule.fingerprint();
+        let mut number = 0;
+        while number < self.count && self.fingerprints[number] != fingerprint {
             number += 1;
         }
         if number == self.count {
-            (self.schedules[number], self.fingerprints[number]) = (*schedule, print);
+            self.schedules[number] = *schedule;
+            self.fingerprints[number] = fingerprint;
             self.count += 1;
         }
         ScheduleNumber(number as u8)

@@ -8,8 +8,8 @@ pub const TICKS_PER_SECOND: u64 = 5 * TURN;
 pub const TURN: u64 = TRACK_LENGTH as u64;
 const INDEX_PULSE: u64 = milliseconds(4);
 
-/// Speedlock's weak sector is this one of the first cylinder. If its first half is plain filler,
-/// only this stretch of it is weak.
+/// The number of Speedlock's weak sector, which is on the first cylinder, and the range of it that
+/// is weak if its first half is plain filler.
 const SPEEDLOCK_SECTOR: u8 = 2;
 const SPEEDLOCK_PATCH: std::ops::Range<usize> = 336..368;
 
@@ -55,28 +55,30 @@ impl Drive {
     /// The track that is under the head.
     pub fn track(&self) -> &Track {
         static NO_DISK: Track = Track(Vec::new());
-        let place = (self.cylinder.into(), self.side.into());
-        self.disk.as_ref().map_or(&NO_DISK, |disk| disk.track(place.0, place.1))
+        self.disk
+            .as_ref()
+            .map_or(&NO_DISK, |disk| disk.track(self.cylinder.into(), self.side.into()))
     }
 
-    /// Waits from `now` for an ID that `is_wanted` accepts. Returns the place of its sector on the
+    /// Waits from `now` for an ID that `is_wanted` accepts. Returns the index of its sector on the
     /// track, and the time at which the ID has been read.
     pub fn find(&self, now: u64, is_wanted: impl Fn(&Sector) -> bool) -> Option<(usize, u64)> {
-        let (track, earliest) = (self.track(), now + ID_LENGTH as u64);
+        let track = self.track();
+        let earliest = now + ID_LENGTH as u64;
         let next_pass = |end: usize| earliest + (end as u64 + TURN - earliest % TURN) % TURN;
         let passes = track.id_ends().into_iter().map(next_pass).enumerate();
-        passes.filter(|&(place, _)| is_wanted(&track.0[place])).min_by_key(|&(_, time)| time)
+        passes.filter(|&(index, _)| is_wanted(&track.0[index])).min_by_key(|&(_, time)| time)
     }
 
     /// Reads `length` bytes from the start of a sector's data. Past the end of that data come its
     /// CRC, the gap and the sectors that follow.
-    pub fn read(&mut self, place: usize, length: usize) -> Vec<u8> {
+    pub fn read(&mut self, index: usize, length: usize) -> Vec<u8> {
         let track = self.track();
-        let sector = &track.0[place];
+        let sector = &track.0[index];
         let mut bytes = sector.reading(self.weak_reads.into()).to_vec();
         let is_weak = sector.readings() > 1 || self.blur_speedlock(sector, &mut bytes);
         if bytes.len() < length {
-            let end = track.id_ends()[place] + ID_TO_DATA + bytes.len();
+            let end = track.id_ends()[index] + ID_TO_DATA + bytes.len();
             let beyond = track.raw_bytes().into_iter().cycle().skip(end % TRACK_LENGTH);
             bytes.extend(beyond.take(length - bytes.len()));
         }
@@ -85,8 +87,9 @@ impl Drive {
         bytes
     }
 
-    /// Speedlock reads a damaged sector several times, and stops if the readings agree. Most images
-    /// store only one reading, so we change it each time. Returns whether `sector` is such a one.
+    /// Varies the bytes of Speedlock's weak sector, and returns whether `sector` is that sector.
+    /// Speedlock reads it several times, and stops if the readings agree, but most images store
+    /// only one reading.
     fn blur_speedlock(&self, sector: &Sector, bytes: &mut [u8]) -> bool {
         let is_speedlock = self.disk.as_ref().is_some_and(|disk| disk.system == System::Plus3)
             && (self.cylinder, sector.id.number) == (0, SPEEDLOCK_SECTOR)
@@ -101,11 +104,12 @@ impl Drive {
     }
 
     /// Gives a sector new data, with a good CRC.
-    pub fn write(&mut self, place: usize, data: &[u8], is_deleted: bool) {
+    pub fn write(&mut self, index: usize, data: &[u8], is_deleted: bool) {
         let mut track = self.track().clone();
-        if let Some(sector) = track.0.get_mut(place) {
-            (sector.data, sector.is_deleted, sector.has_bad_data_crc) =
-                (data.into(), is_deleted, false);
+        if let Some(sector) = track.0.get_mut(index) {
+            sector.data = data.into();
+            sector.is_deleted = is_deleted;
+            sector.has_bad_data_crc = false;
             self.format(track);
         }
     }

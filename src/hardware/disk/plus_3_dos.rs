@@ -19,7 +19,7 @@ const PROGRAM: u8 = 0;
 const CODE: u8 = 3;
 /// The program that the Loader runs, if the disk has no boot sector.
 pub const BOOT: &[u8] = b"DISK";
-/// A first sector whose bytes add up to this is code for the Loader to run.
+/// The sum of the bytes of a first sector that holds code for the Loader to run.
 const BOOT_CHECKSUM: u8 = 3;
 
 /// What a newly formatted sector is filled with. It also marks a directory entry as free.
@@ -33,7 +33,7 @@ const LETTER_BITS: u8 = 0x7F;
 
 /// A disk's layout, as the first bytes of its first sector give it.
 #[derive(Clone, Copy)]
-struct Layout {
+struct DiskLayout {
     /// 0 for one side, 1 for sides that take turns, and 2 for one side after the other.
     sidedness: u8,
     cylinders: usize,
@@ -45,7 +45,7 @@ struct Layout {
     directory_blocks: usize,
 }
 
-const STANDARD: Layout = Layout {
+const STANDARD: DiskLayout = DiskLayout {
     sidedness: 0,
     cylinders: 40,
     sectors: 9,
@@ -56,7 +56,7 @@ const STANDARD: Layout = Layout {
     directory_blocks: 2,
 };
 
-impl Layout {
+impl DiskLayout {
     fn of(disk: &Disk) -> Self {
         // The Amstrad CPC's two formats, which a +3 also uses, are known by their sector numbers.
         for (first_number, reserved_tracks) in [(0x41, 2), (0xC1, 0)] {
@@ -97,8 +97,8 @@ impl Layout {
 
     /// The bytes of every block in order, with filler for any sector that the disk lacks.
     fn blocks(&self, disk: &Disk) -> Vec<u8> {
-        let (tracks, mut bytes) =
-            (self.cylinders * if self.sidedness == 0 { 1 } else { 2 }, Vec::new());
+        let tracks = self.cylinders * if self.sidedness == 0 { 1 } else { 2 };
+        let mut bytes = Vec::new();
         for track in self.reserved_tracks..tracks {
             let (cylinder, side) = match self.sidedness {
                 1 => (track / 2, track % 2),
@@ -117,12 +117,13 @@ impl Layout {
 
 pub fn has_boot_sector(disk: &Disk) -> bool {
     let sum = |data: &[u8]| data.iter().fold(0, |sum: u8, &byte| sum.wrapping_add(byte));
-    disk.sector(0, 0, Layout::of(disk).first_number).is_some_and(|data| sum(data) == BOOT_CHECKSUM)
+    disk.sector(0, 0, DiskLayout::of(disk).first_number)
+        .is_some_and(|data| sum(data) == BOOT_CHECKSUM)
 }
 
 /// The files, in the order of their names.
 pub fn files(disk: &Disk) -> Vec<DiskFile> {
-    let layout = Layout::of(disk);
+    let layout = DiskLayout::of(disk);
     let bytes = layout.blocks(disk);
     let blocks: Vec<&[u8]> = bytes.chunks(layout.block_length).collect();
     let number_length = if blocks.len() > 256 { 2 } else { 1 };
@@ -130,36 +131,38 @@ pub fn files(disk: &Disk) -> Vec<DiskFile> {
     let mut entries: Vec<_> = directory.as_chunks::<ENTRY_LENGTH>().0.iter().collect();
     entries.sort_by_key(|entry| (entry[14], entry[12]));
 
-    let (mut found, mut room) = (BTreeMap::<_, Vec<u8>>::new(), blocks.len());
+    let mut found = BTreeMap::<_, Vec<u8>>::new();
+    let mut room = blocks.len();
     for entry in entries.into_iter().filter(|entry| entry[0] <= LAST_USER) {
         let letters: Vec<u8> = entry[1..12].iter().map(|letter| letter & LETTER_BITS).collect();
         if letters.iter().any(u8::is_ascii_control) {
             continue;
         }
-        let (stem, extension) = (letters[..8].trim_ascii_end(), letters[8..].trim_ascii_end());
+        let stem = letters[..8].trim_ascii_end();
+        let extension = letters[8..].trim_ascii_end();
         let name = if extension.is_empty() { stem.to_vec() } else { [stem, extension].join(&b'.') };
         let data = found.entry((name, entry[0])).or_default();
         let numbers = entry[16..]
             .chunks(number_length)
-            .map(|it| it.iter().rfold(0, |high, &low| high << 8 | usize::from(low)));
-        // In a sound directory no block is listed twice, which bounds the size of a damaged one.
+            .map(|bytes| bytes.iter().rfold(0, |high, &low| high << 8 | usize::from(low)));
+        // In a valid directory no block is listed twice, which bounds the size of a damaged one.
         for block in
             numbers.filter(|&number| number > 0).filter_map(|number| blocks.get(number)).take(room)
         {
             data.extend(*block);
             room -= 1;
         }
-        let (extent, records) =
-            (32 * usize::from(entry[14]) + usize::from(entry[12]), usize::from(entry[15]));
+        let extent = 32 * usize::from(entry[14]) + usize::from(entry[12]);
+        let records = usize::from(entry[15]);
         data.truncate(extent * EXTENT_LENGTH + records * RECORD_LENGTH);
     }
     found.into_iter().map(|((name, _), data)| without_header(name, data)).collect()
 }
 
 fn without_header(name: Vec<u8>, data: Vec<u8>) -> DiskFile {
-    let Some((header, rest)) =
-        data.split_at_checked(HEADER_LENGTH).filter(|_| data.starts_with(SIGNATURE))
-    else {
+    let parts =
+        if data.starts_with(SIGNATURE) { data.split_at_checked(HEADER_LENGTH) } else { None };
+    let Some((header, rest)) = parts else {
         return DiskFile { name, contents: Contents::Other, data };
     };
     let [length, first, second] =
@@ -187,9 +190,11 @@ pub fn program_file(data: &[u8], lines_length: u16, autostart: u16) -> Vec<u8> {
 
 /// Makes a disk of the standard layout. If `boot_file` is given, the Loader will run it.
 pub fn disk_with(boot_file: Option<&[u8]>) -> Disk {
-    let Layout { cylinders, sectors, first_number, size, block_length, directory_blocks, .. } =
-        STANDARD;
-    let (track_length, file) = (sectors * STANDARD.sector_length(), boot_file.unwrap_or_default());
+    let DiskLayout {
+        cylinders, sectors, first_number, size, block_length, directory_blocks, ..
+    } = STANDARD;
+    let track_length = sectors * STANDARD.sector_length();
+    let file = boot_file.unwrap_or_default();
     let mut bytes = vec![FILLER; STANDARD.reserved_tracks * track_length];
     let first_data = bytes.len() + directory_blocks * block_length;
     for (extent, data) in file.chunks(EXTENT_LENGTH).enumerate() {

@@ -6,12 +6,14 @@
 
 use std::collections::VecDeque;
 
-/// Restored times are kept below this, so that no sum of them can overflow.
+/// The limit below which restored times are kept, so that no sum of them can overflow.
 const LATEST: u64 = 1 << 56;
 
+/// A controller's fields as a list of numbers, which is being either saved or restored.
 pub enum Numbers {
     Saving(Vec<u64>),
-    /// Any fields that are left over when these run out become zero.
+    /// The numbers still to be restored. Any fields that are left over when they run out become
+    /// zero.
     Restoring(VecDeque<u64>),
 }
 
@@ -47,10 +49,10 @@ impl Numbers {
         self.bytes(field);
     }
 
-    /// A field that is one of `all`.
+    /// Saves or restores a field whose value is one of `all`.
     pub fn choice<T: Copy + PartialEq>(&mut self, field: &mut T, all: &[T]) {
-        let mut place = all.iter().position(|one| one == field).unwrap_or(0);
-        self.index(&mut place);
-        *field = all[place % all.len()];
+        let mut index = all.iter().position(|one| one == field).unwrap_or(0);
+        self.index(&mut index);
+        *field = all[index % all.len()];
     }
 }

@@ -22,7 +22,7 @@ const END_OF_CATALOGUE: u8 = 0;
 const ERASED: u8 = 1;
 /// The program that TR-DOS runs when it starts.
 pub const BOOT: &[u8] = b"boot";
-/// These follow a program's variables, and are followed by the line at which it starts.
+/// The two bytes that come between a program's variables and the line at which it starts.
 const AUTOSTART_MARK: [u8; 2] = [0x80, 0xAA];
 
 /// The offsets of the fields that describe the disk, from the start of its first track.
@@ -34,17 +34,23 @@ pub mod at {
     pub const TITLE: usize = 0x8F5;
 }
 pub const SIGNATURE: u8 = 0x10;
-/// The geometries: 80 and 40 cylinders with two sides, and then the same with one.
+/// The codes for a disk's geometry: 80 and 40 cylinders with two sides, and then 80 and 40 with
+/// one.
 pub const GEOMETRIES: [u8; 4] = [0x16, 0x17, 0x18, 0x19];
 
 /// The number of sides that the first track's bytes say that the disk has.
 pub fn stated_sides(first_track: &[u8]) -> usize {
-    if first_track.get(at::GEOMETRY).is_some_and(|it| GEOMETRIES[2..].contains(it)) { 1 } else { 2 }
+    if first_track.get(at::GEOMETRY).is_some_and(|geometry| GEOMETRIES[2..].contains(geometry)) {
+        1
+    } else {
+        2
+    }
 }
 
 /// Makes a disk from all its sectors in order. Any that are missing from the end are zeros.
 pub fn from_sectors(bytes: &[u8], sides: usize) -> Disk {
-    let (mut disk, mut bytes) = (Disk::unformatted(System::TrDos), bytes.to_vec());
+    let mut disk = Disk::unformatted(System::TrDos);
+    let mut bytes = bytes.to_vec();
     let cylinders = bytes.len().div_ceil(sides * TRACK_LENGTH).max(USUAL_TRACKS / 2);
     bytes.resize(cylinders * sides * TRACK_LENGTH, 0);
     for (number, data) in bytes.chunks(TRACK_LENGTH).enumerate().take(usize::from(u8::MAX)) {
@@ -58,7 +64,8 @@ pub fn from_sectors(bytes: &[u8], sides: usize) -> Disk {
 pub fn sectors(disk: &Disk, sides: usize) -> Vec<u8> {
     let mut bytes = Vec::new();
     for index in 0..disk.cylinders() * sides * SECTORS {
-        let (track, number) = (index / SECTORS, (index % SECTORS + 1) as u8);
+        let track = index / SECTORS;
+        let number = (index % SECTORS + 1) as u8;
         bytes.extend(disk.sector(track / sides, track % sides, number).unwrap_or_default());
         bytes.resize((index + 1) * SECTOR_LENGTH, 0);
     }
@@ -106,7 +113,7 @@ pub fn files(disk: &Disk) -> Vec<DiskFile> {
         let (contents, length) = match kind {
             b'B' => {
                 let after =
-                    data.get(first.into()..).and_then(|it| it.strip_prefix(&AUTOSTART_MARK));
+                    data.get(first.into()..).and_then(|rest| rest.strip_prefix(&AUTOSTART_MARK));
                 let line =
                     after.and_then(<[u8]>::first_chunk).map(|&line| u16::from_le_bytes(line));
                 // Line 0 is what TR-DOS stores for a program that was saved with no LINE.
@@ -128,8 +135,8 @@ pub fn boot_file(data: &[u8], lines_length: u16, autostart: u16) -> (Label, Vec<
     let stored = [data, &AUTOSTART_MARK, &autostart.to_le_bytes()].concat();
     let mut label = [b' '; _];
     label[..BOOT.len()].copy_from_slice(BOOT);
-    let ([total_low, total_high], [lines_low, lines_high]) =
-        ((data.len() as u16).to_le_bytes(), lines_length.to_le_bytes());
+    let [total_low, total_high] = (data.len() as u16).to_le_bytes();
+    let [lines_low, lines_high] = lines_length.to_le_bytes();
     let sectors = stored.len().div_ceil(SECTOR_LENGTH) as u8;
     label[NAME_LENGTH..]
         .copy_from_slice(&[b'B', total_low, total_high, lines_low, lines_high, sectors]);
@@ -140,19 +147,19 @@ pub fn boot_file(data: &[u8], lines_length: u16, autostart: u16) -> (Label, Vec<
 pub fn disk_with(files: &[(Label, Vec<u8>)]) -> Disk {
     let files = &files[..files.len().min(MOST_FILES)];
     let mut bytes = vec![0; TRACK_LENGTH];
-    let next_place = |bytes: &[u8]| {
+    let next_free_sector = |bytes: &[u8]| {
         [(bytes.len() / SECTOR_LENGTH % SECTORS) as u8, (bytes.len() / TRACK_LENGTH) as u8]
     };
     for (number, (label, data)) in files.iter().enumerate() {
-        let (entry, end) =
-            ([&label[..], &next_place(&bytes)].concat(), bytes.len() + stored_length(label));
+        let entry = [&label[..], &next_free_sector(&bytes)].concat();
+        let end = bytes.len() + stored_length(label);
         bytes[number * ENTRY_LENGTH..][..ENTRY_LENGTH].copy_from_slice(&entry);
         bytes.extend(data);
         bytes.resize(end, 0);
     }
     let free = (USUAL_TRACKS * SECTORS).saturating_sub(bytes.len() / SECTOR_LENGTH) as u16;
     let description = [
-        &next_place(&bytes)[..],
+        &next_free_sector(&bytes)[..],
         &[GEOMETRIES[0], files.len() as u8],
         &free.to_le_bytes(),
         &[SIGNATURE],

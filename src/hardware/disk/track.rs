@@ -8,10 +8,11 @@ use std::sync::Arc;
 
 /// The bytes that pass the head in one turn of the disk.
 pub const TRACK_LENGTH: usize = 6250;
-/// No real track has room for more sectors than this.
+/// The most sectors on a track. No real track has room for more.
 pub const MOST_SECTORS: usize = 128;
 
-/// A mark is three of these bytes, written with a flaw that data cannot have, and then its kind.
+/// The sync byte. A mark is three of these, written with a flaw that data cannot have, and then its
+/// kind.
 pub const SYNC: u8 = 0xA1;
 pub const ID_MARK: u8 = 0xFE;
 pub const DATA_MARK: u8 = 0xFB;
@@ -24,19 +25,19 @@ pub const CRC_LENGTH: usize = 2;
 /// The four bytes of an ID and their CRC.
 pub const ID_LENGTH: usize = 4 + CRC_LENGTH;
 const GAP_AFTER_ID: usize = 22;
-/// From the end of an ID to the first byte of its data.
+/// The number of bytes from the end of an ID to the first byte of its data.
 pub const ID_TO_DATA: usize = GAP_AFTER_ID + MARK_LENGTH;
 const GAP_AFTER_INDEX: usize = 146;
 /// The gap after a sector's data on a track that has room to spare. It is the one that a +3 makes.
 const WIDEST_GAP: usize = 82;
 
-/// What a sector says about itself. None of it need be true.
+/// A sector's ID, which says where the sector is and how long it is. None of it need be true.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Id {
     pub cylinder: u8,
     pub head: u8,
     pub number: u8,
-    /// The data has 128 bytes, doubled this many times.
+    /// The size code. The data has 128 bytes, doubled this many times.
     pub size: u8,
 }
 
@@ -58,10 +59,10 @@ impl Id {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sector {
     pub id: Id,
-    /// Empty if no data follows the ID. A weak sector, which reads differently each time, has
-    /// several readings here, one after another.
+    /// The sector's data, which is empty if none follows the ID. A weak sector, which reads
+    /// differently each time, has several readings here, one after another.
     pub data: Arc<[u8]>,
-    /// Whether the data has the second kind of mark. It reads as well as any other.
+    /// Whether the data has the "deleted data" mark. Such data reads as well as any other.
     pub is_deleted: bool,
     pub has_bad_id_crc: bool,
     pub has_bad_data_crc: bool,
@@ -74,7 +75,8 @@ impl Sector {
 
     /// How many readings of the data are stored.
     pub fn readings(&self) -> usize {
-        let (stored, length) = (self.data.len(), self.id.length());
+        let stored = self.data.len();
+        let length = self.id.length();
         if stored.is_multiple_of(length) { (stored / length).max(1) } else { 1 }
     }
 
@@ -103,8 +105,8 @@ impl Track {
     /// For each sector, how many bytes after the index hole its ID ends. If the sectors are too
     /// long to fit, they overlap, as they do on some protected disks.
     pub fn id_ends(&self) -> Vec<usize> {
-        let (room, used) =
-            (TRACK_LENGTH - GAP_AFTER_INDEX, self.0.iter().map(Sector::extent).sum());
+        let room = TRACK_LENGTH - GAP_AFTER_INDEX;
+        let used = self.0.iter().map(Sector::extent).sum();
         let gap = (room.saturating_sub(used) / self.0.len().max(1)).min(WIDEST_GAP);
         let mut start = 0;
         let end_of_id = |sector: &Sector| {

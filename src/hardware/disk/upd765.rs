@@ -36,7 +36,7 @@ const MULTI_TRACK: u8 = 0x80;
 const UNIT_BITS: u8 = 0x03;
 const SECOND_HEAD: u8 = 0x04;
 
-/// The places of the bytes in a command that moves sectors.
+/// The offsets of the bytes in a command that moves sectors.
 mod at {
     pub const UNIT: usize = 1;
     pub const CYLINDER: usize = 2;
@@ -80,10 +80,10 @@ const READY: u8 = 0x20;
 const AT_CYLINDER_0: u8 = 0x10;
 const TWO_SIDED: u8 = 0x08;
 
-const MOST_RECALIBRATING_STEPS: u8 = 77;
-/// A byte that the CPU has not moved within this many ticks is an overrun. A real chip allows just
+const MAX_RECALIBRATING_STEPS: u8 = 77;
+/// The ticks within which the CPU must move a byte, or cause an overrun. A real chip allows just
 /// under one; we allow for the rounding of T-states to ticks.
-const PATIENCE: u64 = 2;
+const OVERRUN_TICKS: u64 = 2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Phase {
@@ -108,8 +108,9 @@ pub struct Upd765 {
     moved: usize,
     /// The time at which the buffer's first byte is due.
     start: u64,
-    /// The place on the track of the sector that is being moved, and the count of those before it.
-    place: usize,
+    /// The index on the track of the sector that is being moved, and the count of sectors moved
+    /// before it.
+    sector_index: usize,
     sectors_done: u8,
     /// Whether the command has to end with this sector.
     is_last: bool,
@@ -152,12 +153,12 @@ impl Upd765 {
             }
     }
 
-    /// Returns `None` if the chip has no byte to give.
+    /// Reads the data register. Returns `None` if the chip has no byte to give.
     pub fn read_data(&mut self, drive: &mut Drive, now: u64) -> Option<u8> {
         self.catch_up(drive, now);
         let may_read =
             self.phase == Phase::Result || self.phase == Phase::Reading && self.has_byte_due(now);
-        let byte = self.buffer.get(self.moved).copied().filter(|_| may_read);
+        let byte = if may_read { self.buffer.get(self.moved).copied() } else { None };
         self.moved += usize::from(byte.is_some());
         if self.phase == Phase::Result && self.moved >= self.buffer.len() {
             self.enter(Phase::Command, Vec::new(), now);
@@ -185,12 +186,12 @@ impl Upd765 {
         matches!(self.phase, Phase::Reading | Phase::Writing | Phase::Ending)
     }
 
-    /// Does whatever the turning of the disk has brought about by `now`.
+    /// Brings the chip up to date with the turning of the disk, as far as the time `now`.
     pub fn catch_up(&mut self, drive: &mut Drive, now: u64) {
         while matches!(self.phase, Phase::Reading | Phase::Writing) {
             let end = self.start + (self.buffer.len() + CRC_LENGTH) as u64;
-            let is_late =
-                self.moved < self.buffer.len() && now > self.start + self.moved as u64 + PATIENCE;
+            let is_late = self.moved < self.buffer.len()
+                && now > self.start + self.moved as u64 + OVERRUN_TICKS;
             if is_late {
                 self.status[1] |= OVERRUN;
                 self.is_last = true;
@@ -212,7 +213,7 @@ impl Upd765 {
         numbers.list(&mut self.buffer);
         numbers.index(&mut self.moved);
         numbers.time(&mut self.start);
-        numbers.index(&mut self.place);
+        numbers.index(&mut self.sector_index);
         numbers.flag(&mut self.is_last);
         numbers.bytes([&mut self.sectors_done, &mut self.step_rate]);
         numbers.bytes(self.cylinders.iter_mut().chain(&mut self.seek_status));
@@ -224,7 +225,10 @@ impl Upd765 {
     }
 
     fn enter(&mut self, phase: Phase, buffer: Vec<u8>, start: u64) {
-        (self.phase, self.buffer, self.moved, self.start) = (phase, buffer, 0, start);
+        self.phase = phase;
+        self.buffer = buffer;
+        self.moved = 0;
+        self.start = start;
     }
 }
 
@@ -243,7 +247,8 @@ impl Upd765 {
         // The +3 wires up only the low bit of the unit, and has no second drive.
         let has_drive = unit_and_head & 1 == 0;
         let is_ready = has_drive && self.motor_is_on && drive.disk.is_some();
-        (self.status, self.sectors_done) = ([unit_and_head, 0, 0], 0);
+        self.status = [unit_and_head, 0, 0];
+        self.sectors_done = 0;
         match self.operation() {
             SPECIFY => self.step_rate = self.command[1] >> 4,
             SENSE_DRIVE => {
@@ -286,7 +291,7 @@ impl Upd765 {
                 self.command[at::CYLINDER],
                 i32::from(self.command[at::CYLINDER]) - i32::from(self.cylinders[unit]),
             ),
-            _ => (0, -i32::from(drive.cylinder.min(MOST_RECALIBRATING_STEPS))),
+            _ => (0, -i32::from(drive.cylinder.min(MAX_RECALIBRATING_STEPS))),
         };
         drive.step(steps);
         if !is_ready {
@@ -296,7 +301,8 @@ impl Upd765 {
         }
         let step_time = milliseconds(2 * (16 - u64::from(self.step_rate % 16)));
         self.seek_ends[unit] = now + u64::from(steps.unsigned_abs()) * step_time;
-        (self.cylinders[unit], self.seek_status[unit]) = (target, status);
+        self.cylinders[unit] = target;
+        self.seek_status[unit] = status;
     }
 
     fn report_seek(&mut self, now: u64) {
@@ -310,9 +316,9 @@ impl Upd765 {
 
     fn read_id(&mut self, drive: &Drive, now: u64) {
         match drive.find(now, |sector| !sector.has_bad_id_crc) {
-            Some((place, time)) => {
+            Some((sector_index, time)) => {
                 self.command[at::CYLINDER..=at::SIZE]
-                    .copy_from_slice(&drive.track().0[place].id.bytes());
+                    .copy_from_slice(&drive.track().0[sector_index].id.bytes());
                 self.finish(time);
             }
             None => self.fail(NO_MARK, next_index(now) + TURN),
@@ -339,19 +345,22 @@ impl Upd765 {
 
     /// Looks for the next sector from `now` on, and gets ready to move its data.
     fn start_sector(&mut self, drive: &mut Drive, now: u64) {
-        let (wanted, operation) = (self.wanted_id(), self.operation());
+        let wanted = self.wanted_id();
+        let operation = self.operation();
         let takes_any = operation == READ_TRACK;
-        let Some((place, id_end)) = drive.find(now, |sector| takes_any || sector.id == wanted)
+        let Some((sector_index, id_end)) =
+            drive.find(now, |sector| takes_any || sector.id == wanted)
         else {
             return self.miss_sector(drive.track(), now);
         };
-        let sector = drive.track().0[place].clone();
+        let sector = drive.track().0[sector_index].clone();
         let start = id_end + ID_TO_DATA as u64;
         let length = match wanted.size {
             0 if !self.is_scan() => wanted.length().min(self.command[at::SHORT_LENGTH].into()),
             _ => wanted.length(),
         };
-        (self.place, self.is_last) = (place, false);
+        self.sector_index = sector_index;
+        self.is_last = false;
         if sector.has_bad_id_crc && !takes_any {
             return self.fail(CRC_ERROR, id_end);
         } else if matches!(operation, WRITE | WRITE_DELETED) {
@@ -370,9 +379,10 @@ impl Upd765 {
         self.status[2] |= bit_if(is_bad, DATA_CRC_ERROR);
         // Read Track carries on whatever it meets.
         self.is_last = !takes_any && (is_bad || has_other_mark);
-        match self.is_scan() {
-            true => self.enter(Phase::Writing, vec![0; length], start),
-            false => self.enter(Phase::Reading, drive.read(place, length), start),
+        if self.is_scan() {
+            self.enter(Phase::Writing, vec![0; length], start);
+        } else {
+            self.enter(Phase::Reading, drive.read(sector_index, length), start);
         }
     }
 
@@ -395,8 +405,9 @@ impl Upd765 {
     /// Compares the CPU's bytes with the sector's. A byte of 0xFF on either side matches anything.
     fn scan(&mut self, drive: &mut Drive) {
         use std::cmp::Ordering::*;
-        let is_there = self.place < drive.track().0.len();
-        let on_disk = if is_there { drive.read(self.place, self.buffer.len()) } else { Vec::new() };
+        let is_there = self.sector_index < drive.track().0.len();
+        let on_disk =
+            if is_there { drive.read(self.sector_index, self.buffer.len()) } else { Vec::new() };
         let pairs =
             on_disk.iter().zip(&self.buffer).filter(|&(&one, &other)| one.max(other) < u8::MAX);
         let order = pairs.map(|(on_disk, given)| on_disk.cmp(given)).find(|order| order.is_ne());
@@ -415,7 +426,7 @@ impl Upd765 {
             FORMAT => return self.end_format(drive),
             operation @ (WRITE | WRITE_DELETED) => {
                 self.buffer.resize(self.wanted_id().length(), 0);
-                drive.write(self.place, &self.buffer, operation == WRITE_DELETED);
+                drive.write(self.sector_index, &self.buffer, operation == WRITE_DELETED);
             }
             _ if self.is_scan() && self.phase == Phase::Writing => self.scan(drive),
             _ => {}
@@ -453,7 +464,7 @@ impl Upd765 {
         self.finish(time);
     }
 
-    /// Has the result ready at `time`: three bytes of status, and an ID.
+    /// Ends the command, with its result ready at `time`: three bytes of status, and an ID.
     fn finish(&mut self, time: u64) {
         self.enter(Phase::Ending, [&self.status[..], &self.wanted_id().bytes()].concat(), time);
     }

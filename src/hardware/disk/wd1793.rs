@@ -52,13 +52,13 @@ const BUSY: u8 = 0x01;
 const WRITE_SYNC: u8 = 0xF5;
 const WRITE_CRC: u8 = 0xF7;
 
-/// The times are those of a chip with a 1 MHz clock.
+/// The time of one step at each step rate, for a chip with a 1 MHz clock.
 const STEP_TIMES: [u64; 4] =
     [milliseconds(6), milliseconds(12), milliseconds(20), milliseconds(30)];
 const SETTLING_TIME: u64 = milliseconds(30);
 const SHORTEST_COMMAND: u64 = 4;
 const SEARCH_TURNS: u64 = 5;
-/// The head lifts, and the Beta stops the motor, after this many idle turns.
+/// The number of idle turns after which the head lifts, and the Beta stops the motor.
 const IDLE_TURNS: u64 = 15;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -80,7 +80,7 @@ pub struct Wd1793 {
     /// The faults that the command has met. The rest of the status is worked out when it is read.
     faults: u8,
     phase: Phase,
-    /// Whether the status shows the drive's signals, as it does unless the last command moved data.
+    /// Whether the last command moved data. If it did not, the status shows the drive's signals.
     shows_data_status: bool,
     steps_out: bool,
     wants_byte_moved: bool,
@@ -90,15 +90,15 @@ pub struct Wd1793 {
     passed: usize,
     /// The time of the buffer's first byte, or of the command's end.
     start: u64,
-    /// The place on the track of the sector that is being written.
-    place: usize,
+    /// The index on the track of the sector that is being written.
+    sector_index: usize,
     head_lifts_at: u64,
 }
 
 // The registers and the two signals.
 impl Wd1793 {
-    /// Does whatever the turning of the disk has brought about by `now`. Call it before any other
-    /// method.
+    /// Brings the chip up to date with the turning of the disk, as far as the time `now`. Call it
+    /// before any other method.
     pub fn catch_up(&mut self, drive: &mut Drive, now: u64) {
         while matches!(self.phase, Phase::Reading | Phase::Writing) {
             let end = self.start + (self.buffer.len() + CRC_LENGTH) as u64;
@@ -112,9 +112,12 @@ impl Wd1793 {
         }
         let awaits_index = self.command & !AT_ONCE & !STEP_RATE == FORCE_INTERRUPT | AT_EACH_INDEX;
         if self.phase == Phase::Ending && now >= self.start {
-            (self.phase, self.has_interrupt, self.wants_byte_moved) = (Phase::Idle, true, false);
+            self.phase = Phase::Idle;
+            self.has_interrupt = true;
+            self.wants_byte_moved = false;
         } else if awaits_index && drive.disk.is_some() && now >= self.start {
-            (self.has_interrupt, self.start) = (true, next_index(now));
+            self.has_interrupt = true;
+            self.start = next_index(now);
         }
     }
 
@@ -133,7 +136,7 @@ impl Wd1793 {
             && (self.operation() != WRITE_SECTOR || now + ID_TO_DATA as u64 >= self.start)
     }
 
-    /// `lets_head_load` is the chip's HLT input.
+    /// Reads the status register, which clears INTRQ. `lets_head_load` is the chip's HLT input.
     pub fn read_status(&mut self, drive: &Drive, lets_head_load: bool, now: u64) -> u8 {
         self.has_interrupt = false;
         let of_data = self.shows_data_status;
@@ -165,21 +168,28 @@ impl Wd1793 {
         self.data = value;
     }
 
-    /// Any command but Force Interrupt is ignored while another runs.
+    /// Starts a command. Any command but Force Interrupt is ignored while another runs.
     pub fn write_command(&mut self, command: u8, drive: &mut Drive, now: u64) {
         if command & 0xF0 == FORCE_INTERRUPT {
             if !self.is_busy() {
-                (self.shows_data_status, self.faults) = (false, 0);
+                self.shows_data_status = false;
+                self.faults = 0;
             }
             self.faults &= LOST_DATA;
-            (self.command, self.phase, self.start) = (command, Phase::Idle, next_index(now));
-            (self.has_interrupt, self.wants_byte_moved) = (command & AT_ONCE != 0, false);
+            self.command = command;
+            self.phase = Phase::Idle;
+            self.start = next_index(now);
+            self.has_interrupt = command & AT_ONCE != 0;
+            self.wants_byte_moved = false;
         } else if !self.is_busy() {
-            (self.command, self.faults, self.has_interrupt) = (command, 0, false);
+            self.command = command;
+            self.faults = 0;
+            self.has_interrupt = false;
             self.shows_data_status = command >= READ_SECTOR;
-            match self.shows_data_status {
-                true => self.start_transfer(drive, now),
-                false => self.move_head(drive, now),
+            if self.shows_data_status {
+                self.start_transfer(drive, now);
+            } else {
+                self.move_head(drive, now);
             }
         }
     }
@@ -207,7 +217,7 @@ impl Wd1793 {
         numbers.list(&mut self.buffer);
         numbers.index(&mut self.passed);
         numbers.time(&mut self.start);
-        numbers.index(&mut self.place);
+        numbers.index(&mut self.sector_index);
         numbers.time(&mut self.head_lifts_at);
     }
 }
@@ -226,7 +236,8 @@ impl Wd1793 {
     fn move_head(&mut self, drive: &mut Drive, now: u64) {
         let steps = match self.command & 0xF0 {
             RESTORE => {
-                (self.track, self.data) = (0, 0);
+                self.track = 0;
+                self.data = 0;
                 -i32::from(drive.cylinder)
             }
             SEEK => i32::from(self.data) - i32::from(std::mem::replace(&mut self.track, self.data)),
@@ -277,8 +288,8 @@ impl Wd1793 {
                 next_index(settled + ID_TO_DATA as u64),
             ),
             READ_ADDRESS => match drive.find(settled, |_| true) {
-                Some((place, end)) => {
-                    let sector = &drive.track().0[place];
+                Some((sector_index, end)) => {
+                    let sector = &drive.track().0[sector_index];
                     self.faults |= if sector.has_bad_id_crc { CRC_ERROR } else { 0 };
                     self.enter(Phase::Reading, sector.id_field(), end + 1 - ID_LENGTH as u64);
                 }
@@ -297,7 +308,8 @@ impl Wd1793 {
         };
         let is_usable =
             |sector: &Sector| !sector.has_bad_id_crc && (is_writing || !sector.data.is_empty());
-        let Some((place, id_end)) = drive.find(now, |sector| has_id(sector) && is_usable(sector))
+        let Some((sector_index, id_end)) =
+            drive.find(now, |sector| has_id(sector) && is_usable(sector))
         else {
             let has_bad_id =
                 drive.track().0.iter().any(|sector| has_id(sector) && sector.has_bad_id_crc);
@@ -306,21 +318,25 @@ impl Wd1793 {
                 now + SEARCH_TURNS * TURN,
             );
         };
-        let (sector, start) = (&drive.track().0[place], id_end + ID_TO_DATA as u64);
+        let sector = &drive.track().0[sector_index];
+        let start = id_end + ID_TO_DATA as u64;
         // The chip looks at only two bits of the size.
         let length = Id { size: sector.id.size & 3, ..sector.id }.length();
-        self.place = place;
+        self.sector_index = sector_index;
         if is_writing {
             return self.enter(Phase::Writing, vec![0; length], start);
         }
         self.faults = self.faults & !WAS_DELETED | if sector.is_deleted { WAS_DELETED } else { 0 };
         self.faults |=
             if sector.has_bad_data_crc || sector.reading(0).len() < length { CRC_ERROR } else { 0 };
-        self.enter(Phase::Reading, drive.read(place, length), start);
+        self.enter(Phase::Reading, drive.read(sector_index, length), start);
     }
 
     fn enter(&mut self, phase: Phase, buffer: Vec<u8>, start: u64) {
-        (self.phase, self.buffer, self.passed, self.start) = (phase, buffer, 0, start);
+        self.phase = phase;
+        self.buffer = buffer;
+        self.passed = 0;
+        self.start = start;
         self.wants_byte_moved = phase == Phase::Writing;
         self.head_lifts_at = start + IDLE_TURNS * TURN;
     }
@@ -341,15 +357,17 @@ impl Wd1793 {
 
     fn end_field(&mut self, drive: &mut Drive, now: u64) {
         match self.operation() {
-            WRITE_SECTOR => drive.write(self.place, &self.buffer, self.has_option(WRITES_DELETED)),
+            WRITE_SECTOR => {
+                drive.write(self.sector_index, &self.buffer, self.has_option(WRITES_DELETED))
+            }
             WRITE_TRACK => drive.format(formatted_track(&self.buffer)),
             READ_ADDRESS => self.sector = self.buffer.first().copied().unwrap_or(0),
             _ => {}
         }
-        let goes_on = self.command < READ_ADDRESS
+        let has_next_sector = self.command < READ_ADDRESS
             && self.has_option(MULTIPLE)
             && self.faults & CRC_ERROR == 0;
-        if goes_on {
+        if has_next_sector {
             self.sector = self.sector.wrapping_add(1);
             self.start_sector(drive, now);
         } else {

@@ -12,7 +12,7 @@ pub struct Fittings {
     pub turbo_sound: bool,
     /// Whether to show the fault in the picture that `snow` describes, on a model that has it.
     pub snow: bool,
-    /// Whether to plug in any of the first three as soon as a program tries to use it.
+    /// Whether to plug in ULAplus, the mouse or TurboSound as soon as a program tries to use it.
     pub on_demand: bool,
 }
 
@@ -25,7 +25,7 @@ pub struct AddOns {
 }
 
 impl AddOns {
-    /// Plugs in those that `fittings` names, unless they are there already.
+    /// Plugs in the add-ons that `fittings` names, unless they are there already.
     pub fn fit(&mut self, fittings: Fittings) {
         fn fit<T: Default>(socket: &mut Option<T>, is_wanted: bool) {
             if is_wanted {

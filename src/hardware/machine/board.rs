@@ -23,6 +23,7 @@ use super::video;
 /// The byte that is read when nothing drives the data bus, because resistors pull its lines high.
 pub const IDLE_BUS: u8 = 0xFF;
 
+/// The clock and the devices of a machine.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Board {
     pub model: Model,
@@ -73,7 +74,9 @@ impl Board {
     pub fn restart_at(&mut self, time: u32) {
         self.clock_offset = self.clock().wrapping_sub(time.into());
         self.disks.restart_at(self.now, time);
-        (self.now, self.tape.time, self.ay.time) = (time, time, time);
+        self.now = time;
+        self.tape.time = time;
+        self.ay.time = time;
         if let Some(turbo_sound) = &mut self.add_ons.turbo_sound {
             turbo_sound.second.time = time;
         }
@@ -103,9 +106,9 @@ impl Board {
         self.tape.catch_up(self.now, &mut outputs.sound);
     }
 
-    /// All that the picture is made from.
-    pub fn view<'a>(&'a self, memory: &'a Memory) -> video::Source<'a> {
-        video::Source {
+    /// Borrows everything that the picture is made from.
+    pub fn view<'a>(&'a self, memory: &'a Memory) -> video::PictureSource<'a> {
+        video::PictureSource {
             memory,
             model: &self.model,
             ula: &self.ula,
@@ -133,12 +136,14 @@ impl Board {
                 Some(self.contended_bus.read(video::last_fetch(memory, &self.model, self.now)))
             }
             Readable::DiskStatus => {
-                self.use_disks(|it, now| Some(it.upd765.main_status(&mut it.drive, now)))
+                self.use_disks(|unit, now| Some(unit.upd765.main_status(&mut unit.drive, now)))
             }
-            Readable::DiskData => self.use_disks(|it, now| it.upd765.read_data(&mut it.drive, now)),
+            Readable::DiskData => {
+                self.use_disks(|unit, now| unit.upd765.read_data(&mut unit.drive, now))
+            }
             Readable::Beta if memory.rom_at(0) != Some(RomId::TrDos) => None,
             Readable::Beta => {
-                self.use_disks(|it, now| Some(it.beta.read(port, &mut it.drive, now)))
+                self.use_disks(|unit, now| Some(unit.beta.read(port, &mut unit.drive, now)))
             }
             Readable::UlaPlus => self.add_ons.ula_plus.as_ref()?.read(),
             Readable::Mouse => {
@@ -178,7 +183,8 @@ impl Board {
                 }
                 Writable::AySelect => self.select_ay(value, outputs),
                 Writable::AyData => {
-                    let (now, frame_length) = (self.now, self.model.frame_length());
+                    let now = self.now;
+                    let frame_length = self.model.frame_length();
                     if let Some((ay, number)) = self.chosen_ay() {
                         outputs.sound.chips[number].writes.push(ay.write(value, now, frame_length));
                     }
@@ -190,11 +196,11 @@ impl Board {
                     self.disks.set_motor(plus_3.motor_is_on());
                 }
                 Writable::DiskData => {
-                    self.use_disks(|it, now| it.upd765.write_data(value, &mut it.drive, now))
+                    self.use_disks(|unit, now| unit.upd765.write_data(value, &mut unit.drive, now))
                 }
                 Writable::Beta if memory.rom_at(0) != Some(RomId::TrDos) => {}
                 Writable::Beta => {
-                    self.use_disks(|it, now| it.beta.write(port, value, &mut it.drive, now))
+                    self.use_disks(|unit, now| unit.beta.write(port, value, &mut unit.drive, now))
                 }
                 Writable::UlaPlusSelect => {
                     if self.fittings.on_demand {
@@ -249,7 +255,8 @@ impl Board {
         }
     }
 
-    /// Lends the disk unit, with the time in its own ticks.
+    /// Calls `act` with the disk unit and the time in that unit's ticks, and notes any use of the
+    /// drive.
     fn use_disks<T>(&mut self, act: impl FnOnce(&mut DiskUnit, u64) -> T) -> T {
         let now = self.disks.ticks(self.now, self.model.clock_hz);
         let result = act(&mut self.disks, now);

@@ -20,7 +20,7 @@ use crate::cpu::{PassTiming, TimedCycle};
 /// The address line that tells the top slot from the slot in which the screen usually is.
 const TOP_HALF: u16 = 0x8000;
 
-/// Borrows the parts of a machine for as long as its CPU runs.
+/// The CPU's bus, which borrows the parts of a machine for as long as its CPU runs.
 ///
 /// With `PAGED` this bus is right at any time. Without it the bus is quicker, but memory must be
 /// flat, which it never is on a +2A or a +3. The CPU's instructions are compiled once for each.
@@ -78,7 +78,8 @@ impl<'a, const PAGED: bool> SpectrumBus<'a, PAGED> {
         self.board.shows_snow()
     }
 
-    /// Lets an opcode fetch that has just ended make snow. `refresh` is the address in I and R.
+    /// Adds any snow that is caused by an opcode fetch that has just ended. `refresh` is the
+    /// address in I and R.
     pub fn make_snow(&mut self, refresh: u16) {
         snow::fall(refresh, self.now - 1, self.memory, &self.board.model, &mut self.outputs.video);
     }
@@ -98,11 +99,12 @@ impl<'a, const PAGED: bool> SpectrumBus<'a, PAGED> {
         if PAGED { self.memory.is_contended(address) } else { Memory::flat_is_contended(address) }
     }
 
-    /// Whether `address` may be part of the screen that is on show, and if so, where it is in
-    /// `SCREEN`. Either screen may be in the top slot.
+    /// The address in `SCREEN` that corresponds to `address`, if that may be part of the displayed
+    /// screen. Either screen may be in the top slot.
     #[inline(always)]
     fn on_screen(address: u16) -> Option<u16> {
-        Some(if PAGED { address & !TOP_HALF } else { address }).filter(|it| SCREEN.contains(it))
+        Some(if PAGED { address & !TOP_HALF } else { address })
+            .filter(|address| SCREEN.contains(address))
     }
 
     #[inline(never)]
@@ -128,15 +130,19 @@ impl<'a, const PAGED: bool> SpectrumBus<'a, PAGED> {
     }
 
     /// For each T-state of a port cycle, whether the ULA can delay it. To the ULA a port looks like
-    /// a memory address, except that at its own ports it delays the second T-state and no later one.
+    /// a memory address, except that at its own ports it delays the second T-state and no later
+    /// one.
     #[inline(always)]
     fn port_waits(&self, port: u16) -> [bool; PORT_ACCESS as usize] {
         let is_ulas_own = ula::PORTS.contains(port)
             || (ula_plus::PORTS.contains(port) && self.board.add_ons.ula_plus.is_some());
-        match self.is_contended(port) {
-            _ if self.has_gate_array() => [false; _],
-            is_contended if is_ulas_own => [is_contended, true, false, false],
-            is_contended => [is_contended; _],
+        let is_contended = self.is_contended(port);
+        if self.has_gate_array() {
+            [false; _]
+        } else if is_ulas_own {
+            [is_contended, true, false, false]
+        } else {
+            [is_contended; _]
         }
     }
 
@@ -220,7 +226,8 @@ impl<const PAGED: bool> Bus for SpectrumBus<'_, PAGED> {
             && !self.memory.paging().is_locked()
             && self.probes.rzx_input.is_none()
         {
-            (self.paging_by_read, self.must_pause) = (Some(Paging(value)), true);
+            self.paging_by_read = Some(Paging(value));
+            self.must_pause = true;
         }
         self.probes.intercept_read(value)
     }
@@ -240,8 +247,9 @@ impl<const PAGED: bool> Bus for SpectrumBus<'_, PAGED> {
         self.must_pause
     }
 
-    /// A read pages memory only now that its instruction is over. An INI goes on to write after its
-    /// read, and this bus may be one that takes memory to be flat.
+    /// Hands the clock back to the board, and loads any paging that a port read has caused. That
+    /// waits until the instruction is over, because an INI goes on to write after its read, and
+    /// this bus may be one that takes memory to be flat.
     #[inline(always)]
     fn finish(&mut self) {
         self.board.now = self.now;
@@ -265,12 +273,13 @@ impl<const PAGED: bool> Bus for SpectrumBus<'_, PAGED> {
         }
     }
 
-    fn is_on_show(&self, address: u16) -> bool {
+    fn is_displayed(&self, address: u16) -> bool {
         Self::on_screen(address).is_some()
     }
 
-    fn repeat(&mut self, pass: &PassTiming, most: u32, until: u32) -> u32 {
-        let (mut waits, mut ula_reads) = (Vec::new(), 0);
+    fn repeat(&mut self, pass: &PassTiming, max_passes: u32, until: u32) -> u32 {
+        let mut waits = Vec::new();
+        let mut ula_reads = 0;
         for &TimedCycle { start, kind, address } in &pass.cycles {
             if kind == CycleKind::Input {
                 let t_states = (start..).zip(self.port_waits(address));
@@ -284,7 +293,7 @@ impl<const PAGED: bool> Bus for SpectrumBus<'_, PAGED> {
         }
         let repetition = Repetition { t_states: pass.t_states, waits: &waits, delays: self.delays };
         let passes;
-        (passes, self.now) = repetition.take(self.now, most, until);
+        (passes, self.now) = repetition.take(self.now, max_passes, until);
         self.board.ula.reads += passes * ula_reads;
         passes
     }

@@ -12,13 +12,14 @@ use super::screen::{FETCH_PERIOD, PAPER_LINES, PAPER_WIDTH_TIME};
 
 /// The delay at each T-state of the pattern, for the ULA of the 16K, 48K, 128K and +2.
 const SINCLAIR_PATTERN: Pattern = [6, 5, 4, 3, 2, 1, 0, 0];
-/// The same for the gate array of the +2A and the +3.
+/// The delay at each T-state of the pattern, for the gate array of the +2A and the +3.
 const AMSTRAD_PATTERN: Pattern = [1, 0, 7, 6, 5, 4, 3, 2];
 
 pub const LONGEST_DELAY: u32 = 7;
 
 type Pattern = [u8; FETCH_PERIOD as usize];
 
+/// Which banks of RAM are contended on a model, and by how much.
 #[derive(Clone, Copy, Eq)]
 pub struct Contention {
     /// The banks of RAM that the CPU shares with the ULA.
@@ -65,7 +66,8 @@ impl Delays {
     /// The end of each stretch of the frame, and the T-states after which its delays repeat. The
     /// stretches are above the paper, across it and below it.
     pub fn stretches(&self) -> [(u32, u32); 3] {
-        let (length, line_length) = (self.table.len() as u32, self.table.len() / PAPER_LINES);
+        let length = self.table.len() as u32;
+        let line_length = self.table.len() / PAPER_LINES;
         [(self.first, 1), (self.first + length, line_length as u32), (u32::MAX, 1)]
     }
 }
@@ -84,8 +86,8 @@ const fn delay_table<const LENGTH: usize>(pattern: Pattern) -> [u8; LENGTH] {
     table
 }
 
-/// This is written out so that a `Model` constant cannot be used as a pattern. The compiler runs
-/// out of memory on such a pattern, because of the table.
+/// Equality is written out, and not derived, so that a `Model` constant cannot be used as a
+/// pattern. The compiler runs out of memory on such a pattern, because of the table.
 impl PartialEq for Contention {
     fn eq(&self, other: &Self) -> bool {
         self.banks == other.banks && self.delays.len() == other.delays.len()

@@ -6,7 +6,7 @@ use crate::disk::System;
 /// The numbers that a 48K's three banks of RAM would have in a 128K, from the bottom of memory up.
 pub const BANKS_48K: [usize; 3] = [5, 2, 0];
 
-/// Says which ROM a page of memory is.
+/// Identifies a ROM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RomId {
     /// 48 BASIC: the only ROM of a 16K or a 48K, and the last of any other model.
@@ -25,6 +25,7 @@ pub enum RomId {
     Cartridge,
 }
 
+/// A kind of Spectrum, as a snapshot or a disk can name it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hardware {
     Spectrum16,

@@ -10,10 +10,11 @@ const KEYS_PER_HALF_ROW: u8 = 5;
 const HALF_ROWS: u8 = 8;
 const HALF_ROW_MASK: u8 = (1 << KEYS_PER_HALF_ROW) - 1;
 
-/// What is on each key, in the order of the address and data lines that it joins. The two
-/// shifts are given control codes.
+/// The legend on each key, in the order of the address and data lines that it joins. The two shifts
+/// are given control codes.
 const LEGENDS: &[u8; 40] = b"\x01zxcvasdfgqwert1234509876poiuy\rlkjh \x02mnb";
 
+/// One of the forty keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Key(u8);
 

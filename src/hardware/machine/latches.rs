@@ -4,6 +4,7 @@ use super::devices::paging::Paging;
 use super::memory::Layout;
 use super::{Machine, Outputs, Plus3Paging};
 
+/// A paging latch or a sound register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Latch {
     Paging,
@@ -13,28 +14,28 @@ pub enum Latch {
 }
 
 impl Machine {
-    /// Returns nothing if this machine has no such latch.
+    /// The value in a latch, or `None` if this machine has no such latch.
     pub fn latch(&self, latch: Latch) -> Option<u8> {
-        let (model, layout) = (self.model(), self.memory.layout());
+        let model = self.model();
+        let layout = self.memory.layout();
         match latch {
             Latch::Paging => model.hardware.has_paging().then_some(layout.paging.0),
             Latch::Plus3Paging => model.hardware.has_gate_array().then_some(layout.plus_3.0),
             Latch::Sound(register) => {
                 let has_chip = model.has_sound_chip || self.add_ons().turbo_sound.is_some();
-                self.board
-                    .ay
-                    .chip
-                    .registers
-                    .get(usize::from(register))
-                    .copied()
-                    .filter(|_| has_chip)
+                if has_chip {
+                    self.board.ay.chip.registers.get(usize::from(register)).copied()
+                } else {
+                    None
+                }
             }
         }
     }
 
     /// Changes a latch that this machine has, even if the paging is locked.
     pub fn set_latch(&mut self, latch: Latch, value: u8, outputs: &mut Outputs) {
-        let (board, layout) = (&mut self.board, self.memory.layout());
+        let board = &mut self.board;
+        let layout = self.memory.layout();
         match latch {
             Latch::Paging => {
                 outputs.video.fetch_until(&self.memory, &board.model, board.now);

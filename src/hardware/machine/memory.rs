@@ -25,11 +25,11 @@ pub const BANK_LENGTH: usize = PAGE_LENGTH;
 pub const RAM_START: u16 = 0x4000;
 pub const RAM_LENGTH: usize = 0xC000;
 
-/// Where a page is stored, in the one array that holds them all. A 48K's four come first and in
-/// order, so that while they are in the slots an address is its own index. This is an enum so that
-/// the compiler knows that it is in range, and checks no bounds.
+/// Where a page is stored, in the one array that holds them all. A 48K's four pages come first and
+/// in order, so that while they are in the slots an address is its own index. This is an enum so
+/// that the compiler knows that it is in range, and checks no bounds.
 #[derive(Clone, Copy, PartialEq)]
-enum Position {
+enum StoragePosition {
     BasicRom,
     Bank5,
     Bank2,
@@ -44,12 +44,12 @@ enum Position {
     FourthRom,
 }
 
-const BANK_POSITIONS: [Position; 8] = {
-    use Position::*;
+const BANK_POSITIONS: [StoragePosition; 8] = {
+    use StoragePosition::*;
     [Bank0, Bank1, Bank2, Bank3, Bank4, Bank5, Bank6, Bank7]
 };
-const STORED_LENGTH: usize = (Position::FourthRom as usize + 1) * PAGE_LENGTH;
-/// Compact copies of memory share their unchanged bytes in chunks of this length.
+const STORED_LENGTH: usize = (StoragePosition::FourthRom as usize + 1) * PAGE_LENGTH;
+/// The length of the chunks in which compact copies of memory share their unchanged bytes.
 const CHUNK_LENGTH: usize = 0x1000;
 
 pub type Rom = [u8; ROM_LENGTH];
@@ -58,16 +58,16 @@ pub type Rom = [u8; ROM_LENGTH];
 pub type Roms<'a> = &'a [(RomId, &'a Rom)];
 
 /// Where a ROM is stored. No machine has two ROMs that share a position.
-const fn rom_position(rom: RomId) -> Position {
+const fn rom_position(rom: RomId) -> StoragePosition {
     match rom {
-        RomId::Basic => Position::BasicRom,
-        RomId::Editor128 | RomId::EditorPlus2 | RomId::Plus3Editor => Position::SecondRom,
-        RomId::Plus3Syntax | RomId::TrDos => Position::ThirdRom,
-        RomId::Plus3Dos | RomId::Cartridge => Position::FourthRom,
+        RomId::Basic => StoragePosition::BasicRom,
+        RomId::Editor128 | RomId::EditorPlus2 | RomId::Plus3Editor => StoragePosition::SecondRom,
+        RomId::Plus3Syntax | RomId::TrDos => StoragePosition::ThirdRom,
+        RomId::Plus3Dos | RomId::Cartridge => StoragePosition::FourthRom,
     }
 }
 
-/// All that decides which page is in each slot.
+/// The latches and the add-on ROM that decide which page is in each slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layout {
     pub paging: Paging,
@@ -98,7 +98,7 @@ impl Layout {
 enum Page {
     Rom(RomId),
     Ram(u8),
-    /// The place of a bank that the model lacks, as a 16K does. It reads as 0xFF.
+    /// A bank that the model lacks, as a 16K lacks two. It reads as 0xFF.
     MissingRam(u8),
 }
 
@@ -108,7 +108,7 @@ struct Slot {
     is_writable: bool,
     /// Whether the CPU shares this page with the ULA, and so can be delayed there.
     is_contended: bool,
-    position: Position,
+    position: StoragePosition,
 }
 
 impl Slot {
@@ -132,7 +132,8 @@ const FLAT: [Slot; SLOTS] = [
 
 /// The addresses of each set of slots. Bit `n` of the index stands for slot `n`.
 static ADDRESSES_OF_SLOTS: [RegionSet; 1 << SLOTS] = {
-    let (mut sets, mut index) = ([RegionSet::NONE; _], 1usize);
+    let mut sets = [RegionSet::NONE; _];
+    let mut index = 1usize;
     while index < sets.len() {
         let start = index.trailing_zeros() as u16 * PAGE_LENGTH as u16;
         sets[index] = sets[index & (index - 1)].with(start, start + (PAGE_LENGTH as u16 - 1));
@@ -141,9 +142,9 @@ static ADDRESSES_OF_SLOTS: [RegionSet; 1 << SLOTS] = {
     sets
 };
 
-/// Which page is in each slot, and why.
+/// The page in each slot, with everything that decides it.
 #[derive(Clone, Copy, PartialEq)]
-struct Map {
+struct MemoryMap {
     roms: &'static [RomId],
     banks: &'static [usize],
     contended_banks: &'static [usize],
@@ -158,7 +159,7 @@ struct Map {
     contended_slots: u8,
 }
 
-impl Map {
+impl MemoryMap {
     fn set_layout(&mut self, layout: Layout) {
         let all_ram = layout.plus_3.all_ram_banks();
         let banks = all_ram.unwrap_or([0, BANKS_48K[0], BANKS_48K[1], layout.paging.top_bank()]);
@@ -170,7 +171,8 @@ impl Map {
             let own = self.roms[layout.rom_number().min(self.roms.len() - 1)];
             self.slots[0] = Slot::new(Page::Rom(layout.overlay.unwrap_or(own)), false);
         }
-        (self.layout, self.is_flat) = (layout, self.may_be_flat && self.slots == FLAT);
+        self.layout = layout;
+        self.is_flat = self.may_be_flat && self.slots == FLAT;
         self.contended_slots = (0..)
             .zip(&self.slots)
             .map(|(number, slot)| u8::from(slot.is_contended) << number)
@@ -178,16 +180,17 @@ impl Map {
     }
 }
 
+/// All of a machine's ROM and RAM, and how it is paged.
 #[derive(Clone, PartialEq)]
 pub struct Memory {
     bytes: [u8; STORED_LENGTH],
-    map: Map,
+    map: MemoryMap,
 }
 
 impl Memory {
     /// Makes the memory of a `model` that has just been switched on.
     pub fn new(model: &Model, roms: Roms) -> Box<Self> {
-        let map = Map {
+        let map = MemoryMap {
             roms: model.roms,
             banks: model.hardware.banks(),
             contended_banks: model.contention.banks,
@@ -376,8 +379,8 @@ impl Memory {
         &mut self.bytes.as_chunks_mut().0[BANK_POSITIONS[number] as usize]
     }
 
-    /// The rest of the screen that is on show, from `address` on. The address is in `SCREEN`, even
-    /// when a 128K is showing its second screen.
+    /// The rest of the displayed screen, from `address` on. The address is in `SCREEN`, even when a
+    /// 128K is showing its second screen.
     #[inline(always)]
     pub fn screen_from(&self, address: u16) -> &[u8] {
         &self.bank(self.paging().screen_bank())[usize::from(address - SCREEN.start)..SCREEN.len()]
@@ -405,14 +408,14 @@ impl fmt::Debug for Memory {
 #[derive(Clone)]
 pub struct CompactMemory {
     chunks: Vec<Arc<[u8; CHUNK_LENGTH]>>,
-    map: Map,
+    map: MemoryMap,
 }
 
 impl CompactMemory {
     pub(super) fn expand(&self) -> Box<Memory> {
         let mut memory = Box::new(Memory { bytes: [0; STORED_LENGTH], map: self.map });
-        for (own, kept) in memory.bytes.as_chunks_mut().0.iter_mut().zip(&self.chunks) {
-            *own = **kept;
+        for (chunk, kept) in memory.bytes.as_chunks_mut().0.iter_mut().zip(&self.chunks) {
+            *chunk = **kept;
         }
         memory
     }

@@ -3,7 +3,8 @@
 //! A Spectrum is a Z80 processor, some memory, and one custom chip called the ULA. The ULA sends a
 //! picture to the television fifty times a second, and starts each of those frames by interrupting
 //! the CPU. It also reads the keyboard and the tape, and drives the speaker. The 128K models add
-//! paged memory and a sound chip, and the +3 and the Pentagon a disk drive. Time is counted in T-states, the ticks of the CPU's clock.
+//! paged memory and a sound chip, and the +3 and the Pentagon a disk drive. Time is counted in
+//! T-states, the ticks of the CPU's clock.
 //!
 //! A [`Machine`] is plain data, so a clone runs exactly as its original does. What tells one model
 //! from another is data too, in [`Model`]. Pictures and sound go to [`Outputs`], which the caller
@@ -61,6 +62,7 @@ use crate::cpu::{Cpu, Registers};
 use crate::disk::Disk;
 use crate::tape::Deck;
 
+/// A whole Spectrum: its CPU, its memory and its devices.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Machine {
     /// The CPU. To change its registers, call `set_registers` on the machine, which notes the
@@ -91,7 +93,8 @@ pub struct CompactMachine {
 
 impl CompactMachine {
     pub fn expand(&self) -> Machine {
-        let (cpu, board) = (self.cpu.clone(), self.board.clone());
+        let cpu = self.cpu.clone();
+        let board = self.board.clone();
         Machine { cpu, board, memory: self.memory.expand(), outside_change: None }
     }
 
@@ -107,7 +110,8 @@ impl CompactMachine {
 // Making a machine, and looking at it.
 impl Machine {
     pub fn new(model: Model, roms: Roms) -> Self {
-        let (cpu, board) = (Cpu::new(&Registers::at_power_on()), Box::new(Board::new(model)));
+        let cpu = Cpu::new(&Registers::at_power_on());
+        let board = Box::new(Board::new(model));
         Self { cpu, board, memory: Memory::new(&model, roms), outside_change: None }
     }
 
@@ -188,7 +192,7 @@ impl Machine {
         self.board.ula.reads_last_frame
     }
 
-    /// Returns `None` if no program has ever read the joystick.
+    /// The number of frames since a program last read the joystick, or `None` if none ever has.
     pub fn frames_since_joystick_was_read(&self) -> Option<u64> {
         self.board.kempston.last_read().map(|frame| self.board.frame - frame)
     }
@@ -218,13 +222,13 @@ impl Machine {
         std::mem::replace(&mut self.board.disks.drive.disk, disk)
     }
 
-    /// Plays the tape up to the present, and then lends the deck.
+    /// Plays the tape up to the present, and then returns the deck.
     pub fn deck_mut(&mut self, outputs: &mut Outputs) -> &mut Deck {
         self.board.catch_up_tape(&self.memory, outputs);
         &mut self.board.tape.deck
     }
 
-    /// Turns the tape's signal upside down for good. This is for experiments on a copy.
+    /// Inverts the tape's signal permanently. This is for experiments on a copy of the machine.
     pub fn invert_ear(&mut self) {
         self.board.ula.is_ear_inverted = true;
     }
@@ -252,7 +256,8 @@ impl Machine {
         self.note_edit();
     }
 
-    /// Writes `bytes` from `start` on, as the CPU would. It is no change if they are already there.
+    /// Writes `bytes` from `start` on, as the CPU would. It does not count as an outside change if
+    /// they are already there.
     pub fn poke(&mut self, start: u16, bytes: &[u8]) {
         for (offset, &value) in bytes.iter().enumerate() {
             let address = start.wrapping_add(offset as u16);
@@ -295,14 +300,16 @@ impl Machine {
         self.memory.fit_rom(RomId::TrDos, image);
     }
 
-    /// Has a Pentagon that has just been reset start in TR-DOS, as its reset button can.
+    /// Makes a Pentagon that has just been reset start in TR-DOS, as its reset button can.
     pub fn start_in_tr_dos(&mut self) {
-        let (paging, overlay) = (Paging::AFTER_USR_0, Some(RomId::TrDos));
+        let paging = Paging::AFTER_USR_0;
+        let overlay = Some(RomId::TrDos);
         self.memory.set_layout(Layout { paging, overlay, ..self.memory.layout() });
         self.board.disks.expect_use();
     }
 
-    /// Becomes a `model` and resets it. The RAM keeps its contents unless the hardware has changed.
+    /// Turns the machine into a `model`, and resets it. The RAM keeps its contents unless the
+    /// hardware has changed.
     pub fn reset(&mut self, model: Model, roms: Roms) {
         self.cpu = Cpu::new(&Registers::at_power_on());
         if model.hardware != self.board.model.hardware {
@@ -310,15 +317,17 @@ impl Machine {
         }
         self.memory.reset(&model, roms);
         let board = &mut self.board;
-        (board.model, board.nmi_pending, board.ay.chip) = (model, false, Ay::default());
+        board.model = model;
+        board.nmi_pending = false;
+        board.ay.chip = Ay::default();
         board.disks.reset();
         board.add_ons = AddOns::default();
         board.add_ons.fit(board.fittings);
         self.outside_change = Some(OutsideChange::Replaced);
     }
 
-    /// Becomes the machine in `snapshot`, whose hardware must have a `Model`. The new machine has
-    /// the quirks of `like` as well as its own. It keeps the tape, unless the snapshot has one.
+    /// Restores the machine from `snapshot`, whose hardware must have a `Model`. The new machine
+    /// has the quirks of `like` as well as its own. It keeps the tape, unless the snapshot has one.
     pub fn restore(&mut self, like: Model, roms: Roms, snapshot: &Snapshot, outputs: &mut Outputs) {
         self.board.catch_up_tape(&self.memory, outputs);
         self.cpu = Cpu::resuming(&snapshot.registers, snapshot.latches);

@@ -14,6 +14,7 @@ use super::memory::Layout;
 use super::port_map::{self, PortMap};
 use super::screen::{CELL_TIME, PAPER_LINES, PAPER_WIDTH_TIME};
 
+/// The timings, ROMs and ports of one model of Spectrum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Model {
     pub hardware: Hardware,
@@ -36,7 +37,8 @@ pub struct Model {
     pub paper_start: u32,
     /// The first time at which the CPU can be delayed.
     pub first_contended: u32,
-    /// The border can change colour only once in this many T-states, each of which is two pixels.
+    /// The T-states from one chance to change the border's colour to the next. Each T-state is two
+    /// pixels.
     pub border_step: u32,
     /// Whether it is an Issue 2, an early circuit board on which the ULA's port reads differently.
     pub issue_2: bool,
@@ -129,7 +131,7 @@ impl Model {
         Self::PENTAGON,
     ];
 
-    /// Returns `None` for hardware that we cannot run.
+    /// The model for a kind of hardware, or `None` if we cannot run that hardware.
     pub fn of(hardware: Hardware) -> Option<Self> {
         Self::ALL.into_iter().find(|model| model.hardware == hardware)
     }
@@ -171,23 +173,26 @@ impl Model {
     }
 
     pub(super) fn layout_at_reset(&self) -> Layout {
-        let (paging, plus_3) = match self.hardware.has_paging() {
-            true if self.usr_0 && self.hardware.has_gate_array() => {
-                (Paging::AFTER_USR_0, Plus3Paging::FOR_BASIC)
-            }
-            true if self.usr_0 => (Paging::AFTER_USR_0, Plus3Paging::default()),
-            true => (Paging::AT_RESET, Plus3Paging::default()),
-            false => (Paging::FIXED, Plus3Paging::default()),
+        let (paging, plus_3) = if !self.hardware.has_paging() {
+            (Paging::FIXED, Plus3Paging::default())
+        } else if !self.usr_0 {
+            (Paging::AT_RESET, Plus3Paging::default())
+        } else if self.hardware.has_gate_array() {
+            (Paging::AFTER_USR_0, Plus3Paging::FOR_BASIC)
+        } else {
+            (Paging::AFTER_USR_0, Plus3Paging::default())
         };
         Layout { paging, plus_3, overlay: None }
     }
 
     /// The outputs of the ULA's port that its EAR input hears while no tape is playing.
     pub(super) fn ear_feedback(&self) -> u8 {
-        match self.issue_2 {
-            true => EAR_OUT | MIC_OUT,
-            false if self.hardware.has_gate_array() => 0,
-            false => EAR_OUT,
+        if self.issue_2 {
+            EAR_OUT | MIC_OUT
+        } else if self.hardware.has_gate_array() {
+            0
+        } else {
+            EAR_OUT
         }
     }
 
@@ -212,7 +217,8 @@ impl Model {
     /// T-states along that line, or `None` if the beam is not on the paper.
     #[inline(always)]
     pub fn beam_on_paper(&self, elapsed: u32) -> Option<(usize, u32)> {
-        let (line, along) = ((elapsed / self.line_length) as usize, elapsed % self.line_length);
+        let line = (elapsed / self.line_length) as usize;
+        let along = elapsed % self.line_length;
         (line < PAPER_LINES && along < PAPER_WIDTH_TIME).then_some((line, along))
     }
 }

@@ -20,7 +20,7 @@ const INK: u8 = 0x07;
 const PAPER_SHIFT: u8 = 3;
 const BRIGHT: u8 = 0x40;
 pub const FLASH: u8 = 0x80;
-/// A colour times this is a cell of the border that has only that colour.
+/// The factor that turns a colour into a cell of the border that has only that colour.
 const WHOLE_CELL: u16 = 0x1111;
 
 /// A Spectrum's colours as 0xRRGGBB: eight normal, then eight bright.
@@ -31,8 +31,8 @@ pub const PALETTE: [u32; 16] = [
 
 #[derive(Clone, PartialEq)]
 pub struct Picture {
-    /// The border as the beam crossed each cell of each line, even behind the paper. A cell has four
-    /// bits of colour for each of its T-states, the first lowest.
+    /// The border as the beam crossed each cell of each line, even behind the paper. A cell has
+    /// four bits of colour for each of its T-states, the first lowest.
     border: [u16; CELLS * Self::HEIGHT],
     /// The bytes fetched for each cell of each line of the paper, with FLASH already applied.
     pub(super) bitmap: [u8; COLUMNS * PAPER_LINES],
@@ -79,11 +79,12 @@ impl Picture {
 
     /// Paints the border for these T-states, which are counted along the lines of the picture.
     pub(super) fn paint_border(&mut self, times: Range<usize>, colour: u8) {
-        let (cell_time, whole) = (CELL_TIME as usize, WHOLE_CELL * u16::from(colour));
+        let cell_time = CELL_TIME as usize;
+        let whole = WHOLE_CELL * u16::from(colour);
         let first_whole = times.start.div_ceil(cell_time);
         if first_whole * cell_time > times.start {
-            let (cell, rest) =
-                (&mut self.border[first_whole - 1], u16::MAX << (4 * (times.start % cell_time)));
+            let cell = &mut self.border[first_whole - 1];
+            let rest = u16::MAX << (4 * (times.start % cell_time));
             *cell = *cell & !rest | whole & rest;
         }
         self.border[first_whole..times.end.div_ceil(cell_time)].fill(whole);
@@ -95,19 +96,15 @@ impl Picture {
             if cells.len() == self.border.len() {
                 self.plus_colours.clear();
             }
-            return self
-                .plus_colours
-                .get_mut(cells)
-                .into_iter()
-                .flatten()
-                .for_each(|it| *it = None);
+            if let Some(colours) = self.plus_colours.get_mut(cells) {
+                colours.fill(None);
+            }
+            return;
         };
         self.plus_colours.resize(self.border.len(), None);
         for cell in cells {
-            let (line, column) = (
-                (cell / CELLS).wrapping_sub(BORDER_LINES),
-                (cell % CELLS).wrapping_sub(BORDER_COLUMNS),
-            );
+            let line = (cell / CELLS).wrapping_sub(BORDER_LINES);
+            let column = (cell % CELLS).wrapping_sub(BORDER_COLUMNS);
             let attribute = if line < PAPER_LINES && column < COLUMNS {
                 // The FLASH bit only helps to choose the colours, so it must not swap them later.
                 let stored = &mut self.attributes[line * COLUMNS + column];
@@ -131,13 +128,15 @@ impl Picture {
     pub fn line(&self, y: usize) -> [u32; Self::WIDTH] {
         let mut pixels = [0; Self::WIDTH];
         let cells = pixels.as_chunks_mut::<8>().0;
-        let Line { border, paper, plus_colours } = self.parts_of_line(y);
-        let [bitmap, attributes] = paper.map_or([&[][..]; 2], |paper| paper.map(|it| &it[..]));
+        let PictureLine { border, paper, plus_colours } = self.parts_of_line(y);
+        let [bitmap, attributes] =
+            paper.map_or([&[][..]; 2], |paper| paper.map(|bytes| &bytes[..]));
         let paint = |bits: u8, [ink, paper]: [u32; 2]| {
             INK_MASKS[usize::from(bits)].map(|mask| ink & mask | paper & !mask)
         };
         for column in (0..BORDER_COLUMNS).chain(BORDER_COLUMNS + bitmap.len()..CELLS) {
-            let (cell, colours) = (&mut cells[column], border[column]);
+            let cell = &mut cells[column];
+            let colours = border[column];
             let colour_at = |x: usize| PALETTE[usize::from((colours >> (4 * (x / 2))) as u8 & INK)];
             let is_whole = colours.rotate_left(4) == colours;
             *cell = if is_whole { [colour_at(0); 8] } else { std::array::from_fn(colour_at) };
@@ -163,10 +162,10 @@ impl Picture {
     }
 
     #[inline(always)]
-    fn parts_of_line(&self, y: usize) -> Line<'_> {
+    fn parts_of_line(&self, y: usize) -> PictureLine<'_> {
         let paper_line = y.checked_sub(BORDER_LINES).filter(|&line| line < PAPER_LINES);
         let paper = [&self.bitmap, &self.attributes];
-        Line {
+        PictureLine {
             border: &self.border.as_chunks().0[y],
             paper: paper_line.map(|line| paper.map(|cells| &cells.as_chunks().0[line])),
             plus_colours: self.plus_colours.get(y * CELLS..(y + 1) * CELLS).unwrap_or_default(),
@@ -174,9 +173,9 @@ impl Picture {
     }
 }
 
-/// One line's share of each of a picture's fields.
+/// The parts of a picture's fields that belong to one line.
 #[derive(PartialEq)]
-struct Line<'a> {
+struct PictureLine<'a> {
     border: &'a [u16; CELLS],
     /// The bitmap and the attributes, unless the line is above or below the paper.
     paper: Option<[&'a [u8; COLUMNS]; 2]>,
@@ -189,7 +188,8 @@ static INK_MASKS: [[u32; 8]; 256] = {
     let mut masks = [[0; 8]; 256];
     let mut pixel = 0;
     while pixel < 256 * 8 {
-        let (bits, x) = (pixel / 8, pixel % 8);
+        let bits = pixel / 8;
+        let x = pixel % 8;
         masks[bits][x] = if bits << x & 0x80 != 0 { u32::MAX } else { 0 };
         pixel += 1;
     }

@@ -38,9 +38,9 @@ pub enum Writable {
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct PortMap {
-    /// A read is answered by the first of these that has the port and a byte to give.
+    /// The devices that answer reads. The first that has the port and a byte to give answers.
     pub readable: &'static [(Ports, Readable)],
-    /// A write goes to all of these that have the port.
+    /// The devices that take writes. A write goes to every one that has the port.
     pub writable: &'static [(Ports, Writable)],
     /// The ports at which a read also loads the paging latch, with whatever byte is on the bus. The
     /// 128K's latch does that because it is not wired to tell reads from writes.
@@ -98,7 +98,8 @@ pub const PLUS_3: PortMap = PortMap {
     paged_by_reading: None,
 };
 
-/// A +2A is a +3 without the disk controller, whose ports come first in each list.
+/// The ports of a +2A, which is a +3 without the disk controller. That controller's ports come
+/// first in each of the +3's lists.
 pub const PLUS_2A: PortMap = PortMap {
     readable: PLUS_3.readable.split_at(2).1,
     writable: PLUS_3.writable.split_at(1).1,

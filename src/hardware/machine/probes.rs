@@ -11,20 +11,22 @@ use crate::cpu::Followed;
 
 #[derive(Default)]
 pub struct Probes<'a> {
-    /// Each access that this watches is added to `Outputs::accesses`, and pauses the CPU.
+    /// The debugger's watch. Each access that it watches is added to `Outputs::accesses`, and
+    /// pauses the CPU.
     pub watch: Option<&'a Watch>,
-    /// The CPU reads these bytes in place of what the ports give.
+    /// The recorded bytes that the CPU reads in place of what the ports give.
     pub rzx_input: Option<&'a mut RzxInput>,
-    /// Every byte that the CPU reads from a port is added to this.
+    /// A log of every byte that the CPU reads from a port.
     pub port_log: Option<&'a mut PortLog>,
-    /// The CPU passes by any stop that this does not accept.
+    /// A filter for the stops. The CPU runs past any stop that it does not accept.
     pub stop_filter: Option<StopFilter<'a>>,
 }
 
-/// Says from PC, SP and memory whether the CPU has to stop.
+/// A function that decides, from PC, SP and memory, whether the CPU has to stop.
 pub type StopFilter<'a> = &'a dyn Fn(u16, u16, &Memory) -> bool;
 
-/// Takes an instruction, with the ROM that was paged in when it started. Says whether to stop.
+/// A function that is given each instruction, with the ROM that was paged in when it started, and
+/// returns whether to stop.
 pub type Follower<'a> = &'a mut dyn FnMut(&Followed, Option<RomId>) -> bool;
 
 /// The bytes that the port reads of one recorded frame are to give.

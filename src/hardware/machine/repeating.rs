@@ -17,31 +17,38 @@ pub struct Repetition<'a> {
 }
 
 impl Repetition<'_> {
-    /// Takes at most `most` passes from the time `start`, leaving room for one more to end by
+    /// Skips at most `max_passes` passes from the time `start`, leaving room for one more to end by
     /// `until`. Returns their number, and the time at which they end.
-    pub fn take(&self, start: u32, most: u32, until: u32) -> (u32, u32) {
+    pub fn take(&self, start: u32, max_passes: u32, until: u32) -> (u32, u32) {
         let until = until.saturating_sub(self.t_states + LONGEST_DELAY * self.waits.len() as u32);
         if self.waits.is_empty() {
-            let passes = most.min(until.saturating_sub(start) / self.t_states);
+            let passes = max_passes.min(until.saturating_sub(start) / self.t_states);
             return (passes, start + passes * self.t_states);
         }
-        let (mut passes, mut now) = (0, start);
+        let mut passes = 0;
+        let mut now = start;
         for (end, period) in self.delays.stretches() {
             let end = end.min(until);
-            // This is Brent's way to find a cycle: the mark moves up after 1, 2, 4, 8... passes.
-            let (mut mark, mut reach) = ((passes, now), 1);
+            // This is Brent's cycle-finding algorithm: the mark moves up after 1, 2, 4, 8...
+            // passes.
+            let mut mark = (passes, now);
+            let mut reach = 1;
             while now < end {
                 let next = self.end_of_pass(now);
-                if passes == most || next > until {
+                if passes == max_passes || next > until {
                     return (passes, now);
                 }
-                (passes, now) = (passes + 1, next);
-                let (lap_passes, lap_time) = (passes - mark.0, now - mark.1);
+                passes += 1;
+                now = next;
+                let lap_passes = passes - mark.0;
+                let lap_time = now - mark.1;
                 if now < end && lap_time.is_multiple_of(period) {
-                    let laps = ((end - now) / lap_time).min((most - passes) / lap_passes);
-                    (passes, now) = (passes + laps * lap_passes, now + laps * lap_time);
+                    let laps = ((end - now) / lap_time).min((max_passes - passes) / lap_passes);
+                    passes += laps * lap_passes;
+                    now += laps * lap_time;
                 } else if lap_passes == reach {
-                    (mark, reach) = ((passes, now), 2 * reach);
+                    mark = (passes, now);
+                    reach *= 2;
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! Makes time pass for a machine: its frames, its interrupts, and the choice of a bus for its CPU.
+//! Runs a machine: its frames, its interrupts, and the choice of a bus for its CPU.
 
 use super::Machine;
 use super::board::IDLE_BUS;
@@ -14,7 +14,8 @@ impl Machine {
     /// Empties the outputs of the last frame.
     pub fn start_frame(&self, outputs: &mut Outputs) {
         outputs.banks_asked_for = 0;
-        let (sound, model) = (&mut outputs.sound, &self.board.model);
+        let sound = &mut outputs.sound;
+        let model = &self.board.model;
         sound.steps.clear();
         sound.length = model.frame_length();
         let second =
@@ -73,7 +74,10 @@ impl Machine {
         let until = if may_interrupt { until.min(self.board.now + 1) } else { until };
         self.memory.follow_fetch(self.cpu.pc());
         let rom = self.memory.rom_at(0);
-        let follower = follower.filter(|_| !self.cpu.is_halted()).map(|follower| (follower, rom));
+        let follower = match follower {
+            Some(follower) if !self.cpu.is_halted() => Some((follower, rom)),
+            _ => None,
+        };
         if self.is_watched(&probes) {
             let (cpu, bus) = self.on_watched_bus(outputs, probes);
             run_on(cpu, bus, until, stops, follower)
@@ -99,7 +103,7 @@ impl Machine {
         probes.watch.is_some() || self.memory.has_tr_dos() || self.board.shows_snow()
     }
 
-    /// Splits the machine as `on_bus` does, but with the bus that misses nothing.
+    /// Splits the machine into its CPU and a `WatchedBus`, which checks every access that matters.
     fn on_watched_bus<'a>(
         &'a mut self,
         outputs: &'a mut Outputs,
@@ -135,7 +139,8 @@ impl Machine {
             self.board.nmi_pending = !self.interrupt(outputs, watch, true);
             return !self.board.nmi_pending;
         }
-        let (now, model) = (self.board.now, &self.board.model);
+        let now = self.board.now;
+        let model = &self.board.model;
         now < model.interrupt_length
             && (now >= model.marginal_interrupt || self.cpu.latches().ended_with_fetch)
             && self.force_interrupt(outputs, watch)
@@ -170,7 +175,9 @@ fn run_on(
     follower: Option<(Follower, Option<RomId>)>,
 ) -> bool {
     match follower {
-        Some((follower, rom)) => cpu.run_followed(bus, until, stops, |it| follower(it, rom)),
+        Some((follower, rom)) => {
+            cpu.run_followed(bus, until, stops, |instruction| follower(instruction, rom))
+        }
         None => cpu.run(bus, until, stops),
     }
 }

@@ -23,7 +23,9 @@ const ATTRIBUTES: u16 = 0x5800;
 /// The address of eight pixels. The lines are not stored in order: each third of the screen has the
 /// top lines of all its eight rows of cells, then their second lines, and so on.
 pub const fn bitmap_address(line: usize, column: usize) -> u16 {
-    let (third, row, line_in_cell) = (line / 64, line / 8 % 8, line % 8);
+    let third = line / 64;
+    let row = line / 8 % 8;
+    let line_in_cell = line % 8;
     SCREEN.start + ((third * 64 + line_in_cell * 8 + row) * COLUMNS + column) as u16
 }
 
@@ -39,9 +41,11 @@ pub fn lines_showing(address: u16) -> Range<usize> {
     first.into()..end.into()
 }
 
-/// The same for each run of 32 bytes in the screen. This is asked at every write to the screen.
+/// The lines of the paper on which each run of 32 bytes of the screen shows, as a start and an end.
+/// This is a table because it is needed at every write to the screen.
 static LINES_SHOWING: [[u8; 2]; 256] = {
-    let (mut table, mut line) = ([[0; 2]; 256], 0);
+    let mut table = [[0; 2]; 256];
+    let mut line = 0;
     while line < PAPER_LINES {
         let [bits, attributes] = [bitmap_address(line, 0), attribute_address(line, 0)];
         let row_start = line as u8 / 8 * 8;

@@ -150,17 +150,20 @@ impl Snapshot {
         }
     }
 
-    /// The bank that starts with the screen on show.
+    /// The bank that starts with the displayed screen.
     pub fn screen_bank(&self) -> &[u8; BANK_LENGTH] {
         self.bank(self.paging().screen_bank())
     }
 
     /// Takes a snapshot of the parts of a machine.
     pub(super) fn of(cpu: &Cpu, board: &Board, memory: &Memory) -> Self {
-        let (model, hardware, deck) = (&board.model, board.model.hardware, &board.tape.deck);
+        let model = &board.model;
+        let hardware = board.model.hardware;
+        let deck = &board.tape.deck;
         let Ay { selected, registers, envelope } = board.ay.chip_at(board.now);
         let time = board.now % model.frame_length();
-        let (mut disks, mut add_ons) = (board.disks.clone(), board.add_ons.clone());
+        let mut disks = board.disks.clone();
+        let mut add_ons = board.add_ons.clone();
         disks.restart_at(board.now, time);
         if let Some(turbo_sound) = &mut add_ons.turbo_sound {
             turbo_sound.second.catch_up(board.now);
@@ -176,8 +179,8 @@ impl Snapshot {
             ula_output: board.ula.output,
             paging: if hardware.has_paging() { memory.paging().0 } else { 0 },
             plus_3_paging: memory.layout().plus_3.0,
-            sound_chip: Some(SoundChip { selected, registers, in_fuller_box: false })
-                .filter(|_| model.has_sound_chip || add_ons.turbo_sound.is_some()),
+            sound_chip: (model.has_sound_chip || add_ons.turbo_sound.is_some())
+                .then_some(SoundChip { selected, registers, in_fuller_box: false }),
             disks: (hardware == Hardware::Plus3 || memory.has_tr_dos()).then_some(disks),
             tr_dos_is_paged: memory.rom_at(0) == Some(RomId::TrDos),
             cartridge: memory.cartridge().copied().map(Arc::new),
@@ -206,7 +209,8 @@ impl Snapshot {
         let chip = self.sound_chip.filter(|chip| !chip.in_fuller_box || model.has_sound_chip);
         model.has_sound_chip |= chip.is_some();
 
-        (board.model, board.nmi_pending) = (model, self.nmi_pending);
+        board.model = model;
+        board.nmi_pending = self.nmi_pending;
         board.add_ons = self.add_ons.clone();
         board.add_ons.fit(board.fittings);
         board.restart_at(self.time % model.frame_length());
@@ -217,7 +221,8 @@ impl Snapshot {
             board.disks.drive.disk = board.disks.drive.disk.take().or(own_disk);
         }
         board.disks.upd765.motor_is_on = self.layout().plus_3.motor_is_on();
-        (board.ula.output, board.ula.flash_counter) = (self.ula_output, self.flash_counter);
+        board.ula.output = self.ula_output;
+        board.ula.flash_counter = self.flash_counter;
         board.ay.chip = chip.map_or(Ay::default(), |SoundChip { selected, registers, .. }| Ay {
             selected,
             envelope: self.envelope,

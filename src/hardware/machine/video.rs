@@ -13,8 +13,8 @@ use super::picture::{BORDER_COLUMNS, BORDER_LINES, CELLS, FLASH, Picture};
 use super::screen::{CELL_TIME, COLUMNS, FETCH_PERIOD, PAPER_LINES, PAPER_WIDTH_TIME};
 use super::screen::{SCREEN, attribute_address, bitmap_address, lines_showing};
 
-/// All that the picture is made from.
-pub struct Source<'a> {
+/// Everything that the picture is made from.
+pub struct PictureSource<'a> {
     pub memory: &'a Memory,
     pub model: &'a Model,
     pub ula: &'a Ula,
@@ -24,6 +24,7 @@ pub struct Source<'a> {
 /// The T-states in which the beam crosses one line of the picture.
 const LINE_TIME: usize = CELLS * CELL_TIME as usize;
 
+/// The picture, and how far this frame has drawn it.
 #[derive(Clone)]
 pub struct Video {
     picture: Box<Picture>,
@@ -52,7 +53,8 @@ impl Video {
             - BORDER_LINES as u32 * model.line_length
             - BORDER_COLUMNS as u32 * CELL_TIME;
         let elapsed = time.saturating_sub(corner);
-        let (line, along) = (elapsed / model.line_length, elapsed % model.line_length);
+        let line = elapsed / model.line_length;
+        let along = elapsed % model.line_length;
         // The step is a power of two.
         let along = (along & !(model.border_step - 1)) as usize;
         let passed = line as usize * LINE_TIME + LINE_TIME.min(along);
@@ -62,18 +64,19 @@ impl Video {
     }
 
     /// Colours the cells that the beam has passed by `time` from ULAplus's palette, if that is on.
-    pub(super) fn colour_until(&mut self, source: &Source, time: u32) {
+    pub(super) fn colour_until(&mut self, source: &PictureSource, time: u32) {
         self.paint_border_until(source.ula.border(), source.model, time);
         self.fetch_until(source.memory, source.model, time);
         let passed = self.border_done / CELL_TIME as usize;
-        self.picture.recolour(self.colours_done..passed, source.ula_plus.filter(|it| it.is_on));
+        self.picture.recolour(self.colours_done..passed, source.ula_plus.filter(|chip| chip.is_on));
         self.colours_done = passed;
     }
 
     /// Changes a cell of the paper that has been fetched, to a bitmap byte and an attribute.
     pub(super) fn replace_cell(&mut self, line: usize, column: usize, [bits, attribute]: [u8; 2]) {
         let cell = line * COLUMNS + column;
-        (self.picture.bitmap[cell], self.picture.attributes[cell]) = (bits, attribute);
+        self.picture.bitmap[cell] = bits;
+        self.picture.attributes[cell] = attribute;
     }
 
     /// Catches up before a write to the screen, if the beam has already shown the old byte.
@@ -90,16 +93,19 @@ impl Video {
     #[inline(never)]
     pub(super) fn fetch_until(&mut self, memory: &Memory, model: &Model, time: u32) {
         let Some(elapsed) = time.checked_sub(model.first_fetch()) else { return };
-        let (line, along) = (elapsed / model.line_length, elapsed % model.line_length);
+        let line = elapsed / model.line_length;
+        let along = elapsed % model.line_length;
         let columns = 2 * (along / FETCH_PERIOD + 1) as usize;
         let fetched = (line as usize * COLUMNS + columns.min(COLUMNS)).min(COLUMNS * PAPER_LINES);
         let screen = memory.screen_from(SCREEN.start).as_chunks::<COLUMNS>().0;
         let run_at = |address: u16| &screen[usize::from(address - SCREEN.start) / COLUMNS];
         while self.paper_done < fetched {
-            let (line, column) = (self.paper_done / COLUMNS, self.paper_done % COLUMNS);
+            let line = self.paper_done / COLUMNS;
+            let column = self.paper_done % COLUMNS;
             let end = COLUMNS.min(fetched - line * COLUMNS);
             let fetch = |cells: &mut [u8], address: u16| {
-                let (cells, bytes) = (&mut cells.as_chunks_mut().0[line], run_at(address));
+                let cells = &mut cells.as_chunks_mut().0[line];
+                let bytes = run_at(address);
                 // A whole line is by far the most common, and is copied without a call.
                 if end - column == COLUMNS {
                     *cells = *bytes;
@@ -114,7 +120,7 @@ impl Video {
     }
 
     /// Catches up, and then applies FLASH. That must happen only once to each picture.
-    fn draw_until(&mut self, source: &Source, time: u32) {
+    fn draw_until(&mut self, source: &PictureSource, time: u32) {
         self.colour_until(source, time);
         if source.ula.is_flash_swapped() {
             let Picture { bitmap, attributes, .. } = &mut *self.picture;
@@ -124,20 +130,23 @@ impl Video {
         }
     }
 
-    pub(super) fn so_far(&self, source: &Source, now: u32) -> Box<Picture> {
+    /// A copy of the picture, drawn as far as the beam has come by `now`.
+    pub(super) fn so_far(&self, source: &PictureSource, now: u32) -> Box<Picture> {
         let mut copy = self.clone();
         copy.draw_until(source, now);
         copy.picture
     }
 
-    pub(super) fn end_frame(&mut self, source: &Source) {
+    pub(super) fn end_frame(&mut self, source: &PictureSource) {
         self.draw_until(source, source.model.frame_length());
         self.start_again();
     }
 
     /// Puts the beam back at the top.
     pub fn start_again(&mut self) {
-        (self.border_done, self.paper_done, self.colours_done) = (0, 0, 0);
+        self.border_done = 0;
+        self.paper_done = 0;
+        self.colours_done = 0;
     }
 }
 

@@ -12,6 +12,7 @@ pub enum AccessKind {
     Out,
 }
 
+/// One access that a debugger's watch has caught.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Access {
     pub kind: AccessKind,
@@ -34,6 +35,7 @@ pub enum Cause {
     TrappedLoad,
 }
 
+/// The addresses and ports that a debugger is watching.
 pub struct Watch {
     /// The watched addresses or ports, for each `AccessKind`.
     addresses: [Box<AddressSet>; 4],
@@ -65,7 +67,8 @@ impl Watch {
     /// Finds the watched bytes that a trapped load has changed. Such a load bypasses the bus.
     pub fn trapped_writes(&self, before: &Memory, after: &Memory) -> impl Iterator<Item = Access> {
         let writes = (0..=u16::MAX).map(|address| {
-            let (old, value) = (before.byte(address), after.byte(address));
+            let old = before.byte(address);
+            let value = after.byte(address);
             let bank = after.bank_at(address);
             Access { kind: AccessKind::Write, address, bank, old, value, by: Cause::TrappedLoad }
         });

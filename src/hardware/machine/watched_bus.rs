@@ -40,7 +40,7 @@ impl<'a> WatchedBus<'a> {
     fn note(&mut self, kind: AccessKind, address: u16, old: u8, value: u8) {
         if self.watch.is_some_and(|watch| watch.has(kind, address)) {
             let is_memory = matches!(kind, AccessKind::Read | AccessKind::Write);
-            let bank = self.bus.bank_at(address).filter(|_| is_memory);
+            let bank = if is_memory { self.bus.bank_at(address) } else { None };
             self.bus.report(Access { kind, address, bank, old, value, by: self.cause });
         }
     }

@@ -15,7 +15,7 @@ pub struct SampledTapeBuilder {
 
 /// The fewest packed bytes in a block, so that a click does not get a block of its own.
 const SHORTEST_BLOCK: usize = 256;
-/// A pulse is a silence if it is longer than one second divided by this.
+/// A pulse counts as a silence if it is longer than one second divided by this number.
 const SILENCES_PER_SECOND: u32 = 4;
 
 impl SampledTapeBuilder {

@@ -9,7 +9,8 @@ use super::route::Route;
 
 /// The most blocks that a tape may have. An ordinary tape with this many would play for days.
 pub const BLOCK_LIMIT: usize = 65_535;
-/// A tape that passes through this many blocks without ending is taken to loop for ever.
+/// The number of blocks that a tape can pass through without ending before it is taken to loop for
+/// ever.
 const ROUTE_LIMIT: usize = 1 << 24;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,7 +69,8 @@ impl Tape {
 
     /// The extent of the whole tape, following its loops and jumps. `None` if it never ends.
     pub fn played_extent(&self) -> Option<Extent> {
-        let (mut route, mut total) = (Route::default(), Extent::default());
+        let mut route = Route::default();
+        let mut total = Extent::default();
         for _ in 0..ROUTE_LIMIT {
             let Some(&extent) = self.extents.get(route.block) else { return Some(total) };
             total = total + extent;

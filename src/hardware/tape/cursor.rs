@@ -13,7 +13,7 @@ use super::wave::Wave;
 /// The length of the pulse that starts a pause, or ends the tape. A loader can time the last real
 /// pulse only if an edge follows it, and this pulse supplies that edge.
 const CLOSING_PULSE: u64 = MILLISECOND;
-/// A pulse this long counts as silence. No loader uses such pulses.
+/// The length from which a pulse counts as silence. No loader uses such pulses.
 const SILENT_PULSE: u64 = 100 * MILLISECOND;
 /// How many steps that take no time, such as jumps, a tape may make in a row. Each T-state played
 /// earns one step back. A tape that uses them all up is in an endless silent loop, and is ended.
@@ -26,11 +26,11 @@ const BOOKMARK_LIMIT: usize = 1 << 25;
 pub struct Pulse {
     pub t_states: u64,
     pub high: bool,
-    kind: Kind,
+    kind: PulseKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
+enum PulseKind {
     Signal,
     /// Silence, or a pulse that only ends the signal before a silence.
     Gap,
@@ -41,7 +41,7 @@ enum Kind {
 
 impl Pulse {
     pub fn is_signal(&self) -> bool {
-        self.kind == Kind::Signal
+        self.kind == PulseKind::Signal
     }
 
     pub fn is_silence(&self) -> bool {
@@ -49,7 +49,7 @@ impl Pulse {
     }
 
     pub fn is_stop(&self) -> bool {
-        self.kind == Kind::Stop
+        self.kind == PulseKind::Stop
     }
 }
 
@@ -106,6 +106,7 @@ enum Phase {
     Done,
 }
 
+/// A position on a tape, from which it gives one pulse after another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cursor {
     /// The position at the end of the last pulse that was returned.
@@ -130,7 +131,8 @@ impl Cursor {
 
     fn entering(route: Route, levels: Levels) -> Self {
         let mark = Bookmark { route, levels, elapsed: 0 };
-        let (phase, progress) = (Phase::Start, Progress::default());
+        let phase = Phase::Start;
+        let progress = Progress::default();
         Self { mark, phase, progress, levels, free_steps: FREE_STEPS }
     }
 
@@ -165,7 +167,7 @@ impl Cursor {
                 Some(Block::Sound(sound)) if self.phase != Phase::Done => self.next_in(sound),
                 Some(Block::Flow(Flow::Stop | Flow::StopIf48K)) if self.phase != Phase::Done => {
                     self.phase = Phase::Done;
-                    Some(self.closing_pulse(Kind::Stop))
+                    Some(self.closing_pulse(PulseKind::Stop))
                 }
                 Some(_) => {
                     self.mark.route.leave(blocks);
@@ -173,7 +175,7 @@ impl Cursor {
                     None
                 }
                 None => {
-                    let pulse = self.levels.open.map(|_| self.closing_pulse(Kind::Gap))?;
+                    let pulse = self.levels.open.map(|_| self.closing_pulse(PulseKind::Gap))?;
                     self.levels.open = None;
                     Some(pulse)
                 }
@@ -198,7 +200,7 @@ impl Cursor {
             Self { free_steps: self.free_steps, ..Self::entering(self.mark.route, self.levels) };
     }
 
-    fn closing_pulse(&self, kind: Kind) -> Pulse {
+    fn closing_pulse(&self, kind: PulseKind) -> Pulse {
         Pulse { t_states: CLOSING_PULSE, high: self.levels.closing(), kind }
     }
 
@@ -215,7 +217,9 @@ impl Cursor {
             }
             Phase::Wave => {
                 let Some(relative) = sound.wave.next(&mut self.progress) else {
-                    if let Some(high) = self.levels.open.filter(|_| sound.wave.is_sampled()) {
+                    if sound.wave.is_sampled()
+                        && let Some(high) = self.levels.open
+                    {
                         self.levels.next_high = high;
                     }
                     self.phase = Phase::Tail;
@@ -223,33 +227,39 @@ impl Cursor {
                 };
                 let is_gap =
                     relative.t_states >= SILENT_PULSE || matches!(sound.wave, Wave::Rest(_));
-                let (high, t_states) = (self.levels.play(&relative), relative.t_states);
+                let high = self.levels.play(&relative);
+                let t_states = relative.t_states;
                 if t_states >= SILENT_PULSE {
                     self.levels.open = None;
                 }
-                Some(Pulse { t_states, high, kind: if is_gap { Kind::Gap } else { Kind::Signal } })
+                Some(Pulse {
+                    t_states,
+                    high,
+                    kind: if is_gap { PulseKind::Gap } else { PulseKind::Signal },
+                })
             }
             Phase::Tail => {
                 self.phase = if sound.pause_ms > 0 { Phase::Closing } else { Phase::Done };
                 let relative = (sound.tail > 0).then(|| RelativePulse::edge(sound.tail))?;
                 let high = self.levels.play(&relative);
-                Some(Pulse { t_states: relative.t_states, high, kind: Kind::Gap })
+                Some(Pulse { t_states: relative.t_states, high, kind: PulseKind::Gap })
             }
             Phase::Closing => {
                 self.phase = Phase::Pause;
-                Some(self.closing_pulse(Kind::Gap))
+                Some(self.closing_pulse(PulseKind::Gap))
             }
             Phase::Pause | Phase::Done => {
-                (self.phase, self.levels) = (Phase::Done, Levels::default());
+                self.phase = Phase::Done;
+                self.levels = Levels::default();
                 let t_states = u64::from(sound.pause_ms) * MILLISECOND - CLOSING_PULSE;
-                Some(Pulse { t_states, high: false, kind: Kind::Gap })
+                Some(Pulse { t_states, high: false, kind: PulseKind::Gap })
             }
         }
     }
 
     /// The data block that the last pulse belongs to. The pause after a block does not count.
     pub fn data<'a>(&self, blocks: &'a [Block]) -> Option<&'a Data> {
-        blocks.get(self.block())?.data().filter(|_| self.phase == Phase::Wave)
+        if self.phase == Phase::Wave { blocks.get(self.block())?.data() } else { None }
     }
 
     /// Whether none of the bits of `data` has been missed: the last pulse was in the lead-in, or

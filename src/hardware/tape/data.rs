@@ -17,9 +17,11 @@ const DATA_PILOT_PULSES: u16 = 3223;
 /// The fewest pilot pulses that the ROM is sure to accept. After the first edge it waits for a
 /// second, and then it counts 256 pairs of pulses.
 const SHORTEST_PILOT: usize = 2300;
-/// A pulse is sure to load if it differs from the ROM's length by at most one part in this many.
+/// The tolerance on a pulse's length. A pulse is sure to load if it differs from the ROM's length
+/// by at most one part in this many.
 const TOLERANCE: u32 = 12;
 
+/// A block of bytes, with the timings of its pulses.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Data {
     pub timing: Timing,
@@ -75,7 +77,7 @@ impl Data {
             && self.timing.lead_in.is_some_and(|(pilot, sync)| {
                 is_near(pilot.t_states, PILOT_PULSE)
                     && usize::from(pilot.count) >= missed + SHORTEST_PILOT
-                    && sync.iter().zip(SYNC_PULSES).all(|(&own, usual)| is_near(own, usual))
+                    && sync.iter().zip(SYNC_PULSES).all(|(&pulse, usual)| is_near(pulse, usual))
             })
     }
 

@@ -51,7 +51,8 @@ impl Deck {
 
     pub fn wind_to(&mut self, bookmark: Bookmark) {
         if let Some(tape) = &self.tape {
-            let length = tape.extents().get(bookmark.route.block).map_or(0, |it| it.t_states);
+            let length =
+                tape.extents().get(bookmark.route.block).map_or(0, |extent| extent.t_states);
             (self.pulse, self.cursor) = Cursor::find(tape.blocks(), bookmark, length);
             self.set_motor(self.motor);
         }
@@ -113,7 +114,7 @@ impl Deck {
 
     /// Whether the signal is high, or `None` if the tape is not playing.
     pub fn signal(&self) -> Option<bool> {
-        self.pulse.filter(|_| self.motor).map(|pulse| pulse.high)
+        if self.motor { self.pulse.map(|pulse| pulse.high) } else { None }
     }
 
     /// Whether the tape is high at the head, even if it is not playing.
@@ -123,11 +124,15 @@ impl Deck {
 
     /// For how many T-states the signal is sure not to change.
     pub fn steady_for(&self) -> u64 {
-        self.pulse.filter(|_| self.motor).map_or(u64::MAX, |pulse| pulse.t_states)
+        match self.pulse {
+            Some(pulse) if self.motor => pulse.t_states,
+            _ => u64::MAX,
+        }
     }
 
     pub fn percent_played(&self) -> usize {
-        let (Some(tape), mark) = (&self.tape, self.bookmark()) else { return 0 };
+        let Some(tape) = &self.tape else { return 0 };
+        let mark = self.bookmark();
         let total = tape.length();
         let start = tape.start_of(mark.route.block).unwrap_or(total);
         let played = start.saturating_add(mark.elapsed).min(total);
@@ -139,7 +144,9 @@ impl Deck {
     #[inline]
     pub fn advance(&mut self, t_states: u32, mut edge: impl FnMut(u32, bool)) {
         let mut played = 0;
-        while let (true, Some(pulse)) = (self.motor, &mut self.pulse) {
+        while self.motor
+            && let Some(pulse) = &mut self.pulse
+        {
             if pulse.t_states > u64::from(t_states - played) {
                 pulse.t_states -= u64::from(t_states - played);
                 return;
@@ -188,7 +195,8 @@ impl Deck {
     /// A copy of the deck, wound on to the next block's pilot tone. `None` unless the ROM is sure
     /// to be able to load that block.
     pub fn cued_for_rom(&self) -> Option<Self> {
-        let (tape, mut ahead) = (self.tape.as_deref()?, self.clone());
+        let tape = self.tape.as_deref()?;
+        let mut ahead = self.clone();
         for _ in 0..GAP_SEARCH {
             ahead = ahead.past_gap();
             let data = ahead.cursor.data(tape.blocks())?;
@@ -220,7 +228,8 @@ impl Deck {
         if self.pulse.is_some_and(|pulse| pulse.is_stop())
             && !(self.is_on_128k && self.tape.as_ref().is_some_and(is_for_48k))
         {
-            (self.motor, self.stops_met) = (false, self.stops_met.wrapping_add(1));
+            self.motor = false;
+            self.stops_met = self.stops_met.wrapping_add(1);
         }
         self.pulse = self.tape.as_ref().and_then(|tape| self.cursor.next(tape.blocks()));
         self.motor &= self.pulse.is_some();

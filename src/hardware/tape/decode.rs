@@ -16,14 +16,15 @@ const PILOT_CYCLE: Range<u64> = 3_800..5_200;
 /// The length of a bit's cycle, as a percentage of the pilot's. Being relative, it allows for a
 /// cassette that ran fast or slow.
 const BIT_CYCLE: Range<u64> = 20..90;
-/// A bit whose cycle is at least this percentage of the pilot's is a 1.
+/// The length from which a bit's cycle is a 1, as a percentage of the pilot's.
 const SHORTEST_ONE: u64 = 59;
 const LONGEST_SYNC_PULSE: u64 = 1_100;
 const LONGEST_BIT_PULSE: u64 = 2_700;
 /// The fewest pulses that count as a pilot tone.
 const SHORTEST_PILOT: u64 = 256;
-/// Passing over this many stored bytes costs as much of the search's budget as decoding one pulse.
-const BYTES_TO_A_PULSE: u64 = 8;
+/// The number of stored bytes that cost as much of the search's budget to pass over as one pulse
+/// costs to decode.
+const BYTES_PER_PULSE: u64 = 8;
 
 /// A block of bytes that was found on a tape: usually a flag, the data and a parity byte.
 #[derive(Debug)]
@@ -48,7 +49,8 @@ pub struct Decoder<'a> {
 
 impl<'a> Decoder<'a> {
     pub(super) fn new(blocks: &'a [Block], cursor: Cursor, pulse_limit: u64) -> Self {
-        let (level, bits) = ((false, 0), BitDecoder::default());
+        let level = (false, 0);
+        let bits = BitDecoder::default();
         Self { blocks, cursor, pulses_left: pulse_limit, level, bits, block: 0 }
     }
 
@@ -83,11 +85,12 @@ impl<'a> Iterator for Decoder<'a> {
                 if let Some(decoded) = self.flush() {
                     return Some(decoded);
                 }
-                let (block, is_whole) = (self.cursor.block(), self.cursor.is_at_start_of(data));
+                let block = self.cursor.block();
+                let is_whole = self.cursor.is_at_start_of(data);
                 self.cursor.skip_to_bit(data, data.bits());
                 self.cursor.next(self.blocks);
                 self.pulses_left =
-                    self.pulses_left.saturating_sub(data.bytes.len() as u64 / BYTES_TO_A_PULSE);
+                    self.pulses_left.saturating_sub(data.bytes.len() as u64 / BYTES_PER_PULSE);
                 if is_whole && !data.bytes.is_empty() {
                     return Some(DecodedBlock { block, bytes: data.bytes[..].into() });
                 }
@@ -98,7 +101,7 @@ impl<'a> Iterator for Decoder<'a> {
                 self.blocks.get(self.cursor.block()).and_then(Block::wave)
             {
                 let bytes_read = pulse.t_states / u64::from(samples.t_states.max(1)) / 8;
-                self.pulses_left = self.pulses_left.saturating_sub(bytes_read / BYTES_TO_A_PULSE);
+                self.pulses_left = self.pulses_left.saturating_sub(bytes_read / BYTES_PER_PULSE);
             }
             if pulse.high == self.level.0 {
                 self.level.1 = self.level.1.saturating_add(pulse.t_states);
@@ -132,10 +135,11 @@ impl BitDecoder {
             if self.pilot_pulses >= SHORTEST_PILOT && t_states <= LONGEST_SYNC_PULSE {
                 self.data_pulses = 1;
             } else if PILOT_CYCLE.contains(&first.saturating_add(t_states)) {
-                (self.pilot_pulses, self.pilot_time) =
-                    (self.pilot_pulses + 1, self.pilot_time + t_states);
+                self.pilot_pulses += 1;
+                self.pilot_time += t_states;
             } else {
-                (self.pilot_pulses, self.pilot_time) = (0, 0);
+                self.pilot_pulses = 0;
+                self.pilot_time = 0;
             }
             return None;
         }

@@ -44,7 +44,7 @@ impl Header {
 
     /// What the ROM leaves in `lines_length` for a file that is not a program.
     pub const UNUSED: u16 = 0x8000;
-    /// A program whose `parameter` is at least this does not start by itself.
+    /// The lowest `parameter` that means that a program does not start by itself.
     pub const NO_AUTOSTART: u16 = 0x8000;
 
     /// The header as the bytes of a block.

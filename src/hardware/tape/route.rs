@@ -19,7 +19,8 @@ pub struct Route {
 impl Route {
     /// Moves to the next block to play. A jump off the tape goes to its end.
     pub(super) fn leave(&mut self, blocks: &[Block]) {
-        let (here, next) = (self.block, self.block.saturating_add(1));
+        let here = self.block;
+        let next = self.block.saturating_add(1);
         let target = match blocks.get(here) {
             Some(Block::Flow(Flow::Jump(offset))) => here.checked_add_signed((*offset).into()),
             Some(Block::Flow(Flow::LoopStart(passes))) => {

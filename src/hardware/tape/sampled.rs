@@ -27,8 +27,8 @@ impl Samples {
         let level = |offset: usize| self.bytes[offset / 8] << (offset % 8) & 0x80 != 0;
         let first = Some(progress.item).filter(|&at| at < self.count() && self.t_states > 0)?;
         let high = level(first);
-        let (limit, whole_byte) =
-            (self.count().min(first + LONGEST_PULSE), if high { 0xFF } else { 0 });
+        let limit = self.count().min(first + LONGEST_PULSE);
+        let whole_byte = if high { 0xFF } else { 0 };
         let mut end = first;
         while end < limit && level(end) == high {
             end += if self.bytes[end / 8] == whole_byte { 8 - end % 8 } else { 1 };

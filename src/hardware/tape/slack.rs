@@ -9,14 +9,16 @@
 
 use super::pulse::{MILLISECOND, SECOND};
 
-/// A level that lasts this long is silence.
+/// The length from which a level counts as silence.
 const SILENCE: u64 = 100 * MILLISECOND;
 /// The fewest pulses of one pitch that count as a tone. It is low because the Speedlock loader's
 /// pilot has a click after every 200 or so.
 const SHORTEST_TONE: u32 = 128;
-/// A cycle (two pulses) this long is lower in pitch than the ROM's bits, so it is not data.
+/// The length from which a cycle (two pulses) is lower in pitch than the ROM's bits, and so is not
+/// data.
 const LOW_CYCLE: u64 = 3_800;
-/// The cycles of a tone differ by at most one part in this many, even on a sampled tape.
+/// The tolerance on a tone's pitch. Its cycles differ by at most one part in this many, even on a
+/// sampled tape.
 const TONE_TOLERANCE: u64 = 8;
 /// How much of a pilot tone the ROM needs, with a margin. It waits for a second after the first
 /// edge, and then counts 256 cycles.
@@ -25,7 +27,7 @@ const PILOT_NEEDED: u64 = 1500 * MILLISECOND;
 const LOADER_WAIT: u64 = 1500 * MILLISECOND;
 /// How far ahead the search for a pilot tone goes, in time.
 const HORIZON: u64 = 40 * SECOND;
-/// The same limit, in pulses.
+/// How far ahead the search for a pilot tone goes, in pulses.
 pub const PULSE_LIMIT: usize = 1 << 18;
 
 /// A run of pulses of one pitch. Its start is in T-states from the tape head.
@@ -64,7 +66,9 @@ pub fn is_quiet(levels: impl Iterator<Item = u64>) -> bool {
 }
 
 fn last_chance_at_next_pilot(levels: impl Iterator<Item = u64>) -> u64 {
-    let (mut tone, mut time, mut previous) = (Tone::default(), 0u64, 0u64);
+    let mut tone = Tone::default();
+    let mut time = 0u64;
+    let mut previous = 0u64;
     let mut silence_end = None;
     for length in levels {
         let cycle = length.saturating_add(std::mem::replace(&mut previous, length));

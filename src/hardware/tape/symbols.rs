@@ -72,7 +72,8 @@ impl Symbols {
         let extents = |alphabet: &[Symbol]| -> [Extent; 256] {
             std::array::from_fn(|at| alphabet.get(at).map_or(Extent::pulse(0u64), Symbol::extent))
         };
-        let (lead, data) = (extents(&self.lead_alphabet), extents(&self.alphabet));
+        let lead = extents(&self.lead_alphabet);
+        let data = extents(&self.alphabet);
         let lead = self.lead.iter().map(|&(at, repeats)| lead[usize::from(at)] * repeats.into());
         let data = match self.alphabet.len() {
             // With so small an alphabet a symbol takes no bits, so a short block can hold billions.

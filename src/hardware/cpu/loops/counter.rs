@@ -1,22 +1,22 @@
 //! Finds the counter of a loop, and proves that the loop asks only whether it is zero.
 //!
-//! A place is "tainted" while its value depends on the count. An instruction that reads such a
-//! place could do something different in each pass, so none may, except for the count itself and
-//! the usual test of a pair: `LD A,B` and `OR C`. The zero flag that these set is not tainted,
-//! because no pass is skipped in which the counter is zero.
+//! A register or a flag is "tainted" while its value depends on the count. An instruction that
+//! reads a tainted value could do something different in each pass, so none may, except for the
+//! count itself and the usual test of a pair: `LD A,B` and `OR C`. The zero flag that these set is
+//! not tainted, because no pass is skipped in which the counter is zero.
 
 use z80::Z80;
 
 use super::pass::Executed;
-use super::usage::{self, A, Places, ZERO};
+use super::usage::{self, A, RegisterSet, ZERO};
 use crate::cpu::instruction::Instruction;
 use crate::cpu::opcode::{Group, MEMORY_OPERAND, fields};
 use crate::cpu::registers::{self, Pair, Registers};
 
 /// A register or a pair that goes up or down by one in each pass.
 #[derive(Clone, Copy)]
-pub struct Counter {
-    places: Places,
+pub struct LoopCounter {
+    register_set: RegisterSet,
     /// The pair that holds the counter, and the counter's bits in that pair.
     pair: Pair,
     mask: u16,
@@ -24,16 +24,18 @@ pub struct Counter {
     value: u16,
 }
 
-impl Counter {
+impl LoopCounter {
     /// Looks for a counter that accounts for every difference between the main registers `before`
     /// a pass and `after` it.
     pub fn find(pass: &[Executed], before: &Registers, after: &Registers) -> Option<Self> {
         let changed = differences(before, after);
         let (position, counter) = pass.iter().enumerate().find_map(|(position, executed)| {
             let counter = Self::counted_by(executed.instruction, after)?;
-            (counter.places & changed != 0).then_some((position, counter))
+            (counter.register_set & changed != 0).then_some((position, counter))
         })?;
-        let (mut tainted, mut replaced, mut inherited) = (counter.places, 0, 0);
+        let mut tainted = counter.register_set;
+        let mut replaced = 0;
+        let mut inherited = 0;
         for (number, executed) in pass.iter().enumerate() {
             let (reads, writes) = usage::of(executed.instruction);
             inherited |= reads & !replaced;
@@ -42,7 +44,7 @@ impl Counter {
                 counter.is_tested_by(&pass[number..])
                     || counter.is_tested_by(&pass[number.saturating_sub(1)..])
             };
-            if reads & tainted | writes & counter.places == 0 {
+            if reads & tainted | writes & counter.register_set == 0 {
                 tainted &= !writes;
             } else if number == position || is_in_test() {
                 tainted |= writes & !ZERO;
@@ -51,7 +53,7 @@ impl Counter {
             }
         }
         let is_only_difference =
-            changed & !tainted == 0 && inherited & tainted & !counter.places == 0;
+            changed & !tainted == 0 && inherited & tainted & !counter.register_set == 0;
         (is_only_difference && counter.value_in(before) != 0 && counter.value != 0)
             .then_some(counter)
     }
@@ -63,19 +65,19 @@ impl Counter {
                 if operand.is_multiple_of(2) || operand > MEMORY_OPERAND { 0xFF00 } else { 0x00FF };
             (usage::register(operand), operand / 2, mask)
         };
-        let ((places, pair, mask), is_rising) =
+        let ((register_set, pair, mask), is_rising) =
             match (instruction.group, fields(instruction.opcode)) {
                 (Group::Plain, (0, 2, 0)) => (single(0), false),
-                (Group::Plain, (0, it, way @ (4 | 5))) if it != MEMORY_OPERAND => {
-                    (single(it), way == 4)
+                (Group::Plain, (0, operand, operation @ (4 | 5))) if operand != MEMORY_OPERAND => {
+                    (single(operand), operation == 4)
                 }
-                (Group::Plain, (0, it @ ..6, 3)) => {
-                    ((usage::pair(it / 2), it / 2, 0xFFFF), it % 2 == 0)
+                (Group::Plain, (0, operand @ ..6, 3)) => {
+                    ((usage::pair(operand / 2), operand / 2, 0xFFFF), operand % 2 == 0)
                 }
                 _ => return None,
             };
         let pair = [Pair::Bc, Pair::De, Pair::Hl, Pair::Af][usize::from(pair)];
-        let counter = Self { places, pair, mask, is_rising, value: 0 };
+        let counter = Self { register_set, pair, mask, is_rising, value: 0 };
         Some(Self { value: counter.value_in(registers), ..counter })
     }
 
@@ -83,9 +85,12 @@ impl Counter {
     /// with the other.
     fn is_tested_by(self, instructions: &[Executed]) -> bool {
         let [load, or, ..] = instructions else { return false };
-        match [load, or].map(|it| (it.instruction.group, fields(it.instruction.opcode))) {
+        match [load, or]
+            .map(|executed| (executed.instruction.group, fields(executed.instruction.opcode)))
+        {
             [(Group::Plain, (1, 7, one)), (Group::Plain, (2, 6, other))] => {
-                self.places != A && usage::register(one) | usage::register(other) == self.places
+                self.register_set != A
+                    && usage::register(one) | usage::register(other) == self.register_set
             }
             _ => false,
         }
@@ -107,6 +112,7 @@ impl Counter {
         (if self.is_rising { largest - self.value } else { self.value - 1 }).into()
     }
 
+    /// Changes the counter in `core` as that many passes would.
     pub fn advance(self, core: &mut Z80, passes: u32) {
         let change = (passes as u16) << self.mask.trailing_zeros();
         let moved = |pair: u16| if self.is_rising { pair + change } else { pair - change };
@@ -121,11 +127,11 @@ impl Counter {
 }
 
 /// The flags and the main registers that differ.
-fn differences(one: &Registers, other: &Registers) -> Places {
+fn differences(one: &Registers, other: &Registers) -> RegisterSet {
     let [a, f] = (one.af ^ other.af).to_be_bytes();
     let pairs = [one.bc ^ other.bc, one.de ^ other.de, one.hl ^ other.hl].map(u16::to_be_bytes);
     let halves = (0..).zip(pairs.as_flattened()).filter(|&(_, &change)| change != 0);
-    halves.fold(Places::from(f) | if a == 0 { 0 } else { A }, |all, (it, _)| {
-        all | usage::register(it)
+    halves.fold(RegisterSet::from(f) | if a == 0 { 0 } else { A }, |all, (operand, _)| {
+        all | usage::register(operand)
     })
 }

@@ -1,30 +1,33 @@
 //! Decides when a loop is worth examining.
 //!
 //! Most loops do real work, and examining them is wasted time. So each loop has a count of the
-//! passes to let by first, which grows each time that examining the loop gains nothing.
+//! passes to run before it is examined, which grows each time that examining the loop gains
+//! nothing.
 
-/// Loops whose addresses differ by a multiple of this share their counts.
+/// The size of the tables. Loops whose addresses differ by a multiple of this share their counts.
 const ENTRIES: usize = 1024;
 
-/// The passes to let by, after each number of failures in a row. A success is followed by the few
-/// passes that were not skipped. A first failure may be only a loop that had not yet settled.
-const PATIENCE: [u16; 8] = [4, 1, 4, 16, 64, 256, 1024, 4096];
-/// A loop that has never been examined starts as if it had failed this often.
+/// The passes to run before examining a loop again, for each number of failures in a row. A success
+/// is followed by the few passes that were not skipped. A first failure may be only a loop that had
+/// not yet settled.
+const PASSES_BEFORE_RETRY: [u16; 8] = [4, 1, 4, 16, 64, 256, 1024, 4096];
+/// The number of failures that a loop starts with, before it has ever been examined.
 const FIRST_FAILURES: u8 = 3;
 
-pub struct Hints {
+/// For each loop, how soon it is due to be examined.
+pub struct LoopHints {
     passes_left: [u16; ENTRIES],
     failures: [u8; ENTRIES],
 }
 
-impl Default for Hints {
+impl Default for LoopHints {
     fn default() -> Self {
-        let patience = PATIENCE[usize::from(FIRST_FAILURES)];
-        Self { passes_left: [patience; _], failures: [FIRST_FAILURES; _] }
+        let passes = PASSES_BEFORE_RETRY[usize::from(FIRST_FAILURES)];
+        Self { passes_left: [passes; _], failures: [FIRST_FAILURES; _] }
     }
 }
 
-impl Hints {
+impl LoopHints {
     /// Counts a jump back to `start`, and returns whether that loop is now due to be examined.
     #[inline(always)]
     pub fn count_pass(&mut self, start: u16) -> bool {
@@ -37,10 +40,12 @@ impl Hints {
         self.passes_left[usize::from(start) % ENTRIES] == 0
     }
 
+    /// Records whether examining the loop at `start` saved any time, and sets when it is next due.
     pub fn note_outcome(&mut self, start: u16, has_gained: bool) {
         let entry = usize::from(start) % ENTRIES;
         let failures = usize::from(self.failures[entry]) + 1;
-        let failures = if has_gained { 0 } else { failures.min(PATIENCE.len() - 1) };
-        (self.passes_left[entry], self.failures[entry]) = (PATIENCE[failures], failures as u8);
+        let failures = if has_gained { 0 } else { failures.min(PASSES_BEFORE_RETRY.len() - 1) };
+        self.passes_left[entry] = PASSES_BEFORE_RETRY[failures];
+        self.failures[entry] = failures as u8;
     }
 }

@@ -20,19 +20,20 @@ use z80::Z80;
 use super::bus::{AddressSet, Bus};
 use super::registers::{self, Registers};
 use super::run::Run;
-use counter::Counter;
-pub use hints::Hints;
+use counter::LoopCounter;
+pub use hints::LoopHints;
 use pass::Pass;
 
-/// Examining a loop takes as long as executing this many instructions, and this many passes.
+/// The cost of examining a loop, which takes as long as executing this many instructions and this
+/// many passes.
 const COST_IN_INSTRUCTIONS: u32 = 16;
 const COST_IN_PASSES: u32 = 3;
 
 /// What the CPU has learned of a program's loops. It affects only speed.
 #[derive(Default)]
 pub struct Loops {
-    pub hints: Hints,
-    /// The last pass that was examined. It is kept so that its room can be used again.
+    pub hints: LoopHints,
+    /// The last pass that was examined. It is kept so that its allocations can be reused.
     pass: Pass,
 }
 
@@ -46,16 +47,19 @@ impl Loops {
         self.hints.note_outcome(start, saved >= COST_IN_INSTRUCTIONS);
     }
 
-    /// Returns the number of passes that were skipped.
+    /// Executes one pass, and skips as many more as it can. Returns the number of passes that were
+    /// skipped.
     fn skip<B: Bus>(
         &mut self,
         core: &mut Z80,
         run: &mut Run<B>,
         stops: &AddressSet,
     ) -> Option<u32> {
-        let (before, latches) = (registers::read_all(core), run.latches);
+        let before = registers::read_all(core);
+        let latches = run.latches;
         self.pass.execute(core, run, stops)?;
-        let (pass, after) = (&mut self.pass, registers::read_all(core));
+        let pass = &mut self.pass;
+        let after = registers::read_all(core);
         let Registers { af, bc, de, hl, .. } = after;
         if run.latches != latches || after != (Registers { af, bc, de, hl, ..before }) {
             return None;
@@ -63,12 +67,12 @@ impl Loops {
         let counter = if after == before {
             None
         } else {
-            Some(Counter::find(&pass.executed, &before, &after)?)
+            Some(LoopCounter::find(&pass.executed, &before, &after)?)
         };
-        let most = counter.map_or(u32::MAX, Counter::passes_left).checked_sub(1)?;
+        let max_passes = counter.map_or(u32::MAX, LoopCounter::passes_left).checked_sub(1)?;
         let until = run.limit.min(pass.steady_until);
         let timing = pass.timing(run);
-        let passes = run.bus.repeat(timing, most, until);
+        let passes = run.bus.repeat(timing, max_passes, until);
         run.count_fetches(passes.wrapping_mul(pass.fetches()));
         if let Some(counter) = counter {
             counter.advance(core, passes);

@@ -11,16 +11,18 @@ use crate::cpu::replay::Trace;
 use crate::cpu::run::Run;
 
 /// The most instructions that a pass may have. The ROM's scan of the keyboard has about sixty.
-const MOST_INSTRUCTIONS: usize = 256;
+const MAX_INSTRUCTIONS: usize = 256;
 /// The most writes that may change a byte, even if later writes change it back.
-const MOST_CHANGES: usize = 32;
+const MAX_CHANGES: usize = 32;
 
+/// One instruction that was executed in a pass.
 pub struct Executed {
     pub instruction: &'static Instruction,
     trace: Trace,
     is_timed: bool,
 }
 
+/// The record of one pass of a loop.
 #[derive(Default)]
 pub struct Pass {
     pub executed: Vec<Executed>,
@@ -44,7 +46,7 @@ impl Pass {
         self.executed.clear();
         self.changes.clear();
         self.steady_until = u32::MAX;
-        while self.executed.len() < MOST_INSTRUCTIONS
+        while self.executed.len() < MAX_INSTRUCTIONS
             && run.bus.now() < run.limit.min(self.steady_until)
             && !run.is_at_stop(core, stops)
         {
@@ -76,7 +78,8 @@ impl Pass {
             Quirk::CarryFlag | Quirk::JumpToIndex => dispatch::execute_slowly(core, &mut execution),
             _ => return None,
         }
-        let (trace, is_timed) = (execution.trace, execution.is_timed());
+        let trace = execution.trace;
+        let is_timed = execution.is_timed();
         self.executed.push(Executed { instruction, trace, is_timed });
         may_wait.then_some(())
     }
@@ -88,13 +91,14 @@ impl Pass {
             return true;
         }
         self.changes.push((address, old));
-        self.changes.len() <= MOST_CHANGES && !bus.is_on_show(address)
+        self.changes.len() <= MAX_CHANGES && !bus.is_displayed(address)
     }
 
     /// Whether each byte that was written is what it was before its first change.
     fn has_kept_memory(&self, bus: &impl Bus) -> bool {
-        self.changes.iter().enumerate().all(|(number, &(address, old))| {
-            bus.peek(address) == old || self.changes[..number].iter().any(|it| it.0 == address)
+        self.changes.iter().enumerate().all(|(index, &(address, old))| {
+            bus.peek(address) == old
+                || self.changes[..index].iter().any(|change| change.0 == address)
         })
     }
 
@@ -112,8 +116,8 @@ impl Pass {
             for schedule in if *is_timed { &schedules[..] } else { &[] } {
                 let calls = SCHEDULES[schedule.index()].0.iter();
                 for call in calls.take_while(|call| u32::from(call.start) < trace.t_states) {
-                    let (kind, address) =
-                        (call.kind, trace.address_of(*call, run.refresh_address()));
+                    let kind = call.kind;
+                    let address = trace.address_of(*call, run.refresh_address());
                     if kind == CycleKind::Input || run.is_timed(address) {
                         let start = *t_states + u32::from(call.start);
                         let starts =

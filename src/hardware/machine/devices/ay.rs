@@ -27,7 +27,8 @@ impl AyInterface {
     }
 
     pub fn catch_up(&mut self, now: u32) {
-        (self.chip, self.time) = (self.chip_at(now), now);
+        self.chip = self.chip_at(now);
+        self.time = now;
     }
 
     /// Writes to the selected register, and returns the write for the frame's sound. The frame's

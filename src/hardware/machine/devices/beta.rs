@@ -77,8 +77,8 @@ impl Beta {
         self.controller.save_or_restore(numbers);
     }
 
-    /// Brings the controller up to date, and lends it with the drive that is selected. Only drive A
-    /// can hold a disk.
+    /// Brings the controller up to date, and calls `act` with it and the selected drive. Only drive
+    /// A can hold a disk.
     fn with_drive<T>(
         &mut self,
         drive_a: &mut Drive,

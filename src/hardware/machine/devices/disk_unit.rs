@@ -22,7 +22,8 @@ pub struct DiskUnit {
 impl DiskUnit {
     /// The controllers' clock, `now` T-states into the frame.
     pub fn ticks(&self, now: u32, clock_hz: u32) -> u64 {
-        let (t_states, clock_hz) = (self.frame_start + u64::from(now), u64::from(clock_hz));
+        let t_states = self.frame_start + u64::from(now);
+        let clock_hz = u64::from(clock_hz);
         t_states / clock_hz * TICKS_PER_SECOND + t_states % clock_hz * TICKS_PER_SECOND / clock_hz
     }
 
@@ -50,7 +51,8 @@ impl DiskUnit {
         }
     }
 
-    /// Calls the moment `now` by another time in the frame, with no time passing for the disk.
+    /// Renumbers the frame's time so that `now` becomes `new_time`, with no time passing for the
+    /// disk.
     pub fn restart_at(&mut self, now: u32, new_time: u32) {
         self.frame_start = (self.frame_start + u64::from(now)).saturating_sub(new_time.into());
     }
@@ -68,10 +70,12 @@ impl DiskUnit {
 
     /// Resets the controllers. The disk stays in the drive.
     pub fn reset(&mut self) {
-        (self.upd765, self.beta, self.frames_in_use) = Default::default();
+        self.upd765 = Upd765::default();
+        self.beta = Beta::default();
+        self.frames_in_use = 0;
     }
 
-    /// Passes all of the state but the disk itself.
+    /// Saves or restores all of the unit's state, except for the disk itself.
     pub fn save_or_restore(&mut self, numbers: &mut Numbers) {
         let Drive { cylinder, side, weak_reads, .. } = &mut self.drive;
         numbers.bytes([cylinder, side, weak_reads, &mut self.frames_in_use]);

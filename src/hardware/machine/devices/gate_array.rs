@@ -9,7 +9,7 @@ use super::ports::{Ports, line};
 
 const LINES: u16 = line(15) | line(14) | line(13) | line(12) | line(1) | line(0);
 pub const FLOATING_PORTS: Ports = Ports::like(0x0FFD, LINES);
-/// This bit is the printer's "busy" line, which is high with no printer.
+/// The bit for the printer's "busy" line, which is high with no printer.
 const PRINTER_BUSY: u8 = 0x01;
 
 /// The last byte that the CPU has moved to or from contended RAM, and when it did so.
@@ -20,7 +20,8 @@ pub struct ContendedBus {
 }
 
 impl ContendedBus {
-    /// `last_fetch` is the picture's last byte in this frame, if there has been one, with its time.
+    /// Reads the floating bus. `last_fetch` is the picture's last byte in this frame, if there has
+    /// been one, with its time.
     pub fn read(&self, last_fetch: Option<(u8, u32)>) -> u8 {
         self.newest(last_fetch) | PRINTER_BUSY
     }

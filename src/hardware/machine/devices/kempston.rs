@@ -29,12 +29,14 @@ pub struct Kempston {
 impl Kempston {
     pub fn set(&mut self, switch: Switch, is_closed: bool) {
         let bit = if is_closed { switch as u8 } else { 0 };
-        (self.closed, self.fresh) = (self.closed & !(switch as u8) | bit, self.fresh | bit);
+        self.closed = self.closed & !(switch as u8) | bit;
+        self.fresh |= bit;
     }
 
     /// Opens every switch at once.
     pub fn centre(&mut self) {
-        (self.closed, self.fresh) = (0, 0);
+        self.closed = 0;
+        self.fresh = 0;
     }
 
     pub fn last_read(&self) -> Option<u64> {

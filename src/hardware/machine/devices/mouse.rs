@@ -13,7 +13,7 @@ pub const PORTS: Ports = Ports::like(X_PORT, LOW_BYTE);
 const COUNTER: u16 = line(8);
 const VERTICAL: u16 = line(10);
 
-/// A button's value is its bit, which reads as zero while the button is down.
+/// A mouse button. Its value is its bit, which reads as zero while the button is down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MouseButton {
     Right = 0x01,
@@ -30,7 +30,8 @@ pub struct Mouse {
 
 impl Mouse {
     pub fn move_by(&mut self, right: i16, down: i16) {
-        (self.x, self.y) = (self.x.wrapping_add(right as u8), self.y.wrapping_sub(down as u8));
+        self.x = self.x.wrapping_add(right as u8);
+        self.y = self.y.wrapping_sub(down as u8);
     }
 
     pub fn set(&mut self, button: MouseButton, is_down: bool) {

@@ -8,7 +8,8 @@ use super::ports::{Ports, line};
 
 const PORT: u16 = 0x7FFD;
 pub const PORTS: Ports = Ports::like(PORT, line(15) | line(1));
-/// The +2A and the +3 look at one more line, to leave room for their other ports.
+/// The latch's ports on the +2A and the +3, which look at one more line, to leave room for their
+/// other ports.
 pub const PLUS_3_PORTS: Ports = Ports::like(PORT, line(15) | line(14) | line(1));
 /// The ports that a program uses when it means to page. These share the documented port's low byte.
 /// A write to any other of `PORTS` reaches the latch by accident.
@@ -27,7 +28,8 @@ impl Paging {
     pub const AT_RESET: Self = Self(0);
     /// The value that makes a 128K look like a 48K. It also stands for a machine with no latch.
     pub const FIXED: Self = Self(Self::SECOND_ROM | Self::LOCKED);
-    /// `USR 0` restarts a 128K in its second ROM, which is 48 BASIC, with the latch unlocked.
+    /// The value after `USR 0`, which restarts a 128K in its second ROM, 48 BASIC, with the latch
+    /// unlocked.
     pub const AFTER_USR_0: Self = Self(Self::SECOND_ROM);
 
     /// The number of the bank of RAM at the top of memory.
@@ -35,7 +37,7 @@ impl Paging {
         (self.0 & Self::TOP_BANK).into()
     }
 
-    /// The number of the bank that starts with the screen on show.
+    /// The number of the bank that starts with the displayed screen.
     pub fn screen_bank(self) -> usize {
         if self.shows_second_screen() { 7 } else { 5 }
     }

@@ -20,9 +20,9 @@ impl Plus3Paging {
     const ALL_RAM_LAYOUTS: [[usize; 4]; 4] =
         [[0, 1, 2, 3], [4, 5, 6, 7], [4, 5, 6, 3], [4, 7, 6, 3]];
 
-    /// With the first latch's ROM bit set, this pages in 48 BASIC.
+    /// The value that pages in 48 BASIC, when the first latch's ROM bit is set.
     pub const FOR_BASIC: Self = Self(Self::HIGH_ROMS);
-    /// Banks 0 to 3, none of which is contended.
+    /// The value that pages in banks 0 to 3, none of which is contended.
     pub const FIRST_ALL_RAM: Self = Self(Self::ALL_RAM);
 
     /// The banks in the four slots, if there is no ROM.

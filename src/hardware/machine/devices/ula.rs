@@ -16,11 +16,12 @@ const EAR_IN: u8 = 0x40;
 /// The bits of a read that are always set.
 const UNUSED_IN: u8 = 0xA0;
 
-/// EAR and MIC share one pin of the ULA, where MIC makes a tenth of EAR's swing.
+/// The loudness of EAR and of MIC. They share one pin of the ULA, where MIC makes a tenth of EAR's
+/// swing.
 const EAR_LOUDNESS: f32 = 0.45;
 const MIC_LOUDNESS: f32 = 0.045;
 
-/// Flashing cells swap their two colours after this many frames, and then swap them back.
+/// The number of frames after which flashing cells swap their two colours, or swap them back.
 const FLASH_FRAMES: u8 = 16;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,8 +33,8 @@ pub struct Ula {
     /// How often the port has been read in this frame, and how often in the last.
     pub reads: u32,
     pub reads_last_frame: u32,
-    /// Turns the tape's signal upside down. This is set only on a copy of the machine, to find out
-    /// whether a program is listening.
+    /// Whether the tape's signal is inverted. This is set only on a copy of the machine, to find
+    /// out whether a program is listening.
     pub is_ear_inverted: bool,
 }
 

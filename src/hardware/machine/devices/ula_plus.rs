@@ -9,12 +9,13 @@ use super::ports::Ports;
 
 pub const SELECT_PORTS: Ports = Ports::like(0xBF3B, u16::MAX);
 pub const DATA_PORTS: Ports = Ports::like(0xFF3B, u16::MAX);
-/// Both of them. They are the ULA's own, so it delays the CPU at them as it does at port 0xFE.
+/// The select port and the data port together. They are the ULA's own, so it delays the CPU at them
+/// as it does at port 0xFE.
 pub const PORTS: Ports = Ports::like(0xBF3B, 0xBFFF);
 
 pub const PALETTE_LENGTH: usize = 64;
-/// The top two bits of the selected register are 0 for an entry of the palette, and this for the
-/// mode.
+/// The top two bits of the selected register's number when it is the mode register. They are 0 for
+/// an entry of the palette.
 const MODE_GROUP: u8 = 0x40;
 const GROUP_BITS: u8 = 0xC0;
 const PALETTE_ON: u8 = 0x01;
@@ -63,7 +64,9 @@ impl UlaPlus {
 
     /// An entry's colour as 0xRRGGBB. Blue's missing third bit is set if either of the others is.
     pub fn colour(entry: u8) -> u32 {
-        let (green, red, blue) = (entry >> 5, entry >> 2 & 7, entry & 3);
+        let green = entry >> 5;
+        let red = entry >> 2 & 7;
+        let blue = entry & 3;
         let widened = |bits: u8| bits << 5 | bits << 2 | bits >> 1;
         u32::from_be_bytes([
             0,
