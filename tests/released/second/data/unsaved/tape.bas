@@ -1,0 +1,2 @@
+10 REM a tape
+20 REM never saved
