@@ -5,17 +5,20 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, bail, ensure};
+use toml_edit::{Array, Item};
 
-use crate::emulator::Emulator;
+use crate::emulator::{Emulator, GameFile};
 use crate::formats::{self, Cheat, Media, Poke, has_extension};
 use crate::hardware::machine::RAM_START;
 use crate::session::{Reports, apply_cheat, poked_byte};
 use crate::store::files::{self, Files};
+use crate::store::{GameRecord, Store};
 use crate::ui::{Action, Entry, Menu, Panel};
 
 pub const POKE_QUESTION: &str = "An address and a byte, such as 35899,0";
+/// The name under which a game's record has the POKEs that were typed for it.
+const STORED_NAME: &str = "pokes";
 
-#[derive(Default)]
 pub struct Cheats(Vec<Switchable>);
 
 struct Switchable {
@@ -38,9 +41,10 @@ impl Switchable {
 }
 
 impl Cheats {
-    /// Reads a POK file that has the game's name in any letter case, or else one in the game's zip.
-    pub fn beside(files: Files, game: &Path, reports: &mut Reports) -> Self {
-        let cheats = read_beside(files, game, reports).into_iter().flatten();
+    /// The cheats from a game's POK file, and then the POKEs that were typed for it in earlier runs.
+    pub fn new(from_file: Vec<Cheat>, record: &GameRecord) -> Self {
+        let typed = typed_in(record).into_iter().filter_map(|text| typed_cheat(&text).ok());
+        let cheats = from_file.into_iter().chain(typed);
         Self(cheats.map(|cheat| Switchable { cheat, answer: None }).collect())
     }
 
@@ -99,22 +103,43 @@ impl Cheats {
         Ok(())
     }
 
-    /// Makes pokes as a magazine prints them, and adds them to the list as one cheat.
-    pub fn add_typed(&mut self, text: &str, emulator: &mut Emulator) -> Result<()> {
-        let pokes = typed_pokes(text)
-            .with_context(|| format!("A POKE is {}", POKE_QUESTION.to_lowercase()))?;
-        let in_rom = pokes.iter().find(|poke| poke.address < RAM_START);
-        if let Some(Poke { address, .. }) = in_rom {
-            bail!("{address} is in the ROM, which cannot be changed");
-        }
-        let pair = |poke: &Poke| format!("{},{}", poke.address, poke.value.unwrap_or(0));
-        let name = format!("POKE {}", pokes.iter().map(pair).collect::<Vec<_>>().join(": "));
+    /// Makes pokes as a magazine prints them, and adds them to the list as one cheat. Returns its name.
+    pub fn add_typed(&mut self, text: &str, emulator: &mut Emulator) -> Result<String> {
+        let cheat = typed_cheat(text)?;
+        let name = cheat.name.clone();
         let index = self.0.iter().position(|it| it.cheat.name == name).unwrap_or(self.0.len());
         if index == self.0.len() {
-            self.0.push(Switchable { cheat: Cheat { name, pokes }, answer: None });
+            self.0.push(Switchable { cheat, answer: None });
         }
-        self.turn_on(index, None, emulator)
+        self.turn_on(index, None, emulator).map(|()| name)
     }
+}
+
+/// Adds a typed cheat, by its name, to those that are remembered for a game.
+pub fn remember_typed(name: &str, game: Option<&GameFile>, store: &Store) -> Result<()> {
+    let mut names = typed_in(&store.record_of(game));
+    if !names.iter().any(|other| other == name) {
+        names.push(name.to_owned());
+    }
+    store.remember(game, STORED_NAME, Array::from_iter(names).into())
+}
+
+fn typed_in(record: &GameRecord) -> Vec<String> {
+    let names = record.choice(STORED_NAME).and_then(Item::as_array).into_iter().flatten();
+    names.filter_map(|name| Some(name.as_str()?.to_owned())).collect()
+}
+
+/// Makes a cheat of typed POKEs. Its name is those POKEs, as BASIC would have them.
+fn typed_cheat(text: &str) -> Result<Cheat> {
+    let pokes =
+        typed_pokes(text).with_context(|| format!("A POKE is {}", POKE_QUESTION.to_lowercase()))?;
+    let in_rom = pokes.iter().find(|poke| poke.address < RAM_START);
+    if let Some(Poke { address, .. }) = in_rom {
+        bail!("{address} is in the ROM, which cannot be changed");
+    }
+    let pair = |poke: &Poke| format!("{},{}", poke.address, poke.value.unwrap_or(0));
+    let name = format!("POKE {}", pokes.iter().map(pair).collect::<Vec<_>>().join(": "));
+    Ok(Cheat { name, pokes })
 }
 
 /// Reads `POKE 35899,0: POKE 35900,0`, with or without the keywords and the punctuation.
@@ -133,7 +158,8 @@ fn typed_pokes(text: &str) -> Option<Vec<Poke>> {
     pairs.iter().map(poke).collect()
 }
 
-fn read_beside(files: Files, game: &Path, reports: &mut Reports) -> Option<Vec<Cheat>> {
+/// Reads a POK file that has the game's name in any letter case, or else one in the game's zip.
+pub fn read_beside(files: Files, game: &Path, reports: &mut Reports) -> Option<Vec<Cheat>> {
     let game = files.absolute(files.container(game));
     let is_its_own = |path: &PathBuf| {
         has_extension(&files::name(path), "pok")

@@ -6,9 +6,9 @@ use std::time::Duration;
 use super::events::{HostEvent, PadButton};
 use super::joystick::{Mapping, PLAYERS};
 use super::keymap::{self, Keymap};
-use crate::emulator::{Command, Emulator};
+use crate::emulator::Emulator;
 use crate::hardware::machine::Key;
-use crate::ui::{Action, HostKey, Input, Menu, Platform, Shortcut};
+use crate::ui::{Action, HostKey, Input, KeyScheme, Menu, Shortcut};
 
 /// The rows that Page Up and Page Down move in a menu.
 const PAGE: isize = 10;
@@ -35,13 +35,11 @@ pub enum Intent {
     Key(Option<Key>),
     /// Shows the keyboard for a gamepad to type on, or hides it.
     PadKeyboard,
-    /// The event has pressed something on the Spectrum.
-    Played,
 }
 
 #[derive(Default)]
 pub struct Controls {
-    platform: Platform,
+    scheme: KeyScheme,
     keymap: Keymap,
     down: Vec<HostKey>,
     /// Rewinding or fast-forwarding, which lasts until this event comes.
@@ -56,8 +54,8 @@ pub fn groups(events: &[HostEvent]) -> impl Iterator<Item = &[HostEvent]> {
 }
 
 impl Controls {
-    pub fn new(platform: Platform) -> Self {
-        Self { platform, ..Self::default() }
+    pub fn new(scheme: KeyScheme) -> Self {
+        Self { scheme, ..Self::default() }
     }
 
     pub fn held(&self) -> Option<&Action> {
@@ -122,13 +120,11 @@ impl Controls {
                 }
             }
             (None, _) => {
-                let commands = self.keymap.translate(group);
-                let has_played = commands.iter().any(|command| match command {
-                    Command::KeyDown(_, stroke) => !stroke.is_shift(),
-                    other => !other.is_release(),
-                });
-                commands.into_iter().for_each(|command| emulator.apply(command));
-                has_played.then_some(Intent::Played)
+                self.keymap
+                    .translate(group)
+                    .into_iter()
+                    .for_each(|command| emulator.apply(command));
+                None
             }
         }
     }
@@ -137,7 +133,7 @@ impl Controls {
     /// the other keys are taken to be up too.
     fn keys_released_unseen(&self, event: HostEvent) -> Vec<HostKey> {
         let is_command_up = matches!(event, HostEvent::Up(key)
-            if self.platform == Platform::Mac && HostKey::SUPERS.contains(&key) && self.down.contains(&key));
+            if self.scheme == KeyScheme::Mac && HostKey::SUPERS.contains(&key) && self.down.contains(&key));
         self.down.iter().copied().filter(|key| is_command_up && !key.is_modifier()).collect()
     }
 
@@ -163,7 +159,7 @@ impl Controls {
             _ => return None,
         };
         let is_down = |keys: [HostKey; 2]| keys.iter().any(|key| self.down.contains(key));
-        let has_command = self.platform == Platform::Mac && is_down(HostKey::SUPERS);
+        let has_command = self.scheme == KeyScheme::Mac && is_down(HostKey::SUPERS);
         let keys = match [HostKey::SHIFTS, HostKey::CTRLS, HostKey::ALTS].map(is_down) {
             [false, false, false] if has_command => Shortcut::Command(key),
             [false, false, false] => Shortcut::Plain(key),
@@ -172,7 +168,7 @@ impl Controls {
             // Alt with a function key belongs to the desktop.
             _ => return None,
         };
-        Action::for_shortcut(keys, self.platform)
+        Action::for_shortcut(keys, self.scheme)
     }
 }
 

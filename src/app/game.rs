@@ -1,64 +1,132 @@
-//! The file that the user has opened, and what goes with it: its name, its tape and its cheats.
+//! The game that is being played, and what goes with it: its cheats, its controls and the offer to
+//! resume it.
+//!
+//! The emulator says which game is running, since a script or a rewind can change that as well as a
+//! menu. This follows it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
-use super::cheats::Cheats;
-use crate::formats::Format;
-use crate::session::{Opening, Session};
-use crate::store::files::{self, Files};
+use anyhow::Result;
+
+use super::calendar::Calendar;
+use super::cheats::{self, Cheats};
+use super::joystick::Mapping;
+use super::players::Players;
+use super::saves::EARLIER_VERSION;
+use crate::emulator::{Emulator, GameFile, GameKind};
+use crate::session::Session;
+use crate::store::{Store, files};
 use crate::text::diagnostics::printable;
 
-#[derive(Default)]
 pub struct Game {
-    /// With no path, the user is at BASIC with nothing opened.
-    pub path: Option<PathBuf>,
-    /// The game is a tape or a listing, and so can be opened again on another machine.
-    pub can_change_machine: bool,
-    /// The file of the tape or the disk that was last put in.
-    pub side: Option<PathBuf>,
-    pub cheats: Cheats,
-    /// The game is one that is worth keeping a place in. A listing is not: its file is the truth.
-    pub can_resume: bool,
-    /// The user has pressed something in it since its place was last kept.
-    pub is_played: bool,
-    /// How long ago it was last left, until the user resumes there or plays on from here.
-    pub left: Option<String>,
-}
-
-/// A game's name without its extension, for naming the files that are made from it.
-pub fn stem(game: Option<&Path>) -> String {
-    game.and_then(Path::file_stem).map_or("spectris".into(), |stem| stem.to_string_lossy().into())
+    /// With no file, the user is at BASIC with nothing opened.
+    file: Option<Arc<GameFile>>,
+    cheats: Cheats,
+    players: Players,
+    /// Words on when the game was last left, until the user resumes there or plays on from here.
+    left: Option<String>,
 }
 
 impl Game {
-    /// To be called once the session has opened the file.
-    pub fn note_opened(&mut self, files: Files, path: &Path, session: &mut Session) {
-        self.cheats = Cheats::beside(files, path, &mut session.reports);
-        self.is_played = false;
-        self.can_resume = matches!(
-            session.last_opening(),
-            Some(Opening::Tape(..) | Opening::Disk(_) | Opening::Snapshot)
-        );
-        self.path = Some(path.to_owned());
-        self.can_change_machine = Format::of_name(&files::name(path)) != Some(Format::Scr)
-            && matches!(session.last_opening(), Some(Opening::Tape(..) | Opening::Listing(_)));
-        self.note_side(session);
+    /// BASIC, with nothing opened.
+    pub fn none(store: &Store) -> Self {
+        let record = store.record_of(None);
+        let cheats = Cheats::new(Vec::new(), &record);
+        Self { file: None, cheats, players: Players::new(&record), left: None }
     }
 
-    pub fn note_side(&mut self, session: &Session) {
-        if let Some(Opening::Tape(path, _) | Opening::Disk(path)) = session.last_opening() {
-            self.side = Some(path.clone());
+    /// Changes to the game that is running, if that is another. Returns whether it was.
+    pub fn follow(&mut self, store: &Store, calendar: Calendar, session: &mut Session) -> bool {
+        let play = session.emulator.play();
+        if play.inputs() > 0 {
+            self.left = None;
         }
+        if self.file.as_ref().map(Arc::as_ptr) == play.game().map(Arc::as_ptr) {
+            return false;
+        }
+        let Some(file) = play.game().cloned() else {
+            *self = Self::none(store);
+            return true;
+        };
+        let catalogue = store.catalogue(play);
+        let left = catalogue.resume_points().first().map(|point| {
+            let mark = if catalogue.is_from_earlier_version(point) { EARLIER_VERSION } else { "" };
+            calendar.age(point.date) + mark
+        });
+        let reports = &mut session.reports;
+        reports.tolerate(store.add_recent(&file.path));
+        reports.tolerate(store.note_opened(&file));
+        let record = store.record_of(Some(&file));
+        let from_file = cheats::read_beside(store.files(), &file.path, reports);
+        let cheats = Cheats::new(from_file.unwrap_or_default(), &record);
+        *self = Self { file: Some(file), cheats, players: Players::new(&record), left };
+        true
     }
 
+    pub fn file(&self) -> Option<&GameFile> {
+        self.file.as_deref()
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.file().map(|file| file.path.as_path())
+    }
+
+    /// Whether the game is a tape or a listing, and so can be opened again on another machine.
+    pub fn can_change_machine(&self) -> bool {
+        self.file().is_some_and(|file| matches!(file.kind, GameKind::Tape | GameKind::Listing))
+    }
+
+    /// The start of the names of the files that are made from the game.
     pub fn stem(&self) -> String {
-        stem(self.path.as_deref())
+        files::stem_of_game(self.file())
     }
 
     pub fn title(&self) -> String {
-        match self.path.as_deref().and_then(Path::file_name) {
+        match self.path().and_then(Path::file_name) {
             Some(name) => format!("{} - spectris", printable(name.display())),
             None => "spectris".to_owned(),
         }
+    }
+
+    /// Words on when the game was last left, while resuming there is on offer.
+    pub fn left(&self) -> Option<&str> {
+        self.left.as_deref()
+    }
+
+    pub fn withdraw_offer_to_resume(&mut self) {
+        self.left = None;
+    }
+
+    pub fn cheats(&self) -> &Cheats {
+        &self.cheats
+    }
+
+    pub fn cheats_mut(&mut self) -> &mut Cheats {
+        &mut self.cheats
+    }
+
+    /// Makes POKEs that the user has typed, and remembers them for this game.
+    pub fn add_typed_cheat(
+        &mut self,
+        text: &str,
+        store: &Store,
+        emulator: &mut Emulator,
+    ) -> Result<()> {
+        let name = self.cheats.add_typed(text, emulator)?;
+        cheats::remember_typed(&name, self.file(), store)
+    }
+
+    pub fn players(&self) -> &Players {
+        &self.players
+    }
+
+    pub fn players_mut(&mut self) -> &mut Players {
+        &mut self.players
+    }
+
+    /// Gives a player a joystick, and remembers it for this game.
+    pub fn pick_joystick(&mut self, player: usize, mapping: Mapping, store: &Store) -> Result<()> {
+        self.players.pick(player, mapping, self.file.as_deref(), store)
     }
 }

@@ -3,19 +3,16 @@
 //! The first of these that has a say decides: the command line, what the user last picked for that
 //! game, what they picked with no game open, and the `machine` setting.
 
-use std::path::Path;
-
-use super::home::Home;
-use crate::emulator::MachineChoice;
+use crate::emulator::{GameFile, MachineChoice};
 use crate::hardware::machine::Model;
-use crate::session::Reports;
+use crate::store::Store;
 use crate::ui::{Action, Entry, Panel};
 
 const fn fixed(model: Model) -> MachineChoice {
     MachineChoice::fixed(model)
 }
 
-/// The name under which `games.toml` has a game's machine.
+/// The name under which a game's record has its machine.
 pub const STORED_NAME: &str = "machine";
 
 /// The machines, each with its name in a file and its name in the menu.
@@ -62,27 +59,20 @@ pub fn panel(running: Model) -> Panel {
     Panel::list("Reset as", entries.chain([nmi]).collect(), now.unwrap_or(0))
 }
 
-pub struct MachinePicker {
-    pub flags: MachineFlags,
-    /// What the user has picked from the menu with no game open.
-    pub picked: Option<MachineChoice>,
-}
+impl MachineFlags {
+    /// The machine that the user last picked for a game, unless the command line has decided.
+    pub fn remembered_for(self, game: &GameFile, store: &Store) -> Option<MachineChoice> {
+        let Self::LeaveOpen(quirks) = self else { return None };
+        let choice = named(store.record_of(Some(game)).choice(STORED_NAME)?.as_str()?)?;
+        Some(choice.with_quirks_of(quirks))
+    }
 
-impl MachinePicker {
-    /// The machine for a game or, with no game, for BASIC.
-    pub fn choose(
-        &self,
-        game: Option<&Path>,
-        setting: MachineChoice,
-        home: &Home,
-        reports: &mut Reports,
-    ) -> MachineChoice {
-        let quirks = match self.flags {
-            MachineFlags::Decide(choice) => return self.picked.unwrap_or(choice),
-            MachineFlags::LeaveOpen(quirks) => quirks,
-        };
-        let remembered = game.and_then(|_| reports.tolerate(home.remembered_for(game)));
-        let remembered = remembered.and_then(|it| named(it.get(STORED_NAME)?.as_str()?));
-        remembered.or(self.picked).unwrap_or(setting).with_quirks_of(quirks)
+    /// The machine for BASIC, or for a game that has none of its own. `picked` is what the user has
+    /// picked from the menu with no game open.
+    pub fn usual(self, picked: Option<MachineChoice>, setting: MachineChoice) -> MachineChoice {
+        match self {
+            Self::Decide(choice) => picked.unwrap_or(choice),
+            Self::LeaveOpen(quirks) => picked.unwrap_or(setting).with_quirks_of(quirks),
+        }
     }
 }

@@ -10,11 +10,15 @@ use crate::emulator::Emulator;
 use crate::formats::info;
 use crate::session::{CaptureKind, Playlist};
 use crate::store::files;
-use crate::ui::{Action, COMMANDS, Entry, Group, Menu, Panel, Platform, Setting};
+use crate::ui::{Abilities, Action, COMMANDS, Entry, Group, Menu, Panel, Setting};
 
 /// The groups, each with its title and a line on what it holds.
 const GROUPS: [(Group, &str, &str); 6] = [
-    (Group::Saves, "Saves", "Save or load a game in a slot, or resume it where you left off."),
+    (
+        Group::Saves,
+        "Saves",
+        "Save, load or resume a game. Earlier versions of every save are kept.",
+    ),
     (Group::Controls, "Controls", "What the arrows and the gamepads press, and pasting."),
     (Group::Play, "Play", "Cheats, pausing, rewinding and speed."),
     (Group::Media, "Tape and disk", "Change sides, wind the tape, or keep what SAVE has written."),
@@ -23,12 +27,8 @@ const GROUPS: [(Group, &str, &str); 6] = [
 ];
 
 /// The first screen. Typing also finds every command and option that is below it.
-pub fn main(
-    settings: &Settings,
-    players: impl Iterator<Item = Entry>,
-    platform: Platform,
-) -> Panel {
-    let row = |action: Action, help: &str| command(action, platform).with_help(help);
+pub fn main(settings: &Settings, players: impl Iterator<Item = Entry>, host: Abilities) -> Panel {
+    let row = |action: Action, help: &str| command(action, host).with_help(help);
     let browser = Menu::Files { folder: None, only_sides: false };
     let mut entries = vec![row(Action::Show(browser), "A tape, a disk, a snapshot or a listing.")];
     entries.extend(GROUPS.map(|(group, title, help)| Entry {
@@ -42,27 +42,27 @@ pub fn main(
     entries.push(row(Action::Show(Menu::Options), "The picture, the sound and typing."));
     entries.push(row(Action::Quit, "A game that you have played can be resumed next time."));
     let grouped = COMMANDS.iter().filter(|it| it.group.is_some());
-    let below = grouped.map(|it| command(it.action.clone(), platform));
-    let below = below.chain(option_entries(settings, platform)).chain(players);
+    let below = grouped.map(|it| command(it.action.clone(), host));
+    let below = below.chain(option_entries(settings, host)).chain(players);
     entries.extend(below.map(|entry| Entry { is_hidden: true, ..entry }));
-    entries.retain(|entry| entry.action.is_offered(platform));
+    entries.retain(|entry| entry.action.is_offered(host));
     Panel::list("spectris", entries, 0)
 }
 
 /// A group's commands, below any rows of its own.
-pub fn group(group: Group, mut entries: Vec<Entry>, platform: Platform) -> Panel {
+pub fn group(group: Group, mut entries: Vec<Entry>, host: Abilities) -> Panel {
     let commands =
-        COMMANDS.iter().filter(|it| it.group == Some(group) && it.action.is_offered(platform));
-    entries.extend(commands.map(|it| command(it.action.clone(), platform)));
+        COMMANDS.iter().filter(|it| it.group == Some(group) && it.action.is_offered(host));
+    entries.extend(commands.map(|it| command(it.action.clone(), host)));
     Panel::list(GROUPS.iter().find(|row| row.0 == group).map_or("", |row| row.1), entries, 0)
 }
 
-pub fn options(settings: &Settings, platform: Platform) -> Panel {
-    Panel::list("Options", option_entries(settings, platform).collect(), 0)
+pub fn options(settings: &Settings, host: Abilities) -> Panel {
+    Panel::list("Options", option_entries(settings, host).collect(), 0)
 }
 
-/// What a browser can save as a file. `kept` are the tapes and disks that are in its storage.
-pub fn downloads(kept: Vec<PathBuf>, recording: Option<CaptureKind>) -> Panel {
+/// What a browser can save as a file. `kept` are the tapes, disks and recordings in its storage.
+pub fn downloads(kept: Vec<PathBuf>, recording: Option<CaptureKind>, has_disk: bool) -> Panel {
     let mut entries = vec![
         Entry::new("A picture", "PNG", Action::Screenshot),
         Entry::new("A snapshot, a listing or a disk...", "", Action::Show(Menu::SaveSnapshot)),
@@ -70,8 +70,14 @@ pub fn downloads(kept: Vec<PathBuf>, recording: Option<CaptureKind>) -> Panel {
     ];
     entries
         .extend(recording.map(|kind| Entry::new("The recording", "ends it", Action::Record(kind))));
-    let file = |path: PathBuf| Entry::new(files::name(&path), "from SAVE", Action::Download(path));
-    entries.extend(kept.into_iter().map(file));
+    if has_disk {
+        entries.push(Entry::new("The disk in the drive", "", Action::DownloadDisk));
+    }
+    for path in kept {
+        let name = files::name(&path);
+        let note = if CaptureKind::of_name(&name).is_some() { "a recording" } else { "from SAVE" };
+        entries.push(Entry::new(name, note, Action::Download(path)));
+    }
     Panel::list("Download", entries, 0)
 }
 
@@ -98,24 +104,24 @@ fn numbered(
 }
 
 /// A row with the action's name and its shortcut.
-fn command(action: Action, platform: Platform) -> Entry {
+fn command(action: Action, host: Abilities) -> Entry {
     match action.named() {
         Some(named) => {
-            let keys = named.keys(platform).map(|keys| keys.to_string());
+            let keys = named.keys(host.keys).map(|keys| keys.to_string());
             Entry::new(named.name, keys.unwrap_or_default(), action)
         }
         None => Entry::new("", "", action),
     }
 }
 
-fn option_entries(settings: &Settings, platform: Platform) -> impl Iterator<Item = Entry> {
+fn option_entries(settings: &Settings, host: Abilities) -> impl Iterator<Item = Entry> {
     let options = SETTINGS.iter().map(move |row| {
         let entry = Entry::new(row.label, settings.shown(row.setting), Action::Change(row.setting));
         let sideways = Some([-1, 1].map(|step| Action::Step(row.setting, step)));
-        let keys = |action: Action| action.reference(platform);
+        let keys = |action: Action| action.reference(host.keys);
         let own = |menu| format!(" {} gives a game its own.", keys(Action::Show(menu)));
         let also = match row.setting {
-            Setting::Mute if platform != Platform::Browser => {
+            Setting::Mute if !host.has_buttons => {
                 format!(" {} does this too.", keys(Action::Change(Setting::Mute)))
             }
             Setting::Joystick => own(Menu::Group(Group::Controls)),
@@ -125,6 +131,6 @@ fn option_entries(settings: &Settings, platform: Platform) -> impl Iterator<Item
         Entry { sideways, ..entry.with_help(row.help.to_owned() + &also) }
     });
     let full_screen =
-        command(Action::FullScreen, platform).with_help("Shows the game and nothing else.");
-    options.chain([full_screen]).filter(move |entry| entry.action.is_offered(platform))
+        command(Action::FullScreen, host).with_help("Shows the game and nothing else.");
+    options.chain([full_screen]).filter(move |entry| entry.action.is_offered(host))
 }

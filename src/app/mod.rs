@@ -6,16 +6,18 @@
 
 mod actions;
 mod browser;
+mod calendar;
 mod cheats;
 mod controls;
+mod display;
+mod double_click;
 mod events;
 mod game;
 mod gamepads;
-mod home;
 pub mod joystick;
-mod kept_disks;
 mod keymap;
 pub mod machines;
+mod menu_stack;
 mod menus;
 mod notices;
 mod outputs;
@@ -23,16 +25,16 @@ mod pacing;
 mod paste;
 mod players;
 mod pointer;
+mod preferences;
 mod preview;
 mod recovery;
-mod saved_tapes;
 mod saves;
 mod screen_keyboard;
 mod settings;
+mod setup;
 #[cfg(test)]
 mod tests;
 mod touch;
-mod unsaved;
 
 use std::path::Path;
 use std::time::Duration;
@@ -40,23 +42,26 @@ use std::time::Duration;
 use anyhow::{Error, Result};
 
 use actions::Actions;
-pub use actions::{Request, Setup, Surface};
+pub use calendar::Calendar;
 use controls::{Controls, Focus, Intent};
+pub use display::{Request, Surface};
+use double_click::DoubleClickGuard;
 pub use events::{HostEvent, PadButton};
 pub use gamepads::{Gamepads, PadChange};
-pub use home::Home;
 pub use joystick::Mapping;
-pub use machines::{MachineFlags, MachinePicker};
+pub use machines::MachineFlags;
 use notices::Notices;
 use pacing::Frame;
 use pointer::Pointer;
 use screen_keyboard::ScreenKeyboard;
-pub use settings::Settings;
+pub use settings::{Settings, SettingsFile};
+pub use setup::Setup;
 
 use crate::emulator::Command;
 use crate::hardware::machine::{Key, Picture};
 use crate::session::{Control, Event, Session};
-use crate::ui::{Action, Frames, Input, Menu, Panel, Scene};
+use crate::store::files;
+use crate::ui::{Action, Frames, Input, Menu, Panel, Purpose, Scene};
 
 /// However slowly the machine runs, the host is asked back this often.
 pub const TURN: Duration = Duration::from_millis(20);
@@ -85,8 +90,11 @@ pub struct Playing {
 pub struct App {
     controls: Controls,
     pointer: Pointer,
+    double_clicks: DoubleClickGuard,
     actions: Actions,
     notices: Notices,
+    /// The time of the latest tick.
+    now: Duration,
     next_rewind_at: Duration,
     /// While frames are blended, the picture before the last, with the number of the frame after it.
     previous: Option<(Box<Picture>, u64)>,
@@ -95,49 +103,49 @@ pub struct App {
 }
 
 impl App {
-    /// `game` is the file that the session has already opened, if any.
-    pub fn start(setup: Setup, game: Option<&Path>, session: &mut Session) -> Self {
-        let controls = Controls::new(setup.platform);
-        let (mut actions, mut notices) = (Actions::start(setup, session), Notices::default());
-        if let Some(news) = game.and_then(|game| actions.note_game(game, session)) {
-            notices.announce(news);
-        }
-        Self {
-            controls,
+    /// Starts the app on a session, which may have opened a game already.
+    pub fn start(setup: Setup, session: &mut Session) -> Self {
+        let mut app = Self {
+            controls: Controls::new(setup.abilities.keys),
             pointer: Pointer::default(),
-            actions,
-            notices,
+            double_clicks: DoubleClickGuard::default(),
+            actions: Actions::start(setup, session),
+            notices: Notices::default(),
+            now: Duration::ZERO,
             next_rewind_at: Duration::ZERO,
             previous: None,
             told_joystick: None,
-        }
+        };
+        app.follow_game(session);
+        app
     }
 
     pub fn surface(&self) -> Surface {
-        self.actions.surface
+        self.actions.display.surface()
     }
 
     /// Says what the host has to draw on. A click's place is measured against it.
     pub fn set_surface(&mut self, surface: Surface) {
-        self.actions.surface = surface;
+        self.actions.display.set_surface(surface);
     }
 
     /// Acts on the user's events, and runs a frame if one is due. `now` counts from the start.
     pub fn tick(&mut self, now: Duration, events: &[HostEvent], session: &mut Session) -> Tick {
+        self.now = now;
         self.notices.advance_to(now);
         self.handle(events, session);
         if let Some(input) = self.controls.repeat(now) {
             self.follow_intent(Intent::Input(input), session);
         }
         let is_held = session.control == Control::Debugger;
-        let requests = std::mem::take(&mut self.actions.requests);
+        let requests = self.actions.display.take_requests();
         let mut tick = Tick { requests, sound: None, is_worth_showing: true, next_at: now + TURN };
         if !tick.requests.is_empty() {
             tick.next_at = now;
         } else if self.controls.held() == Some(&Action::Rewind) {
             self.rewind_when_due(now, session);
             tick.next_at = self.next_rewind_at;
-        } else if self.actions.take_owed_frame() {
+        } else if self.actions.pacer.take_owed_frame() {
             self.run_frame(session);
         } else if self.actions.is_stopped() || is_held {
             self.actions.pacer.restart();
@@ -169,20 +177,20 @@ impl App {
     }
 
     pub fn has_menu(&self) -> bool {
-        self.actions.has_menu()
+        !self.actions.menus.is_empty()
     }
 
     /// The menu that is on top.
     pub fn menu(&self) -> Option<&Menu> {
-        self.actions.menu()
+        self.actions.menus.top()
     }
 
     pub fn is_asking_for_tr_dos(&self) -> bool {
-        self.actions.is_asking_for_tr_dos()
+        self.actions.menus.is_awaiting_tr_dos()
     }
 
     pub fn is_paused(&self) -> bool {
-        self.actions.is_paused()
+        self.actions.pacer.is_paused()
     }
 
     pub fn settings(&self) -> &Settings {
@@ -191,7 +199,7 @@ impl App {
 
     /// The file that the user has opened, if any.
     pub fn game(&self) -> Option<&Path> {
-        self.actions.game.path.as_deref()
+        self.actions.game.path()
     }
 
     /// What the first player's joystick does.
@@ -210,7 +218,7 @@ impl App {
 
     /// Takes the text that the host has fetched for `Request::Clipboard`, or has been given.
     pub fn paste(&mut self, text: &str, session: &mut Session) {
-        if self.actions.has_menu() {
+        if self.has_menu() {
             let characters = text.trim().chars().take(Panel::LONGEST_TEXT);
             characters
                 .for_each(|it| self.follow_intent(Intent::Input(Input::Character(it)), session));
@@ -235,7 +243,7 @@ impl App {
 
     /// Gives the first player a joystick for this run, unless they have picked one for this game.
     pub fn suggest_joystick(&mut self, mapping: Mapping) {
-        self.actions.suggest_joystick(mapping);
+        self.actions.game.players_mut().suggest(mapping);
     }
 
     /// Opens a file that the user did not ask for, and so says nothing unless that fails.
@@ -255,8 +263,10 @@ impl App {
 
     /// Writes whatever is still unsaved. To be called however the run has ended.
     pub fn finish(&mut self, session: &mut Session) -> Result<()> {
+        let play_kept = self.actions.finish_play(session);
         self.follow_events(session);
-        self.actions.finish(session)
+        let typing_kept = self.actions.finish_typed_work(session);
+        play_kept.and(typing_kept)
     }
 
     /// All that is to be shown with the picture.
@@ -278,17 +288,39 @@ impl App {
     fn follow_intent(&mut self, intent: Intent, session: &mut Session) {
         match intent {
             Intent::Action(action) => _ = self.perform(action, session),
-            Intent::Input(input) => {
-                if let Some(action) = self.actions.handle_input(input, session) {
-                    self.perform(action, session);
-                }
-            }
+            Intent::Input(Input::Click(x, y)) => self.click([x, y], session),
+            Intent::Input(input) => self.handle_input(input, session),
             Intent::Key(key) => {
                 let outcome = self.actions.handle_key(key, session);
                 self.show_outcome(outcome.map(|()| None));
             }
-            Intent::PadKeyboard => self.actions.toggle_keyboard(ScreenKeyboard::for_gamepad()),
-            Intent::Played => self.actions.game.is_played = true,
+            Intent::PadKeyboard => {
+                self.actions.display.toggle_keyboard(ScreenKeyboard::for_gamepad())
+            }
+        }
+    }
+
+    fn click(&mut self, pixel @ [x, y]: [usize; 2], session: &mut Session) {
+        if self.double_clicks.is_second_click(self.now, pixel) {
+            return;
+        }
+        let menu = self.menu().cloned();
+        self.handle_input(Input::Click(x, y), session);
+        if self.menu() != menu.as_ref() {
+            self.double_clicks.note_click_that_changed_menu(self.now, pixel);
+        }
+    }
+
+    fn handle_input(&mut self, input: Input, session: &mut Session) {
+        if let Some(action) = self.actions.handle_input(input, session) {
+            self.perform(action, session);
+        }
+    }
+
+    /// Takes up any game that a script or the command line has opened.
+    fn follow_game(&mut self, session: &mut Session) {
+        if let Some(news) = self.actions.follow_game(session) {
+            self.notices.announce(news);
         }
     }
 
@@ -307,6 +339,7 @@ impl App {
             let has_moved = session.rewind(REWIND_STEP) > 0;
             // The user is holding the rewind key, and not the keys that they held back then.
             session.emulator.apply(Command::LetGo);
+            self.actions.follow_game(session);
             self.notices.drop_news();
             self.notices.clear();
             let news = if has_moved { "Going back..." } else { "This is as far back as it goes" };
@@ -332,14 +365,11 @@ impl App {
 
     /// Writes what the machine has saved or the user has typed, and shows what has happened.
     fn keep_up(&mut self, now: Duration, session: &mut Session) {
-        if let Some(news) = self.actions.write_saved_tapes(session) {
-            self.notices.post_news(news, session);
-        }
-        self.actions.keep_disks(now, session);
+        self.actions.keep_play(now, session);
+        self.follow_game(session);
         // A program that has just been saved needs no copy, so its event has to come first.
         self.follow_events(session);
-        self.actions.keep_typed_work(now, session);
-        self.actions.work_on_preview(now);
+        self.actions.do_chores(now, session);
         self.pointer.release_buttons(&mut session.emulator);
         self.tell_of_joystick(session);
     }
@@ -347,7 +377,7 @@ impl App {
     /// With no hint on show, says once what the arrows do, as a program starts to use them.
     fn tell_of_joystick(&mut self, session: &Session) {
         if !self.actions.framing().has_hint
-            && !self.actions.has_menu()
+            && !self.has_menu()
             && let Some(hint) = self.actions.joystick_hint(session)
             && self.told_joystick.replace(hint.clone()).as_ref() != Some(&hint)
         {
@@ -373,9 +403,17 @@ impl App {
                     self.notices.announce(format!("Chose {verdict}; {keys} changes it"))
                 }
                 Event::PlaybackEnded => self.notices.post_news("The recording has ended", session),
-                Event::DiskOpened => {
-                    let outcome = self.actions.note_disk(session);
-                    self.show_outcome(outcome);
+                Event::KeptDiskInserted => {
+                    self.notices.announce("This disk has what you saved before")
+                }
+                Event::TapeSaved(Some(path)) => {
+                    self.notices.post_news(format!("Saved as {}", files::name(&path)), session)
+                }
+                Event::TapeSaved(None) => {
+                    let list = self.actions.keys(Action::Show(Menu::versions(Purpose::Load)));
+                    let news =
+                        format!("SAVE could not write to this folder, but {list} has the tape");
+                    self.notices.post_news(news, session)
                 }
                 Event::PluggedIn(name) => self.notices.announce(format!("Plugged in {name}")),
                 Event::ProgramSaved(saved) => self.actions.note_saved(&saved, session),

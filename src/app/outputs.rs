@@ -10,10 +10,13 @@ use anyhow::{Result, bail, ensure};
 use crate::formats::Format;
 use crate::session::{CaptureKind, Session};
 use crate::store::files::{self, Files};
+use crate::store::{self, Version};
 
 pub struct Outputs {
     files: Files,
-    pub folder: PathBuf,
+    folder: PathBuf,
+    /// For a host with downloads, the folder for the files that are made only to be handed over.
+    download_folder: Option<PathBuf>,
     /// The file of the capture that the user has started.
     capture: Option<PathBuf>,
     /// The file that the user has been told is there already.
@@ -23,13 +26,27 @@ pub struct Outputs {
 }
 
 impl Outputs {
-    pub fn new(files: Files, folder: PathBuf) -> Self {
-        Self { files, folder, capture: None, to_replace: None, finished: None }
+    pub fn new(files: Files, folder: PathBuf, download_folder: Option<PathBuf>) -> Self {
+        Self { files, folder, download_folder, capture: None, to_replace: None, finished: None }
     }
 
-    pub fn take_screenshot(&mut self, stem: &str, session: &mut Session) -> Result<String> {
-        let path = self.claim_free_name(stem, "png")?;
-        self.fill_claimed(&path, files::save(self.files, &path, Format::Png, session))?;
+    /// Saves the picture, the disk or anything else that `format` can hold, under a free name.
+    pub fn save(&mut self, stem: &str, format: Format, session: &mut Session) -> Result<String> {
+        let path = self.claim_free_name(self.destination(), stem, format.extension())?;
+        self.fill_claimed(&path, store::save(self.files, &path, format, session))?;
+        Ok(self.saved_as(path, session))
+    }
+
+    /// Gives the user a copy of a version, named after its game and its kind.
+    pub fn export(
+        &mut self,
+        version: &Version,
+        stem: &str,
+        session: &mut Session,
+    ) -> Result<String> {
+        let bytes = self.files.read(&version.path)?;
+        let name = format!("{stem}-{}", version.kind.short_name());
+        let path = self.files.write_new(self.destination(), &name, &version.extension(), &bytes)?;
         Ok(self.saved_as(path, session))
     }
 
@@ -43,8 +60,8 @@ impl Outputs {
         if let Some(path) = self.capture.take().filter(|_| session.capture_kind().is_some()) {
             return session.stop_capture().map(|()| self.saved_as(path, session));
         }
-        let path = self.claim_free_name(stem, kind.extension())?;
-        self.fill_claimed(&path, files::record(self.files, &path, kind, session))?;
+        let path = self.claim_free_name(&self.folder, stem, kind.extension())?;
+        self.fill_claimed(&path, store::record(self.files, &path, kind, session))?;
         Ok(format!("Recording {}", files::name(self.capture.insert(path))))
     }
 
@@ -60,20 +77,23 @@ impl Outputs {
             Some(_) => name.to_owned(),
             None => format!("{name}.{extension}"),
         };
-        let path = self.folder.join(&name);
+        let path = match &self.download_folder {
+            Some(folder) => folder.join(files::name(name.as_ref())),
+            None => self.folder.join(&name),
+        };
         let is_new = self.files.claim(&path)?;
         if !is_new && self.to_replace.replace(path.clone()).as_ref() != Some(&path) {
             bail!("{name} is there already; ENTER again replaces it");
         }
         let format = Format::of_name(&name).unwrap_or(Format::Szx);
-        let saved = files::save(self.files, &path, format, session);
+        let saved = store::save(self.files, &path, format, session);
         if is_new { self.fill_claimed(&path, saved) } else { saved }?;
         Ok(self.saved_as(path, session))
     }
 
-    /// The file that has been completed since the last call, if any.
+    /// The file that has been completed since the last call, if there is one and it is to be downloaded.
     pub fn take_finished(&mut self) -> Option<PathBuf> {
-        self.finished.take()
+        self.download_folder.as_ref().and(self.finished.take())
     }
 
     /// The files in the folder that have something in them, the newest first.
@@ -94,18 +114,26 @@ impl Outputs {
         self.to_replace = None;
     }
 
-    /// The first name of the form `stem-1.extension` that no file in the folder has.
-    pub fn free_name(&self, stem: &str, extension: &str) -> String {
+    /// A name to suggest for `save_as`, which no file has.
+    pub fn suggested_name(&self, stem: &str, extension: &str) -> String {
+        self.free_name(self.destination(), stem, extension)
+    }
+
+    /// The folder for all but recordings, which a host with downloads keeps as well.
+    fn destination(&self) -> &Path {
+        self.download_folder.as_ref().unwrap_or(&self.folder)
+    }
+
+    /// The first name of the form `stem-1.extension` that no file in a folder has.
+    fn free_name(&self, folder: &Path, stem: &str, extension: &str) -> String {
         let mut names = (1..).map(|number: u32| format!("{stem}-{number}.{extension}"));
-        names
-            .find(|name| self.files.metadata(&self.folder.join(name)).is_none())
-            .unwrap_or_default()
+        names.find(|name| self.files.metadata(&folder.join(name)).is_none()).unwrap_or_default()
     }
 
     /// Makes an empty file with a free name, so that no other instance can take that name.
-    fn claim_free_name(&self, stem: &str, extension: &str) -> Result<PathBuf> {
+    fn claim_free_name(&self, folder: &Path, stem: &str, extension: &str) -> Result<PathBuf> {
         loop {
-            let path = self.folder.join(self.free_name(stem, extension));
+            let path = folder.join(self.free_name(folder, stem, extension));
             if self.files.claim(&path)? {
                 return Ok(path);
             }

@@ -28,7 +28,10 @@ pub enum Frame {
 #[derive(Default)]
 pub struct Pacer {
     /// A multiple of the true speed. With none, the machine runs as fast as it can.
-    pub speed: Option<f64>,
+    speed: Option<f64>,
+    is_paused: bool,
+    /// The user has asked for one frame while paused.
+    owes_frame: bool,
     /// When the next frame is due. With no deadline it is due at once, and the count starts there.
     deadline: Option<Duration>,
     forecast: Forecast,
@@ -37,6 +40,25 @@ pub struct Pacer {
 impl Pacer {
     pub fn new(speed: Option<f64>) -> Self {
         Self { speed, ..Self::default() }
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.is_paused = is_paused;
+    }
+
+    /// Pauses, and has one more frame run.
+    pub fn step(&mut self) {
+        self.is_paused = true;
+        self.owes_frame = true;
+    }
+
+    /// Whether `step` has been called since the last time that this was.
+    pub fn take_owed_frame(&mut self) -> bool {
+        std::mem::take(&mut self.owes_frame)
     }
 
     pub fn go_faster(&mut self) {

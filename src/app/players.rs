@@ -1,22 +1,19 @@
 //! Each player's joystick for the game that is open, and the user's ways of changing it.
 
-use std::path::Path;
-
 use anyhow::Result;
 
-use super::home::Home;
 use super::joystick::{CONTROLS, Mapping, PLAYERS, PRESETS, SECOND_SINCLAIR};
-use crate::emulator::Emulator;
+use crate::emulator::{Emulator, GameFile};
 use crate::firmware::sysvars;
 use crate::hardware::machine::Key;
 use crate::store::files::bundled;
+use crate::store::{GameRecord, Store};
 use crate::ui::{Action, Entry, Menu, Panel};
 
-/// Each player's name in `games.toml`.
+/// Each player's name in a game's record.
 const STORED_NAMES: [&str; PLAYERS] = ["player-1", "player-2"];
 const DEVICES: [&str; PLAYERS] = ["The arrows, and a gamepad.", "A second gamepad."];
 
-#[derive(Default)]
 pub struct Players {
     /// What the user has picked for this game.
     picked: [Option<Mapping>; PLAYERS],
@@ -27,13 +24,11 @@ pub struct Players {
 }
 
 impl Players {
-    /// Reads what is remembered for a game or, with none, for BASIC.
-    pub fn of_game(game: Option<&Path>, home: &Home) -> Result<Self> {
-        let remembered = home.remembered_for(game)?;
-        let picked = STORED_NAMES.map(|name| Mapping::from_toml(remembered.get(name)?));
+    pub fn new(record: &GameRecord) -> Self {
+        let picked = STORED_NAMES.map(|name| Mapping::from_toml(record.choice(name)?));
         let own_keys =
             picked.map(|it| it.filter(|it| PRESETS.iter().all(|preset| preset.0 != *it)));
-        Ok(Self { picked, own_keys, pressed: Vec::new() })
+        Self { picked, own_keys, pressed: Vec::new() }
     }
 
     /// `usual` is the first player's joystick for a game that has none of its own.
@@ -63,11 +58,11 @@ impl Players {
         &mut self,
         player: usize,
         mapping: Mapping,
-        game: Option<&Path>,
-        home: &Home,
+        game: Option<&GameFile>,
+        store: &Store,
     ) -> Result<()> {
         self.picked[player] = Some(mapping);
-        home.remember(game, STORED_NAMES[player], mapping.to_toml())
+        store.remember(game, STORED_NAMES[player], mapping.to_toml())
     }
 
     pub fn suggest(&mut self, mapping: Mapping) {

@@ -12,8 +12,9 @@ use crate::emulator::{Emulator, Options};
 use crate::firmware::rom::AMSTRAD_48;
 use crate::formats::Media;
 use crate::hardware::machine::{Model, Picture, SCREEN};
-use crate::session::{MediaFile, OpenMode, Reports, Session};
-use crate::store::files::{self, Files};
+use crate::session::{OpenMode, Reports, Session};
+use crate::store;
+use crate::store::files::Files;
 use crate::ui::{Action, Panel, Preview, Thumbnail};
 
 /// A file is read only once the selection has rested on it for this long.
@@ -80,15 +81,14 @@ fn start(files: Files, path: &Path, loading: &mut Option<Box<Loading>>) -> Optio
     if metadata.is_some_and(|it| !it.is_file || it.length > LARGEST_FILE) {
         return None;
     }
-    let media = files::read_media(files, path, &mut Reports::default()).ok()?.media;
-    let stored = stored_in(&media);
+    let file = store::read_game(files, path, &mut Reports::default()).ok()?;
+    let media = &file.media;
+    let stored = stored_in(media);
     if stored.is_none() && !matches!(media, Media::Music(_) | Media::Cheats(_) | Media::Code(_)) {
         let emulator = Emulator::new(Model::SPECTRUM_48K, AMSTRAD_48, Options::default());
         let (mut session, is_listing) =
             (Session::new(emulator), matches!(media, Media::Program(_)));
-        session
-            .open(MediaFile { path, exact_path: path.to_owned(), media }, OpenMode::Afresh)
-            .ok()?;
+        session.open(file, OpenMode::Afresh).ok()?;
         if is_listing {
             session.run_when_loaded(None);
         }

@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow, ensure};
 
-use super::game::{Game, stem};
-use super::home::Home;
-use super::unsaved::{AutoSaver, ProgramCopy};
+use super::game::Game;
+use crate::emulator::{Command, PlayedGame};
 use crate::firmware::sysvars;
 use crate::formats;
 use crate::session::{Event, Message, OpenMode, SavedProgram, Session};
 use crate::store::files::{self, Files};
-use crate::ui::{Action, Entry, Menu, Panel, Platform};
+use crate::store::unsaved::{AutoSaver, ProgramCopy};
+use crate::store::{self, Store};
+use crate::ui::{Action, Entry, KeyScheme, Menu, Panel};
 
 /// How long the offer stays once the user is doing something else.
 const OFFER_TIME: Duration = Duration::from_secs(10);
@@ -23,17 +24,17 @@ pub struct Recovery {
     /// How messages refer to the command that recovers a program.
     keys: String,
     /// The newest copy from an earlier run, while a message offers to recover it.
-    pub offered: Option<PathBuf>,
+    offered: Option<PathBuf>,
     /// The offer has been on show for less than `OFFER_TIME`.
     is_fresh: bool,
 }
 
 impl Recovery {
     /// Offers what an earlier run has left. From now on no typed program is lost.
-    pub fn start(home: &Home, platform: Platform, session: &mut Session) -> Self {
-        let keys = Action::Show(Menu::Unsaved).reference(platform);
+    pub fn start(store: &Store, scheme: KeyScheme, session: &mut Session) -> Self {
+        let keys = Action::Show(Menu::Unsaved).reference(scheme);
         session.emulator.log_edits();
-        let auto_saver = AutoSaver::new(home.unsaved());
+        let auto_saver = AutoSaver::new(store.unsaved());
         let offered = auto_saver.folder.list().into_iter().next();
         if let Some(newest) = &offered {
             session.reports.note(format_args!(
@@ -41,7 +42,7 @@ impl Recovery {
                 newest.display()
             ));
         }
-        Self { files: home.files, auto_saver, keys, offered, is_fresh: true }
+        Self { files: store.files(), auto_saver, keys, offered, is_fresh: true }
     }
 
     /// Brings the copies up to date, if it is time to.
@@ -82,6 +83,11 @@ impl Recovery {
         self.offered.take_if(|path| !self.files.is_file(path));
     }
 
+    /// The copy that a message is offering to recover, if one is.
+    pub fn offered(&self) -> Option<&Path> {
+        self.offered.as_deref()
+    }
+
     /// Whether the user is to be told now that there is a program to recover.
     pub fn is_offering(&self, session: &Session) -> bool {
         self.offered.is_some() && (self.is_fresh || session.emulator.is_at_empty_prompt())
@@ -104,20 +110,16 @@ impl Recovery {
     }
 
     /// Opens a copy in place of the game. Returns a few words for the window.
-    pub fn recover(
-        &mut self,
-        path: &Path,
-        game: &mut Game,
-        session: &mut Session,
-    ) -> Result<String> {
+    pub fn recover(&mut self, path: &Path, game: &Game, session: &mut Session) -> Result<String> {
         self.offered = None;
         let copy = ProgramCopy::read(self.files, path)?;
         let program =
             files::read_as(formats::read_listing, self.files, path, &mut session.reports)?;
-        files::open(self.files, path, OpenMode::Afresh, session)?;
+        store::open(self.files, path, OpenMode::Afresh, session)?;
         self.take_edits(game, session);
-        *game = Game { side: game.side.take(), ..Game::default() };
-        self.auto_saver.resume(program.lines.into(), copy, &stem(None));
+        // The copy is ours, and is not a game of the user's.
+        session.emulator.apply(Command::SetGame(PlayedGame::default()));
+        self.auto_saver.resume(program.lines.into(), copy, &files::stem_of_game(None));
         Ok(match self.auto_saver.folder.list().len() {
             0 | 1 => "Recovered: type LIST or RUN".to_owned(),
             count => format!("Recovered; {} lists all {count}", self.keys),

@@ -1,116 +1,141 @@
-//! A game's saved positions: its quick save, its numbered slots, and where it was last left.
-//!
-//! Each is a plain SZX file. Its picture is the screen inside it, and its time is the file's.
+//! The menus of saves: a game's slots, all its versions, and every game that has any.
 
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
-
-use anyhow::Result;
-
-use super::home::Home;
+use super::calendar::{self, Calendar};
 use super::preview;
-use crate::formats::Format;
-use crate::session::{Reports, Session};
-use crate::store::files::{self, Files};
-use crate::ui::{Action, Entry, Panel, Preview};
+use crate::store::{Catalogue, Slot, Store, Version, VersionKind, files};
+use crate::ui::{Action, Entry, Menu, Panel, Preview, Purpose, VersionList};
 
-const SLOTS: usize = 5;
-/// The places where the game was left. They are written in turn, so that a quick look at a game
-/// does not lose a long one.
-const LEFT: [&str; 2] = ["left-a.szx", "left-b.szx"];
+/// Follows any words about a save that another version of the game made.
+pub const EARLIER_VERSION: &str = ", from an earlier version";
+/// Each row's picture has to be read from its file, so a long list comes in pages of this many.
+const PAGE_LENGTH: usize = 40;
+const NO_GAME: &str = "BASIC, with no game open";
 
-pub struct Saves {
-    files: Files,
-    pub quick: PathBuf,
-    folder: PathBuf,
-    now: SystemTime,
+pub struct SaveMenus<'a> {
+    pub store: &'a Store,
+    pub calendar: Calendar,
 }
 
-impl Saves {
-    pub fn of_game(game: Option<&Path>, home: &Home, now: SystemTime) -> Self {
-        Self { files: home.files, quick: home.quick_save(game), folder: home.saves(game), now }
-    }
-
-    pub fn write(&self, path: &Path, session: &mut Session) -> Result<()> {
-        path.parent().map_or(Ok(()), |folder| self.files.make_folder(folder))?;
-        files::save(self.files, path, Format::Szx, session)
-    }
-
-    /// Keeps the place where the game is being left.
-    pub fn write_left(&self, session: &mut Session) -> Result<()> {
-        let [_, older] = self.left();
-        self.write(&older, session)
-    }
-
-    /// Where the game was last left, and how long ago.
-    pub fn last_left(&self) -> Option<(PathBuf, String)> {
-        let [newer, _] = self.left();
-        self.age(&newer).map(|age| (newer, age))
-    }
-
+impl SaveMenus<'_> {
     /// The slots to save in, open at the first empty one or else the oldest.
-    pub fn save_panel(&self) -> Panel {
-        let slots = self.slots();
-        let oldest = (1..slots.len()).min_by_key(|&slot| self.time(&slots[slot].1));
-        let entries = slots.into_iter().map(|slot| self.entry(slot, Action::SaveSlot));
-        Panel::list("Save", entries.collect(), oldest.unwrap_or(0))
+    pub fn slots(&self, catalogue: &Catalogue) -> Panel {
+        let held = |slot| catalogue.slot_history(slot).first().copied();
+        let entry = |slot: Slot| match held(slot) {
+            Some(version) => self.entry(version, catalogue, Action::SaveSlot(slot)),
+            None => Entry {
+                preview: Preview::Blank,
+                ..Entry::new(slot.to_string(), "empty", Action::SaveSlot(slot))
+            },
+        };
+        let numbered = Slot::all().enumerate().filter(|(_, slot)| *slot != Slot::Quick);
+        let oldest = numbered.min_by_key(|&(_, slot)| held(slot).map(|version| version.date));
+        Panel::list("Save", Slot::all().map(entry).collect(), oldest.map_or(0, |(row, _)| row))
+            .with_subtitle("What a slot held is kept too")
     }
 
-    /// All that there is to load, open at the newest.
-    pub fn load_panel(&self) -> Panel {
-        let names = ["Where you left off", "The time before"].map(str::to_owned);
-        let mut saves: Vec<_> = names.into_iter().zip(self.left()).chain(self.slots()).collect();
-        saves.retain(|(_, path)| self.files.is_file(path));
-        let newest = (0..saves.len()).max_by_key(|&save| self.time(&saves[save].1));
-        let mut entries: Vec<_> =
-            saves.into_iter().map(|it| self.entry(it, Action::LoadSlot)).collect();
-        if entries.is_empty() {
-            entries.push(Entry::new("This game has no saves yet", "", Action::Back));
+    /// A page of a game's versions. The resume point and the slots come first, and then all the
+    /// others from the newest back.
+    pub fn versions(&self, catalogue: &Catalogue, list: VersionList) -> Panel {
+        let mut rows = current_versions(catalogue);
+        let newest = (0..rows.len()).max_by_key(|&row| rows[row].date);
+        let others = catalogue.versions().iter().filter(|version| !rows.contains(version));
+        rows.extend(others.collect::<Vec<_>>());
+
+        let game = catalogue.game().map(|game| &**game);
+        let action = |version: &Version| match list.purpose {
+            Purpose::Load => Action::LoadVersion(version.clone().into(), list.game),
+            Purpose::Export => Action::Export(version.clone().into(), files::stem_of_game(game)),
+        };
+        let page = rows.iter().skip(list.skipped).take(PAGE_LENGTH);
+        let mut entries: Vec<_> = page.map(|it| self.entry(it, catalogue, action(it))).collect();
+        let skipped = list.skipped + PAGE_LENGTH;
+        if rows.len() > skipped {
+            let more = Action::Show(Menu::Versions(VersionList { skipped, ..list }));
+            entries.push(Entry::new("Older versions...", (rows.len() - skipped).to_string(), more));
         }
-        Panel::list("Load", entries, newest.unwrap_or(0))
+        if list.game.is_none() && list.skipped == 0 {
+            let games = Action::Show(Menu::SavedGames(list.purpose));
+            entries.push(Entry::new("Saves of other games...", "", games));
+        }
+        let name = game.map_or(NO_GAME.to_owned(), |game| files::name(&game.path));
+        let subtitle = if rows.is_empty() { format!("{name}: no saves yet") } else { name };
+        let selected = if list.skipped == 0 { newest.unwrap_or(0) } else { 0 };
+        Panel::list(title(list.purpose), entries, selected).with_subtitle(subtitle)
     }
 
-    fn slots(&self) -> Vec<(String, PathBuf)> {
-        let slot = |number| (format!("Slot {number}"), self.folder.join(format!("{number}.szx")));
-        let quick = ("Quick save".to_owned(), self.quick.clone());
-        [quick].into_iter().chain((1..=SLOTS).map(slot)).collect()
+    /// Every game that has a save, starting with the one that was saved last.
+    pub fn games(&self, purpose: Purpose) -> Panel {
+        let mut entries = Vec::new();
+        for game in self.store.saved_games() {
+            let name = match &game.name[..] {
+                "" if game.id == Default::default() => NO_GAME,
+                "" => "A game whose name is not known",
+                name => name,
+            };
+            let list = VersionList { game: Some(game.id), purpose, skipped: 0 };
+            let date = self.calendar.date(game.last_saved);
+            entries.push(Entry::new(name, date, Action::Show(Menu::Versions(list))));
+        }
+        if entries.is_empty() {
+            entries.push(Entry::new("Nothing has been saved yet", "", Action::Back));
+        }
+        Panel::list(title(purpose), entries, 0).with_subtitle("Every game that has a save")
     }
 
-    /// The two files of `LEFT`, the newer first.
-    fn left(&self) -> [PathBuf; 2] {
-        let [one, other] = LEFT.map(|name| self.folder.join(name));
-        if self.time(&one) > self.time(&other) { [one, other] } else { [other, one] }
-    }
-
-    fn entry(&self, (name, path): (String, PathBuf), action: fn(PathBuf) -> Action) -> Entry {
-        let opened = files::read_media(self.files, &path, &mut Reports::default()).ok();
-        let preview = opened.and_then(|it| preview::stored_in(&it.media));
-        let entry = Entry::new(name, self.age(&path).unwrap_or("empty".to_owned()), action(path));
-        Entry { preview: preview.map_or(Preview::Blank, Preview::Of), ..entry }
-    }
-
-    fn time(&self, path: &Path) -> Option<SystemTime> {
-        self.files.metadata(path).map(|it| it.modified.unwrap_or(SystemTime::UNIX_EPOCH))
-    }
-
-    fn age(&self, path: &Path) -> Option<String> {
-        let age = self.now.duration_since(self.time(path)?).unwrap_or_default();
-        Some(ago(age.as_secs()))
+    fn entry(&self, version: &Version, catalogue: &Catalogue, action: Action) -> Entry {
+        let date = self.calendar.date(version.date);
+        let note = match version.played {
+            Some(played) => format!("{date}, {}", calendar::length(played)),
+            None => date,
+        };
+        let saved = format!("Saved {}", self.calendar.age(version.date));
+        let help = match version.played {
+            Some(played) => format!("{saved}, after {} of play.", calendar::length(played)),
+            None => format!("{saved}, by an earlier release of spectris."),
+        };
+        let media = self.store.read_for_picture(version);
+        let preview =
+            media.as_ref().and_then(preview::stored_in).map_or(Preview::Blank, Preview::Of);
+        Entry { preview, ..Entry::new(label(version, catalogue), note, action).with_help(help) }
     }
 }
 
-fn ago(seconds: u64) -> String {
-    const DAY: u64 = 24 * 3600;
-    let units = [
-        (365 * DAY, "year"),
-        (30 * DAY, "month"),
-        (DAY, "day"),
-        (3600, "hour"),
-        (60, "minute"),
-        (1, "second"),
-    ];
-    match units.into_iter().find(|&(length, _)| seconds >= 2 * length) {
-        Some((length, unit)) => format!("{} {unit}s ago", seconds / length),
-        None => "just now".to_owned(),
+fn title(purpose: Purpose) -> &'static str {
+    match purpose {
+        Purpose::Load => "Load",
+        Purpose::Export => "Export",
     }
+}
+
+/// The version that Resume goes to, and the one that each slot holds.
+fn current_versions(catalogue: &Catalogue) -> Vec<&Version> {
+    let slots = Slot::all().map(|slot| catalogue.slot_history(slot));
+    let histories = [catalogue.resume_points()].into_iter().chain(slots);
+    histories.filter_map(|history| history.first().copied()).collect()
+}
+
+fn label(version: &Version, catalogue: &Catalogue) -> String {
+    let is_current = current_versions(catalogue).contains(&version);
+    let mut label = match &version.kind {
+        VersionKind::Slot(slot) if is_current => slot.to_string(),
+        VersionKind::Slot(slot) => format!("{slot}, saved over"),
+        VersionKind::Undone => "A save that you undid".to_owned(),
+        kind if kind.is_resume_point() && is_current => "Where you left off".to_owned(),
+        VersionKind::Left => "Left another time".to_owned(),
+        VersionKind::BeforeLoad => "Before a load".to_owned(),
+        VersionKind::AfterReset => "After a reset".to_owned(),
+        VersionKind::Disk(disk) if disk.was_blank => "A disk that was blank".to_owned(),
+        VersionKind::Disk(_) => match catalogue.disk_name(version) {
+            Some(name) => format!("Disk: {name}"),
+            None => "The disk".to_owned(),
+        },
+        VersionKind::Tape(name) => format!("Tape: {name}"),
+    };
+    if version.kind.is_unfinished() {
+        label += ", half written";
+    }
+    if catalogue.is_from_earlier_version(version) {
+        label += EARLIER_VERSION;
+    }
+    label
 }

@@ -1,15 +1,20 @@
 //! The settings file. Only a value that the user changes is written, so their comments stay.
 
-use anyhow::Result;
-use toml_edit::{Document, Item, Value};
+use std::path::{Path, PathBuf};
 
-use super::home::{Home, place_in};
+use anyhow::{Error, Result};
+use toml_edit::{Item, Value};
+
 use super::joystick::{Mapping, PRESETS};
 use super::machines::{self, MACHINES};
 use crate::emulator::MachineChoice;
 use crate::hardware::audio::Stereo;
+use crate::session::Reports;
+use crate::store::TomlFile;
+use crate::store::files::Files;
 use crate::ui::{Border, Framing, Scaling, Setting};
 
+const MOST_WARNINGS: usize = 10;
 const LARGEST_SCALE: i64 = 16;
 /// Enter goes round the scales up to this one. Right, a file or a flag can give a larger one.
 const SCALES: u8 = 6;
@@ -212,38 +217,63 @@ impl Settings {
     pub fn loudness(&self) -> f32 {
         if self.mute { 0.0 } else { (f32::from(self.volume) / 100.0).powi(2) }
     }
+}
 
-    /// Reads the settings file. With no file, the settings are the defaults.
-    pub fn read(home: &Home) -> Result<Self> {
-        Self::from_document(&home.read_toml(&home.settings_file)?, home)
+/// The file in which the settings are kept. Several instances may share it.
+pub struct SettingsFile {
+    files: Files,
+    path: PathBuf,
+}
+
+impl SettingsFile {
+    pub fn in_folder(files: Files, folder: &Path) -> Self {
+        Self { files, path: folder.join("settings.toml") }
     }
 
-    /// Writes one setting to the file, and leaves the others, which another instance may change.
-    pub fn write(&self, setting: Setting, home: &Home) -> Result<()> {
-        home.change_toml(&home.settings_file, |document| {
-            Self::from_document(&document, home)?;
-            let (mut document, mut value) = (document.into_mut(), self.get(setting));
-            let name =
-                SETTINGS.iter().find(|row| row.setting == setting).map_or("", |row| row.name);
-            if let Some(old) = document.get(name).and_then(Item::as_value) {
+    /// Reads the settings. One that is missing, bad or unknown leaves the others in force.
+    pub fn read(&self, reports: &mut Reports) -> Settings {
+        let mut settings = Settings::default();
+        let Some(file) = reports.tolerate(TomlFile::read(self.files, &self.path)) else {
+            return settings;
+        };
+        let mut warnings: Vec<Error> = file.bad_lines().take(MOST_WARNINGS).collect();
+        for (key, value) in file.table() {
+            let fault = match SETTINGS.iter().find(|row| row.is_named(key)) {
+                Some(row) => settings
+                    .set(row.setting, value)
+                    .err()
+                    .map(|wanted| format!("{key} must be {wanted}; its default is used")),
+                None => Some(format!("there is no setting called {key}")),
+            };
+            if let Some(fault) = fault
+                && warnings.len() < MOST_WARNINGS
+            {
+                warnings.push(file.place_of(key).says(fault));
+            }
+        }
+        warnings.into_iter().for_each(|warning| reports.warn(warning));
+        settings
+    }
+
+    /// Writes one setting, and leaves the others, which another instance may have changed.
+    pub fn write(&self, settings: &Settings, setting: Setting) -> Result<()> {
+        let Some(row) = SETTINGS.iter().find(|row| row.setting == setting) else { return Ok(()) };
+        TomlFile::change(self.files, &self.path, |table| {
+            let keys = table.iter().map(|(key, _)| key);
+            let key = keys.filter(|key| row.is_named(key)).last().unwrap_or(row.name).to_owned();
+            let mut value = settings.get(setting);
+            if let Some(old) = table.get(&key).and_then(Item::as_value) {
                 *value.decor_mut() = old.decor().clone();
             }
-            document[name] = value.into();
-            Ok(document)
+            table[&key] = value.into();
         })
     }
+}
 
-    /// A name that we do not know is passed over, since it may be a later version's.
-    fn from_document(document: &Document<String>, home: &Home) -> Result<Self> {
-        let mut settings = Self::default();
-        for Row { setting, name, .. } in SETTINGS {
-            let Some(value) = document.get(name) else { continue };
-            settings.set(setting, value).map_err(|wanted| {
-                let place = place_in(&home.settings_file, document.raw(), value.span());
-                place.says(format_args!("{name} must be {wanted}"))
-            })?;
-        }
-        Ok(settings)
+impl Row {
+    /// Whether a key in the file names this setting, in either letter case and with `-` or `_`.
+    fn is_named(&self, key: &str) -> bool {
+        key.replace('_', "-").eq_ignore_ascii_case(self.name)
     }
 }
 

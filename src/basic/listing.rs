@@ -98,6 +98,12 @@ pub fn spans(text: &str) -> Vec<(u16, [TextPosition; 2])> {
         .collect()
 }
 
+/// Whether a listing has comments or labels, which are lost when its program is listed again.
+pub fn has_comments_or_labels(text: &str) -> bool {
+    let source = source::read(&source::physical_lines(text));
+    source.has_comments || !source.label_uses.is_empty()
+}
+
 /// Whether `text` looks like a listing: after any comments, it starts with a numbered or labelled
 /// line that has a statement.
 pub fn is_likely(text: &str) -> bool {

@@ -39,4 +39,4 @@ pub use program::{LARGEST, Program};
 pub use stored::LAST_LINE;
 pub use warning::Warning;
 
-pub use crate::text::mistake::{Mistake, Mistakes, TextPosition};
+pub use crate::text::mistake::{Mistakes, TextPosition};

@@ -63,6 +63,8 @@ pub struct Source {
     pub autostart_file_line: Option<u32>,
     /// The labels that are in lines of BASIC, or before them.
     pub label_uses: Vec<LabelUse>,
+    /// Whether any line is a comment, which is no part of the program.
+    pub has_comments: bool,
     pub variables: Vec<u8>,
     /// The mistakes found so far, each with its position.
     pub faults: Vec<(TextPosition, String)>,
@@ -187,12 +189,13 @@ impl Reader {
                         self.source.entries.push(SourceEntry::Bytes(bytes))
                     }
                     // Anything else is a comment that happens to start like this.
-                    _ => {}
+                    _ => self.source.has_comments = true,
                 }
             }
             "check" if !rest.is_empty() && rest.bytes().all(|byte| byte.is_ascii_hexdigit()) => {}
             "var" if rest.contains(':') => self.has_basin_variables = true,
-            _ => return text.starts_with(['#', ';']),
+            _ if text.starts_with(['#', ';']) => self.source.has_comments = true,
+            _ => return false,
         }
         true
     }

@@ -58,6 +58,7 @@ impl EditLog {
         match command {
             Command::KeyUp(_) | Command::Joystick(..) | Command::LetGo => return,
             Command::MoveMouse(..) | Command::MouseButton(..) => return,
+            Command::SetGame(_) | Command::SetSide(_) => return,
             Command::KeyDown(..) | Command::EnterLine(_) => self.collect(timeline),
             _ => self.foresee(timeline),
         }

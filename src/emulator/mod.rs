@@ -11,10 +11,12 @@
 //! - `timeline` remembers the past, and goes back to it.
 //! - `reversing` searches the past, and `edit_log` and `forecast` look into the future, all by
 //!   running copies.
+//! - `jumps` logs each reset, load and rewind, for whoever keeps the player's work.
 
 mod core;
 mod edit_log;
 mod forecast;
+mod jumps;
 mod reversing;
 mod runner;
 mod rzx;
@@ -26,12 +28,15 @@ mod timeline;
 
 use std::ops::Deref;
 
+use self::core::Core;
 pub use self::core::{Activity, Command, Edit, EditKind, MachineChoice, MachineRule, Options};
-use self::core::{Core, State};
+pub use self::core::{GameFile, GameId, GameKind, Play, PlayedGame, State};
 pub use self::core::{ProgramLines, Source, Stroke, Transport};
 pub use self::core::{blank_disk, can_auto_load, first_program};
 use edit_log::EditLog;
 pub use forecast::Forecast;
+use jumps::JumpLog;
+pub use jumps::{Jump, JumpCause};
 use runner::{RunEnd, Runner};
 use rzx::Playback;
 pub use rzx::PlaybackEnd;
@@ -49,6 +54,7 @@ const FRAMES_FOR_CALLS: u64 = 3000;
 pub struct Emulator {
     timeline: Timeline,
     edit_log: Option<EditLog>,
+    jump_log: JumpLog,
 }
 
 /// An emulator lends its present `State`, which answers such questions as `machine` and
@@ -65,13 +71,13 @@ impl Emulator {
     /// Switches on a `model`. If that has only one ROM, it gets `rom_48`.
     pub fn new(model: Model, rom_48: &Rom, options: Options) -> Self {
         let runner = Runner::new(Core::new(model, rom_48, options));
-        Self { timeline: Timeline::new(runner), edit_log: None }
+        Self { timeline: Timeline::new(runner), edit_log: None, jump_log: JumpLog::default() }
     }
 
     /// Makes a copy that will run exactly as this emulator would. The copy has outputs of its own,
     /// no past, and records nothing.
     pub fn fork(&self) -> Self {
-        Self { timeline: self.timeline.fork(), edit_log: None }
+        Self { timeline: self.timeline.fork(), edit_log: None, jump_log: JumpLog::default() }
     }
 
     /// Carries out a command. Keys wait for the next frame, and the rest takes effect at once.
@@ -80,7 +86,7 @@ impl Emulator {
         if let Some(log) = &mut self.edit_log {
             log.prepare_for(&command, &mut self.timeline);
         }
-        self.timeline.apply(command);
+        self.jump_log.apply(command, &mut self.timeline);
     }
 
     /// Runs to the end of the frame.
@@ -190,23 +196,29 @@ impl Emulator {
     /// Goes back to the end of an earlier frame, and forgets what came after. Returns how many
     /// frames it went back, which is fewer than asked if the history does not reach.
     pub fn rewind(&mut self, frames: u64) -> u64 {
-        self.timeline.rewind(frames)
+        self.jump_log.go_back(&mut self.timeline, |timeline| timeline.rewind(frames))
     }
 
     /// Undoes `count` of the debugger's steps. Returns how many it undid, which is fewer if the
     /// history does not reach, or if `may_go_on` calls off the search.
     pub fn step_back(&mut self, count: u64, may_go_on: impl Fn() -> bool) -> u64 {
-        reversing::step_back(&mut self.timeline, count, &may_go_on)
+        self.jump_log.go_back(&mut self.timeline, |timeline| {
+            reversing::step_back(timeline, count, &may_go_on)
+        })
     }
 
     /// The same as `step_back`, for BASIC's statements.
     pub fn statements_back(&mut self, count: u64, may_go_on: impl Fn() -> bool) -> u64 {
-        reversing::statements_back(&mut self.timeline, count, &may_go_on)
+        self.jump_log.go_back(&mut self.timeline, |timeline| {
+            reversing::statements_back(timeline, count, &may_go_on)
+        })
     }
 
     /// Goes back to just before the last jump, call or return. Returns whether there was one.
     pub fn return_to_last_jump(&mut self, may_go_on: impl Fn() -> bool) -> bool {
-        reversing::return_to_last_jump(&mut self.timeline, &may_go_on)
+        self.jump_log.go_back(&mut self.timeline, |timeline| {
+            reversing::return_to_last_jump(timeline, &may_go_on)
+        })
     }
 
     /// The calls that have yet to return.
@@ -226,7 +238,9 @@ impl Emulator {
         searcher: &mut Debugger,
         may_go_on: impl Fn() -> bool,
     ) -> Option<Hit> {
-        reversing::return_to_last_hit(&mut self.timeline, searcher, &may_go_on)
+        self.jump_log.go_back(&mut self.timeline, |timeline| {
+            reversing::return_to_last_hit(timeline, searcher, &may_go_on)
+        })
     }
 
     /// Goes back to the first time since the clock was at `start` that `searcher` would have
@@ -237,7 +251,19 @@ impl Emulator {
         searcher: &mut Debugger,
         counts: impl Fn(Hit, u64) -> bool,
     ) -> Option<Hit> {
-        reversing::return_to_first_hit(&mut self.timeline, start, searcher, &counts)
+        self.jump_log.go_back(&mut self.timeline, |timeline| {
+            reversing::return_to_first_hit(timeline, start, searcher, &counts)
+        })
+    }
+
+    /// From now on, `take_jumps` gives each reset, load, rewind and change of disk.
+    pub fn log_jumps(&mut self) {
+        self.jump_log.start();
+    }
+
+    /// Returns the jumps since the last call, oldest first.
+    pub fn take_jumps(&mut self) -> Vec<Jump> {
+        self.jump_log.take()
     }
 
     /// From now on, `take_edits` gives each change that the user makes to the BASIC program.

@@ -4,13 +4,16 @@
 //! then the layouts of the formats that have none. The name only breaks a tie, or chooses the error
 //! for a file that is refused.
 
+use std::io::BufReader;
+
 use anyhow::{Result, bail, ensure};
 
+use super::digest::{DigestReader, digest};
 use super::disks::{self, dsk, fdi, scl, trd};
 use super::zip::Content;
 use super::{
-    Format, Media, Opened, Parsed, ay, bas, csw, foreign, has_extension, hex, pok, pzx, rzx, scr,
-    sna, szx, tap, tzx, wav, z80,
+    Format, Media, Opened, Parsed, SIZE_LIMIT, ay, bas, csw, foreign, has_extension, hex, pok, pzx,
+    rzx, scr, sna, szx, tap, tzx, wav, z80,
 };
 use crate::basic::Program;
 use crate::hardware::disk::tr_dos;
@@ -36,8 +39,10 @@ const BY_STRENGTH: [Format; 6] =
 pub fn read(content: Content) -> Result<Parsed<Opened>> {
     let member = content.is_member.then(|| content.name.to_owned());
     if wav::is_wav(content.reader.fill_buf()?) {
-        let parsed = wav::read(content.reader)?.map(Media::Tape);
-        return Ok(parsed.map(|media| Opened { member, format: Format::Wav, media }));
+        let mut reader = BufReader::new(DigestReader::new(content.reader));
+        let parsed = wav::read(&mut reader)?.map(Media::Tape);
+        let digest = reader.into_inner().finish(SIZE_LIMIT);
+        return Ok(parsed.map(|media| Opened { member, format: Format::Wav, digest, media }));
     }
     let name = content.name;
     let bytes = content.bytes()?;
@@ -47,7 +52,7 @@ pub fn read(content: Content) -> Result<Parsed<Opened>> {
         dialect.map_or(error, anyhow::Error::from)
     })?;
     parsed.warnings.extend(other_computer_warning(name, &parsed.value).map(Into::into));
-    Ok(parsed.map(|media| Opened { member, format, media }))
+    Ok(parsed.map(|media| Opened { member, format, digest: digest(&bytes), media }))
 }
 
 /// Warns of a file that is in a Spectrum format, but seems to be for another computer. Such a file

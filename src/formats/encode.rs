@@ -8,8 +8,8 @@ use super::{
     Format, Media, PULSE_LIMIT, Screen, csw, disks, png, pzx, sna, szx, tap, tzx, wav, z80,
 };
 use crate::basic::lister;
-use crate::hardware::machine::{Hardware, Picture, Snapshot, UlaPlus};
-use crate::hardware::tape::{SECOND, Tape};
+use crate::hardware::machine::{Hardware, Picture, Snapshot};
+use crate::hardware::tape::{Block, Flow, Note, SECOND, Tape};
 
 /// The longest tape that is written in a format which stores every pulse.
 const HOURS_LIMIT: u64 = 4;
@@ -26,7 +26,7 @@ pub fn write(media: &Media, format: Format, mut file: impl Write + Seek) -> Resu
         (Media::Tape(tape), Format::Wav) => {
             check_playable(tape)?;
             wav::write_tape(tape, &mut file)?;
-            Written::default()
+            (Vec::new(), lost_blocks(tape, format))
         }
         (Media::Tape(tape), _) => write_tape(tape, format)?,
         (Media::Snapshot(snapshot), _) => write_snapshot(snapshot, format)?,
@@ -71,8 +71,14 @@ pub fn write(media: &Media, format: Format, mut file: impl Write + Seek) -> Resu
 
 fn write_tape(tape: &Tape, format: Format) -> Result<Written> {
     ensure!(!tape.blocks().is_empty(), SILENT);
+    let mut warnings = lost_blocks(tape, format);
     let bytes = match format {
-        Format::Tap => return tape.played_extent().context(ENDLESS).and_then(|_| tap::write(tape)),
+        Format::Tap => {
+            tape.played_extent().context(ENDLESS)?;
+            let (bytes, more) = tap::write(tape)?;
+            warnings.extend(more);
+            bytes
+        }
         Format::Tzx => tzx::write(tape)?,
         Format::Pzx => check_playable(tape).and_then(|()| pzx::write(tape))?,
         Format::Csw => check_playable(tape).and_then(|()| csw::write(tape))?,
@@ -81,7 +87,31 @@ fn write_tape(tape: &Tape, format: Format) -> Result<Written> {
              it with --headless and use the `save` step"
         ),
     };
-    Ok((bytes, Vec::new()))
+    Ok((bytes, warnings))
+}
+
+/// Warnings about those of a tape's silent blocks that a format has no place for.
+fn lost_blocks(tape: &Tape, format: Format) -> Vec<String> {
+    let mut notes = 0;
+    let mut stops = 0;
+    for block in tape.blocks() {
+        match (block, format) {
+            (_, Format::Tzx) | (Block::Note(Note::GroupEnd | Note::Skipped(_)), _) => {}
+            (
+                Block::Note(Note::Archive(_)) | Block::Flow(Flow::Stop | Flow::StopIf48K),
+                Format::Pzx,
+            ) => {}
+            (Block::Note(_) | Block::Flow(Flow::Select(_)), _) => notes += 1,
+            (Block::Flow(Flow::Stop | Flow::StopIf48K), _) => stops += 1,
+            _ => {}
+        }
+    }
+    let losses = [
+        (notes, "blocks of information, such as the title, are left out"),
+        (stops, "blocks that stop the tape are left out"),
+    ];
+    let losses = losses.into_iter().filter(|(count, _)| *count > 0);
+    losses.map(|(count, what)| format!("{what}: {count}")).collect()
 }
 
 /// Checks that a tape can be written out pulse by pulse: it ends, and is neither empty nor huge.
@@ -106,10 +136,7 @@ fn write_snapshot(snapshot: &Snapshot, format: Format) -> Result<Written> {
         Format::Z80 => (z80::write(snapshot), Vec::new()),
         Format::Sna => (sna::write(snapshot)?, Vec::new()),
         Format::Scr | Format::Png => {
-            let ula_plus = snapshot.add_ons.ula_plus.as_ref().filter(|chip| chip.is_on);
-            let mut screen = Screen::at_start_of(snapshot.screen_bank());
-            screen.ula_plus = ula_plus.map(|chip| UlaPlus::showing(chip.palette));
-            return write_screen(&screen, snapshot.border(), format);
+            return write_screen(&Screen::of_snapshot(snapshot), snapshot.border(), format);
         }
         _ => bail!("a snapshot can become .szx, .z80, .sna, .scr, .png or .bas"),
     };
@@ -122,6 +149,7 @@ fn write_snapshot(snapshot: &Snapshot, format: Format) -> Result<Written> {
     warnings.extend(
         add_ons
             .chain(has_disk.then_some("the disk"))
+            .chain(snapshot.deck.as_ref().map(|_| "the rest of the tape"))
             .filter(|_| !is_szx)
             .map(|name| format!("only SZX keeps {name}")),
     );

@@ -47,5 +47,7 @@ pub struct Opened {
     /// The file's name inside a zip, if it came from one.
     pub member: Option<String>,
     pub format: Format,
+    /// The digest of the file's bytes, once any zip has been unpacked.
+    pub digest: u64,
     pub media: Media,
 }

@@ -21,6 +21,7 @@ mod bas;
 mod collector;
 mod csw;
 mod detect;
+mod digest;
 pub mod disks;
 mod encode;
 mod fields;
@@ -53,6 +54,7 @@ mod zip;
 
 pub use ay::Music;
 pub use bas::{LISTING_LIMIT, program_name};
+pub use digest::digest;
 pub use encode::write;
 pub use format::{Format, has_extension};
 pub use hex::Code;

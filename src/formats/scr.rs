@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::foreign::Foreign;
 use super::plus3dos;
-use crate::hardware::machine::{COLUMNS, ROWS, SCREEN, UlaPlus};
+use crate::hardware::machine::{COLUMNS, ROWS, SCREEN, Snapshot, UlaPlus};
 use crate::hardware::tape::{FileKind, Header, Tape, saved_block};
 
 const LENGTH: usize = (SCREEN.end - SCREEN.start) as usize;
@@ -30,6 +30,13 @@ impl Screen {
     pub fn at_start_of(memory: &[u8]) -> Self {
         let bytes = std::array::from_fn(|at| memory.get(at).copied().unwrap_or(BLACK_ON_WHITE));
         Self { bytes: Box::new(bytes), ula_plus: None }
+    }
+
+    /// The screen that is on show in a snapshot.
+    pub fn of_snapshot(snapshot: &Snapshot) -> Self {
+        let ula_plus = snapshot.add_ons.ula_plus.as_ref().filter(|chip| chip.is_on);
+        let ula_plus = ula_plus.map(|chip| UlaPlus::showing(chip.palette));
+        Self { ula_plus, ..Self::at_start_of(snapshot.screen_bank()) }
     }
 
     pub fn bytes(&self) -> &[u8] {

@@ -5,7 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::emulator::{Command, Emulator, MachineChoice, Options};
+use crate::emulator::{GameFile, GameId};
 use crate::firmware::rom::AMSTRAD_48;
+use crate::formats::Opened;
 use crate::formats::wav::SAMPLE_RATE;
 use crate::hardware::audio::{Mixer, Stereo};
 use crate::hardware::machine::{self, Picture};
@@ -105,8 +107,10 @@ impl Spectrum {
     /// ```
     pub fn open(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let path = Path::new(name);
-        let media = files::parse_media(path, bytes, &mut self.session.reports)?.media;
-        self.session.open(MediaFile { path, exact_path: path.into(), media }, OpenMode::Afresh)?;
+        let Opened { digest, media, .. } =
+            files::parse_media(path, bytes, &mut self.session.reports)?;
+        let file = GameFile { id: GameId(digest), path: path.into(), ..GameFile::default() };
+        self.session.open(MediaFile { file, media }, OpenMode::Afresh)?;
         self.wait_until_started();
         Ok(())
     }

@@ -6,9 +6,14 @@ use anyhow::Result;
 
 use super::host::Host;
 use crate::basic::Mistakes;
+use crate::emulator::{GameFile, MachineChoice};
 use crate::session::{Event, Message, OpenMode, Session};
+use crate::store;
 use crate::store::files::{self, Files, Watcher};
 use crate::text::diagnostics;
+
+/// Gives the machine that the player has picked for a game, if they have.
+pub type PickedMachine = Box<dyn Fn(&GameFile) -> Option<MachineChoice>>;
 
 pub struct Launch {
     files: Files,
@@ -16,12 +21,17 @@ pub struct Launch {
     /// Whether to RUN the program once it has loaded, and if so, from which line.
     run: Option<Option<u16>>,
     watcher: Option<Watcher>,
+    picked_machine: Option<PickedMachine>,
 }
 
 impl Launch {
     pub fn new(files: Files, path: &Path, run: Option<Option<u16>>, watch: bool) -> Self {
         let watcher = watch.then(|| Watcher::new(files, path));
-        Self { files, path: path.to_owned(), run, watcher }
+        Self { files, path: path.to_owned(), run, watcher, picked_machine: None }
+    }
+
+    pub fn with_picked_machine(self, picked_machine: Option<PickedMachine>) -> Self {
+        Self { picked_machine, ..self }
     }
 
     /// Whether the file is being watched, and has changed.
@@ -32,7 +42,7 @@ impl Launch {
     /// Opens the file, and returns whether it could. A fault in a watched file is only reported, since
     /// the user will mend it.
     pub(super) fn open(&self, session: &mut Session) -> Result<bool> {
-        let problem = match files::open(self.files, &self.path, OpenMode::Afresh, session) {
+        let problem = match self.open_afresh(session) {
             Ok(()) => {
                 if let Some(line) = self.run {
                     session.run_when_loaded(line);
@@ -51,5 +61,11 @@ impl Launch {
         let is_open = problem.is_none();
         session.reports.emit(Event::WatchedFileRead(problem));
         Ok(is_open)
+    }
+
+    fn open_afresh(&self, session: &mut Session) -> Result<()> {
+        let file = store::read_game(self.files, &self.path, &mut session.reports)?;
+        let picked = self.picked_machine.as_ref().and_then(|picked| picked(&file.file));
+        store::open_read(self.files, file, picked.map_or(OpenMode::Afresh, OpenMode::On), session)
     }
 }

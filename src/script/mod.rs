@@ -22,7 +22,7 @@ mod waiting;
 pub use arguments::seconds;
 pub use debugging::stop_in_words;
 pub use host::{Arrival, Collector, Host};
-pub use launch::Launch;
+pub use launch::{Launch, PickedMachine};
 pub use line::{Line, parse_line, read_lines};
 pub use runner::{Progress, Runner};
 pub use source::Script;

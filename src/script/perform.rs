@@ -11,7 +11,7 @@ use super::{IS_PAGE, checks};
 use crate::debug::Expression;
 use crate::emulator::{Command, Forecast, Transport};
 use crate::session::{OpenMode, Session};
-use crate::store::files;
+use crate::store;
 use crate::text::diagnostics::printable;
 
 const NO_TAPE: &str = "there is no tape in the deck";
@@ -88,7 +88,7 @@ pub fn start(
         Step::Poke { address, bytes } => poke(&address, bytes, session)?,
         Step::Regs => print(&format!("{}\n", machine.cpu.registers()), session, host)?,
         Step::Open(path) => {
-            files::open(host.files()?, &path, OpenMode::AsItStands, session)?;
+            store::open(host.files()?, &path, OpenMode::AsItStands, session)?;
             session.debugger.missed_breaks.forget();
             debug_files.program = Some(path);
             return Ok(Some(Wait::Start));
@@ -106,7 +106,7 @@ pub fn start(
             session.emulator.apply(Command::Tape(transport));
         }
         Step::BlankDisk => match host.files() {
-            Ok(files) => files::insert_blank_disk(files, session)?,
+            Ok(files) => store::insert_blank_disk(files, session)?,
             Err(_) => session.insert_blank_disk()?,
         },
         Step::Track(track) => session.play_track(track)?,
@@ -138,7 +138,7 @@ pub fn start(
             let stops_met = machine.deck().past_gap().stops_met();
             return Ok(Some(Wait::TapeEnd(stops_met, Forecast::default())));
         }
-        Step::Save(path, format) => files::save(host.files()?, &path, format, session)?,
+        Step::Save(path, format) => store::save(host.files()?, &path, format, session)?,
         Step::Rewind(time) => {
             let wanted = time.frames(&model);
             let gone = session.rewind(wanted);
@@ -148,7 +148,7 @@ pub fn start(
                 ));
             }
         }
-        Step::Record(path, kind) => files::record(host.files()?, &path, kind, session)?,
+        Step::Record(path, kind) => store::record(host.files()?, &path, kind, session)?,
         Step::StopRecording => session.stop_capture()?,
         Step::Help(text) => print(&text, session, host)?,
         Step::Quit => script.quit(),

@@ -162,7 +162,7 @@ impl Capture {
         self.file.map_or(Ok(()), GrowingFile::finish)
     }
 
-    fn write_what_is_held(&mut self, picture: &Picture) -> Result<()> {
+    pub fn write_what_is_held(&mut self, picture: &Picture) -> Result<()> {
         let Some(mut file) = self.file.take() else { return Ok(()) };
         self.held_frames = 0;
         file.add(self.writer.addition(std::mem::take(&mut self.held_bytes), picture)?)?;

@@ -11,7 +11,8 @@ mod music;
 mod opening;
 mod reports;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
@@ -23,11 +24,15 @@ pub use music::Playlist;
 pub use opening::{MediaFile, NeedsTrDos, OpenMode, Opening, apply_cheat, poked_byte};
 pub use reports::{Event, Message, Reports, SavedProgram};
 
-use crate::emulator::{self, Command, Emulator, Forecast, MachineChoice, MachineRule, PlaybackEnd};
+use crate::emulator::{
+    self, Command, Emulator, Forecast, GameFile, MachineChoice, MachineRule, PlaybackEnd,
+    PlayedGame,
+};
 use crate::firmware::screen_text;
+use crate::formats::Media;
 use crate::hardware::audio::Stereo;
-use crate::hardware::disk::System;
-use crate::hardware::machine::Picture;
+use crate::hardware::disk::{Disk, System};
+use crate::hardware::machine::{Picture, Snapshot};
 use crate::text::diagnostics::InFile;
 
 /// What is in charge of the machine.
@@ -51,6 +56,9 @@ pub struct Session {
     pub stereo: Stereo,
     /// Where the host keeps the user's own files, such as the TR-DOS ROM.
     pub data_folder: Option<PathBuf>,
+    /// Whether someone is playing, and so gets the disks that they have written to in earlier runs. A
+    /// script's results never depend on what has been kept.
+    pub has_player: bool,
     capture: Option<Capture>,
     /// While a machine is being chosen, the trials run and the emulator stands still.
     choosing: Option<Choosing>,
@@ -71,6 +79,7 @@ impl Session {
             control: Control::default(),
             stereo: Stereo::Mono,
             data_folder: None,
+            has_player: false,
             capture: None,
             choosing: None,
             last_opening: None,
@@ -80,23 +89,61 @@ impl Session {
     }
 
     /// Gives the machine a file's contents. If they cannot be used, nothing changes.
-    pub fn open(&mut self, file: MediaFile, mode: OpenMode) -> Result<()> {
-        if file.media.needs_tr_dos() {
-            self.check_tr_dos().with_context(|| InFile::new(file.path))?;
+    pub fn open(&mut self, MediaFile { file, media }: MediaFile, mode: OpenMode) -> Result<()> {
+        let starts_game = opening::starts_game(&self.emulator, &media, mode);
+        let is_side = matches!(media, Media::Tape(_) | Media::Disk(_));
+        self.give_to_machine(&file.path, media, mode)?;
+        let file = Arc::new(file);
+        if starts_game {
+            let game = Some(Arc::clone(&file));
+            self.emulator.apply(Command::SetGame(PlayedGame { game, ..PlayedGame::default() }));
+        }
+        if is_side {
+            self.emulator.apply(Command::SetSide(file));
+        }
+        Ok(())
+    }
+
+    /// Restores a snapshot from the file at `path`, as a moment in the game that `played` names.
+    pub fn restore(
+        &mut self,
+        path: &Path,
+        snapshot: Box<Snapshot>,
+        played: PlayedGame,
+    ) -> Result<()> {
+        self.give_to_machine(path, Media::Snapshot(snapshot), OpenMode::AsItStands)?;
+        self.emulator.apply(Command::SetGame(played));
+        Ok(())
+    }
+
+    /// Puts a kept version of a disk in the drive. Unless the game that `played` names is running on
+    /// a machine with such a drive, the machine is reset and starts the disk.
+    pub fn restore_disk(&mut self, path: &Path, disk: Disk, played: PlayedGame) -> Result<()> {
+        let id = |game: Option<&Arc<GameFile>>| game.map(|game| game.id);
+        let is_running = id(played.game.as_ref()) == id(self.emulator.play().game())
+            && self.emulator.machine().model().hardware.disk_system() == Some(disk.system);
+        if !is_running {
+            self.give_to_machine(path, Media::Disk(disk.clone()), OpenMode::Afresh)?;
+            self.emulator.apply(Command::SetGame(PlayedGame { frames_played: 0, ..played }));
+        }
+        self.emulator.apply(Command::ReplaceDisk(disk));
+        Ok(())
+    }
+
+    fn give_to_machine(&mut self, path: &Path, media: Media, mode: OpenMode) -> Result<()> {
+        if media.needs_tr_dos() {
+            self.check_tr_dos().with_context(|| InFile::new(path))?;
         }
         // A tape that is put into a machine in use may be the next part of what is running.
         let is_fresh = mode != OpenMode::AsItStands || self.emulator.is_unused();
-        let opening = opening::open(&mut self.emulator, file, mode, &mut self.reports)?;
+        let opening = opening::open(&mut self.emulator, path, media, mode, &mut self.reports)?;
         self.choosing = match &opening {
             Opening::Patch => return Ok(()),
-            Opening::Tape(_, command) | Opening::Listing(command) => {
+            Opening::Tape(command) | Opening::Listing(command) => {
                 let is_automatic = self.emulator.machine_choice().rule == MachineRule::ByTrial;
                 (is_automatic && is_fresh).then(|| Choosing::start(command)).flatten()
             }
-            Opening::Disk(_) => {
-                self.reports.emit(Event::DiskOpened);
-                None
-            }
+            Opening::Disk => None,
             Opening::Snapshot | Opening::Recording | Opening::Music(_) => {
                 self.may_suggest_auto = false;
                 None
@@ -180,6 +227,12 @@ impl Session {
     /// The kind of capture that is being made, if any.
     pub fn capture_kind(&self) -> Option<CaptureKind> {
         self.capture.as_ref().map(Capture::kind)
+    }
+
+    /// Brings the file of any capture up to this frame, since the program may be about to end.
+    pub fn flush_capture(&mut self) -> Result<()> {
+        let picture = self.emulator.picture();
+        self.capture.as_mut().map_or(Ok(()), |capture| capture.write_what_is_held(picture))
     }
 
     pub fn stop_capture(&mut self) -> Result<()> {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::music::Playlist;
 use super::reports::Reports;
 use crate::basic::{LARGEST, Program};
-use crate::emulator::{Command, Emulator, MachineChoice};
+use crate::emulator::{Command, Emulator, GameFile, MachineChoice, first_program};
 use crate::firmware::rom;
 use crate::formats::rzx::Part;
 use crate::formats::{Cheat, Media, Poke, SNAPSHOT_NOT_WHOLE};
@@ -20,11 +20,8 @@ use crate::text::diagnostics::InFile;
 const PAGED_MEMORY: u16 = RAM_START + 2 * BANK_LENGTH as u16;
 
 /// A file that has been read.
-pub struct MediaFile<'a> {
-    /// The path as the user gave it, for messages.
-    pub path: &'a Path,
-    /// The path that opens just this file again, even if `path` is a zip of several.
-    pub exact_path: PathBuf,
+pub struct MediaFile {
+    pub file: GameFile,
     pub media: Media,
 }
 
@@ -42,11 +39,10 @@ pub enum OpenMode {
 /// What a file turned out to be.
 #[derive(Debug, PartialEq)]
 pub enum Opening {
-    /// A tape, with its exact path and the command that opened it.
-    Tape(PathBuf, Command),
+    /// A tape or a listing, with the command that opened it.
+    Tape(Command),
     Listing(Command),
-    /// A disk, with its exact path.
-    Disk(PathBuf),
+    Disk,
     Music(Playlist),
     /// A snapshot, or a cartridge, which also replaces the whole machine.
     Snapshot,
@@ -86,17 +82,35 @@ impl std::error::Error for NeedsTrDos {}
 /// Gives the emulator the file's contents. If they cannot be used, nothing changes.
 pub fn open(
     emulator: &mut Emulator,
-    MediaFile { path, exact_path, media }: MediaFile,
+    path: &Path,
+    media: Media,
     mode: OpenMode,
     reports: &mut Reports,
 ) -> Result<Opening> {
     let mut warnings = Vec::new();
-    let opening = apply(emulator, media, exact_path, mode, &mut warnings)
-        .with_context(|| InFile::new(path))?;
+    let opening = apply(emulator, media, mode, &mut warnings).with_context(|| InFile::new(path))?;
     for warning in warnings.into_iter().chain(emulator.take_notices()) {
         reports.warn(InFile::new(path).says(warning));
     }
     Ok(opening)
+}
+
+/// Whether opening `media` makes it the game, and does not only change or feed the one that is running.
+pub fn starts_game(emulator: &Emulator, media: &Media, mode: OpenMode) -> bool {
+    let is_fresh = mode != OpenMode::AsItStands || emulator.is_unused();
+    match media {
+        Media::Tape(_) | Media::Disk(_) | Media::Code(_) if is_fresh => true,
+        Media::Tape(tape) => {
+            emulator.options().auto_load
+                && emulator.is_at_empty_prompt()
+                && first_program(tape).is_some()
+        }
+        Media::Disk(disk) => emulator.machine().model().hardware.disk_system() != Some(disk.system),
+        Media::Screen(_) => emulator.is_unused(),
+        Media::Cartridge(image) => !rom::is_tr_dos(image),
+        Media::Snapshot(_) | Media::Program(_) | Media::Recording(_) | Media::Music(_) => true,
+        Media::Code(_) | Media::Cheats(_) => false,
+    }
 }
 
 fn check_hardware(what: &str, hardware: Hardware) -> Result<()> {
@@ -134,7 +148,6 @@ fn check_program(emulator: &Emulator, program: &Program) -> Result<()> {
 fn apply(
     emulator: &mut Emulator,
     media: Media,
-    path: PathBuf,
     mode: OpenMode,
     warnings: &mut Vec<String>,
 ) -> Result<Opening> {
@@ -148,7 +161,7 @@ fn apply(
             let command = Command::OpenTape(Arc::new(tape));
             reset(emulator);
             emulator.apply(command.clone());
-            Opening::Tape(path, command)
+            Opening::Tape(command)
         }
         Media::Program(program) => {
             let mut trial = emulator.fork();
@@ -162,7 +175,7 @@ fn apply(
         Media::Disk(disk) => {
             reset(emulator);
             emulator.apply(Command::OpenDisk(disk));
-            Opening::Disk(path)
+            Opening::Disk
         }
         Media::Cartridge(image) if rom::is_tr_dos(&image) => {
             emulator.apply(Command::FitTrDos(image.into()));

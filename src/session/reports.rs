@@ -31,8 +31,11 @@ pub enum Event {
     MachineChosen(String),
     /// An RZX recording has played to its end, or the user has taken over from it.
     PlaybackEnded,
-    /// A disk's image has been opened, and is in the drive.
-    DiskOpened,
+    /// A disk image has been opened, and its newest written copy is in the drive in its place.
+    KeptDiskInserted,
+    /// What was saved to tape has been kept. The path is that of its copy in the user's folder, unless
+    /// no copy could be written.
+    TapeSaved(Option<PathBuf>),
     /// A program has asked for this add-on, and has been given it.
     PluggedIn(&'static str),
     ProgramSaved(SavedProgram),

@@ -1,3 +1,90 @@
 //! Files by path, and all that is kept for the user between runs.
+//!
+//! Two rules keep what a player has made from being lost.
+//!
+//! - A game is known by its bytes (`identity`), and has a folder of its own in the data folder.
+//! - No save is ever written over. Each is a new file, called a version (`version`). An old version
+//!   is removed only when later play from it has been written (`keeper`), or when it is an automatic
+//!   one and the store is over its budget (`budget`).
+//!
+//! `docs/saves.md` describes the files, and `legacy` reads those of earlier releases.
 
+mod budget;
+mod catalogue;
 pub mod files;
+mod identity;
+mod keeper;
+mod legacy;
+mod recent;
+mod record;
+#[cfg(test)]
+mod tests;
+mod toml_file;
+mod transfer;
+pub mod unsaved;
+mod version;
+mod versions;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+pub use budget::{BROWSER_BUDGET, DESKTOP_BUDGET};
+pub use catalogue::Catalogue;
+use files::Files;
+pub use identity::{identify, read_game};
+pub use keeper::{Keeper, Undone};
+pub use record::GameRecord;
+pub use toml_file::TomlFile;
+pub use transfer::{insert_blank_disk, open, open_read, record, save};
+use unsaved::{CopyFolder, MOST_COPIES};
+pub use version::{Slot, Version, VersionKind};
+
+use crate::emulator::GameId;
+use crate::session::NeedsTrDos;
+
+/// The file by which instances take turns to change the other files in its folder.
+const LOCK: &str = ".lock";
+
+/// The data folder. Several instances may use it at once.
+#[derive(Clone)]
+pub struct Store {
+    files: Files,
+    folder: PathBuf,
+}
+
+impl Store {
+    pub fn new(files: Files, folder: &Path) -> Self {
+        Self { files, folder: folder.to_owned() }
+    }
+
+    pub fn files(&self) -> Files {
+        self.files
+    }
+
+    /// The copies of programs that were typed and never saved.
+    pub fn unsaved(&self) -> CopyFolder {
+        let folder = self.folder.join("unsaved");
+        CopyFolder::new(self.files, folder, self.folder.join(LOCK), MOST_COPIES)
+    }
+
+    /// Keeps the TR-DOS ROM where it will be found from now on.
+    pub fn keep_tr_dos(&self, image: &[u8]) -> Result<()> {
+        self.files.make_folder(&self.folder)?;
+        self.files.write(&self.folder.join(NeedsTrDos::FILE_NAME), image)
+    }
+
+    fn games_folder(&self) -> PathBuf {
+        self.folder.join("games")
+    }
+
+    fn game_folder(&self, game: GameId) -> PathBuf {
+        self.games_folder().join(identity::id_as_text(game))
+    }
+
+    /// Every game that has a folder.
+    fn game_ids(&self) -> impl Iterator<Item = GameId> {
+        let folders = self.files.list(&self.games_folder()).unwrap_or_default();
+        folders.into_iter().filter_map(|folder| identity::id_from_text(&files::name(&folder)))
+    }
+}

@@ -1,5 +1,6 @@
 //! What the tests of several modules share.
 
+pub mod failing_disk;
 #[path = "../hardware/testing/mod.rs"]
 mod shared;
 

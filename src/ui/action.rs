@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use super::abilities::Abilities;
 use super::keys::HostKey::{Function, Home, Insert, Main, PageDown, PageUp, Pause};
-use super::keys::Platform;
+use super::keys::KeyScheme;
 use super::keys::Shortcut::{self, Command, Ctrl, Plain, Shift};
-use crate::emulator::MachineChoice;
+use crate::emulator::{GameId, MachineChoice};
 use crate::session::CaptureKind;
+use crate::store::{Slot, Version};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -29,9 +31,13 @@ pub enum Action {
     Cheat(usize),
     QuickSave,
     QuickLoad,
-    /// Saves the game in the file of one of its slots, or loads it from there.
-    SaveSlot(PathBuf),
-    LoadSlot(PathBuf),
+    SaveSlot(Slot),
+    /// Loads a version from the list of a game or, with none, of the game that is being played.
+    LoadVersion(Box<Version>, Option<GameId>),
+    /// Gives the user a version as a file of their own, whose name starts with these words.
+    Export(Box<Version>, String),
+    /// Undoes the last save in a slot, or the last load.
+    Undo,
     /// Goes back to where the game was last left.
     Resume,
     Reset,
@@ -51,6 +57,8 @@ pub enum Action {
     Record(CaptureKind),
     /// Hands the user a file from a browser's storage.
     Download(PathBuf),
+    /// Hands the user of a browser the disk that is in the drive.
+    DownloadDisk,
     FullScreen,
     /// Gives a setting its next value, as Enter does.
     Change(Setting),
@@ -83,11 +91,37 @@ pub enum Menu {
     Options,
     Machine,
     SaveSlots,
-    LoadSlots,
+    Versions(VersionList),
+    /// Every game that has a save.
+    SavedGames(Purpose),
     SaveSnapshot,
     WriteTape,
     /// In a browser, all that can be saved as a file.
     Downloads,
+}
+
+/// One page of a game's saves and their versions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VersionList {
+    /// With no game, the list is of the one that is being played.
+    pub game: Option<GameId>,
+    pub purpose: Purpose,
+    /// The number of rows on the pages before this one.
+    pub skipped: usize,
+}
+
+/// What choosing a version from a list does with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Load,
+    Export,
+}
+
+impl Menu {
+    /// The first page of the versions of the game that is being played.
+    pub const fn versions(purpose: Purpose) -> Self {
+        Self::Versions(VersionList { game: None, purpose, skipped: 0 })
+    }
 }
 
 /// The menus that hold the commands.
@@ -127,11 +161,11 @@ pub struct Named {
     keys: Shortcut,
     /// The letter that does the same with a Mac's Command key.
     on_a_mac: Option<u8>,
-    in_a_browser: Option<Shortcut>,
+    without_function_keys: Option<Shortcut>,
 }
 
 const fn named(action: Action, name: &'static str, group: Option<Group>, keys: Shortcut) -> Named {
-    Named { action, name, group, keys, on_a_mac: None, in_a_browser: None }
+    Named { action, name, group, keys, on_a_mac: None, without_function_keys: None }
 }
 
 impl Named {
@@ -140,16 +174,16 @@ impl Named {
         self
     }
 
-    const fn in_a_browser(mut self, keys: Shortcut) -> Self {
-        self.in_a_browser = Some(keys);
+    const fn without_function_keys(mut self, keys: Shortcut) -> Self {
+        self.without_function_keys = Some(keys);
         self
     }
 
-    /// The shortcut to show. In a browser, few commands have one.
-    pub fn keys(&self, platform: Platform) -> Option<Shortcut> {
-        match (platform, self.on_a_mac) {
-            (Platform::Browser, _) => self.in_a_browser,
-            (Platform::Mac, Some(letter)) => Some(Command(Main(letter))),
+    /// The shortcut to show. Without the function keys, few commands have one.
+    pub fn keys(&self, scheme: KeyScheme) -> Option<Shortcut> {
+        match (scheme, self.on_a_mac) {
+            (KeyScheme::NoFunctionKeys, _) => self.without_function_keys,
+            (KeyScheme::Mac, Some(letter)) => Some(Command(Main(letter))),
             _ => Some(self.keys),
         }
     }
@@ -157,7 +191,7 @@ impl Named {
 
 /// The commands, in the order of their menus. Fuse's keys keep their meaning.
 #[rustfmt::skip]
-pub static COMMANDS: [Named; 35] = {
+pub static COMMANDS: [Named; 37] = {
     use Action::{Show, Record};
     let [saves, controls, play] = [Some(Group::Saves), Some(Group::Controls), Some(Group::Play)];
     let [media, machine, capture] = [Some(Group::Media), Some(Group::Machine), Some(Group::Capture)];
@@ -170,22 +204,24 @@ pub static COMMANDS: [Named; 35] = {
         named(Action::Change(Setting::Mute), "Mute", None, Shift(Function(8))),
         named(Action::Quit, "Exit", None, Plain(Function(10))).or_command(b'q'),
 
-        named(Show(Menu::LoadSlots), "Load from a slot...", saves, Ctrl(Function(3))).or_command(b'l'),
+        named(Show(Menu::versions(Purpose::Load)), "Load from a slot...", saves, Ctrl(Function(3))).or_command(b'l'),
         named(Show(Menu::SaveSlots), "Save in a slot...", saves, Ctrl(Function(2))).or_command(b's'),
         named(Action::Resume, "Resume where you left off", saves, Ctrl(Function(12))),
         named(Action::QuickSave, "Quick save", saves, Shift(Function(2))),
         named(Action::QuickLoad, "Quick load", saves, Shift(Function(3))),
+        named(Action::Undo, "Undo save or load", saves, Ctrl(Function(5))),
+        named(Show(Menu::versions(Purpose::Export)), "Export a save...", saves, Ctrl(Function(6))),
         named(Show(Menu::SaveSnapshot), "Save snapshot...", saves, Plain(Function(2))),
-        named(Show(Menu::Unsaved), "Unsaved programs...", saves, Shift(Home)).in_a_browser(Shift(Home)),
+        named(Show(Menu::Unsaved), "Unsaved programs...", saves, Shift(Home)).without_function_keys(Shift(Home)),
 
         named(Action::Keyboard, "Keyboard", controls, Shift(Function(1))).or_command(b'k'),
         named(Action::Paste, "Paste", controls, Shift(Insert)).or_command(b'v'),
 
         named(Show(Menu::Cheats), "Cheats...", play, Shift(Function(9))),
-        named(Action::Pause, "Pause", play, Plain(Pause)).or_command(b'p').in_a_browser(Plain(Pause)),
-        named(Action::NextFrame, "Next frame", play, Shift(Pause)).or_command(b'n').in_a_browser(Shift(Pause)),
-        named(Action::Rewind, "Rewind (hold)", play, Plain(Function(12))).in_a_browser(Plain(PageUp)),
-        named(Action::FastForward, "Fast-forward (hold)", play, Shift(Function(12))).in_a_browser(Plain(PageDown)),
+        named(Action::Pause, "Pause", play, Plain(Pause)).or_command(b'p').without_function_keys(Plain(Pause)),
+        named(Action::NextFrame, "Next frame", play, Shift(Pause)).or_command(b'n').without_function_keys(Shift(Pause)),
+        named(Action::Rewind, "Rewind (hold)", play, Plain(Function(12))).without_function_keys(Plain(PageUp)),
+        named(Action::FastForward, "Fast-forward (hold)", play, Shift(Function(12))).without_function_keys(Plain(PageDown)),
         named(Action::Slower, "Slower", play, Ctrl(PageDown)),
         named(Action::Faster, "Faster", play, Ctrl(PageUp)),
 
@@ -207,10 +243,10 @@ pub static COMMANDS: [Named; 35] = {
 };
 
 impl Action {
-    pub fn for_shortcut(keys: Shortcut, platform: Platform) -> Option<Self> {
+    pub fn for_shortcut(keys: Shortcut, scheme: KeyScheme) -> Option<Self> {
         // A Mac may have a PC's keyboard plugged in.
         let has_them = |it: &&Named| {
-            it.keys(platform) == Some(keys) || platform == Platform::Mac && it.keys == keys
+            it.keys(scheme) == Some(keys) || scheme == KeyScheme::Mac && it.keys == keys
         };
         COMMANDS.iter().find(has_them).map(|command| command.action.clone())
     }
@@ -219,23 +255,24 @@ impl Action {
         COMMANDS.iter().find(|command| command.action == *self)
     }
 
-    /// How a message refers to this command: by its shortcut or, in a browser, by its name.
-    pub fn reference(&self, platform: Platform) -> String {
+    /// How a message refers to this command: by its shortcut or, with no function keys, by its name.
+    pub fn reference(&self, scheme: KeyScheme) -> String {
         let Some(named) = self.named() else { return String::new() };
-        match named.keys(platform).filter(|_| platform != Platform::Browser) {
+        match named.keys(scheme).filter(|_| scheme != KeyScheme::NoFunctionKeys) {
             Some(keys) => keys.to_string(),
             None => format!("“{}”", named.name.trim_end_matches("...").trim_end_matches(" (hold)")),
         }
     }
 
-    /// Whether the menus have this. A page has its own size, keyboard and buttons to hold.
-    pub fn is_offered(&self, platform: Platform) -> bool {
+    /// Whether the menus of a host have this action.
+    pub fn is_offered(&self, host: Abilities) -> bool {
         match self {
-            Self::Quit | Self::Debug | Self::Keyboard | Self::FastForward => {
-                platform != Platform::Browser
+            Self::Quit | Self::Keyboard | Self::Change(Setting::Scale | Setting::Scaling) => {
+                host.owns_window
             }
-            Self::Change(Setting::Scale | Setting::Scaling) => platform != Platform::Browser,
-            Self::Show(Menu::Downloads) => platform == Platform::Browser,
+            Self::Debug => host.has_debugger,
+            Self::FastForward => !host.has_buttons,
+            Self::Show(Menu::Downloads) => host.has_downloads,
             _ => true,
         }
     }

@@ -59,15 +59,15 @@ pub enum Shortcut {
     Command(HostKey),
 }
 
-/// The kind of host, which decides the shortcuts and the commands that are on offer.
+/// Which keys a host has for shortcuts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Platform {
+pub enum KeyScheme {
     #[default]
     Pc,
     /// It has Command, which makes shortcuts, and lacks Insert and Pause.
     Mac,
-    /// The function keys and Tab belong to the browser, and files come and go by its own dialogs.
-    Browser,
+    /// The function keys and Tab are not ours to use, as in a browser.
+    NoFunctionKeys,
 }
 
 /// Names the shortcut as the menu shows it, as in "Shift+F2".

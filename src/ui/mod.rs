@@ -1,6 +1,7 @@
 //! What the window shows, drawn on a slice of pixels: the picture, the hint, messages, the menus
 //! and the keyboard. `cells` draws the same as text. A menu turns keys and clicks into actions, and does none of them.
 
+mod abilities;
 mod action;
 mod area;
 mod canvas;
@@ -18,10 +19,11 @@ mod screen;
 mod text;
 mod view;
 
-pub use action::{Action, COMMANDS, Group, Menu, Setting};
+pub use abilities::Abilities;
+pub use action::{Action, COMMANDS, Group, Menu, Purpose, Setting, VersionList};
 pub use area::Area;
 pub use hint::Hint;
-pub use keys::{HostKey, Platform, Shortcut};
+pub use keys::{HostKey, KeyScheme, Shortcut};
 pub use layout::{Border, Framing, Layout, Scaling};
 pub use overlay::{Mark, Message};
 pub use panel::{Entry, Input, Panel, Preview, Thumbnail};

@@ -12,7 +12,7 @@ impl User {
     fn scanning() -> Self {
         let mut user = Self::new();
         user.put("scan.bas", SCANNER);
-        user.put("other.bas", SCANNER);
+        user.put("other.bas", format!("# Another game\n{SCANNER}"));
         user.open("scan.bas");
         user
     }

@@ -5,7 +5,7 @@ use HostEvent::{Character, Down, Up};
 use HostKey::{LeftAlt, LeftSuper, Main};
 
 fn mac_user() -> User {
-    User::set_up(TempDir::new().unwrap(), |setup| setup.platform = Platform::Mac)
+    User::set_up(TempDir::new().unwrap(), |setup| setup.abilities.keys = KeyScheme::Mac)
 }
 
 /// No release comes for a key that is pressed with Command.

@@ -9,7 +9,7 @@ use crate::formats::{self, Format, Media};
 const TUNE: &str = "#autostart 10\n10 PLAY \"cdefgab\": GO TO 10";
 const SPOKEN_TO_AY: &str = "#autostart 10\n10 OUT 65533,7: PAUSE 2: OUT 49149,62: OUT 65533,8: OUT 49149,15: PAUSE 0: GO TO 10";
 
-fn tape_of(text: &str) -> Vec<u8> {
+pub(super) fn tape_of(text: &str) -> Vec<u8> {
     let (media, mut file) = (Media::Program(listing::read(text).unwrap().0), Cursor::default());
     formats::write(&media, Format::Tap, &mut file).unwrap();
     file.into_inner()
@@ -53,7 +53,7 @@ fn each_game_gets_the_machine_that_it_gains_from_and_the_window_says_so() {
 fn an_overruling_loads_the_game_again_and_is_remembered_for_it_alone() {
     let mut user = User::new();
     user.put("blocks.tap", TETRIS);
-    user.put("other.tap", TETRIS);
+    user.put("other.tap", tape_of("10 REM another game"));
     user.start_game("blocks.tap");
     assert_eq!(user.pick("usr 0"), "128K in USR 0 mode");
     user.run("type RUN 30; wait-for Score");
@@ -77,7 +77,7 @@ fn a_flag_comes_before_an_overruling_and_that_before_the_setting() {
         ["128K", "+2", "+2"]
     );
     let flags = MachineFlags::Decide(MachineChoice::fixed(Model::SPECTRUM_16K));
-    let mut user = User::set_up(user.folder, |setup| setup.machines.flags = flags);
+    let mut user = User::set_up(user.folder, |setup| setup.machine_flags = flags);
     assert_eq!(user.start_game("blocks.tap"), "16K");
 }
 

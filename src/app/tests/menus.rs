@@ -101,7 +101,7 @@ fn a_cheat_shows_whether_it_is_on_and_can_be_turned_off() {
     user.put("game.tap", TETRIS);
     user.put("game.pok", "NImmortal\nM 8 40000 7 0\nZ 8 40001 8 0\nY\n");
     user.open("game.tap");
-    user.run("poke 40000 1 2");
+    user.run("poke 40000 1 2; wait 6s");
     user.keys("Shift+F9");
     for (note, bytes) in [("on", [7, 8]), ("off", [1, 2]), ("on", [7, 8])] {
         user.enter("\n");

@@ -5,11 +5,15 @@ mod joysticks;
 mod mac;
 mod machines;
 mod menus;
+mod model;
+mod released;
+mod saved_tapes;
 mod saves;
 mod timing;
 mod unsaved;
 
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::time::SystemTime;
 
 use tempfile::TempDir;
@@ -20,27 +24,30 @@ use crate::firmware::rom::AMSTRAD_48;
 use crate::hardware::machine::Model;
 use crate::hosts::system::DISK;
 use crate::script::{Collector, Progress, Runner, Script};
-use crate::ui::{Border, COMMANDS, HostKey, Platform, Setting, Shortcut};
+use crate::session::Reports;
+use crate::store::{DESKTOP_BUDGET, Store};
+use crate::ui::{Abilities, Border, COMMANDS, HostKey, KeyScheme, Setting, Shortcut};
 
 const TETRIS: &[u8] = include_bytes!("../../../tapes/tetris.tap");
 
 struct User {
-    folder: TempDir,
+    /// Several users may share this, as instances share a data folder.
+    folder: Rc<TempDir>,
     app: App,
     session: Session,
     runner: Runner,
     now: Duration,
 }
 
-fn home_in(folder: &Path) -> Home {
-    Home::new(DISK, &folder.join(".config"), &folder.join(".data"))
+fn settings_file_in(folder: &Path) -> SettingsFile {
+    SettingsFile::in_folder(DISK, &folder.join(".config"))
 }
 
 /// The shortcut that the menu shows by this name.
 fn shortcut(name: &str) -> Shortcut {
     COMMANDS
         .iter()
-        .filter_map(|it| it.keys(Platform::Pc))
+        .filter_map(|it| it.keys(KeyScheme::Pc))
         .find(|keys| keys.to_string() == name)
         .unwrap()
 }
@@ -50,26 +57,31 @@ impl User {
         Self::in_folder(TempDir::new().unwrap())
     }
 
-    fn in_folder(folder: TempDir) -> Self {
+    fn in_folder(folder: impl Into<Rc<TempDir>>) -> Self {
         Self::set_up(folder, |_| {})
     }
 
-    fn set_up(folder: TempDir, adjust: impl FnOnce(&mut Setup)) -> Self {
-        let (home, flags) = (home_in(folder.path()), MachineFlags::LeaveOpen(Model::SPECTRUM_48K));
+    fn set_up(folder: impl Into<Rc<TempDir>>, adjust: impl FnOnce(&mut Setup)) -> Self {
+        let folder = folder.into();
+        let settings_file = settings_file_in(folder.path());
         let mut setup = Setup {
-            settings: Settings::read(&home).unwrap(),
-            home,
-            machines: MachinePicker { flags, picked: None },
+            abilities: Abilities::of_desktop(KeyScheme::Pc),
+            calendar: Calendar { now: SystemTime::now, utc_offset: |_| 0 },
+            store: Store::new(DISK, &folder.path().join(".data")),
+            budget: DESKTOP_BUDGET,
+            settings: settings_file.read(&mut Reports::default()),
+            settings_file,
+            machine_flags: MachineFlags::LeaveOpen(Model::SPECTRUM_48K),
             speed: Some(1.0),
             folder: folder.path().to_owned(),
-            platform: Platform::Pc,
-            wall_clock: SystemTime::now,
+            download_folder: None,
         };
         adjust(&mut setup);
         let mut emulator = Emulator::new(Model::SPECTRUM_48K, AMSTRAD_48, Options::default());
         emulator.keep_history();
         let mut session = Session::new(emulator);
-        let mut app = App::start(setup, None, &mut session);
+        session.data_folder = Some(folder.path().join(".data"));
+        let mut app = App::start(setup, &mut session);
         app.set_surface(Surface { size: (960, 760), is_full_screen: false });
         let runner = Runner::new(Script::default(), None);
         let mut user = Self { folder, app, session, runner, now: Duration::ZERO };
@@ -77,8 +89,45 @@ impl User {
         user
     }
 
-    fn home(&self) -> Home {
-        home_in(self.folder.path())
+    fn store(&self) -> Store {
+        Store::new(DISK, &self.path(".data"))
+    }
+
+    /// The settings that are on file, and the warnings about them.
+    fn stored_settings(&self) -> (Settings, Vec<String>) {
+        let mut reports = Reports::default();
+        let settings = settings_file_in(self.folder.path()).read(&mut reports);
+        (settings, reports.take_messages().iter().map(ToString::to_string).collect())
+    }
+
+    /// Stops dead, as a kill does, and starts again in the same folder.
+    fn killed(self) -> Self {
+        Self::in_folder(self.folder)
+    }
+
+    /// Leaves in good order, and starts again in the same folder.
+    fn restarted(mut self) -> Self {
+        self.app.finish(&mut self.session).unwrap();
+        self.killed()
+    }
+
+    /// Chooses the first row of the menu whose label starts with `label`.
+    #[track_caller]
+    fn choose(&mut self, label: &str) {
+        let panel = self.panel();
+        let Some(entry) = panel.visible().find(|entry| entry.label.starts_with(label)) else {
+            panic!("{label} is not in {:?}", self.labels())
+        };
+        self.perform(entry.action.clone());
+    }
+
+    /// The labels in the list of this game's saves, without its last row.
+    fn saves(&mut self) -> Vec<String> {
+        self.keys("Ctrl+F3");
+        let mut labels = self.labels();
+        self.keys("Ctrl+F3");
+        labels.pop();
+        labels
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -118,7 +167,7 @@ impl User {
     fn perform(&mut self, action: Action) -> Option<Request> {
         self.app.perform(action, &mut self.session);
         self.app.follow_events(&mut self.session);
-        self.app.actions.requests.pop()
+        self.app.actions.display.take_requests().pop()
     }
 
     fn open(&mut self, name: &str) {
@@ -133,7 +182,7 @@ impl User {
 
     /// Does what the menu's entry with these keys does.
     fn keys(&mut self, keys: &str) -> Option<Request> {
-        self.perform(Action::for_shortcut(shortcut(keys), Platform::Pc).unwrap())
+        self.perform(Action::for_shortcut(shortcut(keys), KeyScheme::Pc).unwrap())
     }
 
     /// Types into the menu, where a new line is ENTER and `<` is Backspace.
@@ -180,7 +229,7 @@ impl User {
 #[test]
 fn fuses_keys_keep_their_meaning_and_no_two_entries_share_keys() {
     let label =
-        |keys| Action::for_shortcut(shortcut(keys), Platform::Pc).unwrap().named().unwrap().name;
+        |keys| Action::for_shortcut(shortcut(keys), KeyScheme::Pc).unwrap().named().unwrap().name;
     assert_eq!(
         ["F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "Pause"].map(label),
         [
@@ -197,9 +246,9 @@ fn fuses_keys_keep_their_meaning_and_no_two_entries_share_keys() {
             "Pause"
         ]
     );
-    for platform in [Platform::Pc, Platform::Mac, Platform::Browser] {
-        for (command, keys) in COMMANDS.iter().filter_map(|it| Some((it, it.keys(platform)?))) {
-            assert_eq!(Action::for_shortcut(keys, platform).as_ref(), Some(&command.action));
+    for scheme in [KeyScheme::Pc, KeyScheme::Mac, KeyScheme::NoFunctionKeys] {
+        for (command, keys) in COMMANDS.iter().filter_map(|it| Some((it, it.keys(scheme)?))) {
+            assert_eq!(Action::for_shortcut(keys, scheme).as_ref(), Some(&command.action));
         }
     }
 }
@@ -226,10 +275,7 @@ fn the_browser_goes_into_folders_filters_and_remembers() {
     user.enter("gam\n");
     assert_eq!(user.labels(), ["../", "a.bas", "Blocks.TAP"]);
     user.enter("blo\n");
-    assert_eq!(
-        (user.app.title().as_str(), user.app.actions.has_menu()),
-        ("Blocks.TAP - spectris", false)
-    );
+    assert_eq!((user.app.title().as_str(), user.app.has_menu()), ("Blocks.TAP - spectris", false));
     user.run("type RUN 30; wait-for Score");
     user.keys("F7");
     assert_eq!(user.labels()[0], "Blocks.TAP");
@@ -328,15 +374,16 @@ fn a_snapshot_replaces_a_file_only_when_asked_twice_and_pictures_never_do() {
 fn the_speed_steps_from_a_quarter_to_the_top_and_stays_there() {
     let mut user = User::new();
     (0..5).for_each(|_| _ = user.keys("Ctrl+PageDown"));
-    assert_eq!(user.app.actions.pacer.speed, Some(0.25));
-    let speeds: Vec<_> =
-        (0..8).map(|_| (user.keys("Ctrl+PageUp"), user.app.actions.pacer.speed).1).collect();
+    assert_eq!(user.app.actions.pacer.speed_when(false), Some(0.25));
+    let speeds: Vec<_> = (0..8)
+        .map(|_| (user.keys("Ctrl+PageUp"), user.app.actions.pacer.speed_when(false)).1)
+        .collect();
     assert_eq!((speeds[4], speeds[6], speeds[7]), (Some(4.0), None, None));
     user.keys("Shift+Pause");
     assert!(
         user.app.actions.is_stopped()
-            && user.app.actions.take_owed_frame()
-            && !user.app.actions.take_owed_frame()
+            && user.app.actions.pacer.take_owed_frame()
+            && !user.app.actions.pacer.take_owed_frame()
     );
 }
 
@@ -365,7 +412,7 @@ fn a_program_that_was_typed_and_not_saved_is_kept_at_exit() {
     user.run("type 20 PRINT 2");
     user.app.finish(&mut user.session).unwrap();
     assert_eq!(std::fs::read_to_string(&kept).unwrap(), "10 PRINT 1\n20 PRINT 2\n");
-    assert_eq!(user.home().recent(), [kept]);
+    assert_eq!(user.store().recent(), [kept]);
 }
 
 #[test]
@@ -409,23 +456,48 @@ fn a_changed_setting_is_written_and_the_users_comments_stay() {
     user.keys("Shift+F8");
     let text = std::fs::read_to_string(user.path(file)).unwrap();
     assert_eq!(text, "# Mine\nborder = \"small\" # wide\nfuture = 1\nmute = true\n");
-    let settings = Settings::read(&user.home()).unwrap();
+    let settings = user.stored_settings().0;
     assert_eq!(settings, Settings { border: Border::Small, mute: true, ..Settings::default() });
     assert_eq!(user.app.actions.settings().loudness(), 0.0);
 }
 
 #[test]
-fn a_broken_settings_file_is_reported_by_line_and_left_alone() {
+fn a_bad_setting_is_reported_by_line_and_the_others_hold_and_can_be_changed() {
     let mut user = User::new();
-    for (text, message) in [
-        ("mute = true\n\nscale = 99\n", "settings.toml:3: scale must be a number from 1 to 16"),
-        ("mute = true\nborder = \n", "settings.toml:2: "),
+    let file = ".config/settings.toml";
+    for (bad_line, message) in [
+        ("scale = 99", "settings.toml:2: scale must be a number from 1 to 16"),
+        ("scael = 4", "settings.toml:2: there is no setting called scael"),
+        ("border = ", "settings.toml:2: "),
+        ("joystick = qaop", "settings.toml:2: "),
+        ("stereo = [1,", "settings.toml:2: "),
+        ("Mute = false\nmute = false", "settings.toml:3: "),
     ] {
-        user.put(".config/settings.toml", text);
-        user.perform(Action::Change(Setting::Volume));
-        assert!(user.notice().starts_with(message), "{}", user.notice());
-        assert_eq!(std::fs::read_to_string(user.path(".config/settings.toml")).unwrap(), text);
+        let text = format!("mute = true\n{bad_line}\nKey_Assist = false\n");
+        user.put(file, &text);
+        let (settings, warnings) = user.stored_settings();
+        let mute = !bad_line.starts_with("Mute");
+        assert_eq!(settings, Settings { mute, key_assist: false, ..Settings::default() });
+        assert!(warnings.len() == 1 && warnings[0].contains(message), "{warnings:?}");
+        user.perform(Action::Step(Setting::Volume, 1));
+        assert_eq!(std::fs::read_to_string(user.path(file)).unwrap(), text + "volume = 100\n");
     }
+    user.put(file, "border = small\n");
+    user.perform(Action::Change(Setting::Border));
+    assert_eq!(std::fs::read_to_string(user.path(file)).unwrap(), "border = \"small\"\n");
+}
+
+#[test]
+fn the_second_click_of_a_double_click_does_not_act_on_the_menu_that_the_first_opened() {
+    let mut user = User::new();
+    let click_on_hint = [HostEvent::Mouse(Input::Click(480, 750))];
+    user.send(&click_on_hint);
+    user.turn();
+    user.send(&click_on_hint);
+    assert!(user.app.has_menu());
+    (0..25).for_each(|_| user.turn());
+    user.send(&click_on_hint);
+    assert!(!user.app.has_menu());
 }
 
 #[test]
@@ -443,11 +515,12 @@ fn instances_that_share_a_folder_take_different_names_and_keep_each_others_setti
     settings::SETTINGS.iter().for_each(|row| changed.change(row.setting));
     std::thread::scope(|scope| {
         for settings::Row { setting, .. } in settings::SETTINGS {
-            let (home, changed) = (first.home(), &changed);
-            scope.spawn(move || changed.write(setting, &home).unwrap());
+            let file = settings_file_in(first.folder.path());
+            let changed = &changed;
+            scope.spawn(move || file.write(changed, setting).unwrap());
         }
     });
-    assert_eq!(Settings::read(&first.home()).unwrap(), changed);
+    assert_eq!(first.stored_settings().0, changed);
 }
 
 #[cfg(target_os = "linux")]
@@ -460,7 +533,7 @@ fn any_name_reaches_the_recent_list() {
     let paths = names.map(|name| user.folder.path().join(std::ffi::OsStr::from_bytes(name)));
     for path in paths.iter().rev() {
         std::fs::write(path, TETRIS).unwrap();
-        user.home().add_recent(path).unwrap();
+        user.store().add_recent(path).unwrap();
     }
-    assert_eq!(user.home().recent(), paths);
+    assert_eq!(user.store().recent(), paths);
 }

@@ -1,106 +1,265 @@
-//! Slots, and resuming a game.
+//! Slots, their versions, and resuming a game.
 
+use super::machines::tape_of;
 use super::*;
 use crate::hardware::machine::PALETTE;
 use crate::ui::Preview;
 
+/// An address that no game in these tests uses.
+pub(super) const MARK: u16 = 40000;
+
 impl User {
     fn with_game() -> Self {
         let mut user = Self::new();
-        user.put("game.tap", TETRIS);
+        user.put("game.tap", tape_of("10 REM a game"));
         user.open("game.tap");
         user
     }
 
-    /// Makes a stored file older.
-    fn age(&self, name: &str, hours: u64) {
-        let file = std::fs::File::options().write(true).open(self.path(name)).unwrap();
-        file.set_modified(SystemTime::now() - Duration::from_secs(3600 * hours)).unwrap();
+    pub(super) fn mark(&mut self, mark: u8) {
+        self.run(&format!("poke {MARK} {mark}"));
     }
 
-    /// Leaves, with a mark in memory and perhaps after playing, and opens the game in a new run.
-    fn leave_and_return(mut self, mark: u8, plays: bool) -> Self {
-        self.run(&format!("poke 40000 {mark}"));
-        self.enter(if plays { "x" } else { "" });
-        self.app.finish(&mut self.session).unwrap();
-        let mut user = Self::in_folder(self.folder);
+    /// Presses a key, lets some seconds pass, and leaves a mark in memory.
+    fn play(&mut self, seconds: u32, mark: u8) {
+        self.tap(&[HostKey::Enter]);
+        self.run(&format!("wait {seconds}s"));
+        self.mark(mark);
+    }
+
+    /// Leaves, and opens the game in a new run.
+    fn returned(self) -> Self {
+        let mut user = self.restarted();
         user.open("game.tap");
         user
     }
-}
 
-fn saves() -> String {
-    format!(".data/saves/game-{}", TETRIS.len())
+    /// The mark that is in memory after a shortcut.
+    fn mark_after(&mut self, keys: &str) -> u8 {
+        self.keys(keys);
+        self.peek(MARK)
+    }
+
+    fn mark_in(&mut self, label: &str) -> u8 {
+        self.keys("Ctrl+F3");
+        self.choose(label);
+        self.peek(MARK)
+    }
 }
 
 #[test]
-fn each_slot_has_its_picture_and_its_time_and_the_quick_save_is_among_them() {
-    let mut user = User::with_game();
+fn each_slot_has_its_picture_its_date_and_its_time_played() {
+    // This is 09:05 UTC on 23 April 2032, and the user is two hours ahead.
+    let now = || SystemTime::UNIX_EPOCH + Duration::from_secs(1_966_323_900);
+    let calendar = Calendar { now, utc_offset: |_| 7200 };
+    let mut user = User::set_up(TempDir::new().unwrap(), |setup| setup.calendar = calendar);
+    user.put("game.tap", TETRIS);
+    user.open("game.tap");
     for (paper, keys) in [(1, "Ctrl+F2"), (2, "Ctrl+F2"), (3, "Shift+F2")] {
-        user.run(&format!("type PAPER {paper}: CLS; wait 20; poke 40000 {paper}"));
+        user.play(2, paper);
+        user.run(&format!("type PAPER {paper}: CLS; wait 5"));
         user.keys(keys);
         user.enter(if paper < 3 { "\n" } else { "" });
     }
-    user.age(&format!("{}/1.szx", saves()), 72);
-    user.age(&format!("{}/2.szx", saves()), 5);
     user.keys("Ctrl+F3");
-    let rows = Vec::from_iter(user.panel().visible().map(|entry| {
+    let rows = Vec::from_iter(user.panel().visible().take(3).map(|entry| {
         let Preview::Of(thumbnail) = &entry.preview else { panic!() };
-        (entry.label.clone(), thumbnail.0.line(100)[100])
+        (entry.label.clone(), entry.note.clone(), thumbnail.0.line(100)[100])
     }));
-    let expected = [("Quick save", 3), ("Slot 1", 1), ("Slot 2", 2)];
-    assert_eq!(rows, expected.map(|(label, paper)| (label.to_owned(), PALETTE[paper])));
-    assert!(user.panel().visible().skip(1).map(|it| &it.note).eq(["3 days ago", "5 hours ago"]));
+    let expected = [("Quick save", 6, 3), ("Slot 1", 2, 1), ("Slot 2", 4, 2)];
+    let row = |(label, seconds, paper): (&str, u8, usize)| {
+        (label.to_owned(), format!("23 Apr 11:05, {seconds} s"), PALETTE[paper])
+    };
+    assert_eq!(rows, expected.map(row));
     assert_eq!(user.selection(), "Quick save");
     user.enter("slot 1\n");
-    assert_eq!(user.peek(40000), 1);
+    assert_eq!(user.peek(MARK), 1);
 }
 
 #[test]
-fn saves_of_the_released_modern_tetris_are_found_by_the_bundled_tape_and_by_a_copy_of_it() {
+fn saving_over_a_slot_and_loading_by_mistake_can_both_be_undone() {
     let mut user = User::with_game();
-    user.run("poke 65000 7");
-    user.keys("Shift+F2");
-    let save = std::fs::read(user.path(&format!(".data/quick/game-{}.szx", TETRIS.len()))).unwrap();
-    // The release's tape had 4,873 bytes.
-    user.put(".data/quick/tetris-modern-4873.szx", &save);
-    user.put(".data/saves/tetris-modern-4873/2.szx", &save);
-    let tape = crate::store::files::bundled::named("tetris-modern.tap".as_ref()).unwrap();
-    user.put("copy/tetris-modern.tap", tape.bytes);
-    for path in [tape.name.into(), user.path("copy/tetris-modern.tap")] {
-        user.perform(Action::Open(path));
-        user.run("wait-for ONE PLAYER");
-        assert_ne!(user.peek(65000), 7);
-        user.keys("Shift+F3");
-        assert_eq!(user.peek(65000), 7);
-        user.keys("Ctrl+F3");
-        assert_eq!(user.labels(), ["Quick save", "Slot 2"]);
-        user.tap(&[HostKey::Escape]);
+    for mark in [1, 2] {
+        user.mark(mark);
+        user.keys("Shift+F2");
     }
+    assert_eq!(user.saves(), ["Quick save", "Quick save, saved over"]);
+    user.keys("Ctrl+F5");
+    assert_eq!(user.saves(), ["Quick save", "A save that you undid"]);
+    user.play(1, 3);
+    assert_eq!(user.mark_after("Shift+F3"), 1);
+    assert_eq!([user.mark_after("Ctrl+F5"), user.mark_after("Ctrl+F5")], [3, 1]);
 
-    user.put("other/tetris-modern.tap", TETRIS);
-    user.open("other/tetris-modern.tap");
-    user.keys("Shift+F3");
-    assert!(user.notice().contains("no quick save yet"));
+    let mut user = user.killed();
+    user.open("game.tap");
+    assert_eq!([user.mark_in("A save that you undid"), user.mark_after("Ctrl+F12")], [2, 3]);
 }
 
 #[test]
-fn a_game_that_was_played_can_be_resumed_and_a_quick_look_loses_nothing() {
-    let mut user = User::with_game().leave_and_return(1, false);
+fn any_version_can_be_exported_as_a_file_that_opens_by_itself() {
+    let mut user = User::with_game();
+    for mark in [1, 2] {
+        user.mark(mark);
+        user.keys("Shift+F2");
+    }
+    for (label, name, mark) in
+        [("Quick save, saved over", "game-quick.szx", 1), ("Quick save", "game-quick-2.szx", 2)]
+    {
+        user.keys("Ctrl+F6");
+        user.choose(label);
+        assert_eq!(user.notice(), format!("Saved as {name}"));
+        let mut other = User::new();
+        other.perform(Action::Open(user.path(name)));
+        assert_eq!(other.peek(MARK), mark);
+    }
+}
+
+#[test]
+fn a_game_is_known_by_its_bytes_and_not_by_its_name_or_its_size() {
+    let mut user = User::new();
+    for (name, mark) in [("A", 1), ("B", 2)] {
+        user.put(&format!("{name}/game.tap"), tape_of(&format!("10 REM {name}")));
+        user.open(&format!("{name}/game.tap"));
+        user.mark(mark);
+        user.keys("Shift+F2");
+    }
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    zip.start_file("Other name.tap", zip::write::SimpleFileOptions::default()).unwrap();
+    std::io::Write::write_all(&mut zip, &tape_of("10 REM A")).unwrap();
+    user.put("a.zip", zip.finish().unwrap().into_inner());
+    std::fs::rename(user.path("B/game.tap"), user.path("moved.TAP")).unwrap();
+    for (name, mark) in [("A/game.tap", 1), ("moved.TAP", 2), ("a.zip", 1)] {
+        user.open(name);
+        assert_eq!(user.mark_after("Shift+F3"), mark, "{name}");
+        assert_eq!(user.saves(), ["Quick save"]);
+    }
+}
+
+#[test]
+fn a_game_that_is_rebuilt_keeps_its_controls_and_its_pokes_and_marks_its_earlier_saves() {
+    let mut user = User::with_game();
+    user.perform(Action::StepJoystick(0, -1));
+    user.keys("Shift+F9");
+    user.enter("40001,9\n");
+    user.keys("Shift+F9");
+    user.mark(1);
+    user.keys("Shift+F2");
+    for text in ["10 REM the second build", "10 REM the third"] {
+        user.put("game.tap", tape_of(text));
+        user = user.returned();
+    }
+    std::fs::rename(user.path("game.tap"), user.path("final.tap")).unwrap();
+    user.open("final.tap");
+    assert_eq!(user.app.joystick(&user.session).name(), "Q A O P SPACE");
+    user.keys("Shift+F9");
+    user.choose("POKE 40001,9");
+    assert_eq!(user.peek(40001), 9);
+    user.keys("Shift+F9");
+    assert_eq!(user.mark_after("Shift+F3"), 1);
+    assert_eq!(user.notice(), "Back at the quick save, from an earlier version");
+    // It is the first build that is running now, so its saves are marked too.
+    user.perform(Action::SaveSlot(crate::store::Slot::Numbered(1)));
+    let marked = ["Quick save, from an earlier version", "Slot 1, from an earlier version"];
+    assert_eq!(user.saves(), marked);
+}
+
+#[test]
+fn a_save_goes_under_the_game_that_a_rewind_or_a_script_has_brought() {
+    let mut user = User::with_game();
+    user.put("other.tap", tape_of("10 REM another"));
+    user.run("wait 3s");
+    user.open("other.tap");
+    user.keys("F12");
+    assert_eq!(user.app.title(), "game.tap - spectris");
+    user.keys("Shift+F2");
+    user.run(&format!("open {}; wait 2s", user.path("other.tap").display()));
+    assert_eq!((user.app.title().as_str(), user.saves().len()), ("other.tap - spectris", 0));
+    user.open("game.tap");
+    assert_eq!(user.saves(), ["Quick save"]);
+}
+
+#[test]
+fn a_save_with_no_game_open_or_of_a_game_that_has_gone_can_be_found_again() {
+    let mut user = User::new();
+    user.mark(1);
+    user.keys("Shift+F2");
+    user.put("gone.tap", TETRIS);
+    user.open("gone.tap");
+    user.mark(2);
+    user.keys("Shift+F2");
+    std::fs::remove_file(user.path("gone.tap")).unwrap();
+    let mut user = user.killed();
+    for (game, mark, title) in [("gone.tap", 2, "gone.tap - spectris"), ("BASIC", 1, "spectris")] {
+        user.keys("Ctrl+F3");
+        ["Saves of other games", game, "Quick save"].iter().for_each(|label| user.choose(label));
+        assert_eq!((user.peek(MARK), user.app.title().as_str()), (mark, title));
+    }
+}
+
+#[test]
+fn resume_goes_to_the_last_real_play_whatever_visits_and_resets_have_followed() {
+    let mut user = User::with_game().returned();
     user.keys("Ctrl+F12");
     assert!(user.notice().contains("not been left"));
 
-    let mut user = user.leave_and_return(2, true).leave_and_return(3, false);
-    user.age(&format!("{}/left-a.szx", saves()), 3);
-    user.perform(Action::Open(user.path("game.tap")));
-    assert_eq!(user.notice(), "Ctrl+F12 resumes where you left off, 3 hours ago");
-    user.keys("Ctrl+F12");
-    assert_eq!(user.peek(40000), 2);
-
-    let mut user = user.leave_and_return(4, true);
-    for (typed, mark) in [("\n", 4), ("before\n", 2)] {
-        user.keys("Ctrl+F3");
-        user.enter(typed);
-        assert_eq!(user.peek(40000), mark);
+    user.play(20, 1);
+    for mark in [2, 3, 4] {
+        user = user.returned();
+        user.play(1, mark);
     }
+    let mut user = user.returned();
+    assert!(user.notice().starts_with("Ctrl+F12 resumes where you left off, "));
+    assert_eq!(user.mark_after("Ctrl+F12"), 1);
+
+    // A short spell that goes on from the long game is real play. BASIC after a reset is not.
+    user.play(1, 5);
+    user.keys("F5");
+    user.run("wait 3s");
+    user.play(25, 6);
+    let mut user = user.returned();
+    assert_eq!(user.mark_after("Ctrl+F12"), 5);
+    assert_eq!([user.mark_in("After a reset"), user.mark_in("Left another time")], [6, 4]);
+}
+
+#[test]
+fn hiding_a_tab_replaces_its_own_resume_point_unless_play_has_gone_back_past_that() {
+    let mut user = User::with_game();
+    for mark in [1, 2, 3] {
+        user.play(3, mark);
+        user.app.finish(&mut user.session).unwrap();
+    }
+    assert_eq!(user.saves(), ["Where you left off"]);
+    user.keys("F12");
+    user.play(1, 4);
+    let mut user = user.returned();
+    assert_eq!([user.mark_after("Ctrl+F12"), user.mark_in("Left another time")], [4, 3]);
+}
+
+#[test]
+fn a_damaged_save_gives_way_to_the_one_before_and_stays() {
+    let mut user = User::with_game();
+    for mark in [1, 2] {
+        user.mark(mark);
+        user.keys("Shift+F2");
+    }
+    let newest = user.store().catalogue(user.session.emulator.play()).versions()[0].path.clone();
+    std::fs::write(&newest, "ZXST").unwrap();
+    assert_eq!(user.mark_after("Shift+F3"), 1);
+    assert!(user.notice().contains("damaged"), "{}", user.notice());
+    user.keys("Shift+F2");
+    assert_eq!(std::fs::read(newest).unwrap(), b"ZXST");
+}
+
+#[test]
+fn a_long_list_comes_in_pages_that_reach_the_oldest_version() {
+    let mut user = User::with_game();
+    for mark in 1..=45 {
+        user.mark(mark);
+        user.keys("Shift+F2");
+    }
+    user.keys("Ctrl+F3");
+    user.choose("Older versions");
+    assert_eq!(user.labels().len(), 5);
+    user.tap(&[HostKey::End, HostKey::Enter]);
+    assert_eq!(user.peek(MARK), 1);
 }

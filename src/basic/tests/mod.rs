@@ -7,6 +7,7 @@ mod notation;
 mod words;
 
 use super::*;
+use crate::text::mistake::Mistake;
 
 fn program(text: &str) -> Program {
     listing::read(text).unwrap_or_else(|mistakes| panic!("{mistakes} in {text}")).0

@@ -26,7 +26,7 @@ pub fn assist(
     outputs: &mut Outputs,
     watch: Option<&Watch>,
 ) -> Option<Sequel> {
-    let State { machine, keyboard, tapes, edits, options, transcript, .. } = state;
+    let State { machine, keyboard, tapes, edits, options, transcript, play, .. } = state;
     let (now, memory) = (machine.frame(), machine.memory());
     match landmark {
         Landmark::KeyWanted => match editor::asker(machine) {
@@ -106,7 +106,10 @@ pub fn assist(
             edits.cancel();
             tapes.note_load_command(loader::plus_3_wanted_header(machine)?, machine, outputs);
         }
-        Landmark::LoadRequest => tapes.note_load_request(machine, outputs),
+        Landmark::LoadRequest => {
+            play.return_to_game();
+            tapes.note_load_request(machine, outputs);
+        }
         Landmark::LoadBytes | Landmark::SavePilot | Landmark::SaveNext if !options.traps => {}
         Landmark::LoadBytes => {
             let watched = watch.map(|watch| (watch, machine.clone()));

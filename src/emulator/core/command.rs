@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::choice::MachineChoice;
 use super::keyboard::{Source, Stroke};
+use super::play::{GameFile, PlayedGame};
 use crate::basic::Program;
 use crate::formats::Rzx;
 use crate::hardware::cpu::Registers;
@@ -53,6 +54,8 @@ pub enum Command {
     OpenDisk(Disk),
     /// Puts a disk in the drive, and does no more.
     InsertDisk(Disk),
+    /// Puts just this disk in the drive, in place of any written copy of it that the emulator has.
+    ReplaceDisk(Disk),
     /// Gives the Pentagon its TR-DOS ROM, now and from now on.
     FitTrDos(Arc<Rom>),
     /// Plugs a cartridge in, and resets. Only `Reset` leaves it there.
@@ -83,9 +86,22 @@ pub enum Command {
     ResetAs(MachineChoice),
     /// Resets as the machine that a file needs, and leaves the user's choice as it is.
     ResetFor(Model),
+    /// Says which game is being played from now on. The machine is not changed.
+    SetGame(PlayedGame),
+    /// Says which file the tape or the disk that has just been put in came from.
+    SetSide(Arc<GameFile>),
 }
 
 impl Command {
+    /// Whether the command is a press of a key, a button or the joystick that a player could have made.
+    pub(super) fn is_players_press(&self) -> bool {
+        match self {
+            Self::KeyDown(Source::Host(_), stroke) => !stroke.is_shift(),
+            Self::Joystick(_, is_down) | Self::MouseButton(_, is_down) => *is_down,
+            _ => false,
+        }
+    }
+
     /// Whether the command only lets go of a key, a button or the joystick.
     pub fn is_release(&self) -> bool {
         matches!(

@@ -8,9 +8,6 @@ use super::loading::LOAD_PROGRAM;
 use crate::hardware::disk::{Disk, DiskFile, Origin, System, plus_3_dos, tr_dos};
 use crate::hardware::machine::Machine;
 
-/// The most disks on the shelf. After that the oldest makes room.
-const SHELF_LENGTH: usize = 16;
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct DiskShelf(Vec<Disk>);
 
@@ -25,6 +22,12 @@ impl DiskShelf {
         machine.swap_disk(new.map(|new| self.take_copy_of(&new).unwrap_or(new)));
     }
 
+    /// Puts `new` in the drive as it is, and forgets any other copy of it.
+    pub fn replace(&mut self, new: Disk, machine: &mut Machine) {
+        let old = machine.swap_disk(Some(new));
+        self.follow_snapshot(old, machine);
+    }
+
     /// Takes note that a snapshot has put its own disk in the drive, in place of `old`.
     pub fn follow_snapshot(&mut self, old: Option<Disk>, machine: &Machine) {
         self.put(old);
@@ -33,11 +36,10 @@ impl DiskShelf {
 
     fn put(&mut self, disk: Option<Disk>) {
         self.0.extend(disk.filter(|disk| disk.is_written));
-        self.0.drain(..self.0.len().saturating_sub(SHELF_LENGTH));
     }
 
     fn take_copy_of(&mut self, disk: &Disk) -> Option<Disk> {
-        Some(self.0.remove(self.0.iter().position(|copy| copy.origin == disk.origin)?))
+        Some(self.0.remove(self.0.iter().position(|copy| copy.origin.is_same_disk(disk.origin))?))
     }
 }
 

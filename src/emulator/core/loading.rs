@@ -84,6 +84,7 @@ impl TapeOperator {
         self.unshelve(deck);
         (self.stage, self.motor) = (LoadStage::Settled, Motor::default());
         self.saved.end_batch();
+        self.saved.stop_listening();
     }
 
     pub fn reset(&mut self, deck: &mut Deck) {
@@ -199,6 +200,7 @@ impl TapeOperator {
             }
             _ => {}
         }
+        self.saved.listen(outputs, machine.frame());
         self.motor.end_frame(machine, outputs);
         // A file that was loaded from among the saved ones leaves the rest unwanted.
         let is_done = |deck: &Deck| deck.is_spent() || self.stage == LoadStage::Loaded;

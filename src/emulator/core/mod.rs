@@ -16,6 +16,7 @@ mod keyboard;
 mod loading;
 mod motor;
 mod needs;
+mod play;
 mod saved;
 mod state;
 
@@ -36,6 +37,7 @@ pub use loading::can_auto_load;
 use loading::{LOAD_CODE, TapeOperator};
 pub use motor::is_polling;
 pub use needs::first_program;
+pub use play::{GameFile, GameId, GameKind, Play, PlayedGame};
 pub use state::{Activity, Options, State};
 
 use crate::basic::Program;
@@ -79,6 +81,7 @@ impl Core {
             auto_start: AutoStart::default(),
             edits: EditTracker::default(),
             transcript: options.transcript.then(Transcript::default),
+            play: Play::default(),
             is_in_frame: false,
         });
         let on_demand = options.fittings.on_demand || options.machine_rule == MachineRule::ByTrial;
@@ -94,9 +97,15 @@ impl Core {
         Self { state, outputs, notices, edits, transcribed_until: 0, is_editor_served: false }
     }
 
-    /// Makes a copy with empty outputs.
+    /// Makes a copy with empty outputs, but for the sound so far of a frame that is under way. The
+    /// tape recorder has yet to hear that.
     pub fn fork(&self) -> Self {
-        Self { transcribed_until: self.transcribed_until, ..Self::with_state(self.state.clone()) }
+        let mut copy = Self::with_state(self.state.clone());
+        copy.transcribed_until = self.transcribed_until;
+        if self.state.is_in_frame {
+            copy.outputs.sound.steps.clone_from(&self.outputs.sound.steps);
+        }
+        copy
     }
 
     pub fn state(&self) -> &State {
@@ -159,6 +168,7 @@ impl Core {
         if is_over {
             self.end_recorded_frame();
             self.state.tapes.end_frame(&mut self.state.machine, &mut self.outputs);
+            self.state.follow_play();
         }
         is_over
     }
@@ -210,6 +220,9 @@ impl Core {
 
     pub fn perform(&mut self, command: Command) {
         self.is_editor_served = false;
+        if command.is_players_press() {
+            self.state.play.note_input(self.state.machine.frame());
+        }
         let State { machine, keyboard, tapes, shelf, auto_start, choice, .. } = &mut self.state;
         let now = machine.frame();
         match command {
@@ -245,6 +258,7 @@ impl Core {
             Command::Tape(button) => tapes.work_deck(button, machine.deck_mut(&mut self.outputs)),
             Command::OpenDisk(disk) => self.open_disk(disk),
             Command::InsertDisk(disk) => shelf.change(Some(disk), machine),
+            Command::ReplaceDisk(disk) => shelf.replace(disk, machine),
             Command::FitTrDos(image) => {
                 if machine.model().hardware == Hardware::Pentagon {
                     machine.fit_tr_dos(&image);
@@ -278,12 +292,15 @@ impl Core {
                 self.reset(new.model);
             }
             Command::ResetFor(model) => self.reset(model),
+            Command::SetGame(played) => self.state.play.set_game(played),
+            Command::SetSide(side) => self.state.play.set_side(side),
         }
     }
 
     /// Forgets the program that was running, and sets up the machine's drive. Finds the landmarks
     /// again if the machine had other ROMs while it was the `old` model.
     fn follow_new_machine(&mut self, old: Model) {
+        self.state.play.start_again();
         let State { machine, rom_48, tr_dos, landmarks, shelf, auto_start, edits, .. } =
             &mut self.state;
         (*auto_start, *edits) = Default::default();

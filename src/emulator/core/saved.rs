@@ -1,28 +1,34 @@
-//! The tape blocks that the ROM has saved since power-on.
+//! The tape blocks that have been saved since power-on, by the ROM or by a program's own routine.
 //!
 //! They are grouped into batches. A batch is the blocks that belong together, such as a program and
-//! its screen saved by one line of BASIC. A host writes each batch to a file of its own.
+//! its screen saved by one line of BASIC. Each batch is kept as a tape of its own.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::formats::SIZE_LIMIT;
-use crate::hardware::tape::{BLOCK_LIMIT, Header, Tape};
+use crate::hardware::machine::Outputs;
+use crate::hardware::tape::{BLOCK_LIMIT, Block, Header, Recorder, Tape, Wave};
 
 /// Blocks that are more than this many frames apart, a minute, are not in one batch.
 const LONGEST_GAP: u64 = 3000;
-/// The most bytes that one block adds to a TAP file.
+/// The most bytes that one of the ROM's blocks adds to a TAP file.
 const LARGEST_BLOCK: u64 = 0x10002;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SavedBlocks {
-    blocks: Vec<Arc<[u8]>>,
-    /// The size of a TAP file of all the blocks.
+    blocks: Vec<Arc<Block>>,
+    /// About the size of a file of all the blocks.
     size: u64,
-    /// The block that is being sent.
+    /// The block that the ROM is sending.
     sending: Vec<u8>,
-    /// The number of the first block of the latest batch.
-    batch_start: usize,
-    /// The frame in which that batch's last block was saved, until a report ends the batch.
+    /// Hears the blocks that do not come from the ROM.
+    recorder: Recorder,
+    /// Whether the ROM has sent anything in this frame, which the recorder must not take as well.
+    has_rom_sent: bool,
+    /// The number of the first block of each batch.
+    batch_starts: Vec<usize>,
+    /// The frame in which the last batch's last block was saved, until a report ends the batch.
     batch_is_open_at: Option<u64>,
 }
 
@@ -31,8 +37,23 @@ impl SavedBlocks {
         self.blocks.len()
     }
 
+    /// The number of the first block of the latest batch.
     pub fn batch_start(&self) -> usize {
-        self.batch_start
+        self.batch_starts.last().copied().unwrap_or(0)
+    }
+
+    /// The blocks of each batch that has any from number `first` on.
+    pub fn batches_from(&self, first: usize) -> Vec<Range<usize>> {
+        let mut batches = Vec::new();
+        let mut end = self.count();
+        for &start in self.batch_starts.iter().rev() {
+            if end <= first {
+                break;
+            }
+            batches.insert(0, start..end);
+            end = start;
+        }
+        batches
     }
 
     /// Whether no more blocks are kept, because they would make too large a file.
@@ -40,54 +61,100 @@ impl SavedBlocks {
         self.count() >= BLOCK_LIMIT || self.size + LARGEST_BLOCK > SIZE_LIMIT
     }
 
+    /// The bytes of a block, unless it is only pulses.
     pub fn block(&self, number: usize) -> Option<&[u8]> {
-        self.blocks.get(number).map(|block| &block[..])
+        Some(&self.blocks.get(number)?.data()?.bytes)
+    }
+
+    pub fn is_header(&self, number: usize) -> bool {
+        self.header(number).is_some()
     }
 
     /// Makes a tape of the blocks from number `first` on.
     pub fn tape_from(&self, first: usize) -> Tape {
-        Tape::standard(self.blocks[first..].iter().map(|block| block.to_vec()))
+        self.tape_of(first..self.count())
+    }
+
+    /// Makes a tape of some blocks, leaving out any header that has no data after it. A LOAD that met
+    /// such a header would wait for ever.
+    pub fn whole_files(&self, blocks: Range<usize>) -> Tape {
+        let has_data = |number: usize| number + 1 < blocks.end && !self.is_header(number + 1);
+        self.tape_of(blocks.clone().filter(|&number| !self.is_header(number) || has_data(number)))
     }
 
     /// The number of the newest header that is `wanted` and has something after it.
     pub(super) fn newest(&self, wanted: impl Fn(&Header) -> bool) -> Option<usize> {
-        self.blocks.windows(2).rposition(|pair| {
-            Header::in_block(&pair[0]).is_some_and(|header| wanted(&header))
-                && pair[1].first() != Some(&Header::FLAG)
+        (0..self.count().saturating_sub(1)).rfind(|&number| {
+            self.header(number).is_some_and(|header| wanted(&header))
+                && self.block(number + 1).and_then(<[u8]>::first) != Some(&Header::FLAG)
         })
     }
 
-    /// Starts a block, and drops any earlier one that BREAK cut short.
+    /// Starts a block from the ROM, and drops any earlier one that BREAK cut short.
     pub(super) fn start_block(&mut self) {
+        self.has_rom_sent = true;
         self.sending.clear();
     }
 
     pub(super) fn send(&mut self, bytes: &[u8]) {
+        self.has_rom_sent = true;
         if (self.sending.len() as u64) < LARGEST_BLOCK {
             self.sending.extend(bytes);
         }
     }
 
-    /// Keeps the block that was being sent. Saving a file of the same name again starts a new
-    /// batch.
+    /// Keeps the block that the ROM was sending.
     pub(super) fn end_block(&mut self, now: u64) {
-        let block = std::mem::take(&mut self.sending);
-        if block.is_empty() || self.is_full() {
-            return;
+        let bytes = std::mem::take(&mut self.sending);
+        if !bytes.is_empty() {
+            self.add(Block::standard(bytes), now);
         }
-        let file = |block: &[u8]| Header::in_block(block).map(|header| (header.kind, header.name));
-        let is_new_version = file(&block).is_some_and(|new| {
-            self.blocks[self.batch_start..].iter().any(|old| file(old) == Some(new))
-        });
-        if is_new_version || self.batch_is_open_at.is_none_or(|last| now - last > LONGEST_GAP) {
-            self.batch_start = self.count();
+    }
+
+    /// Listens to the frame that has just ended, and keeps any block that a program has finished.
+    pub(super) fn listen(&mut self, outputs: &Outputs, now: u64) {
+        if std::mem::take(&mut self.has_rom_sent) {
+            return self.stop_listening();
         }
-        self.batch_is_open_at = Some(now);
-        self.size += 2 + block.len() as u64;
-        self.blocks.push(block.into());
+        for block in self.recorder.add_frame(outputs.speaker_edges(), outputs.sound.length) {
+            self.add(block, now);
+        }
+    }
+
+    /// Drops any block that a program was part of the way through.
+    pub(super) fn stop_listening(&mut self) {
+        self.recorder = Recorder::default();
     }
 
     pub(super) fn end_batch(&mut self) {
         self.batch_is_open_at = None;
+    }
+
+    /// Keeps a block. Saving a file of the same name again starts a new batch.
+    fn add(&mut self, block: Block, now: u64) {
+        if self.is_full() {
+            return;
+        }
+        let number = self.count();
+        self.size += match block.wave() {
+            Some(Wave::Runs(pulses)) => 2 * pulses.len() as u64,
+            _ => block.data().map_or(0, |data| 2 + data.bytes.len() as u64),
+        };
+        self.blocks.push(Arc::new(block));
+        let file = |number| self.header(number).map(|header| (header.kind, header.name));
+        let is_new_version = file(number).is_some()
+            && (self.batch_start()..number).any(|earlier| file(earlier) == file(number));
+        if is_new_version || self.batch_is_open_at.is_none_or(|last| now - last > LONGEST_GAP) {
+            self.batch_starts.push(number);
+        }
+        self.batch_is_open_at = Some(now);
+    }
+
+    fn header(&self, number: usize) -> Option<Header> {
+        Header::in_block(self.block(number)?)
+    }
+
+    fn tape_of(&self, numbers: impl Iterator<Item = usize>) -> Tape {
+        Tape::new(numbers.map(|number| Block::clone(&self.blocks[number])).collect())
     }
 }

@@ -8,6 +8,7 @@ use super::disks::DiskShelf;
 use super::edits::{EditTracker, ProgramLines};
 use super::keyboard::{Keyboard, Reader};
 use super::loading::{LoadStage, TapeOperator};
+use super::play::Play;
 use super::saved::SavedBlocks;
 use crate::basic::Program;
 use crate::basic::spelling::Purpose;
@@ -16,11 +17,13 @@ use crate::firmware::screen_editor::Prompt128;
 use crate::firmware::transcript::Transcript;
 use crate::firmware::{Landmark, editor, saver, sysvars};
 use crate::hardware::disk::Disk;
-use crate::hardware::machine::{CompactMachine, Fittings, Machine, Model, Rom};
+use crate::hardware::machine::{CompactMachine, Fittings, Key, Machine, Model, Rom};
 use crate::hardware::tape::Tape;
 
 /// A program counts as reading the joystick for this many frames, two seconds, after it last did.
 const JOYSTICK_MEMORY: u64 = 100;
+/// The ROMs run a few routines of their own in RAM, all of which are below this address.
+const PROGRAM_MEMORY: u16 = 0x5D00;
 
 /// Which kinds of help the emulator gives.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,6 +96,7 @@ pub struct State<M = Machine> {
     pub(super) auto_start: AutoStart,
     pub(super) edits: EditTracker,
     pub(super) transcript: Option<Transcript>,
+    pub(super) play: Play,
     /// Whether a frame has been started, and so has had its keys set.
     pub(super) is_in_frame: bool,
 }
@@ -116,6 +120,7 @@ impl<M> State<M> {
             auto_start: self.auto_start.clone(),
             edits: self.edits.clone(),
             transcript: self.transcript.clone(),
+            play: self.play.clone(),
             is_in_frame: self.is_in_frame,
         }
     }
@@ -144,6 +149,27 @@ impl State {
     /// The machine that a listing would be opened on.
     pub fn model_for(&self, program: &Program) -> Model {
         self.choice.model_for_program(program, self.machine.model())
+    }
+
+    /// Which game is being played, and for how long it has been.
+    pub fn play(&self) -> &Play {
+        &self.play
+    }
+
+    /// Counts the frame that has just ended if it was play, and notes any coming or going of the game.
+    pub(super) fn follow_play(&mut self) {
+        let machine = &self.machine;
+        if self.wants_line()
+            && sysvars::program(machine.memory()).is_empty()
+            && self.is_at_empty_prompt()
+        {
+            self.play.leave_game();
+        } else if machine.cpu.pc() >= PROGRAM_MEMORY || machine.is_using_drive() {
+            self.play.return_to_game();
+        }
+        if self.play.has_recent_input(machine.frame()) && !self.is_keeping_user_waiting() {
+            self.play.count_frame();
+        }
     }
 
     pub fn saved(&self) -> &SavedBlocks {
@@ -249,7 +275,11 @@ impl State {
     /// Whether the machine is starting, taking a long paste, or using the tape or the disk with
     /// `fast_load` on. A program that loads from disk while its music plays is left to play it.
     pub fn is_keeping_user_waiting(&self) -> bool {
-        let is_saving = saver::is_running(&self.machine) && self.landmarks.has(Landmark::SaveEnd);
+        // SPACE can be the "any key" that starts a SAVE, and it is BREAK once the pilot tone is over.
+        // At top speed the tone would end before the player's finger came up.
+        let is_saving = saver::is_running(&self.machine)
+            && self.landmarks.has(Landmark::SaveEnd)
+            && !self.machine.keys().contains(Key::SPACE);
         let is_using_disk = self.machine.is_using_drive() && !self.machine.is_playing_music();
         self.is_starting()
             || self.keyboard.has_backlog() && !self.is_running_program()

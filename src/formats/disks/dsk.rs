@@ -7,7 +7,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{CUT_SHORT, HEADER_CUT_SHORT, too_many_cylinders};
+use super::{CUT_SHORT, HEADER_CUT_SHORT, sectors_left_out, too_many_cylinders};
 use crate::formats::Parsed;
 use crate::formats::fields::PutFields;
 use crate::hardware::disk::{Disk, Id, MOST_SECTORS, Sector, System, Track};
@@ -46,6 +46,7 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Disk>> {
         (usize::from(header[CYLINDERS]), usize::from(header[SIDES] & 3).clamp(1, 2));
     let mut disk = Disk::unformatted(System::Plus3);
     let mut warnings = Vec::from_iter(too_many_cylinders(cylinders));
+    let mut left_out = 0;
     for index in 0..cylinders * sides {
         let length = match is_extended {
             true => header.get(TRACK_LENGTHS + index).map_or(0, |&units| usize::from(units) * UNIT),
@@ -53,21 +54,22 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Disk>> {
         };
         let stored;
         (stored, rest) = rest.split_at(length.min(rest.len()));
-        disk.set_track(
-            index / sides,
-            index % sides,
-            track(stored, is_extended).unwrap_or_default(),
-        );
+        let (track, listed) = track(stored, is_extended).unwrap_or_default();
+        let unread = listed - track.0.len();
+        disk.set_track(index / sides, index % sides, track);
         if stored.len() < length {
             warnings.push(CUT_SHORT.to_owned());
             break;
         }
+        left_out += unread;
     }
+    warnings.extend(sectors_left_out(left_out));
     Ok(Parsed::new(disk, warnings))
 }
 
-/// Reads a track as far as its bytes go. Returns `None` if it has no header.
-fn track(bytes: &[u8], is_extended: bool) -> Option<Track> {
+/// Reads a track as far as its bytes go, and returns it with the number of sectors that its header
+/// lists. Returns `None` if it has no header.
+fn track(bytes: &[u8], is_extended: bool) -> Option<(Track, usize)> {
     let header = bytes
         .get(..SECTOR_LIST)
         .filter(|it| it[..5].eq_ignore_ascii_case(&TRACK_SIGNATURE[..5]))?;
@@ -93,7 +95,8 @@ fn track(bytes: &[u8], is_extended: bool) -> Option<Track> {
             ..Sector::new(id, data)
         })
     };
-    Some(Track(list.as_chunks().0.iter().take(MOST_SECTORS).map_while(sector).collect()))
+    let sectors = list.as_chunks().0.iter().take(MOST_SECTORS).map_while(sector).collect();
+    Some((Track(sectors), header[SECTOR_COUNT].into()))
 }
 
 /// Writes the extended form.

@@ -5,7 +5,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::{CUT_SHORT, HEADER_CUT_SHORT, too_many_cylinders};
+use super::{CUT_SHORT, HEADER_CUT_SHORT, sectors_left_out, too_many_cylinders};
 use crate::formats::Parsed;
 use crate::formats::fields::{Fields, PutFields};
 use crate::hardware::disk::{Disk, Id, MOST_CYLINDERS, MOST_SECTORS, Sector, System, Track};
@@ -35,7 +35,9 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Disk>> {
     disk.is_write_protected = file.byte()? != 0;
     let [cylinders, sides, _text_start, data_start, extra_length] = file.words()?.map(usize::from);
     file.take(extra_length).ok().context(HEADER_CUT_SHORT)?;
-    let (sides, mut is_whole) = (sides.clamp(1, 2), true);
+    let sides = sides.clamp(1, 2);
+    let mut is_whole = true;
+    let mut left_out = 0;
     for index in 0..cylinders.min(MOST_CYLINDERS) * sides {
         let mut next_list = || {
             Ok::<_, anyhow::Error>((
@@ -64,11 +66,13 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Disk>> {
                 ..Sector::new(id, data?)
             })
         };
+        left_out += (list.len() / LISTED_LENGTH).saturating_sub(MOST_SECTORS);
         let sectors = list.as_chunks().0.iter().take(MOST_SECTORS).filter_map(sector);
         disk.set_track(index / sides, index % sides, Track(sectors.collect()));
     }
     let cut_short = (!is_whole).then(|| CUT_SHORT.to_owned());
-    Ok(Parsed::new(disk, too_many_cylinders(cylinders).into_iter().chain(cut_short)))
+    let warnings = [too_many_cylinders(cylinders), sectors_left_out(left_out), cut_short];
+    Ok(Parsed::new(disk, warnings.into_iter().flatten()))
 }
 
 pub fn write(disk: &Disk) -> Result<Vec<u8>> {

@@ -9,15 +9,16 @@
 
 pub mod dsk;
 pub mod fdi;
+mod losses;
 pub mod scl;
 pub mod trd;
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Format, Parsed};
+use super::{Format, Parsed, digest};
 use crate::basic::Program;
 use crate::hardware::disk::{
-    Contents, Disk, DiskFile, MOST_CYLINDERS, Origin, System, plus_3_dos, tr_dos,
+    Contents, Disk, DiskFile, MOST_CYLINDERS, MOST_SECTORS, Origin, System, plus_3_dos, tr_dos,
 };
 
 const CUT_SHORT: &str = "the disk image is cut short, and only its start can be read";
@@ -26,6 +27,15 @@ const HEADER_CUT_SHORT: &str = "the disk image is cut short";
 fn too_many_cylinders(stated: usize) -> Option<String> {
     (stated > MOST_CYLINDERS)
         .then(|| format!("it has {stated} cylinders, and a drive reaches only {MOST_CYLINDERS}"))
+}
+
+/// The warning for the sectors that a file lists, and that could not be put on their tracks.
+fn sectors_left_out(count: usize) -> Option<String> {
+    (count > 0).then(|| {
+        format!(
+            "a track holds only {MOST_SECTORS} sectors and their data; sectors left out: {count}"
+        )
+    })
 }
 
 pub fn read(format: Format, bytes: &[u8]) -> Result<Parsed<Disk>> {
@@ -37,25 +47,20 @@ pub fn read(format: Format, bytes: &[u8]) -> Result<Parsed<Disk>> {
     }?;
     let mut checksum = flate2::Crc::new();
     checksum.update(bytes);
-    parsed.value.origin = Origin::Image(checksum.sum());
+    parsed.value.origin = Origin::Image { crc: checksum.sum(), id: Some(digest(bytes)) };
     Ok(parsed)
 }
 
 /// Returns the file, and warnings about anything that it could not hold.
 pub fn write(disk: &Disk, format: Format) -> Result<(Vec<u8>, Vec<String>)> {
-    let (bytes, loss) = match (disk.system, format) {
-        (System::Plus3, Format::Dsk) => (dsk::write(disk)?, None),
+    Ok(match (disk.system, format) {
+        (System::Plus3, Format::Dsk) => (dsk::write(disk)?, Vec::new()),
         (System::Plus3, _) => bail!("a +3's disk can become .dsk or .bas"),
-        (System::TrDos, Format::Fdi) => (fdi::write(disk)?, None),
-        (System::TrDos, Format::Trd) => {
-            let loss =
-                "TRD keeps only the standard sectors, and this disk has others; .fdi keeps them";
-            (trd::write(disk), (!trd::has_every_sector_of(disk)).then_some(loss))
-        }
-        (System::TrDos, Format::Scl) => (scl::write(disk), None),
+        (System::TrDos, Format::Fdi) => (fdi::write(disk)?, Vec::new()),
+        (System::TrDos, Format::Trd) => (trd::write(disk), losses::in_trd(disk)),
+        (System::TrDos, Format::Scl) => (scl::write(disk), losses::in_scl(disk)),
         (System::TrDos, _) => bail!("a TR-DOS disk can become .trd, .scl, .fdi or .bas"),
-    };
-    Ok((bytes, loss.into_iter().map(str::to_owned).collect()))
+    })
 }
 
 /// The most usual format that keeps everything on this disk.

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::{CUT_SHORT, HEADER_CUT_SHORT, too_many_cylinders};
 use crate::formats::Parsed;
 use crate::hardware::disk::tr_dos::{self, GEOMETRIES, SIGNATURE, TRACK_LENGTH, at};
-use crate::hardware::disk::{Disk, MOST_CYLINDERS, Sector, Track};
+use crate::hardware::disk::{Disk, MOST_CYLINDERS};
 
 /// Whether the sector after the catalogue describes a disk as TR-DOS does.
 pub fn is_likely(bytes: &[u8]) -> bool {
@@ -36,16 +36,6 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Disk>> {
 
 pub fn write(disk: &Disk) -> Vec<u8> {
     tr_dos::sectors(disk, disk.sides())
-}
-
-/// Whether a TRD loses nothing but the order of the sectors, and the head that their IDs name.
-pub fn has_every_sector_of(disk: &Disk) -> bool {
-    let is_standard = |sector: &Sector| {
-        (1..=16).contains(&sector.id.number)
-            && sector.data.len() == tr_dos::SECTOR_LENGTH
-            && *sector == Sector::new(sector.id, &sector.data)
-    };
-    disk.tracks().all(|(_, _, Track(sectors))| sectors.iter().all(is_standard))
 }
 
 /// Whether reading the disk's TRD gives the very same tracks back.

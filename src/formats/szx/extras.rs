@@ -39,10 +39,13 @@ pub fn write(snapshot: &Snapshot, deck: Option<&Deck>) -> String {
     }
     if let Some(disk) = snapshot.disks.as_ref().and_then(|disks| disks.drive.disk.as_ref()) {
         words.push(("disk-written", disk.is_written.into()));
-        words.push(match disk.origin {
-            Origin::Image(checksum) => ("disk-image", checksum.into()),
-            Origin::Blank(time) => ("disk-blank", time),
-        });
+        match disk.origin {
+            Origin::Image { crc, id } => {
+                words.push(("disk-image", crc.into()));
+                words.extend(id.map(|id| ("disk-id", id)));
+            }
+            Origin::Blank(time) => words.push(("disk-blank", time)),
+        }
     }
     let mut words: Vec<String> =
         words.iter().map(|(name, value)| format!("{name}={value}")).collect();
@@ -135,7 +138,8 @@ pub fn apply(text: &str, snapshot: &mut Snapshot) {
         pass_list(name, &mut snapshot.disks, &mut snapshot.add_ons, &mut numbers);
     }
     if let Some(disk) = snapshot.disks.as_mut().and_then(|disks| disks.drive.disk.as_mut()) {
-        let image = number("disk-image").map(|checksum| Origin::Image(checksum as u32));
+        let image = number("disk-image")
+            .map(|crc| Origin::Image { crc: crc as u32, id: number("disk-id") });
         disk.origin = image.or(number("disk-blank").map(Origin::Blank)).unwrap_or(disk.origin);
         disk.is_written = is_set("disk-written");
     }

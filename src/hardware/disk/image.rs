@@ -21,10 +21,23 @@ pub enum System {
 /// Where a disk came from. This stays the same whatever is written to the disk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
-    /// A file, known by the checksum of its bytes.
-    Image(u32),
+    /// A file, with the CRC-32 of its bytes and the id that it is known by. A snapshot from an early
+    /// release has only the CRC.
+    Image { crc: u32, id: Option<u64> },
     /// A blank disk, known by the time at which it was put in the drive.
     Blank(u64),
+}
+
+impl Origin {
+    pub fn is_same_disk(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Image { id: Some(own), .. }, Self::Image { id: Some(other), .. }) => {
+                own == other
+            }
+            (Self::Image { crc: own, .. }, Self::Image { crc: other, .. }) => own == other,
+            _ => self == other,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,7 +56,7 @@ impl Disk {
         let tracks = Arc::new(vec![Arc::default(); MOST_CYLINDERS * SIDES]);
         Self {
             system,
-            origin: Origin::Image(0),
+            origin: Origin::Image { crc: 0, id: None },
             is_write_protected: false,
             is_written: false,
             tracks,
@@ -101,6 +114,16 @@ impl Disk {
     pub fn sector(&self, cylinder: usize, side: usize, number: u8) -> Option<&[u8]> {
         let sectors = &self.track(cylinder, side).0;
         sectors.iter().find(|sector| sector.id.number == number).map(|sector| sector.reading(0))
+    }
+
+    /// Whether the disk is as formatting leaves it: with no files, and with only filler in every
+    /// sector but the one that describes the disk.
+    pub fn is_empty(&self) -> bool {
+        let sectors = self.tracks().flat_map(|(_, _, Track(sectors))| sectors);
+        let mut with_data =
+            sectors.filter(|sector| sector.data.windows(2).any(|pair| pair[0] != pair[1]));
+        let can_boot = self.system == System::Plus3 && plus_3_dos::has_boot_sector(self);
+        with_data.nth(1).is_none() && !can_boot && self.files().is_empty()
     }
 
     /// The files in the disk's directory. Many games keep their data outside any file.

@@ -1,5 +1,6 @@
 //! What a running machine puts out. None of it is state: it has no effect on what happens next.
 
+use super::devices::tape_lead;
 use super::video::Video;
 use super::watch::Access;
 use crate::audio::Sound;
@@ -15,4 +16,13 @@ pub struct Outputs {
     pub refresh_skew: u8,
     /// The accesses that a `Watch` has caught. Whoever reads them clears them.
     pub accesses: Vec<Access>,
+}
+
+impl Outputs {
+    /// The times in this frame at which the signal to the speaker and the tape recorder has changed.
+    #[inline]
+    pub fn speaker_edges(&self) -> impl Iterator<Item = u32> {
+        let steps = self.sound.steps.iter();
+        steps.filter(|step| step.height.abs() != tape_lead::LOUDNESS).map(|step| step.time)
+    }
 }

@@ -7,7 +7,7 @@ use super::pulse::{Extent, MILLISECOND};
 use super::wave::Wave;
 
 /// The silence that the ROM leaves after a header. Each block of a TAP file is given this pause.
-const USUAL_PAUSE_MS: u16 = 1000;
+pub(super) const USUAL_PAUSE_MS: u16 = 1000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Block {

@@ -6,7 +6,8 @@
 //! has a loader, and many games bring their own. `data` describes the usual encoding.
 //!
 //! A [`Tape`] is an immutable list of [`Block`]s. A cursor turns blocks into pulses, and a [`Deck`]
-//! plays those in step with the machine. `decode` goes the other way, from pulses to bytes.
+//! plays those in step with the machine. `decode` goes the other way, from pulses to bytes, and
+//! a [`Recorder`] picks out what a program saves.
 //!
 //! Times are in T-states of a 3.5 MHz clock, whichever machine is playing the tape.
 
@@ -19,6 +20,7 @@ mod deck;
 mod decode;
 mod header;
 mod pulse;
+mod recorder;
 mod route;
 mod sampled;
 mod slack;
@@ -36,6 +38,7 @@ pub use deck::Deck;
 pub use decode::DecodedBlock;
 pub use header::{FileKind, Header, NAME_LENGTH, has_good_parity, saved_block};
 pub use pulse::{Extent, MILLISECOND, Run, SECOND, Start};
+pub use recorder::Recorder;
 pub use route::Route;
 pub use sampled::{PulseLengths, Samples};
 pub use symbols::{Symbol, Symbols};

@@ -3,24 +3,27 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use clap::CommandFactory;
 
 use super::arguments::{Arguments, Subcommand};
 use super::status::{FAILED, UNUSABLE};
-use super::{debug_adapter, desktop_files, generate};
-use crate::basic::{Program, lint, lister};
+use super::{debug_adapter, desktop_files, generate, playing};
+use crate::basic::{Program, lint, lister, listing};
 use crate::emulator::{Emulator, MachineRule, Options};
 use crate::firmware::program;
 use crate::firmware::rom::AMSTRAD_48;
 use crate::formats::info;
-use crate::formats::{self, Format, Media, Opened, disks};
+use crate::formats::{self, Format, Media, disks};
 use crate::hardware::machine::Model;
+use crate::hardware::tape::Deck;
 use crate::hosts::lsp;
 use crate::hosts::system::{DISK, console};
 use crate::session::{CaptureKind, MediaFile, Message, OpenMode, Session};
 use crate::store::files;
+use crate::store::{self, Store};
 use crate::text::diagnostics;
 use crate::text::diagnostics::InFile;
 
@@ -28,7 +31,7 @@ const USUAL_TRACK_FRAMES: u64 = 3 * 60 * 50;
 
 pub fn run(subcommand: &Subcommand) -> Result<ExitCode> {
     match subcommand {
-        Subcommand::Info { file } => print(info::describe(file, &read_media(file)?))?,
+        Subcommand::Info { file } => info(file)?,
         Subcommand::List { file } => list(file)?,
         Subcommand::Convert { input, output, track } => convert(input, output, *track)?,
         Subcommand::Generate { what } => {
@@ -46,8 +49,22 @@ pub fn run(subcommand: &Subcommand) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn read_media(path: &Path) -> Result<Opened> {
-    console::reporting(|reports| files::read_media(DISK, path, reports))
+fn info(path: &Path) -> Result<()> {
+    let opened = console::reporting(|reports| files::read_media(DISK, path, reports))?;
+    let description = info::describe(path, &opened);
+    mention_newest_copy(&store::identify(DISK, path, opened));
+    print(description)
+}
+
+fn read(path: &Path) -> Result<MediaFile> {
+    console::reporting(|reports| store::read_game(DISK, path, reports)).inspect(mention_newest_copy)
+}
+
+/// Says where the newest copy of a disk image is, if it has been written to in play.
+fn mention_newest_copy(file: &MediaFile) {
+    if let Ok([_, data]) = playing::folders() {
+        console::reporting(|reports| Store::new(DISK, &data).mention_newest_copy(file, reports));
+    }
 }
 
 fn print(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
@@ -59,12 +76,12 @@ fn print(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
 }
 
 /// The BASIC programs in a file. It is an error if there are none.
-fn programs_in(path: &Path) -> Result<Vec<Program>> {
-    let programs = match read_media(path)?.media {
-        Media::Tape(tape) => Program::on_tape(&tape),
-        Media::Snapshot(snapshot) => program::in_snapshot(&snapshot).into_iter().collect(),
-        Media::Program(program) => vec![program],
-        Media::Disk(disk) => disks::programs(&disk),
+fn programs_in(MediaFile { file, media }: &MediaFile) -> Result<Vec<Program>> {
+    let programs = match media {
+        Media::Tape(tape) => Program::on_tape(tape),
+        Media::Snapshot(snapshot) => program::in_snapshot(snapshot).into_iter().collect(),
+        Media::Program(program) => vec![program.clone()],
+        Media::Disk(disk) => disks::programs(disk),
         Media::Cartridge(_)
         | Media::Music(_)
         | Media::Recording(_)
@@ -72,12 +89,12 @@ fn programs_in(path: &Path) -> Result<Vec<Program>> {
         | Media::Code(_)
         | Media::Cheats(_) => Vec::new(),
     };
-    ensure!(!programs.is_empty(), "{}: it holds no BASIC program", path.display());
+    ensure!(!programs.is_empty(), "{}: it holds no BASIC program", file.path.display());
     Ok(programs)
 }
 
 fn list(path: &Path) -> Result<()> {
-    let programs = programs_in(path)?;
+    let programs = programs_in(&read(path)?)?;
     let is_alone = programs.len() == 1;
     let listing = |program: Program| {
         lister::list(&Program { name: program.name.filter(|_| !is_alone), ..program })
@@ -94,38 +111,53 @@ fn convert(input: &Path, output: &Path, track: Option<u16>) -> Result<()> {
         .canonicalize()
         .is_ok_and(|input| output.canonicalize().is_ok_and(|output| input == output));
     ensure!(!is_same, "{name}: this is the file to be converted; give another name");
-    let media = if format == Format::Bas {
-        let mut programs = programs_in(input)?;
-        if let count @ 2.. = programs.len() {
-            console::line(Message::Warning(format!(
-                "{}: took the first of its {count} programs; `spectris list` prints them all",
-                input.display()
-            )));
+    let mut file = read(input)?;
+    if format == Format::Bas {
+        let mut programs = programs_in(&file)?;
+        if let Some(loss) = lost_in_listing(&file, programs.len()) {
+            console::line(Message::Warning(format!("{}: {loss}", input.display())));
         }
         let mut program = programs.swap_remove(0);
         program.name.take_if(|own| *own == formats::program_name(&name));
-        Media::Program(program)
-    } else {
-        read_media(input)?.media
-    };
+        file.media = Media::Program(program);
+    }
     // A signal must not leave a temporary file behind.
     console::catch_interrupts();
-    if let (Media::Music(_), Format::Wav) = (&media, format) {
-        return record_music(
-            MediaFile { path: input, exact_path: input.into(), media },
-            track,
-            output,
-        );
+    if let (Media::Music(_), Format::Wav) = (&file.media, format) {
+        return record_music(file, track, output);
     }
     ensure!(track.is_none(), "--track is for turning an .ay file into a .wav");
-    console::reporting(|reports| files::write_media(DISK, output, &media, format, reports))
+    console::reporting(|reports| files::write_media(DISK, output, &file.media, format, reports))
+}
+
+/// What a file that holds this many BASIC programs loses in becoming a listing, if anything.
+fn lost_in_listing(MediaFile { file, media }: &MediaFile, programs: usize) -> Option<String> {
+    if programs > 1 {
+        return Some(format!(
+            "took the first of its {programs} programs; `spectris list` prints them all"
+        ));
+    }
+    let has_more = match media {
+        // A program is two blocks: its header and its lines.
+        Media::Tape(tape) => {
+            Deck::with_tape(Arc::new(tape.clone())).blocks_to_come().nth(2).is_some()
+        }
+        Media::Disk(disk) => disk.files().len() > 1,
+        Media::Program(_) if DISK.is_file(&file.path) => {
+            let text = DISK.read_loose_text(&file.path).ok()?;
+            let loss = "its comments and labels are left out";
+            return listing::has_comments_or_labels(&text).then(|| loss.to_owned());
+        }
+        _ => false,
+    };
+    has_more.then(|| "took its BASIC program, and left out the rest".to_owned())
 }
 
 /// Plays one track into a WAV file.
 fn record_music(file: MediaFile, track: Option<u16>, output: &Path) -> Result<()> {
     let options = Options { machine_rule: MachineRule::ByTrial, ..Options::default() };
     let mut session = Session::new(Emulator::new(Model::PLUS_2A, AMSTRAD_48, options));
-    let input = InFile::new(file.path);
+    let input = InFile::new(&file.file.path);
     session.open(file, OpenMode::AsItStands)?;
     track
         .iter()
@@ -137,7 +169,7 @@ fn record_music(file: MediaFile, track: Option<u16>, output: &Path) -> Result<()
         ));
         USUAL_TRACK_FRAMES
     });
-    files::record(DISK, output, CaptureKind::Sound, &mut session)?;
+    store::record(DISK, output, CaptureKind::Sound, &mut session)?;
     while session.emulator.machine().frame() < end && !console::is_interrupted() {
         session.run_frame()?;
     }

@@ -1,7 +1,5 @@
 //! Runs a machine for the debug adapter: headless until a program is launched, and then in a window.
 
-use std::path::Path;
-
 use anyhow::{Result, anyhow};
 use clap::{Parser, ValueEnum};
 
@@ -26,8 +24,8 @@ pub fn serve() -> Result<()> {
     let mut has_display = true;
     while !adapter.is_over() && !console::is_interrupted() {
         let progress = adapter.advance(&mut session)?;
-        if let Some(game) = adapter.take_wish_for_window().filter(|_| has_display) {
-            has_display = play(&game, &mut adapter, &mut session)?;
+        if adapter.take_wish_for_window().is_some() && has_display {
+            has_display = play(&mut adapter, &mut session)?;
             continue;
         }
         if progress == Progress::NeedsFrame {
@@ -58,11 +56,11 @@ fn choose_machine(name: Option<&str>) -> Result<MachineChoice> {
 }
 
 /// Plays until the window is closed, or the editor has finished. Returns false if there is no display.
-fn play(game: &Path, adapter: &mut Adapter, session: &mut Session) -> Result<bool> {
+fn play(adapter: &mut Adapter, session: &mut Session) -> Result<bool> {
     let mut setup = playing::setup(&as_debugged()?, &mut session.reports)?;
-    setup.machines.flags = crate::app::MachineFlags::Decide(session.emulator.machine_choice());
+    setup.machine_flags = crate::app::MachineFlags::Decide(session.emulator.machine_choice());
     session.emulator.apply(Command::KeyAssist(setup.settings.key_assist));
-    match playing::play_in_window(setup, game, session, adapter) {
+    match playing::play_in_window(setup, session, adapter) {
         Ok(played) => {
             session.reports.tolerate(played);
             adapter.take_wish_for_window();

@@ -1,19 +1,20 @@
 //! Sets up the app from the flags and the user's settings, and plays it in a window or a terminal.
 
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, bail};
+use chrono::{DateTime, Local};
 use etcetera::BaseStrategy;
 
 use super::arguments::Arguments;
-use crate::app::{App, Home, MachineFlags, MachinePicker, Playing, Settings, Setup};
+use crate::app::{App, Calendar, MachineFlags, Playing, SettingsFile, Setup};
 use crate::hosts::system::{self, DISK, Driver, Front, Speak};
 use crate::hosts::terminal::{Mode, Terminal};
 use crate::session::{Reports, Session};
-use crate::text::diagnostics::InFile;
-use crate::ui::Platform;
+use crate::store::{DESKTOP_BUDGET, Store};
+use crate::ui::{Abilities, KeyScheme};
 
 /// The user's folders for our settings and for our data.
 pub fn folders() -> Result<[PathBuf; 2]> {
@@ -24,13 +25,8 @@ pub fn folders() -> Result<[PathBuf; 2]> {
 /// Reads the settings. A flag beats the file.
 pub fn setup(arguments: &Arguments, reports: &mut Reports) -> Result<Setup> {
     let [config, data] = folders()?;
-    let home = Home::new(DISK, &config, &data);
-    let mut settings = Settings::read(&home).unwrap_or_else(|error| {
-        let advice = format!("{}; the file is not used, and is left as it is", error.root_cause());
-        let file = error.downcast_ref::<InFile>().cloned();
-        reports.warn(file.unwrap_or(InFile::new(&home.settings_file)).says(advice));
-        Settings::default()
-    });
+    let settings_file = SettingsFile::in_folder(DISK, &config);
+    let mut settings = settings_file.read(reports);
     settings.scale = arguments.scale.unwrap_or(settings.scale);
     settings.stereo = arguments.stereo().unwrap_or(settings.stereo);
     settings.key_assist &= !arguments.no_key_assist;
@@ -38,10 +34,23 @@ pub fn setup(arguments: &Arguments, reports: &mut Reports) -> Result<Setup> {
         choice if arguments.leaves_machine_open() => MachineFlags::LeaveOpen(choice.model),
         choice => MachineFlags::Decide(choice),
     };
-    let (machines, folder) = (MachinePicker { flags, picked: None }, std::env::current_dir()?);
-    let platform = if cfg!(target_os = "macos") { Platform::Mac } else { Platform::Pc };
-    let (speed, wall_clock) = (arguments.speed.0, SystemTime::now);
-    Ok(Setup { home, settings, machines, speed, folder, platform, wall_clock })
+    let keys = if cfg!(target_os = "macos") { KeyScheme::Mac } else { KeyScheme::Pc };
+    Ok(Setup {
+        store: Store::new(DISK, &data),
+        budget: DESKTOP_BUDGET,
+        settings,
+        settings_file,
+        machine_flags: flags,
+        speed: arguments.speed.0,
+        folder: std::env::current_dir()?,
+        download_folder: None,
+        abilities: Abilities::of_desktop(keys),
+        calendar: Calendar { now: SystemTime::now, utc_offset },
+    })
+}
+
+fn utc_offset(time: SystemTime) -> i32 {
+    DateTime::<Local>::from(time).offset().local_minus_utc()
 }
 
 /// Plays in a window or a terminal. `is_open` is false if the file on the command line has yet to
@@ -70,7 +79,7 @@ pub fn play(
             Err(cause) => return Err(no_window(&cause, arguments)),
         },
     };
-    let mut app = App::start(setup, arguments.file.as_deref().filter(|_| is_open), session);
+    let mut app = App::start(setup, session);
     if let Some(file) = arguments.file.as_deref().filter(|_| !is_open) {
         app.open(file, session);
     }
@@ -82,11 +91,11 @@ pub fn play(
 /// Plays a game that the session has opened, in a window. Returns the reason if there can be none.
 pub fn play_in_window(
     setup: Setup,
-    game: &Path,
     session: &mut Session,
     driver: &mut dyn Driver,
 ) -> Result<Result<()>, String> {
-    let (window, app) = (open_window(&setup)?, App::start(setup, Some(game), session));
+    let window = open_window(&setup)?;
+    let app = App::start(setup, session);
     Ok(play_to_end(window, &mut speaker(true, true), app, session, driver))
 }
 

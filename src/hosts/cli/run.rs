@@ -7,11 +7,12 @@ use clap::ArgMatches;
 
 use super::arguments::Arguments;
 use super::playing;
+use crate::app::Setup;
 use crate::emulator::{Command, Emulator};
 use crate::firmware::rom::AMSTRAD_48;
 use crate::formats;
 use crate::hosts::system::{DISK, Stdio, console};
-use crate::script::{Launch, Progress, Runner, Script};
+use crate::script::{Launch, PickedMachine, Progress, Runner, Script};
 use crate::session::{NeedsTrDos, Reports, Session};
 use crate::store::files;
 use crate::text::diagnostics;
@@ -35,9 +36,7 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
     let setup =
         (!arguments.headless).then(|| playing::setup(arguments, &mut reports)).transpose()?;
     let (choice, key_assist) = match &setup {
-        Some(it) => {
-            (it.machine_for(arguments.file.as_deref(), &mut reports), it.settings.key_assist)
-        }
+        Some(setup) => (setup.first_machine(), setup.settings.key_assist),
         None => (arguments.machine_choice()?, true),
     };
     let mut options = arguments.options(choice.rule);
@@ -54,13 +53,16 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
     session.data_folder = playing::folders().ok().map(|[_, data]| data);
     (session.reports, session.stereo) = (reports, arguments.stereo().unwrap_or_default());
 
+    session.has_player = setup.is_some();
     if arguments.fail_on_error {
         session.debugger.observer.note_failures();
     }
 
     let mut runner = Runner::new(script, arguments.timeout);
-    let launch =
-        arguments.file.as_ref().map(|it| Launch::new(DISK, it, arguments.run, arguments.watch));
+    let launch = arguments.file.as_ref().map(|path| {
+        Launch::new(DISK, path, arguments.run, arguments.watch)
+            .with_picked_machine(setup.as_ref().map(picked_machine))
+    });
     let is_open = match runner.start(&arguments.labels, launch, &mut session, &mut stdio) {
         // A player is told what is missing, and is then offered the file browser to find it.
         Err(error) if error.is::<NeedsTrDos>() && !arguments.has_script() => {
@@ -83,6 +85,12 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
         }
     });
     outcome.and(runner.finish(&mut session, &mut stdio))
+}
+
+fn picked_machine(setup: &Setup) -> PickedMachine {
+    let store = setup.store.clone();
+    let flags = setup.machine_flags;
+    Box::new(move |game| flags.remembered_for(game, &store))
 }
 
 /// Joins the steps of `-e` and `--script`, which can be mixed, in the order given.

@@ -118,6 +118,7 @@ impl Adapter {
         if choice != session.emulator.machine_choice() {
             session.reset(Some(choice));
         }
+        session.has_player = !arguments.headless;
         let opened = self.runner.start_again(&labels, &launch, session, &mut self.client);
         opened.inspect_err(|error| self.client.complain(error))?;
         // Going back must not lead into the program as it was before it was rebuilt.

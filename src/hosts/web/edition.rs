@@ -32,7 +32,7 @@ struct Choices {
     title: String,
     /// Whether the game starts as it is now, and not from its file.
     from_now: bool,
-    /// A mapping as `games.toml` has it, or nothing for no joystick on the screen.
+    /// A mapping as a game's record has it, or nothing for no joystick on the screen.
     joystick: String,
     /// The names of keys, with spaces or commas between them.
     keys: String,

@@ -11,6 +11,7 @@ mod keys;
 mod link;
 mod listings;
 mod opening;
+mod recordings;
 mod scripting;
 mod showing;
 mod speaker;
@@ -19,7 +20,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::anyhow;
@@ -33,18 +34,28 @@ use speaker::Speaker;
 use storage::Memory;
 use store::{File, Store};
 
-use crate::app::{App, Gamepads, Home, MachineFlags, MachinePicker, Request, Settings, Setup};
+use crate::app::{App, Gamepads, MachineFlags, Request, SettingsFile, Setup};
 use crate::emulator::{Emulator, Options};
 use crate::firmware::rom::AMSTRAD_48;
 use crate::hardware::machine::Model;
 use crate::session::{Reports, Session};
-use crate::store::files::{self, Storage};
-use crate::ui::Platform;
+use crate::store::BROWSER_BUDGET;
+use crate::ui::{Abilities, KeyScheme};
 
 /// What SAVE writes goes in the root. The other folders are hidden from the app's list of files.
 const ROOT: &str = "/";
 const CONFIG: &str = "/.config";
 const DATA: &str = "/.data";
+/// The files that are made only to be downloaded pass through this folder.
+const DOWNLOADS: &str = "/.downloads";
+const ABILITIES: Abilities = Abilities {
+    keys: KeyScheme::NoFunctionKeys,
+    owns_window: false,
+    has_debugger: false,
+    has_folders: false,
+    has_buttons: true,
+    has_downloads: true,
+};
 /// At top speed the browser is given a turn this often.
 const LONGEST_TURN: Duration = Duration::from_millis(12);
 
@@ -72,30 +83,33 @@ impl Page {
     /// Starts at BASIC or, given what `publish` has made, with that game.
     pub fn start(store: &Store, edition: Option<String>) -> Result<Page, String> {
         let edition = edition.as_deref().map(Edition::read).transpose().map_err(as_text)?;
-        let (Store { memory, clock }, mut reports) = (*store, Reports::default());
-        let home = Home::new(memory, CONFIG.as_ref(), DATA.as_ref());
-        let settings = reports.tolerate(Settings::read(&home)).unwrap_or_default();
-        let flags = match &edition {
-            Some(edition) => MachineFlags::Decide(edition.machine()),
-            None => MachineFlags::LeaveOpen(Model::SPECTRUM_48K),
-        };
+        let Store { memory, clock } = *store;
+        let mut reports = Reports::default();
+        recordings::restore_unfinished(memory);
+        let settings_file = SettingsFile::in_folder(memory, CONFIG.as_ref());
         let setup = Setup {
-            home,
-            settings,
-            machines: MachinePicker { flags, picked: None },
+            abilities: ABILITIES,
+            calendar: clock.calendar,
+            store: crate::store::Store::new(memory, DATA.as_ref()),
+            budget: BROWSER_BUDGET,
+            settings: settings_file.read(&mut reports),
+            settings_file,
+            machine_flags: match &edition {
+                Some(edition) => MachineFlags::Decide(edition.machine()),
+                None => MachineFlags::LeaveOpen(Model::SPECTRUM_48K),
+            },
             speed: Some(1.0),
             folder: ROOT.into(),
-            platform: Platform::Browser,
-            wall_clock: clock.wall,
+            download_folder: Some(DOWNLOADS.into()),
         };
-        let (choice, key_assist) =
-            (setup.machine_for(None, &mut reports), setup.settings.key_assist);
+        let choice = setup.first_machine();
+        let key_assist = setup.settings.key_assist;
         let options = Options { key_assist, machine_rule: choice.rule, ..Options::default() };
         let mut session = Session::new(Emulator::new(choice.model, AMSTRAD_48, options));
         session.emulator.keep_history();
         (session.reports, session.data_folder) = (reports, Some(DATA.into()));
         let mut page = Self {
-            app: App::start(setup, None, &mut session),
+            app: App::start(setup, &mut session),
             session,
             memory,
             clock,
@@ -170,16 +184,17 @@ impl Page {
         match request {
             Request::Clipboard => self.requests.push("clipboard"),
             Request::FullScreen => self.requests.push("full-screen"),
-            Request::Download { path, is_kept } => self.download(&path, is_kept),
+            Request::Download { path, name } => self.download(&path, &name),
             Request::Resize(_) | Request::Debugger | Request::Quit => {}
         }
     }
 
-    fn download(&mut self, path: &Path, is_kept: bool) {
-        let file = self.memory.get(path).map(|it| File::new(&PathBuf::from(files::name(path)), it));
-        self.downloads.extend(file);
-        if !is_kept {
-            self.session.reports.tolerate(self.memory.remove(path));
+    fn download(&mut self, path: &Path, name: &str) {
+        self.downloads.extend(self.memory.get(path).map(|it| File::new(name.as_ref(), it)));
+        if path.starts_with(DOWNLOADS) {
+            self.memory.restore(path, None);
+        } else {
+            recordings::note_downloaded(self.memory, path);
         }
     }
 }

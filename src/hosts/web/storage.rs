@@ -11,6 +11,8 @@ use std::time::SystemTime;
 use anyhow::Result;
 
 use super::ROOT;
+use super::opening::OPENED;
+use super::recordings::Recording;
 use crate::session::{Addition, GrowingFile};
 use crate::store::files::{Fill, Metadata, ReadAndSeek, Storage, failure};
 
@@ -81,8 +83,13 @@ impl Memory {
         files
     }
 
-    fn put(&self, path: &Path, bytes: impl Into<Arc<[u8]>>) {
+    pub fn put(&self, path: &Path, bytes: impl Into<Arc<[u8]>>) {
         self.restore(path, Some(self.dated_now(bytes)));
+        self.mark_changed(path);
+    }
+
+    pub fn delete(&self, path: &Path) {
+        self.restore(path, None);
         self.mark_changed(path);
     }
 
@@ -159,8 +166,7 @@ impl Storage for Memory {
     }
 
     fn start_growing(&self, path: &Path, first: Addition) -> Result<Box<dyn GrowingFile>> {
-        let (memory, path) = (self.clone(), path.to_owned());
-        let mut file = Growing { memory, path, body: Vec::new(), ending: Vec::new() };
+        let mut file = Recording::start(self.clone(), self.absolute(path));
         file.add(first)?;
         Ok(Box::new(file))
     }
@@ -178,48 +184,17 @@ impl Storage for Memory {
     }
 
     fn remove(&self, path: &Path) -> Result<()> {
-        self.restore(path, None);
-        self.mark_changed(path);
+        self.delete(path);
         Ok(())
+    }
+
+    /// A file that is opened comes with a name and no path, so another of that name is another game.
+    fn keeps_its_path(&self, path: &Path) -> bool {
+        !path.starts_with(OPENED)
     }
 
     /// Tabs cannot wait for each other. They tell each other of every change instead.
     fn lock(&self, _: &Path) -> Result<Box<dyn Any>> {
         Ok(Box::new(()))
-    }
-}
-
-/// A recording. It becomes a file when it ends, in whatever way that happens.
-struct Growing {
-    memory: Memory,
-    path: PathBuf,
-    body: Vec<u8>,
-    ending: Vec<u8>,
-}
-
-impl GrowingFile for Growing {
-    fn path(&self) -> &Path {
-        &self.path
-    }
-
-    fn add(&mut self, Addition { body, ending, header }: Addition) -> Result<()> {
-        if self.body.len() + body.len() > LARGEST_FILE {
-            return Err(failure(&self.path, &io::ErrorKind::FileTooLarge.into()));
-        }
-        self.body.extend(body);
-        self.body.splice(..header.len().min(self.body.len()), header);
-        self.ending = ending;
-        Ok(())
-    }
-
-    fn finish(self: Box<Self>) -> Result<()> {
-        Ok(())
-    }
-}
-
-impl Drop for Growing {
-    fn drop(&mut self) {
-        self.body.append(&mut self.ending);
-        self.memory.put(&self.path, std::mem::take(&mut self.body));
     }
 }

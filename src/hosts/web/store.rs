@@ -63,6 +63,6 @@ impl Store {
 impl Store {
     /// The app wants a storage that lasts as long as the program, so this one is never freed.
     pub fn with_clock(clock: Clock) -> Self {
-        Self { memory: Box::leak(Box::new(Memory::new(clock.wall))), clock }
+        Self { memory: Box::leak(Box::new(Memory::new(clock.calendar.now))), clock }
     }
 }

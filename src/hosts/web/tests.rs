@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 
 use super::opening::Batch;
 use super::*;
+use crate::app::Calendar;
+use crate::store::files::{self, Storage};
 
 const TETRIS: &[u8] = include_bytes!("../../../tapes/tetris.tap");
 
@@ -17,7 +19,7 @@ thread_local! {
 /// Time also passes with each look at it, as it would at top speed.
 const CLOCK: Clock = Clock {
     steady: || NOW.replace(NOW.get() + Duration::from_micros(20)),
-    wall: || SystemTime::UNIX_EPOCH + NOW.get(),
+    calendar: Calendar { now: || SystemTime::UNIX_EPOCH + NOW.get(), utc_offset: |_| 0 },
 };
 
 fn sleep(milliseconds: f64) {
@@ -182,7 +184,7 @@ fn no_menu_hint_or_message_names_a_key_that_the_browser_keeps() {
     tab.open(&[("a.tap", TETRIS), ("a.pok", b"NLives\nZ 8 40000 1 0\nY")]);
     let mut all = tab.description().to_string();
     tab.run("type RUN 30");
-    let offered = crate::ui::COMMANDS.iter().filter(|it| it.action.is_offered(Platform::Browser));
+    let offered = crate::ui::COMMANDS.iter().filter(|it| it.action.is_offered(ABILITIES));
     for command in offered {
         tab.page.perform(command.action.clone());
         all += &(tab.description().to_string() + &tab.page.take_menu().unwrap_or_default());
@@ -224,7 +226,7 @@ fn a_name_cannot_lead_out_of_its_folder_and_old_files_make_way() {
 }
 
 #[test]
-fn what_save_wrote_stays_and_what_was_only_downloaded_does_not() {
+fn what_was_saved_or_recorded_stays_and_a_picture_that_was_only_downloaded_does_not() {
     let mut tab = Tab::new();
     tab.run("type 1 REM mine; type SAVE \"tetris\"; wait 10; press enter; wait-for 0 OK");
     tab.page.command("download");
@@ -239,7 +241,15 @@ fn what_save_wrote_stays_and_what_was_only_downloaded_does_not() {
 
     let mut tab = tab.reload();
     tab.page.command("download");
-    assert_eq!(tab.labels()[3..], ["tetris.tap"]);
+    assert_eq!(tab.labels()[3..], ["spectris-1.wav", "tetris.tap"]);
+    tab.page.close_menus();
+    tab.run("type SAVE \"other\" CODE 0,1; wait 10; press enter; wait-for 0 OK");
+    tab.page.command("download");
+    tab.choose("All that SAVE");
+    tab.page.answer("tetris.tap".to_owned());
+    tab.wait(0.1);
+    assert!(tab.page.take_download().unwrap().bytes.unwrap().windows(5).any(|it| it == b"other"));
+    tab.page.command("download");
     tab.choose("tetris.tap");
     assert!(tab.page.take_download().unwrap().bytes.unwrap().windows(4).any(|it| it == b"mine"));
     tab.page.open_bundled("tetris.tap");

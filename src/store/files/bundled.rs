@@ -8,9 +8,6 @@ use crate::formats::tap;
 pub struct Bundled {
     pub name: &'static str,
     pub bytes: &'static [u8],
-    /// The size that it had in the first release. Saves are filed by a game's name and size, and this
-    /// one stays, so that they are still found when the tape has changed.
-    pub filed_size: u64,
     /// The command that starts it, unless it starts itself.
     pub command: Option<&'static str>,
     /// One line of the hint, with the keys between stars.
@@ -27,7 +24,6 @@ static TAPES: [Bundled; 2] = [
     Bundled {
         name: "tetris.tap",
         bytes: include_bytes!("../../../tapes/tetris.tap"),
-        filed_size: 1735,
         command: Some("RUN 30"),
         controls: "*O*, *P* move   *Q*, *S* rotate   *SPACE* drops",
         key_table: None,
@@ -37,7 +33,6 @@ static TAPES: [Bundled; 2] = [
     Bundled {
         name: "tetris-modern.tap",
         bytes: include_bytes!("../../../tapes/tetris-modern.tap"),
-        filed_size: 4873,
         command: None,
         controls: "*O P* move  *Q S* turn  *L SPACE* drop  *X* hold",
         key_table: Some(0x8003),

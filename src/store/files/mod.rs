@@ -4,7 +4,6 @@ pub mod bundled;
 mod media;
 mod storage;
 mod tr_dos;
-mod transfer;
 mod watcher;
 
 use std::path::Path;
@@ -13,8 +12,21 @@ pub use media::{parse_media, read_as, read_media, sides_in_zip, warn_of, write_m
 pub use storage::{
     Files, Fill, Metadata, ReadAndSeek, Storage, WriteAndSeek, failure, plain_cause,
 };
-pub use transfer::{insert_blank_disk, open, record, report_saved_programs, save};
+pub use tr_dos::look_for_tr_dos;
 pub use watcher::Watcher;
+
+use crate::emulator::GameFile;
+
+/// A file's name without its folder or its extension.
+pub fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The start of the names of the files that are made from a game, or from BASIC if there is no game.
+pub fn stem_of_game(game: Option<&GameFile>) -> String {
+    let own = game.map(|game| stem(&game.path));
+    own.filter(|stem| !stem.is_empty()).unwrap_or_else(|| "spectris".to_owned())
+}
 
 /// A file's name without its folder, for showing to the user.
 pub fn name(path: &Path) -> String {

@@ -70,6 +70,11 @@ pub trait Storage: Sync {
     /// reading, changing and writing back of a file that they share. `path` is used for this only.
     fn lock(&self, path: &Path) -> Result<Box<dyn Any>>;
 
+    /// Whether a file that comes to this path later is a new version of the one that is there now.
+    fn keeps_its_path(&self, _path: &Path) -> bool {
+        true
+    }
+
     fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         self.write_with(path, &mut |file| Ok(file.write_all(bytes)?))
     }

@@ -15,6 +15,8 @@ interface Stored {
 const FILES = "files";
 /** The milliseconds for which the database may keep the game waiting. */
 const PATIENCE = 4000;
+/** The milliseconds after which a write that has failed is tried again. */
+const RETRY_DELAY = 3000;
 const FORBIDDEN =
   "This browser does not let the page store anything, so your saves and programs last only until it closes.";
 const FULL = "The browser's storage is full, so your latest saves and programs last only until the page closes.";
@@ -23,29 +25,31 @@ const ADVICE = " Download any that you want to keep.";
 export class Database {
   /** Called when another tab has changed a file. */
   onChange: (path: string) => void = () => undefined;
-  /** The changes that could not be written. They are tried again after the next one that can. */
-  private readonly failed = new Map<string, Stored>();
-  /** The newest change to each file that is being written. */
-  private readonly latest = new Map<string, Stored>();
+  /** The newest change to each file that is not yet known to be stored. */
+  private readonly unstored = new Map<string, Stored>();
+  /** The changes whose transactions are under way. */
+  private readonly underWay = new Set<Stored>();
   private readonly tabs: BroadcastChannel;
+  /** There is none if the database could not be read, and it is then never written either. */
+  private connection?: IDBPDatabase;
+  private reopening?: Promise<void>;
+  private retryTimer?: number;
+  private hasWarned = false;
 
-  private constructor(
-    name: string,
-    private connection?: IDBPDatabase,
-  ) {
+  private constructor(private readonly name: string) {
     this.tabs = new BroadcastChannel(name);
     onClick("dismiss", () => showWarning(undefined));
   }
 
   static async open(name: string): Promise<Database> {
-    const upgrade = (connection: IDBPDatabase): void => void connection.createObjectStore(FILES, { keyPath: "path" });
-    const late = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE));
-    const open = async (): Promise<IDBPDatabase> => openDB(name, 1, { upgrade });
-    return new Database(name, await Promise.race([open().catch(() => undefined), late]));
+    const database = new Database(name);
+    database.connection = await database.connect();
+    return database;
   }
 
   async copyTo(store: Store): Promise<void> {
-    const files: Stored[] | undefined = await this.connection?.getAll(FILES).catch(() => undefined);
+    const readAll = async (): Promise<Stored[] | undefined> => this.connection?.getAll(FILES);
+    const files = await readAll().catch(() => undefined);
     if (!files) {
       // With what is there unknown, a new file could take an old one's name.
       this.connection = undefined;
@@ -54,43 +58,98 @@ export class Database {
     for (const { path, bytes, modified } of files ?? []) store.restore(path, bytes, modified);
     this.tabs.onmessage = ({ data: { path, bytes, modified } }: MessageEvent<Stored>): void => {
       store.restore(path, bytes, modified);
-      this.failed.delete(path);
+      this.unstored.delete(path);
       this.onChange(path);
     };
   }
 
   copyFrom(store: Store): void {
+    const changes: Stored[] = [];
     for (let change = store.takeChange(); change; change = store.takeChange()) {
       const file = { path: change.path, bytes: change.bytes, modified: change.modified };
       change.free();
       this.tabs.postMessage(file);
-      void this.write(file).then((isWritten) => {
-        if (isWritten) for (const earlier of [...this.failed.values()]) void this.write(earlier);
+      if (this.connection) changes.push(file);
+    }
+    for (const file of changes) this.unstored.set(file.path, file);
+    for (const file of changes) if (file.bytes) void this.store(file);
+    if (changes.length > 0) this.removeWhatIsReplaced();
+  }
+
+  /** Resolves to nothing if the browser refuses, or takes too long. */
+  private async connect(): Promise<IDBPDatabase | undefined> {
+    const upgrade = (connection: IDBPDatabase): void => void connection.createObjectStore(FILES, { keyPath: "path" });
+    const late = new Promise<undefined>((resolve) => setTimeout(resolve, PATIENCE));
+    const open = async (): Promise<IDBPDatabase> => openDB(this.name, 1, { upgrade });
+    return Promise.race([open().catch(() => undefined), late]);
+  }
+
+  /** A browser may close the connection at any time, as Safari does to a tab in the background. */
+  private reopen(): Promise<void> {
+    this.reopening ??= this.connect().then((connection) => {
+      if (connection) {
+        this.connection?.close();
+        this.connection = connection;
+      }
+      this.reopening = undefined;
+    });
+    return this.reopening;
+  }
+
+  /** Stores a change. If that fails for any reason but room, it is tried on a new connection. */
+  private async store(file: Stored): Promise<void> {
+    const isNewest = (): boolean => this.unstored.get(file.path) === file;
+    this.underWay.add(file);
+    try {
+      await this.write(file).catch(async (error: unknown) => {
+        if (isFull(error)) throw error;
+        await this.reopen();
+        if (isNewest()) await this.write(file);
       });
+      if (isNewest()) this.unstored.delete(file.path);
+      if (this.hasWarned && this.unstored.size === 0) showWarning(undefined);
+      this.hasWarned &&= this.unstored.size > 0;
+      this.removeWhatIsReplaced();
+    } catch (error) {
+      if (!this.hasWarned) showWarning(isFull(error) ? FULL : FORBIDDEN);
+      this.hasWarned = true;
+      this.retryTimer ??= setTimeout(() => this.retry(), RETRY_DELAY);
+    } finally {
+      this.underWay.delete(file);
     }
   }
 
-  /** Each file has its own transaction, so that a large one cannot keep a small one out. */
-  private async write(file: Stored): Promise<boolean> {
-    if (!this.connection) return false;
-    const hadFailed = this.failed.delete(file.path);
-    this.latest.set(file.path, file);
-    try {
-      const transaction = this.connection.transaction(FILES, "readwrite");
-      const request = file.bytes ? transaction.store.put(file) : transaction.store.delete(file.path);
-      // Without this, a tab that is closing would take the transaction with it.
-      transaction.commit();
-      await Promise.all([request, transaction.done]);
-      if (hadFailed && this.failed.size === 0) showWarning(undefined);
-      return true;
-    } catch (error) {
-      if (this.latest.get(file.path) === file) this.failed.set(file.path, file);
-      if (!hadFailed) showWarning(error instanceof Error && error.name === "QuotaExceededError" ? FULL : FORBIDDEN);
-      return false;
-    } finally {
-      if (this.latest.get(file.path) === file) this.latest.delete(file.path);
+  private retry(): void {
+    this.retryTimer = undefined;
+    for (const file of this.unstored.values()) {
+      if (file.bytes && !this.underWay.has(file)) void this.store(file);
     }
+    this.removeWhatIsReplaced();
   }
+
+  /**
+   * Carries out the removals, once every write has been stored. An old save is removed because a new
+   * one has taken its place, so it has to stay for as long as the new one is only in memory.
+   */
+  private removeWhatIsReplaced(): void {
+    const changes = [...this.unstored.values()];
+    if (changes.some((file) => file.bytes)) return;
+    for (const file of changes) if (!this.underWay.has(file)) void this.store(file);
+  }
+
+  /** Each file has its own transaction, so that a large one cannot keep a small one out. */
+  private async write(file: Stored): Promise<void> {
+    if (!this.connection) throw new Error("there is no database");
+    const transaction = this.connection.transaction(FILES, "readwrite");
+    const request = file.bytes ? transaction.store.put(file) : transaction.store.delete(file.path);
+    // Without this, a tab that is closing would take the transaction with it.
+    transaction.commit();
+    await Promise.all([request, transaction.done]);
+  }
+}
+
+function isFull(error: unknown): boolean {
+  return error instanceof Error && error.name === "QuotaExceededError";
 }
 
 function showWarning(text: string | undefined): void {

@@ -30,9 +30,12 @@ export class MenuDialog {
   private readonly field = byId("menu-field", HTMLInputElement);
   private readonly keys = byId("menu-keys", HTMLElement);
   private shown: MenuView | null = null;
+  /** Whether a menu has opened, closed or given way to another since the last click. */
+  private hasChanged = false;
 
   constructor(private readonly page: Page) {
     const { dialog } = this;
+    addEventListener("click", (event) => this.dropSecondClick(event), { capture: true });
     dialog.addEventListener("keydown", (event) => this.followKey(event));
     // A phone's Back button closes a dialog by itself.
     dialog.addEventListener("close", () => this.shown && !dialog.open && page.closeMenus());
@@ -60,13 +63,14 @@ export class MenuDialog {
     if (json === undefined) return;
     const [before, menu]: [MenuView | null, MenuView | null] = [this.shown, JSON.parse(json)];
     this.shown = menu;
+    const outline = (it: MenuView | null): string => JSON.stringify([it?.title, it?.rows.map((row) => row.label)]);
+    const isNew = outline(before) !== outline(menu);
+    this.hasChanged ||= isNew;
     if (!menu) {
       closeDialog(this.dialog);
       if (!document.activeElement?.matches(":focus-visible")) focusScreen();
       return;
     }
-    const outline = (it: MenuView | null): string => JSON.stringify([it?.title, it?.rows.map((row) => row.label)]);
-    const isNew = outline(before) !== outline(menu);
     this.showFrame(menu);
     if (isNew) {
       this.rows.replaceChildren(...menu.rows.map((row) => this.rowElement(row)));
@@ -78,6 +82,19 @@ export class MenuDialog {
     });
     openDialog(this.dialog);
     if (isNew || menu.wantsKey || before?.selected !== menu.selected) this.focus(menu);
+  }
+
+  /** Keeps the second click of a double click from acting on whatever the first has brought up. */
+  private dropSecondClick(click: MouseEvent): void {
+    const isRepeat = click.detail > 1;
+    // The first click's menu may not have been shown yet.
+    if (isRepeat) this.show();
+    if (isRepeat && this.hasChanged) {
+      click.stopPropagation();
+      click.preventDefault();
+    } else {
+      this.hasChanged = false;
+    }
   }
 
   private showFrame(menu: MenuView): void {

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod losses;
 mod scripts;
 #[cfg(unix)]
 mod writes;

@@ -6,7 +6,7 @@
 use crate::audio::{Sound, Step};
 use crate::tape::Deck;
 
-const LOUDNESS: f32 = 0.15;
+pub const LOUDNESS: f32 = 0.15;
 
 /// The deck, which is brought up to date only when something is about to look at it.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,0 +1,110 @@
+//! Opens games, changes their machine, and finds the TR-DOS ROM for them.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::Actions;
+use crate::app::machines;
+use crate::emulator::{Command, MachineChoice};
+use crate::firmware::rom;
+use crate::formats;
+use crate::session::{MediaFile, OpenMode, Reports, Session};
+use crate::store::{self, files};
+use crate::ui::{Action, Menu};
+
+impl Actions {
+    /// Takes up the game that is running, if that has changed. Returns any news about it.
+    pub fn follow_game(&mut self, session: &mut Session) -> Option<String> {
+        // A line that was still being typed belongs to the old game.
+        self.recovery.take_edits(&self.game, session);
+        if !self.game.follow(self.keeper.store(), self.calendar, session) {
+            return None;
+        }
+        let storage = self.store().files();
+        let file = storage.absolute(storage.container(self.game.path()?));
+        if let Some(folder) = file.parent()
+            && self.host.has_folders
+            && storage.is_file(&file)
+        {
+            self.menus.set_folder(folder);
+        }
+        let mut news = Vec::new();
+        if session.playlist().is_some_and(|playlist| playlist.music.tracks.len() > 1) {
+            news.push(format!("{} chooses the track", self.keys(Action::Show(Menu::Blocks))));
+        }
+        // A host with buttons offers this with one, for as long as the game has not been played.
+        if let Some(left) = self.game.left()
+            && !self.host.has_buttons
+        {
+            news.push(format!("{} resumes where you left off, {left}", self.keys(Action::Resume)));
+        }
+        if !self.game.cheats().is_empty() {
+            news.push(format!("This game has cheats: {}", self.keys(Action::Show(Menu::Cheats))));
+        }
+        (!news.is_empty()).then(|| news.join(". "))
+    }
+
+    pub(super) fn open(&mut self, path: &Path, session: &mut Session) -> Result<String> {
+        let file = store::read_game(self.store().files(), path, &mut session.reports)?;
+        let choice = self.preferences.machine_for(&file.file, self.store());
+        let news = self.open_on(choice, file, session)?;
+        Ok(news.unwrap_or(format!("Opened {}", files::name(path))))
+    }
+
+    /// Resets as the machine that the user has picked. A tape or a listing is opened again on that
+    /// machine, and gets it from now on.
+    pub(super) fn pick_machine(
+        &mut self,
+        choice: MachineChoice,
+        session: &mut Session,
+    ) -> Result<String> {
+        let (Some(path), true) = (self.game.path(), self.game.can_change_machine()) else {
+            self.preferences.pick_machine(choice);
+            session.reset(Some(choice));
+            return Ok(self.reset_news());
+        };
+        let file = store::read_game(self.store().files(), path, &mut session.reports)?;
+        self.open_on(choice, file, session)?;
+        let name = machines::name_of(choice).into();
+        self.store().remember(self.game.file(), machines::STORED_NAME, name)?;
+        Ok(if choice == MachineChoice::AUTOMATIC {
+            "This game's machine is automatic again".to_owned()
+        } else {
+            format!("This game now gets a {}", choice.model)
+        })
+    }
+
+    pub(super) fn reset_news(&self) -> String {
+        format!("Reset: hold {} to undo that", self.keys(Action::Rewind))
+    }
+
+    /// If `action` opens the ROM that the user was asked for, keeps that ROM, and returns the action
+    /// that needed it.
+    pub(super) fn take_tr_dos(&mut self, action: &Action, session: &mut Session) -> Option<Action> {
+        let (Action::Open(path), true) = (action, self.menus.is_awaiting_tr_dos()) else {
+            return None;
+        };
+        let image =
+            files::read_as(formats::read_rom, self.store().files(), path, &mut Reports::default());
+        let image = image.ok().filter(|image| rom::is_tr_dos(image))?;
+        session.reports.tolerate(self.store().keep_tr_dos(&image[..]));
+        session.emulator.apply(Command::FitTrDos(image.into()));
+        self.menus.take_action_awaiting_tr_dos()
+    }
+
+    /// Opens a file on a machine. Returns any news about the game.
+    fn open_on(
+        &mut self,
+        choice: MachineChoice,
+        file: MediaFile,
+        session: &mut Session,
+    ) -> Result<Option<String>> {
+        self.keeper.catch_up(session);
+        store::open_read(self.store().files(), file, OpenMode::On(choice), session)?;
+        self.pacer.set_paused(false);
+        // The game that has been left may be this same one, whose resume point is then on offer.
+        self.keeper.catch_up(session);
+        Ok(self.follow_game(session))
+    }
+}

@@ -1,0 +1,120 @@
+//! Saves, loads and undoes, and hands over what has been saved.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::Actions;
+use crate::app::display::Request;
+use crate::app::saves::EARLIER_VERSION;
+use crate::emulator::GameId;
+use crate::formats::{Format, disks};
+use crate::session::{Reports, Session};
+use crate::store::{self, Catalogue, Slot, Undone, Version, VersionKind, files};
+use crate::ui::{Action, Menu, Purpose};
+
+impl Actions {
+    /// The versions of a game or, with none, of the one that is being played.
+    pub(super) fn catalogue(&mut self, game: Option<GameId>, session: &mut Session) -> Catalogue {
+        self.keeper.catch_up(session);
+        match game {
+            Some(game) => self.store().catalogue_of(game),
+            None => self.store().catalogue(session.emulator.play()),
+        }
+    }
+
+    pub(super) fn save(&mut self, slot: Slot, session: &mut Session) -> Result<String> {
+        self.keeper.save(slot, session)?;
+        Ok(match slot {
+            Slot::Quick => format!("Saved: {} comes back here", self.keys(Action::QuickLoad)),
+            Slot::Numbered(_) => {
+                let list = self.keys(Action::Show(Menu::versions(Purpose::Load)));
+                format!("Saved: {list} lists your saves")
+            }
+        })
+    }
+
+    pub(super) fn quick_load(&mut self, session: &mut Session) -> Result<String> {
+        let catalogue = self.catalogue(None, session);
+        let history = catalogue.slot_history(Slot::Quick);
+        let keys = self.keys(Action::QuickSave);
+        ensure!(!history.is_empty(), "This game has no quick save yet; {keys} makes one");
+        let loaded = self.keeper.load_first(history, &catalogue, session)?;
+        Ok(self.loaded("Back at the quick save", loaded, &catalogue, session))
+    }
+
+    pub(super) fn resume(&mut self, session: &mut Session) -> Result<String> {
+        let catalogue = self.catalogue(None, session);
+        let points = catalogue.resume_points();
+        ensure!(!points.is_empty(), "This game has not been left yet");
+        let loaded = self.keeper.load_first(points, &catalogue, session)?;
+        Ok(self.loaded("Back where you left off", loaded, &catalogue, session))
+    }
+
+    pub(super) fn load(
+        &mut self,
+        version: &Version,
+        game: Option<GameId>,
+        session: &mut Session,
+    ) -> Result<String> {
+        let running = session.emulator.play().game().map(|game| game.id).unwrap_or_default();
+        let catalogue = self.catalogue(game.filter(|&game| game != running), session);
+        self.keeper.load(version, &catalogue, session)?;
+        let done = match version.kind {
+            VersionKind::Disk(_) => "That disk is in the drive",
+            VersionKind::Tape(_) => "That tape is in the deck",
+            _ => "Loaded",
+        };
+        let done = self.loaded(done, version, &catalogue, session);
+        Ok(format!("{done}; {} undoes that", self.keys(Action::Undo)))
+    }
+
+    pub(super) fn undo(&mut self, session: &mut Session) -> Result<String> {
+        let done = match self.keeper.undo(session)? {
+            Undone::Save(slot) => format!("{slot} is as it was before you saved"),
+            Undone::Undo(slot) => format!("{slot} has your last save again"),
+            Undone::Load => "Back where you were before the load".to_owned(),
+        };
+        self.follow_loaded_game(session);
+        Ok(done)
+    }
+
+    /// Has the host hand over one of the files that it keeps. A disk image that has been written to
+    /// since gives way to its newest copy.
+    pub(super) fn download(&mut self, path: PathBuf) {
+        let mut name = PathBuf::from(files::name(&path));
+        let disk_system = Format::of_name(&files::name(&path)).and_then(|it| it.disk_system());
+        let newest_copy = disk_system.and_then(|_| {
+            let reports = &mut Reports::default();
+            let mut file = store::read_game(self.store().files(), &path, reports).ok()?;
+            self.store().swap_for_newest_copy(&mut file, None, reports)
+        });
+        let path = newest_copy.unwrap_or(path);
+        name.set_extension(path.extension().unwrap_or_default());
+        self.display.request(Request::Download { path, name: files::name(&name) });
+    }
+
+    pub(super) fn download_disk(&mut self, session: &mut Session) -> Result<String> {
+        let disk = session.emulator.machine().disk().context("There is no disk in the drive")?;
+        let format = disks::exact_format(disk);
+        self.outputs.save(&self.game.stem(), format, session)
+    }
+
+    /// Follows a load, and returns `done` with a mark if the version is from an earlier game.
+    fn loaded(
+        &mut self,
+        done: &str,
+        version: &Version,
+        catalogue: &Catalogue,
+        session: &mut Session,
+    ) -> String {
+        self.follow_loaded_game(session);
+        let mark = if catalogue.is_from_earlier_version(version) { EARLIER_VERSION } else { "" };
+        format!("{done}{mark}")
+    }
+
+    fn follow_loaded_game(&mut self, session: &mut Session) {
+        self.follow_game(session);
+        self.game.withdraw_offer_to_resume();
+    }
+}

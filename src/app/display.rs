@@ -1,0 +1,91 @@
+//! What the host draws on, the keyboard that may be shown there, and what the host is asked to do.
+
+use std::path::PathBuf;
+
+use super::screen_keyboard::ScreenKeyboard;
+use super::settings::Settings;
+use crate::ui::{Framing, Layout, keyboard};
+
+/// What only the host can do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Request {
+    /// Fetch the clipboard's text, and pass it to `App::paste`.
+    Clipboard,
+    /// Stop the machine at the debugger's prompt.
+    Debugger,
+    /// Hand the user a file from the host's storage, under this name.
+    Download {
+        path: PathBuf,
+        name: String,
+    },
+    FullScreen,
+    /// Give the window this size, if it can have it.
+    Resize((usize, usize)),
+    Quit,
+}
+
+/// What the host has to draw on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Surface {
+    pub size: (usize, usize),
+    pub is_full_screen: bool,
+}
+
+#[derive(Default)]
+pub struct Display {
+    surface: Surface,
+    keyboard: Option<ScreenKeyboard>,
+    /// What the host has yet to be asked.
+    requests: Vec<Request>,
+}
+
+impl Display {
+    pub fn surface(&self) -> Surface {
+        self.surface
+    }
+
+    pub fn set_surface(&mut self, surface: Surface) {
+        self.surface = surface;
+    }
+
+    pub fn request(&mut self, request: Request) {
+        self.requests.push(request);
+    }
+
+    pub fn take_requests(&mut self) -> Vec<Request> {
+        std::mem::take(&mut self.requests)
+    }
+
+    /// The keyboard that is on show below the picture, if one is.
+    pub fn keyboard(&self) -> Option<&ScreenKeyboard> {
+        self.keyboard.as_ref()
+    }
+
+    pub fn keyboard_mut(&mut self) -> Option<&mut ScreenKeyboard> {
+        self.keyboard.as_mut()
+    }
+
+    /// Shows the keyboard, or hides it. A window that is too small to read it in is made larger.
+    pub fn toggle_keyboard(&mut self, keyboard: ScreenKeyboard) {
+        self.keyboard = self.keyboard.take().xor(Some(keyboard));
+        if self.keyboard.is_some() && self.surface.size.0 < keyboard::LEAST_WIDTH {
+            self.resize((keyboard::LEAST_WIDTH, keyboard::LEAST_WIDTH * 13 / 16));
+        }
+    }
+
+    pub fn resize(&mut self, size: (usize, usize)) {
+        if size != self.surface.size && !self.surface.is_full_screen {
+            self.request(Request::Resize(size));
+        }
+    }
+
+    pub fn framing(&self, settings: &Settings) -> Framing {
+        let framing = settings.framing();
+        let has_hint = framing.has_hint && !self.surface.is_full_screen;
+        Framing { has_hint, has_keyboard: self.keyboard.is_some(), ..framing }
+    }
+
+    pub fn layout(&self, settings: &Settings) -> Layout {
+        Layout::fitting(self.surface.size, self.framing(settings))
+    }
+}

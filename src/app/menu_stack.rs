@@ -1,0 +1,95 @@
+//! The menus that are open, one on top of another, and what the file browser remembers.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::preview::Previewer;
+use crate::store::files::Files;
+use crate::ui::{Action, Menu, Panel};
+
+pub struct MenuStack {
+    /// The last menu is on top.
+    open: Vec<(Menu, Panel)>,
+    previewer: Previewer,
+    /// The folder that the file browser last showed, or that the game is in.
+    folder: PathBuf,
+    /// What to do again once the user has picked the TR-DOS ROM.
+    awaiting_tr_dos: Option<Action>,
+}
+
+impl MenuStack {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { open: Vec::new(), previewer: Previewer::default(), folder, awaiting_tr_dos: None }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.open.is_empty()
+    }
+
+    pub fn contains(&self, menu: &Menu) -> bool {
+        self.open.iter().any(|(open, _)| open == menu)
+    }
+
+    pub fn top(&self) -> Option<&Menu> {
+        self.open.last().map(|(menu, _)| menu)
+    }
+
+    pub fn top_panel(&self) -> Option<&Panel> {
+        self.open.last().map(|(_, panel)| panel)
+    }
+
+    pub fn top_panel_mut(&mut self) -> Option<&mut Panel> {
+        self.open.last_mut().map(|(_, panel)| panel)
+    }
+
+    /// Opens a menu on top of the others. A folder takes the place of the folder that led to it.
+    pub fn push(&mut self, menu: Menu, panel: Panel) {
+        if let Menu::Files { folder: Some(folder), .. } = &menu {
+            self.folder.clone_from(folder);
+            self.open.pop();
+        }
+        self.open.push((menu, panel));
+    }
+
+    pub fn close_top(&mut self) {
+        self.open.pop();
+        if self.is_empty() {
+            self.close_all();
+        }
+    }
+
+    pub fn close(&mut self, menu: &Menu) {
+        self.open.retain(|(open, _)| open != menu);
+    }
+
+    pub fn close_all(&mut self) {
+        self.open.clear();
+        self.awaiting_tr_dos = None;
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn set_folder(&mut self, folder: &Path) {
+        folder.clone_into(&mut self.folder);
+    }
+
+    /// Takes note that the file browser is open to find the TR-DOS ROM, which `action` needs.
+    pub fn await_tr_dos(&mut self, action: Action) {
+        self.awaiting_tr_dos = Some(action);
+    }
+
+    pub fn is_awaiting_tr_dos(&self) -> bool {
+        self.awaiting_tr_dos.is_some()
+    }
+
+    pub fn take_action_awaiting_tr_dos(&mut self) -> Option<Action> {
+        self.awaiting_tr_dos.take()
+    }
+
+    /// Does a little more towards the picture of the file that is selected, if one is.
+    pub fn work_on_preview(&mut self, now: Duration, files: Files) {
+        self.previewer.tick(now, files, self.open.last_mut().map(|(_, panel)| panel));
+    }
+}

@@ -1,0 +1,105 @@
+//! A log of the moments at which the machine's state was replaced, and did not follow from play.
+//!
+//! Whoever keeps the player's work needs the state from just before each such jump, since it is
+//! about to be lost. Logging the jumps here catches them all, whether a menu, a script or the
+//! debugger made them.
+
+use super::core::{Command, State};
+use super::timeline::Timeline;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JumpCause {
+    /// The machine was reset, or another game was opened.
+    Restart,
+    Snapshot,
+    Rewind,
+    /// Another disk was put in the drive, and the program went on.
+    DiskChange,
+}
+
+pub struct Jump {
+    pub cause: JumpCause,
+    pub before: State,
+    pub after: State,
+}
+
+#[derive(Default)]
+pub struct JumpLog {
+    /// The jumps that have yet to be taken. It is `None` until logging is asked for.
+    jumps: Option<Vec<Jump>>,
+}
+
+impl JumpLog {
+    pub fn start(&mut self) {
+        self.jumps.get_or_insert_default();
+    }
+
+    pub fn take(&mut self) -> Vec<Jump> {
+        self.jumps.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// Gives the timeline a command, and logs any jump that the command makes.
+    pub fn apply(&mut self, command: Command, timeline: &mut Timeline) {
+        let (Some(jumps), true) = (&mut self.jumps, may_jump(&command)) else {
+            return timeline.apply(command);
+        };
+        let is_snapshot = matches!(command, Command::OpenSnapshot(_));
+        let before = timeline.state().clone();
+        timeline.apply(command);
+        let after = timeline.state();
+        let cause = if is_snapshot {
+            JumpCause::Snapshot
+        } else if after.play().starts() != before.play().starts() {
+            JumpCause::Restart
+        } else if after.machine().disk() != before.machine().disk() {
+            JumpCause::DiskChange
+        } else {
+            return;
+        };
+        jumps.push(Jump { cause, before, after: after.clone() });
+    }
+
+    /// Calls `go_back`, and logs a jump if that takes the timeline into the past.
+    pub fn go_back<T>(
+        &mut self,
+        timeline: &mut Timeline,
+        go_back: impl FnOnce(&mut Timeline) -> T,
+    ) -> T {
+        let Some(jumps) = &mut self.jumps else { return go_back(timeline) };
+        let before = timeline.state().clone();
+        let result = go_back(timeline);
+        if timeline.machine().clock() < before.machine().clock() {
+            jumps.push(Jump { cause: JumpCause::Rewind, before, after: timeline.state().clone() });
+        }
+        result
+    }
+}
+
+/// Whether a command can reset or restore the machine, or change its game or its disk.
+fn may_jump(command: &Command) -> bool {
+    use Command::*;
+    match command {
+        OpenTape(_) | OpenDisk(_) | InsertDisk(_) | ReplaceDisk(_) | OpenCartridge(_)
+        | OpenProgram(_) | PasteProgram(_) | OpenSnapshot(_) | Play(_) | SetGame(_) | Reset
+        | ResetAfresh | ResetAs(_) | ResetFor(_) => true,
+        KeyDown(..)
+        | KeyUp(_)
+        | Joystick(..)
+        | MoveMouse(..)
+        | MouseButton(..)
+        | LetGo
+        | KeyAssist(_)
+        | EnterLine(_)
+        | Poke { .. }
+        | PokeBank { .. }
+        | SetRegisters(_)
+        | SetLatch(..)
+        | Tape(_)
+        | FitTrDos(_)
+        | FitUlaPlus(_)
+        | RunWhenLoaded(_)
+        | TakeOver
+        | Nmi
+        | SetSide(_) => false,
+    }
+}

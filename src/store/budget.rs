@@ -1,0 +1,92 @@
+//! Keeps the store within its budget, by thinning out automatic versions, the oldest first.
+//!
+//! Nothing that the player saved is ever thinned, so the store can stay over its budget.
+
+use std::path::Path;
+
+use super::Store;
+use super::catalogue::real_play_first;
+use super::version::{Version, VersionKind};
+
+pub const DESKTOP_BUDGET: u64 = 512 << 20;
+/// A page reads all of its store into memory as it starts.
+pub const BROWSER_BUDGET: u64 = 32 << 20;
+/// Measuring the store takes time, so it is done once for each such part of the budget written.
+const PARTS: u64 = 32;
+
+pub struct Budget {
+    bytes: u64,
+    /// How much more can be written before the store is measured again.
+    unmeasured_room: u64,
+}
+
+impl Budget {
+    pub fn new(bytes: u64) -> Self {
+        Self { bytes, unmeasured_room: 0 }
+    }
+
+    /// Takes note that a version has been written, and thins the store if it has grown too large.
+    pub fn note_written(&mut self, length: usize, store: &Store) {
+        self.unmeasured_room = self.unmeasured_room.saturating_sub(length as u64);
+        if self.unmeasured_room == 0 {
+            let size = self.thin(store);
+            self.unmeasured_room = self.bytes.saturating_sub(size).min(self.bytes / PARTS);
+            if size > self.bytes {
+                self.unmeasured_room = self.bytes / PARTS;
+            }
+        }
+    }
+
+    /// Returns the size of the store once it has been thinned.
+    fn thin(&self, store: &Store) -> u64 {
+        let length = |path: &Path| store.files.metadata(path).map_or(0, |it| it.length);
+        let size_of = |version: &Version| length(&version.path) + length(&version.screen_path());
+        let games: Vec<_> = store.game_ids().map(|id| store.versions_in_folder(id)).collect();
+        let mut size: u64 = games.iter().flatten().map(size_of).sum();
+        if size <= self.bytes {
+            return size;
+        }
+        let mut spare: Vec<&Version> = games.iter().flat_map(|it| spare_versions(it)).collect();
+        spare.sort_by_key(|version| version.date);
+        for version in spare {
+            if size <= self.bytes - self.bytes / PARTS {
+                break;
+            }
+            let freed = size_of(version);
+            if store.remove(version).is_ok() {
+                size = size.saturating_sub(freed);
+            }
+        }
+        size
+    }
+}
+
+/// Those of one game's versions that may be thinned. `versions` has the newest first.
+fn spare_versions(versions: &[Version]) -> Vec<&Version> {
+    let points: Vec<&Version> = versions.iter().filter(|it| it.kind.is_resume_point()).collect();
+    let protected = [
+        versions.first(),
+        versions.iter().rev().max_by_key(|version| version.played),
+        points.first().copied(),
+        points.iter().copied().rev().max_by_key(|point| point.played),
+        real_play_first(points.clone()).first().copied(),
+    ];
+    let mut continued = Vec::new();
+    let mut spare = Vec::new();
+    for version in versions {
+        let is_spare = match &version.kind {
+            VersionKind::Left | VersionKind::BeforeLoad | VersionKind::AfterReset => true,
+            VersionKind::Slot(_) | VersionKind::Undone | VersionKind::Tape(_) => false,
+            // A disk is the last copy of what was saved to it, unless play has gone on from it.
+            VersionKind::Disk(disk) => {
+                let is_continued = version.digest.is_some_and(|own| continued.contains(&own));
+                continued.extend(disk.parent.filter(|_| !disk.is_unfinished));
+                is_continued
+            }
+        };
+        if is_spare && !protected.contains(&Some(version)) {
+            spare.push(version);
+        }
+    }
+    spare
+}

@@ -1,0 +1,95 @@
+//! Keeps what programs write to disks. The image that the user opened is never changed.
+
+use anyhow::Result;
+
+use super::outbox::{ChainHandle, Outbox, Parcel};
+use crate::emulator::State;
+use crate::formats::{digest, disks};
+use crate::hardware::disk::Disk;
+use crate::store::files;
+use crate::store::identity::disk_id;
+use crate::store::version::{VersionKind, WrittenDisk};
+
+#[derive(Default)]
+pub struct WrittenDisks(Vec<FollowedDisk>);
+
+struct FollowedDisk {
+    /// The disk as it was last kept, or as it arrived.
+    last: Disk,
+    /// Whether `last` was kept while the drive was at work, and so is to be kept again afterwards.
+    is_unfinished: bool,
+    chain: ChainHandle,
+    /// The digest of the disk as it arrived, once that has been worked out.
+    parent: Option<Option<u64>>,
+}
+
+impl FollowedDisk {
+    fn new(disk: Disk) -> Self {
+        Self { last: disk, is_unfinished: false, chain: ChainHandle::default(), parent: None }
+    }
+}
+
+impl WrittenDisks {
+    /// Takes the disks of `state` as they stand, as ones that need no keeping. A disk that is just as
+    /// it was last kept goes on in its chain, and any other starts a new one.
+    pub fn start_from(&mut self, state: &State) {
+        self.0.retain(|followed| state.written_disks().any(|disk| *disk == followed.last));
+        for disk in state.written_disks() {
+            if self.0.iter().all(|followed| followed.last != *disk) {
+                self.0.push(FollowedDisk::new(disk.clone()));
+            }
+        }
+    }
+
+    /// Puts each disk that has been written to since the last call in the outbox.
+    pub fn collect(&mut self, state: &State, outbox: &mut Outbox) {
+        for disk in state.written_disks() {
+            let is_in_drive = state.machine().disk().is_some_and(|it| it.origin == disk.origin);
+            let is_unfinished = is_in_drive && state.machine().is_using_drive();
+            let followed = match self.0.iter().position(|it| it.last.origin == disk.origin) {
+                Some(index) => {
+                    let followed = &mut self.0[index];
+                    if followed.last == *disk && (is_unfinished || !followed.is_unfinished) {
+                        continue;
+                    }
+                    followed
+                }
+                None => {
+                    self.0.push(FollowedDisk {
+                        parent: Some(None),
+                        ..FollowedDisk::new(disk.clone())
+                    });
+                    self.0.last_mut().expect("a disk has just been added")
+                }
+            };
+            let parent = *followed.parent.get_or_insert_with(|| digest_of(&followed.last));
+            followed.last = disk.clone();
+            followed.is_unfinished = is_unfinished;
+            let was_blank = disk_id(disk.origin).is_none();
+            let kind = WrittenDisk { was_blank, is_unfinished, parent };
+            let parcel = parcel_of(disk, kind, state, outbox);
+            outbox.put(&mut followed.chain, parcel);
+        }
+    }
+}
+
+fn digest_of(disk: &Disk) -> Option<u64> {
+    let (bytes, _) = disks::write(disk, disks::exact_format(disk)).ok()?;
+    Some(digest(&bytes))
+}
+
+fn parcel_of(disk: &Disk, kind: WrittenDisk, state: &State, outbox: &Outbox) -> Result<Parcel> {
+    let format = disks::exact_format(disk);
+    let (bytes, _) = disks::write(disk, format)?;
+    let mut parcel = outbox.parcel(state, VersionKind::Disk(kind), format.extension(), bytes);
+    parcel.programs = disks::programs(disk);
+    match disk_id(disk.origin) {
+        Some(id) => {
+            parcel.version.game = id;
+            parcel.image = state.play().side().filter(|side| side.id == id).cloned();
+        }
+        // A blank disk has no image to open next time, so the user gets a file of it.
+        None => parcel.copy_name = Some(files::stem_of_game(state.play().game().map(|it| &**it))),
+    }
+    Ok(parcel)
+}

@@ -1,0 +1,124 @@
+//! Keeps what a player makes, as they play: resume points, written disks and saved tapes. It also
+//! saves in slots and loads versions when it is asked to.
+//!
+//! The keeper looks at the machine once a tick, and at each jump in the emulator's log. Just before
+//! a jump it keeps whatever would be lost. Just after one it starts new chains of versions, so that
+//! nothing which happens from then on can replace what was kept.
+
+mod disks;
+mod loading;
+mod outbox;
+mod resume;
+mod tapes;
+
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+
+use disks::WrittenDisks;
+use loading::Undo;
+pub use loading::Undone;
+use outbox::Outbox;
+use resume::ResumePoints;
+use tapes::SavedTapes;
+
+use super::Store;
+use crate::emulator::{Jump, JumpCause};
+use crate::session::Session;
+
+/// A disk is kept as soon as its drive is idle, or this often if it never is. A write that has
+/// failed is tried again this often.
+const LONGEST_DELAY: Duration = Duration::from_secs(2);
+
+pub struct Keeper {
+    outbox: Outbox,
+    disks: WrittenDisks,
+    tapes: SavedTapes,
+    resume_points: ResumePoints,
+    undo: Option<Undo>,
+    /// When everything was last written, or tried.
+    last_full_pass: Duration,
+}
+
+impl Keeper {
+    /// Starts to keep a session's play. `folder` gets a copy of each saved tape and each blank disk.
+    pub fn start(
+        store: Store,
+        budget: u64,
+        folder: PathBuf,
+        wall_clock: fn() -> SystemTime,
+        session: &mut Session,
+    ) -> Self {
+        session.emulator.log_jumps();
+        let mut disks = WrittenDisks::default();
+        disks.start_from(&session.emulator);
+        Self {
+            outbox: Outbox::new(store, budget, folder, wall_clock),
+            disks,
+            tapes: SavedTapes::default(),
+            resume_points: ResumePoints::default(),
+            undo: None,
+            last_full_pass: Duration::ZERO,
+        }
+    }
+
+    pub fn store(&self) -> &Store {
+        self.outbox.store()
+    }
+
+    /// Keeps whatever is due. `now` counts from any fixed time.
+    pub fn tick(&mut self, now: Duration, session: &mut Session) {
+        let is_full_pass = now >= self.last_full_pass + LONGEST_DELAY;
+        if is_full_pass {
+            self.last_full_pass = now;
+            self.outbox.retry_failures();
+        }
+        self.collect(is_full_pass, session);
+        self.outbox.write(&mut session.reports);
+    }
+
+    /// Keeps all that the machine has written so far, as before the versions are listed.
+    pub fn catch_up(&mut self, session: &mut Session) {
+        self.collect(true, session);
+        self.outbox.write(&mut session.reports);
+    }
+
+    /// Keeps everything, with a resume point, since the program may be about to end. Play can go on.
+    pub fn finish(&mut self, session: &mut Session) -> Result<()> {
+        self.collect(true, session);
+        self.resume_points.keep(&session.emulator, None, &mut self.outbox);
+        self.outbox.finish(&mut session.reports)
+    }
+
+    /// Puts all that is new in the outbox. A disk whose drive is at work is left out, unless
+    /// `includes_unfinished`.
+    fn collect(&mut self, includes_unfinished: bool, session: &mut Session) {
+        for jump in session.emulator.take_jumps() {
+            self.follow_jump(&jump);
+        }
+        let emulator = &session.emulator;
+        self.tapes.collect(emulator, &mut self.outbox);
+        if emulator.playback().is_some() {
+            // What a recording writes to its disk is not the player's work.
+            self.disks.start_from(emulator);
+        } else if includes_unfinished || !emulator.machine().is_using_drive() {
+            self.disks.collect(emulator, &mut self.outbox);
+        }
+    }
+
+    fn follow_jump(&mut self, Jump { cause, before, after }: &Jump) {
+        self.tapes.collect(before, &mut self.outbox);
+        self.tapes.start_from(after);
+        self.disks.collect(before, &mut self.outbox);
+        self.disks.start_from(after);
+        match cause {
+            JumpCause::Restart | JumpCause::Snapshot => {
+                self.resume_points.keep(before, Some(*cause), &mut self.outbox);
+                self.resume_points = ResumePoints::default();
+            }
+            JumpCause::Rewind => self.resume_points.follow_rewind(after),
+            JumpCause::DiskChange => {}
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! Writes versions, and holds on to any that cannot be written until they can.
+//!
+//! Versions are put here in chains. Each version in a chain is later play from the one before, and
+//! so takes its place, but only once it is safely written. A chain belongs to one run, so nothing
+//! that another instance or an earlier run wrote is ever replaced.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use anyhow::{Error, Result};
+
+use crate::basic::Program;
+use crate::emulator::{GameFile, State};
+use crate::formats::{Screen, digest, has_extension};
+use crate::session::{Event, Reports};
+use crate::store::budget::Budget;
+use crate::store::catalogue::time_played;
+use crate::store::transfer::report_saved_programs;
+use crate::store::version::{Version, VersionKind};
+use crate::store::versions::NewVersion;
+use crate::store::{Store, files};
+
+/// A version on its way to the store.
+pub struct Parcel {
+    pub version: NewVersion,
+    /// The game that was being played.
+    pub game: Option<Arc<GameFile>>,
+    /// The file of the disk that the version is a copy of, if that is known.
+    pub image: Option<Arc<GameFile>>,
+    /// The name, with no extension, of a copy to put in the user's own folder.
+    pub copy_name: Option<String>,
+    /// The BASIC programs that the version holds.
+    pub programs: Vec<Program>,
+}
+
+/// Names a chain of versions. The default one is a chain that has yet to be started.
+#[derive(Default)]
+pub struct ChainHandle(Option<usize>);
+
+#[derive(Default)]
+struct Chain {
+    waiting: Option<Parcel>,
+    /// The versions that the next one is to replace.
+    written: Vec<Version>,
+    /// The copy in the user's folder, with the digest of what was last written to it.
+    copy: Option<(PathBuf, u64)>,
+    /// Whether the last try failed. The user is told only of the first failure in a row.
+    is_failing: bool,
+}
+
+pub struct Outbox {
+    store: Store,
+    budget: Budget,
+    folder: PathBuf,
+    wall_clock: fn() -> SystemTime,
+    chains: Vec<Chain>,
+    /// The chains to write at the next call of `write`, in order.
+    due: Vec<usize>,
+    /// The reasons why versions could not even be made.
+    errors: Vec<Error>,
+}
+
+impl Outbox {
+    pub fn new(store: Store, budget: u64, folder: PathBuf, wall_clock: fn() -> SystemTime) -> Self {
+        let budget = Budget::new(budget);
+        let (chains, due, errors) = Default::default();
+        Self { store, budget, folder, wall_clock, chains, due, errors }
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
+    /// Makes a parcel of a file's bytes, for the game that is running in `state`.
+    pub fn parcel(
+        &self,
+        state: &State,
+        kind: VersionKind,
+        extension: &'static str,
+        bytes: Vec<u8>,
+    ) -> Parcel {
+        let has_own_screen = !matches!(kind, VersionKind::Disk(_) | VersionKind::Tape(_));
+        let version = NewVersion {
+            game: state.play().running_id(),
+            kind,
+            date: (self.wall_clock)(),
+            played: time_played(state.play()),
+            extension,
+            bytes,
+            screen: (!has_own_screen).then(|| Screen::of_snapshot(&state.machine().snapshot())),
+        };
+        let game = state.play().game().cloned();
+        Parcel { version, game, image: None, copy_name: None, programs: Vec::new() }
+    }
+
+    /// Adds a version to a chain, or else notes why it could not be made.
+    pub fn put(&mut self, handle: &mut ChainHandle, parcel: Result<Parcel>) {
+        let parcel = match parcel {
+            Ok(parcel) => parcel,
+            Err(error) => return self.errors.push(error),
+        };
+        let index = *handle.0.get_or_insert(self.chains.len());
+        if index == self.chains.len() {
+            self.chains.push(Chain::default());
+        }
+        self.chains[index].waiting = Some(parcel);
+        self.due.push(index);
+    }
+
+    /// Has the next `write` try again the versions that could not be written.
+    pub fn retry_failures(&mut self) {
+        let failed = self.chains.iter().enumerate().filter(|(_, chain)| chain.waiting.is_some());
+        self.due.splice(..0, failed.map(|(index, _)| index));
+    }
+
+    /// Writes each version that is due. A failure is a warning, and does not stop the others.
+    pub fn write(&mut self, reports: &mut Reports) {
+        for index in std::mem::take(&mut self.due) {
+            let outcome = self.write_chain(index, reports);
+            let was_failing =
+                std::mem::replace(&mut self.chains[index].is_failing, outcome.is_err());
+            if !was_failing {
+                reports.tolerate(outcome);
+            }
+        }
+        self.errors.drain(..).for_each(|error| reports.warn(error));
+    }
+
+    /// Tries once more to write everything, and says where the disks are kept. It is an error if
+    /// anything is still unwritten.
+    pub fn finish(&mut self, reports: &mut Reports) -> Result<()> {
+        self.due.clear();
+        let mut outcome = self.errors.pop().map_or(Ok(()), Err);
+        for index in 0..self.chains.len() {
+            let written = self.write_chain(index, reports);
+            outcome = outcome.and(written);
+        }
+        let newest = self.chains.iter().filter_map(|chain| chain.written.last());
+        for disk in newest.filter(|version| version.kind.is_copy_of_image()) {
+            reports.note(format_args!("the disk is kept as {}", disk.path.display()));
+        }
+        outcome
+    }
+
+    /// Writes a version that belongs to no chain, and so will never be replaced. Returns `None` if
+    /// the store had it already.
+    pub fn write_now(&mut self, parcel: &Parcel, reports: &mut Reports) -> Result<Option<Version>> {
+        let version = self.store.add(&parcel.version)?;
+        // A version whose game has no record is still offered, so this is only a warning.
+        let disk = parcel.version.kind.is_copy_of_image().then_some(parcel.version.game);
+        reports.tolerate(self.store.register(parcel.game.as_deref(), disk));
+        if let Some(image) = &parcel.image {
+            reports.tolerate(self.store.register(Some(image), None));
+        }
+        self.budget.note_written(parcel.version.bytes.len(), &self.store);
+        Ok(version)
+    }
+
+    fn write_chain(&mut self, index: usize, reports: &mut Reports) -> Result<()> {
+        let Some(mut parcel) = self.chains[index].waiting.take() else { return Ok(()) };
+        let written = self.write_now(&parcel, reports);
+        self.write_copy(index, &mut parcel, written.is_ok(), reports);
+        let chain = &mut self.chains[index];
+        match written {
+            Ok(Some(version)) => {
+                if parcel.version.kind.is_copy_of_image() {
+                    report_saved_programs(parcel.programs, &version.path, reports);
+                }
+                // A disk that is half written is no substitute for the last whole one.
+                let is_replaced =
+                    |old: &mut Version| !version.kind.is_unfinished() || old.kind.is_unfinished();
+                for old in chain.written.extract_if(.., is_replaced) {
+                    // An old version that cannot be removed only takes up room.
+                    let _ = self.store.remove(&old);
+                }
+                chain.written.push(version);
+                Ok(())
+            }
+            Ok(None) => Ok(()),
+            Err(error) => {
+                let what = match parcel.version.kind {
+                    VersionKind::Disk(_) => "what was saved to the disk",
+                    VersionKind::Tape(_) => "what was saved to tape",
+                    _ => "the resume point",
+                };
+                chain.waiting = Some(parcel);
+                Err(error.context(format!("{what} cannot be kept")))
+            }
+        }
+    }
+
+    /// Puts a copy of a parcel in the user's folder, if it is to have one, and tells the user.
+    fn write_copy(
+        &mut self,
+        index: usize,
+        parcel: &mut Parcel,
+        is_kept: bool,
+        reports: &mut Reports,
+    ) {
+        let Some(name) = parcel.copy_name.clone() else { return };
+        let is_tape = matches!(parcel.version.kind, VersionKind::Tape(_));
+        let old = self.chains[index].copy.clone().or_else(|| self.copy_of_parent(parcel, &name));
+        match self.replace_copy(old.clone(), &name, &parcel.version) {
+            Ok(path) => {
+                if old.is_none_or(|(old, _)| old != path) {
+                    let path = self.store.files.absolute(&path);
+                    reports.note(format_args!("saved as {}", path.display()));
+                }
+                if is_tape {
+                    reports.emit(Event::TapeSaved(Some(path.clone())));
+                }
+                report_saved_programs(parcel.programs.clone(), &path, reports);
+                self.chains[index].copy = Some((path, digest(&parcel.version.bytes)));
+                parcel.copy_name = None;
+            }
+            Err(_) if self.chains[index].is_failing => {}
+            Err(error) => {
+                reports.warn(error.context("SAVE could not write"));
+                if is_tape && is_kept {
+                    reports.emit(Event::TapeSaved(None));
+                }
+            }
+        }
+    }
+
+    /// The copy that an earlier run made of the blank disk from which a parcel's disk has come.
+    fn copy_of_parent(&self, parcel: &Parcel, name: &str) -> Option<(PathBuf, u64)> {
+        let VersionKind::Disk(disk) = parcel.version.kind else { return None };
+        let parent = disk.parent?;
+        let is_copy = |path: &PathBuf| {
+            let own_name = files::name(path);
+            own_name.starts_with(name)
+                && has_extension(&own_name, parcel.version.extension)
+                && self.holds(path, parent)
+        };
+        let paths = self.store.files.list(&self.folder).ok()?;
+        Some((paths.into_iter().find(is_copy)?, parent))
+    }
+
+    /// Writes a copy over the `old` one, if that is still as it was written, or else as a new file.
+    fn replace_copy(
+        &self,
+        old: Option<(PathBuf, u64)>,
+        name: &str,
+        NewVersion { extension, bytes, .. }: &NewVersion,
+    ) -> Result<PathBuf> {
+        let storage = self.store.files;
+        let old = old.filter(|(path, digest)| self.holds(path, *digest)).map(|(path, _)| path);
+        match old {
+            Some(old) if has_extension(&files::name(&old), extension) => {
+                storage.write(&old, bytes).map(|()| old)
+            }
+            _ => {
+                // A tape or a disk changes format if it gains something that its old one cannot hold.
+                let path = storage.write_new(&self.folder, name, extension, bytes)?;
+                old.iter().try_for_each(|old| storage.remove(old))?;
+                Ok(path)
+            }
+        }
+    }
+
+    fn holds(&self, path: &Path, wanted: u64) -> bool {
+        let storage = self.store.files;
+        storage.is_file(path) && storage.read(path).is_ok_and(|bytes| digest(&bytes) == wanted)
+    }
+}

@@ -1,0 +1,91 @@
+//! Keeps a snapshot of a game that has been played, as it is left, reset or loaded over.
+
+use std::io::Cursor;
+
+use anyhow::Result;
+
+use super::outbox::{ChainHandle, Outbox, Parcel};
+use crate::emulator::{GameKind, JumpCause, State};
+use crate::formats::{self, Format, Media};
+use crate::session::Reports;
+use crate::store::catalogue::can_resume;
+use crate::store::version::VersionKind;
+
+/// The resume points of one stretch of play, which has no reset or load in it.
+#[derive(Default)]
+pub struct ResumePoints {
+    chain: ChainHandle,
+    last: Option<LastKept>,
+}
+
+/// How far play had got when the last resume point was kept.
+struct LastKept {
+    clock: u64,
+    inputs: u64,
+    frames_played: u64,
+    has_left_game: bool,
+}
+
+impl ResumePoints {
+    /// Keeps a resume point, if the player has pressed anything since the last one. `jump` is what is
+    /// about to end this stretch of play, if anything is.
+    pub fn keep(&mut self, state: &State, jump: Option<JumpCause>, outbox: &mut Outbox) {
+        let play = state.play();
+        let Some(kind) = kind_to_keep(state, jump) else { return };
+        if state.is_booting() || play.inputs() == self.last.as_ref().map_or(0, |last| last.inputs) {
+            return;
+        }
+        // A program can reset the machine by itself, and what follows is not the same game going on.
+        let goes_on = |last: &LastKept| {
+            last.has_left_game == play.has_left_game() && last.frames_played <= play.frames_played()
+        };
+        if !self.last.as_ref().is_some_and(goes_on) {
+            self.chain = ChainHandle::default();
+        }
+        self.last = Some(LastKept {
+            clock: state.machine().clock(),
+            inputs: play.inputs(),
+            frames_played: play.frames_played(),
+            has_left_game: play.has_left_game(),
+        });
+        // The player did not ask for this snapshot, so its warnings would only puzzle them.
+        let parcel = snapshot_parcel(state, kind, outbox, &mut Reports::default());
+        outbox.put(&mut self.chain, parcel);
+    }
+
+    /// Starts a new chain if a rewind has gone back past the last resume point.
+    pub fn follow_rewind(&mut self, state: &State) {
+        if self.last.as_ref().is_some_and(|last| state.machine().clock() <= last.clock) {
+            *self = Self::default();
+        }
+    }
+}
+
+fn kind_to_keep(state: &State, jump: Option<JumpCause>) -> Option<VersionKind> {
+    let game = state.play().game().map(|game| &**game);
+    let is_load = jump == Some(JumpCause::Snapshot);
+    if can_resume(game) {
+        Some(match (state.play().has_left_game(), is_load) {
+            (true, _) => VersionKind::AfterReset,
+            (false, true) => VersionKind::BeforeLoad,
+            (false, false) => VersionKind::Left,
+        })
+    } else {
+        let is_basic = game.is_none_or(|game| game.kind == GameKind::Listing);
+        (is_load && is_basic).then_some(VersionKind::BeforeLoad)
+    }
+}
+
+pub fn snapshot_parcel(
+    state: &State,
+    kind: VersionKind,
+    outbox: &Outbox,
+    reports: &mut Reports,
+) -> Result<Parcel> {
+    let media = Media::Snapshot(state.machine().snapshot().into());
+    let mut file = Cursor::new(Vec::new());
+    for warning in formats::write(&media, Format::Szx, &mut file)? {
+        reports.warn(anyhow::Error::msg(warning));
+    }
+    Ok(outbox.parcel(state, kind, Format::Szx.extension(), file.into_inner()))
+}

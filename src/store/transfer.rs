@@ -1,0 +1,164 @@
+//! Opening, saving and recording by path. Scripts and the app both do these, in the same way.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::files::{self, Files, look_for_tr_dos, write_media};
+use super::{Store, read_game};
+use crate::basic::{Program, listing};
+use crate::emulator::{GameFile, GameKind};
+use crate::firmware::program;
+use crate::formats::{Format, Media, disks, png};
+use crate::hardware::machine::Hardware;
+use crate::session::{CaptureKind, Event, MediaFile, OpenMode, Reports, SavedProgram, Session};
+use crate::text::diagnostics::InFile;
+
+/// Opens a file of any kind. If it cannot be used, nothing changes.
+pub fn open(files: Files, path: &Path, mode: OpenMode, session: &mut Session) -> Result<()> {
+    let file = read_game(files, path, &mut session.reports)?;
+    open_read(files, file, mode, session)
+}
+
+/// Opens a file that has been read. For a player, a disk image gives way to its newest written copy.
+pub fn open_read(
+    files: Files,
+    mut file: MediaFile,
+    mode: OpenMode,
+    session: &mut Session,
+) -> Result<()> {
+    if file.media.may_use_tr_dos() {
+        look_for_tr_dos(files, Some(&file.file.path), session);
+    }
+    let store = session.data_folder.as_deref().map(|folder| Store::new(files, folder));
+    let running = session.emulator.play().game().map(|game| files::stem(&game.path));
+    let mut copy = None;
+    if let Some(store) = &store {
+        if session.has_player {
+            copy = store.swap_for_newest_copy(&mut file, running, &mut session.reports);
+        } else {
+            store.mention_newest_copy(&file, &mut session.reports);
+        }
+    }
+    let disk = if let Media::Disk(disk) = &file.media { Some(disk.clone()) } else { None };
+    session.open(file, mode)?;
+    // A disk that has been written to in this run goes back in the drive as it was taken out.
+    if let Some(copy) = copy
+        && session.emulator.machine().disk() == disk.as_ref()
+    {
+        let copy = copy.display();
+        session.reports.note(format_args!("using {copy}, which has what was saved to this disk"));
+        session.reports.emit(Event::KeptDiskInserted);
+    }
+    Ok(())
+}
+
+impl Store {
+    /// If a file is a disk image that has been written to, puts its newest copy in its place, and
+    /// returns the path of that. `running` is the name of the game that is running, if any.
+    pub fn swap_for_newest_copy(
+        &self,
+        MediaFile { file, media }: &mut MediaFile,
+        running: Option<String>,
+        reports: &mut Reports,
+    ) -> Option<PathBuf> {
+        let Media::Disk(disk) = media else { return None };
+        let copies = self.copies_of(file, disk, running.as_slice());
+        let (version, Media::Disk(mut copy)) = self.read_first_intact(&copies, reports)? else {
+            return None;
+        };
+        copy.origin = disk.origin;
+        copy.is_written = true;
+        *disk = copy;
+        Some(version.path.clone())
+    }
+
+    /// If a file is a disk image that has been written to, says where its newest copy is.
+    pub fn mention_newest_copy(
+        &self,
+        MediaFile { file, media }: &MediaFile,
+        reports: &mut Reports,
+    ) {
+        if let Media::Disk(disk) = media
+            && let Some(newest) = self.copies_of(file, disk, &[]).first()
+        {
+            reports.note(format_args!(
+                "{}: a newer version of this disk, with what was saved to it in play, is {}",
+                file.path.display(),
+                newest.path.display()
+            ));
+        }
+    }
+}
+
+pub fn insert_blank_disk(files: Files, session: &mut Session) -> Result<()> {
+    if session.emulator.machine().model().hardware == Hardware::Pentagon {
+        look_for_tr_dos(files, None, session);
+    }
+    session.insert_blank_disk()
+}
+
+/// Writes the screen, the machine, the BASIC program, the disk or what SAVE has written, as `format` says.
+pub fn save(files: Files, path: &Path, format: Format, session: &mut Session) -> Result<()> {
+    let emulator = &session.emulator;
+    if let Some(game) = emulator.play().game()
+        && game.kind == GameKind::Listing
+        && is_same_file(files, game, path)
+        && listing::has_comments_or_labels(&files.read_loose_text(path)?)
+    {
+        let reason = "this is the listing that is open, and saving over it would lose its comments \
+                      or labels; give another name";
+        bail!(InFile::new(path).says(reason));
+    }
+    let media = match format {
+        Format::Png => return files.write(path, &png::write(&session.next_picture())?),
+        Format::Bas => {
+            let program = program::in_snapshot(&emulator.machine().snapshot());
+            Media::Program(program.context("there is no BASIC program in memory")?)
+        }
+        _ if format.is_tape() => {
+            ensure!(emulator.saved().count() > 0, "SAVE has not written anything yet");
+            Media::Tape(emulator.saved().tape_from(0))
+        }
+        _ if format.disk_system().is_some() => {
+            Media::Disk(emulator.machine().disk().context("there is no disk in the drive")?.clone())
+        }
+        _ => Media::Snapshot(emulator.machine().snapshot().into()),
+    };
+    write_media(files, path, &media, format, &mut session.reports)?;
+    report_saved_programs(programs_in(&media), path, &mut session.reports);
+    Ok(())
+}
+
+/// Starts to capture sound, pictures or play in a file.
+pub fn record(files: Files, path: &Path, kind: CaptureKind, session: &mut Session) -> Result<()> {
+    let play = session.emulator.play();
+    if play.game().into_iter().chain(play.side()).any(|open| is_same_file(files, open, path)) {
+        bail!(InFile::new(path).says("this is the file that is being played; give another name"));
+    }
+    session.start_capture(kind, &|first| files.start_growing(path, first))
+}
+
+/// Whether writing to `path` would replace a file that is open, or the zip that holds it.
+fn is_same_file(files: Files, open: &GameFile, path: &Path) -> bool {
+    let open = files.canonical(files.container(&open.path));
+    open.is_some() && open == files.canonical(path)
+}
+
+/// The BASIC programs that are safe once `media` is in a file. One in a snapshot does not count,
+/// since a snapshot is only a moment to come back to.
+pub(super) fn programs_in(media: &Media) -> Vec<Program> {
+    match media {
+        Media::Tape(tape) => Program::on_tape(tape),
+        Media::Disk(disk) => disks::programs(disk),
+        Media::Program(program) => vec![program.clone()],
+        _ => Vec::new(),
+    }
+}
+
+/// Emits an event for each BASIC program that is now safe in the file at `path`.
+pub(super) fn report_saved_programs(programs: Vec<Program>, path: &Path, reports: &mut Reports) {
+    for Program { lines, .. } in programs {
+        reports.emit(Event::ProgramSaved(SavedProgram { lines, path: path.to_owned() }));
+    }
+}

@@ -1,0 +1,32 @@
+//! What a host can do. Each host states this, so that the app need not know which host it is in.
+
+use super::keys::KeyScheme;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Abilities {
+    pub keys: KeyScheme,
+    /// The app has a window or a terminal to itself, which it can size, draw a keyboard in and close.
+    pub owns_window: bool,
+    /// The host has a prompt at which the debugger can stop.
+    pub has_debugger: bool,
+    /// A game's file lies in a folder of the user's, which is worth browsing.
+    pub has_folders: bool,
+    /// The host shows buttons: on messages, and for rewinding, fast-forwarding and muting.
+    pub has_buttons: bool,
+    /// The user cannot reach our files, so the host hands them over as downloads.
+    pub has_downloads: bool,
+}
+
+impl Abilities {
+    /// What a window or a terminal can do.
+    pub const fn of_desktop(keys: KeyScheme) -> Self {
+        Self {
+            keys,
+            owns_window: true,
+            has_debugger: true,
+            has_folders: true,
+            has_buttons: false,
+            has_downloads: false,
+        }
+    }
+}
