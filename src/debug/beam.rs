@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
+use super::breakpoints::Breakpoints;
 use super::debugger::Debugger;
 use super::labels::Labels;
 use super::observer::{Move, Observer, Pace};
-use super::points::Points;
 use crate::hardware::machine::{
     Access, AccessKind, COLUMNS, Machine, Model, Picture, ROWS, SCREEN, Watch,
 };
@@ -48,7 +48,7 @@ pub fn place(time: u32, model: &Model) -> [isize; 2] {
 
 /// Follows a frame, and notes each write with the T-state at which its instruction ended.
 pub struct FrameWrites<'a> {
-    points: Points,
+    breakpoints: Breakpoints,
     labels: &'a Labels,
     watch: Arc<Watch>,
     /// The column and the line of each byte of the screen. An attribute has its cell's top line.
@@ -63,7 +63,8 @@ impl<'a> FrameWrites<'a> {
         let screens = screens.map(|value| (AccessKind::Write, value));
         // The ULA answers every even port.
         let ports = (0..=u16::MAX).step_by(2).map(|port| (AccessKind::Out, port));
-        let watch = Arc::new(Watch::of(screens.chain(ports).chain(debugger.points.uses(machine))));
+        let watch =
+            Arc::new(Watch::of(screens.chain(ports).chain(debugger.breakpoints.uses(machine))));
         let mut places = vec![[0; 2]; SCREEN.len()];
         for (line, column) in
             (0..8 * ROWS).rev().flat_map(|line| (0..COLUMNS).map(move |it| (line, it)))
@@ -72,8 +73,8 @@ impl<'a> FrameWrites<'a> {
                 places[usize::from(address - SCREEN.start)] = [8 * column as isize, line as isize];
             }
         }
-        let (points, labels) = (debugger.points.clone(), &*debugger.labels);
-        Self { points, labels, watch, places, border: None, writes: Vec::new() }
+        let (breakpoints, labels) = (debugger.breakpoints.clone(), &*debugger.labels);
+        Self { breakpoints, labels, watch, places, border: None, writes: Vec::new() }
     }
 
     /// A line for each colour, with its count.
@@ -145,7 +146,7 @@ impl Observer for FrameWrites<'_> {
                     self.writes.push((Written::Border, time, None));
                 }
             }
-            if self.points.touched(access, machine, self.labels).is_some() {
+            if self.breakpoints.touched(access, machine, self.labels).is_some() {
                 self.writes.push((Written::Watched, time, None));
             }
         }

@@ -5,10 +5,10 @@
 
 use std::sync::Arc;
 
+use super::breakpoints::{Breakpoints, Hit};
 use super::goal::{Goal, Progress};
 use super::labels::Labels;
 use super::observer::{Move, Observer, Pace, Stops};
-use super::points::{Hit, Points};
 use super::profile::Profile;
 use super::stopwatch::Stopwatch;
 use super::view;
@@ -27,7 +27,7 @@ pub enum Stop {
 #[derive(Default)]
 pub struct Debugger {
     pub labels: Arc<Labels>,
-    pub points: Points,
+    pub breakpoints: Breakpoints,
     pub profile: Option<Profile>,
     /// The trace's lines that the caller has not yet taken. `None` while tracing is off.
     pub trace: Option<String>,
@@ -40,24 +40,25 @@ pub struct Debugger {
     pub stopped_at: Option<u64>,
     progress: Option<Progress>,
     stop: Option<Stop>,
-    /// The addresses at which to be called, as of the last `aim`.
+    /// The addresses at which to be called, as of the last `set_goal`.
     stops: Option<Arc<Stops>>,
     watch: Option<Arc<Watch>>,
 }
 
 impl Debugger {
-    /// Makes a debugger with the same labels and only `points`, with which to search the past.
-    pub fn searching_for(&self, mut points: Points, machine: &Machine) -> Self {
-        points.keep_only_stops();
-        let mut searcher = Self { labels: Arc::clone(&self.labels), points, ..Self::default() };
-        searcher.aim(Some(Goal::Break), machine);
-        searcher.points.forget_samples();
+    /// Makes a debugger with the same labels and only `breakpoints`, with which to search the past.
+    pub fn searching_for(&self, mut breakpoints: Breakpoints, machine: &Machine) -> Self {
+        breakpoints.keep_only_stops();
+        let mut searcher =
+            Self { labels: Arc::clone(&self.labels), breakpoints, ..Self::default() };
+        searcher.set_goal(Some(Goal::Break), machine);
+        searcher.breakpoints.forget_samples();
         searcher
     }
 
-    /// Makes a searcher stop once its points have been sampled again, or go back to running freely.
+    /// Makes a searcher stop once its breakpoints have been sampled again, or go back to running freely.
     pub fn stop_at_next_sample(&mut self, is_wanted: bool, machine: &Machine) {
-        let goal = match (is_wanted, self.points.has_statement_samples()) {
+        let goal = match (is_wanted, self.breakpoints.has_statement_samples()) {
             (false, _) => Goal::Break,
             (true, true) => Goal::Statements(1),
             (true, false) => Goal::NextInstruction,
@@ -88,27 +89,33 @@ impl Debugger {
 
     /// Sets the goal of the next run, and works out which addresses and accesses it must check.
     /// With no goal nothing stops the run, not even a breakpoint.
-    pub fn aim(&mut self, goal: Option<Goal>, machine: &Machine) {
+    pub fn set_goal(&mut self, goal: Option<Goal>, machine: &Machine) {
         self.progress = goal.map(|goal| Progress::new(goal, machine));
         self.follow_changes(machine);
     }
 
-    /// Works those out again, after the points have been changed on the way to a goal.
+    /// Works those out again, after the breakpoints have been changed on the way to a goal.
     pub fn follow_changes(&mut self, machine: &Machine) {
-        self.watch =
-            self.heeds_breaks().then(|| self.points.watch(machine)).flatten().map(Arc::new);
+        self.watch = self
+            .checks_breakpoints()
+            .then(|| self.breakpoints.watch(machine))
+            .flatten()
+            .map(Arc::new);
         if let Some(profile) = self.running_profile() {
             profile.resume(machine);
         }
-        if self.heeds_breaks() {
-            self.points.start_sampling(machine, &self.labels);
+        if self.checks_breakpoints() {
+            self.breakpoints.start_sampling(machine, &self.labels);
         }
         self.find_stops();
     }
 
     fn find_stops(&mut self) {
-        let mut own =
-            if self.heeds_breaks() { self.points.addresses(&self.labels) } else { Vec::new() };
+        let mut own = if self.checks_breakpoints() {
+            self.breakpoints.addresses(&self.labels)
+        } else {
+            Vec::new()
+        };
         own.extend(self.stopwatch.iter().flat_map(Stopwatch::addresses));
         own.extend(self.progress.iter().flat_map(|progress| progress.goal.addresses()));
         if self.notes_failures || self.is_profiling() {
@@ -122,8 +129,8 @@ impl Debugger {
         self.stop.take()
     }
 
-    fn heeds_breaks(&self) -> bool {
-        self.progress.as_ref().is_some_and(|progress| progress.goal.heeds_breaks())
+    fn checks_breakpoints(&self) -> bool {
+        self.progress.as_ref().is_some_and(|progress| progress.goal.checks_breakpoints())
     }
 
     fn is_profiling(&self) -> bool {
@@ -139,7 +146,9 @@ impl Observer for Debugger {
     fn pace(&self) -> Pace {
         match &self.stops {
             _ if self.trace.is_some() => Pace::EveryStep,
-            _ if self.heeds_breaks() && self.points.needs_every_step() => Pace::EveryStep,
+            _ if self.checks_breakpoints() && self.breakpoints.needs_every_step() => {
+                Pace::EveryStep
+            }
             Some(stops) => Pace::At(Arc::clone(stops)),
             None => Pace::Never,
         }
@@ -173,8 +182,8 @@ impl Observer for Debugger {
         {
             self.failure.get_or_insert_with(|| view::next(machine, &self.labels, true));
         }
-        let hit =
-            (is_new && self.heeds_breaks()).then(|| self.points.reached(machine, &self.labels));
+        let hit = (is_new && self.checks_breakpoints())
+            .then(|| self.breakpoints.reached(machine, &self.labels));
         let is_at_goal =
             self.progress.as_mut().is_some_and(|it| it.is_reached_before(machine, is_new));
         self.stop = hit.flatten().map(Stop::Hit).or(is_at_goal.then_some(Stop::Goal));
@@ -206,8 +215,9 @@ impl Observer for Debugger {
         if is_at_goal {
             self.stopped_at = Some(machine.clock());
         }
-        let hit =
-            accesses.iter().find_map(|&access| self.points.touched(access, machine, &self.labels));
+        let hit = accesses
+            .iter()
+            .find_map(|&access| self.breakpoints.touched(access, machine, &self.labels));
         self.stop = hit.map(Stop::Hit).or(is_at_goal.then_some(Stop::Goal));
         self.stop.is_some()
     }

@@ -19,7 +19,7 @@ pub enum Expression {
     Text(Vec<u8>),
     Name(String),
     /// A name that says what kind it is, as in `label:value`.
-    Qualified(Kind, String),
+    Qualified(Namespace, String),
     /// An element of an array, a slice of a string, or a function of a cell of the screen.
     Element(String, Vec<Subscript>),
     /// An address with its bank, as in `3:0xC000`.
@@ -29,15 +29,15 @@ pub enum Expression {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum Namespace {
     Label,
     Variable,
     /// A register, or a built-in name such as `bank`.
     Machine,
 }
 
-const KINDS: [(&str, Kind); 3] =
-    [("label:", Kind::Label), ("var:", Kind::Variable), ("machine:", Kind::Machine)];
+const NAMESPACES: [(&str, Namespace); 3] =
+    [("label:", Namespace::Label), ("var:", Namespace::Variable), ("machine:", Namespace::Machine)];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Subscript {
@@ -174,7 +174,7 @@ impl<'a> Parser<'a> {
             return Ok(Expression::Unary(Unary::Peek, self.enclosed("]")?.into()));
         } else if self.take("\"") {
             return self.text();
-        } else if let Some(&(_, kind)) = KINDS.iter().find(|(sign, _)| self.take(sign)) {
+        } else if let Some(&(_, kind)) = NAMESPACES.iter().find(|(sign, _)| self.take(sign)) {
             let name = self.word();
             ensure!(!name.is_empty(), "a name is missing after the `:`");
             return Ok(Expression::Qualified(kind, name.to_owned()));

@@ -27,7 +27,7 @@ pub enum Goal {
     Out,
     /// Runs to the next BASIC statement that has no more than this many GO SUBs waiting.
     StatementWithin(usize),
-    /// Stops before the next instruction, once any points have been checked there.
+    /// Stops before the next instruction, once any breakpoints have been checked there.
     NextInstruction,
     /// Runs to an address.
     Reach(Address),
@@ -38,11 +38,11 @@ pub enum Goal {
 impl Goal {
     /// Whether breakpoints can stop a run with this goal. A count of instructions ignores them, so
     /// that `back N` exactly undoes `step N`.
-    pub fn heeds_breaks(self) -> bool {
+    pub fn checks_breakpoints(self) -> bool {
         !matches!(self, Self::Steps(_))
     }
 
-    pub fn is_of_basic(self) -> bool {
+    pub fn is_basic(self) -> bool {
         matches!(self, Self::Statements(_) | Self::StatementWithin(_))
     }
 
@@ -50,7 +50,7 @@ impl Goal {
     pub(super) fn addresses(self) -> Vec<u16> {
         match self {
             Self::Reach(Address { value: pc, .. }) | Self::Return { pc, .. } => vec![pc],
-            _ => interpreter::addresses().filter(|_| self.is_of_basic()).collect(),
+            _ => interpreter::addresses().filter(|_| self.is_basic()).collect(),
         }
     }
 }

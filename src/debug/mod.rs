@@ -2,7 +2,7 @@
 //! changes the machine.
 //!
 //! Every run has an [`Observer`], and [`Debugger`] is the one used for debugging. It stops a run at
-//! a breakpoint or a watchpoint (`point`), or when a step has gone far enough (`goal`). It works
+//! a breakpoint or a watchpoint (`breakpoint`), or when a step has gone far enough (`goal`). It works
 //! on machine code and on BASIC, which it follows by watching the ROM's interpreter.
 //!
 //! Results are values, such as [`Stop`], [`Hit`] and the rows of a [`Profile`]. `view` shows them,
@@ -10,6 +10,8 @@
 
 mod address;
 mod beam;
+mod breakpoint;
+mod breakpoints;
 mod calls;
 pub mod coverage;
 mod debugger;
@@ -19,8 +21,6 @@ mod goal;
 mod jumps;
 mod labels;
 mod observer;
-mod point;
-mod points;
 mod profile;
 mod register;
 mod scope;
@@ -37,15 +37,15 @@ mod when_hit;
 
 pub use address::Address;
 pub use beam::FrameWrites;
+pub use breakpoint::{Breakpoint, Target};
+pub use breakpoints::{Breakpoints, Hit};
 pub use calls::{Call, CallKind, CallStack};
 pub use debugger::{Debugger, Stop};
-pub use expression::{Expression, Kind};
+pub use expression::{Expression, Namespace};
 pub use goal::Goal;
 pub use jumps::LastJump;
 pub use labels::Labels;
 pub use observer::{Move, Observer, Pace, Stops};
-pub use point::{Point, Target};
-pub use points::{Hit, Points};
 pub use profile::Grouping;
 pub use register::Register;
 pub use scope::{BUILT_IN, MEMORY_SIZE, Scope, ensure_in_memory};

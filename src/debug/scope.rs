@@ -8,7 +8,7 @@ use std::cell::OnceCell;
 use anyhow::{Error, Result, anyhow, bail, ensure};
 
 use super::address::Address;
-use super::expression::{Binary, Expression, Kind, Subscript, Unary};
+use super::expression::{Binary, Expression, Namespace, Subscript, Unary};
 use super::labels::Labels;
 use super::register::Register;
 use super::value::{Index, Stored, Value};
@@ -105,7 +105,7 @@ impl<'a> Scope<'a> {
             Expression::Element(name, _) => {
                 !OF_A_CELL.iter().any(|it| it.eq_ignore_ascii_case(name))
             }
-            other => matches!(other, Expression::Qualified(Kind::Variable, _)),
+            other => matches!(other, Expression::Qualified(Namespace::Variable, _)),
         }
     }
 
@@ -126,7 +126,7 @@ impl<'a> Scope<'a> {
             Fault::Unknown(Expression::Element(name, _)) => {
                 anyhow!("BASIC has no array or string `{name}`")
             }
-            Fault::Unknown(Expression::Qualified(Kind::Variable, name)) => {
+            Fault::Unknown(Expression::Qualified(Namespace::Variable, name)) => {
                 anyhow!("BASIC has no variable `{name}`")
             }
             Fault::Unknown(name) => {
@@ -145,7 +145,9 @@ impl<'a> Scope<'a> {
     pub fn check(&self, expression: &Expression) -> Result<()> {
         let is_unknown = |part: &&Expression| match part {
             Expression::Name(name) => self.of_machine(name).is_none(),
-            Expression::Qualified(Kind::Label | Kind::Machine, _) => self.evaluate(part).is_err(),
+            Expression::Qualified(Namespace::Label | Namespace::Machine, _) => {
+                self.evaluate(part).is_err()
+            }
             _ => false,
         };
         let unknown = expression.parts().into_iter().find(is_unknown);
@@ -164,16 +166,16 @@ impl<'a> Scope<'a> {
                 let last = || self.variable(name).or_else(|| Stored::find(name, true, memory));
                 return value.or_else(|| Some(last()?.value())).ok_or(unknown);
             }
-            Expression::Qualified(Kind::Label, name) => {
+            Expression::Qualified(Namespace::Label, name) => {
                 self.labels.address_of(name).ok_or(unknown)?.value.into()
             }
-            Expression::Qualified(Kind::Machine, name) => {
+            Expression::Qualified(Namespace::Machine, name) => {
                 self.built_in(name, true).ok_or(unknown)?
             }
             Expression::Element(name, subscripts) if !self.is_only_basic(expression) => {
                 return self.of_cell(name, subscripts)?.ok_or(Fault::Subscript(expression));
             }
-            Expression::Qualified(Kind::Variable, _) | Expression::Element(..) => {
+            Expression::Qualified(Namespace::Variable, _) | Expression::Element(..) => {
                 return Ok(self.locate(expression)?.value());
             }
             Expression::Banked(_, inner) => self.number(inner)?,
@@ -265,7 +267,7 @@ impl<'a> Scope<'a> {
             Expression::Banked(bank, _) => Some(*bank),
             Expression::Name(name) if self.prefers_basic && self.has_variable(name) => None,
             Expression::Name(name) => self.of_machine(name)?.1,
-            Expression::Qualified(Kind::Label, name) => self.labels.address_of(name)?.bank,
+            Expression::Qualified(Namespace::Label, name) => self.labels.address_of(name)?.bank,
             Expression::Binary(binary, sides) => {
                 match (binary, sides.each_ref().map(|it| self.bank_of(it))) {
                     (Binary::Plus, [left, right]) => left.or(right),

@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use super::address::{Address, TOP_SLOT};
+use super::breakpoint::{Breakpoint, Site, Target};
+use super::breakpoints::Breakpoints;
 use super::disassembler::{self, Instruction};
 use super::labels::Labels;
-use super::point::{Point, Site, Target};
-use super::points::Points;
 use super::profile::{Grouping, Profile, Row};
 use super::register;
 use super::scope::MEMORY_SIZE;
@@ -199,8 +199,8 @@ pub fn go_subs(memory: &Memory) -> Option<String> {
     Some(interpreter::go_subs(memory)?.into_iter().map(line).collect())
 }
 
-/// Shows a point: its number, the command that set it, and any address.
-pub fn point(number: u32, point: &Point, site: &Site) -> String {
+/// Shows a breakpoint: its number, the command that set it, and any address.
+pub fn breakpoint(number: u32, breakpoint: &Breakpoint, site: &Site) -> String {
     let place = match site {
         Site::Instructions(starts) if starts.len() > MOST_PLACES => {
             format!("{} places", starts.len())
@@ -210,14 +210,16 @@ pub fn point(number: u32, point: &Point, site: &Site) -> String {
         }
         Site::Range(start, count) => format!("{start} to {}", start.plus((count - 1) as u16)),
         Site::Access(start) => start.to_string(),
-        Site::Line(line, _) if matches!(point.target, Target::Source(..)) => format!("line {line}"),
-        _ => return format!("{number}  {}", point.text),
+        Site::Line(line, _) if matches!(breakpoint.target, Target::Source(..)) => {
+            format!("line {line}")
+        }
+        _ => return format!("{number}  {}", breakpoint.text),
     };
-    format!("{number}  {}  ({place})", point.text)
+    format!("{number}  {}  ({place})", breakpoint.text)
 }
 
-pub fn points(points: &Points) -> String {
-    points.iter().map(|(number, it, site)| point(number, it, site) + "\n").collect()
+pub fn breakpoints(breakpoints: &Breakpoints) -> String {
+    breakpoints.iter().map(|(number, it, site)| breakpoint(number, it, site) + "\n").collect()
 }
 
 pub fn stopwatch(reading: Reading) -> String {

@@ -1,4 +1,4 @@
-//! What a point does when it is hit, if that is not simply to stop: it may let some hits pass, or
+//! What a breakpoint does when it is hit, if that is not simply to stop: it may let some hits pass, or
 //! log a message and carry on.
 
 use anyhow::{Context, Result};

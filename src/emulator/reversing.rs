@@ -7,7 +7,7 @@
 use super::runner::RunEnd;
 use super::timeline::Timeline;
 use crate::debug::{
-    CallStack, Debugger, Hit, LastJump, Move, Observer, Pace, Point, Points, Stop, Target,
+    Breakpoint, Breakpoints, CallStack, Debugger, Hit, LastJump, Move, Observer, Pace, Stop, Target,
 };
 use crate::firmware::interpreter;
 use crate::hardware::machine::{Access, Machine};
@@ -77,17 +77,17 @@ pub fn step_back(timeline: &mut Timeline, count: u64, may_go_on: &dyn Fn() -> bo
     undone
 }
 
-/// The last hit in a stretch, with its clock. A point that is sampled fires between two samples, so
+/// The last hit in a stretch, with its clock. A breakpoint that is sampled fires between two samples, so
 /// the run goes on to the first sample after the stretch, unless `now` comes first.
 fn last_hit(
     mut copy: Timeline,
     [end, now]: [u64; 2],
     searcher: &mut Debugger,
 ) -> Option<(Hit, u64)> {
-    searcher.points.forget_samples();
+    searcher.breakpoints.forget_samples();
     searcher.stopped_at = None;
     let within = hits(&mut copy, end, searcher).last();
-    if !searcher.points.has_samples() {
+    if !searcher.breakpoints.has_samples() {
         return within;
     }
     searcher.stop_at_next_sample(true, copy.machine());
@@ -99,7 +99,7 @@ fn last_hit(
         && searcher.stops_before(copy.machine())
     {
         stop = searcher.take_stop().filter(
-            |stop| matches!(stop, Stop::Hit(hit) if searcher.points.watched_variable(hit.number).is_some()),
+            |stop| matches!(stop, Stop::Hit(hit) if searcher.breakpoints.watched_variable(hit.number).is_some()),
         );
     }
     searcher.stop_at_next_sample(false, copy.machine());
@@ -117,17 +117,17 @@ pub fn return_to_last_hit(
         .find_map(|(copy, end)| last_hit(copy, [end, now], searcher))?;
     timeline.go_back_to(clock);
     step_back(timeline, hit.access.is_some().into(), &|| true);
-    if searcher.points.watched_variable(hit.number).is_some() {
+    if searcher.breakpoints.watched_variable(hit.number).is_some() {
         statements_back(timeline, 1, &|| true);
     }
     Some(hit)
 }
 
 pub fn statements_back(timeline: &mut Timeline, count: u64, may_go_on: &dyn Fn() -> bool) -> u64 {
-    let (mut points, blank) = (Points::default(), Debugger::default());
-    // A point with no names cannot fail.
-    let _ = points.add(Point::from(Target::Statement), timeline.machine(), &blank.labels);
-    let mut searcher = blank.searching_for(points, timeline.machine());
+    let (mut breakpoints, blank) = (Breakpoints::default(), Debugger::default());
+    // A breakpoint with no names cannot fail.
+    let _ = breakpoints.add(Breakpoint::from(Target::Statement), timeline.machine(), &blank.labels);
+    let mut searcher = blank.searching_for(breakpoints, timeline.machine());
     let starts = |(mut copy, end): (Timeline, u64)| {
         searcher.stopped_at = None;
         Vec::from_iter(hits(&mut copy, end, &mut searcher).map(|(_, clock)| clock))
@@ -182,7 +182,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::debug::{Expression, Goal, Point, Target};
+    use crate::debug::{Breakpoint, Expression, Goal, Target};
     use crate::emulator::{Command, Emulator, Options, Source, Stroke};
     use crate::firmware::rom::AMSTRAD_48;
     use crate::hardware::machine::{AccessKind, Key, Model};
@@ -207,7 +207,7 @@ mod tests {
 
     fn step(emulator: &mut Emulator, count: u64) {
         let mut debugger = Debugger::default();
-        debugger.aim(Some(Goal::Steps(count)), emulator.machine());
+        debugger.set_goal(Some(Goal::Steps(count)), emulator.machine());
         while emulator.run_observed(u64::MAX, &mut debugger) != RunEnd::Asked {}
     }
 
@@ -268,12 +268,12 @@ mod tests {
             let mut emulator = started(model, is_loading);
             let (mut plain, mut stepped, mut debugger) = (emulator.fork(), emulator.fork(), Debugger::default());
             for place in places {
-                let point = Point::from(place);
-                debugger.points.add(point, emulator.machine(), &debugger.labels).unwrap();
+                let breakpoint = Breakpoint::from(place);
+                debugger.breakpoints.add(breakpoint, emulator.machine(), &debugger.labels).unwrap();
             }
             (0..8).for_each(|_| plain.run_frame());
             let end = plain.machine().clock();
-            let searcher = || debugger.searching_for(debugger.points.clone(), plain.machine());
+            let searcher = || debugger.searching_for(debugger.breakpoints.clone(), plain.machine());
             let (mut quick, mut slow) = (searcher(), searcher());
             slow.start_profile(None, stepped.machine());
             let found: Vec<_> = hits(&mut emulator.timeline, end, &mut quick).collect();

@@ -84,7 +84,7 @@ proptest! {
             debugger.start_profile(None, emulator.machine());
             let mut stops = Vec::new();
             for &goal in &goals {
-                debugger.aim(Some(goal), emulator.machine());
+                debugger.set_goal(Some(goal), emulator.machine());
                 let asked = (0..4).any(|_| emulator.run_observed(u64::MAX, &mut debugger) == RunEnd::Asked);
                 stops.push((asked, emulator.machine().clock(), emulator.machine().cpu.registers()));
             }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::arguments::{address, after_words, bytes, file, number, spectrum_text};
 use crate::basic::LAST_LINE;
-use crate::debug::{Expression, Goal, Grouping, MEMORY_SIZE, Point, Target};
+use crate::debug::{Breakpoint, Expression, Goal, Grouping, MEMORY_SIZE, Target};
 use crate::formats::Format;
 use crate::hardware::machine::AccessKind;
 
@@ -17,7 +17,7 @@ const LAST_STATEMENT: u64 = 127;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum DebugStep {
-    Add(Point),
+    Add(Breakpoint),
     /// Deletes these breaks and watches, or with no numbers, all of them.
     Delete(Vec<u32>),
     Run(Goal),
@@ -46,7 +46,7 @@ pub enum DebugStep {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Question {
-    Points,
+    Breakpoints,
     Where,
     Disassemble(Option<Expression>, usize),
     Dump(Expression, usize),
@@ -88,11 +88,11 @@ impl DebugStep {
         match self {
             // Such a name may turn out to be a BASIC variable's.
             Self::LastWrite(Expression::Name(_))
-            | Self::Add(Point {
+            | Self::Add(Breakpoint {
                 target: Target::Access([AccessKind::Write], Expression::Name(_), 1),
                 ..
             }) => &[],
-            Self::Add(Point {
+            Self::Add(Breakpoint {
                 target: Target::Address(address) | Target::Access(_, address, _),
                 ..
             })
@@ -103,7 +103,7 @@ impl DebugStep {
                 std::slice::from_ref(address)
             }
             Self::TimeLaps(ends) => ends,
-            Self::Add(Point { target: Target::Range(ends), .. }) => &ends[..],
+            Self::Add(Breakpoint { target: Target::Range(ends), .. }) => &ends[..],
             _ => &[],
         }
     }
@@ -125,8 +125,8 @@ pub fn parse(name: &str, rest: &str) -> Result<Option<DebugStep>> {
     let words: Vec<&str> = rest.split_whitespace().collect();
     let choice = words.first().unwrap_or(&"").to_ascii_lowercase();
     Ok(Some(match (name, choice.as_str(), &words[..]) {
-        ("break" | "watch", ..) => return Ok(point(name, rest)?.map(Add)),
-        ("breaks", _, []) => Look(Points),
+        ("break" | "watch", ..) => return Ok(breakpoint(name, rest)?.map(Add)),
+        ("breaks", _, []) => Look(Breakpoints),
         ("delete", ..) => {
             let number = |word: &&str| Ok(number(word, "a number", u32::MAX.into())? as u32);
             Delete(words.iter().map(number).collect::<Result<_>>()?)
@@ -210,7 +210,7 @@ pub fn parse(name: &str, rest: &str) -> Result<Option<DebugStep>> {
     }))
 }
 
-fn point(name: &str, rest: &str) -> Result<Option<Point>> {
+fn breakpoint(name: &str, rest: &str) -> Result<Option<Breakpoint>> {
     let all_words: Vec<&str> = rest.split_whitespace().collect();
     let words = all_words.split(|word| word.eq_ignore_ascii_case("if")).next().unwrap_or_default();
     // A string in the condition keeps its spaces.
@@ -250,7 +250,7 @@ fn point(name: &str, rest: &str) -> Result<Option<Point>> {
         _ => return Ok(None),
     };
     let text = format!("{name} {}", all_words.join(" "));
-    Ok(Some(Point { condition, text, ..target.into() }))
+    Ok(Some(Breakpoint { condition, text, ..target.into() }))
 }
 
 /// Reads `FILE:LINE`. In `3:49152`, what comes before the colon is a bank.

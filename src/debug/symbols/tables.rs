@@ -16,7 +16,7 @@ use crate::hardware::machine::{BANK_LENGTH, BANKS_48K};
 /// The kinds of symbol in a CSPECTMAP that are not addresses: EQU, DEFL, and a structure's field.
 const CSPECT_CONSTANTS: [&str; 3] = ["01", "02", "04"];
 
-enum Entry<'a> {
+enum Record<'a> {
     Label(&'a str, Address),
     Constant(&'a str, u16),
     /// A CSPECTMAP's label, with its place in all the RAM.
@@ -33,38 +33,38 @@ pub fn is_comment(line: &str) -> bool {
 /// Returns the numbers of the lines that could not be understood.
 pub fn read(lines: &[(usize, &str)], labels: &mut Labels) -> Vec<usize> {
     let lines = lines.iter().filter(|(_, line)| !is_comment(line));
-    let entries: Vec<(usize, Option<Entry>)> =
-        lines.map(|&(number, line)| (number, entry(line))).collect();
+    let records: Vec<(usize, Option<Record>)> =
+        lines.map(|&(number, line)| (number, record(line))).collect();
     // For a 48K, each label's place is just its address, and says nothing of banks.
-    let has_banks = entries.iter().any(
-        |(_, it)| matches!(it, Some(Entry::Placed(_, value, place)) if u64::from(*value) != *place),
+    let has_banks = records.iter().any(
+        |(_, it)| matches!(it, Some(Record::Placed(_, value, place)) if u64::from(*value) != *place),
     );
     let mut unread = Vec::new();
-    for (number, entry) in entries {
-        match entry {
-            Some(Entry::Label(name, address)) => labels.add(name, address, false),
-            Some(Entry::Constant(name, value)) => labels.add(name, value.into(), true),
-            Some(Entry::Placed(name, value, place)) => {
+    for (number, record) in records {
+        match record {
+            Some(Record::Label(name, address)) => labels.add(name, address, false),
+            Some(Record::Constant(name, value)) => labels.add(name, value.into(), true),
+            Some(Record::Placed(name, value, place)) => {
                 let bank = u8::try_from(place / BANK_LENGTH as u64).ok().filter(|_| has_banks);
                 labels.add(&name.replace('@', "."), Address::assembled(value, bank), false);
             }
-            Some(Entry::SourceLine(file, number, address)) => {
+            Some(Record::SourceLine(file, number, address)) => {
                 let line = labels.source.line(file, number);
                 labels.source.add_compiled_line(address, line);
             }
-            Some(Entry::Other) => {}
+            Some(Record::Other) => {}
             None => unread.push(number),
         }
     }
     unread
 }
 
-fn entry(line: &str) -> Option<Entry<'_>> {
+fn record(line: &str) -> Option<Record<'_>> {
     let (line, comment) = line.split_once(';').unwrap_or((line, ""));
     let words: Vec<&str> = line.split_whitespace().take(5).collect();
     let special = match words[..] {
         ["DEF", name, number] => sdcc(name, number),
-        ["LOAD" | "FILE" | "ENDFILE", ..] if !line.contains('=') => Some(Entry::Other),
+        ["LOAD" | "FILE" | "ENDFILE", ..] if !line.contains('=') => Some(Record::Other),
         [address, place, kind, name] => cspect(address, place, kind, name),
         [address, name] => boriel(address, name).or_else(|| labels_list(address, name)),
         _ => None,
@@ -90,7 +90,7 @@ fn banked(value: u64, is_bank_0: bool) -> Option<Address> {
 }
 
 /// Parses a line such as `name EQU value` or `name = value`.
-fn definition<'a>(line: &'a str, comment: &str) -> Option<Entry<'a>> {
+fn definition<'a>(line: &'a str, comment: &str) -> Option<Record<'a>> {
     let is_gap = |character: char| character.is_whitespace() || ":=".contains(character);
     let words: Vec<&str> = line.split(is_gap).filter(|word| !word.is_empty()).take(4).collect();
     let (name, value) = match words[..] {
@@ -100,60 +100,60 @@ fn definition<'a>(line: &'a str, comment: &str) -> Option<Entry<'a>> {
     };
     // Only z88dk says what is an address. Any other tool's large number is just a number.
     let mut fields = comment.split(',').map(str::trim);
-    let entry = match (fields.next(), u16::try_from(value)) {
+    let record = match (fields.next(), u16::try_from(value)) {
         (Some("addr"), _) => {
             let is_bank_0 =
                 fields.nth(3).is_some_and(|it| it.ends_with("BANK_0") || it.ends_with("BANK_00"));
-            banked(value, is_bank_0).map(|address| Entry::Label(name, address))
+            banked(value, is_bank_0).map(|address| Record::Label(name, address))
         }
-        (Some(kind), Ok(value)) if kind.starts_with("const") => Some(Entry::Constant(name, value)),
-        (_, value) => value.ok().map(|value| Entry::Label(name, value.into())),
+        (Some(kind), Ok(value)) if kind.starts_with("const") => Some(Record::Constant(name, value)),
+        (_, value) => value.ok().map(|value| Record::Label(name, value.into())),
     };
-    Some(entry.unwrap_or(Entry::Other))
+    Some(record.unwrap_or(Record::Other))
 }
 
-fn sdcc<'a>(name: &'a str, number: &str) -> Option<Entry<'a>> {
-    let Some(address) = banked(value(number)?, false) else { return Some(Entry::Other) };
+fn sdcc<'a>(name: &'a str, number: &str) -> Option<Record<'a>> {
+    let Some(address) = banked(value(number)?, false) else { return Some(Record::Other) };
     let is_area = ["l__", "s__", ".__"].iter().any(|start| name.starts_with(start));
     Some(match Vec::from_iter(name.split('$'))[..] {
-        [name] if is_area => Entry::Constant(name, address.value),
-        [name] => Entry::Label(name, address),
-        ["C", file, line, ..] => Entry::SourceLine(file, line.parse().ok()?, address),
+        [name] if is_area => Record::Constant(name, address.value),
+        [name] => Record::Label(name, address),
+        ["C", file, line, ..] => Record::SourceLine(file, line.parse().ok()?, address),
         // A static function or variable has only this form, which starts with its module's name.
-        [module, name, ..] if module.starts_with('F') => Entry::Label(name, address),
-        _ => Entry::Other,
+        [module, name, ..] if module.starts_with('F') => Record::Label(name, address),
+        _ => Record::Other,
     })
 }
 
-fn cspect<'a>(address: &str, place: &str, kind: &str, name: &'a str) -> Option<Entry<'a>> {
+fn cspect<'a>(address: &str, place: &str, kind: &str, name: &'a str) -> Option<Record<'a>> {
     let (address, place, _) = (hex(address)?, hex(place)?, hex(kind)?);
     Some(match u16::try_from(address) {
-        Ok(value) if CSPECT_CONSTANTS.contains(&kind) => Entry::Constant(name, value),
-        Ok(value) => Entry::Placed(name, value, place),
-        Err(_) => Entry::Other,
+        Ok(value) if CSPECT_CONSTANTS.contains(&kind) => Record::Constant(name, value),
+        Ok(value) => Record::Placed(name, value, place),
+        Err(_) => Record::Other,
     })
 }
 
-fn boriel<'a>(address: &str, name: &'a str) -> Option<Entry<'a>> {
+fn boriel<'a>(address: &str, name: &'a str) -> Option<Record<'a>> {
     let value = u16::try_from(hex(address.strip_suffix(':')?)?).ok()?;
     let name = name.trim_start_matches('.');
-    Some(Entry::Label(name.strip_prefix("LABEL.").unwrap_or(name), value.into()))
+    Some(Record::Label(name.strip_prefix("LABEL.").unwrap_or(name), value.into()))
 }
 
 /// The slot is not given, so a bank is taken to be where a 128K usually has it.
-fn labels_list<'a>(place: &str, name: &'a str) -> Option<Entry<'a>> {
+fn labels_list<'a>(place: &str, name: &'a str) -> Option<Record<'a>> {
     let (bank, offset) = place.split_once(':')?;
     let offset = u16::try_from(hex(offset)?).ok()?;
     if bank.is_empty() {
-        return Some(Entry::Label(name, offset.into()));
+        return Some(Record::Label(name, offset.into()));
     }
     let bank = u8::try_from(hex(bank)?).ok()?;
     let slot = BANKS_48K.iter().position(|&usual| usual == usize::from(bank));
     let start = slot.map_or(TOP_SLOT, |slot| ((slot + 1) * BANK_LENGTH) as u16);
     let value = start + offset % BANK_LENGTH as u16;
     Some(if bank < BANKS {
-        Entry::Label(name, Address::assembled(value, Some(bank)))
+        Record::Label(name, Address::assembled(value, Some(bank)))
     } else {
-        Entry::Other
+        Record::Other
     })
 }

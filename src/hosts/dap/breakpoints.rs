@@ -12,7 +12,7 @@ use serde_json::{Value, from_value, json};
 use super::memory::address_at;
 use super::sources::{self, Resting, Sources};
 use crate::basic::LAST_LINE;
-use crate::debug::{Expression, HitCount, LogMessage, Point, Target, WhenHit};
+use crate::debug::{self, Expression, HitCount, LogMessage, Target, WhenHit};
 use crate::hardware::machine::AccessKind;
 use crate::session::Session;
 
@@ -150,7 +150,10 @@ impl Breakpoints {
         for wish in wishes {
             let is_kept = |it: &Entry| {
                 it.wish == wish
-                    && it.point.as_ref().is_ok_and(|&it| session.debugger.observer.points.has(it))
+                    && it
+                        .point
+                        .as_ref()
+                        .is_ok_and(|&it| session.debugger.observer.breakpoints.has(it))
             };
             let entry =
                 old.iter().position(is_kept).map(|place| old.swap_remove(place)).unwrap_or_else(
@@ -187,7 +190,7 @@ impl Breakpoints {
     /// Forgets those whose points the console's `delete` has taken. Returns an event's body for each.
     pub fn forget_deleted(&mut self, session: &Session) -> Vec<Value> {
         let is_deleted = |it: &mut Entry| {
-            it.point.as_ref().is_ok_and(|&it| !session.debugger.observer.points.has(it))
+            it.point.as_ref().is_ok_and(|&it| !session.debugger.observer.breakpoints.has(it))
         };
         let deleted = self.entries.extract_if(.., is_deleted);
         deleted.map(|entry| json!({ "reason": "removed", "breakpoint": entry.shown() })).collect()
@@ -209,18 +212,18 @@ impl Breakpoints {
 
 impl Entry {
     fn remove(&self, session: &mut Session) {
-        self.point.iter().for_each(|&number| session.debugger.observer.points.remove(number));
+        self.point.iter().for_each(|&number| session.debugger.observer.breakpoints.remove(number));
     }
 
     fn set(&mut self, sources: &Sources, session: &mut Session) {
         self.resting = None;
         let point = self.as_point(sources, session);
-        let added =
-            point.and_then(|point| session.debugger.add_point(point, session.emulator.machine()));
+        let added = point
+            .and_then(|point| session.debugger.add_breakpoint(point, session.emulator.machine()));
         self.point = added.map_err(|error| format!("{error:#}"));
     }
 
-    fn as_point(&mut self, sources: &Sources, session: &Session) -> Result<Point> {
+    fn as_point(&mut self, sources: &Sources, session: &Session) -> Result<debug::Breakpoint> {
         let Wish { name, number, column, accesses, condition, hit_condition, log_message } =
             &self.wish;
         let (target, text) = match &self.group {
@@ -260,7 +263,7 @@ impl Entry {
             log: given(log_message).map(LogMessage::parse).transpose()?,
         };
         let when_hit = (when_hit != WhenHit::default()).then(|| when_hit.into());
-        Ok(Point {
+        Ok(debug::Breakpoint {
             target,
             condition: given(condition).map(Expression::parse).transpose()?,
             when_hit,

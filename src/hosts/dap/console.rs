@@ -89,7 +89,7 @@ impl Adapter {
             self.run_to(Goal::Break, Purpose::Console, None, session);
         } else if session.debugger.has_stop() || has_moved && session.debugger.goal().is_some() {
             let is_of_basic =
-                session.debugger.goal().is_none_or(|it| it.is_of_basic() || it == Goal::Break);
+                session.debugger.goal().is_none_or(|it| it.is_basic() || it == Goal::Break);
             self.begin(if is_of_basic { Purpose::Step } else { Purpose::InstructionStep }, session);
         } else {
             // The step may have changed memory or a register.

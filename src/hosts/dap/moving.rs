@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::stack::Stopped;
 use super::{Adapter, State, THREAD};
-use crate::debug::{Address, Goal, Points, SourceLine, Target, source_view};
+use crate::debug::{Address, Breakpoints, Goal, SourceLine, Target, source_view};
 use crate::firmware::interpreter::{self, Event, Position};
 use crate::hosts::system::console;
 use crate::script::stop_in_words;
@@ -100,11 +100,11 @@ impl Adapter {
         let Session { debugger, emulator, .. } = session;
         if let State::Running(motion) = &mut self.state {
             motion.own_point =
-                target.and_then(|it| debugger.add_point(it.into(), emulator.machine()).ok());
+                target.and_then(|it| debugger.add_breakpoint(it.into(), emulator.machine()).ok());
         }
         // Breaks are heeded in every run of ours, so none has been missed.
         debugger.missed_breaks.forget();
-        debugger.set_off(goal, emulator);
+        debugger.resume(goal, emulator);
     }
 
     /// Starts a motion in place of any other.
@@ -123,7 +123,7 @@ impl Adapter {
         if let State::Running(Motion { own_point: Some(number), .. }) =
             std::mem::replace(&mut self.state, new)
         {
-            session.debugger.observer.points.remove(number);
+            session.debugger.observer.breakpoints.remove(number);
         }
     }
 
@@ -187,9 +187,9 @@ impl Adapter {
             console::is_undisturbed,
         );
         let Session { debugger, emulator, .. } = session;
-        let (mut points, labels) = (Points::default(), debugger.labels().clone());
+        let (mut points, labels) = (Breakpoints::default(), debugger.labels().clone());
         if movement == Movement::Reverse {
-            points = debugger.observer.points.clone();
+            points = debugger.observer.breakpoints.clone();
         } else {
             points.add(Target::Statement.into(), emulator.machine(), &labels)?;
             if labels.source.addresses().next().is_some() {
@@ -224,11 +224,11 @@ impl Adapter {
                 self.run_to(Goal::Steps(0), Purpose::Pause, None, session);
             }
             let State::Running(motion) = &self.state else { return };
-            let logged = std::mem::take(&mut session.debugger.observer.points.log);
+            let logged = std::mem::take(&mut session.debugger.observer.breakpoints.log);
             logged.into_iter().for_each(|line| self.client.say(line));
             match session.debugger.take_stop() {
                 Some(stop) => match motion.goal_after(stop, session) {
-                    Some(goal) => session.debugger.set_off(goal, &mut session.emulator),
+                    Some(goal) => session.debugger.resume(goal, &mut session.emulator),
                     None => {
                         let (purpose, own_point) = (motion.purpose, motion.own_point);
                         let hit = stop.hit.filter(|hit| Some(hit.number) != own_point);
@@ -263,7 +263,7 @@ impl Adapter {
             (_, Purpose::Pause) => "pause",
             _ => "step",
         };
-        let points = &session.debugger.observer.points;
+        let points = &session.debugger.observer.breakpoints;
         let is_watch = stop.hit.is_some_and(|hit| {
             hit.access.is_some() || points.watched_variable(hit.number).is_some()
         });

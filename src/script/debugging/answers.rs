@@ -23,7 +23,7 @@ pub fn answer(
     let (scope, observer) = (debugger.scope(machine), &debugger.observer);
     let memory = machine.memory();
     Ok(match question {
-        Question::Points => view::points(&observer.points),
+        Question::Breakpoints => view::breakpoints(&observer.breakpoints),
         Question::Where => {
             // These go with the messages, since scripts rely on what `where` prints.
             let more = source_view::stop(machine, labels, interpreter::event(machine).is_some());

@@ -15,7 +15,9 @@ use super::debug_step::{DebugStep, Question};
 use super::host::Host;
 use super::waiting::StepFailed;
 use crate::basic::stored;
-use crate::debug::{Expression, Goal, Hit, Point, Points, Stopwatch, Target, source_view, view};
+use crate::debug::{
+    Breakpoint, Breakpoints, Expression, Goal, Hit, Stopwatch, Target, source_view, view,
+};
 use crate::emulator::Command;
 use crate::firmware::interpreter::{self, Position};
 use crate::firmware::sysvars;
@@ -32,7 +34,7 @@ pub fn start(
     session: &mut Session,
     host: &dyn Host,
 ) -> Result<String> {
-    if let DebugStep::Add(Point { target: Target::Source(name, _), .. })
+    if let DebugStep::Add(Breakpoint { target: Target::Source(name, _), .. })
     | DebugStep::Look(Question::List(Some(Target::Source(name, _)))) = &step
     {
         debug_files.read_listing(Some(name), session, host)?;
@@ -40,22 +42,24 @@ pub fn start(
     let Session { emulator, debugger, reports, .. } = session;
     let machine = emulator.machine();
     match step {
-        DebugStep::Add(point) => {
+        DebugStep::Add(breakpoint) => {
             let mut lines = stored::lines(sysvars::program(machine.memory())).peekable();
-            if let Target::Line(wanted, _) = point.target
+            if let Target::Line(wanted, _) = breakpoint.target
                 && lines.peek().is_some()
                 && !lines.any(|line| line.number == wanted)
             {
                 reports.warn(anyhow!("the program in memory has no line {wanted}"));
             }
-            let target = names::watched(point.target, &debugger.scope(machine), machine, reports);
-            let number = debugger.add_point(Point { target, ..point }, machine)?;
-            if is_typed && let Some((point, site)) = debugger.observer.points.get(number) {
-                reports.log(Message::Plain(view::point(number, point, site)));
+            let target =
+                names::watched(breakpoint.target, &debugger.scope(machine), machine, reports);
+            let number = debugger.add_breakpoint(Breakpoint { target, ..breakpoint }, machine)?;
+            if is_typed && let Some((breakpoint, site)) = debugger.observer.breakpoints.get(number)
+            {
+                reports.log(Message::Plain(view::breakpoint(number, breakpoint, site)));
             }
         }
-        DebugStep::Delete(numbers) => delete(&mut debugger.observer.points, &numbers)?,
-        DebugStep::Run(goal) => debugger.set_off(goal, emulator),
+        DebugStep::Delete(numbers) => delete(&mut debugger.observer.breakpoints, &numbers)?,
+        DebugStep::Run(goal) => debugger.resume(goal, emulator),
         DebugStep::Back(count) => {
             let undone = debugger.step_back(count, emulator, || host.may_go_on());
             if undone < count && host.may_go_on() {
@@ -63,8 +67,8 @@ pub fn start(
             }
         }
         DebugStep::ReverseContinue => {
-            ensure!(!debugger.observer.points.is_empty(), "no break or watch is set");
-            let hit = search_back(debugger.observer.points.clone(), session, host)?;
+            ensure!(!debugger.observer.breakpoints.is_empty(), "no break or watch is set");
+            let hit = search_back(debugger.observer.breakpoints.clone(), session, host)?;
             session.debugger.stop_in_past(Some(hit), session.emulator.machine());
         }
         DebugStep::LastWrite(address) => last_write(address, session, host)?,
@@ -82,11 +86,11 @@ pub fn start(
             let depth = interpreter::go_subs(machine.memory()).context(NO_STACK)?.len();
             let depth =
                 depth.checked_sub(is_out.into()).context("no GO SUB is waiting to return")?;
-            debugger.set_off(Goal::StatementWithin(depth), emulator);
+            debugger.resume(Goal::StatementWithin(depth), emulator);
         }
         DebugStep::Until(address) => {
             let address = debugger.scope(machine).address(&address, 1)?;
-            debugger.set_off(Goal::Reach(address), emulator);
+            debugger.resume(Goal::Reach(address), emulator);
         }
         DebugStep::Call(address) => {
             let address = debugger.scope(machine).address(&address, 1)?;
@@ -137,19 +141,20 @@ pub fn start(
 }
 
 /// Deletes the breaks and watches with these numbers, or with no numbers, all of them.
-fn delete(points: &mut Points, numbers: &[u32]) -> Result<()> {
-    if let Some(number) = numbers.iter().find(|&&number| !points.has(number)) {
+fn delete(breakpoints: &mut Breakpoints, numbers: &[u32]) -> Result<()> {
+    if let Some(number) = numbers.iter().find(|&&number| !breakpoints.has(number)) {
         bail!("there is no break or watch {number}; `breaks` lists them");
     }
     if numbers.is_empty() {
-        points.clear();
+        breakpoints.clear();
     }
-    numbers.iter().for_each(|&number| points.remove(number));
+    numbers.iter().for_each(|&number| breakpoints.remove(number));
     Ok(())
 }
 
-fn search_back(points: Points, session: &mut Session, host: &dyn Host) -> Result<Hit> {
-    let found = session.debugger.search_back(points, &mut session.emulator, || host.may_go_on());
+fn search_back(breakpoints: Breakpoints, session: &mut Session, host: &dyn Host) -> Result<Hit> {
+    let found =
+        session.debugger.search_back(breakpoints, &mut session.emulator, || host.may_go_on());
     outcome_of_search(found, session, host)
 }
 
@@ -162,14 +167,14 @@ fn outcome_of_search<T>(found: Option<T>, session: &Session, host: &dyn Host) ->
 
 fn last_write(address: Expression, session: &mut Session, host: &dyn Host) -> Result<()> {
     let Session { emulator, debugger, reports, .. } = session;
-    let (machine, mut points) = (emulator.machine(), Points::default());
+    let (machine, mut breakpoints) = (emulator.machine(), Breakpoints::default());
     let target = Target::Access(&[AccessKind::Write], address, 1);
-    points.add(
+    breakpoints.add(
         names::watched(target, &debugger.scope(machine), machine, reports).into(),
         machine,
         debugger.labels(),
     )?;
-    let access = search_back(points, session, host)?.access;
+    let access = search_back(breakpoints, session, host)?.access;
     let machine = session.emulator.machine();
     let Some(access) = access else {
         session.debugger.stop_in_past(None, machine);

@@ -3,7 +3,7 @@
 use anyhow::anyhow;
 
 use crate::basic::stored;
-use crate::debug::{BUILT_IN, Expression, Kind, Labels, Register, Scope, Target};
+use crate::debug::{BUILT_IN, Expression, Labels, Namespace, Register, Scope, Target};
 use crate::firmware::sysvars;
 use crate::hardware::machine::{AccessKind, Machine};
 use crate::session::Reports;
@@ -56,7 +56,7 @@ pub fn note_hidden_variable(expression: &Expression, scope: &Scope, reports: &mu
 /// The register that `set` is to change, if it is one.
 pub fn register_in(target: &Expression) -> Option<Register> {
     match target {
-        Expression::Name(name) | Expression::Qualified(Kind::Machine, name) => {
+        Expression::Name(name) | Expression::Qualified(Namespace::Machine, name) => {
             Register::named(name)
         }
         _ => None,

@@ -18,10 +18,10 @@ pub fn report_stop(session: &mut Session) {
 /// The first line says why the machine has stopped, and any others say where.
 pub fn stop_in_words(Stop { hit, goal, is_before_change }: Stop, session: &Session) -> Vec<String> {
     let (machine, debugger) = (session.emulator.machine(), &session.debugger);
-    let (labels, points) = (debugger.labels(), &debugger.observer.points);
-    let prefers_basic = hit.is_some() || goal.is_some_and(|goal| goal.is_of_basic());
+    let (labels, breakpoints) = (debugger.labels(), &debugger.observer.breakpoints);
+    let prefers_basic = hit.is_some() || goal.is_some_and(|goal| goal.is_basic());
     let next = view::next(machine, labels, prefers_basic);
-    let mut lines = match (hit, hit.and_then(|hit| points.watched_variable(hit.number))) {
+    let mut lines = match (hit, hit.and_then(|hit| breakpoints.watched_variable(hit.number))) {
         (Some(Hit { number, access: Some(access) }), _) => {
             vec![
                 format!("Watch {number}: {}", view::access(access, machine.memory(), labels)),

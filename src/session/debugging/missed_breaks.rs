@@ -17,7 +17,7 @@ pub struct MissedBreaks {
     /// so one that is set now counts from the program's start.
     is_just_opened: bool,
     /// The clock from which each break or watch counts, by its number.
-    points: HashMap<u32, u64>,
+    breakpoints: HashMap<u32, u64>,
 }
 
 impl MissedBreaks {
@@ -32,8 +32,8 @@ impl MissedBreaks {
         }
     }
 
-    pub fn note_point(&mut self, number: u32, now: u64) {
-        self.points.insert(number, self.since.filter(|_| self.is_just_opened).unwrap_or(now));
+    pub fn note_breakpoint(&mut self, number: u32, now: u64) {
+        self.breakpoints.insert(number, self.since.filter(|_| self.is_just_opened).unwrap_or(now));
     }
 
     pub fn forget(&mut self) {
@@ -42,10 +42,11 @@ impl MissedBreaks {
 
     /// Goes back to the first break that was missed, if one was.
     pub fn look_back(&mut self, debugger: &Debugger, emulator: &mut Emulator) -> Option<Hit> {
-        let since = self.since.take().filter(|_| !debugger.points.is_empty())?;
-        let mut searcher = debugger.searching_for(debugger.points.clone(), emulator.machine());
+        let since = self.since.take().filter(|_| !debugger.breakpoints.is_empty())?;
+        let mut searcher = debugger.searching_for(debugger.breakpoints.clone(), emulator.machine());
         searcher.stopped_at = debugger.stopped_at;
-        let was_set = |hit: Hit, clock| self.points.get(&hit.number).is_some_and(|&at| at <= clock);
+        let was_set =
+            |hit: Hit, clock| self.breakpoints.get(&hit.number).is_some_and(|&at| at <= clock);
         emulator.return_to_first_hit(since, &mut searcher, was_set)
     }
 }

@@ -13,7 +13,7 @@ use anyhow::{Result, ensure};
 use missed_breaks::MissedBreaks;
 pub use variables::set_variable;
 
-use crate::debug::{self, Address, Debugger, Goal, Hit, Labels, Point, Points, Scope};
+use crate::debug::{self, Address, Breakpoint, Breakpoints, Debugger, Goal, Hit, Labels, Scope};
 use crate::emulator::{Command, Emulator};
 use crate::hardware::cpu::Registers;
 use crate::hardware::machine::Machine;
@@ -46,9 +46,9 @@ impl Controller {
 
     /// Changes the labels. Breaks and watches that were set by name move with their labels.
     pub fn set_labels(&mut self, labels: Labels, machine: &Machine) {
-        self.observer.points.follow(machine, &labels);
+        self.observer.breakpoints.follow(machine, &labels);
         self.observer.labels = Arc::new(labels);
-        self.aim(self.goal, machine);
+        self.set_goal(self.goal, machine);
     }
 
     /// The names that an expression can use.
@@ -68,9 +68,9 @@ impl Controller {
     }
 
     /// Sets a break or a watch, and returns its number.
-    pub fn add_point(&mut self, point: Point, machine: &Machine) -> Result<u32> {
-        let number = self.observer.points.add(point, machine, &self.observer.labels)?;
-        self.missed_breaks.note_point(number, machine.clock());
+    pub fn add_breakpoint(&mut self, breakpoint: Breakpoint, machine: &Machine) -> Result<u32> {
+        let number = self.observer.breakpoints.add(breakpoint, machine, &self.observer.labels)?;
+        self.missed_breaks.note_breakpoint(number, machine.clock());
         Ok(number)
     }
 
@@ -90,7 +90,7 @@ impl Controller {
     }
 
     /// Makes the frames that follow run to `goal`. A goal that is already met gives a stop at once.
-    pub fn set_off(&mut self, goal: Goal, emulator: &mut Emulator) {
+    pub fn resume(&mut self, goal: Goal, emulator: &mut Emulator) {
         let looks_back = goal == Goal::Break;
         let hit = looks_back.then(|| self.missed_breaks.look_back(&self.observer, emulator));
         self.missed_breaks.forget();
@@ -98,7 +98,7 @@ impl Controller {
             (hit @ Some(_), _) | (hit, Goal::Steps(0) | Goal::Statements(0)) => {
                 self.stop(hit, emulator.machine())
             }
-            (None, _) => self.aim(Some(goal), emulator.machine()),
+            (None, _) => self.set_goal(Some(goal), emulator.machine()),
         }
     }
 
@@ -153,13 +153,13 @@ impl Controller {
         }));
         // A break at the routine's first instruction has yet to have its turn.
         self.observer.stopped_at = None;
-        self.set_off(Goal::Return { pc: old.pc, sp: old.sp }, emulator);
+        self.resume(Goal::Return { pc: old.pc, sp: old.sp }, emulator);
         Ok(())
     }
 
     /// Gives up any goal, with no stop to report.
     pub fn give_up(&mut self, machine: &Machine) {
-        self.aim(None, machine);
+        self.set_goal(None, machine);
     }
 
     /// Undoes up to `count` instructions, stops there, and returns how many it has undone.
@@ -175,19 +175,19 @@ impl Controller {
         undone
     }
 
-    /// Goes back to the last time that one of `points` was hit, unless `go_on` calls it off.
+    /// Goes back to the last time that one of `breakpoints` was hit, unless `go_on` calls it off.
     pub fn search_back(
         &mut self,
-        points: Points,
+        breakpoints: Breakpoints,
         emulator: &mut Emulator,
         go_on: impl Fn() -> bool,
     ) -> Option<Hit> {
-        let mut searcher = self.observer.searching_for(points, emulator.machine());
+        let mut searcher = self.observer.searching_for(breakpoints, emulator.machine());
         emulator.return_to_last_hit(&mut searcher, go_on).inspect(|_| self.missed_breaks.forget())
     }
 
-    fn aim(&mut self, goal: Option<Goal>, machine: &Machine) {
+    fn set_goal(&mut self, goal: Option<Goal>, machine: &Machine) {
         self.goal = goal;
-        self.observer.aim(goal, machine);
+        self.observer.set_goal(goal, machine);
     }
 }

@@ -5,7 +5,7 @@ use emmy_dap_types::responses::SetVariableResponse;
 use emmy_dap_types::types::Variable;
 
 use super::fields::Field;
-use crate::debug::{Address, Expression, Kind, Register, Scope};
+use crate::debug::{Address, Expression, Namespace, Register, Scope};
 use crate::emulator::Command;
 use crate::hosts::dap::memory::reference_to;
 use crate::session::Session;
@@ -34,7 +34,7 @@ fn in_both_bases(value: u16, largest: u16) -> String {
 /// The register that an expression is, if it is no more than that.
 pub fn register_in(expression: &Expression, scope: &Scope) -> Option<Register> {
     match expression {
-        Expression::Qualified(Kind::Machine, name) => Register::named(name),
+        Expression::Qualified(Namespace::Machine, name) => Register::named(name),
         Expression::Name(_) => Register::named(scope.registers_in(expression).next()?),
         _ => None,
     }

@@ -1,4 +1,4 @@
-//! Breakpoints and watchpoints, which together are called points.
+//! Breakpoints and watchpoints, which together are called breakpoints.
 //!
 //! A breakpoint stops a run before an instruction or a BASIC statement. A watchpoint stops it after
 //! an access to memory or a port. Either may have a condition. Two kinds have no place, and are
@@ -17,7 +17,7 @@ use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
 use crate::hardware::machine::{Access, AccessKind, Machine, Memory};
 
-/// What a point is set on.
+/// What a breakpoint is set on.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Target {
     Address(Expression),
@@ -33,7 +33,7 @@ pub enum Target {
     Statement,
     /// The end of a BASIC program with any report other than "0 OK".
     Error,
-    /// The moment at which the point's condition becomes true.
+    /// The moment at which the breakpoint's condition becomes true.
     Anywhere,
     /// These kinds of access to a port, or to a number of bytes of memory from an address.
     Access(&'static [AccessKind], Expression, usize),
@@ -42,21 +42,21 @@ pub enum Target {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Point {
+pub struct Breakpoint {
     pub target: Target,
     pub condition: Option<Expression>,
     pub when_hit: Option<Box<WhenHit>>,
-    /// The command that set the point, as the user typed it.
+    /// The command that set the breakpoint, as the user typed it.
     pub text: String,
 }
 
-impl From<Target> for Point {
+impl From<Target> for Breakpoint {
     fn from(target: Target) -> Self {
         Self { target, condition: None, when_hit: None, text: String::new() }
     }
 }
 
-/// Where a point is, once its names have been looked up.
+/// Where a breakpoint is, once its names have been looked up.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Site {
     Instructions(Vec<Address>),
@@ -70,20 +70,20 @@ pub enum Site {
     EveryInstruction,
 }
 
-/// A point that has been set.
+/// A breakpoint that has been set.
 #[derive(Clone)]
-pub(super) struct Entry {
-    pub point: Point,
+pub(super) struct ActiveBreakpoint {
+    pub breakpoint: Breakpoint,
     pub site: Site,
-    /// Whether the address was given as the name of a routine in the BASIC ROM. The point must then
+    /// Whether the address was given as the name of a routine in the BASIC ROM. The breakpoint must then
     /// not fire in a 128K's other ROM, which has other code at that address.
     needs_basic_rom: bool,
-    /// A sampled point's last value and the one before, once it has been sampled.
+    /// A sampled breakpoint's last value and the one before, once it has been sampled.
     pub samples: Option<[Option<Value>; 2]>,
     hits: u64,
 }
 
-/// The event at which a point needs checking. Points are indexed by it, so that an event need not
+/// The event at which a breakpoint needs checking. Breakpoints are indexed by it, so that an event need not
 /// check them all.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Trigger {
@@ -96,8 +96,8 @@ pub(super) enum Trigger {
     Instruction,
 }
 
-fn site_of(point: &Point, scope: &Scope, labels: &Labels) -> Result<Site> {
-    Ok(match &point.target {
+fn site_of(breakpoint: &Breakpoint, scope: &Scope, labels: &Labels) -> Result<Site> {
+    Ok(match &breakpoint.target {
         Target::Address(address) => Site::Instructions(vec![scope.address(address, 1)?]),
         Target::Range(ends) => {
             let [first, last] = &**ends;
@@ -116,7 +116,7 @@ fn site_of(point: &Point, scope: &Scope, labels: &Labels) -> Result<Site> {
         Target::Access(_, address, count) => Site::Access(scope.address(address, *count)?),
         Target::Statement | Target::Variable(_) => Site::EveryStatement,
         Target::Anywhere => {
-            let mut parts = point.condition.iter().flat_map(Expression::parts);
+            let mut parts = breakpoint.condition.iter().flat_map(Expression::parts);
             if parts.any(|it| scope.is_only_basic(it)) {
                 Site::EveryStatement
             } else {
@@ -126,21 +126,22 @@ fn site_of(point: &Point, scope: &Scope, labels: &Labels) -> Result<Site> {
     })
 }
 
-impl Entry {
-    pub fn new(point: Point, machine: &Machine, labels: &Labels) -> Result<Self> {
+impl ActiveBreakpoint {
+    pub fn new(breakpoint: Breakpoint, machine: &Machine, labels: &Labels) -> Result<Self> {
         let scope = Scope::new(machine, labels);
-        let site = site_of(&point, &scope, labels)?;
-        let needs_basic_rom = matches!(&point.target, Target::Address(address)
+        let site = site_of(&breakpoint, &scope, labels)?;
+        let needs_basic_rom = matches!(&breakpoint.target, Target::Address(address)
             if address.names().iter().any(|name| labels.is_rom_routine(name)));
-        let entry = Self { point, site, needs_basic_rom, samples: None, hits: 0 };
-        let scope = if matches!(entry.site, Site::Access(_)) { scope.with_value(0) } else { scope };
-        entry
-            .point
+        let active = Self { breakpoint, site, needs_basic_rom, samples: None, hits: 0 };
+        let scope =
+            if matches!(active.site, Site::Access(_)) { scope.with_value(0) } else { scope };
+        active
+            .breakpoint
             .condition
             .iter()
-            .filter(|_| !entry.is_basic())
+            .filter(|_| !active.is_basic())
             .try_for_each(|it| scope.check(it))?;
-        Ok(entry)
+        Ok(active)
     }
 
     fn is_basic(&self) -> bool {
@@ -163,10 +164,10 @@ impl Entry {
         }]
     }
 
-    /// Every kind of access, at every address or port, that this point may have to see.
+    /// Every kind of access, at every address or port, that this breakpoint may have to see.
     pub fn uses(&self, has_paging: bool) -> Vec<(AccessKind, u16)> {
         let (Target::Access(kinds, _, count), Site::Access(start)) =
-            (&self.point.target, &self.site)
+            (&self.breakpoint.target, &self.site)
         else {
             return Vec::new();
         };
@@ -214,7 +215,7 @@ impl Entry {
             Site::Error => {
                 interpreter::event(machine) == Some(Event::Report) && !sysvars::report_is_ok(memory)
             }
-            Site::EveryStatement if self.point.target == Target::Statement => {
+            Site::EveryStatement if self.breakpoint.target == Target::Statement => {
                 interpreter::event(machine) == Some(Event::Statement)
             }
             Site::Access(_) | Site::EveryStatement | Site::EveryInstruction => false,
@@ -223,7 +224,7 @@ impl Entry {
 
     pub fn covers(&self, access: Access, memory: &Memory) -> bool {
         let (Target::Access(kinds, _, count), Site::Access(start)) =
-            (&self.point.target, &self.site)
+            (&self.breakpoint.target, &self.site)
         else {
             return false;
         };
@@ -240,15 +241,15 @@ impl Entry {
             }
     }
 
-    /// Whether the point has no condition, or its condition holds.
+    /// Whether the breakpoint has no condition, or its condition holds.
     pub fn allows(&self, scope: Scope) -> bool {
         let scope = if self.is_basic() { scope.of_basic() } else { scope };
-        self.point.condition.as_ref().is_none_or(|condition| scope.holds(condition))
+        self.breakpoint.condition.as_ref().is_none_or(|condition| scope.holds(condition))
     }
 
     /// Counts a hit, and returns whether it stops the run. A message goes into `log`.
     pub fn note_hit(&mut self, scope: Scope, log: &mut Vec<String>) -> bool {
-        let Some(when_hit) = &self.point.when_hit else { return true };
+        let Some(when_hit) = &self.breakpoint.when_hit else { return true };
         self.hits += 1;
         let counts = when_hit.count.is_none_or(|count| count.includes(self.hits));
         if let Some(message) = when_hit.log.as_ref().filter(|_| counts) {
@@ -257,10 +258,10 @@ impl Entry {
         counts && when_hit.log.is_none()
     }
 
-    /// Takes a sample, if this is a point that is sampled. Returns whether it fires.
+    /// Takes a sample, if this is a breakpoint that is sampled. Returns whether it fires.
     pub fn sample(&mut self, machine: &Machine, labels: &Labels) -> bool {
         let scope = || Scope::new(machine, labels);
-        let now = match &self.point.target {
+        let now = match &self.breakpoint.target {
             Target::Variable(variable) => scope().of_basic().value_of_variable(variable),
             Target::Anywhere => self.allows(scope()).then_some(Value::Number(1.0)),
             _ => return false,
@@ -276,7 +277,7 @@ impl Entry {
     }
 }
 
-/// Whether a point is on a port below 256, which stands for every port with that low byte.
+/// Whether a breakpoint is on a port below 256, which stands for every port with that low byte.
 fn is_short_port(kind: AccessKind, port: u16) -> bool {
     matches!(kind, AccessKind::In | AccessKind::Out) && port <= 0xFF
 }

@@ -1,63 +1,71 @@
-//! All the points that are set, and which of them fires.
+//! All the breakpoints that are set, and which of them fires.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
 
+use super::breakpoint::{ActiveBreakpoint, Breakpoint, Site, Target, Trigger};
 use super::expression::Expression;
 use super::labels::Labels;
-use super::point::{Entry, Point, Site, Target, Trigger};
 use super::register::Register;
 use super::scope::Scope;
 use super::value::Value;
 use crate::firmware::interpreter::{self, Position};
 use crate::hardware::machine::{Access, AccessKind, Machine, Watch};
 
-/// The most points that can be set, which bounds the memory that a script can use. It is enough for
+/// The most breakpoints that can be set, which bounds the memory that a script can use. It is enough for
 /// several at every address.
-const MOST_POINTS: usize = 500_000;
+const MOST_BREAKPOINTS: usize = 500_000;
 
-/// A point that has fired. For a watchpoint on memory or a port, `access` is the access that it saw.
+/// A breakpoint that has fired. For a watchpoint on memory or a port, `access` is the access that it saw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hit {
     pub number: u32,
     pub access: Option<Access>,
 }
 
-/// All the points that are set, each with the number by which the user knows it.
+/// All the breakpoints that are set, each with the number by which the user knows it.
 #[derive(Clone, Default)]
-pub struct Points {
-    entries: BTreeMap<u32, Entry>,
-    /// The numbers of the points that each trigger concerns.
+pub struct Breakpoints {
+    by_number: BTreeMap<u32, ActiveBreakpoint>,
+    /// The numbers of the breakpoints that each trigger concerns.
     by_trigger: BTreeMap<Trigger, BTreeSet<u32>>,
-    /// The number of the newest point. Numbers are never reused.
+    /// The number of the newest breakpoint. Numbers are never reused.
     last_number: u32,
-    /// The messages that points have logged, and that nobody has taken yet.
+    /// The messages that breakpoints have logged, and that nobody has taken yet.
     pub log: Vec<String>,
 }
 
-impl Points {
-    /// Adds a point, and returns its number.
-    pub fn add(&mut self, point: Point, machine: &Machine, labels: &Labels) -> Result<u32> {
-        ensure!(self.entries.len() < MOST_POINTS, "{MOST_POINTS} breaks and watches are the most");
-        self.insert(self.last_number + 1, Entry::new(point, machine, labels)?);
+impl Breakpoints {
+    /// Adds a breakpoint, and returns its number.
+    pub fn add(
+        &mut self,
+        breakpoint: Breakpoint,
+        machine: &Machine,
+        labels: &Labels,
+    ) -> Result<u32> {
+        ensure!(
+            self.by_number.len() < MOST_BREAKPOINTS,
+            "{MOST_BREAKPOINTS} breaks and watches are the most"
+        );
+        self.insert(self.last_number + 1, ActiveBreakpoint::new(breakpoint, machine, labels)?);
         self.last_number += 1;
         Ok(self.last_number)
     }
 
     pub fn has(&self, number: u32) -> bool {
-        self.entries.contains_key(&number)
+        self.by_number.contains_key(&number)
     }
 
-    fn insert(&mut self, number: u32, entry: Entry) {
-        for trigger in entry.triggers() {
+    fn insert(&mut self, number: u32, active: ActiveBreakpoint) {
+        for trigger in active.triggers() {
             self.by_trigger.entry(trigger).or_default().insert(number);
         }
-        self.entries.insert(number, entry);
+        self.by_number.insert(number, active);
     }
 
     pub fn remove(&mut self, number: u32) {
-        for trigger in self.entries.remove(&number).iter().flat_map(Entry::triggers) {
+        for trigger in self.by_number.remove(&number).iter().flat_map(ActiveBreakpoint::triggers) {
             let numbers = self.by_trigger.entry(trigger).or_default();
             numbers.remove(&number);
             if numbers.is_empty() {
@@ -70,30 +78,32 @@ impl Points {
         *self = Self { last_number: self.last_number, ..Self::default() };
     }
 
-    /// Makes the points fit to search the past, where hits cannot be counted and nothing is logged.
+    /// Makes the breakpoints fit to search the past, where hits cannot be counted and nothing is logged.
     pub fn keep_only_stops(&mut self) {
-        let logs =
-            |entry: &mut Entry| entry.point.when_hit.take().is_some_and(|it| it.log.is_some());
-        let logging = self.entries.iter_mut().filter_map(|(&it, entry)| logs(entry).then_some(it));
+        let logs = |active: &mut ActiveBreakpoint| {
+            active.breakpoint.when_hit.take().is_some_and(|it| it.log.is_some())
+        };
+        let logging =
+            self.by_number.iter_mut().filter_map(|(&it, active)| logs(active).then_some(it));
         Vec::from_iter(logging).into_iter().for_each(|number| self.remove(number));
     }
 
-    /// The points with this trigger, in the order of their numbers.
-    fn with_trigger(&self, trigger: Trigger) -> impl Iterator<Item = (u32, &Entry)> {
+    /// The breakpoints with this trigger, in the order of their numbers.
+    fn with_trigger(&self, trigger: Trigger) -> impl Iterator<Item = (u32, &ActiveBreakpoint)> {
         let numbers = self.by_trigger.get(&trigger).into_iter().flatten();
-        numbers.map(|&number| (number, &self.entries[&number]))
+        numbers.map(|&number| (number, &self.by_number[&number]))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.entries.is_empty()
+        self.by_number.is_empty()
     }
 
-    /// Looks each point's names up again, after the program has been reassembled and its labels
-    /// have moved. A point whose address was taken from a register stays where it is.
+    /// Looks each breakpoint's names up again, after the program has been reassembled and its labels
+    /// have moved. A breakpoint whose address was taken from a register stays where it is.
     pub fn follow(&mut self, machine: &Machine, labels: &Labels) {
         self.by_trigger.clear();
-        for (number, mut entry) in std::mem::take(&mut self.entries) {
-            let addresses = match &entry.point.target {
+        for (number, mut active) in std::mem::take(&mut self.by_number) {
+            let addresses = match &active.breakpoint.target {
                 Target::Address(address) | Target::Access(_, address, _) => {
                     std::slice::from_ref(address)
                 }
@@ -104,27 +114,27 @@ impl Points {
                 .iter()
                 .flat_map(Expression::names)
                 .all(|name| Register::named(name).is_none())
-                && let Ok(moved) = Entry::new(entry.point.clone(), machine, labels)
+                && let Ok(moved) = ActiveBreakpoint::new(active.breakpoint.clone(), machine, labels)
             {
-                entry = moved;
+                active = moved;
             }
-            self.insert(number, entry);
+            self.insert(number, active);
         }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (u32, &Point, &Site)> {
-        self.entries.iter().map(|(&number, entry)| (number, &entry.point, &entry.site))
+    pub fn iter(&self) -> impl Iterator<Item = (u32, &Breakpoint, &Site)> {
+        self.by_number.iter().map(|(&number, active)| (number, &active.breakpoint, &active.site))
     }
 
-    pub fn get(&self, number: u32) -> Option<(&Point, &Site)> {
-        self.entries.get(&number).map(|entry| (&entry.point, &entry.site))
+    pub fn get(&self, number: u32) -> Option<(&Breakpoint, &Site)> {
+        self.by_number.get(&number).map(|active| (&active.breakpoint, &active.site))
     }
 
-    /// If this point watches a variable, the variable and the value that it had before its last change.
+    /// If this breakpoint watches a variable, the variable and the value that it had before its last change.
     pub fn watched_variable(&self, number: u32) -> Option<(&Expression, Option<&Value>)> {
-        let entry = self.entries.get(&number)?;
-        let Target::Variable(variable) = &entry.point.target else { return None };
-        Some((variable, entry.samples.as_ref().and_then(|[_, before]| before.as_ref())))
+        let active = self.by_number.get(&number)?;
+        let Target::Variable(variable) = &active.breakpoint.target else { return None };
+        Some((variable, active.samples.as_ref().and_then(|[_, before]| before.as_ref())))
     }
 
     /// The addresses at which a breakpoint might fire.
@@ -137,8 +147,8 @@ impl Points {
                 Trigger::Range | Trigger::Access | Trigger::Instruction => {}
             }
         }
-        for (_, entry) in self.with_trigger(Trigger::Range) {
-            match entry.site {
+        for (_, active) in self.with_trigger(Trigger::Range) {
+            match active.site {
                 Site::Range(start, count) => addresses.extend((start.value..=u16::MAX).take(count)),
                 _ => addresses.extend(labels.source.addresses()),
             }
@@ -154,23 +164,23 @@ impl Points {
     /// The accesses at which a watchpoint might fire.
     pub(super) fn uses(&self, machine: &Machine) -> impl Iterator<Item = (AccessKind, u16)> {
         let has_paging = machine.model().hardware.has_paging();
-        self.with_trigger(Trigger::Access).flat_map(move |(_, entry)| entry.uses(has_paging))
+        self.with_trigger(Trigger::Access).flat_map(move |(_, active)| active.uses(has_paging))
     }
 
     pub(super) fn watch(&self, machine: &Machine) -> Option<Watch> {
         self.by_trigger.contains_key(&Trigger::Access).then(|| Watch::of(self.uses(machine)))
     }
 
-    /// Samples the points that have this trigger, and returns those that fire.
+    /// Samples the breakpoints that have this trigger, and returns those that fire.
     fn sample(&mut self, trigger: Trigger, machine: &Machine, labels: &Labels) -> Vec<u32> {
         let numbers = self.by_trigger.get(&trigger).into_iter().flatten().copied();
         let fires = |number: &u32| {
-            self.entries.get_mut(number).is_some_and(|entry| entry.sample(machine, labels))
+            self.by_number.get_mut(number).is_some_and(|active| active.sample(machine, labels))
         };
         numbers.filter(fires).collect()
     }
 
-    /// Makes the sampled points count changes from now on.
+    /// Makes the sampled breakpoints count changes from now on.
     pub(super) fn start_sampling(&mut self, machine: &Machine, labels: &Labels) {
         for trigger in [Trigger::Statement, Trigger::Instruction] {
             self.sample(trigger, machine, labels);
@@ -181,20 +191,20 @@ impl Points {
     pub fn forget_samples(&mut self) {
         let triggers = [Trigger::Statement, Trigger::Instruction];
         for number in triggers.iter().filter_map(|it| self.by_trigger.get(it)).flatten() {
-            self.entries.entry(*number).and_modify(|entry| entry.samples = None);
+            self.by_number.entry(*number).and_modify(|active| active.samples = None);
         }
     }
 
-    /// Whether any point has a sample, against which its next one could fire.
+    /// Whether any breakpoint has a sample, against which its next one could fire.
     pub fn has_samples(&self) -> bool {
         self.has_statement_samples() || self.needs_every_step()
     }
 
     pub(super) fn has_statement_samples(&self) -> bool {
-        self.with_trigger(Trigger::Statement).any(|(_, entry)| entry.samples.is_some())
+        self.with_trigger(Trigger::Statement).any(|(_, active)| active.samples.is_some())
     }
 
-    /// The lowest-numbered point that stops the run before the next instruction.
+    /// The lowest-numbered breakpoint that stops the run before the next instruction.
     pub(super) fn reached(&mut self, machine: &Machine, labels: &Labels) -> Option<Hit> {
         let mut numbers = self.sample(Trigger::Instruction, machine, labels);
         if interpreter::event(machine).is_some() {
@@ -209,8 +219,8 @@ impl Points {
             Trigger::Error,
             Trigger::Statement,
         ];
-        let entries = triggers.into_iter().flat_map(|trigger| self.with_trigger(trigger));
-        let hit = entries.filter(|(_, it)| it.is_reached(machine, labels) && it.allows(scope()));
+        let by_number = triggers.into_iter().flat_map(|trigger| self.with_trigger(trigger));
+        let hit = by_number.filter(|(_, it)| it.is_reached(machine, labels) && it.allows(scope()));
         numbers.extend(hit.map(|(number, _)| number));
         Some(Hit { number: self.note_hits(numbers, &scope)?, access: None })
     }
@@ -223,17 +233,18 @@ impl Points {
         labels: &Labels,
     ) -> Option<Hit> {
         let scope = || Scope::new(machine, labels).with_value(access.value);
-        let is_hit =
-            |entry: &Entry| entry.covers(access, machine.memory()) && entry.allows(scope());
-        let hit = self.with_trigger(Trigger::Access).filter(|(_, entry)| is_hit(entry));
+        let is_hit = |active: &ActiveBreakpoint| {
+            active.covers(access, machine.memory()) && active.allows(scope())
+        };
+        let hit = self.with_trigger(Trigger::Access).filter(|(_, active)| is_hit(active));
         let numbers = hit.map(|(number, _)| number).collect();
         Some(Hit { number: self.note_hits(numbers, &scope)?, access: Some(access) })
     }
 
-    /// Tells each of these points that it has been hit. Returns the lowest that stops the run.
+    /// Tells each of these breakpoints that it has been hit. Returns the lowest that stops the run.
     fn note_hits<'a>(&mut self, numbers: Vec<u32>, scope: &dyn Fn() -> Scope<'a>) -> Option<u32> {
         let stops = |number: &u32| {
-            self.entries.get_mut(number).is_some_and(|it| it.note_hit(scope(), &mut self.log))
+            self.by_number.get_mut(number).is_some_and(|it| it.note_hit(scope(), &mut self.log))
         };
         numbers.into_iter().filter(stops).min()
     }
