@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::breakpoints::Breakpoints;
-use super::debugger::Debugger;
 use super::labels::Labels;
 use super::observer::{Move, Observer, Pace};
 use crate::hardware::machine::{
@@ -58,13 +57,12 @@ pub struct FrameWrites<'a> {
 }
 
 impl<'a> FrameWrites<'a> {
-    pub fn new(debugger: &'a Debugger, machine: &Machine) -> Self {
+    pub fn new(breakpoints: &Breakpoints, labels: &'a Labels, machine: &Machine) -> Self {
         let screens = SCREEN.flat_map(|value| super::Address::from(value).aliases());
         let screens = screens.map(|value| (AccessKind::Write, value));
         // The ULA answers every even port.
         let ports = (0..=u16::MAX).step_by(2).map(|port| (AccessKind::Out, port));
-        let watch =
-            Arc::new(Watch::of(screens.chain(ports).chain(debugger.breakpoints.uses(machine))));
+        let watch = Arc::new(Watch::of(screens.chain(ports).chain(breakpoints.uses(machine))));
         let mut places = vec![[0; 2]; SCREEN.len()];
         for (line, column) in
             (0..8 * ROWS).rev().flat_map(|line| (0..COLUMNS).map(move |it| (line, it)))
@@ -73,7 +71,7 @@ impl<'a> FrameWrites<'a> {
                 places[usize::from(address - SCREEN.start)] = [8 * column as isize, line as isize];
             }
         }
-        let (breakpoints, labels) = (debugger.breakpoints.clone(), &*debugger.labels);
+        let breakpoints = breakpoints.clone();
         Self { breakpoints, labels, watch, places, border: None, writes: Vec::new() }
     }
 

@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 
 use super::address::Address;
 use super::expression::Expression;
+use super::goal::is_at_source;
 use super::labels::Labels;
 use super::scope::Scope;
 use super::source_map::Code;
@@ -202,7 +203,7 @@ impl ActiveBreakpoint {
                 usize::from(pc.value.wrapping_sub(start.value)) < count
                     && start.bank.is_none_or(|_| start.bank == pc.bank)
             }
-            Site::AnySource => !machine.cpu.is_halted() && labels.source.origin(pc).is_some(),
+            Site::AnySource => is_at_source(machine, labels),
             Site::Line(line, statement) => {
                 let position = Position::of(memory);
                 position.line == line

@@ -117,7 +117,7 @@ impl Debugger {
             Vec::new()
         };
         own.extend(self.stopwatch.iter().flat_map(Stopwatch::addresses));
-        own.extend(self.progress.iter().flat_map(|progress| progress.goal.addresses()));
+        own.extend(self.progress.iter().flat_map(|progress| progress.goal.addresses(&self.labels)));
         if self.notes_failures || self.is_profiling() {
             own.extend(interpreter::addresses());
         }
@@ -184,8 +184,10 @@ impl Observer for Debugger {
         }
         let hit = (is_new && self.checks_breakpoints())
             .then(|| self.breakpoints.reached(machine, &self.labels));
-        let is_at_goal =
-            self.progress.as_mut().is_some_and(|it| it.is_reached_before(machine, is_new));
+        let is_at_goal = self
+            .progress
+            .as_mut()
+            .is_some_and(|it| it.is_reached_before(machine, &self.labels, is_new));
         self.stop = hit.flatten().map(Stop::Hit).or(is_at_goal.then_some(Stop::Goal));
         if self.stop.is_some() {
             self.stopped_at = Some(machine.clock());

@@ -5,8 +5,9 @@
 
 use super::address::Address;
 use super::disassembler::{self, Flow};
+use super::labels::Labels;
 use super::observer::Move;
-use crate::firmware::interpreter::{self, Event};
+use crate::firmware::interpreter::{self, Event, Position};
 use crate::hardware::cpu::Followed;
 use crate::hardware::machine::Machine;
 
@@ -27,6 +28,12 @@ pub enum Goal {
     Out,
     /// Runs to the next BASIC statement that has no more than this many GO SUBs waiting.
     StatementWithin(usize),
+    /// Runs to the next statement of a BASIC program. A command such as LOAD or RUN does not count.
+    ProgramStatement,
+    /// Runs to the next instruction that a source map has a line for.
+    Source,
+    /// Runs to the next BASIC statement or report, or to the next instruction that has source.
+    StatementOrSource,
     /// Stops before the next instruction, once any breakpoints have been checked there.
     NextInstruction,
     /// Runs to an address.
@@ -42,17 +49,29 @@ impl Goal {
         !matches!(self, Self::Steps(_))
     }
 
-    pub fn is_basic(self) -> bool {
-        matches!(self, Self::Statements(_) | Self::StatementWithin(_))
-    }
-
-    /// The addresses at which it may be reached, if it is reached only at some.
-    pub(super) fn addresses(self) -> Vec<u16> {
+    /// The addresses at which the goal has to be checked. A goal that follows every instruction, or
+    /// that only a breakpoint ends, has none.
+    pub(super) fn addresses(self, labels: &Labels) -> Vec<u16> {
         match self {
             Self::Reach(Address { value: pc, .. }) | Self::Return { pc, .. } => vec![pc],
-            _ => interpreter::addresses().filter(|_| self.is_basic()).collect(),
+            Self::Statements(_) | Self::StatementWithin(_) | Self::ProgramStatement => {
+                interpreter::addresses().collect()
+            }
+            Self::Source => labels.source.addresses().collect(),
+            Self::StatementOrSource => {
+                interpreter::addresses().chain(labels.source.addresses()).collect()
+            }
+            Self::Break | Self::Steps(_) | Self::Over | Self::Out | Self::NextInstruction => {
+                Vec::new()
+            }
         }
     }
+}
+
+/// Whether the machine is about to run an instruction that a source map has a line for.
+pub(super) fn is_at_source(machine: &Machine, labels: &Labels) -> bool {
+    let pc = Address::paged(machine.cpu.pc(), machine.memory());
+    !machine.cpu.is_halted() && labels.source.origin(pc).is_some()
 }
 
 /// A routine whose return we are waiting for.
@@ -120,7 +139,7 @@ impl Progress {
 
     /// Checks the goal before an instruction. `is_new` is false if the machine has not moved since
     /// the last stop.
-    pub fn is_reached_before(&mut self, machine: &Machine, is_new: bool) -> bool {
+    pub fn is_reached_before(&mut self, machine: &Machine, labels: &Labels, is_new: bool) -> bool {
         match &mut self.goal {
             Goal::Statements(left) if is_new => match interpreter::event(machine) {
                 Some(Event::Statement) => {
@@ -134,6 +153,16 @@ impl Progress {
                     .is_none_or(|waiting| waiting.len() <= *depth),
                 event => event == Some(Event::Report),
             },
+            Goal::ProgramStatement if is_new => {
+                interpreter::event(machine) == Some(Event::Statement)
+                    && Position::of(machine.memory()).is_in_program()
+            }
+            Goal::Source if is_new => is_at_source(machine, labels),
+            Goal::StatementOrSource if is_new => {
+                let is_at_basic =
+                    matches!(interpreter::event(machine), Some(Event::Statement | Event::Report));
+                is_at_basic || is_at_source(machine, labels)
+            }
             Goal::NextInstruction => is_new,
             Goal::Reach(address) => {
                 is_new

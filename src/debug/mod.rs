@@ -46,7 +46,7 @@ pub use goal::Goal;
 pub use jumps::LastJump;
 pub use labels::Labels;
 pub use observer::{Move, Observer, Pace, Stops};
-pub use profile::Grouping;
+pub use profile::{Grouping, Profile};
 pub use register::Register;
 pub use scope::{BUILT_IN, MEMORY_SIZE, Scope, ensure_in_memory};
 pub use source_map::{Code, SourceFile, SourceLine};

@@ -117,6 +117,15 @@ impl<'a> Scope<'a> {
         })
     }
 
+    /// The register that an expression names, if it is no more than the name of one.
+    pub fn register(&self, expression: &Expression) -> Option<Register> {
+        match expression {
+            Expression::Qualified(Namespace::Machine, name) => Register::named(name),
+            Expression::Name(_) => Register::named(self.registers_in(expression).next()?),
+            _ => None,
+        }
+    }
+
     pub fn has_variable(&self, name: &str) -> bool {
         self.variable(name).is_some()
     }

@@ -104,7 +104,7 @@ pub fn next(machine: &Machine, labels: &Labels, prefers_basic: bool) -> String {
 }
 
 /// Shows the next instruction, the registers, the time, the paging and any BASIC statement.
-pub fn whereabouts(machine: &Machine, labels: &Labels, is_running_basic: bool) -> String {
+pub fn machine_state(machine: &Machine, labels: &Labels, is_running_basic: bool) -> String {
     let (memory, registers, model) = (machine.memory(), machine.cpu.registers(), machine.model());
     let (frame, time, flags) = (machine.frame(), machine.time(), register::flags(&registers));
     let mut text = format!("{}\n{registers}\n", next_instruction(machine, labels));
@@ -193,10 +193,9 @@ pub fn variables(memory: &Memory) -> String {
     variables::all(sysvars::variables(memory)).map(|variable| format!("{variable}\n")).collect()
 }
 
-/// Lists the GO SUBs that have not returned, newest first. `None` if BASIC's stack is not in order.
-pub fn go_subs(memory: &Memory) -> Option<String> {
-    let line = |position| statement(position, memory) + "\n";
-    Some(interpreter::go_subs(memory)?.into_iter().map(line).collect())
+/// Lists BASIC statements, one to a line.
+pub fn statements(positions: &[Position], memory: &Memory) -> String {
+    positions.iter().map(|&position| statement(position, memory) + "\n").collect()
 }
 
 /// Shows a breakpoint: its number, the command that set it, and any address.

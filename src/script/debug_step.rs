@@ -6,9 +6,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::arguments::{address, after_words, bytes, file, number, spectrum_text};
 use crate::basic::LAST_LINE;
-use crate::debug::{Breakpoint, Expression, Goal, Grouping, MEMORY_SIZE, Target};
+use crate::debug::{Breakpoint, Expression, Grouping, MEMORY_SIZE, Target};
 use crate::formats::Format;
 use crate::hardware::machine::AccessKind;
+use crate::session::debugging::{Motion, StepUnit};
 
 const USUAL_LISTING: usize = 10;
 const USUAL_DUMP: usize = 128;
@@ -20,19 +21,19 @@ pub enum DebugStep {
     Add(Breakpoint),
     /// Deletes these breaks and watches, or with no numbers, all of them.
     Delete(Vec<u32>),
-    Run(Goal),
-    Back(u64),
+    Run(Motion),
+    /// Undoes this many steps.
+    Back(StepUnit, u64),
     ReverseContinue,
     LastWrite(Expression),
     LastJump,
-    /// Runs to the next BASIC statement that is not inside a new GO SUB or, if true, that is outside
-    /// the present one.
-    StatementOver(bool),
-    StatementsBack(u64),
     Until(Expression),
     Call(Expression),
-    /// Sets a register or a BASIC variable.
-    Set([Expression; 2]),
+    /// Gives a register or a BASIC variable a value.
+    Set {
+        target: Expression,
+        value: Expression,
+    },
     SaveCoverage(PathBuf),
     SaveBeam(PathBuf),
     Labels(PathBuf),
@@ -62,14 +63,14 @@ pub enum Question {
 }
 
 impl DebugStep {
-    /// Whether the step may go back in time. Even `continue` may have to, for a break that `type`
-    /// or `press` ran past.
+    /// Whether the step may use the rewind history. `continue` searches it for a breakpoint that
+    /// `type` or `press` ran past, and `line` replays it to learn whether BASIC is running.
     pub fn needs_history(&self) -> bool {
         matches!(
             self,
-            Self::Run(Goal::Break)
-                | Self::Back(_)
-                | Self::StatementsBack(_)
+            Self::Run(Motion::Continue | Motion::IntoLine)
+                | Self::Run(Motion::Over(StepUnit::Line) | Motion::Out(StepUnit::Line))
+                | Self::Back(..)
                 | Self::ReverseContinue
                 | Self::LastWrite(_)
                 | Self::LastJump
@@ -79,8 +80,7 @@ impl DebugStep {
 
     /// Whether an empty line at the prompt repeats the step.
     pub fn repeats(&self) -> bool {
-        use DebugStep::{Back, LastJump, Run, StatementOver, StatementsBack};
-        matches!(self, Run(_) | Back(_) | StatementOver(_) | StatementsBack(_) | LastJump)
+        matches!(self, Self::Run(_) | Self::Back(..) | Self::LastJump)
     }
 
     /// The expressions in which every name has to be a label or a register.
@@ -131,16 +131,21 @@ pub fn parse(name: &str, rest: &str) -> Result<Option<DebugStep>> {
             let number = |word: &&str| Ok(number(word, "a number", u32::MAX.into())? as u32);
             Delete(words.iter().map(number).collect::<Result<_>>()?)
         }
-        ("continue", _, []) => Run(Goal::Break),
-        ("step", _, [] | [_]) => Run(Goal::Steps(times(&words)?)),
-        ("next", _, []) => Run(Goal::Over),
-        ("finish", _, []) => Run(Goal::Out),
+        ("continue", _, []) => Run(Motion::Continue),
+        ("step", _, [] | [_]) => Run(Motion::Instructions(times(&words)?)),
+        ("next", _, []) => Run(Motion::Over(StepUnit::Instruction)),
+        ("finish", _, []) => Run(Motion::Out(StepUnit::Instruction)),
         ("until", _, [_, ..]) => Until(address(rest, 1)?),
         ("call", _, [_, ..]) => Call(address(rest, 1)?),
-        ("statement", "over" | "out", [_]) => StatementOver(choice == "out"),
-        ("statement", "back", [_] | [_, _]) => StatementsBack(times(&words[1..])?),
-        ("statement", _, [] | [_]) => Run(Goal::Statements(times(&words)?)),
-        ("back", _, [] | [_]) => Back(times(&words)?),
+        ("statement", "over", [_]) => Run(Motion::Over(StepUnit::Statement)),
+        ("statement", "out", [_]) => Run(Motion::Out(StepUnit::Statement)),
+        ("statement", "back", [_] | [_, _]) => Back(StepUnit::Statement, times(&words[1..])?),
+        ("statement", _, [] | [_]) => Run(Motion::Statements(times(&words)?)),
+        ("line", _, []) => Run(Motion::IntoLine),
+        ("line", "over", [_]) => Run(Motion::Over(StepUnit::Line)),
+        ("line", "out", [_]) => Run(Motion::Out(StepUnit::Line)),
+        ("line", "back", [_]) => Back(StepUnit::Line, 1),
+        ("back", _, [] | [_]) => Back(StepUnit::Instruction, times(&words)?),
         ("reverse-continue", _, []) => ReverseContinue,
         ("last-write", _, [_, ..]) => LastWrite(address(rest, 1)?),
         ("last-jump", _, []) => LastJump,
@@ -183,12 +188,10 @@ pub fn parse(name: &str, rest: &str) -> Result<Option<DebugStep>> {
                     Expression::Name(_) | Expression::Qualified(..) | Expression::Element(..)
                 )
             });
-            Set([
-                target.with_context(|| {
-                    format!("`{name}` is not a register, a flag or a BASIC variable")
-                })?,
-                value,
-            ])
+            let target = target.with_context(|| {
+                format!("`{name}` is not a register, a flag or a BASIC variable")
+            })?;
+            Set { target, value }
         }
         ("vars", _, []) => Look(Variables),
         ("gosubs", _, []) => Look(GoSubs),

@@ -67,6 +67,8 @@ const DEBUGGING: Forms = &[
     ("statement [N]", "Run N BASIC statements"),
     ("statement over|out", "Run over a GO SUB, or out of this one"),
     ("statement back [N]", "Undo N BASIC statements"),
+    ("line", "Run to the next line of source, or BASIC statement"),
+    ("line over|out|back", "The same, but over any call; out of this routine\nor GO SUB; or backwards"),
     ("back [N]", "Undo N instructions"),
     ("reverse-continue", "Go back to the last break"),
     ("last-write ADDRESS", "Go back to the last instruction that wrote there,\nor the last statement that changed a variable"),

@@ -20,13 +20,9 @@ mod step;
 mod waiting;
 
 pub use arguments::seconds;
-pub use debugging::stop_in_words;
 pub use host::{Arrival, Collector, Host};
 pub use launch::{Launch, PickedMachine};
 pub use line::{Line, parse_line, read_lines};
 pub use runner::{Progress, Runner};
 pub use source::Script;
 pub use waiting::StepFailed;
-
-/// The page leaves out the debugger, which would take it over its size.
-const IS_PAGE: bool = cfg!(all(target_family = "wasm", feature = "web"));

@@ -2,12 +2,12 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::checks;
 use super::debugging::{self, DebugFiles};
 use super::host::{Host, print};
 use super::source::Script;
 use super::step::{Button, Step, Time};
 use super::waiting::{self, StepFailed, Wait};
-use super::{IS_PAGE, checks};
 use crate::debug::Expression;
 use crate::emulator::{Command, Forecast, Transport};
 use crate::session::{OpenMode, Session};
@@ -35,21 +35,7 @@ pub fn start(
         0 => now,
         frames => frames.saturating_add(now + part_frame),
     };
-    let missed_breaks = &mut session.debugger.missed_breaks;
     match step {
-        Step::Type(_) | Step::Press(..) => missed_breaks.note_typing(machine.clock()),
-        Step::Wait(_)
-        | Step::WaitFor(_)
-        | Step::WaitUntil(_)
-        | Step::WaitForEnd
-        | Step::Rewind(_)
-        | Step::Reset => missed_breaks.forget(),
-        _ => {}
-    }
-    match step {
-        Step::Debug(_) | Step::ExpectScreen(_) if IS_PAGE => {
-            bail!("this step is only in the desktop program")
-        }
         Step::Type(_) if !session.emulator.can_type() => {
             bail!("this ROM's editor is not the one that spectris knows; use `press`")
         }
@@ -89,7 +75,6 @@ pub fn start(
         Step::Regs => print(&format!("{}\n", machine.cpu.registers()), session, host)?,
         Step::Open(path) => {
             store::open(host.files()?, &path, OpenMode::AsItStands, session)?;
-            session.debugger.missed_breaks.forget();
             debug_files.program = Some(path);
             return Ok(Some(Wait::Start));
         }

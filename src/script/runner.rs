@@ -14,6 +14,7 @@ use super::source::{Next, Script};
 use super::step::Time;
 use super::waiting::{StepFailed, Wait};
 use crate::emulator::PlaybackEnd;
+use crate::session::debugging::Activity;
 use crate::session::{Control, Message, Session};
 use crate::text::diagnostics;
 
@@ -32,8 +33,15 @@ pub enum Progress {
 /// A step that has started, and is waiting for time to pass.
 struct Pending {
     wait: Wait,
+    activity: Activity,
     label: String,
     first_frame: u64,
+}
+
+impl Pending {
+    fn new(wait: Wait, label: String, first_frame: u64) -> Self {
+        Self { activity: wait.activity(), wait, label, first_frame }
+    }
 }
 
 pub struct Runner {
@@ -48,7 +56,7 @@ pub struct Runner {
 impl Runner {
     /// The first step will wait until the machine has started.
     pub fn new(script: Script, timeout: Option<f64>) -> Self {
-        let pending = Some(Pending { wait: Wait::Start, label: String::new(), first_frame: 0 });
+        let pending = Some(Pending::new(Wait::Start, String::new(), 0));
         Self { script, pending, timeout, launch: None, debug_files: DebugFiles::default() }
     }
 
@@ -60,7 +68,10 @@ impl Runner {
         session: &mut Session,
         host: &mut dyn Host,
     ) -> Result<()> {
-        self.debug_files.read_labels(label_files, session, host)?;
+        // With no files, the session keeps any labels that an earlier script has read.
+        if !label_files.is_empty() {
+            self.debug_files.read_labels(label_files, session, host)?;
+        }
         self.script.check_names(&session.debugger.scope(session.emulator.machine()))?;
         self.debug_files.program = launch.as_ref().map(|launch| launch.path.clone());
         self.launch = launch;
@@ -82,6 +93,7 @@ impl Runner {
                 }
                 self.break_in(session, host)?;
                 session.control = Control::Debugger;
+                self.announce_activity(session);
                 return host::flush(session, host).map(|()| Progress::NeedsInput);
             }
             outcome => outcome?,
@@ -92,6 +104,7 @@ impl Runner {
             None if self.script.is_at_prompt() => Control::Debugger,
             None => Control::Player,
         };
+        self.announce_activity(session);
         host::flush(session, host).map(|()| progress)
     }
 
@@ -161,12 +174,12 @@ impl Runner {
     ) -> Result<bool> {
         let Line { step, label } = parse_line(text, None)?;
         let wait = perform::start(step, &mut self.script, &mut self.debug_files, session, host)?;
-        let (label, first_frame) = (label.to_string(), session.emulator.machine().frame());
+        let first_frame = session.emulator.machine().frame();
         let Some(wait) = wait.filter(|wait| !matches!(wait, Wait::Goal(_))) else {
             return Ok(false);
         };
         self.cancel_step(session);
-        self.pending = Some(Pending { wait, label, first_frame });
+        self.pending = Some(Pending::new(wait, label.to_string(), first_frame));
         Ok(true)
     }
 
@@ -194,12 +207,17 @@ impl Runner {
     fn give_up_step(&mut self, session: &mut Session) {
         let Some(Pending { wait, .. }) = self.pending.take() else { return };
         wait.give_up(&mut session.emulator);
-        session.debugger.missed_breaks.forget();
+        session.debugger.cancel(session.emulator.machine());
+        self.announce_activity(session);
         if self.script.is_at_prompt() {
-            session.debugger.stop(None, session.emulator.machine());
-        } else {
-            session.debugger.give_up(session.emulator.machine());
+            session.debugger.pause(session.emulator.machine());
         }
+    }
+
+    /// Tells the debugger what the pending step is doing, if there is one.
+    fn announce_activity(&self, session: &mut Session) {
+        let activity = self.pending.as_ref().map_or(Activity::Idle, |pending| pending.activity);
+        session.debugger.set_activity(activity);
     }
 
     fn run_steps(&mut self, session: &mut Session, host: &mut dyn Host) -> Result<Progress> {
@@ -212,11 +230,10 @@ impl Runner {
                     "{name} has changed, so it starts again from the beginning"
                 ));
             }
-            session.debugger.missed_breaks.forget();
             let read = self.debug_files.read_labels(&[], session, host);
             session.reports.tolerate(read);
         }
-        if let Some(report) = session.debugger.observer.failure.take() {
+        if let Some(report) = session.debugger.take_failure() {
             let failure = StepFailed::new(format!("the program stopped with {report}"), session);
             return Err(match self.pending.as_ref().filter(|pending| !pending.label.is_empty()) {
                 Some(pending) => anyhow!(failure).context(pending.label.clone()),
@@ -230,7 +247,7 @@ impl Runner {
             let line = match self.script.next(session.debugger.labels(), host)? {
                 Next::Line(line) => line,
                 Next::PromptOpened => {
-                    session.debugger.stop(None, session.emulator.machine());
+                    session.debugger.pause(session.emulator.machine());
                     continue;
                 }
                 Next::NotYet => return Ok(Progress::NeedsInput),
@@ -241,8 +258,8 @@ impl Runner {
             let started = perform::start(line.step, script, debug_files, session, host);
             let wait = started.map_err(|error| line.label.explain(error))?;
             let first_frame = session.emulator.machine().frame();
-            self.pending =
-                wait.map(|wait| Pending { wait, label: line.label.to_string(), first_frame });
+            self.pending = wait.map(|wait| Pending::new(wait, line.label.to_string(), first_frame));
+            self.announce_activity(session);
         }
         Ok(Progress::NeedsFrame)
     }
@@ -270,7 +287,7 @@ impl Runner {
 
     /// Fails a step that has waited too long for something that may never come.
     fn check_time_limit(&self, session: &Session) -> Result<()> {
-        let Some(Pending { wait, label, first_frame }) = &self.pending else { return Ok(()) };
+        let Some(Pending { wait, label, first_frame, .. }) = &self.pending else { return Ok(()) };
         let is_limited = match wait {
             _ if self.timeout.is_some() => true,
             // A recording is sure to end, and is often long. Someone at the prompt has Ctrl+C.

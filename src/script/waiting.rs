@@ -9,6 +9,7 @@ use crate::emulator::{Command, Emulator, Forecast};
 use crate::firmware::screen_text;
 use crate::hardware::machine::SCREEN;
 use crate::session::Session;
+use crate::session::debugging::Activity;
 
 /// Frames that pass after `press` lets go, so that the ROM can take the same key again.
 const AFTER_RELEASE: u64 = 6;
@@ -80,10 +81,7 @@ impl Wait {
         let Session { emulator, debugger, .. } = session;
         let now = emulator.machine().frame();
         match self {
-            Self::Start => {
-                debugger.missed_breaks.note_opening(emulator);
-                !emulator.is_starting()
-            }
+            Self::Start => !emulator.is_starting(),
             Self::Frame(end) => now >= *end,
             Self::Release(keys, at) => {
                 if now >= *at {
@@ -140,6 +138,16 @@ impl Wait {
         }
     }
 
+    /// What a step that starts with this wait is doing, as the debugger sees it.
+    pub fn activity(&self) -> Activity {
+        match self {
+            Self::Start => Activity::Opening,
+            Self::Editor(_) | Self::Release(..) => Activity::Input,
+            _ => Activity::Waiting,
+        }
+    }
+
+    /// Abandons the wait, and lets go of any keys that it was holding.
     pub fn give_up(self, emulator: &mut Emulator) {
         if let Self::Release(keys, _) = self {
             Button::release_all(&keys, emulator);
@@ -160,7 +168,10 @@ impl Wait {
             Self::Goal(Goal::Over | Goal::Out | Goal::Return { .. }) => {
                 Some("the routine to return")
             }
-            Self::Goal(Goal::Statements(_) | Goal::StatementWithin(_)) => Some("the statement"),
+            Self::Goal(Goal::Statements(_) | Goal::StatementWithin(_) | Goal::ProgramStatement) => {
+                Some("the statement")
+            }
+            Self::Goal(Goal::Source | Goal::StatementOrSource) => Some("the next line"),
             Self::Goal(Goal::Reach(_) | Goal::NextInstruction) => Some("that address"),
             Self::Goal(Goal::Steps(_)) => None,
             Self::Start | Self::Frame(_) | Self::Release(..) | Self::LineTaken(Some(_)) => None,

@@ -137,6 +137,7 @@ impl Session {
         // A tape that is put into a machine in use may be the next part of what is running.
         let is_fresh = mode != OpenMode::AsItStands || self.emulator.is_unused();
         let opening = opening::open(&mut self.emulator, path, media, mode, &mut self.reports)?;
+        self.debugger.note_interruption();
         self.choosing = match &opening {
             Opening::Patch => return Ok(()),
             Opening::Tape(command) | Opening::Listing(command) => {
@@ -193,12 +194,14 @@ impl Session {
     /// Resets the machine that is running or, given a choice, changes to that one.
     pub fn reset(&mut self, choice: Option<MachineChoice>) {
         self.choosing = None;
+        self.debugger.note_interruption();
         self.emulator.apply(choice.map_or(Command::Reset, Command::ResetAs));
     }
 
     /// Goes back in time, and returns how many frames that was. The history may be too short.
     pub fn rewind(&mut self, frames: u64) -> u64 {
         self.choosing = None;
+        self.debugger.note_interruption();
         self.emulator.foresee_edits();
         self.emulator.rewind(frames)
     }
@@ -249,9 +252,6 @@ impl Session {
                 self.reports.emit(Event::MachineChosen(verdict));
             }
             return Ok(());
-        }
-        if matches!(self.control, Control::Player | Control::Debugger) {
-            self.debugger.missed_breaks.forget();
         }
         let was_full = self.emulator.saved().is_full();
         let was_playing = self.emulator.playback().is_some();

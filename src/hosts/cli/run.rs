@@ -55,7 +55,7 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
 
     session.has_player = setup.is_some();
     if arguments.fail_on_error {
-        session.debugger.observer.note_failures();
+        session.debugger.note_failures();
     }
 
     let mut runner = Runner::new(script, arguments.timeout);

@@ -150,10 +150,7 @@ impl Breakpoints {
         for wish in wishes {
             let is_kept = |it: &Entry| {
                 it.wish == wish
-                    && it
-                        .point
-                        .as_ref()
-                        .is_ok_and(|&it| session.debugger.observer.breakpoints.has(it))
+                    && it.point.as_ref().is_ok_and(|&it| session.debugger.breakpoints().has(it))
             };
             let entry =
                 old.iter().position(is_kept).map(|place| old.swap_remove(place)).unwrap_or_else(
@@ -173,7 +170,6 @@ impl Breakpoints {
             self.entries.push(entry);
         }
         old.iter().for_each(|entry| entry.remove(session));
-        session.debugger.observer.follow_changes(session.emulator.machine());
         self.entries[start..].iter().map(Entry::shown).collect()
     }
 
@@ -190,14 +186,14 @@ impl Breakpoints {
     /// Forgets those whose points the console's `delete` has taken. Returns an event's body for each.
     pub fn forget_deleted(&mut self, session: &Session) -> Vec<Value> {
         let is_deleted = |it: &mut Entry| {
-            it.point.as_ref().is_ok_and(|&it| !session.debugger.observer.breakpoints.has(it))
+            it.point.as_ref().is_ok_and(|&it| !session.debugger.breakpoints().has(it))
         };
         let deleted = self.entries.extract_if(.., is_deleted);
         deleted.map(|entry| json!({ "reason": "removed", "breakpoint": entry.shown() })).collect()
     }
 
     /// The id of the breakpoint that set a point, and the protocol's reason for a stop there.
-    pub fn that_set(&self, point: u32) -> Option<(i64, &'static str)> {
+    pub fn id_and_reason(&self, point: u32) -> Option<(i64, &'static str)> {
         let entry = self.entries.iter().find(|entry| entry.point == Ok(point))?;
         let reason = match entry.group {
             Group::File(_) => "breakpoint",
@@ -212,7 +208,9 @@ impl Breakpoints {
 
 impl Entry {
     fn remove(&self, session: &mut Session) {
-        self.point.iter().for_each(|&number| session.debugger.observer.breakpoints.remove(number));
+        if let Ok(number) = self.point {
+            session.debugger.remove_breakpoint(number, session.emulator.machine());
+        }
     }
 
     fn set(&mut self, sources: &Sources, session: &mut Session) {

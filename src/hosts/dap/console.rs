@@ -8,10 +8,9 @@ use emmy_dap_types::types::CompletionItem;
 use serde_json::{Value, json, to_value};
 
 use super::client::Request;
-use super::moving::Purpose;
+use super::moving::Running;
 use super::sources::Sources;
 use super::{Adapter, State};
-use crate::debug::Goal;
 use crate::script::{help, parse_line};
 use crate::session::Session;
 
@@ -46,10 +45,8 @@ impl Adapter {
         self.follow_console_step(false, session);
         if self.console.awaited.is_some() {
             return false;
-        } else if was_awaited
-            && matches!(&self.state, State::Running(it) if it.purpose == Purpose::Console)
-        {
-            self.run_to(Goal::Steps(0), Purpose::Console, None, session);
+        } else if was_awaited && matches!(self.state, State::Running(Running::ForConsole)) {
+            session.debugger.end_step(session.emulator.machine());
             return true;
         }
         let Some(request) = self.console.queue.pop_front() else { return false };
@@ -79,24 +76,23 @@ impl Adapter {
         for removed in self.breakpoints.forget_deleted(session) {
             self.client.event("breakpoint", removed);
         }
-        session.debugger.observer.follow_changes(session.emulator.machine());
+        session.debugger.follow_changes(session.emulator.machine());
         let has_moved =
             session.debugger.goal() != goal || session.emulator.machine().clock() != before;
         let was_stopped = matches!(self.state, State::Stopped(_));
         if self.runner.script.take_quit() {
             return self.end_program(session);
         } else if takes_time && was_stopped {
-            self.run_to(Goal::Break, Purpose::Console, None, session);
+            session.debugger.continue_to_breakpoint(&mut session.emulator);
+            self.state = State::Running(Running::ForConsole);
         } else if session.debugger.has_stop() || has_moved && session.debugger.goal().is_some() {
-            let is_of_basic =
-                session.debugger.goal().is_none_or(|it| it.is_basic() || it == Goal::Break);
-            self.begin(if is_of_basic { Purpose::Step } else { Purpose::InstructionStep }, session);
+            self.await_step(session);
         } else {
             // The step may have changed memory or a register.
             return self.client.event("invalidated", json!({ "areas": ["variables"] }));
         }
         if was_stopped {
-            self.tell_of_running();
+            self.announce_running();
         }
     }
 

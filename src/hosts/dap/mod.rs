@@ -4,8 +4,8 @@
 //! editor's requests, and tells the editor of any stop. Whoever holds it runs the frames, so it works
 //! headless and beside the app in a window.
 //!
-//! A Spectrum runs two kinds of program, BASIC and machine code, and one can call the other. `stack`
-//! decides which of them a stop is in, and the steps in `moving` go by that.
+//! The session's controller decides how far a step goes and why the machine has stopped. This module
+//! only puts requests and results into the protocol's terms.
 
 mod breakpoints;
 mod client;
@@ -27,13 +27,14 @@ use client::{Client, Request};
 use console::Console;
 pub use launching::ChooseMachine;
 use launching::Launching;
-use moving::{Motion, Movement};
+use moving::Running;
 use sources::Sources;
 use stack::Stopped;
 use variables::Variables;
 
 use crate::hosts::system::{Driver, Front};
 use crate::script::{Progress, Runner, Script};
+use crate::session::debugging::{Motion, StepUnit};
 use crate::session::{Control, Session};
 
 /// A Spectrum has one thread, with this number.
@@ -56,7 +57,7 @@ pub struct Adapter {
 enum State {
     /// There is no program yet, or there is none any more.
     Idle,
-    Running(Motion),
+    Running(Running),
     Stopped(Stopped),
 }
 
@@ -134,14 +135,11 @@ impl Adapter {
         arguments: Value,
         session: &mut Session,
     ) -> Result<Value> {
-        if let Some(movement) = Movement::named(command) {
-            self.start_moving(movement, arguments["granularity"] == "instruction", session)?;
-            return Ok(if command == "continue" {
-                json!({ "allThreadsContinued": true })
-            } else {
-                Value::Null
-            });
-        }
+        let unit = if arguments["granularity"] == "instruction" {
+            StepUnit::Instruction
+        } else {
+            StepUnit::Line
+        };
         let Self { sources, breakpoints, variables, state, .. } = self;
         Ok(match command {
             "initialize" => {
@@ -160,6 +158,18 @@ impl Adapter {
                 self.launching.is_configured = true;
                 Value::Null
             }
+            "continue" => {
+                self.resume(session)?;
+                json!({ "allThreadsContinued": true })
+            }
+            "stepIn" if unit == StepUnit::Instruction => {
+                self.step(Motion::Instructions(1), session).map(|()| Value::Null)?
+            }
+            "stepIn" => self.step(Motion::IntoLine, session).map(|()| Value::Null)?,
+            "next" => self.step(Motion::Over(unit), session).map(|()| Value::Null)?,
+            "stepOut" => self.step(Motion::Out(unit), session).map(|()| Value::Null)?,
+            "stepBack" => self.step_back(unit, session).map(|()| Value::Null)?,
+            "reverseContinue" => self.reverse_continue(session).map(|()| Value::Null)?,
             "pause" => self.break_in(session).map(|()| Value::Null)?,
             "terminate" => Value::Null,
             "threads" => json!({ "threads": [{ "id": THREAD, "name": "Spectrum" }] }),
@@ -208,9 +218,9 @@ impl Adapter {
     /// Tells the editor what has happened to the machine since the last call.
     fn keep_up(&mut self, session: &mut Session) {
         self.start_when_configured(session);
-        self.follow_motion(session);
+        self.follow_run(session);
         while self.work_on_console(session) {
-            self.follow_motion(session);
+            self.follow_run(session);
         }
     }
 }

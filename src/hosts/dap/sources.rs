@@ -70,10 +70,6 @@ impl Sources {
         self.first[1]
     }
 
-    pub fn has_listing(&self) -> bool {
-        !self.listings.is_empty()
-    }
-
     /// To be called once the label files have been read.
     pub fn read(&mut self, session: &Session) {
         let map = &session.debugger.labels().source;

@@ -1,6 +1,4 @@
-//! Where the machine has stopped: its calls and its GO SUBs, as the editor's stack frames.
-
-use std::cell::OnceCell;
+//! Where the machine has stopped, as the editor's stack frames.
 
 use emmy_dap_types::requests::StackTraceArguments;
 use emmy_dap_types::responses::{ExceptionInfoResponse, StackTraceResponse};
@@ -8,33 +6,22 @@ use emmy_dap_types::types::{ExceptionBreakMode, StackFrame, StackFramePresentati
 
 use super::memory::reference_to;
 use super::sources::Sources;
-use crate::debug::{Address, Call, CallKind, source_view};
-use crate::firmware::interpreter::{self, Position};
-use crate::firmware::sysvars;
+use crate::debug::{Address, CallKind, source_view};
 use crate::session::Session;
+use crate::session::debugging::{Focus, Frame, Stack};
 
-/// Calls are followed through only this much of the past, so that a step is answered quickly.
-const FRAMES_FOR_CALLS: u64 = 100;
-/// A runaway recursion shows only its newest calls.
-const MOST_FRAMES: usize = 1000;
-
+/// What is known of a machine that has stopped.
 pub struct Stopped {
+    /// The machine's clock at the stop.
     clock: u64,
-    /// Whether the user has asked for machine code, even if it is the ROM's.
-    is_at_instruction: bool,
     /// BASIC's report, if it is about to print one.
     report: Option<String>,
-    calls: OnceCell<Vec<Call>>,
+    stack: Stack,
 }
 
 impl Stopped {
-    pub fn new(is_at_instruction: bool, report: Option<String>, session: &Session) -> Self {
-        Self {
-            clock: session.emulator.machine().clock(),
-            is_at_instruction,
-            report,
-            calls: OnceCell::new(),
-        }
+    pub fn new(focus: Focus, report: Option<String>, session: &Session) -> Self {
+        Self { clock: session.emulator.machine().clock(), report, stack: Stack::new(focus) }
     }
 
     /// Whether the machine is still where it stopped.
@@ -42,28 +29,8 @@ impl Stopped {
         self.clock == session.emulator.machine().clock()
     }
 
-    fn calls(&self, session: &Session) -> &[Call] {
-        self.calls.get_or_init(|| session.emulator.calls_within(FRAMES_FOR_CALLS).calls)
-    }
-
-    /// Whether it is a BASIC program that the machine is running: it is in the ROM, and no code in
-    /// RAM has called that.
-    pub fn is_in_basic(&self, session: &Session) -> bool {
-        let machine = session.emulator.machine();
-        // 128 BASIC goes from one of its ROMs to the other by a routine among its system variables.
-        let is_basics = |address: Address| {
-            address.value < machine.memory().word(sysvars::PROG)
-                && session.debugger.labels().source.origin(address).is_none()
-        };
-        let is_of_program = |call: &Call| call.kind != CallKind::Guess && !is_basics(call.from);
-        interpreter::event(machine).is_some()
-            || is_basics(source_view::here(machine))
-                && !sysvars::program(machine.memory()).is_empty()
-                && !self.calls(session).iter().any(is_of_program)
-    }
-
     pub fn shows_only_basic(&self, session: &Session) -> bool {
-        !self.is_at_instruction && self.is_in_basic(session)
+        self.stack.shows_only_basic(&session.debugger, &session.emulator)
     }
 
     pub fn exception(&self) -> ExceptionInfoResponse {
@@ -83,22 +50,32 @@ impl Stopped {
         session: &Session,
     ) -> StackTraceResponse {
         let machine = session.emulator.machine();
-        let only_basic = self.shows_only_basic(session);
-        let mut frames =
-            if only_basic { Vec::new() } else { self.machine_frames(sources, session) };
-        // Machine code that has taken over the machine may have left nothing of BASIC's in order.
         let memory = machine.memory();
-        let was_called_by_basic = session.emulator.is_in_program()
-            && Position::of(memory).text(memory).is_some()
-            && interpreter::go_subs(memory).is_some();
-        if only_basic || was_called_by_basic {
-            frames.extend(basic_frames(sources, session));
+        let mut frames = Vec::new();
+        for frame in self.stack.frames(&session.debugger, &session.emulator) {
+            match frame {
+                Frame::Instruction(address) => {
+                    frames.extend(code_frames(address, None, sources, session));
+                }
+                Frame::Caller(address, kind) => {
+                    frames.extend(code_frames(address, Some(kind), sources, session));
+                }
+                Frame::Statement(position) => {
+                    sources.list_program_in(memory);
+                    let name = format!("{position} {}", position.text(memory).unwrap_or_default());
+                    let name = name.trim_end().to_owned();
+                    frames.push(StackFrame { name, ..sources.frame_of(position) });
+                }
+                Frame::Prompt => {
+                    let name = "BASIC's prompt".to_owned();
+                    frames.push(StackFrame { name, ..StackFrame::default() });
+                }
+            }
         }
-        if frames.is_empty() {
-            frames = self.machine_frames(sources, session);
+        if let Some(newest) = frames.first_mut() {
+            newest.instruction_pointer_reference =
+                Some(reference_to(source_view::here(machine), machine));
         }
-        frames[0].instruction_pointer_reference =
-            Some(reference_to(source_view::here(machine), machine));
         let total_frames = Some(frames.len() as i64);
         let count = wanted.levels.filter(|&levels| levels > 0).map_or(usize::MAX, |it| it as usize);
         let numbered = (1..).zip(frames).map(|(id, frame)| StackFrame { id, ..frame });
@@ -106,53 +83,32 @@ impl Stopped {
             numbered.skip(wanted.start_frame.unwrap_or(0) as usize).take(count).collect();
         StackTraceResponse { stack_frames, total_frames }
     }
-
-    fn machine_frames(&self, sources: &Sources, session: &Session) -> Vec<StackFrame> {
-        let (machine, labels) = (session.emulator.machine(), session.debugger.labels());
-        let callers = self
-            .calls(session)
-            .iter()
-            .rev()
-            .take(MOST_FRAMES)
-            .map(|call| (call.from, Some(call.kind)));
-        let mut frames = Vec::new();
-        for (address, kind) in [(source_view::here(machine), None)].into_iter().chain(callers) {
-            let name = labels.near(address, machine.memory()).unwrap_or(address.bare().to_string());
-            let origin = labels.source.origin(address);
-            let frame = |name: String, line| StackFrame {
-                name,
-                instruction_pointer_reference: Some(reference_to(address, machine)),
-                presentation_hint: (origin.is_none() && kind.is_some())
-                    .then_some(StackFramePresentationhint::Subtle),
-                ..sources.frame_at(line, session)
-            };
-            frames.extend(
-                origin
-                    .and_then(|it| it.in_macro)
-                    .map(|line| frame(format!("{name} (in a macro)"), Some(line))),
-            );
-            let note = if kind == Some(CallKind::Interrupt) { " (interrupted)" } else { "" };
-            frames.push(frame(name + note, origin.map(|it| it.line)));
-        }
-        frames
-    }
 }
 
-/// The statement that is running, and then each GO SUB that is waiting.
-fn basic_frames(sources: &mut Sources, session: &Session) -> Vec<StackFrame> {
-    let memory = session.emulator.machine().memory();
-    let is_over = !session.emulator.is_in_program()
-        && interpreter::event(session.emulator.machine()).is_none();
-    if is_over {
-        return vec![StackFrame { name: "BASIC's prompt".to_owned(), ..StackFrame::default() }];
-    }
-    sources.list_program_in(memory);
-    let waiting = interpreter::go_subs(memory).unwrap_or_default();
-    let frame = |position: Position| StackFrame {
-        name: format!("{position} {}", position.text(memory).unwrap_or_default())
-            .trim_end()
-            .to_owned(),
-        ..sources.frame_of(position)
+/// The editor's frame for an instruction. An instruction inside a macro gets two: one for the line in
+/// the macro, and one for the line that uses it. `call` is the kind of call that it made, if any.
+fn code_frames(
+    address: Address,
+    call: Option<CallKind>,
+    sources: &Sources,
+    session: &Session,
+) -> Vec<StackFrame> {
+    let machine = session.emulator.machine();
+    let labels = session.debugger.labels();
+    let name = labels.near(address, machine.memory()).unwrap_or(address.bare().to_string());
+    let origin = labels.source.origin(address);
+    let is_subtle = origin.is_none() && call.is_some();
+    let frame = |name: String, line| StackFrame {
+        name,
+        instruction_pointer_reference: Some(reference_to(address, machine)),
+        presentation_hint: is_subtle.then_some(StackFramePresentationhint::Subtle),
+        ..sources.frame_at(line, session)
     };
-    [Position::of(memory)].into_iter().chain(waiting).take(MOST_FRAMES).map(frame).collect()
+    let mut frames = Vec::new();
+    if let Some(line) = origin.and_then(|origin| origin.in_macro) {
+        frames.push(frame(format!("{name} (in a macro)"), Some(line)));
+    }
+    let note = if call == Some(CallKind::Interrupt) { " (interrupted)" } else { "" };
+    frames.push(frame(name + note, origin.map(|origin| origin.line)));
+    frames
 }

@@ -109,6 +109,13 @@ impl Tab {
 }
 
 #[test]
+fn a_script_in_the_page_has_the_debuggers_steps() {
+    let mut tab = Tab::new();
+    tab.run("type 10 LET a=7: STOP; break line 10:2");
+    assert_eq!(tab.run("type RUN; continue; vars"), "a = 7\n");
+}
+
+#[test]
 fn frames_come_at_the_spectrums_rate_however_the_turns_fall() {
     for period in [1000.0 / 30.0, 1000.0 / 60.0, 1000.0 / 144.0] {
         let mut tab = Tab::new();

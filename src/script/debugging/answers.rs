@@ -7,11 +7,10 @@ use crate::emulator::Emulator;
 use crate::firmware::interpreter::{self, Position};
 use crate::hardware::machine::Machine;
 use crate::script::debug_step::Question;
-use crate::session::debugging::Controller;
-use crate::session::{Message, Reports};
+use crate::session::Reports;
+use crate::session::debugging::{Controller, go_subs};
 
 pub const NO_PROFILE: &str = "there is no profile; `profile start` begins one";
-pub const NO_STACK: &str = "BASIC's stack is not in use just now";
 
 pub fn answer(
     question: Question,
@@ -19,18 +18,20 @@ pub fn answer(
     emulator: &Emulator,
     reports: &mut Reports,
 ) -> Result<String> {
-    let (machine, labels) = (emulator.machine(), debugger.labels());
-    let (scope, observer) = (debugger.scope(machine), &debugger.observer);
+    let machine = emulator.machine();
+    let labels = debugger.labels();
+    let scope = debugger.scope(machine);
     let memory = machine.memory();
     Ok(match question {
-        Question::Breakpoints => view::breakpoints(&observer.breakpoints),
+        Question::Breakpoints => view::breakpoints(debugger.breakpoints()),
         Question::Where => {
-            // These go with the messages, since scripts rely on what `where` prints.
-            let more = source_view::stop(machine, labels, interpreter::event(machine).is_some());
-            for line in more.into_iter().chain([source_view::beam(machine)]) {
-                reports.log(Message::Plain(line));
+            let mut text = view::machine_state(machine, labels, emulator.is_in_program());
+            let source = source_view::stop(machine, labels, interpreter::event(machine).is_some());
+            for line in source.into_iter().chain([source_view::beam(machine)]) {
+                text += &line;
+                text.push('\n');
             }
-            view::whereabouts(machine, labels, emulator.is_in_program())
+            text
         }
         Question::Backtrace => source_view::backtrace(&emulator.calls().calls, machine, labels),
         Question::List(place) => list(place, debugger, machine)?,
@@ -42,13 +43,14 @@ pub fn answer(
         Question::Dump(start, count) => view::dump(memory, scope.address(&start, 1)?, count),
         Question::Find(wanted) => view::find(machine, labels, &wanted),
         Question::Print(expression) => {
-            let scope = scope.where_stopped();
-            let value = scope.value(&expression)?;
-            for name in
-                scope.registers_in(&expression).filter(|_| interpreter::event(machine).is_some())
-            {
-                reports
-                    .note(format_args!("BASIC has no variable `{name}`, so that is the register"));
+            let is_at_basic = interpreter::event(machine).is_some();
+            let value = debugger.evaluate(&expression, is_at_basic, machine)?.value;
+            if is_at_basic {
+                for name in scope.preferring_basic(true).registers_in(&expression) {
+                    reports.note(format_args!(
+                        "BASIC has no variable `{name}`, so that is the register"
+                    ));
+                }
             }
             match value {
                 Value::Number(whole @ 0.0..=65535.0) if whole.fract() == 0.0 => {
@@ -58,13 +60,13 @@ pub fn answer(
             }
         }
         Question::Variables => view::variables(memory),
-        Question::GoSubs => view::go_subs(memory).context(NO_STACK)?,
+        Question::GoSubs => view::statements(&go_subs(machine)?, memory),
         Question::Stopwatch => {
-            let stopwatch = observer.stopwatch().context("the stopwatch has not been started");
+            let stopwatch = debugger.stopwatch().context("the stopwatch has not been started");
             view::stopwatch(stopwatch?.read(machine)) + "\n"
         }
         Question::Profile(grouping) => {
-            let profile = observer.profile.as_ref().context(NO_PROFILE)?;
+            let profile = debugger.profile().context(NO_PROFILE)?;
             let grouping = grouping.unwrap_or(profile.natural_grouping(labels));
             view::profile(profile, grouping, machine, labels)
         }

@@ -10,7 +10,6 @@ use super::names;
 use crate::basic::listing;
 use crate::debug::{FrameWrites, Labels, coverage, symbols};
 use crate::formats::png;
-use crate::script::IS_PAGE;
 use crate::script::host::Host;
 use crate::session::{Addition, GrowingFile, Session};
 use crate::store::files::Files;
@@ -36,9 +35,6 @@ impl DebugFiles {
         session: &mut Session,
         host: &dyn Host,
     ) -> Result<()> {
-        if IS_PAGE {
-            return Ok(());
-        }
         let earlier = self.label_files.iter().filter(|path| !new.contains(path));
         let paths: Vec<PathBuf> = new.iter().chain(earlier).cloned().collect();
         let mut labels = Labels::default();
@@ -90,7 +86,7 @@ impl DebugFiles {
         host: &dyn Host,
     ) -> Result<()> {
         self.read_listing(None, session, host)?;
-        let profile = session.debugger.observer.profile.as_ref().context(NO_PROFILE)?;
+        let profile = session.debugger.profile().context(NO_PROFILE)?;
         host.files()?
             .write(path, coverage::lcov(profile, &session.debugger.labels().source)?.as_bytes())
     }
@@ -104,17 +100,20 @@ impl DebugFiles {
     ) -> Result<()> {
         let file = host.files()?.start_growing(path, Addition::default())?;
         self.stop_trace(session)?;
-        (self.trace, session.debugger.observer.trace) = (Some((file, 0)), Some(String::new()));
+        self.trace = Some((file, 0));
+        session.debugger.set_tracing(true);
         Ok(())
     }
 
     /// Writes the lines that have been traced since the last call.
     pub fn write_trace(&mut self, session: &mut Session) -> Result<()> {
-        let lines = session.debugger.observer.trace.as_mut().filter(|lines| !lines.is_empty());
-        let (Some((file, length)), Some(lines)) = (&mut self.trace, lines) else { return Ok(()) };
+        let Some((file, length)) = &mut self.trace else { return Ok(()) };
+        let lines = session.debugger.take_trace();
+        if lines.is_empty() {
+            return Ok(());
+        }
         *length += lines.len();
-        let written =
-            file.add(Addition { body: std::mem::take(lines).into(), ..Addition::default() });
+        let written = file.add(Addition { body: lines.into(), ..Addition::default() });
         if written.is_ok() && *length < LARGEST_TRACE {
             return Ok(());
         } else if written.is_ok() {
@@ -126,7 +125,7 @@ impl DebugFiles {
 
     pub fn stop_trace(&mut self, session: &mut Session) -> Result<()> {
         self.write_trace(session)?;
-        session.debugger.observer.trace = None;
+        session.debugger.set_tracing(false);
         self.trace.take().map_or(Ok(()), |(file, _)| file.finish())
     }
 }
@@ -157,7 +156,8 @@ pub fn save_beam(path: &Path, session: &Session, host: &dyn Host) -> Result<Stri
     if !copy.is_between_frames() {
         copy.run_frame();
     }
-    let mut writes = FrameWrites::new(&session.debugger.observer, copy.machine());
+    let mut writes =
+        FrameWrites::new(session.debugger.breakpoints(), session.debugger.labels(), copy.machine());
     copy.run_observed(u64::MAX, &mut writes);
     let (width, pixels) = writes.picture(copy.picture(), copy.machine().model());
     host.files()?.write(path, &png::write_pixels(width, &pixels)?)?;

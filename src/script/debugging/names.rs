@@ -3,7 +3,7 @@
 use anyhow::anyhow;
 
 use crate::basic::stored;
-use crate::debug::{BUILT_IN, Expression, Labels, Namespace, Register, Scope, Target};
+use crate::debug::{BUILT_IN, Expression, Labels, Register, Scope, Target};
 use crate::firmware::sysvars;
 use crate::hardware::machine::{AccessKind, Machine};
 use crate::session::Reports;
@@ -53,14 +53,9 @@ pub fn note_hidden_variable(expression: &Expression, scope: &Scope, reports: &mu
     }
 }
 
-/// The register that `set` is to change, if it is one.
-pub fn register_in(target: &Expression) -> Option<Register> {
-    match target {
-        Expression::Name(name) | Expression::Qualified(Namespace::Machine, name) => {
-            Register::named(name)
-        }
-        _ => None,
-    }
+/// Whether `set` takes its target for a register.
+pub fn is_register(target: &Expression) -> bool {
+    matches!(target, Expression::Name(name) if Register::named(name).is_some())
 }
 
 fn is_in_program(name: &str, machine: &Machine) -> bool {

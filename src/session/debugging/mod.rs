@@ -1,42 +1,47 @@
-//! The debugger's controller: it runs the machine forwards to a goal or backwards to a break.
+//! The debugger's controller. It decides how far each step goes, forwards or backwards.
 //!
-//! `debug::Debugger` only watches a run. The controller decides which runs to make, and says why
-//! the machine has stopped as a value, which a client shows as it likes.
+//! `debug::Debugger` only watches a run. The [`Controller`] chooses which runs to make, and gives
+//! its results as values: a [`Stop`] with its reason, the [`Frame`]s of the stack, and the
+//! [`Evaluation`] of an expression. The prompt and the debug adapter only translate to and from these.
+//!
+//! Going forwards takes time. [`Controller::resume`] starts a run, the client runs the session's
+//! frames as usual, and [`Controller::take_stop`] tells it when the run has ended. Going backwards
+//! is finished by the time that the method returns.
 
-mod missed_breaks;
-mod variables;
+mod backwards;
+mod forwards;
+mod missed_hits;
+mod stack;
+mod stop;
+mod values;
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use missed_breaks::MissedBreaks;
-pub use variables::set_variable;
+use forwards::Run;
+pub use forwards::{Motion, StepUnit};
+pub use missed_hits::Activity;
+use missed_hits::MissedHits;
+pub use stack::{Frame, Stack, go_subs};
+pub use stop::{Change, Focus, Stop, StopReason};
+pub use values::Evaluation;
 
-use crate::debug::{self, Address, Breakpoint, Breakpoints, Debugger, Goal, Hit, Labels, Scope};
-use crate::emulator::{Command, Emulator};
-use crate::hardware::cpu::Registers;
+use crate::debug::{Breakpoint, Breakpoints, Debugger, Labels, Profile, Scope, Stopwatch};
+use crate::emulator::Emulator;
+use crate::firmware::interpreter::Position;
 use crate::hardware::machine::Machine;
-
-/// Why the machine has stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stop {
-    /// The break or the watch that stopped it, if one did.
-    pub hit: Option<Hit>,
-    /// What it was running to, if anything.
-    pub goal: Option<Goal>,
-    /// The machine has gone back to just before the statement that set a variable's watch off.
-    pub is_before_change: bool,
-}
 
 #[derive(Default)]
 pub struct Controller {
-    pub observer: Debugger,
-    pub missed_breaks: MissedBreaks,
-    goal: Option<Goal>,
+    observer: Debugger,
+    missed_hits: MissedHits,
+    /// The run that is in progress. While there is none, breakpoints do not stop the machine.
+    run: Option<Run>,
+    /// The last stop, until a client takes it.
     stop: Option<Stop>,
-    /// The clock at the last stop that a watch made.
-    watched_at: Option<u64>,
+    /// The machine's clock at the last stop that a watchpoint on memory or a port caused.
+    watchpoint_stopped_at: Option<u64>,
 }
 
 impl Controller {
@@ -44,150 +49,119 @@ impl Controller {
         &self.observer.labels
     }
 
-    /// Changes the labels. Breaks and watches that were set by name move with their labels.
+    /// Replaces the labels. A breakpoint that was set by name moves with its label.
     pub fn set_labels(&mut self, labels: Labels, machine: &Machine) {
         self.observer.breakpoints.follow(machine, &labels);
         self.observer.labels = Arc::new(labels);
-        self.set_goal(self.goal, machine);
+        self.set_run(self.run, machine);
     }
 
-    /// The names that an expression can use.
+    /// The names that an expression can use. A label or a register wins over a BASIC variable.
     pub fn scope<'a>(&'a self, machine: &'a Machine) -> Scope<'a> {
         Scope::new(machine, self.labels())
     }
 
-    /// The same for a test's condition. A BASIC variable wins over a register, unless the debugger
-    /// has just stopped in machine code.
+    /// The names that the condition of `assert` or `wait-until` can use. A BASIC variable wins over
+    /// a register, unless the debugger has just stopped in machine code.
     pub fn scope_for_tests<'a>(&'a self, machine: &'a Machine) -> Scope<'a> {
-        match self.observer.stopped_at == Some(machine.clock())
-            || self.watched_at == Some(machine.clock())
-        {
-            true => self.scope(machine).where_stopped(),
-            false => self.scope(machine).preferring_basic(true),
+        let now = Some(machine.clock());
+        if self.observer.stopped_at == now || self.watchpoint_stopped_at == now {
+            self.scope(machine).where_stopped()
+        } else {
+            self.scope(machine).preferring_basic(true)
         }
     }
 
-    /// Sets a break or a watch, and returns its number.
+    /// All the breakpoints and watchpoints that are set.
+    pub fn breakpoints(&self) -> &Breakpoints {
+        &self.observer.breakpoints
+    }
+
+    /// Sets a breakpoint or a watchpoint, and returns its number.
     pub fn add_breakpoint(&mut self, breakpoint: Breakpoint, machine: &Machine) -> Result<u32> {
         let number = self.observer.breakpoints.add(breakpoint, machine, &self.observer.labels)?;
-        self.missed_breaks.note_breakpoint(number, machine.clock());
+        self.missed_hits.note_breakpoint(number, machine.clock());
+        self.follow_changes(machine);
         Ok(number)
     }
 
-    /// What the machine is running to.
-    pub fn goal(&self) -> Option<Goal> {
-        self.goal
+    pub fn remove_breakpoint(&mut self, number: u32, machine: &Machine) {
+        self.observer.breakpoints.remove(number);
+        self.follow_changes(machine);
     }
 
-    /// Whether there is a stop to take.
-    pub fn has_stop(&self) -> bool {
-        self.stop.is_some()
+    pub fn clear_breakpoints(&mut self, machine: &Machine) {
+        self.observer.breakpoints.clear();
+        self.follow_changes(machine);
     }
 
-    /// The stop that has come since the last call, if one has.
-    pub fn take_stop(&mut self) -> Option<Stop> {
-        self.stop.take()
-    }
-
-    /// Makes the frames that follow run to `goal`. A goal that is already met gives a stop at once.
-    pub fn resume(&mut self, goal: Goal, emulator: &mut Emulator) {
-        let looks_back = goal == Goal::Break;
-        let hit = looks_back.then(|| self.missed_breaks.look_back(&self.observer, emulator));
-        self.missed_breaks.forget();
-        match (hit.flatten(), goal) {
-            (hit @ Some(_), _) | (hit, Goal::Steps(0) | Goal::Statements(0)) => {
-                self.stop(hit, emulator.machine())
-            }
-            (None, _) => self.set_goal(Some(goal), emulator.machine()),
+    /// Brings any run in progress up to date with the breakpoints and the machine. After this, a
+    /// change that the user has just made to a watched variable does not count as a hit.
+    pub fn follow_changes(&mut self, machine: &Machine) {
+        if self.run.is_some() {
+            self.observer.follow_changes(machine);
         }
     }
 
-    /// Runs to the end of the frame, or to a stop.
-    pub(super) fn run(&mut self, emulator: &mut Emulator) {
-        emulator.run_observed(u64::MAX, &mut self.observer);
-        match self.observer.take_stop() {
-            Some(debug::Stop::Hit(hit)) => self.stop(Some(hit), emulator.machine()),
-            Some(debug::Stop::Goal) => self.stop(None, emulator.machine()),
-            None => {}
+    /// Takes the messages that logpoints have written since the last call.
+    pub fn take_log(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.observer.breakpoints.log)
+    }
+
+    /// Says what the frames that follow are being run for.
+    pub fn set_activity(&mut self, activity: Activity) {
+        self.missed_hits.set_activity(activity);
+    }
+
+    /// Notes that the machine has been reset, rewound or given a file, so that its present state
+    /// does not follow from the last frame that was run.
+    pub(super) fn note_interruption(&mut self) {
+        self.missed_hits.forget();
+    }
+
+    /// Starts to look out for a BASIC program that ends with an error.
+    pub fn note_failures(&mut self) {
+        self.observer.note_failures();
+    }
+
+    /// Takes the report of the first BASIC error since the last call. See `note_failures`.
+    pub fn take_failure(&mut self) -> Option<String> {
+        self.observer.failure.take()
+    }
+
+    pub fn stopwatch(&self) -> Option<&Stopwatch> {
+        self.observer.stopwatch()
+    }
+
+    pub fn set_stopwatch(&mut self, stopwatch: Stopwatch, machine: &Machine) {
+        self.observer.set_stopwatch(stopwatch, machine);
+    }
+
+    pub fn profile(&self) -> Option<&Profile> {
+        self.observer.profile.as_ref()
+    }
+
+    /// Starts a new profile, in place of any other.
+    pub fn start_profile(&mut self, emulator: &Emulator) {
+        let machine = emulator.machine();
+        let statement = emulator.is_in_program().then(|| Position::of(machine.memory()));
+        self.observer.start_profile(statement, machine);
+    }
+
+    /// Stops adding to the profile, if there is one. It can still be read.
+    pub fn stop_profile(&mut self) {
+        if let Some(profile) = &mut self.observer.profile {
+            profile.is_running = false;
         }
     }
 
-    /// Stops where the machine is, and gives up any goal.
-    pub fn stop(&mut self, hit: Option<Hit>, machine: &Machine) {
-        self.stop = Some(Stop { hit, goal: self.goal, is_before_change: false });
-        // After a watch, a break at the next instruction has yet to have its turn.
-        if hit.is_none_or(|hit| hit.access.is_none()) {
-            self.observer.stopped_at = Some(machine.clock());
-        } else {
-            self.watched_at = Some(machine.clock());
-        }
-        self.give_up(machine);
+    /// Starts or stops tracing each instruction. Lines that have not been taken are dropped.
+    pub fn set_tracing(&mut self, is_on: bool) {
+        self.observer.trace = is_on.then(String::new);
     }
 
-    /// The same, once the machine has gone back to a hit or, with none, to a statement.
-    pub fn stop_in_past(&mut self, hit: Option<Hit>, machine: &Machine) {
-        self.missed_breaks.forget();
-        self.stop(hit, machine);
-        let goal = hit.is_none().then_some(Goal::Statements(0));
-        self.stop = Some(Stop { hit, goal, is_before_change: true });
-    }
-
-    /// Calls a routine as a CALL just before the next instruction would, and runs until it returns.
-    pub fn call(&mut self, routine: Address, emulator: &mut Emulator) -> Result<()> {
-        let (memory, old) = (emulator.machine().memory(), emulator.machine().cpu.registers());
-        ensure!(
-            routine.resolved(memory).bank == memory.bank_at(routine.value),
-            "{routine} is not paged in"
-        );
-        let sp = old.sp.wrapping_sub(2);
-        ensure!(
-            memory.is_ram(sp) && memory.is_ram(sp.wrapping_add(1)),
-            "SP is not in RAM; `set sp` first"
-        );
-        emulator.apply(Command::Poke { address: sp, bytes: old.pc.to_le_bytes().into() });
-        emulator.apply(Command::SetRegisters(Registers {
-            pc: routine.value,
-            sp,
-            halted: false,
-            ..old
-        }));
-        // A break at the routine's first instruction has yet to have its turn.
-        self.observer.stopped_at = None;
-        self.resume(Goal::Return { pc: old.pc, sp: old.sp }, emulator);
-        Ok(())
-    }
-
-    /// Gives up any goal, with no stop to report.
-    pub fn give_up(&mut self, machine: &Machine) {
-        self.set_goal(None, machine);
-    }
-
-    /// Undoes up to `count` instructions, stops there, and returns how many it has undone.
-    pub fn step_back(
-        &mut self,
-        count: u64,
-        emulator: &mut Emulator,
-        go_on: impl Fn() -> bool,
-    ) -> u64 {
-        let undone = emulator.step_back(count, go_on);
-        self.missed_breaks.forget();
-        self.stop(None, emulator.machine());
-        undone
-    }
-
-    /// Goes back to the last time that one of `breakpoints` was hit, unless `go_on` calls it off.
-    pub fn search_back(
-        &mut self,
-        breakpoints: Breakpoints,
-        emulator: &mut Emulator,
-        go_on: impl Fn() -> bool,
-    ) -> Option<Hit> {
-        let mut searcher = self.observer.searching_for(breakpoints, emulator.machine());
-        emulator.return_to_last_hit(&mut searcher, go_on).inspect(|_| self.missed_breaks.forget())
-    }
-
-    fn set_goal(&mut self, goal: Option<Goal>, machine: &Machine) {
-        self.goal = goal;
-        self.observer.set_goal(goal, machine);
+    /// Takes the lines that have been traced since the last call.
+    pub fn take_trace(&mut self) -> String {
+        self.observer.trace.as_mut().map(std::mem::take).unwrap_or_default()
     }
 }

@@ -110,6 +110,34 @@ fn statements_are_stepped_over_out_of_and_back() {
 }
 
 #[test]
+fn a_step_by_lines_goes_by_statements_in_basic() {
+    let (_, reports) = run("break line 30; c; delete; line; line over; line out; line back");
+    let statements = reports[1..].iter().map(|row| row.split(' ').next().unwrap());
+    assert_eq!(Vec::from_iter(statements), ["100:1", "100:2", "30:2", "110:1"]);
+}
+
+#[test]
+fn stepping_out_with_no_go_sub_is_refused() {
+    let folder = Folder::with("game.bas", GAME);
+    for step in ["statement out", "line out"] {
+        let outcome = folder.headless(&["game.bas", "--run"], &format!("break line 20; c; {step}"));
+        assert_eq!(outcome.status, Some(2));
+        assert!(outcome.stderr.contains("no GO SUB is waiting to return"), "{}", outcome.stderr);
+    }
+}
+
+#[test]
+fn continue_goes_back_for_a_break_that_typing_passed_but_not_after_a_wait_or_a_rewind() {
+    let folder = Folder::with("a.bas", "10 LET a=1\n20 GO TO 20\n");
+    let status = |between: &str| {
+        let steps = format!("break line 10; type RUN; {between}; continue");
+        folder.headless(&["a.bas", "--timeout", "1"], &steps).status
+    };
+    assert_eq!(["regs", "press a"].map(status), [Some(0); 2]);
+    assert_eq!(["wait 0", "wait-until a == 1", "rewind 1", "step"].map(status), [Some(1); 4]);
+}
+
+#[test]
 fn a_register_in_place_of_a_variable_is_pointed_out() {
     let (results, reports) = run("break line 20; c; p i");
     assert!(results == ["63 (0x3F)"] && reports[1].contains("that is the register"), "{reports:?}");

@@ -99,9 +99,9 @@ fn a_second_stopwatch_says_what_it_replaces() {
 fn the_beam_is_placed_as_the_ula_has_it() {
     // A 48K's paper starts 14,336 T-states into the frame, and a line takes 224.
     let steps = "poke $8000 24 254; set pc $8000; set iff1 0; wait 1; break if tstate >= 14336 + 10*224 + 30; c; p tstate; where";
-    let (results, reports) = debug(&Folder::new(), &[], steps);
+    let (results, _) = debug(&Folder::new(), &[], steps);
     let along = results[0].split(' ').next().unwrap().parse::<u32>().unwrap() - 14336 - 2240;
-    assert_eq!(reports.last().unwrap(), &format!("beam at line 10, column {}", 2 * along));
+    assert_eq!(results.last().unwrap(), &format!("beam at line 10, column {}", 2 * along));
 }
 
 #[test]

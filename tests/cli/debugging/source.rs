@@ -117,6 +117,37 @@ fn lines_of_source_map_through_includes_and_macros() {
 }
 
 #[test]
+fn the_prompt_steps_by_lines_of_source_through_macros_and_calls() {
+    let steps = "set iff1 0; line; line; line over; line; line out; line back; break done; breaks";
+    let (results, reports) =
+        debug(&game(), &["-m", "128", "--labels", "game.sld"], &format!("{LOAD}; {steps}"));
+    let lines = reports.iter().filter_map(|row| row.strip_prefix("game.asm:")?.split(' ').next());
+    assert_eq!(Vec::from_iter(lines), ["6", "6", "7", "15", "8", "17"]);
+    // Stepping uses up none of the breakpoints' numbers.
+    assert!(results[0].starts_with("1  break done"), "{results:?}");
+}
+
+#[test]
+fn a_step_over_a_line_stops_at_a_break_and_with_no_source_is_one_instruction() {
+    let folder = game();
+    play(&folder, "game.sld", "until $8008; break game.asm:16; line over; assert pc == $C002");
+    play(
+        &folder,
+        "game.map",
+        "set iff1 0; line; assert pc == $8001; line over; assert pc == $8003; line back; assert pc == $8001",
+    );
+}
+
+#[test]
+fn where_prints_the_source_line_and_the_beam_with_the_rest() {
+    let (results, reports) =
+        debug(&game(), &["-m", "128", "--labels", "game.sld"], &format!("{LOAD}; where"));
+    assert!(reports.is_empty(), "{reports:?}");
+    assert_eq!(results[3], "game.asm:5  start:  di");
+    assert!(results[4].starts_with("beam at line"), "{results:?}");
+}
+
+#[test]
 fn coverage_has_each_line_that_makes_code() {
     let folder = game();
     play(&folder, "game.sld", "profile start; until level; profile lcov a.info");

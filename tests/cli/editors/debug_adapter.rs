@@ -224,6 +224,29 @@ fn basic_steps_by_statements_both_ways_and_its_go_subs_are_frames() {
 }
 
 #[test]
+fn stepping_out_with_no_go_sub_is_refused_and_leaves_the_program_stopped() {
+    let mut editor = Editor::with_game();
+    editor.breaks("game.bas", json!([{ "line": 2 }]));
+    assert_eq!(editor.go("configurationDone"), "breakpoint 10:1 LET lives=3");
+    let refusal = editor.refusal("stepOut", json!({ "threadId": 1 }));
+    assert_eq!(refusal, "no GO SUB is waiting to return");
+    assert_eq!(editor.go("next"), "step 10:2 DIM m(2,3)");
+}
+
+#[test]
+fn a_tape_of_machine_code_stops_on_entry_at_its_first_line_of_source() {
+    let folder = Folder::with("a.bas", "10 POKE 32768,243: RANDOMIZE USR 32768\n");
+    folder.put("a.sld", "|SLD.data.version|1\na.asm|3||0|2|32768|T|\n");
+    folder.run(&["convert", "a.bas", "a.tap"]).quiet();
+    let arguments =
+        json!({ "program": "a.tap", "labels": ["a.sld"], "run": true, "stopOnEntry": true });
+    let mut editor = Editor::launching(folder, arguments);
+    assert_eq!(editor.go("configurationDone"), "entry a.asm:3");
+    assert_eq!(editor.go("stepBack"), "step 10:2 RANDOMIZE USR 32768");
+    assert_eq!(editor.go("stepIn"), "step a.asm:3");
+}
+
+#[test]
 fn conditions_hit_counts_and_log_messages_work_together_and_during_a_step() {
     let mut editor = Editor::with_game();
     let log = json!({ "line": 8, "logMessage": "{lives} left of {a$}", "hitCondition": "%2" });

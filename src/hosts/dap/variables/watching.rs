@@ -6,7 +6,7 @@ use emmy_dap_types::types::DataBreakpointAccessType;
 use serde_json::{Value as Json, from_value};
 
 use super::Variables;
-use super::place::{Place, register_in, scope_of};
+use super::place::{Place, scope_of};
 use crate::debug::Expression;
 use crate::session::Session;
 
@@ -38,7 +38,7 @@ impl Variables {
         };
         let (expression, scope) = (Expression::parse(&text)?, scope_of(session, false));
         let count = arguments["bytes"].as_u64().unwrap_or(1).clamp(1, u32::MAX.into());
-        let is_register = register_in(&expression, &scope);
+        let is_register = scope.register(&expression);
         let (data_id, description, access_types) = match scope.address(&expression, count as usize)
         {
             _ if scope.is_only_basic(&expression) => (text, name, vec![Write]),
