@@ -24,7 +24,7 @@ pub fn serve() -> Result<()> {
     let mut has_display = true;
     while !adapter.is_over() && !console::is_interrupted() {
         let progress = adapter.advance(&mut session)?;
-        if adapter.take_wish_for_window().is_some() && has_display {
+        if adapter.take_window_request().is_some() && has_display {
             has_display = play(&mut adapter, &mut session)?;
             continue;
         }
@@ -63,7 +63,7 @@ fn play(adapter: &mut Adapter, session: &mut Session) -> Result<bool> {
     match playing::play_in_window(setup, session, adapter) {
         Ok(played) => {
             session.reports.tolerate(played);
-            adapter.take_wish_for_window();
+            adapter.take_window_request();
             adapter.end_program(session);
             Ok(true)
         }

@@ -1,25 +1,25 @@
-//! The editor's breakpoints, each kept as the user asked for it, and set as one of the debugger's
-//! points. They are set again whenever the program is opened, since its code may have moved.
+//! The editor's breakpoints. Each is kept as the editor requested it, and is also set in the
+//! debugger. They are all set again whenever the program is opened, since its code may have moved.
 
 use anyhow::{Context, Result, bail};
-use emmy_dap_types::requests::{
-    SetBreakpointsArguments, SetDataBreakpointsArguments, SetExceptionBreakpointsArguments,
-    SetFunctionBreakpointsArguments, SetInstructionBreakpointsArguments,
-};
-use emmy_dap_types::types::{Breakpoint, DataBreakpointAccessType, Source};
 use serde_json::{Value, from_value, json};
 
 use super::memory::address_at;
-use super::sources::{self, Resting, Sources};
+use super::protocol::{
+    self, BreakpointList, BreakpointLocation, DataBreakpoint, DataBreakpointAccessType,
+    FunctionBreakpoint, InstructionBreakpoint, SetBreakpointsArguments,
+    SetExceptionBreakpointsArguments, Source,
+};
+use super::sources::{self, Sources};
 use crate::basic::LAST_LINE;
-use crate::debug::{self, Expression, HitCount, LogMessage, Target, WhenHit};
+use crate::debug::{Breakpoint, Expression, HitCount, LogMessage, Target, WhenHit};
 use crate::hardware::machine::AccessKind;
 use crate::session::Session;
 
-/// The name of the one kind of exception.
+/// The name of the only exception filter, which stops at BASIC's errors.
 pub const ERRORS: &str = "error";
 
-/// The editor sends the breakpoints of one group together, in place of that group's old ones.
+/// The editor sends all the breakpoints of one group together, in place of that group's old ones.
 #[derive(Clone)]
 pub enum Group {
     File(Source),
@@ -29,102 +29,124 @@ pub enum Group {
     Errors,
 }
 
-#[derive(Default, PartialEq)]
-pub struct Wish {
-    /// A function's name, an instruction's address, what to watch, or a kind of exception.
-    name: String,
-    /// A line of a file, or the bytes after that address.
-    number: i64,
-    column: Option<i64>,
-    accesses: &'static [AccessKind],
+/// One breakpoint, as the editor has asked for it.
+#[derive(PartialEq)]
+pub struct BreakpointRequest {
+    target: RequestedTarget,
     condition: Option<String>,
     hit_condition: Option<String>,
     log_message: Option<String>,
 }
 
-struct Entry {
+#[derive(PartialEq)]
+enum RequestedTarget {
+    /// A line of the group's file.
+    Line {
+        line: i64,
+        column: Option<i64>,
+    },
+    Function(String),
+    Instruction {
+        reference: String,
+        offset: i64,
+    },
+    /// The `id` is one that `Variables::data_breakpoint_info` has given to the editor.
+    Data {
+        id: String,
+        accesses: &'static [AccessKind],
+    },
+    Exception(String),
+}
+
+struct EditorBreakpoint {
+    /// The number by which the editor knows the breakpoint.
     id: i64,
     group: Group,
-    wish: Wish,
-    /// The number of its point, or the reason why it has none.
-    point: Result<u32, String>,
-    resting: Option<Resting>,
+    request: BreakpointRequest,
+    /// The breakpoint's number in the debugger, or the reason why it could not be set.
+    number: Result<u32, String>,
+    /// Where a breakpoint on a line was set. A line with no code moves it to a later line.
+    location: Option<BreakpointLocation>,
 }
 
 #[derive(Default)]
 pub struct Breakpoints {
-    entries: Vec<Entry>,
+    all: Vec<EditorBreakpoint>,
     last_id: i64,
 }
 
-/// Reads one of the five requests that set breakpoints.
-pub fn wishes(request: &str, arguments: Value) -> Result<(Group, Vec<Wish>)> {
-    let wish =
-        |name, condition, hit_condition| Wish { name, condition, hit_condition, ..Wish::default() };
-    Ok(match request {
+/// Reads the arguments of any of the five requests that set breakpoints.
+pub fn parse_request(command: &str, arguments: Value) -> Result<(Group, Vec<BreakpointRequest>)> {
+    let request = |target, condition, hit_condition| BreakpointRequest {
+        target,
+        condition,
+        hit_condition,
+        log_message: None,
+    };
+    let mut requests = Vec::new();
+    let group = match command {
         "setBreakpoints" => {
-            let SetBreakpointsArguments { source, breakpoints, .. } = from_value(arguments)?;
-            let all = breakpoints.into_iter().flatten().map(|it| Wish {
-                number: it.line,
-                column: it.column,
-                log_message: it.log_message,
-                ..wish(String::new(), it.condition, it.hit_condition)
-            });
-            (Group::File(source), all.collect())
+            let SetBreakpointsArguments { source, breakpoints } = from_value(arguments)?;
+            for given in breakpoints.unwrap_or_default() {
+                requests.push(BreakpointRequest {
+                    target: RequestedTarget::Line { line: given.line, column: given.column },
+                    condition: given.condition,
+                    hit_condition: given.hit_condition,
+                    log_message: given.log_message,
+                });
+            }
+            Group::File(source)
         }
         "setFunctionBreakpoints" => {
-            let all =
-                from_value::<SetFunctionBreakpointsArguments>(arguments)?.breakpoints.into_iter();
-            (
-                Group::Functions,
-                all.map(|it| wish(it.name, it.condition, it.hit_condition)).collect(),
-            )
+            for given in from_value::<BreakpointList<FunctionBreakpoint>>(arguments)?.breakpoints {
+                let target = RequestedTarget::Function(given.name);
+                requests.push(request(target, given.condition, given.hit_condition));
+            }
+            Group::Functions
         }
         "setInstructionBreakpoints" => {
-            let all = from_value::<SetInstructionBreakpointsArguments>(arguments)?
-                .breakpoints
-                .into_iter();
-            let all = all.map(|it| Wish {
-                number: it.offset.unwrap_or(0),
-                ..wish(it.instruction_reference, it.condition, it.hit_condition)
-            });
-            (Group::Instructions, all.collect())
+            let list: BreakpointList<InstructionBreakpoint> = from_value(arguments)?;
+            for given in list.breakpoints {
+                let target = RequestedTarget::Instruction {
+                    reference: given.instruction_reference,
+                    offset: given.offset.unwrap_or(0),
+                };
+                requests.push(request(target, given.condition, given.hit_condition));
+            }
+            Group::Instructions
         }
         "setDataBreakpoints" => {
-            let all = from_value::<SetDataBreakpointsArguments>(arguments)?.breakpoints.into_iter();
-            let all = all.map(|it| Wish {
-                accesses: match it.access_type {
+            for given in from_value::<BreakpointList<DataBreakpoint>>(arguments)?.breakpoints {
+                let accesses: &[AccessKind] = match given.access_type {
                     Some(DataBreakpointAccessType::Read) => &[AccessKind::Read],
+                    Some(DataBreakpointAccessType::Write) | None => &[AccessKind::Write],
                     Some(DataBreakpointAccessType::ReadWrite) => {
                         &[AccessKind::Read, AccessKind::Write]
                     }
-                    Some(DataBreakpointAccessType::Write) | None => &[AccessKind::Write],
-                },
-                ..wish(it.data_id, it.condition, it.hit_condition)
-            });
-            (Group::Data, all.collect())
+                };
+                let target = RequestedTarget::Data { id: given.data_id, accesses };
+                requests.push(request(target, given.condition, given.hit_condition));
+            }
+            Group::Data
         }
         _ => {
-            let SetExceptionBreakpointsArguments { filters, filter_options, .. } =
+            let SetExceptionBreakpointsArguments { filters, filter_options } =
                 from_value(arguments)?;
-            let with_options = filter_options
-                .into_iter()
-                .flatten()
-                .map(|it| wish(it.filter_id, it.condition, None));
-            (
-                Group::Errors,
-                filters
-                    .into_iter()
-                    .map(|name| wish(name, None, None))
-                    .chain(with_options)
-                    .collect(),
-            )
+            for filter in filters {
+                requests.push(request(RequestedTarget::Exception(filter), None, None));
+            }
+            for given in filter_options.unwrap_or_default() {
+                let target = RequestedTarget::Exception(given.filter_id);
+                requests.push(request(target, given.condition, None));
+            }
+            Group::Errors
         }
-    })
+    };
+    Ok((group, requests))
 }
 
 impl Group {
-    fn is(&self, other: &Self) -> bool {
+    fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::File(one), Self::File(other)) => {
                 one.path == other.path && one.source_reference == other.source_reference
@@ -133,169 +155,173 @@ impl Group {
             _ => std::mem::discriminant(self) == std::mem::discriminant(other),
         }
     }
+
+    fn source(&self) -> Option<&Source> {
+        if let Self::File(source) = self { Some(source) } else { None }
+    }
 }
 
 impl Breakpoints {
-    /// A breakpoint that is asked for again stays as it is, with the hits that it has counted.
+    /// Replaces a group's breakpoints. One that is requested again keeps the hits that it has counted.
     pub fn replace(
         &mut self,
         group: Group,
-        wishes: Vec<Wish>,
+        requests: Vec<BreakpointRequest>,
         sources: &Sources,
         session: &mut Session,
-    ) -> Vec<Breakpoint> {
-        let mut old: Vec<Entry> =
-            self.entries.extract_if(.., |entry| entry.group.is(&group)).collect();
-        let start = self.entries.len();
-        for wish in wishes {
-            let is_kept = |it: &Entry| {
-                it.wish == wish
-                    && it.point.as_ref().is_ok_and(|&it| session.debugger.breakpoints().has(it))
+    ) -> Vec<protocol::Breakpoint> {
+        let mut old: Vec<_> = self.all.extract_if(.., |old| old.group.is_same(&group)).collect();
+        let first_new = self.all.len();
+        for request in requests {
+            let same = old.iter().position(|old| old.request == request && old.is_set(session));
+            if let Some(index) = same {
+                self.all.push(old.swap_remove(index));
+                continue;
+            }
+            self.last_id += 1;
+            let mut breakpoint = EditorBreakpoint {
+                id: self.last_id,
+                group: group.clone(),
+                request,
+                number: Err(String::new()),
+                location: None,
             };
-            let entry =
-                old.iter().position(is_kept).map(|place| old.swap_remove(place)).unwrap_or_else(
-                    || {
-                        self.last_id += 1;
-                        let mut entry = Entry {
-                            id: self.last_id,
-                            group: group.clone(),
-                            wish,
-                            point: Err(String::new()),
-                            resting: None,
-                        };
-                        entry.set(sources, session);
-                        entry
-                    },
-                );
-            self.entries.push(entry);
+            breakpoint.set(sources, session);
+            self.all.push(breakpoint);
         }
-        old.iter().for_each(|entry| entry.remove(session));
-        self.entries[start..].iter().map(Entry::shown).collect()
+        for breakpoint in old {
+            breakpoint.remove(session);
+        }
+        self.all[first_new..].iter().map(EditorBreakpoint::for_editor).collect()
     }
 
-    /// Sets them all in the program that has just been opened. Returns an event's body for each.
+    /// Sets every breakpoint in the program that has just been opened. Returns the body of a
+    /// `breakpoint` event for each.
     pub fn set_again(&mut self, sources: &Sources, session: &mut Session) -> Vec<Value> {
-        let again = |entry: &mut Entry| {
-            entry.remove(session);
-            entry.set(sources, session);
-            json!({ "reason": "changed", "breakpoint": entry.shown() })
-        };
-        self.entries.iter_mut().map(again).collect()
+        let mut events = Vec::new();
+        for breakpoint in &mut self.all {
+            breakpoint.remove(session);
+            breakpoint.set(sources, session);
+            events.push(json!({ "reason": "changed", "breakpoint": breakpoint.for_editor() }));
+        }
+        events
     }
 
-    /// Forgets those whose points the console's `delete` has taken. Returns an event's body for each.
+    /// Forgets the breakpoints that `delete` in the debug console has removed from the debugger.
+    /// Returns the body of a `breakpoint` event for each.
     pub fn forget_deleted(&mut self, session: &Session) -> Vec<Value> {
-        let is_deleted = |it: &mut Entry| {
-            it.point.as_ref().is_ok_and(|&it| !session.debugger.breakpoints().has(it))
-        };
-        let deleted = self.entries.extract_if(.., is_deleted);
-        deleted.map(|entry| json!({ "reason": "removed", "breakpoint": entry.shown() })).collect()
+        let deleted = self.all.extract_if(.., |it| it.number.is_ok() && !it.is_set(session));
+        deleted.map(|it| json!({ "reason": "removed", "breakpoint": it.for_editor() })).collect()
     }
 
-    /// The id of the breakpoint that set a point, and the protocol's reason for a stop there.
-    pub fn id_and_reason(&self, point: u32) -> Option<(i64, &'static str)> {
-        let entry = self.entries.iter().find(|entry| entry.point == Ok(point))?;
-        let reason = match entry.group {
+    /// The editor's id for the debugger's breakpoint `number`, and the protocol's reason for a stop
+    /// there. Returns nothing if the editor did not set that breakpoint.
+    pub fn id_and_reason(&self, number: u32) -> Option<(i64, &'static str)> {
+        let breakpoint = self.all.iter().find(|it| it.number == Ok(number))?;
+        let reason = match breakpoint.group {
             Group::File(_) => "breakpoint",
             Group::Functions => "function breakpoint",
             Group::Instructions => "instruction breakpoint",
             Group::Data => "data breakpoint",
             Group::Errors => "exception",
         };
-        Some((entry.id, reason))
+        Some((breakpoint.id, reason))
     }
 }
 
-impl Entry {
+impl EditorBreakpoint {
+    fn is_set(&self, session: &Session) -> bool {
+        self.number.as_ref().is_ok_and(|&number| session.debugger.breakpoints().has(number))
+    }
+
     fn remove(&self, session: &mut Session) {
-        if let Ok(number) = self.point {
+        if let Ok(number) = self.number {
             session.debugger.remove_breakpoint(number, session.emulator.machine());
         }
     }
 
     fn set(&mut self, sources: &Sources, session: &mut Session) {
-        self.resting = None;
-        let point = self.as_point(sources, session);
-        let added = point
-            .and_then(|point| session.debugger.add_breakpoint(point, session.emulator.machine()));
-        self.point = added.map_err(|error| format!("{error:#}"));
+        self.location = None;
+        let added = self.resolve(sources, session).and_then(|breakpoint| {
+            session.debugger.add_breakpoint(breakpoint, session.emulator.machine())
+        });
+        self.number = added.map_err(|error| format!("{error:#}"));
     }
 
-    fn as_point(&mut self, sources: &Sources, session: &Session) -> Result<debug::Breakpoint> {
-        let Wish { name, number, column, accesses, condition, hit_condition, log_message } =
-            &self.wish;
-        let (target, text) = match &self.group {
-            Group::File(source) => {
-                let (target, resting) = sources.target(source, *number, *column, session)?;
-                let text = format!(
-                    "break {}:{}",
-                    source.name.as_deref().or(source.path.as_deref()).unwrap_or_default(),
-                    resting.line
-                );
-                self.resting = Some(resting);
+    /// Turns the request into a breakpoint for the debugger, and notes the line that it is on.
+    fn resolve(&mut self, sources: &Sources, session: &Session) -> Result<Breakpoint> {
+        let BreakpointRequest { target, condition, hit_condition, log_message } = &self.request;
+        let (target, text) = match target {
+            RequestedTarget::Line { line, column } => {
+                let source = self.group.source().context("a breakpoint on a line needs a file")?;
+                let (target, location) = sources.target(source, *line, *column, session)?;
+                let name = source.name.as_deref().or(source.path.as_deref()).unwrap_or_default();
+                let text = format!("break {name}:{}", location.line);
+                self.location = Some(location);
                 (target, text)
             }
-            Group::Functions => (function(name.trim(), sources)?, format!("break {name}")),
-            Group::Instructions => {
-                let address =
-                    address_at(name, *number, session)?.context("that is outside memory")?;
-                (
-                    Target::Address(Expression::parse(&address.to_string())?),
-                    format!("break {address}"),
-                )
+            RequestedTarget::Function(name) => {
+                (function_target(name.trim(), sources)?, format!("break {name}"))
             }
-            Group::Data => (
-                match name.strip_prefix("bytes ").and_then(|rest| rest.split_once(' ')) {
-                    Some((count, address)) => {
-                        Target::Access(accesses, Expression::parse(address)?, count.parse()?)
-                    }
-                    None => Target::Variable(Expression::parse(name)?),
-                },
-                format!("watch {name}"),
-            ),
-            Group::Errors if name == ERRORS => (Target::Error, "break error".to_owned()),
-            Group::Errors => bail!("the only kind of exception is `{ERRORS}`"),
+            RequestedTarget::Instruction { reference, offset } => {
+                let address = address_at(reference, *offset, session)?;
+                let address = address.context("that address is outside memory")?.to_string();
+                (Target::Address(Expression::parse(&address)?), format!("break {address}"))
+            }
+            RequestedTarget::Data { id, accesses } => {
+                (data_target(id, accesses)?, format!("watch {id}"))
+            }
+            RequestedTarget::Exception(filter) if filter == ERRORS => {
+                (Target::Error, "break error".to_owned())
+            }
+            RequestedTarget::Exception(_) => bail!("the only kind of exception is `{ERRORS}`"),
         };
         let when_hit = WhenHit {
-            count: given(hit_condition).map(HitCount::parse).transpose()?,
-            log: given(log_message).map(LogMessage::parse).transpose()?,
+            count: non_empty(hit_condition).map(HitCount::parse).transpose()?,
+            log: non_empty(log_message).map(LogMessage::parse).transpose()?,
         };
         let when_hit = (when_hit != WhenHit::default()).then(|| when_hit.into());
-        Ok(debug::Breakpoint {
-            target,
-            condition: given(condition).map(Expression::parse).transpose()?,
-            when_hit,
-            text,
-        })
+        let condition = non_empty(condition).map(Expression::parse).transpose()?;
+        Ok(Breakpoint { target, condition, when_hit, text })
     }
 
-    fn shown(&self) -> Breakpoint {
-        let source =
-            if let Group::File(source) = &self.group { Some(source.clone()) } else { None };
-        Breakpoint {
-            id: Some(self.id),
-            verified: self.point.is_ok(),
-            message: self.point.clone().err(),
-            line: source
-                .as_ref()
-                .map(|_| self.resting.as_ref().map_or(self.wish.number, |it| it.line)),
-            column: self.resting.as_ref().and_then(|it| it.column),
-            source,
-            ..Breakpoint::default()
+    fn for_editor(&self) -> protocol::Breakpoint {
+        let (line, column) = match (&self.location, &self.request.target) {
+            (Some(location), _) => (Some(location.line), location.column),
+            (None, RequestedTarget::Line { line, .. }) => (Some(*line), None),
+            (None, _) => (None, None),
+        };
+        protocol::Breakpoint {
+            id: self.id,
+            verified: self.number.is_ok(),
+            message: self.number.clone().err(),
+            source: self.group.source().cloned(),
+            line,
+            column,
         }
     }
 }
 
-/// An editor may send an empty field for one that is not wanted.
-fn given(field: &Option<String>) -> Option<&str> {
+/// The text of an optional field. An editor may send an empty string for one that is not wanted.
+fn non_empty(field: &Option<String>) -> Option<&str> {
     field.as_deref().filter(|text| !text.trim().is_empty())
 }
 
-/// A function is a label or an address, or in BASIC, a line's number or its `@label`.
-fn function(name: &str, sources: &Sources) -> Result<Target> {
+/// The target of a function breakpoint: a label or an address, or a BASIC line's number or `@label`.
+fn function_target(name: &str, sources: &Sources) -> Result<Target> {
     let labelled = name.strip_prefix('@').and_then(|label| sources.line_labelled(label));
     Ok(match labelled.or(name.parse().ok()) {
         Some(line @ ..=LAST_LINE) => Target::Line(line, None),
         _ => Target::Address(Expression::parse(name)?),
+    })
+}
+
+/// The target of a data breakpoint, whose id is `bytes COUNT ADDRESS` or a BASIC variable.
+fn data_target(id: &str, accesses: &'static [AccessKind]) -> Result<Target> {
+    Ok(match id.strip_prefix("bytes ").and_then(|rest| rest.split_once(' ')) {
+        Some((count, address)) => {
+            Target::Access(accesses, Expression::parse(address)?, count.parse()?)
+        }
+        None => Target::Variable(Expression::parse(id)?),
     })
 }

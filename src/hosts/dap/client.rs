@@ -23,29 +23,30 @@ pub struct Request {
 
 pub struct Client {
     incoming: Receiver<Result<Value>>,
-    /// A message that came during a wait.
+    /// A message that arrived during `wait`, and has not been handled yet.
     waiting: Option<Result<Value>>,
     messages_sent: u64,
     is_gone: bool,
-    /// While this is set, what a step prints is kept here, to be the answer to its request.
-    pub kept_output: Option<String>,
+    /// While this is `Some`, a step's output is collected here, to be sent as the response to its request.
+    pub captured_output: Option<String>,
 }
 
 impl Client {
-    /// Reads on a thread of its own, so that the machine can run while nothing comes.
+    /// Starts to read standard input on another thread, so that the machine can run between requests.
     pub fn listen() -> Self {
         let (sender, incoming) = mpsc::sync_channel(64);
         std::thread::spawn(move || {
             let mut input = io::stdin().lock();
             std::iter::from_fn(|| messages::read(&mut input)).try_for_each(|it| sender.send(it))
         });
-        Self { incoming, waiting: None, messages_sent: 0, is_gone: false, kept_output: None }
+        Self { incoming, waiting: None, messages_sent: 0, is_gone: false, captured_output: None }
     }
 
     pub fn is_gone(&self) -> bool {
         self.is_gone
     }
 
+    /// Waits until a message arrives, or for `time` at most.
     pub fn wait(&mut self, time: Duration) {
         if self.waiting.is_none() {
             match self.incoming.recv_timeout(time) {
@@ -55,7 +56,7 @@ impl Client {
         }
     }
 
-    /// The next request that has come. A message that is no request is answered here.
+    /// The next request, if one has arrived. A malformed message is answered here, with an error.
     pub fn next_request(&mut self) -> Option<Request> {
         loop {
             self.wait(Duration::ZERO);
@@ -109,7 +110,7 @@ impl Client {
         self.event("output", json!({ "category": "console", "output": printable(text) + "\n" }));
     }
 
-    pub fn complain(&mut self, error: &Error) {
+    pub fn show_error(&mut self, error: &Error) {
         diagnostics::lines(error).into_iter().for_each(|line| self.say(line));
     }
 
@@ -122,8 +123,8 @@ impl Client {
 
 impl Host for Client {
     fn print(&mut self, text: &str) -> io::Result<()> {
-        match &mut self.kept_output {
-            Some(kept) => *kept += text,
+        match &mut self.captured_output {
+            Some(captured) => *captured += text,
             None if text.is_empty() => {}
             None => self.event("output", json!({ "category": "stdout", "output": text })),
         }

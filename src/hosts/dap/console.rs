@@ -3,12 +3,11 @@
 use std::collections::VecDeque;
 
 use anyhow::Result;
-use emmy_dap_types::requests::CompletionsArguments;
-use emmy_dap_types::types::CompletionItem;
 use serde_json::{Value, json, to_value};
 
 use super::client::Request;
 use super::moving::Running;
+use super::protocol::CompletionsArguments;
 use super::sources::Sources;
 use super::{Adapter, State};
 use crate::script::{help, parse_line};
@@ -17,7 +16,7 @@ use crate::session::Session;
 #[derive(Default)]
 pub struct Console {
     queue: VecDeque<Request>,
-    /// The request whose step is taking time. It is answered when that is over, or the machine stops.
+    /// The request whose step is still running. It is answered when the step ends or the machine stops.
     awaited: Option<Request>,
 }
 
@@ -27,19 +26,21 @@ impl Console {
     }
 }
 
+/// The body of the response to a step that has printed `text`.
 fn answer(text: &str) -> Value {
     json!({ "result": text.trim_end(), "variablesReference": 0 })
 }
 
 impl Adapter {
-    /// Whether the machine is running only for the sake of time passing at BASIC's prompt.
+    /// Whether the machine is idle at BASIC's prompt, so that there is no need to run it at top speed.
     pub fn is_only_waiting(&self, session: &Session) -> bool {
         self.console.awaited.is_none()
             && session.emulator.wants_line()
             && !session.emulator.is_starting()
     }
 
-    /// Moves on with what has been typed. Returns whether that may have stopped or started the machine.
+    /// Finishes the step that is running, or starts the next that has been typed. Returns whether
+    /// the machine may have stopped or started as a result.
     pub(super) fn work_on_console(&mut self, session: &mut Session) -> bool {
         let was_awaited = self.console.awaited.is_some();
         self.follow_console_step(false, session);
@@ -63,10 +64,11 @@ impl Adapter {
     }
 
     fn run_step(&mut self, text: String, request: Request, session: &mut Session) {
-        let (goal, before) = (session.debugger.goal(), session.emulator.machine().clock());
-        self.client.kept_output = Some(String::new());
+        let old_goal = session.debugger.goal();
+        let old_clock = session.emulator.machine().clock();
+        self.client.captured_output = Some(String::new());
         let begun = self.runner.begin_step(&text, session, &mut self.client);
-        let printed = self.client.kept_output.take().unwrap_or_default();
+        let printed = self.client.captured_output.take().unwrap_or_default();
         let takes_time = matches!(begun, Ok(true)) && !matches!(self.state, State::Idle);
         if takes_time {
             self.console.awaited = Some(request);
@@ -78,7 +80,7 @@ impl Adapter {
         }
         session.debugger.follow_changes(session.emulator.machine());
         let has_moved =
-            session.debugger.goal() != goal || session.emulator.machine().clock() != before;
+            session.debugger.goal() != old_goal || session.emulator.machine().clock() != old_clock;
         let was_stopped = matches!(self.state, State::Stopped(_));
         if self.runner.script.take_quit() {
             return self.end_program(session);
@@ -108,25 +110,22 @@ impl Adapter {
     pub(super) fn finish_console_step(&mut self, outcome: Result<()>) {
         match (self.console.awaited.take(), outcome) {
             (Some(request), outcome) => self.client.respond(&request, outcome.map(|()| answer(""))),
-            (None, Err(error)) => self.client.complain(&error),
+            (None, Err(error)) => self.client.show_error(&error),
             (None, Ok(())) => {}
         }
     }
 }
 
+/// The words that could complete what has been typed in the console.
 pub fn completions(
     wanted: CompletionsArguments,
     sources: &Sources,
     session: &Session,
-) -> Vec<CompletionItem> {
+) -> Vec<Value> {
     let count = wanted.column.saturating_sub(sources.first_column()).max(0) as usize;
     let typed = String::from_utf16_lossy(&Vec::from_iter(wanted.text.encode_utf16().take(count)));
     let (before, word) = typed.rsplit_once(' ').unwrap_or(("", &typed));
     let words = help::next_words(before, session.debugger.labels()).unwrap_or_default().into_iter();
-    let item = |label| CompletionItem {
-        label,
-        length: Some(word.encode_utf16().count() as i64),
-        ..CompletionItem::default()
-    };
+    let item = |label: String| json!({ "label": label, "length": word.encode_utf16().count() });
     words.filter(|it| it.starts_with(word)).map(item).collect()
 }

@@ -35,9 +35,9 @@ pub struct Launching {
     arguments: Option<Arguments>,
     /// The editor has sent all its breakpoints.
     pub is_configured: bool,
-    /// The program has been opened, and has yet to be set off.
-    is_due: bool,
-    /// A program that wants a window, and has yet to be given one.
+    /// The program has been opened, and has not been started yet.
+    needs_start: bool,
+    /// The path of a program that is to run in a window, until the host takes it.
     for_window: Option<PathBuf>,
     /// The program has just been ended, so any window is to close.
     pub has_ended: bool,
@@ -49,15 +49,16 @@ impl Launching {
             choose_machine,
             arguments: None,
             is_configured: false,
-            is_due: false,
+            needs_start: false,
             for_window: None,
             has_ended: false,
         }
     }
 
-    /// Returns whether there was a program to end.
+    /// Marks the program as ended. Returns false if none had been launched.
     pub fn end(&mut self) -> bool {
-        (self.is_due, self.has_ended) = (false, true);
+        self.needs_start = false;
+        self.has_ended = true;
         self.arguments.take().is_some()
     }
 }
@@ -93,14 +94,19 @@ impl Arguments {
     }
 }
 
+/// An argument as text, whatever its JSON type. An empty string counts as no argument.
 fn as_text(value: &Value) -> Option<String> {
-    Some(value.as_str().map_or_else(|| value.to_string(), str::to_owned))
-        .filter(|text| !value.is_null() && !text.is_empty())
+    match value {
+        Value::Null => None,
+        Value::String(text) if text.is_empty() => None,
+        Value::String(text) => Some(text.clone()),
+        other => Some(other.to_string()),
+    }
 }
 
 impl Adapter {
-    /// Returns the program, once, if it has been launched and is to be played in a window.
-    pub fn take_wish_for_window(&mut self) -> Option<PathBuf> {
+    /// Takes the path of a program that has just been launched, if it is to run in a window.
+    pub fn take_window_request(&mut self) -> Option<PathBuf> {
         self.launching.for_window.take()
     }
 
@@ -113,14 +119,14 @@ impl Adapter {
         let program =
             arguments.path(arguments.program.as_ref().context("`launch` needs a `program`")?);
         let choice = (self.launching.choose_machine)(as_text(&arguments.machine).as_deref())?;
-        let (launch, labels) =
-            (Launch::new(DISK, &program, arguments.run()?, false), arguments.labels()?);
+        let launch = Launch::new(DISK, &program, arguments.run()?, false);
+        let labels = arguments.labels()?;
         if choice != session.emulator.machine_choice() {
             session.reset(Some(choice));
         }
         session.has_player = !arguments.headless;
         let opened = self.runner.start_again(&labels, &launch, session, &mut self.client);
-        opened.inspect_err(|error| self.client.complain(error))?;
+        opened.inspect_err(|error| self.client.show_error(error))?;
         // Going back must not lead into the program as it was before it was rebuilt.
         session.emulator.keep_history();
         self.finish_console_step(Ok(()));
@@ -133,12 +139,13 @@ impl Adapter {
             self.client.event("thread", json!({ "reason": "started", "threadId": THREAD }));
         }
         self.launching.for_window = (!arguments.headless).then_some(program);
-        (self.launching.arguments, self.launching.is_due) = (Some(arguments), true);
+        self.launching.arguments = Some(arguments);
+        self.launching.needs_start = true;
         Ok(())
     }
 
     pub(super) fn start_when_configured(&mut self, session: &mut Session) {
-        if self.launching.is_configured && std::mem::take(&mut self.launching.is_due) {
+        if self.launching.is_configured && std::mem::take(&mut self.launching.needs_start) {
             let stops_on_entry =
                 self.launching.arguments.as_ref().is_some_and(|it| it.stop_on_entry);
             self.start_program(stops_on_entry, session);

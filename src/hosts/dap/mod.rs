@@ -13,6 +13,7 @@ mod console;
 mod launching;
 mod memory;
 mod moving;
+mod protocol;
 mod sources;
 mod stack;
 mod variables;
@@ -42,7 +43,7 @@ const THREAD: i64 = 1;
 
 pub struct Adapter {
     client: Client,
-    /// It carries out the steps that are typed in the debug console, and reads the label files.
+    /// Carries out the script steps that are typed in the debug console, and reads the label files.
     runner: Runner,
     launching: Launching,
     state: State,
@@ -51,11 +52,11 @@ pub struct Adapter {
     variables: Variables,
     console: Console,
     /// The request to disconnect. It is answered last, since the editor may then kill this process.
-    farewell: Option<Request>,
+    disconnect_request: Option<Request>,
 }
 
 enum State {
-    /// There is no program yet, or there is none any more.
+    /// No program has been launched, or the program has ended.
     Idle,
     Running(Running),
     Stopped(Stopped),
@@ -72,13 +73,13 @@ impl Adapter {
             breakpoints: Breakpoints::default(),
             variables: Variables::default(),
             console: Console::default(),
-            farewell: None,
+            disconnect_request: None,
         }
     }
 
     /// Whether the editor has disconnected, or gone away.
     pub fn is_over(&self) -> bool {
-        self.farewell.is_some() || self.client.is_gone()
+        self.disconnect_request.is_some() || self.client.is_gone()
     }
 
     /// Waits for up to `time`, or until a request comes.
@@ -99,22 +100,25 @@ impl Adapter {
         }
         self.finish_console_step(Ok(()));
         if let Err(error) = self.runner.finish(session, &mut self.client) {
-            self.client.complain(&error);
+            self.client.show_error(&error);
         }
         self.client.event("exited", json!({ "exitCode": 0 }));
         self.client.event("terminated", json!({}));
     }
 
-    /// To be called however the run has ended, once all else has been saved.
+    /// Closes any trace or capture, and answers the request to disconnect. Call it however the run
+    /// has ended, once everything else has been saved.
     pub fn finish(mut self, session: &mut Session) -> Result<()> {
         let finished = self.runner.finish(session, &mut self.client);
-        self.farewell.iter().for_each(|request| self.client.respond(request, Ok(Value::Null)));
+        if let Some(request) = &self.disconnect_request {
+            self.client.respond(request, Ok(Value::Null));
+        }
         finished
     }
 
     fn handle(&mut self, request: Request, session: &mut Session) {
         match request.command.as_str() {
-            "disconnect" => self.farewell = Some(request),
+            "disconnect" => self.disconnect_request = Some(request),
             "evaluate" if request.arguments["context"] == "repl" => self.console.queue(request),
             command => {
                 let result = self.result_of(command, request.arguments.clone(), session);
@@ -129,6 +133,7 @@ impl Adapter {
         }
     }
 
+    /// Carries out a request, and returns the body of its response.
     fn result_of(
         &mut self,
         command: &str,
@@ -144,9 +149,9 @@ impl Adapter {
         Ok(match command {
             "initialize" => {
                 ensure!(arguments["pathFormat"] != "uri", "spectris takes paths, and not URIs");
-                sources.count_from(
-                    ["linesStartAt1", "columnsStartAt1"].map(|it| (arguments[it] != false).into()),
-                );
+                let first_line = i64::from(arguments["linesStartAt1"] != false);
+                let first_column = i64::from(arguments["columnsStartAt1"] != false);
+                sources.count_from(first_line, first_column);
                 capabilities()
             }
             "launch" => self.launch(Some(arguments), session).map(|()| Value::Null)?,
@@ -178,26 +183,23 @@ impl Adapter {
             | "setInstructionBreakpoints"
             | "setDataBreakpoints"
             | "setExceptionBreakpoints" => {
-                let (group, wishes) = breakpoints::wishes(command, arguments)?;
-                json!({ "breakpoints": breakpoints.replace(group, wishes, sources, session) })
+                let (group, requests) = breakpoints::parse_request(command, arguments)?;
+                json!({ "breakpoints": breakpoints.replace(group, requests, sources, session) })
             }
             "breakpointLocations" => {
                 json!({ "breakpoints": sources.locations(from_value(arguments)?, session) })
             }
-            "dataBreakpointInfo" => to_value(variables.what_to_watch(&arguments, session)?)?,
+            "dataBreakpointInfo" => variables.data_breakpoint_info(&arguments, session)?,
             "source" => json!({ "content": sources.text(&arguments)? }),
-            "stackTrace" => {
-                to_value(state.stopped()?.trace(from_value(arguments)?, sources, session))?
-            }
-            "exceptionInfo" => to_value(state.stopped()?.exception())?,
+            "stackTrace" => state.stopped()?.stack_trace(from_value(arguments)?, sources, session),
+            "exceptionInfo" => state.stopped()?.exception_info(),
             "scopes" => json!({ "scopes": variables.scopes(state.is_in_basic(session), session) }),
             "variables" => json!({ "variables": variables.list(from_value(arguments)?, session)? }),
-            "setVariable" => to_value(variables.set(from_value(arguments)?, session)?)?,
-            "setExpression" => to_value(variables.assign(
-                from_value(arguments)?,
-                state.is_in_basic(session),
-                session,
-            )?)?,
+            "setVariable" => json!({ "value": variables.set(from_value(arguments)?, session)? }),
+            "setExpression" => {
+                let is_in_basic = state.is_in_basic(session);
+                json!({ "value": variables.assign(from_value(arguments)?, is_in_basic, session)? })
+            }
             "evaluate" => {
                 let text: String = from_value(arguments["expression"].clone())?;
                 to_value(variables.evaluate(&text, state.is_in_basic(session), session)?)?
@@ -205,8 +207,8 @@ impl Adapter {
             "completions" => {
                 json!({ "targets": console::completions(from_value(arguments)?, sources, session) })
             }
-            "readMemory" => to_value(memory::read(from_value(arguments)?, session)?)?,
-            "writeMemory" => to_value(memory::write(from_value(arguments)?, session)?)?,
+            "readMemory" => memory::read(from_value(arguments)?, session)?,
+            "writeMemory" => memory::write(from_value(arguments)?, session)?,
             "disassemble" => {
                 json!({ "instructions": memory::disassemble(from_value(arguments)?, sources, session)? })
             }
@@ -215,8 +217,8 @@ impl Adapter {
         })
     }
 
-    /// Tells the editor what has happened to the machine since the last call.
-    fn keep_up(&mut self, session: &mut Session) {
+    /// Starts the program if it is ready, reports any stop, and runs what is queued in the console.
+    fn update(&mut self, session: &mut Session) {
         self.start_when_configured(session);
         self.follow_run(session);
         while self.work_on_console(session) {
@@ -242,19 +244,21 @@ impl State {
 
 impl Driver for Adapter {
     fn advance(&mut self, session: &mut Session) -> Result<Progress> {
-        self.keep_up(session);
-        while self.farewell.is_none()
+        self.update(session);
+        while self.disconnect_request.is_none()
             && let Some(request) = self.client.next_request()
         {
             self.handle(request, session);
-            self.keep_up(session);
+            self.update(session);
         }
         let is_running = matches!(self.state, State::Running(_));
         session.control = if is_running { Control::Player } else { Control::Debugger };
-        Ok(match is_running {
-            _ if self.is_over() || std::mem::take(&mut self.launching.has_ended) => Progress::Quit,
-            true => Progress::NeedsFrame,
-            false => Progress::NeedsInput,
+        Ok(if self.is_over() || std::mem::take(&mut self.launching.has_ended) {
+            Progress::Quit
+        } else if is_running {
+            Progress::NeedsFrame
+        } else {
+            Progress::NeedsInput
         })
     }
 

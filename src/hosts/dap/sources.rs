@@ -3,10 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use emmy_dap_types::requests::BreakpointLocationsArguments;
-use emmy_dap_types::types::{BreakpointLocation, Source, StackFrame};
 use serde_json::Value;
 
+use super::protocol::{BreakpointLocation, BreakpointLocationsArguments, Source, StackFrame};
 use crate::basic::analysis::{Analysis, Line, Place, Symbol};
 use crate::basic::{Program, lister};
 use crate::debug::{Code, SourceFile, SourceLine, Target};
@@ -17,24 +16,20 @@ use crate::hosts::system::DISK;
 use crate::session::Session;
 
 pub struct Sources {
-    /// The numbers that the editor gives to a file's first line, and to a line's first column.
-    first: [i64; 2],
+    /// The number that the editor gives to a file's first line: 0 or 1.
+    first_line: i64,
+    /// The number that the editor gives to a line's first column: 0 or 1.
+    first_column: i64,
     /// The BASIC listings among the source maps.
     listings: Vec<(Source, Analysis)>,
-    /// With no such listing, the editor is shown the program that is in memory. Each version of that
-    /// is here, after its stored lines, and its `sourceReference` is its place in the list, from 1.
-    listed: Vec<(Vec<u8>, Source, Analysis)>,
-}
-
-/// Where a breakpoint has come to rest, in the editor's terms.
-pub struct Resting {
-    pub line: i64,
-    pub column: Option<i64>,
+    /// If no listing has a line, the editor is shown the program that is in memory. This has each
+    /// version of that program, with its tokenised lines. Its `sourceReference` is its index plus 1.
+    in_memory: Vec<(Vec<u8>, Source, Analysis)>,
 }
 
 impl Default for Sources {
     fn default() -> Self {
-        Self { first: [1, 1], listings: Vec::new(), listed: Vec::new() }
+        Self { first_line: 1, first_column: 1, listings: Vec::new(), in_memory: Vec::new() }
     }
 }
 
@@ -47,7 +42,7 @@ fn source_of(file: &SourceFile) -> Source {
     }
 }
 
-/// Whether two sources are one file, by whatever links they are named.
+/// Whether two sources are the same file, once symbolic links have been followed.
 pub fn is_same(one: &Source, other: &Source) -> bool {
     let reference = |source: &Source| source.source_reference.filter(|&it| it > 0);
     let canonical = |source: &Source| {
@@ -62,15 +57,16 @@ pub fn is_same(one: &Source, other: &Source) -> bool {
 }
 
 impl Sources {
-    pub fn count_from(&mut self, first: [i64; 2]) {
-        self.first = first;
+    pub fn count_from(&mut self, first_line: i64, first_column: i64) {
+        self.first_line = first_line;
+        self.first_column = first_column;
     }
 
     pub fn first_column(&self) -> i64 {
-        self.first[1]
+        self.first_column
     }
 
-    /// To be called once the label files have been read.
+    /// Reads the BASIC listings among the session's source maps. Call it after the label files are read.
     pub fn read(&mut self, session: &Session) {
         let map = &session.debugger.labels().source;
         let basic = map.code().filter(|(_, code)| matches!(code, Code::BasicLine(_)));
@@ -83,13 +79,14 @@ impl Sources {
             files.into_iter().filter_map(|number| listing(&map.files[number])).collect();
     }
 
+    /// Lists the BASIC program that is in memory, unless it is unchanged since the last call.
     pub fn list_program_in(&mut self, memory: &Memory) {
         let lines = sysvars::program(memory);
-        if self.listed.last().is_none_or(|(old, ..)| old != lines) {
+        if self.in_memory.last().is_none_or(|(old, ..)| old != lines) {
             let text = lister::list(&Program { lines: lines.to_vec(), ..Program::default() });
-            let (name, source_reference) =
-                (Some("in-memory.bas".to_owned()), Some(self.listed.len() as i32 + 1));
-            self.listed.push((
+            let name = Some("in-memory.bas".to_owned());
+            let source_reference = Some(self.in_memory.len() as i64 + 1);
+            self.in_memory.push((
                 lines.to_vec(),
                 Source { name, source_reference, ..Source::default() },
                 Analysis::of(text),
@@ -97,31 +94,33 @@ impl Sources {
         }
     }
 
+    /// The text of the in-memory listing that a `source` request names.
     pub fn text(&self, arguments: &Value) -> Result<&str> {
         let number = arguments["source"]["sourceReference"]
             .as_u64()
             .or(arguments["sourceReference"].as_u64());
-        let listed = number.and_then(|number| self.listed.get((number as usize).checked_sub(1)?));
+        let listed =
+            number.and_then(|number| self.in_memory.get((number as usize).checked_sub(1)?));
         Ok(&listed.context("spectris does not have that source")?.2.text)
     }
 
     fn listing(&self, source: &Source) -> Option<&Analysis> {
-        let listed = self.listed.iter().map(|(_, source, analysis)| (source, analysis));
+        let listed = self.in_memory.iter().map(|(_, source, analysis)| (source, analysis));
         let mut all =
             self.listings.iter().map(|(source, analysis)| (source, analysis)).chain(listed);
         all.find(|(own, _)| is_same(own, source)).map(|(_, analysis)| analysis)
     }
 
     fn for_editor(&self, Place { line, column }: Place) -> [i64; 2] {
-        [i64::from(line) + self.first[0], i64::from(column) + self.first[1]]
+        [i64::from(line) + self.first_line, i64::from(column) + self.first_column]
     }
 
-    /// A line of the editor's, counted from 0.
-    fn own_line(&self, line: i64) -> u32 {
-        line.saturating_sub(self.first[0]).clamp(0, (u32::MAX - 1).into()) as u32
+    /// Converts one of the editor's line numbers to one that counts from 0.
+    fn line_index(&self, line: i64) -> u32 {
+        line.saturating_sub(self.first_line).clamp(0, (u32::MAX - 1).into()) as u32
     }
 
-    /// A frame with only its place filled in, which is a line of assembly or of C.
+    /// A stack frame for a line of assembly or C, with only its source and position filled in.
     pub fn frame_at(&self, line: Option<SourceLine>, session: &Session) -> StackFrame {
         let Some(SourceLine { file, number }) = line else { return StackFrame::default() };
         let [line, column] = self.for_editor(Place { line: number.saturating_sub(1), column: 0 });
@@ -129,9 +128,9 @@ impl Sources {
         StackFrame { source, line, column, ..StackFrame::default() }
     }
 
-    /// The same for a statement of BASIC.
+    /// A stack frame for a BASIC statement, with only its source and position filled in.
     pub fn frame_of(&self, position: Position) -> StackFrame {
-        let in_memory = self.listed.last().map(|(_, source, analysis)| (source, analysis));
+        let in_memory = self.in_memory.last().map(|(_, source, analysis)| (source, analysis));
         let mut all =
             self.listings.iter().map(|(source, analysis)| (source, analysis)).chain(in_memory);
         let frame = all.find_map(|(source, analysis)| {
@@ -161,21 +160,23 @@ impl Sources {
             .find_map(|(_, it)| Some(it.line_at(it.definition_of(&label)?.range.start)?.number))
     }
 
-    /// What a breakpoint in a file is to be set on. If its line has no code, that is the next that has.
+    /// The target for a breakpoint in a file, and the line that it ends up on. If the requested line
+    /// has no code, the breakpoint moves to the next line that has some.
     pub fn target(
         &self,
         source: &Source,
         line: i64,
         column: Option<i64>,
         session: &Session,
-    ) -> Result<(Target, Resting)> {
+    ) -> Result<(Target, BreakpointLocation)> {
         let name = source.name.as_deref().or(source.path.as_deref()).unwrap_or("this file");
         let no_code = || format!("{name} has no code from line {line} on");
         if let Some(analysis) = self.listing(source) {
-            let own_column = column
-                .map_or(0, |it| it.saturating_sub(self.first[1]).clamp(0, u32::MAX.into()) as u32);
+            let own_column = column.map_or(0, |it| {
+                it.saturating_sub(self.first_column).clamp(0, u32::MAX.into()) as u32
+            });
             let offset =
-                analysis.places.offset(Place { line: self.own_line(line), column: own_column });
+                analysis.places.offset(Place { line: self.line_index(line), column: own_column });
             let is_kept = |line: &&Line| {
                 analysis.line_from(line.number).is_some_and(|it| it.range == line.range)
             };
@@ -187,7 +188,7 @@ impl Sources {
             let [line, start] = self.for_editor(analysis.places.place(text.start));
             return Ok((
                 Target::Line(found.number, Some(number)),
-                Resting { line, column: column.map(|_| start) },
+                BreakpointLocation { line, column: column.map(|_| start) },
             ));
         }
         let map = &session.debugger.labels().source;
@@ -197,36 +198,33 @@ impl Sources {
             )
         };
         let (found, _) =
-            map.code_from(&file.name, self.own_line(line) + 1).ok().with_context(no_code)?;
+            map.code_from(&file.name, self.line_index(line) + 1).ok().with_context(no_code)?;
         let line = self.frame_at(Some(found), session).line;
-        Ok((Target::Source(file.name.clone(), found.number), Resting { line, column: None }))
+        Ok((
+            Target::Source(file.name.clone(), found.number),
+            BreakpointLocation { line, column: None },
+        ))
     }
 
-    /// The places in some lines at which a breakpoint can be: in BASIC, each statement.
+    /// The positions in a range of lines at which a breakpoint can be set. In BASIC, each statement is one.
     pub fn locations(
         &self,
-        wanted: BreakpointLocationsArguments,
+        arguments: BreakpointLocationsArguments,
         session: &Session,
     ) -> Vec<BreakpointLocation> {
-        let (lines, location) =
-            (wanted.line..=wanted.end_line.unwrap_or(wanted.line), BreakpointLocation::default);
-        let all: Vec<BreakpointLocation> = if let Some(analysis) = self.listing(&wanted.source) {
+        let lines = arguments.line..=arguments.end_line.unwrap_or(arguments.line);
+        let all: Vec<BreakpointLocation> = if let Some(analysis) = self.listing(&arguments.source) {
             let starts = analysis.lines.iter().flat_map(statements).map(|(_, text)| text.start);
             let places = starts.map(|start| self.for_editor(analysis.places.place(start)));
-            places
-                .map(|[line, column]| BreakpointLocation {
-                    line,
-                    column: Some(column),
-                    ..location()
-                })
-                .collect()
+            places.map(|[line, column]| BreakpointLocation { line, column: Some(column) }).collect()
         } else {
             let map = &session.debugger.labels().source;
-            let file = map.files.iter().position(|file| is_same(&source_of(file), &wanted.source));
+            let file =
+                map.files.iter().position(|file| is_same(&source_of(file), &arguments.source));
             let own = map.code().filter(|(line, _)| Some(line.file) == file);
             own.map(|(line, _)| BreakpointLocation {
-                line: i64::from(line.number) - 1 + self.first[0],
-                ..location()
+                line: i64::from(line.number) - 1 + self.first_line,
+                column: None,
             })
             .collect()
         };

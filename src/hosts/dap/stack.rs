@@ -1,10 +1,9 @@
 //! Where the machine has stopped, as the editor's stack frames.
 
-use emmy_dap_types::requests::StackTraceArguments;
-use emmy_dap_types::responses::{ExceptionInfoResponse, StackTraceResponse};
-use emmy_dap_types::types::{ExceptionBreakMode, StackFrame, StackFramePresentationhint};
+use serde_json::{Value, json};
 
 use super::memory::reference_to;
+use super::protocol::{StackFrame, StackTraceArguments};
 use super::sources::Sources;
 use crate::debug::{Address, CallKind, source_view};
 use crate::session::Session;
@@ -33,22 +32,20 @@ impl Stopped {
         self.stack.shows_only_basic(&session.debugger, &session.emulator)
     }
 
-    pub fn exception(&self) -> ExceptionInfoResponse {
+    /// The body of the response to `exceptionInfo`.
+    pub fn exception_info(&self) -> Value {
         let report = self.report.as_deref().unwrap_or("BASIC has made no report");
-        ExceptionInfoResponse {
-            exception_id: report.rsplit_once(',').map_or(report, |(name, _)| name).to_owned(),
-            description: Some(report.to_owned()),
-            break_mode: ExceptionBreakMode::Always,
-            details: None,
-        }
+        let name = report.rsplit_once(',').map_or(report, |(name, _)| name);
+        json!({ "exceptionId": name, "description": report, "breakMode": "always" })
     }
 
-    pub fn trace(
+    /// The body of the response to `stackTrace`.
+    pub fn stack_trace(
         &self,
-        wanted: StackTraceArguments,
+        arguments: StackTraceArguments,
         sources: &mut Sources,
         session: &Session,
-    ) -> StackTraceResponse {
+    ) -> Value {
         let machine = session.emulator.machine();
         let memory = machine.memory();
         let mut frames = Vec::new();
@@ -76,12 +73,13 @@ impl Stopped {
             newest.instruction_pointer_reference =
                 Some(reference_to(source_view::here(machine), machine));
         }
-        let total_frames = Some(frames.len() as i64);
-        let count = wanted.levels.filter(|&levels| levels > 0).map_or(usize::MAX, |it| it as usize);
+        let total_frames = frames.len();
+        let count =
+            arguments.levels.filter(|&levels| levels > 0).map_or(usize::MAX, |it| it as usize);
         let numbered = (1..).zip(frames).map(|(id, frame)| StackFrame { id, ..frame });
-        let stack_frames =
-            numbered.skip(wanted.start_frame.unwrap_or(0) as usize).take(count).collect();
-        StackTraceResponse { stack_frames, total_frames }
+        let stack_frames: Vec<StackFrame> =
+            numbered.skip(arguments.start_frame.unwrap_or(0) as usize).take(count).collect();
+        json!({ "stackFrames": stack_frames, "totalFrames": total_frames })
     }
 }
 
@@ -101,7 +99,7 @@ fn code_frames(
     let frame = |name: String, line| StackFrame {
         name,
         instruction_pointer_reference: Some(reference_to(address, machine)),
-        presentation_hint: is_subtle.then_some(StackFramePresentationhint::Subtle),
+        presentation_hint: is_subtle.then_some("subtle"),
         ..sources.frame_at(line, session)
     };
     let mut frames = Vec::new();

@@ -7,7 +7,7 @@ use crate::hardware::machine::{Latch, Machine};
 pub struct Field {
     pub name: &'static str,
     latch: Latch,
-    /// Its bits. Those of the high byte are in the AY's next register.
+    /// The field's bits. Those of the high byte are in the AY's next register.
     mask: u16,
 }
 
@@ -38,6 +38,7 @@ pub const SOUND: [Field; 10] = [
 ];
 
 impl Field {
+    /// Whether this model has the field's hardware.
     pub fn is_in(self, machine: &Machine) -> bool {
         machine.latch(self.latch).is_some()
     }
@@ -50,14 +51,14 @@ impl Field {
         (self.latched(machine) & self.mask) >> self.mask.trailing_zeros()
     }
 
-    /// The commands that give it a value, and leave the other bits of its latches alone.
+    /// The commands that give the field a value, and leave the other bits of its latches alone.
     pub fn setting(self, value: u16, machine: &Machine) -> Vec<Command> {
         let bits = self.latched(machine) & !self.mask | value << self.mask.trailing_zeros();
         let bytes = self.latches().into_iter().zip(bits.to_le_bytes());
         bytes.map(|(latch, byte)| Command::SetLatch(latch, byte)).collect()
     }
 
-    /// The latches that it is in, the low byte first.
+    /// The latches that hold the field, the low byte first.
     fn latches(self) -> Vec<Latch> {
         match self.latch {
             Latch::Sound(low) if self.mask > u8::MAX.into() => {
@@ -67,7 +68,7 @@ impl Field {
         }
     }
 
-    /// All the bits of those latches.
+    /// The whole contents of the field's latches.
     fn latched(self, machine: &Machine) -> u16 {
         let bytes = self.latches().into_iter().rev().map(|it| machine.latch(it).unwrap_or(0));
         bytes.fold(0, |high, byte| high << 8 | u16::from(byte))

@@ -1,17 +1,18 @@
 //! What the editor shows as variables: BASIC's, the registers and flags, the paging and the AY.
 
 mod fields;
-mod place;
+mod value;
 mod watching;
 
 use anyhow::{Context, Result, bail};
-use emmy_dap_types::requests::{SetExpressionArguments, SetVariableArguments, VariablesArguments};
-use emmy_dap_types::responses::{EvaluateResponse, SetVariableResponse};
-use emmy_dap_types::types::{self, Variable};
+use serde_json::{Value as Json, json};
 
 use fields::{Field, PAGING, SOUND};
-use place::{Place, change, scope_of, shown};
+use value::{Location, scope_of};
 
+use super::protocol::{
+    EvaluateResponse, SetExpressionArguments, SetVariableArguments, Variable, VariablesArguments,
+};
 use crate::basic::variables;
 use crate::debug::{Expression, Value};
 use crate::firmware::sysvars;
@@ -25,9 +26,9 @@ const REGISTERS: [&str; 25] = [
 ];
 const FLAGS: [&str; 6] = ["SF", "ZF", "HF", "PF", "NF", "CF"];
 
-/// A thing that has variables inside it.
+/// A scope or an array, which the editor can expand to show its variables.
 #[derive(Clone, PartialEq)]
-enum Holder {
+enum Container {
     Basic,
     /// An array's name, and the subscripts that pick some rows of it.
     Array(String, Vec<usize>),
@@ -35,12 +36,19 @@ enum Holder {
     Latches(&'static [Field]),
 }
 
-#[derive(Default)]
-pub struct Variables {
-    /// A holder's `variablesReference` is its place here, from 1.
-    holders: Vec<Holder>,
+/// One row inside a container.
+enum Child {
+    Value(Location),
+    Container(Container),
 }
 
+#[derive(Default)]
+pub struct Variables {
+    /// A container's `variablesReference` is its index here plus 1.
+    containers: Vec<Container>,
+}
+
+/// The expression for a BASIC variable, or for one element or row of an array.
 fn element(name: &str, subscripts: &[usize]) -> String {
     match subscripts {
         [] => format!("var:{name}"),
@@ -51,43 +59,39 @@ fn element(name: &str, subscripts: &[usize]) -> String {
 }
 
 impl Variables {
-    fn reference(&mut self, holder: Holder) -> i64 {
-        let place = self.holders.iter().position(|known| *known == holder).unwrap_or_else(|| {
-            self.holders.push(holder);
-            self.holders.len() - 1
+    /// The `variablesReference` for a container, which gets a new one if it has none yet.
+    fn reference(&mut self, container: Container) -> i64 {
+        let index = self.containers.iter().position(|known| *known == container);
+        let index = index.unwrap_or_else(|| {
+            self.containers.push(container);
+            self.containers.len() - 1
         });
-        place as i64 + 1
+        index as i64 + 1
     }
 
-    fn holder(&self, reference: i64) -> Result<Holder> {
-        let place = usize::try_from(reference).ok().and_then(|it| it.checked_sub(1));
-        place
-            .and_then(|place| self.holders.get(place))
-            .cloned()
-            .context("there are no such variables")
+    fn container(&self, reference: i64) -> Result<Container> {
+        let index = usize::try_from(reference).ok().and_then(|it| it.checked_sub(1));
+        let container = index.and_then(|index| self.containers.get(index));
+        container.cloned().context("there are no such variables")
     }
 
-    pub fn scopes(&mut self, is_in_basic: bool, session: &Session) -> Vec<types::Scope> {
+    pub fn scopes(&mut self, is_in_basic: bool, session: &Session) -> Vec<Json> {
         let machine = session.emulator.machine();
         let has_basic =
             is_in_basic || variables::all(sysvars::variables(machine.memory())).next().is_some();
         let mut all = vec![
-            ("Registers", Holder::Registers(&REGISTERS), true),
-            ("Flags", Holder::Registers(&FLAGS), true),
-            ("Paging", Holder::Latches(&PAGING), machine.latch(Latch::Paging).is_some()),
-            ("AY", Holder::Latches(&SOUND), machine.latch(Latch::Sound(0)).is_some()),
+            ("Registers", Container::Registers(&REGISTERS), true),
+            ("Flags", Container::Registers(&FLAGS), true),
+            ("Paging", Container::Latches(&PAGING), machine.latch(Latch::Paging).is_some()),
+            ("AY", Container::Latches(&SOUND), machine.latch(Latch::Sound(0)).is_some()),
         ];
-        all.insert(if is_in_basic { 0 } else { all.len() }, ("BASIC", Holder::Basic, has_basic));
-        let scope = |(name, holder, _): (&str, Holder, bool)| types::Scope {
-            name: name.to_owned(),
-            variables_reference: self.reference(holder),
-            ..types::Scope::default()
-        };
+        all.insert(if is_in_basic { 0 } else { all.len() }, ("BASIC", Container::Basic, has_basic));
+        let scope = |(name, container, _): (&str, Container, bool)| json!({ "name": name, "variablesReference": self.reference(container), "expensive": false });
         all.into_iter().filter(|(.., is_there)| *is_there).map(scope).collect()
     }
 
-    /// The names in a holder, each with its place or with the holder that it is.
-    fn contents(holder: &Holder, session: &Session) -> Vec<(String, Result<Place, Holder>)> {
+    /// The rows inside a container, each with its name.
+    fn children(container: &Container, session: &Session) -> Vec<(String, Child)> {
         let memory = session.emulator.machine().memory();
         let all = || variables::all(sysvars::variables(memory));
         // The last size of an array of characters is the length of its strings.
@@ -97,12 +101,17 @@ impl Variables {
             }
             _ => Vec::new(),
         };
-        match holder {
-            Holder::Basic => Vec::from_iter(all().map(|it| match dimensions(&it).is_empty() {
-                true => (it.name.clone(), Ok(Place::Named(element(&it.name, &[])))),
-                false => (format!("{}()", it.name), Err(Holder::Array(it.name, Vec::new()))),
+        match container {
+            Container::Basic => Vec::from_iter(all().map(|variable| {
+                if dimensions(&variable).is_empty() {
+                    let location = Location::Named(element(&variable.name, &[]));
+                    (variable.name, Child::Value(location))
+                } else {
+                    let name = format!("{}()", variable.name);
+                    (name, Child::Container(Container::Array(variable.name, Vec::new())))
+                }
             })),
-            Holder::Array(name, picked) => {
+            Container::Array(name, picked) => {
                 let sizes = all()
                     .filter(|it| it.name == *name)
                     .map(|it| dimensions(&it))
@@ -110,57 +119,57 @@ impl Variables {
                     .unwrap_or_default();
                 Vec::from_iter((1..=sizes.get(picked.len()).copied().unwrap_or(0)).map(|index| {
                     let picked = [&picked[..], &[index]].concat();
-                    let whole = element(name, &picked);
-                    (
-                        whole.clone(),
-                        if picked.len() == sizes.len() {
-                            Ok(Place::Named(whole))
-                        } else {
-                            Err(Holder::Array(name.clone(), picked))
-                        },
-                    )
+                    let text = element(name, &picked);
+                    let child = if picked.len() == sizes.len() {
+                        Child::Value(Location::Named(text.clone()))
+                    } else {
+                        Child::Container(Container::Array(name.clone(), picked))
+                    };
+                    (text, child)
                 }))
             }
-            Holder::Registers(names) => Vec::from_iter(
-                names.iter().map(|it| (it.to_string(), Ok(Place::Named(format!("machine:{it}"))))),
-            ),
-            Holder::Latches(fields) => {
-                let own = fields.iter().filter(|field| field.is_in(session.emulator.machine()));
-                own.map(|&field| (field.name.to_owned(), Ok(Place::Field(field)))).collect()
-            }
+            Container::Registers(names) => Vec::from_iter(names.iter().map(|name| {
+                (name.to_string(), Child::Value(Location::Named(format!("machine:{name}"))))
+            })),
+            Container::Latches(fields) => fields
+                .iter()
+                .filter(|field| field.is_in(session.emulator.machine()))
+                .map(|&field| (field.name.to_owned(), Child::Value(Location::Field(field))))
+                .collect(),
         }
     }
 
-    pub fn list(&mut self, wanted: VariablesArguments, session: &Session) -> Result<Vec<Variable>> {
-        let contents = Self::contents(&self.holder(wanted.variables_reference)?, session);
-        let count = wanted.count.filter(|&count| count > 0).map_or(usize::MAX, |it| it as usize);
-        let part = contents.into_iter().skip(wanted.start.unwrap_or(0) as usize).take(count);
-        let variable = |(name, place)| {
-            let shown = match place {
-                Ok(place) => shown(&place, false, session),
-                Err(holder) => Ok(self.array(holder, session)),
+    pub fn list(
+        &mut self,
+        arguments: VariablesArguments,
+        session: &Session,
+    ) -> Result<Vec<Variable>> {
+        let children = Self::children(&self.container(arguments.variables_reference)?, session);
+        let count = arguments.count.filter(|&count| count > 0).map_or(usize::MAX, |it| it as usize);
+        let page = children.into_iter().skip(arguments.start.unwrap_or(0) as usize).take(count);
+        let variable = |(name, child)| {
+            let variable = match child {
+                Child::Value(location) => value::read(&location, false, session),
+                Child::Container(array) => Ok(self.array(array, session)),
             };
-            Variable {
-                name,
-                ..shown.unwrap_or_else(|error| Variable {
-                    value: format!("<{error}>"),
-                    ..Variable::default()
-                })
+            match variable {
+                Ok(variable) => Variable { name, ..variable },
+                Err(error) => Variable { name, value: format!("<{error}>"), ..Variable::default() },
             }
         };
-        Ok(part.map(variable).collect())
+        Ok(page.map(variable).collect())
     }
 
     /// An array, or some rows of one, as a variable that expands.
-    fn array(&mut self, holder: Holder, session: &Session) -> Variable {
+    fn array(&mut self, container: Container, session: &Session) -> Variable {
         const LONGEST: usize = 80;
-        let stored = match &holder {
-            Holder::Array(name, picked) if !picked.is_empty() => {
+        let stored = match &container {
+            Container::Array(name, picked) if !picked.is_empty() => {
                 Expression::parse(&element(name, picked))
                     .ok()
                     .and_then(|it| scope_of(session, true).value(&it).ok())
             }
-            Holder::Array(name, _) => {
+            Container::Array(name, _) => {
                 crate::debug::Stored::find(name, true, session.emulator.machine().memory())
                     .map(|it| it.value())
             }
@@ -169,48 +178,46 @@ impl Variables {
         let whole = stored.map(|value| value.to_string()).unwrap_or_default();
         let value = String::from_iter(whole.chars().take(LONGEST))
             + if whole.chars().count() > LONGEST { "..." } else { "" };
-        let indexed_variables = Some(Self::contents(&holder, session).len() as i64);
+        let indexed_variables = Some(Self::children(&container, session).len() as i64);
         Variable {
             value,
             indexed_variables,
-            variables_reference: self.reference(holder),
+            variables_reference: self.reference(container),
             ..Variable::default()
         }
     }
 
-    fn place(
-        &self,
-        reference: i64,
-        name: &str,
-        session: &Session,
-    ) -> Result<Result<Place, Holder>> {
-        let mut contents = Self::contents(&self.holder(reference)?, session).into_iter();
-        Ok(contents
-            .find(|(own, _)| own.eq_ignore_ascii_case(name))
-            .with_context(|| format!("there is no `{name}` here"))?
-            .1)
+    /// The row with this name, in the container with this `variablesReference`.
+    fn child(&self, reference: i64, name: &str, session: &Session) -> Result<Child> {
+        let mut children = Self::children(&self.container(reference)?, session).into_iter();
+        let found = children.find(|(own, _)| own.eq_ignore_ascii_case(name));
+        let (_, child) = found.with_context(|| format!("there is no `{name}` here"))?;
+        Ok(child)
     }
 
+    /// Carries out `setVariable`, and returns the new value as the editor shows it.
     pub fn set(
         &mut self,
-        wanted: SetVariableArguments,
+        arguments: SetVariableArguments,
         session: &mut Session,
-    ) -> Result<SetVariableResponse> {
-        let Ok(place) = self.place(wanted.variables_reference, &wanted.name, session)? else {
-            bail!("`{}` is an array; set one of its elements", wanted.name)
+    ) -> Result<String> {
+        let SetVariableArguments { variables_reference, name, value } = arguments;
+        let Child::Value(location) = self.child(variables_reference, &name, session)? else {
+            bail!("`{name}` is an array; set one of its elements")
         };
         let is_basic =
-            matches!(self.holder(wanted.variables_reference)?, Holder::Basic | Holder::Array(..));
-        change(&place, &wanted.value, is_basic, session)
+            matches!(self.container(variables_reference)?, Container::Basic | Container::Array(..));
+        value::write(&location, &value, is_basic, session)
     }
 
+    /// Carries out `setExpression`, and returns the new value as the editor shows it.
     pub fn assign(
         &mut self,
-        wanted: SetExpressionArguments,
+        arguments: SetExpressionArguments,
         is_in_basic: bool,
         session: &mut Session,
-    ) -> Result<SetVariableResponse> {
-        change(&Place::Named(wanted.expression), &wanted.value, is_in_basic, session)
+    ) -> Result<String> {
+        value::write(&Location::Named(arguments.expression), &arguments.value, is_in_basic, session)
     }
 
     pub fn evaluate(
@@ -220,14 +227,16 @@ impl Variables {
         session: &Session,
     ) -> Result<EvaluateResponse> {
         let name = text.trim().to_ascii_lowercase();
-        let array = Self::contents(&Holder::Basic, session).into_iter().find_map(|(own, place)| {
-            place.err().filter(|_| own == name || own == format!("{name}()"))
+        let mut variables = Self::children(&Container::Basic, session).into_iter();
+        let array = variables.find_map(|(own, child)| match child {
+            Child::Container(array) if own == name || own == format!("{name}()") => Some(array),
+            _ => None,
         });
         let value =
             Expression::parse(text).and_then(|it| scope_of(session, is_in_basic).value(&it));
         let variable = match (array, value) {
             (Some(array), Ok(Value::Array(_)) | Err(_)) => self.array(array, session),
-            _ => shown(&Place::Named(text.to_owned()), is_in_basic, session)?,
+            _ => value::read(&Location::Named(text.to_owned()), is_in_basic, session)?,
         };
         let Variable {
             value: result,
@@ -236,12 +245,6 @@ impl Variables {
             memory_reference,
             ..
         } = variable;
-        Ok(EvaluateResponse {
-            result,
-            variables_reference,
-            indexed_variables,
-            memory_reference,
-            ..EvaluateResponse::default()
-        })
+        Ok(EvaluateResponse { result, variables_reference, indexed_variables, memory_reference })
     }
 }

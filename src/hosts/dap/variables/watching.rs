@@ -1,65 +1,56 @@
 //! What a data breakpoint can be set on.
 
 use anyhow::Result;
-use emmy_dap_types::responses::DataBreakpointInfoResponse;
-use emmy_dap_types::types::DataBreakpointAccessType;
-use serde_json::{Value as Json, from_value};
+use serde_json::{Value as Json, from_value, json};
 
-use super::Variables;
-use super::place::{Place, scope_of};
+use super::value::{Location, scope_of};
+use super::{Child, Variables};
 use crate::debug::Expression;
+use crate::hosts::dap::protocol::DataBreakpointAccessType::{Read, ReadWrite, Write};
 use crate::session::Session;
 
+/// The response for something that cannot be watched.
+fn refusal(reason: &str) -> Json {
+    json!({ "dataId": null, "description": reason })
+}
+
 impl Variables {
-    /// Says what a data breakpoint on a variable would watch. On a register, that is the memory to
-    /// which it points now.
-    pub fn what_to_watch(
-        &self,
-        arguments: &Json,
-        session: &Session,
-    ) -> Result<DataBreakpointInfoResponse> {
-        use DataBreakpointAccessType::{Read, ReadWrite, Write};
-        let refusal = |reason: String| {
-            Ok(DataBreakpointInfoResponse { description: reason, ..Default::default() })
-        };
+    /// Says what a data breakpoint on a variable would watch. On a register, it would watch the
+    /// memory to which the register points now.
+    pub fn data_breakpoint_info(&self, arguments: &Json, session: &Session) -> Result<Json> {
         let name: String = from_value(arguments["name"].clone())?;
-        let text = match arguments["variablesReference"]
-            .as_i64()
-            .filter(|&it| it > 0)
-            .map(|it| self.place(it, &name, session))
-            .transpose()?
-        {
-            None => name.clone(),
-            Some(Ok(Place::Named(text))) => text,
-            Some(Ok(Place::Field(_))) => {
-                return refusal("In the console, `watch out PORT` watches a port".to_owned());
-            }
-            Some(Err(_)) => return refusal("Watch one of its elements".to_owned()),
+        let text = match arguments["variablesReference"].as_i64() {
+            Some(reference @ 1..) => match self.child(reference, &name, session)? {
+                Child::Value(Location::Named(text)) => text,
+                Child::Value(Location::Field(_)) => {
+                    return Ok(refusal("In the console, `watch out PORT` watches a port"));
+                }
+                Child::Container(_) => return Ok(refusal("Watch one of its elements")),
+            },
+            _ => name.clone(),
         };
-        let (expression, scope) = (Expression::parse(&text)?, scope_of(session, false));
+        let expression = Expression::parse(&text)?;
+        let scope = scope_of(session, false);
         let count = arguments["bytes"].as_u64().unwrap_or(1).clamp(1, u32::MAX.into());
-        let is_register = scope.register(&expression);
-        let (data_id, description, access_types) = match scope.address(&expression, count as usize)
-        {
+        let register = scope.register(&expression);
+        let any_access = vec![Write, Read, ReadWrite];
+        let (id, description, access_types) = match scope.address(&expression, count as usize) {
             _ if scope.is_only_basic(&expression) => (text, name, vec![Write]),
-            _ if is_register.is_some_and(|it| it.largest() < u16::MAX) => {
-                return refusal(
-                    "Only memory can be watched, and this register is no address".to_owned(),
-                );
+            _ if register.is_some_and(|register| register.largest() < u16::MAX) => {
+                let reason = "Only memory can be watched, and this register cannot hold an address";
+                return Ok(refusal(reason));
             }
-            Ok(address) if is_register.is_some() => (
-                format!("bytes {count} {address}"),
-                format!("the memory at {address}"),
-                vec![Write, Read, ReadWrite],
-            ),
-            Ok(_) => (format!("bytes {count} {text}"), name, vec![Write, Read, ReadWrite]),
-            Err(error) => return refusal(error.to_string()),
+            Ok(address) if register.is_some() => {
+                (format!("bytes {count} {address}"), format!("the memory at {address}"), any_access)
+            }
+            Ok(_) => (format!("bytes {count} {text}"), name, any_access),
+            Err(error) => return Ok(refusal(&error.to_string())),
         };
-        Ok(DataBreakpointInfoResponse {
-            data_id: Some(data_id),
-            description,
-            access_types: Some(access_types),
-            can_persist: Some(is_register.is_none()),
-        })
+        Ok(json!({
+            "dataId": id,
+            "description": description,
+            "accessTypes": access_types,
+            "canPersist": register.is_none(),
+        }))
     }
 }

@@ -1,18 +1,17 @@
 //! One value that the editor shows or sets: a register, a BASIC variable, an expression or a field.
 
 use anyhow::Result;
-use emmy_dap_types::responses::SetVariableResponse;
-use emmy_dap_types::types::Variable;
 
 use super::fields::Field;
 use crate::debug::{Address, Expression, Scope};
 use crate::hosts::dap::memory::reference_to;
+use crate::hosts::dap::protocol::Variable;
 use crate::session::Session;
 use crate::session::debugging::Evaluation;
 
 /// Where one variable's value is.
-pub enum Place {
-    /// A register or a BASIC variable.
+pub enum Location {
+    /// The text of an expression, such as the name of a register or a BASIC variable.
     Named(String),
     Field(Field),
 }
@@ -21,7 +20,7 @@ pub fn scope_of(session: &Session, is_in_basic: bool) -> Scope<'_> {
     session.debugger.scope(session.emulator.machine()).preferring_basic(is_in_basic)
 }
 
-/// A number that is as wide as `largest`, in hex and in decimal.
+/// Formats a number in hex and decimal, with enough hex digits for `largest`.
 fn in_both_bases(value: u16, largest: u16) -> String {
     match largest {
         ..16 => value.to_string(),
@@ -30,12 +29,13 @@ fn in_both_bases(value: u16, largest: u16) -> String {
     }
 }
 
-/// A variable with all but its name filled in. A label is shown with what is at its address.
-pub fn shown(place: &Place, is_in_basic: bool, session: &Session) -> Result<Variable> {
+/// Reads a value, as a variable with no name yet. A label also shows the byte and the word at its
+/// address.
+pub fn read(location: &Location, is_in_basic: bool, session: &Session) -> Result<Variable> {
     let machine = session.emulator.machine();
-    let text = match place {
-        Place::Named(text) => text,
-        Place::Field(field) => {
+    let text = match location {
+        Location::Named(text) => text,
+        Location::Field(field) => {
             let value = in_both_bases(field.value(machine), field.largest());
             return Ok(Variable { value, ..Variable::default() });
         }
@@ -67,31 +67,29 @@ pub fn shown(place: &Place, is_in_basic: bool, session: &Session) -> Result<Vari
     })
 }
 
-pub fn change(
-    place: &Place,
+/// Sets a value from the text that the user has typed. Returns the new value, as the editor shows it.
+pub fn write(
+    location: &Location,
     new: &str,
     is_in_basic: bool,
     session: &mut Session,
-) -> Result<SetVariableResponse> {
+) -> Result<String> {
     // The editor starts with the old text, such as `0x0A (10)`, and the user may change only its start.
     let new = match Expression::parse(new) {
         Ok(expression) if !new.starts_with("0x") => expression,
         _ => Expression::parse(new.split(" (").next().unwrap_or(new))?,
     };
-    match place {
-        Place::Field(field) => {
+    match location {
+        Location::Field(field) => {
             let value = scope_of(session, is_in_basic).whole(&new, "a value", field.largest())?;
             for command in field.setting(value, session.emulator.machine()) {
                 session.emulator.apply(command);
             }
         }
-        Place::Named(text) => {
+        Location::Named(text) => {
             let target = Expression::parse(text)?;
             session.debugger.assign(&target, &new, is_in_basic, &mut session.emulator)?;
         }
     }
-    Ok(SetVariableResponse {
-        value: shown(place, is_in_basic, session)?.value,
-        ..SetVariableResponse::default()
-    })
+    Ok(read(location, is_in_basic, session)?.value)
 }
