@@ -1,14 +1,13 @@
 //! Finds the samples among a WAV file's chunks.
 //!
-//! The `hound` crate decodes the samples. But it refuses many real files, for a fault in another
-//! chunk or in a redundant field. So the file's own header is read here, and `hound` is given a
-//! clean one in its place.
+//! Many real files have a fault in some other chunk, or in a field that repeats what another says.
+//! So only what is needed to decode the samples is read, and nothing else is checked.
 
 use std::io::{self, BufRead, Read};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::header::{self, FORMAT, PCM, SIGNATURE, SOUND, WAVE};
+use super::header::{FLOAT, FORMAT, PCM, SIGNATURE, SOUND, WAVE};
 use crate::formats::fields::Fields;
 use crate::formats::{SIZE_LIMIT, TooBig};
 
@@ -20,13 +19,30 @@ const EXTENSIBLE_ENCODING_OFFSET: usize = 24;
 /// A program that writes to a pipe cannot go back to fill in the length of the samples. It leaves
 /// zero there, or a number at least this high.
 const UNKNOWN_LENGTH: u32 = 0x7FFF_0000;
-pub const DAMAGED: &str = "the recording is cut short, or its header is damaged";
+const DAMAGED: &str = "the recording is cut short, or its header is damaged";
 
+/// What a file says about its samples.
 pub struct Header {
-    /// A minimal WAV header for the same samples.
-    pub bytes: Vec<u8>,
+    pub format: SampleFormat,
+    pub channels: u16,
+    /// The samples in a second, for each channel.
+    pub rate: u32,
+    /// The most frames that there can be. A frame is one sample for each channel.
+    pub frames: u32,
     /// Whether the file gives the length of its samples. If not, they go on to the end of the file.
     pub has_length: bool,
+}
+
+/// How one sample is stored. All are little-endian.
+#[derive(Clone, Copy)]
+pub enum SampleFormat {
+    Unsigned8,
+    Signed16,
+    Signed24,
+    /// A 24-bit sample in the low end of 32 bits, as ALSA writes it.
+    Signed24In32,
+    Signed32,
+    Float32,
 }
 
 /// Whether a file that starts with these bytes is a WAV, as far as they go.
@@ -38,14 +54,16 @@ pub fn is_wav(start: &[u8]) -> bool {
 /// Reads the file up to its first sample.
 pub fn read_header(file: &mut dyn BufRead) -> Result<Header> {
     file.read_exact(&mut [0; RIFF_HEADER_LENGTH]).ok().context(DAMAGED)?;
-    let (mut format, mut passed) = (Vec::new(), 0);
+    let mut format = Vec::new();
+    let mut passed = 0;
     loop {
         let mut header = [0; CHUNK_HEADER_LENGTH];
         file.read_exact(&mut header).ok().context(DAMAGED)?;
         let mut header = Fields::new(&header);
-        let (tag, length) = (header.take(SOUND.len())?, header.long()?);
+        let tag = header.take(SOUND.len())?;
+        let length = header.long()?;
         if tag == SOUND {
-            return plain_header(&format, length).context(DAMAGED);
+            return FormatChunk::read(&format).context(DAMAGED)?.header(length);
         }
         let mut body = (&mut *file).take(u64::from(length).min(SIZE_LIMIT));
         passed += CHUNK_HEADER_LENGTH as u64
@@ -63,29 +81,63 @@ pub fn read_header(file: &mut dyn BufRead) -> Result<Header> {
     }
 }
 
-/// Builds a minimal header from the body of the format chunk and the length of the samples.
-fn plain_header(format: &[u8], length: u32) -> Option<Header> {
-    let mut fields = Fields::new(format);
-    let [stated_encoding, channels] = fields.words().ok()?;
-    let (rate, _bytes_a_second) = (fields.long().ok()?, fields.long().ok()?);
-    let [stated_frame, bits] = fields.words().ok()?;
-    let encoding = match stated_encoding {
-        EXTENSIBLE => Fields::new(format.get(EXTENSIBLE_ENCODING_OFFSET..)?).word().ok()?,
-        plain => plain,
-    };
-    // A frame is one sample for each channel. A sample may take more bytes than its bits need.
-    let (needed, room) = (bits.div_ceil(8).max(1), stated_frame.checked_div(channels)?);
-    let sample = if (needed..=size_of::<i32>() as u16).contains(&room) { room } else { needed };
-    let frame = sample.checked_mul(channels)?;
-    // Padding normally goes in the low bits, so the sample can be read at its full width. But ALSA
-    // puts a 24-bit sample in the low end of 32 bits.
-    let is_alsas = (stated_encoding, bits) == (PCM, 24);
-    let bits = if is_alsas { bits } else { sample.checked_mul(8)? };
+/// The fields of the format chunk that are needed.
+struct FormatChunk {
+    encoding: u16,
+    /// Whether the encoding was given in the chunk's extension.
+    is_extensible: bool,
+    channels: u16,
+    rate: u32,
+    /// The bits of a sample that are in use, and the bytes that it takes up.
+    bits: u16,
+    sample_length: u16,
+}
 
-    // The header has to be able to count the bytes in a second.
-    rate.checked_mul(frame.into())?;
-    let most = if length == 0 { u32::MAX } else { length };
-    let whole_frames = most - most % u32::from(frame);
-    let bytes = header::minimal([encoding, channels, frame, bits], rate, whole_frames);
-    Some(Header { bytes, has_length: (1..UNKNOWN_LENGTH).contains(&length) })
+impl FormatChunk {
+    /// Reads the chunk's body. Returns nothing if it is too short, or makes no sense.
+    fn read(body: &[u8]) -> Option<Self> {
+        let mut fields = Fields::new(body);
+        let [stated_encoding, channels] = fields.words().ok()?;
+        let rate = fields.long().ok()?;
+        let _bytes_a_second = fields.long().ok()?;
+        let [frame_length, bits] = fields.words().ok()?;
+        let is_extensible = stated_encoding == EXTENSIBLE;
+        let encoding = if is_extensible {
+            Fields::new(body.get(EXTENSIBLE_ENCODING_OFFSET..)?).word().ok()?
+        } else {
+            stated_encoding
+        };
+        // A sample may take more bytes than its bits need. An impossible frame length is ignored.
+        let needed = bits.div_ceil(8).max(1);
+        let room = frame_length.checked_div(channels)?;
+        let sample_length = if (needed..=4).contains(&room) { room } else { needed };
+        // No real file has more bytes in a frame, or in a second, than its own fields could count.
+        rate.checked_mul(sample_length.checked_mul(channels)?.into())?;
+        Some(Self { encoding, is_extensible, channels, rate, bits, sample_length })
+    }
+
+    /// Describes the samples, given the length that the data chunk claims.
+    fn header(&self, length: u32) -> Result<Header> {
+        // Padding normally goes in a sample's low bits, so it can be read at its full width.
+        let format = match (self.encoding, self.sample_length) {
+            (PCM, 1) => SampleFormat::Unsigned8,
+            (PCM, 2) => SampleFormat::Signed16,
+            (PCM, 3) => SampleFormat::Signed24,
+            (PCM, 4) if self.bits == 24 && !self.is_extensible => SampleFormat::Signed24In32,
+            (PCM, 4) => SampleFormat::Signed32,
+            (FLOAT, 4) => SampleFormat::Float32,
+            (PCM | FLOAT, _) => {
+                bail!("{}-bit samples cannot be read; save it as 16-bit PCM", self.bits)
+            }
+            _ => bail!("the sound is compressed; save it as plain PCM"),
+        };
+        let most_bytes = if length == 0 { u32::MAX } else { length };
+        Ok(Header {
+            format,
+            channels: self.channels,
+            rate: self.rate,
+            frames: most_bytes / u32::from(self.channels * self.sample_length),
+            has_length: (1..UNKNOWN_LENGTH).contains(&length),
+        })
+    }
 }

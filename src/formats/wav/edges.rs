@@ -13,9 +13,10 @@ const LOUDNESS_MEMORY: f32 = 20.0;
 const LOUDNESS_DELAY: f32 = 0.5;
 /// How far past the middle the signal must go, as a fraction of its present swing.
 const MARGIN: f32 = 0.10;
-/// The same margin as a fraction of the loudest swing. The largest of the three margins is used.
+/// How far past the middle the signal must go, as a fraction of its loudest swing.
 const HISS_MARGIN: f32 = 0.04;
-/// The same margin as a fraction of full scale.
+/// How far past the middle the signal must go, as a fraction of full scale. The largest of the
+/// three margins is used.
 const LEAST_MARGIN: f32 = 0.002;
 /// The longest pulse that any loader uses, in seconds.
 const LONGEST_PULSE: f32 = 0.0015;
@@ -82,7 +83,8 @@ impl Trigger {
         } else {
             return None;
         };
-        (self.high, self.length) = (!self.high, self.length - ended);
+        self.high = !self.high;
+        self.length -= ended;
         self.loud_length = u32::from(beyond > margin);
         Some(ended)
     }

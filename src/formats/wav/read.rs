@@ -4,10 +4,9 @@
 use std::io::{BufRead, BufReader, Read};
 use std::num::NonZeroU32;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use hound::{Sample, SampleFormat, WavReader};
+use anyhow::{Context, Result, ensure};
 
-use super::chunks::{self, DAMAGED, Header};
+use super::chunks::{self, Header, SampleFormat};
 use super::edges::Trigger;
 use crate::formats::{PULSE_LIMIT, Parsed};
 use crate::hardware::tape::{SampledTapeBuilder, Tape};
@@ -16,44 +15,53 @@ use crate::hardware::tape::{SampledTapeBuilder, Tape};
 const MOVEMENT_DECAY: f32 = 0.999;
 
 pub fn read(file: &mut dyn BufRead) -> Result<Parsed<Tape>> {
-    let Header { bytes, has_length } = chunks::read_header(file)?;
-    let source = BufReader::new(bytes.as_slice().chain(file));
-    let reader = WavReader::new(source).map_err(|error| match error {
-        hound::Error::Unsupported => anyhow!("the sound is compressed; save it as plain PCM"),
-        hound::Error::IoError(_) => anyhow!(DAMAGED),
-        other => anyhow!("the recording's header is damaged ({other}); try saving it again"),
-    })?;
-    match reader.spec().sample_format {
-        SampleFormat::Float => pulses(reader, has_length, |sample: f32| sample),
-        SampleFormat::Int => {
-            let scale = 0.5f32.powi(i32::from(reader.spec().bits_per_sample) - 1);
-            pulses(reader, has_length, |sample: i32| sample as f32 * scale)
+    let header = chunks::read_header(file)?;
+    match header.format {
+        SampleFormat::Unsigned8 => pulses(file, &header, |[byte]| scaled([0, 0, 0, byte ^ 0x80])),
+        SampleFormat::Signed16 => pulses(file, &header, |[low, high]| scaled([0, 0, low, high])),
+        SampleFormat::Signed24 => {
+            pulses(file, &header, |[low, middle, high]| scaled([0, low, middle, high]))
         }
+        SampleFormat::Signed24In32 => {
+            pulses(file, &header, |[low, middle, high, _]| scaled([0, low, middle, high]))
+        }
+        SampleFormat::Signed32 => pulses(file, &header, scaled),
+        SampleFormat::Float32 => pulses(file, &header, f32::from_le_bytes),
     }
 }
 
-fn pulses<S: Sample>(
-    mut reader: WavReader<impl Read>,
-    has_length: bool,
-    scaled: impl Fn(S) -> f32,
+/// A signed 32-bit sample as a level from -1 to 1.
+fn scaled(bytes: [u8; 4]) -> f32 {
+    i32::from_le_bytes(bytes) as f32 / -(i32::MIN as f32)
+}
+
+/// Reads the samples, and finds the pulses in them. `decode` turns a sample's bytes into a level.
+fn pulses<const LENGTH: usize>(
+    file: &mut dyn BufRead,
+    header: &Header,
+    decode: impl Fn([u8; LENGTH]) -> f32,
 ) -> Result<Parsed<Tape>> {
-    let spec = reader.spec();
-    let rate = NonZeroU32::new(spec.sample_rate).context("the recording has no sample rate")?;
-    let (mut trigger, mut builder) =
-        (Trigger::new(rate.get()), SampledTapeBuilder::new(rate, false));
-    let (mut mixer, mut pulses, mut warnings) = (Downmixer::default(), 0, Vec::new());
-    for sample in reader.samples() {
-        let sample = match sample {
-            Ok(sample) => scaled(sample),
-            Err(hound::Error::IoError(_)) => {
-                warnings.extend(has_length.then(|| "the recording is cut short".to_owned()));
-                break;
+    let rate = NonZeroU32::new(header.rate).context("the recording has no sample rate")?;
+    // A buffer of our own saves a virtual call for each sample.
+    let mut file = BufReader::new(file);
+    let mut trigger = Trigger::new(rate.get());
+    let mut builder = SampledTapeBuilder::new(rate, false);
+    let mut mixer = Downmixer::default();
+    let mut pulses = 0;
+    let mut warnings = Vec::new();
+    for _ in 0..header.frames * u32::from(header.channels) {
+        let mut bytes = [0; LENGTH];
+        if file.read_exact(&mut bytes).is_err() {
+            if header.has_length {
+                warnings.push("the recording is cut short".to_owned());
             }
-            Err(_) => return Err(anyhow!("{}-bit samples cannot be read", spec.bits_per_sample)),
-        };
+            break;
+        }
+        let sample = decode(bytes);
         // A float sample may be huge, infinite or NaN.
         let sample = if sample.abs() <= f32::from(i16::MAX) { sample } else { 0.0 };
-        if let Some(length) = mixer.take(sample, spec.channels).and_then(|mix| trigger.take(mix)) {
+        if let Some(length) = mixer.take(sample, header.channels).and_then(|mix| trigger.take(mix))
+        {
             builder.push(length);
             pulses += 1;
             ensure!(pulses <= PULSE_LIMIT, "the recording has over {PULSE_LIMIT} pulses");
@@ -96,7 +104,8 @@ impl Downmixer {
             let change = (mix - self.before[index]).abs() + f32::EPSILON;
             self.movement[index] = self.movement[index] * MOVEMENT_DECAY + change;
         }
-        (self.channel, self.before) = (0, mixes);
+        self.channel = 0;
+        self.before = mixes;
         // If one channel is silent, both mixes move equally. The factor of two stops the choice
         // from flickering.
         Some(mixes[usize::from(self.movement[1] > 2.0 * self.movement[0])])

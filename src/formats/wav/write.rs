@@ -1,11 +1,10 @@
 //! Writes WAV files: sound as it comes, or a whole tape.
 
-use std::io::{Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, Write};
 
-use anyhow::{Result, ensure};
-use hound::{SampleFormat, WavSpec, WavWriter};
+use anyhow::{Context, Result, ensure};
 
-use super::header::{self, PCM};
+use super::header;
 use crate::formats::sampling;
 use crate::hardware::tape::Tape;
 
@@ -15,37 +14,29 @@ const HOURS_LIMIT: u32 = 12;
 
 /// The amplitude of a tape's 8-bit samples. It is loud enough for a real Spectrum, and does not
 /// clip.
-const TAPE_LEVEL: i8 = 100;
-/// The offset of the file's length field. That length leaves out the first `RIFF_HEADER_LENGTH`
-/// bytes.
-const RIFF_SIZE_OFFSET: u64 = 4;
-const RIFF_HEADER_LENGTH: u64 = 8;
+const TAPE_LEVEL: u8 = 100;
+/// An 8-bit sample is unsigned, and has this value in silence.
+const SILENCE: u8 = 128;
 
 pub fn write_tape(tape: &Tape, mut destination: impl Write + Seek) -> Result<()> {
-    let (sample_rate, sample_format) = (sampling::RATE.get(), SampleFormat::Int);
-    let spec = WavSpec { channels: 1, sample_rate, bits_per_sample: 8, sample_format };
-    let mut writer = WavWriter::new(&mut destination, spec)?;
+    let header = |length| header::minimal(1, 1, sampling::RATE.get(), length);
+    destination.write_all(&header(0))?;
+    let mut length = 0;
     for (high, samples) in sampling::level_runs(tape) {
-        let level = if high { TAPE_LEVEL } else { -TAPE_LEVEL };
-        (0..samples).try_for_each(|_| writer.write_sample(level))?;
+        let level = if high { SILENCE + TAPE_LEVEL } else { SILENCE - TAPE_LEVEL };
+        length += io::copy(&mut io::repeat(level).take(samples), &mut destination)?;
     }
-    writer.finalize()?;
-    pad_to_even_length(destination)
-}
-
-/// Adds the zero that RIFF requires after a chunk of odd length, which `hound` does not write.
-fn pad_to_even_length(mut file: impl Write + Seek) -> Result<()> {
-    let length = file.seek(SeekFrom::End(0))?;
+    // RIFF requires a zero after a chunk of odd length.
     if length % 2 == 1 {
-        file.write_all(&[0])?;
-        file.seek(SeekFrom::Start(RIFF_SIZE_OFFSET))?;
-        file.write_all(&u32::try_from(length + 1 - RIFF_HEADER_LENGTH)?.to_le_bytes())?;
+        destination.write_all(&[0])?;
     }
-    Ok(())
+    let length = u32::try_from(length).ok().context("the tape is too long for a WAV file")?;
+    destination.rewind()?;
+    Ok(destination.write_all(&header(length))?)
 }
 
-/// Turns sound into the bytes of a 16-bit WAV file as it is made. `hound` cannot do this, since it
-/// seeks back in the file, which a pipe does not allow.
+/// Turns sound into the bytes of a 16-bit WAV file as it is made. It never needs to seek, so the
+/// file can be a pipe.
 pub struct Writer {
     channels: u16,
     bytes: Vec<u8>,
@@ -90,7 +81,6 @@ impl Writer {
     }
 
     fn header_for(&self, length: u32) -> Vec<u8> {
-        let (frame, bits) = (self.channels * Self::SAMPLE_LENGTH, 8 * Self::SAMPLE_LENGTH);
-        header::minimal([PCM, self.channels, frame, bits], SAMPLE_RATE, length)
+        header::minimal(self.channels, Self::SAMPLE_LENGTH, SAMPLE_RATE, length)
     }
 }

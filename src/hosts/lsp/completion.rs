@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use lsp_types::{CompletionItem, CompletionItemKind, CompletionTextEdit, Documentation, TextEdit};
+use gen_lsp_types::{
+    CompletionItem, CompletionItemKind, CompletionItemTextEdit, Documentation, TextEdit,
+};
 
 use super::document::Cursor;
 use super::hover;
@@ -14,7 +16,7 @@ use crate::basic::keywords::{
 
 /// What the grammar allows next.
 #[derive(Clone, Copy, PartialEq)]
-enum Wanted {
+enum Expected {
     Statement,
     Line,
     Label,
@@ -23,11 +25,12 @@ enum Wanted {
 }
 
 pub fn items(cursor: Cursor) -> Vec<CompletionItem> {
-    let (document, analysis) = (cursor.document, &cursor.document.analysis);
+    let document = cursor.document;
+    let analysis = &document.analysis;
     let before = &analysis.text[..cursor.offset];
     let start =
         before.trim_end_matches(|it: char| it.is_ascii_alphanumeric() || "$_".contains(it)).len();
-    let Some(wanted) = wanted_at(start, cursor) else { return Vec::new() };
+    let Some(expected) = expected_at(start, cursor) else { return Vec::new() };
     let item = |label: &str, kind, detail: String| {
         // A keyword such as GO TO may have been begun before the last space.
         let is_begun = |from: &usize| {
@@ -38,30 +41,32 @@ pub fn items(cursor: Cursor) -> Vec<CompletionItem> {
         let from =
             (cursor.offset.saturating_sub(label.len())..start).find(is_begun).unwrap_or(start);
         let edit = TextEdit::new(document.range(&(from..cursor.offset)), label.to_owned());
-        let text_edit = Some(CompletionTextEdit::Edit(edit));
+        let text_edit = Some(CompletionItemTextEdit::TextEdit(edit));
         CompletionItem {
             kind: Some(kind),
             text_edit,
-            ..CompletionItem::new_simple(label.to_owned(), detail)
+            label: label.to_owned(),
+            detail: Some(detail),
+            ..CompletionItem::default()
         }
     };
 
-    let keywords = hover::keywords().filter(|keyword| fits(keyword.token, wanted));
+    let keywords = hover::keywords().filter(|keyword| fits(keyword.token, expected));
     let mut items = Vec::from_iter(keywords.map(|keyword| CompletionItem {
         documentation: Some(Documentation::String(keyword.meaning.to_owned())),
-        ..item(keyword.name, CompletionItemKind::KEYWORD, keyword.form.to_owned())
+        ..item(keyword.name, CompletionItemKind::Keyword, keyword.form.to_owned())
     }));
     let mut offered = HashSet::new();
     for defined in
         analysis.occurrences.iter().filter(|it| it.is_definition && it.range.start != start)
     {
-        let kind = match (&defined.symbol, wanted) {
-            (Symbol::Line(_), Wanted::Line) | (Symbol::Label(_), Wanted::Label) => {
-                CompletionItemKind::REFERENCE
+        let kind = match (&defined.symbol, expected) {
+            (Symbol::Line(_), Expected::Line) | (Symbol::Label(_), Expected::Label) => {
+                CompletionItemKind::Reference
             }
-            (Symbol::Function(_), Wanted::Function) => CompletionItemKind::FUNCTION,
-            (Symbol::Variable(_) | Symbol::Array(_), Wanted::Operand | Wanted::Line) => {
-                CompletionItemKind::VARIABLE
+            (Symbol::Function(_), Expected::Function) => CompletionItemKind::Function,
+            (Symbol::Variable(_) | Symbol::Array(_), Expected::Operand | Expected::Line) => {
+                CompletionItemKind::Variable
             }
             _ => continue,
         };
@@ -74,7 +79,7 @@ pub fn items(cursor: Cursor) -> Vec<CompletionItem> {
 }
 
 /// What a word that starts at `start` could be. Returns nothing in a string, a comment, or a number.
-fn wanted_at(start: usize, Cursor { document, offset }: Cursor) -> Option<Wanted> {
+fn expected_at(start: usize, Cursor { document, offset }: Cursor) -> Option<Expected> {
     let analysis = &document.analysis;
     let row = analysis.text[..start].rsplit(['\n', '\r']).next()?.trim();
     let line = analysis
@@ -82,29 +87,33 @@ fn wanted_at(start: usize, Cursor { document, offset }: Cursor) -> Option<Wanted
     let line = line.filter(|line| line.range.start <= start);
     let is_remark = line.and_then(|line| line.remark.as_ref()).is_some_and(|it| it.start <= start);
     if row.ends_with('@') {
-        return Some(Wanted::Label);
+        return Some(Expected::Label);
     } else if is_remark || row.starts_with(['#', ';']) || row.matches('"').count() % 2 == 1 {
         return None;
     }
     let words = line.into_iter().flat_map(|line| line.statements.iter().flatten());
     let last: Option<&Word> = words.take_while(|word| word.range.end <= start).last();
-    let wanted = match last.map(|word| (&word.item, document.text(&(word.range.end..start)))) {
-        None | Some((Item::Keyword(THEN), _)) => Wanted::Statement,
-        Some((_, gap)) if gap.contains(':') => Wanted::Statement,
-        Some((Item::Keyword(GO_TO | GO_SUB | RESTORE | RUN), _)) => Wanted::Line,
-        Some((Item::Keyword(FN), _)) => Wanted::Function,
-        Some(_) => Wanted::Operand,
+    let expected = match last.map(|word| (&word.item, document.text(&(word.range.end..start)))) {
+        None | Some((Item::Keyword(THEN), _)) => Expected::Statement,
+        Some((_, gap)) if gap.contains(':') => Expected::Statement,
+        Some((Item::Keyword(GO_TO | GO_SUB | RESTORE | RUN), _)) => Expected::Line,
+        Some((Item::Keyword(FN), _)) => Expected::Function,
+        Some(_) => Expected::Operand,
     };
     let is_number = document.text(&(start..offset)).starts_with(|it: char| it.is_ascii_digit());
-    Some(wanted).filter(|&wanted| !is_number || wanted == Wanted::Line)
+    if is_number && expected != Expected::Line {
+        return None;
+    }
+    Some(expected)
 }
 
-fn fits(token: u8, wanted: Wanted) -> bool {
+/// Whether the keyword with this token can come where `expected` is expected.
+fn fits(token: u8, expected: Expected) -> bool {
     let is_statement = matches!(token, SPECTRUM | PLAY | DEF_FN..);
-    match wanted {
-        Wanted::Statement => is_statement,
-        Wanted::Operand if (AT_MOST..=UNEQUAL).contains(&token) => false,
-        Wanted::Operand => !is_statement || token == DATA || COLOURS.contains(&token),
-        Wanted::Line | Wanted::Label | Wanted::Function => false,
+    match expected {
+        Expected::Statement => is_statement,
+        Expected::Operand if (AT_MOST..=UNEQUAL).contains(&token) => false,
+        Expected::Operand => !is_statement || token == DATA || COLOURS.contains(&token),
+        Expected::Line | Expected::Label | Expected::Function => false,
     }
 }

@@ -1,21 +1,21 @@
 //! A listing that is open in the editor.
 
-use lsp_types::{Location, Position, Range, TextDocumentContentChangeEvent, Uri};
+use gen_lsp_types::{Location, Position, Range, TextDocumentContentChangeEvent, Uri};
 
 use crate::basic::analysis::{Analysis, Line, Occurrence, Place};
 use crate::formats::LISTING_LIMIT;
 
-/// Some of the text's bytes.
+/// A range of byte offsets in a document's text.
 pub type Span = std::ops::Range<usize>;
 
 pub struct Document {
     pub uri: Uri,
-    /// The analysis of a text that is too large is that of an empty one.
+    /// If the text is too large to analyse, this is the analysis of an empty text.
     pub analysis: Analysis,
     pub is_too_large: bool,
 }
 
-/// A place in a document.
+/// A position in a document, as a byte offset.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
     pub document: &'a Document,
@@ -29,13 +29,19 @@ impl Document {
         Self { uri, analysis, is_too_large }
     }
 
+    /// Applies one of the editor's changes, and analyses the new text.
     pub fn changed(self, change: TextDocumentContentChangeEvent) -> Self {
-        let Some(span) = change.range.map(|range| self.span(range)) else {
-            return Self::new(self.uri, change.text);
-        };
-        let mut text = self.analysis.text;
-        text.replace_range(span, &change.text);
-        Self::new(self.uri, text)
+        match change {
+            TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument(whole) => {
+                Self::new(self.uri, whole.text)
+            }
+            TextDocumentContentChangeEvent::TextDocumentContentChangePartial(part) => {
+                let span = self.span(part.range);
+                let mut text = self.analysis.text;
+                text.replace_range(span, &part.text);
+                Self::new(self.uri, text)
+            }
+        }
     }
 
     pub fn cursor(&self, Position { line, character }: Position) -> Cursor<'_> {

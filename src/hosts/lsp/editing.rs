@@ -1,7 +1,7 @@
 //! Renaming and renumbering.
 
 use anyhow::{Context, Result};
-use lsp_types::{
+use gen_lsp_types::{
     CodeAction, CodeActionKind, Command, MessageType, Range, ShowMessageParams, TextEdit,
     WorkspaceEdit,
 };
@@ -9,18 +9,18 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::document::{Cursor, Document};
-use super::notify;
+use super::rpc::notify;
 use crate::basic::LAST_LINE;
 use crate::basic::analysis::edits::{self, Renumbering};
 
 pub const RENUMBER: &str = "spectris.renumber";
 const NO_NAME: &str = "only a variable, a function, a label or a line can be renamed";
-/// The most lines that a warning names.
+/// The most line numbers that the warning about computed jumps lists.
 const MOST_NAMED: usize = 20;
 
 /// The argument of `RENUMBER`, beside its `uri`: the lines to change, and their new numbers.
 #[derive(Deserialize)]
-pub struct Wish {
+pub struct RenumberArgument {
     from: Option<u16>,
     to: Option<u16>,
     first: Option<u16>,
@@ -39,16 +39,22 @@ pub fn rename(cursor: Cursor, name: &str) -> Result<WorkspaceEdit> {
 /// Offers to renumber the program, and any lines that are selected.
 pub fn actions(document: &Document, selection: Range) -> Vec<CodeAction> {
     let action = |title: String, [from, to]: [u16; 2]| {
-        let wish = json!({ "uri": document.uri, "from": from, "to": to });
-        let command = Some(Command::new(title.clone(), RENUMBER.to_owned(), Some(vec![wish])));
+        let argument = json!({ "uri": document.uri, "from": from, "to": to });
+        let command = Some(Command {
+            title: title.clone(),
+            tooltip: None,
+            command: RENUMBER.to_owned(),
+            arguments: Some(vec![argument]),
+        });
         CodeAction {
             title,
-            kind: Some(CodeActionKind::REFACTOR_REWRITE),
+            kind: Some(CodeActionKind::RefactorRewrite),
             command,
             ..CodeAction::default()
         }
     };
-    let (span, lines) = (document.span(selection), &document.analysis.lines);
+    let span = document.span(selection);
+    let lines = &document.analysis.lines;
     let selected =
         lines.iter().filter(|line| line.range.start < span.end && span.start < line.range.end);
     let numbers = selected.map(|line| line.number);
@@ -61,13 +67,14 @@ pub fn actions(document: &Document, selection: Range) -> Vec<CodeAction> {
 
 pub fn renumber(
     document: &Document,
-    Wish { from, to, first, step }: Wish,
+    RenumberArgument { from, to, first, step }: RenumberArgument,
 ) -> Result<WorkspaceEdit> {
     let part = from.unwrap_or(0)..=to.unwrap_or(LAST_LINE);
     as_edit(edits::renumber(&document.analysis, part, first, step)?, document)
 }
 
-/// Also warns the user of any jumps that have not been mended.
+/// Turns a renaming or a renumbering into the protocol's edit. It also warns the user of any
+/// computed jumps, which could not be updated.
 fn as_edit(
     Renumbering { edits, computed }: Renumbering,
     document: &Document,
@@ -77,8 +84,9 @@ fn as_edit(
         let lines = if computed.len() == 1 { "line" } else { "lines" };
         let more = if computed.len() > MOST_NAMED { " and more" } else { "" };
         let message = format!("A computed jump cannot be renumbered. Check {lines} {named}{more}.");
-        notify("window/showMessage", ShowMessageParams { typ: MessageType::WARNING, message })?;
+        notify("window/showMessage", ShowMessageParams { kind: MessageType::Warning, message })?;
     }
     let edits = edits.into_iter().map(|(span, new)| TextEdit::new(document.range(&span), new));
-    Ok(WorkspaceEdit::new([(document.uri.clone(), edits.collect())].into()))
+    let changes = [(document.uri.clone(), edits.collect())].into();
+    Ok(WorkspaceEdit { changes: Some(changes), ..WorkspaceEdit::default() })
 }

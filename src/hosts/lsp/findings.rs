@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use lsp_types::{Diagnostic, DiagnosticSeverity};
+use gen_lsp_types::{Diagnostic, DiagnosticSeverity, Message};
 
 use super::document::{Document, Span};
 use crate::basic::analysis::{Analysis, Line};
@@ -11,8 +11,8 @@ use crate::basic::{Item, TextPosition, listing};
 use crate::formats::LISTING_LIMIT;
 use crate::text::diagnostics::printable;
 
-/// A file that is not BASIC at all has a mistake on every line.
-const MOST: usize = 1000;
+/// The most mistakes or warnings to publish. A file that is not BASIC has a mistake on every line.
+const MOST_DIAGNOSTICS: usize = 1000;
 
 pub fn diagnostics(document: &Document) -> Vec<Diagnostic> {
     let analysis = &document.analysis;
@@ -20,11 +20,11 @@ pub fn diagnostics(document: &Document) -> Vec<Diagnostic> {
         range: document.range(&span),
         severity: Some(severity),
         source: Some("spectris".to_owned()),
-        message: printable(message),
+        message: Message::String(printable(message)),
         ..Diagnostic::default()
     };
-    let mistake = |span, message: &str| marked(DiagnosticSeverity::ERROR, span, message);
-    let warning = |span, message: &str| marked(DiagnosticSeverity::WARNING, span, message);
+    let mistake = |span, message: &str| marked(DiagnosticSeverity::Error, span, message);
+    let warning = |span, message: &str| marked(DiagnosticSeverity::Warning, span, message);
     match listing::read(&analysis.text) {
         _ if document.is_too_large => {
             vec![mistake(
@@ -33,7 +33,7 @@ pub fn diagnostics(document: &Document) -> Vec<Diagnostic> {
             )]
         }
         Err(mistakes) => {
-            let all = mistakes.0.iter().take(MOST);
+            let all = mistakes.0.iter().take(MOST_DIAGNOSTICS);
             all.map(|it| mistake(word_from(it.position, analysis), &it.message)).collect()
         }
         Ok((program, warnings)) => {
@@ -45,9 +45,10 @@ pub fn diagnostics(document: &Document) -> Vec<Diagnostic> {
                     &it.text,
                 )
             });
-            let of_program = lint::findings(&program).into_iter().take(MOST).map(|it| {
-                warning(lines.get(&it.line).map_or(0..0, |line| subject(&it, line)), &it.text)
-            });
+            let of_program =
+                lint::findings(&program).into_iter().take(MOST_DIAGNOSTICS).map(|it| {
+                    warning(lines.get(&it.line).map_or(0..0, |line| subject(&it, line)), &it.text)
+                });
             of_text.chain(of_program).collect()
         }
     }

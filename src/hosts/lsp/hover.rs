@@ -1,6 +1,6 @@
 //! Explains the keyword or the name under the pointer.
 
-use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind};
+use gen_lsp_types::{Contents, Hover, MarkupContent, MarkupKind};
 
 use super::document::Cursor;
 use crate::basic::Item;
@@ -30,7 +30,8 @@ pub fn keywords() -> impl Iterator<Item = Keyword> {
 }
 
 pub fn hover(cursor: Cursor) -> Option<Hover> {
-    let (document, analysis) = (cursor.document, &cursor.document.analysis);
+    let document = cursor.document;
+    let analysis = &document.analysis;
     let word = analysis.word_at(cursor.offset);
     let (span, value) = if let Some(word) = word
         && let Item::Keyword(token) = word.item
@@ -44,10 +45,10 @@ pub fn hover(cursor: Cursor) -> Option<Hover> {
             Symbol::Line(number) => analysis.line_from(number)?,
             ref name => analysis.line_at(analysis.definition_of(name)?.range.start)?,
         };
-        // An indented block ends only with its line, whatever is in that.
+        // Markdown's indented code block is used because no character in the line can close it.
         (&occurrence.range, format!("    {} {}", line.number, document.excerpt(line)))
     };
-    let contents = HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value });
+    let contents = Contents::MarkupContent(MarkupContent { kind: MarkupKind::Markdown, value });
     Some(Hover { contents, range: Some(document.range(span)) })
 }
 
@@ -56,8 +57,8 @@ fn keys(token: u8) -> String {
     if let Some(letter) = (b'A'..=b'Z').find(|&letter| keywords::on_key(letter) == token) {
         return format!("1982 keys: **{}**, at the start of a statement", char::from(letter));
     }
-    let (symbol, extended) =
-        (Keys::from(Key::SYMBOL_SHIFT), "**CAPS SHIFT + SYMBOL SHIFT**, then ");
+    let symbol = Keys::from(Key::SYMBOL_SHIFT);
+    let extended = "**CAPS SHIFT + SYMBOL SHIFT**, then ";
     let ways = [
         (Mode::Letters, "", symbol, "SYMBOL SHIFT + "),
         (Mode::Extended, extended, Keys::NONE, ""),

@@ -11,64 +11,63 @@ mod findings;
 mod hover;
 mod navigation;
 mod outline;
+mod rpc;
 
 use std::collections::HashMap;
 use std::io;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
-use lsp_server::{ErrorCode, Message, Notification, Request, Response};
-use lsp_types::{DidChangeTextDocumentParams, DidOpenTextDocumentParams, PublishDiagnosticsParams};
-use serde::Serialize;
+use gen_lsp_types::{
+    DidChangeTextDocumentParams, DidOpenTextDocumentParams, PublishDiagnosticsParams,
+};
 use serde_json::{Value, from_value, json, to_value};
 
 use document::Document;
+use rpc::{ErrorCode, Message};
 
 use crate::hosts::system::{console, messages};
 use crate::text::diagnostics;
 
 #[derive(Default)]
 struct Server {
-    /// The open documents, by their URIs.
+    /// The open documents, by their URIs. A URI is never parsed, and goes back to the editor exactly
+    /// as it came, since editors differ in which characters they escape.
     documents: HashMap<String, Document>,
     is_shut_down: bool,
-    requests_sent: i32,
+    requests_sent: u64,
 }
 
 /// Serves until the editor says `exit`, or goes away.
 pub fn serve() -> Result<ExitCode> {
-    let (mut server, mut input) = (Server::default(), io::stdin().lock());
+    let mut server = Server::default();
+    let mut input = io::stdin().lock();
     while let Some(read) = messages::read(&mut input) {
-        let id = read.as_ref().map_or(Value::Null, |message| message["id"].clone());
-        let code = if read.is_ok() { ErrorCode::InvalidRequest } else { ErrorCode::ParseError };
-        match read.and_then(|message| from_value(message).context("this is no JSON-RPC message")) {
-            Ok(Message::Request(request)) => send(server.answer(request)?)?,
-            Ok(Message::Notification(notice)) if notice.method == "exit" => {
+        let json = match read {
+            Ok(json) => json,
+            Err(error) => {
+                rpc::respond_with_error(Value::Null, ErrorCode::ParseError, &error)?;
+                continue;
+            }
+        };
+        let id = json["id"].clone();
+        match Message::from_json(json) {
+            Ok(Message::Request { id, method, params }) => server.answer(id, &method, &params)?,
+            Ok(Message::Notification { method, .. }) if method == "exit" => {
                 return Ok(if server.is_shut_down { ExitCode::SUCCESS } else { ExitCode::FAILURE });
             }
-            Ok(Message::Notification(notice)) => match server.follow(notice) {
-                Err(error) if diagnostics::is_closed_pipe(&error) => break,
-                Err(error) => console::line(format_args!("spectris: {error:#}")),
-                Ok(()) => {}
-            },
-            Ok(Message::Response(_)) => {}
-            Err(error) => {
-                let error = json!({ "code": code as i32, "message": format!("{error:#}") });
-                send(json!({ "id": id, "error": error }))?
+            Ok(Message::Notification { method, params }) => {
+                match server.handle_notification(&method, params) {
+                    Err(error) if diagnostics::is_closed_pipe(&error) => break,
+                    Err(error) => console::line(format_args!("spectris: {error:#}")),
+                    Ok(()) => {}
+                }
             }
+            Ok(Message::Response) => {}
+            Err(error) => rpc::respond_with_error(id, ErrorCode::InvalidRequest, &error)?,
         }
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn send(message: impl Serialize) -> Result<()> {
-    let mut message = to_value(message)?;
-    message["jsonrpc"] = "2.0".into();
-    Ok(messages::write(&message)?)
-}
-
-fn notify(method: &str, params: impl Serialize) -> Result<()> {
-    send(Notification::new(method.to_owned(), params))
 }
 
 fn capabilities() -> Value {
@@ -89,19 +88,20 @@ fn capabilities() -> Value {
 }
 
 impl Server {
-    fn answer(&mut self, Request { id, method, params }: Request) -> Result<Response> {
-        let (code, error) = match self.result_of(&method, &params) {
-            Ok(Some(result)) => return Ok(Response::new_ok(id, result)),
+    /// Carries out a request, and sends its response. It fails only if the editor has gone.
+    fn answer(&mut self, id: Value, method: &str, params: &Value) -> Result<()> {
+        let (code, error) = match self.result_of(method, params) {
+            Ok(Some(result)) => return rpc::respond(id, result),
             Ok(None) => (ErrorCode::MethodNotFound, anyhow!("spectris has no request `{method}`")),
             Err(error) if diagnostics::is_closed_pipe(&error) => return Err(error),
             Err(error) if self.is_shut_down => (ErrorCode::InvalidRequest, error),
             Err(error) if error.is::<serde_json::Error>() => (ErrorCode::InvalidParams, error),
             Err(error) => (ErrorCode::RequestFailed, error),
         };
-        Ok(Response::new_err(id, code as i32, format!("{error:#}")))
+        rpc::respond_with_error(id, code, &error)
     }
 
-    /// Returns nothing if there is no such request.
+    /// The result of a request. Returns `None` if the server has no request with that name.
     fn result_of(&mut self, method: &str, params: &Value) -> Result<Option<Value>> {
         anyhow::ensure!(!self.is_shut_down, "the server has been shut down");
         let document = || self.document(&params["textDocument"]["uri"]);
@@ -134,16 +134,14 @@ impl Server {
                 to_value(editing::actions(document()?, from_value(params["range"].clone())?))?
             }
             "workspace/executeCommand" if params["command"] == editing::RENUMBER => {
-                let wish = &params["arguments"][0];
-                let edit =
-                    editing::renumber(self.document(&wish["uri"])?, from_value(wish.clone())?)?;
+                let argument = &params["arguments"][0];
+                let edit = editing::renumber(
+                    self.document(&argument["uri"])?,
+                    from_value(argument.clone())?,
+                )?;
                 self.requests_sent += 1;
                 let params = json!({ "label": "Renumber", "edit": edit });
-                send(Request::new(
-                    self.requests_sent.into(),
-                    "workspace/applyEdit".to_owned(),
-                    params,
-                ))?;
+                rpc::request(self.requests_sent, "workspace/applyEdit", params)?;
                 Value::Null
             }
             _ => return Ok(None),
@@ -155,8 +153,9 @@ impl Server {
         self.documents.get(&uri).with_context(|| format!("{uri} is not open"))
     }
 
-    fn follow(&mut self, Notification { method, params }: Notification) -> Result<()> {
-        let (document, version) = match method.as_str() {
+    /// Follows the opening, changing or closing of a document, and publishes its mistakes and warnings.
+    fn handle_notification(&mut self, method: &str, params: Value) -> Result<()> {
+        let (document, version) = match method {
             "textDocument/didOpen" => {
                 let opened = from_value::<DidOpenTextDocumentParams>(params)?.text_document;
                 (Document::new(opened.uri, opened.text), opened.version)
@@ -164,24 +163,32 @@ impl Server {
             "textDocument/didChange" => {
                 let DidChangeTextDocumentParams { text_document: named, content_changes } =
                     from_value(params)?;
-                let old = self.documents.remove(named.uri.as_str());
-                let old = old.unwrap_or_else(|| Document::new(named.uri, String::new()));
+                let uri = named.text_document_identifier.uri;
+                let old = self.documents.remove(&uri.0);
+                let old = old.unwrap_or_else(|| Document::new(uri, String::new()));
                 (content_changes.into_iter().fold(old, Document::changed), named.version)
             }
             "textDocument/didClose" => {
                 let uri = params["textDocument"]["uri"].as_str().unwrap_or_default();
                 let Some(closed) = self.documents.remove(uri) else { return Ok(()) };
-                return publish(PublishDiagnosticsParams::new(closed.uri, Vec::new(), None));
+                return publish(PublishDiagnosticsParams {
+                    uri: closed.uri,
+                    version: None,
+                    diagnostics: Vec::new(),
+                });
             }
             _ => return Ok(()),
         };
-        let found = findings::diagnostics(&document);
-        publish(PublishDiagnosticsParams::new(document.uri.clone(), found, Some(version)))?;
-        self.documents.insert(document.uri.as_str().to_owned(), document);
+        publish(PublishDiagnosticsParams {
+            uri: document.uri.clone(),
+            version: Some(version),
+            diagnostics: findings::diagnostics(&document),
+        })?;
+        self.documents.insert(document.uri.0.clone(), document);
         Ok(())
     }
 }
 
 fn publish(params: PublishDiagnosticsParams) -> Result<()> {
-    notify("textDocument/publishDiagnostics", params)
+    rpc::notify("textDocument/publishDiagnostics", params)
 }

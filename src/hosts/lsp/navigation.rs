@@ -1,6 +1,6 @@
 //! Goes to where a line, a label, a function or a variable is defined, and finds its uses.
 
-use lsp_types::{DocumentHighlight, DocumentHighlightKind, Location};
+use gen_lsp_types::{DocumentHighlight, DocumentHighlightKind, Location};
 
 use super::document::Cursor;
 use crate::basic::analysis::{Occurrence, Symbol};
@@ -23,19 +23,19 @@ fn occurrences(cursor: Cursor<'_>) -> impl Iterator<Item = &Occurrence> {
         .flat_map(|own| cursor.document.analysis.occurrences_of(&own.symbol))
 }
 
-pub fn references(cursor: Cursor, has_definition: bool) -> Vec<Location> {
-    let definition = definition(cursor).filter(|_| !has_definition);
+pub fn references(cursor: Cursor, includes_definition: bool) -> Vec<Location> {
+    let left_out = if includes_definition { None } else { definition(cursor) };
     let all = occurrences(cursor).map(|it| cursor.document.location(&it.range));
-    all.filter(|location| Some(location) != definition.as_ref()).collect()
+    all.filter(|location| Some(location) != left_out.as_ref()).collect()
 }
 
 pub fn highlights(cursor: Cursor) -> Vec<DocumentHighlight> {
     let highlight = |it: &Occurrence| DocumentHighlight {
         range: cursor.document.range(&it.range),
         kind: Some(if it.is_definition {
-            DocumentHighlightKind::WRITE
+            DocumentHighlightKind::Write
         } else {
-            DocumentHighlightKind::READ
+            DocumentHighlightKind::Read
         }),
     };
     occurrences(cursor).map(highlight).collect()

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use lsp_types::{DocumentSymbol, SymbolKind};
+use gen_lsp_types::{DocumentSymbol, SymbolKind};
 
 use super::document::{Document, Span};
 use crate::basic::Item;
@@ -11,7 +11,7 @@ use crate::basic::keywords::{DIM, GO_SUB, REM};
 
 pub fn symbols(document: &Document) -> Vec<DocumentSymbol> {
     let analysis = &document.analysis;
-    let entry = |name: String, kind, whole: &Span, own: &Span, line: &Line| {
+    let symbol_at = |name: String, kind, whole: &Span, own: &Span, line: &Line| {
         #[expect(deprecated, reason = "the struct has no way to leave a field out")]
         DocumentSymbol {
             name,
@@ -25,14 +25,15 @@ pub fn symbols(document: &Document) -> Vec<DocumentSymbol> {
         }
     };
     let called = subroutines(analysis);
-    let (mut symbols, mut follows_heading) = (Vec::new(), false);
+    let mut symbols = Vec::new();
+    let mut follows_heading = false;
     for line in &analysis.lines {
         let heading = heading(line, document);
         let is_called = called.contains(&line.number);
         if is_called || heading.is_some() && !follows_heading {
             let name = format!("{} {}", line.number, heading.unwrap_or("subroutine"));
-            let kind = if is_called { SymbolKind::FUNCTION } else { SymbolKind::NAMESPACE };
-            symbols.push(entry(
+            let kind = if is_called { SymbolKind::Function } else { SymbolKind::Namespace };
+            symbols.push(symbol_at(
                 name,
                 kind,
                 &line.range,
@@ -46,9 +47,9 @@ pub fn symbols(document: &Document) -> Vec<DocumentSymbol> {
                 && first.item == Item::Keyword(DIM)
             {
                 let span = &name.range;
-                symbols.push(entry(
+                symbols.push(symbol_at(
                     format!("{}()", document.text(span)),
-                    SymbolKind::ARRAY,
+                    SymbolKind::Array,
                     span,
                     span,
                     line,
@@ -59,13 +60,14 @@ pub fn symbols(document: &Document) -> Vec<DocumentSymbol> {
     for defined in analysis.occurrences.iter().filter(|it| it.is_definition) {
         let span = &defined.range;
         let (prefix, kind) = match defined.symbol {
-            Symbol::Label(_) => ("@", SymbolKind::KEY),
-            Symbol::Function(_) => ("FN ", SymbolKind::FUNCTION),
+            Symbol::Label(_) => ("@", SymbolKind::Key),
+            Symbol::Function(_) => ("FN ", SymbolKind::Function),
             _ => continue,
         };
         let name = format!("{prefix}{}", document.text(span));
-        symbols
-            .extend(analysis.line_at(span.start).map(|line| entry(name, kind, span, span, line)));
+        symbols.extend(
+            analysis.line_at(span.start).map(|line| symbol_at(name, kind, span, span, line)),
+        );
     }
     symbols.sort_by_key(|symbol| symbol.range.start);
     symbols
@@ -84,7 +86,9 @@ fn subroutines(analysis: &Analysis) -> HashSet<u16> {
 
 /// The words of a line that is just a REM, without the stars or dashes round them.
 fn heading<'a>(line: &Line, document: &'a Document) -> Option<&'a str> {
-    let is_alone = line.statements.first()?.first()?.item == Item::Keyword(REM);
-    let first_row = document.text(line.remark.as_ref().filter(|_| is_alone)?).lines().next()?;
+    if line.statements.first()?.first()?.item != Item::Keyword(REM) {
+        return None;
+    }
+    let first_row = document.text(line.remark.as_ref()?).lines().next()?;
     Some(first_row.trim_matches(|it: char| !it.is_alphanumeric())).filter(|words| !words.is_empty())
 }

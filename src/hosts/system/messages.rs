@@ -11,7 +11,6 @@ use super::console;
 /// The most bytes in a message. That is room for the largest listing, with every character escaped.
 const LARGEST: u64 = 32 << 20;
 const LONGEST_HEADER: u64 = 4096;
-const MOST_FIELDS: usize = 16;
 const LENGTH: &str = "Content-Length";
 
 /// Reads the next message. Returns nothing once the editor has gone. After an error, reading can go on.
@@ -27,22 +26,23 @@ pub fn read(input: &mut impl BufRead) -> Option<Result<Value>> {
     let Some(length) = length_in(&header) else {
         return Some(Err(anyhow!("a message has no {LENGTH}")));
     };
-    let (mut part, mut body) = (input.take(length), Vec::new());
+    let mut part = input.take(length);
     if length > LARGEST {
         io::copy(&mut part, &mut io::sink()).ok()?;
         return Some(Err(anyhow!("a message is longer than {} MiB", LARGEST >> 20)));
     }
+    let mut body = Vec::new();
     part.read_to_end(&mut body).ok().filter(|&count| count as u64 == length)?;
     Some(serde_json::from_slice(&body).context("a message is not JSON"))
 }
 
-/// The rest of a message whose length was wrong may come before the header, and is passed over.
+/// The value of a header's `Content-Length` field. If the last message gave too short a length, the
+/// rest of that message comes before the field's name, and is skipped.
 fn length_in(header: &[u8]) -> Option<u64> {
     let start =
         header.windows(LENGTH.len()).position(|it| it.eq_ignore_ascii_case(LENGTH.as_bytes()))?;
-    let mut fields = [httparse::EMPTY_HEADER; MOST_FIELDS];
-    httparse::parse_headers(&header[start..], &mut fields).ok()?;
-    str::from_utf8(fields[0].value).ok()?.parse().ok()
+    let line = header[start + LENGTH.len()..].split(|&byte| byte == b'\n').next()?;
+    str::from_utf8(line).ok()?.strip_prefix(':')?.trim().parse().ok()
 }
 
 /// Writes a message to standard output.

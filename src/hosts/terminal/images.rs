@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use kitty_graphics_protocol::{Action, Command, CursorPolicy, ImageFormat};
+use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::sixel;
 use crate::ui::cells::{Cell, Grid};
@@ -20,6 +20,8 @@ const DEPTH: i32 = 1982;
 const TRANSPARENT: u32 = 0xFE01FD;
 /// Our images' numbers start here, well away from those that other programs are likely to use.
 const FIRST_IMAGE: u32 = 1_982_000;
+/// The most bytes of an image in one of kitty's escape sequences. They make 4,096 characters of base64.
+const KITTY_CHUNK: usize = 3072;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Protocol {
@@ -135,7 +137,8 @@ fn tiles(mut area: Area) -> impl Iterator<Item = Area> {
     })
 }
 
-/// A PNG, which replaces any image of the same number.
+/// The escape sequences that show these lines of pixels in kitty, in place of any image that has the
+/// same number.
 fn kitty_image(number: u32, lines: &[&[u32]]) -> anyhow::Result<String> {
     let channels = |pixel: &u32| [16, 8, 0].map(|shift| (pixel >> shift) as u8);
     let mut file = Vec::new();
@@ -147,17 +150,39 @@ fn kitty_image(number: u32, lines: &[&[u32]]) -> anyhow::Result<String> {
     encoder.set_deflate_compression(png::DeflateCompression::Level(1));
     let bytes: Vec<u8> = lines.iter().flat_map(|line| line.iter().flat_map(channels)).collect();
     encoder.write_header()?.write_image_data(&bytes)?;
-    let command = Command::builder().action(Action::TransmitAndDisplay).format(ImageFormat::Png);
-    let command = command.image_id(number).placement_id(1).z_index(DEPTH).quiet(2);
-    Ok(command.cursor_policy(CursorPolicy::NoMove).build().serialize_chunked(&file)?.collect())
+    Ok(kitty_transmission(number, &file))
+}
+
+/// The escape sequences that send a PNG file to kitty, and show it at the cursor.
+fn kitty_transmission(number: u32, png: &[u8]) -> String {
+    let mut sequences = String::new();
+    let count = png.len().div_ceil(KITTY_CHUNK);
+    for (index, chunk) in png.chunks(KITTY_CHUNK).enumerate() {
+        sequences += "\x1b_G";
+        if index == 0 {
+            // Transmit and display (a) a PNG (f) as placement 1 (p), with no reply (q), and leave the
+            // cursor where it is (C).
+            sequences += &format!("a=T,f=100,i={number},p=1,q=2,z={DEPTH},C=1,");
+        }
+        sequences += if index + 1 < count { "m=1;" } else { "m=0;" };
+        BASE64_STANDARD.encode_string(chunk, &mut sequences);
+        sequences += "\x1b\\";
+    }
+    sequences
 }
 
 #[cfg(test)]
 mod tests {
-    use base64::prelude::*;
-
     use super::*;
     use crate::testing::Spectrum;
+
+    #[test]
+    fn kitty_gets_a_large_image_in_chunks_and_only_the_last_says_that_it_is_the_end() {
+        let chunk = "A".repeat(4096);
+        let first = format!("\x1b_Ga=T,f=100,i=7,p=1,q=2,z=1982,C=1,m=1;{chunk}\x1b\\");
+        let second = format!("\x1b_Gm=0;{chunk}\x1b\\");
+        assert_eq!(kitty_transmission(7, &[0; 2 * KITTY_CHUNK]), first + &second);
+    }
 
     #[test]
     fn kitty_gets_only_the_tile_that_text_covers_with_a_hole_for_the_text() {

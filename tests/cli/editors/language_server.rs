@@ -326,6 +326,22 @@ fn renumbering_gives_what_the_128ks_own_editor_does() {
 }
 
 #[test]
+fn a_uri_comes_back_exactly_as_the_editor_sent_it() {
+    let mut editor = Editor::with(GAME);
+    for uri in ["file:///games/Game%20(1984)[a]^|/g.bas", "file:///c%3A/£ é.bas", "untitled:1"] {
+        let text = "10 GO TO 10\n20 PRNT 5 5\n";
+        let document =
+            json!({ "uri": uri, "languageId": "sinclair-basic", "version": 1, "text": text });
+        editor.notify("textDocument/didOpen", json!({ "textDocument": document }));
+        let published = editor.peer.take(|it| it["params"]["uri"] == uri);
+        assert_eq!(published["params"]["diagnostics"][0]["range"]["start"]["line"], 1);
+        let position = json!({ "line": 0, "character": 9 });
+        let params = json!({ "textDocument": { "uri": uri }, "position": position });
+        assert_eq!(editor.call("textDocument/definition", params)["result"]["uri"], uri);
+    }
+}
+
+#[test]
 fn a_bad_message_gets_an_error_and_the_server_carries_on_until_the_editor_goes() {
     let mut editor = Editor::with(GAME);
     editor.peer.send("{ not json");
