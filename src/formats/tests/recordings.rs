@@ -178,3 +178,18 @@ fn a_wav_may_have_any_chunks_and_careless_fields() {
         assert_eq!(warnings("", &file), "", "{oddity}");
     }
 }
+
+#[test]
+fn a_wav_from_alsa_is_read_and_a_compressed_or_too_wide_one_is_refused() {
+    let with_format = |encoding: u16, sample_length: u16, bits: u16, samples: &[u8]| {
+        let format = [encoding, 1, 22_050, 0, 0, 0, sample_length, bits].map(u16::to_le_bytes);
+        let start = b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0";
+        [start, format.as_flattened(), b"data\0\0\0\0", samples].concat()
+    };
+    // The top byte of each sample is padding, and here does not repeat the sign.
+    let padded = |level: f32| ((level * 4e6) as i32 & 0xFF_FFFF).to_le_bytes();
+    let samples = Vec::from_iter(square(22_050).into_iter().flat_map(padded));
+    assert!(bytes_heard(&with_format(1, 4, 24, &samples)) == TETRIS);
+    assert!(refusal("", &with_format(2, 1, 4, &samples)).contains("compressed"));
+    assert!(refusal("", &with_format(3, 8, 64, &samples)).contains("64-bit samples"));
+}
