@@ -26,7 +26,9 @@ impl From<u16> for Address {
 
 impl fmt::Display for Address {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.bank.iter().try_for_each(|bank| write!(formatter, "{bank}:"))?;
+        if let Some(bank) = self.bank {
+            write!(formatter, "{bank}:")?;
+        }
         write!(formatter, "0x{:04X}", self.value)
     }
 }
@@ -53,11 +55,13 @@ impl Address {
         Self { bank: bank.filter(|&bank| bank < BANKS && !is_fixed), value }
     }
 
+    /// This address without its bank.
     pub fn bare(self) -> Self {
         self.value.into()
     }
 
-    /// The address that is `distance` further on. One with a bank goes round within its slot.
+    /// The address that is `distance` bytes further on. An address with a bank wraps round within
+    /// its slot.
     pub fn plus(self, distance: u16) -> Self {
         let value = match self.bank {
             Some(_) => self.slot_start() + self.value.wrapping_add(distance) % SLOT_LENGTH,
@@ -66,7 +70,8 @@ impl Address {
         Self { value, ..self }
     }
 
-    /// How many bytes there are from here to the end of memory or, with a bank, of that bank.
+    /// The number of bytes from this address to the end of memory, or to the end of its bank if it
+    /// has one.
     pub fn room(self) -> usize {
         match self.bank {
             Some(_) => BANK_LENGTH - self.offset(),
@@ -94,7 +99,7 @@ impl Address {
         [0, 1, 2, 3].map(|slot| slot * SLOT_LENGTH + self.value % SLOT_LENGTH)
     }
 
-    /// Whether two resolved addresses are of one byte, as 0x4000 and 5:0xC000 are.
+    /// Whether two resolved addresses name the same byte, as 0x4000 and 5:0xC000 do.
     pub fn is_same_byte(self, other: Self) -> bool {
         self == other
             || self.bank.is_some() && (self.bank, self.offset()) == (other.bank, other.offset())

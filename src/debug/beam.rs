@@ -15,10 +15,10 @@ const PIXELS_PER_T_STATE: usize = 2;
 /// A line is taken to start with this much of the left border.
 const LEFT_BORDER: usize = 48;
 const SCALE: usize = 2;
-/// The colour of the time in which the beam draws nothing that we show.
+/// The colour of the blanking periods, in which the beam draws nothing.
 const BLANKING: u32 = 0x18181C;
 
-/// What was written, with the name and the value of its colour in the picture.
+/// What a write went to. `LEGEND` gives each kind its colour in the picture.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Written {
     Border,
@@ -35,9 +35,9 @@ const LEGEND: [(Written, &str, u32); 4] = [
 ];
 
 /// The beam's column and line at a T-state of the frame, in pixels from the paper's top left corner.
-pub fn place(time: u32, model: &Model) -> [isize; 2] {
-    let (margin, length) =
-        ((LEFT_BORDER / PIXELS_PER_T_STATE) as isize, model.line_length as isize);
+pub fn position(time: u32, model: &Model) -> [isize; 2] {
+    let margin = (LEFT_BORDER / PIXELS_PER_T_STATE) as isize;
+    let length = model.line_length as isize;
     let elapsed = time as isize - model.paper_start as isize + margin;
     [
         PIXELS_PER_T_STATE as isize * (elapsed.rem_euclid(length) - margin),
@@ -51,8 +51,9 @@ pub struct FrameWrites<'a> {
     labels: &'a Labels,
     watch: Arc<Watch>,
     /// The column and the line of each byte of the screen. An attribute has its cell's top line.
-    places: Vec<[isize; 2]>,
+    positions: Vec<[isize; 2]>,
     border: Option<u8>,
+    /// Each write's kind, its T-state in the frame, and its position if it was to the screen.
     writes: Vec<(Written, u32, Option<[isize; 2]>)>,
 }
 
@@ -62,29 +63,32 @@ impl<'a> FrameWrites<'a> {
         let screens = screens.map(|value| (AccessKind::Write, value));
         // The ULA answers every even port.
         let ports = (0..=u16::MAX).step_by(2).map(|port| (AccessKind::Out, port));
-        let watch = Arc::new(Watch::of(screens.chain(ports).chain(breakpoints.uses(machine))));
-        let mut places = vec![[0; 2]; SCREEN.len()];
+        let watch =
+            Arc::new(Watch::of(screens.chain(ports).chain(breakpoints.watched_accesses(machine))));
+        let mut positions = vec![[0; 2]; SCREEN.len()];
         for (line, column) in
             (0..8 * ROWS).rev().flat_map(|line| (0..COLUMNS).map(move |it| (line, it)))
         {
             for address in [bitmap_address(line, column), attribute_address(line, column)] {
-                places[usize::from(address - SCREEN.start)] = [8 * column as isize, line as isize];
+                positions[usize::from(address - SCREEN.start)] =
+                    [8 * column as isize, line as isize];
             }
         }
         let breakpoints = breakpoints.clone();
-        Self { breakpoints, labels, watch, places, border: None, writes: Vec::new() }
+        Self { breakpoints, labels, watch, positions, border: None, writes: Vec::new() }
     }
 
-    /// A line for each colour, with its count.
+    /// The picture's legend: a line for each colour, with its number of writes.
     pub fn legend(&self) -> String {
         let count = |kind| self.writes.iter().filter(|write| write.0 == kind).count();
         LEGEND.map(|(kind, words, _)| format!("{:5}  {words}\n", count(kind))).concat()
     }
 
-    /// The whole frame, blanking included, as its width and its pixels. A dot is where the beam was
-    /// at a write, and a tint is the place on the screen that was written.
+    /// Draws the whole frame, blanking included, and returns its width and its pixels. A dot shows
+    /// where the beam was at a write, and a tint shows the part of the screen that was written.
     pub fn picture(&self, shown: &Picture, model: &Model) -> (usize, Vec<u32>) {
-        let (width, top) = (PIXELS_PER_T_STATE * model.line_length as usize, place(0, model)[1]);
+        let width = PIXELS_PER_T_STATE * model.line_length as usize;
+        let top = position(0, model)[1];
         let mut pixels = vec![BLANKING; width * (model.lines as usize + 1)];
         let mut paint = |[column, line]: [isize; 2], colour: &dyn Fn(u32) -> u32| {
             let at = (line - top) * width as isize + column + LEFT_BORDER as isize;
@@ -108,7 +112,7 @@ impl<'a> FrameWrites<'a> {
         }
         for (kind, _, colour) in LEGEND {
             for &(_, time, _) in self.writes.iter().filter(|write| write.0 == kind) {
-                let [column, line] = place(time, model);
+                let [column, line] = position(time, model);
                 (column..column + 3).for_each(|x| paint([x, line], &|_| colour));
             }
         }
@@ -128,12 +132,14 @@ impl Observer for FrameWrites<'_> {
     }
 
     fn stops_after(&mut self, machine: &Machine, _: Move, _: u64, accesses: &[Access]) -> bool {
-        let (time, screen) = (machine.time(), machine.memory().paging().screen_bank() as u8);
+        let time = machine.time();
+        let screen = machine.memory().paging().screen_bank() as u8;
         for &access in accesses {
             let offset = usize::from(access.address % SCREEN.start);
-            let on_screen = self.places.get(offset).filter(|_| access.bank == Some(screen));
+            let on_screen =
+                if access.bank == Some(screen) { self.positions.get(offset) } else { None };
             if let (AccessKind::Write, Some(&[column, line])) = (access.kind, on_screen) {
-                let [beam_column, beam_line] = place(time, machine.model());
+                let [beam_column, beam_line] = position(time, machine.model());
                 let is_ahead = (line, column) > (beam_line, beam_column);
                 let kind = if is_ahead { Written::AheadOfBeam } else { Written::BehindBeam };
                 self.writes.push((kind, time, Some([column, line])));
@@ -144,7 +150,7 @@ impl Observer for FrameWrites<'_> {
                     self.writes.push((Written::Border, time, None));
                 }
             }
-            if self.breakpoints.touched(access, machine, self.labels).is_some() {
+            if self.breakpoints.hit_by_access(access, machine, self.labels).is_some() {
                 self.writes.push((Written::Watched, time, None));
             }
         }

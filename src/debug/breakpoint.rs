@@ -1,8 +1,9 @@
-//! Breakpoints and watchpoints, which together are called breakpoints.
+//! One breakpoint or watchpoint. [`Breakpoint`] is the type of both.
 //!
 //! A breakpoint stops a run before an instruction or a BASIC statement. A watchpoint stops it after
-//! an access to memory or a port. Either may have a condition. Two kinds have no place, and are
-//! sampled: a BASIC variable before each statement, and a condition alone.
+//! an access to memory or a port. Either may have a condition. Two kinds have no address: a watch
+//! on a BASIC variable, and a condition alone. These are sampled, which means that their value is
+//! compared with its last one before each statement or instruction.
 
 use anyhow::{Result, ensure};
 
@@ -47,7 +48,7 @@ pub struct Breakpoint {
     pub target: Target,
     pub condition: Option<Expression>,
     pub when_hit: Option<Box<WhenHit>>,
-    /// The command that set the breakpoint, as the user typed it.
+    /// The step that set the breakpoint, as the user typed it.
     pub text: String,
 }
 
@@ -61,7 +62,7 @@ impl From<Target> for Breakpoint {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Site {
     Instructions(Vec<Address>),
-    /// The first address, and how many there are.
+    /// The first address of the range, and the number of addresses in it.
     Range(Address, usize),
     AnySource,
     Access(Address),
@@ -71,21 +72,22 @@ pub enum Site {
     EveryInstruction,
 }
 
-/// A breakpoint that has been set.
+/// A breakpoint that has been set, with its names looked up and its hits counted.
 #[derive(Clone)]
 pub(super) struct ActiveBreakpoint {
     pub breakpoint: Breakpoint,
     pub site: Site,
-    /// Whether the address was given as the name of a routine in the BASIC ROM. The breakpoint must then
-    /// not fire in a 128K's other ROM, which has other code at that address.
+    /// Whether the address was given as the name of a routine in the BASIC ROM. The breakpoint must
+    /// then not fire in a 128K's other ROM, which has other code at that address.
     needs_basic_rom: bool,
-    /// A sampled breakpoint's last value and the one before, once it has been sampled.
+    /// For a sampled breakpoint, its latest value and the value before its last change. It is
+    /// `None` until the first sample.
     pub samples: Option<[Option<Value>; 2]>,
     hits: u64,
 }
 
-/// The event at which a breakpoint needs checking. Breakpoints are indexed by it, so that an event need not
-/// check them all.
+/// The event at which a breakpoint needs checking. Breakpoints are indexed by their triggers, so
+/// that an event need not check them all.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Trigger {
     Address(u16),
@@ -136,12 +138,12 @@ impl ActiveBreakpoint {
         let active = Self { breakpoint, site, needs_basic_rom, samples: None, hits: 0 };
         let scope =
             if matches!(active.site, Site::Access(_)) { scope.with_value(0) } else { scope };
-        active
-            .breakpoint
-            .condition
-            .iter()
-            .filter(|_| !active.is_basic())
-            .try_for_each(|it| scope.check(it))?;
+        // BASIC's variables may not exist yet, so a condition on them cannot be checked now.
+        if let Some(condition) = &active.breakpoint.condition
+            && !active.is_basic()
+        {
+            scope.check(condition)?;
+        }
         Ok(active)
     }
 
@@ -166,7 +168,7 @@ impl ActiveBreakpoint {
     }
 
     /// Every kind of access, at every address or port, that this breakpoint may have to see.
-    pub fn uses(&self, has_paging: bool) -> Vec<(AccessKind, u16)> {
+    pub fn watched_accesses(&self, has_paging: bool) -> Vec<(AccessKind, u16)> {
         let (Target::Access(kinds, _, count), Site::Access(start)) =
             (&self.breakpoint.target, &self.site)
         else {
@@ -190,6 +192,8 @@ impl ActiveBreakpoint {
             .collect()
     }
 
+    /// Whether the machine is about to run the instruction or the statement that the breakpoint is
+    /// on.
     pub fn is_reached(&self, machine: &Machine, labels: &Labels) -> bool {
         let memory = machine.memory();
         let pc = Address::paged(machine.cpu.pc(), memory);
@@ -223,6 +227,8 @@ impl ActiveBreakpoint {
         }
     }
 
+    /// Whether this watchpoint is on the kind of access, and the byte or the port, that `access`
+    /// has.
     pub fn covers(&self, access: Access, memory: &Memory) -> bool {
         let (Target::Access(kinds, _, count), Site::Access(start)) =
             (&self.breakpoint.target, &self.site)
@@ -243,28 +249,29 @@ impl ActiveBreakpoint {
     }
 
     /// Whether the breakpoint has no condition, or its condition holds.
-    pub fn allows(&self, scope: Scope) -> bool {
+    pub fn condition_holds(&self, scope: Scope) -> bool {
         let scope = if self.is_basic() { scope.of_basic() } else { scope };
         self.breakpoint.condition.as_ref().is_none_or(|condition| scope.holds(condition))
     }
 
-    /// Counts a hit, and returns whether it stops the run. A message goes into `log`.
+    /// Counts a hit, and returns whether it stops the run. A logpoint adds its message to `log`
+    /// instead.
     pub fn note_hit(&mut self, scope: Scope, log: &mut Vec<String>) -> bool {
         let Some(when_hit) = &self.breakpoint.when_hit else { return true };
         self.hits += 1;
         let counts = when_hit.count.is_none_or(|count| count.includes(self.hits));
-        if let Some(message) = when_hit.log.as_ref().filter(|_| counts) {
-            log.push(message.filled(&if self.is_basic() { scope.of_basic() } else { scope }));
+        if counts && let Some(message) = &when_hit.log {
+            log.push(message.expand(&if self.is_basic() { scope.of_basic() } else { scope }));
         }
         counts && when_hit.log.is_none()
     }
 
-    /// Takes a sample, if this is a breakpoint that is sampled. Returns whether it fires.
+    /// Takes a sample, if this breakpoint is one that is sampled. Returns whether it fires.
     pub fn sample(&mut self, machine: &Machine, labels: &Labels) -> bool {
         let scope = || Scope::new(machine, labels);
         let now = match &self.breakpoint.target {
             Target::Variable(variable) => scope().of_basic().value_of_variable(variable),
-            Target::Anywhere => self.allows(scope()).then_some(Value::Number(1.0)),
+            Target::Anywhere => self.condition_holds(scope()).then_some(Value::Number(1.0)),
             _ => return false,
         };
         let is_first = self.samples.is_none();
@@ -274,7 +281,7 @@ impl ActiveBreakpoint {
         }
         let exists = now.is_some();
         samples[1] = std::mem::replace(&mut samples[0], now);
-        !is_first && exists && self.allows(scope())
+        !is_first && exists && self.condition_holds(scope())
     }
 }
 

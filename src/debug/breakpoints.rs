@@ -13,11 +13,12 @@ use super::value::Value;
 use crate::firmware::interpreter::{self, Position};
 use crate::hardware::machine::{Access, AccessKind, Machine, Watch};
 
-/// The most breakpoints that can be set, which bounds the memory that a script can use. It is enough for
-/// several at every address.
+/// The most breakpoints that can be set, which bounds the memory that a script can use. It is
+/// enough for several at every address.
 const MOST_BREAKPOINTS: usize = 500_000;
 
-/// A breakpoint that has fired. For a watchpoint on memory or a port, `access` is the access that it saw.
+/// A breakpoint that has fired. For a watchpoint on memory or a port, `access` is the access that
+/// it saw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hit {
     pub number: u32,
@@ -32,7 +33,7 @@ pub struct Breakpoints {
     by_trigger: BTreeMap<Trigger, BTreeSet<u32>>,
     /// The number of the newest breakpoint. Numbers are never reused.
     last_number: u32,
-    /// The messages that breakpoints have logged, and that nobody has taken yet.
+    /// The messages that logpoints have written, and that have not been taken yet.
     pub log: Vec<String>,
 }
 
@@ -46,7 +47,7 @@ impl Breakpoints {
     ) -> Result<u32> {
         ensure!(
             self.by_number.len() < MOST_BREAKPOINTS,
-            "{MOST_BREAKPOINTS} breaks and watches are the most"
+            "no more than {MOST_BREAKPOINTS} breaks and watches can be set"
         );
         self.insert(self.last_number + 1, ActiveBreakpoint::new(breakpoint, machine, labels)?);
         self.last_number += 1;
@@ -78,14 +79,18 @@ impl Breakpoints {
         *self = Self { last_number: self.last_number, ..Self::default() };
     }
 
-    /// Makes the breakpoints fit to search the past, where hits cannot be counted and nothing is logged.
-    pub fn keep_only_stops(&mut self) {
-        let logs = |active: &mut ActiveBreakpoint| {
-            active.breakpoint.when_hit.take().is_some_and(|it| it.log.is_some())
-        };
-        let logging =
-            self.by_number.iter_mut().filter_map(|(&it, active)| logs(active).then_some(it));
-        Vec::from_iter(logging).into_iter().for_each(|number| self.remove(number));
+    /// Prepares the breakpoints for a search of the past, where hits cannot be counted and nothing
+    /// is logged. It drops hit counts, and removes logpoints.
+    pub fn prepare_for_search(&mut self) {
+        let mut logpoints = Vec::new();
+        for (&number, active) in &mut self.by_number {
+            if active.breakpoint.when_hit.take().is_some_and(|when_hit| when_hit.log.is_some()) {
+                logpoints.push(number);
+            }
+        }
+        for number in logpoints {
+            self.remove(number);
+        }
     }
 
     /// The breakpoints with this trigger, in the order of their numbers.
@@ -98,9 +103,9 @@ impl Breakpoints {
         self.by_number.is_empty()
     }
 
-    /// Looks each breakpoint's names up again, after the program has been reassembled and its labels
-    /// have moved. A breakpoint whose address was taken from a register stays where it is.
-    pub fn follow(&mut self, machine: &Machine, labels: &Labels) {
+    /// Looks up each breakpoint's names again, after the program has been reassembled and its
+    /// labels have moved. A breakpoint whose address was taken from a register stays where it is.
+    pub fn resolve_again(&mut self, machine: &Machine, labels: &Labels) {
         self.by_trigger.clear();
         for (number, mut active) in std::mem::take(&mut self.by_number) {
             let addresses = match &active.breakpoint.target {
@@ -130,7 +135,8 @@ impl Breakpoints {
         self.by_number.get(&number).map(|active| (&active.breakpoint, &active.site))
     }
 
-    /// If this breakpoint watches a variable, the variable and the value that it had before its last change.
+    /// If this breakpoint watches a BASIC variable, returns the variable and the value that it had
+    /// before its last change.
     pub fn watched_variable(&self, number: u32) -> Option<(&Expression, Option<&Value>)> {
         let active = self.by_number.get(&number)?;
         let Target::Variable(variable) = &active.breakpoint.target else { return None };
@@ -139,7 +145,8 @@ impl Breakpoints {
 
     /// The addresses at which a breakpoint might fire.
     pub(super) fn addresses(&self, labels: &Labels) -> Vec<u16> {
-        let (mut addresses, mut has_basic) = (Vec::new(), false);
+        let mut addresses = Vec::new();
+        let mut has_basic = false;
         for trigger in self.by_trigger.keys() {
             match trigger {
                 Trigger::Address(address) => addresses.push(*address),
@@ -153,7 +160,9 @@ impl Breakpoints {
                 _ => addresses.extend(labels.source.addresses()),
             }
         }
-        addresses.extend(interpreter::addresses().filter(|_| has_basic));
+        if has_basic {
+            addresses.extend(interpreter::addresses());
+        }
         addresses
     }
 
@@ -162,13 +171,19 @@ impl Breakpoints {
     }
 
     /// The accesses at which a watchpoint might fire.
-    pub(super) fn uses(&self, machine: &Machine) -> impl Iterator<Item = (AccessKind, u16)> {
+    pub(super) fn watched_accesses(
+        &self,
+        machine: &Machine,
+    ) -> impl Iterator<Item = (AccessKind, u16)> {
         let has_paging = machine.model().hardware.has_paging();
-        self.with_trigger(Trigger::Access).flat_map(move |(_, active)| active.uses(has_paging))
+        self.with_trigger(Trigger::Access)
+            .flat_map(move |(_, active)| active.watched_accesses(has_paging))
     }
 
     pub(super) fn watch(&self, machine: &Machine) -> Option<Watch> {
-        self.by_trigger.contains_key(&Trigger::Access).then(|| Watch::of(self.uses(machine)))
+        self.by_trigger
+            .contains_key(&Trigger::Access)
+            .then(|| Watch::of(self.watched_accesses(machine)))
     }
 
     /// Samples the breakpoints that have this trigger, and returns those that fire.
@@ -187,7 +202,8 @@ impl Breakpoints {
         }
     }
 
-    /// Makes them count changes from their next sample on.
+    /// Makes the sampled breakpoints forget their values, so that they count changes from their
+    /// next sample on.
     pub fn forget_samples(&mut self) {
         let triggers = [Trigger::Statement, Trigger::Instruction];
         for number in triggers.iter().filter_map(|it| self.by_trigger.get(it)).flatten() {
@@ -205,13 +221,18 @@ impl Breakpoints {
     }
 
     /// The lowest-numbered breakpoint that stops the run before the next instruction.
-    pub(super) fn reached(&mut self, machine: &Machine, labels: &Labels) -> Option<Hit> {
+    pub(super) fn hit_before_instruction(
+        &mut self,
+        machine: &Machine,
+        labels: &Labels,
+    ) -> Option<Hit> {
         let mut numbers = self.sample(Trigger::Instruction, machine, labels);
         if interpreter::event(machine).is_some() {
             numbers.extend(self.sample(Trigger::Statement, machine, labels));
         }
         let scope = || Scope::new(machine, labels);
-        let (pc, line) = (machine.cpu.pc(), Position::of(machine.memory()).line);
+        let pc = machine.cpu.pc();
+        let line = Position::of(machine.memory()).line;
         let triggers = [
             Trigger::Address(pc),
             Trigger::Range,
@@ -219,14 +240,15 @@ impl Breakpoints {
             Trigger::Error,
             Trigger::Statement,
         ];
-        let by_number = triggers.into_iter().flat_map(|trigger| self.with_trigger(trigger));
-        let hit = by_number.filter(|(_, it)| it.is_reached(machine, labels) && it.allows(scope()));
+        let candidates = triggers.into_iter().flat_map(|trigger| self.with_trigger(trigger));
+        let hit = candidates
+            .filter(|(_, it)| it.is_reached(machine, labels) && it.condition_holds(scope()));
         numbers.extend(hit.map(|(number, _)| number));
         Some(Hit { number: self.note_hits(numbers, &scope)?, access: None })
     }
 
     /// The lowest-numbered watchpoint that stops the run at `access`.
-    pub(super) fn touched(
+    pub(super) fn hit_by_access(
         &mut self,
         access: Access,
         machine: &Machine,
@@ -234,14 +256,15 @@ impl Breakpoints {
     ) -> Option<Hit> {
         let scope = || Scope::new(machine, labels).with_value(access.value);
         let is_hit = |active: &ActiveBreakpoint| {
-            active.covers(access, machine.memory()) && active.allows(scope())
+            active.covers(access, machine.memory()) && active.condition_holds(scope())
         };
         let hit = self.with_trigger(Trigger::Access).filter(|(_, active)| is_hit(active));
         let numbers = hit.map(|(number, _)| number).collect();
         Some(Hit { number: self.note_hits(numbers, &scope)?, access: Some(access) })
     }
 
-    /// Tells each of these breakpoints that it has been hit. Returns the lowest that stops the run.
+    /// Counts a hit on each of these breakpoints. Returns the lowest number among those that stop
+    /// the run.
     fn note_hits<'a>(&mut self, numbers: Vec<u32>, scope: &dyn Fn() -> Scope<'a>) -> Option<u32> {
         let stops = |number: &u32| {
             self.by_number.get_mut(number).is_some_and(|it| it.note_hit(scope(), &mut self.log))

@@ -15,7 +15,8 @@ use crate::hardware::machine::{Access, BANK_LENGTH, Machine, Memory, RomId};
 const LARGEST_STACK: u16 = 1024;
 /// A runaway recursion loses its oldest calls beyond this many.
 const MOST_CALLS: usize = 4096;
-/// The words of the stack that are searched for calls that were made before we looked.
+/// The number of words on the stack that are searched for calls that were made before the run was
+/// followed.
 const MOST_GUESSED: u16 = 64;
 const CALL_LENGTH: u16 = 3;
 const RESTART_MASK: u8 = 0xC7;
@@ -24,7 +25,7 @@ const RESTART_MASK: u8 = 0xC7;
 pub enum CallKind {
     Call,
     Interrupt,
-    /// Only a word on the stack suggests it: one that points just after a CALL.
+    /// A call that was not seen. A word on the stack suggests it, by pointing just after a CALL.
     Guess,
 }
 
@@ -34,18 +35,18 @@ pub struct Call {
     /// The instruction that made the call, or that the interrupt came before.
     pub from: Address,
     pub to: Address,
-    /// Where its return address is on the stack.
+    /// The address on the stack that holds the call's return address.
     pub slot: u16,
-    /// The T-states that had been followed when it was made.
+    /// The value of `CallStack::now` when the call was made.
     pub started: u64,
 }
 
 /// Follows a run, and keeps its calls.
 #[derive(Default)]
 pub struct CallStack {
-    /// The oldest first.
+    /// The calls that have yet to return, oldest first.
     pub calls: Vec<Call>,
-    /// The T-states that have been followed.
+    /// The T-states that have passed since this stack started to follow the run.
     pub now: u64,
     /// The bank in each slot. Paging ends a move, so these are read after each one.
     banks: [Option<u8>; 4],
@@ -53,7 +54,8 @@ pub struct CallStack {
     current: ([u8; 2], u16, u16),
     /// PC and SP at the end of the last move, until the next one has started.
     left_at: Option<[u16; 2]>,
-    /// They have been changed from outside, as by a snapshot, so the calls that we know mean nothing.
+    /// Whether PC or SP has been changed from outside, as by a snapshot. The known calls are then
+    /// wrong.
     is_lost: bool,
 }
 
@@ -66,12 +68,14 @@ impl CallStack {
 
     /// Starts with the calls that the machine's stack seems to hold.
     pub fn guessed(machine: &Machine) -> Self {
-        let (mut stack, memory) = (Self::new(machine), machine.memory());
+        let mut stack = Self::new(machine);
+        let memory = machine.memory();
         let slots =
             (0..MOST_GUESSED).rev().filter_map(|depth| machine.cpu.sp().checked_add(2 * depth));
         for slot in slots {
             let from = memory.word(slot).wrapping_sub(CALL_LENGTH);
-            let (code, to) = (memory.word(from).to_le_bytes(), memory.word(from.wrapping_add(1)));
+            let code = memory.word(from).to_le_bytes();
+            let to = memory.word(from.wrapping_add(1));
             if disassembler::flow(code) == Flow::Call && code[0] & RESTART_MASK != RESTART_MASK {
                 stack.push(CallKind::Guess, [from, to], slot, |_, _| {});
             }
@@ -116,12 +120,14 @@ impl CallStack {
     }
 
     pub fn start_instruction(&mut self, machine: &Machine) {
-        let (pc, sp) = (machine.cpu.pc(), machine.cpu.sp());
+        let pc = machine.cpu.pc();
+        let sp = machine.cpu.sp();
         self.current = (machine.memory().word(pc).to_le_bytes(), pc, sp);
         self.read_banks(machine.memory());
     }
 
-    /// Follows what `follow_instruction` has not been told of.
+    /// Follows a move that `follow_instruction` was not called for: an interrupt, a wait, or an
+    /// instruction that ran by itself.
     pub fn follow_move(
         &mut self,
         machine: &Machine,
@@ -129,7 +135,9 @@ impl CallStack {
         t_states: u64,
         ended: impl FnMut(Call, &Self),
     ) {
-        let ((code, old_pc, old_sp), pc, sp) = (self.current, machine.cpu.pc(), machine.cpu.sp());
+        let (code, old_pc, old_sp) = self.current;
+        let pc = machine.cpu.pc();
+        let sp = machine.cpu.sp();
         match moved {
             Move::Instruction => {
                 let t_states = t_states as u32;
@@ -178,7 +186,7 @@ impl CallStack {
         {
             oldest = Some((self.calls.len() - 1, last));
         }
-        let kept = oldest.map_or(self.calls.len(), |(place, _)| place);
+        let kept = oldest.map_or(self.calls.len(), |(index, _)| index);
         while self.calls.len() > kept
             && let Some(call) = self.calls.pop()
         {

@@ -25,7 +25,9 @@ pub fn lcov(profile: &Profile, source: &SourceMap) -> Result<String> {
     let mut text = String::from("TN:\n");
     for (file, lines) in files {
         let _ = writeln!(text, "SF:{}", printable(source.files[file].path.display()));
-        lines.iter().for_each(|(number, count)| _ = writeln!(text, "DA:{number},{count}"));
+        for (number, count) in &lines {
+            let _ = writeln!(text, "DA:{number},{count}");
+        }
         let hit = lines.iter().filter(|(_, count)| *count > 0).count();
         let _ = writeln!(text, "LF:{}\nLH:{hit}\nend_of_record", lines.len());
     }

@@ -32,15 +32,16 @@ pub struct Debugger {
     /// The trace's lines that the caller has not yet taken. `None` while tracing is off.
     pub trace: Option<String>,
     stopwatch: Option<Stopwatch>,
-    /// Whether to note a BASIC program's failures, and the report of the first that has not been taken.
+    /// Whether to look out for a BASIC program that ends with an error.
     notes_failures: bool,
+    /// The report of the first such error, until it is taken.
     pub failure: Option<String>,
     /// The machine's clock at the last stop. A breakpoint does not fire twice at the same moment,
     /// so that the run can continue from it.
     pub stopped_at: Option<u64>,
     progress: Option<Progress>,
     stop: Option<Stop>,
-    /// The addresses at which to be called, as of the last `set_goal`.
+    /// The addresses at which the debugger must be called, as `follow_changes` last found them.
     stops: Option<Arc<Stops>>,
     watch: Option<Arc<Watch>>,
 }
@@ -48,7 +49,7 @@ pub struct Debugger {
 impl Debugger {
     /// Makes a debugger with the same labels and only `breakpoints`, with which to search the past.
     pub fn searching_for(&self, mut breakpoints: Breakpoints, machine: &Machine) -> Self {
-        breakpoints.keep_only_stops();
+        breakpoints.prepare_for_search();
         let mut searcher =
             Self { labels: Arc::clone(&self.labels), breakpoints, ..Self::default() };
         searcher.set_goal(Some(Goal::Break), machine);
@@ -56,7 +57,8 @@ impl Debugger {
         searcher
     }
 
-    /// Makes a searcher stop once its breakpoints have been sampled again, or go back to running freely.
+    /// While searching the past: with `is_wanted`, makes the run stop once the breakpoints have
+    /// been sampled again. Without it, lets the run go on to the next hit.
     pub fn stop_at_next_sample(&mut self, is_wanted: bool, machine: &Machine) {
         let goal = match (is_wanted, self.breakpoints.has_statement_samples()) {
             (false, _) => Goal::Break,
@@ -75,7 +77,7 @@ impl Debugger {
         self.follow_changes(machine);
     }
 
-    /// From now on, `failure` gets any report but "0 OK" and "9 STOP statement".
+    /// From now on, records in `failure` any BASIC report except "0 OK" and "9 STOP statement".
     pub fn note_failures(&mut self) {
         self.notes_failures = true;
         self.find_stops();
@@ -94,7 +96,8 @@ impl Debugger {
         self.follow_changes(machine);
     }
 
-    /// Works those out again, after the breakpoints have been changed on the way to a goal.
+    /// Works out again which addresses and accesses must be checked. Call it if the breakpoints
+    /// change during a run.
     pub fn follow_changes(&mut self, machine: &Machine) {
         self.watch = self
             .checks_breakpoints()
@@ -111,17 +114,19 @@ impl Debugger {
     }
 
     fn find_stops(&mut self) {
-        let mut own = if self.checks_breakpoints() {
+        let mut addresses = if self.checks_breakpoints() {
             self.breakpoints.addresses(&self.labels)
         } else {
             Vec::new()
         };
-        own.extend(self.stopwatch.iter().flat_map(Stopwatch::addresses));
-        own.extend(self.progress.iter().flat_map(|progress| progress.goal.addresses(&self.labels)));
+        addresses.extend(self.stopwatch.iter().flat_map(Stopwatch::addresses));
+        addresses.extend(
+            self.progress.iter().flat_map(|progress| progress.goal.addresses(&self.labels)),
+        );
         if self.notes_failures || self.is_profiling() {
-            own.extend(interpreter::addresses());
+            addresses.extend(interpreter::addresses());
         }
-        self.stops = (!own.is_empty()).then(|| Stops::new(&own));
+        self.stops = (!addresses.is_empty()).then(|| Stops::new(&addresses));
     }
 
     /// Returns the reason for the last stop, once.
@@ -183,7 +188,7 @@ impl Observer for Debugger {
             self.failure.get_or_insert_with(|| view::next(machine, &self.labels, true));
         }
         let hit = (is_new && self.checks_breakpoints())
-            .then(|| self.breakpoints.reached(machine, &self.labels));
+            .then(|| self.breakpoints.hit_before_instruction(machine, &self.labels));
         let is_at_goal = self
             .progress
             .as_mut()
@@ -219,7 +224,7 @@ impl Observer for Debugger {
         }
         let hit = accesses
             .iter()
-            .find_map(|&access| self.breakpoints.touched(access, machine, &self.labels));
+            .find_map(|&access| self.breakpoints.hit_by_access(access, machine, &self.labels));
         self.stop = hit.map(Stop::Hit).or(is_at_goal.then_some(Stop::Goal));
         self.stop.is_some()
     }

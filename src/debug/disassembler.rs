@@ -3,7 +3,7 @@
 //! An opcode's bits fall into three fields: a group (the top two bits), a row (the next three) and
 //! a column (the last three). The row and the column mostly pick from the tables below. The
 //! prefixes CB and ED select other sets of opcodes. The index prefixes DD and FD make the next
-//! instruction use IX or IY in place of HL.
+//! instruction use IX or IY in memory of HL.
 //!
 //! An opcode first becomes a pattern, in which lower-case letters stand for what is still to be
 //! filled in: `n` is a byte, `w` a word, `a` an address and `e` a relative jump. `m`, `p`, `h` and
@@ -63,15 +63,16 @@ fn indices(opcode: u8) -> (u8, usize, usize) {
 #[rustfmt::skip]
 fn plain(opcode: u8) -> String {
     let (group, row, column) = indices(opcode);
-    let (pair, is_odd) = (PAIRS[row / 2], row % 2 == 1);
+    let pair = PAIRS[row / 2];
+    let is_odd = row % 2 == 1;
     match (group, column) {
         (0, 0) if row < 4 => ["NOP", "EX AF,AF'", "DJNZ e", "JR e"][row].into(),
         (0, 0) => format!("JR {},e", CONDITIONS[row - 4]),
         (0, 1) if is_odd => format!("ADD p,{pair}"),
         (0, 1) => format!("LD {pair},w"),
         (0, 2) => {
-            let (place, register) = [("(BC)", "A"), ("(DE)", "A"), ("(a)", "p"), ("(a)", "A")][row / 2];
-            if is_odd { format!("LD {register},{place}") } else { format!("LD {place},{register}") }
+            let (memory, register) = [("(BC)", "A"), ("(DE)", "A"), ("(a)", "p"), ("(a)", "A")][row / 2];
+            if is_odd { format!("LD {register},{memory}") } else { format!("LD {memory},{register}") }
         }
         (0, 3) => format!("{} {pair}", ["INC", "DEC"][row % 2]),
         (0, 4 | 5) => format!("{} {}", ["INC", "DEC"][column % 2], BYTES[row]),
@@ -111,7 +112,8 @@ fn bits(opcode: u8, is_indexed: bool) -> String {
 /// The pattern for an opcode after ED.
 fn extended(opcode: u8) -> String {
     let (group, row, column) = indices(opcode);
-    let (pair, is_odd) = (PAIRS[row / 2], row % 2 == 1);
+    let pair = PAIRS[row / 2];
+    let is_odd = row % 2 == 1;
     match (group, column) {
         (1, 0) => format!("IN {},(C)", if row == MEMORY { "F" } else { BYTES[row] }),
         (1, 1) => format!("OUT (C),{}", if row == MEMORY { "0" } else { BYTES[row] }),
@@ -146,7 +148,8 @@ pub fn disassemble(
         return Instruction { length: 1, text: format!("DEFB 0x{:02X}", bytes[0]) };
     }
     let index = index.map(|(_, name)| name);
-    let half = index.filter(|_| !pattern.contains('m')).unwrap_or("");
+    // In an instruction that uses (IX+d), H and L are themselves, and not halves of IX.
+    let half = if pattern.contains('m') { "" } else { index.unwrap_or("") };
     let mut next = || {
         length += 1;
         bytes[usize::from(length - 1)]

@@ -15,10 +15,10 @@ const LONGEST: usize = 500;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expression {
     Number(f64),
-    /// Characters of the Spectrum's set.
+    /// A string, in the Spectrum's character set.
     Text(Vec<u8>),
     Name(String),
-    /// A name that says what kind it is, as in `label:value`.
+    /// A name with its namespace, as in `label:value`.
     Qualified(Namespace, String),
     /// An element of an array, a slice of a string, or a function of a cell of the screen.
     Element(String, Vec<Subscript>),
@@ -28,6 +28,7 @@ pub enum Expression {
     Binary(Binary, Box<[Self; 2]>),
 }
 
+/// Where a name is looked up, if the user has said.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Namespace {
     Label,
@@ -42,7 +43,7 @@ const NAMESPACES: [(&str, Namespace); 3] =
 #[derive(Clone, Debug, PartialEq)]
 pub enum Subscript {
     At(Expression),
-    /// Either end may be left out, as in BASIC.
+    /// A slice such as `2 TO 4`. Either end may be left out, as in BASIC.
     Slice([Option<Expression>; 2]),
 }
 
@@ -59,7 +60,7 @@ pub enum Unary {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Binary {
     Or, And, Equal, Unequal, Less, AtMost, Greater, AtLeast, BitOr, BitXor, BitAnd,
-    ShiftLeft, ShiftRight, Plus, Minus, Times, Over, Remainder,
+    ShiftLeft, ShiftRight, Plus, Minus, Times, Divide, Remainder,
 }
 
 /// The binary operators, each with its precedence. The first match is taken, so `<=` must come
@@ -73,7 +74,7 @@ const OPERATORS: [(&str, Binary, u8); 22] = {
         ("==", Equal, 3), ("=", Equal, 3), ("!=", Unequal, 3), ("<>", Unequal, 3),
         ("<=", AtMost, 3), (">=", AtLeast, 3), ("<", Less, 3), (">", Greater, 3),
         ("|", BitOr, 4), ("^", BitXor, 5), ("&", BitAnd, 6), ("+", Plus, 8), ("-", Minus, 8),
-        ("*", Times, 9), ("/", Over, 9), ("%", Remainder, 9),
+        ("*", Times, 9), ("/", Divide, 9), ("%", Remainder, 9),
     ]
 };
 /// The unary operators, each with its precedence. As in BASIC, `not` applies to a whole comparison.
@@ -166,18 +167,18 @@ impl<'a> Parser<'a> {
     }
 
     fn operand(&mut self) -> Result<Expression> {
-        if let Some(&(_, unary, binding)) = PREFIXES.iter().find(|(sign, ..)| self.take(sign)) {
-            return Ok(Expression::Unary(unary, self.expression(binding)?.into()));
+        if let Some(&(_, unary, precedence)) = PREFIXES.iter().find(|(sign, ..)| self.take(sign)) {
+            return Ok(Expression::Unary(unary, self.expression(precedence)?.into()));
         } else if self.take("(") {
             return self.enclosed(")");
         } else if self.take("[") {
             return Ok(Expression::Unary(Unary::Peek, self.enclosed("]")?.into()));
         } else if self.take("\"") {
             return self.text();
-        } else if let Some(&(_, kind)) = NAMESPACES.iter().find(|(sign, _)| self.take(sign)) {
+        } else if let Some(&(_, namespace)) = NAMESPACES.iter().find(|(sign, _)| self.take(sign)) {
             let name = self.word();
             ensure!(!name.is_empty(), "a name is missing after the `:`");
-            return Ok(Expression::Qualified(kind, name.to_owned()));
+            return Ok(Expression::Qualified(namespace, name.to_owned()));
         }
         let mut characters = self.0.chars();
         if let [Some('\''), Some(character), Some('\'')] = [(); 3].map(|()| characters.next()) {
@@ -215,8 +216,8 @@ impl<'a> Parser<'a> {
         loop {
             let before = self.0;
             match OPERATORS.iter().find(|(sign, ..)| self.take(sign)) {
-                Some(&(_, binary, binding)) if binding > floor => {
-                    left = Expression::Binary(binary, [left, self.expression(binding)?].into());
+                Some(&(_, binary, precedence)) if precedence > floor => {
+                    left = Expression::Binary(binary, [left, self.expression(precedence)?].into());
                 }
                 _ => {
                     self.0 = before;
@@ -261,7 +262,7 @@ impl Expression {
         [self].into_iter().chain(inner.into_iter().flat_map(Self::parts)).collect()
     }
 
-    /// Every name that the expression uses without saying its kind.
+    /// Every name that the expression uses without a namespace.
     pub fn names(&self) -> Vec<&str> {
         let parts = self.parts().into_iter();
         parts

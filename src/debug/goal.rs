@@ -38,7 +38,8 @@ pub enum Goal {
     NextInstruction,
     /// Runs to an address.
     Reach(Address),
-    /// Runs until PC and SP are these, as they are once a routine that we have called returns.
+    /// Runs until PC and SP have these values, which they will once a routine that `call` started
+    /// has returned.
     Return { pc: u16, sp: u16 },
 }
 
@@ -79,7 +80,7 @@ pub(super) fn is_at_source(machine: &Machine, labels: &Labels) -> bool {
 struct Routine {
     /// The lowest value that SP can have once the routine has returned.
     level: u16,
-    /// Whether a jump such as `JP (HL)` counts as a return. It does if we saw the call.
+    /// Whether a jump such as `JP (HL)` counts as a return. It does only if the call was seen.
     may_jump_back: bool,
     /// While the routine is calling another, the value that SP will have when that call returns.
     inner: Option<u16>,
@@ -205,7 +206,8 @@ impl Progress {
                 *left == 0
             }
             Goal::Over | Goal::Out => {
-                let (cpu, (flow, pc, sp)) = (&machine.cpu, self.current);
+                let cpu = &machine.cpu;
+                let (flow, pc, sp) = self.current;
                 match moved {
                     Move::Instruction => {
                         self.follow_instruction(flow, [pc, cpu.pc()], [sp, cpu.sp()])
@@ -223,7 +225,8 @@ impl Progress {
         self.routine.is_none() && self.has_executed
     }
 
-    /// `pc` and `sp` are each given before the instruction, and after it.
+    /// Follows one instruction. `pc` and `sp` each hold the value before the instruction, and then
+    /// the value after it.
     #[inline(always)]
     fn follow_instruction(&mut self, flow: Flow, pc: [u16; 2], sp: [u16; 2]) {
         let flow = match flow {

@@ -6,7 +6,7 @@ use crate::hardware::machine::{Access, Machine};
 
 #[derive(Default)]
 pub struct LastJump {
-    /// The clock just before it.
+    /// The machine's clock just before the last jump, if there has been one.
     pub clock: Option<u64>,
     /// The clock, PC and bytes of the instruction that is running.
     current: (u64, u16, [u8; 4]),
@@ -28,7 +28,9 @@ impl Observer for LastJump {
     }
 
     fn stops_after(&mut self, machine: &Machine, moved: Move, t_states: u64, _: &[Access]) -> bool {
-        let ((clock, from, bytes), pc, sp) = (self.current, machine.cpu.pc(), machine.cpu.sp());
+        let (clock, from, bytes) = self.current;
+        let pc = machine.cpu.pc();
+        let sp = machine.cpu.sp();
         if moved == Move::Interrupt {
             self.interrupted = Some(((machine.stack_word(0), sp.wrapping_add(2)), self.clock));
             self.clock = Some(machine.clock() - t_states);

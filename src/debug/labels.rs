@@ -25,7 +25,8 @@ pub struct Labels {
 }
 
 impl Labels {
-    /// The first definition of a name stands, except that a later file may tell its bank.
+    /// Defines a label. If the name is already defined, the first address is kept, but a later file
+    /// may add its bank.
     pub(super) fn add(&mut self, name: &str, address: Address, is_constant: bool) {
         // pasmo gives numbers to local labels.
         if name.starts_with(|first: char| first.is_ascii_digit()) {
@@ -38,9 +39,10 @@ impl Labels {
             }
             *known
         };
-        let (address, small) = (define(&mut self.exact, name), name.to_lowercase());
-        define(&mut self.loose, small.strip_prefix('_').unwrap_or(&small));
-        define(&mut self.loose, &small);
+        let address = define(&mut self.exact, name);
+        let lower_case = name.to_lowercase();
+        define(&mut self.loose, lower_case.strip_prefix('_').unwrap_or(&lower_case));
+        define(&mut self.loose, &lower_case);
         if address.bank.is_some()
             && self.by_address.get(&address.bare()).is_some_and(|it| it == name)
         {
@@ -97,7 +99,8 @@ impl Labels {
         let own = [address.bare(), address].into_iter().filter_map(last_up_to);
         let own = own.map(|(start, name)| (name.as_str(), start.value)).max_by_key(|it| it.1);
         let found = match address.value {
-            ..RAM_START if address.bank.is_none() => in_table(&ROUTINES).filter(|_| has_basic_rom),
+            ..RAM_START if address.bank.is_none() && has_basic_rom => in_table(&ROUTINES),
+            ..RAM_START if address.bank.is_none() => None,
             value if own.is_some_and(|(_, start)| start == value) => own,
             value if SYSTEM_AREA.contains(&value) => in_table(&SYSTEM_VARIABLES),
             _ => own,

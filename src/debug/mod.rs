@@ -2,8 +2,8 @@
 //! changes the machine.
 //!
 //! Every run has an [`Observer`], and [`Debugger`] is the one used for debugging. It stops a run at
-//! a breakpoint or a watchpoint (`breakpoint`), or when a step has gone far enough (`goal`). It works
-//! on machine code and on BASIC, which it follows by watching the ROM's interpreter.
+//! a breakpoint or a watchpoint (`breakpoint`), or when a step has gone far enough (`goal`). It
+//! works on machine code and on BASIC, which it follows by watching the ROM's interpreter.
 //!
 //! Results are values, such as [`Stop`], [`Hit`] and the rows of a [`Profile`]. `view` shows them,
 //! and the machine, as text. `symbols` reads labels and source maps.

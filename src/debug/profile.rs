@@ -36,7 +36,8 @@ pub struct Tally {
 
 pub struct Profile {
     pub is_running: bool,
-    /// The three lower slots, and then the top slot once for each bank.
+    /// A tally for each address: those of the three lower slots, and then the top slot's once for
+    /// each bank.
     addresses: Vec<Tally>,
     stack: CallStack,
     /// The calls that have returned, by the address that was called.
@@ -55,13 +56,13 @@ pub struct Profile {
 pub struct Row {
     pub name: String,
     pub tally: Tally,
-    /// The BASIC of a line or a statement.
+    /// The text of the BASIC line or statement, if the row is one.
     pub text: String,
 }
 
 /// The index in `Profile::addresses` of the instruction at a resolved address, while `rom` is paged in.
 #[inline(always)]
-fn slot_at(pc: Address, rom: Option<RomId>) -> usize {
+fn index_of(pc: Address, rom: Option<RomId>) -> usize {
     let is_editor = rom.is_some_and(|rom| !matches!(rom, RomId::Basic | RomId::Cartridge));
     match (usize::from(pc.value), pc.bank) {
         (..ROM_LENGTH, _) if is_editor => EDITOR_ROM,
@@ -70,23 +71,24 @@ fn slot_at(pc: Address, rom: Option<RomId>) -> usize {
     }
 }
 
-/// The same for the next instruction.
-fn slot(machine: &Machine) -> usize {
-    slot_at(Address::paged(machine.cpu.pc(), machine.memory()), machine.memory().rom_at(0))
+/// The index in `Profile::addresses` of the next instruction.
+fn index_of_next(machine: &Machine) -> usize {
+    index_of(Address::paged(machine.cpu.pc(), machine.memory()), machine.memory().rom_at(0))
 }
 
-/// The address that has this index, unless that is the editor ROM's.
-fn address_in(slot: usize) -> Option<Address> {
-    match slot.checked_sub(TOP_SLOT.into()) {
-        None => Some(Address::of_basic(slot as u16)),
-        Some(offset) => (slot < EDITOR_ROM).then_some(Address {
+/// The address at an index in `Profile::addresses`. Returns nothing for the editor ROM's index.
+fn address_at(index: usize) -> Option<Address> {
+    match index.checked_sub(TOP_SLOT.into()) {
+        None => Some(Address::of_basic(index as u16)),
+        Some(offset) => (index < EDITOR_ROM).then_some(Address {
             bank: Some((offset / BANK_LENGTH) as u8),
             value: TOP_SLOT + (offset % BANK_LENGTH) as u16,
         }),
     }
 }
 
-/// The start of the name of a row that has no label. Bank 0 is the usual one, and is not named.
+/// The prefix that shows the bank in a row that has no label. Bank 0 is the usual one, and is not
+/// shown.
 fn bank_prefix(address: Address) -> String {
     let bank = address.bank.filter(|&bank| bank > 0 && address.value >= TOP_SLOT);
     bank.map(|bank| format!("{bank}:")).unwrap_or_default()
@@ -119,7 +121,7 @@ impl Profile {
 
     pub(super) fn start_instruction(&mut self, machine: &Machine) {
         self.stack.start_instruction(machine);
-        self.address = slot(machine);
+        self.address = index_of_next(machine);
         self.addresses[self.address].count += 1;
         let Some(event) = interpreter::event(machine) else { return };
         let position = Position::of(machine.memory());
@@ -135,7 +137,7 @@ impl Profile {
     /// Charges an instruction to its address. Its statement is charged at the end of the move.
     #[inline(always)]
     pub(super) fn follow(&mut self, instruction: &Followed, rom: Option<RomId>) {
-        let tally = &mut self.addresses[slot_at(self.stack.resolved(instruction.pc[0]), rom)];
+        let tally = &mut self.addresses[index_of(self.stack.resolved(instruction.pc[0]), rom)];
         tally.count += 1;
         tally.t_states += u64::from(instruction.t_states);
         let routines = &mut self.routines;
@@ -149,7 +151,7 @@ impl Profile {
         self.statements.entry(self.statement).or_default().t_states += t_states;
         match moved {
             Move::Wait { .. } => self.halted += t_states,
-            Move::Interrupt => self.addresses[slot(machine)].t_states += t_states,
+            Move::Interrupt => self.addresses[index_of_next(machine)].t_states += t_states,
             Move::Instruction => self.addresses[self.address].t_states += t_states,
             Move::Run => {}
         }
@@ -159,7 +161,8 @@ impl Profile {
         });
     }
 
-    /// To be called before a run, since the paging may have been changed from outside.
+    /// Reads the paging again. Call it before a run, since the paging may have been changed from
+    /// outside.
     pub(super) fn resume(&mut self, machine: &Machine) {
         self.stack.start_instruction(machine);
     }
@@ -169,7 +172,8 @@ impl Profile {
         self.statements.values().map(|tally| tally.t_states).sum()
     }
 
-    /// How many times the instruction at an address was started. A bare one counts in every bank.
+    /// How many times the instruction at an address was started. An address with no bank is counted
+    /// in every bank.
     pub fn count_at(&self, address: Address) -> u64 {
         let banks = (0..BANKS).filter(|&bank| match address.bank {
             _ if address.value < TOP_SLOT => bank == 0,
@@ -177,12 +181,13 @@ impl Profile {
         });
         banks
             .map(|bank| {
-                self.addresses[slot_at(Address { bank: Some(bank), ..address }, None)].count
+                self.addresses[index_of(Address { bank: Some(bank), ..address }, None)].count
             })
             .sum()
     }
 
-    /// How many times a BASIC line has run. One that was only come back to counts once.
+    /// How many times a BASIC line has run. A line that was only entered in the middle, as by a
+    /// RETURN, counts once.
     pub fn count_of_line(&self, line: u16) -> u64 {
         let [first, last] = [0, u8::MAX].map(|statement| Some(Position { line, statement }));
         let has_run = self.statements.range(first..=last).next().is_some();
@@ -190,9 +195,10 @@ impl Profile {
     }
 
     fn by_call(&self, labels: &Labels) -> Vec<Row> {
-        let (mut routines, waiting) = (self.routines.clone(), &self.stack.calls);
-        for (place, &call) in waiting.iter().enumerate() {
-            charge_call(&mut routines, call, &waiting[..place], self.stack.now);
+        let mut routines = self.routines.clone();
+        let waiting = &self.stack.calls;
+        for (index, &call) in waiting.iter().enumerate() {
+            charge_call(&mut routines, call, &waiting[..index], self.stack.now);
         }
         let row = |(address, tally): (Address, Tally)| {
             let name = match labels.before(address, true) {
@@ -206,8 +212,8 @@ impl Profile {
 
     fn by_label(&self, labels: &Labels) -> Vec<Row> {
         let mut rows: BTreeMap<String, Tally> = BTreeMap::new();
-        for (slot, tally) in self.addresses.iter().enumerate().filter(|(_, it)| it.t_states > 0) {
-            let (name, is_start) = match address_in(slot).map(|it| (it, labels.before(it, true))) {
+        for (index, tally) in self.addresses.iter().enumerate().filter(|(_, it)| it.t_states > 0) {
+            let (name, is_start) = match address_at(index).map(|it| (it, labels.before(it, true))) {
                 Some((address, Some((name, start)))) => (name.to_owned(), address.value == start),
                 Some((it, None)) => {
                     (format!("{}0x{:02X}xx", bank_prefix(it), it.value >> 8), false)

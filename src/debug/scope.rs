@@ -18,8 +18,8 @@ use crate::hardware::machine::{COLUMNS, Machine, ROWS};
 
 pub const MEMORY_SIZE: usize = 1 << 16;
 pub const BUILT_IN: [&str; 4] = ["tstate", "frame", "bank", "value"];
-/// The functions of a row and a column of the screen.
-const OF_A_CELL: [&str; 4] = ["attr", "ink", "paper", "screen$"];
+/// The functions that take a row and a column of the screen.
+const CELL_FUNCTIONS: [&str; 4] = ["attr", "ink", "paper", "screen$"];
 
 pub fn ensure_in_memory(start: u16, length: usize) -> Result<()> {
     let fits = usize::from(start) + length <= MEMORY_SIZE;
@@ -78,7 +78,7 @@ impl<'a> Scope<'a> {
 
     /// Looks a name up as a register or a built-in name.
     fn built_in(&self, name: &str, has_registers: bool) -> Option<f64> {
-        if let Some(register) = Register::named(name).filter(|_| has_registers) {
+        if has_registers && let Some(register) = Register::named(name) {
             let registers = self.registers.get_or_init(|| self.machine.cpu.registers());
             return Some(register.value(registers).into());
         }
@@ -91,7 +91,7 @@ impl<'a> Scope<'a> {
     }
 
     /// Looks a name up as anything but a BASIC variable. A label comes with any bank that it has.
-    fn of_machine(&self, name: &str) -> Option<(f64, Option<u8>)> {
+    fn label_or_register(&self, name: &str) -> Option<(f64, Option<u8>)> {
         let label = |address: Address| (address.value.into(), address.bank);
         let found = self.labels.exactly(name).map(label);
         let found = found.or_else(|| Some((self.built_in(name, !self.is_basic)?, None)));
@@ -101,9 +101,9 @@ impl<'a> Scope<'a> {
     /// Whether a name could be only a BASIC variable.
     pub fn is_only_basic(&self, part: &Expression) -> bool {
         match part {
-            Expression::Name(name) => self.of_machine(name).is_none(),
+            Expression::Name(name) => self.label_or_register(name).is_none(),
             Expression::Element(name, _) => {
-                !OF_A_CELL.iter().any(|it| it.eq_ignore_ascii_case(name))
+                !CELL_FUNCTIONS.iter().any(|it| it.eq_ignore_ascii_case(name))
             }
             other => matches!(other, Expression::Qualified(Namespace::Variable, _)),
         }
@@ -153,7 +153,7 @@ impl<'a> Scope<'a> {
     /// Fails if the expression has a name that is unknown, or that only a BASIC variable has.
     pub fn check(&self, expression: &Expression) -> Result<()> {
         let is_unknown = |part: &&Expression| match part {
-            Expression::Name(name) => self.of_machine(name).is_none(),
+            Expression::Name(name) => self.label_or_register(name).is_none(),
             Expression::Qualified(Namespace::Label | Namespace::Machine, _) => {
                 self.evaluate(part).is_err()
             }
@@ -164,14 +164,15 @@ impl<'a> Scope<'a> {
     }
 
     fn evaluate<'e>(&self, expression: &'e Expression) -> Result<Value, Fault<'e>> {
-        let (memory, unknown) = (self.machine.memory(), Fault::Unknown(expression));
+        let memory = self.machine.memory();
+        let unknown = Fault::Unknown(expression);
         Ok(Value::Number(match expression {
             Expression::Number(number) => *number,
             Expression::Text(codes) => return Ok(Value::Text(codes.clone())),
             Expression::Name(name) => {
                 let first = if self.prefers_basic { self.variable(name) } else { None };
                 let value = first.map(|it| it.value());
-                let value = value.or_else(|| Some(Value::Number(self.of_machine(name)?.0)));
+                let value = value.or_else(|| Some(Value::Number(self.label_or_register(name)?.0)));
                 let last = || self.variable(name).or_else(|| Stored::find(name, true, memory));
                 return value.or_else(|| Some(last()?.value())).ok_or(unknown);
             }
@@ -182,7 +183,7 @@ impl<'a> Scope<'a> {
                 self.built_in(name, true).ok_or(unknown)?
             }
             Expression::Element(name, subscripts) if !self.is_only_basic(expression) => {
-                return self.of_cell(name, subscripts)?.ok_or(Fault::Subscript(expression));
+                return self.cell_function(name, subscripts)?.ok_or(Fault::Subscript(expression));
             }
             Expression::Qualified(Namespace::Variable, _) | Expression::Element(..) => {
                 return Ok(self.locate(expression)?.value());
@@ -225,7 +226,8 @@ impl<'a> Scope<'a> {
     }
 
     fn locate<'e>(&self, expression: &'e Expression) -> Result<Stored<'a>, Fault<'e>> {
-        let (memory, unknown) = (self.machine.memory(), Fault::Unknown(expression));
+        let memory = self.machine.memory();
+        let unknown = Fault::Unknown(expression);
         let (name, subscripts) = match expression {
             Expression::Element(name, subscripts) => (name, subscripts),
             Expression::Name(name) | Expression::Qualified(_, name) => {
@@ -248,14 +250,15 @@ impl<'a> Scope<'a> {
         })
     }
 
-    /// Returns nothing if the subscripts are not a row and a column.
-    fn of_cell<'e>(
+    /// Evaluates `attr`, `ink`, `paper` or `screen$`. Returns nothing if the subscripts are not a
+    /// row and a column of the screen.
+    fn cell_function<'e>(
         &self,
         name: &str,
         subscripts: &'e [Subscript],
     ) -> Result<Option<Value>, Fault<'e>> {
         let [Subscript::At(row), Subscript::At(column)] = subscripts else { return Ok(None) };
-        let within = |it: f64, count: usize| (0..count).find(|&place| place as f64 == it);
+        let within = |it: f64, count: usize| (0..count).find(|&index| index as f64 == it);
         let cell = within(self.number(row)?, ROWS).zip(within(self.number(column)?, COLUMNS));
         Ok(cell.map(|(row, column)| {
             let memory = self.machine.memory();
@@ -269,13 +272,13 @@ impl<'a> Scope<'a> {
         }))
     }
 
-    /// The bank of an address. Adding a number to one keeps its bank, and the distance between two
-    /// has none.
+    /// The bank of an address expression. Adding a number to an address keeps its bank, and the
+    /// distance between two addresses has no bank.
     fn bank_of(&self, expression: &Expression) -> Option<u8> {
         match expression {
             Expression::Banked(bank, _) => Some(*bank),
             Expression::Name(name) if self.prefers_basic && self.has_variable(name) => None,
-            Expression::Name(name) => self.of_machine(name)?.1,
+            Expression::Name(name) => self.label_or_register(name)?.1,
             Expression::Qualified(Namespace::Label, name) => self.labels.address_of(name)?.bank,
             Expression::Binary(binary, sides) => {
                 match (binary, sides.each_ref().map(|it| self.bank_of(it))) {
@@ -312,7 +315,8 @@ impl<'a> Scope<'a> {
         self.number(condition).is_ok_and(|value| value != 0.0)
     }
 
-    /// Gives the values that a condition depends on, as in `a = 5, [hl] = 0`, or says why it has none.
+    /// Lists the values that a condition depends on, as in `a = 5, [hl] = 0`. If the condition
+    /// cannot be evaluated, says why.
     pub fn explanation(&self, condition: &Expression) -> String {
         if let Err(fault) = self.number(condition) {
             return self.explain(fault).to_string();
@@ -322,9 +326,12 @@ impl<'a> Scope<'a> {
             use Expression::{Element, Name, Qualified, Unary as Applied};
             let is_read = matches!(part, Name(_) | Qualified(..) | Element(..))
                 || matches!(part, Applied(Unary::Peek | Unary::PeekWord | Unary::Length, _));
-            let text =
-                self.evaluate(part).ok().filter(|_| is_read).map(|it| format!("{part} = {it}"));
-            shown.extend(text.filter(|text| !shown.contains(text)));
+            if is_read && let Ok(value) = self.evaluate(part) {
+                let text = format!("{part} = {value}");
+                if !shown.contains(&text) {
+                    shown.push(text);
+                }
+            }
         }
         shown.join(", ")
     }
@@ -386,7 +393,7 @@ fn combine(binary: Binary, left: f64, right: f64) -> f64 {
         Binary::Plus => left + right,
         Binary::Minus => left - right,
         Binary::Times => left * right,
-        Binary::Over => left / right,
+        Binary::Divide => left / right,
         Binary::Remainder => left % right,
     }
 }

@@ -22,17 +22,18 @@ pub struct Origin {
     pub in_macro: Option<SourceLine>,
 }
 
-/// What a line of source has made.
+/// The code that a line of source has produced.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Code {
-    /// The first instruction of each piece. A line in a macro has a piece for each use.
+    /// The address of the first instruction that the line produced. A line in a macro has one
+    /// address for each use of the macro.
     Instructions(Vec<Address>),
     BasicLine(u16),
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct SourceFile {
-    /// The name as the tool wrote it.
+    /// The file's name, as the assembler or the compiler wrote it.
     pub name: String,
     /// Where the file was found, or where it should be.
     pub path: PathBuf,
@@ -60,7 +61,8 @@ impl SourceMap {
         SourceLine { file, number }
     }
 
-    /// Instructions are to be added in the order in which they were assembled.
+    /// Records where an instruction came from. Add instructions in the order in which they were
+    /// assembled.
     pub(super) fn add_instruction(&mut self, address: Address, origin: Origin) {
         self.origins.entry(address).or_insert(origin);
         let goes_on = self.last_origin.replace(origin).is_some_and(|last| last.line == origin.line);
@@ -75,7 +77,8 @@ impl SourceMap {
         }
     }
 
-    /// A compiler gives a line that made no code the address of the next, which owns that code.
+    /// Records the address of a line of C. A compiler gives a line that made no code the same
+    /// address as the next line, and it is the later line that owns the code.
     pub(super) fn add_compiled_line(&mut self, address: Address, line: SourceLine) {
         let origin = Origin { line, in_macro: None };
         self.add_instruction(address, origin);
@@ -98,7 +101,7 @@ impl SourceMap {
         self.origins.keys().map(|address| address.value)
     }
 
-    /// Where the instruction at a resolved address came from.
+    /// Where the instruction at an address came from. The address should have its bank.
     pub fn origin(&self, address: Address) -> Option<Origin> {
         self.origins.get(&address).or(self.origins.get(&address.bare())).copied()
     }
@@ -111,7 +114,8 @@ impl SourceMap {
         self.files[line.file].text.get(&line.number).map(String::as_str)
     }
 
-    /// The files that a name could mean. It may have fewer folders than theirs, or more.
+    /// The indexes of the files that a name could mean. The name may have fewer folders in front of
+    /// it than the source map has, or more.
     pub fn files_called(&self, name: &str) -> Vec<usize> {
         let tidied = |name: &str| {
             PathBuf::from(name.replace('\\', "/").trim_start_matches("./").to_lowercase())
@@ -128,7 +132,8 @@ impl SourceMap {
         }
     }
 
-    /// The code of a line or, if it has none, of the next line that has some.
+    /// The code of line `number` of a file. If that line has none, returns the next line that has
+    /// some.
     pub fn code_from(&self, name: &str, number: u32) -> Result<(SourceLine, &Code)> {
         let file = match self.files_called(name)[..] {
             [file] => file,
@@ -145,7 +150,7 @@ impl SourceMap {
     }
 
     /// Shows a line as `game.asm:57`.
-    pub fn place(&self, line: SourceLine) -> String {
+    pub fn describe(&self, line: SourceLine) -> String {
         format!("{}:{}", self.files[line.file].name, line.number)
     }
 }

@@ -14,22 +14,23 @@ use crate::firmware::interpreter::Position;
 use crate::firmware::sysvars;
 use crate::hardware::machine::{Machine, Memory};
 
-/// The lines that a list has before its middle one, and after.
+/// The number of lines that `list` shows before its middle line, and after it.
 const CONTEXT: usize = 4;
 /// The most calls that a backtrace shows.
 const MOST_SHOWN: usize = 100;
 
-/// The instruction that is next, or the HALT that is waiting.
+/// The address of the next instruction, or of the HALT at which the CPU is waiting.
 pub fn here(machine: &Machine) -> Address {
     Address::paged(machine.cpu.pc().wrapping_sub(machine.cpu.is_halted().into()), machine.memory())
 }
 
 fn with_text(line: SourceLine, labels: &Labels) -> String {
     let text = labels.source.text(line).unwrap_or_default().replace('\t', " ");
-    format!("{}  {}", labels.source.place(line), text.trim()).trim_end().to_owned()
+    format!("{}  {}", labels.source.describe(line), text.trim()).trim_end().to_owned()
 }
 
-/// The source of the next instruction or, with `is_basic`, of the BASIC line. A macro takes two lines.
+/// The source line of the next instruction, or with `is_basic`, of the current BASIC line. Inside a
+/// macro, a second line shows the line in the macro.
 pub fn stop(machine: &Machine, labels: &Labels, is_basic: bool) -> Vec<String> {
     if is_basic {
         let line = labels.source.origin_of_basic(Position::of(machine.memory()).line);
@@ -44,9 +45,10 @@ pub fn source_line(machine: &Machine, labels: &Labels) -> Option<SourceLine> {
     Some(labels.source.origin(here(machine))?.line)
 }
 
-/// The lines of a file round `middle`, with a mark at the one that is next to run.
+/// The lines of a file around `middle`, with a mark at the one that will run next.
 pub fn source_lines(middle: SourceLine, machine: &Machine, labels: &Labels) -> Result<String> {
-    let (file, next) = (&labels.source.files[middle.file], source_line(machine, labels));
+    let file = &labels.source.files[middle.file];
+    let next = source_line(machine, labels);
     let range =
         middle.number.saturating_sub(CONTEXT as u32)..=middle.number.saturating_add(CONTEXT as u32);
     let row = |(&number, text): (&u32, &String)| {
@@ -59,25 +61,28 @@ pub fn source_lines(middle: SourceLine, machine: &Machine, labels: &Labels) -> R
         .with_context(|| format!("{} has no such line, or cannot be read", file.path.display()))
 }
 
-/// The lines of the BASIC program round the first whose number is `middle` or more.
+/// The lines of the BASIC program around the first whose number is `middle` or more.
 pub fn basic_lines(middle: u16, memory: &Memory) -> Result<String> {
     let lines: Vec<_> = stored::lines(sysvars::program(memory)).collect();
     let last =
         lines.len().checked_sub(1).context("there is no source here, and no BASIC program")?;
-    let place = lines.iter().position(|line| line.number >= middle).unwrap_or(last);
+    let index = lines.iter().position(|line| line.number >= middle).unwrap_or(last);
     let row = |line: &stored::StoredLine| {
         let mark = if line.number == Position::of(memory).line { '>' } else { ' ' };
         format!("{mark}{:5} {}\n", line.number, lister::shown(line.body()))
     };
-    Ok(lines[place.saturating_sub(CONTEXT)..=(place + CONTEXT).min(last)].iter().map(row).collect())
+    Ok(lines[index.saturating_sub(CONTEXT)..=(index + CONTEXT).min(last)].iter().map(row).collect())
 }
 
 /// Where the machine is, and then each call that has yet to return, the newest first.
 pub fn backtrace(calls: &[Call], machine: &Machine, labels: &Labels) -> String {
-    let (memory, sp) = (machine.memory(), machine.cpu.sp());
+    let memory = machine.memory();
+    let sp = machine.cpu.sp();
     let row = |address: Address, what: String| {
-        let source =
-            labels.source.origin(address).map(|it| format!("  {}", labels.source.place(it.line)));
+        let source = labels
+            .source
+            .origin(address)
+            .map(|it| format!("  {}", labels.source.describe(it.line)));
         format!("{}  {what}{}\n", named(address, labels, memory), source.unwrap_or_default())
     };
     let mut text = row(here(machine), decode(memory, labels, here(machine)).text);
@@ -100,9 +105,11 @@ pub fn backtrace(calls: &[Call], machine: &Machine, labels: &Labels) -> String {
     text
 }
 
-/// If the next instruction is a return that is not going back to the newest call, says so.
+/// If the next instruction is a return that will not go back to the newest caller, returns a
+/// sentence that explains why.
 pub fn stray_return(calls: &[Call], machine: &Machine, labels: &Labels) -> Option<String> {
-    let (memory, call) = (machine.memory(), calls.last().filter(|it| it.kind != CallKind::Guess)?);
+    let memory = machine.memory();
+    let call = calls.last().filter(|it| it.kind != CallKind::Guess)?;
     let is_return = disassembler::flow(memory.word(machine.cpu.pc()).to_le_bytes()) == Flow::Return;
     let extra = Some(call.slot.wrapping_sub(machine.cpu.sp()))
         .filter(|it| is_return && (1..=0xFF).contains(it))?;
@@ -114,6 +121,6 @@ pub fn stray_return(calls: &[Call], machine: &Machine, labels: &Labels) -> Optio
 }
 
 pub fn beam(machine: &Machine) -> String {
-    let [column, line] = beam::place(machine.time(), machine.model());
+    let [column, line] = beam::position(machine.time(), machine.model());
     format!("beam at line {line}, column {column}")
 }

@@ -50,7 +50,8 @@ impl Stopwatch {
     /// harmless.
     pub(super) fn visit(&mut self, machine: &Machine) {
         let Self::Laps(laps) = self else { return };
-        let (memory, now) = (machine.memory(), machine.clock());
+        let memory = machine.memory();
+        let now = machine.clock();
         let [is_start, is_end] =
             laps.ends.map(|end| end.resolved(memory) == Address::paged(machine.cpu.pc(), memory));
         if is_end
@@ -58,7 +59,8 @@ impl Stopwatch {
         {
             let (least, most) = laps.extremes.unwrap_or((lap, lap));
             laps.extremes = Some((least.min(lap), most.max(lap)));
-            (laps.count, laps.total) = (laps.count + 1, laps.total + lap);
+            laps.count += 1;
+            laps.total += lap;
         }
         if is_start {
             laps.started = laps.started.filter(|&start| start < now).or(Some(now));

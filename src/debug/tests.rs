@@ -8,7 +8,8 @@ use crate::testing::{Spectrum, seeded};
 fn expressions_bind_and_read_as_documented() {
     let mut spectrum = Spectrum::new();
     spectrum.run("type LET total=2.5: LET a=7; set hl 0x9000; set a 200; set cf 1; poke hl 52 18");
-    let (machine, labels) = (spectrum.emulator().machine(), Labels::default());
+    let machine = spectrum.emulator().machine();
+    let labels = Labels::default();
     let value = |scope: Scope, text| scope.value(&Expression::parse(text).unwrap()).unwrap();
     for (text, expected) in [
         ("1+2*3", 7.0),
@@ -86,10 +87,11 @@ proptest! {
 
     #[test]
     fn no_expression_or_label_file_panics(text in "([-+*/%<>=!&|^()\\[\\]' :;$]|0x|[0-9]{1,12}|hl|peek|LD-|equ|a\\$|\"|,|TO|len|var:|DEF|é|\n){0,24}") {
-        let (mut labels, machine) = (Labels::default(), crate::hardware::machine::Machine::new(
+        let mut labels = Labels::default();
+        let machine = crate::hardware::machine::Machine::new(
             crate::hardware::machine::Model::SPECTRUM_48K,
             &[],
-        ));
+        );
         prop_assert!(symbols::read("a", &text, &mut labels).ok().is_none_or(|it| it.len() <= text.lines().count()));
         let outcome = Expression::parse(&text).and_then(|it| Scope::new(&machine, &labels).address(&it, 1));
         prop_assert!(outcome.is_ok() || !outcome.unwrap_err().to_string().is_empty());

@@ -1,4 +1,4 @@
-//! The values of expressions, and where BASIC keeps its own.
+//! The values of expressions, and where BASIC's variables are in memory.
 
 use std::fmt;
 
@@ -11,7 +11,7 @@ use crate::hardware::machine::Memory;
 pub enum Value {
     Number(f64),
     Text(Vec<u8>),
-    /// An array, or some rows of one, as it is shown.
+    /// An array or some of its rows, already formatted as text.
     Array(String),
 }
 
@@ -32,7 +32,7 @@ pub enum Index {
     Slice([Option<f64>; 2]),
 }
 
-/// A BASIC variable, or a part of one, where it is just now.
+/// A BASIC variable or a part of one, at its present address in memory.
 pub struct Stored<'a> {
     pub start: u16,
     pub bytes: &'a [u8],
@@ -44,7 +44,8 @@ pub struct Stored<'a> {
 }
 
 impl<'a> Stored<'a> {
-    /// `a` and `a()` are two variables, but `a$` and `a$()` are one.
+    /// Finds a variable by its name. `a` and `a()` are two variables, but `a$` and `a$()` are the
+    /// same one.
     pub fn find(name: &str, is_array: bool, memory: &'a Memory) -> Option<Self> {
         let all = sysvars::variables(memory);
         variables::with_offsets(all).find_map(|(variable, offset)| {
@@ -64,10 +65,10 @@ impl<'a> Stored<'a> {
         })
     }
 
-    /// Returns nothing where BASIC would report "Subscript wrong".
+    /// Applies one subscript or slice. Returns nothing where BASIC would report "Subscript wrong".
     pub fn part(mut self, index: Index) -> Option<Self> {
-        let (size, is_string) =
-            (*self.sizes.first()?, self.sizes.len() == 1 && !self.holds_numbers);
+        let size = *self.sizes.first()?;
+        let is_string = self.sizes.len() == 1 && !self.holds_numbers;
         let [first, last] = match index {
             Index::At(at) => [at.round(); 2],
             Index::Slice([from, to]) if is_string => {
@@ -75,11 +76,12 @@ impl<'a> Stored<'a> {
             }
             Index::Slice(_) => return None,
         };
-        let rows = match first > last {
-            true => 0..0,
-            false => {
-                (first >= 1.0 && last <= size as f64).then(|| first as usize - 1..last as usize)?
-            }
+        let rows = if first > last {
+            0..0
+        } else if first >= 1.0 && last <= size as f64 {
+            first as usize - 1..last as usize
+        } else {
+            return None;
         };
         let row_length = self.bytes.len() / size.max(1);
         self.start = self.start.wrapping_add((rows.start * row_length) as u16);

@@ -19,11 +19,12 @@ use crate::hardware::machine::{Access, AccessKind, Cause, Machine, Memory, RAM_S
 
 /// The number of bytes in each row of a dump.
 const DUMP_WIDTH: usize = 16;
-/// A break in a macro has an address for each use. More than this many are only counted.
-const MOST_PLACES: usize = 4;
+/// A breakpoint in a macro has an address for each use. If there are more than this, only their
+/// number is shown.
+const MOST_ADDRESSES: usize = 4;
 /// The length of the longest bar in a profile's table.
 const BAR_LENGTH: f64 = 20.0;
-/// The number of characters of BASIC that a row of that table shows.
+/// The number of characters of BASIC that a row of a profile's table shows.
 const EXCERPT: usize = 36;
 
 fn bytes_at(memory: &Memory, address: Address) -> [u8; 4] {
@@ -35,11 +36,11 @@ fn bytes_at(memory: &Memory, address: Address) -> [u8; 4] {
 pub fn decode(memory: &Memory, labels: &Labels, address: Address) -> Instruction {
     disassembler::disassemble(bytes_at(memory, address), address.value, |word, is_address| {
         // Code in a bank that is paged out refers to that bank.
-        let bank = address.bank.filter(|_| word >= TOP_SLOT && address.value >= TOP_SLOT);
-        labels
-            .at(Address { bank, value: word }, memory)
-            .filter(|_| is_address || word >= RAM_START)
-            .map(str::to_owned)
+        let bank = if word >= TOP_SLOT && address.value >= TOP_SLOT { address.bank } else { None };
+        if !is_address && word < RAM_START {
+            return None;
+        }
+        labels.at(Address { bank, value: word }, memory).map(str::to_owned)
     })
 }
 
@@ -72,14 +73,17 @@ pub fn listing(memory: &Memory, labels: &Labels, mut address: Address, count: us
 }
 
 fn next_instruction(machine: &Machine, labels: &Labels) -> String {
-    let (memory, is_halted) = (machine.memory(), machine.cpu.is_halted());
+    let memory = machine.memory();
+    let is_halted = machine.cpu.is_halted();
     let address = machine.cpu.pc().wrapping_sub(is_halted.into()).into();
     let name = labels.near(address, memory).unwrap_or_default();
     instruction_line(memory, labels, address, &name).0 + if is_halted { " (waiting)" } else { "" }
 }
 
 pub(super) fn add_trace_line(machine: &Machine, labels: &Labels, trace: &mut String) {
-    let (frame, time, next) = (machine.frame(), machine.time(), next_instruction(machine, labels));
+    let frame = machine.frame();
+    let time = machine.time();
+    let next = next_instruction(machine, labels);
     let Registers { af, bc, de, hl, ix, iy, sp, .. } = machine.cpu.registers();
     let _ = write!(trace, "{frame}:{time:05}  {next:52} AF={af:04X} BC={bc:04X} DE={de:04X} ");
     let _ = writeln!(trace, "HL={hl:04X} IX={ix:04X} IY={iy:04X} SP={sp:04X}");
@@ -93,9 +97,9 @@ pub(super) fn statement(position: Position, memory: &Memory) -> String {
 /// BASIC statement or report is just starting.
 pub fn next(machine: &Machine, labels: &Labels, prefers_basic: bool) -> String {
     let memory = machine.memory();
-    match interpreter::event(machine).filter(|_| prefers_basic) {
-        Some(Event::Statement) => statement(Position::of(memory), memory),
-        Some(Event::Report) => {
+    match interpreter::event(machine) {
+        Some(Event::Statement) if prefers_basic => statement(Position::of(memory), memory),
+        Some(Event::Report) if prefers_basic => {
             let text = Position::of(memory).text(memory).unwrap_or_default();
             format!("{}  {text}", interpreter::report(memory)).trim_end().to_owned()
         }
@@ -105,12 +109,17 @@ pub fn next(machine: &Machine, labels: &Labels, prefers_basic: bool) -> String {
 
 /// Shows the next instruction, the registers, the time, the paging and any BASIC statement.
 pub fn machine_state(machine: &Machine, labels: &Labels, is_running_basic: bool) -> String {
-    let (memory, registers, model) = (machine.memory(), machine.cpu.registers(), machine.model());
-    let (frame, time, flags) = (machine.frame(), machine.time(), register::flags(&registers));
+    let memory = machine.memory();
+    let registers = machine.cpu.registers();
+    let model = machine.model();
+    let frame = machine.frame();
+    let time = machine.time();
+    let flags = register::flags(&registers);
     let mut text = format!("{}\n{registers}\n", next_instruction(machine, labels));
     let _ = write!(text, "flags {flags}, frame {frame}, T-state {time}");
     if model.hardware.has_paging() {
-        let (layout, paging) = (memory.layout(), memory.paging());
+        let layout = memory.layout();
+        let paging = memory.paging();
         let rom = match memory.rom_at(0) {
             None => "no ROM".to_owned(),
             Some(RomId::TrDos) => "TR-DOS".to_owned(),
@@ -148,10 +157,10 @@ pub fn access(access: Access, memory: &Memory, labels: &Labels) -> String {
         Cause::Interrupt => "an interrupt".to_owned(),
         Cause::TrappedLoad => "the tape".to_owned(),
     };
-    let place = named(Address { bank, value: address }, labels, memory);
+    let location = named(Address { bank, value: address }, labels, memory);
     match kind {
-        AccessKind::Read => format!("{by} read {value} from {place}"),
-        AccessKind::Write => format!("{by} wrote {value} over {old} at {place}"),
+        AccessKind::Read => format!("{by} read {value} from {location}"),
+        AccessKind::Write => format!("{by} wrote {value} over {old} at {location}"),
         AccessKind::In => format!("{by} read {value} from port 0x{address:04X}"),
         AccessKind::Out => format!("{by} wrote {value} to port 0x{address:04X}"),
     }
@@ -159,11 +168,13 @@ pub fn access(access: Access, memory: &Memory, labels: &Labels) -> String {
 
 pub fn dump(memory: &Memory, start: Address, count: usize) -> String {
     let bytes: Vec<u8> = start.bytes(count, memory).collect();
-    let character =
-        |&code: &u8| charset::to_unicode(code).filter(|_| code.is_ascii()).unwrap_or('.');
+    let character = |&code: &u8| match charset::to_unicode(code) {
+        Some(character) if code.is_ascii() => character,
+        _ => '.',
+    };
     let row = |(number, row): (usize, &[u8])| {
-        let (address, text) =
-            (usize::from(start.value) + number * DUMP_WIDTH, row.iter().map(character));
+        let address = usize::from(start.value) + number * DUMP_WIDTH;
+        let text = row.iter().map(character);
         format!("{address:04X}  {:47}  {}\n", hex(row, " "), String::from_iter(text))
     };
     bytes.chunks(DUMP_WIDTH).enumerate().map(row).collect()
@@ -173,17 +184,17 @@ pub fn dump(memory: &Memory, start: Address, count: usize) -> String {
 /// banks that are paged out.
 pub fn find(machine: &Machine, labels: &Labels, wanted: &[u8]) -> String {
     let memory = machine.memory();
-    let places = |bytes: &[u8]| -> Vec<usize> {
+    let offsets = |bytes: &[u8]| -> Vec<usize> {
         let windows = bytes.windows(wanted.len()).enumerate();
-        windows.filter_map(|(place, window)| (window == wanted).then_some(place)).collect()
+        windows.filter_map(|(offset, window)| (window == wanted).then_some(offset)).collect()
     };
     let visible: Vec<u8> = memory.bytes(0, MEMORY_SIZE).collect();
-    let seen = places(&visible).into_iter().map(|it| named((it as u16).into(), labels, memory));
+    let seen = offsets(&visible).into_iter().map(|it| named((it as u16).into(), labels, memory));
     let mut text: String = seen.map(|line| line + "\n").collect();
     let in_view = memory.layout().banks();
     for &bank in machine.model().hardware.banks().iter().filter(|bank| !in_view.contains(bank)) {
-        for place in places(memory.bank(bank)) {
-            let _ = writeln!(text, "0x{:04X} in bank {bank}", usize::from(TOP_SLOT) + place);
+        for offset in offsets(memory.bank(bank)) {
+            let _ = writeln!(text, "0x{:04X} in bank {bank}", usize::from(TOP_SLOT) + offset);
         }
     }
     text
@@ -200,8 +211,8 @@ pub fn statements(positions: &[Position], memory: &Memory) -> String {
 
 /// Shows a breakpoint: its number, the command that set it, and any address.
 pub fn breakpoint(number: u32, breakpoint: &Breakpoint, site: &Site) -> String {
-    let place = match site {
-        Site::Instructions(starts) if starts.len() > MOST_PLACES => {
+    let location = match site {
+        Site::Instructions(starts) if starts.len() > MOST_ADDRESSES => {
             format!("{} places", starts.len())
         }
         Site::Instructions(starts) => {
@@ -214,7 +225,7 @@ pub fn breakpoint(number: u32, breakpoint: &Breakpoint, site: &Site) -> String {
         }
         _ => return format!("{number}  {}", breakpoint.text),
     };
-    format!("{number}  {}  ({place})", breakpoint.text)
+    format!("{number}  {}  ({location})", breakpoint.text)
 }
 
 pub fn breakpoints(breakpoints: &Breakpoints) -> String {
@@ -258,7 +269,8 @@ pub fn profile(
     for Row { name, tally, text } in rows {
         let bar = "#".repeat((BAR_LENGTH * tally.t_states as f64 / most as f64).round() as usize);
         let text: String = text.chars().take(EXCERPT).collect();
-        let (figures, count) = (figures(tally.t_states), tally.count);
+        let figures = figures(tally.t_states);
+        let count = tally.count;
         let row = format!("{name:width$} {figures} {count:>8}  {bar:20}  {text}");
         let _ = writeln!(table, "{}", row.trim_end());
     }

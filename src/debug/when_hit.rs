@@ -1,5 +1,5 @@
-//! What a breakpoint does when it is hit, if that is not simply to stop: it may let some hits pass, or
-//! log a message and carry on.
+//! What a breakpoint does when it is hit, if that is not simply to stop: it may let some hits pass,
+//! or log a message and carry on.
 
 use anyhow::{Context, Result};
 
@@ -12,7 +12,7 @@ pub struct WhenHit {
     pub log: Option<LogMessage>,
 }
 
-/// The hits that count, numbered from 1.
+/// Which hits make a breakpoint act. Hits are numbered from 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum HitCount {
     Between(u64, u64),
@@ -45,7 +45,7 @@ impl HitCount {
     }
 }
 
-/// Pieces of text, each followed by any expression that came after it in braces.
+/// A logpoint's message, as pieces of text. Each piece has any `{expression}` that follows it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LogMessage(Vec<(String, Option<Expression>)>);
 
@@ -62,7 +62,8 @@ impl LogMessage {
         Ok(Self(pieces))
     }
 
-    pub fn filled(&self, scope: &Scope) -> String {
+    /// The message, with each expression replaced by its value.
+    pub fn expand(&self, scope: &Scope) -> String {
         let shown = |expression: &Expression| {
             scope.value(expression).map_or_else(|error| format!("<{error}>"), |it| it.to_string())
         };

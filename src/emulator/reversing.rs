@@ -1,4 +1,4 @@
-//! Searches the past for a debugger's step or a break, and goes back there.
+//! Searches the past for the start of a step or for a breakpoint's hit, and goes back there.
 //!
 //! The machine can only run forwards. So copies are run forwards through short stretches of the
 //! past, latest first, until one meets what we are looking for. The timeline then goes back to that
@@ -37,7 +37,8 @@ fn stretches(timeline: &Timeline) -> impl Iterator<Item = (Timeline, u64)> {
     let copies = timeline.checkpoint_clocks().rev().filter_map(|clock| timeline.copy_at(clock));
     copies.flat_map(move |mut copy| {
         let start = copy.machine().clock();
-        let (end, mut stretches) = (std::mem::replace(&mut later, start), Vec::new());
+        let end = std::mem::replace(&mut later, start);
+        let mut stretches = Vec::new();
         while copy.machine().clock() < end {
             let at_start = copy.fork();
             for _ in 0..=(end - start) / frame_length / MOST_STRETCHES {
@@ -65,6 +66,7 @@ fn hits(
     })
 }
 
+/// Undoes up to `count` instructions, and returns how many it has undone.
 pub fn step_back(timeline: &mut Timeline, count: u64, may_go_on: &dyn Fn() -> bool) -> u64 {
     let step_starts = |(mut copy, end): (Timeline, u64)| {
         let mut starts = StepEnds(vec![copy.machine().clock()]);
@@ -77,13 +79,9 @@ pub fn step_back(timeline: &mut Timeline, count: u64, may_go_on: &dyn Fn() -> bo
     undone
 }
 
-/// The last hit in a stretch, with its clock. A breakpoint that is sampled fires between two samples, so
+/// The last hit in a stretch, with its clock. A sampled breakpoint fires between two samples, so
 /// the run goes on to the first sample after the stretch, unless `now` comes first.
-fn last_hit(
-    mut copy: Timeline,
-    [end, now]: [u64; 2],
-    searcher: &mut Debugger,
-) -> Option<(Hit, u64)> {
+fn last_hit(mut copy: Timeline, end: u64, now: u64, searcher: &mut Debugger) -> Option<(Hit, u64)> {
     searcher.breakpoints.forget_samples();
     searcher.stopped_at = None;
     let within = hits(&mut copy, end, searcher).last();
@@ -106,6 +104,8 @@ fn last_hit(
     if let Some(Stop::Hit(hit)) = stop { Some((hit, copy.machine().clock())) } else { within }
 }
 
+/// Goes back to the searcher's last hit. For a watchpoint, it goes to just before the instruction
+/// or the statement that caused the hit.
 pub fn return_to_last_hit(
     timeline: &mut Timeline,
     searcher: &mut Debugger,
@@ -114,18 +114,22 @@ pub fn return_to_last_hit(
     let now = timeline.machine().clock();
     let (hit, clock) = stretches(timeline)
         .take_while(|_| may_go_on())
-        .find_map(|(copy, end)| last_hit(copy, [end, now], searcher))?;
+        .find_map(|(copy, end)| last_hit(copy, end, now, searcher))?;
     timeline.go_back_to(clock);
-    step_back(timeline, hit.access.is_some().into(), &|| true);
+    if hit.access.is_some() {
+        step_back(timeline, 1, &|| true);
+    }
     if searcher.breakpoints.watched_variable(hit.number).is_some() {
         statements_back(timeline, 1, &|| true);
     }
     Some(hit)
 }
 
+/// Undoes up to `count` BASIC statements, and returns how many it has undone.
 pub fn statements_back(timeline: &mut Timeline, count: u64, may_go_on: &dyn Fn() -> bool) -> u64 {
-    let (mut breakpoints, blank) = (Breakpoints::default(), Debugger::default());
-    // A breakpoint with no names cannot fail.
+    let mut breakpoints = Breakpoints::default();
+    let blank = Debugger::default();
+    // This breakpoint has no names to look up, so it cannot be refused.
     let _ = breakpoints.add(Breakpoint::from(Target::Statement), timeline.machine(), &blank.labels);
     let mut searcher = blank.searching_for(breakpoints, timeline.machine());
     let starts = |(mut copy, end): (Timeline, u64)| {
@@ -140,6 +144,7 @@ pub fn statements_back(timeline: &mut Timeline, count: u64, may_go_on: &dyn Fn()
     undone
 }
 
+/// Goes back to just before the last jump, call or return. Returns whether there was one.
 pub fn return_to_last_jump(timeline: &mut Timeline, may_go_on: &dyn Fn() -> bool) -> bool {
     let last_in = |(mut copy, end): (Timeline, u64)| {
         let mut jump = LastJump::default();
@@ -150,8 +155,11 @@ pub fn return_to_last_jump(timeline: &mut Timeline, may_go_on: &dyn Fn() -> bool
     found.inspect(|&clock| timeline.go_back_to(clock)).is_some()
 }
 
+/// Finds the calls that have yet to return, by replaying the last `frames` frames. Older calls are
+/// guessed from the stack.
 pub fn calls(timeline: &Timeline, frames: u64) -> CallStack {
-    let (machine, now) = (timeline.machine(), timeline.machine().clock());
+    let machine = timeline.machine();
+    let now = timeline.machine().clock();
     let limit = now.saturating_sub(frames * u64::from(machine.model().frame_length()));
     let start = timeline.checkpoint_clocks().find(|&clock| clock >= limit);
     let Some(mut copy) = start.and_then(|start| timeline.copy_at(start)) else {
@@ -163,13 +171,16 @@ pub fn calls(timeline: &Timeline, frames: u64) -> CallStack {
     stack
 }
 
+/// Goes back to the searcher's first hit since the clock `start`, leaving out any for which
+/// `counts` is false.
 pub fn return_to_first_hit(
     timeline: &mut Timeline,
     start: u64,
     searcher: &mut Debugger,
     counts: &dyn Fn(Hit, u64) -> bool,
 ) -> Option<Hit> {
-    let (mut copy, end) = (timeline.copy_at(start)?, timeline.machine().clock());
+    let mut copy = timeline.copy_at(start)?;
+    let end = timeline.machine().clock();
     let (hit, clock) = hits(&mut copy, end, searcher).find(|&(hit, clock)| counts(hit, clock))?;
     timeline.go_back_to(clock);
     Some(hit)
@@ -195,11 +206,10 @@ mod tests {
             Emulator::new(model, AMSTRAD_48, Options { traps: false, ..Options::default() });
         emulator.keep_history();
         let listing = "#autostart 1\n1 PRINT INKEY$;RND: PAUSE 2: BEEP .01,9: CLS: RUN";
-        emulator.apply(match is_loading {
-            true => Command::OpenTape(Arc::new(tetris_tape())),
-            false => {
-                Command::OpenProgram(Arc::new(crate::basic::listing::read(listing).unwrap().0))
-            }
+        emulator.apply(if is_loading {
+            Command::OpenTape(Arc::new(tetris_tape()))
+        } else {
+            Command::OpenProgram(Arc::new(crate::basic::listing::read(listing).unwrap().0))
         });
         (0..95).for_each(|_| emulator.run_frame());
         emulator
@@ -215,7 +225,7 @@ mod tests {
         prop::sample::select(vec![Model::SPECTRUM_48K, Model::SPECTRUM_128K])
     }
 
-    fn place() -> impl Strategy<Value = Target> {
+    fn target() -> impl Strategy<Value = Target> {
         let number = |address: u16| Expression::Number(address.into());
         let busy = prop::sample::select(vec![0x38, 0x10, 0x0E5C, 0x05ED, 0x4000, 0x5C78, 0xFF40]);
         prop_oneof![
@@ -239,7 +249,8 @@ mod tests {
             is_loading: bool,
             turns in prop::collection::vec((1u64..30_000, prop::option::of(any::<bool>())), 1..5),
         ) {
-            let (mut emulator, key) = (started(model, is_loading), Key::SPACE);
+            let mut emulator = started(model, is_loading);
+            let key = Key::SPACE;
             let mut past = Vec::new();
             for (count, is_down) in turns {
                 match is_down {
@@ -263,18 +274,21 @@ mod tests {
         fn stopping_changes_nothing_and_the_same_stops_are_found_stepwise_and_backwards(
             model in model(),
             is_loading: bool,
-            places in prop::collection::vec(place(), 1..4),
+            targets in prop::collection::vec(target(), 1..4),
         ) {
             let mut emulator = started(model, is_loading);
-            let (mut plain, mut stepped, mut debugger) = (emulator.fork(), emulator.fork(), Debugger::default());
-            for place in places {
-                let breakpoint = Breakpoint::from(place);
+            let mut plain = emulator.fork();
+            let mut stepped = emulator.fork();
+            let mut debugger = Debugger::default();
+            for target in targets {
+                let breakpoint = Breakpoint::from(target);
                 debugger.breakpoints.add(breakpoint, emulator.machine(), &debugger.labels).unwrap();
             }
             (0..8).for_each(|_| plain.run_frame());
             let end = plain.machine().clock();
             let searcher = || debugger.searching_for(debugger.breakpoints.clone(), plain.machine());
-            let (mut quick, mut slow) = (searcher(), searcher());
+            let mut quick = searcher();
+            let mut slow = searcher();
             slow.start_profile(None, stepped.machine());
             let found: Vec<_> = hits(&mut emulator.timeline, end, &mut quick).collect();
             prop_assert_eq!(&found, &Vec::from_iter(hits(&mut stepped.timeline, end, &mut slow)));

@@ -14,7 +14,7 @@ use crate::session::Session;
 use crate::store::files::{self, Files};
 use crate::text::diagnostics::InFile;
 
-/// The most runs of cells that a failure names.
+/// The most runs of differing cells that a failed `expect-screen` lists.
 const MOST_RUNS: usize = 12;
 
 pub fn assert(condition: &Expression, session: &Session) -> Result<()> {
@@ -25,7 +25,7 @@ pub fn assert(condition: &Expression, session: &Session) -> Result<()> {
     Ok(())
 }
 
-/// Adds the values in a condition to some words about it.
+/// Appends the values that a condition depends on to a message about the condition.
 pub fn with_values(words: &str, condition: &Expression, session: &Session) -> String {
     match session.debugger.scope_for_tests(session.emulator.machine()).explanation(condition) {
         values if values.is_empty() => words.to_owned(),
@@ -54,28 +54,31 @@ pub fn cells(aspect: Aspect, session: &Session) -> String {
 
 pub fn expect_screen(files: Files, path: &Path, session: &mut Session) -> Result<()> {
     let bytes = files.read(path)?;
-    let (cells, is_border_different) = match png::is_png(&bytes) {
-        true => {
-            compare_pixels(&bytes, &session.next_picture()).with_context(|| InFile::new(path))?
-        }
-        false => (compare_memory(files, path, session)?, false),
+    let (cells, is_border_different) = if png::is_png(&bytes) {
+        compare_pixels(&bytes, &session.next_picture()).with_context(|| InFile::new(path))?
+    } else {
+        (compare_memory(files, path, session)?, false)
     };
-    let mut places = Vec::new();
+    let mut differences = Vec::new();
     for run in cells.chunk_by(|one, next| (one.0, one.1 + 1) == *next) {
-        let ((row, first), (_, last)) = (run[0], run[run.len() - 1]);
+        let (row, first) = run[0];
+        let (_, last) = run[run.len() - 1];
         let columns = if first == last {
             format!("column {first}")
         } else {
             format!("columns {first}-{last}")
         };
-        places.push(format!("row {row} {columns}"));
+        differences.push(format!("row {row} {columns}"));
     }
-    if places.len() > MOST_RUNS {
-        places.splice(MOST_RUNS.., [format!("others, {} cells in all", cells.len())]);
+    if differences.len() > MOST_RUNS {
+        differences.splice(MOST_RUNS.., [format!("others, {} cells in all", cells.len())]);
     }
-    places.extend(is_border_different.then(|| "the border".to_owned()));
-    if !places.is_empty() {
-        bail!(StepFailed::new(format!("the screen differs at {}", places.join("; ")), session));
+    differences.extend(is_border_different.then(|| "the border".to_owned()));
+    if !differences.is_empty() {
+        bail!(StepFailed::new(
+            format!("the screen differs at {}", differences.join("; ")),
+            session
+        ));
     }
     Ok(())
 }
@@ -100,7 +103,8 @@ fn compare_memory(files: Files, path: &Path, session: &mut Session) -> Result<Ve
     }))
 }
 
-/// Also returns whether the border differs, if the PNG has one.
+/// Compares the picture with a PNG. Returns the cells that differ, and whether the border differs
+/// if the PNG has one.
 fn compare_pixels(file: &[u8], picture: &Picture) -> Result<(Vec<(usize, usize)>, bool)> {
     let [columns, lines] = Picture::PAPER;
     let (size, wanted) = png::read(file, Picture::WIDTH * Picture::HEIGHT)?;

@@ -18,8 +18,8 @@ const LAST_STATEMENT: u64 = 127;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum DebugStep {
-    Add(Breakpoint),
-    /// Deletes these breaks and watches, or with no numbers, all of them.
+    AddBreakpoint(Breakpoint),
+    /// Deletes the breakpoints with these numbers. With no numbers, it deletes them all.
     Delete(Vec<u32>),
     Run(Motion),
     /// Undoes this many steps.
@@ -42,11 +42,12 @@ pub enum DebugStep {
     TimeLaps([Expression; 2]),
     StartProfile,
     StopProfile,
-    Look(Question),
+    Show(Query),
 }
 
+/// A step that prints something, and does not change the machine.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Question {
+pub enum Query {
     Breakpoints,
     Where,
     Disassemble(Option<Expression>, usize),
@@ -56,7 +57,7 @@ pub enum Question {
     Variables,
     GoSubs,
     Backtrace,
-    /// Lists the source round the stop, round a line of BASIC, or round a line of a file.
+    /// Lists the source around the stop, around a line of BASIC, or around a line of a file.
     List(Option<Target>),
     Stopwatch,
     Profile(Option<Grouping>),
@@ -74,7 +75,7 @@ impl DebugStep {
                 | Self::ReverseContinue
                 | Self::LastWrite(_)
                 | Self::LastJump
-                | Self::Look(Question::Backtrace)
+                | Self::Show(Query::Backtrace)
         )
     }
 
@@ -83,27 +84,28 @@ impl DebugStep {
         matches!(self, Self::Run(_) | Self::Back(..) | Self::LastJump)
     }
 
-    /// The expressions in which every name has to be a label or a register.
+    /// The step's address expressions. Every name in them must be a label or a register, so they
+    /// can be checked before the script runs.
     pub fn addresses(&self) -> &[Expression] {
         match self {
             // Such a name may turn out to be a BASIC variable's.
             Self::LastWrite(Expression::Name(_))
-            | Self::Add(Breakpoint {
+            | Self::AddBreakpoint(Breakpoint {
                 target: Target::Access([AccessKind::Write], Expression::Name(_), 1),
                 ..
             }) => &[],
-            Self::Add(Breakpoint {
+            Self::AddBreakpoint(Breakpoint {
                 target: Target::Address(address) | Target::Access(_, address, _),
                 ..
             })
             | Self::LastWrite(address)
             | Self::Until(address)
             | Self::Call(address)
-            | Self::Look(Question::Disassemble(Some(address), _) | Question::Dump(address, _)) => {
+            | Self::Show(Query::Disassemble(Some(address), _) | Query::Dump(address, _)) => {
                 std::slice::from_ref(address)
             }
             Self::TimeLaps(ends) => ends,
-            Self::Add(Breakpoint { target: Target::Range(ends), .. }) => &ends[..],
+            Self::AddBreakpoint(Breakpoint { target: Target::Range(ends), .. }) => &ends[..],
             _ => &[],
         }
     }
@@ -120,13 +122,13 @@ fn times(words: &[&str]) -> Result<u64> {
 
 /// Parses one of the debugger's steps. Returns nothing if the words fit none of their forms.
 pub fn parse(name: &str, rest: &str) -> Result<Option<DebugStep>> {
-    use {DebugStep::*, Question::*};
+    use {DebugStep::*, Query::*};
 
     let words: Vec<&str> = rest.split_whitespace().collect();
     let choice = words.first().unwrap_or(&"").to_ascii_lowercase();
     Ok(Some(match (name, choice.as_str(), &words[..]) {
-        ("break" | "watch", ..) => return Ok(breakpoint(name, rest)?.map(Add)),
-        ("breaks", _, []) => Look(Breakpoints),
+        ("break" | "watch", ..) => return Ok(breakpoint(name, rest)?.map(AddBreakpoint)),
+        ("breaks", _, []) => Show(Breakpoints),
         ("delete", ..) => {
             let number = |word: &&str| Ok(number(word, "a number", u32::MAX.into())? as u32);
             Delete(words.iter().map(number).collect::<Result<_>>()?)
@@ -149,30 +151,30 @@ pub fn parse(name: &str, rest: &str) -> Result<Option<DebugStep>> {
         ("reverse-continue", _, []) => ReverseContinue,
         ("last-write", _, [_, ..]) => LastWrite(address(rest, 1)?),
         ("last-jump", _, []) => LastJump,
-        ("backtrace", _, []) => Look(Backtrace),
-        ("list", _, []) => Look(List(None)),
+        ("backtrace", _, []) => Show(Backtrace),
+        ("list", _, []) => Show(List(None)),
         ("list", _, [_, ..]) => {
-            Look(List(Some(source_line(rest.trim()).map_or_else(|| line(rest.trim()), Ok)?)))
+            Show(List(Some(source_line(rest.trim()).map_or_else(|| line(rest.trim()), Ok)?)))
         }
         ("save-beam", _, [_, ..]) => {
             ensure!(Format::of_name(rest.trim()) == Some(Format::Png), "the name must end in .png");
             SaveBeam(file(rest))
         }
-        ("where", _, []) => Look(Where),
-        ("disassemble", _, []) => Look(Disassemble(None, USUAL_LISTING)),
+        ("where", _, []) => Show(Where),
+        ("disassemble", _, []) => Show(Disassemble(None, USUAL_LISTING)),
         ("disassemble", _, [start] | [start, _]) => {
-            Look(Disassemble(Some(address(start, 1)?), count(&words[1..], USUAL_LISTING)?))
+            Show(Disassemble(Some(address(start, 1)?), count(&words[1..], USUAL_LISTING)?))
         }
         ("dump", _, [start] | [start, _]) => {
-            Look(Dump(address(start, 1)?, count(&words[1..], USUAL_DUMP)?))
+            Show(Dump(address(start, 1)?, count(&words[1..], USUAL_DUMP)?))
         }
         ("find", _, [_, ..]) => {
             let quoted = rest.trim().strip_prefix('"').and_then(|text| text.strip_suffix('"'));
             let wanted = quoted.map_or_else(|| bytes(&words), spectrum_text)?;
             ensure!((1..=256).contains(&wanted.len()), "give from 1 to 256 bytes to look for");
-            Look(Find(wanted))
+            Show(Find(wanted))
         }
-        ("print", _, [_, ..]) => Look(Print(Expression::parse(rest)?)),
+        ("print", _, [_, ..]) => Show(Print(Expression::parse(rest)?)),
         ("set", ..) => {
             // An array's subscripts may have spaces in them.
             let mut depth = 0;
@@ -193,22 +195,22 @@ pub fn parse(name: &str, rest: &str) -> Result<Option<DebugStep>> {
             })?;
             Set { target, value }
         }
-        ("vars", _, []) => Look(Variables),
-        ("gosubs", _, []) => Look(GoSubs),
+        ("vars", _, []) => Show(Variables),
+        ("gosubs", _, []) => Show(GoSubs),
         ("labels", _, [_, ..]) => Labels(file(rest)),
         ("trace", "stop", [_]) => Trace(None),
         ("trace", _, [_, ..]) => Trace(Some(file(rest))),
-        ("stopwatch", _, []) => Look(Stopwatch),
+        ("stopwatch", _, []) => Show(Stopwatch),
         ("stopwatch", "start", [_]) => StartStopwatch,
         ("stopwatch", _, [from, to]) => TimeLaps([address(from, 1)?, address(to, 1)?]),
-        ("profile", _, []) => Look(Profile(None)),
+        ("profile", _, []) => Show(Profile(None)),
         ("profile", "start", [_]) => StartProfile,
         ("profile", "stop", [_]) => StopProfile,
-        ("profile", "lines", [_]) => Look(Profile(Some(Grouping::Lines))),
-        ("profile", "statements", [_]) => Look(Profile(Some(Grouping::Statements))),
-        ("profile", "calls", [_]) => Look(Profile(Some(Grouping::Calls))),
+        ("profile", "lines", [_]) => Show(Profile(Some(Grouping::Lines))),
+        ("profile", "statements", [_]) => Show(Profile(Some(Grouping::Statements))),
+        ("profile", "calls", [_]) => Show(Profile(Some(Grouping::Calls))),
         ("profile", "lcov", [_, _, ..]) => SaveCoverage(file(after_words(rest, 1))),
-        ("profile", "labels", [_]) => Look(Profile(Some(Grouping::Labels))),
+        ("profile", "labels", [_]) => Show(Profile(Some(Grouping::Labels))),
         _ => return Ok(None),
     }))
 }
@@ -227,7 +229,7 @@ fn breakpoint(name: &str, rest: &str) -> Result<Option<Breakpoint>> {
         Ok(Target::Access(kinds, address(words[0], count)?, count))
     };
     let target = match (name, choice.as_str(), words) {
-        ("break", "line", [_, place]) => line(place)?,
+        ("break", "line", [_, position]) => line(position)?,
         ("break", "error", [_]) => Target::Error,
         ("break", "range", [_, first, last]) if !first.starts_with(['+', '-']) => {
             Target::Range([address(first, 1)?, address(last, 1)?].into())

@@ -113,6 +113,7 @@ fn all() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
     STEPS.iter().chain(DEBUGGING)
 }
 
+/// Expands an abbreviation such as `c`. Any other name is returned as it is.
 pub fn in_full(name: &str) -> &str {
     ABBREVIATIONS.iter().find(|(short, _)| *short == name).map_or(name, |(_, long)| long)
 }
@@ -135,7 +136,7 @@ pub fn about(name: &str) -> Result<String, Error> {
     if text.is_empty() { Err(misuse(name)) } else { Ok(text) }
 }
 
-/// What to say of a step that fits no form.
+/// The error for a step that is unknown, or whose arguments fit none of its forms.
 pub fn misuse(name: &str) -> Error {
     let own = all().filter(|(form, _)| name_of(form) == name);
     let forms: Vec<String> = own.map(|(form, _)| format!("`{form}`")).collect();
@@ -146,7 +147,8 @@ pub fn misuse(name: &str) -> Error {
     anyhow!("there is no such step{}", suggestion.as_deref().unwrap_or("; `help` lists them"))
 }
 
-/// The words that could follow `before`. Returns nothing if a file's name would.
+/// The words that could follow `before`, for completion. Returns nothing if a file's name comes
+/// next.
 pub fn next_words(before: &str, labels: &Labels) -> Option<Vec<String>> {
     let before = before.to_lowercase();
     let typed: Vec<&str> = before.split_whitespace().collect();
@@ -156,13 +158,13 @@ pub fn next_words(before: &str, labels: &Labels) -> Option<Vec<String>> {
             let own = all().filter(|(form, _)| name_of(form) == in_full(name));
             let arguments = own.flat_map(|(form, _)| form.split(' ').enumerate().skip(1));
             let mut words = Vec::new();
-            for (place, argument) in arguments {
+            for (index, argument) in arguments {
                 match argument.trim_matches(['[', ']']) {
-                    "FILE" if place <= typed.len() => return None,
+                    "FILE" if index <= typed.len() => return None,
                     "ADDRESS" | "EXPRESSION" | "CONDITION" | "VALUE" | "FROM" => {
                         words.extend(labels.names())
                     }
-                    choice if place == typed.len() && choice.starts_with(char::is_lowercase) => {
+                    choice if index == typed.len() && choice.starts_with(char::is_lowercase) => {
                         words.extend(choice.split('|'))
                     }
                     _ => {}

@@ -18,7 +18,8 @@ pub enum Arrival<T> {
     End,
 }
 
-/// A host with no terminal, standard input or clock needs only the first three methods.
+/// The outside world, as a script sees it. A host with no terminal, standard input or clock needs
+/// only the first three methods.
 pub trait Host {
     /// Takes a step's result, or text that the Spectrum has printed.
     fn print(&mut self, text: &str) -> io::Result<()>;

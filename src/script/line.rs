@@ -1,4 +1,4 @@
-//! Text to lines of a script, each with its place for messages.
+//! Splits text into the lines of a script, each with its location for messages.
 
 use std::fmt;
 use std::io::{self, BufRead, Read};
@@ -22,18 +22,19 @@ pub struct Line {
     pub label: Label,
 }
 
+/// How a message refers to a step.
 pub struct Label {
     /// The script's name and the line's number, unless the step was typed or given with `-e`.
-    pub place: Option<(Arc<str>, usize)>,
+    pub location: Option<(Arc<str>, usize)>,
     pub text: String,
 }
 
 impl Label {
     /// Says which step an error came from. An error in writing a file gets only the step's
-    /// place, because the step's text would name the file a second time.
+    /// location, because the step's text would name the file a second time.
     pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
         let is_of_writing = error.downcast_ref().is_some_and(|it: &InFile| it.is_being_written);
-        match &self.place {
+        match &self.location {
             _ if !is_of_writing => error.context(self.to_string()),
             Some((name, number)) => error.context(format!("{name}:{number}")),
             None => error,
@@ -43,7 +44,7 @@ impl Label {
 
 impl fmt::Display for Label {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        if let Some((name, number)) = &self.place {
+        if let Some((name, number)) = &self.location {
             write!(formatter, "{name}:{number}: ")?;
         }
         let start: String = self.text.chars().take(QUOTED_LENGTH).collect();
@@ -82,8 +83,8 @@ pub fn read_lines(
     }
 }
 
-pub fn parse_line(text: &str, place: Option<(Arc<str>, usize)>) -> Result<Line> {
-    let label = Label { place, text: text.to_owned() };
+pub fn parse_line(text: &str, location: Option<(Arc<str>, usize)>) -> Result<Line> {
+    let label = Label { location, text: text.to_owned() };
     let step = parse::step(text).map_err(|error| label.explain(error))?;
     Ok(Line { step, label })
 }

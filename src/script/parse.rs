@@ -1,4 +1,4 @@
-//! A line of text to a step.
+//! Parses a line of text as a step.
 
 use anyhow::{Context, Result, bail};
 
@@ -64,13 +64,13 @@ pub fn step(line: &str) -> Result<Step> {
         ("tape", [word]) if word.eq_ignore_ascii_case("play") => Step::Tape(Transport::Play),
         ("tape", [word]) if word.eq_ignore_ascii_case("stop") => Step::Tape(Transport::Stop),
         ("tape", [word]) if word.eq_ignore_ascii_case("rewind") => Step::Tape(Transport::WindTo(0)),
-        ("tape", [word, place]) if word.eq_ignore_ascii_case("block") => {
-            let block = number(place, "a block", BLOCK_LIMIT as u64)?.checked_sub(1);
+        ("tape", [word, digits]) if word.eq_ignore_ascii_case("block") => {
+            let block = number(digits, "a block", BLOCK_LIMIT as u64)?.checked_sub(1);
             Step::Tape(Transport::WindTo(block.context("blocks are numbered from 1")? as usize))
         }
         ("disk", [word]) if word.eq_ignore_ascii_case("blank") => Step::BlankDisk,
-        ("track", [place]) => Step::Track(
-            number(place, "a track", MOST_TRACKS)?
+        ("track", [digits]) => Step::Track(
+            number(digits, "a track", MOST_TRACKS)?
                 .checked_sub(1)
                 .context("tracks are numbered from 1")? as usize,
         ),

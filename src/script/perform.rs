@@ -24,12 +24,14 @@ pub fn start(
     host: &mut dyn Host,
 ) -> Result<Option<Wait>> {
     let machine = session.emulator.machine();
-    let (now, model) = (machine.frame(), *machine.model());
+    let now = machine.frame();
+    let model = *machine.model();
     // A snapshot may start in the middle of a frame. The rest of that frame does not count towards
     // a wait. Nor does a key press count the rest of a frame in which the debugger has stopped.
-    let part_frame = u64::from(match session.emulator.is_between_frames() {
-        true => machine.interrupt_is_over(),
-        false => matches!(step, Step::Press(..)),
+    let part_frame = u64::from(if session.emulator.is_between_frames() {
+        machine.interrupt_is_over()
+    } else {
+        matches!(step, Step::Press(..))
     });
     let after = |time: Time| match time.frames(&model) {
         0 => now,

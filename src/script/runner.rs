@@ -54,7 +54,7 @@ pub struct Runner {
 }
 
 impl Runner {
-    /// The first step will wait until the machine has started.
+    /// Makes a runner. Its first step will wait until the machine has started.
     pub fn new(script: Script, timeout: Option<f64>) -> Self {
         let pending = Some(Pending::new(Wait::Start, String::new(), 0));
         Self { script, pending, timeout, launch: None, debug_files: DebugFiles::default() }
@@ -108,7 +108,7 @@ impl Runner {
         host::flush(session, host).map(|()| progress)
     }
 
-    /// Runs a script in place of any other, with the frames that it needs and nothing else going on.
+    /// Runs a whole script in place of any other, and runs the frames that it needs.
     pub fn run_whole(
         &mut self,
         script: Script,
@@ -149,7 +149,8 @@ impl Runner {
         session: &mut Session,
         host: &mut dyn Host,
     ) -> Result<()> {
-        let (old_labels, mut files) = (session.debugger.labels().clone(), DebugFiles::default());
+        let old_labels = session.debugger.labels().clone();
+        let mut files = DebugFiles::default();
         files.program = Some(launch.path.clone());
         let opened = files
             .read_labels(label_files, session, host)
@@ -163,9 +164,11 @@ impl Runner {
         std::mem::replace(&mut self.debug_files, files).stop_trace(session)
     }
 
-    /// Starts a step for a client that deals with the debugger's stops itself, and so calls
-    /// `is_busy` in place of `advance`. Returns whether the step takes time, in which case it replaces
-    /// any other that did. One that sets a goal is over once it has done so.
+    /// Starts a step for a client that handles the debugger's stops itself, such as the debug
+    /// adapter. That client then calls `is_busy` in place of `advance`.
+    ///
+    /// Returns whether the step takes time, in which case it replaces any pending step. A step that
+    /// resumes the debugger counts as finished once it has done so.
     pub fn begin_step(
         &mut self,
         text: &str,
@@ -183,7 +186,8 @@ impl Runner {
         Ok(true)
     }
 
-    /// Whether that step needs more frames. What the machine has printed goes to the host.
+    /// Whether the step that `begin_step` started needs more frames. It also passes what the
+    /// machine has printed to the host.
     pub fn is_busy(&mut self, session: &mut Session, host: &mut dyn Host) -> Result<bool> {
         self.debug_files.write_trace(session)?;
         let is_over = self.pending_step_is_over(session).inspect_err(|_| self.cancel_step(session));
@@ -191,24 +195,25 @@ impl Runner {
         Ok(!is_over?)
     }
 
-    /// Gives up that step, and lets go of any keys that it was pressing.
+    /// Cancels the step that `begin_step` started, and lets go of any keys that it was pressing.
     pub fn cancel_step(&mut self, session: &mut Session) {
         if let Some(Pending { wait, .. }) = self.pending.take() {
             wait.give_up(&mut session.emulator);
         }
     }
 
-    /// Completes the files and the output. To be called however the run has ended.
+    /// Closes any capture or trace, and flushes the output. Call it however the run has ended.
     pub fn finish(&mut self, session: &mut Session, host: &mut dyn Host) -> Result<()> {
         let closed = session.stop_capture().and(self.debug_files.stop_trace(session));
         closed.and(host::print("", session, host))
     }
 
     fn give_up_step(&mut self, session: &mut Session) {
-        let Some(Pending { wait, .. }) = self.pending.take() else { return };
+        let pending = self.pending.take();
+        self.announce_activity(session);
+        let Some(Pending { wait, .. }) = pending else { return };
         wait.give_up(&mut session.emulator);
         session.debugger.cancel(session.emulator.machine());
-        self.announce_activity(session);
         if self.script.is_at_prompt() {
             session.debugger.pause(session.emulator.machine());
         }
@@ -254,7 +259,8 @@ impl Runner {
                 Next::End => return Ok(Progress::Finished),
                 Next::Quit => return Ok(Progress::Quit),
             };
-            let (script, debug_files) = (&mut self.script, &mut self.debug_files);
+            let script = &mut self.script;
+            let debug_files = &mut self.debug_files;
             let started = perform::start(line.step, script, debug_files, session, host);
             let wait = started.map_err(|error| line.label.explain(error))?;
             let first_frame = session.emulator.machine().frame();
@@ -295,11 +301,14 @@ impl Runner {
             Wait::Goal(_) => !self.script.is_typed(),
             _ => true,
         };
-        let (machine, seconds) =
-            (session.emulator.machine(), self.timeout.unwrap_or(USUAL_TIMEOUT));
+        let machine = session.emulator.machine();
+        let seconds = self.timeout.unwrap_or(USUAL_TIMEOUT);
         let waited = machine.frame().saturating_sub(*first_frame);
         let is_late = is_limited && waited >= Time::Seconds(seconds).frames(machine.model());
-        let Some(awaited) = wait.open_ended().filter(|_| is_late) else { return Ok(()) };
+        if !is_late {
+            return Ok(());
+        }
+        let Some(awaited) = wait.open_ended() else { return Ok(()) };
         let mut reason = format!("timed out after {seconds} s waiting for {awaited}");
         if let Wait::Condition(condition) = wait {
             reason = checks::with_values(&reason, condition, session);

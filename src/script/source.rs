@@ -22,7 +22,7 @@ struct CheckedFile {
     name: Arc<str>,
     /// A step on each line, or nothing where the file has a comment.
     text: Arc<str>,
-    /// The bytes and the lines of `text` that have had their turn.
+    /// How many bytes of `text`, and how many lines, have been taken so far.
     offset: usize,
     lines_taken: usize,
     needs_history: bool,
@@ -35,7 +35,8 @@ impl Iterator for CheckedFile {
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             let (text, _) = self.text[self.offset..].split_once('\n')?;
-            (self.offset, self.lines_taken) = (self.offset + text.len() + 1, self.lines_taken + 1);
+            self.offset += text.len() + 1;
+            self.lines_taken += 1;
             if !text.is_empty() {
                 return Some(parse_line(text, Some((Arc::clone(&self.name), self.lines_taken))));
             }
@@ -43,6 +44,7 @@ impl Iterator for CheckedFile {
     }
 }
 
+/// The result of asking a script for its next step.
 pub enum Next {
     Line(Line),
     PromptOpened,
@@ -52,6 +54,7 @@ pub enum Next {
     Quit,
 }
 
+/// One source of steps. A script runs its parts in order.
 enum Part {
     Parsed(Line),
     File(CheckedFile),
@@ -62,13 +65,13 @@ enum Part {
     Typed(String),
 }
 
-/// What follows the last part.
+/// What happens when all the parts of a script have run.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Ending {
     #[default]
     Plain,
     PromptToCome,
-    /// The prompt is open. If there is a part left, it is the prompt's.
+    /// The prompt is open. Any part that is left supplies the lines typed at it.
     Prompt,
     Quit,
 }
@@ -93,13 +96,15 @@ impl Script {
         }
         let bytes = files.read(path)?;
         let name: Arc<str> = path.display().to_string().into();
-        let (mut text, mut count) = (String::new(), 0);
-        let (mut needs_history, mut concerns_labels) = (false, false);
+        let mut text = String::new();
+        let mut count = 0;
+        let mut needs_history = false;
+        let mut concerns_labels = false;
         read_lines(&name, bytes.as_slice(), |line| {
             let Line { step, label } = line?;
             needs_history |= step.needs_history();
             concerns_labels |= !step.addresses().is_empty() || reads_labels(&step);
-            let number = label.place.map_or(count + 1, |(_, number)| number);
+            let number = label.location.map_or(count + 1, |(_, number)| number);
             text.extend(std::iter::repeat_n('\n', number - count - 1));
             text.extend([&label.text, "\n"]);
             count = number;
@@ -108,7 +113,9 @@ impl Script {
         if text.is_empty() {
             reports.warn(InFile::new(path).says("the script has no steps"));
         }
-        let (text, offset, lines_taken) = (text.into(), 0, 0);
+        let text = text.into();
+        let offset = 0;
+        let lines_taken = 0;
         let file = CheckedFile { name, text, offset, lines_taken, needs_history, concerns_labels };
         self.parts.push_back(Part::File(file));
         Ok(())
@@ -146,7 +153,8 @@ impl Script {
     }
 
     pub(super) fn quit(&mut self) {
-        (self.parts, self.ending) = (VecDeque::new(), Ending::Quit);
+        self.parts = VecDeque::new();
+        self.ending = Ending::Quit;
     }
 
     /// Whether a `quit` step has run since the last call.
@@ -164,20 +172,21 @@ impl Script {
         self.has_prompt() || self.parts.iter().any(might)
     }
 
-    /// Finds a mistyped label before any step has run, unless more labels are to be read first.
+    /// Reports a mistyped label before any step has run. It checks only up to the first `labels`
+    /// step, since that may define more.
     pub(super) fn check_names(&self, scope: &Scope) -> Result<()> {
-        let can_go_on_after = |Line { step, label }: &Line| -> Result<bool> {
+        let check_line = |Line { step, label }: &Line| -> Result<bool> {
             let mut addresses = step.addresses().iter();
             addresses.try_for_each(|it| scope.check(it)).map_err(|error| label.explain(error))?;
             Ok(!reads_labels(step))
         };
         for part in &self.parts {
             match part {
-                Part::Parsed(line) if can_go_on_after(line)? => {}
+                Part::Parsed(line) if check_line(line)? => {}
                 Part::File(file) if !file.concerns_labels => {}
                 Part::File(file) => {
                     for line in file.clone() {
-                        if !can_go_on_after(&line?)? {
+                        if !check_line(&line?)? {
                             return Ok(());
                         }
                     }

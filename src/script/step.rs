@@ -11,7 +11,7 @@ use crate::session::CaptureKind;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
-    /// The text is in the Spectrum's character set.
+    /// Types this text, which is in the Spectrum's character set.
     Type(Vec<u8>),
     Press(Vec<Button>, Time),
     Hold(Vec<Button>),
@@ -68,7 +68,8 @@ impl Step {
         matches!(self, Self::Rewind(_)) || matches!(self, Self::Debug(step) if step.needs_history())
     }
 
-    /// The expressions in which every name has to be a label or a register.
+    /// The step's address expressions. Every name in them must be a label or a register, so they
+    /// can be checked before the script runs.
     pub fn addresses(&self) -> &[Expression] {
         match self {
             Self::Peek { address, .. }

@@ -44,7 +44,8 @@ impl fmt::Display for StepFailed {
 
 impl std::error::Error for StepFailed {}
 
-/// A letter in a circle stands for a user-defined graphic.
+/// Whether a row of the screen contains `text`. In the text, a letter in a circle stands for a
+/// user-defined graphic.
 pub fn screen_contains(emulator: &Emulator, text: &str) -> bool {
     let has_graphics = text.contains(|character| charset::from_circled(character).is_some());
     let read = if has_graphics { screen_text::rows_with_graphics } else { screen_text::rows };
@@ -154,7 +155,8 @@ impl Wait {
         }
     }
 
-    /// Names what is being waited for, if that may never come.
+    /// What is being waited for, in words for a time-out message. Returns nothing for a wait that
+    /// is sure to end.
     pub fn open_ended(&self) -> Option<&'static str> {
         match self {
             Self::Text(..) => Some("the text to appear"),

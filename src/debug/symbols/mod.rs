@@ -10,7 +10,7 @@ use anyhow::{Result, bail, ensure};
 use super::labels::Labels;
 use crate::basic::listing;
 
-const NAMESPACES: &str = "it has no labels. The kinds that work are pasmo's symbols; sjasmplus's SLD, \
+const NO_LABELS: &str = "it has no labels. The kinds that work are pasmo's symbols; sjasmplus's SLD, \
     listing, --sym, LABELSLIST and CSPECTMAP; z88dk's and Boriel's maps; SDCC's .noi; and a BASIC listing";
 
 /// Adds what a file defines. Returns the numbers of any lines that could not be understood.
@@ -18,26 +18,25 @@ pub fn read(name: &str, text: &str, labels: &mut Labels) -> Result<Vec<usize>> {
     let lines = text.lines().flat_map(|line| line.split('\r'));
     let lines: Vec<(usize, &str)> =
         (1..).zip(lines).filter(|(_, it)| !it.trim().is_empty()).collect();
-    let Some((_, first)) = lines.first() else { bail!(NAMESPACES) };
+    let Some((_, first)) = lines.first() else { bail!(NO_LABELS) };
     if first.starts_with(sjasmplus::SLD_START) {
         sjasmplus::read_sld(&lines[1..], labels)?;
     } else if first.starts_with(sjasmplus::FILE_OPENED) {
         sjasmplus::read_listing(&lines, labels)?;
     } else {
-        match tables::read(&lines, labels) {
-            unread
-                if unread.len() < lines.iter().filter(|it| !tables::is_comment(it.1)).count() =>
-            {
-                return Ok(unread);
-            }
-            _ => read_basic(name, text, labels)?,
+        let unread = tables::read(&lines, labels);
+        let records = lines.iter().filter(|(_, line)| !tables::is_comment(line)).count();
+        if unread.len() < records {
+            return Ok(unread);
         }
+        // No line was a symbol, so the file may be a BASIC listing.
+        read_basic(name, text, labels)?;
     }
     Ok(Vec::new())
 }
 
 fn read_basic(name: &str, text: &str, labels: &mut Labels) -> Result<()> {
-    ensure!(listing::is_likely(text), NAMESPACES);
+    ensure!(listing::is_likely(text), NO_LABELS);
     for (number, [start, end]) in listing::spans(text) {
         // A line that is continued can be named by any of its parts.
         for part in (start.line..=end.line).rev() {

@@ -9,7 +9,8 @@ use crate::debug::source_map::Origin;
 pub const SLD_START: &str = "|SLD.data.version|";
 pub const FILE_OPENED: &str = "# file opened: ";
 const FILE_CLOSED: &str = "# file closed: ";
-/// After a listing's address come the bytes, and then the source. A macro's lines have `>` between.
+/// The width of a listing's column of bytes, which is between the address and the source. In a
+/// macro's lines, the column ends with `>`.
 const BYTES_WIDTH: usize = 14;
 /// A line that starts with one of these makes data, and no instruction.
 #[rustfmt::skip]
@@ -18,7 +19,8 @@ const DATA_DIRECTIVES: [&str; 20] = [
     "byte", "word", "block", "incbin", "align", "abyte",
 ];
 
-/// Each record is `file|line|macro's file|macro's line|page|value|kind|data`.
+/// Reads an SLD file, in which each record is `file|line|macro's file|macro's
+/// line|page|value|kind|data`.
 pub fn read_sld(lines: &[(usize, &str)], labels: &mut Labels) -> Result<()> {
     // A 48K's four pages are only its four slots.
     let mut has_banks = true;
@@ -38,9 +40,11 @@ fn read_record(record: &str, has_banks: &mut bool, labels: &mut Labels) -> Optio
     };
     // A line's number may be followed by its columns.
     let number = |field: &str| field.split(':').next()?.parse::<u32>().ok();
-    let (line, macro_line) = (number(line)?, number(macro_line)?);
-    let (page, value) = (page.parse::<i64>().ok()?, value.parse::<i64>().ok()?);
-    let bank = u8::try_from(page).ok().filter(|_| *has_banks);
+    let line = number(line)?;
+    let macro_line = number(macro_line)?;
+    let page = page.parse::<i64>().ok()?;
+    let value = value.parse::<i64>().ok()?;
+    let bank = if *has_banks { u8::try_from(page).ok() } else { None };
     let address = u16::try_from(value).ok().map(|value| Address::assembled(value, bank));
     match (kind, address) {
         ("Z", _) => {
@@ -62,7 +66,8 @@ fn read_record(record: &str, has_banks: &mut bool, labels: &mut Labels) -> Optio
     Some(())
 }
 
-/// A listing has no banks. It has labels only if it ends with the table that `--lstlab` adds.
+/// Reads an assembly listing. It has no banks, and has labels only if it ends with the table that
+/// `--lstlab` adds.
 pub fn read_listing(lines: &[(usize, &str)], labels: &mut Labels) -> Result<()> {
     let mut files: Vec<&str> = Vec::new();
     for &(number, line) in lines {

@@ -5,7 +5,7 @@
 //! | pasmo; sjasmplus's `--sym` | `start EQU 08000H`; `start: EQU 0x00008000` |
 //! | z88dk, with any bank above the address | `_level = $3C000 ; addr, public, , b, BANK_3, b.c:2` |
 //! | LABELSLIST, with a bank and an offset | `03:0006 score` |
-//! | CSPECTMAP, with a place in all the RAM | `0000C006 00004006 00 TUNE` |
+//! | CSPECTMAP, with an offset into all the RAM | `0000C006 00004006 00 TUNE` |
 //! | Boriel's compiler | `8015: ._score` |
 //! | SDCC, which also has lines of C as symbols | `DEF _main 0x8005`, `DEF C$m.c$4$1_0$4 0x8005` |
 
@@ -16,11 +16,12 @@ use crate::hardware::machine::{BANK_LENGTH, BANKS_48K};
 /// The kinds of symbol in a CSPECTMAP that are not addresses: EQU, DEFL, and a structure's field.
 const CSPECT_CONSTANTS: [&str; 3] = ["01", "02", "04"];
 
+/// What one line of a symbol file says.
 enum Record<'a> {
     Label(&'a str, Address),
     Constant(&'a str, u16),
-    /// A CSPECTMAP's label, with its place in all the RAM.
-    Placed(&'a str, u16, u64),
+    /// A CSPECTMAP's label, with its address and its offset from the start of bank 0.
+    Physical(&'a str, u16, u64),
     SourceLine(&'a str, u32, Address),
     /// A line that is understood, and says nothing of use.
     Other,
@@ -30,22 +31,23 @@ pub fn is_comment(line: &str) -> bool {
     line.trim_start().starts_with(';')
 }
 
-/// Returns the numbers of the lines that could not be understood.
+/// Adds the symbols on these lines. Returns the numbers of the lines that could not be understood.
 pub fn read(lines: &[(usize, &str)], labels: &mut Labels) -> Vec<usize> {
     let lines = lines.iter().filter(|(_, line)| !is_comment(line));
     let records: Vec<(usize, Option<Record>)> =
         lines.map(|&(number, line)| (number, record(line))).collect();
-    // For a 48K, each label's place is just its address, and says nothing of banks.
+    // For a 48K, each label's offset is just its address, and says nothing of banks.
     let has_banks = records.iter().any(
-        |(_, it)| matches!(it, Some(Record::Placed(_, value, place)) if u64::from(*value) != *place),
+        |(_, it)| matches!(it, Some(Record::Physical(_, value, offset)) if u64::from(*value) != *offset),
     );
     let mut unread = Vec::new();
     for (number, record) in records {
         match record {
             Some(Record::Label(name, address)) => labels.add(name, address, false),
             Some(Record::Constant(name, value)) => labels.add(name, value.into(), true),
-            Some(Record::Placed(name, value, place)) => {
-                let bank = u8::try_from(place / BANK_LENGTH as u64).ok().filter(|_| has_banks);
+            Some(Record::Physical(name, value, offset)) => {
+                let bank =
+                    if has_banks { u8::try_from(offset / BANK_LENGTH as u64).ok() } else { None };
                 labels.add(&name.replace('@', "."), Address::assembled(value, bank), false);
             }
             Some(Record::SourceLine(file, number, address)) => {
@@ -65,7 +67,7 @@ fn record(line: &str) -> Option<Record<'_>> {
     let special = match words[..] {
         ["DEF", name, number] => sdcc(name, number),
         ["LOAD" | "FILE" | "ENDFILE", ..] if !line.contains('=') => Some(Record::Other),
-        [address, place, kind, name] => cspect(address, place, kind, name),
+        [address, offset, kind, name] => cspect(address, offset, kind, name),
         [address, name] => boriel(address, name).or_else(|| labels_list(address, name)),
         _ => None,
     };
@@ -83,7 +85,8 @@ fn value(text: &str) -> Option<u64> {
     prefixed.or(text.strip_suffix('h')).map_or_else(|| text.parse().ok(), hex)
 }
 
-/// An address with its bank in the bits above. One that is too large for that is of no use.
+/// Reads a value that has an address in its low 16 bits, and a bank above them. Returns nothing if
+/// there is no such bank.
 fn banked(value: u64, is_bank_0: bool) -> Option<Address> {
     let bank = u8::try_from(value >> u16::BITS).ok().filter(|&bank| bank < BANKS)?;
     Some(Address::assembled(value as u16, Some(bank).filter(|&bank| bank > 0 || is_bank_0)))
@@ -125,11 +128,13 @@ fn sdcc<'a>(name: &'a str, number: &str) -> Option<Record<'a>> {
     })
 }
 
-fn cspect<'a>(address: &str, place: &str, kind: &str, name: &'a str) -> Option<Record<'a>> {
-    let (address, place, _) = (hex(address)?, hex(place)?, hex(kind)?);
+fn cspect<'a>(address: &str, offset: &str, kind: &str, name: &'a str) -> Option<Record<'a>> {
+    let address = hex(address)?;
+    let offset = hex(offset)?;
+    hex(kind)?;
     Some(match u16::try_from(address) {
         Ok(value) if CSPECT_CONSTANTS.contains(&kind) => Record::Constant(name, value),
-        Ok(value) => Record::Placed(name, value, place),
+        Ok(value) => Record::Physical(name, value, offset),
         Err(_) => Record::Other,
     })
 }
@@ -140,9 +145,10 @@ fn boriel<'a>(address: &str, name: &'a str) -> Option<Record<'a>> {
     Some(Record::Label(name.strip_prefix("LABEL.").unwrap_or(name), value.into()))
 }
 
-/// The slot is not given, so a bank is taken to be where a 128K usually has it.
-fn labels_list<'a>(place: &str, name: &'a str) -> Option<Record<'a>> {
-    let (bank, offset) = place.split_once(':')?;
+/// Parses a line of a LABELSLIST. It does not give the slot, so a bank is taken to be where a 128K
+/// usually has it.
+fn labels_list<'a>(field: &str, name: &'a str) -> Option<Record<'a>> {
+    let (bank, offset) = field.split_once(':')?;
     let offset = u16::try_from(hex(offset)?).ok()?;
     if bank.is_empty() {
         return Some(Record::Label(name, offset.into()));

@@ -187,7 +187,7 @@ impl Adapter {
                 json!({ "breakpoints": breakpoints.replace(group, requests, sources, session) })
             }
             "breakpointLocations" => {
-                json!({ "breakpoints": sources.locations(from_value(arguments)?, session) })
+                json!({ "breakpoints": sources.breakpoint_locations(from_value(arguments)?, session) })
             }
             "dataBreakpointInfo" => variables.data_breakpoint_info(&arguments, session)?,
             "source" => json!({ "content": sources.text(&arguments)? }),

@@ -207,7 +207,7 @@ impl Sources {
     }
 
     /// The positions in a range of lines at which a breakpoint can be set. In BASIC, each statement is one.
-    pub fn locations(
+    pub fn breakpoint_locations(
         &self,
         arguments: BreakpointLocationsArguments,
         session: &Session,

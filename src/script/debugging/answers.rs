@@ -6,14 +6,14 @@ use crate::debug::{SourceLine, Target, Value, source_view, view};
 use crate::emulator::Emulator;
 use crate::firmware::interpreter::{self, Position};
 use crate::hardware::machine::Machine;
-use crate::script::debug_step::Question;
+use crate::script::debug_step::Query;
 use crate::session::Reports;
 use crate::session::debugging::{Controller, go_subs};
 
 pub const NO_PROFILE: &str = "there is no profile; `profile start` begins one";
 
 pub fn answer(
-    question: Question,
+    query: Query,
     debugger: &Controller,
     emulator: &Emulator,
     reports: &mut Reports,
@@ -22,9 +22,9 @@ pub fn answer(
     let labels = debugger.labels();
     let scope = debugger.scope(machine);
     let memory = machine.memory();
-    Ok(match question {
-        Question::Breakpoints => view::breakpoints(debugger.breakpoints()),
-        Question::Where => {
+    Ok(match query {
+        Query::Breakpoints => view::breakpoints(debugger.breakpoints()),
+        Query::Where => {
             let mut text = view::machine_state(machine, labels, emulator.is_in_program());
             let source = source_view::stop(machine, labels, interpreter::event(machine).is_some());
             for line in source.into_iter().chain([source_view::beam(machine)]) {
@@ -33,16 +33,16 @@ pub fn answer(
             }
             text
         }
-        Question::Backtrace => source_view::backtrace(&emulator.calls().calls, machine, labels),
-        Question::List(place) => list(place, debugger, machine)?,
-        Question::Disassemble(start, count) => {
+        Query::Backtrace => source_view::backtrace(&emulator.calls().calls, machine, labels),
+        Query::List(target) => list(target, debugger, machine)?,
+        Query::Disassemble(start, count) => {
             let start =
                 start.map_or(Ok(machine.cpu.pc().into()), |start| scope.address(&start, 1))?;
             view::listing(memory, labels, start, count)
         }
-        Question::Dump(start, count) => view::dump(memory, scope.address(&start, 1)?, count),
-        Question::Find(wanted) => view::find(machine, labels, &wanted),
-        Question::Print(expression) => {
+        Query::Dump(start, count) => view::dump(memory, scope.address(&start, 1)?, count),
+        Query::Find(wanted) => view::find(machine, labels, &wanted),
+        Query::Print(expression) => {
             let is_at_basic = interpreter::event(machine).is_some();
             let value = debugger.evaluate(&expression, is_at_basic, machine)?.value;
             if is_at_basic {
@@ -59,13 +59,13 @@ pub fn answer(
                 other => format!("{other}\n"),
             }
         }
-        Question::Variables => view::variables(memory),
-        Question::GoSubs => view::statements(&go_subs(machine)?, memory),
-        Question::Stopwatch => {
+        Query::Variables => view::variables(memory),
+        Query::GoSubs => view::statements(&go_subs(machine)?, memory),
+        Query::Stopwatch => {
             let stopwatch = debugger.stopwatch().context("the stopwatch has not been started");
             view::stopwatch(stopwatch?.read(machine)) + "\n"
         }
-        Question::Profile(grouping) => {
+        Query::Profile(grouping) => {
             let profile = debugger.profile().context(NO_PROFILE)?;
             let grouping = grouping.unwrap_or(profile.natural_grouping(labels));
             view::profile(profile, grouping, machine, labels)
@@ -73,9 +73,10 @@ pub fn answer(
     })
 }
 
-fn list(place: Option<Target>, debugger: &Controller, machine: &Machine) -> Result<String> {
-    let (labels, memory) = (debugger.labels(), machine.memory());
-    match (place, source_view::source_line(machine, labels)) {
+fn list(target: Option<Target>, debugger: &Controller, machine: &Machine) -> Result<String> {
+    let labels = debugger.labels();
+    let memory = machine.memory();
+    match (target, source_view::source_line(machine, labels)) {
         (Some(Target::Source(name, number)), _) => {
             let (SourceLine { file, .. }, _) = labels.source.code_from(&name, 0)?;
             source_view::source_lines(SourceLine { file, number }, machine, labels)

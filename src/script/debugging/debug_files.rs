@@ -39,7 +39,8 @@ impl DebugFiles {
         let paths: Vec<PathBuf> = new.iter().chain(earlier).cloned().collect();
         let mut labels = Labels::default();
         for path in &paths {
-            let (files, known) = (host.files()?, labels.source.files.len());
+            let files = host.files()?;
+            let known = labels.source.files.len();
             let unread =
                 symbols::read(&path.to_string_lossy(), &files.read_loose_text(path)?, &mut labels);
             let unread = unread.with_context(|| InFile::new(path))?;
@@ -55,8 +56,8 @@ impl DebugFiles {
         Ok(())
     }
 
-    /// A BASIC listing is its own source map. This reads the one with this name or, with no name,
-    /// the one that was opened, unless it is known already or is no listing.
+    /// Reads a BASIC listing as a source map: the one with this name, or else the program that was
+    /// opened. Does nothing if the file has been read already, or is not a listing.
     pub fn read_listing(
         &mut self,
         name: Option<&str>,
@@ -130,14 +131,16 @@ impl DebugFiles {
     }
 }
 
-/// Finds and reads the source files that a map has named, from number `first` on. A name is from the
-/// folder in which the tool was run, which may be the map's own, one above that, or ours.
+/// Finds and reads the source files that a map has named, from index `first` on. Their names are
+/// relative to the folder in which the assembler ran. That may be the map's folder, one above it,
+/// or the current folder.
 fn read_sources(files: Files, map: &Path, first: usize, labels: &mut Labels) {
     for file in &mut labels.source.files[first..] {
         let name = PathBuf::from(file.name.replace('\\', "/"));
-        let mut places =
+        let mut candidates =
             map.ancestors().skip(1).map(|folder| folder.join(&name)).chain([name.clone()]);
-        let found = places.find(|path| files.is_file(path)).filter(|_| name != map);
+        // A BASIC listing is its own map, so there is nothing to look for.
+        let found = if name == map { None } else { candidates.find(|path| files.is_file(path)) };
         file.path = found.unwrap_or_else(|| name.clone());
         if files.is_file(&file.path)
             && let Ok(text) = files.read_loose_text(&file.path)

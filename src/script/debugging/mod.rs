@@ -11,7 +11,7 @@ use answers::NO_PROFILE;
 pub use debug_files::DebugFiles;
 pub use stops::report_stop;
 
-use super::debug_step::{DebugStep, Question};
+use super::debug_step::{DebugStep, Query};
 use super::host::Host;
 use super::waiting::StepFailed;
 use crate::basic::stored;
@@ -21,8 +21,8 @@ use crate::hardware::machine::{AccessKind, Machine};
 use crate::session::debugging::{Controller, StepUnit};
 use crate::session::{Message, Session};
 
-/// Does what can be done of a step at once, and returns its result. A step that runs the machine
-/// leaves the controller with a goal.
+/// Starts a step, and returns what it prints. A step that runs the machine leaves the controller
+/// with a run in progress.
 pub fn start(
     step: DebugStep,
     is_typed: bool,
@@ -30,15 +30,15 @@ pub fn start(
     session: &mut Session,
     host: &dyn Host,
 ) -> Result<String> {
-    if let DebugStep::Add(Breakpoint { target: Target::Source(name, _), .. })
-    | DebugStep::Look(Question::List(Some(Target::Source(name, _)))) = &step
+    if let DebugStep::AddBreakpoint(Breakpoint { target: Target::Source(name, _), .. })
+    | DebugStep::Show(Query::List(Some(Target::Source(name, _)))) = &step
     {
         debug_files.read_listing(Some(name), session, host)?;
     }
     let Session { emulator, debugger, reports, .. } = session;
     let machine = emulator.machine();
     match step {
-        DebugStep::Add(breakpoint) => {
+        DebugStep::AddBreakpoint(breakpoint) => {
             let mut lines = stored::lines(sysvars::program(machine.memory())).peekable();
             if let Target::Line(wanted, _) = breakpoint.target
                 && lines.peek().is_some()
@@ -115,7 +115,7 @@ pub fn start(
             ensure!(debugger.profile().is_some(), NO_PROFILE);
             debugger.stop_profile();
         }
-        DebugStep::Look(question) => return answers::answer(question, debugger, emulator, reports),
+        DebugStep::Show(query) => return answers::answer(query, debugger, emulator, reports),
     }
     Ok(String::new())
 }

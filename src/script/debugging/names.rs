@@ -1,4 +1,4 @@
-//! Names that could mean two things: which is meant, and telling the user of the other.
+//! Decides what a name means if it could mean two things, and tells the user of the other meaning.
 
 use anyhow::anyhow;
 
@@ -8,7 +8,7 @@ use crate::firmware::sysvars;
 use crate::hardware::machine::{AccessKind, Machine};
 use crate::session::Reports;
 
-/// The words that `break` and `watch` take for their own.
+/// The keywords of `break` and `watch`. A label with one of these names needs `label:` there.
 const KEYWORDS: [&str; 8] = ["error", "line", "read", "write", "access", "in", "out", "port"];
 const MOST_WARNINGS: usize = 5;
 
@@ -21,15 +21,17 @@ pub fn warn_of_shared(labels: &Labels, old: &Labels, reports: &mut Reports) {
                 "the label `{name}` hides the machine's own; that is `machine:{name}`, and the label `label:{name}`"
             ))
         } else {
-            is_among(&KEYWORDS).then(|| anyhow!("`{name}` is also a word of `break` or `watch`; there the label is `label:{name}`"))
+            is_among(&KEYWORDS).then(|| {
+                anyhow!("`{name}` is also a word of `break` or `watch`; there the label is `label:{name}`")
+            })
         }
     };
     let new = labels.own_names().into_iter().filter(|name| old.exactly(name).is_none());
     new.filter_map(warning).take(MOST_WARNINGS).for_each(|warning| reports.warn(warning));
 }
 
-/// Makes a watch on a BASIC variable of one on a byte, if its address can only be such a variable.
-/// One that does not exist yet counts if the program has its name.
+/// Turns a watch on one byte into a watch on a BASIC variable, if its name can only be a
+/// variable's. A variable that does not exist yet counts if its name appears in the program.
 pub fn watched(target: Target, scope: &Scope, machine: &Machine, reports: &mut Reports) -> Target {
     let Target::Access([AccessKind::Write], address, 1) = &target else { return target };
     let is_known = match address {

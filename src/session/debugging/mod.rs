@@ -51,7 +51,7 @@ impl Controller {
 
     /// Replaces the labels. A breakpoint that was set by name moves with its label.
     pub fn set_labels(&mut self, labels: Labels, machine: &Machine) {
-        self.observer.breakpoints.follow(machine, &labels);
+        self.observer.breakpoints.resolve_again(machine, &labels);
         self.observer.labels = Arc::new(labels);
         self.set_run(self.run, machine);
     }
