@@ -23,7 +23,9 @@ pub struct Keyword {
 pub fn keywords() -> impl Iterator<Item = Keyword> {
     TABLE.lines().filter_map(|row| {
         let mut cells = row.split(" | ");
-        let (name, form, meaning) = (cells.next()?, cells.next()?, cells.next()?);
+        let name = cells.next()?;
+        let form = cells.next()?;
+        let meaning = cells.next()?;
         let (token, _) = keywords::all().chain(STATEMENTS_128).find(|(_, own)| *own == name)?;
         Some(Keyword { token, name, form, meaning })
     })

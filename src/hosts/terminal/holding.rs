@@ -10,7 +10,8 @@ use std::time::Duration;
 use crate::app::HostEvent;
 use crate::ui::HostKey;
 
-/// Long enough for a game that looks 15 times a second, and too short for its own auto-repeat.
+/// How long a tapped key stays down. It is long enough for a game that reads the keys 15 times a
+/// second, and too short to start a game's auto-repeat.
 const TAP: Duration = Duration::from_millis(70);
 const REPEAT_DELAYS: RangeInclusive<Duration> =
     Duration::from_millis(130)..=Duration::from_millis(1100);
@@ -22,21 +23,22 @@ const LATENESS: Duration = Duration::from_millis(25);
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
     Tapped,
-    /// It has come again after a delay, and so this may be its first repeat.
+    /// The key has arrived again after a delay, so this may be its first repeat.
     Delayed,
-    /// It is repeating, with this period.
+    /// The key is repeating, with this period.
     Held(Duration),
 }
 
 #[derive(Default)]
 pub struct Holding {
-    /// The last key after its modifiers, when it came, and what that meant.
+    /// The last key, with its modifiers before it; the time at which it arrived; and its stage.
     last: Option<(Vec<HostKey>, Duration, Stage)>,
     is_down: bool,
 }
 
 impl Holding {
-    /// Takes a key, which is the last of `keys`, with the character that it types.
+    /// Handles a key press. `keys` has any modifiers and then the key, and `typed` is its
+    /// character.
     pub fn press(
         &mut self,
         now: Duration,
@@ -47,7 +49,7 @@ impl Holding {
         self.tick(now, events);
         let before = self.last.as_ref().filter(|last| last.0 == keys);
         let stage = match before.map(|&(_, time, stage)| (now.saturating_sub(time), stage)) {
-            // A link may bring two repeats together.
+            // A slow connection may deliver two repeats together.
             Some((_, held @ Stage::Held(_))) if self.is_down => held,
             Some((gap, Stage::Delayed | Stage::Held(_))) if REPEAT_PERIODS.contains(&gap) => {
                 Stage::Held(gap)
@@ -61,7 +63,8 @@ impl Holding {
         let pressed = if self.is_down { keys.len() - 1 } else { 0 };
         events.extend(keys[pressed..].iter().map(|&key| HostEvent::Down(key)));
         events.extend(typed.map(HostEvent::Character));
-        (self.last, self.is_down) = (Some((keys, now, stage)), true);
+        self.last = Some((keys, now, stage));
+        self.is_down = true;
     }
 
     /// Lets go of the key if its time is up.
@@ -76,7 +79,9 @@ impl Holding {
     }
 
     pub fn release(&mut self, events: &mut Vec<HostEvent>) {
-        if let (true, Some((keys, ..))) = (std::mem::take(&mut self.is_down), &self.last) {
+        if std::mem::take(&mut self.is_down)
+            && let Some((keys, ..)) = &self.last
+        {
             events.extend(keys.iter().rev().map(|&key| HostEvent::Up(key)));
         }
     }
@@ -88,10 +93,12 @@ mod tests {
 
     /// The times at which a key goes down and comes up, if it arrives at these milliseconds.
     fn held(arrivals: impl IntoIterator<Item = u64>) -> Vec<(u64, u64)> {
-        let (arrivals, mut holding, mut spans) =
-            (Vec::from_iter(arrivals), Holding::default(), Vec::new());
+        let arrivals = Vec::from_iter(arrivals);
+        let mut holding = Holding::default();
+        let mut spans = Vec::new();
         for time in 0..3000 {
-            let (now, mut events) = (Duration::from_millis(time), Vec::new());
+            let now = Duration::from_millis(time);
+            let mut events = Vec::new();
             holding.tick(now, &mut events);
             for _ in arrivals.iter().filter(|&&arrival| arrival == time) {
                 holding.press(now, vec![HostKey::Left], None, &mut events);

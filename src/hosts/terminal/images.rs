@@ -11,7 +11,8 @@ use crate::ui::{Area, Filter, Frames, Framing, Scaling, Scene, View};
 
 /// A tile's columns and rows.
 const TILE: (usize, usize) = (10, 3);
-/// A larger picture would take too long to encode. The rest of a larger terminal is left empty.
+/// The largest picture, in pixels. A larger one would take too long to encode, so the rest of a
+/// larger terminal is left empty.
 const LARGEST: (usize, usize) = (1600, 1100);
 /// Our images lie over the text, at a depth that tells them from others. kitty can put an image
 /// under the text, but 0.26 then leaves old letters on the screen.
@@ -37,7 +38,7 @@ pub struct Images {
     area: Area,
 }
 
-/// What removes all our images.
+/// The escape sequence that removes all our images.
 pub fn removal(protocol: Protocol) -> String {
     match protocol {
         Protocol::Kitty => format!("\x1b_Ga=d,d=Z,z={DEPTH},q=2\x1b\\"),
@@ -50,8 +51,9 @@ impl Images {
         Self { protocol, view: View::default(), sent: Vec::new(), area: Area::default() }
     }
 
-    /// Has every tile sent again. Returns what removes the old ones.
-    pub fn forget(&mut self) -> String {
+    /// Makes the next call to `changes` send every tile. Returns the escape sequence that removes
+    /// the old ones.
+    pub fn invalidate(&mut self) -> String {
         self.sent.clear();
         removal(self.protocol)
     }
@@ -92,10 +94,10 @@ impl Images {
             (top..top + tile.height * down)
                 .map(move |y| y * size.0 + left..y * size.0 + left + tile.width * across)
         };
-        for (x, y) in area.places().filter(|_| self.protocol == Protocol::Kitty) {
-            if grid.get(x, y) != Some(Cell::PIXELS) {
-                let place = Area { left: x, top: y, width: 1, height: 1 };
-                lines(place).for_each(|line| pixels.to_mut()[line].fill(TRANSPARENT));
+        if self.protocol == Protocol::Kitty {
+            for (x, y) in area.places().filter(|&(x, y)| grid.get(x, y) != Some(Cell::PIXELS)) {
+                let cell = Area { left: x, top: y, width: 1, height: 1 };
+                lines(cell).for_each(|line| pixels.to_mut()[line].fill(TRANSPARENT));
             }
         }
         let is_due = |&tile: &Area| {
@@ -137,7 +139,7 @@ fn tiles(mut area: Area) -> impl Iterator<Item = Area> {
     })
 }
 
-/// The escape sequences that show these lines of pixels in kitty, in place of any image that has the
+/// The escape sequences that show these lines of pixels in kitty, in index of any image that has the
 /// same number.
 fn kitty_image(number: u32, lines: &[&[u32]]) -> anyhow::Result<String> {
     let channels = |pixel: &u32| [16, 8, 0].map(|shift| (pixel >> shift) as u8);
@@ -186,8 +188,10 @@ mod tests {
 
     #[test]
     fn kitty_gets_only_the_tile_that_text_covers_with_a_hole_for_the_text() {
-        let (spectrum, area) = (Spectrum::new(), Area::of_size((40, 30)));
-        let (mut images, mut grid) = (Images::new(Protocol::Kitty), Grid::new((40, 30)));
+        let spectrum = Spectrum::new();
+        let area = Area::of_size((40, 30));
+        let mut images = Images::new(Protocol::Kitty);
+        let mut grid = Grid::new((40, 30));
         let mut changes = |grid: &Grid| {
             let frames = spectrum.emulator().picture().into();
             images.changes((grid, area), (8, 8), frames, &Scene::default(), &[])
@@ -204,9 +208,9 @@ mod tests {
         decoder.set_transformations(png::Transformations::ALPHA);
         let mut pixels = vec![0; 80 * 24 * 4];
         decoder.read_info().unwrap().next_frame(&mut pixels).unwrap();
-        for (place, pixel) in pixels.chunks(4).enumerate() {
-            let is_under_text = (place % 80 / 8, place / 80 / 8) == (1, 0);
-            assert_eq!(pixel[3], if is_under_text { 0 } else { 255 }, "{place}");
+        for (index, pixel) in pixels.chunks(4).enumerate() {
+            let is_under_text = (index % 80 / 8, index / 80 / 8) == (1, 0);
+            assert_eq!(pixel[3], if is_under_text { 0 } else { 255 }, "{index}");
         }
     }
 }

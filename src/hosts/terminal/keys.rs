@@ -14,16 +14,16 @@ use super::holding::Holding;
 use crate::app::HostEvent;
 use crate::ui::HostKey;
 
-/// Each sets the keyboard's flags and asks what they are. The answer marks where the change falls
-/// among the keys.
+/// The escape sequences that turn reports of key releases on and off. Each also asks for the
+/// keyboard's flags, and the answer marks where the change falls among the keys.
 const WITH_RELEASES: &str = "\x1b[=15u\x1b[?u";
 const AS_TEXT: &str = "\x1b[=0u\x1b[?u";
 /// A command that is over sooner than this does not count as a running program.
 const SETTLING: Duration = Duration::from_millis(300);
 
-/// Input that is for the host itself.
+/// Input that the terminal host handles itself, and does not pass to the app as a key.
 #[derive(Debug, PartialEq)]
-pub enum Meaning {
+pub enum HostInput {
     Paste(String),
     Interrupt,
     Suspend,
@@ -33,8 +33,9 @@ pub enum Meaning {
 #[derive(Default)]
 pub struct Keyboard {
     can_report_releases: bool,
-    /// Whether releases have been asked for, and whether they are being reported.
+    /// Whether the terminal has been asked to report releases.
     wants_releases: bool,
+    /// Whether the terminal has confirmed that it is reporting releases.
     has_releases: bool,
     last_idle: Duration,
     holding: Holding,
@@ -69,12 +70,12 @@ impl Keyboard {
         now: Duration,
         event: Event,
         events: &mut Vec<HostEvent>,
-    ) -> Option<Meaning> {
+    ) -> Option<HostInput> {
         match event {
             Event::Key(key) => return self.translate_key(now, key, events),
-            Event::Paste(text) => return Some(Meaning::Paste(text)),
+            Event::Paste(text) => return Some(HostInput::Paste(text)),
             // xterm forgets pixels that were covered.
-            Event::WindowResized(_) | Event::FocusIn => return Some(Meaning::Redraw),
+            Event::WindowResized(_) | Event::FocusIn => return Some(HostInput::Redraw),
             Event::FocusOut => self.release_if(|_| true, events),
             Event::Csi(Csi::Keyboard(csi::Keyboard::ReportFlags(flags))) => {
                 self.release_if(|_| true, events);
@@ -90,13 +91,13 @@ impl Keyboard {
         now: Duration,
         event: KeyEvent,
         events: &mut Vec<HostEvent>,
-    ) -> Option<Meaning> {
+    ) -> Option<HostInput> {
         let is_release = event.kind == KeyEventKind::Release;
         let held = event.modifiers & (Modifiers::SHIFT | Modifiers::CONTROL | Modifiers::ALT);
         let stands_for = match (event.code, held) {
             _ if is_release => None,
-            (KeyCode::Char('c'), Modifiers::CONTROL) => return Some(Meaning::Interrupt),
-            (KeyCode::Char('z'), Modifiers::CONTROL) => return Some(Meaning::Suspend),
+            (KeyCode::Char('c'), Modifiers::CONTROL) => return Some(HostInput::Interrupt),
+            (KeyCode::Char('z'), Modifiers::CONTROL) => return Some(HostInput::Suspend),
             (KeyCode::Char('g'), Modifiers::CONTROL) => Some(HostKey::Function(1)),
             // These are what some terminals send for Backspace, and what a pipe has for Enter.
             (KeyCode::Char('h'), Modifiers::CONTROL) if !self.has_releases => {
@@ -112,7 +113,7 @@ impl Keyboard {
         }
         let (key, typed) = host_key(event)?;
         if !self.has_releases && !is_release {
-            // A character has had its shift already.
+            // The terminal has already applied Shift to a character.
             let shift = if typed.is_none() { Modifiers::SHIFT } else { Modifiers::NONE };
             let modifiers = [
                 (shift, HostKey::LeftShift),
@@ -122,7 +123,9 @@ impl Keyboard {
             let modifiers = modifiers.into_iter().filter(|&(flag, _)| held.intersects(flag));
             self.holding.press(now, modifiers.map(|it| it.1).chain([key]).collect(), typed, events);
         } else if !is_release {
-            self.down.extend((!self.down.contains(&key)).then_some(key));
+            if !self.down.contains(&key) {
+                self.down.push(key);
+            }
             events.push(HostEvent::Down(key));
             events.extend(typed.map(HostEvent::Character));
         } else if self.down.contains(&key) {
@@ -192,10 +195,11 @@ mod tests {
     use HostEvent::{Character, Down, Up};
     use HostKey::{Function, LeftAlt, LeftCtrl, LeftShift, Main, Other};
 
-    /// What bytes come to, a second later.
+    /// The events that these bytes of input have caused, a second later.
     fn events(bytes: &str) -> Vec<HostEvent> {
-        let (mut keyboard, mut parser, mut events) =
-            (Keyboard::new(true), termina::Parser::default(), Vec::new());
+        let mut keyboard = Keyboard::new(true);
+        let mut parser = termina::Parser::default();
+        let mut events = Vec::new();
         parser.parse(bytes.as_bytes(), false);
         while let Some(event) = parser.pop() {
             keyboard.translate(Duration::ZERO, event, &mut events);

@@ -1,8 +1,8 @@
 //! Sends output on a thread of its own, so that a slow terminal never holds up the machine.
 //!
 //! A finished write proves little, because SSH will buffer megabytes. So each piece of output ends
-//! with a question, and counts as on its way until the terminal has answered. While much is on its
-//! way, no new picture is made.
+//! with a query, and counts as in transit until the terminal has answered. While much is in
+//! transit, no new picture is made.
 
 use std::collections::VecDeque;
 use std::io::Write;
@@ -12,12 +12,13 @@ use std::sync::mpsc::{self, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-const QUESTION: &[u8] = b"\x1b[c";
-/// Small pictures may follow each other up to these limits, so that a distant terminal gets them all.
+const ATTRIBUTES_QUERY: &[u8] = b"\x1b[c";
+/// The most pieces, and the most bytes, that may be in transit when another picture is sent.
+/// Allowing a few lets a distant terminal get every small picture.
 const MOST_PIECES: usize = 8;
 const MOST_BYTES: usize = 400;
 /// An answer that has not come after this long is taken to be lost.
-const PATIENCE: Duration = Duration::from_secs(20);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(20);
 
 pub struct Link {
     writer: Option<(Sender<Vec<u8>>, JoinHandle<()>)>,
@@ -29,8 +30,8 @@ pub struct Link {
 
 impl Link {
     pub fn start(mut output: impl Write + Send + 'static, gets_answers: bool) -> Self {
-        let ((pieces, queue), unwritten) =
-            (mpsc::channel::<Vec<u8>>(), Arc::<AtomicUsize>::default());
+        let (pieces, queue) = mpsc::channel::<Vec<u8>>();
+        let unwritten = Arc::<AtomicUsize>::default();
         let count = Arc::clone(&unwritten);
         let thread = std::thread::spawn(move || {
             for piece in queue {
@@ -48,9 +49,12 @@ impl Link {
     }
 
     pub fn send(&mut self, mut piece: Vec<u8>) {
-        let Some((pieces, _)) = self.writer.as_ref().filter(|_| !piece.is_empty()) else { return };
+        let Some((pieces, _)) = &self.writer else { return };
+        if piece.is_empty() {
+            return;
+        }
         if self.gets_answers {
-            piece.extend(QUESTION);
+            piece.extend(ATTRIBUTES_QUERY);
             self.unanswered.push_back((piece.len(), Instant::now()));
         }
         self.unwritten.fetch_add(1, Ordering::Relaxed);
@@ -63,7 +67,7 @@ impl Link {
 
     /// Whether another picture may be sent.
     pub fn has_room(&mut self) -> bool {
-        self.unanswered.retain(|(_, time)| time.elapsed() < PATIENCE);
+        self.unanswered.retain(|(_, time)| time.elapsed() < ANSWER_TIMEOUT);
         let bytes: usize = self.unanswered.iter().map(|(length, _)| length).sum();
         self.is_written() && self.unanswered.len() < MOST_PIECES && bytes < MOST_BYTES
     }
@@ -75,7 +79,9 @@ impl Link {
 
     /// Ends the thread, and waits for it unless it is stuck.
     pub fn close(&mut self) {
-        if let Some((pieces, thread)) = self.writer.take().filter(|_| self.is_written()) {
+        if let Some((pieces, thread)) = self.writer.take()
+            && self.is_written()
+        {
             drop(pieces);
             let _ = thread.join();
         }

@@ -23,7 +23,7 @@ use termina::Event;
 use termina::escape::csi::{Csi, Device};
 
 use images::Protocol;
-use keys::{Keyboard, Meaning};
+use keys::{HostInput, Keyboard};
 use painter::Painter;
 use probe::Abilities;
 use signals::Signals;
@@ -39,11 +39,12 @@ use crate::ui::{Framing, Scene};
 
 /// The machine has to run for this long before the picture replaces the debugger's prompt.
 const LEAST_RUN: Duration = Duration::from_millis(250);
-/// The least time between pictures: at speeds above the true one, and when frames are overdue.
+/// The least time between two pictures, which matters when the machine runs faster than a real one.
 const GAP: Duration = Duration::from_millis(15);
+/// The least time between two pictures while frames are overdue.
 const GAP_WHEN_BEHIND: Duration = Duration::from_millis(80);
 /// A still picture is drawn again this often, since the way of drawing it can change with time.
-const REVIEW: Duration = Duration::from_millis(500);
+const REDRAW_PERIOD: Duration = Duration::from_millis(500);
 
 /// How to draw the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -63,7 +64,7 @@ pub struct Terminal {
     abilities: Abilities,
     signals: Signals,
     clock: Instant,
-    /// The screen, while we have it.
+    /// The terminal's screen. It is `None` while the debugger's prompt or the shell has it.
     screen: Option<Screen>,
     /// When the debugger's prompt was last up.
     prompted_at: Option<Duration>,
@@ -85,7 +86,8 @@ impl Terminal {
     pub fn open(mode: Mode) -> Result<Self> {
         let (abilities, typed) = probe::ask(mode).context("--terminal needs a terminal")?;
         let input = typed.into_iter().map(|event| (Duration::ZERO, event)).collect();
-        let (signals, clock) = (Signals::catch(), Instant::now());
+        let signals = Signals::catch();
+        let clock = Instant::now();
         Ok(Self {
             mode,
             abilities,
@@ -146,7 +148,8 @@ impl Front for Terminal {
             self.prompted_at = Some(now);
         }
         let is_wanted = self.prompted_at.is_none_or(|time| now > time + LEAST_RUN);
-        let (should_stop, was_stopped) = (self.signals.take_stop(), self.signals.take_continue());
+        let should_stop = self.signals.take_stop();
+        let was_stopped = self.signals.take_continue();
         if should_stop || was_stopped || !is_wanted {
             let had_screen = self.screen.take().is_some();
             if should_stop {
@@ -161,15 +164,15 @@ impl Front for Terminal {
         let mut events = Vec::new();
         for (time, event) in std::mem::take(&mut self.input) {
             match screen.keyboard.translate(time, event, &mut events) {
-                Some(Meaning::Paste(text)) => {
-                    // The keys before it have to come first.
+                Some(HostInput::Paste(text)) => {
+                    // The keys that came before the paste must be handled first.
                     app.handle(&std::mem::take(&mut events), session);
                     app.paste(&text, session);
                 }
-                Some(Meaning::Interrupt) => signals::interrupt(),
-                Some(Meaning::Suspend) => self.signals.suspend(),
-                Some(Meaning::Redraw) => {
-                    screen.painter.forget();
+                Some(HostInput::Interrupt) => signals::interrupt(),
+                Some(HostInput::Suspend) => self.signals.suspend(),
+                Some(HostInput::Redraw) => {
+                    screen.painter.invalidate();
                     screen.drawn = None;
                 }
                 None => {}
@@ -209,7 +212,7 @@ impl Front for Terminal {
             };
             if screen.drawn.as_ref().is_some_and(is_same)
                 && frames.previous.is_none()
-                && waited < REVIEW
+                && waited < REDRAW_PERIOD
             {
                 return;
             }
@@ -217,7 +220,8 @@ impl Front for Terminal {
             let alphabet = Alphabet::of(session.emulator.machine().memory());
             let (grid, area) = screen.view.draw(now, size, (frames, &alphabet), &scene);
             screen.takeover.link.send(screen.painter.paint(grid, area, cell_size, frames, &scene));
-            (screen.drawn_at, screen.drawn) = (now, Some((Box::new(frames.newest.clone()), scene)));
+            screen.drawn_at = now;
+            screen.drawn = Some((Box::new(frames.newest.clone()), scene));
         });
         Ok(())
     }

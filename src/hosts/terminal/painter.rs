@@ -10,7 +10,8 @@ use super::images::{Images, Protocol};
 use crate::ui::cells::{Cell, Grid};
 use crate::ui::{Area, Frames, Scene};
 
-/// These have a terminal show all of an update at once. A short one does not need them.
+/// The escape sequences around a synchronised update, which the terminal shows all at once. A short
+/// update does not need them.
 const HOLD: &str = "\x1b[?2026h";
 const SHOW: &str = "\x1b[?2026l";
 const LONG_UPDATE: usize = 500;
@@ -42,12 +43,13 @@ impl Painter {
         Self { has_true_colour, images, shown: Vec::new(), size: (0, 0), codes: HashMap::new() }
     }
 
-    /// Has everything sent again.
-    pub fn forget(&mut self) {
+    /// Makes the next `paint` send everything again.
+    pub fn invalidate(&mut self) {
         self.size = (0, 0);
     }
 
-    /// Returns what brings the terminal up to date. `room` is where the grid leaves room for pixels.
+    /// Returns the bytes that bring the terminal up to date. `room` is the part of the grid that is
+    /// left for pixels.
     pub fn paint(
         &mut self,
         mut grid: Grid,
@@ -61,7 +63,7 @@ impl Painter {
             self.shown = vec![None; grid.size.0 * grid.size.1];
             update.text += CLEAR;
             if let Some(images) = &mut self.images {
-                update.text += &images.forget();
+                update.text += &images.invalidate();
             }
         }
         let area = self.images.as_ref().map_or(room, |it| it.area_in(room, grid.size.1, cell_size));
@@ -70,7 +72,8 @@ impl Painter {
                 grid.set(x, y, Cell::blank(0));
             }
         }
-        // Text rubs sixels out, and they cover text. So the order is blanks, pixels and text.
+        // Text erases sixels, and sixels cover text. So blanks go first, then pixels, and then
+        // text.
         let uncovered = self.write_cells(&grid, &mut update, |cell| cell == Cell::PIXELS);
         if let Some(images) = &mut self.images {
             for (covered, image) in
@@ -78,10 +81,17 @@ impl Painter {
             {
                 update.cursor = None;
                 update.move_to(covered.left, covered.top);
-                (update.text, update.cursor) = (update.text + &image, None);
-                for y in covered.rows().filter(|_| images.protocol == Protocol::Sixel) {
-                    let cells = &mut self.shown[y * grid.size.0..][covered.left..covered.right()];
-                    cells.iter_mut().for_each(|cell| _ = cell.take_if(|it| *it != Cell::PIXELS));
+                update.text += &image;
+                update.cursor = None;
+                if images.protocol == Protocol::Sixel {
+                    // Any text that the sixels have covered must be written again.
+                    for y in covered.rows() {
+                        for cell in
+                            &mut self.shown[y * grid.size.0..][covered.left..covered.right()]
+                        {
+                            cell.take_if(|cell| *cell != Cell::PIXELS);
+                        }
+                    }
                 }
             }
         }
@@ -94,7 +104,7 @@ impl Painter {
         .into()
     }
 
-    /// Writes the changed cells that `is_due` accepts, and returns their places.
+    /// Writes the changed cells that `is_due` accepts, and returns their positions.
     fn write_cells(
         &mut self,
         grid: &Grid,
@@ -102,10 +112,10 @@ impl Painter {
         is_due: fn(Cell) -> bool,
     ) -> Vec<(usize, usize)> {
         let mut written = Vec::new();
-        for place in 0..self.shown.len() {
-            let (x, y) = (place % grid.size.0, place / grid.size.0);
+        for index in 0..self.shown.len() {
+            let (x, y) = (index % grid.size.0, index / grid.size.0);
             let Some(cell) =
-                grid.get(x, y).filter(|&it| is_due(it) && self.shown[place] != Some(it))
+                grid.get(x, y).filter(|&it| is_due(it) && self.shown[index] != Some(it))
             else {
                 continue;
             };
@@ -120,13 +130,15 @@ impl Painter {
                 let _ = write!(update.text, "\x1b[38;{}m", self.code(cell.pen.ink));
             }
             update.text.push(cell.character());
-            (update.cursor, self.shown[place]) = (Some((x + 1, y)), Some(cell));
+            update.cursor = Some((x + 1, y));
+            self.shown[index] = Some(cell);
             written.push((x, y));
         }
         written
     }
 
-    /// A colour's parameters. The Spectrum's own are all among a terminal's 256, which are shorter.
+    /// The SGR parameters for a colour. The Spectrum's own colours are all among a terminal's 256,
+    /// whose parameters are shorter.
     fn code(&mut self, colour: u32) -> &str {
         if self.codes.len() > MOST_CODES {
             self.codes.clear();
@@ -134,9 +146,11 @@ impl Painter {
         self.codes.entry(colour).or_insert_with(|| {
             let [_, red, green, blue] = colour.to_be_bytes();
             let nearest = anstyle_lossy::rgb_to_xterm(RgbColor(red, green, blue));
-            match anstyle_lossy::xterm_to_rgb(nearest, VGA) == RgbColor(red, green, blue) {
-                false if self.has_true_colour => format!("2;{red};{green};{blue}"),
-                _ => format!("5;{}", nearest.0),
+            let is_exact = anstyle_lossy::xterm_to_rgb(nearest, VGA) == RgbColor(red, green, blue);
+            if self.has_true_colour && !is_exact {
+                format!("2;{red};{green};{blue}")
+            } else {
+                format!("5;{}", nearest.0)
             }
         })
     }

@@ -11,7 +11,8 @@ use super::Mode;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Abilities {
-    /// It has answered, and so can be asked whether it has taken all that was sent.
+    /// Whether the terminal answers queries. If it does, it can be asked whether it has received
+    /// all that was sent.
     pub answers: bool,
     pub reports_releases: bool,
     pub has_true_colour: bool,
@@ -31,7 +32,8 @@ pub fn ask(mode: Mode) -> io::Result<(Abilities, Vec<Event>)> {
     Ok((abilities, std::iter::from_fn(|| parser.pop()).collect()))
 }
 
-/// termina drops the answers that matter here, so they are read as bytes.
+/// Sends the queries, and returns all that comes back. It reads bytes, because termina drops the
+/// answers that matter here.
 #[cfg(unix)]
 fn exchange(mut terminal: PlatformTerminal, mode: Mode) -> io::Result<String> {
     use std::io::{Read, Write};
@@ -39,12 +41,12 @@ fn exchange(mut terminal: PlatformTerminal, mode: Mode) -> io::Result<String> {
 
     use rustix::termios::{OptionalActions, SpecialCodeIndex, tcgetattr, tcsetattr};
 
-    const PATIENCE: Duration = Duration::from_millis(1500);
+    const TIMEOUT: Duration = Duration::from_millis(1500);
     const KITTY_IMAGES: &str = "\x1b_Gi=1,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\";
     /// Sets an odd colour, and asks what the colour is.
     const TRUE_COLOUR: &str = "\x1b[48;2;1;2;3m\x1bP$qm\x1b\\\x1b[m";
     /// A terminal that does not understand a question may print it, so the line is wiped after them.
-    const THE_REST: &str = "\x1b[?u\x1b[16t\r\x1b[K\x1b[c";
+    const OTHER_QUERIES: &str = "\x1b[?u\x1b[16t\r\x1b[K\x1b[c";
 
     // tmux and screen would take kitty's question for a title.
     let name = std::env::var("TERM").unwrap_or_default();
@@ -57,14 +59,15 @@ fn exchange(mut terminal: PlatformTerminal, mode: Mode) -> io::Result<String> {
     // A read then waits for a tenth of a second. Dropping `terminal` puts the old mode back.
     let mut raw = tcgetattr(&input)?;
     raw.make_raw();
-    (raw.special_codes[SpecialCodeIndex::VMIN], raw.special_codes[SpecialCodeIndex::VTIME]) =
-        (0, 1);
+    raw.special_codes[SpecialCodeIndex::VMIN] = 0;
+    raw.special_codes[SpecialCodeIndex::VTIME] = 1;
     tcsetattr(&input, OptionalActions::Now, &raw)?;
-    write!(terminal, "{images}{TRUE_COLOUR}{THE_REST}")?;
+    write!(terminal, "{images}{TRUE_COLOUR}{OTHER_QUERIES}")?;
     terminal.flush()?;
-    let (start, mut answers, mut chunk) = (Instant::now(), Vec::new(), [0; 1024]);
-    while start.elapsed() < PATIENCE && !read_answers(&String::from_utf8_lossy(&answers)).0.answers
-    {
+    let start = Instant::now();
+    let mut answers = Vec::new();
+    let mut chunk = [0; 1024];
+    while start.elapsed() < TIMEOUT && !read_answers(&String::from_utf8_lossy(&answers)).0.answers {
         let length = input.read(&mut chunk)?;
         answers.extend(&chunk[..length]);
     }

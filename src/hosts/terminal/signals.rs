@@ -31,7 +31,8 @@ impl Signals {
         self.stop.swap(false, Ordering::Relaxed)
     }
 
-    /// Whether it has been stopped without warning, and continued. The shell has then had the terminal.
+    /// Whether the program has been stopped without warning and then continued, since the last
+    /// call. If so, the shell has used the terminal meanwhile.
     pub fn take_continue(&self) -> bool {
         self.continued.swap(false, Ordering::Relaxed)
     }
@@ -58,7 +59,8 @@ pub fn interrupt() {
     let _ = low_level::raise(consts::SIGINT);
 }
 
-/// A program that leads its session, as after `ssh -t host spectris`, has no shell to continue it.
+/// Whether there is a shell that could continue the program. A session leader has none, as after
+/// `ssh -t host spectris`.
 #[cfg(unix)]
 fn has_job_control() -> bool {
     rustix::process::getsid(None).is_ok_and(|session| session != rustix::process::getpgrp())

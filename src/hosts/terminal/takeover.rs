@@ -1,4 +1,4 @@
-//! Has the terminal to ourselves for a while, and gives it back as it was, even after a panic.
+//! Takes over the terminal for a while, and gives it back as it was, even after a panic.
 
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -13,30 +13,31 @@ use super::link::Link;
 use super::probe::Abilities;
 use crate::hosts::system::console;
 
-/// The other screen, with no cursor and no wrapping, and with pastes and the focus reported.
+/// Switches to the alternate screen, hides the cursor, turns wrapping off, and asks for pastes and
+/// changes of focus to be reported.
 const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1004h";
-/// First it ends any image that was cut short, and any update that was being held back.
+/// Undoes `ENTER`. It first ends any image that was cut short, and any synchronised update.
 const LEAVE: &str = "\x1b\\\x1b[?2026l\x1b[m\x1b[?1004l\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l";
-/// Keeps the keyboard's flags, and puts them back.
+/// The escape sequences that save the keyboard's flags, and restore them.
 const PUSH_KEYBOARD: &str = "\x1b[>0u";
 const POP_KEYBOARD: &str = "\x1b[<u";
 /// How long to wait for a terminal to take the last of the output.
-const PATIENCE: Duration = Duration::from_secs(2);
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(2);
 const USUAL_SIZE: (usize, usize) = (80, 24);
-/// A VT340's, which terminals that do not say go by.
+/// A cell's size in pixels, if the terminal does not say. It is a VT340's.
 const USUAL_CELL_SIZE: (usize, usize) = (10, 20);
 /// More columns or rows than this are not used.
 const LARGEST_SIZE: usize = 1000;
 
-/// The terminal and what it has to be sent, in case a panic has to give it back.
-static IN_A_PANIC: Mutex<Option<(PlatformTerminal, String)>> = Mutex::new(None);
+/// The terminal, and the escape sequence that restores it, for the panic hook.
+static RESTORE_ON_PANIC: Mutex<Option<(PlatformTerminal, String)>> = Mutex::new(None);
 static HAS_PANICKED: AtomicBool = AtomicBool::new(false);
 
 pub struct Takeover {
     pub link: Link,
     terminal: PlatformTerminal,
     reader: EventReader,
-    farewell: String,
+    restore_sequence: String,
     cell_size: Option<(usize, usize)>,
 }
 
@@ -44,10 +45,12 @@ impl Takeover {
     pub fn start(abilities: Abilities, protocol: Option<Protocol>) -> io::Result<Self> {
         let [push, pop] =
             if abilities.reports_releases { [PUSH_KEYBOARD, POP_KEYBOARD] } else { [""; 2] };
-        let farewell = format!("{}{pop}{LEAVE}", protocol.map_or(String::new(), images::removal));
+        let restore_sequence =
+            format!("{}{pop}{LEAVE}", protocol.map_or(String::new(), images::removal));
         // Each of these notes the terminal's mode as it is made, and puts that back as it is dropped.
-        let (mut terminal, for_link) = (PlatformTerminal::new()?, PlatformTerminal::new()?);
-        prepare_for_panic(PlatformTerminal::new()?, farewell.clone());
+        let mut terminal = PlatformTerminal::new()?;
+        let for_link = PlatformTerminal::new()?;
+        prepare_for_panic(PlatformTerminal::new()?, restore_sequence.clone());
         terminal.enter_raw_mode()?;
         console::hold_output();
         let mut link = Link::start(for_link, abilities.answers);
@@ -56,7 +59,7 @@ impl Takeover {
             link,
             reader: terminal.event_reader(),
             terminal,
-            farewell,
+            restore_sequence,
             cell_size: abilities.cell_size,
         })
     }
@@ -84,12 +87,12 @@ impl Takeover {
 impl Drop for Takeover {
     fn drop(&mut self) {
         if !HAS_PANICKED.load(Ordering::Relaxed) {
-            self.link.send(std::mem::take(&mut self.farewell).into());
+            self.link.send(std::mem::take(&mut self.restore_sequence).into());
         }
         // Answers and key releases that are still to come would be typed into the shell.
         let start = Instant::now();
         while !self.link.is_settled()
-            && start.elapsed() < PATIENCE
+            && start.elapsed() < DRAIN_TIMEOUT
             && !HAS_PANICKED.load(Ordering::Relaxed)
         {
             match self.read(Duration::from_millis(5)) {
@@ -101,24 +104,25 @@ impl Drop for Takeover {
             }
         }
         self.link.close();
-        drop(IN_A_PANIC.lock().map(|mut it| it.take()));
+        drop(RESTORE_ON_PANIC.lock().map(|mut it| it.take()));
         let _ = self.terminal.enter_cooked_mode();
         console::release_output();
     }
 }
 
-/// A panic's message is printed before anything is dropped, and would be lost on the other screen.
-fn prepare_for_panic(terminal: PlatformTerminal, farewell: String) {
+/// Makes a panic restore the terminal first. Its message is printed before anything is dropped, and
+/// would otherwise be lost on the alternate screen.
+fn prepare_for_panic(terminal: PlatformTerminal, restore_sequence: String) {
     static HOOK: Once = Once::new();
-    drop(IN_A_PANIC.lock().map(|mut it| it.replace((terminal, farewell))));
+    drop(RESTORE_ON_PANIC.lock().map(|mut it| it.replace((terminal, restore_sequence))));
     HOOK.call_once(|| {
         let usual = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
-            if let Some((mut terminal, farewell)) =
-                IN_A_PANIC.try_lock().ok().and_then(|mut it| it.take())
+            if let Some((mut terminal, restore_sequence)) =
+                RESTORE_ON_PANIC.try_lock().ok().and_then(|mut it| it.take())
             {
                 HAS_PANICKED.store(true, Ordering::Relaxed);
-                let _ = terminal.write_all(farewell.as_bytes());
+                let _ = terminal.write_all(restore_sequence.as_bytes());
                 // If this is not the main thread, that one would go on drawing.
                 console::ask_to_end();
             }
@@ -146,8 +150,8 @@ mod tests {
             .args(["-qec", line, "/dev/null"])
             .env("SPECTRIS_PANIC", std::env::current_exe().unwrap());
         let shown = String::from_utf8(script.output().unwrap().stdout).unwrap();
-        let places = [ENTER, LEAVE, "on purpose\r\n"].map(|text| shown.find(text).unwrap());
-        assert!(places.is_sorted(), "{shown:?}");
+        let offsets = [ENTER, LEAVE, "on purpose\r\n"].map(|text| shown.find(text).unwrap());
+        assert!(offsets.is_sorted(), "{shown:?}");
         assert_eq!(shown.lines().next(), shown.lines().last());
     }
 }

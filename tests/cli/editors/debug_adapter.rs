@@ -575,8 +575,8 @@ fn a_bad_request_gets_an_error_and_the_adapter_carries_on_until_the_editor_goes(
         ] {
             wild[name] = "1234".into();
         }
-        (wild["source"], wild["variablesReference"]) =
-            (json!({ "path": editor.folder.path("game.bas") }), 1.into());
+        wild["source"] = json!({ "path": editor.folder.path("game.bas") });
+        wild["variablesReference"] = 1.into();
         wild["breakpoints"] = json!([wild]);
         for command in commands.split_whitespace() {
             editor.peer.request(command, wild.clone());

@@ -174,7 +174,8 @@ fn colours_follow_the_tokeniser() {
     let mut editor = Editor::with(
         "# note\n10 FORi=1TOtotal:PRINT \"£\\\n▞\";SIN i: GO TO 10: REM TO x\n20 LET total=(",
     );
-    let (data, mut at) = (editor.ask("semanticTokens/full", "|", json!({}))["data"].take(), [0, 0]);
+    let data = editor.ask("semanticTokens/full", "|", json!({}))["data"].take();
+    let mut at = [0, 0];
     let token = |numbers: &[Value]| {
         let [down, right, length, kind] = [0, 1, 2, 3].map(|it| numbers[it].as_u64().unwrap());
         at = [at[0] + down, if down == 0 { at[1] + right } else { right }];
