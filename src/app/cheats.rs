@@ -10,7 +10,7 @@ use toml_edit::{Array, Item};
 use crate::emulator::{Emulator, GameFile};
 use crate::formats::{self, Cheat, Media, Poke, has_extension};
 use crate::hardware::machine::RAM_START;
-use crate::session::{Reports, apply_cheat, poked_byte};
+use crate::session::{Reports, Session, poked_byte};
 use crate::store::files::{self, Files};
 use crate::store::{GameRecord, Store};
 use crate::ui::{Action, Entry, Menu, Panel};
@@ -71,15 +71,15 @@ impl Cheats {
         Panel::list("Cheats", entries, 0).with_subtitle(subtitle)
     }
 
-    pub fn toggle(&mut self, index: usize, emulator: &mut Emulator) -> Result<()> {
+    pub fn toggle(&mut self, index: usize, session: &mut Session) -> Result<()> {
         let it = self.0.get(index).context("There is no such cheat")?;
-        if !it.is_on(emulator) {
-            return self.turn_on(index, None, emulator);
+        if !it.is_on(session.emulator()) {
+            return self.turn_on(index, None, session);
         }
         let undoing = it.with_values(|poke| poke.original.or(poke.value));
         let is_known = it.cheat.pokes.iter().any(|poke| poke.original.is_some());
         ensure!(is_known, "This was on already, and what it replaced is not known");
-        apply_cheat(emulator, &undoing).map_err(Error::msg)
+        session.apply_cheat(&undoing).map_err(Error::msg)
     }
 
     /// Applies a cheat, with `answer` for any byte that it leaves to the user.
@@ -87,12 +87,12 @@ impl Cheats {
         &mut self,
         index: usize,
         answer: Option<u8>,
-        emulator: &mut Emulator,
+        session: &mut Session,
     ) -> Result<()> {
         let it = self.0.get_mut(index).context("There is no such cheat")?;
         let replaced: Vec<u8> =
-            it.cheat.pokes.iter().map(|poke| poked_byte(emulator, poke)).collect();
-        apply_cheat(emulator, &it.with_values(|poke| poke.value.or(answer))).map_err(Error::msg)?;
+            it.cheat.pokes.iter().map(|poke| poked_byte(session.emulator(), poke)).collect();
+        session.apply_cheat(&it.with_values(|poke| poke.value.or(answer))).map_err(Error::msg)?;
         it.answer = answer;
         for (poke, byte) in it.cheat.pokes.iter_mut().zip(replaced) {
             // Another cheat may have made the same poke first.
@@ -104,14 +104,14 @@ impl Cheats {
     }
 
     /// Makes pokes as a magazine prints them, and adds them to the list as one cheat. Returns its name.
-    pub fn add_typed(&mut self, text: &str, emulator: &mut Emulator) -> Result<String> {
+    pub fn add_typed(&mut self, text: &str, session: &mut Session) -> Result<String> {
         let cheat = typed_cheat(text)?;
         let name = cheat.name.clone();
         let index = self.0.iter().position(|it| it.cheat.name == name).unwrap_or(self.0.len());
         if index == self.0.len() {
             self.0.push(Switchable { cheat, answer: None });
         }
-        self.turn_on(index, None, emulator).map(|()| name)
+        self.turn_on(index, None, session).map(|()| name)
     }
 }
 

@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::events::{HostEvent, PadButton};
 use super::joystick::{Mapping, PLAYERS};
 use super::keymap::{self, Keymap};
-use crate::emulator::Emulator;
 use crate::hardware::machine::Key;
+use crate::session::Session;
 use crate::ui::{Action, HostKey, Input, KeyScheme, Menu, Shortcut};
 
 /// The rows that Page Up and Page Down move in a menu.
@@ -83,12 +83,12 @@ impl Controls {
         group: &[HostEvent],
         focus: Focus,
         mappings: [Mapping; PLAYERS],
-        emulator: &mut Emulator,
+        session: &mut Session,
     ) -> Option<Intent> {
         let event = *group.first()?;
-        self.keymap.aim_joysticks(mappings, emulator);
+        self.keymap.aim_joysticks(mappings, session.emulator());
         for key in self.keys_released_unseen(event) {
-            self.route(&[HostEvent::Up(key)], focus, mappings, emulator);
+            self.route(&[HostEvent::Up(key)], focus, mappings, session);
         }
         let is_repeat = self.follow(event);
         let has_menu = matches!(focus, Focus::Menu | Focus::KeyWanted);
@@ -120,10 +120,7 @@ impl Controls {
                 }
             }
             (None, _) => {
-                self.keymap
-                    .translate(group)
-                    .into_iter()
-                    .for_each(|command| emulator.apply(command));
+                self.keymap.translate(group).into_iter().for_each(|command| session.apply(command));
                 None
             }
         }

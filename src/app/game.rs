@@ -14,7 +14,7 @@ use super::cheats::{self, Cheats};
 use super::joystick::Mapping;
 use super::players::Players;
 use super::saves::EARLIER_VERSION;
-use crate::emulator::{Emulator, GameFile, GameKind};
+use crate::emulator::{GameFile, GameKind};
 use crate::session::Session;
 use crate::store::{Store, files};
 use crate::text::diagnostics::printable;
@@ -38,7 +38,7 @@ impl Game {
 
     /// Changes to the game that is running, if that is another. Returns whether it was.
     pub fn follow(&mut self, store: &Store, calendar: Calendar, session: &mut Session) -> bool {
-        let play = session.emulator.play();
+        let play = session.emulator().play();
         if play.inputs() > 0 {
             self.left = None;
         }
@@ -54,7 +54,7 @@ impl Game {
             let mark = if catalogue.is_from_earlier_version(point) { EARLIER_VERSION } else { "" };
             calendar.age(point.date) + mark
         });
-        let reports = &mut session.reports;
+        let reports = session.reports();
         reports.tolerate(store.add_recent(&file.path));
         reports.tolerate(store.note_opened(&file));
         let record = store.record_of(Some(&file));
@@ -111,9 +111,9 @@ impl Game {
         &mut self,
         text: &str,
         store: &Store,
-        emulator: &mut Emulator,
+        session: &mut Session,
     ) -> Result<()> {
-        let name = self.cheats.add_typed(text, emulator)?;
+        let name = self.cheats.add_typed(text, session)?;
         cheats::remember_typed(&name, self.file(), store)
     }
 

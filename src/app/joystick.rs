@@ -2,6 +2,7 @@
 
 use toml_edit::{Array, Item, Value};
 
+use crate::emulator::names::{key_name, key_named};
 use crate::hardware::machine::{Key, Switch};
 
 pub const PLAYERS: usize = 2;
@@ -122,20 +123,6 @@ impl Mapping {
 
     fn key_names(self) -> [String; CONTROLS.len()] {
         CONTROLS.map(|(control, _)| self.key(control).map_or("-".to_owned(), key_name))
-    }
-}
-
-pub fn key_named(name: &str) -> Option<Key> {
-    Key::all().find(|&key| key_name(key).eq_ignore_ascii_case(name))
-}
-
-pub fn key_name(key: Key) -> String {
-    match key {
-        Key::SPACE => "SPACE".to_owned(),
-        Key::ENTER => "ENTER".to_owned(),
-        Key::CAPS_SHIFT => "CAPS".to_owned(),
-        Key::SYMBOL_SHIFT => "SYMBOL".to_owned(),
-        _ => char::from(key.legend()).to_ascii_uppercase().to_string(),
     }
 }
 

@@ -59,7 +59,7 @@ pub use setup::Setup;
 
 use crate::emulator::Command;
 use crate::hardware::machine::{Key, Picture};
-use crate::session::{Control, Event, Session};
+use crate::session::{Event, InCharge, Session};
 use crate::store::files;
 use crate::ui::{Action, Frames, Input, Menu, Panel, Purpose, Scene};
 
@@ -137,7 +137,7 @@ impl App {
         if let Some(input) = self.controls.repeat(now) {
             self.follow_intent(Intent::Input(input), session);
         }
-        let is_held = session.control == Control::Debugger;
+        let is_held = session.in_charge() == InCharge::Debugger;
         let requests = self.actions.display.take_requests();
         let mut tick = Tick { requests, sound: None, is_worth_showing: true, next_at: now + TURN };
         if !tick.requests.is_empty() {
@@ -163,7 +163,7 @@ impl App {
 
     /// Gives `draw` the picture and all that is to be shown with it.
     pub fn draw<T>(&self, session: &Session, draw: impl FnOnce(Frames, Scene) -> T) -> T {
-        let (emulator, unfinished) = (&session.emulator, session.emulator.unfinished_picture());
+        let (emulator, unfinished) = (session.emulator(), session.emulator().unfinished_picture());
         let previous = self.previous.as_ref().filter(|(_, frame)| {
             *frame == emulator.machine().frame()
                 && self.actions.settings().blend
@@ -223,7 +223,7 @@ impl App {
             characters
                 .for_each(|it| self.follow_intent(Intent::Input(Input::Character(it)), session));
         } else {
-            self.show_outcome(paste::paste(text, &mut session.emulator).map(Some));
+            self.show_outcome(paste::paste(text, session).map(Some));
         }
     }
 
@@ -278,9 +278,9 @@ impl App {
     fn handle_group(&mut self, group: &[HostEvent], session: &mut Session) {
         let (focus, mappings) = (self.actions.focus(), self.actions.mappings(session));
         if matches!(focus, Focus::Spectrum | Focus::ScreenKeyboard) {
-            self.pointer.follow(group[0], || self.actions.layout(), &mut session.emulator);
+            self.pointer.follow(group[0], || self.actions.layout(), session);
         }
-        if let Some(intent) = self.controls.route(group, focus, mappings, &mut session.emulator) {
+        if let Some(intent) = self.controls.route(group, focus, mappings, session) {
             self.follow_intent(intent, session);
         }
     }
@@ -338,7 +338,7 @@ impl App {
             self.next_rewind_at = now + TURN;
             let has_moved = session.rewind(REWIND_STEP) > 0;
             // The user is holding the rewind key, and not the keys that they held back then.
-            session.emulator.apply(Command::LetGo);
+            session.apply(Command::LetGo);
             self.actions.follow_game(session);
             self.notices.drop_news();
             self.notices.clear();
@@ -351,7 +351,7 @@ impl App {
         let hurry = self.controls.held() == Some(&Action::FastForward);
         if let Some(frame) = self.actions.pacer.take_frame(now, hurry, session) {
             self.run_frame(session);
-            if !session.emulator.is_between_frames() {
+            if !session.emulator().is_between_frames() {
                 // The debugger has stopped the machine, so the frame's time is not used up.
                 self.actions.pacer.restart();
             } else if let Frame::Audible(frames_per_second) = frame {
@@ -359,7 +359,7 @@ impl App {
                 tick.sound = Some(Playing { frames_per_second, loudness });
             }
         }
-        tick.is_worth_showing = session.is_choosing() || !session.emulator.is_starting();
+        tick.is_worth_showing = session.is_choosing() || !session.emulator().is_starting();
         tick.next_at = tick.next_at.min(self.actions.pacer.next_frame_at());
     }
 
@@ -370,7 +370,7 @@ impl App {
         // A program that has just been saved needs no copy, so its event has to come first.
         self.follow_events(session);
         self.actions.do_chores(now, session);
-        self.pointer.release_buttons(&mut session.emulator);
+        self.pointer.release_buttons(session);
         self.tell_of_joystick(session);
     }
 
@@ -387,23 +387,24 @@ impl App {
 
     /// A capture that has failed is only a warning, since someone who is playing would rather go on.
     fn run_frame(&mut self, session: &mut Session) {
-        let (emulator, is_blended) = (&session.emulator, self.actions.settings().blend);
+        let (emulator, is_blended) = (session.emulator(), self.actions.settings().blend);
         self.previous = is_blended
             .then(|| (Box::new(emulator.picture().clone()), emulator.machine().frame() + 1));
         let ran = session.run_frame();
-        session.reports.tolerate(ran);
+        session.reports().tolerate(ran);
     }
 
     fn follow_events(&mut self, session: &mut Session) {
-        for event in session.reports.take_events() {
+        for event in session.reports().take_events() {
             match event {
-                Event::Warning(warning) => self.notices.complain(warning),
+                Event::Note(_) | Event::Plain(_) => {}
+                Event::Warning { brief, .. } => self.notices.complain(Error::msg(brief)),
                 Event::MachineChosen(verdict) => {
                     let keys = self.actions.keys(Action::Show(Menu::Machine));
                     self.notices.announce(format!("Chose {verdict}; {keys} changes it"))
                 }
                 Event::PlaybackEnded => self.notices.post_news("The recording has ended", session),
-                Event::KeptDiskInserted => {
+                Event::KeptDiskInserted(_) => {
                     self.notices.announce("This disk has what you saved before")
                 }
                 Event::TapeSaved(Some(path)) => {

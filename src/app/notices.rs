@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Error;
 
-use crate::session::{Control, Session};
+use crate::session::{InCharge, Session};
 use crate::text::diagnostics;
 use crate::ui::Message;
 
@@ -47,7 +47,7 @@ impl Notices {
     }
 
     pub fn post_news(&mut self, text: impl Into<String>, session: &Session) {
-        self.news = Some((text.into(), session.emulator.machine().frame() + NEWS_FRAMES));
+        self.news = Some((text.into(), session.emulator().machine().frame() + NEWS_FRAMES));
     }
 
     pub fn drop_news(&mut self) {
@@ -55,8 +55,9 @@ impl Notices {
     }
 
     pub fn messages(&self, session: &Session) -> Vec<Message> {
-        let is_held = session.control == Control::Debugger;
-        let news = self.news.as_ref().filter(|(_, end)| session.emulator.machine().frame() < *end);
+        let is_held = session.in_charge() == InCharge::Debugger;
+        let news =
+            self.news.as_ref().filter(|(_, end)| session.emulator().machine().frame() < *end);
         let lasting = [
             self.problem.as_ref().map(Message::error),
             is_held.then(|| Message::news("Stopped by the debugger")),

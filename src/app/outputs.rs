@@ -146,7 +146,7 @@ impl Outputs {
     }
 
     fn saved_as(&mut self, path: PathBuf, session: &mut Session) -> String {
-        session.reports.note(format_args!("saved as {}", path.display()));
+        session.reports().note(format_args!("saved as {}", path.display()));
         format!("Saved as {}", files::name(self.finished.insert(path)))
     }
 }

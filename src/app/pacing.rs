@@ -93,7 +93,7 @@ impl Pacer {
         };
         let lateness = now.checked_sub(self.deadline.unwrap_or(now))?;
         let start = if lateness > LONGEST_CATCH_UP { now } else { now - lateness };
-        let rate = session.emulator.machine().model().frames_per_second() * speed;
+        let rate = session.emulator().machine().model().frames_per_second() * speed;
         self.deadline = Some(start + Duration::from_secs_f64(1.0 / rate));
         Some(if AUDIBLE_SPEEDS.contains(&speed) { Frame::Audible(rate) } else { Frame::Silent })
     }

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow, ensure};
 
 use crate::basic::{charset, listing};
-use crate::emulator::{Command, Emulator, Source, Stroke};
+use crate::emulator::{Command, Source, Stroke};
 use crate::firmware::program;
 use crate::hardware::machine::Key;
+use crate::session::Session;
 
 /// The source of pasted keys. No PC key has this number.
 const PASTING: Source = Source::Host(u32::MAX - 1);
@@ -15,26 +16,26 @@ const PASTING: Source = Source::Host(u32::MAX - 1);
 const LONGEST: usize = 1 << 20;
 
 /// Pastes text, and returns a few words on what was done. If any of it cannot go in, none does.
-pub fn paste(text: &str, emulator: &mut Emulator) -> Result<String> {
+pub fn paste(text: &str, session: &mut Session) -> Result<String> {
     ensure!(!text.is_empty(), "The clipboard has no text");
     ensure!(text.len() <= LONGEST, "The clipboard has over {} MiB of text", LONGEST >> 20);
     // Whole lines of a listing go in at once, just as the editor would have stored them.
     if text.trim().contains(['\n', '\r'])
         && listing::is_likely(text)
-        && emulator.is_at_empty_prompt()
+        && session.emulator().is_at_empty_prompt()
     {
         let (pasted, _) =
             listing::read(text).map_err(|mistakes| anyhow!("Not pasted: {mistakes}"))?;
-        let merged = program::in_memory(emulator.machine().memory()).merged_with(&pasted);
+        let merged = program::in_memory(session.emulator().machine().memory()).merged_with(&pasted);
         ensure!(
-            program::fits(emulator.machine().memory(), &merged),
+            program::fits(session.emulator().machine().memory(), &merged),
             "Not pasted: there is no room for it"
         );
         ensure!(
-            !merged.uses_128_basic() || emulator.model_for(&merged).hardware.has_paging(),
+            !merged.uses_128_basic() || session.emulator().model_for(&merged).hardware.has_paging(),
             "Not pasted: it uses 128 BASIC, which needs a 128K"
         );
-        emulator.apply(Command::PasteProgram(Arc::new(merged)));
+        session.apply(Command::PasteProgram(Arc::new(merged)));
         return Ok("Pasted the listing: type RUN or LIST".to_owned());
     }
     let stroke = |character| match character {
@@ -47,8 +48,8 @@ pub fn paste(text: &str, emulator: &mut Emulator) -> Result<String> {
     let strokes =
         text.replace("\r\n", "\n").chars().map(stroke).collect::<Result<Vec<Stroke>>>()?;
     for &stroke in &strokes {
-        emulator.apply(Command::KeyDown(PASTING, stroke));
-        emulator.apply(Command::KeyUp(PASTING));
+        session.apply(Command::KeyDown(PASTING, stroke));
+        session.apply(Command::KeyUp(PASTING));
     }
     Ok(format!("Pasted {} characters", strokes.len()))
 }

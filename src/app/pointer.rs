@@ -1,8 +1,9 @@
 //! Moves the Kempston mouse with the host's pointer, one of its counts to a Spectrum's pixel.
 
 use super::events::HostEvent;
-use crate::emulator::{Command, Emulator};
+use crate::emulator::Command;
 use crate::hardware::machine::MouseButton;
+use crate::session::Session;
 use crate::ui::{Input, Layout};
 
 /// A program sees only the change in an eight-bit count, so it would take a longer jump for one in
@@ -21,26 +22,21 @@ pub struct Pointer {
 }
 
 impl Pointer {
-    pub fn follow(
-        &mut self,
-        event: HostEvent,
-        layout: impl Fn() -> Layout,
-        emulator: &mut Emulator,
-    ) {
+    pub fn follow(&mut self, event: HostEvent, layout: impl Fn() -> Layout, session: &mut Session) {
         match event {
-            _ if emulator.machine().add_ons().mouse.is_none() => self.place = None,
+            _ if session.emulator().machine().add_ons().mouse.is_none() => self.place = None,
             HostEvent::Mouse(Input::Point(x, y)) => {
                 let target = layout().picture_place(x, y);
                 let place = self.place.get_or_insert(target);
                 let [right, down] = [0, 1]
                     .map(|axis| (target[axis] - place[axis]).clamp(-LONGEST_MOVE, LONGEST_MOVE));
                 *place = [place[0] + right, place[1] + down];
-                emulator.apply(Command::MoveMouse(right as i16, down as i16));
+                session.apply(Command::MoveMouse(right as i16, down as i16));
             }
             HostEvent::MouseButton(button, true) => {
-                self.pressed_at = emulator.machine().frame();
+                self.pressed_at = session.emulator().machine().frame();
                 self.released.retain(|&other| other != button);
-                emulator.apply(Command::MouseButton(button, true));
+                session.apply(Command::MouseButton(button, true));
             }
             HostEvent::MouseButton(button, false) => self.released.push(button),
             _ => {}
@@ -48,9 +44,9 @@ impl Pointer {
     }
 
     /// Lets go of the buttons that the user has let go of, once they have been down long enough.
-    pub fn release_buttons(&mut self, emulator: &mut Emulator) {
-        if emulator.machine().frame().abs_diff(self.pressed_at) >= SHORTEST_CLICK {
-            self.released.drain(..).for_each(|it| emulator.apply(Command::MouseButton(it, false)));
+    pub fn release_buttons(&mut self, session: &mut Session) {
+        if session.emulator().machine().frame().abs_diff(self.pressed_at) >= SHORTEST_CLICK {
+            self.released.drain(..).for_each(|it| session.apply(Command::MouseButton(it, false)));
         }
     }
 }

@@ -35,9 +35,9 @@ impl Preferences {
         session: &mut Session,
     ) -> Result<()> {
         change(&mut self.settings);
-        session.stereo = self.settings.stereo;
+        session.set_stereo(self.settings.stereo);
         if setting == Setting::KeyAssist {
-            session.emulator.apply(Command::KeyAssist(self.settings.key_assist));
+            session.apply(Command::KeyAssist(self.settings.key_assist));
         }
         self.file.write(&self.settings, setting)
     }

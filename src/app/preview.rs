@@ -8,11 +8,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::emulator::{Emulator, Options};
-use crate::firmware::rom::AMSTRAD_48;
 use crate::formats::Media;
-use crate::hardware::machine::{Model, Picture, SCREEN};
-use crate::session::{OpenMode, Reports, Session};
+use crate::hardware::machine::{Picture, SCREEN};
+use crate::session::{Config, OpenMode, Reports, Session};
 use crate::store;
 use crate::store::files::Files;
 use crate::ui::{Action, Panel, Preview, Thumbnail};
@@ -85,9 +83,8 @@ fn start(files: Files, path: &Path, loading: &mut Option<Box<Loading>>) -> Optio
     let media = &file.media;
     let stored = stored_in(media);
     if stored.is_none() && !matches!(media, Media::Music(_) | Media::Cheats(_) | Media::Code(_)) {
-        let emulator = Emulator::new(Model::SPECTRUM_48K, AMSTRAD_48, Options::default());
-        let (mut session, is_listing) =
-            (Session::new(emulator), matches!(media, Media::Program(_)));
+        let mut session = Session::new(Config::default());
+        let is_listing = matches!(media, Media::Program(_));
         session.open(file, OpenMode::Afresh).ok()?;
         if is_listing {
             session.run_when_loaded(None);
@@ -119,8 +116,8 @@ pub fn stored_in(media: &Media) -> Option<Thumbnail> {
 impl Loading {
     /// Runs to the next look. Returns the picture if it is the best so far.
     fn go_on(&mut self) -> Option<Thumbnail> {
-        let emulator = &mut self.session.emulator;
-        (0..FRAMES_PER_LOOK).for_each(|_| emulator.run_frame());
+        (0..FRAMES_PER_LOOK).try_for_each(|_| self.session.run_frame()).ok()?;
+        let emulator = self.session.emulator();
         self.looks += 1;
         let screen = &emulator.machine().memory().screen_from(SCREEN.start)[..SCREEN_LENGTH];
         let last = std::mem::replace(&mut self.last_screen, screen.to_vec());

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 
 use super::game::Game;
 use crate::emulator::{Command, PlayedGame};
 use crate::firmware::sysvars;
 use crate::formats;
-use crate::session::{Event, Message, OpenMode, SavedProgram, Session};
+use crate::session::{Event, OpenMode, SavedProgram, Session};
 use crate::store::files::{self, Files};
 use crate::store::unsaved::{AutoSaver, ProgramCopy};
 use crate::store::{self, Store};
@@ -33,11 +33,10 @@ impl Recovery {
     /// Offers what an earlier run has left. From now on no typed program is lost.
     pub fn start(store: &Store, scheme: KeyScheme, session: &mut Session) -> Self {
         let keys = Action::Show(Menu::Unsaved).reference(scheme);
-        session.emulator.log_edits();
         let auto_saver = AutoSaver::new(store.unsaved());
         let offered = auto_saver.folder.list().into_iter().next();
         if let Some(newest) = &offered {
-            session.reports.note(format_args!(
+            session.reports().note(format_args!(
                 "there is an unsaved program to recover; {keys} brings back {}",
                 newest.display()
             ));
@@ -47,39 +46,39 @@ impl Recovery {
 
     /// Brings the copies up to date, if it is time to.
     pub fn tick(&mut self, now: Duration, game: &Game, session: &mut Session) {
-        if let Err(error) = self.auto_saver.tick(now, &mut session.emulator, &game.stem()) {
-            let logged = format!("your program has no copy; SAVE it ({error:#})");
-            let shown = anyhow!("No copy of your program can be written, so SAVE it");
-            session.reports.log(Message::Warning(logged));
-            session.reports.emit(Event::Warning(shown));
+        if let Err(error) = self.auto_saver.tick(now, session, &game.stem()) {
+            session.reports().emit(Event::Warning {
+                full: format!("your program has no copy; SAVE it ({error:#})"),
+                brief: "No copy of your program can be written, so SAVE it".to_owned(),
+            });
         }
         self.is_fresh = now <= OFFER_TIME;
         if !self.is_fresh && self.offered.is_some() {
-            let has_program = !sysvars::program(session.emulator.machine().memory()).is_empty();
+            let has_program = !sysvars::program(session.emulator().machine().memory()).is_empty();
             self.offered.take_if(|_| has_program);
         }
     }
 
     /// Brings the copies up to date as the app ends, and says where they are. Returns the newest.
     pub fn finish(&mut self, game: &Game, session: &mut Session) -> Result<Option<&Path>> {
-        self.auto_saver.finish(&mut session.emulator, &game.stem())?;
+        self.auto_saver.finish(session, &game.stem())?;
         let copies = self.auto_saver.copies().filter(|path| self.files.is_file(path));
         let say = |path: &&Path| {
             let path = path.display();
-            session.reports.note(format_args!("the program that you typed is kept as {path}"));
+            session.reports().note(format_args!("the program that you typed is kept as {path}"));
         };
         Ok(copies.inspect(say).last())
     }
 
     /// Takes in the latest edits. To be called before `game` changes, since they belong to it.
     pub fn take_edits(&mut self, game: &Game, session: &mut Session) {
-        self.auto_saver.take_edits(&mut session.emulator, &game.stem());
+        self.auto_saver.take_edits(session, &game.stem());
     }
 
     /// Removes the copies of a program that the user has saved.
     pub fn note_saved(&mut self, saved: &SavedProgram, game: &Game, session: &mut Session) {
         self.take_edits(game, session);
-        session.reports.tolerate(self.auto_saver.note_saved(saved));
+        session.reports().tolerate(self.auto_saver.note_saved(saved));
         self.offered.take_if(|path| !self.files.is_file(path));
     }
 
@@ -90,7 +89,7 @@ impl Recovery {
 
     /// Whether the user is to be told now that there is a program to recover.
     pub fn is_offering(&self, session: &Session) -> bool {
-        self.offered.is_some() && (self.is_fresh || session.emulator.is_at_empty_prompt())
+        self.offered.is_some() && (self.is_fresh || session.emulator().is_at_empty_prompt())
     }
 
     /// The menu of unsaved programs. Each is shown by its first line, and the newest comes first.
@@ -113,12 +112,11 @@ impl Recovery {
     pub fn recover(&mut self, path: &Path, game: &Game, session: &mut Session) -> Result<String> {
         self.offered = None;
         let copy = ProgramCopy::read(self.files, path)?;
-        let program =
-            files::read_as(formats::read_listing, self.files, path, &mut session.reports)?;
+        let program = files::read_as(formats::read_listing, self.files, path, session.reports())?;
         store::open(self.files, path, OpenMode::Afresh, session)?;
         self.take_edits(game, session);
         // The copy is ours, and is not a game of the user's.
-        session.emulator.apply(Command::SetGame(PlayedGame::default()));
+        session.apply(Command::SetGame(PlayedGame::default()));
         self.auto_saver.resume(program.lines.into(), copy, &files::stem_of_game(None));
         Ok(match self.auto_saver.folder.list().len() {
             0 | 1 => "Recovered: type LIST or RUN".to_owned(),

@@ -2,6 +2,7 @@
 
 use crate::emulator::{Command, Emulator, Source, Stroke};
 use crate::hardware::machine::{Key, Keys};
+use crate::session::Session;
 use crate::ui::Input;
 use crate::ui::keyboard::{Pressed, key_beside};
 
@@ -26,26 +27,26 @@ impl ScreenKeyboard {
         Pressed { down: self.shifts | emulator.machine().keys(), cursor: self.cursor }
     }
 
-    pub fn handle_gamepad(&mut self, input: Input, emulator: &mut Emulator) {
+    pub fn handle_gamepad(&mut self, input: Input, session: &mut Session) {
         let Some(key) = self.cursor else { return };
         match input {
             Input::Move(down @ (-1 | 1)) => self.cursor = Some(key_beside(key, 0, down)),
             Input::Left => self.cursor = Some(key_beside(key, -1, 0)),
             Input::Right => self.cursor = Some(key_beside(key, 1, 0)),
-            Input::Enter => self.tap(key, emulator),
+            Input::Enter => self.tap(key, session),
             _ => {}
         }
     }
 
     /// Taps a key. A shift waits for the next one.
-    pub fn tap(&mut self, key: Key, emulator: &mut Emulator) {
+    pub fn tap(&mut self, key: Key, session: &mut Session) {
         let before = std::mem::take(&mut self.shifts);
         let keys = before | key;
         if key.is_shift() && keys != Keys::EXTENDED_MODE {
             self.shifts = if before == keys { Keys::NONE } else { keys };
         } else {
-            emulator.apply(Command::KeyDown(CLICKING, Stroke::keys(keys)));
-            emulator.apply(Command::KeyUp(CLICKING));
+            session.apply(Command::KeyDown(CLICKING, Stroke::keys(keys)));
+            session.apply(Command::KeyUp(CLICKING));
         }
     }
 }

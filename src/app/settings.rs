@@ -6,8 +6,8 @@ use anyhow::{Error, Result};
 use toml_edit::{Item, Value};
 
 use super::joystick::{Mapping, PRESETS};
-use super::machines::{self, MACHINES};
 use crate::emulator::MachineChoice;
+use crate::emulator::names::{MACHINES, machine_name, machine_named};
 use crate::hardware::audio::Stereo;
 use crate::session::Reports;
 use crate::store::TomlFile;
@@ -107,7 +107,7 @@ impl Settings {
             Setting::Stereo => name_in(&STEREOS, self.stereo).into(),
             Setting::Joystick => self.joystick.to_toml(),
             Setting::KeyAssist => self.key_assist.into(),
-            Setting::Machine => machines::name_of(self.machine).into(),
+            Setting::Machine => machine_name(self.machine).into(),
         }
     }
 
@@ -172,8 +172,9 @@ impl Settings {
             Setting::KeyAssist => self.key_assist = truth()?,
             Setting::Machine => {
                 // People write `machine = 128`, with no quotes.
-                let as_text = value.as_integer().map(|number| Item::from(number.to_string()));
-                self.machine = choice(&machine_names(), as_text.as_ref().unwrap_or(value))?
+                let as_number = value.as_integer().map(|number| number.to_string());
+                let named = as_number.as_deref().or(value.as_str()).and_then(machine_named);
+                self.machine = named.map_or_else(|| choice(&machine_names(), value), Ok)?
             }
         }
         Ok(())
@@ -278,7 +279,7 @@ impl Row {
 }
 
 fn machine_names() -> [(MachineChoice, &'static str); MACHINES.len()] {
-    MACHINES.map(|(choice, name, _)| (choice, name))
+    MACHINES.each_ref().map(|row| (row.choice, row.name))
 }
 
 fn name_in<T: PartialEq>(choices: &[(T, &'static str)], value: T) -> &'static str {

@@ -17,6 +17,7 @@ mod core;
 mod edit_log;
 mod forecast;
 mod jumps;
+pub mod names;
 mod reversing;
 mod runner;
 mod rzx;

@@ -4,15 +4,14 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::emulator::{Command, Emulator, MachineChoice, Options};
+use crate::emulator::{Command, MachineChoice};
 use crate::emulator::{GameFile, GameId};
-use crate::firmware::rom::AMSTRAD_48;
 use crate::formats::Opened;
 use crate::formats::wav::SAMPLE_RATE;
 use crate::hardware::audio::{Mixer, Stereo};
 use crate::hardware::machine::{self, Picture};
 use crate::script::{Collector, Runner, Script};
-use crate::session::{MediaFile, Message, OpenMode, Session};
+use crate::session::{Config, MediaFile, Message, OpenMode, Session};
 use crate::store::files;
 
 /// Which Spectrum to be.
@@ -74,7 +73,7 @@ impl Spectrum {
     /// assert!(spectrum.text().contains("© 1982 Sinclair Research Ltd"));
     /// ```
     pub fn new(model: Model) -> Self {
-        let MachineChoice { model, rule } = match model {
+        let machine = match model {
             Model::Auto => MachineChoice::AUTOMATIC,
             Model::Spectrum16K => MachineChoice::fixed(machine::Model::SPECTRUM_16K),
             Model::Spectrum48K => MachineChoice::fixed(machine::Model::SPECTRUM_48K),
@@ -84,8 +83,7 @@ impl Spectrum {
             Model::Plus3 => MachineChoice::fixed(machine::Model::PLUS_3),
             Model::Pentagon => MachineChoice::fixed(machine::Model::PENTAGON),
         };
-        let options = Options { machine_rule: rule, ..Options::default() };
-        let mut spectrum = Self::around(Emulator::new(model, AMSTRAD_48, options));
+        let mut spectrum = Self::around(Session::new(Config { machine, ..Config::default() }));
         spectrum.wait_until_started();
         spectrum
     }
@@ -107,8 +105,7 @@ impl Spectrum {
     /// ```
     pub fn open(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let path = Path::new(name);
-        let Opened { digest, media, .. } =
-            files::parse_media(path, bytes, &mut self.session.reports)?;
+        let Opened { digest, media, .. } = files::parse_media(path, bytes, self.session.reports())?;
         let file = GameFile { id: GameId(digest), path: path.into(), ..GameFile::default() };
         self.session.open(MediaFile { file, media }, OpenMode::Afresh)?;
         self.wait_until_started();
@@ -136,7 +133,6 @@ impl Spectrum {
         steps.into_iter().try_for_each(|step| script.add_step(step.as_ref()))?;
         let ran = self.runner.run_whole(script, &mut self.session, &mut self.host);
         let printed = std::mem::take(&mut self.host.printed);
-        self.session.reports.take_events();
         ran.map(|()| printed)
     }
 
@@ -205,7 +201,7 @@ impl Spectrum {
         let mut samples = Vec::new();
         for _ in 0..frames {
             self.run_frame();
-            let emulator = &self.session.emulator;
+            let emulator = self.session.emulator();
             self.mixer.add_frame(emulator.sound());
             let length = f64::from(SAMPLE_RATE) / emulator.machine().model().frames_per_second();
             samples.extend(self.mixer.render(length).iter().map(|[left, _]| left));
@@ -247,7 +243,7 @@ impl Spectrum {
     /// assert_eq!(spectris::Spectrum::new(spectris::Model::Spectrum48K).peek(0), 0xF3);
     /// ```
     pub fn peek(&self, address: u16) -> u8 {
-        self.session.emulator.machine().memory().byte(address)
+        self.session.emulator().machine().memory().byte(address)
     }
 
     /// Writes bytes from an address on. The ROM, below 16384, stays as it is.
@@ -258,7 +254,7 @@ impl Spectrum {
     /// assert_eq!(spectrum.peek(40001), 2);
     /// ```
     pub fn poke(&mut self, address: u16, bytes: &[u8]) {
-        self.session.emulator.apply(Command::Poke { address, bytes: bytes.into() });
+        self.session.apply(Command::Poke { address, bytes: bytes.into() });
     }
 
     /// The lines that the `spectris` program would have written to standard error since the last
@@ -271,36 +267,35 @@ impl Spectrum {
     /// # anyhow::Ok(())
     /// ```
     pub fn take_messages(&mut self) -> Vec<String> {
-        let messages = self.host.messages.drain(..).chain(self.session.reports.take_messages());
+        let messages = self.host.messages.drain(..).chain(self.session.reports().take_messages());
         messages.map(|message: Message| message.to_string()).collect()
     }
 
-    fn around(mut emulator: Emulator) -> Self {
-        emulator.keep_history();
+    fn around(mut session: Session) -> Self {
+        session.restart_history();
         #[cfg(not(target_family = "wasm"))]
         let host = Collector { files: Some(crate::hosts::system::DISK), ..Collector::default() };
         #[cfg(target_family = "wasm")]
         let host = Collector::default();
-        let (session, runner) = (Session::new(emulator), Runner::new(Script::default(), None));
+        let runner = Runner::new(Script::default(), None);
         Self { session, runner, host, mixer: Mixer::new(SAMPLE_RATE, Stereo::Mono) }
     }
 
     fn wait_until_started(&mut self) {
-        while self.session.is_choosing() || self.session.emulator.is_starting() {
+        while self.session.is_choosing() || self.session.emulator().is_starting() {
             self.run_frame();
         }
     }
 
     fn run_frame(&mut self) {
         let ran = self.session.run_frame();
-        self.session.reports.tolerate(ran);
-        self.session.reports.take_events();
+        self.session.reports().tolerate(ran);
     }
 }
 
 impl Clone for Spectrum {
     fn clone(&self) -> Self {
-        Self::around(self.session.emulator.fork())
+        Self::around(self.session.fork())
     }
 }
 

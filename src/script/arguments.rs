@@ -7,7 +7,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::step::{Button, Time};
 use crate::basic::charset;
 use crate::debug::{Expression, MEMORY_SIZE, ensure_in_memory};
-use crate::hardware::machine::{Key, MouseButton, Switch};
+use crate::emulator::names::key_named;
+use crate::hardware::machine::{MouseButton, Switch};
 
 pub fn file(text: &str) -> PathBuf {
     text.trim().into()
@@ -41,10 +42,6 @@ pub fn keys(names: &str) -> Result<Vec<Button>> {
 
 fn button(name: &str) -> Result<Button> {
     let button = match name.to_ascii_lowercase().as_bytes() {
-        b"enter" => Some(Button::Key(Key::ENTER)),
-        b"space" => Some(Button::Key(Key::SPACE)),
-        b"caps" => Some(Button::Key(Key::CAPS_SHIFT)),
-        b"sym" => Some(Button::Key(Key::SYMBOL_SHIFT)),
         b"up" => Some(Button::Joystick(Switch::Up)),
         b"down" => Some(Button::Joystick(Switch::Down)),
         b"left" => Some(Button::Joystick(Switch::Left)),
@@ -52,8 +49,7 @@ fn button(name: &str) -> Result<Button> {
         b"fire" => Some(Button::Joystick(Switch::Fire)),
         b"mouse-left" => Some(Button::Mouse(MouseButton::Left)),
         b"mouse-right" => Some(Button::Mouse(MouseButton::Right)),
-        &[legend] => Key::with_legend(legend).map(Button::Key),
-        _ => None,
+        _ => key_named(name).map(Button::Key),
     };
     button.ok_or_else(|| {
         anyhow!(

@@ -18,7 +18,7 @@ use crate::text::diagnostics::InFile;
 const MOST_RUNS: usize = 12;
 
 pub fn assert(condition: &Expression, session: &Session) -> Result<()> {
-    let scope = session.debugger.scope_for_tests(session.emulator.machine());
+    let scope = session.debugger().scope_for_tests(session.emulator().machine());
     if !scope.holds(condition) {
         bail!(StepFailed::new(with_values("that is false", condition, session), session));
     }
@@ -27,7 +27,7 @@ pub fn assert(condition: &Expression, session: &Session) -> Result<()> {
 
 /// Appends the values that a condition depends on to a message about the condition.
 pub fn with_values(words: &str, condition: &Expression, session: &Session) -> String {
-    match session.debugger.scope_for_tests(session.emulator.machine()).explanation(condition) {
+    match session.debugger().scope_for_tests(session.emulator().machine()).explanation(condition) {
         values if values.is_empty() => words.to_owned(),
         values => format!("{words}: {values}"),
     }
@@ -35,7 +35,7 @@ pub fn with_values(words: &str, condition: &Expression, session: &Session) -> St
 
 /// The screen as 24 lines. A colour is a hex digit, in which BRIGHT adds 8.
 pub fn cells(aspect: Aspect, session: &Session) -> String {
-    let memory = session.emulator.machine().memory();
+    let memory = session.emulator().machine().memory();
     if aspect == Aspect::Graphics {
         return screen_text::rows_with_graphics(memory)
             .iter()
@@ -92,10 +92,10 @@ fn differing(differs: impl Fn(usize, usize) -> bool) -> Vec<(usize, usize)> {
 }
 
 fn compare_memory(files: Files, path: &Path, session: &mut Session) -> Result<Vec<(usize, usize)>> {
-    let Media::Screen(wanted) = files::read_media(files, path, &mut session.reports)?.media else {
+    let Media::Screen(wanted) = files::read_media(files, path, session.reports())?.media else {
         return Err(InFile::new(path).says("this is neither an SCR screen nor a PNG"));
     };
-    let memory = session.emulator.machine().memory();
+    let memory = session.emulator().machine().memory();
     let differs =
         |at: u16| memory.screen_from(at)[0] != wanted.bytes()[usize::from(at - SCREEN.start)];
     Ok(differing(|line, column| {

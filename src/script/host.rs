@@ -84,8 +84,8 @@ impl Host for Collector {
 
 /// Hands the host the session's messages, and whatever the Spectrum has printed for a transcript.
 pub fn flush(session: &mut Session, host: &mut dyn Host) -> Result<()> {
-    session.reports.take_messages().into_iter().for_each(|message| host.log(message));
-    match session.emulator.transcript().map(|transcript| transcript.take()) {
+    session.reports().take_messages().into_iter().for_each(|message| host.log(message));
+    match session.transcript().map(|transcript| transcript.take()) {
         Some(text) if !text.is_empty() => host.print(&text).context("standard output"),
         _ => Ok(()),
     }
@@ -93,7 +93,7 @@ pub fn flush(session: &mut Session, host: &mut dyn Host) -> Result<()> {
 
 /// Prints a step's result. It starts on a line of its own, whatever the Spectrum was printing.
 pub fn print(text: &str, session: &mut Session, host: &mut dyn Host) -> Result<()> {
-    if let Some(transcript) = session.emulator.transcript() {
+    if let Some(transcript) = session.transcript() {
         transcript.end_line();
     }
     flush(session, host)?;

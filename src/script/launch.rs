@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::host::Host;
 use crate::basic::Mistakes;
 use crate::emulator::{GameFile, MachineChoice};
-use crate::session::{Event, Message, OpenMode, Session};
+use crate::session::{Event, OpenMode, Session};
 use crate::store;
 use crate::store::files::{self, Files, Watcher};
 use crate::text::diagnostics;
@@ -51,7 +51,7 @@ impl Launch {
             }
             Err(error) if self.watcher.as_ref().is_some_and(Watcher::has_file) => {
                 for line in diagnostics::lines(&error) {
-                    session.reports.log(Message::Plain(line));
+                    session.reports().print(line);
                 }
                 let gap = if error.is::<Mistakes>() { "" } else { " " };
                 Some(format!("{}:{gap}{}", files::name(&self.path), error.root_cause()))
@@ -59,12 +59,12 @@ impl Launch {
             Err(error) => return Err(error),
         };
         let is_open = problem.is_none();
-        session.reports.emit(Event::WatchedFileRead(problem));
+        session.reports().emit(Event::WatchedFileRead(problem));
         Ok(is_open)
     }
 
     fn open_afresh(&self, session: &mut Session) -> Result<()> {
-        let file = store::read_game(self.files, &self.path, &mut session.reports)?;
+        let file = store::read_game(self.files, &self.path, session.reports())?;
         let picked = self.picked_machine.as_ref().and_then(|picked| picked(&file.file));
         store::open_read(self.files, file, picked.map_or(OpenMode::Afresh, OpenMode::On), session)
     }

@@ -23,12 +23,12 @@ pub fn start(
     session: &mut Session,
     host: &mut dyn Host,
 ) -> Result<Option<Wait>> {
-    let machine = session.emulator.machine();
+    let machine = session.emulator().machine();
     let now = machine.frame();
     let model = *machine.model();
     // A snapshot may start in the middle of a frame. The rest of that frame does not count towards
     // a wait. Nor does a key press count the rest of a frame in which the debugger has stopped.
-    let part_frame = u64::from(if session.emulator.is_between_frames() {
+    let part_frame = u64::from(if session.emulator().is_between_frames() {
         machine.interrupt_is_over()
     } else {
         matches!(step, Step::Press(..))
@@ -38,25 +38,25 @@ pub fn start(
         frames => frames.saturating_add(now + part_frame),
     };
     match step {
-        Step::Type(_) if !session.emulator.can_type() => {
+        Step::Type(_) if !session.emulator().can_type() => {
             bail!("this ROM's editor is not the one that spectris knows; use `press`")
         }
         Step::Type(text) => {
-            session.emulator.apply(Command::TakeOver);
+            session.apply(Command::TakeOver);
             return Ok(Some(Wait::Editor(text)));
         }
         Step::Press(keys, time) => {
-            Button::hold_all(&keys, &mut session.emulator);
+            Button::hold_all(&keys, session);
             return Ok(Some(Wait::Release(keys, after(time))));
         }
-        Step::Hold(keys) => Button::hold_all(&keys, &mut session.emulator),
-        Step::Release(keys) => Button::release_all(&keys, &mut session.emulator),
+        Step::Hold(keys) => Button::hold_all(&keys, session),
+        Step::Release(keys) => Button::release_all(&keys, session),
         Step::Wait(time) => return Ok(Some(Wait::Frame(after(time)))),
         Step::WaitFor(text) => return Ok(Some(Wait::Text(text, Vec::new()))),
-        Step::Expect(text) if waiting::screen_contains(&session.emulator, &text) => {}
+        Step::Expect(text) if waiting::screen_contains(session.emulator(), &text) => {}
         Step::Expect(_) => bail!(StepFailed::new("that is not on the screen", session)),
         Step::WaitUntil(condition) => return Ok(Some(Wait::Condition(condition))),
-        Step::ExpectNot(text) if !waiting::screen_contains(&session.emulator, &text) => {}
+        Step::ExpectNot(text) if !waiting::screen_contains(session.emulator(), &text) => {}
         Step::ExpectNot(_) => bail!(StepFailed::new("that is on the screen", session)),
         Step::ExpectScreen(path) => checks::expect_screen(host.files()?, &path, session)?,
         Step::Assert(condition) => checks::assert(&condition, session)?,
@@ -64,11 +64,11 @@ pub fn start(
         Step::Cells(aspect) => print(&checks::cells(aspect, session), session, host)?,
         Step::LoadBytes(address, path) => poke(&address, host.files()?.read(&path)?, session)?,
         Step::SaveBytes(address, count, path) => {
-            let address = session.debugger.scope(machine).address(&address, count)?;
+            let address = session.debugger().scope(machine).address(&address, count)?;
             host.files()?.write(&path, &Vec::from_iter(address.bytes(count, machine.memory())))?;
         }
         Step::Peek { address, count } => {
-            let address = session.debugger.scope(machine).address(&address, count)?;
+            let address = session.debugger().scope(machine).address(&address, count)?;
             let bytes: Vec<_> =
                 address.bytes(count, machine.memory()).map(|byte| byte.to_string()).collect();
             print(&(bytes.join(" ") + "\n"), session, host)?;
@@ -80,17 +80,17 @@ pub fn start(
             debug_files.program = Some(path);
             return Ok(Some(Wait::Start));
         }
-        Step::Nmi => session.emulator.apply(Command::Nmi),
+        Step::Nmi => session.apply(Command::Nmi),
         Step::Reset => {
             session.reset(None);
             return Ok(Some(Wait::Start));
         }
         Step::Tape(transport) => {
-            let blocks = session.emulator.tape().context(NO_TAPE)?.blocks().len();
+            let blocks = session.emulator().tape().context(NO_TAPE)?.blocks().len();
             if let Transport::WindTo(block @ 1..) = transport {
                 ensure!(block < blocks, "the tape's last block is number {blocks}");
             }
-            session.emulator.apply(Command::Tape(transport));
+            session.apply(Command::Tape(transport));
         }
         Step::BlankDisk => match host.files() {
             Ok(files) => store::insert_blank_disk(files, session)?,
@@ -102,10 +102,10 @@ pub fn start(
                 machine.add_ons().mouse.is_some(),
                 "there is no mouse; --kempston-mouse plugs one in"
             );
-            session.emulator.apply(Command::MoveMouse(right, down));
+            session.apply(Command::MoveMouse(right, down));
         }
         Step::WaitForEnd
-            if session.emulator.playback().is_some() || session.emulator.ending().is_some() =>
+            if session.emulator().playback().is_some() || session.emulator().ending().is_some() =>
         {
             return Ok(Some(Wait::RecordingEnd));
         }
@@ -120,7 +120,7 @@ pub fn start(
             } else if machine.disk().is_some() && machine.deck().is_spent() {
                 return Ok(Some(Wait::DiskIdle(now)));
             }
-            session.emulator.tape().context(NO_TAPE)?;
+            session.emulator().tape().context(NO_TAPE)?;
             // If the tape is already waiting at a stop block, this step waits for the next one.
             let stops_met = machine.deck().past_gap().stops_met();
             return Ok(Some(Wait::TapeEnd(stops_met, Forecast::default())));
@@ -130,7 +130,7 @@ pub fn start(
             let wanted = time.frames(&model);
             let gone = session.rewind(wanted);
             if gone < wanted {
-                session.reports.warn(anyhow!(
+                session.reports().warn(anyhow!(
                     "`rewind` went back only {gone} frames, to the oldest that is kept"
                 ));
             }
@@ -146,21 +146,21 @@ pub fn start(
             if !text.is_empty() {
                 print(&text, session, host)?;
             }
-            return Ok(session.debugger.goal().map(Wait::Goal));
+            return Ok(session.debugger().goal().map(Wait::Goal));
         }
     }
     Ok(None)
 }
 
 fn poke(address: &Expression, bytes: Vec<u8>, session: &mut Session) -> Result<()> {
-    let machine = session.emulator.machine();
-    let address = session.debugger.scope(machine).address(address, bytes.len())?;
+    let machine = session.emulator().machine();
+    let address = session.debugger().scope(machine).address(address, bytes.len())?;
     if address.resolved(machine.memory()).bank.is_none() {
         session
-            .reports
+            .reports()
             .warn(anyhow!("{} is in the ROM, which a poke cannot change", address.value));
     }
-    session.emulator.apply(match address.bank {
+    session.apply(match address.bank {
         Some(bank) => Command::PokeBank { bank: bank.into(), address: address.value, bytes },
         None => Command::Poke { address: address.value, bytes },
     });

@@ -15,7 +15,7 @@ use super::step::Time;
 use super::waiting::{StepFailed, Wait};
 use crate::emulator::PlaybackEnd;
 use crate::session::debugging::Activity;
-use crate::session::{Control, Message, Session};
+use crate::session::{InCharge, Session};
 use crate::text::diagnostics;
 
 /// The emulated seconds that a step may wait, unless `--timeout` says otherwise.
@@ -72,7 +72,7 @@ impl Runner {
         if !label_files.is_empty() {
             self.debug_files.read_labels(label_files, session, host)?;
         }
-        self.script.check_names(&session.debugger.scope(session.emulator.machine()))?;
+        self.script.check_names(&session.debugger().scope(session.emulator().machine()))?;
         self.debug_files.program = launch.as_ref().map(|launch| launch.path.clone());
         self.launch = launch;
         self.launch.iter().try_for_each(|launch| launch.open(session).map(drop))?;
@@ -89,21 +89,21 @@ impl Runner {
         let progress = match self.run_steps(session, host) {
             Err(error) if self.script.has_prompt() && !diagnostics::is_closed_pipe(&error) => {
                 for line in diagnostics::lines(&error) {
-                    session.reports.log(Message::Plain(line));
+                    session.reports().print(line);
                 }
                 self.break_in(session, host)?;
-                session.control = Control::Debugger;
+                session.put_in_charge(InCharge::Debugger);
                 self.announce_activity(session);
                 return host::flush(session, host).map(|()| Progress::NeedsInput);
             }
             outcome => outcome?,
         };
-        session.control = match &self.pending {
-            Some(Pending { wait: Wait::RecordingEnd, .. }) => Control::StepAwaitingPlayback,
-            Some(_) => Control::Step,
-            None if self.script.is_at_prompt() => Control::Debugger,
-            None => Control::Player,
-        };
+        session.put_in_charge(match &self.pending {
+            Some(Pending { wait: Wait::RecordingEnd, .. }) => InCharge::StepAwaitingPlayback,
+            Some(_) => InCharge::Step,
+            None if self.script.is_at_prompt() => InCharge::Debugger,
+            None => InCharge::Player,
+        });
         self.announce_activity(session);
         host::flush(session, host).map(|()| progress)
     }
@@ -149,7 +149,7 @@ impl Runner {
         session: &mut Session,
         host: &mut dyn Host,
     ) -> Result<()> {
-        let old_labels = session.debugger.labels().clone();
+        let old_labels = session.debugger().labels().clone();
         let mut files = DebugFiles::default();
         files.program = Some(launch.path.clone());
         let opened = files
@@ -157,7 +157,7 @@ impl Runner {
             .and_then(|()| files.read_listing(None, session, host))
             .and_then(|()| launch.open(session));
         if let Err(error) = opened {
-            session.debugger.set_labels((*old_labels).clone(), session.emulator.machine());
+            session.debugging().set_labels((*old_labels).clone());
             return Err(error);
         }
         self.cancel_step(session);
@@ -177,7 +177,7 @@ impl Runner {
     ) -> Result<bool> {
         let Line { step, label } = parse_line(text, None)?;
         let wait = perform::start(step, &mut self.script, &mut self.debug_files, session, host)?;
-        let first_frame = session.emulator.machine().frame();
+        let first_frame = session.emulator().machine().frame();
         let Some(wait) = wait.filter(|wait| !matches!(wait, Wait::Goal(_))) else {
             return Ok(false);
         };
@@ -198,7 +198,7 @@ impl Runner {
     /// Cancels the step that `begin_step` started, and lets go of any keys that it was pressing.
     pub fn cancel_step(&mut self, session: &mut Session) {
         if let Some(Pending { wait, .. }) = self.pending.take() {
-            wait.give_up(&mut session.emulator);
+            wait.give_up(session);
         }
     }
 
@@ -212,17 +212,17 @@ impl Runner {
         let pending = self.pending.take();
         self.announce_activity(session);
         let Some(Pending { wait, .. }) = pending else { return };
-        wait.give_up(&mut session.emulator);
-        session.debugger.cancel(session.emulator.machine());
+        wait.give_up(session);
+        session.debugging().cancel();
         if self.script.is_at_prompt() {
-            session.debugger.pause(session.emulator.machine());
+            session.debugging().pause();
         }
     }
 
     /// Tells the debugger what the pending step is doing, if there is one.
     fn announce_activity(&self, session: &mut Session) {
         let activity = self.pending.as_ref().map_or(Activity::Idle, |pending| pending.activity);
-        session.debugger.set_activity(activity);
+        session.debugging().set_activity(activity);
     }
 
     fn run_steps(&mut self, session: &mut Session, host: &mut dyn Host) -> Result<Progress> {
@@ -231,14 +231,14 @@ impl Runner {
         {
             if launch.open(session)? && self.script.is_at_prompt() {
                 let name = launch.path.display();
-                session.reports.note(format_args!(
+                session.reports().note(format_args!(
                     "{name} has changed, so it starts again from the beginning"
                 ));
             }
             let read = self.debug_files.read_labels(&[], session, host);
-            session.reports.tolerate(read);
+            session.reports().tolerate(read);
         }
-        if let Some(report) = session.debugger.take_failure() {
+        if let Some(report) = session.debugging().take_failure() {
             let failure = StepFailed::new(format!("the program stopped with {report}"), session);
             return Err(match self.pending.as_ref().filter(|pending| !pending.label.is_empty()) {
                 Some(pending) => anyhow!(failure).context(pending.label.clone()),
@@ -249,10 +249,10 @@ impl Runner {
             // The prompt must not come up before the last step's messages.
             debugging::report_stop(session);
             host::flush(session, host)?;
-            let line = match self.script.next(session.debugger.labels(), host)? {
+            let line = match self.script.next(session.debugger().labels(), host)? {
                 Next::Line(line) => line,
                 Next::PromptOpened => {
-                    session.debugger.pause(session.emulator.machine());
+                    session.debugging().pause();
                     continue;
                 }
                 Next::NotYet => return Ok(Progress::NeedsInput),
@@ -263,7 +263,7 @@ impl Runner {
             let debug_files = &mut self.debug_files;
             let started = perform::start(line.step, script, debug_files, session, host);
             let wait = started.map_err(|error| line.label.explain(error))?;
-            let first_frame = session.emulator.machine().frame();
+            let first_frame = session.emulator().machine().frame();
             self.pending = wait.map(|wait| Pending::new(wait, line.label.to_string(), first_frame));
             self.announce_activity(session);
         }
@@ -278,9 +278,9 @@ impl Runner {
         if !pending.wait.is_over(session) {
             return self.check_time_limit(session).map(|()| false);
         }
-        match (&pending.wait, session.emulator.ending()) {
-            (Wait::LineTaken(_), _) if session.emulator.line_was_rejected() => {
-                session.reports.warn(anyhow!("{}: the ROM found a syntax error", pending.label))
+        match (&pending.wait, session.emulator().ending()) {
+            (Wait::LineTaken(_), _) if session.emulator().line_was_rejected() => {
+                session.reports().warn(anyhow!("{}: the ROM found a syntax error", pending.label))
             }
             (Wait::RecordingEnd, Some(PlaybackEnd::OutOfStep(reason))) => {
                 return Err(StepFailed::new(reason, session)).context(pending.label.clone());
@@ -301,7 +301,7 @@ impl Runner {
             Wait::Goal(_) => !self.script.is_typed(),
             _ => true,
         };
-        let machine = session.emulator.machine();
+        let machine = session.emulator().machine();
         let seconds = self.timeout.unwrap_or(USUAL_TIMEOUT);
         let waited = machine.frame().saturating_sub(*first_frame);
         let is_late = is_limited && waited >= Time::Seconds(seconds).frames(machine.model());

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use super::debug_step::DebugStep;
 use crate::debug::Expression;
-use crate::emulator::{Command, Emulator, Source, Stroke, Transport};
+use crate::emulator::{Command, Source, Stroke, Transport};
 use crate::formats::Format;
 use crate::hardware::machine::{Key, Model, MouseButton, Switch};
 use crate::session::CaptureKind;
+use crate::session::Session;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
@@ -105,13 +106,13 @@ pub enum Button {
 }
 
 impl Button {
-    pub fn hold_all(buttons: &[Self], emulator: &mut Emulator) {
-        buttons.iter().for_each(|button| emulator.apply(button.command(true)));
+    pub fn hold_all(buttons: &[Self], session: &mut Session) {
+        buttons.iter().for_each(|button| session.apply(button.command(true)));
     }
 
     /// Lets go in the reverse order, so that shifts come up last.
-    pub fn release_all(buttons: &[Self], emulator: &mut Emulator) {
-        buttons.iter().rev().for_each(|button| emulator.apply(button.command(false)));
+    pub fn release_all(buttons: &[Self], session: &mut Session) {
+        buttons.iter().rev().for_each(|button| session.apply(button.command(false)));
     }
 
     fn command(self, is_down: bool) -> Command {

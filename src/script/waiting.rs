@@ -79,14 +79,14 @@ pub enum Wait {
 impl Wait {
     /// Moves on as far as it can without running a frame. Returns true when the wait is over.
     pub fn is_over(&mut self, session: &mut Session) -> bool {
-        let Session { emulator, debugger, .. } = session;
+        let emulator = session.emulator();
         let now = emulator.machine().frame();
         match self {
             Self::Start => !emulator.is_starting(),
             Self::Frame(end) => now >= *end,
             Self::Release(keys, at) => {
                 if now >= *at {
-                    Button::release_all(keys, emulator);
+                    Button::release_all(keys, session);
                     *self = Self::Frame(now + AFTER_RELEASE);
                 }
                 false
@@ -101,11 +101,11 @@ impl Wait {
             }
             Self::Condition(condition) => {
                 emulator.is_between_frames()
-                    && debugger.scope_for_tests(emulator.machine()).holds(condition)
+                    && session.debugger().scope_for_tests(emulator.machine()).holds(condition)
             }
             Self::Editor(text) => {
                 if emulator.wants_line() {
-                    emulator.apply(Command::EnterLine(std::mem::take(text)));
+                    session.apply(Command::EnterLine(std::mem::take(text)));
                     *self = Self::LineTaken(None);
                 }
                 false
@@ -129,7 +129,7 @@ impl Wait {
                 now >= *last_use + AFTER_DISK_USE
             }
             Self::RecordingEnd => emulator.playback().is_none(),
-            Self::Goal(_) => debugger.goal().is_none(),
+            Self::Goal(_) => session.debugger().goal().is_none(),
             Self::LineTaken(end) => {
                 if emulator.is_running_program() {
                     end.get_or_insert(now + AFTER_ENTER);
@@ -149,9 +149,9 @@ impl Wait {
     }
 
     /// Abandons the wait, and lets go of any keys that it was holding.
-    pub fn give_up(self, emulator: &mut Emulator) {
+    pub fn give_up(self, session: &mut Session) {
         if let Self::Release(keys, _) = self {
-            Button::release_all(&keys, emulator);
+            Button::release_all(&keys, session);
         }
     }
 

@@ -1,14 +1,17 @@
 //! One Spectrum in use, with what every client needs: opening media, choosing a machine, the
 //! debugger, and capturing sound, pictures or play.
 //!
-//! A session takes media and commands, and gives back results, messages and events. It has no disk,
+//! A session is made from a `Config`. It takes media and commands, and gives back results and one
+//! queue of events. It has no disk,
 //! clock, thread or global. Scripts, the app and the library's facade are its clients, side by side.
 
 mod capture;
 mod choosing;
+mod config;
 pub mod debugging;
 mod music;
 mod opening;
+mod player;
 mod reports;
 
 use std::path::{Path, PathBuf};
@@ -19,17 +22,20 @@ use anyhow::{Context, Result, anyhow, ensure};
 use capture::Capture;
 pub use capture::{Addition, CaptureKind, GrowingFile, MakeFile};
 use choosing::Choosing;
+pub use config::Config;
 use debugging::Controller;
 pub use music::Playlist;
-pub use opening::{MediaFile, NeedsTrDos, OpenMode, Opening, apply_cheat, poked_byte};
+pub use opening::{MediaFile, NeedsMachine, NeedsTrDos, OpenMode, Opening, poked_byte};
 pub use reports::{Event, Message, Reports, SavedProgram};
 
 use crate::emulator::{
-    self, Command, Emulator, Forecast, GameFile, MachineChoice, MachineRule, PlaybackEnd,
+    self, Command, Emulator, Forecast, GameFile, MachineChoice, MachineRule, Options, PlaybackEnd,
     PlayedGame,
 };
+use crate::firmware::rom::AMSTRAD_48;
 use crate::firmware::screen_text;
-use crate::formats::Media;
+use crate::firmware::transcript::Transcript;
+use crate::formats::{Cheat, Media};
 use crate::hardware::audio::Stereo;
 use crate::hardware::disk::{Disk, System};
 use crate::hardware::machine::{Picture, Snapshot};
@@ -37,7 +43,7 @@ use crate::text::diagnostics::InFile;
 
 /// What is in charge of the machine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Control {
+pub enum InCharge {
     #[default]
     Player,
     /// A script's step is waiting for something.
@@ -49,16 +55,12 @@ pub enum Control {
 }
 
 pub struct Session {
-    pub emulator: Emulator,
-    pub debugger: Controller,
-    pub reports: Reports,
-    pub control: Control,
-    pub stereo: Stereo,
-    /// Where the host keeps the user's own files, such as the TR-DOS ROM.
-    pub data_folder: Option<PathBuf>,
-    /// Whether someone is playing, and so gets the disks that they have written to in earlier runs. A
-    /// script's results never depend on what has been kept.
-    pub has_player: bool,
+    emulator: Emulator,
+    debugger: Controller,
+    reports: Reports,
+    in_charge: InCharge,
+    stereo: Stereo,
+    data_folder: Option<PathBuf>,
     capture: Option<Capture>,
     /// While a machine is being chosen, the trials run and the emulator stands still.
     choosing: Option<Choosing>,
@@ -71,21 +73,106 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(emulator: Emulator) -> Self {
+    pub fn new(config: Config) -> Self {
+        let options = Options { machine_rule: config.machine.rule, ..config.options };
+        let rom_48 = config.rom_48.as_deref().unwrap_or(AMSTRAD_48);
+        let mut emulator = Emulator::new(config.machine.model, rom_48, options);
+        if config.keeps_history {
+            emulator.keep_history();
+        }
+        if let Some(image) = config.tr_dos {
+            emulator.apply(Command::FitTrDos(image.into()));
+        }
+        Self {
+            stereo: config.stereo,
+            data_folder: config.data_folder,
+            reports: Reports::for_readers(config.has_log, config.has_player),
+            ..Self::around(emulator)
+        }
+    }
+
+    /// Makes a session whose machine carries on exactly as this one's would. It has none of this
+    /// one's past, breakpoints or captures.
+    pub fn fork(&self) -> Self {
+        Self::around(self.emulator.fork())
+    }
+
+    fn around(emulator: Emulator) -> Self {
         Self {
             emulator,
             debugger: Controller::default(),
             reports: Reports::default(),
-            control: Control::default(),
+            in_charge: InCharge::default(),
             stereo: Stereo::Mono,
             data_folder: None,
-            has_player: false,
             capture: None,
             choosing: None,
             last_opening: None,
             may_hang: false,
             may_suggest_auto: true,
         }
+    }
+
+    /// The emulator, to look at. It is changed only by `apply` and the session's other methods.
+    pub fn emulator(&self) -> &Emulator {
+        &self.emulator
+    }
+
+    /// The debugger, to look at. `debugging` lends it for changes.
+    pub fn debugger(&self) -> &Controller {
+        &self.debugger
+    }
+
+    /// The queue of events, to add to or to read.
+    pub fn reports(&mut self) -> &mut Reports {
+        &mut self.reports
+    }
+
+    /// Calls a function that looks at the machine, and may have something to report.
+    pub fn inspect<T>(
+        &mut self,
+        look: impl FnOnce(&Controller, &Emulator, &mut Reports) -> T,
+    ) -> T {
+        look(&self.debugger, &self.emulator, &mut self.reports)
+    }
+
+    pub fn apply(&mut self, command: Command) {
+        self.emulator.apply(command);
+    }
+
+    /// Makes all of a cheat's pokes. If one cannot be made, it makes none and returns the reason.
+    pub fn apply_cheat(&mut self, cheat: &Cheat) -> Result<(), String> {
+        opening::apply_cheat(&mut self.emulator, cheat)
+    }
+
+    pub fn in_charge(&self) -> InCharge {
+        self.in_charge
+    }
+
+    pub fn put_in_charge(&mut self, in_charge: InCharge) {
+        self.in_charge = in_charge;
+    }
+
+    pub fn stereo(&self) -> Stereo {
+        self.stereo
+    }
+
+    pub fn set_stereo(&mut self, stereo: Stereo) {
+        self.stereo = stereo;
+    }
+
+    pub fn data_folder(&self) -> Option<&Path> {
+        self.data_folder.as_deref()
+    }
+
+    /// Starts the rewind history afresh, from this moment.
+    pub fn restart_history(&mut self) {
+        self.emulator.keep_history();
+    }
+
+    /// What programs have printed, if the session keeps a transcript.
+    pub fn transcript(&mut self) -> Option<&mut Transcript> {
+        self.emulator.transcript()
     }
 
     /// Gives the machine a file's contents. If they cannot be used, nothing changes.
@@ -248,7 +335,6 @@ impl Session {
         if let Some(choosing) = &mut self.choosing {
             if let Some(verdict) = choosing.run_frame(&mut self.emulator) {
                 self.choosing = None;
-                self.reports.note(format_args!("chose {verdict}"));
                 self.reports.emit(Event::MachineChosen(verdict));
             }
             return Ok(());
@@ -260,7 +346,6 @@ impl Session {
         for name in
             self.emulator.machine().add_ons().names().filter(|name| !had_add_ons.contains(name))
         {
-            self.reports.note(format_args!("plugged in {name}, which the program asked for"));
             self.reports.emit(Event::PluggedIn(name));
         }
         if was_playing {
@@ -311,7 +396,8 @@ impl Session {
 
     fn report_end_of_playback(&mut self) {
         match self.emulator.ending() {
-            Some(PlaybackEnd::OutOfStep(_)) if self.control == Control::StepAwaitingPlayback => {}
+            Some(PlaybackEnd::OutOfStep(_)) if self.in_charge == InCharge::StepAwaitingPlayback => {
+            }
             Some(PlaybackEnd::OutOfStep(reason)) => self.reports.warn(anyhow!("{reason}")),
             Some(PlaybackEnd::Finished | PlaybackEnd::TakenOver) => {
                 self.reports.emit(Event::PlaybackEnded)
@@ -340,5 +426,17 @@ impl Session {
                 self.reports.warn(anyhow!(hang));
             }
         }
+    }
+}
+
+/// Tests of the layers below a session use one to run script steps on their own emulators.
+#[cfg(test)]
+impl Session {
+    pub fn for_test(emulator: Emulator) -> Self {
+        Self::around(emulator)
+    }
+
+    pub fn into_emulator(self) -> Emulator {
+        self.emulator
     }
 }

@@ -64,18 +64,40 @@ impl NeedsTrDos {
 
 impl fmt::Display for NeedsTrDos {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "this needs the TR-DOS ROM, which spectris may not include; ")?;
-        if let Some(folder) = &self.data_folder {
-            write!(
-                formatter,
-                "put {} beside the disk or in {}, or ",
-                Self::FILE_NAME,
-                folder.display()
-            )?;
+        write!(formatter, "this needs the TR-DOS ROM, which spectris may not include")?;
+        match &self.data_folder {
+            Some(folder) => {
+                write!(
+                    formatter,
+                    "; put {} beside the disk or in {}",
+                    Self::FILE_NAME,
+                    folder.display()
+                )
+            }
+            None => Ok(()),
         }
-        write!(formatter, "give it with --rom-beta128")
     }
 }
+
+/// The error for a listing that has commands which the chosen machine lacks.
+#[derive(Debug)]
+pub enum NeedsMachine {
+    Spectrum128,
+    Plus3,
+}
+
+impl fmt::Display for NeedsMachine {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Spectrum128 => {
+                "it has commands of 128 BASIC, such as PLAY or SAVE !, which need a 128K"
+            }
+            Self::Plus3 => "it has commands of +3 BASIC, such as COPY with a file, which need a +3",
+        })
+    }
+}
+
+impl std::error::Error for NeedsMachine {}
 
 impl std::error::Error for NeedsTrDos {}
 
@@ -128,14 +150,8 @@ fn check_program(emulator: &Emulator, program: &Program) -> Result<()> {
         hardware.has_paging() || emulator.can_type(),
         "this ROM's BASIC is not the one that spectris knows"
     );
-    ensure!(
-        hardware.has_gate_array() || !program.uses_plus_3_basic(),
-        "it has commands of +3 BASIC, such as COPY with a file, which need -m plus3"
-    );
-    ensure!(
-        hardware.has_paging() || !program.uses_128_basic(),
-        "it has commands of 128 BASIC, such as PLAY or SAVE !, which need -m 128"
-    );
+    ensure!(hardware.has_gate_array() || !program.uses_plus_3_basic(), NeedsMachine::Plus3);
+    ensure!(hardware.has_paging() || !program.uses_128_basic(), NeedsMachine::Spectrum128);
     let room = LARGEST - BANK_LENGTH * BANKS_48K.len().saturating_sub(hardware.banks().len());
     ensure!(
         size <= room,
@@ -250,7 +266,7 @@ pub fn poked_byte(emulator: &Emulator, poke: &Poke) -> u8 {
 }
 
 /// Makes all of a cheat's pokes. If one cannot be made, it makes none and returns the reason.
-pub fn apply_cheat(emulator: &mut Emulator, cheat: &Cheat) -> Result<(), String> {
+pub(super) fn apply_cheat(emulator: &mut Emulator, cheat: &Cheat) -> Result<(), String> {
     let has_paging = emulator.machine().model().hardware.has_paging();
     let command = |&Poke { bank, address, value, .. }: &Poke| match (bank, value) {
         (Some(bank @ 0..8), Some(value)) if address >= PAGED_MEMORY && has_paging => {

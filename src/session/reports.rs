@@ -1,10 +1,14 @@
-//! What a session has to say. It prints nothing itself, and keeps two queues for others to empty:
-//! messages for a log, such as standard error, and events for a client to act on.
+//! What a session has to say, as one queue of events. It prints nothing itself.
+//!
+//! The queue can have two readers: a log, such as standard error, and the app that shows things to a
+//! player. An event stays until each reader that there is has had it.
 
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
 use anyhow::Error;
+
+use crate::text::diagnostics::briefly;
 
 /// A line for the log.
 #[derive(Debug)]
@@ -25,14 +29,23 @@ impl Display for Message {
     }
 }
 
+#[derive(Clone, Debug)]
 pub enum Event {
-    Warning(Error),
+    /// Something that only the log needs to say.
+    Note(String),
+    /// A line for the log that is shown as it stands.
+    Plain(String),
+    /// `brief` names a file without its folder, for a window.
+    Warning {
+        full: String,
+        brief: String,
+    },
     /// Trials have chosen a machine. The words say which and why, as in "a 128K, for its sound".
     MachineChosen(String),
     /// An RZX recording has played to its end, or the user has taken over from it.
     PlaybackEnded,
-    /// A disk image has been opened, and its newest written copy is in the drive in its place.
-    KeptDiskInserted,
+    /// A disk image has been opened, and this written copy of it is in the drive in its place.
+    KeptDiskInserted(PathBuf),
     /// What was saved to tape has been kept. The path is that of its copy in the user's folder, unless
     /// no copy could be written.
     TapeSaved(Option<PathBuf>),
@@ -43,31 +56,82 @@ pub enum Event {
     WatchedFileRead(Option<String>),
 }
 
+impl Event {
+    /// The event's line in the log, if it has one.
+    fn message(&self) -> Option<Message> {
+        Some(match self {
+            Self::Note(text) => Message::Note(text.clone()),
+            Self::Plain(text) => Message::Plain(text.clone()),
+            Self::Warning { full, .. } => Message::Warning(full.clone()),
+            Self::MachineChosen(verdict) => Message::Note(format!("chose {verdict}")),
+            Self::KeptDiskInserted(copy) => Message::Note(format!(
+                "using {}, which has what was saved to this disk",
+                copy.display()
+            )),
+            Self::PluggedIn(name) => {
+                Message::Note(format!("plugged in {name}, which the program asked for"))
+            }
+            Self::PlaybackEnded
+            | Self::TapeSaved(_)
+            | Self::ProgramSaved(_)
+            | Self::WatchedFileRead(_) => return None,
+        })
+    }
+}
+
 /// A BASIC program that has been written to a tape file or a listing.
+#[derive(Clone, Debug)]
 pub struct SavedProgram {
     pub lines: Vec<u8>,
     pub path: PathBuf,
 }
 
-#[derive(Default)]
 pub struct Reports {
-    messages: Vec<Message>,
     events: Vec<Event>,
+    /// How many of the events each reader has had. It is `None` if there is no such reader.
+    read_by_log: Option<usize>,
+    read_by_player: Option<usize>,
+}
+
+/// The default queue is read only by a log.
+impl Default for Reports {
+    fn default() -> Self {
+        Self::for_readers(true, false)
+    }
 }
 
 impl Reports {
-    pub fn log(&mut self, message: Message) {
-        self.messages.push(message);
+    pub(super) fn for_readers(has_log: bool, has_player: bool) -> Self {
+        Self {
+            events: Vec::new(),
+            read_by_log: has_log.then_some(0),
+            read_by_player: has_player.then_some(0),
+        }
+    }
+
+    pub(super) fn has_player(&self) -> bool {
+        self.read_by_player.is_some()
+    }
+
+    pub(super) fn set_has_player(&mut self, has_player: bool) {
+        self.read_by_player = has_player.then_some(self.read_by_player.unwrap_or(0));
+    }
+
+    pub fn emit(&mut self, event: Event) {
+        self.events.push(event);
     }
 
     pub fn note(&mut self, text: impl Display) {
-        self.log(Message::Note(text.to_string()));
+        self.emit(Event::Note(text.to_string()));
     }
 
-    /// A warning is an event too, since the user of a window may have no terminal in view.
+    /// Adds a line to the log just as it stands.
+    pub fn print(&mut self, line: String) {
+        self.emit(Event::Plain(line));
+    }
+
     pub fn warn(&mut self, warning: Error) {
-        self.log(Message::Warning(format!("{warning:#}")));
-        self.emit(Event::Warning(warning));
+        self.emit(Event::Warning { full: format!("{warning:#}"), brief: briefly(warning) });
     }
 
     /// Makes a warning of a failure, for work that should not stop what the user is doing.
@@ -75,15 +139,38 @@ impl Reports {
         result.map_err(|error| self.warn(error)).ok()
     }
 
-    pub fn emit(&mut self, event: Event) {
-        self.events.push(event);
+    /// Adds the events of work that was done before there was a session.
+    pub fn append(&mut self, earlier: Self) {
+        self.events.extend(earlier.events);
     }
 
+    /// Whether any event that is still waiting is a warning.
+    pub fn has_warnings(&self) -> bool {
+        self.events.iter().any(|event| matches!(event, Event::Warning { .. }))
+    }
+
+    /// Returns the lines that the log has yet to have.
     pub fn take_messages(&mut self) -> Vec<Message> {
-        std::mem::take(&mut self.messages)
+        let Some(read) = &mut self.read_by_log else { return Vec::new() };
+        let first = std::mem::replace(read, self.events.len());
+        let messages = self.events[first..].iter().filter_map(Event::message).collect();
+        self.drop_what_is_read();
+        messages
     }
 
+    /// Returns the events that the player has yet to be shown.
     pub fn take_events(&mut self) -> Vec<Event> {
-        std::mem::take(&mut self.events)
+        let Some(read) = &mut self.read_by_player else { return Vec::new() };
+        let first = std::mem::replace(read, self.events.len());
+        let events = self.events[first..].to_vec();
+        self.drop_what_is_read();
+        events
+    }
+
+    fn drop_what_is_read(&mut self) {
+        let readers = [&mut self.read_by_log, &mut self.read_by_player];
+        let count = readers.iter().filter_map(|read| **read).min().unwrap_or(0);
+        readers.into_iter().flatten().for_each(|read| *read -= count);
+        self.events.drain(..count);
     }
 }

@@ -16,7 +16,7 @@ use crate::text::diagnostics::InFile;
 
 /// Opens a file of any kind. If it cannot be used, nothing changes.
 pub fn open(files: Files, path: &Path, mode: OpenMode, session: &mut Session) -> Result<()> {
-    let file = read_game(files, path, &mut session.reports)?;
+    let file = read_game(files, path, session.reports())?;
     open_read(files, file, mode, session)
 }
 
@@ -30,25 +30,23 @@ pub fn open_read(
     if file.media.may_use_tr_dos() {
         look_for_tr_dos(files, Some(&file.file.path), session);
     }
-    let store = session.data_folder.as_deref().map(|folder| Store::new(files, folder));
-    let running = session.emulator.play().game().map(|game| files::stem(&game.path));
+    let store = session.data_folder().map(|folder| Store::new(files, folder));
+    let running = session.emulator().play().game().map(|game| files::stem(&game.path));
     let mut copy = None;
     if let Some(store) = &store {
-        if session.has_player {
-            copy = store.swap_for_newest_copy(&mut file, running, &mut session.reports);
+        if session.has_player() {
+            copy = store.swap_for_newest_copy(&mut file, running, session.reports());
         } else {
-            store.mention_newest_copy(&file, &mut session.reports);
+            store.mention_newest_copy(&file, session.reports());
         }
     }
     let disk = if let Media::Disk(disk) = &file.media { Some(disk.clone()) } else { None };
     session.open(file, mode)?;
     // A disk that has been written to in this run goes back in the drive as it was taken out.
     if let Some(copy) = copy
-        && session.emulator.machine().disk() == disk.as_ref()
+        && session.emulator().machine().disk() == disk.as_ref()
     {
-        let copy = copy.display();
-        session.reports.note(format_args!("using {copy}, which has what was saved to this disk"));
-        session.reports.emit(Event::KeptDiskInserted);
+        session.reports().emit(Event::KeptDiskInserted(copy));
     }
     Ok(())
 }
@@ -92,7 +90,7 @@ impl Store {
 }
 
 pub fn insert_blank_disk(files: Files, session: &mut Session) -> Result<()> {
-    if session.emulator.machine().model().hardware == Hardware::Pentagon {
+    if session.emulator().machine().model().hardware == Hardware::Pentagon {
         look_for_tr_dos(files, None, session);
     }
     session.insert_blank_disk()
@@ -100,7 +98,7 @@ pub fn insert_blank_disk(files: Files, session: &mut Session) -> Result<()> {
 
 /// Writes the screen, the machine, the BASIC program, the disk or what SAVE has written, as `format` says.
 pub fn save(files: Files, path: &Path, format: Format, session: &mut Session) -> Result<()> {
-    let emulator = &session.emulator;
+    let emulator = session.emulator();
     if let Some(game) = emulator.play().game()
         && game.kind == GameKind::Listing
         && is_same_file(files, game, path)
@@ -125,14 +123,14 @@ pub fn save(files: Files, path: &Path, format: Format, session: &mut Session) ->
         }
         _ => Media::Snapshot(emulator.machine().snapshot().into()),
     };
-    write_media(files, path, &media, format, &mut session.reports)?;
-    report_saved_programs(programs_in(&media), path, &mut session.reports);
+    write_media(files, path, &media, format, session.reports())?;
+    report_saved_programs(programs_in(&media), path, session.reports());
     Ok(())
 }
 
 /// Starts to capture sound, pictures or play in a file.
 pub fn record(files: Files, path: &Path, kind: CaptureKind, session: &mut Session) -> Result<()> {
-    let play = session.emulator.play();
+    let play = session.emulator().play();
     if play.game().into_iter().chain(play.side()).any(|open| is_same_file(files, open, path)) {
         bail!(InFile::new(path).says("this is the file that is being played; give another name"));
     }

@@ -70,13 +70,13 @@ impl Spectrum {
     pub fn run(&mut self, steps: &str) -> String {
         let mut script = Script::default();
         steps.split("; ").for_each(|step| script.add_step(step).unwrap());
-        let mut session = Session::new(self.0.take().unwrap());
+        let mut session = Session::for_test(self.0.take().unwrap());
         let mut host = Collector::default();
         let mut runner = Runner::new(Script::default(), None);
         if let Err(error) = runner.run_whole(script, &mut session, &mut host) {
             panic!("{error:#}\n{}", session.screen_text());
         }
-        self.0 = Some(session.emulator);
+        self.0 = Some(session.into_emulator());
         host.printed
     }
 

@@ -98,7 +98,7 @@ impl Actions {
                 done = Some(format!("Track {}", track + 1));
             }
             Action::WindTo(block) => {
-                session.emulator.apply(Command::Tape(Transport::WindTo(block)));
+                session.apply(Command::Tape(Transport::WindTo(block)));
                 done = Some(format!("Wound to block {}", block + 1));
             }
             Action::PlayOrStopTape => done = Some(self.play_or_stop_tape(session)?),
@@ -125,11 +125,11 @@ impl Actions {
             }
             Action::Machine(choice) => done = Some(self.pick_machine(choice, session)?),
             Action::Nmi => {
-                session.emulator.apply(Command::Nmi);
+                session.apply(Command::Nmi);
                 done = Some("Sent an NMI".to_owned());
             }
             Action::Cheat(index) => {
-                self.game.cheats_mut().toggle(index, &mut session.emulator)?;
+                self.game.cheats_mut().toggle(index, session)?;
                 self.renew_menu(session)?;
             }
 
@@ -138,11 +138,11 @@ impl Actions {
             Action::Faster => self.pacer.go_faster(),
             Action::NextFrame => {
                 self.pacer.step();
-                done = Some(format!("Frame {}", session.emulator.machine().frame() + 1));
+                done = Some(format!("Frame {}", session.emulator().machine().frame() + 1));
             }
             Action::Rewind => {
                 session.rewind(REWIND_FROM_MENU);
-                session.emulator.apply(Command::LetGo);
+                session.apply(Command::LetGo);
                 self.follow_game(session);
                 done = Some(format!("Five seconds back; or hold {}", self.keys(Action::Rewind)));
             }
@@ -196,11 +196,11 @@ impl Actions {
     }
 
     fn play_or_stop_tape(&self, session: &mut Session) -> Result<String> {
-        session.emulator.tape().context("There is no tape in the deck")?;
-        let was_playing = session.emulator.machine().deck().is_playing();
+        session.emulator().tape().context("There is no tape in the deck")?;
+        let was_playing = session.emulator().machine().deck().is_playing();
         let button = if was_playing { Transport::Stop } else { Transport::Play };
-        session.emulator.apply(Command::Tape(button));
-        Ok(match (was_playing, session.emulator.machine().deck().is_playing()) {
+        session.apply(Command::Tape(button));
+        Ok(match (was_playing, session.emulator().machine().deck().is_playing()) {
             (true, _) => "The tape is stopped".to_owned(),
             (_, true) => "The tape is playing".to_owned(),
             _ => format!("The tape has ended; {} winds it", self.keys(Action::Show(Menu::Blocks))),

@@ -46,8 +46,8 @@ pub struct Actions {
 impl Actions {
     pub fn start(setup: Setup, session: &mut Session) -> Self {
         let Setup { abilities, calendar, store, folder, .. } = setup;
-        session.stereo = setup.settings.stereo;
-        session.has_player = true;
+        session.set_stereo(setup.settings.stereo);
+        session.start_logging_play();
         Self {
             host: abilities,
             calendar,
@@ -67,7 +67,7 @@ impl Actions {
     }
 
     pub fn mappings(&self, session: &Session) -> [Mapping; PLAYERS] {
-        self.game.players().mappings(self.settings().joystick, &session.emulator)
+        self.game.players().mappings(self.settings().joystick, session.emulator())
     }
 
     /// Whether the machine is to stand still.

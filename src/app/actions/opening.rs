@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::Actions;
 use crate::app::machines;
-use crate::emulator::{Command, MachineChoice};
+use crate::emulator::{Command, MachineChoice, names};
 use crate::firmware::rom;
 use crate::formats;
 use crate::session::{MediaFile, OpenMode, Reports, Session};
@@ -46,7 +46,7 @@ impl Actions {
     }
 
     pub(super) fn open(&mut self, path: &Path, session: &mut Session) -> Result<String> {
-        let file = store::read_game(self.store().files(), path, &mut session.reports)?;
+        let file = store::read_game(self.store().files(), path, session.reports())?;
         let choice = self.preferences.machine_for(&file.file, self.store());
         let news = self.open_on(choice, file, session)?;
         Ok(news.unwrap_or(format!("Opened {}", files::name(path))))
@@ -64,9 +64,9 @@ impl Actions {
             session.reset(Some(choice));
             return Ok(self.reset_news());
         };
-        let file = store::read_game(self.store().files(), path, &mut session.reports)?;
+        let file = store::read_game(self.store().files(), path, session.reports())?;
         self.open_on(choice, file, session)?;
-        let name = machines::name_of(choice).into();
+        let name = names::machine_name(choice).into();
         self.store().remember(self.game.file(), machines::STORED_NAME, name)?;
         Ok(if choice == MachineChoice::AUTOMATIC {
             "This game's machine is automatic again".to_owned()
@@ -88,8 +88,8 @@ impl Actions {
         let image =
             files::read_as(formats::read_rom, self.store().files(), path, &mut Reports::default());
         let image = image.ok().filter(|image| rom::is_tr_dos(image))?;
-        session.reports.tolerate(self.store().keep_tr_dos(&image[..]));
-        session.emulator.apply(Command::FitTrDos(image.into()));
+        session.reports().tolerate(self.store().keep_tr_dos(&image[..]));
+        session.apply(Command::FitTrDos(image.into()));
         self.menus.take_action_awaiting_tr_dos()
     }
 

@@ -35,11 +35,9 @@ impl Actions {
             (Input::Click(x, y), _) if layout.is_on_hint(x, y) => {
                 return Some(Action::Show(Menu::Main));
             }
-            (Input::Click(x, y), Some(keyboard)) => {
-                keyboard.tap(layout.key_at(x, y)?, &mut session.emulator)
-            }
+            (Input::Click(x, y), Some(keyboard)) => keyboard.tap(layout.key_at(x, y)?, session),
             (Input::Escape, Some(_)) => return Some(Action::Keyboard),
-            (_, Some(keyboard)) => keyboard.handle_gamepad(input, &mut session.emulator),
+            (_, Some(keyboard)) => keyboard.handle_gamepad(input, session),
             (_, None) => {}
         }
         None
@@ -68,8 +66,8 @@ impl Actions {
         }
         let panel = self.panel_for(&menu, session)?;
         // The keys' releases will go to the menu. Letting go drops any that have yet to be read.
-        session.emulator.foresee_edits();
-        session.emulator.apply(Command::LetGo);
+        session.foresee_edits();
+        session.apply(Command::LetGo);
         self.outputs.forget_warning();
         self.menus.push(menu, panel);
         Ok(())
@@ -90,7 +88,7 @@ impl Actions {
     }
 
     fn panel_for(&mut self, menu: &Menu, session: &mut Session) -> Result<Panel> {
-        let emulator = &session.emulator;
+        let emulator = session.emulator();
         let suggested_name = |extension| self.outputs.suggested_name(&self.game.stem(), extension);
         let players = players::entries(self.mappings(session));
         Ok(match menu {
@@ -119,7 +117,7 @@ impl Actions {
             Menu::Machine => machines::panel(*emulator.machine().model()),
             Menu::Downloads => {
                 self.keeper.catch_up(session);
-                let has_disk = session.emulator.machine().disk().is_some();
+                let has_disk = session.emulator().machine().disk().is_some();
                 menus::downloads(self.outputs.list(), session.capture_kind(), has_disk)
             }
             Menu::SaveSlots => {
@@ -153,7 +151,7 @@ impl Actions {
         let mut selected = None;
         if !only_sides {
             selected = self.game.path().map(|game| files.absolute(files.container(game)));
-        } else if let Some(side) = session.emulator.play().side() {
+        } else if let Some(side) = session.emulator().play().side() {
             shortcuts.other_sides = browser::other_sides(files, &side.exact_path);
         }
         browser::panel(files, self.menus.folder(), Some(shortcuts), selected.as_deref(), only_sides)
@@ -177,11 +175,11 @@ impl Actions {
             }
             Menu::CheatValue(index) => {
                 let value = text.parse().ok().context("That is not a number from 0 to 255")?;
-                self.game.cheats_mut().turn_on(index, Some(value), &mut session.emulator)?;
+                self.game.cheats_mut().turn_on(index, Some(value), session)?;
             }
             // The search box of the cheats also accepts a POKE.
             Menu::Poke | Menu::Cheats => {
-                self.game.add_typed_cheat(text, self.keeper.store(), &mut session.emulator)?
+                self.game.add_typed_cheat(text, self.keeper.store(), session)?
             }
             _ => return Ok(None),
         }

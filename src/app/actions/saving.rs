@@ -19,7 +19,7 @@ impl Actions {
         self.keeper.catch_up(session);
         match game {
             Some(game) => self.store().catalogue_of(game),
-            None => self.store().catalogue(session.emulator.play()),
+            None => self.store().catalogue(session.emulator().play()),
         }
     }
 
@@ -57,7 +57,7 @@ impl Actions {
         game: Option<GameId>,
         session: &mut Session,
     ) -> Result<String> {
-        let running = session.emulator.play().game().map(|game| game.id).unwrap_or_default();
+        let running = session.emulator().play().game().map(|game| game.id).unwrap_or_default();
         let catalogue = self.catalogue(game.filter(|&game| game != running), session);
         self.keeper.load(version, &catalogue, session)?;
         let done = match version.kind {
@@ -95,7 +95,7 @@ impl Actions {
     }
 
     pub(super) fn download_disk(&mut self, session: &mut Session) -> Result<String> {
-        let disk = session.emulator.machine().disk().context("There is no disk in the drive")?;
+        let disk = session.emulator().machine().disk().context("There is no disk in the drive")?;
         let format = disks::exact_format(disk);
         self.outputs.save(&self.game.stem(), format, session)
     }

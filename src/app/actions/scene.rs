@@ -7,7 +7,7 @@ use crate::ui::{Action, Filter, Framing, Hint, Layout, Mark, Menu, Message, Scen
 
 impl Actions {
     pub fn scene(&self, mut messages: Vec<Message>, is_hurried: bool, session: &Session) -> Scene {
-        let emulator = &session.emulator;
+        let emulator = session.emulator();
         let framing = self.framing();
         if self.menus.is_empty() {
             messages.extend(self.offers(session));
@@ -48,7 +48,7 @@ impl Actions {
 
     /// What the arrows and Tab do, if they are working a joystick.
     pub fn joystick_hint(&self, session: &Session) -> Option<String> {
-        self.game.players().hint(self.settings().joystick, &session.emulator)
+        self.game.players().hint(self.settings().joystick, session.emulator())
     }
 
     pub fn framing(&self) -> Framing {
@@ -60,11 +60,11 @@ impl Actions {
     }
 
     fn marks(&self, framing: Framing, is_hurried: bool, session: &Session) -> Vec<Mark> {
-        let machine = session.emulator.machine();
+        let machine = session.emulator().machine();
         let speed = self.pacer.speed_when(is_hurried);
         // The hint names the machine, and full screen shows nothing that is always so.
         let names_machine = !framing.has_hint && !self.display.surface().is_full_screen;
-        let percent = match session.emulator.activity() {
+        let percent = match session.emulator().activity() {
             Activity::Loading { percent } => Some(percent),
             _ => None,
         };

@@ -43,7 +43,7 @@ impl User {
 
     /// The names of the files on the disk in the drive.
     pub(super) fn catalogue(&self) -> String {
-        let files = self.session.emulator.machine().disk().unwrap().files();
+        let files = self.session.emulator().machine().disk().unwrap().files();
         Vec::from_iter(files.iter().map(|file| file.name.escape_ascii().to_string())).join(" ")
     }
 
@@ -117,7 +117,7 @@ fn a_kill_in_the_middle_of_a_write_leaves_the_last_whole_disk() {
     let mut user = User::with_disk();
     user.save_on_disk("one");
     user.run("type SAVE \"a:one\" CODE 0,40000; wait 5s");
-    assert!(user.session.emulator.machine().is_using_drive());
+    assert!(user.session.emulator().machine().is_using_drive());
     let mut user = user.killed();
     user.open_now("game.dsk");
     assert_eq!(user.saves(), ["The disk, half written", "The disk"]);
@@ -132,7 +132,7 @@ fn a_damaged_copy_gives_way_to_the_one_before() {
         user = user.killed();
         user.start_disk("game.dsk");
     }
-    let newest = user.store().catalogue(user.session.emulator.play()).versions()[0].path.clone();
+    let newest = user.store().catalogue(user.session.emulator().play()).versions()[0].path.clone();
     std::fs::write(&newest, &std::fs::read(&newest).unwrap()[..9000]).unwrap();
     let mut user = user.killed();
     user.start_disk("game.dsk");
@@ -154,7 +154,7 @@ fn copies_of_one_blank_are_separate_disks_and_none_is_dropped_however_many_there
         user.run("wait 3s");
         user.save_on_disk(&format!("n{number}"));
     }
-    assert_eq!(user.session.emulator.written_disks().count(), 18);
+    assert_eq!(user.session.emulator().written_disks().count(), 18);
     let mut user = user.killed();
     user.start_disk("game.dsk");
     assert_eq!(user.saves()[17], "Disk: blank 0.dsk");
@@ -189,7 +189,7 @@ fn a_blank_disk_is_not_copied_again_at_each_resume() {
 #[test]
 fn a_disk_that_cannot_be_kept_stops_nothing_else_and_is_tried_again() {
     let mut user = User::with_disk();
-    let id = user.session.emulator.play().running_id().0;
+    let id = user.session.emulator().play().running_id().0;
     let obstacle = format!(".data/games/{id:016x}");
     user.put(&obstacle, "in the way");
     user.save_on_disk("one");
@@ -236,7 +236,7 @@ fn a_missing_tr_dos_is_asked_for_and_then_kept() {
     user.put("game.trd", disk("10 CLS", Format::Trd));
     user.open_now("game.trd");
     assert!(
-        user.notice().contains("TR-DOS ROM") && user.session.emulator.machine().disk().is_none()
+        user.notice().contains("TR-DOS ROM") && user.session.emulator().machine().disk().is_none()
     );
     user.enter("dos.r\n");
     assert_eq!((user.peek(2), user.app.title()), (b'T', "game.trd - spectris".to_owned()));
@@ -258,7 +258,7 @@ fn the_mouse_follows_the_pointer_a_count_to_a_pixel_but_not_in_a_menu() {
     let mut user = User::new();
     let options =
         Options { fittings: Fittings { mouse: true, ..Fittings::default() }, ..Options::default() };
-    user.session.emulator = Emulator::new(Model::SPECTRUM_48K, AMSTRAD_48, options);
+    user.session = Session::new(Config { options, ..Config::default() });
     let point = |x, y| HostEvent::Mouse(Input::Point(x, y));
     user.send(&[
         point(300, 300),
@@ -266,7 +266,7 @@ fn the_mouse_follows_the_pointer_a_count_to_a_pixel_but_not_in_a_menu() {
         HostEvent::MouseButton(MouseButton::Right, true),
     ]);
     let mouse = |user: &User| {
-        user.session.emulator.machine().add_ons().mouse.map(|it| (it.x, it.y, it.pressed))
+        user.session.emulator().machine().add_ons().mouse.map(|it| (it.x, it.y, it.pressed))
     };
     assert_eq!(mouse(&user), Some((10, 5, 1)));
     user.keys("F1");

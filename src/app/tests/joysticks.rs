@@ -145,14 +145,14 @@ fn a_held_direction_repeats_in_a_menu_and_the_shoulders_move_in_time() {
 fn a_tap_of_the_mouse_lasts_long_enough_for_a_program_to_see() {
     let mut user = User::new();
     user.run("type 1 LET x=IN 64479; type 2 IF IN 64223=255 THEN GO TO 2");
-    let mut snapshot = user.session.emulator.machine().snapshot();
+    let mut snapshot = user.session.emulator().machine().snapshot();
     snapshot.add_ons.mouse = Some(Default::default());
-    user.session.emulator.apply(Command::OpenSnapshot(snapshot.into()));
+    user.session.apply(Command::OpenSnapshot(snapshot.into()));
     user.run("wait 10; type RUN; wait 20");
     user.send(
         &[true, false]
             .map(|it| HostEvent::MouseButton(crate::hardware::machine::MouseButton::Left, it)),
     );
     user.run("wait 10; expect 0 OK");
-    assert_eq!(user.session.emulator.machine().add_ons().mouse.unwrap().pressed, 0);
+    assert_eq!(user.session.emulator().machine().add_ons().mouse.unwrap().pressed, 0);
 }

@@ -25,7 +25,7 @@ fn command_pastes_pauses_steps_and_quits_each_time_and_types_nothing() {
     user.send(&command(b'p'));
     user.send(&command(b'z'));
     user.run("wait 20");
-    assert!(!user.app.actions.is_stopped() && user.session.emulator.is_at_empty_prompt());
+    assert!(!user.app.actions.is_stopped() && user.session.emulator().is_at_empty_prompt());
     assert_eq!(user.send(&command(b'q')), Some(Request::Quit));
     assert_eq!(User::new().send(&command(b'q')), None);
 }

@@ -30,7 +30,7 @@ impl User {
 
     fn machine(&mut self) -> String {
         self.run("wait 3s");
-        self.session.emulator.machine().model().to_string()
+        self.session.emulator().machine().model().to_string()
     }
 }
 

@@ -34,7 +34,7 @@ fn left_and_right_change_an_option_at_once() {
     user.keys("F4");
     user.enter("p7\n");
     user.run("wait-for 0 OK");
-    assert!(!user.session.emulator.spells_keywords());
+    assert!(!user.session.emulator().spells_keywords());
 }
 
 #[test]

@@ -19,12 +19,12 @@ use std::time::SystemTime;
 use tempfile::TempDir;
 
 use super::*;
-use crate::emulator::{Emulator, MachineChoice, Options};
+use crate::emulator::{MachineChoice, Options};
 use crate::firmware::rom::AMSTRAD_48;
 use crate::hardware::machine::Model;
 use crate::hosts::system::DISK;
 use crate::script::{Collector, Progress, Runner, Script};
-use crate::session::Reports;
+use crate::session::{Config, Reports};
 use crate::store::{DESKTOP_BUDGET, Store};
 use crate::ui::{Abilities, Border, COMMANDS, HostKey, KeyScheme, Setting, Shortcut};
 
@@ -77,10 +77,9 @@ impl User {
             download_folder: None,
         };
         adjust(&mut setup);
-        let mut emulator = Emulator::new(Model::SPECTRUM_48K, AMSTRAD_48, Options::default());
-        emulator.keep_history();
-        let mut session = Session::new(emulator);
-        session.data_folder = Some(folder.path().join(".data"));
+        let data_folder = Some(folder.path().join(".data"));
+        let mut session =
+            Session::new(Config { keeps_history: true, data_folder, ..Config::default() });
         let mut app = App::start(setup, &mut session);
         app.set_surface(Surface { size: (960, 760), is_full_screen: false });
         let runner = Runner::new(Script::default(), None);
@@ -158,9 +157,10 @@ impl User {
 
     /// Gives the app events, with the machine held still.
     fn send(&mut self, events: &[HostEvent]) -> Option<Request> {
-        let control = std::mem::replace(&mut self.session.control, Control::Debugger);
+        let in_charge = self.session.in_charge();
+        self.session.put_in_charge(InCharge::Debugger);
         let mut tick = self.app.tick(self.now, events, &mut self.session);
-        self.session.control = control;
+        self.session.put_in_charge(in_charge);
         tick.requests.pop()
     }
 
@@ -222,7 +222,7 @@ impl User {
     }
 
     fn peek(&self, address: u16) -> u8 {
-        self.session.emulator.machine().memory().byte(address)
+        self.session.emulator().machine().memory().byte(address)
     }
 }
 
@@ -287,11 +287,11 @@ fn a_bad_file_leaves_a_message_and_the_game_as_it_was() {
     let mut user = User::new();
     user.put("broken.tzx", "ZXTape!");
     user.run("type 1 GO TO 1; type RUN");
-    let before = user.session.emulator.machine().clone();
+    let before = user.session.emulator().machine().clone();
     user.keys("F3");
     user.enter("broken\n");
     assert!(user.notice().starts_with("broken.tzx: "), "{}", user.notice());
-    assert!(*user.session.emulator.machine() == before);
+    assert!(*user.session.emulator().machine() == before);
     for (keys, message) in [("Shift+F7", "no tape"), ("F6", "not written")] {
         user.keys(keys);
         assert!(user.notice().contains(message), "{}", user.notice());
@@ -308,7 +308,7 @@ fn the_tape_browser_lists_the_blocks_and_winds() {
     user.keys("Shift+F7");
     assert!(user.labels().len() == 4 && user.labels()[2].contains("tetris"), "{:?}", user.labels());
     user.enter("4 \n");
-    assert_eq!(user.session.emulator.machine().deck().bookmark().route.block, 3);
+    assert_eq!(user.session.emulator().machine().deck().bookmark().route.block, 3);
 }
 
 #[test]

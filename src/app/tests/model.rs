@@ -104,7 +104,7 @@ impl World {
             }
             Deed::SaveInSlot(slot) => {
                 // A machine that is still starting would clear the mark, so no time may pass.
-                user.session.emulator.apply(Command::Poke { address: MARK, bytes: vec![number] });
+                user.session.apply(Command::Poke { address: MARK, bytes: vec![number] });
                 let slot = if slot == 0 { Slot::Quick } else { Slot::Numbered(slot) };
                 if user.app.perform(Action::SaveSlot(slot), &mut user.session) {
                     self.saved.insert(Saved::Snapshot(number));
@@ -127,7 +127,7 @@ impl World {
             Deed::Undo => _ = user.keys("Ctrl+F5"),
             Deed::Rewind(frames) => {
                 user.session.rewind(frames);
-                user.session.emulator.apply(Command::LetGo);
+                user.session.apply(Command::LetGo);
             }
             Deed::Reset => _ = user.keys("F5"),
             Deed::Quit => {
@@ -186,17 +186,14 @@ impl User {
     /// Plays a little, and saves the program under a name. Returns whether BASIC said that it had.
     fn save_from_basic(&mut self, name: &str) -> bool {
         // A rewind or a load may have gone back to a question, or into a save.
-        for _ in 0..2 {
-            self.run("wait 3s");
-            if !self.session.emulator.is_at_128_menu() {
-                self.tap(&[HostKey::Enter]);
-            }
+        self.run("press fire; wait 3s");
+        if !self.session.emulator().wants_line() {
+            self.run("press enter; wait 3s");
         }
-        self.run("wait 20");
-        if !self.session.emulator.wants_line() || self.session.emulator.is_in_program() {
+        if !self.session.emulator().wants_line() {
             return false;
         }
-        let machine = self.session.emulator.machine();
+        let machine = self.session.emulator().machine();
         let steps = match (machine.disk(), machine.model().hardware.disk_system()) {
             (Some(_), _) => format!("type CLS: SAVE \"a:{name}\"; wait 6s"),
             (None, None) => format!("type CLS: SAVE \"{name}\"; wait 10; press enter; wait 2s"),

@@ -74,7 +74,7 @@ fn a_tapes_saves_controls_and_machine_are_found_and_follow_it_when_it_is_renamed
     std::fs::rename(user.path("games/tape.tap"), user.path("Renamed.tap")).unwrap();
     let mut user = user.killed();
     user.open("Renamed.tap");
-    assert_eq!(user.session.emulator.machine().model().to_string(), "+2");
+    assert_eq!(user.session.emulator().machine().model().to_string(), "+2");
     assert_eq!(user.app.joystick(&user.session).name(), "Q A O P SPACE");
     let labels = ["Where you left off", "Quick save", "Slot 1", "Slot 2", "Left another time"];
     assert_eq!(user.saves(), labels);

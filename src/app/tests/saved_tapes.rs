@@ -47,7 +47,7 @@ fn a_header_with_no_data_is_neither_announced_nor_written() {
     let mut user = User::new();
     let header_only = "type 10 REM; type SAVE \"a\"; wait-for Start tape; press enter; wait 10";
     user.run(header_only);
-    assert_eq!((user.session.emulator.saved().count(), user.notice().as_str()), (1, ""));
+    assert_eq!((user.session.emulator().saved().count(), user.notice().as_str()), (1, ""));
     user.keys("F5");
     user.run("wait 3s");
     assert!(!user.path("a.tap").exists() && user.saves().is_empty());
@@ -84,5 +84,5 @@ fn a_game_that_makes_its_own_pulses_gets_a_tape_too() {
 fn beeps_are_not_a_save() {
     let mut user = User::new();
     user.run("type FOR n=0 TO 3: BEEP .5,12: BEEP .02,24: BEEP .01,36: NEXT n; wait-for 0 OK");
-    assert_eq!(user.session.emulator.saved().count(), 0);
+    assert_eq!(user.session.emulator().saved().count(), 0);
 }

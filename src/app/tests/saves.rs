@@ -242,7 +242,7 @@ fn a_damaged_save_gives_way_to_the_one_before_and_stays() {
         user.mark(mark);
         user.keys("Shift+F2");
     }
-    let newest = user.store().catalogue(user.session.emulator.play()).versions()[0].path.clone();
+    let newest = user.store().catalogue(user.session.emulator().play()).versions()[0].path.clone();
     std::fs::write(&newest, "ZXST").unwrap();
     assert_eq!(user.mark_after("Shift+F3"), 1);
     assert!(user.notice().contains("damaged"), "{}", user.notice());

@@ -11,7 +11,7 @@ impl User {
     /// `oversleeps` in milliseconds. Returns how many frames the machine has moved, and how many of
     /// them were heard.
     fn host(&mut self, events: &[HostEvent], time: Duration, oversleeps: &[u64]) -> (i64, u32) {
-        let frame = |user: &Self| user.session.emulator.machine().frame() as i64;
+        let frame = |user: &Self| user.session.emulator().machine().frame() as i64;
         let (start, end, mut heard) = (frame(self), self.now + time, 0);
         let (mut events, mut oversleeps) = (events, oversleeps.iter().cycle());
         loop {
@@ -53,7 +53,7 @@ fn a_pause_a_menu_and_the_debugger_stop_the_machine_and_no_time_is_made_up() {
         assert_eq!(user.frames_in(&[Down(key), Up(key)], SECOND / 10), 0);
         assert_eq!(user.frames_in(&[Down(key), Up(key)], SECOND), 51);
     }
-    user.session.control = Control::Debugger;
+    user.session.put_in_charge(InCharge::Debugger);
     assert_eq!(user.frames_in(&[], SECOND), 0);
     let next_frame = [Down(HostKey::LeftShift), Down(HostKey::Pause), FocusLost];
     assert_eq!(user.frames_in(&next_frame, SECOND), 1);

@@ -159,7 +159,7 @@ enum Deed {
 /// The program in the machine, as the `save` step lists it.
 fn program_in(user: &User) -> Option<String> {
     let program =
-        crate::firmware::program::in_snapshot(&user.session.emulator.machine().snapshot());
+        crate::firmware::program::in_snapshot(&user.session.emulator().machine().snapshot());
     program.map(|program| crate::basic::lister::list(&program))
 }
 
@@ -187,13 +187,13 @@ proptest! {
                 Deed::Reset => _ = user.keys("F5"),
                 Deed::Rewind(frames) => {
                     user.session.rewind(frames);
-                    user.session.emulator.apply(Command::LetGo);
+                    user.session.apply(Command::LetGo);
                 }
                 Deed::Wait(frames) => user.run(&format!("wait {frames}")),
                 _ => {
                     // A rewind may have gone back to a question, or into a line.
                     user.run("wait 3s");
-                    if !user.session.emulator.is_at_128_menu() {
+                    if !user.session.emulator().is_at_128_menu() {
                         user.run("press enter; wait 1s");
                     }
                     match deed {

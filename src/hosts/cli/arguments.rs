@@ -4,13 +4,16 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::generate::Generated;
 use crate::basic::LAST_LINE;
-use crate::emulator::{MachineChoice, MachineRule, Options};
+use crate::emulator::names::{MACHINES, machine_named};
+use crate::emulator::{MachineChoice, Options};
 use crate::hardware::audio::Stereo;
 use crate::hardware::machine::{Fittings, Model};
 use crate::script;
+use crate::session::Config;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -88,8 +91,8 @@ pub struct Arguments {
     pub no_sound: bool,
 
     /// Which Spectrum; auto tries the file on each [default: auto; for scripts 48, unless the file says that it needs another]
-    #[arg(short, long, ignore_case = true, help_heading = "Machine")]
-    pub machine: Option<MachineName>,
+    #[arg(short, long, ignore_case = true, value_parser = machine(), help_heading = "Machine")]
+    pub machine: Option<MachineChoice>,
 
     /// Start in 48 BASIC with the paging unlocked, as some 128K programs need; implies -m 128
     #[arg(long, help_heading = "Machine")]
@@ -200,24 +203,6 @@ A snapshot can become .szx, .z80, .sna, .scr, .png or .bas.
 A screen can become .png, .scr or a tape.";
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
-pub enum MachineName {
-    Auto,
-    #[value(name = "16", alias = "16k")]
-    Sixteen,
-    #[value(name = "48", alias = "48k")]
-    FortyEight,
-    #[value(name = "128", alias = "128k")]
-    OneTwentyEight,
-    #[value(alias = "+2")]
-    Plus2,
-    #[value(name = "plus2a", alias = "+2a")]
-    Plus2A,
-    #[value(alias = "+3")]
-    Plus3,
-    Pentagon,
-}
-
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum StereoName {
     Mono,
     Abc,
@@ -231,25 +216,19 @@ pub struct Speed(pub Option<f64>);
 impl Arguments {
     /// The machine that the flags ask for, or else the one that scripts get.
     pub fn machine_choice(&self) -> Result<MachineChoice> {
-        let (model, rule) = match self.machine {
-            None | Some(MachineName::Auto) if self.usr0 => {
-                (Model::SPECTRUM_128K, MachineRule::Fixed)
+        let MachineChoice { model, rule } = match self.machine {
+            choice if self.usr0 && choice.is_none_or(|it| it == MachineChoice::AUTOMATIC) => {
+                MachineChoice::fixed(Model::SPECTRUM_128K)
             }
-            None => (Model::SPECTRUM_48K, MachineRule::AsStated),
-            Some(MachineName::Auto) => (Model::SPECTRUM_48K, MachineRule::ByTrial),
-            Some(MachineName::Sixteen) => (Model::SPECTRUM_16K, MachineRule::Fixed),
-            Some(MachineName::FortyEight) => (Model::SPECTRUM_48K, MachineRule::Fixed),
-            Some(MachineName::OneTwentyEight) => (Model::SPECTRUM_128K, MachineRule::Fixed),
-            Some(MachineName::Plus2) => (Model::PLUS_2, MachineRule::Fixed),
-            Some(MachineName::Plus2A) => (Model::PLUS_2A, MachineRule::Fixed),
-            Some(MachineName::Plus3) => (Model::PLUS_3, MachineRule::Fixed),
-            Some(MachineName::Pentagon) => (Model::PENTAGON, MachineRule::Fixed),
+            None => Config::default().machine,
+            Some(choice) => choice,
         };
         ensure!(
             !self.usr0 || model.hardware.has_paging(),
             "--usr0 needs -m 128, or a later machine"
         );
-        let model = Model { usr_0: self.usr0, ..model.with_quirks(self.issue2, self.late_timings) };
+        let usr_0 = self.usr0 || model.usr_0;
+        let model = Model { usr_0, ..model.with_quirks(self.issue2, self.late_timings) };
         Ok(MachineChoice { model, rule })
     }
 
@@ -272,15 +251,13 @@ impl Arguments {
         })
     }
 
-    pub fn options(&self, machine_rule: MachineRule) -> Options {
+    pub fn options(&self) -> Options {
         Options {
             auto_load: !self.no_auto_load,
             traps: !self.no_traps && !self.no_fastload,
             fast_load: !self.no_fastload,
             key_assist: !self.no_key_assist,
             transcript: self.transcript,
-            waits_at_scroll: false,
-            machine_rule,
             fittings: Fittings {
                 ula_plus: self.ulaplus,
                 mouse: self.kempston_mouse,
@@ -288,8 +265,14 @@ impl Arguments {
                 snow: self.snow,
                 on_demand: self.leaves_machine_open(),
             },
+            ..Options::default()
         }
     }
+}
+
+fn machine() -> impl TypedValueParser<Value = MachineChoice> {
+    let names = MACHINES.iter().map(|row| PossibleValue::new(row.name).aliases(row.aliases));
+    PossibleValuesParser::new(names).try_map(|name| machine_named(&name).ok_or("no such machine"))
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {

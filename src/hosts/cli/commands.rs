@@ -12,16 +12,15 @@ use super::arguments::{Arguments, Subcommand};
 use super::status::{FAILED, UNUSABLE};
 use super::{debug_adapter, desktop_files, generate, playing};
 use crate::basic::{Program, lint, lister, listing};
-use crate::emulator::{Emulator, MachineRule, Options};
+use crate::emulator::{MachineChoice, MachineRule};
 use crate::firmware::program;
-use crate::firmware::rom::AMSTRAD_48;
 use crate::formats::info;
 use crate::formats::{self, Format, Media, disks};
 use crate::hardware::machine::Model;
 use crate::hardware::tape::Deck;
 use crate::hosts::lsp;
 use crate::hosts::system::{DISK, console};
-use crate::session::{CaptureKind, MediaFile, Message, OpenMode, Session};
+use crate::session::{CaptureKind, Config, MediaFile, Message, OpenMode, Session};
 use crate::store::files;
 use crate::store::{self, Store};
 use crate::text::diagnostics;
@@ -62,7 +61,7 @@ fn read(path: &Path) -> Result<MediaFile> {
 
 /// Says where the newest copy of a disk image is, if it has been written to in play.
 fn mention_newest_copy(file: &MediaFile) {
-    if let Ok([_, data]) = playing::folders() {
+    if let Some(data) = playing::data_folder() {
         console::reporting(|reports| Store::new(DISK, &data).mention_newest_copy(file, reports));
     }
 }
@@ -155,8 +154,8 @@ fn lost_in_listing(MediaFile { file, media }: &MediaFile, programs: usize) -> Op
 
 /// Plays one track into a WAV file.
 fn record_music(file: MediaFile, track: Option<u16>, output: &Path) -> Result<()> {
-    let options = Options { machine_rule: MachineRule::ByTrial, ..Options::default() };
-    let mut session = Session::new(Emulator::new(Model::PLUS_2A, AMSTRAD_48, options));
+    let machine = MachineChoice { model: Model::PLUS_2A, rule: MachineRule::ByTrial };
+    let mut session = Session::new(Config { machine, ..Config::default() });
     let input = InFile::new(&file.file.path);
     session.open(file, OpenMode::AsItStands)?;
     track
@@ -170,7 +169,7 @@ fn record_music(file: MediaFile, track: Option<u16>, output: &Path) -> Result<()
         USUAL_TRACK_FRAMES
     });
     store::record(DISK, output, CaptureKind::Sound, &mut session)?;
-    while session.emulator.machine().frame() < end && !console::is_interrupted() {
+    while session.emulator().machine().frame() < end && !console::is_interrupted() {
         session.run_frame()?;
     }
     session.stop_capture()
@@ -184,8 +183,7 @@ fn check(paths: &[PathBuf], is_strict: bool) -> Result<ExitCode> {
             let program = files::read_as(formats::read_listing, DISK, path, reports)?;
             let text = DISK.read_loose_text(path).unwrap_or_default();
             files::warn_of(path, lint::check(&program, &text), reports);
-            // Each warning is an event as well.
-            if is_strict && !reports.take_events().is_empty() {
+            if is_strict && reports.has_warnings() {
                 status = status.max(FAILED);
             }
             Ok(())

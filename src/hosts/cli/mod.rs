@@ -20,6 +20,7 @@ use status::{FAILED, UNUSABLE};
 
 use crate::hosts::system::console;
 use crate::script::StepFailed;
+use crate::session::{NeedsMachine, NeedsTrDos};
 use crate::text::diagnostics;
 
 /// Runs the `spectris` program with this process's arguments.
@@ -60,10 +61,23 @@ fn report(error: &anyhow::Error) -> ExitCode {
         return ExitCode::SUCCESS;
     }
     let Some(failure) = error.downcast_ref::<StepFailed>() else {
-        diagnostics::lines(error).into_iter().for_each(console::line);
+        explain(error);
         return UNUSABLE.into();
     };
     console::line(format_args!("spectris: {error:#}. The screen shows:"));
     failure.screen.lines().for_each(console::line);
     FAILED.into()
+}
+
+/// Prints an error, with the option that would put it right if there is one.
+fn explain(error: &anyhow::Error) {
+    let advice = match error.downcast_ref() {
+        Some(NeedsMachine::Spectrum128) => "; use -m 128",
+        Some(NeedsMachine::Plus3) => "; use -m plus3",
+        None if error.is::<NeedsTrDos>() => ", or give it with --rom-beta128",
+        None => "",
+    };
+    for line in diagnostics::lines(error) {
+        console::line(line + advice);
+    }
 }

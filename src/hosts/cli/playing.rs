@@ -17,31 +17,43 @@ use crate::store::{DESKTOP_BUDGET, Store};
 use crate::ui::{Abilities, KeyScheme};
 
 /// The user's folders for our settings and for our data.
-pub fn folders() -> Result<[PathBuf; 2]> {
+fn folders() -> Result<[PathBuf; 2]> {
     let base = etcetera::choose_base_strategy().context("there is no home folder for settings")?;
     Ok([base.config_dir(), base.data_dir()].map(|it| it.join("spectris")))
 }
 
-/// Reads the settings. A flag beats the file.
-pub fn setup(arguments: &Arguments, reports: &mut Reports) -> Result<Setup> {
-    let [config, data] = folders()?;
-    let settings_file = SettingsFile::in_folder(DISK, &config);
-    let mut settings = settings_file.read(reports);
-    settings.scale = arguments.scale.unwrap_or(settings.scale);
-    settings.stereo = arguments.stereo().unwrap_or(settings.stereo);
-    settings.key_assist &= !arguments.no_key_assist;
-    let flags = match arguments.machine_choice()? {
+/// The folder for our data, unless the user has no home folder.
+pub fn data_folder() -> Option<PathBuf> {
+    folders().ok().map(|[_, data]| data)
+}
+
+/// Sets up the app as the command line asks. A flag beats the settings file.
+pub fn setup_from(arguments: &Arguments, reports: &mut Reports) -> Result<Setup> {
+    let machine_flags = match arguments.machine_choice()? {
         choice if arguments.leaves_machine_open() => MachineFlags::LeaveOpen(choice.model),
         choice => MachineFlags::Decide(choice),
     };
+    let mut setup = setup(machine_flags, reports)?;
+    let settings = &mut setup.settings;
+    settings.scale = arguments.scale.unwrap_or(settings.scale);
+    settings.stereo = arguments.stereo().unwrap_or(settings.stereo);
+    settings.key_assist &= !arguments.no_key_assist;
+    Ok(Setup { speed: arguments.speed.0, ..setup })
+}
+
+/// Sets up the app with the user's settings.
+pub fn setup(machine_flags: MachineFlags, reports: &mut Reports) -> Result<Setup> {
+    let [config, data] = folders()?;
+    let settings_file = SettingsFile::in_folder(DISK, &config);
+    let settings = settings_file.read(reports);
     let keys = if cfg!(target_os = "macos") { KeyScheme::Mac } else { KeyScheme::Pc };
     Ok(Setup {
         store: Store::new(DISK, &data),
         budget: DESKTOP_BUDGET,
         settings,
         settings_file,
-        machine_flags: flags,
-        speed: arguments.speed.0,
+        machine_flags,
+        speed: Some(1.0),
         folder: std::env::current_dir()?,
         download_folder: None,
         abilities: Abilities::of_desktop(keys),

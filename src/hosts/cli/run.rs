@@ -8,14 +8,11 @@ use clap::ArgMatches;
 use super::arguments::Arguments;
 use super::playing;
 use crate::app::Setup;
-use crate::emulator::{Command, Emulator};
-use crate::firmware::rom::AMSTRAD_48;
 use crate::formats;
 use crate::hosts::system::{DISK, Stdio, console};
 use crate::script::{Launch, PickedMachine, Progress, Runner, Script};
-use crate::session::{NeedsTrDos, Reports, Session};
+use crate::session::{Config, NeedsTrDos, Reports, Session};
 use crate::store::files;
-use crate::text::diagnostics;
 use crate::ui::{Hint, Scene, View};
 
 /// How often a headless run that waits for standard input looks for Ctrl+C.
@@ -29,33 +26,31 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
     }
     let read_rom =
         |path| console::reporting(|it| files::read_as(formats::read_rom, DISK, path, it));
-    let own_rom = arguments.rom_48.as_deref().map(read_rom).transpose()?;
+    let rom_48 = arguments.rom_48.as_deref().map(read_rom).transpose()?;
     let tr_dos = arguments.rom_beta128.as_deref().map(read_rom).transpose()?;
 
     let mut reports = Reports::default();
     let setup =
-        (!arguments.headless).then(|| playing::setup(arguments, &mut reports)).transpose()?;
-    let (choice, key_assist) = match &setup {
-        Some(setup) => (setup.first_machine(), setup.settings.key_assist),
-        None => (arguments.machine_choice()?, true),
+        (!arguments.headless).then(|| playing::setup_from(arguments, &mut reports)).transpose()?;
+    let mut config = Config {
+        machine: arguments.machine_choice()?,
+        options: arguments.options(),
+        rom_48,
+        tr_dos,
+        keeps_history: setup.is_some() || script.might_go_back(),
+        stereo: arguments.stereo().unwrap_or_default(),
+        data_folder: playing::data_folder(),
+        has_log: true,
+        has_player: setup.is_some(),
     };
-    let mut options = arguments.options(choice.rule);
-    options.key_assist &= key_assist;
-    let mut emulator =
-        Emulator::new(choice.model, own_rom.as_deref().unwrap_or(AMSTRAD_48), options);
-    if !arguments.headless || script.might_go_back() {
-        emulator.keep_history();
+    if let Some(setup) = &setup {
+        config.machine = setup.first_machine();
+        config.options.key_assist = setup.settings.key_assist;
     }
-    if let Some(image) = tr_dos {
-        emulator.apply(Command::FitTrDos(image.into()));
-    }
-    let mut session = Session::new(emulator);
-    session.data_folder = playing::folders().ok().map(|[_, data]| data);
-    (session.reports, session.stereo) = (reports, arguments.stereo().unwrap_or_default());
-
-    session.has_player = setup.is_some();
+    let mut session = Session::new(config);
+    session.reports().append(reports);
     if arguments.fail_on_error {
-        session.debugger.note_failures();
+        session.debugging().note_failures();
     }
 
     let mut runner = Runner::new(script, arguments.timeout);
@@ -66,7 +61,7 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
     let is_open = match runner.start(&arguments.labels, launch, &mut session, &mut stdio) {
         // A player is told what is missing, and is then offered the file browser to find it.
         Err(error) if error.is::<NeedsTrDos>() && !arguments.has_script() => {
-            diagnostics::lines(&error).into_iter().for_each(console::line);
+            super::explain(&error);
             Ok(false)
         }
         started => started.map(|()| true),
@@ -125,11 +120,9 @@ fn run_headless(
             Progress::NeedsInput => {}
             Progress::Finished | Progress::Quit => break,
         }
-        // Only the app has a use for events.
-        session.reports.take_events();
         if let Some(view) = &mut view {
-            let scene = Scene { hint: Hint::new(&session.emulator, None), ..Scene::default() };
-            view.update(scene.framing.window_size(1), session.emulator.picture().into(), scene);
+            let scene = Scene { hint: Hint::new(session.emulator(), None), ..Scene::default() };
+            view.update(scene.framing.window_size(1), session.emulator().picture().into(), scene);
             std::hint::black_box(view.pixels());
         }
     }

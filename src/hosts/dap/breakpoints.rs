@@ -231,20 +231,20 @@ impl Breakpoints {
 
 impl EditorBreakpoint {
     fn is_set(&self, session: &Session) -> bool {
-        self.number.as_ref().is_ok_and(|&number| session.debugger.breakpoints().has(number))
+        self.number.as_ref().is_ok_and(|&number| session.debugger().breakpoints().has(number))
     }
 
     fn remove(&self, session: &mut Session) {
         if let Ok(number) = self.number {
-            session.debugger.remove_breakpoint(number, session.emulator.machine());
+            session.debugging().remove_breakpoint(number);
         }
     }
 
     fn set(&mut self, sources: &Sources, session: &mut Session) {
         self.location = None;
-        let added = self.resolve(sources, session).and_then(|breakpoint| {
-            session.debugger.add_breakpoint(breakpoint, session.emulator.machine())
-        });
+        let added = self
+            .resolve(sources, session)
+            .and_then(|breakpoint| session.debugging().add_breakpoint(breakpoint));
         self.number = added.map_err(|error| format!("{error:#}"));
     }
 

@@ -35,8 +35,8 @@ impl Adapter {
     /// Whether the machine is idle at BASIC's prompt, so that there is no need to run it at top speed.
     pub fn is_only_waiting(&self, session: &Session) -> bool {
         self.console.awaited.is_none()
-            && session.emulator.wants_line()
-            && !session.emulator.is_starting()
+            && session.emulator().wants_line()
+            && !session.emulator().is_starting()
     }
 
     /// Finishes the step that is running, or starts the next that has been typed. Returns whether
@@ -47,7 +47,7 @@ impl Adapter {
         if self.console.awaited.is_some() {
             return false;
         } else if was_awaited && matches!(self.state, State::Running(Running::ForConsole)) {
-            session.debugger.end_step(session.emulator.machine());
+            session.debugging().end_step();
             return true;
         }
         let Some(request) = self.console.queue.pop_front() else { return false };
@@ -64,8 +64,8 @@ impl Adapter {
     }
 
     fn run_step(&mut self, text: String, request: Request, session: &mut Session) {
-        let old_goal = session.debugger.goal();
-        let old_clock = session.emulator.machine().clock();
+        let old_goal = session.debugger().goal();
+        let old_clock = session.emulator().machine().clock();
         self.client.captured_output = Some(String::new());
         let begun = self.runner.begin_step(&text, session, &mut self.client);
         let printed = self.client.captured_output.take().unwrap_or_default();
@@ -78,16 +78,17 @@ impl Adapter {
         for removed in self.breakpoints.forget_deleted(session) {
             self.client.event("breakpoint", removed);
         }
-        session.debugger.follow_changes(session.emulator.machine());
-        let has_moved =
-            session.debugger.goal() != old_goal || session.emulator.machine().clock() != old_clock;
+        session.debugging().follow_changes();
+        let has_moved = session.debugger().goal() != old_goal
+            || session.emulator().machine().clock() != old_clock;
         let was_stopped = matches!(self.state, State::Stopped(_));
         if self.runner.script.take_quit() {
             return self.end_program(session);
         } else if takes_time && was_stopped {
-            session.debugger.continue_to_breakpoint(&mut session.emulator);
+            session.debugging().continue_to_breakpoint();
             self.state = State::Running(Running::ForConsole);
-        } else if session.debugger.has_stop() || has_moved && session.debugger.goal().is_some() {
+        } else if session.debugger().has_stop() || has_moved && session.debugger().goal().is_some()
+        {
             self.await_step(session);
         } else {
             // The step may have changed memory or a register.
@@ -125,7 +126,8 @@ pub fn completions(
     let count = wanted.column.saturating_sub(sources.first_column()).max(0) as usize;
     let typed = String::from_utf16_lossy(&Vec::from_iter(wanted.text.encode_utf16().take(count)));
     let (before, word) = typed.rsplit_once(' ').unwrap_or(("", &typed));
-    let words = help::next_words(before, session.debugger.labels()).unwrap_or_default().into_iter();
+    let words =
+        help::next_words(before, session.debugger().labels()).unwrap_or_default().into_iter();
     let item = |label: String| json!({ "label": label, "length": word.encode_utf16().count() });
     words.filter(|it| it.starts_with(word)).map(item).collect()
 }

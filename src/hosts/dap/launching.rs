@@ -9,12 +9,10 @@ use serde_json::{Value, from_value, json};
 use super::{Adapter, THREAD};
 use crate::basic::LAST_LINE;
 use crate::emulator::MachineChoice;
+use crate::emulator::names::{MACHINES, machine_named};
 use crate::hosts::system::DISK;
 use crate::script::Launch;
-use crate::session::Session;
-
-/// Gives the machine that `-m` would, with this name or with none.
-pub type ChooseMachine = fn(Option<&str>) -> Result<MachineChoice>;
+use crate::session::{Config, Session};
 
 /// The arguments of `launch`. An editor's template may give text where a number or a list is meant.
 #[derive(Clone, Default, Deserialize)]
@@ -30,8 +28,8 @@ struct Arguments {
     cwd: PathBuf,
 }
 
+#[derive(Default)]
 pub struct Launching {
-    choose_machine: ChooseMachine,
     arguments: Option<Arguments>,
     /// The editor has sent all its breakpoints.
     pub is_configured: bool,
@@ -44,17 +42,6 @@ pub struct Launching {
 }
 
 impl Launching {
-    pub fn new(choose_machine: ChooseMachine) -> Self {
-        Self {
-            choose_machine,
-            arguments: None,
-            is_configured: false,
-            needs_start: false,
-            for_window: None,
-            has_ended: false,
-        }
-    }
-
     /// Marks the program as ended. Returns false if none had been launched.
     pub fn end(&mut self) -> bool {
         self.needs_start = false;
@@ -66,6 +53,14 @@ impl Launching {
 impl Arguments {
     fn path(&self, name: &Path) -> PathBuf {
         self.cwd.join(name)
+    }
+
+    /// The machine that is named, or else the one that a script would get.
+    fn machine(&self) -> Result<MachineChoice> {
+        let Some(name) = as_text(&self.machine) else { return Ok(Config::default().machine) };
+        let names: Vec<&str> = MACHINES.iter().map(|row| row.name).collect();
+        machine_named(&name)
+            .with_context(|| format!("`machine` must be one of {}", names.join(", ")))
     }
 
     fn labels(&self) -> Result<Vec<PathBuf>> {
@@ -118,17 +113,17 @@ impl Adapter {
         };
         let program =
             arguments.path(arguments.program.as_ref().context("`launch` needs a `program`")?);
-        let choice = (self.launching.choose_machine)(as_text(&arguments.machine).as_deref())?;
+        let choice = arguments.machine()?;
         let launch = Launch::new(DISK, &program, arguments.run()?, false);
         let labels = arguments.labels()?;
-        if choice != session.emulator.machine_choice() {
+        if choice != session.emulator().machine_choice() {
             session.reset(Some(choice));
         }
-        session.has_player = !arguments.headless;
+        session.set_has_player(!arguments.headless);
         let opened = self.runner.start_again(&labels, &launch, session, &mut self.client);
         opened.inspect_err(|error| self.client.show_error(error))?;
         // Going back must not lead into the program as it was before it was rebuilt.
-        session.emulator.keep_history();
+        session.restart_history();
         self.finish_console_step(Ok(()));
         self.sources.read(session);
         for changed in self.breakpoints.set_again(&self.sources, session) {

@@ -28,7 +28,7 @@ pub fn reference_to(address: Address, machine: &Machine) -> String {
 
 /// The address `offset` bytes from a reference. Returns nothing if that is outside memory, or its bank.
 pub fn address_at(reference: &str, offset: i64, session: &Session) -> Result<Option<Address>> {
-    let scope = session.debugger.scope(session.emulator.machine());
+    let scope = session.debugger().scope(session.emulator().machine());
     Ok(offset_address(scope.address(&Expression::parse(reference)?, 1)?, offset))
 }
 
@@ -41,7 +41,7 @@ pub fn read(arguments: ReadMemoryArguments, session: &Session) -> Result<Value> 
     let offset = arguments.offset.unwrap_or(0);
     let count = arguments.count.max(0);
     let start = address_at(&arguments.memory_reference, offset, session)?;
-    let memory = session.emulator.machine().memory();
+    let memory = session.emulator().machine().memory();
     let bytes = Vec::from_iter(start.iter().flat_map(|start| start.bytes(count as usize, memory)));
     let base = address_at(&arguments.memory_reference, 0, session)?.unwrap_or_default();
     let address = format_address(offset.saturating_add(base.value.into()));
@@ -57,7 +57,7 @@ pub fn write(arguments: WriteMemoryArguments, session: &mut Session) -> Result<V
     let mut bytes = STANDARD.decode(arguments.data).context("the data is not base64")?;
     let start = address_at(&arguments.memory_reference, arguments.offset.unwrap_or(0), session)?;
     let start = start.context("that address is outside memory")?;
-    let memory = session.emulator.machine().memory();
+    let memory = session.emulator().machine().memory();
     ensure!(start.resolved(memory).bank.is_some(), "{start} is in the ROM");
     ensure!(
         bytes.len() <= start.room() || arguments.allow_partial == Some(true),
@@ -65,7 +65,7 @@ pub fn write(arguments: WriteMemoryArguments, session: &mut Session) -> Result<V
     );
     bytes.truncate(start.room());
     let bytes_written = bytes.len();
-    session.emulator.apply(match start.bank {
+    session.apply(match start.bank {
         Some(bank) => Command::PokeBank { bank: bank.into(), address: start.value, bytes },
         None => Command::Poke { address: start.value, bytes },
     });
@@ -92,8 +92,8 @@ pub fn disassemble(
     );
     let base = address_at(&arguments.memory_reference, 0, session)?.unwrap_or_default();
     let anchor = arguments.offset.unwrap_or(0).clamp(-most, most);
-    let memory = session.emulator.machine().memory();
-    let labels = session.debugger.labels();
+    let memory = session.emulator().machine().memory();
+    let labels = session.debugger().labels();
     let has_source = |offset| {
         offset_address(base, offset)
             .is_some_and(|it| labels.source.origin(it.resolved(memory)).is_some())

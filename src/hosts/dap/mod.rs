@@ -26,7 +26,6 @@ use serde_json::{Value, from_value, json, to_value};
 use breakpoints::Breakpoints;
 use client::{Client, Request};
 use console::Console;
-pub use launching::ChooseMachine;
 use launching::Launching;
 use moving::Running;
 use sources::Sources;
@@ -36,7 +35,7 @@ use variables::Variables;
 use crate::hosts::system::{Driver, Front};
 use crate::script::{Progress, Runner, Script};
 use crate::session::debugging::{Motion, StepUnit};
-use crate::session::{Control, Session};
+use crate::session::{InCharge, Session};
 
 /// A Spectrum has one thread, with this number.
 const THREAD: i64 = 1;
@@ -63,11 +62,11 @@ enum State {
 }
 
 impl Adapter {
-    pub fn new(choose_machine: ChooseMachine) -> Self {
+    pub fn new() -> Self {
         Self {
             client: Client::listen(),
             runner: Runner::new(Script::default(), None),
-            launching: Launching::new(choose_machine),
+            launching: Launching::default(),
             state: State::Idle,
             sources: Sources::default(),
             breakpoints: Breakpoints::default(),
@@ -252,7 +251,7 @@ impl Driver for Adapter {
             self.update(session);
         }
         let is_running = matches!(self.state, State::Running(_));
-        session.control = if is_running { Control::Player } else { Control::Debugger };
+        session.put_in_charge(if is_running { InCharge::Player } else { InCharge::Debugger });
         Ok(if self.is_over() || std::mem::take(&mut self.launching.has_ended) {
             Progress::Quit
         } else if is_running {

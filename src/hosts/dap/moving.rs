@@ -35,7 +35,7 @@ impl Adapter {
         if stops_on_entry {
             session.run_to_entry();
         } else {
-            session.debugger.start_program(session.emulator.machine());
+            session.debugging().start_program();
         }
         self.state = State::Running(Running::Freely);
     }
@@ -47,28 +47,28 @@ impl Adapter {
 
     /// Notes that the controller has been given a step to make.
     pub(super) fn await_step(&mut self, session: &Session) {
-        let hurried_until = session.emulator.machine().frame() + HURRIED_FRAMES;
+        let hurried_until = session.emulator().machine().frame() + HURRIED_FRAMES;
         self.state = State::Running(Running::ForStep { hurried_until });
     }
 
     pub(super) fn pause(&mut self, session: &mut Session) -> Result<()> {
         ensure!(!matches!(self.state, State::Idle), "there is no program");
         self.runner.cancel_step(session);
-        session.debugger.pause(session.emulator.machine());
+        session.debugging().pause();
         self.state = State::Running(Running::Freely);
         Ok(())
     }
 
     pub(super) fn resume(&mut self, session: &mut Session) -> Result<()> {
         ensure!(!matches!(self.state, State::Idle), "there is no program");
-        session.debugger.continue_to_breakpoint(&mut session.emulator);
+        session.debugging().continue_to_breakpoint();
         self.state = State::Running(Running::Freely);
         Ok(())
     }
 
     pub(super) fn step(&mut self, motion: Motion, session: &mut Session) -> Result<()> {
         self.state.stopped()?;
-        session.debugger.resume(motion, &mut session.emulator)?;
+        session.debugging().resume(motion)?;
         self.await_step(session);
         Ok(())
     }
@@ -76,8 +76,7 @@ impl Adapter {
     /// If there is no step to undo, the machine stops again where it is.
     pub(super) fn step_back(&mut self, unit: StepUnit, session: &mut Session) -> Result<()> {
         self.state.stopped()?;
-        let undone =
-            session.debugger.step_back(unit, 1, &mut session.emulator, console::is_undisturbed);
+        let undone = session.debugging().step_back(unit, 1, console::is_undisturbed);
         if undone == 0 {
             self.client.say("There is no earlier step in the rewind history.");
         }
@@ -88,8 +87,8 @@ impl Adapter {
     /// If no breakpoint was hit earlier, the machine stops again where it is.
     pub(super) fn reverse_continue(&mut self, session: &mut Session) -> Result<()> {
         self.state.stopped()?;
-        if !session.debugger.reverse_continue(&mut session.emulator, console::is_undisturbed) {
-            session.debugger.end_step(session.emulator.machine());
+        if !session.debugging().reverse_continue(console::is_undisturbed) {
+            session.debugging().end_step();
             self.client.say("There is no earlier breakpoint in the rewind history.");
         }
         self.await_step(session);
@@ -102,25 +101,25 @@ impl Adapter {
             && !stopped.is_current(session)
         {
             // The player has rewound the machine, or opened a file.
-            session.debugger.pause(session.emulator.machine());
+            session.debugging().pause();
             self.state = State::Running(Running::Freely);
         }
         let State::Running(running) = self.state else { return };
         loop {
-            for line in session.debugger.take_log() {
+            for line in session.debugging().take_log() {
                 self.client.say(line);
             }
-            if let Some(stop) = session.debugger.take_stop() {
+            if let Some(stop) = session.debugging().take_stop() {
                 return self.announce_stop(stop, session);
             }
             let Running::ForStep { hurried_until } = running else { return };
-            if session.emulator.machine().frame() >= hurried_until || session.is_choosing() {
+            if session.emulator().machine().frame() >= hurried_until || session.is_choosing() {
                 return;
             }
-            let before = session.emulator.machine().clock();
+            let before = session.emulator().machine().clock();
             let ran = session.run_frame();
-            session.reports.tolerate(ran);
-            if session.emulator.machine().clock() < before {
+            session.reports().tolerate(ran);
+            if session.emulator().machine().clock() < before {
                 return;
             }
         }
@@ -128,7 +127,7 @@ impl Adapter {
 
     fn announce_stop(&mut self, stop: Stop, session: &mut Session) {
         self.follow_console_step(true, session);
-        let machine = session.emulator.machine();
+        let machine = session.emulator().machine();
         let report = (interpreter::event(machine) == Some(Event::Report))
             .then(|| interpreter::report(machine.memory()));
         let (reason, description) = match &stop.reason {
@@ -137,7 +136,7 @@ impl Adapter {
             StopReason::Step => ("step", report.clone()),
             StopReason::Breakpoint(_) => ("breakpoint", report.clone()),
             StopReason::Access(_, access) => {
-                let access = view::access(*access, machine.memory(), session.debugger.labels());
+                let access = view::access(*access, machine.memory(), session.debugger().labels());
                 ("breakpoint", Some(access))
             }
             StopReason::Variable(_, change) => ("breakpoint", Some(change.to_string())),

@@ -68,7 +68,7 @@ impl Sources {
 
     /// Reads the BASIC listings among the session's source maps. Call it after the label files are read.
     pub fn read(&mut self, session: &Session) {
-        let map = &session.debugger.labels().source;
+        let map = &session.debugger().labels().source;
         let basic = map.code().filter(|(_, code)| matches!(code, Code::BasicLine(_)));
         let mut files = Vec::from_iter(basic.map(|(line, _)| line.file));
         files.dedup();
@@ -124,7 +124,7 @@ impl Sources {
     pub fn frame_at(&self, line: Option<SourceLine>, session: &Session) -> StackFrame {
         let Some(SourceLine { file, number }) = line else { return StackFrame::default() };
         let [line, column] = self.for_editor(Place { line: number.saturating_sub(1), column: 0 });
-        let source = Some(source_of(&session.debugger.labels().source.files[file]));
+        let source = Some(source_of(&session.debugger().labels().source.files[file]));
         StackFrame { source, line, column, ..StackFrame::default() }
     }
 
@@ -191,7 +191,7 @@ impl Sources {
                 BreakpointLocation { line, column: column.map(|_| start) },
             ));
         }
-        let map = &session.debugger.labels().source;
+        let map = &session.debugger().labels().source;
         let Some(file) = map.files.iter().find(|file| is_same(&source_of(file), source)) else {
             bail!(
                 "{name} is not part of this program: it is not the `program`, and no source map in `labels` has it"
@@ -218,7 +218,7 @@ impl Sources {
             let places = starts.map(|start| self.for_editor(analysis.places.place(start)));
             places.map(|[line, column]| BreakpointLocation { line, column: Some(column) }).collect()
         } else {
-            let map = &session.debugger.labels().source;
+            let map = &session.debugger().labels().source;
             let file =
                 map.files.iter().position(|file| is_same(&source_of(file), &arguments.source));
             let own = map.code().filter(|(line, _)| Some(line.file) == file);

@@ -20,16 +20,16 @@ pub struct Stopped {
 
 impl Stopped {
     pub fn new(focus: Focus, report: Option<String>, session: &Session) -> Self {
-        Self { clock: session.emulator.machine().clock(), report, stack: Stack::new(focus) }
+        Self { clock: session.emulator().machine().clock(), report, stack: Stack::new(focus) }
     }
 
     /// Whether the machine is still where it stopped.
     pub fn is_current(&self, session: &Session) -> bool {
-        self.clock == session.emulator.machine().clock()
+        self.clock == session.emulator().machine().clock()
     }
 
     pub fn shows_only_basic(&self, session: &Session) -> bool {
-        self.stack.shows_only_basic(&session.debugger, &session.emulator)
+        self.stack.shows_only_basic(session.debugger(), session.emulator())
     }
 
     /// The body of the response to `exceptionInfo`.
@@ -46,10 +46,10 @@ impl Stopped {
         sources: &mut Sources,
         session: &Session,
     ) -> Value {
-        let machine = session.emulator.machine();
+        let machine = session.emulator().machine();
         let memory = machine.memory();
         let mut frames = Vec::new();
-        for frame in self.stack.frames(&session.debugger, &session.emulator) {
+        for frame in self.stack.frames(session.debugger(), session.emulator()) {
             match frame {
                 Frame::Instruction(address) => {
                     frames.extend(code_frames(address, None, sources, session));
@@ -91,8 +91,8 @@ fn code_frames(
     sources: &Sources,
     session: &Session,
 ) -> Vec<StackFrame> {
-    let machine = session.emulator.machine();
-    let labels = session.debugger.labels();
+    let machine = session.emulator().machine();
+    let labels = session.debugger().labels();
     let name = labels.near(address, machine.memory()).unwrap_or(address.bare().to_string());
     let origin = labels.source.origin(address);
     let is_subtle = origin.is_none() && call.is_some();

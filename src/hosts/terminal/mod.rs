@@ -33,7 +33,7 @@ use crate::app::{App, HostEvent, Request, Surface};
 use crate::firmware::screen_text::Alphabet;
 use crate::hardware::machine::Picture;
 use crate::hosts::system::{Front, console};
-use crate::session::{Control, Session};
+use crate::session::{InCharge, Session};
 use crate::ui::cells::{CellView, Style};
 use crate::ui::{Framing, Scene};
 
@@ -144,7 +144,7 @@ impl Front for Terminal {
         let now = self.clock.elapsed();
         // A menu scrolls as it would in the usual window.
         app.set_surface(Surface { size: Framing::default().window_size(3), is_full_screen: false });
-        if session.control == Control::Debugger {
+        if session.in_charge() == InCharge::Debugger {
             self.prompted_at = Some(now);
         }
         let is_wanted = self.prompted_at.is_none_or(|time| now > time + LEAST_RUN);
@@ -178,7 +178,7 @@ impl Front for Terminal {
                 None => {}
             }
         }
-        let is_playing = session.emulator.is_running_program() && !app.has_menu();
+        let is_playing = session.emulator().is_running_program() && !app.has_menu();
         if let Some(request) = screen.keyboard.tick(now, is_playing, &mut events) {
             screen.takeover.link.send(request.into());
         }
@@ -217,7 +217,7 @@ impl Front for Terminal {
                 return;
             }
             let (size, cell_size) = screen.takeover.size();
-            let alphabet = Alphabet::of(session.emulator.machine().memory());
+            let alphabet = Alphabet::of(session.emulator().machine().memory());
             let (grid, area) = screen.view.draw(now, size, (frames, &alphabet), &scene);
             screen.takeover.link.send(screen.painter.paint(grid, area, cell_size, frames, &scene));
             screen.drawn_at = now;

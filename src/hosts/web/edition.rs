@@ -13,9 +13,10 @@ use wasm_bindgen::prelude::*;
 
 use super::opening::path_for;
 use super::{Page, as_json, as_text};
-use crate::app::joystick::{self, PRESETS};
-use crate::app::{Mapping, machines};
+use crate::app::Mapping;
+use crate::app::joystick::PRESETS;
 use crate::emulator::MachineChoice;
+use crate::emulator::names;
 use crate::formats::{self, Format, Media, SIZE_LIMIT};
 use crate::session::{Opening, Reports};
 use crate::store::files::{self, Storage, bundled};
@@ -72,7 +73,7 @@ impl Edition {
     }
 
     pub fn machine(&self) -> MachineChoice {
-        machines::named(&self.machine).unwrap_or(MachineChoice::AUTOMATIC)
+        names::machine_named(&self.machine).unwrap_or(MachineChoice::AUTOMATIC)
     }
 }
 
@@ -90,7 +91,7 @@ impl Page {
                 .map(|it| it.display().to_string())
                 .unwrap_or_default(),
             // The file does not have what the user has typed since.
-            from_now: game.is_none() || self.session.emulator.last_typed_program().is_some(),
+            from_now: game.is_none() || self.session.emulator().last_typed_program().is_some(),
             joystick: value(own),
             keys: String::new(),
         };
@@ -146,7 +147,7 @@ impl Page {
             title,
             joystick,
             keys: key_names(&keys)?,
-            machine: machines::name_of(self.session.emulator.machine_choice()).to_owned(),
+            machine: names::machine_name(self.session.emulator().machine_choice()).to_owned(),
             runs: game.is_some()
                 && matches!(self.session.last_opening(), Some(Opening::Listing(_))),
             name,
@@ -166,7 +167,7 @@ impl Page {
     }
 
     fn snapshot(&self) -> Result<Vec<u8>> {
-        let media = Media::Snapshot(self.session.emulator.machine().snapshot().into());
+        let media = Media::Snapshot(self.session.emulator().machine().snapshot().into());
         refuse_tr_dos(&media)?;
         let mut file = Cursor::new(Vec::new());
         formats::write(&media, Format::Szx, &mut file)?;
@@ -183,12 +184,12 @@ fn refuse_tr_dos(media: &Media) -> Result<()> {
 fn key_names(text: &str) -> Result<Vec<String>> {
     let mut names = Vec::new();
     for word in text.split(|it: char| it.is_whitespace() || it == ',') {
-        let parts = match joystick::key_named(word) {
+        let parts = match names::key_named(word) {
             Some(_) => vec![word.to_owned()],
             None => word.chars().map(String::from).collect(),
         };
         for part in parts {
-            let Some(name) = joystick::key_named(&part).map(joystick::key_name) else {
+            let Some(name) = names::key_named(&part).map(names::key_name) else {
                 bail!(
                     "A Spectrum has no key {}. It has letters, digits, SPACE, ENTER, CAPS and SYMBOL",
                     printable(part)

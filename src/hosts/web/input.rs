@@ -4,7 +4,8 @@ use wasm_bindgen::prelude::*;
 
 use super::Page;
 use super::keys::KeyEvent;
-use crate::app::{HostEvent, PadButton, PadChange, joystick};
+use crate::app::{HostEvent, PadButton, PadChange};
+use crate::emulator::names;
 use crate::hardware::machine::MouseButton;
 use crate::ui::{Action, Group, HostKey, Input, Menu, Setting};
 
@@ -44,7 +45,7 @@ impl Page {
     /// A finger has come to one of the Spectrum's keys, or has left it.
     #[wasm_bindgen(js_name = touchKey)]
     pub fn touch_key(&mut self, name: &str, is_down: bool) {
-        let event = joystick::key_named(name).map(|key| HostEvent::Touch(key, is_down));
+        let event = names::key_named(name).map(|key| HostEvent::Touch(key, is_down));
         self.handle(event.as_slice());
     }
 
@@ -99,7 +100,7 @@ impl Page {
     /// Whether a Kempston mouse is plugged in, and so wants the right button.
     #[wasm_bindgen(js_name = hasMouse)]
     pub fn has_mouse(&self) -> bool {
-        self.session.emulator.machine().add_ons().mouse.is_some()
+        self.session.emulator().machine().add_ons().mouse.is_some()
     }
 
     pub fn paste(&mut self, text: &str) {

@@ -58,7 +58,7 @@ impl Page {
 
     #[wasm_bindgen(js_name = writeListing)]
     pub fn write_listing(&mut self, path: &str, text: &str) {
-        self.session.reports.tolerate(self.memory.write(path.as_ref(), text.as_bytes()));
+        self.session.reports().tolerate(self.memory.write(path.as_ref(), text.as_bytes()));
     }
 
     /// Returns the path of the listing with this text, which is a new one if there was none. The
@@ -71,7 +71,7 @@ impl Page {
     /// The program that is in the Spectrum, as a listing.
     #[wasm_bindgen(js_name = listProgram)]
     pub fn list_program(&self) -> Result<String, String> {
-        let program = program::in_snapshot(&self.session.emulator.machine().snapshot());
+        let program = program::in_snapshot(&self.session.emulator().machine().snapshot());
         let program = program.context("There is no BASIC program in the Spectrum");
         program.map(|program| lister::list(&program)).map_err(as_text)
     }

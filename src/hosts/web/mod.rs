@@ -35,10 +35,9 @@ use storage::Memory;
 use store::{File, Store};
 
 use crate::app::{App, Gamepads, MachineFlags, Request, SettingsFile, Setup};
-use crate::emulator::{Emulator, Options};
-use crate::firmware::rom::AMSTRAD_48;
+use crate::emulator::Options;
 use crate::hardware::machine::Model;
-use crate::session::{Reports, Session};
+use crate::session::{Config, Reports, Session};
 use crate::store::BROWSER_BUDGET;
 use crate::ui::{Abilities, KeyScheme};
 
@@ -102,12 +101,16 @@ impl Page {
             folder: ROOT.into(),
             download_folder: Some(DOWNLOADS.into()),
         };
-        let choice = setup.first_machine();
-        let key_assist = setup.settings.key_assist;
-        let options = Options { key_assist, machine_rule: choice.rule, ..Options::default() };
-        let mut session = Session::new(Emulator::new(choice.model, AMSTRAD_48, options));
-        session.emulator.keep_history();
-        (session.reports, session.data_folder) = (reports, Some(DATA.into()));
+        let mut session = Session::new(Config {
+            machine: setup.first_machine(),
+            options: Options { key_assist: setup.settings.key_assist, ..Options::default() },
+            keeps_history: true,
+            data_folder: Some(DATA.into()),
+            has_log: false,
+            has_player: true,
+            ..Config::default()
+        });
+        session.reports().append(reports);
         let mut page = Self {
             app: App::start(setup, &mut session),
             session,
@@ -140,8 +143,6 @@ impl Page {
             tick.requests.into_iter().for_each(|request| self.serve(request));
             now = self.now();
             if now < tick.next_at || now >= end {
-                // A page has no log.
-                self.session.reports.take_messages();
                 return 1000.0 * tick.next_at.saturating_sub(now).as_secs_f64();
             }
         }

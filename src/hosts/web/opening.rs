@@ -110,7 +110,7 @@ impl Page {
             match newest.contains(&path) {
                 true if is_small => self.memory.mark_changed(&path),
                 false if !is_in_use && (!is_small || place >= MOST_FILES) => {
-                    self.session.reports.tolerate(self.memory.remove(&path));
+                    self.session.reports().tolerate(self.memory.remove(&path));
                 }
                 _ => {}
             }

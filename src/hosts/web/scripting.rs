@@ -5,11 +5,8 @@ use wasm_bindgen::prelude::*;
 
 use super::Page;
 use super::store::Store;
-use crate::emulator::{Emulator, Options};
-use crate::firmware::rom::AMSTRAD_48;
-use crate::hardware::machine::Model;
 use crate::script::{Collector, Launch, Runner, Script};
-use crate::session::{Control, Session};
+use crate::session::{Config, InCharge, Session};
 use crate::store::files::Files;
 
 #[wasm_bindgen]
@@ -17,7 +14,7 @@ impl Page {
     /// Runs steps at top speed, and returns what they print.
     pub fn run(&mut self, steps: Vec<String>) -> Result<String, String> {
         let printed = run(&steps, None, self.memory, &mut self.session);
-        self.session.control = Control::Player;
+        self.session.put_in_charge(InCharge::Player);
         printed.map_err(|error| format!("{error:#}"))
     }
 }
@@ -29,9 +26,7 @@ pub fn run_headless(
     file: Option<String>,
     steps: Vec<String>,
 ) -> Result<String, String> {
-    let mut session =
-        Session::new(Emulator::new(Model::SPECTRUM_48K, AMSTRAD_48, Options::default()));
-    session.emulator.keep_history();
+    let mut session = Session::new(Config { keeps_history: true, ..Config::default() });
     let launch = file.map(|file| Launch::new(store.memory, file.as_ref(), None, false));
     let printed = run(&steps, launch, store.memory, &mut session);
     let ended = session.stop_capture();

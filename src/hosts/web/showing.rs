@@ -5,7 +5,8 @@ use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
 
 use super::{Page, as_json};
-use crate::app::{Surface, joystick};
+use crate::app::Surface;
+use crate::emulator::names;
 use crate::firmware::sysvars;
 use crate::hardware::machine::Picture;
 use crate::store::files::bundled;
@@ -135,7 +136,7 @@ impl Page {
             }),
         });
         let gamepad_shift = scene.pressed.down.iter().find(|key| key.is_shift());
-        let game = bundled::holding(sysvars::program(self.session.emulator.machine().memory()));
+        let game = bundled::holding(sysvars::program(self.session.emulator().machine().memory()));
         let description = as_json(&Description {
             title: self.edition.as_ref().map_or_else(|| self.app.title(), |it| it.title.clone()),
             machine: scene.hint.machine,
@@ -145,8 +146,8 @@ impl Page {
             hint: scene.hint.phrases_for_browser(is_touch).filter(|_| settings.hint).collect(),
             marks: marks.map(Mark::words).collect(),
             messages: messages.collect(),
-            waiting_shift: self.app.waiting_shift().or(gamepad_shift).map(joystick::key_name),
-            cursor: scene.pressed.cursor.map(joystick::key_name),
+            waiting_shift: self.app.waiting_shift().or(gamepad_shift).map(names::key_name),
+            cursor: scene.pressed.cursor.map(names::key_name),
             touch_keys: game.and_then(|it| it.touch_keys).unwrap_or(USUAL_TOUCH_KEYS),
         });
         let is_new = description != self.shown.description;
@@ -195,7 +196,7 @@ impl Page {
         let view = |key| {
             let Legends { letter, name, keyword, symbol, above, below, .. } = Legends::of(key);
             let face = letter.map_or_else(|| name.join(" ").trim().to_owned(), String::from);
-            KeyView { name: joystick::key_name(key), face, keyword, symbol, above, below }
+            KeyView { name: names::key_name(key), face, keyword, symbol, above, below }
         };
         as_json(&Vec::from_iter(keyboard::keys().map(view)))
     }

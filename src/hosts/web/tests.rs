@@ -120,13 +120,13 @@ fn frames_come_at_the_spectrums_rate_however_the_turns_fall() {
     for period in [1000.0 / 30.0, 1000.0 / 60.0, 1000.0 / 144.0] {
         let mut tab = Tab::new();
         let (first, end) =
-            (tab.page.session.emulator.machine().frame(), NOW.get() + Duration::from_secs(100));
+            (tab.page.session.emulator().machine().frame(), NOW.get() + Duration::from_secs(100));
         while NOW.get() < end {
             tab.page.turn(None);
             sleep(period);
         }
         // 3,500,000 T-states a second, and 69,888 in a frame.
-        let frames = tab.page.session.emulator.machine().frame() - first;
+        let frames = tab.page.session.emulator().machine().frame() - first;
         assert!(frames.abs_diff(5008) <= 2, "{period}: {frames}");
     }
 }
@@ -179,10 +179,10 @@ fn leaving_the_page_lets_go_of_the_keys_on_the_screen() {
     let mut tab = Tab::new();
     tab.run("type 1 GO TO 1; type RUN");
     tab.touch("+Q +P");
-    assert_eq!(tab.page.session.emulator.machine().keys().iter().count(), 2);
+    assert_eq!(tab.page.session.emulator().machine().keys().iter().count(), 2);
     tab.page.let_go();
     tab.wait(0.2);
-    assert_eq!(tab.page.session.emulator.machine().keys().iter().count(), 0);
+    assert_eq!(tab.page.session.emulator().machine().keys().iter().count(), 0);
 }
 
 #[test]

@@ -47,11 +47,13 @@ impl DebugFiles {
             read_sources(files, path, known, &mut labels);
             if let Some(first) = unread.first() {
                 let warning = format!("passed over {} lines with no label", unread.len());
-                session.reports.warn(InFile::at(path, first).says(warning));
+                session.reports().warn(InFile::at(path, first).says(warning));
             }
         }
-        names::warn_of_shared(&labels, session.debugger.labels(), &mut session.reports);
-        session.debugger.set_labels(labels, session.emulator.machine());
+        session.inspect(|debugger, _, reports| {
+            names::warn_of_shared(&labels, debugger.labels(), reports);
+        });
+        session.debugging().set_labels(labels);
         self.label_files = paths;
         Ok(())
     }
@@ -70,7 +72,7 @@ impl DebugFiles {
             return Ok(());
         };
         let is_known =
-            !session.debugger.labels().source.files_called(&path.to_string_lossy()).is_empty();
+            !session.debugger().labels().source.files_called(&path.to_string_lossy()).is_empty();
         if !is_known
             && files.is_file(path)
             && files.read_loose_text(path).is_ok_and(|it| listing::is_likely(&it))
@@ -87,9 +89,9 @@ impl DebugFiles {
         host: &dyn Host,
     ) -> Result<()> {
         self.read_listing(None, session, host)?;
-        let profile = session.debugger.profile().context(NO_PROFILE)?;
+        let profile = session.debugger().profile().context(NO_PROFILE)?;
         host.files()?
-            .write(path, coverage::lcov(profile, &session.debugger.labels().source)?.as_bytes())
+            .write(path, coverage::lcov(profile, &session.debugger().labels().source)?.as_bytes())
     }
 
     /// Ends any trace, and starts another.
@@ -102,14 +104,14 @@ impl DebugFiles {
         let file = host.files()?.start_growing(path, Addition::default())?;
         self.stop_trace(session)?;
         self.trace = Some((file, 0));
-        session.debugger.set_tracing(true);
+        session.debugging().set_tracing(true);
         Ok(())
     }
 
     /// Writes the lines that have been traced since the last call.
     pub fn write_trace(&mut self, session: &mut Session) -> Result<()> {
         let Some((file, length)) = &mut self.trace else { return Ok(()) };
-        let lines = session.debugger.take_trace();
+        let lines = session.debugging().take_trace();
         if lines.is_empty() {
             return Ok(());
         }
@@ -119,14 +121,14 @@ impl DebugFiles {
             return Ok(());
         } else if written.is_ok() {
             let warning = "the trace has reached 1 GiB, and ends there";
-            session.reports.warn(InFile::new(file.path()).says(warning));
+            session.reports().warn(InFile::new(file.path()).says(warning));
         }
         written.and(self.stop_trace(session))
     }
 
     pub fn stop_trace(&mut self, session: &mut Session) -> Result<()> {
         self.write_trace(session)?;
-        session.debugger.set_tracing(false);
+        session.debugging().set_tracing(false);
         self.trace.take().map_or(Ok(()), |(file, _)| file.finish())
     }
 }
@@ -155,12 +157,15 @@ fn read_sources(files: Files, map: &Path, first: usize, labels: &mut Labels) {
 /// Saves a picture of the next whole frame, with its writes marked, and returns the legend. The
 /// frame is run on a copy of the machine.
 pub fn save_beam(path: &Path, session: &Session, host: &dyn Host) -> Result<String> {
-    let mut copy = session.emulator.fork();
+    let mut copy = session.emulator().fork();
     if !copy.is_between_frames() {
         copy.run_frame();
     }
-    let mut writes =
-        FrameWrites::new(session.debugger.breakpoints(), session.debugger.labels(), copy.machine());
+    let mut writes = FrameWrites::new(
+        session.debugger().breakpoints(),
+        session.debugger().labels(),
+        copy.machine(),
+    );
     copy.run_observed(u64::MAX, &mut writes);
     let (width, pixels) = writes.picture(copy.picture(), copy.machine().model());
     host.files()?.write(path, &png::write_pixels(width, &pixels)?)?;

@@ -17,9 +17,9 @@ use super::waiting::StepFailed;
 use crate::basic::stored;
 use crate::debug::{Breakpoint, Expression, Stopwatch, Target, source_view, view};
 use crate::firmware::{interpreter, sysvars};
-use crate::hardware::machine::{AccessKind, Machine};
-use crate::session::debugging::{Controller, StepUnit};
-use crate::session::{Message, Session};
+use crate::hardware::machine::AccessKind;
+use crate::session::Session;
+use crate::session::debugging::StepUnit;
 
 /// Starts a step, and returns what it prints. A step that runs the machine leaves the controller
 /// with a run in progress.
@@ -35,60 +35,52 @@ pub fn start(
     {
         debug_files.read_listing(Some(name), session, host)?;
     }
-    let Session { emulator, debugger, reports, .. } = session;
-    let machine = emulator.machine();
+    let machine = session.emulator().machine();
+    let scope = session.debugger().scope(machine);
     match step {
-        DebugStep::AddBreakpoint(breakpoint) => {
-            let mut lines = stored::lines(sysvars::program(machine.memory())).peekable();
-            if let Target::Line(wanted, _) = breakpoint.target
-                && lines.peek().is_some()
-                && !lines.any(|line| line.number == wanted)
-            {
-                reports.warn(anyhow!("the program in memory has no line {wanted}"));
-            }
-            let target =
-                names::watched(breakpoint.target, &debugger.scope(machine), machine, reports);
-            let number = debugger.add_breakpoint(Breakpoint { target, ..breakpoint }, machine)?;
-            if is_typed && let Some((breakpoint, site)) = debugger.breakpoints().get(number) {
-                reports.log(Message::Plain(view::breakpoint(number, breakpoint, site)));
-            }
-        }
-        DebugStep::Delete(numbers) => delete(&numbers, debugger, machine)?,
-        DebugStep::Run(motion) => debugger.resume(motion, emulator)?,
+        DebugStep::AddBreakpoint(breakpoint) => add_breakpoint(breakpoint, is_typed, session)?,
+        DebugStep::Delete(numbers) => delete(&numbers, session)?,
+        DebugStep::Run(motion) => session.debugging().resume(motion)?,
         DebugStep::Back(unit, count) => {
-            let undone = debugger.step_back(unit, count, emulator, || host.may_go_on());
+            let undone = session.debugging().step_back(unit, count, || host.may_go_on());
             if undone < count && host.may_go_on() {
                 let name = match unit {
                     StepUnit::Instruction => "back",
                     StepUnit::Statement => "statement back",
                     StepUnit::Line => "line back",
                 };
-                reports.warn(anyhow!(
+                session.reports().warn(anyhow!(
                     "`{name}` undid only {undone}, because the rewind history goes back no further"
                 ));
             }
         }
         DebugStep::ReverseContinue => {
-            ensure!(!debugger.breakpoints().is_empty(), "no break or watch is set");
-            if !debugger.reverse_continue(emulator, || host.may_go_on()) {
+            ensure!(!session.debugger().breakpoints().is_empty(), "no break or watch is set");
+            if !session.debugging().reverse_continue(|| host.may_go_on()) {
                 return Err(failed_search("hit", session, host));
             }
         }
         DebugStep::LastWrite(address) => last_write(address, session, host)?,
         DebugStep::LastJump => last_jump(session, host)?,
         DebugStep::Until(address) => {
-            let address = debugger.scope(machine).address(&address, 1)?;
-            debugger.run_to(address, machine);
+            let address = scope.address(&address, 1)?;
+            session.debugging().run_to(address);
         }
         DebugStep::Call(address) => {
-            let address = debugger.scope(machine).address(&address, 1)?;
-            debugger.call(address, emulator)?;
+            let address = scope.address(&address, 1)?;
+            session.debugging().call(address)?;
         }
         DebugStep::Set { target, value } => {
             let is_at_basic = interpreter::event(machine).is_some();
-            debugger.assign(&target, &value, false, emulator)?;
+            session.debugging().assign(&target, &value, false)?;
             if is_at_basic && names::is_register(&target) {
-                names::note_hidden_variable(&target, &debugger.scope(emulator.machine()), reports);
+                session.inspect(|debugger, emulator, reports| {
+                    names::note_hidden_variable(
+                        &target,
+                        &debugger.scope(emulator.machine()),
+                        reports,
+                    )
+                });
             }
         }
         DebugStep::SaveCoverage(path) => debug_files.save_coverage(&path, session, host)?,
@@ -97,39 +89,69 @@ pub fn start(
         DebugStep::Trace(Some(path)) => debug_files.start_trace(&path, session, host)?,
         DebugStep::Trace(None) => debug_files.stop_trace(session)?,
         DebugStep::StartStopwatch => {
-            debugger.set_stopwatch(Stopwatch::Since(machine.clock()), machine)
+            let stopwatch = Stopwatch::Since(machine.clock());
+            session.debugging().set_stopwatch(stopwatch);
         }
         DebugStep::TimeLaps([from, to]) => {
-            let scope = debugger.scope(machine);
             let ends = [scope.address(&from, 1)?, scope.address(&to, 1)?];
-            if let Some(old @ Stopwatch::Laps(_)) = debugger.stopwatch() {
+            if let Some(old @ Stopwatch::Laps(_)) = session.debugger().stopwatch() {
                 let reading = view::stopwatch(old.read(machine));
-                reports.warn(anyhow!(
+                session.reports().warn(anyhow!(
                     "there is one stopwatch, so this replaces the last, which read: {reading}"
                 ));
             }
-            debugger.set_stopwatch(Stopwatch::between(ends), machine);
+            session.debugging().set_stopwatch(Stopwatch::between(ends));
         }
-        DebugStep::StartProfile => debugger.start_profile(emulator),
+        DebugStep::StartProfile => session.debugging().start_profile(),
         DebugStep::StopProfile => {
-            ensure!(debugger.profile().is_some(), NO_PROFILE);
-            debugger.stop_profile();
+            ensure!(session.debugger().profile().is_some(), NO_PROFILE);
+            session.debugging().stop_profile();
         }
-        DebugStep::Show(query) => return answers::answer(query, debugger, emulator, reports),
+        DebugStep::Show(query) => {
+            return session.inspect(|debugger, emulator, reports| {
+                answers::answer(query, debugger, emulator, reports)
+            });
+        }
     }
     Ok(String::new())
 }
 
+fn add_breakpoint(breakpoint: Breakpoint, is_typed: bool, session: &mut Session) -> Result<()> {
+    if let Target::Line(wanted, _) = breakpoint.target {
+        let program = sysvars::program(session.emulator().machine().memory());
+        let numbers: Vec<u16> = stored::lines(program).map(|line| line.number).collect();
+        if !numbers.is_empty() && !numbers.contains(&wanted) {
+            session.reports().warn(anyhow!("the program in memory has no line {wanted}"));
+        }
+    }
+    let target = watched(breakpoint.target, session);
+    let number = session.debugging().add_breakpoint(Breakpoint { target, ..breakpoint })?;
+    if is_typed && let Some((breakpoint, site)) = session.debugger().breakpoints().get(number) {
+        let line = view::breakpoint(number, breakpoint, site);
+        session.reports().print(line);
+    }
+    Ok(())
+}
+
+/// What a watch on `target` is really on, now that its name can be looked up.
+fn watched(target: Target, session: &mut Session) -> Target {
+    session.inspect(|debugger, emulator, reports| {
+        let machine = emulator.machine();
+        names::watched(target, &debugger.scope(machine), machine, reports)
+    })
+}
+
 /// Deletes the breakpoints with these numbers. With no numbers, it deletes them all.
-fn delete(numbers: &[u32], debugger: &mut Controller, machine: &Machine) -> Result<()> {
+fn delete(numbers: &[u32], session: &mut Session) -> Result<()> {
+    let mut debugger = session.debugging();
     if let Some(number) = numbers.iter().find(|&&number| !debugger.breakpoints().has(number)) {
         bail!("there is no break or watch {number}; `breaks` lists them");
     }
     if numbers.is_empty() {
-        debugger.clear_breakpoints(machine);
+        debugger.clear_breakpoints();
     }
     for &number in numbers {
-        debugger.remove_breakpoint(number, machine);
+        debugger.remove_breakpoint(number);
     }
     Ok(())
 }
@@ -145,28 +167,27 @@ fn failed_search(wanted: &str, session: &Session, host: &dyn Host) -> anyhow::Er
 }
 
 fn last_write(address: Expression, session: &mut Session, host: &dyn Host) -> Result<()> {
-    let Session { emulator, debugger, reports, .. } = session;
-    let machine = emulator.machine();
-    let target = Target::Access(&[AccessKind::Write], address, 1);
-    let target = names::watched(target, &debugger.scope(machine), machine, reports);
-    let Some(hit) = debugger.return_to_last_write(target, emulator, || host.may_go_on())? else {
+    let target = watched(Target::Access(&[AccessKind::Write], address, 1), session);
+    let Some(hit) = session.debugging().return_to_last_write(target, || host.may_go_on())? else {
         return Err(failed_search("write", session, host));
     };
     if let Some(access) = hit.access {
-        let line = view::access(access, emulator.machine().memory(), debugger.labels());
-        reports.log(Message::Plain(line));
+        let memory = session.emulator().machine().memory();
+        let line = view::access(access, memory, session.debugger().labels());
+        session.reports().print(line);
     }
     Ok(())
 }
 
 fn last_jump(session: &mut Session, host: &dyn Host) -> Result<()> {
-    let Session { emulator, debugger, reports, .. } = session;
-    if !debugger.return_to_last_jump(emulator, || host.may_go_on()) {
+    if !session.debugging().return_to_last_jump(|| host.may_go_on()) {
         return Err(failed_search("jump", session, host));
     }
+    let emulator = session.emulator();
     let calls = emulator.calls().calls;
-    if let Some(fault) = source_view::stray_return(&calls, emulator.machine(), debugger.labels()) {
-        reports.log(Message::Plain(fault));
+    let labels = session.debugger().labels();
+    if let Some(fault) = source_view::stray_return(&calls, emulator.machine(), labels) {
+        session.reports().print(fault);
     }
     Ok(())
 }

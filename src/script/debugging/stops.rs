@@ -2,22 +2,22 @@
 
 use crate::debug::{source_view, view};
 use crate::firmware::interpreter;
+use crate::session::Session;
 use crate::session::debugging::{Focus, Stop, StopReason};
-use crate::session::{Message, Session};
 
 /// If the machine has just stopped, logs why and where.
 pub fn report_stop(session: &mut Session) {
-    if let Some(stop) = session.debugger.take_stop() {
+    if let Some(stop) = session.debugging().take_stop() {
         for line in describe(stop, session) {
-            session.reports.log(Message::Plain(line));
+            session.reports().print(line);
         }
     }
 }
 
 /// The lines that say why the machine has stopped, what it will run next, and the source of that.
 fn describe(Stop { reason, focus }: Stop, session: &Session) -> Vec<String> {
-    let machine = session.emulator.machine();
-    let labels = session.debugger.labels();
+    let machine = session.emulator().machine();
+    let labels = session.debugger().labels();
     // A pause can come at any instruction, so it is always shown as one.
     let prefers_basic = focus == Focus::Source && reason != StopReason::Pause;
     let next = view::next(machine, labels, prefers_basic);

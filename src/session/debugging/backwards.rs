@@ -14,7 +14,7 @@ use crate::hardware::machine::Machine;
 impl Controller {
     /// Undoes up to `count` steps, and stops there. Returns how many it has undone, which is fewer
     /// if the history does not reach.
-    pub fn step_back(
+    pub(in crate::session) fn step_back(
         &mut self,
         unit: StepUnit,
         count: u64,
@@ -34,7 +34,7 @@ impl Controller {
 
     /// Goes back to the last hit of any breakpoint or watchpoint, and stops there. Returns false, and
     /// changes nothing, if there is no such hit.
-    pub fn reverse_continue(
+    pub(in crate::session) fn reverse_continue(
         &mut self,
         emulator: &mut Emulator,
         may_go_on: impl Fn() -> bool,
@@ -48,7 +48,7 @@ impl Controller {
 
     /// Goes back to just before the last write to some memory, or the last change to a BASIC
     /// variable, and stops there. Returns nothing, and changes nothing, if there was none.
-    pub fn return_to_last_write(
+    pub(in crate::session) fn return_to_last_write(
         &mut self,
         watched: Target,
         emulator: &mut Emulator,
@@ -66,7 +66,7 @@ impl Controller {
 
     /// Goes back to just before the last jump, call or return, and stops there. Returns false, and
     /// changes nothing, if there was none.
-    pub fn return_to_last_jump(
+    pub(in crate::session) fn return_to_last_jump(
         &mut self,
         emulator: &mut Emulator,
         may_go_on: impl Fn() -> bool,

@@ -83,7 +83,11 @@ impl Controller {
     }
 
     /// Starts a run in place of any other. If there is nothing to run, the stop comes at once.
-    pub fn resume(&mut self, motion: Motion, emulator: &mut Emulator) -> Result<()> {
+    pub(in crate::session) fn resume(
+        &mut self,
+        motion: Motion,
+        emulator: &mut Emulator,
+    ) -> Result<()> {
         let run = match motion {
             Motion::Continue => {
                 self.continue_to_breakpoint(emulator);
@@ -107,7 +111,7 @@ impl Controller {
     }
 
     /// Runs to the next breakpoint. If typing or opening a file ran past one, goes back to it instead.
-    pub fn continue_to_breakpoint(&mut self, emulator: &mut Emulator) {
+    pub(in crate::session) fn continue_to_breakpoint(&mut self, emulator: &mut Emulator) {
         match self.missed_hits.return_to_first(&self.observer, emulator) {
             Some(hit) => self.stop_at_hit(hit, Direction::Forwards, emulator.machine()),
             None => self.start(Run::new(Goal::Break, Focus::Source), emulator.machine()),
@@ -115,12 +119,16 @@ impl Controller {
     }
 
     /// Runs to an address, or to a breakpoint on the way.
-    pub fn run_to(&mut self, address: Address, machine: &Machine) {
+    pub(in crate::session) fn run_to(&mut self, address: Address, machine: &Machine) {
         self.start(Run::new(Goal::Reach(address), Focus::Instruction), machine);
     }
 
     /// Calls a routine as a CALL just before the next instruction would, and runs until it returns.
-    pub fn call(&mut self, routine: Address, emulator: &mut Emulator) -> Result<()> {
+    pub(in crate::session) fn call(
+        &mut self,
+        routine: Address,
+        emulator: &mut Emulator,
+    ) -> Result<()> {
         let memory = emulator.machine().memory();
         let old = emulator.machine().cpu.registers();
         ensure!(
@@ -143,7 +151,7 @@ impl Controller {
     }
 
     /// Runs a program that has just been opened, up to its first breakpoint.
-    pub fn start_program(&mut self, machine: &Machine) {
+    pub(in crate::session) fn start_program(&mut self, machine: &Machine) {
         self.observer.stopped_at = None;
         self.start(Run::new(Goal::Break, Focus::Source), machine);
     }

@@ -10,6 +10,7 @@
 
 mod backwards;
 mod forwards;
+mod handle;
 mod missed_hits;
 mod stack;
 mod stop;
@@ -24,7 +25,7 @@ pub use forwards::{Motion, StepUnit};
 pub use missed_hits::Activity;
 use missed_hits::MissedHits;
 pub use stack::{Frame, Stack, go_subs};
-pub use stop::{Change, Focus, Stop, StopReason};
+pub use stop::{Focus, Stop, StopReason};
 pub use values::Evaluation;
 
 use crate::debug::{Breakpoint, Breakpoints, Debugger, Labels, Profile, Scope, Stopwatch};
@@ -50,7 +51,7 @@ impl Controller {
     }
 
     /// Replaces the labels. A breakpoint that was set by name moves with its label.
-    pub fn set_labels(&mut self, labels: Labels, machine: &Machine) {
+    pub(in crate::session) fn set_labels(&mut self, labels: Labels, machine: &Machine) {
         self.observer.breakpoints.resolve_again(machine, &labels);
         self.observer.labels = Arc::new(labels);
         self.set_run(self.run, machine);
@@ -78,26 +79,30 @@ impl Controller {
     }
 
     /// Sets a breakpoint or a watchpoint, and returns its number.
-    pub fn add_breakpoint(&mut self, breakpoint: Breakpoint, machine: &Machine) -> Result<u32> {
+    pub(in crate::session) fn add_breakpoint(
+        &mut self,
+        breakpoint: Breakpoint,
+        machine: &Machine,
+    ) -> Result<u32> {
         let number = self.observer.breakpoints.add(breakpoint, machine, &self.observer.labels)?;
         self.missed_hits.note_breakpoint(number, machine.clock());
         self.follow_changes(machine);
         Ok(number)
     }
 
-    pub fn remove_breakpoint(&mut self, number: u32, machine: &Machine) {
+    pub(in crate::session) fn remove_breakpoint(&mut self, number: u32, machine: &Machine) {
         self.observer.breakpoints.remove(number);
         self.follow_changes(machine);
     }
 
-    pub fn clear_breakpoints(&mut self, machine: &Machine) {
+    pub(in crate::session) fn clear_breakpoints(&mut self, machine: &Machine) {
         self.observer.breakpoints.clear();
         self.follow_changes(machine);
     }
 
     /// Brings any run in progress up to date with the breakpoints and the machine. After this, a
     /// change that the user has just made to a watched variable does not count as a hit.
-    pub fn follow_changes(&mut self, machine: &Machine) {
+    pub(in crate::session) fn follow_changes(&mut self, machine: &Machine) {
         if self.run.is_some() {
             self.observer.follow_changes(machine);
         }
@@ -133,7 +138,7 @@ impl Controller {
         self.observer.stopwatch()
     }
 
-    pub fn set_stopwatch(&mut self, stopwatch: Stopwatch, machine: &Machine) {
+    pub(in crate::session) fn set_stopwatch(&mut self, stopwatch: Stopwatch, machine: &Machine) {
         self.observer.set_stopwatch(stopwatch, machine);
     }
 
@@ -142,7 +147,7 @@ impl Controller {
     }
 
     /// Starts a new profile, in place of any other.
-    pub fn start_profile(&mut self, emulator: &Emulator) {
+    pub(in crate::session) fn start_profile(&mut self, emulator: &Emulator) {
         let machine = emulator.machine();
         let statement = emulator.is_in_program().then(|| Position::of(machine.memory()));
         self.observer.start_profile(statement, machine);

@@ -99,17 +99,17 @@ impl Controller {
     }
 
     /// Stops the machine where it is, because the user has asked.
-    pub fn pause(&mut self, machine: &Machine) {
+    pub(in crate::session) fn pause(&mut self, machine: &Machine) {
         self.stop_here(StopReason::Pause, Focus::Source, machine);
     }
 
     /// Stops the machine where it is, as if a step had ended there.
-    pub fn end_step(&mut self, machine: &Machine) {
+    pub(in crate::session) fn end_step(&mut self, machine: &Machine) {
         self.stop_here(StopReason::Step, Focus::Source, machine);
     }
 
     /// Abandons the run or the activity that is in progress, with no stop to report.
-    pub fn cancel(&mut self, machine: &Machine) {
+    pub(in crate::session) fn cancel(&mut self, machine: &Machine) {
         self.missed_hits.forget();
         self.set_run(None, machine);
     }

@@ -49,7 +49,7 @@ impl Controller {
 
     /// Sets a register, a flag, a BASIC variable or a part of one. With `prefers_basic`, a variable
     /// wins over a register of the same name.
-    pub fn assign(
+    pub(in crate::session) fn assign(
         &self,
         target: &Expression,
         value: &Expression,

@@ -13,12 +13,11 @@ const USUAL_NAMES: [&str; 2] = ["trdos", "beta128"];
 
 /// Gives the emulator the ROM, if it has none and one is beside `disk` or in the data folder.
 pub fn look_for_tr_dos(files: Files, disk: Option<&Path>, session: &mut Session) {
-    if session.emulator.has_tr_dos() {
+    if session.emulator().has_tr_dos() {
         return;
     }
     let disk = disk.map(|disk| files.absolute(files.container(disk)));
-    let folders =
-        disk.as_deref().and_then(Path::parent).into_iter().chain(session.data_folder.as_deref());
+    let folders = disk.as_deref().and_then(Path::parent).into_iter().chain(session.data_folder());
     let mut candidates = folders.flat_map(|folder| {
         let mut paths = files.list(folder).unwrap_or_default();
         paths.retain(|path| has_usual_name(&super::name(path)));
@@ -28,7 +27,7 @@ pub fn look_for_tr_dos(files: Files, disk: Option<&Path>, session: &mut Session)
     let image = candidates
         .find_map(|path| read_as(formats::read_rom, files, &path, &mut Reports::default()).ok());
     if let Some(image) = image {
-        session.emulator.apply(Command::FitTrDos(image.into()));
+        session.apply(Command::FitTrDos(image.into()));
     }
 }
 

@@ -44,8 +44,10 @@ impl Keeper {
     pub fn save(&mut self, slot: Slot, session: &mut Session) -> Result<()> {
         self.catch_up(session);
         let kind = VersionKind::Slot(slot);
-        let parcel = snapshot_parcel(&session.emulator, kind, &self.outbox, &mut session.reports)?;
-        if let Some(version) = self.outbox.write_now(&parcel, &mut session.reports)? {
+        let parcel = session.inspect(|_, emulator, reports| {
+            snapshot_parcel(emulator, kind, &self.outbox, reports)
+        })?;
+        if let Some(version) = self.outbox.write_now(&parcel, session.reports())? {
             self.undo = Some(Undo::Save { version, slot });
         }
         Ok(())
@@ -58,7 +60,7 @@ impl Keeper {
         catalogue: &Catalogue,
         session: &mut Session,
     ) -> Result<&'a Version> {
-        let found = self.store().read_first_intact(versions, &mut session.reports);
+        let found = self.store().read_first_intact(versions, session.reports());
         let (version, media) = found.context("The save cannot be read")?;
         self.give_to_machine(version, media, catalogue, session).map(|()| version)
     }
@@ -70,7 +72,7 @@ impl Keeper {
         catalogue: &Catalogue,
         session: &mut Session,
     ) -> Result<()> {
-        let media = self.store().read(version, &mut session.reports)?;
+        let media = self.store().read(version, session.reports())?;
         self.give_to_machine(version, media, catalogue, session)
     }
 
@@ -113,12 +115,12 @@ impl Keeper {
         let played = catalogue.played_game(version);
         match media {
             Media::Snapshot(snapshot) => session.restore(&version.path, snapshot, played)?,
-            Media::Tape(tape) => session.emulator.apply(Command::OpenTape(Arc::new(tape))),
+            Media::Tape(tape) => session.apply(Command::OpenTape(Arc::new(tape))),
             Media::Disk(mut disk) => {
                 disk.is_written = true;
-                disk.origin = match (session.emulator.machine().disk(), disk.origin) {
+                disk.origin = match (session.emulator().machine().disk(), disk.origin) {
                     _ if !version.kind.is_copy_of_image() => {
-                        Origin::Blank(session.emulator.machine().clock())
+                        Origin::Blank(session.emulator().machine().clock())
                     }
                     (Some(own), _) if is_copy_of(version, own.origin) => own.origin,
                     (_, Origin::Image { crc, .. }) => {
@@ -138,8 +140,8 @@ impl Keeper {
 
 impl Undo {
     fn of_load(session: &Session) -> Self {
-        let snapshot = Box::new(session.emulator.machine().snapshot());
-        Self::Load { snapshot, played: session.emulator.play().played_game() }
+        let snapshot = Box::new(session.emulator().machine().snapshot());
+        Self::Load { snapshot, played: session.emulator().play().played_game() }
     }
 }
 

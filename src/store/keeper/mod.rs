@@ -50,9 +50,8 @@ impl Keeper {
         wall_clock: fn() -> SystemTime,
         session: &mut Session,
     ) -> Self {
-        session.emulator.log_jumps();
         let mut disks = WrittenDisks::default();
-        disks.start_from(&session.emulator);
+        disks.start_from(session.emulator());
         Self {
             outbox: Outbox::new(store, budget, folder, wall_clock),
             disks,
@@ -75,29 +74,29 @@ impl Keeper {
             self.outbox.retry_failures();
         }
         self.collect(is_full_pass, session);
-        self.outbox.write(&mut session.reports);
+        self.outbox.write(session.reports());
     }
 
     /// Keeps all that the machine has written so far, as before the versions are listed.
     pub fn catch_up(&mut self, session: &mut Session) {
         self.collect(true, session);
-        self.outbox.write(&mut session.reports);
+        self.outbox.write(session.reports());
     }
 
     /// Keeps everything, with a resume point, since the program may be about to end. Play can go on.
     pub fn finish(&mut self, session: &mut Session) -> Result<()> {
         self.collect(true, session);
-        self.resume_points.keep(&session.emulator, None, &mut self.outbox);
-        self.outbox.finish(&mut session.reports)
+        self.resume_points.keep(session.emulator(), None, &mut self.outbox);
+        self.outbox.finish(session.reports())
     }
 
     /// Puts all that is new in the outbox. A disk whose drive is at work is left out, unless
     /// `includes_unfinished`.
     fn collect(&mut self, includes_unfinished: bool, session: &mut Session) {
-        for jump in session.emulator.take_jumps() {
+        for jump in session.take_jumps() {
             self.follow_jump(&jump);
         }
-        let emulator = &session.emulator;
+        let emulator = session.emulator();
         self.tapes.collect(emulator, &mut self.outbox);
         if emulator.playback().is_some() {
             // What a recording writes to its disk is not the player's work.

@@ -12,7 +12,7 @@ use drafts::{Draft, Drafts, Status, listing};
 pub use folder::{CopyFolder, ProgramCopy};
 
 use crate::emulator::{EditKind, Emulator, ProgramLines};
-use crate::session::SavedProgram;
+use crate::session::{SavedProgram, Session};
 
 /// The folder holds this many programs, and then the oldest make way.
 pub const MOST_COPIES: usize = 1000;
@@ -47,8 +47,8 @@ impl AutoSaver {
     }
 
     /// Takes in the emulator's edits, and writes nothing. A new draft is named after `game`.
-    pub fn take_edits(&mut self, emulator: &mut Emulator, game: &str) {
-        for edit in emulator.take_edits() {
+    pub fn take_edits(&mut self, session: &mut Session, game: &str) {
+        for edit in session.take_edits() {
             if edit.kind != EditKind::Poked {
                 self.latest_typed = Some(edit.after.clone());
             }
@@ -58,20 +58,20 @@ impl AutoSaver {
 
     /// To be called often, whether or not the machine is running. `now` counts from any fixed time.
     /// A write that fails is tried again, and only the first failure in a row is returned.
-    pub fn tick(&mut self, now: Duration, emulator: &mut Emulator, game: &str) -> Result<()> {
-        self.take_edits(emulator, game);
-        let ((then, frame_then), frame) = (self.looked_at, emulator.machine().frame());
+    pub fn tick(&mut self, now: Duration, session: &mut Session, game: &str) -> Result<()> {
+        self.take_edits(session, game);
+        let ((then, frame_then), frame) = (self.looked_at, session.emulator().machine().frame());
         if now.saturating_sub(then) < INTERVAL {
             return Ok(());
         }
         self.looked_at = (now, frame);
         // The versions that go by while the rewind key is held are not wanted.
         if frame >= frame_then {
-            self.follow_rewind(emulator, game);
+            self.follow_rewind(session.emulator(), game);
         }
         if (frame_then..frame_then + FRAMES_WHEN_RUNNING).contains(&frame) {
-            emulator.foresee_edits();
-            self.take_edits(emulator, game);
+            session.foresee_edits();
+            self.take_edits(session, game);
         }
         let written = self.write();
         let was_failing = std::mem::replace(&mut self.is_failing, written.is_err());
@@ -79,11 +79,11 @@ impl AutoSaver {
     }
 
     /// Writes all that is outstanding, as the program ends.
-    pub fn finish(&mut self, emulator: &mut Emulator, game: &str) -> Result<()> {
-        self.take_edits(emulator, game);
-        self.follow_rewind(emulator, game);
-        emulator.foresee_edits();
-        self.take_edits(emulator, game);
+    pub fn finish(&mut self, session: &mut Session, game: &str) -> Result<()> {
+        self.take_edits(session, game);
+        self.follow_rewind(session.emulator(), game);
+        session.foresee_edits();
+        self.take_edits(session, game);
         self.write()
     }
 

@@ -7,6 +7,8 @@ use serde_json::Value;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use crate::emulator::names::MACHINES;
+
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 const CONTENT_TYPES: &str = r#"<?xml version="1.0" encoding="utf-8"?>
@@ -21,6 +23,8 @@ const CONTENT_TYPES: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 pub fn extension() -> Result<Vec<u8>> {
     let mut package: Value = serde_json::from_str(include_str!("manifest.json"))?;
     package["version"] = VERSION.into();
+    let launch = &mut package["contributes"]["debuggers"][0]["configurationAttributes"]["launch"];
+    launch["properties"]["machine"]["enum"] = MACHINES.iter().map(|row| row.name).collect();
     package["spectrisProgram"] = std::env::current_exe()?.to_string_lossy().into();
     let manifest = format!(
         r#"<?xml version="1.0" encoding="utf-8"?>

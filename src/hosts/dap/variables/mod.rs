@@ -76,7 +76,7 @@ impl Variables {
     }
 
     pub fn scopes(&mut self, is_in_basic: bool, session: &Session) -> Vec<Json> {
-        let machine = session.emulator.machine();
+        let machine = session.emulator().machine();
         let has_basic =
             is_in_basic || variables::all(sysvars::variables(machine.memory())).next().is_some();
         let mut all = vec![
@@ -92,7 +92,7 @@ impl Variables {
 
     /// The rows inside a container, each with its name.
     fn children(container: &Container, session: &Session) -> Vec<(String, Child)> {
-        let memory = session.emulator.machine().memory();
+        let memory = session.emulator().machine().memory();
         let all = || variables::all(sysvars::variables(memory));
         // The last size of an array of characters is the length of its strings.
         let dimensions = |variable: &variables::Variable| match &variable.value {
@@ -133,7 +133,7 @@ impl Variables {
             })),
             Container::Latches(fields) => fields
                 .iter()
-                .filter(|field| field.is_in(session.emulator.machine()))
+                .filter(|field| field.is_in(session.emulator().machine()))
                 .map(|&field| (field.name.to_owned(), Child::Value(Location::Field(field))))
                 .collect(),
         }
@@ -170,7 +170,7 @@ impl Variables {
                     .and_then(|it| scope_of(session, true).value(&it).ok())
             }
             Container::Array(name, _) => {
-                crate::debug::Stored::find(name, true, session.emulator.machine().memory())
+                crate::debug::Stored::find(name, true, session.emulator().machine().memory())
                     .map(|it| it.value())
             }
             _ => None,

@@ -17,7 +17,7 @@ pub enum Location {
 }
 
 pub fn scope_of(session: &Session, is_in_basic: bool) -> Scope<'_> {
-    session.debugger.scope(session.emulator.machine()).preferring_basic(is_in_basic)
+    session.debugger().scope(session.emulator().machine()).preferring_basic(is_in_basic)
 }
 
 /// Formats a number in hex and decimal, with enough hex digits for `largest`.
@@ -32,7 +32,7 @@ fn in_both_bases(value: u16, largest: u16) -> String {
 /// Reads a value, as a variable with no name yet. A label also shows the byte and the word at its
 /// address.
 pub fn read(location: &Location, is_in_basic: bool, session: &Session) -> Result<Variable> {
-    let machine = session.emulator.machine();
+    let machine = session.emulator().machine();
     let text = match location {
         Location::Named(text) => text,
         Location::Field(field) => {
@@ -42,7 +42,7 @@ pub fn read(location: &Location, is_in_basic: bool, session: &Session) -> Result
     };
     let expression = Expression::parse(text)?;
     let Evaluation { value, address, register, is_label } =
-        session.debugger.evaluate(&expression, is_in_basic, machine)?;
+        session.debugger().evaluate(&expression, is_in_basic, machine)?;
     let value = match (address, register) {
         (Some(Address { value, .. }), Some(register)) => in_both_bases(value, register.largest()),
         (Some(address), None) if is_label => {
@@ -82,13 +82,13 @@ pub fn write(
     match location {
         Location::Field(field) => {
             let value = scope_of(session, is_in_basic).whole(&new, "a value", field.largest())?;
-            for command in field.setting(value, session.emulator.machine()) {
-                session.emulator.apply(command);
+            for command in field.setting(value, session.emulator().machine()) {
+                session.apply(command);
             }
         }
         Location::Named(text) => {
             let target = Expression::parse(text)?;
-            session.debugger.assign(&target, &new, is_in_basic, &mut session.emulator)?;
+            session.debugging().assign(&target, &new, is_in_basic)?;
         }
     }
     Ok(read(location, is_in_basic, session)?.value)

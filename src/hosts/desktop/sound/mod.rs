@@ -31,14 +31,14 @@ impl Speaker {
     /// Queues the sound of the frame that has just run, if it is to be heard.
     pub fn play(&mut self, playing: Option<Playing>, session: &mut Session) {
         if let Ok(feed) = self.output.feeds.try_recv() {
-            self.feed = if self.warns { session.reports.tolerate(feed) } else { feed.ok() };
+            self.feed = if self.warns { session.reports().tolerate(feed) } else { feed.ok() };
         }
         let mut is_resting = self.heard_at.elapsed() > REST_AFTER;
         let playing = playing.filter(|playing| playing.loudness > 0.0);
         if let Some((feed, playing)) = self.feed.as_mut().zip(playing) {
             let regulator = &mut feed.regulator;
-            (regulator.mixer.stereo, regulator.loudness) = (session.stereo, playing.loudness);
-            let is_audible = regulator.add_frame(session.emulator.sound());
+            (regulator.mixer.stereo, regulator.loudness) = (session.stereo(), playing.loudness);
+            let is_audible = regulator.add_frame(session.emulator().sound());
             if is_audible {
                 (self.heard_at, is_resting) = (Instant::now(), false);
             }

@@ -1,0 +1,77 @@
+//! The names by which users call the machines and the keys, in options, scripts, files and menus.
+
+use super::core::MachineChoice;
+use crate::hardware::machine::{Key, Model};
+
+pub struct MachineName {
+    pub choice: MachineChoice,
+    /// The name that is written in files and shown in help.
+    pub name: &'static str,
+    /// Other spellings that are accepted.
+    pub aliases: &'static [&'static str],
+    /// The name in a menu.
+    pub label: &'static str,
+}
+
+const fn machine(
+    model: Model,
+    name: &'static str,
+    aliases: &'static [&'static str],
+    label: &'static str,
+) -> MachineName {
+    MachineName { choice: MachineChoice::fixed(model), name, aliases, label }
+}
+
+#[rustfmt::skip]
+pub static MACHINES: [MachineName; 11] = [
+    machine(Model::SPECTRUM_16K, "16", &["16k"], "16K Spectrum"),
+    machine(Model::SPECTRUM_48K, "48", &["48k"], "48K Spectrum"),
+    machine(Model::SPECTRUM_128K, "128", &["128k"], "128K Spectrum"),
+    machine(Model::PLUS_2, "plus2", &["+2"], "Spectrum +2"),
+    machine(Model::PLUS_2A, "plus2a", &["+2a"], "Spectrum +2A"),
+    machine(Model::PLUS_3, "plus3", &["+3"], "Spectrum +3"),
+    machine(Model::PENTAGON, "pentagon", &[], "Pentagon 128"),
+    machine(Model::SPECTRUM_48K.with_quirks(true, false), "issue2", &[], "48K Spectrum, Issue 2"),
+    machine(Model::SPECTRUM_48K.with_quirks(false, true), "late", &[], "48K Spectrum, late timings"),
+    machine(Model::SPECTRUM_128K.in_usr_0_mode(), "usr0", &[], "128K Spectrum, USR 0 mode"),
+    MachineName { choice: MachineChoice::AUTOMATIC, name: "auto", aliases: &[], label: "Automatic" },
+];
+
+/// The keys that are not a letter or a digit. Each is shown by its first name.
+const NAMED_KEYS: [(Key, &[&str]); 4] = [
+    (Key::SPACE, &["SPACE"]),
+    (Key::ENTER, &["ENTER"]),
+    (Key::CAPS_SHIFT, &["CAPS"]),
+    (Key::SYMBOL_SHIFT, &["SYMBOL", "SYM"]),
+];
+
+fn is_among(name: &str, names: &[&str]) -> bool {
+    names.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// The machine that has this name or alias, in either letter case.
+pub fn machine_named(name: &str) -> Option<MachineChoice> {
+    let row =
+        MACHINES.iter().find(|row| is_among(name, &[row.name]) || is_among(name, row.aliases));
+    row.map(|row| row.choice)
+}
+
+pub fn machine_name(choice: MachineChoice) -> &'static str {
+    MACHINES.iter().find(|row| row.choice == choice).map_or("auto", |row| row.name)
+}
+
+/// The key that has this name, in either letter case.
+pub fn key_named(name: &str) -> Option<Key> {
+    match name.as_bytes() {
+        &[legend] => Key::with_legend(legend),
+        _ => NAMED_KEYS.iter().find(|(_, names)| is_among(name, names)).map(|&(key, _)| key),
+    }
+}
+
+/// A key's name, in capitals.
+pub fn key_name(key: Key) -> String {
+    match NAMED_KEYS.iter().find(|(named, _)| *named == key) {
+        Some((_, names)) => names[0].to_owned(),
+        None => char::from(key.legend()).to_ascii_uppercase().to_string(),
+    }
+}

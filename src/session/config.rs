@@ -1,0 +1,43 @@
+//! All that a session starts with.
+
+use std::path::PathBuf;
+
+use crate::emulator::{MachineChoice, MachineRule, Options};
+use crate::hardware::audio::Stereo;
+use crate::hardware::machine::{Model, Rom};
+
+pub struct Config {
+    pub machine: MachineChoice,
+    /// The kinds of help to give. The rule for choosing a machine comes from `machine` instead.
+    pub options: Options,
+    /// A ROM to use in place of the 48K's own.
+    pub rom_48: Option<Box<Rom>>,
+    pub tr_dos: Option<Box<Rom>>,
+    /// Whether to remember the past, for rewinding.
+    pub keeps_history: bool,
+    pub stereo: Stereo,
+    /// Where the host keeps the user's own files, such as the TR-DOS ROM and the saves.
+    pub data_folder: Option<PathBuf>,
+    /// Whether the host reads the events as lines of a log, such as standard error.
+    pub has_log: bool,
+    /// Whether someone is playing. A player is shown the events, and gets the disks that they have
+    /// written to in earlier runs. A script's results never depend on what has been kept.
+    pub has_player: bool,
+}
+
+/// The default is what a script gets with no options.
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            machine: MachineChoice { model: Model::SPECTRUM_48K, rule: MachineRule::AsStated },
+            options: Options::default(),
+            rom_48: None,
+            tr_dos: None,
+            keeps_history: false,
+            stereo: Stereo::Mono,
+            data_folder: None,
+            has_log: true,
+            has_player: false,
+        }
+    }
+}
