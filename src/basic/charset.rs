@@ -69,7 +69,8 @@ pub fn to_unicode(code: u8) -> Option<char> {
 pub fn from_unicode(character: char) -> Option<u8> {
     match character {
         ' '..='~' => Some(character as u8),
-        _ => PRINTABLE.chain(BLOCKS).find(|&code| to_unicode(code) == Some(character)),
+        '▀'..='▟' => BLOCKS.into_iter().find(|&code| to_unicode(code) == Some(character)),
+        _ => SIGNS.iter().find(|&&(_, sign)| sign == character).map(|&(code, _)| code),
     }
 }
 

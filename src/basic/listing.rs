@@ -108,10 +108,14 @@ pub fn has_comments_or_labels(text: &str) -> bool {
 /// line that has a statement.
 pub fn is_likely(text: &str) -> bool {
     let lines = source::physical_lines(text);
-    let source = source::read(&lines);
     let is_marked = |line: &&str| {
         line.trim_start().starts_with(|first: char| first == '@' || first.is_ascii_digit())
     };
+    // This check spares most binary files from being parsed.
+    if !lines.iter().any(is_marked) {
+        return false;
+    }
+    let source = source::read(&lines);
     source.entries.iter().find_map(SourceEntry::line).is_some_and(|line| {
         starts_with_statement(&line.atoms)
             && lines[..line.span[0].line as usize].iter().any(is_marked)
