@@ -67,6 +67,10 @@ proptest! {
             }
         }
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(8))]
 
     #[test]
     fn following_finds_the_goals_and_the_profile_that_stepping_does(

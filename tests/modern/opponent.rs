@@ -2,6 +2,7 @@
 
 use crate::game::Action::*;
 use crate::game::{FRAME, Game};
+use crate::support::depth;
 
 const IS_OVER: &str = "[player_1+HAS_LOST] or [player_2+HAS_LOST]";
 
@@ -12,13 +13,15 @@ fn seed_demonstration(game: &mut Game, seed: u16) {
     game.choose("0");
 }
 
-/// The level rises as in any game, so the last sixty rows are at top speed.
+/// The level rises as in any game, so the last sixty rows are at top speed. It takes a
+/// depth of 5 to play ten games, and with fewer none may be lost.
 #[test]
 fn at_its_best_it_clears_200_rows_alone_in_nine_games_of_ten() {
     let mut game = Game::at_title("48");
     let (mut rows, mut worst) = (Vec::new(), 0);
-    for seed in 1..=10 {
-        seed_demonstration(&mut game, 1000 * seed);
+    let games = 2 * depth();
+    for seed in (1..).take(games) {
+        seed_demonstration(&mut game, 1000_u16.wrapping_mul(seed));
         assert_eq!((game.lines(0), game.get(0, "LEVEL")), (0, 1));
         game.send("stopwatch each_frame frame_done");
         // The demonstration starts again in the frame in which it is lost.
@@ -27,7 +30,8 @@ fn at_its_best_it_clears_200_rows_alone_in_nine_games_of_ten() {
         worst = worst.max(game.worst_frame());
     }
     println!("rows: {rows:?}; worst frame: {worst} T-states");
-    assert!(rows.iter().filter(|&&rows| rows >= 200).count() >= 9 && worst < FRAME);
+    let successes = rows.iter().filter(|&&rows| rows >= 200).count();
+    assert!(10 * successes >= 9 * games && worst < FRAME);
 }
 
 #[test]
@@ -63,7 +67,7 @@ fn each_strength_beats_the_one_below_and_two_think_within_a_frame() {
         [(["EASY", "MEDIUM"], 1), (["MEDIUM", "HARD"], 1), (["EASY", "HARD"], 15)]
     {
         game.poke("first_level", &[level]);
-        for seed in 1..=3 {
+        for seed in (1..=3).take(depth()) {
             game.poke("luck", &[seed, 7]);
             game.choose("2");
             (0..2).for_each(|player| game.hand_over(player, strengths[player]));

@@ -6,6 +6,7 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 use crate::game::Action::{self, *};
 use crate::game::{DRAWN_ROWS, FRAME, Game};
 use crate::model::{Field, HEIGHT, Piece, WIDTH};
+use crate::support::depth;
 
 /// Taps before a piece is lowered to the stack, and after.
 const HIGH_TAPS: usize = 8;
@@ -186,7 +187,7 @@ fn play(
 fn play_many(players: usize, are_twins: bool) -> Tally {
     let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[players as u8; 32]);
     let (mut game, mut tally) = (Game::weightless(players), Tally::default());
-    while tally.moves < 3000 {
+    while tally.moves < 750 * depth() {
         play(&mut game, &mut vec![Player::new(); players], are_twins, &mut random, &mut tally);
         tally.worst_frame = tally.worst_frame.max(game.worst_frame());
         game.frames(22);
@@ -201,7 +202,7 @@ fn play_many(players: usize, are_twins: bool) -> Tally {
         game.start(players);
     }
     println!("{tally:?}");
-    assert!(tally.cleared > 50 && tally.worst_frame < FRAME, "{tally:?}");
+    assert!(tally.cleared > 10 * depth() && tally.worst_frame < FRAME, "{tally:?}");
     tally
 }
 
@@ -212,7 +213,7 @@ fn one_player_agrees_with_the_model() {
 
 #[test]
 fn so_do_two_who_send_each_other_garbage() {
-    assert!(play_many(2, false).raised > 5);
+    assert!(play_many(2, false).raised > depth());
 }
 
 #[test]

@@ -14,6 +14,16 @@ use tempfile::TempDir;
 pub const TETRIS: &[u8] = include_bytes!("../../tapes/tetris.tap");
 pub const ROM: &[u8] = include_bytes!("../../roms/48.rom");
 
+/// The program under test. `SPECTRIS` can give the full path of another build, such as the release build.
+fn program() -> PathBuf {
+    std::env::var_os("SPECTRIS").map_or(env!("CARGO_BIN_EXE_spectris").into(), PathBuf::from)
+}
+
+/// The factor, from `SPECTRIS_DEPTH`, by which a test of random play multiplies its length.
+pub fn depth() -> usize {
+    std::env::var("SPECTRIS_DEPTH").map_or(1, |depth| depth.parse().unwrap())
+}
+
 pub struct Folder(TempDir);
 
 #[derive(Debug)]
@@ -56,7 +66,7 @@ impl Folder {
 
     /// `steps` are separated by a semicolon and a space.
     pub fn command(&self, arguments: &[&str], steps: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_spectris"));
+        let mut command = Command::new(program());
         command.current_dir(self.0.path()).env_remove("DISPLAY").args(arguments);
         command.env("XDG_CONFIG_HOME", self.path("config")).env("XDG_DATA_HOME", self.path("data"));
         command

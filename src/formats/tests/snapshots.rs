@@ -54,9 +54,12 @@ pub fn any_snapshot() -> impl Strategy<Value = Snapshot> {
                 issue_2,
                 ..blank(hardware, registers)
             };
-            let mut pattern = runs.iter().flat_map(|&(byte, count)| vec![byte; count]).cycle();
-            for bank in snapshot.banks.iter_mut().flatten() {
-                bank[1..].fill_with(|| pattern.next().unwrap());
+            // Each bank keeps its number in its first byte, and the pattern runs on through the rest.
+            let pattern: Vec<u8> =
+                runs.iter().flat_map(|&(byte, count)| vec![byte; count]).collect();
+            let filling = pattern.repeat(8 * 0x4000 / pattern.len() + 1);
+            for (bank, part) in snapshot.banks.iter_mut().flatten().zip(filling.chunks(0x3FFF)) {
+                bank[1..].copy_from_slice(part);
             }
             snapshot
         })

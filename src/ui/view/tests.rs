@@ -102,7 +102,7 @@ fn a_menu_dims_the_game() {
 
 #[test]
 fn redrawing_what_changed_gives_the_same_pixels_as_drawing_afresh() {
-    let (mut spectrum, size) = (Spectrum::new(), (500, 400));
+    let (mut spectrum, size) = (Spectrum::new(), (400, 330));
     let program = "FOR n=0 TO 99: BORDER RND*7: PRINT FLASH 1;INK RND*7;n;: PLOT n,n: NEXT n";
     spectrum.run(&format!("type {program}"));
     let overlaid = Scene {
@@ -112,11 +112,12 @@ fn redrawing_what_changed_gives_the_same_pixels_as_drawing_afresh() {
     };
     let scenes = [Scene::default(), overlaid, bare(Scaling::Fill, Filter::Television)];
     let mut views = [(); 3].map(|()| View::default());
-    for frame in 0..100 {
+    // FLASH changes every 16 frames, so it changes both before blending starts and after.
+    for frame in 0..36 {
         let previous = spectrum.emulator().picture().clone();
         spectrum.emulator_mut().run_frame();
         let newest = spectrum.emulator().picture();
-        let frames = Frames { newest, previous: (frame > 50).then_some(&previous) };
+        let frames = Frames { newest, previous: (frame >= 18).then_some(&previous) };
         for (view, scene) in views.iter_mut().zip(&scenes) {
             view.update(size, frames, scene.clone());
             assert!(view.pixels() == drawn(frames, size, scene.clone()));

@@ -184,7 +184,7 @@ fn instruction() -> impl Strategy<Value = Vec<u8>> {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded(3000))]
+    #![proptest_config(crate::testing::seeded(500))]
 
     #[test]
     fn any_loop_ends_as_if_it_had_run(

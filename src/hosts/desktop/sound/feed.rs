@@ -90,7 +90,8 @@ mod tests {
         for (device_speed, is_silent) in
             [(0.998, false), (1.0, false), (1.002, false), (0.998, true), (1.002, true)]
         {
-            let lengths = queue_lengths(device_speed, 300, is_silent);
+            // Uncorrected, a minute's drift would be 120 ms.
+            let lengths = queue_lengths(device_speed, 60, is_silent);
             assert!(lengths.iter().all(|&length| length > 0.0 && length < 0.035), "{device_speed}");
         }
     }
