@@ -215,16 +215,24 @@ fn the_arrows_are_a_joystick_to_a_program_that_reads_one_and_cursor_keys_to_the_
 #[ignore = "needs Xvfb, Openbox and xdotool"]
 fn holding_f12_undoes_a_mistake_and_leaves_no_key_held() {
     let desk = Desk::new();
-    let mut spectris = desk.open(&[]);
-    spectris.run("type 1 PRINT AT 0,0;\"<\";CODE INKEY$;\">  \": GO TO 1; type RUN; wait-for <0>");
+    // The history starts with the program running, so no rewind can go too far.
+    let program = "1 BORDER 2: PRINT AT 0,0;\"<\";CODE INKEY$;\">  \": GO TO 1";
+    let steps = format!("type {program}; type RUN; wait-for <0>; save running.szx");
+    desk.folder.headless(&[], &steps).quiet();
+    let mut spectris = desk.open(&["running.szx"]);
+    spectris.run("wait-for <0>");
     desk.xdotool("keydown a");
-    spectris.run("wait-for <97>; wait 8s");
+    spectris.run("wait-for <97>; wait 4s");
     desk.xdotool("keyup a");
     spectris.run("reset; expect 1982");
+    let border = || {
+        let shot = desk.screenshot(&spectris);
+        shot.pixels[shot.height / 2 * shot.width]
+    };
+    eventually("the white border of a reset", || (border() == [0xD7; 3]).then_some(()));
     desk.xdotool("keydown F12");
     eventually("the notice", || has_message(&desk.screenshot(&spectris), NEWS).then_some(()));
-    // Three times as fast as it was played.
-    std::thread::sleep(std::time::Duration::from_secs(2));
+    eventually("the program's red border", || (border() == [0xD7, 0, 0]).then_some(()));
     desk.xdotool("keyup F12");
     spectris.run("wait-for <0>");
 }
