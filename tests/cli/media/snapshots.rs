@@ -1,6 +1,4 @@
-use std::path::Path;
-
-use crate::support::{Folder, png_pixels, spectris};
+use crate::support::{Folder, png_pixels};
 
 /// A version 1 snapshot, not compressed, of a machine that is about to run `code` at 0x8000.
 fn snapshot(code: &[u8], modes: u8) -> Vec<u8> {
@@ -140,14 +138,15 @@ fn cheats_are_applied_whole_or_left_out_with_the_reason() {
     assert!(folder.run(&["info", "a.pok"]).quiet().contains("Asks: 40001,3  40002,?"));
 }
 
+/// Fuse, SkoolKit and rustzx were each given a snapshot like this one: a 48K with Tetris loaded,
+/// on entry to the ROM's routine for `RUN 30`, with FRAMES at 39.
 #[test]
-#[ignore = "needs the reference snapshot; see docs/testing.md"]
-fn the_reference_snapshot_reaches_the_seed_and_frames_of_other_emulators() {
-    let folder = std::env::var("SPECTRIS_LISTINGS").expect("SPECTRIS_LISTINGS must name a folder");
-    let file = std::path::absolute(Path::new(&folder).join("tetris-run.z80")).unwrap();
+#[ignore = "slow, and machines/hardware.rs checks the same SEED"]
+fn a_snapshot_of_tetris_reaches_the_seed_and_frames_of_other_emulators() {
+    let folder = Folder::new();
+    let steps = "break 0x1EA1; type RUN 30; continue; poke FRAMES 39 0 0; save run.z80";
+    assert_eq!(folder.headless(&["tetris.tap"], steps).status, Some(0));
+    let printed = folder.headless(&["run.z80"], "print pc; wait 30000; peek SEED 5").quiet();
     // SEED is 12243 and FRAMES is 30039.
-    assert_eq!(
-        spectris(&[file.to_str().unwrap()], "wait 30000; peek 23670 5"),
-        "211 47 87 117 0\n"
-    );
+    assert_eq!(printed, "7841 (0x1EA1)\n211 47 87 117 0\n");
 }
