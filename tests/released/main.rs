@@ -1,5 +1,5 @@
-//! Holds today's program to the first release: its scripts give the same results, and the files
-//! that it wrote still open. README.md says how the fixtures were made.
+//! Holds today's program to the first release: its scripts still do what the manual promises, and
+//! the files that it wrote still open. README.md says what is pinned, and how the fixtures were made.
 
 mod fixture;
 #[path = "../support/mod.rs"]
