@@ -116,8 +116,21 @@ fn play(media: Media) {
     }
 }
 
+/// The percentage of damaged files that must still open. Each is about half of what does.
+fn fair_share(format: Format) -> u32 {
+    match format {
+        // Nearly all of a recording is packed, and so covered by a checksum.
+        Format::Rzx => 4,
+        // Most changes to a listing are syntax errors.
+        Format::Bas => 7,
+        Format::Tap | Format::Csw | Format::Szx => 15,
+        Format::Dsk | Format::Fdi | Format::Trd | Format::Scl | Format::Wav => 45,
+        _ => 25,
+    }
+}
+
 /// Damages each of the good files. A reader cannot pass by refusing everything: each good file must
-/// open as the format that `name` has, and so must at least one in ten of the damaged files.
+/// open as the format that `name` has, and so must a fair share of the damaged files.
 fn fuzz(name: &str, cases: u32, good_files: impl Strategy<Value = Vec<u8>>) {
     let config = seeded(cases);
     let tried = config.cases;
@@ -137,7 +150,7 @@ fn fuzz(name: &str, cases: u32, good_files: impl Strategy<Value = Vec<u8>>) {
     outcome.unwrap();
     let opened = opened.get();
     println!("{name}: {opened} of {tried} damaged files opened");
-    assert!(opened >= tried / 10);
+    assert!(100 * opened >= fair_share(format) * tried);
 }
 
 fn tape_file(format: Format) -> impl Strategy<Value = Vec<u8>> {
