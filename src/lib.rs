@@ -14,9 +14,8 @@
 
 // `docs/architecture.md` maps these modules, and `tests/layers.rs` says which may use which.
 
-// Each host leaves some of the app unused. `.ci/lint` checks a build that has them all.
-#![cfg_attr(not(all(feature = "desktop", feature = "web")), allow(dead_code, unused_imports))]
-
+// A build with no window has no use for the mouse or the gamepads.
+#[cfg_attr(not(feature = "desktop"), allow(dead_code, unused_imports))]
 mod app;
 mod basic;
 mod debug;
@@ -31,6 +30,7 @@ mod store;
 mod testing;
 mod text;
 mod trials;
+#[cfg_attr(not(feature = "desktop"), allow(dead_code))]
 mod ui;
 
 #[cfg(not(target_family = "wasm"))]

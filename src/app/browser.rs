@@ -7,11 +7,11 @@ use anyhow::Result;
 
 use crate::formats::{Format, has_extension};
 use crate::store::files::{self, Files, bundled, name};
-use crate::ui::{Action, Entry, Menu, Panel, Preview};
+use crate::ui::{Action, Menu, MenuEntry, Panel, Preview};
 
 const PARENT: &str = "../";
 /// The most tapes from the same folder that are offered as other sides.
-const MOST_NEIGHBOURS: usize = 6;
+const MAX_NEIGHBOURS: usize = 6;
 /// Two names that start with this many of the same letters may be of one game.
 const SHORTEST_TITLE: usize = 3;
 
@@ -34,7 +34,7 @@ pub fn panel(
         None => has_extension(name, "zip") || has_extension(name, "gz"),
     };
     let entry = |label: String, note: &str, path| {
-        Entry::new(label, note, action_for(files, path, only_sides))
+        MenuEntry::new(label, note, action_for(files, path, only_sides))
     };
     let file = |path: PathBuf, note: &str| entry(name(&path), note, path);
 
@@ -55,7 +55,7 @@ pub fn panel(
         true => is_wanted(&own_name).then(|| file(path, "")),
         false => Some(entry(name(&path) + "/", "", path)),
     }));
-    let is_current = |entry: &Entry| match &entry.action {
+    let is_current = |entry: &MenuEntry| match &entry.action {
         Action::Open(path) | Action::Show(Menu::Files { folder: Some(path), .. }) => {
             Some(path.as_path()) == current && entry.label != PARENT
         }
@@ -98,10 +98,10 @@ pub fn other_sides(files: Files, tape: &Path) -> Vec<PathBuf> {
         (Reverse(likeness(path)), other < own, other)
     });
     // In a large collection, only the names that are most alike can be of the same game.
-    let is_collection = neighbours.len() > MOST_NEIGHBOURS;
+    let is_collection = neighbours.len() > MAX_NEIGHBOURS;
     let best = neighbours.first().map_or(0, |path| likeness(path));
     neighbours.retain(|path| !is_collection || best >= SHORTEST_TITLE && likeness(path) == best);
-    sides.extend(neighbours.into_iter().take(MOST_NEIGHBOURS));
+    sides.extend(neighbours.into_iter().take(MAX_NEIGHBOURS));
     sides
 }
 

@@ -13,7 +13,7 @@ use crate::hardware::machine::RAM_START;
 use crate::session::{Reports, Session, poked_byte};
 use crate::store::files::{self, Files};
 use crate::store::{GameRecord, Store};
-use crate::ui::{Action, Entry, Menu, Panel};
+use crate::ui::{Action, Menu, MenuEntry, Panel};
 
 pub const POKE_QUESTION: &str = "An address and a byte, such as 35899,0";
 /// The name under which a game's record has the POKEs that were typed for it.
@@ -62,10 +62,10 @@ impl Cheats {
                 Action::Cheat(index)
             };
             let entry =
-                Entry::new(&it.cheat.name, if is_on { "on" } else { "off" }, action.clone());
-            Entry { sideways: Some([action.clone(), action]), ..entry }
+                MenuEntry::new(&it.cheat.name, if is_on { "on" } else { "off" }, action.clone());
+            MenuEntry { sideways: Some([action.clone(), action]), ..entry }
         };
-        let poke = Entry::new("Type a POKE...", "", Action::Show(Menu::Poke));
+        let poke = MenuEntry::new("Type a POKE...", "", Action::Show(Menu::Poke));
         let entries = self.0.iter().enumerate().map(entry).chain([poke]).collect();
         let subtitle = if self.is_empty() { "There is no .pok file beside this game" } else { "" };
         Panel::list("Cheats", entries, 0).with_subtitle(subtitle)

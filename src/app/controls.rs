@@ -63,6 +63,7 @@ impl Controls {
     }
 
     /// The shift that has been tapped on a touch screen, and waits for a key.
+    #[cfg(any(test, feature = "web"))]
     pub fn waiting_shift(&self) -> Option<Key> {
         self.keymap.touch.waiting_shift
     }

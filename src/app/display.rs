@@ -68,8 +68,8 @@ impl Display {
     /// Shows the keyboard, or hides it. A window that is too small to read it in is made larger.
     pub fn toggle_keyboard(&mut self, keyboard: ScreenKeyboard) {
         self.keyboard = self.keyboard.take().xor(Some(keyboard));
-        if self.keyboard.is_some() && self.surface.size.0 < keyboard::LEAST_WIDTH {
-            self.resize((keyboard::LEAST_WIDTH, keyboard::LEAST_WIDTH * 13 / 16));
+        if self.keyboard.is_some() && self.surface.size.0 < keyboard::MIN_WIDTH {
+            self.resize((keyboard::MIN_WIDTH, keyboard::MIN_WIDTH * 13 / 16));
         }
     }
 

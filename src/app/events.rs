@@ -17,6 +17,7 @@ pub enum HostEvent {
     /// The same for a gamepad. They are numbered from zero, in the order of their first use.
     Gamepad(usize, PadButton, bool),
     /// The same for a finger on one of the Spectrum's own keys, on a touch screen.
+    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     Touch(Key, bool),
 }
 

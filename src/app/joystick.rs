@@ -4,13 +4,14 @@ use toml_edit::{Array, Item, Value};
 
 use crate::emulator::names::{key_name, key_named};
 use crate::hardware::machine::{Key, Switch};
+use crate::ui::{HintLine, Phrase};
 
 pub const PLAYERS: usize = 2;
 /// In a mapping, a control that presses no key.
 const NO_KEY: u8 = 0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Control {
+pub enum JoystickControl {
     Up,
     Down,
     Left,
@@ -21,16 +22,16 @@ pub enum Control {
 }
 
 /// The controls in the order in which a mapping lists their keys, each with its name.
-pub const CONTROLS: [(Control, &str); 6] = [
-    (Control::Up, "up"),
-    (Control::Down, "down"),
-    (Control::Left, "left"),
-    (Control::Right, "right"),
-    (Control::Fire, "fire"),
-    (Control::SecondFire, "a gamepad's second button"),
+pub const CONTROLS: [(JoystickControl, &str); 6] = [
+    (JoystickControl::Up, "up"),
+    (JoystickControl::Down, "down"),
+    (JoystickControl::Left, "left"),
+    (JoystickControl::Right, "right"),
+    (JoystickControl::Fire, "fire"),
+    (JoystickControl::SecondFire, "a gamepad's second button"),
 ];
 
-impl Control {
+impl JoystickControl {
     pub fn switch(self) -> Switch {
         match self {
             Self::Up => Switch::Up,
@@ -71,17 +72,19 @@ impl Mapping {
         Self::Keys(std::array::from_fn(legend))
     }
 
-    pub fn key(self, control: Control) -> Option<Key> {
+    pub fn key(self, control: JoystickControl) -> Option<Key> {
         let Self::Keys(legends) = self else { return None };
         let key = Key::all().find(|key| key.legend() == legends[control as usize]);
-        key.or_else(|| (control == Control::SecondFire).then(|| self.key(Control::Fire))?)
+        key.or_else(|| {
+            (control == JoystickControl::SecondFire).then(|| self.key(JoystickControl::Fire))?
+        })
     }
 
     /// The name for a menu.
     pub fn name(self) -> String {
         match PRESETS.iter().find(|preset| preset.0 == self) {
             Some((.., name)) => (*name).to_owned(),
-            None => self.key_names()[..=Control::Fire as usize].join(" "),
+            None => self.key_names()[..=JoystickControl::Fire as usize].join(" "),
         }
     }
 
@@ -94,15 +97,19 @@ impl Mapping {
         format!("Up {up}, down {down}, left {left}, right {right}, fire {fire} and {second}.")
     }
 
-    /// A line for the hint, with the keys between stars.
-    pub fn hint(self) -> String {
+    /// A line for the hint, which says what the arrows and the fire key do.
+    pub fn hint(self) -> HintLine {
         if self == Self::Kempston {
-            return "Kempston: *arrows* move, *Tab* fires".to_owned();
+            let before = "Kempston: *arrows* move, ";
+            return Phrase::Fire { before, after: " fires".to_owned() }.into();
         }
         let [moves @ .., fire, _] = self.key_names();
         // Only two letters of a name such as ENTER have room.
         let moves = moves.map(|name| if name.len() > 1 { name[..2].to_owned() } else { name });
-        format!("*Arrows* {}  *Tab* fires {fire}", moves.join(" "))
+        HintLine::tight([
+            Phrase::host_keys(format!("*Arrows* {}", moves.join(" "))),
+            Phrase::Fire { before: "", after: format!(" fires {fire}") },
+        ])
     }
 
     /// As it is stored: a preset's name, or a list of the keys' names.
@@ -142,7 +149,7 @@ mod tests {
             let mapping = Mapping::of_keys(&keys);
             let read = Mapping::from_toml(&mapping.to_toml().into()).unwrap();
             prop_assert_eq!(CONTROLS.map(|it| read.key(it.0)), CONTROLS.map(|it| mapping.key(it.0)));
-            prop_assert!(mapping.hint().replace('*', "").len() <= 40);
+            prop_assert!(mapping.hint().columns() <= 40);
         }
     }
 }

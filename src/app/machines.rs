@@ -7,7 +7,7 @@ use crate::emulator::names::{MACHINES, machine_named};
 use crate::emulator::{GameFile, MachineChoice};
 use crate::hardware::machine::Model;
 use crate::store::Store;
-use crate::ui::{Action, Entry, Panel};
+use crate::ui::{Action, MenuEntry, Panel};
 
 /// The name under which a game's record has its machine.
 pub const STORED_NAME: &str = "machine";
@@ -28,9 +28,9 @@ pub fn panel(running: Model) -> Panel {
         .or_else(|| MACHINES.iter().position(|row| row.choice.model.hardware == running.hardware));
     let entries = MACHINES.iter().enumerate().map(|(index, row)| {
         let note = if Some(index) == now { "now" } else { "" };
-        Entry::new(row.label, note, Action::Machine(row.choice))
+        MenuEntry::new(row.label, note, Action::Machine(row.choice))
     });
-    let nmi = Entry::new("No reset, but an NMI", "", Action::Nmi);
+    let nmi = MenuEntry::new("No reset, but an NMI", "", Action::Nmi);
     Panel::list("Reset as", entries.chain([nmi]).collect(), now.unwrap_or(0))
 }
 

@@ -10,7 +10,7 @@ use crate::emulator::Emulator;
 use crate::formats::info;
 use crate::session::{CaptureKind, Playlist};
 use crate::store::files;
-use crate::ui::{Abilities, Action, COMMANDS, Entry, Group, Menu, Panel, Setting};
+use crate::ui::{Abilities, Action, COMMANDS, Group, Menu, MenuEntry, Panel, Setting};
 
 /// The groups, each with its title and a line on what it holds.
 const GROUPS: [(Group, &str, &str); 6] = [
@@ -27,15 +27,19 @@ const GROUPS: [(Group, &str, &str); 6] = [
 ];
 
 /// The first screen. Typing also finds every command and option that is below it.
-pub fn main(settings: &Settings, players: impl Iterator<Item = Entry>, host: Abilities) -> Panel {
+pub fn main(
+    settings: &Settings,
+    players: impl Iterator<Item = MenuEntry>,
+    host: Abilities,
+) -> Panel {
     let row = |action: Action, help: &str| command(action, host).with_help(help);
     let browser = Menu::Files { folder: None, only_sides: false };
     let mut entries = vec![row(Action::Show(browser), "A tape, a disk, a snapshot or a listing.")];
-    entries.extend(GROUPS.map(|(group, title, help)| Entry {
+    entries.extend(GROUPS.map(|(group, title, help)| MenuEntry {
         label: format!("{title}..."),
         ..row(Action::Show(Menu::Group(group)), help)
     }));
-    entries.push(Entry {
+    entries.push(MenuEntry {
         label: "Download...".to_owned(),
         ..row(Action::Show(Menu::Downloads), "A picture, a snapshot, or what SAVE has written.")
     });
@@ -44,13 +48,13 @@ pub fn main(settings: &Settings, players: impl Iterator<Item = Entry>, host: Abi
     let grouped = COMMANDS.iter().filter(|it| it.group.is_some());
     let below = grouped.map(|it| command(it.action.clone(), host));
     let below = below.chain(option_entries(settings, host)).chain(players);
-    entries.extend(below.map(|entry| Entry { is_hidden: true, ..entry }));
+    entries.extend(below.map(|entry| MenuEntry { is_hidden: true, ..entry }));
     entries.retain(|entry| entry.action.is_offered(host));
     Panel::list("spectris", entries, 0)
 }
 
 /// A group's commands, below any rows of its own.
-pub fn group(group: Group, mut entries: Vec<Entry>, host: Abilities) -> Panel {
+pub fn group(group: Group, mut entries: Vec<MenuEntry>, host: Abilities) -> Panel {
     let commands =
         COMMANDS.iter().filter(|it| it.group == Some(group) && it.action.is_offered(host));
     entries.extend(commands.map(|it| command(it.action.clone(), host)));
@@ -64,19 +68,24 @@ pub fn options(settings: &Settings, host: Abilities) -> Panel {
 /// What a browser can save as a file. `kept` are the tapes, disks and recordings in its storage.
 pub fn downloads(kept: Vec<PathBuf>, recording: Option<CaptureKind>, has_disk: bool) -> Panel {
     let mut entries = vec![
-        Entry::new("A picture", "PNG", Action::Screenshot),
-        Entry::new("A snapshot, a listing or a disk...", "", Action::Show(Menu::SaveSnapshot)),
-        Entry::new("All that SAVE has written, as one tape...", "", Action::Show(Menu::WriteTape)),
+        MenuEntry::new("A picture", "PNG", Action::Screenshot),
+        MenuEntry::new("A snapshot, a listing or a disk...", "", Action::Show(Menu::SaveSnapshot)),
+        MenuEntry::new(
+            "All that SAVE has written, as one tape...",
+            "",
+            Action::Show(Menu::WriteTape),
+        ),
     ];
-    entries
-        .extend(recording.map(|kind| Entry::new("The recording", "ends it", Action::Record(kind))));
+    entries.extend(
+        recording.map(|kind| MenuEntry::new("The recording", "ends it", Action::Record(kind))),
+    );
     if has_disk {
-        entries.push(Entry::new("The disk in the drive", "", Action::DownloadDisk));
+        entries.push(MenuEntry::new("The disk in the drive", "", Action::DownloadDisk));
     }
     for path in kept {
         let name = files::name(&path);
         let note = if CaptureKind::of_name(&name).is_some() { "a recording" } else { "from SAVE" };
-        entries.push(Entry::new(name, note, Action::Download(path)));
+        entries.push(MenuEntry::new(name, note, Action::Download(path)));
     }
     Panel::list("Download", entries, 0)
 }
@@ -97,26 +106,28 @@ pub fn blocks(emulator: &Emulator) -> Result<Panel> {
 fn numbered(
     rows: impl IntoIterator<Item = (String, impl Display)>,
     action: fn(usize) -> Action,
-) -> Vec<Entry> {
-    let entry =
-        |(index, (time, title))| Entry::new(format!("{} {title}", index + 1), time, action(index));
+) -> Vec<MenuEntry> {
+    let entry = |(index, (time, title))| {
+        MenuEntry::new(format!("{} {title}", index + 1), time, action(index))
+    };
     rows.into_iter().enumerate().map(entry).collect()
 }
 
 /// A row with the action's name and its shortcut.
-fn command(action: Action, host: Abilities) -> Entry {
+fn command(action: Action, host: Abilities) -> MenuEntry {
     match action.named() {
         Some(named) => {
             let keys = named.keys(host.keys).map(|keys| keys.to_string());
-            Entry::new(named.name, keys.unwrap_or_default(), action)
+            MenuEntry::new(named.name, keys.unwrap_or_default(), action)
         }
-        None => Entry::new("", "", action),
+        None => MenuEntry::new("", "", action),
     }
 }
 
-fn option_entries(settings: &Settings, host: Abilities) -> impl Iterator<Item = Entry> {
+fn option_entries(settings: &Settings, host: Abilities) -> impl Iterator<Item = MenuEntry> {
     let options = SETTINGS.iter().map(move |row| {
-        let entry = Entry::new(row.label, settings.shown(row.setting), Action::Change(row.setting));
+        let entry =
+            MenuEntry::new(row.label, settings.shown(row.setting), Action::Change(row.setting));
         let sideways = Some([-1, 1].map(|step| Action::Step(row.setting, step)));
         let keys = |action: Action| action.reference(host.keys);
         let own = |menu| format!(" {} gives a game its own.", keys(Action::Show(menu)));
@@ -128,7 +139,7 @@ fn option_entries(settings: &Settings, host: Abilities) -> impl Iterator<Item = 
             Setting::Machine => own(Menu::Machine),
             _ => String::new(),
         };
-        Entry { sideways, ..entry.with_help(row.help.to_owned() + &also) }
+        MenuEntry { sideways, ..entry.with_help(row.help.to_owned() + &also) }
     });
     let full_screen =
         command(Action::FullScreen, host).with_help("Shows the game and nothing else.");

@@ -23,6 +23,7 @@ mod notices;
 mod outputs;
 mod pacing;
 mod paste;
+mod picture_limit;
 mod players;
 mod pointer;
 mod preferences;
@@ -35,6 +36,8 @@ mod setup;
 #[cfg(test)]
 mod tests;
 mod touch;
+#[cfg(any(test, feature = "web"))]
+mod widgets;
 
 use std::path::Path;
 use std::time::Duration;
@@ -48,17 +51,17 @@ pub use display::{Request, Surface};
 use double_click::DoubleClickGuard;
 pub use events::{HostEvent, PadButton};
 pub use gamepads::{Gamepads, PadChange};
-pub use joystick::Mapping;
 pub use machines::MachineFlags;
 use notices::Notices;
 use pacing::Frame;
+pub use picture_limit::is_picture_due;
 use pointer::Pointer;
 use screen_keyboard::ScreenKeyboard;
-pub use settings::{Settings, SettingsFile};
+pub use settings::SettingsFile;
 pub use setup::Setup;
 
 use crate::emulator::Command;
-use crate::hardware::machine::{Key, Picture};
+use crate::hardware::machine::Picture;
 use crate::session::{Event, InCharge, Session};
 use crate::store::files;
 use crate::ui::{Action, Frames, Input, Menu, Panel, Purpose, Scene};
@@ -185,33 +188,6 @@ impl App {
         self.actions.menus.top()
     }
 
-    pub fn is_asking_for_tr_dos(&self) -> bool {
-        self.actions.menus.is_awaiting_tr_dos()
-    }
-
-    pub fn is_paused(&self) -> bool {
-        self.actions.pacer.is_paused()
-    }
-
-    pub fn settings(&self) -> &Settings {
-        self.actions.settings()
-    }
-
-    /// The file that the user has opened, if any.
-    pub fn game(&self) -> Option<&Path> {
-        self.actions.game.path()
-    }
-
-    /// What the first player's joystick does.
-    pub fn joystick(&self, session: &Session) -> Mapping {
-        self.actions.mappings(session)[0]
-    }
-
-    /// The shift that has been tapped on a touch screen, and waits for a key.
-    pub fn waiting_shift(&self) -> Option<Key> {
-        self.controls.waiting_shift()
-    }
-
     pub fn title(&self) -> String {
         self.actions.game.title()
     }
@@ -239,21 +215,6 @@ impl App {
         let has_worked = outcome.is_ok();
         self.show_outcome(outcome);
         has_worked
-    }
-
-    /// Gives the first player a joystick for this run, unless they have picked one for this game.
-    pub fn suggest_joystick(&mut self, mapping: Mapping) {
-        self.actions.game.players_mut().suggest(mapping);
-    }
-
-    /// Opens a file that the user did not ask for, and so says nothing unless that fails.
-    pub fn open_quietly(&mut self, path: &Path, session: &mut Session) {
-        let outcome = self.actions.perform(Action::Open(path.to_owned()), session);
-        self.show_outcome(outcome.map(|_| None));
-    }
-
-    pub fn announce(&mut self, news: &str) {
-        self.notices.announce(news);
     }
 
     /// Tells the user of something that has gone wrong in the host.
@@ -378,7 +339,7 @@ impl App {
     fn tell_of_joystick(&mut self, session: &Session) {
         if !self.actions.framing().has_hint
             && !self.has_menu()
-            && let Some(hint) = self.actions.joystick_hint(session)
+            && let Some(hint) = self.actions.joystick_hint(session).map(|line| line.text())
             && self.told_joystick.replace(hint.clone()).as_ref() != Some(&hint)
         {
             self.notices.announce(hint.replace('*', ""));

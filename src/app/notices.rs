@@ -14,7 +14,7 @@ const ERROR_TIME: Duration = Duration::from_secs(8);
 const READING_TIME: Duration = Duration::from_millis(80);
 /// The frames for which news from the machine stays. It outlasts a pause.
 const NEWS_FRAMES: u64 = 400;
-const MOST_NOTICES: usize = 3;
+const MAX_NOTICES: usize = 3;
 
 #[derive(Default)]
 pub struct Notices {
@@ -78,6 +78,6 @@ impl Notices {
         let time = least_time.max(READING_TIME * message.text.chars().take(400).count() as u32);
         self.notices.retain(|(other, _)| *other != message);
         self.notices.insert(0, (message, self.now + time));
-        self.notices.truncate(MOST_NOTICES);
+        self.notices.truncate(MAX_NOTICES);
     }
 }

@@ -8,7 +8,8 @@ use crate::firmware::sysvars;
 use crate::hardware::machine::Key;
 use crate::store::files::bundled;
 use crate::store::{GameRecord, Store};
-use crate::ui::{Action, Entry, Menu, Panel};
+use crate::ui::HintLine;
+use crate::ui::{Action, Menu, MenuEntry, Panel};
 
 /// Each player's name in a game's record.
 const STORED_NAMES: [&str; PLAYERS] = ["player-1", "player-2"];
@@ -38,7 +39,7 @@ impl Players {
     }
 
     /// A line for the hint, if the arrows are working a joystick that the hint does not know of.
-    pub fn hint(&self, usual: Mapping, emulator: &Emulator) -> Option<String> {
+    pub fn hint(&self, usual: Mapping, emulator: &Emulator) -> Option<HintLine> {
         let [first, _] = self.mappings(usual, emulator);
         let is_bundled =
             || bundled::holding(sysvars::program(emulator.machine().memory())).is_some();
@@ -65,6 +66,7 @@ impl Players {
         store.remember(game, STORED_NAMES[player], mapping.to_toml())
     }
 
+    #[cfg(any(test, feature = "web"))]
     pub fn suggest(&mut self, mapping: Mapping) {
         self.picked[0].get_or_insert(mapping);
     }
@@ -99,16 +101,16 @@ pub fn is_in_use(mapping: Mapping, emulator: &Emulator) -> bool {
 }
 
 /// The rows that the players have in the menu of controls.
-pub fn entries(mappings: [Mapping; PLAYERS]) -> impl Iterator<Item = Entry> {
+pub fn entries(mappings: [Mapping; PLAYERS]) -> impl Iterator<Item = MenuEntry> {
     mappings.into_iter().enumerate().flat_map(|(player, mapping)| {
         let (number, step) = (player + 1, |step| Action::StepJoystick(player, step));
         let help = format!("{} {}", DEVICES[player], mapping.in_full());
         let choice =
-            Entry::new(format!("Player {number}"), mapping.name(), step(1)).with_help(help);
+            MenuEntry::new(format!("Player {number}"), mapping.name(), step(1)).with_help(help);
         let define = Action::Show(Menu::DefineKeys(player));
         [
-            Entry { sideways: Some([step(-1), step(1)]), ..choice },
-            Entry::new(format!("Define player {number}'s keys..."), "", define)
+            MenuEntry { sideways: Some([step(-1), step(1)]), ..choice },
+            MenuEntry::new(format!("Define player {number}'s keys..."), "", define)
                 .with_help("Press the keys that this game wants. They are remembered for it."),
         ]
     })

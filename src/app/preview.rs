@@ -21,10 +21,10 @@ const REST: Duration = Duration::from_millis(60);
 const LARGEST_FILE: u64 = 4 << 20;
 const SCREEN_LENGTH: usize = (SCREEN.end - SCREEN.start) as usize;
 /// A loading screen's block may have this many more bytes than the screen.
-const MOST_EXTRA_BYTES: usize = 300;
+const MAX_EXTRA_BYTES: usize = 300;
 /// The screen is looked at once in each tick, after this many frames.
 const FRAMES_PER_LOOK: usize = 100;
-const MOST_LOOKS: u32 = 100;
+const MAX_LOOKS: u32 = 100;
 /// A screen has settled if no more bytes than this changed between two looks.
 const SETTLED: usize = 64;
 /// A screen with this many of its 768 cells in use is a picture, and not a message.
@@ -66,7 +66,7 @@ impl Previewer {
             }
             None => None,
         };
-        self.loading.take_if(|loading| loading.best_detail >= FULL || loading.looks >= MOST_LOOKS);
+        self.loading.take_if(|loading| loading.best_detail >= FULL || loading.looks >= MAX_LOOKS);
         if let Some(thumbnail) = found {
             panel.preview = Preview::Of(thumbnail);
         }
@@ -104,7 +104,7 @@ pub fn stored_in(media: &Media) -> Option<Thumbnail> {
         }
         Media::Tape(tape) => {
             let blocks = tape.blocks().iter().filter_map(|block| block.data()?.bytes.get(1..));
-            let lengths = SCREEN_LENGTH..SCREEN_LENGTH + MOST_EXTRA_BYTES;
+            let lengths = SCREEN_LENGTH..SCREEN_LENGTH + MAX_EXTRA_BYTES;
             let mut screens = blocks.filter(|bytes| lengths.contains(&bytes.len()));
             Picture::still(screens.find(|bytes| detail(bytes) >= FULL / 2)?, 0, None)
         }
@@ -123,7 +123,7 @@ impl Loading {
         let last = std::mem::replace(&mut self.last_screen, screen.to_vec());
         let unchanged = screen.iter().zip(last).filter(|&(&now, last)| now == last).count();
         // A title that never stands still is better than nothing.
-        let has_settled = unchanged + SETTLED >= SCREEN_LENGTH || self.looks == MOST_LOOKS;
+        let has_settled = unchanged + SETTLED >= SCREEN_LENGTH || self.looks == MAX_LOOKS;
         let detail = detail(screen);
         (has_settled && detail > self.best_detail).then(|| {
             self.best_detail = detail;

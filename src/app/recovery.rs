@@ -13,7 +13,7 @@ use crate::session::{Event, OpenMode, SavedProgram, Session};
 use crate::store::files::{self, Files};
 use crate::store::unsaved::{AutoSaver, ProgramCopy};
 use crate::store::{self, Store};
-use crate::ui::{Action, Entry, KeyScheme, Menu, Panel};
+use crate::ui::{Action, KeyScheme, Menu, MenuEntry, Panel};
 
 /// How long the offer stays once the user is doing something else.
 const OFFER_TIME: Duration = Duration::from_secs(10);
@@ -101,7 +101,7 @@ impl Recovery {
                 count => format!("{count} lines"),
             };
             let label = listing.lines().next().map_or_else(|| files::name(&path), str::to_owned);
-            Some(Entry::new(label, length, Action::Recover(path)))
+            Some(MenuEntry::new(label, length, Action::Recover(path)))
         };
         let entries: Vec<_> = self.auto_saver.folder.list().into_iter().filter_map(entry).collect();
         ensure!(!entries.is_empty(), "There is no unsaved program");

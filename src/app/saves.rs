@@ -3,7 +3,7 @@
 use super::calendar::{self, Calendar};
 use super::preview;
 use crate::store::{Catalogue, Slot, Store, Version, VersionKind, files};
-use crate::ui::{Action, Entry, Menu, Panel, Preview, Purpose, VersionList};
+use crate::ui::{Action, Menu, MenuEntry, Panel, Preview, Purpose, VersionList};
 
 /// Follows any words about a save that another version of the game made.
 pub const EARLIER_VERSION: &str = ", from an earlier version";
@@ -22,9 +22,9 @@ impl SaveMenus<'_> {
         let held = |slot| catalogue.slot_history(slot).first().copied();
         let entry = |slot: Slot| match held(slot) {
             Some(version) => self.entry(version, catalogue, Action::SaveSlot(slot)),
-            None => Entry {
+            None => MenuEntry {
                 preview: Preview::Blank,
-                ..Entry::new(slot.to_string(), "empty", Action::SaveSlot(slot))
+                ..MenuEntry::new(slot.to_string(), "empty", Action::SaveSlot(slot))
             },
         };
         let numbered = Slot::all().enumerate().filter(|(_, slot)| *slot != Slot::Quick);
@@ -51,11 +51,15 @@ impl SaveMenus<'_> {
         let skipped = list.skipped + PAGE_LENGTH;
         if rows.len() > skipped {
             let more = Action::Show(Menu::Versions(VersionList { skipped, ..list }));
-            entries.push(Entry::new("Older versions...", (rows.len() - skipped).to_string(), more));
+            entries.push(MenuEntry::new(
+                "Older versions...",
+                (rows.len() - skipped).to_string(),
+                more,
+            ));
         }
         if list.game.is_none() && list.skipped == 0 {
             let games = Action::Show(Menu::SavedGames(list.purpose));
-            entries.push(Entry::new("Saves of other games...", "", games));
+            entries.push(MenuEntry::new("Saves of other games...", "", games));
         }
         let name = game.map_or(NO_GAME.to_owned(), |game| files::name(&game.path));
         let subtitle = if rows.is_empty() { format!("{name}: no saves yet") } else { name };
@@ -74,15 +78,15 @@ impl SaveMenus<'_> {
             };
             let list = VersionList { game: Some(game.id), purpose, skipped: 0 };
             let date = self.calendar.date(game.last_saved);
-            entries.push(Entry::new(name, date, Action::Show(Menu::Versions(list))));
+            entries.push(MenuEntry::new(name, date, Action::Show(Menu::Versions(list))));
         }
         if entries.is_empty() {
-            entries.push(Entry::new("Nothing has been saved yet", "", Action::Back));
+            entries.push(MenuEntry::new("Nothing has been saved yet", "", Action::Back));
         }
         Panel::list(title(purpose), entries, 0).with_subtitle("Every game that has a save")
     }
 
-    fn entry(&self, version: &Version, catalogue: &Catalogue, action: Action) -> Entry {
+    fn entry(&self, version: &Version, catalogue: &Catalogue, action: Action) -> MenuEntry {
         let date = self.calendar.date(version.date);
         let note = match version.played {
             Some(played) => format!("{date}, {}", calendar::length(played)),
@@ -96,7 +100,10 @@ impl SaveMenus<'_> {
         let media = self.store.read_for_picture(version);
         let preview =
             media.as_ref().and_then(preview::stored_in).map_or(Preview::Blank, Preview::Of);
-        Entry { preview, ..Entry::new(label(version, catalogue), note, action).with_help(help) }
+        MenuEntry {
+            preview,
+            ..MenuEntry::new(label(version, catalogue), note, action).with_help(help)
+        }
     }
 }
 

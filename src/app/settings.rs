@@ -14,7 +14,7 @@ use crate::store::TomlFile;
 use crate::store::files::Files;
 use crate::ui::{Border, Framing, Scaling, Setting};
 
-const MOST_WARNINGS: usize = 10;
+const MAX_WARNINGS: usize = 10;
 const LARGEST_SCALE: i64 = 16;
 /// Enter goes round the scales up to this one. Right, a file or a flag can give a larger one.
 const SCALES: u8 = 6;
@@ -237,7 +237,7 @@ impl SettingsFile {
         let Some(file) = reports.tolerate(TomlFile::read(self.files, &self.path)) else {
             return settings;
         };
-        let mut warnings: Vec<Error> = file.bad_lines().take(MOST_WARNINGS).collect();
+        let mut warnings: Vec<Error> = file.bad_lines().take(MAX_WARNINGS).collect();
         for (key, value) in file.table() {
             let fault = match SETTINGS.iter().find(|row| row.is_named(key)) {
                 Some(row) => settings
@@ -247,7 +247,7 @@ impl SettingsFile {
                 None => Some(format!("there is no setting called {key}")),
             };
             if let Some(fault) = fault
-                && warnings.len() < MOST_WARNINGS
+                && warnings.len() < MAX_WARNINGS
             {
                 warnings.push(file.place_of(key).says(fault));
             }

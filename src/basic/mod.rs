@@ -24,6 +24,7 @@ pub mod listing;
 mod notation;
 mod number;
 mod program;
+pub mod review;
 mod source;
 pub mod spelling;
 pub mod stored;

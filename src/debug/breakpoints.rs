@@ -15,7 +15,7 @@ use crate::hardware::machine::{Access, AccessKind, Machine, Watch};
 
 /// The most breakpoints that can be set, which bounds the memory that a script can use. It is
 /// enough for several at every address.
-const MOST_BREAKPOINTS: usize = 500_000;
+const MAX_BREAKPOINTS: usize = 500_000;
 
 /// A breakpoint that has fired. For a watchpoint on memory or a port, `access` is the access that
 /// it saw.
@@ -46,8 +46,8 @@ impl Breakpoints {
         labels: &Labels,
     ) -> Result<u32> {
         ensure!(
-            self.by_number.len() < MOST_BREAKPOINTS,
-            "no more than {MOST_BREAKPOINTS} breaks and watches can be set"
+            self.by_number.len() < MAX_BREAKPOINTS,
+            "no more than {MAX_BREAKPOINTS} breaks and watches can be set"
         );
         self.insert(self.last_number + 1, ActiveBreakpoint::new(breakpoint, machine, labels)?);
         self.last_number += 1;

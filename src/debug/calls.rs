@@ -14,10 +14,10 @@ use crate::hardware::machine::{Access, BANK_LENGTH, Machine, Memory, RomId};
 /// If SP is this far or further from a return address, it is in another stack.
 const LARGEST_STACK: u16 = 1024;
 /// A runaway recursion loses its oldest calls beyond this many.
-const MOST_CALLS: usize = 4096;
+const MAX_CALLS: usize = 4096;
 /// The number of words on the stack that are searched for calls that were made before the run was
 /// followed.
-const MOST_GUESSED: u16 = 64;
+const MAX_GUESSED: u16 = 64;
 const CALL_LENGTH: u16 = 3;
 const RESTART_MASK: u8 = 0xC7;
 
@@ -71,7 +71,7 @@ impl CallStack {
         let mut stack = Self::new(machine);
         let memory = machine.memory();
         let slots =
-            (0..MOST_GUESSED).rev().filter_map(|depth| machine.cpu.sp().checked_add(2 * depth));
+            (0..MAX_GUESSED).rev().filter_map(|depth| machine.cpu.sp().checked_add(2 * depth));
         for slot in slots {
             let from = memory.word(slot).wrapping_sub(CALL_LENGTH);
             let code = memory.word(from).to_le_bytes();
@@ -167,8 +167,8 @@ impl CallStack {
         if kind != CallKind::Interrupt {
             self.end_below(slot.wrapping_add(1), ended);
         }
-        if self.calls.len() == MOST_CALLS {
-            self.calls.drain(..MOST_CALLS / 2);
+        if self.calls.len() == MAX_CALLS {
+            self.calls.drain(..MAX_CALLS / 2);
         }
         let (from, to) = (self.resolved(from), self.resolved(to));
         self.calls.push(Call { kind, from, to, slot, started: self.now });

@@ -17,7 +17,7 @@ use crate::hardware::machine::{Machine, Memory};
 /// The number of lines that `list` shows before its middle line, and after it.
 const CONTEXT: usize = 4;
 /// The most calls that a backtrace shows.
-const MOST_SHOWN: usize = 100;
+const MAX_SHOWN: usize = 100;
 
 /// The address of the next instruction, or of the HALT at which the CPU is waiting.
 pub fn here(machine: &Machine) -> Address {
@@ -86,7 +86,7 @@ pub fn backtrace(calls: &[Call], machine: &Machine, labels: &Labels) -> String {
         format!("{}  {what}{}\n", named(address, labels, memory), source.unwrap_or_default())
     };
     let mut text = row(here(machine), decode(memory, labels, here(machine)).text);
-    for call in calls.iter().rev().take(MOST_SHOWN) {
+    for call in calls.iter().rev().take(MAX_SHOWN) {
         let target = labels.near(call.to, memory).unwrap_or(call.to.bare().to_string());
         let what = match call.kind {
             CallKind::Call => format!("called {target}"),
@@ -99,7 +99,7 @@ pub fn backtrace(calls: &[Call], machine: &Machine, labels: &Labels) -> String {
             what + if is_popped { ", which has popped its return address" } else { "" },
         );
     }
-    if let Some(more @ 1..) = calls.len().checked_sub(MOST_SHOWN) {
+    if let Some(more @ 1..) = calls.len().checked_sub(MAX_SHOWN) {
         text += &format!("and {more} more\n");
     }
     text

@@ -21,7 +21,7 @@ use crate::hardware::machine::{Access, AccessKind, Cause, Machine, Memory, RAM_S
 const DUMP_WIDTH: usize = 16;
 /// A breakpoint in a macro has an address for each use. If there are more than this, only their
 /// number is shown.
-const MOST_ADDRESSES: usize = 4;
+const MAX_ADDRESSES: usize = 4;
 /// The length of the longest bar in a profile's table.
 const BAR_LENGTH: f64 = 20.0;
 /// The number of characters of BASIC that a row of a profile's table shows.
@@ -212,7 +212,7 @@ pub fn statements(positions: &[Position], memory: &Memory) -> String {
 /// Shows a breakpoint: its number, the command that set it, and any address.
 pub fn breakpoint(number: u32, breakpoint: &Breakpoint, site: &Site) -> String {
     let location = match site {
-        Site::Instructions(starts) if starts.len() > MOST_ADDRESSES => {
+        Site::Instructions(starts) if starts.len() > MAX_ADDRESSES => {
             format!("{} places", starts.len())
         }
         Site::Instructions(starts) => {

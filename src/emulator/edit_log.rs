@@ -8,7 +8,7 @@ use super::core::{Command, Edit};
 use super::timeline::Timeline;
 
 /// For how many frames a copy is run ahead, at most. This is half a minute.
-const MOST_FRAMES_AHEAD: usize = 1500;
+const MAX_FRAMES_AHEAD: usize = 1500;
 
 #[derive(Default)]
 pub struct EditLog {
@@ -44,7 +44,7 @@ impl EditLog {
             return;
         }
         let mut copy = timeline.fork();
-        for _ in 0..MOST_FRAMES_AHEAD {
+        for _ in 0..MAX_FRAMES_AHEAD {
             copy.run_frame();
             if !copy.state().has_typing_in_hand() {
                 break;

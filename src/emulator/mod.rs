@@ -45,7 +45,7 @@ use timeline::Timeline;
 
 use crate::debug::{CallStack, Debugger, Hit, Observer};
 use crate::firmware::transcript::Transcript;
-use crate::formats::rzx::Entry;
+use crate::formats::rzx::RecordedItem;
 use crate::hardware::audio::Sound;
 use crate::hardware::machine::{Model, Picture, Rom};
 
@@ -178,12 +178,12 @@ impl Emulator {
     }
 
     /// Returns what has been recorded since the last call.
-    pub fn take_recorded(&mut self) -> Vec<Entry> {
+    pub fn take_recorded(&mut self) -> Vec<RecordedItem> {
         self.timeline.runner_mut().rzx.take_recorded()
     }
 
     /// Stops recording, and returns the last of what was recorded.
-    pub fn stop_recording(&mut self) -> Vec<Entry> {
+    pub fn stop_recording(&mut self) -> Vec<RecordedItem> {
         let Runner { core, rzx } = self.timeline.runner_mut();
         rzx.stop_recording(core.machine())
     }

@@ -13,7 +13,7 @@ use crate::firmware::interpreter;
 use crate::hardware::machine::{Access, Machine};
 
 /// The time between two checkpoints is cut into at most this many stretches.
-const MOST_STRETCHES: u64 = 50;
+const MAX_STRETCHES: u64 = 50;
 
 /// An observer that lists the clock at the end of each step.
 struct StepEnds(Vec<u64>);
@@ -41,7 +41,7 @@ fn stretches(timeline: &Timeline) -> impl Iterator<Item = (Timeline, u64)> {
         let mut stretches = Vec::new();
         while copy.machine().clock() < end {
             let at_start = copy.fork();
-            for _ in 0..=(end - start) / frame_length / MOST_STRETCHES {
+            for _ in 0..=(end - start) / frame_length / MAX_STRETCHES {
                 copy.run(end, &mut ());
             }
             stretches.push((at_start, copy.machine().clock()));

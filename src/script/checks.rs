@@ -15,7 +15,7 @@ use crate::store::files::{self, Files};
 use crate::text::diagnostics::InFile;
 
 /// The most runs of differing cells that a failed `expect-screen` lists.
-const MOST_RUNS: usize = 12;
+const MAX_RUNS: usize = 12;
 
 pub fn assert(condition: &Expression, session: &Session) -> Result<()> {
     let scope = session.debugger().scope_for_tests(session.emulator().machine());
@@ -70,8 +70,8 @@ pub fn expect_screen(files: Files, path: &Path, session: &mut Session) -> Result
         };
         differences.push(format!("row {row} {columns}"));
     }
-    if differences.len() > MOST_RUNS {
-        differences.splice(MOST_RUNS.., [format!("others, {} cells in all", cells.len())]);
+    if differences.len() > MAX_RUNS {
+        differences.splice(MAX_RUNS.., [format!("others, {} cells in all", cells.len())]);
     }
     differences.extend(is_border_different.then(|| "the border".to_owned()));
     if !differences.is_empty() {

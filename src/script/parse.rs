@@ -16,7 +16,7 @@ use crate::session::CaptureKind;
 const SAVED_AS: &str = ".png or .scr for the screen, .szx, .z80 or .sna for the machine, \
                         .bas for the program, .dsk, .trd, .scl or .fdi for the disk, or \
                         .tap, .tzx, .pzx, .csw or .wav for what SAVE has written";
-const MOST_TRACKS: u64 = 256;
+const MAX_TRACKS: u64 = 256;
 const DEFAULT_PRESS: Time = Time::Frames(4);
 
 pub fn step(line: &str) -> Result<Step> {
@@ -70,7 +70,7 @@ pub fn step(line: &str) -> Result<Step> {
         }
         ("disk", [word]) if word.eq_ignore_ascii_case("blank") => Step::BlankDisk,
         ("track", [digits]) => Step::Track(
-            number(digits, "a track", MOST_TRACKS)?
+            number(digits, "a track", MAX_TRACKS)?
                 .checked_sub(1)
                 .context("tracks are numbered from 1")? as usize,
         ),

@@ -14,8 +14,8 @@ use crate::hardware::machine::Picture;
 use crate::text::diagnostics::InFile;
 
 /// What has been captured goes to the file after this many frames, or this many bytes.
-const MOST_FRAMES_HELD: u32 = 25;
-const MOST_BYTES_HELD: usize = 8 << 10;
+const MAX_FRAMES_HELD: u32 = 25;
+const MAX_BYTES_HELD: usize = 8 << 10;
 
 /// What is added to a growing file at one time.
 #[derive(Default)]
@@ -147,7 +147,7 @@ impl Capture {
         self.writer.add_frame(emulator).with_context(|| InFile::new(file.path()))?;
         self.held_bytes.extend(self.writer.take_bytes());
         self.held_frames += 1;
-        if self.held_frames >= MOST_FRAMES_HELD || self.held_bytes.len() >= MOST_BYTES_HELD {
+        if self.held_frames >= MAX_FRAMES_HELD || self.held_bytes.len() >= MAX_BYTES_HELD {
             self.write_what_is_held(emulator.picture())?;
         }
         Ok(())

@@ -153,6 +153,7 @@ impl Session {
         self.in_charge = in_charge;
     }
 
+    #[cfg(any(test, feature = "desktop", feature = "web"))]
     pub fn stereo(&self) -> Stereo {
         self.stereo
     }

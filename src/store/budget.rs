@@ -8,9 +8,8 @@ use super::Store;
 use super::catalogue::real_play_first;
 use super::version::{Version, VersionKind};
 
+/// The bytes that a store on a disk may take before it is thinned.
 pub const DESKTOP_BUDGET: u64 = 512 << 20;
-/// A page reads all of its store into memory as it starts.
-pub const BROWSER_BUDGET: u64 = 32 << 20;
 /// Measuring the store takes time, so it is done once for each such part of the budget written.
 const PARTS: u64 = 32;
 

@@ -29,7 +29,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-pub use budget::{BROWSER_BUDGET, DESKTOP_BUDGET};
+pub use budget::DESKTOP_BUDGET;
 pub use catalogue::Catalogue;
 use files::Files;
 pub use identity::{identify, read_game};
@@ -37,7 +37,7 @@ pub use keeper::{Keeper, Undone};
 pub use record::GameRecord;
 pub use toml_file::TomlFile;
 pub use transfer::{insert_blank_disk, open, open_read, record, save};
-use unsaved::{CopyFolder, MOST_COPIES};
+use unsaved::{CopyFolder, MAX_COPIES};
 pub use version::{Slot, Version, VersionKind};
 
 use crate::emulator::GameId;
@@ -65,7 +65,7 @@ impl Store {
     /// The copies of programs that were typed and never saved.
     pub fn unsaved(&self) -> CopyFolder {
         let folder = self.folder.join("unsaved");
-        CopyFolder::new(self.files, folder, self.folder.join(LOCK), MOST_COPIES)
+        CopyFolder::new(self.files, folder, self.folder.join(LOCK), MAX_COPIES)
     }
 
     /// Keeps the TR-DOS ROM where it will be found from now on.

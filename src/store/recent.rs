@@ -7,14 +7,14 @@ use anyhow::Result;
 use super::{LOCK, Store};
 
 const FILE_NAME: &str = "recent.txt";
-const MOST_RECENT: usize = 8;
+const MAX_RECENT: usize = 8;
 
 impl Store {
     /// The files that were opened lately and are still there, the newest first.
     pub fn recent(&self) -> Vec<PathBuf> {
         let list = self.files.read(&self.folder.join(FILE_NAME)).unwrap_or_default();
         let paths = list.split(|&byte| byte == b'\n').map(path_from_line);
-        paths.filter(|path| self.has_file(path)).take(MOST_RECENT).collect()
+        paths.filter(|path| self.has_file(path)).take(MAX_RECENT).collect()
     }
 
     pub fn add_recent(&self, path: &Path) -> Result<()> {

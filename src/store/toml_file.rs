@@ -16,7 +16,7 @@ use crate::text::unicode;
 
 const BAD_LINE_MARK: &str = "#\u{FFFC}";
 /// A file with more lines than this that repeat or contradict others is not worth reading.
-const MOST_CONFLICTS: usize = 50;
+const MAX_CONFLICTS: usize = 50;
 
 pub struct TomlFile {
     path: PathBuf,
@@ -111,7 +111,7 @@ fn parse_good_lines(
         let fault = (number, error.message().to_owned());
         conflicts += 1;
         match lines.get_mut(number - 1) {
-            Some(line) if conflicts <= MOST_CONFLICTS && !line.starts_with(BAD_LINE_MARK) => {
+            Some(line) if conflicts <= MAX_CONFLICTS && !line.starts_with(BAD_LINE_MARK) => {
                 line.insert_str(0, BAD_LINE_MARK);
                 bad_lines.push(fault);
             }

@@ -175,10 +175,6 @@ impl Version {
         self.path.extension().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    pub fn is_from_earlier_release(&self) -> bool {
-        self.digest.is_none()
-    }
-
     /// The file that has the screen from when a disk or a tape was written. A snapshot has its own.
     pub(super) fn screen_path(&self) -> PathBuf {
         self.path.with_extension("scr")

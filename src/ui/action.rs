@@ -65,6 +65,7 @@ pub enum Action {
     /// Moves a setting up or down by a step, as Right and Left do.
     Step(Setting, isize),
     /// Sets the volume, in percent, and ends any muting.
+    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     Volume(u8),
     /// Moves the joystick of a player, counted from zero, through the presets.
     StepJoystick(usize, isize),

@@ -2,6 +2,8 @@
 //!
 //! The game keeps a table for us: a mark, the number of people, and a set of keys for each of them.
 
+use super::phrase::{HintLine, Phrase};
+use crate::emulator::names;
 use crate::hardware::machine::{Key, Memory};
 
 const MARK: &[u8] = b"KEYS";
@@ -19,15 +21,15 @@ const HOLD: usize = 6;
 /// A key is stored as its half-row in the top three bits, and one bit below them for its place there.
 const KEYS_IN_A_HALF_ROW: usize = 5;
 
-/// Each line has its keys between stars.
+/// Who is playing, with a line of the hint for each person.
 pub enum GameKeys {
     InMenu,
-    OnePerson(String),
-    TwoPeople([String; 2]),
+    OnePerson(HintLine),
+    TwoPeople([HintLine; 2]),
 }
 
 impl GameKeys {
-    /// Reads the table at `address`, for lines of `columns`. An earlier version of the game has none.
+    /// Reads the table at `address`, and makes lines that fit in `columns`.
     pub fn read(memory: &Memory, address: u16, columns: usize) -> Option<Self> {
         let table = Vec::from_iter(memory.bytes(address, MARK.len() + 1 + 2 * SET_LENGTH));
         let (people, sets) = table.strip_prefix(MARK)?.split_first()?;
@@ -46,7 +48,7 @@ impl GameKeys {
 
 /// Names such as SPACE are cut to two letters if the line would be too long. With a heading there is
 /// no room for hold.
-fn line(heading: &str, set: &[u8], columns: usize) -> String {
+fn line(heading: &str, set: &[u8], columns: usize) -> HintLine {
     let with_names_up_to = |letters: usize| {
         let name = |action: usize| String::from_iter(key_name(set[action]).chars().take(letters));
         let pairs = [
@@ -60,10 +62,11 @@ fn line(heading: &str, set: &[u8], columns: usize) -> String {
         if heading.is_empty() && stored_key(set[HOLD]).is_some() {
             phrases.push(format!("*{}* hold", name(HOLD)));
         }
-        heading.to_owned() + &phrases.join("  ")
+        phrases[0].insert_str(0, heading);
+        HintLine::tight(phrases.into_iter().map(Phrase::Words))
     };
     let whole = with_names_up_to(usize::MAX);
-    if whole.replace('*', "").len() <= columns { whole } else { with_names_up_to(2) }
+    if whole.columns() <= columns { whole } else { with_names_up_to(2) }
 }
 
 fn stored_key(byte: u8) -> Option<Key> {
@@ -73,14 +76,5 @@ fn stored_key(byte: u8) -> Option<Key> {
 }
 
 fn key_name(byte: u8) -> String {
-    match stored_key(byte) {
-        None => "-".to_owned(),
-        Some(Key::SPACE) => "SPACE".to_owned(),
-        Some(Key::CAPS_SHIFT) => "CAPS".to_owned(),
-        Some(Key::SYMBOL_SHIFT) => "SYMBOL".to_owned(),
-        Some(key) if key.legend().is_ascii_alphanumeric() => {
-            char::from(key.legend()).to_ascii_uppercase().to_string()
-        }
-        Some(_) => "ENTER".to_owned(),
-    }
+    stored_key(byte).map_or("-".to_owned(), names::key_name)
 }

@@ -5,9 +5,11 @@ use super::canvas::{Align, Canvas};
 use super::colours::{BAR, QUIET_TEXT, STRESSED};
 use super::font::Font;
 use super::game_keys::GameKeys;
+use super::phrase::{HintKeys, HintLine, Phrase};
 use super::text::Ruler;
 use crate::emulator::{Activity, Emulator};
 use crate::firmware::sysvars;
+use crate::hardware::machine::Memory;
 use crate::store::files::bundled::{self, Bundled};
 
 const COLUMNS: usize = 40;
@@ -18,125 +20,60 @@ pub const HEIGHT: usize = 2 * LINE_HEIGHT + 2;
 
 const PLAIN: u32 = 0xD7D7D7;
 
-pub const MENU_KEY: &str = "*F1* menu";
-const HELP: &str = "*F1* menu   *Shift+F1* shows the keyboard";
 const LOAD_KEYS: &str = "*J*, *Alt+P*, *Alt+P*, *ENTER*";
-const STOPPING: &str = "*Esc* is BREAK   *F1* menu   *F12* rewinds";
-const MAPPING: &str = "*Ctrl+F1* controls   *Shift+F1* keyboard";
-const CONTROLS_KEY: &str = "*Ctrl+F1* controls";
-const CONTROLS_IN_A_PAGE: &str = "*Menu*, *Controls* gives the joystick a game's keys";
-const PAUSING: &str = "*ENTER* pauses   *F1* menu   *F12* rewinds";
-const CHOOSING: [&str; 2] = ["Press a yellow key   *F1* menu", "*Arrows* and *ENTER* also choose"];
 
-/// The two lines of text. What is between stars is stressed.
+/// The two lines of advice, and the machine that they are for.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Hint {
-    lines: [String; 2],
+    lines: [HintLine; 2],
     /// The name of the machine, for the corner.
     pub machine: &'static str,
 }
 
 impl Hint {
-    /// `joystick` is a line on what the arrows and Tab do, if they are working a joystick.
-    pub fn new(emulator: &Emulator, joystick: Option<String>) -> Self {
-        let game = bundled::holding(sysvars::program(emulator.machine().memory()));
-        let is_128_basic = sysvars::is_128_basic(emulator.machine().memory());
-        let typing = |command: &str| {
-            if emulator.spells_keywords() || is_128_basic {
-                return format!("Type *{command}* and press *ENTER*");
+    /// `joystick` says what the arrows and the fire key do, if they are working a joystick.
+    pub fn new(emulator: &Emulator, joystick: Option<HintLine>) -> Self {
+        let machine = emulator.machine();
+        let game = bundled::holding(sysvars::program(machine.memory()));
+        let lines = match emulator.activity() {
+            Activity::Loading { percent } => {
+                [words(format!("Loading the tape: *{percent}%*")), ways_to_stop()]
             }
-            // RUN is the R key, and spelling it out would go wrong.
-            let keys = command.replace("RUN", "R").replace(' ', "");
-            format!(
-                "Press {}*ENTER*",
-                keys.chars().map(|key| format!("*{key}*, ")).collect::<String>()
-            )
-        };
-        let lines: [String; 2] = match (emulator.activity(), game) {
-            (Activity::Loading { percent }, _) => {
-                [format!("Loading the tape: *{percent}%*"), STOPPING.into()]
-            }
-            (Activity::Playing { percent }, _) => [
-                format!("Playing a recording: *{percent}%*"),
-                "Any key takes over   *F1* menu".into(),
+            Activity::Playing { percent } => [
+                words(format!("Playing a recording: *{percent}%*")),
+                HintLine::new([Phrase::words("Any key takes over"), Phrase::OpenMenu]),
             ],
-            (Activity::AwaitingLoad, _) if emulator.is_at_128_menu() => {
-                let has_disk_rom = emulator.machine().model().hardware.has_gate_array();
-                [
-                    format!(
-                        "Choose *{}Loader* with *ENTER*",
-                        if has_disk_rom { "" } else { "Tape " }
-                    ),
-                    HELP.into(),
-                ]
-            }
-            (Activity::AtPrompt, None) if emulator.is_at_128_menu() => {
-                ["Choose with the *arrows* and *ENTER*".into(), HELP.into()]
-            }
-            (Activity::AtPrompt, None) if is_128_basic => {
-                ["Spell keywords out".into(), HELP.into()]
-            }
-            (Activity::AwaitingLoad, _) if is_128_basic => [typing("LOAD \"\""), HELP.into()],
-            (Activity::AwaitingLoad, _) if emulator.spells_keywords() => {
-                [typing("LOAD \"\""), format!("or {LOAD_KEYS}")]
-            }
-            (Activity::AwaitingLoad, _) => ["To load the tape, press".into(), LOAD_KEYS.into()],
-            (Activity::Running, Some(Bundled { command: None, controls, key_table, .. })) => {
-                let memory = emulator.machine().memory();
-                match key_table.and_then(|address| GameKeys::read(memory, address, COLUMNS)) {
-                    Some(GameKeys::InMenu) => {
-                        [CHOOSING[0].into(), joystick.unwrap_or(CHOOSING[1].into())]
-                    }
-                    Some(GameKeys::OnePerson(keys)) => [PAUSING.into(), joystick.unwrap_or(keys)],
-                    Some(GameKeys::TwoPeople(lines)) => lines,
-                    None => [PAUSING.into(), joystick.unwrap_or((*controls).into())],
+            Activity::AwaitingLoad => how_to_load(emulator),
+            Activity::Running => while_running(machine.memory(), game, joystick),
+            activity => match game.and_then(|game| Some((game, game.command?))) {
+                Some((game, command)) => {
+                    let start = Phrase::words(how_to_type(command, emulator));
+                    [HintLine::new([start, Phrase::OpenMenu]), controls_of(game)]
                 }
-            }
-            (Activity::Running, Some(game)) => {
-                [STOPPING.into(), joystick.unwrap_or(game.controls.into())]
-            }
-            (_, Some(game)) => {
-                [typing(game.command.unwrap_or("RUN")) + "   *F1* menu", game.controls.into()]
-            }
-            (Activity::AwaitingRun, None) => [typing("RUN") + " to start", HELP.into()],
-            (Activity::AtPrompt, None) if emulator.spells_keywords() => {
-                ["Spell keywords out, or use their keys".into(), HELP.into()]
-            }
-            (Activity::AtPrompt, None) => ["Each keyword has its key".into(), HELP.into()],
-            (Activity::Running, None) => [STOPPING.into(), joystick.unwrap_or(MAPPING.into())],
+                None if matches!(activity, Activity::AwaitingRun) => {
+                    [words(how_to_type("RUN", emulator) + " to start"), help()]
+                }
+                None => [words(prompt_advice(emulator)), help()],
+            },
         };
-        Self { lines, machine: emulator.machine().model().hardware.short_name() }
+        Self { lines, machine: machine.model().hardware.short_name() }
     }
 
-    /// The parts of the hint that can each be given a line of their own.
-    pub(super) fn phrases(&self) -> impl Iterator<Item = &str> {
-        self.lines
-            .iter()
-            .flat_map(|line| line.split("  "))
-            .map(str::trim)
-            .filter(|it| !it.is_empty())
-    }
-
-    /// The same for a browser, which keeps the function keys and Tab for itself. A touch screen has
-    /// none of a PC's keys.
-    pub fn phrases_for_browser(&self, is_touch: bool) -> impl Iterator<Item = String> {
-        let missing: &[&str] = match is_touch {
-            true => &["F1*", "F12*", "*Esc*", "*Alt+", "*Tab*", "*Arrows*"],
-            false => &["F1*", "F12*"],
-        };
-        let phrases = self.phrases().map(|it| it.replace(CONTROLS_KEY, CONTROLS_IN_A_PAGE));
-        let phrases = phrases.filter(move |phrase| !missing.iter().any(|key| phrase.contains(key)));
-        phrases.map(|phrase| phrase.replace("*Tab*", "*`* or *right Ctrl*"))
+    /// The phrases that are of use in a host with these keys. Each can have a line of its own.
+    pub fn phrases(&self, keys: HintKeys) -> impl Iterator<Item = String> {
+        let phrases = self.lines.iter().flat_map(|line| &line.phrases);
+        phrases.filter_map(move |phrase| phrase.text(keys))
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas, area: Area) {
         canvas.fill(area, BAR);
         let scale = area.height / HEIGHT;
-        let (font, mut rows) = (Font::bold(3 + 5 * scale), area.inset(0, scale));
-        let lengths =
-            self.lines.each_ref().map(|line| line.chars().filter(|&it| it != '*').count());
+        let font = Font::bold(3 + 5 * scale);
+        let mut rows = area.inset(0, scale);
+        let lengths = self.lines.each_ref().map(HintLine::columns);
         for (number, line) in self.lines.iter().enumerate() {
-            let (mut row, width) = (rows.cut_top(LINE_HEIGHT * scale), 8 * scale * lengths[number]);
+            let mut row = rows.cut_top(LINE_HEIGHT * scale);
+            let width = 8 * scale * lengths[number];
             let mut cells = row.centred(width, 8 * scale);
             // The machine's name goes beside the shorter line, and moves that over if it must.
             let name_width = font.width(self.machine) + 3 * scale;
@@ -146,13 +83,96 @@ impl Hint {
                 canvas.write(self.machine, corner, Align::Left, font, QUIET_TEXT);
                 cells.left = cells.left.min(corner.left.saturating_sub(width + 2 * scale));
             }
-            for (part, colour) in line.split('*').zip([PLAIN, STRESSED].into_iter().cycle()) {
+            for (part, colour) in line.text().split('*').zip([PLAIN, STRESSED].into_iter().cycle())
+            {
                 for character in part.chars() {
                     canvas.rom_character(character, cells.cut_left(8 * scale), colour);
                 }
             }
         }
     }
+}
+
+fn words(text: impl Into<String>) -> HintLine {
+    Phrase::words(text).into()
+}
+
+fn help() -> HintLine {
+    HintLine::new([Phrase::OpenMenu, Phrase::ShowKeyboard("shows the keyboard")])
+}
+
+fn ways_to_stop() -> HintLine {
+    HintLine::new([Phrase::host_keys("*Esc* is BREAK"), Phrase::OpenMenu, Phrase::Rewind])
+}
+
+fn controls_of(game: &Bundled) -> HintLine {
+    HintLine::new(game.controls.iter().copied().map(Phrase::words))
+}
+
+fn is_128_basic(emulator: &Emulator) -> bool {
+    sysvars::is_128_basic(emulator.machine().memory())
+}
+
+fn how_to_type(command: &str, emulator: &Emulator) -> String {
+    if emulator.spells_keywords() || is_128_basic(emulator) {
+        return format!("Type *{command}* and press *ENTER*");
+    }
+    // RUN is the R key, and spelling it out would go wrong.
+    let keys = command.replace("RUN", "R").replace(' ', "");
+    let keys: String = keys.chars().map(|key| format!("*{key}*, ")).collect();
+    format!("Press {keys}*ENTER*")
+}
+
+fn how_to_load(emulator: &Emulator) -> [HintLine; 2] {
+    let typing = words(how_to_type("LOAD \"\"", emulator));
+    if emulator.is_at_128_menu() {
+        let has_disk_rom = emulator.machine().model().hardware.has_gate_array();
+        let row = if has_disk_rom { "Loader" } else { "Tape Loader" };
+        [words(format!("Choose *{row}* with *ENTER*")), help()]
+    } else if is_128_basic(emulator) {
+        [typing, help()]
+    } else if emulator.spells_keywords() {
+        [typing, Phrase::host_keys(format!("or {LOAD_KEYS}")).into()]
+    } else {
+        [words("To load the tape, press"), Phrase::host_keys(LOAD_KEYS).into()]
+    }
+}
+
+fn prompt_advice(emulator: &Emulator) -> &'static str {
+    if emulator.is_at_128_menu() {
+        "Choose with the *arrows* and *ENTER*"
+    } else if is_128_basic(emulator) {
+        "Spell keywords out"
+    } else if emulator.spells_keywords() {
+        "Spell keywords out, or use their keys"
+    } else {
+        "Each keyword has its key"
+    }
+}
+
+fn while_running(
+    memory: &Memory,
+    game: Option<&Bundled>,
+    joystick: Option<HintLine>,
+) -> [HintLine; 2] {
+    let table = game.and_then(|game| GameKeys::read(memory, game.key_table?, COLUMNS));
+    let (first, second) = match (table, game) {
+        (Some(GameKeys::TwoPeople(lines)), _) => return lines,
+        (Some(GameKeys::InMenu), _) => (
+            HintLine::new([Phrase::words("Press a yellow key"), Phrase::OpenMenu]),
+            Phrase::host_keys("*Arrows* and *ENTER* also choose").into(),
+        ),
+        (Some(GameKeys::OnePerson(keys)), _) => {
+            let pause = Phrase::words("*ENTER* pauses");
+            (HintLine::new([pause, Phrase::OpenMenu, Phrase::Rewind]), keys)
+        }
+        (None, Some(game)) if !game.controls.is_empty() => (ways_to_stop(), controls_of(game)),
+        (None, _) => (
+            ways_to_stop(),
+            HintLine::new([Phrase::OpenControls, Phrase::ShowKeyboard("keyboard")]),
+        ),
+    };
+    [first, joystick.unwrap_or(second)]
 }
 
 #[cfg(test)]
@@ -162,7 +182,8 @@ mod tests {
     use crate::testing::{Spectrum, program_tape, tetris_tape};
 
     fn hint(spectrum: &Spectrum) -> String {
-        let lines = Hint::new(spectrum.emulator(), None).lines.map(|line| line.replace('*', ""));
+        let lines =
+            Hint::new(spectrum.emulator(), None).lines.map(|line| line.text().replace('*', ""));
         assert!(lines.concat().matches("F1 menu").count() <= 1, "{lines:?}");
         assert!(lines.iter().all(|line| line.len() <= COLUMNS), "{lines:?}");
         lines.join("\n")
@@ -213,10 +234,15 @@ mod tests {
     }
 
     #[test]
-    fn a_save_of_the_modern_one_from_before_it_had_a_table_gets_the_usual_keys() {
-        let mut spectrum = at_modern_title();
-        spectrum.run("poke 0x8003 0");
-        assert_eq!(hint(&spectrum), SOLO_HINT);
+    fn each_host_is_told_only_of_the_keys_that_it_has() {
+        let mut spectrum = Spectrum::new();
+        spectrum.run("type PAUSE 0");
+        let phrases = |keys| Vec::from_iter(Hint::new(spectrum.emulator(), None).phrases(keys));
+        let controls = "*Menu*, *Controls* gives the joystick a game's keys";
+        assert_eq!(phrases(HintKeys::Touch), [controls]);
+        assert_eq!(phrases(HintKeys::Browser), ["*Esc* is BREAK", controls]);
+        assert_eq!(phrases(HintKeys::Terminal)[..2], ["*Esc* is BREAK", "*F12* rewinds"]);
+        assert_eq!(phrases(HintKeys::Window)[..2], ["*Esc* is BREAK", "*F1* menu"]);
     }
 
     #[test]

@@ -5,7 +5,7 @@ use super::{hint, keyboard};
 use crate::hardware::machine::{Key, Picture};
 
 /// The smallest font for menus, in pixels.
-const LEAST_FONT_SIZE: usize = 11;
+const MIN_FONT_SIZE: usize = 11;
 
 /// How much of the border a window is opened with. A larger window shows more of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -122,7 +122,7 @@ impl Layout {
         let centre =
             |room: usize, size: usize| ((room as f64 - size as f64 * scale) / 2.0) as isize;
         let corner = [centre(width, Picture::WIDTH), centre(screen.height, Picture::HEIGHT)];
-        let font_size = (height.min(width * 4 / 5) / 44 + 2).max(LEAST_FONT_SIZE);
+        let font_size = (height.min(width * 4 / 5) / 44 + 2).max(MIN_FONT_SIZE);
         Self { window, screen, keyboard, hint, scale, corner, font_size }
     }
 

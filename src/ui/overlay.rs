@@ -13,7 +13,7 @@ use super::text::{self, Ruler};
 use crate::session::CaptureKind;
 
 /// A message that would not fit the window gets a smaller font, down to this size.
-const LEAST_FONT_SIZE: usize = 7;
+const MIN_FONT_SIZE: usize = 7;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Message {
@@ -75,8 +75,8 @@ pub fn draw_messages(canvas: &mut Canvas, layout: &Layout, messages: &[Message])
         let heights = messages.iter().map(|it| place(it, *font, room).0.height + margin);
         heights.sum::<usize>() <= room.height
     };
-    let mut fonts = (LEAST_FONT_SIZE..=layout.font_size).rev().map(Font::plain);
-    let font = fonts.find(fits).unwrap_or(Font::plain(LEAST_FONT_SIZE));
+    let mut fonts = (MIN_FONT_SIZE..=layout.font_size).rev().map(Font::plain);
+    let font = fonts.find(fits).unwrap_or(Font::plain(MIN_FONT_SIZE));
     for message in messages {
         let (area, lines) = place(message, font, room);
         room.cut_top(area.height + margin);

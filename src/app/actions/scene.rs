@@ -3,7 +3,7 @@
 use super::Actions;
 use crate::emulator::Activity;
 use crate::session::Session;
-use crate::ui::{Action, Filter, Framing, Hint, Layout, Mark, Menu, Message, Scene};
+use crate::ui::{Action, Filter, Framing, Hint, HintLine, Layout, Mark, Menu, Message, Scene};
 
 impl Actions {
     pub fn scene(&self, mut messages: Vec<Message>, is_hurried: bool, session: &Session) -> Scene {
@@ -47,7 +47,7 @@ impl Actions {
     }
 
     /// What the arrows and Tab do, if they are working a joystick.
-    pub fn joystick_hint(&self, session: &Session) -> Option<String> {
+    pub fn joystick_hint(&self, session: &Session) -> Option<HintLine> {
         self.game.players().hint(self.settings().joystick, session.emulator())
     }
 

@@ -2,7 +2,7 @@
 //! gives what is on its caps; how long it is held comes from the key.
 
 use super::events::{HostEvent, PadButton};
-use super::joystick::{CONTROLS, Control, Mapping, PLAYERS};
+use super::joystick::{CONTROLS, JoystickControl, Mapping, PLAYERS};
 use super::players;
 use super::touch::TouchKeys;
 use crate::basic::charset::{self, control};
@@ -47,7 +47,12 @@ impl Keymap {
         }
     }
 
-    fn work_joystick(&self, player: usize, control: Control, is_down: bool) -> Vec<Command> {
+    fn work_joystick(
+        &self,
+        player: usize,
+        control: JoystickControl,
+        is_down: bool,
+    ) -> Vec<Command> {
         let source = control_source(player, control);
         let key = self.mappings[player].key(control).filter(|_| self.is_in_use[player]);
         match self.mappings[player] {
@@ -65,12 +70,12 @@ impl Keymap {
     /// A third gamepad is the first player's again, and so on.
     fn work_gamepad(&self, pad: usize, button: PadButton, is_down: bool) -> Vec<Command> {
         let (control, for_editor) = match button {
-            PadButton::Up => (Control::Up, HostKey::Up),
-            PadButton::Down => (Control::Down, HostKey::Down),
-            PadButton::Left => (Control::Left, HostKey::Left),
-            PadButton::Right => (Control::Right, HostKey::Right),
-            PadButton::A => (Control::Fire, HostKey::Enter),
-            PadButton::B => (Control::SecondFire, HostKey::Backspace),
+            PadButton::Up => (JoystickControl::Up, HostKey::Up),
+            PadButton::Down => (JoystickControl::Down, HostKey::Down),
+            PadButton::Left => (JoystickControl::Left, HostKey::Left),
+            PadButton::Right => (JoystickControl::Right, HostKey::Right),
+            PadButton::A => (JoystickControl::Fire, HostKey::Enter),
+            PadButton::B => (JoystickControl::SecondFire, HostKey::Backspace),
             _ => return Vec::new(),
         };
         match special_key(for_editor).filter(|_| self.is_editing && is_down) {
@@ -187,18 +192,18 @@ impl HostEvent {
 }
 
 /// The first player's control that a key works. No letter is used, since layouts move those about.
-fn control(key: HostKey) -> Option<Control> {
+fn control(key: HostKey) -> Option<JoystickControl> {
     match key {
-        HostKey::Up => Some(Control::Up),
-        HostKey::Down => Some(Control::Down),
-        HostKey::Left => Some(Control::Left),
-        HostKey::Right => Some(Control::Right),
-        HostKey::Tab | HostKey::RightCtrl => Some(Control::Fire),
+        HostKey::Up => Some(JoystickControl::Up),
+        HostKey::Down => Some(JoystickControl::Down),
+        HostKey::Left => Some(JoystickControl::Left),
+        HostKey::Right => Some(JoystickControl::Right),
+        HostKey::Tab | HostKey::RightCtrl => Some(JoystickControl::Fire),
         _ => None,
     }
 }
 
-fn control_source(player: usize, control: Control) -> Source {
+fn control_source(player: usize, control: JoystickControl) -> Source {
     Source::Host(JOYSTICK_KEYS + (player * CONTROLS.len() + control as usize) as u32)
 }
 

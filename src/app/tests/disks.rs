@@ -4,7 +4,7 @@ use super::*;
 use crate::basic::listing;
 use crate::formats::{Format, disks};
 use crate::hardware::disk::{Disk, System};
-use crate::hardware::machine::{Fittings, MouseButton};
+use crate::hardware::machine::{AddOnChoice, MouseButton};
 
 const PRINT_LAST_SCORE: &str = "10 LOAD \"score\" CODE 40000: PRINT \"Score \";PEEK 40000";
 
@@ -256,8 +256,10 @@ fn the_drive_runs_at_top_speed() {
 #[test]
 fn the_mouse_follows_the_pointer_a_count_to_a_pixel_but_not_in_a_menu() {
     let mut user = User::new();
-    let options =
-        Options { fittings: Fittings { mouse: true, ..Fittings::default() }, ..Options::default() };
+    let options = Options {
+        add_on_choice: AddOnChoice { mouse: true, ..AddOnChoice::default() },
+        ..Options::default()
+    };
     user.session = Session::new(Config { options, ..Config::default() });
     let point = |x, y| HostEvent::Mouse(Input::Point(x, y));
     user.send(&[

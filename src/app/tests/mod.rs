@@ -18,6 +18,7 @@ use std::time::SystemTime;
 
 use tempfile::TempDir;
 
+use super::settings::Settings;
 use super::*;
 use crate::emulator::{MachineChoice, Options};
 use crate::firmware::rom::AMSTRAD_48;
@@ -213,7 +214,7 @@ impl User {
     }
 
     fn hint(&self) -> String {
-        format!("{:?}", self.scene().hint)
+        Vec::from_iter(self.scene().hint.phrases(crate::ui::HintKeys::Window)).join("  ")
     }
 
     /// The newest message.

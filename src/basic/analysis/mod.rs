@@ -2,17 +2,17 @@
 //! names and line numbers that they refer to.
 //!
 //! It uses the tokeniser that reads a listing, so the two always agree. The text may have mistakes.
-//! Locations are byte ranges of the text, and `places` converts them to lines and columns.
+//! Locations are byte ranges of the text, and `line_index` converts them to lines and columns.
 
 pub mod edits;
-mod places;
+mod line_index;
 mod symbols;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
 
-pub use places::{Place, Places};
+pub use line_index::{EditorPosition, LineIndex};
 pub use symbols::{Occurrence, Symbol};
 
 use super::items::{self, Item};
@@ -25,7 +25,7 @@ use super::tokenise::{Names, assigned_names, tokenise_loosely};
 /// A listing's text, with the location of each line, statement and name in it.
 pub struct Analysis {
     pub text: String,
-    pub places: Places,
+    pub line_index: LineIndex,
     /// The lines of BASIC, in the order of the text.
     pub lines: Vec<Line>,
     /// Each mention of a name, a label or a line, in the order of the text.
@@ -69,14 +69,21 @@ impl Analysis {
     pub fn of(text: String) -> Self {
         let physical = source::physical_lines(&text);
         let source = source::read(&physical);
-        let places = Places::new(&text, &physical);
+        let line_index = LineIndex::new(&text, &physical);
         let source_lines = || source.entries.iter().filter_map(SourceEntry::line);
         let names = assigned_names(source_lines().map(|line| &line.atoms[..]));
         let lines: Vec<Line> = source_lines()
-            .map(|source_line| analyse_line(source_line, &names, &text, &places))
+            .map(|source_line| analyse_line(source_line, &names, &text, &line_index))
             .collect();
-        let (occurrences, computed_jumps) = symbols::find(&lines, &source, &text, &places);
-        Self { places, lines, occurrences, computed_jumps, is_verbatim: source.is_verbatim, text }
+        let (occurrences, computed_jumps) = symbols::find(&lines, &source, &text, &line_index);
+        Self {
+            line_index,
+            lines,
+            occurrences,
+            computed_jumps,
+            is_verbatim: source.is_verbatim,
+            text,
+        }
     }
 
     /// The line that a jump to `number` reaches. If two lines share a number, the later one wins.
@@ -115,12 +122,17 @@ impl Analysis {
     }
 }
 
-fn analyse_line(source_line: &source::Line, names: &Names, text: &str, places: &Places) -> Line {
-    let [start, end] = source_line.span.map(|position| places.offset_of(position));
+fn analyse_line(
+    source_line: &source::Line,
+    names: &Names,
+    text: &str,
+    line_index: &LineIndex,
+) -> Line {
+    let [start, end] = source_line.span.map(|position| line_index.offset_of(position));
     let tokenised = tokenise_loosely(&source_line.atoms, names);
     let in_text = |bytes: Range<usize>| {
         let sources = tokenised.sources.get(bytes)?;
-        text_of(sources.first()?.start..sources.last()?.end, &source_line.atoms, end, places)
+        text_of(sources.first()?.start..sources.last()?.end, &source_line.atoms, end, line_index)
     };
     let mut remark = None;
     let words = |statement: &[u8]| {
@@ -147,15 +159,17 @@ fn text_of(
     indices: Range<usize>,
     atoms: &[Atom],
     line_end: usize,
-    places: &Places,
+    line_index: &LineIndex,
 ) -> Option<Range<usize>> {
     let first = atoms.get(indices.start)?;
     let last = atoms.get(indices.end.checked_sub(1)?)?;
     // An escape or a label can give several atoms, all with one position.
     let end = match atoms[indices.end..].iter().find(|atom| atom.position != last.position) {
-        Some(next) if next.position.line == last.position.line => places.offset_of(next.position),
-        Some(_) => places.end_of_line(last.position.line) - '\\'.len_utf8(),
+        Some(next) if next.position.line == last.position.line => {
+            line_index.offset_of(next.position)
+        }
+        Some(_) => line_index.end_of_line(last.position.line) - '\\'.len_utf8(),
         None => line_end,
     };
-    Some(places.offset_of(first.position)..end).filter(|range| !range.is_empty())
+    Some(line_index.offset_of(first.position)..end).filter(|range| !range.is_empty())
 }

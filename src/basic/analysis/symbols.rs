@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::{Line, Places, Word, range_of};
+use super::{Line, LineIndex, Word, range_of};
 use crate::basic::items::{CLOSE, Item, OPEN};
 use crate::basic::keywords::{
     DEF_FN, FN, GO_SUB, GO_TO, LINE, LIST, LLIST, RESTORE, RUN, SAVE, VAL,
@@ -49,7 +49,7 @@ pub(super) fn find(
     lines: &[Line],
     source: &Source,
     text: &str,
-    places: &Places,
+    line_index: &LineIndex,
 ) -> (Vec<Occurrence>, Vec<Range<usize>>) {
     let numbers = lines.iter().map(|line| line.number).collect();
     let mut finder =
@@ -65,7 +65,7 @@ pub(super) fn find(
     }
     for label in &source.label_uses {
         let [start, end] = [1, 1 + label.name.len() as u32].map(|further| {
-            places.offset_of(TextPosition {
+            line_index.offset_of(TextPosition {
                 column: label.position.column + further,
                 ..label.position
             })
@@ -73,7 +73,7 @@ pub(super) fn find(
         finder.add(Symbol::Label(label.name.clone()), start..end, label.is_definition);
     }
     if let Some(line) = source.autostart_file_line {
-        finder.find_autostart(places.end_of_line(line));
+        finder.find_autostart(line_index.end_of_line(line));
     }
     finder.occurrences.sort_by_key(|occurrence| occurrence.range.start);
     (finder.occurrences, finder.computed_jumps)

@@ -88,7 +88,7 @@ proptest! {
         for range in ranges {
             prop_assert!(text.get(range.clone()).is_some());
             for offset in [range.start, range.end] {
-                prop_assert_eq!(analysis.places.offset(analysis.places.place(offset)), offset);
+                prop_assert_eq!(analysis.line_index.offset(analysis.line_index.place(offset)), offset);
             }
         }
         for occurrence in &analysis.occurrences {

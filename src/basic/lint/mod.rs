@@ -41,20 +41,22 @@ pub struct Finding {
     pub text: String,
 }
 
-/// The warnings for a program. If the program was read from the listing `text`, each warning has
-/// the position of its line there.
-pub fn check(program: &Program, text: &str) -> Vec<Warning> {
+/// The findings for a program, each with its warning. If the program was read from the listing
+/// `text`, each warning has the position of its line there.
+pub fn check(program: &Program, text: &str) -> impl Iterator<Item = (Warning, Finding)> + use<> {
     let starts: HashMap<_, _> =
         listing::spans(text).into_iter().map(|(number, [start, _])| (number, start)).collect();
-    let warning = |Finding { line: number, text, .. }| match starts.get(&number) {
-        Some(&start) => Warning { position: Some(start), text },
-        None => format!("line {number}: {text}").into(),
-    };
-    findings(program).into_iter().map(warning).collect()
+    findings(program).into_iter().map(move |finding| {
+        let warning = match starts.get(&finding.line) {
+            Some(&start) => Warning { position: Some(start), text: finding.text.clone() },
+            None => format!("line {}: {}", finding.line, finding.text).into(),
+        };
+        (warning, finding)
+    })
 }
 
 /// Checks every statement of a program for bad constants, missing lines and undefined names.
-pub fn findings(program: &Program) -> Vec<Finding> {
+fn findings(program: &Program) -> Vec<Finding> {
     let numbers: Vec<u16> = stored::lines(&program.lines).map(|line| line.number).collect();
     let statements = stored::lines(&program.lines).flat_map(|line| {
         let all = (1..).zip(stored::statements(line.body()).map(items::of));

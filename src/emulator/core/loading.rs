@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::command::Transport;
-use super::motor::{Control, Motor};
+use super::motor::{Motor, MotorControl};
 use super::saved::SavedBlocks;
 use crate::firmware::{loader, sysvars};
 use crate::hardware::machine::{Machine, Memory, Outputs};
@@ -110,14 +110,14 @@ impl TapeOperator {
             }
         }
         match transport {
-            Transport::Play => self.motor.control = Control::Playing,
-            Transport::Stop => self.motor.control = Control::Stopped,
+            Transport::Play => self.motor.control = MotorControl::Playing,
+            Transport::Stop => self.motor.control = MotorControl::Stopped,
             Transport::WindTo(block) => {
                 deck.wind_to_block(block);
                 self.saved_before_tape = self.saved.count();
             }
         }
-        deck.set_motor(self.motor.control == Control::Playing);
+        deck.set_motor(self.motor.control == MotorControl::Playing);
         self.motor.follow(deck);
     }
 
@@ -128,8 +128,8 @@ impl TapeOperator {
         let is_typed = sysvars::is_direct_command(machine.memory());
         let is_wanted = loader::wanted_file(machine, header);
         self.stage = if is_typed { LoadStage::Loading } else { LoadStage::Settled };
-        if self.motor.control == Control::Stopped {
-            self.motor.control = Control::Automatic;
+        if self.motor.control == MotorControl::Stopped {
+            self.motor.control = MotorControl::Automatic;
         }
         let has_file = |deck: &Deck| deck.headers_to_come().any(|header| is_wanted(&header));
         let deck = machine.deck_mut(outputs);
@@ -173,8 +173,8 @@ impl TapeOperator {
 
     /// Loads the next block at once, if it can. Call it at `Landmark::LoadBytes`.
     pub fn trap(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
-        if self.motor.control != Control::Stopped && loader::load_block(machine, outputs) {
-            if self.motor.control == Control::Playing {
+        if self.motor.control != MotorControl::Stopped && loader::load_block(machine, outputs) {
+            if self.motor.control == MotorControl::Playing {
                 machine.deck_mut(outputs).set_motor(true);
             }
             self.motor.follow(machine.deck());

@@ -46,7 +46,7 @@ use crate::firmware::transcript::Transcript;
 use crate::firmware::{program, rom, sysvars};
 use crate::hardware::disk::Disk;
 use crate::hardware::machine::{
-    Fittings, Hardware, Keys, Machine, Model, Outputs, Rom, RomId, Snapshot, Watch,
+    AddOnChoice, Hardware, Keys, Machine, Model, Outputs, Rom, RomId, Snapshot, Watch,
 };
 use crate::hardware::tape::Tape;
 
@@ -84,8 +84,9 @@ impl Core {
             play: Play::default(),
             is_in_frame: false,
         });
-        let on_demand = options.fittings.on_demand || options.machine_rule == MachineRule::ByTrial;
-        core.state.machine.fit(Fittings { on_demand, ..options.fittings });
+        let on_demand =
+            options.add_on_choice.on_demand || options.machine_rule == MachineRule::ByTrial;
+        core.state.machine.fit(AddOnChoice { on_demand, ..options.add_on_choice });
         core.reset(model);
         // Switching on changes nothing that was there before.
         core.state.machine.take_outside_change();

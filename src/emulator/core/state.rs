@@ -17,7 +17,7 @@ use crate::firmware::screen_editor::Prompt128;
 use crate::firmware::transcript::Transcript;
 use crate::firmware::{Landmark, editor, saver, sysvars};
 use crate::hardware::disk::Disk;
-use crate::hardware::machine::{CompactMachine, Fittings, Key, Machine, Model, Rom};
+use crate::hardware::machine::{AddOnChoice, CompactMachine, Key, Machine, Model, Rom};
 use crate::hardware::tape::Tape;
 
 /// A program counts as reading the joystick for this many frames, two seconds, after it last did.
@@ -42,7 +42,7 @@ pub struct Options {
     /// Whether to leave `scroll?` to a player, even with a transcript.
     pub waits_at_scroll: bool,
     pub machine_rule: MachineRule,
-    pub fittings: Fittings,
+    pub add_on_choice: AddOnChoice,
 }
 
 impl Default for Options {
@@ -55,7 +55,7 @@ impl Default for Options {
             transcript: false,
             waits_at_scroll: false,
             machine_rule: MachineRule::AsStated,
-            fittings: Fittings::default(),
+            add_on_choice: AddOnChoice::default(),
         }
     }
 }

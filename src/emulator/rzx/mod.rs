@@ -18,7 +18,7 @@ pub use playback::Playback;
 use recorder::RzxRecorder;
 
 use super::core::{Command, Core};
-use crate::formats::rzx::Entry;
+use crate::formats::rzx::RecordedItem;
 use crate::hardware::cpu::{FETCH, LastInstruction};
 use crate::hardware::machine::{Machine, Outputs, OutsideChange, Probes, Watch};
 
@@ -73,11 +73,11 @@ impl RzxDriver {
         self.recorder = Some(RzxRecorder::default());
     }
 
-    pub fn take_recorded(&mut self) -> Vec<Entry> {
+    pub fn take_recorded(&mut self) -> Vec<RecordedItem> {
         self.recorder.as_mut().map(RzxRecorder::take_entries).unwrap_or_default()
     }
 
-    pub fn stop_recording(&mut self, machine: &Machine) -> Vec<Entry> {
+    pub fn stop_recording(&mut self, machine: &Machine) -> Vec<RecordedItem> {
         self.recorder.take().map(|recorder| recorder.finish(machine)).unwrap_or_default()
     }
 

@@ -5,16 +5,16 @@
 //! could not reproduce, the recording is broken off. It starts again at the next of those places,
 //! with a new snapshot. Interrupts are disabled in that snapshot, so all players treat it alike.
 
-use crate::formats::rzx::Entry;
+use crate::formats::rzx::RecordedItem;
 use crate::hardware::machine::{Machine, PortLog, Snapshot};
 
 /// The file counts a frame's fetches in 16 bits. A frame with more fetches than this is broken off,
 /// because it could overflow that count before it can be ended.
-const MOST_FETCHES: u32 = 30_000;
+const MAX_FETCHES: u32 = 30_000;
 
 #[derive(Default)]
 pub struct RzxRecorder {
-    entries: Vec<Entry>,
+    entries: Vec<RecordedItem>,
     /// The fetches and the port reads of the frame so far.
     fetches: u32,
     port_log: PortLog,
@@ -42,7 +42,7 @@ impl RzxRecorder {
         let is_new_frame = self.last_offer.replace(machine.frame()) != Some(machine.frame());
         if was_accepted || is_new_frame && !machine.cpu.interrupts_are_enabled() {
             self.start_frame(machine);
-        } else if is_new_frame && self.fetches > MOST_FETCHES {
+        } else if is_new_frame && self.fetches > MAX_FETCHES {
             self.break_off();
         }
     }
@@ -53,12 +53,12 @@ impl RzxRecorder {
         self.has_snapshot = false;
     }
 
-    pub fn take_entries(&mut self) -> Vec<Entry> {
+    pub fn take_entries(&mut self) -> Vec<RecordedItem> {
         std::mem::take(&mut self.entries)
     }
 
     /// Returns the last entries, which lead to the present state of `machine`.
-    pub fn finish(mut self, machine: &Machine) -> Vec<Entry> {
+    pub fn finish(mut self, machine: &Machine) -> Vec<RecordedItem> {
         self.start_frame(machine);
         self.entries
     }
@@ -67,7 +67,7 @@ impl RzxRecorder {
         self.end_frame();
         if !std::mem::replace(&mut self.has_snapshot, true) {
             let snapshot = Snapshot { deck: None, disks: None, ..machine.snapshot() };
-            self.entries.push(Entry::Snapshot(Box::new(snapshot)));
+            self.entries.push(RecordedItem::Snapshot(Box::new(snapshot)));
         }
     }
 
@@ -76,7 +76,7 @@ impl RzxRecorder {
             (std::mem::take(&mut self.fetches), std::mem::take(&mut self.port_log));
         if self.has_snapshot && fetches > 0 {
             let fetches = fetches.try_into().unwrap_or(u16::MAX);
-            self.entries.push(Entry::Frame { fetches, reads: log.reads });
+            self.entries.push(RecordedItem::Frame { fetches, reads: log.reads });
         }
     }
 }

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use super::{CUT_SHORT, HEADER_CUT_SHORT, sectors_left_out, too_many_cylinders};
 use crate::formats::Parsed;
 use crate::formats::fields::PutFields;
-use crate::hardware::disk::{Disk, Id, MOST_SECTORS, Sector, System, Track};
+use crate::hardware::disk::{Disk, Id, MAX_SECTORS, Sector, System, Track};
 
 pub const STANDARD_SIGNATURE: &[u8] = b"MV - CPC";
 pub const EXTENDED_SIGNATURE: &[u8] = b"EXTENDED";
@@ -95,7 +95,7 @@ fn track(bytes: &[u8], is_extended: bool) -> Option<(Track, usize)> {
             ..Sector::new(id, data)
         })
     };
-    let sectors = list.as_chunks().0.iter().take(MOST_SECTORS).map_while(sector).collect();
+    let sectors = list.as_chunks().0.iter().take(MAX_SECTORS).map_while(sector).collect();
     Some((Track(sectors), header[SECTOR_COUNT].into()))
 }
 

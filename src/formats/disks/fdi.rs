@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::{CUT_SHORT, HEADER_CUT_SHORT, sectors_left_out, too_many_cylinders};
 use crate::formats::Parsed;
 use crate::formats::fields::{Fields, PutFields};
-use crate::hardware::disk::{Disk, Id, MOST_CYLINDERS, MOST_SECTORS, Sector, System, Track};
+use crate::hardware::disk::{Disk, Id, MAX_CYLINDERS, MAX_SECTORS, Sector, System, Track};
 
 const SIGNATURE: &[u8] = b"FDI";
 const HEADER_LENGTH: usize = 14;
@@ -38,7 +38,7 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Disk>> {
     let sides = sides.clamp(1, 2);
     let mut is_whole = true;
     let mut left_out = 0;
-    for index in 0..cylinders.min(MOST_CYLINDERS) * sides {
+    for index in 0..cylinders.min(MAX_CYLINDERS) * sides {
         let mut next_list = || {
             Ok::<_, anyhow::Error>((
                 file.number(4)?,
@@ -66,8 +66,8 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Disk>> {
                 ..Sector::new(id, data?)
             })
         };
-        left_out += (list.len() / LISTED_LENGTH).saturating_sub(MOST_SECTORS);
-        let sectors = list.as_chunks().0.iter().take(MOST_SECTORS).filter_map(sector);
+        left_out += (list.len() / LISTED_LENGTH).saturating_sub(MAX_SECTORS);
+        let sectors = list.as_chunks().0.iter().take(MAX_SECTORS).filter_map(sector);
         disk.set_track(index / sides, index % sides, Track(sectors.collect()));
     }
     let cut_short = (!is_whole).then(|| CUT_SHORT.to_owned());

@@ -18,22 +18,22 @@ use anyhow::{Result, bail, ensure};
 use super::{Format, Parsed, digest};
 use crate::basic::Program;
 use crate::hardware::disk::{
-    Contents, Disk, DiskFile, MOST_CYLINDERS, MOST_SECTORS, Origin, System, plus_3_dos, tr_dos,
+    Contents, Disk, DiskFile, MAX_CYLINDERS, MAX_SECTORS, Origin, System, plus_3_dos, tr_dos,
 };
 
 const CUT_SHORT: &str = "the disk image is cut short, and only its start can be read";
 const HEADER_CUT_SHORT: &str = "the disk image is cut short";
 
 fn too_many_cylinders(stated: usize) -> Option<String> {
-    (stated > MOST_CYLINDERS)
-        .then(|| format!("it has {stated} cylinders, and a drive reaches only {MOST_CYLINDERS}"))
+    (stated > MAX_CYLINDERS)
+        .then(|| format!("it has {stated} cylinders, and a drive reaches only {MAX_CYLINDERS}"))
 }
 
 /// The warning for the sectors that a file lists, and that could not be put on their tracks.
 fn sectors_left_out(count: usize) -> Option<String> {
     (count > 0).then(|| {
         format!(
-            "a track holds only {MOST_SECTORS} sectors and their data; sectors left out: {count}"
+            "a track holds only {MAX_SECTORS} sectors and their data; sectors left out: {count}"
         )
     })
 }

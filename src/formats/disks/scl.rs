@@ -8,12 +8,12 @@ use anyhow::{Context, Result};
 use super::{CUT_SHORT, HEADER_CUT_SHORT};
 use crate::formats::Parsed;
 use crate::formats::fields::Fields;
-use crate::hardware::disk::tr_dos::{self, Label, MOST_FILES, TRACK_LENGTH};
-use crate::hardware::disk::{Disk, MOST_CYLINDERS};
+use crate::hardware::disk::tr_dos::{self, Label, MAX_FILES, TRACK_LENGTH};
+use crate::hardware::disk::{Disk, MAX_CYLINDERS};
 
 pub const SIGNATURE: &[u8] = b"SINCLAIR";
 /// The bytes on every track that a drive can reach, but for the catalogue's.
-const ROOM: usize = (2 * MOST_CYLINDERS - 1) * TRACK_LENGTH;
+const ROOM: usize = (2 * MAX_CYLINDERS - 1) * TRACK_LENGTH;
 
 pub fn read(bytes: &[u8]) -> Result<Parsed<Disk>> {
     let mut file = Fields::new(bytes.get(SIGNATURE.len()..).unwrap_or_default());
@@ -22,7 +22,7 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Disk>> {
     for label in labels.ok().context(HEADER_CUT_SHORT)?.as_chunks().0 {
         let length = tr_dos::stored_length(label);
         used += length;
-        if used > ROOM || files.len() == MOST_FILES {
+        if used > ROOM || files.len() == MAX_FILES {
             warning = Some("it has more files than fit on a disk, and the rest are left out");
             break;
         } else if file.rest.len() < length {

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use super::{CUT_SHORT, HEADER_CUT_SHORT, too_many_cylinders};
 use crate::formats::Parsed;
 use crate::hardware::disk::tr_dos::{self, GEOMETRIES, SIGNATURE, TRACK_LENGTH, at};
-use crate::hardware::disk::{Disk, MOST_CYLINDERS};
+use crate::hardware::disk::{Disk, MAX_CYLINDERS};
 
 /// Whether the sector after the catalogue describes a disk as TR-DOS does.
 pub fn is_likely(bytes: &[u8]) -> bool {
@@ -18,19 +18,19 @@ pub fn is_likely(bytes: &[u8]) -> bool {
     };
     free_sector < 16
         && GEOMETRIES.contains(&geometry)
-        && usize::from(files) <= tr_dos::MOST_FILES
+        && usize::from(files) <= tr_dos::MAX_FILES
         && signature == SIGNATURE
 }
 
 pub fn read(bytes: &[u8]) -> Result<Parsed<Disk>> {
     ensure!(bytes.len() > at::SIGNATURE, HEADER_CUT_SHORT);
-    let fits_one_side = bytes.len() <= MOST_CYLINDERS * TRACK_LENGTH;
+    let fits_one_side = bytes.len() <= MAX_CYLINDERS * TRACK_LENGTH;
     let sides = if fits_one_side { tr_dos::stated_sides(bytes) } else { 2 };
     let cut_short = (tr_dos::end_of_files(bytes) > bytes.len() && is_likely(bytes))
         .then(|| CUT_SHORT.to_owned());
     let warnings =
         too_many_cylinders(bytes.len().div_ceil(sides * TRACK_LENGTH)).into_iter().chain(cut_short);
-    let reachable = &bytes[..bytes.len().min(MOST_CYLINDERS * sides * TRACK_LENGTH)];
+    let reachable = &bytes[..bytes.len().min(MAX_CYLINDERS * sides * TRACK_LENGTH)];
     Ok(Parsed::new(tr_dos::from_sectors(reachable, sides), warnings))
 }
 

@@ -82,7 +82,7 @@ pub struct StoredSnapshot {
 pub struct StoredFrames(Box<[u8]>);
 
 /// A snapshot or a frame, to add to a recording that is being written.
-pub enum Entry {
+pub enum RecordedItem {
     Snapshot(Box<Snapshot>),
     Frame { fetches: u16, reads: Vec<u8> },
 }

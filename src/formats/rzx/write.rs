@@ -46,14 +46,14 @@ impl<W: Write> Writer<W> {
         Ok(writer)
     }
 
-    pub fn write(&mut self, entry: Entry) -> Result<()> {
+    pub fn write(&mut self, entry: RecordedItem) -> Result<()> {
         let has_room = self.size + MARGIN < SIZE_LIMIT
             && self.unpacked + MARGIN < UNPACKED_LIMIT
             && self.all_frames < FRAME_LIMIT
             && self.snapshots < SNAPSHOT_COUNT_LIMIT;
         ensure!(has_room, "the recording has reached the largest size that spectris opens");
         match entry {
-            Entry::Snapshot(snapshot) => {
+            RecordedItem::Snapshot(snapshot) => {
                 self.write_frames()?;
                 let (file, _) = szx::write(&snapshot)?;
                 let mut body = [&DEFLATED.to_le_bytes(), b"szx\0"].map(|field| &field[..]).concat();
@@ -64,7 +64,7 @@ impl<W: Write> Writer<W> {
                 self.start_time = snapshot.time;
                 self.put(&block(SNAPSHOT, &body))
             }
-            Entry::Frame { fetches, reads } => {
+            RecordedItem::Frame { fetches, reads } => {
                 if self.count > 0 && !reads.is_empty() && reads == self.last_reads {
                     self.frames.put_words([fetches, REPEATED]);
                 } else {

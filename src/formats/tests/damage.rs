@@ -238,12 +238,12 @@ fn rzx() {
     let file = recording.prop_map(|(snapshot, frames, is_packed)| {
         let mut file = Vec::new();
         let mut writer = rzx::Writer::new(&mut file).unwrap();
-        writer.write(rzx::Entry::Snapshot(snapshot.into())).unwrap();
+        writer.write(rzx::RecordedItem::Snapshot(snapshot.into())).unwrap();
         let mut plain = Vec::new();
         for (fetches, reads) in frames.iter().cloned() {
             plain.extend([&fetches.to_le_bytes()[..], &[reads.len() as u8, 0], &reads].concat());
             if is_packed {
-                writer.write(rzx::Entry::Frame { fetches, reads }).unwrap();
+                writer.write(rzx::RecordedItem::Frame { fetches, reads }).unwrap();
             }
         }
         writer.finish().unwrap();

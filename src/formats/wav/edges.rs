@@ -17,7 +17,7 @@ const MARGIN: f32 = 0.10;
 const HISS_MARGIN: f32 = 0.04;
 /// How far past the middle the signal must go, as a fraction of full scale. The largest of the
 /// three margins is used.
-const LEAST_MARGIN: f32 = 0.002;
+const MIN_MARGIN: f32 = 0.002;
 /// The longest pulse that any loader uses, in seconds.
 const LONGEST_PULSE: f32 = 0.0015;
 
@@ -57,14 +57,14 @@ impl Trigger {
     /// Takes a sample from -1 to 1. If it ends a pulse, returns that pulse's length.
     #[inline]
     pub fn take(&mut self, sample: f32) -> Option<u32> {
-        // `LEAST_MARGIN` also keeps the peaks from decaying into subnormal numbers, which are slow.
-        self.top = sample.max(self.top + (sample + LEAST_MARGIN - self.top) * self.peak_decay);
+        // `MIN_MARGIN` also keeps the peaks from decaying into subnormal numbers, which are slow.
+        self.top = sample.max(self.top + (sample + MIN_MARGIN - self.top) * self.peak_decay);
         self.bottom =
-            sample.min(self.bottom + (sample - LEAST_MARGIN - self.bottom) * self.peak_decay);
+            sample.min(self.bottom + (sample - MIN_MARGIN - self.bottom) * self.peak_decay);
         let swing = self.top - self.bottom;
         self.loudest = self.loudest * self.loudness_decay
             + (swing - self.loudest).max(0.0) * self.loudness_rise;
-        let margin = (swing * MARGIN).max(self.loudest * HISS_MARGIN).max(LEAST_MARGIN);
+        let margin = (swing * MARGIN).max(self.loudest * HISS_MARGIN).max(MIN_MARGIN);
         let height = sample - (self.top + self.bottom) / 2.0;
         let beyond = if self.high { -height } else { height };
 

@@ -1,7 +1,7 @@
 //! A disk drive: a head that steps from one cylinder to the next, over a disk that turns five times
 //! a second. A hole in the disk gives an index pulse at the start of each turn.
 
-use super::image::{Disk, MOST_CYLINDERS, System};
+use super::image::{Disk, MAX_CYLINDERS, System};
 use super::track::{ID_LENGTH, ID_TO_DATA, Sector, TRACK_LENGTH, Track};
 
 pub const TICKS_PER_SECOND: u64 = 5 * TURN;
@@ -42,8 +42,7 @@ impl Drive {
 
     /// Moves the head towards the centre of the disk, or away if `steps` is negative.
     pub fn step(&mut self, steps: i32) {
-        self.cylinder =
-            (i32::from(self.cylinder) + steps).clamp(0, MOST_CYLINDERS as i32 - 1) as u8;
+        self.cylinder = (i32::from(self.cylinder) + steps).clamp(0, MAX_CYLINDERS as i32 - 1) as u8;
     }
 
     /// Chooses a head. The +3's own drive has only one, so there a disk with one side ignores this.

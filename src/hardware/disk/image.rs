@@ -8,7 +8,7 @@ use super::track::{Id, Sector, Track};
 use super::{plus_3_dos, tr_dos};
 
 /// The cylinders that a drive's head can reach. Disks have 40 or 80, and sometimes a few more.
-pub const MOST_CYLINDERS: usize = 86;
+pub const MAX_CYLINDERS: usize = 86;
 const SIDES: usize = 2;
 
 /// The kind of machine that a disk is for.
@@ -47,13 +47,13 @@ pub struct Disk {
     pub is_write_protected: bool,
     /// Whether a program has written to the disk since it was read from its file.
     pub is_written: bool,
-    /// Both sides of the first cylinder, then both of the next, up to `MOST_CYLINDERS`.
+    /// Both sides of the first cylinder, then both of the next, up to `MAX_CYLINDERS`.
     tracks: Arc<Vec<Arc<Track>>>,
 }
 
 impl Disk {
     pub fn unformatted(system: System) -> Self {
-        let tracks = Arc::new(vec![Arc::default(); MOST_CYLINDERS * SIDES]);
+        let tracks = Arc::new(vec![Arc::default(); MAX_CYLINDERS * SIDES]);
         Self {
             system,
             origin: Origin::Image { crc: 0, id: None },
@@ -82,7 +82,7 @@ impl Disk {
 
     /// Replaces a track. Nothing happens at a place that no drive could reach.
     pub fn set_track(&mut self, cylinder: usize, side: usize, track: Track) {
-        if cylinder < MOST_CYLINDERS && side < SIDES {
+        if cylinder < MAX_CYLINDERS && side < SIDES {
             Arc::make_mut(&mut self.tracks)[cylinder * SIDES + side] = Arc::new(track);
         }
     }
@@ -100,7 +100,7 @@ impl Disk {
     }
 
     pub fn sides(&self) -> usize {
-        1 + usize::from((0..MOST_CYLINDERS).any(|cylinder| !self.track(cylinder, 1).0.is_empty()))
+        1 + usize::from((0..MAX_CYLINDERS).any(|cylinder| !self.track(cylinder, 1).0.is_empty()))
     }
 
     /// Each track that an image of the disk must hold, in order, after its cylinder and side.

@@ -25,8 +25,8 @@ mod wd1793;
 
 pub use drive::{Drive, TICKS_PER_SECOND};
 pub use file::{Contents, DiskFile};
-pub use image::{Disk, MOST_CYLINDERS, Origin, System};
+pub use image::{Disk, MAX_CYLINDERS, Origin, System};
 pub use saved_state::Numbers;
-pub use track::{Id, MOST_SECTORS, Sector, Track};
+pub use track::{Id, MAX_SECTORS, Sector, Track};
 pub use upd765::Upd765;
 pub use wd1793::Wd1793;

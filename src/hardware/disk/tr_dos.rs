@@ -12,7 +12,7 @@ pub const SECTOR_LENGTH: usize = 256;
 const SECTORS: usize = 16;
 pub const TRACK_LENGTH: usize = SECTORS * SECTOR_LENGTH;
 const USUAL_TRACKS: usize = 160;
-pub const MOST_FILES: usize = 128;
+pub const MAX_FILES: usize = 128;
 const ENTRY_LENGTH: usize = 16;
 const NAME_LENGTH: usize = 8;
 /// A catalogue entry without its last two bytes, which say where the file starts.
@@ -92,7 +92,7 @@ pub fn end_of_files(bytes: &[u8]) -> usize {
 
 /// Each file's label, and where in the disk's bytes the file starts.
 fn catalogue(bytes: &[u8]) -> impl Iterator<Item = (Label, usize)> {
-    let entries = bytes.as_chunks::<ENTRY_LENGTH>().0.iter().take(MOST_FILES);
+    let entries = bytes.as_chunks::<ENTRY_LENGTH>().0.iter().take(MAX_FILES);
     let live =
         entries.take_while(|entry| entry[0] != END_OF_CATALOGUE).filter(|entry| entry[0] != ERASED);
     live.map(|&[label @ .., sector, track]| {
@@ -143,9 +143,9 @@ pub fn boot_file(data: &[u8], lines_length: u16, autostart: u16) -> (Label, Vec<
     (label, stored)
 }
 
-/// Makes a disk of 80 cylinders and two sides that holds these files, up to `MOST_FILES`.
+/// Makes a disk of 80 cylinders and two sides that holds these files, up to `MAX_FILES`.
 pub fn disk_with(files: &[(Label, Vec<u8>)]) -> Disk {
-    let files = &files[..files.len().min(MOST_FILES)];
+    let files = &files[..files.len().min(MAX_FILES)];
     let mut bytes = vec![0; TRACK_LENGTH];
     let next_free_sector = |bytes: &[u8]| {
         [(bytes.len() / SECTOR_LENGTH % SECTORS) as u8, (bytes.len() / TRACK_LENGTH) as u8]

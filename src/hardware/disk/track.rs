@@ -9,7 +9,7 @@ use std::sync::Arc;
 /// The bytes that pass the head in one turn of the disk.
 pub const TRACK_LENGTH: usize = 6250;
 /// The most sectors on a track. No real track has room for more.
-pub const MOST_SECTORS: usize = 128;
+pub const MAX_SECTORS: usize = 128;
 
 /// The sync byte. A mark is three of these, written with a flaw that data cannot have, and then its
 /// kind.

@@ -10,7 +10,7 @@
 
 use super::drive::{Drive, TURN, milliseconds, next_index};
 use super::saved_state::Numbers;
-use super::track::{CRC_LENGTH, ID_TO_DATA, Id, MOST_SECTORS, Sector, TRACK_LENGTH, Track};
+use super::track::{CRC_LENGTH, ID_TO_DATA, Id, MAX_SECTORS, Sector, TRACK_LENGTH, Track};
 
 // The commands, which are in the low five bits of the first byte.
 const COMMAND_BITS: u8 = 0x1F;
@@ -337,7 +337,7 @@ impl Upd765 {
         let data = vec![filler; length.min(TRACK_LENGTH)];
         let ids = self.buffer[..self.moved.min(self.buffer.len())].as_chunks().0;
         // Writing stops at the index hole, however many sectors were asked for.
-        let fitting = ids.iter().take(TRACK_LENGTH.div_ceil(length).min(MOST_SECTORS));
+        let fitting = ids.iter().take(TRACK_LENGTH.div_ceil(length).min(MAX_SECTORS));
         drive.format(Track(fitting.map(|&id| Sector::new(Id::from_bytes(id), &data)).collect()));
         self.status[0] |= bit_if(self.status[1] != 0, ABNORMAL_END);
         self.finish(self.start + TURN);

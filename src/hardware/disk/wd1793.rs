@@ -7,7 +7,7 @@
 use super::drive::{Drive, TURN, milliseconds, next_index};
 use super::saved_state::Numbers;
 use super::track::{CRC_LENGTH, DATA_MARK, DELETED_MARK, ID_LENGTH, ID_MARK, ID_TO_DATA};
-use super::track::{Id, MOST_SECTORS, Sector, TRACK_LENGTH, Track};
+use super::track::{Id, MAX_SECTORS, Sector, TRACK_LENGTH, Track};
 
 // The commands, by their top four bits. The first four move the head.
 const RESTORE: u8 = 0x00;
@@ -402,6 +402,6 @@ fn formatted_track(mut bytes: &[u8]) -> Track {
             _ => {}
         }
     }
-    sectors.truncate(MOST_SECTORS);
+    sectors.truncate(MAX_SECTORS);
     Track(sectors)
 }

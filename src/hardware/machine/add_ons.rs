@@ -6,7 +6,7 @@ use super::devices::ula_plus::UlaPlus;
 
 /// Which add-ons a machine is to have.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Fittings {
+pub struct AddOnChoice {
     pub ula_plus: bool,
     pub mouse: bool,
     pub turbo_sound: bool,
@@ -25,16 +25,16 @@ pub struct AddOns {
 }
 
 impl AddOns {
-    /// Plugs in the add-ons that `fittings` names, unless they are there already.
-    pub fn fit(&mut self, fittings: Fittings) {
+    /// Plugs in the add-ons that `add_on_choice` names, unless they are there already.
+    pub fn fit(&mut self, add_on_choice: AddOnChoice) {
         fn fit<T: Default>(socket: &mut Option<T>, is_wanted: bool) {
             if is_wanted {
                 socket.get_or_insert_default();
             }
         }
-        fit(&mut self.ula_plus, fittings.ula_plus);
-        fit(&mut self.mouse, fittings.mouse);
-        fit(&mut self.turbo_sound, fittings.turbo_sound);
+        fit(&mut self.ula_plus, add_on_choice.ula_plus);
+        fit(&mut self.mouse, add_on_choice.mouse);
+        fit(&mut self.turbo_sound, add_on_choice.turbo_sound);
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {

@@ -2,7 +2,7 @@
 //!
 //! The board takes each port access to the devices that the model's `PortMap` names.
 
-use super::add_ons::{AddOns, Fittings};
+use super::add_ons::{AddOnChoice, AddOns};
 use super::devices::ay::AyInterface;
 use super::devices::disk_unit::DiskUnit;
 use super::devices::gate_array::ContendedBus;
@@ -41,7 +41,7 @@ pub struct Board {
     pub ay: AyInterface,
     pub contended_bus: ContendedBus,
     pub disks: DiskUnit,
-    pub fittings: Fittings,
+    pub add_on_choice: AddOnChoice,
     pub add_ons: AddOns,
 }
 
@@ -60,7 +60,7 @@ impl Board {
             ay: AyInterface::default(),
             contended_bus: ContendedBus::default(),
             disks: DiskUnit::default(),
-            fittings: Fittings::default(),
+            add_on_choice: AddOnChoice::default(),
             add_ons: AddOns::default(),
         }
     }
@@ -117,7 +117,7 @@ impl Board {
     }
 
     pub fn shows_snow(&self) -> bool {
-        self.fittings.snow && self.model.hardware.has_sinclair_ula()
+        self.add_on_choice.snow && self.model.hardware.has_sinclair_ula()
     }
 
     pub fn read_port(&mut self, port: u16, memory: &Memory, outputs: &mut Outputs) -> u8 {
@@ -147,7 +147,7 @@ impl Board {
             }
             Readable::UlaPlus => self.add_ons.ula_plus.as_ref()?.read(),
             Readable::Mouse => {
-                if self.fittings.on_demand && port == mouse::X_PORT {
+                if self.add_on_choice.on_demand && port == mouse::X_PORT {
                     self.add_ons.mouse.get_or_insert_default();
                 }
                 Some(self.add_ons.mouse?.read(port))
@@ -203,7 +203,7 @@ impl Board {
                     self.use_disks(|unit, now| unit.beta.write(port, value, &mut unit.drive, now))
                 }
                 Writable::UlaPlusSelect => {
-                    if self.fittings.on_demand {
+                    if self.add_on_choice.on_demand {
                         self.add_ons.ula_plus.get_or_insert_default();
                     }
                     if let Some(ula_plus) = &mut self.add_ons.ula_plus {
@@ -244,7 +244,7 @@ impl Board {
 
     fn select_ay(&mut self, value: u8, outputs: &mut Outputs) {
         let is_asked_for = value == turbo_sound::SECOND_CHIP && self.model.has_sound_chip;
-        if is_asked_for && self.fittings.on_demand && self.add_ons.turbo_sound.is_none() {
+        if is_asked_for && self.add_on_choice.on_demand && self.add_ons.turbo_sound.is_none() {
             let second = self.add_ons.turbo_sound.insert(TurboSound::default()).second;
             outputs.sound.chips[1].start = Some(second.chip);
         }

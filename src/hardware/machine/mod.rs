@@ -35,7 +35,7 @@ mod video;
 mod watch;
 mod watched_bus;
 
-pub use add_ons::{AddOns, Fittings};
+pub use add_ons::{AddOnChoice, AddOns};
 use board::Board;
 pub use devices::disk_unit::DiskUnit;
 pub use devices::kempston::{Kempston, Switch};
@@ -283,10 +283,10 @@ impl Machine {
         self.note_edit();
     }
 
-    /// Plugs in the add-ons that `fittings` names, now and after each reset or snapshot.
-    pub fn fit(&mut self, fittings: Fittings) {
-        self.board.fittings = fittings;
-        self.board.add_ons.fit(fittings);
+    /// Plugs in the add-ons that `add_on_choice` names, now and after each reset or snapshot.
+    pub fn fit(&mut self, add_on_choice: AddOnChoice) {
+        self.board.add_on_choice = add_on_choice;
+        self.board.add_ons.fit(add_on_choice);
     }
 
     /// Plugs in a ULAplus, in place of any other.
@@ -322,7 +322,7 @@ impl Machine {
         board.ay.chip = Ay::default();
         board.disks.reset();
         board.add_ons = AddOns::default();
-        board.add_ons.fit(board.fittings);
+        board.add_ons.fit(board.add_on_choice);
         self.outside_change = Some(OutsideChange::Replaced);
     }
 

@@ -212,7 +212,7 @@ impl Snapshot {
         board.model = model;
         board.nmi_pending = self.nmi_pending;
         board.add_ons = self.add_ons.clone();
-        board.add_ons.fit(board.fittings);
+        board.add_ons.fit(board.add_on_choice);
         board.restart_at(self.time % model.frame_length());
         board.contended_bus = Default::default();
         board.disks.reset();

@@ -23,7 +23,7 @@ const SHORTEST_DATA: usize = 2 * PULSES_IN_A_BYTE;
 /// The pulses are held in chunks of this many, which copies of the recorder share.
 const CHUNK_LENGTH: usize = 4096;
 /// A block with more chunks than this would hold more than all of a 128K's memory.
-const MOST_CHUNKS: usize = 600;
+const MAX_CHUNKS: usize = 600;
 /// One pulse in this many may have neither of the two lengths, as between bytes.
 const STRAYS_ONE_IN: usize = 7;
 
@@ -88,7 +88,7 @@ impl Recorder {
             self.pilot = Pilot { first: t_states, count: 1, t_states: t_states.into() };
         } else if self.chunk.len() < CHUNK_LENGTH {
             self.chunk.push(t_states as u16);
-        } else if self.full_chunks.len() < MOST_CHUNKS && self.may_be_data(&self.chunk) {
+        } else if self.full_chunks.len() < MAX_CHUNKS && self.may_be_data(&self.chunk) {
             let full = std::mem::replace(&mut self.chunk, vec![t_states as u16]);
             self.full_chunks.push(full.into());
         } else {

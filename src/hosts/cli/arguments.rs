@@ -11,7 +11,7 @@ use crate::basic::LAST_LINE;
 use crate::emulator::names::{MACHINES, machine_named};
 use crate::emulator::{MachineChoice, Options};
 use crate::hardware::audio::Stereo;
-use crate::hardware::machine::{Fittings, Model};
+use crate::hardware::machine::{AddOnChoice, Model};
 use crate::script;
 use crate::session::Config;
 
@@ -258,7 +258,7 @@ impl Arguments {
             fast_load: !self.no_fastload,
             key_assist: !self.no_key_assist,
             transcript: self.transcript,
-            fittings: Fittings {
+            add_on_choice: AddOnChoice {
                 ula_plus: self.ulaplus,
                 mouse: self.kempston_mouse,
                 turbo_sound: self.turbosound,

@@ -182,7 +182,8 @@ fn check(paths: &[PathBuf], is_strict: bool) -> Result<ExitCode> {
         let read = console::reporting(|reports| {
             let program = files::read_as(formats::read_listing, DISK, path, reports)?;
             let text = DISK.read_loose_text(path).unwrap_or_default();
-            files::warn_of(path, lint::check(&program, &text), reports);
+            let warnings = lint::check(&program, &text).map(|(warning, _)| warning);
+            files::warn_of(path, warnings.collect(), reports);
             if is_strict && reports.has_warnings() {
                 status = status.max(FAILED);
             }

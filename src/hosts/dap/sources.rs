@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
 use super::protocol::{BreakpointLocation, BreakpointLocationsArguments, Source, StackFrame};
-use crate::basic::analysis::{Analysis, Line, Place, Symbol};
+use crate::basic::analysis::{Analysis, EditorPosition, Line, Symbol};
 use crate::basic::{Program, lister};
 use crate::debug::{Code, SourceFile, SourceLine, Target};
 use crate::firmware::interpreter::Position;
@@ -111,7 +111,7 @@ impl Sources {
         all.find(|(own, _)| is_same(own, source)).map(|(_, analysis)| analysis)
     }
 
-    fn for_editor(&self, Place { line, column }: Place) -> [i64; 2] {
+    fn for_editor(&self, EditorPosition { line, column }: EditorPosition) -> [i64; 2] {
         [i64::from(line) + self.first_line, i64::from(column) + self.first_column]
     }
 
@@ -123,7 +123,8 @@ impl Sources {
     /// A stack frame for a line of assembly or C, with only its source and position filled in.
     pub fn frame_at(&self, line: Option<SourceLine>, session: &Session) -> StackFrame {
         let Some(SourceLine { file, number }) = line else { return StackFrame::default() };
-        let [line, column] = self.for_editor(Place { line: number.saturating_sub(1), column: 0 });
+        let [line, column] =
+            self.for_editor(EditorPosition { line: number.saturating_sub(1), column: 0 });
         let source = Some(source_of(&session.debugger().labels().source.files[file]));
         StackFrame { source, line, column, ..StackFrame::default() }
     }
@@ -138,7 +139,7 @@ impl Sources {
                 analysis.line_from(position.line).filter(|line| line.number == position.line)?;
             let text = line.statement(position.statement.into()).unwrap_or(line.range.clone());
             let [[line, column], end] =
-                [text.start, text.end].map(|it| self.for_editor(analysis.places.place(it)));
+                [text.start, text.end].map(|it| self.for_editor(analysis.line_index.place(it)));
             let [end_line, end_column] = end.map(Some);
             Some(StackFrame {
                 source: Some(source.clone()),
@@ -175,8 +176,9 @@ impl Sources {
             let own_column = column.map_or(0, |it| {
                 it.saturating_sub(self.first_column).clamp(0, u32::MAX.into()) as u32
             });
-            let offset =
-                analysis.places.offset(Place { line: self.line_index(line), column: own_column });
+            let offset = analysis
+                .line_index
+                .offset(EditorPosition { line: self.line_index(line), column: own_column });
             let is_kept = |line: &&Line| {
                 analysis.line_from(line.number).is_some_and(|it| it.range == line.range)
             };
@@ -185,7 +187,7 @@ impl Sources {
             let mut statements = lines.flat_map(|line| statements(line).map(move |it| (line, it)));
             let (found, (number, text)) =
                 statements.find(|(_, (_, text))| text.end > offset).with_context(no_code)?;
-            let [line, start] = self.for_editor(analysis.places.place(text.start));
+            let [line, start] = self.for_editor(analysis.line_index.place(text.start));
             return Ok((
                 Target::Line(found.number, Some(number)),
                 BreakpointLocation { line, column: column.map(|_| start) },
@@ -215,7 +217,7 @@ impl Sources {
         let lines = arguments.line..=arguments.end_line.unwrap_or(arguments.line);
         let all: Vec<BreakpointLocation> = if let Some(analysis) = self.listing(&arguments.source) {
             let starts = analysis.lines.iter().flat_map(statements).map(|(_, text)| text.start);
-            let places = starts.map(|start| self.for_editor(analysis.places.place(start)));
+            let places = starts.map(|start| self.for_editor(analysis.line_index.place(start)));
             places.map(|[line, column]| BreakpointLocation { line, column: Some(column) }).collect()
         } else {
             let map = &session.debugger().labels().source;

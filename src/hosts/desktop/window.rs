@@ -10,16 +10,13 @@ use minifb::{InputCallback, Key, MouseMode, ScaleMode, WindowOptions};
 use super::gamepad::GamepadReader;
 use super::keys::host_key;
 use super::native::{Ending, Native};
-use crate::app::{App, HostEvent, Request, Surface};
+use crate::app::{App, HostEvent, Request, Surface, is_picture_due};
 use crate::hosts::system::Front;
 use crate::session::Session;
 use crate::ui::{Input, View};
 
 /// minifb does not say when the window has been uncovered, so a still picture is sent again.
 const REPAINT: Duration = Duration::from_millis(500);
-/// The least time between pictures: at speeds above the true one, and when frames are overdue.
-const GAP: Duration = Duration::from_millis(10);
-const GAP_WHEN_BEHIND: Duration = Duration::from_millis(50);
 /// In full screen the pointer is hidden once it has been still for this long.
 const POINTER_TIME: Duration = Duration::from_secs(2);
 /// A Mac's arrows and function keys type these.
@@ -156,8 +153,7 @@ impl Front for Window {
         Ok(())
     }
 
-    /// Shows the picture, if it has changed and the last one was not too recent. Presenting a
-    /// picture costs far more than emulating a frame.
+    /// Shows the picture, if it has changed and the last one was not too recent.
     fn show(&mut self, app: &App, session: &Session, is_behind: bool) -> Result<()> {
         if self.title != app.title() {
             self.title = app.title();
@@ -165,7 +161,7 @@ impl Front for Window {
         }
         let (width, height) = app.surface().size;
         let waited = self.shown_at.elapsed();
-        if waited < (if is_behind { GAP_WHEN_BEHIND } else { GAP }) || width * height == 0 {
+        if !is_picture_due(waited, is_behind) || width * height == 0 {
             return Ok(());
         }
         let has_changed =

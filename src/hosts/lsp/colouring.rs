@@ -43,14 +43,15 @@ pub fn legend() -> SemanticTokensLegend {
 }
 
 pub fn tokens(document: &Document) -> SemanticTokens {
-    let places = &document.analysis.places;
+    let line_index = &document.analysis.line_index;
     let mut data = Vec::new();
     // The protocol gives the position of each token relative to the one before.
     let mut previous = Position::default();
     for (span, token_type) in pieces(&document.analysis) {
         // A token cannot go over two lines, as a string with a backslash may.
-        let [first, end] = [span.start, span.end].map(|offset| places.place(offset).line as usize);
-        for line in &places.editor_lines()[first..=end] {
+        let [first, end] =
+            [span.start, span.end].map(|offset| line_index.place(offset).line as usize);
+        for line in &line_index.editor_lines()[first..=end] {
             let range = document.range(&(span.start.max(line.start)..span.end.min(line.end)));
             let Position { line, character } = range.start;
             let length = range.end.character.saturating_sub(character);
@@ -75,7 +76,7 @@ pub fn tokens(document: &Document) -> SemanticTokens {
 fn pieces(analysis: &Analysis) -> Vec<(Span, TokenType)> {
     let mut by_start = BTreeMap::new();
     let mut add = |span: &Span, token_type| _ = by_start.insert(span.start, (span.end, token_type));
-    for line in analysis.places.editor_lines() {
+    for line in analysis.line_index.editor_lines() {
         let is_basic = analysis.line_at(line.start).is_some_and(|it| it.range.start < line.start);
         if !is_basic && analysis.text[line.clone()].trim_start().starts_with(['#', ';']) {
             add(line, TokenType::Comment);

@@ -2,7 +2,7 @@
 
 use gen_lsp_types::{Location, Position, Range, TextDocumentContentChangeEvent, Uri};
 
-use crate::basic::analysis::{Analysis, Line, Occurrence, Place};
+use crate::basic::analysis::{Analysis, EditorPosition, Line, Occurrence};
 use crate::formats::LISTING_LIMIT;
 
 /// A range of byte offsets in a document's text.
@@ -47,7 +47,7 @@ impl Document {
     pub fn cursor(&self, Position { line, character }: Position) -> Cursor<'_> {
         Cursor {
             document: self,
-            offset: self.analysis.places.offset(Place { line, column: character }),
+            offset: self.analysis.line_index.offset(EditorPosition { line, column: character }),
         }
     }
 
@@ -57,8 +57,9 @@ impl Document {
     }
 
     pub fn range(&self, span: &Span) -> Range {
-        let places = [span.start, span.end].map(|offset| self.analysis.places.place(offset));
-        let [start, end] = places.map(|place| Position::new(place.line, place.column));
+        let line_index =
+            [span.start, span.end].map(|offset| self.analysis.line_index.place(offset));
+        let [start, end] = line_index.map(|place| Position::new(place.line, place.column));
         Range { start, end }
     }
 

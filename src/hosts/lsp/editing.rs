@@ -16,7 +16,7 @@ use crate::basic::analysis::edits::{self, Renumbering};
 pub const RENUMBER: &str = "spectris.renumber";
 const NO_NAME: &str = "only a variable, a function, a label or a line can be renamed";
 /// The most line numbers that the warning about computed jumps lists.
-const MOST_NAMED: usize = 20;
+const MAX_NAMED: usize = 20;
 
 /// The argument of `RENUMBER`, beside its `uri`: the lines to change, and their new numbers.
 #[derive(Deserialize)]
@@ -80,9 +80,9 @@ fn as_edit(
     document: &Document,
 ) -> Result<WorkspaceEdit> {
     if !computed.is_empty() && !edits.is_empty() {
-        let named = Vec::from_iter(computed.iter().take(MOST_NAMED).map(u16::to_string)).join(", ");
+        let named = Vec::from_iter(computed.iter().take(MAX_NAMED).map(u16::to_string)).join(", ");
         let lines = if computed.len() == 1 { "line" } else { "lines" };
-        let more = if computed.len() > MOST_NAMED { " and more" } else { "" };
+        let more = if computed.len() > MAX_NAMED { " and more" } else { "" };
         let message = format!("A computed jump cannot be renumbered. Check {lines} {named}{more}.");
         notify("window/showMessage", ShowMessageParams { kind: MessageType::Warning, message })?;
     }

@@ -19,7 +19,7 @@ static HAS_PROMPT: AtomicBool = AtomicBool::new(false);
 /// What has been printed while the picture has the terminal, and whether each piece is an error.
 static HELD: Mutex<Option<VecDeque<(String, bool)>>> = Mutex::new(None);
 /// Beyond this many pieces the oldest are dropped, as a terminal would scroll them away.
-const MOST_HELD: usize = 100_000;
+const MAX_HELD: usize = 100_000;
 
 /// Writes one line to standard error. A failure is ignored, as there is nowhere to report it.
 pub fn line(text: impl Display) {
@@ -37,7 +37,7 @@ fn write(text: &str, is_error: bool) -> io::Result<()> {
         && (if is_error { io::stderr().is_terminal() } else { io::stdout().is_terminal() })
     {
         held.push_back((text.to_owned(), is_error));
-        held.drain(..held.len().saturating_sub(MOST_HELD));
+        held.drain(..held.len().saturating_sub(MAX_HELD));
         return Ok(());
     }
     let stream: &mut dyn Write = if is_error { &mut io::stderr() } else { &mut io::stdout() };

@@ -15,8 +15,8 @@ use std::time::{Duration, Instant};
 const ATTRIBUTES_QUERY: &[u8] = b"\x1b[c";
 /// The most pieces, and the most bytes, that may be in transit when another picture is sent.
 /// Allowing a few lets a distant terminal get every small picture.
-const MOST_PIECES: usize = 8;
-const MOST_BYTES: usize = 400;
+const MAX_PIECES: usize = 8;
+const MAX_BYTES: usize = 400;
 /// An answer that has not come after this long is taken to be lost.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(20);
 
@@ -69,7 +69,7 @@ impl Link {
     pub fn has_room(&mut self) -> bool {
         self.unanswered.retain(|(_, time)| time.elapsed() < ANSWER_TIMEOUT);
         let bytes: usize = self.unanswered.iter().map(|(length, _)| length).sum();
-        self.is_written() && self.unanswered.len() < MOST_PIECES && bytes < MOST_BYTES
+        self.is_written() && self.unanswered.len() < MAX_PIECES && bytes < MAX_BYTES
     }
 
     /// Whether the terminal has taken all that was sent.

@@ -29,7 +29,7 @@ use probe::Abilities;
 use signals::Signals;
 use takeover::Takeover;
 
-use crate::app::{App, HostEvent, Request, Surface};
+use crate::app::{App, HostEvent, Request, Surface, is_picture_due};
 use crate::firmware::screen_text::Alphabet;
 use crate::hardware::machine::Picture;
 use crate::hosts::system::{Front, console};
@@ -38,11 +38,7 @@ use crate::ui::cells::{CellView, Style};
 use crate::ui::{Framing, Scene};
 
 /// The machine has to run for this long before the picture replaces the debugger's prompt.
-const LEAST_RUN: Duration = Duration::from_millis(250);
-/// The least time between two pictures, which matters when the machine runs faster than a real one.
-const GAP: Duration = Duration::from_millis(15);
-/// The least time between two pictures while frames are overdue.
-const GAP_WHEN_BEHIND: Duration = Duration::from_millis(80);
+const MIN_RUN: Duration = Duration::from_millis(250);
 /// A still picture is drawn again this often, since the way of drawing it can change with time.
 const REDRAW_PERIOD: Duration = Duration::from_millis(500);
 
@@ -147,7 +143,7 @@ impl Front for Terminal {
         if session.in_charge() == InCharge::Debugger {
             self.prompted_at = Some(now);
         }
-        let is_wanted = self.prompted_at.is_none_or(|time| now > time + LEAST_RUN);
+        let is_wanted = self.prompted_at.is_none_or(|time| now > time + MIN_RUN);
         let should_stop = self.signals.take_stop();
         let was_stopped = self.signals.take_continue();
         if should_stop || was_stopped || !is_wanted {
@@ -201,9 +197,7 @@ impl Front for Terminal {
         let now = self.clock.elapsed();
         let Some(screen) = &mut self.screen else { return Ok(()) };
         let waited = now.saturating_sub(screen.drawn_at);
-        if waited < (if is_behind { GAP_WHEN_BEHIND } else { GAP })
-            || !screen.takeover.link.has_room()
-        {
+        if !is_picture_due(waited, is_behind) || !screen.takeover.link.has_room() {
             return Ok(());
         }
         app.draw(session, |frames, scene| {

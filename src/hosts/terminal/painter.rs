@@ -17,7 +17,7 @@ const SHOW: &str = "\x1b[?2026l";
 const LONG_UPDATE: usize = 500;
 const CLEAR: &str = "\x1b[m\x1b[2J";
 /// The most colours whose codes are remembered.
-const MOST_CODES: usize = 4096;
+const MAX_CODES: usize = 4096;
 
 pub struct Painter {
     has_true_colour: bool,
@@ -140,7 +140,7 @@ impl Painter {
     /// The SGR parameters for a colour. The Spectrum's own colours are all among a terminal's 256,
     /// whose parameters are shorter.
     fn code(&mut self, colour: u32) -> &str {
-        if self.codes.len() > MOST_CODES {
+        if self.codes.len() > MAX_CODES {
             self.codes.clear();
         }
         self.codes.entry(colour).or_insert_with(|| {

@@ -6,7 +6,7 @@
 use std::fmt::Write;
 
 const BAND: usize = 6;
-const MOST_COLOURS: usize = 256;
+const MAX_COLOURS: usize = 256;
 const BLANK: u8 = b'?';
 
 pub fn encode(lines: &[&[u32]]) -> String {
@@ -50,8 +50,8 @@ pub fn encode(lines: &[&[u32]]) -> String {
 /// Chooses a colour, and defines it first if it is new. With the palette full, the last is used.
 fn select(colour: u32, palette: &mut Vec<u32>, text: &mut String) {
     let known = palette.iter().position(|&it| it == colour);
-    let number = known.unwrap_or(palette.len()).min(MOST_COLOURS - 1);
-    if known.is_none() && palette.len() < MOST_COLOURS {
+    let number = known.unwrap_or(palette.len()).min(MAX_COLOURS - 1);
+    if known.is_none() && palette.len() < MAX_COLOURS {
         palette.push(colour);
         let [red, green, blue] =
             [16, 8, 0].map(|shift| ((colour >> shift & 0xFF) * 100 + 127) / 255);

@@ -122,7 +122,7 @@ impl Page {
             "download" => Action::Show(Menu::Downloads),
             "menu" => Action::Show(Menu::Main),
             "back" => Action::Back,
-            "restart" => return self.restart_edition(),
+            "restart" => return self.restart_published(),
             _ => return,
         };
         self.perform(action);

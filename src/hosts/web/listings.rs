@@ -8,7 +8,8 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use super::{Page, as_json, as_text, link};
-use crate::basic::{Warning, lint, lister, listing};
+use crate::basic::lister;
+use crate::basic::review::{Remark, review};
 use crate::firmware::program;
 use crate::formats::LISTING_LIMIT;
 use crate::store::files::Storage;
@@ -19,16 +20,18 @@ pub const LISTINGS: &str = "/.listings";
 /// The characters of a listing's first line that name it in a list.
 const LONGEST_NAME: usize = 40;
 /// The most mistakes that are marked at one time.
-const MOST_MARKED: usize = 200;
+const MAX_MARKED: usize = 200;
 
 #[derive(Serialize)]
-struct Named {
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
+struct ListingName {
     path: PathBuf,
     name: String,
 }
 
 /// A mistake or a warning. Its line and column count from 1, and the column is in UTF-16 units.
 #[derive(Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 struct Finding {
     line: u32,
@@ -46,7 +49,7 @@ impl Page {
             let first = text.lines().map(str::trim).find(|line| !line.is_empty());
             let name =
                 printable(String::from_iter(first.unwrap_or("Empty").chars().take(LONGEST_NAME)));
-            Named { path, name }
+            ListingName { path, name }
         };
         as_json(&Vec::from_iter(self.memory.newest_in(LISTINGS.as_ref()).into_iter().map(named)))
     }
@@ -113,28 +116,25 @@ impl Page {
 /// A listing's mistakes or, if it has none, its warnings, as JSON.
 #[wasm_bindgen(js_name = checkListing)]
 pub fn check_listing(text: &str) -> String {
-    let found: Vec<(Warning, bool)> = match check_size(text).map(|()| listing::read(text)) {
-        Err(error) => vec![(error.to_string().into(), true)],
-        Ok(Ok((program, warnings))) => {
-            let warnings = warnings.into_iter().chain(lint::check(&program, text));
-            warnings.take(MOST_MARKED).map(|warning| (warning, false)).collect()
+    let remarks = match check_size(text) {
+        Ok(()) => review(text),
+        Err(error) => {
+            vec![Remark {
+                is_mistake: true,
+                position: None,
+                text: error.to_string(),
+                finding: None,
+            }]
         }
-        Ok(Err(mistakes)) => Vec::from_iter(
-            mistakes
-                .0
-                .into_iter()
-                .take(MOST_MARKED)
-                .map(|it| (Warning { position: Some(it.position), text: it.message }, true)),
-        ),
     };
     let lines: Vec<&str> = text.split('\n').collect();
-    let finding = |(Warning { position, text }, is_mistake): (Warning, bool)| {
+    let finding = |Remark { position, text, is_mistake, .. }| {
         let (line, column) = position.map_or((1, 1), |it| (it.line, it.column));
         let before = lines.get(line as usize - 1).unwrap_or(&"").chars().take(column as usize - 1);
         let column = 1 + before.map(char::len_utf16).sum::<usize>();
         Finding { line, column, message: printable(text), is_mistake }
     };
-    as_json(&Vec::from_iter(found.into_iter().map(finding)))
+    as_json(&Vec::from_iter(remarks.into_iter().take(MAX_MARKED).map(finding)))
 }
 
 #[wasm_bindgen(js_name = fragmentFor)]

@@ -5,12 +5,12 @@
 //! crosses as JSON, and `page/types.ts` has the same types.
 
 mod clock;
-mod edition;
 mod input;
 mod keys;
 mod link;
 mod listings;
 mod opening;
+mod published;
 mod recordings;
 mod scripting;
 mod showing;
@@ -27,8 +27,8 @@ use anyhow::anyhow;
 use wasm_bindgen::prelude::*;
 
 use clock::Clock;
-use edition::Edition;
 use keys::Keyboard;
+use published::PublishedGame;
 use showing::Shown;
 use speaker::Speaker;
 use storage::Memory;
@@ -38,9 +38,10 @@ use crate::app::{App, Gamepads, MachineFlags, Request, SettingsFile, Setup};
 use crate::emulator::Options;
 use crate::hardware::machine::Model;
 use crate::session::{Config, Reports, Session};
-use crate::store::BROWSER_BUDGET;
 use crate::ui::{Abilities, KeyScheme};
 
+/// The store's budget is small, because a page reads all of its store into memory as it starts.
+const BROWSER_BUDGET: u64 = 32 << 20;
 /// What SAVE writes goes in the root. The other folders are hidden from the app's list of files.
 const ROOT: &str = "/";
 const CONFIG: &str = "/.config";
@@ -71,7 +72,7 @@ pub struct Page {
     speaker: Option<Speaker>,
     shown: Shown,
     /// The game, if this is a published page.
-    edition: Option<Edition>,
+    published: Option<PublishedGame>,
     /// What the app has asked for, and the TypeScript has yet to take.
     downloads: Vec<File>,
     requests: Vec<&'static str>,
@@ -80,8 +81,9 @@ pub struct Page {
 #[wasm_bindgen]
 impl Page {
     /// Starts at BASIC or, given what `publish` has made, with that game.
-    pub fn start(store: &Store, edition: Option<String>) -> Result<Page, String> {
-        let edition = edition.as_deref().map(Edition::read).transpose().map_err(as_text)?;
+    pub fn start(store: &Store, published: Option<String>) -> Result<Page, String> {
+        let published =
+            published.as_deref().map(PublishedGame::read).transpose().map_err(as_text)?;
         let Store { memory, clock } = *store;
         let mut reports = Reports::default();
         recordings::restore_unfinished(memory);
@@ -93,8 +95,8 @@ impl Page {
             budget: BROWSER_BUDGET,
             settings: settings_file.read(&mut reports),
             settings_file,
-            machine_flags: match &edition {
-                Some(edition) => MachineFlags::Decide(edition.machine()),
+            machine_flags: match &published {
+                Some(published) => MachineFlags::Decide(published.machine()),
                 None => MachineFlags::LeaveOpen(Model::SPECTRUM_48K),
             },
             speed: Some(1.0),
@@ -121,11 +123,11 @@ impl Page {
             gamepads: Gamepads::default(),
             speaker: None,
             shown: Shown::default(),
-            edition,
+            published,
             downloads: Vec::new(),
             requests: Vec::new(),
         };
-        page.restart_edition();
+        page.restart_published();
         Ok(page)
     }
 

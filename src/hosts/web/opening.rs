@@ -17,7 +17,7 @@ use crate::ui::{Action, Menu};
 
 pub const OPENED: &str = "/.opened";
 /// The folder holds this many files, and then the oldest make way.
-const MOST_FILES: usize = 40;
+const MAX_FILES: usize = 40;
 /// A larger file is not copied to the browser's database, and stays only until the next is opened.
 const LARGEST_KEPT: usize = 4 << 20;
 
@@ -109,7 +109,7 @@ impl Page {
             let is_in_use = self.app.game().is_some_and(|game| game.starts_with(&path));
             match newest.contains(&path) {
                 true if is_small => self.memory.mark_changed(&path),
-                false if !is_in_use && (!is_small || place >= MOST_FILES) => {
+                false if !is_in_use && (!is_small || place >= MAX_FILES) => {
                     self.session.reports().tolerate(self.memory.remove(&path));
                 }
                 _ => {}

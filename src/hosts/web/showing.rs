@@ -1,22 +1,27 @@
 //! What the page is to show: the picture as pixels, and all the rest as data for its HTML.
 
+use std::time::Duration;
+
 use serde::Serialize;
 use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
 
 use super::{Page, as_json};
-use crate::app::Surface;
+use crate::app::{self, Surface};
 use crate::emulator::names;
 use crate::firmware::sysvars;
 use crate::hardware::machine::Picture;
 use crate::store::files::bundled;
-use crate::ui::keyboard::{self, Legends};
-use crate::ui::{Action, Entry, Filter, Framing, Mark, Menu, Panel, Preview, Scaling, Scene, View};
+use crate::ui::keyboard;
+use crate::ui::keyboard::legends::Legends;
+use crate::ui::{
+    Action, Filter, Framing, HintKeys, Mark, Menu, MenuEntry, Panel, Preview, Scaling, Scene, View,
+};
 
 /// The scales at which a filter is drawn. Below them it has no room, and above them it is too slow.
 const FILTER_SCALES: [usize; 2] = [2, 4];
 /// A tape may have any number of blocks, so only this many rows round the selection are shown.
-const MOST_ROWS: usize = 1000;
+const MAX_ROWS: usize = 1000;
 /// The keys that most games want as well as a joystick.
 const USUAL_TOUCH_KEYS: &[&str] = &["SPACE", "ENTER"];
 
@@ -38,6 +43,7 @@ pub struct Image {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 struct Description<'a> {
     title: String,
@@ -57,6 +63,7 @@ struct Description<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 struct MessageView<'a> {
     text: &'a str,
@@ -66,6 +73,7 @@ struct MessageView<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 struct MenuView<'a> {
     title: &'a str,
@@ -81,6 +89,7 @@ struct MenuView<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 struct RowView<'a> {
     place: usize,
@@ -92,6 +101,7 @@ struct RowView<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 struct KeyView {
     name: String,
     /// A letter or a digit, or the words on one of the four other keys.
@@ -137,13 +147,14 @@ impl Page {
         });
         let gamepad_shift = scene.pressed.down.iter().find(|key| key.is_shift());
         let game = bundled::holding(sysvars::program(self.session.emulator().machine().memory()));
+        let keys = if is_touch { HintKeys::Touch } else { HintKeys::Browser };
         let description = as_json(&Description {
-            title: self.edition.as_ref().map_or_else(|| self.app.title(), |it| it.title.clone()),
+            title: self.published.as_ref().map_or_else(|| self.app.title(), |it| it.title.clone()),
             machine: scene.hint.machine,
             is_paused: self.app.is_paused(),
             is_muted: settings.mute,
             volume: settings.volume,
-            hint: scene.hint.phrases_for_browser(is_touch).filter(|_| settings.hint).collect(),
+            hint: if settings.hint { scene.hint.phrases(keys).collect() } else { Vec::new() },
             marks: marks.map(Mark::words).collect(),
             messages: messages.collect(),
             waiting_shift: self.app.waiting_shift().or(gamepad_shift).map(names::key_name),
@@ -210,7 +221,7 @@ impl Page {
 }
 
 fn menu_view(panel: &Panel, takes_file: bool) -> MenuView<'_> {
-    let first = panel.selected.saturating_sub(MOST_ROWS / 2) / (MOST_ROWS / 4) * (MOST_ROWS / 4);
+    let first = panel.selected.saturating_sub(MAX_ROWS / 2) / (MAX_ROWS / 4) * (MAX_ROWS / 4);
     MenuView {
         title: panel.title,
         subtitle: if takes_file { "" } else { &panel.subtitle },
@@ -220,11 +231,11 @@ fn menu_view(panel: &Panel, takes_file: bool) -> MenuView<'_> {
         takes_file,
         has_preview: panel.preview != Preview::None,
         selected: panel.selected,
-        rows: panel.visible().enumerate().skip(first).take(MOST_ROWS).map(row_view).collect(),
+        rows: panel.visible().enumerate().skip(first).take(MAX_ROWS).map(row_view).collect(),
     }
 }
 
-fn row_view((place, entry): (usize, &Entry)) -> RowView<'_> {
+fn row_view((place, entry): (usize, &MenuEntry)) -> RowView<'_> {
     RowView {
         place,
         label: &entry.label,
@@ -238,4 +249,10 @@ fn row_view((place, entry): (usize, &Entry)) -> RowView<'_> {
 fn image((width, height): (usize, usize), pixels: impl Iterator<Item = u32>) -> Image {
     let rgba: Vec<[u8; 4]> = pixels.map(|pixel| (pixel << 8 | 0xFF).to_be_bytes()).collect();
     Image { width, height, rgba: Clamped(rgba.into_flattened()) }
+}
+
+/// Whether the page may show a picture, when it showed the last one `milliseconds` ago.
+#[wasm_bindgen(js_name = isPictureDue)]
+pub fn is_picture_due(milliseconds: u32, is_behind: bool) -> bool {
+    app::is_picture_due(Duration::from_millis(milliseconds.into()), is_behind)
 }

@@ -13,10 +13,10 @@ use crate::session::Session;
 
 /// Seconds of sound that are kept in hand, beyond what the browser takes at one time. A page's
 /// timers are often some milliseconds late.
-const LEAST_CUSHION: f64 = 0.030;
+const MIN_CUSHION: f64 = 0.030;
 /// Each time that the queue runs dry in the middle of a sound, the cushion grows, up to a limit.
 const CUSHION_STEP: f64 = 0.020;
-const MOST_CUSHION: f64 = 0.150;
+const MAX_CUSHION: f64 = 0.150;
 
 #[wasm_bindgen(getter_with_clone)]
 pub struct SoundPiece {
@@ -45,7 +45,7 @@ impl Speaker {
         if position >= self.end {
             self.samples.clear();
             self.end = position;
-            if self.was_heard && regulator.cushion < MOST_CUSHION {
+            if self.was_heard && regulator.cushion < MAX_CUSHION {
                 regulator.cushion += CUSHION_STEP;
             }
         }
@@ -63,7 +63,7 @@ impl Page {
     /// `latency` is the seconds of sound that the browser takes at one time.
     #[wasm_bindgen(js_name = startSound)]
     pub fn start_sound(&mut self, sample_rate: u32, latency: f64) {
-        let regulator = Regulator::new(sample_rate, LEAST_CUSHION + latency);
+        let regulator = Regulator::new(sample_rate, MIN_CUSHION + latency);
         self.speaker = Some(Speaker { regulator, samples: Vec::new(), end: 0, was_heard: false });
     }
 

@@ -36,8 +36,8 @@ impl Tab {
         Self::with(Store::with_clock(CLOCK), None)
     }
 
-    fn with(store: Store, edition: Option<String>) -> Self {
-        let mut tab = Self { page: Page::start(&store, edition).unwrap(), store };
+    fn with(store: Store, published: Option<String>) -> Self {
+        let mut tab = Self { page: Page::start(&store, published).unwrap(), store };
         tab.wait(1.0);
         tab
     }
@@ -306,18 +306,18 @@ fn a_mistakes_column_is_counted_as_javascript_counts() {
 fn a_published_game_starts_from_its_file_or_from_the_moment() {
     let mut tab = Tab::new();
     assert!(tab.open(&[("sum.bas", b"10 PRINT 6*7: PAUSE 0")]));
-    let edition =
+    let published =
         tab.publish(json!({"joystick": "\"qaop\"", "keys": "zx, Space enter z"})).unwrap();
-    let keys = serde_json::from_str::<Value>(&edition).unwrap()["keys"].take();
+    let keys = serde_json::from_str::<Value>(&published).unwrap()["keys"].take();
     assert_eq!(keys, json!(["Z", "X", "SPACE", "ENTER"]));
-    let player = Tab::with(Store::with_clock(CLOCK), Some(edition));
+    let player = Tab::with(Store::with_clock(CLOCK), Some(published));
     assert!(player.page.screen_text().starts_with("42"));
     assert_eq!(player.page.app.joystick(&player.page.session).name(), "Q A O P SPACE");
 
     tab.run("type PRINT \"later\"");
-    let edition = tab.publish(json!({"fromNow": true})).unwrap();
+    let published = tab.publish(json!({"fromNow": true})).unwrap();
     assert!(
-        Tab::with(Store::with_clock(CLOCK), Some(edition)).page.screen_text().contains("later")
+        Tab::with(Store::with_clock(CLOCK), Some(published)).page.screen_text().contains("later")
     );
     assert!(tab.publish(json!({"keys": "o ?"})).unwrap_err().contains("no key ?"));
     assert!(tab.publish(json!({"title": " "})).unwrap_err().contains("title"));

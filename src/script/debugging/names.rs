@@ -10,7 +10,7 @@ use crate::session::Reports;
 
 /// The keywords of `break` and `watch`. A label with one of these names needs `label:` there.
 const KEYWORDS: [&str; 8] = ["error", "line", "read", "write", "access", "in", "out", "port"];
-const MOST_WARNINGS: usize = 5;
+const MAX_WARNINGS: usize = 5;
 
 /// Warns of each label in `labels`, but not in `old`, that shares its name with something built in.
 pub fn warn_of_shared(labels: &Labels, old: &Labels, reports: &mut Reports) {
@@ -27,7 +27,7 @@ pub fn warn_of_shared(labels: &Labels, old: &Labels, reports: &mut Reports) {
         }
     };
     let new = labels.own_names().into_iter().filter(|name| old.exactly(name).is_none());
-    new.filter_map(warning).take(MOST_WARNINGS).for_each(|warning| reports.warn(warning));
+    new.filter_map(warning).take(MAX_WARNINGS).for_each(|warning| reports.warn(warning));
 }
 
 /// Turns a watch on one byte into a watch on a BASIC variable, if its name can only be a

@@ -12,7 +12,7 @@ use crate::hardware::machine::Machine;
 use crate::session::{Opening, Session};
 
 /// A step over a source line gives up after this many frames in code that has no source.
-const MOST_FRAMES_WITHOUT_SOURCE: u64 = 10;
+const MAX_FRAMES_WITHOUT_SOURCE: u64 = 10;
 
 /// How much of a program counts as one step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -254,7 +254,7 @@ impl Controller {
             // A C compiler's map gives the address of only the first instruction of each line.
             None => {
                 let is_in_ram = here.bank.is_some();
-                is_in_ram && machine.frame() < step.first_frame + MOST_FRAMES_WITHOUT_SOURCE
+                is_in_ram && machine.frame() < step.first_frame + MAX_FRAMES_WITHOUT_SOURCE
             }
         }
     }

@@ -17,7 +17,7 @@ use crate::hardware::machine::Machine;
 /// Calls are followed through only this many frames of the past, so that a step is answered quickly.
 const FRAMES_FOR_CALLS: u64 = 100;
 /// The most calls, and the most GO SUBs, that are listed. A runaway recursion shows only its newest.
-const MOST_LISTED: usize = 1000;
+const MAX_LISTED: usize = 1000;
 
 /// One level of the stack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +59,7 @@ impl Stack {
             return basic_frames(emulator);
         }
         let mut frames = vec![Frame::Instruction(source_view::here(emulator.machine()))];
-        let calls = self.calls(emulator).iter().rev().take(MOST_LISTED);
+        let calls = self.calls(emulator).iter().rev().take(MAX_LISTED);
         frames.extend(calls.map(|call| Frame::Caller(call.from, call.kind)));
         // Machine code that has taken over the machine may have overwritten BASIC's own state.
         let memory = emulator.machine().memory();
@@ -103,5 +103,5 @@ fn basic_frames(emulator: &Emulator) -> Vec<Frame> {
     }
     let current = Position::of(machine.memory());
     let waiting = interpreter::go_subs(machine.memory()).unwrap_or_default();
-    [current].into_iter().chain(waiting).take(MOST_LISTED).map(Frame::Statement).collect()
+    [current].into_iter().chain(waiting).take(MAX_LISTED).map(Frame::Statement).collect()
 }

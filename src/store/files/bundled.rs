@@ -10,13 +10,14 @@ pub struct Bundled {
     pub bytes: &'static [u8],
     /// The command that starts it, unless it starts itself.
     pub command: Option<&'static str>,
-    /// One line of the hint, with the keys between stars.
-    pub controls: &'static str,
-    /// Where the running game keeps a table of the keys in use, which the hint then gives instead.
+    /// The hint's phrases for a game with fixed keys. The keys are between stars.
+    pub controls: &'static [&'static str],
+    /// Where the running game keeps a table of the keys in use, for the hint.
     pub key_table: Option<u16>,
     /// The keys for up, down, left, right and two buttons, if it does not read a joystick itself.
     pub joystick: Option<[u8; 6]>,
     /// The keys for what a joystick cannot do, which a touch screen has beside its stick.
+    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     pub touch_keys: Option<&'static [&'static str]>,
 }
 
@@ -25,7 +26,7 @@ static TAPES: [Bundled; 2] = [
         name: "tetris.tap",
         bytes: include_bytes!("../../../tapes/tetris.tap"),
         command: Some("RUN 30"),
-        controls: "*O*, *P* move   *Q*, *S* rotate   *SPACE* drops",
+        controls: &["*O*, *P* move", "*Q*, *S* rotate", "*SPACE* drops"],
         key_table: None,
         joystick: Some(*b"qsop s"),
         touch_keys: None,
@@ -34,7 +35,7 @@ static TAPES: [Bundled; 2] = [
         name: "tetris-modern.tap",
         bytes: include_bytes!("../../../tapes/tetris-modern.tap"),
         command: None,
-        controls: "*O P* move  *Q S* turn  *L SPACE* drop  *X* hold",
+        controls: &[],
         key_table: Some(0x8003),
         joystick: None,
         touch_keys: Some(&["Q", "X", "ENTER"]),

@@ -15,7 +15,7 @@ use crate::emulator::{EditKind, Emulator, ProgramLines};
 use crate::session::{SavedProgram, Session};
 
 /// The folder holds this many programs, and then the oldest make way.
-pub const MOST_COPIES: usize = 1000;
+pub const MAX_COPIES: usize = 1000;
 /// The least time between writes, while a long paste is being typed in.
 const INTERVAL: Duration = Duration::from_millis(250);
 /// A machine that has run fewer frames than this in an interval is paused, or has been slowed.
@@ -154,7 +154,7 @@ impl AutoSaver {
             };
             draft.status = Status::Copied;
         }
-        all.drain(..all.len().saturating_sub(MOST_COPIES));
+        all.drain(..all.len().saturating_sub(MAX_COPIES));
         Ok(())
     }
 }

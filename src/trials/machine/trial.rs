@@ -12,7 +12,7 @@ use crate::emulator::{Command, Emulator, MachineRule, Options, Source, Stroke};
 use crate::firmware::interpreter::{self, Event};
 use crate::firmware::{rom, sysvars};
 use crate::hardware::audio::{Ay, Sound};
-use crate::hardware::machine::{Fittings, Key, Machine, Memory, Model, SCREEN};
+use crate::hardware::machine::{AddOnChoice, Key, Machine, Memory, Model, SCREEN};
 
 /// The frames in a second. All times in this file are in frames.
 const SECOND: u64 = 50;
@@ -121,8 +121,9 @@ impl Trial {
     /// `opening` is the command that opens the tape or the listing.
     pub fn new(model: Model, opening: Command) -> Self {
         // The program gets the add-ons that it asks for, as it will once the machine is chosen.
-        let fittings = Fittings { on_demand: true, ..Fittings::default() };
-        let options = Options { machine_rule: MachineRule::Fixed, fittings, ..Options::default() };
+        let add_on_choice = AddOnChoice { on_demand: true, ..AddOnChoice::default() };
+        let options =
+            Options { machine_rule: MachineRule::Fixed, add_on_choice, ..Options::default() };
         let mut emulator = Emulator::new(model, rom::AMSTRAD_48, options);
         emulator.apply(opening);
         emulator.apply(Command::RunWhenLoaded(None));

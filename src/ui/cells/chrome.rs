@@ -3,16 +3,16 @@
 
 use super::grid::{Cell, Grid, Pen};
 use crate::hardware::machine::{COLUMNS, ROWS};
+use crate::ui::HintKeys;
 use crate::ui::area::Area;
 use crate::ui::colours::{ALARM, BAR, NEWS, STRESSED, TEXT, WHITE};
-use crate::ui::hint::MENU_KEY;
 use crate::ui::overlay::Message;
 use crate::ui::text::{self, Monospace};
 use crate::ui::view::Scene;
 
 const SIDE_WIDTH: usize = 16;
 /// A status line, such as tmux's, leaves a terminal a row or two short.
-const LEAST_ROWS: usize = ROWS - 2;
+const MIN_ROWS: usize = ROWS - 2;
 /// The width that the hint needs in order to be one line.
 const HINT_WIDTH: usize = 80;
 
@@ -29,7 +29,7 @@ impl Chrome {
             (Area::of_size((columns, rows)), if columns < HINT_WIDTH { 5 } else { 2 });
         let is_beside = rows < ROWS + height;
         let bar = if is_beside { screen.cut_right(SIDE_WIDTH) } else { screen.cut_bottom(height) };
-        (screen.width >= COLUMNS && screen.height >= LEAST_ROWS).then_some(Self {
+        (screen.width >= COLUMNS && screen.height >= MIN_ROWS).then_some(Self {
             screen,
             bar,
             is_beside,
@@ -44,8 +44,10 @@ impl Chrome {
         let machine = scene.framing.has_hint.then(|| scene.hint.machine.to_owned());
         let ways_out = ["*Ctrl+G* menu".to_owned(), format!("*Ctrl+C* {interrupt}")];
         let status: Vec<String> = ways_out.into_iter().chain(machine).chain(marks).collect();
-        let phrases = scene.hint.phrases().filter(|&it| it != MENU_KEY && scene.framing.has_hint);
-        let phrases: Vec<&str> = phrases.collect();
+        let mut phrases = Vec::new();
+        if scene.framing.has_hint {
+            phrases.extend(scene.hint.phrases(HintKeys::Terminal));
+        }
         let mut room_for_messages = self.screen;
         if self.is_beside {
             let mut foot = bar.cut_bottom(status.len());

@@ -14,7 +14,7 @@ use crate::ui::area::Area;
 use crate::ui::screen::Line;
 
 /// A letter is taken for brickwork if it stands on its like this often, in more than one column.
-const LEAST_BRICKS: usize = 8;
+const MIN_BRICKS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Shown {
@@ -133,7 +133,7 @@ impl Letters {
         }
         stacked.retain(|letter, columns| {
             !in_words.contains(letter)
-                && columns.len() >= LEAST_BRICKS
+                && columns.len() >= MIN_BRICKS
                 && columns.iter().any(|&it| it != columns[0])
         });
         for shown in self.rows.as_flattened_mut() {

@@ -22,11 +22,11 @@ use crate::firmware::screen_text::Alphabet;
 use crate::hardware::machine::{COLUMNS, Picture, ROWS};
 
 /// A screen with this many cells of graphics is drawn wide, so that its cells are square.
-const LEAST_GRAPHICS: usize = 12;
+const MIN_GRAPHICS: usize = 12;
 /// A screen with this many different shapes is a picture, which text cannot do justice to.
-const LEAST_SHAPES: usize = 48;
+const MIN_SHAPES: usize = 48;
 /// With fewer rows than this, blocks show no more than text does.
-const LEAST_ROWS_FOR_BLOCKS: usize = 36;
+const MIN_ROWS_FOR_BLOCKS: usize = 36;
 /// A richer way of drawing is kept for this long after its cause has gone, as between two levels.
 const STEADYING: Duration = Duration::from_secs(2);
 
@@ -102,13 +102,13 @@ impl CellView {
     ) {
         let lines: Vec<_> = (0..Picture::HEIGHT).map(|y| frames.line(y)).collect();
         let letters = Letters::read(&lines, alphabet);
-        let has_room = area.height >= LEAST_ROWS_FOR_BLOCKS && area.width >= 3 * COLUMNS;
+        let has_room = area.height >= MIN_ROWS_FOR_BLOCKS && area.width >= 3 * COLUMNS;
         let wanted = match self.style {
             Style::Blocks => Way::Blocks,
-            Style::TextOrBlocks if has_room && letters.different_shapes >= LEAST_SHAPES => {
+            Style::TextOrBlocks if has_room && letters.different_shapes >= MIN_SHAPES => {
                 Way::Blocks
             }
-            _ if letters.graphics() >= LEAST_GRAPHICS => Way::Wide,
+            _ if letters.graphics() >= MIN_GRAPHICS => Way::Wide,
             _ => Way::Narrow,
         };
         if wanted >= self.way.0 || now > self.way.1 + STEADYING {

@@ -4,7 +4,7 @@ use super::*;
 use crate::emulator::Options;
 use crate::hardware::machine::PALETTE;
 use crate::testing::{Spectrum, seeded};
-use crate::ui::{Action, Entry, Framing, Hint, Message, Panel};
+use crate::ui::{Action, Framing, Hint, MenuEntry, Message, Panel};
 
 const PLAIN: (usize, usize) = (80, 24);
 
@@ -118,7 +118,7 @@ proptest! {
         style in prop::sample::select(&[Style::Text, Style::Blocks, Style::Pixels]),
         has_keyboard: bool,
     ) {
-        let entries = vec![Entry::new(&words, &words, Action::Back).with_help(&words)];
+        let entries = vec![MenuEntry::new(&words, &words, Action::Back).with_help(&words)];
         let scene = Scene {
             framing: Framing { has_keyboard, ..Framing::default() },
             panel: Some(Panel::list("Title", entries, 0).with_subtitle(&words)),

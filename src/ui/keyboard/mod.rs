@@ -1,18 +1,17 @@
 //! The 48K's rubber keyboard, shown below the picture: where its keys are.
 
 mod cells;
-mod legends;
+pub mod legends;
 mod pixels;
 
 pub(super) use cells::draw_cells;
-pub use legends::Legends;
 pub(super) use pixels::draw;
 
 use super::area::Area;
 use crate::hardware::machine::{Key, Keys};
 
 /// In a narrower window the legends are too small to read.
-pub const LEAST_WIDTH: usize = 640;
+pub const MIN_WIDTH: usize = 640;
 
 /// Widths are in twentieths of the distance from one key to the next.
 const PITCH: usize = 20;

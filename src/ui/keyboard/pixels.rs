@@ -17,7 +17,7 @@ pub const RED: u32 = 0xFF6E62;
 pub const RED_ON_RUBBER: u32 = 0xFFA89E;
 pub const GREEN: u32 = 0x55E06A;
 /// Legends that would be smaller than this are left out.
-const LEAST_FONT_SIZE: usize = 7;
+const MIN_FONT_SIZE: usize = 7;
 const EXPLANATIONS: [(&str, u32); 4] = [
     ("Green: Tab, then the key", GREEN),
     ("Red: with Ctrl", RED_ON_RUBBER),
@@ -41,7 +41,7 @@ pub fn draw(canvas: &mut Canvas, area: Area, pressed: Pressed) {
     }
     let mut foot = case.cut_bottom(case.height * FOOT_HEIGHT / CASE_HEIGHT);
     foot.cut_left(pitch / 5);
-    for (text, colour) in EXPLANATIONS.into_iter().filter(|_| font.size >= LEAST_FONT_SIZE) {
+    for (text, colour) in EXPLANATIONS.into_iter().filter(|_| font.size >= MIN_FONT_SIZE) {
         let room = foot.cut_left(font.width(text) + pitch * 2 / 5);
         canvas.write(text, room, Align::Left, font, colour);
     }
@@ -49,7 +49,7 @@ pub fn draw(canvas: &mut Canvas, area: Area, pressed: Pressed) {
 
 fn draw_key(canvas: &mut Canvas, key: Key, cell: Area, font: Font, pressed: Pressed) {
     let Legends { letter, name, keyword, symbol, above, below, on_a_pc } = Legends::of(key);
-    let has_legends = font.size >= LEAST_FONT_SIZE;
+    let has_legends = font.size >= MIN_FONT_SIZE;
     let mut face = cell.inset(font.size * 2 / 5, 0);
     let margin = if has_legends { cell.height * 22 / 100 } else { cell.height / 10 };
     let (top, bottom) = (face.cut_top(margin), face.cut_bottom(margin));

@@ -26,6 +26,7 @@ pub enum Input {
     /// Moves the selection down this many rows, or up if it is negative.
     Move(isize),
     /// Selects the row at this place among those that match.
+    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     Select(usize),
     Left,
     Right,
@@ -74,7 +75,7 @@ pub enum Preview {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
+pub struct MenuEntry {
     pub label: String,
     /// A few words that are shown on the right.
     pub note: String,
@@ -88,7 +89,7 @@ pub struct Entry {
     pub is_hidden: bool,
 }
 
-impl Entry {
+impl MenuEntry {
     pub fn new(label: impl AsRef<str>, note: impl AsRef<str>, action: Action) -> Self {
         Self {
             label: text::tidied(&String::from_iter(
@@ -114,7 +115,7 @@ pub struct Panel {
     /// A line below the title, such as a folder's path.
     pub subtitle: String,
     /// These are shared, because a panel is copied and compared at every frame.
-    entries: Arc<Vec<Entry>>,
+    entries: Arc<Vec<MenuEntry>>,
     /// The indices of the entries that match what has been typed, the best first.
     matches: Arc<Vec<usize>>,
     /// What the user has typed. It searches the entries or, if there is a question, answers it.
@@ -132,7 +133,7 @@ impl Panel {
     /// The most of a label or an answer that is kept.
     pub const LONGEST_TEXT: usize = 1000;
 
-    pub fn list(title: &'static str, entries: Vec<Entry>, selected: usize) -> Self {
+    pub fn list(title: &'static str, entries: Vec<MenuEntry>, selected: usize) -> Self {
         let mut panel =
             Self { title, selected, top: selected.saturating_sub(ROWS_ABOVE), ..Self::default() };
         panel.set_entries(Arc::new(entries));
@@ -159,11 +160,11 @@ impl Panel {
     }
 
     /// The entries that match what has been typed.
-    pub fn visible(&self) -> impl Iterator<Item = &Entry> {
+    pub fn visible(&self) -> impl Iterator<Item = &MenuEntry> {
         self.matches.iter().map(|&index| &self.entries[index])
     }
 
-    pub fn selection(&self) -> Option<&Entry> {
+    pub fn selection(&self) -> Option<&MenuEntry> {
         self.entry(self.selected)
     }
 
@@ -217,7 +218,7 @@ impl Panel {
     }
 
     /// The entry at this place among the matches.
-    fn entry(&self, place: usize) -> Option<&Entry> {
+    fn entry(&self, place: usize) -> Option<&MenuEntry> {
         self.matches.get(place).map(|&index| &self.entries[index])
     }
 
@@ -241,7 +242,7 @@ impl Panel {
         if self.question.is_some() { "Esc cancels" } else { "Esc goes back" }
     }
 
-    fn set_entries(&mut self, entries: Arc<Vec<Entry>>) {
+    fn set_entries(&mut self, entries: Arc<Vec<MenuEntry>>) {
         self.matches = Arc::new(search::matches(&entries, &self.typed));
         self.entries = entries;
         self.selected = self.selected.min(self.matches.len().saturating_sub(1));

@@ -1,7 +1,7 @@
 //! Draws a panel, with the black title, the stripes and the cyan bar of a Spectrum 128's menu.
 
 use super::placing::Placing;
-use super::{Entry, Panel, Preview};
+use super::{MenuEntry, Panel, Preview};
 use crate::ui::area::Area;
 use crate::ui::canvas::{Align, Canvas};
 use crate::ui::colours::{BAR, BLACK, OUTLINE, PANEL, QUIET_TEXT, SELECTION, TEXT, WHITE, mix};
@@ -102,7 +102,7 @@ fn draw_row(
     canvas: &mut Canvas,
     placing: &Placing,
     row: usize,
-    entry: &Entry,
+    entry: &MenuEntry,
     neighbours: &[&str],
     is_selected: bool,
 ) -> bool {

@@ -1,17 +1,17 @@
 //! Where the parts of a panel go. Drawing and the mouse both use this.
 
-use super::{Entry, Panel, Preview};
+use super::{MenuEntry, Panel, Preview};
 use crate::ui::area::Area;
 use crate::ui::font::Font;
 use crate::ui::layout::Layout;
 use crate::ui::text::{self, Ruler};
 
 /// The widths of a panel, in ems. Its rows make it wider, up to the window's width.
-const LEAST_WIDTH: usize = 25;
+const MIN_WIDTH: usize = 25;
 const BROWSER_WIDTH: usize = 50;
-const MOST_WIDTH: usize = 64;
+const MAX_WIDTH: usize = 64;
 /// Only this many rows are measured, since a tape may have any number of blocks.
-const MOST_MEASURED: usize = 500;
+const MAX_MEASURED: usize = 500;
 /// The rows that a list with a picture beside it always has, so that it keeps its size.
 const BROWSER_ROWS: usize = 16;
 /// The width of an option's value, with its two arrows, in ems.
@@ -41,12 +41,13 @@ impl Placing {
         let room = layout.window.inset(em / 2, em / 2);
         let is_browser = panel.preview != Preview::None;
         let listed = || panel.entries.iter().filter(|entry| !entry.is_hidden);
-        let row_width = |it: &Entry| font.width(&it.label) + small_font.width(&it.note) + 4 * em;
+        let row_width =
+            |it: &MenuEntry| font.width(&it.label) + small_font.width(&it.note) + 4 * em;
         let widest = match is_browser {
             true => BROWSER_WIDTH * em,
-            false => listed().take(MOST_MEASURED).map(row_width).max().unwrap_or(0),
+            false => listed().take(MAX_MEASURED).map(row_width).max().unwrap_or(0),
         };
-        let width = widest.clamp(LEAST_WIDTH * em, MOST_WIDTH * em);
+        let width = widest.clamp(MIN_WIDTH * em, MAX_WIDTH * em);
         let width = width.min(room.width);
         let text_width = width.saturating_sub(2 * em);
 

@@ -2,7 +2,7 @@
 
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
-use super::Entry;
+use super::MenuEntry;
 use crate::text::unicode::{NormalForm, normalised};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -14,7 +14,7 @@ enum Match {
 }
 
 /// The indices of the entries that match, the best first, and otherwise in their own order.
-pub fn matches(entries: &[Entry], typed: &str) -> Vec<usize> {
+pub fn matches(entries: &[MenuEntry], typed: &str) -> Vec<usize> {
     if typed.is_empty() {
         return (0..entries.len()).filter(|&index| !entries[index].is_hidden).collect();
     }

@@ -9,7 +9,7 @@ use crate::ui::{Framing, Setting};
 const SIZE: (usize, usize) = (320, 260);
 
 fn named(labels: impl IntoIterator<Item = impl AsRef<str>>) -> Panel {
-    let entry = |(at, label)| Entry::new(label, "note", Action::WindTo(at));
+    let entry = |(at, label)| MenuEntry::new(label, "note", Action::WindTo(at));
     Panel::list("Title", labels.into_iter().enumerate().map(entry).collect(), 0)
 }
 
@@ -79,9 +79,9 @@ fn a_click_chooses_the_row_that_is_drawn_there() {
 #[test]
 fn left_and_right_and_clicks_on_the_arrows_change_a_value() {
     let [down, up] = [-1, 1].map(|step| Action::Step(Setting::Volume, step));
-    let entry = Entry::new("Volume", "60%", Action::Change(Setting::Volume));
+    let entry = MenuEntry::new("Volume", "60%", Action::Change(Setting::Volume));
     let panel =
-        Panel::list("", vec![Entry { sideways: Some([down.clone(), up.clone()]), ..entry }], 0);
+        Panel::list("", vec![MenuEntry { sideways: Some([down.clone(), up.clone()]), ..entry }], 0);
     let [_, (right, y)] = bar(&panel);
     for (inputs, action) in
         [([Left, Click(right - 112, y)], down), ([Right, Click(right - 4, y)], up)]

@@ -1,11 +1,19 @@
 // Where the page's other parts are: beside this script on a site, or inside a published page.
 
-import type { Cargo, Edition } from "./types";
+import type { PublishedGame } from "spectris";
+
+/** All that a published page carries, besides its script and its style. */
+export interface Cargo {
+  game: PublishedGame;
+  /** `data:` addresses. The WebAssembly is gzipped. */
+  wasm: string;
+  worklet: string;
+}
 
 export const CARGO_ID = "cargo";
 
 export interface Published {
-  edition: Edition;
+  game: PublishedGame;
   wasm: Promise<ArrayBuffer>;
   worklet: string;
 }
@@ -17,8 +25,8 @@ export function asset(name: string): string {
 export function readPublished(): Published | undefined {
   const json = document.getElementById(CARGO_ID)?.textContent;
   if (!json) return undefined;
-  const { edition, wasm, worklet }: Cargo = JSON.parse(json);
+  const { game, wasm, worklet }: Cargo = JSON.parse(json);
   const unpack = (packed: Response): Promise<ArrayBuffer> =>
     new Response(packed.body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-  return { edition, worklet, wasm: fetch(wasm).then(unpack) };
+  return { game, worklet, wasm: fetch(wasm).then(unpack) };
 }

@@ -1,12 +1,11 @@
 // The pane beside the screen: the user's listings, their mistakes, running one, and links to one.
 
-import { checkListing, fragmentFor, listingIn, type Page } from "spectris";
+import { checkListing, fragmentFor, listingIn, type Page, type Finding, type ListingName } from "spectris";
 import { asset } from "./assets";
 import type { Deck } from "./deck";
 import { byId, focusScreen, make, onClick, setText, textOf } from "./dom";
 import type { Editor } from "./editor";
 import { download } from "./files";
-import type { Finding, Named } from "./types";
 
 /** From this size up, the pane has room beside the picture and its keyboard. */
 const ROOMY = matchMedia("(min-width: 1100px) and (min-height: 521px)");
@@ -79,7 +78,7 @@ export class BasicPane {
   }
 
   private listListings(): void {
-    const all: Named[] = JSON.parse(this.page.listings());
+    const all: ListingName[] = JSON.parse(this.page.listings());
     const options = all.map(({ path, name }) => make("option", { value: path, selected: path === this.path }, name));
     this.list.replaceChildren(...options);
   }
@@ -93,7 +92,7 @@ export class BasicPane {
       return;
     }
     if (this.path === undefined) {
-      const [newest]: Named[] = JSON.parse(this.page.listings());
+      const [newest]: ListingName[] = JSON.parse(this.page.listings());
       this.path = newest?.path ?? this.page.addListing(EXAMPLE);
     }
     void this.loadEditor().then(() => takesFocus && this.editor?.focus());

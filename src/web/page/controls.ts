@@ -1,8 +1,7 @@
 // The buttons round the picture, and the hint, marks and messages.
 
-import type { Page } from "spectris";
+import type { Page, Description, MessageView } from "spectris";
 import { byId, focusScreen, isVirtual, make, onClick, setText } from "./dom";
-import type { Description, MessageView } from "./types";
 
 export class Controls {
   private readonly volume = byId("volume", HTMLInputElement);

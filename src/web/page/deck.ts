@@ -1,8 +1,7 @@
 // The keyboard and the joystick on the screen. Each finger holds whatever it is over.
 
-import type { Page } from "spectris";
+import type { Page, Description, PublishedGame, KeyView } from "spectris";
 import { byId, focusScreen, isVirtual, make, onClick, TOUCH } from "./dom";
-import type { Description, Edition, KeyView } from "./types";
 
 type Mode = "none" | "keyboard" | "joystick";
 
@@ -24,17 +23,17 @@ export class Deck {
 
   constructor(
     private readonly page: Page,
-    private readonly edition?: Edition,
+    private readonly game?: PublishedGame,
   ) {
     const legends: KeyView[] = JSON.parse(page.keyLegends());
     legends.forEach((key, index) => {
       const half = index % KEYS_IN_A_ROW < KEYS_IN_A_ROW / 2 ? "keys-left" : "keys-right";
       byId(half, HTMLElement).append(keyElement(key));
     });
-    const hasStick = edition?.joystick !== "";
-    const hasOwnKeys = edition !== undefined && (hasStick || edition.keys.length > 0);
-    this.fitButtons(edition?.keys ?? [], hasStick);
-    byId("show-joystick", HTMLElement).hidden = edition !== undefined && !hasOwnKeys;
+    const hasStick = game?.joystick !== "";
+    const hasOwnKeys = game !== undefined && (hasStick || game.keys.length > 0);
+    this.fitButtons(game?.keys ?? [], hasStick);
+    byId("show-joystick", HTMLElement).hidden = game !== undefined && !hasOwnKeys;
     for (const mode of ["keyboard", "joystick"] as const) {
       onClick(`show-${mode}`, () => {
         const isHidden = this.element.getClientRects().length === 0 && document.body.classList.contains("has-basic");
@@ -48,7 +47,7 @@ export class Deck {
 
   /** Shows the game's buttons and any shift that waits. A gamepad's Select brings up the keyboard, with a cursor. */
   showKeys({ waitingShift, cursor, touchKeys }: Description): void {
-    if (!this.edition && byId("own-right", HTMLElement).textContent !== touchKeys.join("")) {
+    if (!this.game && byId("own-right", HTMLElement).textContent !== touchKeys.join("")) {
       this.fitButtons(touchKeys, true);
     }
     this.element.dataset.waiting = waitingShift ?? "";

@@ -4,7 +4,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { type Diagnostic, linter, lintGutter } from "@codemirror/lint";
 import { EditorState, type Extension, type Text } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, placeholder } from "@codemirror/view";
-import type { Finding } from "./types";
+import type { Finding } from "spectris";
 
 /** The milliseconds of quiet after which the listing is checked. */
 const CHECKING_DELAY = 200;

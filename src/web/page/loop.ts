@@ -3,6 +3,8 @@
 // A timer sets the pace, and the display does not. So frames and their sound come at the Spectrum's
 // own rate, whatever the display's is.
 
+import { isPictureDue } from "spectris";
+
 export interface Work {
   /** Returns the milliseconds until the next turn. */
   turn(): number;
@@ -12,10 +14,6 @@ export interface Work {
   wake(): void;
   fail(error: unknown): void;
 }
-
-/** The least milliseconds between pictures: at speeds above the true one, and at top speed. */
-const GAP = 10;
-const GAP_WHEN_BEHIND = 40;
 
 export class Loop {
   /** A message comes back at once, where a timer would take 4 ms. */
@@ -51,7 +49,7 @@ export class Loop {
       const wait = this.work.turn();
       this.schedule(wait);
       const now = performance.now();
-      if (now - this.shownAt >= (wait > 0 ? GAP : GAP_WHEN_BEHIND)) {
+      if (isPictureDue(now - this.shownAt, wait <= 0)) {
         this.shownAt = now;
         this.work.show();
       }

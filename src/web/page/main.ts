@@ -1,6 +1,6 @@
 // Starts the emulator, and joins it to each part of the page.
 
-import init, { Page, Store } from "spectris";
+import init, { Page, Store, type Description } from "spectris";
 import { asset, type Published, readPublished } from "./assets";
 import { BasicPane } from "./basic";
 import { Controls } from "./controls";
@@ -16,7 +16,6 @@ import { Picture } from "./picture";
 import { offerPublishing } from "./publish";
 import { exposeScripts } from "./scripts";
 import { Sound } from "./sound";
-import type { Description } from "./types";
 
 const FIRST_GAME = "tetris.tap";
 
@@ -24,15 +23,15 @@ async function start(): Promise<void> {
   // A published page is made from this one, as it was before any script had changed it.
   const pristine = document.cloneNode(true) as Document;
   const published = readPublished();
-  const name = published ? `spectris ${published.edition.id}` : "spectris";
+  const name = published ? `spectris ${published.game.id}` : "spectris";
   const [database] = await Promise.all([
     Database.open(name),
     init({ module_or_path: published?.wasm ?? fetch(asset("spectris.wasm")) }),
   ]);
   const store = Store.empty();
   await database.copyTo(store);
-  const page = Page.start(store, published && JSON.stringify(published.edition));
-  const deck = new Deck(page, published?.edition);
+  const page = Page.start(store, published && JSON.stringify(published.game));
+  const deck = new Deck(page, published?.game);
   play(page, deck, () => database.copyFrom(store), published);
   exposeScripts(page);
   focusScreen();

@@ -1,10 +1,9 @@
 // Shows the emulator's menus as a dialog. It knows rows, values and questions, but no menu by name.
 
-import type { Page } from "spectris";
+import type { Page, KeyView, MenuView, RowView } from "spectris";
 import { byId, focusScreen, make, onClick, setText } from "./dom";
 import { pickFiles } from "./files";
 import { paint } from "./picture";
-import type { KeyView, MenuView, RowView } from "./types";
 
 /** The title of the first menu, which has the credits below it. */
 const MAIN_TITLE = "spectris";

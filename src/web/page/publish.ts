@@ -1,11 +1,10 @@
 // Saves the open game as one HTML file: this very page, with all its parts inside it.
 
-import type { Page } from "spectris";
-import { asset, CARGO_ID } from "./assets";
+import type { Page, Choices, PublishedGame, Suggestion } from "spectris";
+import { asset, CARGO_ID, type Cargo } from "./assets";
 import { byId, focusScreen, make, onClick, textOf } from "./dom";
 import { download } from "./files";
 import { closeDialog, openDialog } from "./menu";
-import type { Cargo, Choices, Edition, Suggestion } from "./types";
 
 /** The browser itself sees to it that a published page uses no network. */
 const POLICY = [
@@ -28,7 +27,7 @@ export function offerPublishing(page: Page, pristine: Document): void {
     // "From this moment" means the moment of the click.
     hasPaused = byId("pause", HTMLElement).ariaPressed !== "true";
     if (hasPaused) page.command("pause");
-    const { choices, file, joysticks }: Suggestion = JSON.parse(page.suggestEdition());
+    const { choices, file, joysticks }: Suggestion = JSON.parse(page.suggestPublishing());
     title.value = choices.title;
     fromFile.disabled = file === null;
     byId("publish-file", HTMLElement).textContent = `From the beginning${file === null ? "" : ` of ${file}`}`;
@@ -54,8 +53,8 @@ export function offerPublishing(page: Page, pristine: Document): void {
       keys: keys.value,
     };
     try {
-      const edition: Edition = JSON.parse(page.publish(JSON.stringify(choices)));
-      download(fileName(edition.title), new Blob([await html(pristine, edition)], { type: "text/html" }));
+      const game: PublishedGame = JSON.parse(page.publish(JSON.stringify(choices)));
+      download(fileName(game.title), new Blob([await html(pristine, game)], { type: "text/html" }));
       dialog.close();
     } catch (error) {
       page.complain(`Not published: ${textOf(error)}`);
@@ -68,7 +67,7 @@ function fileName(title: string): string {
   return `${Array.from(words.join("-")).slice(0, LONGEST_FILE_NAME).join("")}.html`;
 }
 
-async function html(pristine: Document, edition: Edition): Promise<string> {
+async function html(pristine: Document, game: PublishedGame): Promise<string> {
   const [script, style, worklet, wasm, licences] = await Promise.all([
     fetchPart(asset("main.js")).then((part) => part.text()),
     fetchPart(asset("style.css")).then((part) => part.text()),
@@ -80,15 +79,15 @@ async function html(pristine: Document, edition: Edition): Promise<string> {
   for (const part of copy.querySelectorAll("[data-site]")) part.remove();
   for (const part of copy.querySelectorAll("[data-published]")) part.removeAttribute("hidden");
   copy.querySelector("meta[http-equiv]")?.setAttribute("content", POLICY);
-  copy.querySelector("#name")?.replaceChildren(edition.title);
-  copy.title = edition.title;
+  copy.querySelector("#name")?.replaceChildren(game.title);
+  copy.title = game.title;
   copy.body.classList.add("published");
   const add = (tag: string, attributes: Record<string, string>, text: string): void => {
     const element = (tag === "style" ? copy.head : copy.body).appendChild(copy.createElement(tag));
     for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
     element.textContent = text;
   };
-  const cargo: Cargo = { edition, wasm, worklet };
+  const cargo: Cargo = { game, wasm, worklet };
   add("style", {}, style);
   add("pre", { hidden: "" }, licences);
   // With no "<" in it, no title or name can end its element.

@@ -22,7 +22,7 @@ const TRUSTED_FRAMES: u64 = 16;
 const LOADER_REACH: u16 = 128;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Control {
+pub enum MotorControl {
     #[default]
     Automatic,
     /// The user has pressed play. The motor runs until the tape stops it.
@@ -46,7 +46,7 @@ enum Listener {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Motor {
-    pub control: Control,
+    pub control: MotorControl,
     listener: Listener,
     /// The deck as it was when last heard.
     heard: Deck,
@@ -69,7 +69,7 @@ impl Motor {
     /// Winds the tape back over any sound that was missed, because the ROM's loader needs most of a
     /// pilot tone. Call it when that loader is entered.
     pub fn make_ready_for_rom(&mut self, deck: &mut Deck) {
-        if self.control == Control::Automatic && matches!(self.listener, Listener::BackIn(_)) {
+        if self.control == MotorControl::Automatic && matches!(self.listener, Listener::BackIn(_)) {
             if deck.is_playing() && !deck.is_quiet() {
                 deck.clone_from(&self.heard);
             }
@@ -79,10 +79,10 @@ impl Motor {
 
     pub fn end_frame(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
         let deck = machine.deck();
-        if self.control == Control::Playing && !deck.is_playing() {
-            self.control = Control::Automatic;
+        if self.control == MotorControl::Playing && !deck.is_playing() {
+            self.control = MotorControl::Automatic;
         }
-        if deck.is_at_end() || self.control == Control::Stopped {
+        if deck.is_at_end() || self.control == MotorControl::Stopped {
             return;
         }
         if self.finds_loader(machine) {
@@ -122,7 +122,7 @@ impl Motor {
         let frames = (slack / u64::from(machine.model().frame_length())) as u32;
         let back_in = listening::frames_until_listening(machine, frames.saturating_sub(PATIENCE));
         self.listener = back_in.map_or(Listener::Gone, Listener::BackIn);
-        if back_in.is_none() && self.control == Control::Automatic {
+        if back_in.is_none() && self.control == MotorControl::Automatic {
             let deck = machine.deck_mut(outputs);
             deck.clone_from(&self.heard);
             deck.set_motor(false);

@@ -2,10 +2,10 @@
 
 use super::*;
 
-fn fitted(model: Model, change: fn(&mut Fittings)) -> Rig {
-    let (mut rig, mut fittings) = (Rig::of(model), Fittings::default());
-    change(&mut fittings);
-    rig.machine.fit(fittings);
+fn fitted(model: Model, change: fn(&mut AddOnChoice)) -> Rig {
+    let (mut rig, mut add_on_choice) = (Rig::of(model), AddOnChoice::default());
+    change(&mut add_on_choice);
+    rig.machine.fit(add_on_choice);
     rig.machine.cpu.set_registers(&Registers { halted: true, ..Registers::default() });
     rig
 }
@@ -88,8 +88,8 @@ fn an_add_on_is_plugged_in_on_demand_only_if_that_is_allowed() {
 
 #[test]
 fn snow_needs_the_option_an_i_in_contended_ram_and_sinclairs_ula() {
-    let is_spoiled = |model, i, change: fn(&mut Fittings)| {
-        let pictures = [change, |_: &mut Fittings| {}].map(|change| {
+    let is_spoiled = |model, i, change: fn(&mut AddOnChoice)| {
+        let pictures = [change, |_: &mut AddOnChoice| {}].map(|change| {
             let mut rig = fitted(model, change);
             rig.machine.poke(0x4000, &Vec::from_iter((0..6912).map(|at| (at % 61) as u8)));
             // LD A,(HL) and JR take 19 T-states, and so move the fetches through every phase of the ULA.
@@ -101,7 +101,7 @@ fn snow_needs_the_option_an_i_in_contended_ram_and_sinclairs_ula() {
         assert_eq!(pictures[0].1, pictures[1].1);
         pictures[0].0 != pictures[1].0
     };
-    let snow: fn(&mut Fittings) = |it| it.snow = true;
+    let snow: fn(&mut AddOnChoice) = |it| it.snow = true;
     let cases = [(MODEL, 0x60), (MODEL, 0x3F), (Model::PLUS_3, 0x60), (Model::PENTAGON, 0x60)];
     assert_eq!(cases.map(|(model, i)| is_spoiled(model, i, snow)), [true, false, false, false]);
 }

@@ -122,7 +122,7 @@ proptest! {
     ) {
         let pattern = pattern.iter().map(|&byte| if byte == 0x76 && !halts { 0xED } else { byte });
         let mut machine = filled_with(model, &pattern.collect::<Vec<u8>>());
-        machine.fit(Fittings { ula_plus: halts, snow: i % 4 == 0, ..Fittings::default() });
+        machine.fit(AddOnChoice { ula_plus: halts, snow: i % 4 == 0, ..AddOnChoice::default() });
         if model.hardware == Hardware::Pentagon && i % 2 == 0 {
             machine.fit_tr_dos(&machine.memory.bank(1).clone());
         }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 /// The most symbolic links that Linux follows in a row.
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 pub enum Destination {
     /// A pipe, a device, or our own standard output. It is written to, and never replaced.
@@ -43,7 +43,7 @@ impl Destination {
 fn through_links(path: &Path) -> PathBuf {
     let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
     let chain = std::iter::successors(Some(path.to_owned()), follow);
-    chain.take(MOST_LINKS + 1).last().unwrap_or_default()
+    chain.take(MAX_LINKS + 1).last().unwrap_or_default()
 }
 
 /// Standard output or standard error, if that is the file. After `> log`, `/dev/stdout` leads to

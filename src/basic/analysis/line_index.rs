@@ -10,13 +10,13 @@ use crate::text::mistake::TextPosition;
 
 /// An editor's line and column, both counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct EditorPosition {
     pub line: u32,
     pub column: u32,
 }
 
 /// An index of a text, for converting between byte offsets and lines and columns.
-pub struct Places {
+pub struct LineIndex {
     /// For each character, and for the text's end: its offset, and the UTF-16 units before it.
     characters: Vec<(u32, u32)>,
     /// The byte range of each line as an editor counts lines, without its line ending.
@@ -25,7 +25,7 @@ pub struct Places {
     listing_lines: Vec<Range<usize>>,
 }
 
-impl Places {
+impl LineIndex {
     /// Indexes `text`. Each of `lines` must be a slice of `text`.
     pub(super) fn new(text: &str, lines: &[&str]) -> Self {
         let range = |part: &str| {
@@ -66,16 +66,19 @@ impl Places {
     }
 
     /// The editor's line and column for a byte offset.
-    pub fn place(&self, offset: usize) -> Place {
+    pub fn place(&self, offset: usize) -> EditorPosition {
         let line = self.editor_lines.partition_point(|line| line.start <= offset) - 1;
         let [start, character] =
             [self.editor_lines[line].start, offset].map(|offset| self.character(offset));
-        Place { line: line as u32, column: self.characters[character].1 - self.characters[start].1 }
+        EditorPosition {
+            line: line as u32,
+            column: self.characters[character].1 - self.characters[start].1,
+        }
     }
 
     /// The byte offset of an editor's line and column. A position past the end of its line, or of
     /// the text, is clamped to that end.
-    pub fn offset(&self, Place { line, column }: Place) -> usize {
+    pub fn offset(&self, EditorPosition { line, column }: EditorPosition) -> usize {
         let end = self.characters[self.characters.len() - 1].0 as usize;
         let Some(line) = self.editor_lines.get(line as usize) else { return end };
         let characters = &self.characters[self.character(line.start)..=self.character(line.end)];

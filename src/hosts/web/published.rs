@@ -13,7 +13,7 @@ use wasm_bindgen::prelude::*;
 
 use super::opening::path_for;
 use super::{Page, as_json, as_text};
-use crate::app::Mapping;
+use crate::app::joystick::Mapping;
 use crate::app::joystick::PRESETS;
 use crate::emulator::MachineChoice;
 use crate::emulator::names;
@@ -23,11 +23,12 @@ use crate::store::files::{self, Storage, bundled};
 use crate::text::diagnostics::printable;
 
 /// More keys than this would be too small for a thumb.
-const MOST_KEYS: usize = 12;
+const MAX_KEYS: usize = 12;
 const LONGEST_TITLE: usize = 200;
 
 /// What the author chooses.
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 struct Choices {
     title: String,
@@ -41,6 +42,7 @@ struct Choices {
 
 /// What the author has to choose from.
 #[derive(Serialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 struct Suggestion {
     choices: Choices,
@@ -51,8 +53,9 @@ struct Suggestion {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-pub struct Edition {
+pub struct PublishedGame {
     pub title: String,
     /// Tells this game's saves from those of others on the same site.
     id: String,
@@ -67,7 +70,7 @@ pub struct Edition {
     base64: String,
 }
 
-impl Edition {
+impl PublishedGame {
     pub fn read(json: &str) -> Result<Self> {
         serde_json::from_str(json).context("This page's game is damaged")
     }
@@ -80,8 +83,8 @@ impl Edition {
 #[wasm_bindgen]
 impl Page {
     /// The choices to start the author with, as JSON.
-    #[wasm_bindgen(js_name = suggestEdition)]
-    pub fn suggest_edition(&self) -> String {
+    #[wasm_bindgen(js_name = suggestPublishing)]
+    pub fn suggest_publishing(&self) -> String {
         let (game, own) = (self.app.game(), self.app.joystick(&self.session));
         let others = PRESETS.iter().map(|preset| preset.0).filter(|&preset| preset != own);
         let value = |mapping: Mapping| mapping.to_toml().to_string();
@@ -106,18 +109,19 @@ impl Page {
     /// Takes the author's choices as JSON, and returns the game as JSON.
     pub fn publish(&self, choices: &str) -> Result<String, String> {
         let choices = serde_json::from_str(choices).map_err(Into::into);
-        choices.and_then(|it| self.edition_for(it)).map(|it| as_json(&it)).map_err(as_text)
+        choices.and_then(|it| self.game_for(it)).map(|it| as_json(&it)).map_err(as_text)
     }
 }
 
 impl Page {
     /// Opens the published game, if this page has one.
-    pub(super) fn restart_edition(&mut self) {
-        let Some(edition) = &self.edition else { return };
-        let (file, bytes) = (path_for(&edition.name), STANDARD.decode(&edition.base64));
+    pub(super) fn restart_published(&mut self) {
+        let Some(published) = &self.published else { return };
+        let (file, bytes) = (path_for(&published.name), STANDARD.decode(&published.base64));
         self.memory.restore(&file, Some(self.memory.dated_now(bytes.unwrap_or_default())));
-        let joystick = edition.joystick.parse::<Value>().ok().map(Item::Value);
-        let (runs, path) = (edition.runs, PathBuf::from_iter(file.iter().chain(&edition.member)));
+        let joystick = published.joystick.parse::<Value>().ok().map(Item::Value);
+        let (runs, path) =
+            (published.runs, PathBuf::from_iter(file.iter().chain(&published.member)));
         self.app.open_quietly(&path, &mut self.session);
         if let Some(mapping) = joystick.as_ref().and_then(Mapping::from_toml) {
             self.app.suggest_joystick(mapping);
@@ -127,7 +131,10 @@ impl Page {
         }
     }
 
-    fn edition_for(&self, Choices { title, from_now, joystick, keys }: Choices) -> Result<Edition> {
+    fn game_for(
+        &self,
+        Choices { title, from_now, joystick, keys }: Choices,
+    ) -> Result<PublishedGame> {
         let title = printable(String::from_iter(title.trim().chars().take(LONGEST_TITLE)));
         ensure!(!title.is_empty(), "It needs a title");
         let game = self.app.game().filter(|_| !from_now);
@@ -142,7 +149,7 @@ impl Page {
         );
         let mut checksum = flate2::Crc::new();
         checksum.update(&bytes);
-        Ok(Edition {
+        Ok(PublishedGame {
             id: format!("{title}-{:08x}", checksum.sum()),
             title,
             joystick,
@@ -200,6 +207,6 @@ fn key_names(text: &str) -> Result<Vec<String>> {
             }
         }
     }
-    ensure!(names.len() <= MOST_KEYS, "There is room for {MOST_KEYS} keys");
+    ensure!(names.len() <= MAX_KEYS, "There is room for {MAX_KEYS} keys");
     Ok(names)
 }

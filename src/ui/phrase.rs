@@ -1,0 +1,102 @@
+//! The phrases that make up a hint. Each says which keys it needs, so that every host can word it
+//! for the keys that it has, or leave it out.
+
+/// The keys that a host gives the user.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(not(feature = "web"), allow(dead_code))]
+pub enum HintKeys {
+    Window,
+    /// A terminal has all the keys, but names its own key for the menu beside the hint.
+    Terminal,
+    /// A browser keeps the function keys and Tab for itself.
+    Browser,
+    /// A touch screen has only the Spectrum's keys.
+    Touch,
+}
+
+/// One piece of advice. In its text, the keys are between stars.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Phrase {
+    /// Text that names no keys but the Spectrum's own.
+    Words(String),
+    /// Text that names a key of the host's keyboard, such as Esc or an arrow.
+    HostKeys(String),
+    /// The text before and after the name of the key that fires the joystick.
+    Fire {
+        before: &'static str,
+        after: String,
+    },
+    OpenMenu,
+    OpenControls,
+    /// The shortcut that shows the Spectrum's keyboard, with these words after it.
+    ShowKeyboard(&'static str),
+    Rewind,
+}
+
+impl Phrase {
+    pub fn words(text: impl Into<String>) -> Self {
+        Self::Words(text.into())
+    }
+
+    pub fn host_keys(text: impl Into<String>) -> Self {
+        Self::HostKeys(text.into())
+    }
+
+    /// The phrase in a host's terms, or `None` if it is of no use in that host.
+    pub fn text(&self, keys: HintKeys) -> Option<String> {
+        use HintKeys::{Browser, Terminal, Touch, Window};
+        Some(match (self, keys) {
+            (Self::Words(text), _) | (Self::HostKeys(text), Window | Terminal | Browser) => {
+                text.clone()
+            }
+            (Self::Fire { before, after }, Window | Terminal) => format!("{before}*Tab*{after}"),
+            (Self::Fire { before, after }, Browser) => {
+                format!("{before}*`* or *right Ctrl*{after}")
+            }
+            (Self::OpenMenu, Window) => "*F1* menu".to_owned(),
+            (Self::OpenControls, Window | Terminal) => "*Ctrl+F1* controls".to_owned(),
+            (Self::OpenControls, Browser | Touch) => {
+                "*Menu*, *Controls* gives the joystick a game's keys".to_owned()
+            }
+            (Self::ShowKeyboard(words), Window | Terminal) => format!("*Shift+F1* {words}"),
+            (Self::Rewind, Window | Terminal) => "*F12* rewinds".to_owned(),
+            _ => return None,
+        })
+    }
+}
+
+/// The phrases that share one line of a window's hint.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct HintLine {
+    pub(super) phrases: Vec<Phrase>,
+    /// The spaces between two phrases.
+    gap: &'static str,
+}
+
+impl HintLine {
+    pub fn new(phrases: impl IntoIterator<Item = Phrase>) -> Self {
+        Self { phrases: Vec::from_iter(phrases), gap: "   " }
+    }
+
+    /// A line with narrower gaps, for phrases that would not otherwise fit.
+    pub fn tight(phrases: impl IntoIterator<Item = Phrase>) -> Self {
+        Self { gap: "  ", ..Self::new(phrases) }
+    }
+
+    /// The line as a window shows it.
+    pub fn text(&self) -> String {
+        let texts = self.phrases.iter().filter_map(|phrase| phrase.text(HintKeys::Window));
+        Vec::from_iter(texts).join(self.gap)
+    }
+
+    /// The number of characters that a window draws for the line.
+    pub fn columns(&self) -> usize {
+        self.text().chars().filter(|&character| character != '*').count()
+    }
+}
+
+impl From<Phrase> for HintLine {
+    fn from(phrase: Phrase) -> Self {
+        Self::new([phrase])
+    }
+}
