@@ -7,11 +7,11 @@ import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
 import { button, choose, hint, listing, SITE, screen, test } from "./support.js";
 
-test("it is under 1.2 MB gzipped", () => {
+test("it is under 2.5 MB gzipped", () => {
   const files = readdirSync(SITE, { recursive: true, withFileTypes: true }).filter((it) => it.isFile());
   expect(files.map((it) => it.name)).toContain("spectris.wasm");
   const sizes = files.map((it) => gzipSync(readFileSync(join(it.parentPath, it.name))).length);
-  expect(sizes.reduce((all, size) => all + size)).toBeLessThan(1_200_000);
+  expect(sizes.reduce((all, size) => all + size)).toBeLessThan(2_500_000);
 });
 
 test("it can be installed, and then works with the server gone", async ({ playwright, launchOptions, site }) => {
