@@ -111,7 +111,7 @@ fn play_picks_a_128k_and_sounds_on_its_own_side() {
         )
         .quiet();
     assert_eq!(folder.get("typed.bas"), folder.run(&["list", "tune.bas"]).quiet().as_bytes());
-    assert!(folder.headless(&["tune.bas", "-m", "48"], "").message(2).contains("need -m 128"));
+    assert!(folder.headless(&["tune.bas", "-m", "48"], "").message(2).contains("use -m 128"));
 
     for file in ["tune.bas", "tune.tap"] {
         folder
