@@ -7,16 +7,17 @@
 use super::core::{Command, Edit};
 use super::timeline::Timeline;
 
-/// For how many frames a copy is run ahead, at most. This is half a minute.
+/// The most frames that a copy of the emulator is run ahead (half a minute).
 const MAX_FRAMES_AHEAD: usize = 1500;
 
 #[derive(Default)]
 pub struct EditLog {
     /// The edits that the host has yet to take.
     edits: Vec<Edit>,
-    /// An edit that is made before this clock has been logged once, and is only being replayed.
+    /// The clock up to which edits have been logged. An edit with an earlier clock is only being
+    /// replayed, and is skipped.
     logged_until: u64,
-    /// The clock from which a copy was last run ahead, unless a command has come since.
+    /// The clock from which a copy was last run ahead, or `None` if a command has been given since.
     foreseen_from: Option<u64>,
 }
 
@@ -53,7 +54,8 @@ impl EditLog {
         self.collect(&mut copy);
     }
 
-    /// Gets ready for a new command, which may cut short the typing that is in hand.
+    /// Updates the log before a new command, which may interrupt typing that the ROM has not
+    /// finished with.
     pub fn prepare_for(&mut self, command: &Command, timeline: &mut Timeline) {
         match command {
             Command::KeyUp(_) | Command::Joystick(..) | Command::LetGo => return,
@@ -62,7 +64,7 @@ impl EditLog {
             Command::KeyDown(..) | Command::EnterLine(_) => self.collect(timeline),
             _ => self.foresee(timeline),
         }
-        // The command makes a new future, of which nothing has been logged.
+        // The command changes what happens from here, so no later edit counts as logged.
         (self.logged_until, self.foreseen_from) = (timeline.machine().clock(), None);
     }
 }

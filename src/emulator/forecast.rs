@@ -10,10 +10,12 @@ use crate::hardware::tape::Bookmark;
 
 /// How far ahead we look, in frames: a minute and a half.
 const LONGEST_PAUSE: u64 = 4500;
-/// How many of those frames may be spent only waiting, as a title screen does: fifteen seconds.
+/// The most frames of the look-ahead that the program may spend only waiting, as a title screen
+/// does: fifteen seconds.
 const LONGEST_WAIT: u64 = 750;
 
-/// Remembers the answer for as long as the tape stays where it is, since looking ahead is slow.
+/// A cached prediction of whether the tape will move again. It is kept for as long as the tape
+/// stays where it is, since looking ahead is slow.
 #[derive(Default)]
 pub struct Forecast {
     /// Where the tape stood when we last looked, and the frame by which it would move again.

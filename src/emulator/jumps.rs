@@ -38,7 +38,7 @@ impl JumpLog {
         self.jumps.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
-    /// Gives the timeline a command, and logs any jump that the command makes.
+    /// Applies a command to the timeline, and logs any jump that the command makes.
     pub fn apply(&mut self, command: Command, timeline: &mut Timeline) {
         let (Some(jumps), true) = (&mut self.jumps, may_jump(&command)) else {
             return timeline.apply(command);

@@ -49,7 +49,7 @@ use crate::formats::rzx::RecordedItem;
 use crate::hardware::audio::Sound;
 use crate::hardware::machine::{Model, Picture, Rom};
 
-/// Calls are followed through this many frames of the past, which is a minute.
+/// How many frames of history are replayed to find the call stack (one minute).
 const FRAMES_FOR_CALLS: u64 = 3000;
 
 pub struct Emulator {
@@ -58,8 +58,8 @@ pub struct Emulator {
     jump_log: JumpLog,
 }
 
-/// An emulator lends its present `State`, which answers such questions as `machine` and
-/// `wants_line`. It never lends that mutably, since the timeline must hear of every change.
+/// An emulator dereferences to its present `State`, which has methods such as `machine` and
+/// `wants_line`. There is no `DerefMut`, because every change must go through the timeline.
 impl Deref for Emulator {
     type Target = State;
 
@@ -69,7 +69,7 @@ impl Deref for Emulator {
 }
 
 impl Emulator {
-    /// Switches on a `model`. If that has only one ROM, it gets `rom_48`.
+    /// Makes an emulator of `model`, just switched on. A model that has only one ROM uses `rom_48`.
     pub fn new(model: Model, rom_48: &Rom, options: Options) -> Self {
         let runner = Runner::new(Core::new(model, rom_48, options));
         Self { timeline: Timeline::new(runner), edit_log: None, jump_log: JumpLog::default() }
@@ -81,7 +81,8 @@ impl Emulator {
         Self { timeline: self.timeline.fork(), edit_log: None, jump_log: JumpLog::default() }
     }
 
-    /// Carries out a command. Keys wait for the next frame, and the rest takes effect at once.
+    /// Carries out a command. Key presses and releases wait for the next frame, and other commands
+    /// take effect at once.
     pub fn apply(&mut self, command: Command) {
         self.timeline.redo_what_is_due();
         if let Some(log) = &mut self.edit_log {
@@ -129,7 +130,7 @@ impl Emulator {
         &self.core().outputs().sound
     }
 
-    /// A bit for each bank of RAM that the last frame tried to page in.
+    /// A bit mask of the RAM banks that the last frame tried to page in.
     pub fn banks_asked_for(&self) -> u8 {
         self.core().outputs().banks_asked_for
     }
@@ -139,7 +140,7 @@ impl Emulator {
         self.timeline.runner_mut().core.transcript()
     }
 
-    /// Returns what the user should be told about the last command.
+    /// Returns the notices for the user that the last command produced.
     pub fn take_notices(&mut self) -> Vec<String> {
         self.timeline.runner_mut().core.take_notices()
     }
@@ -167,7 +168,8 @@ impl Emulator {
         self.timeline.runner().rzx.playback()
     }
 
-    /// How the last RZX recording ended, unless something has been opened since.
+    /// How the last RZX playback ended, or `None` if none has ended or something has been opened
+    /// since.
     pub fn ending(&self) -> Option<&PlaybackEnd> {
         self.timeline.runner().rzx.ending()
     }
@@ -182,33 +184,34 @@ impl Emulator {
         self.timeline.runner_mut().rzx.take_recorded()
     }
 
-    /// Stops recording, and returns the last of what was recorded.
+    /// Stops recording, and returns the recorded items that have not been taken yet.
     pub fn stop_recording(&mut self) -> Vec<RecordedItem> {
         let Runner { core, rzx } = self.timeline.runner_mut();
         rzx.stop_recording(core.machine())
     }
 
-    /// Starts to remember the past, which costs nothing until then. Call it before the first frame
-    /// or command.
+    /// Starts to keep the rewind history, which has no cost until this is called. Call it before
+    /// the first frame or command.
     pub fn keep_history(&mut self) {
         self.timeline.keep_history();
     }
 
     /// Goes back to the end of an earlier frame, and forgets what came after. Returns how many
-    /// frames it went back, which is fewer than asked if the history does not reach.
+    /// frames it went back, which is fewer than asked if the history is too short.
     pub fn rewind(&mut self, frames: u64) -> u64 {
         self.jump_log.go_back(&mut self.timeline, |timeline| timeline.rewind(frames))
     }
 
     /// Undoes `count` of the debugger's steps. Returns how many it undid, which is fewer if the
-    /// history does not reach, or if `may_go_on` calls off the search.
+    /// history is too short, or if `may_go_on` returns false to cancel the search.
     pub fn step_back(&mut self, count: u64, may_go_on: impl Fn() -> bool) -> u64 {
         self.jump_log.go_back(&mut self.timeline, |timeline| {
             reversing::step_back(timeline, count, &may_go_on)
         })
     }
 
-    /// The same as `step_back`, for BASIC's statements.
+    /// Undoes `count` BASIC statements. Returns how many it undid, which is fewer if the history is
+    /// too short, or if `may_go_on` returns false to cancel the search.
     pub fn statements_back(&mut self, count: u64, may_go_on: impl Fn() -> bool) -> u64 {
         self.jump_log.go_back(&mut self.timeline, |timeline| {
             reversing::statements_back(timeline, count, &may_go_on)
@@ -222,18 +225,19 @@ impl Emulator {
         })
     }
 
-    /// The calls that have yet to return.
+    /// The call stack: the calls that have not returned yet.
     pub fn calls(&self) -> CallStack {
         self.calls_within(FRAMES_FOR_CALLS)
     }
 
-    /// The same, but those from before the last `frames` are only guessed from the stack.
+    /// The call stack, found by replaying the last `frames` frames. Older calls are guessed from
+    /// the contents of the stack.
     pub fn calls_within(&self, frames: u64) -> CallStack {
         reversing::calls(&self.timeline, frames)
     }
 
     /// Goes back to the last time that `searcher` would have stopped, if there is one. For a
-    /// watchpoint, that is just before the instruction or the statement that set it off.
+    /// watchpoint, that is just before the instruction or the statement that triggered it.
     pub fn return_to_last_hit(
         &mut self,
         searcher: &mut Debugger,
@@ -245,7 +249,8 @@ impl Emulator {
     }
 
     /// Goes back to the first time since the clock was at `start` that `searcher` would have
-    /// stopped, if there is one. `counts` is given each hit with its clock, and can pass it over.
+    /// stopped, if there is one. `counts` is called with each hit and its clock, and returns false
+    /// to skip that hit.
     pub fn return_to_first_hit(
         &mut self,
         start: u64,
@@ -257,7 +262,7 @@ impl Emulator {
         })
     }
 
-    /// From now on, `take_jumps` gives each reset, load, rewind and change of disk.
+    /// Starts to log each reset, load, rewind and change of disk, for `take_jumps`.
     pub fn log_jumps(&mut self) {
         self.jump_log.start();
     }
@@ -267,7 +272,7 @@ impl Emulator {
         self.jump_log.take()
     }
 
-    /// From now on, `take_edits` gives each change that the user makes to the BASIC program.
+    /// Starts to log each change that the user makes to the BASIC program, for `take_edits`.
     pub fn log_edits(&mut self) {
         self.timeline.take_edits();
         self.edit_log = Some(EditLog::default());

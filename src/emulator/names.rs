@@ -49,7 +49,7 @@ fn is_among(name: &str, names: &[&str]) -> bool {
     names.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
-/// The machine that has this name or alias, in either letter case.
+/// The machine that has this name or alias, ignoring case.
 pub fn machine_named(name: &str) -> Option<MachineChoice> {
     let row =
         MACHINES.iter().find(|row| is_among(name, &[row.name]) || is_among(name, row.aliases));
@@ -60,7 +60,7 @@ pub fn machine_name(choice: MachineChoice) -> &'static str {
     MACHINES.iter().find(|row| row.choice == choice).map_or("auto", |row| row.name)
 }
 
-/// The key that has this name, in either letter case.
+/// The key that has this name, ignoring case.
 pub fn key_named(name: &str) -> Option<Key> {
     match name.as_bytes() {
         &[legend] => Key::with_legend(legend),

@@ -29,8 +29,8 @@ impl Observer for StepEnds {
     }
 }
 
-/// Cuts the whole past into stretches, latest first. Each is a copy of the emulator at its start,
-/// and the clock at its end.
+/// Divides the whole history into stretches, latest first. Each item is a copy of the emulator at
+/// the start of a stretch, and the clock at its end.
 fn stretches(timeline: &Timeline) -> impl Iterator<Item = (Timeline, u64)> {
     let mut later = timeline.machine().clock();
     let frame_length = u64::from(timeline.machine().model().frame_length());
@@ -50,7 +50,7 @@ fn stretches(timeline: &Timeline) -> impl Iterator<Item = (Timeline, u64)> {
     })
 }
 
-/// Runs up to the clock `end`, giving each of the searcher's hits with its clock.
+/// Runs up to the clock `end`, yielding each of the searcher's hits with its clock.
 fn hits(
     timeline: &mut Timeline,
     end: u64,

@@ -21,7 +21,7 @@ pub enum RunEnd {
     Asked,
 }
 
-/// The present: everything that runs, with no memory of the past.
+/// The core and its RZX driver: everything that runs, without any history.
 pub struct Runner {
     pub core: Core,
     pub rzx: RzxDriver,
@@ -71,8 +71,9 @@ impl Runner {
         RunEnd::Time
     }
 
-    /// Makes one move, which starts no instruction after `t_states` have passed. Returns `None` if
-    /// the observer stopped it before an instruction.
+    /// Makes one move: an interrupt, or a run of instructions. No instruction starts after
+    /// `t_states` have passed. Returns `None` if the observer stopped the move before an
+    /// instruction.
     #[inline(always)]
     fn make_move(
         &mut self,

@@ -11,7 +11,7 @@ use crate::basic::lister;
 use crate::hardware::machine::{Hardware, Picture, Snapshot};
 use crate::hardware::tape::{Block, Flow, Note, SECOND, Tape};
 
-/// The longest tape that is written in a format which stores every pulse.
+/// The length, in hours, of the longest tape that is written in a format which stores every pulse.
 const HOURS_LIMIT: u64 = 4;
 const WHITE: u8 = 7;
 const ENDLESS: &str = "the tape jumps in a circle and never ends, which only TZX can hold";

@@ -13,7 +13,8 @@ use crate::hardware::audio::{Mixer, Stereo};
 use crate::hardware::machine::Picture;
 use crate::text::diagnostics::InFile;
 
-/// What has been captured goes to the file after this many frames, or this many bytes.
+/// Captured data is buffered, and is written to the file after this many frames, or this many
+/// bytes.
 const MAX_FRAMES_HELD: u32 = 25;
 const MAX_BYTES_HELD: usize = 8 << 10;
 
@@ -31,7 +32,8 @@ pub struct Addition {
 /// A file that the host has opened, to be written bit by bit.
 pub trait GrowingFile: Send {
     fn path(&self) -> &Path;
-    /// If this fails, the file is put back as the last addition left it.
+    /// Appends an addition to the file. If this fails, the file is put back as the last addition
+    /// left it.
     fn add(&mut self, addition: Addition) -> Result<()>;
     fn finish(self: Box<Self>) -> Result<()>;
 }
@@ -105,7 +107,7 @@ impl Writer {
 
 pub struct Capture {
     writer: Writer,
-    /// The file, until a write fails and it has to end there.
+    /// The file, or `None` once a write has failed and the capture has to end.
     file: Option<Box<dyn GrowingFile>>,
     held_bytes: Vec<u8>,
     held_frames: u32,

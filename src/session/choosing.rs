@@ -11,24 +11,25 @@ pub struct Choosing {
 }
 
 impl Choosing {
-    /// Starts trying the file that `opening` has opened. Returns nothing if no trial is needed.
+    /// Starts trying the file that `opening` has opened. Returns `None` if no trial is needed.
     pub fn start(opening: &Command) -> Option<Self> {
         Some(Self { chooser: Chooser::new(opening)?, opening: vec![opening.clone()] })
     }
 
-    /// Adds a command that followed the opening, and so has to follow it on another machine too.
+    /// Records a command that was given after the file was opened, so that it is repeated if the
+    /// file is opened again on another machine.
     pub fn repeat_after_opening(&mut self, command: Command) {
         self.opening.push(command);
     }
 
-    /// A few words on how far the trials have got.
+    /// A short description of the trials' progress.
     pub fn progress(&self) -> String {
         let (model, percent) = self.chooser.progress();
         format!("Trying a {model}: {percent}%")
     }
 
     /// Runs a frame of a trial. After the last one it gives `emulator` the chosen machine, and
-    /// returns a few words that name the machine and the reason.
+    /// returns a phrase that names the machine and the reason.
     pub fn run_frame(&mut self, emulator: &mut Emulator) -> Option<String> {
         let (own, opened_on) = (emulator.machine_choice().model, *emulator.machine().model());
         let (reset, reason) = match self.chooser.run_frame()? {

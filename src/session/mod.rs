@@ -62,13 +62,14 @@ pub struct Session {
     stereo: Stereo,
     data_folder: Option<PathBuf>,
     capture: Option<Capture>,
-    /// While a machine is being chosen, the trials run and the emulator stands still.
+    /// The trials that are choosing a machine, if any. The emulator stands still while they run.
     choosing: Option<Choosing>,
     last_opening: Option<Opening>,
-    /// A snapshot was opened with interrupts disabled, as assemblers write them, and has not yet
-    /// been seen to enable them.
+    /// Whether a snapshot was opened with interrupts disabled, as assemblers write them, and has
+    /// not yet been seen to enable them.
     may_hang: bool,
-    /// Whether to name `-m auto` if a program tries to page memory. It would not help a snapshot.
+    /// Whether to suggest `-m auto` if a program tries to page memory. It would not help a
+    /// snapshot.
     may_suggest_auto: bool,
 }
 
@@ -113,12 +114,13 @@ impl Session {
         }
     }
 
-    /// The emulator, to look at. It is changed only by `apply` and the session's other methods.
+    /// Read-only access to the emulator. It is changed only by `apply` and the session's other
+    /// methods.
     pub fn emulator(&self) -> &Emulator {
         &self.emulator
     }
 
-    /// The debugger, to look at. `debugging` lends it for changes.
+    /// Read-only access to the debugger. Use `debugging` to change it.
     pub fn debugger(&self) -> &Controller {
         &self.debugger
     }
@@ -128,7 +130,8 @@ impl Session {
         &mut self.reports
     }
 
-    /// Calls a function that looks at the machine, and may have something to report.
+    /// Calls `look` with read-only access to the debugger and the emulator, and with the queue for
+    /// anything that it reports.
     pub fn inspect<T>(
         &mut self,
         look: impl FnOnce(&Controller, &Emulator, &mut Reports) -> T,
@@ -258,7 +261,7 @@ impl Session {
         if let Some(Opening::Music(playlist)) = &self.last_opening { Some(playlist) } else { None }
     }
 
-    /// Starts a track of that music, counted from zero.
+    /// Starts a track of the music file that is playing, counted from zero.
     pub fn play_track(&mut self, track: usize) -> Result<()> {
         match &mut self.last_opening {
             Some(Opening::Music(playlist)) => playlist.play(track, &mut self.emulator),
@@ -266,7 +269,7 @@ impl Session {
         }
     }
 
-    /// Has RUN typed once the file that was just opened has loaded.
+    /// Arranges for RUN to be typed once the file that was just opened has loaded.
     pub fn run_when_loaded(&mut self, line: Option<u16>) {
         self.emulator.apply(Command::RunWhenLoaded(line));
         if let Some(choosing) = &mut self.choosing {
@@ -274,7 +277,7 @@ impl Session {
         }
     }
 
-    /// The last file that was opened, not counting screens and cheats.
+    /// The kind of the last file that was opened, not counting screens and cheats.
     pub fn last_opening(&self) -> Option<&Opening> {
         self.last_opening.as_ref()
     }
@@ -286,7 +289,8 @@ impl Session {
         self.emulator.apply(choice.map_or(Command::Reset, Command::ResetAs));
     }
 
-    /// Goes back in time, and returns how many frames that was. The history may be too short.
+    /// Rewinds by `frames`, and returns how many frames it went back. That is fewer if the history
+    /// is too short.
     pub fn rewind(&mut self, frames: u64) -> u64 {
         self.choosing = None;
         self.debugger.note_interruption();
@@ -294,7 +298,7 @@ impl Session {
         self.emulator.rewind(frames)
     }
 
-    /// While a machine is being chosen, a few words on how far that has got.
+    /// A short description of the trials' progress, or `None` if no machine is being chosen.
     pub fn choosing_progress(&self) -> Option<String> {
         self.choosing.as_ref().map(Choosing::progress)
     }
@@ -320,7 +324,8 @@ impl Session {
         self.capture.as_ref().map(Capture::kind)
     }
 
-    /// Brings the file of any capture up to this frame, since the program may be about to end.
+    /// Writes everything that has been captured so far to the capture's file, since the program may
+    /// be about to end.
     pub fn flush_capture(&mut self) -> Result<()> {
         let picture = self.emulator.picture();
         self.capture.as_mut().map_or(Ok(()), |capture| capture.write_what_is_held(picture))
@@ -369,15 +374,16 @@ impl Session {
         rows.iter().flat_map(|row| [row.trim_end(), "\n"]).collect()
     }
 
-    /// The picture of the frame that is about to be drawn. The last frame's may lack what the
-    /// program drew behind the beam, which `screen_text` can already see.
+    /// The picture of the frame that is about to be drawn. The last frame's picture may lack what
+    /// the program drew behind the beam, which `screen_text` can already see.
     pub fn next_picture(&self) -> Picture {
         let mut copy = self.emulator.fork();
         copy.run_frame();
         copy.picture().clone()
     }
 
-    /// If only a reset or an NMI could make the CPU go on, a sentence that says so.
+    /// Returns a message if the CPU has hung, so that only a reset or an NMI could make it
+    /// continue.
     pub fn hang(&self) -> Option<String> {
         let registers = self.emulator.machine().cpu.registers();
         let address = registers.pc.wrapping_sub(1);
@@ -407,7 +413,9 @@ impl Session {
         }
     }
 
-    /// Scripts get a 48K unless they ask, and a program that wants a 128K often fails in silence.
+    /// Suggests `-m auto`, once, if the program tries to page memory on a machine that has no
+    /// paging. Scripts get a 48K unless they ask for another machine, and a program that wants a
+    /// 128K often fails in silence.
     fn suggest_auto(&mut self) {
         if self.emulator.banks_asked_for() != 0
             && self.emulator.machine_choice().rule == MachineRule::AsStated

@@ -14,14 +14,16 @@ use crate::hardware::machine::{
 };
 
 const SCREEN_BANK: usize = 5;
-/// The paging is locked, since some tunes still have their game's writes to the latch.
+/// The paging latch's value, which locks the paging, since some tunes still have their game's
+/// writes to the latch.
 const LOCKED: u8 = 0x20;
 const BRIGHT_WHITE_ON_BLACK: u8 = 0x47;
 
 #[derive(Debug, PartialEq)]
 pub struct Playlist {
     pub music: Music,
-    /// The frame at which each track was started, and that track. A rewind can go back past one.
+    /// The frame at which each track was started, and that track's index. Earlier starts are kept
+    /// because a rewind can go back past the latest one.
     starts: Vec<(u64, usize)>,
 }
 
@@ -51,7 +53,8 @@ impl Playlist {
         Ok(())
     }
 
-    /// The track that is playing, and the frame at which it will end, if the file says.
+    /// The index of the track that is playing, and the frame at which it will end, if the file
+    /// says.
     pub fn playing(&self, now: u64) -> (usize, Option<u64>) {
         let (start, track) = self
             .starts

@@ -28,11 +28,11 @@ pub struct MediaFile {
 /// What happens to the machine before it gets a tape or a listing.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum OpenMode {
-    /// It is reset, as the machine that the user last chose.
+    /// The machine is reset, as the model that the user last chose.
     Afresh,
-    /// It is reset, as this machine.
+    /// The machine is reset, as this choice of model.
     On(MachineChoice),
-    /// Nothing happens to it, as when the user changes the tape.
+    /// The machine is not reset, as when the user changes the tape.
     AsItStands,
 }
 
@@ -117,7 +117,8 @@ pub fn open(
     Ok(opening)
 }
 
-/// Whether opening `media` makes it the game, and does not only change or feed the one that is running.
+/// Whether opening `media` starts a new game, as opposed to patching the running game or giving it
+/// another tape or disk.
 pub fn starts_game(emulator: &Emulator, media: &Media, mode: OpenMode) -> bool {
     let is_fresh = mode != OpenMode::AsItStands || emulator.is_unused();
     match media {
@@ -256,7 +257,7 @@ fn apply(
     })
 }
 
-/// The byte that is now where a poke would go.
+/// The byte that is now at the address, and in the bank, that `poke` would write to.
 pub fn poked_byte(emulator: &Emulator, poke: &Poke) -> u8 {
     let (machine, offset) = (emulator.machine(), poke.address.checked_sub(PAGED_MEMORY));
     match poke.bank.zip(offset).filter(|_| machine.model().hardware.has_paging()) {

@@ -9,7 +9,8 @@ impl Session {
         self.reports.has_player()
     }
 
-    /// Says whether someone is to play from now on, as when an editor launches a program in a window.
+    /// Sets whether someone is to play from now on, as when an editor launches a program in a
+    /// window.
     pub fn set_has_player(&mut self, has_player: bool) {
         self.reports.set_has_player(has_player);
     }

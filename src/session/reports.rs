@@ -15,7 +15,7 @@ use crate::text::diagnostics::briefly;
 pub enum Message {
     Note(String),
     Warning(String),
-    /// A line that is shown as it stands, such as the place where the debugger has stopped.
+    /// A line that is shown as it stands, such as the address at which the debugger has stopped.
     Plain(String),
 }
 
@@ -31,16 +31,18 @@ impl Display for Message {
 
 #[derive(Clone, Debug)]
 pub enum Event {
-    /// Something that only the log needs to say.
+    /// A note that goes only to the log.
     Note(String),
     /// A line for the log that is shown as it stands.
     Plain(String),
-    /// `brief` names a file without its folder, for a window.
+    /// A warning. `full` is its text for the log. `brief` is its text for a window, and names any
+    /// file without its folder.
     Warning {
         full: String,
         brief: String,
     },
-    /// Trials have chosen a machine. The words say which and why, as in "a 128K, for its sound".
+    /// Trials have chosen a machine. The string says which machine and why, as in "a 128K, for its
+    /// sound".
     MachineChosen(String),
     /// An RZX recording has played to its end, or the user has taken over from it.
     PlaybackEnded,
@@ -52,7 +54,8 @@ pub enum Event {
     /// A program has asked for this add-on, and has been given it.
     PluggedIn(&'static str),
     ProgramSaved(SavedProgram),
-    /// The file that `--watch` follows has been read again. If it cannot be used, this says why.
+    /// The file that `--watch` follows has been read again. The string is the error, if the file
+    /// cannot be used.
     WatchedFileRead(Option<String>),
 }
 
@@ -88,7 +91,8 @@ pub struct SavedProgram {
 
 pub struct Reports {
     events: Vec<Event>,
-    /// How many of the events each reader has had. It is `None` if there is no such reader.
+    /// How many of the events the log and the player have each read. A count is `None` if there is
+    /// no such reader.
     read_by_log: Option<usize>,
     read_by_player: Option<usize>,
 }
@@ -134,7 +138,8 @@ impl Reports {
         self.emit(Event::Warning { full: format!("{warning:#}"), brief: briefly(warning) });
     }
 
-    /// Makes a warning of a failure, for work that should not stop what the user is doing.
+    /// Reports an error as a warning and returns `None`, or returns the value if there is no error.
+    /// This is for work that should not stop what the user is doing.
     pub fn tolerate<T>(&mut self, result: Result<T, Error>) -> Option<T> {
         result.map_err(|error| self.warn(error)).ok()
     }
@@ -149,7 +154,7 @@ impl Reports {
         self.events.iter().any(|event| matches!(event, Event::Warning { .. }))
     }
 
-    /// Returns the lines that the log has yet to have.
+    /// Returns the messages that the log has not read yet.
     pub fn take_messages(&mut self) -> Vec<Message> {
         let Some(read) = &mut self.read_by_log else { return Vec::new() };
         let first = std::mem::replace(read, self.events.len());

@@ -10,7 +10,8 @@ use super::version::{Version, VersionKind};
 
 /// The bytes that a store on a disk may take before it is thinned.
 pub const DESKTOP_BUDGET: u64 = 512 << 20;
-/// Measuring the store takes time, so it is done once for each such part of the budget written.
+/// The store is measured each time that `1 / PARTS` of the budget has been written, and not after
+/// every write, because measuring takes time.
 const PARTS: u64 = 32;
 
 pub struct Budget {
@@ -24,7 +25,8 @@ impl Budget {
         Self { bytes, unmeasured_room: 0 }
     }
 
-    /// Takes note that a version has been written, and thins the store if it has grown too large.
+    /// Counts a newly written version of `length` bytes, and thins the store if it has grown too
+    /// large.
     pub fn note_written(&mut self, length: usize, store: &Store) {
         self.unmeasured_room = self.unmeasured_room.saturating_sub(length as u64);
         if self.unmeasured_room == 0 {
@@ -36,7 +38,8 @@ impl Budget {
         }
     }
 
-    /// Returns the size of the store once it has been thinned.
+    /// Removes old automatic versions if the store is over its budget, and returns the store's size
+    /// afterwards.
     fn thin(&self, store: &Store) -> u64 {
         let length = |path: &Path| store.files.metadata(path).map_or(0, |it| it.length);
         let size_of = |version: &Version| length(&version.path) + length(&version.screen_path());
@@ -60,7 +63,8 @@ impl Budget {
     }
 }
 
-/// Those of one game's versions that may be thinned. `versions` has the newest first.
+/// The versions of one game that may be removed to make room. `versions` must be sorted newest
+/// first.
 fn spare_versions(versions: &[Version]) -> Vec<&Version> {
     let points: Vec<&Version> = versions.iter().filter(|it| it.kind.is_resume_point()).collect();
     let protected = [

@@ -12,22 +12,24 @@ use super::{Store, files, legacy};
 use crate::emulator::{GameFile, GameId, GameKind, Play, PlayedGame};
 use crate::hardware::disk::{Disk, Origin};
 
-/// Play that has gone on for this long is never only a visit.
+/// The time played from which a resume point always counts as real play, and never as a short
+/// visit.
 const REAL_PLAY: Duration = Duration::from_secs(120);
 /// The time played is kept in seconds, and the emulator counts it in frames.
 const FRAMES_PER_SECOND: u64 = 50;
 
 /// The versions of one game.
 pub struct Catalogue {
-    /// With no game, the versions are those that were made at BASIC with nothing opened.
+    /// The game. If it is `None`, the versions are those that were made at BASIC with nothing
+    /// opened.
     game: Option<Arc<GameFile>>,
-    /// The ids whose versions were made by earlier versions of the game.
+    /// The ids of earlier builds of the game, whose saves are listed with its own.
     earlier: Vec<GameId>,
     /// The earlier version of the game that is running, if one is.
     running_earlier: Option<GameId>,
     /// The file's name for each disk other than the game's own.
     disk_names: BTreeMap<GameId, String>,
-    /// The newest is first.
+    /// The versions, newest first.
     versions: Vec<Version>,
 }
 
@@ -77,7 +79,7 @@ impl Catalogue {
         [real_play_first(own), real_play_first(earlier)].concat()
     }
 
-    /// What is being played once `version` has been loaded.
+    /// The game and the time played that apply once `version` has been loaded.
     pub(super) fn played_game(&self, version: &Version) -> PlayedGame {
         PlayedGame {
             game: self.game.clone(),
@@ -94,7 +96,8 @@ impl Catalogue {
     }
 }
 
-/// Whether a game is worth a resume point. A listing is not, because its file is the truth.
+/// Whether resume points are kept for a game. They are not kept for a listing, because its file is
+/// the master copy.
 pub fn can_resume(game: Option<&GameFile>) -> bool {
     game.is_some_and(|it| matches!(it.kind, GameKind::Tape | GameKind::Disk | GameKind::Snapshot))
 }
@@ -165,7 +168,7 @@ impl Store {
                 game.last_saved = game.last_saved.max(last_saved);
             }
         };
-        // An earlier release's files are listed with the game that has taken them on, if one has.
+        // An earlier release's files are listed with the game that has adopted them, if one has.
         let mut legacy_games = legacy::games(self);
         let mut owners =
             BTreeMap::from([(legacy::no_game_id(), (GameId::default(), String::new()))]);

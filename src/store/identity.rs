@@ -31,7 +31,8 @@ pub fn identify(files: Files, path: &Path, opened: Opened) -> MediaFile {
     let location = if is_bundled {
         Some(PathBuf::from(files::name(path).to_ascii_lowercase()))
     } else {
-        // A link may be pointed at each new build, so it is the link's own path that lasts.
+        // A link may be pointed at each new build, so the location is the link's own path and not
+        // its target's.
         files.keeps_its_path(container).then(|| within(&files.absolute(container)))
     };
     let mut file = GameFile {
@@ -70,12 +71,13 @@ fn kind_of(media: &Media) -> GameKind {
     }
 }
 
-/// What stands in for a game while the user is at BASIC with nothing opened.
+/// The placeholder game that is used while the user is at BASIC with nothing opened.
 pub fn no_game() -> GameFile {
     GameFile { legacy_ids: vec![legacy::no_game_id()], ..GameFile::default() }
 }
 
-/// The id under which the versions of a disk are kept. A disk that was put in blank has none.
+/// The id under which the versions of a disk are kept. Returns `None` for a disk that was put in
+/// blank.
 pub fn disk_id(origin: Origin) -> Option<GameId> {
     match origin {
         Origin::Image { id: Some(id), .. } => Some(GameId(id)),

@@ -39,7 +39,7 @@ pub fn no_game_id() -> GameId {
     id_of_key(NO_GAME)
 }
 
-/// The id of the key under which the file at `path` was filed.
+/// The id for the key under which an earlier release filed the game at `path`.
 pub fn game_id(files: Files, path: &Path) -> GameId {
     let size = files.metadata(files.container(path)).map(|metadata| metadata.length);
     let name = files::name(path);

@@ -43,7 +43,7 @@ pub use version::{Slot, Version, VersionKind};
 use crate::emulator::GameId;
 use crate::session::NeedsTrDos;
 
-/// The file by which instances take turns to change the other files in its folder.
+/// The lock file that an instance holds while it changes the other files in the same folder.
 const LOCK: &str = ".lock";
 
 /// The data folder. Several instances may use it at once.

@@ -43,7 +43,7 @@ fn line_for(path: PathBuf) -> impl Iterator<Item = u8> {
 fn path_from_line(line: &[u8]) -> PathBuf {
     let line = line.strip_suffix(b"\r").unwrap_or(line);
     let bytes: Vec<u8> = line.iter().map(|&byte| if byte == 0 { b'\n' } else { byte }).collect();
-    // Here a name is any bytes, and need not be UTF-8.
+    // On Unix a name is any bytes, and need not be UTF-8.
     #[cfg(unix)]
     return <std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes).into();
     #[cfg(not(unix))]

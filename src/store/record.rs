@@ -26,10 +26,10 @@ const KINDS: [(GameKind, &str); 5] = [
 /// How another id in the store is related to a game.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Relation {
-    /// It is what an earlier release filed the same game under.
+    /// The id is the one under which an earlier release of spectris filed the same game.
     Legacy,
     EarlierVersion,
-    /// It is a disk that has been used with the game, such as its second side.
+    /// The id is that of a disk that has been used with the game, such as its second side.
     Disk,
 }
 
@@ -77,7 +77,7 @@ impl GameRecord {
         }
     }
 
-    /// Takes any choice in `other` that has not been made here.
+    /// Copies each of the player's choices in `other` that this record does not have.
     fn take_choices_from(&mut self, other: &Table) {
         for (key, value) in other {
             let is_choice = ![PATH, KIND].contains(&key)
@@ -90,8 +90,8 @@ impl GameRecord {
 }
 
 impl Store {
-    /// What is remembered about a game or, with none, about BASIC. That includes whatever it takes
-    /// on from an earlier version of itself, or from an earlier release.
+    /// The record of a game, or of BASIC if `game` is `None`. It includes whatever the game
+    /// inherits from an earlier version of itself, or from an earlier release of spectris.
     pub fn record_of(&self, game: Option<&GameFile>) -> GameRecord {
         let no_game = no_game();
         let game = game.unwrap_or(&no_game);
@@ -118,12 +118,13 @@ impl Store {
         record
     }
 
-    /// Remembers something that the player has chosen for a game or, with none, for BASIC.
+    /// Remembers something that the player has chosen for a game, or for BASIC if `game` is `None`.
     pub fn remember(&self, game: Option<&GameFile>, name: &str, value: Value) -> Result<()> {
         self.write_record(game, |record| record.0[name] = value.into())
     }
 
-    /// Takes note of where a game has been opened from, if there is anything to find it by that for.
+    /// Records the path that a game has been opened from. Nothing is written for a game that has no
+    /// record and no versions.
     pub fn note_opened(&self, game: &GameFile) -> Result<()> {
         if self.record_of(Some(game)).0.is_empty() && self.versions_under(game.id).is_empty() {
             return Ok(());
@@ -131,7 +132,8 @@ impl Store {
         self.write_record(Some(game), |_| {})
     }
 
-    /// Makes sure that a game has its record, with a disk among those that it has used.
+    /// Makes sure that a game has a record, and adds `disk`, if one is given, to the disks that the
+    /// game has used.
     pub(super) fn register(&self, game: Option<&GameFile>, disk: Option<GameId>) -> Result<()> {
         let disk = disk.filter(|&disk| game.is_none_or(|game| game.id != disk));
         self.write_record(game, |record| {
@@ -185,7 +187,8 @@ impl Store {
         self.folder.join("paths")
     }
 
-    /// The file that has the id of the last game to come from the same place as this one.
+    /// The path of the file that holds the id of the last game opened from the same location as
+    /// `game`.
     fn location_path(&self, game: &GameFile) -> Option<PathBuf> {
         let location = digest(game.location.as_ref()?.as_os_str().as_encoded_bytes());
         Some(self.locations_folder().join(format!("{location:016x}")))

@@ -15,7 +15,7 @@ use crate::text::diagnostics::InFile;
 use crate::text::unicode;
 
 const BAD_LINE_MARK: &str = "#\u{FFFC}";
-/// A file with more lines than this that repeat or contradict others is not worth reading.
+/// The most lines that may repeat or contradict others. A file with more is refused.
 const MAX_CONFLICTS: usize = 50;
 
 pub struct TomlFile {
@@ -27,7 +27,7 @@ pub struct TomlFile {
 }
 
 impl TomlFile {
-    /// Reads the file. One that is not there counts as empty.
+    /// Reads the file. A missing file counts as empty.
     pub fn read(files: Files, path: &Path) -> Result<Self> {
         let is_there = files.canonical(path).is_some();
         let decoded = unicode::decode(&if is_there { files.read(path)? } else { Vec::new() });
@@ -88,7 +88,8 @@ impl TomlFile {
     }
 }
 
-/// Parses text with its bad lines made into comments. An error is a line and what is wrong there.
+/// Parses text with its bad lines made into comments. An error holds a line number and what is
+/// wrong on that line.
 fn parse_good_lines(
     text: &str,
     bad_lines: &mut Vec<(usize, String)>,

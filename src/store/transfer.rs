@@ -20,7 +20,8 @@ pub fn open(files: Files, path: &Path, mode: OpenMode, session: &mut Session) ->
     open_read(files, file, mode, session)
 }
 
-/// Opens a file that has been read. For a player, a disk image gives way to its newest written copy.
+/// Opens a file that has been read. For a player, a disk image is replaced by its newest written
+/// copy.
 pub fn open_read(
     files: Files,
     mut file: MediaFile,
@@ -53,7 +54,7 @@ pub fn open_read(
 
 impl Store {
     /// If a file is a disk image that has been written to, puts its newest copy in its place, and
-    /// returns the path of that. `running` is the name of the game that is running, if any.
+    /// returns the copy's path. `running` is the name of the game that is running, if any.
     pub fn swap_for_newest_copy(
         &self,
         MediaFile { file, media }: &mut MediaFile,
@@ -143,8 +144,8 @@ fn is_same_file(files: Files, open: &GameFile, path: &Path) -> bool {
     open.is_some() && open == files.canonical(path)
 }
 
-/// The BASIC programs that are safe once `media` is in a file. One in a snapshot does not count,
-/// since a snapshot is only a moment to come back to.
+/// The BASIC programs that are safe once `media` is in a file. A program in a snapshot does not
+/// count, since a snapshot is only a moment to come back to.
 pub(super) fn programs_in(media: &Media) -> Vec<Program> {
     match media {
         Media::Tape(tape) => Program::on_tape(tape),

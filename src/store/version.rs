@@ -62,7 +62,7 @@ pub struct WrittenDisk {
     pub was_blank: bool,
     /// The drive was still at work, so a file on the disk may be half written.
     pub is_unfinished: bool,
-    /// The digest of the earlier version from which play went on to this one.
+    /// The digest of the earlier version from which play continued to produce this one.
     pub parent: Option<u64>,
 }
 
@@ -94,7 +94,7 @@ impl VersionKind {
         matches!(self, Self::Disk(disk) if disk.is_unfinished)
     }
 
-    /// A word or two for the name of a file.
+    /// The kind's short name, as it appears in the name of a file.
     pub fn short_name(&self) -> String {
         match self {
             Self::Slot(Slot::Quick) => "quick".to_owned(),
@@ -152,7 +152,7 @@ impl Version {
         format!("{date}_{}_{}s_{digest:016x}.{extension}", kind.as_text(), played.as_secs())
     }
 
-    /// Reads a file's name. Returns `None` for any file that is not a version.
+    /// Parses a version from its file's name. Returns `None` for any file that is not a version.
     pub(super) fn at(game: GameId, path: &Path) -> Option<Self> {
         if Format::of_name(path.file_name()?.to_str()?)? == Format::Scr {
             return None;
@@ -175,7 +175,8 @@ impl Version {
         self.path.extension().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// The file that has the screen from when a disk or a tape was written. A snapshot has its own.
+    /// The file that has the screen from when a disk or a tape was written. A snapshot needs no
+    /// such file, since it holds its own screen.
     pub(super) fn screen_path(&self) -> PathBuf {
         self.path.with_extension("scr")
     }

@@ -12,7 +12,7 @@ use crate::formats::{Media, Screen, digest};
 use crate::session::Reports;
 use crate::text::diagnostics::InFile;
 
-/// Dates are stored to the nearest of these.
+/// The resolution of a version's date.
 const DATE_STEP: Duration = Duration::from_millis(1);
 
 /// A version that has yet to be written.
@@ -71,7 +71,7 @@ impl Store {
         Ok(version)
     }
 
-    /// Gives a version another kind, and returns it as it then is.
+    /// Changes the kind of a version, and returns the changed version.
     pub(super) fn change_kind(&self, version: &Version, kind: VersionKind) -> Result<Version> {
         let bytes = self.read_intact(version)?;
         let played = version.played.unwrap_or_default();
@@ -83,7 +83,8 @@ impl Store {
         Ok(Version { path, kind, ..version.clone() })
     }
 
-    /// Removes a version. One that has been changed since it was written is an error, and stays.
+    /// Removes a version. If its file has been changed since it was written, this returns an error
+    /// and leaves the file.
     pub(super) fn remove(&self, version: &Version) -> Result<()> {
         self.read_intact(version)?;
         self.files.remove(&version.path)?;
@@ -122,7 +123,8 @@ impl Store {
         })
     }
 
-    /// A snapshot, or the screen from when a disk or a tape was written, to take a picture from.
+    /// Reads the media from which a version's picture is taken: the snapshot itself, or the screen
+    /// from when a disk or a tape was written.
     pub fn read_for_picture(&self, version: &Version) -> Option<Media> {
         let path = match version.kind {
             VersionKind::Disk(_) | VersionKind::Tape(_) => version.screen_path(),

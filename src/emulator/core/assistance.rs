@@ -124,7 +124,7 @@ pub fn assist(
         Landmark::SaveByte => tapes.saved.send(&[saver::byte_sent(machine)]),
         Landmark::SaveEnd => tapes.saved.end_block(now),
 
-        // These matter only to the transcript.
+        // These landmarks matter only to the transcript.
         Landmark::SerialPrint
         | Landmark::ClearScreen
         | Landmark::MessageStart
@@ -133,8 +133,8 @@ pub fn assist(
     None
 }
 
-/// Gives an editor that is asking for a key whatever is waiting for it. `prompt_128` says what is
-/// on show if the editor is 128 BASIC's.
+/// Gives any waiting program, command or key to an editor that is asking for a key. `prompt_128`
+/// says which prompt is on the screen, if the editor is 128 BASIC's.
 fn serve_editor(state: &mut State, prompt_128: Option<Prompt128>) -> Option<Sequel> {
     let State { machine, keyboard, tapes, auto_start, .. } = state;
     keyboard.typist.prompt_128 = prompt_128;

@@ -11,14 +11,16 @@ use crate::firmware::typist::Typist;
 use crate::firmware::{editor, program, rom, sysvars};
 use crate::hardware::machine::{Hardware, Machine};
 
-/// The frames in which a trapped LOAD is sure to be over, if its blocks are on the tape.
+/// The number of frames within which a trapped LOAD is sure to be over, if its blocks are on the
+/// tape.
 const TRAPPED_LOAD: u64 = 25;
-/// The frames that a 128K's slower editor may take to get to that LOAD.
+/// The number of extra frames that a 128K's slower editor may take to reach the LOAD command.
 const TYPING_ON_128K: u64 = 100;
-/// The frames for which a +3's Loader tries its empty drive before it turns to the tape.
+/// The number of frames for which a +3's Loader tries its empty drive before it turns to the tape.
 const TRYING_DRIVE: u64 = 200;
 const FROM_TAPE: &[u8] = b"LOAD \"t:\": ";
-/// The frames in which a snapshot that was taken at the prompt is sure to ask for a key.
+/// The number of frames within which a snapshot that was taken at the prompt is sure to ask for a
+/// key.
 const PROMPT_IN_SNAPSHOT: u64 = 10;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,7 +28,7 @@ pub struct AutoStart {
     /// A program to put in memory, and a command to type, as soon as the editor is ready.
     program: Option<Arc<Program>>,
     command: Option<Vec<u8>>,
-    /// The frame at which the command was typed, until it has finished.
+    /// The frame at which the command was typed, or `None` once the command has finished.
     typed_at: Option<u64>,
     /// A RUN command that is to be typed later.
     run: Option<(Vec<u8>, RunWhen)>,
@@ -35,7 +37,8 @@ pub struct AutoStart {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum RunWhen {
     TapeHasLoaded,
-    /// At a prompt that comes before this frame. A snapshot may be at the prompt, or in a game.
+    /// RUN is typed only at a prompt that comes before this frame. A snapshot may be at the prompt,
+    /// or in a game.
     PromptBefore(u64),
 }
 
@@ -93,7 +96,8 @@ impl AutoStart {
             && (stage != LoadStage::Loading || rom::is_running(machine))
     }
 
-    /// Does whatever is waiting. Call it each time that the editor asks for a key.
+    /// Puts any waiting program in memory, and types any waiting command. Call it each time that
+    /// the editor asks for a key.
     pub fn at_prompt(&mut self, stage: &mut LoadStage, machine: &mut Machine, typist: &mut Typist) {
         let now = machine.frame();
         if let Some(program) = self.program.take() {
@@ -105,7 +109,7 @@ impl AutoStart {
         let is_loading = matches!(stage, LoadStage::Inserted | LoadStage::Loading);
         if let Some((run, when)) = self.run.take_if(|_| !is_loading && self.command.is_none()) {
             self.command = Some(run).filter(|_| match when {
-                // A program that started itself has had its run.
+                // A program that started itself has already run, and is not run again.
                 RunWhen::TapeHasLoaded => {
                     *stage == LoadStage::Loaded && sysvars::is_direct_command(memory)
                 }

@@ -33,7 +33,7 @@ impl MachineChoice {
         Self { model: self.model.with_quirks(other.issue_2, other.has_late_timings()), ..self }
     }
 
-    /// The model of some hardware, with the quirks and the way of starting that the user chose.
+    /// The model for `hardware`, with the quirks and the way of starting that the user chose.
     pub(super) fn model_of(self, hardware: Hardware) -> Model {
         let own = self.model;
         let model =

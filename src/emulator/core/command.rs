@@ -24,7 +24,8 @@ pub enum Command {
     /// Moves the Kempston mouse to the right and down, if there is one.
     MoveMouse(i16, i16),
     MouseButton(MouseButton, bool),
-    /// Lets go of the joystick, the mouse's buttons and the PC's keys, which a rewind may have left held.
+    /// Releases the joystick, the mouse's buttons and the PC's keys, which a rewind may have left
+    /// held.
     LetGo,
     /// Turns key assist on or off.
     KeyAssist(bool),
@@ -54,11 +55,13 @@ pub enum Command {
     OpenDisk(Disk),
     /// Puts a disk in the drive, and does no more.
     InsertDisk(Disk),
-    /// Puts just this disk in the drive, in place of any written copy of it that the emulator has.
+    /// Puts exactly this disk in the drive, in place of any written copy of it that the emulator
+    /// has.
     ReplaceDisk(Disk),
-    /// Gives the Pentagon its TR-DOS ROM, now and from now on.
+    /// Sets the TR-DOS ROM, for the running machine if it is a Pentagon and for any later Pentagon.
     FitTrDos(Arc<Rom>),
-    /// Plugs a cartridge in, and resets. Only `Reset` leaves it there.
+    /// Plugs a cartridge in, and resets. `Reset` leaves the cartridge in, and every other kind of
+    /// reset removes it.
     OpenCartridge(Arc<Rom>),
     /// Plugs in a ULAplus that is in this state.
     FitUlaPlus(UlaPlus),
@@ -68,27 +71,29 @@ pub enum Command {
     /// Does what `OpenProgram` does, and reports an edit, since the lines are the user's unsaved
     /// work.
     PasteProgram(Arc<Program>),
-    /// Types RUN, with this line, once what was just opened has loaded and come to the prompt.
+    /// Types RUN, with the line number if one is given, once the file that was just opened has
+    /// loaded and the prompt is back.
     RunWhenLoaded(Option<u16>),
     /// Restores a snapshot, which must have all its memory and be of a machine that we can run.
     OpenSnapshot(Arc<Snapshot>),
-    /// Plays an RZX recording. Its snapshots must be such as `OpenSnapshot` takes.
+    /// Plays an RZX recording. Its snapshots must have all their memory and be of machines that we
+    /// can run.
     Play(Arc<Rzx>),
     /// Stops a recording that is playing, as any key does.
     TakeOver,
     /// Raises a non-maskable interrupt, as the button on some add-ons does.
     Nmi,
-    /// Resets the machine and rewinds the tape. A Pentagon with a disk starts that again.
+    /// Resets the machine and rewinds the tape. A Pentagon with a disk starts the disk again.
     Reset,
     /// Resets as the machine that the user chose, whatever a file has asked for since.
     ResetAfresh,
-    /// Makes this the user's choice of machine, and resets as that.
+    /// Changes the user's choice of machine, and resets as that machine.
     ResetAs(MachineChoice),
     /// Resets as the machine that a file needs, and leaves the user's choice as it is.
     ResetFor(Model),
-    /// Says which game is being played from now on. The machine is not changed.
+    /// Sets which game is being played from now on. The machine is not changed.
     SetGame(PlayedGame),
-    /// Says which file the tape or the disk that has just been put in came from.
+    /// Sets which file the tape or the disk that has just been put in came from.
     SetSide(Arc<GameFile>),
 }
 
@@ -102,7 +107,7 @@ impl Command {
         }
     }
 
-    /// Whether the command only lets go of a key, a button or the joystick.
+    /// Whether the command only releases a key, a button or the joystick.
     pub fn is_release(&self) -> bool {
         matches!(
             self,

@@ -16,7 +16,8 @@ impl DiskShelf {
         &self.0
     }
 
-    /// Takes the disk out of the drive, and puts in `new` or the written copy of that.
+    /// Takes the disk out of the drive, and puts in `new` or, if the shelf has one, the written
+    /// copy of `new`.
     pub fn change(&mut self, new: Option<Disk>, machine: &mut Machine) {
         self.put(machine.swap_disk(None));
         machine.swap_disk(new.map(|new| self.take_copy_of(&new).unwrap_or(new)));
@@ -28,7 +29,7 @@ impl DiskShelf {
         self.follow_snapshot(old, machine);
     }
 
-    /// Takes note that a snapshot has put its own disk in the drive, in place of `old`.
+    /// Updates the shelf after a snapshot has put its own disk in the drive in place of `old`.
     pub fn follow_snapshot(&mut self, old: Option<Disk>, machine: &Machine) {
         self.put(old);
         machine.disk().and_then(|new| self.take_copy_of(new));
@@ -43,14 +44,15 @@ impl DiskShelf {
     }
 }
 
-/// A formatted disk with no files for the machine's drive, if it has one.
+/// Makes an empty formatted disk for the machine's drive. Returns `None` if the machine has no
+/// drive.
 pub fn blank_disk(machine: &Machine) -> Option<Disk> {
     let mut disk = Disk::blank(machine.model().hardware.disk_system()?);
     disk.origin = Origin::Blank(machine.clock());
     Some(disk)
 }
 
-/// What it takes to start a disk, once the machine has been reset.
+/// How to start a disk, once the machine has been reset.
 pub enum Start {
     /// TR-DOS runs a program called `boot` with no command. A protected disk may have no catalogue,
     /// and take over as soon as TR-DOS reads it.

@@ -55,8 +55,8 @@ impl EditTracker {
         self.accept(Edit { kind, before, after: sysvars::program(memory).into() })
     }
 
-    /// Takes note of `edit` and returns it, unless it changes nothing. A command that changes the
-    /// program's length has not poked it, so that is no edit either.
+    /// Records `edit` and returns it. Returns `None` if the edit changes nothing, or if it is
+    /// marked as a POKE but changes the program's length, which a POKE cannot do.
     pub fn accept(&mut self, edit: Edit) -> Option<Edit> {
         let is_poked = edit.kind == EditKind::Poked;
         if edit.before == edit.after || is_poked && edit.before.len() != edit.after.len() {

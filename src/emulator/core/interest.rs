@@ -9,7 +9,8 @@ use crate::firmware::editor::{self, Asker};
 use crate::firmware::{Landmark, remembered_keys};
 use crate::hardware::machine::Memory;
 
-/// What the core is waiting for. It holds until the next landmark, command or frame.
+/// The facts that decide which landmarks need the CPU to stop. They stay valid until the next
+/// landmark, command or frame.
 #[derive(Clone, Copy)]
 pub struct Interest {
     is_editor_served: bool,
@@ -20,8 +21,8 @@ pub struct Interest {
 }
 
 impl Interest {
-    /// `is_editor_served` says that the editor has asked for a key, and that there is none to give
-    /// it in this frame.
+    /// Reads the facts from `state`. `is_editor_served` says that the editor has asked for a key,
+    /// and that there is none to give it in this frame.
     pub(super) fn of(state: &State, is_editor_served: bool) -> Self {
         let remembered = &state.keyboard.remembered;
         Self {

@@ -41,7 +41,7 @@ pub struct TapeOperator {
 pub const LOAD_PROGRAM: &str = "LOAD \"\"";
 pub const LOAD_CODE: &str = "LOAD \"\" CODE";
 
-/// The command that loads the first file on a tape, if any does.
+/// The command that loads the first program or code file on a tape, or `None` if the tape has none.
 pub fn load_command(deck: &Deck) -> Option<&'static str> {
     let by_header = deck.headers_to_come().find_map(|header| match header.kind {
         FileKind::Program => Some(LOAD_PROGRAM),
@@ -74,12 +74,12 @@ impl TapeOperator {
         self.motor.is_heard(deck)
     }
 
-    /// Takes note of a deck that a snapshot has brought.
+    /// Updates the motor after a snapshot has replaced the deck.
     pub fn follow_deck(&mut self, deck: &Deck) {
         self.motor.follow(deck);
     }
 
-    /// Forgets everything but the user's tape and what was saved.
+    /// Resets the state of loading and saving, keeping only the user's tape and the saved blocks.
     pub fn start_afresh(&mut self, deck: &mut Deck) {
         self.unshelve(deck);
         (self.stage, self.motor) = (LoadStage::Settled, Motor::default());
@@ -143,8 +143,8 @@ impl TapeOperator {
             }
             _ if has_file(deck) => {}
             saved => {
-                // Someone who types LOAD at a finished tape wants it again. A program wants
-                // another.
+                // Someone who types LOAD at a finished tape wants it again. A program that does so
+                // wants another tape.
                 let mut rewound = deck.clone();
                 rewound.wind_to_block(0);
                 match saved {
@@ -181,7 +181,8 @@ impl TapeOperator {
         }
     }
 
-    /// Takes note that a command has ended. Call it at `Landmark::Report`.
+    /// Ends the batch of saved blocks and updates the load stage, because a command has ended. Call
+    /// it at `Landmark::Report`.
     pub fn note_report(&mut self, memory: &Memory) {
         self.saved.end_batch();
         if self.stage == LoadStage::Loading {

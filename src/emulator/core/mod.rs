@@ -53,14 +53,16 @@ use crate::hardware::tape::Tape;
 const NOTHING_TO_START: &str =
     "it has no BASIC program or boot sector to start, so it is left in the drive";
 
-/// A state, with what it has put out. No field but `state` has any effect on what happens next.
+/// The emulator's state, together with the outputs that it has produced. No field but `state` has
+/// any effect on what happens next.
 pub struct Core {
     state: State,
     outputs: Outputs,
     notices: Vec<String>,
     /// The edits to the BASIC program, each with the clock at which it was made.
     edits: Vec<(u64, Edit)>,
-    /// Whatever is printed before this clock has been in the transcript once, and is left out.
+    /// The clock up to which printing has already been transcribed. Text that is printed before it
+    /// is being replayed, and is left out.
     transcribed_until: u64,
     /// Whether the editor is waiting for a key, and will get none for the rest of the frame.
     is_editor_served: bool,
@@ -98,8 +100,8 @@ impl Core {
         Self { state, outputs, notices, edits, transcribed_until: 0, is_editor_served: false }
     }
 
-    /// Makes a copy with empty outputs, but for the sound so far of a frame that is under way. The
-    /// tape recorder has yet to hear that.
+    /// Makes a copy of the core with empty outputs. If a frame is under way, the copy keeps that
+    /// frame's sound so far, because the tape recorder has not heard it yet.
     pub fn fork(&self) -> Self {
         let mut copy = Self::with_state(self.state.clone());
         copy.transcribed_until = self.transcribed_until;
@@ -123,7 +125,7 @@ impl Core {
         &self.state.machine
     }
 
-    /// Lends the machine and its outputs, so that the CPU can be run.
+    /// Returns the machine and its outputs mutably, so that the CPU can be run.
     pub fn hardware(&mut self) -> (&mut Machine, &mut Outputs) {
         (&mut self.state.machine, &mut self.outputs)
     }
@@ -144,12 +146,12 @@ impl Core {
         self.state.transcript.as_mut()
     }
 
-    /// Says that the transcript has already had what will be printed up to `clock`.
+    /// Records that the transcript already has everything that will be printed up to `clock`.
     pub fn note_transcribed_until(&mut self, clock: u64) {
         self.transcribed_until = self.transcribed_until.max(clock);
     }
 
-    /// Says that whatever is printed from now on is new.
+    /// Makes everything that is printed from now on count as new for the transcript.
     pub fn forget_transcribed_future(&mut self) {
         self.transcribed_until = 0;
     }
@@ -163,7 +165,7 @@ impl Core {
         }
     }
 
-    /// Ends the frame if its time is up, and returns whether it was.
+    /// Ends the frame if its time is up, and returns whether it ended the frame.
     pub fn end_frame_if_over(&mut self) -> bool {
         let is_over = self.machine().frame_is_over();
         if is_over {
@@ -174,13 +176,15 @@ impl Core {
         is_over
     }
 
-    /// Ends the frame whatever the time, and leaves the tape alone, as playing a recording needs.
+    /// Ends the frame regardless of the time, without updating the tape. RZX playback ends its
+    /// frames this way.
     pub fn end_recorded_frame(&mut self) {
         self.state.machine.end_frame(&mut self.outputs);
         self.state.is_in_frame = false;
     }
 
-    /// The landmarks at which the CPU must stop for `visit_landmark`, if they are of `interest`.
+    /// The ROM's landmarks. The CPU must stop for `visit_landmark` at each one that `interest`
+    /// includes.
     pub fn landmarks(&self) -> Arc<Landmarks> {
         Arc::clone(&self.state.landmarks)
     }
@@ -189,10 +193,10 @@ impl Core {
         Interest::of(&self.state, self.is_editor_served)
     }
 
-    /// If the CPU has come to a landmark, follows it in the transcript and, if `may_help`, helps.
-    /// The help may be to show other keys to the next instruction. In that case this returns the
-    /// true keys, which must be put back after that instruction so that no interrupt sees the
-    /// others.
+    /// Handles the landmark that the CPU has reached, if any: updates the transcript and, if
+    /// `may_help` is true, gives that landmark's assistance. The assistance may replace the keys
+    /// that the next instruction sees. In that case this returns the real keys, which must be put
+    /// back after that instruction so that no interrupt sees the replacements.
     pub fn visit_landmark(&mut self, may_help: bool, watch: Option<&Watch>) -> Option<Keys> {
         let State { machine, landmarks, transcript, .. } = &mut self.state;
         let (landmark, clock, true_keys) =
@@ -276,7 +280,7 @@ impl Core {
             Command::PasteProgram(program) => self.paste_program(program),
             Command::RunWhenLoaded(line) => auto_start.run_when_loaded(line, tapes.stage, now),
             Command::OpenSnapshot(snapshot) => self.restore(&snapshot),
-            // The RZX driver carries these out.
+            // The RZX driver carries out these commands.
             Command::Play(_) | Command::TakeOver => {}
             Command::Nmi => machine.trigger_nmi(),
             Command::Reset => {
@@ -299,7 +303,7 @@ impl Core {
     }
 
     /// Forgets the program that was running, and sets up the machine's drive. Finds the landmarks
-    /// again if the machine had other ROMs while it was the `old` model.
+    /// again if the hardware, and so the ROMs, differ from those of the `old` model.
     fn follow_new_machine(&mut self, old: Model) {
         self.state.play.start_again();
         let State { machine, rom_48, tr_dos, landmarks, shelf, auto_start, edits, .. } =
@@ -349,9 +353,9 @@ impl Core {
         self.follow_new_machine(old);
     }
 
-    /// Has a program put in at the next prompt. At an empty prompt it replaces the old program, as
-    /// LOAD would. Otherwise, or if it cannot run on the machine as that is, there is a reset
-    /// first.
+    /// Arranges for a program to be put in memory at the next prompt. At an empty prompt it
+    /// replaces the old program, as LOAD would. The machine is reset first if it is not at an empty
+    /// prompt, or if it cannot run the program in its present state.
     fn open_program(&mut self, program: Arc<Program>) {
         let memory = self.machine().memory();
         let lacks_128_basic = program.uses_128_basic() && !sysvars::is_128_basic(memory);
@@ -394,7 +398,7 @@ impl Core {
         }
     }
 
-    /// Has a machine that has just been reset start the disk in its drive, if auto-load is on.
+    /// Starts the disk in the drive, if auto-load is on. The machine must just have been reset.
     fn start_disk(&mut self) {
         let State { machine, keyboard, auto_start, options, .. } = &mut self.state;
         let Some(start) = machine.disk().filter(|_| options.auto_load).map(disks::how_to_start)
@@ -412,7 +416,8 @@ impl Core {
     }
 
     /// Puts a tape in the deck. A machine that is booting or at an empty prompt is told to load it.
-    /// Any other may be running a game that has asked for its next side, and is left alone.
+    /// A machine in any other state may be running a game that has asked for its next side, and is
+    /// left alone.
     fn open_tape(&mut self, tape: Arc<Tape>) {
         let is_free = self.state.is_booting() || self.state.is_at_empty_prompt();
         if is_free

@@ -12,7 +12,7 @@ const COMPUTER: u8 = 0;
 /// TZX's numbers for the 16K, the 48K and the 48K's first issue, and then for two kinds of 128K.
 const FORTY_EIGHTS: [u8; 3] = [0, 1, 2];
 const ONE_TWENTY_EIGHTS: [(u8, Hardware); 2] = [(3, Hardware::Spectrum128), (4, Hardware::Plus2)];
-/// TZX's verdicts.
+/// TZX's codes for how a tape runs on a given machine.
 const RUNS: u8 = 0;
 const USES_ITS_FEATURES: u8 = 1;
 const DOES_NOT_RUN: u8 = 3;
@@ -27,7 +27,8 @@ pub fn of_tape(tape: &Tape) -> Option<Hardware> {
     stated(tape).or_else(|| of_program(&first_program(tape)?.0))
 }
 
-/// The BASIC program that a tape starts with, if any, and a test for whether anything follows it.
+/// The BASIC program that a tape starts with, if any, and a closure that says whether any block
+/// follows it.
 pub fn first_program(tape: &Tape) -> Option<(Program, impl FnOnce() -> bool)> {
     let mut blocks = tape.decoded_blocks(FIRST_FILE);
     let header = Header::in_block(&blocks.next()?.bytes)?;

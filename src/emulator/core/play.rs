@@ -25,7 +25,7 @@ pub enum GameKind {
     Other,
 }
 
-/// A file that has been opened, and the facts by which what is kept for it can be found.
+/// A file that has been opened, with the ids and paths by which its saves and settings are found.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct GameFile {
     pub id: GameId,
@@ -34,7 +34,8 @@ pub struct GameFile {
     pub path: PathBuf,
     /// The path that opens just this file again, even if `path` is a zip of several.
     pub exact_path: PathBuf,
-    /// A name for the place that the file came from, if its next version would come from there too.
+    /// The path that identifies where the file came from, or `None` if a new version of the file
+    /// would not come from the same path.
     pub location: Option<PathBuf>,
     /// The ids of whatever earlier releases of spectris kept for this file.
     pub legacy_ids: Vec<GameId>,
@@ -47,10 +48,11 @@ pub struct Play {
     earlier_version: Option<GameId>,
     side: Option<Arc<GameFile>>,
     frames_played: u64,
-    /// The player's presses since the machine was last reset or restored, and the frame of the last.
+    /// The number of the player's presses since the machine was last reset or restored, and the
+    /// frame of the latest press.
     inputs: u64,
     last_input: u64,
-    /// How often the machine has been reset or restored, or the game has changed.
+    /// How many times the machine has been reset or restored, or the game has changed.
     starts: u64,
     has_left_game: bool,
 }
@@ -64,7 +66,7 @@ pub struct PlayedGame {
 }
 
 impl Play {
-    /// The game that is open. With none, the user is at BASIC with nothing opened.
+    /// The game that is open. It is `None` when the user is at BASIC with nothing opened.
     pub fn game(&self) -> Option<&Arc<GameFile>> {
         self.game.as_ref()
     }
@@ -79,7 +81,7 @@ impl Play {
         self.side.as_ref()
     }
 
-    /// The frames of play that led here, counting those before any save that was loaded.
+    /// The time played, in frames, including the play before any save that was loaded.
     pub fn frames_played(&self) -> u64 {
         self.frames_played
     }
@@ -117,7 +119,8 @@ impl Play {
         self.side = Some(side);
     }
 
-    /// Takes note that the machine has been reset or restored.
+    /// Restarts the counts of play, because the machine has been reset or restored, or the game has
+    /// changed.
     pub(super) fn start_again(&mut self) {
         self.starts += 1;
         self.frames_played = 0;

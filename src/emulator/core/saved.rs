@@ -18,17 +18,18 @@ const LARGEST_BLOCK: u64 = 0x10002;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SavedBlocks {
     blocks: Vec<Arc<Block>>,
-    /// About the size of a file of all the blocks.
+    /// The approximate size, in bytes, of a file of all the blocks.
     size: u64,
     /// The block that the ROM is sending.
     sending: Vec<u8>,
-    /// Hears the blocks that do not come from the ROM.
+    /// Decodes the blocks that a program saves with its own routine instead of the ROM's.
     recorder: Recorder,
     /// Whether the ROM has sent anything in this frame, which the recorder must not take as well.
     has_rom_sent: bool,
-    /// The number of the first block of each batch.
+    /// The index of the first block of each batch.
     batch_starts: Vec<usize>,
-    /// The frame in which the last batch's last block was saved, until a report ends the batch.
+    /// The frame in which the latest block was saved, or `None` once a BASIC report has ended its
+    /// batch.
     batch_is_open_at: Option<u64>,
 }
 
@@ -37,12 +38,12 @@ impl SavedBlocks {
         self.blocks.len()
     }
 
-    /// The number of the first block of the latest batch.
+    /// The index of the first block of the latest batch.
     pub fn batch_start(&self) -> usize {
         self.batch_starts.last().copied().unwrap_or(0)
     }
 
-    /// The blocks of each batch that has any from number `first` on.
+    /// The range of block indexes of each batch that has a block at index `first` or later.
     pub fn batches_from(&self, first: usize) -> Vec<Range<usize>> {
         let mut batches = Vec::new();
         let mut end = self.count();
@@ -61,7 +62,7 @@ impl SavedBlocks {
         self.count() >= BLOCK_LIMIT || self.size + LARGEST_BLOCK > SIZE_LIMIT
     }
 
-    /// The bytes of a block, unless it is only pulses.
+    /// The bytes of a block, or `None` if there is no such block or it is only pulses.
     pub fn block(&self, number: usize) -> Option<&[u8]> {
         Some(&self.blocks.get(number)?.data()?.bytes)
     }
@@ -70,7 +71,7 @@ impl SavedBlocks {
         self.header(number).is_some()
     }
 
-    /// Makes a tape of the blocks from number `first` on.
+    /// Makes a tape of the blocks from index `first` on.
     pub fn tape_from(&self, first: usize) -> Tape {
         self.tape_of(first..self.count())
     }
@@ -82,7 +83,8 @@ impl SavedBlocks {
         self.tape_of(blocks.clone().filter(|&number| !self.is_header(number) || has_data(number)))
     }
 
-    /// The number of the newest header that is `wanted` and has something after it.
+    /// The index of the newest header that `wanted` accepts and that is followed by a block other
+    /// than a header.
     pub(super) fn newest(&self, wanted: impl Fn(&Header) -> bool) -> Option<usize> {
         (0..self.count().saturating_sub(1)).rfind(|&number| {
             self.header(number).is_some_and(|header| wanted(&header))

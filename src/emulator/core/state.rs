@@ -22,7 +22,8 @@ use crate::hardware::tape::Tape;
 
 /// A program counts as reading the joystick for this many frames, two seconds, after it last did.
 const JOYSTICK_MEMORY: u64 = 100;
-/// The ROMs run a few routines of their own in RAM, all of which are below this address.
+/// The lowest address at which running code is taken to be a program's. The ROMs run a few routines
+/// of their own in RAM, all of which are below this address.
 const PROGRAM_MEMORY: u16 = 0x5D00;
 
 /// Which kinds of help the emulator gives.
@@ -39,7 +40,7 @@ pub struct Options {
     pub key_assist: bool,
     /// Whether to keep a copy of what programs print.
     pub transcript: bool,
-    /// Whether to leave `scroll?` to a player, even with a transcript.
+    /// Whether `scroll?` waits for the player's key even when a transcript is kept.
     pub waits_at_scroll: bool,
     pub machine_rule: MachineRule,
     pub add_on_choice: AddOnChoice,
@@ -87,7 +88,8 @@ pub struct State<M = Machine> {
     pub(super) rom_48: Arc<Rom>,
     /// The landmarks of the ROMs that the machine has now.
     pub(super) landmarks: Arc<Landmarks>,
-    /// The machine that the user asked for, or the default. A file may have brought another.
+    /// The machine that the user asked for, or the default. The running machine may differ, if a
+    /// file needed another.
     pub(super) choice: MachineChoice,
     pub(super) keyboard: Keyboard,
     pub(super) tapes: TapeOperator,
@@ -151,12 +153,13 @@ impl State {
         self.choice.model_for_program(program, self.machine.model())
     }
 
-    /// Which game is being played, and for how long it has been.
+    /// The game that is being played, and the time played.
     pub fn play(&self) -> &Play {
         &self.play
     }
 
-    /// Counts the frame that has just ended if it was play, and notes any coming or going of the game.
+    /// Adds the frame that has just ended to the time played, if the player was active. Also
+    /// records whether the machine has left the game for an empty BASIC, or has returned to it.
     pub(super) fn follow_play(&mut self) {
         let machine = &self.machine;
         if self.wants_line()
@@ -176,7 +179,8 @@ impl State {
         &self.tapes.saved
     }
 
-    /// The tape that `Command::Tape` works on: the user's or, failing that, what has been saved.
+    /// The tape that `Command::Tape` works on: the user's tape or, if there is none, a tape of the
+    /// saved blocks.
     pub fn tape(&self) -> Option<Arc<Tape>> {
         self.tapes.tape(self.machine.deck())
     }
@@ -199,8 +203,8 @@ impl State {
         !self.is_in_frame
     }
 
-    /// Whether we can type into the ROM's editor. We cannot if the user's own ROM has another, or a
-    /// cartridge has replaced it.
+    /// Whether we can type into the ROM's editor. We cannot if the user's own ROM has a different
+    /// editor, or a cartridge has replaced the ROM.
     pub fn can_type(&self) -> bool {
         self.landmarks.has(Landmark::KeyWanted) && self.machine.memory().cartridge().is_none()
     }
@@ -261,8 +265,9 @@ impl State {
                 && self.machine.deck().is_unplayed()
     }
 
-    /// True until the machine has booted and, if a tape is to load itself, been told to load. A
-    /// trapped load is as good as instant, and so counts as part of starting.
+    /// Whether the machine is still starting. This is true until it has booted and, if a tape is to
+    /// load itself, been told to load. A trapped load is as good as instant, and so counts as part
+    /// of starting.
     pub fn is_starting(&self) -> bool {
         let Self { machine, keyboard, tapes, auto_start, .. } = self;
         let is_typing = auto_start.is_waiting_for_editor() || !keyboard.typist.is_idle();
@@ -287,7 +292,7 @@ impl State {
                 && (is_saving || is_using_disk || self.tapes.is_heard(self.machine.deck()))
     }
 
-    /// What the machine is doing, leaving aside any recording that is playing.
+    /// What the machine is doing, ignoring any recording that is playing.
     pub fn own_activity(&self) -> Activity {
         let deck = self.machine.deck();
         match self.tapes.stage {

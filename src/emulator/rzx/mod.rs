@@ -22,8 +22,8 @@ use crate::formats::rzx::RecordedItem;
 use crate::hardware::cpu::{FETCH, LastInstruction};
 use crate::hardware::machine::{Machine, Outputs, OutsideChange, Probes, Watch};
 
-/// We count fetches by the R register, which has only seven bits for them. So while a recording
-/// plays or is made, the CPU runs for no more fetches than this at a time.
+/// The most fetches in one run of the CPU while a recording is played or made. Fetches are counted
+/// by the R register, which has only seven bits for them.
 const FETCHES_AT_A_TIME: u32 = 120;
 
 /// Why a recording is no longer playing.
@@ -32,11 +32,12 @@ pub enum PlaybackEnd {
     Finished,
     /// The user pressed a key, and is now in control.
     TakenOver,
-    /// The program did not read its ports as recorded. The text says how.
+    /// The program did not read its ports as recorded. The string describes the mismatch.
     OutOfStep(String),
 }
 
-/// How far playing has got. Unlike the making of a recording, this is taken back by a rewind.
+/// The state of RZX playback. A rewind restores this state, but does not undo a recording that is
+/// being made.
 #[derive(Clone, Default)]
 pub enum Player {
     #[default]
@@ -52,7 +53,7 @@ pub struct RzxDriver {
 }
 
 impl RzxDriver {
-    /// Makes a driver that plays on from `player`, and records nothing.
+    /// Makes a driver that continues playback from `player`, and records nothing.
     pub fn with_player(player: Player) -> Self {
         Self { player, recorder: None }
     }
@@ -81,7 +82,7 @@ impl RzxDriver {
         self.recorder.take().map(|recorder| recorder.finish(machine)).unwrap_or_default()
     }
 
-    /// Goes on with the recording that `earlier` was making, after the machine has jumped in time.
+    /// Continues the recording that `earlier` was making, after the machine has jumped in time.
     pub fn continue_recording_of(&mut self, earlier: Self) {
         self.recorder = earlier.recorder;
         self.break_off_recording();
@@ -113,7 +114,8 @@ impl RzxDriver {
                 self.play_on(playback, core);
             }
             Command::OpenTape(_) if self.ending().is_some() => self.player = Player::Empty,
-            // A shift may be on its way to one of the window's own shortcuts.
+            // A shift key does not stop playback, since it may be the start of one of the window's
+            // own shortcuts.
             Command::KeyDown(_, stroke) if stroke.is_shift() => {}
             Command::KeyDown(..)
             | Command::Joystick(_, true)
@@ -127,7 +129,7 @@ impl RzxDriver {
         }
     }
 
-    /// Goes on with `playback`, which has moved to a new frame and may have restored a snapshot.
+    /// Continues with `playback`, which has moved to a new frame and may have restored a snapshot.
     fn play_on(&mut self, playback: Playback, core: &mut Core) {
         self.follow_outside_change(core);
         self.player = match playback.is_finished() {

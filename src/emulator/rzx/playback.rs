@@ -8,10 +8,10 @@ use crate::formats::rzx::{Frames, Part, Rzx};
 use crate::hardware::cpu::LastInstruction;
 use crate::hardware::machine::{RzxInput, Snapshot};
 
-/// After an EI, a frame with no more fetches than this is there to put off the interrupt.
+/// The most fetches in a frame that, after an EI, is recorded only to delay the interrupt.
 const SHORT_FRAME: u16 = 2;
-/// A frame that ends before this time is no new picture. The program has enabled interrupts again
-/// while the ULA was still asking for the last one.
+/// A recorded frame that ends before this T-state does not finish a picture. The program has
+/// enabled interrupts again while the ULA was still asking for the last one.
 const RETRIGGER_TIME: u32 = 64;
 
 #[derive(Clone, Default)]
@@ -19,7 +19,7 @@ pub struct Playback {
     rzx: Arc<Rzx>,
     /// The index of the recording's next snapshot or run of frames.
     next_part: usize,
-    /// The rest of the run that is playing.
+    /// The remaining frames of the run of frames that is playing.
     frames: Frames,
     /// The number of the frame that is playing, from 1.
     frame: u64,
@@ -64,12 +64,14 @@ impl Playback {
         std::mem::take(&mut self.interrupt_is_due)
     }
 
-    /// Whether the frame's fetches are used up, or the program has read more bytes than it has.
+    /// Whether the frame's fetches are used up, or the program has made more port reads than the
+    /// frame recorded.
     pub(super) fn frame_is_over(&self) -> bool {
         self.fetches_left == 0 || self.input.taken > self.input.bytes.len()
     }
 
-    /// Says what is wrong, if the frame has ended with another number of port reads than recorded.
+    /// Returns an error message if the program's number of port reads in this frame differs from
+    /// the recording's.
     pub(super) fn miscount(&self) -> Option<String> {
         let (taken, given) = (self.input.taken, self.input.bytes.len());
         (taken != given).then(|| {
@@ -81,7 +83,8 @@ impl Playback {
         })
     }
 
-    /// Moves on from a frame that is over. Returns whether that has also finished a picture.
+    /// Moves from a finished frame to the next recorded one. Returns whether a picture has also
+    /// been finished.
     pub(super) fn start_next_frame(&mut self, core: &mut Core) -> bool {
         let snapshot = self.read_next_frame();
         let ends_picture = core.machine().time() >= RETRIGGER_TIME || self.is_finished;
@@ -124,7 +127,7 @@ impl Playback {
     }
 
     /// Reads up to the next frame that has any fetches, or else to the end of the recording.
-    /// Returns the last snapshot on the way.
+    /// Returns the last snapshot that it passed, if any.
     fn read_next_frame(&mut self) -> Option<Snapshot> {
         let mut snapshot = None;
         while !self.is_finished {

@@ -8,8 +8,9 @@
 use crate::formats::rzx::RecordedItem;
 use crate::hardware::machine::{Machine, PortLog, Snapshot};
 
-/// The file counts a frame's fetches in 16 bits. A frame with more fetches than this is broken off,
-/// because it could overflow that count before it can be ended.
+/// The most fetches in a recorded frame. The file counts a frame's fetches in 16 bits. A frame with
+/// more fetches than this is broken off, because it could overflow that count before it can be
+/// ended.
 const MAX_FETCHES: u32 = 30_000;
 
 #[derive(Default)]
@@ -29,7 +30,7 @@ impl RzxRecorder {
         &mut self.port_log
     }
 
-    /// Adds the fetches of a run of the CPU, whose reads have gone to `port_log`.
+    /// Adds the fetches from one run of the CPU. That run's port reads are already in `port_log`.
     pub fn count_fetches(&mut self, fetches: u8) {
         self.fetches += u32::from(fetches);
         if self.port_log.has_paged_by_reading {
@@ -37,7 +38,8 @@ impl RzxRecorder {
         }
     }
 
-    /// Ends a frame here if a player could. Call it after each chance of an interrupt.
+    /// Ends the recorded frame here, if an RZX player could end one here. Call it each time that
+    /// the CPU has been offered an interrupt.
     pub fn follow_interrupt(&mut self, machine: &Machine, was_accepted: bool) {
         let is_new_frame = self.last_offer.replace(machine.frame()) != Some(machine.frame());
         if was_accepted || is_new_frame && !machine.cpu.interrupts_are_enabled() {
@@ -57,7 +59,8 @@ impl RzxRecorder {
         std::mem::take(&mut self.entries)
     }
 
-    /// Returns the last entries, which lead to the present state of `machine`.
+    /// Ends the recording and returns its remaining entries, which lead to the present state of
+    /// `machine`.
     pub fn finish(mut self, machine: &Machine) -> Vec<RecordedItem> {
         self.start_frame(machine);
         self.entries

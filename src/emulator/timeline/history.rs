@@ -8,9 +8,10 @@ use crate::emulator::runner::Runner;
 use crate::emulator::rzx::Player;
 use crate::hardware::machine::CompactMachine;
 
-/// The frames from one checkpoint to the next, and for how many frames they are kept. There is one
-/// for each second of the last six minutes, and one for each minute of the last hour. The hour is
-/// there because loading a tape at top speed uses up minutes in a moment.
+/// The checkpoint schedule. Each pair is the interval between checkpoints and how long they are
+/// kept, both in frames. There is a checkpoint for each second of the last six minutes, and one for
+/// each minute of the last hour. The hour is there because loading a tape at top speed uses up
+/// minutes in a moment.
 const SPACINGS: [(u64, u64); 2] = [(50, 6 * 3000), (3000, 60 * 3000)];
 
 /// Everything that is needed to run on from the start of a frame, before that frame's commands.
@@ -30,7 +31,7 @@ impl Checkpoint {
 }
 
 pub struct History {
-    /// The oldest comes first, and there is always at least one.
+    /// The checkpoints, oldest first. There is always at least one.
     checkpoints: Vec<Checkpoint>,
     commands: VecDeque<TimedCommand>,
 }
@@ -46,7 +47,8 @@ impl History {
         &self.checkpoints
     }
 
-    /// The index of the last checkpoint that is not after `clock`, or else of the oldest.
+    /// The index of the last checkpoint at or before `clock`, or of the oldest checkpoint if all
+    /// are later.
     pub fn index_at(&self, clock: u64) -> usize {
         self.checkpoints.partition_point(|kept| kept.clock() <= clock).saturating_sub(1)
     }
@@ -55,7 +57,8 @@ impl History {
         self.commands.push_back(command);
     }
 
-    /// Adds a checkpoint if one is due, and drops whatever has become too old.
+    /// Adds a checkpoint if one is due, and drops the checkpoints and commands that are too old to
+    /// keep.
     pub fn end_frame(&mut self, runner: &Runner) {
         let now = runner.core.machine().frame();
         if !now.is_multiple_of(SPACINGS[0].0) {
@@ -76,7 +79,7 @@ impl History {
         self.commands.range(self.first_command_after(index)..).cloned().collect()
     }
 
-    /// Forgets everything since the checkpoint at `index`, and returns the commands of that time.
+    /// Discards the history after the checkpoint at `index`, and returns the discarded commands.
     pub fn cut_after(&mut self, index: usize) -> VecDeque<TimedCommand> {
         self.checkpoints.truncate(index + 1);
         self.commands.split_off(self.first_command_after(index))

@@ -30,7 +30,7 @@ impl Timeline {
         Self { runner, history: None, redo: Redo::default() }
     }
 
-    /// Makes a copy that has the same future and no past.
+    /// Makes a copy of the timeline that will run the same way from here, but has no history.
     pub fn fork(&self) -> Self {
         Self { runner: self.runner.fork(), history: None, redo: self.redo.clone() }
     }
@@ -43,8 +43,8 @@ impl Timeline {
         &self.runner
     }
 
-    /// Lends the runner, for its outputs. A change to its state must go through `apply` instead, or
-    /// a replay would miss it.
+    /// Returns the runner mutably, for access to its outputs. A change to its state must go through
+    /// `apply` instead, or a replay would miss it.
     pub fn runner_mut(&mut self) -> &mut Runner {
         &mut self.runner
     }
@@ -62,7 +62,8 @@ impl Timeline {
         self.runner.core.take_edits()
     }
 
-    /// Carries out a new command. Unless it only lets go of something, it makes a new future.
+    /// Carries out a new command. Any command other than a release discards the commands that were
+    /// waiting to be redone, apart from their releases.
     pub fn apply(&mut self, command: Command) {
         if !command.is_release() {
             self.redo.keep_only_releases();
@@ -79,14 +80,14 @@ impl Timeline {
         self.runner.perform(command);
     }
 
-    /// Gives again each undone command whose time has come.
+    /// Reapplies each undone command whose clock has been reached.
     pub fn redo_what_is_due(&mut self) {
         while let Some(due) = self.redo.take_due(self.machine().clock()) {
             if due.is_in_frame {
                 self.runner.core.start_frame();
             }
             self.perform(due.command);
-            // The user was told these the first time.
+            // The user saw these notices when the command first ran.
             self.runner.core.take_notices();
         }
     }
@@ -129,8 +130,8 @@ impl Timeline {
         self.history.iter().flat_map(History::checkpoints).map(Checkpoint::clock)
     }
 
-    /// Makes a copy of the emulator as it was at `clock`. As the copy runs, it is given all the
-    /// commands that have been given since. Returns `None` if no history is kept.
+    /// Makes a copy of the emulator as it was at `clock`. As the copy runs, it replays all the
+    /// later commands. Returns `None` if no history is kept.
     pub fn copy_at(&self, clock: u64) -> Option<Self> {
         let history = self.history.as_ref()?;
         let (index, mut copy) = (history.index_at(clock), Self::new(self.runner.fork()));
@@ -160,8 +161,8 @@ impl Timeline {
         now - target
     }
 
-    /// Goes back to `clock`, just after any commands of that moment. The later commands wait to be
-    /// given again.
+    /// Goes back to `clock`, just after any commands given at that moment. The later commands are
+    /// queued to be redone.
     pub fn go_back_to(&mut self, clock: u64) {
         let now = self.machine().clock();
         let Some(history) = self.history.as_ref().filter(|_| clock < now) else { return };
@@ -188,8 +189,8 @@ impl Timeline {
     }
 }
 
-/// Puts `runner` back to a checkpoint, with an RZX driver that records nothing. Returns its old
-/// one.
+/// Restores `runner` to a checkpoint, with an RZX driver that records nothing. Returns the runner's
+/// previous RZX driver.
 fn restore(runner: &mut Runner, checkpoint: &Checkpoint) -> RzxDriver {
     runner.core.set_state(checkpoint.state.expand());
     std::mem::replace(&mut runner.rzx, RzxDriver::with_player(checkpoint.player.clone()))

@@ -12,8 +12,9 @@ use crate::emulator::core::Command;
 #[derive(Clone)]
 pub struct TimedCommand {
     pub clock: u64,
-    /// Whether the frame had been started. A frame's keys are set as it starts, and that takes no
-    /// time, so the clock alone does not say whether the command came before or after.
+    /// Whether the frame had been started when the command was given. A frame's keys are set as it
+    /// starts, and that takes no time, so the clock alone does not say whether the command came
+    /// before or after.
     pub is_in_frame: bool,
     pub command: Command,
 }
@@ -37,8 +38,9 @@ impl Redo {
         if self.next_clock() <= clock { self.0.pop_front() } else { None }
     }
 
-    /// Drops the waiting commands, because the user has made a new future. Releases are kept, or a
-    /// key that was down at this moment would stay down for good.
+    /// Drops the waiting commands, because the user has given a new command that changes what
+    /// happens next. Releases are kept, or a key that was down at this moment would stay down for
+    /// good.
     pub fn keep_only_releases(&mut self) {
         self.0.retain(|later| later.command.is_release());
     }

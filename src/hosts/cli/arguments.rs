@@ -209,7 +209,7 @@ pub enum StereoName {
     Acb,
 }
 
-/// A multiple of the true speed; nothing means as fast as possible.
+/// A multiple of the true speed; `None` means as fast as possible.
 #[derive(Clone, Copy, Debug)]
 pub struct Speed(pub Option<f64>);
 

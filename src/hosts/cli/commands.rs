@@ -129,7 +129,8 @@ fn convert(input: &Path, output: &Path, track: Option<u16>) -> Result<()> {
     console::reporting(|reports| files::write_media(DISK, output, &file.media, format, reports))
 }
 
-/// What a file that holds this many BASIC programs loses in becoming a listing, if anything.
+/// Describes what is lost when a file is converted to a listing, or returns `None` if nothing is.
+/// `programs` is the number of BASIC programs in the file.
 fn lost_in_listing(MediaFile { file, media }: &MediaFile, programs: usize) -> Option<String> {
     if programs > 1 {
         return Some(format!(
@@ -175,7 +176,7 @@ fn record_music(file: MediaFile, track: Option<u16>, output: &Path) -> Result<()
     session.stop_capture()
 }
 
-/// Checks every listing, whatever is wrong with the ones before it.
+/// Checks every listing, even if an earlier one has mistakes or cannot be read.
 fn check(paths: &[PathBuf], is_strict: bool) -> Result<ExitCode> {
     let mut status = 0;
     for path in paths {

@@ -9,12 +9,13 @@ use etcetera::BaseStrategy;
 use crate::hosts::system::DISK;
 use crate::store::files::plain_cause;
 
-/// WAV, BAS and ROM are left to the programs that usually have them.
+/// The file extensions that spectris registers for. WAV, BAS and ROM are left to the programs that
+/// usually open them.
 const EXTENSIONS: [&str; 13] =
     ["tap", "tzx", "pzx", "csw", "szx", "z80", "sna", "rzx", "dsk", "trd", "scl", "fdi", "ay"];
 
-/// Assembly sources are named `.z80` too. Given two types for one name, a desktop looks inside the
-/// file, and takes the textual type if it finds text.
+/// A MIME type for Z80 assembly sources, which are named `.z80` as snapshots are. Given two types
+/// for one name, a desktop looks inside the file, and takes the textual type if it finds text.
 const ASSEMBLY_TYPE: &str = r#"  <mime-type type="text/x-z80-assembly"><comment>Z80 assembly source</comment><sub-class-of type="text/plain"/><glob pattern="*.z80" weight="50"/></mime-type>"#;
 
 const ICON: &str = include_str!("../../ui/icon.svg");
@@ -30,7 +31,7 @@ pub fn entry(command: &str) -> String {
     )
 }
 
-/// The file types that the entry names.
+/// The XML that defines the MIME types which the desktop entry names.
 pub fn file_types() -> String {
     let types = EXTENSIONS.map(|extension| {
         format!(
@@ -77,7 +78,8 @@ fn update(tool: &str, package: &str, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A path as one word of an `Exec` line. A backslash is needed once for the word, and again for the file.
+/// Quotes a path as one word of an `Exec` line. A backslash is needed once for the word, and again
+/// for the file.
 fn quoted(path: &str) -> String {
     let escaped = |character: char| match character {
         '\\' => r"\\\\".to_owned(),

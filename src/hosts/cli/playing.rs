@@ -27,7 +27,7 @@ pub fn data_folder() -> Option<PathBuf> {
     folders().ok().map(|[_, data]| data)
 }
 
-/// Sets up the app as the command line asks. A flag beats the settings file.
+/// Sets up the app as the command line asks. A flag overrides the settings file.
 pub fn setup_from(arguments: &Arguments, reports: &mut Reports) -> Result<Setup> {
     let machine_flags = match arguments.machine_choice()? {
         choice if arguments.leaves_machine_open() => MachineFlags::LeaveOpen(choice.model),
@@ -100,7 +100,8 @@ pub fn play(
     play_to_end(front, &mut speak, app, session, driver)
 }
 
-/// Plays a game that the session has opened, in a window. Returns the reason if there can be none.
+/// Plays a game that the session has opened, in a window. The outer error is the reason why no
+/// window could be opened.
 pub fn play_in_window(
     setup: Setup,
     session: &mut Session,
@@ -123,7 +124,7 @@ fn play_to_end(
     played.and(app.finish(session))
 }
 
-/// Returns the reason if there can be no window.
+/// Opens the window, or returns the reason why it cannot be opened.
 #[cfg(feature = "desktop")]
 fn open_window(setup: &Setup) -> Result<Box<dyn Front>, String> {
     let window = crate::hosts::desktop::Window::open(setup.settings.window_size());

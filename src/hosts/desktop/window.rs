@@ -15,11 +15,12 @@ use crate::hosts::system::Front;
 use crate::session::Session;
 use crate::ui::{Input, View};
 
-/// minifb does not say when the window has been uncovered, so a still picture is sent again.
+/// How often an unchanged picture is sent again. minifb does not say when the window has been
+/// uncovered.
 const REPAINT: Duration = Duration::from_millis(500);
 /// In full screen the pointer is hidden once it has been still for this long.
 const POINTER_TIME: Duration = Duration::from_secs(2);
-/// A Mac's arrows and function keys type these.
+/// The characters that a Mac's arrow keys and function keys type, which are ignored.
 const MAC_FUNCTION_CHARACTERS: RangeInclusive<char> = '\u{F700}'..='\u{F8FF}';
 
 pub struct Window {
@@ -31,16 +32,17 @@ pub struct Window {
     pointer: (Option<(usize, usize)>, Instant),
     is_pointer_hidden: bool,
     native: Native,
-    /// The connection to the display has broken.
+    /// Whether the connection to the display has broken.
     is_lost: bool,
     gamepads: GamepadReader,
     view: View,
-    /// The window may be showing something other than the view.
+    /// Whether the window may be showing something other than the view.
     is_stale: bool,
     shown_at: Instant,
 }
 
-/// Polling minifb for keys loses most of the fast ones; its callback sees them all.
+/// Forwards minifb's key callbacks as events. Polling minifb for keys loses most of the fast ones;
+/// its callback sees them all.
 struct Listener(Sender<HostEvent>);
 
 impl InputCallback for Listener {
@@ -175,7 +177,7 @@ impl Front for Window {
 
     fn close(self: Box<Self>) {
         if self.is_lost {
-            // Dropping it would send requests to the server that has gone.
+            // Dropping the window would send requests to the server that has gone.
             std::mem::forget(self);
         }
     }

@@ -13,12 +13,15 @@ use crate::text::diagnostics::printable;
 
 static CTRL_C: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static TERMINATED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-/// The debugger has a prompt, so Ctrl+C stops the machine and does not end the program.
+/// Whether the debugger has a prompt. If it has, Ctrl+C stops the machine and does not end the
+/// program.
 static HAS_PROMPT: AtomicBool = AtomicBool::new(false);
 
-/// What has been printed while the picture has the terminal, and whether each piece is an error.
+/// What has been printed while the picture has the terminal, and whether each piece is for standard
+/// error.
 static HELD: Mutex<Option<VecDeque<(String, bool)>>> = Mutex::new(None);
-/// Beyond this many pieces the oldest are dropped, as a terminal would scroll them away.
+/// The most pieces of output that are held back. Beyond this number the oldest are dropped, as a
+/// terminal would scroll them away.
 const MAX_HELD: usize = 100_000;
 
 /// Writes one line to standard error. A failure is ignored, as there is nowhere to report it.
@@ -66,7 +69,7 @@ pub fn reporting<T>(work: impl FnOnce(&mut Reports) -> T) -> T {
     result
 }
 
-/// Lets Ctrl+C and SIGTERM end the program in good order, so that a recording is kept.
+/// Lets Ctrl+C and SIGTERM end the program cleanly, so that a recording is kept.
 pub fn catch_interrupts() {
     let signals = [
         (consts::SIGINT, &CTRL_C),
@@ -106,13 +109,13 @@ fn end_if_stuck(mut caught: signal_hook::iterator::Signals) {
     }
 }
 
-/// Has another signal end the program as SIGTERM does.
+/// Makes `signal` end the program cleanly, as SIGTERM does.
 #[cfg(unix)]
 pub fn end_in_good_order_at(signal: i32) {
     let _ = flag::register(signal, Arc::clone(&TERMINATED));
 }
 
-/// Has the program end as if by SIGTERM.
+/// Asks the program to end, as if it had received SIGTERM.
 pub fn ask_to_end() {
     TERMINATED.store(true, Ordering::Relaxed);
 }
@@ -130,7 +133,7 @@ pub fn take_break_in() -> bool {
     HAS_PROMPT.load(Ordering::Relaxed) && CTRL_C.swap(false, Ordering::Relaxed)
 }
 
-/// What shells expect of a program that Ctrl+C has ended.
+/// The exit status that shells expect of a program that Ctrl+C has ended.
 pub const INTERRUPTED_STATUS: u8 = 130;
 
 /// Whether no signal is waiting to be dealt with, so that long work may carry on.

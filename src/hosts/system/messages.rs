@@ -13,7 +13,8 @@ const LARGEST: u64 = 32 << 20;
 const LONGEST_HEADER: u64 = 4096;
 const LENGTH: &str = "Content-Length";
 
-/// Reads the next message. Returns nothing once the editor has gone. After an error, reading can go on.
+/// Reads the next message. Returns `None` once the editor has disconnected. Reading can continue
+/// after an error.
 pub fn read(input: &mut impl BufRead) -> Option<Result<Value>> {
     let mut header = Vec::new();
     while !matches!(header[..], [.., b'\n', b'\n'] | [.., b'\n', b'\r', b'\n']) {

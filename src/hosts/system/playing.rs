@@ -11,7 +11,8 @@ use crate::session::Session;
 
 /// A window or a terminal. It only moves events in, and the picture out.
 pub trait Front {
-    /// What the user has done since the last call, or nothing once they have gone.
+    /// Returns the input events since the last call, or `None` once the user has closed the window
+    /// or the terminal.
     fn poll(&mut self, app: &mut App, session: &mut Session) -> Result<Option<Vec<HostEvent>>>;
     /// Carries out a request about the clipboard, or about the front's size.
     fn serve(&mut self, request: Request, app: &mut App, session: &mut Session) -> Result<()>;
@@ -25,7 +26,8 @@ pub trait Front {
     fn close(self: Box<Self>) {}
 }
 
-/// What takes turns with the app: a script, or an editor's debugger.
+/// The client that takes turns with the app to control the session: a script, or an editor's
+/// debugger.
 pub trait Driver {
     /// Does what can be done before the next frame.
     fn advance(&mut self, session: &mut Session) -> Result<Progress>;

@@ -16,7 +16,7 @@ use crate::text::diagnostics::printable;
 
 const PROMPT: &str = "(spectris) ";
 
-/// Gives the words that could follow some text, or nothing if that would be a file's name.
+/// Gives the words that could follow some text, or `None` if a file's name would follow.
 pub type Vocabulary = Box<dyn Fn(&str) -> Option<Vec<String>> + Send>;
 
 pub struct Prompt {

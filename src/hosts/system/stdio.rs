@@ -84,7 +84,7 @@ fn arrival<T>(received: Result<T, RecvTimeoutError>) -> Arrival<T> {
     }
 }
 
-/// Reads on a thread of its own, so that a window stays alive while nobody types.
+/// Reads standard input on a thread of its own, so that a window stays alive while nobody types.
 fn listen_to_standard_input() -> Receiver<Result<Line>> {
     let (sender, receiver) = mpsc::sync_channel(64);
     std::thread::spawn(move || {

@@ -39,7 +39,7 @@ fn utc_offset(time: SystemTime) -> i32 {
     (-60.0 * Moment::new(since_1970.as_millis() as f64).timezone_offset()) as i32
 }
 
-/// A time as JavaScript counts it.
+/// Converts a JavaScript time, in milliseconds, to a `Duration`.
 pub fn duration(milliseconds: f64) -> Duration {
     Duration::from_micros((1000.0 * milliseconds) as u64)
 }

@@ -21,12 +21,14 @@ const STANDARD_BUTTONS: [Option<PadButton>; 16] = {
 };
 const STANDARD_AXES: [[PadButton; 2]; 2] =
     [[PadButton::Left, PadButton::Right], [PadButton::Up, PadButton::Down]];
-/// An axis has its place plus this for a number, which no button's place reaches.
+/// The control number of the first axis. An axis is numbered by its index plus this, which is above
+/// every button's index.
 const FIRST_AXIS: u32 = 0x100;
 
 #[wasm_bindgen]
 impl Page {
-    /// Takes a key event, as JSON. Returns whether the browser is to leave that key alone.
+    /// Handles a key event, given as JSON. Returns true if the browser's default action for the key
+    /// is to be prevented.
     pub fn key(&mut self, event: &str) -> bool {
         let Ok(event) = serde_json::from_str::<KeyEvent>(event) else { return false };
         let mut events = Vec::new();
@@ -35,21 +37,23 @@ impl Page {
         is_taken
     }
 
-    /// Lets go of every key, since the releases will go elsewhere.
+    /// Releases every key. Call it when the page loses the focus, since the key releases will then
+    /// go elsewhere.
     #[wasm_bindgen(js_name = letGo)]
     pub fn let_go(&mut self) {
         self.keyboard.forget();
         self.handle(&[HostEvent::FocusLost]);
     }
 
-    /// A finger has come to one of the Spectrum's keys, or has left it.
+    /// Presses or releases one of the Spectrum's keys on the touch screen.
     #[wasm_bindgen(js_name = touchKey)]
     pub fn touch_key(&mut self, name: &str, is_down: bool) {
         let event = names::key_named(name).map(|key| HostEvent::Touch(key, is_down));
         self.handle(event.as_slice());
     }
 
-    /// The same for the joystick on the screen, and for the buttons that act while they are held.
+    /// Presses or releases a control of the on-screen joystick, or one of the buttons that act
+    /// while they are held.
     pub fn hold(&mut self, control: &str, is_down: bool) {
         let button = match control {
             "up" => PadButton::Up,
@@ -65,7 +69,8 @@ impl Page {
         self.handle(&[HostEvent::Gamepad(0, button, is_down)]);
     }
 
-    /// Takes the state of a gamepad. With no buttons and no axes, it has been unplugged.
+    /// Handles the present state of a gamepad. Empty lists of buttons and axes mean that it has
+    /// been unplugged.
     pub fn gamepad(&mut self, device: usize, buttons: &[f32], axes: &[f32]) {
         let buttons = (0..)
             .zip(STANDARD_BUTTONS)
@@ -82,7 +87,8 @@ impl Page {
         self.handle(&events);
     }
 
-    /// The mouse is over the picture, at these fractions of its width and its height.
+    /// Moves the mouse pointer over the picture, to these fractions of the picture's width and
+    /// height.
     pub fn point(&mut self, across: f64, down: f64) {
         let (width, height) = self.picture_framing().window_size(1);
         let point = Input::Point((across * width as f64) as usize, (down * height as f64) as usize);
@@ -155,7 +161,7 @@ impl Page {
         }
     }
 
-    /// Answers a menu that asks for a key with none, as Tab does in a window.
+    /// Answers "no key" to a menu that asks for a key, as Tab does in a window.
     #[wasm_bindgen(js_name = skipKey)]
     pub fn skip_key(&mut self) {
         self.handle(&[HostEvent::Down(HostKey::Tab), HostEvent::Up(HostKey::Tab)]);

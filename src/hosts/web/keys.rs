@@ -41,7 +41,8 @@ const NAMED: [(&str, HostKey); 15] = [
 ];
 const MODIFIERS: [(&str, [HostKey; 2]); 3] =
     [("Shift", HostKey::SHIFTS), ("Control", HostKey::CTRLS), ("Alt", HostKey::ALTS)];
-/// Tab moves the focus, so the key above it does its work: fire, and extended mode.
+/// The code of the key that stands in for Tab, as fire and extended mode. It is the key above Tab,
+/// since Tab itself moves the browser's focus.
 const IN_PLACE_OF_TAB: &str = "Backquote";
 
 #[derive(Default)]
@@ -52,10 +53,11 @@ pub struct Keyboard {
 }
 
 impl Keyboard {
-    /// Adds the app's events. Returns whether the key is the Spectrum's alone, so that the browser
-    /// is not to act on it.
+    /// Translates a browser's key event, and appends the resulting events to `events`. Returns
+    /// whether the key is the Spectrum's alone, so that the browser is not to act on it.
     pub fn follow(&mut self, event: &KeyEvent, events: &mut Vec<HostEvent>) -> bool {
-        // A release can go unreported: a modifier's while a dialog is up, or any under Command.
+        // A release can go unreported: a modifier's while a dialog is up, or any key's while
+        // Command is held.
         self.down.retain(|(code, key)| {
             let is_up = event.meta || !event.is_down && *code == event.code || event.lacks(*key);
             events.extend(is_up.then_some(HostEvent::Up(*key)));
@@ -92,7 +94,8 @@ impl KeyEvent {
         states.into_iter().any(|((_, keys), is_down)| keys.contains(&key) && !is_down)
     }
 
-    /// Returns nothing for a key that the Spectrum has no use for, such as a function key.
+    /// The app's key for this event. Returns `None` for a key that the Spectrum has no use for,
+    /// such as a function key.
     fn host_key(&self) -> Option<HostKey> {
         if let Some((_, keys)) = MODIFIERS.iter().find(|(name, _)| *name == self.key) {
             return Some(keys[usize::from(self.code.ends_with("Right"))]);
@@ -112,7 +115,7 @@ impl KeyEvent {
             (Some(letter), ..) if letter.is_ascii_alphabetic() => {
                 HostKey::Main(letter.to_ascii_lowercase() as u8)
             }
-            // Another alphabet, or a Mac's Option, still works the key that is in this place.
+            // Another alphabet, or a Mac's Option, still presses the Spectrum key at this position.
             (_, Some(letter), ..) if !is_ascii => HostKey::Main(letter),
             (_, _, Some(digit), _) => HostKey::Main(digit),
             (.., Some(digit)) => HostKey::Keypad(digit),
@@ -124,7 +127,8 @@ impl KeyEvent {
 
     fn is_the_browsers(&self, key: HostKey) -> bool {
         let is_arrow = matches!(key, HostKey::Up | HostKey::Down | HostKey::Left | HostKey::Right);
-        // Back, forward, the home page and the address bar.
+        // With Alt, these are the browser's shortcuts for back, forward, the home page and the
+        // address bar.
         let navigates =
             matches!(key, HostKey::Left | HostKey::Right | HostKey::Home | HostKey::Main(b'd'));
         match [self.ctrl, self.alt] {

@@ -20,7 +20,8 @@ pub fn write(listing: &str) -> Result<String> {
     Ok(format!("{PREFIX}{}", URL_SAFE_NO_PAD.encode(packed)))
 }
 
-/// Returns nothing for a fragment of any other kind.
+/// Decodes the listing in a link's fragment. Returns `None` for a fragment that does not start with
+/// `#basic=`.
 pub fn read(fragment: &str) -> Option<Result<String>> {
     // A link at the end of a sentence often takes the full stop or the bracket with it.
     let code = fragment.strip_prefix(PREFIX)?.trim_end_matches(['.', ',', ')', '!', '?', '=']);

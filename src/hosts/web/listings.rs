@@ -17,7 +17,7 @@ use crate::text::diagnostics::printable;
 use crate::ui::Action;
 
 pub const LISTINGS: &str = "/.listings";
-/// The characters of a listing's first line that name it in a list.
+/// The most characters of a listing's first line that are used as its name in a list.
 const LONGEST_NAME: usize = 40;
 /// The most mistakes that are marked at one time.
 const MAX_MARKED: usize = 200;
@@ -79,7 +79,7 @@ impl Page {
         program.map(|program| lister::list(&program)).map_err(as_text)
     }
 
-    /// Runs a listing on a fresh machine. Returns whether it could be.
+    /// Runs a listing on a fresh machine. Returns whether the listing could be opened.
     #[wasm_bindgen(js_name = runListing)]
     pub fn run_listing(&mut self, path: &str) -> bool {
         let has_opened = self.perform(Action::Open(path.into()));

@@ -42,7 +42,8 @@ use crate::ui::{Abilities, KeyScheme};
 
 /// The store's budget is small, because a page reads all of its store into memory as it starts.
 const BROWSER_BUDGET: u64 = 32 << 20;
-/// What SAVE writes goes in the root. The other folders are hidden from the app's list of files.
+/// The root folder, which gets the files that SAVE writes. The other folders are hidden from the
+/// app's list of files.
 const ROOT: &str = "/";
 const CONFIG: &str = "/.config";
 const DATA: &str = "/.data";
@@ -80,7 +81,8 @@ pub struct Page {
 
 #[wasm_bindgen]
 impl Page {
-    /// Starts at BASIC or, given what `publish` has made, with that game.
+    /// Starts the app at BASIC or, if `published` holds the JSON that `publish` made, with that
+    /// game.
     pub fn start(store: &Store, published: Option<String>) -> Result<Page, String> {
         let published =
             published.as_deref().map(PublishedGame::read).transpose().map_err(as_text)?;
@@ -150,20 +152,20 @@ impl Page {
         }
     }
 
-    /// Writes whatever is still unsaved. To be called whenever the page may be about to go.
+    /// Writes whatever is still unsaved. To be called whenever the page may be about to close.
     pub fn keep(&mut self) {
         if let Err(error) = self.app.finish(&mut self.session) {
             self.app.complain(error);
         }
     }
 
-    /// The next file that the user has asked to be given.
+    /// The next file that the user has asked to download.
     #[wasm_bindgen(js_name = takeDownload)]
     pub fn take_download(&mut self) -> Option<File> {
         self.downloads.pop()
     }
 
-    /// The next thing that only the browser can do: `clipboard` or `full-screen`.
+    /// The next request that only the browser can carry out: `clipboard` or `full-screen`.
     #[wasm_bindgen(js_name = takeRequest)]
     pub fn take_request(&mut self) -> Option<String> {
         self.requests.pop().map(str::to_owned)
@@ -202,7 +204,7 @@ impl Page {
     }
 }
 
-/// An error as the TypeScript gets it.
+/// Converts an error to the text that the TypeScript gets.
 fn as_text(error: anyhow::Error) -> String {
     crate::text::diagnostics::briefly(error)
 }

@@ -16,9 +16,10 @@ use crate::text::unicode;
 use crate::ui::{Action, Menu};
 
 pub const OPENED: &str = "/.opened";
-/// The folder holds this many files, and then the oldest make way.
+/// The most opened files that the folder keeps. Beyond this number, the oldest are removed.
 const MAX_FILES: usize = 40;
-/// A larger file is not copied to the browser's database, and stays only until the next is opened.
+/// The size of the largest file that is copied to the browser's database. A larger file stays only
+/// until the next file is opened.
 const LARGEST_KEPT: usize = 4 << 20;
 
 /// Files that arrive together.
@@ -32,18 +33,20 @@ impl Batch {
         Self::default()
     }
 
-    /// The size above which one more file is to be refused unread.
+    /// The number of bytes that the batch still has room for. A larger file is to be refused
+    /// without being read.
     pub fn room(&self) -> usize {
         LARGEST_FILE.saturating_sub(self.0.iter().map(|(_, bytes)| bytes.len()).sum())
     }
 
-    /// The message for such a file.
+    /// The error message for a file that is larger than `room` allows.
     #[wasm_bindgen(js_name = tooLarge)]
     pub fn too_large(&self, name: &str) -> String {
         format!("{name}: it is larger than a browser's limit of {} MiB", LARGEST_FILE >> 20)
     }
 
-    /// The text of a listing that has come alone, mistakes and all, for the editor.
+    /// The text for the editor, if the batch is a single listing. The listing may have mistakes in
+    /// it.
     pub fn listing(&self) -> Option<String> {
         let [(path, bytes)] = &self.0[..] else { return None };
         let is_named = Format::of_name(&files::name(path)) == Some(Format::Bas);
@@ -61,7 +64,8 @@ impl Batch {
 
 #[wasm_bindgen]
 impl Page {
-    /// Opens the likeliest of the files, and keeps the others beside it. If that fails, none is kept.
+    /// Opens the file that is most likely to be the game, and keeps the others beside it. If
+    /// opening fails, none of the files is kept.
     pub fn open(&mut self, Batch(mut batch): Batch) -> bool {
         batch.sort_by_cached_key(|(path, _)| (rank(path), files::name(path).to_lowercase()));
         let Some((first, _)) = batch.first() else { return false };
@@ -85,8 +89,8 @@ impl Page {
         has_opened
     }
 
-    /// Opens a built-in tape as the page starts. That is no news, and must not hide why the file
-    /// that a link asked for is not there in its place.
+    /// Opens a built-in tape as the page starts. It shows no message, which could hide the error
+    /// about a linked file that failed to open.
     #[wasm_bindgen(js_name = openFirst)]
     pub fn open_first(&mut self, name: &str) {
         self.app.open_quietly(name.as_ref(), &mut self.session);
@@ -101,7 +105,8 @@ impl Page {
 }
 
 impl Page {
-    /// Has the newest files copied to the database, and removes those that there is no room for.
+    /// Marks the newest files to be copied to the database, and removes those that there is no room
+    /// for.
     fn keep_opened(&mut self, newest: &[PathBuf]) {
         let files = self.memory.newest_in(OPENED.as_ref());
         for (place, (path, contents)) in files.into_iter().enumerate() {
@@ -118,13 +123,15 @@ impl Page {
     }
 }
 
-/// Where a file goes. Its name may be anything, since it may come from a link.
+/// The path at which an opened file is stored. Its name may be anything, since it may come from a
+/// link.
 pub fn path_for(name: &str) -> PathBuf {
     let name = name.replace('/', "_");
     Path::new(OPENED).join(if matches!(&name[..], "" | "." | "..") { "file" } else { &name })
 }
 
-/// A game comes before what may go with it, and that comes before anything else.
+/// The sort key that decides which file of a batch is opened. Games come first, then the files that
+/// may go with a game (cheats, ROMs and screens), and then anything else.
 fn rank(path: &Path) -> u8 {
     let name = files::name(path);
     match Format::of_name(&name) {

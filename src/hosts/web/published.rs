@@ -22,7 +22,7 @@ use crate::session::{Opening, Reports};
 use crate::store::files::{self, Storage, bundled};
 use crate::text::diagnostics::printable;
 
-/// More keys than this would be too small for a thumb.
+/// The most on-screen keys that a published game can have. More would be too small for a thumb.
 const MAX_KEYS: usize = 12;
 const LONGEST_TITLE: usize = 200;
 
@@ -34,7 +34,8 @@ struct Choices {
     title: String,
     /// Whether the game starts as it is now, and not from its file.
     from_now: bool,
-    /// A mapping as a game's record has it, or nothing for no joystick on the screen.
+    /// The joystick mapping, written as in a game's record, or an empty string for no joystick on
+    /// the screen.
     joystick: String,
     /// The names of keys, with spaces or commas between them.
     keys: String,
@@ -57,15 +58,15 @@ struct Suggestion {
 #[serde(rename_all = "camelCase")]
 pub struct PublishedGame {
     pub title: String,
-    /// Tells this game's saves from those of others on the same site.
+    /// An id that tells this game's saves from those of others on the same site.
     id: String,
     joystick: String,
     keys: Vec<String>,
     machine: String,
-    /// Whether to type RUN once it has loaded.
+    /// Whether to type RUN once the game has loaded.
     runs: bool,
     name: String,
-    /// The path inside the file, if that is a zip.
+    /// The path inside the file, if the file is a zip.
     member: PathBuf,
     base64: String,
 }

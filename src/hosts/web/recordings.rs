@@ -20,13 +20,13 @@ const PIECES: &str = "/.pieces";
 const DOWNLOADED: &str = "/.downloaded";
 /// The last piece is stored again with each addition, until it is this long.
 const PIECE_LENGTH: usize = 64 << 10;
-/// When the recordings take more bytes than this, the oldest that have been downloaded make way.
+/// When the recordings take more bytes than this, the oldest that have been downloaded are removed.
 const BUDGET: usize = 64 << 20;
 
 pub struct Recording {
     memory: Memory,
     path: PathBuf,
-    /// The pieces before the last, and the bytes in them.
+    /// The number of pieces before the last, and the total length of their bodies in bytes.
     full_pieces: usize,
     full_length: usize,
     last_body: Vec<u8>,
@@ -36,7 +36,8 @@ impl Recording {
     pub fn start(memory: Memory, path: PathBuf) -> Self {
         remove_pieces_and_mark(&memory, &path);
         make_room(&memory);
-        // The name stays taken in this tab. The database hears of the file once it is complete.
+        // The name stays taken in this tab. The file is written to the database once it is
+        // complete.
         memory.restore(&path, Some(memory.dated_now([])));
         Self { memory, path, full_pieces: 0, full_length: 0, last_body: Vec::new() }
     }
@@ -114,7 +115,7 @@ pub fn restore_unfinished(memory: &Memory) {
     }
 }
 
-/// Takes note that the user has a copy of a file, so that it can make way if it is a recording.
+/// Marks a file as downloaded if it is a recording, so that it can be removed when room is needed.
 pub fn note_downloaded(memory: &Memory, path: &Path) {
     if is_recording(path) {
         memory.put(&download_mark(path), []);
@@ -151,7 +152,7 @@ fn remove_pieces(memory: &Memory, path: &Path) {
     }
 }
 
-/// A recording's file, as far as its pieces go with none missing.
+/// Joins a recording's pieces into its file, stopping at the first missing piece.
 fn joined(memory: &Memory, path: &Path) -> Option<Contents> {
     let folder = pieces_folder(path);
     let stored = (0..).map_while(|number: u32| memory.get(&folder.join(format!("{number:08}"))));

@@ -18,7 +18,8 @@ use crate::ui::{
     Action, Filter, Framing, HintKeys, Mark, Menu, MenuEntry, Panel, Preview, Scaling, Scene, View,
 };
 
-/// The scales at which a filter is drawn. Below them it has no room, and above them it is too slow.
+/// The lowest and highest scales at which a filter is drawn. At a lower scale it has too few
+/// pixels, and at a higher one it is too slow.
 const FILTER_SCALES: [usize; 2] = [2, 4];
 /// A tape may have any number of blocks, so only this many rows round the selection are shown.
 const MAX_ROWS: usize = 1000;
@@ -27,7 +28,7 @@ const USUAL_TOUCH_KEYS: &[&str] = &["SPACE", "ENTER"];
 
 #[derive(Default)]
 pub struct Shown {
-    /// False while the picture would only flicker.
+    /// Whether the picture should be shown. It is false while the picture would only flicker.
     pub is_worth_showing: bool,
     view: View,
     /// The last description that was taken, and the menu that it describes.
@@ -51,14 +52,14 @@ struct Description<'a> {
     is_paused: bool,
     is_muted: bool,
     volume: u8,
-    /// Phrases in which the keys are between stars.
+    /// The hint's phrases, in which the names of keys are between asterisks.
     hint: Vec<String>,
     marks: Vec<String>,
     messages: Vec<MessageView<'a>>,
     /// The shift that waits for a key, and the key that a gamepad is on.
     waiting_shift: Option<String>,
     cursor: Option<String>,
-    /// The buttons beside the joystick, unless a published game has its author's.
+    /// The buttons beside the joystick, unless the author of a published game has chosen others.
     touch_keys: &'a [&'a str],
 }
 
@@ -115,10 +116,10 @@ struct KeyView {
 #[wasm_bindgen]
 impl Page {
     /// The picture, if it has changed. `width` is the number of the display's pixels that it is to
-    /// cover. A plain picture comes at its own size, since the browser enlarges it for nothing.
+    /// cover. A plain picture comes at its own size, since the browser enlarges it at no cost.
     #[wasm_bindgen(js_name = takePicture)]
     pub fn take_picture(&mut self, width: usize) -> Option<Image> {
-        // The mouse's place is measured against this.
+        // The mouse's position is measured against this size.
         let size = self.app.settings().framing().window_size(1);
         self.app.set_surface(Surface { size, is_full_screen: false });
         let (framing, view) = (self.picture_framing(), &mut self.shown.view);
@@ -168,7 +169,8 @@ impl Page {
         })
     }
 
-    /// The menu as JSON, if it has changed. That is `null` once it has closed.
+    /// The menu as JSON, or `None` if it has not changed. The JSON is `null` once the menu has
+    /// closed.
     #[wasm_bindgen(js_name = takeMenu)]
     pub fn take_menu(&mut self) -> Option<String> {
         let panel = self.app.scene(&self.session).panel;
@@ -180,7 +182,8 @@ impl Page {
         Some(as_json(&self.shown.panel.as_ref().map(|panel| menu_view(panel, takes_file))))
     }
 
-    /// The picture of a row of that menu or, with no row, of the whole menu.
+    /// The preview picture for a row of the menu that `take_menu` last returned, or for the whole
+    /// menu if `row` is `None`.
     #[wasm_bindgen(js_name = menuPicture)]
     pub fn menu_picture(&self, row: Option<usize>) -> Option<Image> {
         let panel = self.shown.panel.as_ref()?;
@@ -214,7 +217,7 @@ impl Page {
 }
 
 impl Page {
-    /// The picture alone. The hint and the keyboard are HTML.
+    /// The framing for the picture alone. The hint and the keyboard are HTML.
     pub(super) fn picture_framing(&self) -> Framing {
         Framing { has_hint: false, scaling: Scaling::Whole, ..self.app.settings().framing() }
     }

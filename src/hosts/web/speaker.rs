@@ -11,7 +11,7 @@ use crate::app::Playing;
 use crate::hardware::audio::Regulator;
 use crate::session::Session;
 
-/// Seconds of sound that are kept in hand, beyond what the browser takes at one time. A page's
+/// Seconds of sound that are kept queued, beyond what the browser takes at one time. A page's
 /// timers are often some milliseconds late.
 const MIN_CUSHION: f64 = 0.030;
 /// Each time that the queue runs dry in the middle of a sound, the cushion grows, up to a limit.
@@ -21,7 +21,7 @@ const MAX_CUSHION: f64 = 0.150;
 #[wasm_bindgen(getter_with_clone)]
 pub struct SoundPiece {
     pub start: f64,
-    /// Left and right, by turns.
+    /// The samples, with the left and right channels interleaved.
     pub samples: Vec<f32>,
 }
 
@@ -30,7 +30,7 @@ pub struct Speaker {
     /// The samples that have yet to be taken, and the position that follows them.
     samples: Vec<f32>,
     end: u64,
-    /// The last frame was played, and had something in it to hear.
+    /// Whether the last frame was played, and was not silent.
     was_heard: bool,
 }
 
@@ -60,7 +60,8 @@ impl Speaker {
 
 #[wasm_bindgen]
 impl Page {
-    /// `latency` is the seconds of sound that the browser takes at one time.
+    /// Starts to produce sound. `latency` is the seconds of sound that the browser takes at one
+    /// time.
     #[wasm_bindgen(js_name = startSound)]
     pub fn start_sound(&mut self, sample_rate: u32, latency: f64) {
         let regulator = Regulator::new(sample_rate, MIN_CUSHION + latency);

@@ -16,7 +16,8 @@ use super::recordings::Recording;
 use crate::session::{Addition, GrowingFile};
 use crate::store::files::{Fill, Metadata, ReadAndSeek, Storage, failure};
 
-/// Where a bare name leads. It is not the root, where `SAVE "tetris"` would hide the built-in tape.
+/// The folder against which relative paths are resolved. It is not the root, where `SAVE "tetris"`
+/// would hide the built-in tape.
 const WORKING_FOLDER: &str = "/.scripts";
 /// The largest file that a page holds. Only a WAV or a recording can come near it.
 pub const LARGEST_FILE: usize = 256 << 20;
@@ -30,11 +31,12 @@ pub struct Contents {
 #[derive(Default)]
 struct Tree {
     files: BTreeMap<PathBuf, Contents>,
-    /// The files that have been written or removed, and that the database has yet to hear of.
+    /// The files that have been written or removed, and whose changes have not been copied to the
+    /// database yet.
     changed: BTreeSet<PathBuf>,
 }
 
-/// Clones share their files.
+/// An in-memory file system. Its clones share the same files.
 #[derive(Clone)]
 pub struct Memory {
     tree: Arc<Mutex<Tree>>,
@@ -50,7 +52,8 @@ impl Memory {
         self.tree().files.get(&self.absolute(path)).cloned()
     }
 
-    /// Puts a file here or, with no contents, removes it. The database is not told.
+    /// Stores a file in memory, or removes it if `contents` is `None`. The change is not copied to
+    /// the database.
     pub fn restore(&self, path: &Path, contents: Option<Contents>) {
         match contents {
             Some(contents) => self.tree().files.insert(self.absolute(path), contents),
@@ -188,12 +191,14 @@ impl Storage for Memory {
         Ok(())
     }
 
-    /// A file that is opened comes with a name and no path, so another of that name is another game.
+    /// A file that is opened comes with a name and no path, so a later file of the same name is a
+    /// different game.
     fn keeps_its_path(&self, path: &Path) -> bool {
         !path.starts_with(OPENED)
     }
 
-    /// Tabs cannot wait for each other. They tell each other of every change instead.
+    /// Locks nothing, because tabs cannot wait for each other. They tell each other of every change
+    /// instead.
     fn lock(&self, _: &Path) -> Result<Box<dyn Any>> {
         Ok(Box::new(()))
     }

@@ -19,9 +19,9 @@ pub struct Store {
 #[derive(Clone)]
 pub struct File {
     pub path: String,
-    /// There are none if the file has been removed.
+    /// The file's contents, or `None` if the file has been removed.
     pub bytes: Option<Vec<u8>>,
-    /// In milliseconds since 1970.
+    /// The time at which the file was last changed, in milliseconds since 1970.
     pub modified: f64,
 }
 
@@ -39,7 +39,8 @@ impl Store {
         Self::with_clock(clock::BROWSER)
     }
 
-    /// Takes a file from the database, or from another tab. With no bytes, it has been removed.
+    /// Takes a file from the database, or from another tab. If `bytes` is `None`, the file has been
+    /// removed.
     pub fn restore(&self, path: &str, bytes: Option<Vec<u8>>, modified: f64) {
         let modified = SystemTime::UNIX_EPOCH + clock::duration(modified);
         let contents = bytes.map(|bytes| Contents { bytes: bytes.into(), modified });
@@ -61,7 +62,8 @@ impl Store {
 }
 
 impl Store {
-    /// The app wants a storage that lasts as long as the program, so this one is never freed.
+    /// Makes an empty store. Its `Memory` is leaked, because the app needs a storage that lasts as
+    /// long as the program.
     pub fn with_clock(clock: Clock) -> Self {
         Self { memory: Box::leak(Box::new(Memory::new(clock.calendar.now))), clock }
     }

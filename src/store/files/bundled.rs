@@ -8,13 +8,14 @@ use crate::formats::tap;
 pub struct Bundled {
     pub name: &'static str,
     pub bytes: &'static [u8],
-    /// The command that starts it, unless it starts itself.
+    /// The command that starts the game, or `None` if it starts itself.
     pub command: Option<&'static str>,
     /// The hint's phrases for a game with fixed keys. The keys are between stars.
     pub controls: &'static [&'static str],
-    /// Where the running game keeps a table of the keys in use, for the hint.
+    /// The address at which the running game keeps a table of the keys in use, for the hint.
     pub key_table: Option<u16>,
-    /// The keys for up, down, left, right and two buttons, if it does not read a joystick itself.
+    /// The keys for up, down, left, right and two buttons, if the game does not read a joystick
+    /// itself.
     pub joystick: Option<[u8; 6]>,
     /// The keys for what a joystick cannot do, which a touch screen has beside its stick.
     #[cfg_attr(not(feature = "web"), allow(dead_code))]

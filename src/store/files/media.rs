@@ -12,7 +12,8 @@ use crate::formats::{self, Format, Media, Opened, Parsed};
 use crate::session::Reports;
 use crate::text::diagnostics::InFile;
 
-/// Reads a file of any kind. The bare name of a bundled tape gives that, unless a file has the name.
+/// Reads a file of any kind. The bare name of a bundled tape gives that tape, unless a real file
+/// has the same name.
 pub fn read_media(files: Files, path: &Path, reports: &mut Reports) -> Result<Opened> {
     match bundled::named(path).filter(|_| files.metadata(path).is_none()) {
         Some(tape) => parse_media(path, tape.bytes, reports),
@@ -40,7 +41,8 @@ pub fn read_as<T>(
     name_file(path, reader(&path.to_string_lossy(), file, member), reports)
 }
 
-/// The tapes and disks in a zip, each as a path into it. Any other file has none.
+/// The tapes and disks in a zip, each as a path into it. The list is empty for a file that is not a
+/// zip.
 pub fn sides_in_zip(files: Files, zip: &Path) -> Vec<PathBuf> {
     let names = files.open(zip).ok().and_then(|file| formats::sides_in_zip(file).ok());
     names.into_iter().flatten().map(|name| zip.join(name)).collect()

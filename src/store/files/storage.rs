@@ -21,7 +21,8 @@ impl<T: Write + Seek> WriteAndSeek for T {}
 /// Writes the contents of a file.
 pub type Fill<'a> = &'a mut dyn FnMut(&mut dyn WriteAndSeek) -> Result<()>;
 
-/// What is at a path. For a symbolic link, all but `is_link` describe what the link leads to.
+/// The metadata of a path. For a symbolic link, all the fields but `is_link` describe what the link
+/// leads to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Metadata {
     pub is_file: bool,
@@ -35,13 +36,15 @@ pub struct Metadata {
 /// A host's storage, which lasts as long as the program.
 pub type Files = &'static dyn Storage;
 
-/// The methods that return an `anyhow` error name the file in it.
+/// The file operations that a host provides. The methods that return an `anyhow` error name the
+/// file in it.
 pub trait Storage: Sync {
-    /// Returns nothing if the name is free.
+    /// Returns the metadata of `path`, or `None` if nothing has that name.
     fn metadata(&self, path: &Path) -> Option<Metadata>;
-    /// The path as it would be written from any folder. The file need not exist.
+    /// The absolute form of a path. The file need not exist.
     fn absolute(&self, path: &Path) -> PathBuf;
-    /// The one true path of a file that exists, with every link followed.
+    /// The canonical path of a file, with every link followed, or `None` if the file does not
+    /// exist.
     fn canonical(&self, path: &Path) -> Option<PathBuf>;
     /// The paths of a folder's entries, in no order.
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
@@ -63,11 +66,12 @@ pub trait Storage: Sync {
     /// Makes an empty file, so that no other instance can take its name. Returns false if the name
     /// is already taken.
     fn claim(&self, path: &Path) -> Result<bool>;
-    /// Makes a folder, and any that lead to it, unless it is there already.
+    /// Makes a folder, and any missing parent folders, unless it exists already.
     fn make_folder(&self, path: &Path) -> Result<()>;
     fn remove(&self, path: &Path) -> Result<()>;
-    /// Makes other instances wait at the same call, until the result is dropped. That guards the
-    /// reading, changing and writing back of a file that they share. `path` is used for this only.
+    /// Takes an exclusive lock, for which other instances wait until the result is dropped. The
+    /// lock guards the reading, changing and writing back of a file that they share. `path` is a
+    /// lock file, and is used for nothing else.
     fn lock(&self, path: &Path) -> Result<Box<dyn Any>>;
 
     /// Whether a file that comes to this path later is a new version of the one that is there now.
@@ -89,7 +93,8 @@ pub trait Storage: Sync {
         Ok(bytes)
     }
 
-    /// Reads text in which only the ASCII matters, whatever else its comments hold.
+    /// Reads a file as text, tolerating bytes that are not valid Unicode. This is for files in
+    /// which only the ASCII matters, whatever else their comments hold.
     fn read_loose_text(&self, path: &Path) -> Result<String> {
         Ok(unicode::decode(&self.read(path)?).text)
     }
@@ -109,12 +114,12 @@ pub trait Storage: Sync {
     }
 }
 
-/// The system's error as one that names the file.
+/// Converts an I/O error into an error that names the file.
 pub fn failure(path: &Path, error: &io::Error) -> Error {
     plain_cause(error).context(InFile::new(path))
 }
 
-/// The system's error in plain words, without its number.
+/// Rewords an I/O error in plain words, without its error number.
 pub fn plain_cause(error: &io::Error) -> Error {
     use io::ErrorKind::*;
     let words = match error.kind() {

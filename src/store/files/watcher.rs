@@ -11,7 +11,7 @@ pub struct Watcher {
     files: Files,
     path: PathBuf,
     looked_at: Duration,
-    /// The file as it was at the last look, and when a change was last reported.
+    /// The file's metadata at the last poll, and its metadata when a change was last reported.
     seen: Option<Metadata>,
     reported: Option<Metadata>,
 }
@@ -22,12 +22,12 @@ impl Watcher {
         Self { files, path: path.to_owned(), looked_at: Duration::ZERO, seen, reported: seen }
     }
 
-    /// Whether the file was there at the last look.
+    /// Whether the file existed at the last poll.
     pub fn has_file(&self) -> bool {
         self.seen.is_some_and(|file| file.modified.is_some())
     }
 
-    /// Whether the file has changed since this last returned true. It waits for two looks to agree,
+    /// Whether the file has changed since this last returned true. It waits for two polls to agree,
     /// because an editor may empty or remove a file as it saves it.
     pub fn has_changed(&mut self, now: Duration) -> bool {
         if now.saturating_sub(self.looked_at) < INTERVAL {

@@ -30,8 +30,8 @@ impl FollowedDisk {
 }
 
 impl WrittenDisks {
-    /// Takes the disks of `state` as they stand, as ones that need no keeping. A disk that is just as
-    /// it was last kept goes on in its chain, and any other starts a new one.
+    /// Treats the disks in `state` as already kept. A disk that is unchanged since it was last kept
+    /// continues its chain, and any other disk starts a new chain.
     pub fn start_from(&mut self, state: &State) {
         self.0.retain(|followed| state.written_disks().any(|disk| *disk == followed.last));
         for disk in state.written_disks() {

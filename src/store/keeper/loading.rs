@@ -16,9 +16,10 @@ use crate::store::files::look_for_tr_dos;
 use crate::store::legacy;
 use crate::store::version::{Slot, Version, VersionKind};
 
-/// What it takes to undo the last save or load.
+/// The data that is needed to undo the last save or load.
 pub enum Undo {
-    /// Changing the kind of a version takes it out of its slot, or puts it back.
+    /// A save is undone or redone by changing the kind of its version, which takes it out of its
+    /// slot, or puts it back.
     Save {
         version: Version,
         slot: Slot,
@@ -76,7 +77,7 @@ impl Keeper {
         self.give_to_machine(version, media, catalogue, session)
     }
 
-    /// Undoes the last save or load. Calling it again undoes that in its turn.
+    /// Undoes the last save or load. Calling it again reverses the undo.
     pub fn undo(&mut self, session: &mut Session) -> Result<Undone> {
         match &self.undo {
             None => bail!("There is no save or load to undo"),

@@ -66,7 +66,7 @@ impl Keeper {
         self.outbox.store()
     }
 
-    /// Keeps whatever is due. `now` counts from any fixed time.
+    /// Writes the versions that are due. `now` counts from any fixed time.
     pub fn tick(&mut self, now: Duration, session: &mut Session) {
         let is_full_pass = now >= self.last_full_pass + LONGEST_DELAY;
         if is_full_pass {
@@ -77,21 +77,23 @@ impl Keeper {
         self.outbox.write(session.reports());
     }
 
-    /// Keeps all that the machine has written so far, as before the versions are listed.
+    /// Writes everything that the machine has saved so far, as is needed before the versions are
+    /// listed.
     pub fn catch_up(&mut self, session: &mut Session) {
         self.collect(true, session);
         self.outbox.write(session.reports());
     }
 
-    /// Keeps everything, with a resume point, since the program may be about to end. Play can go on.
+    /// Keeps everything, with a resume point, since the program may be about to end. Play can
+    /// continue afterwards.
     pub fn finish(&mut self, session: &mut Session) -> Result<()> {
         self.collect(true, session);
         self.resume_points.keep(session.emulator(), None, &mut self.outbox);
         self.outbox.finish(session.reports())
     }
 
-    /// Puts all that is new in the outbox. A disk whose drive is at work is left out, unless
-    /// `includes_unfinished`.
+    /// Puts every new version in the outbox. A disk whose drive is busy is left out, unless
+    /// `includes_unfinished` is true.
     fn collect(&mut self, includes_unfinished: bool, session: &mut Session) {
         for jump in session.take_jumps() {
             self.follow_jump(&jump);

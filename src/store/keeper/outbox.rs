@@ -21,7 +21,8 @@ use crate::store::version::{Version, VersionKind};
 use crate::store::versions::NewVersion;
 use crate::store::{Store, files};
 
-/// A version on its way to the store.
+/// A version that is waiting to be written to the store, with the facts that are needed to write
+/// it.
 pub struct Parcel {
     pub version: NewVersion,
     /// The game that was being played.
@@ -34,7 +35,8 @@ pub struct Parcel {
     pub programs: Vec<Program>,
 }
 
-/// Names a chain of versions. The default one is a chain that has yet to be started.
+/// Identifies a chain of versions. The default handle stands for a chain that has not been started
+/// yet.
 #[derive(Default)]
 pub struct ChainHandle(Option<usize>);
 
@@ -72,7 +74,7 @@ impl Outbox {
         &self.store
     }
 
-    /// Makes a parcel of a file's bytes, for the game that is running in `state`.
+    /// Makes a pending version from a file's bytes, for the game that is running in `state`.
     pub fn parcel(
         &self,
         state: &State,
@@ -94,7 +96,8 @@ impl Outbox {
         Parcel { version, game, image: None, copy_name: None, programs: Vec::new() }
     }
 
-    /// Adds a version to a chain, or else notes why it could not be made.
+    /// Queues a version on a chain or, if the version could not be made, keeps the error to report
+    /// later.
     pub fn put(&mut self, handle: &mut ChainHandle, parcel: Result<Parcel>) {
         let parcel = match parcel {
             Ok(parcel) => parcel,
@@ -108,7 +111,7 @@ impl Outbox {
         self.due.push(index);
     }
 
-    /// Has the next `write` try again the versions that could not be written.
+    /// Makes the next `write` retry the versions that could not be written.
     pub fn retry_failures(&mut self) {
         let failed = self.chains.iter().enumerate().filter(|(_, chain)| chain.waiting.is_some());
         self.due.splice(..0, failed.map(|(index, _)| index));
@@ -190,7 +193,8 @@ impl Outbox {
         }
     }
 
-    /// Puts a copy of a parcel in the user's folder, if it is to have one, and tells the user.
+    /// Puts a copy of a pending version in the user's folder, if it is to have one, and tells the
+    /// user.
     fn write_copy(
         &mut self,
         index: usize,
@@ -224,7 +228,8 @@ impl Outbox {
         }
     }
 
-    /// The copy that an earlier run made of the blank disk from which a parcel's disk has come.
+    /// The copy that an earlier run made of the blank disk from which the pending version's disk
+    /// has come.
     fn copy_of_parent(&self, parcel: &Parcel, name: &str) -> Option<(PathBuf, u64)> {
         let VersionKind::Disk(disk) = parcel.version.kind else { return None };
         let parent = disk.parent?;
@@ -252,7 +257,8 @@ impl Outbox {
                 storage.write(&old, bytes).map(|()| old)
             }
             _ => {
-                // A tape or a disk changes format if it gains something that its old one cannot hold.
+                // A tape or a disk changes format if it gains something that its old format cannot
+                // hold.
                 let path = storage.write_new(&self.folder, name, extension, bytes)?;
                 old.iter().try_for_each(|old| storage.remove(old))?;
                 Ok(path)

@@ -27,8 +27,8 @@ struct LastKept {
 }
 
 impl ResumePoints {
-    /// Keeps a resume point, if the player has pressed anything since the last one. `jump` is what is
-    /// about to end this stretch of play, if anything is.
+    /// Keeps a resume point, if the player has pressed anything since the last one. `jump` is the
+    /// cause of the jump that is about to end this stretch of play, if there is one.
     pub fn keep(&mut self, state: &State, jump: Option<JumpCause>, outbox: &mut Outbox) {
         let play = state.play();
         let Some(kind) = kind_to_keep(state, jump) else { return };

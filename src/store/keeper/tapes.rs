@@ -20,13 +20,14 @@ const NAMELESS: &str = "saved";
 #[derive(Default)]
 pub struct SavedTapes {
     blocks_seen: usize,
-    /// The first block of the batch that was last kept, and that batch's chain.
+    /// The index of the first block of the batch that was last kept, and that batch's chain.
     batch_start: usize,
     chain: ChainHandle,
 }
 
 impl SavedTapes {
-    /// Takes note of a jump. If that has undone a SAVE, the tape that was kept stays as it is.
+    /// Continues from `state` after a jump. If the jump has undone a SAVE, the tape that was kept
+    /// stays as it is.
     pub fn start_from(&mut self, state: &State) {
         let count = state.saved().count();
         if count < self.blocks_seen {
@@ -64,7 +65,8 @@ fn parcel_of(tape: Tape, state: &State, outbox: &Outbox) -> Result<Parcel> {
     Ok(Parcel { copy_name: Some(name), programs: programs_in(&media), ..parcel })
 }
 
-/// Makes a safe file name of a Spectrum's, which can hold anything, dots and slashes included.
+/// Makes a safe file name from a Spectrum file's name, which can hold anything, dots and slashes
+/// included.
 fn file_stem(name: &[u8]) -> String {
     let words = name.split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let stem = words.map(String::from_utf8_lossy).collect::<Vec<_>>().join("-");

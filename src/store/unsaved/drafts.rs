@@ -10,19 +10,19 @@ use crate::emulator::{Edit, EditKind, ProgramLines};
 pub struct Draft {
     /// The program's lines. There are none if the user has deleted them all.
     pub lines: ProgramLines,
-    /// What its file is named after.
+    /// The name, with no extension, that the draft's file is given.
     pub stem: String,
-    /// The file that it was last written to.
+    /// The file that the draft was last written to.
     pub copy: Option<ProgramCopy>,
     pub status: Status,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
-    /// Its copy is missing or out of date.
+    /// The draft's copy is missing or out of date.
     Changed,
     Copied,
-    /// The user has saved it, so it needs no copy.
+    /// The user has saved the program, so it needs no copy.
     Saved,
 }
 
@@ -34,22 +34,23 @@ enum Effect {
     Deletes,
     /// Several lines come at once and take the place of some, so they may be another program.
     PastesOver,
-    /// It may be machine code going into a REM, or a crash.
+    /// A command has changed bytes in place. That may be machine code going into a REM, or a crash.
     Pokes,
 }
 
-/// Edits in a row that take lines away. They may be corrections, or the way to a new program.
+/// A series of consecutive edits that remove or replace lines. They may be corrections, or the way
+/// to a new program.
 struct Rework {
     effect: Effect,
-    /// The program before the first of them.
+    /// The program as it was before the first edit of the series.
     original: ProgramLines,
-    /// The original has a draft of its own, or came from a file.
+    /// Whether the original has a draft of its own, or came from a file.
     is_original_safe: bool,
 }
 
 #[derive(Default)]
 pub struct Drafts {
-    /// The oldest first. Only the last can still change.
+    /// The drafts, oldest first. Only the last can still change.
     pub all: Vec<Draft>,
     rework: Option<Rework>,
 }
@@ -77,7 +78,7 @@ impl Effect {
 }
 
 impl Rework {
-    /// Whether `now` is too far from the original to take its place.
+    /// Whether the program `now` differs too much from the original to replace the original's copy.
     fn has_left_original(&self, now: &[u8]) -> bool {
         let (lost, all) =
             (count_missing(&self.original, now), stored::lines(&self.original).count());
@@ -94,7 +95,7 @@ impl Draft {
 }
 
 impl Drafts {
-    /// `stem` names any draft that the edit starts.
+    /// Updates the drafts for an edit. `stem` names any draft that the edit starts.
     pub fn follow(&mut self, edit: Edit, stem: &str) {
         let effect = Effect::of(&edit);
         let is_continued = |last: &Draft| last.lines == edit.before && last.status != Status::Saved;
@@ -142,7 +143,8 @@ impl Drafts {
         original
     }
 
-    /// Starts a draft for a version that a rewind has brought back, unless one has all its lines.
+    /// Starts a draft for a version that a rewind has brought back, unless an existing draft has
+    /// all its lines.
     pub fn follow_rewind(&mut self, lines: &ProgramLines, stem: &str) {
         if !self.all.iter().rev().any(|draft| count_missing(lines, &draft.lines) == 0) {
             self.start(Draft::new(lines.clone(), stem));

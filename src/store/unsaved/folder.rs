@@ -26,7 +26,7 @@ pub struct CopyFolder {
     files: Files,
     folder: PathBuf,
     lock: PathBuf,
-    /// When there are more copies than this, the oldest go.
+    /// The most copies to keep. Beyond this number, the oldest are removed.
     limit: usize,
 }
 
@@ -48,7 +48,8 @@ impl CopyFolder {
         copies.into_iter().rev().map(|(_, path)| path).collect()
     }
 
-    /// Whether the copy's file still has just its listing, and the user has not protected it.
+    /// Whether the copy's file still holds exactly its listing, and the user has not made it
+    /// read-only.
     pub fn is_intact(&self, ProgramCopy { path, listing }: &ProgramCopy) -> bool {
         let may_be = |it: Metadata| {
             is_plain_file(&it) && it.length == listing.len() as u64 && !it.is_read_only
@@ -74,7 +75,7 @@ impl CopyFolder {
         // After the clock has been put back, the new copy may not seem to be the newest.
         let others = self.list().into_iter().filter(|other| *other != path);
         for oldest in others.skip(self.limit.saturating_sub(1)) {
-            // One that cannot be removed does no harm, and the new copy is safe.
+            // An old copy that cannot be removed does no harm, and the new copy is safe.
             let _ = self.files.remove(&oldest);
         }
         Ok(ProgramCopy { path, listing })

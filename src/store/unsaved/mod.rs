@@ -14,21 +14,23 @@ pub use folder::{CopyFolder, ProgramCopy};
 use crate::emulator::{EditKind, Emulator, ProgramLines};
 use crate::session::{SavedProgram, Session};
 
-/// The folder holds this many programs, and then the oldest make way.
+/// The most programs that the folder keeps. Beyond this number, the oldest are removed.
 pub const MAX_COPIES: usize = 1000;
 /// The least time between writes, while a long paste is being typed in.
 const INTERVAL: Duration = Duration::from_millis(250);
 /// A machine that has run fewer frames than this in an interval is paused, or has been slowed.
 const FRAMES_WHEN_RUNNING: u64 = 10;
-/// Characters of a game's name that go into a copy's, so that no system finds the name too long.
+/// The most characters of a game's name that go into a copy's file name, so that the name is not
+/// too long for any system.
 const LONGEST_STEM: usize = 50;
 
 pub struct AutoSaver {
     pub folder: CopyFolder,
     drafts: Drafts,
-    /// The time and the frame of the last look at the machine.
+    /// The time and the frame at which the machine was last checked.
     looked_at: (Duration, u64),
-    /// What the machine then had as the last typed program, and what the latest edit left.
+    /// The machine's last typed program when it was last checked, and the program as the latest
+    /// edit left it.
     typed_when_looked_at: Option<ProgramLines>,
     latest_typed: Option<ProgramLines>,
     is_failing: bool,
@@ -46,7 +48,8 @@ impl AutoSaver {
         }
     }
 
-    /// Takes in the emulator's edits, and writes nothing. A new draft is named after `game`.
+    /// Applies the emulator's new edits to the drafts, without writing any file. A new draft is
+    /// named after `game`.
     pub fn take_edits(&mut self, session: &mut Session, game: &str) {
         for edit in session.take_edits() {
             if edit.kind != EditKind::Poked {
@@ -56,8 +59,9 @@ impl AutoSaver {
         }
     }
 
-    /// To be called often, whether or not the machine is running. `now` counts from any fixed time.
-    /// A write that fails is tried again, and only the first failure in a row is returned.
+    /// Applies new edits to the drafts, and writes the changed drafts if a write is due. Call it
+    /// often, whether or not the machine is running. `now` counts from any fixed time. A write that
+    /// fails is tried again, and only the first failure in a row is returned.
     pub fn tick(&mut self, now: Duration, session: &mut Session, game: &str) -> Result<()> {
         self.take_edits(session, game);
         let ((then, frame_then), frame) = (self.looked_at, session.emulator().machine().frame());
@@ -78,7 +82,7 @@ impl AutoSaver {
         if was_failing { Ok(()) } else { written }
     }
 
-    /// Writes all that is outstanding, as the program ends.
+    /// Writes every draft that has changed. Call it when spectris is about to exit.
     pub fn finish(&mut self, session: &mut Session, game: &str) -> Result<()> {
         self.take_edits(session, game);
         self.follow_rewind(session.emulator(), game);
@@ -111,7 +115,8 @@ impl AutoSaver {
         self.folder.remove_all_of(&text)
     }
 
-    /// The program in `copy` has been opened, so edits to it go on in the same file.
+    /// Starts a draft for the program in `copy`, which has just been opened, so that edits to it
+    /// are written to the same file.
     pub fn resume(&mut self, lines: ProgramLines, copy: ProgramCopy, game: &str) {
         self.drafts.all.retain(|draft| draft.copy.as_ref() != Some(&copy) || draft.lines != lines);
         self.drafts.start(Draft {

@@ -7,7 +7,7 @@ use crate::hardware::machine::Keys;
 pub struct HeldKey {
     pub source: Source,
     pub stroke: Stroke,
-    /// The frames at which the user pressed it, and at which we acted on that.
+    /// The frame at which the user pressed the key, and the frame at which the press took effect.
     pub arrived: u64,
     pub pressed: u64,
     pub destination: Destination,
@@ -17,9 +17,9 @@ pub struct HeldKey {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Destination {
     Matrix,
-    /// The editor has taken it, and takes it again when it repeats.
+    /// The editor has taken the key, and takes it again when it repeats.
     Editor,
-    /// It has done its job, and does nothing more until it is pressed again.
+    /// The key has had its effect, and does nothing more until it is pressed again.
     Spent,
 }
 

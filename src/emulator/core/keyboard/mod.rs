@@ -29,7 +29,8 @@ use crate::hardware::machine::{Keys, Machine, Memory};
 
 /// If the editor has not asked for a key in this many frames, something else has taken over.
 const EDITOR_ABSENCE: u64 = 250;
-/// More events than this can be waiting only after a paste.
+/// The number of waiting key events above which the queue counts as a backlog. Only a paste can
+/// queue so many.
 const BACKLOG: usize = 200;
 
 /// Who is reading the keyboard.
@@ -67,7 +68,7 @@ impl Keyboard {
         Self { assist, reader, last_asked: now, ..Self::default() }
     }
 
-    /// Forgets everything but the user's keys.
+    /// Resets the keyboard's state, keeping only the queued events and the keys that are held.
     pub fn reset(&mut self, reader: Reader, now: u64) {
         let old = std::mem::replace(self, Self::new(self.assist, reader, now));
         (self.events, self.held) = (old.events, old.held);
@@ -131,7 +132,8 @@ impl Keyboard {
         to_matrix::next_press(&mut self.events, &mut self.held, &mut self.spacing, editor, now)
     }
 
-    /// Takes note of a key that has gone down in the matrix, and keeps it in case it goes unread.
+    /// Records that a key has gone down in the matrix, and remembers it in case the program does
+    /// not read it in time.
     fn follow_press(&mut self, key: HeldKey) {
         self.matrix_was_used = true;
         self.editor_idle &= key.stroke.is_shift();
@@ -191,7 +193,7 @@ impl Keyboard {
         }
     }
 
-    /// Takes note that the running program has looked at the keyboard.
+    /// Records that the running program has looked at the keyboard.
     pub fn note_reading(&mut self) {
         self.type_ahead.note_reading();
     }

@@ -29,7 +29,8 @@ impl KeySpacing {
         matches!(source, Source::Script(_)) || now >= self.any_key_from && !too_soon_again
     }
 
-    /// Whether a key has been down long enough to be seen. `arrived` is when the user let go.
+    /// Whether a key has been down long enough for the Spectrum to see it. `arrived` is the frame
+    /// at which the user released it.
     pub fn may_release(key: &HeldKey, arrived: u64, now: u64) -> bool {
         let least = match key.source {
             Source::Host(_) if arrived - key.arrived != 1 => BRIEF,
@@ -38,7 +39,7 @@ impl KeySpacing {
         now >= key.pressed + least
     }
 
-    /// Holds back the next keys if this one was rushed. With `is_typing` the ROM's editor is
+    /// Holds back the next keys if this one was rushed. If `is_typing` is true, the ROM's editor is
     /// reading, and a gap is left after every key.
     pub fn note_release(&mut self, key: &HeldKey, arrived: u64, now: u64, is_typing: bool) {
         let was_rushed = arrived - key.arrived <= BRIEF || key.pressed > key.arrived;

@@ -13,7 +13,8 @@ use crate::hardware::machine::{Key, Keys, Memory};
 /// Which key went down, so that its release can be matched to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
-    /// A key of the PC, under any number that the window likes. It can come at any speed.
+    /// A key of the PC, identified by any number that the host chooses. Its events can arrive at
+    /// any speed.
     Host(u32),
     /// A script's key, whose timing is kept exactly.
     Script(Key),
@@ -27,18 +28,20 @@ pub enum KeyEvent {
     Typed(Stroke),
 }
 
-/// The events that have yet to be acted on, oldest first, each after the frame at which it arrived.
+/// The events that have yet to be acted on, oldest first, each paired with the frame at which it
+/// arrived.
 pub type KeyQueue = VecDeque<(u64, KeyEvent)>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stroke {
-    /// What goes down in the matrix.
+    /// The Spectrum keys that go down in the matrix.
     pub(super) keys: Keys,
     /// Whether the PC's Shift was used to reach this character. If so, it is not also CAPS SHIFT.
     pub(super) hides_shifts: bool,
-    /// What the editor gets, if not what `keys` decode to.
+    /// The code that the editor gets, or `None` if it gets the code that `keys` decode to.
     pub(super) code: Option<u8>,
-    /// The Spectrum keys in the same place, which count at the E and G cursors.
+    /// The Spectrum keys that match the PC key's own letter or digit. They are used instead of
+    /// `code` at the E and G cursors.
     pub(super) in_place: Option<Keys>,
 }
 
@@ -48,8 +51,9 @@ impl Stroke {
         Self { keys: keys.into(), hides_shifts: false, code: None, in_place: None }
     }
 
-    /// A press that types a character or an editing code, if the Spectrum's keyboard has that.
-    /// `key` is the Spectrum key with the same letter or digit as the PC's.
+    /// Makes a stroke that types a character or an editing code. Returns `None` if the Spectrum's
+    /// keyboard cannot type that code. `key` is the Spectrum key with the same letter or digit as
+    /// the PC's key.
     pub fn typing(code: u8, key: Option<Key>) -> Option<Self> {
         // A letter's case reaches only the editor, so Caps Lock cannot disable a game's keys.
         let (keys, _) = key_codes::encode(code.to_ascii_lowercase())?;
@@ -57,8 +61,8 @@ impl Stroke {
         Some(Self { keys, hides_shifts, code: Some(code), in_place: key.map(Keys::from) })
     }
 
-    /// A press that types any character. One with no key, such as a block graphic, reaches only the
-    /// editor.
+    /// A press that types any character. A character that has no key, such as a block graphic,
+    /// reaches only the editor.
     pub fn character(code: u8) -> Self {
         Self::typing(code, None).unwrap_or(Self { code: Some(code), ..Self::keys(Key::SPACE) })
     }

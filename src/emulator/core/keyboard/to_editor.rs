@@ -14,7 +14,7 @@ pub struct EditorFeed {
 }
 
 impl EditorFeed {
-    /// Gives the typist keys from the queue, until it has something to type or there are no more.
+    /// Gives the typist keys from the queue, until it has something to type or the queue is empty.
     pub fn feed(
         &mut self,
         typist: &mut Typist,

@@ -10,7 +10,7 @@ use crate::hardware::machine::Keys;
 /// The source of the presses that we add ourselves, such as the one that enters extended mode.
 const OWN_KEY: Source = Source::Host(u32::MAX);
 
-/// The state of the ROM's editor, while that is what reads the matrix.
+/// The state of the ROM's editor, for when key assist is off and the editor reads the matrix.
 #[derive(Clone, Copy)]
 pub struct BareEditor {
     pub mode: Mode,

@@ -29,7 +29,8 @@ impl TypeAhead {
         self.last_key = now;
     }
 
-    /// Drops the keys so far. The program has looked at the keyboard, so they were meant for it.
+    /// Drops the keys that have been typed so far. The program has looked at the keyboard, so they
+    /// were meant for it.
     pub fn note_reading(&mut self) {
         self.strokes.clear();
         (self.runs_on, self.program_reads_keys) = (false, true);

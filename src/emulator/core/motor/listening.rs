@@ -8,7 +8,8 @@ use crate::hardware::cpu::Registers;
 use crate::hardware::machine::{Key, Machine, Outputs};
 use crate::hardware::tape::Deck;
 
-/// The ROM's loader reads the port 500 to 1,100 times a frame, and its keyboard scan eight times.
+/// The fewest port reads in a frame that count as polling. The ROM's loader reads the port 500 to
+/// 1,100 times a frame, and its keyboard scan eight times.
 const POLLING_READS: u32 = 100;
 /// Enough instructions to get from anywhere in a loader's loop to its next test of the signal.
 const TRIAL_INSTRUCTIONS: usize = 300;
@@ -34,8 +35,8 @@ pub fn is_listening_to_tape(machine: &Machine) -> bool {
     notices(Machine::invert_ear) && (is_counting || !notices(press_all_but_break))
 }
 
-/// In how many frames the program would be listening, if the tape fell silent and no key changed.
-/// Returns `None` if that would take more than `limit` frames.
+/// The number of frames until the program would be listening, if the tape fell silent and no key
+/// changed. Returns `None` if that would take more than `limit` frames.
 pub fn frames_until_listening(machine: &Machine, limit: u32) -> Option<u32> {
     let (mut copy, mut outputs) = (machine.clone(), Outputs::default());
     *copy.deck_mut(&mut outputs) = Deck::playing_silence();
@@ -45,8 +46,9 @@ pub fn frames_until_listening(machine: &Machine, limit: u32) -> Option<u32> {
     })
 }
 
-/// Makes `change` to a copy, and gives the registers after each of its next instructions. Interrupts
-/// are disabled, since their handler scans the keyboard and would be mistaken for part of the loop.
+/// Applies `change` to a copy of the machine, and yields the registers after each of its next
+/// instructions. Interrupts are disabled, since their handler scans the keyboard and would be
+/// mistaken for part of the loop.
 fn trial(machine: &Machine, change: fn(&mut Machine)) -> impl Iterator<Item = Registers> {
     let (mut copy, mut outputs) = (machine.clone(), Outputs::default());
     copy.set_registers(&Registers { iff1: false, ..machine.cpu.registers() });

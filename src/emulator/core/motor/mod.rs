@@ -14,7 +14,7 @@ pub use listening::is_polling;
 use crate::hardware::machine::{Machine, Outputs};
 use crate::hardware::tape::Deck;
 
-/// The frames for which the motor runs with nothing listening, before we look ahead.
+/// The number of frames for which the motor runs with nothing listening, before we look ahead.
 const PATIENCE: u32 = 3;
 /// Telling a loader from a loop that reads keys takes time. So code that polls the port is taken
 /// for the same loader for this many frames, while it stays within this many bytes of the loader.
@@ -31,16 +31,16 @@ pub enum MotorControl {
     Stopped,
 }
 
-/// What we know of the program's attention, while the tape plays.
+/// Whether the program is listening to the tape while it plays, as far as we know.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Listener {
     #[default]
     Present,
-    /// It has not listened for this many frames.
+    /// The program has not listened for this many frames.
     AwayFor(u32),
-    /// It will listen again within this many frames.
+    /// The program will listen again within this many frames.
     BackIn(u32),
-    /// It will not listen again before the next sound would be lost.
+    /// The program will not listen again before the next sound would be lost.
     Gone,
 }
 
@@ -48,15 +48,15 @@ enum Listener {
 pub struct Motor {
     pub control: MotorControl,
     listener: Listener,
-    /// The deck as it was when last heard.
+    /// The state of the deck when a loader last listened to it.
     heard: Deck,
     /// Where the CPU was when it was last found to be in a loader.
     loader_address: Option<u16>,
 }
 
 impl Motor {
-    /// Takes the tape to have been heard up to here. Call it when something else has moved the
-    /// tape.
+    /// Marks the tape as heard up to its present position. Call it when something else has moved
+    /// the tape.
     pub fn follow(&mut self, deck: &Deck) {
         (self.heard, self.listener) = (deck.clone(), Listener::Present);
     }

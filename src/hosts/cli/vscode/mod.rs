@@ -19,7 +19,8 @@ const CONTENT_TYPES: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 </Types>
 "#;
 
-/// The extension as a `.vsix`. It starts this very program, if that is still where it is now.
+/// The extension as a `.vsix`. The extension starts this executable, as long as it stays at its
+/// present path.
 pub fn extension() -> Result<Vec<u8>> {
     let mut package: Value = serde_json::from_str(include_str!("manifest.json"))?;
     package["version"] = VERSION.into();

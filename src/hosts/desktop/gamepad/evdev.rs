@@ -12,7 +12,8 @@ use crate::app::{PadButton, PadChange};
 
 const DEVICES: &str = "/dev/input";
 const SCAN_PERIOD: Duration = Duration::from_secs(2);
-/// An axis has its code plus this for a number, which no button's code reaches.
+/// The control number of the first axis. An axis is numbered by its code plus this, which is above
+/// every button's code.
 const FIRST_AXIS: u32 = 0x1_0000;
 
 /// An axis with its least and greatest values.
@@ -75,7 +76,8 @@ fn change_of(event: InputEvent, travels: &[Travel]) -> Option<PadChange> {
     }
 }
 
-/// A cheap pad calls itself a joystick, and numbers its buttons in the order of the second names.
+/// Maps a key code to a gamepad button. A cheap pad calls itself a joystick, and sends the joystick
+/// codes, such as `BTN_TRIGGER`, which come after the gamepad codes in each pattern here.
 fn button(key: KeyCode) -> Option<PadButton> {
     Some(match key {
         KeyCode::BTN_SOUTH | KeyCode::BTN_WEST | KeyCode::BTN_TRIGGER | KeyCode::BTN_THUMB2 => {
@@ -88,7 +90,8 @@ fn button(key: KeyCode) -> Option<PadButton> {
         KeyCode::BTN_TR | KeyCode::BTN_PINKIE => PadButton::RightShoulder,
         KeyCode::BTN_SELECT | KeyCode::BTN_BASE3 => PadButton::Select,
         KeyCode::BTN_START | KeyCode::BTN_BASE4 => PadButton::Start,
-        // The driver of an Xbox's wireless pad has long given its directions the second names.
+        // The driver of an Xbox's wireless pad has long reported its directions as the
+        // `BTN_TRIGGER_HAPPY` codes.
         KeyCode::BTN_DPAD_LEFT | KeyCode::BTN_TRIGGER_HAPPY1 => PadButton::Left,
         KeyCode::BTN_DPAD_RIGHT | KeyCode::BTN_TRIGGER_HAPPY2 => PadButton::Right,
         KeyCode::BTN_DPAD_UP | KeyCode::BTN_TRIGGER_HAPPY3 => PadButton::Up,

@@ -7,7 +7,8 @@ use gilrs::{Axis, Button, EventType, Gilrs};
 use super::Report;
 use crate::app::{PadButton, PadChange};
 
-/// An axis has its place among the axes plus this for a number, which no button's place reaches.
+/// The control number of the first axis. An axis is numbered by its index plus this, which is above
+/// every button's index.
 const FIRST_AXIS: u32 = 0x100;
 
 pub fn watch(reports: &Sender<Report>) {

@@ -15,7 +15,7 @@ use self::evdev::watch;
 use self::gilrs::watch;
 use crate::app::{Gamepads, HostEvent, PadChange};
 
-/// A change, with a number that tells its device from the others.
+/// A device's number, and a change in that device's controls.
 type Report = (usize, PadChange);
 
 pub struct GamepadReader {

@@ -46,7 +46,8 @@ define_class!(
 
 pub struct Native {
     window: Retained<NSWindow>,
-    /// The application does not keep its delegate alive.
+    /// The application's delegate. It is held here because the application does not keep its
+    /// delegate alive.
     quit: Retained<QuitListener>,
     _monitor: Option<Retained<AnyObject>>,
 }

@@ -32,12 +32,13 @@ thread_local! {
 
 pub struct Native {
     window: HWND,
-    /// While the window fills the screen, the style and the place that it is to go back to.
+    /// While the window fills the screen, the style and the placement that it is to go back to.
     windowed: Option<(i32, WINDOWPLACEMENT)>,
 }
 
 impl Native {
-    /// To be called before the window is made. Otherwise Windows blurs it on a fine display.
+    /// Declares the process DPI-aware. Call it before the window is made, or Windows blurs the
+    /// window on a high-DPI display.
     pub fn prepare() {
         // SAFETY: this takes no arguments.
         unsafe { SetProcessDPIAware() };
@@ -121,7 +122,7 @@ unsafe extern "system" fn intercept(
             WM_SYSKEYDOWN if word == usize::from(VK_F4) => {
                 return DefSubclassProc(window, WM_CLOSE, 0, 0);
             }
-            // This brings the release even if the mouse has left the window by then.
+            // Capturing the mouse brings the release even if the mouse has left the window by then.
             WM_LBUTTONDOWN | WM_RBUTTONDOWN => _ = SetCapture(window),
             WM_LBUTTONUP | WM_RBUTTONUP => _ = ReleaseCapture(),
             _ => {}

@@ -22,7 +22,7 @@ const LEFT_BUTTON: u8 = 1;
 const RIGHT_BUTTON: u8 = 3;
 const WHEEL_UP: u8 = 4;
 const WHEEL_DOWN: u8 = 5;
-/// A desktop matches a window to its `.desktop` file by this.
+/// The window's `WM_CLASS`, by which a desktop matches the window to its `.desktop` file.
 const CLASS: &[u8] = b"spectris\0spectris\0";
 const LARGEST_WINDOW: u16 = i16::MAX as u16;
 

@@ -31,7 +31,8 @@ struct Shared {
 
 /// The default sound device, whichever that is at the time.
 pub struct Output {
-    /// Brings a feed for each device that is opened, and an error the first time that none can be.
+    /// Receives a feed for each device that is opened, and an error the first time that none can
+    /// be.
     pub feeds: Receiver<Result<Feed>>,
     shared: Shared,
 }
@@ -64,8 +65,8 @@ impl Output {
     }
 }
 
-/// Opens the default device, and returns the error that ends it. It returns `Ok` when another
-/// device has become the default.
+/// Opens the default device and plays until it fails, and then returns the error. It returns `Ok`
+/// when another device has become the default.
 fn play_until_failure(
     feeds: &Sender<Result<Feed>>,
     shared: &Shared,
@@ -170,7 +171,8 @@ fn open_as<Sample: SizedSample + FromSample<f32>>(
     Ok((device.build_output_stream(config, fill, on_error, None)?, feed))
 }
 
-/// With no sound card, ALSA prints a screenful on this thread. This sends it to a fresh buffer.
+/// Stops ALSA from printing on this thread, by sending its messages to a fresh buffer. With no
+/// sound card, it would print a screenful.
 fn silence_alsa() {
     #[cfg(target_os = "linux")]
     let _ = alsa::Output::local_error_handler();

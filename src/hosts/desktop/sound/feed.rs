@@ -10,13 +10,13 @@ const CAPACITY: f64 = 0.5;
 /// How far the level falls at each sample while nothing is queued. It is gone within a second.
 const FADE: f32 = 1.0 / 22_050.0;
 
-/// The machine's end.
+/// The machine's end of the sample queue.
 pub struct Feed {
     queue: Producer<[f32; 2]>,
     pub regulator: Regulator,
 }
 
-/// The device's end.
+/// The sound device's end of the sample queue.
 pub struct Drain {
     queue: Consumer<[f32; 2]>,
     last: [f32; 2],
@@ -37,7 +37,8 @@ impl Feed {
 }
 
 impl Drain {
-    /// With nothing queued the level fades, since a drop to zero would click.
+    /// Returns the next stereo sample. With nothing queued the level fades, since a drop to zero
+    /// would click.
     pub fn next_sample(&mut self) -> [f32; 2] {
         self.last = self
             .queue

@@ -12,7 +12,7 @@ use feed::Feed;
 use crate::app::Playing;
 use crate::session::Session;
 
-/// After this much silence the device rests, until the next sound.
+/// After this much silence the device is paused, until the next sound.
 const REST_AFTER: Duration = Duration::from_secs(2);
 
 pub struct Speaker {

@@ -66,10 +66,11 @@ pub fn write_failure(path: &Path, error: impl Into<Error>) -> Error {
     system.unwrap_or(error).context(InFile { is_being_written: true, ..InFile::new(path) })
 }
 
-/// An empty file beside `path`, with the permissions and owner of the one that it is to replace.
-/// It is removed when it is dropped. If the program is killed first, its name is there to see.
+/// An empty file beside `path`, with the permissions and owner of the one that it is to replace. It
+/// is removed when it is dropped. If the program is killed first, it is left behind under a visible
+/// name.
 pub(super) fn temporary_for(path: &Path, old: Option<&Metadata>) -> io::Result<NamedTempFile> {
-    // The crate's own way makes a private file, and puts its name in every error.
+    // The `tempfile` crate's default makes a private file, and puts its name in every error.
     let temporary = tempfile::Builder::new()
         .prefix("spectris-")
         .suffix(".part")
@@ -95,7 +96,8 @@ pub(super) fn put_in_place(temporary: NamedTempFile, path: &Path) -> io::Result<
     Ok(())
 }
 
-/// Makes a new name last through a power cut. Not every system can, and the file is there anyway.
+/// Syncs the folder of `path`, so that a new name survives a power cut. Failure is ignored, since
+/// not every system can sync a folder, and the file is there anyway.
 fn sync_folder_of(path: &Path) {
     let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
 }

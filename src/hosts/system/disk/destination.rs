@@ -15,7 +15,8 @@ pub enum Destination {
 }
 
 impl Destination {
-    /// Refuses a file that is read-only. For a named pipe, this waits until it has a reader.
+    /// Finds out what is at `path`. Refuses a file that is read-only. For a named pipe, this waits
+    /// until it has a reader.
     pub fn at(path: &Path) -> io::Result<Self> {
         let old = match fs::metadata(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
@@ -39,15 +40,17 @@ impl Destination {
     }
 }
 
-/// Unlike `canonicalize`, this follows a link to a file that does not exist yet.
+/// Follows the symbolic links from `path`. Unlike `canonicalize`, this follows a link to a file
+/// that does not exist yet.
 fn through_links(path: &Path) -> PathBuf {
     let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
     let chain = std::iter::successors(Some(path.to_owned()), follow);
     chain.take(MAX_LINKS + 1).last().unwrap_or_default()
 }
 
-/// Standard output or standard error, if that is the file. After `> log`, `/dev/stdout` leads to
-/// an ordinary file, and replacing it would lose everything else that is printed.
+/// Returns standard output or standard error, if either is the file that `file` describes. After
+/// `> log`, `/dev/stdout` leads to an ordinary file, and replacing it would lose everything else
+/// that is printed.
 #[cfg(unix)]
 fn own_output(file: &Metadata) -> Option<File> {
     use std::os::fd::AsFd;

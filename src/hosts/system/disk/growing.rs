@@ -14,7 +14,8 @@ use crate::session::{Addition, GrowingFile};
 pub struct OnDisk {
     file: File,
     path: PathBuf,
-    /// A pipe cannot be gone back over, so it gets no new header, and only the last ending.
+    /// Whether the file is a stream, such as a pipe. A stream cannot seek, so it gets no updated
+    /// header, and only the last ending.
     is_stream: bool,
     body_length: u64,
     ending: Vec<u8>,
