@@ -376,7 +376,8 @@ fn combine_text(binary: Binary, left: Value, right: Value) -> Option<Value> {
 }
 
 fn combine(binary: Binary, left: f64, right: f64) -> f64 {
-    let (bits, other) = (left as i64, right as i64);
+    let bits = left as i64;
+    let other = right as i64;
     match binary {
         Binary::Or | Binary::And => (right != 0.0).into(),
         Binary::Equal => (left == right).into(),

@@ -65,7 +65,8 @@ impl EditLog {
             _ => self.foresee(timeline),
         }
         // The command changes what happens from here, so no later edit counts as logged.
-        (self.logged_until, self.foreseen_from) = (timeline.machine().clock(), None);
+        self.logged_until = timeline.machine().clock();
+        self.foreseen_from = None;
     }
 }
 

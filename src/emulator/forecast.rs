@@ -25,7 +25,8 @@ pub struct Forecast {
 impl Forecast {
     /// Whether the tape has stopped part of the way through, and will soon go on by itself.
     pub(super) fn tape_will_move(&mut self, timeline: &Timeline) -> bool {
-        let (deck, now) = (timeline.machine().deck(), timeline.machine().frame());
+        let deck = timeline.machine().deck();
+        let now = timeline.machine().frame();
         let bookmark = deck.bookmark();
         if deck.is_playing() || deck.is_unplayed() {
             self.made = None;
@@ -44,7 +45,8 @@ fn next_use(timeline: &Timeline) -> Option<u64> {
     if deck.is_spent() {
         return None;
     }
-    let (mut copy, mut frames_waited) = (timeline.fork(), 0);
+    let mut copy = timeline.fork();
+    let mut frames_waited = 0;
     for _ in 0..LONGEST_PAUSE {
         copy.run_frame();
         let machine = copy.machine();

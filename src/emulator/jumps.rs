@@ -40,9 +40,10 @@ impl JumpLog {
 
     /// Applies a command to the timeline, and logs any jump that the command makes.
     pub fn apply(&mut self, command: Command, timeline: &mut Timeline) {
-        let (Some(jumps), true) = (&mut self.jumps, may_jump(&command)) else {
+        if !may_jump(&command) {
             return timeline.apply(command);
-        };
+        }
+        let Some(jumps) = &mut self.jumps else { return timeline.apply(command) };
         let is_snapshot = matches!(command, Command::OpenSnapshot(_));
         let before = timeline.state().clone();
         timeline.apply(command);

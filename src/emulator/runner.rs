@@ -46,7 +46,8 @@ impl Runner {
     /// Runs until the frame ends, the machine's clock reaches `clock`, or the observer asks to
     /// stop.
     pub fn run(&mut self, clock: u64, observer: &mut impl Observer) -> RunEnd {
-        let (landmarks, watch) = (self.core.landmarks(), observer.watch());
+        let landmarks = self.core.landmarks();
+        let watch = observer.watch();
         while let Some(left @ 1..) = clock.checked_sub(self.core.machine().clock()) {
             self.core.start_frame();
             let start = self.core.machine().clock();
@@ -85,8 +86,10 @@ impl Runner {
         if self.rzx.take_interrupt(&mut self.core, watch) {
             return Some(Move::Interrupt);
         }
-        let (machine, is_following) = (self.core.machine(), observer.is_following());
-        let (start, is_halted) = (machine.time(), machine.cpu.is_halted());
+        let machine = self.core.machine();
+        let is_following = observer.is_following();
+        let start = machine.time();
+        let is_halted = machine.cpu.is_halted();
         let until = start.saturating_add(t_states.try_into().unwrap_or(u32::MAX));
         let pace = observer.pace();
         let sees_every_step = is_following || matches!(pace, Pace::EveryStep);

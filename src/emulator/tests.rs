@@ -114,8 +114,8 @@ fn jump_to_code(emulator: &mut Emulator) {
 fn after_ld_bytes(block: &Block, request: Request, traps: bool) -> (Registers, Vec<u8>) {
     let options = Options { traps, auto_load: false, ..Options::default() };
     let mut spectrum = Spectrum::loading(Tape::new(vec![block.clone()]), options);
-    let ([start_low, start_high], [length_low, length_high]) =
-        (request.start.to_le_bytes(), request.length.to_le_bytes());
+    let [start_low, start_high] = request.start.to_le_bytes();
+    let [length_low, length_high] = request.length.to_le_bytes();
     let carry = if request.verify { 0xA7 } else { 0x37 };
     let mut code = vec![
         0xDD,
@@ -176,8 +176,8 @@ fn the_trap_leaves_the_registers_and_memory_that_the_rom_does() {
             true,
         ),
     ] {
-        let (trapped, played) =
-            (after_ld_bytes(block, request, true), after_ld_bytes(block, request, false));
+        let trapped = after_ld_bytes(block, request, true);
+        let played = after_ld_bytes(block, request, false);
         assert_eq!(trapped.0, played.0, "{request:?}");
         assert!(trapped.1 == played.1, "memory after {request:?}");
         assert_eq!(trapped.0.f() & 1 == 1, succeeds, "{request:?}");
@@ -247,7 +247,8 @@ fn top_speed_lasts_through_a_pause_in_loading_but_not_into_a_game() {
             Options { auto_load: false, ..Options::default() },
         );
         spectrum.run(&format!("type MERGE \"\": {line}: MERGE \"\": PAUSE 0"));
-        let (mut forecast, mut fast_frames) = (Forecast::default(), 0);
+        let mut forecast = Forecast::default();
+        let mut fast_frames = 0;
         for _ in 0..1000 {
             fast_frames += u32::from(spectrum.emulator().wants_top_speed(&mut forecast));
             spectrum.emulator_mut().run_frame();

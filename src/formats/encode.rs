@@ -146,13 +146,14 @@ fn write_snapshot(snapshot: &Snapshot, format: Format) -> Result<Written> {
     let has_disk = snapshot.disks.as_ref().is_some_and(|disks| disks.drive.disk.is_some());
     let add_ons =
         snapshot.add_ons.names().chain(snapshot.cartridge.as_ref().map(|_| "a cartridge"));
-    warnings.extend(
-        add_ons
-            .chain(has_disk.then_some("the disk"))
-            .chain(snapshot.deck.as_ref().map(|_| "the rest of the tape"))
-            .filter(|_| !is_szx)
-            .map(|name| format!("only SZX keeps {name}")),
-    );
+    if !is_szx {
+        warnings.extend(
+            add_ons
+                .chain(has_disk.then_some("the disk"))
+                .chain(snapshot.deck.as_ref().map(|_| "the rest of the tape"))
+                .map(|name| format!("only SZX keeps {name}")),
+        );
+    }
     let losses = [
         (
             format == Format::Z80 && snapshot.tr_dos_is_paged,

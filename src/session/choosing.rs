@@ -31,7 +31,8 @@ impl Choosing {
     /// Runs a frame of a trial. After the last one it gives `emulator` the chosen machine, and
     /// returns a phrase that names the machine and the reason.
     pub fn run_frame(&mut self, emulator: &mut Emulator) -> Option<String> {
-        let (own, opened_on) = (emulator.machine_choice().model, *emulator.machine().model());
+        let own = emulator.machine_choice().model;
+        let opened_on = *emulator.machine().model();
         let (reset, reason) = match self.chooser.run_frame()? {
             Verdict::Keep48K => ((opened_on != own).then_some(Command::ResetAfresh), None),
             Verdict::Upgrade(upgrade) => {

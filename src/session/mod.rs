@@ -363,8 +363,11 @@ impl Session {
             let warning = "SAVE has filled the largest tape there can be, and no more is kept";
             self.reports.warn(anyhow!(warning));
         }
-        let capture = self.capture.as_mut().filter(|_| self.emulator.is_between_frames());
-        let captured = capture.map_or(Ok(()), |capture| capture.add_frame(&mut self.emulator));
+        if !self.emulator.is_between_frames() {
+            return Ok(());
+        }
+        let Some(capture) = &mut self.capture else { return Ok(()) };
+        let captured = capture.add_frame(&mut self.emulator);
         captured.map_err(|error| self.stop_capture().err().unwrap_or(error))
     }
 

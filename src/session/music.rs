@@ -41,7 +41,8 @@ impl Playlist {
             .with_context(|| format!("the last track is number {}", tracks.len()))?;
         let (memory, registers) = self.music.start(tune);
         let mut snapshot = Snapshot::new(Hardware::Plus2A, registers);
-        (snapshot.paging, snapshot.plus_3_paging) = (LOCKED, Plus3Paging::FIRST_ALL_RAM.0);
+        snapshot.paging = LOCKED;
+        snapshot.plus_3_paging = Plus3Paging::FIRST_ALL_RAM.0;
         let banks = memory.as_chunks().0.iter().copied().chain(std::iter::repeat([0; BANK_LENGTH]));
         snapshot.banks.iter_mut().zip(banks).for_each(|(own, bank)| *own = Some(bank.into()));
         let place = format!("Track {} of {}", track + 1, tracks.len());

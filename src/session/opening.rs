@@ -146,7 +146,8 @@ fn check_hardware(what: &str, hardware: Hardware) -> Result<()> {
 }
 
 fn check_program(emulator: &Emulator, program: &Program) -> Result<()> {
-    let (hardware, size) = (emulator.model_for(program).hardware, program.size());
+    let hardware = emulator.model_for(program).hardware;
+    let size = program.size();
     ensure!(
         hardware.has_paging() || emulator.can_type(),
         "this ROM's BASIC is not the one that spectris knows"
@@ -259,10 +260,14 @@ fn apply(
 
 /// The byte that is now at the address, and in the bank, that `poke` would write to.
 pub fn poked_byte(emulator: &Emulator, poke: &Poke) -> u8 {
-    let (machine, offset) = (emulator.machine(), poke.address.checked_sub(PAGED_MEMORY));
-    match poke.bank.zip(offset).filter(|_| machine.model().hardware.has_paging()) {
-        Some((bank, offset)) => machine.memory().bank(bank.into())[usize::from(offset)],
-        None => machine.memory().byte(poke.address),
+    let machine = emulator.machine();
+    let offset = poke.address.checked_sub(PAGED_MEMORY);
+    if machine.model().hardware.has_paging()
+        && let Some((bank, offset)) = poke.bank.zip(offset)
+    {
+        machine.memory().bank(bank.into())[usize::from(offset)]
+    } else {
+        machine.memory().byte(poke.address)
     }
 }
 

@@ -83,7 +83,9 @@ fn spare_versions(versions: &[Version]) -> Vec<&Version> {
             // A disk is the last copy of what was saved to it, unless play has gone on from it.
             VersionKind::Disk(disk) => {
                 let is_continued = version.digest.is_some_and(|own| continued.contains(&own));
-                continued.extend(disk.parent.filter(|_| !disk.is_unfinished));
+                if !disk.is_unfinished {
+                    continued.extend(disk.parent);
+                }
                 is_continued
             }
         };

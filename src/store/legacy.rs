@@ -81,7 +81,10 @@ fn all_filed(store: &Store) -> Vec<Filed> {
     let disks = list("disks").into_iter().filter_map(|path| {
         let stem = files::stem(&path);
         let (name, crc) = stem.trim_end_matches(BACKUP_SUFFIX).rsplit_once('-')?;
-        let crc = u32::from_str_radix(crc, 16).ok().filter(|_| crc.len() == 8)?;
+        if crc.len() != 8 {
+            return None;
+        }
+        let crc = u32::from_str_radix(crc, 16).ok()?;
         let kind = Some(VersionKind::Disk(WrittenDisk::default()));
         Some(Filed { id: disk_id(crc), name: name.to_owned(), path, kind })
     });
@@ -109,7 +112,9 @@ pub fn versions(store: &Store, game: GameId) -> Vec<Version> {
     let version = |(path, kind): (PathBuf, VersionKind)| {
         let mut date = date(store, &path);
         // A backup was written just before its copy, and copying the folder may have reordered them.
-        if let (true, Some(copy)) = (is_backup(&path), newest_copy) {
+        if is_backup(&path)
+            && let Some(copy) = newest_copy
+        {
             date = date.min(copy.checked_sub(Duration::from_millis(1)).unwrap_or(copy));
         }
         Version { game, path, kind, date, played: None, digest: None }

@@ -27,7 +27,8 @@ pub fn assist(
     watch: Option<&Watch>,
 ) -> Option<Sequel> {
     let State { machine, keyboard, tapes, edits, options, transcript, play, .. } = state;
-    let (now, memory) = (machine.frame(), machine.memory());
+    let now = machine.frame();
+    let memory = machine.memory();
     match landmark {
         Landmark::KeyWanted => match editor::asker(machine) {
             Asker::Editor => return serve_editor(state, None),

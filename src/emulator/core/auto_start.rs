@@ -53,9 +53,12 @@ impl AutoStart {
 
     pub fn with_program(program: Arc<Program>) -> Self {
         // RUN would clear any variables that come with the program.
-        let command = program.autostart.map(|line| match program.variables.is_empty() {
-            true => run_command(Some(line)),
-            false => format!("GO TO {line}").into(),
+        let command = program.autostart.map(|line| {
+            if program.variables.is_empty() {
+                run_command(Some(line))
+            } else {
+                format!("GO TO {line}").into()
+            }
         });
         Self { program: Some(program), command, ..Self::default() }
     }
@@ -108,7 +111,7 @@ impl AutoStart {
         let memory = machine.memory();
         let is_loading = matches!(stage, LoadStage::Inserted | LoadStage::Loading);
         if let Some((run, when)) = self.run.take_if(|_| !is_loading && self.command.is_none()) {
-            self.command = Some(run).filter(|_| match when {
+            let should_run = match when {
                 // A program that started itself has already run, and is not run again.
                 RunWhen::TapeHasLoaded => {
                     *stage == LoadStage::Loaded && sysvars::is_direct_command(memory)
@@ -116,7 +119,10 @@ impl AutoStart {
                 RunWhen::PromptBefore(end) => {
                     now < end && editor::purpose(memory) == Purpose::Command
                 }
-            });
+            };
+            if should_run {
+                self.command = Some(run);
+            }
         }
         if self.command.is_some() {
             self.typed_at = Some(now);

@@ -62,7 +62,8 @@ pub fn can_auto_load(tape: &Arc<Tape>) -> bool {
 impl TapeOperator {
     pub fn insert(&mut self, tape: Arc<Tape>, deck: &mut Deck) {
         *deck = Deck::with_tape(tape);
-        (self.shelved, self.motor) = (None, Motor::default());
+        self.shelved = None;
+        self.motor = Motor::default();
         self.saved_before_tape = self.saved.count();
         if self.stage != LoadStage::Loading {
             self.stage = LoadStage::Inserted;
@@ -82,7 +83,8 @@ impl TapeOperator {
     /// Resets the state of loading and saving, keeping only the user's tape and the saved blocks.
     pub fn start_afresh(&mut self, deck: &mut Deck) {
         self.unshelve(deck);
-        (self.stage, self.motor) = (LoadStage::Settled, Motor::default());
+        self.stage = LoadStage::Settled;
+        self.motor = Motor::default();
         self.saved.end_batch();
         self.saved.stop_listening();
     }

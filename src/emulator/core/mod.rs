@@ -96,8 +96,14 @@ impl Core {
     }
 
     fn with_state(state: State) -> Self {
-        let (outputs, notices, edits) = Default::default();
-        Self { state, outputs, notices, edits, transcribed_until: 0, is_editor_served: false }
+        Self {
+            state,
+            outputs: Outputs::default(),
+            notices: Vec::new(),
+            edits: Vec::new(),
+            transcribed_until: 0,
+            is_editor_served: false,
+        }
     }
 
     /// Makes a copy of the core with empty outputs. If a frame is under way, the copy keeps that
@@ -117,7 +123,8 @@ impl Core {
 
     /// Jumps to a state that was taken between frames.
     pub fn set_state(&mut self, state: State) {
-        (self.state, self.is_editor_served) = (state, false);
+        self.state = state;
+        self.is_editor_served = false;
         self.outputs.video.start_again();
     }
 
@@ -199,8 +206,9 @@ impl Core {
     /// back after that instruction so that no interrupt sees the replacements.
     pub fn visit_landmark(&mut self, may_help: bool, watch: Option<&Watch>) -> Option<Keys> {
         let State { machine, landmarks, transcript, .. } = &mut self.state;
-        let (landmark, clock, true_keys) =
-            (landmarks.at(machine)?, machine.clock(), machine.keys());
+        let landmark = landmarks.at(machine)?;
+        let clock = machine.clock();
+        let true_keys = machine.keys();
         if let Some(transcript) = transcript {
             transcript.follow(landmark, machine);
             if clock < self.transcribed_until {
@@ -252,7 +260,8 @@ impl Core {
                 keyboard.release_host_keys();
             }
             Command::KeyAssist(is_on) => {
-                (keyboard.assist, self.state.options.key_assist) = (is_on, is_on)
+                keyboard.assist = is_on;
+                self.state.options.key_assist = is_on;
             }
             Command::EnterLine(text) => keyboard.typist.enter_line(machine.memory(), &text),
             Command::Poke { address, bytes } => machine.poke(address, &bytes),
@@ -284,8 +293,8 @@ impl Core {
             Command::Play(_) | Command::TakeOver => {}
             Command::Nmi => machine.trigger_nmi(),
             Command::Reset => {
-                let (model, cartridge) =
-                    (choice.same_model(machine.model()), machine.memory().cartridge().copied());
+                let model = choice.same_model(machine.model());
+                let cartridge = machine.memory().cartridge().copied();
                 self.reset_with(model, cartridge.as_ref());
                 if model.hardware == Hardware::Pentagon {
                     self.start_disk();
@@ -308,7 +317,8 @@ impl Core {
         self.state.play.start_again();
         let State { machine, rom_48, tr_dos, landmarks, shelf, auto_start, edits, .. } =
             &mut self.state;
-        (*auto_start, *edits) = Default::default();
+        *auto_start = AutoStart::default();
+        *edits = EditTracker::default();
         let hardware = machine.model().hardware;
         if let (Hardware::Pentagon, Some(image)) = (hardware, tr_dos) {
             machine.fit_tr_dos(image);
@@ -326,7 +336,8 @@ impl Core {
     }
 
     fn reset_with(&mut self, model: Model, cartridge: Option<&Rom>) {
-        let (old, mut roms) = (*self.machine().model(), rom::images(&model, &self.state.rom_48));
+        let old = *self.machine().model();
+        let mut roms = rom::images(&model, &self.state.rom_48);
         roms.extend(cartridge.map(|image| (RomId::Cartridge, image)));
         self.state.machine.reset(model, &roms);
         self.follow_new_machine(old);
@@ -339,7 +350,8 @@ impl Core {
     pub fn restore(&mut self, snapshot: &Snapshot) {
         let State { machine, rom_48, keyboard, tapes, shelf, choice, transcript, .. } =
             &mut self.state;
-        let (old, old_disk) = (*machine.model(), machine.disk().cloned());
+        let old = *machine.model();
+        let old_disk = machine.disk().cloned();
         let roms = rom::images(&choice.model_of(snapshot.hardware), rom_48);
         tapes.start_afresh(machine.deck_mut(&mut self.outputs));
         machine.restore(choice.model, &roms, snapshot, &mut self.outputs);
@@ -401,10 +413,10 @@ impl Core {
     /// Starts the disk in the drive, if auto-load is on. The machine must just have been reset.
     fn start_disk(&mut self) {
         let State { machine, keyboard, auto_start, options, .. } = &mut self.state;
-        let Some(start) = machine.disk().filter(|_| options.auto_load).map(disks::how_to_start)
-        else {
+        if !options.auto_load {
             return;
-        };
+        }
+        let Some(start) = machine.disk().map(disks::how_to_start) else { return };
         if machine.memory().has_tr_dos() {
             machine.start_in_tr_dos();
         }

@@ -132,9 +132,10 @@ impl RzxDriver {
     /// Continues with `playback`, which has moved to a new frame and may have restored a snapshot.
     fn play_on(&mut self, playback: Playback, core: &mut Core) {
         self.follow_outside_change(core);
-        self.player = match playback.is_finished() {
-            true => Player::Ended(PlaybackEnd::Finished),
-            false => Player::Playing(playback),
+        self.player = if playback.is_finished() {
+            Player::Ended(PlaybackEnd::Finished)
+        } else {
+            Player::Playing(playback)
         };
     }
 

@@ -73,7 +73,8 @@ impl Playback {
     /// Returns an error message if the program's number of port reads in this frame differs from
     /// the recording's.
     pub(super) fn miscount(&self) -> Option<String> {
-        let (taken, given) = (self.input.taken, self.input.bytes.len());
+        let taken = self.input.taken;
+        let given = self.input.bytes.len();
         (taken != given).then(|| {
             let reads = if taken > given { "more".to_owned() } else { taken.to_string() };
             format!(
@@ -95,13 +96,15 @@ impl Playback {
         if let Some(mut snapshot) = snapshot {
             // Recorders differ. If the snapshot's PC and SP are the machine's own, it was taken
             // before this frame's interrupt, which is still to come. Otherwise it was taken after.
-            let (ours, theirs) = (core.machine().cpu.registers(), &mut snapshot.registers);
+            let ours = core.machine().cpu.registers();
+            let theirs = &mut snapshot.registers;
             let is_at_our_halt = ours.halted && theirs.pc == ours.pc.wrapping_sub(1);
             self.interrupt_is_due =
                 theirs.sp == ours.sp && (theirs.pc == ours.pc || is_at_our_halt);
             if self.interrupt_is_due {
-                (theirs.pc, theirs.halted, snapshot.time) =
-                    (ours.pc, ours.halted, core.machine().time());
+                theirs.pc = ours.pc;
+                theirs.halted = ours.halted;
+                snapshot.time = core.machine().time();
             }
             core.restore(&snapshot);
         }
@@ -136,7 +139,8 @@ impl Playback {
                 if let Some(reads) = reads {
                     self.input.bytes = reads.into();
                 }
-                (self.fetches_left, self.input.taken) = (fetches, 0);
+                self.fetches_left = fetches;
+                self.input.taken = 0;
                 if fetches > 0 {
                     break;
                 }

@@ -75,8 +75,8 @@ impl RzxRecorder {
     }
 
     fn end_frame(&mut self) {
-        let (fetches, log) =
-            (std::mem::take(&mut self.fetches), std::mem::take(&mut self.port_log));
+        let fetches = std::mem::take(&mut self.fetches);
+        let log = std::mem::take(&mut self.port_log);
         if self.has_snapshot && fetches > 0 {
             let fetches = fetches.try_into().unwrap_or(u16::MAX);
             self.entries.push(RecordedItem::Frame { fetches, reads: log.reads });

@@ -73,7 +73,8 @@ impl Timeline {
     }
 
     fn perform(&mut self, command: Command) {
-        let (clock, is_in_frame) = (self.machine().clock(), !self.state().is_between_frames());
+        let clock = self.machine().clock();
+        let is_in_frame = !self.state().is_between_frames();
         if let Some(history) = &mut self.history {
             history.add_command(TimedCommand { clock, is_in_frame, command: command.clone() });
         }
@@ -134,7 +135,8 @@ impl Timeline {
     /// later commands. Returns `None` if no history is kept.
     pub fn copy_at(&self, clock: u64) -> Option<Self> {
         let history = self.history.as_ref()?;
-        let (index, mut copy) = (history.index_at(clock), Self::new(self.runner.fork()));
+        let index = history.index_at(clock);
+        let mut copy = Self::new(self.runner.fork());
         restore(&mut copy.runner, &history.checkpoints()[index]);
         copy.redo.put_first(history.commands_after(index));
         copy.run_to(clock);
@@ -165,7 +167,10 @@ impl Timeline {
     /// queued to be redone.
     pub fn go_back_to(&mut self, clock: u64) {
         let now = self.machine().clock();
-        let Some(history) = self.history.as_ref().filter(|_| clock < now) else { return };
+        if clock >= now {
+            return;
+        }
+        let Some(history) = &self.history else { return };
         // The replay starts at least a frame earlier, so that it draws the whole picture.
         let picture_start = clock.saturating_sub(self.machine().model().frame_length().into());
         self.replay(history.index_at(picture_start), |timeline| {

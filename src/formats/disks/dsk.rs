@@ -42,15 +42,16 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Disk>> {
     let (header, mut rest) = bytes.split_at_checked(UNIT).context(HEADER_CUT_SHORT)?;
     let is_extended = bytes.starts_with(EXTENDED_SIGNATURE);
     // Some programs keep flags in the top bits of the number of sides.
-    let (cylinders, sides) =
-        (usize::from(header[CYLINDERS]), usize::from(header[SIDES] & 3).clamp(1, 2));
+    let cylinders = usize::from(header[CYLINDERS]);
+    let sides = usize::from(header[SIDES] & 3).clamp(1, 2);
     let mut disk = Disk::unformatted(System::Plus3);
     let mut warnings = Vec::from_iter(too_many_cylinders(cylinders));
     let mut left_out = 0;
     for index in 0..cylinders * sides {
-        let length = match is_extended {
-            true => header.get(TRACK_LENGTHS + index).map_or(0, |&units| usize::from(units) * UNIT),
-            false => u16::from_le_bytes([header[TRACK_LENGTH], header[TRACK_LENGTH + 1]]).into(),
+        let length = if is_extended {
+            header.get(TRACK_LENGTHS + index).map_or(0, |&units| usize::from(units) * UNIT)
+        } else {
+            u16::from_le_bytes([header[TRACK_LENGTH], header[TRACK_LENGTH + 1]]).into()
         };
         let stored;
         (stored, rest) = rest.split_at(length.min(rest.len()));
@@ -74,8 +75,8 @@ fn track(bytes: &[u8], is_extended: bool) -> Option<(Track, usize)> {
         .get(..SECTOR_LIST)
         .filter(|it| it[..5].eq_ignore_ascii_case(&TRACK_SIGNATURE[..5]))?;
     let list_end = SECTOR_LIST + LISTED_LENGTH * usize::from(header[SECTOR_COUNT]);
-    let (list, mut rest) =
-        (bytes.get(SECTOR_LIST..list_end)?, bytes.get(list_end.next_multiple_of(UNIT)..)?);
+    let list = bytes.get(SECTOR_LIST..list_end)?;
+    let mut rest = bytes.get(list_end.next_multiple_of(UNIT)..)?;
     let standard_length =
         Id { size: header[SECTOR_SIZE], ..Id::default() }.length().min(LONGEST_STANDARD_SECTOR);
     let sector = |&[id @ .., status_1, status_2, low, high]: &[u8; LISTED_LENGTH]| {

@@ -51,7 +51,8 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Disk>> {
             break;
         };
         let sector = |&[id @ .., flags, low, high]: &[u8; LISTED_LENGTH]| {
-            let (id, offset) = (Id::from_bytes(id), usize::from(u16::from_le_bytes([low, high])));
+            let id = Id::from_bytes(id);
+            let offset = usize::from(u16::from_le_bytes([low, high]));
             let stored = bytes.get((data_start + offset).saturating_add(track_start)..);
             let data = if flags & NO_DATA != 0 {
                 Some(&[][..])
@@ -77,15 +78,17 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Disk>> {
 
 pub fn write(disk: &Disk) -> Result<Vec<u8>> {
     const TOO_FULL: &str = "the disk has more sectors than FDI can hold";
-    let (mut lists, mut data) = (Vec::new(), Vec::new());
+    let mut lists = Vec::new();
+    let mut data = Vec::new();
     for (_, _, Track(sectors)) in disk.tracks() {
         let track_start = data.len();
         lists.put_number(4, track_start);
         lists.extend([0, 0, sectors.len() as u8]);
         for sector in sectors {
-            let crc = match sector.data.is_empty() {
-                true => NO_DATA,
-                false => u8::from(!sector.has_bad_data_crc) << (sector.id.size & 3),
+            let crc = if sector.data.is_empty() {
+                NO_DATA
+            } else {
+                u8::from(!sector.has_bad_data_crc) << (sector.id.size & 3)
             };
             lists.extend(
                 sector

@@ -75,8 +75,8 @@ pub fn exact_format(disk: &Disk) -> Format {
 /// Makes a disk that starts `program` by itself.
 pub fn booting(program: &Program, system: System) -> Result<Disk> {
     ensure!(!program.lines.is_empty(), "the program has no lines");
-    let (data, lines_length) =
-        ([&program.lines[..], &program.variables].concat(), program.lines.len() as u16);
+    let data = [&program.lines[..], &program.variables].concat();
+    let lines_length = program.lines.len() as u16;
     // BASIC goes to the first line that is not below this one. TR-DOS takes line 0 to mean none.
     let autostart = program.autostart.unwrap_or(0);
     Ok(match system {

@@ -18,7 +18,9 @@ const ROOM: usize = (2 * MAX_CYLINDERS - 1) * TRACK_LENGTH;
 pub fn read(bytes: &[u8]) -> Result<Parsed<Disk>> {
     let mut file = Fields::new(bytes.get(SIGNATURE.len()..).unwrap_or_default());
     let labels = file.number(1).and_then(|count| file.take(count * size_of::<Label>()));
-    let (mut files, mut used, mut warning) = (Vec::new(), 0, None);
+    let mut files = Vec::new();
+    let mut used = 0;
+    let mut warning = None;
     for label in labels.ok().context(HEADER_CUT_SHORT)?.as_chunks().0 {
         let length = tr_dos::stored_length(label);
         used += length;

@@ -49,7 +49,8 @@ pub fn write(snapshot: &Snapshot, deck: Option<&Deck>) -> String {
     }
     let mut words: Vec<String> =
         words.iter().map(|(name, value)| format!("{name}={value}")).collect();
-    let (mut disks, mut add_ons) = (snapshot.disks.clone(), snapshot.add_ons.clone());
+    let mut disks = snapshot.disks.clone();
+    let mut add_ons = snapshot.add_ons.clone();
     for name in LISTS {
         let mut numbers = Numbers::Saving(Vec::new());
         pass_list(name, &mut disks, &mut add_ons, &mut numbers);
@@ -88,7 +89,8 @@ fn pass_list(
             AddOns { turbo_sound: Some(TurboSound { second, is_second_chosen }), .. },
         ) => {
             let Ay { mut selected, mut registers, envelope } = second.chip;
-            let (mut step, mut time) = (envelope.step as u8, envelope.counter.0.into());
+            let mut step = envelope.step as u8;
+            let mut time = envelope.counter.0.into();
             numbers.flag(is_second_chosen);
             numbers.bytes([&mut selected, &mut step].into_iter().chain(&mut registers));
             numbers.time(&mut time);
@@ -146,7 +148,8 @@ pub fn apply(text: &str, snapshot: &mut Snapshot) {
 
     if let (Some(deck), Some(elapsed)) = (&mut snapshot.deck, number("elapsed")) {
         let pair = |block, count| Some((number(block)? as usize, number(count)? as u16));
-        let (repeat, call) = (pair("loop", "passes"), pair("call", "calls"));
+        let repeat = pair("loop", "passes");
+        let call = pair("call", "calls");
         let route = Route { block: number("block").unwrap_or(0) as usize, repeat, call };
         let open = number("last-level").map(|level| level == 1);
         deck.wind_to(Bookmark {

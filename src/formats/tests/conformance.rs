@@ -102,7 +102,8 @@ fn five_tapes_give_their_pulses() {
     for rows in tapes {
         let name = &rows[0][0];
         let tape = tape_in(&sample(name)).value;
-        let (mut ours, mut last) = (tape.pulses(), None);
+        let mut ours = tape.pulses();
+        let mut last = None;
         for row in rows.iter().filter(|row| row[1] != "0") {
             let (t_states, flags): (u64, Vec<&str>) =
                 (row[1].parse().unwrap(), row[3].split(',').collect());
@@ -112,7 +113,7 @@ fn five_tapes_give_their_pulses() {
                 assert_eq!(pulse.t_states + rest, t_states, "{name}");
                 assert_ne!(Some(pulse.high), last, "{name}: no edge before {t_states}");
                 assert!(!flags.contains(&if pulse.high { "low" } else { "high" }), "{name}");
-                last = Some(pulse.high).filter(|_| t_states < PAUSE);
+                last = if t_states < PAUSE { Some(pulse.high) } else { None };
             }
         }
         assert!(ours.all(|pulse| !pulse.is_signal()), "{name}");

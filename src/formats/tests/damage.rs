@@ -73,7 +73,8 @@ fn exercise(media: Media) {
         Media::Snapshot(snapshot) => {
             if let Some(model) = Model::of(snapshot.hardware) {
                 let roms = &rom::images(&model, AMSTRAD_48);
-                let (mut machine, mut outputs) = (Machine::new(model, roms), Outputs::default());
+                let mut machine = Machine::new(model, roms);
+                let mut outputs = Outputs::default();
                 machine.restore(model, roms, snapshot, &mut outputs);
                 machine.run_frame(&mut outputs);
                 Mixer::new(48_000, Stereo::Mono).add_frame(&outputs.sound);

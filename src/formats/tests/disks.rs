@@ -49,7 +49,8 @@ pub fn music() -> Vec<u8> {
 
 #[test]
 fn a_standard_dsk_keeps_its_ids_and_faults_and_one_that_is_cut_short_keeps_its_start() {
-    let (file, disk) = (standard_dsk(), disk_in("", &standard_dsk()));
+    let file = standard_dsk();
+    let disk = disk_in("", &standard_dsk());
     assert_eq!((disk.cylinders(), disk.sector(1, 0, 0xC1)), (2, Some(&[3; 512][..])));
     let odd = &disk.track(0, 0).0[1];
     assert!(odd.is_deleted && odd.has_bad_data_crc && !odd.has_bad_id_crc);
@@ -63,7 +64,8 @@ fn a_standard_dsk_keeps_its_ids_and_faults_and_one_that_is_cut_short_keeps_its_s
 
 #[test]
 fn a_tr_dos_image_may_be_short_lack_its_sum_or_have_any_name() {
-    let (trd, scl) = (booting(Format::Trd), booting(Format::Scl));
+    let trd = booting(Format::Trd);
+    let scl = booting(Format::Scl);
     assert_eq!(trd.len(), 655_360);
     for file in [&trd[..4096 + 256], &scl[..scl.len() - 4], &booting(Format::Fdi)] {
         let disk = disk_in("game.z80", file);

@@ -6,7 +6,8 @@ use crate::testing::tetris_tape;
 
 /// The tape as a square wave from -1 to 1, at rest in the middle during its pauses.
 fn square(rate: u32) -> Vec<f32> {
-    let (mut samples, mut time) = (vec![0.0; rate as usize / 2], 1_750_000);
+    let mut samples = vec![0.0; rate as usize / 2];
+    let mut time = 1_750_000;
     for pulse in tetris_tape().pulses() {
         time += pulse.t_states;
         let level = if pulse.high { 1.0 } else { -1.0 };
@@ -19,7 +20,9 @@ fn square(rate: u32) -> Vec<f32> {
 /// Imitates a worn cassette: little treble or bass, hum, hiss, an offset and an uneven volume.
 fn worn(samples: &[f32], rate: u32) -> Vec<f32> {
     let pole = |hertz: f32| 1.0 - (-std::f32::consts::TAU * hertz / rate as f32).exp();
-    let (mut treble, mut bass, mut noise) = (0.0, 0.0, 1u32);
+    let mut treble = 0.0;
+    let mut bass = 0.0;
+    let mut noise = 1u32;
     let wear = |(place, sample): (usize, &f32)| {
         treble += (sample - treble) * pole(3500.0);
         bass += (treble - bass) * pole(150.0);
@@ -148,7 +151,8 @@ fn a_wav_with_an_odd_number_of_samples_gets_its_pad_byte() {
 fn a_wav_may_have_any_chunks_and_careless_fields() {
     let chunk = |tag: &[u8], body: &[u8]| [tag, &(body.len() as u32).to_le_bytes(), body].concat();
     let plain = wav(&square(22_050), 22_050, 16, &[0.5]);
-    let (format, samples) = (&plain[20..36], &plain[44..]);
+    let format = &plain[20..36];
+    let samples = &plain[44..];
     let with_format = |format: &[u8]| [chunk(b"fmt ", format), chunk(b"data", samples)].concat();
     let with_field = |place: usize, bytes: &[u8]| {
         with_format(&[&format[..place], bytes, &format[place + bytes.len()..]].concat())

@@ -49,7 +49,7 @@ pub fn any_snapshot() -> impl Strategy<Value = Snapshot> {
                 ula_output: border % 8,
                 paging: if hardware.has_paging() { paging } else { 0 },
                 plus_3_paging: if matches!(hardware, Plus2A | Plus3) { plus_3_paging } else { 0 },
-                sound_chip: Some(chip).filter(|_| has_chip || hardware.has_paging()),
+                sound_chip: if has_chip || hardware.has_paging() { Some(chip) } else { None },
                 time,
                 issue_2,
                 ..blank(hardware, registers)
@@ -212,7 +212,8 @@ fn an_szx_may_repeat_a_page_or_be_of_a_later_version() {
 #[test]
 fn an_sna_may_have_a_junk_interrupt_mode_or_disk_flag() {
     let mut file = sna(0x9000);
-    (file[0], file[25]) = (0x3F, 0xFF);
+    file[0] = 0x3F;
+    file[25] = 0xFF;
     assert_eq!(snapshot_in(&file).registers.interrupt_mode, 1);
     file.extend([0x00, 0x80, 0x10, 1]);
     file.resize(131_103, 0);
@@ -240,7 +241,7 @@ proptest! {
         [ended_with_fetch, halted, nmi_pending, late_timings] in any::<[bool; 4]>(),
         (memptr, ula_output, flash_counter) in any::<(u16, u8, u8)>(),
     ) {
-        (snapshot.registers.memptr, snapshot.registers.halted) = (memptr, halted && last_instruction == LastInstruction::Ordinary);
+snapshot.registers.memptr = memptr; snapshot.registers.halted = halted && last_instruction == LastInstruction::Ordinary;
         let latches = CpuLatches { last_instruction, ended_with_fetch };
         let snapshot = Snapshot { latches, nmi_pending, late_timings, ula_output, flash_counter, ..snapshot };
         prop_assert_eq!(snapshot_in(&snapshot_as(&snapshot, Format::Szx)), snapshot);

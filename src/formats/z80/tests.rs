@@ -121,7 +121,8 @@ fn a_file_cut_anywhere_is_refused() {
 fn a_junk_interrupt_mode_is_guessed_from_the_i_register() {
     for (i, mode) in [(0x3F, 1), (0xFE, 2)] {
         let mut file = blank(54, 0);
-        (file[10], file[29]) = (i, 0xFF);
+        file[10] = i;
+        file[29] = 0xFF;
         let snapshot = read(&file).unwrap();
         assert_eq!((snapshot.registers.interrupt_mode, snapshot.issue_2), (mode, false));
         assert!(warnings(&file).contains("no interrupt mode 3"));
@@ -132,7 +133,8 @@ fn a_junk_interrupt_mode_is_guessed_from_the_i_register() {
 fn an_interfaces_rom_counts_as_paged_only_while_pc_is_in_rom() {
     let paged = |mode, flag: usize, pc_high| {
         let mut file = blank(54, mode);
-        (file[flag], file[33]) = (0xFF, pc_high);
+        file[flag] = 0xFF;
+        file[33] = pc_high;
         file
     };
     for file in [paged(1, 36, 0x80), paged(3, 59, 0x80)] {

@@ -96,7 +96,8 @@ fn list(path: &Path) -> Result<()> {
     let programs = programs_in(&read(path)?)?;
     let is_alone = programs.len() == 1;
     let listing = |program: Program| {
-        lister::list(&Program { name: program.name.filter(|_| !is_alone), ..program })
+        let name = if is_alone { None } else { program.name };
+        lister::list(&Program { name, ..program })
     };
     print(programs.into_iter().map(listing).collect::<Vec<_>>().join("\n").lines())
 }

@@ -92,7 +92,7 @@ pub fn play(
         },
     };
     let mut app = App::start(setup, session);
-    if let Some(file) = arguments.file.as_deref().filter(|_| !is_open) {
+    if !is_open && let Some(file) = arguments.file.as_deref() {
         app.open(file, session);
     }
     // A terminal is often on a machine with no sound, where a warning would only be noise.

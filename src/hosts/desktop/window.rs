@@ -107,7 +107,7 @@ impl Window {
         if std::mem::replace(&mut self.is_pointer_hidden, is_hidden) != is_hidden {
             self.window.set_cursor_visibility(!is_hidden);
         }
-        let point = place.filter(|_| has_moved).map(|(x, y)| Input::Point(x, y));
+        let point = if has_moved { place.map(|(x, y)| Input::Point(x, y)) } else { None };
         let turn = self.window.get_scroll_wheel().filter(|&(_, turn)| turn != 0.0);
         point
             .into_iter()
@@ -169,7 +169,8 @@ impl Front for Window {
         let has_changed =
             app.draw(session, |frames, scene| self.view.update((width, height), frames, scene));
         if has_changed || self.is_stale || waited >= REPAINT {
-            (self.is_stale, self.shown_at) = (false, Instant::now());
+            self.is_stale = false;
+            self.shown_at = Instant::now();
             self.window.update_with_buffer(self.view.pixels(), width, height)?;
         }
         Ok(())

@@ -36,7 +36,8 @@ pub fn print(text: &str) -> io::Result<()> {
 
 fn write(text: &str, is_error: bool) -> io::Result<()> {
     if let Ok(mut held) = HELD.lock()
-        && let Some(held) = held.as_mut().filter(|_| !text.is_empty())
+        && let Some(held) = held.as_mut()
+        && !text.is_empty()
         && (if is_error { io::stderr().is_terminal() } else { io::stdout().is_terminal() })
     {
         held.push_back((text.to_owned(), is_error));

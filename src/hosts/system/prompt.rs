@@ -89,7 +89,8 @@ fn serve(requests: &Receiver<Vocabulary>, lines: &Sender<String>) -> rustyline::
 
 impl Prompt {
     pub fn open() -> Self {
-        let ((requests, asked), (typed, lines)) = (mpsc::channel(), mpsc::channel());
+        let (requests, asked) = mpsc::channel();
+        let (typed, lines) = mpsc::channel();
         std::thread::spawn(move || match serve(&asked, &typed) {
             Ok(()) | Err(ReadlineError::Eof) => {}
             Err(error) => console::line(Message::Warning(format!("the terminal: {error}"))),
@@ -124,7 +125,9 @@ impl Drop for Prompt {
     fn drop(&mut self) {
         use rustix::termios::{OptionalActions, tcsetattr};
 
-        if let Some(mode) = self.own_mode.as_ref().filter(|_| self.is_asking) {
+        if self.is_asking
+            && let Some(mode) = &self.own_mode
+        {
             let _ = tcsetattr(io::stdin(), OptionalActions::Now, mode);
             console::line("");
         }

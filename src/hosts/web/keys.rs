@@ -71,9 +71,9 @@ impl Keyboard {
         if event.is_down {
             self.down.extend(held.is_none().then(|| (event.code.clone(), key)));
             events.push(HostEvent::Down(key));
-            events.extend(
-                event.character().filter(|_| key != HostKey::Tab).map(HostEvent::Character),
-            );
+            if key != HostKey::Tab {
+                events.extend(event.character().map(HostEvent::Character));
+            }
         }
         true
     }
@@ -151,7 +151,9 @@ mod tests {
 
     /// Each event is its code, its key, and any of the words that the fields have.
     fn follow(events: &[&str]) -> (Vec<HostEvent>, bool) {
-        let (mut keyboard, mut given, mut is_taken) = (Keyboard::default(), Vec::new(), false);
+        let mut keyboard = Keyboard::default();
+        let mut given = Vec::new();
+        let mut is_taken = false;
         for event in events {
             let words: Vec<&str> = event.split(' ').collect();
             let has = |word| words[2..].contains(&word);

@@ -29,14 +29,16 @@ pub fn read(fragment: &str) -> Option<Result<String>> {
 }
 
 fn unpack(code: &str) -> Result<String> {
-    let (packed, mut bytes) = (URL_SAFE_NO_PAD.decode(code).ok().context(DAMAGED)?, Vec::new());
+    let packed = URL_SAFE_NO_PAD.decode(code).ok().context(DAMAGED)?;
+    let mut bytes = Vec::new();
     let read = ZlibDecoder::new(&packed[..]).take(LISTING_LIMIT as u64 + 1).read_to_end(&mut bytes);
     ensure!(
         bytes.len() <= LISTING_LIMIT,
         "This link's program is larger than a listing's limit of {} MiB",
         LISTING_LIMIT >> 20
     );
-    read.ok().filter(|_| !packed.is_empty()).and(String::from_utf8(bytes).ok()).context(DAMAGED)
+    ensure!(read.is_ok() && !packed.is_empty(), DAMAGED);
+    String::from_utf8(bytes).ok().context(DAMAGED)
 }
 
 #[cfg(test)]

@@ -73,7 +73,8 @@ impl Page {
             Some(Menu::Files { only_sides: true, .. }) => Action::Insert(first.clone()),
             _ => Action::Open(first.clone()),
         };
-        let (memory, was_asking) = (self.memory, self.app.is_asking_for_tr_dos());
+        let memory = self.memory;
+        let was_asking = self.app.is_asking_for_tr_dos();
         let before: Vec<(PathBuf, Option<Contents>)> =
             batch.iter().map(|(path, _)| (path.clone(), memory.get(path))).collect();
         for (path, bytes) in batch {
@@ -112,12 +113,12 @@ impl Page {
         for (place, (path, contents)) in files.into_iter().enumerate() {
             let is_small = contents.bytes.len() <= LARGEST_KEPT;
             let is_in_use = self.app.game().is_some_and(|game| game.starts_with(&path));
-            match newest.contains(&path) {
-                true if is_small => self.memory.mark_changed(&path),
-                false if !is_in_use && (!is_small || place >= MAX_FILES) => {
-                    self.session.reports().tolerate(self.memory.remove(&path));
+            if newest.contains(&path) {
+                if is_small {
+                    self.memory.mark_changed(&path);
                 }
-                _ => {}
+            } else if !is_in_use && (!is_small || place >= MAX_FILES) {
+                self.session.reports().tolerate(self.memory.remove(&path));
             }
         }
     }

@@ -86,7 +86,8 @@ impl Page {
     /// The choices to start the author with, as JSON.
     #[wasm_bindgen(js_name = suggestPublishing)]
     pub fn suggest_publishing(&self) -> String {
-        let (game, own) = (self.app.game(), self.app.joystick(&self.session));
+        let game = self.app.game();
+        let own = self.app.joystick(&self.session);
         let others = PRESETS.iter().map(|preset| preset.0).filter(|&preset| preset != own);
         let value = |mapping: Mapping| mapping.to_toml().to_string();
         let choices = Choices {
@@ -118,11 +119,12 @@ impl Page {
     /// Opens the published game, if this page has one.
     pub(super) fn restart_published(&mut self) {
         let Some(published) = &self.published else { return };
-        let (file, bytes) = (path_for(&published.name), STANDARD.decode(&published.base64));
+        let file = path_for(&published.name);
+        let bytes = STANDARD.decode(&published.base64);
         self.memory.restore(&file, Some(self.memory.dated_now(bytes.unwrap_or_default())));
         let joystick = published.joystick.parse::<Value>().ok().map(Item::Value);
-        let (runs, path) =
-            (published.runs, PathBuf::from_iter(file.iter().chain(&published.member)));
+        let runs = published.runs;
+        let path = PathBuf::from_iter(file.iter().chain(&published.member));
         self.app.open_quietly(&path, &mut self.session);
         if let Some(mapping) = joystick.as_ref().and_then(Mapping::from_toml) {
             self.app.suggest_joystick(mapping);
@@ -138,7 +140,7 @@ impl Page {
     ) -> Result<PublishedGame> {
         let title = printable(String::from_iter(title.trim().chars().take(LONGEST_TITLE)));
         ensure!(!title.is_empty(), "It needs a title");
-        let game = self.app.game().filter(|_| !from_now);
+        let game = if from_now { None } else { self.app.game() };
         let (name, member, bytes) = match game {
             Some(game) => self.file_of(game)?,
             None => ("game.szx".to_owned(), PathBuf::new(), self.snapshot()?),

@@ -122,7 +122,8 @@ impl Page {
         // The mouse's position is measured against this size.
         let size = self.app.settings().framing().window_size(1);
         self.app.set_surface(Surface { size, is_full_screen: false });
-        let (framing, view) = (self.picture_framing(), &mut self.shown.view);
+        let framing = self.picture_framing();
+        let view = &mut self.shown.view;
         let draw = |frames: crate::ui::Frames, Scene { filter, .. }| {
             let [least, most] = if filter == Filter::None { [1, 1] } else { FILTER_SCALES };
             let size = framing.window_size((width / framing.window_size(1).0).clamp(least, most));
@@ -135,7 +136,8 @@ impl Page {
     /// All that is shown round the picture, as JSON, if that has changed.
     #[wasm_bindgen(js_name = takeDescription)]
     pub fn take_description(&mut self, is_touch: bool) -> Option<String> {
-        let (scene, settings) = (self.app.scene(&self.session), self.app.settings());
+        let scene = self.app.scene(&self.session);
+        let settings = self.app.settings();
         let marks =
             scene.marks.iter().filter(|mark| !matches!(mark, Mark::Machine(_) | Mark::Muted));
         let messages = scene.messages.iter().map(|message| MessageView {

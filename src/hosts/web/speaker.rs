@@ -49,7 +49,8 @@ impl Speaker {
                 regulator.cushion += CUSHION_STEP;
             }
         }
-        (regulator.mixer.stereo, regulator.loudness) = (session.stereo(), playing.loudness);
+        regulator.mixer.stereo = session.stereo();
+        regulator.loudness = playing.loudness;
         self.was_heard = regulator.add_frame(session.emulator().sound());
         regulator.render(playing.frames_per_second, (self.end - position) as usize, |sample| {
             self.samples.extend(sample);

@@ -103,7 +103,8 @@ impl Memory {
 
 impl Storage for Memory {
     fn metadata(&self, path: &Path) -> Option<Metadata> {
-        let (path, tree) = (self.absolute(path), self.tree());
+        let path = self.absolute(path);
+        let tree = self.tree();
         match tree.files.range(path.clone()..).next() {
             Some((first, file)) if *first == path => Some(Metadata {
                 is_file: true,
@@ -133,7 +134,8 @@ impl Storage for Memory {
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
-        let (folder, tree) = (self.absolute(folder), self.tree());
+        let folder = self.absolute(folder);
+        let tree = self.tree();
         let entry =
             |path: &PathBuf| Some(folder.join(path.strip_prefix(&folder).ok()?.iter().next()?));
         Ok(BTreeSet::from_iter(tree.files.keys().filter_map(entry)).into_iter().collect())

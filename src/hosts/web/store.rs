@@ -28,7 +28,8 @@ pub struct File {
 impl File {
     pub fn new(path: &Path, contents: Contents) -> Self {
         let age = contents.modified.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-        let (bytes, modified) = (Some(contents.bytes.to_vec()), age.as_millis() as f64);
+        let bytes = Some(contents.bytes.to_vec());
+        let modified = age.as_millis() as f64;
         Self { path: path.to_string_lossy().into(), bytes, modified }
     }
 }

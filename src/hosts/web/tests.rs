@@ -136,7 +136,8 @@ fn gaps_in_sound(lateness: impl Fn(u32) -> f64) -> Vec<u32> {
     let mut tab = Tab::new();
     tab.page.start_sound(48_000, 0.01);
     tab.run("type BEEP 10,9: BEEP 10,9: BEEP 10,9");
-    let (mut end, mut gaps) = (None, Vec::new());
+    let mut end = None;
+    let mut gaps = Vec::new();
     for turn in 0..1000 {
         // The browser takes 480 samples at a time, and its clock is a little fast.
         let position = (NOW.get().as_secs_f64() * 100.1).ceil() * 480.0;

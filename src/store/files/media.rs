@@ -15,9 +15,12 @@ use crate::text::diagnostics::InFile;
 /// Reads a file of any kind. The bare name of a bundled tape gives that tape, unless a real file
 /// has the same name.
 pub fn read_media(files: Files, path: &Path, reports: &mut Reports) -> Result<Opened> {
-    match bundled::named(path).filter(|_| files.metadata(path).is_none()) {
-        Some(tape) => parse_media(path, tape.bytes, reports),
-        None => read_as(formats::read, files, path, reports),
+    if let Some(tape) = bundled::named(path)
+        && files.metadata(path).is_none()
+    {
+        parse_media(path, tape.bytes, reports)
+    } else {
+        read_as(formats::read, files, path, reports)
     }
 }
 

@@ -33,8 +33,10 @@ impl Watcher {
         if now.saturating_sub(self.looked_at) < INTERVAL {
             return false;
         }
-        let (before, file) = (self.seen, self.files.metadata(self.files.container(&self.path)));
-        (self.seen, self.looked_at) = (file, now);
+        let before = self.seen;
+        let file = self.files.metadata(self.files.container(&self.path));
+        self.seen = file;
+        self.looked_at = now;
         self.has_file() && file == before && std::mem::replace(&mut self.reported, file) != file
     }
 }

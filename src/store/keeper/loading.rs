@@ -92,7 +92,8 @@ impl Keeper {
                 Ok(undone)
             }
             Some(Undo::Load { snapshot, played }) => {
-                let (snapshot, played) = (snapshot.clone(), played.clone());
+                let snapshot = snapshot.clone();
+                let played = played.clone();
                 let undo = Undo::of_load(session);
                 session.restore("the game before the load".as_ref(), snapshot, played)?;
                 self.undo = Some(undo);

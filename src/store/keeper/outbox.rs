@@ -66,8 +66,15 @@ pub struct Outbox {
 impl Outbox {
     pub fn new(store: Store, budget: u64, folder: PathBuf, wall_clock: fn() -> SystemTime) -> Self {
         let budget = Budget::new(budget);
-        let (chains, due, errors) = Default::default();
-        Self { store, budget, folder, wall_clock, chains, due, errors }
+        Self {
+            store,
+            budget,
+            folder,
+            wall_clock,
+            chains: Vec::new(),
+            due: Vec::new(),
+            errors: Vec::new(),
+        }
     }
 
     pub fn store(&self) -> &Store {

@@ -80,8 +80,8 @@ impl Effect {
 impl Rework {
     /// Whether the program `now` differs too much from the original to replace the original's copy.
     fn has_left_original(&self, now: &[u8]) -> bool {
-        let (lost, all) =
-            (count_missing(&self.original, now), stored::lines(&self.original).count());
+        let lost = count_missing(&self.original, now);
+        let all = stored::lines(&self.original).count();
         matches!(self.effect, Effect::PastesOver | Effect::Pokes)
             || now.is_empty()
             || lost > 1 && 2 * lost > all

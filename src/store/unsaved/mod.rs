@@ -64,7 +64,8 @@ impl AutoSaver {
     /// fails is tried again, and only the first failure in a row is returned.
     pub fn tick(&mut self, now: Duration, session: &mut Session, game: &str) -> Result<()> {
         self.take_edits(session, game);
-        let ((then, frame_then), frame) = (self.looked_at, session.emulator().machine().frame());
+        let (then, frame_then) = self.looked_at;
+        let frame = session.emulator().machine().frame();
         if now.saturating_sub(then) < INTERVAL {
             return Ok(());
         }

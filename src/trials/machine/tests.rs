@@ -29,7 +29,8 @@ fn tape(loader: &str, files: &[(u16, &[u8])]) -> Tape {
     let program = listing::read(&format!("#autostart 1\n1 CLEAR 32767\n{loader}")).unwrap().0;
     let mut blocks = program.as_tape().blocks().to_vec();
     for &(parameter, bytes) in files {
-        let (kind, length) = (FileKind::Code, bytes.len() as u16);
+        let kind = FileKind::Code;
+        let length = bytes.len() as u16;
         let header =
             Header { kind, name: [b'x'; _], length, parameter, lines_length: Header::UNUSED };
         blocks.extend([header.block(), saved_block(Header::DATA_FLAG, bytes)].map(Block::standard));

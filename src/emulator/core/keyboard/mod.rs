@@ -71,7 +71,8 @@ impl Keyboard {
     /// Resets the keyboard's state, keeping only the queued events and the keys that are held.
     pub fn reset(&mut self, reader: Reader, now: u64) {
         let old = std::mem::replace(self, Self::new(self.assist, reader, now));
-        (self.events, self.held) = (old.events, old.held);
+        self.events = old.events;
+        self.held = old.held;
         self.held.spend_all();
     }
 
@@ -155,7 +156,8 @@ impl Keyboard {
         if self.reader == Reader::Program && self.assist {
             self.take_back_from_program(machine);
         }
-        (self.reader, self.last_asked) = (Reader::Editor, now);
+        self.reader = Reader::Editor;
+        self.last_asked = now;
         if !KEY_WAITING.is_set(machine.memory()) {
             if self.assist {
                 let Self { to_editor, typist, events, held, .. } = self;
@@ -184,7 +186,8 @@ impl Keyboard {
 
     /// Sends keys to the matrix from now on, because a command or a program is running.
     pub fn hand_to_program(&mut self, now: u64) {
-        (self.reader, self.editor_idle) = (Reader::Program, false);
+        self.reader = Reader::Program;
+        self.editor_idle = false;
         self.remembered = RememberedKeys::default();
         self.type_ahead = TypeAhead::after_enter(now);
         self.spacing.note_enter(now);

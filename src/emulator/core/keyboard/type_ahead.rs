@@ -33,7 +33,8 @@ impl TypeAhead {
     /// were meant for it.
     pub fn note_reading(&mut self) {
         self.strokes.clear();
-        (self.runs_on, self.program_reads_keys) = (false, true);
+        self.runs_on = false;
+        self.program_reads_keys = true;
     }
 
     /// Returns the keys that the editor should get. Keys that were pressed idly during a long run,

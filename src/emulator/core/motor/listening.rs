@@ -38,7 +38,8 @@ pub fn is_listening_to_tape(machine: &Machine) -> bool {
 /// The number of frames until the program would be listening, if the tape fell silent and no key
 /// changed. Returns `None` if that would take more than `limit` frames.
 pub fn frames_until_listening(machine: &Machine, limit: u32) -> Option<u32> {
-    let (mut copy, mut outputs) = (machine.clone(), Outputs::default());
+    let mut copy = machine.clone();
+    let mut outputs = Outputs::default();
     *copy.deck_mut(&mut outputs) = Deck::playing_silence();
     (1..=limit).find(|_| {
         copy.run_frame(&mut outputs);
@@ -50,7 +51,8 @@ pub fn frames_until_listening(machine: &Machine, limit: u32) -> Option<u32> {
 /// instructions. Interrupts are disabled, since their handler scans the keyboard and would be
 /// mistaken for part of the loop.
 fn trial(machine: &Machine, change: fn(&mut Machine)) -> impl Iterator<Item = Registers> {
-    let (mut copy, mut outputs) = (machine.clone(), Outputs::default());
+    let mut copy = machine.clone();
+    let mut outputs = Outputs::default();
     copy.set_registers(&Registers { iff1: false, ..machine.cpu.registers() });
     change(&mut copy);
     (0..TRIAL_INSTRUCTIONS).map(move |_| {

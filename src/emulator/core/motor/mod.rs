@@ -58,7 +58,8 @@ impl Motor {
     /// Marks the tape as heard up to its present position. Call it when something else has moved
     /// the tape.
     pub fn follow(&mut self, deck: &Deck) {
-        (self.heard, self.listener) = (deck.clone(), Listener::Present);
+        self.heard = deck.clone();
+        self.listener = Listener::Present;
     }
 
     /// Whether the tape is playing to a loader, or to one that will soon be back.

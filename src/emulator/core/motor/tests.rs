@@ -121,7 +121,8 @@ fn play(parts: &[Part], tape: Tape, traps: bool) -> (Vec<u8>, u64) {
 /// a count of pulses, and a share of the next pulse in percent.
 fn recut(tape: &Tape, cuts: &[(usize, u64)]) -> Tape {
     let run = |t_states: u64| Run { t_states: t_states as u32, count: 1 };
-    let (mut pieces, mut cuts) = (Vec::<(bool, Vec<Run>)>::new(), cuts.iter().cycle().peekable());
+    let mut pieces = Vec::<(bool, Vec<Run>)>::new();
+    let mut cuts = cuts.iter().cycle().peekable();
     let mut next_high = None;
     for pulse in tape.pulses() {
         if next_high.replace(!pulse.high) != Some(pulse.high) {

@@ -22,7 +22,8 @@ type Travel = (Axis, i32, i32);
 /// Starts a thread for each gamepad that is plugged in, now or later.
 pub fn watch(reports: &Sender<Report>) {
     // A device is tried again when its permissions change, as they do just after it appears.
-    let (mut tried, mut opened) = (HashSet::new(), HashSet::new());
+    let mut tried = HashSet::new();
+    let mut opened = HashSet::new();
     loop {
         for entry in std::fs::read_dir(DEVICES).into_iter().flatten().flatten() {
             let is_device = entry.file_name().as_encoded_bytes().starts_with(b"event");
@@ -33,7 +34,8 @@ pub fn watch(reports: &Sender<Report>) {
                 && let Some(device) = Device::open(entry.path()).ok().filter(is_gamepad)
             {
                 opened.insert(file.ino());
-                let (number, reports) = (opened.len(), reports.clone());
+                let number = opened.len();
+                let reports = reports.clone();
                 std::thread::spawn(move || read(device, number, &reports));
             }
         }

@@ -42,10 +42,11 @@ impl Native {
     pub fn attach(window: &minifb::Window, events: Sender<HostEvent>) -> Result<Self> {
         xlib_errors::survive_loss_of(window);
         let (connection, screen) = x11rb::connect(None).context("a second connection failed")?;
-        let (root, window) =
-            (connection.setup().roots[screen].root, window.get_window_handle() as u32);
+        let root = connection.setup().roots[screen].root;
+        let window = window.get_window_handle() as u32;
         let atom = |name: &[u8]| anyhow::Ok(connection.intern_atom(false, name)?.reply()?.atom);
-        let (state, full_screen) = (atom(b"_NET_WM_STATE")?, atom(b"_NET_WM_STATE_FULLSCREEN")?);
+        let state = atom(b"_NET_WM_STATE")?;
+        let full_screen = atom(b"_NET_WM_STATE_FULLSCREEN")?;
         connection.change_property8(
             PropMode::REPLACE,
             window,
@@ -60,7 +61,8 @@ impl Native {
         // ours lies over it. Keys pass through.
         let buttons =
             CreateWindowAux::new().event_mask(EventMask::BUTTON_PRESS | EventMask::BUTTON_RELEASE);
-        let (cover, size) = (connection.generate_id()?, LARGEST_WINDOW);
+        let cover = connection.generate_id()?;
+        let size = LARGEST_WINDOW;
         connection.create_window(
             0,
             cover,
@@ -91,9 +93,10 @@ impl Native {
                 _ => {}
             }
         }
-        match xlib_errors::was_disconnected() {
-            true => Some(Ending::DisplayLost),
-            false => xlib_errors::was_destroyed().then_some(Ending::Asked),
+        if xlib_errors::was_disconnected() {
+            Some(Ending::DisplayLost)
+        } else {
+            xlib_errors::was_destroyed().then_some(Ending::Asked)
         }
     }
 

@@ -39,7 +39,8 @@ pub struct Output {
 
 impl Output {
     pub fn start() -> Self {
-        let ((sender, feeds), (alerts, inbox)) = (mpsc::channel(), mpsc::sync_channel(1));
+        let (sender, feeds) = mpsc::channel();
+        let (alerts, inbox) = mpsc::sync_channel(1);
         let shared = Shared { alerts, has_played: Arc::default(), should_rest: Arc::default() };
         let output = Self { feeds, shared: shared.clone() };
         std::thread::spawn(move || {

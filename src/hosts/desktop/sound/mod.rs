@@ -37,10 +37,12 @@ impl Speaker {
         let playing = playing.filter(|playing| playing.loudness > 0.0);
         if let Some((feed, playing)) = self.feed.as_mut().zip(playing) {
             let regulator = &mut feed.regulator;
-            (regulator.mixer.stereo, regulator.loudness) = (session.stereo(), playing.loudness);
+            regulator.mixer.stereo = session.stereo();
+            regulator.loudness = playing.loudness;
             let is_audible = regulator.add_frame(session.emulator().sound());
             if is_audible {
-                (self.heard_at, is_resting) = (Instant::now(), false);
+                self.heard_at = Instant::now();
+                is_resting = false;
             }
             if !is_resting {
                 feed.queue_frame(playing.frames_per_second);

@@ -47,12 +47,14 @@ pub fn write_new(
     let mut temporary = temporary_for(first, None)?;
     temporary.as_file().write_all(bytes)?;
     temporary.as_file().sync_all()?;
-    let (mut path, mut number) = (first.to_owned(), 1);
+    let mut path = first.to_owned();
+    let mut number = 1;
     while let Err(refused) = temporary.persist_noclobber(&path) {
         if refused.error.kind() != io::ErrorKind::AlreadyExists {
             return Err(refused.error);
         }
-        (temporary, number) = (refused.file, number + 1);
+        temporary = refused.file;
+        number = number + 1;
         path = numbered(number);
     }
     sync_folder_of(&path);

@@ -73,7 +73,8 @@ impl OnDisk {
             }
             self.write_at(0, &header)?;
         }
-        (self.body_length, self.ending) = (body_length, ending);
+        self.body_length = body_length;
+        self.ending = ending;
         Ok(())
     }
 
