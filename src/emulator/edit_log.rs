@@ -41,13 +41,14 @@ impl EditLog {
     pub fn foresee(&mut self, timeline: &mut Timeline) {
         self.collect(timeline);
         let now = timeline.machine().clock();
-        if !timeline.state().has_typing_in_hand() || self.foreseen_from.replace(now) == Some(now) {
+        if !timeline.state().has_unfinished_typing() || self.foreseen_from.replace(now) == Some(now)
+        {
             return;
         }
         let mut copy = timeline.fork();
         for _ in 0..MAX_FRAMES_AHEAD {
             copy.run_frame();
-            if !copy.state().has_typing_in_hand() {
+            if !copy.state().has_unfinished_typing() {
                 break;
             }
         }

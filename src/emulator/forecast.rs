@@ -19,7 +19,7 @@ const LONGEST_WAIT: u64 = 750;
 #[derive(Default)]
 pub struct Forecast {
     /// Where the tape stood when we last looked, and the frame by which it would move again.
-    made: Option<(Bookmark, u64)>,
+    prediction: Option<(Bookmark, u64)>,
 }
 
 impl Forecast {
@@ -29,13 +29,13 @@ impl Forecast {
         let now = timeline.machine().frame();
         let bookmark = deck.bookmark();
         if deck.is_playing() || deck.is_unplayed() {
-            self.made = None;
+            self.prediction = None;
             return false;
         }
-        if self.made.is_none_or(|(old_bookmark, _)| old_bookmark != bookmark) {
-            self.made = Some((bookmark, next_use(timeline).unwrap_or(now)));
+        if self.prediction.is_none_or(|(old_bookmark, _)| old_bookmark != bookmark) {
+            self.prediction = Some((bookmark, next_use(timeline).unwrap_or(now)));
         }
-        self.made.is_some_and(|(_, due)| now < due)
+        self.prediction.is_some_and(|(_, due)| now < due)
     }
 }
 

@@ -49,12 +49,14 @@ proptest! {
         has_transcript: bool,
         presses in prop::collection::vec((0..4usize, 0..4u32, 0..8u32), 1..8),
     ) {
-let space = Keys::from(Key::SPACE); let enter = Keys::from(Key::ENTER);
+        let space = Keys::from(Key::SPACE);
+        let enter = Keys::from(Key::ENTER);
         let chords = [space, enter, Key::SYMBOL_SHIFT.into(), Keys::BREAK];
         let mut quick = start(started, Options { transcript: has_transcript, ..Options::default() });
         let mut plain = quick.fork();
         for (chord, frames_down, frames_up) in presses {
-let source = Source::Script(Key::SPACE); let stroke = Stroke::keys(chords[chord]);
+            let source = Source::Script(Key::SPACE);
+            let stroke = Stroke::keys(chords[chord]);
             let down = (Command::KeyDown(source, stroke), frames_down);
             for (command, frames) in [down, (Command::KeyUp(source), frames_up)] {
                 quick.apply(command.clone());
@@ -83,7 +85,8 @@ proptest! {
         let emulator = start(started, Options::default());
         // A trace makes the debugger ask for every step.
         let [quick, plain] = [None, Some(String::new())].map(|trace| {
-let mut emulator = emulator.fork(); let mut debugger = Debugger::default();
+            let mut emulator = emulator.fork();
+            let mut debugger = Debugger::default();
             debugger.trace = trace;
             debugger.start_profile(None, emulator.machine());
             let mut stops = Vec::new();

@@ -83,7 +83,8 @@ impl Spectrum {
             Model::Plus3 => MachineChoice::fixed(machine::Model::PLUS_3),
             Model::Pentagon => MachineChoice::fixed(machine::Model::PENTAGON),
         };
-        let mut spectrum = Self::around(Session::new(Config { machine, ..Config::default() }));
+        let mut spectrum =
+            Self::with_session(Session::new(Config { machine, ..Config::default() }));
         spectrum.wait_until_started();
         spectrum
     }
@@ -271,7 +272,7 @@ impl Spectrum {
         messages.map(|message: Message| message.to_string()).collect()
     }
 
-    fn around(mut session: Session) -> Self {
+    fn with_session(mut session: Session) -> Self {
         session.restart_history();
         #[cfg(not(target_family = "wasm"))]
         let host = Collector { files: Some(crate::hosts::system::DISK), ..Collector::default() };
@@ -295,7 +296,7 @@ impl Spectrum {
 
 impl Clone for Spectrum {
     fn clone(&self) -> Self {
-        Self::around(self.session.fork())
+        Self::with_session(self.session.fork())
     }
 }
 

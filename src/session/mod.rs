@@ -88,17 +88,17 @@ impl Session {
             stereo: config.stereo,
             data_folder: config.data_folder,
             reports: Reports::for_readers(config.has_log, config.has_player),
-            ..Self::around(emulator)
+            ..Self::with_emulator(emulator)
         }
     }
 
     /// Makes a session whose machine carries on exactly as this one's would. It has none of this
     /// one's past, breakpoints or captures.
     pub fn fork(&self) -> Self {
-        Self::around(self.emulator.fork())
+        Self::with_emulator(self.emulator.fork())
     }
 
-    fn around(emulator: Emulator) -> Self {
+    fn with_emulator(emulator: Emulator) -> Self {
         Self {
             emulator,
             debugger: Controller::default(),
@@ -445,7 +445,7 @@ impl Session {
 #[cfg(test)]
 impl Session {
     pub fn for_test(emulator: Emulator) -> Self {
-        Self::around(emulator)
+        Self::with_emulator(emulator)
     }
 
     pub fn into_emulator(self) -> Emulator {

@@ -45,8 +45,9 @@ impl Playlist {
         snapshot.plus_3_paging = Plus3Paging::FIRST_ALL_RAM.0;
         let banks = memory.as_chunks().0.iter().copied().chain(std::iter::repeat([0; BANK_LENGTH]));
         snapshot.banks.iter_mut().zip(banks).for_each(|(own, bank)| *own = Some(bank.into()));
-        let place = format!("Track {} of {}", track + 1, tracks.len());
-        snapshot.banks[SCREEN_BANK] = Some(title_screen([&tune.title, author, remark, &place]));
+        let track_label = format!("Track {} of {}", track + 1, tracks.len());
+        snapshot.banks[SCREEN_BANK] =
+            Some(title_screen([&tune.title, author, remark, &track_label]));
         emulator.apply(Command::OpenSnapshot(snapshot.into()));
         let now = emulator.machine().frame();
         self.starts.retain(|&(frame, _)| frame < now);

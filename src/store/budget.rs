@@ -48,9 +48,10 @@ impl Budget {
         if size <= self.bytes {
             return size;
         }
-        let mut spare: Vec<&Version> = games.iter().flat_map(|it| spare_versions(it)).collect();
-        spare.sort_by_key(|version| version.date);
-        for version in spare {
+        let mut removable: Vec<&Version> =
+            games.iter().flat_map(|it| removable_versions(it)).collect();
+        removable.sort_by_key(|version| version.date);
+        for version in removable {
             if size <= self.bytes - self.bytes / PARTS {
                 break;
             }
@@ -65,7 +66,7 @@ impl Budget {
 
 /// The versions of one game that may be removed to make room. `versions` must be sorted newest
 /// first.
-fn spare_versions(versions: &[Version]) -> Vec<&Version> {
+fn removable_versions(versions: &[Version]) -> Vec<&Version> {
     let points: Vec<&Version> = versions.iter().filter(|it| it.kind.is_resume_point()).collect();
     let protected = [
         versions.first(),
@@ -75,9 +76,9 @@ fn spare_versions(versions: &[Version]) -> Vec<&Version> {
         real_play_first(points.clone()).first().copied(),
     ];
     let mut continued = Vec::new();
-    let mut spare = Vec::new();
+    let mut removable = Vec::new();
     for version in versions {
-        let is_spare = match &version.kind {
+        let is_removable = match &version.kind {
             VersionKind::Left | VersionKind::BeforeLoad | VersionKind::AfterReset => true,
             VersionKind::Slot(_) | VersionKind::Undone | VersionKind::Tape(_) => false,
             // A disk is the last copy of what was saved to it, unless play has gone on from it.
@@ -89,9 +90,9 @@ fn spare_versions(versions: &[Version]) -> Vec<&Version> {
                 is_continued
             }
         };
-        if is_spare && !protected.contains(&Some(version)) {
-            spare.push(version);
+        if is_removable && !protected.contains(&Some(version)) {
+            removable.push(version);
         }
     }
-    spare
+    removable
 }

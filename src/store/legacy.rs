@@ -58,7 +58,7 @@ pub fn disk_id(crc: u32) -> GameId {
 }
 
 /// The files that are filed under one key or one CRC.
-struct Filed {
+struct LegacyFiles {
     id: GameId,
     /// The name of the game, without its size or its CRC.
     name: String,
@@ -67,11 +67,11 @@ struct Filed {
     kind: Option<VersionKind>,
 }
 
-fn all_filed(store: &Store) -> Vec<Filed> {
+fn all_legacy_files(store: &Store) -> Vec<LegacyFiles> {
     let list = |folder| store.files.list(&store.folder.join(folder)).unwrap_or_default();
     let by_key = |key: String, path, kind| {
         let name = key.rsplit_once('-')?.0.to_owned();
-        Some(Filed { id: id_of_key(&key), name, path, kind })
+        Some(LegacyFiles { id: id_of_key(&key), name, path, kind })
     };
     let quick = list("quick").into_iter().filter_map(|path| {
         let key = files::name(&path).strip_suffix(".szx")?.to_owned();
@@ -86,19 +86,21 @@ fn all_filed(store: &Store) -> Vec<Filed> {
         }
         let crc = u32::from_str_radix(crc, 16).ok()?;
         let kind = Some(VersionKind::Disk(WrittenDisk::default()));
-        Some(Filed { id: disk_id(crc), name: name.to_owned(), path, kind })
+        Some(LegacyFiles { id: disk_id(crc), name: name.to_owned(), path, kind })
     });
     quick.chain(saves).chain(disks).collect()
 }
 
 /// The name of each game that has files.
 pub fn games(store: &Store) -> BTreeMap<GameId, String> {
-    all_filed(store).into_iter().map(|filed| (filed.id, filed.name)).collect()
+    all_legacy_files(store).into_iter().map(|filed| (filed.id, filed.name)).collect()
 }
 
 pub fn versions(store: &Store, game: GameId) -> Vec<Version> {
     let mut found: Vec<(PathBuf, VersionKind)> = Vec::new();
-    for Filed { path, kind, .. } in all_filed(store).into_iter().filter(|it| it.id == game) {
+    for LegacyFiles { path, kind, .. } in
+        all_legacy_files(store).into_iter().filter(|it| it.id == game)
+    {
         match kind {
             Some(kind) => found.push((path, kind)),
             None => {

@@ -40,7 +40,8 @@ proptest! {
         let played = Duration::from_secs(seconds.into());
         let path = PathBuf::from(Version::file_name(&kind, date, played, digest, "szx"));
         let read = Version::at(GameId(1), &path);
-let played = Some(played); let digest = Some(digest);
+        let played = Some(played);
+        let digest = Some(digest);
         prop_assert_eq!(read, Some(Version { game: GameId(1), path, kind, date, played, digest }));
     }
 }

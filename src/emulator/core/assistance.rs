@@ -10,7 +10,7 @@ use crate::firmware::{Landmark, loader, remembered_keys, saver};
 use crate::hardware::machine::{Keys, Outputs, Watch};
 
 /// What the core has left to do after a landmark.
-pub enum Sequel {
+pub enum LandmarkOutcome {
     /// The instruction at the landmark is to see these keys, in place of those that are down.
     ShowKeys(Keys),
     /// The program has been edited, which is to be reported.
@@ -25,7 +25,7 @@ pub fn assist(
     state: &mut State,
     outputs: &mut Outputs,
     watch: Option<&Watch>,
-) -> Option<Sequel> {
+) -> Option<LandmarkOutcome> {
     let State { machine, keyboard, tapes, edits, options, transcript, play, .. } = state;
     let now = machine.frame();
     let memory = machine.memory();
@@ -61,7 +61,7 @@ pub fn assist(
         }
         Landmark::LineStoreStart => edits.start(EditKind::Typed, memory),
         Landmark::RenumberStart => edits.start(EditKind::Renumbered, memory),
-        Landmark::EditEnd => return edits.finish(memory).map(Sequel::Report),
+        Landmark::EditEnd => return edits.finish(memory).map(LandmarkOutcome::Report),
         Landmark::CommandStart => {
             edits.start(EditKind::Poked, memory);
             keyboard.hand_to_program(now);
@@ -69,7 +69,7 @@ pub fn assist(
         Landmark::Report => {
             tapes.note_report(memory);
             // A line that does not fit ends in a report, with the old line of that number gone.
-            return edits.finish(memory).map(Sequel::Report);
+            return edits.finish(memory).map(LandmarkOutcome::Report);
         }
 
         Landmark::KeyScan => {
@@ -80,14 +80,14 @@ pub fn assist(
         }
         Landmark::KeyScanRead => {
             remembered_keys::scanning_site(machine)?;
-            return keyboard.remembered.for_scan().map(Sequel::ShowKeys);
+            return keyboard.remembered.for_scan().map(LandmarkOutcome::ShowKeys);
         }
         Landmark::BreakSpaceRead | Landmark::BreakShiftRead => {
             let keys = keyboard.remembered.for_break_check(now)?;
             if landmark == Landmark::BreakShiftRead {
                 keyboard.remembered.forget_break();
             }
-            return Some(Sequel::ShowKeys(keys));
+            return Some(LandmarkOutcome::ShowKeys(keys));
         }
         Landmark::PauseEnd if KEY_WAITING.is_set(memory) => {
             keyboard.remembered.keep_only_newest();
@@ -136,10 +136,11 @@ pub fn assist(
 
 /// Gives any waiting program, command or key to an editor that is asking for a key. `prompt_128`
 /// says which prompt is on the screen, if the editor is 128 BASIC's.
-fn serve_editor(state: &mut State, prompt_128: Option<Prompt128>) -> Option<Sequel> {
+fn serve_editor(state: &mut State, prompt_128: Option<Prompt128>) -> Option<LandmarkOutcome> {
     let State { machine, keyboard, tapes, auto_start, .. } = state;
     keyboard.typist.prompt_128 = prompt_128;
     auto_start.at_prompt(&mut tapes.stage, machine, &mut keyboard.typist);
     keyboard.serve_editor(machine);
-    (keyboard.editor_is_idle() && machine.interrupt_is_over()).then_some(Sequel::EditorServed)
+    (keyboard.editor_is_idle() && machine.interrupt_is_over())
+        .then_some(LandmarkOutcome::EditorServed)
 }

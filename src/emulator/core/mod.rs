@@ -22,7 +22,7 @@ mod state;
 
 use std::sync::Arc;
 
-use assistance::Sequel;
+use assistance::LandmarkOutcome;
 use auto_start::AutoStart;
 pub use choice::{MachineChoice, MachineRule};
 pub use command::{Command, Transport};
@@ -218,15 +218,15 @@ impl Core {
         if !may_help {
             return None;
         }
-        let sequel = assistance::assist(landmark, &mut self.state, &mut self.outputs, watch);
-        self.is_editor_served = matches!(sequel, Some(Sequel::EditorServed));
-        match sequel? {
-            Sequel::ShowKeys(keys) => {
+        let outcome = assistance::assist(landmark, &mut self.state, &mut self.outputs, watch);
+        self.is_editor_served = matches!(outcome, Some(LandmarkOutcome::EditorServed));
+        match outcome? {
+            LandmarkOutcome::ShowKeys(keys) => {
                 self.state.machine.set_keys(keys);
                 return Some(true_keys);
             }
-            Sequel::Report(edit) => self.edits.push((clock, edit)),
-            Sequel::EditorServed => {}
+            LandmarkOutcome::Report(edit) => self.edits.push((clock, edit)),
+            LandmarkOutcome::EditorServed => {}
         }
         None
     }

@@ -10,14 +10,14 @@ use crate::hardware::tape::{Block, Header, Note, Tape};
 /// TZX's number for the kind of hardware that is a computer.
 const COMPUTER: u8 = 0;
 /// TZX's numbers for the 16K, the 48K and the 48K's first issue, and then for two kinds of 128K.
-const FORTY_EIGHTS: [u8; 3] = [0, 1, 2];
-const ONE_TWENTY_EIGHTS: [(u8, Hardware); 2] = [(3, Hardware::Spectrum128), (4, Hardware::Plus2)];
+const TZX_48K_MODELS: [u8; 3] = [0, 1, 2];
+const TZX_128K_MODELS: [(u8, Hardware); 2] = [(3, Hardware::Spectrum128), (4, Hardware::Plus2)];
 /// TZX's codes for how a tape runs on a given machine.
 const RUNS: u8 = 0;
 const USES_ITS_FEATURES: u8 = 1;
 const DOES_NOT_RUN: u8 = 3;
 /// Enough pulses for the header and the data of the longest program.
-const FIRST_FILE: u64 = 1 << 20;
+const FIRST_FILE_PULSES: u64 = 1 << 20;
 
 pub fn of_program(program: &Program) -> Option<Hardware> {
     program.uses_128_basic().then_some(Hardware::Spectrum128)
@@ -30,7 +30,7 @@ pub fn of_tape(tape: &Tape) -> Option<Hardware> {
 /// The BASIC program that a tape starts with, if any, and a closure that says whether any block
 /// follows it.
 pub fn first_program(tape: &Tape) -> Option<(Program, impl FnOnce() -> bool)> {
-    let mut blocks = tape.decoded_blocks(FIRST_FILE);
+    let mut blocks = tape.decoded_blocks(FIRST_FILE_PULSES);
     let header = Header::in_block(&blocks.next()?.bytes)?;
     let program = Program::loaded(&header, blocks.next()?.bytes.get(1..)?)?;
     Some((program, move || blocks.next().is_some()))
@@ -47,13 +47,13 @@ fn stated(tape: &Tape) -> Option<Hardware> {
             .clone()
             .find_map(|&[kind, own, verdict]| ((kind, own) == (COMPUTER, model)).then_some(verdict))
     };
-    let verdicts_48 = FORTY_EIGHTS.map(verdict);
+    let verdicts_48 = TZX_48K_MODELS.map(verdict);
     let runs_on_48 = verdicts_48.iter().flatten().any(|&verdict| verdict != DOES_NOT_RUN);
     let is_ruled_out = !runs_on_48 && verdicts_48[1] == Some(DOES_NOT_RUN);
-    let named = ONE_TWENTY_EIGHTS.into_iter().find(|&(model, _)| match verdict(model) {
+    let named = TZX_128K_MODELS.into_iter().find(|&(model, _)| match verdict(model) {
         Some(USES_ITS_FEATURES) => true,
         Some(RUNS) => !runs_on_48,
         other => is_ruled_out && other.is_some_and(|verdict| verdict != DOES_NOT_RUN),
     });
-    named.or(is_ruled_out.then_some(ONE_TWENTY_EIGHTS[0])).map(|(_, hardware)| hardware)
+    named.or(is_ruled_out.then_some(TZX_128K_MODELS[0])).map(|(_, hardware)| hardware)
 }

@@ -21,7 +21,7 @@ use crate::hardware::machine::{AddOnChoice, CompactMachine, Key, Machine, Model,
 use crate::hardware::tape::Tape;
 
 /// A program counts as reading the joystick for this many frames, two seconds, after it last did.
-const JOYSTICK_MEMORY: u64 = 100;
+const JOYSTICK_READ_FRAMES: u64 = 100;
 /// The lowest address at which running code is taken to be a program's. The ROMs run a few routines
 /// of their own in RAM, all of which are below this address.
 const PROGRAM_MEMORY: u16 = 0x5D00;
@@ -219,7 +219,7 @@ impl State {
     }
 
     /// Whether the ROM has yet to finish with keys that were typed for its editor.
-    pub fn has_typing_in_hand(&self) -> bool {
+    pub fn has_unfinished_typing(&self) -> bool {
         !self.is_running_program() && !self.wants_line()
     }
 
@@ -239,7 +239,7 @@ impl State {
 
     pub fn is_reading_joystick(&self) -> bool {
         let frames = self.machine.frames_since_joystick_was_read();
-        self.is_running_program() && frames.is_some_and(|frames| frames < JOYSTICK_MEMORY)
+        self.is_running_program() && frames.is_some_and(|frames| frames < JOYSTICK_READ_FRAMES)
     }
 
     pub fn is_booting(&self) -> bool {

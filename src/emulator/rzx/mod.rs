@@ -111,7 +111,7 @@ impl RzxDriver {
         match command {
             Command::Play(rzx) => {
                 let playback = Playback::start(Arc::clone(rzx), core);
-                self.play_on(playback, core);
+                self.continue_playback(playback, core);
             }
             Command::OpenTape(_) if self.ending().is_some() => self.player = Player::Empty,
             // A shift key does not stop playback, since it may be the start of one of the window's
@@ -130,7 +130,7 @@ impl RzxDriver {
     }
 
     /// Continues with `playback`, which has moved to a new frame and may have restored a snapshot.
-    fn play_on(&mut self, playback: Playback, core: &mut Core) {
+    fn continue_playback(&mut self, playback: Playback, core: &mut Core) {
         self.follow_outside_change(core);
         self.player = if playback.is_finished() {
             Player::Ended(PlaybackEnd::Finished)
@@ -210,13 +210,13 @@ impl RzxDriver {
         if !playback.frame_is_over() {
             return false;
         }
-        if let Some(complaint) = playback.miscount() {
-            self.player = Player::Ended(PlaybackEnd::OutOfStep(complaint));
+        if let Some(mismatch) = playback.port_read_mismatch() {
+            self.player = Player::Ended(PlaybackEnd::OutOfStep(mismatch));
             return false;
         }
         let mut playback = playback.clone();
         let ends_picture = playback.start_next_frame(core);
-        self.play_on(playback, core);
+        self.continue_playback(playback, core);
         ends_picture
     }
 }

@@ -72,7 +72,7 @@ impl Playback {
 
     /// Returns an error message if the program's number of port reads in this frame differs from
     /// the recording's.
-    pub(super) fn miscount(&self) -> Option<String> {
+    pub(super) fn port_read_mismatch(&self) -> Option<String> {
         let taken = self.input.taken;
         let given = self.input.bytes.len();
         (taken != given).then(|| {

@@ -241,7 +241,8 @@ proptest! {
         [ended_with_fetch, halted, nmi_pending, late_timings] in any::<[bool; 4]>(),
         (memptr, ula_output, flash_counter) in any::<(u16, u8, u8)>(),
     ) {
-snapshot.registers.memptr = memptr; snapshot.registers.halted = halted && last_instruction == LastInstruction::Ordinary;
+        snapshot.registers.memptr = memptr;
+        snapshot.registers.halted = halted && last_instruction == LastInstruction::Ordinary;
         let latches = CpuLatches { last_instruction, ended_with_fetch };
         let snapshot = Snapshot { latches, nmi_pending, late_timings, ula_output, flash_counter, ..snapshot };
         prop_assert_eq!(snapshot_in(&snapshot_as(&snapshot, Format::Szx)), snapshot);

@@ -16,10 +16,10 @@ use crate::store::files;
 use crate::ui::{Hint, Scene, View};
 
 /// How often a headless run that waits for standard input looks for Ctrl+C.
-const INPUT_PATIENCE: Duration = Duration::from_millis(50);
+const INPUT_TIMEOUT: Duration = Duration::from_millis(50);
 
 pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
-    let mut stdio = Stdio::new(if arguments.headless { INPUT_PATIENCE } else { Duration::ZERO });
+    let mut stdio = Stdio::new(if arguments.headless { INPUT_TIMEOUT } else { Duration::ZERO });
     let mut script = console::reporting(|reports| script_in_order(arguments, matches, reports))?;
     if arguments.debug {
         script.add_prompt(&mut stdio);
@@ -94,11 +94,11 @@ fn script_in_order(
     matches: &ArgMatches,
     reports: &mut Reports,
 ) -> Result<Script> {
-    let places = |id| matches.indices_of(id).into_iter().flatten();
-    let mut files = places("scripts").zip(&arguments.scripts).peekable();
+    let indices = |id| matches.indices_of(id).into_iter().flatten();
+    let mut files = indices("scripts").zip(&arguments.scripts).peekable();
     let mut script = Script::default();
-    for (place, step) in places("steps").zip(&arguments.steps) {
-        while let Some((_, path)) = files.next_if(|&(file_place, _)| file_place < place) {
+    for (index, step) in indices("steps").zip(&arguments.steps) {
+        while let Some((_, path)) = files.next_if(|&(file_index, _)| file_index < index) {
             script.add_file(DISK, path, reports)?;
         }
         script.add_step(step)?;

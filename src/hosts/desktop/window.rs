@@ -43,9 +43,9 @@ pub struct Window {
 
 /// Forwards minifb's key callbacks as events. Polling minifb for keys loses most of the fast ones;
 /// its callback sees them all.
-struct Listener(Sender<HostEvent>);
+struct KeyListener(Sender<HostEvent>);
 
-impl InputCallback for Listener {
+impl InputCallback for KeyListener {
     fn add_char(&mut self, code_point: u32) {
         if let Some(character) = char::from_u32(code_point)
             && !MAC_FUNCTION_CHARACTERS.contains(&character)
@@ -78,7 +78,7 @@ impl Window {
         window.set_target_fps(0);
         let (sender, events) = mpsc::channel();
         let native = Native::attach(&window, sender.clone())?;
-        window.set_input_callback(Box::new(Listener(sender)));
+        window.set_input_callback(Box::new(KeyListener(sender)));
         Ok(Self {
             window,
             events,
@@ -97,17 +97,17 @@ impl Window {
 
     /// Reports the pointer's movement and the wheel, and hides a pointer that is in the way.
     fn follow_pointer(&mut self) -> impl Iterator<Item = HostEvent> + use<> {
-        let place = self.window.get_unscaled_mouse_pos(MouseMode::Discard);
-        let place = place.map(|(x, y)| (x as usize, y as usize));
-        let has_moved = place != self.pointer.0;
+        let position = self.window.get_unscaled_mouse_pos(MouseMode::Discard);
+        let position = position.map(|(x, y)| (x as usize, y as usize));
+        let has_moved = position != self.pointer.0;
         if has_moved {
-            self.pointer = (place, Instant::now());
+            self.pointer = (position, Instant::now());
         }
         let is_hidden = self.native.is_full_screen() && self.pointer.1.elapsed() > POINTER_TIME;
         if std::mem::replace(&mut self.is_pointer_hidden, is_hidden) != is_hidden {
             self.window.set_cursor_visibility(!is_hidden);
         }
-        let point = if has_moved { place.map(|(x, y)| Input::Point(x, y)) } else { None };
+        let point = if has_moved { position.map(|(x, y)| Input::Point(x, y)) } else { None };
         let turn = self.window.get_scroll_wheel().filter(|&(_, turn)| turn != 0.0);
         point
             .into_iter()

@@ -96,15 +96,15 @@ pub fn catch_interrupts() {
 #[cfg(unix)]
 fn end_if_stuck(mut caught: signal_hook::iterator::Signals) {
     const GRACE: std::time::Duration = std::time::Duration::from_secs(3);
-    const LOOKS: u32 = 100;
+    const POLLS: u32 = 100;
 
     for _ in caught.forever().skip(1) {
         // At the debugger's prompt each Ctrl+C is dealt with, and the program goes on.
         let is_still_waiting = |_| {
-            std::thread::sleep(GRACE / LOOKS);
+            std::thread::sleep(GRACE / POLLS);
             !is_undisturbed()
         };
-        if (0..LOOKS).all(is_still_waiting) {
+        if (0..POLLS).all(is_still_waiting) {
             signal_hook::low_level::exit(INTERRUPTED_STATUS.into());
         }
     }

@@ -104,17 +104,17 @@ impl Prompt {
         }
     }
 
-    /// Shows the prompt, if it is not already up, and waits up to `patience` for a line. The prompt
+    /// Shows the prompt, if it is not already up, and waits up to `timeout` for a line. The prompt
     /// goes once a line has been entered, so that Ctrl+C is a signal again while the step runs.
     pub fn line(
         &mut self,
         vocabulary: impl FnOnce() -> Vocabulary,
-        patience: Duration,
+        timeout: Duration,
     ) -> Result<String, RecvTimeoutError> {
         if !std::mem::replace(&mut self.is_asking, true) {
             let _ = self.requests.send(vocabulary());
         }
-        let line = self.lines.recv_timeout(patience);
+        let line = self.lines.recv_timeout(timeout);
         self.is_asking = line == Err(RecvTimeoutError::Timeout);
         line
     }

@@ -16,15 +16,15 @@ use crate::store::files::Files;
 
 pub struct Stdio {
     /// How long to wait for a line of input before giving the caller a turn.
-    patience: Duration,
+    timeout: Duration,
     started: Instant,
     piped_lines: Option<Receiver<Result<Line>>>,
     prompt: Option<Prompt>,
 }
 
 impl Stdio {
-    pub fn new(patience: Duration) -> Self {
-        Self { patience, started: Instant::now(), piped_lines: None, prompt: None }
+    pub fn new(timeout: Duration) -> Self {
+        Self { timeout, started: Instant::now(), piped_lines: None, prompt: None }
     }
 }
 
@@ -63,7 +63,7 @@ impl Host for Stdio {
 
     fn piped_line(&mut self) -> Arrival<Result<Line>> {
         let lines = self.piped_lines.get_or_insert_with(listen_to_standard_input);
-        arrival(lines.recv_timeout(self.patience))
+        arrival(lines.recv_timeout(self.timeout))
     }
 
     fn typed_line(&mut self, labels: &Arc<Labels>) -> Arrival<String> {
@@ -72,7 +72,7 @@ impl Host for Stdio {
         }
         let labels = Arc::clone(labels);
         let words = || Box::new(move |text: &str| help::next_words(text, &labels)) as Vocabulary;
-        arrival(self.prompt.get_or_insert_with(Prompt::open).line(words, self.patience))
+        arrival(self.prompt.get_or_insert_with(Prompt::open).line(words, self.timeout))
     }
 }
 

@@ -110,14 +110,14 @@ impl Page {
     /// for.
     fn keep_opened(&mut self, newest: &[PathBuf]) {
         let files = self.memory.newest_in(OPENED.as_ref());
-        for (place, (path, contents)) in files.into_iter().enumerate() {
+        for (index, (path, contents)) in files.into_iter().enumerate() {
             let is_small = contents.bytes.len() <= LARGEST_KEPT;
             let is_in_use = self.app.game().is_some_and(|game| game.starts_with(&path));
             if newest.contains(&path) {
                 if is_small {
                     self.memory.mark_changed(&path);
                 }
-            } else if !is_in_use && (!is_small || place >= MAX_FILES) {
+            } else if !is_in_use && (!is_small || index >= MAX_FILES) {
                 self.session.reports().tolerate(self.memory.remove(&path));
             }
         }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::outbox::{ChainHandle, Outbox, Parcel};
+use super::outbox::{ChainHandle, Outbox, PendingVersion};
 use crate::emulator::State;
 use crate::formats::{digest, disks};
 use crate::hardware::disk::Disk;
@@ -67,8 +67,8 @@ impl WrittenDisks {
             followed.is_unfinished = is_unfinished;
             let was_blank = disk_id(disk.origin).is_none();
             let kind = WrittenDisk { was_blank, is_unfinished, parent };
-            let parcel = parcel_of(disk, kind, state, outbox);
-            outbox.put(&mut followed.chain, parcel);
+            let pending = pending_disk(disk, kind, state, outbox);
+            outbox.put(&mut followed.chain, pending);
         }
     }
 }
@@ -78,18 +78,24 @@ fn digest_of(disk: &Disk) -> Option<u64> {
     Some(digest(&bytes))
 }
 
-fn parcel_of(disk: &Disk, kind: WrittenDisk, state: &State, outbox: &Outbox) -> Result<Parcel> {
+fn pending_disk(
+    disk: &Disk,
+    kind: WrittenDisk,
+    state: &State,
+    outbox: &Outbox,
+) -> Result<PendingVersion> {
     let format = disks::exact_format(disk);
     let (bytes, _) = disks::write(disk, format)?;
-    let mut parcel = outbox.parcel(state, VersionKind::Disk(kind), format.extension(), bytes);
-    parcel.programs = disks::programs(disk);
+    let mut pending =
+        outbox.pending_version(state, VersionKind::Disk(kind), format.extension(), bytes);
+    pending.programs = disks::programs(disk);
     match disk_id(disk.origin) {
         Some(id) => {
-            parcel.version.game = id;
-            parcel.image = state.play().side().filter(|side| side.id == id).cloned();
+            pending.version.game = id;
+            pending.image = state.play().side().filter(|side| side.id == id).cloned();
         }
         // A blank disk has no image to open next time, so the user gets a file of it.
-        None => parcel.copy_name = Some(files::stem_of_game(state.play().game().map(|it| &**it))),
+        None => pending.copy_name = Some(files::stem_of_game(state.play().game().map(|it| &**it))),
     }
-    Ok(parcel)
+    Ok(pending)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 
 use super::Keeper;
-use super::resume::snapshot_parcel;
+use super::resume::pending_snapshot;
 use crate::emulator::{Command, PlayedGame};
 use crate::formats::Media;
 use crate::hardware::disk::Origin;
@@ -45,10 +45,10 @@ impl Keeper {
     pub fn save(&mut self, slot: Slot, session: &mut Session) -> Result<()> {
         self.catch_up(session);
         let kind = VersionKind::Slot(slot);
-        let parcel = session.inspect(|_, emulator, reports| {
-            snapshot_parcel(emulator, kind, &self.outbox, reports)
+        let pending = session.inspect(|_, emulator, reports| {
+            pending_snapshot(emulator, kind, &self.outbox, reports)
         })?;
-        if let Some(version) = self.outbox.write_now(&parcel, session.reports())? {
+        if let Some(version) = self.outbox.write_now(&pending, session.reports())? {
             self.undo = Some(Undo::Save { version, slot });
         }
         Ok(())

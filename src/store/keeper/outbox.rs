@@ -23,7 +23,7 @@ use crate::store::{Store, files};
 
 /// A version that is waiting to be written to the store, with the facts that are needed to write
 /// it.
-pub struct Parcel {
+pub struct PendingVersion {
     pub version: NewVersion,
     /// The game that was being played.
     pub game: Option<Arc<GameFile>>,
@@ -42,7 +42,7 @@ pub struct ChainHandle(Option<usize>);
 
 #[derive(Default)]
 struct Chain {
-    waiting: Option<Parcel>,
+    waiting: Option<PendingVersion>,
     /// The versions that the next one is to replace.
     written: Vec<Version>,
     /// The copy in the user's folder, with the digest of what was last written to it.
@@ -82,13 +82,13 @@ impl Outbox {
     }
 
     /// Makes a pending version from a file's bytes, for the game that is running in `state`.
-    pub fn parcel(
+    pub fn pending_version(
         &self,
         state: &State,
         kind: VersionKind,
         extension: &'static str,
         bytes: Vec<u8>,
-    ) -> Parcel {
+    ) -> PendingVersion {
         let has_own_screen = !matches!(kind, VersionKind::Disk(_) | VersionKind::Tape(_));
         let version = NewVersion {
             game: state.play().running_id(),
@@ -100,21 +100,21 @@ impl Outbox {
             screen: (!has_own_screen).then(|| Screen::of_snapshot(&state.machine().snapshot())),
         };
         let game = state.play().game().cloned();
-        Parcel { version, game, image: None, copy_name: None, programs: Vec::new() }
+        PendingVersion { version, game, image: None, copy_name: None, programs: Vec::new() }
     }
 
     /// Queues a version on a chain or, if the version could not be made, keeps the error to report
     /// later.
-    pub fn put(&mut self, handle: &mut ChainHandle, parcel: Result<Parcel>) {
-        let parcel = match parcel {
-            Ok(parcel) => parcel,
+    pub fn put(&mut self, handle: &mut ChainHandle, pending: Result<PendingVersion>) {
+        let pending = match pending {
+            Ok(pending) => pending,
             Err(error) => return self.errors.push(error),
         };
         let index = *handle.0.get_or_insert(self.chains.len());
         if index == self.chains.len() {
             self.chains.push(Chain::default());
         }
-        self.chains[index].waiting = Some(parcel);
+        self.chains[index].waiting = Some(pending);
         self.due.push(index);
     }
 
@@ -155,27 +155,31 @@ impl Outbox {
 
     /// Writes a version that belongs to no chain, and so will never be replaced. Returns `None` if
     /// the store had it already.
-    pub fn write_now(&mut self, parcel: &Parcel, reports: &mut Reports) -> Result<Option<Version>> {
-        let version = self.store.add(&parcel.version)?;
+    pub fn write_now(
+        &mut self,
+        pending: &PendingVersion,
+        reports: &mut Reports,
+    ) -> Result<Option<Version>> {
+        let version = self.store.add(&pending.version)?;
         // A version whose game has no record is still offered, so this is only a warning.
-        let disk = parcel.version.kind.is_copy_of_image().then_some(parcel.version.game);
-        reports.tolerate(self.store.register(parcel.game.as_deref(), disk));
-        if let Some(image) = &parcel.image {
+        let disk = pending.version.kind.is_copy_of_image().then_some(pending.version.game);
+        reports.tolerate(self.store.register(pending.game.as_deref(), disk));
+        if let Some(image) = &pending.image {
             reports.tolerate(self.store.register(Some(image), None));
         }
-        self.budget.note_written(parcel.version.bytes.len(), &self.store);
+        self.budget.note_written(pending.version.bytes.len(), &self.store);
         Ok(version)
     }
 
     fn write_chain(&mut self, index: usize, reports: &mut Reports) -> Result<()> {
-        let Some(mut parcel) = self.chains[index].waiting.take() else { return Ok(()) };
-        let written = self.write_now(&parcel, reports);
-        self.write_copy(index, &mut parcel, written.is_ok(), reports);
+        let Some(mut pending) = self.chains[index].waiting.take() else { return Ok(()) };
+        let written = self.write_now(&pending, reports);
+        self.write_copy(index, &mut pending, written.is_ok(), reports);
         let chain = &mut self.chains[index];
         match written {
             Ok(Some(version)) => {
-                if parcel.version.kind.is_copy_of_image() {
-                    report_saved_programs(parcel.programs, &version.path, reports);
+                if pending.version.kind.is_copy_of_image() {
+                    report_saved_programs(pending.programs, &version.path, reports);
                 }
                 // A disk that is half written is no substitute for the last whole one.
                 let is_replaced =
@@ -189,12 +193,12 @@ impl Outbox {
             }
             Ok(None) => Ok(()),
             Err(error) => {
-                let what = match parcel.version.kind {
+                let what = match pending.version.kind {
                     VersionKind::Disk(_) => "what was saved to the disk",
                     VersionKind::Tape(_) => "what was saved to tape",
                     _ => "the resume point",
                 };
-                chain.waiting = Some(parcel);
+                chain.waiting = Some(pending);
                 Err(error.context(format!("{what} cannot be kept")))
             }
         }
@@ -205,14 +209,14 @@ impl Outbox {
     fn write_copy(
         &mut self,
         index: usize,
-        parcel: &mut Parcel,
+        pending: &mut PendingVersion,
         is_kept: bool,
         reports: &mut Reports,
     ) {
-        let Some(name) = parcel.copy_name.clone() else { return };
-        let is_tape = matches!(parcel.version.kind, VersionKind::Tape(_));
-        let old = self.chains[index].copy.clone().or_else(|| self.copy_of_parent(parcel, &name));
-        match self.replace_copy(old.clone(), &name, &parcel.version) {
+        let Some(name) = pending.copy_name.clone() else { return };
+        let is_tape = matches!(pending.version.kind, VersionKind::Tape(_));
+        let old = self.chains[index].copy.clone().or_else(|| self.copy_of_parent(pending, &name));
+        match self.replace_copy(old.clone(), &name, &pending.version) {
             Ok(path) => {
                 if old.is_none_or(|(old, _)| old != path) {
                     let path = self.store.files.absolute(&path);
@@ -221,9 +225,9 @@ impl Outbox {
                 if is_tape {
                     reports.emit(Event::TapeSaved(Some(path.clone())));
                 }
-                report_saved_programs(parcel.programs.clone(), &path, reports);
-                self.chains[index].copy = Some((path, digest(&parcel.version.bytes)));
-                parcel.copy_name = None;
+                report_saved_programs(pending.programs.clone(), &path, reports);
+                self.chains[index].copy = Some((path, digest(&pending.version.bytes)));
+                pending.copy_name = None;
             }
             Err(_) if self.chains[index].is_failing => {}
             Err(error) => {
@@ -237,13 +241,13 @@ impl Outbox {
 
     /// The copy that an earlier run made of the blank disk from which the pending version's disk
     /// has come.
-    fn copy_of_parent(&self, parcel: &Parcel, name: &str) -> Option<(PathBuf, u64)> {
-        let VersionKind::Disk(disk) = parcel.version.kind else { return None };
+    fn copy_of_parent(&self, pending: &PendingVersion, name: &str) -> Option<(PathBuf, u64)> {
+        let VersionKind::Disk(disk) = pending.version.kind else { return None };
         let parent = disk.parent?;
         let is_copy = |path: &PathBuf| {
             let own_name = files::name(path);
             own_name.starts_with(name)
-                && has_extension(&own_name, parcel.version.extension)
+                && has_extension(&own_name, pending.version.extension)
                 && self.holds(path, parent)
         };
         let paths = self.store.files.list(&self.folder).ok()?;

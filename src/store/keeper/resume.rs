@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use anyhow::Result;
 
-use super::outbox::{ChainHandle, Outbox, Parcel};
+use super::outbox::{ChainHandle, Outbox, PendingVersion};
 use crate::emulator::{GameKind, JumpCause, State};
 use crate::formats::{self, Format, Media};
 use crate::session::Reports;
@@ -49,8 +49,8 @@ impl ResumePoints {
             has_left_game: play.has_left_game(),
         });
         // The player did not ask for this snapshot, so its warnings would only puzzle them.
-        let parcel = snapshot_parcel(state, kind, outbox, &mut Reports::default());
-        outbox.put(&mut self.chain, parcel);
+        let pending = pending_snapshot(state, kind, outbox, &mut Reports::default());
+        outbox.put(&mut self.chain, pending);
     }
 
     /// Starts a new chain if a rewind has gone back past the last resume point.
@@ -76,16 +76,16 @@ fn kind_to_keep(state: &State, jump: Option<JumpCause>) -> Option<VersionKind> {
     }
 }
 
-pub fn snapshot_parcel(
+pub fn pending_snapshot(
     state: &State,
     kind: VersionKind,
     outbox: &Outbox,
     reports: &mut Reports,
-) -> Result<Parcel> {
+) -> Result<PendingVersion> {
     let media = Media::Snapshot(state.machine().snapshot().into());
     let mut file = Cursor::new(Vec::new());
     for warning in formats::write(&media, Format::Szx, &mut file)? {
         reports.warn(anyhow::Error::msg(warning));
     }
-    Ok(outbox.parcel(state, kind, Format::Szx.extension(), file.into_inner()))
+    Ok(outbox.pending_version(state, kind, Format::Szx.extension(), file.into_inner()))
 }

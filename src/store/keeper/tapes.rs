@@ -7,7 +7,7 @@ use std::io::Cursor;
 
 use anyhow::Result;
 
-use super::outbox::{ChainHandle, Outbox, Parcel};
+use super::outbox::{ChainHandle, Outbox, PendingVersion};
 use crate::emulator::State;
 use crate::formats::{self, Format, Media};
 use crate::hardware::tape::{Block, Data, Header, Tape};
@@ -46,13 +46,13 @@ impl SavedTapes {
             if std::mem::replace(&mut self.batch_start, batch.start) != batch.start {
                 self.chain = ChainHandle::default();
             }
-            let parcel = parcel_of(saved.whole_files(batch), state, outbox);
-            outbox.put(&mut self.chain, parcel);
+            let pending = pending_tape(saved.whole_files(batch), state, outbox);
+            outbox.put(&mut self.chain, pending);
         }
     }
 }
 
-fn parcel_of(tape: Tape, state: &State, outbox: &Outbox) -> Result<Parcel> {
+fn pending_tape(tape: Tape, state: &State, outbox: &Outbox) -> Result<PendingVersion> {
     let is_standard = |block: &Block| block.data().is_some_and(Data::is_standard);
     let format = if tape.blocks().iter().all(is_standard) { Format::Tap } else { Format::Tzx };
     let header = tape.blocks().first().and_then(|block| Header::in_block(&block.data()?.bytes));
@@ -61,8 +61,8 @@ fn parcel_of(tape: Tape, state: &State, outbox: &Outbox) -> Result<Parcel> {
     let mut file = Cursor::new(Vec::new());
     formats::write(&media, format, &mut file)?;
     let kind = VersionKind::Tape(name.clone());
-    let parcel = outbox.parcel(state, kind, format.extension(), file.into_inner());
-    Ok(Parcel { copy_name: Some(name), programs: programs_in(&media), ..parcel })
+    let pending = outbox.pending_version(state, kind, format.extension(), file.into_inner());
+    Ok(PendingVersion { copy_name: Some(name), programs: programs_in(&media), ..pending })
 }
 
 /// Makes a safe file name from a Spectrum file's name, which can hold anything, dots and slashes

@@ -14,11 +14,11 @@ pub struct Draft {
     pub stem: String,
     /// The file that the draft was last written to.
     pub copy: Option<ProgramCopy>,
-    pub status: Status,
+    pub status: DraftStatus,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
+pub enum DraftStatus {
     /// The draft's copy is missing or out of date.
     Changed,
     Copied,
@@ -28,7 +28,7 @@ pub enum Status {
 
 /// What an edit does to the lines that were there.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Effect {
+enum EditEffect {
     Keeps,
     Replaces,
     Deletes,
@@ -41,7 +41,7 @@ enum Effect {
 /// A series of consecutive edits that remove or replace lines. They may be corrections, or the way
 /// to a new program.
 struct Rework {
-    effect: Effect,
+    effect: EditEffect,
     /// The program as it was before the first edit of the series.
     original: ProgramLines,
     /// Whether the original has a draft of its own, or came from a file.
@@ -65,7 +65,7 @@ fn count_missing(program: &[u8], other: &[u8]) -> usize {
     stored::lines(program).filter(|line| !others.contains(line.stored)).count()
 }
 
-impl Effect {
+impl EditEffect {
     fn of(Edit { kind, before, after }: &Edit) -> Self {
         match (kind, count_missing(before, after), count_missing(after, before)) {
             (EditKind::Poked, ..) => Self::Pokes,
@@ -82,7 +82,7 @@ impl Rework {
     fn has_left_original(&self, now: &[u8]) -> bool {
         let lost = count_missing(&self.original, now);
         let all = stored::lines(&self.original).count();
-        matches!(self.effect, Effect::PastesOver | Effect::Pokes)
+        matches!(self.effect, EditEffect::PastesOver | EditEffect::Pokes)
             || now.is_empty()
             || lost > 1 && 2 * lost > all
     }
@@ -90,27 +90,29 @@ impl Rework {
 
 impl Draft {
     fn new(lines: ProgramLines, stem: &str) -> Self {
-        Self { lines, stem: stem.to_owned(), copy: None, status: Status::Changed }
+        Self { lines, stem: stem.to_owned(), copy: None, status: DraftStatus::Changed }
     }
 }
 
 impl Drafts {
     /// Updates the drafts for an edit. `stem` names any draft that the edit starts.
     pub fn follow(&mut self, edit: Edit, stem: &str) {
-        let effect = Effect::of(&edit);
-        let is_continued = |last: &Draft| last.lines == edit.before && last.status != Status::Saved;
+        let effect = EditEffect::of(&edit);
+        let is_continued =
+            |last: &Draft| last.lines == edit.before && last.status != DraftStatus::Saved;
         let continues = self.all.last().is_some_and(is_continued);
-        if effect == Effect::Pokes && !continues {
+        if effect == EditEffect::Pokes && !continues {
             return;
         }
         // Running a DEF FN leaves values in its line, which a listing does not show.
-        let is_unseen = effect == Effect::Pokes && listing(&edit.before) == listing(&edit.after);
+        let is_unseen =
+            effect == EditEffect::Pokes && listing(&edit.before) == listing(&edit.after);
         let mut draft = match self.all.pop_if(|_| continues) {
             Some(draft) => Draft { lines: edit.after, ..draft },
             None => Draft::new(edit.after, stem),
         };
         if !is_unseen {
-            draft.status = Status::Changed;
+            draft.status = DraftStatus::Changed;
             let original = self.follow_rework(effect, edit.before, &draft.lines, continues);
             self.all.extend(original.map(|lines| Draft::new(lines, &draft.stem)));
         }
@@ -120,17 +122,17 @@ impl Drafts {
     /// Returns an earlier version of the program, if the time has come to give it its own draft.
     fn follow_rework(
         &mut self,
-        effect: Effect,
+        effect: EditEffect,
         before: ProgramLines,
         after: &[u8],
         continues: bool,
     ) -> Option<ProgramLines> {
         let goes_on = |rework: &Rework| {
             rework.effect == effect
-                || (rework.effect, effect) == (Effect::Deletes, Effect::Replaces)
+                || (rework.effect, effect) == (EditEffect::Deletes, EditEffect::Replaces)
         };
         let mut rework = match self.rework.take().filter(|it| continues && goes_on(it)) {
-            _ if effect == Effect::Keeps => return None,
+            _ if effect == EditEffect::Keeps => return None,
             Some(rework) => Rework { effect, ..rework },
             None => Rework { effect, original: before, is_original_safe: !continues },
         };
@@ -138,7 +140,7 @@ impl Drafts {
         let original = is_split.then(|| rework.original.clone());
         rework.is_original_safe |= is_split;
         // Lines that have been typed over the old ones are new work, to be guarded in their turn.
-        let brings_lines = matches!(effect, Effect::Replaces | Effect::PastesOver);
+        let brings_lines = matches!(effect, EditEffect::Replaces | EditEffect::PastesOver);
         self.rework = Some(rework).filter(|it| !(brings_lines && it.is_original_safe));
         original
     }

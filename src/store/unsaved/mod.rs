@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use drafts::{Draft, Drafts, Status, listing};
+use drafts::{Draft, DraftStatus, Drafts, listing};
 pub use folder::{CopyFolder, ProgramCopy};
 
 use crate::emulator::{EditKind, Emulator, ProgramLines};
@@ -55,7 +55,7 @@ impl AutoSaver {
             if edit.kind != EditKind::Poked {
                 self.latest_typed = Some(edit.after.clone());
             }
-            self.drafts.follow(edit, &short(game));
+            self.drafts.follow(edit, &shortened_stem(game));
         }
     }
 
@@ -108,7 +108,7 @@ impl AutoSaver {
                 || draft.lines.len() == saved.lines.len() && listing(&draft.lines) == text
         };
         for draft in self.drafts.all.iter_mut().filter(has_same_lines) {
-            draft.status = Status::Saved;
+            draft.status = DraftStatus::Saved;
             if let Some(copy) = draft.copy.take() {
                 self.folder.remove(&copy)?;
             }
@@ -122,9 +122,9 @@ impl AutoSaver {
         self.drafts.all.retain(|draft| draft.copy.as_ref() != Some(&copy) || draft.lines != lines);
         self.drafts.start(Draft {
             lines,
-            stem: short(game),
+            stem: shortened_stem(game),
             copy: Some(copy),
-            status: Status::Copied,
+            status: DraftStatus::Copied,
         });
     }
 
@@ -135,7 +135,7 @@ impl AutoSaver {
             && typed != self.latest_typed
             && let Some(lines) = typed
         {
-            self.drafts.follow_rewind(&lines, &short(game));
+            self.drafts.follow_rewind(&lines, &shortened_stem(game));
         }
     }
 
@@ -143,28 +143,28 @@ impl AutoSaver {
     /// be about to replace an earlier one's lines.
     fn write(&mut self) -> Result<()> {
         let all = &mut self.drafts.all;
-        while let Some(place) = all.iter().position(|draft| draft.status == Status::Changed) {
-            let text = listing(&all[place].lines);
+        while let Some(index) = all.iter().position(|draft| draft.status == DraftStatus::Changed) {
+            let text = listing(&all[index].lines);
             let has_it = |earlier: &Draft| {
                 earlier
                     .copy
                     .as_ref()
                     .is_some_and(|copy| copy.listing == text && self.folder.is_intact(copy))
             };
-            let is_needed = !text.is_empty() && !all[..place].iter().any(has_it);
-            let draft = &mut all[place];
+            let is_needed = !text.is_empty() && !all[..index].iter().any(has_it);
+            let draft = &mut all[index];
             draft.copy = match &draft.copy {
                 old if is_needed => Some(self.folder.put(text, old.as_ref(), &draft.stem)?),
                 Some(old) => self.folder.remove(old).map(|()| None)?,
                 None => None,
             };
-            draft.status = Status::Copied;
+            draft.status = DraftStatus::Copied;
         }
         all.drain(..all.len().saturating_sub(MAX_COPIES));
         Ok(())
     }
 }
 
-fn short(game: &str) -> String {
+fn shortened_stem(game: &str) -> String {
     game.chars().take(LONGEST_STEM).collect()
 }

@@ -8,7 +8,7 @@ use super::stroke::Source;
 use crate::hardware::machine::Key;
 
 /// A key held no longer than this was typed by a machine, or by someone very fast.
-const BRIEF: u64 = 2;
+const BRIEF_PRESS: u64 = 2;
 const FROM_KEY_TO_KEY: u64 = 3;
 const GAP_BEFORE_SAME_KEY: u64 = 4;
 /// Most commands are over this long after their ENTER. Keys wait until then, so that the next line
@@ -33,7 +33,7 @@ impl KeySpacing {
     /// at which the user released it.
     pub fn may_release(key: &HeldKey, arrived: u64, now: u64) -> bool {
         let least = match key.source {
-            Source::Host(_) if arrived - key.arrived != 1 => BRIEF,
+            Source::Host(_) if arrived - key.arrived != 1 => BRIEF_PRESS,
             _ => 1,
         };
         now >= key.pressed + least
@@ -42,7 +42,7 @@ impl KeySpacing {
     /// Holds back the next keys if this one was rushed. If `is_typing` is true, the ROM's editor is
     /// reading, and a gap is left after every key.
     pub fn note_release(&mut self, key: &HeldKey, arrived: u64, now: u64, is_typing: bool) {
-        let was_rushed = arrived - key.arrived <= BRIEF || key.pressed > key.arrived;
+        let was_rushed = arrived - key.arrived <= BRIEF_PRESS || key.pressed > key.arrived;
         if (was_rushed || is_typing) && !key.stroke.is_shift() {
             self.any_key_from = self.any_key_from.max(key.pressed + FROM_KEY_TO_KEY);
             self.same_key_from =

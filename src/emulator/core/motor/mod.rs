@@ -15,7 +15,7 @@ use crate::hardware::machine::{Machine, Outputs};
 use crate::hardware::tape::Deck;
 
 /// The number of frames for which the motor runs with nothing listening, before we look ahead.
-const PATIENCE: u32 = 3;
+const FRAMES_BEFORE_LOOKING_AHEAD: u32 = 3;
 /// Telling a loader from a loop that reads keys takes time. So code that polls the port is taken
 /// for the same loader for this many frames, while it stays within this many bytes of the loader.
 const TRUSTED_FRAMES: u64 = 16;
@@ -33,7 +33,7 @@ pub enum MotorControl {
 
 /// Whether the program is listening to the tape while it plays, as far as we know.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Listener {
+enum ListeningState {
     #[default]
     Present,
     /// The program has not listened for this many frames.
@@ -47,7 +47,7 @@ enum Listener {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Motor {
     pub control: MotorControl,
-    listener: Listener,
+    listener: ListeningState,
     /// The state of the deck when a loader last listened to it.
     heard: Deck,
     /// Where the CPU was when it was last found to be in a loader.
@@ -59,18 +59,20 @@ impl Motor {
     /// the tape.
     pub fn follow(&mut self, deck: &Deck) {
         self.heard = deck.clone();
-        self.listener = Listener::Present;
+        self.listener = ListeningState::Present;
     }
 
     /// Whether the tape is playing to a loader, or to one that will soon be back.
     pub fn is_heard(&self, deck: &Deck) -> bool {
-        deck.is_playing() && self.listener != Listener::Gone
+        deck.is_playing() && self.listener != ListeningState::Gone
     }
 
     /// Winds the tape back over any sound that was missed, because the ROM's loader needs most of a
     /// pilot tone. Call it when that loader is entered.
     pub fn make_ready_for_rom(&mut self, deck: &mut Deck) {
-        if self.control == MotorControl::Automatic && matches!(self.listener, Listener::BackIn(_)) {
+        if self.control == MotorControl::Automatic
+            && matches!(self.listener, ListeningState::BackIn(_))
+        {
             if deck.is_playing() && !deck.is_quiet() {
                 deck.clone_from(&self.heard);
             }
@@ -92,17 +94,19 @@ impl Motor {
         }
         match self.listener {
             _ if !deck.is_playing() => self.follow(deck),
-            Listener::Present => {
+            ListeningState::Present => {
                 // The loader may have heard the start of this frame.
                 self.follow(deck);
-                self.listener = Listener::AwayFor(1);
+                self.listener = ListeningState::AwayFor(1);
             }
-            Listener::AwayFor(frames @ ..PATIENCE) => self.listener = Listener::AwayFor(frames + 1),
-            Listener::AwayFor(_) => self.roll_on_or_wait(machine, outputs),
+            ListeningState::AwayFor(frames @ ..FRAMES_BEFORE_LOOKING_AHEAD) => {
+                self.listener = ListeningState::AwayFor(frames + 1)
+            }
+            ListeningState::AwayFor(_) => self.roll_on_or_wait(machine, outputs),
             // A loader that is passing over unwanted data listens too briefly to be caught at it.
-            Listener::BackIn(..=1) => self.follow(deck),
-            Listener::BackIn(frames) => self.listener = Listener::BackIn(frames - 1),
-            Listener::Gone => {}
+            ListeningState::BackIn(..=1) => self.follow(deck),
+            ListeningState::BackIn(frames) => self.listener = ListeningState::BackIn(frames - 1),
+            ListeningState::Gone => {}
         }
     }
 
@@ -121,8 +125,11 @@ impl Motor {
     fn roll_on_or_wait(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
         let slack = if self.heard.is_spent() { 0 } else { self.heard.slack() };
         let frames = (slack / u64::from(machine.model().frame_length())) as u32;
-        let back_in = listening::frames_until_listening(machine, frames.saturating_sub(PATIENCE));
-        self.listener = back_in.map_or(Listener::Gone, Listener::BackIn);
+        let back_in = listening::frames_until_listening(
+            machine,
+            frames.saturating_sub(FRAMES_BEFORE_LOOKING_AHEAD),
+        );
+        self.listener = back_in.map_or(ListeningState::Gone, ListeningState::BackIn);
         if back_in.is_none() && self.control == MotorControl::Automatic {
             let deck = machine.deck_mut(outputs);
             deck.clone_from(&self.heard);

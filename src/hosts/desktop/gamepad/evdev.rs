@@ -17,7 +17,7 @@ const SCAN_PERIOD: Duration = Duration::from_secs(2);
 const FIRST_AXIS: u32 = 0x1_0000;
 
 /// An axis with its least and greatest values.
-type Travel = (Axis, i32, i32);
+type AxisRange = (Axis, i32, i32);
 
 /// Starts a thread for each gamepad that is plugged in, now or later.
 pub fn watch(reports: &Sender<Report>) {
@@ -50,16 +50,17 @@ fn is_gamepad(device: &Device) -> bool {
 
 fn read(mut device: Device, number: usize, reports: &Sender<Report>) {
     let axes = device.get_absinfo().into_iter().flatten();
-    let travels: Vec<Travel> = axes.map(|(axis, it)| (axis, it.minimum(), it.maximum())).collect();
+    let ranges: Vec<AxisRange> =
+        axes.map(|(axis, it)| (axis, it.minimum(), it.maximum())).collect();
     while let Ok(events) = device.fetch_events() {
-        for change in events.filter_map(|event| change_of(event, &travels)) {
+        for change in events.filter_map(|event| change_of(event, &ranges)) {
             let _ = reports.send((number, change));
         }
     }
     let _ = reports.send((number, PadChange::Unplugged));
 }
 
-fn change_of(event: InputEvent, travels: &[Travel]) -> Option<PadChange> {
+fn change_of(event: InputEvent, ranges: &[AxisRange]) -> Option<PadChange> {
     match event.destructure() {
         EventSummary::Key(_, key, value) => {
             Some(PadChange::button(key.0.into(), button(key)?, value != 0))
@@ -70,7 +71,7 @@ fn change_of(event: InputEvent, travels: &[Travel]) -> Option<PadChange> {
                 Axis::ABS_Y | Axis::ABS_HAT0Y => [PadButton::Up, PadButton::Down],
                 _ => return None,
             };
-            let &(_, least, most) = travels.iter().find(|it| it.0 == axis && it.1 < it.2)?;
+            let &(_, least, most) = ranges.iter().find(|it| it.0 == axis && it.1 < it.2)?;
             let along = (value as f32 - least as f32) / (most as f32 - least as f32);
             Some(PadChange::Moved(FIRST_AXIS + u32::from(axis.0), buttons, 2.0 * along - 1.0))
         }
@@ -109,14 +110,14 @@ mod tests {
     /// The numbers are those of linux/input-event-codes.h.
     #[test]
     fn buttons_sticks_and_hats_are_read_whatever_their_range() {
-        let travels = [(Axis::ABS_X, 0, 255), (Axis::ABS_HAT0Y, -1, 1), (Axis::ABS_Y, 0, 0)];
-        let read =
-            |kind, code, value| match change_of(InputEvent::new(kind, code, value), &travels)? {
-                PadChange::Moved(_, buttons, value) => {
-                    Some((buttons[usize::from(value > 0.0)], value.abs().round()))
-                }
-                PadChange::Unplugged => None,
-            };
+        let ranges = [(Axis::ABS_X, 0, 255), (Axis::ABS_HAT0Y, -1, 1), (Axis::ABS_Y, 0, 0)];
+        let read = |kind, code, value| match change_of(InputEvent::new(kind, code, value), &ranges)?
+        {
+            PadChange::Moved(_, buttons, value) => {
+                Some((buttons[usize::from(value > 0.0)], value.abs().round()))
+            }
+            PadChange::Unplugged => None,
+        };
         assert_eq!(read(1, 0x130, 1), Some((PadButton::A, 1.0)));
         assert_eq!(read(1, 0x13B, 0), Some((PadButton::Start, 0.0)));
         assert_eq!(read(3, 0x00, 255), Some((PadButton::Right, 1.0)));

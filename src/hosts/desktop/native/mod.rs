@@ -34,8 +34,13 @@ pub enum Ending {
 }
 
 /// Reports a button that has gone down or come up at a position in the window.
-fn report_button(events: &Sender<HostEvent>, button: MouseButton, is_down: bool, place: [i32; 2]) {
-    if let (true, [Ok(x), Ok(y)]) = (is_down, place.map(usize::try_from)) {
+fn report_button(
+    events: &Sender<HostEvent>,
+    button: MouseButton,
+    is_down: bool,
+    position: [i32; 2],
+) {
+    if let (true, [Ok(x), Ok(y)]) = (is_down, position.map(usize::try_from)) {
         let _ = events.send(HostEvent::Mouse(Input::Point(x, y)));
         if button == MouseButton::Left {
             let _ = events.send(HostEvent::Mouse(Input::Click(x, y)));

@@ -120,10 +120,10 @@ impl Native {
         Ok(self.connection.configure_window(self.window, &size)?.check()?)
     }
 
-    fn report(&self, button: u8, is_down: bool, place: [i32; 2]) {
+    fn report(&self, button: u8, is_down: bool, position: [i32; 2]) {
         match button {
-            LEFT_BUTTON => report_button(&self.events, MouseButton::Left, is_down, place),
-            RIGHT_BUTTON => report_button(&self.events, MouseButton::Right, is_down, place),
+            LEFT_BUTTON => report_button(&self.events, MouseButton::Left, is_down, position),
+            RIGHT_BUTTON => report_button(&self.events, MouseButton::Right, is_down, position),
             WHEEL_UP | WHEEL_DOWN if is_down => {
                 let _ = self.events.send(HostEvent::Mouse(Input::wheel(button == WHEEL_UP)));
             }

@@ -97,28 +97,28 @@ fn play_until_failure(
         shared.has_played.store(false, Ordering::Relaxed);
         let _ = stream.play();
         std::thread::sleep(RECOVERY);
-        match verdict(error.kind(), shared.has_played.load(Ordering::Relaxed)) {
-            Verdict::Recovered => {}
-            Verdict::Replaced => return Ok(()),
-            Verdict::Gone => return Err(error).context("the sound device has gone"),
+        match device_status(error.kind(), shared.has_played.load(Ordering::Relaxed)) {
+            DeviceStatus::Recovered => {}
+            DeviceStatus::Replaced => return Ok(()),
+            DeviceStatus::Gone => return Err(error).context("the sound device has gone"),
         }
     }
 }
 
 /// What has become of a device that has reported an error.
 #[derive(Debug, PartialEq)]
-enum Verdict {
+enum DeviceStatus {
     Recovered,
     Replaced,
     Gone,
 }
 
-fn verdict(error: ErrorKind, has_played_since: bool) -> Verdict {
+fn device_status(error: ErrorKind, has_played_since: bool) -> DeviceStatus {
     match error {
         // Windows says this when the default device changes, and goes on playing on the old one.
-        ErrorKind::StreamInvalidated => Verdict::Replaced,
-        _ if has_played_since => Verdict::Recovered,
-        _ => Verdict::Gone,
+        ErrorKind::StreamInvalidated => DeviceStatus::Replaced,
+        _ if has_played_since => DeviceStatus::Recovered,
+        _ => DeviceStatus::Gone,
     }
 }
 
@@ -185,8 +185,8 @@ mod tests {
 
     #[test]
     fn a_stream_that_is_invalid_is_replaced_even_though_it_still_plays() {
-        assert_eq!(verdict(ErrorKind::StreamInvalidated, true), Verdict::Replaced);
-        assert_eq!(verdict(ErrorKind::BackendError, true), Verdict::Recovered);
-        assert_eq!(verdict(ErrorKind::BackendError, false), Verdict::Gone);
+        assert_eq!(device_status(ErrorKind::StreamInvalidated, true), DeviceStatus::Replaced);
+        assert_eq!(device_status(ErrorKind::BackendError, true), DeviceStatus::Recovered);
+        assert_eq!(device_status(ErrorKind::BackendError, false), DeviceStatus::Gone);
     }
 }

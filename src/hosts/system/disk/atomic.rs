@@ -54,7 +54,7 @@ pub fn write_new(
             return Err(refused.error);
         }
         temporary = refused.file;
-        number = number + 1;
+        number += 1;
         path = numbered(number);
     }
     sync_folder_of(&path);
