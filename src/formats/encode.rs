@@ -42,7 +42,7 @@ pub fn write(media: &Media, format: Format, mut file: impl Write + Seek) -> Resu
         (Media::Cartridge(_), _) => {
             bail!("a cartridge cannot be converted; run it with --headless, and use `save`")
         }
-        (Media::Music(_), _) => bail!("music can become .wav"),
+        (Media::Music(_), _) => bail!("music can only be converted to .wav"),
         (Media::Screen(screen), Format::Scr | Format::Png) => write_screen(screen, WHITE, format)?,
         (Media::Screen(screen), _) if format.is_tape() => {
             let lost =

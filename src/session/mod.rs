@@ -360,7 +360,7 @@ impl Session {
         self.suggest_auto();
         self.warn_of_hang();
         if self.emulator.saved().is_full() && !was_full {
-            let warning = "SAVE has filled the largest tape there can be, and no more is kept";
+            let warning = "the saved tape has reached its size limit, so later SAVEs are not kept";
             self.reports.warn(anyhow!(warning));
         }
         if !self.emulator.is_between_frames() {

@@ -50,11 +50,17 @@ pub fn file_types() -> String {
 
 /// Writes the files in the user's own data folder, and has the desktop read them. Returns their paths.
 pub fn install() -> Result<Vec<PathBuf>> {
-    ensure!(!cfg!(any(windows, target_os = "macos")), "this is only for Linux and its like");
+    ensure!(
+        !cfg!(any(windows, target_os = "macos")),
+        "install-desktop is for Linux and other Unix desktops, and does not work on Windows or macOS"
+    );
     let data = etcetera::choose_base_strategy().context("there is no home folder")?.data_dir();
     // A desktop's PATH often lacks the folder that cargo installs in.
-    let program = std::env::current_exe().context("the program cannot find itself")?;
-    let program = program.to_str().context("a desktop cannot name this program's folder")?;
+    let program =
+        std::env::current_exe().context("the path of the spectris executable cannot be found")?;
+    let program = program.to_str().context(
+        "the path of the spectris executable is not valid UTF-8; move it to another folder",
+    )?;
     let files = [
         ("applications/spectris.desktop", entry(&quoted(program))),
         ("mime/packages/spectris.xml", file_types()),

@@ -210,6 +210,9 @@ fn key_names(text: &str) -> Result<Vec<String>> {
             }
         }
     }
-    ensure!(names.len() <= MAX_KEYS, "There is room for {MAX_KEYS} keys");
+    ensure!(
+        names.len() <= MAX_KEYS,
+        "There is room for {MAX_KEYS} keys at most. Remove some from the list"
+    );
     Ok(names)
 }
