@@ -18,9 +18,10 @@ const GOOD_CRCS: u8 = 0x3F;
 const NO_DATA: u8 = 0x40;
 const DELETED: u8 = 0x80;
 
-/// The signature is so short that the fields after it are checked too.
+/// The signature is so short that the fields after it are checked too. An unformatted disk has no
+/// cylinders.
 pub fn is_likely(bytes: &[u8]) -> bool {
-    matches!(bytes.strip_prefix(SIGNATURE), Some([_, 1..=255, 0, 1 | 2, 0, ..]))
+    matches!(bytes.strip_prefix(SIGNATURE), Some([_, _, 0, 1 | 2, 0, ..]))
 }
 
 /// A WD1793 looks at only two bits of a sector's size, and so reads no more than this.

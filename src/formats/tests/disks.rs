@@ -19,6 +19,14 @@ pub fn booting(format: Format) -> Vec<u8> {
     written(&Media::Program(listing::read("10 PRINT 42").unwrap().0), format).unwrap()
 }
 
+#[test]
+fn an_unformatted_disk_opens_again() {
+    for (system, format) in [(System::TrDos, Format::Fdi), (System::Plus3, Format::Dsk)] {
+        let bytes = written(&Media::Disk(Disk::unformatted(system)), format).unwrap();
+        assert_eq!(disk_in("", &bytes).cylinders(), 0, "{format:?}");
+    }
+}
+
 /// A standard DSK of two tracks. Each has two sectors of 512 bytes, which are filled with 1 to 4.
 fn standard_dsk() -> Vec<u8> {
     let mut file = b"MV - CPCEMU Disk-File\r\nDisk-Info\r\n".to_vec();
