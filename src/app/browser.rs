@@ -12,16 +12,18 @@ use crate::ui::{Action, Menu, MenuEntry, Panel, Preview};
 const PARENT: &str = "../";
 /// The most tapes from the same folder that are offered as other sides.
 const MAX_NEIGHBOURS: usize = 6;
-/// Two names that start with this many of the same letters may be of one game.
+/// Two file names may belong to the same game if they start with at least this many of the same
+/// letters.
 const SHORTEST_TITLE: usize = 3;
 
-/// The files that are offered before those of the folder.
+/// The files that are listed above the folder's own files.
 pub struct Shortcuts {
     pub other_sides: Vec<PathBuf>,
     pub recent: Vec<PathBuf>,
 }
 
-/// Lists a folder below any shortcuts. It opens at `current`, a game or the folder just left.
+/// The file browser's panel, which lists any shortcuts and then the folder. The row for `current`
+/// is selected, which is the running game or the folder that the user has just left.
 pub fn panel(
     files: Files,
     folder: &Path,
@@ -67,8 +69,9 @@ pub fn panel(
     Ok(panel.with_subtitle(folder.to_string_lossy()))
 }
 
-/// The tapes or disks that may be the other sides of `tape`, the likeliest first. Those in its zip come in
-/// order from the next one. Then come those in its folder whose names are most like its own.
+/// The tapes or disks that may be the other sides of `tape`, the likeliest first. The sides in the
+/// same zip file come first, in order, starting with the one after `tape`. Then come the files in
+/// the same folder whose names are most like its name.
 pub fn other_sides(files: Files, tape: &Path) -> Vec<PathBuf> {
     let tape = files.absolute(tape);
     let file = files.container(&tape);

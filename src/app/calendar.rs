@@ -1,4 +1,4 @@
-//! Dates and lengths of time, in a player's words.
+//! Formats dates and durations for the player to read.
 
 use std::time::{Duration, SystemTime};
 
@@ -10,12 +10,13 @@ const DAY: u64 = 24 * 3600;
 #[derive(Clone, Copy)]
 pub struct Calendar {
     pub now: fn() -> SystemTime,
-    /// Gives the seconds by which local time was ahead of UTC at some moment.
+    /// Returns the number of seconds by which local time was ahead of UTC at the given moment.
     pub utc_offset: fn(SystemTime) -> i32,
 }
 
 impl Calendar {
-    /// A date in local time, such as "31 Dec 14:05". It has its year if that is not this one.
+    /// Formats a date in local time, such as "31 Dec 14:05". A date in another year shows its year
+    /// instead of the time of day.
     pub fn date(self, time: SystemTime) -> String {
         let local = self.local(time);
         let is_this_year = local.year() == self.local((self.now)()).year();

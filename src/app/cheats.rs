@@ -16,14 +16,14 @@ use crate::store::{GameRecord, Store};
 use crate::ui::{Action, Menu, MenuEntry, Panel};
 
 pub const POKE_QUESTION: &str = "An address and a byte, such as 35899,0";
-/// The name under which a game's record has the POKEs that were typed for it.
+/// The key under which a game's record stores the POKEs that the user typed for it.
 const STORED_NAME: &str = "pokes";
 
 pub struct Cheats(Vec<Switchable>);
 
 struct Switchable {
     cheat: Cheat,
-    /// The byte that the user gave for the pokes that leave it to them.
+    /// The value that the user gave for those pokes whose value the POK file leaves to the user.
     answer: Option<u8>,
 }
 
@@ -33,7 +33,7 @@ impl Switchable {
         self.cheat.pokes.iter().all(holds)
     }
 
-    /// The cheat with another byte for each poke.
+    /// A copy of the cheat in which each poke's value is replaced by the result of `value`.
     fn with_values(&self, value: impl Fn(&Poke) -> Option<u8>) -> Cheat {
         let pokes = self.cheat.pokes.iter().map(|poke| Poke { value: value(poke), ..*poke });
         Cheat { name: self.cheat.name.clone(), pokes: pokes.collect() }
@@ -82,7 +82,7 @@ impl Cheats {
         session.apply_cheat(&undoing).map_err(Error::msg)
     }
 
-    /// Applies a cheat, with `answer` for any byte that it leaves to the user.
+    /// Applies a cheat. `answer` is the value for any poke whose value is left to the user.
     pub fn turn_on(
         &mut self,
         index: usize,
@@ -103,7 +103,8 @@ impl Cheats {
         Ok(())
     }
 
-    /// Makes pokes as a magazine prints them, and adds them to the list as one cheat. Returns its name.
+    /// Applies POKEs that are typed as a magazine prints them, and adds them to the list as one
+    /// cheat. Returns the cheat's name.
     pub fn add_typed(&mut self, text: &str, session: &mut Session) -> Result<String> {
         let cheat = typed_cheat(text)?;
         let name = cheat.name.clone();
@@ -129,7 +130,7 @@ fn typed_in(record: &GameRecord) -> Vec<String> {
     names.filter_map(|name| Some(name.as_str()?.to_owned())).collect()
 }
 
-/// Makes a cheat of typed POKEs. Its name is those POKEs, as BASIC would have them.
+/// Parses typed POKEs into a cheat. The cheat's name is those POKEs written as BASIC statements.
 fn typed_cheat(text: &str) -> Result<Cheat> {
     let pokes =
         typed_pokes(text).with_context(|| format!("A POKE is {}", POKE_QUESTION.to_lowercase()))?;

@@ -16,7 +16,7 @@ const PAGE: isize = 10;
 const REPEAT_DELAY: Duration = Duration::from_millis(400);
 const REPEAT_PERIOD: Duration = Duration::from_millis(80);
 
-/// What has the user's attention.
+/// The part of the app that receives the user's input.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Focus {
     Spectrum,
@@ -31,7 +31,7 @@ pub enum Focus {
 pub enum Intent {
     Action(Action),
     Input(Input),
-    /// The key that a menu has asked for, or none.
+    /// The Spectrum key that a menu has asked for, or `None` if the user has skipped the question.
     Key(Option<Key>),
     /// Shows the keyboard for a gamepad to type on, or hides it.
     PadKeyboard,
@@ -42,13 +42,15 @@ pub struct Controls {
     scheme: KeyScheme,
     keymap: Keymap,
     down: Vec<HostKey>,
-    /// Rewinding or fast-forwarding, which lasts until this event comes.
+    /// The release event that ends the held action, and the action itself: rewind or fast-forward.
     held: Option<(HostEvent, Action)>,
-    /// The direction that is held on a gamepad, and when it is next to repeat.
+    /// The gamepad's number, the button that is held on it in a menu or on the on-screen keyboard,
+    /// and the time of the button's next auto-repeat.
     repeating: Option<(usize, PadButton, Option<Duration>)>,
 }
 
-/// Cuts events into groups of one, except that a key stays with the character that it types.
+/// Splits events into groups. A key press and the character that it types form one group, and every
+/// other event is a group by itself.
 pub fn groups(events: &[HostEvent]) -> impl Iterator<Item = &[HostEvent]> {
     events.chunk_by(|a, b| matches!((a, b), (HostEvent::Down(_), HostEvent::Character(_))))
 }
@@ -68,7 +70,8 @@ impl Controls {
         self.keymap.touch.waiting_shift
     }
 
-    /// A gamepad has no auto-repeat of its own. This gives the next repeat, if one is due.
+    /// Returns the next auto-repeat of a held gamepad button, if one is due. A gamepad has no
+    /// auto-repeat of its own.
     pub fn repeat(&mut self, now: Duration) -> Option<Input> {
         let (_, button, due) = self.repeating.as_mut()?;
         if now < *due.get_or_insert(now + REPEAT_DELAY) {
@@ -78,7 +81,8 @@ impl Controls {
         pad_input(*button)
     }
 
-    /// Gives one of `groups` to the emulator, or else returns what it means to the app.
+    /// Routes one group of events from [`groups`]. Either the group goes to the emulator, or its
+    /// meaning for the app is returned.
     pub fn route(
         &mut self,
         group: &[HostEvent],
@@ -127,8 +131,8 @@ impl Controls {
         }
     }
 
-    /// A Mac does not report the release of a key while Command is down. So when Command comes up,
-    /// the other keys are taken to be up too.
+    /// The keys to treat as released because of `event`. A Mac does not report the release of a key
+    /// while Command is down. So when Command comes up, the other keys are taken to be up too.
     fn keys_released_unseen(&self, event: HostEvent) -> Vec<HostKey> {
         let is_command_up = matches!(event, HostEvent::Up(key)
             if self.scheme == KeyScheme::Mac && HostKey::SUPERS.contains(&key) && self.down.contains(&key));

@@ -6,25 +6,25 @@ use super::screen_keyboard::ScreenKeyboard;
 use super::settings::Settings;
 use crate::ui::{Framing, Layout, keyboard};
 
-/// What only the host can do.
+/// A request for something that only the host can do.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Request {
     /// Fetch the clipboard's text, and pass it to `App::paste`.
     Clipboard,
     /// Stop the machine at the debugger's prompt.
     Debugger,
-    /// Hand the user a file from the host's storage, under this name.
+    /// Download a file from the host's storage, under this name.
     Download {
         path: PathBuf,
         name: String,
     },
     FullScreen,
-    /// Give the window this size, if it can have it.
+    /// Resize the window to this size, if that is possible.
     Resize((usize, usize)),
     Quit,
 }
 
-/// What the host has to draw on.
+/// The size and the state of the area that the host draws on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Surface {
     pub size: (usize, usize),
@@ -35,7 +35,7 @@ pub struct Surface {
 pub struct Display {
     surface: Surface,
     keyboard: Option<ScreenKeyboard>,
-    /// What the host has yet to be asked.
+    /// The requests that have not been passed to the host yet.
     requests: Vec<Request>,
 }
 
@@ -56,7 +56,7 @@ impl Display {
         std::mem::take(&mut self.requests)
     }
 
-    /// The keyboard that is on show below the picture, if one is.
+    /// The on-screen keyboard below the picture, or `None` if it is hidden.
     pub fn keyboard(&self) -> Option<&ScreenKeyboard> {
         self.keyboard.as_ref()
     }
@@ -65,7 +65,8 @@ impl Display {
         self.keyboard.as_mut()
     }
 
-    /// Shows the keyboard, or hides it. A window that is too small to read it in is made larger.
+    /// Shows or hides the on-screen keyboard. If the window is too small for the keyboard to be
+    /// read, it is made larger.
     pub fn toggle_keyboard(&mut self, keyboard: ScreenKeyboard) {
         self.keyboard = self.keyboard.take().xor(Some(keyboard));
         if self.keyboard.is_some() && self.surface.size.0 < keyboard::MIN_WIDTH {

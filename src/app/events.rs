@@ -1,4 +1,4 @@
-//! What a host reports of the user.
+//! The input events that a host reports.
 
 use crate::hardware::machine::{Key, MouseButton};
 use crate::ui::{HostKey, Input};
@@ -12,11 +12,13 @@ pub enum HostEvent {
     Character(char),
     FocusLost,
     Mouse(Input),
-    /// A button has gone down if true, and up if false. A click also comes as a `Mouse` event.
+    /// A mouse button has gone down (`true`) or up (`false`). A click also comes as a `Mouse`
+    /// event.
     MouseButton(MouseButton, bool),
-    /// The same for a gamepad. They are numbered from zero, in the order of their first use.
+    /// A gamepad's button has gone down (`true`) or up (`false`). Gamepads are numbered from zero,
+    /// in the order of their first use.
     Gamepad(usize, PadButton, bool),
-    /// The same for a finger on one of the Spectrum's own keys, on a touch screen.
+    /// A finger has pressed (`true`) or released (`false`) a Spectrum key on a touch screen.
     #[cfg_attr(not(feature = "web"), allow(dead_code))]
     Touch(Key, bool),
 }
@@ -28,9 +30,9 @@ pub enum PadButton {
     Down,
     Left,
     Right,
-    /// The lowest of the four under the right thumb, or the one on its left.
+    /// The bottom or the left button of the four face buttons, which are under the right thumb.
     A,
-    /// Either of the other two.
+    /// The top or the right button of the four face buttons.
     B,
     LeftShoulder,
     RightShoulder,

@@ -20,23 +20,24 @@ use crate::store::{Store, files};
 use crate::text::diagnostics::printable;
 
 pub struct Game {
-    /// With no file, the user is at BASIC with nothing opened.
+    /// The game's file, or `None` if the user is in BASIC with no file open.
     file: Option<Arc<GameFile>>,
     cheats: Cheats,
     players: Players,
-    /// Words on when the game was last left, until the user resumes there or plays on from here.
+    /// Text that says when the game was last left, such as "3 hours ago". It becomes `None` once
+    /// the user resumes the game or plays on without resuming.
     left: Option<String>,
 }
 
 impl Game {
-    /// BASIC, with nothing opened.
+    /// The state for BASIC, with no file open.
     pub fn none(store: &Store) -> Self {
         let record = store.record_of(None);
         let cheats = Cheats::new(Vec::new(), &record);
         Self { file: None, cheats, players: Players::new(&record), left: None }
     }
 
-    /// Changes to the game that is running, if that is another. Returns whether it was.
+    /// Switches to the game that the emulator is running. Returns whether that is a different game.
     pub fn follow(&mut self, store: &Store, calendar: Calendar, session: &mut Session) -> bool {
         let play = session.emulator().play();
         if play.inputs() > 0 {
@@ -77,7 +78,7 @@ impl Game {
         self.file().is_some_and(|file| matches!(file.kind, GameKind::Tape | GameKind::Listing))
     }
 
-    /// The start of the names of the files that are made from the game.
+    /// The file stem for the files that are made from the game, such as screenshots.
     pub fn stem(&self) -> String {
         files::stem_of_game(self.file())
     }
@@ -89,7 +90,7 @@ impl Game {
         }
     }
 
-    /// Words on when the game was last left, while resuming there is on offer.
+    /// Text that says when the game was last left, or `None` if there is no offer to resume it.
     pub fn left(&self) -> Option<&str> {
         self.left.as_deref()
     }
@@ -106,7 +107,7 @@ impl Game {
         &mut self.cheats
     }
 
-    /// Makes POKEs that the user has typed, and remembers them for this game.
+    /// Applies POKEs that the user has typed, and remembers them for this game.
     pub fn add_typed_cheat(
         &mut self,
         text: &str,

@@ -1,4 +1,4 @@
-//! Any gamepad or joystick, as ten buttons and a player's number.
+//! Turns the input from any gamepad or joystick into events for ten buttons and a player's number.
 
 use super::events::{HostEvent, PadButton};
 
@@ -6,11 +6,12 @@ use super::events::{HostEvent, PadButton};
 const PRESSED_AT: f32 = 0.5;
 const RELEASED_AT: f32 = 0.35;
 
-/// What a device has done.
+/// A change in the state of a gamepad.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PadChange {
-    /// A button or an axis of the device, by its own number, has moved. -1 presses the first of
-    /// these buttons, 1 the second, and 0 neither.
+    /// A button or an axis has moved. The fields are the device's own number for it, the two
+    /// buttons that it stands for, and its value. A value of -1 presses the first button, 1 presses
+    /// the second, and 0 presses neither.
     Moved(u32, [PadButton; 2], f32),
     Unplugged,
 }
@@ -24,19 +25,21 @@ impl PadChange {
 /// A gamepad that is in use.
 struct Pad {
     device: usize,
-    /// Its own buttons and axes that are pressed, each with the button that it counts as.
+    /// The device's buttons and axes that are pressed, by number, each with the `PadButton` that it
+    /// stands for.
     pressed: Vec<(u32, PadButton)>,
 }
 
 #[derive(Default)]
 pub struct Gamepads {
-    /// Each takes the first free place when it is first used, so an unused one is nobody's.
+    /// The gamepads, indexed by their numbers. A gamepad takes the first free slot when it is first
+    /// used, so a gamepad that is never used belongs to no player.
     pads: Vec<Option<Pad>>,
 }
 
 impl Gamepads {
-    /// Returns the events that a change makes. `device` is any number that tells its device from
-    /// the others.
+    /// Returns the events that result from a change. `device` is any number that identifies the
+    /// device.
     pub fn follow(&mut self, device: usize, change: PadChange) -> Vec<HostEvent> {
         let own =
             self.pads.iter().position(|pad| pad.as_ref().is_some_and(|it| it.device == device));

@@ -7,7 +7,7 @@ use crate::hardware::machine::{Key, Switch};
 use crate::ui::{HintLine, Phrase};
 
 pub const PLAYERS: usize = 2;
-/// In a mapping, a control that presses no key.
+/// The value in a `Mapping` for a control that presses no key.
 const NO_KEY: u8 = 0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub enum JoystickControl {
     Left,
     Right,
     Fire,
-    /// A gamepad's other button. Unless it has a key of its own, it fires.
+    /// A gamepad's second button. It acts as `Fire` unless it has a key of its own.
     SecondFire,
 }
 
@@ -47,7 +47,7 @@ impl JoystickControl {
 pub enum Mapping {
     #[default]
     Kempston,
-    /// The legend of each control's key.
+    /// The controls press keys. The array has the legend of each key, in the order of `CONTROLS`.
     Keys([u8; CONTROLS.len()]),
 }
 
@@ -80,7 +80,7 @@ impl Mapping {
         })
     }
 
-    /// The name for a menu.
+    /// The mapping's name, as a menu shows it.
     pub fn name(self) -> String {
         match PRESETS.iter().find(|preset| preset.0 == self) {
             Some((.., name)) => (*name).to_owned(),
@@ -88,7 +88,7 @@ impl Mapping {
         }
     }
 
-    /// A sentence for a menu, on what each control presses.
+    /// A sentence of help for a menu, which says which key each control presses.
     pub fn in_full(self) -> String {
         if self == Self::Kempston {
             return "Choose Kempston in the game's own menu.".to_owned();
@@ -104,7 +104,7 @@ impl Mapping {
             return Phrase::Fire { before, after: " fires".to_owned() }.into();
         }
         let [moves @ .., fire, _] = self.key_names();
-        // Only two letters of a name such as ENTER have room.
+        // There is room for only two letters of a name such as ENTER.
         let moves = moves.map(|name| if name.len() > 1 { name[..2].to_owned() } else { name });
         HintLine::tight([
             Phrase::host_keys(format!("*Arrows* {}", moves.join(" "))),
@@ -112,7 +112,7 @@ impl Mapping {
         ])
     }
 
-    /// As it is stored: a preset's name, or a list of the keys' names.
+    /// The mapping as it is stored in TOML: a preset's name, or a list of the keys' names.
     pub fn to_toml(self) -> Value {
         match PRESETS.iter().find(|preset| preset.0 == self) {
             Some(&(_, name, _)) => name.into(),

@@ -1,7 +1,7 @@
 //! The machines that the user can pick, and which of them a game gets.
 //!
-//! The first of these that has a say decides: the command line, what the user last picked for that
-//! game, what they picked with no game open, and the `machine` setting.
+//! The first of these that names a machine decides: the command line, the user's last choice for
+//! that game, their choice with no game open, and the `machine` setting.
 
 use crate::emulator::names::{MACHINES, machine_named};
 use crate::emulator::{GameFile, MachineChoice};
@@ -9,7 +9,7 @@ use crate::hardware::machine::Model;
 use crate::store::Store;
 use crate::ui::{Action, MenuEntry, Panel};
 
-/// The name under which a game's record has its machine.
+/// The key under which a game's record stores its machine.
 pub const STORED_NAME: &str = "machine";
 
 /// What the command line says about the machine.
@@ -17,11 +17,11 @@ pub const STORED_NAME: &str = "machine";
 pub enum MachineFlags {
     /// The command line names a machine, or has a script, which must run the same for everyone.
     Decide(MachineChoice),
-    /// The command line asks for no more than the quirks of this model.
+    /// The command line names no machine, and only asks for the quirks of this model.
     LeaveOpen(Model),
 }
 
-/// The menu, open at the machine that is running.
+/// The menu of machines, with the running machine selected.
 pub fn panel(running: Model) -> Panel {
     let exact = MACHINES.iter().position(|row| row.choice == MachineChoice::fixed(running));
     let now = exact
@@ -42,8 +42,8 @@ impl MachineFlags {
         Some(choice.with_quirks_of(quirks))
     }
 
-    /// The machine for BASIC, or for a game that has none of its own. `picked` is what the user has
-    /// picked from the menu with no game open.
+    /// The default machine, for BASIC or for a game that has no machine remembered. `picked` is the
+    /// machine that the user has picked from the menu with no game open.
     pub fn usual(self, picked: Option<MachineChoice>, setting: MachineChoice) -> MachineChoice {
         match self {
             Self::Decide(choice) => picked.unwrap_or(choice),

@@ -13,7 +13,7 @@ pub struct MenuStack {
     previewer: Previewer,
     /// The folder that the file browser last showed, or that the game is in.
     folder: PathBuf,
-    /// What to do again once the user has picked the TR-DOS ROM.
+    /// The action to retry once the user has picked the TR-DOS ROM.
     awaiting_tr_dos: Option<Action>,
 }
 
@@ -42,7 +42,8 @@ impl MenuStack {
         self.open.last_mut().map(|(_, panel)| panel)
     }
 
-    /// Opens a menu on top of the others. A folder takes the place of the folder that led to it.
+    /// Opens a menu on top of the others. A folder's listing replaces the listing that it was
+    /// opened from.
     pub fn push(&mut self, menu: Menu, panel: Panel) {
         if let Menu::Files { folder: Some(folder), .. } = &menu {
             self.folder.clone_from(folder);
@@ -75,7 +76,7 @@ impl MenuStack {
         folder.clone_into(&mut self.folder);
     }
 
-    /// Takes note that the file browser is open to find the TR-DOS ROM, which `action` needs.
+    /// Records that the file browser is open to find the TR-DOS ROM, which `action` needs.
     pub fn await_tr_dos(&mut self, action: Action) {
         self.awaiting_tr_dos = Some(action);
     }
@@ -88,7 +89,7 @@ impl MenuStack {
         self.awaiting_tr_dos.take()
     }
 
-    /// Does a little more towards the picture of the file that is selected, if one is.
+    /// Does the next step of the work on the selected file's preview, if a file is selected.
     pub fn work_on_preview(&mut self, now: Duration, files: Files) {
         self.previewer.tick(now, files, self.open.last_mut().map(|(_, panel)| panel));
     }

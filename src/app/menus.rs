@@ -12,7 +12,7 @@ use crate::session::{CaptureKind, Playlist};
 use crate::store::files;
 use crate::ui::{Abilities, Action, COMMANDS, Group, Menu, MenuEntry, Panel, Setting};
 
-/// The groups, each with its title and a line on what it holds.
+/// The groups of commands, each with its title and a line of help that says what it contains.
 const GROUPS: [(Group, &str, &str); 6] = [
     (
         Group::Saves,
@@ -26,7 +26,7 @@ const GROUPS: [(Group, &str, &str); 6] = [
     (Group::Capture, "Capture", "Take a picture, or record pictures, sound or play."),
 ];
 
-/// The first screen. Typing also finds every command and option that is below it.
+/// The main menu. Typing in it also searches every command and option of its submenus.
 pub fn main(
     settings: &Settings,
     players: impl Iterator<Item = MenuEntry>,
@@ -53,7 +53,7 @@ pub fn main(
     Panel::list("spectris", entries, 0)
 }
 
-/// A group's commands, below any rows of its own.
+/// The menu of a group, which lists `entries` and then the group's commands.
 pub fn group(group: Group, mut entries: Vec<MenuEntry>, host: Abilities) -> Panel {
     let commands =
         COMMANDS.iter().filter(|it| it.group == Some(group) && it.action.is_offered(host));
@@ -65,7 +65,8 @@ pub fn options(settings: &Settings, host: Abilities) -> Panel {
     Panel::list("Options", option_entries(settings, host).collect(), 0)
 }
 
-/// What a browser can save as a file. `kept` are the tapes, disks and recordings in its storage.
+/// The menu of what a web browser can download. `kept` has the tapes, disks and recordings in the
+/// browser's storage.
 pub fn downloads(kept: Vec<PathBuf>, recording: Option<CaptureKind>, has_disk: bool) -> Panel {
     let mut entries = vec![
         MenuEntry::new("A picture", "PNG", Action::Screenshot),
@@ -90,13 +91,13 @@ pub fn downloads(kept: Vec<PathBuf>, recording: Option<CaptureKind>, has_disk: b
     Panel::list("Download", entries, 0)
 }
 
-/// The tracks of a file of music, open at the one that is playing.
+/// The menu of a music file's tracks, with the track that is playing selected.
 pub fn tracks(playlist: &Playlist, emulator: &Emulator) -> Panel {
     let entries = numbered(info::track_titles(&playlist.music), Action::Track);
     Panel::list("Tracks", entries, playlist.playing(emulator.machine().frame()).0)
 }
 
-/// The tape's blocks, open at the one that would play next.
+/// The menu of the tape's blocks, with the block that would play next selected.
 pub fn blocks(emulator: &Emulator) -> Result<Panel> {
     let tape = emulator.tape().context("There is no tape in the deck")?;
     let next = emulator.machine().deck().past_gap().bookmark().route.block;

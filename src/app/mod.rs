@@ -66,9 +66,9 @@ use crate::session::{Event, InCharge, Session};
 use crate::store::files;
 use crate::ui::{Action, Frames, Input, Menu, Panel, Purpose, Scene};
 
-/// However slowly the machine runs, the host is asked back this often.
+/// The longest time between two ticks, however slowly the machine runs.
 pub const TURN: Duration = Duration::from_millis(20);
-/// The frames that each turn goes back while the rewind key is held.
+/// The number of frames that are rewound in each `TURN` while the rewind key is held.
 const REWIND_STEP: u64 = 3;
 
 /// What the host has to do after a tick.
@@ -79,14 +79,14 @@ pub struct Tick {
     pub sound: Option<Playing>,
     /// False while the picture would only flicker, as when the machine boots at top speed.
     pub is_worth_showing: bool,
-    /// When to tick again. It may be at once.
+    /// The time at which the host is to call `tick` again, which may be immediately.
     pub next_at: Duration,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Playing {
     pub frames_per_second: f64,
-    /// A factor from 0 to 1.
+    /// The volume, as a factor from 0 to 1.
     pub loudness: f32,
 }
 
@@ -101,7 +101,8 @@ pub struct App {
     next_rewind_at: Duration,
     /// While frames are blended, the picture before the last, with the number of the frame after it.
     previous: Option<(Box<Picture>, u64)>,
-    /// What the arrows were last said to do, with no hint to say it.
+    /// The joystick hint that was last shown as a message. Such messages are shown only while the
+    /// hint is hidden.
     told_joystick: Option<String>,
 }
 
@@ -127,12 +128,14 @@ impl App {
         self.actions.display.surface()
     }
 
-    /// Says what the host has to draw on. A click's place is measured against it.
+    /// Sets the surface that the host draws on. The position of a click is relative to this
+    /// surface.
     pub fn set_surface(&mut self, surface: Surface) {
         self.actions.display.set_surface(surface);
     }
 
-    /// Acts on the user's events, and runs a frame if one is due. `now` counts from the start.
+    /// Acts on the user's events, and runs a frame if one is due. `now` is the time since the app
+    /// started.
     pub fn tick(&mut self, now: Duration, events: &[HostEvent], session: &mut Session) -> Tick {
         self.now = now;
         self.notices.advance_to(now);
@@ -203,12 +206,13 @@ impl App {
         }
     }
 
-    /// Opens a file, as if the user had picked it in the browser.
+    /// Opens a file, as if the user had picked it in the file browser.
     pub fn open(&mut self, path: &Path, session: &mut Session) {
         self.perform(Action::Open(path.to_owned()), session);
     }
 
-    /// Does what a menu's row would. Returns whether it worked; if not, a message says why.
+    /// Performs an action, as choosing its menu row would. Returns whether the action succeeded. If
+    /// it failed, a message says why.
     pub fn perform(&mut self, action: Action, session: &mut Session) -> bool {
         self.notices.clear();
         let outcome = self.actions.perform(action, session);
@@ -222,7 +226,8 @@ impl App {
         self.notices.complain(error);
     }
 
-    /// Writes whatever is still unsaved. To be called however the run has ended.
+    /// Writes whatever is still unsaved. The host must call this at the end of every run, however
+    /// the run has ended.
     pub fn finish(&mut self, session: &mut Session) -> Result<()> {
         let play_kept = self.actions.finish_play(session);
         self.follow_events(session);
@@ -278,7 +283,7 @@ impl App {
         }
     }
 
-    /// Takes up any game that a script or the command line has opened.
+    /// Switches the app's state to any game that a script or the command line has opened.
     fn follow_game(&mut self, session: &mut Session) {
         if let Some(news) = self.actions.follow_game(session) {
             self.notices.announce(news);
@@ -328,14 +333,16 @@ impl App {
     fn keep_up(&mut self, now: Duration, session: &mut Session) {
         self.actions.keep_play(now, session);
         self.follow_game(session);
-        // A program that has just been saved needs no copy, so its event has to come first.
+        // A program that has just been saved needs no auto-saved copy, so the events are handled
+        // before the auto-save.
         self.follow_events(session);
         self.actions.do_chores(now, session);
         self.pointer.release_buttons(session);
         self.tell_of_joystick(session);
     }
 
-    /// With no hint on show, says once what the arrows do, as a program starts to use them.
+    /// If the hint is hidden, shows a message once to say what the arrows do, when a program starts
+    /// to use them.
     fn tell_of_joystick(&mut self, session: &Session) {
         if !self.actions.framing().has_hint
             && !self.has_menu()
@@ -346,7 +353,8 @@ impl App {
         }
     }
 
-    /// A capture that has failed is only a warning, since someone who is playing would rather go on.
+    /// Runs one frame. If a capture fails, that is only a warning, since a player would rather go
+    /// on playing.
     fn run_frame(&mut self, session: &mut Session) {
         let (emulator, is_blended) = (session.emulator(), self.actions.settings().blend);
         self.previous = is_blended

@@ -10,18 +10,19 @@ use crate::ui::Message;
 
 const NOTICE_TIME: Duration = Duration::from_secs(3);
 const ERROR_TIME: Duration = Duration::from_secs(8);
-/// A long message stays for this long for each of its characters.
+/// A long message stays on the screen for this much time per character.
 const READING_TIME: Duration = Duration::from_millis(80);
-/// The frames for which news from the machine stays. It outlasts a pause.
+/// The number of emulated frames for which a message about the machine stays. Counting frames keeps
+/// the message on the screen during a pause.
 const NEWS_FRAMES: u64 = 400;
 const MAX_NOTICES: usize = 3;
 
 #[derive(Default)]
 pub struct Notices {
     now: Duration,
-    /// What has happened lately, the newest first, each with the time at which it goes.
+    /// The recent messages, the newest first, each with the time at which it expires.
     notices: Vec<(Message, Duration)>,
-    /// Something that the machine has done, with the frame at which it goes.
+    /// A message about something that the machine has done, with the frame at which it expires.
     news: Option<(String, u64)>,
     /// Why the file that `--watch` follows cannot be used just now.
     pub problem: Option<String>,
@@ -33,7 +34,7 @@ impl Notices {
         self.notices.retain(|(_, end)| *end > now);
     }
 
-    /// Removes the notices, which the user's next action makes stale.
+    /// Removes the timed messages, which the user's next action makes stale.
     pub fn clear(&mut self) {
         self.notices.clear();
     }

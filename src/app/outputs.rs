@@ -1,5 +1,6 @@
-//! The pictures, recordings and snapshots that the user asks for. Each gets a name of its own, and
-//! no file is replaced unless the user says so twice. The methods return a few words for the window.
+//! Saves the pictures, recordings and snapshots that the user asks for. Each gets a unique name,
+//! and no file is replaced unless the user confirms that. The methods return a short message to
+//! show.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -15,11 +16,12 @@ use crate::store::{self, Version};
 pub struct Outputs {
     files: Files,
     folder: PathBuf,
-    /// For a host with downloads, the folder for the files that are made only to be handed over.
+    /// On a host with downloads, the folder for the files that are written only to be downloaded.
     download_folder: Option<PathBuf>,
     /// The file of the capture that the user has started.
     capture: Option<PathBuf>,
-    /// The file that the user has been told is there already.
+    /// The existing file that the user has been warned about. Saving under its name again replaces
+    /// it.
     to_replace: Option<PathBuf>,
     /// The file that has just been completed.
     finished: Option<PathBuf>,
@@ -37,7 +39,7 @@ impl Outputs {
         Ok(self.saved_as(path, session))
     }
 
-    /// Gives the user a copy of a version, named after its game and its kind.
+    /// Exports a copy of a saved version, named after its game and its kind.
     pub fn export(
         &mut self,
         version: &Version,
@@ -65,7 +67,8 @@ impl Outputs {
         Ok(format!("Recording {}", files::name(self.capture.insert(path))))
     }
 
-    /// Saves under a name that the user has typed. It gets `extension` if it has none that we know.
+    /// Saves under a name that the user has typed. `extension` is added unless the name ends in the
+    /// extension of a known format.
     pub fn save_as(
         &mut self,
         name: &str,
@@ -91,12 +94,13 @@ impl Outputs {
         Ok(self.saved_as(path, session))
     }
 
-    /// The file that has been completed since the last call, if there is one and it is to be downloaded.
+    /// Takes the file that has been completed since the last call. Returns `None` if there is no
+    /// such file, or if the host has no downloads.
     pub fn take_finished(&mut self) -> Option<PathBuf> {
         self.download_folder.as_ref().and(self.finished.take())
     }
 
-    /// The files in the folder that have something in them, the newest first.
+    /// The files in the folder that are not empty, the newest first.
     pub fn list(&self) -> Vec<PathBuf> {
         let dated = |path: PathBuf| {
             let file = self.files.metadata(&path).filter(|it| it.is_file && it.length > 0)?;
@@ -109,17 +113,19 @@ impl Outputs {
             .collect()
     }
 
-    /// Makes the user say again that a file may be replaced.
+    /// Forgets the warning that a file exists, so that the user must confirm again before the file
+    /// is replaced.
     pub fn forget_warning(&mut self) {
         self.to_replace = None;
     }
 
-    /// A name to suggest for `save_as`, which no file has.
+    /// An unused file name to suggest for `save_as`.
     pub fn suggested_name(&self, stem: &str, extension: &str) -> String {
         self.free_name(self.destination(), stem, extension)
     }
 
-    /// The folder for all but recordings, which a host with downloads keeps as well.
+    /// The folder for every output except recordings. Recordings always go in `folder`, because a
+    /// host with downloads keeps them as well as downloading them.
     fn destination(&self) -> &Path {
         self.download_folder.as_ref().unwrap_or(&self.folder)
     }
@@ -140,7 +146,7 @@ impl Outputs {
         }
     }
 
-    /// Removes the empty file that held a name, if the real one could not be written.
+    /// Returns `written`. If that is an error, first removes the empty file that reserved the name.
     fn fill_claimed(&self, path: &Path, written: Result<()>) -> Result<()> {
         written.inspect_err(|_| _ = self.files.remove(path))
     }

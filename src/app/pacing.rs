@@ -8,31 +8,34 @@ use std::time::Duration;
 use crate::emulator::Forecast;
 use crate::session::Session;
 
-/// The speeds that the user can step through. Beyond the last comes top speed.
+/// The speeds that the user can step through. The step after the last one is top speed.
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 1.5, 2.0, 4.0, 8.0];
-/// A multiple of the true speed that a person can still follow.
+/// The speed of fast-forward, as a multiple of the true speed. A person can still follow the game
+/// at this speed.
 const FAST_FORWARD: f64 = 10.0;
-/// Outside these speeds the sound would be no use.
+/// The speeds at which sound is played. At any other speed the sound would be of no use.
 const AUDIBLE_SPEEDS: RangeInclusive<f64> = 0.25..=4.0;
-/// After a longer stall, such as a suspend, the lost time is given up and not raced through.
+/// The most lost time that is made up by running faster. After a longer stall, such as a suspend,
+/// the lost time is skipped.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(250);
 
 /// How a frame that is due is to be run.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Frame {
     Silent,
-    /// Its sound is to be played, at this many frames a second.
+    /// The frame's sound is to be played, at this many frames a second.
     Audible(f64),
 }
 
 #[derive(Default)]
 pub struct Pacer {
-    /// A multiple of the true speed. With none, the machine runs as fast as it can.
+    /// The speed, as a multiple of the true speed. With `None`, the machine runs as fast as it can.
     speed: Option<f64>,
     is_paused: bool,
-    /// The user has asked for one frame while paused.
+    /// Whether the user has asked for one frame while paused, and that frame has not run yet.
     owes_frame: bool,
-    /// When the next frame is due. With no deadline it is due at once, and the count starts there.
+    /// The time at which the next frame is due. With `None` the frame is due at once, and later
+    /// deadlines are counted from it.
     deadline: Option<Duration>,
     forecast: Forecast,
 }
@@ -50,13 +53,13 @@ impl Pacer {
         self.is_paused = is_paused;
     }
 
-    /// Pauses, and has one more frame run.
+    /// Pauses, and requests one more frame.
     pub fn step(&mut self) {
         self.is_paused = true;
         self.owes_frame = true;
     }
 
-    /// Whether `step` has been called since the last time that this was.
+    /// Returns whether `step` has requested a frame, and clears that request.
     pub fn take_owed_frame(&mut self) -> bool {
         std::mem::take(&mut self.owes_frame)
     }
@@ -70,7 +73,8 @@ impl Pacer {
         self.speed = SPEEDS.into_iter().rfind(|&speed| speed < now).or(self.speed);
     }
 
-    /// The speed that the user is asking for. `hurry` is fast-forward.
+    /// The speed that the user is asking for, or `None` for top speed. `hurry` is true during
+    /// fast-forward.
     pub fn speed_when(&self, hurry: bool) -> Option<f64> {
         self.speed.map(|speed| if hurry { speed.max(FAST_FORWARD) } else { speed })
     }
@@ -84,7 +88,8 @@ impl Pacer {
         self.deadline.unwrap_or_default()
     }
 
-    /// If a frame is due, counts it as run, and says how to run it. `hurry` is fast-forward.
+    /// If a frame is due, counts it as run, and returns how to run it. `hurry` is true during
+    /// fast-forward.
     pub fn take_frame(&mut self, now: Duration, hurry: bool, session: &Session) -> Option<Frame> {
         let speed = self.speed_when(hurry).filter(|_| !session.wants_top_speed(&mut self.forecast));
         let Some(speed) = speed else {

@@ -15,7 +15,8 @@ const PASTING: Source = Source::Host(u32::MAX - 1);
 /// The most bytes that can be pasted, which is more than a 48K could hold.
 const LONGEST: usize = 1 << 20;
 
-/// Pastes text, and returns a few words on what was done. If any of it cannot go in, none does.
+/// Pastes text, and returns a short message that says what was done. If any of the text cannot be
+/// pasted, nothing is pasted.
 pub fn paste(text: &str, session: &mut Session) -> Result<String> {
     ensure!(!text.is_empty(), "The clipboard has no text");
     ensure!(text.len() <= LONGEST, "The clipboard has over {} MiB of text", LONGEST >> 20);

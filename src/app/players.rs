@@ -11,14 +11,15 @@ use crate::store::{GameRecord, Store};
 use crate::ui::HintLine;
 use crate::ui::{Action, Menu, MenuEntry, Panel};
 
-/// Each player's name in a game's record.
+/// The key under which a game's record stores each player's mapping.
 const STORED_NAMES: [&str; PLAYERS] = ["player-1", "player-2"];
 const DEVICES: [&str; PLAYERS] = ["The arrows, and a gamepad.", "A second gamepad."];
 
 pub struct Players {
-    /// What the user has picked for this game.
+    /// The mapping that the user has picked for each player in this game.
     picked: [Option<Mapping>; PLAYERS],
-    /// The keys that the user has pressed for this game, which stay among the choices.
+    /// The custom mapping that the user has defined for each player in this game. It stays among
+    /// the choices after a preset is picked.
     own_keys: [Option<Mapping>; PLAYERS],
     /// The keys that have been pressed so far for a new mapping.
     pressed: Vec<Option<Key>>,
@@ -32,13 +33,15 @@ impl Players {
         Self { picked, own_keys, pressed: Vec::new() }
     }
 
-    /// `usual` is the first player's joystick for a game that has none of its own.
+    /// Each player's mapping. `usual` is the first player's default, for a game that has no mapping
+    /// of its own.
     pub fn mappings(&self, usual: Mapping, emulator: &Emulator) -> [Mapping; PLAYERS] {
         let first = self.picked[0].or_else(|| bundled_keys(emulator)).unwrap_or(usual);
         [first, self.picked[1].unwrap_or(SECOND_SINCLAIR)]
     }
 
-    /// A line for the hint, if the arrows are working a joystick that the hint does not know of.
+    /// A line for the hint that describes the first player's joystick, if a program is using it. A
+    /// bundled game has its own hint, so it gets this line only if the user has picked a mapping.
     pub fn hint(&self, usual: Mapping, emulator: &Emulator) -> Option<HintLine> {
         let [first, _] = self.mappings(usual, emulator);
         let is_bundled =
@@ -47,7 +50,8 @@ impl Players {
         (is_in_use(first, emulator) && is_news).then(|| first.hint())
     }
 
-    /// The choice that is `step` on from the player's present one.
+    /// The mapping that is `step` positions after `present` among the player's choices, wrapping
+    /// around at the ends.
     pub fn beside(&self, player: usize, present: Mapping, step: isize) -> Mapping {
         let choices: Vec<Mapping> =
             PRESETS.iter().map(|preset| preset.0).chain(self.own_keys[player]).collect();
@@ -84,7 +88,8 @@ impl Players {
             .with_subtitle(format!("{} of {count}", number + 1))
     }
 
-    /// Takes the key for the next control. After the last one it returns the new mapping.
+    /// Records the key for the next control. Returns the new mapping once every control has been
+    /// answered.
     pub fn take_key(&mut self, player: usize, key: Option<Key>) -> Option<Mapping> {
         self.pressed.push(key);
         let is_whole = self.pressed.len() >= CONTROLS.len();
@@ -92,7 +97,8 @@ impl Players {
     }
 }
 
-/// Whether a program may be using a joystick. Only a Kempston can be seen to be read.
+/// Whether a program may be using a joystick. Only reads of a Kempston joystick can be detected, so
+/// a mapping to keys counts as in use whenever a program is running.
 pub fn is_in_use(mapping: Mapping, emulator: &Emulator) -> bool {
     match mapping {
         Mapping::Kempston => emulator.is_reading_joystick(),
@@ -100,7 +106,7 @@ pub fn is_in_use(mapping: Mapping, emulator: &Emulator) -> bool {
     }
 }
 
-/// The rows that the players have in the menu of controls.
+/// The rows of the Controls menu that set each player's joystick.
 pub fn entries(mappings: [Mapping; PLAYERS]) -> impl Iterator<Item = MenuEntry> {
     mappings.into_iter().enumerate().flat_map(|(player, mapping)| {
         let (number, step) = (player + 1, |step| Action::StepJoystick(player, step));

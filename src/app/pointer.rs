@@ -1,4 +1,4 @@
-//! Moves the Kempston mouse with the host's pointer, one of its counts to a Spectrum's pixel.
+//! Moves the Kempston mouse with the host's pointer, by one count for each Spectrum pixel.
 
 use super::events::HostEvent;
 use crate::emulator::Command;
@@ -6,15 +6,16 @@ use crate::hardware::machine::MouseButton;
 use crate::session::Session;
 use crate::ui::{Input, Layout};
 
-/// A program sees only the change in an eight-bit count, so it would take a longer jump for one in
-/// the other direction. The rest of such a jump is made with the next movement.
+/// The largest movement that is made at once. A program sees only the change in an eight-bit
+/// counter, so it would mistake a longer jump for a move in the other direction. The rest of such a
+/// jump is made with the next movement.
 const LONGEST_MOVE: isize = 60;
 /// A button stays down for at least this many frames, so that a program sees a touchpad's tap.
 const SHORTEST_CLICK: u64 = 4;
 
 #[derive(Default)]
 pub struct Pointer {
-    /// The place in the picture to which the mouse has been moved so far.
+    /// The position in the picture to which the mouse has been moved so far.
     place: Option<[isize; 2]>,
     /// The frame at which a button last went down, and the buttons that are waiting to come up.
     pressed_at: u64,
@@ -43,7 +44,8 @@ impl Pointer {
         }
     }
 
-    /// Lets go of the buttons that the user has let go of, once they have been down long enough.
+    /// Releases the Kempston mouse's buttons that the user has released, once they have been down
+    /// long enough.
     pub fn release_buttons(&mut self, session: &mut Session) {
         if session.emulator().machine().frame().abs_diff(self.pressed_at) >= SHORTEST_CLICK {
             self.released.drain(..).for_each(|it| session.apply(Command::MouseButton(it, false)));

@@ -1,4 +1,4 @@
-//! What the user has chosen that is not for any one game: the settings, and the usual machine.
+//! The user's choices that apply to every game: the settings, and the default machine.
 
 use anyhow::Result;
 
@@ -26,8 +26,8 @@ impl Preferences {
         &self.settings
     }
 
-    /// Changes a setting, has the session follow it, and writes it to the file. The change holds for
-    /// this run even if it cannot be written.
+    /// Changes a setting, applies it to the session, and writes it to the settings file. The change
+    /// holds for this run even if it cannot be written.
     pub fn change(
         &mut self,
         setting: Setting,
@@ -47,7 +47,7 @@ impl Preferences {
         self.machine_flags.remembered_for(game, store).unwrap_or(usual)
     }
 
-    /// Makes a machine the usual one for the rest of this run.
+    /// Makes a machine the default for the rest of this run.
     pub fn pick_machine(&mut self, choice: MachineChoice) {
         self.picked_machine = Some(choice);
     }

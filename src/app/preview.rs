@@ -17,22 +17,24 @@ use crate::ui::{Action, Panel, Preview, Thumbnail};
 
 /// A file is read only once the selection has rested on it for this long.
 const REST: Duration = Duration::from_millis(60);
-/// A larger file, which is a recording of sound, would take long enough to read to be felt.
+/// The size of the largest file that is previewed. A larger file is an audio recording, and reading
+/// it would cause a noticeable delay.
 const LARGEST_FILE: u64 = 4 << 20;
 const SCREEN_LENGTH: usize = (SCREEN.end - SCREEN.start) as usize;
 /// A loading screen's block may have this many more bytes than the screen.
 const MAX_EXTRA_BYTES: usize = 300;
-/// The screen is looked at once in each tick, after this many frames.
+/// The number of frames that run in each tick, before the screen is checked.
 const FRAMES_PER_LOOK: usize = 100;
 const MAX_LOOKS: u32 = 100;
-/// A screen has settled if no more bytes than this changed between two looks.
+/// A screen has settled if no more than this many bytes changed between two checks.
 const SETTLED: usize = 64;
 /// A screen with this many of its 768 cells in use is a picture, and not a message.
 const FULL: usize = 250;
 
 #[derive(Default)]
 pub struct Previewer {
-    /// The file that is selected, and when to read it if that has yet to be done.
+    /// The selected file, and the time at which to read it. The time is `None` once the file has
+    /// been read.
     file: Option<(PathBuf, Option<Duration>)>,
     loading: Option<Box<Loading>>,
 }
@@ -45,7 +47,7 @@ struct Loading {
 }
 
 impl Previewer {
-    /// Works on the picture for the panel on top, if that is a browser.
+    /// Works on the preview for the top panel, if that panel is a file browser.
     pub fn tick(&mut self, now: Duration, files: Files, panel: Option<&mut Panel>) {
         let Some(panel) = panel.filter(|panel| panel.preview != Preview::None) else {
             return *self = Self::default();
@@ -73,7 +75,8 @@ impl Previewer {
     }
 }
 
-/// Returns a file's picture if it is there to be read, and otherwise starts to load the file.
+/// Returns the picture that is stored in a file. If there is none, starts to load the file on a
+/// separate machine, which is put in `loading`.
 fn start(files: Files, path: &Path, loading: &mut Option<Box<Loading>>) -> Option<Thumbnail> {
     let metadata = files.metadata(files.container(path));
     if metadata.is_some_and(|it| !it.is_file || it.length > LARGEST_FILE) {
@@ -95,7 +98,7 @@ fn start(files: Files, path: &Path, loading: &mut Option<Box<Loading>>) -> Optio
     stored
 }
 
-/// The picture that a file holds as it is.
+/// The picture that can be read directly from a file, without running it.
 pub fn stored_in(media: &Media) -> Option<Thumbnail> {
     let picture = match media {
         Media::Screen(screen) => Picture::still(screen.bytes(), 0, screen.ula_plus.as_ref()),
@@ -114,7 +117,8 @@ pub fn stored_in(media: &Media) -> Option<Thumbnail> {
 }
 
 impl Loading {
-    /// Runs to the next look. Returns the picture if it is the best so far.
+    /// Runs the machine until the next check of the screen. Returns the picture if it is the best
+    /// so far.
     fn go_on(&mut self) -> Option<Thumbnail> {
         (0..FRAMES_PER_LOOK).try_for_each(|_| self.session.run_frame()).ok()?;
         let emulator = self.session.emulator();
@@ -122,7 +126,7 @@ impl Loading {
         let screen = &emulator.machine().memory().screen_from(SCREEN.start)[..SCREEN_LENGTH];
         let last = std::mem::replace(&mut self.last_screen, screen.to_vec());
         let unchanged = screen.iter().zip(last).filter(|&(&now, last)| now == last).count();
-        // A title that never stands still is better than nothing.
+        // At the last check, a title screen that is still changing is better than no preview.
         let has_settled = unchanged + SETTLED >= SCREEN_LENGTH || self.looks == MAX_LOOKS;
         let detail = detail(screen);
         (has_settled && detail > self.best_detail).then(|| {
@@ -132,8 +136,8 @@ impl Loading {
     }
 }
 
-/// How many cells of a screen show something. Bytes that are not a picture at all score nothing:
-/// their colours change at nearly every cell.
+/// The number of a screen's cells that show something. Data that is not a picture scores zero, and
+/// is recognised by its attributes, which change at nearly every cell.
 fn detail(screen: &[u8]) -> usize {
     let picture = Picture::still(screen, 0, None);
     let attributes = &screen[SCREEN_LENGTH - SCREEN_LENGTH / 9..SCREEN_LENGTH];

@@ -1,4 +1,4 @@
-//! The user's side of unsaved programs: being told of them, and getting them back.
+//! Tells the user about unsaved programs, and recovers them.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -15,7 +15,7 @@ use crate::store::unsaved::{AutoSaver, ProgramCopy};
 use crate::store::{self, Store};
 use crate::ui::{Action, KeyScheme, Menu, MenuEntry, Panel};
 
-/// How long the offer stays once the user is doing something else.
+/// How long the offer to recover a program stays if the user is doing something else.
 const OFFER_TIME: Duration = Duration::from_secs(10);
 
 pub struct Recovery {
@@ -25,12 +25,13 @@ pub struct Recovery {
     keys: String,
     /// The newest copy from an earlier run, while a message offers to recover it.
     offered: Option<PathBuf>,
-    /// The offer has been on show for less than `OFFER_TIME`.
+    /// Whether the offer has been shown for less than `OFFER_TIME`.
     is_fresh: bool,
 }
 
 impl Recovery {
-    /// Offers what an earlier run has left. From now on no typed program is lost.
+    /// Starts auto-saving, so that no typed program is lost, and offers to recover any unsaved
+    /// program from an earlier run.
     pub fn start(store: &Store, scheme: KeyScheme, session: &mut Session) -> Self {
         let keys = Action::Show(Menu::Unsaved).reference(scheme);
         let auto_saver = AutoSaver::new(store.unsaved());
@@ -44,7 +45,7 @@ impl Recovery {
         Self { files: store.files(), auto_saver, keys, offered, is_fresh: true }
     }
 
-    /// Brings the copies up to date, if it is time to.
+    /// Brings the auto-saved copies up to date, if that is due.
     pub fn tick(&mut self, now: Duration, game: &Game, session: &mut Session) {
         if let Err(error) = self.auto_saver.tick(now, session, &game.stem()) {
             session.reports().emit(Event::Warning {
@@ -59,7 +60,8 @@ impl Recovery {
         }
     }
 
-    /// Brings the copies up to date as the app ends, and says where they are. Returns the newest.
+    /// Brings the auto-saved copies up to date as the app ends, and reports their paths. Returns
+    /// the path of the newest.
     pub fn finish(&mut self, game: &Game, session: &mut Session) -> Result<Option<&Path>> {
         self.auto_saver.finish(session, &game.stem())?;
         let copies = self.auto_saver.copies().filter(|path| self.files.is_file(path));
@@ -70,7 +72,8 @@ impl Recovery {
         Ok(copies.inspect(say).last())
     }
 
-    /// Takes in the latest edits. To be called before `game` changes, since they belong to it.
+    /// Collects the latest edits to the program. Call this before `game` changes, since the edits
+    /// belong to that game.
     pub fn take_edits(&mut self, game: &Game, session: &mut Session) {
         self.auto_saver.take_edits(session, &game.stem());
     }
@@ -108,14 +111,14 @@ impl Recovery {
         Ok(Panel::list("Unsaved", entries, 0).with_subtitle("The newest is first"))
     }
 
-    /// Opens a copy in place of the game. Returns a few words for the window.
+    /// Opens an auto-saved copy in place of the game. Returns a short message to show.
     pub fn recover(&mut self, path: &Path, game: &Game, session: &mut Session) -> Result<String> {
         self.offered = None;
         let copy = ProgramCopy::read(self.files, path)?;
         let program = files::read_as(formats::read_listing, self.files, path, session.reports())?;
         store::open(self.files, path, OpenMode::Afresh, session)?;
         self.take_edits(game, session);
-        // The copy is ours, and is not a game of the user's.
+        // The copy is a file that spectris made, so it does not count as one of the user's games.
         session.apply(Command::SetGame(PlayedGame::default()));
         self.auto_saver.resume(program.lines.into(), copy, &files::stem_of_game(None));
         Ok(match self.auto_saver.folder.list().len() {

@@ -5,9 +5,10 @@ use super::preview;
 use crate::store::{Catalogue, Slot, Store, Version, VersionKind, files};
 use crate::ui::{Action, Menu, MenuEntry, Panel, Preview, Purpose, VersionList};
 
-/// Follows any words about a save that another version of the game made.
+/// The suffix for any text about a save that was made by another version of the game.
 pub const EARLIER_VERSION: &str = ", from an earlier version";
-/// Each row's picture has to be read from its file, so a long list comes in pages of this many.
+/// The number of versions on a page. A long list is split into pages because each row's picture has
+/// to be read from its file.
 const PAGE_LENGTH: usize = 40;
 const NO_GAME: &str = "BASIC, with no game open";
 
@@ -17,7 +18,7 @@ pub struct SaveMenus<'a> {
 }
 
 impl SaveMenus<'_> {
-    /// The slots to save in, open at the first empty one or else the oldest.
+    /// The menu of slots to save in. The first empty numbered slot is selected, or else the oldest.
     pub fn slots(&self, catalogue: &Catalogue) -> Panel {
         let held = |slot| catalogue.slot_history(slot).first().copied();
         let entry = |slot: Slot| match held(slot) {
@@ -114,7 +115,7 @@ fn title(purpose: Purpose) -> &'static str {
     }
 }
 
-/// The version that Resume goes to, and the one that each slot holds.
+/// The version that Resume loads, and the version that each slot holds.
 fn current_versions(catalogue: &Catalogue) -> Vec<&Version> {
     let slots = Slot::all().map(|slot| catalogue.slot_history(slot));
     let histories = [catalogue.resume_points()].into_iter().chain(slots);

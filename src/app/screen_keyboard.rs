@@ -6,19 +6,20 @@ use crate::session::Session;
 use crate::ui::Input;
 use crate::ui::keyboard::{Pressed, key_beside};
 
-/// The source of its keys. No PC key has this number.
+/// The `Source` of the on-screen keyboard's key presses. No PC key has this number.
 const CLICKING: Source = Source::Host(u32::MAX - 2);
 
 #[derive(Default)]
 pub struct ScreenKeyboard {
     /// The shifts that have been tapped, and wait for a key.
     shifts: Keys,
-    /// The key that a gamepad is on, if one is typing.
+    /// The key under the gamepad's cursor, or `None` if no gamepad is typing.
     pub cursor: Option<Key>,
 }
 
 impl ScreenKeyboard {
-    /// Starts on the 1 key, since most games' menus are numbered.
+    /// A keyboard with a cursor for a gamepad. The cursor starts on the 1 key, since most games'
+    /// menus are numbered.
     pub fn for_gamepad() -> Self {
         Self { shifts: Keys::NONE, cursor: Key::with_legend(b'1') }
     }
@@ -38,7 +39,7 @@ impl ScreenKeyboard {
         }
     }
 
-    /// Taps a key. A shift waits for the next one.
+    /// Taps a key. A tapped shift key is held back and pressed with the next key.
     pub fn tap(&mut self, key: Key, session: &mut Session) {
         let before = std::mem::take(&mut self.shifts);
         let keys = before | key;

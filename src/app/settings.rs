@@ -16,7 +16,8 @@ use crate::ui::{Border, Framing, Scaling, Setting};
 
 const MAX_WARNINGS: usize = 10;
 const LARGEST_SCALE: i64 = 16;
-/// Enter goes round the scales up to this one. Right, a file or a flag can give a larger one.
+/// The largest scale that Enter cycles through. The Right key, the settings file or a command-line
+/// option can set a larger one.
 const SCALES: u8 = 6;
 const VOLUME_STEP: i8 = 20;
 const BORDERS: [(Border, &str); 3] =
@@ -27,7 +28,7 @@ const STEREOS: [(Stereo, &str); 3] =
 
 pub struct Row {
     pub setting: Setting,
-    /// Its name in the file, and in the menu.
+    /// The setting's key in the settings file. `label` is its name in the menu.
     name: &'static str,
     pub label: &'static str,
     pub help: &'static str,
@@ -137,7 +138,8 @@ impl Settings {
         self.framing().window_size(self.scale.into())
     }
 
-    /// Takes a value from the file. If it is not a valid one, the error says what would be.
+    /// Sets a setting to a value from the file. If the value is not valid, the error describes the
+    /// valid values.
     fn set(&mut self, setting: Setting, value: &Item) -> Result<(), String> {
         fn choice<T: Copy>(choices: &[(T, &str)], value: &Item) -> Result<T, String> {
             let found = choices.iter().find(|(_, name)| {
@@ -180,7 +182,8 @@ impl Settings {
         Ok(())
     }
 
-    /// Moves a setting on to its next value, as Enter does. That goes round, and turns the volume down.
+    /// Gives a setting its next value, as Enter does. The values wrap around, and the volume steps
+    /// downwards.
     pub fn change(&mut self, setting: Setting) {
         match setting {
             Setting::Scale => self.scale = self.scale % SCALES + 1,
@@ -190,7 +193,8 @@ impl Settings {
         }
     }
 
-    /// Moves a setting up or down, as Right and Left do. A number stops at its ends.
+    /// Moves a setting up or down, as Right and Left do. A number stops at its minimum and its
+    /// maximum.
     pub fn step(&mut self, setting: Setting, step: isize) {
         let sign = step.signum() as i8;
         match setting {
@@ -231,7 +235,8 @@ impl SettingsFile {
         Self { files, path: folder.join("settings.toml") }
     }
 
-    /// Reads the settings. One that is missing, bad or unknown leaves the others in force.
+    /// Reads the settings. A setting that is missing, invalid or unknown does not affect the
+    /// others.
     pub fn read(&self, reports: &mut Reports) -> Settings {
         let mut settings = Settings::default();
         let Some(file) = reports.tolerate(TomlFile::read(self.files, &self.path)) else {
@@ -290,7 +295,7 @@ fn joystick_names() -> [(Mapping, &'static str); PRESETS.len()] {
     PRESETS.map(|(mapping, name, _)| (mapping, name))
 }
 
-/// The choice that is `step` on from `value`. The first follows the last.
+/// The choice that is `step` positions after `value`, wrapping around at the ends.
 fn beside<T: Copy + PartialEq>(choices: &[(T, &str)], value: T, step: isize) -> T {
     let place = choices.iter().position(|(choice, _)| *choice == value).unwrap_or(0);
     choices[(place + choices.len()).saturating_add_signed(step) % choices.len()].0

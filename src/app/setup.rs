@@ -13,16 +13,16 @@ pub struct Setup {
     pub abilities: Abilities,
     pub calendar: Calendar,
     pub store: Store,
-    /// The bytes that the store may take up before automatic versions are thinned.
+    /// The number of bytes that the store may use before some automatic versions are deleted.
     pub budget: u64,
     pub settings: Settings,
     pub settings_file: SettingsFile,
     pub machine_flags: MachineFlags,
-    /// A multiple of the true speed. With none, the machine runs as fast as it can.
+    /// The speed, as a multiple of the true speed. With `None`, the machine runs as fast as it can.
     pub speed: Option<f64>,
     /// Where saved tapes, pictures and recordings go, and where the file browser starts with no game.
     pub folder: PathBuf,
-    /// For a host with downloads, a folder for the files that are made only to be handed over.
+    /// On a host with downloads, the folder for the files that are written only to be downloaded.
     pub download_folder: Option<PathBuf>,
 }
 

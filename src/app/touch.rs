@@ -6,7 +6,7 @@
 use crate::emulator::{Command, Source, Stroke};
 use crate::hardware::machine::{Key, Keys};
 
-/// The first of the sources of its keys. No PC key has such a number.
+/// The first `Source` number for the touch screen's keys. No PC key has a number in this range.
 const TOUCHING: u32 = 0x2000;
 
 #[derive(Default)]
@@ -19,7 +19,8 @@ pub struct TouchKeys {
 }
 
 impl TouchKeys {
-    /// `is_editing` says that the ROM's editor has the keyboard.
+    /// Returns the commands for a finger that presses or releases a key. `is_editing` is true while
+    /// the ROM's editor is reading the keyboard.
     pub fn follow(&mut self, key: Key, is_down: bool, is_editing: bool) -> Vec<Command> {
         match (is_down, self.held.contains(&key)) {
             (true, false) => vec![self.press(key, is_editing)],

@@ -1,4 +1,4 @@
-//! What the app offers to a host that shows its state with the host's own widgets, as a page does.
+//! The methods for a host that shows the app's state with its own widgets, as the web page does.
 
 use std::path::Path;
 
@@ -42,7 +42,7 @@ impl App {
         self.actions.game.players_mut().suggest(mapping);
     }
 
-    /// Opens a file that the user did not ask for, and so says nothing unless that fails.
+    /// Opens a file that the user did not ask for. No message is shown unless opening fails.
     pub fn open_quietly(&mut self, path: &Path, session: &mut Session) {
         let outcome = self.actions.perform(Action::Open(path.to_owned()), session);
         self.show_outcome(outcome.map(|_| None));

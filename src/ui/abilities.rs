@@ -5,15 +5,16 @@ use super::keys::KeyScheme;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Abilities {
     pub keys: KeyScheme,
-    /// The app has a window or a terminal to itself, which it can size, draw a keyboard in and close.
+    /// The app has a window or a terminal to itself, which it can resize, draw a keyboard in and
+    /// close.
     pub owns_window: bool,
     /// The host has a prompt at which the debugger can stop.
     pub has_debugger: bool,
-    /// A game's file lies in a folder of the user's, which is worth browsing.
+    /// Games are files in the user's own folders, which are worth browsing.
     pub has_folders: bool,
     /// The host shows buttons: on messages, and for rewinding, fast-forwarding and muting.
     pub has_buttons: bool,
-    /// The user cannot reach our files, so the host hands them over as downloads.
+    /// The user cannot reach the files that spectris writes, so the host offers them as downloads.
     pub has_downloads: bool,
 }
 

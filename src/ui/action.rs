@@ -1,4 +1,4 @@
-//! All that can be asked of the window, from a menu or by a key.
+//! The actions that the user can ask for, from a menu or by a shortcut.
 
 use std::path::PathBuf;
 
@@ -13,12 +13,12 @@ use crate::store::{Slot, Version};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
     Show(Menu),
-    /// Leaves the panel that is on top.
+    /// Closes the panel that is on top.
     Back,
-    /// What was typed into a panel that asks for something.
+    /// Submits the text that was typed into a panel.
     Answer(String),
     Open(PathBuf),
-    /// Opens the copy of a program that was never saved.
+    /// Opens the auto-saved copy of a program that the user never saved.
     Recover(PathBuf),
     /// Changes the tape or the disk, and leaves the game running.
     Insert(PathBuf),
@@ -27,14 +27,14 @@ pub enum Action {
     Track(usize),
     WindTo(usize),
     PlayOrStopTape,
-    /// Turns a cheat on, or off.
+    /// Toggles the cheat with this index.
     Cheat(usize),
     QuickSave,
     QuickLoad,
     SaveSlot(Slot),
-    /// Loads a version from the list of a game or, with none, of the game that is being played.
+    /// Loads a saved version of the given game, or of the running game if that is `None`.
     LoadVersion(Box<Version>, Option<GameId>),
-    /// Gives the user a version as a file of their own, whose name starts with these words.
+    /// Exports a saved version as a file for the user. The string is the start of the file's name.
     Export(Box<Version>, String),
     /// Undoes the last save in a slot, or the last load.
     Undo,
@@ -55,9 +55,9 @@ pub enum Action {
     FastForward,
     Screenshot,
     Record(CaptureKind),
-    /// Hands the user a file from a browser's storage.
+    /// Downloads a file from a web browser's storage.
     Download(PathBuf),
-    /// Hands the user of a browser the disk that is in the drive.
+    /// Downloads the disk that is in the drive, in a web browser.
     DownloadDisk,
     FullScreen,
     /// Gives a setting its next value, as Enter does.
@@ -67,7 +67,8 @@ pub enum Action {
     /// Sets the volume, in percent, and ends any muting.
     #[cfg_attr(not(feature = "web"), allow(dead_code))]
     Volume(u8),
-    /// Moves the joystick of a player, counted from zero, through the presets.
+    /// Steps a player's joystick through the presets. The fields are the player, counted from zero,
+    /// and the step.
     StepJoystick(usize, isize),
     Quit,
 }
@@ -76,10 +77,12 @@ pub enum Action {
 pub enum Menu {
     Main,
     Group(Group),
-    /// The file browser. With no folder it shows the game's, below the recent files.
+    /// The file browser. If `folder` is `None`, it shows the recent files and then the game's
+    /// folder.
     Files {
         folder: Option<PathBuf>,
-        /// Whether it is to change the tape or the disk, and so shows only those.
+        /// Whether the browser is for changing the tape or the disk, and so lists only tapes and
+        /// disks.
         only_sides: bool,
     },
     Unsaved,
@@ -97,14 +100,14 @@ pub enum Menu {
     SavedGames(Purpose),
     SaveSnapshot,
     WriteTape,
-    /// In a browser, all that can be saved as a file.
+    /// Everything that can be downloaded, in a web browser.
     Downloads,
 }
 
 /// One page of a game's saves and their versions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct VersionList {
-    /// With no game, the list is of the one that is being played.
+    /// The game whose versions are listed, or `None` for the running game.
     pub game: Option<GameId>,
     pub purpose: Purpose,
     /// The number of rows on the pages before this one.
@@ -157,10 +160,11 @@ pub enum Setting {
 pub struct Named {
     pub action: Action,
     pub name: &'static str,
-    /// The menu that it is in. With none, it is on the first screen or among the options.
+    /// The submenu that lists the action. With `None`, the action is in the main menu or among the
+    /// options.
     pub group: Option<Group>,
     keys: Shortcut,
-    /// The letter that does the same with a Mac's Command key.
+    /// The letter that performs the action when it is pressed with a Mac's Command key.
     on_a_mac: Option<u8>,
     without_function_keys: Option<Shortcut>,
 }
@@ -190,7 +194,8 @@ impl Named {
     }
 }
 
-/// The commands, in the order of their menus. Fuse's keys keep their meaning.
+/// The commands, in the order in which the menus list them. A key that the Fuse emulator also uses
+/// has the same meaning here.
 #[rustfmt::skip]
 pub static COMMANDS: [Named; 37] = {
     use Action::{Show, Record};
@@ -256,7 +261,8 @@ impl Action {
         COMMANDS.iter().find(|command| command.action == *self)
     }
 
-    /// How a message refers to this command: by its shortcut or, with no function keys, by its name.
+    /// The text by which a message refers to this command: its shortcut or, on a host without
+    /// function keys, its name.
     pub fn reference(&self, scheme: KeyScheme) -> String {
         let Some(named) = self.named() else { return String::new() };
         match named.keys(scheme).filter(|_| scheme != KeyScheme::NoFunctionKeys) {

@@ -27,7 +27,7 @@ impl Area {
         self.top..self.bottom()
     }
 
-    /// Each column and row in the area, row by row.
+    /// The `(x, y)` position of each point in the area, row by row.
     pub fn places(self) -> impl Iterator<Item = (usize, usize)> {
         self.rows().flat_map(move |y| (self.left..self.right()).map(move |x| (x, y)))
     }

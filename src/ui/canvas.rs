@@ -1,4 +1,4 @@
-//! Pixels of 0xRRGGBB, and drawing that is clipped to them.
+//! A buffer of 0xRRGGBB pixels, with drawing operations that are clipped to it.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -61,7 +61,7 @@ impl Canvas {
     /// Fills an area whose corners are rounded.
     pub fn fill_rounded(&mut self, area: Area, radius: usize, colour: u32) {
         let radius = radius.min(area.width / 2).min(area.height / 2);
-        // How far a pixel's middle is into a corner, along one axis.
+        // How far a pixel's centre is inside a corner, along one axis.
         let depth = |place: usize, length: usize| {
             (radius as f32 - place.min(length - 1 - place) as f32 - 0.5).max(0.0)
         };
@@ -133,11 +133,13 @@ impl Canvas {
         });
     }
 
-    /// Draws a picture's paper at the size of `area`. Each pixel is the mean of those that it covers.
+    /// Draws a picture without its border, scaled to the size of `area`. Each pixel that is drawn
+    /// is the mean of the source pixels that it covers.
     pub fn paper(&mut self, picture: &Picture, area: Area) {
         let [columns, lines] = Picture::PAPER;
         let source: Vec<_> = lines.map(|y| picture.line(y)).collect();
-        // The source's pixels under one of ours, with how much of ours each covers.
+        // The source pixels under one canvas pixel along an axis, each with how much of the canvas
+        // pixel it covers.
         let under = |place: usize, length: usize, source_length: usize| {
             let (start, end) = (place * source_length, (place + 1) * source_length);
             (start / length..end.div_ceil(length))

@@ -2,7 +2,7 @@
 
 pub const BLACK: u32 = 0x000000;
 pub const WHITE: u32 = 0xFFFFFF;
-/// Behind the hint, and behind a menu's rows.
+/// The background of the hint, and of a menu's subtitle and text field.
 pub const BAR: u32 = 0x18181C;
 pub const PANEL: u32 = 0x20222A;
 pub const OUTLINE: u32 = 0x4A4F5E;
@@ -19,7 +19,7 @@ pub const RAINBOW: [u32; 4] = [0xE8302A, 0xFFD21E, 0x2EB84A, 0x1EA8E8];
 /// The share at which `mix` gives only its second colour.
 pub const WHOLE: u32 = 256;
 
-/// Mixes two colours. `share` is that of the second, out of `WHOLE`.
+/// Mixes two colours. `share` is the weight of the second colour, out of `WHOLE`.
 #[inline]
 pub fn mix(first: u32, second: u32, share: u32) -> u32 {
     let part = |mask: u32| ((first & mask) * (WHOLE - share) + (second & mask) * share) >> 8 & mask;

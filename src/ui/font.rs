@@ -6,7 +6,7 @@ use ab_glyph::{Font as _, FontRef, PxScale, PxScaleFont, ScaleFont, point};
 
 use super::text::Ruler;
 
-/// A glyph can start at this many places within a pixel, which keeps small text evenly spaced.
+/// The number of subpixel positions at which a glyph can start. They keep small text evenly spaced.
 const PHASES: usize = 4;
 
 /// The plain face and the bold one.
@@ -14,7 +14,8 @@ static FACES: LazyLock<[FontRef; 2]> = LazyLock::new(|| {
     [dejavu::sans_condensed::regular(), dejavu::sans_condensed::bold()]
         .map(|file| FontRef::try_from_slice(file).expect("the fonts are built in"))
 });
-/// A page writes all its text in HTML, and the fonts would double its size.
+/// Whether the fonts are built in. The web page writes all its text in HTML, and the fonts would
+/// double its size.
 const HAS_FACES: bool = !cfg!(target_family = "wasm");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,7 +25,7 @@ pub struct Font {
     is_bold: bool,
 }
 
-/// A character in a font, at one place within a pixel.
+/// A character in a font, at one subpixel position.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Glyph {
     font: Font,
@@ -32,7 +33,8 @@ pub struct Glyph {
     phase: usize,
 }
 
-/// One pixel of a glyph: its place from the pen on the baseline, and how much of it is covered.
+/// One pixel of a glyph: its x and y offsets from the glyph's origin on the baseline, and its
+/// coverage.
 pub type Dot = (i16, i16, u8);
 
 impl Font {
@@ -58,7 +60,7 @@ impl Font {
         Self { size: size.clamp(1, self.size), ..self }
     }
 
-    /// Each glyph of a line, with the pixel at which its pen stands.
+    /// Each glyph of a line, with the x position of its origin in pixels.
     pub fn glyphs(self, text: &str) -> impl Iterator<Item = (usize, Glyph)> {
         text.chars().scan(0.0, move |pen: &mut f32, character| {
             let place = (*pen * PHASES as f32).round() as usize;

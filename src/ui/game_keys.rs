@@ -1,15 +1,17 @@
 //! The hint for the modern Tetris, whose keys depend on who is playing and on what they have defined.
 //!
-//! The game keeps a table for us: a mark, the number of people, and a set of keys for each of them.
+//! The game keeps a table in memory for spectris to read: a marker, the number of human players,
+//! and a set of keys for each of them.
 
 use super::phrase::{HintLine, Phrase};
 use crate::emulator::names;
 use crate::hardware::machine::{Key, Memory};
 
 const MARK: &[u8] = b"KEYS";
-/// A set has a key for each action, and then a joystick.
+/// The number of bytes in a player's set of keys: one for each action's key, and then one for a
+/// joystick.
 const SET_LENGTH: usize = 8;
-/// Each action's place in a set.
+/// The index of each action in a set of keys.
 const RIGHT: usize = 0;
 const LEFT: usize = 1;
 const SOFT_DROP: usize = 2;
@@ -18,7 +20,8 @@ const HARD_DROP: usize = 4;
 const TURN_LEFT: usize = 5;
 const HOLD: usize = 6;
 
-/// A key is stored as its half-row in the top three bits, and one bit below them for its place there.
+/// A key is stored as one byte. The top three bits are its half-row, and one of the low five bits
+/// is set for its position in the half-row.
 const KEYS_IN_A_HALF_ROW: usize = 5;
 
 /// Who is playing, with a line of the hint for each person.
@@ -46,8 +49,8 @@ impl GameKeys {
     }
 }
 
-/// Names such as SPACE are cut to two letters if the line would be too long. With a heading there is
-/// no room for hold.
+/// The hint line for one player's set of keys. Names such as SPACE are cut to two letters if the
+/// line would be too long. A line with a heading has no room for the hold key.
 fn line(heading: &str, set: &[u8], columns: usize) -> HintLine {
     let with_names_up_to = |letters: usize| {
         let name = |action: usize| String::from_iter(key_name(set[action]).chars().take(letters));

@@ -14,7 +14,7 @@ use crate::store::files::bundled::{self, Bundled};
 
 const COLUMNS: usize = 40;
 const LINE_HEIGHT: usize = 9;
-/// The room that a hint needs, in pixels of its font.
+/// The size that a hint needs, in pixels of its font.
 pub const WIDTH: usize = 8 * COLUMNS;
 pub const HEIGHT: usize = 2 * LINE_HEIGHT + 2;
 
@@ -31,7 +31,8 @@ pub struct Hint {
 }
 
 impl Hint {
-    /// `joystick` says what the arrows and the fire key do, if they are working a joystick.
+    /// The hint for the emulator's current state. `joystick` says what the arrows and the fire key
+    /// do, if they are controlling a joystick.
     pub fn new(emulator: &Emulator, joystick: Option<HintLine>) -> Self {
         let machine = emulator.machine();
         let game = bundled::holding(sysvars::program(machine.memory()));

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// A physical key, apart from whatever character it types.
+/// A physical key, regardless of the character that it types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HostKey {
     /// A key of the main block that has this digit or small letter on it.
@@ -64,9 +64,9 @@ pub enum Shortcut {
 pub enum KeyScheme {
     #[default]
     Pc,
-    /// It has Command, which makes shortcuts, and lacks Insert and Pause.
+    /// A Mac's keyboard, which uses Command for shortcuts and lacks Insert and Pause.
     Mac,
-    /// The function keys and Tab are not ours to use, as in a browser.
+    /// The host keeps the function keys and Tab for itself, as a web browser does.
     NoFunctionKeys,
 }
 

@@ -21,7 +21,8 @@ pub enum Scaling {
     /// Each pixel is an exact square.
     #[default]
     Whole,
-    /// The paper is as large as the window allows. Only the pixels on an edge are mixed.
+    /// The paper is as large as the window allows. Only the window pixels that straddle two
+    /// Spectrum pixels are blended.
     Fill,
 }
 
@@ -41,7 +42,7 @@ impl Default for Framing {
 }
 
 impl Framing {
-    /// The window that shows the picture and the hint at `scale`.
+    /// The size of the window that shows the picture and the hint at `scale`.
     pub fn window_size(self, scale: usize) -> (usize, usize) {
         let [columns, lines] = self.usual_crop();
         (columns * scale, lines * scale + self.hint_height(scale, columns * scale))
@@ -56,7 +57,8 @@ impl Framing {
         })
     }
 
-    /// The least that is shown of the picture. Some border is given up for a larger scale.
+    /// The size of the smallest part of the picture that must be shown. Some border is given up if
+    /// that allows a larger scale.
     fn least_crop(self) -> [usize; 2] {
         paper_with(match (self.border, self.scaling) {
             (Border::None, _) => 0,
@@ -72,7 +74,8 @@ impl Framing {
     }
 }
 
-/// The size of the paper with this many lines of border above and below, and its like on each side.
+/// The size of the paper with this many lines of border above and below it, and a border in
+/// proportion on each side.
 fn paper_with(border_lines: usize) -> [usize; 2] {
     let [columns, lines] = Picture::PAPER;
     [columns.len() + 2 * border_lines * 4 / 3, lines.len() + 2 * border_lines]
@@ -85,7 +88,7 @@ fn hint_scale(scale: usize, width: usize) -> usize {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Layout {
     pub(super) window: Area,
-    /// Where the picture goes. Its border is drawn out to the edges of this.
+    /// The area for the picture. The picture's border is extended to the edges of this area.
     pub(super) screen: Area,
     pub(super) keyboard: Area,
     pub(super) hint: Area,
@@ -126,7 +129,8 @@ impl Layout {
         Self { window, screen, keyboard, hint, scale, corner, font_size }
     }
 
-    /// A place in the window, in the Spectrum's pixels from the corner of its picture.
+    /// Converts a position in the window to Spectrum pixels, measured from the top left corner of
+    /// the picture.
     pub fn picture_place(&self, x: usize, y: usize) -> [isize; 2] {
         [x as isize - self.corner[0], y as isize - self.corner[1]]
             .map(|it| (it as f64 / self.scale).floor() as isize)

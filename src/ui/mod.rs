@@ -1,5 +1,6 @@
 //! What the window shows, drawn on a slice of pixels: the picture, the hint, messages, the menus
-//! and the keyboard. `cells` draws the same as text. A menu turns keys and clicks into actions, and does none of them.
+//! and the keyboard. `cells` draws the same things as text. A menu turns keys and clicks into
+//! actions, but does not perform them.
 
 mod abilities;
 mod action;

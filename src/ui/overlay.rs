@@ -19,7 +19,7 @@ const MIN_FONT_SIZE: usize = 7;
 pub struct Message {
     pub text: String,
     pub is_error: bool,
-    /// What a button beside it does, in a host that has buttons.
+    /// The action of the button beside the message, on a host that has buttons.
     pub action: Option<Action>,
 }
 
@@ -37,16 +37,16 @@ impl Message {
     }
 }
 
-/// A sign of some state, which stays for as long as the state does.
+/// A status indicator, which is shown for as long as its state lasts.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Mark {
     Machine(&'static str),
     Recording(CaptureKind),
     Muted,
     Paused,
-    /// A multiple of the true speed, or top speed.
+    /// The speed as a multiple of the true speed, or `None` for top speed.
     Speed(Option<f64>),
-    /// How far the tape has played, unless the hint says so.
+    /// The tape is loading. The value is the percentage played, or `None` if the hint shows that.
     Tape(Option<usize>),
     Disk,
 }
@@ -89,7 +89,7 @@ pub fn draw_messages(canvas: &mut Canvas, layout: &Layout, messages: &[Message])
     0..if messages.is_empty() { 0 } else { room.top }
 }
 
-/// Where a message goes at the top of `room`, and its lines.
+/// The area that a message takes at the top of `room`, and its wrapped lines.
 fn place(message: &Message, font: Font, room: Area) -> (Area, Vec<&str>) {
     let padding = 3 * font.size / 2;
     let lines = text::wrapped(&message.text, font, room.width.saturating_sub(padding));
@@ -112,7 +112,7 @@ pub fn draw_marks(canvas: &mut Canvas, layout: &Layout, marks: &[Mark]) -> Range
     if marks.is_empty() { 0..0 } else { room.rows() }
 }
 
-/// The ground for some text, with an outline that shows against any border.
+/// Draws the background for some text, with an outline that shows against any border colour.
 fn plate(canvas: &mut Canvas, area: Area, font: Font, is_red: bool) {
     canvas.fill_rounded(area, font.size / 2, if is_red { ALARM } else { OUTLINE });
     canvas.fill_rounded(area.inset(1, 1), font.size / 2, if is_red { ALARM } else { NEWS });

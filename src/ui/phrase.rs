@@ -14,7 +14,7 @@ pub enum HintKeys {
     Touch,
 }
 
-/// One piece of advice. In its text, the keys are between stars.
+/// One piece of advice. In its text, the names of keys are between asterisks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Phrase {
     /// Text that names no keys but the Spectrum's own.

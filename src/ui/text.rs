@@ -5,7 +5,7 @@ use crate::text::unicode::{NormalForm, normalised};
 
 const ELLIPSIS: char = '…';
 
-/// Tells how wide text is.
+/// Measures the width of text.
 pub trait Ruler: Copy {
     fn advance(self, character: char) -> f32;
 
@@ -24,7 +24,8 @@ impl Ruler for Monospace {
     }
 }
 
-/// Text from a user or a file, as it is to be drawn. A Mac stores `í` as two characters.
+/// Prepares text from a user or a file for drawing. Unprintable characters are escaped, and accents
+/// are composed, since a Mac stores `í` as two characters.
 pub fn tidied(text: &str) -> String {
     if text.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic()) {
         return text.to_owned();

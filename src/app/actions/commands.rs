@@ -13,7 +13,8 @@ use crate::store::files::name;
 use crate::store::{self, Slot};
 use crate::ui::{Action, Menu, Setting};
 
-/// The frames that the menu's entry for rewinding goes back, as it cannot be held: five seconds.
+/// The number of frames that the Rewind menu row goes back, which is five seconds. A menu row
+/// cannot be held down as the rewind key can.
 const REWIND_FROM_MENU: u64 = 250;
 
 impl Actions {
@@ -50,8 +51,8 @@ impl Actions {
         }
     }
 
-    /// Carries out an action, and returns any words for the window. One that changes a mark, a menu
-    /// or something else that can be seen needs none.
+    /// Carries out an action, and returns any message to show. An action that changes a mark, a
+    /// menu or anything else on the screen needs no message.
     fn carry_out(&mut self, action: Action, session: &mut Session) -> Result<Option<String>> {
         let files = self.store().files();
         let mut done = None;
@@ -169,7 +170,7 @@ impl Actions {
         Ok(done)
     }
 
-    /// Changes a setting, and has the window and the menu follow it.
+    /// Changes a setting, and updates the window's size and the open menu to match.
     fn change(
         &mut self,
         setting: Setting,

@@ -1,5 +1,5 @@
 //! Carries out what the user asks for, by a shortcut or from a menu. An action that succeeds may
-//! return a few words for the window. One that fails leaves the game as it was.
+//! return a short message to show. An action that fails leaves the game as it was.
 //!
 //! [`Actions`] only joins the app's parts, each of which owns its own state. `commands` performs the
 //! actions, with `opening` and `saving` for those on files. `panels` opens and answers menus, and
@@ -70,17 +70,19 @@ impl Actions {
         self.game.players().mappings(self.settings().joystick, session.emulator())
     }
 
-    /// Whether the machine is to stand still.
+    /// Whether emulation is stopped, because the user has paused it or a menu is open.
     pub fn is_stopped(&self) -> bool {
         self.pacer.is_paused() || !self.menus.is_empty()
     }
 
-    /// Keeps what the machine has written to a disk or a tape, and any game that has been left.
+    /// Stores what the machine has written to a disk or a tape, and a resume point for any game
+    /// that the user has left.
     pub fn keep_play(&mut self, now: Duration, session: &mut Session) {
         self.keeper.tick(now, session);
     }
 
-    /// Keeps what the user has typed, and works on the picture of a file in the browser.
+    /// Auto-saves the program that the user has typed, and works on the preview of the file that is
+    /// selected in the file browser.
     pub fn do_chores(&mut self, now: Duration, session: &mut Session) {
         self.recovery.tick(now, &self.game, session);
         self.menus.work_on_preview(now, self.keeper.store().files());
@@ -90,13 +92,14 @@ impl Actions {
         self.recovery.note_saved(saved, &self.game, session);
     }
 
-    /// Keeps a resume point and all that is unwritten, since the program may be about to end.
+    /// Stores a resume point and writes all pending data, since spectris may be about to exit.
     pub fn finish_play(&mut self, session: &mut Session) -> Result<()> {
         let flushed = session.flush_capture();
         self.keeper.finish(session).and(flushed)
     }
 
-    /// Brings the copies of typed programs up to date, since the program may be about to end.
+    /// Brings the auto-saved copies of typed programs up to date, since spectris may be about to
+    /// exit.
     pub fn finish_typed_work(&mut self, session: &mut Session) -> Result<()> {
         match self.recovery.finish(&self.game, session)? {
             Some(newest_copy) => self.keeper.store().add_recent(newest_copy),
@@ -104,7 +107,7 @@ impl Actions {
         }
     }
 
-    /// How a message refers to a command, on this host.
+    /// The text by which a message refers to a command on this host: its shortcut or its name.
     pub fn keys(&self, action: Action) -> String {
         action.reference(self.host.keys)
     }

@@ -14,7 +14,8 @@ use crate::store::{self, files};
 use crate::ui::{Action, Menu};
 
 impl Actions {
-    /// Takes up the game that is running, if that has changed. Returns any news about it.
+    /// Switches the app's state to the game that is running, if the game has changed. Returns any
+    /// message about the new game.
     pub fn follow_game(&mut self, session: &mut Session) -> Option<String> {
         // A line that was still being typed belongs to the old game.
         self.recovery.take_edits(&self.game, session);
@@ -33,7 +34,8 @@ impl Actions {
         if session.playlist().is_some_and(|playlist| playlist.music.tracks.len() > 1) {
             news.push(format!("{} chooses the track", self.keys(Action::Show(Menu::Blocks))));
         }
-        // A host with buttons offers this with one, for as long as the game has not been played.
+        // A host with buttons offers to resume with a button instead, for as long as the game has
+        // not been played.
         if let Some(left) = self.game.left()
             && !self.host.has_buttons
         {
@@ -52,8 +54,8 @@ impl Actions {
         Ok(news.unwrap_or(format!("Opened {}", files::name(path))))
     }
 
-    /// Resets as the machine that the user has picked. A tape or a listing is opened again on that
-    /// machine, and gets it from now on.
+    /// Resets as the machine that the user has picked. If the game is a tape or a listing, it is
+    /// opened again on that machine, and the choice is remembered for the game.
     pub(super) fn pick_machine(
         &mut self,
         choice: MachineChoice,
@@ -79,8 +81,8 @@ impl Actions {
         format!("Reset: hold {} to undo that", self.keys(Action::Rewind))
     }
 
-    /// If `action` opens the ROM that the user was asked for, keeps that ROM, and returns the action
-    /// that needed it.
+    /// If `action` opens the TR-DOS ROM that the user was asked for, stores and fits that ROM, and
+    /// returns the action that needed it.
     pub(super) fn take_tr_dos(&mut self, action: &Action, session: &mut Session) -> Option<Action> {
         let (Action::Open(path), true) = (action, self.menus.is_awaiting_tr_dos()) else {
             return None;
@@ -93,7 +95,7 @@ impl Actions {
         self.menus.take_action_awaiting_tr_dos()
     }
 
-    /// Opens a file on a machine. Returns any news about the game.
+    /// Opens a file on the given machine. Returns any message about the game.
     fn open_on(
         &mut self,
         choice: MachineChoice,
@@ -103,7 +105,8 @@ impl Actions {
         self.keeper.catch_up(session);
         store::open_read(self.store().files(), file, OpenMode::On(choice), session)?;
         self.pacer.set_paused(false);
-        // The game that has been left may be this same one, whose resume point is then on offer.
+        // The user may have reopened the game that they have just left. Its resume point must be
+        // stored now, so that it can be offered.
         self.keeper.catch_up(session);
         Ok(self.follow_game(session))
     }

@@ -25,7 +25,8 @@ impl Actions {
         }
     }
 
-    /// Takes a menu's key, or the mouse. Returns any action that follows.
+    /// Passes a key or a mouse event to the open menu or, with no menu open, to the hint or the
+    /// on-screen keyboard. Returns any action that results.
     pub fn handle_input(&mut self, input: Input, session: &mut Session) -> Option<Action> {
         let layout = self.layout();
         if let Some(panel) = self.menus.top_panel_mut() {
@@ -43,7 +44,7 @@ impl Actions {
         None
     }
 
-    /// Takes the key that a menu has asked for.
+    /// Takes the key that the "Define keys" menu has asked for. `None` skips the current control.
     pub fn handle_key(&mut self, key: Option<Key>, session: &mut Session) -> Result<()> {
         let Some(&Menu::DefineKeys(player)) = self.menus.top() else { return Ok(()) };
         let Some(mapping) = self.game.players_mut().take_key(player, key) else {
@@ -57,7 +58,7 @@ impl Actions {
         remembered.and(self.renew_menu(session))
     }
 
-    /// Opens a menu, or closes them all if that one is open already.
+    /// Opens a menu. If that menu is open already, closes every menu instead.
     pub(super) fn show(&mut self, menu: Menu, session: &mut Session) -> Result<()> {
         let is_folder = matches!(menu, Menu::Files { folder: Some(_), .. });
         if !is_folder && self.menus.contains(&menu) {
@@ -65,7 +66,8 @@ impl Actions {
             return Ok(());
         }
         let panel = self.panel_for(&menu, session)?;
-        // The keys' releases will go to the menu. Letting go drops any that have yet to be read.
+        // Key releases will go to the menu, so the Spectrum's keys are released here. That drops
+        // any key presses that the machine has not read yet, so their edits are logged first.
         session.foresee_edits();
         session.apply(Command::LetGo);
         self.outputs.forget_warning();
@@ -144,7 +146,8 @@ impl Actions {
         SaveMenus { store: self.store(), calendar: self.calendar }
     }
 
-    /// The file browser as it opens: at the game's folder, below other sides and recent files.
+    /// The file browser as it first opens. It lists other sides and recent files, and then the
+    /// game's folder.
     fn first_browser(&self, only_sides: bool, session: &Session) -> Result<Panel> {
         let files = self.store().files();
         let mut shortcuts = Shortcuts { other_sides: Vec::new(), recent: self.store().recent() };

@@ -1,4 +1,4 @@
-//! Saves, loads and undoes, and hands over what has been saved.
+//! The actions that save, load and undo, and that download what has been saved.
 
 use std::path::PathBuf;
 
@@ -14,7 +14,7 @@ use crate::store::{self, Catalogue, Slot, Undone, Version, VersionKind, files};
 use crate::ui::{Action, Menu, Purpose};
 
 impl Actions {
-    /// The versions of a game or, with none, of the one that is being played.
+    /// The saved versions of `game`, or of the running game if `game` is `None`.
     pub(super) fn catalogue(&mut self, game: Option<GameId>, session: &mut Session) -> Catalogue {
         self.keeper.catch_up(session);
         match game {
@@ -79,8 +79,8 @@ impl Actions {
         Ok(done)
     }
 
-    /// Has the host hand over one of the files that it keeps. A disk image that has been written to
-    /// since gives way to its newest copy.
+    /// Asks the host to download a file from its storage. If the file is a disk image that has been
+    /// written to since it was opened, the newest copy of the disk is downloaded instead.
     pub(super) fn download(&mut self, path: PathBuf) {
         let mut name = PathBuf::from(files::name(&path));
         let disk_system = Format::of_name(&files::name(&path)).and_then(|it| it.disk_system());
@@ -100,7 +100,8 @@ impl Actions {
         self.outputs.save(&self.game.stem(), format, session)
     }
 
-    /// Follows a load, and returns `done` with a mark if the version is from an earlier game.
+    /// Updates the app after a load. Returns the message `done`, with a note added if an earlier
+    /// version of the game made the save.
     fn loaded(
         &mut self,
         done: &str,

@@ -46,7 +46,7 @@ impl Actions {
         offers
     }
 
-    /// What the arrows and Tab do, if they are working a joystick.
+    /// The hint line that says what the arrows and Tab do, if they are controlling a joystick.
     pub fn joystick_hint(&self, session: &Session) -> Option<HintLine> {
         self.game.players().hint(self.settings().joystick, session.emulator())
     }
@@ -62,7 +62,8 @@ impl Actions {
     fn marks(&self, framing: Framing, is_hurried: bool, session: &Session) -> Vec<Mark> {
         let machine = session.emulator().machine();
         let speed = self.pacer.speed_when(is_hurried);
-        // The hint names the machine, and full screen shows nothing that is always so.
+        // The machine's name needs no mark when the hint shows it. Full screen shows no permanent
+        // marks.
         let names_machine = !framing.has_hint && !self.display.surface().is_full_screen;
         let percent = match session.emulator().activity() {
             Activity::Loading { percent } => Some(percent),

@@ -1,5 +1,6 @@
-//! A PC keyboard as a Spectrum's. Text comes from the character that a key types, so every layout
-//! gives what is on its caps; how long it is held comes from the key.
+//! Maps a PC keyboard to the Spectrum's. The character that a key types decides what is typed on
+//! the Spectrum, so every layout gives what is printed on its keycaps. The physical key decides how
+//! long the press lasts.
 
 use super::events::{HostEvent, PadButton};
 use super::joystick::{CONTROLS, JoystickControl, Mapping, PLAYERS};
@@ -10,30 +11,34 @@ use crate::emulator::{Command, Emulator, Source, Stroke};
 use crate::hardware::machine::{Key, Keys};
 use crate::ui::HostKey;
 
-/// The source of a character that comes with no key. The keys' own numbers start from zero.
+/// The `Source` for a character that arrives without a key press. The sources of host keys are
+/// numbered from zero.
 const NAMELESS: Source = Source::Host(u32::MAX);
 const SYMBOL_SHIFTS: [HostKey; 4] =
     [HostKey::LeftCtrl, HostKey::RightCtrl, HostKey::LeftAlt, HostKey::RightAlt];
-/// The first of the sources of the keys that the players' controls press.
+/// The first `Source` number for the keys that the players' joystick controls press.
 const JOYSTICK_KEYS: u32 = 0x1000;
 
 #[derive(Default)]
 pub struct Keymap {
     down: Vec<HostKey>,
-    /// Every key that has been used. A key's place here is its number, as a source of strokes.
+    /// Every key that has been used. A key's index here is its `Source` number.
     seen: Vec<HostKey>,
-    /// Keys that a menu has taken, whose repeats are not the Spectrum's either.
+    /// The held keys whose presses went to a menu. Their auto-repeats do not go to the Spectrum
+    /// either.
     ignored: Vec<HostKey>,
     mappings: [Mapping; PLAYERS],
-    /// While a program uses a player's joystick, the keys that work it do nothing else.
+    /// Whether a program is using each player's joystick. While it is, the keys that control the
+    /// joystick do nothing else.
     is_in_use: [bool; PLAYERS],
-    /// The ROM's editor has the keyboard, and so a gamepad works its cursor and its menus.
+    /// Whether the ROM's editor is reading the keyboard. If so, a gamepad controls the editor's
+    /// cursor and menus.
     is_editing: bool,
     pub touch: TouchKeys,
 }
 
 impl Keymap {
-    /// Says what the players' controls do, and finds out whether a program is using them.
+    /// Sets the players' joystick mappings, and finds out whether a program is using them.
     pub fn aim_joysticks(&mut self, mappings: [Mapping; PLAYERS], emulator: &Emulator) {
         self.is_in_use = mappings.map(|mapping| players::is_in_use(mapping, emulator));
         (self.mappings, self.is_editing) = (mappings, !emulator.is_running_program());
@@ -67,7 +72,8 @@ impl Keymap {
         }
     }
 
-    /// A third gamepad is the first player's again, and so on.
+    /// The commands for a gamepad's button. Gamepads alternate between the two players, so a third
+    /// gamepad belongs to the first player again.
     fn work_gamepad(&self, pad: usize, button: PadButton, is_down: bool) -> Vec<Command> {
         let (control, for_editor) = match button {
             PadButton::Up => (JoystickControl::Up, HostKey::Up),
@@ -120,14 +126,16 @@ impl Keymap {
                         commands.extend(self.release(key));
                     }
                 }
-                // The release of such a key is never reported, so it makes a tap.
+                // This character came without a key press, so no release will be reported. It is
+                // typed as a tap.
                 HostEvent::Character(character) => {
                     if let Some(stroke) = typing(character, None) {
                         commands
                             .extend([Command::KeyDown(NAMELESS, stroke), Command::KeyUp(NAMELESS)]);
                     }
                 }
-                // The releases will go to another window.
+                // The held keys are released now, because their release events will go to another
+                // window.
                 HostEvent::FocusLost => {
                     self.ignored.clear();
                     let down = std::mem::take(&mut self.down);
@@ -157,8 +165,9 @@ impl Keymap {
     fn typing_key(&self, host_key: HostKey, character: Option<char>) -> Option<Stroke> {
         let key = same_key(host_key);
         let is_symbol = |character: char| !character.is_alphanumeric() && !character.is_control();
-        // On Windows AltGr looks like Ctrl, so a symbol wins over SYMBOL SHIFT and its key. But a
-        // Mac's Option gives every letter some sign, such as `¬`, that is not the one that is meant.
+        // On Windows, AltGr looks like Ctrl, so a typed symbol takes priority over SYMBOL SHIFT
+        // with the key. But a Mac's Option key turns every letter into some symbol, such as `¬`,
+        // that the user does not mean to type.
         let is_meant = |symbol: char| symbol.is_ascii() || symbol == '£';
         let is_shifted = key.is_some() && self.any_down(&SYMBOL_SHIFTS);
         match (character, key) {
@@ -191,7 +200,8 @@ impl HostEvent {
     }
 }
 
-/// The first player's control that a key works. No letter is used, since layouts move those about.
+/// The first player's joystick control that a host key operates. No letter key is used, since the
+/// letters' positions depend on the keyboard layout.
 fn control(key: HostKey) -> Option<JoystickControl> {
     match key {
         HostKey::Up => Some(JoystickControl::Up),
@@ -207,7 +217,7 @@ fn control_source(player: usize, control: JoystickControl) -> Source {
     Source::Host(JOYSTICK_KEYS + (player * CONTROLS.len() + control as usize) as u32)
 }
 
-/// The Spectrum's key that stands for a PC's, if it has one.
+/// The Spectrum key that corresponds to a host key, if there is one.
 pub fn same_key(key: HostKey) -> Option<Key> {
     match key {
         HostKey::Main(legend) | HostKey::Keypad(legend) => Key::with_legend(legend),
@@ -224,7 +234,8 @@ fn typing(character: char, key: Option<Key>) -> Option<Stroke> {
     Stroke::typing(code, own_key.or(key))
 }
 
-/// The keys whose character, if they have one, is of no interest.
+/// The stroke for a key that is mapped regardless of any character that it types, such as Enter or
+/// an arrow. Returns `None` for any other key.
 fn special_key(key: HostKey) -> Option<Stroke> {
     let editing = |code| Stroke::typing(code, None);
     match key {

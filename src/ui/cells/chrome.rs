@@ -1,5 +1,5 @@
-//! The hint, the marks, the messages and the way out. They go below the picture or, in a terminal
-//! of the usual 24 rows, beside it.
+//! The hint, the marks, the messages and the keys for the menu and for interrupting. They go below
+//! the picture or, in a terminal of the usual 24 rows, beside it.
 
 use super::grid::{Cell, Grid, Pen};
 use crate::hardware::machine::{COLUMNS, ROWS};
@@ -11,7 +11,8 @@ use crate::ui::text::{self, Monospace};
 use crate::ui::view::Scene;
 
 const SIDE_WIDTH: usize = 16;
-/// A status line, such as tmux's, leaves a terminal a row or two short.
+/// The fewest rows in which the picture is drawn. It is less than `ROWS` because a status line,
+/// such as tmux's, leaves a terminal a row or two short.
 const MIN_ROWS: usize = ROWS - 2;
 /// The width that the hint needs in order to be one line.
 const HINT_WIDTH: usize = 80;
@@ -23,7 +24,7 @@ pub struct Chrome {
 }
 
 impl Chrome {
-    /// Returns nothing if the terminal is too small.
+    /// Lays out a terminal of this size. Returns `None` if the terminal is too small.
     pub fn fitting((columns, rows): (usize, usize)) -> Option<Self> {
         let (mut screen, height) =
             (Area::of_size((columns, rows)), if columns < HINT_WIDTH { 5 } else { 2 });
@@ -70,7 +71,7 @@ impl Chrome {
     }
 }
 
-/// Writes text in which what is between stars is stressed.
+/// Writes wrapped text, and highlights the parts that are between asterisks.
 fn write_stressed(grid: &mut Grid, text: &str, area: &mut Area) {
     let parts = text.split('*').zip([TEXT, STRESSED].into_iter().cycle());
     let mut inks =

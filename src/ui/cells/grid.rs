@@ -6,7 +6,7 @@ use crate::ui::area::Area;
 use crate::ui::colours::BLACK;
 use crate::ui::text::{self, Monospace};
 
-/// Colours, each as 0xRRGGBB.
+/// A foreground (ink) and a background (paper) colour, each as 0xRRGGBB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pen {
     pub ink: u32,
@@ -27,7 +27,7 @@ pub struct Cell {
 }
 
 impl Cell {
-    /// A cell through which the host's pixels show. Its paper is no colour.
+    /// A cell through which the host's pixels show. Its paper value is not a real colour.
     pub const PIXELS: Self = Self::blank(u32::MAX);
 
     pub const fn blank(paper: u32) -> Self {

@@ -13,14 +13,15 @@ use crate::hardware::machine::{COLUMNS, Picture, ROWS};
 use crate::ui::area::Area;
 use crate::ui::screen::Line;
 
-/// A letter is taken for brickwork if it stands on its like this often, in more than one column.
+/// A letter counts as a brick if it is directly below an identical cell at least this many times,
+/// in more than one column.
 const MIN_BRICKS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Shown {
     Blank(u32),
     Letter(char, Pen),
-    /// A letter that a program builds with, on a paper of this colour.
+    /// A letter that a program uses as a building block. The value is its paper colour.
     Brick(u32),
     Graphic,
 }
@@ -66,7 +67,8 @@ impl Letters {
         cells.filter(|shown| matches!(shown, Shown::Brick(_) | Shown::Graphic)).count()
     }
 
-    /// Draws in an area that is 32 or 64 columns wide. If it lacks a row or two, blank ones are left out.
+    /// Draws the screen in an area that is 32 or 64 columns wide. If the area is a row or two
+    /// short, blank rows are left out.
     pub fn draw(&self, grid: &mut Grid, area: Area, lines: &[Line]) {
         let mut rows: Vec<usize> = (0..ROWS).collect();
         while rows.len() > area.height {
@@ -100,8 +102,9 @@ impl Letters {
         }
     }
 
-    /// BASIC games often build walls and pieces from one letter on coloured papers. Such a letter is
-    /// stacked on itself, and is never in a word on those papers. It is shown as its paper alone.
+    /// Marks the letters that are used as bricks. BASIC games often build walls and pieces from one
+    /// letter on coloured papers. Such a letter is stacked on itself, and is never in a word on
+    /// those papers. It is shown as its paper alone.
     fn find_bricks(&mut self) {
         let mut papers: HashMap<u32, usize> = HashMap::new();
         for cell in self.rows.as_flattened().iter().filter_map(|it| it.cell()) {
@@ -156,7 +159,7 @@ impl Letters {
                 _ => runs.push(column..column + 1),
             }
         }
-        // Signs on their own, or one letter over and over, are a game's pieces and must stay in place.
+        // Symbols on their own, or one repeated letter, are a game's pieces and must stay in place.
         runs.retain(|run| {
             let text: Vec<char> =
                 cells[run.clone()].iter().filter_map(|it| Some(it.cell()?.character())).collect();
@@ -167,7 +170,8 @@ impl Letters {
         runs
     }
 
-    /// Whether a phrase ends where one above or below it does, and none there starts where it does.
+    /// Whether a phrase is right-aligned: a phrase in the row above or below ends in the same
+    /// column, and no phrase in those rows starts in the same column.
     fn is_right_aligned(&self, row: usize, phrase: &Range<usize>) -> bool {
         let rows = [row.wrapping_sub(1), row + 1].into_iter().filter(|&row| row < ROWS);
         let others: Vec<_> = rows.flat_map(|row| self.phrases(row)).collect();
@@ -186,7 +190,7 @@ impl Shown {
     }
 }
 
-/// The columns and the lines of the picture that a cell has.
+/// The ranges of the picture's columns and lines that a character cell covers.
 fn pixels_of(row: usize, column: usize) -> [Range<usize>; 2] {
     let [left, top] = [Picture::PAPER[0].start + 8 * column, Picture::PAPER[1].start + 8 * row];
     [left..left + 8, top..top + 8]

@@ -27,7 +27,8 @@ const MIN_GRAPHICS: usize = 12;
 const MIN_SHAPES: usize = 48;
 /// With fewer rows than this, blocks show no more than text does.
 const MIN_ROWS_FOR_BLOCKS: usize = 36;
-/// A richer way of drawing is kept for this long after its cause has gone, as between two levels.
+/// How long a more detailed layout is kept after the screen stops needing it, as happens between
+/// two levels of a game.
 const STEADYING: Duration = Duration::from_secs(2);
 
 /// How the Spectrum's picture is drawn.
@@ -41,7 +42,7 @@ pub enum Style {
     Pixels,
 }
 
-/// The ways of drawing in characters, from the plainest.
+/// The layouts for drawing the picture in characters, from the least detailed to the most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Way {
     Narrow,
@@ -53,7 +54,7 @@ pub struct CellView {
     style: Style,
     /// What Ctrl+C does, in a word.
     interrupt: &'static str,
-    /// The way in use, and when it was last called for.
+    /// The layout in use, and the time at which the screen last needed it.
     way: (Way, Duration),
 }
 
@@ -62,7 +63,8 @@ impl CellView {
         Self { style, interrupt, way: (Way::Narrow, Duration::ZERO) }
     }
 
-    /// Draws a scene. Returns it with the area that the picture has, which may be empty.
+    /// Draws a scene. Returns the grid, and the area of it that the picture takes, which may be
+    /// empty.
     pub fn draw(
         &mut self,
         now: Duration,

@@ -26,7 +26,7 @@ pub fn fitted(room: Area) -> Area {
 
 /// Draws these columns and lines of a picture over the whole of `area`.
 pub fn draw(grid: &mut Grid, area: Area, lines: &[Line], [columns, rows]: [Range<usize>; 2]) {
-    // The pixels under a half of a cell. There is always at least one.
+    // The source pixels under one half of a cell. There is always at least one.
     let under = |half: usize, cells: usize, source: &Range<usize>| {
         let [start, end] =
             [half, half + 1].map(|it| source.start + it * source.len() / (2 * cells));

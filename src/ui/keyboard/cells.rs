@@ -9,7 +9,7 @@ use crate::ui::colours::{BLACK, SELECTION, STRESSED, TEXT, WHITE};
 
 const EXPLANATION: &str = "Green: Tab first.  Red: with Alt.  Red below: Tab, then with Alt.";
 
-/// Draws at the top of `room`, which leaves in view the line that is being typed.
+/// Draws the keyboard at the top of `room`, so that the line that is being typed stays in view.
 pub fn draw_cells(grid: &mut Grid, mut room: Area, pressed: Pressed) {
     let keys: Vec<_> =
         places(Area::default()).map(|(key, _)| (key, lines(Legends::of(key)))).collect();
@@ -40,7 +40,7 @@ pub fn draw_cells(grid: &mut Grid, mut room: Area, pressed: Pressed) {
     grid.write(EXPLANATION, case, Pen::new(TEXT, BLACK));
 }
 
-/// The line above a key, its own two, and the line below it.
+/// A key's four lines of text with their colours: one above the key, two on it, and one below it.
 fn lines(
     Legends { letter, name, keyword, symbol, above, below, on_a_pc }: Legends,
 ) -> [(String, u32); 4] {

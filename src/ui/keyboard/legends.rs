@@ -22,14 +22,16 @@ const EDITING: [(&str, &str); 10] = [
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Legends {
-    /// The large letter or digit. The four other keys have two small lines in its place.
+    /// The large letter or digit. It is `None` on the four other keys, which show the two small
+    /// lines of `name` instead.
     pub letter: Option<char>,
     pub name: [&'static str; 2],
     pub keyword: String,
     pub symbol: String,
     pub above: String,
     pub below: String,
-    /// The PC's key for this key or, on a digit, for what is above it.
+    /// The PC key that presses this key or, for a digit, the PC key for the function that is
+    /// printed above it.
     pub on_a_pc: &'static str,
 }
 

@@ -24,7 +24,7 @@ const ROW_HEIGHT: usize = 16;
 const FOOT_HEIGHT: usize = 6;
 const CASE_HEIGHT: usize = 1 + ROWS.len() * ROW_HEIGHT + FOOT_HEIGHT;
 
-/// The keys that stand out.
+/// The keys that are highlighted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Pressed {
     pub down: Keys,
@@ -32,7 +32,7 @@ pub struct Pressed {
     pub cursor: Option<Key>,
 }
 
-/// The height that the keyboard takes of a window.
+/// The height of the keyboard in a window of this size.
 pub(super) fn height_in(window: Area) -> usize {
     (window.width * CASE_HEIGHT / CASE_WIDTH).min(window.height * 42 / 100)
 }
@@ -42,7 +42,7 @@ fn case(area: Area) -> Area {
     area.centred(area.height * CASE_WIDTH / CASE_HEIGHT * 11 / 10, area.height)
 }
 
-/// Each key with its cell, which takes in the legends above and below it.
+/// Each key with its cell, which includes the legends above and below the key.
 fn places(area: Area) -> impl Iterator<Item = (Key, Area)> {
     let case = case(area);
     let x = move |units: usize| case.left + units * case.width / CASE_WIDTH;
@@ -71,7 +71,8 @@ pub fn keys() -> impl Iterator<Item = Key> {
     places(Area::default()).map(|(key, _)| key)
 }
 
-/// The key that is so many to the right of `key`, and so many below. It goes round at the edges.
+/// The key that is `right` columns to the right of `key` and `down` rows below it, wrapping around
+/// at the edges.
 pub fn key_beside(key: Key, right: isize, down: isize) -> Key {
     let keys: Vec<Key> = keys().collect();
     let (place, length) = (keys.iter().position(|&it| it == key).unwrap_or(0), ROWS[0].1.len());

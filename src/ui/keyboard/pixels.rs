@@ -79,7 +79,7 @@ fn draw_key(canvas: &mut Canvas, key: Key, cell: Area, font: Font, pressed: Pres
         return write(&letter.to_string(), inside, Align::Centre, Font::bold(inside.height), WHITE);
     }
     let (large, is_digit) = (Font::bold(font.size * 19 / 10), letter.is_ascii_digit());
-    // A long keyword needs the key's whole width, so the letter keeps above its line.
+    // A long keyword needs the key's whole width, so the letter is drawn above the keyword's line.
     let last_line = inside.cut_bottom(inside.height * 2 / 5);
     write(&keyword, last_line, Align::Right, font, WHITE);
     write(on_a_pc, last_line, Align::Right, font, STRESSED);

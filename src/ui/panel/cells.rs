@@ -51,7 +51,8 @@ impl Panel {
         self.draw_typed(grid, field);
     }
 
-    /// Returns the help for the selected row, or its label if that had to be shortened.
+    /// Draws the visible rows. Returns the help for the selected row, or its label if that had to
+    /// be shortened.
     fn draw_rows(&self, grid: &mut Grid, mut area: Area) -> &str {
         let (first, mut help) = (self.first_shown(area.height), "Nothing matches");
         for (place, entry) in self.visible().enumerate().skip(first).take(area.height) {

@@ -25,7 +25,7 @@ const WHEEL_ROWS: isize = 3;
 pub enum Input {
     /// Moves the selection down this many rows, or up if it is negative.
     Move(isize),
-    /// Selects the row at this place among those that match.
+    /// Selects the row with this index among the rows that match the search.
     #[cfg_attr(not(feature = "web"), allow(dead_code))]
     Select(usize),
     Left,
@@ -64,10 +64,10 @@ impl fmt::Debug for Thumbnail {
     }
 }
 
-/// The place for a picture, beside a row or beside the whole list.
+/// The space for a preview picture, beside a row or beside the whole list.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Preview {
-    /// There is no such place.
+    /// There is no space for a picture.
     #[default]
     None,
     Blank,
@@ -82,7 +82,7 @@ pub struct MenuEntry {
     /// A sentence that is shown below the list while the entry is selected.
     pub help: String,
     pub action: Action,
-    /// What Left and Right do, if the note is a value that they change.
+    /// The actions for Left and Right, if the note shows a value that those keys change.
     pub sideways: Option<[Action; 2]>,
     pub preview: Preview,
     /// Whether the entry is shown only when it is searched for.
@@ -114,7 +114,7 @@ pub struct Panel {
     pub title: &'static str,
     /// A line below the title, such as a folder's path.
     pub subtitle: String,
-    /// These are shared, because a panel is copied and compared at every frame.
+    /// The menu's entries. They are shared, because a panel is copied and compared at every frame.
     entries: Arc<Vec<MenuEntry>>,
     /// The indices of the entries that match what has been typed, the best first.
     matches: Arc<Vec<usize>>,
@@ -124,13 +124,14 @@ pub struct Panel {
     /// Whether the question is answered by pressing a key, and not by typing a line.
     pub wants_key: bool,
     pub preview: Preview,
-    /// The selected entry and the first one shown, counted among the matches.
+    /// The index of the selected entry among the matches. `top` is the index of the first match
+    /// that is shown.
     pub selected: usize,
     top: usize,
 }
 
 impl Panel {
-    /// The most of a label or an answer that is kept.
+    /// The maximum length of a label or of typed text. Any more is dropped.
     pub const LONGEST_TEXT: usize = 1000;
 
     pub fn list(title: &'static str, entries: Vec<MenuEntry>, selected: usize) -> Self {
@@ -168,7 +169,7 @@ impl Panel {
         self.entry(self.selected)
     }
 
-    /// Takes a key or the mouse, and returns the action that it chooses, if any.
+    /// Handles a key or a mouse event, and returns the action that it chooses, if any.
     pub fn handle_input(&mut self, input: Input, layout: &Layout) -> Option<Action> {
         let (placing, count) = (Placing::of(self, layout), self.matches.len());
         self.top = self.first_shown(placing.rows);
@@ -217,18 +218,18 @@ impl Panel {
         None
     }
 
-    /// The entry at this place among the matches.
+    /// The entry with this index among the matches.
     fn entry(&self, place: usize) -> Option<&MenuEntry> {
         self.matches.get(place).map(|&index| &self.entries[index])
     }
 
-    /// The labels above and below this place among the matches.
+    /// The labels of the rows above and below the match with this index.
     fn neighbours(&self, place: usize) -> Vec<&str> {
         let entries = [place.wrapping_sub(1), place + 1].map(|it| self.entry(it));
         entries.into_iter().flatten().map(|entry| &entry.label[..]).collect()
     }
 
-    /// What the field for typing says in place of what has been typed.
+    /// The placeholder that the text field shows instead of the typed text, if any.
     fn invitation(&self) -> Option<&'static str> {
         let is_idle = self.typed.is_empty() && self.question.is_none();
         if self.wants_key {
@@ -253,7 +254,7 @@ impl Panel {
         self.set_entries(Arc::clone(&self.entries));
     }
 
-    /// The first match to show, if there is room for `rows` of them.
+    /// The index of the first match to show, if there is room for `rows` of them.
     fn first_shown(&self, rows: usize) -> usize {
         let top = self.top.min(self.matches.len().saturating_sub(rows));
         top.clamp((self.selected + 1).saturating_sub(rows.max(1)), self.selected)

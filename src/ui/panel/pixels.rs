@@ -19,7 +19,7 @@ impl Panel {
         draw_title(canvas, self.title, placing.title, em);
         canvas.fill(placing.subtitle, BAR);
         let subtitle = placing.subtitle.inset(em, 0);
-        // The end of a path says the most.
+        // The end of a path is its most useful part, so shortening keeps the end.
         let shown = text::shortened(&self.subtitle, &[&self.subtitle], small_font, subtitle.width);
         canvas.write(&shown, subtitle, Align::Left, small_font, QUIET_TEXT);
 
@@ -97,7 +97,7 @@ fn draw_title(canvas: &mut Canvas, title: &str, mut area: Area, em: usize) {
     }
 }
 
-/// Draws one entry. Returns whether the whole of its label had room.
+/// Draws one entry. Returns whether its whole label fitted.
 fn draw_row(
     canvas: &mut Canvas,
     placing: &Placing,

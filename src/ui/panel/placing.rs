@@ -1,4 +1,4 @@
-//! Where the parts of a panel go. Drawing and the mouse both use this.
+//! The layout of a panel's parts. Both drawing and mouse handling use it.
 
 use super::{MenuEntry, Panel, Preview};
 use crate::ui::area::Area;
@@ -12,7 +12,8 @@ const BROWSER_WIDTH: usize = 50;
 const MAX_WIDTH: usize = 64;
 /// Only this many rows are measured, since a tape may have any number of blocks.
 const MAX_MEASURED: usize = 500;
-/// The rows that a list with a picture beside it always has, so that it keeps its size.
+/// The fixed number of rows in a list that has a preview beside it, so that the panel keeps its
+/// size.
 const BROWSER_ROWS: usize = 16;
 /// The width of an option's value, with its two arrows, in ems.
 const VALUE_WIDTH: usize = 11;
@@ -28,7 +29,7 @@ pub struct Placing {
     pub body: Area,
     pub preview: Area,
     pub help: Area,
-    /// What has been typed.
+    /// The text field, which shows what has been typed.
     pub field: Area,
     pub rows: usize,
     row_height: usize,

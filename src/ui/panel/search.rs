@@ -33,7 +33,7 @@ fn quality(label: &str, typed: &str) -> Option<Match> {
     match label.find(typed)? {
         0 if label.trim_end_matches(['.', '/']).len() <= typed.len() => Some(Match::Whole),
         0 => Some(Match::Start),
-        // This is a path, and `g/` is not `cfg/`.
+        // Text with a slash is a path, so it must match from the start: `g/` does not match `cfg/`.
         _ if typed.contains('/') => None,
         _ if starts_word => Some(Match::StartOfWord),
         _ => Some(Match::Anywhere),

@@ -10,7 +10,7 @@ use crate::hardware::machine::Picture;
 #[derive(Clone, Copy)]
 pub struct Frames<'a> {
     pub newest: &'a Picture,
-    /// The frame before it, if the two are to be blended.
+    /// The frame before `newest`, if the two are to be blended.
     pub previous: Option<&'a Picture>,
 }
 
@@ -45,7 +45,8 @@ impl Frames<'_> {
     }
 }
 
-/// The colour that gives the mean of the light of two. Light is taken as the square of a level.
+/// Blends two colours by averaging their light. The light of a channel is taken as the square of
+/// its level.
 fn blend(one: u32, other: u32) -> u32 {
     let level = |shift: u32| {
         let [one, other] = [one, other].map(|it| f32::from((it >> shift) as u8));

@@ -39,7 +39,8 @@ struct Tap {
 }
 
 impl Tap {
-    /// A mix of the pixel at `place` and the next. Beyond the picture its edge goes on.
+    /// A mix of the pixel at `position` and the next one. Beyond the picture, the pixel at its edge
+    /// is repeated.
     fn new(place: f64, share: f64, length: usize) -> Self {
         let share = (share.clamp(0.0, 1.0) * f64::from(WHOLE)).round() as u32;
         let next = if share == 0 { place } else { place + 1.0 };
@@ -57,7 +58,8 @@ impl Tap {
 #[derive(Clone, Copy)]
 struct Row {
     lines: Tap,
-    /// The brightness of the row, out of `WHOLE`, and what a colour at full strength adds to that.
+    /// The brightness of the row, out of `WHOLE`. `bloom` is the brightness that is added for a
+    /// colour at full strength.
     gain: u16,
     bloom: u16,
 }
@@ -93,7 +95,8 @@ impl Screen {
         Self { layout, filter, columns, rows, television, stretched }
     }
 
-    /// Draws the rows that show a line that `has_changed`, and those that are `spoilt`.
+    /// Draws each row that shows a changed line of the picture, and each row in `covered_rows`,
+    /// which an overlay has drawn on.
     pub fn draw(
         &mut self,
         canvas: &mut Canvas,
@@ -143,7 +146,8 @@ impl Screen {
 }
 
 fn sharp_row(y: f64, scale: f64, filter: Filter) -> Row {
-    // A scanline's dark band is at the bottom of each line. This is how much of it is above `y`.
+    // A scanline's dark band is at the bottom of each line. `dark_above` gives the total height of
+    // the bands above `y`.
     let band = (scale / 3.0).round();
     let dark_above =
         |y: f64| (y / scale).floor() * band + (y.rem_euclid(scale) - (scale - band)).max(0.0);
@@ -158,7 +162,8 @@ fn stretch_by_taps(line: &Line, columns: &[Tap], pixels: &mut [u32]) {
     }
 }
 
-/// This works on bytes, in sixteen bits, so that the compiler can do eight at a time.
+/// Mixes two lines into `pixels`, and applies the row's brightness. It works on single bytes with
+/// 16-bit arithmetic, so that the compiler can process eight at a time.
 fn mix_lines(pixels: &mut [u32], lines: [&[u32]; 2], Row { lines: tap, gain, bloom }: Row) {
     let [first, second]: [&[u8]; 2] = lines.map(bytemuck::cast_slice);
     let shares = [WHOLE - tap.share, tap.share].map(|share| share as u16);

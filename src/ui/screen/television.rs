@@ -17,7 +17,8 @@ const GAP_DARKNESS: [f64; 2] = [0.62, 0.3];
 /// The brightness that a stripe takes from the two colours that are not its own.
 const STRIPE_DARKNESS: f64 = 0.2;
 const EDGE_DARKNESS: f64 = 0.3;
-/// The picture is made this much brighter first, out of `WHOLE`, to make up for those.
+/// The gain that brightens the picture first, out of `WHOLE`, to make up for the darkness of the
+/// gaps, the stripes and the edges.
 const BOOST: i32 = 290;
 /// The share of the pixels around it that makes a bright pixel glow, out of `WHOLE`.
 const GLOW: i32 = 30;
@@ -49,9 +50,11 @@ impl Television {
         self.soft_tap(x, 1.3, Picture::WIDTH)
     }
 
-    /// The window's row of this number, which is `y` from the top of the picture.
+    /// How to draw the window's row `number`, which is `y` window pixels below the top of the
+    /// picture.
     pub(super) fn row(&self, number: usize, y: f64) -> Row {
-        // At twice the size both rows are as far from the middle of the line, unless it is moved.
+        // At a scale of two, both rows of a line would be equally far from its middle, so the
+        // sampling point is moved.
         let along = (y + if self.scale < 2.5 { 0.0 } else { 0.5 }) / self.scale;
         let in_gap = (0.5 + 0.5 * (TAU * along).cos()) * ((self.scale - 1.0) / 1.5).min(1.0);
         let [dim, full] = GAP_DARKNESS.map(|darkness| {
@@ -61,7 +64,8 @@ impl Television {
         Row { lines: self.soft_tap(y, 2.0, Picture::HEIGHT), gain: dim, bloom: full - dim }
     }
 
-    /// Fades from each pixel to the next. With a `sharpness` of 1 that takes the whole way.
+    /// A tap that fades from each pixel to the next. With a `sharpness` of 1, the fade takes the
+    /// whole distance between them.
     fn soft_tap(&self, start: f64, sharpness: f64, length: usize) -> Tap {
         let place = (start + 0.5) / self.scale - 0.5;
         Tap::new(place.floor(), (place - place.floor() - 0.5) * sharpness + 0.5, length)

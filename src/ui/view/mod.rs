@@ -12,7 +12,7 @@ use super::panel::Panel;
 use super::screen::{Filter, Frames, Screen};
 use crate::hardware::machine::Picture;
 
-/// How much of the game's light a menu takes away, out of 256.
+/// How much the picture is darkened behind a menu, out of 256.
 const DIMMING: u32 = 160;
 
 /// All that is shown besides the picture.
@@ -31,7 +31,7 @@ pub struct Scene {
 pub struct View {
     canvas: Canvas,
     screen: Option<Screen>,
-    /// What the canvas shows.
+    /// The scene that the canvas shows. `newest` and `previous` are the frames that it shows.
     scene: Option<Scene>,
     newest: Option<Box<Picture>>,
     previous: Option<Box<Picture>>,
@@ -44,7 +44,7 @@ impl View {
         self.canvas.pixels()
     }
 
-    /// Returns whether any pixel may have changed.
+    /// Redraws whatever has changed. Returns whether any pixel may have changed.
     pub fn update(&mut self, size: (usize, usize), frames: Frames, scene: Scene) -> bool {
         let is_new = size != self.canvas.size() || self.scene.as_ref() != Some(&scene);
         let old = self.newest.as_deref().filter(|_| !is_new);
@@ -63,7 +63,7 @@ impl View {
         let (canvas, layout) = (&mut self.canvas, Layout::fitting(size, scene.framing));
         self.screen.take_if(|screen| (screen.layout, screen.filter) != (layout, scene.filter));
         let screen = self.screen.get_or_insert_with(|| Screen::new(layout, scene.filter));
-        // What is mixed into the pixels needs fresh ones under it each time.
+        // Overlays are blended into the canvas, so the pixels under them must be redrawn each time.
         let is_whole =
             is_new || scene.panel.is_some() || self.covered[1].end > layout.screen.height;
         let has_changed = if is_whole { [true; _] } else { has_changed };
@@ -83,7 +83,7 @@ impl View {
     }
 }
 
-/// Copies a picture, into the room of the last copy if there is one.
+/// Copies a picture into `copy`, reusing its allocation if it has one.
 fn keep(picture: Option<&Picture>, copy: &mut Option<Box<Picture>>) {
     match picture {
         Some(picture) => (**copy.get_or_insert_with(Picture::blank)).clone_from(picture),
