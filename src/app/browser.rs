@@ -53,9 +53,12 @@ pub fn panel(
     let mut paths: Vec<(bool, String, PathBuf)> =
         paths.map(|path| (!files.is_folder(&path), name(&path).to_lowercase(), path)).collect();
     paths.sort();
-    entries.extend(paths.into_iter().filter_map(|(is_file, own_name, path)| match is_file {
-        true => is_wanted(&own_name).then(|| file(path, "")),
-        false => Some(entry(name(&path) + "/", "", path)),
+    entries.extend(paths.into_iter().filter_map(|(is_file, own_name, path)| {
+        if is_file {
+            is_wanted(&own_name).then(|| file(path, ""))
+        } else {
+            Some(entry(name(&path) + "/", "", path))
+        }
     }));
     let is_current = |entry: &MenuEntry| match &entry.action {
         Action::Open(path) | Action::Show(Menu::Files { folder: Some(path), .. }) => {
@@ -110,9 +113,11 @@ pub fn other_sides(files: Files, tape: &Path) -> Vec<PathBuf> {
 
 /// What choosing a path does: go into a folder, change the tape or disk, or open a file.
 pub fn action_for(files: Files, path: PathBuf, only_sides: bool) -> Action {
-    match files.is_folder(&path) {
-        true => Action::Show(Menu::Files { folder: Some(path), only_sides }),
-        false if only_sides => Action::Insert(path),
-        false => Action::Open(path),
+    if files.is_folder(&path) {
+        Action::Show(Menu::Files { folder: Some(path), only_sides })
+    } else if only_sides {
+        Action::Insert(path)
+    } else {
+        Action::Open(path)
     }
 }

@@ -54,8 +54,8 @@ impl Cheats {
 
     pub fn panel(&self, emulator: &Emulator) -> Panel {
         let entry = |(index, it): (usize, &Switchable)| {
-            let (is_on, asks) =
-                (it.is_on(emulator), it.cheat.pokes.iter().any(|it| it.value.is_none()));
+            let is_on = it.is_on(emulator);
+            let asks = it.cheat.pokes.iter().any(|it| it.value.is_none());
             let action = if asks && !is_on {
                 Action::Show(Menu::CheatValue(index))
             } else {

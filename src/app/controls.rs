@@ -120,7 +120,8 @@ impl Controls {
             (None, HostEvent::Down(_) | HostEvent::Character(_)) if has_menu => {
                 self.keymap.ignore_until_released(event);
                 match focus {
-                    Focus::KeyWanted => wanted_key(event).filter(|_| !is_repeat),
+                    Focus::KeyWanted if is_repeat => None,
+                    Focus::KeyWanted => wanted_key(event),
                     _ => group.iter().find_map(|&event| menu_input(event)).map(Intent::Input),
                 }
             }

@@ -169,7 +169,8 @@ impl App {
 
     /// Gives `draw` the picture and all that is to be shown with it.
     pub fn draw<T>(&self, session: &Session, draw: impl FnOnce(Frames, Scene) -> T) -> T {
-        let (emulator, unfinished) = (session.emulator(), session.emulator().unfinished_picture());
+        let emulator = session.emulator();
+        let unfinished = emulator.unfinished_picture();
         let previous = self.previous.as_ref().filter(|(_, frame)| {
             *frame == emulator.machine().frame()
                 && self.actions.settings().blend
@@ -242,7 +243,8 @@ impl App {
     }
 
     fn handle_group(&mut self, group: &[HostEvent], session: &mut Session) {
-        let (focus, mappings) = (self.actions.focus(), self.actions.mappings(session));
+        let focus = self.actions.focus();
+        let mappings = self.actions.mappings(session);
         if matches!(focus, Focus::Spectrum | Focus::ScreenKeyboard) {
             self.pointer.follow(group[0], || self.actions.layout(), session);
         }
@@ -356,7 +358,8 @@ impl App {
     /// Runs one frame. If a capture fails, that is only a warning, since a player would rather go
     /// on playing.
     fn run_frame(&mut self, session: &mut Session) {
-        let (emulator, is_blended) = (session.emulator(), self.actions.settings().blend);
+        let emulator = session.emulator();
+        let is_blended = self.actions.settings().blend;
         self.previous = is_blended
             .then(|| (Box::new(emulator.picture().clone()), emulator.machine().frame() + 1));
         let ran = session.run_frame();

@@ -59,7 +59,9 @@ impl Outputs {
         stem: &str,
         session: &mut Session,
     ) -> Result<String> {
-        if let Some(path) = self.capture.take().filter(|_| session.capture_kind().is_some()) {
+        if let Some(path) = self.capture.take()
+            && session.capture_kind().is_some()
+        {
             return session.stop_capture().map(|()| self.saved_as(path, session));
         }
         let path = self.claim_free_name(&self.folder, stem, kind.extension())?;

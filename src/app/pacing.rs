@@ -91,7 +91,10 @@ impl Pacer {
     /// If a frame is due, counts it as run, and returns how to run it. `hurry` is true during
     /// fast-forward.
     pub fn take_frame(&mut self, now: Duration, hurry: bool, session: &Session) -> Option<Frame> {
-        let speed = self.speed_when(hurry).filter(|_| !session.wants_top_speed(&mut self.forecast));
+        let speed = match self.speed_when(hurry) {
+            Some(_) if session.wants_top_speed(&mut self.forecast) => None,
+            speed => speed,
+        };
         let Some(speed) = speed else {
             self.restart();
             return Some(Frame::Silent);

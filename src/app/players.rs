@@ -82,7 +82,8 @@ impl Players {
     }
 
     pub fn question(&self) -> Panel {
-        let (number, count) = (self.pressed.len(), CONTROLS.len());
+        let number = self.pressed.len();
+        let count = CONTROLS.len();
         let question = format!("Press the game's key for {}", CONTROLS[number % count].1);
         Panel::asking_for_key("Define keys", question)
             .with_subtitle(format!("{} of {count}", number + 1))
@@ -109,7 +110,8 @@ pub fn is_in_use(mapping: Mapping, emulator: &Emulator) -> bool {
 /// The rows of the Controls menu that set each player's joystick.
 pub fn entries(mappings: [Mapping; PLAYERS]) -> impl Iterator<Item = MenuEntry> {
     mappings.into_iter().enumerate().flat_map(|(player, mapping)| {
-        let (number, step) = (player + 1, |step| Action::StepJoystick(player, step));
+        let number = player + 1;
+        let step = |step| Action::StepJoystick(player, step);
         let help = format!("{} {}", DEVICES[player], mapping.in_full());
         let choice =
             MenuEntry::new(format!("Player {number}"), mapping.name(), step(1)).with_help(help);

@@ -40,7 +40,8 @@ impl TouchKeys {
     }
 
     fn press(&mut self, key: Key, is_editing: bool) -> Command {
-        let waiting = self.waiting_shift.take().filter(|_| is_editing);
+        let tapped_shift = self.waiting_shift.take();
+        let waiting = if is_editing { tapped_shift } else { None };
         // A second tap of a shift cancels it, and a tap of the other shift gives extended mode.
         let is_alone = waiting.is_none() && self.held.is_empty();
         self.unused_shift = Some(key).filter(|key| key.is_shift() && is_alone);

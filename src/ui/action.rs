@@ -265,9 +265,9 @@ impl Action {
     /// function keys, its name.
     pub fn reference(&self, scheme: KeyScheme) -> String {
         let Some(named) = self.named() else { return String::new() };
-        match named.keys(scheme).filter(|_| scheme != KeyScheme::NoFunctionKeys) {
-            Some(keys) => keys.to_string(),
-            None => format!("“{}”", named.name.trim_end_matches("...").trim_end_matches(" (hold)")),
+        match named.keys(scheme) {
+            Some(keys) if scheme != KeyScheme::NoFunctionKeys => keys.to_string(),
+            _ => format!("“{}”", named.name.trim_end_matches("...").trim_end_matches(" (hold)")),
         }
     }
 

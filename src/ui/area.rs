@@ -51,7 +51,8 @@ impl Area {
     /// Removes a strip from the top, and returns that strip.
     pub fn cut_top(&mut self, height: usize) -> Self {
         let strip = Self { height: height.min(self.height), ..*self };
-        (self.top, self.height) = (strip.bottom(), self.height - strip.height);
+        self.top = strip.bottom();
+        self.height -= strip.height;
         strip
     }
 
@@ -62,7 +63,8 @@ impl Area {
 
     pub fn cut_left(&mut self, width: usize) -> Self {
         let strip = Self { width: width.min(self.width), ..*self };
-        (self.left, self.width) = (strip.right(), self.width - strip.width);
+        self.left = strip.right();
+        self.width -= strip.width;
         strip
     }
 

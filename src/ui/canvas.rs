@@ -86,11 +86,11 @@ impl Canvas {
             for (x, pixel) in pixels.iter_mut().enumerate() {
                 let colour_at = |place: f32| {
                     let stripe = (place / width as f32).floor();
-                    RAINBOW
-                        .get(stripe as usize)
-                        .filter(|_| stripe >= 0.0)
-                        .unwrap_or(&*pixel)
-                        .to_owned()
+                    if stripe >= 0.0 {
+                        RAINBOW.get(stripe as usize).copied().unwrap_or(*pixel)
+                    } else {
+                        *pixel
+                    }
                 };
                 let place = x as f32 - start;
                 let share = (place.rem_euclid(1.0) * WHOLE as f32) as u32;

@@ -104,8 +104,8 @@ impl Layout {
     pub fn fitting((width, height): (usize, usize), framing: Framing) -> Self {
         let window = Area::of_size((width, height));
         let keyboard_height = if framing.has_keyboard { keyboard::height_in(window) } else { 0 };
-        let ([columns, _], [least_columns, least_lines]) =
-            (framing.usual_crop(), framing.least_crop());
+        let [columns, _] = framing.usual_crop();
+        let [least_columns, least_lines] = framing.least_crop();
         let whole = Framing { scaling: Scaling::Whole, ..framing }.least_crop();
         // Past ten times, half a border is a whole step of the scale, so it is no longer given up.
         let fits = |&scale: &usize| {

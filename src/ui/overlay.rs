@@ -100,7 +100,8 @@ fn place(message: &Message, font: Font, room: Area) -> (Area, Vec<&str>) {
 
 /// Draws the marks from the right. Returns the rows that they cover.
 pub fn draw_marks(canvas: &mut Canvas, layout: &Layout, marks: &[Mark]) -> Range<usize> {
-    let (font, gap) = (Font::bold((layout.font_size * 7 / 10).max(9)), layout.font_size / 3);
+    let font = Font::bold((layout.font_size * 7 / 10).max(9));
+    let gap = layout.font_size / 3;
     let mut room = layout.screen.inset(gap, gap).cut_bottom(font.size * 17 / 10);
     for mark in marks {
         let words = mark.words();

@@ -35,7 +35,8 @@ pub fn tidied(text: &str) -> String {
 
 /// Breaks text into lines at its spaces. A word that is too long for a line is broken too.
 pub fn wrapped(text: &str, font: impl Ruler, width: usize) -> Vec<&str> {
-    let (mut lines, mut rest) = (Vec::new(), text.trim());
+    let mut lines = Vec::new();
+    let mut rest = text.trim();
     while !rest.is_empty() {
         let mut used = 0.0;
         let overflow = rest.char_indices().find(|&(at, character)| {
@@ -70,9 +71,12 @@ pub fn shortened(name: &str, neighbours: &[&str], font: impl Ruler, width: usize
     let within = |reach: usize| {
         let places: Vec<usize> = (0..characters.len()).collect();
         let runs = places.chunk_by(|&a, &b| (distance(a) < reach) == (distance(b) < reach));
-        let shown = runs.map(|run| match distance(run[0]) < reach || run.len() == 1 {
-            true => run.iter().map(|&at| characters[at]).collect(),
-            false => ELLIPSIS.to_string(),
+        let shown = runs.map(|run| {
+            if distance(run[0]) < reach || run.len() == 1 {
+                run.iter().map(|&at| characters[at]).collect()
+            } else {
+                ELLIPSIS.to_string()
+            }
         });
         shown.collect::<String>()
     };

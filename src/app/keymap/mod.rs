@@ -41,7 +41,8 @@ impl Keymap {
     /// Sets the players' joystick mappings, and finds out whether a program is using them.
     pub fn aim_joysticks(&mut self, mappings: [Mapping; PLAYERS], emulator: &Emulator) {
         self.is_in_use = mappings.map(|mapping| players::is_in_use(mapping, emulator));
-        (self.mappings, self.is_editing) = (mappings, !emulator.is_running_program());
+        self.mappings = mappings;
+        self.is_editing = !emulator.is_running_program();
     }
 
     pub fn ignore_until_released(&mut self, event: HostEvent) {
@@ -59,7 +60,7 @@ impl Keymap {
         is_down: bool,
     ) -> Vec<Command> {
         let source = control_source(player, control);
-        let key = self.mappings[player].key(control).filter(|_| self.is_in_use[player]);
+        let key = if self.is_in_use[player] { self.mappings[player].key(control) } else { None };
         match self.mappings[player] {
             Mapping::Kempston if is_down => vec![Command::Joystick(control.switch(), true)],
             Mapping::Kempston => {
@@ -84,7 +85,8 @@ impl Keymap {
             PadButton::B => (JoystickControl::SecondFire, HostKey::Backspace),
             _ => return Vec::new(),
         };
-        match special_key(for_editor).filter(|_| self.is_editing && is_down) {
+        let stroke = if self.is_editing && is_down { special_key(for_editor) } else { None };
+        match stroke {
             Some(stroke) => vec![Command::KeyDown(control_source(pad % PLAYERS, control), stroke)],
             None => self.work_joystick(pad % PLAYERS, control, is_down),
         }
@@ -113,7 +115,8 @@ impl Keymap {
                         continue;
                     }
                     let joystick = control(key).map(|control| self.work_joystick(0, control, true));
-                    let stroke = stroke.filter(|_| !self.is_in_use[0] || joystick.is_none());
+                    let stroke =
+                        if self.is_in_use[0] && joystick.is_some() { None } else { stroke };
                     commands.extend(joystick.into_iter().flatten());
                     commands
                         .extend(stroke.map(|stroke| Command::KeyDown(self.source(key), stroke)));
@@ -230,7 +233,7 @@ pub fn same_key(key: HostKey) -> Option<Key> {
 
 fn typing(character: char, key: Option<Key>) -> Option<Stroke> {
     let code = charset::from_unicode(character)?;
-    let own_key = Key::with_legend(code).filter(|_| code.is_ascii_alphabetic());
+    let own_key = if code.is_ascii_alphabetic() { Key::with_legend(code) } else { None };
     Stroke::typing(code, own_key.or(key))
 }
 

@@ -297,7 +297,8 @@ fn a_held_key_repeats_in_the_editor_as_the_pc_repeats_it() {
 
 #[test]
 fn machine_code_sees_the_true_keys_with_no_shift_leaking() {
-    let (caps, symbol) = (Keys::from(Key::CAPS_SHIFT), Keys::from(Key::SYMBOL_SHIFT));
+    let caps = Keys::from(Key::CAPS_SHIFT);
+    let symbol = Keys::from(Key::SYMBOL_SHIFT);
     let mut desk = Desk::in_machine_code();
     for (events, expected) in [
         (&[Down(HostKey::LeftShift), Down(HostKey::RightShift)][..], caps),

@@ -58,7 +58,8 @@ impl User {
 
 #[test]
 fn a_saved_game_outlives_a_kill_and_the_image_is_left_alone() {
-    let (mut user, image) = (User::new(), disk(PRINT_LAST_SCORE, Format::Dsk));
+    let mut user = User::new();
+    let image = disk(PRINT_LAST_SCORE, Format::Dsk);
     user.put("game.dsk", &image);
     user.open_now("game.dsk");
     user.run("wait-for File not found");

@@ -50,8 +50,8 @@ fn pad(number: usize, button: PadButton) -> HostEvent {
 
 #[test]
 fn a_preset_is_one_key_away_and_is_remembered_for_that_game_alone() {
-    let (mut user, held) =
-        (User::scanning(), [Down(HostKey::Up), Down(HostKey::Left), Down(HostKey::Tab)]);
+    let mut user = User::scanning();
+    let held = [Down(HostKey::Up), Down(HostKey::Left), Down(HostKey::Tab)];
     assert_eq!(user.seen(&held), (String::new(), 0x1A));
     assert!(user.hint().contains("*Tab* fires"));
     user.keys("Ctrl+F1");
@@ -126,7 +126,8 @@ fn a_gamepad_alone_can_open_tetris_type_run_30_and_play() {
 
 #[test]
 fn a_held_direction_repeats_in_a_menu_and_the_shoulders_move_in_time() {
-    let (mut user, second) = (User::new(), Duration::from_secs(1));
+    let mut user = User::new();
+    let second = Duration::from_secs(1);
     user.keys("F4");
     user.send(&[pad(0, PadButton::Down)]);
     (0..19).for_each(|_| user.turn());

@@ -10,7 +10,8 @@ const TUNE: &str = "#autostart 10\n10 PLAY \"cdefgab\": GO TO 10";
 const SPOKEN_TO_AY: &str = "#autostart 10\n10 OUT 65533,7: PAUSE 2: OUT 49149,62: OUT 65533,8: OUT 49149,15: PAUSE 0: GO TO 10";
 
 pub(super) fn tape_of(text: &str) -> Vec<u8> {
-    let (media, mut file) = (Media::Program(listing::read(text).unwrap().0), Cursor::default());
+    let media = Media::Program(listing::read(text).unwrap().0);
+    let mut file = Cursor::default();
     formats::write(&media, Format::Tap, &mut file).unwrap();
     file.into_inner()
 }

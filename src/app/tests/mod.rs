@@ -440,7 +440,10 @@ fn a_reset_by_mistake_can_be_rewound() {
 fn a_click_on_a_shift_and_then_a_key_types_its_symbol() {
     let mut user = User::new();
     user.keys("Shift+F1");
-    let (p, symbol_shift, three, enter) = ((870, 520), (770, 650), (220, 450), (890, 590));
+    let p = (870, 520);
+    let symbol_shift = (770, 650);
+    let three = (220, 450);
+    let enter = (890, 590);
     for (x, y) in [p, symbol_shift, p, three, symbol_shift, p, enter] {
         user.send(&[HostEvent::Mouse(Input::Click(x, y))]);
     }

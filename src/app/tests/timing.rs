@@ -10,10 +10,12 @@ impl User {
     /// Plays a host for some time. It sleeps for as long as it is told to, and then for the next of
     /// `oversleeps` in milliseconds. Returns how many frames the machine has moved, and how many of
     /// them were heard.
-    fn host(&mut self, events: &[HostEvent], time: Duration, oversleeps: &[u64]) -> (i64, u32) {
+    fn host(&mut self, mut events: &[HostEvent], time: Duration, oversleeps: &[u64]) -> (i64, u32) {
         let frame = |user: &Self| user.session.emulator().machine().frame() as i64;
-        let (start, end, mut heard) = (frame(self), self.now + time, 0);
-        let (mut events, mut oversleeps) = (events, oversleeps.iter().cycle());
+        let start = frame(self);
+        let end = self.now + time;
+        let mut heard = 0;
+        let mut oversleeps = oversleeps.iter().cycle();
         loop {
             let tick = self.app.tick(self.now, std::mem::take(&mut events), &mut self.session);
             heard += u32::from(tick.sound.is_some());

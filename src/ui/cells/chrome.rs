@@ -26,8 +26,8 @@ pub struct Chrome {
 impl Chrome {
     /// Lays out a terminal of this size. Returns `None` if the terminal is too small.
     pub fn fitting((columns, rows): (usize, usize)) -> Option<Self> {
-        let (mut screen, height) =
-            (Area::of_size((columns, rows)), if columns < HINT_WIDTH { 5 } else { 2 });
+        let mut screen = Area::of_size((columns, rows));
+        let height = if columns < HINT_WIDTH { 5 } else { 2 };
         let is_beside = rows < ROWS + height;
         let bar = if is_beside { screen.cut_right(SIDE_WIDTH) } else { screen.cut_bottom(height) };
         (screen.width >= COLUMNS && screen.height >= MIN_ROWS).then_some(Self {

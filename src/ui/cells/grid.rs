@@ -74,7 +74,10 @@ impl Grid {
 
     /// Writes from the left of an area's top row, as far as there is room.
     pub fn write(&mut self, text: &str, area: Area, pen: Pen) {
-        let columns = (area.left..area.right()).filter(|_| area.height > 0);
+        if area.height == 0 {
+            return;
+        }
+        let columns = area.left..area.right();
         columns.zip(text.chars()).for_each(|(x, it)| self.set(x, area.top, Cell::new(it, pen)));
     }
 

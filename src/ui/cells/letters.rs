@@ -46,7 +46,8 @@ impl Letters {
             };
             let shape: Shape = std::array::from_fn(|line| bits(&lines[down.start + line]));
             let has_two_colours = pixels().all(|pixel| [corner, other].contains(pixel));
-            match alphabet.letter(shape).filter(|_| has_two_colours) {
+            let letter = if has_two_colours { alphabet.letter(shape) } else { None };
+            match letter {
                 Some((letter, false)) => Shown::Letter(letter, Pen::new(other, corner)),
                 Some((letter, true)) => Shown::Letter(letter, Pen::new(corner, other)),
                 None => {
@@ -89,7 +90,10 @@ impl Letters {
                     None => mosaic::draw(grid, place(column), lines, pixels_of(row, column)),
                 }
             }
-            for phrase in self.phrases(row).into_iter().filter(|_| width > 1) {
+            if width <= 1 {
+                continue;
+            }
+            for phrase in self.phrases(row) {
                 let cells: Vec<Cell> =
                     self.rows[row][phrase.clone()].iter().filter_map(|it| it.cell()).collect();
                 let mut room = Area { width: width * cells.len(), ..place(phrase.start) };
@@ -117,7 +121,8 @@ impl Letters {
             }
             _ => None,
         };
-        let (mut stacked, mut in_words) = (HashMap::<char, Vec<usize>>::new(), HashSet::new());
+        let mut stacked = HashMap::<char, Vec<usize>>::new();
+        let mut in_words = HashSet::new();
         for (row, cells) in self.rows.iter().enumerate() {
             for (column, letter) in
                 cells.iter().enumerate().filter_map(|(at, &it)| Some((at, coloured(it)?)))
@@ -150,7 +155,8 @@ impl Letters {
 
     /// The columns of each run of words or numbers in a row. A run may have single spaces in it.
     fn phrases(&self, row: usize) -> Vec<Range<usize>> {
-        let (cells, mut runs) = (&self.rows[row], Vec::<Range<usize>>::new());
+        let cells = &self.rows[row];
+        let mut runs = Vec::<Range<usize>>::new();
         for column in (0..COLUMNS).filter(|&column| matches!(cells[column], Shown::Letter(..))) {
             match runs.last_mut() {
                 Some(run) if matches!(cells[run.end..column], [] | [Shown::Blank(_)]) => {

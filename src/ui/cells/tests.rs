@@ -10,10 +10,8 @@ const PLAIN: (usize, usize) = (80, 24);
 
 fn drawn_with(spectrum: &Spectrum, style: Style, size: (usize, usize), scene: Scene) -> Grid {
     let emulator = spectrum.emulator();
-    let (alphabet, scene) = (
-        Alphabet::of(emulator.machine().memory()),
-        Scene { hint: Hint::new(emulator, None), ..scene },
-    );
+    let alphabet = Alphabet::of(emulator.machine().memory());
+    let scene = Scene { hint: Hint::new(emulator, None), ..scene };
     CellView::new(style, "exits")
         .draw(Duration::ZERO, size, (emulator.picture().into(), &alphabet), &scene)
         .0

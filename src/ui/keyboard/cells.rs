@@ -27,8 +27,8 @@ pub fn draw_cells(grid: &mut Grid, mut room: Area, pressed: Pressed) {
             strip.cut_left(1);
             for (number, (text, ink)) in lines.iter().enumerate() {
                 let rubber = if pressed.down.contains(*key) { SELECTION } else { RUBBER };
-                let (place, paper) =
-                    (cell.cut_top(1), if matches!(number, 1 | 2) { rubber } else { BLACK });
+                let place = cell.cut_top(1);
+                let paper = if matches!(number, 1 | 2) { rubber } else { BLACK };
                 grid.fill(place, Cell::blank(paper));
                 grid.write(text, place, Pen::new(*ink, paper));
                 if number == 1 && text.chars().nth(1) == Some(' ') {

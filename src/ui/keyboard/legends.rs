@@ -43,7 +43,8 @@ impl Legends {
             keywords::name(code).map(str::to_owned).or(character).unwrap_or_default()
         };
         let named = |name, on_a_pc| Self { name, on_a_pc, ..Self::default() };
-        let (symbol_shift, legend) = (Key::SYMBOL_SHIFT.into(), key.legend());
+        let symbol_shift = Key::SYMBOL_SHIFT.into();
+        let legend = key.legend();
         let (above, keyword, on_a_pc) = match legend {
             b'a'..=b'z' => {
                 let keyword = keywords::name(keywords::on_key(legend)).unwrap_or_default();

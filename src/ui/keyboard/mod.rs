@@ -75,7 +75,8 @@ pub fn keys() -> impl Iterator<Item = Key> {
 /// at the edges.
 pub fn key_beside(key: Key, right: isize, down: isize) -> Key {
     let keys: Vec<Key> = keys().collect();
-    let (place, length) = (keys.iter().position(|&it| it == key).unwrap_or(0), ROWS[0].1.len());
+    let place = keys.iter().position(|&it| it == key).unwrap_or(0);
+    let length = ROWS[0].1.len();
     let moved =
         |from: usize, by: isize, count: usize| (from + count).saturating_add_signed(by) % count;
     keys[moved(place / length, down, ROWS.len()) * length + moved(place % length, right, length)]

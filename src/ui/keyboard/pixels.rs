@@ -39,9 +39,12 @@ pub fn draw(canvas: &mut Canvas, area: Area, pressed: Pressed) {
     for (key, cell) in places(area) {
         draw_key(canvas, key, cell, font, pressed);
     }
+    if font.size < MIN_FONT_SIZE {
+        return;
+    }
     let mut foot = case.cut_bottom(case.height * FOOT_HEIGHT / CASE_HEIGHT);
     foot.cut_left(pitch / 5);
-    for (text, colour) in EXPLANATIONS.into_iter().filter(|_| font.size >= MIN_FONT_SIZE) {
+    for (text, colour) in EXPLANATIONS {
         let room = foot.cut_left(font.width(text) + pitch * 2 / 5);
         canvas.write(text, room, Align::Left, font, colour);
     }
@@ -52,8 +55,10 @@ fn draw_key(canvas: &mut Canvas, key: Key, cell: Area, font: Font, pressed: Pres
     let has_legends = font.size >= MIN_FONT_SIZE;
     let mut face = cell.inset(font.size * 2 / 5, 0);
     let margin = if has_legends { cell.height * 22 / 100 } else { cell.height / 10 };
-    let (top, bottom) = (face.cut_top(margin), face.cut_bottom(margin));
-    let (radius, edge) = (font.size * 2 / 5, font.size.div_ceil(8));
+    let top = face.cut_top(margin);
+    let bottom = face.cut_bottom(margin);
+    let radius = font.size * 2 / 5;
+    let edge = font.size.div_ceil(8);
     if pressed.cursor == Some(key) {
         let ring = cell.centred(face.width + 2 * edge, face.height + 2 * edge);
         canvas.fill_rounded(ring, radius + edge, SELECTION);
@@ -78,7 +83,8 @@ fn draw_key(canvas: &mut Canvas, key: Key, cell: Area, font: Font, pressed: Pres
     if !has_legends {
         return write(&letter.to_string(), inside, Align::Centre, Font::bold(inside.height), WHITE);
     }
-    let (large, is_digit) = (Font::bold(font.size * 19 / 10), letter.is_ascii_digit());
+    let large = Font::bold(font.size * 19 / 10);
+    let is_digit = letter.is_ascii_digit();
     // A long keyword needs the key's whole width, so the letter is drawn above the keyword's line.
     let last_line = inside.cut_bottom(inside.height * 2 / 5);
     write(&keyword, last_line, Align::Right, font, WHITE);

@@ -31,7 +31,8 @@ impl Panel {
         let subtitle_rows = usize::from(!self.subtitle.is_empty());
         let mut area = room.centred(width, rows + subtitle_rows + HELP_ROWS + 3);
         grid.fill(area, Cell::blank(PANEL));
-        let (title, field) = (area.cut_top(1), area.cut_bottom(1));
+        let title = area.cut_top(1);
+        let field = area.cut_bottom(1);
         grid.fill(title, Cell::blank(BLACK));
         let mut title = title.inset(1, 0);
         grid.write(self.title, title, Pen::new(WHITE, BLACK));
@@ -54,12 +55,14 @@ impl Panel {
     /// Draws the visible rows. Returns the help for the selected row, or its label if that had to
     /// be shortened.
     fn draw_rows(&self, grid: &mut Grid, mut area: Area) -> &str {
-        let (first, mut help) = (self.first_shown(area.height), "Nothing matches");
+        let first = self.first_shown(area.height);
+        let mut help = "Nothing matches";
         for (place, entry) in self.visible().enumerate().skip(first).take(area.height) {
             let is_selected = place == self.selected;
-            let [pen, quiet] = match is_selected {
-                true => [Pen::new(BLACK, SELECTION); 2],
-                false => [TEXT, QUIET_TEXT].map(|ink| Pen::new(ink, PANEL)),
+            let [pen, quiet] = if is_selected {
+                [Pen::new(BLACK, SELECTION); 2]
+            } else {
+                [TEXT, QUIET_TEXT].map(|ink| Pen::new(ink, PANEL))
             };
             let mut row = area.cut_top(1);
             grid.fill(row, Cell::blank(pen.paper));
@@ -93,7 +96,8 @@ impl Panel {
 
     fn draw_typed(&self, grid: &mut Grid, field: Area) {
         grid.fill(field, Cell::blank(BAR));
-        let (mut field, quiet) = (field.inset(1, 0), Pen::new(QUIET_TEXT, BAR));
+        let mut field = field.inset(1, 0);
+        let quiet = Pen::new(QUIET_TEXT, BAR);
         grid.write_right(&format!(" {}", self.way_out()), &mut field, quiet);
         let typed = text::tidied(&self.typed) + "_";
         match self.invitation() {

@@ -171,7 +171,8 @@ impl Panel {
 
     /// Handles a key or a mouse event, and returns the action that it chooses, if any.
     pub fn handle_input(&mut self, input: Input, layout: &Layout) -> Option<Action> {
-        let (placing, count) = (Placing::of(self, layout), self.matches.len());
+        let placing = Placing::of(self, layout);
+        let count = self.matches.len();
         self.top = self.first_shown(placing.rows);
         match input {
             Input::Escape => return Some(Action::Back),
@@ -203,7 +204,7 @@ impl Panel {
             Input::Point(x, y) | Input::Click(x, y) => {
                 let row = (0..placing.rows).find(|&row| placing.row(row).contains(x, y))?;
                 let entry = self.entry(self.top + row)?;
-                let arrows = placing.arrows(row).filter(|_| entry.sideways.is_some());
+                let arrows = if entry.sideways.is_some() { placing.arrows(row) } else { None };
                 let key = match arrows.map(|arrows| arrows.map(|arrow| arrow.contains(x, y))) {
                     Some([true, _]) => Input::Left,
                     Some([_, true]) => Input::Right,

@@ -38,24 +38,27 @@ impl Panel {
     }
 
     fn draw_list(&self, canvas: &mut Canvas, placing: &Placing) {
-        let (first, count) = (self.first_shown(placing.rows), self.matches.len());
+        let first = self.first_shown(placing.rows);
+        let count = self.matches.len();
         let mut help = self.selection().map_or("", |entry| &entry.help);
         for (row, entry) in self.visible().skip(first).take(placing.rows).enumerate() {
-            let (neighbours, is_selected) =
-                (self.neighbours(first + row), first + row == self.selected);
+            let neighbours = self.neighbours(first + row);
+            let is_selected = first + row == self.selected;
             if !draw_row(canvas, placing, row, entry, &neighbours, is_selected) && is_selected {
                 help = &entry.label;
             }
         }
         if count > placing.rows {
             let Area { top, height, .. } = placing.body;
-            let (width, length) = (placing.font.size / 5, (height * placing.rows / count).max(8));
+            let width = placing.font.size / 5;
+            let length = (height * placing.rows / count).max(8);
             let top = top + height.saturating_sub(length) * first / (count - placing.rows);
             let thumb = Area { left: placing.body.right(), top, width, height: length };
             canvas.fill_rounded(thumb, width, QUIET_TEXT);
         }
 
-        let (font, mut area) = (placing.small_font, placing.help);
+        let font = placing.small_font;
+        let mut area = placing.help;
         canvas.fill(area.cut_top(1), mix(PANEL, OUTLINE, 128));
         area = area.inset(placing.font.size, font.size / 4);
         let fits = |font: &Font| {
@@ -106,7 +109,8 @@ fn draw_row(
     neighbours: &[&str],
     is_selected: bool,
 ) -> bool {
-    let (Placing { font, small_font, .. }, mut area) = (*placing, placing.row(row));
+    let Placing { font, small_font, .. } = *placing;
+    let mut area = placing.row(row);
     let em = font.size;
     let (ink, quiet_ink) =
         if is_selected { (BLACK, mix(BLACK, SELECTION, 60)) } else { (TEXT, QUIET_TEXT) };
@@ -118,7 +122,9 @@ fn draw_row(
         draw_preview(canvas, &entry.preview, picture);
     }
     area = area.inset(em * 2 / 3, 0);
-    if let Some([left, right]) = placing.arrows(row).filter(|_| entry.sideways.is_some()) {
+    if entry.sideways.is_some()
+        && let Some([left, right]) = placing.arrows(row)
+    {
         area.width = left.left.saturating_sub(area.left);
         let value = Area { left: left.right(), width: right.left - left.right(), ..left };
         canvas.write(

@@ -38,15 +38,17 @@ pub struct Placing {
 impl Placing {
     pub fn of(panel: &Panel, layout: &Layout) -> Self {
         let em = layout.font_size;
-        let (font, small_font) = (Font::plain(em), Font::plain((em * 5 / 6).max(10)));
+        let font = Font::plain(em);
+        let small_font = Font::plain((em * 5 / 6).max(10));
         let room = layout.window.inset(em / 2, em / 2);
         let is_browser = panel.preview != Preview::None;
         let listed = || panel.entries.iter().filter(|entry| !entry.is_hidden);
         let row_width =
             |it: &MenuEntry| font.width(&it.label) + small_font.width(&it.note) + 4 * em;
-        let widest = match is_browser {
-            true => BROWSER_WIDTH * em,
-            false => listed().take(MAX_MEASURED).map(row_width).max().unwrap_or(0),
+        let widest = if is_browser {
+            BROWSER_WIDTH * em
+        } else {
+            listed().take(MAX_MEASURED).map(row_width).max().unwrap_or(0)
         };
         let width = widest.clamp(MIN_WIDTH * em, MAX_WIDTH * em);
         let width = width.min(room.width);
@@ -55,16 +57,18 @@ impl Placing {
         let has_pictures = listed().any(|entry| entry.preview != Preview::None);
         let row_height = if has_pictures { em * 7 / 2 } else { em * 8 / 5 };
         // The help also shows the whole of a label that its row had to shorten.
-        let help_lines = match listed().any(|entry| !entry.help.is_empty()) {
-            _ if is_browser => 2,
-            true => 2,
-            false if widest > width => 3,
-            false => 0,
+        let help_lines = if is_browser || listed().any(|entry| !entry.help.is_empty()) {
+            2
+        } else if widest > width {
+            3
+        } else {
+            0
         };
         let title = em * 2;
         let subtitle = if panel.subtitle.is_empty() { 0 } else { em * 8 / 5 };
         let help = help_lines * small_font.line_height() + help_lines.min(1) * em / 2;
-        let (field, padding) = (em * 9 / 5, em / 3);
+        let field = em * 9 / 5;
+        let padding = em / 3;
         let others = title + subtitle + help + field + 2 * padding;
         let wanted = match &panel.question {
             Some(question) => text::wrapped(question, font, text_width).len(),
@@ -75,8 +79,10 @@ impl Placing {
 
         let whole = room.centred(width, others + rows * row_height);
         let mut rest = whole;
-        let (title, subtitle) = (rest.cut_top(title), rest.cut_top(subtitle));
-        let (field, help) = (rest.cut_bottom(field), rest.cut_bottom(help));
+        let title = rest.cut_top(title);
+        let subtitle = rest.cut_top(subtitle);
+        let field = rest.cut_bottom(field);
+        let help = rest.cut_bottom(help);
         let mut body = rest.inset(padding, padding);
         let preview = body.cut_right(if is_browser { width * 36 / 100 } else { 0 });
         Self {

@@ -103,7 +103,8 @@ proptest! {
             (0usize..700, 0usize..500).prop_map(|(x, y)| Click(x, y)), Just(Enter), Just(Left),
         ], 0..12),
     ) {
-        let (mut panel, mut canvas) = (blocks(count).with_subtitle("/a/folder"), Canvas::default());
+        let mut panel = blocks(count).with_subtitle("/a/folder");
+        let mut canvas = Canvas::default();
         if has_preview {
             panel.preview = Preview::Of(Thumbnail(Picture::blank().into()));
         }

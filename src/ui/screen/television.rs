@@ -81,7 +81,10 @@ impl Television {
     pub fn round_corners(&self, y: usize, pixels: &mut [u32]) {
         let radius = (self.area.height as f64 * CORNER).min(pixels.len() as f64 / 2.0);
         let down = radius - y.min(self.area.height - 1 - y) as f64;
-        for x in (0..radius as usize).filter(|_| down > 0.0) {
+        if down <= 0.0 {
+            return;
+        }
+        for x in 0..radius as usize {
             let outside = (down.hypot(radius - x as f64) - radius).clamp(0.0, 2.0) / 2.0;
             for x in [x, pixels.len() - 1 - x] {
                 pixels[x] = mix(pixels[x], BLACK, (outside * f64::from(WHOLE)) as u32);

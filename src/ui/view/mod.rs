@@ -47,7 +47,7 @@ impl View {
     /// Redraws whatever has changed. Returns whether any pixel may have changed.
     pub fn update(&mut self, size: (usize, usize), frames: Frames, scene: Scene) -> bool {
         let is_new = size != self.canvas.size() || self.scene.as_ref() != Some(&scene);
-        let old = self.newest.as_deref().filter(|_| !is_new);
+        let old = if is_new { None } else { self.newest.as_deref() };
         let old = old.map(|newest| Frames { newest, previous: self.previous.as_deref() });
         if old.is_some_and(|old| (old.newest, old.previous) == (frames.newest, frames.previous)) {
             return false;
@@ -60,7 +60,8 @@ impl View {
             return false;
         }
         self.canvas.resize(size);
-        let (canvas, layout) = (&mut self.canvas, Layout::fitting(size, scene.framing));
+        let canvas = &mut self.canvas;
+        let layout = Layout::fitting(size, scene.framing);
         self.screen.take_if(|screen| (screen.layout, screen.filter) != (layout, scene.filter));
         let screen = self.screen.get_or_insert_with(|| Screen::new(layout, scene.filter));
         // Overlays are blended into the canvas, so the pixels under them must be redrawn each time.

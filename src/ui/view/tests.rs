@@ -32,7 +32,8 @@ fn plain(attribute: u8) -> Picture {
 fn each_pixel_is_an_exact_square_and_the_hint_is_below_them_all() {
     let mut spectrum = Spectrum::with_tetris();
     spectrum.run("type RUN 30; wait-for Score; wait 2s");
-    let (picture, hint) = (spectrum.emulator().picture(), Hint::new(spectrum.emulator(), None));
+    let picture = spectrum.emulator().picture();
+    let hint = Hint::new(spectrum.emulator(), None);
     assert_eq!(Framing::default().window_size(3), (960, 760));
     for scale in [1, 3] {
         let scene = Scene { hint: hint.clone(), ..Scene::default() };
@@ -71,7 +72,9 @@ fn a_full_screen_is_paper_and_border_and_filling_mixes_only_the_edge() {
 
 #[test]
 fn blending_gives_the_mean_light_and_a_steady_flicker_is_not_redrawn() {
-    let (red, blue, mut view) = (plain(0x50), plain(0x48), View::default());
+    let red = plain(0x50);
+    let blue = plain(0x48);
+    let mut view = View::default();
     let mut show = |newest, previous| {
         let frames = Frames { newest, previous: Some(previous) };
         (view.update((320, 240), frames, bare(Scaling::Whole, Filter::None)), view.pixels()[38_560])
@@ -102,7 +105,8 @@ fn a_menu_dims_the_game() {
 
 #[test]
 fn redrawing_what_changed_gives_the_same_pixels_as_drawing_afresh() {
-    let (mut spectrum, size) = (Spectrum::new(), (400, 330));
+    let mut spectrum = Spectrum::new();
+    let size = (400, 330);
     let program = "FOR n=0 TO 99: BORDER RND*7: PRINT FLASH 1;INK RND*7;n;: PLOT n,n: NEXT n";
     spectrum.run(&format!("type {program}"));
     let overlaid = Scene {
