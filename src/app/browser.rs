@@ -82,9 +82,9 @@ pub fn other_sides(files: Files, tape: &Path) -> Vec<PathBuf> {
         return Vec::new();
     }
     let mut sides = files::sides_in_zip(files, file);
-    if let Some(place) = sides.iter().position(|side| *side == tape) {
-        sides.remove(place);
-        sides.rotate_left(place);
+    if let Some(index) = sides.iter().position(|side| *side == tape) {
+        sides.remove(index);
+        sides.rotate_left(index);
     }
 
     let is_side = |path: &PathBuf| {

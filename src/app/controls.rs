@@ -91,8 +91,8 @@ impl Controls {
         session: &mut Session,
     ) -> Option<Intent> {
         let event = *group.first()?;
-        self.keymap.aim_joysticks(mappings, session.emulator());
-        for key in self.keys_released_unseen(event) {
+        self.keymap.set_joystick_mappings(mappings, session.emulator());
+        for key in self.unreported_releases(event) {
             self.route(&[HostEvent::Up(key)], focus, mappings, session);
         }
         let is_repeat = self.follow(event);
@@ -134,7 +134,7 @@ impl Controls {
 
     /// The keys to treat as released because of `event`. A Mac does not report the release of a key
     /// while Command is down. So when Command comes up, the other keys are taken to be up too.
-    fn keys_released_unseen(&self, event: HostEvent) -> Vec<HostKey> {
+    fn unreported_releases(&self, event: HostEvent) -> Vec<HostKey> {
         let is_command_up = matches!(event, HostEvent::Up(key)
             if self.scheme == KeyScheme::Mac && HostKey::SUPERS.contains(&key) && self.down.contains(&key));
         self.down.iter().copied().filter(|key| is_command_up && !key.is_modifier()).collect()

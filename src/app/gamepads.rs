@@ -44,9 +44,9 @@ impl Gamepads {
         let own =
             self.pads.iter().position(|pad| pad.as_ref().is_some_and(|it| it.device == device));
         let free = || self.pads.iter().position(Option::is_none).unwrap_or(self.pads.len());
-        let place = own.unwrap_or_else(free);
-        self.pads.resize_with(self.pads.len().max(place + 1), || None);
-        let before = self.pads[place].take().map_or(Vec::new(), |pad| pad.pressed);
+        let index = own.unwrap_or_else(free);
+        self.pads.resize_with(self.pads.len().max(index + 1), || None);
+        let before = self.pads[index].take().map_or(Vec::new(), |pad| pad.pressed);
         let mut after = Vec::new();
         if let PadChange::Moved(number, buttons, value) = change {
             let button = buttons[usize::from(value > 0.0)];
@@ -55,11 +55,11 @@ impl Gamepads {
             after.extend(before.iter().filter(|(other, _)| *other != number));
             after.extend((value.abs() > threshold).then_some((number, button)));
             let is_used = own.is_some() || !after.is_empty();
-            self.pads[place] = is_used.then(|| Pad { device, pressed: after.clone() });
+            self.pads[index] = is_used.then(|| Pad { device, pressed: after.clone() });
         }
         let changes = |from: &[(u32, PadButton)], to: &[(u32, PadButton)], is_down| {
             let lacking = from.iter().filter(|(_, button)| to.iter().all(|it| it.1 != *button));
-            Vec::from_iter(lacking.map(|&(_, button)| HostEvent::Gamepad(place, button, is_down)))
+            Vec::from_iter(lacking.map(|&(_, button)| HostEvent::Gamepad(index, button, is_down)))
         };
         [changes(&before, &after, false), changes(&after, &before, true)].concat()
     }

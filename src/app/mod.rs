@@ -103,7 +103,7 @@ pub struct App {
     previous: Option<(Box<Picture>, u64)>,
     /// The joystick hint that was last shown as a message. Such messages are shown only while the
     /// hint is hidden.
-    told_joystick: Option<String>,
+    announced_joystick: Option<String>,
 }
 
 impl App {
@@ -118,7 +118,7 @@ impl App {
             now: Duration::ZERO,
             next_rewind_at: Duration::ZERO,
             previous: None,
-            told_joystick: None,
+            announced_joystick: None,
         };
         app.follow_game(session);
         app
@@ -158,7 +158,7 @@ impl App {
         } else {
             self.run_when_due(now, &mut tick, session);
         }
-        self.keep_up(now, session);
+        self.save_and_report(now, session);
         tick
     }
 
@@ -332,7 +332,7 @@ impl App {
     }
 
     /// Writes what the machine has saved or the user has typed, and shows what has happened.
-    fn keep_up(&mut self, now: Duration, session: &mut Session) {
+    fn save_and_report(&mut self, now: Duration, session: &mut Session) {
         self.actions.keep_play(now, session);
         self.follow_game(session);
         // A program that has just been saved needs no auto-saved copy, so the events are handled
@@ -340,16 +340,16 @@ impl App {
         self.follow_events(session);
         self.actions.do_chores(now, session);
         self.pointer.release_buttons(session);
-        self.tell_of_joystick(session);
+        self.announce_joystick(session);
     }
 
     /// If the hint is hidden, shows a message once to say what the arrows do, when a program starts
     /// to use them.
-    fn tell_of_joystick(&mut self, session: &Session) {
+    fn announce_joystick(&mut self, session: &Session) {
         if !self.actions.framing().has_hint
             && !self.has_menu()
             && let Some(hint) = self.actions.joystick_hint(session).map(|line| line.text())
-            && self.told_joystick.replace(hint.clone()).as_ref() != Some(&hint)
+            && self.announced_joystick.replace(hint.clone()).as_ref() != Some(&hint)
         {
             self.notices.announce(hint.replace('*', ""));
         }

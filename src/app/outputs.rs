@@ -35,7 +35,7 @@ impl Outputs {
     /// Saves the picture, the disk or anything else that `format` can hold, under a free name.
     pub fn save(&mut self, stem: &str, format: Format, session: &mut Session) -> Result<String> {
         let path = self.claim_free_name(self.destination(), stem, format.extension())?;
-        self.fill_claimed(&path, store::save(self.files, &path, format, session))?;
+        self.remove_if_failed(&path, store::save(self.files, &path, format, session))?;
         Ok(self.saved_as(path, session))
     }
 
@@ -65,7 +65,7 @@ impl Outputs {
             return session.stop_capture().map(|()| self.saved_as(path, session));
         }
         let path = self.claim_free_name(&self.folder, stem, kind.extension())?;
-        self.fill_claimed(&path, store::record(self.files, &path, kind, session))?;
+        self.remove_if_failed(&path, store::record(self.files, &path, kind, session))?;
         Ok(format!("Recording {}", files::name(self.capture.insert(path))))
     }
 
@@ -92,7 +92,7 @@ impl Outputs {
         }
         let format = Format::of_name(&name).unwrap_or(Format::Szx);
         let saved = store::save(self.files, &path, format, session);
-        if is_new { self.fill_claimed(&path, saved) } else { saved }?;
+        if is_new { self.remove_if_failed(&path, saved) } else { saved }?;
         Ok(self.saved_as(path, session))
     }
 
@@ -149,7 +149,7 @@ impl Outputs {
     }
 
     /// Returns `written`. If that is an error, first removes the empty file that reserved the name.
-    fn fill_claimed(&self, path: &Path, written: Result<()>) -> Result<()> {
+    fn remove_if_failed(&self, path: &Path, written: Result<()>) -> Result<()> {
         written.inspect_err(|_| _ = self.files.remove(path))
     }
 

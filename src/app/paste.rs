@@ -11,7 +11,7 @@ use crate::hardware::machine::Key;
 use crate::session::Session;
 
 /// The source of pasted keys. No PC key has this number.
-const PASTING: Source = Source::Host(u32::MAX - 1);
+const PASTE_SOURCE: Source = Source::Host(u32::MAX - 1);
 /// The most bytes that can be pasted, which is more than a 48K could hold.
 const LONGEST: usize = 1 << 20;
 
@@ -49,8 +49,8 @@ pub fn paste(text: &str, session: &mut Session) -> Result<String> {
     let strokes =
         text.replace("\r\n", "\n").chars().map(stroke).collect::<Result<Vec<Stroke>>>()?;
     for &stroke in &strokes {
-        session.apply(Command::KeyDown(PASTING, stroke));
-        session.apply(Command::KeyUp(PASTING));
+        session.apply(Command::KeyDown(PASTE_SOURCE, stroke));
+        session.apply(Command::KeyUp(PASTE_SOURCE));
     }
     Ok(format!("Pasted {} characters", strokes.len()))
 }

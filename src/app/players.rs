@@ -52,11 +52,11 @@ impl Players {
 
     /// The mapping that is `step` positions after `present` among the player's choices, wrapping
     /// around at the ends.
-    pub fn beside(&self, player: usize, present: Mapping, step: isize) -> Mapping {
+    pub fn stepped_mapping(&self, player: usize, present: Mapping, step: isize) -> Mapping {
         let choices: Vec<Mapping> =
             PRESETS.iter().map(|preset| preset.0).chain(self.own_keys[player]).collect();
-        let place = choices.iter().position(|&choice| choice == present).unwrap_or(0);
-        choices[(place + choices.len()).saturating_add_signed(step) % choices.len()]
+        let index = choices.iter().position(|&choice| choice == present).unwrap_or(0);
+        choices[(index + choices.len()).saturating_add_signed(step) % choices.len()]
     }
 
     pub fn pick(

@@ -16,7 +16,7 @@ const SHORTEST_CLICK: u64 = 4;
 #[derive(Default)]
 pub struct Pointer {
     /// The position in the picture to which the mouse has been moved so far.
-    place: Option<[isize; 2]>,
+    position: Option<[isize; 2]>,
     /// The frame at which a button last went down, and the buttons that are waiting to come up.
     pressed_at: u64,
     released: Vec<MouseButton>,
@@ -25,13 +25,13 @@ pub struct Pointer {
 impl Pointer {
     pub fn follow(&mut self, event: HostEvent, layout: impl Fn() -> Layout, session: &mut Session) {
         match event {
-            _ if session.emulator().machine().add_ons().mouse.is_none() => self.place = None,
+            _ if session.emulator().machine().add_ons().mouse.is_none() => self.position = None,
             HostEvent::Mouse(Input::Point(x, y)) => {
-                let target = layout().picture_place(x, y);
-                let place = self.place.get_or_insert(target);
+                let target = layout().picture_position(x, y);
+                let position = self.position.get_or_insert(target);
                 let [right, down] = [0, 1]
-                    .map(|axis| (target[axis] - place[axis]).clamp(-LONGEST_MOVE, LONGEST_MOVE));
-                *place = [place[0] + right, place[1] + down];
+                    .map(|axis| (target[axis] - position[axis]).clamp(-LONGEST_MOVE, LONGEST_MOVE));
+                *position = [position[0] + right, position[1] + down];
                 session.apply(Command::MoveMouse(right as i16, down as i16));
             }
             HostEvent::MouseButton(button, true) => {

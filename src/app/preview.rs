@@ -16,7 +16,7 @@ use crate::store::files::Files;
 use crate::ui::{Action, Panel, Preview, Thumbnail};
 
 /// A file is read only once the selection has rested on it for this long.
-const REST: Duration = Duration::from_millis(60);
+const READ_DELAY: Duration = Duration::from_millis(60);
 /// The size of the largest file that is previewed. A larger file is an audio recording, and reading
 /// it would cause a noticeable delay.
 const LARGEST_FILE: u64 = 4 << 20;
@@ -24,12 +24,12 @@ const SCREEN_LENGTH: usize = (SCREEN.end - SCREEN.start) as usize;
 /// A loading screen's block may have this many more bytes than the screen.
 const MAX_EXTRA_BYTES: usize = 300;
 /// The number of frames that run in each tick, before the screen is checked.
-const FRAMES_PER_LOOK: usize = 100;
-const MAX_LOOKS: u32 = 100;
+const FRAMES_PER_CHECK: usize = 100;
+const MAX_CHECKS: u32 = 100;
 /// A screen has settled if no more than this many bytes changed between two checks.
-const SETTLED: usize = 64;
+const MAX_SETTLED_CHANGES: usize = 64;
 /// A screen with this many of its 768 cells in use is a picture, and not a message.
-const FULL: usize = 250;
+const MIN_PICTURE_CELLS: usize = 250;
 
 #[derive(Default)]
 pub struct Previewer {
@@ -41,7 +41,7 @@ pub struct Previewer {
 
 struct Loading {
     session: Session,
-    looks: u32,
+    checks: u32,
     last_screen: Vec<u8>,
     best_detail: usize,
 }
@@ -57,18 +57,21 @@ impl Previewer {
             _ => None,
         };
         if selected.as_ref() != self.file.as_ref().map(|(path, _)| path) {
-            *self = Self { file: selected.map(|path| (path, Some(now + REST))), loading: None };
+            *self =
+                Self { file: selected.map(|path| (path, Some(now + READ_DELAY))), loading: None };
             panel.preview = Preview::Blank;
         }
         let Some((path, due)) = &mut self.file else { return };
         let found = match &mut self.loading {
-            Some(loading) => loading.go_on(),
+            Some(loading) => loading.run_to_next_check(),
             None if due.take_if(|due| now >= *due).is_some() => {
                 start(files, path, &mut self.loading)
             }
             None => None,
         };
-        self.loading.take_if(|loading| loading.best_detail >= FULL || loading.looks >= MAX_LOOKS);
+        self.loading.take_if(|loading| {
+            loading.best_detail >= MIN_PICTURE_CELLS || loading.checks >= MAX_CHECKS
+        });
         if let Some(thumbnail) = found {
             panel.preview = Preview::Of(thumbnail);
         }
@@ -93,7 +96,7 @@ fn start(files: Files, path: &Path, loading: &mut Option<Box<Loading>>) -> Optio
             session.run_when_loaded(None);
         }
         *loading =
-            Some(Box::new(Loading { session, looks: 0, last_screen: Vec::new(), best_detail: 0 }));
+            Some(Box::new(Loading { session, checks: 0, last_screen: Vec::new(), best_detail: 0 }));
     }
     stored
 }
@@ -109,7 +112,7 @@ pub fn stored_in(media: &Media) -> Option<Thumbnail> {
             let blocks = tape.blocks().iter().filter_map(|block| block.data()?.bytes.get(1..));
             let lengths = SCREEN_LENGTH..SCREEN_LENGTH + MAX_EXTRA_BYTES;
             let mut screens = blocks.filter(|bytes| lengths.contains(&bytes.len()));
-            Picture::still(screens.find(|bytes| detail(bytes) >= FULL / 2)?, 0, None)
+            Picture::still(screens.find(|bytes| detail(bytes) >= MIN_PICTURE_CELLS / 2)?, 0, None)
         }
         _ => return None,
     };
@@ -119,15 +122,16 @@ pub fn stored_in(media: &Media) -> Option<Thumbnail> {
 impl Loading {
     /// Runs the machine until the next check of the screen. Returns the picture if it is the best
     /// so far.
-    fn go_on(&mut self) -> Option<Thumbnail> {
-        (0..FRAMES_PER_LOOK).try_for_each(|_| self.session.run_frame()).ok()?;
+    fn run_to_next_check(&mut self) -> Option<Thumbnail> {
+        (0..FRAMES_PER_CHECK).try_for_each(|_| self.session.run_frame()).ok()?;
         let emulator = self.session.emulator();
-        self.looks += 1;
+        self.checks += 1;
         let screen = &emulator.machine().memory().screen_from(SCREEN.start)[..SCREEN_LENGTH];
         let last = std::mem::replace(&mut self.last_screen, screen.to_vec());
         let unchanged = screen.iter().zip(last).filter(|&(&now, last)| now == last).count();
         // At the last check, a title screen that is still changing is better than no preview.
-        let has_settled = unchanged + SETTLED >= SCREEN_LENGTH || self.looks == MAX_LOOKS;
+        let has_settled =
+            unchanged + MAX_SETTLED_CHANGES >= SCREEN_LENGTH || self.checks == MAX_CHECKS;
         let detail = detail(screen);
         (has_settled && detail > self.best_detail).then(|| {
             self.best_detail = detail;
@@ -146,9 +150,9 @@ fn detail(screen: &[u8]) -> usize {
     }
     let [columns, lines] = Picture::PAPER;
     let pixels: Vec<_> = lines.map(|y| picture.line(y)).collect();
-    let ground = pixels[0][columns.start];
+    let background = pixels[0][columns.start];
     let shows = |rows: &[[u32; Picture::WIDTH]], x: usize| {
-        rows.iter().any(|row| row[x..x + 8].iter().any(|&pixel| pixel != ground))
+        rows.iter().any(|row| row[x..x + 8].iter().any(|&pixel| pixel != background))
     };
     pixels
         .chunks(8)

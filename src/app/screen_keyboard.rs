@@ -7,7 +7,7 @@ use crate::ui::Input;
 use crate::ui::keyboard::{Pressed, key_beside};
 
 /// The `Source` of the on-screen keyboard's key presses. No PC key has this number.
-const CLICKING: Source = Source::Host(u32::MAX - 2);
+const SCREEN_KEYBOARD_SOURCE: Source = Source::Host(u32::MAX - 2);
 
 #[derive(Default)]
 pub struct ScreenKeyboard {
@@ -46,8 +46,8 @@ impl ScreenKeyboard {
         if key.is_shift() && keys != Keys::EXTENDED_MODE {
             self.shifts = if before == keys { Keys::NONE } else { keys };
         } else {
-            session.apply(Command::KeyDown(CLICKING, Stroke::keys(keys)));
-            session.apply(Command::KeyUp(CLICKING));
+            session.apply(Command::KeyDown(SCREEN_KEYBOARD_SOURCE, Stroke::keys(keys)));
+            session.apply(Command::KeyUp(SCREEN_KEYBOARD_SOURCE));
         }
     }
 }

@@ -26,7 +26,7 @@ const SCALINGS: [(Scaling, &str); 2] = [(Scaling::Whole, "whole"), (Scaling::Fil
 const STEREOS: [(Stereo, &str); 3] =
     [(Stereo::Mono, "mono"), (Stereo::Abc, "abc"), (Stereo::Acb, "acb")];
 
-pub struct Row {
+pub struct SettingRow {
     pub setting: Setting,
     /// The setting's key in the settings file. `label` is its name in the menu.
     name: &'static str,
@@ -34,12 +34,17 @@ pub struct Row {
     pub help: &'static str,
 }
 
-const fn row(setting: Setting, name: &'static str, label: &'static str, help: &'static str) -> Row {
-    Row { setting, name, label, help }
+const fn row(
+    setting: Setting,
+    name: &'static str,
+    label: &'static str,
+    help: &'static str,
+) -> SettingRow {
+    SettingRow { setting, name, label, help }
 }
 
 #[rustfmt::skip]
-pub const SETTINGS: [Row; 13] = [
+pub const SETTINGS: [SettingRow; 13] = [
     row(Setting::Scale, "scale", "Scale", "The size of the window."),
     row(Setting::Scaling, "scaling", "Scaling", "Whole pixels are exact squares. Filling makes the picture as large as it can be."),
     row(Setting::Border, "border", "Border", "The least of the border that is shown."),
@@ -158,20 +163,20 @@ impl Settings {
             let number = value.as_integer().filter(|number| (least..=most).contains(number));
             number.map(|number| number as u8).ok_or(format!("a number from {least} to {most}"))
         };
-        let truth = || value.as_bool().ok_or("true or false");
+        let boolean = || value.as_bool().ok_or("true or false");
         match setting {
             Setting::Scale => self.scale = number(1, LARGEST_SCALE)?,
             Setting::Volume => self.volume = number(0, 100)?,
             Setting::Border => self.border = choice(&BORDERS, value)?,
             Setting::Joystick => self.joystick = choice(&joystick_names(), value)?,
             Setting::Scaling => self.scaling = choice(&SCALINGS, value)?,
-            Setting::Television => self.television = truth()?,
-            Setting::Blend => self.blend = truth()?,
-            Setting::Hint => self.hint = truth()?,
-            Setting::Scanlines => self.scanlines = truth()?,
-            Setting::Mute => self.mute = truth()?,
+            Setting::Television => self.television = boolean()?,
+            Setting::Blend => self.blend = boolean()?,
+            Setting::Hint => self.hint = boolean()?,
+            Setting::Scanlines => self.scanlines = boolean()?,
+            Setting::Mute => self.mute = boolean()?,
             Setting::Stereo => self.stereo = choice(&STEREOS, value)?,
-            Setting::KeyAssist => self.key_assist = truth()?,
+            Setting::KeyAssist => self.key_assist = boolean()?,
             Setting::Machine => {
                 // People write `machine = 128`, with no quotes.
                 let as_number = value.as_integer().map(|number| number.to_string());
@@ -204,11 +209,11 @@ impl Settings {
             Setting::Volume => {
                 self.volume = self.volume.saturating_add_signed(sign * VOLUME_STEP).min(100)
             }
-            Setting::Scaling => self.scaling = beside(&SCALINGS, self.scaling, step),
-            Setting::Border => self.border = beside(&BORDERS, self.border, step),
-            Setting::Stereo => self.stereo = beside(&STEREOS, self.stereo, step),
-            Setting::Joystick => self.joystick = beside(&joystick_names(), self.joystick, step),
-            Setting::Machine => self.machine = beside(&machine_names(), self.machine, step),
+            Setting::Scaling => self.scaling = stepped(&SCALINGS, self.scaling, step),
+            Setting::Border => self.border = stepped(&BORDERS, self.border, step),
+            Setting::Stereo => self.stereo = stepped(&STEREOS, self.stereo, step),
+            Setting::Joystick => self.joystick = stepped(&joystick_names(), self.joystick, step),
+            Setting::Machine => self.machine = stepped(&machine_names(), self.machine, step),
             Setting::Television => self.television ^= true,
             Setting::Scanlines => self.scanlines ^= true,
             Setting::Blend => self.blend ^= true,
@@ -276,7 +281,7 @@ impl SettingsFile {
     }
 }
 
-impl Row {
+impl SettingRow {
     /// Whether a key in the file names this setting, in either letter case and with `-` or `_`.
     fn is_named(&self, key: &str) -> bool {
         key.replace('_', "-").eq_ignore_ascii_case(self.name)
@@ -296,7 +301,7 @@ fn joystick_names() -> [(Mapping, &'static str); PRESETS.len()] {
 }
 
 /// The choice that is `step` positions after `value`, wrapping around at the ends.
-fn beside<T: Copy + PartialEq>(choices: &[(T, &str)], value: T, step: isize) -> T {
-    let place = choices.iter().position(|(choice, _)| *choice == value).unwrap_or(0);
-    choices[(place + choices.len()).saturating_add_signed(step) % choices.len()].0
+fn stepped<T: Copy + PartialEq>(choices: &[(T, &str)], value: T, step: isize) -> T {
+    let index = choices.iter().position(|(choice, _)| *choice == value).unwrap_or(0);
+    choices[(index + choices.len()).saturating_add_signed(step) % choices.len()].0
 }

@@ -7,7 +7,7 @@ use crate::emulator::{Command, Source, Stroke};
 use crate::hardware::machine::{Key, Keys};
 
 /// The first `Source` number for the touch screen's keys. No PC key has a number in this range.
-const TOUCHING: u32 = 0x2000;
+const FIRST_TOUCH_SOURCE: u32 = 0x2000;
 
 #[derive(Default)]
 pub struct TouchKeys {
@@ -51,5 +51,5 @@ impl TouchKeys {
 }
 
 fn source(key: Key) -> Source {
-    Source::Host(TOUCHING + u32::from(key.legend()))
+    Source::Host(FIRST_TOUCH_SOURCE + u32::from(key.legend()))
 }

@@ -157,7 +157,7 @@ pub enum Setting {
 }
 
 /// An action that has a name in the menus.
-pub struct Named {
+pub struct NamedAction {
     pub action: Action,
     pub name: &'static str,
     /// The submenu that lists the action. With `None`, the action is in the main menu or among the
@@ -169,11 +169,16 @@ pub struct Named {
     without_function_keys: Option<Shortcut>,
 }
 
-const fn named(action: Action, name: &'static str, group: Option<Group>, keys: Shortcut) -> Named {
-    Named { action, name, group, keys, on_a_mac: None, without_function_keys: None }
+const fn named(
+    action: Action,
+    name: &'static str,
+    group: Option<Group>,
+    keys: Shortcut,
+) -> NamedAction {
+    NamedAction { action, name, group, keys, on_a_mac: None, without_function_keys: None }
 }
 
-impl Named {
+impl NamedAction {
     const fn or_command(mut self, letter: u8) -> Self {
         self.on_a_mac = Some(letter);
         self
@@ -197,7 +202,7 @@ impl Named {
 /// The commands, in the order in which the menus list them. A key that the Fuse emulator also uses
 /// has the same meaning here.
 #[rustfmt::skip]
-pub static COMMANDS: [Named; 37] = {
+pub static COMMANDS: [NamedAction; 37] = {
     use Action::{Show, Record};
     let [saves, controls, play] = [Some(Group::Saves), Some(Group::Controls), Some(Group::Play)];
     let [media, machine, capture] = [Some(Group::Media), Some(Group::Machine), Some(Group::Capture)];
@@ -251,13 +256,13 @@ pub static COMMANDS: [Named; 37] = {
 impl Action {
     pub fn for_shortcut(keys: Shortcut, scheme: KeyScheme) -> Option<Self> {
         // A Mac may have a PC's keyboard plugged in.
-        let has_them = |it: &&Named| {
+        let has_them = |it: &&NamedAction| {
             it.keys(scheme) == Some(keys) || scheme == KeyScheme::Mac && it.keys == keys
         };
         COMMANDS.iter().find(has_them).map(|command| command.action.clone())
     }
 
-    pub fn named(&self) -> Option<&'static Named> {
+    pub fn named(&self) -> Option<&'static NamedAction> {
         COMMANDS.iter().find(|command| command.action == *self)
     }
 

@@ -62,8 +62,8 @@ impl Canvas {
     pub fn fill_rounded(&mut self, area: Area, radius: usize, colour: u32) {
         let radius = radius.min(area.width / 2).min(area.height / 2);
         // How far a pixel's centre is inside a corner, along one axis.
-        let depth = |place: usize, length: usize| {
-            (radius as f32 - place.min(length - 1 - place) as f32 - 0.5).max(0.0)
+        let depth = |position: usize, length: usize| {
+            (radius as f32 - position.min(length - 1 - position) as f32 - 0.5).max(0.0)
         };
         self.for_rows(area, |y, pixels| {
             let down = depth(y, area.height);
@@ -84,17 +84,17 @@ impl Canvas {
         self.for_rows(area, |y, pixels| {
             let start = (area.height - y) as f32 * slant;
             for (x, pixel) in pixels.iter_mut().enumerate() {
-                let colour_at = |place: f32| {
-                    let stripe = (place / width as f32).floor();
+                let colour_at = |position: f32| {
+                    let stripe = (position / width as f32).floor();
                     if stripe >= 0.0 {
                         RAINBOW.get(stripe as usize).copied().unwrap_or(*pixel)
                     } else {
                         *pixel
                     }
                 };
-                let place = x as f32 - start;
-                let share = (place.rem_euclid(1.0) * WHOLE as f32) as u32;
-                *pixel = mix(colour_at(place), colour_at(place + 1.0), share);
+                let position = x as f32 - start;
+                let share = (position.rem_euclid(1.0) * WHOLE as f32) as u32;
+                *pixel = mix(colour_at(position), colour_at(position + 1.0), share);
             }
         });
     }
@@ -140,8 +140,8 @@ impl Canvas {
         let source: Vec<_> = lines.map(|y| picture.line(y)).collect();
         // The source pixels under one canvas pixel along an axis, each with how much of the canvas
         // pixel it covers.
-        let under = |place: usize, length: usize, source_length: usize| {
-            let (start, end) = (place * source_length, (place + 1) * source_length);
+        let under = |position: usize, length: usize, source_length: usize| {
+            let (start, end) = (position * source_length, (position + 1) * source_length);
             (start / length..end.div_ceil(length))
                 .map(move |at| (at, end.min((at + 1) * length) - start.max(at * length)))
         };

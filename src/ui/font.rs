@@ -63,9 +63,9 @@ impl Font {
     /// Each glyph of a line, with the x position of its origin in pixels.
     pub fn glyphs(self, text: &str) -> impl Iterator<Item = (usize, Glyph)> {
         text.chars().scan(0.0, move |pen: &mut f32, character| {
-            let place = (*pen * PHASES as f32).round() as usize;
+            let position = (*pen * PHASES as f32).round() as usize;
             *pen += self.advance(character);
-            Some((place / PHASES, Glyph { font: self, character, phase: place % PHASES }))
+            Some((position / PHASES, Glyph { font: self, character, phase: position % PHASES }))
         })
     }
 

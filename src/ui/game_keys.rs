@@ -74,8 +74,8 @@ fn line(heading: &str, set: &[u8], columns: usize) -> HintLine {
 
 fn stored_key(byte: u8) -> Option<Key> {
     let half_row = usize::from(byte) >> KEYS_IN_A_HALF_ROW;
-    let place = (0..KEYS_IN_A_HALF_ROW).find(|place| byte & 1 << place != 0)?;
-    Key::all().nth(KEYS_IN_A_HALF_ROW * half_row + place)
+    let position = (0..KEYS_IN_A_HALF_ROW).find(|position| byte & 1 << position != 0)?;
+    Key::all().nth(KEYS_IN_A_HALF_ROW * half_row + position)
 }
 
 fn key_name(byte: u8) -> String {

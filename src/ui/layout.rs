@@ -131,7 +131,7 @@ impl Layout {
 
     /// Converts a position in the window to Spectrum pixels, measured from the top left corner of
     /// the picture.
-    pub fn picture_place(&self, x: usize, y: usize) -> [isize; 2] {
+    pub fn picture_position(&self, x: usize, y: usize) -> [isize; 2] {
         [x as isize - self.corner[0], y as isize - self.corner[1]]
             .map(|it| (it as f64 / self.scale).floor() as isize)
     }
@@ -182,7 +182,7 @@ mod tests {
         for size in [(640, 520), (960, 760), (1366, 768), (1920, 1080)] {
             let layout =
                 Layout::fitting(size, Framing { has_keyboard: true, ..Framing::default() });
-            let [top, bottom] = [0, layout.keyboard.top].map(|y| layout.picture_place(0, y)[1]);
+            let [top, bottom] = [0, layout.keyboard.top].map(|y| layout.picture_position(0, y)[1]);
             assert!(top <= 24 && bottom >= 216, "{size:?}");
         }
     }

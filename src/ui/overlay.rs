@@ -72,15 +72,15 @@ pub fn draw_messages(canvas: &mut Canvas, layout: &Layout, messages: &[Message])
     let margin = layout.font_size / 3;
     let mut room = layout.window.inset(margin, margin);
     let fits = |font: &Font| {
-        let heights = messages.iter().map(|it| place(it, *font, room).0.height + margin);
+        let heights = messages.iter().map(|it| lay_out_message(it, *font, room).0.height + margin);
         heights.sum::<usize>() <= room.height
     };
     let mut fonts = (MIN_FONT_SIZE..=layout.font_size).rev().map(Font::plain);
     let font = fonts.find(fits).unwrap_or(Font::plain(MIN_FONT_SIZE));
     for message in messages {
-        let (area, lines) = place(message, font, room);
+        let (area, lines) = lay_out_message(message, font, room);
         room.cut_top(area.height + margin);
-        plate(canvas, area, font, message.is_error);
+        draw_background(canvas, area, font, message.is_error);
         let mut inside = area.inset(0, font.size / 3);
         for line in lines {
             canvas.write(line, inside.cut_top(font.line_height()), Align::Centre, font, WHITE);
@@ -90,7 +90,7 @@ pub fn draw_messages(canvas: &mut Canvas, layout: &Layout, messages: &[Message])
 }
 
 /// The area that a message takes at the top of `room`, and its wrapped lines.
-fn place(message: &Message, font: Font, room: Area) -> (Area, Vec<&str>) {
+fn lay_out_message(message: &Message, font: Font, room: Area) -> (Area, Vec<&str>) {
     let padding = 3 * font.size / 2;
     let lines = text::wrapped(&message.text, font, room.width.saturating_sub(padding));
     let width = lines.iter().map(|line| font.width(line)).max().unwrap_or(0) + padding;
@@ -107,14 +107,14 @@ pub fn draw_marks(canvas: &mut Canvas, layout: &Layout, marks: &[Mark]) -> Range
         let words = mark.words();
         let area = room.cut_right(font.width(&words) + font.size);
         room.cut_right(gap);
-        plate(canvas, area, font, matches!(mark, Mark::Recording(_)));
+        draw_background(canvas, area, font, matches!(mark, Mark::Recording(_)));
         canvas.write(&words, area, Align::Centre, font, TEXT);
     }
     if marks.is_empty() { 0..0 } else { room.rows() }
 }
 
 /// Draws the background for some text, with an outline that shows against any border colour.
-fn plate(canvas: &mut Canvas, area: Area, font: Font, is_red: bool) {
+fn draw_background(canvas: &mut Canvas, area: Area, font: Font, is_red: bool) {
     canvas.fill_rounded(area, font.size / 2, if is_red { ALARM } else { OUTLINE });
     canvas.fill_rounded(area.inset(1, 1), font.size / 2, if is_red { ALARM } else { NEWS });
 }

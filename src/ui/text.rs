@@ -65,7 +65,7 @@ pub fn shortened(name: &str, neighbours: &[&str], font: impl Ruler, width: usize
     let differences: Vec<usize> = neighbours.iter().map(shared).collect();
     // How far a character is from anything that is worth keeping. The start is worth the most.
     let distance = |at: usize| {
-        let from_differences = differences.iter().map(|&place| 2 * place.abs_diff(at));
+        let from_differences = differences.iter().map(|&index| 2 * index.abs_diff(at));
         from_differences.chain([at, 4 * (characters.len() - at)]).min().unwrap_or(0)
     };
     let within = |reach: usize| {

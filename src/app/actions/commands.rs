@@ -122,7 +122,7 @@ impl Actions {
 
             Action::Reset => {
                 session.reset(None);
-                done = Some(self.reset_news());
+                done = Some(self.reset_message());
             }
             Action::Machine(choice) => done = Some(self.pick_machine(choice, session)?),
             Action::Nmi => {
@@ -162,7 +162,7 @@ impl Actions {
             }
             Action::StepJoystick(player, step) => {
                 let present = self.mappings(session)[player];
-                let mapping = self.game.players().beside(player, present, step);
+                let mapping = self.game.players().stepped_mapping(player, present, step);
                 let remembered = self.game.pick_joystick(player, mapping, self.keeper.store());
                 remembered.and(self.renew_menu(session))?;
             }

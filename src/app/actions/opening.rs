@@ -64,7 +64,7 @@ impl Actions {
         let (Some(path), true) = (self.game.path(), self.game.can_change_machine()) else {
             self.preferences.pick_machine(choice);
             session.reset(Some(choice));
-            return Ok(self.reset_news());
+            return Ok(self.reset_message());
         };
         let file = store::read_game(self.store().files(), path, session.reports())?;
         self.open_on(choice, file, session)?;
@@ -77,7 +77,7 @@ impl Actions {
         })
     }
 
-    pub(super) fn reset_news(&self) -> String {
+    pub(super) fn reset_message(&self) -> String {
         format!("Reset: hold {} to undo that", self.keys(Action::Rewind))
     }
 

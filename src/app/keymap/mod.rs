@@ -13,11 +13,11 @@ use crate::ui::HostKey;
 
 /// The `Source` for a character that arrives without a key press. The sources of host keys are
 /// numbered from zero.
-const NAMELESS: Source = Source::Host(u32::MAX);
+const KEYLESS_SOURCE: Source = Source::Host(u32::MAX);
 const SYMBOL_SHIFTS: [HostKey; 4] =
     [HostKey::LeftCtrl, HostKey::RightCtrl, HostKey::LeftAlt, HostKey::RightAlt];
 /// The first `Source` number for the keys that the players' joystick controls press.
-const JOYSTICK_KEYS: u32 = 0x1000;
+const FIRST_JOYSTICK_SOURCE: u32 = 0x1000;
 
 #[derive(Default)]
 pub struct Keymap {
@@ -39,7 +39,7 @@ pub struct Keymap {
 
 impl Keymap {
     /// Sets the players' joystick mappings, and finds out whether a program is using them.
-    pub fn aim_joysticks(&mut self, mappings: [Mapping; PLAYERS], emulator: &Emulator) {
+    pub fn set_joystick_mappings(&mut self, mappings: [Mapping; PLAYERS], emulator: &Emulator) {
         self.is_in_use = mappings.map(|mapping| players::is_in_use(mapping, emulator));
         self.mappings = mappings;
         self.is_editing = !emulator.is_running_program();
@@ -53,7 +53,7 @@ impl Keymap {
         }
     }
 
-    fn work_joystick(
+    fn joystick_commands(
         &self,
         player: usize,
         control: JoystickControl,
@@ -75,7 +75,7 @@ impl Keymap {
 
     /// The commands for a gamepad's button. Gamepads alternate between the two players, so a third
     /// gamepad belongs to the first player again.
-    fn work_gamepad(&self, pad: usize, button: PadButton, is_down: bool) -> Vec<Command> {
+    fn gamepad_commands(&self, pad: usize, button: PadButton, is_down: bool) -> Vec<Command> {
         let (control, for_editor) = match button {
             PadButton::Up => (JoystickControl::Up, HostKey::Up),
             PadButton::Down => (JoystickControl::Down, HostKey::Down),
@@ -88,12 +88,12 @@ impl Keymap {
         let stroke = if self.is_editing && is_down { special_key(for_editor) } else { None };
         match stroke {
             Some(stroke) => vec![Command::KeyDown(control_source(pad % PLAYERS, control), stroke)],
-            None => self.work_joystick(pad % PLAYERS, control, is_down),
+            None => self.joystick_commands(pad % PLAYERS, control, is_down),
         }
     }
 
     fn release(&mut self, key: HostKey) -> Vec<Command> {
-        let joystick = control(key).map(|control| self.work_joystick(0, control, false));
+        let joystick = control(key).map(|control| self.joystick_commands(0, control, false));
         joystick.into_iter().flatten().chain([Command::KeyUp(self.source(key))]).collect()
     }
 
@@ -114,7 +114,8 @@ impl Keymap {
                     if self.is_desktop_shortcut(key) || self.ignored.contains(&key) {
                         continue;
                     }
-                    let joystick = control(key).map(|control| self.work_joystick(0, control, true));
+                    let joystick =
+                        control(key).map(|control| self.joystick_commands(0, control, true));
                     let stroke =
                         if self.is_in_use[0] && joystick.is_some() { None } else { stroke };
                     commands.extend(joystick.into_iter().flatten());
@@ -133,8 +134,10 @@ impl Keymap {
                 // typed as a tap.
                 HostEvent::Character(character) => {
                     if let Some(stroke) = typing(character, None) {
-                        commands
-                            .extend([Command::KeyDown(NAMELESS, stroke), Command::KeyUp(NAMELESS)]);
+                        commands.extend([
+                            Command::KeyDown(KEYLESS_SOURCE, stroke),
+                            Command::KeyUp(KEYLESS_SOURCE),
+                        ]);
                     }
                 }
                 // The held keys are released now, because their release events will go to another
@@ -146,7 +149,7 @@ impl Keymap {
                     commands.extend(self.touch.release_all());
                 }
                 HostEvent::Gamepad(pad, button, is_down) => {
-                    commands.extend(self.work_gamepad(pad, button, is_down))
+                    commands.extend(self.gamepad_commands(pad, button, is_down))
                 }
                 HostEvent::Touch(key, is_down) => {
                     commands.extend(self.touch.follow(key, is_down, self.is_editing))
@@ -217,7 +220,7 @@ fn control(key: HostKey) -> Option<JoystickControl> {
 }
 
 fn control_source(player: usize, control: JoystickControl) -> Source {
-    Source::Host(JOYSTICK_KEYS + (player * CONTROLS.len() + control as usize) as u32)
+    Source::Host(FIRST_JOYSTICK_SOURCE + (player * CONTROLS.len() + control as usize) as u32)
 }
 
 /// The Spectrum key that corresponds to a host key, if there is one.

@@ -518,7 +518,7 @@ fn instances_that_share_a_folder_take_different_names_and_keep_each_others_setti
     let mut changed = Settings::default();
     settings::SETTINGS.iter().for_each(|row| changed.change(row.setting));
     std::thread::scope(|scope| {
-        for settings::Row { setting, .. } in settings::SETTINGS {
+        for settings::SettingRow { setting, .. } in settings::SETTINGS {
             let file = settings_file_in(first.folder.path());
             let changed = &changed;
             scope.spawn(move || file.write(changed, setting).unwrap());

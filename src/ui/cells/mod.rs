@@ -29,7 +29,7 @@ const MIN_SHAPES: usize = 48;
 const MIN_ROWS_FOR_BLOCKS: usize = 36;
 /// How long a more detailed layout is kept after the screen stops needing it, as happens between
 /// two levels of a game.
-const STEADYING: Duration = Duration::from_secs(2);
+const LAYOUT_HOLD_TIME: Duration = Duration::from_secs(2);
 
 /// How the Spectrum's picture is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +44,7 @@ pub enum Style {
 
 /// The layouts for drawing the picture in characters, from the least detailed to the most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Way {
+enum CellLayout {
     Narrow,
     Wide,
     Blocks,
@@ -55,12 +55,12 @@ pub struct CellView {
     /// What Ctrl+C does, in a word.
     interrupt: &'static str,
     /// The layout in use, and the time at which the screen last needed it.
-    way: (Way, Duration),
+    layout: (CellLayout, Duration),
 }
 
 impl CellView {
     pub fn new(style: Style, interrupt: &'static str) -> Self {
-        Self { style, interrupt, way: (Way::Narrow, Duration::ZERO) }
+        Self { style, interrupt, layout: (CellLayout::Narrow, Duration::ZERO) }
     }
 
     /// Draws a scene. Returns the grid, and the area of it that the picture takes, which may be
@@ -106,19 +106,19 @@ impl CellView {
         let letters = Letters::read(&lines, alphabet);
         let has_room = area.height >= MIN_ROWS_FOR_BLOCKS && area.width >= 3 * COLUMNS;
         let wanted = match self.style {
-            Style::Blocks => Way::Blocks,
+            Style::Blocks => CellLayout::Blocks,
             Style::TextOrBlocks if has_room && letters.different_shapes >= MIN_SHAPES => {
-                Way::Blocks
+                CellLayout::Blocks
             }
-            _ if letters.graphics() >= MIN_GRAPHICS => Way::Wide,
-            _ => Way::Narrow,
+            _ if letters.graphics() >= MIN_GRAPHICS => CellLayout::Wide,
+            _ => CellLayout::Narrow,
         };
-        if wanted >= self.way.0 || now > self.way.1 + STEADYING {
-            self.way = (wanted, now);
+        if wanted >= self.layout.0 || now > self.layout.1 + LAYOUT_HOLD_TIME {
+            self.layout = (wanted, now);
         }
-        let paper = match self.way.0 {
-            Way::Blocks => mosaic::fitted(area),
-            Way::Wide if area.width >= 2 * COLUMNS => area.centred(2 * COLUMNS, ROWS),
+        let paper = match self.layout.0 {
+            CellLayout::Blocks => mosaic::fitted(area),
+            CellLayout::Wide if area.width >= 2 * COLUMNS => area.centred(2 * COLUMNS, ROWS),
             _ => area.centred(COLUMNS, ROWS),
         };
         for y in area.rows() {
@@ -128,8 +128,8 @@ impl CellView {
             let border = lines[line.min(Picture::HEIGHT - 1)][0];
             grid.fill(Area { top: y, height: 1, ..area }, Cell::blank(border));
         }
-        match self.way.0 {
-            Way::Blocks => mosaic::draw(grid, paper, &lines, Picture::PAPER),
+        match self.layout.0 {
+            CellLayout::Blocks => mosaic::draw(grid, paper, &lines, Picture::PAPER),
             _ => letters.draw(grid, paper, &lines),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::legends::Legends;
 use super::pixels::{GREEN, RED, RED_ON_RUBBER, RUBBER};
-use super::{Pressed, ROWS, places};
+use super::{Pressed, ROWS, key_areas};
 use crate::ui::area::Area;
 use crate::ui::cells::{Cell, Grid, Pen};
 use crate::ui::colours::{BLACK, SELECTION, STRESSED, TEXT, WHITE};
@@ -12,7 +12,7 @@ const EXPLANATION: &str = "Green: Tab first.  Red: with Alt.  Red below: Tab, th
 /// Draws the keyboard at the top of `room`, so that the line that is being typed stays in view.
 pub fn draw_cells(grid: &mut Grid, mut room: Area, pressed: Pressed) {
     let keys: Vec<_> =
-        places(Area::default()).map(|(key, _)| (key, lines(Legends::of(key)))).collect();
+        key_areas(Area::default()).map(|(key, _)| (key, lines(Legends::of(key)))).collect();
     let length = ROWS[0].1.len();
     let width = |column: usize| {
         let lines = keys.iter().skip(column).step_by(length).flat_map(|(_, lines)| lines);

@@ -43,7 +43,7 @@ fn case(area: Area) -> Area {
 }
 
 /// Each key with its cell, which includes the legends above and below the key.
-fn places(area: Area) -> impl Iterator<Item = (Key, Area)> {
+fn key_areas(area: Area) -> impl Iterator<Item = (Key, Area)> {
     let case = case(area);
     let x = move |units: usize| case.left + units * case.width / CASE_WIDTH;
     let y = move |row: usize| case.top + (1 + row * ROW_HEIGHT) * case.height / CASE_HEIGHT;
@@ -63,23 +63,23 @@ fn places(area: Area) -> impl Iterator<Item = (Key, Area)> {
 }
 
 pub(super) fn key_at(area: Area, x: usize, y: usize) -> Option<Key> {
-    places(area).find(|(_, cell)| cell.contains(x, y)).map(|(key, _)| key)
+    key_areas(area).find(|(_, cell)| cell.contains(x, y)).map(|(key, _)| key)
 }
 
 /// The forty keys, row by row from the top left.
 pub fn keys() -> impl Iterator<Item = Key> {
-    places(Area::default()).map(|(key, _)| key)
+    key_areas(Area::default()).map(|(key, _)| key)
 }
 
 /// The key that is `right` columns to the right of `key` and `down` rows below it, wrapping around
 /// at the edges.
 pub fn key_beside(key: Key, right: isize, down: isize) -> Key {
     let keys: Vec<Key> = keys().collect();
-    let place = keys.iter().position(|&it| it == key).unwrap_or(0);
+    let index = keys.iter().position(|&it| it == key).unwrap_or(0);
     let length = ROWS[0].1.len();
     let moved =
         |from: usize, by: isize, count: usize| (from + count).saturating_add_signed(by) % count;
-    keys[moved(place / length, down, ROWS.len()) * length + moved(place % length, right, length)]
+    keys[moved(index / length, down, ROWS.len()) * length + moved(index % length, right, length)]
 }
 
 #[cfg(test)]
@@ -89,7 +89,7 @@ mod tests {
     #[test]
     fn all_forty_keys_are_where_a_spectrum_has_them() {
         let area = Area { left: 0, top: 400, width: 960, height: 307 };
-        assert_eq!(places(area).fold(Keys::NONE, |all, (key, _)| all | key).iter().count(), 40);
+        assert_eq!(key_areas(area).fold(Keys::NONE, |all, (key, _)| all | key).iter().count(), 40);
         assert_eq!(key_at(area, 870, 510), Key::with_legend(b'p'));
         assert_eq!((key_at(area, 20, 650), key_at(area, 20, 399)), (Some(Key::CAPS_SHIFT), None));
         assert_eq!(key_beside(Key::CAPS_SHIFT, -1, 0), Key::SPACE);

@@ -1,7 +1,7 @@
 //! Draws the keyboard as Sinclair made it: grey rubber keys in a black case, with the rainbow.
 
 use super::legends::Legends;
-use super::{CASE_HEIGHT, CASE_WIDTH, FOOT_HEIGHT, PITCH, Pressed, case, places};
+use super::{CASE_HEIGHT, CASE_WIDTH, FOOT_HEIGHT, PITCH, Pressed, case, key_areas};
 use crate::hardware::machine::Key;
 use crate::ui::area::Area;
 use crate::ui::canvas::{Align, Canvas};
@@ -36,7 +36,7 @@ pub fn draw(canvas: &mut Canvas, area: Area, pressed: Pressed) {
     let mut corner = case;
     canvas.rainbow(corner.cut_right(pitch * 5 / 4), pitch / 9 + 1, 0.36);
     let font = Font::plain(pitch * 16 / 100);
-    for (key, cell) in places(area) {
+    for (key, cell) in key_areas(area) {
         draw_key(canvas, key, cell, font, pressed);
     }
     if font.size < MIN_FONT_SIZE {

@@ -57,8 +57,8 @@ impl Panel {
     fn draw_rows(&self, grid: &mut Grid, mut area: Area) -> &str {
         let first = self.first_shown(area.height);
         let mut help = "Nothing matches";
-        for (place, entry) in self.visible().enumerate().skip(first).take(area.height) {
-            let is_selected = place == self.selected;
+        for (index, entry) in self.visible().enumerate().skip(first).take(area.height) {
+            let is_selected = index == self.selected;
             let [pen, quiet] = if is_selected {
                 [Pen::new(BLACK, SELECTION); 2]
             } else {
@@ -76,7 +76,7 @@ impl Panel {
             };
             grid.write_right(&note, &mut row, quiet);
             let label =
-                text::shortened(&entry.label, &self.neighbours(place), Monospace, row.width);
+                text::shortened(&entry.label, &self.neighbours(index), Monospace, row.width);
             grid.write(&label, row, pen);
             if is_selected {
                 help = if label == entry.label { &entry.help } else { &entry.label };
@@ -98,10 +98,10 @@ impl Panel {
         grid.fill(field, Cell::blank(BAR));
         let mut field = field.inset(1, 0);
         let quiet = Pen::new(QUIET_TEXT, BAR);
-        grid.write_right(&format!(" {}", self.way_out()), &mut field, quiet);
+        grid.write_right(&format!(" {}", self.escape_hint()), &mut field, quiet);
         let typed = text::tidied(&self.typed) + "_";
-        match self.invitation() {
-            Some(invitation) => grid.write(invitation, field, quiet),
+        match self.placeholder() {
+            Some(placeholder) => grid.write(placeholder, field, quiet),
             None => grid.write(
                 &text::shortened(&typed, &[&typed], Monospace, field.width),
                 field,

@@ -10,7 +10,7 @@ mod tests;
 use std::fmt;
 use std::sync::Arc;
 
-use placing::Placing;
+use placing::PanelLayout;
 
 use super::action::Action;
 use super::layout::Layout;
@@ -171,7 +171,7 @@ impl Panel {
 
     /// Handles a key or a mouse event, and returns the action that it chooses, if any.
     pub fn handle_input(&mut self, input: Input, layout: &Layout) -> Option<Action> {
-        let placing = Placing::of(self, layout);
+        let placing = PanelLayout::of(self, layout);
         let count = self.matches.len();
         self.top = self.first_shown(placing.rows);
         match input {
@@ -191,7 +191,7 @@ impl Panel {
                 self.selected =
                     self.selected.saturating_add_signed(step).min(count.saturating_sub(1));
             }
-            Input::Select(place) => self.selected = place.min(count.saturating_sub(1)),
+            Input::Select(index) => self.selected = index.min(count.saturating_sub(1)),
             Input::Backspace if self.typed.pop().is_some() => self.search(),
             Input::Character(character)
                 if !character.is_control() && self.typed.len() < Panel::LONGEST_TEXT =>
@@ -220,18 +220,18 @@ impl Panel {
     }
 
     /// The entry with this index among the matches.
-    fn entry(&self, place: usize) -> Option<&MenuEntry> {
-        self.matches.get(place).map(|&index| &self.entries[index])
+    fn entry(&self, index: usize) -> Option<&MenuEntry> {
+        self.matches.get(index).map(|&index| &self.entries[index])
     }
 
     /// The labels of the rows above and below the match with this index.
-    fn neighbours(&self, place: usize) -> Vec<&str> {
-        let entries = [place.wrapping_sub(1), place + 1].map(|it| self.entry(it));
+    fn neighbours(&self, index: usize) -> Vec<&str> {
+        let entries = [index.wrapping_sub(1), index + 1].map(|it| self.entry(it));
         entries.into_iter().flatten().map(|entry| &entry.label[..]).collect()
     }
 
     /// The placeholder that the text field shows instead of the typed text, if any.
-    fn invitation(&self) -> Option<&'static str> {
+    fn placeholder(&self) -> Option<&'static str> {
         let is_idle = self.typed.is_empty() && self.question.is_none();
         if self.wants_key {
             Some("Tab skips this one")
@@ -240,7 +240,7 @@ impl Panel {
         }
     }
 
-    fn way_out(&self) -> &'static str {
+    fn escape_hint(&self) -> &'static str {
         if self.question.is_some() { "Esc cancels" } else { "Esc goes back" }
     }
 

@@ -1,6 +1,6 @@
 //! Draws a panel, with the black title, the stripes and the cyan bar of a Spectrum 128's menu.
 
-use super::placing::Placing;
+use super::placing::PanelLayout;
 use super::{MenuEntry, Panel, Preview};
 use crate::ui::area::Area;
 use crate::ui::canvas::{Align, Canvas};
@@ -11,8 +11,8 @@ use crate::ui::text::{self, Ruler};
 
 impl Panel {
     pub(in crate::ui) fn draw(&self, canvas: &mut Canvas, layout: &Layout) {
-        let placing = Placing::of(self, layout);
-        let Placing { font, small_font, panel, .. } = placing;
+        let placing = PanelLayout::of(self, layout);
+        let PanelLayout { font, small_font, panel, .. } = placing;
         let em = font.size;
         canvas.fill(layout.window.centred(panel.width + 2, panel.height + 2), OUTLINE);
         canvas.fill(panel, PANEL);
@@ -37,7 +37,7 @@ impl Panel {
         self.draw_field(canvas, &placing);
     }
 
-    fn draw_list(&self, canvas: &mut Canvas, placing: &Placing) {
+    fn draw_list(&self, canvas: &mut Canvas, placing: &PanelLayout) {
         let first = self.first_shown(placing.rows);
         let count = self.matches.len();
         let mut help = self.selection().map_or("", |entry| &entry.help);
@@ -72,15 +72,15 @@ impl Panel {
         }
     }
 
-    fn draw_field(&self, canvas: &mut Canvas, placing: &Placing) {
-        let Placing { font, small_font, field, .. } = *placing;
+    fn draw_field(&self, canvas: &mut Canvas, placing: &PanelLayout) {
+        let PanelLayout { font, small_font, field, .. } = *placing;
         canvas.fill(field, BAR);
         let mut field = field.inset(font.size, 0);
-        let way_out = self.way_out();
-        let corner = field.cut_right(small_font.width(way_out) + font.size);
-        canvas.write(way_out, corner, Align::Right, small_font, QUIET_TEXT);
-        if let Some(invitation) = self.invitation() {
-            canvas.write(invitation, field, Align::Left, small_font, QUIET_TEXT);
+        let escape_hint = self.escape_hint();
+        let corner = field.cut_right(small_font.width(escape_hint) + font.size);
+        canvas.write(escape_hint, corner, Align::Right, small_font, QUIET_TEXT);
+        if let Some(placeholder) = self.placeholder() {
+            canvas.write(placeholder, field, Align::Left, small_font, QUIET_TEXT);
         } else {
             let typed = text::tidied(&self.typed);
             let shown = text::shortened(&typed, &[&typed], font, field.width);
@@ -103,13 +103,13 @@ fn draw_title(canvas: &mut Canvas, title: &str, mut area: Area, em: usize) {
 /// Draws one entry. Returns whether its whole label fitted.
 fn draw_row(
     canvas: &mut Canvas,
-    placing: &Placing,
+    placing: &PanelLayout,
     row: usize,
     entry: &MenuEntry,
     neighbours: &[&str],
     is_selected: bool,
 ) -> bool {
-    let Placing { font, small_font, .. } = *placing;
+    let PanelLayout { font, small_font, .. } = *placing;
     let mut area = placing.row(row);
     let em = font.size;
     let (ink, quiet_ink) =

@@ -19,7 +19,7 @@ const BROWSER_ROWS: usize = 16;
 const VALUE_WIDTH: usize = 11;
 
 #[derive(Clone, Copy)]
-pub struct Placing {
+pub struct PanelLayout {
     pub font: Font,
     pub small_font: Font,
     pub panel: Area,
@@ -35,7 +35,7 @@ pub struct Placing {
     row_height: usize,
 }
 
-impl Placing {
+impl PanelLayout {
     pub fn of(panel: &Panel, layout: &Layout) -> Self {
         let em = layout.font_size;
         let font = Font::plain(em);

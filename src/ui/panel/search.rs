@@ -28,8 +28,8 @@ pub fn matches(entries: &[MenuEntry], typed: &str) -> Vec<usize> {
 }
 
 fn quality(label: &str, typed: &str) -> Option<Match> {
-    let mut places = label.match_indices(typed).map(|(place, _)| place);
-    let starts_word = places.any(|place| !label[..place].ends_with(char::is_alphanumeric));
+    let mut places = label.match_indices(typed).map(|(index, _)| index);
+    let starts_word = places.any(|index| !label[..index].ends_with(char::is_alphanumeric));
     match label.find(typed)? {
         0 if label.trim_end_matches(['.', '/']).len() <= typed.len() => Some(Match::Whole),
         0 => Some(Match::Start),

@@ -41,17 +41,17 @@ struct Tap {
 impl Tap {
     /// A mix of the pixel at `position` and the next one. Beyond the picture, the pixel at its edge
     /// is repeated.
-    fn new(place: f64, share: f64, length: usize) -> Self {
+    fn new(position: f64, share: f64, length: usize) -> Self {
         let share = (share.clamp(0.0, 1.0) * f64::from(WHOLE)).round() as u32;
-        let next = if share == 0 { place } else { place + 1.0 };
-        let [first, second] = [place, next].map(|it| (it as usize).min(length - 1));
+        let next = if share == 0 { position } else { position + 1.0 };
+        let [first, second] = [position, next].map(|it| (it as usize).min(length - 1));
         Self { first, second, share: if first == second { 0 } else { share } }
     }
 
     /// Mixes two pixels only if the window's pixel, which starts at `start`, straddles their edge.
     fn sharp(start: f64, scale: f64, length: usize) -> Self {
-        let place = ((start + 1e-6) / scale).floor();
-        Self::new(place, start + 1.0 - (place + 1.0) * scale, length)
+        let position = ((start + 1e-6) / scale).floor();
+        Self::new(position, start + 1.0 - (position + 1.0) * scale, length)
     }
 }
 
@@ -102,7 +102,7 @@ impl Screen {
         canvas: &mut Canvas,
         frames: Frames,
         has_changed: &[bool; Picture::HEIGHT],
-        spoilt: &[Range<usize>],
+        covered_rows: &[Range<usize>],
     ) {
         self.stretched.iter_mut().for_each(|(number, _)| *number = None);
         for y in 0..self.rows.len() {
@@ -110,7 +110,7 @@ impl Screen {
             let Tap { first, second, share } = row.lines;
             if !has_changed[first]
                 && !has_changed[second]
-                && !spoilt.iter().any(|it| it.contains(&y))
+                && !covered_rows.iter().any(|it| it.contains(&y))
             {
                 continue;
             }

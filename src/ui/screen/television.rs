@@ -67,8 +67,8 @@ impl Television {
     /// A tap that fades from each pixel to the next. With a `sharpness` of 1, the fade takes the
     /// whole distance between them.
     fn soft_tap(&self, start: f64, sharpness: f64, length: usize) -> Tap {
-        let place = (start + 0.5) / self.scale - 0.5;
-        Tap::new(place.floor(), (place - place.floor() - 0.5) * sharpness + 0.5, length)
+        let position = (start + 0.5) / self.scale - 0.5;
+        Tap::new(position.floor(), (position - position.floor() - 0.5) * sharpness + 0.5, length)
     }
 
     pub fn mask(&self, pixels: &mut [u32]) {
@@ -93,8 +93,8 @@ impl Television {
     }
 }
 
-fn vignette(place: usize, length: usize) -> f64 {
-    let from_middle = (2 * place + 1) as f64 / length as f64 - 1.0;
+fn vignette(position: usize, length: usize) -> f64 {
+    let from_middle = (2 * position + 1) as f64 / length as f64 - 1.0;
     1.0 - EDGE_DARKNESS * (0.3 * from_middle.powi(2) + 0.7 * from_middle.powi(8))
 }
 
