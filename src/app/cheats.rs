@@ -78,7 +78,10 @@ impl Cheats {
         }
         let undoing = it.with_values(|poke| poke.original.or(poke.value));
         let is_known = it.cheat.pokes.iter().any(|poke| poke.original.is_some());
-        ensure!(is_known, "This was on already, and what it replaced is not known");
+        ensure!(
+            is_known,
+            "This cheat cannot be turned off: it was on already, so the original bytes are not known"
+        );
         session.apply_cheat(&undoing).map_err(Error::msg)
     }
 

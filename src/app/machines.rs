@@ -30,7 +30,7 @@ pub fn panel(running: Model) -> Panel {
         let note = if Some(index) == now { "now" } else { "" };
         MenuEntry::new(row.label, note, Action::Machine(row.choice))
     });
-    let nmi = MenuEntry::new("No reset, but an NMI", "", Action::Nmi);
+    let nmi = MenuEntry::new("Send NMI (no reset)", "", Action::Nmi);
     Panel::list("Reset as", entries.chain([nmi]).collect(), now.unwrap_or(0))
 }
 

@@ -77,7 +77,7 @@ impl Outputs {
         extension: &str,
         session: &mut Session,
     ) -> Result<String> {
-        ensure!(!name.is_empty(), "It needs a name");
+        ensure!(!name.is_empty(), "Type a name for the file");
         let name = match Format::of_name(name) {
             Some(_) => name.to_owned(),
             None => format!("{name}.{extension}"),
@@ -88,7 +88,7 @@ impl Outputs {
         };
         let is_new = self.files.claim(&path)?;
         if !is_new && self.to_replace.replace(path.clone()).as_ref() != Some(&path) {
-            bail!("{name} is there already; ENTER again replaces it");
+            bail!("{name} already exists; press ENTER again to replace it");
         }
         let format = Format::of_name(&name).unwrap_or(Format::Szx);
         let saved = store::save(self.files, &path, format, session);

@@ -31,7 +31,7 @@ impl SaveMenus<'_> {
         let numbered = Slot::all().enumerate().filter(|(_, slot)| *slot != Slot::Quick);
         let oldest = numbered.min_by_key(|&(_, slot)| held(slot).map(|version| version.date));
         Panel::list("Save", Slot::all().map(entry).collect(), oldest.map_or(0, |(row, _)| row))
-            .with_subtitle("What a slot held is kept too")
+            .with_subtitle("Overwritten saves are kept")
     }
 
     /// A page of a game's versions. The resume point and the slots come first, and then all the

@@ -47,7 +47,7 @@ const fn row(
 pub const SETTINGS: [SettingRow; 13] = [
     row(Setting::Scale, "scale", "Scale", "The size of the window."),
     row(Setting::Scaling, "scaling", "Scaling", "Whole pixels are exact squares. Filling makes the picture as large as it can be."),
-    row(Setting::Border, "border", "Border", "The least of the border that is shown."),
+    row(Setting::Border, "border", "Border", "The minimum amount of border to show."),
     row(Setting::Television, "television", "Television", "Soft lines, glowing stripes and smeared colour, as on a set of 1982."),
     row(Setting::Scanlines, "scanlines", "Scanlines", "A dark row below each line, with the pixels left sharp."),
     row(Setting::Blend, "blend", "Blend frames", "Steadies programs that flicker two screens to mix their colours."),
@@ -56,7 +56,7 @@ pub const SETTINGS: [SettingRow; 13] = [
     row(Setting::Mute, "mute", "Mute", "Silences the game."),
     row(Setting::Stereo, "stereo", "128K stereo", "Which of the three channels are on the left, in the middle and on the right."),
     row(Setting::Joystick, "joystick", "Joystick", "For any game that has none of its own."),
-    row(Setting::KeyAssist, "key-assist", "Key assist", "Spell keywords out, and lose no short press in a BASIC game."),
+    row(Setting::KeyAssist, "key-assist", "Key assist", "Spell keywords out, and let BASIC games see short presses."),
     row(Setting::Machine, "machine", "Machine for new games", "For any game that has none of its own."),
 ];
 

@@ -41,7 +41,9 @@ impl Actions {
                 self.menus.close_all();
                 self.show(Menu::Files { folder: None, only_sides: false }, session)?;
                 self.menus.await_tr_dos(action);
-                bail!("This needs the TR-DOS ROM, such as trdos.rom. Pick its file to keep it")
+                bail!(
+                    "This needs the TR-DOS ROM, such as trdos.rom. Pick that file, and spectris will keep a copy"
+                )
             }
             Ok(done) if closes_menus => {
                 self.menus.close_all();
@@ -145,7 +147,10 @@ impl Actions {
                 session.rewind(REWIND_FROM_MENU);
                 session.apply(Command::LetGo);
                 self.follow_game(session);
-                done = Some(format!("Five seconds back; or hold {}", self.keys(Action::Rewind)));
+                done = Some(format!(
+                    "Rewound five seconds; you can also hold {}",
+                    self.keys(Action::Rewind)
+                ));
             }
             Action::FastForward => {
                 done = Some(format!("Hold {} to fast-forward", self.keys(action)))
@@ -204,7 +209,10 @@ impl Actions {
         Ok(match (was_playing, session.emulator().machine().deck().is_playing()) {
             (true, _) => "The tape is stopped".to_owned(),
             (_, true) => "The tape is playing".to_owned(),
-            _ => format!("The tape has ended; {} winds it", self.keys(Action::Show(Menu::Blocks))),
+            _ => format!(
+                "The tape has ended; {} winds it back",
+                self.keys(Action::Show(Menu::Blocks))
+            ),
         })
     }
 }

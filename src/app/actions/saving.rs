@@ -26,7 +26,7 @@ impl Actions {
     pub(super) fn save(&mut self, slot: Slot, session: &mut Session) -> Result<String> {
         self.keeper.save(slot, session)?;
         Ok(match slot {
-            Slot::Quick => format!("Saved: {} comes back here", self.keys(Action::QuickLoad)),
+            Slot::Quick => format!("Saved: {} loads this save", self.keys(Action::QuickLoad)),
             Slot::Numbered(_) => {
                 let list = self.keys(Action::Show(Menu::versions(Purpose::Load)));
                 format!("Saved: {list} lists your saves")
@@ -46,7 +46,7 @@ impl Actions {
     pub(super) fn resume(&mut self, session: &mut Session) -> Result<String> {
         let catalogue = self.catalogue(None, session);
         let points = catalogue.resume_points();
-        ensure!(!points.is_empty(), "This game has not been left yet");
+        ensure!(!points.is_empty(), "Nothing to resume: this game has not been left yet");
         let loaded = self.keeper.load_first(points, &catalogue, session)?;
         Ok(self.loaded("Back where you left off", loaded, &catalogue, session))
     }
