@@ -4,7 +4,21 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
-import { button, choose, downloaded, hint, listing, messages, native, pick, ROOT, run, screen, TETRIS, test } from "./support.js";
+import {
+  button,
+  choose,
+  downloaded,
+  hint,
+  listing,
+  messages,
+  native,
+  pick,
+  ROOT,
+  run,
+  screen,
+  TETRIS,
+  test,
+} from "./support.js";
 
 const rows = (page) => page.locator("dialog .row");
 const converted = (text, name) => native(["convert", "a.bas", name], { "a.bas": text }, [name]).files[name];
@@ -13,7 +27,8 @@ const described = (name, bytes) => native(["info", name], { [name]: bytes }).pri
 /** The files in the page's database whose paths start with `folder`. */
 const stored = (page, folder) =>
   page.evaluate(async (folder) => {
-    const done = (request) => new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+    const done = (request) =>
+      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
     const connection = await done(indexedDB.open("spectris"));
     const files = await done(connection.transaction("files").objectStore("files").getAll());
     connection.close();
@@ -229,7 +244,7 @@ test("Download gives the newest disk, and keeps it", async ({ tetris: page }) =>
   await run(page, "wait-for 0 OK", 'type SAVE "a:two"', "wait 10s");
   for (const row of ["tetris.dsk", "The disk in the drive", "tetris.dsk"]) {
     const { name, bytes } = await downloaded(page, () => choose(page, "Download", row));
-    expect(described(name, bytes)).toMatch(/ONE[^]*TWO/);
+    expect(described(name, bytes)).toMatch(/ONE.*TWO/s);
   }
 });
 

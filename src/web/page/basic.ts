@@ -1,6 +1,6 @@
 // The pane beside the screen: the user's listings, their mistakes, running one, and links to one.
 
-import { checkListing, fragmentFor, listingIn, type Page, type Finding, type ListingName } from "spectris";
+import { checkListing, type Finding, fragmentFor, type ListingName, listingIn, type Page } from "spectris";
 import { asset } from "./assets";
 import type { Deck } from "./deck";
 import { byId, focusScreen, make, onClick, setText, textOf } from "./dom";

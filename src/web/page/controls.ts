@@ -1,6 +1,6 @@
 // The buttons round the picture, and the hint, marks and messages.
 
-import type { Page, Description, MessageView } from "spectris";
+import type { Description, MessageView, Page } from "spectris";
 import { byId, focusScreen, isVirtual, make, onClick, setText } from "./dom";
 
 export class Controls {

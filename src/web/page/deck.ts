@@ -1,6 +1,6 @@
 // The keyboard and the joystick on the screen. Each finger holds whatever it is over.
 
-import type { Page, Description, PublishedGame, KeyView } from "spectris";
+import type { Description, KeyView, Page, PublishedGame } from "spectris";
 import { byId, focusScreen, isVirtual, make, onClick, TOUCH } from "./dom";
 
 type Mode = "none" | "keyboard" | "joystick";

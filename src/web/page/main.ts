@@ -1,6 +1,6 @@
 // Starts the emulator, and joins it to each part of the page.
 
-import init, { Page, Store, type Description } from "spectris";
+import init, { type Description, Page, Store } from "spectris";
 import { asset, type Published, readPublished } from "./assets";
 import { BasicPane } from "./basic";
 import { Controls } from "./controls";

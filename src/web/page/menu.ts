@@ -1,6 +1,6 @@
 // Shows the emulator's menus as a dialog. It knows rows, values and questions, but no menu by name.
 
-import type { Page, KeyView, MenuView, RowView } from "spectris";
+import type { KeyView, MenuView, Page, RowView } from "spectris";
 import { byId, focusScreen, make, onClick, setText } from "./dom";
 import { pickFiles } from "./files";
 import { paint } from "./picture";

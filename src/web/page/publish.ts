@@ -1,6 +1,6 @@
 // Saves the open game as one HTML file: this very page, with all its parts inside it.
 
-import type { Page, Choices, PublishedGame, Suggestion } from "spectris";
+import type { Choices, Page, PublishedGame, Suggestion } from "spectris";
 import { asset, CARGO_ID, type Cargo } from "./assets";
 import { byId, focusScreen, make, onClick, textOf } from "./dom";
 import { download } from "./files";
