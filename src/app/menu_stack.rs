@@ -11,7 +11,7 @@ pub struct MenuStack {
     /// The last menu is on top.
     open: Vec<(Menu, Panel)>,
     previewer: Previewer,
-    /// The folder that the file browser last showed, or that the game is in.
+    /// The folder in which the file browser opens next. Browsing changes it, and so does opening a game.
     folder: PathBuf,
     /// The action to retry once the user has picked the TR-DOS ROM.
     awaiting_tr_dos: Option<Action>,

@@ -343,8 +343,8 @@ impl App {
         self.announce_joystick(session);
     }
 
-    /// If the hint is hidden, shows a message once to say what the arrows do, when a program starts
-    /// to use them.
+    /// Says once that the arrow keys work a joystick, when a program starts to read one. The lines of
+    /// help below the picture say this too, so the message appears only if they are turned off.
     fn announce_joystick(&mut self, session: &Session) {
         if !self.actions.framing().has_hint
             && !self.has_menu()

@@ -14,7 +14,7 @@ pub enum Purpose {
     /// A command or a program line.
     Command,
     NumberInput,
-    /// An INPUT of a string, which the ROM starts off with a pair of quotes.
+    /// The line answers an INPUT of a string. The ROM has put a pair of quotes in it already.
     StringInput,
     /// An INPUT LINE, which takes text with no quotes.
     LineInput,

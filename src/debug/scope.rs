@@ -354,7 +354,7 @@ impl<'a> Scope<'a> {
         if let Some(bank) = address.bank {
             let model = self.machine.model();
             if !model.hardware.banks().contains(&bank.into()) {
-                bail!("that is in bank {bank}, which a {model} lacks; a 128K has it");
+                bail!("the address is in bank {bank}, which a {model} lacks; a 128K has it");
             }
             ensure!(length <= address.room(), "that goes past the end of bank {bank}");
         }

@@ -15,7 +15,7 @@ use crate::hardware::machine::{Access, Machine};
 /// The time between two checkpoints is cut into at most this many stretches.
 const MAX_STRETCHES: u64 = 50;
 
-/// An observer that lists the clock at the end of each step.
+/// An observer that lists the T-state count at each place where a debugger's single step would stop.
 struct StepEnds(Vec<u64>);
 
 impl Observer for StepEnds {

@@ -61,7 +61,7 @@ pub(super) fn unpack(
         PLAIN => (bytes.to_vec(), true),
         DEFLATED if bytes.is_empty() => (Vec::new(), true),
         DEFLATED => inflate(bytes, limit)?,
-        _ => bail!("is packed in an unknown way"),
+        _ => bail!("uses a kind of compression that CSW does not define"),
     };
     Ok((PulseLengths { rate, packed }, is_whole))
 }

@@ -122,7 +122,10 @@ fn check_playable(tape: &Tape) -> Result<()> {
         extent.t_states <= HOURS_LIMIT * 3600 * SECOND,
         "the tape plays for over {HOURS_LIMIT} hours"
     );
-    ensure!(extent.pulses <= PULSE_LIMIT, "the tape has over {PULSE_LIMIT} pulses");
+    ensure!(
+        extent.pulses <= PULSE_LIMIT,
+        "the tape is too long to convert: it has over {PULSE_LIMIT} pulses"
+    );
     Ok(())
 }
 

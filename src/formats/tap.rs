@@ -83,7 +83,10 @@ pub fn write(tape: &Tape) -> Result<(Vec<u8>, Vec<String>)> {
     let to_decode =
         tape.blocks().iter().zip(tape.extents()).filter(|(block, _)| block.data().is_none());
     let pulses = to_decode.map(|(_, &extent)| extent).sum::<Extent>().pulses;
-    ensure!(pulses <= PULSE_LIMIT, "the tape has over {PULSE_LIMIT} pulses");
+    ensure!(
+        pulses <= PULSE_LIMIT,
+        "the tape is too long to convert: it has over {PULSE_LIMIT} pulses"
+    );
     let mut file = Vec::new();
     let mut decoded_blocks = tape.decoded_blocks(PULSE_LIMIT);
     let mut is_kept = vec![false; tape.blocks().len()];

@@ -144,7 +144,10 @@ pub fn misuse(name: &str) -> Error {
         return anyhow!("this step is written {}", forms.join(" or "));
     }
     let suggestion = debug::suggestion(name, all().map(|(form, _)| name_of(form)));
-    anyhow!("there is no such step{}", suggestion.as_deref().unwrap_or("; `help` lists them"))
+    anyhow!(
+        "there is no such step in scripts or the debugger{}",
+        suggestion.as_deref().unwrap_or("; `help` lists them")
+    )
 }
 
 /// The words that could follow `before`, for completion. Returns nothing if a file's name comes

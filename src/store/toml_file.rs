@@ -32,9 +32,11 @@ impl TomlFile {
         let is_there = files.canonical(path).is_some();
         let decoded = unicode::decode(&if is_there { files.read(path)? } else { Vec::new() });
         let mut bad_lines = Vec::new();
-        let document = match Document::parse(decoded.text.clone()) {
+        // TOML allows LF and CRLF, but not a CR alone.
+        let text = decoded.text.replace("\r\n", "\n").replace('\r', "\n");
+        let document = match Document::parse(text.clone()) {
             Ok(document) => document,
-            Err(_) => parse_good_lines(&decoded.text, &mut bad_lines)
+            Err(_) => parse_good_lines(&text, &mut bad_lines)
                 .map_err(|(line, reason)| InFile::at(path, line).says(reason))?,
         };
         Ok(Self { path: path.to_owned(), document, bad_lines, is_valid_text: !decoded.has_errors })

@@ -197,7 +197,7 @@ impl Actions {
         Ok(match session.capture_kind() {
             None => done,
             Some(_) if self.host.has_downloads => done + "; “Download” ends it",
-            Some(_) => done + "; the same keys stop it",
+            Some(_) => done + "; the same command stops it",
         })
     }
 

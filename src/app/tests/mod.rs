@@ -466,6 +466,16 @@ fn a_changed_setting_is_written_and_the_users_comments_stay() {
 }
 
 #[test]
+fn settings_are_read_whatever_ends_their_lines() {
+    for end in ["\n", "\r\n", "\r"] {
+        let user = User::new();
+        user.put(".config/settings.toml", format!("\u{FEFF}volume = 40{end}hint = false{end}"));
+        let (settings, warnings) = user.stored_settings();
+        assert_eq!((settings.volume, settings.hint, warnings), (40, false, vec![]), "{end:?}");
+    }
+}
+
+#[test]
 fn a_bad_setting_is_reported_by_line_and_the_others_hold_and_can_be_changed() {
     let mut user = User::new();
     let file = ".config/settings.toml";

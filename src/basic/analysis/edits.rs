@@ -48,7 +48,8 @@ pub fn rename(analysis: &Analysis, symbol: &Symbol, new: &str) -> Result<Renumbe
     let new = new.trim().trim_start_matches('@');
     let old = match symbol {
         Symbol::Line(old) => {
-            let first = new.parse().ok().context("a line's new name must be a number")?;
+            let first =
+                new.parse().ok().context("a line number can be renamed only to another number")?;
             return renumber(analysis, *old..=*old, Some(first), None);
         }
         Symbol::Label(old)

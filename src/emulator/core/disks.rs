@@ -58,7 +58,7 @@ pub enum Start {
     /// and take over as soon as TR-DOS reads it.
     ByItself,
     Command(Vec<u8>),
-    /// The disk has no BASIC program, and nothing else that the machine would start.
+    /// The disk cannot be started, because it has neither a BASIC program nor a boot sector.
     Impossible,
 }
 

@@ -183,8 +183,8 @@ impl Core {
         is_over
     }
 
-    /// Ends the frame regardless of the time, without updating the tape. RZX playback ends its
-    /// frames this way.
+    /// Ends the frame whatever the T-state, as RZX playback must. Unlike `end_frame_if_over`, this does
+    /// not start or stop the tape's motor.
     pub fn end_recorded_frame(&mut self) {
         self.state.machine.end_frame(&mut self.outputs);
         self.state.is_in_frame = false;

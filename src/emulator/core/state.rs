@@ -227,7 +227,8 @@ impl State {
         self.wants_line() && self.keyboard.typist.line_was_rejected(self.machine.memory())
     }
 
-    /// Whether the keyboard has passed from the editor to a command or a program.
+    /// Whether a command or a program is running, and not BASIC's line editor. This is false during an
+    /// INPUT, which uses the editor.
     pub fn is_running_program(&self) -> bool {
         self.keyboard.reader() == Reader::Program
     }

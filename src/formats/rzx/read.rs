@@ -84,7 +84,7 @@ impl Reader {
         self.snapshots += 1;
         ensure!(
             self.snapshots <= SNAPSHOT_COUNT_LIMIT,
-            "passes the limit of {SNAPSHOT_COUNT_LIMIT} snapshots"
+            "exceeds the limit of {SNAPSHOT_COUNT_LIMIT} snapshots"
         );
         let is_deflated = flags & DEFLATED != 0;
         let stored = StoredSnapshot { extension, bytes: body.rest.into(), is_deflated, time: None };
@@ -109,7 +109,7 @@ impl Reader {
         let flags = body.long()?;
         ensure!(flags & ENCRYPTED == 0, "is encrypted");
         self.rzx.frames += u64::from(count);
-        ensure!(self.rzx.frames <= FRAME_LIMIT, "passes the limit of {FRAME_LIMIT} frames");
+        ensure!(self.rzx.frames <= FRAME_LIMIT, "exceeds the limit of {FRAME_LIMIT} frames");
         if let Some(Part::Snapshot(snapshot)) = self.rzx.parts.last_mut() {
             snapshot.time = Some(time);
         }
@@ -156,7 +156,7 @@ impl Reader {
         self.unpacked += unpacked as u64;
         self.stored += stored + 2 * size_of::<Part>();
         let check = |size: u64, limit: u64, form: &str| {
-            ensure!(size <= limit, "passes the limit of {} MiB {form}", limit >> 20);
+            ensure!(size <= limit, "exceeds the limit of {} MiB {form}", limit >> 20);
             Ok(())
         };
         check(self.unpacked, UNPACKED_LIMIT, "unpacked")?;

@@ -64,7 +64,10 @@ fn pulses<const LENGTH: usize>(
         {
             builder.push(length);
             pulses += 1;
-            ensure!(pulses <= PULSE_LIMIT, "the recording has over {PULSE_LIMIT} pulses");
+            ensure!(
+                pulses <= PULSE_LIMIT,
+                "the recording is too long to open: it has over {PULSE_LIMIT} pulses"
+            );
         }
     }
     ensure!(pulses > 1, warnings.pop().unwrap_or_else(|| "the recording is silent".to_owned()));

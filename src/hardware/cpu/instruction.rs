@@ -26,7 +26,8 @@ pub enum Quirk {
     BlockOutput,
 }
 
-/// What is known about one instruction before it is executed. This is one row of the table.
+/// One opcode's row in the table of instructions: its cycles, and whether it reads memory, uses a
+/// port or jumps.
 #[derive(Clone, Copy)]
 #[repr(align(16))]
 pub struct Instruction {

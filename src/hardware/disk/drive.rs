@@ -8,9 +8,10 @@ pub const TICKS_PER_SECOND: u64 = 5 * TURN;
 pub const TURN: u64 = TRACK_LENGTH as u64;
 const INDEX_PULSE: u64 = milliseconds(4);
 
-/// The number of Speedlock's weak sector, which is on the first cylinder, and the range of it that
-/// is weak if its first half is plain filler.
+/// The number of the sector, on the first cylinder, that Speedlock expects to read differently
+/// each time.
 const SPEEDLOCK_SECTOR: u8 = 2;
+/// The bytes of that sector that vary, if the first half of the sector is one byte repeated.
 const SPEEDLOCK_PATCH: std::ops::Range<usize> = 336..368;
 
 pub const fn milliseconds(count: u64) -> u64 {
@@ -102,7 +103,8 @@ impl Drive {
         is_speedlock
     }
 
-    /// Gives a sector new data, with a good CRC.
+    /// Gives new data and a good CRC to the sector at `index` on the track that is under the head.
+    /// `is_deleted` writes the data with a deleted-data mark.
     pub fn write(&mut self, index: usize, data: &[u8], is_deleted: bool) {
         let mut track = self.track().clone();
         if let Some(sector) = track.0.get_mut(index) {

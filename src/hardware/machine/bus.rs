@@ -99,9 +99,8 @@ impl<'a, const PAGED: bool> SpectrumBus<'a, PAGED> {
         if PAGED { self.memory.is_contended(address) } else { Memory::flat_is_contended(address) }
     }
 
-    /// The address in `SCREEN` that corresponds to `address`, if that may be part of the displayed
-    /// screen. Either screen may be in the top slot.
-    #[inline(always)]
+    /// The address between 0x4000 and 0x5AFF that corresponds to `address`, if `address` could be screen
+    /// memory. Paging is not checked, so the same part of the top slot always counts.
     fn on_screen(address: u16) -> Option<u16> {
         Some(if PAGED { address & !TOP_HALF } else { address })
             .filter(|address| SCREEN.contains(address))

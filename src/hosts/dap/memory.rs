@@ -61,7 +61,7 @@ pub fn write(arguments: WriteMemoryArguments, session: &mut Session) -> Result<V
     ensure!(start.resolved(memory).bank.is_some(), "{start} is in the ROM");
     ensure!(
         bytes.len() <= start.room() || arguments.allow_partial == Some(true),
-        "that goes past the end of memory"
+        "the bytes go past the end of memory"
     );
     bytes.truncate(start.room());
     let bytes_written = bytes.len();

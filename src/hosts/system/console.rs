@@ -91,7 +91,7 @@ pub fn catch_interrupts() {
     }
 }
 
-/// Ends a program that does not heed a second signal, as when it waits for a pipe's reader. It is
+/// Ends the process if it does not heed a second signal, as when it waits for a pipe's reader. It is
 /// given time first, because a terminal that closes sends two signals almost at once.
 #[cfg(unix)]
 fn end_if_stuck(mut caught: signal_hook::iterator::Signals) {

@@ -119,7 +119,10 @@ fn replace_string(old: &Stored, new: &[u8], machine: &Machine, stack: u16) -> Re
     let end = old.start + old.bytes.len() as u16;
     let growth = new.len().wrapping_sub(old.bytes.len()) as u16;
     let top = usize::from(memory.word(STKEND)) + new.len() + usize::from(SPARE);
-    ensure!(top < usize::from(stack) + old.bytes.len(), "there is no room for that");
+    ensure!(
+        top < usize::from(stack) + old.bytes.len(),
+        "the Spectrum's memory has no room for the variable's new value"
+    );
     let rest = sysvars::between(memory, end, memory.word(STKEND));
     let mut commands =
         pokes(old.start - 2, &[&(new.len() as u16).to_le_bytes(), new, rest].concat());

@@ -126,7 +126,7 @@ fn a_damaged_one_is_refused() {
     for (file, cause) in [
         (good[..good.len() - 1].to_vec(), "block 2 of the recording is cut short"),
         (changed(19, 200), "block 2 of the recording is cut short"),
-        (changed(16, 200), "passes the limit of 4320000 frames"),
+        (changed(16, 200), "exceeds the limit of 4320000 frames"),
         (changed(10, 1), "is encrypted"),
         (changed(10, 2), "is damaged"),
         (good[..10].to_vec(), "has no frames"),

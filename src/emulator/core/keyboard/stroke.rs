@@ -24,7 +24,8 @@ pub enum Source {
 pub enum KeyEvent {
     Down(Source, Stroke),
     Up(Source),
-    /// A key that was typed ahead, with its shifts. It has gone down and come up already.
+    /// A key, with its shifts, that the user has already pressed and released on the host's keyboard,
+    /// and that has yet to reach the Spectrum.
     Typed(Stroke),
 }
 

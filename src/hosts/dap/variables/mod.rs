@@ -191,7 +191,8 @@ impl Variables {
     fn child(&self, reference: i64, name: &str, session: &Session) -> Result<Child> {
         let mut children = Self::children(&self.container(reference)?, session).into_iter();
         let found = children.find(|(own, _)| own.eq_ignore_ascii_case(name));
-        let (_, child) = found.with_context(|| format!("there is no `{name}` here"))?;
+        let (_, child) =
+            found.with_context(|| format!("this list has no variable called `{name}`"))?;
         Ok(child)
     }
 
