@@ -73,7 +73,14 @@ export const hint = (page) => page.locator("#hint");
 export const messages = (page) => page.locator("#messages");
 export const button = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" });
 export const listing = (page) => page.getByRole("textbox", { name: "BASIC listing" });
-export const run = (page, ...steps) => page.evaluate((steps) => window.spectris.run(steps), steps);
+
+/** Waits for the emulator to start. Until then, buttons do nothing and scripts cannot run. */
+const started = (page) => expect(page.locator("#starting")).toBeHidden();
+
+export async function run(page, ...steps) {
+  await started(page);
+  return page.evaluate((steps) => window.spectris.run(steps), steps);
+}
 
 /** The ROM's count of frames. */
 export async function frames(page) {
@@ -83,6 +90,7 @@ export async function frames(page) {
 
 /** Clicks a button, and then a row of each menu that follows. */
 export async function choose(page, first, ...rows) {
+  await started(page);
   await button(page, first).click();
   for (const row of rows) await page.locator("dialog .row", { hasText: row }).first().click();
 }
