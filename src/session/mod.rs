@@ -2,8 +2,8 @@
 //! debugger, and capturing sound, pictures or play.
 //!
 //! A session is made from a `Config`. It takes media and commands, and gives back results and one
-//! queue of events. It has no disk,
-//! clock, thread or global. Scripts, the app and the library's facade are its clients, side by side.
+//! queue of events. It has no disk, clock, thread or global. Scripts, the app and the library are
+//! its clients, side by side.
 
 mod capture;
 mod choosing;

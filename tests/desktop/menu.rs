@@ -35,7 +35,11 @@ fn the_main_paths_work_on_a_us_and_a_french_keyboard() {
         desk.xdotool("key F1");
         desk.type_text("open\nmaze-2\n");
         spectris.run("wait-for 0 OK, 0:1");
-        assert_eq!(desk.xdotool("getactivewindow getwindowname"), "maze-2.tap - spectris\n");
+        // The title changes with the next picture, which may come after the script's answer.
+        eventually("the game's name in the title", || {
+            (desk.xdotool("getactivewindow getwindowname") == "maze-2.tap - spectris\n")
+                .then_some(())
+        });
 
         spectris.run("poke 40000 7");
         desk.xdotool("key shift+F2 F5");
