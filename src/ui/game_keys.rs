@@ -66,7 +66,7 @@ fn line(heading: &str, set: &[u8], columns: usize) -> HintLine {
             phrases.push(format!("*{}* hold", name(HOLD)));
         }
         phrases[0].insert_str(0, heading);
-        HintLine::tight(phrases.into_iter().map(Phrase::Words))
+        HintLine::tight(phrases.into_iter().map(Phrase::words))
     };
     let whole = with_names_up_to(usize::MAX);
     if whole.columns() <= columns { whole } else { with_names_up_to(2) }

@@ -1,5 +1,7 @@
 //! Two lines below the Spectrum's screen that say what to do next.
 
+use std::borrow::Cow;
+
 use super::area::Area;
 use super::canvas::{Align, Canvas};
 use super::colours::{BAR, QUIET_TEXT, STRESSED};
@@ -94,7 +96,7 @@ impl Hint {
     }
 }
 
-fn words(text: impl Into<String>) -> HintLine {
+fn words(text: impl Into<Cow<'static, str>>) -> HintLine {
     Phrase::words(text).into()
 }
 

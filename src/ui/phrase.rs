@@ -1,6 +1,8 @@
 //! The phrases that make up a hint. Each says which keys it needs, so that every host can word it
 //! for the keys that it has, or leave it out.
 
+use std::borrow::Cow;
+
 /// The keys that a host gives the user.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(feature = "web"), allow(dead_code))]
@@ -18,9 +20,9 @@ pub enum HintKeys {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Phrase {
     /// Text that names no keys but the Spectrum's own.
-    Words(String),
+    Words(Cow<'static, str>),
     /// Text that names a key of the host's keyboard, such as Esc or an arrow.
-    HostKeys(String),
+    HostKeys(Cow<'static, str>),
     /// The text before and after the name of the key that fires the joystick.
     Fire {
         before: &'static str,
@@ -34,11 +36,11 @@ pub enum Phrase {
 }
 
 impl Phrase {
-    pub fn words(text: impl Into<String>) -> Self {
+    pub fn words(text: impl Into<Cow<'static, str>>) -> Self {
         Self::Words(text.into())
     }
 
-    pub fn host_keys(text: impl Into<String>) -> Self {
+    pub fn host_keys(text: impl Into<Cow<'static, str>>) -> Self {
         Self::HostKeys(text.into())
     }
 
@@ -47,7 +49,7 @@ impl Phrase {
         use HintKeys::{Browser, Terminal, Touch, Window};
         Some(match (self, keys) {
             (Self::Words(text), _) | (Self::HostKeys(text), Window | Terminal | Browser) => {
-                text.clone()
+                text.to_string()
             }
             (Self::Fire { before, after }, Window | Terminal) => format!("{before}*Tab*{after}"),
             (Self::Fire { before, after }, Browser) => {

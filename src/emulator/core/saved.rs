@@ -115,10 +115,13 @@ impl SavedBlocks {
 
     /// Listens to the frame that has just ended, and keeps any block that a program has finished.
     pub(super) fn listen(&mut self, outputs: &Outputs, now: u64) {
-        if std::mem::take(&mut self.has_rom_sent) {
+        let sound = &outputs.sound;
+        if std::mem::take(&mut self.has_rom_sent)
+            || self.recorder.can_ignore(sound.steps.len(), sound.length)
+        {
             return self.stop_listening();
         }
-        for block in self.recorder.add_frame(outputs.speaker_edges(), outputs.sound.length) {
+        for block in self.recorder.add_frame(outputs.speaker_edges(), sound.length) {
             self.add(block, now);
         }
     }

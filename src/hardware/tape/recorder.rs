@@ -14,6 +14,8 @@ use super::wave::Wave;
 /// The fewest pulses that count as a pilot tone, and the shortest that each can be, in T-states.
 const SHORTEST_PILOT: u32 = 400;
 const SHORTEST_PILOT_PULSE: u32 = 400;
+/// No routine saves with pulses that are shorter than this on average, in T-states.
+const SHORTEST_AVERAGE_PULSE: u32 = 150;
 /// A longer time with no edge, in T-states, is a silence, and ends the block.
 const LONGEST_PULSE: u32 = 10_000;
 const SYNC_PULSES: usize = 2;
@@ -74,6 +76,12 @@ impl Recorder {
             blocks.extend(self.end_block());
         }
         blocks
+    }
+
+    /// Whether a frame of `length` T-states can be ignored, because it has too many edges to be the
+    /// start of a save. Music with several voices has such frames, and they are slow to examine.
+    pub fn can_ignore(&self, edge_count: usize, length: u32) -> bool {
+        !self.pilot.is_long_enough() && edge_count > (length / SHORTEST_AVERAGE_PULSE) as usize
     }
 
     fn has_data(&self) -> bool {
@@ -255,5 +263,17 @@ mod tests {
             prop_assert_eq!(blocks.len(), 1);
             prop_assert_eq!(&pulses_of(&blocks[0])[..heard.len()], &heard[..]);
         }
+    }
+
+    #[test]
+    fn a_crowded_frame_is_ignored_only_before_a_pilot_tone() {
+        let mut recorder = Recorder::default();
+        assert!(recorder.can_ignore(700, FRAME));
+        // The ROM's shortest pulse of data is 855 T-states, and no turbo save is five times as fast.
+        assert!(!recorder.can_ignore(FRAME as usize / 171, FRAME));
+        for _ in 0..20 {
+            recorder.add_frame((0..FRAME).step_by(FRAME as usize / 32), FRAME);
+        }
+        assert!(!recorder.can_ignore(700, FRAME));
     }
 }
