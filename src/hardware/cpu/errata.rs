@@ -61,6 +61,7 @@ fn redundant_prefix(
     run: &mut Run<impl Bus>,
     previous: LastInstruction,
 ) -> LastInstruction {
+    run.announce(core.pc, core, 1);
     run.bus.pass(PassiveCycle::Fetch, core.pc);
     core.pc = core.pc.wrapping_add(1);
     run.count_fetches(1);
