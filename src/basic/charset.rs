@@ -10,7 +10,7 @@
 
 use std::ops::RangeInclusive;
 
-/// The characters that a font has a shape for.
+/// The codes of the characters that are in a font, from the space to `©`.
 pub const PRINTABLE: RangeInclusive<u8> = 0x20..=0x7F;
 /// The block graphics. Bits 0 to 3 of the code fill the top right, top left, bottom right and
 /// bottom left quarters.
@@ -38,7 +38,7 @@ pub mod control {
     pub const ENTER: u8 = 0x0D;
     pub const EXTENDED_MODE: u8 = 0x0E;
     pub const GRAPHICS_MODE: u8 = 0x0F;
-    /// The first colour code. The next five are PAPER, FLASH, BRIGHT, INVERSE and OVER.
+    /// The control code for INK. The next five codes are PAPER, FLASH, BRIGHT, INVERSE and OVER.
     pub const INK: u8 = 0x10;
     pub const INVERSE: u8 = 0x14;
     pub const AT: u8 = 0x16;
@@ -64,8 +64,8 @@ pub fn to_unicode(code: u8) -> Option<char> {
     }
 }
 
-/// The code for a character. `^` and the backquote keep their ASCII codes, and so become `↑` and
-/// `£`.
+/// The Spectrum's code for a Unicode character, or `None` if it has no such character. `^` and the
+/// backquote keep their ASCII codes, and so become `↑` and `£`.
 pub fn from_unicode(character: char) -> Option<u8> {
     match character {
         ' '..='~' => Some(character as u8),
@@ -74,7 +74,8 @@ pub fn from_unicode(character: char) -> Option<u8> {
     }
 }
 
-/// A user-defined graphic as the letter of its key in a circle, which takes one column.
+/// The circled letter, such as `Ⓐ`, that stands for a user-defined graphic in one column of text.
+/// Returns `None` for any other code.
 pub fn to_circled(code: u8) -> Option<char> {
     USER_GRAPHICS.zip('Ⓐ'..).find(|&(graphic, _)| graphic == code).map(|(_, circled)| circled)
 }

@@ -32,7 +32,8 @@ pub fn of(statement: &[u8]) -> Vec<Item> {
 pub fn located(statement: &[u8]) -> Vec<(Item, Range<usize>)> {
     let mut items: Vec<(Item, Range<usize>)> = Vec::new();
     let mut rest = statement;
-    // A number's digits are only for show, and an exponent's letter is among them.
+    // The offset at which the current number's digits start. They, and any exponent's `E`, are
+    // skipped, because the value comes from the hidden bytes after them.
     let mut digits_start = None;
     while let Some(&code) = rest.split_off_first() {
         let after = statement.len() - rest.len();
@@ -41,7 +42,8 @@ pub fn located(statement: &[u8]) -> Vec<(Item, Range<usize>)> {
         match (code, items.last_mut()) {
             (MARKER, last) => {
                 let value = skip(HIDDEN_LENGTH).first_chunk().map(variables::number);
-                // A parameter of DEF FN has room for a value too, but no digits.
+                // A DEF FN parameter is also followed by a marker and five bytes, but is not a
+                // number. It is recognised by having no digits.
                 let is_parameter =
                     digits_start.is_none() && matches!(last, Some((Item::Name(_), _)));
                 let digits = digits_start.take().unwrap_or(current.start)..current.start;

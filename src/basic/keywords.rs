@@ -93,7 +93,8 @@ pub const FUNCTIONS: RangeInclusive<u8> = FIRST_TOKEN..=BIN;
 pub const STATEMENTS: RangeInclusive<u8> = 0xCE..=0xFF;
 /// INK to OVER. Each is a statement, and can also be an item in PRINT or PLOT.
 pub const COLOURS: RangeInclusive<u8> = 0xD9..=0xDE;
-/// The keyword on the A key. Those on the other letter keys follow it in alphabetical order.
+/// The token that the A key enters at the start of a statement (NEW). The keys B to Z enter the
+/// tokens that follow it, in order.
 const ON_KEY_A: u8 = 0xE6;
 
 #[rustfmt::skip]
@@ -109,7 +110,7 @@ const NAMES: [&str; 91] = [
     "COPY",
 ];
 
-/// Other spellings that are accepted.
+/// Alternative spellings of keywords, each with the token that it stands for.
 pub const ALIASES: [(u8, &str); 1] = [(RANDOMIZE, "RANDOMISE")];
 
 /// Every token with its name.
@@ -128,8 +129,8 @@ pub fn token(name: &str) -> Option<u8> {
 /// Returns a quick test for whether `text` might start with a token's name. It compares only the
 /// first two letters, which rules out nearly every token.
 pub fn might_start(text: &[u8]) -> impl Fn(u8) -> bool + use<> {
-    /// For the first letter and the second, and for each byte: the set of tokens whose names have
-    /// that byte there.
+    /// A bit set of the tokens whose names have a given byte at a given position. It is indexed by
+    /// the position (0 or 1), and then by the byte.
     static BY_LETTER: [[u128; 256]; 2] = {
         let mut table = [[0; 256]; 2];
         let mut number = 0;

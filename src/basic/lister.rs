@@ -14,18 +14,19 @@ use super::tokenise::{Names, assigned_names, hidden_for, tokenise};
 
 /// The number of bytes in each `#bytes` or `#variables` line.
 const BYTES_PER_ROW: usize = 24;
-/// The most passes over the program. Changing one line's form can change how another is read, so it
-/// may take several. If this many are not enough, every line is written literally.
+/// The most passes that `choose_forms` makes over the program. Changing one line's form can change
+/// how another line is read, so several may be needed. If this many are not enough, every line is
+/// written as `LineForm::Literal`.
 const MAX_PASSES: usize = 8;
 
 /// The ways to write a line, from the most readable to the most exact.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum LineForm {
-    /// As LIST shows it.
+    /// The line is written as LIST shows it.
     Checked,
-    /// As LIST shows it, but marked so that its syntax is not checked.
+    /// The line is written as LIST shows it, after the escape that turns off the syntax check.
     Unchecked,
-    /// With every byte as an escape.
+    /// Every byte of the line is written as a numeric escape.
     Literal,
 }
 
@@ -102,8 +103,8 @@ impl LineForm {
     }
 }
 
-/// Whether tokenising `atoms` gives the bytes of `line`. The slots of DEF FN's parameters are not
-/// compared, since they hold whatever the last run left there.
+/// Whether tokenising `atoms` gives the bytes of `line`. The five bytes reserved after each DEF FN
+/// parameter are not compared, since they hold whatever the last run left there.
 fn round_trips(line: &StoredLine, atoms: &[Atom], names: &Names) -> bool {
     let Ok(mut copy) = tokenise(atoms, names) else { return false };
     let original = &line.stored[LINE_HEADER..];
@@ -124,8 +125,8 @@ fn hex(directive: &str, bytes: &[u8]) -> String {
     bytes.chunks(BYTES_PER_ROW).map(row).collect()
 }
 
-/// Writes the bytes of a string or a REM. The operands of control codes are written as numeric
-/// escapes. So is a final space, which would be trimmed when the listing was read.
+/// Converts the bytes of a string or a REM to a listing's text. The operands of control codes
+/// become numeric escapes. A final space is escaped too, because reading the listing would trim it.
 fn literal_text(bytes: &[u8]) -> String {
     let mut text = String::new();
     let mut operands = 0;
@@ -145,8 +146,8 @@ fn literal_text(bytes: &[u8]) -> String {
 /// number is shown only if it differs from the digits before it.
 pub fn shown(mut rest: &[u8]) -> String {
     let mut text = String::new();
-    // The characters of the number that is being copied, and whether a name is being copied
-    // instead.
+    // `number` collects the characters of the number that is being copied. `in_name` is true within
+    // a variable's name, where digits do not start a number.
     let mut number = Vec::new();
     let mut in_name = false;
     while let Some((&code, after)) = rest.split_first() {

@@ -15,7 +15,8 @@ use crate::text::mistake::{Mistake, Mistakes, TextPosition};
 /// The most warnings that are given for one listing.
 const WARNING_LIMIT: usize = 5;
 
-/// Returns the program with any warnings, or else the first mistake on each line of the file.
+/// Parses a listing. Returns the program and any warnings or, on failure, the first mistake on each
+/// line of the file.
 pub fn read(text: &str) -> Result<(Program, Vec<Warning>), Mistakes> {
     let physical = source::physical_lines(text);
     let source = source::read(&physical);
@@ -43,7 +44,7 @@ pub fn read(text: &str) -> Result<(Program, Vec<Warning>), Mistakes> {
         let position_of = |atom: usize| atoms.get(atom).map_or(end, |atom| atom.position);
         let key = if source.is_verbatim { index } else { number.into() };
         let replaced = match tokenise(&atoms, &names) {
-            // As at the keyboard, a number alone deletes its line.
+            // A line number with nothing after it deletes that line, as it does on a Spectrum.
             _ if atoms.is_empty() => stored.remove(&key),
             Ok(line) => {
                 if let Some((atom, character)) = line.lost_character {
@@ -87,7 +88,8 @@ pub fn read(text: &str) -> Result<(Program, Vec<Warning>), Mistakes> {
     Err(Mistakes(faults.into_iter().map(mistake).collect()))
 }
 
-/// Each numbered line, with the positions in the text at which it starts and ends.
+/// The number of each BASIC line in a listing, with the positions at which its text starts and
+/// ends.
 pub fn spans(text: &str) -> Vec<(u16, [TextPosition; 2])> {
     let source = source::read(&source::physical_lines(text));
     source
@@ -111,7 +113,7 @@ pub fn is_likely(text: &str) -> bool {
     let is_marked = |line: &&str| {
         line.trim_start().starts_with(|first: char| first == '@' || first.is_ascii_digit())
     };
-    // This check spares most binary files from being parsed.
+    // Most binary files have no line that starts with a digit or `@`, and need not be parsed.
     if !lines.iter().any(is_marked) {
         return false;
     }

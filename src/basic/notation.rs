@@ -17,7 +17,7 @@ const COPYRIGHT: u8 = 0x7F;
 /// The characters that draw one column of a block graphic: empty, top filled, bottom filled, and
 /// both. So `\:.` is a full left column and the bottom of the right one.
 const COLUMNS: [char; 4] = [' ', '\'', '.', ':'];
-/// How many bytes are searched for a closing brace.
+/// The most bytes that are searched for the `}` that closes an escape.
 const LONGEST_BRACES: usize = 40;
 const COLOUR_NAMES: [&str; 6] = ["INK", "PAPER", "FLASH", "BRIGHT", "INVERSE", "OVER"];
 
@@ -27,9 +27,10 @@ pub enum AtomKind {
     Plain(u8),
     /// A byte from an escape, which is stored as it is.
     Byte(u8),
-    /// The hidden value to store after a number, in place of its true one.
+    /// The five-byte binary value to store after a number, in place of the value that its digits
+    /// give.
     Hidden(Hidden),
-    /// The `UNCHECKED` escape.
+    /// The `\{raw}` escape, which turns off the syntax check for its line.
     Unchecked,
     /// A character that a Spectrum does not have.
     Foreign(char),
@@ -207,7 +208,8 @@ fn bas2tap(text: &str) -> Option<(Vec<AtomKind>, usize)> {
     Some((bytes(codes), inside.len() + 1))
 }
 
-/// Whether `text` has something in braces that only bas2tap would write.
+/// Whether `text` has an escape in braces, such as `{INK 2}`, that only a listing for bas2tap would
+/// have.
 pub fn looks_like_bas2tap(text: &str) -> bool {
     let is_telling = |after: &str| {
         in_braces(after).is_some_and(|inside| inside.contains([' ', '(', '+', '-']))

@@ -11,8 +11,8 @@
 pub const MARKER: u8 = 0x0E;
 pub type Hidden = [u8; 5];
 
-/// The exponent byte that leaves the mantissa unscaled. A mantissa is a fraction from a half up to
-/// one.
+/// The value of the exponent byte that stands for 2 to the power 0. The mantissa is a fraction, at
+/// least 0.5 and less than 1.
 const BIAS: i32 = 128;
 const TOP_BIT: u64 = 1 << 31;
 const TEN: Number = Number::Whole(10);
@@ -57,8 +57,8 @@ impl Number {
         match self {
             Self::Whole(whole) => [0, 0, whole as u8, (whole >> 8) as u8, 0],
             Self::Float { exponent, mantissa } => {
-                // The mantissa's top bit is always set, so it is not stored. That bit holds the
-                // sign.
+                // The mantissa's top bit is always set, so it is not stored. Its place holds the
+                // sign, which is 0 here.
                 let [first, second, third, fourth] = ((mantissa - TOP_BIT) as u32).to_be_bytes();
                 [exponent as u8, first, second, third, fourth]
             }
@@ -128,7 +128,8 @@ impl Number {
         };
         let exponent = first.0 - second.0 + BIAS;
         let quotient = (first.1 << 32) / second.1;
-        // The ROM never works out a 34th bit, so a quotient below one is not rounded.
+        // The ROM's division does not compute a 34th bit, so it truncates a quotient below one
+        // instead of rounding it.
         match quotient {
             _ if quotient < 2 * TOP_BIT => Self::rounded(exponent, 2 * quotient),
             _ => Self::rounded(exponent + 1, quotient),

@@ -7,8 +7,8 @@ use super::keywords::{EXP, RAM_DISK, SAVE, SPECTRUM, TO, VERIFY};
 use super::stored::{NOT_A_LINE, lines, statements, syntax};
 use crate::hardware::tape::{FileKind, Header, NAME_LENGTH, Tape, saved_block};
 
-/// The largest program, counting lines and variables, that leaves a 48K enough memory for the user
-/// to enter RUN.
+/// The size in bytes of the largest program, counting lines and variables, that leaves a 48K enough
+/// memory for the user to enter RUN.
 pub const LARGEST: usize = 41_472;
 /// The most pulses of a tape that are searched for programs. That is over three hours of tape.
 const MAX_PULSES_SEARCHED: u64 = 30_000_000;
@@ -17,9 +17,9 @@ const MAX_PULSES_SEARCHED: u64 = 30_000_000;
 pub struct Program {
     /// The name that the program is saved under, without the spaces that pad it.
     pub name: Option<Vec<u8>>,
-    /// The lines as they are in memory, which `stored` describes.
+    /// The program's lines as they are in memory. The `stored` module describes the format.
     pub lines: Vec<u8>,
-    /// The variables as they are in memory, which `variables` describes.
+    /// The program's variables as they are in memory. The `variables` module describes the format.
     pub variables: Vec<u8>,
     /// The line at which the program starts by itself once it has loaded.
     pub autostart: Option<u16>,
@@ -51,7 +51,8 @@ impl Program {
         self.statements().any(is_plus_3_statement)
     }
 
-    /// Whether a command on a file names one of a +3's drives, as `SAVE "a:game"` does.
+    /// Whether any file command in the program names a +3 drive (A: or M:), as `SAVE "a:game"`
+    /// does.
     pub fn names_a_drive(&self) -> bool {
         self.statements().any(|statement| match statement {
             [SAVE | LOAD | VERIFY | MERGE | ERASE | FORMAT, b'"', drive, b':', ..] => {
@@ -123,7 +124,7 @@ fn is_plus_3_statement(statement: &[u8]) -> bool {
         depth == 0
     };
     match (keyword, operands.trim_ascii_start()) {
-        // Interface 1 also has a CAT, with the number of a drive.
+        // CAT followed by a drive number is Interface 1's command, and CAT ! is 128 BASIC's.
         (CAT, [first, ..]) => !first.is_ascii_digit() && *first != RAM_DISK,
         (COPY, [EXP, ..]) | (FORMAT, [LINE | LPRINT, ..]) => true,
         (COPY | MOVE, operands) => syntax(operands).filter(outside_brackets).any(ends_name),
@@ -134,11 +135,13 @@ fn is_plus_3_statement(statement: &[u8]) -> bool {
 fn is_128_statement(statement: &[u8]) -> bool {
     let Some((&keyword, operands)) = statement.split_first() else { return false };
     match (keyword, operands.trim_ascii_start()) {
-        // On a 48K, PLAY and SPECTRUM are graphics. They count only with the right operands.
+        // On a 48K the codes of PLAY and SPECTRUM are user-defined graphics, so they count as
+        // statements only if the right operands follow.
         (PLAY, [next, ..]) => matches!(next, b'"' | b'(') || next.is_ascii_alphabetic(),
         (SPECTRUM, []) => true,
         (SAVE | LOAD | VERIFY | MERGE | CAT | ERASE, [RAM_DISK, ..]) => true,
-        // Interface 1 also has a FORMAT with a semicolon. The 128K's is only for the printer, "p".
+        // Interface 1 also has a FORMAT with a semicolon. The 128K's FORMAT accepts only the
+        // printer, "p", so any other one-letter device means Interface 1.
         (FORMAT, [b'"', device, b'"', ..]) if !device.eq_ignore_ascii_case(&b'p') => false,
         (FORMAT, operands) => syntax(operands).any(|(_, code)| code == b';'),
         _ => false,

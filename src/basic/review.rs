@@ -3,13 +3,15 @@
 use super::lint::{self, Finding};
 use super::{TextPosition, listing};
 
-/// A mistake, which stops the listing from being read, or a warning.
+/// One diagnostic about a listing: either a mistake, which stops the listing from being read, or a
+/// warning.
 pub struct Remark {
     pub is_mistake: bool,
-    /// Where in the text the remark belongs, if it is about one place.
+    /// The position in the text that the remark is about, or `None` if it is about the whole
+    /// listing.
     pub position: Option<TextPosition>,
     pub text: String,
-    /// The statement and the name that a warning is about, if it came from checking the program.
+    /// The statement and the name that a warning is about, if the warning came from `lint`.
     pub finding: Option<Finding>,
 }
 

@@ -12,11 +12,12 @@ use super::typography;
 use super::warning::Warning;
 use crate::text::mistake::TextPosition;
 
-/// Lines with no numbers are numbered from here in steps of `STEP`, as zmakebas does it.
+/// The first automatic line number. Lines with no numbers are numbered from here in steps of
+/// `STEP`, as in zmakebas.
 const FIRST_NUMBER: u32 = 10;
 const STEP: u32 = 2;
-/// The starting line that BASin writes for a program that does not start by itself. It is two
-/// spaces, read as a number.
+/// The autostart line number that BASin writes for a program that has no autostart. The value is
+/// two ASCII spaces read as a 16-bit number.
 const BASIN_NO_START: u16 = 0x2020;
 const LONGEST_LABEL: usize = 64;
 /// The line ends other than a line feed: classic Mac OS's, and Unicode's three.
@@ -46,7 +47,7 @@ impl SourceEntry {
 /// A definition of a label, or a reference to one.
 pub struct LabelUse {
     pub name: String,
-    /// The position of its `@`.
+    /// The position of the label's `@` in the file.
     pub position: TextPosition,
     pub is_definition: bool,
 }
@@ -59,9 +60,11 @@ pub struct Source {
     pub is_verbatim: bool,
     pub name: Option<Vec<u8>>,
     pub autostart: Option<u16>,
-    /// The line of the file that has `#autostart`.
+    /// The number of the file's line on which the `#autostart` directive is written, if there is
+    /// one.
     pub autostart_file_line: Option<u32>,
-    /// The labels that are in lines of BASIC, or before them.
+    /// Every definition of a label, and every reference to one from a line of BASIC. A label in
+    /// `#autostart` is not included.
     pub label_uses: Vec<LabelUse>,
     /// Whether any line is a comment, which is no part of the program.
     pub has_comments: bool,
@@ -74,16 +77,17 @@ pub struct Source {
 #[derive(Default)]
 struct Reader {
     source: Source,
-    /// Set by `#notation bas2tap`.
+    /// Whether escapes are written in braces, as for bas2tap. `#notation bas2tap` sets this.
     has_braces: bool,
-    /// The number for the next line if it has none, and the step between such lines.
+    /// The automatic number for the next unnumbered line, and the step to add for each line after
+    /// it. `None` until there has been a line or an `#autoline`.
     numbering: Option<(u32, u32)>,
     /// Whether the listing asked for automatic numbering.
     may_lack_numbers: bool,
     has_numbers: bool,
     unnumbered: Vec<TextPosition>,
     labels: HashMap<String, Option<u16>>,
-    /// The labels that have been defined since the last line, and will stand for the next one.
+    /// The labels defined since the last BASIC line. They will refer to the next BASIC line.
     unplaced: Vec<String>,
     autostart_label: Option<(TextPosition, String)>,
     has_basin_variables: bool,
@@ -188,7 +192,8 @@ impl Reader {
                     Some(bytes) if self.source.is_verbatim => {
                         self.source.entries.push(SourceEntry::Bytes(bytes))
                     }
-                    // Anything else is a comment that happens to start like this.
+                    // Otherwise the line is a comment that happens to start with `#bytes` or
+                    // `#variables`.
                     _ => self.source.has_comments = true,
                 }
             }

@@ -8,7 +8,7 @@ use super::keywords::{
     self, ALIASES, AND, DATA, IF, OR, REM, STEP, STOP, THEN, TO, spelled_length,
 };
 
-/// What the line that is being typed is for.
+/// What the ROM's editor is reading a line for: a command, or the answer to some kind of INPUT.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     /// A command or a program line.
@@ -16,7 +16,7 @@ pub enum Purpose {
     NumberInput,
     /// The line answers an INPUT of a string. The ROM has put a pair of quotes in it already.
     StringInput,
-    /// An INPUT LINE, which takes text with no quotes.
+    /// The line answers an INPUT LINE, which takes text with no quotes.
     LineInput,
 }
 
@@ -27,18 +27,19 @@ enum Context {
     StatementStart,
     Expression,
     Quoted,
-    /// After REM, or in an INPUT of text.
+    /// Text with no keywords in it: after REM, or in the answer to an INPUT of a string.
     Verbatim,
 }
 
-/// The short forms that are printed on the keys.
+/// The abbreviations of keywords that are printed on the Spectrum's keys, each with its token.
 const ABBREVIATIONS: [(u8, &str); 2] =
     [(keywords::RANDOMIZE, "RAND"), (keywords::CONTINUE, "CONT")];
-/// The characters that, after `if`, make it the keyword IF. Otherwise the I key is INPUT, giving
-/// `INPUT f`.
+/// The characters that, when typed after `if`, show that the keyword IF is meant. Without one, `i`
+/// is taken as the key for INPUT, which gives `INPUT f`.
 const AFTER_IF: &[u8] = b" (\"-";
 
-/// The line that results from typing `typed` after `kept`, which is already tokenised.
+/// Returns the tokenised line that results from typing the characters `typed` after `kept`, which
+/// is the start of the line and is already tokenised.
 pub fn spell(kept: &[u8], typed: &[u8], purpose: Purpose) -> Vec<u8> {
     if purpose == Purpose::NumberInput && kept.is_empty() && typed.eq_ignore_ascii_case(b"stop") {
         return vec![STOP];
@@ -126,8 +127,8 @@ fn name_length(text: &[u8]) -> usize {
     text.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count()
 }
 
-/// Finds the longest of `candidates` that starts `text` and that `fits` accepts. Returns its token
-/// and its length, which are also what `fits` is given.
+/// Finds the longest keyword among `candidates` that is spelled at the start of `text`, and for
+/// which `fits(token, length)` is true. Returns that token and length.
 fn longest<'a>(
     candidates: impl Iterator<Item = (u8, &'a str)>,
     text: &[u8],
@@ -139,7 +140,9 @@ fn longest<'a>(
         .max_by_key(|&(_, length)| length)
 }
 
-/// Finds the keyword that starts a statement: spelled out, abbreviated, or else given by its key.
+/// Finds the keyword at the start of a statement, and returns its token and its length in `text`.
+/// It may be spelled out or abbreviated. Otherwise the first letter gives the keyword on that
+/// letter's key.
 fn statement(text: &[u8]) -> Option<(u8, usize)> {
     let first = text.first().copied().filter(u8::is_ascii_alphabetic)?;
     let spelled = longest(keywords::all().chain(ALIASES), text, |token, length| match token {

@@ -8,7 +8,8 @@ use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
 use super::charset;
 use crate::text::unicode::{NormalForm, normalised};
 
-/// Invisible characters that pick a style, such as an emoji's, for the character before.
+/// Unicode's variation selectors: invisible characters that choose how the preceding character is
+/// drawn, for example as an emoji.
 const VARIATION_SELECTORS: RangeInclusive<char> = '\u{FE00}'..='\u{FE0F}';
 
 /// Whether a character has no width, like a zero-width space or a soft hyphen.
@@ -35,14 +36,15 @@ fn push_plain(character: char, text: &mut String) {
         _ if character.is_whitespace() => text.push(' '),
         _ if character.is_ascii() => text.push(character),
         _ if is_invisible(character) => {}
-        // Blogs turn a quote after a digit into a prime, mistaking it for feet or inches.
+        // The primes are included because blogs turn a quote after a digit into one, mistaking it
+        // for feet or inches.
         '“' | '”' | '„' | '‟' | '«' | '»' | '″' | '‶' => text.push('"'),
         '‘' | '’' | '‚' | '‛' | '′' | '‵' => text.push('\''),
         '−' => text.push('-'),
         _ => match character.general_category() {
             GeneralCategory::DashPunctuation => text.push('-'),
-            // These are left alone. Unicode's plain form of x² is x2, which would be another
-            // variable.
+            // Superscripts and similar characters are not normalised. The plain form of x² is x2,
+            // which would name another variable.
             GeneralCategory::OtherNumber
             | GeneralCategory::ModifierLetter
             | GeneralCategory::OtherLetter => text.push(character),

@@ -24,12 +24,14 @@ const NUMBER_ARRAY: u8 = 0b100;
 const LONG_NAME: u8 = 0b101;
 const CHARACTER_ARRAY: u8 = 0b110;
 const LOOP: u8 = 0b111;
-/// What follows the name of a FOR loop: three numbers, a line and a statement.
+/// The number of bytes after the name of a FOR loop's variable: its value, limit and step, and the
+/// line and statement to loop back to.
 const LOOP_LENGTH: usize = 3 * HIDDEN_LENGTH + 3;
 const LETTER: u8 = 0x1F;
-/// Set in the last character of a long name, and in the mantissa of a negative number.
+/// The bit that marks the last character of a long name. In a mantissa's first byte, it marks a
+/// negative number.
 const TOP_BIT: u8 = 0x80;
-/// With this exponent, a number's value is its mantissa read as a 32-bit integer.
+/// The exponent byte at which a number's value equals its mantissa read as a 32-bit integer.
 const WHOLE_EXPONENT: i32 = 160;
 
 #[derive(Clone, Debug, PartialEq)]

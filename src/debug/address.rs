@@ -39,17 +39,19 @@ fn usual_bank(value: u16) -> Option<u8> {
 }
 
 impl Address {
-    /// The byte that the CPU now sees at `value`.
+    /// The address `value`, with the RAM bank that is now paged in there, if any.
     pub fn paged(value: u16, memory: &Memory) -> Self {
         Self { bank: memory.bank_at(value), value }
     }
 
-    /// The byte that BASIC has at `value`, whatever is paged in.
+    /// The address `value`, with the bank that BASIC normally has there (5, 2 or 0), whatever is
+    /// paged in now.
     pub fn of_basic(value: u16) -> Self {
         Self { bank: usual_bank(value), value }
     }
 
-    /// An address as an assembler gives it. A bank that is always in its slot is left out.
+    /// Makes an address from an assembler's value and bank. The bank is dropped if it does not
+    /// exist, or if it is the one that is normally fixed there (5 at 0x4000, or 2 at 0x8000).
     pub fn assembled(value: u16, bank: Option<u8>) -> Self {
         let is_fixed = value < TOP_SLOT && bank == usual_bank(value);
         Self { bank: bank.filter(|&bank| bank < BANKS && !is_fixed), value }
@@ -84,22 +86,26 @@ impl Address {
             .map_or_else(|| memory.byte(self.value), |it| memory.bank(it.into())[self.offset()])
     }
 
-    /// The `count` bytes from here on, or fewer if there is no room for them.
+    /// Reads `count` bytes from this address on. It stops early at the end of memory, or of the
+    /// address's bank.
     pub fn bytes(self, count: usize, memory: &Memory) -> impl Iterator<Item = u8> {
         (0..count.min(self.room())).map(move |distance| self.plus(distance as u16).byte(memory))
     }
 
-    /// This address with its own bank, or else with the one that is paged in.
+    /// This address with a bank filled in. If it names no bank, it gets the one that is now paged
+    /// in there.
     pub fn resolved(self, memory: &Memory) -> Self {
         Self { bank: self.bank.or(memory.bank_at(self.value)), ..self }
     }
 
-    /// The four addresses at which the CPU could see this byte, if its bank were paged in there.
+    /// The four addresses, one in each 16K slot, at which this byte would appear if its bank were
+    /// paged into that slot.
     pub fn aliases(self) -> [u16; 4] {
         [0, 1, 2, 3].map(|slot| slot * SLOT_LENGTH + self.value % SLOT_LENGTH)
     }
 
-    /// Whether two resolved addresses name the same byte, as 0x4000 and 5:0xC000 do.
+    /// Whether two addresses name the same byte, as 5:0x4000 and 5:0xC000 do. Both must have had
+    /// their banks filled in, as by `resolved`.
     pub fn is_same_byte(self, other: Self) -> bool {
         self == other
             || self.bank.is_some() && (self.bank, self.offset()) == (other.bank, other.offset())

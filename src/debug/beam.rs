@@ -12,13 +12,14 @@ use crate::hardware::machine::{attribute_address, bitmap_address};
 
 /// The beam crosses this many pixels in a T-state.
 const PIXELS_PER_T_STATE: usize = 2;
-/// A line is taken to start with this much of the left border.
+/// The width of the left border in pixels. A scan line is counted as starting this far left of the
+/// paper.
 const LEFT_BORDER: usize = 48;
 const SCALE: usize = 2;
 /// The colour of the blanking periods, in which the beam draws nothing.
 const BLANKING: u32 = 0x18181C;
 
-/// What a write went to. `LEGEND` gives each kind its colour in the picture.
+/// The kinds of write that the beam picture marks. `LEGEND` gives each kind its colour.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Written {
     Border,
@@ -45,12 +46,14 @@ pub fn position(time: u32, model: &Model) -> [isize; 2] {
     ]
 }
 
-/// Follows a frame, and notes each write with the T-state at which its instruction ended.
+/// An observer that records one frame's writes to the screen, the border and watched addresses,
+/// each with the T-state at which its instruction ended.
 pub struct FrameWrites<'a> {
     breakpoints: Breakpoints,
     labels: &'a Labels,
     watch: Arc<Watch>,
-    /// The column and the line of each byte of the screen. An attribute has its cell's top line.
+    /// For each byte of screen memory, its x and y in pixels from the paper's top left corner. An
+    /// attribute byte has the position of its cell's top line.
     positions: Vec<[isize; 2]>,
     border: Option<u8>,
     /// Each write's kind, its T-state in the frame, and its position if it was to the screen.
@@ -85,7 +88,8 @@ impl<'a> FrameWrites<'a> {
     }
 
     /// Draws the whole frame, blanking included, and returns its width and its pixels. A dot shows
-    /// where the beam was at a write, and a tint shows the part of the screen that was written.
+    /// where the beam was at each write, and a tint shows the part of the screen that was written.
+    /// `shown` is the Spectrum's picture, which is dimmed to make the background.
     pub fn picture(&self, shown: &Picture, model: &Model) -> (usize, Vec<u32>) {
         let width = PIXELS_PER_T_STATE * model.line_length as usize;
         let top = position(0, model)[1];
@@ -144,7 +148,8 @@ impl Observer for FrameWrites<'_> {
                 let kind = if is_ahead { Written::AheadOfBeam } else { Written::BehindBeam };
                 self.writes.push((kind, time, Some([column, line])));
             } else if access.kind == AccessKind::Out && access.address.is_multiple_of(2) {
-                // The speaker shares the port, so a write may leave the colour as it was.
+                // The speaker shares the border's port, so record a write only if it changes the
+                // colour.
                 let colour = access.value % 8;
                 if self.border.replace(colour) != Some(colour) {
                     self.writes.push((Written::Border, time, None));

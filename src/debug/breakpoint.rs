@@ -23,9 +23,9 @@ use crate::hardware::machine::{Access, AccessKind, Machine, Memory};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Target {
     Address(Expression),
-    /// Any instruction from one address to another.
+    /// Any instruction from the first address to the second, inclusive.
     Range(Box<[Expression; 2]>),
-    /// A line of a source file.
+    /// A line of a source file: the file's name, and the line's number.
     Source(String, u32),
     /// Any instruction that a source map has a line for.
     AnySource,
@@ -37,7 +37,8 @@ pub enum Target {
     Error,
     /// The moment at which the breakpoint's condition becomes true.
     Anywhere,
-    /// These kinds of access to a port, or to a number of bytes of memory from an address.
+    /// An access to memory or a port: the kinds of access to watch, the first address or the port,
+    /// and the number of bytes.
     Access(&'static [AccessKind], Expression, usize),
     /// A change in a BASIC variable, or in a part of one.
     Variable(Expression),
@@ -48,7 +49,7 @@ pub struct Breakpoint {
     pub target: Target,
     pub condition: Option<Expression>,
     pub when_hit: Option<Box<WhenHit>>,
-    /// The step that set the breakpoint, as the user typed it.
+    /// The debugger command that set the breakpoint, as the user typed it.
     pub text: String,
 }
 
@@ -58,7 +59,8 @@ impl From<Target> for Breakpoint {
     }
 }
 
-/// Where a breakpoint is, once its names have been looked up.
+/// A breakpoint's location, after its labels and expressions have been resolved to addresses or
+/// BASIC lines.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Site {
     Instructions(Vec<Address>),
@@ -80,8 +82,8 @@ pub(super) struct ActiveBreakpoint {
     /// Whether the address was given as the name of a routine in the BASIC ROM. The breakpoint must
     /// then not fire in a 128K's other ROM, which has other code at that address.
     needs_basic_rom: bool,
-    /// For a sampled breakpoint, its latest value and the value before its last change. It is
-    /// `None` until the first sample.
+    /// For a breakpoint that fires on a change (a watched variable, or a condition alone): the
+    /// latest value, and the value before the last change. It is `None` until the first sample.
     pub samples: Option<[Option<Value>; 2]>,
     hits: u64,
 }
@@ -154,7 +156,8 @@ impl ActiveBreakpoint {
     pub fn triggers(&self) -> Vec<Trigger> {
         vec![match &self.site {
             Site::Instructions(starts) => {
-                // A bank can also be paged in at another slot than its code was meant for.
+                // A bank can be paged into any slot, so an address with a bank triggers in all four
+                // slots.
                 let values = |it: &Address| it.bank.map_or([it.value; 4], |_| it.aliases());
                 return starts.iter().flat_map(values).map(Trigger::Address).collect();
             }
@@ -167,7 +170,8 @@ impl ActiveBreakpoint {
         }]
     }
 
-    /// Every kind of access, at every address or port, that this breakpoint may have to see.
+    /// The accesses that the machine must report for this watchpoint, as pairs of a kind and an
+    /// address or port. The list is empty for any other kind of breakpoint.
     pub fn watched_accesses(&self, has_paging: bool) -> Vec<(AccessKind, u16)> {
         let (Target::Access(kinds, _, count), Site::Access(start)) =
             (&self.breakpoint.target, &self.site)
@@ -227,8 +231,8 @@ impl ActiveBreakpoint {
         }
     }
 
-    /// Whether this watchpoint is on the kind of access, and the byte or the port, that `access`
-    /// has.
+    /// Whether `access` is of a kind that this watchpoint watches, and is to one of its bytes or
+    /// ports.
     pub fn covers(&self, access: Access, memory: &Memory) -> bool {
         let (Target::Access(kinds, _, count), Site::Access(start)) =
             (&self.breakpoint.target, &self.site)
@@ -266,7 +270,8 @@ impl ActiveBreakpoint {
         counts && when_hit.log.is_none()
     }
 
-    /// Takes a sample, if this breakpoint is one that is sampled. Returns whether it fires.
+    /// Evaluates the watched variable or the lone condition, and compares it with the last sample.
+    /// Returns whether the breakpoint fires. Other kinds of breakpoint return false.
     pub fn sample(&mut self, machine: &Machine, labels: &Labels) -> bool {
         let scope = || Scope::new(machine, labels);
         let now = match &self.breakpoint.target {

@@ -17,8 +17,8 @@ use crate::hardware::machine::{Access, AccessKind, Machine, Watch};
 /// enough for several at every address.
 const MAX_BREAKPOINTS: usize = 500_000;
 
-/// A breakpoint that has fired. For a watchpoint on memory or a port, `access` is the access that
-/// it saw.
+/// A breakpoint that has fired, by its number. For a watchpoint on memory or a port, `access` is
+/// the access that made it fire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Hit {
     pub number: u32,
@@ -29,11 +29,11 @@ pub struct Hit {
 #[derive(Clone, Default)]
 pub struct Breakpoints {
     by_number: BTreeMap<u32, ActiveBreakpoint>,
-    /// The numbers of the breakpoints that each trigger concerns.
+    /// For each kind of event, the numbers of the breakpoints that must be checked at that event.
     by_trigger: BTreeMap<Trigger, BTreeSet<u32>>,
     /// The number of the newest breakpoint. Numbers are never reused.
     last_number: u32,
-    /// The messages that logpoints have written, and that have not been taken yet.
+    /// The messages that logpoints have written, and that the caller has not yet collected.
     pub log: Vec<String>,
 }
 
@@ -79,8 +79,8 @@ impl Breakpoints {
         *self = Self { last_number: self.last_number, ..Self::default() };
     }
 
-    /// Prepares the breakpoints for a search of the past, where hits cannot be counted and nothing
-    /// is logged. It drops hit counts, and removes logpoints.
+    /// Prepares the breakpoints for a search of the rewind history, in which hits cannot be counted
+    /// and nothing is logged. It drops hit counts, and removes logpoints.
     pub fn prepare_for_search(&mut self) {
         let mut logpoints = Vec::new();
         for (&number, active) in &mut self.by_number {
@@ -186,7 +186,8 @@ impl Breakpoints {
             .then(|| Watch::of(self.watched_accesses(machine)))
     }
 
-    /// Samples the breakpoints that have this trigger, and returns those that fire.
+    /// Re-evaluates the watched variables and lone conditions that have this trigger. Returns the
+    /// numbers of the breakpoints that fire.
     fn sample(&mut self, trigger: Trigger, machine: &Machine, labels: &Labels) -> Vec<u32> {
         let numbers = self.by_trigger.get(&trigger).into_iter().flatten().copied();
         let fires = |number: &u32| {
@@ -195,15 +196,16 @@ impl Breakpoints {
         numbers.filter(fires).collect()
     }
 
-    /// Makes the sampled breakpoints count changes from now on.
+    /// Records the current value of each watched variable and lone condition, so that only a later
+    /// change fires its breakpoint.
     pub(super) fn start_sampling(&mut self, machine: &Machine, labels: &Labels) {
         for trigger in [Trigger::Statement, Trigger::Instruction] {
             self.sample(trigger, machine, labels);
         }
     }
 
-    /// Makes the sampled breakpoints forget their values, so that they count changes from their
-    /// next sample on.
+    /// Discards the recorded value of each watched variable and lone condition. The next sample
+    /// then only sets a starting value, and cannot fire.
     pub fn forget_samples(&mut self) {
         let triggers = [Trigger::Statement, Trigger::Instruction];
         for number in triggers.iter().filter_map(|it| self.by_trigger.get(it)).flatten() {
@@ -211,7 +213,8 @@ impl Breakpoints {
         }
     }
 
-    /// Whether any breakpoint has a sample, against which its next one could fire.
+    /// Whether any breakpoint that fires on a change may hold an earlier value to compare with. A
+    /// condition that is checked at every instruction is assumed to hold one.
     pub fn has_samples(&self) -> bool {
         self.has_statement_samples() || self.needs_every_step()
     }

@@ -11,12 +11,14 @@ use super::observer::{Move, Observer, Pace};
 use crate::hardware::cpu::Followed;
 use crate::hardware::machine::{Access, BANK_LENGTH, Machine, Memory, RomId};
 
-/// If SP is this far or further from a return address, it is in another stack.
+/// The largest plausible stack, in bytes. If SP is this far or further from where a return address
+/// is stored, the program is assumed to have switched to another stack.
 const LARGEST_STACK: u16 = 1024;
-/// A runaway recursion loses its oldest calls beyond this many.
+/// The most calls that are tracked. When runaway recursion reaches this many, the older half are
+/// dropped.
 const MAX_CALLS: usize = 4096;
-/// The number of words on the stack that are searched for calls that were made before the run was
-/// followed.
+/// The number of words on the Z80's stack that are searched for the return addresses of calls made
+/// before tracking began.
 const MAX_GUESSED: u16 = 64;
 const CALL_LENGTH: u16 = 3;
 const RESTART_MASK: u8 = 0xC7;
@@ -25,14 +27,16 @@ const RESTART_MASK: u8 = 0xC7;
 pub enum CallKind {
     Call,
     Interrupt,
-    /// A call that was not seen. A word on the stack suggests it, by pointing just after a CALL.
+    /// A call that was not observed, but is inferred from a word on the stack that points just
+    /// after a CALL instruction.
     Guess,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Call {
     pub kind: CallKind,
-    /// The instruction that made the call, or that the interrupt came before.
+    /// The address of the instruction that made the call. For an interrupt, the address of the
+    /// instruction that was about to run.
     pub from: Address,
     pub to: Address,
     /// The address on the stack that holds the call's return address.
@@ -41,18 +45,21 @@ pub struct Call {
     pub started: u64,
 }
 
-/// Follows a run, and keeps its calls.
+/// An observer that tracks which calls and interrupts have yet to return.
 #[derive(Default)]
 pub struct CallStack {
     /// The calls that have yet to return, oldest first.
     pub calls: Vec<Call>,
-    /// The T-states that have passed since this stack started to follow the run.
+    /// The T-states that have passed since tracking began.
     pub now: u64,
-    /// The bank in each slot. Paging ends a move, so these are read after each one.
+    /// The RAM bank in each 16K slot, or `None` for ROM. A change of paging ends a `Move`, so the
+    /// banks are read again after each move.
     banks: [Option<u8>; 4],
-    /// The first bytes, PC and SP of an instruction that is a move of its own.
+    /// The first two bytes of the instruction that is about to run, and PC and SP before it. They
+    /// are used if the instruction is reported as a `Move::Instruction`.
     current: ([u8; 2], u16, u16),
-    /// PC and SP at the end of the last move, until the next one has started.
+    /// PC and SP at the end of the last `Move`, kept to detect a change from outside. It is `None`
+    /// once the next move has started.
     left_at: Option<[u16; 2]>,
     /// Whether PC or SP has been changed from outside, as by a snapshot. The known calls are then
     /// wrong.
@@ -66,7 +73,8 @@ impl CallStack {
         stack
     }
 
-    /// Starts with the calls that the machine's stack seems to hold.
+    /// Makes a call stack by guessing: each word near the top of the Z80's stack that points just
+    /// after a CALL is treated as a return address.
     pub fn guessed(machine: &Machine) -> Self {
         let mut stack = Self::new(machine);
         let memory = machine.memory();
@@ -83,7 +91,8 @@ impl CallStack {
         stack
     }
 
-    /// Starts again from a guess, if the machine is not where the last move left it.
+    /// Rebuilds the call stack with `guessed` if PC or SP has been changed from outside since the
+    /// last `Move`.
     pub fn catch_up(&mut self, machine: &Machine) {
         if self.left_at.take().is_some_and(|it| it != [machine.cpu.pc(), machine.cpu.sp()]) {
             *self = Self::guessed(machine);
@@ -94,7 +103,8 @@ impl CallStack {
         Address { bank: self.banks[usize::from(value) / BANK_LENGTH], value }
     }
 
-    /// Follows an instruction. `ended` is given each call that it ends, with the calls that remain.
+    /// Updates the call stack for an instruction that has run. `ended` is called for each call that
+    /// the instruction ends, with this stack as it is without that call.
     #[inline(always)]
     pub fn follow_instruction(&mut self, instruction: &Followed, ended: impl FnMut(Call, &Self)) {
         self.now += u64::from(instruction.t_states);
@@ -113,7 +123,7 @@ impl CallStack {
     ) {
         match flow {
             Flow::Call => self.push(CallKind::Call, pc, sp[1], ended),
-            // A POP leaves its call waiting, since the address may be pushed again or jumped to.
+            // A POP does not end a call, since the return address may be pushed again or jumped to.
             Flow::Other if sp[1].wrapping_sub(sp[0]) <= 2 => {}
             _ => self.end_below(sp[1], ended),
         }
@@ -126,8 +136,9 @@ impl CallStack {
         self.read_banks(machine.memory());
     }
 
-    /// Follows a move that `follow_instruction` was not called for: an interrupt, a wait, or an
-    /// instruction that ran by itself.
+    /// Updates the call stack for a `Move` that `follow_instruction` has not seen: an interrupt,
+    /// time spent halted, or an instruction that ran alone. `ended` is called for each call that
+    /// ends.
     pub fn follow_move(
         &mut self,
         machine: &Machine,
@@ -163,7 +174,8 @@ impl CallStack {
         slot: u16,
         ended: impl FnMut(Call, &Self),
     ) {
-        // An interrupt can come while a routine is holding its return address in a register.
+        // A new call ends the calls whose return addresses have been popped. An interrupt does not,
+        // because it can come while a routine is holding its return address in a register.
         if kind != CallKind::Interrupt {
             self.end_below(slot.wrapping_add(1), ended);
         }
@@ -174,13 +186,15 @@ impl CallStack {
         self.calls.push(Call { kind, from, to, slot, started: self.now });
     }
 
-    /// Ends the calls whose return addresses are below `sp` in the same stack, and all that they made.
+    /// Ends each call whose return address is stored below `sp` in the same stack, along with every
+    /// call nested inside it.
     fn end_below(&mut self, sp: u16, mut ended: impl FnMut(Call, &Self)) {
         let is_below = |call: &Call| (1..LARGEST_STACK).contains(&sp.wrapping_sub(call.slot));
         let is_above = |call: &Call| call.slot.wrapping_sub(sp) < LARGEST_STACK;
         let newest = self.calls.iter().enumerate().rev().take_while(|(_, call)| !is_above(call));
         let mut oldest = newest.filter(|(_, call)| is_below(call)).last();
-        // An interrupt's return ends only itself, and not a call whose popped slot it has borrowed.
+        // A return from an interrupt ends only the interrupt. It must not end a call whose return
+        // address had been popped from the stack location that the interrupt then reused.
         if let Some(last @ Call { kind: CallKind::Interrupt, slot, .. }) = self.calls.last()
             && sp == slot.wrapping_add(2)
         {
@@ -209,7 +223,7 @@ impl Observer for CallStack {
     }
 
     fn follow(&mut self, instruction: &Followed, _: Option<RomId>) -> bool {
-        // Nothing returns from a reset.
+        // An instruction at address 0 means a reset, after which no earlier call will return.
         if instruction.pc[0] == 0 {
             self.calls.clear();
         }
@@ -239,7 +253,8 @@ impl Observer for CallStack {
         }
         self.follow_move(machine, moved, t_states, |_, _| {});
         if std::mem::take(&mut self.is_lost) {
-            // The first move since then may itself have been a call.
+            // Guess the calls again, but keep any call that was observed in the move that has just
+            // ended.
             let seen = std::mem::replace(&mut self.calls, Self::guessed(machine).calls);
             self.calls.retain(|guess| seen.iter().all(|call| call.slot != guess.slot));
             self.calls.extend(seen);

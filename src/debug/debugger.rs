@@ -32,22 +32,24 @@ pub struct Debugger {
     /// The trace's lines that the caller has not yet taken. `None` while tracing is off.
     pub trace: Option<String>,
     stopwatch: Option<Stopwatch>,
-    /// Whether to look out for a BASIC program that ends with an error.
+    /// Whether to record, in `failure`, a BASIC program that ends with an error report.
     notes_failures: bool,
-    /// The report of the first such error, until it is taken.
+    /// The first BASIC error report since `note_failures` was called, until the caller takes it.
     pub failure: Option<String>,
     /// The machine's clock at the last stop. A breakpoint does not fire twice at the same moment,
     /// so that the run can continue from it.
     pub stopped_at: Option<u64>,
     progress: Option<Progress>,
     stop: Option<Stop>,
-    /// The addresses at which the debugger must be called, as `follow_changes` last found them.
+    /// The addresses at which the debugger must be called, or `None` if there are none.
+    /// `find_stops` keeps them up to date.
     stops: Option<Arc<Stops>>,
     watch: Option<Arc<Watch>>,
 }
 
 impl Debugger {
-    /// Makes a debugger with the same labels and only `breakpoints`, with which to search the past.
+    /// Makes a debugger for searching the rewind history. It has this debugger's labels, and no
+    /// breakpoints but `breakpoints`.
     pub fn searching_for(&self, mut breakpoints: Breakpoints, machine: &Machine) -> Self {
         breakpoints.prepare_for_search();
         let mut searcher =
@@ -57,8 +59,9 @@ impl Debugger {
         searcher
     }
 
-    /// While searching the past: with `is_wanted`, makes the run stop once the breakpoints have
-    /// been sampled again. Without it, lets the run go on to the next hit.
+    /// Sets the goal during a search of the rewind history. If `is_wanted`, the run stops as soon
+    /// as the watched variables and lone conditions have been sampled again. Otherwise it goes on
+    /// to the next hit.
     pub fn stop_at_next_sample(&mut self, is_wanted: bool, machine: &Machine) {
         let goal = match (is_wanted, self.breakpoints.has_statement_samples()) {
             (false, _) => Goal::Break,
@@ -129,7 +132,7 @@ impl Debugger {
         self.stops = (!addresses.is_empty()).then(|| Stops::new(&addresses));
     }
 
-    /// Returns the reason for the last stop, once.
+    /// Returns the reason for the last stop, and clears it.
     pub fn take_stop(&mut self) -> Option<Stop> {
         self.stop.take()
     }

@@ -59,7 +59,8 @@ fn indices(opcode: u8) -> (u8, usize, usize) {
     (group, row.into(), column.into())
 }
 
-/// The pattern for an opcode with no prefix.
+/// The text of an opcode that has no prefix, as a pattern in which lower-case letters stand for
+/// operands.
 #[rustfmt::skip]
 fn plain(opcode: u8) -> String {
     let (group, row, column) = indices(opcode);
@@ -94,8 +95,9 @@ fn plain(opcode: u8) -> String {
     }
 }
 
-/// The pattern for an opcode after CB. With an index prefix as well, the operand is always in
-/// memory, and the column names a register that gets a copy of the result.
+/// The text pattern for an opcode after the CB prefix. With DD or FD as well (`is_indexed`), the
+/// operand is always in memory, and the opcode's low three bits name a register that gets a copy of
+/// the result.
 fn bits(opcode: u8, is_indexed: bool) -> String {
     let (group, row, column) = indices(opcode);
     let operand = match column {
@@ -109,7 +111,8 @@ fn bits(opcode: u8, is_indexed: bool) -> String {
     }
 }
 
-/// The pattern for an opcode after ED.
+/// The text of an opcode after the ED prefix, as a pattern in which lower-case letters stand for
+/// operands.
 fn extended(opcode: u8) -> String {
     let (group, row, column) = indices(opcode);
     let pair = PAIRS[row / 2];

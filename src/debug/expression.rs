@@ -20,7 +20,8 @@ pub enum Expression {
     Name(String),
     /// A name with its namespace, as in `label:value`.
     Qualified(Namespace, String),
-    /// An element of an array, a slice of a string, or a function of a cell of the screen.
+    /// A name with subscripts: an array element, a string slice, or a screen function such as
+    /// `attr(row,column)`.
     Element(String, Vec<Subscript>),
     /// An address with its bank, as in `3:0xC000`.
     Banked(u8, Box<Self>),
@@ -28,7 +29,7 @@ pub enum Expression {
     Binary(Binary, Box<[Self; 2]>),
 }
 
-/// Where a name is looked up, if the user has said.
+/// The kind of name that a prefix selects: `label:`, `var:` or `machine:`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Namespace {
     Label,
@@ -105,8 +106,8 @@ impl<'a> Parser<'a> {
         is_there
     }
 
-    /// Takes a name or a number. A hyphen ends it, unless the hyphen is part of one of the ROM's
-    /// names, such as LD-BYTES.
+    /// Consumes a name or a number, and returns its text. A hyphen ends it, unless the hyphen is
+    /// part of one of the ROM's names, such as LD-BYTES.
     fn word(&mut self) -> &'a str {
         // sjasmplus allows `!` in a label, but `a!=b` is a comparison.
         let goes_on = |end: usize| {
@@ -128,7 +129,8 @@ impl<'a> Parser<'a> {
         Ok(inner)
     }
 
-    /// Reads the rest of a string, in which a quote is written twice.
+    /// Parses a string literal after its opening quote. A doubled quote inside it stands for one
+    /// quote.
     fn text(&mut self) -> Result<Expression> {
         let mut codes = Vec::new();
         loop {
@@ -145,7 +147,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Reads what follows the `(` after a name.
+    /// Parses the subscripts that follow a name and its `(`, up to and including the `)`.
     fn subscripts(&mut self) -> Result<Vec<Subscript>> {
         let mut subscripts = Vec::new();
         while !self.take(")") {
@@ -160,7 +162,8 @@ impl<'a> Parser<'a> {
         Ok(subscripts)
     }
 
-    /// Whether a string comes next. `len` is an operator only then, since it may also be a label.
+    /// Whether a string literal or a string variable comes next. `len` is treated as an operator
+    /// only before a string, since `len` may also be a label.
     fn is_at_string(&self) -> bool {
         let rest = self.0.trim_start().trim_start_matches(['(', ' ']);
         matches!(rest.as_bytes(), [b'"', ..] | [b'a'..=b'z' | b'A'..=b'Z', b'$', ..])
@@ -246,7 +249,7 @@ impl Expression {
         Ok(expression)
     }
 
-    /// This expression and all that are inside it, from the outside in.
+    /// This expression and all its subexpressions, each listed before those that it contains.
     pub fn parts(&self) -> Vec<&Self> {
         let inner: Vec<&Self> = match self {
             Self::Number(_) | Self::Text(_) | Self::Name(_) | Self::Qualified(..) => Vec::new(),

@@ -11,7 +11,9 @@ use crate::firmware::interpreter::{self, Event, Position};
 use crate::hardware::cpu::Followed;
 use crate::hardware::machine::Machine;
 
-/// If SP is this far or further above a routine's return level, the program has switched stacks.
+/// The most bytes by which SP can plausibly overshoot when a routine returns. If SP is this far or
+/// further above the value expected after the return, the program is assumed to have switched
+/// stacks.
 const LARGEST_FRAME: u16 = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +28,8 @@ pub enum Goal {
     Over,
     /// Runs until the current routine returns.
     Out,
-    /// Runs to the next BASIC statement that has no more than this many GO SUBs waiting.
+    /// Runs to the next BASIC statement at which the GO SUB stack has no more than this many
+    /// entries.
     StatementWithin(usize),
     /// Runs to the next statement of a BASIC program. A command such as LOAD or RUN does not count.
     ProgramStatement,
@@ -50,8 +53,8 @@ impl Goal {
         !matches!(self, Self::Steps(_))
     }
 
-    /// The addresses at which the goal has to be checked. A goal that follows every instruction, or
-    /// that only a breakpoint ends, has none.
+    /// The addresses at which the goal has to be checked. The list is empty for a goal that is
+    /// checked at every instruction, or that only a breakpoint ends.
     pub(super) fn addresses(self, labels: &Labels) -> Vec<u16> {
         match self {
             Self::Reach(Address { value: pc, .. }) | Self::Return { pc, .. } => vec![pc],
@@ -80,7 +83,8 @@ pub(super) fn is_at_source(machine: &Machine, labels: &Labels) -> bool {
 struct Routine {
     /// The lowest value that SP can have once the routine has returned.
     level: u16,
-    /// Whether a jump such as `JP (HL)` counts as a return. It does only if the call was seen.
+    /// Whether a jump such as `JP (HL)` counts as a return. This is true only if the debugger saw
+    /// the routine being called.
     may_jump_back: bool,
     /// While the routine is calling another, the value that SP will have when that call returns.
     inner: Option<u16>,
@@ -91,8 +95,8 @@ fn is_back_at(level: u16, sp: u16) -> bool {
 }
 
 impl Routine {
-    /// Follows an instruction that left the stack pointer at `sp`. Returns whether this routine has
-    /// now returned.
+    /// Tracks one instruction, after which the stack pointer is `sp`. Returns whether this routine
+    /// has now returned.
     fn is_over(&mut self, flow: Flow, sp: u16) -> bool {
         if let Some(inner) = self.inner {
             self.inner = Some(inner).filter(|&inner| !is_back_at(inner, sp));
@@ -119,7 +123,7 @@ pub struct Progress {
     routine: Option<Routine>,
     /// Whether the instruction that is being stepped over has run.
     has_executed: bool,
-    /// The instruction that is running, with the values that PC and SP had before it.
+    /// The running instruction's kind of control flow, and the values that PC and SP had before it.
     current: (Flow, u16, u16),
 }
 
@@ -181,7 +185,8 @@ impl Progress {
         }
     }
 
-    /// Follows an instruction in the middle of a move. Returns whether the goal may be reached.
+    /// Updates the progress for one instruction within a `Move::Run`. Returns whether the goal may
+    /// have been reached, in which case the move must end so that it can be checked.
     #[inline(always)]
     pub fn follow(&mut self, instruction: &Followed) -> bool {
         match &mut self.goal {
@@ -198,7 +203,8 @@ impl Progress {
         }
     }
 
-    /// Checks the goal after the machine has moved.
+    /// Returns whether the goal has been reached, after the machine has done what `moved`
+    /// describes.
     pub fn is_reached_after(&mut self, machine: &Machine, moved: Move) -> bool {
         match &mut self.goal {
             Goal::Steps(left) => {

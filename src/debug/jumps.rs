@@ -8,10 +8,12 @@ use crate::hardware::machine::{Access, Machine};
 pub struct LastJump {
     /// The machine's clock just before the last jump, if there has been one.
     pub clock: Option<u64>,
-    /// The clock, PC and bytes of the instruction that is running.
+    /// The machine's clock at the start of the running instruction, its address, and the four bytes
+    /// there.
     current: (u64, u16, [u8; 4]),
-    /// The PC and SP to which an interrupt will return, and `clock` as it was before that came. An
-    /// interrupt that has returned is no part of how the program got here.
+    /// While an interrupt is being handled: the PC and SP to which it will return, and the value of
+    /// `clock` before it. That value is restored on return, so that the handler's jumps are
+    /// ignored.
     interrupted: Option<((u16, u16), Option<u64>)>,
 }
 

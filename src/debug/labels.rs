@@ -10,7 +10,8 @@ use super::source_map::SourceMap;
 use crate::firmware::names::{self, ROUTINES, SYSTEM_AREA, SYSTEM_VARIABLES};
 use crate::hardware::machine::{Memory, RAM_START};
 
-/// An address this far or further past a label is not described by that label.
+/// The limit on the offset in `label+offset`. An address this many bytes or more past the nearest
+/// label is shown without one.
 const REACH: u16 = 0x1000;
 
 #[derive(Clone, Debug, Default)]
@@ -19,8 +20,8 @@ pub struct Labels {
     exact: HashMap<String, Address>,
     /// The labels in lower case, both with and without the underscore that a C compiler puts first.
     loose: HashMap<String, Address>,
-    /// The labels that are used to describe addresses. Values below the start of RAM are left out,
-    /// since most of those are constants.
+    /// The label to show for each address. Values below the start of RAM are left out, since most
+    /// of those are constants.
     by_address: BTreeMap<Address, String>,
 }
 
@@ -28,7 +29,7 @@ impl Labels {
     /// Defines a label. If the name is already defined, the first address is kept, but a later file
     /// may add its bank.
     pub(super) fn add(&mut self, name: &str, address: Address, is_constant: bool) {
-        // pasmo gives numbers to local labels.
+        // Ignore a name that starts with a digit, which is how pasmo names local labels.
         if name.starts_with(|first: char| first.is_ascii_digit()) {
             return;
         }
@@ -63,12 +64,14 @@ impl Labels {
         self.exact.get(name).copied()
     }
 
-    /// One of the user's labels, however it is capitalised.
+    /// The address of the user's label `name`. If no label has exactly that spelling, case and a C
+    /// compiler's leading underscore are ignored.
     fn user_label(&self, name: &str) -> Option<Address> {
         self.exactly(name).or_else(|| self.loose.get(&name.to_lowercase()).copied())
     }
 
-    /// One of the user's labels or, failing that, one of the ROM's names.
+    /// The address of `name`, looked up first in the user's labels, and then in the ROM's routines
+    /// and the system variables.
     pub fn address_of(&self, name: &str) -> Option<Address> {
         self.user_label(name).or_else(|| names::address_of(name).map(Address::from))
     }
@@ -77,7 +80,7 @@ impl Labels {
         self.user_label(name).is_none() && names::address_of(name).is_some_and(|it| it < RAM_START)
     }
 
-    /// The user's own labels, in order.
+    /// The names of the user's labels, sorted. The ROM's names are not included.
     pub fn own_names(&self) -> Vec<&str> {
         let mut own: Vec<&str> = self.exact.keys().map(String::as_str).collect();
         own.sort_unstable();

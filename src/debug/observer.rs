@@ -16,8 +16,9 @@ pub enum Pace {
     EveryStep,
 }
 
-/// The addresses at which an observer is to be called. They are kept twice, alone and joined with
-/// the ROM's landmarks, so that a run need not build the union each time.
+/// The addresses at which an observer is to be called. `alone` has only those, and `with_landmarks`
+/// adds the ROM addresses at which the emulator itself stops, so that a run need not build the
+/// union each time.
 pub struct Stops {
     pub alone: Box<AddressSet>,
     pub with_landmarks: Box<AddressSet>,
@@ -34,15 +35,16 @@ impl Stops {
 /// What the machine did between two calls to the observer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Move {
-    /// It ran one instruction, or one pass of a repeating instruction such as LDIR.
+    /// The CPU ran one instruction, or one pass of a repeating instruction such as LDIR.
     Instruction,
     Interrupt,
-    /// The CPU was halted, and waited. Reaching the end of the frame takes several such moves.
+    /// The CPU was halted, and waited for an interrupt. Waiting until the end of the frame takes
+    /// several such moves.
     Wait {
         has_ended_frame: bool,
     },
-    /// It ran any number of instructions. This never happens at `Pace::EveryStep`. An observer
-    /// that is following has been told of each of them.
+    /// The CPU ran any number of instructions. This never happens at `Pace::EveryStep`. If the
+    /// observer's `is_following` is true, its `follow` was called for each instruction.
     Run,
 }
 
@@ -56,8 +58,9 @@ impl Move {
 pub trait Observer {
     fn pace(&self) -> Pace;
 
-    /// Whether the observer must hear of every instruction. Most then go to `follow`, which is much
-    /// quicker than `Pace::EveryStep`, and the rest are moves of their own.
+    /// Whether the observer must be told of every instruction. If so, most instructions are passed
+    /// to `follow`, which is much quicker than `Pace::EveryStep`, and each of the others is
+    /// reported as a `Move::Instruction`.
     fn is_following(&self) -> bool {
         false
     }
@@ -86,7 +89,7 @@ pub trait Observer {
     }
 }
 
-/// The observer for a run that nobody is watching.
+/// The observer that does nothing, for a run with no debugger.
 impl Observer for () {
     fn pace(&self) -> Pace {
         Pace::Never

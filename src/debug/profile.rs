@@ -36,15 +36,17 @@ pub struct Tally {
 
 pub struct Profile {
     pub is_running: bool,
-    /// A tally for each address: those of the three lower slots, and then the top slot's once for
-    /// each bank.
+    /// The time and the count for each instruction address. The addresses below 0xC000 come first,
+    /// then 0xC000 to 0xFFFF once for each bank, and last one entry for the editor ROM.
     addresses: Vec<Tally>,
     stack: CallStack,
-    /// The calls that have returned, by the address that was called.
+    /// The total time and the number of the calls that have returned, keyed by the address that was
+    /// called.
     routines: HashMap<Address, Tally>,
     /// The T-states that the CPU spent halted.
     halted: u64,
-    /// The tally of each statement. `None` has the time spent outside any line of the program.
+    /// The time and the count for each BASIC statement. The key `None` holds the time spent outside
+    /// any line of the program.
     statements: BTreeMap<Option<Position>, Tally>,
     line_starts: BTreeMap<u16, u64>,
     /// The index in `addresses` of the instruction that is running.
@@ -56,7 +58,7 @@ pub struct Profile {
 pub struct Row {
     pub name: String,
     pub tally: Tally,
-    /// The text of the BASIC line or statement, if the row is one.
+    /// The text of the BASIC line or statement. It is empty in a row for machine code.
     pub text: String,
 }
 
@@ -76,7 +78,8 @@ fn index_of_next(machine: &Machine) -> usize {
     index_of(Address::paged(machine.cpu.pc(), machine.memory()), machine.memory().rom_at(0))
 }
 
-/// The address at an index in `Profile::addresses`. Returns nothing for the editor ROM's index.
+/// The address that an index in `Profile::addresses` stands for, or `None` for the editor ROM's
+/// index.
 fn address_at(index: usize) -> Option<Address> {
     match index.checked_sub(TOP_SLOT.into()) {
         None => Some(Address::of_basic(index as u16)),
@@ -94,7 +97,8 @@ fn bank_prefix(address: Address) -> String {
     bank.map(|bank| format!("{bank}:")).unwrap_or_default()
 }
 
-/// Charges a call that has ended. A routine that calls itself is charged only for the outer call.
+/// Adds a finished call to its routine's count and time. `outer` lists the calls that enclose it.
+/// In recursion only the outermost call adds its time, so that no time is counted twice.
 fn charge_call(routines: &mut HashMap<Address, Tally>, call: Call, outer: &[Call], now: u64) {
     let tally = routines.entry(call.to).or_default();
     tally.count += 1;
@@ -134,7 +138,8 @@ impl Profile {
         }
     }
 
-    /// Charges an instruction to its address. Its statement is charged at the end of the move.
+    /// Adds an instruction's time and count to its address. The BASIC statement's time is added
+    /// later, by `charge`.
     #[inline(always)]
     pub(super) fn follow(&mut self, instruction: &Followed, rom: Option<RomId>) {
         let tally = &mut self.addresses[index_of(self.stack.resolved(instruction.pc[0]), rom)];
@@ -146,7 +151,9 @@ impl Profile {
         });
     }
 
-    /// Charges the time that a move took. Accepting an interrupt is charged to its handler.
+    /// Adds the T-states of a `Move` to the current BASIC statement and, unless `follow` has done
+    /// so, to an address or the halted time. The time taken to accept an interrupt goes to the
+    /// handler's address.
     pub(super) fn charge(&mut self, machine: &Machine, moved: Move, t_states: u64) {
         self.statements.entry(self.statement).or_default().t_states += t_states;
         match moved {
@@ -172,8 +179,8 @@ impl Profile {
         self.statements.values().map(|tally| tally.t_states).sum()
     }
 
-    /// How many times the instruction at an address was started. An address with no bank is counted
-    /// in every bank.
+    /// How many times the instruction at an address was started. For an address from 0xC000 up that
+    /// names no bank, the counts of all the banks are added together.
     pub fn count_at(&self, address: Address) -> u64 {
         let banks = (0..BANKS).filter(|&bank| match address.bank {
             _ if address.value < TOP_SLOT => bank == 0,

@@ -2,7 +2,8 @@
 
 use crate::hardware::cpu::{Registers, flag};
 
-/// The registers of which every other name is a part. `ir` is I and R as a pair.
+/// The names of the whole registers. Any other name, such as `a` or `zf`, means some bits of one of
+/// these. `ir` is I and R as a pair.
 const WHOLE: [&str; 16] = [
     "pc", "sp", "af", "bc", "de", "hl", "af'", "bc'", "de'", "hl'", "ix", "iy", "ir", "im", "iff1",
     "iff2",

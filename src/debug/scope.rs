@@ -27,7 +27,8 @@ pub fn ensure_in_memory(start: u16, length: usize) -> Result<()> {
     Ok(())
 }
 
-/// Why an expression has no value. A condition may be tried millions of times, so this has no text.
+/// Why an expression could not be evaluated. It holds no message, because a condition may fail
+/// millions of times; `Scope::explain` makes the message when one is needed.
 enum Fault<'e> {
     Unknown(&'e Expression),
     Subscript(&'e Expression),
@@ -40,7 +41,7 @@ pub struct Scope<'a> {
     registers: OnceCell<Registers>,
     /// Whether register names are out of scope, as in the condition of a BASIC breakpoint.
     is_basic: bool,
-    /// Whether a BASIC variable wins over anything else of the same name.
+    /// Whether a BASIC variable takes precedence over a label or a register of the same name.
     prefers_basic: bool,
     /// The byte that a watchpoint saw, which the name `value` stands for.
     value: Option<u8>,
@@ -57,8 +58,8 @@ impl<'a> Scope<'a> {
         Self { is_basic: true, prefers_basic: true, ..self }
     }
 
-    /// The scope for a stopped machine. At a BASIC statement, `i` means the variable if there is
-    /// one, and not the register.
+    /// The scope for a stopped machine. If it has stopped at a BASIC statement, variables take
+    /// precedence, so `i` means the variable `i` if that exists, and otherwise the register.
     pub fn where_stopped(self) -> Self {
         let is_at_basic = interpreter::event(self.machine).is_some();
         self.preferring_basic(is_at_basic)
@@ -90,7 +91,8 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// Looks a name up as anything but a BASIC variable. A label comes with any bank that it has.
+    /// Looks a name up as a label, a register or a built-in name. Returns its value, and its bank
+    /// if it is a label that has one.
     fn label_or_register(&self, name: &str) -> Option<(f64, Option<u8>)> {
         let label = |address: Address| (address.value.into(), address.bank);
         let found = self.labels.exactly(name).map(label);
@@ -98,7 +100,8 @@ impl<'a> Scope<'a> {
         found.or_else(|| self.labels.address_of(name).map(label))
     }
 
-    /// Whether a name could be only a BASIC variable.
+    /// Whether `part` can only refer to a BASIC variable, because it is not a label, a register, a
+    /// built-in name or a screen function.
     pub fn is_only_basic(&self, part: &Expression) -> bool {
         match part {
             Expression::Name(name) => self.label_or_register(name).is_none(),
@@ -109,7 +112,8 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// The names in an expression that are taken for registers here.
+    /// The names in `expression` that this scope treats as registers, and not as labels or BASIC
+    /// variables.
     pub fn registers_in<'e>(&self, expression: &'e Expression) -> impl Iterator<Item = &'e str> {
         expression.names().into_iter().filter(|name| {
             let is_variable = self.prefers_basic && self.has_variable(name);
@@ -117,7 +121,8 @@ impl<'a> Scope<'a> {
         })
     }
 
-    /// The register that an expression names, if it is no more than the name of one.
+    /// The register that `expression` names, or `None` unless the whole expression is a register's
+    /// name.
     pub fn register(&self, expression: &Expression) -> Option<Register> {
         match expression {
             Expression::Qualified(Namespace::Machine, name) => Register::named(name),
@@ -150,7 +155,9 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// Fails if the expression has a name that is unknown, or that only a BASIC variable has.
+    /// Fails if the expression has a plain name that is not a label, a register or a built-in name,
+    /// even if a BASIC variable has that name. An unknown name after `label:` or `machine:` also
+    /// fails.
     pub fn check(&self, expression: &Expression) -> Result<()> {
         let is_unknown = |part: &&Expression| match part {
             Expression::Name(name) => self.label_or_register(name).is_none(),
@@ -250,7 +257,7 @@ impl<'a> Scope<'a> {
         })
     }
 
-    /// Evaluates `attr`, `ink`, `paper` or `screen$`. Returns nothing if the subscripts are not a
+    /// Evaluates `attr`, `ink`, `paper` or `screen$`. Returns `None` if the subscripts are not a
     /// row and a column of the screen.
     fn cell_function<'e>(
         &self,
@@ -300,7 +307,7 @@ impl<'a> Scope<'a> {
         Some(self.locate(variable).ok()?.value())
     }
 
-    /// Where a BASIC variable, or a part of one, is just now.
+    /// Finds the current address and bytes of a BASIC variable, or of an element or slice of one.
     pub fn stored(&self, variable: &Expression) -> Result<Stored<'a>> {
         self.locate(variable).map_err(|fault| match fault {
             Fault::Unknown(Expression::Name(name)) => {
@@ -310,7 +317,8 @@ impl<'a> Scope<'a> {
         })
     }
 
-    /// Whether a condition is true. One that uses a variable which does not exist yet is false.
+    /// Whether a condition is true. A condition that cannot be evaluated, such as one that uses a
+    /// variable which does not exist yet, is false.
     pub fn holds(&self, condition: &Expression) -> bool {
         self.number(condition).is_ok_and(|value| value != 0.0)
     }
@@ -362,7 +370,8 @@ impl<'a> Scope<'a> {
     }
 }
 
-/// Strings can be joined, and compared by their codes.
+/// Applies a binary operator to two strings: `+` joins them, and a comparison goes by their
+/// character codes. Returns `None` for any other operator, or if either value is not a string.
 fn combine_text(binary: Binary, left: Value, right: Value) -> Option<Value> {
     use Binary::{AtLeast, AtMost, Equal, Greater, Less, Plus, Unequal};
     let (Value::Text(left), Value::Text(right)) = (left, right) else { return None };

@@ -7,18 +7,18 @@ use anyhow::{Context, Result, bail};
 
 use super::address::Address;
 
-/// A line of a file. Files are counted from 0, and lines from 1.
+/// A line of a source file. `file` is an index into `SourceMap::files`, and `number` counts from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SourceLine {
     pub file: usize,
     pub number: u32,
 }
 
-/// Where an instruction came from.
+/// The source line that an instruction was assembled or compiled from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Origin {
     pub line: SourceLine,
-    /// If that line uses a macro, the line inside the macro.
+    /// If the instruction comes from a macro that `line` uses, its line in the macro's definition.
     pub in_macro: Option<SourceLine>,
 }
 
@@ -37,7 +37,7 @@ pub struct SourceFile {
     pub name: String,
     /// Where the file was found, or where it should be.
     pub path: PathBuf,
-    /// The lines whose text is known.
+    /// The text of each line that is known, keyed by line number.
     pub text: BTreeMap<u32, String>,
 }
 
@@ -68,7 +68,8 @@ impl SourceMap {
         let goes_on = self.last_origin.replace(origin).is_some_and(|last| last.line == origin.line);
         for line in (!goes_on).then_some(origin.line).into_iter().chain(origin.in_macro) {
             let code = self.code.entry(line).or_insert(Code::Instructions(Vec::new()));
-            // A listing file, which has no banks, may repeat what an SLD file has said.
+            // Do not record the same address twice. An assembly listing, which has no banks, may
+            // repeat an instruction that an SLD file has already given.
             if let Code::Instructions(starts) = code
                 && (starts.len() > 1 || starts.first().is_none_or(|it| it.value != address.value))
             {
@@ -78,7 +79,8 @@ impl SourceMap {
     }
 
     /// Records the address of a line of C. A compiler gives a line that made no code the same
-    /// address as the next line, and it is the later line that owns the code.
+    /// address as the next line, so if two lines share an address, the later line is recorded as
+    /// its source.
     pub(super) fn add_compiled_line(&mut self, address: Address, line: SourceLine) {
         let origin = Origin { line, in_macro: None };
         self.add_instruction(address, origin);
@@ -101,7 +103,8 @@ impl SourceMap {
         self.origins.keys().map(|address| address.value)
     }
 
-    /// Where the instruction at an address came from. The address should have its bank.
+    /// The source of the instruction at `address`. Pass an address with its bank filled in, or code
+    /// that was assembled for a bank will not be found.
     pub fn origin(&self, address: Address) -> Option<Origin> {
         self.origins.get(&address).or(self.origins.get(&address.bare())).copied()
     }
@@ -114,8 +117,8 @@ impl SourceMap {
         self.files[line.file].text.get(&line.number).map(String::as_str)
     }
 
-    /// The indexes of the files that a name could mean. The name may have fewer folders in front of
-    /// it than the source map has, or more.
+    /// The indexes of the source files that `name` could mean. If none matches exactly, a file
+    /// matches when either path ends with the other, as `src/game.asm` does with `game.asm`.
     pub fn files_called(&self, name: &str) -> Vec<usize> {
         let tidied = |name: &str| {
             PathBuf::from(name.replace('\\', "/").trim_start_matches("./").to_lowercase())

@@ -29,8 +29,9 @@ fn with_text(line: SourceLine, labels: &Labels) -> String {
     format!("{}  {}", labels.source.describe(line), text.trim()).trim_end().to_owned()
 }
 
-/// The source line of the next instruction, or with `is_basic`, of the current BASIC line. Inside a
-/// macro, a second line shows the line in the macro.
+/// The text that shows a stop's position in the source: the source line of the next instruction or,
+/// with `is_basic`, of the current BASIC line. Inside a macro, a second string shows the line in
+/// the macro. The list is empty if no source is known.
 pub fn stop(machine: &Machine, labels: &Labels, is_basic: bool) -> Vec<String> {
     if is_basic {
         let line = labels.source.origin_of_basic(Position::of(machine.memory()).line);
@@ -74,7 +75,8 @@ pub fn basic_lines(middle: u16, memory: &Memory) -> Result<String> {
     Ok(lines[index.saturating_sub(CONTEXT)..=(index + CONTEXT).min(last)].iter().map(row).collect())
 }
 
-/// Where the machine is, and then each call that has yet to return, the newest first.
+/// Formats a backtrace: the current instruction, and then each call that has yet to return, the
+/// newest first.
 pub fn backtrace(calls: &[Call], machine: &Machine, labels: &Labels) -> String {
     let memory = machine.memory();
     let sp = machine.cpu.sp();

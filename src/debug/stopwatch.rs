@@ -17,13 +17,15 @@ pub struct Laps {
     started: Option<u64>,
     count: u64,
     total: u64,
-    /// The shortest lap and the longest.
+    /// The lengths in T-states of the shortest lap and the longest, or `None` before the first lap
+    /// ends.
     extremes: Option<(u64, u64)>,
 }
 
 /// What a stopwatch has measured, in T-states.
 pub enum Reading {
-    /// This is negative if the machine has been rewound to before the start.
+    /// The T-states since the stopwatch was started. The value is negative if the machine has been
+    /// rewound to before the start.
     Elapsed(i128),
     Laps {
         count: u64,
@@ -46,8 +48,8 @@ impl Stopwatch {
         }
     }
 
-    /// Starts or ends a lap, if PC is at either address. A second call at the same moment is
-    /// harmless.
+    /// Starts a lap if PC is at the start address, and ends one if PC is at the end address. A
+    /// second call at the same T-state is harmless.
     pub(super) fn visit(&mut self, machine: &Machine) {
         let Self::Laps(laps) = self else { return };
         let memory = machine.memory();

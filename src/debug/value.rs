@@ -26,7 +26,8 @@ impl fmt::Display for Value {
     }
 }
 
-/// A subscript that has been worked out. A slice's ends count from 1, and either may be left out.
+/// An evaluated subscript or slice. A slice's ends count from 1, and an end that was left out is
+/// `None`.
 pub enum Index {
     At(f64),
     Slice([Option<f64>; 2]),
@@ -36,16 +37,18 @@ pub enum Index {
 pub struct Stored<'a> {
     pub start: u16,
     pub bytes: &'a [u8],
-    /// The sizes of its dimensions. A number has none, and a string has one.
+    /// The size of each of the variable's dimensions. A number has none, and a string has one.
     pub sizes: Vec<usize>,
     pub holds_numbers: bool,
-    /// Whether it is the whole of a simple string, whose length can change.
+    /// Whether this is a whole string variable, whose length can change, and not a slice or an
+    /// array.
     pub can_grow: bool,
 }
 
 impl<'a> Stored<'a> {
-    /// Finds a variable by its name. `a` and `a()` are two variables, but `a$` and `a$()` are the
-    /// same one.
+    /// Finds a BASIC variable by its name. `is_array` chooses between the number `a` and the array
+    /// `a()`, which are separate variables. It makes no difference to `a$`, since a string and a
+    /// character array cannot share a name.
     pub fn find(name: &str, is_array: bool, memory: &'a Memory) -> Option<Self> {
         let all = sysvars::variables(memory);
         variables::with_offsets(all).find_map(|(variable, offset)| {
@@ -65,7 +68,8 @@ impl<'a> Stored<'a> {
         })
     }
 
-    /// Applies one subscript or slice. Returns nothing where BASIC would report "Subscript wrong".
+    /// The element, row or slice that one subscript selects. Returns `None` where BASIC would
+    /// report "Subscript wrong".
     pub fn part(mut self, index: Index) -> Option<Self> {
         let size = *self.sizes.first()?;
         let is_string = self.sizes.len() == 1 && !self.holds_numbers;

@@ -19,8 +19,8 @@ use crate::hardware::machine::{Access, AccessKind, Cause, Machine, Memory, RAM_S
 
 /// The number of bytes in each row of a dump.
 const DUMP_WIDTH: usize = 16;
-/// A breakpoint in a macro has an address for each use. If there are more than this, only their
-/// number is shown.
+/// The most addresses that are listed for one breakpoint. A breakpoint in a macro has an address
+/// for each use of the macro, and beyond this limit only their count is shown.
 const MAX_ADDRESSES: usize = 4;
 /// The length of the longest bar in a profile's table.
 const BAR_LENGTH: f64 = 20.0;
@@ -35,7 +35,7 @@ fn bytes_at(memory: &Memory, address: Address) -> [u8; 4] {
 /// points into RAM.
 pub fn decode(memory: &Memory, labels: &Labels, address: Address) -> Instruction {
     disassembler::disassemble(bytes_at(memory, address), address.value, |word, is_address| {
-        // Code in a bank that is paged out refers to that bank.
+        // Code in the top slot is assumed to refer to its own bank, even if that bank is paged out.
         let bank = if word >= TOP_SLOT && address.value >= TOP_SLOT { address.bank } else { None };
         if !is_address && word < RAM_START {
             return None;
@@ -136,14 +136,15 @@ pub fn machine_state(machine: &Machine, labels: &Labels, is_running_basic: bool)
     text + "\n"
 }
 
-/// An address with its label. Its bank is shown only if that is paged out.
+/// Formats an address with its nearest label, as in `0x8003 (start+3)`. The address's bank is shown
+/// only if that bank is paged out.
 pub(super) fn named(address: Address, labels: &Labels, memory: &Memory) -> String {
     let name = labels.near(address, memory).map(|name| format!(" ({name})"));
     let is_paged_in = address.bank == memory.bank_at(address.value);
     format!("{}{}", if is_paged_in { address.bare() } else { address }, name.unwrap_or_default())
 }
 
-/// Says what made an access, and what it read or wrote.
+/// Describes a memory or port access in words: what caused it, and what it read or wrote.
 pub fn access(access: Access, memory: &Memory, labels: &Labels) -> String {
     let Access { kind, address, bank, old, value, by } = access;
     let by = match by {

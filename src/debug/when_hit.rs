@@ -12,7 +12,8 @@ pub struct WhenHit {
     pub log: Option<LogMessage>,
 }
 
-/// Which hits make a breakpoint act. Hits are numbered from 1.
+/// Which hits make a breakpoint stop or log: those in an inclusive range, or every nth. Hits are
+/// numbered from 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum HitCount {
     Between(u64, u64),
@@ -45,7 +46,8 @@ impl HitCount {
     }
 }
 
-/// A logpoint's message, as pieces of text. Each piece has any `{expression}` that follows it.
+/// A logpoint's message, as a list of pieces. Each piece is literal text, and the `{expression}`
+/// that follows that text, if any.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LogMessage(Vec<(String, Option<Expression>)>);
 

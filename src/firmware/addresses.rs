@@ -17,8 +17,9 @@ pub struct RomMap {
     pub landmarks: &'static [LandmarkGroup],
 }
 
-/// The ranges of code that some landmarks depend on, and those landmarks. The user can supply
-/// another BASIC ROM, and it has these landmarks only if that code is the same as Amstrad's.
+/// A group of landmarks (ROM addresses at which the emulator stops the CPU), after the ranges of
+/// ROM code that they rely on. A BASIC ROM that the user supplies gets these landmarks only if its
+/// code in those ranges is the same as Amstrad's.
 pub type LandmarkGroup = (&'static [Range<u16>], &'static [(u16, Landmark)]);
 
 impl RomMap {
@@ -105,7 +106,8 @@ const BASIC: RomMap = RomMap {
     ],
 };
 
-/// The restart and report addresses, which are the same in the editor ROMs of the 128K and the +2.
+/// The address at which a reset joins NEW in the editor ROMs of the 128K and the +2. Those ROMs
+/// share `EDITOR_REPORT` too.
 const EDITOR_RESTART: u16 = 0x019D;
 const EDITOR_REPORT: u16 = 0x0321;
 
@@ -200,7 +202,8 @@ const PLUS_3_SYNTAX: RomMap = RomMap {
     )],
 };
 
-/// The table that describes the main menu, in the editor ROMs of the 128K, the +2 and the +3.
+/// The address of the table that describes the main menu, in the editor ROMs of the 128K, the +2
+/// and the +3, in that order.
 pub const MAIN_MENU_TABLES: [u16; 3] = [0x2744, 0x2763, 0x07F2];
 
 /// The address in LD-BYTES just after a byte has been read into L. H then has the parity so far.
@@ -215,8 +218,9 @@ pub mod returns {
     pub const TO_MAIN_LOOP: u16 = 0x12B4;
     /// The return address from KEY-SCAN to INKEY$, in the BASIC ROMs of a 48K, a 128K and a +3.
     pub const TO_INKEY: [u16; 3] = [0x2649, 0x3B6F, 0x3A5D];
-    /// The return addresses from LD-BYTES to LOAD, VERIFY and MERGE, for a header and for its data.
-    /// On a +3 both go to the routine in RAM that pages those commands' ROM back in.
+    /// The return addresses on the stack when LOAD, VERIFY or MERGE calls LD-BYTES: for a header,
+    /// for the data, and on a +3. The +3 returns in both cases to a routine in RAM, which pages
+    /// those commands' ROM back in.
     pub const TO_LOAD_COMMAND: [u16; 3] = [0x0771, 0x0805, 0x5B2A];
     /// The two return addresses that reading a bit from the tape leaves below the stack pointer,
     /// lowest first.
@@ -225,7 +229,8 @@ pub mod returns {
 
 /// Tables of data, as offsets into the ROM's image.
 pub mod tables {
-    /// The codes that keys give. Each table is in the order of the alphabet, or of the digits.
+    /// The table of the codes that the letter keys give in extended mode. This table and the next
+    /// four are in the order of the alphabet, or of the digits.
     pub const EXTENDED_LETTERS: usize = 0x022C;
     pub const EXTENDED_SHIFTED_LETTERS: usize = 0x0246;
     pub const CAPS_DIGITS: usize = 0x0260;
@@ -233,11 +238,12 @@ pub mod tables {
     pub const EXTENDED_SYMBOL_DIGITS: usize = 0x0284;
     /// The texts of the reports, one after another. The last character of each has its top bit set.
     pub const REPORT_TEXTS: std::ops::Range<usize> = 0x1392..0x1537;
-    /// Eight bytes for each printable character, from the space on.
+    /// The font, which has eight bytes for each printable character, starting with the space.
     pub const FONT: usize = 0x3D00;
 }
 
-/// The main routines in order of address, by the names that Ian Logan and Frank O'Hara gave them.
+/// The name and address of each main routine of the BASIC ROM, sorted by address. The names are
+/// those that Ian Logan and Frank O'Hara gave them.
 #[rustfmt::skip]
 pub static ROUTINES: [(&str, u16); 131] = [
     ("START", 0x0000), ("ERROR-1", 0x0008), ("PRINT-A-1", 0x0010), ("GET-CHAR", 0x0018),

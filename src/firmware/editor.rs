@@ -65,7 +65,8 @@ pub fn mode(memory: &Memory) -> Mode {
     }
 }
 
-/// What the line that is being edited is for.
+/// Whether the line that is being edited is a command or the answer to an INPUT, and if so which
+/// kind of INPUT.
 pub fn purpose(memory: &Memory) -> Purpose {
     if !sysvars::IN_INPUT.is_set(memory) {
         Purpose::Command

@@ -31,7 +31,8 @@ const MAIN_ERROR_HANDLERS: [u16; 3] =
 /// The most error handlers that can be on the stack. INPUT, the editor and its printing each push
 /// the old ERR_SP and then a handler of their own.
 const MAX_HANDLERS: usize = 4;
-/// The GO SUB stack ends with this byte, where an entry would have its line number's high byte.
+/// The byte that marks the end of the GO SUB stack. It is where an entry would have its line
+/// number's high byte.
 const GO_SUB_END: u8 = 0x3E;
 /// The bit that marks the last character of a report's text.
 const LAST_CHARACTER: u8 = 0x80;
@@ -93,7 +94,8 @@ fn events_in(map: &RomMap) -> impl Iterator<Item = (u16, Event)> {
     events.into_iter().filter_map(|(address, event)| Some((address?, event)))
 }
 
-/// Every address at which any ROM has an event.
+/// Every address, in any ROM, at which the interpreter starts a statement, makes a report or
+/// restarts.
 pub fn addresses() -> impl Iterator<Item = u16> {
     RomMap::ALL.into_iter().flat_map(events_in).map(|(address, _)| address)
 }
@@ -112,14 +114,16 @@ pub fn is_at_reset(machine: &Machine) -> bool {
     machine.cpu.pc() == addresses::RESET
 }
 
-/// The event that the CPU's next instruction starts, if any.
+/// What the interpreter is about to do (start a statement, make a report or restart), if PC is at
+/// the ROM address for one of those.
 pub fn event(machine: &Machine) -> Option<Event> {
     let memory = machine.memory();
     let pc = machine.cpu.pc();
     let rom = memory.rom_at(pc)?;
     let (_, event) = events_in(RomMap::of(rom)).find(|&(address, _)| address == pc)?;
     let is_amstrads = rom != RomId::Basic || rom::is_amstrads_at(memory.unpaged(0, ROM_LENGTH), pc);
-    // The syntax check goes through the same loop over statements.
+    // The ROM's syntax check passes the same address for each statement, so a statement counts only
+    // while BASIC is running.
     (is_amstrads && (event != Event::Statement || IS_RUNNING.is_set(memory))).then_some(event)
 }
 

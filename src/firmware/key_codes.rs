@@ -11,16 +11,17 @@ use crate::basic::charset::{BLOCKS, USER_GRAPHICS};
 use crate::hardware::machine::{Key, Keys};
 
 const SYMBOL_DIGITS: &[u8; 10] = b"_!@#$%&'()";
-/// The colour codes that the digit 0 gives in extended mode. Digits 1 to 7 count up from them.
+/// The code for PAPER 0, which the 0 key gives in extended mode. With CAPS SHIFT it gives
+/// `INK_BLACK`. The keys 1 to 7 count up from these codes.
 const PAPER_BLACK: u8 = 0x10;
 const INK_BLACK: u8 = 0x18;
-/// The codes that the digit 8 gives in extended mode. 9 gives the next code, which turns the effect
-/// on.
+/// The code for BRIGHT 0, which the 8 key gives in extended mode. With CAPS SHIFT it gives
+/// `FLASH_OFF`. The 9 key gives the next code, which turns the effect on.
 const BRIGHT_OFF: u8 = 0x02;
 const FLASH_OFF: u8 = 0x00;
 
-/// The code that `keys` give. A letter stays a letter, even where the K cursor would make it a
-/// keyword.
+/// The code that the ROM's editor gets for `keys` in `mode`, or `None` if they give none. A letter
+/// stays a letter, even where the K cursor would make it a keyword.
 pub fn decode(keys: Keys, mode: Mode) -> Option<u8> {
     let caps = keys.contains(Key::CAPS_SHIFT);
     let symbol = keys.contains(Key::SYMBOL_SHIFT);

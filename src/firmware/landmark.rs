@@ -19,7 +19,8 @@ pub enum Landmark {
     BreakShiftRead,
     /// KEY-INPUT is starting: the editor, or a prompt such as "scroll?", is asking for a key.
     KeyWanted,
-    /// KEY-INPUT is taking a key. An interrupt may have brought that key since `KeyWanted`.
+    /// KEY-INPUT is accepting a key. An interrupt may have delivered that key since the CPU passed
+    /// `KeyWanted`.
     KeyTaken,
     /// The 128K's menu or its screen editor is asking for a key.
     ScreenKeyWanted,
@@ -49,9 +50,11 @@ pub enum Landmark {
     LoadCommand,
     /// In +3 BASIC, LOAD, VERIFY or MERGE is about to choose between the tape and a disk.
     Plus3LoadCommand,
-    /// LD-BYTES, which loads one block, has been called at its start or just after.
+    /// LD-BYTES, which loads one block from tape, has been entered at its first instruction or
+    /// shortly after.
     LoadRequest,
-    /// LD-BREAK: LD-BYTES is about to listen. Loaders that skip its first part pass here too.
+    /// LD-BREAK: LD-BYTES is about to look for a signal from the tape. A loader that jumps past the
+    /// start of LD-BYTES also reaches this point.
     LoadBytes,
     /// SA-BYTES, which saves one block, has sent a pulse of the pilot tone that starts the block.
     SavePilot,

@@ -13,14 +13,16 @@ use crate::hardware::tape::{Header, MILLISECOND, NAME_LENGTH};
 /// The T-states from a byte's last edge to `BYTE_READ`: half a pass of the loop that waits for an
 /// edge, and 131 more.
 const EDGE_TO_BYTE_READ: u32 = 160;
-/// The longest time, in T-states, before the edge that closes a tape's last sound.
+/// The longest time, in T-states, from the end of a tape's last block to the final edge that ends
+/// its last pulse.
 const CLOSING_EDGE: u32 = 2 * MILLISECOND as u32;
-/// The count from which the ROM times a bit, in B.
+/// The value that the ROM loads into B before it times a bit. B counts up from there.
 const BIT_TIMER: u8 = 0xB0;
-/// The bit of C that holds the tape's last level. The ROM inverts all of C at each edge.
+/// The bit of register C in which LD-BYTES keeps the tape signal's last level. The ROM inverts all
+/// of C at each edge.
 const LAST_LEVEL: u8 = 0x20;
-/// After the sync pulses these bits of C are inverted, to turn the border's stripes blue and
-/// yellow.
+/// The bits of register C that LD-BYTES inverts after the sync pulses, to turn the border's stripes
+/// blue and yellow.
 const DATA_COLOURS: u8 = 0x03;
 /// The byte that `LOAD ""` puts in place of the first letter of the name that it wants.
 const ANY_NAME: u8 = 0xFF;
@@ -48,8 +50,9 @@ pub fn wanted_file(machine: &Machine, start: u16) -> impl Fn(&Header) -> bool + 
     move |header| header.kind as u8 == kind && (name[0] == ANY_NAME || header.name == name)
 }
 
-/// Returns a test for the block that machine code wants, or `None` if BASIC is the caller. Call it
-/// at `Landmark::LoadRequest`.
+/// Returns a test for whether a block has the flag byte and the length that a machine-code caller
+/// of LD-BYTES has asked for. Returns `None` if the caller is BASIC's LOAD, VERIFY or MERGE. Call
+/// it at `Landmark::LoadRequest`.
 pub fn wanted_block(machine: &Machine) -> Option<impl Fn(&[u8]) -> bool + use<>> {
     let registers = machine.cpu.registers();
     let [flag, _] = registers.af_alt.to_be_bytes();
@@ -58,8 +61,9 @@ pub fn wanted_block(machine: &Machine) -> Option<impl Fn(&[u8]) -> bool + use<>>
     (!returns::TO_LOAD_COMMAND.contains(&machine.stack_word(1))).then_some(is_wanted)
 }
 
-/// Loads the next block. Call it at `Landmark::LoadBytes`. Returns false, with nothing done, unless
-/// the next sound on the tape is a block that the ROM could read.
+/// Loads the tape's next block instantly. Call it at `Landmark::LoadBytes`. Returns false, having
+/// loaded nothing, if BREAK is pressed or the tape's next signal is not a block that the ROM could
+/// read.
 pub fn load_block(machine: &mut Machine, outputs: &mut Outputs) -> bool {
     let mut registers = machine.cpu.registers();
     let break_pressed = registers.f() & flag::ZERO == 0;
@@ -70,12 +74,13 @@ pub fn load_block(machine: &mut Machine, outputs: &mut Outputs) -> bool {
     let Some(block) = cued.data() else { return false };
     let mut deck = cued.clone();
 
-    // Every bit has two edges, so each byte ends at the level at which the first began.
+    // Skip to the start of the data, to find the signal's level. Every bit has two edges, so the
+    // level is the same after every byte.
     deck.skip_bytes(0);
     let [_, mut c] = registers.bc.to_be_bytes();
     c ^= DATA_COLOURS ^ if (c & LAST_LEVEL != 0) == deck.level() { 0 } else { 0xFF };
 
-    // The caller's A and flags are in the alternate pair by now.
+    // By this point LD-BYTES has moved its caller's A (the flag byte) and F into AF'.
     let [wanted_flag, request] = registers.af_alt.to_be_bytes();
     let mut flag_is_next = request & flag::ZERO == 0;
     let verifying = request & flag::CARRY == 0;
@@ -92,7 +97,8 @@ pub fn load_block(machine: &mut Machine, outputs: &mut Outputs) -> bool {
             break;
         }
         if flag_is_next {
-            // The ROM parks the caller's carry in C while it compares, and loses C's top bit.
+            // The ROM saves the caller's carry flag in C while it compares the flag byte, which
+            // loses C's top bit.
             flag_is_next = false;
             c &= 0x7F;
             let f = MATCHED | c & flag::COPIES | request & flag::CARRY;
@@ -117,7 +123,8 @@ pub fn load_block(machine: &mut Machine, outputs: &mut Outputs) -> bool {
     registers.pc = BYTE_READ;
     machine.set_registers(&registers);
     deck.skip_bytes(bytes_read);
-    // The tape rolls on, as it would have. Some loaders read the rest of the block themselves.
+    // Leave the tape playing, as after a real load, because some loaders read the rest of the block
+    // themselves.
     deck.set_motor(true);
     deck.advance(EDGE_TO_BYTE_READ, |_, _| {});
     if deck.is_playing() && deck.is_spent() {

@@ -48,7 +48,8 @@ pub fn in_memory(memory: &Memory) -> Program {
 /// The program in a snapshot, without its variables. Returns `None` if it has no lines, or if a
 /// game has overwritten the system variables.
 pub fn in_snapshot(snapshot: &Snapshot) -> Option<Program> {
-    // A 128K's editor may have another bank paged in over the end of the program.
+    // Read the program through a 48K's memory layout, because a 128K's editor may have another bank
+    // paged in over the end of it.
     let mut memory = Memory::new(&Model::SPECTRUM_48K, &[]);
     for number in BANKS_48K {
         *memory.bank_mut(number) = *snapshot.bank(number);

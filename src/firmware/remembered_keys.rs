@@ -11,31 +11,34 @@ use super::addresses::returns;
 use super::sysvars::CH_ADD;
 use crate::hardware::machine::{Keys, Machine, Memory};
 
-/// The number of frames without a scan after which a program is taken not to be reading keys, and
-/// presses made for it go stale.
+/// The number of frames after which a remembered key press expires, if the program has not called
+/// INKEY$ in that time.
 const STALE_AFTER: u64 = 100;
 /// About the length of a real press in frames, during which every INKEY$ would see it.
 const PRESS_LENGTH: u64 = 5;
-/// The most presses of one key that can wait, so that hammering on it builds up no long lag.
+/// The most presses of one key that can be queued, so that pressing it rapidly does not build up a
+/// long lag.
 const SAME_KEY_LIMIT: usize = 8;
 const WAITING_LIMIT: usize = 256;
-/// How many scans are remembered. This is more than the INKEY$s of any one loop.
+/// The number of recent INKEY$ calls whose positions are remembered. It is meant to exceed the
+/// number of INKEY$s in any one loop.
 const HISTORY_LENGTH: usize = 64;
 
-/// Identifies one INKEY$ in the program, by the address that the interpreter has reached there.
+/// Identifies one INKEY$ in the BASIC program, by the value of CH_ADD (the interpreter's position
+/// in the program's text) when it runs.
 pub type Site = u16;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct RememberedKeys {
     waiting: VecDeque<Press>,
     showing: Option<ShownPress>,
-    /// The sites of the latest scans, newest first.
+    /// Which INKEY$ made each of the latest keyboard scans, newest first.
     history: VecDeque<Site>,
     last_scan: Option<u64>,
     printed_since_scan: bool,
-    /// The keys that the scan in progress sees in place of the true ones.
+    /// The keys that the keyboard scan in progress will read in place of the real keyboard, if any.
     substitute: Option<Keys>,
-    /// The frame in which BREAK was pressed, unless BASIC has seen it since.
+    /// The frame in which BREAK was pressed, or `None` if BASIC has already seen the press.
     break_pressed: Option<u64>,
 }
 
@@ -44,7 +47,7 @@ pub struct RememberedKeys {
 struct Press {
     keys: Keys,
     pressed_at: u64,
-    /// Whether nothing had been printed between the last scan and this press.
+    /// Whether the program had printed nothing between its last keyboard scan and this press.
     at_still_screen: bool,
 }
 
@@ -54,7 +57,8 @@ struct ShownPress {
     keys: Keys,
     last_shown: u64,
     seen_by: Vec<Site>,
-    /// The other INKEY$s of the loop: those that scanned exactly once in its last round.
+    /// The other INKEY$s that seem to be in the same loop, because each ran exactly once in the
+    /// loop's last iteration.
     others_in_loop: Vec<Site>,
 }
 
@@ -103,13 +107,14 @@ impl RememberedKeys {
         }
     }
 
-    /// Forgets the presses so far, which something other than INKEY$ has taken.
+    /// Discards all the remembered presses. Call it when something other than INKEY$ has read them.
     pub fn forget(&mut self) {
         self.waiting.clear();
         self.showing = None;
     }
 
-    /// Decides what the scan by the INKEY$ at `site` will see.
+    /// Chooses which remembered press, if any, the INKEY$ at `site` will read in the keyboard scan
+    /// that is starting. `now` is the frame number.
     pub fn start_scan(&mut self, site: Site, now: u64) {
         self.drop_stale(now);
         self.substitute = self.choose(site, now);
@@ -119,13 +124,15 @@ impl RememberedKeys {
         self.printed_since_scan = false;
     }
 
-    /// The keys to show to the scan that is under way, in place of the true ones.
+    /// The keys that the keyboard scan in progress should read, or `None` to read the real
+    /// keyboard.
     pub fn for_scan(&self) -> Option<Keys> {
         self.substitute
     }
 
-    /// The keys to show to BASIC's check for BREAK. That check comes only between statements, and
-    /// one statement can take seconds, so a press of BREAK is remembered too.
+    /// Returns the BREAK keys if BASIC's check for BREAK should see a remembered press of them.
+    /// That check comes only between statements, and one statement can take seconds, so it could
+    /// miss a short press.
     pub fn for_break_check(&self, now: u64) -> Option<Keys> {
         self.break_pressed.filter(|pressed_at| now - pressed_at <= STALE_AFTER).map(|_| Keys::BREAK)
     }
@@ -140,8 +147,9 @@ impl RememberedKeys {
         if silence.is_some_and(|silence| silence <= STALE_AFTER) {
             return;
         }
-        // A press at a screen that stood still, and has since been redrawn, was meant for the old
-        // scene: an impatient second SPACE must not drop the next piece.
+        // Also drop a press that was made while the program was printing nothing, if it has printed
+        // since. That press was meant for the old screen: in a falling-block game, an impatient
+        // second SPACE must not drop the next piece.
         let new_scene = silence.is_some() && self.printed_since_scan;
         self.waiting.retain(|press| {
             now - press.pressed_at <= STALE_AFTER && !(new_scene && press.at_still_screen)
@@ -149,14 +157,15 @@ impl RememberedKeys {
         self.showing = None;
     }
 
-    /// Picks the press that the INKEY$ at `site` sees: the one that its loop is being shown, or the
-    /// next in the queue.
+    /// Picks the press that the INKEY$ at `site` reads: the press that other INKEY$s in its loop
+    /// have just read, or else the next in the queue.
     fn choose(&mut self, site: Site, now: u64) -> Option<Keys> {
         if let Some(mut showing) = self.showing.take() {
             let is_recent = now - showing.last_shown <= PRESS_LENGTH;
             if showing.seen_by.contains(&site) {
                 if is_recent {
-                    // A program that waits for the key to come up has to see it do so.
+                    // This INKEY$ has read the press already. Give it no remembered key, so that a
+                    // program that waits for the key's release sees one.
                     return None;
                 }
             } else if is_recent || showing.others_in_loop.contains(&site) {

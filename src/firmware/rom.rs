@@ -21,7 +21,8 @@ static AMSTRAD_PLUS_3: [&Rom; 4] = [
     include_bytes!("../../roms/plus3-3.rom"),
 ];
 
-/// How many bytes at an address must match Amstrad's for us to take it as the same instruction.
+/// The number of bytes at an address that must match Amstrad's ROM for another ROM to count as
+/// having the same instruction there.
 const INSTRUCTION_BYTES: u16 = 3;
 
 /// The images for a machine's ROM sockets. A machine with only one ROM gets `rom_48`. A Pentagon's

@@ -17,18 +17,20 @@ pub fn is_running(machine: &Machine) -> bool {
 /// Cuts the pilot tone short. Call it at `Landmark::SavePilot`, where HL counts the pulses to come.
 pub fn end_pilot(machine: &mut Machine) {
     let registers = machine.cpu.registers();
-    // SPACE can be the "any key" that starts a SAVE, but once the pilot is over it is BREAK.
+    // Let the pilot tone run while SPACE is down. SPACE may be the "any key" that started the SAVE,
+    // but after the pilot tone the ROM would read it as BREAK.
     if registers.hl != 1 && !machine.keys().contains(Key::SPACE) {
         machine.set_registers(&Registers { hl: 1, ..registers });
     }
 }
 
-/// Takes the data that the ROM has yet to send: DE bytes from IX. Call it at `Landmark::SaveNext`.
+/// Returns the data that SA-BYTES has yet to send (DE bytes from IX), and updates the registers as
+/// if it had been sent. Call it at `Landmark::SaveNext`.
 pub fn take_data(machine: &mut Machine) -> Vec<u8> {
     let mut registers = machine.cpu.registers();
     let addresses = (0..registers.de).map(|offset| registers.ix.wrapping_add(offset));
     let data: Vec<u8> = addresses.map(|address| machine.memory().byte(address)).collect();
-    // H has the parity so far.
+    // SA-BYTES keeps the running parity in H, so include the skipped bytes in it.
     registers.hl ^= u16::from(data.iter().fold(0, |parity, byte| parity ^ byte)) << 8;
     registers.ix = registers.ix.wrapping_add(registers.de);
     registers.de = 0;

@@ -8,20 +8,21 @@ use super::sysvars::on_128k::{EDITOR_FLAGS, EDITOR_MODE, MENU_CHOICE, MENU_TABLE
 use crate::basic::charset::control::{DOWN, ENTER, UP};
 use crate::hardware::machine::Memory;
 
-/// Bits of the editor's flags.
+/// The bit of the 128K editor's flags that is set while a menu is showing.
 const MENU_IS_SHOWN: u8 = 0x02;
 const LINE_IS_ALTERED: u8 = 0x08;
-/// The editor's mode while it serves as the main menu's Calculator.
+/// The value of `EDITOR_MODE` while the editor is running as the main menu's Calculator.
 const CALCULATOR: u8 = 4;
-/// Choices of the main menu, counted from the top.
+/// The index of Tape Loader in the main menu, counted from 0 at the top.
 const TAPE_LOADER: u8 = 0;
 const BASIC: u8 = 1;
 
-/// Editing codes that only the 128K's optional keypad has keys for.
+/// The editing code that moves to the end of the program. Only the 128K's optional keypad has keys
+/// for this code and the next two.
 pub const END_OF_PROGRAM: u8 = 0xA5;
 pub const DELETE_TO_END: u8 = 0xB0;
 pub const DELETE_TO_START: u8 = 0xB1;
-/// A code that clears a report from the screen, and does nothing else.
+/// A key code that makes 128 BASIC clear a report from the screen, and has no other effect.
 const NO_KEY: u8 = 0;
 
 /// What 128 BASIC is showing while it waits for a key.
@@ -57,8 +58,9 @@ impl Prompt128 {
         }
     }
 
-    /// The key that has to be pressed before `code` can be typed, if any. A report has to be
-    /// cleared first, and a character typed at a menu is taken to the editor.
+    /// The key that has to be pressed before `code` can be typed, if any. A report must be cleared
+    /// first. If a printable character is typed at a menu, the key is the next one on the way to
+    /// the editor.
     pub fn key_before(self, code: u8) -> Option<u8> {
         match self {
             Self::Report => Some(NO_KEY),

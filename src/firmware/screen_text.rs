@@ -55,7 +55,7 @@ pub fn code_at(memory: &Memory, row: usize, column: usize) -> Option<u8> {
     charset::from_unicode(character).or(charset::from_circled(character))
 }
 
-/// A cell's colours, from 0 to 7.
+/// A cell's attribute byte, and its fields. `ink` and `paper` are from 0 to 7.
 pub struct Colours {
     pub attribute: u8,
     pub ink: u8,
@@ -99,8 +99,8 @@ fn shape_at(memory: &Memory, row: usize, column: usize) -> Shape {
     std::array::from_fn(|line| memory.screen_from(bitmap_address(8 * row + line, column))[0])
 }
 
-/// Turns a row of cells into text. Solid cells beside an inverse letter are taken for the spaces of
-/// inverse text.
+/// Turns a row of cells into text. An inverse space looks like a solid block, so solid cells next
+/// to an inverse character are read as spaces.
 fn row_text(cells: &[Cell; COLUMNS]) -> String {
     let leads_to_inverse = |cells: &mut dyn Iterator<Item = &Cell>| {
         cells.filter(|cell| cell.character != SOLID).take(1).any(|cell| cell.inverse)

@@ -43,17 +43,18 @@ system_variables! {
 pub mod on_128k {
     /// The routines through which the two ROMs call each other.
     pub const ROM_SWAPPING: std::ops::Range<u16> = 0x5B00..0x5B58;
-    /// The paging routine to which an error in 128 BASIC jumps.
+    /// The address of the ROM-paging routine in RAM that 128 BASIC uses as its error handler.
     pub const ERROR_HANDLER: u16 = 0x5B1D;
     pub const PLUS_3_ERROR_HANDLER: u16 = 0x5B3A;
-    /// The editor's variables. They are in bank 7, which is paged in whenever it waits for a key.
+    /// The address of the highlighted menu row's index. This and the 128K editor's other variables
+    /// below are in bank 7, which is paged in whenever the editor waits for a key.
     pub const MENU_CHOICE: u16 = 0xEC0C;
     pub const EDITOR_FLAGS: u16 = 0xEC0D;
     pub const EDITOR_MODE: u16 = 0xEC0E;
     pub const MENU_TABLE: u16 = 0xF6EA;
 }
 
-/// One bit of a system variable.
+/// One bit of a system variable: the variable's address, and the bit's number.
 #[derive(Clone, Copy)]
 pub struct Flag(u16, u8);
 
@@ -82,7 +83,7 @@ impl Flag {
 
 /// The value of PPC, the current line number, during and after a command typed at the prompt.
 pub const DIRECT_COMMAND: u16 = 0xFFFE;
-/// Values of ERR_NR, which holds one less than a report's number.
+/// The value of ERR_NR for the report "0 OK". ERR_NR holds one less than a report's number.
 const NO_ERROR: u8 = 0xFF;
 const STOP_STATEMENT: u8 = 0x08;
 const BREAKS: [u8; 2] = [0x0C, 0x14];
@@ -103,7 +104,8 @@ pub fn report_is_ok(memory: &Memory) -> bool {
     memory.byte(ERR_NR) == NO_ERROR
 }
 
-/// Whether the report is of an error, and not of an end that the program or its user asked for.
+/// Whether the current report is an error, which is any report but "0 OK", "9 STOP statement" and
+/// the two for BREAK.
 pub fn report_is_error(memory: &Memory) -> bool {
     let code = memory.byte(ERR_NR);
     code != NO_ERROR && code != STOP_STATEMENT && !BREAKS.contains(&code)
@@ -128,7 +130,8 @@ pub fn edit_line(memory: &Memory) -> &[u8] {
     between(memory, memory.word(E_LINE), memory.word(WORKSP))
 }
 
-/// The bytes from `start` up to `end`. There are none if a program has put the two out of order.
+/// The bytes of memory from `start` up to `end`. The slice is empty if `end` is before `start`, as
+/// it may be if a program has overwritten the system variables.
 pub fn between(memory: &Memory, start: u16, end: u16) -> &[u8] {
     memory.unpaged(start, end.saturating_sub(start).into())
 }

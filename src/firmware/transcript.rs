@@ -25,12 +25,14 @@ pub struct Transcript {
     text: String,
     in_line: bool,
     device: Device,
-    /// Whether the ROM is printing for itself: the editor's line, a report or a prompt.
+    /// Whether output is being left out because it is the ROM's own: the editor's line, a report or
+    /// a prompt.
     muted: bool,
 }
 
 impl Transcript {
-    /// Updates the transcript for whatever the ROM is about to do to its output at `landmark`.
+    /// Updates the transcript when the CPU reaches `landmark`: copies a printed character, ends a
+    /// line, or mutes or unmutes the copying.
     pub fn follow(&mut self, landmark: Landmark, machine: &Machine) {
         use Landmark::*;
         match landmark {
@@ -52,14 +54,16 @@ impl Transcript {
         }
     }
 
-    /// Starts a new line for a program that is already running, as the one in a snapshot is.
+    /// Starts a new line and unmutes the transcript. Call it when a program is already running, as
+    /// after loading a snapshot.
     pub fn join_running_program(&mut self) {
         self.end_line();
         self.muted = false;
     }
 
-    /// Copies the character in A. Keywords, TAB and the comma need nothing, because the ROM prints
-    /// them by coming back with letters and spaces. The operands of control codes never come here.
+    /// Adds the character in register A to the transcript. Keywords, TAB and the PRINT comma are
+    /// ignored, because the ROM expands them by calling its print routine again with letters and
+    /// spaces. The operands of control codes never reach this function.
     fn print(&mut self, machine: &Machine, is_serial: bool) {
         if self.muted {
             return;

@@ -19,8 +19,8 @@ use crate::hardware::machine::{Machine, Memory};
 pub struct Typist {
     /// The codes that the editor has yet to be given.
     pending_codes: VecDeque<u8>,
-    /// The line up to the cursor, in two parts: codes that are settled, and the keys typed since,
-    /// which may yet be spelled differently.
+    /// The start of the line that is being edited, already tokenised. `typed` holds the keys typed
+    /// after it, up to the cursor, which a later key may still turn into a keyword.
     kept: Vec<u8>,
     typed: Vec<u8>,
     /// Whether the last code that was given was ENTER.
@@ -58,14 +58,16 @@ impl Typist {
         keys.map(|keys| self.pending_codes.extend(keys)).is_some()
     }
 
-    /// Makes the 128K's editor list the program again, after we have put a new one in memory.
+    /// Makes the 128K's editor list the program again. Call it after putting a new program in
+    /// memory.
     pub fn list_again(&mut self) {
         if let Some(Prompt128::Editor { .. }) = self.prompt_128 {
             self.pending_codes.extend([END_OF_PROGRAM, ENTER]);
         }
     }
 
-    /// Types one key. The typist must be idle.
+    /// Queues the codes for one typed key, which may replace earlier letters with a keyword. Call
+    /// it only when `is_idle` is true.
     pub fn press(&mut self, memory: &Memory, code: u8) {
         if self.prompt_128.is_some() {
             return self.pending_codes.push_back(code);
@@ -73,7 +75,8 @@ impl Typist {
         let line = editor::before_cursor(memory);
         let purpose = editor::purpose(memory);
         if spelling::spell(&self.kept, &self.typed, purpose) != line {
-            // The editor has refused something, or the line is a new one.
+            // The editor's line is not what was typed, because the editor refused a key or has
+            // started a new line.
             self.typed.clear();
         }
         let is_character = code >= b' ';
@@ -92,7 +95,7 @@ impl Typist {
         self.correct(line, &spelling::spell(&self.kept, &self.typed, purpose));
     }
 
-    /// Types `text` and ENTER. The typist must be idle.
+    /// Queues the codes that type `text` and then ENTER. Call it only when `is_idle` is true.
     pub fn enter_line(&mut self, memory: &Memory, text: &[u8]) {
         let mut line = editor::before_cursor(memory);
         let purpose = editor::purpose(memory);
@@ -121,7 +124,8 @@ impl Typist {
         self.pending_codes.push_back(ENTER);
     }
 
-    /// Gives the editor, which is asking for a key, the next code if there is one.
+    /// Gives the next queued code, if there is one, to the ROM's editor. Call it when the editor is
+    /// asking for a key.
     pub fn feed(&mut self, machine: &mut Machine) {
         let Some(&code) = self.pending_codes.front() else { return };
         self.is_rejected = false;

@@ -14,7 +14,7 @@ pub fn file(text: &str) -> PathBuf {
     text.trim().into()
 }
 
-/// What follows the first `count` words, with its spaces as they are.
+/// The part of `text` after its first `count` words, with its spacing unchanged.
 pub fn after_words(text: &str, count: usize) -> &str {
     (0..count)
         .fold(text, |text, _| text.trim_start().trim_start_matches(|it: char| !it.is_whitespace()))
@@ -33,7 +33,8 @@ pub fn screen_text(text: &str) -> String {
     text.chars().map(|character| shown(character).unwrap_or(character)).collect()
 }
 
-/// Reads names such as `caps+space`. Shifts are put first, as a person would press them.
+/// Parses key names joined by `+`, such as `caps+space`. The shift keys are moved to the front, so
+/// that they are pressed first.
 pub fn keys(names: &str) -> Result<Vec<Button>> {
     let mut buttons = names.split('+').map(button).collect::<Result<Vec<Button>>>()?;
     buttons.sort_by_key(|button| !matches!(button, Button::Key(key) if key.is_shift()));
@@ -72,8 +73,8 @@ pub fn seconds(text: &str) -> Option<f64> {
     decimal.or_else(|| whole_number(text).map(|seconds| seconds as f64))
 }
 
-/// Reads the start of `length` bytes of memory. A plain number is checked now, and any other
-/// expression when its step runs.
+/// Parses the address of a block of `length` bytes. A plain number is checked now to see that the
+/// block fits in memory. Any other expression is checked when its step runs.
 pub fn address(text: &str, length: usize) -> Result<Expression> {
     let address = Expression::parse(text)?;
     if let Expression::Number(start) = address {

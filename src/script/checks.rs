@@ -14,7 +14,8 @@ use crate::session::Session;
 use crate::store::files::{self, Files};
 use crate::text::diagnostics::InFile;
 
-/// The most runs of differing cells that a failed `expect-screen` lists.
+/// The most groups of differing cells that a failed `expect-screen` lists. A group is a run of
+/// adjacent cells in one row.
 const MAX_RUNS: usize = 12;
 
 pub fn assert(condition: &Expression, session: &Session) -> Result<()> {
@@ -33,7 +34,8 @@ pub fn with_values(words: &str, condition: &Expression, session: &Session) -> St
     }
 }
 
-/// The screen as 24 lines. A colour is a hex digit, in which BRIGHT adds 8.
+/// The screen as 24 lines of text, showing each cell's character, ink or paper as `aspect` says. A
+/// colour is a hex digit, in which BRIGHT adds 8.
 pub fn cells(aspect: Aspect, session: &Session) -> String {
     let memory = session.emulator().machine().memory();
     if aspect == Aspect::Graphics {
@@ -83,7 +85,8 @@ pub fn expect_screen(files: Files, path: &Path, session: &mut Session) -> Result
     Ok(())
 }
 
-/// The row and the column of each cell for which `differs` is true of any of its eight lines.
+/// The row and the column of each screen cell in which `differs(pixel_line, column)` is true for
+/// any of its eight pixel lines.
 fn differing(differs: impl Fn(usize, usize) -> bool) -> Vec<(usize, usize)> {
     let cells = (0..ROWS).flat_map(|row| (0..COLUMNS).map(move |column| (row, column)));
     cells
@@ -103,8 +106,8 @@ fn compare_memory(files: Files, path: &Path, session: &mut Session) -> Result<Ve
     }))
 }
 
-/// Compares the picture with a PNG. Returns the cells that differ, and whether the border differs
-/// if the PNG has one.
+/// Compares the picture with a PNG. Returns the row and column of each cell that differs, and
+/// whether the border differs. That flag is false if the PNG has no border.
 fn compare_pixels(file: &[u8], picture: &Picture) -> Result<(Vec<(usize, usize)>, bool)> {
     let [columns, lines] = Picture::PAPER;
     let (size, wanted) = png::read(file, Picture::WIDTH * Picture::HEIGHT)?;

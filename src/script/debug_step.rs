@@ -13,7 +13,7 @@ use crate::session::debugging::{Motion, StepUnit};
 
 const USUAL_LISTING: usize = 10;
 const USUAL_DUMP: usize = 128;
-/// The ROM allows no more statements than this in a line.
+/// The highest statement number that the ROM allows in a line.
 const LAST_STATEMENT: u64 = 127;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,7 +22,7 @@ pub enum DebugStep {
     /// Deletes the breakpoints with these numbers. With no numbers, it deletes them all.
     Delete(Vec<u32>),
     Run(Motion),
-    /// Undoes this many steps.
+    /// Runs backwards by this many instructions, statements or source lines, as the unit says.
     Back(StepUnit, u64),
     ReverseContinue,
     LastWrite(Expression),
@@ -57,7 +57,8 @@ pub enum Query {
     Variables,
     GoSubs,
     Backtrace,
-    /// Lists the source around the stop, around a line of BASIC, or around a line of a file.
+    /// Lists the source around a BASIC line or a line of a file. With `None`, lists around the
+    /// current position.
     List(Option<Target>),
     Stopwatch,
     Profile(Option<Grouping>),
@@ -88,7 +89,8 @@ impl DebugStep {
     /// can be checked before the script runs.
     pub fn addresses(&self) -> &[Expression] {
         match self {
-            // Such a name may turn out to be a BASIC variable's.
+            // A lone name that is watched for writes may be a BASIC variable, so it cannot be
+            // checked in advance.
             Self::LastWrite(Expression::Name(_))
             | Self::AddBreakpoint(Breakpoint {
                 target: Target::Access([AccessKind::Write], Expression::Name(_), 1),
@@ -120,7 +122,8 @@ fn times(words: &[&str]) -> Result<u64> {
     words.first().map_or(Ok(1), |word| number(word, "a count", u64::MAX))
 }
 
-/// Parses one of the debugger's steps. Returns nothing if the words fit none of their forms.
+/// Parses the debugger step called `name`, whose arguments are `rest`. Returns `None` if there is
+/// no such step, or if the arguments fit none of its forms.
 pub fn parse(name: &str, rest: &str) -> Result<Option<DebugStep>> {
     use {DebugStep::*, Query::*};
 
@@ -176,7 +179,8 @@ pub fn parse(name: &str, rest: &str) -> Result<Option<DebugStep>> {
         }
         ("print", _, [_, ..]) => Show(Print(Expression::parse(rest)?)),
         ("set", ..) => {
-            // An array's subscripts may have spaces in them.
+            // Split the name from the value outside any brackets, because an array's subscripts may
+            // have spaces in them.
             let mut depth = 0;
             let parts = rest.trim().split_once(|character| {
                 depth += i32::from(character == '(') - i32::from(character == ')');
@@ -218,7 +222,8 @@ pub fn parse(name: &str, rest: &str) -> Result<Option<DebugStep>> {
 fn breakpoint(name: &str, rest: &str) -> Result<Option<Breakpoint>> {
     let all_words: Vec<&str> = rest.split_whitespace().collect();
     let words = all_words.split(|word| word.eq_ignore_ascii_case("if")).next().unwrap_or_default();
-    // A string in the condition keeps its spaces.
+    // Parse the condition from the original text, and not from the words, so that a string in it
+    // keeps its spaces.
     let condition = (words.len() < all_words.len())
         .then(|| Expression::parse(after_words(rest, words.len() + 1)));
     let condition = condition.transpose()?;
@@ -258,7 +263,8 @@ fn breakpoint(name: &str, rest: &str) -> Result<Option<Breakpoint>> {
     Ok(Some(Breakpoint { condition, text, ..target.into() }))
 }
 
-/// Reads `FILE:LINE`. In `3:49152`, what comes before the colon is a bank.
+/// Parses `FILE:LINE`. The file's name must contain a dot, which tells it from a bank and an
+/// address such as `3:49152`.
 fn source_line(text: &str) -> Option<Target> {
     let (file, line) = text.rsplit_once(':').filter(|(file, _)| file.contains('.'))?;
     Some(Target::Source(file.to_owned(), line.parse().ok()?))

@@ -150,8 +150,8 @@ pub fn misuse(name: &str) -> Error {
     )
 }
 
-/// The words that could follow `before`, for completion. Returns nothing if a file's name comes
-/// next.
+/// The words that could follow the text `before` at the prompt, for completion. Returns `None` if a
+/// file's name comes next.
 pub fn next_words(before: &str, labels: &Labels) -> Option<Vec<String>> {
     let before = before.to_lowercase();
     let typed: Vec<&str> = before.split_whitespace().collect();

@@ -21,7 +21,7 @@ pub enum Arrival<T> {
 /// The outside world, as a script sees it. A host with no terminal, standard input or clock needs
 /// only the first three methods.
 pub trait Host {
-    /// Takes a step's result, or text that the Spectrum has printed.
+    /// Prints a step's result, or text that the Spectrum has printed, on the host's output.
     fn print(&mut self, text: &str) -> io::Result<()>;
     fn log(&mut self, message: Message);
     fn files(&self) -> Result<Files>;
@@ -31,7 +31,8 @@ pub trait Host {
         Duration::ZERO
     }
 
-    /// Whether a long search should carry on. It should not once the user has pressed Ctrl+C.
+    /// Whether a long search of the rewind history should continue. It is false once the user has
+    /// pressed Ctrl+C.
     fn may_go_on(&self) -> bool {
         true
     }
@@ -40,7 +41,7 @@ pub trait Host {
         false
     }
 
-    /// From now on Ctrl+C asks for the debugger's prompt, and does not end the program.
+    /// Makes Ctrl+C break into the debugger's prompt from now on, instead of ending the process.
     fn keep_ctrl_c_for_prompt(&mut self) {}
 
     /// Whether Ctrl+C has asked for the prompt since the last call.
@@ -53,13 +54,13 @@ pub trait Host {
         Arrival::End
     }
 
-    /// The next line that is typed at the prompt. The labels are for completing it.
+    /// The next line that is typed at the debugger's prompt. The labels are offered as completions.
     fn typed_line(&mut self, _labels: &Arc<Labels>) -> Arrival<String> {
         Arrival::End
     }
 }
 
-/// A host that keeps all that a script prints.
+/// A host that collects a script's output and messages in memory.
 #[derive(Default)]
 pub struct Collector {
     pub printed: String,
@@ -82,7 +83,8 @@ impl Host for Collector {
     }
 }
 
-/// Hands the host the session's messages, and whatever the Spectrum has printed for a transcript.
+/// Passes the session's pending messages to the host's log. If a transcript is being kept, also
+/// prints the text that the Spectrum has printed since the last call.
 pub fn flush(session: &mut Session, host: &mut dyn Host) -> Result<()> {
     session.reports().take_messages().into_iter().for_each(|message| host.log(message));
     match session.transcript().map(|transcript| transcript.take()) {

@@ -12,13 +12,15 @@ use crate::store;
 use crate::store::files::{self, Files, Watcher};
 use crate::text::diagnostics;
 
-/// Gives the machine that the player has picked for a game, if they have.
+/// A callback that returns the machine that the player has chosen for a game, or `None` if they
+/// have not chosen one.
 pub type PickedMachine = Box<dyn Fn(&GameFile) -> Option<MachineChoice>>;
 
 pub struct Launch {
     files: Files,
     pub(super) path: PathBuf,
-    /// Whether to RUN the program once it has loaded, and if so, from which line.
+    /// Whether to RUN the program once it has loaded: `None` for no, `Some(None)` for a plain RUN,
+    /// and `Some(Some(line))` to run from that line.
     run: Option<Option<u16>>,
     watcher: Option<Watcher>,
     picked_machine: Option<PickedMachine>,
@@ -39,8 +41,9 @@ impl Launch {
         self.watcher.as_mut().is_some_and(|watcher| watcher.has_changed(host.now()))
     }
 
-    /// Opens the file, and returns whether it could. A fault in a watched file is only reported, since
-    /// the user will mend it.
+    /// Opens the file, and returns whether that succeeded. If the file is being watched for
+    /// changes, an error in it is printed and gives `Ok(false)`, so that the user can fix the file
+    /// and save it again.
     pub(super) fn open(&self, session: &mut Session) -> Result<bool> {
         let problem = match self.open_afresh(session) {
             Ok(()) => {

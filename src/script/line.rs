@@ -11,18 +11,18 @@ use super::step::Step;
 use crate::text::diagnostics::InFile;
 use crate::text::unicode;
 
-/// The most bytes in a line. That is room for a `poke` of all memory.
+/// The most bytes in a line of a script. This is enough for a `poke` step that fills all of memory.
 const LINE_LIMIT: u64 = 1 << 20;
-/// The most characters of a step that a message repeats.
+/// The most characters of a step's text that an error message quotes.
 const QUOTED_LENGTH: usize = 60;
 
-/// A step, and how to refer to it in a message.
+/// A parsed step, with the text and location that identify it in error messages.
 pub struct Line {
     pub step: Step,
     pub label: Label,
 }
 
-/// How a message refers to a step.
+/// A step's text and its location in a script, which identify it in error messages.
 pub struct Label {
     /// The script's name and the line's number, unless the step was typed or given with `-e`.
     pub location: Option<(Arc<str>, usize)>,
@@ -30,8 +30,8 @@ pub struct Label {
 }
 
 impl Label {
-    /// Says which step an error came from. An error in writing a file gets only the step's
-    /// location, because the step's text would name the file a second time.
+    /// Adds the step's location and text to an error as context. An error in writing a file gets
+    /// only the location, because the step's text would name the file a second time.
     pub fn explain(&self, error: anyhow::Error) -> anyhow::Error {
         let is_of_writing = error.downcast_ref().is_some_and(|it: &InFile| it.is_being_written);
         match &self.location {
@@ -74,7 +74,7 @@ pub fn read_lines(
         for line in text.trim_end_matches(['\r', '\n']).split('\r').map(str::trim) {
             number += 1;
             if !line.is_empty() && !line.starts_with('#') {
-                // In a file, spaces around an argument are only layout.
+                // In a script file, drop any extra spaces before and after a step's argument.
                 let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
                 let line = format!("{word} {}", rest.trim_start());
                 take(parse_line(line.trim_end(), Some((Arc::clone(name), number))))?;

@@ -121,7 +121,8 @@ pub fn start(
                 return Ok(Some(Wait::DiskIdle(now)));
             }
             session.emulator().tape().context(NO_TAPE)?;
-            // If the tape is already waiting at a stop block, this step waits for the next one.
+            // Count any stop block that the tape is already waiting at, so that this step waits for
+            // the next stop block.
             let stops_met = machine.deck().past_gap().stops_met();
             return Ok(Some(Wait::TapeEnd(stops_met, Forecast::default())));
         }
@@ -141,7 +142,8 @@ pub fn start(
         Step::Quit => script.quit(),
         Step::Debug(step) => {
             let text = debugging::start(step, script.is_typed(), debug_files, session, host)?;
-            // The text may hold a label from a file.
+            // Escape control characters, because the text may include a label that was read from a
+            // file.
             let text: String = text.lines().map(|line| printable(line) + "\n").collect();
             if !text.is_empty() {
                 print(&text, session, host)?;

@@ -30,7 +30,7 @@ pub enum Progress {
     Quit,
 }
 
-/// A step that has started, and is waiting for time to pass.
+/// A step that has started, and needs more frames to be emulated before it finishes.
 struct Pending {
     wait: Wait,
     activity: Activity,
@@ -79,7 +79,8 @@ impl Runner {
         host::flush(session, host)
     }
 
-    /// Runs steps until one needs time to pass, or there is none to run.
+    /// Runs steps until one needs a frame to be emulated, more input is needed, or the script ends.
+    /// The result says which.
     pub fn advance(&mut self, session: &mut Session, host: &mut dyn Host) -> Result<Progress> {
         debugging::report_stop(session);
         self.debug_files.write_trace(session)?;
@@ -108,7 +109,8 @@ impl Runner {
         host::flush(session, host).map(|()| progress)
     }
 
-    /// Runs a whole script in place of any other, and runs the frames that it needs.
+    /// Replaces the current script with `script`, and runs it to its end, emulating the frames that
+    /// it needs.
     pub fn run_whole(
         &mut self,
         script: Script,
@@ -125,7 +127,8 @@ impl Runner {
         run().inspect_err(|_| self.give_up_step(session))
     }
 
-    /// Goes to the debugger's prompt, and gives up the pending step and any that were to follow.
+    /// Breaks into the debugger's prompt, cancelling the pending step and any steps that were to
+    /// follow it.
     pub fn break_in(&mut self, session: &mut Session, host: &mut dyn Host) -> Result<()> {
         if !self.script.has_prompt() {
             ensure!(
@@ -202,7 +205,8 @@ impl Runner {
         }
     }
 
-    /// Closes any capture or trace, and flushes the output. Call it however the run has ended.
+    /// Finishes any recording or trace, and flushes the output. Call it at the end of every run,
+    /// even one that failed.
     pub fn finish(&mut self, session: &mut Session, host: &mut dyn Host) -> Result<()> {
         let closed = session.stop_capture().and(self.debug_files.stop_trace(session));
         closed.and(host::print("", session, host))
@@ -246,7 +250,7 @@ impl Runner {
             });
         }
         while self.pending_step_is_over(session)? {
-            // The prompt must not come up before the last step's messages.
+            // Report the last step's stop and messages before the prompt is shown again.
             debugging::report_stop(session);
             host::flush(session, host)?;
             let line = match self.script.next(session.debugger().labels(), host)? {
@@ -296,7 +300,9 @@ impl Runner {
         let Some(Pending { wait, label, first_frame, .. }) = &self.pending else { return Ok(()) };
         let is_limited = match wait {
             _ if self.timeout.is_some() => true,
-            // A recording is sure to end, and is often long. Someone at the prompt has Ctrl+C.
+            // There is no default time limit on playing a recording, which is often long but always
+            // ends. Nor is there one on a run started at the prompt, where the user can press
+            // Ctrl+C.
             Wait::RecordingEnd => false,
             Wait::Goal(_) => !self.script.is_typed(),
             _ => true,

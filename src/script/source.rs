@@ -20,9 +20,11 @@ use crate::text::diagnostics::InFile;
 #[derive(Clone)]
 struct CheckedFile {
     name: Arc<str>,
-    /// A step on each line, or nothing where the file has a comment.
+    /// The file's steps, one on each line. Comments are replaced by empty lines, which keeps the
+    /// line numbers right.
     text: Arc<str>,
-    /// How many bytes of `text`, and how many lines, have been taken so far.
+    /// The number of bytes of `text` that have been consumed. `lines_taken` counts the lines in
+    /// them.
     offset: usize,
     lines_taken: usize,
     needs_history: bool,
@@ -48,7 +50,7 @@ impl Iterator for CheckedFile {
 pub enum Next {
     Line(Line),
     PromptOpened,
-    /// Standard input or the prompt has more to come.
+    /// No step is ready yet, but standard input or the prompt may still supply one.
     NotYet,
     End,
     Quit,
@@ -61,7 +63,8 @@ enum Part {
     StandardInput {
         has_started: bool,
     },
-    /// The prompt at a terminal, with the step that an empty line repeats.
+    /// The debugger's prompt at a terminal. The string is the step to repeat if the user enters an
+    /// empty line, and is empty if there is none.
     Typed(String),
 }
 
@@ -71,7 +74,8 @@ enum Ending {
     #[default]
     Plain,
     PromptToCome,
-    /// The prompt is open. Any part that is left supplies the lines typed at it.
+    /// The debugger's prompt is open. Any part that remains in the script supplies the prompt's
+    /// input.
     Prompt,
     Quit,
 }
@@ -121,7 +125,8 @@ impl Script {
         Ok(())
     }
 
-    /// Adds the debugger's prompt after all the other steps. When it ends, so does the program.
+    /// Makes the debugger's prompt open after all the other steps have run. Leaving the prompt then
+    /// ends the process.
     pub fn add_prompt(&mut self, host: &mut dyn Host) {
         host.keep_ctrl_c_for_prompt();
         self.ending = Ending::PromptToCome;
@@ -135,7 +140,8 @@ impl Script {
         self.ending == Ending::Prompt
     }
 
-    /// Whether a person is at the prompt, as opposed to a pipe.
+    /// Whether the steps are now being typed at a terminal's prompt, and not read from a pipe or a
+    /// file.
     pub(super) fn is_typed(&self) -> bool {
         matches!(self.parts.front(), Some(Part::Typed(_)))
     }
@@ -143,7 +149,8 @@ impl Script {
     /// Drops the steps that come before the prompt.
     pub(super) fn skip_to_prompt(&mut self) {
         if !self.is_at_prompt() {
-            // Standard input can have only one reader, which the prompt takes over.
+            // If steps are already being read from standard input, keep that part as the prompt's
+            // input, because standard input can have only one reader.
             self.parts.retain(|part| matches!(part, Part::StandardInput { has_started: true }));
             self.parts.truncate(1);
             if !self.parts.is_empty() {
@@ -162,7 +169,8 @@ impl Script {
         std::mem::take(&mut self.ending) == Ending::Quit
     }
 
-    /// Whether a step might need the machine's history. Any step that has yet to arrive might.
+    /// Whether any remaining step might need the rewind history. This is always true if steps can
+    /// still come from standard input or the prompt.
     pub fn might_go_back(&self) -> bool {
         let might = |part: &Part| match part {
             Part::Parsed(line) => line.step.needs_history(),
@@ -247,7 +255,9 @@ impl Script {
     }
 }
 
-/// Parses a line from the prompt. An empty one repeats the last step, if that moved the machine.
+/// Parses a line typed at the prompt. An empty line repeats the step in `repeated`, which is set to
+/// the last step if that ran the machine forwards or backwards. Returns `None` for a comment, or if
+/// there is nothing to repeat.
 fn typed_line(text: &str, repeated: &mut String) -> Option<Result<Line>> {
     let text = if text.trim().is_empty() { repeated.clone() } else { text.trim().to_owned() };
     let line = (!text.is_empty() && !text.starts_with('#')).then(|| parse_line(&text, None))?;

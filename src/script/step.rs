@@ -42,9 +42,9 @@ pub enum Step {
     Nmi,
     Tape(Transport),
     BlankDisk,
-    /// A track of music, counted from zero.
+    /// Plays this track of an .ay music file. Tracks are counted from zero.
     Track(usize),
-    /// A movement to the right and down.
+    /// Moves the Kempston mouse by these distances, to the right and down.
     Mouse(i16, i16),
     WaitForEnd,
     Save(PathBuf, Format),
@@ -56,7 +56,8 @@ pub enum Step {
     Debug(DebugStep),
 }
 
-/// What is printed of each cell of the screen.
+/// Which property of each screen cell the `text` step prints: its character (with user-defined
+/// graphics), its ink or its paper.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aspect {
     Graphics,
@@ -110,7 +111,7 @@ impl Button {
         buttons.iter().for_each(|button| session.apply(button.command(true)));
     }
 
-    /// Lets go in the reverse order, so that shifts come up last.
+    /// Releases the buttons in reverse order, so that the shift keys are released last.
     pub fn release_all(buttons: &[Self], session: &mut Session) {
         buttons.iter().rev().for_each(|button| session.apply(button.command(false)));
     }

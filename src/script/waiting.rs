@@ -11,19 +11,25 @@ use crate::hardware::machine::SCREEN;
 use crate::session::Session;
 use crate::session::debugging::Activity;
 
-/// Frames that pass after `press` lets go, so that the ROM can take the same key again.
+/// The frames that `press` waits after releasing its keys, so that the ROM will accept the same key
+/// again.
 const AFTER_RELEASE: u64 = 6;
-/// `type` gives a command as long to get going as `press enter` would.
+/// The frames that `type` waits once its command has started to run. This equals the time that
+/// `press enter` takes.
 const AFTER_ENTER: u64 = 10;
-/// `wait-for-end` gives a loader this long to act on its last bit. If the motor was stopped for
-/// want of a listener, the second of silence after the block is allowed for as well.
+/// The frames that `wait-for-end` waits after the tape ends or reaches a stop block, so that the
+/// loader can act on the last bit.
 const AFTER_TAPE_END: u64 = 5;
+/// The frames that `wait-for-end` waits after the motor has stopped because no loader was reading
+/// the tape. This allows for the second of silence after a block.
 const AFTER_MOTOR_STOP: u64 = 50;
-/// A loader may spend this long unpacking one file before it reads the next from the disk.
+/// The frames for which the drive must be idle before `wait-for-end` finishes. A loader may spend
+/// this long unpacking one file before it reads the next.
 const AFTER_DISK_USE: u64 = 250;
 
-/// A failed `expect`, or a time-out. It is the program's failure and not the user's, so it has an
-/// exit status of its own, and comes with the screen's text.
+/// The error for a failed check, such as `expect`, or for a time-out. It means that the Spectrum
+/// program misbehaved, not that the script is wrong, so it has its own exit status and includes the
+/// screen's text.
 #[derive(Debug)]
 pub struct StepFailed {
     reason: String,
@@ -54,30 +60,36 @@ pub fn screen_contains(emulator: &Emulator, text: &str) -> bool {
 
 /// What a step is waiting for.
 pub enum Wait {
-    /// The machine has to boot and, if there is a tape, be told to load it.
+    /// Waits for the machine to boot and, if there is a tape, to be given the command that loads
+    /// it.
     Start,
     Frame(u64),
-    /// These keys are to be let go at this frame.
+    /// Waits until this frame number, and then releases these buttons.
     Release(Vec<Button>, u64),
-    /// This text has to appear. The bytes are the screen as it was when last searched.
+    /// Waits for this text to appear on the screen. The bytes are a copy of screen memory from the
+    /// last search, so that an unchanged screen is not searched again.
     Text(String, Vec<u8>),
-    /// This has to hold between two frames.
+    /// Waits for this condition to be true at the end of a frame.
     Condition(Expression),
-    /// The ROM's editor has to ask for a line, and will be given this one.
+    /// Waits for the ROM's editor to ask for a line, and then types these bytes into it.
     Editor(Vec<u8>),
-    /// The ROM has to take the line. The step then ends at the next prompt, or at this frame.
+    /// Waits for the ROM to accept a typed line. The wait ends when the editor asks for another
+    /// line, or at this frame number, which is set once the command starts to run.
     LineTaken(Option<u64>),
-    /// The tape has to end, or to meet more stop blocks than this.
+    /// Waits for the tape to end, or for the count of stop blocks that it has reached to exceed
+    /// this number.
     TapeEnd(u32, Forecast),
-    /// The drive has to be left alone for some time. It was last in use at this frame.
+    /// Waits until the disk drive has been idle for `AFTER_DISK_USE` frames. The number is the
+    /// frame in which it was last in use.
     DiskIdle(u64),
     RecordingEnd,
-    /// The debugger has to stop.
+    /// Waits for the debugger to stop, at this goal or at a breakpoint.
     Goal(Goal),
 }
 
 impl Wait {
-    /// Moves on as far as it can without running a frame. Returns true when the wait is over.
+    /// Checks the wait, and does any action that is now due, such as releasing keys. It runs no
+    /// frames. Returns true when the wait is over.
     pub fn is_over(&mut self, session: &mut Session) -> bool {
         let emulator = session.emulator();
         let now = emulator.machine().frame();
@@ -139,7 +151,7 @@ impl Wait {
         }
     }
 
-    /// What a step that starts with this wait is doing, as the debugger sees it.
+    /// The kind of activity to report to the debugger for a step that starts with this wait.
     pub fn activity(&self) -> Activity {
         match self {
             Self::Start => Activity::Opening,
@@ -155,8 +167,8 @@ impl Wait {
         }
     }
 
-    /// What is being waited for, in words for a time-out message. Returns nothing for a wait that
-    /// is sure to end.
+    /// What is being waited for, as words that follow "waiting for" in a time-out message. Returns
+    /// `None` for a wait that is sure to end.
     pub fn open_ended(&self) -> Option<&'static str> {
         match self {
             Self::Text(..) => Some("the text to appear"),

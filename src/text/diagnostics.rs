@@ -19,7 +19,7 @@ const MAX_MISTAKES_SHOWN: usize = 10;
 #[derive(Clone, Debug)]
 pub struct InFile {
     pub path: PathBuf,
-    /// A line, or a line and a column.
+    /// The position in the file, as `line` or `line:column`, if there is one.
     pub position: Option<String>,
     pub is_being_written: bool,
 }
@@ -46,7 +46,8 @@ impl Display for InFile {
     }
 }
 
-/// The error on one line, with its file's name but not the folder, for which a window has no room.
+/// Formats an error on one line, for a window. A file is given by its name alone, since there is no
+/// room for its folder.
 pub fn briefly(mut error: Error) -> String {
     if let Some(file) = error.downcast_mut::<InFile>()
         && let Some(name) = file.path.file_name()
@@ -84,7 +85,8 @@ pub fn mistakes(error: &Error) -> Option<Vec<[String; 3]>> {
     Some(mistakes.iter().map(report).collect())
 }
 
-/// Whether the error is only that the program reading our results has stopped, as `head` does.
+/// Whether the error is a broken pipe, which means only that the program reading our output has
+/// exited, as `head` does.
 pub fn is_closed_pipe(error: &Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -40,8 +40,8 @@ impl Mistake {
     }
 }
 
-/// The first mistake on each line that has one, in order. There is always at least one, and
-/// `Display` shows only the first.
+/// The mistakes in a listing: the first on each line that has any, in line order. The list is never
+/// empty, and `Display` shows only its first entry.
 #[derive(Debug)]
 pub struct Mistakes(pub Vec<Mistake>);
 

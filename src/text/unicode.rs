@@ -8,11 +8,12 @@ use unicode_normalization::UnicodeNormalization;
 
 #[derive(Clone, Copy)]
 pub enum NormalForm {
-    /// A letter and its accent are one character.
+    /// The composed form, in which a letter and its accent are one character.
     Nfc,
-    /// An accent is a character of its own, which follows its letter.
+    /// The decomposed form, in which an accent is a separate character after its letter.
     Nfd,
-    /// Accents join their letters, and a ligature or a wide letter becomes plain letters.
+    /// The compatibility form, in which accents are composed with their letters, and a ligature or
+    /// a wide letter becomes plain letters.
     Nfkc,
 }
 
@@ -29,7 +30,8 @@ pub fn decode(bytes: &[u8]) -> Decoded {
     Decoded { text: text.into_owned(), encoding: encoding.name(), has_errors }
 }
 
-/// Decodes a stream as `decode` does, but passes UTF-8 on unchecked.
+/// Wraps a stream so that it yields UTF-8. The input is UTF-8 unless a byte order mark names
+/// another encoding. UTF-8 input is passed on without being validated.
 pub fn reader(bytes: impl Read) -> impl BufRead {
     BufReader::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes))
 }

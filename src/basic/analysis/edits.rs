@@ -10,7 +10,7 @@ use crate::basic::items::Item;
 use crate::basic::listing;
 use crate::basic::stored::LAST_LINE;
 
-/// The steps that renumbering tries, until one fits.
+/// The gaps between line numbers that renumbering tries, in order, until the new numbers fit.
 const STEPS: [u16; 4] = [10, 5, 2, 1];
 
 /// A byte range of the text, and the string to replace it with.
@@ -19,7 +19,8 @@ pub type Edit = (Range<usize>, String);
 /// The result of renaming or renumbering.
 pub struct Renumbering {
     pub edits: Vec<Edit>,
-    /// The new numbers of the lines whose jumps are computed, and so could not be updated.
+    /// The lines, by their new numbers, that jump to a computed line number. Renumbering cannot
+    /// update such a jump.
     pub computed: Vec<u16>,
 }
 
@@ -80,13 +81,15 @@ pub fn rename(analysis: &Analysis, symbol: &Symbol, new: &str) -> Result<Renumbe
     Ok(Renumbering { edits, computed: Vec::new() })
 }
 
-/// The items of every statement, with `None` in place of each name.
+/// The lexical items of every statement, with `None` in place of each name. A rename must leave
+/// this sequence unchanged.
 fn grammar(analysis: &Analysis) -> impl Iterator<Item = Option<&Item>> {
     let words = analysis.lines.iter().flat_map(|line| line.statements.iter().flatten());
     words.map(|word| Some(&word.item).filter(|item| !matches!(item, Item::Name(_))))
 }
 
-/// For each occurrence, the index of the first occurrence of the same symbol.
+/// For each occurrence of a symbol, the index of that symbol's first occurrence. The list changes
+/// if a rename merges two symbols.
 fn first_occurrences(analysis: &Analysis) -> Vec<usize> {
     let mut first = std::collections::HashMap::new();
     let occurrences = analysis.occurrences.iter().enumerate();
@@ -95,8 +98,9 @@ fn first_occurrences(analysis: &Analysis) -> Vec<usize> {
         .collect()
 }
 
-/// Renumbers the lines in `part`. The default `step` is the largest of `STEPS` that fits. Without
-/// `first`, a whole program starts at the step, and a part keeps its first number.
+/// Renumbers the lines whose numbers are in `part`, starting at `first` and going up by `step`. The
+/// default `step` is the largest of `STEPS` that fits. By default, `first` is equal to the step if
+/// `part` starts at 0 (the whole program), and is otherwise the part's present first number.
 pub fn renumber(
     analysis: &Analysis,
     part: RangeInclusive<u16>,
@@ -110,7 +114,8 @@ pub fn renumber(
         "some lines have no numbers; they are numbered as the listing is read"
     );
     let all: BTreeSet<u16> = analysis.lines.iter().map(|line| line.number).collect();
-    // Line 0 cannot be typed. A program has one only so that it stays first.
+    // Line 0 is never renumbered. It cannot be typed, and a program has one only so that the line
+    // stays first.
     let selected: Vec<u16> =
         all.iter().copied().filter(|number| *number > 0 && part.contains(number)).collect();
     let (&lowest, &highest) =
@@ -135,7 +140,8 @@ pub fn renumber(
         let Symbol::Line(reached) = occurrence.symbol else { continue };
         let range = occurrence.range.clone();
         let written: u16 = analysis.text[range.clone()].parse().unwrap_or(reached);
-        // A jump to before the first line starts again, and one past the last line stops.
+        // A jump past the last line stops the program, and a jump to before the first line restarts
+        // it. Such a jump keeps its number if the number still has that effect.
         let new = if !all.contains(&reached) {
             written.max(end + 1)
         } else if written != reached && written <= start && new_of(reached) == start {
@@ -156,8 +162,8 @@ pub fn renumber(
     Ok(Renumbering { edits, computed: computed.into_iter().collect() })
 }
 
-/// Replaces a line's own number. If spaces line it up with others, it still ends in the same
-/// column.
+/// The edit that replaces the number at the start of a line with `new`. If the old number is
+/// right-aligned with spaces, the new number ends in the same column.
 fn aligned(digits: Range<usize>, new: u16, text: &str) -> Edit {
     let before = text[..digits.start].trim_end_matches(' ');
     let is_indented =

@@ -17,7 +17,8 @@ pub struct EditorPosition {
 
 /// An index of a text, for converting between byte offsets and lines and columns.
 pub struct LineIndex {
-    /// For each character, and for the text's end: its offset, and the UTF-16 units before it.
+    /// For each character, and for the end of the text: its byte offset, and the number of UTF-16
+    /// code units before it.
     characters: Vec<(u32, u32)>,
     /// The byte range of each line as an editor counts lines, without its line ending.
     editor_lines: Vec<Range<usize>>,
@@ -48,7 +49,7 @@ impl LineIndex {
         self.characters.partition_point(|&(start, _)| (start as usize) < offset)
     }
 
-    /// The byte offset of a position in one of our messages.
+    /// Converts a line and column, as our error messages count them, to a byte offset in the text.
     pub fn offset_of(&self, position: TextPosition) -> usize {
         let Some(line) = self.listing_lines.get(position.line as usize - 1) else { return 0 };
         let character =

@@ -30,7 +30,7 @@ pub struct Analysis {
     pub lines: Vec<Line>,
     /// Each mention of a name, a label or a line, in the order of the text.
     pub occurrences: Vec<Occurrence>,
-    /// The statements that jump to a computed line number.
+    /// The byte range of each statement that jumps to a computed line number, such as `GO TO n*10`.
     pub computed_jumps: Vec<Range<usize>>,
     is_verbatim: bool,
 }
@@ -86,7 +86,8 @@ impl Analysis {
         }
     }
 
-    /// The line that a jump to `number` reaches. If two lines share a number, the later one wins.
+    /// The line that a jump to `number` reaches: the line with that number, or else the next
+    /// higher. If two lines share a number, the later one in the text is returned.
     pub fn line_from(&self, number: u16) -> Option<&Line> {
         self.lines.iter().rev().filter(|line| line.number >= number).min_by_key(|line| line.number)
     }
@@ -96,7 +97,7 @@ impl Analysis {
         self.lines.get(self.lines.partition_point(|line| line.range.end < offset))
     }
 
-    /// The word that a cursor is on, or just after.
+    /// The word that contains the byte `offset`, or that ends exactly there.
     pub fn word_at(&self, offset: usize) -> Option<&Word> {
         let words = self.line_at(offset)?.statements.iter().flatten();
         words.rev().find(|word| (word.range.start..=word.range.end).contains(&offset))
@@ -163,7 +164,8 @@ fn text_of(
 ) -> Option<Range<usize>> {
     let first = atoms.get(indices.start)?;
     let last = atoms.get(indices.end.checked_sub(1)?)?;
-    // An escape or a label can give several atoms, all with one position.
+    // An escape or a label can give several atoms with the same position, so the range ends at the
+    // next atom whose position differs.
     let end = match atoms[indices.end..].iter().find(|atom| atom.position != last.position) {
         Some(next) if next.position.line == last.position.line => {
             line_index.offset_of(next.position)

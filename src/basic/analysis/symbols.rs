@@ -15,14 +15,14 @@ use crate::text::mistake::TextPosition;
 /// A thing that a listing can refer to. Names are in lower case.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Symbol {
-    /// The line that a jump reaches. If no line has the jump's number, that is the next line.
+    /// A BASIC line, by its number. A jump to a missing line refers to the next line that exists.
     Line(u16),
     Label(String),
     Function(String),
-    /// A number, a string, or an array of characters.
+    /// A variable that holds a number, a string, or an array of characters.
     Variable(String),
     Array(String),
-    /// A parameter of the DEF FN that starts at this offset.
+    /// A parameter of a DEF FN: its name, and the byte offset at which that DEF FN starts.
     Parameter(String, usize),
 }
 
@@ -30,7 +30,7 @@ pub enum Symbol {
 #[derive(Clone, Debug)]
 pub struct Occurrence {
     pub symbol: Symbol,
-    /// The name or the digits. A label's `@` is left out.
+    /// The byte range of the name or the line number in the text. A label's `@` is left out.
     pub range: Range<usize>,
     /// Whether the symbol is defined here, or given a value.
     pub is_definition: bool,
@@ -145,13 +145,14 @@ impl SymbolFinder<'_> {
         let is_constant = match target.unwrap_or_default() {
             [] => true,
             [label] if self.text[label.range.clone()].starts_with('@') => true,
-            // A number's hidden value may differ from its digits.
+            // The target counts as constant only if its hidden binary value agrees with its digits.
             [Word { item: Item::Number(value), range }] => {
                 self.text[range.clone()].parse() == Ok(*value)
                     && !self.text[range.end..].trim_start().starts_with("\\{")
                     && self.add_line(range.clone()).is_some()
             }
-            // `VAL "100"` takes three bytes fewer than `100`, so many programs have it.
+            // Many programs write a line number as `VAL "100"`, which is three bytes shorter than
+            // `100`.
             [Word { item: Item::Keyword(VAL), .. }, Word { item: Item::Text, range }] => {
                 let quoted = self.text[range.clone()]
                     .strip_prefix('"')
@@ -165,8 +166,8 @@ impl SymbolFinder<'_> {
         }
     }
 
-    /// Records the line or label that `#autostart` names. It is the word that ends at the offset
-    /// `end`.
+    /// Records the line number or label that `#autostart` names, which is the word that ends at the
+    /// byte offset `end`.
     fn find_autostart(&mut self, end: usize) {
         let word = self.text[..end].rsplit(char::is_whitespace).next().unwrap_or_default();
         match word.strip_prefix('@') {

@@ -19,10 +19,11 @@ use super::variables::{self, Value};
 use super::warning::Warning;
 use super::{Program, listing};
 
-/// The kinds of thing that a name can stand for. Each kind has its own names.
+/// The kinds of thing that a name can stand for. Each kind is a separate namespace, so a variable
+/// `a` is unrelated to an array `a`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum NameKind {
-    /// A number, a string, or an array of characters.
+    /// A variable that holds a number, a string, or an array of characters.
     Variable,
     Array,
     Function,
@@ -41,8 +42,8 @@ pub struct Finding {
     pub text: String,
 }
 
-/// The findings for a program, each with its warning. If the program was read from the listing
-/// `text`, each warning has the position of its line there.
+/// Finds the likely errors in a program, each paired with the warning to show. If the program was
+/// read from the listing `text`, each warning has the position of its line in that text.
 pub fn check(program: &Program, text: &str) -> impl Iterator<Item = (Warning, Finding)> + use<> {
     let starts: HashMap<_, _> =
         listing::spans(text).into_iter().map(|(number, [start, _])| (number, start)).collect();
@@ -74,7 +75,8 @@ fn findings(program: &Program) -> Vec<Finding> {
         };
         known.extend(kinds.iter().map(|&kind| (kind, variable.name.clone())));
     }
-    // MERGE can bring any line, and any variable.
+    // MERGE can add any line or variable at run time, so a program that uses it is not checked for
+    // missing lines or undefined names.
     let is_self_contained =
         statements.iter().all(|(_, items)| items.first() != Some(&Item::Keyword(MERGE)));
     let mut findings = Vec::new();
@@ -99,7 +101,8 @@ fn is_code(statement: &[Item]) -> bool {
     matches!(statement[0], Item::Keyword(token @ (SPECTRUM | PLAY | DEF_FN..)) if token != REM)
 }
 
-/// The variable or the array whose name starts these items.
+/// The kind and the name of the variable or array at the start of `items`, or `None` if they do not
+/// start with a name.
 fn named(items: &[Item]) -> Option<(NameKind, String)> {
     match items {
         [Item::Name(name), OPEN, ..] if !name.ends_with('$') => {
@@ -112,7 +115,8 @@ fn named(items: &[Item]) -> Option<(NameKind, String)> {
 
 /// The names that a statement defines or assigns to.
 pub(super) fn definitions(statement: &[Item]) -> Vec<(NameKind, String)> {
-    // To assign to an element or a slice, its array or string has to be there already.
+    // Assigning to an array element or a string slice defines nothing, because the array or string
+    // must exist already.
     let whole = |items: &[Item]| if items.get(1) == Some(&OPEN) { None } else { named(items) };
     match statement {
         [Item::Keyword(LET), rest @ ..] => whole(rest).into_iter().collect(),
@@ -147,7 +151,8 @@ fn uses(statement: &[Item]) -> Vec<(NameKind, String)> {
         let (kind, name) = named(&rest[index..])?;
         match index.checked_sub(1).map(|before| &rest[before]) {
             Some(Item::Keyword(FN)) => Some((NameKind::Function, name)),
-            // Machine code can make variables, and does so to tell BASIC where its routines are.
+            // A name after USR is not checked. Machine code can create variables, and does so to
+            // tell BASIC where its routines are.
             Some(Item::Keyword(USR)) => None,
             _ => (kind == NameKind::Array || !parameters.contains(&rest[index]))
                 .then_some((kind, name)),

@@ -13,7 +13,8 @@ const fn either_way(most: f64) -> Range {
     (-most, most)
 }
 
-/// Each keyword, with the range of each of its arguments. BEEP's arguments are not rounded.
+/// The keywords whose arguments are checked, each with the valid range of each argument. A value is
+/// rounded before the check, except for BEEP.
 const LIMITS: [(&str, &[Range]); 16] = [
     ("BORDER", &[(0.0, 7.0)]),
     ("INK", &[(0.0, 9.0)]),
@@ -29,7 +30,7 @@ const LIMITS: [(&str, &[Range]); 16] = [
     ("PLOT", &[either_way(255.0), either_way(175.0)]),
     ("CIRCLE", &[either_way(255.0), either_way(175.0)]),
     ("DRAW", &[either_way(255.0), either_way(175.0)]),
-    // The lower screen can be made to have every row.
+    // AT allows all 24 rows, because the lower screen can grow to cover the whole display.
     ("AT", &[either_way(23.0), either_way(31.0)]),
     ("BEEP", &[(0.0, 10.5), (-60.0, 69.85)]),
 ];
@@ -48,7 +49,8 @@ pub fn check(statement: &[Item]) -> Vec<String> {
     for part in &parts {
         let arguments = items::split(part, b",");
         for (index, argument) in arguments.iter().enumerate() {
-            // The keyword may follow another, as in PRINT INK 2.
+            // An argument may start with several keywords, as in PRINT INK 2. The last of them is
+            // the one to check.
             let start = argument.iter().take_while(|item| matches!(item, Item::Keyword(_))).count();
             let Some(&Item::Keyword(token)) = start.checked_sub(1).map(|last| &argument[last])
             else {
@@ -56,13 +58,14 @@ pub fn check(statement: &[Item]) -> Vec<String> {
             };
             let all =
                 [&argument[start..]].into_iter().chain(arguments[index + 1..].iter().copied());
-            // A stream's driver may have a screen of any size.
+            // AT is not checked in a statement that names a stream with `#`, because that stream's
+            // driver may have a screen of any size.
             if token != AT || !statement.contains(&Item::Sign(b'#')) {
                 warnings.extend(check_arguments(token, all));
             }
         }
     }
-    // With colours, as in PLOT INK 2;300,0, the point comes after the last of them.
+    // In a statement such as PLOT INK 2;300,0, the coordinates come after the last colour item.
     if let ([Item::Keyword(token), Item::Keyword(_), ..], [_, .., point]) = (statement, &parts[..])
     {
         warnings.extend(check_arguments(*token, items::split(point, b",").into_iter()));

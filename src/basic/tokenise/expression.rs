@@ -11,7 +11,7 @@ use super::words::{
 };
 use crate::basic::keywords::*;
 
-// The ROM's priorities for these operations. A higher one binds more tightly.
+// The ROM's precedence levels for these four operations. A higher level binds more tightly.
 const FUNCTION: u8 = 16;
 const NEGATION: u8 = 9;
 const COMPARISON: u8 = 5;
@@ -55,15 +55,15 @@ pub fn expression_of(line: &mut Scanner, kind: ValueType) -> Checked {
     operand_of(line, kind, 0)
 }
 
-/// Takes `count` numeric expressions, with commas between them.
+/// Parses `count` numeric expressions, with commas between them.
 pub fn numbers(line: &mut Scanner, count: usize) -> Checked {
     expression_of(line, ValueType::Number)?;
     (1..count)
         .try_for_each(|_| line.expect(b',').and_then(|()| expression_of(line, ValueType::Number)))
 }
 
-/// Takes an expression of the given type, as far as the first operator whose priority is `floor` or
-/// lower.
+/// Parses an expression of type `kind`, stopping at the first operator whose precedence is `floor`
+/// or lower.
 fn operand_of(line: &mut Scanner, kind: ValueType, floor: u8) -> Checked {
     line.peek();
     let start = line.at();
@@ -78,13 +78,14 @@ fn operand_of(line: &mut Scanner, kind: ValueType, floor: u8) -> Checked {
     }
 }
 
-/// Takes an expression of either type, as far as the first operator whose priority is `floor` or
-/// lower.
+/// Parses an expression of either type, stopping at the first operator whose precedence is `floor`
+/// or lower. Returns its type.
 fn tighter_than(line: &mut Scanner, floor: u8) -> Checked<ValueType> {
     line.nested(|line| operand(line).and_then(|kind| operations(line, kind, floor)))
 }
 
-/// Takes the operators and operands that follow a first operand of type `kind`.
+/// Parses the operators and operands that follow a first operand of type `kind`, while the
+/// operators' precedence is above `floor`. Returns the type of the result.
 fn operations(line: &mut Scanner, mut kind: ValueType, floor: u8) -> Checked<ValueType> {
     loop {
         let sign = line.peek();
@@ -127,7 +128,7 @@ fn operand(line: &mut Scanner) -> Checked<ValueType> {
     sliced(line, kind)
 }
 
-/// Takes the operands of a function whose keyword has been taken.
+/// Parses the operands that follow a function's keyword, `token`. Returns the type of the result.
 fn function(line: &mut Scanner, token: u8) -> Checked<ValueType> {
     match token {
         RND | PI => {}
@@ -152,7 +153,8 @@ fn function(line: &mut Scanner, token: u8) -> Checked<ValueType> {
     Ok(if gives_string { ValueType::String } else { ValueType::Number })
 }
 
-/// Takes a name of one letter, with or without a `$`. `what` describes it in an error.
+/// Parses a name of one letter, with or without a `$`, and returns its type. `what` says what is
+/// being named, such as "an array", for error messages.
 pub fn short_name(line: &mut Scanner, what: &str) -> Checked<ValueType> {
     if !line.peek().is_ascii_alphabetic() {
         return line.expected(&format!("a letter for {what}"));
@@ -165,7 +167,7 @@ pub fn short_name(line: &mut Scanner, what: &str) -> Checked<ValueType> {
     Ok(if line.take(b'$') { ValueType::String } else { ValueType::Number })
 }
 
-/// Takes a call of a user-defined function, after its FN.
+/// Parses the name and the arguments that follow FN, and returns the function's type.
 fn call(line: &mut Scanner) -> Checked<ValueType> {
     let kind = short_name(line, "a function")?;
     line.expect(b'(')?;
@@ -176,7 +178,7 @@ fn call(line: &mut Scanner) -> Checked<ValueType> {
     Ok(kind)
 }
 
-/// Takes one or more items, with commas between them.
+/// Parses a list of one or more items with commas between them, calling `item` for each.
 pub fn list(line: &mut Scanner, item: impl Fn(&mut Scanner) -> Checked) -> Checked {
     item(line)?;
     while line.take(b',') {
@@ -217,7 +219,7 @@ pub fn variable(line: &mut Scanner, how: VariableUse) -> Checked<ValueType> {
     }
 }
 
-/// Takes a string variable's subscripts, after the opening bracket. The last one may be a
+/// Parses a string variable's subscripts, after the opening bracket. The last subscript may be a
 /// range, or be empty.
 fn string_subscripts(line: &mut Scanner) -> Checked {
     while !subscript_ends(line)? {
@@ -226,7 +228,8 @@ fn string_subscripts(line: &mut Scanner) -> Checked {
     Ok(())
 }
 
-/// Takes any slices, such as `(2 TO 5)`, after an operand that is a string.
+/// Parses any slices, such as `(2 TO 5)`, after an operand of type `kind`. Only a string can have
+/// them. Returns `kind`.
 fn sliced(line: &mut Scanner, kind: ValueType) -> Checked<ValueType> {
     while kind == ValueType::String && line.take(b'(') {
         if !subscript_ends(line)? {
@@ -236,8 +239,8 @@ fn sliced(line: &mut Scanner, kind: ValueType) -> Checked<ValueType> {
     Ok(kind)
 }
 
-/// Takes a subscript or a range. Returns whether the closing bracket followed, and has been
-/// taken.
+/// Parses one subscript or range, and the closing bracket if that comes next. Returns whether the
+/// bracket was there.
 fn subscript_ends(line: &mut Scanner) -> Checked<bool> {
     if line.peek() != b')' && take_operand_keyword(line, |token| token == TO).is_none() {
         numbers(line, 1)?;

@@ -22,8 +22,8 @@ pub fn hidden_for(bytes: &[u8]) -> Option<Hidden> {
     (scanner.peek() == ENTER).then(|| number.hidden())
 }
 
-/// Takes a number, and has its hidden value inserted after it. `is_binary` means that BIN has
-/// just been taken.
+/// Parses a number, and has its hidden five-byte value inserted after it. `is_binary` means that
+/// the number follows the keyword BIN.
 pub fn number(line: &mut Scanner, is_binary: bool) -> Checked {
     let number = if is_binary { binary(line) } else { decimal(line) }?;
     line.peek();
@@ -61,7 +61,8 @@ fn binary(line: &mut Scanner) -> Checked<Number> {
     Ok(Number::Whole(value))
 }
 
-/// Takes a decimal number. As in the ROM, spaces are allowed after the point but not before it.
+/// Parses a decimal number. As in the ROM, spaces are allowed after the decimal point but not
+/// before it.
 fn decimal(line: &mut Scanner) -> Checked<Number> {
     let start = line.at();
     let whole = digits(line);
@@ -97,7 +98,7 @@ fn digits(line: &mut Scanner) -> Vec<u8> {
     digits
 }
 
-/// Takes a string, starting at its opening quote. A doubled quote inside it stands for one
+/// Parses a string literal, starting at its opening quote. A doubled quote inside it stands for one
 /// quote.
 pub fn string(line: &mut Scanner) -> Checked {
     let start = line.at();
@@ -118,8 +119,8 @@ pub fn string(line: &mut Scanner) -> Checked {
     Ok(())
 }
 
-/// Takes the rest of the line after REM. LIST prints a space after that keyword, so the first
-/// space is not stored.
+/// Stores the rest of the line after REM. One leading space is dropped, because LIST prints a space
+/// after that keyword.
 pub fn remark(line: &mut Scanner) -> Checked {
     line.skip_atom(AtomKind::Plain(b' '));
     while let Some(kind) = line.next_kind() {

@@ -55,7 +55,8 @@ pub fn assigned_names<'a>(lines: impl Iterator<Item = &'a [Atom]>) -> Names {
     Names::new(lines.flat_map(|atoms| {
         let mut scanner = Scanner::new(atoms, &none);
         scanner.skip_atom(AtomKind::Unchecked);
-        // With no names known yet, a good statement may fail. The next one is read all the same.
+        // No names are known in this pass, so a valid statement may fail to parse. Skip it, and
+        // carry on with the next statement.
         while statement::checked_line(&mut scanner).is_err() && scanner.skip_statement() {}
         scanner.into_assigned()
     }))

@@ -5,7 +5,7 @@ use super::scanner::{Checked, Scanner};
 use super::words::expect_joiner;
 use crate::basic::keywords::*;
 
-/// Takes the rest of `CAT #stream,"files" EXP`, in which each part is optional.
+/// Parses the operands of `CAT #stream,"files" EXP`, each of which is optional.
 pub fn catalogue(line: &mut Scanner) -> Checked {
     let has_files = if line.take(b'#') {
         numbers(line, 1)?;
@@ -20,7 +20,8 @@ pub fn catalogue(line: &mut Scanner) -> Checked {
     Ok(())
 }
 
-/// Takes the rest of a COPY: nothing or EXP to print the screen, or a file and where it is to go.
+/// Parses the operands of COPY. To print the screen it has none, or EXP with an optional INVERSE.
+/// To copy a file it has the file's name, TO, and a destination.
 pub fn copy(line: &mut Scanner) -> Checked {
     if line.is_at_statement_end() {
         return Ok(());
@@ -47,8 +48,8 @@ fn take_spectrum(line: &mut Scanner) -> bool {
     }
 }
 
-/// Takes the rest of `FORMAT LINE speed` or `FORMAT LPRINT "port";"mode"`. Returns false if the
-/// statement is another kind of FORMAT.
+/// Parses the operands of `FORMAT LINE speed` or `FORMAT LPRINT "port";"mode"`. Returns false if
+/// the statement is another kind of FORMAT.
 pub fn port_format(line: &mut Scanner) -> Checked<bool> {
     match line.take_keyword([LINE, LPRINT]) {
         None => return Ok(false),

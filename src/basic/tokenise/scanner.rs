@@ -32,10 +32,11 @@ pub struct SyntaxError {
 pub struct Tokenised {
     /// The line's body, and its ENTER.
     pub bytes: Vec<u8>,
-    /// For each of `bytes`, the atoms that it was made from. The range is empty for an inserted
-    /// byte.
+    /// For each of `bytes`, the indices of the atoms (the listing's characters and escapes) that it
+    /// was made from. The range is empty for an inserted byte.
     pub sources: Vec<Range<usize>>,
-    /// The offset in `bytes` of each [`Insertion::Slot`]'s five bytes, whose values do not matter.
+    /// The offsets in `bytes` of the five bytes reserved after each DEF FN parameter (an
+    /// [`Insertion::Slot`]). The values of those bytes do not matter.
     pub slots: Vec<usize>,
     /// The first character in a REM that had to be stored as `?`, with the index of its atom.
     pub lost_character: Option<(usize, char)>,
@@ -55,7 +56,7 @@ pub struct Scanner<'a> {
     /// The index of the next atom.
     at: usize,
     names: &'a Names,
-    /// The variables to which this line gives a value, as it spells them.
+    /// The names of the variables that this line assigns to, in the line's own upper or lower case.
     assigned: Vec<Vec<u8>>,
     /// How deeply the current expression is nested.
     depth: usize,
@@ -63,7 +64,8 @@ pub struct Scanner<'a> {
     /// The bytes stored so far, without the insertions.
     bytes: Vec<u8>,
     sources: Vec<Range<usize>>,
-    /// The insertions, each with its offset in `bytes`.
+    /// The hidden numbers and parameter slots that `finish` will insert, each with its offset in
+    /// `bytes`.
     insertions: Vec<(usize, Insertion)>,
 }
 
@@ -140,7 +142,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Stores the next atom, if it is a byte, and moves on.
+    /// Moves past the next atom, and appends its byte to the output if it stands for one.
     pub fn copy(&mut self) {
         self.store_for(1, self.atoms.get(self.at).and_then(Atom::byte));
     }
@@ -165,7 +167,7 @@ impl<'a> Scanner<'a> {
         false
     }
 
-    /// Goes back to the atom `at`, when only `stored_length` bytes had been stored.
+    /// Backtracks to the atom at index `at`, and cuts the output back to `stored_length` bytes.
     pub fn rewind(&mut self, at: usize, stored_length: usize) {
         self.at = at;
         self.bytes.truncate(stored_length);
@@ -203,7 +205,7 @@ impl<'a> Scanner<'a> {
         self.assigned
     }
 
-    /// Calls `inner` for one more level of an expression, unless that would be too deep.
+    /// Calls `inner` to parse a nested expression. Fails if the nesting would exceed `MAX_DEPTH`.
     pub fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
         if self.depth == MAX_DEPTH {
             return self.fail(self.at, format!("this is nested more than {MAX_DEPTH} deep"));
@@ -221,7 +223,8 @@ impl<'a> Scanner<'a> {
         is_there
     }
 
-    /// Takes `code` if it comes next, and returns whether it did.
+    /// If `code` is the next significant byte, moves past it and stores it. Returns whether it was
+    /// there.
     pub fn take(&mut self, code: u8) -> bool {
         let is_there = self.peek() == code;
         if is_there {
@@ -238,7 +241,8 @@ impl<'a> Scanner<'a> {
         matches!(self.peek(), ENTER | b':')
     }
 
-    /// Finds the longest of `tokens` at `at`, whether spelled out or given by its code.
+    /// Finds the longest of `tokens` that starts at the atom `at`. A keyword may be spelled out, or
+    /// be written as its one-byte code.
     pub fn keyword_at(
         &self,
         at: usize,
@@ -247,7 +251,8 @@ impl<'a> Scanner<'a> {
         self.spelled_at(at, tokens).max_by_key(|&(_, length)| length)
     }
 
-    /// Each of `tokens` that is at `at`, whether spelled out or given by its code.
+    /// Finds every one of `tokens` that starts at the atom `at`. A keyword may be spelled out, or
+    /// be written as its one-byte code.
     pub fn spelled_at(
         &self,
         at: usize,
@@ -262,8 +267,8 @@ impl<'a> Scanner<'a> {
         likely.filter_map(move |token| Some((token, length(token)?)))
     }
 
-    /// Takes one of `tokens`, even if more letters follow it. This is for a place where the grammar
-    /// allows no name.
+    /// If one of `tokens` comes next, stores it and returns it, even if more letters follow it. Use
+    /// this only where the grammar does not allow a name.
     pub fn take_keyword(&mut self, tokens: impl IntoIterator<Item = u8>) -> Option<u8> {
         self.peek();
         self.keyword_at(self.at, tokens).map(|found| self.store_keyword(found))
@@ -278,8 +283,8 @@ impl<'a> Scanner<'a> {
         Err(SyntaxError { atom, message: message.into() })
     }
 
-    /// Fails with "expected ..." at the next atom. If that atom would be wrong anywhere, the
-    /// message explains that instead.
+    /// Fails with "expected ..." at the next atom. If there is a more specific fault there, such as
+    /// a bad escape or an undefined label, the message describes that fault instead.
     pub fn expected<T>(&mut self, wanted: &str) -> Checked<T> {
         self.peek();
         let message = match (self.next_kind(), &self.text[self.at.min(self.text.len())..]) {
@@ -297,7 +302,8 @@ impl<'a> Scanner<'a> {
         self.fail(self.at, message)
     }
 
-    /// Ends the line, and makes the insertions.
+    /// Appends the ENTER, inserts the hidden numbers and the DEF FN parameter slots, and returns
+    /// the tokenised line.
     pub fn finish(mut self) -> Tokenised {
         self.store_for(0, [ENTER]);
         let mut bytes = Vec::new();
@@ -311,8 +317,9 @@ impl<'a> Scanner<'a> {
             bytes.extend(match insertion {
                 Insertion::Number(hidden) => hidden,
                 Insertion::Slot => {
-                    // The ROM makes room by moving the rest of the line up. It does not clear the
-                    // gap, so these leftover bytes are in it.
+                    // The ROM makes room for a slot by moving the rest of the line up, and does not
+                    // clear the gap. Fill the slot with the same leftover bytes that the ROM
+                    // leaves.
                     slots.push(bytes.len());
                     let old = |at: usize| self.bytes.get(at).copied().unwrap_or(END_OF_BUFFER);
                     [offset + 1, offset + 2, offset + 3, offset + 4, offset - 1].map(old)

@@ -16,7 +16,8 @@ use crate::basic::keywords::*;
 const MAX_STATEMENTS: usize = 127;
 const MAX_PLAY_STRINGS: usize = 8;
 
-/// Statements of the ZX81, each with the error to give for it.
+/// Keywords that only the ZX81 has, in groups. Each group has the text that follows the keyword in
+/// the error message.
 const ZX81_STATEMENTS: [(&[&str], &str); 2] = [
     (
         &["FAST", "SLOW", "SCROLL", "UNPLOT"],
@@ -25,7 +26,8 @@ const ZX81_STATEMENTS: [(&[&str], &str); 2] = [
     (&["RAND"], "is the ZX81's word; the Spectrum's is RANDOMIZE"),
 ];
 
-/// Takes all the statements of a line. After IF's THEN, the next one needs no colon.
+/// Parses all the statements of a line, checking their syntax. The statement after a THEN needs no
+/// colon before it.
 pub fn checked_line(line: &mut Scanner) -> Checked {
     for _ in 0..MAX_STATEMENTS {
         let is_after_then = !line.is_at_statement_end() && statement(line)? == IF;
@@ -40,7 +42,7 @@ pub fn checked_line(line: &mut Scanner) -> Checked {
     line.fail(line.at(), format!("a line can have up to {MAX_STATEMENTS} statements"))
 }
 
-/// Takes a statement, and returns its keyword.
+/// Parses one statement, and returns the token of its keyword.
 fn statement(line: &mut Scanner) -> Checked<u8> {
     let Some(token) = statement_keyword(line) else { return no_statement(line) };
     match token {
@@ -103,7 +105,7 @@ fn statement(line: &mut Scanner) -> Checked<u8> {
         FORMAT if plus_3::port_format(line)? => {}
         FORMAT => {
             expression_of(line, ValueType::String)?;
-            // On a 128K, the speed of the printer's port follows.
+            // On a 128K, a semicolon and the baud rate of the printer's serial port may follow.
             if line.take(b';') {
                 numbers(line, 1)?;
             }
@@ -169,8 +171,8 @@ fn loop_variable(line: &mut Scanner) -> Checked {
     }
 }
 
-/// Takes the items of a PRINT or an INPUT. Any number of `;`, `,` and `'` may come round them,
-/// and at least one must come between them.
+/// Parses the items of a PRINT or an INPUT, calling `item` for each. Any number of `;`, `,` and `'`
+/// may come before or after an item, and at least one must come between two items.
 fn items(line: &mut Scanner, item: fn(&mut Scanner) -> Checked) -> Checked {
     let mut may_have_item = true;
     loop {
@@ -203,7 +205,7 @@ fn input_item(line: &mut Scanner) -> Checked {
     }
     let start = line.at();
     let word = line.word_at(line.at()).len();
-    // In an INPUT, a word is a variable to be filled, unless it is a keyword with an operand.
+    // In an INPUT, a word names the variable to read into, unless it is a keyword with an operand.
     let is_keyword =
         keywords_at(line, start, FUNCTIONS.chain(COLOURS).chain([LINE])).any(|(token, length)| {
             let may_run_on = [AT, TAB, LINE].contains(&token) || COLOURS.contains(&token);
@@ -232,7 +234,7 @@ fn input_item(line: &mut Scanner) -> Checked {
     }
 }
 
-/// Takes the rest of a DEF FN.
+/// Parses what follows DEF FN: the function's name, its parameters, `=` and its expression.
 fn definition(line: &mut Scanner) -> Checked {
     let kind = short_name(line, "a function")?;
     line.expect(b'(')?;
@@ -252,7 +254,7 @@ fn definition(line: &mut Scanner) -> Checked {
     expression_of(line, kind)
 }
 
-/// Takes the rest of a PLOT, DRAW or CIRCLE: any colour items, and then the numbers.
+/// Parses the operands of PLOT, DRAW or CIRCLE: any colour items, and then the numbers.
 fn drawing(line: &mut Scanner, token: u8) -> Checked {
     while take_operand_keyword(line, |token| COLOURS.contains(&token)).is_some() {
         numbers(line, 1)?;
@@ -264,7 +266,7 @@ fn drawing(line: &mut Scanner, token: u8) -> Checked {
     if token == DRAW && line.take(b',') { numbers(line, 1) } else { Ok(()) }
 }
 
-/// Takes the rest of a SAVE, LOAD, VERIFY or MERGE.
+/// Parses the operands of SAVE, LOAD, VERIFY or MERGE. `token` says which statement it is.
 fn tape(line: &mut Scanner, token: u8) -> Checked {
     line.take(RAM_DISK);
     expression_of(line, ValueType::String)?;

@@ -7,6 +7,8 @@ use crate::basic::keywords::{self, BIN, FIRST_TOKEN, REM};
 use crate::basic::notation::AtomKind;
 use crate::basic::number::MARKER;
 
+/// Tokenises a line without checking its syntax. With no grammar to go by, only a whole word in
+/// capitals counts as a keyword.
 pub fn unchecked_line(line: &mut Scanner) -> Checked {
     while let Some(kind) = line.next_kind() {
         let word = line.word_at(line.at()).len();

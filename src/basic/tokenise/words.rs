@@ -8,10 +8,10 @@
 use super::scanner::{Checked, FoundKeyword, Scanner};
 use crate::basic::keywords::{self, *};
 
-/// How far a decision looks ahead. A word that splits into this many keywords and operands in a row
-/// is taken not to be a name.
+/// The depth limit of the look-ahead that tells keywords from names. A word that splits into this
+/// many keywords and operands in a row is assumed not to be a name.
 const CONVINCING_PARTS: usize = 3;
-/// The joiners: the keywords that can come straight after an operand.
+/// The keywords that can come straight after an operand. This module calls them joiners.
 const JOINERS: [u8; 5] = [OR, AND, THEN, TO, STEP];
 
 /// Whether `keyword` is all in capitals and the letter at `beside` is lower case, as in `SINx`
@@ -21,8 +21,8 @@ fn is_case_change(line: &Scanner, keyword: std::ops::Range<usize>, beside: usize
         && !line.text()[keyword].iter().any(u8::is_ascii_lowercase)
 }
 
-/// Takes a keyword that `wanted` accepts, in a place where a name or another operand could be
-/// instead.
+/// If a keyword that `wanted` accepts comes next, stores it and returns its token. Use this where a
+/// name or another operand could come instead, so that `total` is not read as TO.
 pub fn take_operand_keyword(line: &mut Scanner, wanted: impl Fn(u8) -> bool) -> Option<u8> {
     line.peek();
     let others = (*FUNCTIONS.end() + 1..=u8::MAX).filter(|&token| wanted(token));
@@ -31,7 +31,8 @@ pub fn take_operand_keyword(line: &mut Scanner, wanted: impl Fn(u8) -> bool) -> 
     Some(line.store_keyword(found))
 }
 
-/// Takes the joiner `token` if it comes next, and returns whether it did.
+/// If the keyword `token` (such as THEN, TO or STEP) comes next after an operand, stores it.
+/// Returns whether it was there.
 pub fn take_joiner(line: &mut Scanner, token: u8) -> bool {
     keyword_after_operand(line, [token]).map(|found| line.store_keyword(found)).is_some()
 }
@@ -43,8 +44,9 @@ pub fn expect_joiner(line: &mut Scanner, token: u8) -> Checked {
     line.expected(keywords::name(token).unwrap_or_default())
 }
 
-/// Each of `tokens` that is spelled at `at`, with its length. One that changes to lower case at
-/// its last letter is left out: `ATn` is AT and a name, and not ATN.
+/// Each of `tokens` that is spelled at the atom `at`, with its length. A keyword of three or more
+/// letters is left out if only its last letter is in lower case: `ATn` is AT and the name `n`, and
+/// not ATN.
 pub fn keywords_at(
     line: &Scanner,
     at: usize,
@@ -55,8 +57,8 @@ pub fn keywords_at(
     })
 }
 
-/// The longest of `tokens` at `at` that is meant as a keyword. `INtotal` starts with the
-/// letters of INT, but means IN.
+/// The longest of `tokens` at the atom `at` that `is_meant` judges to be a keyword. For example,
+/// `INtotal` starts with the letters of INT, but means IN followed by `total`.
 fn meant_keyword(
     line: &Scanner,
     at: usize,
@@ -81,14 +83,14 @@ pub fn keyword_after_operand(
     })
 }
 
-/// Whether the keyword that is spelled at `at` is meant as one, and is not a name or the start
-/// of a name. `depth` is how far this decision has already looked ahead.
+/// Whether the letters of `token` at the atom `at` should be read as that keyword, and not as a
+/// name or the start of a name. `depth` counts the levels of look-ahead used so far.
 pub fn is_meant(line: &Scanner, at: usize, (token, length): FoundKeyword, depth: usize) -> bool {
     let word = line.word_at(at);
     let end = at + length;
     if word.len() < length {
-        // The keyword is given by its code, or has a sign such as `$` in it. No name is like
-        // that.
+        // The keyword is written as its one-byte code, or contains a sign such as `$`, so it cannot
+        // be a name.
         return true;
     }
     let is_spelled_so = line.names().has_exactly(word);
@@ -104,8 +106,9 @@ pub fn is_meant(line: &Scanner, at: usize, (token, length): FoundKeyword, depth:
             _ if is_constant => joiner_at(line, end, depth),
             b'0' | b'1' if token == BIN => is_likely_operand(line, end, depth),
             _ if token == BIN => joiner_at(line, end, depth),
-            // CODE, VAL and LEN take a string, and FN a letter, so a digit shows a name. And
-            // `in1` is more likely a name than a read of port 1.
+            // CODE, VAL and LEN take a string, and FN takes a letter, so a digit after one of them
+            // means that the word is a name. Also, `in1` is more likely a name than a read of port
+            // 1.
             b'0'..=b'9' if matches!(token, CODE | VAL | LEN | FN) => false,
             b'0'..=b'9' if token == IN && word.len() == length + 1 && word[0] == b'i' => false,
             _ => is_likely_operand(line, end, depth),
@@ -124,7 +127,8 @@ fn has_statement_at(line: &Scanner, at: usize) -> bool {
         || STATEMENTS_128.iter().any(|(_, name)| spelled_length(name, text).is_some())
 }
 
-/// Whether an operand with no sign starts at `at`, after any spaces.
+/// Whether an operand starts at the atom `at`, after any spaces. A leading `+` or `-` does not
+/// count.
 pub fn has_operand_at(line: &Scanner, at: usize) -> bool {
     let at = line.after_spaces(at);
     let code = line.code_at(at);
@@ -150,7 +154,8 @@ fn is_likely_operand(line: &Scanner, at: usize, depth: usize) -> bool {
         || meant_keyword(line, at, FUNCTIONS, depth + 1).is_some()
 }
 
-/// Whether a joiner is meant at `at`, and not just spelled by the letters there.
+/// Whether the letters at `at` should be read as OR, AND, THEN, TO or STEP, and not as part of a
+/// name.
 fn joiner_at(line: &Scanner, at: usize, depth: usize) -> bool {
     line.keyword_at(at, JOINERS).is_some_and(|(token, length)| {
         let end = at + length;
@@ -160,8 +165,8 @@ fn joiner_at(line: &Scanner, at: usize, depth: usize) -> bool {
     })
 }
 
-/// The length of the longest name at `at` that the program gives a value to. The name may
-/// contain spaces, and may run straight into a joiner.
+/// The length of the longest name at `at` that the program assigns to. The name may contain spaces,
+/// and a keyword such as TO may follow it with no space between.
 fn known_name_at(line: &Scanner, at: usize, depth: usize) -> Option<usize> {
     let text = &line.text()[at..line.text().len().min(at + line.names().longest() + 1)];
     let reach =
@@ -184,7 +189,7 @@ fn ends_name(line: &Scanner) -> bool {
     joiner_at(line, at, 0) || line.keyword_at(at, FIRST_TOKEN..=u8::MAX).is_some_and(is_keyword)
 }
 
-/// Takes the name of a numeric variable in an expression.
+/// Parses the name of a numeric variable whose value an expression reads.
 pub fn name_in_use(line: &mut Scanner) -> Checked {
     let start = line.at();
     let word = line.word_at(line.at());
@@ -212,8 +217,8 @@ pub fn name_in_use(line: &mut Scanner) -> Checked {
     Ok(())
 }
 
-/// Whether `word`, which is never given a value, must be a keyword. A statement's keyword with
-/// lower-case letters in it, such as `next`, is still allowed as a name.
+/// Whether `word`, which the program never assigns to, is a keyword and so cannot be a name. A
+/// statement's keyword with lower-case letters in it, such as `next`, is still allowed as a name.
 fn is_reserved(line: &Scanner, word: &[u8]) -> bool {
     line.keyword_at(line.at(), keywords::FIRST_TOKEN..=u8::MAX).is_some_and(|(token, length)| {
         length >= word.len()
@@ -221,8 +226,8 @@ fn is_reserved(line: &Scanner, word: &[u8]) -> bool {
     })
 }
 
-/// Takes the name of a numeric variable that is being given a value, and records it. After LET,
-/// the name is everything before the `=`.
+/// Parses the name of a numeric variable that is being assigned to, and records the name. After LET
+/// (`is_let`), the name is everything before the `=`, even if it includes a keyword.
 pub fn name_assigned(line: &mut Scanner, is_let: bool) {
     let start = line.at();
     line.copy();
@@ -230,8 +235,8 @@ pub fn name_assigned(line: &mut Scanner, is_let: bool) {
     line.note_assigned(line.text()[start..line.at()].trim_ascii_end().to_vec());
 }
 
-/// Takes the rest of a name. The ROM allows spaces and colour codes inside one, so it goes on
-/// past those until `is_over` says to stop.
+/// Stores the rest of a variable's name. The ROM allows spaces and colour codes inside a name, so
+/// the name continues after them unless `is_over` returns true there.
 fn rest_of_name(line: &mut Scanner, is_over: impl Fn(&Scanner) -> bool) {
     loop {
         while line.code_at(line.at()).is_ascii_alphanumeric() {

@@ -13,7 +13,8 @@ use crate::basic::listing;
 const NO_LABELS: &str = "it has no labels. The kinds that work are pasmo's symbols; sjasmplus's SLD, \
     listing, --sym, LABELSLIST and CSPECTMAP; z88dk's and Boriel's maps; SDCC's .noi; and a BASIC listing";
 
-/// Adds what a file defines. Returns the numbers of any lines that could not be understood.
+/// Adds the labels and source lines in a symbol file, a source map or a BASIC listing to `labels`.
+/// Returns the numbers of any lines that could not be understood.
 pub fn read(name: &str, text: &str, labels: &mut Labels) -> Result<Vec<usize>> {
     let lines = text.lines().flat_map(|line| line.split('\r'));
     let lines: Vec<(usize, &str)> =
@@ -38,7 +39,7 @@ pub fn read(name: &str, text: &str, labels: &mut Labels) -> Result<Vec<usize>> {
 fn read_basic(name: &str, text: &str, labels: &mut Labels) -> Result<()> {
     ensure!(listing::is_likely(text), NO_LABELS);
     for (number, [start, end]) in listing::spans(text) {
-        // A line that is continued can be named by any of its parts.
+        // A BASIC line that is continued over several lines of the file is mapped to each of them.
         for part in (start.line..=end.line).rev() {
             let line = labels.source.line(name, part);
             labels.source.add_basic_line(number, line);

@@ -12,7 +12,8 @@ const FILE_CLOSED: &str = "# file closed: ";
 /// The width of a listing's column of bytes, which is between the address and the source. In a
 /// macro's lines, the column ends with `>`.
 const BYTES_WIDTH: usize = 14;
-/// A line that starts with one of these makes data, and no instruction.
+/// The assembler directives that produce data. A line that uses one is not recorded as an
+/// instruction.
 #[rustfmt::skip]
 const DATA_DIRECTIVES: [&str; 20] = [
     "db", "dw", "dd", "ds", "dm", "dz", "dc", "dg", "dh", "defb", "defw", "defd", "defs", "defm",
@@ -22,7 +23,8 @@ const DATA_DIRECTIVES: [&str; 20] = [
 /// Reads an SLD file, in which each record is `file|line|macro's file|macro's
 /// line|page|value|kind|data`.
 pub fn read_sld(lines: &[(usize, &str)], labels: &mut Labels) -> Result<()> {
-    // A 48K's four pages are only its four slots.
+    // Page numbers are read as banks, unless the file's device record shows otherwise. A 48K's four
+    // pages are only its four slots.
     let mut has_banks = true;
     for (number, line) in lines.iter().filter(|(_, line)| !line.starts_with("||")) {
         read_record(line, &mut has_banks, labels).with_context(|| {
@@ -38,7 +40,7 @@ fn read_record(record: &str, has_banks: &mut bool, labels: &mut Labels) -> Optio
     let [file, line, macro_file, macro_line, page, value, kind, data] = fields[..] else {
         return None;
     };
-    // A line's number may be followed by its columns.
+    // A line number may be followed by column numbers, after a colon.
     let number = |field: &str| field.split(':').next()?.parse::<u32>().ok();
     let line = number(line)?;
     let macro_line = number(macro_line)?;
@@ -76,7 +78,8 @@ pub fn read_listing(lines: &[(usize, &str)], labels: &mut Labels) -> Result<()> 
         } else if line.starts_with(FILE_CLOSED) {
             files.pop().with_context(|| format!("line {number} closes a file that is not open"))?;
         } else if let Some(file) = files.last() {
-            // Any other line is a message, or a row of a long piece of data.
+            // Ignore a line that does not parse as a row. It is an assembler message, or the
+            // continuation of a long piece of data.
             read_row(line, file, labels);
         } else if let [value, .., name] = Vec::from_iter(line.split_whitespace())[..]
             && let Some(Ok(value)) =

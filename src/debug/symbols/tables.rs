@@ -23,7 +23,7 @@ enum Record<'a> {
     /// A CSPECTMAP's label, with its address and its offset from the start of bank 0.
     Physical(&'a str, u16, u64),
     SourceLine(&'a str, u32, Address),
-    /// A line that is understood, and says nothing of use.
+    /// A line that is valid, but defines nothing that the debugger can use.
     Other,
 }
 
@@ -36,7 +36,8 @@ pub fn read(lines: &[(usize, &str)], labels: &mut Labels) -> Vec<usize> {
     let lines = lines.iter().filter(|(_, line)| !is_comment(line));
     let records: Vec<(usize, Option<Record>)> =
         lines.map(|&(number, line)| (number, record(line))).collect();
-    // For a 48K, each label's offset is just its address, and says nothing of banks.
+    // In a CSPECTMAP for a 48K, every label's offset equals its address. The offsets give banks
+    // only if at least one differs.
     let has_banks = records.iter().any(
         |(_, it)| matches!(it, Some(Record::Physical(_, value, offset)) if u64::from(*value) != *offset),
     );
@@ -85,8 +86,8 @@ fn value(text: &str) -> Option<u64> {
     prefixed.or(text.strip_suffix('h')).map_or_else(|| text.parse().ok(), hex)
 }
 
-/// Reads a value that has an address in its low 16 bits, and a bank above them. Returns nothing if
-/// there is no such bank.
+/// Splits a symbol's value into an address (the low 16 bits) and a bank (the bits above). Bank 0 is
+/// read as no bank unless `is_bank_0` is set. Returns `None` if the bank does not exist.
 fn banked(value: u64, is_bank_0: bool) -> Option<Address> {
     let bank = u8::try_from(value >> u16::BITS).ok().filter(|&bank| bank < BANKS)?;
     Some(Address::assembled(value as u16, Some(bank).filter(|&bank| bank > 0 || is_bank_0)))
@@ -101,7 +102,8 @@ fn definition<'a>(line: &'a str, comment: &str) -> Option<Record<'a>> {
         [name, word, number] if word.eq_ignore_ascii_case("equ") => (name, value(number)?),
         _ => return None,
     };
-    // Only z88dk says what is an address. Any other tool's large number is just a number.
+    // Only z88dk marks a symbol as an address, in the comment after it. From any other tool, a
+    // value above 65535 is treated as a plain number and ignored.
     let mut fields = comment.split(',').map(str::trim);
     let record = match (fields.next(), u16::try_from(value)) {
         (Some("addr"), _) => {
@@ -122,7 +124,7 @@ fn sdcc<'a>(name: &'a str, number: &str) -> Option<Record<'a>> {
         [name] if is_area => Record::Constant(name, address.value),
         [name] => Record::Label(name, address),
         ["C", file, line, ..] => Record::SourceLine(file, line.parse().ok()?, address),
-        // A static function or variable has only this form, which starts with its module's name.
+        // SDCC lists a static function or variable only as `Fmodule$name$...`.
         [module, name, ..] if module.starts_with('F') => Record::Label(name, address),
         _ => Record::Other,
     })
@@ -145,8 +147,8 @@ fn boriel<'a>(address: &str, name: &'a str) -> Option<Record<'a>> {
     Some(Record::Label(name.strip_prefix("LABEL.").unwrap_or(name), value.into()))
 }
 
-/// Parses a line of a LABELSLIST. It does not give the slot, so a bank is taken to be where a 128K
-/// usually has it.
+/// Parses a line of sjasmplus's LABELSLIST, which gives a bank and an offset but no address. Bank 5
+/// is assumed to be at 0x4000, bank 2 at 0x8000, and any other bank at 0xC000.
 fn labels_list<'a>(field: &str, name: &'a str) -> Option<Record<'a>> {
     let (bank, offset) = field.split_once(':')?;
     let offset = u16::try_from(hex(offset)?).ok()?;

@@ -20,15 +20,16 @@ const LARGEST_TRACE: usize = 1 << 30;
 
 #[derive(Default)]
 pub struct DebugFiles {
-    /// The file that was last opened.
+    /// The path of the program, tape or other file that was last opened on the machine.
     pub program: Option<PathBuf>,
     label_files: Vec<PathBuf>,
-    /// The trace's file, and its length so far.
+    /// The open trace file, and the number of bytes written to it so far.
     trace: Option<(Box<dyn GrowingFile>, usize)>,
 }
 
 impl DebugFiles {
-    /// Reads these label files, and the earlier ones again. If one cannot be used, nothing changes.
+    /// Reads the label files in `new`, and rereads those that were loaded earlier. If any file
+    /// cannot be used, the labels stay as they were.
     pub fn read_labels(
         &mut self,
         new: &[PathBuf],
@@ -94,7 +95,8 @@ impl DebugFiles {
             .write(path, coverage::lcov(profile, &session.debugger().labels().source)?.as_bytes())
     }
 
-    /// Ends any trace, and starts another.
+    /// Starts writing an instruction trace to `path`, after finishing any trace that is in
+    /// progress.
     pub fn start_trace(
         &mut self,
         path: &Path,
@@ -141,7 +143,7 @@ fn read_sources(files: Files, map: &Path, first: usize, labels: &mut Labels) {
         let name = PathBuf::from(file.name.replace('\\', "/"));
         let mut candidates =
             map.ancestors().skip(1).map(|folder| folder.join(&name)).chain([name.clone()]);
-        // A BASIC listing is its own map, so there is nothing to look for.
+        // A BASIC listing is both the source map and the source file, so its path is already known.
         let found = if name == map { None } else { candidates.find(|path| files.is_file(path)) };
         file.path = found.unwrap_or_else(|| name.clone());
         if files.is_file(&file.path)

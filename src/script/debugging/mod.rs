@@ -21,8 +21,9 @@ use crate::hardware::machine::AccessKind;
 use crate::session::Session;
 use crate::session::debugging::StepUnit;
 
-/// Starts a step, and returns what it prints. A step that runs the machine leaves the controller
-/// with a run in progress.
+/// Starts a debugger step, and returns the text that it prints. A step that runs the machine only
+/// starts the run, and the caller must then run frames. `is_typed` means that a person typed the
+/// step at the prompt.
 pub fn start(
     step: DebugStep,
     is_typed: bool,
@@ -133,7 +134,8 @@ fn add_breakpoint(breakpoint: Breakpoint, is_typed: bool, session: &mut Session)
     Ok(())
 }
 
-/// What a watch on `target` is really on, now that its name can be looked up.
+/// Turns a watchpoint's target into a watch on a BASIC variable, if it names one. Any other target
+/// is returned unchanged.
 fn watched(target: Target, session: &mut Session) -> Target {
     session.inspect(|debugger, emulator, reports| {
         let machine = emulator.machine();
@@ -156,7 +158,8 @@ fn delete(numbers: &[u32], session: &mut Session) -> Result<()> {
     Ok(())
 }
 
-/// The error for a search of the past that did not find what it wanted, or that Ctrl+C ended.
+/// The error for a search of the rewind history that found nothing, or that Ctrl+C cancelled.
+/// `wanted` names what was sought, such as "write".
 fn failed_search(wanted: &str, session: &Session, host: &dyn Host) -> anyhow::Error {
     if host.may_go_on() {
         let reason = format!("there is no earlier {wanted} in the rewind history");

@@ -8,11 +8,13 @@ use crate::firmware::sysvars;
 use crate::hardware::machine::{AccessKind, Machine};
 use crate::session::Reports;
 
-/// The keywords of `break` and `watch`. A label with one of these names needs `label:` there.
+/// The keywords of the `break` and `watch` steps. In those steps, a label with one of these names
+/// must be written as `label:name`.
 const KEYWORDS: [&str; 8] = ["error", "line", "read", "write", "access", "in", "out", "port"];
 const MAX_WARNINGS: usize = 5;
 
-/// Warns of each label in `labels`, but not in `old`, that shares its name with something built in.
+/// Warns of each new label (one in `labels` but not in `old`) that has the name of a register, a
+/// built-in value, or a keyword of `break` or `watch`.
 pub fn warn_of_shared(labels: &Labels, old: &Labels, reports: &mut Reports) {
     let warning = |name: &str| {
         let is_among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(name));
@@ -45,7 +47,8 @@ pub fn watched(target: Target, scope: &Scope, machine: &Machine, reports: &mut R
     target
 }
 
-/// If a name has been taken for a register or a label, and BASIC has a variable of that name, says so.
+/// Tells the user to write `var:name` if a name was read as a register or a label, and BASIC also
+/// has a variable of that name.
 pub fn note_hidden_variable(expression: &Expression, scope: &Scope, reports: &mut Reports) {
     if let Expression::Name(name) = expression
         && scope.has_variable(name)
@@ -55,7 +58,7 @@ pub fn note_hidden_variable(expression: &Expression, scope: &Scope, reports: &mu
     }
 }
 
-/// Whether `set` takes its target for a register.
+/// Whether the target of a `set` step is the plain name of a register or a flag.
 pub fn is_register(target: &Expression) -> bool {
     matches!(target, Expression::Name(name) if Register::named(name).is_some())
 }

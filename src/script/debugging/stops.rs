@@ -14,11 +14,12 @@ pub fn report_stop(session: &mut Session) {
     }
 }
 
-/// The lines that say why the machine has stopped, what it will run next, and the source of that.
+/// The lines that report a stop: why the machine stopped, what it will run next, and the source
+/// line of that code if it is known.
 fn describe(Stop { reason, focus }: Stop, session: &Session) -> Vec<String> {
     let machine = session.emulator().machine();
     let labels = session.debugger().labels();
-    // A pause can come at any instruction, so it is always shown as one.
+    // A pause can come in the middle of a BASIC statement, so it always shows the Z80 instruction.
     let prefers_basic = focus == Focus::Source && reason != StopReason::Pause;
     let next = view::next(machine, labels, prefers_basic);
     let mut lines = match reason {
