@@ -167,7 +167,10 @@ impl Reader {
                     self.source.autostart = Some(line).filter(|&line| line < NOT_A_LINE)
                 }
                 _ if rest.is_empty() => self.source.autostart = Some(0),
-                _ => self.fault(position, format!("{word} wants a line number or a label")),
+                _ => self.fault(
+                    position,
+                    format!("{word} must be followed by a line number or a label"),
+                ),
             },
             "#program" => {
                 let mut atoms = Vec::new();
@@ -297,7 +300,8 @@ impl Reader {
 
     fn finish(mut self) -> Source {
         if self.has_numbers && !self.may_lack_numbers && self.labels.is_empty() {
-            let message = "this has no line number; to carry on the line above, end that with \\";
+            let message =
+                "this has no line number; to continue the line above, end that line with \\";
             for position in std::mem::take(&mut self.unnumbered) {
                 self.fault(position, message);
             }
@@ -321,7 +325,9 @@ impl Reader {
             }
         }
         if self.has_basin_variables {
-            self.source.warnings.push("the variables that BASin saved with it are left out".into());
+            self.source
+                .warnings
+                .push("the variables that BASin saved in this listing are left out".into());
         }
         self.source
     }

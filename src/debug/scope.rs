@@ -23,7 +23,7 @@ const CELL_FUNCTIONS: [&str; 4] = ["attr", "ink", "paper", "screen$"];
 
 pub fn ensure_in_memory(start: u16, length: usize) -> Result<()> {
     let fits = usize::from(start) + length <= MEMORY_SIZE;
-    ensure!(fits, "that goes past the end of memory at 65535");
+    ensure!(fits, "the range of bytes goes past the end of memory at 65535");
     Ok(())
 }
 
@@ -151,7 +151,9 @@ impl<'a> Scope<'a> {
                 )
             }
             Fault::Subscript(element) => anyhow!("a subscript is wrong in `{element}`"),
-            Fault::NotANumber(part) => anyhow!("`{part}` is of the wrong kind for that"),
+            Fault::NotANumber(part) => anyhow!(
+                "`{part}` has the wrong type (number, string or array) for the way it is used"
+            ),
         }
     }
 
@@ -364,7 +366,10 @@ impl<'a> Scope<'a> {
             if !model.hardware.banks().contains(&bank.into()) {
                 bail!("the address is in bank {bank}, which a {model} lacks; a 128K has it");
             }
-            ensure!(length <= address.room(), "that goes past the end of bank {bank}");
+            ensure!(
+                length <= address.room(),
+                "the range of bytes goes past the end of bank {bank}"
+            );
         }
         Ok(address)
     }

@@ -144,7 +144,11 @@ impl SourceMap {
                 bail!("no source map has the file {name}; `labels` reads one, such as an SLD file")
             }
             [one, other, ..] => {
-                bail!("that could be {} or {}", self.files[one].name, self.files[other].name)
+                bail!(
+                    "the file name could be {} or {}; give more of its path",
+                    self.files[one].name,
+                    self.files[other].name
+                )
             }
         };
         let rest = SourceLine { file, number }..=SourceLine { file, number: u32::MAX };

@@ -65,8 +65,9 @@ pub fn source_lines(middle: SourceLine, machine: &Machine, labels: &Labels) -> R
 /// The lines of the BASIC program around the first whose number is `middle` or more.
 pub fn basic_lines(middle: u16, memory: &Memory) -> Result<String> {
     let lines: Vec<_> = stored::lines(sysvars::program(memory)).collect();
-    let last =
-        lines.len().checked_sub(1).context("there is no source here, and no BASIC program")?;
+    let last = lines.len().checked_sub(1).context(
+        "there is no source for the current instruction, and no BASIC program in memory",
+    )?;
     let index = lines.iter().position(|line| line.number >= middle).unwrap_or(last);
     let row = |line: &stored::StoredLine| {
         let mark = if line.number == Position::of(memory).line { '>' } else { ' ' };

@@ -114,7 +114,7 @@ fn compare_pixels(file: &[u8], picture: &Picture) -> Result<(Vec<(usize, usize)>
     let has_border = size == (Picture::WIDTH, Picture::HEIGHT);
     ensure!(
         has_border || size == (columns.len(), lines.len()),
-        "it must be 320x240, as `save` writes, or 256x192"
+        "the PNG must be 320x240, as `save` writes, or 256x192"
     );
     let shown: Vec<_> = (0..Picture::HEIGHT).map(|y| picture.line(y)).collect();
     let (left, top) = if has_border { (0, 0) } else { (columns.start, lines.start) };

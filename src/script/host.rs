@@ -79,7 +79,7 @@ impl Host for Collector {
     }
 
     fn files(&self) -> Result<Files> {
-        self.files.context("this step needs a file, and there are no files here")
+        self.files.context("this step needs a file, and this session has no access to files")
     }
 }
 

@@ -39,7 +39,9 @@ pub fn start(
     };
     match step {
         Step::Type(_) if !session.emulator().can_type() => {
-            bail!("this ROM's editor is not the one that spectris knows; use `press`")
+            bail!(
+                "`type` does not work with this ROM, whose editor is not the standard one; use `press`"
+            )
         }
         Step::Type(text) => {
             session.apply(Command::TakeOver);
@@ -132,7 +134,7 @@ pub fn start(
             let gone = session.rewind(wanted);
             if gone < wanted {
                 session.reports().warn(anyhow!(
-                    "`rewind` went back only {gone} frames, to the oldest that is kept"
+                    "`rewind` went back only {gone} frames, to the start of the rewind history"
                 ));
             }
         }

@@ -172,9 +172,9 @@ impl Wait {
     pub fn open_ended(&self) -> Option<&'static str> {
         match self {
             Self::Text(..) => Some("the text to appear"),
-            Self::Condition(_) => Some("that to hold"),
-            Self::Editor(_) => Some("the ROM to want a line"),
-            Self::LineTaken(None) => Some("the ROM to take the line"),
+            Self::Condition(_) => Some("the condition to hold"),
+            Self::Editor(_) => Some("the ROM's editor to ask for a line"),
+            Self::LineTaken(None) => Some("the ROM to accept the typed line"),
             Self::TapeEnd(..) => Some("the tape to end"),
             Self::DiskIdle(_) => Some("the disk to be idle"),
             Self::RecordingEnd => Some("the recording to end"),

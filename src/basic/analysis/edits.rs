@@ -40,7 +40,7 @@ pub fn applied(text: &str, edits: &[Edit]) -> String {
 fn ensure_no_mistakes(analysis: &Analysis) -> Result<()> {
     match listing::read(&analysis.text) {
         Ok(_) => Ok(()),
-        Err(mistakes) => bail!("mend the mistake at {mistakes}, and try again"),
+        Err(mistakes) => bail!("the listing has a mistake at {mistakes}; fix it, and try again"),
     }
 }
 
@@ -68,7 +68,7 @@ pub fn rename(analysis: &Analysis, symbol: &Symbol, new: &str) -> Result<Renumbe
         .collect();
     let renamed = Analysis::of(applied(&analysis.text, &edits));
     if let Err(mistakes) = listing::read(&renamed.text) {
-        bail!("`{new}` will not do: {}", mistakes.0[0].message);
+        bail!("`{new}` cannot be used as the new name: {}", mistakes.0[0].message);
     }
     ensure!(
         grammar(analysis).eq(grammar(&renamed)),
@@ -108,10 +108,10 @@ pub fn renumber(
     step: Option<u16>,
 ) -> Result<Renumbering> {
     ensure_no_mistakes(analysis)?;
-    ensure!(!analysis.is_verbatim, "a listing with #verbatim keeps its numbers");
+    ensure!(!analysis.is_verbatim, "a listing with #verbatim cannot be renumbered");
     ensure!(
         analysis.lines.iter().all(|line| line.digits.is_some()),
-        "some lines have no numbers; they are numbered as the listing is read"
+        "the listing cannot be renumbered, because some lines are numbered automatically"
     );
     let all: BTreeSet<u16> = analysis.lines.iter().map(|line| line.number).collect();
     // Line 0 is never renumbered. It cannot be typed, and a program has one only so that the line
@@ -129,8 +129,8 @@ pub fn renumber(
         (first >= floor && numbers.len() == selected.len()).then_some(numbers)
     };
     let numbers = step.map_or_else(|| STEPS.into_iter().find_map(numbered), numbered);
-    let numbers =
-        numbers.with_context(|| format!("the new numbers must fit from {floor} to {ceiling}"))?;
+    let numbers = numbers
+        .with_context(|| format!("the new line numbers must fit from {floor} to {ceiling}"))?;
     let new_of = |old: u16| numbers.get(&old).copied().unwrap_or(old);
     let [start, end] =
         [all.first(), all.last()].map(|number| new_of(number.copied().unwrap_or_default()));

@@ -96,7 +96,7 @@ fn operations(line: &mut Scanner, mut kind: ValueType, floor: u8) -> Checked<Val
         let right = match (kind, found.0) {
             (ValueType::Number, _) | (_, AND) => ValueType::Number,
             (_, operator) if operator == b'+' || priority == COMPARISON => ValueType::String,
-            _ => return line.fail(line.at(), "this cannot be done to a string"),
+            _ => return line.fail(line.at(), "this operator cannot be used on a string"),
         };
         line.store_keyword(found);
         operand_of(line, right, priority)?;
@@ -212,9 +212,8 @@ pub fn variable(line: &mut Scanner, how: VariableUse) -> Checked<ValueType> {
     }
     match line.peek() {
         b'$' => line.fail(start, "the name of a string is a single letter"),
-        b'(' => {
-            line.fail(start, "the name of an array is a single letter, and this is no function")
-        }
+        b'(' => line
+            .fail(start, "the name of an array is a single letter, and no function has this name"),
         _ => Ok(ValueType::Number),
     }
 }

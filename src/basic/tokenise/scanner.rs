@@ -208,7 +208,8 @@ impl<'a> Scanner<'a> {
     /// Calls `inner` to parse a nested expression. Fails if the nesting would exceed `MAX_DEPTH`.
     pub fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
         if self.depth == MAX_DEPTH {
-            return self.fail(self.at, format!("this is nested more than {MAX_DEPTH} deep"));
+            return self
+                .fail(self.at, format!("the expression is nested more than {MAX_DEPTH} deep"));
         }
         self.depth += 1;
         let result = inner(self);

@@ -224,7 +224,7 @@ fn input_item(line: &mut Scanner) -> Checked {
         return if is_string {
             Ok(())
         } else {
-            line.fail(start, "INPUT LINE wants a string variable")
+            line.fail(start, "INPUT LINE needs a string variable")
         };
     }
     if is_keyword || !line.peek().is_ascii_alphabetic() {

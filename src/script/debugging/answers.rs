@@ -48,7 +48,7 @@ pub fn answer(
             if is_at_basic {
                 for name in scope.preferring_basic(true).registers_in(&expression) {
                     reports.note(format_args!(
-                        "BASIC has no variable `{name}`, so that is the register"
+                        "BASIC has no variable `{name}`, so the name means the Z80's register"
                     ));
                 }
             }
@@ -62,7 +62,9 @@ pub fn answer(
         Query::Variables => view::variables(memory),
         Query::GoSubs => view::statements(&go_subs(machine)?, memory),
         Query::Stopwatch => {
-            let stopwatch = debugger.stopwatch().context("the stopwatch has not been started");
+            let stopwatch = debugger
+                .stopwatch()
+                .context("the stopwatch has not been started; `stopwatch start` starts it");
             view::stopwatch(stopwatch?.read(machine)) + "\n"
         }
         Query::Profile(grouping) => {

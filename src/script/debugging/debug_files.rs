@@ -47,7 +47,8 @@ impl DebugFiles {
             let unread = unread.with_context(|| InFile::new(path))?;
             read_sources(files, path, known, &mut labels);
             if let Some(first) = unread.first() {
-                let warning = format!("passed over {} lines with no label", unread.len());
+                let warning =
+                    format!("skipped {} lines that could not be read as labels", unread.len());
                 session.reports().warn(InFile::at(path, first).says(warning));
             }
         }

@@ -56,7 +56,10 @@ pub fn start(
             }
         }
         DebugStep::ReverseContinue => {
-            ensure!(!session.debugger().breakpoints().is_empty(), "no break or watch is set");
+            ensure!(
+                !session.debugger().breakpoints().is_empty(),
+                "no break or watch is set, so there is no hit to go back to"
+            );
             if !session.debugging().reverse_continue(|| host.may_go_on()) {
                 return Err(failed_search("hit", session, host));
             }
@@ -98,7 +101,7 @@ pub fn start(
             if let Some(old @ Stopwatch::Laps(_)) = session.debugger().stopwatch() {
                 let reading = view::stopwatch(old.read(machine));
                 session.reports().warn(anyhow!(
-                    "there is one stopwatch, so this replaces the last, which read: {reading}"
+                    "there is one stopwatch, so this step replaces the earlier timing, which read: {reading}"
                 ));
             }
             session.debugging().set_stopwatch(Stopwatch::between(ends));

@@ -20,11 +20,11 @@ pub fn warn_of_shared(labels: &Labels, old: &Labels, reports: &mut Reports) {
         let is_among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(name));
         if Register::named(name).is_some() || is_among(&BUILT_IN) {
             Some(anyhow!(
-                "the label `{name}` hides the machine's own; that is `machine:{name}`, and the label `label:{name}`"
+                "the label `{name}` hides a register or built-in name; write `machine:{name}` for the built-in one, or `label:{name}` for the label"
             ))
         } else {
             is_among(&KEYWORDS).then(|| {
-                anyhow!("`{name}` is also a word of `break` or `watch`; there the label is `label:{name}`")
+                anyhow!("the label `{name}` is also a keyword of `break` or `watch`; in those steps, write it as `label:{name}`")
             })
         }
     };

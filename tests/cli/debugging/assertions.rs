@@ -18,7 +18,7 @@ fn a_failed_condition_shows_its_values() {
     );
     assert!(
         fail("type LET n=5; wait-until n > 5")
-            .contains("timed out after 1 s waiting for that to hold: n = 5")
+            .contains("timed out after 1 s waiting for the condition to hold: n = 5")
     );
     assert!(fail("assert lives == 0").contains("`lives`"));
     assert!(fail("expect-not 1982").contains("that is on the screen"));

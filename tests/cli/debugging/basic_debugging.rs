@@ -47,7 +47,7 @@ fn strings_and_arrays_can_be_printed_and_tested() {
     };
     assert!(
         refusal("p m(3,1)").contains("subscript is wrong")
-            && refusal("p a$*2").contains("wrong kind")
+            && refusal("p a$*2").contains("wrong type")
     );
     assert!(
         refusal("set nobody 1").contains("not a register")
@@ -140,7 +140,10 @@ fn continue_goes_back_for_a_break_that_typing_passed_but_not_after_a_wait_or_a_r
 #[test]
 fn a_register_in_place_of_a_variable_is_pointed_out() {
     let (results, reports) = run("break line 20; c; p i");
-    assert!(results == ["63 (0x3F)"] && reports[1].contains("that is the register"), "{reports:?}");
+    assert!(
+        results == ["63 (0x3F)"] && reports[1].contains("means the Z80's register"),
+        "{reports:?}"
+    );
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn a_break_can_be_on_a_range_or_on_a_condition_alone() {
 #[test]
 fn a_second_stopwatch_says_what_it_replaces() {
     let (_, reports) = debug(&Folder::new(), &[], "stopwatch 56 56; wait 3; stopwatch 0 1");
-    assert!(reports[0].contains("replaces the last, which read: laps 2"), "{reports:?}");
+    assert!(reports[0].contains("replaces the earlier timing, which read: laps 2"), "{reports:?}");
 }
 
 #[test]
