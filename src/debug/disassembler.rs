@@ -3,7 +3,7 @@
 //! An opcode's bits fall into three fields: a group (the top two bits), a row (the next three) and
 //! a column (the last three). The row and the column mostly pick from the tables below. The
 //! prefixes CB and ED select other sets of opcodes. The index prefixes DD and FD make the next
-//! instruction use IX or IY in memory of HL.
+//! instruction use IX or IY in place of HL.
 //!
 //! An opcode first becomes a pattern, in which lower-case letters stand for what is still to be
 //! filled in: `n` is a byte, `w` a word, `a` an address and `e` a relative jump. `m`, `p`, `h` and
