@@ -14,7 +14,7 @@ use crate::script::{Collector, Runner, Script};
 use crate::session::{Config, MediaFile, Message, OpenMode, Session};
 use crate::store::files;
 
-/// Which Spectrum to be.
+/// The model of Spectrum to emulate.
 ///
 /// ```
 /// use spectris::{Model, Spectrum};
@@ -24,7 +24,7 @@ use crate::store::files;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Model {
-    /// A 48K, until a file is opened that does better on another machine.
+    /// Starts as a 48K, and changes model when a file is opened that runs better on another.
     Auto,
     /// The 16K of 1982.
     Spectrum16K,
@@ -45,8 +45,8 @@ pub enum Model {
 /// A ZX Spectrum with no window. Time passes only inside its methods, as fast as the host allows,
 /// and the same calls always give the same results.
 ///
-/// A clone carries on exactly as its original would, so a bot can try a move on one. It has none of
-/// the original's past to rewind to, and none of its breaks or recordings.
+/// A clone runs exactly as its original would, so a bot can try out a move on a clone. The clone
+/// does not get the original's rewind history, breakpoints or recordings in progress.
 ///
 /// ```
 /// use spectris::{Model, Spectrum};
@@ -113,12 +113,13 @@ impl Spectrum {
         Ok(())
     }
 
-    /// Runs steps as the `-e` option does, and returns what they print. `docs/command-line.md`
-    /// lists them. Those that name a file use the disk.
+    /// Runs script steps as the `-e` option does, and returns what they print. `docs/command-line.md`
+    /// lists the steps. A step that names a file uses the host's file system.
     ///
     /// # Errors
     ///
-    /// If a step cannot be parsed, none runs. If one fails, as `expect` can, the rest are dropped.
+    /// If any step cannot be parsed, no step is run. If a step fails, as `expect` can, the later
+    /// steps are not run.
     ///
     /// ```
     /// let mut spectrum = spectris::Spectrum::new(spectris::Model::Spectrum48K);
@@ -142,7 +143,7 @@ impl Spectrum {
     ///
     /// # Errors
     ///
-    /// A name that is not one of those is an error.
+    /// Fails if `keys` contains a name that is not a key's.
     ///
     /// ```
     /// let mut spectrum = spectris::Spectrum::new(spectris::Model::Spectrum48K);
@@ -161,7 +162,7 @@ impl Spectrum {
     ///
     /// # Errors
     ///
-    /// A name that is not a key's is an error.
+    /// Fails if `keys` contains a name that is not a key's.
     ///
     /// ```
     /// let mut spectrum = spectris::Spectrum::new(spectris::Model::Spectrum48K);
@@ -175,7 +176,7 @@ impl Spectrum {
         self.run_steps([format!("release {keys}")]).map(drop)
     }
 
-    /// Runs the machine. A second is about 50 frames.
+    /// Runs the machine for `count` frames. There are about 50 frames in a second.
     ///
     /// ```
     /// let mut spectrum = spectris::Spectrum::new(spectris::Model::Spectrum48K);
@@ -222,8 +223,8 @@ impl Spectrum {
         self.session.screen_text()
     }
 
-    /// The picture with its border, as 240 rows of 320 pixels, each `0xRRGGBB`. It is the frame that
-    /// is about to be drawn, so it has all that [`text`](Self::text) sees.
+    /// The picture with its border, as 240 rows of 320 pixels, each `0xRRGGBB`. This is the next
+    /// frame to be drawn, so it shows everything that [`text`](Self::text) reports.
     ///
     /// ```
     /// let mut spectrum = spectris::Spectrum::new(spectris::Model::Spectrum48K);
@@ -247,7 +248,7 @@ impl Spectrum {
         self.session.emulator().machine().memory().byte(address)
     }
 
-    /// Writes bytes from an address on. The ROM, below 16384, stays as it is.
+    /// Writes `bytes` to memory, starting at `address`. Writes to the ROM, below 16384, are ignored.
     ///
     /// ```
     /// let mut spectrum = spectris::Spectrum::new(spectris::Model::Spectrum48K);

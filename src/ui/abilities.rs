@@ -5,16 +5,19 @@ use super::keys::KeyScheme;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Abilities {
     pub keys: KeyScheme,
-    /// The app has a window or a terminal to itself, which it can resize, draw a keyboard in and
-    /// close.
+    /// Whether the app has a window or a terminal to itself, which it can resize, draw a keyboard
+    /// in and close.
     pub owns_window: bool,
-    /// The host has a prompt at which the debugger can stop.
+    /// Whether the host has a prompt for the debugger.
     pub has_debugger: bool,
-    /// Games are files in the user's own folders, which are worth browsing.
+    /// Whether games are files in the user's own folders, so that the file browser should offer
+    /// folders.
     pub has_folders: bool,
-    /// The host shows buttons: on messages, and for rewinding, fast-forwarding and muting.
+    /// Whether the host shows its own buttons: on messages, and for rewinding, fast-forwarding and
+    /// muting.
     pub has_buttons: bool,
-    /// The user cannot reach the files that spectris writes, so the host offers them as downloads.
+    /// Whether the host offers the files that spectris writes as downloads, because the user cannot
+    /// otherwise reach them.
     pub has_downloads: bool,
 }
 

@@ -13,7 +13,7 @@ use crate::store::{Slot, Version};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
     Show(Menu),
-    /// Closes the panel that is on top.
+    /// Closes the topmost menu.
     Back,
     /// Submits the text that was typed into a panel.
     Answer(String),
@@ -38,7 +38,7 @@ pub enum Action {
     Export(Box<Version>, String),
     /// Undoes the last save in a slot, or the last load.
     Undo,
-    /// Goes back to where the game was last left.
+    /// Loads the resume point, the snapshot that was saved when the player last left the game.
     Resume,
     Reset,
     Nmi,
@@ -50,7 +50,7 @@ pub enum Action {
     NextFrame,
     Slower,
     Faster,
-    /// Rewinding and fast-forwarding last for as long as their keys are held.
+    /// Rewinds for as long as its key is held. `FastForward` also lasts only while its key is held.
     Rewind,
     FastForward,
     Screenshot,
@@ -62,7 +62,8 @@ pub enum Action {
     FullScreen,
     /// Gives a setting its next value, as Enter does.
     Change(Setting),
-    /// Moves a setting up or down by a step, as Right and Left do.
+    /// Changes a setting by the given number of steps, as the Right (1) and Left (-1) keys do in
+    /// the menu.
     Step(Setting, isize),
     /// Sets the volume, in percent, and ends any muting.
     #[cfg_attr(not(feature = "web"), allow(dead_code))]
@@ -90,13 +91,13 @@ pub enum Menu {
     Cheats,
     CheatValue(usize),
     Poke,
-    /// Asks for each of a player's keys in turn.
+    /// Asks for each joystick key in turn, for the player with this index.
     DefineKeys(usize),
     Options,
     Machine,
     SaveSlots,
     Versions(VersionList),
-    /// Every game that has a save.
+    /// The list of every game that has a saved version.
     SavedGames(Purpose),
     SaveSnapshot,
     WriteTape,
@@ -114,7 +115,7 @@ pub struct VersionList {
     pub skipped: usize,
 }
 
-/// What choosing a version from a list does with it.
+/// Whether a saved version that the user chooses from a list is loaded or exported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Load,
@@ -128,7 +129,7 @@ impl Menu {
     }
 }
 
-/// The menus that hold the commands.
+/// The submenus of the main menu, into which the commands are grouped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Group {
     Saves,
@@ -189,7 +190,7 @@ impl NamedAction {
         self
     }
 
-    /// The shortcut to show. Without the function keys, few commands have one.
+    /// The action's shortcut under `scheme`. Most actions have `None` on a host without function keys.
     pub fn keys(&self, scheme: KeyScheme) -> Option<Shortcut> {
         match (scheme, self.on_a_mac) {
             (KeyScheme::NoFunctionKeys, _) => self.without_function_keys,
@@ -255,7 +256,7 @@ pub static COMMANDS: [NamedAction; 37] = {
 
 impl Action {
     pub fn for_shortcut(keys: Shortcut, scheme: KeyScheme) -> Option<Self> {
-        // A Mac may have a PC's keyboard plugged in.
+        // On a Mac, accept the PC shortcut too, since a PC keyboard may be plugged in.
         let has_them = |it: &&NamedAction| {
             it.keys(scheme) == Some(keys) || scheme == KeyScheme::Mac && it.keys == keys
         };

@@ -36,7 +36,8 @@ impl Area {
         (self.left..self.right()).contains(&x) && self.rows().contains(&y)
     }
 
-    /// The area without a margin on each side.
+    /// This area with `across` removed from both the left and the right, and `down` from both the
+    /// top and the bottom.
     pub fn inset(self, across: usize, down: usize) -> Self {
         self.centred(self.width.saturating_sub(2 * across), self.height.saturating_sub(2 * down))
     }

@@ -23,7 +23,7 @@ pub struct Canvas {
     pixels: Vec<u32>,
     width: usize,
     height: usize,
-    /// The glyphs that have been drawn since the size last changed.
+    /// A cache of rasterised glyphs. It is cleared when the canvas changes size.
     glyphs: HashMap<Glyph, Vec<Dot>>,
 }
 
@@ -53,7 +53,8 @@ impl Canvas {
         self.for_rows(area, |_, pixels| pixels.fill(colour));
     }
 
-    /// Mixes a share of `colour` into an area.
+    /// Blends `colour` into every pixel of an area. `share` is the colour's weight, out of `WHOLE`
+    /// (256).
     pub fn tint(&mut self, area: Area, colour: u32, share: u32) {
         self.for_rows(area, |_, row| row.iter_mut().for_each(|it| *it = mix(*it, colour, share)));
     }
@@ -61,7 +62,8 @@ impl Canvas {
     /// Fills an area whose corners are rounded.
     pub fn fill_rounded(&mut self, area: Area, radius: usize, colour: u32) {
         let radius = radius.min(area.width / 2).min(area.height / 2);
-        // How far a pixel's centre is inside a corner, along one axis.
+        // How far a pixel's centre is past the start of a rounded corner, along one axis. It is 0
+        // between the corners.
         let depth = |position: usize, length: usize| {
             (radius as f32 - position.min(length - 1 - position) as f32 - 0.5).max(0.0)
         };
@@ -78,8 +80,8 @@ impl Canvas {
         });
     }
 
-    /// Draws the four slanting stripes, which start at the bottom left of the area. Each is `width`
-    /// across, and leans `slant` pixels to the right for each pixel up.
+    /// Draws the Spectrum's four slanting rainbow stripes, starting at the bottom left of the area.
+    /// Each is `width` pixels wide, and leans `slant` pixels to the right for each pixel up.
     pub fn rainbow(&mut self, area: Area, width: usize, slant: f32) {
         self.for_rows(area, |y, pixels| {
             let start = (area.height - y) as f32 * slant;

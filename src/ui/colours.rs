@@ -8,7 +8,7 @@ pub const PANEL: u32 = 0x20222A;
 pub const OUTLINE: u32 = 0x4A4F5E;
 pub const TEXT: u32 = 0xECEDF0;
 pub const QUIET_TEXT: u32 = 0xA3A9B8;
-/// The cyan bar of a Spectrum 128's menu.
+/// The background of a menu's selected row, which is cyan as in a Spectrum 128's menu.
 pub const SELECTION: u32 = 0x33DDE6;
 pub const STRESSED: u32 = 0xFFE14D;
 pub const NEWS: u32 = 0x2B3040;

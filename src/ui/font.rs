@@ -91,7 +91,8 @@ impl Glyph {
         if let Some(outline) = face.outline_glyph(glyph) {
             let corner = outline.px_bounds().min;
             outline.draw(|x, y, coverage| {
-                // Pixels are mixed with no regard to gamma, which would make thin strokes faint.
+                // Raise partial coverage, because pixels are blended without gamma correction,
+                // which makes thin strokes faint.
                 let coverage = (255.0 * coverage.powf(0.8)) as u8;
                 let (x, y) = (corner.x as i16 + x as i16, corner.y as i16 + y as i16);
                 dots.extend((coverage > 0).then_some((x, y, coverage)));

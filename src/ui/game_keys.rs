@@ -1,4 +1,5 @@
-//! The hint for the modern Tetris, whose keys depend on who is playing and on what they have defined.
+//! The hint for the built-in tetris-modern.tap, whose keys depend on the number of players and on
+//! the keys that they have defined.
 //!
 //! The game keeps a table in memory for spectris to read: a marker, the number of human players,
 //! and a set of keys for each of them.
@@ -11,7 +12,7 @@ const MARK: &[u8] = b"KEYS";
 /// The number of bytes in a player's set of keys: one for each action's key, and then one for a
 /// joystick.
 const SET_LENGTH: usize = 8;
-/// The index of each action in a set of keys.
+/// This constant and the next six are the index of each action's key in a player's set of keys.
 const RIGHT: usize = 0;
 const LEFT: usize = 1;
 const SOFT_DROP: usize = 2;
@@ -20,11 +21,12 @@ const HARD_DROP: usize = 4;
 const TURN_LEFT: usize = 5;
 const HOLD: usize = 6;
 
-/// A key is stored as one byte. The top three bits are its half-row, and one of the low five bits
-/// is set for its position in the half-row.
+/// The number of keys in a half-row of the keyboard. The game stores a key as one byte: the top three
+/// bits are its half-row, and one of the low five bits is set for its position in that half-row.
 const KEYS_IN_A_HALF_ROW: usize = 5;
 
-/// Who is playing, with a line of the hint for each person.
+/// How many people are playing the built-in modern Tetris, with a hint line that lists each
+/// person's keys.
 pub enum GameKeys {
     InMenu,
     OnePerson(HintLine),

@@ -16,7 +16,7 @@ use crate::store::files::bundled::{self, Bundled};
 
 const COLUMNS: usize = 40;
 const LINE_HEIGHT: usize = 9;
-/// The size that a hint needs, in pixels of its font.
+/// The width of the hint before scaling, in pixels of the ROM's 8x8 font. `HEIGHT` is its height.
 pub const WIDTH: usize = 8 * COLUMNS;
 pub const HEIGHT: usize = 2 * LINE_HEIGHT + 2;
 
@@ -28,7 +28,7 @@ const LOAD_KEYS: &str = "*J*, *Alt+P*, *Alt+P*, *ENTER*";
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Hint {
     lines: [HintLine; 2],
-    /// The name of the machine, for the corner.
+    /// The short name of the Spectrum model, which is shown at the right of the hint.
     pub machine: &'static str,
 }
 
@@ -62,7 +62,8 @@ impl Hint {
         Self { lines, machine: machine.model().hardware.short_name() }
     }
 
-    /// The phrases that are of use in a host with these keys. Each can have a line of its own.
+    /// The text of each phrase of the hint that applies to a host with these keys. Each phrase can
+    /// be shown on a line of its own.
     pub fn phrases(&self, keys: HintKeys) -> impl Iterator<Item = String> {
         let phrases = self.lines.iter().flat_map(|line| &line.phrases);
         phrases.filter_map(move |phrase| phrase.text(keys))
@@ -78,7 +79,8 @@ impl Hint {
             let mut row = rows.cut_top(LINE_HEIGHT * scale);
             let width = 8 * scale * lengths[number];
             let mut cells = row.centred(width, 8 * scale);
-            // The machine's name goes beside the shorter line, and moves that over if it must.
+            // Draw the machine's name at the right of the shorter line, and shift that line left if
+            // they would overlap.
             let name_width = font.width(self.machine) + 3 * scale;
             let is_shorter = number == usize::from(lengths[1] <= lengths[0]);
             if is_shorter && scale > 0 && width + name_width <= row.width {
@@ -120,7 +122,8 @@ fn how_to_type(command: &str, emulator: &Emulator) -> String {
     if emulator.spells_keywords() || is_128_basic(emulator) {
         return format!("Type *{command}* and press *ENTER*");
     }
-    // RUN is the R key, and spelling it out would go wrong.
+    // With keyword entry, the R key types RUN, and typing R, U and N would go wrong. So list the
+    // keys to press.
     let keys = command.replace("RUN", "R").replace(' ', "");
     let keys: String = keys.chars().map(|key| format!("*{key}*, ")).collect();
     format!("Press {keys}*ENTER*")

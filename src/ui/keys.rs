@@ -55,7 +55,7 @@ pub enum Shortcut {
     Plain(HostKey),
     Shift(HostKey),
     Ctrl(HostKey),
-    /// With a Mac's Command key.
+    /// The key pressed together with a Mac's Command key.
     Command(HostKey),
 }
 

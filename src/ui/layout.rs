@@ -18,7 +18,7 @@ pub enum Border {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Scaling {
-    /// Each pixel is an exact square.
+    /// Scales by a whole number, so that every Spectrum pixel is a square of the same size.
     #[default]
     Whole,
     /// The paper is as large as the window allows. Only the window pixels that straddle two
@@ -26,7 +26,7 @@ pub enum Scaling {
     Fill,
 }
 
-/// All that decides a layout, apart from the window's size.
+/// The settings that, together with the window's size, determine the window's layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Framing {
     pub border: Border,
@@ -48,7 +48,8 @@ impl Framing {
         (columns * scale, lines * scale + self.hint_height(scale, columns * scale))
     }
 
-    /// The size of the picture with as much border as has been asked for.
+    /// The `[width, height]` in Spectrum pixels of the paper plus the border that the `border`
+    /// setting asks for.
     fn usual_crop(self) -> [usize; 2] {
         paper_with(match self.border {
             Border::Full => 24,
@@ -57,8 +58,8 @@ impl Framing {
         })
     }
 
-    /// The size of the smallest part of the picture that must be shown. Some border is given up if
-    /// that allows a larger scale.
+    /// The `[width, height]` in Spectrum pixels of the smallest part of the picture that must be
+    /// shown. Part of the border may be cropped to allow a larger scale.
     fn least_crop(self) -> [usize; 2] {
         paper_with(match (self.border, self.scaling) {
             (Border::None, _) => 0,
@@ -92,11 +93,12 @@ pub struct Layout {
     pub(super) screen: Area,
     pub(super) keyboard: Area,
     pub(super) hint: Area,
-    /// The size of one of the Spectrum's pixels.
+    /// The size of one Spectrum pixel, in window pixels.
     pub(super) scale: f64,
-    /// The top left corner of the whole picture, which may lie outside the window.
+    /// The `[x, y]` in the window of the top left corner of the picture with its full border. It
+    /// may lie outside the window.
     pub(super) corner: [isize; 2],
-    /// The size of the letters of menus and messages.
+    /// The font size for menus and messages, in pixels.
     pub(super) font_size: usize,
 }
 
@@ -107,7 +109,8 @@ impl Layout {
         let [columns, _] = framing.usual_crop();
         let [least_columns, least_lines] = framing.least_crop();
         let whole = Framing { scaling: Scaling::Whole, ..framing }.least_crop();
-        // Past ten times, half a border is a whole step of the scale, so it is no longer given up.
+        // Whether a whole-number scale fits. Cropping up to half the border may gain one step of
+        // scale, but no more. From a scale of ten, that limit is what decides the width needed.
         let fits = |&scale: &usize| {
             (whole[0] * scale).max(columns * (scale - 1) + 1) <= width
                 && whole[1] * scale + framing.hint_height(scale, width) + keyboard_height <= height

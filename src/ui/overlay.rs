@@ -1,5 +1,5 @@
-//! What is drawn over the picture: messages at its top, and lasting marks in its bottom corner.
-//! Both keep to the border when they can.
+//! What is drawn over the picture: messages at the top, and status marks in the bottom right
+//! corner. Both stay within the border when they fit there.
 
 use std::ops::Range;
 
@@ -98,7 +98,8 @@ fn lay_out_message(message: &Message, font: Font, room: Area) -> (Area, Vec<&str
     (Area { top: room.top, height, ..room.centred(width, 0) }, lines)
 }
 
-/// Draws the marks from the right. Returns the rows that they cover.
+/// Draws the status marks from right to left, along the bottom of the picture. Returns the rows of
+/// pixels that they cover.
 pub fn draw_marks(canvas: &mut Canvas, layout: &Layout, marks: &[Mark]) -> Range<usize> {
     let font = Font::bold((layout.font_size * 7 / 10).max(9));
     let gap = layout.font_size / 3;

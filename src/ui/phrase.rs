@@ -8,7 +8,8 @@ use std::borrow::Cow;
 #[cfg_attr(not(feature = "web"), allow(dead_code))]
 pub enum HintKeys {
     Window,
-    /// A terminal has all the keys, but names its own key for the menu beside the hint.
+    /// A terminal has all the keys, but its hint omits the menu key, because the status bar already
+    /// shows Ctrl+G.
     Terminal,
     /// A browser keeps the function keys and Tab for itself.
     Browser,
@@ -80,7 +81,8 @@ impl HintLine {
         Self { phrases: Vec::from_iter(phrases), gap: "   " }
     }
 
-    /// A line with narrower gaps, for phrases that would not otherwise fit.
+    /// A hint line with two spaces between phrases instead of three, for phrases that would not
+    /// otherwise fit.
     pub fn tight(phrases: impl IntoIterator<Item = Phrase>) -> Self {
         Self { gap: "  ", ..Self::new(phrases) }
     }

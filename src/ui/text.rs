@@ -63,7 +63,8 @@ pub fn shortened(name: &str, neighbours: &[&str], font: impl Ruler, width: usize
     let characters: Vec<char> = name.chars().collect();
     let shared = |other: &&str| name.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
     let differences: Vec<usize> = neighbours.iter().map(shared).collect();
-    // How far a character is from anything that is worth keeping. The start is worth the most.
+    // A character's weighted distance from the nearest place worth keeping: the name's start, its
+    // end, or a difference from a neighbour. Most is kept around the start.
     let distance = |at: usize| {
         let from_differences = differences.iter().map(|&index| 2 * index.abs_diff(at));
         from_differences.chain([at, 4 * (characters.len() - at)]).min().unwrap_or(0)

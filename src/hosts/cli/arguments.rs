@@ -209,12 +209,13 @@ pub enum StereoName {
     Acb,
 }
 
-/// A multiple of the true speed; `None` means as fast as possible.
+/// The emulation speed as a multiple of a real Spectrum's, or `None` for as fast as possible.
 #[derive(Clone, Copy, Debug)]
 pub struct Speed(pub Option<f64>);
 
 impl Arguments {
-    /// The machine that the flags ask for, or else the one that scripts get.
+    /// The machine that the command-line options ask for. If they name none, this is the default
+    /// machine for scripts.
     pub fn machine_choice(&self) -> Result<MachineChoice> {
         let MachineChoice { model, rule } = match self.machine {
             choice if self.usr0 && choice.is_none_or(|it| it == MachineChoice::AUTOMATIC) => {
@@ -232,13 +233,14 @@ impl Arguments {
         Ok(MachineChoice { model, rule })
     }
 
-    /// Whether the run is a script's, and so must go the same way for everyone.
+    /// Whether this is a scripted run (`--headless`, `--debug`, `-e` or `--script`). A scripted run
+    /// must give the same result for every user.
     pub fn has_script(&self) -> bool {
         self.headless || self.debug || !self.steps.is_empty() || !self.scripts.is_empty()
     }
 
-    /// Whether the machine is left to the user's settings and to trials. It is not with
-    /// `--rom-48`, because only a 48K would use that ROM.
+    /// Whether the options leave the model to be chosen by the user's settings, or by trying the
+    /// file on each model. This is false with `--rom-48`, because only a 48K would use that ROM.
     pub fn leaves_machine_open(&self) -> bool {
         !(self.has_script() || self.machine.is_some() || self.usr0 || self.rom_48.is_some())
     }

@@ -59,7 +59,8 @@ fn read(path: &Path) -> Result<MediaFile> {
     console::reporting(|reports| store::read_game(DISK, path, reports)).inspect(mention_newest_copy)
 }
 
-/// Says where the newest copy of a disk image is, if it has been written to in play.
+/// If `file` is a disk image that a game has written to, tells the user where its newest copy is
+/// stored.
 fn mention_newest_copy(file: &MediaFile) {
     if let Some(data) = playing::data_folder() {
         console::reporting(|reports| Store::new(DISK, &data).mention_newest_copy(file, reports));
@@ -121,7 +122,7 @@ fn convert(input: &Path, output: &Path, track: Option<u16>) -> Result<()> {
         program.name.take_if(|own| *own == formats::program_name(&name));
         file.media = Media::Program(program);
     }
-    // A signal must not leave a temporary file behind.
+    // Catch Ctrl+C and SIGTERM, so that they cannot leave a half-written temporary file behind.
     console::catch_interrupts();
     if let (Media::Music(_), Format::Wav) = (&file.media, format) {
         return record_music(file, track, output);
@@ -139,7 +140,7 @@ fn lost_in_listing(MediaFile { file, media }: &MediaFile, programs: usize) -> Op
         ));
     }
     let has_more = match media {
-        // A program is two blocks: its header and its lines.
+        // A BASIC program takes two tape blocks (header and data), so a third block is something else.
         Media::Tape(tape) => {
             Deck::with_tape(Arc::new(tape.clone())).blocks_to_come().nth(2).is_some()
         }
@@ -154,7 +155,8 @@ fn lost_in_listing(MediaFile { file, media }: &MediaFile, programs: usize) -> Op
     has_more.then(|| "took its BASIC program, and left out the rest".to_owned())
 }
 
-/// Plays one track into a WAV file.
+/// Plays one track of an .ay file into a WAV file. `track` counts from 1, and `None` means the
+/// file's default track.
 fn record_music(file: MediaFile, track: Option<u16>, output: &Path) -> Result<()> {
     let machine = MachineChoice { model: Model::PLUS_2A, rule: MachineRule::ByTrial };
     let mut session = Session::new(Config { machine, ..Config::default() });

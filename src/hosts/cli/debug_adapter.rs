@@ -37,7 +37,8 @@ pub fn serve() -> Result<()> {
     adapter.finish(&mut session)
 }
 
-/// Plays until the window is closed, or the editor has finished. Returns false if there is no display.
+/// Runs the launched program in a window, until the window is closed or the editor ends the
+/// program. Returns false if no window could be opened.
 fn play(adapter: &mut Adapter, session: &mut Session) -> Result<bool> {
     let machine_flags = MachineFlags::Decide(session.emulator().machine_choice());
     let setup = playing::setup(machine_flags, session.reports())?;

@@ -14,13 +14,15 @@ use crate::store::files::plain_cause;
 const EXTENSIONS: [&str; 13] =
     ["tap", "tzx", "pzx", "csw", "szx", "z80", "sna", "rzx", "dsk", "trd", "scl", "fdi", "ay"];
 
-/// A MIME type for Z80 assembly sources, which are named `.z80` as snapshots are. Given two types
-/// for one name, a desktop looks inside the file, and takes the textual type if it finds text.
+/// A MIME type for Z80 assembly source files, which share the extension `.z80` with snapshots. When
+/// two types have the same extension, a desktop looks inside the file, and picks the text type if
+/// it finds text.
 const ASSEMBLY_TYPE: &str = r#"  <mime-type type="text/x-z80-assembly"><comment>Z80 assembly source</comment><sub-class-of type="text/plain"/><glob pattern="*.z80" weight="50"/></mime-type>"#;
 
 const ICON: &str = include_str!("../../ui/icon.svg");
 
-/// The entry for the desktop's menu. `command` starts the program.
+/// The text of the `.desktop` file that puts spectris in the desktop's menu. `command` is the
+/// command that starts spectris.
 pub fn entry(command: &str) -> String {
     format!(
         "[Desktop Entry]\nType=Application\nName=spectris\nComment={}\nExec={command} %f\n\
@@ -48,14 +50,15 @@ pub fn file_types() -> String {
     )
 }
 
-/// Writes the files in the user's own data folder, and has the desktop read them. Returns their paths.
+/// Writes the `.desktop` file, the MIME types and the icon to the user's data folder, and updates
+/// the desktop's databases. Returns the paths of the three files.
 pub fn install() -> Result<Vec<PathBuf>> {
     ensure!(
         !cfg!(any(windows, target_os = "macos")),
         "install-desktop is for Linux and other Unix desktops, and does not work on Windows or macOS"
     );
     let data = etcetera::choose_base_strategy().context("there is no home folder")?.data_dir();
-    // A desktop's PATH often lacks the folder that cargo installs in.
+    // Use the executable's full path, because a desktop's PATH often lacks cargo's `bin` folder.
     let program =
         std::env::current_exe().context("the path of the spectris executable cannot be found")?;
     let program = program.to_str().context(
@@ -84,8 +87,8 @@ fn update(tool: &str, package: &str, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Quotes a path as one word of an `Exec` line. A backslash is needed once for the word, and again
-/// for the file.
+/// Quotes a path as one argument of a `.desktop` file's `Exec` line. Backslashes are escaped twice:
+/// once for the quoted argument, and again for the file's string syntax.
 fn quoted(path: &str) -> String {
     let escaped = |character: char| match character {
         '\\' => r"\\\\".to_owned(),

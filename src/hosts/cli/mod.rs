@@ -35,7 +35,8 @@ pub fn main() -> ExitCode {
     let matches = match Arguments::command().try_get_matches() {
         Ok(matches) => matches,
         Err(error) if error.use_stderr() => {
-            // It may quote an argument.
+            // The error may quote an argument, so print it with `console::line`, which escapes
+            // control characters.
             error.render().to_string().lines().for_each(console::line);
             return UNUSABLE.into();
         }
@@ -69,7 +70,7 @@ fn report(error: &anyhow::Error) -> ExitCode {
     FAILED.into()
 }
 
-/// Prints an error, with the option that would put it right if there is one.
+/// Prints an error, and suggests the command-line option that would fix it, if there is one.
 fn explain(error: &anyhow::Error) {
     let advice = match error.downcast_ref() {
         Some(NeedsMachine::Spectrum128) => "; use -m 128",

@@ -16,13 +16,13 @@ use crate::session::{Reports, Session};
 use crate::store::{DESKTOP_BUDGET, Store};
 use crate::ui::{Abilities, KeyScheme};
 
-/// The user's folders for our settings and for our data.
+/// The user's two folders for spectris, as `[settings folder, data folder]`.
 fn folders() -> Result<[PathBuf; 2]> {
     let base = etcetera::choose_base_strategy().context("there is no home folder for settings")?;
     Ok([base.config_dir(), base.data_dir()].map(|it| it.join("spectris")))
 }
 
-/// The folder for our data, unless the user has no home folder.
+/// The user's data folder for spectris, or `None` if the user has no home folder.
 pub fn data_folder() -> Option<PathBuf> {
     folders().ok().map(|[_, data]| data)
 }
@@ -95,13 +95,13 @@ pub fn play(
     if !is_open && let Some(file) = arguments.file.as_deref() {
         app.open(file, session);
     }
-    // A terminal is often on a machine with no sound, where a warning would only be noise.
+    // Warn of a missing sound device only in a window. A terminal is often on a computer with no sound.
     let mut speak = speaker(!arguments.no_sound, is_window);
     play_to_end(front, &mut speak, app, session, driver)
 }
 
-/// Plays a game that the session has opened, in a window. The outer error is the reason why no
-/// window could be opened.
+/// Opens a window, and plays the game that is already open in `session`. The outer error says why
+/// no window could be opened, and the inner result is the outcome of playing.
 pub fn play_in_window(
     setup: Setup,
     session: &mut Session,
@@ -147,7 +147,7 @@ fn speaker(_: bool, _: bool) -> impl FnMut(Option<Playing>, &mut Session) {
     |_, _| {}
 }
 
-/// The error for a machine with no display, which says how to do without one.
+/// The error for when no window can be opened. It suggests a `--headless` command to run instead.
 fn no_window(cause: &str, arguments: &Arguments) -> anyhow::Error {
     let file = arguments.file.as_deref();
     let name =
@@ -163,7 +163,7 @@ fn no_window(cause: &str, arguments: &Arguments) -> anyhow::Error {
     )
 }
 
-/// Quotes a word if it has to be, so that the suggested command can be pasted.
+/// Quotes `text` for a shell if it needs quoting, so that a suggested command can be pasted.
 fn shell_word(text: &str) -> String {
     if text.chars().all(|character| character.is_alphanumeric() || "._-/".contains(character)) {
         text.to_owned()

@@ -59,7 +59,8 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
             .with_picked_machine(setup.as_ref().map(picked_machine))
     });
     let is_open = match runner.start(&arguments.labels, launch, &mut session, &mut stdio) {
-        // A player is told what is missing, and is then offered the file browser to find it.
+        // In interactive play, a missing TR-DOS ROM is not fatal. Print the error, and let the app
+        // ask for the ROM with its file browser.
         Err(error) if error.is::<NeedsTrDos>() && !arguments.has_script() => {
             super::explain(&error);
             Ok(false)

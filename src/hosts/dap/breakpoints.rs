@@ -19,7 +19,8 @@ use crate::session::Session;
 /// The name of the only exception filter, which stops at BASIC's errors.
 pub const ERRORS: &str = "error";
 
-/// The editor sends all the breakpoints of one group together, in place of that group's old ones.
+/// A group of breakpoints that the editor sets with one request. Each request replaces all the
+/// earlier breakpoints of its group.
 #[derive(Clone)]
 pub enum Group {
     File(Source),
@@ -40,7 +41,7 @@ pub struct BreakpointRequest {
 
 #[derive(PartialEq)]
 enum RequestedTarget {
-    /// A line of the group's file.
+    /// A line, and optionally a column, in the source file that the breakpoint's `Group::File` names.
     Line {
         line: i64,
         column: Option<i64>,
@@ -50,7 +51,7 @@ enum RequestedTarget {
         reference: String,
         offset: i64,
     },
-    /// The `id` is one that `Variables::data_breakpoint_info` has given to the editor.
+    /// A data breakpoint. `id` is a `dataId` that `Variables::data_breakpoint_info` gave to the editor.
     Data {
         id: String,
         accesses: &'static [AccessKind],
@@ -65,7 +66,8 @@ struct EditorBreakpoint {
     request: BreakpointRequest,
     /// The breakpoint's number in the debugger, or the reason why it could not be set.
     number: Result<u32, String>,
-    /// Where a breakpoint on a line was set. A line with no code moves it to a later line.
+    /// Where a source-line breakpoint was actually set. If the requested line has no code, this is
+    /// a later line.
     location: Option<BreakpointLocation>,
 }
 
@@ -162,7 +164,8 @@ impl Group {
 }
 
 impl Breakpoints {
-    /// Replaces a group's breakpoints. One that is requested again keeps the hits that it has counted.
+    /// Replaces all the breakpoints of a group, and returns the new ones for the response. A
+    /// breakpoint that is requested again unchanged keeps its hit count.
     pub fn replace(
         &mut self,
         group: Group,
@@ -302,7 +305,8 @@ impl EditorBreakpoint {
     }
 }
 
-/// The text of an optional field. An editor may send an empty string for one that is not wanted.
+/// The text of an optional field, or `None` if it is absent or blank. An editor may send an empty
+/// string for an unused field.
 fn non_empty(field: &Option<String>) -> Option<&str> {
     field.as_deref().filter(|text| !text.trim().is_empty())
 }

@@ -27,7 +27,8 @@ pub struct Client {
     waiting: Option<Result<Value>>,
     messages_sent: u64,
     is_gone: bool,
-    /// While this is `Some`, a step's output is collected here, to be sent as the response to its request.
+    /// While this is `Some`, a script step's output is collected here, to be sent as the response
+    /// to the debug console's request.
     pub captured_output: Option<String>,
 }
 
@@ -105,7 +106,7 @@ impl Client {
         self.send(json!({ "type": "event", "event": name, "body": body }));
     }
 
-    /// Shows a line of our own in the debug console.
+    /// Shows a message from spectris itself, as one line in the editor's debug console.
     pub fn say(&mut self, text: impl Display) {
         self.event("output", json!({ "category": "console", "output": printable(text) + "\n" }));
     }

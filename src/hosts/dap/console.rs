@@ -16,7 +16,8 @@ use crate::session::Session;
 #[derive(Default)]
 pub struct Console {
     queue: VecDeque<Request>,
-    /// The request whose step is still running. It is answered when the step ends or the machine stops.
+    /// The debug console's request whose script step is still running. It is answered when the step
+    /// ends or the machine stops.
     awaited: Option<Request>,
 }
 
@@ -39,8 +40,8 @@ impl Adapter {
             && !session.emulator().is_starting()
     }
 
-    /// Finishes the step that is running, or starts the next that has been typed. Returns whether
-    /// the machine may have stopped or started as a result.
+    /// Finishes the script step that is running, or starts the next one that was typed in the debug
+    /// console. Returns whether the machine may have stopped or started as a result.
     pub(super) fn work_on_console(&mut self, session: &mut Session) -> bool {
         let was_awaited = self.console.awaited.is_some();
         self.follow_console_step(false, session);
@@ -99,8 +100,9 @@ impl Adapter {
         }
     }
 
-    /// Passes on what the machine has printed, and answers the awaited step if it is over. A step that
-    /// a stop has interrupted is answered too, and goes on when the machine does.
+    /// Sends the machine's printed output to the editor, and answers the debug console's request if
+    /// its script step has ended. With `has_stopped`, an unfinished step is answered too, and the
+    /// step continues when the machine resumes.
     pub(super) fn follow_console_step(&mut self, has_stopped: bool, session: &mut Session) {
         match self.runner.is_busy(session, &mut self.client) {
             Ok(true) if !has_stopped => {}

@@ -24,20 +24,20 @@ struct Arguments {
     run: Value,
     stop_on_entry: bool,
     headless: bool,
-    /// The folder from which the files are named.
+    /// The folder against which relative paths in `program` and `labels` are resolved.
     cwd: PathBuf,
 }
 
 #[derive(Default)]
 pub struct Launching {
     arguments: Option<Arguments>,
-    /// The editor has sent all its breakpoints.
+    /// Whether the editor has sent `configurationDone`, which follows all its initial breakpoints.
     pub is_configured: bool,
-    /// The program has been opened, and has not been started yet.
+    /// Whether the program has been opened, but not yet started.
     needs_start: bool,
-    /// The path of a program that is to run in a window, until the host takes it.
+    /// The path of a newly launched program that needs a window. `take_window_request` clears it.
     for_window: Option<PathBuf>,
-    /// The program has just been ended, so any window is to close.
+    /// Whether the program has just been ended, in which case its window must close.
     pub has_ended: bool,
 }
 
@@ -55,7 +55,8 @@ impl Arguments {
         self.cwd.join(name)
     }
 
-    /// The machine that is named, or else the one that a script would get.
+    /// The machine that the `machine` argument names or, without that argument, the default for
+    /// scripts.
     fn machine(&self) -> Result<MachineChoice> {
         let Some(name) = as_text(&self.machine) else { return Ok(Config::default().machine) };
         let names: Vec<&str> = MACHINES.iter().map(|row| row.name).collect();
@@ -76,7 +77,8 @@ impl Arguments {
             .collect())
     }
 
-    /// Whether to RUN the program, and from which line.
+    /// Parses the `run` argument. `None` means do not RUN, `Some(None)` means RUN from the start,
+    /// and `Some(Some(line))` means RUN from that line.
     fn run(&self) -> Result<Option<Option<u16>>> {
         Ok(match as_text(&self.run).as_deref() {
             None | Some("false") => None,
@@ -105,7 +107,8 @@ impl Adapter {
         self.launching.for_window.take()
     }
 
-    /// Opens the program and its labels afresh. With no arguments, the last ones are used.
+    /// Opens the program and reads its label files. `new` holds the arguments of `launch`, or is
+    /// `None` to reuse those of the last launch.
     pub(super) fn launch(&mut self, new: Option<Value>, session: &mut Session) -> Result<()> {
         let arguments: Arguments = match new {
             Some(new) => from_value(new).context("the arguments of `launch`")?,
@@ -122,7 +125,7 @@ impl Adapter {
         session.set_has_player(!arguments.headless);
         let opened = self.runner.start_again(&labels, &launch, session, &mut self.client);
         opened.inspect_err(|error| self.client.show_error(error))?;
-        // Going back must not lead into the program as it was before it was rebuilt.
+        // Clear the rewind history, so that stepping back cannot reach an older build of the program.
         session.restart_history();
         self.finish_console_step(Ok(()));
         self.sources.read(session);
@@ -130,7 +133,7 @@ impl Adapter {
             self.client.event("breakpoint", changed);
         }
         if self.launching.arguments.is_none() {
-            // Without this, Helix 25.07 does not show the first stop.
+            // Without this `thread` event, the Helix editor (25.07) does not show the first stop.
             self.client.event("thread", json!({ "reason": "started", "threadId": THREAD }));
         }
         self.launching.for_window = (!arguments.headless).then_some(program);

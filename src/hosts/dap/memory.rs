@@ -16,8 +16,8 @@ use crate::session::Session;
 
 /// The bytes in the longest instruction.
 const LONGEST_INSTRUCTION: i64 = 4;
-/// A disassembly that starts inside an instruction is nearly always back in step after this many
-/// instructions.
+/// How many extra instructions to go back when disassembling backwards. A disassembly that starts
+/// in mid-instruction has nearly always found the true boundaries after this many.
 const RUN_UP: i64 = 8;
 
 /// The `memoryReference` for an address. It names the address's bank only if the bank is paged out.
@@ -26,7 +26,8 @@ pub fn reference_to(address: Address, machine: &Machine) -> String {
     if is_paged_in { address.bare() } else { address }.to_string()
 }
 
-/// The address `offset` bytes from a reference. Returns nothing if that is outside memory, or its bank.
+/// The address `offset` bytes from a `memoryReference`. Returns `None` if the result is outside
+/// memory, or outside the bank that the reference names.
 pub fn address_at(reference: &str, offset: i64, session: &Session) -> Result<Option<Address>> {
     let scope = session.debugger().scope(session.emulator().machine());
     Ok(offset_address(scope.address(&Expression::parse(reference)?, 1)?, offset))
@@ -99,7 +100,8 @@ pub fn disassemble(
             .is_some_and(|it| labels.source.origin(it.resolved(memory)).is_some())
     };
 
-    // Instructions differ in length, so those before the anchor are found by starting further back.
+    // Instructions differ in length, so those before the requested address (`anchor`) are found by
+    // decoding forwards from an earlier address.
     let mut offset =
         if first < 0 { anchor + (first - RUN_UP) * LONGEST_INSTRUCTION } else { anchor };
     let mut all = Vec::new();

@@ -37,7 +37,7 @@ use crate::script::{Progress, Runner, Script};
 use crate::session::debugging::{Motion, StepUnit};
 use crate::session::{InCharge, Session};
 
-/// A Spectrum has one thread, with this number.
+/// The id of the only thread that the adapter reports to the editor.
 const THREAD: i64 = 1;
 
 pub struct Adapter {
@@ -50,7 +50,8 @@ pub struct Adapter {
     breakpoints: Breakpoints,
     variables: Variables,
     console: Console,
-    /// The request to disconnect. It is answered last, since the editor may then kill this process.
+    /// The editor's `disconnect` request. It is answered last, since the editor may then kill this
+    /// process.
     disconnect_request: Option<Request>,
 }
 
@@ -91,7 +92,8 @@ impl Adapter {
         self.client.say(text);
     }
 
-    /// Tells the editor that the program is over, as it is when its window has been closed.
+    /// Ends the program, as when its window has been closed, and sends the editor the `exited` and
+    /// `terminated` events.
     pub fn end_program(&mut self, session: &mut Session) {
         self.state = State::Idle;
         if !self.launching.end() {
@@ -105,8 +107,8 @@ impl Adapter {
         self.client.event("terminated", json!({}));
     }
 
-    /// Closes any trace or capture, and answers the request to disconnect. Call it however the run
-    /// has ended, once everything else has been saved.
+    /// Closes any trace or capture file, and answers the `disconnect` request. Call this last,
+    /// after everything else has been saved, regardless of how the run ended.
     pub fn finish(mut self, session: &mut Session) -> Result<()> {
         let finished = self.runner.finish(session, &mut self.client);
         if let Some(request) = &self.disconnect_request {
@@ -235,7 +237,8 @@ impl State {
         }
     }
 
-    /// Whether a name is more likely to be a BASIC variable's than a register's.
+    /// Whether an ambiguous name should be read as a BASIC variable rather than as a register. This
+    /// is true unless the machine is stopped with machine code in its call stack.
     fn is_in_basic(&mut self, session: &Session) -> bool {
         self.stopped().map_or(true, |stopped| stopped.shows_only_basic(session))
     }

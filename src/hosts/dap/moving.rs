@@ -11,19 +11,20 @@ use crate::hosts::system::console;
 use crate::session::Session;
 use crate::session::debugging::{Motion, StepUnit, Stop, StopReason};
 
-/// A step runs for this many frames at top speed, so that a short one is answered at once. A longer
-/// one then goes on at the machine's own pace.
+/// The number of frames for which a debugger step runs at top speed, so that a short step is
+/// answered at once. A longer step then continues at normal speed.
 const HURRIED_FRAMES: u64 = 10;
 
 /// Why the machine is running.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Running {
     Freely,
-    /// It is making a step, and runs at top speed until this frame.
+    /// The machine is running for a debugger step. It runs at top speed until frame `hurried_until`.
     ForStep {
         hurried_until: u64,
     },
-    /// A script step from the debug console needs time to pass. The machine stops when that is over.
+    /// The machine is running for a script step from the debug console, and stops again when that
+    /// step ends.
     ForConsole,
 }
 
@@ -40,12 +41,13 @@ impl Adapter {
         self.state = State::Running(Running::Freely);
     }
 
-    /// Tells the editor that the machine has resumed without its asking.
+    /// Sends the `continued` event, which tells the editor that the machine has resumed without a
+    /// request to do so.
     pub(super) fn announce_running(&mut self) {
         self.client.event("continued", json!({ "threadId": THREAD, "allThreadsContinued": true }));
     }
 
-    /// Notes that the controller has been given a step to make.
+    /// Enters the state `Running::ForStep`, after the debugger has been asked to step.
     pub(super) fn await_step(&mut self, session: &Session) {
         let hurried_until = session.emulator().machine().frame() + HURRIED_FRAMES;
         self.state = State::Running(Running::ForStep { hurried_until });
@@ -73,7 +75,8 @@ impl Adapter {
         Ok(())
     }
 
-    /// If there is no step to undo, the machine stops again where it is.
+    /// Handles `stepBack`. If the rewind history has no earlier step, the machine stops again where
+    /// it is.
     pub(super) fn step_back(&mut self, unit: StepUnit, session: &mut Session) -> Result<()> {
         self.state.stopped()?;
         let undone = session.debugging().step_back(unit, 1, console::is_undisturbed);
@@ -84,7 +87,8 @@ impl Adapter {
         Ok(())
     }
 
-    /// If no breakpoint was hit earlier, the machine stops again where it is.
+    /// Handles `reverseContinue`. If the rewind history has no earlier breakpoint hit, the machine
+    /// stops again where it is.
     pub(super) fn reverse_continue(&mut self, session: &mut Session) -> Result<()> {
         self.state.stopped()?;
         if !session.debugging().reverse_continue(console::is_undisturbed) {
@@ -95,12 +99,14 @@ impl Adapter {
         Ok(())
     }
 
-    /// Tells the editor of any stop, and hurries a step that has only just begun.
+    /// Tells the editor if the machine has stopped. Also runs the first frames of a debugger step
+    /// at top speed.
     pub(super) fn follow_run(&mut self, session: &mut Session) {
         if let State::Stopped(stopped) = &self.state
             && !stopped.is_current(session)
         {
-            // The player has rewound the machine, or opened a file.
+            // The machine has changed while stopped, as when the player rewinds or opens a file.
+            // Pause again, so that the editor is told the new position.
             session.debugging().pause();
             self.state = State::Running(Running::Freely);
         }
@@ -147,7 +153,8 @@ impl Adapter {
             event["description"] = text.clone().into();
             event["text"] = text.into();
         }
-        // A breakpoint that was set from the debug console is not among the editor's own.
+        // Only the editor's own breakpoints have ids to report. One that was set in the debug
+        // console has none.
         if let Some(number) = stop.reason.breakpoint()
             && let Some((id, reason)) = self.breakpoints.id_and_reason(number)
         {

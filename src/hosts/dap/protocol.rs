@@ -13,7 +13,8 @@ pub struct Source {
     pub name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
-    /// If this is above 0, the source has no file, and the editor asks us for its text.
+    /// The id by which the editor requests the text of a source that has no file. It is valid only
+    /// above 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source_reference: Option<i64>,
 }
@@ -63,7 +64,7 @@ pub struct StackFrame {
 pub struct Variable {
     pub name: String,
     pub value: String,
-    /// If this is above 0, the variable expands, and the editor asks for its parts by this number.
+    /// The id by which the editor requests this variable's children, or 0 if it has none.
     pub variables_reference: i64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub indexed_variables: Option<i64>,

@@ -22,8 +22,9 @@ pub struct Sources {
     first_column: i64,
     /// The BASIC listings among the source maps.
     listings: Vec<(Source, Analysis)>,
-    /// If no listing has a line, the editor is shown the program that is in memory. This has each
-    /// version of that program, with its tokenised lines. Its `sourceReference` is its index plus 1.
+    /// Listings of the BASIC program in memory, which the editor shows for a line that no listing
+    /// file has. There is one `(tokenised lines, source, analysis)` for each version of the
+    /// program, and its `sourceReference` is its index plus 1.
     in_memory: Vec<(Vec<u8>, Source, Analysis)>,
 }
 
@@ -79,7 +80,8 @@ impl Sources {
             files.into_iter().filter_map(|number| listing(&map.files[number])).collect();
     }
 
-    /// Lists the BASIC program that is in memory, unless it is unchanged since the last call.
+    /// Adds a listing of the BASIC program in memory to `in_memory`, unless the program is
+    /// unchanged since the last call.
     pub fn list_program_in(&mut self, memory: &Memory) {
         let lines = sysvars::program(memory);
         if self.in_memory.last().is_none_or(|(old, ..)| old != lines) {
@@ -153,7 +155,7 @@ impl Sources {
         frame.unwrap_or_default()
     }
 
-    /// The BASIC line that a listing has given this `@label`.
+    /// The number of the BASIC line that has the label `@name` in one of the listings.
     pub fn line_labelled(&self, name: &str) -> Option<u16> {
         let label = Symbol::Label(name.to_ascii_lowercase());
         self.listings
@@ -234,7 +236,8 @@ impl Sources {
     }
 }
 
-/// The statements of a line that are not empty, each with its number and its text.
+/// The non-empty statements of a BASIC line, each as its number (from 1) and its byte range in the
+/// listing.
 fn statements(line: &Line) -> impl Iterator<Item = (u8, std::ops::Range<usize>)> {
     (1..=u8::MAX)
         .take(line.statements.len())

@@ -11,9 +11,10 @@ use crate::session::debugging::{Focus, Frame, Stack};
 
 /// What is known of a machine that has stopped.
 pub struct Stopped {
-    /// The machine's clock at the stop.
+    /// The machine's T-state count when it stopped.
     clock: u64,
-    /// BASIC's report, if it is about to print one.
+    /// The BASIC report, such as an error, that the ROM was about to print when the machine
+    /// stopped, if any.
     report: Option<String>,
     stack: Stack,
 }
@@ -83,8 +84,9 @@ impl Stopped {
     }
 }
 
-/// The editor's frame for an instruction. An instruction inside a macro gets two: one for the line in
-/// the macro, and one for the line that uses it. `call` is the kind of call that it made, if any.
+/// The editor's stack frames for the instruction at `address`. An instruction inside a macro gets
+/// two: one for the line in the macro, and one for the line that uses the macro. `call` is the kind
+/// of call made from this frame, or `None` for the current instruction.
 fn code_frames(
     address: Address,
     call: Option<CallKind>,

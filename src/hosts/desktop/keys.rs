@@ -1,4 +1,4 @@
-//! minifb's keys as the app's.
+//! Converts minifb's key codes to the app's `HostKey`.
 
 use minifb::Key;
 

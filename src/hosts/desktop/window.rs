@@ -28,7 +28,8 @@ pub struct Window {
     events: Receiver<HostEvent>,
     has_focus: bool,
     title: String,
-    /// Where the pointer last was, and when it came there.
+    /// The mouse pointer's last position (`None` if outside the window), and the time at which it
+    /// last moved.
     pointer: (Option<(usize, usize)>, Instant),
     is_pointer_hidden: bool,
     native: Native,
@@ -36,7 +37,8 @@ pub struct Window {
     is_lost: bool,
     gamepads: GamepadReader,
     view: View,
-    /// Whether the window may be showing something other than the view.
+    /// Whether the window must be repainted even if `view` is unchanged, as when it has just gained
+    /// the focus.
     is_stale: bool,
     shown_at: Instant,
 }
@@ -74,7 +76,8 @@ impl Window {
                 other => other.into(),
             },
         )?;
-        // minifb's own pacing takes a whole number, and never makes up for oversleeping.
+        // Turn off minifb's frame limiter. It takes only whole frame rates, and never makes up for
+        // oversleeping.
         window.set_target_fps(0);
         let (sender, events) = mpsc::channel();
         let native = Native::attach(&window, sender.clone())?;
@@ -95,7 +98,8 @@ impl Window {
         })
     }
 
-    /// Reports the pointer's movement and the wheel, and hides a pointer that is in the way.
+    /// Returns events for the mouse pointer's movement and the wheel. Also hides an idle pointer in
+    /// full screen.
     fn follow_pointer(&mut self) -> impl Iterator<Item = HostEvent> + use<> {
         let position = self.window.get_unscaled_mouse_pos(MouseMode::Discard);
         let position = position.map(|(x, y)| (x as usize, y as usize));
@@ -135,7 +139,8 @@ impl Front for Window {
         } else if self.has_focus && !had_focus {
             self.is_stale = true;
         }
-        // A gamepad is heard whichever window has the focus, and may be playing another game.
+        // Gamepad events arrive even while another program has the focus. At such times, accept
+        // only button releases.
         let is_ours =
             |event: &HostEvent| self.has_focus || matches!(event, HostEvent::Gamepad(.., false));
         events.extend(self.gamepads.poll().into_iter().filter(is_ours));
@@ -155,7 +160,8 @@ impl Front for Window {
         Ok(())
     }
 
-    /// Shows the picture, if it has changed and the last one was not too recent.
+    /// Updates the title, and repaints the window if the picture has changed and enough time has
+    /// passed since the last repaint.
     fn show(&mut self, app: &App, session: &Session, is_behind: bool) -> Result<()> {
         if self.title != app.title() {
             self.title = app.title();
@@ -178,7 +184,7 @@ impl Front for Window {
 
     fn close(self: Box<Self>) {
         if self.is_lost {
-            // Dropping the window would send requests to the server that has gone.
+            // Leak the window, because dropping it would send requests to the X server that has gone.
             std::mem::forget(self);
         }
     }

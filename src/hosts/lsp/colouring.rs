@@ -1,4 +1,4 @@
-//! Says what token_type of thing each part of a listing is, so that the editor can colour it.
+//! Classifies each part of a listing as a semantic token, so that the editor can colour it.
 
 use std::collections::BTreeMap;
 
@@ -48,7 +48,8 @@ pub fn tokens(document: &Document) -> SemanticTokens {
     // The protocol gives the position of each token relative to the one before.
     let mut previous = Position::default();
     for (span, token_type) in pieces(&document.analysis) {
-        // A token cannot go over two lines, as a string with a backslash may.
+        // A semantic token cannot span lines, so split a piece that does, such as a string
+        // continued with a backslash.
         let [first, end] =
             [span.start, span.end].map(|offset| line_index.place(offset).line as usize);
         for line in &line_index.editor_lines()[first..=end] {

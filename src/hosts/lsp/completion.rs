@@ -32,7 +32,8 @@ pub fn items(cursor: Cursor) -> Vec<CompletionItem> {
         before.trim_end_matches(|it: char| it.is_ascii_alphanumeric() || "$_".contains(it)).len();
     let Some(expected) = expected_at(start, cursor) else { return Vec::new() };
     let item = |label: &str, kind, detail: String| {
-        // A keyword such as GO TO may have been begun before the last space.
+        // A keyword with a space, such as GO TO, may start before the current word. Find where its
+        // typed part starts.
         let is_begun = |from: &usize| {
             before.get(*from..).is_some_and(|typed| {
                 label.to_ascii_uppercase().starts_with(&typed.to_ascii_uppercase())
@@ -78,7 +79,8 @@ pub fn items(cursor: Cursor) -> Vec<CompletionItem> {
     items
 }
 
-/// What a word that starts at `start` could be. Returns nothing in a string, a comment, or a number.
+/// The kind of word that the grammar allows at byte offset `start`. Returns `None` inside a string,
+/// a comment, or a number other than a jump's line number.
 fn expected_at(start: usize, Cursor { document, offset }: Cursor) -> Option<Expected> {
     let analysis = &document.analysis;
     let row = analysis.text[..start].rsplit(['\n', '\r']).next()?.trim();
@@ -107,7 +109,7 @@ fn expected_at(start: usize, Cursor { document, offset }: Cursor) -> Option<Expe
     Some(expected)
 }
 
-/// Whether the keyword with this token can come where `expected` is expected.
+/// Whether the keyword `token` is allowed at a position where the grammar expects `expected`.
 fn fits(token: u8, expected: Expected) -> bool {
     let is_statement = matches!(token, SPECTRUM | PLAY | DEF_FN..);
     match expected {

@@ -10,7 +10,8 @@ pub type Span = std::ops::Range<usize>;
 
 pub struct Document {
     pub uri: Uri,
-    /// If the text is too large to analyse, this is the analysis of an empty text.
+    /// The document's text and its analysis. If `is_too_large` is set, this is the analysis of an
+    /// empty text.
     pub analysis: Analysis,
     pub is_too_large: bool,
 }
@@ -71,7 +72,7 @@ impl Document {
         &self.analysis.text[span.clone()]
     }
 
-    /// The start of a line's text, to show in a list.
+    /// The first 70 characters of a BASIC line after its number, for showing in a list or a hover.
     pub fn excerpt(&self, line: &Line) -> String {
         const LONGEST: usize = 70;
         let start = line.digits.as_ref().map_or(line.range.start, |digits| digits.end);

@@ -18,7 +18,8 @@ const NO_NAME: &str = "only a variable, a function, a label or a line can be ren
 /// The most line numbers that the warning about computed jumps lists.
 const MAX_NAMED: usize = 20;
 
-/// The argument of `RENUMBER`, beside its `uri`: the lines to change, and their new numbers.
+/// The argument of the `RENUMBER` command, apart from its `uri`. Lines `from` to `to` get new
+/// numbers that start at `first` and go up by `step`.
 #[derive(Deserialize)]
 pub struct RenumberArgument {
     from: Option<u16>,

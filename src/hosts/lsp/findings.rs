@@ -43,7 +43,8 @@ pub fn diagnostics(document: &Document) -> Vec<Diagnostic> {
     review(&analysis.text).into_iter().take(MAX_DIAGNOSTICS).map(diagnostic).collect()
 }
 
-/// The word or the character that starts at a position. At the end of a line there is nothing.
+/// The span of the word, or else the single character, that starts at `position`. The span is empty
+/// at the end of a line.
 fn word_from(position: TextPosition, analysis: &Analysis) -> Span {
     let start = analysis.line_index.offset_of(position);
     let rest = &analysis.text[start..];
@@ -52,7 +53,8 @@ fn word_from(position: TextPosition, analysis: &Analysis) -> Span {
     start..start + word.max(character)
 }
 
-/// The name that a warning is about, or else its statement.
+/// The span to underline for a warning: the name that the warning is about, or else its whole
+/// statement.
 fn subject(finding: &Finding, line: &Line) -> Span {
     let mut words = line.statements.get(finding.statement - 1).into_iter().flatten();
     let named = finding.name.clone().map(Item::Name);

@@ -54,7 +54,8 @@ pub fn hover(cursor: Cursor) -> Option<Hover> {
     Some(Hover { contents, range: Some(document.range(span)) })
 }
 
-/// How a keyword is typed on the keyboard of 1982, going by the ROM's own tables.
+/// Markdown that says which keys type the keyword `token` on a 48K's keyboard, according to the
+/// ROM's key tables.
 fn keys(token: u8) -> String {
     if let Some(letter) = (b'A'..=b'Z').find(|&letter| keywords::on_key(letter) == token) {
         return format!("1982 keys: **{}**, at the start of a statement", char::from(letter));

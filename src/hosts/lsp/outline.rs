@@ -1,4 +1,5 @@
-//! A listing's outline: its subroutines, the lines that a REM heads, its labels, functions and arrays.
+//! A listing's outline: its subroutines, the REM lines that serve as headings, and its labels,
+//! functions and arrays.
 
 use std::collections::HashSet;
 
@@ -84,7 +85,8 @@ fn subroutines(analysis: &Analysis) -> HashSet<u16> {
         .collect()
 }
 
-/// The words of a line that is just a REM, without the stars or dashes round them.
+/// If the line is only a REM, returns the remark's text without any decoration, such as stars or
+/// dashes, at either end.
 fn heading<'a>(line: &Line, document: &'a Document) -> Option<&'a str> {
     if line.statements.first()?.first()?.item != Item::Keyword(REM) {
         return None;

@@ -17,7 +17,7 @@ pub enum Message {
         method: String,
         params: Value,
     },
-    /// The answer to a request of ours. We never need what it says.
+    /// The editor's response to a request from the server. Its contents are never needed.
     Response,
 }
 

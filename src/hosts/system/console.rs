@@ -17,8 +17,8 @@ static TERMINATED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 /// program.
 static HAS_PROMPT: AtomicBool = AtomicBool::new(false);
 
-/// What has been printed while the picture has the terminal, and whether each piece is for standard
-/// error.
+/// Output that is held back while the terminal shows the Spectrum's picture, as `(text, is for
+/// standard error)`. It is `None` while output is not being held.
 static HELD: Mutex<Option<VecDeque<(String, bool)>>> = Mutex::new(None);
 /// The most pieces of output that are held back. Beyond this number the oldest are dropped, as a
 /// terminal would scroll them away.
@@ -62,7 +62,8 @@ pub fn release_output() {
     held.into_iter().flatten().for_each(|(text, is_error)| _ = write(&text, is_error));
 }
 
-/// Does some work that has no session, and then shows its warnings.
+/// Runs `work` with a fresh `Reports`, and then prints its messages to standard error. This is for
+/// work that has no `Session`.
 pub fn reporting<T>(work: impl FnOnce(&mut Reports) -> T) -> T {
     let mut reports = Reports::default();
     let result = work(&mut reports);
@@ -83,7 +84,8 @@ pub fn catch_interrupts() {
     }
     #[cfg(unix)]
     {
-        // With any handler, a limit on the size of files fails a write as a full disk does.
+        // With a handler for SIGXFSZ, exceeding the file size limit makes the write fail, as on a
+        // full disk, instead of killing the process.
         let _ = flag::register(consts::SIGXFSZ, Arc::default());
         if let Ok(caught) = signal_hook::iterator::Signals::new(signals.map(|(signal, _)| signal)) {
             let _ = std::thread::Builder::new().spawn(|| end_if_stuck(caught));
@@ -91,15 +93,16 @@ pub fn catch_interrupts() {
     }
 }
 
-/// Ends the process if it does not heed a second signal, as when it waits for a pipe's reader. It is
-/// given time first, because a terminal that closes sends two signals almost at once.
+/// Exits the process if a second signal is still unhandled after three seconds, as when the process is
+/// blocked on a pipe. The delay is needed because a closing terminal sends two signals almost at once.
 #[cfg(unix)]
 fn end_if_stuck(mut caught: signal_hook::iterator::Signals) {
     const GRACE: std::time::Duration = std::time::Duration::from_secs(3);
     const POLLS: u32 = 100;
 
     for _ in caught.forever().skip(1) {
-        // At the debugger's prompt each Ctrl+C is dealt with, and the program goes on.
+        // Keep checking that the signal is still pending. At the debugger's prompt each Ctrl+C is
+        // handled and cleared, and must not end the program.
         let is_still_waiting = |_| {
             std::thread::sleep(GRACE / POLLS);
             !is_undisturbed()
@@ -137,7 +140,8 @@ pub fn take_break_in() -> bool {
 /// The exit status that shells expect of a program that Ctrl+C has ended.
 pub const INTERRUPTED_STATUS: u8 = 130;
 
-/// Whether no signal is waiting to be dealt with, so that long work may carry on.
+/// Whether long-running work may continue, which is true while no Ctrl+C or termination signal is
+/// pending.
 pub fn is_undisturbed() -> bool {
     !TERMINATED.load(Ordering::Relaxed) && !CTRL_C.load(Ordering::Relaxed)
 }

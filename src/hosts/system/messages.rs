@@ -37,8 +37,8 @@ pub fn read(input: &mut impl BufRead) -> Option<Result<Value>> {
     Some(serde_json::from_slice(&body).context("a message is not JSON"))
 }
 
-/// The value of a header's `Content-Length` field. If the last message gave too short a length, the
-/// rest of that message comes before the field's name, and is skipped.
+/// The value of a header's `Content-Length` field. Any bytes before the field's name are skipped.
+/// They may be the rest of a previous message whose stated length was too short.
 fn length_in(header: &[u8]) -> Option<u64> {
     let start =
         header.windows(LENGTH.len()).position(|it| it.eq_ignore_ascii_case(LENGTH.as_bytes()))?;

@@ -1,4 +1,4 @@
-//! The loop of any host that someone plays in, paced by the wall clock.
+//! The main loop for interactive play in a window or a terminal, paced by the wall clock.
 
 use std::time::{Duration, Instant};
 
@@ -9,14 +9,15 @@ use crate::app::{App, HostEvent, Playing, Request, TURN};
 use crate::script::{Progress, Runner};
 use crate::session::Session;
 
-/// A window or a terminal. It only moves events in, and the picture out.
+/// A front end: a window or a terminal. It only supplies input events and shows the picture.
 pub trait Front {
     /// Returns the input events since the last call, or `None` once the user has closed the window
     /// or the terminal.
     fn poll(&mut self, app: &mut App, session: &mut Session) -> Result<Option<Vec<HostEvent>>>;
-    /// Carries out a request about the clipboard, or about the front's size.
+    /// Carries out the app's request to paste from the clipboard, to resize, or to toggle full screen.
     fn serve(&mut self, request: Request, app: &mut App, session: &mut Session) -> Result<()>;
-    /// Shows the picture, if there is time. `is_behind` says that frames are overdue.
+    /// Shows the picture, unless the last one was shown too recently. `is_behind` is true if
+    /// emulation has fallen behind real time.
     fn show(&mut self, app: &App, session: &Session, is_behind: bool) -> Result<()>;
 
     fn wait(&mut self, time: Duration) {
@@ -29,7 +30,8 @@ pub trait Front {
 /// The client that takes turns with the app to control the session: a script, or an editor's
 /// debugger.
 pub trait Driver {
-    /// Does what can be done before the next frame.
+    /// Runs the script steps or debugger requests that are ready, and returns what the driver needs
+    /// next, such as a frame.
     fn advance(&mut self, session: &mut Session) -> Result<Progress>;
     /// Stops the machine, because the player has asked for the debugger.
     fn break_in(&mut self, session: &mut Session) -> Result<()>;
@@ -49,10 +51,11 @@ impl Driver for (&mut Runner, &mut Stdio) {
     }
 }
 
-/// Plays the sound of the frame that has just run, if it is to be heard.
+/// A callback that plays the sound of the frame that has just run. It is given `None` if that frame
+/// is not to be heard.
 pub type Speak<'a> = &'a mut dyn FnMut(Option<Playing>, &mut Session);
 
-/// Runs until the user leaves. The app and the driver take turns with the session.
+/// Runs the main loop until the user quits. The app and the driver take turns to control the session.
 pub fn play(
     front: &mut dyn Front,
     speak: Speak,
@@ -63,7 +66,8 @@ pub fn play(
     let clock = Instant::now();
     while !console::is_interrupted() {
         let Some(mut events) = front.poll(app, session)? else { break };
-        // Tick for as long as frames are due, but come back to the front after a turn.
+        // Run frames while they are due, but for no longer than `TURN`, so that input and drawing
+        // are not starved.
         let turn_end = clock.elapsed() + TURN;
         let (tick, is_behind) = loop {
             if driver.advance(session)? == Progress::Quit {

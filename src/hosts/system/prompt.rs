@@ -1,5 +1,5 @@
-//! A prompt with line editing, history and completion. It has a thread of its own, so that a window
-//! stays alive while nobody types.
+//! The debugger's prompt, with line editing, history and completion. It runs on its own thread, so
+//! that the window stays responsive while the prompt waits for input.
 
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -16,7 +16,8 @@ use crate::text::diagnostics::printable;
 
 const PROMPT: &str = "(spectris) ";
 
-/// Gives the words that could follow some text, or `None` if a file's name would follow.
+/// A function that returns the words which could follow the given text, or `None` if a file name
+/// should follow.
 pub type Vocabulary = Box<dyn Fn(&str) -> Option<Vec<String>> + Send>;
 
 pub struct Prompt {
@@ -45,7 +46,8 @@ impl Completer for Completion {
     ) -> rustyline::Result<(usize, Vec<Pair>)> {
         let before = line[..end].trim_end_matches(|last: char| !" [(+=<>".contains(last));
         let Some(words) = self.0(before) else {
-            // A step takes a name as it stands, with no escapes.
+            // Complete a file name. Script steps take names literally, so remove the backslash that
+            // rustyline puts before a space.
             let (start, mut files) = FilenameCompleter::new().complete_path(line, end)?;
             files
                 .iter_mut()
@@ -71,7 +73,7 @@ fn serve(requests: &Receiver<Vocabulary>, lines: &Sender<String>) -> rustyline::
         .auto_add_history(true)
         .bracketed_paste(false)
         .completion_type(CompletionType::List)
-        // Results may be going to a file.
+        // Show the prompt on the terminal itself, because standard output may be redirected to a file.
         .behavior(Behavior::PreferTerm);
     let mut editor: Editor<Completion, DefaultHistory> = Editor::with_config(config.build())?;
     for vocabulary in requests {

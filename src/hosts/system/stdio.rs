@@ -15,7 +15,7 @@ use crate::session::Message;
 use crate::store::files::Files;
 
 pub struct Stdio {
-    /// How long to wait for a line of input before giving the caller a turn.
+    /// How long to wait for a line of input before returning `Arrival::NotYet`.
     timeout: Duration,
     started: Instant,
     piped_lines: Option<Receiver<Result<Line>>>,
@@ -84,7 +84,8 @@ fn arrival<T>(received: Result<T, RecvTimeoutError>) -> Arrival<T> {
     }
 }
 
-/// Reads standard input on a thread of its own, so that a window stays alive while nobody types.
+/// Reads lines of standard input on another thread, so that the window stays responsive while no
+/// input arrives.
 fn listen_to_standard_input() -> Receiver<Result<Line>> {
     let (sender, receiver) = mpsc::sync_channel(64);
     std::thread::spawn(move || {

@@ -1,8 +1,8 @@
 //! Guesses when a key comes up, for a terminal that reports only presses.
 //!
-//! A press is a short tap. A key that is held comes again after a delay, and then over and over in
-//! quick succession. Once that pattern is seen, the key stays down until the repeats stop. Keys that
-//! are merely fast, as from a script, have no such delay, and so each stays a tap of its own.
+//! Each press is treated as a short tap. A terminal auto-repeats a held key: once after a delay,
+//! and then rapidly. Once that pattern is seen, the key is kept down until the repeats stop. Keys
+//! that just arrive quickly, as from a script, lack the first delay, and so remain separate taps.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -17,7 +17,7 @@ const REPEAT_DELAYS: RangeInclusive<Duration> =
     Duration::from_millis(130)..=Duration::from_millis(1100);
 const REPEAT_PERIODS: RangeInclusive<Duration> =
     Duration::from_millis(12)..=Duration::from_millis(100);
-/// A held key comes up once it has missed a repeat, and then this much more has passed.
+/// The extra time to wait, after a held key has missed one auto-repeat, before releasing it.
 const LATENESS: Duration = Duration::from_millis(25);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -31,7 +31,7 @@ enum Stage {
 
 #[derive(Default)]
 pub struct Holding {
-    /// The last key, with its modifiers before it; the time at which it arrived; and its stage.
+    /// The last key press, as `(modifiers followed by the key, time of arrival, stage)`.
     last: Option<(Vec<HostKey>, Duration, Stage)>,
     is_down: bool,
 }
@@ -49,7 +49,8 @@ impl Holding {
         self.tick(now, events);
         let before = self.last.as_ref().filter(|last| last.0 == keys);
         let stage = match before.map(|&(_, time, stage)| (now.saturating_sub(time), stage)) {
-            // A slow connection may deliver two repeats together.
+            // A held key stays held whatever the gap, because a slow connection may deliver two
+            // repeats together.
             Some((_, held @ Stage::Held(_))) if self.is_down => held,
             Some((gap, Stage::Delayed | Stage::Held(_))) if REPEAT_PERIODS.contains(&gap) => {
                 Stage::Held(gap)
@@ -67,7 +68,7 @@ impl Holding {
         self.is_down = true;
     }
 
-    /// Lets go of the key if its time is up.
+    /// Releases the key that is down, if its tap has ended or its auto-repeats have stopped.
     pub fn tick(&mut self, now: Duration, events: &mut Vec<HostEvent>) {
         let is_up = self.last.as_ref().is_some_and(|&(_, time, stage)| match stage {
             Stage::Held(period) => now > time + TAP.max(2 * period + LATENESS),

@@ -1,5 +1,5 @@
-//! True pixels, by kitty's protocol or as sixels. The picture is cut into tiles along the cells,
-//! and only those that have changed are sent.
+//! Draws the picture as real pixels, with kitty's graphics protocol or as sixels. The picture is
+//! cut into tiles of whole terminal cells, and only the tiles that have changed are sent.
 
 use std::borrow::Cow;
 
@@ -9,17 +9,18 @@ use super::sixel;
 use crate::ui::cells::{Cell, Grid};
 use crate::ui::{Area, Filter, Frames, Framing, Scaling, Scene, View};
 
-/// A tile's columns and rows.
+/// The size of a tile in terminal cells, as `(columns, rows)`.
 const TILE: (usize, usize) = (10, 3);
 /// The largest picture, in pixels. A larger one would take too long to encode, so the rest of a
 /// larger terminal is left empty.
 const LARGEST: (usize, usize) = (1600, 1100);
-/// Our images lie over the text, at a depth that tells them from others. kitty can put an image
-/// under the text, but 0.26 then leaves old letters on the screen.
+/// The z-index of our kitty images. It puts them above the text, and distinguishes them from other
+/// programs' images. kitty can put an image below the text, but version 0.26 then leaves old
+/// characters on the screen.
 const DEPTH: i32 = 1982;
 /// The colour that stands for a hole in an image, through which a cell's text shows.
 const TRANSPARENT: u32 = 0xFE01FD;
-/// Our images' numbers start here, well away from those that other programs are likely to use.
+/// The id of our first kitty image. It is far from the ids that other programs are likely to use.
 const FIRST_IMAGE: u32 = 1_982_000;
 /// The most bytes of an image in one of kitty's escape sequences. They make 4,096 characters of base64.
 const KITTY_CHUNK: usize = 3072;
@@ -33,7 +34,8 @@ pub enum Protocol {
 pub struct Images {
     pub protocol: Protocol,
     view: View,
-    /// The pixels that the terminal has, and the cells that they are for.
+    /// The pixels that were last sent to the terminal. `area` is the rectangle of cells that they
+    /// cover.
     sent: Vec<u32>,
     area: Area,
 }
@@ -58,14 +60,18 @@ impl Images {
         removal(self.protocol)
     }
 
-    /// The part of `room` that gets pixels, in a terminal of so many rows.
+    /// The part of `room` that the image will cover. `rows` is the terminal's height in cells, and
+    /// `(across, down)` is a cell's size in pixels.
     pub fn area_in(&self, mut room: Area, rows: usize, (across, down): (usize, usize)) -> Area {
-        // A terminal scrolls if sixels reach its last row.
+        // Leave out the terminal's last row for sixels, because drawing sixels there makes the
+        // terminal scroll.
         room.cut_bottom(usize::from(self.protocol == Protocol::Sixel && room.bottom() == rows));
         room.centred(LARGEST.0 / across, LARGEST.1 / down)
     }
 
-    /// The images to send, each with its cells. `uncovered` are the cells that text has just left.
+    /// The tiles that must be sent, each as its area in cells and its escape sequence. `(across,
+    /// down)` is a cell's size in pixels. `uncovered` lists the cells that have just been blanked
+    /// to show pixels.
     pub fn changes(
         &mut self,
         (grid, area): (&Grid, Area),
@@ -78,7 +84,8 @@ impl Images {
         if size.0 * size.1 == 0 {
             return Vec::new();
         }
-        // Sixels have few colours, and mixed pixels would need more.
+        // Sixels have a small palette, so avoid the scaling and the filter that blend pixels into
+        // new colours.
         let (scaling, filter) = match (self.protocol, scene.filter) {
             (Protocol::Sixel, Filter::Television) => (Scaling::Whole, Filter::Scanlines),
             (Protocol::Sixel, filter) => (Scaling::Whole, filter),
@@ -109,7 +116,8 @@ impl Images {
         let mut due: Vec<(u32, Area)> =
             (FIRST_IMAGE..).zip(tiles(area)).filter(|it| is_due(&it.1)).collect();
         if self.protocol == Protocol::Sixel {
-            // Sixels have no identity, so tiles that touch can go as one.
+            // Merge tiles that are side by side into one image. Unlike kitty images, sixels have no
+            // ids to keep apart.
             due.dedup_by(|(_, next), (_, run)| {
                 let touches = (run.top, run.right()) == (next.top, next.left);
                 run.width += if touches { next.width } else { 0 };
@@ -139,14 +147,14 @@ fn tiles(mut area: Area) -> impl Iterator<Item = Area> {
     })
 }
 
-/// The escape sequences that show these lines of pixels in kitty, in index of any image that has the
-/// same number.
+/// The escape sequences that show these lines of pixels in kitty, replacing any image whose id is
+/// `number`.
 fn kitty_image(number: u32, lines: &[&[u32]]) -> anyhow::Result<String> {
     let channels = |pixel: &u32| [16, 8, 0].map(|shift| (pixel >> shift) as u8);
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, lines[0].len() as u32, lines.len() as u32);
     encoder.set_color(png::ColorType::Rgb);
-    // A PNG names its transparent colour in sixteen bits to a channel.
+    // A PNG's tRNS chunk gives the transparent colour with 16 bits per channel.
     encoder.set_trns(channels(&TRANSPARENT).map(|level| [0, level]).concat());
     encoder.set_filter(png::Filter::Up);
     encoder.set_deflate_compression(png::DeflateCompression::Level(1));

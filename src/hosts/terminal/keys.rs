@@ -1,8 +1,8 @@
-//! A terminal's input as the app's events.
+//! Converts a terminal's input to the app's events.
 //!
-//! Some terminals can report every key's release, by kitty's protocol. But they then send keys and
-//! not text, which loses what AltGr and dead keys type. So that is asked for only while a program is
-//! running, and the editor and the menus get plain text.
+//! Some terminals can report key releases, with kitty's keyboard protocol. But they then send keys
+//! instead of text, which loses the characters typed with AltGr and dead keys. So releases are
+//! requested only while a program is running. BASIC's editor and the menus get plain text.
 
 use std::time::Duration;
 
@@ -18,7 +18,8 @@ use crate::ui::HostKey;
 /// keyboard's flags, and the answer marks where the change falls among the keys.
 const WITH_RELEASES: &str = "\x1b[=15u\x1b[?u";
 const AS_TEXT: &str = "\x1b[=0u\x1b[?u";
-/// A command that is over sooner than this does not count as a running program.
+/// How long a program must have been running before key releases are requested, so that a short
+/// BASIC command does not switch the terminal's mode.
 const SETTLING: Duration = Duration::from_millis(300);
 
 /// Input that the terminal host handles itself, and does not pass to the app as a key.
@@ -48,7 +49,8 @@ impl Keyboard {
         Self { can_report_releases, ..Self::default() }
     }
 
-    /// Adds any release that is due. Returns anything that has to be sent to the terminal.
+    /// Adds any guessed key release that is due to `events`. Returns an escape sequence to send if
+    /// the terminal's reporting of releases must be turned on or off.
     pub fn tick(
         &mut self,
         now: Duration,
@@ -74,7 +76,8 @@ impl Keyboard {
         match event {
             Event::Key(key) => return self.translate_key(now, key, events),
             Event::Paste(text) => return Some(HostInput::Paste(text)),
-            // xterm forgets pixels that were covered.
+            // Redraw after a resize or on gaining the focus, because xterm loses the pixels that
+            // another window has covered.
             Event::WindowResized(_) | Event::FocusIn => return Some(HostInput::Redraw),
             Event::FocusOut => self.release_if(|_| true, events),
             Event::Csi(Csi::Keyboard(csi::Keyboard::ReportFlags(flags))) => {
@@ -99,7 +102,8 @@ impl Keyboard {
             (KeyCode::Char('c'), Modifiers::CONTROL) => return Some(HostInput::Interrupt),
             (KeyCode::Char('z'), Modifiers::CONTROL) => return Some(HostInput::Suspend),
             (KeyCode::Char('g'), Modifiers::CONTROL) => Some(HostKey::Function(1)),
-            // These are what some terminals send for Backspace, and what a pipe has for Enter.
+            // Some terminals send Ctrl+H for Backspace, and piped input has Ctrl+J (a line feed)
+            // for Enter.
             (KeyCode::Char('h'), Modifiers::CONTROL) if !self.has_releases => {
                 Some(HostKey::Backspace)
             }
@@ -113,7 +117,8 @@ impl Keyboard {
         }
         let (key, typed) = host_key(event)?;
         if !self.has_releases && !is_release {
-            // The terminal has already applied Shift to a character.
+            // Press Shift only with a key that types no character. The terminal has already applied
+            // Shift to a character.
             let shift = if typed.is_none() { Modifiers::SHIFT } else { Modifiers::NONE };
             let modifiers = [
                 (shift, HostKey::LeftShift),
@@ -131,7 +136,8 @@ impl Keyboard {
         } else if self.down.contains(&key) {
             self.release_if(|other| other == key, events);
         } else if typed.is_some() {
-            // Shift has changed since the press, so a key that went down as `"` comes up as `2`.
+            // This release matches no press, because Shift changed in between: `"` went down and
+            // `2` came up. Release every digit and symbol key.
             self.release_if(
                 |other| matches!(other, HostKey::Other(_) | HostKey::Main(b'0'..=b'9')),
                 events,
@@ -145,7 +151,8 @@ impl Keyboard {
     }
 }
 
-/// The key, and the character that it types.
+/// Converts a terminal's key event to the app's key and the character that it types, if any.
+/// Returns `None` for a key that the app does not use.
 fn host_key(event: KeyEvent) -> Option<(HostKey, Option<char>)> {
     let key = match event.code {
         KeyCode::Char(character) => {

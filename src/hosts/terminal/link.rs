@@ -1,8 +1,8 @@
 //! Sends output on a thread of its own, so that a slow terminal never holds up the machine.
 //!
-//! A finished write proves little, because SSH will buffer megabytes. So each piece of output ends
-//! with a query, and counts as in transit until the terminal has answered. While much is in
-//! transit, no new picture is made.
+//! A completed write does not mean that the terminal has the data, because SSH can buffer
+//! megabytes. So each piece of output ends with a query, and counts as in transit until the
+//! terminal answers. No new picture is drawn while too much is in transit.
 
 use std::collections::VecDeque;
 use std::io::Write;
@@ -13,8 +13,8 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 const ATTRIBUTES_QUERY: &[u8] = b"\x1b[c";
-/// The most pieces, and the most bytes, that may be in transit when another picture is sent.
-/// Allowing a few lets a distant terminal get every small picture.
+/// Another picture is sent only while fewer than `MAX_PIECES` pieces and `MAX_BYTES` bytes are in
+/// transit. Allowing several pieces lets a high-latency terminal still get every small update.
 const MAX_PIECES: usize = 8;
 const MAX_BYTES: usize = 400;
 /// An answer that has not come after this long is taken to be lost.
@@ -35,7 +35,7 @@ impl Link {
         let count = Arc::clone(&unwritten);
         let thread = std::thread::spawn(move || {
             for piece in queue {
-                // A terminal that has gone is noticed when it is read.
+                // Write errors are ignored. A closed terminal is detected when reading from it fails.
                 let _ = output.write_all(&piece).and_then(|()| output.flush());
                 count.fetch_sub(1, Ordering::Relaxed);
             }
@@ -72,12 +72,13 @@ impl Link {
         self.is_written() && self.unanswered.len() < MAX_PIECES && bytes < MAX_BYTES
     }
 
-    /// Whether the terminal has taken all that was sent.
+    /// Whether all output has been written, and the terminal has answered every query that followed it.
     pub fn is_settled(&self) -> bool {
         self.is_written() && self.unanswered.is_empty()
     }
 
-    /// Ends the thread, and waits for it unless it is stuck.
+    /// Ends the writer thread. It is joined only if all output has been written, since it may
+    /// otherwise be blocked.
     pub fn close(&mut self) {
         if let Some((pieces, thread)) = self.writer.take()
             && self.is_written()

@@ -4,7 +4,8 @@
 //! - `keys` turns its input into key events, and `holding` guesses releases that it does not report.
 //! - `painter` and `images` write what has changed, and `link` sends that no faster than it is taken.
 //!
-//! The debugger's prompt and the picture take turns: the terminal is given back while it is up.
+//! The debugger's prompt and the picture never share the screen. The terminal is restored to its
+//! normal mode while the prompt is shown.
 
 mod holding;
 mod images;
@@ -39,7 +40,8 @@ use crate::ui::{Framing, Scene};
 
 /// The machine has to run for this long before the picture replaces the debugger's prompt.
 const MIN_RUN: Duration = Duration::from_millis(250);
-/// A still picture is drawn again this often, since the way of drawing it can change with time.
+/// How often an unchanged picture is redrawn. This is needed because the layout of the cells can
+/// change with time alone.
 const REDRAW_PERIOD: Duration = Duration::from_millis(500);
 
 /// How to draw the picture.
@@ -60,11 +62,13 @@ pub struct Terminal {
     abilities: Abilities,
     signals: Signals,
     clock: Instant,
-    /// The terminal's screen. It is `None` while the debugger's prompt or the shell has it.
+    /// The state for drawing on the terminal. It is `None` while the debugger's prompt or the shell
+    /// is using the terminal.
     screen: Option<Screen>,
-    /// When the debugger's prompt was last up.
+    /// The time on `clock` at which the debugger's prompt was last shown, or `None` if it never has
+    /// been.
     prompted_at: Option<Duration>,
-    /// Input that has been read, each with its time.
+    /// Input events that have been read but not yet handled, each with its time of arrival on `clock`.
     input: Vec<(Duration, Event)>,
     is_gone: bool,
 }
@@ -116,7 +120,8 @@ impl Terminal {
         })
     }
 
-    /// Reads what arrives within `time`. Keys are timed as they come, and not at the next frame.
+    /// Reads terminal input for the length of `time`. Each event is timestamped as it arrives, and
+    /// not at the next frame.
     fn read_for(&mut self, time: Duration) {
         let end = Instant::now() + time;
         while let Some(screen) = &mut self.screen
@@ -138,7 +143,7 @@ impl Terminal {
 impl Front for Terminal {
     fn poll(&mut self, app: &mut App, session: &mut Session) -> Result<Option<Vec<HostEvent>>> {
         let now = self.clock.elapsed();
-        // A menu scrolls as it would in the usual window.
+        // Give the app the default window's size, so that menus scroll as they would in that window.
         app.set_surface(Surface { size: Framing::default().window_size(3), is_full_screen: false });
         if session.in_charge() == InCharge::Debugger {
             self.prompted_at = Some(now);

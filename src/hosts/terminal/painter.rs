@@ -1,4 +1,5 @@
-//! Writes the cells that have changed, in as few bytes as is simple.
+//! Builds the terminal output that redraws the cells which have changed, keeping it short where
+//! that is easy.
 
 use std::collections::HashMap;
 use std::fmt::Write;
@@ -16,19 +17,20 @@ const HOLD: &str = "\x1b[?2026h";
 const SHOW: &str = "\x1b[?2026l";
 const LONG_UPDATE: usize = 500;
 const CLEAR: &str = "\x1b[m\x1b[2J";
-/// The most colours whose codes are remembered.
+/// The most colours whose SGR parameters are cached. Beyond this number the cache is cleared.
 const MAX_CODES: usize = 4096;
 
 pub struct Painter {
     has_true_colour: bool,
     images: Option<Images>,
-    /// What each cell of the terminal shows, where that is known.
+    /// What each cell of the terminal shows, row by row, or `None` where that is unknown.
     shown: Vec<Option<Cell>>,
     size: (usize, usize),
     codes: HashMap<u32, String>,
 }
 
-/// An update that is being written, with the cursor and the colours that it has left.
+/// Terminal output that is being built, with the cursor position and colours that will be in effect
+/// after it (`None` if unknown).
 #[derive(Default)]
 struct Update {
     text: String,

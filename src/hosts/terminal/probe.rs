@@ -1,7 +1,7 @@
 //! Asks the terminal what it can do.
 //!
-//! Every terminal answers a request for its attributes, and answers in order. So that request goes
-//! last, and whatever has not been answered by then is not understood.
+//! Every terminal answers the device attributes query, and answers come in order. So that query is
+//! sent last. Any earlier query that is unanswered by the time of its answer is unsupported.
 
 use std::io;
 
@@ -22,7 +22,8 @@ pub struct Abilities {
     pub cell_size: Option<(usize, usize)>,
 }
 
-/// Returns the abilities, and anything that the user typed meanwhile.
+/// Queries the terminal. Returns its abilities, and any input that the user typed while the answers
+/// were awaited.
 pub fn ask(mode: Mode) -> io::Result<(Abilities, Vec<Event>)> {
     let (mut abilities, typed) = read_answers(&exchange(PlatformTerminal::new()?, mode)?);
     let colours = std::env::var("COLORTERM").unwrap_or_default();
@@ -32,8 +33,8 @@ pub fn ask(mode: Mode) -> io::Result<(Abilities, Vec<Event>)> {
     Ok((abilities, std::iter::from_fn(|| parser.pop()).collect()))
 }
 
-/// Sends the queries, and returns all that comes back. It reads bytes, because termina drops the
-/// answers that matter here.
+/// Sends the queries, and returns all the input that comes back. It reads raw bytes, because the
+/// termina crate's parser drops the answers that are needed here.
 #[cfg(unix)]
 fn exchange(mut terminal: PlatformTerminal, mode: Mode) -> io::Result<String> {
     use std::io::{Read, Write};
@@ -43,12 +44,14 @@ fn exchange(mut terminal: PlatformTerminal, mode: Mode) -> io::Result<String> {
 
     const TIMEOUT: Duration = Duration::from_millis(1500);
     const KITTY_IMAGES: &str = "\x1b_Gi=1,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\";
-    /// Sets an odd colour, and asks what the colour is.
+    /// Tests for 24-bit colour, by setting the background to RGB (1, 2, 3) and asking the terminal
+    /// to report it.
     const TRUE_COLOUR: &str = "\x1b[48;2;1;2;3m\x1bP$qm\x1b\\\x1b[m";
-    /// A terminal that does not understand a question may print it, so the line is wiped after them.
+    /// The queries for kitty's keyboard protocol, the cell size and the device attributes. A
+    /// terminal may print a query that it does not understand, so the line is also erased.
     const OTHER_QUERIES: &str = "\x1b[?u\x1b[16t\r\x1b[K\x1b[c";
 
-    // tmux and screen would take kitty's question for a title.
+    // Skip the query for kitty images inside tmux and screen, which would treat it as a new title.
     let name = std::env::var("TERM").unwrap_or_default();
     let is_nested = name.starts_with("tmux")
         || name.starts_with("screen")
@@ -56,7 +59,7 @@ fn exchange(mut terminal: PlatformTerminal, mode: Mode) -> io::Result<String> {
     let images = if mode == Mode::Auto && !is_nested { KITTY_IMAGES } else { "" };
     let mut input =
         std::fs::File::open("/dev/tty").or_else(|_| std::fs::File::open("/dev/stdin"))?;
-    // A read then waits for a tenth of a second. Dropping `terminal` puts the old mode back.
+    // Set raw mode, with reads that time out after 0.1 s. Dropping `terminal` restores the old mode.
     let mut raw = tcgetattr(&input)?;
     raw.make_raw();
     raw.special_codes[SpecialCodeIndex::VMIN] = 0;
@@ -79,7 +82,8 @@ fn exchange(_: PlatformTerminal, _: Mode) -> io::Result<String> {
     Ok(String::new())
 }
 
-/// Returns the abilities, and what is left once the answers have been taken out.
+/// Parses the terminal's answers in `text`. Returns the abilities, and the rest of `text`, which
+/// the user typed.
 fn read_answers(text: &str) -> (Abilities, String) {
     let mut rest = text.to_owned();
     // Removes the first answer with this start and end, and returns what was between them.

@@ -18,7 +18,8 @@ impl Signals {
         {
             let _ = signal_hook::flag::register(consts::SIGTSTP, Arc::clone(&signals.stop));
             let _ = signal_hook::flag::register(consts::SIGCONT, Arc::clone(&signals.continued));
-            // These would otherwise end the program on the spot.
+            // Make these signals end the program cleanly. By default they would kill it without
+            // restoring the terminal.
             [consts::SIGQUIT, consts::SIGUSR1, consts::SIGUSR2, consts::SIGALRM]
                 .into_iter()
                 .for_each(crate::hosts::system::console::end_in_good_order_at);
@@ -26,18 +27,18 @@ impl Signals {
         signals
     }
 
-    /// Whether the program has been asked to stop since the last call.
+    /// Whether SIGTSTP has asked the process to suspend since the last call.
     pub fn take_stop(&self) -> bool {
         self.stop.swap(false, Ordering::Relaxed)
     }
 
-    /// Whether the program has been stopped without warning and then continued, since the last
-    /// call. If so, the shell has used the terminal meanwhile.
+    /// Whether the process has been suspended without warning and then resumed (SIGCONT) since the
+    /// last call. If so, the shell has used the terminal meanwhile.
     pub fn take_continue(&self) -> bool {
         self.continued.swap(false, Ordering::Relaxed)
     }
 
-    /// Asks the whole job to stop, as Ctrl+Z does.
+    /// Sends SIGTSTP to the whole process group, as Ctrl+Z does, if there is a shell to resume it.
     pub fn suspend(&self) {
         #[cfg(unix)]
         if has_job_control() {
@@ -45,7 +46,8 @@ impl Signals {
         }
     }
 
-    /// Stops until the shell continues the program.
+    /// Suspends the process until the shell resumes it. Does nothing if there is no shell with job
+    /// control.
     pub fn stop(&self) {
         #[cfg(unix)]
         if has_job_control() {

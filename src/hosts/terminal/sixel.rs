@@ -1,7 +1,8 @@
 //! Sixels: DEC's way of sending pixels, in which a character is a column of six.
 //!
-//! An image is sent in bands of six lines, once over for each colour in the band. The crates for
-//! this first reduce a photograph's colours, which takes far longer than a frame. Ours are few.
+//! An image is sent in bands of six lines, with one pass for each colour in the band. Existing
+//! sixel crates first quantise the colours, as for a photograph, which takes far longer than a
+//! frame. Our pictures have few colours, and do not need that.
 
 use std::fmt::Write;
 
@@ -11,7 +12,7 @@ const BLANK: u8 = b'?';
 
 pub fn encode(lines: &[&[u32]]) -> String {
     let width = lines.first().map_or(0, |line| line.len());
-    // Pixels are square, and those that are not mentioned stay as they were.
+    // This header asks for square pixels, and for pixels that are not drawn to keep their old colour.
     let mut text = format!("\x1bP9;1q\"1;1;{width};{}", lines.len());
     let mut palette: Vec<u32> = Vec::new();
     for band in lines.chunks(BAND) {
@@ -47,7 +48,8 @@ pub fn encode(lines: &[&[u32]]) -> String {
     text + "\x1b\\"
 }
 
-/// Chooses a colour, and defines it first if it is new. With the palette full, the last is used.
+/// Appends the sixel command that selects `colour`, and first defines the colour if it is new. If
+/// the palette is full, its last entry is selected instead.
 fn select(colour: u32, palette: &mut Vec<u32>, text: &mut String) {
     let known = palette.iter().position(|&it| it == colour);
     let number = known.unwrap_or(palette.len()).min(MAX_COLOURS - 1);

@@ -21,12 +21,13 @@ const LEAVE: &str = "\x1b\\\x1b[?2026l\x1b[m\x1b[?1004l\x1b[?2004l\x1b[?7h\x1b[?
 /// The escape sequences that save the keyboard's flags, and restore them.
 const PUSH_KEYBOARD: &str = "\x1b[>0u";
 const POP_KEYBOARD: &str = "\x1b[<u";
-/// How long to wait for a terminal to take the last of the output.
+/// How long to wait, when restoring the terminal, for it to acknowledge the remaining output.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(2);
 const USUAL_SIZE: (usize, usize) = (80, 24);
-/// A cell's size in pixels, if the terminal does not say. It is a VT340's.
+/// The cell width and height in pixels to assume if the terminal reports none. This is a VT340's
+/// cell size.
 const USUAL_CELL_SIZE: (usize, usize) = (10, 20);
-/// More columns or rows than this are not used.
+/// The most columns, and the most rows, of a terminal that are used.
 const LARGEST_SIZE: usize = 1000;
 
 /// The terminal, and the escape sequence that restores it, for the panic hook.
@@ -47,7 +48,8 @@ impl Takeover {
             if abilities.reports_releases { [PUSH_KEYBOARD, POP_KEYBOARD] } else { [""; 2] };
         let restore_sequence =
             format!("{}{pop}{LEAVE}", protocol.map_or(String::new(), images::removal));
-        // Each of these notes the terminal's mode as it is made, and puts that back as it is dropped.
+        // Open all the handles before entering raw mode. Each `PlatformTerminal` saves the
+        // terminal's mode when it is created, and restores that mode when it is dropped.
         let mut terminal = PlatformTerminal::new()?;
         let for_link = PlatformTerminal::new()?;
         prepare_for_panic(PlatformTerminal::new()?, restore_sequence.clone());
@@ -89,7 +91,8 @@ impl Drop for Takeover {
         if !HAS_PANICKED.load(Ordering::Relaxed) {
             self.link.send(std::mem::take(&mut self.restore_sequence).into());
         }
-        // Answers and key releases that are still to come would be typed into the shell.
+        // Read and discard the query answers and key releases that are still on their way, or the
+        // shell would receive them as typing.
         let start = Instant::now();
         while !self.link.is_settled()
             && start.elapsed() < DRAIN_TIMEOUT
@@ -110,8 +113,8 @@ impl Drop for Takeover {
     }
 }
 
-/// Makes a panic restore the terminal first. Its message is printed before anything is dropped, and
-/// would otherwise be lost on the alternate screen.
+/// Installs a panic hook that restores the terminal before the panic message is printed. The
+/// message is printed before any `Drop` runs, and would otherwise be lost on the alternate screen.
 fn prepare_for_panic(terminal: PlatformTerminal, restore_sequence: String) {
     static HOOK: Once = Once::new();
     drop(RESTORE_ON_PANIC.lock().map(|mut it| it.replace((terminal, restore_sequence))));
@@ -123,7 +126,8 @@ fn prepare_for_panic(terminal: PlatformTerminal, restore_sequence: String) {
             {
                 HAS_PANICKED.store(true, Ordering::Relaxed);
                 let _ = terminal.write_all(restore_sequence.as_bytes());
-                // If this is not the main thread, that one would go on drawing.
+                // Ask the program to end. After a panic on another thread, the main thread would
+                // otherwise keep drawing.
                 console::ask_to_end();
             }
             usual(panic);

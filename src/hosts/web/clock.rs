@@ -1,4 +1,5 @@
-//! The browser's two clocks. Rust's own are not there in WebAssembly.
+//! The browser's monotonic clock and wall clock. The standard library's clocks do not work in
+//! WebAssembly.
 
 use std::time::{Duration, SystemTime};
 
@@ -8,7 +9,7 @@ use crate::app::Calendar;
 
 #[derive(Clone, Copy)]
 pub struct Clock {
-    /// The time since some fixed moment. It never goes back.
+    /// Returns the monotonic time, measured from an arbitrary fixed moment.
     pub steady: fn() -> Duration,
     pub calendar: Calendar,
 }

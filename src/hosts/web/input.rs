@@ -21,8 +21,8 @@ const STANDARD_BUTTONS: [Option<PadButton>; 16] = {
 };
 const STANDARD_AXES: [[PadButton; 2]; 2] =
     [[PadButton::Left, PadButton::Right], [PadButton::Up, PadButton::Down]];
-/// The control number of the first axis. An axis is numbered by its index plus this, which is above
-/// every button's index.
+/// The offset that is added to an axis's index to give its control number. It is above every
+/// button's index, so axes and buttons never share a number.
 const FIRST_AXIS: u32 = 0x100;
 
 #[wasm_bindgen]
@@ -103,7 +103,7 @@ impl Page {
         self.handle(&[HostEvent::MouseButton(button, is_down)]);
     }
 
-    /// Whether a Kempston mouse is plugged in, and so wants the right button.
+    /// Whether a Kempston mouse is plugged in, in which case right clicks should go to the Spectrum.
     #[wasm_bindgen(js_name = hasMouse)]
     pub fn has_mouse(&self) -> bool {
         self.session.emulator().machine().add_ons().mouse.is_some()
@@ -113,7 +113,8 @@ impl Page {
         self.app.paste(text, &mut self.session);
     }
 
-    /// Does what the page's button of this name stands for.
+    /// Performs the action of the page's button called `name`, such as "pause". An unknown name is
+    /// ignored.
     pub fn command(&mut self, name: &str) {
         let action = match name {
             "pause" => Action::Pause,
@@ -144,7 +145,8 @@ impl Page {
         self.handle(&[HostEvent::Mouse(Input::Select(row))]);
     }
 
-    /// Chooses a row of the menu or, with a `step` that is not zero, moves its value down or up.
+    /// Activates a row of the menu as Enter does, if `step` is zero. A negative `step` acts as Left
+    /// on the row, and a positive one as Right.
     pub fn choose(&mut self, row: usize, step: i32) {
         let input = match step {
             ..0 => Input::Left,
@@ -167,7 +169,7 @@ impl Page {
         self.handle(&[HostEvent::Down(HostKey::Tab), HostEvent::Up(HostKey::Tab)]);
     }
 
-    /// Answers the menu's question.
+    /// Submits `text` as the answer to the question that the open menu asks.
     pub fn answer(&mut self, text: String) {
         self.perform(Action::Answer(text));
     }

@@ -1,7 +1,7 @@
-//! A browser's key events as the app's, and which of them are left to the browser.
+//! Converts a browser's key events to the app's, and decides which keys are left to the browser.
 //!
-//! An event has a `code`, which names a place on the keyboard, and a `key`, which is what that
-//! place types or does.
+//! An event's `code` names the physical key, and its `key` is the character or the function that
+//! the key gives.
 
 use serde::Deserialize;
 
@@ -47,8 +47,8 @@ const IN_PLACE_OF_TAB: &str = "Backquote";
 
 #[derive(Default)]
 pub struct Keyboard {
-    /// The keys that the app has been given, each with its code. A release is matched by the code,
-    /// because a shift may have changed the `key` meanwhile.
+    /// The keys that the app has been told are down, each with its event's `code`. A release is
+    /// matched by `code`, because a modifier may have changed the event's `key` since the press.
     down: Vec<(String, HostKey)>,
 }
 
@@ -56,8 +56,8 @@ impl Keyboard {
     /// Translates a browser's key event, and appends the resulting events to `events`. Returns
     /// whether the key is the Spectrum's alone, so that the browser is not to act on it.
     pub fn follow(&mut self, event: &KeyEvent, events: &mut Vec<HostEvent>) -> bool {
-        // A release can go unreported: a modifier's while a dialog is up, or any key's while
-        // Command is held.
+        // Release this event's key, and any key whose release the browser may not report: a
+        // modifier that came up during a dialog, or any key while Command is held.
         self.down.retain(|(code, key)| {
             let is_up = event.meta || !event.is_down && *code == event.code || event.lacks(*key);
             events.extend(is_up.then_some(HostEvent::Up(*key)));
@@ -88,7 +88,7 @@ impl KeyEvent {
         self.key.parse().ok()
     }
 
-    /// Whether `key` is a modifier that is not down.
+    /// Whether `key` is Shift, Ctrl or Alt, and this event says that it is not held.
     fn lacks(&self, key: HostKey) -> bool {
         let states = MODIFIERS.iter().zip([self.shift, self.ctrl, self.alt]);
         states.into_iter().any(|((_, keys), is_down)| keys.contains(&key) && !is_down)
@@ -115,7 +115,8 @@ impl KeyEvent {
             (Some(letter), ..) if letter.is_ascii_alphabetic() => {
                 HostKey::Main(letter.to_ascii_lowercase() as u8)
             }
-            // Another alphabet, or a Mac's Option, still presses the Spectrum key at this position.
+            // If a letter key types a non-ASCII character (another alphabet, or a Mac's Option),
+            // press the Spectrum key at the same position.
             (_, Some(letter), ..) if !is_ascii => HostKey::Main(letter),
             (_, _, Some(digit), _) => HostKey::Main(digit),
             (.., Some(digit)) => HostKey::Keypad(digit),
@@ -135,7 +136,8 @@ impl KeyEvent {
             _ if self.meta => true,
             // Windows reports AltGr as Ctrl with Alt.
             _ if self.alt_graph || key.is_modifier() => false,
-            // The right Ctrl fires, and the arrows have to work with it.
+            // Ctrl shortcuts go to the browser, except with the arrows: the right Ctrl is the fire
+            // button, and is held while moving.
             [true, false] => !is_arrow,
             [false, true] => navigates,
             _ => self.shift && key == HostKey::Insert,

@@ -23,7 +23,7 @@ pub fn write(listing: &str) -> Result<String> {
 /// Decodes the listing in a link's fragment. Returns `None` for a fragment that does not start with
 /// `#basic=`.
 pub fn read(fragment: &str) -> Option<Result<String>> {
-    // A link at the end of a sentence often takes the full stop or the bracket with it.
+    // Trim trailing punctuation, which is often copied along with a link at the end of a sentence.
     let code = fragment.strip_prefix(PREFIX)?.trim_end_matches(['.', ',', ')', '!', '?', '=']);
     Some(unpack(code))
 }

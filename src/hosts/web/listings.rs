@@ -1,5 +1,5 @@
-//! The editor's listings. Each is a file, and one that comes from outside gets a file of its own, so
-//! a link never replaces the user's work.
+//! The BASIC listings in the page's editor. Each is stored as a file. An imported listing gets a
+//! new file, so opening a link never replaces the user's work.
 
 use std::path::{Path, PathBuf};
 
@@ -42,7 +42,7 @@ struct Finding {
 
 #[wasm_bindgen]
 impl Page {
-    /// The listings as JSON, the newest first.
+    /// The path and name of each stored listing, as JSON, with the newest first.
     pub fn listings(&self) -> String {
         let named = |(path, _): (PathBuf, _)| {
             let text = self.text_of(&path);
@@ -64,8 +64,8 @@ impl Page {
         self.session.reports().tolerate(self.memory.write(path.as_ref(), text.as_bytes()));
     }
 
-    /// Returns the path of the listing with this text, which is a new one if there was none. The
-    /// listings that the user has emptied are removed.
+    /// Stores `text` as a listing and returns its path, reusing a listing that already has exactly
+    /// this text. It also removes any other listings that are blank.
     #[wasm_bindgen(js_name = addListing)]
     pub fn add_listing(&mut self, text: &str) -> Result<String, String> {
         self.add(text).map(|path| path.to_string_lossy().into()).map_err(as_text)
@@ -106,7 +106,8 @@ impl Page {
             }
         }
         match same {
-            // Writing it makes it the newest, which is the one that the editor opens with.
+            // Rewrite the identical listing to make it the newest, because the editor opens the
+            // newest listing.
             Some(path) => self.memory.write(&path, text.as_bytes()).map(|()| path),
             None => self.memory.write_new(LISTINGS.as_ref(), "listing", "bas", text.as_bytes()),
         }

@@ -1,5 +1,6 @@
-//! The browser's host, in its two halves. This one runs the app as WebAssembly. The TypeScript in
-//! `page/` passes it the user's events, and shows what it describes. `build` makes a site of both.
+//! The Rust half of the browser host, which runs the app as WebAssembly. The other half is the
+//! TypeScript in `page/`, which passes in the user's events and shows what this half describes.
+//! `build` makes a web site from the two.
 //!
 //! All that is marked `wasm_bindgen` is what the TypeScript can call. Anything with a structure
 //! crosses as JSON, and `page/types.ts` has the same types.
@@ -40,7 +41,8 @@ use crate::hardware::machine::Model;
 use crate::session::{Config, Reports, Session};
 use crate::ui::{Abilities, KeyScheme};
 
-/// The store's budget is small, because a page reads all of its store into memory as it starts.
+/// The size limit for the store of saved games, in bytes. It is small because a page reads the
+/// whole store into memory at start-up.
 const BROWSER_BUDGET: u64 = 32 << 20;
 /// The root folder, which gets the files that SAVE writes. The other folders are hidden from the
 /// app's list of files.
@@ -57,7 +59,8 @@ const ABILITIES: Abilities = Abilities {
     has_buttons: true,
     has_downloads: true,
 };
-/// At top speed the browser is given a turn this often.
+/// The longest time for which `Page::turn` keeps running frames before it returns to the browser,
+/// as at top speed.
 const LONGEST_TURN: Duration = Duration::from_millis(12);
 
 /// The app in a page.
@@ -72,9 +75,10 @@ pub struct Page {
     gamepads: Gamepads,
     speaker: Option<Speaker>,
     shown: Shown,
-    /// The game, if this is a published page.
+    /// The game that is embedded in the page, or `None` if this is not a published game's page.
     published: Option<PublishedGame>,
-    /// What the app has asked for, and the TypeScript has yet to take.
+    /// The downloads, and the requests to the browser, that the app has made and the TypeScript has
+    /// not yet taken.
     downloads: Vec<File>,
     requests: Vec<&'static str>,
 }
@@ -152,7 +156,7 @@ impl Page {
         }
     }
 
-    /// Writes whatever is still unsaved. To be called whenever the page may be about to close.
+    /// Saves whatever is still unsaved. Call this whenever the page may be about to close.
     pub fn keep(&mut self) {
         if let Err(error) = self.app.finish(&mut self.session) {
             self.app.complain(error);
@@ -210,6 +214,6 @@ fn as_text(error: anyhow::Error) -> String {
 }
 
 fn as_json(value: &impl serde::Serialize) -> String {
-    // Only a map whose keys are not strings can fail, and there is none.
+    // Serialising fails only for a map whose keys are not strings, and no such map is passed here.
     serde_json::to_string(value).unwrap_or_default()
 }

@@ -1,7 +1,7 @@
 //! Opens the files that the user drops, picks or links to.
 //!
-//! They all go in one folder, so that the app finds a game's other sides, its cheats and the TR-DOS
-//! ROM beside it, as it would on a disk.
+//! All opened files are stored in one folder, so that the app finds a game's other tape sides or
+//! disks, its cheats and the TR-DOS ROM beside the game, as it would on a desktop.
 
 use std::path::{Path, PathBuf};
 
@@ -22,7 +22,7 @@ const MAX_FILES: usize = 40;
 /// until the next file is opened.
 const LARGEST_KEPT: usize = 4 << 20;
 
-/// Files that arrive together.
+/// Files that the user has dropped or picked together, each as its path and its bytes.
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Batch(Vec<(PathBuf, Vec<u8>)>);
@@ -81,7 +81,8 @@ impl Page {
             memory.restore(&path, Some(memory.dated_now(bytes)));
         }
         let has_opened = self.perform(action);
-        // A disk that needs the TR-DOS ROM waits, while a menu asks for that.
+        // Also keep the files if a menu has just started to ask for the TR-DOS ROM, because the
+        // disk is opened once the ROM is given.
         if has_opened || self.app.is_asking_for_tr_dos() && !was_asking {
             self.keep_opened(&Vec::from_iter(before.into_iter().map(|(path, _)| path)));
         } else {
@@ -106,8 +107,9 @@ impl Page {
 }
 
 impl Page {
-    /// Marks the newest files to be copied to the database, and removes those that there is no room
-    /// for.
+    /// Marks the files in `newest` to be copied to the browser's database, unless they are too
+    /// large. Removes older opened files that exceed the limits on size or number, except for the
+    /// running game.
     fn keep_opened(&mut self, newest: &[PathBuf]) {
         let files = self.memory.newest_in(OPENED.as_ref());
         for (index, (path, contents)) in files.into_iter().enumerate() {
@@ -124,8 +126,8 @@ impl Page {
     }
 }
 
-/// The path at which an opened file is stored. Its name may be anything, since it may come from a
-/// link.
+/// The path at which to store an opened file called `name`. The name is sanitised, because it may
+/// come from a link.
 pub fn path_for(name: &str) -> PathBuf {
     let name = name.replace('/', "_");
     Path::new(OPENED).join(if matches!(&name[..], "" | "." | "..") { "file" } else { &name })

@@ -26,22 +26,23 @@ use crate::text::diagnostics::printable;
 const MAX_KEYS: usize = 12;
 const LONGEST_TITLE: usize = 200;
 
-/// What the author chooses.
+/// The options that an author chooses when publishing a game as a web page.
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 struct Choices {
     title: String,
-    /// Whether the game starts as it is now, and not from its file.
+    /// Whether the published game starts from a snapshot of the machine's present state, instead of
+    /// loading its file.
     from_now: bool,
-    /// The joystick mapping, written as in a game's record, or an empty string for no joystick on
-    /// the screen.
+    /// The joystick mapping, as the TOML value that is stored in a game's settings, or an empty
+    /// string for no on-screen joystick.
     joystick: String,
-    /// The names of keys, with spaces or commas between them.
+    /// The names of the Spectrum keys to show on a touch screen, separated by spaces or commas.
     keys: String,
 }
 
-/// What the author has to choose from.
+/// The initial values and the available options for the form that publishes a game.
 #[derive(Serialize)]
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
@@ -49,7 +50,7 @@ struct Suggestion {
     choices: Choices,
     /// The name of the file that is open, if any.
     file: Option<String>,
-    /// Each joystick's value and name.
+    /// The joystick mappings on offer, each as `[TOML value, name to show]`.
     joysticks: Vec<[String; 2]>,
 }
 
@@ -66,7 +67,7 @@ pub struct PublishedGame {
     /// Whether to type RUN once the game has loaded.
     runs: bool,
     name: String,
-    /// The path inside the file, if the file is a zip.
+    /// The game's path inside the zip, if the file is a zip. Otherwise it is empty.
     member: PathBuf,
     base64: String,
 }
@@ -83,7 +84,7 @@ impl PublishedGame {
 
 #[wasm_bindgen]
 impl Page {
-    /// The choices to start the author with, as JSON.
+    /// The initial values and options for the publishing form, as the JSON of a `Suggestion`.
     #[wasm_bindgen(js_name = suggestPublishing)]
     pub fn suggest_publishing(&self) -> String {
         let game = self.app.game();
@@ -95,7 +96,8 @@ impl Page {
                 .and_then(Path::file_stem)
                 .map(|it| it.display().to_string())
                 .unwrap_or_default(),
-            // The file does not have what the user has typed since.
+            // Suggest a snapshot if no file is open, or if the user has typed program lines that
+            // the file lacks.
             from_now: game.is_none() || self.session.emulator().last_typed_program().is_some(),
             joystick: value(own),
             keys: String::new(),
@@ -108,7 +110,8 @@ impl Page {
         })
     }
 
-    /// Takes the author's choices as JSON, and returns the game as JSON.
+    /// Takes the author's `Choices` as JSON, and returns the `PublishedGame` to embed in the page,
+    /// as JSON.
     pub fn publish(&self, choices: &str) -> Result<String, String> {
         let choices = serde_json::from_str(choices).map_err(Into::into);
         choices.and_then(|it| self.game_for(it)).map(|it| as_json(&it)).map_err(as_text)
@@ -166,9 +169,11 @@ impl Page {
         })
     }
 
-    /// The name of the file that holds a game, the game's path inside that file, and its bytes.
+    /// Returns the name of the file that holds `game`, the game's path inside that file (empty
+    /// unless it is a zip), and the file's bytes.
     fn file_of(&self, game: &Path) -> Result<(String, PathBuf, Vec<u8>)> {
-        // This also finds any mistake that a listing has gained in the editor since it was run.
+        // Reading the file again also reports any mistake that has been edited into a listing since
+        // it was last run.
         refuse_tr_dos(&files::read_media(self.memory, game, &mut Reports::default())?.media)?;
         let file = self.memory.container(game);
         let stored = self.memory.get(file).map(|contents| contents.bytes.to_vec());
@@ -190,7 +195,8 @@ fn refuse_tr_dos(media: &Media) -> Result<()> {
     Ok(())
 }
 
-/// Reads names such as `O P space`. A word that is no key's name is taken letter by letter.
+/// Parses a list of Spectrum key names, such as `O P space`. A word that is not a key's name is
+/// read as one key per letter.
 fn key_names(text: &str) -> Result<Vec<String>> {
     let mut names = Vec::new();
     for word in text.split(|it: char| it.is_whitespace() || it == ',') {

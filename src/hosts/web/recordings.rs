@@ -14,11 +14,14 @@ use super::storage::{Contents, LARGEST_FILE, Memory};
 use crate::session::{Addition, CaptureKind, GrowingFile};
 use crate::store::files::{self, Storage, failure};
 
-/// A recording's pieces are in a folder below this one, at the recording's own path.
+/// The folder that holds unfinished recordings. Each has a subfolder, named after the recording,
+/// with its numbered pieces.
 const PIECES: &str = "/.pieces";
-/// A recording that has been downloaded has an empty file of its name in this folder.
+/// The folder of markers for downloaded recordings. Each marker is an empty file with the
+/// recording's name.
 const DOWNLOADED: &str = "/.downloaded";
-/// The last piece is stored again with each addition, until it is this long.
+/// The length in bytes at which a recording's piece is full. Until then, each addition rewrites the
+/// last piece.
 const PIECE_LENGTH: usize = 64 << 10;
 /// When the recordings take more bytes than this, the oldest that have been downloaded are removed.
 const BUDGET: usize = 64 << 20;
@@ -36,8 +39,8 @@ impl Recording {
     pub fn start(memory: Memory, path: PathBuf) -> Self {
         remove_pieces_and_mark(&memory, &path);
         make_room(&memory);
-        // The name stays taken in this tab. The file is written to the database once it is
-        // complete.
+        // Reserve the name with an empty file in this tab's memory. The real file goes to the
+        // database once it is complete.
         memory.restore(&path, Some(memory.dated_now([])));
         Self { memory, path, full_pieces: 0, full_length: 0, last_body: Vec::new() }
     }
@@ -68,7 +71,7 @@ impl GrowingFile for Recording {
     }
 }
 
-/// A recording becomes one file when it ends, in whatever way that happens.
+/// Joins the recording's pieces into one file and removes them, however the recording has ended.
 impl Drop for Recording {
     fn drop(&mut self) {
         if let Some(whole) = joined(&self.memory, &self.path) {
@@ -78,10 +81,11 @@ impl Drop for Recording {
     }
 }
 
-/// A part of a recording's body, with the header and the ending that the file had just after it.
+/// A part of a recording's body, with the header and the ending that the whole file had when this
+/// part was written.
 ///
-/// This is stored data: the lengths of the header and the ending in four bytes each, with the low
-/// byte first, and then the header, the ending and the body.
+/// Pieces persist in the browser's database in this format: the header's length and the ending's
+/// length, each as a little-endian `u32`, and then the header, the ending and the body.
 struct Piece<'a> {
     header: &'a [u8],
     ending: &'a [u8],

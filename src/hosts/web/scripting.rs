@@ -1,4 +1,5 @@
-//! Script steps in a page: on the machine that is on show, or on a fresh one as with `--headless`.
+//! Runs script steps in a page, either on the machine that the page shows, or on a fresh machine as
+//! `--headless` does.
 
 use anyhow::Result;
 use wasm_bindgen::prelude::*;

@@ -21,9 +21,10 @@ use crate::ui::{
 /// The lowest and highest scales at which a filter is drawn. At a lower scale it has too few
 /// pixels, and at a higher one it is too slow.
 const FILTER_SCALES: [usize; 2] = [2, 4];
-/// A tape may have any number of blocks, so only this many rows round the selection are shown.
+/// The most menu rows that are sent to the page, from around the selected row. A tape's menu may
+/// have any number of blocks.
 const MAX_ROWS: usize = 1000;
-/// The keys that most games want as well as a joystick.
+/// The default keys for a touch screen, which most games need in addition to a joystick.
 const USUAL_TOUCH_KEYS: &[&str] = &["SPACE", "ENTER"];
 
 #[derive(Default)]
@@ -31,7 +32,8 @@ pub struct Shown {
     /// Whether the picture should be shown. It is false while the picture would only flicker.
     pub is_worth_showing: bool,
     view: View,
-    /// The last description that was taken, and the menu that it describes.
+    /// The JSON that `take_description` last returned. `panel` is the menu that `take_menu` last
+    /// returned.
     pub description: String,
     panel: Option<Panel>,
 }
@@ -56,7 +58,8 @@ struct Description<'a> {
     hint: Vec<String>,
     marks: Vec<String>,
     messages: Vec<MessageView<'a>>,
-    /// The shift that waits for a key, and the key that a gamepad is on.
+    /// The name of the shift key that will apply to the next key press, if any. `cursor` names the
+    /// on-screen key that a gamepad has selected.
     waiting_shift: Option<String>,
     cursor: Option<String>,
     /// The buttons beside the joystick, unless the author of a published game has chosen others.
@@ -69,7 +72,7 @@ struct Description<'a> {
 struct MessageView<'a> {
     text: &'a str,
     is_error: bool,
-    /// The command and the label of a button.
+    /// The button to show beside the message, if any, as `[name for Page::command, label]`.
     button: Option<[&'static str; 2]>,
 }
 
@@ -82,7 +85,8 @@ struct MenuView<'a> {
     question: Option<&'a str>,
     typed: &'a str,
     wants_key: bool,
-    /// Whether a file from outside can be given in place of a row.
+    /// Whether the menu also lets the user pick a file from their own device, instead of choosing a
+    /// row.
     takes_file: bool,
     has_preview: bool,
     selected: usize,
@@ -105,7 +109,7 @@ struct RowView<'a> {
 #[cfg_attr(feature = "web", derive(tsify::Tsify))]
 struct KeyView {
     name: String,
-    /// A letter or a digit, or the words on one of the four other keys.
+    /// The key's main legend: its letter or digit, or the name of ENTER, SPACE or a shift key.
     face: String,
     keyword: String,
     symbol: String,
@@ -115,11 +119,12 @@ struct KeyView {
 
 #[wasm_bindgen]
 impl Page {
-    /// The picture, if it has changed. `width` is the number of the display's pixels that it is to
-    /// cover. A plain picture comes at its own size, since the browser enlarges it at no cost.
+    /// The picture, or `None` if it has not changed or should not be shown. `width` is the width at
+    /// which it will be displayed, in device pixels. An unfiltered picture is returned unscaled,
+    /// since the browser enlarges it at no cost.
     #[wasm_bindgen(js_name = takePicture)]
     pub fn take_picture(&mut self, width: usize) -> Option<Image> {
-        // The mouse's position is measured against this size.
+        // Give the app the unscaled size, because mouse positions are reported relative to that size.
         let size = self.app.settings().framing().window_size(1);
         self.app.set_surface(Surface { size, is_full_screen: false });
         let framing = self.picture_framing();
@@ -133,7 +138,8 @@ impl Page {
         Some(image(size, view.pixels().iter().copied()))
     }
 
-    /// All that is shown round the picture, as JSON, if that has changed.
+    /// The page's title, hint, marks, messages and other status as JSON, or `None` if nothing has
+    /// changed since the last call.
     #[wasm_bindgen(js_name = takeDescription)]
     pub fn take_description(&mut self, is_touch: bool) -> Option<String> {
         let scene = self.app.scene(&self.session);
@@ -206,7 +212,7 @@ impl Page {
         self.session.screen_text()
     }
 
-    /// The forty keys as JSON, row by row.
+    /// The legends of the Spectrum's forty keys as JSON, row by row.
     #[wasm_bindgen(js_name = keyLegends)]
     pub fn key_legends(&self) -> String {
         let view = |key| {

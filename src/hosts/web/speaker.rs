@@ -1,8 +1,8 @@
-//! Sound for the page, as pieces that each say at which of the browser's samples they start.
+//! Sound for the page, as pieces that each carry their start position on the browser's sample clock.
 //!
-//! The worklet that plays them is on another thread, and shares no memory with us, since that would
-//! need special headers. It need not report back: the queue's length is the end of the last piece,
-//! less the browser's position.
+//! The audio worklet that plays the pieces runs on another thread. It shares no memory with us,
+//! since that would need special HTTP headers. It need not report back, because the amount queued
+//! is the end of the last piece minus the browser's playback position.
 
 use wasm_bindgen::prelude::*;
 
@@ -14,7 +14,8 @@ use crate::session::Session;
 /// Seconds of sound that are kept queued, beyond what the browser takes at one time. A page's
 /// timers are often some milliseconds late.
 const MIN_CUSHION: f64 = 0.030;
-/// Each time that the queue runs dry in the middle of a sound, the cushion grows, up to a limit.
+/// The seconds added to the queue's target length each time that it runs dry during a sound, until
+/// it reaches `MAX_CUSHION`.
 const CUSHION_STEP: f64 = 0.020;
 const MAX_CUSHION: f64 = 0.150;
 
@@ -27,7 +28,8 @@ pub struct SoundPiece {
 
 pub struct Speaker {
     regulator: Regulator,
-    /// The samples that have yet to be taken, and the position that follows them.
+    /// The interleaved stereo samples that `take_sound` has not yet returned. `end` is the position
+    /// just after them on the browser's sample clock.
     samples: Vec<f32>,
     end: u64,
     /// Whether the last frame was played, and was not silent.

@@ -1,5 +1,6 @@
-//! Files in memory. The app wants its answers at once, and a browser's database gives them later,
-//! so the database is only a copy of this. A folder exists while there is a file in it.
+//! An in-memory file system. The app needs synchronous file access and a browser's database is
+//! asynchronous, so the database holds only a copy of these files. A folder exists only while it
+//! has a file in it.
 
 use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
@@ -193,8 +194,8 @@ impl Storage for Memory {
         Ok(())
     }
 
-    /// A file that is opened comes with a name and no path, so a later file of the same name is a
-    /// different game.
+    /// Whether a path always refers to the same game. This is false for files that the user opens,
+    /// because the browser gives only their names, and two different games may have the same name.
     fn keeps_its_path(&self, path: &Path) -> bool {
         !path.starts_with(OPENED)
     }

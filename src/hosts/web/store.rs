@@ -40,8 +40,8 @@ impl Store {
         Self::with_clock(clock::BROWSER)
     }
 
-    /// Takes a file from the database, or from another tab. If `bytes` is `None`, the file has been
-    /// removed.
+    /// Stores a file that was read from the browser's database or sent by another tab. `bytes` is
+    /// `None` if the file has been removed, and `modified` is in milliseconds since 1970.
     pub fn restore(&self, path: &str, bytes: Option<Vec<u8>>, modified: f64) {
         let modified = SystemTime::UNIX_EPOCH + clock::duration(modified);
         let contents = bytes.map(|bytes| Contents { bytes: bytes.into(), modified });

@@ -1,5 +1,5 @@
-//! The hint, the marks, the messages and the keys for the menu and for interrupting. They go below
-//! the picture or, in a terminal of the usual 24 rows, beside it.
+//! A terminal's status bar: the hint, the status marks, the messages, and reminders of Ctrl+G and
+//! Ctrl+C. The bar is below the picture or, in a terminal of the usual 24 rows, beside it.
 
 use super::grid::{Cell, Grid, Pen};
 use crate::hardware::machine::{COLUMNS, ROWS};
@@ -14,7 +14,7 @@ const SIDE_WIDTH: usize = 16;
 /// The fewest rows in which the picture is drawn. It is less than `ROWS` because a status line,
 /// such as tmux's, leaves a terminal a row or two short.
 const MIN_ROWS: usize = ROWS - 2;
-/// The width that the hint needs in order to be one line.
+/// The number of terminal columns that the hint needs in order to fit on one line.
 const HINT_WIDTH: usize = 80;
 
 pub struct Chrome {

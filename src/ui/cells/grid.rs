@@ -1,4 +1,4 @@
-//! Rows of coloured characters, and writing that is clipped to them.
+//! A grid of coloured characters, with functions that write text clipped to the grid.
 
 use unicode_width::UnicodeWidthChar;
 
@@ -27,7 +27,8 @@ pub struct Cell {
 }
 
 impl Cell {
-    /// A cell through which the host's pixels show. Its paper value is not a real colour.
+    /// A marker for a cell in which the host draws the picture as real pixels. Its paper value is
+    /// not a real colour.
     pub const PIXELS: Self = Self::blank(u32::MAX);
 
     pub const fn blank(paper: u32) -> Self {
@@ -81,12 +82,13 @@ impl Grid {
         columns.zip(text.chars()).for_each(|(x, it)| self.set(x, area.top, Cell::new(it, pen)));
     }
 
-    /// Writes at the right of an area's top row, and takes those columns out of the area.
+    /// Writes text at the right end of `area`'s top row, and shrinks `area` to exclude the columns
+    /// used.
     pub fn write_right(&mut self, text: &str, area: &mut Area, pen: Pen) {
         self.write(text, area.cut_right(text.chars().count()), pen);
     }
 
-    /// Writes as many rows as the text needs from the top of an area, and takes them out of it.
+    /// Writes wrapped text from the top of `area`, and shrinks `area` to exclude the rows used.
     pub fn write_wrapped(&mut self, text: &str, area: &mut Area, pen: Pen) {
         for line in text::wrapped(text, Monospace, area.width) {
             let row = area.cut_top(1);

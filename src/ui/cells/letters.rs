@@ -1,7 +1,8 @@
 //! Draws each of the Spectrum's cells as its own character, in its own colours.
 //!
-//! A terminal's cell is half as wide as it is high. So a screen of graphics gets two columns to a
-//! cell, which makes them square, and its words are then closed up so that they still read as words.
+//! A terminal's cell is half as wide as it is high. So on a screen of graphics, each Spectrum cell
+//! is drawn two columns wide, which makes it square. The letters of words are then packed one to a
+//! column, so that they remain readable.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -13,8 +14,8 @@ use crate::hardware::machine::{COLUMNS, Picture, ROWS};
 use crate::ui::area::Area;
 use crate::ui::screen::Line;
 
-/// A letter counts as a brick if it is directly below an identical cell at least this many times,
-/// in more than one column.
+/// How many times a letter must appear directly below an identical cell to count as a "brick": a
+/// letter that a game uses as a solid block. These repeats must be in more than one column.
 const MIN_BRICKS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -165,7 +166,8 @@ impl Letters {
                 _ => runs.push(column..column + 1),
             }
         }
-        // Symbols on their own, or one repeated letter, are a game's pieces and must stay in place.
+        // Keep only the runs that are numbers or words. Lone symbols, or one repeated letter, are
+        // probably a game's pieces, and must not be moved.
         runs.retain(|run| {
             let text: Vec<char> =
                 cells[run.clone()].iter().filter_map(|it| Some(it.cell()?.character())).collect();

@@ -21,11 +21,13 @@ use super::view::Scene;
 use crate::firmware::screen_text::Alphabet;
 use crate::hardware::machine::{COLUMNS, Picture, ROWS};
 
-/// A screen with this many cells of graphics is drawn wide, so that its cells are square.
+/// The fewest graphics cells for which the screen is drawn with two terminal columns per Spectrum
+/// cell, which makes the cells square.
 const MIN_GRAPHICS: usize = 12;
-/// A screen with this many different shapes is a picture, which text cannot do justice to.
+/// The fewest distinct non-text cell patterns for which the screen counts as a picture, and is
+/// better drawn with block characters than as text.
 const MIN_SHAPES: usize = 48;
-/// With fewer rows than this, blocks show no more than text does.
+/// The fewest terminal rows in which block characters show more detail than text does.
 const MIN_ROWS_FOR_BLOCKS: usize = 36;
 /// How long a more detailed layout is kept after the screen stops needing it, as happens between
 /// two levels of a game.
@@ -36,7 +38,8 @@ const LAYOUT_HOLD_TIME: Duration = Duration::from_secs(2);
 pub enum Style {
     Text,
     Blocks,
-    /// As text, but as blocks while the screen is a picture and there is room for one.
+    /// As text, but with block characters while the screen shows a detailed picture and the
+    /// terminal is large enough.
     TextOrBlocks,
     /// The picture's cells are left for the host to put pixels in.
     Pixels,
@@ -52,7 +55,7 @@ enum CellLayout {
 
 pub struct CellView {
     style: Style,
-    /// What Ctrl+C does, in a word.
+    /// The verb that follows "Ctrl+C" in the status bar: "exits" or "debugs".
     interrupt: &'static str,
     /// The layout in use, and the time at which the screen last needed it.
     layout: (CellLayout, Duration),

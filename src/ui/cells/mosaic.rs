@@ -7,18 +7,21 @@ use crate::hardware::machine::Picture;
 use crate::ui::area::Area;
 use crate::ui::screen::Line;
 
-/// The blocks whose bottom right is paper. Bits 0 to 2 are ink at the top left, the top right and
-/// the bottom left. The other blocks are these with the colours swapped.
+/// The quarter-block characters whose bottom right quarter is paper. Bits 0 to 2 of the index mean
+/// ink at the top left, the top right and the bottom left. The other eight patterns are drawn by
+/// swapping the colours.
 const BLOCKS: [char; 8] = [' ', '▘', '▝', '▀', '▖', '▌', '▞', '▛'];
-/// Two colours that differ by no more than this in any channel are drawn as one.
+/// Two colours are drawn as one if each of their channels (0 to 255) differs by no more than this.
 const ALIKE: u32 = 40;
 
 type Colour = [u32; 3];
 
-/// The largest area of the paper's shape that fits, taking a cell to be twice as high as it is wide.
+/// The largest area within `room` that has the 4:3 shape of the Spectrum's screen, given that a
+/// terminal cell is twice as high as it is wide.
 pub fn fitted(room: Area) -> Area {
     let height = room.height.min(room.width * 3 / 8);
-    // With a whole number of half-cells to a pixel, nothing has to be mixed.
+    // If there is room, round the height down so that each Spectrum pixel covers a whole number of
+    // half-cells, and no pixels are blended.
     let exact = Picture::PAPER[1].len() / 2;
     let height = if height >= exact { height - height % exact } else { height };
     room.centred(height * 8 / 3, height)

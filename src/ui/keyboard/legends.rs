@@ -1,12 +1,13 @@
-//! What is written on and around each key. The legends are what the ROM decodes, so they cannot be
-//! wrong.
+//! What is written on and around each key. The keywords and symbols come from the ROM's key
+//! decoding, so they match what the keys type.
 
 use crate::basic::{charset, keywords};
 use crate::firmware::editor::Mode;
 use crate::firmware::key_codes;
 use crate::hardware::machine::{Key, Keys};
 
-/// What each digit does with CAPS SHIFT, from 1 to 0, and the PC's own key for that.
+/// For each digit key from 1 to 0: its function with CAPS SHIFT, and the PC key for that function
+/// (empty for the arrows).
 const EDITING: [(&str, &str); 10] = [
     ("EDIT", "Home"),
     ("CAPS LOCK", "End"),
@@ -22,8 +23,8 @@ const EDITING: [(&str, &str); 10] = [
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Legends {
-    /// The large letter or digit. It is `None` on the four other keys, which show the two small
-    /// lines of `name` instead.
+    /// The key's large letter or digit. It is `None` for ENTER, SPACE and the two shifts, which
+    /// show the two lines of `name` instead.
     pub letter: Option<char>,
     pub name: [&'static str; 2],
     pub keyword: String,

@@ -10,16 +10,19 @@ pub(super) use pixels::draw;
 use super::area::Area;
 use crate::hardware::machine::{Key, Keys};
 
-/// In a narrower window the legends are too small to read.
+/// The narrowest window, in pixels, in which the keyboard's legends are large enough to read.
 pub const MIN_WIDTH: usize = 640;
 
-/// Widths are in twentieths of the distance from one key to the next.
+/// The distance from one key to the next, in layout units. The keyboard's other sizes use the same
+/// units.
 const PITCH: usize = 20;
 const CASE_WIDTH: usize = 222;
-/// Each row's indent, and its keys. `^` and `$` stand for the two shifts.
+/// Each row's indent in layout units, and its keys. `^` stands for CAPS SHIFT, and `$` for SYMBOL
+/// SHIFT.
 const ROWS: [(usize, &[u8; 10]); 4] =
     [(2, b"1234567890"), (11, b"qwertyuiop"), (16, b"asdfghjkl\r"), (2, b"^zxcvbnm$ ")];
-/// The heights of a row, and of the line that explains the colours.
+/// The height of a row of keys, in layout units. `FOOT_HEIGHT` is that of the line which explains
+/// the colours.
 const ROW_HEIGHT: usize = 16;
 const FOOT_HEIGHT: usize = 6;
 const CASE_HEIGHT: usize = 1 + ROWS.len() * ROW_HEIGHT + FOOT_HEIGHT;
@@ -28,7 +31,7 @@ const CASE_HEIGHT: usize = 1 + ROWS.len() * ROW_HEIGHT + FOOT_HEIGHT;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Pressed {
     pub down: Keys,
-    /// The key that a gamepad would press.
+    /// The key that a gamepad's cursor is on, if any.
     pub cursor: Option<Key>,
 }
 
@@ -37,7 +40,7 @@ pub(super) fn height_in(window: Area) -> usize {
     (window.width * CASE_HEIGHT / CASE_WIDTH).min(window.height * 42 / 100)
 }
 
-/// The case, as large as fits in `area`.
+/// The rectangle of the keyboard's case, as large as fits in `area`.
 fn case(area: Area) -> Area {
     area.centred(area.height * CASE_WIDTH / CASE_HEIGHT * 11 / 10, area.height)
 }

@@ -13,10 +13,10 @@ const CASE: u32 = 0x0E0E10;
 pub const RUBBER: u32 = 0x45525E;
 const HELD: u32 = 0x16689C;
 pub const RED: u32 = 0xFF6E62;
-/// The red that can be read against the rubber.
+/// A lighter red for legends on the keys themselves, which is readable against the grey rubber.
 pub const RED_ON_RUBBER: u32 = 0xFFA89E;
 pub const GREEN: u32 = 0x55E06A;
-/// Legends that would be smaller than this are left out.
+/// The smallest font size for legends, in pixels. If they would be smaller, they are not drawn.
 const MIN_FONT_SIZE: usize = 7;
 const EXPLANATIONS: [(&str, u32); 4] = [
     ("Green: Tab, then the key", GREEN),

@@ -10,7 +10,8 @@ use crate::ui::text::{self, Monospace};
 const USUAL_WIDTH: usize = 56;
 const BROWSER_WIDTH: usize = 130;
 const BROWSER_ROWS: usize = 16;
-/// A picture is shown only if this many columns are left for the names.
+/// The fewest columns that must remain for the list's labels if a preview picture is to be shown
+/// beside them.
 const NAMES_WIDTH: usize = 60;
 const PICTURE_WIDTH: usize = 40;
 const HELP_ROWS: usize = 2;
@@ -66,7 +67,8 @@ impl Panel {
             };
             let mut row = area.cut_top(1);
             grid.fill(row, Cell::blank(pen.paper));
-            // A terminal may have no colours, so the selection has a sign as well.
+            // Mark the selected row with `>` as well as with colour, because a terminal may have no
+            // colours.
             grid.write(if is_selected { ">" } else { "" }, row.cut_left(2), pen);
             let note = text::shortened(&entry.note, &[], Monospace, row.width / 2);
             let note = if entry.sideways.is_some() {

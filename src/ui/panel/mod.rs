@@ -40,7 +40,7 @@ pub enum Input {
 }
 
 impl Input {
-    /// A notch of the mouse's wheel.
+    /// The input for turning the mouse wheel by one notch, up or down.
     pub fn wheel(is_up: bool) -> Self {
         Self::Move(if is_up { -WHEEL_ROWS } else { WHEEL_ROWS })
     }
@@ -67,7 +67,7 @@ impl fmt::Debug for Thumbnail {
 /// The space for a preview picture, beside a row or beside the whole list.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Preview {
-    /// There is no space for a picture.
+    /// No space is reserved for a preview picture.
     #[default]
     None,
     Blank,
@@ -131,7 +131,8 @@ pub struct Panel {
 }
 
 impl Panel {
-    /// The maximum length of a label or of typed text. Any more is dropped.
+    /// The maximum length of a label (in characters) or of typed text (in bytes). Anything beyond
+    /// it is dropped.
     pub const LONGEST_TEXT: usize = 1000;
 
     pub fn list(title: &'static str, entries: Vec<MenuEntry>, selected: usize) -> Self {

@@ -6,11 +6,13 @@ use crate::ui::font::Font;
 use crate::ui::layout::Layout;
 use crate::ui::text::{self, Ruler};
 
-/// The widths of a panel, in ems. Its rows make it wider, up to the window's width.
+/// A panel's minimum width, in ems. Long rows widen it, up to `MAX_WIDTH` or the window's width. A
+/// panel with a preview has `BROWSER_WIDTH`.
 const MIN_WIDTH: usize = 25;
 const BROWSER_WIDTH: usize = 50;
 const MAX_WIDTH: usize = 64;
-/// Only this many rows are measured, since a tape may have any number of blocks.
+/// The most rows that are measured to choose a panel's width. A tape's menu may have any number of
+/// blocks.
 const MAX_MEASURED: usize = 500;
 /// The fixed number of rows in a list that has a preview beside it, so that the panel keeps its
 /// size.
@@ -56,7 +58,8 @@ impl PanelLayout {
 
         let has_pictures = listed().any(|entry| entry.preview != Preview::None);
         let row_height = if has_pictures { em * 7 / 2 } else { em * 8 / 5 };
-        // The help also shows the whole of a label that its row had to shorten.
+        // Reserve lines for the help text. They are also used to show in full a label that is too
+        // long for its row.
         let help_lines = if is_browser || listed().any(|entry| !entry.help.is_empty()) {
             2
         } else if widest > width {

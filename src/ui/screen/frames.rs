@@ -1,8 +1,8 @@
 //! The picture to show, which may be a blend of two frames.
 //!
-//! Some programs swap two screens at every frame, and the eye mixes them into new colours. That
-//! needs a display that is in step with the Spectrum. On any other it flickers, unless we do the
-//! mixing.
+//! Some programs alternate two screens at every frame, and rely on the eye to mix them into new
+//! colours. That works only on a display that is synchronised with the Spectrum. On any other
+//! display the picture flickers, unless we blend the frames ourselves.
 
 use super::Line;
 use crate::hardware::machine::Picture;
@@ -31,7 +31,8 @@ impl Frames<'_> {
         line
     }
 
-    /// Whether a line would look the same in `other`. The order of two frames does not matter.
+    /// Whether line `y` looks the same in `self` as in `other`. The order of two blended frames
+    /// does not matter.
     pub fn has_same_line(self, other: Self, y: usize) -> bool {
         let same = |one: &Picture, other: &Picture| one.has_same_line(other, y);
         match (self.previous, other.previous) {

@@ -29,12 +29,13 @@ pub enum Filter {
     Television,
 }
 
-/// Where a column or a row of the window comes from: a mix of two neighbours in the picture.
+/// The source of one column or row of the window: a blend of two adjacent columns or lines of the
+/// Spectrum's picture.
 #[derive(Clone, Copy)]
 struct Tap {
     first: usize,
     second: usize,
-    /// The share of the second, out of `WHOLE`.
+    /// The weight of `second` in the blend, out of `WHOLE` (256).
     share: u32,
 }
 
@@ -48,7 +49,8 @@ impl Tap {
         Self { first, second, share: if first == second { 0 } else { share } }
     }
 
-    /// Mixes two pixels only if the window's pixel, which starts at `start`, straddles their edge.
+    /// The tap for the window pixel at offset `start` from the picture's edge. It blends two
+    /// Spectrum pixels only if the window pixel straddles the boundary between them.
     fn sharp(start: f64, scale: f64, length: usize) -> Self {
         let position = ((start + 1e-6) / scale).floor();
         Self::new(position, start + 1.0 - (position + 1.0) * scale, length)
@@ -71,7 +73,8 @@ pub struct Screen {
     columns: Vec<Tap>,
     rows: Vec<Row>,
     television: Option<Television>,
-    /// The last even line and the last odd line that were stretched, each with its number.
+    /// A cache of two picture lines stretched to the window's width, as `(line number, pixels)`.
+    /// Index 0 holds an even line, and index 1 an odd line.
     stretched: [(Option<usize>, Vec<u32>); 2],
 }
 

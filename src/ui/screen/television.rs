@@ -12,29 +12,32 @@ use crate::hardware::machine::Picture;
 use crate::ui::area::Area;
 use crate::ui::colours::{BLACK, WHOLE, mix};
 
-/// The brightness that is lost between two lines, by a dim colour and by a full one.
+/// The fraction of brightness that is lost in the gap between two scanlines, as `[for a dim colour,
+/// for a full-strength colour]`.
 const GAP_DARKNESS: [f64; 2] = [0.62, 0.3];
-/// The brightness that a stripe takes from the two colours that are not its own.
+/// The fraction by which each red, green or blue phosphor stripe dims the other two colour channels.
 const STRIPE_DARKNESS: f64 = 0.2;
 const EDGE_DARKNESS: f64 = 0.3;
 /// The gain that brightens the picture first, out of `WHOLE`, to make up for the darkness of the
 /// gaps, the stripes and the edges.
 const BOOST: i32 = 290;
-/// The share of the pixels around it that makes a bright pixel glow, out of `WHOLE`.
+/// The weight, out of `WHOLE`, of the blurred line that is mixed in to make bright pixels glow.
 const GLOW: i32 = 30;
-/// The radius of the corners, as a share of the height.
+/// The radius of the screen's rounded corners, as a fraction of its height.
 const CORNER: f64 = 0.045;
 
 pub struct Television {
     area: Area,
     scale: f64,
-    /// The brightness of each byte of a row, out of `WHOLE`.
+    /// The gain for each byte (colour channel) of a window row, out of `WHOLE`. It gives the
+    /// phosphor stripes and the darker left and right edges.
     stripes: Vec<u16>,
 }
 
 impl Television {
     pub fn new(area: Area, scale: f64) -> Self {
-        // Stripes that are coarser than the Spectrum's pixels would hide them.
+        // Draw no phosphor stripes at small scales, where they would be coarser than the Spectrum's
+        // pixels and would hide them.
         let darkness = if scale >= 2.5 { STRIPE_DARKNESS } else { 0.0 };
         let gains = |x: usize| {
             let shift = 8 * (2 - x % 3);
@@ -53,8 +56,8 @@ impl Television {
     /// How to draw the window's row `number`, which is `y` window pixels below the top of the
     /// picture.
     pub(super) fn row(&self, number: usize, y: f64) -> Row {
-        // At a scale of two, both rows of a line would be equally far from its middle, so the
-        // sampling point is moved.
+        // Below a scale of 2.5, sample at the top of the row instead of its centre. At a scale of
+        // 2, both rows of a line would otherwise be equally bright, and no scanline would show.
         let along = (y + if self.scale < 2.5 { 0.0 } else { 0.5 }) / self.scale;
         let in_gap = (0.5 + 0.5 * (TAU * along).cos()) * ((self.scale - 1.0) / 1.5).min(1.0);
         let [dim, full] = GAP_DARKNESS.map(|darkness| {
@@ -98,7 +101,8 @@ fn vignette(position: usize, length: usize) -> f64 {
     1.0 - EDGE_DARKNESS * (0.3 * from_middle.powi(2) + 0.7 * from_middle.powi(8))
 }
 
-/// Blurs a line's colours and not its brightness, adds the glow, and boosts it.
+/// Blurs a line's colour but not its brightness, as PAL does. It also adds the glow, and brightens
+/// the line by `BOOST`.
 pub fn smear(line: &mut Line) {
     const REACH: usize = 2;
     let padded: [u32; Picture::WIDTH + 2 * REACH] =

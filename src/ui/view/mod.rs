@@ -35,7 +35,7 @@ pub struct View {
     scene: Option<Scene>,
     newest: Option<Box<Picture>>,
     previous: Option<Box<Picture>>,
-    /// The rows of the picture that have marks or messages over them.
+    /// The rows of window pixels that overlays covered in the last update, as `[marks, messages]`.
     covered: [Range<usize>; 2],
 }
 

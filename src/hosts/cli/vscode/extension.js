@@ -25,7 +25,7 @@ exports.activate = async (context) => {
         return { ...configuration, ...listing, program: document.uri.fsPath };
       },
     }),
-    // Left to itself, VS Code drops the `$` from the name under the pointer, and shows another variable's value.
+    // By default, VS Code drops the `$` from the name under the pointer, and so shows another variable's value.
     vscode.languages.registerEvaluatableExpressionProvider(LANGUAGE, {
       provideEvaluatableExpression(document, position) {
         const range = document.getWordRangeAtPosition(position, /\b[a-z][a-z\d]*[$(]?/i);

@@ -153,7 +153,8 @@ function features(server, capabilities) {
     }),
     languages.registerCodeActionsProvider(LANGUAGE, {
       async provideCodeActions(document, { start, end }, { only }) {
-        // Renumbering can always be done, so unless it is asked for, a light bulb would be on every line.
+        // Offer renumbering only on request or for a selection of several lines. It is always possible, so VS Code
+        // would otherwise show a light bulb on every line.
         if (!only && start.line === end.line) return [];
         const range = { start: plain(start), end: plain(end) };
         const actions = await askForList("codeAction", document, undefined, { range });

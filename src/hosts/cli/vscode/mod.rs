@@ -19,8 +19,8 @@ const CONTENT_TYPES: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 </Types>
 "#;
 
-/// The extension as a `.vsix`. The extension starts this executable, as long as it stays at its
-/// present path.
+/// Builds the VS Code extension as a `.vsix` file. The extension records this executable's path,
+/// and runs the executable from there for as long as that path exists.
 pub fn extension() -> Result<Vec<u8>> {
     let mut package: Value = serde_json::from_str(include_str!("manifest.json"))?;
     package["version"] = VERSION.into();

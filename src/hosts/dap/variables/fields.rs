@@ -1,4 +1,5 @@
-//! The settings of the paging and of the AY, each of which is some bits of what was last written to it.
+//! The paging and AY values that the editor shows. Each is a bit field of the byte last written to
+//! a paging port or an AY register.
 
 use crate::emulator::Command;
 use crate::hardware::machine::{Latch, Machine};
@@ -7,7 +8,8 @@ use crate::hardware::machine::{Latch, Machine};
 pub struct Field {
     pub name: &'static str,
     latch: Latch,
-    /// The field's bits. Those of the high byte are in the AY's next register.
+    /// The mask of the field's bits in its latch. A mask above 0xFF continues into the next AY
+    /// register.
     mask: u16,
 }
 
@@ -38,7 +40,7 @@ pub const SOUND: [Field; 10] = [
 ];
 
 impl Field {
-    /// Whether this model has the field's hardware.
+    /// Whether `machine` has the paging port or the AY register that holds this field.
     pub fn is_in(self, machine: &Machine) -> bool {
         machine.latch(self.latch).is_some()
     }
@@ -68,7 +70,7 @@ impl Field {
         }
     }
 
-    /// The whole contents of the field's latches.
+    /// The unmasked value of the one or two latches that hold the field.
     fn latched(self, machine: &Machine) -> u16 {
         let bytes = self.latches().into_iter().rev().map(|it| machine.latch(it).unwrap_or(0));
         bytes.fold(0, |high, byte| high << 8 | u16::from(byte))

@@ -30,7 +30,8 @@ const FLAGS: [&str; 6] = ["SF", "ZF", "HF", "PF", "NF", "CF"];
 #[derive(Clone, PartialEq)]
 enum Container {
     Basic,
-    /// An array's name, and the subscripts that pick some rows of it.
+    /// A BASIC array's name, and the leading subscripts that select part of it (none for the whole
+    /// array).
     Array(String, Vec<usize>),
     Registers(&'static [&'static str]),
     Latches(&'static [Field]),
@@ -44,7 +45,8 @@ enum Child {
 
 #[derive(Default)]
 pub struct Variables {
-    /// A container's `variablesReference` is its index here plus 1.
+    /// Every container that the editor has been given. A container's `variablesReference` is its
+    /// index plus 1.
     containers: Vec<Container>,
 }
 
@@ -94,7 +96,8 @@ impl Variables {
     fn children(container: &Container, session: &Session) -> Vec<(String, Child)> {
         let memory = session.emulator().machine().memory();
         let all = || variables::all(sysvars::variables(memory));
-        // The last size of an array of characters is the length of its strings.
+        // The dimensions to expand. A character array's last dimension is left out, since it is the
+        // length of its strings.
         let dimensions = |variable: &variables::Variable| match &variable.value {
             variables::Value::Array { sizes, holds_numbers, .. } => {
                 sizes[..sizes.len().saturating_sub((!holds_numbers).into())].to_vec()

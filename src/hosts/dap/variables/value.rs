@@ -29,8 +29,8 @@ fn in_both_bases(value: u16, largest: u16) -> String {
     }
 }
 
-/// Reads a value, as a variable with no name yet. A label also shows the byte and the word at its
-/// address.
+/// Reads a value, and returns it as a protocol `Variable` whose name is left empty. A label's value
+/// also shows the byte and the word at its address.
 pub fn read(location: &Location, is_in_basic: bool, session: &Session) -> Result<Variable> {
     let machine = session.emulator().machine();
     let text = match location {
@@ -74,7 +74,8 @@ pub fn write(
     is_in_basic: bool,
     session: &mut Session,
 ) -> Result<String> {
-    // The editor starts with the old text, such as `0x0A (10)`, and the user may change only its start.
+    // The editor's input box starts with the old text, such as `0x0A (10)`. The user may change
+    // only the first number, so ignore the part in brackets.
     let new = match Expression::parse(new) {
         Ok(expression) if !new.starts_with("0x") => expression,
         _ => Expression::parse(new.split(" (").next().unwrap_or(new))?,

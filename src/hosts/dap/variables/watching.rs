@@ -9,14 +9,14 @@ use crate::debug::Expression;
 use crate::hosts::dap::protocol::DataBreakpointAccessType::{Read, ReadWrite, Write};
 use crate::session::Session;
 
-/// The response for something that cannot be watched.
+/// The `dataBreakpointInfo` response which says that no data breakpoint can be set, and why.
 fn refusal(reason: &str) -> Json {
     json!({ "dataId": null, "description": reason })
 }
 
 impl Variables {
-    /// Says what a data breakpoint on a variable would watch. On a register, it would watch the
-    /// memory to which the register points now.
+    /// Answers `dataBreakpointInfo`, which asks what a data breakpoint on a variable would watch.
+    /// For a register, that is the memory to which the register now points.
     pub fn data_breakpoint_info(&self, arguments: &Json, session: &Session) -> Result<Json> {
         let name: String = from_value(arguments["name"].clone())?;
         let text = match arguments["variablesReference"].as_i64() {

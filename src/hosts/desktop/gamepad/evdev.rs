@@ -12,8 +12,8 @@ use crate::app::{PadButton, PadChange};
 
 const DEVICES: &str = "/dev/input";
 const SCAN_PERIOD: Duration = Duration::from_secs(2);
-/// The control number of the first axis. An axis is numbered by its code plus this, which is above
-/// every button's code.
+/// The offset that is added to an axis's evdev code to give its control number. It is above every
+/// button's code, so axes and buttons never share a number.
 const FIRST_AXIS: u32 = 0x1_0000;
 
 /// An axis with its least and greatest values.
@@ -21,7 +21,8 @@ type AxisRange = (Axis, i32, i32);
 
 /// Starts a thread for each gamepad that is plugged in, now or later.
 pub fn watch(reports: &Sender<Report>) {
-    // A device is tried again when its permissions change, as they do just after it appears.
+    // `tried` includes each device file's ctime, so that a device is tried again when its
+    // permissions change. They do so just after it is plugged in.
     let mut tried = HashSet::new();
     let mut opened = HashSet::new();
     loop {

@@ -1,4 +1,4 @@
-//! The gamepads of Windows and macOS, which gilrs gives one layout.
+//! Reads gamepads on Windows and macOS through the gilrs crate, which maps them all to one layout.
 
 use std::sync::mpsc::Sender;
 
@@ -7,8 +7,8 @@ use gilrs::{Axis, Button, EventType, Gilrs};
 use super::Report;
 use crate::app::{PadButton, PadChange};
 
-/// The control number of the first axis. An axis is numbered by its index plus this, which is above
-/// every button's index.
+/// The offset that is added to an axis's index to give its control number. It is above every
+/// button's index, so axes and buttons never share a number.
 const FIRST_AXIS: u32 = 0x100;
 
 pub fn watch(reports: &Sender<Report>) {

@@ -1,7 +1,7 @@
 //! macOS, through AppKit.
 //!
-//! minifb's idea of the focus is wrong there, and its Quit item ends the process in the middle of
-//! an update. A window's pointer and a class of our own cannot be had without `unsafe`.
+//! On macOS, minifb reports the focus wrongly, and its Quit menu item ends the process in the middle of
+//! an update. `unsafe` is needed to use the window's pointer, and to define an Objective-C class.
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
@@ -24,7 +24,8 @@ use crate::app::HostEvent;
 use crate::hardware::machine::MouseButton;
 
 define_class!(
-    /// Turns Cmd+Q and the Dock's Quit into a request, so that unsaved work is written first.
+    /// An application delegate that cancels Cmd+Q and the Dock's Quit and sets a flag instead, so
+    /// that unsaved work can be written before spectris exits.
     // SAFETY: NSObject asks nothing of a subclass, and this one has no `Drop`.
     #[unsafe(super(NSObject))]
     #[thread_kind = MainThreadOnly]
@@ -111,7 +112,7 @@ fn report(events: &Sender<HostEvent>, event: &NSEvent, window: &NSWindow) {
     let (kind, place) = (event.r#type(), event.locationInWindow());
     let is_down = [NSEventType::LeftMouseDown, NSEventType::RightMouseDown].contains(&kind);
     let is_left = [NSEventType::LeftMouseDown, NSEventType::LeftMouseUp].contains(&kind);
-    // AppKit counts from the bottom.
+    // AppKit measures y from the bottom of the window, so the height is needed to flip it.
     let height = window.contentRectForFrameRect(window.frame()).size.height;
     let button = if is_left { MouseButton::Left } else { MouseButton::Right };
     if event.windowNumber() == window.windowNumber() {

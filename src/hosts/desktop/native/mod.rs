@@ -25,7 +25,7 @@ use crate::app::HostEvent;
 use crate::hardware::machine::MouseButton;
 use crate::ui::Input;
 
-/// Why a window has to close, though minifb does not know it.
+/// A reason to close the window that minifb does not detect.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[allow(dead_code, reason = "no system has both")]
 pub enum Ending {

@@ -22,7 +22,7 @@ use crate::app::HostEvent;
 use crate::hardware::machine::MouseButton;
 use crate::ui::HostKey;
 
-/// The bit of a key's message that tells the right Alt from the left.
+/// The bit in a key message's `LPARAM` that is set for the right Alt and clear for the left.
 const EXTENDED_KEY: LPARAM = 1 << 24;
 const IN_PLACE: SET_WINDOW_POS_FLAGS = SWP_NOZORDER | SWP_NOOWNERZORDER | SWP_FRAMECHANGED;
 
@@ -32,7 +32,8 @@ thread_local! {
 
 pub struct Native {
     window: HWND,
-    /// While the window fills the screen, the style and the placement that it is to go back to.
+    /// The window style and placement to restore on leaving full screen, or `None` if not in full
+    /// screen.
     windowed: Option<(i32, WINDOWPLACEMENT)>,
 }
 
@@ -65,7 +66,7 @@ impl Native {
         self.windowed.is_some()
     }
 
-    /// Full screen is a window with no frame that covers its monitor.
+    /// Enters or leaves full screen, which here means a frameless window that covers its monitor.
     pub fn toggle_full_screen(&mut self) -> Result<()> {
         let window = self.window;
         // SAFETY: the window is open, and each pointer is to a local whose size field is filled in.
@@ -122,7 +123,8 @@ unsafe extern "system" fn intercept(
             WM_SYSKEYDOWN if word == usize::from(VK_F4) => {
                 return DefSubclassProc(window, WM_CLOSE, 0, 0);
             }
-            // Capturing the mouse brings the release even if the mouse has left the window by then.
+            // Capture the mouse, so that the button's release is reported even if the pointer has
+            // left the window.
             WM_LBUTTONDOWN | WM_RBUTTONDOWN => _ = SetCapture(window),
             WM_LBUTTONUP | WM_RBUTTONUP => _ = ReleaseCapture(),
             _ => {}

@@ -57,8 +57,8 @@ impl Native {
         let changes = ChangeWindowAttributesAux::new().event_mask(EventMask::PROPERTY_CHANGE);
         connection.change_window_attributes(window, &changes)?;
 
-        // Only one client may hear a window's buttons, and minifb does. So an invisible window of
-        // ours lies over it. Keys pass through.
+        // Only one X client may receive a window's button presses, and minifb is that client. So cover
+        // the window with an invisible child window that receives them. Key events still reach minifb.
         let buttons =
             CreateWindowAux::new().event_mask(EventMask::BUTTON_PRESS | EventMask::BUTTON_RELEASE);
         let cover = connection.generate_id()?;

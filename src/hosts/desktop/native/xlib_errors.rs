@@ -1,7 +1,8 @@
 //! Notices a window that has been destroyed from outside, and an X server that has gone.
 //!
-//! Left to itself, Xlib then prints a report and calls `exit(1)` inside minifb's next update, which
-//! loses the end of any recording. minifb has no hook for that, and Xlib's have no safe wrapper.
+//! By default, Xlib reacts to either by printing a report and calling `exit(1)` inside minifb's
+//! next update, which loses the end of any recording. minifb has no hook to prevent this, and
+//! Xlib's error handlers have no safe wrapper.
 #![allow(unsafe_code)]
 
 use std::ffi::{c_int, c_void};

@@ -13,23 +13,25 @@ use cpal::{
 
 use super::feed::{self, Feed};
 
-/// Seconds of sound that the device is asked to take at a time. It holds two such periods. A
-/// shorter one costs more CPU in wake-ups than the whole emulation does.
+/// The buffer period to ask of the sound device, in seconds. The device holds two periods. With a
+/// shorter period, the wake-ups cost more CPU time than the whole emulation.
 const PERIOD: f64 = 0.0128;
 const RETRY: Duration = Duration::from_secs(2);
-/// A device that asks for sound within this long of an error is still there.
+/// How long to wait after a stream error. If the device asks for samples within this time, it has
+/// recovered.
 const RECOVERY: Duration = Duration::from_millis(500);
 
 /// What the stream and the speaker share with the thread that supervises the stream.
 #[derive(Clone)]
 struct Shared {
-    /// Wakes the thread, with an error or to look at `should_rest`.
+    /// Wakes the supervising thread. `Some` carries a stream error, and `None` means that
+    /// `should_rest` has changed.
     alerts: SyncSender<Option<cpal::Error>>,
     has_played: Arc<AtomicBool>,
     should_rest: Arc<AtomicBool>,
 }
 
-/// The default sound device, whichever that is at the time.
+/// Sound output to the system's default device. It follows the default if that changes.
 pub struct Output {
     /// Receives a feed for each device that is opened, and an error the first time that none can
     /// be.
@@ -57,7 +59,8 @@ impl Output {
         output
     }
 
-    /// Pauses the stream, or starts it again. A running stream costs more than the emulation does.
+    /// Pauses the stream if `should_rest` is true, and otherwise resumes it. A running stream costs
+    /// more CPU time than the emulation does.
     pub fn set_resting(&self, should_rest: bool) {
         if self.shared.should_rest.swap(should_rest, Ordering::Relaxed) != should_rest {
             // If the channel is full, the thread is about to wake anyway.
@@ -79,7 +82,7 @@ fn play_until_failure(
     let supported = device.default_output_config().context("no usable sound device")?;
     let mut config: StreamConfig = supported.into();
 
-    // Left to choose, a sound server may buffer two seconds.
+    // Ask for a small buffer. With the default size, a sound server may buffer two seconds.
     config.buffer_size = BufferSize::Fixed((f64::from(config.sample_rate) * PERIOD) as u32);
     let (stream, feed) =
         open(&device, config, supported.sample_format(), shared).or_else(|_| {
@@ -89,11 +92,12 @@ fn play_until_failure(
     stream.play()?;
     let _ = feeds.send(Ok(feed));
     loop {
-        // A device that cannot pause just plays silence.
+        // Errors from pausing are ignored, because a device that cannot pause just plays silence.
         let should_rest = shared.should_rest.load(Ordering::Relaxed);
         let _ = if should_rest { stream.pause() } else { stream.play() };
         let Some(error) = inbox.recv()? else { continue };
-        // PulseAudio's ALSA plug-in often gives an error as it starts, and then plays.
+        // Wait to see whether the device recovers. PulseAudio's ALSA plug-in often reports an error
+        // as it starts, and then plays normally.
         shared.has_played.store(false, Ordering::Relaxed);
         let _ = stream.play();
         std::thread::sleep(RECOVERY);
@@ -115,7 +119,8 @@ enum DeviceStatus {
 
 fn device_status(error: ErrorKind, has_played_since: bool) -> DeviceStatus {
     match error {
-        // Windows says this when the default device changes, and goes on playing on the old one.
+        // Windows reports this error when the default device changes, and keeps playing on the old
+        // device.
         ErrorKind::StreamInvalidated => DeviceStatus::Replaced,
         _ if has_played_since => DeviceStatus::Recovered,
         _ => DeviceStatus::Gone,
@@ -160,7 +165,7 @@ fn open_as<Sample: SizedSample + FromSample<f32>>(
             }
         }
     };
-    // When a sound server dies this is called without pause, so it must stay cheap.
+    // When a sound server dies, cpal calls this error callback continuously, so it must stay cheap.
     let on_error = move |error: cpal::Error| {
         if !matches!(
             error.kind(),

@@ -7,7 +7,8 @@ use crate::hardware::audio::Regulator;
 /// Seconds of sound that should still be queued when a frame is added.
 const CUSHION: f64 = 0.016;
 const CAPACITY: f64 = 0.5;
-/// How far the level falls at each sample while nothing is queued. It is gone within a second.
+/// How far the output level moves towards zero per sample while the queue is empty. It reaches
+/// silence within a second.
 const FADE: f32 = 1.0 / 22_050.0;
 
 /// The machine's end of the sample queue.

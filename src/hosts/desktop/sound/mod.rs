@@ -1,5 +1,5 @@
-//! Sound for the window. The wall clock paces the machine, never the device, which may stall,
-//! drain without limit, or vanish.
+//! Sound for the window. Emulation is paced by the wall clock and never by the sound device,
+//! because a device may stall, consume samples at any rate, or disappear.
 
 mod device;
 mod feed;
@@ -19,7 +19,7 @@ pub struct Speaker {
     output: Output,
     feed: Option<Feed>,
     heard_at: Instant,
-    /// Whether the lack of a device is worth a warning.
+    /// Whether to warn the user if no sound device can be opened.
     warns: bool,
 }
 

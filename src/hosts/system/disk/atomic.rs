@@ -1,4 +1,5 @@
-//! A file appears whole or not at all: it is written under another name, and then renamed.
+//! Atomic file writes. A file is written under a temporary name and then renamed, so it appears
+//! whole or not at all.
 
 use std::fs::{File, Metadata};
 use std::io::{self, BufWriter, Seek, Write};
@@ -11,13 +12,15 @@ use super::destination::Destination;
 use crate::store::files::{Fill, WriteAndSeek, plain_cause};
 use crate::text::diagnostics::InFile;
 
-/// Bytes on their way to a pipe are held in memory up to this many, and then in a nameless file.
+/// The most bytes of output for a pipe that are buffered in memory. Larger output is buffered in an
+/// anonymous temporary file.
 const HELD_IN_MEMORY: usize = 64 << 20;
 
 pub fn write(path: &Path, fill: Fill) -> Result<()> {
     match Destination::at(path)? {
         Destination::Stream(mut stream) => {
-            // Some formats go back to fill in a length, which a pipe does not allow.
+            // Buffer the output, because some formats seek back to fill in a length, and a pipe
+            // cannot seek.
             let mut held = tempfile::spooled_tempfile(HELD_IN_MEMORY);
             fill_buffered(&mut held, fill)?;
             held.rewind()?;
@@ -38,7 +41,8 @@ fn fill_buffered(file: impl WriteAndSeek, fill: Fill) -> Result<()> {
     Ok(buffered.flush()?)
 }
 
-/// Writes `first` or, if that is taken, the first free one of `numbered(2)`, `numbered(3)` and so on.
+/// Writes `bytes` to a new file at `first` or, if that exists, at the first free path among
+/// `numbered(2)`, `numbered(3)` and so on. Returns the path that was used.
 pub fn write_new(
     first: &Path,
     numbered: impl Fn(u64) -> PathBuf,
@@ -61,7 +65,7 @@ pub fn write_new(
     Ok(path)
 }
 
-/// An error in writing, which names the user's file and not the temporary one.
+/// Converts a write error to one that names the user's file, `path`, and not the temporary file.
 pub fn write_failure(path: &Path, error: impl Into<Error>) -> Error {
     let error = error.into();
     let system = error.chain().find_map(|cause| cause.downcast_ref()).map(plain_cause);
@@ -72,7 +76,8 @@ pub fn write_failure(path: &Path, error: impl Into<Error>) -> Error {
 /// is removed when it is dropped. If the program is killed first, it is left behind under a visible
 /// name.
 pub(super) fn temporary_for(path: &Path, old: Option<&Metadata>) -> io::Result<NamedTempFile> {
-    // The `tempfile` crate's default makes a private file, and puts its name in every error.
+    // Create the file ourselves, because by default `tempfile` makes it private and puts its
+    // temporary name in every error.
     let temporary = tempfile::Builder::new()
         .prefix("spectris-")
         .suffix(".part")
@@ -81,7 +86,8 @@ pub(super) fn temporary_for(path: &Path, old: Option<&Metadata>) -> io::Result<N
         #[cfg(unix)]
         {
             use std::os::unix::fs::{MetadataExt, fchown};
-            // Only root may give a file away, and only a member may give it to a group.
+            // Set the group and the owner separately, ignoring failure. Only root may change a
+            // file's owner, and other users may choose only a group that they belong to.
             let _ = fchown(temporary.as_file(), None, Some(old.gid()));
             let _ = fchown(temporary.as_file(), Some(old.uid()), None);
         }

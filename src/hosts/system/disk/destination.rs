@@ -1,4 +1,4 @@
-//! What is already at a path that is about to be written, and so how it has to be written.
+//! Finds out what is already at a path that is about to be written, which decides how to write to it.
 
 use std::fs::{self, File, Metadata};
 use std::io;
@@ -26,11 +26,13 @@ impl Destination {
             if let Some(stream) = own_output(old) {
                 return Ok(Self::Stream(stream));
             }
-            // The system would let root write to it.
+            // Check the read-only flag ourselves, because the system would let root write to a
+            // read-only file.
             if old.is_file() && old.permissions().readonly() {
                 return Err(io::Error::other("the file is read-only"));
             }
-            // A rename needs no permission on the file that it replaces, so ask for that here.
+            // Open the file to check that we may write to it. A rename would replace it without
+            // that permission.
             let file = File::options().write(true).open(path)?;
             if !old.is_file() {
                 return Ok(Self::Stream(file));

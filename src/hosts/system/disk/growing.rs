@@ -14,8 +14,8 @@ use crate::session::{Addition, GrowingFile};
 pub struct OnDisk {
     file: File,
     path: PathBuf,
-    /// Whether the file is a stream, such as a pipe. A stream cannot seek, so it gets no updated
-    /// header, and only the last ending.
+    /// Whether the file is a stream, such as a pipe. A stream cannot seek, so its header is never
+    /// updated, and its ending is written only once, by `finish`.
     is_stream: bool,
     body_length: u64,
     ending: Vec<u8>,
@@ -29,7 +29,8 @@ impl GrowingFile for OnDisk {
     fn add(&mut self, addition: Addition) -> Result<()> {
         self.write(addition).map_err(|error| {
             if !self.is_stream {
-                // This needs no more room than the file had. The first error is the one to report.
+                // Restore the file to its last valid state, which needs no extra disk space. If
+                // that fails too, the original error is still the one to report.
                 let _ = self.go_back();
             }
             write_failure(&self.path, error)
@@ -65,7 +66,8 @@ impl OnDisk {
         if self.is_stream {
             self.file.write_all(&body)?;
         } else {
-            // The body and the ending go in one write, so that a kill cannot come between them.
+            // Write the body and the ending in one call, so that killing the process cannot leave a
+            // body with no ending.
             body.extend(&ending);
             self.write_at(self.body_length, &body)?;
             if body.len() < self.ending.len() {
