@@ -136,7 +136,7 @@ fn convert(input: &Path, output: &Path, track: Option<u16>) -> Result<()> {
 fn lost_in_listing(MediaFile { file, media }: &MediaFile, programs: usize) -> Option<String> {
     if programs > 1 {
         return Some(format!(
-            "took the first of its {programs} programs; `spectris list` prints them all"
+            "converted only the first of its {programs} programs; `spectris list` prints them all"
         ));
     }
     let has_more = match media {
@@ -152,7 +152,7 @@ fn lost_in_listing(MediaFile { file, media }: &MediaFile, programs: usize) -> Op
         }
         _ => false,
     };
-    has_more.then(|| "took its BASIC program, and left out the rest".to_owned())
+    has_more.then(|| "converted its BASIC program, and left out the rest".to_owned())
 }
 
 /// Plays one track of an .ay file into a WAV file. `track` counts from 1, and `None` means the

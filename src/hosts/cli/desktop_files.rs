@@ -82,7 +82,8 @@ pub fn install() -> Result<Vec<PathBuf>> {
 fn update(tool: &str, package: &str, folder: &Path) -> Result<()> {
     let output = Command::new(tool).arg(folder).stdin(Stdio::null()).output();
     let output = output.map_err(|error| plain_cause(&error));
-    let output = output.with_context(|| format!("{tool}, of the package {package}"))?;
+    let output =
+        output.with_context(|| format!("cannot run {tool} (from the package {package})"))?;
     ensure!(output.status.success(), "{tool}: {}", String::from_utf8_lossy(&output.stderr).trim());
     Ok(())
 }

@@ -34,7 +34,10 @@ pub fn write(generated: Generated, mut command: Command, output: &mut Vec<u8>) -
         Generated::Desktop => output.extend(desktop_files::entry("spectris").bytes()),
         Generated::Mime => output.extend(desktop_files::file_types().bytes()),
         Generated::Vscode => {
-            ensure!(!stdout().is_terminal(), "this is a zip; add `> spectris.vsix` to save it");
+            ensure!(
+                !stdout().is_terminal(),
+                "the extension is a zip file; add `> spectris.vsix` to save it"
+            );
             output.extend(vscode::extension()?)
         }
     }

@@ -268,7 +268,8 @@ impl EditorBreakpoint {
             }
             RequestedTarget::Instruction { reference, offset } => {
                 let address = address_at(reference, *offset, session)?;
-                let address = address.context("that address is outside memory")?.to_string();
+                let address =
+                    address.context("the breakpoint's address is outside memory")?.to_string();
                 (Target::Address(Expression::parse(&address)?), format!("break {address}"))
             }
             RequestedTarget::Data { id, accesses } => {

@@ -57,7 +57,7 @@ pub fn read(arguments: ReadMemoryArguments, session: &Session) -> Result<Value> 
 pub fn write(arguments: WriteMemoryArguments, session: &mut Session) -> Result<Value> {
     let mut bytes = STANDARD.decode(arguments.data).context("the data is not base64")?;
     let start = address_at(&arguments.memory_reference, arguments.offset.unwrap_or(0), session)?;
-    let start = start.context("that address is outside memory")?;
+    let start = start.context("the address to write to is outside memory")?;
     let memory = session.emulator().machine().memory();
     ensure!(start.resolved(memory).bank.is_some(), "{start} is in the ROM");
     ensure!(
@@ -89,7 +89,7 @@ pub fn disassemble(
     let most = MEMORY_SIZE as i64;
     ensure!(
         (0..=most).contains(&count) && (-most..=most).contains(&first),
-        "that is more instructions than memory can hold"
+        "the request covers more instructions than memory can hold"
     );
     let base = address_at(&arguments.memory_reference, 0, session)?.unwrap_or_default();
     let anchor = arguments.offset.unwrap_or(0).clamp(-most, most);

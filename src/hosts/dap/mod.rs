@@ -232,8 +232,8 @@ impl State {
     fn stopped(&mut self) -> Result<&mut Stopped> {
         match self {
             Self::Stopped(stopped) => Ok(stopped),
-            Self::Running(_) => bail!("the program is running"),
-            Self::Idle => bail!("there is no program"),
+            Self::Running(_) => bail!("the program is running; pause it first"),
+            Self::Idle => bail!("there is no program; launch one first"),
         }
     }
 

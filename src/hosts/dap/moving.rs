@@ -54,7 +54,7 @@ impl Adapter {
     }
 
     pub(super) fn pause(&mut self, session: &mut Session) -> Result<()> {
-        ensure!(!matches!(self.state, State::Idle), "there is no program");
+        ensure!(!matches!(self.state, State::Idle), "there is no program; launch one first");
         self.runner.cancel_step(session);
         session.debugging().pause();
         self.state = State::Running(Running::Freely);
@@ -62,7 +62,7 @@ impl Adapter {
     }
 
     pub(super) fn resume(&mut self, session: &mut Session) -> Result<()> {
-        ensure!(!matches!(self.state, State::Idle), "there is no program");
+        ensure!(!matches!(self.state, State::Idle), "there is no program; launch one first");
         session.debugging().continue_to_breakpoint();
         self.state = State::Running(Running::Freely);
         Ok(())

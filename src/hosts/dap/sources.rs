@@ -103,7 +103,7 @@ impl Sources {
             .or(arguments["sourceReference"].as_u64());
         let listed =
             number.and_then(|number| self.in_memory.get((number as usize).checked_sub(1)?));
-        Ok(&listed.context("spectris does not have that source")?.2.text)
+        Ok(&listed.context("spectris has no source with this `sourceReference`")?.2.text)
     }
 
     fn listing(&self, source: &Source) -> Option<&Analysis> {

@@ -26,7 +26,7 @@ pub fn diagnostics(document: &Document) -> Vec<Diagnostic> {
     };
     if document.is_too_large {
         let message =
-            format!("this is larger than a listing's limit of {} MiB", LISTING_LIMIT >> 20);
+            format!("this file is larger than a listing's limit of {} MiB", LISTING_LIMIT >> 20);
         return vec![marked(DiagnosticSeverity::Error, 0..0, &message)];
     }
     let lines: HashMap<u16, &Line> =

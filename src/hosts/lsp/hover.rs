@@ -74,5 +74,5 @@ fn keys(token: u8) -> String {
             char::from(key.legend().to_ascii_uppercase())
         ))
     });
-    found.unwrap_or_else(|| "It has no key: on a 128K it is spelled out.".to_owned())
+    found.unwrap_or_else(|| "This keyword has no key. On a 128K, spell it out.".to_owned())
 }

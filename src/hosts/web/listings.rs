@@ -152,7 +152,7 @@ pub fn listing_in(fragment: &str) -> Result<Option<String>, String> {
 fn check_size(text: &str) -> Result<()> {
     ensure!(
         text.len() <= LISTING_LIMIT,
-        "This is larger than a listing's limit of {} MiB",
+        "This text is larger than a listing's limit of {} MiB",
         LISTING_LIMIT >> 20
     );
     Ok(())

@@ -142,7 +142,7 @@ impl Page {
         Choices { title, from_now, joystick, keys }: Choices,
     ) -> Result<PublishedGame> {
         let title = printable(String::from_iter(title.trim().chars().take(LONGEST_TITLE)));
-        ensure!(!title.is_empty(), "It needs a title");
+        ensure!(!title.is_empty(), "Give the game a title before publishing it");
         let game = if from_now { None } else { self.app.game() };
         let (name, member, bytes) = match game {
             Some(game) => self.file_of(game)?,
@@ -191,7 +191,7 @@ impl Page {
 }
 
 fn refuse_tr_dos(media: &Media) -> Result<()> {
-    ensure!(!media.needs_tr_dos(), "This needs the TR-DOS ROM, which may not be published");
+    ensure!(!media.needs_tr_dos(), "This game needs the TR-DOS ROM, which may not be published");
     Ok(())
 }
 

@@ -47,7 +47,7 @@ exports.startLanguageServer = async (program, subscriptions) => {
       "workspace/applyEdit": async (it) => ({ applied: await vscode.workspace.applyEdit(toEdit(it.edit)) }),
     },
     (error) =>
-      vscode.window.showErrorMessage(`spectris: ${error.message}. The setting spectris.path says where it is.`),
+      vscode.window.showErrorMessage(`spectris: ${error.message}. Set spectris.path to the spectris executable.`),
   );
   subscriptions.push(problems, server);
   const { capabilities } = await server.request("initialize", { processId: process.pid, capabilities: {} });

@@ -25,7 +25,7 @@ impl Variables {
                 Child::Value(Location::Field(_)) => {
                     return Ok(refusal("In the console, `watch out PORT` watches a port"));
                 }
-                Child::Container(_) => return Ok(refusal("Watch one of its elements")),
+                Child::Container(_) => return Ok(refusal("Watch one element, not a whole array")),
             },
             _ => name.clone(),
         };

@@ -57,10 +57,11 @@ impl Native {
     pub fn prepare() {}
 
     pub fn attach(window: &minifb::Window, events: Sender<HostEvent>) -> Result<Self> {
-        let thread = MainThreadMarker::new().context("this is not the main thread")?;
+        let thread =
+            MainThreadMarker::new().context("the window must be opened on the main thread")?;
         // SAFETY: minifb's handle is its NSWindow, which is open.
         let window = unsafe { Retained::retain(window.get_window_handle().cast::<NSWindow>()) };
-        let window = window.context("it has no handle")?;
+        let window = window.context("the window has no native handle")?;
         window.setCollectionBehavior(NSWindowCollectionBehavior::FullScreenPrimary);
 
         let quit = QuitListener::alloc(thread).set_ivars(Cell::new(false));

@@ -50,7 +50,7 @@ impl Native {
         let _ = EVENTS.with(|cell| cell.set(events));
         // SAFETY: the window is this thread's, and `intercept` has the signature that is asked for.
         let is_set = unsafe { SetWindowSubclass(window, Some(intercept), 0, 0) } != 0;
-        ensure!(is_set, "its messages cannot be followed");
+        ensure!(is_set, "the window's messages cannot be intercepted");
         Ok(Self { window, windowed: None })
     }
 

@@ -41,7 +41,8 @@ impl Native {
 
     pub fn attach(window: &minifb::Window, events: Sender<HostEvent>) -> Result<Self> {
         xlib_errors::survive_loss_of(window);
-        let (connection, screen) = x11rb::connect(None).context("a second connection failed")?;
+        let (connection, screen) =
+            x11rb::connect(None).context("a second connection to the X server failed")?;
         let root = connection.setup().roots[screen].root;
         let window = window.get_window_handle() as u32;
         let atom = |name: &[u8]| anyhow::Ok(connection.intern_atom(false, name)?.reply()?.atom);
