@@ -9,7 +9,8 @@ pub mod disk;
 pub mod machine;
 pub mod tape;
 
-// `testing` is compiled in both crates, and so refers to this one by its name.
+// The `testing` module is compiled both in this crate and in `spectris`, so it refers to this crate
+// as `spectris_hardware`. This alias makes that name work here too.
 #[cfg(test)]
 extern crate self as spectris_hardware;
 #[cfg(test)]

@@ -36,9 +36,9 @@ const PORT_A_LINES: u8 = 0xBF;
 /// The bit of a volume register that makes the channel follow the envelope.
 const USES_ENVELOPE: u8 = 0x10;
 
-// The bits of the envelope's shape. ATTACK makes the first ramp rise. Without CONTINUE, silence
-// follows that ramp. With it the ramp repeats, unless HOLD keeps the level where it ended.
-// ALTERNATE turns the ramp over each time.
+// The bits of the envelope shape register. ATTACK makes the first ramp rise. If CONTINUE is clear,
+// silence follows the first ramp. If CONTINUE is set, the ramp repeats, unless HOLD keeps the level
+// where it ended. ALTERNATE reverses the direction of each new ramp.
 const HOLD: u8 = 0x01;
 const ALTERNATE: u8 = 0x02;
 const ATTACK: u8 = 0x04;
@@ -82,7 +82,8 @@ pub struct Envelope {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Ay {
-    /// The register that the next read or write goes to. The chip ignores both if this is above 15.
+    /// The number of the register that the next read or write goes to. If the number is above 15, the
+    /// chip ignores reads and writes.
     pub selected: u8,
     pub registers: [u8; 16],
     pub envelope: Envelope,
@@ -117,7 +118,7 @@ impl Ay {
         }
     }
 
-    /// Moves the envelope on by `t_states`.
+    /// Advances the envelope generator by `t_states`.
     pub fn advance(&mut self, t_states: u32) {
         let period = self.envelope_period();
         let step = self.envelope.step + self.envelope.counter.advance(t_states, period);

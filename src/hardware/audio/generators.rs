@@ -34,8 +34,9 @@ impl Default for Generators {
 }
 
 impl Generators {
-    /// Plays one frame, from the state `ay` and with `writes` made at their times. Calls `emit`
-    /// with a channel's number for each step in its output, where 1 is full volume.
+    /// Generates one frame of `length` T-states, starting from the chip state `ay` and applying each
+    /// of `writes` at its time. Calls `emit` with the channel's number for each change in a channel's
+    /// output level, where a height of 1 is full volume.
     pub fn play(
         &mut self,
         mut ay: Ay,
@@ -52,7 +53,8 @@ impl Generators {
         self.run(&mut ay, now, length, &mut emit);
     }
 
-    /// Plays from `now` to `end`, jumping from each audible change to the next.
+    /// Generates the output from T-state `now` to T-state `end`, skipping from each audible change
+    /// straight to the next.
     fn run(&mut self, ay: &mut Ay, mut now: u32, end: u32, emit: &mut impl FnMut(usize, Step)) {
         loop {
             let mut gap = end.saturating_sub(now);

@@ -7,7 +7,8 @@ use super::{Sound, Step};
 
 /// The peak level of one AY channel. All three channels and the beeper together do not clip.
 const CHANNEL_LOUDNESS: f32 = 0.2;
-/// A channel's gain on the left and right speakers. Each side's total is the same as in mono.
+/// The gains on the left and right speakers for an AY channel that is panned left, middle or right.
+/// The three channels' gains on each speaker add up to 3, as they do in mono.
 const LEFT: [f32; 2] = [2.0, 0.0];
 const MIDDLE: [f32; 2] = [1.0, 1.0];
 const RIGHT: [f32; 2] = [0.0, 2.0];
@@ -24,9 +25,10 @@ pub enum Stereo {
 pub struct Mixer {
     pub stereo: Stereo,
     generators: [Generators; 2],
-    /// The left and right outputs, each with the steps of the current frame. Mono uses the left.
+    /// The left and right outputs, each as a synthesiser and the current frame's level changes. Mono
+    /// uses only the left output.
     sides: [(Synth, Vec<Step>); 2],
-    /// The length of the current frame.
+    /// The length of the current frame, in T-states.
     t_states: u32,
     samples: Vec<[f32; 2]>,
 }
@@ -51,8 +53,8 @@ impl Mixer {
             right.extend(&sound.steps);
         }
         self.t_states = sound.length;
-        // A machine with no AY plays a silent one, which brings down any level left by an earlier
-        // machine.
+        // If the machine has no AY, a silent AY is played instead. That returns to zero any output
+        // level left by the previous machine's AY.
         for (generators, chip) in self.generators.iter_mut().zip(&sound.chips) {
             generators.play(
                 chip.start.unwrap_or_default(),

@@ -1,15 +1,16 @@
-//! Keeps a small cushion of samples in the queue between the machine and a sound device, whose
-//! clocks never quite agree. Silence is cut or stretched, and a long sound's pitch is bent very
-//! slightly.
+//! Keeps a small reserve of samples, called the cushion, in the queue between the emulator and a
+//! sound device, whose clocks never quite agree. To correct the drift, silence is shortened or
+//! lengthened, and the pitch of a long sound is changed very slightly.
 
 use super::{Mixer, Sound, Stereo};
 
-/// The seconds of sound beyond the cushion at which the device is taken to have stalled, provided
-/// that the queue is also twice the cushion. Frames are then dropped.
+/// How many seconds of sound may be queued beyond the target (`cushion`) before the device is taken
+/// to have stalled and frames are dropped. The queue must also be at least twice the target.
 const EXCESS: f64 = 0.030;
 /// The time in seconds over which an error in the queue's length is corrected.
 const SETTLING: f64 = 4.0;
-/// The largest change of pitch, as a fraction. It is five cents.
+/// The largest change of pitch that is used to correct the queue's length, as a fraction of the
+/// frequency. It is five cents, a twentieth of a semitone.
 const MAX_PITCH_BEND: f64 = 0.003;
 /// The weight of each frame in the average of the queue's length.
 const SMOOTHING: f64 = 0.03;
@@ -22,7 +23,8 @@ pub struct Regulator {
     /// Seconds of sound that should still be queued when a frame is added.
     pub cushion: f64,
     rate: f64,
-    /// Seconds by which the queue is longer than the cushion, on average.
+    /// The average number of seconds by which the queue is longer than its target, `cushion`. It is
+    /// negative if the queue is too short.
     surplus: f64,
     is_audible: bool,
     last: [f32; 2],
@@ -47,7 +49,8 @@ impl Regulator {
         self.is_audible
     }
 
-    /// Gives `push` the samples of the current frame, for a queue that holds `queued` samples.
+    /// Renders the current frame, and calls `push` with each stereo sample. `queued` is the number of
+    /// samples now in the device's queue, and is used to adjust the frame's length.
     pub fn render(
         &mut self,
         frames_per_second: f64,
@@ -63,7 +66,8 @@ impl Regulator {
         }
         let mut length = 1.0 / frames_per_second;
         if !self.is_audible {
-            // Silence can be cut or stretched at will, which leaves the next note in tune.
+            // Correct the queue's length by shortening or lengthening this silent frame. That is
+            // inaudible, and avoids changing the pitch of the next note.
             let cut = self.surplus.clamp(-length / 2.0, length / 2.0);
             length -= cut;
             self.surplus -= cut;

@@ -16,9 +16,11 @@ const BASS_CUTOFF_HZ: f32 = 16.0;
 const INAUDIBLE: f32 = 1e-7;
 
 pub struct Synth {
-    /// How much of the level is left after one sample.
+    /// The factor by which the output level is multiplied at each sample, to make the high-pass
+    /// filter.
     decay: f32,
-    /// How far the next frame starts after a sample instant, in samples.
+    /// The fraction of a sample, from 0 to 1, by which the start of the next frame follows a sample
+    /// instant.
     phase: f64,
     /// The change of level at each of the samples that are still to be output.
     differences: Vec<f32>,

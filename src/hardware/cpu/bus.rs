@@ -44,7 +44,8 @@ pub enum CycleKind {
 #[derive(Default)]
 pub struct PassTiming {
     pub t_states: u32,
-    /// The pass's port reads, and at least those of its other cycles that use a timed address.
+    /// The cycles in the pass that affect its timing: every port read, and every other cycle that
+    /// uses a timed address (see `Bus`). Some cycles at other addresses may be included too.
     pub cycles: Vec<TimedCycle>,
 }
 
@@ -63,8 +64,8 @@ pub struct TimedCycle {
 /// touches a timed address or a port is played out on the bus cycle by cycle. Any other instruction
 /// uses only `peek`, `store` and one call of `advance`, which is much faster.
 pub trait Bus {
-    /// Whether something is watching accesses. If so, `must_pause` is asked after every
-    /// instruction, and no loop is skipped.
+    /// Whether this bus monitors individual accesses, as a debugger's watchpoints need. If true, the
+    /// CPU calls `must_pause` after every instruction, and skips no loops.
     const IS_WATCHED: bool = false;
 
     /// The clock, in T-states.
@@ -73,43 +74,49 @@ pub trait Bus {
     fn advance(&mut self, t_states: u32);
     /// Reads memory, taking no time.
     fn peek(&self, address: u16) -> u8;
-    /// Writes to an address that is not timed, taking no time.
+    /// Writes a byte to memory without advancing the clock. The address must not be in `timed()`.
     fn store(&mut self, address: u16, value: u8);
-    /// The timed addresses.
+    /// The addresses whose accesses must be performed on the bus cycle by cycle, because they are
+    /// contended or watched.
     fn timed(&self) -> &RegionSet;
 
-    /// Plays a fetch, a read or an idle T-state, with any delay that it meets.
+    /// Performs an opcode fetch, a memory read or an idle T-state at `address`: advances the clock by
+    /// the cycle's length and by any contention delay.
     fn pass(&mut self, cycle: PassiveCycle, address: u16);
-    /// Plays several idle T-states.
+    /// Advances the clock by `t_states` idle T-states with `address` on the bus, and by any
+    /// contention delays.
     #[inline(always)]
     fn idle(&mut self, address: u16, t_states: u32) {
         (0..t_states).for_each(|_| self.pass(PassiveCycle::Idle, address));
     }
-    /// Plays a cycle that writes to memory.
+    /// Performs a memory write cycle: stores `value`, and advances the clock.
     fn write(&mut self, address: u16, value: u8);
-    /// Plays a cycle that reads a port.
+    /// Performs a port read cycle: advances the clock, and returns the byte that was read.
     fn input(&mut self, port: u16) -> u8;
-    /// Plays a cycle that writes to a port.
+    /// Performs a port write cycle: sends `value` to the port, and advances the clock.
     fn output(&mut self, port: u16, value: u8);
 
     /// Whether the CPU must stop after this instruction, for instance because memory was paged.
     fn must_pause(&self) -> bool {
         false
     }
-    /// Whether an opcode fetch from `address` would page memory. The CPU stops just before one.
+    /// Whether an opcode fetch from `address` would change the paging, as entering TR-DOS does. The
+    /// CPU stops just before such a fetch.
     fn pages_at_fetch(&self, _address: u16) -> bool {
         false
     }
     /// Called once when the CPU stops running on this bus, after its last instruction has ended.
     fn finish(&mut self) {}
 
-    /// Whether the CPU is to stop at `pc`, which is one of a run's stops. The answer must depend on
-    /// nothing that can change during the run, except for the arguments and memory.
+    /// Whether the CPU should really stop, now that `pc` has reached one of the run's stop addresses.
+    /// The answer must depend on nothing that can change during the run, except for the arguments and
+    /// memory.
     fn heeds_stop(&self, _pc: u16, _sp: u16) -> bool {
         true
     }
 
-    /// The time until which `port`, which has just been read, will give the same byte.
+    /// The T-state until which `port`, which has just been read, is sure to give the same byte. Zero
+    /// means that the byte may change at any time.
     fn steady_until(&self, _port: u16) -> u32 {
         0
     }
@@ -118,8 +125,9 @@ pub trait Bus {
     fn is_displayed(&self, _address: u16) -> bool {
         true
     }
-    /// Advances the clock by up to `max_passes` passes of a waiting loop, and returns how many. It
-    /// leaves time for one more pass to end by `until`.
+    /// Skips passes of a waiting loop: advances the clock by the time of up to `max_passes` passes,
+    /// and returns the number skipped. Enough time is left for one more pass to end by the T-state
+    /// `until`.
     fn repeat(&mut self, _pass: &PassTiming, _max_passes: u32, _until: u32) -> u32 {
         0
     }
@@ -128,7 +136,8 @@ pub trait Bus {
     fn note_refresh_skew(&mut self, _change: u8) {}
     /// Tells the bus that the cycles to come belong to the instruction at `address`.
     fn note_instruction(&mut self, _address: u16) {}
-    /// Tells the bus what I and R put on the address bus in the opcode fetches to come.
+    /// Tells the bus the refresh address (I as the high byte, R as the low) for the coming opcode
+    /// fetches.
     fn note_refresh(&mut self, _address: u16) {}
     /// Tells the bus that the next cycle reads data, and not one of the instruction's own bytes.
     fn note_data_read(&mut self, _address: u16) {}
@@ -161,8 +170,8 @@ impl RegionSet {
         Self(std::array::from_fn(|region| self.0[region] | other.0[region]))
     }
 
-    /// Adds the region below each region of the set. An instruction or a word that starts there can
-    /// run on into the set.
+    /// Returns the set with the 256-byte region below each of its regions added. An instruction or a
+    /// word that starts in such a region can extend into the original set.
     pub(super) fn with_approaches(&self) -> Self {
         let mut below = Self([self.0[0]; 256]);
         below.0[..255].copy_from_slice(&self.0[1..]);

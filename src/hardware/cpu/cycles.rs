@@ -16,10 +16,10 @@ pub enum At {
     /// The registers I and R. Each opcode fetch ends by putting them on the bus, to refresh the
     /// RAM.
     Refresh,
-    /// The byte that is read, or the low byte of a word.
+    /// The address of the data byte that is read, or of the low byte of a word that is read.
     Source,
     SourceHigh,
-    /// The byte that is written, or the high byte of a word.
+    /// The address of the data byte that is written, or of the high byte of a word that is written.
     Target,
     TargetLow,
     Port,
@@ -76,7 +76,7 @@ const fn plain(opcode: u8) -> &'static [Cycle] {
         (0, 7, 2) => &[Read(Operand), Read(SecondOperand), Read(Source)],
         // INC rr, DEC rr and LD SP,HL
         (0, _, 3) | (3, 7, 1) => &[Idle(Refresh, 2)],
-        // INC (HL) and DEC (HL); LD (HL),n; any other with a byte operand
+        // INC (HL) and DEC (HL); LD (HL),n; any other instruction with an immediate byte operand
         (0, MEMORY_OPERAND, 4 | 5) => MODIFY,
         (0, MEMORY_OPERAND, 6) => &[Read(Operand), Write(Target)],
         (0 | 3, _, 6) => &[Read(Operand)],

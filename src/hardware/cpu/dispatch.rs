@@ -1,7 +1,8 @@
 //! The tables through which the main loop reaches a function for each opcode.
 //!
-//! All those functions have the same source. But each is compiled for its own opcode, and so has
-//! only that opcode's code from the `z80` crate, its own cycles and its own erratum.
+//! All those functions are instances of one generic function. Each instance is compiled for one
+//! opcode, and so has only that opcode's code from the `z80` crate, its bus cycles and its fix from
+//! `errata`.
 
 use z80::Z80;
 
@@ -30,16 +31,17 @@ pub fn execute_next<B: Bus>(core: &mut Z80, run: &mut Run<B>) {
 #[inline(always)]
 pub fn execute_followed<B: Bus>(core: &mut Z80, run: &mut Run<B>) {
     if const { has_own_match::<B>() } {
-        // A second caller would keep the handlers out of the main loop.
+        // Use the general routine here. If `execute_by_match` had a second caller, the compiler would
+        // not inline the opcode handlers into the main loop.
         execute_any(core, run);
     } else {
         look_up::<B, NO_PREFIX>(core, run);
     }
 }
 
-/// Whether the main loop reaches the handlers by a `match`, and not through a table. A call through
-/// a table is slow in WebAssembly, which checks each one. A `match` lets the compiler put the
-/// handlers inside the main loop, and that is half as fast again.
+/// Whether the main loop reaches the handlers by a `match`, and not through a table. A call through a
+/// table is slow in WebAssembly, which checks each one. A `match` lets the compiler put the handlers
+/// inside the main loop, which runs about 1.5 times as fast.
 const fn has_own_match<B: Bus>() -> bool {
     cfg!(target_family = "wasm") && !B::IS_WATCHED
 }
@@ -101,8 +103,8 @@ const fn row<B: Bus, const P: u8, const H: u8>() -> [Handler<B>; 16] {
     ]
 }
 
-/// Executes the instruction that starts with `PREFIX` and the opcode whose halves are `HIGH` and
-/// `LOW`.
+/// Executes the instruction that has the prefix `PREFIX`, and the opcode whose high and low four bits
+/// are `HIGH` and `LOW`.
 fn handle<B: Bus, const PREFIX: u8, const HIGH: u8, const LOW: u8>(
     core: &mut Z80,
     run: &mut Run<B>,
@@ -111,7 +113,8 @@ fn handle<B: Bus, const PREFIX: u8, const HIGH: u8, const LOW: u8>(
     let instruction = const { Instruction::of(Opcode::new(Group::after(PREFIX), HIGH << 4 | LOW)) };
     let known =
         if PREFIX == NO_PREFIX { [Some(opcode), None] } else { [Some(PREFIX), Some(opcode)] };
-    // A watched bus is seldom used, so only the commonest instructions are compiled for it.
+    // A watched bus is seldom used, so only plain unprefixed instructions get specialised code for
+    // it. All other instructions go through `execute_any`.
     if const { B::IS_WATCHED } {
         return if instruction.is_plain() && !is_prefix(opcode) {
             execute_plainly(core, run, known, instruction)
@@ -138,7 +141,8 @@ const fn is_prefix(opcode: u8) -> bool {
     matches!(opcode, BITS_PREFIX | EXTENDED_PREFIX | IX_PREFIX | IY_PREFIX)
 }
 
-/// Executes the instruction at PC, with code that serves for every instruction.
+/// Decodes and executes the instruction at PC, with one general routine that is not specialised for
+/// the opcode.
 #[inline(never)]
 pub fn execute_any<B: Bus>(core: &mut Z80, run: &mut Run<B>) {
     let instruction = Instruction::of(Opcode::decode(&run.bus, core.pc));
@@ -152,7 +156,8 @@ pub fn execute_slowly<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     execute_with_errata(core, execution);
 }
 
-// A debug build has one copy of each of the next two functions, which saves minutes of compiling.
+// `execute_plainly` and `execute_with_errata` are not inlined in a debug build, which saves minutes
+// of compiling.
 
 #[cfg_attr(debug_assertions, inline(never))]
 #[cfg_attr(not(debug_assertions), inline(always))]

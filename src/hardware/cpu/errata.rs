@@ -20,8 +20,9 @@ const REPEATING: u32 = 21;
 /// The bit that is set in the opcodes of block instructions that count HL down.
 const DECREMENTING: u8 = 0x08;
 
-/// Executes an instruction with any fix that it needs, and sets the latches. A block instruction
-/// such as LDIR or CPIR may go on repeating until the run has to stop.
+/// Executes an instruction, corrects any mistake that the `z80` crate makes in it, and updates the
+/// CPU's latches. A block instruction such as LDIR or CPIR may go on repeating until the run has to
+/// stop.
 #[inline(always)]
 pub fn execute<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     let last_instruction = fix(core, execution, execution.run.latches.last_instruction);
@@ -54,8 +55,8 @@ fn fix<B: Bus>(
     execution.instruction.latches.last_instruction
 }
 
-/// A DD or FD prefix that does not affect the next opcode is executed as a fetch of its own. The
-/// crate would recurse through a chain of such prefixes, for ever if memory holds nothing else.
+/// Executes a DD or FD prefix that does not affect the next opcode, as a separate opcode fetch. The
+/// `z80` crate would recurse through a chain of such prefixes, for ever if memory held nothing else.
 fn redundant_prefix(
     core: &mut Z80,
     run: &mut Run<impl Bus>,
@@ -68,8 +69,9 @@ fn redundant_prefix(
     LastInstruction::Prefix { flags_set: previous.flags_set() }
 }
 
-/// SCF and CCF take bits 5 and 3 from `(Q xor F) or A`. The `z80` crate takes them from A, which is
-/// right only when Q equals F.
+/// Executes SCF or CCF, and corrects flag bits 5 and 3. A real Z80 takes those bits from
+/// `(Q xor F) or A`, where Q is the latch that `latches` describes. The `z80` crate takes them from
+/// A, which is right only when Q equals F.
 #[inline(always)]
 fn carry_flag<B: Bus>(core: &mut Z80, execution: &mut Execution<B>, previous: LastInstruction) {
     let kept = if previous.flags_set() {
@@ -84,8 +86,8 @@ fn carry_flag<B: Bus>(core: &mut Z80, execution: &mut Execution<B>, previous: La
     }
 }
 
-/// IN A,(n) needs no fix. But the port has to be read, at the right time, before the `z80` crate
-/// runs.
+/// Executes IN A,(n). The result needs no correction, but the port has to be read at the right
+/// T-state before the `z80` crate runs.
 #[inline(always)]
 fn input_to_a<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     let [a, _] = registers::read(core, Pair::Af).to_be_bytes();
@@ -93,7 +95,8 @@ fn input_to_a<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     execution.execute_input(core, port);
 }
 
-/// IN r,(C) copies bits 5 and 3 of the byte to the flags, and leaves MEMPTR at BC + 1.
+/// Executes IN r,(C), and adds what the `z80` crate omits: bits 5 and 3 of the byte are copied to the
+/// flags, and MEMPTR is set to BC + 1.
 #[inline(always)]
 fn input_from_c<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     let port = registers::read(core, Pair::Bc);
@@ -102,7 +105,7 @@ fn input_from_c<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     core.mem_ptr = port.wrapping_add(1);
 }
 
-/// LD A,I and LD A,R copy bits 5 and 3 of A to the flags.
+/// Executes LD A,I or LD A,R, and then copies bits 5 and 3 of A to the flags, as a real Z80 does.
 #[inline(always)]
 fn read_special_register<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     execution.run.update_r(core);
@@ -111,7 +114,8 @@ fn read_special_register<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     change_flags(core, |a, f| with_copies(f, a));
 }
 
-/// The idle cycle of LD I,A and LD R,A still has the old I and R on the bus.
+/// Executes LD I,A or LD R,A. The instruction's idle cycle still has the old values of I and R on the
+/// address bus, so the new value takes effect after that cycle.
 #[inline(always)]
 fn write_special_register<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     execution.run.update_r(core);
@@ -124,7 +128,8 @@ fn write_special_register<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) 
     execution.run.bus.note_refresh_skew(new_r.wrapping_sub(old_r));
 }
 
-/// LD (nn),IX and LD IX,(nn) leave MEMPTR at nn + 1.
+/// Executes LD (nn),IX or LD IX,(nn), or the IY form, and then sets MEMPTR to nn + 1, as a real Z80
+/// does.
 #[inline(always)]
 fn index_to_or_from_memory<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     let address = [2, 3].map(|offset| execution.run.bus.peek(core.pc.wrapping_add(offset)));
@@ -132,7 +137,7 @@ fn index_to_or_from_memory<B: Bus>(core: &mut Z80, execution: &mut Execution<B>)
     core.mem_ptr = u16::from_le_bytes(address).wrapping_add(1);
 }
 
-/// JP (IX) leaves MEMPTR alone.
+/// Executes JP (IX) or JP (IY), and then restores MEMPTR, which a real Z80 leaves unchanged.
 #[inline(always)]
 fn jump_to_index<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     let memptr = core.mem_ptr;
@@ -140,8 +145,8 @@ fn jump_to_index<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     core.mem_ptr = memptr;
 }
 
-/// RETI copies IFF2 to IFF1, as RETN does. The copy comes too late for the interrupt check at
-/// the end of the same instruction.
+/// Executes RETI or RETN, both of which copy IFF2 to IFF1. The copy comes too late for the interrupt
+/// check at the end of the same instruction, so a change to IFF1 returns `InterruptDeferred`.
 #[inline(always)]
 fn return_from_interrupt<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) -> LastInstruction {
     let was_enabled = core.iff1;
@@ -154,8 +159,8 @@ fn return_from_interrupt<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) -
     }
 }
 
-/// An undefined ED opcode takes two fetches, where the `z80` crate counts no time at all. Two
-/// opcodes that the crate ignores select interrupt mode 0.
+/// Executes an ED opcode that the `z80` crate does not define. Such an opcode takes two fetches, but
+/// the crate counts no time at all. Two of these opcodes, 0x4E and 0x6E, select interrupt mode 0.
 #[inline(always)]
 fn undefined<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     execution.step(core);
@@ -166,8 +171,9 @@ fn undefined<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     }
 }
 
-/// Between passes, LDIR and LDDR show bits 13 and 11 of PC in the flags. The next pass replaces
-/// those flags, so they are fixed only when something else is about to run.
+/// Executes passes of LDIR or LDDR until it ends or has to pause. Between passes, a real Z80 copies
+/// bits 13 and 11 of PC to flag bits 5 and 3. The next pass replaces those flags, so they are
+/// corrected only when something else is about to run.
 #[inline(always)]
 fn repeating_load<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     while execution.execute(core) == REPEATING {
@@ -180,8 +186,9 @@ fn repeating_load<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     }
 }
 
-/// CPIR and CPDR show PC in the flags and MEMPTR between passes, and end as CPI and CPD do. The
-/// crate adds one too many to MEMPTR at the end. The flags are fixed as late as LDIR's are.
+/// Executes passes of CPIR or CPDR until it ends or has to pause. Between passes, MEMPTR is PC + 1
+/// and flag bits 5 and 3 come from PC; those flags are corrected only on a pause. The last pass
+/// should leave MEMPTR as CPI or CPD does, but the `z80` crate leaves it one too high.
 #[inline(always)]
 fn repeating_compare<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     while execution.execute(core) == REPEATING {
@@ -194,7 +201,8 @@ fn repeating_compare<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     core.mem_ptr = core.mem_ptr.wrapping_sub(1);
 }
 
-/// The INI family needs a fix only between passes.
+/// Executes INI, IND, or one pass of INIR or INDR. The flags need correcting only if another pass is
+/// to follow.
 #[inline(always)]
 fn block_input<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     let port = registers::read(core, Pair::Bc);
@@ -203,8 +211,9 @@ fn block_input<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     }
 }
 
-/// The OUTI family decrements B before it addresses the port. The `z80` crate also works out OUTD's
-/// flags as if L had gone up, and its MEMPTR one too low.
+/// Executes OUTI, OUTD, or one pass of OTIR or OTDR, with three corrections to the `z80` crate. B
+/// must be decremented before the port is addressed. For OUTD, the crate also works out the flags as
+/// if L had gone up, and leaves MEMPTR one too low.
 #[inline(always)]
 fn block_output<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     execution.step(core);
@@ -229,8 +238,9 @@ fn block_output<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     }
 }
 
-/// While INIR or OTIR steps PC back, the ALU adjusts B once more, which shows in H and P/V.
-/// David Banks measured this on real chips in 2018.
+/// Corrects the flags between two passes of INIR, INDR, OTIR or OTDR. While the instruction moves PC
+/// back, the ALU adjusts B once more, which affects H and P/V. David Banks measured this on real
+/// chips in 2018.
 #[inline(always)]
 fn fix_flags_between_transfers(core: &mut Z80, b: u8) {
     let [page, _] = core.pc.to_be_bytes();

@@ -18,8 +18,9 @@ use super::instruction::Instruction;
 use super::replay::{self, Trace};
 use super::run::Run;
 
-/// Copies of an instruction's first two bytes, where the compiler may know them. The `z80` crate is
-/// given these in place of the same bytes from memory.
+/// An instruction's first two bytes, where they are known at compile time, or `None` for a byte that
+/// must be read from memory. Giving the `z80` crate these constants lets the compiler drop the code
+/// for other opcodes.
 pub type KnownBytes = [Option<u8>; 2];
 
 /// Memory and the ports, as the `z80` crate sees them. Its methods are kept tiny, so that the
@@ -78,8 +79,8 @@ impl<'a, B: Bus> Execution<'a, B> {
         Self { run, instruction, known, trace: Trace::default(), writes: 0 }
     }
 
-    /// Finishes an executed instruction that `is_plain`: sets the latches, makes its writes and
-    /// advances the clock.
+    /// Finishes an executed instruction for which `Instruction::is_plain` is true: sets the CPU's
+    /// latches, performs the deferred memory writes and advances the clock.
     #[inline(always)]
     pub fn finish_plainly(&mut self, core: &Z80) {
         self.run.latches = self.instruction.latches;
@@ -94,8 +95,9 @@ impl<'a, B: Bus> Execution<'a, B> {
         self.trace.t_states
     }
 
-    /// Has the `z80` crate execute the instruction, with no time passing. `settle` must follow. R
-    /// is left as it was, because the run counts fetches more quickly than the crate does.
+    /// Has the `z80` crate execute the instruction, without advancing the clock. The caller must then
+    /// call `settle`. R is left unchanged, because `Run` counts opcode fetches more cheaply than the
+    /// crate does.
     #[inline(always)]
     pub fn step(&mut self, core: &mut Z80) {
         let r = core.r;
@@ -124,7 +126,8 @@ impl<'a, B: Bus> Execution<'a, B> {
         self.writes = writes;
     }
 
-    /// The address and the byte of each write that is being held back.
+    /// The address and the value of each memory write that the instruction has made but that has not
+    /// yet reached the bus, earlier write first.
     #[inline(always)]
     pub fn held_writes(&self) -> [Option<(u16, u8)>; 2] {
         let [earlier_byte, last_byte] = self.trace.written.to_le_bytes();
@@ -143,7 +146,8 @@ impl<'a, B: Bus> Execution<'a, B> {
             || instruction.uses_port
     }
 
-    /// Makes the writes of an executed instruction, and advances the clock by its time.
+    /// Performs the deferred memory writes of an executed instruction, and advances the clock by the
+    /// instruction's time, including any contention.
     #[inline(always)]
     pub fn settle(&mut self, core: &Z80) {
         if self.is_timed() {

@@ -17,7 +17,8 @@ use z80::{Z80, Z80_io};
 
 type Step<Io> = fn(&mut Z80, &mut Io, &mut u32, &Link<Link<()>>);
 
-/// A function that delivers a number to its destination, and the rest of the chain.
+/// One link in the chain of function pointers that carries an instruction's T-states out of `step`: a
+/// function that passes the number on towards its destination, and the remaining links.
 struct Link<Rest>(fn(u32, &mut u32, &Rest), Rest);
 
 /// A value for the `z80` crate's EI countdown that does not run out in one step. With no countdown
@@ -30,7 +31,8 @@ pub fn step<Io: Z80_io>(core: &mut Z80, io: &mut Io) -> u32 {
     let (mut pointer, mut t_states): (Step<Io>, u32) = (|_, _, _, _| {}, 0);
     aim(&mut pointer);
     let chain = Link(hand_on, Link(|value, destination, ()| *destination = value, ()));
-    // Putting these two back afterwards lets the compiler leave out all four stores.
+    // Restoring `halted` and `iff_delay` after the call lets the compiler remove all four stores to
+    // those fields.
     let (was_halted, iff_delay) = (core.halted, core.iff_delay);
     (core.halted, core.iff_delay) = (false, NEVER_DUE);
     pointer(core, io, &mut t_states, &chain);

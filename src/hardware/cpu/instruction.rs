@@ -6,7 +6,8 @@ use super::latches::{CpuLatches, LastInstruction};
 use super::opcode::{Group, HALT, Opcode, fields};
 use super::schedule::{Catalogue, MAX_SCHEDULES, Schedule, ScheduleNumber};
 
-/// Why an instruction cannot simply be left to the `z80` crate. `errata` has a function for each.
+/// The special handling that an instruction needs, because the `z80` crate alone would get it wrong.
+/// `errata` has a function for each variant except `None`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quirk {
     None,
@@ -36,9 +37,10 @@ pub struct Instruction {
     /// The number of opcode fetches, which is two if there is a prefix.
     pub fetches: u8,
     pub quirk: Quirk,
-    /// What the instruction usually leaves in the latches.
+    /// The CPU's hidden state after the instruction, unless a function in `errata` overrides it.
     pub latches: CpuLatches,
-    /// The cycles up to the end of any port read, and the remaining cycles.
+    /// The instruction's bus cycles, in two lists. `until_input` has the cycles up to and including a
+    /// port read, and is empty if there is no port read. `schedule` has the remaining cycles.
     pub until_input: ScheduleNumber,
     pub schedule: ScheduleNumber,
     /// Whether the instruction can read memory other than its own bytes.
@@ -71,7 +73,8 @@ impl Instruction {
         &TABLE[opcode.index()]
     }
 
-    /// Whether the instruction needs no fix, and cannot end a run as HALT or an OUT can.
+    /// Whether the instruction can take the fast path: it needs no fix from `errata`, uses no port,
+    /// and is not HALT. HALT and port accesses can end a run of the CPU.
     #[inline(always)]
     pub const fn is_plain(&self) -> bool {
         let is_halt = matches!((self.group, self.opcode), (Group::Plain, HALT));

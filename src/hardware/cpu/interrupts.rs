@@ -19,7 +19,8 @@ const NMI_HANDLER: u16 = 0x0066;
 /// The bits of an RST opcode that give its address.
 const RESTART_ADDRESS: u8 = 0x38;
 
-/// Accepts a maskable interrupt if the CPU allows it. In mode 0, `data` is taken to be an RST.
+/// Accepts a maskable interrupt if the CPU allows one, and returns whether it did. `data` is the byte
+/// on the data bus, which in mode 0 is assumed to be an RST opcode.
 pub fn accept(core: &mut Z80, bus: &mut impl Bus, previous: LastInstruction, data: u8) -> bool {
     if !core.iff1
         || matches!(previous, LastInstruction::InterruptDeferred | LastInstruction::Prefix { .. })
@@ -27,7 +28,8 @@ pub fn accept(core: &mut Z80, bus: &mut impl Bus, previous: LastInstruction, dat
         return false;
     }
     if previous == LastInstruction::Iff2Read {
-        // An NMOS chip clears IFF2 before LD A,I has finished copying it.
+        // An interrupt straight after LD A,I or LD A,R clears the P/V flag, because an NMOS Z80
+        // clears IFF2 before the instruction has finished copying IFF2 to that flag.
         registers::change_flags(core, |_, f| f & !flag::PARITY);
     }
     core.iff1 = false;

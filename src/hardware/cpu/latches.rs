@@ -22,20 +22,23 @@ impl Default for CpuLatches {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LastInstruction {
     Ordinary,
-    /// An instruction that set the flags, and so left a copy of them in Q.
+    /// An instruction that set the flags, and so left a copy of them in the Z80's internal Q latch.
     FlagsSet,
     /// LD A,I or LD A,R. These copy the interrupt flip-flop IFF2 into the flags.
     Iff2Read,
-    /// EI, or a return that changed IFF1. A maskable interrupt must wait for one more instruction.
+    /// EI, or a RETI or RETN that changed IFF1. A maskable interrupt must wait for one more
+    /// instruction.
     InterruptDeferred,
-    /// A prefix whose instruction is still to come. A prefix leaves Q as it was.
+    /// A DD or FD prefix whose instruction is still to come. A prefix does not change the internal Q
+    /// latch, so `flags_set` keeps whether the instruction before the prefix set the flags.
     Prefix {
         flags_set: bool,
     },
 }
 
 impl LastInstruction {
-    /// Whether Q holds a copy of the flags.
+    /// Whether the last instruction set the flags, so that the Z80's internal Q latch holds a copy of
+    /// them.
     pub fn flags_set(self) -> bool {
         matches!(self, Self::FlagsSet | Self::Iff2Read | Self::Prefix { flags_set: true })
     }

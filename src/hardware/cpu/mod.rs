@@ -49,11 +49,12 @@ pub use running::Followed;
 
 /// A Z80, with its registers and its hidden latches.
 pub struct Cpu {
-    /// The `z80` crate's CPU. It is in a cell because reading a private register means stepping it.
+    /// The `z80` crate's CPU. It is in a `RefCell` because the only way to read one of the crate's
+    /// private registers is to execute a PUSH, which needs mutable access.
     core: RefCell<Z80>,
     latches: CpuLatches,
-    /// What has been learned about the program's loops. It is no part of the CPU's state, and a
-    /// clone starts without it.
+    /// The state used to skip the program's waiting loops. It is only a cache and not part of the
+    /// CPU's state, so a clone starts without it.
     loops: Option<Box<Loops>>,
 }
 
@@ -101,7 +102,8 @@ impl Cpu {
         self.core.borrow().iff1
     }
 
-    /// Lets an interrupt be accepted as if the last instruction had been an ordinary one.
+    /// Marks the last instruction as an ordinary one, so that a preceding EI or prefix does not delay
+    /// the next interrupt.
     pub fn forget_last_instruction(&mut self) {
         self.latches.last_instruction = LastInstruction::Ordinary;
     }
@@ -112,7 +114,8 @@ impl Cpu {
 
     /// Executes whole instructions until the bus's clock reaches `until`, or the bus asks for a
     /// pause. Returns true if it stopped sooner, because the next instruction is at one of `stops`.
-    /// It does not stop between the passes of an LDIR. The caller must offer any interrupts.
+    /// `stops` is not checked between the passes of an LDIR. This function takes no interrupts: the
+    /// caller must call `interrupt` or `nmi`.
     pub fn run(&mut self, bus: impl Bus, until: u32, stops: &AddressSet) -> bool {
         let core = self.core.get_mut();
         let mut run = Run::new(bus, core, self.latches);
@@ -123,8 +126,10 @@ impl Cpu {
         is_at_stop
     }
 
-    /// Runs as `run` does, but tells `follower` of each instruction and each pass of a repeating
-    /// one. It also stops when `follower` returns true, and as soon as the CPU is halted.
+    /// Executes instructions until the bus's clock reaches `until`, calling `follower` after each
+    /// instruction and after each pass of a block instruction. Also stops when `follower` returns
+    /// true, when the bus asks for a pause, and as soon as the CPU is halted. Returns true if it
+    /// stopped at one of `stops`.
     pub fn run_followed(
         &mut self,
         bus: impl Bus,
@@ -139,8 +144,8 @@ impl Cpu {
         is_at_stop
     }
 
-    /// Executes one instruction, one pass of a repeating one, or one wait of a halted CPU. This
-    /// takes none of the shortcuts that `run` does.
+    /// Executes one instruction, one pass of a block instruction such as LDIR, or one idle fetch of a
+    /// halted CPU. Unlike `run`, this never skips a loop or uses an opcode's specialised code.
     pub fn step(&mut self, bus: impl Bus) {
         let core = self.core.get_mut();
         let mut run = Run::new(bus, core, self.latches);

@@ -10,7 +10,7 @@ pub const BITS_PREFIX: u8 = 0xCB;
 pub const EXTENDED_PREFIX: u8 = 0xED;
 pub const IX_PREFIX: u8 = 0xDD;
 pub const IY_PREFIX: u8 = 0xFD;
-/// The value that stands for the prefix of an instruction that has none.
+/// The placeholder that is used as the prefix byte of an unprefixed instruction.
 pub const NO_PREFIX: u8 = 0;
 pub const HALT: u8 = 0x76;
 

@@ -29,7 +29,8 @@ pub struct Registers {
     pub bc: u16,
     pub de: u16,
     pub hl: u16,
-    /// The alternate set, which EXX and EX AF,AF' swap with the four pairs above.
+    /// The alternate AF. EX AF,AF' swaps it with AF, and EXX swaps the other three alternate pairs
+    /// with BC, DE and HL.
     pub af_alt: u16,
     pub bc_alt: u16,
     pub de_alt: u16,
@@ -89,7 +90,8 @@ const POP: u8 = 0xC1;
 const EXX: u8 = 0xD9;
 const EX_AF: u8 = 0x08;
 
-/// Four bytes of memory: the opcode at 0, and a stack of one word at 2.
+/// A four-byte memory in which the `z80` crate executes a single PUSH, POP or exchange. The opcode is
+/// at address 0, and a stack of one word is at address 2.
 struct Scratch([u8; 4]);
 
 const STACK_WORD: u16 = 2;
@@ -104,7 +106,8 @@ impl Z80_io for Scratch {
     }
 }
 
-/// Steps `opcode` with `word` on the scratch stack, and returns what is there afterwards.
+/// Executes `opcode` in a scratch memory whose stack holds `word`, and returns the word that is on
+/// that stack afterwards. PC, SP and R are restored.
 #[inline(always)]
 fn feed(core: &mut Z80, opcode: u8, sp: u16, word: u16) -> u16 {
     let [low, high] = word.to_le_bytes();
@@ -140,17 +143,18 @@ pub fn change_flags(core: &mut Z80, change: impl FnOnce(u8, u8) -> u8) {
     write(core, Pair::Af, u16::from_be_bytes([a, change(a, old)]));
 }
 
-/// Returns the value of R after some opcode fetches. The top bit of R does not count.
+/// Returns the value that the R register `r` has after `fetches` opcode fetches. Only the low seven
+/// bits count up, and bit 7 is unchanged.
 pub fn refreshed(r: u8, fetches: u32) -> u8 {
     r & 0x80 | r.wrapping_add(fetches as u8) & 0x7F
 }
 
-/// Counts some opcode fetches in R.
+/// Advances the R register by `fetches` opcode fetches.
 pub fn refresh(core: &mut Z80, fetches: u32) {
     core.r = refreshed(core.r, fetches);
 }
 
-/// The address that a refresh leaves on the bus.
+/// The address that a memory refresh puts on the bus: I as the high byte, and R as the low.
 pub fn refresh_address(core: &Z80) -> u16 {
     u16::from_be_bytes([core.i, core.r])
 }

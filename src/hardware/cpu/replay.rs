@@ -1,7 +1,7 @@
 //! Plays an instruction's cycles on the bus, one by one, after the `z80` crate has executed it.
 //!
-//! There is a function for each schedule in the catalogue. All have the same source, but the
-//! compiler reads each one's schedule, and leaves only the calls to the bus.
+//! A schedule is an instruction's list of bus cycles. Each schedule has its own instance of one
+//! generic function, which the compiler reduces to just that schedule's calls to the bus.
 
 use super::bus::{Bus, CycleKind, PassiveCycle};
 use super::instruction;
@@ -19,12 +19,14 @@ pub struct Trace {
     pub target: u16,
     /// The last two bytes that were written. The later one is the high byte.
     pub written: u16,
-    /// The instruction's T-states without delays. A schedule is cut off there.
+    /// The instruction's T-states without delays. Bus cycles that would start at or after this time
+    /// are not performed, as when a jump is not taken.
     pub t_states: u32,
 }
 
 impl Trace {
-    /// The address that `call` puts on the bus, while I and R make the address `refresh`.
+    /// The address that `call` puts on the bus. `refresh` is the address formed by the I and R
+    /// registers.
     #[inline(always)]
     pub fn address_of(&self, call: BusCall, refresh: u16) -> u16 {
         let base = match call.base {
@@ -96,7 +98,8 @@ fn player<B: Bus, const ROW: usize, const COLUMN: usize>(
         && call_bus(h, run, &trace);
 }
 
-/// Makes one call to the bus. Returns false instead if the instruction has ended.
+/// Performs one bus cycle of an instruction, and returns true. Returns false, and does nothing, if
+/// the instruction ended before this cycle.
 #[inline(always)]
 fn call_bus<B: Bus>(call: BusCall, run: &mut Run<B>, trace: &Trace) -> bool {
     if call.t_states == 0 || call.is_optional && u32::from(call.start) >= trace.t_states {

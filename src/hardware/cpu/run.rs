@@ -1,4 +1,4 @@
-//! What the CPU keeps from one instruction to the next while it runs on a bus.
+//! The working state that the CPU keeps between instructions while it runs on a bus.
 
 use z80::Z80;
 
@@ -11,7 +11,8 @@ use super::registers::{self, refresh_address};
 pub struct Run<B> {
     pub bus: B,
     pub latches: CpuLatches,
-    /// The time from which no instruction starts. It is set to 0 to end the main loop.
+    /// The T-state at or after which no new instruction is started. Setting it to 0 ends the main
+    /// loop.
     pub limit: u32,
     /// The state for skipping loops, or `None` if no loop is to be skipped.
     pub loops: Option<Box<Loops>>,
@@ -19,9 +20,11 @@ pub struct Run<B> {
     pub port_data: u8,
     /// The opcode fetches that have yet to be added to R. Only the low seven bits count.
     fetches: u8,
-    /// The address in I and R. Its low byte is kept up to date only for a watched bus.
+    /// The refresh address: I as the high byte, and R as the low. The low byte is kept up to date
+    /// only if `Bus::IS_WATCHED` is true.
     refresh_address: u16,
-    /// The bus's timed addresses, and those from which an instruction or a word could reach them.
+    /// The addresses that make an instruction be replayed cycle by cycle: the bus's timed addresses,
+    /// and the addresses just below them, from which an instruction or a word could extend into them.
     timed: RegionSet,
 }
 
@@ -49,8 +52,9 @@ impl<B: Bus> Run<B> {
         self.latches
     }
 
-    /// Takes note of a new value in the I register. If I points into timed memory, the idle cycles
-    /// of any instruction can be delayed, so every address counts as timed.
+    /// Updates the refresh address and the timed addresses after the I register has changed. If I
+    /// points into timed memory, the idle cycles of any instruction can be delayed, so every address
+    /// counts as timed.
     pub fn follow_i(&mut self, core: &Z80) {
         self.refresh_address = refresh_address(core);
         let timed = self.bus.timed();
@@ -71,7 +75,7 @@ impl<B: Bus> Run<B> {
         }
     }
 
-    /// Brings R up to date.
+    /// Adds to the R register the opcode fetches that have been counted since R was last updated.
     #[inline(always)]
     pub fn update_r(&mut self, core: &mut Z80) {
         registers::refresh(core, std::mem::take(&mut self.fetches).into());
@@ -82,8 +86,9 @@ impl<B: Bus> Run<B> {
         self.refresh_address
     }
 
-    /// Tells a watched bus that the cycles to come belong to the instruction at `pc`, which has
-    /// `uncounted` fetches still to be counted.
+    /// Tells a watched bus that the coming cycles belong to the instruction at `pc`, and gives the
+    /// bus the refresh address. `uncounted` is the number of that instruction's opcode fetches that
+    /// have not yet been passed to `count_fetches`.
     #[inline(always)]
     pub fn announce(&mut self, pc: u16, core: &Z80, uncounted: u8) {
         if B::IS_WATCHED {

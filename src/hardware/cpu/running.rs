@@ -19,7 +19,8 @@ pub struct Followed {
     pub t_states: u32,
 }
 
-/// Runs until the clock reaches `until`. Returns true if it came to one of `stops` first.
+/// Runs the CPU until the clock reaches the T-state `until`, or the bus asks for a pause. Returns
+/// true if the CPU stopped sooner because PC reached one of `stops`.
 pub fn run_until<B: Bus>(core: &mut Z80, run: &mut Run<B>, until: u32, stops: &AddressSet) -> bool {
     while may_continue(core, run, until) {
         if core.halted {
@@ -54,8 +55,9 @@ fn main_loop<B: Bus>(core: &mut Z80, run: &mut Run<B>, stops: &AddressSet) -> bo
     false
 }
 
-/// Runs as `run_until` does, but tells `follower` of each instruction. It also stops when that
-/// returns true, and at a HALT.
+/// Runs the CPU until the clock reaches `until`, calling `follower` after each instruction. Also
+/// stops when `follower` returns true, when the bus asks for a pause, and at a HALT. Returns true if
+/// PC reached one of `stops`.
 #[inline(never)]
 pub fn run_followed<B: Bus>(
     core: &mut Z80,

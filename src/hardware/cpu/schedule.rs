@@ -31,11 +31,12 @@ pub struct BusCall {
     pub kind: CycleKind,
     pub base: AddressBase,
     pub offset: i8,
-    /// When the call starts and how long it takes, if nothing is delayed.
+    /// The call's start, in T-states from the start of the instruction. `t_states` is the call's
+    /// length. Neither includes contention delays.
     pub start: u8,
     pub t_states: u8,
-    /// Whether the instruction may have ended before this call. One that ends early, such as a jump
-    /// that is not taken, always does so just before or just after some idle T-states.
+    /// Whether the instruction may have ended before this call. An instruction that ends early, such
+    /// as a jump that is not taken, always ends just before or just after some idle T-states.
     pub is_optional: bool,
 }
 
@@ -62,15 +63,17 @@ impl BusCall {
     }
 }
 
-/// Calls to the bus, in order. The entries after the last are padding, which never starts.
+/// An instruction's calls to the bus, in order. Unused entries at the end are `BusCall::PADDING`,
+/// which is never performed.
 #[derive(Clone, Copy)]
 pub struct Schedule(pub [BusCall; MAX_BUS_CALLS]);
 
 impl Schedule {
     const EMPTY: Self = Self([BusCall::PADDING; MAX_BUS_CALLS]);
 
-    /// Makes the schedules of an instruction that has one or two opcode `fetches`, and then
-    /// `cycles`. The first ends with any port read, and the second has the rest.
+    /// Makes the two schedules of an instruction that has one or two opcode `fetches`, followed by
+    /// `cycles`. The first schedule runs up to and including a port read, and is empty if there is no
+    /// port read. The second has the remaining cycles.
     pub const fn pair(fetches: u8, cycles: &[Cycle]) -> [Self; 2] {
         let mut until_input = Self::EMPTY;
         let mut rest = Self::EMPTY;
@@ -104,7 +107,8 @@ impl Schedule {
         call < MAX_BUS_CALLS
     }
 
-    /// A number that no other schedule has, since a constant function cannot compare two.
+    /// Encodes the schedule as a number that is unique to it. Schedules are compared by these
+    /// numbers, because a `const fn` cannot use `==` on them.
     const fn fingerprint(&self) -> u128 {
         let mut fingerprint = 0;
         let mut call = 0;
@@ -155,7 +159,7 @@ impl ScheduleNumber {
     }
 }
 
-/// Every schedule that any instruction has, once each.
+/// A list of all the distinct schedules of bus cycles that the instructions have.
 pub struct Catalogue {
     pub schedules: [Schedule; MAX_SCHEDULES],
     fingerprints: [u128; MAX_SCHEDULES],

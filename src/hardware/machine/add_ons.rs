@@ -10,7 +10,8 @@ pub struct AddOnChoice {
     pub ula_plus: bool,
     pub mouse: bool,
     pub turbo_sound: bool,
-    /// Whether to show the fault in the picture that `snow` describes, on a model that has it.
+    /// Whether to emulate "snow", the picture corruption that occurs when the I register points into
+    /// contended RAM. Only models with Sinclair's ULA have this fault.
     pub snow: bool,
     /// Whether to plug in ULAplus, the mouse or TurboSound as soon as a program tries to use it.
     pub on_demand: bool,

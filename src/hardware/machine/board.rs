@@ -70,7 +70,8 @@ impl Board {
         self.clock_offset.wrapping_add(self.now.into())
     }
 
-    /// Moves to another `time` in the frame, with no time passing for the clock or any device.
+    /// Sets the T-state within the frame to `time`. The count of T-states since power-on is
+    /// unchanged, and no time passes for any device.
     pub fn restart_at(&mut self, time: u32) {
         self.clock_offset = self.clock().wrapping_sub(time.into());
         self.disks.restart_at(self.now, time);
@@ -220,7 +221,7 @@ impl Board {
         }
     }
 
-    /// Loads the paging latch, unless it is locked.
+    /// Writes `new` to the 128K's paging latch and pages memory to match, unless the latch is locked.
     pub fn page(&self, new: Paging, memory: &mut Memory, outputs: &mut Outputs) {
         let old = memory.paging();
         if old.is_locked() || new == old {
@@ -232,7 +233,8 @@ impl Board {
         memory.set_layout(Layout { paging: new, ..memory.layout() });
     }
 
-    /// The AY that the ports lead to, if there is one, and its number.
+    /// The AY chip that the sound ports currently address, and its index: 0 for the first chip, and 1
+    /// for TurboSound's second. `None` if the machine has no AY.
     fn chosen_ay(&mut self) -> Option<(&mut AyInterface, usize)> {
         match &mut self.add_ons.turbo_sound {
             Some(TurboSound { second, is_second_chosen: true }) => Some((second, 1)),

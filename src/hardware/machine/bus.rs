@@ -17,17 +17,21 @@ use super::watch::Access;
 use crate::cpu::{ACCESS, Bus, CycleKind, PORT_ACCESS, PassiveCycle, RegionSet};
 use crate::cpu::{PassTiming, TimedCycle};
 
-/// The address line that tells the top slot from the slot in which the screen usually is.
+/// Address line A15. It is the only bit that differs between an address in the top slot (0xC000) and
+/// the matching address in the screen's usual slot (0x4000).
 const TOP_HALF: u16 = 0x8000;
 
 /// The CPU's bus, which borrows the parts of a machine for as long as its CPU runs.
 ///
-/// With `PAGED` this bus is right at any time. Without it the bus is quicker, but memory must be
-/// flat, which it never is on a +2A or a +3. The CPU's instructions are compiled once for each.
+/// If `PAGED` is true, the bus works with any memory layout. If it is false, the bus is faster, but
+/// `Memory::is_flat` must be true, which it never is on a +2A or a +3. The CPU's instructions are
+/// compiled once for each value of `PAGED`.
 pub struct SpectrumBus<'a, const PAGED: bool = true> {
-    /// The board's clock, which is handed back to it for a port access and at the end.
+    /// A working copy of `Board::now`, the T-state within the frame. It is written back to the board
+    /// before each port access, and when the run finishes.
     now: u32,
-    /// Copies of what the model says about delays, which are needed at every contended access.
+    /// The model's contention delays. This field and `has_gate_array` are copied from the model
+    /// because every contended access needs them.
     delays: Delays,
     has_gate_array: bool,
     board: &'a mut Board,
@@ -35,7 +39,8 @@ pub struct SpectrumBus<'a, const PAGED: bool = true> {
     outputs: &'a mut Outputs,
     probes: Probes<'a>,
     must_pause: bool,
-    /// A byte that a port read has left for the paging latch. `finish` loads it.
+    /// The byte that a read of the 128K's paging port has accidentally put in the paging latch, if
+    /// any. `finish` applies it once the instruction has ended.
     paging_by_read: Option<Paging>,
 }
 
@@ -69,7 +74,7 @@ impl<'a, const PAGED: bool> SpectrumBus<'a, PAGED> {
         self.must_pause = true;
     }
 
-    /// The addresses at which an opcode fetch would page memory just now.
+    /// The addresses at which an opcode fetch would page TR-DOS in or out, with the current paging.
     pub fn paging_fetches(&self) -> &'static RegionSet {
         self.memory.tr_dos_switches()
     }
@@ -112,9 +117,10 @@ impl<'a, const PAGED: bool> SpectrumBus<'a, PAGED> {
         self.store(address, value);
     }
 
-    /// Lets `t_states` pass with `address` on the bus. `moved` gives the byte that goes to or from
-    /// memory, if one does. The ULA delays any contended address, but the gate array delays only a
-    /// real access.
+    /// Advances the clock by a cycle of `t_states` with `address` on the bus, plus any contention
+    /// delay. `moved` returns the byte that is read or written, or `None` for an idle cycle. The ULA
+    /// delays any cycle at a contended address, but the gate array of a +2A or a +3 delays only a
+    /// real read or write.
     #[inline(always)]
     fn contend(&mut self, address: u16, t_states: u32, moved: impl FnOnce(&Self) -> Option<u8>) {
         if self.is_contended(address) {
@@ -128,9 +134,9 @@ impl<'a, const PAGED: bool> SpectrumBus<'a, PAGED> {
         self.advance(t_states);
     }
 
-    /// For each T-state of a port cycle, whether the ULA can delay it. To the ULA a port looks like
-    /// a memory address, except that at its own ports it delays the second T-state and no later
-    /// one.
+    /// For each T-state of a port cycle, whether the ULA can delay it. The ULA contends a port number
+    /// as if it were a memory address, except that for the ULA's own ports it delays the second
+    /// T-state and no later one.
     #[inline(always)]
     fn port_waits(&self, port: u16) -> [bool; PORT_ACCESS as usize] {
         let is_ulas_own = ula::PORTS.contains(port)
@@ -145,7 +151,8 @@ impl<'a, const PAGED: bool> SpectrumBus<'a, PAGED> {
         }
     }
 
-    /// Plays these T-states of a port cycle.
+    /// Advances the clock through part of a port cycle, with any contention delays. `t_states` is a
+    /// range within the cycle's four T-states.
     #[inline(always)]
     fn play_port_cycle(&mut self, port: u16, t_states: Range<usize>) {
         let waits = self.port_waits(port);
@@ -217,10 +224,11 @@ impl<const PAGED: bool> Bus for SpectrumBus<'_, PAGED> {
 
     fn input(&mut self, port: u16) -> u8 {
         self.play_port_cycle(port, 0..4);
-        // The byte is taken at the start of the last T-state.
+        // The CPU samples the data bus at the start of the port cycle's last T-state.
         self.board.now = self.now - 1;
         let value = self.board.read_port(port, self.memory, self.outputs);
-        // Recordings are made by emulators that leave this fault out, so a replay does too.
+        // On a 128K, reading the paging port also writes to the latch. The emulators that make RZX
+        // recordings do not emulate that fault, so it is disabled during RZX playback.
         if self.board.model.ports.paged_by_reading.is_some_and(|ports| ports.contains(port))
             && !self.memory.paging().is_locked()
             && self.probes.rzx_input.is_none()
@@ -236,7 +244,8 @@ impl<const PAGED: bool> Bus for SpectrumBus<'_, PAGED> {
         let layout = self.memory.layout();
         self.board.now = self.now;
         self.board.write_port(port, value, self.memory, self.outputs);
-        // New paging may call for another kind of bus, and changes which addresses are timed.
+        // End the run if the paging has changed. The new layout may need the other kind of bus (flat
+        // or paged), and may change which addresses are contended.
         self.must_pause |= self.memory.layout() != layout;
         self.play_port_cycle(port, 1..4);
     }
@@ -246,9 +255,9 @@ impl<const PAGED: bool> Bus for SpectrumBus<'_, PAGED> {
         self.must_pause
     }
 
-    /// Hands the clock back to the board, and loads any paging that a port read has caused. That
-    /// waits until the instruction is over, because an INI goes on to write after its read, and
-    /// this bus may be one that takes memory to be flat.
+    /// Writes the clock back to the board, and applies any paging that a port read has caused. The
+    /// paging is deferred until the instruction is over, because an INI writes to memory after its
+    /// read, and this bus may be assuming the flat 48K layout.
     #[inline(always)]
     fn finish(&mut self) {
         self.board.now = self.now;

@@ -24,8 +24,8 @@ type Pattern = [u8; FETCH_PERIOD as usize];
 pub struct Contention {
     /// The banks of RAM that the CPU shares with the ULA.
     pub banks: &'static [usize],
-    /// The delay at each T-state, from the first that has one to the end of the paper. A table
-    /// saves a division on every access.
+    /// The contention delay at each T-state, from the first contended T-state to the end of the
+    /// paper's last line. A table saves a division on every access.
     delays: &'static [u8],
 }
 
@@ -40,10 +40,11 @@ impl Contention {
         banks: &[4, 5, 6, 7],
         delays: &delay_table::<{ PAPER_LINES * 228 }>(AMSTRAD_PATTERN),
     };
-    /// A Pentagon's CPU never waits, but the time of a write to either screen still matters.
+    /// A Pentagon has no contention delays. Its two screen banks are still listed, because the exact
+    /// time of a write to either screen affects the picture.
     pub const PENTAGON: Self = Self { banks: &[5, 7], delays: &[] };
 
-    /// The delays of a machine that can first be delayed at the time `first`.
+    /// The delays for a whole frame, on a machine whose first contended T-state is `first`.
     pub fn delays_from(&self, first: u32) -> Delays {
         Delays { first, table: self.delays }
     }
@@ -63,8 +64,9 @@ impl Delays {
         self.table.get(time.wrapping_sub(self.first) as usize).map_or(0, |&delay| delay.into())
     }
 
-    /// The end of each stretch of the frame, and the T-states after which its delays repeat. The
-    /// stretches are above the paper, across it and below it.
+    /// Divides the frame into three periods: above the paper, across it and below it. For each
+    /// period, returns the T-state at which it ends, and the interval in T-states at which its delays
+    /// repeat.
     pub fn stretches(&self) -> [(u32, u32); 3] {
         let length = self.table.len() as u32;
         let line_length = self.table.len() / PAPER_LINES;
@@ -72,7 +74,8 @@ impl Delays {
     }
 }
 
-/// Lays out `pattern` along the paper of every line. `LENGTH` is the T-states of all those lines.
+/// Builds the table of delays by repeating `pattern` across the paper part of every line. `LENGTH` is
+/// the total number of T-states in the 192 lines.
 const fn delay_table<const LENGTH: usize>(pattern: Pattern) -> [u8; LENGTH] {
     let mut table = [0; LENGTH];
     let mut time = 0;
@@ -86,8 +89,9 @@ const fn delay_table<const LENGTH: usize>(pattern: Pattern) -> [u8; LENGTH] {
     table
 }
 
-/// Equality is written out, and not derived, so that a `Model` constant cannot be used as a
-/// pattern. The compiler runs out of memory on such a pattern, because of the table.
+/// `PartialEq` is implemented by hand, and not derived, so that a `Model` constant cannot be used as
+/// a `match` pattern. The compiler runs out of memory on such a pattern, because of the table of
+/// delays.
 impl PartialEq for Contention {
     fn eq(&self, other: &Self) -> bool {
         self.banks == other.banks && self.delays.len() == other.delays.len()

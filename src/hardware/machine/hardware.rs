@@ -13,7 +13,7 @@ pub enum RomId {
     Basic,
     /// The menus and the editor of 128 BASIC, as Sinclair made them for the 128K.
     Editor128,
-    /// Amstrad's revision of that ROM for the +2, in which most routines have moved.
+    /// Amstrad's revision of the 128K's editor ROM for the +2, in which most routines have moved.
     EditorPlus2,
     /// The first three ROMs of a +2A or a +3: its editor, its BASIC, and its disk system.
     Plus3Editor,

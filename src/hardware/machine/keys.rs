@@ -10,8 +10,8 @@ const KEYS_PER_HALF_ROW: u8 = 5;
 const HALF_ROWS: u8 = 8;
 const HALF_ROW_MASK: u8 = (1 << KEYS_PER_HALF_ROW) - 1;
 
-/// The legend on each key, in the order of the address and data lines that it joins. The two shifts
-/// are given control codes.
+/// The character on each key, in keyboard matrix order: by half-row, and then by data line. CAPS
+/// SHIFT is given the code 1, and SYMBOL SHIFT the code 2.
 const LEGENDS: &[u8; 40] = b"\x01zxcvasdfgqwert1234509876poiuy\rlkjh \x02mnb";
 
 /// One of the forty keys.
@@ -24,7 +24,7 @@ impl Key {
     pub const SPACE: Self = Self(35);
     pub const SYMBOL_SHIFT: Self = Self(36);
 
-    /// The key that has this letter or digit on it, in either case.
+    /// The key with this letter (upper or lower case) or digit on it. `None` for any other character.
     pub fn with_legend(legend: u8) -> Option<Self> {
         let legend = legend.is_ascii_alphanumeric().then(|| legend.to_ascii_lowercase())?;
         Self::all().find(|key| key.legend() == legend)
@@ -70,8 +70,8 @@ impl Keys {
         self.iter().find(|key| !key.is_shift())
     }
 
-    /// Reads the five data lines. `selection` is the port's high byte, and has a low bit for each
-    /// half-row that is to be read.
+    /// Returns the five keyboard bits of a port read, in which a 0 means that a key is down.
+    /// `selection` is the port's high byte, and has a 0 bit for each half-row that is to be read.
     pub fn scan(self, selection: u8) -> u8 {
         if self == Self::NONE {
             return HALF_ROW_MASK;

@@ -1,4 +1,4 @@
-//! The bytes that the paging and the sound chip hold, for a debugger to show and to change.
+//! Lets a debugger read and change the paging latches and the AY's registers.
 
 use super::devices::paging::Paging;
 use super::memory::Layout;

@@ -25,9 +25,10 @@ pub const BANK_LENGTH: usize = PAGE_LENGTH;
 pub const RAM_START: u16 = 0x4000;
 pub const RAM_LENGTH: usize = 0xC000;
 
-/// Where a page is stored, in the one array that holds them all. A 48K's four pages come first and
-/// in order, so that while they are in the slots an address is its own index. This is an enum so
-/// that the compiler knows that it is in range, and checks no bounds.
+/// The position of a 16K page (a ROM or a RAM bank) in the array `Memory::bytes`. A 48K's four pages
+/// come first and in order, so that while they are paged in, an address is also an index into the
+/// array. This is an enum so that the compiler knows that the position is in range, and omits bounds
+/// checks.
 #[derive(Clone, Copy, PartialEq)]
 enum StoragePosition {
     BasicRom,
@@ -81,7 +82,8 @@ impl Layout {
     pub(super) const OF_48K: Self =
         Self { paging: Paging::FIXED, plus_3: Plus3Paging::FOR_BASIC, overlay: None };
 
-    /// The number of the machine's own ROM that the latches select.
+    /// The index in `Model::roms` of the ROM that the two paging latches select. Any add-on ROM is
+    /// ignored.
     pub fn rom_number(self) -> usize {
         self.plus_3.first_rom() + self.paging.rom_number()
     }
@@ -130,7 +132,8 @@ const FLAT: [Slot; SLOTS] = [
     Slot::new(Page::Ram(BANKS_48K[2] as u8), false),
 ];
 
-/// The addresses of each set of slots. Bit `n` of the index stands for slot `n`.
+/// A table from a bit mask of 16K slots to the addresses in those slots. Bit `n` of the index stands
+/// for slot `n`.
 static ADDRESSES_OF_SLOTS: [RegionSet; 1 << SLOTS] = {
     let mut sets = [RegionSet::NONE; _];
     let mut index = 1usize;
@@ -142,17 +145,20 @@ static ADDRESSES_OF_SLOTS: [RegionSet; 1 << SLOTS] = {
     sets
 };
 
-/// The page in each slot, with everything that decides it.
+/// Which ROM or RAM bank is in each 16K slot, with the model's properties and the latch values that
+/// decide that.
 #[derive(Clone, Copy, PartialEq)]
 struct MemoryMap {
     roms: &'static [RomId],
     banks: &'static [usize],
     contended_banks: &'static [usize],
-    /// Whether flat memory may be used. The buses that assume it also assume Sinclair's contention.
+    /// Whether the fast path for the flat 48K layout is allowed on this model. It is false on a +2A
+    /// or a +3, because the fast path assumes the contention of Sinclair's ULA.
     may_be_flat: bool,
     has_tr_dos: bool,
     layout: Layout,
-    /// The slots follow from the fields above, and the last two fields from the slots.
+    /// The page in each 16K slot. `set_layout` derives the slots from the fields above, and derives
+    /// `is_flat` and `contended_slots` from the slots.
     slots: [Slot; SLOTS],
     is_flat: bool,
     /// A bit for each slot that is contended.
@@ -363,8 +369,8 @@ impl Memory {
         usize::from(address) / PAGE_LENGTH == 1
     }
 
-    /// Memory as 48 BASIC sees it, with its own ROM and bank 0 whatever is paged in just now.
-    /// Returns `length` bytes from `start`, or fewer if memory ends first.
+    /// Returns `length` bytes from `start`, or fewer if memory ends first, as a 48K would see them:
+    /// the 48 BASIC ROM and banks 5, 2 and 0, whatever is really paged in.
     pub fn unpaged(&self, start: u16, length: usize) -> &[u8] {
         let rest = &self.bytes[usize::from(start)..=u16::MAX.into()];
         &rest[..length.min(rest.len())]
@@ -379,8 +385,8 @@ impl Memory {
         &mut self.bytes.as_chunks_mut().0[BANK_POSITIONS[number] as usize]
     }
 
-    /// The rest of the displayed screen, from `address` on. The address is in `SCREEN`, even when a
-    /// 128K is showing its second screen.
+    /// The bytes of the displayed screen from `address` to the end of the attributes. `address` must
+    /// be in `SCREEN` (from 0x4000), even when a 128K is showing its second screen.
     #[inline(always)]
     pub fn screen_from(&self, address: u16) -> &[u8] {
         &self.bank(self.paging().screen_bank())[usize::from(address - SCREEN.start)..SCREEN.len()]

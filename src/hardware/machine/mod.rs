@@ -107,7 +107,7 @@ impl CompactMachine {
     }
 }
 
-// Making a machine, and looking at it.
+// Constructors and read-only accessors.
 impl Machine {
     pub fn new(model: Model, roms: Roms) -> Self {
         let cpu = Cpu::new(&Registers::at_power_on());
@@ -148,7 +148,7 @@ impl Machine {
         self.board.nmi_pending
     }
 
-    /// Whether the ULA has stopped asking for this frame's interrupt.
+    /// Whether the interrupt signal at the start of this frame has ended.
     pub fn interrupt_is_over(&self) -> bool {
         self.board.now >= self.board.model.interrupt_length
     }
@@ -187,7 +187,8 @@ impl Machine {
         &self.board.add_ons
     }
 
-    /// How often the last frame read the ULA's port, whether for the keys or for the tape.
+    /// The number of times that the ULA's port was read in the last frame, whether for the keys or
+    /// for the tape.
     pub fn ula_reads(&self) -> u32 {
         self.board.ula.reads_last_frame
     }
@@ -239,7 +240,8 @@ impl Machine {
     }
 }
 
-// Changes from outside. Each is noted for `take_outside_change`.
+// Changes that do not come from the emulated program, such as pokes and resets. Changes to RAM and
+// registers are recorded for `take_outside_change`.
 impl Machine {
     /// Returns any change that was made from outside since the last call. If the machine was both
     /// edited and replaced, that counts as replaced.
@@ -256,8 +258,8 @@ impl Machine {
         self.note_edit();
     }
 
-    /// Writes `bytes` from `start` on, as the CPU would. It does not count as an outside change if
-    /// they are already there.
+    /// Writes `bytes` to memory from `start` on, as the CPU would. If memory already holds those
+    /// bytes, no outside change is recorded.
     pub fn poke(&mut self, start: u16, bytes: &[u8]) {
         for (offset, &value) in bytes.iter().enumerate() {
             let address = start.wrapping_add(offset as u16);
@@ -289,7 +291,7 @@ impl Machine {
         self.board.add_ons.fit(add_on_choice);
     }
 
-    /// Plugs in a ULAplus, in place of any other.
+    /// Fits `ula_plus` to the machine, replacing any ULAplus that is already fitted.
     pub fn fit_ula_plus(&mut self, ula_plus: UlaPlus) {
         self.board.add_ons.ula_plus = Some(ula_plus);
         self.note_edit();
@@ -326,8 +328,9 @@ impl Machine {
         self.outside_change = Some(OutsideChange::Replaced);
     }
 
-    /// Restores the machine from `snapshot`, whose hardware must have a `Model`. The new machine
-    /// has the quirks of `like` as well as its own. It keeps the tape, unless the snapshot has one.
+    /// Restores the machine from `snapshot`, whose hardware must have a `Model`. The machine is an
+    /// Issue 2, or has late timings, if either the snapshot or the model `like` says so. The current
+    /// tape stays in the deck, unless the snapshot has a tape of its own.
     pub fn restore(&mut self, like: Model, roms: Roms, snapshot: &Snapshot, outputs: &mut Outputs) {
         self.board.catch_up_tape(&self.memory, outputs);
         self.cpu = Cpu::resuming(&snapshot.registers, snapshot.latches);

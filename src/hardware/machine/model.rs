@@ -28,19 +28,21 @@ pub struct Model {
     /// The T-states in each line of the picture, and the lines in each frame.
     pub line_length: u32,
     pub lines: u32,
-    /// For how many T-states the ULA asks for its interrupt.
+    /// The length in T-states of the interrupt signal at the start of each frame.
     pub interrupt_length: u32,
-    /// For how many of those T-states, at the start, the CPU notices the interrupt only if its last
-    /// cycle was an opcode fetch.
+    /// The number of T-states at the start of the interrupt signal during which the CPU notices the
+    /// interrupt only if its last cycle was an opcode fetch. It is 1 with late timings, and otherwise
+    /// 0.
     pub marginal_interrupt: u32,
-    /// The time at which the beam reaches the top left corner of the paper.
+    /// The T-state within the frame at which the beam reaches the top left corner of the paper.
     pub paper_start: u32,
-    /// The first time at which the CPU can be delayed.
+    /// The first T-state in the frame at which contention can delay the CPU.
     pub first_contended: u32,
-    /// The T-states from one chance to change the border's colour to the next. Each T-state is two
-    /// pixels.
+    /// The interval, in T-states, at which a change of border colour can take effect. Each T-state is
+    /// two pixels.
     pub border_step: u32,
-    /// Whether it is an Issue 2, an early circuit board on which the ULA's port reads differently.
+    /// Whether the machine is an Issue 2, an early circuit board on which the EAR input bit follows
+    /// the MIC output as well as the EAR output.
     pub issue_2: bool,
     /// Whether it is a 128K that starts in 48 BASIC with its paging unlocked, as after `USR 0`.
     pub usr_0: bool,
@@ -136,8 +138,9 @@ impl Model {
         Self::ALL.into_iter().find(|model| model.hardware == hardware)
     }
 
-    /// Adds these quirks to any that the model has. Only a 16K or a 48K can be an Issue 2, and only
-    /// Sinclair's ULA can be late.
+    /// Returns the model with Issue 2 behaviour and late timings turned on as requested. Neither is
+    /// ever turned off. Only a 16K or a 48K can be an Issue 2, and only a model with Sinclair's ULA
+    /// can have late timings.
     pub const fn with_quirks(self, issue_2: bool, late_timings: bool) -> Self {
         let issue_2 = (self.issue_2 || issue_2)
             && matches!(self.hardware, Hardware::Spectrum16 | Hardware::Spectrum48);
@@ -147,14 +150,15 @@ impl Model {
         if turns_late { model.with_late_timings() } else { model }
     }
 
-    /// Makes a machine with 128 BASIC start as if after `USR 0`. Any other is returned as it is.
+    /// Returns the model set to start in USR 0 mode: in 48 BASIC, with paging unlocked. A model
+    /// without 128 BASIC is returned unchanged.
     pub const fn in_usr_0_mode(self) -> Self {
         Self { usr_0: self.hardware.has_128_basic(), ..self }
     }
 
-    /// Gives the model late timings. In such a machine the CPU catches the start of the interrupt
-    /// one T-state sooner. Counted from that moment, the picture and the end of the interrupt both
-    /// come one T-state later. The Butlers' timing tests use this to tell the two apart.
+    /// Gives the model late timings. In such a machine the CPU catches the start of the interrupt one
+    /// T-state sooner. Counted from that moment, the picture and the end of the interrupt both come
+    /// one T-state later. The Butlers' timing tests use this to tell late machines from early ones.
     ///
     /// We infer that the extra T-state counts only after an opcode fetch. That fits all seven cases
     /// in those tests in which an instruction ends there.
@@ -185,7 +189,8 @@ impl Model {
         Layout { paging, plus_3, overlay: None }
     }
 
-    /// The outputs of the ULA's port that its EAR input hears while no tape is playing.
+    /// A mask of the ULA's output bits (EAR and MIC) that feed back to its EAR input while no tape is
+    /// playing.
     pub(super) fn ear_feedback(&self) -> u8 {
         if self.issue_2 {
             EAR_OUT | MIC_OUT

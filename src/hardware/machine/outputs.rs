@@ -1,4 +1,5 @@
-//! What a running machine puts out. None of it is state: it has no effect on what happens next.
+//! The outputs of a running machine, such as its picture and sound. They are not machine state, and
+//! have no effect on later emulation.
 
 use super::devices::tape_lead;
 use super::video::Video;
@@ -9,12 +10,14 @@ use crate::audio::Sound;
 pub struct Outputs {
     pub video: Video,
     pub sound: Sound,
-    /// A bit for each bank that this frame has tried to page in, even on a machine with no paging.
+    /// A bit for each RAM bank that the program has tried to page in during this frame, even on a
+    /// machine with no paging.
     pub banks_asked_for: u8,
     /// The total that LD R,A has added to R. Subtracting it from R leaves a count of opcode
     /// fetches.
     pub refresh_skew: u8,
-    /// The accesses that a `Watch` has caught. Whoever reads them clears them.
+    /// The memory and port accesses that a debugger's `Watch` has caught. The code that reads this
+    /// list must also clear it.
     pub accesses: Vec<Access>,
 }
 

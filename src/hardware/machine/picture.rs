@@ -20,7 +20,8 @@ const INK: u8 = 0x07;
 const PAPER_SHIFT: u8 = 3;
 const BRIGHT: u8 = 0x40;
 pub const FLASH: u8 = 0x80;
-/// The factor that turns a colour into a cell of the border that has only that colour.
+/// Multiplying a border colour by this value repeats it in all four nibbles, which gives a border
+/// cell of that one colour.
 const WHOLE_CELL: u16 = 0x1111;
 
 /// A Spectrum's colours as 0xRRGGBB: eight normal, then eight bright.
@@ -31,8 +32,8 @@ pub const PALETTE: [u32; 16] = [
 
 #[derive(Clone, PartialEq)]
 pub struct Picture {
-    /// The border as the beam crossed each cell of each line, even behind the paper. A cell has
-    /// four bits of colour for each of its T-states, the first lowest.
+    /// The border colours for each cell of each line, including the cells behind the paper. A cell
+    /// has four bits of colour for each of its four T-states, with the leftmost in the lowest bits.
     border: [u16; CELLS * Self::HEIGHT],
     /// The bytes fetched for each cell of each line of the paper, with FLASH already applied.
     pub(super) bitmap: [u8; COLUMNS * PAPER_LINES],
@@ -45,7 +46,7 @@ pub struct Picture {
 impl Picture {
     pub const WIDTH: usize = 8 * CELLS;
     pub const HEIGHT: usize = PAPER_LINES + 2 * BORDER_LINES;
-    /// The columns and the lines of the paper.
+    /// The position of the paper in the picture, in pixels: the range of x, and the range of y.
     pub const PAPER: [Range<usize>; 2] = [
         8 * BORDER_COLUMNS..8 * (BORDER_COLUMNS + COLUMNS),
         BORDER_LINES..BORDER_LINES + PAPER_LINES,
@@ -77,7 +78,8 @@ impl Picture {
         picture
     }
 
-    /// Paints the border for these T-states, which are counted along the lines of the picture.
+    /// Paints part of the border in `colour`. `times` is a range of T-states from the picture's top
+    /// left corner, counting only the visible part of each line.
     pub(super) fn paint_border(&mut self, times: Range<usize>, colour: u8) {
         let cell_time = CELL_TIME as usize;
         let whole = WHOLE_CELL * u16::from(colour);
@@ -90,7 +92,8 @@ impl Picture {
         self.border[first_whole..times.end.div_ceil(cell_time)].fill(whole);
     }
 
-    /// Gives these cells their colours from `ula_plus` or, with none, from the ULA.
+    /// Sets the ULAplus colours of `cells` from the palette in `ula_plus`. With `None`, the cells go
+    /// back to the ordinary ULA's colours.
     pub(super) fn recolour(&mut self, cells: Range<usize>, ula_plus: Option<&UlaPlus>) {
         let Some(ula_plus) = ula_plus else {
             if cells.len() == self.border.len() {
@@ -106,7 +109,8 @@ impl Picture {
             let line = (cell / CELLS).wrapping_sub(BORDER_LINES);
             let column = (cell % CELLS).wrapping_sub(BORDER_COLUMNS);
             let attribute = if line < PAPER_LINES && column < COLUMNS {
-                // The FLASH bit only helps to choose the colours, so it must not swap them later.
+                // With ULAplus, the FLASH bit selects a palette group. Clear the bit in the stored
+                // attribute, so that the cell is not flashed later.
                 let stored = &mut self.attributes[line * COLUMNS + column];
                 std::mem::replace(stored, *stored & !FLASH)
             } else {

@@ -11,8 +11,8 @@ pub enum Readable {
     Ula,
     Kempston,
     Ay,
-    /// The byte of the picture that the ULA happens to be fetching. It is no device, but it shows
-    /// on the data bus when nothing else drives that.
+    /// The floating bus: the screen byte that the ULA happens to be fetching. This is not a real
+    /// device, but a port read returns that byte when nothing else drives the data bus.
     FloatingBus,
     GateArrayBus,
     DiskStatus,
@@ -38,7 +38,8 @@ pub enum Writable {
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct PortMap {
-    /// The devices that answer reads. The first that has the port and a byte to give answers.
+    /// The devices that answer port reads, in order of priority. A read is answered by the first
+    /// device that matches the port and has a byte to give.
     pub readable: &'static [(Ports, Readable)],
     /// The devices that take writes. A write goes to every one that has the port.
     pub writable: &'static [(Ports, Writable)],
@@ -47,7 +48,7 @@ pub struct PortMap {
     pub paged_by_reading: Option<Ports>,
 }
 
-// These answer only if their device is there. Any model can have them.
+// Entries for optional devices, which any model can have. Each responds only if its device is fitted.
 const KEMPSTON: (Ports, Readable) = (kempston::PORTS, Readable::Kempston);
 const MOUSE: (Ports, Readable) = (mouse::PORTS, Readable::Mouse);
 const AY: (Ports, Readable) = (ay::SELECT_PORTS, Readable::Ay);

@@ -1,6 +1,6 @@
-//! What can be attached to the bus for one run of the CPU: a debugger's watch and follower, a
-//! filter for the stops, and the two ends of an RZX recording, which stores every byte that a
-//! program reads from a port.
+//! Hooks that can be attached to the bus for one run of the CPU: a debugger's watchpoints and
+//! per-instruction callback, a filter for stop addresses, and the playback and recording of RZX,
+//! which stores every byte that a program reads from a port.
 
 use std::sync::Arc;
 
@@ -18,15 +18,17 @@ pub struct Probes<'a> {
     pub rzx_input: Option<&'a mut RzxInput>,
     /// A log of every byte that the CPU reads from a port.
     pub port_log: Option<&'a mut PortLog>,
-    /// A filter for the stops. The CPU runs past any stop that it does not accept.
+    /// A filter that is called when PC reaches a stop address. If the filter returns false, the CPU
+    /// does not stop.
     pub stop_filter: Option<StopFilter<'a>>,
 }
 
 /// A function that decides, from PC, SP and memory, whether the CPU has to stop.
 pub type StopFilter<'a> = &'a dyn Fn(u16, u16, &Memory) -> bool;
 
-/// A function that is given each instruction, with the ROM that was paged in when it started, and
-/// returns whether to stop.
+/// A callback that is called after each instruction, and returns true to stop the CPU. Its second
+/// argument is the ROM that was paged in when the instruction started, or `None` if there was only
+/// RAM.
 pub type Follower<'a> = &'a mut dyn FnMut(&Followed, Option<RomId>) -> bool;
 
 /// The bytes that the port reads of one recorded frame are to give.
@@ -40,7 +42,8 @@ pub struct RzxInput {
 #[derive(Default)]
 pub struct PortLog {
     pub reads: Vec<u8>,
-    /// Whether a read has loaded the paging latch. A player of the recording would not do that.
+    /// Whether a port read has written to the 128K's paging latch. Playback of an RZX does not
+    /// emulate that fault, and so would go out of step.
     pub has_paged_by_reading: bool,
 }
 

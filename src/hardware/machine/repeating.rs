@@ -1,24 +1,25 @@
 //! Works out how long the passes of a skipped loop take, with the ULA's delays.
 //!
-//! A pass has a few moments at which the ULA can hold up the CPU. Above and below the paper it
-//! never does, so every pass takes the same time. On the paper its delays are the same in every
-//! line. So once a pass starts at the same point of a line as an earlier pass did, the passes
-//! between those two repeat, and that whole lap can be taken many times in one step.
+//! A pass has a few moments at which the ULA can hold up the CPU. Above and below the paper it never
+//! does, so every pass takes the same time. On the paper its delays are the same in every line. So
+//! once a pass starts at the same point of a line as an earlier pass did, the passes between those
+//! two repeat, and many repeats of that whole sequence can be skipped in one step.
 
 use super::contention::{Delays, LONGEST_DELAY};
 
-/// The passes of one loop.
+/// The timing of a loop that is being skipped, from which the time of many passes is worked out.
 pub struct Repetition<'a> {
-    /// The length of a pass, and the moments in it at which the CPU can be delayed, all as they
-    /// would be with no delays.
+    /// The length of one pass in T-states, without contention. `waits` has the T-states within the
+    /// pass at which the CPU can be delayed, also counted without contention.
     pub t_states: u32,
     pub waits: &'a [u32],
     pub delays: Delays,
 }
 
 impl Repetition<'_> {
-    /// Skips at most `max_passes` passes from the time `start`, leaving room for one more to end by
-    /// `until`. Returns their number, and the time at which they end.
+    /// Skips at most `max_passes` passes from the T-state `start`, leaving room for one more pass to
+    /// end by `until`. Returns the number of passes skipped, and the T-state at which the last of
+    /// them ends.
     pub fn take(&self, start: u32, max_passes: u32, until: u32) -> (u32, u32) {
         let until = until.saturating_sub(self.t_states + LONGEST_DELAY * self.waits.len() as u32);
         if self.waits.is_empty() {
@@ -29,8 +30,8 @@ impl Repetition<'_> {
         let mut now = start;
         for (end, period) in self.delays.stretches() {
             let end = end.min(until);
-            // This is Brent's cycle-finding algorithm: the mark moves up after 1, 2, 4, 8...
-            // passes.
+            // Look for a repeating sequence of passes with Brent's cycle-finding algorithm: `mark` is
+            // moved to the current pass after 1, 2, 4, 8... passes.
             let mut mark = (passes, now);
             let mut reach = 1;
             while now < end {

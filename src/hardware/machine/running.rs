@@ -11,7 +11,8 @@ use super::watched_bus::WatchedBus;
 use crate::cpu::{AddressSet, Bus, Cpu, LONGEST_INSTRUCTION};
 
 impl Machine {
-    /// Empties the outputs of the last frame.
+    /// Prepares `outputs` for a new frame: clears the last frame's sound and paging requests, and
+    /// records the starting state of each AY.
     pub fn start_frame(&self, outputs: &mut Outputs) {
         outputs.banks_asked_for = 0;
         let sound = &mut outputs.sound;
@@ -39,8 +40,8 @@ impl Machine {
         self.board.end_frame(time, &self.memory, outputs);
     }
 
-    /// Moves to a time at which the ULA's interrupt is sure to be seen, without moving the clock.
-    /// Call it only between frames.
+    /// Sets the T-state within the frame to one at which the CPU is sure to see the ULA's interrupt.
+    /// The count of T-states since power-on is unchanged. Call this only between frames.
     pub fn restart_at_interrupt(&mut self) {
         let model = self.board.model;
         if !(model.marginal_interrupt..model.interrupt_length).contains(&self.board.now) {
@@ -59,9 +60,10 @@ impl Machine {
         self.end_frame(outputs);
     }
 
-    /// Executes instructions until the time `until` at the latest, on the quickest bus that is
-    /// safe. It stops sooner if that bus stops being safe, or if an interrupt should be offered.
-    /// Returns true if it stopped because the next instruction is at one of `stops`.
+    /// Executes instructions until the T-state `until` at the latest, on the fastest kind of bus that
+    /// suits the current paging and probes. Stops sooner if the paging changes, if a watchpoint is
+    /// hit, or if an interrupt may be due. Returns true if it stopped because the next instruction is
+    /// at one of `stops`.
     pub fn run(
         &mut self,
         outputs: &mut Outputs,
@@ -90,7 +92,8 @@ impl Machine {
         }
     }
 
-    /// Splits the machine into its CPU and a bus that joins the rest.
+    /// Borrows the machine as two parts: its CPU, and a bus through which the CPU reaches memory and
+    /// the devices.
     pub(super) fn on_bus<'a, const PAGED: bool>(
         &'a mut self,
         outputs: &'a mut Outputs,
@@ -114,7 +117,8 @@ impl Machine {
         (cpu, WatchedBus::new(bus, watch))
     }
 
-    /// Accepts an interrupt or executes one instruction, with none of `run`'s shortcuts.
+    /// Accepts an interrupt if one is due, and otherwise executes one instruction. Unlike `run`, this
+    /// never skips a loop.
     pub fn step(&mut self, outputs: &mut Outputs) {
         if !self.offer_interrupt(outputs, None) {
             self.execute(outputs, Probes::default());
@@ -166,7 +170,9 @@ impl Machine {
     }
 }
 
-/// Runs the CPU on `bus`. A follower comes with the ROM that is paged in, since paging ends a run.
+/// Runs the CPU on `bus`, and returns true if it stopped at one of `stops`. `follower` is a callback
+/// for each instruction, paired with the ROM that is paged in. That ROM cannot change during the run,
+/// because any paging ends the run.
 fn run_on(
     cpu: &mut Cpu,
     bus: impl Bus,

@@ -10,7 +10,8 @@ pub const COLUMNS: usize = 32;
 pub const ROWS: usize = 24;
 pub const PAPER_LINES: usize = 8 * ROWS;
 
-/// The T-states in which the beam crosses one cell, and the whole paper.
+/// The T-states that the beam takes to cross one character cell. `PAPER_WIDTH_TIME` is the time to
+/// cross the whole paper.
 pub const CELL_TIME: u32 = 4;
 pub const PAPER_WIDTH_TIME: u32 = COLUMNS as u32 * CELL_TIME;
 /// The ULA fetches the bytes of two cells at a time, once in this many T-states.
@@ -20,8 +21,9 @@ pub const FETCH_PERIOD: u32 = 2 * CELL_TIME;
 pub const SCREEN: Range<u16> = 0x4000..0x5B00;
 const ATTRIBUTES: u16 = 0x5800;
 
-/// The address of eight pixels. The lines are not stored in order: each third of the screen has the
-/// top lines of all its eight rows of cells, then their second lines, and so on.
+/// The address of the bitmap byte for pixel line `line` (0 to 191) and cell column `column` (0 to
+/// 31). The lines are not stored in order: each third of the screen has the top lines of all its
+/// eight rows of cells, then their second lines, and so on.
 pub const fn bitmap_address(line: usize, column: usize) -> u16 {
     let third = line / 64;
     let row = line / 8 % 8;
@@ -33,7 +35,8 @@ pub const fn attribute_address(line: usize, column: usize) -> u16 {
     ATTRIBUTES + (line / 8 * COLUMNS + column) as u16
 }
 
-/// The lines of the paper on which the byte at a screen address shows.
+/// The pixel lines of the paper that the screen byte at `address` affects: one line for a bitmap
+/// byte, and eight for an attribute.
 #[inline(always)]
 pub fn lines_showing(address: u16) -> Range<usize> {
     let run = (address.wrapping_sub(SCREEN.start) / COLUMNS as u16) as u8;

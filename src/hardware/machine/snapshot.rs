@@ -1,7 +1,7 @@
 //! A snapshot: the state of a machine at one moment, in no particular file format.
 //!
 //! Every snapshot format is read into this one value, and written from it. It can also describe
-//! machines that we cannot run, so that their files can still be converted.
+//! machines that we cannot run, so that `spectris info` can still describe their files.
 
 use std::sync::Arc;
 
@@ -50,20 +50,23 @@ pub struct Snapshot {
     pub issue_2: bool,
     pub late_timings: bool,
     pub deck: Option<Deck>,
-    /// The drive and its controller. With none, whatever disk is in the drive stays there.
+    /// The state of the disk drive and its controller. If this is `None`, restoring the snapshot
+    /// leaves the current disk in the drive.
     pub disks: Option<DiskUnit>,
     pub tr_dos_is_paged: bool,
     pub cartridge: Option<Arc<Rom>>,
     pub add_ons: AddOns,
-    /// Whether the file chose joysticks, or had a ZX Printer plugged in. Neither changes how the
-    /// snapshot runs here. They are noted so that a conversion can say that they are lost.
+    /// Whether the file specified joystick types. `has_printer` says whether it had a ZX Printer
+    /// plugged in. Neither changes how the snapshot runs in spectris. They are recorded so that a
+    /// conversion can warn that they are lost.
     pub names_joysticks: bool,
     pub has_printer: bool,
 }
 
 impl Snapshot {
-    /// Starts a snapshot that has no memory yet. Its time is one line before an interrupt, because
-    /// most formats do not store the time and were saved as an interrupt fell due.
+    /// Makes a snapshot that has no memory yet. Its time is set to one scan line before an interrupt,
+    /// because most formats do not store the time, and their files were saved just as an interrupt
+    /// was due.
     pub fn new(hardware: Hardware, registers: Registers) -> Self {
         Self {
             hardware,
@@ -150,7 +153,7 @@ impl Snapshot {
         }
     }
 
-    /// The bank that starts with the displayed screen.
+    /// The RAM bank that holds the displayed screen in its first 6,912 bytes.
     pub fn screen_bank(&self) -> &[u8; BANK_LENGTH] {
         self.bank(self.paging().screen_bank())
     }
@@ -195,7 +198,8 @@ impl Snapshot {
         }
     }
 
-    /// Sets the model and the devices of `board` from the snapshot, adding the quirks of `like`.
+    /// Sets the model and the devices of `board` from the snapshot. The model also takes the Issue 2
+    /// and late timings settings of `like`, if those are on.
     pub(super) fn restore_board(&self, board: &mut Board, like: Model) {
         match &self.deck {
             Some(deck) => board.tape.deck.clone_from(deck),
@@ -205,7 +209,8 @@ impl Snapshot {
             like.issue_2 || self.issue_2,
             like.has_late_timings() || self.late_timings,
         );
-        // A 48K may have had an AY plugged in.
+        // A 48K snapshot may have an add-on AY. That chip is emulated unless it is in a Fuller Box,
+        // which uses other ports.
         let chip = self.sound_chip.filter(|chip| !chip.in_fuller_box || model.has_sound_chip);
         model.has_sound_chip |= chip.is_some();
 

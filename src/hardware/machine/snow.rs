@@ -13,14 +13,15 @@ use super::model::Model;
 use super::screen::{FETCH_PERIOD, attribute_address, bitmap_address};
 use super::video::Video;
 
-/// The T-states, in the ULA's pattern of eight, at which a refresh spoils its first and its second
-/// cell.
+/// The T-states, within the ULA's fetch pattern of eight, at which a memory refresh corrupts the
+/// first cell or the second cell of the pair being fetched.
 const SPOILS_FIRST: u32 = 2;
 const SPOILS_SECOND: u32 = 4;
 /// The bits of an address that R supplies.
 const REFRESH_BITS: u16 = 0x007F;
 
-/// Spoils a cell if need be, for an opcode fetch whose last T-state is at `time`.
+/// Corrupts a cell of the picture with snow, if the memory refresh at the address `refresh` collides
+/// with a screen fetch. `time` is the last T-state of the opcode fetch that makes the refresh.
 pub fn fall(refresh: u16, time: u32, memory: &Memory, model: &Model, video: &mut Video) {
     let beam = model.beam_on_paper(time.wrapping_sub(model.first_contended));
     let Some((line, along)) = beam else { return };

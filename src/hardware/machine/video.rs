@@ -28,7 +28,8 @@ const LINE_TIME: usize = CELLS * CELL_TIME as usize;
 #[derive(Clone)]
 pub struct Video {
     picture: Box<Picture>,
-    /// How many T-states of the border, and cells of the paper, this frame has filled in.
+    /// How much of the border has been drawn in this frame, in T-states of visible picture.
+    /// `paper_done` is how much of the paper has been fetched, in cells of 8 by 1 pixels.
     border_done: usize,
     paper_done: usize,
     /// How many cells of the whole picture have been given ULAplus's colours, or kept the ULA's.
@@ -55,7 +56,7 @@ impl Video {
         let elapsed = time.saturating_sub(corner);
         let line = elapsed / model.line_length;
         let along = elapsed % model.line_length;
-        // The step is a power of two.
+        // Round down to a multiple of `border_step`, which is a power of two.
         let along = (along & !(model.border_step - 1)) as usize;
         let passed = line as usize * LINE_TIME + LINE_TIME.min(along);
         let passed = passed.clamp(self.border_done, LINE_TIME * Picture::HEIGHT);
@@ -72,14 +73,16 @@ impl Video {
         self.colours_done = passed;
     }
 
-    /// Changes a cell of the paper that has been fetched, to a bitmap byte and an attribute.
+    /// Overwrites the bitmap byte and the attribute that were fetched for one line of a paper cell.
+    /// This is used to draw snow.
     pub(super) fn replace_cell(&mut self, line: usize, column: usize, [bits, attribute]: [u8; 2]) {
         let cell = line * COLUMNS + column;
         self.picture.bitmap[cell] = bits;
         self.picture.attributes[cell] = attribute;
     }
 
-    /// Catches up before a write to the screen, if the beam has already shown the old byte.
+    /// Call this before a write to the screen at `address`. If the beam has already reached the old
+    /// byte, this draws the paper up to `time`, so that the picture keeps the old value.
     #[inline(always)]
     pub(super) fn before_write(&mut self, address: u16, memory: &Memory, model: &Model, time: u32) {
         let lines = lines_showing(address);
@@ -106,7 +109,8 @@ impl Video {
             let fetch = |cells: &mut [u8], address: u16| {
                 let cells = &mut cells.as_chunks_mut().0[line];
                 let bytes = run_at(address);
-                // A whole line is by far the most common, and is copied without a call.
+                // Copying a whole line is by far the most common case, and its fixed size avoids a
+                // call to `memcpy`.
                 if end - column == COLUMNS {
                     *cells = *bytes;
                 } else {
@@ -119,7 +123,9 @@ impl Video {
         }
     }
 
-    /// Catches up, and then applies FLASH. That must happen only once to each picture.
+    /// Draws the picture up to the T-state `time`, and then inverts the flashing cells if FLASH is in
+    /// its swapped phase. Call this only once for each picture, because a second call would invert
+    /// them back.
     fn draw_until(&mut self, source: &PictureSource, time: u32) {
         self.colour_until(source, time);
         if source.ula.is_flash_swapped() {
@@ -142,7 +148,7 @@ impl Video {
         self.start_again();
     }
 
-    /// Puts the beam back at the top.
+    /// Moves the drawing position back to the top of the picture, for a new frame.
     pub fn start_again(&mut self) {
         self.border_done = 0;
         self.paper_done = 0;
@@ -165,7 +171,8 @@ pub fn floating_bus(memory: &Memory, model: &Model, time: u32) -> Option<u8> {
     Some(memory.screen_from(address)[0])
 }
 
-/// The last byte that this frame has fetched for the picture by `time`, and when that was.
+/// The last screen byte that has been fetched in this frame by the T-state `time`, and the T-state of
+/// that fetch. `None` if the first fetch is still to come.
 pub fn last_fetch(memory: &Memory, model: &Model, time: u32) -> Option<(u8, u32)> {
     let elapsed = time.checked_sub(model.first_fetch())?;
     let line = (elapsed / model.line_length).min(PAPER_LINES as u32 - 1);

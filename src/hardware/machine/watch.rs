@@ -17,7 +17,7 @@ pub enum AccessKind {
 pub struct Access {
     pub kind: AccessKind,
     pub address: u16,
-    /// The bank that was paged in there, for an access to RAM.
+    /// The RAM bank that was paged in at `address`. `None` for an access to a ROM or a port.
     pub bank: Option<u8>,
     /// The byte that a write to memory replaced. For any other access it equals `value`.
     pub old: u8,
@@ -64,7 +64,8 @@ impl Watch {
         &self.regions
     }
 
-    /// Finds the watched bytes that a trapped load has changed. Such a load bypasses the bus.
+    /// Compares memory before and after an instant tape load, and returns a write for each watched
+    /// byte that changed. Such a load bypasses the bus, so the watch does not otherwise see it.
     pub fn trapped_writes(&self, before: &Memory, after: &Memory) -> impl Iterator<Item = Access> {
         let writes = (0..=u16::MAX).map(|address| {
             let old = before.byte(address);

@@ -1,9 +1,9 @@
 //! The slower bus that is used while something has to watch the CPU closely.
 //!
-//! Three things do: a debugger's watchpoints, snow, and the Beta 128 disk interface, which pages
-//! its ROM in and out at certain opcode fetches. This bus wraps the ordinary one, which therefore
-//! needs no checks of its own. It tells the CPU that the watched regions of memory are timed, as
-//! contended ones are, so the CPU replays every access to them here.
+//! Three features need this bus: a debugger's watchpoints, snow, and the Beta 128 disk interface,
+//! which pages its ROM in and out at certain opcode fetches. This bus wraps the ordinary one, which
+//! therefore needs no checks of its own. It tells the CPU that the watched regions of memory are
+//! timed, as contended ones are, so the CPU replays every access to them here.
 
 use super::bus::SpectrumBus;
 use super::watch::{Access, AccessKind, Cause, Watch};
@@ -14,7 +14,7 @@ pub struct WatchedBus<'a> {
     watch: Option<&'a Watch>,
     timed: RegionSet,
     paging_fetches: &'static RegionSet,
-    /// The address in I and R, if it can make snow.
+    /// The refresh address, formed from I and R, or `None` if snow is not being emulated.
     refresh: Option<u16>,
     cause: Cause,
 }

@@ -22,7 +22,8 @@ pub struct Sound {
     /// Whether the first pulse is high. With `None`, the level follows on from the block before.
     pub start: Option<bool>,
     pub wave: Wave,
-    /// The length in T-states of an extra pulse that ends the wave's last pulse. Zero means none.
+    /// The length in T-states of an extra pulse after the wave, which supplies the edge that ends the
+    /// wave's last pulse. Zero means that there is no extra pulse.
     pub tail: u16,
     pub pause_ms: u16,
 }
@@ -36,7 +37,8 @@ pub enum Flow {
     /// Plays the blocks up to the next `LoopEnd` this many times.
     LoopStart(u16),
     LoopEnd,
-    /// Plays from each offset in turn, up to a `Return`.
+    /// Calls each of these block offsets in turn as a subroutine: plays from the offset up to the
+    /// next `Return`.
     Call(Vec<i16>),
     Return,
     /// A menu of parts that the user may wind to. It has no effect on playing.
@@ -62,8 +64,8 @@ pub enum Note {
         name: String,
         bytes: Vec<u8>,
     },
-    /// The name of a block that could not be used. It stays so that later blocks keep their
-    /// numbers.
+    /// A placeholder, with a name, for a block that could not be used. It is kept so that later
+    /// blocks keep their numbers.
     Skipped(String),
 }
 

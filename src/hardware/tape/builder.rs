@@ -13,7 +13,8 @@ pub struct SampledTapeBuilder {
     next_high: bool,
 }
 
-/// The fewest packed bytes in a block, so that a click does not get a block of its own.
+/// The fewest bytes of packed pulse lengths that a block must have before a silence can end it. This
+/// keeps a stray click from getting a block of its own.
 const SHORTEST_BLOCK: usize = 256;
 /// A pulse counts as a silence if it is longer than one second divided by this number.
 const SILENCES_PER_SECOND: u32 = 4;

@@ -17,8 +17,8 @@ const ROUTE_LIMIT: usize = 1 << 24;
 pub struct Tape {
     blocks: Vec<Block>,
     extents: Vec<Extent>,
-    /// The time at which each block starts, and then the time at which the last ends. Loops and
-    /// jumps are ignored.
+    /// The time in T-states at which each block starts, followed by the time at which the last block
+    /// ends. Loops and jumps are ignored.
     starts: Vec<u64>,
 }
 
@@ -62,12 +62,13 @@ impl Tape {
         self.starts.get(block).copied()
     }
 
-    /// How long the tape plays, ignoring loops and jumps.
+    /// How long the tape plays, in T-states, ignoring loops and jumps.
     pub(super) fn length(&self) -> u64 {
         self.starts[self.blocks.len()]
     }
 
-    /// The extent of the whole tape, following its loops and jumps. `None` if it never ends.
+    /// The playing time and pulse count of the whole tape, following its loops and jumps. `None` if
+    /// the tape never ends.
     pub fn played_extent(&self) -> Option<Extent> {
         let mut route = Route::default();
         let mut total = Extent::default();
@@ -85,7 +86,8 @@ impl Tape {
         std::iter::from_fn(move || cursor.next(&self.blocks)).filter(|pulse| !pulse.is_stop())
     }
 
-    /// Plays the tape as `pulses` does, but gives each stop, and gives each data block as one item.
+    /// Iterates over the tape in playing order. Each data block is one item, each instruction to stop
+    /// the tape is one item, and everything else is given pulse by pulse.
     pub fn play(&self) -> impl Iterator<Item = Played<'_>> {
         let mut cursor = Cursor::at(0);
         std::iter::from_fn(move || {

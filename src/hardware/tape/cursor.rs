@@ -15,8 +15,9 @@ use super::wave::Wave;
 const CLOSING_PULSE: u64 = MILLISECOND;
 /// The length from which a pulse counts as silence. No loader uses such pulses.
 const SILENT_PULSE: u64 = 100 * MILLISECOND;
-/// How many steps that take no time, such as jumps, a tape may make in a row. Each T-state played
-/// earns one step back. A tape that uses them all up is in an endless silent loop, and is ended.
+/// The budget for consecutive steps that take no tape time, such as jumps. Each T-state played adds
+/// one step back, up to this limit. A tape that uses up the budget is taken to be in an endless
+/// silent loop, and is ended.
 const FREE_STEPS: u64 = 1 << 20;
 /// The most pulses that are played through to reach a bookmark inside a block.
 const BOOKMARK_LIMIT: usize = 1 << 25;
@@ -32,10 +33,10 @@ pub struct Pulse {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum PulseKind {
     Signal,
-    /// Silence, or a pulse that only ends the signal before a silence.
+    /// Silence, or a pulse whose only purpose is to supply the final edge before a silence.
     Gap,
-    /// An instruction to stop the tape. The motor stops after this pulse, which ends the one
-    /// before.
+    /// A short pulse that stands for an instruction to stop the tape. It supplies the edge that ends
+    /// the previous pulse, and the motor stops after it.
     Stop,
 }
 
@@ -53,17 +54,18 @@ impl Pulse {
     }
 }
 
-/// What the pulses so far mean for the level of the next one.
+/// The signal levels left by the pulses played so far, which decide the level of the next pulse.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Levels {
     /// Whether the next pulse is high, if it starts with an edge.
     pub next_high: bool,
-    /// The level of the last pulse, if no edge has ended it yet.
+    /// Whether the last pulse was high, if that pulse still needs an edge to end it. `None` if no
+    /// edge is needed, as after a silence.
     pub open: Option<bool>,
 }
 
 impl Levels {
-    /// The level that puts an edge after the last pulse.
+    /// Whether the next pulse must be high in order to make an edge that ends the last pulse.
     fn closing(self) -> bool {
         self.open.map_or(self.next_high, |high| !high)
     }
@@ -136,8 +138,9 @@ impl Cursor {
         Self { mark, phase, progress, levels, free_steps: FREE_STEPS }
     }
 
-    /// Finds a bookmark. Returns the rest of the pulse that is playing there, and a cursor that
-    /// stands after that pulse. `length` is the length of the bookmark's block.
+    /// Seeks to the bookmark `mark`. Returns the unplayed part of the pulse at that position (`None`
+    /// at the end of the tape), and a cursor just after that pulse. `length` is the length in
+    /// T-states of the bookmark's block.
     pub fn find(blocks: &[Block], mark: Bookmark, length: u64) -> (Option<Pulse>, Self) {
         let mut cursor = Self::entering(mark.route, mark.levels);
         let mut pulse = cursor.next(blocks);
@@ -204,7 +207,8 @@ impl Cursor {
         Pulse { t_states: CLOSING_PULSE, high: self.levels.closing(), kind }
     }
 
-    /// Returns the next pulse of a sound block. `None` means only that the phase has moved on.
+    /// Returns the next pulse of a sound block. `None` does not mean that the tape has ended: the
+    /// cursor has only moved to the block's next `Phase`, and the caller should try again.
     #[inline]
     fn next_in(&mut self, sound: &Sound) -> Option<Pulse> {
         match self.phase {
@@ -268,7 +272,8 @@ impl Cursor {
         self.progress.item as u64 <= data.extent_before(0).pulses + 1
     }
 
-    /// How many pulses of `self.data()` came before the last one.
+    /// The number of pulses of the current data block that came before the pulse most recently
+    /// returned.
     pub fn pulses_into_block(&self) -> usize {
         self.progress.item.saturating_sub(1)
     }

@@ -14,8 +14,8 @@ const SYNC_PULSES: [u16; 2] = [667, 735];
 const BIT_PULSES: [u16; 2] = [855, 1710];
 const HEADER_PILOT_PULSES: u16 = 8063;
 const DATA_PILOT_PULSES: u16 = 3223;
-/// The fewest pilot pulses that the ROM is sure to accept. After the first edge it waits for a
-/// second, and then it counts 256 pairs of pulses.
+/// The fewest pilot pulses that the ROM's loader is sure to accept. After the first edge the ROM
+/// waits for about one second, and then counts 256 pairs of pulses.
 const SHORTEST_PILOT: usize = 2300;
 /// The tolerance on a pulse's length. A pulse is sure to load if it differs from the ROM's length
 /// by at most one part in this many.
@@ -25,7 +25,8 @@ const TOLERANCE: u32 = 12;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Data {
     pub timing: Timing,
-    /// In the ROM's format, a flag byte, the data and a parity byte. Real tapes may hold anything.
+    /// The block's bytes. In the ROM's format they are a flag byte, the data and a parity byte, but
+    /// real tapes may hold anything.
     pub bytes: Vec<u8>,
     /// How many low bits of the last byte are not played, from 0 to 7.
     pub unused_bits: u8,
@@ -35,7 +36,7 @@ pub struct Data {
 pub struct Timing {
     /// The pilot tone, and the lengths of the two sync pulses. A "pure data" block has neither.
     pub lead_in: Option<(Run, [u16; 2])>,
-    /// The length of each pulse of a 0 bit, and of a 1 bit.
+    /// The length in T-states of each pulse of a 0 bit, and of each pulse of a 1 bit.
     pub bits: [u16; 2],
 }
 
@@ -85,8 +86,8 @@ impl Data {
         (8 * self.bytes.len()).saturating_sub(self.unused_bits.into())
     }
 
-    /// The length of a pulse, counting from 0 at the start of the block. `None` if it is past the
-    /// end.
+    /// The length in T-states of the block's pulse at index `number`, counted from 0 at the start of
+    /// the block. `None` if the index is past the end.
     #[inline]
     pub(super) fn pulse(&self, mut number: usize) -> Option<u32> {
         if let Some((pilot, sync)) = self.timing.lead_in {
@@ -103,7 +104,8 @@ impl Data {
         })
     }
 
-    /// The extent of the lead-in and the first `bits` bits.
+    /// The duration and pulse count of the pilot tone, the sync pulses and the first `bits` bits of
+    /// data.
     pub(super) fn extent_before(&self, bits: usize) -> Extent {
         let lead_in = self.timing.lead_in.map_or(Extent::default(), |(pilot, [first, second])| {
             pilot.extent() + Extent::pulse(first) + Extent::pulse(second)

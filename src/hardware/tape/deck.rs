@@ -19,7 +19,7 @@ pub struct Deck {
     tape: Option<Arc<Tape>>,
     /// The rest of the pulse that is at the tape head. `None` at the end of the tape.
     pulse: Option<Pulse>,
-    /// The position just after that pulse.
+    /// The position on the tape just after the current pulse, `pulse`.
     cursor: Cursor,
     motor: bool,
     stops_met: u32,
@@ -95,7 +95,7 @@ impl Deck {
         self.past_gap().is_in_gap()
     }
 
-    /// A copy of the deck, wound on to the next signal.
+    /// Returns a copy of the deck, wound forward past any pauses and stops to the next signal.
     pub fn past_gap(&self) -> Self {
         let mut ahead = self.clone();
         for _ in 0..GAP_SEARCH {
@@ -107,7 +107,7 @@ impl Deck {
         ahead
     }
 
-    /// A count of the times that the tape itself has stopped the motor.
+    /// The number of times that a stop block on the tape has stopped the motor.
     pub fn stops_met(&self) -> u32 {
         self.stops_met
     }
@@ -161,7 +161,8 @@ impl Deck {
         }
     }
 
-    /// For how many T-states the tape can play with no loader listening, before anything is lost.
+    /// For how many T-states the tape can play with no loader reading it, before a loader would miss
+    /// the next block.
     pub fn slack(&self) -> u64 {
         slack::time_to_spare(self.levels_to_come(), self.is_quiet())
     }
@@ -171,7 +172,8 @@ impl Deck {
         slack::is_quiet(self.levels_to_come())
     }
 
-    /// The times between the edges to come, as far as `slack::PULSE_LIMIT` pulses.
+    /// The T-states between each upcoming edge and the next, looking ahead by at most
+    /// `slack::PULSE_LIMIT` pulses.
     fn levels_to_come(&self) -> impl Iterator<Item = u64> {
         let mut ahead = self.clone();
         let pulses = std::iter::from_fn(move || ahead.pulse.inspect(|_| ahead.next_pulse()));

@@ -22,8 +22,8 @@ const LONGEST_SYNC_PULSE: u64 = 1_100;
 const LONGEST_BIT_PULSE: u64 = 2_700;
 /// The fewest pulses that count as a pilot tone.
 const SHORTEST_PILOT: u64 = 256;
-/// The number of stored bytes that cost as much of the search's budget to pass over as one pulse
-/// costs to decode.
+/// The cost of skipping stored bytes during a search: skipping this many bytes uses as much of the
+/// search's pulse limit as decoding one pulse.
 const BYTES_PER_PULSE: u64 = 8;
 
 /// A block of bytes that was found on a tape: usually a flag, the data and a parity byte.
@@ -59,7 +59,8 @@ impl<'a> Decoder<'a> {
         self.pulses_left == 0
     }
 
-    /// Decodes one more time between edges, and returns any block that this completes.
+    /// Passes the T-states between two edges to the bit decoder. Returns a block of bytes if this
+    /// pulse completes one.
     fn push_pulse(&mut self, t_states: u64) -> Option<DecodedBlock<'a>> {
         if self.bits.bytes.is_empty() {
             self.block = self.cursor.block();
@@ -147,7 +148,8 @@ impl BitDecoder {
         let has_gone_quiet = t_states > LONGEST_BIT_PULSE;
         let mut is_over = has_gone_quiet;
         if self.data_pulses > 2 && self.data_pulses.is_multiple_of(2) {
-            // The last bit may have no edge to end it.
+            // The block's last pulse may run into silence with no edge to end it. In that case,
+            // assume that it is as long as the bit's first pulse.
             let cycle = first + if has_gone_quiet { first } else { t_states };
             let cycle = 100 * cycle * self.pilot_pulses / (2 * self.pilot_time);
             if BIT_CYCLE.contains(&cycle) {

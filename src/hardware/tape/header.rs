@@ -21,7 +21,8 @@ pub struct Header {
     /// The file's name, padded with spaces.
     pub name: [u8; NAME_LENGTH],
     pub length: u16,
-    /// The line at which a program starts, the address at which code loads, or an array's name.
+    /// The header's first parameter: the autostart line of a program, the load address of code, or
+    /// the variable name of an array.
     pub parameter: u16,
     /// For a program, the length of its lines. The rest of the data is its variables.
     pub lines_length: u16,
@@ -61,7 +62,8 @@ impl Header {
     pub fn in_block(bytes: &[u8]) -> Option<Self> {
         let (heard, unheard) = bytes.split_first_chunk::<{ Self::BLOCK_LENGTH }>()?;
         let [Self::FLAG, fields @ .., _] = heard else { return None };
-        // Data that has flag 0 and starts with zeros would pass for the header of an empty file.
+        // Reject an over-long block whose header gives a length of zero. It is probably data that has
+        // flag 0 and starts with zeros, which would otherwise pass for the header of an empty file.
         let is_meant = |header: &Self| unheard.is_empty() || header.length > 0;
         Self::from_fields(fields).filter(|header| has_good_parity(heard) && is_meant(header))
     }

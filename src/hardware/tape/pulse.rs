@@ -1,4 +1,4 @@
-//! The small values in which every kind of wave describes its pulses and their lengths.
+//! Small types that every kind of tape wave uses to describe its pulses and their lengths.
 
 use std::ops::{Add, Mul};
 
@@ -51,7 +51,7 @@ impl Progress {
     }
 }
 
-/// How long something plays, and about how many pulses that takes.
+/// The duration of a tape or a part of one in T-states, and its approximate number of pulses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Extent {
     pub t_states: u64,

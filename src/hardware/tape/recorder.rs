@@ -1,8 +1,8 @@
 //! Listens to the Spectrum's output, and picks out what a program saves with a routine of its own.
 //!
-//! One signal goes to both the speaker and the tape recorder, so a save has to be told from music
-//! by its shape. A save is a long pilot tone that is followed, with no gap, by pulses of just two
-//! lengths, which change places within a few bits. Music has many lengths, or holds each for longer.
+//! One signal goes to both the speaker and the tape recorder, so a save has to be told from music by
+//! its shape. A save is a long pilot tone that is followed, with no gap, by pulses of just two
+//! lengths, which alternate within a few bits. Music has many lengths, or holds each for longer.
 
 use std::sync::Arc;
 
@@ -11,12 +11,14 @@ use super::data::{Data, Timing};
 use super::pulse::Run;
 use super::wave::Wave;
 
-/// The fewest pulses that count as a pilot tone, and the shortest that each can be, in T-states.
+/// The fewest pulses that count as a pilot tone. `SHORTEST_PILOT_PULSE` is the minimum length of each
+/// of those pulses, in T-states.
 const SHORTEST_PILOT: u32 = 400;
 const SHORTEST_PILOT_PULSE: u32 = 400;
-/// No routine saves with pulses that are shorter than this on average, in T-states.
+/// The shortest average pulse length that any save routine uses, in T-states.
 const SHORTEST_AVERAGE_PULSE: u32 = 150;
-/// A longer time with no edge, in T-states, is a silence, and ends the block.
+/// The longest time between two edges, in T-states, that counts as a pulse. A longer time is a
+/// silence, and ends the block.
 const LONGEST_PULSE: u32 = 10_000;
 const SYNC_PULSES: usize = 2;
 const PULSES_IN_A_BYTE: usize = 16;
@@ -24,14 +26,17 @@ const PULSES_IN_A_BYTE: usize = 16;
 const SHORTEST_DATA: usize = 2 * PULSES_IN_A_BYTE;
 /// The pulses are held in chunks of this many, which copies of the recorder share.
 const CHUNK_LENGTH: usize = 4096;
-/// A block with more chunks than this would hold more than all of a 128K's memory.
+/// The most chunks of pulses in one recorded block. A longer block would hold more than all of a
+/// 128K's memory, and so is not a save.
 const MAX_CHUNKS: usize = 600;
-/// One pulse in this many may have neither of the two lengths, as between bytes.
+/// The tolerance for stray pulses in saved data: one pulse in this many may match neither the 0 bit's
+/// length nor the 1 bit's, as can happen between bytes.
 const STRAYS_ONE_IN: usize = 7;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Recorder {
-    /// The time of the last edge, counted from the start of the next frame. It is `None` in silence.
+    /// The T-state of the last edge, relative to the start of the next frame, and so usually
+    /// negative. `None` during silence.
     last_edge: Option<i64>,
     pilot: Pilot,
     /// The lengths of the pulses that have followed the pilot tone.
@@ -59,7 +64,8 @@ impl Pilot {
 }
 
 impl Recorder {
-    /// Takes the times of the edges in a frame of `length` T-states. Returns the blocks that ended.
+    /// Processes one frame of `length` T-states, given the T-state of each edge in the machine's
+    /// output. Returns any saved blocks that ended during the frame.
     pub fn add_frame(&mut self, edges: impl Iterator<Item = u32>, length: u32) -> Vec<Block> {
         let mut blocks = Vec::new();
         for edge in edges.map(i64::from) {
@@ -113,7 +119,8 @@ impl Recorder {
         pulses.iter().filter(is_stray).count() <= pulses.len() / STRAYS_ONE_IN
     }
 
-    /// Forgets what has been heard, and returns it as a block if it was a save.
+    /// Resets the recorder, and returns the pulses recorded so far as a tape block. Returns `None` if
+    /// the pulses do not look like saved data.
     fn end_block(&mut self) -> Option<Block> {
         let heard = std::mem::take(self);
         let pulses = [&heard.full_chunks.concat()[..], &heard.chunk].concat();
@@ -172,7 +179,8 @@ fn bit(pulse: u16, lengths: [u32; 2]) -> Option<u8> {
     (0..).zip(lengths).find(|&(_, length)| is_near(pulse.into(), length)).map(|(bit, _)| bit)
 }
 
-/// Whether there is a run of one length that lasts for two bytes or less, as no note of a tune does.
+/// Whether the pulses include a run of equal lengths that is between one bit and two bytes long.
+/// Saved data has such short runs, but each note of a tune lasts longer.
 fn changes_quickly(pulses: &[u16], lengths: [u32; 2]) -> bool {
     let bits: Vec<u8> = pulses.iter().filter_map(|&pulse| bit(pulse, lengths)).collect();
     let mut runs = bits.chunk_by(PartialEq::eq);
@@ -181,7 +189,8 @@ fn changes_quickly(pulses: &[u16], lengths: [u32; 2]) -> bool {
 
 /// The bytes that the pulses spell, if each bit is two equal pulses as in the ROM's own format.
 fn decode(pulses: &[u16], lengths: [u32; 2]) -> Option<Vec<u8>> {
-    // The last pulse may have no edge to end it, and putting the border back may add an edge.
+    // Allow one pulse too few or too many. The last pulse may have no edge to end it, and the write
+    // that restores the border colour may add an edge.
     let pulses = match pulses.len() % PULSES_IN_A_BYTE {
         0 | 15 => pulses,
         1 => &pulses[..pulses.len() - 1],

@@ -10,9 +10,11 @@ use super::block::{Block, Flow};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Route {
     pub block: usize,
-    /// The first block of the loop, and the passes to come after this one.
+    /// The loop in progress, if any: the index of its first block, and the number of passes left
+    /// after the current one.
     pub repeat: Option<(usize, u16)>,
-    /// The calling block, and how many of its calls have been made.
+    /// The call in progress, if any: the index of the `Call` block, and how many of its offsets have
+    /// been called so far.
     pub call: Option<(usize, u16)>,
 }
 

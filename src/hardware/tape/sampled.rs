@@ -4,13 +4,14 @@ use std::num::NonZeroU32;
 
 use super::pulse::{Extent, Progress, RelativePulse, SECOND, Start};
 
-/// The most samples that make one pulse. A longer run is split, so that each call is quick.
+/// The most samples that are returned as one pulse. A longer run of equal samples is split, so that
+/// each call to `Samples::next` is quick.
 const LONGEST_PULSE: usize = 1 << 16;
 
 /// A wave as one bit for each sample, which TZX calls a direct recording.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Samples {
-    /// The length of one sample.
+    /// The duration of one sample, in T-states.
     pub t_states: u16,
     /// The samples, top bit first. A set bit is a high level.
     pub bytes: Vec<u8>,

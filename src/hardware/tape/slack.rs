@@ -9,7 +9,7 @@
 
 use super::pulse::{MILLISECOND, SECOND};
 
-/// The length from which a level counts as silence.
+/// The time with no edge, in T-states, from which the signal counts as silence.
 const SILENCE: u64 = 100 * MILLISECOND;
 /// The fewest pulses of one pitch that count as a tone. It is low because the Speedlock loader's
 /// pilot has a click after every 200 or so.
@@ -20,12 +20,12 @@ const LOW_CYCLE: u64 = 3_800;
 /// The tolerance on a tone's pitch. Its cycles differ by at most one part in this many, even on a
 /// sampled tape.
 const TONE_TOLERANCE: u64 = 8;
-/// How much of a pilot tone the ROM needs, with a margin. It waits for a second after the first
-/// edge, and then counts 256 cycles.
+/// How many T-states of pilot tone the ROM's loader needs, with a margin. The ROM waits for about one
+/// second after the first edge, and then counts 256 cycles.
 const PILOT_NEEDED: u64 = 1500 * MILLISECOND;
 /// The ROM's wait after the first edge, with a margin. Many other loaders copy that wait.
 const LOADER_WAIT: u64 = 1500 * MILLISECOND;
-/// How far ahead the search for a pilot tone goes, in time.
+/// How far ahead the search for a pilot tone goes, in T-states.
 const HORIZON: u64 = 40 * SECOND;
 /// How far ahead the search for a pilot tone goes, in pulses.
 pub const PULSE_LIMIT: usize = 1 << 18;
@@ -44,7 +44,8 @@ impl Tone {
         self.pulses >= SHORTEST_TONE && (self.cycle >= LOW_CYCLE || self.follows_silence)
     }
 
-    /// The latest time at which a loader could start listening, if the tone lasts until `end`.
+    /// The latest time at which a loader could start reading and still lock on to this tone, if the
+    /// tone lasts until `end`. Both times are in T-states from the tape head.
     fn last_chance(&self, end: u64) -> u64 {
         let length = end - self.start;
         self.start + length.saturating_sub(PILOT_NEEDED).max(length / 4)
@@ -53,7 +54,8 @@ impl Tone {
 
 /// For how many T-states the tape can play with no loader listening.
 pub fn time_to_spare(levels: impl Iterator<Item = u64>, is_quiet: bool) -> u64 {
-    // A loader that has just heard a sound may be waiting on purpose, as the ROM does.
+    // Unless the tape is quiet, allow at least `LOADER_WAIT`. A loader that has just seen an edge may
+    // be pausing on purpose, as the ROM's does.
     let least = if is_quiet { 0 } else { LOADER_WAIT };
     last_chance_at_next_pilot(levels).clamp(least, HORIZON)
 }

@@ -5,7 +5,8 @@
 
 use super::pulse::{Extent, Progress, RelativePulse, Start};
 
-/// One more than the most pulses that a symbol can have.
+/// The multiplier that packs a repeat count and a pulse index into `Progress::within`. It is one more
+/// than the most pulses that a symbol can have.
 const SLOTS: u64 = 256;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,7 +34,8 @@ impl Symbol {
 }
 
 impl Symbols {
-    /// The number of bits that one symbol of such an alphabet takes.
+    /// The number of bits needed to store one symbol of an alphabet that has `alphabet_length`
+    /// symbols.
     pub fn bits_for(alphabet_length: usize) -> usize {
         alphabet_length.next_power_of_two().trailing_zeros() as usize
     }
@@ -76,7 +78,8 @@ impl Symbols {
         let data = extents(&self.alphabet);
         let lead = self.lead.iter().map(|&(at, repeats)| lead[usize::from(at)] * repeats.into());
         let data = match self.alphabet.len() {
-            // With so small an alphabet a symbol takes no bits, so a short block can hold billions.
+            // With at most one symbol in the alphabet, each symbol takes zero bits, so a short block
+            // can hold billions. Multiply, instead of adding them up one by one.
             0 | 1 => data[0] * self.count as u64,
             _ => (0..self.count).map(|index| data[self.number_at(index)]).sum(),
         };

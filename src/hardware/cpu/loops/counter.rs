@@ -1,4 +1,4 @@
-//! Finds the counter of a loop, and proves that the loop asks only whether it is zero.
+//! Finds the counter of a loop, and proves that the loop uses the counter only to test it for zero.
 //!
 //! A register or a flag is "tainted" while its value depends on the count. An instruction that
 //! reads a tainted value could do something different in each pass, so none may, except for the
@@ -17,7 +17,7 @@ use crate::cpu::registers::{self, Pair, Registers};
 #[derive(Clone, Copy)]
 pub struct LoopCounter {
     register_set: RegisterSet,
-    /// The pair that holds the counter, and the counter's bits in that pair.
+    /// The register pair that holds the counter. `mask` selects the counter's bits within that pair.
     pair: Pair,
     mask: u16,
     is_rising: bool,
@@ -58,7 +58,8 @@ impl LoopCounter {
             .then_some(counter)
     }
 
-    /// The counter of an INC, a DEC or a DJNZ, with its value in `registers`.
+    /// If `instruction` is an INC or DEC of a main register or pair, or a DJNZ, returns the counter
+    /// that it changes, with the value that the counter has in `registers`.
     fn counted_by(instruction: &Instruction, registers: &Registers) -> Option<Self> {
         let single = |operand: u8| {
             let mask =
@@ -106,17 +107,18 @@ impl LoopCounter {
         (pair & self.mask) >> self.mask.trailing_zeros()
     }
 
-    /// The passes that can follow before the one that takes the counter to zero.
+    /// The number of further passes that can run before the pass that takes the counter to zero.
     pub fn passes_left(self) -> u32 {
         let largest = self.mask >> self.mask.trailing_zeros();
         (if self.is_rising { largest - self.value } else { self.value - 1 }).into()
     }
 
-    /// Changes the counter in `core` as that many passes would.
+    /// Changes the counter register in `core` by the amount that `passes` passes of the loop would.
     pub fn advance(self, core: &mut Z80, passes: u32) {
         let change = (passes as u16) << self.mask.trailing_zeros();
         let moved = |pair: u16| if self.is_rising { pair + change } else { pair - change };
-        // Each pair is named outright, because the crate is slow to reach one that is not known.
+        // Each arm passes a constant pair, because access through the `z80` crate is slow unless the
+        // pair is known at compile time.
         match self.pair {
             Pair::Bc => registers::change(core, Pair::Bc, moved),
             Pair::De => registers::change(core, Pair::De, moved),
@@ -126,7 +128,7 @@ impl LoopCounter {
     }
 }
 
-/// The flags and the main registers that differ.
+/// The set of flags and main registers whose values differ between `one` and `other`.
 fn differences(one: &Registers, other: &Registers) -> RegisterSet {
     let [a, f] = (one.af ^ other.af).to_be_bytes();
     let pairs = [one.bc ^ other.bc, one.de ^ other.de, one.hl ^ other.hl].map(u16::to_be_bytes);

@@ -7,14 +7,15 @@
 /// The size of the tables. Loops whose addresses differ by a multiple of this share their counts.
 const ENTRIES: usize = 1024;
 
-/// The passes to run before examining a loop again, for each number of failures in a row. A success
-/// is followed by the few passes that were not skipped. A first failure may be only a loop that had
-/// not yet settled.
+/// How many passes of a loop to run before examining it again, indexed by the number of consecutive
+/// examinations that saved no time. Entry 0 allows for the few passes that remain after a successful
+/// skip. Entry 1 is small because the loop may just not have reached a steady state yet.
 const PASSES_BEFORE_RETRY: [u16; 8] = [4, 1, 4, 16, 64, 256, 1024, 4096];
-/// The number of failures that a loop starts with, before it has ever been examined.
+/// The failure count given to a loop that has never been examined. As an index into
+/// `PASSES_BEFORE_RETRY`, it sets how many passes run before the first examination.
 const FIRST_FAILURES: u8 = 3;
 
-/// For each loop, how soon it is due to be examined.
+/// For each loop, the number of passes to run before checking whether the loop can be skipped.
 pub struct LoopHints {
     passes_left: [u16; ENTRIES],
     failures: [u8; ENTRIES],

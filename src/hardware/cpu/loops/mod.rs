@@ -7,8 +7,8 @@
 //! as long as its ports give the same bytes and no interrupt comes. Those passes are skipped by
 //! adding to the clock, the counter and R.
 //!
-//! The last of them is always executed. It puts right whatever a pass works out afresh, such as
-//! the flags that the counter sets.
+//! The last of those passes is always executed, and not skipped. That restores any value that each
+//! pass recomputes, such as the flags that the counter sets.
 
 mod counter;
 mod hints;
@@ -24,12 +24,12 @@ use counter::LoopCounter;
 pub use hints::LoopHints;
 use pass::Pass;
 
-/// The cost of examining a loop, which takes as long as executing this many instructions and this
-/// many passes.
+/// The estimated cost of examining a loop: the time to execute `COST_IN_INSTRUCTIONS` instructions
+/// plus `COST_IN_PASSES` passes of the loop.
 const COST_IN_INSTRUCTIONS: u32 = 16;
 const COST_IN_PASSES: u32 = 3;
 
-/// What the CPU has learned of a program's loops. It affects only speed.
+/// The state used to detect and skip a program's waiting loops. It affects only the emulator's speed.
 #[derive(Default)]
 pub struct Loops {
     pub hints: LoopHints,
@@ -47,8 +47,8 @@ impl Loops {
         self.hints.note_outcome(start, saved >= COST_IN_INSTRUCTIONS);
     }
 
-    /// Executes one pass, and skips as many more as it can. Returns the number of passes that were
-    /// skipped.
+    /// Executes one pass of the loop at PC, and then skips as many more passes as is safe. Returns
+    /// the number of passes skipped, or `None` if the loop cannot be skipped.
     fn skip<B: Bus>(
         &mut self,
         core: &mut Z80,

@@ -12,7 +12,8 @@ use crate::cpu::run::Run;
 
 /// The most instructions that a pass may have. The ROM's scan of the keyboard has about sixty.
 const MAX_INSTRUCTIONS: usize = 256;
-/// The most writes that may change a byte, even if later writes change it back.
+/// The most writes in one pass that may change a byte of memory, even if later writes restore the
+/// byte. A loop with more such writes is not skipped.
 const MAX_CHANGES: usize = 32;
 
 /// One instruction that was executed in a pass.
@@ -26,16 +27,17 @@ pub struct Executed {
 #[derive(Default)]
 pub struct Pass {
     pub executed: Vec<Executed>,
-    /// The time until which every port will give what it gave in this pass.
+    /// The T-state until which every port that this pass read is sure to give the same byte again.
     pub steady_until: u32,
-    /// The address of each write that changed a byte, with the byte that was there.
+    /// For each write in the pass that changed a byte: the address, and the byte's previous value.
     changes: Vec<(u16, u8)>,
     timing: PassTiming,
 }
 
 impl Pass {
-    /// Executes instructions until PC is back where it is now. Returns `None` as soon as they
-    /// cannot be a waiting loop, or the run has to stop, or if they have changed memory.
+    /// Executes and records instructions until PC returns to its current value. Returns `None` if the
+    /// instructions cannot be a waiting loop, if the run has to stop first, or if the pass leaves
+    /// memory changed.
     pub fn execute<B: Bus>(
         &mut self,
         core: &mut Z80,
@@ -94,7 +96,8 @@ impl Pass {
         self.changes.len() <= MAX_CHANGES && !bus.is_displayed(address)
     }
 
-    /// Whether each byte that was written is what it was before its first change.
+    /// Whether the pass left memory unchanged: every byte that it changed is back at its original
+    /// value.
     fn has_kept_memory(&self, bus: &impl Bus) -> bool {
         self.changes.iter().enumerate().all(|(index, &(address, old))| {
             bus.peek(address) == old

@@ -15,12 +15,13 @@ pub const A: RegisterSet = register(7);
 pub const ZERO: RegisterSet = flag::ZERO as RegisterSet;
 const FLAGS: RegisterSet = 0xFF;
 const CARRY: RegisterSet = flag::CARRY as RegisterSet;
-/// The flags that a rotation of A keeps.
+/// The flags that RLCA, RRCA, RLA and RRA leave unchanged.
 const SIGN_ZERO_PARITY: RegisterSet = (flag::SIGN | flag::ZERO | flag::PARITY) as RegisterSet;
 const BC: RegisterSet = pair(0);
 const HL: RegisterSet = pair(2);
 
-/// The flag that a condition tests, by the top two bits of its number.
+/// The flag that a jump, call or return condition tests, indexed by the top two bits of the three-bit
+/// condition code.
 const TESTED_FLAGS: [u8; 4] = [flag::ZERO, flag::CARRY, flag::PARITY, flag::SIGN];
 
 pub const fn register(operand: u8) -> RegisterSet {
@@ -46,7 +47,7 @@ const fn condition(number: u8) -> RegisterSet {
 pub const fn of(instruction: &Instruction) -> (RegisterSet, RegisterSet) {
     use Group::{Bits, Extended, IndexedBits, Plain};
     match (instruction.group, fields(instruction.opcode)) {
-        // NOP and JR; JP, DI and EI; RET and CALL; the same with a condition; DJNZ
+        // NOP and JR; JP, DI and EI; RET and CALL; conditional JR, RET, JP and CALL; DJNZ
         (Plain, (0, 0 | 3, 0) | (3, 0 | 6 | 7, 3) | (3, 1, 1 | 5)) => (0, 0),
         (Plain, (0, number @ 4.., 0)) => (condition(number - 4), 0),
         (Plain, (3, number, 0 | 2 | 4)) => (condition(number), 0),

@@ -10,11 +10,11 @@ const LINES: u16 = line(15) | line(14) | line(1);
 pub const SELECT_PORTS: Ports = Ports::like(0xFFFD, LINES);
 pub const DATA_PORTS: Ports = Ports::like(0xBFFD, LINES);
 
-/// The chip, which is brought up to date only when it is written to and when a frame ends.
+/// An AY chip whose state is advanced lazily: only when a register is written, and when a frame ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct AyInterface {
     pub chip: Ay,
-    /// The time in the frame that the chip has reached.
+    /// The T-state within the frame up to which `chip` has been advanced.
     pub time: u32,
 }
 

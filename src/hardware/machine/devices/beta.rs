@@ -13,7 +13,8 @@ pub const PORTS: Ports = Ports::like(0x001F, line(1) | line(0));
 pub static ENTRY: RegionSet = RegionSet::NONE.with(0x3D00, 0x3DFF);
 pub static EXIT: RegionSet = RegionSet::NONE.with(0x4000, 0xFFFF);
 
-/// The address lines that pick a register. The system register ignores the lower two.
+/// The address lines that select one of the interface's registers. If A7 is set, the system register
+/// is selected, whatever A6 and A5 are.
 const REGISTER_LINES: u16 = line(7) | line(6) | line(5);
 const COMMAND: u16 = 0x00;
 const TRACK: u16 = 0x20;
@@ -25,7 +26,7 @@ const DRIVE_BITS: u8 = 0x03;
 const NOT_RESET: u8 = 0x04;
 const HEAD_MAY_LOAD: u8 = 0x08;
 const FIRST_SIDE: u8 = 0x10;
-// The bits read from it.
+// The bits that a read of the system register returns.
 const INTERRUPT_REQUEST: u8 = 0x80;
 const DATA_REQUEST: u8 = 0x40;
 const UNUSED: u8 = 0x3F;

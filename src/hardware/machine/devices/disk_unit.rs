@@ -3,8 +3,9 @@
 use super::beta::Beta;
 use crate::disk::{Drive, Numbers, TICKS_PER_SECOND, Upd765};
 
-/// The frames for which the drive still counts as in use after a command, and after a program has
-/// only started the motor. The second covers the wait for the disk to come up to speed.
+/// How many frames the drive still counts as in use after a disk command (`AFTER_COMMAND`), and after
+/// a program has only started the motor (`AFTER_MOTOR_START`). The longer time covers the wait for
+/// the disk to come up to speed.
 const AFTER_COMMAND: u8 = 25;
 const AFTER_MOTOR_START: u8 = 100;
 
@@ -13,14 +14,15 @@ pub struct DiskUnit {
     pub drive: Drive,
     pub upd765: Upd765,
     pub beta: Beta,
-    /// The T-states from the unit's own zero to the start of this frame. A snapshot keeps them, so
-    /// that the disk resumes at the same angle.
+    /// The time at which this frame started, in T-states on the disk unit's own clock. A snapshot
+    /// saves this value, so that the disk resumes at the same angle of rotation.
     frame_start: u64,
     frames_in_use: u8,
 }
 
 impl DiskUnit {
-    /// The controllers' clock, `now` T-states into the frame.
+    /// Converts `now`, a T-state within the frame, to the time on the disk controllers' clock, which
+    /// runs at `TICKS_PER_SECOND`.
     pub fn ticks(&self, now: u32, clock_hz: u32) -> u64 {
         let t_states = self.frame_start + u64::from(now);
         let clock_hz = u64::from(clock_hz);
@@ -32,7 +34,7 @@ impl DiskUnit {
         self.frames_in_use > 0
     }
 
-    /// Counts the drive as in use for long enough to start up.
+    /// Marks the drive as in use for long enough to let its motor come up to speed.
     pub fn expect_use(&mut self) {
         self.frames_in_use = AFTER_MOTOR_START;
     }
@@ -44,7 +46,7 @@ impl DiskUnit {
         self.upd765.motor_is_on = is_on;
     }
 
-    /// Takes note of any command that is under way.
+    /// Marks the drive as in use if either controller is executing a command.
     pub fn note_use(&mut self) {
         if self.upd765.is_executing() || self.beta.controller.is_busy() {
             self.frames_in_use = AFTER_COMMAND;

@@ -20,8 +20,8 @@ pub struct ContendedBus {
 }
 
 impl ContendedBus {
-    /// Reads the floating bus. `last_fetch` is the picture's last byte in this frame, if there has
-    /// been one, with its time.
+    /// Returns the byte on the +2A's or +3's floating bus. `last_fetch` is the last screen byte that
+    /// the gate array fetched in this frame, with its T-state, or `None` if it has fetched none yet.
     pub fn read(&self, last_fetch: Option<(u8, u32)>) -> u8 {
         self.newest(last_fetch) | PRINTER_BUSY
     }

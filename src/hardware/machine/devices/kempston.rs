@@ -33,7 +33,7 @@ impl Kempston {
         self.fresh |= bit;
     }
 
-    /// Opens every switch at once.
+    /// Centres the joystick and releases fire, and forgets any press that a program has not yet seen.
     pub fn centre(&mut self) {
         self.closed = 0;
         self.fresh = 0;

@@ -9,7 +9,8 @@ use super::ports::{Ports, line};
 const LOW_BYTE: u16 = 0x00FF;
 pub const X_PORT: u16 = 0xFBDF;
 pub const PORTS: Ports = Ports::like(X_PORT, LOW_BYTE);
-/// The address lines that pick a counter in place of the buttons, and Y in place of X.
+/// The address lines that select what the mouse port returns. `COUNTER` selects a position counter
+/// instead of the buttons, and `VERTICAL` selects Y instead of X.
 const COUNTER: u16 = line(8);
 const VERTICAL: u16 = line(10);
 

@@ -8,14 +8,14 @@ use super::ports::{Ports, line};
 
 const PORT: u16 = 0x7FFD;
 pub const PORTS: Ports = Ports::like(PORT, line(15) | line(1));
-/// The latch's ports on the +2A and the +3, which look at one more line, to leave room for their
-/// other ports.
+/// The paging latch's ports on the +2A and the +3. Those models also decode A14, to leave room for
+/// their other ports.
 pub const PLUS_3_PORTS: Ports = Ports::like(PORT, line(15) | line(14) | line(1));
-/// The ports that a program uses when it means to page. These share the documented port's low byte.
-/// A write to any other of `PORTS` reaches the latch by accident.
+/// The ports through which a program deliberately pages memory: those with the same low byte as the
+/// documented port, 0x7FFD. A write to any other port in `PORTS` reaches the latch by accident.
 pub const INTENDED_PORTS: Ports = Ports::like(PORT, line(15) | 0x00FF);
 
-/// The byte in the latch.
+/// The byte in the 128K's paging latch, at port 0x7FFD.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Paging(pub u8);
 
@@ -26,7 +26,8 @@ impl Paging {
     const LOCKED: u8 = 0x20;
 
     pub const AT_RESET: Self = Self(0);
-    /// The value that makes a 128K look like a 48K. It also stands for a machine with no latch.
+    /// The latch value that makes a 128K behave as a 48K: 48 BASIC is paged in, and paging is locked.
+    /// A machine with no paging latch also uses this value.
     pub const FIXED: Self = Self(Self::SECOND_ROM | Self::LOCKED);
     /// The value after `USR 0`, which restarts a 128K in its second ROM, 48 BASIC, with the latch
     /// unlocked.
@@ -37,7 +38,7 @@ impl Paging {
         (self.0 & Self::TOP_BANK).into()
     }
 
-    /// The number of the bank that starts with the displayed screen.
+    /// The number of the RAM bank that holds the displayed screen: 5 or 7.
     pub fn screen_bank(self) -> usize {
         if self.shows_second_screen() { 7 } else { 5 }
     }

@@ -8,7 +8,8 @@ use crate::tape::Deck;
 
 pub const LOUDNESS: f32 = 0.15;
 
-/// The deck, which is brought up to date only when something is about to look at it.
+/// The tape deck as connected to the machine. The deck is advanced lazily, only when its state is
+/// about to be used.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TapeLead {
     pub deck: Deck,

@@ -15,7 +15,8 @@ pub struct TurboSound {
 }
 
 impl TurboSound {
-    /// Takes a write to the select port. Returns false if it is not for choosing a chip.
+    /// Handles a write to the AY's register select port. If `value` is 0xFF or 0xFE, selects the
+    /// first or second chip and returns true. Returns false for any other value.
     pub fn choose(&mut self, value: u8) -> bool {
         let is_choice = matches!(value, FIRST_CHIP | SECOND_CHIP);
         if is_choice {

@@ -16,8 +16,8 @@ const EAR_IN: u8 = 0x40;
 /// The bits of a read that are always set.
 const UNUSED_IN: u8 = 0xA0;
 
-/// The loudness of EAR and of MIC. They share one pin of the ULA, where MIC makes a tenth of EAR's
-/// swing.
+/// The output levels of the EAR and MIC bits, where 1 is full scale. Both bits drive one pin of the
+/// ULA, and MIC changes its voltage a tenth as much as EAR does.
 const EAR_LOUDNESS: f32 = 0.45;
 const MIC_LOUDNESS: f32 = 0.045;
 
@@ -30,11 +30,12 @@ pub struct Ula {
     pub output: u8,
     /// The count of frames that times the flashing.
     pub flash_counter: u8,
-    /// How often the port has been read in this frame, and how often in the last.
+    /// The number of reads of the ULA's port so far in this frame. `reads_last_frame` is the total
+    /// for the previous frame.
     pub reads: u32,
     pub reads_last_frame: u32,
-    /// Whether the tape's signal is inverted. This is set only on a copy of the machine, to find
-    /// out whether a program is listening.
+    /// Whether the EAR input is inverted. This is set only on a copy of the machine, to test whether
+    /// the running program reacts to the tape's signal.
     pub is_ear_inverted: bool,
 }
 
@@ -48,8 +49,9 @@ impl Ula {
         self.flash_counter / FLASH_FRAMES % 2 == 1
     }
 
-    /// Reads the port, given the five lines from the keyboard and any signal from the tape. With no
-    /// signal the ULA reads back those of its own outputs that are in `fed_back`.
+    /// Returns the byte that a read of the ULA's port gives. `key_lines` is the five keyboard bits,
+    /// and `tape` is the tape's level, or `None` if no tape is playing. With no tape, the EAR input
+    /// is high if any of the output bits in the mask `fed_back` is set.
     pub fn read(&mut self, key_lines: u8, tape: Option<bool>, fed_back: u8) -> u8 {
         self.reads += 1;
         let ear = tape.unwrap_or(self.output & fed_back != 0) != self.is_ear_inverted;

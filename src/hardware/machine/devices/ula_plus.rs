@@ -9,8 +9,8 @@ use super::ports::Ports;
 
 pub const SELECT_PORTS: Ports = Ports::like(0xBF3B, u16::MAX);
 pub const DATA_PORTS: Ports = Ports::like(0xFF3B, u16::MAX);
-/// The select port and the data port together. They are the ULA's own, so it delays the CPU at them
-/// as it does at port 0xFE.
+/// Both ULAplus ports: register select and data. They belong to the ULA, so they are contended in the
+/// same way as port 0xFE.
 pub const PORTS: Ports = Ports::like(0xBF3B, 0xBFFF);
 
 pub const PALETTE_LENGTH: usize = 64;
@@ -24,7 +24,7 @@ const PALETTE_ON: u8 = 0x01;
 pub struct UlaPlus {
     pub selected: u8,
     pub is_on: bool,
-    /// Each entry has three bits of green, three of red and two of blue, from the top down.
+    /// The 64 colours. Each byte is GGGRRRBB: three bits of green, three of red and two of blue.
     pub palette: [u8; PALETTE_LENGTH],
 }
 
@@ -35,7 +35,7 @@ impl Default for UlaPlus {
 }
 
 impl UlaPlus {
-    /// A chip that is showing this palette.
+    /// Makes a ULAplus that has `palette` loaded and switched on.
     pub fn showing(palette: [u8; PALETTE_LENGTH]) -> Self {
         Self { selected: 0, is_on: true, palette }
     }
@@ -62,7 +62,8 @@ impl UlaPlus {
         [group[usize::from(attribute & 7)], group[8 + usize::from(attribute >> 3 & 7)]]
     }
 
-    /// An entry's colour as 0xRRGGBB. Blue's missing third bit is set if either of the others is.
+    /// Converts a palette entry to 0xRRGGBB. The entry has only two bits of blue, so a third, lowest
+    /// bit is added, which is set if either of the two is set.
     pub fn colour(entry: u8) -> u32 {
         let green = entry >> 5;
         let red = entry >> 2 & 7;
