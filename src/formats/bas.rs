@@ -14,8 +14,8 @@ use crate::text::unicode;
 /// The size limit for a listing, in bytes. It has room for the largest program with every byte
 /// escaped, and for many comments.
 pub const LISTING_LIMIT: usize = 2 << 20;
-/// How much of a file is read to tell whether it is a listing. It is enough to get past the
-/// comments at the top.
+/// How many bytes at the start of a file are examined to tell whether the file is a listing. The
+/// sample is long enough to get past the comments at the top.
 const SAMPLE_LENGTH: usize = 1 << 14;
 /// The bytes that may follow a stored program: the ROM's end marker, and the fillers with which
 /// disks and transfer programs pad a file.
@@ -28,7 +28,8 @@ pub fn is_likely(bytes: &[u8]) -> bool {
         || listing::is_likely(&unicode::decode(&bytes[..bytes.len().min(SAMPLE_LENGTH)]).text)
 }
 
-/// The body of the first line, if the file starts as a program does in memory.
+/// The body of the first BASIC line, if the file starts with a tokenised line as a program in memory
+/// does. Otherwise `None`.
 fn first_stored_line(bytes: &[u8]) -> Option<&[u8]> {
     let line = stored::lines(bytes).next()?;
     (line.number <= LAST_LINE && line.is_regular() && !foreign::is_text(bytes)).then(|| line.body())

@@ -39,7 +39,8 @@ impl BlockCollector {
         self.push(Block::Note(Note::Skipped(name.to_owned())))
     }
 
-    /// Adds what there is of a last block that was cut short. It does not count as a whole block.
+    /// Adds the surviving part of a last block that was cut short. A partial block does not count as
+    /// the one whole block that a damaged tape must have.
     pub fn push_partial(&mut self, block: Block) {
         self.blocks.push(block);
     }

@@ -27,7 +27,8 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Tape>> {
     Ok(Parsed::new(builder.finish(), (!is_whole).then_some("the recording is cut short")))
 }
 
-/// Returns the pulses, whether they are all there, and whether the first is high.
+/// Parses a CSW file. Returns the pulses, whether the file has all of its pulses, and whether the
+/// first pulse is high.
 fn parse(mut file: Fields) -> Result<(PulseLengths, bool, bool)> {
     file.take(SIGNATURE.len())?;
     let major = file.byte()?;
@@ -42,8 +43,8 @@ fn parse(mut file: Fields) -> Result<(PulseLengths, bool, bool)> {
     let rest_of_header = if major == 1 { 3 } else { file.number(1)? + CREATOR.len() };
     file.take(rest_of_header)?;
     let (pulses, is_whole) = unpack(rate, compression, file.rest, SIZE_LIMIT)?;
-    // `count` should be the number of pulses, but libspectrum writes the number of bytes. A whole
-    // file has at least that many bytes either way.
+    // `count` should be the number of pulses, but libspectrum writes the number of bytes. With either
+    // meaning, a complete file unpacks to at least `count` bytes.
     let is_whole = is_whole && pulses.packed.len() >= count;
     Ok((pulses, is_whole, flags & STARTS_HIGH != 0))
 }

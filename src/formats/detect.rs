@@ -31,8 +31,9 @@ const SIGNATURES: [(&[u8], Format); 9] = [
     (szx::SIGNATURE, Format::Szx),
 ];
 
-/// The formats that have no signature, starting with the one least likely to match by chance. TAP
-/// is tried after all of them, since almost any bytes can pass for a TAP.
+/// The formats that have no signature, in the order in which they are tried: the format least likely
+/// to match by chance is first. TAP is tried after all of these, since almost any bytes can pass for
+/// a TAP.
 const BY_STRENGTH: [Format; 6] =
     [Format::Trd, Format::Bas, Format::Pok, Format::Z80, Format::Sna, Format::Scr];
 
@@ -79,7 +80,8 @@ pub fn listing(content: Content) -> Result<Parsed<Program>> {
 fn format_of(bytes: &[u8], name: &str, named: Option<Format>) -> Result<Format> {
     ensure!(!bytes.is_empty(), "the file is empty");
     let signed = SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)).map(|row| row.1);
-    // The disks' signatures are ordinary words, with which a text could start.
+    // A disk format's signature is ordinary words, with which a text file could also start. So only
+    // the other formats' signatures are trusted before the test for text.
     if let Some(format) = signed.filter(|format| format.disk_system().is_none()) {
         return Ok(format);
     }
@@ -93,8 +95,8 @@ fn format_of(bytes: &[u8], name: &str, named: Option<Format>) -> Result<Format> 
         bail!(kind);
     }
     if let Some(kind) = foreign::document(bytes) {
-        // The error is plain text and not a `Foreign`, so that a scanned cover is never given as
-        // the reason for refusing a whole zip.
+        // The error is a plain string and not a `Foreign`. The zip reader prefers to report a
+        // `Foreign` error, and a scanned cover should never be its reason for refusing a whole zip.
         bail!("{}", foreign::Foreign(kind));
     }
     if tap::is_certain(bytes) {
@@ -105,8 +107,8 @@ fn format_of(bytes: &[u8], name: &str, named: Option<Format>) -> Result<Format> 
     }
     let mut likely =
         Vec::from_iter(BY_STRENGTH.into_iter().filter(|&format| is_likely(format, bytes)));
-    // SNA and SCR are recognised only by their lengths, which is weaker evidence than another
-    // computer's extension.
+    // If the file has the extension of another computer's format, rule out SNA and SCR. Those two are
+    // recognised only by their lengths, which is weaker evidence than the extension.
     if foreign::named(name).is_some() {
         likely.retain(|format| !matches!(format, Format::Sna | Format::Scr));
     }
@@ -118,7 +120,8 @@ fn format_of(bytes: &[u8], name: &str, named: Option<Format>) -> Result<Format> 
     {
         return Ok(format);
     }
-    // A game's disk need not have the sector that describes it.
+    // Accept a `.trd` file of whole tracks by its name alone, because a game's disk may lack the
+    // TR-DOS sector that describes the disk.
     if named == Some(Format::Trd) && bytes.len().is_multiple_of(tr_dos::TRACK_LENGTH) {
         return Ok(Format::Trd);
     }
@@ -128,8 +131,8 @@ fn format_of(bytes: &[u8], name: &str, named: Option<Format>) -> Result<Format> 
     if tap::is_likely(bytes, named == Some(Format::Tap)) {
         return Ok(Format::Tap);
     }
-    // Nothing fits. Reading the file as the nearest format will probably fail, but with a useful
-    // error.
+    // No format matched. Pick the closest one anyway: its reader will probably fail, but with a
+    // useful error.
     match likely.first().copied().or(named) {
         Some(format) if BY_STRENGTH.contains(&format) || format == Format::Tap => Ok(format),
         Some(Format::Rom) => {

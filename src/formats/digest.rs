@@ -1,4 +1,4 @@
-//! A number that stands for some bytes, by which a game or a save is known. It is their XXH3 hash.
+//! The digest that identifies a game or a save: the 64-bit XXH3 hash of its bytes.
 //!
 //! Stored data depends on these numbers, so the hash must never change.
 
@@ -21,9 +21,10 @@ impl<R: Read> DigestReader<R> {
         Self { source, hash: Xxh3::new() }
     }
 
-    /// Reads up to `limit` more bytes, to reach the end, and returns the digest.
+    /// Reads the rest of the source, up to `limit` more bytes, and returns the digest of everything
+    /// read.
     pub fn finish(mut self, limit: u64) -> u64 {
-        // The caller has what it wanted from the file, so damage after that is no reason to fail.
+        // Ignore a read error here. The caller has already read the part of the file that it needs.
         let _ = io::copy(&mut self.by_ref().take(limit), &mut io::sink());
         self.hash.digest()
     }

@@ -17,7 +17,7 @@ const WHITE: u8 = 7;
 const ENDLESS: &str = "the tape jumps in a circle and never ends, which only TZX can hold";
 const SILENT: &str = "the tape has nothing to play";
 
-/// A file's bytes, and warnings about what they leave out.
+/// The bytes of an encoded file, and warnings about anything that the format could not keep.
 type Written = (Vec<u8>, Vec<String>);
 
 /// Writes `media` to `file`. Returns warnings about anything that the format could not keep.
@@ -90,7 +90,8 @@ fn write_tape(tape: &Tape, format: Format) -> Result<Written> {
     Ok((bytes, warnings))
 }
 
-/// Warnings about those of a tape's silent blocks that a format has no place for.
+/// Returns warnings that count the tape's information blocks and stop blocks which `format` cannot
+/// store.
 fn lost_blocks(tape: &Tape, format: Format) -> Vec<String> {
     let mut notes = 0;
     let mut stops = 0;
@@ -114,7 +115,8 @@ fn lost_blocks(tape: &Tape, format: Format) -> Vec<String> {
     losses.map(|(count, what)| format!("{what}: {count}")).collect()
 }
 
-/// Checks that a tape can be written out pulse by pulse: it ends, and is neither empty nor huge.
+/// Checks that a tape can be written out pulse by pulse: the tape must end, must not be empty, and
+/// must be within the limits on hours and pulses.
 fn check_playable(tape: &Tape) -> Result<()> {
     let extent = tape.played_extent().context(ENDLESS)?;
     ensure!(extent.t_states > 0, SILENT);

@@ -61,8 +61,8 @@ impl<'a> Fields<'a> {
 pub trait PutFields {
     fn put_number(&mut self, size: usize, number: usize);
     fn put_words(&mut self, words: impl IntoIterator<Item = u16>);
-    /// Appends the length of `bytes` in `size` bytes, and then the bytes. They are truncated if the
-    /// length does not fit.
+    /// Appends the length of `bytes` as a number of `size` bytes, and then `bytes` itself. If the
+    /// length is too large for that field, `bytes` is truncated to fit.
     fn put_counted(&mut self, size: usize, bytes: &[u8]);
 }
 

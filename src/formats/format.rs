@@ -54,7 +54,7 @@ impl Format {
     /// The format that a file name's extension stands for.
     pub fn of_name(name: &str) -> Option<Self> {
         let found = FORMATS.iter().find(|(_, extension, _)| has_extension(name, extension));
-        // SDCC has its own extension for Intel HEX.
+        // `.ihx` is the SDCC compiler's extension for Intel HEX.
         found.map(|row| row.0).or(has_extension(name, "ihx").then_some(Self::Hex))
     }
 
@@ -85,7 +85,7 @@ impl Format {
     }
 }
 
-/// Whether a file's name ends with a dot and `extension`, in either case.
+/// Whether a file's name ends with a dot and `extension`, ignoring upper and lower case.
 pub fn has_extension(name: &str, extension: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, ending)| ending.eq_ignore_ascii_case(extension))
 }

@@ -9,7 +9,8 @@ use gif::{Encoder, Frame, Repeat};
 use super::png::rgb_bytes;
 use crate::hardware::machine::{PALETTE, Picture};
 
-/// The time of one of the Spectrum's frames, in the GIF's hundredths of a second.
+/// The duration of one Spectrum frame, in hundredths of a second, which is the unit of a GIF's
+/// delays.
 const FRAME_TIME: u16 = 2;
 const MAX_COLOURS: usize = 256;
 /// The last byte of every GIF.
@@ -17,8 +18,8 @@ const TRAILER: u8 = 0x3B;
 
 pub struct Writer {
     encoder: Encoder<Vec<u8>>,
-    /// The last picture, and the image made from it. That image is written once we know how long it
-    /// stays up.
+    /// The most recent distinct picture, and the GIF frame made from it. The frame is not written
+    /// until the picture changes, because its delay is not known before then.
     last: Option<(Box<Picture>, Frame<'static>)>,
 }
 
@@ -34,7 +35,7 @@ impl Writer {
         Ok(Self { encoder, last: None })
     }
 
-    /// Shows `picture` for a fiftieth of a second.
+    /// Adds `picture` to the animation, to be shown for a fiftieth of a second.
     pub fn write(&mut self, picture: &Picture) -> Result<()> {
         let is_new =
             |&y: &usize| self.last.as_ref().is_none_or(|(old, _)| !picture.has_same_line(old, y));
@@ -79,8 +80,8 @@ impl Writer {
         std::mem::take(self.encoder.get_mut())
     }
 
-    /// The bytes that would complete the file now. A GIF must have an image, so if nothing has been
-    /// written yet it gets `picture`.
+    /// Returns the bytes that would complete the GIF if recording ended now. A GIF must have an
+    /// image, so `picture` is used if no picture has been added yet.
     pub fn ending(&self, picture: &Picture) -> Result<Vec<u8>> {
         let mut scratch = Self::new()?;
         let Some((_, frame)) = &self.last else {

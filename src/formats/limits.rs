@@ -5,8 +5,9 @@ use std::fmt;
 /// The most bytes that are read from a file, or unpacked from one. A WAV is streamed, and may be
 /// larger.
 pub const SIZE_LIMIT: u64 = 32 << 20;
-/// The most pulses in a tape that is read from a WAV or written out in full. It is hours of any
-/// real tape. A WAV's pulses take about a byte each in memory.
+/// The most pulses allowed in a tape that is read from a WAV, or that is written out pulse by pulse.
+/// Any real tape would take hours to reach the limit. A WAV's pulses take about a byte each in
+/// memory.
 pub const PULSE_LIMIT: u64 = 150_000_000;
 
 /// The most warnings that are given for one file.

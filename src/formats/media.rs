@@ -22,7 +22,7 @@ pub enum Media {
 }
 
 impl Media {
-    /// Whether this is for a Pentagon, and so may call TR-DOS.
+    /// Whether the media is for a Pentagon, and so may call the TR-DOS ROM.
     pub fn may_use_tr_dos(&self) -> bool {
         match self {
             Self::Snapshot(snapshot) => snapshot.hardware == Hardware::Pentagon,
@@ -31,7 +31,7 @@ impl Media {
         }
     }
 
-    /// Whether this cannot even start without TR-DOS.
+    /// Whether the media cannot even start without the TR-DOS ROM.
     pub fn needs_tr_dos(&self) -> bool {
         match self {
             Self::Disk(disk) => disk.system == System::TrDos,

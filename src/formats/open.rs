@@ -1,4 +1,5 @@
-//! The entry points for reading. Each says which member of a zip it wants, and how to parse it.
+//! The public functions that read a file. Each function chooses which extensions to look for if the
+//! file is a zip, and which parser to use.
 
 use std::io::{Read, Seek};
 

@@ -9,8 +9,8 @@ use crate::hardware::tape::{Header, NAME_LENGTH};
 /// The offset of the whole file's length, which takes four bytes.
 const FILE_LENGTH: usize = 11;
 
-/// The file's content, or `None` if it has no header. A disk pads a file to a whole number of
-/// records, so the content is cut to the length that the header gives.
+/// The bytes after the +3DOS header, or `None` if the file has no such header. A disk pads a file to
+/// a whole number of records, so the content is cut to the length that the header gives.
 pub fn content(bytes: &[u8]) -> Option<&[u8]> {
     if !bytes.starts_with(SIGNATURE) {
         return None;

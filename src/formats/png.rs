@@ -34,8 +34,8 @@ pub fn is_png(bytes: &[u8]) -> bool {
     bytes.starts_with(SIGNATURE)
 }
 
-/// Reads a PNG's size and its pixels, whatever its colour type. A picture with more than
-/// `max_pixels` pixels is refused.
+/// Decodes a PNG of any colour type. Returns its width and height, and its pixels as 0xRRGGBB. A
+/// picture with more than `max_pixels` pixels is refused.
 pub fn read(bytes: &[u8], max_pixels: usize) -> Result<((usize, usize), Vec<u32>)> {
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(png::Transformations::normalize_to_color8());

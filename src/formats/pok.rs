@@ -15,9 +15,9 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{Parsed, WARNING_LIMIT};
 use crate::text::unicode;
 
-/// The value that means that the player is to choose one.
+/// The number in a poke's value field that means "ask the player for the value".
 const ASK: u32 = 256;
-/// The lowest bank number that means that the poke goes to whichever bank is paged in.
+/// A poke whose bank field is this number or higher goes to whichever bank is paged in.
 const ANY_BANK: u32 = 0x08;
 /// The most lines in a file. It is enough to poke every byte of a 128K.
 const LINE_LIMIT: usize = 1 << 18;
@@ -35,7 +35,8 @@ pub struct Poke {
     pub address: u16,
     /// The byte to write, or `None` if the player is to choose it.
     pub value: Option<u8>,
-    /// The byte that the poke replaces, if that is known. A file has zero for an unknown byte.
+    /// The byte that the poke replaces, or `None` if that byte is unknown. A POK file writes an
+    /// unknown byte as zero.
     pub original: Option<u8>,
 }
 
@@ -92,7 +93,8 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Vec<Cheat>>> {
     Ok(Parsed::new(cheats.into_iter().map(|(cheat, _)| cheat).collect(), warnings))
 }
 
-/// The lines that are not blank, with their numbers. DOS may end a file with Ctrl+Z.
+/// The trimmed lines that are not blank, each with its line number counted from 1. A Ctrl+Z at the
+/// end of the file, as DOS may write, is ignored.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = text.trim_end_matches('\x1A').lines().flat_map(|line| line.split('\r'));
     (1..).zip(lines.map(str::trim)).filter(|(_, line)| !line.is_empty())

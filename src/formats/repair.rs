@@ -9,7 +9,8 @@ use crate::hardware::machine::{BANK_LENGTH, Snapshot};
 const I_OF_THE_ROMS: [u8; 2] = [0x3F, 0x00];
 const LAST_INTERRUPT_MODE: u8 = 2;
 
-/// Makes every repair that applies. Each snapshot reader ends by calling this.
+/// Applies every repair that the snapshot needs, and adds a warning for each. Every snapshot format's
+/// reader calls this last.
 pub fn snapshot(mut parsed: Parsed<Snapshot>) -> Parsed<Snapshot> {
     let snapshot = &mut parsed.value;
     let warnings = [interrupt_mode(snapshot), missing_banks(snapshot), fuller_box(snapshot)];
@@ -33,7 +34,8 @@ fn interrupt_mode(snapshot: &mut Snapshot) -> Option<String> {
     Some(format!("there is no interrupt mode {stated}, so mode {guess} is used"))
 }
 
-/// Fills a 128K's missing banks with zeros, provided that those which are paged in are present.
+/// Fills a 128K snapshot's missing banks with zeros, provided that the paged-in banks are present.
+/// Returns a warning if any bank was filled.
 fn missing_banks(snapshot: &mut Snapshot) -> Option<String> {
     if snapshot.is_whole() || !snapshot.has_mapped_banks() {
         return None;

@@ -13,8 +13,8 @@ use crate::hardware::tape::{FileKind, Header, Tape, saved_block};
 const LENGTH: usize = (SCREEN.end - SCREEN.start) as usize;
 const BITMAP_LENGTH: usize = LENGTH - COLUMNS * ROWS;
 const BLACK_ON_WHITE: u8 = 0x38;
-/// The lengths of screens that spectris cannot show. A Timex has two bitmaps, which may be followed
-/// by a byte for their colour.
+/// The lengths in bytes of Timex screen files, which spectris cannot show. A Timex screen has two
+/// bitmaps, which may be followed by a byte for their colour.
 const TIMEX_LENGTHS: [usize; 2] = [2 * BITMAP_LENGTH, 2 * BITMAP_LENGTH + 1];
 const ULA_PLUS_LENGTH: usize = LENGTH + 64;
 
@@ -25,14 +25,14 @@ pub struct Screen {
 }
 
 impl Screen {
-    /// Copies the screen from the start of `memory`. If that has only the bitmap, the colours are
-    /// black on white.
+    /// Copies a screen from the start of `memory`. If `memory` has only the bitmap, the attributes
+    /// are set to black ink on white paper.
     pub fn at_start_of(memory: &[u8]) -> Self {
         let bytes = std::array::from_fn(|at| memory.get(at).copied().unwrap_or(BLACK_ON_WHITE));
         Self { bytes: Box::new(bytes), ula_plus: None }
     }
 
-    /// The screen that is on show in a snapshot.
+    /// The screen that the snapshot's machine is displaying, with the ULAplus palette if that is on.
     pub fn of_snapshot(snapshot: &Snapshot) -> Self {
         let ula_plus = snapshot.add_ons.ula_plus.as_ref().filter(|chip| chip.is_on);
         let ula_plus = ula_plus.map(|chip| UlaPlus::showing(chip.palette));

@@ -13,8 +13,8 @@ use crate::hardware::machine::{BANK_LENGTH, Hardware, RAM_LENGTH, RAM_START, Sna
 
 const HEADER_LENGTH: usize = 27;
 const LENGTH_48K: usize = HEADER_LENGTH + RAM_LENGTH;
-/// The two lengths of a 128K snapshot. Banks 5 and 2 are always mapped, so if either is also paged
-/// in at the top it is stored twice, and the file is a bank longer.
+/// The two possible lengths of a 128K SNA file, in bytes. Banks 5 and 2 are always mapped, so if
+/// either is also paged in at the top it is stored twice, and the file is a bank longer.
 const LENGTHS_128K: [usize; 2] =
     [LENGTH_48K + 4 + 5 * BANK_LENGTH, LENGTH_48K + 4 + 6 * BANK_LENGTH];
 const INTERRUPTS_ENABLED: u8 = 0x04;
@@ -112,7 +112,8 @@ fn stacked_word(sp: u16) -> Option<usize> {
     (RAM_START..u16::MAX).contains(&sp).then(|| usize::from(sp - RAM_START))
 }
 
-/// The machine's banks that the CPU cannot see, in the order in which the file has them.
+/// The numbers of the RAM banks that are not paged in, in the order in which a 128K SNA file stores
+/// them.
 fn other_banks(snapshot: &Snapshot) -> Vec<usize> {
     let mapped = snapshot.mapped_banks();
     snapshot.hardware.banks().iter().copied().filter(|number| !mapped.contains(number)).collect()

@@ -26,29 +26,30 @@ fn split(bytes: &[u8]) -> (Vec<&[u8]>, &[u8]) {
     (blocks, rest)
 }
 
-/// Whether a block is a header, and not just by chance. Any file can be cut into long blocks, and a
-/// few of those will start as a header does. So a block that is too long must also have a printable
-/// name.
+/// Whether a block is a real tape header, and does not just resemble one by chance. Any file can be
+/// cut into long blocks, and a few of those will start as a header does. So a block that is longer
+/// than a normal header must also have a printable name.
 fn is_surely_header(block: &[u8]) -> bool {
     let is_readable = |header: &Header| header.name.iter().all(|code| PRINTABLE.contains(code));
     Header::in_block(block)
         .is_some_and(|header| block.len() == Header::BLOCK_LENGTH || is_readable(&header))
 }
 
-/// Whether a file is probably a TAP. Any bytes can be cut into blocks, so more evidence is needed.
-/// One header is enough. So are any two of these: the extension, lengths that add up to the file's,
-/// and a first block with good parity.
+/// Whether a file is probably a TAP. Any bytes can be cut into blocks, so more evidence is needed:
+/// either one valid header, or any two of these three signs: a `.tap` extension, block lengths that
+/// add up to the file's length, and a first block with good parity.
 pub fn is_likely(bytes: &[u8], is_named_tap: bool) -> bool {
     let (blocks, rest) = split(bytes);
     let Some(first) = blocks.first() else { return false };
-    // A run of zeros has good parity too, and does not count.
+    // A block of nothing but zeros has good parity by accident, so it is not evidence of a TAP.
     let looks_valid = has_good_parity(first) && first.iter().any(|&byte| byte != 0);
     let signs =
         [is_named_tap, rest.is_empty(), looks_valid].into_iter().filter(|&sign| sign).count();
     signs >= 2 || blocks.iter().any(|block| is_surely_header(block))
 }
 
-/// Whether a file is so clearly a TAP that it wins even if it has the length of an SNA or an SCR.
+/// Whether a file is so clearly a TAP that it should be read as one, even if it has the exact length
+/// of an SNA or an SCR.
 pub fn is_certain(bytes: &[u8]) -> bool {
     let (blocks, rest) = split(bytes);
     blocks.first().is_some_and(|first| {

@@ -20,9 +20,10 @@ const GZIP_SIGNATURE: &[u8] = b"\x1F\x8B\x08";
 const MACOS_FOLDER: &str = "__MACOSX";
 const MACOS_PREFIX: &str = "._";
 const DAMAGED: &str = "the zip is damaged";
-/// The most members that are tried.
+/// The most members of a zip that are tried in looking for one that can be read.
 const MAX_MEMBERS_TRIED: usize = 64;
-/// The most other members that a warning names.
+/// The most alternative members that are listed in the warning about which member of a zip was
+/// opened.
 const NAMED_OTHERS: usize = 4;
 
 /// What to look for in a zip.
@@ -114,7 +115,8 @@ fn read_member<T>(
     };
     let mut members = files_in(&archive);
     members.retain(|(name, _)| wanted.member.is_none_or(|only| name.eq_ignore_ascii_case(only)));
-    // A game often comes in two versions, and the 48K is the default.
+    // Among members of equal rank, try those with "128" in their names last. A game often comes in
+    // 48K and 128K versions, and the 48K version is the default.
     members.sort_by_cached_key(|(name, _)| (rank(name), name.contains("128")));
     let best = members.first().map_or(unranked, |(name, _)| rank(name));
     if best < unranked {

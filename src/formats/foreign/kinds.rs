@@ -1,4 +1,5 @@
-//! Descriptions of the kinds of file that are recognised in more than one way.
+//! Descriptions of other computers' files, for error messages. These are the kinds of file that are
+//! recognised in more than one way, such as by signature and by extension.
 
 pub const DISK: &str = "a disk image of another format than DSK, TRD, SCL or FDI";
 pub const MGT_DISK: &str = "a disk image of a +D, a DISCiPLE or a SAM Coupé";

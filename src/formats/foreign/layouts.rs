@@ -4,14 +4,16 @@ use super::kinds::*;
 use super::tapes;
 use crate::formats::fields::Fields;
 
-/// The lengths of images of a whole disk or cartridge.
+/// The exact lengths in bytes of disk and Microdrive images that spectris cannot open, each with a
+/// description of that kind of image.
 const IMAGE_LENGTHS: [(usize, &str); 4] =
     [(819_200, MGT_DISK), (137_922, MICRODRIVE), (137_923, MICRODRIVE), (174_848, COMMODORE_DISK)];
 
 /// A function that recognises a kind of file, and the description of that kind.
 type LayoutTest = (fn(&[u8]) -> bool, &'static str);
 
-/// Describes a file whose layout no Spectrum file would have.
+/// Describes the kind of file, if its layout is certainly that of a format which spectris cannot
+/// open. Otherwise returns `None`.
 pub fn certain(bytes: &[u8]) -> Option<&'static str> {
     let tests: [LayoutTest; 4] = [
         (|bytes| first_blocks(bytes).is_some_and(tapes::is_cpc_file), CPC_TAPE),
@@ -22,7 +24,8 @@ pub fn certain(bytes: &[u8]) -> Option<&'static str> {
     first_passed(&tests, bytes)
 }
 
-/// Describes a file whose layout or length only suggests another computer's format.
+/// Describes the kind of file, if its layout or length suggests another computer's format without
+/// proving it. Otherwise returns `None`.
 pub fn likely(bytes: &[u8]) -> Option<&'static str> {
     let tests: [LayoutTest; 4] = [
         (is_zx80_program, ZX80_PROGRAM),
@@ -48,15 +51,15 @@ fn first_blocks(bytes: &[u8]) -> Option<[&[u8]; 2]> {
     Some([file.counted(2).ok()?, file.counted(2).ok()?])
 }
 
-/// The Warajevo emulator's TAP starts with the offsets of its first and last blocks, and then an
-/// end marker of four 0xFF bytes.
+/// Whether the file is in the Warajevo emulator's own TAP format. Such a file starts with the offsets
+/// of its first and last blocks, and then an end marker of four 0xFF bytes.
 fn is_warajevo_tap(bytes: &[u8]) -> bool {
     matches!(bytes, [12, 0, 0, 0, _, _, _, 0, 0xFF, 0xFF, 0xFF, 0xFF, ..])
 }
 
-/// A ZX81 saves its memory, starting at its system variables. Three of those are pointers: to the
-/// display, which starts with a newline; to the BASIC variables; and to just after the byte that
-/// ends those variables.
+/// Whether the file is a ZX81 program. A ZX81 saves its memory, starting at its system variables.
+/// Three of those variables are pointers: to the display, which starts with a newline; to the BASIC
+/// variables; and to just after the byte that ends those variables.
 fn is_zx81_program(bytes: &[u8]) -> bool {
     const ORIGIN: usize = 0x4009;
     const POINTERS: [usize; 3] = [0x400C, 0x4010, 0x4014];
@@ -70,8 +73,8 @@ fn is_zx81_program(bytes: &[u8]) -> bool {
         && bytes.get(end - 1 - ORIGIN) == Some(&END_MARK)
 }
 
-/// A ZX80 also saves its memory with a pointer to the end. Its first system variable is 0xFF if
-/// there has been no error.
+/// Whether the file is a ZX80 program. A ZX80 saves its memory, which includes a pointer to the end
+/// of the saved bytes. The first system variable is 0xFF if there has been no error.
 fn is_zx80_program(bytes: &[u8]) -> bool {
     const ORIGIN: usize = 0x4000;
     const END_POINTER: usize = 0x0A;
@@ -80,15 +83,15 @@ fn is_zx80_program(bytes: &[u8]) -> bool {
     bytes.first() == Some(&0xFF) && last == Some(&END_MARK)
 }
 
-/// A Z1013's programs also use the extension `.z80`. Their header has three 0xD3 bytes between the
-/// addresses and the name.
+/// Whether the file is a program for the Robotron Z1013, which also uses the extension `.z80`. The
+/// header of such a program has three 0xD3 bytes between the addresses and the name.
 fn is_z1013_program(bytes: &[u8]) -> bool {
     const MARKS: usize = 13;
     matches!(bytes.get(MARKS..), Some([0xD3, 0xD3, 0xD3, ..]))
 }
 
-/// Each file on an Acorn Atom tape has a name padded with zeros, two addresses, a length, and then
-/// that many bytes.
+/// Whether the file is an Acorn Atom tape. Each file on such a tape has a name padded with zeros, two
+/// addresses, a length, and then that many bytes.
 fn is_atom_tap(bytes: &[u8]) -> bool {
     const NAME_LENGTH: usize = 16;
     let mut tape = Fields::new(bytes);
@@ -105,8 +108,8 @@ fn is_atom_tap(bytes: &[u8]) -> bool {
     true
 }
 
-/// A Commodore 64 program starts with its load address, 0x0801, and then the address of its second
-/// line.
+/// Whether the file is a Commodore 64 program. Such a program starts with its load address, 0x0801,
+/// and then the address of its second line.
 fn is_commodore_program(bytes: &[u8]) -> bool {
     matches!(bytes, [0x01, 0x08, _, 0x08, ..])
 }

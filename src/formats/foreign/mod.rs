@@ -27,7 +27,8 @@ impl fmt::Display for Foreign {
 
 impl std::error::Error for Foreign {}
 
-/// Each row has an offset in the file, the bytes found there, and what the file then is.
+/// The signatures of formats that spectris cannot open. Each row has the signature's offset in the
+/// file, its bytes, and a description of the format.
 const SIGNATURES: &[(usize, &[u8], &str)] = &[
     (0, b"UDI!", DISK),
     (0, b"Aley's disk backup", "a SAM Coupé disk image"),
@@ -63,8 +64,9 @@ const SIGNATURES: &[(usize, &[u8], &str)] = &[
     (0, b"RF64", "a WAV file of over 4 GiB"),
 ];
 
-/// Signatures that count only if the file is not one of ours. A Spectrum file could start with them
-/// by chance or, in the case of +3DOS, could follow them.
+/// Signatures that are checked only after a file has failed to match a format that spectris opens,
+/// each with a description. A Spectrum file could start with one of them by chance, and a usable file
+/// can follow a +3DOS header.
 const WEAK_SIGNATURES: &[(&[u8], &str)] =
     &[(crate::hardware::disk::plus_3_dos::SIGNATURE, "a +3DOS disk file"), (b"ID3", "MP3 sound")];
 
@@ -96,7 +98,8 @@ const EXTENSIONS: &[(&[&str], &str)] = &[
     (&["mp3"], "MP3 sound"),
 ];
 
-/// Recognises a file by a signature or a layout that no Spectrum file would have.
+/// Recognises a file that spectris certainly cannot open, by a signature or a layout that no
+/// supported file would have.
 pub fn certain(bytes: &[u8]) -> Option<Foreign> {
     let is_there = |&&(offset, signature, _): &&(usize, &[u8], &str)| {
         bytes.get(offset..).is_some_and(|rest| rest.starts_with(signature))
@@ -111,7 +114,7 @@ pub fn likely(name: &str, bytes: &[u8]) -> Option<Foreign> {
     by_content.map(Foreign).or_else(|| named(name))
 }
 
-/// Recognises a file by its extension alone.
+/// Recognises a format that spectris cannot open, from the extension of the file's name alone.
 pub fn named(name: &str) -> Option<Foreign> {
     let matches_name = |extension: &&str| has_extension(name, extension);
     EXTENSIONS.iter().find(|row| row.0.iter().any(matches_name)).map(|row| Foreign(row.1))
@@ -119,7 +122,7 @@ pub fn named(name: &str) -> Option<Foreign> {
 
 /// Recognises a listing in another computer's BASIC, to explain why it could not be read.
 pub fn dialect(bytes: &[u8]) -> Option<Foreign> {
-    /// A QL lists its keywords like this, with the part that need not be typed in small letters.
+    /// Keywords as a Sinclair QL lists them: the part that need not be typed is in small letters.
     const QL_KEYWORDS: [&[u8]; 3] = [b" REMark", b" DEFine", b" REPeat"];
     let is_there = |keyword: &[u8]| bytes.windows(keyword.len()).any(|word| word == keyword);
     QL_KEYWORDS.into_iter().any(is_there).then_some(Foreign("a listing for the Sinclair QL"))

@@ -7,8 +7,8 @@ use crate::hardware::tape::{Block, Header, Note, Tape, Wave, has_good_parity};
 const ZX81_TAPE: &str = "a ZX81 tape";
 const SAM_TAPE: &str = "a SAM Coupé tape";
 
-/// Two values in a TZX's hardware list: the type that means a computer, and the one that means that
-/// the tape does not run on it.
+/// Two values in a TZX hardware list. `COMPUTER` is the hardware type for computers, and
+/// `DOES_NOT_RUN` says that the tape does not run on the listed hardware.
 const COMPUTER: u8 = 0;
 const DOES_NOT_RUN: u8 = 3;
 
@@ -32,7 +32,8 @@ pub fn other_computer(tape: &Tape) -> Option<&'static str> {
 /// Whether two blocks are an Amstrad CPC's header and data. Their flags are 0x2C and 0x16, where a
 /// Spectrum has 0 and 255.
 pub fn is_cpc_file(blocks: [&[u8]; 2]) -> bool {
-    /// The flag, the name, the addresses and the lengths. A real tape has padding after them.
+    /// The fewest bytes in a CPC header block: the flag, the name, the addresses and the lengths. A
+    /// real tape has padding after those fields.
     const SHORTEST_HEADER: usize = 29;
     matches!(blocks, [[0x2C, ..], [0x16, ..]]) && blocks[0].len() >= SHORTEST_HEADER
 }
@@ -55,7 +56,8 @@ fn is_sam_header(block: &[u8]) -> bool {
 }
 
 fn by_block(block: &Block) -> Option<&'static str> {
-    /// The pulses in a ZX81's 0 and 1. It sends four cycles for a 0, and nine for a 1.
+    /// The number of pulses in a ZX81's 0 bit and in its 1 bit: four cycles for a 0, and nine for a
+    /// 1.
     const ZX81_PULSES: [usize; 2] = [8, 18];
     if let Some(Wave::Symbols(symbols)) = block.wave() {
         let pulses = symbols.alphabet.iter().map(|symbol| symbol.pulses.len());

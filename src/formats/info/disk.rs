@@ -1,4 +1,4 @@
-//! Describes a disk: its shape, its files, and any sectors that suggest a protection.
+//! Describes a disk: its geometry, its files, and any unusual sectors that suggest copy protection.
 
 use super::{counted, file_name};
 use crate::hardware::disk::{Contents, Disk, DiskFile, Sector, System, plus_3_dos};

@@ -67,7 +67,7 @@ pub fn describe(path: &Path, opened: &Opened) -> Vec<String> {
     lines
 }
 
-/// Each track's length, if that is known, and its title.
+/// Each music track's length as minutes and seconds (an empty string if unknown), and its title.
 pub fn track_titles(music: &Music) -> impl Iterator<Item = (String, &str)> {
     let time = |frames: u32| format!("{}:{:02}", frames / 50 / 60, frames / 50 % 60);
     music

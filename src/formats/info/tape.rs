@@ -23,7 +23,8 @@ fn clock(t_states: u64) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
-/// Gives each block's start time, its title, and any further lines about it.
+/// For each block of the tape, gives its start time as minutes and seconds, its title, and any lines
+/// of detail.
 fn described(tape: &Tape) -> impl Iterator<Item = (String, String, Vec<String>)> {
     let mut time = 0u64;
     let blocks = tape.blocks().iter().zip(tape.extents()).zip(decoded_contents(tape));

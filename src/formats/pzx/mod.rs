@@ -18,7 +18,8 @@ const PAUSE: &[u8] = b"PAUS";
 const BROWSE_POINT: &[u8] = b"BRWS";
 const STOP: &[u8] = b"STOP";
 
-/// The top bit of a 32-bit length, which is set if the block starts high.
+/// The top bit of the 32-bit length field in a data or pause block. The bit is set if the block's
+/// signal starts high.
 const STARTS_HIGH: u32 = 1 << 31;
 /// The top bit of a word in a pulse block. If it is set, the word is a repeat count or the top half
 /// of a long length.

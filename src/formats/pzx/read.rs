@@ -63,7 +63,8 @@ fn block(tag: &[u8], mut body: Fields) -> Result<Option<Block>> {
     }))
 }
 
-/// Reads the header's text: a title, and then keys and values. Each string ends with a zero.
+/// Parses the text of a PZX header into pairs of a TZX archive-info number and its text. The header
+/// has a title, and then alternating keys and values. Each string ends with a zero.
 fn archive(text: &str) -> Vec<(u8, String)> {
     let mut strings = text.split_terminator('\0');
     let title = strings.next().filter(|title| !title.is_empty());

@@ -47,7 +47,7 @@ fn header(tape: &Tape) -> Vec<u8> {
 #[derive(Default)]
 struct PzxWriter {
     bytes: Vec<u8>,
-    /// The pulses of the next pulse block, which always starts low.
+    /// The pulses collected for the next PULS block. A PULS block always starts at the low level.
     runs: Vec<Run>,
     next_high: bool,
 }

@@ -30,13 +30,14 @@ const CREATOR_NAME_LENGTH: usize = 20;
 /// The size of a block's type and length, which that length includes.
 const BLOCK_HEADER: usize = 5;
 
-/// A snapshot block's flag: the snapshot is in another file.
+/// The flag in a snapshot block which says that the snapshot is stored in a separate file.
 const EXTERNAL: u32 = 0x01;
-/// An input block's flag: the frames are encrypted.
+/// The flag in an input block which says that the frames are encrypted.
 const ENCRYPTED: u32 = 0x01;
 /// The flag, in a snapshot block or an input block, that says that its data is deflated.
 const DEFLATED: u32 = 0x02;
-/// A count of port reads which means that the frame has the same reads as the one before.
+/// The special value of a frame's count of port reads which means "the same reads as the previous
+/// frame".
 const REPEATED: u16 = 0xFFFF;
 
 /// The most bytes that a recording may unpack to. It is three hours of a program that does nothing
@@ -73,11 +74,12 @@ pub struct StoredSnapshot {
     extension: [u8; 4],
     bytes: Box<[u8]>,
     is_deflated: bool,
-    /// The T-state at which the frames after the snapshot start. It overrides the snapshot's own.
+    /// The T-state within the frame at which playback starts, as given by the input block after the
+    /// snapshot. With `None`, the time stored in the snapshot itself is used.
     time: Option<u32>,
 }
 
-/// A run of frames, deflated.
+/// A run of consecutive recorded frames, compressed with zlib.
 #[derive(Debug, PartialEq, Eq)]
 pub struct StoredFrames(Box<[u8]>);
 

@@ -12,10 +12,11 @@ use super::*;
 use crate::formats::fields::Fields;
 use crate::formats::{SIZE_LIMIT, SNAPSHOT_NOT_WHOLE, WARNING_LIMIT, newer_version};
 
-/// The unpacked size of a run of frames. It is small because each state that is kept for rewinding
-/// holds one run unpacked.
+/// The unpacked size in bytes at which a run of frames is ended and compressed. The size is small
+/// because each state that is kept for rewinding holds one run unpacked.
 const RUN_LENGTH: usize = 16 << 10;
-/// The most memory that a recording may take. Small runs compress less well than the file did.
+/// The most bytes of memory that a recording may take. The limit is above the limit on file size,
+/// because small runs of frames compress less well than the whole file did.
 const MEMORY_LIMIT: u64 = 2 * SIZE_LIMIT;
 /// The first version of Fuse that emulates the LD A,I fault, which is 1.2. Fuse writes both parts
 /// of its version in one word.
@@ -40,7 +41,8 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Rzx>> {
     let mut reader =
         Reader { rzx: Rzx::default(), snapshots: 0, unpacked: 0, stored: 0, packer, warnings };
     for number in 1.. {
-        // Old transfer programs padded a file to a whole number of records.
+        // Stop if only padding is left. Old transfer programs padded a file to a whole number of
+        // records.
         if file.rest.iter().all(|byte| matches!(byte, 0x00 | 0x1A)) {
             break;
         }
@@ -151,7 +153,8 @@ impl Reader {
         }
     }
 
-    /// Adds a part, and checks the limits on the recording's size.
+    /// Appends `part` to the recording, and fails if the recording is then too large. `unpacked` and
+    /// `stored` are the part's sizes in bytes, uncompressed and as kept in memory.
     fn add(&mut self, unpacked: usize, stored: usize, part: Part) -> Result<()> {
         self.unpacked += unpacked as u64;
         self.stored += stored + 2 * size_of::<Part>();

@@ -9,18 +9,20 @@ use super::*;
 use crate::formats::SIZE_LIMIT;
 use crate::formats::fields::{PutFields, deflate};
 
-/// The format's last version before it gained digital signatures.
+/// The RZX version that we write, 0.12. It is the last version before the format gained digital
+/// signatures.
 const VERSION: [u8; 2] = [0, 12];
 /// The number of bytes of frames that are collected before they are written as a block. Compressing
 /// that much is too quick to make a gap in the sound.
 const BLOCK_LENGTH: usize = 128 << 10;
-/// How far short of a size limit writing stops. It leaves room for the unwritten frames, or for a
-/// snapshot.
+/// Writing stops this many bytes before a size limit is reached, to leave room for the buffered
+/// frames or for a snapshot.
 const MARGIN: u64 = 1 << 20;
 
 pub struct Writer<W> {
     destination: W,
-    /// The frames that have not been written yet. `count` is their number.
+    /// The encoded frames that have not yet been written to the file. `count` is the number of
+    /// frames.
     frames: Vec<u8>,
     count: usize,
     last_reads: Vec<u8>,

@@ -1,12 +1,14 @@
-//! Warnings for the SZX chunks that describe add-ons which spectris lacks, or lacks on that model.
+//! Warnings for SZX chunks that describe an add-on which spectris does not emulate, either at all or
+//! on the snapshot's model.
 
 use crate::formats::repair;
 
 /// A flag in a chunk: the offset of its byte, and its mask.
 type ChunkFlag = (usize, u8);
 
-/// An add-on: its chunk's tag, its name, and two flags. The first flag says that it is switched on;
-/// with none, it always is. The second says that its ROM is paged in, in place of the Spectrum's.
+/// An add-on that spectris does not emulate: its chunk's tag, its name, and two flags in the chunk.
+/// The first flag says that the add-on is enabled, and `None` means always enabled. The second flag
+/// says that the add-on's ROM is paged in, in place of the Spectrum's.
 type AddOn = (&'static [u8; 4], &'static str, Option<ChunkFlag>, Option<ChunkFlag>);
 
 const ANY_BIT: u8 = 0xFF;
@@ -46,7 +48,8 @@ const ADD_ONS: &[AddOn] = &[
 const MEMORY_PAGES: [&[u8]; 8] =
     [b"ATRP", b"CFRP", b"DIRP", b"DMRP", b"GSRP", b"LCRP", b"SNEF", b"SNER"];
 
-/// The warning for a chunk that is ignored. There is none if the chunk's add-on is switched off.
+/// The warning for a chunk that is ignored. Returns `None` if the chunk's add-on is disabled, or if
+/// the chunk is only a page of an add-on's memory.
 pub fn warning(tag: &[u8], body: &[u8]) -> Option<String> {
     let Some(&(_, name, enabled, paged)) = ADD_ONS.iter().find(|row| row.0 == tag) else {
         if MEMORY_PAGES.contains(&tag) {

@@ -17,16 +17,17 @@ const CARTRIDGE: &[u8] = b"IF2R";
 const PALETTE: &[u8] = b"PLTT";
 const MOUSE: &[u8] = b"AMXM";
 
-// The flags of both kinds of disk chunk.
+// Bits in the flags field of both the +3's disk chunk and the Beta 128's disk chunk.
 const EMBEDDED: u8 = 0x01;
 const DEFLATED: u8 = 0x02;
-/// The formats of a Beta's disk, in the order of their numbers.
+/// The disk image formats that a Beta 128 disk chunk can hold, indexed by the chunk's format number.
 const BETA_FORMATS: [Format; 3] = [Format::Trd, Format::Scl, Format::Fdi];
 const BETA_CONNECTED: u8 = 0x01;
 const BETA_PAGED: u8 = 0x04;
 const KEMPSTON_MOUSE: u8 = 2;
 
-/// Whether a chunk is one that this file reads, and is for a device that the machine can have.
+/// Whether this module's `read` handles the chunk, which must be for a device that `hardware` can
+/// have.
 pub fn is_known(tag: &[u8], body: &[u8], hardware: Hardware) -> bool {
     match tag {
         PLUS_3_DRIVES | PLUS_3_DISK => hardware == Hardware::Plus3,
@@ -37,8 +38,8 @@ pub fn is_known(tag: &[u8], body: &[u8], hardware: Hardware) -> bool {
     }
 }
 
-/// Reads a chunk that `is_known` accepts. An error loses only that chunk, and its text says what is
-/// lost.
+/// Reads a chunk that `is_known` accepts into `snapshot`. An `Err` is not fatal: it holds a warning
+/// that says what was left out.
 pub fn read(tag: &[u8], mut body: Fields, snapshot: &mut Snapshot) -> Result<(), String> {
     let mut read_fields = || -> Result<Option<&str>> {
         match tag {
@@ -76,7 +77,8 @@ pub fn read(tag: &[u8], mut body: Fields, snapshot: &mut Snapshot) -> Result<(),
                 snapshot.add_ons.ula_plus = Some(UlaPlus { selected, is_on, palette });
             }
             MOUSE => _ = snapshot.add_ons.mouse.get_or_insert_default(),
-            // The +3's paging latch already says whether the motor is on.
+            // The +3 drives chunk is ignored, because the +3's paging latch already says whether the
+            // motor is on.
             _ => {}
         }
         Ok(None)
@@ -87,7 +89,8 @@ pub fn read(tag: &[u8], mut body: Fields, snapshot: &mut Snapshot) -> Result<(),
     }
 }
 
-/// Puts a disk in the snapshot's drive, or returns the reason why it cannot.
+/// Reads a disk image into the snapshot's drive. Returns `Ok(None)` on success, or
+/// `Ok(Some(warning))` if the disk is in another file or is for a second drive.
 fn read_disk(
     flags: u8,
     drive: u8,

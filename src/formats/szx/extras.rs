@@ -71,7 +71,8 @@ const MOUSE: &str = "mouse";
 const TURBO_SOUND: &str = "turbosound";
 const LISTS: [&str; 3] = [DISK_UNIT, MOUSE, TURBO_SOUND];
 
-/// Saves or restores the device that a list is named after, if there is such a device.
+/// Saves the state of the device called `name` to `numbers`, or restores it from them, according to
+/// the mode of `numbers`. Does nothing if that device is not fitted.
 fn pass_list(
     name: &str,
     disks: &mut Option<DiskUnit>,
@@ -101,7 +102,8 @@ fn pass_list(
     }
 }
 
-/// Applies the words in `text` to a snapshot whose chunks have all been read.
+/// Applies the `name=number` words in `text` to a snapshot. Call this after all of the file's chunks
+/// have been read.
 pub fn apply(text: &str, snapshot: &mut Snapshot) {
     let pair = |word| {
         str::split_once(word, '=').and_then(|(name, value)| Some((name, value.parse().ok()?)))

@@ -55,7 +55,8 @@ const OUR_NAME: &[u8] = b"spectris\0";
 const CREATOR_NAME_LENGTH: usize = 32;
 const TAPE_EXTENSION_LENGTH: usize = 16;
 
-// Flags and values in the chunks, in the same order as the tags above.
+// Flag bits and special values used inside the chunks: registers, RAM page, keyboard, AY, tape,
+// joystick and printer, in that order.
 const INTERRUPT_DEFERRED: u8 = 0x01;
 const HALTED: u8 = 0x02;
 const FLAGS_SET: u8 = 0x04;

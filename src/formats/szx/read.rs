@@ -32,8 +32,8 @@ struct Reader<'a> {
     our_extras: Option<&'a [u8]>,
     tape: Option<&'a [u8]>,
     disks_left: usize,
-    /// For each bank, whether its chunk is deflated, and its bytes. A later chunk replaces an
-    /// earlier.
+    /// For each RAM bank that has a chunk: whether the chunk is deflated, and its bytes. If a bank
+    /// has several chunks, the last one is used.
     pages: [Option<(bool, &'a [u8])>; 8],
     warnings: Vec<String>,
 }
@@ -137,7 +137,8 @@ impl<'a> Reader<'a> {
                 snapshot.has_printer = body.byte().is_ok_and(|flags| flags & PRINTER_ENABLED != 0)
             }
             _ if devices::is_known(tag, body.rest, snapshot.hardware) => {
-                // A file can repeat a chunk any number of times, and each disk is slow to unpack.
+                // Limit the number of disks that are read, because a file can repeat a chunk any
+                // number of times, and each disk is slow to unpack.
                 let is_disk = [devices::PLUS_3_DISK, devices::BETA_DISK].contains(&tag);
                 let is_wanted = !is_disk || self.disks_left > 0;
                 self.disks_left = self.disks_left.saturating_sub(is_disk.into());

@@ -9,7 +9,8 @@ use crate::hardware::cpu::{LastInstruction, Registers};
 use crate::hardware::machine::{Model, Snapshot};
 use crate::hardware::tape::{Block, Tape};
 
-/// Returns the file, and warnings about anything that it could not hold.
+/// Encodes a snapshot as SZX. Returns the file's bytes, and warnings about anything that was left
+/// out.
 pub fn write(snapshot: &Snapshot) -> Result<(Vec<u8>, Vec<String>)> {
     let machine = MACHINES.iter().position(|&other| other == snapshot.hardware).unwrap_or(1) as u8;
     let flags = if snapshot.late_timings { LATE_TIMINGS } else { 0 };
@@ -83,8 +84,8 @@ fn registers(snapshot: &Snapshot) -> Vec<u8> {
     body
 }
 
-/// The tape as a TZX file, provided that reading that file gives the same blocks back. Otherwise
-/// the saved position on the tape would be wrong.
+/// Encodes the tape as a TZX file. Returns `None` unless reading that file back gives the same
+/// blocks, because the saved position on the tape would otherwise be wrong.
 fn exact_tzx(tape: &Tape) -> Option<Vec<u8>> {
     let is_alike = |pair: (&Block, &Block)| {
         matches!(pair, (Block::Note(_), Block::Note(_))) || pair.0 == pair.1

@@ -48,7 +48,8 @@ mod id {
     pub const SNAPSHOT: u8 = 0x40;
     /// A block from TSX, which extends the format for MSX computers.
     pub const KANSAS_CITY: u8 = 0x4B;
-    /// The start of the signature of a second file, where two have been joined end to end.
+    /// The ID of a "glue" block, which appears where two TZX files have been joined end to end. The
+    /// ID is the `Z` that starts the second file's signature.
     pub const GLUE: u8 = 0x5A;
 }
 

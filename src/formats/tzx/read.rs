@@ -98,9 +98,9 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Tape>> {
     tape.finish()
 }
 
-/// The true length of an archive info block. Some files declare a wrong one, which went unnoticed
-/// because most readers add up the entries. That sum is used if a known block follows it and the
-/// declared length cannot be right.
+/// Returns the true length in bytes of an archive info block. Some files declare a wrong length,
+/// which went unnoticed because most readers add up the entries instead. The sum of the entries is
+/// used if a known block follows at that offset and `declared` cannot be right.
 fn archive_length(rest: &[u8], declared: usize) -> usize {
     let mut entries = Fields::new(rest);
     let count = entries.byte().unwrap_or(0);
@@ -118,8 +118,9 @@ fn archive_length(rest: &[u8], declared: usize) -> usize {
     }
 }
 
-/// Interprets a block. `head` is its fixed part, and `bytes` its items. `allowance` is the memory
-/// that the tape's blocks may still unpack to.
+/// Parses a TZX block whose ID is `kind`. `head` is the block's fixed-size fields, and `bytes` is its
+/// variable-length data. `allowance` is the number of bytes of memory that the tape's blocks may
+/// still unpack to, and is reduced by what this block unpacks.
 fn block(kind: u8, head: &[u8], bytes: &[u8], allowance: &mut u64) -> Result<Block> {
     let mut head = Fields::new(head);
     let mut body = Fields::new(bytes);
@@ -208,7 +209,8 @@ fn data(timing: Timing, mut head: Fields, bytes: &[u8]) -> Result<Block> {
     Ok(Block::sound(Wave::Data(data), head.word()?))
 }
 
-/// The bytes that a symbol takes in memory on a 64-bit host. Every host counts that many.
+/// The size in bytes of a `Symbol` on a 64-bit host. The memory limit uses this figure on every host,
+/// so that all hosts accept the same files.
 const SYMBOL_SIZE: usize = 32;
 
 fn generalised(mut body: Fields, allowance: &mut u64) -> Result<Block> {
@@ -219,7 +221,7 @@ fn generalised(mut body: Fields, allowance: &mut u64) -> Result<Block> {
 
     let mut symbols = Symbols { count: data_sizes.0, ..Symbols::default() };
     symbols.lead_alphabet = alphabet(&mut body, lead_sizes)?;
-    // A browser's `usize` has no more bits than these counts do.
+    // The multiplication saturates because the count has 32 bits, and so does `usize` in a browser.
     let (entries, _) = body.take(lead_sizes.0.saturating_mul(3))?.as_chunks();
     symbols.lead =
         entries.iter().map(|&[at, low, high]| (at, u16::from_le_bytes([low, high]))).collect();

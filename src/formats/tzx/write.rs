@@ -14,8 +14,8 @@ use crate::text::unicode::to_windows_1252;
 
 /// The longest body that a length of three bytes can describe.
 const LONGEST_BODY: usize = (1 << 24) - 1;
-/// The shortest sample that is written in a direct recording, in T-states. It is 44.1 kHz, which is
-/// fine enough for any loader.
+/// The shortest sample period that is written in a direct recording, in T-states. It corresponds to
+/// 44.1 kHz, which is fine enough for any loader.
 const SAMPLE_PERIOD: u16 = 79;
 
 pub fn write(tape: &Tape) -> Result<Vec<u8>> {
@@ -61,8 +61,8 @@ impl TzxWriter {
         {
             self.set_level(high);
         }
-        // Most kinds of block have a field for the pause. It cannot be used if a tail pulse must
-        // come first.
+        // Most kinds of block have their own field for the pause after them. If the sound has a tail
+        // pulse, that pulse must come before the pause, so the pause gets a separate block.
         let mut pause_ms = *pause_ms;
         let mut take_pause = || if *tail == 0 { std::mem::take(&mut pause_ms) } else { 0 };
         match wave {
@@ -302,7 +302,8 @@ impl TzxWriter {
     }
 }
 
-/// Whether the symbols can be written as they are. In TZX, a pulse of zero length ends its symbol.
+/// Whether no symbol in the data alphabet has a pulse of zero length. TZX cannot store such a pulse
+/// in a symbol, because a zero length marks the symbol's end.
 fn has_no_empty_pulse(symbols: &Symbols) -> bool {
     symbols.alphabet.iter().all(|symbol| !symbol.pulses.contains(&0))
 }

@@ -13,11 +13,12 @@ use crate::formats::{SIZE_LIMIT, TooBig};
 
 const RIFF_HEADER_LENGTH: usize = 12;
 const CHUNK_HEADER_LENGTH: usize = 8;
-/// An encoding which means that the real one is given further on in the chunk.
+/// The encoding number of WAVE_FORMAT_EXTENSIBLE, which means that the real encoding is given later
+/// in the format chunk.
 const EXTENSIBLE: u16 = 0xFFFE;
 const EXTENSIBLE_ENCODING_OFFSET: usize = 24;
-/// A program that writes to a pipe cannot go back to fill in the length of the samples. It leaves
-/// zero there, or a number at least this high.
+/// A data chunk length of this value or more is treated as unknown. A program that writes to a pipe
+/// cannot go back to fill in the length, so it leaves either zero or a very high number.
 const UNKNOWN_LENGTH: u32 = 0x7FFF_0000;
 const DAMAGED: &str = "the recording is cut short, or its header is damaged";
 
@@ -27,7 +28,8 @@ pub struct Header {
     pub channels: u16,
     /// The samples in a second, for each channel.
     pub rate: u32,
-    /// The most frames that there can be. A frame is one sample for each channel.
+    /// An upper limit on the number of sample frames in the file. A frame is one sample for each
+    /// channel.
     pub frames: u32,
     /// Whether the file gives the length of its samples. If not, they go on to the end of the file.
     pub has_length: bool,
@@ -45,7 +47,8 @@ pub enum SampleFormat {
     Float32,
 }
 
-/// Whether a file that starts with these bytes is a WAV, as far as they go.
+/// Whether `start`, the first bytes of a file, could be the start of a WAV. The `WAVE` tag is checked
+/// only if `start` is long enough to include it.
 pub fn is_wav(start: &[u8]) -> bool {
     let kind = start.get(RIFF_HEADER_LENGTH - WAVE.len()..RIFF_HEADER_LENGTH);
     start.starts_with(SIGNATURE) && kind.is_none_or(|kind| kind == WAVE)
@@ -88,13 +91,15 @@ struct FormatChunk {
     is_extensible: bool,
     channels: u16,
     rate: u32,
-    /// The bits of a sample that are in use, and the bytes that it takes up.
+    /// The number of significant bits in a sample. `sample_length` is the number of bytes that a
+    /// sample occupies.
     bits: u16,
     sample_length: u16,
 }
 
 impl FormatChunk {
-    /// Reads the chunk's body. Returns nothing if it is too short, or makes no sense.
+    /// Parses the body of the format chunk. Returns `None` if the body is too short or has impossible
+    /// values.
     fn read(body: &[u8]) -> Option<Self> {
         let mut fields = Fields::new(body);
         let [stated_encoding, channels] = fields.words().ok()?;
@@ -111,14 +116,16 @@ impl FormatChunk {
         let needed = bits.div_ceil(8).max(1);
         let room = frame_length.checked_div(channels)?;
         let sample_length = if (needed..=4).contains(&room) { room } else { needed };
-        // No real file has more bytes in a frame, or in a second, than its own fields could count.
+        // Reject the chunk if the bytes per frame overflow 16 bits, or the bytes per second overflow
+        // 32 bits. Those are the sizes of the WAV header's own fields, so no real file exceeds them.
         rate.checked_mul(sample_length.checked_mul(channels)?.into())?;
         Some(Self { encoding, is_extensible, channels, rate, bits, sample_length })
     }
 
     /// Describes the samples, given the length that the data chunk claims.
     fn header(&self, length: u32) -> Result<Header> {
-        // Padding normally goes in a sample's low bits, so it can be read at its full width.
+        // A sample's padding is normally in its low bits, so a padded sample can be read at its full
+        // width.
         let format = match (self.encoding, self.sample_length) {
             (PCM, 1) => SampleFormat::Unsigned8,
             (PCM, 2) => SampleFormat::Signed16,

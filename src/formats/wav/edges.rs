@@ -4,19 +4,23 @@
 //! so that noise does not flip it. The middle and the margin follow the signal's recent peaks and
 //! troughs, so neither the volume nor a DC offset matters.
 
-/// The seconds over which a peak decays. It is long compared with a pulse, and short compared with
-/// a change of volume.
+/// The time constant, in seconds, with which the tracked peak and trough decay. It is long compared
+/// with a pulse, and short compared with a change of volume.
 const PEAK_MEMORY: f32 = 0.008;
-/// The seconds over which the loudest swing decays. Hiss in a gap is judged against that swing.
+/// The time constant, in seconds, with which the loudest recent peak-to-peak amplitude decays. Hiss
+/// in a gap is ignored if it is small compared with that amplitude.
 const LOUDNESS_MEMORY: f32 = 20.0;
-/// The seconds over which the loudest swing rises, so that a click does not count.
+/// The time constant, in seconds, with which the loudest recent peak-to-peak amplitude rises. The
+/// slow rise keeps a click from counting as a loud signal.
 const LOUDNESS_DELAY: f32 = 0.5;
-/// How far past the middle the signal must go, as a fraction of its present swing.
+/// How far past its midpoint the signal must go to make an edge, as a fraction of the current
+/// peak-to-peak amplitude.
 const MARGIN: f32 = 0.10;
-/// How far past the middle the signal must go, as a fraction of its loudest swing.
+/// How far past its midpoint the signal must go to make an edge, as a fraction of the loudest recent
+/// peak-to-peak amplitude.
 const HISS_MARGIN: f32 = 0.04;
-/// How far past the middle the signal must go, as a fraction of full scale. The largest of the
-/// three margins is used.
+/// How far past its midpoint the signal must go to make an edge, as a fraction of full scale. The
+/// trigger uses the largest of the thresholds from `MARGIN`, `HISS_MARGIN` and this constant.
 const MIN_MARGIN: f32 = 0.002;
 /// The longest pulse that any loader uses, in seconds.
 const LONGEST_PULSE: f32 = 0.0015;
@@ -32,7 +36,8 @@ pub struct Trigger {
     high: bool,
     /// The samples since the last edge.
     length: u32,
-    /// How many of those samples had passed when the signal was last clearly on its present side.
+    /// The number of samples from the last edge to the last moment at which the signal was beyond the
+    /// margin on its current side of the midpoint.
     loud_length: u32,
 }
 
@@ -54,7 +59,8 @@ impl Trigger {
         }
     }
 
-    /// Takes a sample from -1 to 1. If it ends a pulse, returns that pulse's length.
+    /// Processes one sample, from -1 to 1. If the sample ends a pulse, returns that pulse's length in
+    /// samples.
     #[inline]
     pub fn take(&mut self, sample: f32) -> Option<u32> {
         // `MIN_MARGIN` also keeps the peaks from decaying into subnormal numbers, which are slow.
@@ -89,7 +95,7 @@ impl Trigger {
         Some(ended)
     }
 
-    /// Returns the length of the last pulse, which no edge has ended.
+    /// Returns the length in samples of the final pulse, which no edge has ended.
     pub fn finish(self) -> u32 {
         self.length
     }

@@ -11,7 +11,8 @@ use super::edges::Trigger;
 use crate::formats::{PULSE_LIMIT, Parsed};
 use crate::hardware::tape::{SampledTapeBuilder, Tape};
 
-/// How much of a mix's measured movement is kept from one sample to the next.
+/// The factor by which `Downmixer::movement`, a running measure of signal activity, decays at each
+/// sample.
 const MOVEMENT_DECAY: f32 = 0.999;
 
 pub fn read(file: &mut dyn BufRead) -> Result<Parsed<Tape>> {
@@ -42,7 +43,7 @@ fn pulses<const LENGTH: usize>(
     decode: impl Fn([u8; LENGTH]) -> f32,
 ) -> Result<Parsed<Tape>> {
     let rate = NonZeroU32::new(header.rate).context("the recording has no sample rate")?;
-    // A buffer of our own saves a virtual call for each sample.
+    // Wrapping the `dyn` reader in a concrete `BufReader` avoids a virtual call for each sample.
     let mut file = BufReader::new(file);
     let mut trigger = Trigger::new(rate.get());
     let mut builder = SampledTapeBuilder::new(rate, false);
@@ -75,20 +76,21 @@ fn pulses<const LENGTH: usize>(
     Ok(Parsed::new(builder.finish(), warnings))
 }
 
-/// Mixes the first two channels into one. It adds them, unless one was wired the other way round,
-/// when they would cancel out. It then subtracts them.
+/// Mixes the first two channels into one. Normally the channels are added. If one channel has
+/// inverted polarity, so that adding would cancel the signal, they are subtracted instead.
 #[derive(Default)]
 struct Downmixer {
     channel: u16,
     sides: [f32; 2],
-    /// The last values of the sum and the difference.
+    /// The previous values of left plus right, and of left minus right.
     before: [f32; 2],
-    /// How much the sum and the difference have been changing lately.
+    /// A decaying total of how much each mix has changed: left plus right, and left minus right.
     movement: [f32; 2],
 }
 
 impl Downmixer {
-    /// Takes one channel's sample. Returns the mix once every channel has given one.
+    /// Takes the sample of the next channel in turn. Returns the mixed sample after the frame's last
+    /// channel, and `None` before then.
     #[inline]
     fn take(&mut self, sample: f32, channels: u16) -> Option<f32> {
         if channels == 1 {

@@ -1,4 +1,5 @@
-//! Writes WAV files: sound as it comes, or a whole tape.
+//! Writes WAV files, either from the emulator's sound while it is being produced, or from a whole
+//! tape.
 
 use std::io::{self, Read, Seek, Write};
 
@@ -9,7 +10,8 @@ use crate::formats::sampling;
 use crate::hardware::tape::Tape;
 
 pub const SAMPLE_RATE: u32 = 48_000;
-/// The longest mono file. The format counts bytes in 32 bits, which allows a little more.
+/// The longest mono WAV file that is written, in hours. A stereo file may be half as long. The
+/// format's 32-bit byte count would allow only a little more.
 const HOURS_LIMIT: u32 = 12;
 
 /// The amplitude of a tape's 8-bit samples. It is loud enough for a real Spectrum, and does not
@@ -71,7 +73,8 @@ impl Writer {
         std::mem::take(&mut self.bytes)
     }
 
-    /// A header with the true length so far, to write over the first one if the file can seek.
+    /// Returns a header with the true length of the samples so far. If the file is seekable, the
+    /// caller writes this over the provisional header at its start.
     pub fn header(&self) -> Vec<u8> {
         self.header_for(self.length)
     }

@@ -1,7 +1,7 @@
 //! The run-length coding of Z80 snapshots. `ED ED count byte` stands for `count` copies of `byte`,
 //! and every other byte stands for itself.
 
-/// The byte that starts a run when it comes twice.
+/// The marker byte of the run-length coding. Two of these bytes in a row start a run.
 const RUN: u8 = 0xED;
 const SHORTEST_RUN: usize = 5;
 /// The bytes that end the compressed memory in version 1.

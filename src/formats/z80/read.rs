@@ -31,7 +31,7 @@ pub fn is_likely(bytes: &[u8]) -> bool {
 
 pub fn read(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
     ensure!(bytes.len() >= HEADER_LENGTH + 2, CUT_SHORT);
-    // Some early programs wrote 255 here, meaning 1.
+    // Some early programs wrote 255 in the flags byte, and that value is to be read as 1.
     let flags = if bytes[at::FLAGS] == 0xFF { 1 } else { bytes[at::FLAGS] };
     let registers = registers(bytes, flags);
     let mut warnings = Vec::new();
@@ -43,7 +43,8 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Snapshot>> {
         later_version(bytes, registers, &mut warnings)?
     };
     snapshot.ula_output = flags >> 1 & 7;
-    // An interrupt mode of 3 is junk, so the rest of its byte is not trusted either.
+    // Interrupt mode 3 does not exist. If the byte gives that mode, its Issue 2 bit is not trusted
+    // either.
     let modes = bytes[at::MODES];
     snapshot.issue_2 = modes & MODE_ISSUE_2 != 0 && modes & INTERRUPT_MODE != INTERRUPT_MODE;
     Ok(repair::snapshot(Parsed::new(snapshot, warnings)))
@@ -134,7 +135,7 @@ fn registers(header: &[u8], flags: u8) -> Registers {
 fn hardware(header: &[u8], mode: u8, is_in_rom: bool) -> Hardware {
     let is_variant = header[at::HARDWARE_FLAGS] & HARDWARE_VARIANT != 0;
     match mode {
-        // Version 2's header is too short to have this field.
+        // `get` is used because a version 2 header is too short to have the `MGT_PAGED` field.
         3 | 6 if header.get(at::MGT_PAGED) == Some(&YES) && is_in_rom => {
             Hardware::Other("Spectrum running the ROM of an M.G.T. interface")
         }
