@@ -36,7 +36,7 @@ fn parse(mut file: Fields) -> Result<(PulseLengths, bool, bool)> {
     let (rate, count) = match major {
         1 => (file.word()?.into(), 0),
         2 => (file.long()?, file.number(4)?),
-        _ => bail!("is of version {major}, and spectris knows 1 and 2"),
+        _ => bail!("is CSW version {major}, and spectris reads only versions 1 and 2"),
     };
     let compression = file.byte()?;
     let flags = file.byte()?;

@@ -162,7 +162,7 @@ fn write_snapshot(snapshot: &Snapshot, format: Format) -> Result<Written> {
     let losses = [
         (
             format == Format::Z80 && snapshot.tr_dos_is_paged,
-            "Z80 cannot say that TR-DOS is paged in, so it will crash",
+            "a Z80 file cannot record that TR-DOS is paged in, so the program will crash; use .szx",
         ),
         (is_sna && !is_usual, "SNA cannot say which machine this is"),
         (is_sna && snapshot.sound_chip.is_some(), "SNA does not keep the sound chip's registers"),

@@ -55,5 +55,5 @@ pub fn read(bytes: &[u8]) -> Result<Code> {
             _ => {}
         }
     }
-    bail!("it is cut short, and has no end record")
+    bail!("the file is cut short: it has no Intel HEX end-of-file record")
 }

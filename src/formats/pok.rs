@@ -82,7 +82,9 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Vec<Cheat>>> {
                 }
             },
             (Some('Y'), _) => break,
-            _ => warn("a POK file has a name after N, and then pokes after M or Z".to_owned()),
+            _ => {
+                warn("expected N and a cheat's name, or M or Z and a poke of that cheat".to_owned())
+            }
         }
     }
     cheats.retain(|(cheat, is_good)| *is_good && !cheat.pokes.is_empty());

@@ -46,7 +46,7 @@ fn missing_banks(snapshot: &mut Snapshot) -> Option<String> {
         missing.push(number.to_string());
     }
     Some(format!(
-        "it may be cut short: these banks are missing, and start empty: {}",
+        "the snapshot may be cut short: these RAM banks are missing, and start empty: {}",
         missing.join(", ")
     ))
 }

@@ -105,7 +105,10 @@ pub fn write(tape: &Tape) -> Result<(Vec<u8>, Vec<String>)> {
             None => bad_parity += usize::from(!has_good_parity(&bytes)),
         }
     }
-    ensure!(!decoded_blocks.was_cut_short(), "the tape's loops make it too long to search");
+    ensure!(
+        !decoded_blocks.was_cut_short(),
+        "the tape's loops make it too long to convert to TAP; use .tzx"
+    );
     ensure!(!file.is_empty(), "the tape has no block of bytes, which is all that TAP can hold");
 
     let is_empty = |block: &Block| block.data().is_some_and(|data| data.bytes.is_empty());
@@ -114,7 +117,7 @@ pub fn write(tape: &Tape) -> Result<(Vec<u8>, Vec<String>)> {
     let losses = [
         (turbo, "turbo blocks lose their speed, so their loader may fail"),
         (lost.count(), "blocks that are not plain bytes are left out"),
-        (bad_parity, "blocks were heard with bad parity"),
+        (bad_parity, "blocks decoded from pulses have bad parity, and may not load"),
     ];
     let losses = losses.iter().filter(|(count, _)| *count > 0);
     Ok((file, losses.map(|(count, what)| format!("{what}: {count}")).collect()))

@@ -24,7 +24,10 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Tape>> {
             break;
         };
         if let (SIGNATURE, &[major, ..]) = (tag, body) {
-            ensure!(major <= VERSION[0], "this is PZX version {major}, and spectris knows 1");
+            ensure!(
+                major <= VERSION[0],
+                "this is PZX version {major}, and spectris reads only version 1"
+            );
         }
         has_blocks |= tag != SIGNATURE;
         match block(tag, Fields::new(body)) {

@@ -128,7 +128,9 @@ impl<'a> Reader<'a> {
                 snapshot.sound_chip = Some(SoundChip { selected, registers, in_fuller_box });
             }
             TAPE => self.tape = Some(body.rest),
-            OWN_ROM => self.warn("it was taken with another ROM, which is not used".to_owned()),
+            OWN_ROM => self.warn(
+                "the snapshot was taken with another ROM, which spectris does not load".to_owned(),
+            ),
             JOYSTICKS => {
                 let kinds = body.rest.get(size_of::<u32>()..).unwrap_or_default();
                 snapshot.names_joysticks = kinds.iter().any(|&kind| kind != NO_JOYSTICK);

@@ -57,7 +57,10 @@ fn memory_of_version_1(data: &[u8], is_packed: bool) -> Result<Vec<u8>> {
         data.iter().copied().take(RAM_LENGTH).collect()
     };
     ensure!(memory.len() >= RAM_LENGTH, CUT_SHORT);
-    ensure!(memory.len() == RAM_LENGTH, "the snapshot is damaged: its memory unpacks to too much");
+    ensure!(
+        memory.len() == RAM_LENGTH,
+        "the snapshot is damaged: its memory unpacks to more than 48 KiB"
+    );
     Ok(memory)
 }
 
