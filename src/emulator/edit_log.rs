@@ -17,7 +17,8 @@ pub struct EditLog {
     /// The clock up to which edits have been logged. An edit with an earlier clock is only being
     /// replayed, and is skipped.
     logged_until: u64,
-    /// The clock from which a copy was last run ahead, or `None` if a command has been given since.
+    /// The clock at which `foresee` last ran a copy ahead, or `None` if a command has been given
+    /// since.
     foreseen_from: Option<u64>,
 }
 
@@ -37,7 +38,7 @@ impl EditLog {
         std::mem::take(&mut self.edits)
     }
 
-    /// Logs the edits that keys already typed are going to make, by running a copy ahead.
+    /// Runs a copy of the emulator ahead, and logs the edits that the keys already typed will make.
     pub fn foresee(&mut self, timeline: &mut Timeline) {
         self.collect(timeline);
         let now = timeline.machine().clock();

@@ -8,17 +8,19 @@ use super::core::is_polling;
 use super::timeline::Timeline;
 use crate::hardware::tape::Bookmark;
 
-/// How far ahead we look, in frames: a minute and a half.
+/// The most frames (a minute and a half) for which a copy is run ahead to see whether the tape
+/// restarts.
 const LONGEST_PAUSE: u64 = 4500;
-/// The most frames of the look-ahead that the program may spend only waiting, as a title screen
-/// does: fifteen seconds.
+/// The look-ahead gives up once the program has spent this many frames (fifteen seconds) idle or
+/// polling for a key, as a title screen does.
 const LONGEST_WAIT: u64 = 750;
 
 /// A cached prediction of whether the tape will move again. It is kept for as long as the tape
 /// stays where it is, since looking ahead is slow.
 #[derive(Default)]
 pub struct Forecast {
-    /// Where the tape stood when we last looked, and the frame by which it would move again.
+    /// The tape's position at the last look-ahead, and the frame by which the tape should restart.
+    /// If no restart was found, the frame is that of the look-ahead itself.
     prediction: Option<(Bookmark, u64)>,
 }
 
@@ -39,7 +41,8 @@ impl Forecast {
     }
 }
 
-/// The frame in which the tape would next move, if no key were pressed.
+/// Runs a copy ahead with no keys pressed, and returns the frame in which the tape next moves.
+/// Returns `None` if the tape is finished, or does not move within the look-ahead.
 fn next_use(timeline: &Timeline) -> Option<u64> {
     let deck = timeline.machine().deck();
     if deck.is_spent() {

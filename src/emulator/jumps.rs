@@ -13,7 +13,7 @@ pub enum JumpCause {
     Restart,
     Snapshot,
     Rewind,
-    /// Another disk was put in the drive, and the program went on.
+    /// The disk in the drive was changed, without a reset.
     DiskChange,
 }
 
@@ -25,7 +25,7 @@ pub struct Jump {
 
 #[derive(Default)]
 pub struct JumpLog {
-    /// The jumps that have yet to be taken. It is `None` until logging is asked for.
+    /// The jumps that `take` has not returned yet, or `None` until `start` turns logging on.
     jumps: Option<Vec<Jump>>,
 }
 

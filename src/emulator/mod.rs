@@ -75,8 +75,8 @@ impl Emulator {
         Self { timeline: Timeline::new(runner), edit_log: None, jump_log: JumpLog::default() }
     }
 
-    /// Makes a copy that will run exactly as this emulator would. The copy has outputs of its own,
-    /// no past, and records nothing.
+    /// Makes a copy that will run exactly as this emulator would. The copy has its own outputs and
+    /// no rewind history, and makes no RZX recording.
     pub fn fork(&self) -> Self {
         Self { timeline: self.timeline.fork(), edit_log: None, jump_log: JumpLog::default() }
     }
@@ -101,7 +101,8 @@ impl Emulator {
         self.run_observed(clock, &mut ())
     }
 
-    /// Runs as `run_until` does, but also stops when the observer asks.
+    /// Runs until the frame ends, the machine's clock reaches `clock`, or the observer asks to
+    /// stop.
     pub fn run_observed(&mut self, clock: u64, observer: &mut impl Observer) -> RunEnd {
         let end = self.timeline.run(clock, observer);
         match &mut self.edit_log {
@@ -152,7 +153,8 @@ impl Emulator {
         }
     }
 
-    /// Whether the user can only be waiting, so that the emulator is best run at top speed.
+    /// Whether the emulator should run at top speed, because the user is only waiting for it to
+    /// start, load, save or take a paste.
     pub fn wants_top_speed(&self, forecast: &mut Forecast) -> bool {
         self.is_keeping_user_waiting()
             || self.options().fast_load && self.expects_more_loading(forecast)
@@ -179,7 +181,7 @@ impl Emulator {
         self.timeline.runner_mut().rzx.start_recording();
     }
 
-    /// Returns what has been recorded since the last call.
+    /// Takes the RZX frames and snapshots that have been recorded since the last call.
     pub fn take_recorded(&mut self) -> Vec<RecordedItem> {
         self.timeline.runner_mut().rzx.take_recorded()
     }
@@ -218,7 +220,8 @@ impl Emulator {
         })
     }
 
-    /// Goes back to just before the last jump, call or return. Returns whether there was one.
+    /// Goes back to just before the last jump, call or return instruction. Returns false if the
+    /// history has none, or if `may_go_on` returns false to cancel the search.
     pub fn return_to_last_jump(&mut self, may_go_on: impl Fn() -> bool) -> bool {
         self.jump_log.go_back(&mut self.timeline, |timeline| {
             reversing::return_to_last_jump(timeline, &may_go_on)
@@ -278,13 +281,15 @@ impl Emulator {
         self.edit_log = Some(EditLog::default());
     }
 
-    /// Returns the edits since the last call, oldest first. Rewinding does not repeat them.
+    /// Takes the edits to the BASIC program since the last call, oldest first. An edit that is
+    /// replayed after a rewind is not returned again.
     pub fn take_edits(&mut self) -> Vec<Edit> {
         self.edit_log.as_mut().map(|log| log.take(&mut self.timeline)).unwrap_or_default()
     }
 
-    /// Logs now the edits that keys already typed are going to make. The ROM takes some frames to
-    /// store a line, and a machine that is then paused or closed never gets those frames.
+    /// Runs a copy ahead, to log the edits that keys already typed will make. The ROM takes some
+    /// frames to store a line, so the line would be lost if the machine were paused or closed
+    /// first.
     pub fn foresee_edits(&mut self) {
         if let Some(log) = &mut self.edit_log {
             log.foresee(&mut self.timeline);

@@ -37,7 +37,7 @@ pub static MACHINES: [MachineName; 11] = [
     MachineName { choice: MachineChoice::AUTOMATIC, name: "auto", aliases: &[], label: "Automatic" },
 ];
 
-/// The keys that are not a letter or a digit. Each is shown by its first name.
+/// The names of the keys that are not a letter or a digit. A key's first name is the one displayed.
 const NAMED_KEYS: [(Key, &[&str]); 4] = [
     (Key::SPACE, &["SPACE"]),
     (Key::ENTER, &["ENTER"]),

@@ -12,7 +12,8 @@ use crate::debug::{
 use crate::firmware::interpreter;
 use crate::hardware::machine::{Access, Machine};
 
-/// The time between two checkpoints is cut into at most this many stretches.
+/// The most stretches into which the time between two checkpoints is divided. A backward search
+/// replays one stretch at a time.
 const MAX_STRETCHES: u64 = 50;
 
 /// An observer that lists the T-state count at each place where a debugger's single step would stop.
@@ -79,8 +80,9 @@ pub fn step_back(timeline: &mut Timeline, count: u64, may_go_on: &dyn Fn() -> bo
     undone
 }
 
-/// The last hit in a stretch, with its clock. A sampled breakpoint fires between two samples, so
-/// the run goes on to the first sample after the stretch, unless `now` comes first.
+/// Runs `copy` up to the clock `end`, and returns the searcher's last hit with its clock. A sampled
+/// breakpoint detects a change only at the next sample, so the run continues to the first sample
+/// after `end`, unless `now` comes first.
 fn last_hit(mut copy: Timeline, end: u64, now: u64, searcher: &mut Debugger) -> Option<(Hit, u64)> {
     searcher.breakpoints.forget_samples();
     searcher.stopped_at = None;
@@ -129,7 +131,7 @@ pub fn return_to_last_hit(
 pub fn statements_back(timeline: &mut Timeline, count: u64, may_go_on: &dyn Fn() -> bool) -> u64 {
     let mut breakpoints = Breakpoints::default();
     let blank = Debugger::default();
-    // This breakpoint has no names to look up, so it cannot be refused.
+    // Adding this breakpoint cannot fail, because it has no labels to look up.
     let _ = breakpoints.add(Breakpoint::from(Target::Statement), timeline.machine(), &blank.labels);
     let mut searcher = blank.searching_for(breakpoints, timeline.machine());
     let starts = |(mut copy, end): (Timeline, u64)| {

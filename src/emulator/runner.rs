@@ -15,7 +15,7 @@ use crate::hardware::machine::{Follower, Machine, Memory, Probes, Watch};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RunEnd {
     FrameEnd,
-    /// The clock has reached the time that was given.
+    /// The machine's clock has reached the T-state count at which the caller asked to stop.
     Time,
     /// The observer has asked to stop. The frame may have ended as well.
     Asked,
@@ -32,7 +32,7 @@ impl Runner {
         Self { core, rzx: RzxDriver::default() }
     }
 
-    /// Makes a copy that has empty outputs, and records nothing.
+    /// Makes a copy of the runner that has empty outputs, and makes no RZX recording.
     pub fn fork(&self) -> Self {
         Self { core: self.core.fork(), rzx: RzxDriver::with_player(self.rzx.player().clone()) }
     }
@@ -110,8 +110,8 @@ impl Runner {
         Some(if sees_every_step { Move::Instruction } else { Move::Run })
     }
 
-    /// Runs up to the time `until` in the frame. Returns true if it first came to an address at
-    /// which the core or the observer wants to stop.
+    /// Runs instructions up to T-state `until` of the frame. Returns true if the CPU first reached
+    /// an address at which the core or the observer wants to stop.
     fn run_instructions(
         &mut self,
         pace: &Pace,
@@ -140,7 +140,8 @@ impl Runner {
 
     /// Executes the next instruction, after doing whatever a landmark there calls for.
     fn execute(&mut self, watch: Option<&Watch>) {
-        // A recording must play exactly as it was made, so it gets no help.
+        // An RZX recording must play exactly as it was made, so traps and key assist are off during
+        // playback.
         let may_help = self.rzx.playback().is_none();
         let true_keys = self.core.visit_landmark(may_help, watch);
         self.rzx.follow_outside_change(&mut self.core);

@@ -11,15 +11,18 @@ use crate::hardware::machine::{Keys, Outputs, Watch};
 
 /// What the core has left to do after a landmark.
 pub enum LandmarkOutcome {
-    /// The instruction at the landmark is to see these keys, in place of those that are down.
+    /// The instruction at the landmark must read these keys instead of the keys that are really
+    /// down.
     ShowKeys(Keys),
-    /// The program has been edited, which is to be reported.
+    /// The BASIC program has been edited, and the core must report the edit.
     Report(Edit),
-    /// The editor will get no key before the next interrupt, however often it asks.
+    /// The ROM's editor is waiting for a key, and there is none to give it before the next
+    /// interrupt, however often it asks.
     EditorServed,
 }
 
-/// Does what `landmark` calls for, just before the CPU executes the instruction there.
+/// Gives the assistance that belongs to `landmark`, just before the CPU executes the instruction
+/// there. Returns `None` if the core has nothing more to do.
 pub fn assist(
     landmark: Landmark,
     state: &mut State,
@@ -32,7 +35,7 @@ pub fn assist(
     match landmark {
         Landmark::KeyWanted => match editor::asker(machine) {
             Asker::Editor => return serve_editor(state, None),
-            // Whoever reads a transcript does not want to stop at every screenful.
+            // Answer `scroll?` with ENTER, so that a transcript does not stop at every screenful.
             Asker::Scroll
                 if transcript.is_some()
                     && !options.waits_at_scroll
@@ -68,7 +71,8 @@ pub fn assist(
         }
         Landmark::Report => {
             tapes.note_report(memory);
-            // A line that does not fit ends in a report, with the old line of that number gone.
+            // If a typed line does not fit in memory, the ROM gives an error report after deleting
+            // the old line of that number. That deletion is an edit.
             return edits.finish(memory).map(LandmarkOutcome::Report);
         }
 
@@ -99,7 +103,7 @@ pub fn assist(
         Landmark::Print => keyboard.remembered.note_printing(),
 
         Landmark::LoadCommand => {
-            // What comes from a tape is not the user's work.
+            // A program that LOAD brings from a tape does not count as an edit by the user.
             edits.cancel();
             tapes.note_load_command(loader::wanted_header(machine), machine, outputs);
         }

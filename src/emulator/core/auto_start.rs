@@ -11,34 +11,34 @@ use crate::firmware::typist::Typist;
 use crate::firmware::{editor, program, rom, sysvars};
 use crate::hardware::machine::{Hardware, Machine};
 
-/// The number of frames within which a trapped LOAD is sure to be over, if its blocks are on the
-/// tape.
+/// The most frames that a LOAD takes with the tape trap on, if its blocks are on the tape.
 const TRAPPED_LOAD: u64 = 25;
 /// The number of extra frames that a 128K's slower editor may take to reach the LOAD command.
 const TYPING_ON_128K: u64 = 100;
 /// The number of frames for which a +3's Loader tries its empty drive before it turns to the tape.
 const TRYING_DRIVE: u64 = 200;
 const FROM_TAPE: &[u8] = b"LOAD \"t:\": ";
-/// The number of frames within which a snapshot that was taken at the prompt is sure to ask for a
-/// key.
+/// The most frames that pass before the editor asks for a key, after restoring a snapshot that was
+/// taken at the BASIC prompt.
 const PROMPT_IN_SNAPSHOT: u64 = 10;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct AutoStart {
-    /// A program to put in memory, and a command to type, as soon as the editor is ready.
+    /// A program to put in memory as soon as the editor is ready. `command` is typed at that time
+    /// too.
     program: Option<Arc<Program>>,
     command: Option<Vec<u8>>,
     /// The frame at which the command was typed, or `None` once the command has finished.
     typed_at: Option<u64>,
-    /// A RUN command that is to be typed later.
+    /// The text of a RUN command that is to be typed later, and the condition for typing it.
     run: Option<(Vec<u8>, RunWhen)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum RunWhen {
     TapeHasLoaded,
-    /// RUN is typed only at a prompt that comes before this frame. A snapshot may be at the prompt,
-    /// or in a game.
+    /// Type RUN only if the BASIC prompt appears before this frame. The limit is needed because a
+    /// snapshot may have been taken either at the prompt or in a game.
     PromptBefore(u64),
 }
 
@@ -81,13 +81,15 @@ impl AutoStart {
         self.program.is_some() || self.command.is_some()
     }
 
-    /// Whether a snapshot may yet come to the prompt and be told to RUN.
+    /// Whether RUN is waiting to be typed, in case a snapshot that was just opened reaches the
+    /// prompt.
     pub fn may_run_soon(&self, now: u64) -> bool {
         matches!(self.run, Some((_, RunWhen::PromptBefore(end))) if now < end)
     }
 
-    /// Whether the command that we typed has yet to come back to the prompt or start a program.
-    /// This is true for no longer than a trapped LOAD should need.
+    /// Whether the automatically typed command is still running: it has neither returned to the
+    /// prompt nor started a program. Becomes false once a trapped LOAD would have had time to
+    /// finish.
     pub fn is_in_command(&self, stage: LoadStage, machine: &Machine) -> bool {
         let typing = match machine.model().hardware {
             _ if machine.memory().is_in_48k_mode() => 0,

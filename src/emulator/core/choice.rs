@@ -6,12 +6,14 @@ use crate::hardware::machine::{Hardware, Model};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum MachineRule {
-    /// The user asked for this machine, so only a snapshot can change it.
+    /// The user asked for this model, so opening a tape or a listing does not change it. A snapshot
+    /// can.
     Fixed,
-    /// A tape or a listing gets another machine if it says that it needs one.
+    /// The model changes if a tape or a listing states that it needs a different one.
     #[default]
     AsStated,
-    /// A tape or a listing is also tried on other machines, to see what it gains there.
+    /// As well as honouring a stated need, a tape or a listing is run on copies of other models, to
+    /// see whether one of them suits it better.
     ByTrial,
 }
 
@@ -33,7 +35,8 @@ impl MachineChoice {
         Self { model: self.model.with_quirks(other.issue_2, other.has_late_timings()), ..self }
     }
 
-    /// The model for `hardware`, with the quirks and the way of starting that the user chose.
+    /// The model for `hardware`, with the user's choice of Issue 2 board, late timings and USR 0
+    /// mode.
     pub(super) fn model_of(self, hardware: Hardware) -> Model {
         let own = self.model;
         let model =
@@ -41,7 +44,8 @@ impl MachineChoice {
         if own.usr_0 { model.in_usr_0_mode() } else { model }
     }
 
-    /// The `running` model, without any quirks that only a snapshot brought.
+    /// The `running` model with the user's own Issue 2 and late-timing settings, in place of any
+    /// that a snapshot set.
     pub(super) fn same_model(self, running: &Model) -> Model {
         let model = self.model_of(running.hardware);
         if running.usr_0 { model.in_usr_0_mode() } else { model }
@@ -64,7 +68,8 @@ impl MachineChoice {
     }
 
     pub(super) fn model_for_program(self, program: &Program, running: &Model) -> Model {
-        // Scripts keep the rule that they were released with, and a 48K takes any name for a file.
+        // A drive name in a program selects a +3 only under `ByTrial`. Scripts must keep their
+        // released behaviour, and on a 48K such a name is a valid name for a tape file.
         let wants_disk = self.rule == MachineRule::ByTrial && program.names_a_drive();
         let needs_plus_3 = (wants_disk || program.uses_plus_3_basic()).then_some(Hardware::Plus3);
         let upgrade = needs_plus_3

@@ -19,9 +19,9 @@ pub enum Command {
     /// Presses a key. A second press of a key that is down is taken for auto-repeat.
     KeyDown(Source, Stroke),
     KeyUp(Source),
-    /// Closes a switch of the joystick if true, and opens it if false.
+    /// Presses (`true`) or releases (`false`) one of the joystick's directions or its fire button.
     Joystick(Switch, bool),
-    /// Moves the Kempston mouse to the right and down, if there is one.
+    /// Moves the Kempston mouse, if one is fitted. The fields are the distances right and down.
     MoveMouse(i16, i16),
     MouseButton(MouseButton, bool),
     /// Releases the joystick, the mouse's buttons and the PC's keys, which a rewind may have left
@@ -32,7 +32,7 @@ pub enum Command {
     /// Types Spectrum characters, with keywords spelled out, and then ENTER. The editor must be
     /// idle.
     EnterLine(Vec<u8>),
-    /// Writes to memory as the CPU sees it. The ROM stays as it is.
+    /// Writes `bytes` at `address`, with the current paging. Writes to ROM are ignored.
     Poke {
         address: u16,
         bytes: Vec<u8>,
@@ -44,16 +44,17 @@ pub enum Command {
         bytes: Vec<u8>,
     },
     SetRegisters(Registers),
-    /// Changes a latch, which the machine must have.
+    /// Writes a value to a hardware latch, such as a paging port. The machine must have that latch.
     SetLatch(Latch, u8),
-    /// Puts a tape in the deck and, if auto-load is on and the prompt is free, loads it.
+    /// Puts a tape in the deck. Also loads it, if auto-load is on and the machine is booting or at
+    /// an empty prompt.
     OpenTape(Arc<Tape>),
     /// Presses a button of the tape deck.
     Tape(Transport),
-    /// Puts a disk in the drive. A machine that has no such drive, or has not been used, is reset as
-    /// the disk's own machine and told to start the disk.
+    /// Puts a disk in the drive. If the machine is not the model for this kind of disk, or has not
+    /// been used yet, it is first reset as that model, and then starts the disk.
     OpenDisk(Disk),
-    /// Puts a disk in the drive, and does no more.
+    /// Puts a disk in the drive, without resetting the machine or starting the disk.
     InsertDisk(Disk),
     /// Puts exactly this disk in the drive, in place of any written copy of it that the emulator
     /// has.
@@ -63,13 +64,13 @@ pub enum Command {
     /// Plugs a cartridge in, and resets. `Reset` leaves the cartridge in, and every other kind of
     /// reset removes it.
     OpenCartridge(Arc<Rom>),
-    /// Plugs in a ULAplus that is in this state.
+    /// Fits the ULAplus palette add-on, with the given palette and mode.
     FitUlaPlus(UlaPlus),
     /// Puts a BASIC program in memory, and starts it if it has a line to start at. The machine is
     /// reset first, unless it is at an empty prompt.
     OpenProgram(Arc<Program>),
-    /// Does what `OpenProgram` does, and reports an edit, since the lines are the user's unsaved
-    /// work.
+    /// Opens a BASIC program as `OpenProgram` does, and also reports it as an edit, because pasted
+    /// lines are the user's unsaved work.
     PasteProgram(Arc<Program>),
     /// Types RUN, with the line number if one is given, once the file that was just opened has
     /// loaded and the prompt is back.
@@ -79,13 +80,13 @@ pub enum Command {
     /// Plays an RZX recording. Its snapshots must have all their memory and be of machines that we
     /// can run.
     Play(Arc<Rzx>),
-    /// Stops a recording that is playing, as any key does.
+    /// Stops RZX playback and gives control to the user, as pressing a key does.
     TakeOver,
     /// Raises a non-maskable interrupt, as the button on some add-ons does.
     Nmi,
     /// Resets the machine and rewinds the tape. A Pentagon with a disk starts the disk again.
     Reset,
-    /// Resets as the machine that the user chose, whatever a file has asked for since.
+    /// Resets to the model that the user chose, even if a file has since switched to another model.
     ResetAfresh,
     /// Changes the user's choice of machine, and resets as that machine.
     ResetAs(MachineChoice),
@@ -93,7 +94,7 @@ pub enum Command {
     ResetFor(Model),
     /// Sets which game is being played from now on. The machine is not changed.
     SetGame(PlayedGame),
-    /// Sets which file the tape or the disk that has just been put in came from.
+    /// Records which file the newly inserted tape or disk came from.
     SetSide(Arc<GameFile>),
 }
 

@@ -29,7 +29,8 @@ impl DiskShelf {
         self.follow_snapshot(old, machine);
     }
 
-    /// Updates the shelf after a snapshot has put its own disk in the drive in place of `old`.
+    /// Updates the shelf of written disks after the drive's disk has been replaced, as by a
+    /// snapshot. Shelves `old` if it was written to, and drops any shelved copy of the new disk.
     pub fn follow_snapshot(&mut self, old: Option<Disk>, machine: &Machine) {
         self.put(old);
         machine.disk().and_then(|new| self.take_copy_of(new));
@@ -54,8 +55,8 @@ pub fn blank_disk(machine: &Machine) -> Option<Disk> {
 
 /// How to start a disk, once the machine has been reset.
 pub enum Start {
-    /// TR-DOS runs a program called `boot` with no command. A protected disk may have no catalogue,
-    /// and take over as soon as TR-DOS reads it.
+    /// No command needs typing. Either TR-DOS will run the program called `boot`, or the disk has
+    /// no catalogue and may be a protected disk that takes control when TR-DOS reads it.
     ByItself,
     Command(Vec<u8>),
     /// The disk cannot be started, because it has neither a BASIC program nor a boot sector.

@@ -30,13 +30,15 @@ pub struct Edit {
 
 #[derive(Clone, Default, PartialEq)]
 pub struct EditTracker {
-    /// A change that the ROM may be making, with the program as it was before.
+    /// The kind of edit that the ROM may be making now, and the program's lines from before it
+    /// began.
     under_way: Option<(EditKind, ProgramLines)>,
     last_typed: Option<ProgramLines>,
 }
 
 impl EditTracker {
-    /// The program as the last typed edit since a reset left it.
+    /// The program's lines just after the latest edit other than a POKE. Returns `None` if there
+    /// has been no such edit since the last reset.
     pub fn last_typed(&self) -> Option<&ProgramLines> {
         self.last_typed.as_ref()
     }
@@ -49,7 +51,8 @@ impl EditTracker {
         self.under_way = None;
     }
 
-    /// Returns the edit that was under way, if it has changed the program.
+    /// Ends the edit that `start` began, and returns it. Returns `None` if no edit was begun, or if
+    /// `accept` rejects it.
     pub fn finish(&mut self, memory: &Memory) -> Option<Edit> {
         let (kind, before) = self.under_way.take()?;
         self.accept(Edit { kind, before, after: sysvars::program(memory).into() })

@@ -19,11 +19,11 @@ pub enum LoadStage {
     /// There is nothing to tell the user about a tape.
     #[default]
     Settled,
-    /// A tape is in, and nothing has asked for it.
+    /// A tape is in the deck, and no LOAD has asked for it yet.
     Inserted,
     /// A LOAD typed at the prompt is under way.
     Loading,
-    /// The LOAD brought a program that has not been run.
+    /// A typed LOAD has loaded a program, which has not been run yet.
     Loaded,
 }
 
@@ -34,7 +34,7 @@ pub struct TapeOperator {
     pub saved: SavedBlocks,
     /// How many blocks had been saved when the user last chose or wound a tape.
     saved_before_tape: usize,
-    /// The user's own tape, while saved blocks are in the deck.
+    /// The deck with the user's own tape, set aside while a tape of saved blocks is in the machine.
     shelved: Option<Deck>,
 }
 
@@ -48,7 +48,8 @@ pub fn load_command(deck: &Deck) -> Option<&'static str> {
         FileKind::Code => Some(LOAD_CODE),
         FileKind::Numbers | FileKind::Characters => None,
     });
-    // The ROM may make out more of a poor recording than we did.
+    // Try LOAD on sampled audio even if we found no header, since the ROM may decode a poor
+    // recording better than we did.
     let blocks = deck.tape().map_or(&[][..], |tape| tape.blocks());
     let is_recording = blocks.iter().any(|block| block.wave().is_some_and(Wave::is_sampled));
     by_header.or(is_recording.then_some(LOAD_PROGRAM))
@@ -70,7 +71,7 @@ impl TapeOperator {
         }
     }
 
-    /// Whether the tape is playing to a loader, or to one that will soon listen again.
+    /// Whether the tape is playing, and a loader is reading it or will soon resume reading it.
     pub fn is_heard(&self, deck: &Deck) -> bool {
         self.motor.is_heard(deck)
     }
@@ -98,7 +99,8 @@ impl TapeOperator {
         }
     }
 
-    /// The tape that the deck's buttons would work on.
+    /// The tape that play and wind act on: the user's tape or, if there is none, a tape of the
+    /// saved blocks.
     pub fn tape(&self, deck: &Deck) -> Option<Arc<Tape>> {
         let saved = || (self.saved.count() > 0).then(|| Arc::new(self.saved.tape_from(0)));
         self.shelved.as_ref().unwrap_or(deck).tape().cloned().or_else(saved)
@@ -145,8 +147,8 @@ impl TapeOperator {
             }
             _ if has_file(deck) => {}
             saved => {
-                // Someone who types LOAD at a finished tape wants it again. A program that does so
-                // wants another tape.
+                // The file is not ahead on the tape. Rewind only if the user typed the LOAD: a
+                // program that loads from a finished tape wants a different tape.
                 let mut rewound = deck.clone();
                 rewound.wind_to_block(0);
                 match saved {
@@ -160,8 +162,9 @@ impl TapeOperator {
         self.motor.follow(deck);
     }
 
-    /// Gets the tape ready for the ROM. A game that asks for a block like the one that it last
-    /// saved gets that block, unless the tape has one too. Call it at `Landmark::LoadRequest`.
+    /// Prepares the deck for the ROM's loader. If the ROM asks for a block that matches the first
+    /// of the latest saved batch, and no block ahead on the tape matches, the saved blocks are put
+    /// in the deck. Call it at `Landmark::LoadRequest`.
     pub fn note_load_request(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
         self.motor.make_ready_for_rom(machine.deck_mut(outputs));
         let first = self.saved.batch_start();
@@ -173,7 +176,8 @@ impl TapeOperator {
         }
     }
 
-    /// Loads the next block at once, if it can. Call it at `Landmark::LoadBytes`.
+    /// Loads the tape's next block instantly in place of the ROM's routine, if that is possible and
+    /// the user has not stopped the tape. Call it at `Landmark::LoadBytes`.
     pub fn trap(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
         if self.motor.control != MotorControl::Stopped && loader::load_block(machine, outputs) {
             if self.motor.control == MotorControl::Playing {
@@ -205,7 +209,8 @@ impl TapeOperator {
         }
         self.saved.listen(outputs, machine.frame());
         self.motor.end_frame(machine, outputs);
-        // A file that was loaded from among the saved ones leaves the rest unwanted.
+        // Put the user's tape back once the saved blocks have run out, or a file has been loaded
+        // from them.
         let is_done = |deck: &Deck| deck.is_spent() || self.stage == LoadStage::Loaded;
         if self.shelved.is_some() && !machine.deck().is_playing() && is_done(machine.deck()) {
             self.unshelve(machine.deck_mut(outputs));

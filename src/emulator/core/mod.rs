@@ -61,8 +61,8 @@ pub struct Core {
     notices: Vec<String>,
     /// The edits to the BASIC program, each with the clock at which it was made.
     edits: Vec<(u64, Edit)>,
-    /// The clock up to which printing has already been transcribed. Text that is printed before it
-    /// is being replayed, and is left out.
+    /// The T-state count up to which printed text is already in the transcript. Text that is
+    /// printed earlier than this is being replayed, and is left out.
     transcribed_until: u64,
     /// Whether the editor is waiting for a key, and will get none for the rest of the frame.
     is_editor_served: bool,
@@ -90,7 +90,8 @@ impl Core {
             options.add_on_choice.on_demand || options.machine_rule == MachineRule::ByTrial;
         core.state.machine.fit(AddOnChoice { on_demand, ..options.add_on_choice });
         core.reset(model);
-        // Switching on changes nothing that was there before.
+        // The first reset is not a change that an RZX recording needs to hear of, so clear its
+        // flag.
         core.state.machine.take_outside_change();
         core
     }
@@ -121,7 +122,7 @@ impl Core {
         &self.state
     }
 
-    /// Jumps to a state that was taken between frames.
+    /// Replaces the core's state with `state`, which must have been saved between frames.
     pub fn set_state(&mut self, state: State) {
         self.state = state;
         self.is_editor_served = false;
@@ -158,12 +159,14 @@ impl Core {
         self.transcribed_until = self.transcribed_until.max(clock);
     }
 
-    /// Makes everything that is printed from now on count as new for the transcript.
+    /// Cancels `note_transcribed_until`, so that all text printed from now on is added to the
+    /// transcript.
     pub fn forget_transcribed_future(&mut self) {
         self.transcribed_until = 0;
     }
 
-    /// Starts a frame and sets its keys, unless one is under way.
+    /// Starts a frame and sets the keyboard matrix for it. Does nothing if a frame is already under
+    /// way.
     pub fn start_frame(&mut self) {
         if !std::mem::replace(&mut self.state.is_in_frame, true) {
             self.is_editor_served = false;
@@ -381,7 +384,7 @@ impl Core {
         {
             self.reset(model);
         }
-        // +3 BASIC saves to a disk, so the program gets one.
+        // +3 BASIC saves to disk, so put a blank disk in the drive if it is empty.
         let State { machine, shelf, .. } = &mut self.state;
         if model.hardware == Hardware::Plus3 && machine.disk().is_none() {
             shelf.change(blank_disk(machine), machine);
@@ -450,7 +453,7 @@ impl Core {
             let command = loading::load_command(machine.deck());
             *auto_start = AutoStart::with_command(command.map(Vec::from));
             if command.is_some() && machine.model().hardware == Hardware::Plus3 {
-                // The Loader would start a disk in place of the tape.
+                // Eject any disk, or the +3's Loader would start the disk instead of the tape.
                 shelf.change(None, machine);
             }
             match command {

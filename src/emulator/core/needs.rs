@@ -7,16 +7,18 @@ use crate::basic::Program;
 use crate::hardware::machine::Hardware;
 use crate::hardware::tape::{Block, Header, Note, Tape};
 
-/// TZX's number for the kind of hardware that is a computer.
+/// The hardware type that means "computer" in a TZX file's hardware list.
 const COMPUTER: u8 = 0;
-/// TZX's numbers for the 16K, the 48K and the 48K's first issue, and then for two kinds of 128K.
+/// The ids of the 16K, the 48K and the Issue 1 48K in a TZX file's hardware list. `TZX_128K_MODELS`
+/// has the ids of the 128K and the +2.
 const TZX_48K_MODELS: [u8; 3] = [0, 1, 2];
 const TZX_128K_MODELS: [(u8, Hardware); 2] = [(3, Hardware::Spectrum128), (4, Hardware::Plus2)];
 /// TZX's codes for how a tape runs on a given machine.
 const RUNS: u8 = 0;
 const USES_ITS_FEATURES: u8 = 1;
 const DOES_NOT_RUN: u8 = 3;
-/// Enough pulses for the header and the data of the longest program.
+/// The most pulses to decode when looking for a tape's first program. This is enough for the header
+/// and the data of the longest program.
 const FIRST_FILE_PULSES: u64 = 1 << 20;
 
 pub fn of_program(program: &Program) -> Option<Hardware> {

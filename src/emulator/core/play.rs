@@ -6,7 +6,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// Play is counted for this many frames after each input, which is half a minute.
+/// Time counts as time played for this many frames (half a minute) after each of the player's
+/// presses.
 const FRAMES_AFTER_INPUT: u64 = 1500;
 
 /// The number by which a game is known. It comes from the game's bytes, and not from its name.
@@ -34,17 +35,18 @@ pub struct GameFile {
     pub path: PathBuf,
     /// The path that opens just this file again, even if `path` is a zip of several.
     pub exact_path: PathBuf,
-    /// The path that identifies where the file came from, or `None` if a new version of the file
-    /// would not come from the same path.
+    /// The path by which a later version of this file is recognised as the same game, or `None` if
+    /// a new version would not come from the same path.
     pub location: Option<PathBuf>,
-    /// The ids of whatever earlier releases of spectris kept for this file.
+    /// The ids under which earlier releases of spectris stored this file's saves and settings.
     pub legacy_ids: Vec<GameId>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Play {
     game: Option<Arc<GameFile>>,
-    /// The version of the game that is in memory, if a save has brought back an earlier one.
+    /// The id of the game version in memory, if a loaded save was made with an earlier version of
+    /// the game's file.
     earlier_version: Option<GameId>,
     side: Option<Arc<GameFile>>,
     frames_played: u64,
@@ -57,7 +59,7 @@ pub struct Play {
     has_left_game: bool,
 }
 
-/// The part of [`Play`] that a save brings back.
+/// The fields of [`Play`] that loading a saved game restores.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PlayedGame {
     pub game: Option<Arc<GameFile>>,
@@ -71,7 +73,7 @@ impl Play {
         self.game.as_ref()
     }
 
-    /// The id of the bytes that are running. With no game it is the default id.
+    /// The id of the game version that is in memory, or the default id if no game is open.
     pub fn running_id(&self) -> GameId {
         self.earlier_version.or(self.game.as_ref().map(|game| game.id)).unwrap_or_default()
     }
@@ -91,7 +93,8 @@ impl Play {
         self.inputs
     }
 
-    /// Whether the machine has come to an empty BASIC, and has loaded nothing since.
+    /// Whether the machine has reached the BASIC prompt with no program in memory, and has not
+    /// loaded or run anything since.
     pub fn has_left_game(&self) -> bool {
         self.has_left_game
     }

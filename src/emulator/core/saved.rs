@@ -10,7 +10,8 @@ use crate::formats::SIZE_LIMIT;
 use crate::hardware::machine::Outputs;
 use crate::hardware::tape::{BLOCK_LIMIT, Block, Header, Recorder, Tape, Wave};
 
-/// Blocks that are more than this many frames apart, a minute, are not in one batch.
+/// A saved block starts a new batch if it comes more than this many frames (a minute) after the
+/// last.
 const LONGEST_GAP: u64 = 3000;
 /// The most bytes that one of the ROM's blocks adds to a TAP file.
 const LARGEST_BLOCK: u64 = 0x10002;
@@ -20,11 +21,12 @@ pub struct SavedBlocks {
     blocks: Vec<Arc<Block>>,
     /// The approximate size, in bytes, of a file of all the blocks.
     size: u64,
-    /// The block that the ROM is sending.
+    /// The bytes so far of the block that the ROM's SAVE routine is writing.
     sending: Vec<u8>,
     /// Decodes the blocks that a program saves with its own routine instead of the ROM's.
     recorder: Recorder,
-    /// Whether the ROM has sent anything in this frame, which the recorder must not take as well.
+    /// Whether the ROM's SAVE routine has written anything in this frame. If so, `recorder` skips
+    /// the frame, so that the block is not kept twice.
     has_rom_sent: bool,
     /// The index of the first block of each batch.
     batch_starts: Vec<usize>,
@@ -57,7 +59,7 @@ impl SavedBlocks {
         batches
     }
 
-    /// Whether no more blocks are kept, because they would make too large a file.
+    /// Whether further saved blocks are dropped, because they would make too large a tape file.
     pub fn is_full(&self) -> bool {
         self.count() >= BLOCK_LIMIT || self.size + LARGEST_BLOCK > SIZE_LIMIT
     }
@@ -92,7 +94,8 @@ impl SavedBlocks {
         })
     }
 
-    /// Starts a block from the ROM, and drops any earlier one that BREAK cut short.
+    /// Begins collecting a block that the ROM is saving, and drops any unfinished block that BREAK
+    /// cut short.
     pub(super) fn start_block(&mut self) {
         self.has_rom_sent = true;
         self.sending.clear();
@@ -105,7 +108,7 @@ impl SavedBlocks {
         }
     }
 
-    /// Keeps the block that the ROM was sending.
+    /// Adds the block that the ROM has just finished saving to the saved blocks.
     pub(super) fn end_block(&mut self, now: u64) {
         let bytes = std::mem::take(&mut self.sending);
         if !bytes.is_empty() {
@@ -113,7 +116,8 @@ impl SavedBlocks {
         }
     }
 
-    /// Listens to the frame that has just ended, and keeps any block that a program has finished.
+    /// Decodes the speaker output of the frame that has just ended, and keeps any block that a
+    /// program's own save routine has finished.
     pub(super) fn listen(&mut self, outputs: &Outputs, now: u64) {
         let sound = &outputs.sound;
         if std::mem::take(&mut self.has_rom_sent)
@@ -126,7 +130,7 @@ impl SavedBlocks {
         }
     }
 
-    /// Drops any block that a program was part of the way through.
+    /// Drops any partly decoded block from a program's own save routine.
     pub(super) fn stop_listening(&mut self) {
         self.recorder = Recorder::default();
     }
@@ -135,7 +139,8 @@ impl SavedBlocks {
         self.batch_is_open_at = None;
     }
 
-    /// Keeps a block. Saving a file of the same name again starts a new batch.
+    /// Adds `block` to the saved blocks, unless they are full. The block starts a new batch if the
+    /// last batch has ended, or already has a file of the same name and kind.
     fn add(&mut self, block: Block, now: u64) {
         if self.is_full() {
             return;

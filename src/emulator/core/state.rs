@@ -20,7 +20,7 @@ use crate::hardware::disk::Disk;
 use crate::hardware::machine::{AddOnChoice, CompactMachine, Key, Machine, Model, Rom};
 use crate::hardware::tape::Tape;
 
-/// A program counts as reading the joystick for this many frames, two seconds, after it last did.
+/// A program counts as using the joystick for this many frames (two seconds) after it last read it.
 const JOYSTICK_READ_FRAMES: u64 = 100;
 /// The lowest address at which running code is taken to be a program's. The ROMs run a few routines
 /// of their own in RAM, all of which are below this address.
@@ -29,9 +29,9 @@ const PROGRAM_MEMORY: u16 = 0x5D00;
 /// Which kinds of help the emulator gives.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Options {
-    /// Whether to type LOAD for a tape that is opened.
+    /// Whether to type LOAD for a tape that is opened, and to start a disk that is opened.
     pub auto_load: bool,
-    /// Whether to load and save blocks at once when the ROM is asked to.
+    /// Whether the ROM's tape routines are trapped, so that blocks load and save instantly.
     pub traps: bool,
     /// Whether to ask for top speed while the tape plays, or the disk drive is in use.
     pub fast_load: bool,
@@ -64,7 +64,7 @@ impl Default for Options {
 /// What the machine is doing, as far as a user needs to know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
-    /// A tape is in, and the prompt waits for LOAD.
+    /// A tape is in the deck, and BASIC is waiting for the user to type LOAD.
     AwaitingLoad,
     Loading {
         percent: usize,
@@ -84,7 +84,7 @@ pub enum Activity {
 pub struct State<M = Machine> {
     pub(super) machine: M,
     pub(super) options: Options,
-    /// The ROM for a model that has only one.
+    /// The ROM image for the models that have a single ROM: the 16K and the 48K.
     pub(super) rom_48: Arc<Rom>,
     /// The landmarks of the ROMs that the machine has now.
     pub(super) landmarks: Arc<Landmarks>,
@@ -99,7 +99,7 @@ pub struct State<M = Machine> {
     pub(super) edits: EditTracker,
     pub(super) transcript: Option<Transcript>,
     pub(super) play: Play,
-    /// Whether a frame has been started, and so has had its keys set.
+    /// Whether a frame is under way, which means that the keyboard matrix has been set for it.
     pub(super) is_in_frame: bool,
 }
 
@@ -194,7 +194,8 @@ impl State {
         self.tr_dos.is_some()
     }
 
-    /// The program as the user last typed it. After a rewind that is an earlier version.
+    /// The BASIC program after the last typed edit, or `None` if nothing has been typed since a
+    /// reset. A rewind takes this back to an earlier version.
     pub fn last_typed_program(&self) -> Option<&ProgramLines> {
         self.edits.last_typed()
     }
@@ -266,9 +267,8 @@ impl State {
                 && self.machine.deck().is_unplayed()
     }
 
-    /// Whether the machine is still starting. This is true until it has booted and, if a tape is to
-    /// load itself, been told to load. A trapped load is as good as instant, and so counts as part
-    /// of starting.
+    /// Whether the machine is still booting, or is still having its automatic LOAD or RUN typed. A
+    /// trapped load is almost instant, and so also counts as part of starting.
     pub fn is_starting(&self) -> bool {
         let Self { machine, keyboard, tapes, auto_start, .. } = self;
         let is_typing = auto_start.is_waiting_for_editor() || !keyboard.typist.is_idle();
@@ -278,11 +278,12 @@ impl State {
             || self.options.traps && auto_start.is_in_command(tapes.stage, machine)
     }
 
-    /// Whether the machine is starting, taking a long paste, or using the tape or the disk with
-    /// `fast_load` on. A program that loads from disk while its music plays is left to play it.
+    /// Whether the user can only wait: the machine is starting, is taking a long paste, or is using
+    /// the tape or the disk with `fast_load` on. Disk use does not count while music is playing.
     pub fn is_keeping_user_waiting(&self) -> bool {
-        // SPACE can be the "any key" that starts a SAVE, and it is BREAK once the pilot tone is over.
-        // At top speed the tone would end before the player's finger came up.
+        // Do not run a SAVE at top speed while SPACE is down. SPACE can be the "any key" that
+        // starts the SAVE, and would act as BREAK if the pilot tone ended before the player
+        // released it.
         let is_saving = saver::is_running(&self.machine)
             && self.landmarks.has(Landmark::SaveEnd)
             && !self.machine.keys().contains(Key::SPACE);
@@ -293,7 +294,7 @@ impl State {
                 && (is_saving || is_using_disk || self.tapes.is_heard(self.machine.deck()))
     }
 
-    /// What the machine is doing, ignoring any recording that is playing.
+    /// What the machine is doing, without regard to any RZX recording that is playing.
     pub fn own_activity(&self) -> Activity {
         let deck = self.machine.deck();
         match self.tapes.stage {

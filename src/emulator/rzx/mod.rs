@@ -82,7 +82,8 @@ impl RzxDriver {
         self.recorder.take().map(|recorder| recorder.finish(machine)).unwrap_or_default()
     }
 
-    /// Continues the recording that `earlier` was making, after the machine has jumped in time.
+    /// Takes over any RZX recording that `earlier` was making, after a rewind. The recording
+    /// continues from a new snapshot.
     pub fn continue_recording_of(&mut self, earlier: Self) {
         self.recorder = earlier.recorder;
         self.break_off_recording();
@@ -94,9 +95,9 @@ impl RzxDriver {
         }
     }
 
-    /// Deals with any change to the machine that no port read can explain. A recording that is
-    /// being made has to start again from a snapshot. One that is playing is dropped if the whole
-    /// machine has been replaced.
+    /// Handles any change to the machine that an RZX file cannot express as port reads, such as a
+    /// poke. A recording that is being made restarts from a snapshot. Playback is dropped if the
+    /// whole machine has been replaced.
     pub fn follow_outside_change(&mut self, core: &mut Core) {
         if let Some(change) = core.hardware().0.take_outside_change() {
             self.break_off_recording();
@@ -106,7 +107,8 @@ impl RzxDriver {
         }
     }
 
-    /// Starts or stops playing, if a command that is about to be performed calls for that.
+    /// Starts or stops RZX playback if `command` requires it. Call it before the command is
+    /// performed.
     pub fn follow_command(&mut self, command: &Command, core: &mut Core) {
         match command {
             Command::Play(rzx) => {
@@ -143,7 +145,8 @@ impl RzxDriver {
     /// Returns whether the CPU accepted it.
     pub fn take_interrupt(&mut self, core: &mut Core, watch: Option<&Watch>) -> bool {
         let (machine, outputs) = core.hardware();
-        // A recording cannot hold an NMI, and players differ over what an interrupt does to LD A,I.
+        // Other emulators could not replay this interrupt if it is an NMI, which RZX cannot hold,
+        // or if it follows LD A,I or LD A,R, whose flags they treat differently.
         let is_unportable = machine.has_nmi_pending()
             || machine.cpu.latches().last_instruction == LastInstruction::Iff2Read;
         let is_accepted = match &mut self.player {
@@ -161,7 +164,7 @@ impl RzxDriver {
         is_accepted
     }
 
-    /// The time in the frame up to which the CPU may run in one call of `run_cpu`.
+    /// The T-state of the frame up to which the CPU may run in one call of `run_cpu`.
     pub fn time_limit(&self, machine: &Machine) -> u32 {
         let after = |fetches: u32| machine.time() + FETCH * fetches.min(FETCHES_AT_A_TIME);
         match (self.playback(), &self.recorder) {
@@ -203,8 +206,9 @@ impl RzxDriver {
         result
     }
 
-    /// Ends the frame if the recording, or else the machine's own timing, says that it is over.
-    /// Returns whether a picture has been finished.
+    /// Ends the frame if it is over, by the RZX recording's count during playback and otherwise by
+    /// the machine's timing. Returns whether a television frame has ended, which not every RZX
+    /// frame does.
     pub fn end_frame_if_over(&mut self, core: &mut Core) -> bool {
         let Some(playback) = self.playback() else { return core.end_frame_if_over() };
         if !playback.frame_is_over() {

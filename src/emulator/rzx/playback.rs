@@ -8,10 +8,11 @@ use crate::formats::rzx::{Frames, Part, Rzx};
 use crate::hardware::cpu::LastInstruction;
 use crate::hardware::machine::{RzxInput, Snapshot};
 
-/// The most fetches in a frame that, after an EI, is recorded only to delay the interrupt.
+/// An RZX frame that follows an EI and has at most this many fetches was recorded only to delay the
+/// interrupt.
 const SHORT_FRAME: u16 = 2;
-/// A recorded frame that ends before this T-state does not finish a picture. The program has
-/// enabled interrupts again while the ULA was still asking for the last one.
+/// An RZX frame that ends before this T-state does not end the television frame. It comes from a
+/// program that enabled interrupts again while the ULA's interrupt signal was still active.
 const RETRIGGER_TIME: u32 = 64;
 
 #[derive(Clone, Default)]
@@ -84,8 +85,8 @@ impl Playback {
         })
     }
 
-    /// Moves from a finished frame to the next recorded one. Returns whether a picture has also
-    /// been finished.
+    /// Moves from a finished RZX frame to the next. Returns whether the television frame has also
+    /// ended.
     pub(super) fn start_next_frame(&mut self, core: &mut Core) -> bool {
         let snapshot = self.read_next_frame();
         let ends_picture = core.machine().time() >= RETRIGGER_TIME || self.is_finished;
@@ -94,8 +95,9 @@ impl Playback {
         }
         self.interrupt_is_due = true;
         if let Some(mut snapshot) = snapshot {
-            // Recorders differ. If the snapshot's PC and SP are the machine's own, it was taken
-            // before this frame's interrupt, which is still to come. Otherwise it was taken after.
+            // Emulators differ in when they take a snapshot within a recording. If the snapshot's
+            // PC and SP match the machine's, it was taken before this frame's interrupt, which is
+            // still due. Otherwise it was taken after the interrupt.
             let ours = core.machine().cpu.registers();
             let theirs = &mut snapshot.registers;
             let is_at_our_halt = ours.halted && theirs.pc == ours.pc.wrapping_sub(1);
@@ -110,11 +112,12 @@ impl Playback {
         }
         let (machine, _) = core.hardware();
         if self.is_finished && self.interrupt_is_due {
-            // The ULA takes over from here, so it has to raise the recording's last interrupt.
+            // Playback is over, so the ULA has to raise the recording's last interrupt.
             machine.restart_at_interrupt();
         }
-        // The recording says that an interrupt came here, so the last instruction may not block it
-        // or be spoiled by it, unless the emulator that made the recording did the same.
+        // The recording has an interrupt here. Forget any effect of the last instruction on it (an
+        // EI or a prefix blocks it, and it corrupts the flags of LD A,I), unless the emulator that
+        // made the recording had the same effect.
         let is_kept = match machine.cpu.latches().last_instruction {
             LastInstruction::Ordinary | LastInstruction::FlagsSet => true,
             LastInstruction::InterruptDeferred => {

@@ -16,10 +16,11 @@ const MAX_FETCHES: u32 = 30_000;
 #[derive(Default)]
 pub struct RzxRecorder {
     entries: Vec<RecordedItem>,
-    /// The fetches and the port reads of the frame so far.
+    /// The number of opcode fetches so far in the RZX frame. `port_log` has the frame's port reads.
     fetches: u32,
     port_log: PortLog,
-    /// Whether the entries so far lead to the machine's present state. False after a break.
+    /// Whether replaying the entries so far would reach the machine's present state. False at the
+    /// start and after `break_off`, until a new snapshot is recorded.
     has_snapshot: bool,
     /// The machine's frame in which `follow_interrupt` was last called.
     last_offer: Option<u64>,

@@ -14,7 +14,8 @@ use crate::hardware::machine::CompactMachine;
 /// minutes in a moment.
 const SPACINGS: [(u64, u64); 2] = [(50, 6 * 3000), (3000, 60 * 3000)];
 
-/// Everything that is needed to run on from the start of a frame, before that frame's commands.
+/// A copy of the state from which the emulator can run on. It is taken at the start of a frame,
+/// before any of that frame's commands.
 pub struct Checkpoint {
     pub state: State<CompactMachine>,
     pub player: Player,

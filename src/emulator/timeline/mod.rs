@@ -30,7 +30,8 @@ impl Timeline {
         Self { runner, history: None, redo: Redo::default() }
     }
 
-    /// Makes a copy of the timeline that will run the same way from here, but has no history.
+    /// Makes a copy of the timeline that will run exactly as this one would, but has no rewind
+    /// history.
     pub fn fork(&self) -> Self {
         Self { runner: self.runner.fork(), history: None, redo: self.redo.clone() }
     }
@@ -62,8 +63,8 @@ impl Timeline {
         self.runner.core.take_edits()
     }
 
-    /// Carries out a new command. Any command other than a release discards the commands that were
-    /// waiting to be redone, apart from their releases.
+    /// Carries out a new command. Unless the command only releases a key or a button, it also
+    /// discards the commands that were waiting to be redone, apart from the releases among them.
     pub fn apply(&mut self, command: Command) {
         if !command.is_release() {
             self.redo.keep_only_releases();
@@ -148,7 +149,8 @@ impl Timeline {
     pub fn rewind(&mut self, frames: u64) -> u64 {
         let now = self.machine().frame();
         let Some(checkpoints) = self.history.as_ref().map(History::checkpoints) else { return 0 };
-        // At least one frame is replayed, for its picture.
+        // Stop at least one frame after the oldest checkpoint, since a frame must be replayed to
+        // draw the picture.
         let target = now.saturating_sub(frames).max(checkpoints[0].frame() + 1);
         if target >= now {
             return 0;
@@ -180,8 +182,8 @@ impl Timeline {
         self.runner.core.note_transcribed_until(now);
     }
 
-    /// Restores the checkpoint at `index`, and calls `run` to go forward from there. Nothing of
-    /// that run is recorded or transcribed, since it has happened once already.
+    /// Restores the checkpoint at `index`, and calls `run` to go forward from there. That run is
+    /// left out of any RZX recording and of the transcript, since it has happened once already.
     fn replay(&mut self, index: usize, run: impl FnOnce(&mut Self)) {
         let Some(history) = &mut self.history else { return };
         self.redo.put_first(history.cut_after(index));

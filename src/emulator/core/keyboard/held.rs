@@ -7,13 +7,14 @@ use crate::hardware::machine::Keys;
 pub struct HeldKey {
     pub source: Source,
     pub stroke: Stroke,
-    /// The frame at which the user pressed the key, and the frame at which the press took effect.
+    /// The frame at which the user pressed the key. `pressed` is the frame at which the press took
+    /// effect.
     pub arrived: u64,
     pub pressed: u64,
     pub destination: Destination,
 }
 
-/// Where a key that is down is having its effect.
+/// Which part of the Spectrum receives a key that is held down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Destination {
     Matrix,
@@ -47,8 +48,9 @@ impl HeldKeys {
         self.0.retain(|key| matches!(key.source, Source::Script(_)));
     }
 
-    /// Stops the held keys from having any more effect, so that the ENTER of a command does not
-    /// also reach its program. Shifts carry over, since alone they type nothing.
+    /// Makes the held keys have no further effect, so that the ENTER that ends a command does not
+    /// also reach the program that it starts. Held shifts stay in the matrix, since alone they type
+    /// nothing.
     pub fn spend_all(&mut self) {
         for key in &mut self.0 {
             key.destination =

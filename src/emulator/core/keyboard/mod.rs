@@ -27,7 +27,8 @@ use crate::firmware::typist::Typist;
 use crate::firmware::{editor, rom};
 use crate::hardware::machine::{Keys, Machine, Memory};
 
-/// If the editor has not asked for a key in this many frames, something else has taken over.
+/// If the ROM's editor has not asked for a key in this many frames, a program is assumed to be
+/// reading the keyboard instead.
 const EDITOR_ABSENCE: u64 = 250;
 /// The number of waiting key events above which the queue counts as a backlog. Only a paste can
 /// queue so many.
@@ -50,13 +51,14 @@ pub struct Keyboard {
     reader: Reader,
     /// The frame at which the editor last asked for a key, or the machine was reset.
     last_asked: u64,
-    /// Whether the editor has asked for a key in this frame, with nothing left to do.
+    /// Whether the ROM's editor has asked for a key in this frame, with no key or redraw pending.
     editor_idle: bool,
     events: KeyQueue,
     held: HeldKeys,
     to_editor: EditorFeed,
     spacing: KeySpacing,
-    /// Whether the ROM may have noted a key from the matrix since the editor last ran.
+    /// Whether a key has gone down in the matrix since the editor last ran. If so, the ROM may
+    /// still hold that key as unread.
     matrix_was_used: bool,
     type_ahead: TypeAhead,
     pub typist: Typist,
@@ -80,7 +82,7 @@ impl Keyboard {
         self.reader
     }
 
-    /// Whether the editor is waiting, and has had everything that was typed.
+    /// Whether the ROM's editor is waiting for a key, and has received every key typed so far.
     pub fn editor_is_idle(&self) -> bool {
         self.editor_idle && self.typist.is_idle() && self.events.is_empty()
     }
@@ -105,14 +107,14 @@ impl Keyboard {
         self.held.release_host_keys();
     }
 
-    /// Sets the matrix for the coming frame.
+    /// Sets which keys are down in the keyboard matrix for the frame that is starting.
     pub fn start_frame(&mut self, machine: &mut Machine) {
         let now = machine.frame();
         if self.reader != Reader::Program && now - self.last_asked > EDITOR_ABSENCE {
             self.hand_to_program(now);
         }
         if self.reader == Reader::Program && !rom::is_running(machine) {
-            // Machine code can read the keys in any number of ways.
+            // Machine code can read the keyboard without passing a landmark, so assume that it has.
             self.note_reading();
             self.remembered.forget_break();
         }
@@ -150,7 +152,8 @@ impl Keyboard {
         }
     }
 
-    /// Gives the editor its next code, if there is one. Call it whenever the editor asks for a key.
+    /// Gives the ROM's editor the next typed character code, if any. Call it whenever the editor
+    /// asks for a key.
     pub fn serve_editor(&mut self, machine: &mut Machine) {
         let now = machine.frame();
         if self.reader == Reader::Program && self.assist {
@@ -170,7 +173,8 @@ impl Keyboard {
         self.editor_idle = !KEY_WAITING.is_set(memory) && !is_redrawing;
     }
 
-    /// Clears away the keys of a program that has ended, and queues whatever was typed ahead.
+    /// Returns the keyboard to the editor after a program has run. Discards the keys that were
+    /// pressed for the program, and queues any that were typed ahead for the editor.
     fn take_back_from_program(&mut self, machine: &mut Machine) {
         let now = machine.frame();
         self.held.spend_all();

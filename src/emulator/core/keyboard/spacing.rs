@@ -7,17 +7,19 @@ use super::held::HeldKey;
 use super::stroke::Source;
 use crate::hardware::machine::Key;
 
-/// A key held no longer than this was typed by a machine, or by someone very fast.
+/// The longest key press, in frames, that counts as rushed. Such a press comes from software or
+/// from a very fast typist.
 const BRIEF_PRESS: u64 = 2;
 const FROM_KEY_TO_KEY: u64 = 3;
 const GAP_BEFORE_SAME_KEY: u64 = 4;
-/// Most commands are over this long after their ENTER. Keys wait until then, so that the next line
-/// goes to the editor whole.
+/// The number of frames for which keys are held back after a command's ENTER. Most commands finish
+/// in that time, so the whole of the next line goes to the editor.
 const AFTER_ENTER: u64 = 15;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct KeySpacing {
-    /// The first frame at which any key may go down, and at which the last key may go down again.
+    /// The first frame at which another key may go down. `same_key_from` holds the last key
+    /// released, and the first frame at which that key may go down again.
     any_key_from: u64,
     same_key_from: Option<(Key, u64)>,
 }
@@ -39,8 +41,9 @@ impl KeySpacing {
         now >= key.pressed + least
     }
 
-    /// Holds back the next keys if this one was rushed. If `is_typing` is true, the ROM's editor is
-    /// reading, and a gap is left after every key.
+    /// Records the release of `key`, and delays the next keys if this press was brief or was itself
+    /// delayed. `arrived` is the frame at which the user released it. `is_typing` means that the
+    /// ROM's editor is reading, which needs a gap after every key.
     pub fn note_release(&mut self, key: &HeldKey, arrived: u64, now: u64, is_typing: bool) {
         let was_rushed = arrived - key.arrived <= BRIEF_PRESS || key.pressed > key.arrived;
         if (was_rushed || is_typing) && !key.stroke.is_shift() {

@@ -10,7 +10,7 @@ use crate::firmware::key_codes;
 use crate::firmware::sysvars::CAPS_LOCK;
 use crate::hardware::machine::{Key, Keys, Memory};
 
-/// Which key went down, so that its release can be matched to it.
+/// Identifies the host key or script key that went down, so that its release can be matched to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
     /// A key of the PC, identified by any number that the host chooses. Its events can arrive at
@@ -37,7 +37,8 @@ pub type KeyQueue = VecDeque<(u64, KeyEvent)>;
 pub struct Stroke {
     /// The Spectrum keys that go down in the matrix.
     pub(super) keys: Keys,
-    /// Whether the PC's Shift was used to reach this character. If so, it is not also CAPS SHIFT.
+    /// Whether held shift keys are left out of the matrix during this stroke. The PC's Shift may
+    /// have been needed to type the character, and must not then also press CAPS SHIFT.
     pub(super) hides_shifts: bool,
     /// The code that the editor gets, or `None` if it gets the code that `keys` decode to.
     pub(super) code: Option<u8>,
@@ -56,14 +57,15 @@ impl Stroke {
     /// keyboard cannot type that code. `key` is the Spectrum key with the same letter or digit as
     /// the PC's key.
     pub fn typing(code: u8, key: Option<Key>) -> Option<Self> {
-        // A letter's case reaches only the editor, so Caps Lock cannot disable a game's keys.
+        // The matrix gets the lower-case letter's key, and only the editor sees the case. The PC's
+        // Caps Lock therefore cannot stop a game's keys from working.
         let (keys, _) = key_codes::encode(code.to_ascii_lowercase())?;
         let hides_shifts = code > b' ' && !code.is_ascii_alphabetic();
         Some(Self { keys, hides_shifts, code: Some(code), in_place: key.map(Keys::from) })
     }
 
-    /// A press that types any character. A character that has no key, such as a block graphic,
-    /// reaches only the editor.
+    /// Makes a stroke that types the character `code`. A character that has no key, such as a block
+    /// graphic, reaches the editor as itself, but presses SPACE in the matrix.
     pub fn character(code: u8) -> Self {
         Self::typing(code, None).unwrap_or(Self { code: Some(code), ..Self::keys(Key::SPACE) })
     }
@@ -88,8 +90,8 @@ impl Stroke {
         Some(if CAPS_LOCK.is_set(memory) { code.to_ascii_uppercase() } else { code })
     }
 
-    /// Returns the stroke that types the same code through the matrix alone, and whether extended
-    /// mode has to be entered first.
+    /// Converts this stroke for use with key assist off. Returns the stroke that types the same
+    /// character through the matrix, and true if extended mode has to be entered first.
     pub(super) fn for_bare_editor(self, mode: Mode) -> (Self, bool) {
         match (self.in_place, self.code.and_then(key_codes::encode)) {
             (Some(keys), _) if mode != Mode::Letters => (Self::keys(keys), false),

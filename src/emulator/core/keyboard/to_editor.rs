@@ -65,7 +65,8 @@ impl EditorFeed {
         Some(stroke.with_shifts(held.shifts()))
     }
 
-    /// Repeats a key that a script is holding, at the ROM's own rate. A PC repeats its keys itself.
+    /// Returns the stroke of a key that a script is holding, if the ROM's repeat rate makes it due
+    /// to repeat. Host keys are not repeated here, because the PC sends its own auto-repeat.
     fn repeat_script_key(&mut self, held: &HeldKeys, memory: &Memory, now: u64) -> Option<Stroke> {
         let key = held.newest().filter(|key| {
             matches!(key.source, Source::Script(_))

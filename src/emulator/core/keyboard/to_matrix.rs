@@ -54,7 +54,8 @@ pub fn next_press(
             KeyEvent::Up(source) => {
                 let key = held.get(source).filter(|key| key.destination == Destination::Matrix);
                 if let Some(key) = key {
-                    // A shift that comes up early must still be seen with its key.
+                    // Delay a shift's release if a key went down in this frame, so that the
+                    // Spectrum sees the two together.
                     let is_shifting = key.stroke.is_shift()
                         && held.newest().is_some_and(|newest| newest.pressed == now);
                     if is_shifting || !KeySpacing::may_release(&key, arrived, now) {

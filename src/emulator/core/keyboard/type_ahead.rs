@@ -3,14 +3,15 @@
 use super::stroke::Stroke;
 use crate::basic::spelling::Purpose;
 
-/// A pause of this many frames ends a run of typing.
+/// After a gap of more than this many frames between keys, the earlier typed-ahead keys are
+/// dropped.
 const PAUSE: u64 = 50;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TypeAhead {
     strokes: Vec<Stroke>,
     last_key: u64,
-    /// Whether the typing has gone straight on from the ENTER that started the command.
+    /// Whether the user has typed without a pause since the ENTER that started the command.
     runs_on: bool,
     program_reads_keys: bool,
 }
@@ -37,8 +38,8 @@ impl TypeAhead {
         self.program_reads_keys = true;
     }
 
-    /// Returns the keys that the editor should get. Keys that were pressed idly during a long run,
-    /// or that were meant for a game, must not become a command.
+    /// Takes the typed-ahead keys to give to the editor. Returns none if they are stale or were
+    /// meant for a game, since such keys must not become a command.
     pub fn take(&mut self, purpose: Purpose, now: u64) -> Vec<Stroke> {
         let typed = std::mem::take(self);
         let is_fresh = typed.runs_on || now - typed.last_key <= PAUSE;

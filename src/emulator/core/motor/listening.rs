@@ -14,7 +14,7 @@ const POLLING_READS: u32 = 100;
 /// Enough instructions to get from anywhere in a loader's loop to its next test of the signal.
 const TRIAL_INSTRUCTIONS: usize = 300;
 
-/// Whether the last frame read the ULA's port over and over.
+/// Whether the last frame read the ULA's port at least `POLLING_READS` times.
 pub fn is_polling(machine: &Machine) -> bool {
     machine.ula_reads() >= POLLING_READS
 }
@@ -30,8 +30,9 @@ pub fn is_listening_to_tape(machine: &Machine) -> bool {
     let counters = |it: &Registers| [it.bc, it.de, it.hl, it.ix, it.iy];
     let start = counters(&machine.cpu.registers());
     let is_counting = usual.iter().any(|registers| counters(registers) != start);
-    // Some key loops compare the port's whole byte, so they notice the signal as well as the keys.
-    // A few loaders do the same, but a loader has to count as it waits.
+    // The program is a loader if inverting the tape signal changes its path. Some keyboard loops
+    // and a few loaders compare the port's whole byte, and so react to both the signal and the
+    // keys. Of those, only a loader counts in a register as it waits.
     notices(Machine::invert_ear) && (is_counting || !notices(press_all_but_break))
 }
 

@@ -14,10 +14,12 @@ pub use listening::is_polling;
 use crate::hardware::machine::{Machine, Outputs};
 use crate::hardware::tape::Deck;
 
-/// The number of frames for which the motor runs with nothing listening, before we look ahead.
+/// The number of frames for which the tape plays with no loader reading it, before a copy of the
+/// machine is run ahead to see whether a loader will resume.
 const FRAMES_BEFORE_LOOKING_AHEAD: u32 = 3;
-/// Telling a loader from a loop that reads keys takes time. So code that polls the port is taken
-/// for the same loader for this many frames, while it stays within this many bytes of the loader.
+/// The interval, in frames, between full checks that the code polling the port is a loader. The
+/// check is slow, so in between, polling within `LOADER_REACH` bytes of the last known loader
+/// counts as that loader.
 const TRUSTED_FRAMES: u64 = 16;
 const LOADER_REACH: u16 = 128;
 
@@ -36,11 +38,11 @@ pub enum MotorControl {
 enum ListeningState {
     #[default]
     Present,
-    /// The program has not listened for this many frames.
+    /// No loader has read the tape for this many frames.
     AwayFor(u32),
-    /// The program will listen again within this many frames.
+    /// A look-ahead has shown that a loader will read the tape again within this many frames.
     BackIn(u32),
-    /// The program will not listen again before the next sound would be lost.
+    /// A look-ahead has shown that no loader will read the tape before the next pilot tone is lost.
     Gone,
 }
 
@@ -50,7 +52,7 @@ pub struct Motor {
     listener: ListeningState,
     /// The state of the deck when a loader last listened to it.
     heard: Deck,
-    /// Where the CPU was when it was last found to be in a loader.
+    /// The PC at which a loader was last detected, or `None` if the latest check found no loader.
     loader_address: Option<u16>,
 }
 
@@ -62,7 +64,7 @@ impl Motor {
         self.listener = ListeningState::Present;
     }
 
-    /// Whether the tape is playing to a loader, or to one that will soon be back.
+    /// Whether the tape is playing, and a loader is reading it or may soon resume reading it.
     pub fn is_heard(&self, deck: &Deck) -> bool {
         deck.is_playing() && self.listener != ListeningState::Gone
     }
@@ -95,7 +97,8 @@ impl Motor {
         match self.listener {
             _ if !deck.is_playing() => self.follow(deck),
             ListeningState::Present => {
-                // The loader may have heard the start of this frame.
+                // Count the tape as heard up to here, since the loader may have run for the first
+                // part of this frame.
                 self.follow(deck);
                 self.listener = ListeningState::AwayFor(1);
             }
@@ -103,7 +106,9 @@ impl Motor {
                 self.listener = ListeningState::AwayFor(frames + 1)
             }
             ListeningState::AwayFor(_) => self.roll_on_or_wait(machine, outputs),
-            // A loader that is passing over unwanted data listens too briefly to be caught at it.
+            // The loader is due back now. Count the tape as heard even though no loader was
+            // detected, because one that is skipping unwanted data reads the port too briefly to
+            // detect.
             ListeningState::BackIn(..=1) => self.follow(deck),
             ListeningState::BackIn(frames) => self.listener = ListeningState::BackIn(frames - 1),
             ListeningState::Gone => {}
@@ -121,7 +126,8 @@ impl Motor {
         self.loader_address.is_some()
     }
 
-    /// Decides whether the tape goes on playing, now that nothing is listening.
+    /// Decides whether the tape keeps playing, now that no loader is reading it. If none will
+    /// resume in time, and the motor is automatic, the tape stops where it was last heard.
     fn roll_on_or_wait(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
         let slack = if self.heard.is_spent() { 0 } else { self.heard.slack() };
         let frames = (slack / u64::from(machine.model().frame_length())) as u32;
