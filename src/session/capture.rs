@@ -13,23 +13,23 @@ use crate::hardware::audio::{Mixer, Stereo};
 use crate::hardware::machine::Picture;
 use crate::text::diagnostics::InFile;
 
-/// Captured data is buffered, and is written to the file after this many frames, or this many
-/// bytes.
+/// Captured data is buffered, and is written to the file after this many frames, or once it reaches
+/// `MAX_BYTES_HELD` bytes.
 const MAX_FRAMES_HELD: u32 = 25;
 const MAX_BYTES_HELD: usize = 8 << 10;
 
-/// What is added to a growing file at one time.
+/// One write to a capture file, which leaves the file complete and valid.
 #[derive(Default)]
 pub struct Addition {
-    /// Bytes that follow the last addition's, and will not change.
+    /// The new data, which goes after the previous addition's `body` and is never overwritten.
     pub body: Vec<u8>,
-    /// Bytes that complete the file for now. The next addition is written over them.
+    /// A trailer that makes the file valid for now. The next addition is written over it.
     pub ending: Vec<u8>,
     /// Bytes to write over the start of the file, for a format that gives its length there.
     pub header: Vec<u8>,
 }
 
-/// A file that the host has opened, to be written bit by bit.
+/// A capture file that the host has opened, and that is written in a series of `Addition`s.
 pub trait GrowingFile: Send {
     fn path(&self) -> &Path;
     /// Appends an addition to the file. If this fails, the file is put back as the last addition
@@ -38,7 +38,7 @@ pub trait GrowingFile: Send {
     fn finish(self: Box<Self>) -> Result<()>;
 }
 
-/// Makes a growing file from its first addition.
+/// A function that creates a capture file and writes its first `Addition`.
 pub type MakeFile<'a> = &'a dyn Fn(Addition) -> Result<Box<dyn GrowingFile>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,7 +93,8 @@ impl Writer {
         }
     }
 
-    /// Joins `body` to the bytes written since, with the header and ending that make a valid file.
+    /// Builds the next addition to the file: `body` followed by the writer's remaining bytes, with
+    /// the header and the ending that make the file valid.
     fn addition(&mut self, mut body: Vec<u8>, picture: &Picture) -> Result<Addition> {
         body.extend(self.take_bytes());
         let (header, ending) = match self {
@@ -143,7 +144,8 @@ impl Capture {
         }
     }
 
-    /// Adds the frame that has just run. After an error, the capture has to be finished.
+    /// Adds the frame that has just run to the capture. After an error, the caller must call
+    /// `finish`.
     pub fn add_frame(&mut self, emulator: &mut Emulator) -> Result<()> {
         let Some(file) = &self.file else { return Ok(()) };
         self.writer.add_frame(emulator).with_context(|| InFile::new(file.path()))?;

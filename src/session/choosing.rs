@@ -11,7 +11,8 @@ pub struct Choosing {
 }
 
 impl Choosing {
-    /// Starts trying the file that `opening` has opened. Returns `None` if no trial is needed.
+    /// Starts the trials that choose a machine for the file that the command `opening` has opened.
+    /// Returns `None` if no trial is needed.
     pub fn start(opening: &Command) -> Option<Self> {
         Some(Self { chooser: Chooser::new(opening)?, opening: vec![opening.clone()] })
     }
@@ -28,15 +29,17 @@ impl Choosing {
         format!("Trying a {model}: {percent}%")
     }
 
-    /// Runs a frame of a trial. After the last one it gives `emulator` the chosen machine, and
-    /// returns a phrase that names the machine and the reason.
+    /// Runs one frame of a trial, and returns `None` while the trials continue. When they end,
+    /// switches `emulator` to the chosen machine, and returns a phrase that names the machine and
+    /// the reason.
     pub fn run_frame(&mut self, emulator: &mut Emulator) -> Option<String> {
         let own = emulator.machine_choice().model;
         let opened_on = *emulator.machine().model();
         let (reset, reason) = match self.chooser.run_frame()? {
             Verdict::Keep48K => ((opened_on != own).then_some(Command::ResetAfresh), None),
             Verdict::Upgrade(upgrade) => {
-                // The file may have asked for a +2.
+                // Keep the current model if it has paging already, since the file may have asked
+                // for a +2.
                 let paged = Some(opened_on).filter(|model| model.hardware.has_paging());
                 let like_own = Model::SPECTRUM_128K.with_quirks(false, own.has_late_timings());
                 let model = Model { usr_0: upgrade.usr_0, ..paged.unwrap_or(like_own) };

@@ -8,20 +8,21 @@ use crate::hardware::machine::{Model, Rom};
 
 pub struct Config {
     pub machine: MachineChoice,
-    /// The kinds of help to give. The rule for choosing a machine comes from `machine` instead.
+    /// The emulator's options. Their `machine_rule` is ignored, and `machine.rule` is used instead.
     pub options: Options,
     /// A ROM to use in place of the 48K's own.
     pub rom_48: Option<Box<Rom>>,
     pub tr_dos: Option<Box<Rom>>,
-    /// Whether to remember the past, for rewinding.
+    /// Whether to keep the history that rewinding and stepping backwards need.
     pub keeps_history: bool,
     pub stereo: Stereo,
     /// Where the host keeps the user's own files, such as the TR-DOS ROM and the saves.
     pub data_folder: Option<PathBuf>,
-    /// Whether the host reads the events as lines of a log, such as standard error.
+    /// Whether the host writes the session's events to a log, such as standard error.
     pub has_log: bool,
-    /// Whether someone is playing. A player is shown the events, and gets the disks that they have
-    /// written to in earlier runs. A script's results never depend on what has been kept.
+    /// Whether a person is playing, as opposed to a script running. A player is shown the events,
+    /// and gets the disks that they wrote to in earlier runs. A script's results never depend on
+    /// earlier runs.
     pub has_player: bool,
 }
 

@@ -41,14 +41,15 @@ use crate::hardware::disk::{Disk, System};
 use crate::hardware::machine::{Picture, Snapshot};
 use crate::text::diagnostics::InFile;
 
-/// What is in charge of the machine.
+/// Who controls the running of the machine: the player, a script step or the debugger.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum InCharge {
     #[default]
     Player,
-    /// A script's step is waiting for something.
+    /// A script step is in progress, and is running frames until it is done.
     Step,
-    /// A step is waiting for an RZX recording to end, and will itself report one that goes wrong.
+    /// A script step is waiting for an RZX recording to end. The step reports a playback that falls
+    /// out of step, so the session does not.
     StepAwaitingPlayback,
     /// The debugger has stopped the machine, and no frames are to be run.
     Debugger,
@@ -65,11 +66,12 @@ pub struct Session {
     /// The trials that are choosing a machine, if any. The emulator stands still while they run.
     choosing: Option<Choosing>,
     last_opening: Option<Opening>,
-    /// Whether a snapshot was opened with interrupts disabled, as assemblers write them, and has
-    /// not yet been seen to enable them.
+    /// Whether to watch for a hang and warn of it. True after opening a snapshot that has
+    /// interrupts disabled, as assemblers write them, until the program enables interrupts or
+    /// hangs.
     may_hang: bool,
-    /// Whether to suggest `-m auto` if a program tries to page memory. It would not help a
-    /// snapshot.
+    /// Whether to suggest `-m auto` if a program tries to page memory. False once the suggestion
+    /// has been made, or after opening a snapshot, a recording or music, which it would not help.
     may_suggest_auto: bool,
 }
 
@@ -179,7 +181,8 @@ impl Session {
         self.emulator.transcript()
     }
 
-    /// Gives the machine a file's contents. If they cannot be used, nothing changes.
+    /// Opens a file that has been read, and records it as the current game, tape or disk where that
+    /// applies. If the file cannot be used, returns an error and changes nothing.
     pub fn open(&mut self, MediaFile { file, media }: MediaFile, mode: OpenMode) -> Result<()> {
         let starts_game = opening::starts_game(&self.emulator, &media, mode);
         let is_side = matches!(media, Media::Tape(_) | Media::Disk(_));
@@ -195,7 +198,8 @@ impl Session {
         Ok(())
     }
 
-    /// Restores a snapshot from the file at `path`, as a moment in the game that `played` names.
+    /// Restores a saved snapshot, and sets the current game and the time played from `played`.
+    /// `path` names the snapshot in messages.
     pub fn restore(
         &mut self,
         path: &Path,
@@ -207,8 +211,8 @@ impl Session {
         Ok(())
     }
 
-    /// Puts a kept version of a disk in the drive. Unless the game that `played` names is running on
-    /// a machine with such a drive, the machine is reset and starts the disk.
+    /// Puts a stored version of a disk in the drive. The machine is first reset and made to start
+    /// the disk, unless it is already running the game in `played` and has the right kind of drive.
     pub fn restore_disk(&mut self, path: &Path, disk: Disk, played: PlayedGame) -> Result<()> {
         let id = |game: Option<&Arc<GameFile>>| game.map(|game| game.id);
         let is_running = id(played.game.as_ref()) == id(self.emulator.play().game())
@@ -277,12 +281,14 @@ impl Session {
         }
     }
 
-    /// The kind of the last file that was opened, not counting screens and cheats.
+    /// The kind of the last file that was opened, not counting those that only patch the running
+    /// machine, such as screens and cheats.
     pub fn last_opening(&self) -> Option<&Opening> {
         self.last_opening.as_ref()
     }
 
-    /// Resets the machine that is running or, given a choice, changes to that one.
+    /// Resets the machine. With `Some(choice)` it also changes to that model, and with `None` it
+    /// keeps the running model.
     pub fn reset(&mut self, choice: Option<MachineChoice>) {
         self.choosing = None;
         self.debugger.note_interruption();
@@ -307,7 +313,8 @@ impl Session {
         self.choosing.is_some()
     }
 
-    /// Whether the user is only waiting, as for a tape to load.
+    /// Whether to run at top speed, because the user is only waiting, as for a tape to load or a
+    /// machine to be chosen.
     pub fn wants_top_speed(&self, forecast: &mut Forecast) -> bool {
         self.is_choosing() || self.emulator.wants_top_speed(forecast)
     }
@@ -335,8 +342,9 @@ impl Session {
         self.capture.take().map_or(Ok(()), |capture| capture.finish(&mut self.emulator))
     }
 
-    /// Runs to the end of the frame, or until the debugger stops the machine. The only error is a
-    /// capture that can go no further; it has then been ended, and its file is valid.
+    /// Runs to the end of the frame, or until the debugger stops the machine. Fails only if a
+    /// capture cannot be written any further. That capture has then been ended, and its file is
+    /// valid.
     pub fn run_frame(&mut self) -> Result<()> {
         if let Some(choosing) = &mut self.choosing {
             if let Some(verdict) = choosing.run_frame(&mut self.emulator) {
@@ -377,8 +385,8 @@ impl Session {
         rows.iter().flat_map(|row| [row.trim_end(), "\n"]).collect()
     }
 
-    /// The picture of the frame that is about to be drawn. The last frame's picture may lack what
-    /// the program drew behind the beam, which `screen_text` can already see.
+    /// Runs a copy of the machine for one frame, and returns its picture. The last frame's picture
+    /// may lack what the program drew after the beam had passed, which `screen_text` already shows.
     pub fn next_picture(&self) -> Picture {
         let mut copy = self.emulator.fork();
         copy.run_frame();
@@ -441,7 +449,8 @@ impl Session {
     }
 }
 
-/// Tests of the layers below a session use one to run script steps on their own emulators.
+/// Conversions that let tests of the lower layers wrap their own emulator in a session, to run
+/// script steps on it.
 #[cfg(test)]
 impl Session {
     pub fn for_test(emulator: Emulator) -> Self {

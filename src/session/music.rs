@@ -14,8 +14,8 @@ use crate::hardware::machine::{
 };
 
 const SCREEN_BANK: usize = 5;
-/// The paging latch's value, which locks the paging, since some tunes still have their game's
-/// writes to the latch.
+/// The value for the 128K's paging port that locks the paging. Some tunes still contain their
+/// game's writes to that port.
 const LOCKED: u8 = 0x20;
 const BRIGHT_WHITE_ON_BLACK: u8 = 0x47;
 
@@ -55,8 +55,8 @@ impl Playlist {
         Ok(())
     }
 
-    /// The index of the track that is playing, and the frame at which it will end, if the file
-    /// says.
+    /// The index of the track that is playing at frame `now`, and the frame at which it will end,
+    /// or `None` if the file gives no length.
     pub fn playing(&self, now: u64) -> (usize, Option<u64>) {
         let (start, track) = self
             .starts
@@ -68,7 +68,7 @@ impl Playlist {
     }
 }
 
-/// A screen with each text as a paragraph, broken between words.
+/// Makes a RAM bank whose screen shows each of `texts` as a word-wrapped paragraph.
 fn title_screen(texts: [&String; 4]) -> Box<[u8; BANK_LENGTH]> {
     let mut rows: Vec<Vec<u8>> = Vec::new();
     for text in texts.into_iter().filter(|text| !text.is_empty()) {

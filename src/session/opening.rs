@@ -25,21 +25,22 @@ pub struct MediaFile {
     pub media: Media,
 }
 
-/// What happens to the machine before it gets a tape or a listing.
+/// Whether the machine is reset, and as which model, before it is given a tape, a disk, a listing,
+/// a cartridge or machine code.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum OpenMode {
     /// The machine is reset, as the model that the user last chose.
     Afresh,
-    /// The machine is reset, as this choice of model.
+    /// The machine is reset as this model, which also becomes the user's choice.
     On(MachineChoice),
     /// The machine is not reset, as when the user changes the tape.
     AsItStands,
 }
 
-/// What a file turned out to be.
+/// The kind of file that was opened, with what the session needs to keep from it.
 #[derive(Debug, PartialEq)]
 pub enum Opening {
-    /// A tape or a listing, with the command that opened it.
+    /// A tape, with the command that opened it. `Listing` holds its command likewise.
     Tape(Command),
     Listing(Command),
     Disk,
@@ -47,14 +48,15 @@ pub enum Opening {
     /// A snapshot, or a cartridge, which also replaces the whole machine.
     Snapshot,
     Recording,
-    /// A screen, machine code, cheats or the TR-DOS ROM, which only change what is running.
+    /// A screen, machine code, cheats or the TR-DOS ROM. These modify the running machine and do
+    /// not replace it.
     Patch,
 }
 
 /// The error for a file that cannot be used without the TR-DOS ROM.
 #[derive(Debug)]
 pub struct NeedsTrDos {
-    /// The folder in which the ROM would be found, besides the file's own.
+    /// The data folder, in which the user can put the TR-DOS ROM instead of beside the disk's file.
     pub data_folder: Option<PathBuf>,
 }
 
@@ -101,7 +103,8 @@ impl std::error::Error for NeedsMachine {}
 
 impl std::error::Error for NeedsTrDos {}
 
-/// Gives the emulator the file's contents. If they cannot be used, nothing changes.
+/// Opens `media` in the emulator, and reports any warnings under the name `path`. If the media
+/// cannot be used, returns an error and changes nothing.
 pub fn open(
     emulator: &mut Emulator,
     path: &Path,
@@ -225,7 +228,7 @@ fn apply(
             Opening::Recording
         }
         Media::Screen(screen) => {
-            // The ROM clears the screen as it starts.
+            // Let the ROM finish booting first, since it clears the screen as it starts.
             while emulator.is_starting() {
                 emulator.run_frame();
             }
@@ -237,7 +240,7 @@ fn apply(
         }
         Media::Code(code) => {
             reset(emulator);
-            // The ROM clears memory as it starts.
+            // Let the ROM finish booting first, since it clears memory as it starts.
             while emulator.is_starting() {
                 emulator.run_frame();
             }

@@ -9,13 +9,14 @@ impl Session {
         self.reports.has_player()
     }
 
-    /// Sets whether someone is to play from now on, as when an editor launches a program in a
+    /// Sets whether a person is playing from now on, as when a code editor launches a program in a
     /// window.
     pub fn set_has_player(&mut self, has_player: bool) {
         self.reports.set_has_player(has_player);
     }
 
-    /// Starts to log what `take_edits` and `take_jumps` return.
+    /// Marks the session as having a player, and starts logging edits and jumps for `take_edits`
+    /// and `take_jumps`.
     pub fn start_logging_play(&mut self) {
         self.set_has_player(true);
         self.emulator.log_edits();
@@ -27,7 +28,8 @@ impl Session {
         self.emulator.take_edits()
     }
 
-    /// Logs now the edits that keys already typed are going to make.
+    /// Runs a copy of the emulator ahead, to log the edits to the BASIC program that keys already
+    /// typed will make.
     pub fn foresee_edits(&mut self) {
         self.emulator.foresee_edits();
     }

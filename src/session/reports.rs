@@ -15,7 +15,8 @@ use crate::text::diagnostics::briefly;
 pub enum Message {
     Note(String),
     Warning(String),
-    /// A line that is shown as it stands, such as the address at which the debugger has stopped.
+    /// A line that is printed with no `spectris:` prefix, such as the address at which the debugger
+    /// has stopped.
     Plain(String),
 }
 
@@ -33,7 +34,7 @@ impl Display for Message {
 pub enum Event {
     /// A note that goes only to the log.
     Note(String),
-    /// A line for the log that is shown as it stands.
+    /// A line for the log that is printed with no `spectris:` prefix.
     Plain(String),
     /// A warning. `full` is its text for the log. `brief` is its text for a window, and names any
     /// file without its folder.
@@ -46,16 +47,17 @@ pub enum Event {
     MachineChosen(String),
     /// An RZX recording has played to its end, or the user has taken over from it.
     PlaybackEnded,
-    /// A disk image has been opened, and this written copy of it is in the drive in its place.
+    /// A disk image was opened, and the copy at this path, which has the player's earlier writes to
+    /// that disk, was put in the drive instead.
     KeptDiskInserted(PathBuf),
-    /// What was saved to tape has been kept. The path is that of its copy in the user's folder, unless
-    /// no copy could be written.
+    /// A SAVE to tape has been stored. The path is that of its copy in the user's folder, or `None`
+    /// if no copy could be written.
     TapeSaved(Option<PathBuf>),
-    /// A program has asked for this add-on, and has been given it.
+    /// A program tried to use the add-on with this name, so the add-on has been plugged in.
     PluggedIn(&'static str),
     ProgramSaved(SavedProgram),
-    /// The file that `--watch` follows has been read again. The string is the error, if the file
-    /// cannot be used.
+    /// The file that `--watch` follows has been read again. Holds the error message if the file
+    /// cannot be used, and `None` on success.
     WatchedFileRead(Option<String>),
 }
 
@@ -91,8 +93,8 @@ pub struct SavedProgram {
 
 pub struct Reports {
     events: Vec<Event>,
-    /// How many of the events the log and the player have each read. A count is `None` if there is
-    /// no such reader.
+    /// How many of `events` the log has read, or `None` if there is no log. `read_by_player` is the
+    /// same count for the player.
     read_by_log: Option<usize>,
     read_by_player: Option<usize>,
 }
@@ -129,7 +131,7 @@ impl Reports {
         self.emit(Event::Note(text.to_string()));
     }
 
-    /// Adds a line to the log just as it stands.
+    /// Adds a line to the log, with no `spectris:` prefix.
     pub fn print(&mut self, line: String) {
         self.emit(Event::Plain(line));
     }
@@ -149,7 +151,7 @@ impl Reports {
         self.events.extend(earlier.events);
     }
 
-    /// Whether any event that is still waiting is a warning.
+    /// Whether any event that is still in the queue is a warning.
     pub fn has_warnings(&self) -> bool {
         self.events.iter().any(|event| matches!(event, Event::Warning { .. }))
     }

@@ -12,8 +12,8 @@ use crate::emulator::Emulator;
 use crate::hardware::machine::Machine;
 
 impl Controller {
-    /// Undoes up to `count` steps, and stops there. Returns how many it has undone, which is fewer
-    /// if the history does not reach.
+    /// Undoes up to `count` steps of size `unit`, and stops the machine there. Returns how many it
+    /// undid, which is fewer if the history is too short or `may_go_on` returns false.
     pub(in crate::session) fn step_back(
         &mut self,
         unit: StepUnit,
@@ -46,8 +46,9 @@ impl Controller {
         true
     }
 
-    /// Goes back to just before the last write to some memory, or the last change to a BASIC
-    /// variable, and stops there. Returns nothing, and changes nothing, if there was none.
+    /// Goes back to just before the last write to the memory, or the last change to the BASIC
+    /// variable, that `watched` names, and stops there. Returns `None`, and changes nothing, if the
+    /// history has none.
     pub(in crate::session) fn return_to_last_write(
         &mut self,
         watched: Target,
@@ -78,7 +79,8 @@ impl Controller {
         is_found
     }
 
-    /// Undoes `Motion::IntoLine` up to `count` times, and returns how many times it could.
+    /// Steps back by up to `count` BASIC statements or source lines, as the reverse of
+    /// `Motion::IntoLine`. Returns how many steps it went back.
     fn lines_back(
         &mut self,
         count: u64,
@@ -87,7 +89,7 @@ impl Controller {
     ) -> u64 {
         let mut starts = Breakpoints::default();
         for target in [Target::Statement, Target::AnySource] {
-            // These targets have no names to look up, so they cannot be refused.
+            // Adding these breakpoints cannot fail, because they have no labels to look up.
             let _ = starts.add(target.into(), emulator.machine(), self.labels());
         }
         let mut undone = 0;

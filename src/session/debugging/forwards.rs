@@ -25,7 +25,8 @@ pub enum StepUnit {
     Line,
 }
 
-/// How far to run. A breakpoint ends any motion early, except a count of instructions.
+/// How far the debugger is to run the machine. A breakpoint ends any motion early, except
+/// `Instructions`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Motion {
     /// To the next breakpoint.
@@ -33,16 +34,17 @@ pub enum Motion {
     Instructions(u64),
     /// This many BASIC statements, or until the program ends.
     Statements(u64),
-    /// One [`StepUnit::Line`], into any routine that it calls. It goes from USR into code that has
-    /// source, and passes through code that has none, such as the ROM.
+    /// Step into: run one [`StepUnit::Line`], entering any routine that it calls. The step follows
+    /// USR into machine code that has source, and does not stop in code that has none, such as the
+    /// ROM.
     IntoLine,
-    /// One unit, with any routine or GO SUB that it calls.
+    /// Step over: run one unit, including the whole of any routine or GO SUB that it calls.
     Over(StepUnit),
-    /// Until the current routine or GO SUB returns.
+    /// Step out: run until the current routine or GO SUB returns.
     Out(StepUnit),
 }
 
-/// What a [`StepUnit`] stands for at the place where the machine is.
+/// The actual size of a step, once a [`StepUnit`] has been resolved for the code that is running.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Level {
     Instruction,
@@ -50,15 +52,16 @@ pub(super) enum Level {
     SourceLine(SourceLine),
 }
 
-/// A run that is in progress.
+/// A forward run that the debugger has started, and that has not yet stopped.
 #[derive(Clone, Copy)]
 pub(super) struct Run {
     goal: Goal,
-    /// How to show the stop, if the run reaches its goal.
+    /// Whether the stop is shown as source or as machine code, if the run reaches its goal.
     focus: Focus,
     /// Whether the goal is the start of the program.
     is_to_entry: bool,
-    /// The source line that is being stepped over. The goal is then repeated for each instruction.
+    /// The source line that is being stepped over, if any. The run then steps over one instruction
+    /// after another until it leaves that line.
     line: Option<LineInProgress>,
 }
 
@@ -82,7 +85,8 @@ impl Controller {
         self.run.map(|run| run.goal)
     }
 
-    /// Starts a run in place of any other. If there is nothing to run, the stop comes at once.
+    /// Starts running forwards as far as `motion` says, replacing any run in progress. A motion of
+    /// zero steps stops at once.
     pub(in crate::session) fn resume(
         &mut self,
         motion: Motion,
@@ -98,7 +102,8 @@ impl Controller {
             Motion::IntoLine => match self.level(StepUnit::Line, emulator) {
                 Level::Instruction => Run::new(Goal::Steps(1), Focus::Instruction),
                 Level::Statement | Level::SourceLine(_) => {
-                    // The line that the machine is at does not count, however it came to be there.
+                    // Mark this moment as already stopped at, so that the step does not end at once
+                    // on the current line.
                     self.observer.stopped_at = Some(emulator.machine().clock());
                     Run::new(Goal::StatementOrSource, Focus::Source)
                 }
@@ -110,7 +115,8 @@ impl Controller {
         Ok(())
     }
 
-    /// Runs to the next breakpoint. If typing or opening a file ran past one, goes back to it instead.
+    /// Starts a run to the next breakpoint. If the machine passed a breakpoint while keys were
+    /// being typed or a file was opening, goes back to that hit instead.
     pub(in crate::session) fn continue_to_breakpoint(&mut self, emulator: &mut Emulator) {
         match self.missed_hits.return_to_first(&self.observer, emulator) {
             Some(hit) => self.stop_at_hit(hit, Direction::Forwards, emulator.machine()),
@@ -231,7 +237,8 @@ impl Controller {
         self.missed_hits.after_frame(emulator);
     }
 
-    /// Ends the run where the observer has stopped it, or else makes it go on.
+    /// Handles a stop by the observer: either ends `run`, or continues it if the stop does not
+    /// count.
     fn follow_outcome(&mut self, outcome: debug::Stop, run: Run, emulator: &Emulator) {
         let machine = emulator.machine();
         match outcome {
@@ -251,7 +258,9 @@ impl Controller {
         let here = source_view::here(machine);
         match source_view::source_line(machine, self.labels()) {
             Some(line) => line == step.line && here != step.start,
-            // A C compiler's map gives the address of only the first instruction of each line.
+            // Code in RAM with no source line counts as part of the current line for a few frames,
+            // because a C compiler's map gives the address of only the first instruction of each
+            // line.
             None => {
                 let is_in_ram = here.bank.is_some();
                 is_in_ram && machine.frame() < step.first_frame + MAX_FRAMES_WITHOUT_SOURCE
@@ -266,8 +275,9 @@ impl Controller {
 }
 
 impl Session {
-    /// Runs a program that has just been opened, up to its entry. That is its first statement, or its
-    /// first instruction that has source. A snapshot or the like is at its entry already.
+    /// Starts a run to the entry of the program that has just been opened: its first BASIC
+    /// statement, or its first instruction that has source. A snapshot, a recording or music stops
+    /// at once.
     pub fn run_to_entry(&mut self) {
         let source = &self.debugger.labels().source;
         let has_machine_code = source.addresses().next().is_some();

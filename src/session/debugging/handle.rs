@@ -18,7 +18,8 @@ pub struct Debugging<'a> {
 }
 
 impl Session {
-    /// Lends the debugger, to move the machine or to change what stops it.
+    /// Returns a handle for stepping or running the machine in the debugger, and for changing
+    /// breakpoints.
     pub fn debugging(&mut self) -> Debugging<'_> {
         Debugging { controller: &mut self.debugger, emulator: &mut self.emulator }
     }

@@ -9,29 +9,34 @@ use std::collections::HashMap;
 use crate::debug::{Debugger, Hit};
 use crate::emulator::Emulator;
 
-/// What frames are being run for. It decides whether `continue` searches them later.
+/// Why the session is running frames. This decides whether `continue` later searches those frames
+/// for a breakpoint that was passed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Activity {
-    /// No script step is in progress, so any frames are a player's. They are not searched.
+    /// No script step is in progress, so any frames are run by a player. They are not searched for
+    /// missed breakpoints.
     #[default]
     Idle,
-    /// A step is typing, or pressing keys. Its frames are searched.
+    /// A script step is typing or pressing keys. Its frames are searched for missed breakpoints.
     Input,
-    /// The machine is starting up, or loading a file. Frames are searched from the program's start.
+    /// The machine is booting or loading a file. The search for missed breakpoints begins where the
+    /// file's program starts.
     Opening,
-    /// A step is letting time pass on purpose. Nothing before its end is searched.
+    /// A script step is deliberately letting time pass. No frame before its end is searched for
+    /// missed breakpoints.
     Waiting,
 }
 
 #[derive(Default)]
 pub struct MissedHits {
     activity: Activity,
-    /// The machine's clock at the start of the time that is to be searched.
+    /// The clock from which to search for missed breakpoints, or `None` if there is nothing to
+    /// search.
     since: Option<u64>,
     /// Whether a file has only just started its program. The user had no chance to set a breakpoint
     /// before that, so one that is set now counts from the program's start.
     is_just_opened: bool,
-    /// The clock from which each breakpoint counts, by its number.
+    /// For each breakpoint number, the earliest clock at which a hit of that breakpoint counts.
     set_at: HashMap<u32, u64>,
 }
 
@@ -60,7 +65,8 @@ impl MissedHits {
         }
     }
 
-    /// Moves the start of the search up to now, until the file's program is running.
+    /// Moves the start of the search for missed breakpoints to the present, unless the opened
+    /// file's program is already running.
     fn follow_opening(&mut self, emulator: &Emulator) {
         if !emulator.is_running_program() {
             self.since = Some(emulator.machine().clock());
@@ -76,12 +82,13 @@ impl MissedHits {
         self.set_at.insert(number, counts_from);
     }
 
-    /// Leaves all the frames so far out of any search.
+    /// Excludes all the frames run so far from the search for missed breakpoints.
     pub fn forget(&mut self) {
         self.since = None;
     }
 
-    /// Goes back to the first hit that was missed, if there is one.
+    /// Goes back to the first breakpoint hit that the machine ran past, and returns it. Returns
+    /// `None` if there was none.
     pub fn return_to_first(&mut self, debugger: &Debugger, emulator: &mut Emulator) -> Option<Hit> {
         let since = self.since.take()?;
         if debugger.breakpoints.is_empty() {

@@ -39,7 +39,7 @@ pub struct Controller {
     missed_hits: MissedHits,
     /// The run that is in progress. While there is none, breakpoints do not stop the machine.
     run: Option<Run>,
-    /// The last stop, until a client takes it.
+    /// Why the machine last stopped, or `None` once `take_stop` has returned that.
     stop: Option<Stop>,
     /// The machine's clock at the last stop that a watchpoint on memory or a port caused.
     watchpoint_stopped_at: Option<u64>,
@@ -62,8 +62,9 @@ impl Controller {
         Scope::new(machine, self.labels())
     }
 
-    /// The names that the condition of `assert` or `wait-until` can use. A BASIC variable wins over
-    /// a register, unless the debugger has just stopped in machine code.
+    /// The names that the condition of `assert` or `wait-until` can use. A BASIC variable takes
+    /// precedence over a register of the same name, unless the debugger has just stopped in machine
+    /// code.
     pub fn scope_for_tests<'a>(&'a self, machine: &'a Machine) -> Scope<'a> {
         let now = Some(machine.clock());
         if self.observer.stopped_at == now || self.watchpoint_stopped_at == now {
@@ -113,7 +114,8 @@ impl Controller {
         std::mem::take(&mut self.observer.breakpoints.log)
     }
 
-    /// Says what the frames that follow are being run for.
+    /// Records why the coming frames are being run, which decides whether `continue` searches them
+    /// for missed breakpoints.
     pub fn set_activity(&mut self, activity: Activity) {
         self.missed_hits.set_activity(activity);
     }
@@ -124,7 +126,7 @@ impl Controller {
         self.missed_hits.forget();
     }
 
-    /// Starts to look out for a BASIC program that ends with an error.
+    /// Starts watching for a BASIC program that stops with an error report, for `take_failure`.
     pub fn note_failures(&mut self) {
         self.observer.note_failures();
     }
@@ -153,7 +155,7 @@ impl Controller {
         self.observer.start_profile(statement, machine);
     }
 
-    /// Stops adding to the profile, if there is one. It can still be read.
+    /// Stops the profiler, if there is a profile. Its results can still be read.
     pub fn stop_profile(&mut self) {
         if let Some(profile) = &mut self.observer.profile {
             profile.is_running = false;

@@ -14,7 +14,8 @@ use crate::firmware::interpreter::{self, Position};
 use crate::firmware::sysvars;
 use crate::hardware::machine::Machine;
 
-/// Calls are followed through only this many frames of the past, so that a step is answered quickly.
+/// The number of past frames that are replayed to find the call stack. It is small so that a step
+/// is answered quickly.
 const FRAMES_FOR_CALLS: u64 = 100;
 /// The most calls, and the most GO SUBs, that are listed. A runaway recursion shows only its newest.
 const MAX_LISTED: usize = 1000;
@@ -24,7 +25,8 @@ const MAX_LISTED: usize = 1000;
 pub enum Frame {
     /// The instruction that is about to run.
     Instruction(Address),
-    /// An instruction whose call has yet to return, or before which an interrupt came.
+    /// The address of a call that has not returned yet, or of the instruction that an interrupt
+    /// came before.
     Caller(Address, CallKind),
     /// The BASIC statement that is running, or a GO SUB that has yet to return.
     Statement(Position),
@@ -32,7 +34,8 @@ pub enum Frame {
     Prompt,
 }
 
-/// The stack at one stop. Finding the calls means replaying the past, so it is done at most once.
+/// The call stack at one debugger stop. Finding the calls means replaying history, so the result is
+/// cached.
 pub struct Stack {
     focus: Focus,
     calls: OnceCell<Vec<Call>>,
@@ -48,12 +51,12 @@ impl Stack {
         Self { focus, calls: OnceCell::new() }
     }
 
-    /// Whether the stop is to be seen in BASIC's terms, with the ROM's machine code left out.
+    /// Whether the stack is shown as BASIC statements only, with the ROM's machine code left out.
     pub fn shows_only_basic(&self, debugger: &Controller, emulator: &Emulator) -> bool {
         self.focus == Focus::Source && self.is_in_basic(debugger, emulator)
     }
 
-    /// The frames, newest first. There is always at least one.
+    /// The stack frames, innermost first. There is always at least one.
     pub fn frames(&self, debugger: &Controller, emulator: &Emulator) -> Vec<Frame> {
         if self.shows_only_basic(debugger, emulator) {
             return basic_frames(emulator);
@@ -61,7 +64,8 @@ impl Stack {
         let mut frames = vec![Frame::Instruction(source_view::here(emulator.machine()))];
         let calls = self.calls(emulator).iter().rev().take(MAX_LISTED);
         frames.extend(calls.map(|call| Frame::Caller(call.from, call.kind)));
-        // Machine code that has taken over the machine may have overwritten BASIC's own state.
+        // Add BASIC's frames only if its state is still valid. Machine code that has taken over the
+        // machine may have overwritten it.
         let memory = emulator.machine().memory();
         let was_called_by_basic = emulator.is_in_program()
             && Position::of(memory).text(memory).is_some()
@@ -82,7 +86,8 @@ impl Stack {
         if interpreter::event(machine).is_some() {
             return true;
         }
-        // 128 BASIC goes from one of its ROMs to the other by a routine among its system variables.
+        // All memory below PROG counts as the interpreter, not just the ROM, because 128 BASIC
+        // switches ROMs through a routine among its system variables.
         let is_in_interpreter = |address: Address| {
             address.value < machine.memory().word(sysvars::PROG)
                 && debugger.labels().source.origin(address).is_none()

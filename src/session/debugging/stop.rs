@@ -33,16 +33,16 @@ pub enum StopReason {
 /// code, so one stop can be shown either way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Focus {
-    /// BASIC's statements if BASIC is running, and otherwise machine code.
+    /// Show BASIC statements if BASIC is running, and otherwise machine code.
     Source,
-    /// Machine code, even if it is the ROM's.
+    /// Show machine code, even in the ROM while it is running BASIC.
     Instruction,
 }
 
 /// A change in a watched BASIC variable. A value is `None` if the variable did not exist.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
-    /// The last statement made the change.
+    /// The statement that has just run changed `variable` from `old` to `new`.
     Made { variable: Expression, old: Option<Value>, new: Option<Value> },
     /// The machine has gone back to just before the statement that makes the change.
     Coming { variable: Expression, old: Option<Value> },
@@ -108,7 +108,8 @@ impl Controller {
         self.stop_here(StopReason::Step, Focus::Source, machine);
     }
 
-    /// Abandons the run or the activity that is in progress, with no stop to report.
+    /// Abandons any run in progress without reporting a stop, and forgets any missed breakpoint
+    /// hits.
     pub(in crate::session) fn cancel(&mut self, machine: &Machine) {
         self.missed_hits.forget();
         self.set_run(None, machine);

@@ -18,7 +18,8 @@ const SPARE: u16 = 80;
 /// The value of an expression, and what else a client needs to show it.
 pub struct Evaluation {
     pub value: Value,
-    /// The value as an address, if it can be one and has no BASIC variable in it.
+    /// The value as an address, or `None` if it is not a valid address or the expression uses a
+    /// BASIC variable.
     pub address: Option<Address>,
     /// The register, if the expression is just the name of one.
     pub register: Option<Register>,
@@ -98,7 +99,8 @@ fn set_variable(
                 is_at_prompt || interpreter::event(machine).is_some(),
                 "a string's length can change only between statements; `statement` goes to the next"
             );
-            // The 128K editor runs on a stack of its own, below the program.
+            // At the prompt, take RAMTOP as the limit of free memory and not SP, because the 128K's
+            // editor runs on a stack of its own, below the program.
             let stack = if is_at_prompt { machine.memory().word(RAMTOP) } else { machine.cpu.sp() };
             replace_string(&stored, &new, machine, stack)?
         }
@@ -112,8 +114,9 @@ fn set_variable(
     })
 }
 
-/// The commands that give a string a new length. Like the ROM, they move all that follows the
-/// string, and adjust the system variables that point there.
+/// The commands that replace the BASIC string `old` with `new`, of a different length. As the ROM
+/// does, they move everything after the string, and adjust the system variables that point there.
+/// `stack` is the address at which free memory ends.
 fn replace_string(old: &Stored, new: &[u8], machine: &Machine, stack: u16) -> Result<Vec<Command>> {
     let memory = machine.memory();
     let end = old.start + old.bytes.len() as u16;
