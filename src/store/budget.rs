@@ -8,7 +8,7 @@ use super::Store;
 use super::catalogue::real_play_first;
 use super::version::{Version, VersionKind};
 
-/// The bytes that a store on a disk may take before it is thinned.
+/// The size in bytes above which the desktop's store has its oldest automatic versions removed.
 pub const DESKTOP_BUDGET: u64 = 512 << 20;
 /// The store is measured each time that `1 / PARTS` of the budget has been written, and not after
 /// every write, because measuring takes time.
@@ -16,7 +16,7 @@ const PARTS: u64 = 32;
 
 pub struct Budget {
     bytes: u64,
-    /// How much more can be written before the store is measured again.
+    /// How many more bytes can be written before the store's size is measured again.
     unmeasured_room: u64,
 }
 
@@ -81,7 +81,8 @@ fn removable_versions(versions: &[Version]) -> Vec<&Version> {
         let is_removable = match &version.kind {
             VersionKind::Left | VersionKind::BeforeLoad | VersionKind::AfterReset => true,
             VersionKind::Slot(_) | VersionKind::Undone | VersionKind::Tape(_) => false,
-            // A disk is the last copy of what was saved to it, unless play has gone on from it.
+            // A version of a disk may be the only copy of what was saved to it, so it is removable
+            // only if a newer, complete version was made from it.
             VersionKind::Disk(disk) => {
                 let is_continued = version.digest.is_some_and(|own| continued.contains(&own));
                 if !disk.is_unfinished {

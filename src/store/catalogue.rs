@@ -12,28 +12,31 @@ use super::{Store, files, legacy};
 use crate::emulator::{GameFile, GameId, GameKind, Play, PlayedGame};
 use crate::hardware::disk::{Disk, Origin};
 
-/// The time played from which a resume point always counts as real play, and never as a short
-/// visit.
+/// A resume point with at least this much time played always counts as real play, and is never
+/// ranked last as a short visit.
 const REAL_PLAY: Duration = Duration::from_secs(120);
-/// The time played is kept in seconds, and the emulator counts it in frames.
+/// The rate for converting the emulator's count of frames played to the seconds that the store
+/// records.
 const FRAMES_PER_SECOND: u64 = 50;
 
-/// The versions of one game.
+/// All the stored versions of one game: its saves, resume points, written disks and saved tapes.
 pub struct Catalogue {
-    /// The game. If it is `None`, the versions are those that were made at BASIC with nothing
-    /// opened.
+    /// The game that the versions belong to, or `None` for versions that were made at BASIC with
+    /// nothing opened.
     game: Option<Arc<GameFile>>,
     /// The ids of earlier builds of the game, whose saves are listed with its own.
     earlier: Vec<GameId>,
-    /// The earlier version of the game that is running, if one is.
+    /// The id of the earlier build of the game that is in memory, if a loaded save has brought one
+    /// back.
     running_earlier: Option<GameId>,
-    /// The file's name for each disk other than the game's own.
+    /// The file name, by id, of each disk that has been used with the game, other than the game's
+    /// own file.
     disk_names: BTreeMap<GameId, String>,
     /// The versions, newest first.
     versions: Vec<Version>,
 }
 
-/// A game that has at least one version.
+/// A game for which the store has at least one save, resume point, written disk or saved tape.
 pub struct SavedGame {
     pub id: GameId,
     /// The name of the game's file. It is empty for what was saved with no game open.
@@ -55,7 +58,8 @@ impl Catalogue {
         self.earlier.contains(&version.game)
     }
 
-    /// The name of the image that a version is a copy of, unless that is the game's own file.
+    /// The file name of the disk image that `version` is a written copy of. Returns `None` if
+    /// `version` belongs to the game's own file, or the name is not known.
     pub fn disk_name(&self, version: &Version) -> Option<&str> {
         self.disk_names.get(&version.game).map(String::as_str)
     }
@@ -68,7 +72,8 @@ impl Catalogue {
         history
     }
 
-    /// The resume points, starting with the one that Resume goes to. Short visits come last.
+    /// The game's resume points, starting with the one that Resume loads. Those from only a short
+    /// time of play come after the others, and those of earlier builds come last.
     pub fn resume_points(&self) -> Vec<&Version> {
         if !can_resume(self.game.as_deref()) {
             return Vec::new();
@@ -106,8 +111,8 @@ pub fn time_played(play: &Play) -> Duration {
     Duration::from_secs(play.frames_played() / FRAMES_PER_SECOND)
 }
 
-/// Moves the short visits among some resume points to the end. A visit is short if it lasted for
-/// less than `REAL_PLAY`, and for less than half as long as the longest game.
+/// Reorders resume points so that the short visits come last. A visit is short if its time played
+/// is less than `REAL_PLAY`, and less than half the longest time played among `points`.
 pub fn real_play_first(mut points: Vec<&Version>) -> Vec<&Version> {
     let played = |version: &Version| version.played.unwrap_or(REAL_PLAY);
     let longest = points.iter().map(|point| played(point)).max().unwrap_or_default();
@@ -168,7 +173,8 @@ impl Store {
                 game.last_saved = game.last_saved.max(last_saved);
             }
         };
-        // An earlier release's files are listed with the game that has adopted them, if one has.
+        // Files from an earlier release of spectris are listed under the game whose record names
+        // their id, if there is such a game.
         let mut legacy_games = legacy::games(self);
         let mut owners =
             BTreeMap::from([(legacy::no_game_id(), (GameId::default(), String::new()))]);
@@ -191,7 +197,9 @@ impl Store {
         games
     }
 
-    /// The written copies of a disk image that has just been read, the newest first.
+    /// The stored copies, with the player's writes, of the disk image `file`, newest first.
+    /// `running` holds names of running games, under which an earlier release may have filed a copy
+    /// of an empty disk.
     pub(super) fn copies_of(
         &self,
         file: &GameFile,

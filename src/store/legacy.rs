@@ -24,8 +24,8 @@ use super::{Store, TomlFile};
 use crate::emulator::GameId;
 use crate::formats::digest;
 
-/// The size under which each built-in tape was filed, and the size that it had in the last release
-/// that used keys.
+/// For each bundled tape: its name, the size in bytes in the key that earlier releases filed it
+/// under, and its real size in the last release that used keys.
 const BUNDLED_SIZES: [(&str, u64, u64); 2] =
     [("tetris.tap", 1735, 1735), ("tetris-modern.tap", 4873, 10_971)];
 const NO_GAME: &str = "spectris-0";
@@ -52,12 +52,12 @@ pub fn game_id(files: Files, path: &Path) -> GameId {
     id_of_key(&format!("{}-{filed_size}", files::stem(path)))
 }
 
-/// The id of the copies of the disk image that has this CRC-32.
+/// The id that stands for an earlier release's written copies of the disk image with this CRC-32.
 pub fn disk_id(crc: u32) -> GameId {
     GameId(digest(format!("disk {crc:08x}").as_bytes()))
 }
 
-/// The files that are filed under one key or one CRC.
+/// A file or a folder that an earlier release stored under one game's key or one disk's CRC.
 struct LegacyFiles {
     id: GameId,
     /// The name of the game, without its size or its CRC.
@@ -91,7 +91,7 @@ fn all_legacy_files(store: &Store) -> Vec<LegacyFiles> {
     quick.chain(saves).chain(disks).collect()
 }
 
-/// The name of each game that has files.
+/// The id and the name of each game for which an earlier release stored files.
 pub fn games(store: &Store) -> BTreeMap<GameId, String> {
     all_legacy_files(store).into_iter().map(|filed| (filed.id, filed.name)).collect()
 }
@@ -113,7 +113,8 @@ pub fn versions(store: &Store, game: GameId) -> Vec<Version> {
         found.iter().filter(|it| !is_backup(&it.0)).map(|it| date(store, &it.0)).max();
     let version = |(path, kind): (PathBuf, VersionKind)| {
         let mut date = date(store, &path);
-        // A backup was written just before its copy, and copying the folder may have reordered them.
+        // Date a backup before its main copy, since it was written first. Copying the data folder
+        // may have changed the files' times.
         if is_backup(&path)
             && let Some(copy) = newest_copy
         {
@@ -139,7 +140,8 @@ fn kind_in_saves(path: &Path) -> Option<VersionKind> {
     }
 }
 
-/// The machine and the controls that were chosen for the game with this id.
+/// The machine and the controls that an earlier release's `games.toml` records for this game, if
+/// any.
 pub fn choices(store: &Store, game: GameId) -> Option<Table> {
     let file = TomlFile::read(store.files, &store.folder.join("games.toml")).ok()?;
     let (_, table) = file.table().iter().find(|(key, _)| id_of_key(key) == game)?;

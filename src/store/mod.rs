@@ -62,13 +62,13 @@ impl Store {
         self.files
     }
 
-    /// The copies of programs that were typed and never saved.
+    /// The folder of automatic copies of BASIC programs that were typed and never saved.
     pub fn unsaved(&self) -> CopyFolder {
         let folder = self.folder.join("unsaved");
         CopyFolder::new(self.files, folder, self.folder.join(LOCK), MAX_COPIES)
     }
 
-    /// Keeps the TR-DOS ROM where it will be found from now on.
+    /// Writes the TR-DOS ROM to the data folder, where later runs will find it.
     pub fn keep_tr_dos(&self, image: &[u8]) -> Result<()> {
         self.files.make_folder(&self.folder)?;
         self.files.write(&self.folder.join(NeedsTrDos::FILE_NAME), image)
@@ -82,7 +82,7 @@ impl Store {
         self.games_folder().join(identity::id_as_text(game))
     }
 
-    /// Every game that has a folder.
+    /// The id of every game that has a folder in the store.
     fn game_ids(&self) -> impl Iterator<Item = GameId> {
         let folders = self.files.list(&self.games_folder()).unwrap_or_default();
         folders.into_iter().filter_map(|folder| identity::id_from_text(&files::name(&folder)))

@@ -34,7 +34,8 @@ impl Store {
     }
 }
 
-/// A path as a line of `recent.txt`. A new line in a name becomes a zero, which no name can hold.
+/// Encodes a path as a line of `recent.txt`. A newline in the path becomes a zero byte, which no
+/// path can contain.
 fn line_for(path: PathBuf) -> impl Iterator<Item = u8> {
     let bytes = path.into_os_string().into_encoded_bytes().into_iter();
     bytes.map(|byte| if byte == b'\n' { 0 } else { byte }).chain([b'\n'])

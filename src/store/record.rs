@@ -50,7 +50,8 @@ impl Relation {
 pub struct GameRecord(Table);
 
 impl GameRecord {
-    /// Something that the player has chosen for the game, such as its machine.
+    /// The value of the player's per-game setting `name`, such as the machine, or `None` if it is
+    /// not set.
     pub fn choice(&self, name: &str) -> Option<&Item> {
         self.0.get(name)
     }
@@ -60,7 +61,8 @@ impl GameRecord {
         ids.filter_map(|id| id_from_text(id.as_str()?)).collect()
     }
 
-    /// The game's file, as far as the record knows it.
+    /// Makes a `GameFile` from the path and the kind in this record. Its location and legacy ids
+    /// are left empty.
     pub(super) fn file(&self, id: GameId) -> GameFile {
         let text = |key| self.0.get(key).and_then(Item::as_str).unwrap_or_default();
         let kind = KINDS.iter().find(|(_, name)| *name == text(KIND)).map(|(kind, _)| *kind);
@@ -118,7 +120,8 @@ impl Store {
         record
     }
 
-    /// Remembers something that the player has chosen for a game, or for BASIC if `game` is `None`.
+    /// Stores the per-game setting `name` in the game's record, or in BASIC's record if `game` is
+    /// `None`.
     pub fn remember(&self, game: Option<&GameFile>, name: &str, value: Value) -> Result<()> {
         self.write_record(game, |record| record.0[name] = value.into())
     }

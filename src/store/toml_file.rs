@@ -15,13 +15,15 @@ use crate::text::diagnostics::InFile;
 use crate::text::unicode;
 
 const BAD_LINE_MARK: &str = "#\u{FFFC}";
-/// The most lines that may repeat or contradict others. A file with more is refused.
+/// The most lines that may be skipped for conflicting with other lines, as a duplicate key does. A
+/// file with more is refused.
 const MAX_CONFLICTS: usize = 50;
 
 pub struct TomlFile {
     path: PathBuf,
     document: Document<String>,
-    /// Each line that was left out, counted from 1, with the reason.
+    /// The number, from 1, of each line that was skipped as invalid TOML, with the parser's error
+    /// message.
     bad_lines: Vec<(usize, String)>,
     is_valid_text: bool,
 }
@@ -42,8 +44,8 @@ impl TomlFile {
         Ok(Self { path: path.to_owned(), document, bad_lines, is_valid_text: !decoded.has_errors })
     }
 
-    /// Changes the file while no other instance can. Its comments and its bad lines stay, except for
-    /// a bad line whose key `change` has set.
+    /// Reads the file, applies `change` to its table and writes it back, all under a lock. Comments
+    /// and invalid lines are preserved, except for an invalid line whose key `change` has set.
     pub fn change(files: Files, path: &Path, change: impl FnOnce(&mut Table)) -> Result<()> {
         let folder = path.parent().unwrap_or(Path::new("."));
         files.make_folder(folder)?;
@@ -83,15 +85,15 @@ impl TomlFile {
         })
     }
 
-    /// The line on which a key is given.
+    /// The file and the line number at which `key` is set, for use in a message.
     pub fn place_of(&self, key: &str) -> InFile {
         let span = self.table().key(key).and_then(|key| key.span());
         InFile::at(&self.path, line_at(self.document.raw(), span))
     }
 }
 
-/// Parses text with its bad lines made into comments. An error holds a line number and what is
-/// wrong on that line.
+/// Parses `text` after commenting out its invalid lines, which are added to `bad_lines`. The error
+/// is a line number and a message about that line.
 fn parse_good_lines(
     text: &str,
     bad_lines: &mut Vec<(usize, String)>,

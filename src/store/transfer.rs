@@ -20,8 +20,8 @@ pub fn open(files: Files, path: &Path, mode: OpenMode, session: &mut Session) ->
     open_read(files, file, mode, session)
 }
 
-/// Opens a file that has been read. For a player, a disk image is replaced by its newest written
-/// copy.
+/// Opens a file that has already been read. If a person is playing, a disk image is replaced by its
+/// newest written copy in the store.
 pub fn open_read(
     files: Files,
     mut file: MediaFile,
@@ -43,7 +43,8 @@ pub fn open_read(
     }
     let disk = if let Media::Disk(disk) = &file.media { Some(disk.clone()) } else { None };
     session.open(file, mode)?;
-    // A disk that has been written to in this run goes back in the drive as it was taken out.
+    // Report the stored copy only if it is really in the drive. A disk that was written to earlier
+    // in this run is put back instead, as it was when it was taken out.
     if let Some(copy) = copy
         && session.emulator().machine().disk() == disk.as_ref()
     {
@@ -53,8 +54,9 @@ pub fn open_read(
 }
 
 impl Store {
-    /// If a file is a disk image that has been written to, puts its newest copy in its place, and
-    /// returns the copy's path. `running` is the name of the game that is running, if any.
+    /// If the file is a disk image with written copies in the store, replaces `media` with the
+    /// newest undamaged copy, and returns that copy's path. `running` is the name of the running
+    /// game, if any.
     pub fn swap_for_newest_copy(
         &self,
         MediaFile { file, media }: &mut MediaFile,
@@ -72,7 +74,8 @@ impl Store {
         Some(version.path.clone())
     }
 
-    /// If a file is a disk image that has been written to, says where its newest copy is.
+    /// If the file is a disk image with written copies in the store, logs a note that gives the
+    /// newest copy's path.
     pub fn mention_newest_copy(
         &self,
         MediaFile { file, media }: &MediaFile,
@@ -97,7 +100,8 @@ pub fn insert_blank_disk(files: Files, session: &mut Session) -> Result<()> {
     session.insert_blank_disk()
 }
 
-/// Writes the screen, the machine, the BASIC program, the disk or what SAVE has written, as `format` says.
+/// Writes a file at `path`. `format` decides what is written: the screen, a snapshot, the BASIC
+/// program, the disk, or a tape of what SAVE has written.
 pub fn save(files: Files, path: &Path, format: Format, session: &mut Session) -> Result<()> {
     let emulator = session.emulator();
     if let Some(game) = emulator.play().game()
@@ -144,8 +148,8 @@ fn is_same_file(files: Files, open: &GameFile, path: &Path) -> bool {
     open.is_some() && open == files.canonical(path)
 }
 
-/// The BASIC programs that are safe once `media` is in a file. A program in a snapshot does not
-/// count, since a snapshot is only a moment to come back to.
+/// The BASIC programs that count as saved once `media` has been written to a file. A program inside
+/// a snapshot does not count, because a snapshot is only a moment to return to.
 pub(super) fn programs_in(media: &Media) -> Vec<Program> {
     match media {
         Media::Tape(tape) => Program::on_tape(tape),

@@ -49,18 +49,21 @@ pub enum VersionKind {
     Left,
     /// A snapshot of the game just before a save was loaded over it.
     BeforeLoad,
-    /// A snapshot of a machine that had been reset to BASIC when the player left it.
+    /// A snapshot that was taken as the player left, when the machine had already been reset from
+    /// the game to BASIC.
     AfterReset,
     Disk(WrittenDisk),
-    /// What SAVE wrote, with the name of its first file.
+    /// A tape of what SAVE wrote. The string is the name of its first file.
     Tape(String),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct WrittenDisk {
-    /// The disk was put in blank, so it has no image, and is kept under the game that was running.
+    /// Whether the disk was put in blank. Such a disk has no image file, and is stored under the
+    /// game that was running.
     pub was_blank: bool,
-    /// The drive was still at work, so a file on the disk may be half written.
+    /// Whether the drive was still busy when this version was taken, so that a file on the disk may
+    /// be half written.
     pub is_unfinished: bool,
     /// The digest of the earlier version from which play continued to produce this one.
     pub parent: Option<u64>,
@@ -73,8 +76,8 @@ pub struct Version {
     pub path: PathBuf,
     pub kind: VersionKind,
     pub date: SystemTime,
-    /// The time played, and the digest of the file as it was written. An earlier release's file has
-    /// neither.
+    /// The time played when the version was made. Both this and `digest`, the digest of the file as
+    /// it was written, are `None` for a file from an earlier release.
     pub played: Option<Duration>,
     pub digest: Option<u64>,
 }
@@ -85,7 +88,8 @@ impl VersionKind {
         matches!(self, Self::Left | Self::BeforeLoad)
     }
 
-    /// Whether this is a written copy of the image whose folder it is in.
+    /// Whether this is a written copy of a disk image file, as opposed to a snapshot, a tape or a
+    /// disk that was put in blank.
     pub fn is_copy_of_image(&self) -> bool {
         matches!(self, Self::Disk(disk) if !disk.was_blank)
     }

@@ -23,7 +23,8 @@ pub struct NewVersion {
     pub played: Duration,
     pub extension: &'static str,
     pub bytes: Vec<u8>,
-    /// What was on the screen, if the file does not hold that itself.
+    /// The screen to store beside a disk or a tape, as its picture. `None` for a snapshot, which
+    /// holds its own screen.
     pub screen: Option<Screen>,
 }
 
@@ -56,7 +57,8 @@ impl Store {
         {
             return Ok(None);
         }
-        // The dates give the versions their order, which has to hold if the clock is put back.
+        // Versions are ordered by date, so date this one after the newest even if the system clock
+        // has been put back.
         let date = others.first().map_or(new.date, |last| new.date.max(last.date + DATE_STEP));
         let folder = self.game_folder(new.game);
         let name = Version::file_name(&new.kind, date, new.played, digest, new.extension);
@@ -65,7 +67,7 @@ impl Store {
         self.files.write(&path, &new.bytes)?;
         let version = Version::at(new.game, &path);
         if let (Some(version), Some(screen)) = (&version, &new.screen) {
-            // The version is safe without its picture.
+            // Ignore a failure to write the picture, since the version can be loaded without it.
             let _ = self.files.write(&version.screen_path(), &screen.file());
         }
         Ok(version)

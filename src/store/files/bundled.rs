@@ -10,14 +10,16 @@ pub struct Bundled {
     pub bytes: &'static [u8],
     /// The command that starts the game, or `None` if it starts itself.
     pub command: Option<&'static str>,
-    /// The hint's phrases for a game with fixed keys. The keys are between stars.
+    /// The phrases that describe the game's keys in the hint below the picture, if its keys are
+    /// fixed. Each key's name is between asterisks.
     pub controls: &'static [&'static str],
     /// The address at which the running game keeps a table of the keys in use, for the hint.
     pub key_table: Option<u16>,
-    /// The keys for up, down, left, right and two buttons, if the game does not read a joystick
-    /// itself.
+    /// The keys that a joystick presses for up, down, left, right and two buttons, or `None` if the
+    /// game reads a joystick itself.
     pub joystick: Option<[u8; 6]>,
-    /// The keys for what a joystick cannot do, which a touch screen has beside its stick.
+    /// The extra keys that a touch screen shows beside its joystick, for actions that a joystick
+    /// cannot do.
     #[cfg_attr(not(feature = "web"), allow(dead_code))]
     pub touch_keys: Option<&'static [&'static str]>,
 }
@@ -51,7 +53,8 @@ pub fn named(path: &Path) -> Option<&'static Bundled> {
     TAPES.iter().find(|tape| path.as_os_str().eq_ignore_ascii_case(tape.name))
 }
 
-/// The tape that holds this BASIC program, whichever file it came from.
+/// The bundled tape whose BASIC program is exactly `program`, if any. This recognises a bundled
+/// game whichever file it was loaded from.
 pub fn holding(program: &[u8]) -> Option<&'static Bundled> {
     static PROGRAMS: LazyLock<Vec<(Vec<u8>, &Bundled)>> = LazyLock::new(|| {
         let program_of = |tape: &'static Bundled| {

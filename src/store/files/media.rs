@@ -65,7 +65,8 @@ pub fn write_media(
     name_file(path, Ok(Parsed::new((), warnings)), reports)
 }
 
-/// Puts the file's name on the error or the warnings that came of reading or writing it.
+/// Unwraps `parsed`, reporting its warnings. The error and each warning get the name of the file at
+/// `path`.
 fn name_file<T>(path: &Path, parsed: Result<Parsed<T>>, reports: &mut Reports) -> Result<T> {
     let parsed = parsed.map_err(|error| match error.downcast_ref() {
         Some(system) if error.chain().count() == 1 => plain_cause(system),

@@ -22,7 +22,8 @@ pub fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// The start of the names of the files that are made from a game, or from BASIC if there is no game.
+/// The base name for files that are made from a game: the game's file name without its extension,
+/// or `spectris` if there is no game.
 pub fn stem_of_game(game: Option<&GameFile>) -> String {
     let own = game.map(|game| stem(&game.path));
     own.filter(|stem| !stem.is_empty()).unwrap_or_else(|| "spectris".to_owned())

@@ -18,7 +18,7 @@ impl<T: Read + Seek> ReadAndSeek for T {}
 pub trait WriteAndSeek: Write + Seek {}
 impl<T: Write + Seek> WriteAndSeek for T {}
 
-/// Writes the contents of a file.
+/// A callback that writes a file's contents to the writer that it is given.
 pub type Fill<'a> = &'a mut dyn FnMut(&mut dyn WriteAndSeek) -> Result<()>;
 
 /// The metadata of a path. For a symbolic link, all the fields but `is_link` describe what the link
@@ -61,10 +61,11 @@ pub trait Storage: Sync {
         extension: &str,
         bytes: &[u8],
     ) -> Result<PathBuf>;
-    /// Starts a file that grows. Any old one is replaced, but only once `first` has been written.
+    /// Creates a capture file that is written in additions. Any old file at `path` is replaced, but
+    /// only once `first` has been written.
     fn start_growing(&self, path: &Path, first: Addition) -> Result<Box<dyn GrowingFile>>;
-    /// Makes an empty file, so that no other instance can take its name. Returns false if the name
-    /// is already taken.
+    /// Reserves a name by creating an empty file, so that no other instance of spectris can take
+    /// it. Returns false if the name is already taken.
     fn claim(&self, path: &Path) -> Result<bool>;
     /// Makes a folder, and any missing parent folders, unless it exists already.
     fn make_folder(&self, path: &Path) -> Result<()>;
@@ -74,7 +75,8 @@ pub trait Storage: Sync {
     /// lock file, and is used for nothing else.
     fn lock(&self, path: &Path) -> Result<Box<dyn Any>>;
 
-    /// Whether a file that comes to this path later is a new version of the one that is there now.
+    /// Whether paths are stable in this storage, so that a different file found later at this path
+    /// is a new version of the same game.
     fn keeps_its_path(&self, _path: &Path) -> bool {
         true
     }
@@ -108,7 +110,8 @@ pub trait Storage: Sync {
         self.metadata(path).is_some_and(|metadata| metadata.is_folder)
     }
 
-    /// The file that holds what `path` names. A path may go on into a zip, as in `game.zip/b.tzx`.
+    /// The real file that holds `path`: the zip for a path such as `game.zip/b.tzx`, and otherwise
+    /// `path` itself.
     fn container<'a>(&self, path: &'a Path) -> &'a Path {
         path.ancestors().find(|ancestor| self.is_file(ancestor)).unwrap_or(path)
     }

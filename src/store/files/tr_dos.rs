@@ -8,10 +8,11 @@ use crate::emulator::Command;
 use crate::formats::{self, has_extension};
 use crate::session::{Reports, Session};
 
-/// What the ROM's file is usually called, leaving out punctuation and the version.
+/// The usual starts of the TR-DOS ROM's file name, in lower case and without punctuation.
 const USUAL_NAMES: [&str; 2] = ["trdos", "beta128"];
 
-/// Gives the emulator the ROM, if it has none and one is beside `disk` or in the data folder.
+/// Gives the emulator the TR-DOS ROM, if it has none and the ROM's file is beside `disk` or in the
+/// data folder.
 pub fn look_for_tr_dos(files: Files, disk: Option<&Path>, session: &mut Session) {
     if session.emulator().has_tr_dos() {
         return;

@@ -11,7 +11,8 @@ pub struct Watcher {
     files: Files,
     path: PathBuf,
     looked_at: Duration,
-    /// The file's metadata at the last poll, and its metadata when a change was last reported.
+    /// The file's metadata at the last poll. `reported` is its metadata when a change was last
+    /// reported.
     seen: Option<Metadata>,
     reported: Option<Metadata>,
 }

@@ -14,12 +14,14 @@ use crate::store::version::{VersionKind, WrittenDisk};
 pub struct WrittenDisks(Vec<FollowedDisk>);
 
 struct FollowedDisk {
-    /// The disk as it was last kept, or as it arrived.
+    /// The disk's contents when it was last stored or, before that, when it was put in the drive.
     last: Disk,
-    /// Whether `last` was kept while the drive was at work, and so is to be kept again afterwards.
+    /// Whether `last` was stored while the drive was busy, and so must be stored again once the
+    /// drive is idle.
     is_unfinished: bool,
     chain: ChainHandle,
-    /// The digest of the disk as it arrived, once that has been worked out.
+    /// The digest of the stored version that this disk started from. The outer `None` means that it
+    /// has not been computed yet, and the inner `None` that there is no such digest.
     parent: Option<Option<u64>>,
 }
 
@@ -94,7 +96,8 @@ fn pending_disk(
             pending.version.game = id;
             pending.image = state.play().side().filter(|side| side.id == id).cloned();
         }
-        // A blank disk has no image to open next time, so the user gets a file of it.
+        // A disk that was put in blank has no image file to open next time, so write a copy to the
+        // user's folder.
         None => pending.copy_name = Some(files::stem_of_game(state.play().game().map(|it| &**it))),
     }
     Ok(pending)

@@ -18,8 +18,8 @@ use crate::store::version::{Slot, Version, VersionKind};
 
 /// The data that is needed to undo the last save or load.
 pub enum Undo {
-    /// A save is undone or redone by changing the kind of its version, which takes it out of its
-    /// slot, or puts it back.
+    /// The last action was a save to `slot`. Undo takes `version` out of the slot, or puts it back,
+    /// by changing the version's kind.
     Save {
         version: Version,
         slot: Slot,
@@ -33,7 +33,7 @@ pub enum Undo {
 /// What Undo has done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Undone {
-    /// The slot holds what it did before the last save.
+    /// A save was undone, so this slot again holds what it held before that save.
     Save(Slot),
     /// A save that had been undone is back in its slot.
     Undo(Slot),
@@ -41,7 +41,8 @@ pub enum Undone {
 }
 
 impl Keeper {
-    /// Saves the machine in a slot. What the slot held stays as an earlier version.
+    /// Saves a snapshot of the machine in `slot`. The slot's previous save is kept as an earlier
+    /// version.
     pub fn save(&mut self, slot: Slot, session: &mut Session) -> Result<()> {
         self.catch_up(session);
         let kind = VersionKind::Slot(slot);
@@ -66,7 +67,8 @@ impl Keeper {
         self.give_to_machine(version, media, catalogue, session).map(|()| version)
     }
 
-    /// Restores a snapshot, or puts a disk in the drive or a tape in the deck.
+    /// Loads a stored version: restores it if it is a snapshot, or inserts it if it is a disk or a
+    /// tape.
     pub fn load(
         &mut self,
         version: &Version,
@@ -147,7 +149,7 @@ impl Undo {
     }
 }
 
-/// Whether a version is a written copy of the image that a disk came from.
+/// Whether `version` is a written copy of the disk image that `origin` identifies.
 fn is_copy_of(version: &Version, origin: Origin) -> bool {
     let Origin::Image { crc, id } = origin else { return false };
     id == Some(version.game.0) || legacy::disk_id(crc) == version.game

@@ -27,8 +27,8 @@ use super::Store;
 use crate::emulator::{Jump, JumpCause};
 use crate::session::Session;
 
-/// A disk is kept as soon as its drive is idle, or this often if it never is. A write that has
-/// failed is tried again this often.
+/// The longest that a written disk waits to be stored while its drive stays busy. It is stored at
+/// once when the drive is idle. A failed write is also retried at this interval.
 const LONGEST_DELAY: Duration = Duration::from_secs(2);
 
 pub struct Keeper {
@@ -37,12 +37,14 @@ pub struct Keeper {
     tapes: SavedTapes,
     resume_points: ResumePoints,
     undo: Option<Undo>,
-    /// When everything was last written, or tried.
+    /// The time of the last tick that also stored busy disks and retried failed writes.
     last_full_pass: Duration,
 }
 
 impl Keeper {
-    /// Starts to keep a session's play. `folder` gets a copy of each saved tape and each blank disk.
+    /// Starts storing a session's resume points, written disks and saved tapes. `budget` is the
+    /// store's size limit in bytes. `folder` gets a copy of each saved tape, and of each blank disk
+    /// that is written to.
     pub fn start(
         store: Store,
         budget: u64,
@@ -84,8 +86,8 @@ impl Keeper {
         self.outbox.write(session.reports());
     }
 
-    /// Keeps everything, with a resume point, since the program may be about to end. Play can
-    /// continue afterwards.
+    /// Writes everything that is not yet stored, and a resume point, because spectris may be about
+    /// to exit. Play can continue afterwards.
     pub fn finish(&mut self, session: &mut Session) -> Result<()> {
         self.collect(true, session);
         self.resume_points.keep(session.emulator(), None, &mut self.outbox);
@@ -101,7 +103,8 @@ impl Keeper {
         let emulator = session.emulator();
         self.tapes.collect(emulator, &mut self.outbox);
         if emulator.playback().is_some() {
-            // What a recording writes to its disk is not the player's work.
+            // Do not store what an RZX playback writes to a disk, since that is not the player's
+            // work.
             self.disks.start_from(emulator);
         } else if includes_unfinished || !emulator.machine().is_using_drive() {
             self.disks.collect(emulator, &mut self.outbox);

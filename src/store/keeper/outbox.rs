@@ -29,7 +29,8 @@ pub struct PendingVersion {
     pub game: Option<Arc<GameFile>>,
     /// The file of the disk that the version is a copy of, if that is known.
     pub image: Option<Arc<GameFile>>,
-    /// The name, with no extension, of a copy to put in the user's own folder.
+    /// The file name, with no extension, for an extra copy in the user's own folder, or `None` if
+    /// no copy is to be written.
     pub copy_name: Option<String>,
     /// The BASIC programs that the version holds.
     pub programs: Vec<Program>,
@@ -43,11 +44,13 @@ pub struct ChainHandle(Option<usize>);
 #[derive(Default)]
 struct Chain {
     waiting: Option<PendingVersion>,
-    /// The versions that the next one is to replace.
+    /// This chain's versions that are already in the store, and that its next version will replace.
     written: Vec<Version>,
-    /// The copy in the user's folder, with the digest of what was last written to it.
+    /// The path of this chain's copy in the user's folder, if it has one, and the digest of what
+    /// was last written there.
     copy: Option<(PathBuf, u64)>,
-    /// Whether the last try failed. The user is told only of the first failure in a row.
+    /// Whether the last attempt to write this chain failed. The user is told only of the first of
+    /// consecutive failures.
     is_failing: bool,
 }
 
@@ -59,7 +62,7 @@ pub struct Outbox {
     chains: Vec<Chain>,
     /// The chains to write at the next call of `write`, in order.
     due: Vec<usize>,
-    /// The reasons why versions could not even be made.
+    /// The errors from versions that could not be encoded, which have yet to be reported.
     errors: Vec<Error>,
 }
 
@@ -137,8 +140,8 @@ impl Outbox {
         self.errors.drain(..).for_each(|error| reports.warn(error));
     }
 
-    /// Tries once more to write everything, and says where the disks are kept. It is an error if
-    /// anything is still unwritten.
+    /// Tries once more to write every waiting version, and logs the path of each stored disk.
+    /// Returns an error if any version is still unwritten.
     pub fn finish(&mut self, reports: &mut Reports) -> Result<()> {
         self.due.clear();
         let mut outcome = self.errors.pop().map_or(Ok(()), Err);
@@ -161,7 +164,8 @@ impl Outbox {
         reports: &mut Reports,
     ) -> Result<Option<Version>> {
         let version = self.store.add(&pending.version)?;
-        // A version whose game has no record is still offered, so this is only a warning.
+        // Failing to write the game's record is only a warning, because the version can be loaded
+        // without it.
         let disk = pending.version.kind.is_copy_of_image().then_some(pending.version.game);
         reports.tolerate(self.store.register(pending.game.as_deref(), disk));
         if let Some(image) = &pending.image {
@@ -181,11 +185,12 @@ impl Outbox {
                 if pending.version.kind.is_copy_of_image() {
                     report_saved_programs(pending.programs, &version.path, reports);
                 }
-                // A disk that is half written is no substitute for the last whole one.
+                // A version that was taken while the drive was busy does not replace the last
+                // complete version.
                 let is_replaced =
                     |old: &mut Version| !version.kind.is_unfinished() || old.kind.is_unfinished();
                 for old in chain.written.extract_if(.., is_replaced) {
-                    // An old version that cannot be removed only takes up room.
+                    // Ignore a failure to remove the old version, which only wastes space.
                     let _ = self.store.remove(&old);
                 }
                 chain.written.push(version);
@@ -239,8 +244,8 @@ impl Outbox {
         }
     }
 
-    /// The copy that an earlier run made of the blank disk from which the pending version's disk
-    /// has come.
+    /// For a disk that was put in blank, finds the file in the user's folder that holds the version
+    /// it started from, as an earlier run wrote it. Returns that file's path and digest.
     fn copy_of_parent(&self, pending: &PendingVersion, name: &str) -> Option<(PathBuf, u64)> {
         let VersionKind::Disk(disk) = pending.version.kind else { return None };
         let parent = disk.parent?;
@@ -254,7 +259,8 @@ impl Outbox {
         Some((paths.into_iter().find(is_copy)?, parent))
     }
 
-    /// Writes a copy over the `old` one, if that is still as it was written, or else as a new file.
+    /// Writes a version's copy in the user's folder, and returns its path. Replaces the `old` copy
+    /// if that file still has its recorded digest, and otherwise creates a new file called `name`.
     fn replace_copy(
         &self,
         old: Option<(PathBuf, u64)>,
@@ -268,8 +274,9 @@ impl Outbox {
                 storage.write(&old, bytes).map(|()| old)
             }
             _ => {
-                // A tape or a disk changes format if it gains something that its old format cannot
-                // hold.
+                // Write a new file. Any unchanged old copy here has another extension, because the
+                // tape or the disk has gained something that its old format cannot hold, so remove
+                // that copy.
                 let path = storage.write_new(&self.folder, name, extension, bytes)?;
                 old.iter().try_for_each(|old| storage.remove(old))?;
                 Ok(path)

@@ -35,7 +35,8 @@ impl ResumePoints {
         if state.is_booting() || play.inputs() == self.last.as_ref().map_or(0, |last| last.inputs) {
             return;
         }
-        // A program can reset the machine by itself, and what follows is not the same game going on.
+        // Start a new chain if the program has reset the machine by itself, so that the new resume
+        // point does not replace the one from the game.
         let goes_on = |last: &LastKept| {
             last.has_left_game == play.has_left_game() && last.frames_played <= play.frames_played()
         };
@@ -48,7 +49,7 @@ impl ResumePoints {
             frames_played: play.frames_played(),
             has_left_game: play.has_left_game(),
         });
-        // The player did not ask for this snapshot, so its warnings would only puzzle them.
+        // Discard this snapshot's warnings, since the player did not ask for the snapshot.
         let pending = pending_snapshot(state, kind, outbox, &mut Reports::default());
         outbox.put(&mut self.chain, pending);
     }

@@ -14,20 +14,22 @@ use crate::hardware::tape::{Block, Data, Header, Tape};
 use crate::store::transfer::programs_in;
 use crate::store::version::VersionKind;
 
-/// The name of a tape that has no header, or whose name has no letters.
+/// The file name for a saved tape that has no header, or whose header's name has no letters or
+/// digits.
 const NAMELESS: &str = "saved";
 
 #[derive(Default)]
 pub struct SavedTapes {
     blocks_seen: usize,
-    /// The index of the first block of the batch that was last kept, and that batch's chain.
+    /// The index of the first block of the batch that was last stored. `chain` holds that batch's
+    /// versions.
     batch_start: usize,
     chain: ChainHandle,
 }
 
 impl SavedTapes {
-    /// Continues from `state` after a jump. If the jump has undone a SAVE, the tape that was kept
-    /// stays as it is.
+    /// Resynchronises with `state` after a jump. If a rewind has undone a SAVE, the tape that was
+    /// stored for that SAVE is left unchanged.
     pub fn start_from(&mut self, state: &State) {
         let count = state.saved().count();
         if count < self.blocks_seen {

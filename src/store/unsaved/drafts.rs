@@ -8,7 +8,7 @@ use crate::basic::{Program, lister, stored};
 use crate::emulator::{Edit, EditKind, ProgramLines};
 
 pub struct Draft {
-    /// The program's lines. There are none if the user has deleted them all.
+    /// The program's lines as they are stored in memory. Empty if the user has deleted them all.
     pub lines: ProgramLines,
     /// The name, with no extension, that the draft's file is given.
     pub stem: String,
@@ -26,25 +26,26 @@ pub enum DraftStatus {
     Saved,
 }
 
-/// What an edit does to the lines that were there.
+/// What an edit does to the BASIC program's existing lines.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum EditEffect {
     Keeps,
     Replaces,
     Deletes,
-    /// Several lines come at once and take the place of some, so they may be another program.
+    /// Several new lines arrive at once and replace existing lines, so they may be a different
+    /// program.
     PastesOver,
     /// A command has changed bytes in place. That may be machine code going into a REM, or a crash.
     Pokes,
 }
 
-/// A series of consecutive edits that remove or replace lines. They may be corrections, or the way
-/// to a new program.
+/// A series of consecutive edits that remove or replace lines. They may be corrections, or may be
+/// turning the program into a different one.
 struct Rework {
     effect: EditEffect,
     /// The program as it was before the first edit of the series.
     original: ProgramLines,
-    /// Whether the original has a draft of its own, or came from a file.
+    /// Whether `original` needs no new copy, because it has a draft of its own or came from a file.
     is_original_safe: bool,
 }
 
@@ -59,7 +60,7 @@ pub fn listing(lines: &[u8]) -> String {
     lister::list(&Program { lines: lines.to_vec(), ..Program::default() })
 }
 
-/// How many of the lines of `program` are not in `other` just as they stand.
+/// How many lines of `program` have no identical line in `other`.
 fn count_missing(program: &[u8], other: &[u8]) -> usize {
     let others: HashSet<&[u8]> = stored::lines(other).map(|line| line.stored).collect();
     stored::lines(program).filter(|line| !others.contains(line.stored)).count()
@@ -119,7 +120,9 @@ impl Drafts {
         self.all.push(draft);
     }
 
-    /// Returns an earlier version of the program, if the time has come to give it its own draft.
+    /// Adds an edit to the current series of destructive edits. Returns the program from before
+    /// that series if the edits have now changed so much that it needs a draft of its own.
+    /// `continues` is true if the edit continues the latest draft.
     fn follow_rework(
         &mut self,
         effect: EditEffect,
@@ -139,7 +142,8 @@ impl Drafts {
         let is_split = !rework.is_original_safe && rework.has_left_original(after);
         let original = is_split.then(|| rework.original.clone());
         rework.is_original_safe |= is_split;
-        // Lines that have been typed over the old ones are new work, to be guarded in their turn.
+        // Once the original is safe, end a series that has brought in new lines, so that the next
+        // series protects those lines in turn.
         let brings_lines = matches!(effect, EditEffect::Replaces | EditEffect::PastesOver);
         self.rework = Some(rework).filter(|it| !(brings_lines && it.is_original_safe));
         original
@@ -153,7 +157,7 @@ impl Drafts {
         }
     }
 
-    /// Makes this the draft that the next edit may continue.
+    /// Adds `draft` as the latest draft, which the next edit may continue.
     pub fn start(&mut self, draft: Draft) {
         self.all.push(draft);
         self.rework = None;

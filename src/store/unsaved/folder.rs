@@ -58,7 +58,8 @@ impl CopyFolder {
             && self.files.read(path).is_ok_and(|bytes| bytes == listing.as_bytes())
     }
 
-    /// Writes a listing in place of `old`, or else to a new file that is named after `stem`.
+    /// Writes `listing` over the copy `old`, if that file is unchanged. Otherwise writes a new file
+    /// named after `stem`, and removes the oldest copies beyond the limit.
     pub fn put(
         &self,
         listing: String,
@@ -72,7 +73,8 @@ impl CopyFolder {
             return Ok(ProgramCopy { path: old.path.clone(), listing });
         }
         let path = self.files.write_new(&self.folder, stem, EXTENSION, listing.as_bytes())?;
-        // After the clock has been put back, the new copy may not seem to be the newest.
+        // Exclude the new copy from removal, since it may not look newest if the system clock has
+        // been put back.
         let others = self.list().into_iter().filter(|other| *other != path);
         for oldest in others.skip(self.limit.saturating_sub(1)) {
             // An old copy that cannot be removed does no harm, and the new copy is safe.
@@ -93,7 +95,7 @@ impl CopyFolder {
         copies.filter(|copy| self.is_intact(copy)).try_for_each(|copy| self.remove(&copy))
     }
 
-    /// Whether a file is in this folder, by whatever way its path leads there.
+    /// Whether `file` is directly in this folder, after following any links.
     pub fn contains(&self, file: &Path) -> bool {
         let paths = self.files.canonical(file).zip(self.files.canonical(&self.folder));
         paths.is_some_and(|(file, folder)| file.parent() == Some(&folder))

@@ -18,7 +18,8 @@ use crate::session::{SavedProgram, Session};
 pub const MAX_COPIES: usize = 1000;
 /// The least time between writes, while a long paste is being typed in.
 const INTERVAL: Duration = Duration::from_millis(250);
-/// A machine that has run fewer frames than this in an interval is paused, or has been slowed.
+/// A machine that runs fewer frames than this in one `INTERVAL` is taken to be paused or slowed, so
+/// its pending edits are found by running a copy ahead.
 const FRAMES_WHEN_RUNNING: u64 = 10;
 /// The most characters of a game's name that go into a copy's file name, so that the name is not
 /// too long for any system.
@@ -27,10 +28,10 @@ const LONGEST_STEM: usize = 50;
 pub struct AutoSaver {
     pub folder: CopyFolder,
     drafts: Drafts,
-    /// The time and the frame at which the machine was last checked.
+    /// The host's time and the machine's frame number when `tick` last checked for drafts to write.
     looked_at: (Duration, u64),
-    /// The machine's last typed program when it was last checked, and the program as the latest
-    /// edit left it.
+    /// The emulator's last typed program at the previous check. `latest_typed` is the program after
+    /// the latest typed edit. A program that differs from both has been brought back by a rewind.
     typed_when_looked_at: Option<ProgramLines>,
     latest_typed: Option<ProgramLines>,
     is_failing: bool,
@@ -70,7 +71,8 @@ impl AutoSaver {
             return Ok(());
         }
         self.looked_at = (now, frame);
-        // The versions that go by while the rewind key is held are not wanted.
+        // Wait until rewinding has stopped, so that the programs passed on the way do not each get
+        // a draft.
         if frame >= frame_then {
             self.follow_rewind(session.emulator(), game);
         }
@@ -97,7 +99,8 @@ impl AutoSaver {
         self.drafts.all.iter().filter_map(|draft| Some(draft.copy.as_ref()?.path.as_path()))
     }
 
-    /// Removes the copies of a program that is now safe in a file of the user's.
+    /// Removes the automatic copies of a program that the user has now saved to a file of their
+    /// own.
     pub fn note_saved(&mut self, saved: &SavedProgram) -> Result<()> {
         if self.folder.contains(&saved.path) {
             return Ok(());
