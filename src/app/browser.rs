@@ -12,18 +12,19 @@ use crate::ui::{Action, Menu, MenuEntry, Panel, Preview};
 const PARENT: &str = "../";
 /// The most tapes from the same folder that are offered as other sides.
 const MAX_NEIGHBOURS: usize = 6;
-/// Two file names may belong to the same game if they start with at least this many of the same
-/// letters.
+/// In a folder of many tapes, two files count as sides of one game only if at least this many
+/// characters at the start of their names match.
 const SHORTEST_TITLE: usize = 3;
 
-/// The files that are listed above the folder's own files.
+/// The other sides and the recent files, which the file browser lists above the folder's own files.
 pub struct Shortcuts {
     pub other_sides: Vec<PathBuf>,
     pub recent: Vec<PathBuf>,
 }
 
-/// The file browser's panel, which lists any shortcuts and then the folder. The row for `current`
-/// is selected, which is the running game or the folder that the user has just left.
+/// The file browser's panel, which lists any shortcuts and then `folder`. The row for `current` is
+/// selected: the running game, or the folder that the user has just left. With `only_sides`, the
+/// browser offers tapes and disks to insert.
 pub fn panel(
     files: Files,
     folder: &Path,
@@ -98,7 +99,8 @@ pub fn other_sides(files: Files, tape: &Path) -> Vec<PathBuf> {
         let other = name(path).to_lowercase();
         own.chars().zip(other.chars()).take_while(|(own, other)| own == other).count()
     };
-    // Side B comes after side A, so later names come before earlier ones.
+    // Sort by likeness of name. Among equally alike names, those that sort after this tape's come
+    // first, since side B follows side A.
     neighbours.sort_by_cached_key(|path| {
         let other = name(path).to_lowercase();
         (Reverse(likeness(path)), other < own, other)
@@ -111,7 +113,8 @@ pub fn other_sides(files: Files, tape: &Path) -> Vec<PathBuf> {
     sides
 }
 
-/// What choosing a path does: go into a folder, change the tape or disk, or open a file.
+/// The action for choosing `path` in the file browser: enter it if it is a folder, insert it as a
+/// tape or disk if `only_sides` is true, and otherwise open it.
 pub fn action_for(files: Files, path: PathBuf, only_sides: bool) -> Action {
     if files.is_folder(&path) {
         Action::Show(Menu::Files { folder: Some(path), only_sides })

@@ -23,7 +23,7 @@ pub struct Cheats(Vec<Switchable>);
 
 struct Switchable {
     cheat: Cheat,
-    /// The value that the user gave for those pokes whose value the POK file leaves to the user.
+    /// The byte that the user typed, for a cheat whose POK file leaves a poke's value to the user.
     answer: Option<u8>,
 }
 
@@ -98,7 +98,8 @@ impl Cheats {
         session.apply_cheat(&it.with_values(|poke| poke.value.or(answer))).map_err(Error::msg)?;
         it.answer = answer;
         for (poke, byte) in it.cheat.pokes.iter_mut().zip(replaced) {
-            // Another cheat may have made the same poke first.
+            // Remember the replaced byte as the original only if it differs, since another cheat
+            // may already have made the same poke.
             if poke.value.or(answer) != Some(byte) {
                 poke.original = Some(byte);
             }
@@ -106,8 +107,8 @@ impl Cheats {
         Ok(())
     }
 
-    /// Applies POKEs that are typed as a magazine prints them, and adds them to the list as one
-    /// cheat. Returns the cheat's name.
+    /// Applies the POKEs in `text`, such as `POKE 35899,0: POKE 35900,0`, and adds them to the list
+    /// as one cheat. Returns the cheat's name.
     pub fn add_typed(&mut self, text: &str, session: &mut Session) -> Result<String> {
         let cheat = typed_cheat(text)?;
         let name = cheat.name.clone();
@@ -162,7 +163,8 @@ fn typed_pokes(text: &str) -> Option<Vec<Poke>> {
     pairs.iter().map(poke).collect()
 }
 
-/// Reads a POK file that has the game's name in any letter case, or else one in the game's zip.
+/// Reads the game's cheats from a POK file in the same folder with the same name, ignoring case, or
+/// else from one inside the game's zip. Returns `None` if there is none.
 pub fn read_beside(files: Files, game: &Path, reports: &mut Reports) -> Option<Vec<Cheat>> {
     let game = files.absolute(files.container(game));
     let is_its_own = |path: &PathBuf| {

@@ -12,7 +12,8 @@ use crate::ui::{Action, HostKey, Input, KeyScheme, Menu, Shortcut};
 
 /// The rows that Page Up and Page Down move in a menu.
 const PAGE: isize = 10;
-/// When a direction that is held on a gamepad first repeats, and how often after that.
+/// How long a gamepad button is held before it first repeats. `REPEAT_PERIOD` is the time between
+/// later repeats.
 const REPEAT_DELAY: Duration = Duration::from_millis(400);
 const REPEAT_PERIOD: Duration = Duration::from_millis(80);
 
@@ -20,10 +21,11 @@ const REPEAT_PERIOD: Duration = Duration::from_millis(80);
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Focus {
     Spectrum,
-    /// A gamepad is moving over the keyboard on the screen. Keys still go to the Spectrum.
+    /// A gamepad is moving the cursor of the on-screen keyboard. The host's keys still go to the
+    /// Spectrum.
     ScreenKeyboard,
     Menu,
-    /// A menu is asking for one of the Spectrum's keys.
+    /// The "Define keys" menu is waiting for the user to press a Spectrum key.
     KeyWanted,
 }
 
@@ -33,7 +35,7 @@ pub enum Intent {
     Input(Input),
     /// The Spectrum key that a menu has asked for, or `None` if the user has skipped the question.
     Key(Option<Key>),
-    /// Shows the keyboard for a gamepad to type on, or hides it.
+    /// Shows the on-screen keyboard with a cursor for a gamepad, or hides the keyboard.
     PadKeyboard,
 }
 
@@ -42,7 +44,8 @@ pub struct Controls {
     scheme: KeyScheme,
     keymap: Keymap,
     down: Vec<HostKey>,
-    /// The release event that ends the held action, and the action itself: rewind or fast-forward.
+    /// The action whose key or button is being held (rewind or fast-forward), paired with the
+    /// release event that will end it.
     held: Option<(HostEvent, Action)>,
     /// The gamepad's number, the button that is held on it in a menu or on the on-screen keyboard,
     /// and the time of the button's next auto-repeat.
@@ -64,7 +67,8 @@ impl Controls {
         self.held.as_ref().map(|(_, action)| action)
     }
 
-    /// The shift that has been tapped on a touch screen, and waits for a key.
+    /// The shift key that was tapped on a touch screen, if any. It will be pressed with the next
+    /// key.
     #[cfg(any(test, feature = "web"))]
     pub fn waiting_shift(&self) -> Option<Key> {
         self.keymap.touch.waiting_shift
@@ -81,8 +85,8 @@ impl Controls {
         pad_input(*button)
     }
 
-    /// Routes one group of events from [`groups`]. Either the group goes to the emulator, or its
-    /// meaning for the app is returned.
+    /// Routes one group of events from [`groups`]. Returns what the app should do, or `None` if the
+    /// group went to the emulator or needs nothing more.
     pub fn route(
         &mut self,
         group: &[HostEvent],
@@ -140,7 +144,8 @@ impl Controls {
         self.down.iter().copied().filter(|key| is_command_up && !key.is_modifier()).collect()
     }
 
-    /// Keeps track of what is held down. Returns whether the event is an auto-repeat.
+    /// Updates the record of which keys and buttons are held. Returns whether `event` is an
+    /// auto-repeat.
     fn follow(&mut self, event: HostEvent) -> bool {
         match event {
             HostEvent::Down(key) if self.down.contains(&key) => return true,
@@ -168,7 +173,8 @@ impl Controls {
             [false, false, false] => Shortcut::Plain(key),
             [true, false, false] => Shortcut::Shift(key),
             [false, true, false] => Shortcut::Ctrl(key),
-            // Alt with a function key belongs to the desktop.
+            // No shortcut uses Alt or several modifiers. Alt with a function key is left to the
+            // desktop.
             _ => return None,
         };
         Action::for_shortcut(keys, self.scheme)
@@ -229,7 +235,7 @@ fn wanted_key(event: HostEvent) -> Option<Intent> {
         HostEvent::Down(HostKey::Escape) => return Some(Intent::Input(Input::Escape)),
         HostEvent::Down(HostKey::Tab) => return Some(Intent::Key(None)),
         HostEvent::Down(key) => keymap::same_key(key),
-        // A French keyboard's digits come as characters alone.
+        // On a French keyboard, a digit arrives only as a character, with no matching key event.
         HostEvent::Character(character) => Key::with_legend(character.try_into().ok()?),
         _ => None,
     };

@@ -19,7 +19,7 @@ pub enum Request {
         name: String,
     },
     FullScreen,
-    /// Resize the window to this size, if that is possible.
+    /// Resize the window to this width and height in pixels, if that is possible.
     Resize((usize, usize)),
     Quit,
 }

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-/// The second click of a double click comes within this time, and this many pixels, of the first.
+/// The longest time between the two clicks of a double click. `FURTHEST` is the most pixels that
+/// the pointer may move between them.
 const LONGEST_GAP: Duration = Duration::from_millis(400);
 const FURTHEST: usize = 4;
 
@@ -17,7 +18,7 @@ impl DoubleClickGuard {
         self.last = Some((now, pixel));
     }
 
-    /// Whether a click is the second half of one that changed the menu.
+    /// Whether this click completes a double click whose first click changed the menu.
     pub fn is_second_click(&self, now: Duration, [x, y]: [usize; 2]) -> bool {
         self.last.is_some_and(|(time, [first_x, first_y])| {
             now < time + LONGEST_GAP && x.abs_diff(first_x).max(y.abs_diff(first_y)) <= FURTHEST

@@ -5,7 +5,7 @@ use crate::ui::{HostKey, Input};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HostEvent {
-    /// A key has gone down. This comes again, with its character, for each auto-repeat.
+    /// A key has gone down. Each auto-repeat sends this event again, followed by its `Character`.
     Down(HostKey),
     Up(HostKey),
     /// A character has been typed. It follows its key's `Down`, if the host knows the key.
@@ -30,9 +30,10 @@ pub enum PadButton {
     Down,
     Left,
     Right,
-    /// The bottom or the left button of the four face buttons, which are under the right thumb.
+    /// The main action button: either the bottom or the left of the four face buttons under the
+    /// right thumb.
     A,
-    /// The top or the right button of the four face buttons.
+    /// The second action button: either the top or the right of the four face buttons.
     B,
     LeftShoulder,
     RightShoulder,

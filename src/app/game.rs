@@ -30,7 +30,7 @@ pub struct Game {
 }
 
 impl Game {
-    /// The state for BASIC, with no file open.
+    /// The `Game` for when the user is at BASIC with no file open.
     pub fn none(store: &Store) -> Self {
         let record = store.record_of(None);
         let cheats = Cheats::new(Vec::new(), &record);
@@ -126,7 +126,7 @@ impl Game {
         &mut self.players
     }
 
-    /// Gives a player a joystick, and remembers it for this game.
+    /// Sets what a player's joystick controls press, and stores that mapping for this game.
     pub fn pick_joystick(&mut self, player: usize, mapping: Mapping, store: &Store) -> Result<()> {
         self.players.pick(player, mapping, self.file.as_deref(), store)
     }

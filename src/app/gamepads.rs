@@ -2,7 +2,8 @@
 
 use super::events::{HostEvent, PadButton};
 
-/// How far a stick has to go to press a direction, and how far back to release it.
+/// How far a stick must move, as a fraction of its travel, to press a direction. The direction is
+/// released when the stick returns to `RELEASED_AT`.
 const PRESSED_AT: f32 = 0.5;
 const RELEASED_AT: f32 = 0.35;
 

@@ -47,11 +47,12 @@ impl JoystickControl {
 pub enum Mapping {
     #[default]
     Kempston,
-    /// The controls press keys. The array has the legend of each key, in the order of `CONTROLS`.
+    /// The joystick's controls press Spectrum keys. The array has each key's ASCII character, or
+    /// `NO_KEY`, in the order of `CONTROLS`.
     Keys([u8; CONTROLS.len()]),
 }
 
-/// The presets, each with its name in a file and its name in the menu.
+/// The built-in joystick mappings, each with its name in settings files and its name in the menu.
 pub const PRESETS: [(Mapping, &str, &str); 8] = [
     (Mapping::Kempston, "kempston", "Kempston"),
     (Mapping::Keys(*b"98670\0"), "sinclair", "Sinclair 1"),
@@ -63,7 +64,8 @@ pub const PRESETS: [(Mapping, &str, &str); 8] = [
     (Mapping::Keys(*b"qaop m"), "qaop", "Q A O P SPACE"),
 ];
 
-/// The second socket of an Interface 2, which is where games look for a second player.
+/// The keys 1 to 5, which the second joystick socket of Sinclair's Interface 2 presses. Games
+/// usually read these for a second player.
 pub const SECOND_SINCLAIR: Mapping = Mapping::Keys(*b"43125\0");
 
 impl Mapping {
@@ -104,7 +106,8 @@ impl Mapping {
             return Phrase::Fire { before, after: " fires".to_owned() }.into();
         }
         let [moves @ .., fire, _] = self.key_names();
-        // There is room for only two letters of a name such as ENTER.
+        // Shorten each key's name, such as ENTER, to two letters, so that the hint fits on its
+        // line.
         let moves = moves.map(|name| if name.len() > 1 { name[..2].to_owned() } else { name });
         HintLine::tight([
             Phrase::host_keys(format!("*Arrows* {}", moves.join(" "))),

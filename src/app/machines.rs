@@ -15,9 +15,11 @@ pub const STORED_NAME: &str = "machine";
 /// What the command line says about the machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MachineFlags {
-    /// The command line names a machine, or has a script, which must run the same for everyone.
+    /// The command line fixes the machine, overriding what is remembered. Either it names a
+    /// machine, or it has a script, which must run the same for everyone.
     Decide(MachineChoice),
-    /// The command line names no machine, and only asks for the quirks of this model.
+    /// The command line names no machine. Only this model's quirks (Issue 2 board, late timings)
+    /// are used, and are added to whichever machine is chosen.
     LeaveOpen(Model),
 }
 
@@ -35,7 +37,8 @@ pub fn panel(running: Model) -> Panel {
 }
 
 impl MachineFlags {
-    /// The machine that the user last picked for a game, unless the command line has decided.
+    /// The machine that the user last picked for `game`. Returns `None` if they picked none, or if
+    /// the command line fixes the machine.
     pub fn remembered_for(self, game: &GameFile, store: &Store) -> Option<MachineChoice> {
         let Self::LeaveOpen(quirks) = self else { return None };
         let choice = machine_named(store.record_of(Some(game)).choice(STORED_NAME)?.as_str()?)?;

@@ -8,7 +8,7 @@ use crate::store::files::Files;
 use crate::ui::{Action, Menu, Panel};
 
 pub struct MenuStack {
-    /// The last menu is on top.
+    /// The open menus, each with its panel. The last is the one on top.
     open: Vec<(Menu, Panel)>,
     previewer: Previewer,
     /// The folder in which the file browser opens next. Browsing changes it, and so does opening a game.

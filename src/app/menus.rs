@@ -26,7 +26,8 @@ const GROUPS: [(Group, &str, &str); 6] = [
     (Group::Capture, "Capture", "Take a picture, or record pictures, sound or play."),
 ];
 
-/// The main menu. Typing in it also searches every command and option of its submenus.
+/// The main menu. Typing while it is open searches its rows, and every command and option of its
+/// submenus.
 pub fn main(
     settings: &Settings,
     players: impl Iterator<Item = MenuEntry>,

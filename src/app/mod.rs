@@ -75,9 +75,11 @@ const REWIND_STEP: u64 = 3;
 #[derive(Debug, PartialEq)]
 pub struct Tick {
     pub requests: Vec<Request>,
-    /// How to play the sound of the frame that has just run, if it is to be heard.
+    /// How to play the sound of the frame that has just run, or `None` if there is no sound to
+    /// play.
     pub sound: Option<Playing>,
-    /// False while the picture would only flicker, as when the machine boots at top speed.
+    /// Whether the host should draw the picture. False while it would only flicker, as when the
+    /// machine boots at top speed.
     pub is_worth_showing: bool,
     /// The time at which the host is to call `tick` again, which may be immediately.
     pub next_at: Duration,
@@ -99,7 +101,8 @@ pub struct App {
     /// The time of the latest tick.
     now: Duration,
     next_rewind_at: Duration,
-    /// While frames are blended, the picture before the last, with the number of the frame after it.
+    /// While frame blending is on, the previous picture, and the machine's frame number at which it
+    /// is to be blended with the newest picture.
     previous: Option<(Box<Picture>, u64)>,
     /// The joystick hint that was last shown as a message. Such messages are shown only while the
     /// hint is hidden.
@@ -167,7 +170,8 @@ impl App {
         controls::groups(events).for_each(|group| self.handle_group(group, session));
     }
 
-    /// Gives `draw` the picture and all that is to be shown with it.
+    /// Calls `draw` with the pictures to show, and the scene of menus, messages and hint that goes
+    /// with them.
     pub fn draw<T>(&self, session: &Session, draw: impl FnOnce(Frames, Scene) -> T) -> T {
         let emulator = session.emulator();
         let unfinished = emulator.unfinished_picture();
@@ -196,7 +200,8 @@ impl App {
         self.actions.game.title()
     }
 
-    /// Takes the text that the host has fetched for `Request::Clipboard`, or has been given.
+    /// Pastes `text` into the open menu, or else into the machine. The host calls this in answer to
+    /// `Request::Clipboard`, or when it receives pasted text itself.
     pub fn paste(&mut self, text: &str, session: &mut Session) {
         if self.has_menu() {
             let characters = text.trim().chars().take(Panel::LONGEST_TEXT);
@@ -222,7 +227,7 @@ impl App {
         has_worked
     }
 
-    /// Tells the user of something that has gone wrong in the host.
+    /// Shows an error from the host to the user, as a message over the picture.
     pub fn complain(&mut self, error: Error) {
         self.notices.complain(error);
     }
@@ -236,7 +241,8 @@ impl App {
         play_kept.and(typing_kept)
     }
 
-    /// All that is to be shown with the picture.
+    /// Everything that is shown with the Spectrum's picture: the hint, marks, messages and any
+    /// menu.
     pub fn scene(&self, session: &Session) -> Scene {
         let is_hurried = self.controls.held() == Some(&Action::FastForward);
         self.actions.scene(self.notices.messages(session), is_hurried, session)
@@ -305,7 +311,8 @@ impl App {
         if now >= self.next_rewind_at {
             self.next_rewind_at = now + TURN;
             let has_moved = session.rewind(REWIND_STEP) > 0;
-            // The user is holding the rewind key, and not the keys that they held back then.
+            // Release any keys that were down in the rewound state, since the user is no longer
+            // holding them.
             session.apply(Command::LetGo);
             self.actions.follow_game(session);
             self.notices.drop_news();
@@ -320,7 +327,8 @@ impl App {
         if let Some(frame) = self.actions.pacer.take_frame(now, hurry, session) {
             self.run_frame(session);
             if !session.emulator().is_between_frames() {
-                // The debugger has stopped the machine, so the frame's time is not used up.
+                // The debugger stopped the machine part of the way through the frame, so drop the
+                // frame's deadline.
                 self.actions.pacer.restart();
             } else if let Frame::Audible(frames_per_second) = frame {
                 let loudness = self.actions.settings().loudness();
@@ -331,7 +339,8 @@ impl App {
         tick.next_at = tick.next_at.min(self.actions.pacer.next_frame_at());
     }
 
-    /// Writes what the machine has saved or the user has typed, and shows what has happened.
+    /// Stores what the machine has saved and what the user has typed, and shows the session's new
+    /// events as messages.
     fn save_and_report(&mut self, now: Duration, session: &mut Session) {
         self.actions.keep_play(now, session);
         self.follow_game(session);
@@ -355,8 +364,8 @@ impl App {
         }
     }
 
-    /// Runs one frame. If a capture fails, that is only a warning, since a player would rather go
-    /// on playing.
+    /// Runs one frame. A failure to write a capture is reported as a warning, so that play can
+    /// continue.
     fn run_frame(&mut self, session: &mut Session) {
         let emulator = session.emulator();
         let is_blended = self.actions.settings().blend;

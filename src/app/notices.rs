@@ -24,7 +24,8 @@ pub struct Notices {
     notices: Vec<(Message, Duration)>,
     /// A message about something that the machine has done, with the frame at which it expires.
     news: Option<(String, u64)>,
-    /// Why the file that `--watch` follows cannot be used just now.
+    /// The error that makes the file that `--watch` follows unusable, or `None` if there is none.
+    /// It is shown until the file is read successfully.
     pub problem: Option<String>,
 }
 

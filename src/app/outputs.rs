@@ -18,12 +18,12 @@ pub struct Outputs {
     folder: PathBuf,
     /// On a host with downloads, the folder for the files that are written only to be downloaded.
     download_folder: Option<PathBuf>,
-    /// The file of the capture that the user has started.
+    /// The path of the WAV, GIF or RZX file that the user has started to record, if any.
     capture: Option<PathBuf>,
     /// The existing file that the user has been warned about. Saving under its name again replaces
     /// it.
     to_replace: Option<PathBuf>,
-    /// The file that has just been completed.
+    /// The path of the latest output file that was completed, until `take_finished` returns it.
     finished: Option<PathBuf>,
 }
 
@@ -32,7 +32,8 @@ impl Outputs {
         Self { files, folder, download_folder, capture: None, to_replace: None, finished: None }
     }
 
-    /// Saves the picture, the disk or anything else that `format` can hold, under a free name.
+    /// Saves the picture, the disk or whatever else `format` holds, under an unused name that
+    /// starts with `stem`. Returns a message to show.
     pub fn save(&mut self, stem: &str, format: Format, session: &mut Session) -> Result<String> {
         let path = self.claim_free_name(self.destination(), stem, format.extension())?;
         self.remove_if_failed(&path, store::save(self.files, &path, format, session))?;
@@ -102,7 +103,7 @@ impl Outputs {
         self.download_folder.as_ref().and(self.finished.take())
     }
 
-    /// The files in the folder that are not empty, the newest first.
+    /// The non-empty files in the output folder, newest first.
     pub fn list(&self) -> Vec<PathBuf> {
         let dated = |path: PathBuf| {
             let file = self.files.metadata(&path).filter(|it| it.is_file && it.length > 0)?;
@@ -132,7 +133,8 @@ impl Outputs {
         self.download_folder.as_ref().unwrap_or(&self.folder)
     }
 
-    /// The first name of the form `stem-1.extension` that no file in a folder has.
+    /// The first of the names `stem-1.extension`, `stem-2.extension` and so on that is unused in
+    /// `folder`.
     fn free_name(&self, folder: &Path, stem: &str, extension: &str) -> String {
         let mut names = (1..).map(|number: u32| format!("{stem}-{number}.{extension}"));
         names.find(|name| self.files.metadata(&folder.join(name)).is_none()).unwrap_or_default()

@@ -8,7 +8,8 @@ use std::time::Duration;
 use crate::emulator::Forecast;
 use crate::session::Session;
 
-/// The speeds that the user can step through. The step after the last one is top speed.
+/// The speeds that the user can step through, as multiples of the true speed. The step after the
+/// last one is top speed.
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 1.5, 2.0, 4.0, 8.0];
 /// The speed of fast-forward, as a multiple of the true speed. A person can still follow the game
 /// at this speed.
@@ -79,7 +80,8 @@ impl Pacer {
         self.speed.map(|speed| if hurry { speed.max(FAST_FORWARD) } else { speed })
     }
 
-    /// Forgets the deadline, as when the machine has stood still and has no time to make up.
+    /// Forgets the next frame's deadline, so that time spent paused or stopped is not made up by
+    /// running faster.
     pub fn restart(&mut self) {
         self.deadline = None;
     }

@@ -20,7 +20,8 @@ const LONGEST: usize = 1 << 20;
 pub fn paste(text: &str, session: &mut Session) -> Result<String> {
     ensure!(!text.is_empty(), "The clipboard has no text");
     ensure!(text.len() <= LONGEST, "The clipboard has over {} MiB of text", LONGEST >> 20);
-    // Whole lines of a listing go in at once, just as the editor would have stored them.
+    // A listing of several lines that is pasted at an empty prompt is merged straight into the
+    // program in memory, instead of being typed.
     if text.trim().contains(['\n', '\r'])
         && listing::is_likely(text)
         && session.emulator().is_at_empty_prompt()

@@ -16,12 +16,14 @@ const STORED_NAMES: [&str; PLAYERS] = ["player-1", "player-2"];
 const DEVICES: [&str; PLAYERS] = ["The arrows, and a gamepad.", "A second gamepad."];
 
 pub struct Players {
-    /// The mapping that the user has picked for each player in this game.
+    /// The joystick mapping that the user has picked for each player in this game, or `None` to use
+    /// the default.
     picked: [Option<Mapping>; PLAYERS],
     /// The custom mapping that the user has defined for each player in this game. It stays among
     /// the choices after a preset is picked.
     own_keys: [Option<Mapping>; PLAYERS],
-    /// The keys that have been pressed so far for a new mapping.
+    /// The answers so far in the "Define keys" menu, in the order of `CONTROLS`. `None` is a
+    /// skipped control.
     pressed: Vec<Option<Key>>,
 }
 
@@ -75,7 +77,8 @@ impl Players {
         self.picked[0].get_or_insert(mapping);
     }
 
-    /// Starts a new mapping, and returns its first question.
+    /// Starts defining a custom joystick mapping, and returns the panel that asks for its first
+    /// key.
     pub fn start_asking(&mut self) -> Panel {
         self.pressed.clear();
         self.question()

@@ -6,18 +6,20 @@ use crate::hardware::machine::MouseButton;
 use crate::session::Session;
 use crate::ui::{Input, Layout};
 
-/// The largest movement that is made at once. A program sees only the change in an eight-bit
-/// counter, so it would mistake a longer jump for a move in the other direction. The rest of such a
-/// jump is made with the next movement.
+/// The largest mouse movement that is made at once, in Spectrum pixels. A program sees only the
+/// change in an eight-bit counter, so it would mistake a longer jump for a move in the other
+/// direction. The rest of such a jump is made with the next movement.
 const LONGEST_MOVE: isize = 60;
 /// A button stays down for at least this many frames, so that a program sees a touchpad's tap.
 const SHORTEST_CLICK: u64 = 4;
 
 #[derive(Default)]
 pub struct Pointer {
-    /// The position in the picture to which the mouse has been moved so far.
+    /// The x and y, in Spectrum pixels, to which the Kempston mouse has been moved so far. `None`
+    /// until the pointer first moves with a mouse fitted.
     position: Option<[isize; 2]>,
-    /// The frame at which a button last went down, and the buttons that are waiting to come up.
+    /// The frame at which a mouse button last went down. `released` has the buttons that the user
+    /// has let go, but that are still down on the Spectrum.
     pressed_at: u64,
     released: Vec<MouseButton>,
 }

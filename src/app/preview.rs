@@ -21,14 +21,17 @@ const READ_DELAY: Duration = Duration::from_millis(60);
 /// it would cause a noticeable delay.
 const LARGEST_FILE: u64 = 4 << 20;
 const SCREEN_LENGTH: usize = (SCREEN.end - SCREEN.start) as usize;
-/// A loading screen's block may have this many more bytes than the screen.
+/// A tape block counts as a loading screen only if it is less than this many bytes longer than a
+/// screen.
 const MAX_EXTRA_BYTES: usize = 300;
-/// The number of frames that run in each tick, before the screen is checked.
+/// The number of frames that a preview's machine runs in each tick, before its screen is checked
+/// for a picture.
 const FRAMES_PER_CHECK: usize = 100;
 const MAX_CHECKS: u32 = 100;
 /// A screen has settled if no more than this many bytes changed between two checks.
 const MAX_SETTLED_CHANGES: usize = 64;
-/// A screen with this many of its 768 cells in use is a picture, and not a message.
+/// A screen that shows something in at least this many of its 768 character cells counts as a
+/// picture, and not just text, so the preview stops loading.
 const MIN_PICTURE_CELLS: usize = 250;
 
 #[derive(Default)]
@@ -120,8 +123,8 @@ pub fn stored_in(media: &Media) -> Option<Thumbnail> {
 }
 
 impl Loading {
-    /// Runs the machine until the next check of the screen. Returns the picture if it is the best
-    /// so far.
+    /// Runs the preview's machine for `FRAMES_PER_CHECK` frames. Returns its picture if the screen
+    /// has settled and shows more than any earlier one did.
     fn run_to_next_check(&mut self) -> Option<Thumbnail> {
         (0..FRAMES_PER_CHECK).try_for_each(|_| self.session.run_frame()).ok()?;
         let emulator = self.session.emulator();
@@ -140,8 +143,9 @@ impl Loading {
     }
 }
 
-/// The number of a screen's cells that show something. Data that is not a picture scores zero, and
-/// is recognised by its attributes, which change at nearly every cell.
+/// The number of a screen's character cells that show something other than the background. Returns
+/// zero for data that is not a picture, which is recognised by attributes that change at nearly
+/// every cell.
 fn detail(screen: &[u8]) -> usize {
     let picture = Picture::still(screen, 0, None);
     let attributes = &screen[SCREEN_LENGTH - SCREEN_LENGTH / 9..SCREEN_LENGTH];

@@ -15,15 +15,17 @@ use crate::store::unsaved::{AutoSaver, ProgramCopy};
 use crate::store::{self, Store};
 use crate::ui::{Action, KeyScheme, Menu, MenuEntry, Panel};
 
-/// How long the offer to recover a program stays if the user is doing something else.
+/// How long after start-up the offer to recover an unsaved program is always shown. After that it
+/// is shown only at an empty prompt.
 const OFFER_TIME: Duration = Duration::from_secs(10);
 
 pub struct Recovery {
     files: Files,
     auto_saver: AutoSaver,
-    /// How messages refer to the command that recovers a program.
+    /// The shortcut or the name of the command that recovers a program, for use in messages.
     keys: String,
-    /// The newest copy from an earlier run, while a message offers to recover it.
+    /// The path of the newest auto-saved program from an earlier run, while a message offers to
+    /// recover it.
     offered: Option<PathBuf>,
     /// Whether the offer has been shown for less than `OFFER_TIME`.
     is_fresh: bool,
@@ -45,7 +47,8 @@ impl Recovery {
         Self { files: store.files(), auto_saver, keys, offered, is_fresh: true }
     }
 
-    /// Brings the auto-saved copies up to date, if that is due.
+    /// Brings the auto-saved copies of typed programs up to date, if that is due. Warns the user if
+    /// a copy cannot be written.
     pub fn tick(&mut self, now: Duration, game: &Game, session: &mut Session) {
         if let Err(error) = self.auto_saver.tick(now, session, &game.stem()) {
             session.reports().emit(Event::Warning {
@@ -85,7 +88,7 @@ impl Recovery {
         self.offered.take_if(|path| !self.files.is_file(path));
     }
 
-    /// The copy that a message is offering to recover, if one is.
+    /// The path of the auto-saved program that the user is being offered to recover, if any.
     pub fn offered(&self) -> Option<&Path> {
         self.offered.as_deref()
     }
@@ -118,7 +121,8 @@ impl Recovery {
         let program = files::read_as(formats::read_listing, self.files, path, session.reports())?;
         store::open(self.files, path, OpenMode::Afresh, session)?;
         self.take_edits(game, session);
-        // The copy is a file that spectris made, so it does not count as one of the user's games.
+        // Clear the current game, because the auto-saved copy is spectris's own file and not one of
+        // the user's games.
         session.apply(Command::SetGame(PlayedGame::default()));
         self.auto_saver.resume(program.lines.into(), copy, &files::stem_of_game(None));
         Ok(match self.auto_saver.folder.list().len() {

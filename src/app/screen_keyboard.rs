@@ -11,7 +11,8 @@ const SCREEN_KEYBOARD_SOURCE: Source = Source::Host(u32::MAX - 2);
 
 #[derive(Default)]
 pub struct ScreenKeyboard {
-    /// The shifts that have been tapped, and wait for a key.
+    /// The shift keys that have been tapped on the on-screen keyboard, and will be pressed with the
+    /// next key.
     shifts: Keys,
     /// The key under the gamepad's cursor, or `None` if no gamepad is typing.
     pub cursor: Option<Key>,

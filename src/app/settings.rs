@@ -16,8 +16,8 @@ use crate::ui::{Border, Framing, Scaling, Setting};
 
 const MAX_WARNINGS: usize = 10;
 const LARGEST_SCALE: i64 = 16;
-/// The largest scale that Enter cycles through. The Right key, the settings file or a command-line
-/// option can set a larger one.
+/// The largest window scale that pressing Enter in the Options menu cycles through. The Right key,
+/// the settings file or a command-line option can set a larger one.
 const SCALES: u8 = 6;
 const VOLUME_STEP: i8 = 20;
 const BORDERS: [(Border, &str); 3] =
@@ -178,7 +178,8 @@ impl Settings {
             Setting::Stereo => self.stereo = choice(&STEREOS, value)?,
             Setting::KeyAssist => self.key_assist = boolean()?,
             Setting::Machine => {
-                // People write `machine = 128`, with no quotes.
+                // Accept a number as well as a string, since people write `machine = 128` with no
+                // quotes.
                 let as_number = value.as_integer().map(|number| number.to_string());
                 let named = as_number.as_deref().or(value.as_str()).and_then(machine_named);
                 self.machine = named.map_or_else(|| choice(&machine_names(), value), Ok)?
@@ -187,8 +188,8 @@ impl Settings {
         Ok(())
     }
 
-    /// Gives a setting its next value, as Enter does. The values wrap around, and the volume steps
-    /// downwards.
+    /// Gives a setting its next value, as pressing Enter on its menu row does. The values wrap
+    /// around, and the volume steps downwards.
     pub fn change(&mut self, setting: Setting) {
         match setting {
             Setting::Scale => self.scale = self.scale % SCALES + 1,
@@ -198,8 +199,8 @@ impl Settings {
         }
     }
 
-    /// Moves a setting up or down, as Right and Left do. A number stops at its minimum and its
-    /// maximum.
+    /// Moves a setting by `step`, as the Right (1) and Left (-1) keys do on its menu row. A number
+    /// stops at its minimum and its maximum.
     pub fn step(&mut self, setting: Setting, step: isize) {
         let sign = step.signum() as i8;
         match setting {
@@ -266,7 +267,8 @@ impl SettingsFile {
         settings
     }
 
-    /// Writes one setting, and leaves the others, which another instance may have changed.
+    /// Writes one setting to the file. The others are left as they are, since another instance of
+    /// spectris may have changed them.
     pub fn write(&self, settings: &Settings, setting: Setting) -> Result<()> {
         let Some(row) = SETTINGS.iter().find(|row| row.setting == setting) else { return Ok(()) };
         TomlFile::change(self.files, &self.path, |table| {

@@ -27,7 +27,7 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// The machine to switch on, before any game is opened.
+    /// The machine that the emulator starts as, before any game is opened.
     pub fn first_machine(&self) -> MachineChoice {
         self.machine_flags.usual(None, self.settings.machine)
     }

@@ -12,9 +12,9 @@ const FIRST_TOUCH_SOURCE: u32 = 0x2000;
 #[derive(Default)]
 pub struct TouchKeys {
     held: Vec<Key>,
-    /// The shift that is down, and that no key has yet been pressed with.
+    /// The shift key that a finger is holding, if no other key has been pressed with it yet.
     unused_shift: Option<Key>,
-    /// The shift that has been tapped, and waits for a key.
+    /// The shift key that was tapped, if any. It will be pressed with the next key.
     pub waiting_shift: Option<Key>,
 }
 
@@ -42,7 +42,8 @@ impl TouchKeys {
     fn press(&mut self, key: Key, is_editing: bool) -> Command {
         let tapped_shift = self.waiting_shift.take();
         let waiting = if is_editing { tapped_shift } else { None };
-        // A second tap of a shift cancels it, and a tap of the other shift gives extended mode.
+        // A shift that is pressed while another is waiting does not itself wait. Tapping the same
+        // shift twice therefore cancels it, and tapping both gives extended mode.
         let is_alone = waiting.is_none() && self.held.is_empty();
         self.unused_shift = Some(key).filter(|key| key.is_shift() && is_alone);
         self.held.push(key);

@@ -27,17 +27,19 @@ impl App {
         self.actions.game.path()
     }
 
-    /// What the first player's joystick does.
+    /// The first player's joystick mapping: a Kempston joystick, or the keys that it presses.
     pub fn joystick(&self, session: &Session) -> Mapping {
         self.actions.mappings(session)[0]
     }
 
-    /// The shift that has been tapped on a touch screen, and waits for a key.
+    /// The shift key that was tapped on a touch screen, if any. It will be pressed with the next
+    /// key.
     pub fn waiting_shift(&self) -> Option<Key> {
         self.controls.waiting_shift()
     }
 
-    /// Gives the first player a joystick for this run, unless they have picked one for this game.
+    /// Sets the first player's joystick mapping without storing it, unless they have already picked
+    /// one for this game.
     pub fn suggest_joystick(&mut self, mapping: Mapping) {
         self.actions.game.players_mut().suggest(mapping);
     }

@@ -182,7 +182,8 @@ impl Actions {
         change: impl FnOnce(&mut Settings),
         session: &mut Session,
     ) -> Result<()> {
-        // A window that the user has sized keeps that size, unless they now ask for a scale.
+        // Resize the window only if it still has the size that the settings gave it, or if the user
+        // is changing the scale. A window that the user has resized otherwise keeps its size.
         let window_follows = setting == Setting::Scale
             || self.display.surface().size == self.settings().window_size();
         let written = self.preferences.change(setting, change, session);

@@ -107,7 +107,8 @@ impl Actions {
         }
     }
 
-    /// The text by which a message refers to a command on this host: its shortcut or its name.
+    /// The text that names `action` in a message on this host: its keyboard shortcut, or else its
+    /// name.
     pub fn keys(&self, action: Action) -> String {
         action.reference(self.host.keys)
     }

@@ -17,7 +17,8 @@ impl Actions {
     /// Switches the app's state to the game that is running, if the game has changed. Returns any
     /// message about the new game.
     pub fn follow_game(&mut self, session: &mut Session) -> Option<String> {
-        // A line that was still being typed belongs to the old game.
+        // Collect the latest edits before the game changes, so that they are filed under the old
+        // game.
         self.recovery.take_edits(&self.game, session);
         if !self.game.follow(self.keeper.store(), self.calendar, session) {
             return None;
@@ -34,8 +35,8 @@ impl Actions {
         if session.playlist().is_some_and(|playlist| playlist.music.tracks.len() > 1) {
             news.push(format!("{} chooses the track", self.keys(Action::Show(Menu::Blocks))));
         }
-        // A host with buttons offers to resume with a button instead, for as long as the game has
-        // not been played.
+        // Name the Resume shortcut in a message, unless the host has buttons. Such a host shows a
+        // Resume button instead, until the player starts to play.
         if let Some(left) = self.game.left()
             && !self.host.has_buttons
         {

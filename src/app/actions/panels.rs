@@ -44,7 +44,8 @@ impl Actions {
         None
     }
 
-    /// Takes the key that the "Define keys" menu has asked for. `None` skips the current control.
+    /// Records the Spectrum key that the user has pressed in the "Define keys" menu. `None` skips
+    /// the current control.
     pub fn handle_key(&mut self, key: Option<Key>, session: &mut Session) -> Result<()> {
         let Some(&Menu::DefineKeys(player)) = self.menus.top() else { return Ok(()) };
         let Some(mapping) = self.game.players_mut().take_key(player, key) else {
@@ -75,7 +76,7 @@ impl Actions {
         Ok(())
     }
 
-    /// Brings the values in the menu on top up to date.
+    /// Refreshes the values shown in the top menu, if it is one that shows settings or cheats.
     pub(super) fn renew_menu(&mut self, session: &mut Session) -> Result<()> {
         let Some(menu @ (Menu::Main | Menu::Group(_) | Menu::Options | Menu::Cheats)) =
             self.menus.top().cloned()
@@ -146,8 +147,9 @@ impl Actions {
         SaveMenus { store: self.store(), calendar: self.calendar }
     }
 
-    /// The file browser as it first opens. It lists other sides and recent files, and then the
-    /// game's folder.
+    /// The file browser as it first opens: recent files, the bundled tapes and the current folder.
+    /// With `only_sides`, it is for changing the tape or disk, and lists the game's likely other
+    /// sides first.
     fn first_browser(&self, only_sides: bool, session: &Session) -> Result<Panel> {
         let files = self.store().files();
         let mut shortcuts = Shortcuts { other_sides: Vec::new(), recent: self.store().recent() };

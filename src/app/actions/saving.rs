@@ -100,8 +100,8 @@ impl Actions {
         self.outputs.save(&self.game.stem(), format, session)
     }
 
-    /// Updates the app after a load. Returns the message `done`, with a note added if an earlier
-    /// version of the game made the save.
+    /// Updates the app after `version` has been loaded. Returns the message `done`, with a note
+    /// added if the save was made by an earlier version of the game.
     fn loaded(
         &mut self,
         done: &str,

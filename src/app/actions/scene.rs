@@ -27,7 +27,8 @@ impl Actions {
         }
     }
 
-    /// The messages that offer to bring something back from an earlier run.
+    /// The messages that offer to recover an unsaved program, or to resume the game where it was
+    /// left.
     fn offers(&self, session: &Session) -> Vec<Message> {
         let mut offers = Vec::new();
         if self.recovery.is_offering(session) {
@@ -62,8 +63,8 @@ impl Actions {
     fn marks(&self, framing: Framing, is_hurried: bool, session: &Session) -> Vec<Mark> {
         let machine = session.emulator().machine();
         let speed = self.pacer.speed_when(is_hurried);
-        // The machine's name needs no mark when the hint shows it. Full screen shows no permanent
-        // marks.
+        // Show the machine's name in the picture's corner only if the hint, which also names it, is
+        // hidden, and the window is not full screen.
         let names_machine = !framing.has_hint && !self.display.surface().is_full_screen;
         let percent = match session.emulator().activity() {
             Activity::Loading { percent } => Some(percent),

@@ -22,7 +22,7 @@ const FIRST_JOYSTICK_SOURCE: u32 = 0x1000;
 #[derive(Default)]
 pub struct Keymap {
     down: Vec<HostKey>,
-    /// Every key that has been used. A key's index here is its `Source` number.
+    /// Every host key that has been pressed in this run. A key's index here is its `Source` number.
     seen: Vec<HostKey>,
     /// The held keys whose presses went to a menu. Their auto-repeats do not go to the Spectrum
     /// either.
@@ -124,7 +124,8 @@ impl Keymap {
                 }
                 HostEvent::Up(key) => {
                     self.ignored.retain(|&other| other != key);
-                    // Whenever one modifier changes, a Mac reports all the others as well.
+                    // Ignore the release of a key that is not down. Whenever one modifier changes,
+                    // a Mac reports the state of all the others as well.
                     if self.down.contains(&key) {
                         self.down.retain(|&other| other != key);
                         commands.extend(self.release(key));
@@ -182,7 +183,8 @@ impl Keymap {
             }
             (_, Some(key)) if is_shifted => Some(Stroke::keys(key)),
             (Some(letter), _) if letter.is_ascii_alphabetic() => typing(letter, None),
-            // French keyboards have their digits above other characters.
+            // A French keyboard types its digits with Shift, on keys that match no Spectrum key, so
+            // use the character.
             (Some(digit), None) => typing(digit, None),
             (_, key) => key.map(Stroke::keys),
         }
@@ -254,7 +256,8 @@ fn special_key(key: HostKey) -> Option<Stroke> {
         HostKey::Right => editing(control::RIGHT),
         HostKey::Up => editing(control::UP),
         HostKey::Down => editing(control::DOWN),
-        // Shift with a digit types the symbol on its cap, so these need keys of their own.
+        // The Spectrum's CAPS SHIFT with 1, 2, 3, 4 or 9 needs a PC key of its own, because a PC's
+        // Shift with a digit types the symbol on that keycap.
         HostKey::Home => editing(control::EDIT),
         HostKey::Insert => editing(control::GRAPHICS_MODE),
         HostKey::End => editing(control::CAPS_LOCK),
