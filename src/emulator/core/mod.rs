@@ -51,7 +51,7 @@ use crate::hardware::machine::{
 use crate::hardware::tape::Tape;
 
 const NOTHING_TO_START: &str =
-    "it has no BASIC program or boot sector to start, so it is left in the drive";
+    "the disk is in the drive, but has no BASIC program or boot sector to start";
 
 /// The emulator's state, together with the outputs that it has produced. No field but `state` has
 /// any effect on what happens next.
@@ -448,7 +448,7 @@ impl Core {
         let notice = if !options.auto_load {
             return;
         } else if !can_type {
-            "this ROM cannot be told to load it; type LOAD yourself"
+            "the tape cannot be loaded automatically with this ROM; type LOAD yourself"
         } else if is_free {
             let command = loading::load_command(machine.deck());
             *auto_start = AutoStart::with_command(command.map(Vec::from));
@@ -457,9 +457,11 @@ impl Core {
                 shelf.change(None, machine);
             }
             match command {
-                None => "it has no program or code header, so it is left in the deck",
+                None => {
+                    "the tape has no program or code header, so it is left in the deck, unloaded"
+                }
                 Some(LOAD_CODE) => {
-                    "it starts with code and not BASIC, so it is loaded with LOAD \"\" CODE"
+                    "the tape starts with code, not BASIC, so it is loaded with LOAD \"\" CODE"
                 }
                 Some(_) => return,
             }
