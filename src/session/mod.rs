@@ -433,7 +433,7 @@ impl Session {
             && !self.emulator.machine().model().hardware.has_paging()
             && std::mem::take(&mut self.may_suggest_auto)
         {
-            let hint = "the program tried to page a 128K's memory; -m auto would give it one";
+            let hint = "the program tried to page a 128K's memory; -m auto would run it on a 128K";
             self.reports.note(hint);
         }
     }

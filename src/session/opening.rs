@@ -66,7 +66,7 @@ impl NeedsTrDos {
 
 impl fmt::Display for NeedsTrDos {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "this needs the TR-DOS ROM, which spectris may not include")?;
+        write!(formatter, "this needs the TR-DOS ROM, which spectris is not allowed to include")?;
         match &self.data_folder {
             Some(folder) => {
                 write!(
@@ -92,9 +92,11 @@ impl fmt::Display for NeedsMachine {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::Spectrum128 => {
-                "it has commands of 128 BASIC, such as PLAY or SAVE !, which need a 128K"
+                "the listing has commands of 128 BASIC, such as PLAY or SAVE !, which need a 128K"
             }
-            Self::Plus3 => "it has commands of +3 BASIC, such as COPY with a file, which need a +3",
+            Self::Plus3 => {
+                "the listing has commands of +3 BASIC, such as COPY with a file, which need a +3"
+            }
         })
     }
 }
@@ -153,7 +155,7 @@ fn check_program(emulator: &Emulator, program: &Program) -> Result<()> {
     let size = program.size();
     ensure!(
         hardware.has_paging() || emulator.can_type(),
-        "this ROM's BASIC is not the one that spectris knows"
+        "the listing cannot be opened, because spectris does not know this ROM's BASIC"
     );
     ensure!(hardware.has_gate_array() || !program.uses_plus_3_basic(), NeedsMachine::Plus3);
     ensure!(hardware.has_paging() || !program.uses_128_basic(), NeedsMachine::Spectrum128);
@@ -222,7 +224,7 @@ fn apply(
             rzx.machines.iter().try_for_each(|&hardware| check_hardware("recording", hardware))?;
             ensure!(
                 matches!(rzx.parts[0], Part::Snapshot(_)) || !emulator.is_starting(),
-                "the recording does not hold the snapshot that it starts from; give that, and then -e 'open FILE.rzx'"
+                "the recording does not hold the snapshot that it starts from; open that snapshot first, and then use -e 'open FILE.rzx'"
             );
             emulator.apply(Command::Play(Arc::new(rzx)));
             Opening::Recording
@@ -251,7 +253,7 @@ fn apply(
         }
         Media::Cheats(_) if emulator.is_starting() => {
             bail!(
-                "a POK file changes a game that has loaded; give the game, and then -e 'open FILE.pok'"
+                "a POK file changes a game that has loaded; open the game first, and then use -e 'open FILE.pok'"
             )
         }
         Media::Cheats(cheats) => {
@@ -284,7 +286,7 @@ pub(super) fn apply_cheat(emulator: &mut Emulator, cheat: &Cheat) -> Result<(), 
         (Some(bank), Some(_)) if address >= PAGED_MEMORY && usize::from(bank) != BANKS_48K[2] => {
             Err("it is for a 128K".to_owned())
         }
-        (_, None) => Err(format!("it wants a value of your own, as in `poke {address} 9`")),
+        (_, None) => Err(format!("the cheat needs a value of your own, as in `poke {address} 9`")),
         (_, Some(value)) => Ok(Command::Poke { address, bytes: vec![value] }),
     };
     let commands: Result<Vec<Command>, String> = cheat.pokes.iter().map(command).collect();

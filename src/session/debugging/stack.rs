@@ -43,7 +43,8 @@ pub struct Stack {
 
 /// The GO SUBs that have yet to return, newest first.
 pub fn go_subs(machine: &Machine) -> Result<Vec<Position>> {
-    interpreter::go_subs(machine.memory()).context("BASIC's stack is not in use just now")
+    interpreter::go_subs(machine.memory())
+        .context("the GO SUBs cannot be read, because BASIC's stack is not in use just now")
 }
 
 impl Stack {

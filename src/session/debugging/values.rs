@@ -91,9 +91,10 @@ fn set_variable(
 ) -> Result<Vec<Command>> {
     let stored = scope.stored(variable)?;
     Ok(match (stored.value(), scope.value(value)?) {
-        (Value::Number(_), Value::Number(number)) => {
-            pokes(stored.start, &variables::stored(number).context("that is too large for BASIC")?)
-        }
+        (Value::Number(_), Value::Number(number)) => pokes(
+            stored.start,
+            &variables::stored(number).context("the number is too large for BASIC")?,
+        ),
         (Value::Text(old), Value::Text(new)) if stored.can_grow && old.len() != new.len() => {
             ensure!(
                 is_at_prompt || interpreter::event(machine).is_some(),
@@ -109,7 +110,9 @@ fn set_variable(
             pokes(stored.start, &new)
         }
         (Value::Array(_), _) => bail!("`{variable}` is an array; give one of its elements"),
-        (Value::Number(_), _) => bail!("`{variable}` holds a number"),
+        (Value::Number(_), _) => {
+            bail!("`{variable}` holds a number, so its new value must be a number")
+        }
         (Value::Text(_), _) => bail!("`{variable}` holds a string, which goes in quotes"),
     })
 }

@@ -131,10 +131,10 @@ fn cheats_are_applied_whole_or_left_out_with_the_reason() {
     let outcome = folder.headless(&[], "open a.pok; peek 40000 3; peek 50000 2");
     assert_eq!((outcome.status, outcome.stdout.as_str()), (Some(0), "1 0 0\n2 0\n"));
     assert!(
-        outcome.stderr.contains("\"Asks\": it wants a value")
+        outcome.stderr.contains("\"Asks\": the cheat needs a value")
             && outcome.stderr.contains("\"Paged\": it is for a 128K")
     );
-    assert!(folder.headless(&["a.pok"], "").message(2).contains("give the game"));
+    assert!(folder.headless(&["a.pok"], "").message(2).contains("open the game first"));
     assert!(folder.run(&["info", "a.pok"]).quiet().contains("Asks: 40001,3  40002,?"));
 }
 
