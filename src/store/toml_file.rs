@@ -53,7 +53,7 @@ impl TomlFile {
         let file = Self::read(files, path)?;
         ensure!(
             file.is_valid_text,
-            InFile::new(path).says("it is not UTF-8, so it is left as it is")
+            InFile::new(path).says("the file is not UTF-8, so the change was not written to it")
         );
         let mut document = file.document.into_mut();
         let before = document.clone();

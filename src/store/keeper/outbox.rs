@@ -236,7 +236,7 @@ impl Outbox {
             }
             Err(_) if self.chains[index].is_failing => {}
             Err(error) => {
-                reports.warn(error.context("SAVE could not write"));
+                reports.warn(error.context("SAVE could not write its file"));
                 if is_tape && is_kept {
                     reports.emit(Event::TapeSaved(None));
                 }
