@@ -2,7 +2,7 @@
 //! resume it.
 //!
 //! The emulator says which game is running, since a script or a rewind can change that as well as a
-//! menu. This follows it.
+//! menu. `Game` follows the emulator.
 
 use std::path::Path;
 use std::sync::Arc;

@@ -132,7 +132,7 @@ fn option_entries(settings: &Settings, host: Abilities) -> impl Iterator<Item = 
             MenuEntry::new(row.label, settings.shown(row.setting), Action::Change(row.setting));
         let sideways = Some([-1, 1].map(|step| Action::Step(row.setting, step)));
         let keys = |action: Action| action.reference(host.keys);
-        let own = |menu| format!(" {} gives a game its own.", keys(Action::Show(menu)));
+        let own = |menu| format!(" {} sets this for one game.", keys(Action::Show(menu)));
         let also = match row.setting {
             Setting::Mute if !host.has_buttons => {
                 format!(" {} does this too.", keys(Action::Change(Setting::Mute)))

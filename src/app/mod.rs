@@ -317,7 +317,8 @@ impl App {
             self.actions.follow_game(session);
             self.notices.drop_news();
             self.notices.clear();
-            let news = if has_moved { "Going back..." } else { "This is as far back as it goes" };
+            let news =
+                if has_moved { "Going back..." } else { "The rewind history goes no further back" };
             self.notices.announce(news);
         }
     }

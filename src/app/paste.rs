@@ -31,11 +31,11 @@ pub fn paste(text: &str, session: &mut Session) -> Result<String> {
         let merged = program::in_memory(session.emulator().machine().memory()).merged_with(&pasted);
         ensure!(
             program::fits(session.emulator().machine().memory(), &merged),
-            "Not pasted: there is no room for it"
+            "Not pasted: there is no room in memory for the listing"
         );
         ensure!(
             !merged.uses_128_basic() || session.emulator().model_for(&merged).hardware.has_paging(),
-            "Not pasted: it uses 128 BASIC, which needs a 128K"
+            "Not pasted: the listing uses 128 BASIC, which needs a 128K"
         );
         session.apply(Command::PasteProgram(Arc::new(merged)));
         return Ok("Pasted the listing: type RUN or LIST".to_owned());

@@ -52,7 +52,7 @@ impl Recovery {
     pub fn tick(&mut self, now: Duration, game: &Game, session: &mut Session) {
         if let Err(error) = self.auto_saver.tick(now, session, &game.stem()) {
             session.reports().emit(Event::Warning {
-                full: format!("your program has no copy; SAVE it ({error:#})"),
+                full: format!("your program could not be auto-saved; SAVE it ({error:#})"),
                 brief: "No copy of your program can be written, so SAVE it".to_owned(),
             });
         }
@@ -127,7 +127,7 @@ impl Recovery {
         self.auto_saver.resume(program.lines.into(), copy, &files::stem_of_game(None));
         Ok(match self.auto_saver.folder.list().len() {
             0 | 1 => "Recovered: type LIST or RUN".to_owned(),
-            count => format!("Recovered; {} lists all {count}", self.keys),
+            count => format!("Recovered; {} lists all {count} unsaved programs", self.keys),
         })
     }
 }

@@ -55,9 +55,9 @@ pub const SETTINGS: [SettingRow; 13] = [
     row(Setting::Volume, "volume", "Volume", "Recordings are not affected."),
     row(Setting::Mute, "mute", "Mute", "Silences the game."),
     row(Setting::Stereo, "stereo", "128K stereo", "Which of the three channels are on the left, in the middle and on the right."),
-    row(Setting::Joystick, "joystick", "Joystick", "For any game that has none of its own."),
+    row(Setting::Joystick, "joystick", "Joystick", "For any game with no joystick chosen."),
     row(Setting::KeyAssist, "key-assist", "Key assist", "Spell keywords out, and let BASIC games see short presses."),
-    row(Setting::Machine, "machine", "Machine for new games", "For any game that has none of its own."),
+    row(Setting::Machine, "machine", "Machine for new games", "For any game with no machine chosen."),
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -197,7 +197,7 @@ impl Actions {
         let done = self.outputs.toggle_capture(kind, &self.game.stem(), session)?;
         Ok(match session.capture_kind() {
             None => done,
-            Some(_) if self.host.has_downloads => done + "; “Download” ends it",
+            Some(_) if self.host.has_downloads => done + "; “Download” ends the recording",
             Some(_) => done + "; the same command stops it",
         })
     }

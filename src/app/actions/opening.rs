@@ -74,7 +74,7 @@ impl Actions {
         Ok(if choice == MachineChoice::AUTOMATIC {
             "This game's machine is automatic again".to_owned()
         } else {
-            format!("This game now gets a {}", choice.model)
+            format!("This game now runs on a {}", choice.model)
         })
     }
 

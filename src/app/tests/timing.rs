@@ -69,7 +69,7 @@ fn the_rewind_key_goes_back_three_times_as_fast_until_it_comes_up_or_the_past_ru
     assert_eq!(user.notice(), "Going back...");
     assert_eq!(user.frames_in(&[Up(F12)], SECOND), 51);
     user.frames_in(&[Down(F12)], 5 * SECOND);
-    assert_eq!(user.notice(), "This is as far back as it goes");
+    assert_eq!(user.notice(), "The rewind history goes no further back");
     assert!(user.frames_in(&[FocusLost], SECOND) > 50);
 }
 
