@@ -106,6 +106,7 @@ impl<'a, const PAGED: bool> SpectrumBus<'a, PAGED> {
 
     /// The address between 0x4000 and 0x5AFF that corresponds to `address`, if `address` could be screen
     /// memory. Paging is not checked, so the same part of the top slot always counts.
+    #[inline(always)]
     fn on_screen(address: u16) -> Option<u16> {
         Some(if PAGED { address & !TOP_HALF } else { address })
             .filter(|address| SCREEN.contains(address))
