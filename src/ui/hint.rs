@@ -65,7 +65,7 @@ impl Hint {
     /// The text of each phrase of the hint that applies to a host with these keys. Each phrase can
     /// be shown on a line of its own.
     pub fn phrases(&self, keys: HintKeys) -> impl Iterator<Item = String> {
-        let phrases = self.lines.iter().flat_map(|line| &line.phrases);
+        let phrases = self.lines.iter().flat_map(|line| line.phrases.iter());
         phrases.filter_map(move |phrase| phrase.text(keys))
     }
 
@@ -103,11 +103,12 @@ fn words(text: impl Into<Cow<'static, str>>) -> HintLine {
 }
 
 fn help() -> HintLine {
-    HintLine::new([Phrase::OpenMenu, Phrase::ShowKeyboard("shows the keyboard")])
+    HintLine::fixed(&[Phrase::OpenMenu, Phrase::ShowKeyboard("shows the keyboard")])
 }
 
 fn ways_to_stop() -> HintLine {
-    HintLine::new([Phrase::host_keys("*Esc* is BREAK"), Phrase::OpenMenu, Phrase::Rewind])
+    const BREAK: Phrase = Phrase::HostKeys(Cow::Borrowed("*Esc* is BREAK"));
+    HintLine::fixed(&[BREAK, Phrase::OpenMenu, Phrase::Rewind])
 }
 
 fn controls_of(game: &Bundled) -> HintLine {
@@ -175,7 +176,7 @@ fn while_running(
         (None, Some(game)) if !game.controls.is_empty() => (ways_to_stop(), controls_of(game)),
         (None, _) => (
             ways_to_stop(),
-            HintLine::new([Phrase::OpenControls, Phrase::ShowKeyboard("keyboard")]),
+            HintLine::fixed(&[Phrase::OpenControls, Phrase::ShowKeyboard("keyboard")]),
         ),
     };
     [first, joystick.unwrap_or(second)]

@@ -3,6 +3,9 @@
 
 use std::borrow::Cow;
 
+/// The usual spaces between two phrases.
+const GAP: &str = "   ";
+
 /// The keys that a host gives the user.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(feature = "web"), allow(dead_code))]
@@ -71,14 +74,20 @@ impl Phrase {
 /// The phrases that share one line of a window's hint.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct HintLine {
-    pub(super) phrases: Vec<Phrase>,
+    pub(super) phrases: Cow<'static, [Phrase]>,
     /// The spaces between two phrases.
     gap: &'static str,
 }
 
 impl HintLine {
     pub fn new(phrases: impl IntoIterator<Item = Phrase>) -> Self {
-        Self { phrases: Vec::from_iter(phrases), gap: "   " }
+        Self { phrases: Vec::from_iter(phrases).into(), gap: GAP }
+    }
+
+    /// A line whose phrases never change. A hint is made at every frame, and such a line needs no
+    /// allocation.
+    pub fn fixed(phrases: &'static [Phrase]) -> Self {
+        Self { phrases: phrases.into(), gap: GAP }
     }
 
     /// A hint line with two spaces between phrases instead of three, for phrases that would not
