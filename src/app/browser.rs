@@ -1,24 +1,19 @@
 //! The file browser: a tape's other sides, recent files, the bundled tapes, and one folder.
 
-use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::formats::{Format, has_extension};
+use crate::formats::Format;
 use crate::store::files::{self, Files, bundled, name};
+use crate::store::sides::{OtherSides, is_packed};
 use crate::ui::{Action, Menu, MenuEntry, Panel, Preview};
 
 const PARENT: &str = "../";
-/// The most tapes from the same folder that are offered as other sides.
-const MAX_NEIGHBOURS: usize = 6;
-/// In a folder of many tapes, two files count as sides of one game only if at least this many
-/// characters at the start of their names match.
-const SHORTEST_TITLE: usize = 3;
 
 /// The other sides and the recent files, which the file browser lists above the folder's own files.
 pub struct Shortcuts {
-    pub other_sides: Vec<PathBuf>,
+    pub other_sides: OtherSides,
     pub recent: Vec<PathBuf>,
 }
 
@@ -34,7 +29,7 @@ pub fn panel(
 ) -> Result<Panel> {
     let is_wanted = |name: &str| match Format::of_name(name) {
         Some(format) => format.is_side() || !only_sides && format != Format::Png,
-        None => has_extension(name, "zip") || has_extension(name, "gz"),
+        None => is_packed(name) || files::is_side_list_name(name),
     };
     let entry = |label: String, note: &str, path| {
         MenuEntry::new(label, note, action_for(files, path, only_sides))
@@ -43,8 +38,11 @@ pub fn panel(
 
     let mut entries = Vec::new();
     if let Some(Shortcuts { other_sides, mut recent }) = shortcuts {
-        recent.retain(|path| is_wanted(&name(path)) && !other_sides.contains(path));
-        entries.extend(other_sides.into_iter().map(|path| file(path, "other side")));
+        let OtherSides { later, earlier, in_same_zip } = other_sides;
+        let sides = [later, earlier].concat();
+        recent.retain(|path| is_wanted(&name(path)) && !sides.contains(path));
+        entries.extend(sides.into_iter().map(|path| file(path, "other side")));
+        entries.extend(in_same_zip.into_iter().map(|path| file(path, "same zip")));
         entries.extend(recent.into_iter().map(|path| file(path, "recent")));
         entries.extend(bundled::all().map(|tape| file(tape.name.into(), "built in")));
     }
@@ -71,46 +69,6 @@ pub fn panel(
     let mut panel = Panel::list(if only_sides { "Change" } else { "Open" }, entries, selected);
     panel.preview = Preview::Blank;
     Ok(panel.with_subtitle(folder.to_string_lossy()))
-}
-
-/// The tapes or disks that may be the other sides of `tape`, the likeliest first. The sides in the
-/// same zip file come first, in order, starting with the one after `tape`. Then come the files in
-/// the same folder whose names are most like its name.
-pub fn other_sides(files: Files, tape: &Path) -> Vec<PathBuf> {
-    let tape = files.absolute(tape);
-    let file = files.container(&tape);
-    if !files.is_file(file) {
-        return Vec::new();
-    }
-    let mut sides = files::sides_in_zip(files, file);
-    if let Some(index) = sides.iter().position(|side| *side == tape) {
-        sides.remove(index);
-        sides.rotate_left(index);
-    }
-
-    let is_side = |path: &PathBuf| {
-        let is_packed = ["zip", "gz"].iter().any(|extension| has_extension(&name(path), extension));
-        path != file && (is_packed || Format::of_name(&name(path)).is_some_and(Format::is_side))
-    };
-    let listing = file.parent().and_then(|folder| files.list(folder).ok());
-    let mut neighbours: Vec<PathBuf> = listing.into_iter().flatten().filter(is_side).collect();
-    let own = name(file).to_lowercase();
-    let likeness = |path: &Path| {
-        let other = name(path).to_lowercase();
-        own.chars().zip(other.chars()).take_while(|(own, other)| own == other).count()
-    };
-    // Sort by likeness of name. Among equally alike names, those that sort after this tape's come
-    // first, since side B follows side A.
-    neighbours.sort_by_cached_key(|path| {
-        let other = name(path).to_lowercase();
-        (Reverse(likeness(path)), other < own, other)
-    });
-    // In a large collection, only the names that are most alike can be of the same game.
-    let is_collection = neighbours.len() > MAX_NEIGHBOURS;
-    let best = neighbours.first().map_or(0, |path| likeness(path));
-    neighbours.retain(|path| !is_collection || best >= SHORTEST_TITLE && likeness(path) == best);
-    sides.extend(neighbours.into_iter().take(MAX_NEIGHBOURS));
-    sides
 }
 
 /// The action for choosing `path` in the file browser: enter it if it is a folder, insert it as a

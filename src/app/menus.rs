@@ -1,6 +1,5 @@
 //! The rows of the menus that need no files to be read.
 
-use std::fmt::Display;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -94,25 +93,22 @@ pub fn downloads(kept: Vec<PathBuf>, recording: Option<CaptureKind>, has_disk: b
 
 /// The menu of a music file's tracks, with the track that is playing selected.
 pub fn tracks(playlist: &Playlist, emulator: &Emulator) -> Panel {
-    let entries = numbered(info::track_titles(&playlist.music), Action::Track);
-    Panel::list("Tracks", entries, playlist.playing(emulator.machine().frame()).0)
+    let titles = info::track_titles(&playlist.music).into_iter().enumerate();
+    let entries = titles.map(|(index, (time, title))| {
+        MenuEntry::new(format!("{} {title}", index + 1), time, Action::Track(index))
+    });
+    Panel::list("Tracks", entries.collect(), playlist.playing(emulator.machine().frame()).0)
 }
 
-/// The menu of the tape's blocks, with the block that would play next selected.
-pub fn blocks(emulator: &Emulator) -> Result<Panel> {
+/// The menu of the tape's parts, with the part that is playing, or would play next, selected.
+pub fn tape_parts(emulator: &Emulator) -> Result<Panel> {
     let tape = emulator.tape().context("There is no tape in the deck")?;
-    let next = emulator.machine().deck().past_gap().bookmark().route.block;
-    Ok(Panel::list("Wind to", numbered(info::block_titles(&tape), Action::WindTo), next))
-}
-
-fn numbered(
-    rows: impl IntoIterator<Item = (String, impl Display)>,
-    action: fn(usize) -> Action,
-) -> Vec<MenuEntry> {
-    let entry = |(index, (time, title))| {
-        MenuEntry::new(format!("{} {title}", index + 1), time, action(index))
-    };
-    rows.into_iter().enumerate().map(entry).collect()
+    let next_block = emulator.machine().deck().past_gap().bookmark().route.block;
+    let parts = info::tape_parts(&tape);
+    let selected = parts.iter().rposition(|part| part.block <= next_block).unwrap_or(0);
+    let entries =
+        parts.into_iter().map(|it| MenuEntry::new(it.title, it.time, Action::WindTo(it.block)));
+    Ok(Panel::list("Wind to", entries.collect(), selected))
 }
 
 /// A row with the action's name and its shortcut.

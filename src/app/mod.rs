@@ -64,6 +64,7 @@ use crate::emulator::Command;
 use crate::hardware::machine::Picture;
 use crate::session::{Event, InCharge, Session};
 use crate::store::files;
+use crate::text::diagnostics::capitalised;
 use crate::ui::{Action, Frames, Input, Menu, Panel, Purpose, Scene};
 
 /// The longest time between two ticks, however slowly the machine runs.
@@ -336,7 +337,7 @@ impl App {
                 tick.sound = Some(Playing { frames_per_second, loudness });
             }
         }
-        tick.is_worth_showing = session.is_choosing() || !session.emulator().is_starting();
+        tick.is_worth_showing = session.is_running_trials() || !session.emulator().is_starting();
         tick.next_at = tick.next_at.min(self.actions.pacer.next_frame_at());
     }
 
@@ -385,6 +386,7 @@ impl App {
                     let keys = self.actions.keys(Action::Show(Menu::Machine));
                     self.notices.announce(format!("Chose {verdict}; {keys} changes it"))
                 }
+                Event::TapeFound(done) => self.notices.announce(capitalised(&done)),
                 Event::PlaybackEnded => self.notices.post_news("The recording has ended", session),
                 Event::KeptDiskInserted(_) => {
                     self.notices.announce("This disk has what you saved before")

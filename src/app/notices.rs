@@ -64,7 +64,7 @@ impl Notices {
             self.problem.as_ref().map(Message::error),
             is_held.then(|| Message::news("Stopped by the debugger")),
             news.map(|(text, _)| Message::news(text)),
-            session.choosing_progress().map(Message::news),
+            session.trials_progress().map(Message::news),
         ];
         let notices = self.notices.iter().map(|(message, _)| message.clone());
         let mut messages: Vec<Message> = Vec::new();

@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::emulator::MachineChoice;
 use crate::formats::Media;
+use crate::hardware::machine::Model;
 use crate::hardware::machine::{Picture, SCREEN};
 use crate::session::{Config, OpenMode, Reports, Session};
 use crate::store;
@@ -92,7 +94,12 @@ fn start(files: Files, path: &Path, loading: &mut Option<Box<Loading>>) -> Optio
     let media = &file.media;
     let stored = stored_in(media);
     if stored.is_none() && !matches!(media, Media::Music(_) | Media::Cheats(_) | Media::Code(_)) {
-        let mut session = Session::new(Config::default());
+        // A preview cannot wait for trials, and nearly every loading screen appears on a 48K.
+        let machine = MachineChoice::fixed(match media {
+            Media::Program(program) if program.uses_128_basic() => Model::SPECTRUM_128K,
+            _ => Model::SPECTRUM_48K,
+        });
+        let mut session = Session::new(Config { machine, ..Config::default() });
         let is_listing = matches!(media, Media::Program(_));
         session.open(file, OpenMode::Afresh).ok()?;
         if is_listing {

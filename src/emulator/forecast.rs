@@ -4,7 +4,6 @@
 //! looks just like a game that has started. So we run a copy ahead, to see whether it uses the tape
 //! again.
 
-use super::core::is_polling;
 use super::timeline::Timeline;
 use crate::hardware::tape::Bookmark;
 
@@ -57,7 +56,7 @@ fn next_use(timeline: &Timeline) -> Option<u64> {
             return Some(machine.frame());
         }
         let is_waiting =
-            machine.cpu.is_halted() || is_polling(machine) || copy.state().wants_line();
+            machine.cpu.is_halted() || copy.state().is_polling() || copy.state().wants_line();
         frames_waited += u64::from(is_waiting);
         if frames_waited >= LONGEST_WAIT {
             break;

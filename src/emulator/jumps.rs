@@ -89,6 +89,8 @@ fn may_jump(command: &Command) -> bool {
         | MoveMouse(..)
         | MouseButton(..)
         | LetGo
+        | OpenTapeOnThisMachine(_)
+        | LendTape { .. }
         | KeyAssist(_)
         | EnterLine(_)
         | Poke { .. }

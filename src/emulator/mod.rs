@@ -32,7 +32,7 @@ use std::ops::Deref;
 use self::core::Core;
 pub use self::core::{Activity, Command, Edit, EditKind, MachineChoice, MachineRule, Options};
 pub use self::core::{GameFile, GameId, GameKind, Play, PlayedGame, State};
-pub use self::core::{ProgramLines, Source, Stroke, Transport};
+pub use self::core::{ProgramLines, Source, Stroke, TapeRequest, Transport};
 pub use self::core::{blank_disk, can_auto_load, first_program};
 use edit_log::EditLog;
 pub use forecast::Forecast;

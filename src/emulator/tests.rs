@@ -1,6 +1,5 @@
 use std::sync::Arc;
 
-use super::core::is_polling;
 use super::*;
 use crate::firmware::editor;
 use crate::hardware::cpu::Registers;
@@ -217,7 +216,7 @@ fn a_loop_that_waits_for_a_key_does_not_start_the_tape() {
     spectrum.emulator_mut().apply(Command::OpenTape(Arc::new(tetris_tape())));
     // loop: XOR A; IN A,(254); CPL; AND 31; JR Z,loop; RET
     spectrum.run("poke 32768 175 219 254 47 230 31 40 248 201; type PRINT USR 32768; wait 100");
-    assert!(is_polling(spectrum.emulator().machine()));
+    assert!(spectrum.emulator().is_polling());
     assert_eq!(
         spectrum.emulator().machine().deck(),
         &crate::hardware::tape::Deck::with_tape(Arc::new(tetris_tape()))
@@ -235,7 +234,7 @@ fn a_key_loop_that_compares_the_whole_byte_does_not_start_the_tape() {
     // loop: XOR A; IN A,(254); CP 191; JR Z,loop; RET
     spectrum.run("poke 32768 175 219 254 254 191 40 249 201; type PRINT USR 32768; wait 100");
     let machine = spectrum.emulator().machine();
-    assert!(is_polling(machine) && machine.deck().is_unplayed());
+    assert!(spectrum.emulator().is_polling() && machine.deck().is_unplayed());
 }
 
 #[test]

@@ -43,22 +43,68 @@ pub fn plus_3_wanted_header(machine: &Machine) -> Option<u16> {
     is_from_tape.then(|| wanted_header(machine).wrapping_sub(HEADER_FIELDS))
 }
 
-/// Returns a test for whether a tape header matches the one that the ROM has described at `start`.
-pub fn wanted_file(machine: &Machine, start: u16) -> impl Fn(&Header) -> bool + use<> {
-    let [kind, name @ ..]: [u8; 1 + NAME_LENGTH] =
-        std::array::from_fn(|offset| machine.memory().byte(start.wrapping_add(offset as u16)));
-    move |header| header.kind as u8 == kind && (name[0] == ANY_NAME || header.name == name)
+/// The file that LOAD, VERIFY or MERGE is looking for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WantedFile {
+    kind: u8,
+    /// The name, padded with spaces. It is `None` for `LOAD ""`, which takes any name.
+    pub name: Option<[u8; NAME_LENGTH]>,
+    /// The address of the header in which the ROM has described the file.
+    header: u16,
 }
 
-/// Returns a test for whether a block has the flag byte and the length that a machine-code caller
-/// of LD-BYTES has asked for. Returns `None` if the caller is BASIC's LOAD, VERIFY or MERGE. Call
-/// it at `Landmark::LoadRequest`.
-pub fn wanted_block(machine: &Machine) -> Option<impl Fn(&[u8]) -> bool + use<>> {
-    let registers = machine.cpu.registers();
-    let [flag, _] = registers.af_alt.to_be_bytes();
-    let length = usize::from(registers.de);
-    let is_wanted = move |block: &[u8]| block.len() == length + 2 && block[0] == flag;
-    (!returns::TO_LOAD_COMMAND.contains(&machine.stack_word(1))).then_some(is_wanted)
+impl WantedFile {
+    /// Reads the description that the ROM has put at the address `header`.
+    pub fn at(header: u16, machine: &Machine) -> Self {
+        let [kind, name @ ..]: [u8; 1 + NAME_LENGTH] =
+            std::array::from_fn(|offset| machine.memory().byte(header.wrapping_add(offset as u16)));
+        Self { kind, name: (name[0] != ANY_NAME).then_some(name), header }
+    }
+
+    pub fn matches(&self, header: &Header) -> bool {
+        self.has_kind_of(header) && self.name.is_none_or(|name| name == header.name)
+    }
+
+    /// Whether `header` is of the wanted kind, such as a program or code, whatever its name.
+    pub fn has_kind_of(&self, header: &Header) -> bool {
+        header.kind as u8 == self.kind
+    }
+
+    /// The address and the value of the poke that makes the waiting ROM take a file of any name.
+    pub fn poke_for_any_name(&self) -> (u16, u8) {
+        (self.header.wrapping_add(1), ANY_NAME)
+    }
+}
+
+/// The block that a loader is waiting for, if it uses its registers as the ROM's LD-BYTES does.
+/// Most loaders are copies of that routine. For any other, the flag and the length mean nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WantedBlock {
+    flag: u8,
+    /// The number of bytes between the flag and the parity byte.
+    length: usize,
+}
+
+impl WantedBlock {
+    pub fn of(machine: &Machine) -> Self {
+        let registers = machine.cpu.registers();
+        let [flag, _] = registers.af_alt.to_be_bytes();
+        Self { flag, length: registers.de.into() }
+    }
+
+    pub fn matches(&self, block: &[u8]) -> bool {
+        block.len() == self.length + 2 && block[0] == self.flag
+    }
+
+    pub fn is_header(&self) -> bool {
+        self.flag == Header::FLAG && self.length + 2 == Header::BLOCK_LENGTH
+    }
+}
+
+/// Whether LD-BYTES was called by BASIC's LOAD, VERIFY or MERGE, and not by a program's machine
+/// code. Call it at `Landmark::LoadRequest`.
+pub fn is_called_by_basic(machine: &Machine) -> bool {
+    returns::TO_LOAD_COMMAND.contains(&machine.stack_word(1))
 }
 
 /// Loads the tape's next block instantly. Call it at `Landmark::LoadBytes`. Returns false, having

@@ -284,7 +284,7 @@ impl Spectrum {
     }
 
     fn wait_until_started(&mut self) {
-        while self.session.is_choosing() || self.session.emulator().is_starting() {
+        while self.session.is_running_trials() || self.session.emulator().is_starting() {
             self.run_frame();
         }
     }

@@ -276,7 +276,7 @@ impl Runner {
 
     fn pending_step_is_over(&mut self, session: &mut Session) -> Result<bool> {
         let Some(pending) = &mut self.pending else { return Ok(true) };
-        if session.is_choosing() {
+        if session.is_running_trials() {
             return Ok(false);
         }
         if !pending.wait.is_over(session) {

@@ -2,7 +2,7 @@
 
 use crate::emulator::{Command, Emulator};
 use crate::hardware::machine::Model;
-use crate::trials::machine::{Chooser, Verdict};
+use crate::trials::machine::{Candidate, Chooser, Reason, Verdict};
 
 pub struct Choosing {
     chooser: Chooser,
@@ -13,8 +13,9 @@ pub struct Choosing {
 impl Choosing {
     /// Starts the trials that choose a machine for the file that the command `opening` has opened.
     /// Returns `None` if no trial is needed.
-    pub fn start(opening: &Command) -> Option<Self> {
-        Some(Self { chooser: Chooser::new(opening)?, opening: vec![opening.clone()] })
+    pub fn start(opening: &Command, emulator: &Emulator) -> Option<Self> {
+        let chooser = Chooser::new(opening, emulator.machine_choice().model)?;
+        Some(Self { chooser, opening: vec![opening.clone()] })
     }
 
     /// Records a command that was given after the file was opened, so that it is repeated if the
@@ -33,25 +34,38 @@ impl Choosing {
     /// switches `emulator` to the chosen machine, and returns a phrase that names the machine and
     /// the reason.
     pub fn run_frame(&mut self, emulator: &mut Emulator) -> Option<String> {
+        let Verdict { machine, reason } = self.chooser.run_frame()?;
         let own = emulator.machine_choice().model;
         let opened_on = *emulator.machine().model();
-        let (reset, reason) = match self.chooser.run_frame()? {
-            Verdict::Keep48K => ((opened_on != own).then_some(Command::ResetAfresh), None),
-            Verdict::Upgrade(upgrade) => {
-                // Keep the current model if it has paging already, since the file may have asked
-                // for a +2.
-                let paged = Some(opened_on).filter(|model| model.hardware.has_paging());
-                let like_own = Model::SPECTRUM_128K.with_quirks(false, own.has_late_timings());
-                let model = Model { usr_0: upgrade.usr_0, ..paged.unwrap_or(like_own) };
-                (Some(Command::ResetFor(model)), Some(upgrade.gain.reason()))
+        if reason == Reason::NoGain {
+            // The file still gets any machine that it asks for, since it did not fail on a 128K.
+            if opened_on != own {
+                self.open_again(Command::ResetAfresh, emulator);
             }
-        };
-        if let Some(reset) = reset {
-            [reset].into_iter().chain(self.opening.drain(..)).for_each(|it| emulator.apply(it));
-            // The user had these warnings when the file was first opened.
-            emulator.take_notices();
+        } else if machine != Candidate::Spectrum48 && opened_on.hardware.has_paging() {
+            // The file may have asked for a +2.
+            self.open_again_on(Model { usr_0: machine == Candidate::Usr0, ..opened_on }, emulator);
+        } else {
+            self.open_again_on(machine.model_like(own), emulator);
         }
         let model = emulator.machine().model();
-        Some(reason.map_or(format!("a {model}"), |reason| format!("a {model}, {reason}")))
+        Some(reason.words().map_or(format!("a {model}"), |reason| format!("a {model}, {reason}")))
+    }
+
+    /// Opens the file again on `model`, whatever machine a tape asks for.
+    fn open_again_on(&mut self, model: Model, emulator: &mut Emulator) {
+        if let Some(Command::OpenTape(tape)) = self.opening.first().cloned() {
+            self.opening[0] = Command::OpenTapeOnThisMachine(tape);
+        }
+        if model != *emulator.machine().model() {
+            self.open_again(Command::ResetFor(model), emulator);
+        }
+    }
+
+    fn open_again(&mut self, reset: Command, emulator: &mut Emulator) {
+        emulator.apply(reset);
+        self.opening.drain(..).for_each(|command| emulator.apply(command));
+        // The user had these warnings when the file was first opened.
+        emulator.take_notices();
     }
 }

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::emulator::{MachineChoice, MachineRule, Options};
+use crate::emulator::{MachineChoice, Options};
 use crate::hardware::audio::Stereo;
-use crate::hardware::machine::{Model, Rom};
+use crate::hardware::machine::Rom;
 
 pub struct Config {
     pub machine: MachineChoice,
@@ -30,7 +30,7 @@ pub struct Config {
 impl Default for Config {
     fn default() -> Self {
         Self {
-            machine: MachineChoice { model: Model::SPECTRUM_48K, rule: MachineRule::AsStated },
+            machine: MachineChoice::AUTOMATIC,
             options: Options::default(),
             rom_48: None,
             tr_dos: None,

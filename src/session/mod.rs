@@ -13,6 +13,7 @@ mod music;
 mod opening;
 mod player;
 mod reports;
+mod seeking;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -27,6 +28,8 @@ use debugging::Controller;
 pub use music::Playlist;
 pub use opening::{MediaFile, NeedsMachine, NeedsTrDos, OpenMode, Opening, poked_byte};
 pub use reports::{Event, Message, Reports, SavedProgram};
+use seeking::TapeSeeker;
+pub use seeking::TapeSource;
 
 use crate::emulator::{
     self, Command, Emulator, Forecast, GameFile, MachineChoice, MachineRule, Options, PlaybackEnd,
@@ -65,14 +68,12 @@ pub struct Session {
     capture: Option<Capture>,
     /// The trials that are choosing a machine, if any. The emulator stands still while they run.
     choosing: Option<Choosing>,
+    tape_seeker: TapeSeeker,
     last_opening: Option<Opening>,
     /// Whether to watch for a hang and warn of it. True after opening a snapshot that has
     /// interrupts disabled, as assemblers write them, until the program enables interrupts or
     /// hangs.
     may_hang: bool,
-    /// Whether to suggest `-m auto` if a program tries to page memory. False once the suggestion
-    /// has been made, or after opening a snapshot, a recording or music, which it would not help.
-    may_suggest_auto: bool,
 }
 
 impl Session {
@@ -110,9 +111,9 @@ impl Session {
             data_folder: None,
             capture: None,
             choosing: None,
+            tape_seeker: TapeSeeker::default(),
             last_opening: None,
             may_hang: false,
-            may_suggest_auto: true,
         }
     }
 
@@ -142,6 +143,9 @@ impl Session {
     }
 
     pub fn apply(&mut self, command: Command) {
+        if matches!(command, Command::OpenTape(_) | Command::Tape(_)) {
+            self.tape_seeker.cancel();
+        }
         self.emulator.apply(command);
     }
 
@@ -233,17 +237,16 @@ impl Session {
         let is_fresh = mode != OpenMode::AsItStands || self.emulator.is_unused();
         let opening = opening::open(&mut self.emulator, path, media, mode, &mut self.reports)?;
         self.debugger.note_interruption();
+        self.tape_seeker.cancel();
         self.choosing = match &opening {
             Opening::Patch => return Ok(()),
             Opening::Tape(command) | Opening::Listing(command) => {
-                let is_automatic = self.emulator.machine_choice().rule == MachineRule::ByTrial;
-                (is_automatic && is_fresh).then(|| Choosing::start(command)).flatten()
+                let is_automatic = self.emulator.machine_choice().rule == MachineRule::Automatic;
+                (is_automatic && is_fresh)
+                    .then(|| Choosing::start(command, &self.emulator))
+                    .flatten()
             }
-            Opening::Disk => None,
-            Opening::Snapshot | Opening::Recording | Opening::Music(_) => {
-                self.may_suggest_auto = false;
-                None
-            }
+            Opening::Disk | Opening::Snapshot | Opening::Recording | Opening::Music(_) => None,
         };
         self.may_hang |= opening == Opening::Snapshot && !self.has_interrupts_enabled();
         self.last_opening = Some(opening);
@@ -291,6 +294,7 @@ impl Session {
     /// keeps the running model.
     pub fn reset(&mut self, choice: Option<MachineChoice>) {
         self.choosing = None;
+        self.tape_seeker.cancel();
         self.debugger.note_interruption();
         self.emulator.apply(choice.map_or(Command::Reset, Command::ResetAs));
     }
@@ -299,24 +303,41 @@ impl Session {
     /// is too short.
     pub fn rewind(&mut self, frames: u64) -> u64 {
         self.choosing = None;
+        self.tape_seeker.cancel();
         self.debugger.note_interruption();
         self.emulator.foresee_edits();
         self.emulator.rewind(frames)
     }
 
-    /// A short description of the trials' progress, or `None` if no machine is being chosen.
-    pub fn choosing_progress(&self) -> Option<String> {
-        self.choosing.as_ref().map(Choosing::progress)
+    /// A short description of the progress of any trials that are running.
+    pub fn trials_progress(&self) -> Option<String> {
+        self.choosing.as_ref().map(Choosing::progress).or_else(|| self.tape_seeker.progress())
     }
 
-    pub fn is_choosing(&self) -> bool {
-        self.choosing.is_some()
+    /// Whether `run_frame` is running trials, to choose a machine or to find a tape. The emulator
+    /// stands still meanwhile.
+    pub fn is_running_trials(&self) -> bool {
+        self.choosing.is_some() || self.tape_seeker.is_searching()
+    }
+
+    pub fn has_tape_source(&self) -> bool {
+        self.tape_seeker.has_source()
+    }
+
+    /// Sets where to look for a tape that a program is waiting for.
+    pub fn set_tape_source(&mut self, source: Box<dyn TapeSource>) {
+        self.tape_seeker.set_source(source);
+    }
+
+    /// If the program is waiting for a tape that could not be found, a sentence that says so.
+    pub fn unmet_tape_request(&self) -> Option<&str> {
+        self.tape_seeker.unmet_request()
     }
 
     /// Whether to run at top speed, because the user is only waiting, as for a tape to load or a
     /// machine to be chosen.
     pub fn wants_top_speed(&self, forecast: &mut Forecast) -> bool {
-        self.is_choosing() || self.emulator.wants_top_speed(forecast)
+        self.is_running_trials() || self.emulator.wants_top_speed(forecast)
     }
 
     /// Ends any capture, and starts another in the file that `make_file` makes.
@@ -353,6 +374,10 @@ impl Session {
             }
             return Ok(());
         }
+        if self.tape_seeker.is_searching() {
+            self.tape_seeker.search(&mut self.emulator, &mut self.reports);
+            return Ok(());
+        }
         let was_full = self.emulator.saved().is_full();
         let was_playing = self.emulator.playback().is_some();
         let had_add_ons: Vec<&str> = self.emulator.machine().add_ons().names().collect();
@@ -365,7 +390,6 @@ impl Session {
         if was_playing {
             self.report_end_of_playback();
         }
-        self.suggest_auto();
         self.warn_of_hang();
         if self.emulator.saved().is_full() && !was_full {
             let warning = "the saved tape has reached its size limit, so later SAVEs are not kept";
@@ -374,6 +398,7 @@ impl Session {
         if !self.emulator.is_between_frames() {
             return Ok(());
         }
+        self.tape_seeker.watch(&self.emulator);
         let Some(capture) = &mut self.capture else { return Ok(()) };
         let captured = capture.add_frame(&mut self.emulator);
         captured.map_err(|error| self.stop_capture().err().unwrap_or(error))
@@ -421,20 +446,6 @@ impl Session {
                 self.reports.emit(Event::PlaybackEnded)
             }
             None => {}
-        }
-    }
-
-    /// Suggests `-m auto`, once, if the program tries to page memory on a machine that has no
-    /// paging. Scripts get a 48K unless they ask for another machine, and a program that wants a
-    /// 128K often fails in silence.
-    fn suggest_auto(&mut self) {
-        if self.emulator.banks_asked_for() != 0
-            && self.emulator.machine_choice().rule == MachineRule::AsStated
-            && !self.emulator.machine().model().hardware.has_paging()
-            && std::mem::take(&mut self.may_suggest_auto)
-        {
-            let hint = "the program tried to page a 128K's memory; -m auto would run it on a 128K";
-            self.reports.note(hint);
         }
     }
 

@@ -45,6 +45,9 @@ pub enum Event {
     /// Trials have chosen a machine. The string says which machine and why, as in "a 128K, for its
     /// sound".
     MachineChosen(String),
+    /// A tape has been found for a program that was waiting. The string says what was done, as in
+    /// "rewound the tape for the game".
+    TapeFound(String),
     /// An RZX recording has played to its end, or the user has taken over from it.
     PlaybackEnded,
     /// A disk image was opened, and the copy at this path, which has the player's earlier writes to
@@ -65,7 +68,7 @@ impl Event {
     /// The event's line in the log, if it has one.
     fn message(&self) -> Option<Message> {
         Some(match self {
-            Self::Note(text) => Message::Note(text.clone()),
+            Self::Note(text) | Self::TapeFound(text) => Message::Note(text.clone()),
             Self::Plain(text) => Message::Plain(text.clone()),
             Self::Warning { full, .. } => Message::Warning(full.clone()),
             Self::MachineChosen(verdict) => Message::Note(format!("chose {verdict}")),

@@ -16,7 +16,11 @@ use crate::session::{MediaFile, Reports};
 
 /// Reads a file of any kind, and works out which game it is.
 pub fn read_game(files: Files, path: &Path, reports: &mut Reports) -> Result<MediaFile> {
-    files::read_media(files, path, reports).map(|opened| identify(files, path, opened))
+    let (side, opened) = files::read_first_side(files, path, reports)?;
+    let mut game = identify(files, &side, opened);
+    // A list of sides is the same game as its first side, but it is the list that is opened again.
+    game.file.path = path.to_owned();
+    Ok(game)
 }
 
 /// Works out which game a file is, given what has been read from it.

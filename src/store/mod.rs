@@ -17,6 +17,8 @@ mod keeper;
 mod legacy;
 mod recent;
 mod record;
+pub mod sides;
+mod tape_finder;
 #[cfg(test)]
 mod tests;
 mod toml_file;
@@ -35,6 +37,7 @@ use files::Files;
 pub use identity::{identify, read_game};
 pub use keeper::{Keeper, Undone};
 pub use record::GameRecord;
+use tape_finder::TapeFinder;
 pub use toml_file::TomlFile;
 pub use transfer::{insert_blank_disk, open, open_read, record, save};
 use unsaved::{CopyFolder, MAX_COPIES};

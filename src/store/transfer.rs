@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::files::{self, Files, look_for_tr_dos, write_media};
-use super::{Store, read_game};
+use super::{Store, TapeFinder, read_game};
 use crate::basic::{Program, listing};
 use crate::emulator::{GameFile, GameKind};
 use crate::firmware::program;
@@ -28,6 +28,9 @@ pub fn open_read(
     mode: OpenMode,
     session: &mut Session,
 ) -> Result<()> {
+    if !session.has_tape_source() {
+        session.set_tape_source(Box::new(TapeFinder::for_script(files)));
+    }
     if file.media.may_use_tr_dos() {
         look_for_tr_dos(files, Some(&file.file.path), session);
     }

@@ -91,6 +91,12 @@ pub fn is_closed_pipe(error: &Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
+/// A message as a window shows it: with a capital, which a line of the log does not have.
+pub fn capitalised(message: &str) -> String {
+    let mut characters = message.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
 /// Makes text from a user or a file safe to print, by escaping any character that could control a
 /// terminal.
 pub fn printable(text: impl Display) -> String {

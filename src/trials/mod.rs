@@ -1,3 +1,5 @@
 //! Learns about a program by running it on copies of the machine.
 
+mod ending;
 pub mod machine;
+pub mod tape;

@@ -27,6 +27,7 @@ pub enum Action {
     Track(usize),
     WindTo(usize),
     PlayOrStopTape,
+    RewindTape,
     /// Toggles the cheat with this index.
     Cheat(usize),
     QuickSave,
@@ -203,7 +204,7 @@ impl NamedAction {
 /// The commands, in the order in which the menus list them. A key that the Fuse emulator also uses
 /// has the same meaning here.
 #[rustfmt::skip]
-pub static COMMANDS: [NamedAction; 37] = {
+pub static COMMANDS: [NamedAction; 38] = {
     use Action::{Show, Record};
     let [saves, controls, play] = [Some(Group::Saves), Some(Group::Controls), Some(Group::Play)];
     let [media, machine, capture] = [Some(Group::Media), Some(Group::Machine), Some(Group::Capture)];
@@ -238,8 +239,9 @@ pub static COMMANDS: [NamedAction; 37] = {
         named(Action::Faster, "Faster", play, Ctrl(PageUp)),
 
         named(Show(Menu::Files { folder: None, only_sides: true }), "Change tape or disk...", media, Plain(Function(7))),
-        named(Show(Menu::Blocks), "Tape blocks or tracks...", media, Shift(Function(7))),
+        named(Show(Menu::Blocks), "Wind tape or pick a track...", media, Shift(Function(7))),
         named(Action::PlayOrStopTape, "Play or stop tape", media, Plain(Function(8))),
+        named(Action::RewindTape, "Rewind tape", media, Ctrl(Function(8))),
         named(Show(Menu::WriteTape), "Write tape...", media, Plain(Function(6))),
         named(Action::BlankDisk, "Blank disk", media, Ctrl(Function(7))),
 

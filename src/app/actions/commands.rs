@@ -102,7 +102,12 @@ impl Actions {
             }
             Action::WindTo(block) => {
                 session.apply(Command::Tape(Transport::WindTo(block)));
-                done = Some(format!("Wound to block {}", block + 1));
+                done = Some("The tape is wound to that part".to_owned());
+            }
+            Action::RewindTape => {
+                session.emulator().tape().context("There is no tape in the deck")?;
+                session.apply(Command::Tape(Transport::WindTo(0)));
+                done = Some("The tape is back at its start".to_owned());
             }
             Action::PlayOrStopTape => done = Some(self.play_or_stop_tape(session)?),
 
@@ -210,10 +215,7 @@ impl Actions {
         Ok(match (was_playing, session.emulator().machine().deck().is_playing()) {
             (true, _) => "The tape is stopped".to_owned(),
             (_, true) => "The tape is playing".to_owned(),
-            _ => format!(
-                "The tape has ended; {} winds it back",
-                self.keys(Action::Show(Menu::Blocks))
-            ),
+            _ => format!("The tape has ended; {} winds it back", self.keys(Action::RewindTape)),
         })
     }
 }

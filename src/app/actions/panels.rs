@@ -11,6 +11,7 @@ use crate::app::{machines, menus, players};
 use crate::emulator::Command;
 use crate::hardware::machine::Key;
 use crate::session::Session;
+use crate::store::sides::OtherSides;
 use crate::ui::{Action, Group, Input, Menu, Panel};
 
 impl Actions {
@@ -108,7 +109,7 @@ impl Actions {
             Menu::Unsaved => self.recovery.panel()?,
             Menu::Blocks => match session.playlist() {
                 Some(playlist) => menus::tracks(playlist, emulator),
-                None => menus::blocks(emulator)?,
+                None => menus::tape_parts(emulator)?,
             },
             Menu::Cheats => self.game.cheats().panel(emulator),
             Menu::CheatValue(_) => {
@@ -152,12 +153,13 @@ impl Actions {
     /// sides first.
     fn first_browser(&self, only_sides: bool, session: &Session) -> Result<Panel> {
         let files = self.store().files();
-        let mut shortcuts = Shortcuts { other_sides: Vec::new(), recent: self.store().recent() };
+        let mut shortcuts =
+            Shortcuts { other_sides: OtherSides::default(), recent: self.store().recent() };
         let mut selected = None;
         if !only_sides {
             selected = self.game.path().map(|game| files.absolute(files.container(game)));
-        } else if let Some(side) = session.emulator().play().side() {
-            shortcuts.other_sides = browser::other_sides(files, &side.exact_path);
+        } else {
+            shortcuts.other_sides = OtherSides::of(files, session.emulator().play());
         }
         browser::panel(files, self.menus.folder(), Some(shortcuts), selected.as_deref(), only_sides)
     }

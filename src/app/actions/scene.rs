@@ -3,6 +3,7 @@
 use super::Actions;
 use crate::emulator::Activity;
 use crate::session::Session;
+use crate::text::diagnostics::capitalised;
 use crate::ui::{Action, Filter, Framing, Hint, HintLine, Layout, Mark, Menu, Message, Scene};
 
 impl Actions {
@@ -27,8 +28,7 @@ impl Actions {
         }
     }
 
-    /// The messages that offer to recover an unsaved program, or to resume the game where it was
-    /// left.
+    /// The messages that offer to put in a tape, or to bring something back from an earlier run.
     fn offers(&self, session: &Session) -> Vec<Message> {
         let mut offers = Vec::new();
         if self.recovery.is_offering(session) {
@@ -37,6 +37,15 @@ impl Actions {
                 Message::offer("There is a program that you did not save", recover)
             } else {
                 Message::news(format!("{} recovers an unsaved program", self.keys(recover)))
+            });
+        }
+        if let Some(request) = session.unmet_tape_request() {
+            let change = Action::Show(Menu::Files { folder: None, only_sides: true });
+            let request = capitalised(request);
+            offers.push(if self.host.has_buttons {
+                Message::offer(request, change)
+            } else {
+                Message::news(format!("{request}; {} puts one in", self.keys(change)))
             });
         }
         if let Some(left) = self.game.left()

@@ -75,16 +75,19 @@ fn a_bad_file_leaves_a_message_and_the_game_as_it_was() {
 }
 
 #[test]
-fn the_tape_browser_lists_the_blocks_and_winds() {
+fn the_tapes_menu_lists_its_parts_and_winds() {
     let mut user = User::new();
     user.put("two.tap", TETRIS.repeat(2));
     user.keys("F3");
     user.enter("two\n");
     user.run("wait-for 0 OK");
     user.keys("Shift+F7");
-    assert!(user.labels().len() == 4 && user.labels()[2].contains("tetris"), "{:?}", user.labels());
-    user.enter("4 \n");
-    assert_eq!(user.session.emulator().machine().deck().bookmark().route.block, 3);
+    assert_eq!(user.labels(), ["Program: tetris"; 2]);
+    user.enter("\n");
+    let block = |user: &User| user.session.emulator().machine().deck().bookmark().route.block;
+    assert_eq!(block(&user), 2);
+    user.keys("Ctrl+F8");
+    assert_eq!(block(&user), 0);
 }
 
 #[test]

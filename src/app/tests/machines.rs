@@ -42,7 +42,7 @@ fn each_game_gets_the_machine_that_it_gains_from_and_the_window_says_so() {
     user.put("play.tap", tape_of(TUNE));
     user.put("blocks.tap", TETRIS);
     user.perform(Action::Open(user.path("ay.tap")));
-    assert_eq!(user.session.choosing_progress().unwrap(), "Trying a 128K: 0%");
+    assert_eq!(user.session.trials_progress().unwrap(), "Trying a 128K: 0%");
     assert_eq!(user.machine(), "128K in USR 0 mode");
     assert_eq!(user.notice(), "Chose a 128K in USR 0 mode, for its sound; F9 changes it");
     user.keys("F5");

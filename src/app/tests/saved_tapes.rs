@@ -86,3 +86,54 @@ fn beeps_are_not_a_save() {
     user.run("type FOR n=0 TO 3: BEEP .5,12: BEEP .02,24: BEEP .01,36: NEXT n; wait-for 0 OK");
     assert_eq!(user.session.emulator().saved().count(), 0);
 }
+
+#[test]
+fn load_finds_the_newest_tape_of_its_name_from_an_earlier_day() {
+    let mut user = User::new();
+    let save = "type SAVE \"my/game\"; wait-for Start tape; press enter; wait-for 0 OK";
+    user.run(&format!("type 10 PRINT 1111; {save}; type 10 PRINT 2222; {save}"));
+    let load = "type LOAD \"my/game\"; wait-for 0 OK";
+    let mut user = user.restarted();
+    user.run(load);
+    assert_eq!(user.notice(), "Loading from my-game-2.tap");
+    user.run("type RUN; wait-for 2222");
+
+    // The store still has the tape when the folder does not.
+    for name in ["my-game.tap", "my-game-2.tap"] {
+        std::fs::remove_file(user.path(name)).unwrap();
+    }
+    user.restarted().run(&format!("{load}; type RUN; wait-for 2222"));
+}
+
+#[test]
+fn load_finds_a_tape_by_its_files_name_but_never_follows_a_path() {
+    let mut user = User::new();
+    user.put("Blocks.TAP", TETRIS);
+    user.put("sub/a.tap", TETRIS);
+    user.run("type LOAD \"sub/a\"; wait 3s");
+    let expected =
+        "There is no tape with \"sub/a\" on it, and LOAD is waiting for a tape; F7 puts one in";
+    assert_eq!(user.notice(), expected);
+    user.run("press caps+space; wait 1s");
+    assert_eq!(user.notice(), "");
+    user.run("type LOAD \"blocks\"; wait-for 0 OK; expect Program: tetris");
+}
+
+#[test]
+fn a_game_gets_the_position_that_it_saved_on_an_earlier_day() {
+    // LD IX,40000; LD DE,3; LD A,255; SCF; JP to SA-BYTES or LD-BYTES
+    let routine = |low, high| format!("poke 50000 221 33 64 156 17 3 0 62 255 55 195 {low} {high}");
+    let mut user = User::new();
+    user.put("game.tap", super::machines::tape_of("#autostart 1\n1 PAUSE 0: PRINT USR 50000"));
+    for (setting_up, checking) in [
+        (format!("poke 40000 7 8 9; {}", routine(0xC2, 4)), "wait-for 0 OK; wait 5"),
+        (routine(0x56, 5), "wait-for 0 OK; assert [40002] == 9"),
+    ] {
+        user = user.restarted();
+        user.open("game.tap");
+        user.run(&setting_up);
+        user.frames_in(&[HostEvent::Down(HostKey::Enter)], Duration::from_millis(100));
+        user.frames_in(&[HostEvent::Up(HostKey::Enter)], Duration::from_millis(100));
+        user.run(checking);
+    }
+}

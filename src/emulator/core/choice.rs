@@ -9,12 +9,9 @@ pub enum MachineRule {
     /// The user asked for this model, so opening a tape or a listing does not change it. A snapshot
     /// can.
     Fixed,
-    /// The model changes if a tape or a listing states that it needs a different one.
+    /// A tape or a listing gets the machine that it says it needs, or the one that trials choose.
     #[default]
-    AsStated,
-    /// As well as honouring a stated need, a tape or a listing is run on copies of other models, to
-    /// see whether one of them suits it better.
-    ByTrial,
+    Automatic,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +21,7 @@ pub struct MachineChoice {
 }
 
 impl MachineChoice {
-    pub const AUTOMATIC: Self = Self { model: Model::SPECTRUM_48K, rule: MachineRule::ByTrial };
+    pub const AUTOMATIC: Self = Self { model: Model::SPECTRUM_48K, rule: MachineRule::Automatic };
 
     pub const fn fixed(model: Model) -> Self {
         Self { model, rule: MachineRule::Fixed }
@@ -70,7 +67,7 @@ impl MachineChoice {
     pub(super) fn model_for_program(self, program: &Program, running: &Model) -> Model {
         // A drive name in a program selects a +3 only under `ByTrial`. Scripts must keep their
         // released behaviour, and on a 48K such a name is a valid name for a tape file.
-        let wants_disk = self.rule == MachineRule::ByTrial && program.names_a_drive();
+        let wants_disk = self.rule == MachineRule::Automatic && program.names_a_drive();
         let needs_plus_3 = (wants_disk || program.uses_plus_3_basic()).then_some(Hardware::Plus3);
         let upgrade = needs_plus_3
             .or(needs::of_program(program))

@@ -49,6 +49,14 @@ pub enum Command {
     /// Puts a tape in the deck. Also loads it, if auto-load is on and the machine is booting or at
     /// an empty prompt.
     OpenTape(Arc<Tape>),
+    /// Does what `OpenTape` does, but keeps the running machine even if the tape asks for another.
+    OpenTapeOnThisMachine(Arc<Tape>),
+    /// Puts a tape in the deck for the load that is waiting, wound to the block with index `block`.
+    /// The user's own tape is set aside, and goes back in when the load is over.
+    LendTape {
+        tape: Arc<Tape>,
+        block: usize,
+    },
     /// Presses a button of the tape deck.
     Tape(Transport),
     /// Puts a disk in the drive. If the machine is not the model for this kind of disk, or has not

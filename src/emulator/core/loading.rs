@@ -9,9 +9,10 @@ use std::sync::Arc;
 use super::command::Transport;
 use super::motor::{Motor, MotorControl};
 use super::saved::SavedBlocks;
-use crate::firmware::{loader, sysvars};
+use crate::firmware::loader::{self, WantedBlock, WantedFile};
+use crate::firmware::sysvars;
 use crate::hardware::machine::{Machine, Memory, Outputs};
-use crate::hardware::tape::{Deck, FileKind, Tape, Wave};
+use crate::hardware::tape::{Deck, FileKind, Header, Tape, Wave};
 
 /// How far the user has got with loading a tape, so that a hint can say what to do next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,8 +35,21 @@ pub struct TapeOperator {
     pub saved: SavedBlocks,
     /// How many blocks had been saved when the user last chose or wound a tape.
     saved_before_tape: usize,
-    /// The deck with the user's own tape, set aside while a tape of saved blocks is in the machine.
+    /// The deck with the user's own tape, set aside while saved blocks or a lent tape are in the
+    /// machine.
     shelved: Option<Deck>,
+    /// The file whose header LOAD, VERIFY or MERGE is looking for, if one of them is.
+    wanted_file: Option<WantedFile>,
+}
+
+/// What a loader is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TapeRequest {
+    /// A LOAD, VERIFY or MERGE that the user typed at the prompt is looking for a file.
+    TypedFile(WantedFile),
+    /// A running BASIC program is looking for a file.
+    File(WantedFile),
+    Block(WantedBlock),
 }
 
 pub const LOAD_PROGRAM: &str = "LOAD \"\"";
@@ -86,6 +100,7 @@ impl TapeOperator {
         self.unshelve(deck);
         self.stage = LoadStage::Settled;
         self.motor = Motor::default();
+        self.wanted_file = None;
         self.saved.end_batch();
         self.saved.stop_listening();
     }
@@ -130,7 +145,9 @@ impl TapeOperator {
     /// Call it at `Landmark::LoadCommand`, with the address of the header that the ROM wants.
     pub fn note_load_command(&mut self, header: u16, machine: &mut Machine, outputs: &mut Outputs) {
         let is_typed = sysvars::is_direct_command(machine.memory());
-        let is_wanted = loader::wanted_file(machine, header);
+        let wanted = WantedFile::at(header, machine);
+        self.wanted_file = Some(wanted);
+        let is_wanted = |header: &Header| wanted.matches(header);
         self.stage = if is_typed { LoadStage::Loading } else { LoadStage::Settled };
         if self.motor.control == MotorControl::Stopped {
             self.motor.control = MotorControl::Automatic;
@@ -141,9 +158,9 @@ impl TapeOperator {
             return;
         }
         self.unshelve(deck);
-        match self.saved.newest(&is_wanted) {
+        match self.saved.newest(is_wanted) {
             Some(number) if is_typed && number >= self.saved_before_tape => {
-                self.shelve(deck, number)
+                self.lend_saved(deck, number)
             }
             _ if has_file(deck) => {}
             saved => {
@@ -153,7 +170,7 @@ impl TapeOperator {
                 rewound.wind_to_block(0);
                 match saved {
                     _ if is_typed && has_file(&rewound) => *deck = rewound,
-                    Some(number) => self.shelve(deck, number),
+                    Some(number) => self.lend_saved(deck, number),
                     None if is_typed && deck.is_spent() => *deck = rewound,
                     None => {}
                 }
@@ -167,12 +184,16 @@ impl TapeOperator {
     /// in the deck. Call it at `Landmark::LoadRequest`.
     pub fn note_load_request(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
         self.motor.make_ready_for_rom(machine.deck_mut(outputs));
+        let wanted = WantedBlock::of(machine);
+        if !wanted.is_header() {
+            self.wanted_file = None;
+        }
         let first = self.saved.batch_start();
-        let Some(is_wanted) = loader::wanted_block(machine) else { return };
-        if self.saved.block(first).is_some_and(&is_wanted)
-            && !machine.deck().blocks_to_come().any(|record| is_wanted(&record.bytes))
+        if !loader::is_called_by_basic(machine)
+            && self.saved.block(first).is_some_and(|block| wanted.matches(block))
+            && !machine.deck().blocks_to_come().any(|block| wanted.matches(&block.bytes))
         {
-            self.shelve(machine.deck_mut(outputs), first);
+            self.lend_saved(machine.deck_mut(outputs), first);
         }
     }
 
@@ -190,6 +211,7 @@ impl TapeOperator {
     /// Ends the batch of saved blocks and updates the load stage, because a command has ended. Call
     /// it at `Landmark::Report`.
     pub fn note_report(&mut self, memory: &Memory) {
+        self.wanted_file = None;
         self.saved.end_batch();
         if self.stage == LoadStage::Loading {
             self.stage =
@@ -217,13 +239,28 @@ impl TapeOperator {
         }
     }
 
-    /// Puts the saved blocks from `first_saved` on into the deck, and the user's tape on the shelf.
-    fn shelve(&mut self, deck: &mut Deck, first_saved: usize) {
-        let saved = Deck::with_tape(Arc::new(self.saved.tape_from(first_saved)));
-        let mut own = std::mem::replace(deck, saved);
+    /// What the loader that is now listening to the tape wants from it.
+    pub fn request(&self, machine: &Machine) -> TapeRequest {
+        match self.wanted_file {
+            Some(file) if self.stage == LoadStage::Loading => TapeRequest::TypedFile(file),
+            Some(file) => TapeRequest::File(file),
+            None => TapeRequest::Block(WantedBlock::of(machine)),
+        }
+    }
+
+    /// Puts `tape` in the deck, wound to the block with index `block`, and the user's own tape on
+    /// the shelf.
+    pub fn lend(&mut self, tape: Arc<Tape>, block: usize, deck: &mut Deck) {
+        let mut own = std::mem::replace(deck, Deck::with_tape(tape));
         own.set_motor(false);
         self.shelved.get_or_insert(own);
+        deck.wind_to_block(block);
         self.motor.follow(deck);
+    }
+
+    /// Lends the deck a tape of the saved blocks, from the one with index `first_saved` on.
+    fn lend_saved(&mut self, deck: &mut Deck, first_saved: usize) {
+        self.lend(Arc::new(self.saved.tape_from(first_saved)), 0, deck);
     }
 
     fn unshelve(&mut self, deck: &mut Deck) {

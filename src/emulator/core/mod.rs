@@ -33,9 +33,8 @@ pub use edits::{Edit, EditKind, ProgramLines};
 pub use interest::Interest;
 use keyboard::{Keyboard, Reader};
 pub use keyboard::{Source, Stroke};
-pub use loading::can_auto_load;
 use loading::{LOAD_CODE, TapeOperator};
-pub use motor::is_polling;
+pub use loading::{TapeRequest, can_auto_load};
 pub use needs::first_program;
 pub use play::{GameFile, GameId, GameKind, Play, PlayedGame};
 pub use state::{Activity, Options, State};
@@ -87,7 +86,7 @@ impl Core {
             is_in_frame: false,
         });
         let on_demand =
-            options.add_on_choice.on_demand || options.machine_rule == MachineRule::ByTrial;
+            options.add_on_choice.on_demand || options.machine_rule == MachineRule::Automatic;
         core.state.machine.fit(AddOnChoice { on_demand, ..options.add_on_choice });
         core.reset(model);
         // The first reset is not a change that an RZX recording needs to hear of, so clear its
@@ -271,7 +270,14 @@ impl Core {
             Command::PokeBank { bank, address, bytes } => machine.poke_bank(bank, address, &bytes),
             Command::SetRegisters(registers) => machine.set_registers(&registers),
             Command::SetLatch(latch, value) => machine.set_latch(latch, value, &mut self.outputs),
-            Command::OpenTape(tape) => self.open_tape(tape),
+            Command::OpenTape(tape) => {
+                self.change_machine_for(&tape);
+                self.open_tape(tape);
+            }
+            Command::OpenTapeOnThisMachine(tape) => self.open_tape(tape),
+            Command::LendTape { tape, block } => {
+                tapes.lend(tape, block, machine.deck_mut(&mut self.outputs))
+            }
             Command::Tape(button) => tapes.work_deck(button, machine.deck_mut(&mut self.outputs)),
             Command::OpenDisk(disk) => self.open_disk(disk),
             Command::InsertDisk(disk) => shelf.change(Some(disk), machine),
@@ -430,17 +436,22 @@ impl Core {
         }
     }
 
-    /// Puts a tape in the deck. A machine that is booting or at an empty prompt is told to load it.
-    /// A machine in any other state may be running a game that has asked for its next side, and is
-    /// left alone.
-    fn open_tape(&mut self, tape: Arc<Tape>) {
-        let is_free = self.state.is_booting() || self.state.is_at_empty_prompt();
-        if is_free
-            && let Some(needed) = needs::of_tape(&tape)
+    /// Resets as the machine that a tape says it needs, unless a program is running or the user has
+    /// fixed the machine.
+    fn change_machine_for(&mut self, tape: &Tape) {
+        if self.state.is_free_to_load()
+            && let Some(needed) = needs::of_tape(tape)
             && let Some(model) = self.state.choice.upgrade(needed, self.machine().model())
         {
             self.reset(model);
         }
+    }
+
+    /// Puts a tape in the deck. A machine that is booting or at an empty prompt is told to load it.
+    /// A machine in any other state may be running a game that has asked for its next side, and is
+    /// left alone.
+    fn open_tape(&mut self, tape: Arc<Tape>) {
+        let is_free = self.state.is_free_to_load();
         let can_type = self.state.can_type();
         let State { machine, tapes, shelf, auto_start, options, .. } = &mut self.state;
         tapes.insert(tape, machine.deck_mut(&mut self.outputs));

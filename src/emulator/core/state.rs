@@ -7,7 +7,8 @@ use super::choice::{MachineChoice, MachineRule};
 use super::disks::DiskShelf;
 use super::edits::{EditTracker, ProgramLines};
 use super::keyboard::{Keyboard, Reader};
-use super::loading::{LoadStage, TapeOperator};
+use super::loading::{LoadStage, TapeOperator, TapeRequest};
+use super::motor::{is_listening_to_tape, is_polling};
 use super::play::Play;
 use super::saved::SavedBlocks;
 use crate::basic::Program;
@@ -55,7 +56,7 @@ impl Default for Options {
             key_assist: true,
             transcript: false,
             waits_at_scroll: false,
-            machine_rule: MachineRule::AsStated,
+            machine_rule: MachineRule::Automatic,
             add_on_choice: AddOnChoice::default(),
         }
     }
@@ -185,6 +186,27 @@ impl State {
         self.tapes.tape(self.machine.deck())
     }
 
+    /// Whether the last frame read the keys or the tape over and over.
+    pub fn is_polling(&self) -> bool {
+        is_polling(&self.machine)
+    }
+
+    /// Whether a loader is listening to the tape. Call it between frames. The answer can take as
+    /// long to find as a frame takes to run.
+    pub fn is_listening_to_tape(&self) -> bool {
+        is_listening_to_tape(&self.machine)
+    }
+
+    /// Whether a loader is listening although the tape has ended, or there is no tape.
+    pub fn is_waiting_for_tape(&self) -> bool {
+        self.machine.deck().is_at_end() && self.is_listening_to_tape()
+    }
+
+    /// What the loader wants. The answer means something only while a loader is listening.
+    pub fn tape_request(&self) -> TapeRequest {
+        self.tapes.request(&self.machine)
+    }
+
     /// Every disk that has been written to, whether or not it is still in the drive.
     pub fn written_disks(&self) -> impl Iterator<Item = &Disk> {
         self.shelf.disks().iter().chain(self.machine.disk().filter(|disk| disk.is_written))
@@ -252,6 +274,11 @@ impl State {
     pub fn is_at_empty_prompt(&self) -> bool {
         self.keyboard.reader() == Reader::Editor
             && self.keyboard.typist.is_at_empty_line(self.machine.memory())
+    }
+
+    /// Whether a tape that is opened now can be told to load, since nothing is running or typed.
+    pub(super) fn is_free_to_load(&self) -> bool {
+        self.is_booting() || self.is_at_empty_prompt()
     }
 
     pub fn is_at_128_menu(&self) -> bool {

@@ -3,10 +3,11 @@
 mod disk;
 mod snapshot;
 mod tape;
+mod tape_parts;
 
 use std::path::Path;
 
-pub use tape::block_titles;
+pub use tape_parts::{plain_name, tape_parts};
 
 use crate::basic::{charset, keywords};
 use crate::formats::rzx::Part;

@@ -8,7 +8,7 @@ use crate::hardware::tape::{
 };
 
 /// The most pulses that are decoded in a search for files. That is over three hours of tape.
-const PULSE_LIMIT: u64 = 30_000_000;
+pub(super) const PULSE_LIMIT: u64 = 30_000_000;
 const MARGIN: &str = "             ";
 
 pub fn summary(tape: &Tape) -> String {
@@ -18,7 +18,7 @@ pub fn summary(tape: &Tape) -> String {
 }
 
 /// A time as minutes and seconds.
-fn clock(t_states: u64) -> String {
+pub(super) fn clock(t_states: u64) -> String {
     let seconds = t_states.saturating_add(SECOND / 2) / SECOND;
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }
@@ -49,13 +49,6 @@ pub fn blocks(tape: &Tape) -> Vec<String> {
             .extend(details.filter(|line| !line.is_empty()).map(|line| format!("{MARGIN} {line}")));
     }
     lines
-}
-
-/// Gives each block's start time and one line about it: its first detail, or else its title.
-pub fn block_titles(tape: &Tape) -> Vec<(String, String)> {
-    described(tape)
-        .map(|(start, title, details)| (start, details.into_iter().next().unwrap_or(title)))
-        .collect()
 }
 
 /// Decodes the blocks that are stored as pulses, and describes the bytes found in each one. A tape

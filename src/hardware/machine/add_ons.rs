@@ -10,10 +10,13 @@ pub struct AddOnChoice {
     pub ula_plus: bool,
     pub mouse: bool,
     pub turbo_sound: bool,
+    /// Whether to add an AY to a model that has none, as the Melodik interface does.
+    pub melodik: bool,
     /// Whether to emulate "snow", the picture corruption that occurs when the I register points into
     /// contended RAM. Only models with Sinclair's ULA have this fault.
     pub snow: bool,
-    /// Whether to plug in ULAplus, the mouse or TurboSound as soon as a program tries to use it.
+    /// Whether to plug in ULAplus, the mouse, TurboSound or a Melodik as soon as a program tries to
+    /// use it.
     pub on_demand: bool,
 }
 
@@ -23,6 +26,8 @@ pub struct AddOns {
     pub ula_plus: Option<UlaPlus>,
     pub mouse: Option<Mouse>,
     pub turbo_sound: Option<TurboSound>,
+    /// Whether a Melodik gives the machine an AY. The chip's state is in the `Board`, as a 128K's is.
+    pub has_melodik: bool,
 }
 
 impl AddOns {
@@ -36,12 +41,16 @@ impl AddOns {
         fit(&mut self.ula_plus, add_on_choice.ula_plus);
         fit(&mut self.mouse, add_on_choice.mouse);
         fit(&mut self.turbo_sound, add_on_choice.turbo_sound);
+        self.has_melodik |= add_on_choice.melodik;
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
-        let ula_plus = self.ula_plus.as_ref().map(|_| "ULAplus");
-        [ula_plus, self.mouse.map(|_| "a Kempston mouse"), self.turbo_sound.map(|_| "TurboSound")]
-            .into_iter()
-            .flatten()
+        let names = [
+            self.ula_plus.as_ref().map(|_| "ULAplus"),
+            self.mouse.map(|_| "a Kempston mouse"),
+            self.turbo_sound.map(|_| "TurboSound"),
+            self.has_melodik.then_some("an AY sound chip (Melodik)"),
+        ];
+        names.into_iter().flatten()
     }
 }

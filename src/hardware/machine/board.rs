@@ -3,7 +3,7 @@
 //! The board takes each port access to the devices that the model's `PortMap` names.
 
 use super::add_ons::{AddOnChoice, AddOns};
-use super::devices::ay::AyInterface;
+use super::devices::ay::{self, AyInterface};
 use super::devices::disk_unit::DiskUnit;
 use super::devices::gate_array::ContendedBus;
 use super::devices::kempston::Kempston;
@@ -19,6 +19,7 @@ use super::model::Model;
 use super::outputs::Outputs;
 use super::port_map::{Readable, Writable};
 use super::video;
+use crate::audio::Ay;
 
 /// The byte that is read when nothing drives the data bus, because resistors pull its lines high.
 pub const IDLE_BUS: u8 = 0xFF;
@@ -117,6 +118,11 @@ impl Board {
         }
     }
 
+    /// Whether the machine has an AY, either built in or as an add-on.
+    pub fn has_ay(&self) -> bool {
+        self.model.has_sound_chip || self.add_ons.has_melodik || self.add_ons.turbo_sound.is_some()
+    }
+
     pub fn shows_snow(&self) -> bool {
         self.add_on_choice.snow && self.model.hardware.has_sinclair_ula()
     }
@@ -182,6 +188,9 @@ impl Board {
                     }
                     self.ula.write(value, self.now, &mut outputs.sound);
                 }
+                Writable::AySelect | Writable::AyData if !self.has_ay() => {
+                    self.plug_in_melodik_if_played(port, value, outputs)
+                }
                 Writable::AySelect => self.select_ay(value, outputs),
                 Writable::AyData => {
                     let now = self.now;
@@ -236,16 +245,38 @@ impl Board {
     /// The AY chip that the sound ports currently address, and its index: 0 for the first chip, and 1
     /// for TurboSound's second. `None` if the machine has no AY.
     fn chosen_ay(&mut self) -> Option<(&mut AyInterface, usize)> {
+        let has_ay = self.has_ay();
         match &mut self.add_ons.turbo_sound {
             Some(TurboSound { second, is_second_chosen: true }) => Some((second, 1)),
-            turbo_sound => {
-                (self.model.has_sound_chip || turbo_sound.is_some()).then_some((&mut self.ay, 0))
+            _ => has_ay.then_some((&mut self.ay, 0)),
+        }
+    }
+
+    /// Follows a write to the AY's ports on a machine that has no AY. If add-ons come on demand, a
+    /// Melodik is plugged in once the program turns up a channel's volume. Until then reads find no
+    /// chip, so a program that only probes for one does not take the machine for a 128K.
+    fn plug_in_melodik_if_played(&mut self, port: u16, value: u8, outputs: &mut Outputs) {
+        if !self.add_on_choice.on_demand {
+            return;
+        }
+        match port {
+            ay::SELECT_PORT => self.ay.chip.selected = value,
+            ay::DATA_PORT => {
+                let before = self.ay.chip_at(self.now);
+                let write = self.ay.write(value, self.now, self.model.frame_length());
+                if Ay::is_volume_above_zero(write.register, value) {
+                    self.add_ons.has_melodik = true;
+                    outputs.sound.chips[0].start = Some(before);
+                    outputs.sound.chips[0].writes.push(write);
+                }
             }
+            // Any other port reaches the AY by accident.
+            _ => {}
         }
     }
 
     fn select_ay(&mut self, value: u8, outputs: &mut Outputs) {
-        let is_asked_for = value == turbo_sound::SECOND_CHIP && self.model.has_sound_chip;
+        let is_asked_for = value == turbo_sound::SECOND_CHIP;
         if is_asked_for && self.add_on_choice.on_demand && self.add_ons.turbo_sound.is_none() {
             let second = self.add_ons.turbo_sound.insert(TurboSound::default()).second;
             outputs.sound.chips[1].start = Some(second.chip);

@@ -22,8 +22,7 @@ impl Machine {
             Latch::Paging => model.hardware.has_paging().then_some(layout.paging.0),
             Latch::Plus3Paging => model.hardware.has_gate_array().then_some(layout.plus_3.0),
             Latch::Sound(register) => {
-                let has_chip = model.has_sound_chip || self.add_ons().turbo_sound.is_some();
-                if has_chip {
+                if self.board.has_ay() {
                     self.board.ay.chip.registers.get(usize::from(register)).copied()
                 } else {
                     None

@@ -21,7 +21,7 @@ impl Machine {
         sound.length = model.frame_length();
         let second =
             self.board.add_ons.turbo_sound.as_ref().map(|turbo_sound| turbo_sound.second.chip);
-        let first = (model.has_sound_chip || second.is_some()).then_some(self.board.ay.chip);
+        let first = self.board.has_ay().then_some(self.board.ay.chip);
         for (chip, start) in sound.chips.iter_mut().zip([first, second]) {
             chip.start = start;
             chip.writes.clear();

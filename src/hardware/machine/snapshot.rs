@@ -166,7 +166,8 @@ impl Snapshot {
         let Ay { selected, registers, envelope } = board.ay.chip_at(board.now);
         let time = board.now % model.frame_length();
         let mut disks = board.disks.clone();
-        let mut add_ons = board.add_ons.clone();
+        // A snapshot records a Melodik as a `sound_chip` on a model that has none of its own.
+        let mut add_ons = AddOns { has_melodik: false, ..board.add_ons.clone() };
         disks.restart_at(board.now, time);
         if let Some(turbo_sound) = &mut add_ons.turbo_sound {
             turbo_sound.second.catch_up(board.now);
@@ -182,8 +183,11 @@ impl Snapshot {
             ula_output: board.ula.output,
             paging: if hardware.has_paging() { memory.paging().0 } else { 0 },
             plus_3_paging: memory.layout().plus_3.0,
-            sound_chip: (model.has_sound_chip || add_ons.turbo_sound.is_some())
-                .then_some(SoundChip { selected, registers, in_fuller_box: false }),
+            sound_chip: board.has_ay().then_some(SoundChip {
+                selected,
+                registers,
+                in_fuller_box: false,
+            }),
             disks: (hardware == Hardware::Plus3 || memory.has_tr_dos()).then_some(disks),
             tr_dos_is_paged: memory.rom_at(0) == Some(RomId::TrDos),
             cartridge: memory.cartridge().copied().map(Arc::new),
@@ -205,18 +209,19 @@ impl Snapshot {
             Some(deck) => board.tape.deck.clone_from(deck),
             None => board.tape.deck.set_motor(false),
         }
-        let mut model = Model::of(self.hardware).unwrap_or(like).with_quirks(
+        let model = Model::of(self.hardware).unwrap_or(like).with_quirks(
             like.issue_2 || self.issue_2,
             like.has_late_timings() || self.late_timings,
         );
         // A 48K snapshot may have an add-on AY. That chip is emulated unless it is in a Fuller Box,
         // which uses other ports.
         let chip = self.sound_chip.filter(|chip| !chip.in_fuller_box || model.has_sound_chip);
-        model.has_sound_chip |= chip.is_some();
 
         board.model = model;
         board.nmi_pending = self.nmi_pending;
         board.add_ons = self.add_ons.clone();
+        board.add_ons.has_melodik =
+            chip.is_some() && !model.has_sound_chip && self.add_ons.turbo_sound.is_none();
         board.add_ons.fit(board.add_on_choice);
         board.restart_at(self.time % model.frame_length());
         board.contended_bus = Default::default();

@@ -6,6 +6,7 @@ use super::data::Data;
 use super::decode::Decoder;
 use super::pulse::Extent;
 use super::route::Route;
+use super::wave::Wave;
 
 /// The most blocks that a tape may have. An ordinary tape with this many would play for days.
 pub const BLOCK_LIMIT: usize = 65_535;
@@ -57,8 +58,21 @@ impl Tape {
         &self.extents
     }
 
+    /// The index of the block with which the recording that includes block `index` starts. A file
+    /// may store a pilot tone and its sync pulses as blocks of their own, before the data.
+    pub fn start_of_recording(&self, index: usize) -> usize {
+        let has_own_pilot =
+            |block: &Block| block.data().is_some_and(|it| it.timing.lead_in.is_some());
+        if self.blocks.get(index).is_some_and(has_own_pilot) {
+            return index;
+        }
+        let is_lead_in = |block: &Block| matches!(block.wave(), Some(Wave::Runs(_)));
+        let before = self.blocks.iter().take(index).rposition(|block| !is_lead_in(block));
+        before.map_or(0, |before| before + 1)
+    }
+
     /// The time at which a block starts, ignoring loops and jumps.
-    pub(super) fn start_of(&self, block: usize) -> Option<u64> {
+    pub fn start_of(&self, block: usize) -> Option<u64> {
         self.starts.get(block).copied()
     }
 

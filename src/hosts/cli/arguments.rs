@@ -13,7 +13,6 @@ use crate::emulator::{MachineChoice, Options};
 use crate::hardware::audio::Stereo;
 use crate::hardware::machine::{AddOnChoice, Model};
 use crate::script;
-use crate::session::Config;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -90,7 +89,7 @@ pub struct Arguments {
     #[arg(long, help_heading = "Window")]
     pub no_sound: bool,
 
-    /// Which Spectrum; auto tries the file on each [default: auto; for scripts 48, unless the file says that it needs another]
+    /// Which Spectrum; auto tries the file on each [default: auto]
     #[arg(short, long, ignore_case = true, value_parser = machine(), help_heading = "Machine")]
     pub machine: Option<MachineChoice>,
 
@@ -126,7 +125,7 @@ pub struct Arguments {
     #[arg(long, help_heading = "Machine")]
     pub late_timings: bool,
 
-    /// Add a ULAplus, for 64 colours. This and the next two are added on demand with -m auto
+    /// Add a ULAplus, for 64 colours. This and the next three are added on demand, unless -m names a machine
     #[arg(long, help_heading = "Add-ons")]
     pub ulaplus: bool,
 
@@ -137,6 +136,10 @@ pub struct Arguments {
     /// Add a second sound chip
     #[arg(long, help_heading = "Add-ons")]
     pub turbosound: bool,
+
+    /// Add a sound chip (an AY) to a 16K or a 48K
+    #[arg(long, help_heading = "Add-ons")]
+    pub melodik: bool,
 
     /// Show the snow that a 16K, 48K, 128K or +2 has when I points into contended RAM
     #[arg(long, help_heading = "Add-ons")]
@@ -214,14 +217,15 @@ pub enum StereoName {
 pub struct Speed(pub Option<f64>);
 
 impl Arguments {
-    /// The machine that the command-line options ask for. If they name none, this is the default
-    /// machine for scripts.
+    /// The machine that the flags ask for, which is automatic unless they name one.
     pub fn machine_choice(&self) -> Result<MachineChoice> {
         let MachineChoice { model, rule } = match self.machine {
             choice if self.usr0 && choice.is_none_or(|it| it == MachineChoice::AUTOMATIC) => {
                 MachineChoice::fixed(Model::SPECTRUM_128K)
             }
-            None => Config::default().machine,
+            // Only a 48K would use the ROM.
+            None if self.rom_48.is_some() => MachineChoice::fixed(Model::SPECTRUM_48K),
+            None => MachineChoice::AUTOMATIC,
             Some(choice) => choice,
         };
         ensure!(
@@ -264,6 +268,7 @@ impl Arguments {
                 ula_plus: self.ulaplus,
                 mouse: self.kempston_mouse,
                 turbo_sound: self.turbosound,
+                melodik: self.melodik,
                 snow: self.snow,
                 on_demand: self.leaves_machine_open(),
             },

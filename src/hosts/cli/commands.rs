@@ -158,7 +158,7 @@ fn lost_in_listing(MediaFile { file, media }: &MediaFile, programs: usize) -> Op
 /// Plays one track of an .ay file into a WAV file. `track` counts from 1, and `None` means the
 /// file's default track.
 fn record_music(file: MediaFile, track: Option<u16>, output: &Path) -> Result<()> {
-    let machine = MachineChoice { model: Model::PLUS_2A, rule: MachineRule::ByTrial };
+    let machine = MachineChoice { model: Model::PLUS_2A, rule: MachineRule::Automatic };
     let mut session = Session::new(Config { machine, ..Config::default() });
     let input = InFile::new(&file.file.path);
     session.open(file, OpenMode::AsItStands)?;

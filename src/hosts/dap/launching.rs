@@ -12,7 +12,7 @@ use crate::emulator::MachineChoice;
 use crate::emulator::names::{MACHINES, machine_named};
 use crate::hosts::system::DISK;
 use crate::script::Launch;
-use crate::session::{Config, Session};
+use crate::session::Session;
 
 /// The arguments of `launch`. An editor's template may give text where a number or a list is meant.
 #[derive(Clone, Default, Deserialize)]
@@ -55,10 +55,9 @@ impl Arguments {
         self.cwd.join(name)
     }
 
-    /// The machine that the `machine` argument names or, without that argument, the default for
-    /// scripts.
+    /// The machine that the launch request names, or else the automatic choice.
     fn machine(&self) -> Result<MachineChoice> {
-        let Some(name) = as_text(&self.machine) else { return Ok(Config::default().machine) };
+        let Some(name) = as_text(&self.machine) else { return Ok(MachineChoice::AUTOMATIC) };
         let names: Vec<&str> = MACHINES.iter().map(|row| row.name).collect();
         machine_named(&name)
             .with_context(|| format!("`machine` must be one of {}", names.join(", ")))

@@ -119,7 +119,8 @@ impl Adapter {
                 return self.announce_stop(stop, session);
             }
             let Running::ForStep { hurried_until } = running else { return };
-            if session.emulator().machine().frame() >= hurried_until || session.is_choosing() {
+            if session.emulator().machine().frame() >= hurried_until || session.is_running_trials()
+            {
                 return;
             }
             let before = session.emulator().machine().clock();

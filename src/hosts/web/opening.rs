@@ -10,8 +10,9 @@ use wasm_bindgen::prelude::*;
 use super::Page;
 use super::storage::{Contents, LARGEST_FILE};
 use crate::basic::listing;
-use crate::formats::{Format, LISTING_LIMIT, has_extension};
+use crate::formats::{Format, LISTING_LIMIT};
 use crate::store::files::{self, Storage, bundled};
+use crate::store::sides::is_packed;
 use crate::text::unicode;
 use crate::ui::{Action, Menu};
 
@@ -133,14 +134,15 @@ pub fn path_for(name: &str) -> PathBuf {
     Path::new(OPENED).join(if matches!(&name[..], "" | "." | "..") { "file" } else { &name })
 }
 
-/// The sort key that decides which file of a batch is opened. Games come first, then the files that
-/// may go with a game (cheats, ROMs and screens), and then anything else.
+/// The sort key that decides which file of a batch is opened. A list of sides comes first, then
+/// games, then the files that may go with a game (cheats, ROMs and screens), and then anything else.
 fn rank(path: &Path) -> u8 {
     let name = files::name(path);
     match Format::of_name(&name) {
-        Some(Format::Pok | Format::Rom | Format::Scr) => 1,
-        Some(Format::Png) => 2,
-        None if !["zip", "gz"].iter().any(|it| has_extension(&name, it)) => 2,
-        _ => 0,
+        _ if files::is_side_list_name(&name) => 0,
+        Some(Format::Pok | Format::Rom | Format::Scr) => 2,
+        Some(Format::Png) => 3,
+        None if !is_packed(&name) => 3,
+        _ => 1,
     }
 }

@@ -6,22 +6,34 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::bundled;
+use super::side_list::listed_sides;
 use super::storage::{Files, ReadAndSeek, failure, plain_cause};
 use crate::basic::Warning;
 use crate::formats::{self, Format, Media, Opened, Parsed};
 use crate::session::Reports;
 use crate::text::diagnostics::InFile;
 
-/// Reads a file of any kind. The bare name of a bundled tape gives that tape, unless a real file
-/// has the same name.
+/// Reads a file of any kind. A list of sides gives its first side.
 pub fn read_media(files: Files, path: &Path, reports: &mut Reports) -> Result<Opened> {
+    read_first_side(files, path, reports).map(|(_, opened)| opened)
+}
+
+/// Does what `read_media` does, and also returns the path of the file that was read. The bare name
+/// of a bundled tape gives that tape, unless a real file has the same name.
+pub fn read_first_side(
+    files: Files,
+    path: &Path,
+    reports: &mut Reports,
+) -> Result<(PathBuf, Opened)> {
     if let Some(tape) = bundled::named(path)
         && files.metadata(path).is_none()
     {
-        parse_media(path, tape.bytes, reports)
-    } else {
-        read_as(formats::read, files, path, reports)
+        return Ok((path.to_owned(), parse_media(path, tape.bytes, reports)?));
     }
+    let listed = listed_sides(files, path)?.and_then(|sides| sides.into_iter().next());
+    let side = listed.unwrap_or_else(|| path.to_owned());
+    let opened = read_as(formats::read, files, &side, reports)?;
+    Ok((side, opened))
 }
 
 /// Reads a file of any kind from its bytes.

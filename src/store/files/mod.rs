@@ -2,13 +2,18 @@
 
 pub mod bundled;
 mod media;
+mod named;
+mod side_list;
 mod storage;
 mod tr_dos;
 mod watcher;
 
 use std::path::Path;
 
-pub use media::{parse_media, read_as, read_media, sides_in_zip, warn_of, write_media};
+pub use media::{
+    parse_media, read_as, read_first_side, read_media, sides_in_zip, warn_of, write_media,
+};
+pub use side_list::{is_side_list_name, listed_sides};
 pub use storage::{
     Files, Fill, Metadata, ReadAndSeek, Storage, WriteAndSeek, failure, plain_cause,
 };

@@ -22,8 +22,9 @@ pub use loading::Undone;
 use outbox::Outbox;
 use resume::ResumePoints;
 use tapes::SavedTapes;
+pub(super) use tapes::tape_stem;
 
-use super::Store;
+use super::{Store, TapeFinder};
 use crate::emulator::{Jump, JumpCause};
 use crate::session::Session;
 
@@ -52,6 +53,7 @@ impl Keeper {
         wall_clock: fn() -> SystemTime,
         session: &mut Session,
     ) -> Self {
+        session.set_tape_source(Box::new(TapeFinder::for_player(store.clone(), folder.clone())));
         let mut disks = WrittenDisks::default();
         disks.start_from(session.emulator());
         Self {

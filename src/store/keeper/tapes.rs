@@ -58,7 +58,7 @@ fn pending_tape(tape: Tape, state: &State, outbox: &Outbox) -> Result<PendingVer
     let is_standard = |block: &Block| block.data().is_some_and(Data::is_standard);
     let format = if tape.blocks().iter().all(is_standard) { Format::Tap } else { Format::Tzx };
     let header = tape.blocks().first().and_then(|block| Header::in_block(&block.data()?.bytes));
-    let name = file_stem(header.as_ref().map_or(&[], |header| &header.name));
+    let name = tape_stem(header.as_ref().map_or(&[], |header| &header.name));
     let media = Media::Tape(tape);
     let mut file = Cursor::new(Vec::new());
     formats::write(&media, format, &mut file)?;
@@ -69,7 +69,7 @@ fn pending_tape(tape: Tape, state: &State, outbox: &Outbox) -> Result<PendingVer
 
 /// Makes a safe file name from a Spectrum file's name, which can hold anything, dots and slashes
 /// included.
-fn file_stem(name: &[u8]) -> String {
+pub fn tape_stem(name: &[u8]) -> String {
     let words = name.split(|byte| !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let stem = words.map(String::from_utf8_lossy).collect::<Vec<_>>().join("-");
     if stem.is_empty() { NAMELESS.to_owned() } else { stem }
@@ -77,11 +77,11 @@ fn file_stem(name: &[u8]) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::file_stem;
+    use super::tape_stem;
 
     #[test]
     fn a_name_stays_a_name() {
         let names: [&[u8]; 4] = [b"My game   ", b"../../x.sh", b"-rf \x1B[2J\xF5", b"  ..  \0   "];
-        assert_eq!(names.map(file_stem), ["My-game", "x-sh", "rf-2J", "saved"]);
+        assert_eq!(names.map(tape_stem), ["My-game", "x-sh", "rf-2J", "saved"]);
     }
 }

@@ -3,19 +3,21 @@
 //! A tape does not say which Spectrum it is for. Some programs need a 128K's memory or play its
 //! sound chip, the AY. Some of those load only from the 128K's Tape Loader, and others only in
 //! "USR 0 mode", which is 48 BASIC with the paging unlocked. Others again crash on any 128K. So the
-//! file is run out of sight on up to three machines, and is judged by what it does there. A program
-//! that gains nothing from a 128K gets a 48K.
+//! file is run out of sight on up to three machines, and the runs are compared. The machine that is
+//! chosen has always been tried. A program that gains nothing from a 128K gets a 48K.
 
 mod findings;
+mod signs;
 #[cfg(test)]
 mod tests;
 mod trial;
+mod verdict;
 
 use std::sync::Arc;
 
-pub use findings::Gain;
-use findings::{Findings, Outcome};
+use findings::Findings;
 use trial::{SHORT_LOAD, Trial};
+pub use verdict::{Candidate, Reason, Verdict};
 
 use crate::basic::keywords::{OUT, USR};
 use crate::basic::{Program, stored};
@@ -23,54 +25,24 @@ use crate::emulator::{self, Command};
 use crate::hardware::machine::Model;
 use crate::hardware::tape::Tape;
 
-/// The choice of a 128K, in USR 0 mode or not, and the reason for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Upgrade {
-    pub usr_0: bool,
-    pub gain: Gain,
-}
-
-/// The machine that the trials have chosen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    Keep48K,
-    Upgrade(Upgrade),
-}
-
-/// The machines, in the order in which they are tried.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Candidate {
-    TapeLoader,
-    Usr0,
-    Spectrum48,
-}
-
-impl Candidate {
-    fn model(self) -> Model {
-        match self {
-            Self::TapeLoader => Model::SPECTRUM_128K,
-            Self::Usr0 => Model::SPECTRUM_128K.in_usr_0_mode(),
-            Self::Spectrum48 => Model::SPECTRUM_48K,
-        }
-    }
-}
-
 /// Chooses a machine for a file. It runs the trials a frame at a time, so that a window stays
 /// responsive.
 pub struct Chooser {
     opening: Command,
+    /// The user's 48K, whose Issue 2 board or late timings the trials have too.
+    own_model: Model,
+    /// The machine that is being tried.
     candidate: Candidate,
     trial: Trial,
     /// The kind of 128K that has done best so far.
-    best: Option<(Candidate, Findings)>,
-    /// Once USR 0 mode has been tried, the screen at which the program came to rest there, if any.
-    /// A program that does not care about its machine comes to the same screen on a 48K.
-    usr_0_screen: Option<Option<Vec<u8>>>,
+    best_128k: Option<(Candidate, Findings)>,
+    /// The findings in USR 0 mode, if that has been tried.
+    in_usr_0: Option<Findings>,
 }
 
 impl Chooser {
     /// `opening` is the command that opens the file. Returns `None` if there is nothing to try.
-    pub fn new(opening: &Command) -> Option<Self> {
+    pub fn new(opening: &Command, own_model: Model) -> Option<Self> {
         let is_worth_trying = match opening {
             Command::OpenTape(tape) => tape_is_worth_trying(tape),
             // A listing that has the 128K's own commands says what it needs.
@@ -80,89 +52,56 @@ impl Chooser {
         let candidate = Candidate::TapeLoader;
         is_worth_trying.then(|| Self {
             opening: opening.clone(),
+            own_model,
             candidate,
-            trial: Trial::new(candidate.model(), opening.clone()),
-            best: None,
-            usr_0_screen: None,
+            trial: Trial::new(candidate.model_like(own_model), opening.clone()),
+            best_128k: None,
+            in_usr_0: None,
         })
     }
 
     /// The machine that is being tried, and how much of the tape it has had, in percent.
     pub fn progress(&self) -> (Model, usize) {
-        (self.candidate.model(), self.trial.machine().deck().percent_played())
+        let machine = self.trial.machine();
+        (*machine.model(), machine.deck().percent_played())
     }
 
     /// Runs one frame of the current trial. Returns the verdict once there is one.
     pub fn run_frame(&mut self) -> Option<Verdict> {
         let findings = self.trial.run_frame()?;
-        let (candidate, best) = match (self.candidate, self.best.take()) {
-            (Candidate::Spectrum48, Some((candidate, best))) => {
-                return Some(verdict(candidate, self.gain_over_48k(&best, &findings)));
+        if self.candidate == Candidate::Usr0 {
+            self.in_usr_0 = Some(findings.clone());
+        }
+        let (best, on_128k) = match self.best_128k.take() {
+            Some((best, on_128k)) if self.candidate == Candidate::Spectrum48 => {
+                return Some(verdict::compare(best, &on_128k, self.in_usr_0.as_ref(), &findings));
             }
-            (candidate, earlier) => {
-                if candidate == Candidate::Usr0 {
-                    self.usr_0_screen = Some(findings.still_screen.clone());
-                }
-                match earlier {
-                    Some((earlier, best)) if !findings.beats(&best) => (earlier, best),
-                    _ => (candidate, findings),
-                }
+            Some((best, on_128k)) if !findings.beats(&on_128k) => (best, on_128k),
+            _ => (self.candidate, findings),
+        };
+        self.candidate = match on_128k.gain() {
+            _ if self.candidate == Candidate::TapeLoader && may_do_better_in_usr_0(&on_128k) => {
+                Candidate::Usr0
             }
+            Some(gain) if on_128k.is_thriving() => {
+                return Some(Verdict { machine: best, reason: Reason::Gain(gain) });
+            }
+            _ => Candidate::Spectrum48,
         };
-        let Some(next) = self.next_candidate(&best) else {
-            // With no trial of the 48K, only filled banks make up for a crash.
-            let gain = best
-                .gain()
-                .filter(|&gain| best.outcome != Outcome::Crashed || gain == Gain::Memory);
-            return Some(verdict(candidate, gain));
-        };
-        self.best = Some((candidate, best));
-        self.candidate = next;
-        self.trial = Trial::new(next.model(), self.opening.clone());
+        self.best_128k = Some((best, on_128k));
+        self.trial = Trial::new(self.candidate.model_like(self.own_model), self.opening.clone());
         None
-    }
-
-    /// The machine to try next, if any. A long load is tried again only after a crash, and never on
-    /// the 48K.
-    fn next_candidate(&self, best: &Findings) -> Option<Candidate> {
-        let is_quick = best.frames_of_pulses < SHORT_LOAD;
-        let is_in_doubt =
-            if is_quick { !best.is_plain() } else { best.outcome == Outcome::Crashed };
-        let is_thriving = best.outcome == Outcome::Running && best.gain().is_some();
-        if self.candidate == Candidate::TapeLoader && is_in_doubt {
-            Some(Candidate::Usr0)
-        } else {
-            (is_quick && !is_thriving).then_some(Candidate::Spectrum48)
-        }
-    }
-
-    /// What the best 128K does for the program that the 48K did not, if anything.
-    fn gain_over_48k(&self, best: &Findings, on_48k: &Findings) -> Option<Gain> {
-        match best.gain() {
-            // A 48K that has gone wrong for want of memory may look lively.
-            Some(Gain::Memory) if best.outcome != Outcome::Crashed => Some(Gain::Memory),
-            Some(gain) => (best.outcome >= on_48k.outcome).then_some(gain),
-            None => {
-                let outlasts_48k = best.outcome > on_48k.outcome
-                    && (best.is_responsive || on_48k.outcome == Outcome::Crashed);
-                (outlasts_48k || self.is_turned_away(best, on_48k)).then_some(Gain::Running)
-            }
-        }
-    }
-
-    /// Whether the program tested for a 128K, and then came to rest on a 48K at a screen of its
-    /// own, such as "128K only".
-    fn is_turned_away(&self, best: &Findings, on_48k: &Findings) -> bool {
-        on_48k.tried_to_page
-            && best.outcome >= on_48k.outcome.max(Outcome::Ended)
-            && on_48k.still_screen.is_some()
-            && self.usr_0_screen.as_ref().is_some_and(|screen| *screen != on_48k.still_screen)
     }
 }
 
-fn verdict(candidate: Candidate, gain: Option<Gain>) -> Verdict {
-    let usr_0 = candidate == Candidate::Usr0;
-    gain.map_or(Verdict::Keep48K, |gain| Verdict::Upgrade(Upgrade { usr_0, gain }))
+/// Whether USR 0 mode is worth a trial, after these findings under the Tape Loader. A long load is
+/// repeated only if it went wrong.
+fn may_do_better_in_usr_0(findings: &Findings) -> bool {
+    if findings.frames_of_pulses < SHORT_LOAD {
+        !findings.is_plain()
+    } else {
+        !findings.is_alive() || findings.has_hung()
+    }
 }
 
 /// Whether a tape could gain from a 128K. It cannot if nothing would load it, or if all that it

@@ -52,7 +52,10 @@ fn run_starts_a_tape_or_a_snapshot_that_has_not_started_itself() {
     }
     let folder = Folder::with("a.bas", "#autostart 10\n10 PRINT 1");
     folder.run(&["convert", "a.bas", "a.tzx"]).quiet();
-    assert_eq!(folder.headless(&["a.tzx", "--run", "--transcript"], "wait 99").quiet(), "1\n");
+    assert_eq!(
+        folder.headless(&["a.tzx", "-m", "48", "--run", "--transcript"], "wait 99").quiet(),
+        "1\n"
+    );
     folder.headless(&["tetris.tap"], "save a.szx").quiet();
     folder.headless(&["a.szx", "--run=30"], "wait-for Score: 0").quiet();
 }
@@ -132,7 +135,7 @@ fn a_tape_comes_back_whole_from_its_listing() {
         folder.run(&["convert", from, to]).quiet();
     }
     assert_eq!(folder.get("b.tap"), tape);
-    folder.headless(&["a.bas"], "type PRINT a*111; wait-for 555").quiet();
+    folder.headless(&["a.bas", "-m", "48"], "type PRINT a*111; wait-for 555").quiet();
 }
 
 #[test]

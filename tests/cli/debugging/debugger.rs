@@ -132,7 +132,7 @@ fn an_input_has_its_place_and_a_trapped_load_sets_off_a_watch() {
 
     let folder = Folder::with("a.tap", saved(3, [40000, 0], &[1, 2, 3]));
     let steps = "watch 40001; type LOAD \"\" CODE; continue";
-    let reports = debug(&folder, &["a.tap", "--no-auto-load"], steps).1;
+    let reports = debug(&folder, &["a.tap", "-m", "48", "--no-auto-load"], steps).1;
     assert_eq!(reports[0], "Watch 1: the tape wrote 2 over 0 at 0x9C41");
 }
 

@@ -53,11 +53,11 @@ fn a_palette_reaches_every_kind_of_picture_and_a_snapshot() {
 }
 
 #[test]
-fn auto_plugs_in_what_a_program_asks_for_and_a_plain_script_does_not() {
+fn what_a_program_asks_for_is_plugged_in_unless_the_machine_is_named() {
     let (folder, steps) = (Folder::new(), format!("{ORANGE}; save a.png"));
-    assert!(folder.headless(&["-m", "auto"], &steps).message(0).contains("plugged in ULAplus"));
+    assert!(folder.headless(&[], &steps).message(0).contains("plugged in ULAplus"));
     assert_eq!(png_pixels(&folder.get("a.png"))[0], ORANGE_PIXEL);
-    folder.headless(&[], &steps).quiet();
+    folder.headless(&["-m", "48"], &steps).quiet();
     assert_eq!(png_pixels(&folder.get("a.png"))[0], [0xD7; 3]);
 }
 

@@ -1,4 +1,4 @@
-//! `-m auto` and `--usr0`, and the rule that scripts keep.
+//! `-m auto`, which is the default, and `--usr0`.
 
 use crate::support::Folder;
 
@@ -37,11 +37,46 @@ fn usr0_loads_in_48_basic_with_the_paging_unlocked() {
 }
 
 #[test]
-fn a_script_gets_a_48k_whatever_the_settings_and_is_told_once_of_auto() {
-    let folder = with_tape_of(PAGING);
+fn a_script_gets_the_automatic_machine_whatever_the_settings() {
+    let folder = with_tape_of(TUNE);
     std::fs::create_dir_all(folder.path("config/spectris")).unwrap();
-    folder.put("config/spectris/settings.toml", "machine = 128");
-    let steps = "wait-for got 2; type RUN; wait-for got 2";
-    assert!(folder.headless(&["a.tap"], steps).message(0).contains("-m auto"));
-    folder.headless(&["a.tap", "-m", "48"], steps).quiet();
+    folder.put("config/spectris/settings.toml", "machine = \"48\"");
+    assert!(folder.headless(&["a.tap"], "").message(0).contains("chose a 128K"));
+    folder.headless(&["a.tap", "-m", "48"], "wait 1s; save a.szx").quiet();
+    assert!(folder.run(&["info", "a.szx"]).quiet().contains("48K"));
+}
+
+#[test]
+fn a_48k_program_that_plays_an_ay_gets_one_unless_the_machine_is_named() {
+    // The byte at 75 is 191 only in the 48K's ROM.
+    let folder = with_tape_of(
+        "#autostart 1\n1 IF PEEK 75<>191 THEN RANDOMIZE USR 0\n\
+         2 OUT 65533,8: OUT 49149,15: PRINT \"got \";IN 65533=15: PAUSE 0: GO TO 2",
+    );
+    let outcome = folder.headless(&["a.tap"], "wait-for got 1; save a.z80");
+    assert!(
+        outcome.stderr.starts_with("spectris: chose a 48K\nspectris: plugged in an AY"),
+        "{outcome:?}"
+    );
+    assert_eq!(
+        folder.headless(&["a.z80", "-m", "48"], "press a; wait 9; expect-not got 0").quiet(),
+        ""
+    );
+    folder.headless(&["a.tap", "-m", "48"], "wait-for got 0").quiet();
+    folder.headless(&["a.tap", "-m", "48", "--melodik"], "wait-for got 1").quiet();
+}
+
+#[test]
+fn a_tape_that_asks_for_a_128k_gets_a_48k_if_only_that_runs_it() {
+    let folder = Folder::with(
+        "a.bas",
+        "#autostart 1\n1 IF PEEK 75<>191 THEN RANDOMIZE USR 0\n2 PRINT \"running\": PAUSE 0: GO TO 2",
+    );
+    folder.run(&["convert", "a.bas", "a.tzx"]).quiet();
+    // A hardware block that says "uses the features of a 128K".
+    folder.put("a.tzx", [folder.get("a.tzx"), vec![0x33, 1, 0, 3, 1]].concat());
+    assert_eq!(
+        folder.headless(&["a.tzx"], "wait-for running").message(0),
+        "spectris: chose a 48K\n"
+    );
 }

@@ -25,7 +25,9 @@ fn words(words: &[u16]) -> Vec<u8> {
 }
 
 fn load(tape: &[u8], arguments: &[&str], steps: &str) -> String {
-    Folder::with("a.tzx", tape).headless(&[&["a.tzx"], arguments].concat(), steps).quiet()
+    Folder::with("a.tzx", tape)
+        .headless(&[&["a.tzx", "-m", "48"], arguments].concat(), steps)
+        .quiet()
 }
 
 /// BASIC and code that load two bytes at twice the ROM's speed, and print them as a number.

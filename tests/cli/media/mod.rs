@@ -6,5 +6,6 @@ pub mod files;
 mod other_tools;
 mod recordings;
 mod saving;
+mod sides;
 mod snapshots;
 pub mod tapes;

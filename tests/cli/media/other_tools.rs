@@ -45,12 +45,14 @@ fn we_load_their_tapes() {
     );
     for name in ["b.tap", "b.pzx"] {
         tool(&folder, &format!("bin2tap.py --org 40000 a.bin {name}"));
-        folder.headless(&[name], "wait-for 12345").quiet();
+        folder.headless(&[name, "-m", "48"], "wait-for 12345").quiet();
     }
     // Its loader is a turbo one of its own, which writes to the paging port on any machine.
     folder.headless(&["tetris.tap"], "type RUN 30; save a.z80").quiet();
     tool(&folder, "snap2tzx -o turbo.tzx a.z80");
-    assert!(folder.headless(&["turbo.tzx"], "wait-for Score: 17").message(0).contains("-m auto"));
+    assert!(
+        folder.headless(&["turbo.tzx"], "wait-for Score: 17").message(0).contains("chose a 48K")
+    );
 }
 
 #[test]

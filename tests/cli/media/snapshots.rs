@@ -121,7 +121,7 @@ fn a_screen_is_shown_once_the_machine_has_started() {
     assert!(
         folder.get("a.scr") == folder.get("b.scr") && folder.get("a.png") == folder.get("b.png")
     );
-    folder.headless(&["a.tap"], "wait-for picture").message(0);
+    folder.headless(&["a.tap", "-m", "48"], "wait-for picture").message(0);
 }
 
 #[test]

@@ -9,7 +9,9 @@
 
 mod listening;
 
-pub use listening::is_polling;
+pub use listening::{is_listening_to_tape, is_polling};
+
+use listening::LOADER_REACH;
 
 use crate::hardware::machine::{Machine, Outputs};
 use crate::hardware::tape::Deck;
@@ -21,7 +23,6 @@ const FRAMES_BEFORE_LOOKING_AHEAD: u32 = 3;
 /// check is slow, so in between, polling within `LOADER_REACH` bytes of the last known loader
 /// counts as that loader.
 const TRUSTED_FRAMES: u64 = 16;
-const LOADER_REACH: u16 = 128;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum MotorControl {
@@ -54,6 +55,8 @@ pub struct Motor {
     heard: Deck,
     /// The PC at which a loader was last detected, or `None` if the latest check found no loader.
     loader_address: Option<u16>,
+    /// The first frame in which a program may again be examined for glances at a stopped tape.
+    next_glance_check: u64,
 }
 
 impl Motor {
@@ -95,7 +98,10 @@ impl Motor {
             return self.follow(machine.deck());
         }
         match self.listener {
-            _ if !deck.is_playing() => self.follow(deck),
+            _ if !deck.is_playing() => {
+                self.follow(deck);
+                self.start_for_next_glance(machine, outputs);
+            }
             ListeningState::Present => {
                 // Count the tape as heard up to here, since the loader may have run for the first
                 // part of this frame.
@@ -126,15 +132,28 @@ impl Motor {
         self.loader_address.is_some()
     }
 
+    /// Starts a stopped tape if the program has just glanced at it, and is going to glance again.
+    fn start_for_next_glance(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
+        if !listening::may_have_glanced(machine) || machine.frame() < self.next_glance_check {
+            return;
+        }
+        self.next_glance_check = machine.frame() + u64::from(listening::GLANCE_PERIOD);
+        if let Some(frames) = listening::frames_until_next_glance(machine) {
+            machine.deck_mut(outputs).set_motor(true);
+            self.listener = ListeningState::BackIn(frames);
+        }
+    }
+
     /// Decides whether the tape keeps playing, now that no loader is reading it. If none will
     /// resume in time, and the motor is automatic, the tape stops where it was last heard.
     fn roll_on_or_wait(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
-        let slack = if self.heard.is_spent() { 0 } else { self.heard.slack() };
-        let frames = (slack / u64::from(machine.model().frame_length())) as u32;
-        let back_in = listening::frames_until_listening(
-            machine,
-            frames.saturating_sub(FRAMES_BEFORE_LOOKING_AHEAD),
-        );
+        let back_in = if self.heard.is_spent() {
+            None
+        } else {
+            let frames = (self.heard.slack() / u64::from(machine.model().frame_length())) as u32;
+            let limit = frames.saturating_sub(FRAMES_BEFORE_LOOKING_AHEAD);
+            listening::frames_until_listening(machine, limit)
+        };
         self.listener = back_in.map_or(ListeningState::Gone, ListeningState::BackIn);
         if back_in.is_none() && self.control == MotorControl::Automatic {
             let deck = machine.deck_mut(outputs);

@@ -6,7 +6,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::emulator::{Command, Options};
+use crate::emulator::{Command, Options, Transport};
 use crate::firmware::rom::AMSTRAD_48;
 use crate::hardware::cpu::Registers;
 use crate::hardware::tape::{Block, Data, Run, Tape, Wave, saved_block};
@@ -92,8 +92,8 @@ fn program(parts: &[Part]) -> Vec<u8> {
     code
 }
 
-/// What the program has loaded and heard when it halts, and the T-state of that frame's end.
-fn play(parts: &[Part], tape: Tape, traps: bool) -> (Vec<u8>, u64) {
+/// A Spectrum that is about to run `code`, with `tape` in its deck and a copy of the ROM's loader in RAM.
+fn start(code: &[u8], tape: Tape, traps: bool) -> Spectrum {
     let options = Options { traps, auto_load: false, ..Options::default() };
     let mut spectrum = Spectrum::with_options(options);
     let emulator = spectrum.emulator_mut();
@@ -106,14 +106,26 @@ fn play(parts: &[Part], tape: Tape, traps: bool) -> (Vec<u8>, u64) {
     let registers = Registers { pc: CODE, iff1: false, ..emulator.machine().cpu.registers() };
     emulator.apply(Command::OpenTape(Arc::new(tape)));
     emulator.apply(Command::Poke { address: LD_BYTES_IN_RAM, bytes: own_loader });
-    emulator.apply(Command::Poke { address: CODE, bytes: program(parts) });
+    emulator.apply(Command::Poke { address: CODE, bytes: code.to_vec() });
     emulator.apply(Command::SetRegisters(registers));
+    spectrum
+}
+
+#[track_caller]
+fn run_until_halted(spectrum: &mut Spectrum) {
+    let emulator = spectrum.emulator_mut();
     let has_halted = (0..4000).any(|_| {
         emulator.run_frame();
         emulator.machine().cpu.is_halted()
     });
-    assert!(has_halted, "still loading, with traps {traps}");
-    let machine = emulator.machine();
+    assert!(has_halted, "still loading");
+}
+
+/// What the program has loaded and heard when it halts, and the T-state of that frame's end.
+fn play(parts: &[Part], tape: Tape, traps: bool) -> (Vec<u8>, u64) {
+    let mut spectrum = start(&program(parts), tape, traps);
+    run_until_halted(&mut spectrum);
+    let machine = spectrum.emulator().machine();
     (machine.memory().bytes(RESULTS, parts.len() * ROOM).collect(), machine.clock())
 }
 
@@ -142,6 +154,92 @@ fn recut(tape: &Tape, cuts: &[(usize, u64)]) -> Tape {
     Tape::new(pieces.into_iter().map(block).collect())
 }
 
+/// A way of checking that a tone is playing, in one burst of reads that is over within the frame.
+#[derive(Clone, Copy, Debug)]
+struct Glance {
+    /// Hundredths of a second for which the program is busy before it glances.
+    work: u16,
+    reads: u8,
+    has_branch: bool,
+    /// The length of the tone in pulses of 2,000 T-states, and the silence before it.
+    tone: u16,
+    pause_ms: u16,
+}
+
+fn glances() -> impl Strategy<Value = Glance> {
+    let tones = select(vec![900, 3000, 20_000]);
+    (1u16..300, 40u8.., any::<bool>(), tones, select(vec![0, 300, 1000])).prop_map(
+        |(work, reads, has_branch, tone, pause_ms)| Glance {
+            work,
+            reads,
+            has_branch,
+            tone,
+            pause_ms,
+        },
+    )
+}
+
+/// Counts the tape's edges in L: LD HL,0; LD B,reads; again: LD A,255; IN A,(254); AND 64; and then
+/// CP H; LD H,A; JR Z,+1; INC L, or else XOR H; LD C,A; XOR H; LD H,A; LD A,C; RLCA; RLCA; ADD A,L; LD L,A
+fn count_edges(reads: u8, has_branch: bool) -> Vec<u8> {
+    let count: &[u8] = if has_branch {
+        &[0xBC, 0x67, 0x28, 0x01, 0x2C]
+    } else {
+        &[0xAC, 0x4F, 0xAC, 0x67, 0x79, 0x07, 0x07, 0x85, 0x6F]
+    };
+    let back = (-8 - count.len() as i8) as u8;
+    [&[0x21, 0, 0, 0x06, reads, 0x3E, 0xFF, 0xDB, 0xFE, 0xE6, 0x40], count, &[0x10, back]].concat()
+}
+
+/// Loads a byte to `address`: again: LD IX,address; LD DE,1; LD A,255; SCF; CALL LD-BYTES; DI; JR NC,again
+fn load_byte(address: u16) -> Vec<u8> {
+    let call = word(&[0x11, 1, 0, 0x3E, 0xFF, 0x37, 0xCD], LD_BYTES);
+    [word(&[0xDD, 0x21], address), call, vec![0xF3, 0x30, 0xF0]].concat()
+}
+
+/// Whether a program that loads a block, glances at a tone and loads another block hears the tone.
+fn hears_tone(glance: Glance, traps: bool, is_left_playing: bool) -> bool {
+    let block = |byte, pause_ms| {
+        Block::sound(Wave::Data(Data::standard(saved_block(0xFF, &[byte]))), pause_ms)
+    };
+    let tone = Block::sound(Wave::Runs(vec![Run { t_states: 2000, count: glance.tone }]), 4000);
+    let tape = Tape::new(vec![block(1, glance.pause_ms), tone, block(2, 0)]);
+    let code = [
+        load_byte(RESULTS),
+        busy(glance.work),
+        count_edges(glance.reads, glance.has_branch),
+        // LD (RESULTS),HL
+        word(&[0x22], RESULTS),
+        load_byte(RESULTS + 2),
+        vec![0x76],
+    ];
+    let mut spectrum = start(&code.concat(), tape, traps);
+    if is_left_playing {
+        spectrum.emulator_mut().apply(Command::Tape(Transport::Play));
+    }
+    run_until_halted(&mut spectrum);
+    let memory = spectrum.emulator().machine().memory();
+    assert_eq!(memory.byte(RESULTS + 2), 2);
+    // The first read may count the tape's level as an edge.
+    memory.byte(RESULTS) > 1
+}
+
+#[test]
+fn a_program_that_keeps_glancing_after_a_key_starts_the_tape() {
+    // key: XOR A; IN A,(254); RRA; JR C,key
+    let wait_for_key = vec![0xAF, 0xDB, 0xFE, 0x1F, 0x38, 0xFA];
+    let glance = [busy(5), count_edges(200, true)].concat();
+    // LD A,L; CP 3; JR C,glance; HALT
+    let until_heard = vec![0x7D, 0xFE, 3, 0x38, (-5 - glance.len() as i8) as u8, 0x76];
+    let tone = Block::sound(Wave::Runs(vec![Run { t_states: 2000, count: 9000 }]), 0);
+    let mut spectrum =
+        start(&[wait_for_key, glance, until_heard].concat(), Tape::new(vec![tone]), true);
+    spectrum.run("wait 20s");
+    assert!(spectrum.emulator().machine().deck().is_unplayed());
+    spectrum.run("press a");
+    run_until_halted(&mut spectrum);
+}
+
 proptest! {
     #![proptest_config(seeded(16))]
 
@@ -153,6 +251,15 @@ proptest! {
         let whole = tape(&parts);
         let pieces = recut(&whole, &cuts);
         prop_assert_eq!(play(&parts, pieces, false), play(&parts, whole, false));
+    }
+
+    #[test]
+    fn a_glance_that_hears_a_tape_left_playing_also_hears_one_that_minds_itself(
+        glance in glances(),
+        traps in any::<bool>(),
+    ) {
+        prop_assume!(hears_tone(glance, traps, true));
+        prop_assert!(hears_tone(glance, traps, false));
     }
 
     #[test]

@@ -6,9 +6,11 @@
 use super::ports::{Ports, line};
 use crate::audio::{Ay, AyWrite};
 
+pub const SELECT_PORT: u16 = 0xFFFD;
+pub const DATA_PORT: u16 = 0xBFFD;
 const LINES: u16 = line(15) | line(14) | line(1);
-pub const SELECT_PORTS: Ports = Ports::like(0xFFFD, LINES);
-pub const DATA_PORTS: Ports = Ports::like(0xBFFD, LINES);
+pub const SELECT_PORTS: Ports = Ports::like(SELECT_PORT, LINES);
+pub const DATA_PORTS: Ports = Ports::like(DATA_PORT, LINES);
 
 /// An AY chip whose state is advanced lazily: only when a register is written, and when a frame ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -87,6 +87,23 @@ fn an_add_on_is_plugged_in_on_demand_only_if_that_is_allowed() {
 }
 
 #[test]
+fn a_48k_gets_a_melodik_when_a_program_plays_a_note_and_not_when_it_probes() {
+    let mut rig = fitted(MODEL, |it| it.on_demand = true);
+    let mut bus = rig.bus_at(0);
+    // A key scan's OUT (0xFD),A, and then a test of whether register 0 reads back.
+    for (port, value) in [(0xFEFD, 8), (0xBEFD, 15), (0xFFFD, 0), (0xBFFD, 200)] {
+        bus.output(port, value);
+    }
+    assert_eq!(bus.input(0xFFFD), 0xFF);
+    for (port, value) in [(0xFFFD, 8), (0xBFFD, 15), (0xFFFD, 0)] {
+        bus.output(port, value);
+    }
+    assert_eq!(bus.input(0xFFFD), 200);
+    assert!(rig.machine.add_ons().has_melodik);
+    assert_eq!(rig.machine.snapshot().sound_chip.unwrap().registers[8], 15);
+}
+
+#[test]
 fn snow_needs_the_option_an_i_in_contended_ram_and_sinclairs_ula() {
     let is_spoiled = |model, i, change: fn(&mut AddOnChoice)| {
         let pictures = [change, |_: &mut AddOnChoice| {}].map(|change| {
