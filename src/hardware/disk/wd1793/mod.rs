@@ -1,0 +1,209 @@
+//! The Western Digital WD1793, the Beta 128's disk controller. Russian machines have a copy of it.
+//!
+//! A command is one byte, and takes its track and sector from two more registers. While it runs,
+//! the chip raises DRQ for each byte that the CPU must move through the data register. The disk
+//! does not wait, so a byte that is not moved in time is lost. The chip raises INTRQ at the end.
+
+mod codes;
+mod formatting;
+mod seeking;
+mod transfers;
+
+use codes::*;
+
+use super::drive::{Drive, TURN, milliseconds, next_index};
+use super::saved_state::Numbers;
+use super::track::{CRC_LENGTH, ID_TO_DATA};
+
+const SETTLING_TIME: u64 = milliseconds(30);
+const SHORTEST_COMMAND: u64 = 4;
+const SEARCH_TURNS: u64 = 5;
+/// The number of idle turns after which the head lifts, and the Beta stops the motor.
+const IDLE_TURNS: u64 = 15;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Phase {
+    #[default]
+    Idle,
+    Reading,
+    Writing,
+    /// The command has nothing left to do but wait for its end.
+    Ending,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Wd1793 {
+    pub track: u8,
+    pub sector: u8,
+    data: u8,
+    command: u8,
+    /// The faults that the command has met. The rest of the status is worked out when it is read.
+    faults: u8,
+    phase: Phase,
+    /// Whether the last command moved data. If it did not, the status shows the drive's signals.
+    shows_data_status: bool,
+    steps_out: bool,
+    wants_byte_moved: bool,
+    has_interrupt: bool,
+    /// The bytes of the field that is passing the head, and how many have passed.
+    buffer: Vec<u8>,
+    passed: usize,
+    /// The time of the buffer's first byte, or of the command's end.
+    start: u64,
+    /// The index on the track of the sector that is being written.
+    sector_index: usize,
+    head_lifts_at: u64,
+}
+
+// The registers and the two signals.
+impl Wd1793 {
+    /// Brings the chip up to date with the turning of the disk, as far as the time `now`. Call it
+    /// before any other method.
+    pub fn catch_up(&mut self, drive: &mut Drive, now: u64) {
+        while matches!(self.phase, Phase::Reading | Phase::Writing) {
+            let end = self.start + (self.buffer.len() + CRC_LENGTH) as u64;
+            if self.passed < self.buffer.len() && now >= self.start + self.passed as u64 {
+                self.pass_byte();
+            } else if now >= end {
+                self.end_field(drive, end);
+            } else {
+                break;
+            }
+        }
+        let awaits_index = self.command & !AT_ONCE & !STEP_RATE == FORCE_INTERRUPT | AT_EACH_INDEX;
+        if self.phase == Phase::Ending && now >= self.start {
+            self.phase = Phase::Idle;
+            self.has_interrupt = true;
+            self.wants_byte_moved = false;
+        } else if awaits_index && drive.disk.is_some() && now >= self.start {
+            self.has_interrupt = true;
+            self.start = next_index(now);
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.phase != Phase::Idle
+    }
+
+    /// The INTRQ line.
+    pub fn has_interrupt(&self) -> bool {
+        self.has_interrupt
+    }
+
+    /// The DRQ line. Write Sector raises it for its first byte only once the ID has been found.
+    pub fn has_data_request(&self, now: u64) -> bool {
+        self.wants_byte_moved
+            && (self.operation() != WRITE_SECTOR || now + ID_TO_DATA as u64 >= self.start)
+    }
+
+    /// Reads the status register, which clears INTRQ. `lets_head_load` is the chip's HLT input.
+    pub fn read_status(&mut self, drive: &Drive, lets_head_load: bool, now: u64) -> u8 {
+        self.has_interrupt = false;
+        let of_data = self.shows_data_status;
+        let bits = [
+            (NOT_READY, drive.disk.is_none()),
+            (PROTECTED, !of_data && drive.disk.is_some() && drive.is_write_protected()),
+            (HEAD_LOADED, !of_data && lets_head_load && now < self.head_lifts_at),
+            (AT_TRACK_0, !of_data && drive.cylinder == 0),
+            (AT_INDEX, !of_data && drive.is_at_index(now)),
+            (DATA_REQUEST, of_data && self.has_data_request(now)),
+            (BUSY, self.is_busy()),
+        ];
+        // A fault that the disk has yet to bring round does not show.
+        let faults = if self.is_busy() { self.faults & LOST_DATA } else { self.faults };
+        bits.into_iter().filter(|&(_, is_set)| is_set).fold(faults, |status, (bit, _)| status | bit)
+    }
+
+    pub fn data(&self) -> u8 {
+        self.data
+    }
+
+    pub fn read_data(&mut self) -> u8 {
+        self.wants_byte_moved &= self.phase == Phase::Writing;
+        self.data
+    }
+
+    pub fn write_data(&mut self, value: u8, now: u64) {
+        self.wants_byte_moved &= self.phase != Phase::Writing || !self.has_data_request(now);
+        self.data = value;
+    }
+
+    /// Starts a command. Any command but Force Interrupt is ignored while another runs.
+    pub fn write_command(&mut self, command: u8, drive: &mut Drive, now: u64) {
+        if command & 0xF0 == FORCE_INTERRUPT {
+            if !self.is_busy() {
+                self.shows_data_status = false;
+                self.faults = 0;
+            }
+            self.faults &= LOST_DATA;
+            self.command = command;
+            self.phase = Phase::Idle;
+            self.start = next_index(now);
+            self.has_interrupt = command & AT_ONCE != 0;
+            self.wants_byte_moved = false;
+        } else if !self.is_busy() {
+            self.command = command;
+            self.faults = 0;
+            self.has_interrupt = false;
+            self.shows_data_status = command >= READ_SECTOR;
+            if self.shows_data_status {
+                self.start_transfer(drive, now);
+            } else {
+                self.move_head(drive, now);
+            }
+        }
+    }
+
+    /// The MR line: the chip stops, and takes the head back to the first track.
+    pub fn reset(&mut self, drive: &mut Drive, now: u64) {
+        *self = Self { sector: 1, ..Self::default() };
+        self.write_command(RESTORE | STEP_RATE, drive, now);
+    }
+
+    pub fn save_or_restore(&mut self, numbers: &mut Numbers) {
+        numbers.bytes([
+            &mut self.track,
+            &mut self.sector,
+            &mut self.data,
+            &mut self.command,
+            &mut self.faults,
+        ]);
+        numbers
+            .choice(&mut self.phase, &[Phase::Idle, Phase::Reading, Phase::Writing, Phase::Ending]);
+        numbers.flag(&mut self.shows_data_status);
+        numbers.flag(&mut self.steps_out);
+        numbers.flag(&mut self.wants_byte_moved);
+        numbers.flag(&mut self.has_interrupt);
+        numbers.list(&mut self.buffer);
+        numbers.index(&mut self.passed);
+        numbers.time(&mut self.start);
+        numbers.index(&mut self.sector_index);
+        numbers.time(&mut self.head_lifts_at);
+    }
+}
+
+// What all the commands share.
+impl Wd1793 {
+    /// A command that moves data, without its options.
+    fn operation(&self) -> u8 {
+        self.command & if self.command < READ_ADDRESS { 0xE0 } else { 0xF0 }
+    }
+
+    fn has_option(&self, option: u8) -> bool {
+        self.command & option != 0
+    }
+
+    fn enter(&mut self, phase: Phase, buffer: Vec<u8>, start: u64) {
+        self.phase = phase;
+        self.buffer = buffer;
+        self.passed = 0;
+        self.start = start;
+        self.wants_byte_moved = phase == Phase::Writing;
+        self.head_lifts_at = start + IDLE_TURNS * TURN;
+    }
+
+    fn finish(&mut self, faults: u8, time: u64) {
+        self.faults |= faults;
+        self.enter(Phase::Ending, Vec::new(), time);
+    }
+}
