@@ -47,9 +47,10 @@ pub struct Tune {
     pub title: String,
     /// The length in fiftieths of a second, if the file gives one.
     pub frames: Option<u32>,
-    /// The value for every pair of registers.
+    /// The value that every pair of registers holds when the tune starts.
     registers: u16,
     stack: u16,
+    /// The address of the routine that starts the tune.
     start: u16,
     /// The address of the routine to call at each interrupt, or zero if the tune sets up interrupts
     /// of its own.
@@ -80,13 +81,14 @@ impl AyFile<'_> {
         text.collect::<String>().trim().to_owned()
     }
 
+    /// Reads the track whose entry in the list of tracks is at offset `entry`.
     fn tune(&self, entry: usize) -> Option<Tune> {
         let record = self.pointer(entry + 2)?;
         let routines = self.pointer(record + ROUTINES)?;
         let list = self.pointer(record + BLOCKS)?;
         let block = |at: usize| {
             let address = self.word(at).filter(|&address| address != 0)?;
-            // Many files give a block more bytes than there are.
+            // Many files state a length that runs past the end of the file or of memory.
             let start = self.pointer(at + 4)?.min(self.0.len());
             let length = usize::from(self.word(at + 2)?).min(MEMORY_LENGTH - usize::from(address));
             Some((address, start..self.0.len().min(start + length)))

@@ -31,9 +31,10 @@ const SECTOR_COUNT: usize = 0x15;
 const SECTOR_LIST: usize = 0x18;
 const LISTED_LENGTH: usize = 8;
 
-/// A standard image stores only this much of a sector that is longer than a track.
+/// The number of bytes that a standard image stores of a sector that is longer than a track.
 const LONGEST_STANDARD_SECTOR: usize = 0x1800;
-// Bits of the status bytes. The first two are in both: in status 1 alone they are the ID's fault.
+// Bits of a sector's two status bytes. `CRC_ERROR` and `NO_MARK` are set in both bytes for a fault in
+// the data, and only in the first byte for a fault in the ID. `DELETED` is in the second byte.
 const CRC_ERROR: u8 = 0x20;
 const NO_MARK: u8 = 0x01;
 const DELETED: u8 = 0x40;
@@ -100,11 +101,12 @@ fn track(bytes: &[u8], is_extended: bool) -> Option<(Track, usize)> {
     Some((Track(sectors), header[SECTOR_COUNT].into()))
 }
 
-/// Writes the extended form.
+/// Writes a disk as an extended DSK.
 pub fn write(disk: &Disk) -> Result<Vec<u8>> {
     let mut file = WHOLE_SIGNATURE.to_vec();
     file.resize(UNIT, 0);
-    (file[CYLINDERS], file[SIDES]) = (disk.cylinders() as u8, disk.sides() as u8);
+    file[CYLINDERS] = disk.cylinders() as u8;
+    file[SIDES] = disk.sides() as u8;
     for (index, (cylinder, side, Track(sectors))) in disk.tracks().enumerate() {
         const DOUBLE_DENSITY: [u8; 2] = [1, 2];
         const GAP_AND_FILLER: [u8; 2] = [0x52, 0xE5];
@@ -131,7 +133,7 @@ pub fn write(disk: &Disk) -> Result<Vec<u8>> {
         track.resize(track.len().next_multiple_of(UNIT), 0);
         ensure!(
             track.len() / UNIT <= u8::MAX.into(),
-            "cylinder {cylinder} holds more than DSK can"
+            "cylinder {cylinder} has more data than a DSK file can hold"
         );
         file[TRACK_LENGTHS + index] = (track.len() / UNIT) as u8;
         file.extend(track);

@@ -13,18 +13,18 @@ use crate::hardware::disk::{Disk, Id, MAX_CYLINDERS, MAX_SECTORS, Sector, System
 const SIGNATURE: &[u8] = b"FDI";
 const HEADER_LENGTH: usize = 14;
 const LISTED_LENGTH: usize = 7;
-// A sector's flags. Each of the low six says that the CRC is right for one size of data.
+// A sector's flags. Each of the low six bits says that the CRC is right for one size of data.
 const GOOD_CRCS: u8 = 0x3F;
 const NO_DATA: u8 = 0x40;
 const DELETED: u8 = 0x80;
 
-/// The signature is so short that the fields after it are checked too. An unformatted disk has no
-/// cylinders.
+/// Whether a file starts as an FDI does. The signature is short, so the counts of cylinders and
+/// sides after it are checked too. An unformatted disk has no cylinders.
 pub fn is_likely(bytes: &[u8]) -> bool {
     matches!(bytes.strip_prefix(SIGNATURE), Some([_, _, 0, 1 | 2, 0, ..]))
 }
 
-/// A WD1793 looks at only two bits of a sector's size, and so reads no more than this.
+/// The number of bytes that a WD1793 reads from a sector. It looks at only two bits of the size.
 fn readable_length(id: Id) -> usize {
     Id { size: id.size & 3, ..id }.length()
 }

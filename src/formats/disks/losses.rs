@@ -1,11 +1,12 @@
-//! Says what a TR-DOS disk loses in the two formats that cannot hold everything.
+//! Warnings about what a TR-DOS disk loses when it is written as a TRD or an SCL.
 
 use std::collections::{HashMap, HashSet};
 
 use crate::hardware::disk::tr_dos::{self, SECTOR_LENGTH, at};
 use crate::hardware::disk::{Disk, Sector, Track};
 
-/// The sectors at the start of the first track that hold the catalogue and describe the disk.
+/// The number of sectors at the start of the first track that hold the catalogue and describe the
+/// disk.
 const SYSTEM_SECTORS: u8 = 9;
 const TITLE_LENGTH: usize = 8;
 /// The bytes with which programs that format a disk fill its sectors.

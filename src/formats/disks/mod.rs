@@ -24,9 +24,11 @@ use crate::hardware::disk::{
 const CUT_SHORT: &str = "the disk image is cut short, and only its start can be read";
 const HEADER_CUT_SHORT: &str = "the disk image is cut short";
 
+/// The warning for an image that has more cylinders than a drive can reach, if it has.
 fn too_many_cylinders(stated: usize) -> Option<String> {
-    (stated > MAX_CYLINDERS)
-        .then(|| format!("it has {stated} cylinders, and a drive reaches only {MAX_CYLINDERS}"))
+    (stated > MAX_CYLINDERS).then(|| {
+        format!("the disk has {stated} cylinders, and a drive reaches only {MAX_CYLINDERS}")
+    })
 }
 
 /// The warning for the sectors that a file lists, and that could not be put on their tracks.
@@ -51,7 +53,7 @@ pub fn read(format: Format, bytes: &[u8]) -> Result<Parsed<Disk>> {
     Ok(parsed)
 }
 
-/// Returns the file, and warnings about anything that it could not hold.
+/// Writes a disk in `format`. Returns the file's bytes, and warnings about anything that is lost.
 pub fn write(disk: &Disk, format: Format) -> Result<(Vec<u8>, Vec<String>)> {
     Ok(match (disk.system, format) {
         (System::Plus3, Format::Dsk) => (dsk::write(disk)?, Vec::new()),

@@ -12,7 +12,7 @@ use crate::hardware::disk::tr_dos::{self, Label, MAX_FILES, TRACK_LENGTH};
 use crate::hardware::disk::{Disk, MAX_CYLINDERS};
 
 pub const SIGNATURE: &[u8] = b"SINCLAIR";
-/// The bytes on every track that a drive can reach, but for the catalogue's.
+/// The number of bytes of files that fit on the largest disk. The first track holds no files.
 const ROOM: usize = (2 * MAX_CYLINDERS - 1) * TRACK_LENGTH;
 
 pub fn read(bytes: &[u8]) -> Result<Parsed<Disk>> {
@@ -25,7 +25,7 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Disk>> {
         let length = tr_dos::stored_length(label);
         used += length;
         if used > ROOM || files.len() == MAX_FILES {
-            warning = Some("it has more files than fit on a disk, and the rest are left out");
+            warning = Some("the SCL has more files than fit on a disk, so the rest are left out");
             break;
         } else if file.rest.len() < length {
             warning = Some(CUT_SHORT);

@@ -5,15 +5,17 @@ use super::image::{Disk, MAX_CYLINDERS, System};
 use super::track::{ID_LENGTH, ID_TO_DATA, Sector, TRACK_LENGTH, Track};
 
 pub const TICKS_PER_SECOND: u64 = 5 * TURN;
+/// The ticks in one turn of the disk.
 pub const TURN: u64 = TRACK_LENGTH as u64;
 const INDEX_PULSE: u64 = milliseconds(4);
 
 /// The number of the sector, on the first cylinder, that Speedlock expects to read differently
 /// each time.
 const SPEEDLOCK_SECTOR: u8 = 2;
-/// The bytes of that sector that vary, if the first half of the sector is one byte repeated.
+/// The bytes of Speedlock's weak sector that vary, if its first half is one byte repeated.
 const SPEEDLOCK_PATCH: std::ops::Range<usize> = 336..368;
 
+/// Converts milliseconds to ticks.
 pub const fn milliseconds(count: u64) -> u64 {
     count * TICKS_PER_SECOND / 1000
 }
@@ -28,7 +30,7 @@ pub struct Drive {
     pub disk: Option<Disk>,
     pub cylinder: u8,
     pub side: u8,
-    /// How often a weak sector has been read, which decides what it gives next.
+    /// The count of reads of weak sectors, which chooses the data that the next such read gives.
     pub weak_reads: u8,
 }
 
@@ -46,7 +48,8 @@ impl Drive {
         self.cylinder = (i32::from(self.cylinder) + steps).clamp(0, MAX_CYLINDERS as i32 - 1) as u8;
     }
 
-    /// Chooses a head. The +3's own drive has only one, so there a disk with one side ignores this.
+    /// Chooses which side of the disk is used. The +3's own drive has only one head, so the choice
+    /// is ignored for a +3 disk with one side.
     pub fn select_side(&mut self, side: u8) {
         let has_one_head = |disk: &Disk| disk.system == System::Plus3 && disk.sides() == 1;
         self.side = if side > 0 && self.disk.as_ref().is_some_and(has_one_head) { 0 } else { side };

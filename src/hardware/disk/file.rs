@@ -3,7 +3,7 @@
 /// What a file holds, as far as its system records that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contents {
-    /// BASIC: lines of this length, and then the variables.
+    /// A BASIC program: `lines_length` bytes of lines, and then the variables.
     Program {
         lines_length: u16,
         autostart: Option<u16>,
@@ -31,7 +31,8 @@ impl DiskFile {
     }
 }
 
-/// A stored line number, unless it is one of the large values that mean "no line".
+/// The line at which a program starts, or `None` if the stored number is one of the large values
+/// that mean "no line".
 pub fn autostart_line(stored: u16) -> Option<u16> {
     const FIRST_IMPOSSIBLE_LINE: u16 = 0x4000;
     (stored < FIRST_IMPOSSIBLE_LINE).then_some(stored)

@@ -7,7 +7,7 @@ use super::file::DiskFile;
 use super::track::{Id, Sector, Track};
 use super::{plus_3_dos, tr_dos};
 
-/// The cylinders that a drive's head can reach. Disks have 40 or 80, and sometimes a few more.
+/// The number of cylinders that a drive's head can reach. Disks have 40 or 80, and sometimes a few more.
 pub const MAX_CYLINDERS: usize = 86;
 const SIDES: usize = 2;
 
@@ -21,8 +21,8 @@ pub enum System {
 /// Where a disk came from. This stays the same whatever is written to the disk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
-    /// A file, with the CRC-32 of its bytes and the id that it is known by. A snapshot from an early
-    /// release has only the CRC.
+    /// A disk image file, with the CRC-32 of its bytes and the digest by which the store knows it.
+    /// A snapshot from an early release has only the CRC.
     Image { crc: u32, id: Option<u64> },
     /// A blank disk, known by the time at which it was put in the drive.
     Blank(u64),
@@ -71,23 +71,23 @@ impl Disk {
         }
     }
 
-    /// A place that the disk does not have counts as unformatted.
+    /// The track at this cylinder and side. A track that the disk does not have is unformatted.
     pub fn track(&self, cylinder: usize, side: usize) -> &Track {
         static UNFORMATTED: Track = Track(Vec::new());
-        self.tracks
-            .get(cylinder * SIDES + side)
-            .filter(|_| side < SIDES)
-            .map_or(&UNFORMATTED, |it| it)
+        match self.tracks.get(cylinder * SIDES + side) {
+            Some(track) if side < SIDES => track,
+            _ => &UNFORMATTED,
+        }
     }
 
-    /// Replaces a track. Nothing happens at a place that no drive could reach.
+    /// Replaces a track, unless its cylinder or its side is one that no drive can reach.
     pub fn set_track(&mut self, cylinder: usize, side: usize, track: Track) {
         if cylinder < MAX_CYLINDERS && side < SIDES {
             Arc::make_mut(&mut self.tracks)[cylinder * SIDES + side] = Arc::new(track);
         }
     }
 
-    /// Lays `data` on a track as sound sectors, whose IDs count up from `first`.
+    /// Makes a track of good sectors that hold `data`, and whose IDs count up from `first`.
     pub fn fill_track(&mut self, side: usize, first: Id, data: &[u8]) {
         let numbered = (first.number..=u8::MAX).zip(data.chunks(first.length()));
         let sectors = numbered.map(|(number, data)| Sector::new(Id { number, ..first }, data));
@@ -103,7 +103,7 @@ impl Disk {
         1 + usize::from((0..MAX_CYLINDERS).any(|cylinder| !self.track(cylinder, 1).0.is_empty()))
     }
 
-    /// Each track that an image of the disk must hold, in order, after its cylinder and side.
+    /// The cylinder, the side and the contents of each track that an image of the disk must hold.
     pub fn tracks(&self) -> impl Iterator<Item = (usize, usize, &Track)> {
         let sides = self.sides();
         let places = (0..self.cylinders() * sides).map(move |index| (index / sides, index % sides));

@@ -34,7 +34,8 @@ const LETTER_BITS: u8 = 0x7F;
 /// A disk's layout, as the first bytes of its first sector give it.
 #[derive(Clone, Copy)]
 struct DiskLayout {
-    /// 0 for one side, 1 for sides that take turns, and 2 for one side after the other.
+    /// How the sides are used: 0 for only one side, 1 for both in turn at each cylinder, and 2 for
+    /// all of the first side and then all of the second.
     sidedness: u8,
     cylinders: usize,
     sectors: usize,
@@ -175,7 +176,7 @@ fn without_header(name: Vec<u8>, data: Vec<u8>) -> DiskFile {
     DiskFile { name, contents, data: rest[..rest.len().min(length.into())].to_vec() }
 }
 
-/// A program with its header, as +3 BASIC would save it.
+/// The bytes of the file that +3 BASIC would save for a program, with its header.
 pub fn program_file(data: &[u8], lines_length: u16, autostart: u16) -> Vec<u8> {
     const END_OF_TEXT_AND_VERSION: [u8; 3] = [0x1A, 1, 0];
     let words = [data.len() as u16, autostart, lines_length].map(u16::to_le_bytes);

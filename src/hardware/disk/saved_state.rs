@@ -18,6 +18,7 @@ pub enum Numbers {
 }
 
 impl Numbers {
+    /// Saves or restores a time, or any other large number.
     pub fn time(&mut self, field: &mut u64) {
         match self {
             Self::Saving(numbers) => numbers.push(*field),
@@ -25,6 +26,7 @@ impl Numbers {
         }
     }
 
+    /// Saves `value` and returns it, or returns the next number that is to be restored.
     fn pass(&mut self, mut value: u64) -> u64 {
         self.time(&mut value);
         value

@@ -17,8 +17,9 @@ const ENTRY_LENGTH: usize = 16;
 const NAME_LENGTH: usize = 8;
 /// A catalogue entry without its last two bytes, which say where the file starts.
 pub type Label = [u8; 14];
-/// The first byte of a name, in the entry that ends the catalogue and in that of an erased file.
+/// The first byte of the entry that ends the catalogue.
 const END_OF_CATALOGUE: u8 = 0;
+/// The first byte of an erased file's entry.
 const ERASED: u8 = 1;
 /// The program that TR-DOS runs when it starts.
 pub const BOOT: &[u8] = b"boot";
@@ -38,7 +39,7 @@ pub const SIGNATURE: u8 = 0x10;
 /// one.
 pub const GEOMETRIES: [u8; 4] = [0x16, 0x17, 0x18, 0x19];
 
-/// The number of sides that the first track's bytes say that the disk has.
+/// The number of sides that a disk has, according to the description on its first track.
 pub fn stated_sides(first_track: &[u8]) -> usize {
     if first_track.get(at::GEOMETRY).is_some_and(|geometry| GEOMETRIES[2..].contains(geometry)) {
         1
@@ -60,7 +61,7 @@ pub fn from_sectors(bytes: &[u8], sides: usize) -> Disk {
     disk
 }
 
-/// All the sectors in order, with zeros for any that the disk lacks.
+/// The data of all the standard sectors in order, with zeros for any that the disk lacks.
 pub fn sectors(disk: &Disk, sides: usize) -> Vec<u8> {
     let mut bytes = Vec::new();
     for index in 0..disk.cylinders() * sides * SECTORS {
@@ -85,7 +86,7 @@ pub fn stored_files(disk: &Disk) -> Vec<(Label, Vec<u8>)> {
     catalogue(&bytes).map(stored).collect()
 }
 
-/// How many of a disk's bytes it takes to hold all the files that their catalogue lists.
+/// The offset at which the last file ends, according to the catalogue at the start of `bytes`.
 pub fn end_of_files(bytes: &[u8]) -> usize {
     catalogue(bytes).map(|(label, start)| start + stored_length(&label)).max().unwrap_or(0)
 }
@@ -100,7 +101,7 @@ fn catalogue(bytes: &[u8]) -> impl Iterator<Item = (Label, usize)> {
     })
 }
 
-/// The bytes in all of a file's sectors.
+/// The number of bytes in all of a file's sectors.
 pub fn stored_length(&[.., sectors]: &Label) -> usize {
     usize::from(sectors) * SECTOR_LENGTH
 }
@@ -130,7 +131,7 @@ pub fn files(disk: &Disk) -> Vec<DiskFile> {
     stored_files(disk).into_iter().map(file).collect()
 }
 
-/// The program `boot`, as TR-DOS would save it.
+/// The label and the bytes with which TR-DOS would save a program under the name `boot`.
 pub fn boot_file(data: &[u8], lines_length: u16, autostart: u16) -> (Label, Vec<u8>) {
     let stored = [data, &AUTOSTART_MARK, &autostart.to_le_bytes()].concat();
     let mut label = [b' '; _];

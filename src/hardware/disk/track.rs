@@ -11,27 +11,28 @@ pub const TRACK_LENGTH: usize = 6250;
 /// The most sectors on a track. No real track has room for more.
 pub const MAX_SECTORS: usize = 128;
 
-/// The sync byte. A mark is three of these, written with a flaw that data cannot have, and then its
-/// kind.
+/// The sync byte. A mark is three sync bytes, each written with a missing clock pulse so that no data
+/// looks like it, and then a byte that says what follows.
 pub const SYNC: u8 = 0xA1;
 pub const ID_MARK: u8 = 0xFE;
 pub const DATA_MARK: u8 = 0xFB;
 pub const DELETED_MARK: u8 = 0xF8;
 const GAP_FILLER: u8 = 0x4E;
-/// The zeros before a mark, on which the controller finds the rhythm of the bits.
+/// The number of zero bytes before a mark, which let the controller lock on to the bit rate.
 const ZEROS: usize = 12;
 const MARK_LENGTH: usize = ZEROS + 4;
 pub const CRC_LENGTH: usize = 2;
-/// The four bytes of an ID and their CRC.
+/// The length of an ID's four bytes and their CRC.
 pub const ID_LENGTH: usize = 4 + CRC_LENGTH;
 const GAP_AFTER_ID: usize = 22;
 /// The number of bytes from the end of an ID to the first byte of its data.
 pub const ID_TO_DATA: usize = GAP_AFTER_ID + MARK_LENGTH;
 const GAP_AFTER_INDEX: usize = 146;
-/// The gap after a sector's data on a track that has room to spare. It is the one that a +3 makes.
+/// The length of the gap after a sector's data on a track that has room to spare, as a +3 formats it.
 const WIDEST_GAP: usize = 82;
 
-/// A sector's ID, which says where the sector is and how long it is. None of it need be true.
+/// A sector's ID, which says where the sector is and how long it is. On a protected disk, any of
+/// these fields may be false.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Id {
     pub cylinder: u8,
@@ -80,7 +81,7 @@ impl Sector {
         if stored.is_multiple_of(length) { (stored / length).max(1) } else { 1 }
     }
 
-    /// The reading that comes up at this turn, if they are taken in rotation.
+    /// One of the stored readings of the data. As `turn` counts up, they are given in rotation.
     pub fn reading(&self, turn: usize) -> &[u8] {
         let length = self.data.len() / self.readings();
         &self.data[turn % self.readings() * length..][..length]
@@ -91,7 +92,7 @@ impl Sector {
         with_crc(ID_MARK, &self.id.bytes(), self.has_bad_id_crc)
     }
 
-    /// The room that the sector takes on the track, without the gap after it.
+    /// The number of bytes that the sector takes on the track, without the gap after it.
     fn extent(&self) -> usize {
         MARK_LENGTH + ID_LENGTH + ID_TO_DATA + self.reading(0).len() + CRC_LENGTH
     }

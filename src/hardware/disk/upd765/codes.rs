@@ -20,7 +20,8 @@ pub const SCAN_HIGH: u8 = 0x1D;
 // The options in the first byte.
 pub const SKIPS_OTHER_MARK: u8 = 0x20;
 pub const MULTI_TRACK: u8 = 0x80;
-// The second byte of most commands, which is also the low bits of status 0 and status 3.
+// The drive ("unit") and the head. They are in the second byte of most commands, and in the low bits
+// of status 0 and status 3.
 pub const UNIT_BITS: u8 = 0x03;
 pub const SECOND_HEAD: u8 = 0x04;
 
@@ -32,7 +33,8 @@ pub mod at {
     pub const NUMBER: usize = 4;
     pub const SIZE: usize = 5;
     pub const LAST_NUMBER: usize = 6;
-    /// The bytes to move from a sector of size 0. For a scan, the step from one number to the next.
+    /// How many bytes to move from a sector of size 0. In a scan, this byte is instead the step
+    /// from one sector number to the next.
     pub const SHORT_LENGTH: usize = 8;
 }
 
@@ -68,6 +70,7 @@ pub const READY: u8 = 0x20;
 pub const AT_CYLINDER_0: u8 = 0x10;
 pub const TWO_SIDED: u8 = 0x08;
 
+/// The number of bytes in the command that starts with `first_byte`.
 pub fn command_length(first_byte: u8) -> usize {
     match first_byte & COMMAND_BITS {
         READ_TRACK | READ | READ_DELETED | WRITE | WRITE_DELETED => 9,

@@ -38,25 +38,27 @@ enum Phase {
 pub struct Upd765 {
     pub motor_is_on: bool,
     phase: Phase,
-    /// The command. Its ID is moved on from one sector to the next.
+    /// The bytes of the command. The sector ID among them advances from one sector to the next.
     command: [u8; 9],
     status: [u8; 3],
-    /// The bytes that are being moved in this phase, and how many have been.
+    /// The bytes that pass through the data register in this phase.
     buffer: Vec<u8>,
+    /// How many bytes of the buffer, or of the command, the CPU has moved.
     moved: usize,
-    /// The time at which the buffer's first byte is due.
+    /// The time at which the buffer's first byte is due, or the result is ready.
     start: u64,
-    /// The index on the track of the sector that is being moved, and the count of sectors moved
-    /// before it.
+    /// The index on the track of the sector that is being moved.
     sector_index: usize,
+    /// How many sectors the command has finished.
     sectors_done: u8,
     /// Whether the command has to end with this sector.
     is_last: bool,
     step_rate: u8,
-    /// For each unit: the cylinder at which the chip believes it is, the status 0 of a seek that
-    /// has not been reported, and the time at which that seek ends.
+    /// For each of the four drives, the cylinder at which the chip believes the head to be.
     cylinders: [u8; 4],
+    /// For each drive, the status 0 of a seek that has not been reported yet, or else zero.
     seek_status: [u8; 4],
+    /// For each drive, the time at which its last seek ends.
     seek_ends: [u64; 4],
 }
 
@@ -165,6 +167,7 @@ impl Upd765 {
         Id::from_bytes(std::array::from_fn(|offset| self.command[at::CYLINDER + offset]))
     }
 
+    /// Starts the command whose last byte has just been written.
     fn execute(&mut self, drive: &mut Drive, now: u64) {
         let unit_and_head = self.command[at::UNIT] & (UNIT_BITS | SECOND_HEAD);
         // The +3 wires up only the low bit of the unit, and has no second drive.
@@ -205,6 +208,7 @@ impl Upd765 {
         }
     }
 
+    /// Ends the command abnormally at `time`, with the bits of `reason` set in status 1.
     fn fail(&mut self, reason: u8, time: u64) {
         self.status[0] |= ABNORMAL_END;
         self.status[1] |= reason;

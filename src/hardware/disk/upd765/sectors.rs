@@ -6,6 +6,7 @@ use crate::disk::drive::{Drive, TURN, next_index};
 use crate::disk::track::{ID_TO_DATA, Sector, Track};
 
 impl Upd765 {
+    /// Carries out Read ID, whose result is the next good ID to pass the head.
     pub(super) fn read_id(&mut self, drive: &Drive, now: u64) {
         match drive.find(now, |sector| !sector.has_bad_id_crc) {
             Some((sector_index, time)) => {
@@ -51,7 +52,7 @@ impl Upd765 {
         let is_bad = sector.has_bad_data_crc || wanted.size != sector.id.size;
         self.status[1] |= bit_if(is_bad, CRC_ERROR) | bit_if(sector.id != wanted, NO_SECTOR);
         self.status[2] |= bit_if(is_bad, DATA_CRC_ERROR);
-        // Read Track carries on whatever it meets.
+        // An error does not stop Read Track.
         self.is_last = !takes_any && (is_bad || has_other_mark);
         if self.is_scan() {
             self.enter(Phase::Writing, vec![0; length], start);
@@ -94,7 +95,8 @@ impl Upd765 {
             bit_if(order.is_none(), SCAN_WAS_EQUAL) | bit_if(self.is_last && !is_met, SCAN_FAILED);
     }
 
-    /// Deals with a sector whose data has been moved, and goes on to the next or ends the command.
+    /// Finishes a sector whose data has been moved, and then starts the next sector or ends the
+    /// command.
     pub(super) fn end_sector(&mut self, drive: &mut Drive, now: u64) {
         match self.operation() {
             FORMAT => return self.end_format(drive),

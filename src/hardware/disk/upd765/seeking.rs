@@ -9,6 +9,7 @@ use crate::disk::drive::{Drive, milliseconds};
 const MAX_RECALIBRATING_STEPS: u8 = 77;
 
 impl Upd765 {
+    /// Starts Seek or Recalibrate. The head moves at once, and only the report of its arrival waits.
     pub(super) fn seek(&mut self, drive: &mut Drive, is_ready: bool, now: u64) {
         let unit = usize::from(self.command[at::UNIT] & UNIT_BITS);
         let mut status = self.status[0] | SEEK_END;
@@ -32,6 +33,7 @@ impl Upd765 {
         self.seek_status[unit] = status;
     }
 
+    /// Carries out Sense Interrupt, which reports one seek that has ended, or else is invalid.
     pub(super) fn report_seek(&mut self, now: u64) {
         let ended = (0..4).find(|&unit| self.seek_status[unit] != 0 && now >= self.seek_ends[unit]);
         let result = match ended {

@@ -1,7 +1,7 @@
 //! The WD1793's commands and status bits, with the values that Western Digital's data sheet gives
 //! them.
 
-// The commands, by their top four bits. The first four move the head.
+// The commands, by their top four bits. Those below `READ_SECTOR` move the head.
 pub const RESTORE: u8 = 0x00;
 pub const SEEK: u8 = 0x10;
 pub const STEP_IN: u8 = 0x40;
@@ -17,7 +17,7 @@ pub const STEP_RATE: u8 = 0x03;
 pub const VERIFIES: u8 = 0x04;
 pub const LOADS_HEAD: u8 = 0x08;
 pub const UPDATES_TRACK: u8 = 0x10;
-// The options of those that move data.
+// The options of the commands that move data.
 pub const WRITES_DELETED: u8 = 0x01;
 pub const CHECKS_SIDE: u8 = 0x02;
 pub const SETTLES: u8 = 0x04;
@@ -27,7 +27,8 @@ pub const MULTIPLE: u8 = 0x10;
 pub const AT_EACH_INDEX: u8 = 0x04;
 pub const AT_ONCE: u8 = 0x08;
 
-// The status. Three bits mean one thing after the head has moved, and another after data has.
+// The status register. Three of its bits have two names: the first applies after a command that
+// moves the head, and the second after a command that moves data.
 pub const NOT_READY: u8 = 0x80;
 pub const PROTECTED: u8 = 0x40;
 pub const HEAD_LOADED: u8 = 0x20;

@@ -15,7 +15,9 @@ use super::drive::{Drive, TURN, milliseconds, next_index};
 use super::saved_state::Numbers;
 use super::track::{CRC_LENGTH, ID_TO_DATA};
 
+/// The wait for the head to stop shaking, in the commands that ask for one.
 const SETTLING_TIME: u64 = milliseconds(30);
+/// The ticks for which the chip is busy with a command that has nothing to do. This is a guess.
 const SHORTEST_COMMAND: u64 = 4;
 const SEARCH_TURNS: u64 = 5;
 /// The number of idle turns after which the head lifts, and the Beta stops the motor.
@@ -43,10 +45,12 @@ pub struct Wd1793 {
     /// Whether the last command moved data. If it did not, the status shows the drive's signals.
     shows_data_status: bool,
     steps_out: bool,
+    /// Whether the data register is waiting for the CPU to read it or to fill it.
     wants_byte_moved: bool,
     has_interrupt: bool,
-    /// The bytes of the field that is passing the head, and how many have passed.
+    /// The bytes of the sector, ID or track that is being read or written.
     buffer: Vec<u8>,
+    /// How many bytes of the buffer have passed the head.
     passed: usize,
     /// The time of the buffer's first byte, or of the command's end.
     start: u64,
@@ -85,12 +89,13 @@ impl Wd1793 {
         self.phase != Phase::Idle
     }
 
-    /// The INTRQ line.
+    /// Whether the INTRQ line is raised.
     pub fn has_interrupt(&self) -> bool {
         self.has_interrupt
     }
 
-    /// The DRQ line. Write Sector raises it for its first byte only once the ID has been found.
+    /// Whether the DRQ line is raised. Write Sector asks for its first byte only once it has found
+    /// the sector's ID.
     pub fn has_data_request(&self, now: u64) -> bool {
         self.wants_byte_moved
             && (self.operation() != WRITE_SECTOR || now + ID_TO_DATA as u64 >= self.start)
@@ -109,7 +114,7 @@ impl Wd1793 {
             (DATA_REQUEST, of_data && self.has_data_request(now)),
             (BUSY, self.is_busy()),
         ];
-        // A fault that the disk has yet to bring round does not show.
+        // Faults other than lost data are worked out in advance, so they are hidden until the end.
         let faults = if self.is_busy() { self.faults & LOST_DATA } else { self.faults };
         bits.into_iter().filter(|&(_, is_set)| is_set).fold(faults, |status, (bit, _)| status | bit)
     }
@@ -154,7 +159,7 @@ impl Wd1793 {
         }
     }
 
-    /// The MR line: the chip stops, and takes the head back to the first track.
+    /// Resets the chip, as its MR line does. The chip stops, and moves the head to the first track.
     pub fn reset(&mut self, drive: &mut Drive, now: u64) {
         *self = Self { sector: 1, ..Self::default() };
         self.write_command(RESTORE | STEP_RATE, drive, now);
@@ -184,7 +189,7 @@ impl Wd1793 {
 
 // What all the commands share.
 impl Wd1793 {
-    /// A command that moves data, without its options.
+    /// The current command without its option bits. Only the commands that move data need this.
     fn operation(&self) -> u8 {
         self.command & if self.command < READ_ADDRESS { 0xE0 } else { 0xF0 }
     }

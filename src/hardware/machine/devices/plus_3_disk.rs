@@ -1,4 +1,4 @@
-//! The ports of the +3's disk controller. `disk` has the chip itself.
+//! The ports of the +3's disk controller. The chip itself is in `disk::upd765`.
 
 use super::ports::{Ports, line};
 
