@@ -174,7 +174,7 @@ impl Machine {
         self.board.disks.drive.disk.as_ref()
     }
 
-    /// Whether a program is using the disk drive, or has only paused between two commands.
+    /// Whether a program is moving data to or from the disk, or has only paused in doing so.
     pub fn is_using_drive(&self) -> bool {
         self.board.disks.is_in_use()
     }

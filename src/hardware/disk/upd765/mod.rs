@@ -111,6 +111,11 @@ impl Upd765 {
         matches!(self.phase, Phase::Reading | Phase::Writing | Phase::Ending)
     }
 
+    /// Whether the CPU has moved some of the data of the sector or track that is passing the head.
+    pub fn is_moving_data(&self) -> bool {
+        matches!(self.phase, Phase::Reading | Phase::Writing) && self.moved > 0
+    }
+
     /// Brings the chip up to date with the turning of the disk, as far as the time `now`.
     pub fn catch_up(&mut self, drive: &mut Drive, now: u64) {
         while matches!(self.phase, Phase::Reading | Phase::Writing) {

@@ -9,6 +9,11 @@ use crate::disk::drive::{Drive, milliseconds};
 const MAX_RECALIBRATING_STEPS: u8 = 77;
 
 impl Upd765 {
+    /// Whether any drive's head is still on its way to a cylinder.
+    pub fn is_seeking(&self, now: u64) -> bool {
+        self.seek_ends.iter().any(|&end| now < end)
+    }
+
     /// Starts Seek or Recalibrate. The head moves at once, and only the report of its arrival waits.
     pub(super) fn seek(&mut self, drive: &mut Drive, is_ready: bool, now: u64) {
         let unit = usize::from(self.command[at::UNIT] & UNIT_BITS);

@@ -89,6 +89,19 @@ impl Wd1793 {
         self.phase != Phase::Idle
     }
 
+    /// Whether the chip is busy with a command that moves the head.
+    pub fn is_seeking(&self) -> bool {
+        self.is_busy() && !self.shows_data_status
+    }
+
+    /// Whether the CPU has just moved a byte of a sector or a track. The bytes of an ID do not count.
+    pub fn is_moving_data(&self) -> bool {
+        matches!(self.phase, Phase::Reading | Phase::Writing)
+            && self.operation() != READ_ADDRESS
+            && self.passed > 0
+            && !self.wants_byte_moved
+    }
+
     /// Whether the INTRQ line is raised.
     pub fn has_interrupt(&self) -> bool {
         self.has_interrupt

@@ -1,13 +1,8 @@
 //! The disk drive, and the controller through which the model works it: the +3's, or the Beta 128.
 
 use super::beta::Beta;
+use super::disk_activity::DiskActivity;
 use crate::disk::{Drive, Numbers, TICKS_PER_SECOND, Upd765};
-
-/// How many frames the drive still counts as in use after a disk command (`AFTER_COMMAND`), and after
-/// a program has only started the motor (`AFTER_MOTOR_START`). The longer time covers the wait for
-/// the disk to come up to speed.
-const AFTER_COMMAND: u8 = 25;
-const AFTER_MOTOR_START: u8 = 100;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct DiskUnit {
@@ -17,7 +12,7 @@ pub struct DiskUnit {
     /// The time at which this frame started, in T-states on the disk unit's own clock. A snapshot
     /// saves this value, so that the disk resumes at the same angle of rotation.
     frame_start: u64,
-    frames_in_use: u8,
+    activity: DiskActivity,
 }
 
 impl DiskUnit {
@@ -29,27 +24,31 @@ impl DiskUnit {
         t_states / clock_hz * TICKS_PER_SECOND + t_states % clock_hz * TICKS_PER_SECOND / clock_hz
     }
 
-    /// Whether a program is using the drive, or has only paused between two commands.
+    /// Whether a program is moving data to or from the disk, or has only paused in doing so.
     pub fn is_in_use(&self) -> bool {
-        self.frames_in_use > 0
+        self.activity.is_in_use()
     }
 
-    /// Marks the drive as in use for long enough to let its motor come up to speed.
+    /// Marks the drive as in use for long enough to let TR-DOS start up.
     pub fn expect_use(&mut self) {
-        self.frames_in_use = AFTER_MOTOR_START;
+        self.activity.note_tr_dos_start();
     }
 
     pub fn set_motor(&mut self, is_on: bool) {
         if is_on && !self.upd765.motor_is_on && self.drive.disk.is_some() {
-            self.expect_use();
+            self.activity.note_motor_start();
         }
         self.upd765.motor_is_on = is_on;
     }
 
-    /// Marks the drive as in use if either controller is executing a command.
+    /// Takes note of any command that either controller is executing.
     pub fn note_use(&mut self) {
-        if self.upd765.is_executing() || self.beta.controller.is_busy() {
-            self.frames_in_use = AFTER_COMMAND;
+        if self.upd765.is_moving_data() || self.beta.controller.is_moving_data() {
+            self.activity.note_data();
+        } else if self.beta.controller.is_seeking() {
+            self.activity.note_seek();
+        } else if self.upd765.is_executing() || self.beta.controller.is_busy() {
+            self.activity.note_search();
         }
     }
 
@@ -60,29 +59,34 @@ impl DiskUnit {
     }
 
     pub fn end_frame(&mut self, now: u32, clock_hz: u32) {
-        self.frames_in_use = self.frames_in_use.saturating_sub(1);
         let ticks = self.ticks(now, clock_hz);
         if self.upd765.is_executing() {
             self.upd765.catch_up(&mut self.drive, ticks);
         } else if self.beta.controller.is_busy() {
             self.beta.catch_up(&mut self.drive, ticks);
         }
+        if self.upd765.is_seeking(ticks) {
+            self.activity.note_seek();
+        }
         self.note_use();
+        self.activity.end_frame();
     }
 
     /// Resets the controllers. The disk stays in the drive.
     pub fn reset(&mut self) {
         self.upd765 = Upd765::default();
         self.beta = Beta::default();
-        self.frames_in_use = 0;
+        self.activity = DiskActivity::default();
     }
 
     /// Saves or restores all of the unit's state, except for the disk itself.
     pub fn save_or_restore(&mut self, numbers: &mut Numbers) {
         let Drive { cylinder, side, weak_reads, .. } = &mut self.drive;
-        numbers.bytes([cylinder, side, weak_reads, &mut self.frames_in_use]);
+        numbers.bytes([cylinder, side, weak_reads, &mut self.activity.frames_left]);
         numbers.time(&mut self.frame_start);
         self.upd765.save_or_restore(numbers);
         self.beta.save_or_restore(numbers);
+        // Older snapshots end here, so the fields below must be right when they are zero.
+        numbers.bytes([&mut self.activity.frames_added]);
     }
 }

@@ -6,6 +6,7 @@
 
 pub mod ay;
 pub mod beta;
+pub mod disk_activity;
 pub mod disk_unit;
 pub mod gate_array;
 pub mod kempston;

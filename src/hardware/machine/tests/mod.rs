@@ -1,6 +1,7 @@
 //! The ULA against the figures of the comp.sys.sinclair FAQ.
 
 mod add_ons;
+mod disks;
 mod later_models;
 mod loops;
 mod models;
