@@ -410,11 +410,10 @@ impl Core {
     fn open_disk(&mut self, disk: Disk) {
         let hardware = Hardware::for_disk(disk.system);
         let starts = self.machine().model().hardware != hardware || self.state.is_unused();
-        if starts {
-            self.reset(Model { usr_0: false, ..self.state.choice.model_of(hardware) });
-        }
+        // The disk goes in before the reset, so that the program does not see a change of disk.
         self.state.shelf.change(Some(disk), &mut self.state.machine);
         if starts {
+            self.reset(Model { usr_0: false, ..self.state.choice.model_of(hardware) });
             self.start_disk();
         }
     }

@@ -9,6 +9,10 @@ pub const TICKS_PER_SECOND: u64 = 5 * TURN;
 pub const TURN: u64 = TRACK_LENGTH as u64;
 const INDEX_PULSE: u64 = milliseconds(4);
 
+/// How many frames each of the three stages of a change of disk lasts: the old disk slides out, the
+/// drive is empty, and the new disk slides in. This is a guess at a quick hand.
+const CHANGE_STAGE: u8 = 20;
+
 /// The number of the sector, on the first cylinder, that Speedlock expects to read differently
 /// each time.
 const SPEEDLOCK_SECTOR: u8 = 2;
@@ -32,9 +36,30 @@ pub struct Drive {
     pub side: u8,
     /// The count of reads of weak sectors, which chooses the data that the next such read gives.
     pub weak_reads: u8,
+    /// How many more frames a change of disk shows on the write-protect sensor. The new disk can
+    /// be read and written all the while, so that nobody has to wait for it.
+    pub change_frames_left: u8,
 }
 
 impl Drive {
+    /// Changes the disk, and returns the one that was there.
+    pub fn swap_disk(&mut self, disk: Option<Disk>) -> Option<Disk> {
+        self.change_frames_left = if disk.is_some() { 3 * CHANGE_STAGE } else { 0 };
+        std::mem::replace(&mut self.disk, disk)
+    }
+
+    /// Whether the write-protect sensor of a Beta's drive is covered. It is a beam of light that
+    /// shines through a notch in a writable disk, so any disk breaks the beam as it slides in or
+    /// out. Boot menus watch for that. This is inferred from them, and not checked on hardware.
+    pub fn is_sensor_covered(&self) -> bool {
+        match self.change_frames_left.div_ceil(CHANGE_STAGE) {
+            0 => self.disk.as_ref().is_some_and(|disk| disk.is_write_protected),
+            2 => false,
+            _ => true,
+        }
+    }
+
+    /// Whether a write would be refused, because the disk is protected or there is none.
     pub fn is_write_protected(&self) -> bool {
         self.disk.as_ref().is_none_or(|disk| disk.is_write_protected)
     }

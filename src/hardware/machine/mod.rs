@@ -225,7 +225,7 @@ impl Machine {
 
     /// Changes the disk in the drive, and returns the one that was there.
     pub fn swap_disk(&mut self, disk: Option<Disk>) -> Option<Disk> {
-        std::mem::replace(&mut self.board.disks.drive.disk, disk)
+        self.board.disks.drive.swap_disk(disk)
     }
 
     /// Plays the tape up to the present, and then returns the deck.

@@ -183,7 +183,9 @@ impl Upd765 {
         match self.operation() {
             SPECIFY => self.step_rate = self.command[1] >> 4,
             SENSE_DRIVE => {
-                let signals = bit_if(drive.is_write_protected(), PROTECTED)
+                // An empty drive says that it is protected, and it is empty during a change of disk.
+                let is_protected = drive.is_write_protected() || drive.change_frames_left > 0;
+                let signals = bit_if(is_protected, PROTECTED)
                     | bit_if(is_ready, READY)
                     | bit_if(drive.cylinder == 0, AT_CYLINDER_0)
                     | bit_if(drive.disk.as_ref().is_none_or(|disk| disk.sides() == 1), TWO_SIDED);

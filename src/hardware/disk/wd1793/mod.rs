@@ -120,7 +120,7 @@ impl Wd1793 {
         let of_data = self.shows_data_status;
         let bits = [
             (NOT_READY, drive.disk.is_none()),
-            (PROTECTED, !of_data && drive.disk.is_some() && drive.is_write_protected()),
+            (PROTECTED, !of_data && drive.is_sensor_covered()),
             (HEAD_LOADED, !of_data && lets_head_load && now < self.head_lifts_at),
             (AT_TRACK_0, !of_data && drive.cylinder == 0),
             (AT_INDEX, !of_data && drive.is_at_index(now)),

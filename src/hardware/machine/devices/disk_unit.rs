@@ -37,6 +37,7 @@ impl DiskUnit {
     pub fn set_motor(&mut self, is_on: bool) {
         if is_on && !self.upd765.motor_is_on && self.drive.disk.is_some() {
             self.activity.note_motor_start();
+            self.finish_change_of_disk();
         }
         self.upd765.motor_is_on = is_on;
     }
@@ -45,11 +46,18 @@ impl DiskUnit {
     pub fn note_use(&mut self) {
         if self.upd765.is_moving_data() || self.beta.controller.is_moving_data() {
             self.activity.note_data();
+            self.finish_change_of_disk();
         } else if self.beta.controller.is_seeking() {
             self.activity.note_seek();
         } else if self.upd765.is_executing() || self.beta.controller.is_busy() {
             self.activity.note_search();
         }
+    }
+
+    /// Stops a change of disk from showing on the write-protect bit. A program that has started to
+    /// use the new disk must not be told that it is protected.
+    fn finish_change_of_disk(&mut self) {
+        self.drive.change_frames_left = 0;
     }
 
     /// Renumbers the frame's time so that `now` becomes `new_time`, with no time passing for the
@@ -70,6 +78,7 @@ impl DiskUnit {
         }
         self.note_use();
         self.activity.end_frame();
+        self.drive.change_frames_left = self.drive.change_frames_left.saturating_sub(1);
     }
 
     /// Resets the controllers. The disk stays in the drive.
@@ -77,6 +86,7 @@ impl DiskUnit {
         self.upd765 = Upd765::default();
         self.beta = Beta::default();
         self.activity = DiskActivity::default();
+        self.finish_change_of_disk();
     }
 
     /// Saves or restores all of the unit's state, except for the disk itself.
@@ -87,6 +97,6 @@ impl DiskUnit {
         self.upd765.save_or_restore(numbers);
         self.beta.save_or_restore(numbers);
         // Older snapshots end here, so the fields below must be right when they are zero.
-        numbers.bytes([&mut self.activity.frames_added]);
+        numbers.bytes([&mut self.activity.frames_added, &mut self.drive.change_frames_left]);
     }
 }

@@ -111,3 +111,37 @@ fn switching_the_motor_on_and_off_does_not_keep_the_drive_in_use() {
     // +3DOS waits for one second after it starts the motor.
     assert!((50..250).contains(&count));
 }
+
+#[test]
+fn a_change_of_disk_covers_the_write_protect_sensor_twice() {
+    let mut bench = Bench::new(System::TrDos);
+    let mut levels = vec![bench.read(COMMAND) & 0x40];
+    bench.0.drive.swap_disk(Some(Disk::blank(System::TrDos)));
+    for _ in 0..100 {
+        levels.push(bench.read(COMMAND) & 0x40);
+        bench.next_frame();
+    }
+    levels.dedup();
+    assert_eq!(levels, [0, 0x40, 0, 0x40, 0]);
+}
+
+#[test]
+fn a_change_of_disk_is_over_once_the_new_disk_is_used() {
+    let mut bench = Bench::new(System::TrDos);
+    bench.0.drive.swap_disk(Some(Disk::blank(System::TrDos)));
+    bench.transfer(0x80);
+    bench.write(COMMAND, 0xD0);
+    assert_eq!(bench.read(COMMAND) & 0x40, 0);
+
+    let is_protected = |DiskUnit { upd765, drive, .. }: &mut DiskUnit| {
+        // Sense Drive Status, for the first drive.
+        upd765.write_data(0x04, drive, 0);
+        upd765.write_data(0, drive, 0);
+        upd765.read_data(drive, 0).unwrap() & 0x40 != 0
+    };
+    let Bench(mut unit) = Bench::new(System::Plus3);
+    unit.drive.swap_disk(Some(Disk::blank(System::Plus3)));
+    assert!(is_protected(&mut unit));
+    unit.set_motor(true);
+    assert!(!is_protected(&mut unit));
+}
