@@ -27,7 +27,11 @@ pub const ID_LENGTH: usize = 4 + CRC_LENGTH;
 const GAP_AFTER_ID: usize = 22;
 /// The number of bytes from the end of an ID to the first byte of its data.
 pub const ID_TO_DATA: usize = GAP_AFTER_ID + MARK_LENGTH;
+/// The number of bytes that a sector takes on the track besides its data and the gap after it.
+pub const SECTOR_OVERHEAD: usize = MARK_LENGTH + ID_LENGTH + ID_TO_DATA + CRC_LENGTH;
 const GAP_AFTER_INDEX: usize = 146;
+/// The number of bytes from the index hole to the first byte of the first ID.
+pub const FIRST_ID: usize = GAP_AFTER_INDEX + MARK_LENGTH;
 /// The length of the gap after a sector's data on a track that has room to spare, as a +3 formats it.
 const WIDEST_GAP: usize = 82;
 
@@ -94,7 +98,7 @@ impl Sector {
 
     /// The number of bytes that the sector takes on the track, without the gap after it.
     fn extent(&self) -> usize {
-        MARK_LENGTH + ID_LENGTH + ID_TO_DATA + self.reading(0).len() + CRC_LENGTH
+        SECTOR_OVERHEAD + self.reading(0).len()
     }
 }
 

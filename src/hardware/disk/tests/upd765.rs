@@ -63,7 +63,7 @@ fn transfer(operation: u8, first: Id, last: u8) -> Vec<u8> {
 fn a_good_read_finds_sectors_by_their_ids_and_runs_off_the_last() {
     let (data, result) = Driver::standard().run(&transfer(READ, id(0, 0xC3, 2), 0xC4));
     assert_eq!(data, [[0xC3; 512], [0xC4; 512]].concat());
-    assert_eq!(result, [0x40, 0x80, 0, 1, 0, 1, 2]);
+    assert_eq!(result, [0x40, 0x80, 0, 0, 0, 0xC4, 2]);
 }
 
 #[test]
@@ -76,10 +76,12 @@ fn each_fault_has_its_status() {
     };
     assert_eq!(with(|it| it.has_bad_data_crc = true), (512, [0x40, 0x20, 0x20]));
     assert_eq!(with(|it| it.has_bad_id_crc = true), (0, [0x40, 0x20, 0]));
-    assert_eq!(with(|it| it.is_deleted = true), (512, [0, 0, 0x40]));
+    assert_eq!(with(|it| it.is_deleted = true), (512, [0x40, 0, 0x40]));
     assert_eq!(with(|it| it.data = [].into()), (0, [0x40, 0x01, 0x01]));
     assert_eq!(with(|it| it.id.number = 9), (0, [0x40, 0x04, 0]));
     assert_eq!(with(|it| it.id.cylinder = 9), (0, [0x40, 0x04, 0x10]));
+    assert_eq!(with(|it| it.id = id(9, 7, 2)), (0, [0x40, 0x04, 0x10]));
+    assert_eq!(with(|it| it.id.cylinder = 0xFF), (0, [0x40, 0x04, 0x12]));
     assert_eq!(Driver::new(Vec::new()).read(READ, id(0, 1, 2), 1).1, [0x40, 0x01, 0]);
     let mut stopped = Driver::standard();
     stopped.chip.motor_is_on = false;
@@ -93,6 +95,7 @@ fn deleted_sectors_are_read_by_their_own_command_or_skipped() {
         (1..=3).map(|number| Sector { is_deleted: number == 2, ..sector(id(0, number, 0)) });
     let mut driver = Driver::new(track.collect());
     assert_eq!(driver.read(READ_DELETED, id(0, 2, 0), 2), (vec![2; 128], [0x40, 0x80, 0]));
+    assert_eq!(driver.read(READ, id(0, 2, 0), 2), (vec![2; 128], [0, 0, 0x40]));
     assert_eq!(driver.read(READ | SKIP, id(0, 1, 0), 3).0, [[1; 128], [3; 128]].concat());
 }
 
@@ -167,6 +170,35 @@ fn a_track_is_formatted_written_and_scanned_unless_it_is_protected() {
     assert_eq!(driver.run_moving(&scan, &[4; 512], 0).1[2..6], [0x08, 0, 0, 9]);
     driver.drive.disk.as_mut().unwrap().is_write_protected = true;
     assert_eq!(driver.run(&format).1[..2], [0x40, 0x02]);
+}
+
+#[test]
+fn an_id_with_a_bad_crc_is_an_error_for_read_id_and_read_track() {
+    let mut driver = Driver::new(vec![Sector { has_bad_id_crc: true, ..sector(id(0, 1, 1)) }]);
+    assert_eq!(driver.run(&[0x4A, 0]).1[..2], [0x40, 0x24]);
+    assert_eq!(driver.read(0x42, id(0, 1, 1), 1), (vec![1; 256], [0x40, 0xA0, 0]));
+}
+
+#[test]
+fn format_leaves_a_program_time_to_work_out_each_id() {
+    let mut driver = Driver::standard();
+    let Driver { chip, drive, now } = &mut driver;
+    for byte in [0x4D, 0, 2, 3, 0x52, 0xE5] {
+        chip.write_data(byte, drive, *now);
+    }
+    for id in [id(0, 1, 2), id(0, 2, 2), id(0, 3, 1)] {
+        for byte in id.bytes() {
+            while chip.main_status(drive, *now) & 0x80 == 0 {
+                *now += 1;
+            }
+            chip.write_data(byte, drive, *now);
+        }
+        *now += milliseconds(10);
+    }
+    assert_eq!(driver.run(&[]).1[..3], [0, 0, 0]);
+    assert_eq!(driver.read(READ, id(0, 1, 2), 2), (vec![0xE5; 1024], [0x40, 0x80, 0]));
+    // The last ID states half the size that was written, so its data has no CRC after it.
+    assert_eq!(driver.read(READ, id(0, 3, 1), 3), (vec![0xE5; 256], [0x40, 0x20, 0x20]));
 }
 
 proptest! {

@@ -121,7 +121,7 @@ impl Upd765 {
         while matches!(self.phase, Phase::Reading | Phase::Writing) {
             let end = self.start + (self.buffer.len() + CRC_LENGTH) as u64;
             let is_late = self.moved < self.buffer.len()
-                && now > self.start + self.moved as u64 + OVERRUN_TICKS;
+                && now > self.time_of_byte(self.moved) + OVERRUN_TICKS;
             if is_late {
                 self.status[1] |= OVERRUN;
                 self.is_last = true;
@@ -151,7 +151,13 @@ impl Upd765 {
     }
 
     fn has_byte_due(&self, now: u64) -> bool {
-        self.moved < self.buffer.len() && now >= self.start + self.moved as u64
+        self.moved < self.buffer.len() && now >= self.time_of_byte(self.moved)
+    }
+
+    /// The time at which the CPU is asked to move the buffer's byte at `index`.
+    fn time_of_byte(&self, index: usize) -> u64 {
+        let place = if self.operation() == FORMAT { self.place_of_id_byte(index) } else { index };
+        self.start + place as u64
     }
 
     fn enter(&mut self, phase: Phase, buffer: Vec<u8>, start: u64) {

@@ -14,7 +14,8 @@ impl Upd765 {
                     .copy_from_slice(&drive.track().0[sector_index].id.bytes());
                 self.finish(time);
             }
-            None => self.fail(NO_MARK, next_index(now) + TURN),
+            None if drive.track().0.is_empty() => self.fail(NO_MARK, next_index(now) + TURN),
+            None => self.fail(NO_SECTOR | CRC_ERROR, next_index(now) + TURN),
         }
     }
 
@@ -50,7 +51,8 @@ impl Upd765 {
             return self.enter(Phase::Reading, Vec::new(), start);
         }
         let is_bad = sector.has_bad_data_crc || wanted.size != sector.id.size;
-        self.status[1] |= bit_if(is_bad, CRC_ERROR) | bit_if(sector.id != wanted, NO_SECTOR);
+        self.status[1] |= bit_if(is_bad || sector.has_bad_id_crc, CRC_ERROR)
+            | bit_if(sector.id != wanted, NO_SECTOR);
         self.status[2] |= bit_if(is_bad, DATA_CRC_ERROR);
         // An error does not stop Read Track.
         self.is_last = !takes_any && (is_bad || has_other_mark);
@@ -65,9 +67,8 @@ impl Upd765 {
     fn miss_sector(&mut self, track: &Track, now: u64) {
         let wanted = self.wanted_id();
         for Sector { id, .. } in &track.0 {
-            if id.number == wanted.number && id.cylinder != wanted.cylinder {
-                self.status[2] |=
-                    if id.cylinder == u8::MAX { BAD_CYLINDER } else { WRONG_CYLINDER };
+            if id.cylinder != wanted.cylinder {
+                self.status[2] |= WRONG_CYLINDER | bit_if(id.cylinder == u8::MAX, BAD_CYLINDER);
             }
         }
         self.fail(if track.0.is_empty() { NO_MARK } else { NO_SECTOR }, next_index(now) + TURN);
@@ -108,7 +109,11 @@ impl Upd765 {
             _ => {}
         }
         if self.is_last {
-            self.status[0] |= bit_if(self.status[1] != 0, ABNORMAL_END);
+            // The data sheet does not say how a read ends at a sector with the other kind of data
+            // mark. As in Fuse, the end is abnormal only if more sectors were asked for.
+            let is_cut_short =
+                !self.is_scan() && self.command[at::NUMBER] != self.command[at::LAST_NUMBER];
+            self.status[0] |= bit_if(self.status[1] != 0 || is_cut_short, ABNORMAL_END);
             return self.finish(now);
         }
         self.sectors_done = self.sectors_done.wrapping_add(1);
@@ -123,14 +128,15 @@ impl Upd765 {
             return self.start_sector(drive, now);
         }
         let is_multi_track = self.command[0] & MULTI_TRACK != 0 && self.operation() != READ_TRACK;
-        self.command[at::NUMBER] = 1;
-        self.command[at::HEAD] ^= u8::from(is_multi_track);
         if is_multi_track && self.status[0] & SECOND_HEAD == 0 {
+            self.command[at::NUMBER] = 1;
+            self.command[at::HEAD] ^= 1;
             self.status[0] |= SECOND_HEAD;
             drive.select_side(1);
             return self.start_sector(drive, now);
         }
-        self.command[at::CYLINDER] = self.command[at::CYLINDER].wrapping_add(1);
+        // The result has the last sector's ID, as in Fuse and the MiSTer core. The data sheet gives
+        // the next cylinder's first sector only for a command that terminal count has ended.
         self.fail(END_OF_CYLINDER, now);
     }
 }
