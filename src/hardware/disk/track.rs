@@ -107,19 +107,21 @@ impl Sector {
 pub struct Track(pub Vec<Sector>);
 
 impl Track {
-    /// For each sector, how many bytes after the index hole its ID ends. If the sectors are too
-    /// long to fit, they overlap, as they do on some protected disks.
+    /// For each sector, how many bytes after the index hole its ID ends. If the sectors do not fit,
+    /// the longest of them overlap those that follow, as they do on some protected disks.
     pub fn id_ends(&self) -> Vec<usize> {
         let room = TRACK_LENGTH - GAP_AFTER_INDEX;
-        let used = self.0.iter().map(Sector::extent).sum();
-        let gap = (room.saturating_sub(used) / self.0.len().max(1)).min(WIDEST_GAP);
-        let mut start = 0;
-        let end_of_id = |sector: &Sector| {
-            let squeezed = start as u64 * room as u64 / used.max(room) as u64;
-            start += sector.extent() + gap;
-            (GAP_AFTER_INDEX + squeezed as usize + MARK_LENGTH + ID_LENGTH).min(TRACK_LENGTH - 1)
+        let extents: Vec<usize> = self.0.iter().map(Sector::extent).collect();
+        let gap =
+            (room.saturating_sub(extents.iter().sum()) / extents.len().max(1)).min(WIDEST_GAP);
+        let longest = longest_extent(extents.clone(), room);
+        let mut next_end = FIRST_ID + ID_LENGTH;
+        let end_of_id = |extent: usize| {
+            let end = next_end;
+            next_end += extent.min(longest) + gap;
+            end
         };
-        self.0.iter().map(end_of_id).collect()
+        extents.into_iter().map(end_of_id).collect()
     }
 
     /// Every byte of one turn, from the index hole on.
@@ -139,6 +141,19 @@ impl Track {
         raw.resize(TRACK_LENGTH, GAP_FILLER);
         raw
     }
+}
+
+/// The greatest length to which the longest of `extents` can be cut, so that they all fit in `room`.
+fn longest_extent(mut extents: Vec<usize>, mut room: usize) -> usize {
+    extents.sort_unstable();
+    for (placed, &extent) in extents.iter().enumerate() {
+        let share = room / (extents.len() - placed);
+        if extent > share {
+            return share;
+        }
+        room -= extent;
+    }
+    usize::MAX
 }
 
 /// A field's bytes and then its CRC, which also covers the mark before the field.

@@ -201,6 +201,20 @@ fn format_leaves_a_program_time_to_work_out_each_id() {
     assert_eq!(driver.read(READ, id(0, 3, 1), 3), (vec![0xE5; 256], [0x40, 0x20, 0x20]));
 }
 
+#[test]
+fn read_id_has_time_to_see_each_id_on_a_track_whose_sectors_overlap() {
+    // Some protected disks have a track like this, with sector n of size n.
+    let overlapping = (0..16).map(|number| {
+        let id = id(0, number, number);
+        Sector::new(id, &vec![0; id.length().min(6144)])
+    });
+    let mut driver = Driver::new(overlapping.collect());
+    for number in 0..16 {
+        assert_eq!(driver.run(&[0x4A, 0]).1[5], number);
+        driver.now += milliseconds(2);
+    }
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(300))]
 
