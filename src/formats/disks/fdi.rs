@@ -24,11 +24,6 @@ pub fn is_likely(bytes: &[u8]) -> bool {
     matches!(bytes.strip_prefix(SIGNATURE), Some([_, _, 0, 1 | 2, 0, ..]))
 }
 
-/// The number of bytes that a WD1793 reads from a sector. It looks at only two bits of the size.
-fn readable_length(id: Id) -> usize {
-    Id { size: id.size & 3, ..id }.length()
-}
-
 pub fn read(bytes: &[u8]) -> Result<Parsed<Disk>> {
     ensure!(bytes.starts_with(SIGNATURE) && bytes.len() >= HEADER_LENGTH, HEADER_CUT_SHORT);
     let mut file = Fields::new(&bytes[SIGNATURE.len()..]);
@@ -58,7 +53,7 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Disk>> {
             let data = if flags & NO_DATA != 0 {
                 Some(&[][..])
             } else {
-                stored.and_then(|it| it.get(..readable_length(id)))
+                stored.and_then(|it| it.get(..id.length_for_wd1793()))
             };
             is_whole &= data.is_some();
             let has_bad_data_crc = flags & (NO_DATA | GOOD_CRCS) == 0;
@@ -99,7 +94,7 @@ pub fn write(disk: &Disk) -> Result<Vec<u8>> {
                     .chain([crc | if sector.is_deleted { DELETED } else { 0 }]),
             );
             lists.put_words([u16::try_from(data.len() - track_start).ok().context(TOO_FULL)?]);
-            let length = if sector.data.is_empty() { 0 } else { readable_length(sector.id) };
+            let length = if sector.data.is_empty() { 0 } else { sector.id.length_for_wd1793() };
             data.extend(sector.reading(0).iter().chain(std::iter::repeat(&0)).take(length));
         }
     }

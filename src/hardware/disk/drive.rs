@@ -143,6 +143,18 @@ impl Drive {
         }
     }
 
+    /// Writes over only the start of a sector's data, which leaves the sector with a bad CRC.
+    pub fn write_start(&mut self, index: usize, start: &[u8], is_deleted: bool) {
+        let mut track = self.track().clone();
+        if let Some(sector) = track.0.get_mut(index) {
+            let rest = sector.reading(0).get(start.len()..).unwrap_or_default();
+            sector.data = [start, rest].concat().into();
+            sector.is_deleted = is_deleted;
+            sector.has_bad_data_crc = true;
+            self.format(track);
+        }
+    }
+
     /// Replaces the track that is under the head.
     pub fn format(&mut self, track: Track) {
         if let Some(disk) = self.disk.as_mut().filter(|disk| !disk.is_write_protected) {

@@ -20,7 +20,7 @@ pub const DELETED_MARK: u8 = 0xF8;
 const GAP_FILLER: u8 = 0x4E;
 /// The number of zero bytes before a mark, which let the controller lock on to the bit rate.
 const ZEROS: usize = 12;
-const MARK_LENGTH: usize = ZEROS + 4;
+pub const MARK_LENGTH: usize = ZEROS + 4;
 pub const CRC_LENGTH: usize = 2;
 /// The length of an ID's four bytes and their CRC.
 pub const ID_LENGTH: usize = 4 + CRC_LENGTH;
@@ -53,6 +53,11 @@ impl Id {
 
     pub fn bytes(self) -> [u8; 4] {
         [self.cylinder, self.head, self.number, self.size]
+    }
+
+    /// The length of the data as a WD1793 sees it. That chip looks at only two bits of the size.
+    pub fn length_for_wd1793(self) -> usize {
+        128 << (self.size & 3)
     }
 
     /// The length of the data. No controller counts past 32 KiB.
@@ -156,11 +161,17 @@ fn longest_extent(mut extents: Vec<usize>, mut room: usize) -> usize {
     usize::MAX
 }
 
-/// A field's bytes and then its CRC, which also covers the mark before the field.
-fn with_crc(mark: u8, field: &[u8], is_bad: bool) -> Vec<u8> {
+/// The CRC of a mark's three sync bytes, from which the CRC of every field continues.
+pub const CRC_OF_SYNC: u16 = 0xCDB4;
+
+pub fn add_to_crc(crc: u16, byte: u8) -> u16 {
     const POLYNOMIAL: u16 = 0x1021;
     let shift = |crc: u16, _| crc << 1 ^ if crc & 0x8000 != 0 { POLYNOMIAL } else { 0 };
-    let add = |crc: u16, &byte: &u8| (0..8).fold(crc ^ u16::from(byte) << 8, shift);
-    let crc = [SYNC, SYNC, SYNC, mark].iter().chain(field).fold(u16::MAX, add);
+    (0..8).fold(crc ^ u16::from(byte) << 8, shift)
+}
+
+/// A field's bytes and then its CRC, which also covers the mark before the field.
+pub fn with_crc(mark: u8, field: &[u8], is_bad: bool) -> Vec<u8> {
+    let crc = field.iter().copied().fold(add_to_crc(CRC_OF_SYNC, mark), add_to_crc);
     [field, &if is_bad { !crc } else { crc }.to_be_bytes()].concat()
 }

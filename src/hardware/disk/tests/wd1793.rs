@@ -46,10 +46,30 @@ impl Driver {
         self.run_slowly(command, &[], 1)
     }
 
+    /// Starts a write, gives it `bytes`, and then stops it with Force Interrupt.
+    fn write_and_interrupt(&mut self, command: u8, bytes: &[u8]) {
+        let Self { chip, drive, now } = self;
+        chip.write_command(command, drive, *now);
+        // The last byte is given only so that the one before it gets written.
+        for &byte in bytes.iter().chain(&[0]) {
+            while !chip.has_data_request(*now) {
+                *now += 1;
+                chip.catch_up(drive, *now);
+            }
+            chip.write_data(byte, *now);
+        }
+        chip.write_command(0xD0, drive, *now);
+    }
+
     fn read(&mut self, number: u8) -> (Vec<u8>, u8) {
         self.chip.sector = number;
         self.run(READ_SECTOR)
     }
+}
+
+/// The bytes that make Write Track write a gap, a mark, and a field with its CRC.
+fn field(mark: u8, bytes: &[u8]) -> Vec<u8> {
+    [&[0x4E; 22][..], &[0; 12], &[0xF5; 3], &[mark], bytes, &[0xF7]].concat()
 }
 
 #[test]
@@ -130,9 +150,6 @@ fn a_sector_is_written_only_if_its_first_byte_comes_in_time_and_the_disk_allows(
 
 #[test]
 fn write_track_makes_the_sectors_that_read_track_then_shows() {
-    let field = |mark: u8, bytes: &[u8]| {
-        [&[0x4E; 22][..], &[0; 12], &[0xF5; 3], &[mark], bytes, &[0xF7]].concat()
-    };
     let stream = [
         field(0xFE, &[0, 0, 9, 3]),
         field(0xFB, &[6; 1024]),
@@ -150,6 +167,83 @@ fn write_track_makes_the_sectors_that_read_track_then_shows() {
         (raw.len(), raw.windows(4).filter(|bytes| bytes == &[0xA1, 0xA1, 0xA1, 0xFE]).count()),
         (6250, 2)
     );
+}
+
+#[test]
+fn write_track_translates_its_control_bytes_even_inside_a_field() {
+    let stream = [
+        // A CRC can be given as two plain bytes. This is the first ID of every PC's disk.
+        field(0xFE, &[0, 0, 1, 2, 0xCA, 0x6F]),
+        field(0xFB, &[0xF6; 512]),
+        field(0xFE, &[0, 0, 0xF6, 0]),
+        field(0xFB, &[7; 128]),
+    ];
+    let mut driver = Driver::standard();
+    driver.run_slowly(0xF0, &stream.concat(), 1);
+    assert_eq!(
+        [1, 0xC2].map(|number| driver.read(number)),
+        [(vec![0xC2; 512], 0), (vec![7; 128], 0)]
+    );
+}
+
+#[test]
+fn a_crc_takes_the_room_of_two_bytes_on_a_track() {
+    // Each of these sectors takes 250 bytes, so a track of 6,250 has room for 25.
+    let sector =
+        |number| [field(0xFE, &[0, 0, number, 0]), field(0xFB, &[0; 128]), vec![0x4E; 38]].concat();
+    let mut driver = Driver::standard();
+    driver.run_slowly(0xF0, &Vec::from_iter((1..=30).flat_map(sector)), 1);
+    assert_eq!(driver.drive.track().0.len(), 25);
+}
+
+#[test]
+fn an_interrupted_write_leaves_what_it_had_written() {
+    let mut driver = Driver::standard();
+    driver.chip.sector = 3;
+    driver.write_and_interrupt(WRITE_SECTOR, &[8; 100]);
+    assert_eq!(driver.read(3), ([&[8; 100][..], &[3; 156]].concat(), 0x08));
+    driver
+        .write_and_interrupt(0xF0, &[field(0xFE, &[0, 0, 77, 0]), field(0xFB, &[7; 128])].concat());
+    assert_eq!(
+        [77, 1, 2].map(|number| driver.read(number)),
+        [(vec![7; 128], 0), (vec![], 0x10), (vec![2; 256], 0)]
+    );
+}
+
+#[test]
+fn the_track_register_is_cleared_only_by_a_step_out_from_track_0() {
+    let mut driver = Driver::standard();
+    driver.drive.cylinder = 1;
+    driver.chip.track = 7;
+    let tracks = [(); 2].map(|()| {
+        driver.run(0x70);
+        driver.chip.track
+    });
+    assert_eq!(tracks, [6, 0]);
+    // Restore sets the direction of a later Step, even if the head is on track 0 already.
+    driver.run(0x40);
+    driver.drive.cylinder = 0;
+    driver.run(0x00);
+    driver.run(0x20);
+    assert_eq!(driver.drive.cylinder, 0);
+}
+
+#[test]
+fn verifying_reports_a_bad_id_and_gives_up_at_the_fifth_index_pulse() {
+    let mut driver = Driver::new(vec![Sector { has_bad_id_crc: true, ..sector(id(0, 1, 1)) }]);
+    assert_eq!(driver.run(0x04).1 & 0x18, 0x18);
+    assert_eq!(driver.now, 5 * TURN);
+}
+
+#[test]
+fn reading_the_status_does_not_clear_an_immediate_interrupt() {
+    let Driver { mut chip, mut drive, now } = Driver::standard();
+    let is_raised = [0xD8, 0xD0].map(|command| {
+        chip.write_command(command, &mut drive, now);
+        chip.read_status(&drive, true, now);
+        chip.has_interrupt()
+    });
+    assert_eq!(is_raised, [true, false]);
 }
 
 proptest! {

@@ -19,7 +19,6 @@ use super::track::{CRC_LENGTH, ID_TO_DATA};
 const SETTLING_TIME: u64 = milliseconds(30);
 /// The ticks for which the chip is busy with a command that has nothing to do. This is a guess.
 const SHORTEST_COMMAND: u64 = 4;
-const SEARCH_TURNS: u64 = 5;
 /// The number of idle turns after which the head lifts, and the Beta stops the motor.
 const IDLE_TURNS: u64 = 15;
 
@@ -57,6 +56,12 @@ pub struct Wd1793 {
     /// The index on the track of the sector that is being written.
     sector_index: usize,
     head_lifts_at: u64,
+}
+
+/// The time at which the chip gives up a search for an ID that started at `now`. That is the fifth
+/// index pulse.
+fn end_of_search(now: u64) -> u64 {
+    next_index(now) + 4 * TURN
 }
 
 // The registers and the two signals.
@@ -114,9 +119,10 @@ impl Wd1793 {
             && (self.operation() != WRITE_SECTOR || now + ID_TO_DATA as u64 >= self.start)
     }
 
-    /// Reads the status register, which clears INTRQ. `lets_head_load` is the chip's HLT input.
+    /// Reads the status register, which clears INTRQ unless Force Interrupt is holding that line
+    /// up. `lets_head_load` is the chip's HLT input.
     pub fn read_status(&mut self, drive: &Drive, lets_head_load: bool, now: u64) -> u8 {
-        self.has_interrupt = false;
+        self.has_interrupt &= self.command & 0xF0 == FORCE_INTERRUPT && self.has_option(AT_ONCE);
         let of_data = self.shows_data_status;
         let bits = [
             (NOT_READY, drive.disk.is_none()),
@@ -149,6 +155,7 @@ impl Wd1793 {
     /// Starts a command. Any command but Force Interrupt is ignored while another runs.
     pub fn write_command(&mut self, command: u8, drive: &mut Drive, now: u64) {
         if command & 0xF0 == FORCE_INTERRUPT {
+            self.break_off_write(drive);
             if !self.is_busy() {
                 self.shows_data_status = false;
                 self.faults = 0;
@@ -174,6 +181,7 @@ impl Wd1793 {
 
     /// Resets the chip, as its MR line does. The chip stops, and moves the head to the first track.
     pub fn reset(&mut self, drive: &mut Drive, now: u64) {
+        self.break_off_write(drive);
         *self = Self { sector: 1, ..Self::default() };
         self.write_command(RESTORE | STEP_RATE, drive, now);
     }

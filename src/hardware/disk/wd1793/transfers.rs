@@ -1,10 +1,10 @@
 //! The WD1793's commands that move data, which the data sheet calls types II and III.
 
 use super::codes::*;
-use super::formatting::formatted_track;
-use super::{Phase, SEARCH_TURNS, SETTLING_TIME, SHORTEST_COMMAND, Wd1793};
-use crate::disk::drive::{Drive, TURN, next_index};
-use crate::disk::track::{ID_LENGTH, ID_TO_DATA, Id, Sector, TRACK_LENGTH};
+use super::formatting::{WRITE_CRC, formatted_track, partly_formatted_track};
+use super::{Phase, SETTLING_TIME, SHORTEST_COMMAND, Wd1793, end_of_search};
+use crate::disk::drive::{Drive, next_index};
+use crate::disk::track::{ID_LENGTH, ID_TO_DATA, Sector, TRACK_LENGTH};
 
 impl Wd1793 {
     pub(super) fn start_transfer(&mut self, drive: &mut Drive, now: u64) {
@@ -28,7 +28,7 @@ impl Wd1793 {
                     self.faults |= if sector.has_bad_id_crc { CRC_ERROR } else { 0 };
                     self.enter(Phase::Reading, sector.id_field(), end + 1 - ID_LENGTH as u64);
                 }
-                None => self.finish(NOT_FOUND, settled + SEARCH_TURNS * TURN),
+                None => self.finish(NOT_FOUND, end_of_search(settled)),
             },
             _ => self.start_sector(drive, settled),
         }
@@ -48,15 +48,12 @@ impl Wd1793 {
         else {
             let has_bad_id =
                 drive.track().0.iter().any(|sector| has_id(sector) && sector.has_bad_id_crc);
-            return self.finish(
-                NOT_FOUND | if has_bad_id { CRC_ERROR } else { 0 },
-                now + SEARCH_TURNS * TURN,
-            );
+            return self
+                .finish(NOT_FOUND | if has_bad_id { CRC_ERROR } else { 0 }, end_of_search(now));
         };
         let sector = &drive.track().0[sector_index];
         let start = id_end + ID_TO_DATA as u64;
-        // The chip looks at only two bits of the size.
-        let length = Id { size: sector.id.size & 3, ..sector.id }.length();
+        let length = sector.id.length_for_wd1793();
         self.sector_index = sector_index;
         if is_writing {
             return self.enter(Phase::Writing, vec![0; length], start);
@@ -77,10 +74,33 @@ impl Wd1793 {
             Phase::Writing => self.buffer[self.passed] = if is_lost { 0 } else { self.data },
             _ => self.data = self.buffer[self.passed],
         }
+        if self.operation() == WRITE_TRACK && self.buffer[self.passed] == WRITE_CRC {
+            // This byte writes two, so the next is due later, and the track has room for one fewer.
+            self.start += 1;
+            self.buffer.truncate((self.buffer.len() - 1).max(self.passed + 1));
+        }
         self.passed += 1;
         self.wants_byte_moved = self.phase == Phase::Reading || self.passed < self.buffer.len();
     }
 
+    /// Leaves on the disk what has been written so far, if a write is being stopped part of the way.
+    pub(super) fn break_off_write(&mut self, drive: &mut Drive) {
+        let written = &self.buffer[..self.passed.min(self.buffer.len())];
+        if self.phase != Phase::Writing || written.is_empty() {
+            return;
+        }
+        let is_deleted = self.has_option(WRITES_DELETED);
+        if self.operation() == WRITE_TRACK {
+            drive.format(partly_formatted_track(written, drive.track()));
+        } else if written.len() == self.buffer.len() {
+            drive.write(self.sector_index, written, is_deleted);
+        } else {
+            drive.write_start(self.sector_index, written, is_deleted);
+        }
+    }
+
+    /// Finishes the sector, ID or track that has passed the head, and then starts the next sector or
+    /// ends the command.
     pub(super) fn end_field(&mut self, drive: &mut Drive, now: u64) {
         match self.operation() {
             WRITE_SECTOR => {
