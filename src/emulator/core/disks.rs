@@ -55,8 +55,8 @@ pub fn blank_disk(machine: &Machine) -> Option<Disk> {
 
 /// How to start a disk, once the machine has been reset.
 pub enum Start {
-    /// No command needs typing. Either TR-DOS will run the program called `boot`, or the disk has
-    /// no catalogue and may be a protected disk that takes control when TR-DOS reads it.
+    /// No command needs typing. Either TR-DOS will run the program called `boot`, or the disk may
+    /// take control when TR-DOS reads it, because it has a boot sector or has no catalogue.
     ByItself,
     Command(Vec<u8>),
     /// The disk cannot be started, because it has neither a BASIC program nor a boot sector.
@@ -67,10 +67,12 @@ pub fn how_to_start(disk: &Disk) -> Start {
     let files = disk.files();
     let has = |name: &[u8]| files.iter().any(|file| file.name == name && file.is_program());
     let keyword: &[u8] = match disk.system {
-        System::Plus3 if has(plus_3_dos::BOOT) || plus_3_dos::has_boot_sector(disk) => {
+        System::Plus3 if has(plus_3_dos::BOOT) || disk.has_boot_sector() => {
             return Start::Command(LOAD_PROGRAM.into());
         }
-        System::TrDos if has(tr_dos::BOOT) || !tr_dos::has_catalogue(disk) => {
+        System::TrDos
+            if has(tr_dos::BOOT) || disk.has_boot_sector() || !tr_dos::has_catalogue(disk) =>
+        {
             return Start::ByItself;
         }
         System::Plus3 => b"LOAD",
@@ -86,5 +88,29 @@ pub fn how_to_start(disk: &Disk) -> Start {
     {
         Some(file) => Start::Command([keyword, b" \"", &file.name, b"\""].concat()),
         None => Start::Impossible,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hardware::disk::{Id, Sector, Track};
+
+    #[test]
+    fn a_disk_whose_description_overflows_tr_doss_buffer_starts_by_itself() {
+        let mut disk = Disk::blank(System::TrDos);
+        assert!(matches!(how_to_start(&disk), Start::Impossible));
+        // iS-DOS has sectors of 1,024 bytes, and the first is its own header. A game may have a
+        // standard first sector instead.
+        for (size, first_byte) in [(3, 0x18), (1, 0)] {
+            let first = Id { number: 1, size, ..Id::default() };
+            let sectors = vec![
+                Sector::new(first, &vec![first_byte; first.length()]),
+                Sector::new(Id { number: 9, size: 3, ..first }, &[0xF3; 1024]),
+            ];
+            disk.set_track(0, 0, Track(sectors));
+            assert!(matches!(how_to_start(&disk), Start::ByItself));
+            assert!(disk.files().is_empty());
+        }
     }
 }

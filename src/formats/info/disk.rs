@@ -1,7 +1,7 @@
 //! Describes a disk: its geometry, its files, and any unusual sectors that suggest copy protection.
 
 use super::{counted, file_name};
-use crate::hardware::disk::{Contents, Disk, DiskFile, Sector, System, plus_3_dos};
+use crate::hardware::disk::{Contents, Disk, DiskFile, Sector, System};
 
 pub fn summary(disk: &Disk) -> String {
     let machine = if disk.system == System::Plus3 { "a +3" } else { "TR-DOS" };
@@ -17,7 +17,7 @@ pub fn details(disk: &Disk) -> Vec<String> {
     if lines.is_empty() {
         lines.push("No files".to_owned());
     }
-    if disk.system == System::Plus3 && plus_3_dos::has_boot_sector(disk) {
+    if disk.has_boot_sector() {
         lines.push("It has a boot sector".to_owned());
     }
     type SectorTest = fn(&Sector) -> bool;

@@ -122,8 +122,15 @@ impl Disk {
         let sectors = self.tracks().flat_map(|(_, _, Track(sectors))| sectors);
         let mut with_data =
             sectors.filter(|sector| sector.data.windows(2).any(|pair| pair[0] != pair[1]));
-        let can_boot = self.system == System::Plus3 && plus_3_dos::has_boot_sector(self);
-        with_data.nth(1).is_none() && !can_boot && self.files().is_empty()
+        with_data.nth(1).is_none() && !self.has_boot_sector() && self.files().is_empty()
+    }
+
+    /// Whether the disk starts from code on its first track, and so needs no file to start it.
+    pub fn has_boot_sector(&self) -> bool {
+        match self.system {
+            System::Plus3 => plus_3_dos::has_boot_sector(self),
+            System::TrDos => tr_dos::has_boot_sector(self),
+        }
     }
 
     /// The files in the disk's directory. Many games keep their data outside any file.

@@ -73,12 +73,25 @@ pub fn sectors(disk: &Disk, sides: usize) -> Vec<u8> {
     bytes
 }
 
+/// Whether the disk's first sector is one that could hold a catalogue. It is missing from some
+/// protected disks, and is longer on those of another system, such as iS-DOS.
 pub fn has_catalogue(disk: &Disk) -> bool {
-    disk.sector(0, 0, 1).is_some()
+    disk.sector(0, 0, 1).is_some_and(|data| data.len() <= SECTOR_LENGTH)
+}
+
+/// Whether the disk takes control as soon as TR-DOS reads the sector that describes it. iS-DOS and
+/// some games make that sector too long for TR-DOS's buffer, so that their code is written over the
+/// memory after the buffer, and is run.
+pub fn has_boot_sector(disk: &Disk) -> bool {
+    let number = (at::SIGNATURE / SECTOR_LENGTH + 1) as u8;
+    disk.sector(0, 0, number).is_some_and(|data| data.len() > SECTOR_LENGTH)
 }
 
 /// Each file's label, with all the bytes of its sectors.
 pub fn stored_files(disk: &Disk) -> Vec<(Label, Vec<u8>)> {
+    if !has_catalogue(disk) {
+        return Vec::new();
+    }
     let bytes = sectors(disk, stated_sides(&sectors(disk, 1)));
     let stored = |(label, start)| {
         (label, bytes.iter().skip(start).take(stored_length(&label)).copied().collect())
