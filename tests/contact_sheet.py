@@ -24,7 +24,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 EXTENSIONS: set[str] = {".tap", ".tzx", ".pzx", ".csw", ".wav", ".szx", ".z80", ".sna", ".rzx", ".zip", ".gz"}
-EXTENSIONS |= {".dsk", ".trd", ".scl", ".fdi", ".m3u"}
+EXTENSIONS |= {".dsk", ".trd", ".scl", ".fdi", ".$b", ".m3u"}
 # Emulated seconds that a load may take beyond the length of its tape, as for unpacking.
 LOAD_MARGIN: int = 120
 # The exit status of spectris when a step waits in vain.

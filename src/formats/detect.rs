@@ -9,7 +9,7 @@ use std::io::BufReader;
 use anyhow::{Result, bail, ensure};
 
 use super::digest::{DigestReader, digest};
-use super::disks::{self, dsk, fdi, scl, trd};
+use super::disks::{self, dsk, fdi, hobeta, scl, trd};
 use super::zip::Content;
 use super::{
     Format, Media, Opened, Parsed, SIZE_LIMIT, ay, bas, csw, foreign, has_extension, hex, pok, pzx,
@@ -34,8 +34,8 @@ const SIGNATURES: [(&[u8], Format); 9] = [
 /// The formats that have no signature, in the order in which they are tried: the format least likely
 /// to match by chance is first. TAP is tried after all of these, since almost any bytes can pass for
 /// a TAP.
-const BY_STRENGTH: [Format; 6] =
-    [Format::Trd, Format::Bas, Format::Pok, Format::Z80, Format::Sna, Format::Scr];
+const BY_STRENGTH: [Format; 7] =
+    [Format::Trd, Format::Hobeta, Format::Bas, Format::Pok, Format::Z80, Format::Sna, Format::Scr];
 
 pub fn read(content: Content) -> Result<Parsed<Opened>> {
     let member = content.is_member.then(|| content.name.to_owned());
@@ -165,6 +165,7 @@ fn format_of_text(bytes: &[u8], named: Option<Format>) -> Result<Format> {
 fn is_likely(format: Format, bytes: &[u8]) -> bool {
     match format {
         Format::Trd => trd::is_likely(bytes),
+        Format::Hobeta => hobeta::is_likely(bytes),
         Format::Z80 => z80::is_likely(bytes),
         Format::Sna => sna::is_likely(bytes),
         Format::Scr => scr::is_likely(bytes),
@@ -184,7 +185,7 @@ fn read_as(format: Format, name: &str, bytes: &[u8]) -> Result<Parsed<Media>> {
         Format::Bas => bas::read(name, bytes)?.map(Media::Program),
         Format::Scr => Parsed::clean(Media::Screen(scr::read(bytes)?)),
         Format::Pok => pok::read(bytes)?.map(Media::Cheats),
-        Format::Dsk | Format::Trd | Format::Scl | Format::Fdi => {
+        Format::Dsk | Format::Trd | Format::Scl | Format::Fdi | Format::Hobeta => {
             disks::read(format, bytes)?.map(Media::Disk)
         }
         Format::Rom => Parsed::clean(Media::Cartridge(Box::new(bytes.try_into()?))),

@@ -1,5 +1,6 @@
 //! The list of formats, with their extensions.
 
+use super::disks::hobeta;
 use crate::hardware::disk::System;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,13 +22,14 @@ pub enum Format {
     Trd,
     Scl,
     Fdi,
+    Hobeta,
     Rom,
     Ay,
     Hex,
 }
 
 /// Each format, with its extension and its description, in the order of the enum.
-pub const FORMATS: [(Format, &str, &str); 20] = [
+pub const FORMATS: [(Format, &str, &str); 21] = [
     (Format::Tap, "tap", "a TAP tape"),
     (Format::Tzx, "tzx", "a TZX tape"),
     (Format::Pzx, "pzx", "a PZX tape"),
@@ -45,6 +47,7 @@ pub const FORMATS: [(Format, &str, &str); 20] = [
     (Format::Trd, "trd", "a TRD disk"),
     (Format::Scl, "scl", "an SCL disk"),
     (Format::Fdi, "fdi", "an FDI disk"),
+    (Format::Hobeta, "$b", "a Hobeta file"),
     (Format::Rom, "rom", "a cartridge"),
     (Format::Ay, "ay", "an AY file"),
     (Format::Hex, "hex", "an Intel HEX file"),
@@ -53,6 +56,9 @@ pub const FORMATS: [(Format, &str, &str); 20] = [
 impl Format {
     /// The format that a file name's extension stands for.
     pub fn of_name(name: &str) -> Option<Self> {
+        if hobeta::has_extension(name) {
+            return Some(Self::Hobeta);
+        }
         let found = FORMATS.iter().find(|(_, extension, _)| has_extension(name, extension));
         // `.ihx` is the SDCC compiler's extension for Intel HEX.
         found.map(|row| row.0).or(has_extension(name, "ihx").then_some(Self::Hex))
@@ -70,7 +76,7 @@ impl Format {
     pub fn disk_system(self) -> Option<System> {
         match self {
             Self::Dsk => Some(System::Plus3),
-            Self::Trd | Self::Scl | Self::Fdi => Some(System::TrDos),
+            Self::Trd | Self::Scl | Self::Fdi | Self::Hobeta => Some(System::TrDos),
             _ => None,
         }
     }

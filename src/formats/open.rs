@@ -16,6 +16,7 @@ pub fn read(name: &str, file: impl Read + Seek, member: Option<&str>) -> Result<
         &["tap", "tzx", "pzx", "csw"],
         &["szx", "z80", "sna"],
         &["dsk", "trd", "scl", "fdi"],
+        &["$b"],
         &["rzx"],
         &["bas"],
         &["wav"],

@@ -81,7 +81,12 @@ pub fn step(line: &str) -> Result<Step> {
             match Format::of_name(rest.trim()).filter(|&format| {
                 !matches!(
                     format,
-                    Format::Pok | Format::Rzx | Format::Rom | Format::Ay | Format::Hex
+                    Format::Pok
+                        | Format::Rzx
+                        | Format::Rom
+                        | Format::Ay
+                        | Format::Hex
+                        | Format::Hobeta
                 )
             }) {
                 Some(format) => Step::Save(file(rest), format),

@@ -6,9 +6,11 @@
 //! | `fdi` | TR-DOS | The same |
 //! | `trd` | TR-DOS | Only the data of the standard sectors |
 //! | `scl` | TR-DOS | Only the files |
+//! | `hobeta` | TR-DOS | Only one file. It is read and never written |
 
 pub mod dsk;
 pub mod fdi;
+pub mod hobeta;
 mod losses;
 pub mod scl;
 pub mod trd;
@@ -45,6 +47,7 @@ pub fn read(format: Format, bytes: &[u8]) -> Result<Parsed<Disk>> {
         Format::Dsk => dsk::read(bytes),
         Format::Fdi => fdi::read(bytes),
         Format::Scl => scl::read(bytes),
+        Format::Hobeta => hobeta::read(bytes),
         _ => trd::read(bytes),
     }?;
     let mut checksum = flate2::Crc::new();

@@ -189,6 +189,7 @@ fn disks_and_music() {
             Just(super::disks::booting(format)[..length].to_vec()),
         );
     }
+    fuzz("a.$c", CASES, Just(super::disks::hobeta()));
     fuzz("a.ay", CASES, Just(super::disks::music()));
 }
 

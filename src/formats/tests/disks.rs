@@ -42,6 +42,12 @@ fn standard_dsk() -> Vec<u8> {
     file
 }
 
+/// A Hobeta file of 300 bytes of code, in two sectors. The header's first 15 bytes add up to 780, so
+/// its checksum is 257 * 780 + 105, or 0x30F75.
+pub fn hobeta() -> Vec<u8> {
+    [&b"game    C\x00\x80\x2C\x01\x00\x02"[..], &[0x75, 0x0F], &[7; 512]].concat()
+}
+
 /// Two tracks of music. The second lasts for 120 frames, and only stores its register A at 0x9000.
 pub fn music() -> Vec<u8> {
     let mut file = b"ZXAYEMUL\0\x03\0\0".to_vec();
@@ -86,6 +92,23 @@ fn a_tr_dos_image_may_be_short_lack_its_sum_or_have_any_name() {
         open("a.txt", b"SINCLAIR BASIC\n").unwrap_err().to_string(),
         refusal("a", b"Load it\n")
     );
+}
+
+#[test]
+fn a_hobeta_file_is_a_disk_that_holds_it_whatever_its_name() {
+    let file = hobeta();
+    // The unused end of the last sector may be missing.
+    for (name, bytes) in [("game.$C", &file[..]), ("game", &file), ("game.tap", &file[..317])] {
+        let files = disk_in(name, bytes).files();
+        assert_eq!(warnings(name, bytes), "");
+        assert!(files.len() == 1 && files[0].name == b"game" && files[0].data == [7; 300]);
+        assert_eq!(files[0].contents, Contents::Code(32768));
+    }
+    assert!(warnings("game", &file[..100]).contains("cut short"));
+    assert!(refusal("game.$c", &file[..16]).contains("cut short"));
+    assert!(warnings("game.$c", &[b"name", &file[4..]].concat()).contains("wrong checksum"));
+    let error = written(&Media::Disk(disk_in("", &file)), Format::Hobeta).unwrap_err();
+    assert!(error.to_string().contains("can become .trd"));
 }
 
 #[test]

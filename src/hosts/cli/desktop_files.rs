@@ -19,6 +19,10 @@ const EXTENSIONS: [&str; 13] =
 /// it finds text.
 const ASSEMBLY_TYPE: &str = r#"  <mime-type type="text/x-z80-assembly"><comment>Z80 assembly source</comment><sub-class-of type="text/plain"/><glob pattern="*.z80" weight="50"/></mime-type>"#;
 
+/// The MIME type for Hobeta files, which have an extension for each type of TR-DOS file. Only a BASIC
+/// program, `.$b`, can be started.
+const HOBETA_TYPE: &str = r#"  <mime-type type="application/x-spectrum-hobeta"><comment>ZX Spectrum Hobeta file</comment><glob pattern="*.$b"/></mime-type>"#;
+
 const ICON: &str = include_str!("../../ui/icon.svg");
 
 /// The text of the `.desktop` file that puts spectris in the desktop's menu. `command` is the
@@ -27,7 +31,7 @@ pub fn entry(command: &str) -> String {
     format!(
         "[Desktop Entry]\nType=Application\nName=spectris\nComment={}\nExec={command} %f\n\
          Icon=spectris\nTerminal=false\nCategories=Game;Emulator;\n\
-         StartupWMClass=spectris\nMimeType={}\n",
+         StartupWMClass=spectris\nMimeType={}application/x-spectrum-hobeta;\n",
         env!("CARGO_PKG_DESCRIPTION"),
         EXTENSIONS.map(|extension| format!("application/x-spectrum-{extension};")).concat(),
     )
@@ -45,7 +49,7 @@ pub fn file_types() -> String {
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
          <mime-info xmlns=\"http://www.freedesktop.org/standards/shared-mime-info\">\n\
-         {}{ASSEMBLY_TYPE}\n</mime-info>\n",
+         {}{HOBETA_TYPE}\n{ASSEMBLY_TYPE}\n</mime-info>\n",
         types.concat()
     )
 }
