@@ -66,8 +66,13 @@ impl AyFile<'_> {
         Some(u16::from_be_bytes(*self.0.get(at..)?.first_chunk()?))
     }
 
+    /// The offset in the file that the pointer at offset `at` points to. The specification makes a
+    /// pointer signed, but some long files need it unsigned to reach more than 32 KiB ahead. So it
+    /// is taken as unsigned if it would otherwise point before the start of the file.
     fn pointer(&self, at: usize) -> Option<usize> {
-        at.checked_add_signed((self.word(at)? as i16).into())
+        let distance = self.word(at)?;
+        let ahead = at + usize::from(distance);
+        at.checked_add_signed((distance as i16).into()).or((ahead < self.0.len()).then_some(ahead))
     }
 
     /// The text that the pointer at offset `at` points to. It is in Latin-1, and ends with a zero.

@@ -146,6 +146,17 @@ fn music_has_its_texts_and_starts_as_its_specification_says() {
     assert_eq!((registers.hl_alt, registers.sp, registers.i, registers.pc), (0x1234, 0xF000, 3, 0));
 }
 
+#[test]
+fn a_block_of_music_may_be_more_than_32_kib_past_its_pointer() {
+    const BLOCK_POINTER: usize = 52;
+    let mut file = music();
+    file[BLOCK_POINTER..][..2].copy_from_slice(&0x9000u16.to_be_bytes());
+    file.resize(BLOCK_POINTER + 0x9000, 0);
+    file.extend([1, 2, 3, 4]);
+    let Media::Music(music) = open("", &file).unwrap().value.media else { panic!() };
+    assert_eq!(music.start(&music.tracks[0]).0[0x8000..][..4], [1, 2, 3, 4]);
+}
+
 proptest! {
     #![proptest_config(seeded(100))]
 
