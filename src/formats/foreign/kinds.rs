@@ -1,7 +1,8 @@
 //! Descriptions of other computers' files, for error messages. These are the kinds of file that are
 //! recognised in more than one way, such as by signature and by extension.
 
-pub const DISK: &str = "a disk image of another format than DSK, TRD, SCL or FDI";
+pub const TELEDISK: &str = "a Teledisk (TD0) disk image";
+pub const PT3_MUSIC: &str = "a Pro Tracker 3 (PT3) music module";
 pub const MGT_DISK: &str = "a disk image of a +D, a DISCiPLE or a SAM Coupé";
 pub const MICRODRIVE: &str = "a Microdrive cartridge";
 pub const CPC_TAPE: &str = "an Amstrad CPC tape";

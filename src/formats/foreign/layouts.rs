@@ -15,7 +15,8 @@ type LayoutTest = (fn(&[u8]) -> bool, &'static str);
 /// Describes the kind of file, if its layout is certainly that of a format which spectris cannot
 /// open. Otherwise returns `None`.
 pub fn certain(bytes: &[u8]) -> Option<&'static str> {
-    let tests: [LayoutTest; 4] = [
+    let tests: [LayoutTest; 5] = [
+        (is_teledisk_image, TELEDISK),
         (|bytes| first_blocks(bytes).is_some_and(tapes::is_cpc_file), CPC_TAPE),
         (|bytes| first_blocks(bytes).is_some_and(tapes::is_ace_file), ACE_TAPE),
         (is_zx81_program, ZX81_PROGRAM),
@@ -55,6 +56,13 @@ fn first_blocks(bytes: &[u8]) -> Option<[&[u8]; 2]> {
 /// of its first and last blocks, and then an end marker of four 0xFF bytes.
 fn is_warajevo_tap(bytes: &[u8]) -> bool {
     matches!(bytes, [12, 0, 0, 0, _, _, _, 0, 0xFF, 0xFF, 0xFF, 0xFF, ..])
+}
+
+/// Whether the file is a Teledisk image. Its signature is only `TD`, or `td` if it is compressed, so
+/// the volume number, the version and the number of sides are checked too.
+fn is_teledisk_image(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'T', b'D', ..] | [b't', b'd', ..])
+        && matches!(bytes, [_, _, 0, _, 10..=21, _, _, _, _, 1 | 2, ..])
 }
 
 /// Whether the file is a ZX81 program. A ZX81 saves its memory, starting at its system variables.

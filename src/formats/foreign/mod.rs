@@ -30,7 +30,7 @@ impl std::error::Error for Foreign {}
 /// The signatures of formats that spectris cannot open. Each row has the signature's offset in the
 /// file, its bytes, and a description of the format.
 const SIGNATURES: &[(usize, &[u8], &str)] = &[
-    (0, b"UDI!", DISK),
+    (0, b"UDI!", "a UDI disk image"),
     (0, b"Aley's disk backup", "a SAM Coupé disk image"),
     (0, b"RS-IDE\x1A", "a hard disk image"),
     (0, b"MV - SNA", "a snapshot of an Amstrad CPC"),
@@ -50,6 +50,8 @@ const SIGNATURES: &[(usize, &[u8], &str)] = &[
     (0, b"NextV1", NEXT_PROGRAM),
     (32, b"SpectrumProg", "a program for the ZX Evolution"),
     (0, b"ZXAY", "music for the Amiga's own AY players"),
+    (0, b"ProTracker 3.", PT3_MUSIC),
+    (0, b"Vortex Tracker II", PT3_MUSIC),
     (0, b"ZSF ZEsarUX", "a snapshot in ZEsarUX's own format"),
     (8, b"SNAPfmtz", "a snapshot in the ZXS format"),
     (0, b"SP\x00\xC0\x00\x40", "a snapshot in the SP format"),
@@ -82,7 +84,14 @@ const DOCUMENTS: &[(&[u8], &str)] = &[
 
 const EXTENSIONS: &[(&[&str], &str)] = &[
     (&["mgt", "sad"], MGT_DISK),
-    (&["td0", "opd", "opu", "d40", "d80", "ipf", "hfe"], DISK),
+    (&["td0"], TELEDISK),
+    (&["opd", "opu"], "an Opus Discovery disk image"),
+    (&["d40", "d80"], "a Didaktik disk image"),
+    (&["ipf"], "an IPF disk image"),
+    (&["hfe"], "an HFE disk image"),
+    (&["pt3"], PT3_MUSIC),
+    (&["pt2"], "a Pro Tracker 2 (PT2) music module"),
+    (&["stc"], "a Sound Tracker (STC) music module"),
     (&["mdr"], MICRODRIVE),
     (&["dck"], "a Timex cartridge"),
     (&["nex"], NEXT_PROGRAM),

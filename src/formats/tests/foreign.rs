@@ -42,7 +42,11 @@ fn another_computers_file_is_named_whatever_it_is_called() {
         (padded(b"\x1F\xA6\xDE\xBA\xCC\x13\x7D\x74", 500), "MSX"),
         (padded(b"\0\x01\xFF\x01\0\x01authorC\xD3\xD3\xD3", 60_000), "Z1013"),
         ([&padded(b"GAME", 20)[..], &[2, 0, 1, 2]].concat(), "Acorn Atom"),
-        (padded(b"UDI!", 9000), "disk image"),
+        (padded(b"UDI!", 9000), "UDI disk image"),
+        (padded(b"TD\0\x01\x15\0\x02\0\0\x02", 49_179), "TD0"),
+        (padded(b"td\0\x01\x15\0\x02\0\0\x01", 9000), "TD0"),
+        (padded(b"ProTracker 3.5 compilation of ", 6912), "PT3"),
+        (padded(b"Vortex Tracker II 1.0 module: ", 3000), "PT3"),
         (padded(b"\x01game", 819_200), "disk image of a +D"),
         (padded(b"\x01\xFE", 137_923), "Microdrive"),
         (padded(b"\x0C\0\0\0\x30\0\0\0\xFF\xFF\xFF\xFF", 90), "Warajevo"),
@@ -61,7 +65,8 @@ fn another_computers_file_is_named_whatever_it_is_called() {
 #[test]
 fn an_extension_names_a_file_only_if_its_content_does_not() {
     assert!(refusal("a.p", &padded(b"\x01", 6912)).contains("ZX81"));
-    assert!(refusal("a.opd", &[7; 5000]).contains("disk image"));
+    assert!(refusal("a.opd", &[7; 5000]).contains("Opus Discovery disk image"));
+    assert!(refusal("a.pt3", &[7; 5000]).contains("PT3"));
     assert_eq!(open("a.p", TETRIS).unwrap().value.format, Format::Tap);
     assert!(refusal("a.bas", b"10 REMark boot\n20 MODE 4\n").contains("Sinclair QL"));
     assert_eq!(open("a.bas", b"10 REMark boot\n").unwrap().value.format, Format::Bas);
