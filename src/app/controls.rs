@@ -4,8 +4,7 @@
 use std::time::Duration;
 
 use super::events::{HostEvent, PadButton};
-use super::joystick::{Mapping, PLAYERS};
-use super::keymap::{self, Keymap};
+use super::keymap::{self, JoystickSetup, Keymap};
 use crate::hardware::machine::Key;
 use crate::session::Session;
 use crate::ui::{Action, HostKey, Input, KeyScheme, Menu, Shortcut};
@@ -27,6 +26,8 @@ pub enum Focus {
     Menu,
     /// The "Define keys" menu is waiting for the user to press a Spectrum key.
     KeyWanted,
+    /// The menu that chooses the PC's own joystick keys is waiting for one.
+    HostKeyWanted,
 }
 
 /// An event that is for the app itself, and not for the Spectrum.
@@ -35,6 +36,8 @@ pub enum Intent {
     Input(Input),
     /// The Spectrum key that a menu has asked for, or `None` if the user has skipped the question.
     Key(Option<Key>),
+    /// The PC key that a menu has asked for, or `None` if the user has skipped the question.
+    HostKey(Option<HostKey>),
     /// Shows the on-screen keyboard with a cursor for a gamepad, or hides the keyboard.
     PadKeyboard,
 }
@@ -74,6 +77,11 @@ impl Controls {
         self.keymap.touch.waiting_shift
     }
 
+    /// Makes each held fire button go up and down. Call it after each frame, while autofire is on.
+    pub fn autofire(&mut self, session: &mut Session) {
+        self.keymap.autofire().into_iter().for_each(|command| session.apply(command));
+    }
+
     /// Returns the next auto-repeat of a held gamepad button, if one is due. A gamepad has no
     /// auto-repeat of its own.
     pub fn repeat(&mut self, now: Duration) -> Option<Input> {
@@ -91,16 +99,16 @@ impl Controls {
         &mut self,
         group: &[HostEvent],
         focus: Focus,
-        mappings: [Mapping; PLAYERS],
+        joysticks: JoystickSetup,
         session: &mut Session,
     ) -> Option<Intent> {
         let event = *group.first()?;
-        self.keymap.set_joystick_mappings(mappings, session.emulator());
+        self.keymap.set_joysticks(joysticks, session.emulator());
         for key in self.unreported_releases(event) {
-            self.route(&[HostEvent::Up(key)], focus, mappings, session);
+            self.route(&[HostEvent::Up(key)], focus, joysticks, session);
         }
         let is_repeat = self.follow(event);
-        let has_menu = matches!(focus, Focus::Menu | Focus::KeyWanted);
+        let has_menu = matches!(focus, Focus::Menu | Focus::KeyWanted | Focus::HostKeyWanted);
         match (self.shortcut(event, has_menu), event) {
             (Some(action @ (Action::Rewind | Action::FastForward)), _) => {
                 self.held.get_or_insert((release_of(event), action));
@@ -114,7 +122,8 @@ impl Controls {
                 Some(Intent::PadKeyboard)
             }
             (None, HostEvent::Gamepad(pad, button, true)) if focus != Focus::Spectrum => {
-                let repeats = !matches!(button, PadButton::A | PadButton::B);
+                let repeats =
+                    !matches!(button, PadButton::A | PadButton::B | PadButton::X | PadButton::Y);
                 self.repeating = repeats.then_some((pad, button, None));
                 pad_input(button).map(Intent::Input)
             }
@@ -124,7 +133,8 @@ impl Controls {
             (None, HostEvent::Down(_) | HostEvent::Character(_)) if has_menu => {
                 self.keymap.ignore_until_released(event);
                 match focus {
-                    Focus::KeyWanted if is_repeat => None,
+                    Focus::KeyWanted | Focus::HostKeyWanted if is_repeat => None,
+                    Focus::HostKeyWanted => wanted_host_key(event),
                     Focus::KeyWanted => wanted_key(event),
                     _ => group.iter().find_map(|&event| menu_input(event)).map(Intent::Input),
                 }
@@ -204,8 +214,8 @@ fn pad_input(button: PadButton) -> Option<Input> {
         PadButton::Down => Input::Move(1),
         PadButton::Left => Input::Left,
         PadButton::Right => Input::Right,
-        PadButton::A => Input::Enter,
-        PadButton::B => Input::Escape,
+        PadButton::A | PadButton::X => Input::Enter,
+        PadButton::B | PadButton::Y => Input::Escape,
         PadButton::LeftShoulder => Input::Move(-PAGE),
         PadButton::RightShoulder => Input::Move(PAGE),
         PadButton::Select | PadButton::Start => return None,
@@ -240,4 +250,16 @@ fn wanted_key(event: HostEvent) -> Option<Intent> {
         _ => None,
     };
     key.map(Some).map(Intent::Key)
+}
+
+fn wanted_host_key(event: HostEvent) -> Option<Intent> {
+    match event {
+        HostEvent::Down(HostKey::Escape) => Some(Intent::Input(Input::Escape)),
+        HostEvent::Down(HostKey::Tab) => Some(Intent::HostKey(None)),
+        // A key that has no name could not be read back from the settings.
+        HostEvent::Down(key) => {
+            HostKey::named(&key.to_string()).map(|_| Intent::HostKey(Some(key)))
+        }
+        _ => None,
+    }
 }

@@ -30,11 +30,12 @@ pub enum PadButton {
     Down,
     Left,
     Right,
-    /// The main action button: either the bottom or the left of the four face buttons under the
-    /// right thumb.
+    /// The four face buttons, named as on an Xbox pad: A at the bottom, B on the right, X on the left
+    /// and Y at the top.
     A,
-    /// The second action button: either the top or the right of the four face buttons.
     B,
+    X,
+    Y,
     LeftShoulder,
     RightShoulder,
     Select,

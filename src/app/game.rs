@@ -126,6 +126,11 @@ impl Game {
         &mut self.players
     }
 
+    /// Remembers the controls that have been found for this game, if they are new.
+    pub fn remember_found_keys(&mut self, store: &Store) -> Result<()> {
+        self.file.as_deref().map_or(Ok(()), |file| self.players.finder.remember(file, store))
+    }
+
     /// Sets what a player's joystick controls press, and stores that mapping for this game.
     pub fn pick_joystick(&mut self, player: usize, mapping: Mapping, store: &Store) -> Result<()> {
         self.players.pick(player, mapping, self.file.as_deref(), store)

@@ -1,4 +1,4 @@
-//! Turns the input from any gamepad or joystick into events for ten buttons and a player's number.
+//! Turns the input from any gamepad or joystick into events for twelve buttons and a player's number.
 
 use super::events::{HostEvent, PadButton};
 

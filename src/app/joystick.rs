@@ -2,71 +2,54 @@
 
 use toml_edit::{Array, Item, Value};
 
+use crate::emulator::Input;
 use crate::emulator::names::{key_name, key_named};
 use crate::hardware::machine::{Key, Switch};
+use crate::trials::keys::{Control, Controls};
 use crate::ui::{HintLine, Phrase};
 
 pub const PLAYERS: usize = 2;
 /// The value in a `Mapping` for a control that presses no key.
 const NO_KEY: u8 = 0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum JoystickControl {
-    Up,
-    Down,
-    Left,
-    Right,
-    Fire,
-    /// A gamepad's second button. It acts as `Fire` unless it has a key of its own.
-    SecondFire,
-}
-
-/// The controls in the order in which a mapping lists their keys, each with its name.
-pub const CONTROLS: [(JoystickControl, &str); 6] = [
-    (JoystickControl::Up, "up"),
-    (JoystickControl::Down, "down"),
-    (JoystickControl::Left, "left"),
-    (JoystickControl::Right, "right"),
-    (JoystickControl::Fire, "fire"),
-    (JoystickControl::SecondFire, "a gamepad's second button"),
-];
-
-impl JoystickControl {
-    pub fn switch(self) -> Switch {
-        match self {
-            Self::Up => Switch::Up,
-            Self::Down => Switch::Down,
-            Self::Left => Switch::Left,
-            Self::Right => Switch::Right,
-            Self::Fire | Self::SecondFire => Switch::Fire,
-        }
-    }
-}
+/// The name of each control, in the order of `Control::ALL`.
+pub const CONTROL_NAMES: [&str; Control::ALL.len()] =
+    ["up", "down", "left", "right", "fire", "the second fire button"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mapping {
+    /// The controls press whatever has been found to work the game. This is only a choice, and
+    /// `Players::mappings` turns it into one of the others.
     #[default]
+    Automatic,
+    /// A Kempston joystick, on which every button is fire.
     Kempston,
-    /// The joystick's controls press Spectrum keys. The array has each key's ASCII character, or
-    /// `NO_KEY`, in the order of `CONTROLS`.
-    Keys([u8; CONTROLS.len()]),
+    /// A Kempston joystick with the four separate buttons that modern games use.
+    KempstonWithButtons,
+    /// The controls press Spectrum keys. The array has each key's ASCII character, or `NO_KEY`, in the
+    /// order of `Control::ALL`.
+    Keys([u8; Control::ALL.len()]),
 }
 
 /// The built-in joystick mappings, each with its name in settings files and its name in the menu.
-pub const PRESETS: [(Mapping, &str, &str); 8] = [
+pub const PRESETS: [(Mapping, &str, &str); 10] = [
+    (Mapping::Automatic, "automatic", "Automatic"),
     (Mapping::Kempston, "kempston", "Kempston"),
+    (Mapping::KempstonWithButtons, "kempston-4", "Kempston, 4 buttons"),
     (Mapping::Keys(*b"98670\0"), "sinclair", "Sinclair 1"),
     (Mapping::Keys(*b"76580\0"), "cursor", "Cursor"),
     (SECOND_SINCLAIR, "sinclair-2", "Sinclair 2"),
     (Mapping::Keys(*b"wsad \r"), "wsad", "W S A D SPACE"),
     (Mapping::Keys(*b"plzx \r"), "plzx", "P L Z X SPACE"),
-    (Mapping::Keys(*b"qaopm "), "qaop-m", "Q A O P M"),
+    (QAOP, "qaop-m", "Q A O P M"),
     (Mapping::Keys(*b"qaop m"), "qaop", "Q A O P SPACE"),
 ];
 
 /// The keys 1 to 5, which the second joystick socket of Sinclair's Interface 2 presses. Games
 /// usually read these for a second player.
 pub const SECOND_SINCLAIR: Mapping = Mapping::Keys(*b"43125\0");
+/// The commonest keys, which are given to a game that asks the player to define some.
+pub const QAOP: Mapping = Mapping::Keys(*b"qaopm ");
 
 impl Mapping {
     pub fn of_keys(keys: &[Option<Key>]) -> Self {
@@ -74,45 +57,103 @@ impl Mapping {
         Self::Keys(std::array::from_fn(legend))
     }
 
-    pub fn key(self, control: JoystickControl) -> Option<Key> {
+    pub fn of_found(controls: Controls) -> Self {
+        match (controls.opposites(), controls.get(Control::Fire2)) {
+            (Some([Input::Key(_), _]), _) => Self::of_keys(&controls.0.map(|input| input?.key())),
+            (_, Some(_)) => Self::KempstonWithButtons,
+            (_, None) => Self::Kempston,
+        }
+    }
+
+    pub fn is_keys(self) -> bool {
+        matches!(self, Self::Keys(_))
+    }
+
+    /// What a direction or a button of the joystick presses. A mapping with fewer than four buttons
+    /// gives the third the key of the first, and the fourth the key of the second.
+    pub fn input(self, switch: Switch) -> Option<Input> {
+        let is_further_button = matches!(switch, Switch::Fire2 | Switch::Fire3 | Switch::Fire4);
+        match (self, switch) {
+            (Self::Automatic | Self::Kempston, _) if is_further_button => {
+                Some(Input::Joystick(Switch::Fire))
+            }
+            (Self::Automatic | Self::Kempston | Self::KempstonWithButtons, _) => {
+                Some(Input::Joystick(switch))
+            }
+            (Self::Keys(_), Switch::Fire3) => self.input(Switch::Fire),
+            (Self::Keys(_), Switch::Fire2 | Switch::Fire4) => {
+                self.key(Control::Fire2).or(self.key(Control::Fire)).map(Input::Key)
+            }
+            (Self::Keys(_), _) => {
+                self.key(Control::ALL.into_iter().find(|it| it.switch() == switch)?).map(Input::Key)
+            }
+        }
+    }
+
+    /// Whether the second fire button does something that the first does not.
+    pub fn has_second_button(self) -> bool {
+        self.input(Switch::Fire2) != self.input(Switch::Fire)
+    }
+
+    fn key(self, control: Control) -> Option<Key> {
         let Self::Keys(legends) = self else { return None };
-        let key = Key::all().find(|key| key.legend() == legends[control as usize]);
-        key.or_else(|| {
-            (control == JoystickControl::SecondFire).then(|| self.key(JoystickControl::Fire))?
-        })
+        Key::all().find(|key| key.legend() == legends[control as usize])
     }
 
     /// The mapping's name, as a menu shows it.
     pub fn name(self) -> String {
         match PRESETS.iter().find(|preset| preset.0 == self) {
             Some((.., name)) => (*name).to_owned(),
-            None => self.key_names()[..=JoystickControl::Fire as usize].join(" "),
+            None => self.key_names()[..=Control::Fire as usize].join(" "),
         }
     }
 
     /// A sentence of help for a menu, which says which key each control presses.
     pub fn in_full(self) -> String {
-        if self == Self::Kempston {
-            return "Choose Kempston in the game's own menu.".to_owned();
-        }
         let [up, down, left, right, fire, second] = self.key_names();
-        format!("Up {up}, down {down}, left {left}, right {right}, fire {fire} and {second}.")
+        match self {
+            Self::Automatic => {
+                "spectris tries the keys, and finds the ones that the game uses.".to_owned()
+            }
+            Self::Kempston | Self::KempstonWithButtons => {
+                "Choose Kempston in the game's own menu.".to_owned()
+            }
+            Self::Keys(_) => format!(
+                "Up {up}, down {down}, left {left}, right {right}, fire {fire} and {second}."
+            ),
+        }
     }
 
     /// A line for the hint, which says what the arrows and the fire key do.
     pub fn hint(self) -> HintLine {
-        if self == Self::Kempston {
+        if !self.is_keys() {
             let before = "Kempston: *arrows* move, ";
             return Phrase::Fire { before, after: " fires".to_owned() }.into();
         }
         let [moves @ .., fire, _] = self.key_names();
-        // Shorten each key's name, such as ENTER, to two letters, so that the hint fits on its
-        // line.
-        let moves = moves.map(|name| if name.len() > 1 { name[..2].to_owned() } else { name });
         HintLine::tight([
-            Phrase::host_keys(format!("*Arrows* {}", moves.join(" "))),
+            Phrase::host_keys(format!("*Arrows* {}", moves.map(shortened).join(" "))),
             Phrase::Fire { before: "", after: format!(" fires {fire}") },
         ])
+    }
+
+    /// A line for the hint that names the keys which were found, such as "Q A O P, M fires".
+    pub fn hint_as_found(self) -> HintLine {
+        if !self.is_keys() {
+            return self.hint();
+        }
+        let moves = Control::ALL[..4].iter().filter_map(|&control| self.key(control));
+        let moves = Vec::from_iter(moves.map(key_name).map(shortened)).join(" ");
+        match self.key(Control::Fire).map(key_name) {
+            Some(fire) => HintLine::tight([
+                Phrase::words(format!("*{moves}*, *{fire}* fires")),
+                Phrase::Fire { before: "*arrows*, ", after: String::new() },
+            ]),
+            None => HintLine::tight([
+                Phrase::words(format!("*{moves}* move")),
+                Phrase::host_keys("or *arrows*"),
+            ]),
+        }
     }
 
     /// The mapping as it is stored in TOML: a preset's name, or a list of the keys' names.
@@ -131,9 +172,15 @@ impl Mapping {
         Some(Self::of_keys(&keys))
     }
 
-    fn key_names(self) -> [String; CONTROLS.len()] {
-        CONTROLS.map(|(control, _)| self.key(control).map_or("-".to_owned(), key_name))
+    fn key_names(self) -> [String; Control::ALL.len()] {
+        let key = |control: Control| self.input(control.switch())?.key();
+        Control::ALL.map(|control| key(control).map_or("-".to_owned(), key_name))
     }
+}
+
+/// A key's name, such as ENTER, cut to two letters so that the hint fits on its line.
+fn shortened(name: String) -> String {
+    name.chars().take(2).collect()
 }
 
 #[cfg(test)]
@@ -151,8 +198,8 @@ mod tests {
         ) {
             let mapping = Mapping::of_keys(&keys);
             let read = Mapping::from_toml(&mapping.to_toml().into()).unwrap();
-            prop_assert_eq!(CONTROLS.map(|it| read.key(it.0)), CONTROLS.map(|it| mapping.key(it.0)));
-            prop_assert!(mapping.hint().columns() <= 40);
+            prop_assert_eq!(Switch::ALL.map(|it| read.input(it)), Switch::ALL.map(|it| mapping.input(it)));
+            prop_assert!(mapping.hint().columns() <= 40 && mapping.hint_as_found().columns() <= 40);
         }
     }
 }

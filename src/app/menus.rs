@@ -4,12 +4,15 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::settings::{SETTINGS, Settings};
+use super::settings::{SETTINGS, SettingRow, Settings};
 use crate::emulator::Emulator;
 use crate::formats::info;
 use crate::session::{CaptureKind, Playlist};
 use crate::store::files;
 use crate::ui::{Abilities, Action, COMMANDS, Group, Menu, MenuEntry, Panel, Setting};
+
+/// The settings that are listed under Controls, and not under Options.
+const CONTROL_SETTINGS: [Setting; 3] = [Setting::Joystick, Setting::Autofire, Setting::PcKeys];
 
 /// The groups of commands, each with its title and a line of help that says what it contains.
 const GROUPS: [(Group, &str, &str); 6] = [
@@ -27,11 +30,7 @@ const GROUPS: [(Group, &str, &str); 6] = [
 
 /// The main menu. Typing while it is open searches its rows, and every command and option of its
 /// submenus.
-pub fn main(
-    settings: &Settings,
-    players: impl Iterator<Item = MenuEntry>,
-    host: Abilities,
-) -> Panel {
+pub fn main(settings: &Settings, controls: Vec<MenuEntry>, host: Abilities) -> Panel {
     let row = |action: Action, help: &str| command(action, host).with_help(help);
     let browser = Menu::Files { folder: None, only_sides: false };
     let mut entries = vec![row(Action::Show(browser), "A tape, a disk, a snapshot or a listing.")];
@@ -47,7 +46,7 @@ pub fn main(
     entries.push(row(Action::Quit, "A game that you have played can be resumed next time."));
     let grouped = COMMANDS.iter().filter(|it| it.group.is_some());
     let below = grouped.map(|it| command(it.action.clone(), host));
-    let below = below.chain(option_entries(settings, host)).chain(players);
+    let below = below.chain(option_entries(settings, host)).chain(controls);
     entries.extend(below.map(|entry| MenuEntry { is_hidden: true, ..entry }));
     entries.retain(|entry| entry.action.is_offered(host));
     Panel::list("spectris", entries, 0)
@@ -93,7 +92,7 @@ pub fn downloads(kept: Vec<PathBuf>, recording: Option<CaptureKind>, has_disk: b
 
 /// The menu of a music file's tracks, with the track that is playing selected.
 pub fn tracks(playlist: &Playlist, emulator: &Emulator) -> Panel {
-    let titles = info::track_titles(&playlist.music).into_iter().enumerate();
+    let titles = info::track_titles(&playlist.music).enumerate();
     let entries = titles.map(|(index, (time, title))| {
         MenuEntry::new(format!("{} {title}", index + 1), time, Action::Track(index))
     });
@@ -122,24 +121,33 @@ fn command(action: Action, host: Abilities) -> MenuEntry {
     }
 }
 
+/// The rows of the Controls menu that apply to every game.
+pub fn control_settings(settings: &Settings, host: Abilities) -> Vec<MenuEntry> {
+    let rows = SETTINGS.iter().filter(|row| CONTROL_SETTINGS.contains(&row.setting));
+    let mut entries = Vec::from_iter(rows.map(|row| setting_entry(row, settings, host)));
+    let choose = MenuEntry::new("Choose your own PC keys...", "", Action::Show(Menu::DefinePcKeys));
+    entries.push(choose.with_help("Press the keys that you want to play every game with."));
+    entries
+}
+
 fn option_entries(settings: &Settings, host: Abilities) -> impl Iterator<Item = MenuEntry> {
-    let options = SETTINGS.iter().map(move |row| {
-        let entry =
-            MenuEntry::new(row.label, settings.shown(row.setting), Action::Change(row.setting));
-        let sideways = Some([-1, 1].map(|step| Action::Step(row.setting, step)));
-        let keys = |action: Action| action.reference(host.keys);
-        let own = |menu| format!(" {} sets this for one game.", keys(Action::Show(menu)));
-        let also = match row.setting {
-            Setting::Mute if !host.has_buttons => {
-                format!(" {} does this too.", keys(Action::Change(Setting::Mute)))
-            }
-            Setting::Joystick => own(Menu::Group(Group::Controls)),
-            Setting::Machine => own(Menu::Machine),
-            _ => String::new(),
-        };
-        MenuEntry { sideways, ..entry.with_help(row.help.to_owned() + &also) }
-    });
+    let rows = SETTINGS.iter().filter(|row| !CONTROL_SETTINGS.contains(&row.setting));
+    let options = rows.map(move |row| setting_entry(row, settings, host));
     let full_screen =
         command(Action::FullScreen, host).with_help("Shows the game and nothing else.");
     options.chain([full_screen]).filter(move |entry| entry.action.is_offered(host))
+}
+
+fn setting_entry(row: &SettingRow, settings: &Settings, host: Abilities) -> MenuEntry {
+    let entry = MenuEntry::new(row.label, settings.shown(row.setting), Action::Change(row.setting));
+    let sideways = Some([-1, 1].map(|step| Action::Step(row.setting, step)));
+    let keys = |action: Action| action.reference(host.keys);
+    let also = match row.setting {
+        Setting::Mute if !host.has_buttons => {
+            format!(" {} does this too.", keys(Action::Change(Setting::Mute)))
+        }
+        Setting::Machine => format!(" {} gives a game its own.", keys(Action::Show(Menu::Machine))),
+        _ => String::new(),
+    };
+    MenuEntry { sideways, ..entry.with_help(row.help.to_owned() + &also) }
 }

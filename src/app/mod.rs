@@ -9,12 +9,15 @@ mod browser;
 mod calendar;
 mod cheats;
 mod controls;
+mod defining;
 mod display;
 mod double_click;
 mod events;
 mod game;
 mod gamepads;
 pub mod joystick;
+mod key_finder;
+mod key_offer;
 mod keymap;
 pub mod machines;
 mod menu_stack;
@@ -23,6 +26,7 @@ mod notices;
 mod outputs;
 mod pacing;
 mod paste;
+mod pc_keys;
 mod picture_limit;
 mod players;
 mod pointer;
@@ -71,6 +75,8 @@ use crate::ui::{Action, Frames, Input, Menu, Panel, Purpose, Scene};
 pub const TURN: Duration = Duration::from_millis(20);
 /// The number of frames that are rewound in each `TURN` while the rewind key is held.
 const REWIND_STEP: u64 = 3;
+/// Work in spare time stops this long before the next tick, since its last step may overrun.
+const SAFETY_MARGIN: Duration = Duration::from_millis(6);
 
 /// What the host has to do after a tick.
 #[derive(Debug, PartialEq)]
@@ -166,6 +172,19 @@ impl App {
         tick
     }
 
+    /// Spends some of the time before the next tick on finding the game's keys. A host calls this
+    /// after it has shown the picture, with the time of that tick and the clock that `tick` is given.
+    pub fn use_spare_time(
+        &mut self,
+        next_at: Duration,
+        clock: impl Fn() -> Duration,
+        session: &mut Session,
+    ) {
+        if !self.actions.is_stopped() && session.in_charge() != InCharge::Debugger {
+            self.actions.find_keys(next_at.saturating_sub(SAFETY_MARGIN), clock, session);
+        }
+    }
+
     /// Acts on the user's events, with no time passing.
     pub fn handle(&mut self, events: &[HostEvent], session: &mut Session) {
         controls::groups(events).for_each(|group| self.handle_group(group, session));
@@ -251,11 +270,16 @@ impl App {
 
     fn handle_group(&mut self, group: &[HostEvent], session: &mut Session) {
         let focus = self.actions.focus();
-        let mappings = self.actions.mappings(session);
+        if let (Focus::Spectrum, HostEvent::Gamepad(0, button, is_down)) = (focus, group[0])
+            && self.actions.offer_keys((button, is_down), session)
+        {
+            return;
+        }
+        let joysticks = self.actions.joystick_setup(session);
         if matches!(focus, Focus::Spectrum | Focus::ScreenKeyboard) {
             self.pointer.follow(group[0], || self.actions.layout(), session);
         }
-        if let Some(intent) = self.controls.route(group, focus, mappings, session) {
+        if let Some(intent) = self.controls.route(group, focus, joysticks, session) {
             self.follow_intent(intent, session);
         }
     }
@@ -267,6 +291,10 @@ impl App {
             Intent::Input(input) => self.handle_input(input, session),
             Intent::Key(key) => {
                 let outcome = self.actions.handle_key(key, session);
+                self.show_outcome(outcome.map(|()| None));
+            }
+            Intent::HostKey(key) => {
+                let outcome = self.actions.handle_host_key(key, session);
                 self.show_outcome(outcome.map(|()| None));
             }
             Intent::PadKeyboard => {
@@ -359,6 +387,7 @@ impl App {
     fn announce_joystick(&mut self, session: &Session) {
         if !self.actions.framing().has_hint
             && !self.has_menu()
+            && !self.actions.is_at_games_menu()
             && let Some(hint) = self.actions.joystick_hint(session).map(|line| line.text())
             && self.announced_joystick.replace(hint.clone()).as_ref() != Some(&hint)
         {
@@ -375,6 +404,10 @@ impl App {
             .then(|| (Box::new(emulator.picture().clone()), emulator.machine().frame() + 1));
         let ran = session.run_frame();
         session.reports().tolerate(ran);
+        self.actions.follow_keys(session);
+        if self.actions.settings().autofire {
+            self.controls.autofire(session);
+        }
     }
 
     fn follow_events(&mut self, session: &mut Session) {

@@ -26,7 +26,11 @@ impl ScreenKeyboard {
     }
 
     pub fn pressed(&self, emulator: &Emulator) -> Pressed {
-        Pressed { down: self.shifts | emulator.machine().keys(), cursor: self.cursor }
+        Pressed {
+            down: self.shifts | emulator.machine().keys(),
+            cursor: self.cursor,
+            active: Keys::NONE,
+        }
     }
 
     pub fn handle_gamepad(&mut self, input: Input, session: &mut Session) {

@@ -6,6 +6,7 @@ use anyhow::{Error, Result};
 use toml_edit::{Item, Value};
 
 use super::joystick::{Mapping, PRESETS};
+use super::pc_keys::{PC_PRESETS, PcKeys};
 use crate::emulator::MachineChoice;
 use crate::emulator::names::{MACHINES, machine_name, machine_named};
 use crate::hardware::audio::Stereo;
@@ -44,7 +45,7 @@ const fn row(
 }
 
 #[rustfmt::skip]
-pub const SETTINGS: [SettingRow; 13] = [
+pub const SETTINGS: [SettingRow; 15] = [
     row(Setting::Scale, "scale", "Scale", "The size of the window."),
     row(Setting::Scaling, "scaling", "Scaling", "Whole pixels are exact squares. Filling makes the picture as large as it can be."),
     row(Setting::Border, "border", "Border", "The minimum amount of border to show."),
@@ -55,7 +56,9 @@ pub const SETTINGS: [SettingRow; 13] = [
     row(Setting::Volume, "volume", "Volume", "Recordings are not affected."),
     row(Setting::Mute, "mute", "Mute", "Silences the game."),
     row(Setting::Stereo, "stereo", "128K stereo", "Which of the three channels are on the left, in the middle and on the right."),
-    row(Setting::Joystick, "joystick", "Joystick", "For any game with no joystick chosen."),
+    row(Setting::Joystick, "joystick", "Player 1 in other games", "The default, for any game that has no choice of its own."),
+    row(Setting::Autofire, "autofire", "Autofire", "Holding fire presses it six times a second."),
+    row(Setting::PcKeys, "pc-keys", "PC keys", "The arrows always move, and End is the second button. With W A S D, Space and E are the buttons."),
     row(Setting::KeyAssist, "key-assist", "Key assist", "Spell keywords out, and let BASIC games see short presses."),
     row(Setting::Machine, "machine", "Machine for new games", "For any game with no machine chosen."),
 ];
@@ -74,6 +77,8 @@ pub struct Settings {
     pub mute: bool,
     pub stereo: Stereo,
     pub joystick: Mapping,
+    pub autofire: bool,
+    pub pc_keys: PcKeys,
     pub key_assist: bool,
     pub machine: MachineChoice,
 }
@@ -91,7 +96,9 @@ impl Default for Settings {
             volume: 100,
             mute: false,
             stereo: Stereo::Mono,
-            joystick: Mapping::Kempston,
+            joystick: Mapping::Automatic,
+            autofire: false,
+            pc_keys: PcKeys::default(),
             key_assist: true,
             machine: MachineChoice::AUTOMATIC,
         }
@@ -112,6 +119,8 @@ impl Settings {
             Setting::Mute => self.mute.into(),
             Setting::Stereo => name_in(&STEREOS, self.stereo).into(),
             Setting::Joystick => self.joystick.to_toml(),
+            Setting::Autofire => self.autofire.into(),
+            Setting::PcKeys => self.pc_keys.to_toml(),
             Setting::KeyAssist => self.key_assist.into(),
             Setting::Machine => machine_name(self.machine).into(),
         }
@@ -123,6 +132,7 @@ impl Settings {
             (Setting::Scale, _) => format!("{}×", self.scale),
             (Setting::Volume, _) => format!("{}%", self.volume),
             (Setting::Joystick, _) => self.joystick.name(),
+            (Setting::PcKeys, _) => self.pc_keys.name(),
             (Setting::Scaling, _) if self.scaling == Scaling::Whole => "whole pixels".to_owned(),
             (Setting::Scaling, _) => "fill the window".to_owned(),
             (_, Value::Boolean(is_on)) => if *is_on.value() { "on" } else { "off" }.to_owned(),
@@ -176,6 +186,11 @@ impl Settings {
             Setting::Scanlines => self.scanlines = boolean()?,
             Setting::Mute => self.mute = boolean()?,
             Setting::Stereo => self.stereo = choice(&STEREOS, value)?,
+            Setting::Autofire => self.autofire = boolean()?,
+            Setting::PcKeys => {
+                let wanted = "\"arrows\", \"wasd\" or a list of keys for up, down, left, right and two buttons";
+                self.pc_keys = PcKeys::from_toml(value).ok_or(wanted)?
+            }
             Setting::KeyAssist => self.key_assist = boolean()?,
             Setting::Machine => {
                 // Accept a number as well as a string, since people write `machine = 128` with no
@@ -220,6 +235,8 @@ impl Settings {
             Setting::Blend => self.blend ^= true,
             Setting::Hint => self.hint ^= true,
             Setting::Mute => self.mute ^= true,
+            Setting::Autofire => self.autofire ^= true,
+            Setting::PcKeys => self.pc_keys = stepped(&PC_PRESETS, self.pc_keys, step),
             Setting::KeyAssist => self.key_assist ^= true,
         }
     }

@@ -2,11 +2,16 @@
 
 use std::path::Path;
 
+use toml_edit::Value;
+
 use super::App;
 use super::joystick::Mapping;
+use super::key_finder::{KeyFinder, controls_from_toml, controls_to_toml};
+use super::key_offer;
 use super::settings::Settings;
 use crate::hardware::machine::Key;
 use crate::session::Session;
+use crate::trials::keys::ActiveKeys;
 use crate::ui::Action;
 
 impl App {
@@ -27,9 +32,31 @@ impl App {
         self.actions.game.path()
     }
 
-    /// The first player's joystick mapping: a Kempston joystick, or the keys that it presses.
+    /// The first player's choice of joystick, which may be Automatic.
     pub fn joystick(&self, session: &Session) -> Mapping {
-        self.actions.mappings(session)[0]
+        self.actions.joystick_choices(session)[0]
+    }
+
+    /// The controls that have been found for the game, as a TOML value.
+    pub fn found_controls(&self) -> Option<String> {
+        self.actions.found_keys().controls().map(|found| controls_to_toml(found).to_string())
+    }
+
+    /// Starts the game with the controls that `found_controls` gave, unless some are already known.
+    pub fn suggest_found_controls(&mut self, toml: &str) {
+        let controls = toml.parse::<Value>().ok().and_then(|it| controls_from_toml(&it.into()));
+        if controls.is_some() && self.actions.found_keys().controls().is_none() {
+            self.actions.game.players_mut().finder = KeyFinder::knowing(controls);
+        }
+    }
+
+    /// The keys that the game would act on, for a row of buttons. There are none while it is in play.
+    pub fn offered_keys(&self) -> Vec<Key> {
+        match self.actions.found_keys().active() {
+            _ if self.actions.found_keys().is_in_play() => Vec::new(),
+            ActiveKeys::Any => vec![Key::ENTER],
+            active => key_offer::offered(active).into_iter().filter_map(|it| it.key()).collect(),
+        }
     }
 
     /// The shift key that was tapped on a touch screen, if any. It will be pressed with the next

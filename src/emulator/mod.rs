@@ -16,6 +16,7 @@
 mod core;
 mod edit_log;
 mod forecast;
+mod input;
 mod jumps;
 pub mod names;
 mod reversing;
@@ -36,6 +37,7 @@ pub use self::core::{ProgramLines, Source, Stroke, TapeRequest, Transport};
 pub use self::core::{blank_disk, can_auto_load, first_program};
 use edit_log::EditLog;
 pub use forecast::Forecast;
+pub use input::Input;
 use jumps::JumpLog;
 pub use jumps::{Jump, JumpCause};
 use runner::{RunEnd, Runner};

@@ -1,7 +1,8 @@
 //! The names by which users call the machines and the keys, in options, scripts, files and menus.
 
 use super::core::MachineChoice;
-use crate::hardware::machine::{Key, Model};
+use super::input::Input;
+use crate::hardware::machine::{Key, Model, Switch};
 
 pub struct MachineName {
     pub choice: MachineChoice,
@@ -45,6 +46,17 @@ const NAMED_KEYS: [(Key, &[&str]); 4] = [
     (Key::SYMBOL_SHIFT, &["SYMBOL", "SYM"]),
 ];
 
+const SWITCHES: [(Switch, &str); 8] = [
+    (Switch::Up, "UP"),
+    (Switch::Down, "DOWN"),
+    (Switch::Left, "LEFT"),
+    (Switch::Right, "RIGHT"),
+    (Switch::Fire, "FIRE"),
+    (Switch::Fire2, "FIRE2"),
+    (Switch::Fire3, "FIRE3"),
+    (Switch::Fire4, "FIRE4"),
+];
+
 fn is_among(name: &str, names: &[&str]) -> bool {
     names.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
@@ -73,5 +85,21 @@ pub fn key_name(key: Key) -> String {
     match NAMED_KEYS.iter().find(|(named, _)| *named == key) {
         Some((_, names)) => names[0].to_owned(),
         None => char::from(key.legend()).to_ascii_uppercase().to_string(),
+    }
+}
+
+/// The key or the joystick's switch that has this name, ignoring case.
+pub fn input_named(name: &str) -> Option<Input> {
+    let switch = SWITCHES.iter().find(|(_, own)| own.eq_ignore_ascii_case(name));
+    switch.map(|&(switch, _)| Input::Joystick(switch)).or(key_named(name).map(Input::Key))
+}
+
+/// The name of a key or of the joystick's switch, in capitals.
+pub fn input_name(input: Input) -> String {
+    match input {
+        Input::Key(key) => key_name(key),
+        Input::Joystick(switch) => {
+            SWITCHES.iter().find(|(own, _)| *own == switch).map_or("", |(_, name)| name).to_owned()
+        }
     }
 }

@@ -7,8 +7,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::step::{Button, Time};
 use crate::basic::charset;
 use crate::debug::{Expression, MEMORY_SIZE, ensure_in_memory};
-use crate::emulator::names::key_named;
-use crate::hardware::machine::{MouseButton, Switch};
+use crate::emulator::Input;
+use crate::emulator::names::input_named;
+use crate::hardware::machine::MouseButton;
 
 pub fn file(text: &str) -> PathBuf {
     text.trim().into()
@@ -37,25 +38,21 @@ pub fn screen_text(text: &str) -> String {
 /// that they are pressed first.
 pub fn keys(names: &str) -> Result<Vec<Button>> {
     let mut buttons = names.split('+').map(button).collect::<Result<Vec<Button>>>()?;
-    buttons.sort_by_key(|button| !matches!(button, Button::Key(key) if key.is_shift()));
+    buttons
+        .sort_by_key(|button| !matches!(button, Button::Input(Input::Key(key)) if key.is_shift()));
     Ok(buttons)
 }
 
 fn button(name: &str) -> Result<Button> {
     let button = match name.to_ascii_lowercase().as_bytes() {
-        b"up" => Some(Button::Joystick(Switch::Up)),
-        b"down" => Some(Button::Joystick(Switch::Down)),
-        b"left" => Some(Button::Joystick(Switch::Left)),
-        b"right" => Some(Button::Joystick(Switch::Right)),
-        b"fire" => Some(Button::Joystick(Switch::Fire)),
         b"mouse-left" => Some(Button::Mouse(MouseButton::Left)),
         b"mouse-right" => Some(Button::Mouse(MouseButton::Right)),
-        _ => key_named(name).map(Button::Key),
+        _ => input_named(name).map(Button::Input),
     };
     button.ok_or_else(|| {
         anyhow!(
             "`{name}` is not a key; the keys are a-z, 0-9, enter, space, caps and sym, the \
-             joystick's up, down, left, right and fire, and mouse-left and mouse-right, joined by +"
+             joystick's up, down, left, right, fire and fire2 to fire4, and mouse-left and mouse-right, joined by +"
         )
     })
 }

@@ -9,7 +9,7 @@ type Forms = &'static [(&'static str, &'static str)];
 #[rustfmt::skip]
 const STEPS: Forms = &[
     ("type TEXT", "Wait for the prompt or an INPUT, type TEXT, press ENTER"),
-    ("press KEYS [TIME]", "Tap keys: a-z, 0-9, enter, space, caps, sym, joined by +;\nor the joystick: up, down, left, right, fire;\nor mouse-left, mouse-right"),
+    ("press KEYS [TIME]", "Tap keys: a-z, 0-9, enter, space, caps, sym, joined by +;\nor the joystick: up, down, left, right, fire, fire2-4;\nor mouse-left, mouse-right"),
     ("hold KEYS", "Hold keys down"),
     ("release KEYS", "Let them go"),
     ("mouse DX DY", "Move the Kempston mouse to the right and down"),
@@ -28,6 +28,8 @@ const STEPS: Forms = &[
     ("load-bytes ADDRESS FILE", "Put a file's bytes in memory"),
     ("save-bytes ADDRESS COUNT FILE", "Write bytes of memory to a file"),
     ("call ADDRESS", "Run a routine until it returns"),
+    ("find-keys", "Print the keys that the program would act on now"),
+    ("find-controls", "Print the keys that move the player, and that fire"),
     ("regs", "Print the registers"),
     ("open FILE", "Change the tape or disk, or open any other file"),
     ("tape play|stop", "Work the deck"),

@@ -8,6 +8,7 @@ mod arguments;
 mod checks;
 mod debug_step;
 mod debugging;
+mod finding;
 pub mod help;
 mod host;
 mod launch;

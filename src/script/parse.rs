@@ -58,6 +58,8 @@ pub fn step(line: &str) -> Result<Step> {
             Step::Poke { address: address(start, values.len())?, bytes: bytes(values)? }
         }
         ("regs", []) => Step::Regs,
+        ("find-keys", []) => Step::FindKeys,
+        ("find-controls", []) => Step::FindControls,
         ("open", [_, ..]) => Step::Open(file(rest)),
         ("reset", []) => Step::Reset,
         ("nmi", []) => Step::Nmi,
@@ -118,11 +120,12 @@ mod tests {
 
     #[test]
     fn arguments_are_read_as_documented() {
-        let p = Button::Key(Key::with_legend(b'p').unwrap());
+        let button = |key| Button::Input(crate::emulator::Input::Key(key));
+        let p = button(Key::with_legend(b'p').unwrap());
         for (line, expected) in [
             ("type PRINT \"£↑\" # 1", Step::Type(b"PRINT \"\x60\x5E\" # 1".to_vec())),
             ("type", Step::Type(Vec::new())),
-            ("PRESS P+Sym", Step::Press(vec![Button::Key(Key::SYMBOL_SHIFT), p], Time::Frames(4))),
+            ("PRESS P+Sym", Step::Press(vec![button(Key::SYMBOL_SHIFT), p], Time::Frames(4))),
             ("press p 0.5s", Step::Press(vec![p], Time::Seconds(0.5))),
             ("  wait\t0x10 ", Step::Wait(Time::Frames(16))),
             ("expect 2^3 ", Step::Expect("2↑3 ".into())),

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::checks;
 use super::debugging::{self, DebugFiles};
+use super::finding;
 use super::host::{Host, print};
 use super::source::Script;
 use super::step::{Button, Step, Time};
@@ -77,6 +78,8 @@ pub fn start(
         }
         Step::Poke { address, bytes } => poke(&address, bytes, session)?,
         Step::Regs => print(&format!("{}\n", machine.cpu.registers()), session, host)?,
+        Step::FindKeys => print(&finding::keys(session.emulator()), session, host)?,
+        Step::FindControls => print(&finding::controls(session.emulator()), session, host)?,
         Step::Open(path) => {
             store::open(host.files()?, &path, OpenMode::AsItStands, session)?;
             debug_files.program = Some(path);

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::debug_step::DebugStep;
 use crate::debug::Expression;
-use crate::emulator::{Command, Source, Stroke, Transport};
+use crate::emulator::{Command, Input, Transport};
 use crate::formats::Format;
-use crate::hardware::machine::{Key, Model, MouseButton, Switch};
+use crate::hardware::machine::{Model, MouseButton};
 use crate::session::CaptureKind;
 use crate::session::Session;
 
@@ -37,6 +37,8 @@ pub enum Step {
         bytes: Vec<u8>,
     },
     Regs,
+    FindKeys,
+    FindControls,
     Open(PathBuf),
     Reset,
     Nmi,
@@ -101,8 +103,7 @@ impl Time {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Button {
-    Key(Key),
-    Joystick(Switch),
+    Input(Input),
     Mouse(MouseButton),
 }
 
@@ -118,9 +119,7 @@ impl Button {
 
     fn command(self, is_down: bool) -> Command {
         match self {
-            Self::Key(key) if is_down => Command::KeyDown(Source::Script(key), Stroke::keys(key)),
-            Self::Key(key) => Command::KeyUp(Source::Script(key)),
-            Self::Joystick(switch) => Command::Joystick(switch, is_down),
+            Self::Input(input) => input.exact_command(is_down),
             Self::Mouse(button) => Command::MouseButton(button, is_down),
         }
     }

@@ -1,6 +1,7 @@
 //! What the tests of several modules share.
 
 pub mod failing_disk;
+pub mod games;
 #[path = "../hardware/testing/mod.rs"]
 mod shared;
 

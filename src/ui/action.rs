@@ -94,6 +94,8 @@ pub enum Menu {
     Poke,
     /// Asks for each joystick key in turn, for the player with this index.
     DefineKeys(usize),
+    /// Asks for the PC key that is to work each of the first player's controls.
+    DefinePcKeys,
     Options,
     Machine,
     SaveSlots,
@@ -154,6 +156,8 @@ pub enum Setting {
     Mute,
     Stereo,
     Joystick,
+    Autofire,
+    PcKeys,
     KeyAssist,
     Machine,
 }

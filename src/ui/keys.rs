@@ -48,6 +48,47 @@ impl HostKey {
     pub fn is_modifier(self) -> bool {
         [Self::SHIFTS, Self::CTRLS, Self::ALTS, Self::SUPERS].as_flattened().contains(&self)
     }
+
+    /// The key that is shown by this name, ignoring case. Function keys are not found, since they are
+    /// all shortcuts.
+    pub fn named(name: &str) -> Option<Self> {
+        use HostKey::*;
+        let others = [
+            Space,
+            Enter,
+            KeypadEnter,
+            Tab,
+            Backspace,
+            Delete,
+            Insert,
+            Home,
+            End,
+            PageUp,
+            PageDown,
+            Up,
+            Down,
+            Left,
+            Right,
+        ];
+        let number = name.to_ascii_lowercase().strip_prefix("key").and_then(|it| it.parse().ok());
+        let main = (b'a'..=b'z').chain(b'0'..=b'9').map(Main);
+        let modifiers = [Self::SHIFTS, Self::CTRLS, Self::ALTS].concat();
+        let mut keys = main.chain((b'0'..=b'9').map(Keypad)).chain(others).chain(modifiers);
+        keys.find(|key| key.to_string().eq_ignore_ascii_case(name)).or(number.map(Other))
+    }
+}
+
+/// Names the key as a menu and the settings file do, as in "W", "Keypad8" or "PageUp".
+impl fmt::Display for HostKey {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Main(legend) => write!(formatter, "{}", char::from(legend.to_ascii_uppercase())),
+            Self::Keypad(digit) => write!(formatter, "Keypad{}", char::from(digit)),
+            Self::Function(number) => write!(formatter, "F{number}"),
+            Self::Other(number) => write!(formatter, "Key{number}"),
+            named => write!(formatter, "{named:?}"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,12 +120,6 @@ impl fmt::Display for Shortcut {
             Self::Ctrl(key) => ("Ctrl+", key),
             Self::Command(key) => ("Cmd+", key),
         };
-        match key {
-            HostKey::Function(number) => write!(formatter, "{modifier}F{number}"),
-            HostKey::Main(legend) => {
-                write!(formatter, "{modifier}{}", char::from(legend.to_ascii_uppercase()))
-            }
-            named => write!(formatter, "{modifier}{named:?}"),
-        }
+        write!(formatter, "{modifier}{key}")
     }
 }

@@ -171,8 +171,8 @@ impl Actions {
                 set.and(unmuted)?;
             }
             Action::StepJoystick(player, step) => {
-                let present = self.mappings(session)[player];
-                let mapping = self.game.players().stepped_mapping(player, present, step);
+                let present = self.joystick_choices(session)[player];
+                let mapping = self.game.players().stepped_choice(player, present, step);
                 let remembered = self.game.pick_joystick(player, mapping, self.keeper.store());
                 remembered.and(self.renew_menu(session))?;
             }

@@ -6,6 +6,7 @@
 //! `scene` says what the window is to show.
 
 mod commands;
+mod joysticks;
 mod opening;
 mod panels;
 mod saving;
@@ -16,9 +17,10 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::calendar::Calendar;
+use super::defining::Answers;
 use super::display::Display;
 use super::game::Game;
-use super::joystick::{Mapping, PLAYERS};
+use super::key_offer::KeyOffer;
 use super::menu_stack::MenuStack;
 use super::outputs::Outputs;
 use super::pacing::Pacer;
@@ -26,9 +28,10 @@ use super::preferences::Preferences;
 use super::recovery::Recovery;
 use super::settings::Settings;
 use super::setup::Setup;
+use crate::hardware::machine::Key;
 use crate::session::{SavedProgram, Session};
 use crate::store::{Keeper, Store};
-use crate::ui::{Abilities, Action};
+use crate::ui::{Abilities, Action, HostKey};
 
 pub struct Actions {
     host: Abilities,
@@ -38,6 +41,10 @@ pub struct Actions {
     pub display: Display,
     pub menus: MenuStack,
     pub game: Game,
+    key_offer: KeyOffer,
+    /// The answers so far in the menus that define the game's keys, and the PC's.
+    games_keys: Answers<Key>,
+    pcs_keys: Answers<HostKey>,
     keeper: Keeper,
     recovery: Recovery,
     outputs: Outputs,
@@ -56,6 +63,9 @@ impl Actions {
             display: Display::default(),
             menus: MenuStack::new(folder.clone()),
             game: Game::none(&store),
+            key_offer: KeyOffer::default(),
+            games_keys: Answers::default(),
+            pcs_keys: Answers::default(),
             recovery: Recovery::start(&store, abilities.keys, session),
             outputs: Outputs::new(store.files(), folder.clone(), setup.download_folder),
             keeper: Keeper::start(store, setup.budget, folder, calendar.now, session),
@@ -64,10 +74,6 @@ impl Actions {
 
     pub fn settings(&self) -> &Settings {
         self.preferences.settings()
-    }
-
-    pub fn mappings(&self, session: &Session) -> [Mapping; PLAYERS] {
-        self.game.players().mappings(self.settings().joystick, session.emulator())
     }
 
     /// Whether emulation is stopped, because the user has paused it or a menu is open.

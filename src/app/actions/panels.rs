@@ -7,9 +7,8 @@ use crate::app::browser::{self, Shortcuts};
 use crate::app::cheats::POKE_QUESTION;
 use crate::app::controls::Focus;
 use crate::app::saves::SaveMenus;
-use crate::app::{machines, menus, players};
+use crate::app::{machines, menus};
 use crate::emulator::Command;
-use crate::hardware::machine::Key;
 use crate::session::Session;
 use crate::store::sides::OtherSides;
 use crate::ui::{Action, Group, Input, Menu, Panel};
@@ -18,6 +17,7 @@ impl Actions {
     pub fn focus(&self) -> Focus {
         match self.menus.top() {
             Some(Menu::DefineKeys(_)) => Focus::KeyWanted,
+            Some(Menu::DefinePcKeys) => Focus::HostKeyWanted,
             Some(_) => Focus::Menu,
             None if self.display.keyboard().is_some_and(|it| it.cursor.is_some()) => {
                 Focus::ScreenKeyboard
@@ -43,21 +43,6 @@ impl Actions {
             (_, None) => {}
         }
         None
-    }
-
-    /// Records the Spectrum key that the user has pressed in the "Define keys" menu. `None` skips
-    /// the current control.
-    pub fn handle_key(&mut self, key: Option<Key>, session: &mut Session) -> Result<()> {
-        let Some(&Menu::DefineKeys(player)) = self.menus.top() else { return Ok(()) };
-        let Some(mapping) = self.game.players_mut().take_key(player, key) else {
-            if let Some(panel) = self.menus.top_panel_mut() {
-                *panel = self.game.players().question();
-            }
-            return Ok(());
-        };
-        self.menus.close_top();
-        let remembered = self.game.pick_joystick(player, mapping, self.keeper.store());
-        remembered.and(self.renew_menu(session))
     }
 
     /// Opens a menu. If that menu is open already, closes every menu instead.
@@ -94,12 +79,13 @@ impl Actions {
     fn panel_for(&mut self, menu: &Menu, session: &mut Session) -> Result<Panel> {
         let emulator = session.emulator();
         let suggested_name = |extension| self.outputs.suggested_name(&self.game.stem(), extension);
-        let players = players::entries(self.mappings(session));
+        let controls = || {
+            let players = self.game.players().entries(self.settings().joystick, emulator);
+            [players, menus::control_settings(self.settings(), self.host)].concat()
+        };
         Ok(match menu {
-            Menu::Main => menus::main(self.settings(), players, self.host),
-            Menu::Group(Group::Controls) => {
-                menus::group(Group::Controls, players.collect(), self.host)
-            }
+            Menu::Main => menus::main(self.settings(), controls(), self.host),
+            Menu::Group(Group::Controls) => menus::group(Group::Controls, controls(), self.host),
             Menu::Group(group) => menus::group(*group, Vec::new(), self.host),
             Menu::Files { folder: Some(folder), only_sides } => {
                 let last_folder = Some(self.menus.folder());
@@ -116,7 +102,7 @@ impl Actions {
                 Panel::asking("Cheat", "What value, from 0 to 255?", String::new())
             }
             Menu::Poke => Panel::asking("POKE", POKE_QUESTION, String::new()),
-            Menu::DefineKeys(_) => self.game.players_mut().start_asking(),
+            Menu::DefineKeys(_) | Menu::DefinePcKeys => self.start_defining(menu),
             Menu::Options => menus::options(self.settings(), self.host),
             Menu::Machine => machines::panel(*emulator.machine().model()),
             Menu::Downloads => {

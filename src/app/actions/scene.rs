@@ -2,8 +2,10 @@
 
 use super::Actions;
 use crate::emulator::Activity;
+use crate::hardware::machine::Keys;
 use crate::session::Session;
 use crate::text::diagnostics::capitalised;
+use crate::ui::keyboard::Pressed;
 use crate::ui::{Action, Filter, Framing, Hint, HintLine, Layout, Mark, Menu, Message, Scene};
 
 impl Actions {
@@ -21,7 +23,17 @@ impl Actions {
                 _ => Filter::None,
             },
             hint: Hint::new(emulator, self.joystick_hint(session)),
-            pressed: self.display.keyboard().map(|it| it.pressed(emulator)).unwrap_or_default(),
+            pressed: Pressed {
+                active: self
+                    .found_keys()
+                    .active()
+                    .listed()
+                    .iter()
+                    .filter_map(|input| input.key())
+                    .fold(Keys::NONE, |all, key| all | key),
+                ..self.display.keyboard().map(|it| it.pressed(emulator)).unwrap_or_default()
+            },
+            key_row: self.key_offer.row(),
             marks: self.marks(framing, is_hurried, session),
             messages,
             panel: self.menus.top_panel().cloned(),

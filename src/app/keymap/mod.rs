@@ -2,13 +2,19 @@
 //! the Spectrum, so every layout gives what is printed on its keycaps. The physical key decides how
 //! long the press lasts.
 
+mod joysticks;
+
+use joysticks::Joysticks;
+
 use super::events::{HostEvent, PadButton};
-use super::joystick::{CONTROLS, JoystickControl, Mapping, PLAYERS};
+use super::joystick::{Mapping, PLAYERS};
+use super::pc_keys::{PcKeys, usual_control};
 use super::players;
 use super::touch::TouchKeys;
 use crate::basic::charset::{self, control};
 use crate::emulator::{Command, Emulator, Source, Stroke};
-use crate::hardware::machine::{Key, Keys};
+use crate::hardware::machine::{Key, Keys, Switch};
+use crate::trials::keys::Control;
 use crate::ui::HostKey;
 
 /// The `Source` for a character that arrives without a key press. The sources of host keys are
@@ -16,8 +22,15 @@ use crate::ui::HostKey;
 const KEYLESS_SOURCE: Source = Source::Host(u32::MAX);
 const SYMBOL_SHIFTS: [HostKey; 4] =
     [HostKey::LeftCtrl, HostKey::RightCtrl, HostKey::LeftAlt, HostKey::RightAlt];
-/// The first `Source` number for the keys that the players' joystick controls press.
-const FIRST_JOYSTICK_SOURCE: u32 = 0x1000;
+
+/// How the joysticks are to be worked just now.
+#[derive(Clone, Copy, Default)]
+pub struct JoystickSetup {
+    pub mappings: [Mapping; PLAYERS],
+    /// The PC keys that work the first player's joystick besides the arrows. There are none while the
+    /// game is at a menu or is taking text, where a letter has to be itself.
+    pub pc_keys: PcKeys,
+}
 
 #[derive(Default)]
 pub struct Keymap {
@@ -27,10 +40,10 @@ pub struct Keymap {
     /// The held keys whose presses went to a menu. Their auto-repeats do not go to the Spectrum
     /// either.
     ignored: Vec<HostKey>,
-    mappings: [Mapping; PLAYERS],
-    /// Whether a program is using each player's joystick. While it is, the keys that control the
-    /// joystick do nothing else.
-    is_in_use: [bool; PLAYERS],
+    joysticks: Joysticks,
+    pc_keys: PcKeys,
+    /// The host keys that are down and are working the first player's joystick, each with its control.
+    on_joystick: Vec<(HostKey, Control)>,
     /// Whether the ROM's editor is reading the keyboard. If so, a gamepad controls the editor's
     /// cursor and menus.
     is_editing: bool,
@@ -39,10 +52,16 @@ pub struct Keymap {
 
 impl Keymap {
     /// Sets the players' joystick mappings, and finds out whether a program is using them.
-    pub fn set_joystick_mappings(&mut self, mappings: [Mapping; PLAYERS], emulator: &Emulator) {
-        self.is_in_use = mappings.map(|mapping| players::is_in_use(mapping, emulator));
-        self.mappings = mappings;
+    pub fn set_joysticks(&mut self, setup: JoystickSetup, emulator: &Emulator) {
+        self.joysticks.is_in_use = setup.mappings.map(|it| players::is_in_use(it, emulator));
+        self.joysticks.mappings = setup.mappings;
+        self.pc_keys = setup.pc_keys;
         self.is_editing = !emulator.is_running_program();
+    }
+
+    /// The commands that make each held fire button go up and down. Call it after each frame.
+    pub fn autofire(&mut self) -> Vec<Command> {
+        self.joysticks.autofire()
     }
 
     pub fn ignore_until_released(&mut self, event: HostEvent) {
@@ -53,48 +72,48 @@ impl Keymap {
         }
     }
 
-    fn joystick_commands(
-        &self,
-        player: usize,
-        control: JoystickControl,
-        is_down: bool,
-    ) -> Vec<Command> {
-        let source = control_source(player, control);
-        let key = if self.is_in_use[player] { self.mappings[player].key(control) } else { None };
-        match self.mappings[player] {
-            Mapping::Kempston if is_down => vec![Command::Joystick(control.switch(), true)],
-            Mapping::Kempston => {
-                vec![Command::Joystick(control.switch(), false), Command::KeyUp(source)]
-            }
-            _ if is_down => {
-                Vec::from_iter(key.map(|key| Command::KeyDown(source, Stroke::keys(key))))
-            }
-            _ => vec![Command::KeyUp(source)],
+    /// The control of the first player's joystick that a host key works, if it works one. A key that
+    /// is already down keeps the meaning that it had.
+    fn control(&self, key: HostKey) -> Option<Control> {
+        if self.down.contains(&key) {
+            return self.on_joystick.iter().find(|it| it.0 == key).map(|it| it.1);
         }
+        let chosen = if self.joysticks.is_in_use[0] { self.pc_keys.control(key) } else { None };
+        let has_second_button = self.joysticks.mappings[0].has_second_button();
+        chosen.or(usual_control(key).filter(|&it| it != Control::Fire2 || has_second_button))
     }
 
     /// The commands for a gamepad's button. Gamepads alternate between the two players, so a third
     /// gamepad belongs to the first player again.
-    fn gamepad_commands(&self, pad: usize, button: PadButton, is_down: bool) -> Vec<Command> {
-        let (control, for_editor) = match button {
-            PadButton::Up => (JoystickControl::Up, HostKey::Up),
-            PadButton::Down => (JoystickControl::Down, HostKey::Down),
-            PadButton::Left => (JoystickControl::Left, HostKey::Left),
-            PadButton::Right => (JoystickControl::Right, HostKey::Right),
-            PadButton::A => (JoystickControl::Fire, HostKey::Enter),
-            PadButton::B => (JoystickControl::SecondFire, HostKey::Backspace),
+    fn gamepad_commands(&mut self, pad: usize, button: PadButton, is_down: bool) -> Vec<Command> {
+        let (switch, for_editor) = match button {
+            PadButton::Up => (Switch::Up, HostKey::Up),
+            PadButton::Down => (Switch::Down, HostKey::Down),
+            PadButton::Left => (Switch::Left, HostKey::Left),
+            PadButton::Right => (Switch::Right, HostKey::Right),
+            PadButton::A => (Switch::Fire, HostKey::Enter),
+            PadButton::B => (Switch::Fire2, HostKey::Backspace),
+            PadButton::X => (Switch::Fire3, HostKey::Enter),
+            PadButton::Y => (Switch::Fire4, HostKey::Backspace),
             _ => return Vec::new(),
         };
-        let stroke = if self.is_editing && is_down { special_key(for_editor) } else { None };
-        match stroke {
-            Some(stroke) => vec![Command::KeyDown(control_source(pad % PLAYERS, control), stroke)],
-            None => self.joystick_commands(pad % PLAYERS, control, is_down),
+        let player = pad % PLAYERS;
+        match special_key(for_editor) {
+            _ if !is_down => self.joysticks.release(player, switch),
+            Some(stroke) if self.is_editing => {
+                vec![Command::KeyDown(joysticks::source(player, switch), stroke)]
+            }
+            _ => Vec::from_iter(self.joysticks.press(player, switch)),
         }
     }
 
     fn release(&mut self, key: HostKey) -> Vec<Command> {
-        let joystick = control(key).map(|control| self.joystick_commands(0, control, false));
-        joystick.into_iter().flatten().chain([Command::KeyUp(self.source(key))]).collect()
+        let mut commands = Vec::new();
+        for (_, control) in self.on_joystick.extract_if(.., |it| it.0 == key) {
+            commands.extend(self.joysticks.release(0, control.switch()));
+        }
+        commands.push(Command::KeyUp(self.source(key)));
+        commands
     }
 
     pub fn translate(&mut self, events: &[HostEvent]) -> Vec<Command> {
@@ -108,17 +127,24 @@ impl Keymap {
                             events.next_if(|event| matches!(event, HostEvent::Character(_)));
                         self.typing_key(key, typed.and_then(HostEvent::character))
                     });
-                    if !self.down.contains(&key) {
+                    let control = self.control(key);
+                    let is_repeat = self.down.contains(&key);
+                    if !is_repeat {
                         self.down.push(key);
                     }
                     if self.is_desktop_shortcut(key) || self.ignored.contains(&key) {
                         continue;
                     }
-                    let joystick =
-                        control(key).map(|control| self.joystick_commands(0, control, true));
-                    let stroke =
-                        if self.is_in_use[0] && joystick.is_some() { None } else { stroke };
-                    commands.extend(joystick.into_iter().flatten());
+                    if let Some(control) = control {
+                        if !is_repeat {
+                            self.on_joystick.push((key, control));
+                            commands.extend(self.joysticks.press(0, control.switch()));
+                        }
+                        // While a program is using the joystick, its keys do nothing else.
+                        if self.joysticks.is_in_use[0] {
+                            continue;
+                        }
+                    }
                     commands
                         .extend(stroke.map(|stroke| Command::KeyDown(self.source(key), stroke)));
                 }
@@ -206,23 +232,6 @@ impl HostEvent {
             _ => None,
         }
     }
-}
-
-/// The first player's joystick control that a host key operates. No letter key is used, since the
-/// letters' positions depend on the keyboard layout.
-fn control(key: HostKey) -> Option<JoystickControl> {
-    match key {
-        HostKey::Up => Some(JoystickControl::Up),
-        HostKey::Down => Some(JoystickControl::Down),
-        HostKey::Left => Some(JoystickControl::Left),
-        HostKey::Right => Some(JoystickControl::Right),
-        HostKey::Tab | HostKey::RightCtrl => Some(JoystickControl::Fire),
-        _ => None,
-    }
-}
-
-fn control_source(player: usize, control: JoystickControl) -> Source {
-    Source::Host(FIRST_JOYSTICK_SOURCE + (player * CONTROLS.len() + control as usize) as u32)
 }
 
 /// The Spectrum key that corresponds to a host key, if there is one.

@@ -100,7 +100,7 @@ fn two_players_have_a_gamepad_each() {
         pad(1, PadButton::A),
     ];
     assert_eq!(user.seen(&held), ("145".into(), 0x01));
-    user.perform(Action::StepJoystick(0, 1));
+    user.perform(Action::StepJoystick(0, 3));
     assert_eq!(
         user.seen(&[pad(0, PadButton::Right), pad(0, PadButton::Down), pad(1, PadButton::Down)]).0,
         "387"

@@ -1,5 +1,6 @@
 //! The app with no window, and with a made-up clock.
 
+mod automatic;
 mod commands;
 mod disks;
 mod joysticks;

@@ -92,6 +92,7 @@ pub fn play(
         if tick.is_worth_showing {
             front.show(app, session, is_behind)?;
         }
+        app.use_spare_time(tick.next_at, || clock.elapsed(), session);
         driver.wait(tick.next_at.saturating_sub(clock.elapsed()), front);
     }
     Ok(())

@@ -11,6 +11,7 @@ use termina::escape::csi::{self, Csi};
 use termina::event::{KeyCode, KeyEvent, KeyEventKind, KeyEventState, ModifierKeyCode, Modifiers};
 
 use super::holding::Holding;
+use super::layouts;
 use crate::app::HostEvent;
 use crate::ui::HostKey;
 
@@ -92,9 +93,12 @@ impl Keyboard {
     fn translate_key(
         &mut self,
         now: Duration,
-        event: KeyEvent,
+        mut event: KeyEvent,
         events: &mut Vec<HostEvent>,
     ) -> Option<HostInput> {
+        if let KeyCode::Char(character) = &mut event.code {
+            *character = layouts::in_latin(*character);
+        }
         let is_release = event.kind == KeyEventKind::Release;
         let held = event.modifiers & (Modifiers::SHIFT | Modifiers::CONTROL | Modifiers::ALT);
         let stands_for = match (event.code, held) {
@@ -227,6 +231,18 @@ mod tests {
             [Down(LeftShift), Down(Function(2)), Up(Function(2)), Up(LeftShift)]
         );
         assert_eq!(events("\x07"), [Down(Function(1)), Up(Function(1))]);
+    }
+
+    #[test]
+    fn a_letter_of_another_alphabet_is_the_latin_one_on_its_key() {
+        for letter in ["з", "З", "π", "פ"] {
+            assert_eq!(events(letter), [Down(Main(b'p')), Character('p'), Up(Main(b'p'))]);
+        }
+        let mut parser = termina::Parser::default();
+        parser.parse(b"\x1b[1089::99;5u", false);
+        let input =
+            Keyboard::new(true).translate(Duration::ZERO, parser.pop().unwrap(), &mut Vec::new());
+        assert_eq!(input, Some(HostInput::Interrupt));
     }
 
     /// The sequences are those of kitty's keyboard protocol.

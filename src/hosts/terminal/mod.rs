@@ -10,6 +10,7 @@
 mod holding;
 mod images;
 mod keys;
+mod layouts;
 mod link;
 mod painter;
 mod probe;

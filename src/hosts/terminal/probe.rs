@@ -9,6 +9,9 @@ use termina::{Event, Parser, PlatformTerminal};
 
 use super::Mode;
 
+/// The flags of kitty's keyboard protocol that must both be on for a letter's release to be reported.
+const RELEASE_FLAGS: u32 = 2 | 8;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Abilities {
     /// Whether the terminal answers queries. If it does, it can be asked whether it has received
@@ -47,9 +50,12 @@ fn exchange(mut terminal: PlatformTerminal, mode: Mode) -> io::Result<String> {
     /// Tests for 24-bit colour, by setting the background to RGB (1, 2, 3) and asking the terminal
     /// to report it.
     const TRUE_COLOUR: &str = "\x1b[48;2;1;2;3m\x1bP$qm\x1b\\\x1b[m";
-    /// The queries for kitty's keyboard protocol, the cell size and the device attributes. A
-    /// terminal may print a query that it does not understand, so the line is also erased.
-    const OTHER_QUERIES: &str = "\x1b[?u\x1b[16t\r\x1b[K\x1b[c";
+    /// Asks for the flags of kitty's keyboard protocol that report releases, asks which were granted,
+    /// and puts the flags back. Zellij knows the protocol, but grants none of those.
+    const KEYBOARD: &str = "\x1b[>15u\x1b[?u\x1b[=0u\x1b[<u";
+    /// The queries for the cell size and the device attributes. A terminal may print a query that it
+    /// does not understand, so the line is also erased.
+    const OTHER_QUERIES: &str = "\x1b[16t\r\x1b[K\x1b[c";
 
     // Skip the query for kitty images inside tmux and screen, which would treat it as a new title.
     let name = std::env::var("TERM").unwrap_or_default();
@@ -65,7 +71,7 @@ fn exchange(mut terminal: PlatformTerminal, mode: Mode) -> io::Result<String> {
     raw.special_codes[SpecialCodeIndex::VMIN] = 0;
     raw.special_codes[SpecialCodeIndex::VTIME] = 1;
     tcsetattr(&input, OptionalActions::Now, &raw)?;
-    write!(terminal, "{images}{TRUE_COLOUR}{OTHER_QUERIES}")?;
+    write!(terminal, "{images}{TRUE_COLOUR}{KEYBOARD}{OTHER_QUERIES}")?;
     terminal.flush()?;
     let start = Instant::now();
     let mut answers = Vec::new();
@@ -103,9 +109,10 @@ fn read_answers(text: &str) -> (Abilities, String) {
         .and_then(|(height, width)| Some((width.parse().ok()?, height.parse().ok()?)));
     let has_kitty_images = take("\x1b_G", "\x1b\\", |_| true).is_some_and(|it| it.ends_with(";OK"));
     let colour = take("\x1bP", "\x1b\\", |_| true).unwrap_or_default().replace(':', ";");
+    let flags: Option<u32> = take("\x1b[?", "u", is_number).and_then(|flags| flags.parse().ok());
     let abilities = Abilities {
         answers: attributes.is_some(),
-        reports_releases: take("\x1b[?", "u", is_number).is_some(),
+        reports_releases: flags.is_some_and(|flags| flags & RELEASE_FLAGS == RELEASE_FLAGS),
         has_true_colour: has_kitty_images || colour.contains("1;2;3"),
         has_sixel: attributes.is_some_and(|it| it.split(';').skip(1).any(|feature| feature == "4")),
         has_kitty_images,
@@ -120,9 +127,11 @@ mod tests {
 
     #[test]
     fn answers_are_told_from_each_other_and_from_keys() {
-        let kitty = read_answers("r\x1b_Gi=1;OK\x1b\\u\x1b[?0u\x1b[6;18;9t\x1b[A\x1b[?62;cn");
+        let kitty = read_answers("r\x1b_Gi=1;OK\x1b\\u\x1b[?15u\x1b[6;18;9t\x1b[A\x1b[?62;cn");
         assert!(kitty.0.has_kitty_images && kitty.0.reports_releases && !kitty.0.has_sixel);
         assert_eq!((kitty.0.cell_size, &kitty.1[..]), (Some((9, 18)), "ru\x1b[An"));
+        let zellij = read_answers("\x1b[?1u\x1b[?62c");
+        assert!(!zellij.0.reports_releases && zellij.1.is_empty());
         let xterm = read_answers("\x1bP1$r0;48:2::1:2:3m\x1b\\\x1b[?63;1;2;4;6;9;15;22c").0;
         assert!(xterm.has_sixel && xterm.has_true_colour && !xterm.reports_releases);
         assert_eq!(

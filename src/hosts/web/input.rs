@@ -15,7 +15,7 @@ use crate::ui::{Action, Group, HostKey, Input, Menu, Setting};
 const STANDARD_BUTTONS: [Option<PadButton>; 16] = {
     use PadButton::*;
     [
-        Some(A), Some(B), Some(A), Some(B), Some(LeftShoulder), Some(RightShoulder), None, None,
+        Some(A), Some(B), Some(X), Some(Y), Some(LeftShoulder), Some(RightShoulder), None, None,
         Some(Select), Some(Start), None, None, Some(Up), Some(Down), Some(Left), Some(Right),
     ]
 };
@@ -124,6 +124,7 @@ impl Page {
             "resume" => Action::Resume,
             "recover" => Action::Show(Menu::Unsaved),
             "recent" => Action::Show(Menu::Files { folder: None, only_sides: false }),
+            "change-tape" => Action::Show(Menu::Files { folder: None, only_sides: true }),
             "machine" => Action::Show(Menu::Machine),
             "saves" => Action::Show(Menu::Group(Group::Saves)),
             "download" => Action::Show(Menu::Downloads),

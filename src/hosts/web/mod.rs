@@ -62,6 +62,8 @@ const ABILITIES: Abilities = Abilities {
 /// The longest time for which `Page::turn` keeps running frames before it returns to the browser,
 /// as at top speed.
 const LONGEST_TURN: Duration = Duration::from_millis(12);
+/// The most of the time between two turns that is offered to the app, which leaves some of it unused.
+const LONGEST_SPARE_TIME: Duration = Duration::from_millis(15);
 
 /// The app in a page.
 #[wasm_bindgen]
@@ -154,6 +156,17 @@ impl Page {
                 return 1000.0 * tick.next_at.saturating_sub(now).as_secs_f64();
             }
         }
+    }
+
+    /// Spends some of the `milliseconds` before the next turn on finding the game's keys. Call it after
+    /// the picture has been shown.
+    #[wasm_bindgen(js_name = useSpareTime)]
+    pub fn use_spare_time(&mut self, milliseconds: f64) {
+        // The browser needs the thread back in order to paint.
+        let spare = Duration::from_micros((1000.0 * milliseconds) as u64).min(LONGEST_SPARE_TIME);
+        let (steady, started_at) = (self.clock.steady, self.started_at);
+        let clock = || steady().saturating_sub(started_at);
+        self.app.use_spare_time(clock() + spare, clock, &mut self.session);
     }
 
     /// Saves whatever is still unsaved. Call this whenever the page may be about to close.

@@ -62,6 +62,8 @@ pub struct PublishedGame {
     /// An id that tells this game's saves from those of others on the same site.
     id: String,
     joystick: String,
+    /// The controls that had been found when the game was published, as a TOML value.
+    found: Option<String>,
     keys: Vec<String>,
     machine: String,
     /// Whether to type RUN once the game has loaded.
@@ -126,11 +128,15 @@ impl Page {
         let bytes = STANDARD.decode(&published.base64);
         self.memory.restore(&file, Some(self.memory.dated_now(bytes.unwrap_or_default())));
         let joystick = published.joystick.parse::<Value>().ok().map(Item::Value);
+        let found = published.found.clone();
         let runs = published.runs;
         let path = PathBuf::from_iter(file.iter().chain(&published.member));
         self.app.open_quietly(&path, &mut self.session);
         if let Some(mapping) = joystick.as_ref().and_then(Mapping::from_toml) {
             self.app.suggest_joystick(mapping);
+        }
+        if let Some(found) = found {
+            self.app.suggest_found_controls(&found);
         }
         if runs {
             self.session.run_when_loaded(None);
@@ -159,6 +165,7 @@ impl Page {
             id: format!("{title}-{:08x}", checksum.sum()),
             title,
             joystick,
+            found: self.app.found_controls(),
             keys: key_names(&keys)?,
             machine: names::machine_name(self.session.emulator().machine_choice()).to_owned(),
             runs: game.is_some()

@@ -64,6 +64,12 @@ struct Description<'a> {
     cursor: Option<String>,
     /// The buttons beside the joystick, unless the author of a published game has chosen others.
     touch_keys: &'a [&'a str],
+    /// The keys that the game would act on, which are lit on the keyboard.
+    active_keys: Vec<String>,
+    /// The keys for a row of buttons, while the game is at a menu. `chosen_key` is the one that a gamepad
+    /// has selected, if a gamepad has opened the row.
+    offered_keys: Vec<String>,
+    chosen_key: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -151,6 +157,7 @@ impl Page {
             is_error: message.is_error,
             button: message.action.as_ref().map(|action| match action {
                 Action::Resume => ["resume", "Resume"],
+                Action::Show(Menu::Files { .. }) => ["change-tape", "Choose a tape"],
                 _ => ["recover", "Recover"],
             }),
         });
@@ -168,6 +175,12 @@ impl Page {
             messages: messages.collect(),
             waiting_shift: self.app.waiting_shift().or(gamepad_shift).map(names::key_name),
             cursor: scene.pressed.cursor.map(names::key_name),
+            active_keys: scene.pressed.active.iter().map(names::key_name).collect(),
+            offered_keys: match &scene.key_row {
+                Some(row) => row.names.clone(),
+                None => self.app.offered_keys().into_iter().map(names::key_name).collect(),
+            },
+            chosen_key: scene.key_row.as_ref().map(|row| row.names[row.selected].as_str()),
             touch_keys: game.and_then(|it| it.touch_keys).unwrap_or(USUAL_TOUCH_KEYS),
         });
         let is_new = description != self.shown.description;

@@ -34,7 +34,8 @@ pub fn listed_sides(files: Files, path: &Path) -> Result<Option<Vec<PathBuf>>> {
     let is_signed = text.trim_start().to_ascii_uppercase().starts_with(SIGNATURE);
     // A tape that has the wrong extension is still a tape.
     let is_text = !text.chars().any(|it| it.is_control() && !it.is_whitespace());
-    if !is_signed && !(is_text && is_side_list_name(&super::name(path))) {
+    let is_named_as_list = is_text && is_side_list_name(&super::name(path));
+    if !is_signed && !is_named_as_list {
         return Ok(None);
     }
     let bytes = read_start(files, path, MAX_LENGTH + 1)?;

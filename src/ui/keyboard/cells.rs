@@ -1,7 +1,7 @@
 //! The keyboard as a table of text, for a terminal.
 
 use super::legends::Legends;
-use super::pixels::{GREEN, RED, RED_ON_RUBBER, RUBBER};
+use super::pixels::{ACTIVE, GREEN, RED, RED_ON_RUBBER, RUBBER};
 use super::{Pressed, ROWS, key_areas};
 use crate::ui::area::Area;
 use crate::ui::cells::{Cell, Grid, Pen};
@@ -26,7 +26,11 @@ pub fn draw_cells(grid: &mut Grid, mut room: Area, pressed: Pressed) {
             let mut cell = strip.cut_left(width(column));
             strip.cut_left(1);
             for (number, (text, ink)) in lines.iter().enumerate() {
-                let rubber = if pressed.down.contains(*key) { SELECTION } else { RUBBER };
+                let rubber = match *key {
+                    key if pressed.down.contains(key) => SELECTION,
+                    key if pressed.active.contains(key) => ACTIVE,
+                    _ => RUBBER,
+                };
                 let place = cell.cut_top(1);
                 let paper = if matches!(number, 1 | 2) { rubber } else { BLACK };
                 grid.fill(place, Cell::blank(paper));

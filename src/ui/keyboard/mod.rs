@@ -31,6 +31,8 @@ const CASE_HEIGHT: usize = 1 + ROWS.len() * ROW_HEIGHT + FOOT_HEIGHT;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Pressed {
     pub down: Keys,
+    /// The keys that the running program would act on.
+    pub active: Keys,
     /// The key that a gamepad's cursor is on, if any.
     pub cursor: Option<Key>,
 }

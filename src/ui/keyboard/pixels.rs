@@ -12,6 +12,8 @@ use crate::ui::text::Ruler;
 const CASE: u32 = 0x0E0E10;
 pub const RUBBER: u32 = 0x45525E;
 const HELD: u32 = 0x16689C;
+/// The colour of a key that the running program would act on.
+pub const ACTIVE: u32 = 0x1E6B3A;
 pub const RED: u32 = 0xFF6E62;
 /// A lighter red for legends on the keys themselves, which is readable against the grey rubber.
 pub const RED_ON_RUBBER: u32 = 0xFFA89E;
@@ -63,7 +65,11 @@ fn draw_key(canvas: &mut Canvas, key: Key, cell: Area, font: Font, pressed: Pres
         let ring = cell.centred(face.width + 2 * edge, face.height + 2 * edge);
         canvas.fill_rounded(ring, radius + edge, SELECTION);
     }
-    let rubber = if pressed.down.contains(key) { HELD } else { RUBBER };
+    let rubber = match key {
+        _ if pressed.down.contains(key) => HELD,
+        _ if pressed.active.contains(key) => ACTIVE,
+        _ => RUBBER,
+    };
     canvas.fill_rounded(face, radius, mix(rubber, BLACK, 110));
     face.cut_bottom(edge);
     canvas.fill_rounded(face, radius, rubber);

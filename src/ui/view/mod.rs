@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::canvas::Canvas;
 use super::colours::BLACK;
 use super::hint::Hint;
+use super::key_row::KeyRow;
 use super::keyboard::{self, Pressed};
 use super::layout::{Framing, Layout};
 use super::overlay::{self, Mark, Message};
@@ -22,6 +23,8 @@ pub struct Scene {
     pub filter: Filter,
     pub hint: Hint,
     pub pressed: Pressed,
+    /// The keys that a gamepad is choosing from. They are shown in place of the marks.
+    pub key_row: Option<KeyRow>,
     pub marks: Vec<Mark>,
     pub messages: Vec<Message>,
     pub panel: Option<Panel>,
@@ -73,7 +76,10 @@ impl View {
             keyboard::draw(canvas, layout.keyboard, scene.pressed);
             scene.hint.draw(canvas, layout.hint);
         }
-        let marks = overlay::draw_marks(canvas, &layout, &scene.marks);
+        let marks = match &scene.key_row {
+            Some(row) => row.draw(canvas, &layout),
+            None => overlay::draw_marks(canvas, &layout, &scene.marks),
+        };
         if let Some(panel) = &scene.panel {
             canvas.tint(layout.window, BLACK, DIMMING);
             panel.draw(canvas, &layout);

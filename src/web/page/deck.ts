@@ -15,6 +15,7 @@ export class Deck {
   /** Called when the user asks for the keyboard or the joystick. */
   onOpen: () => void = () => undefined;
   private readonly element = byId("deck", HTMLElement);
+  private readonly offered = byId("offered", HTMLElement);
   /** What each finger holds: `key:` and a key's name, or `pad:` and a control's. */
   private readonly fingers = new Map<number, string[]>();
   private held = new Set<string>();
@@ -42,11 +43,16 @@ export class Deck {
       });
     }
     this.show(!TOUCH.matches ? "none" : hasOwnKeys ? "joystick" : "keyboard");
-    this.listen();
+    for (const element of [this.element, this.offered]) this.listenTo(element);
+    this.followFingers();
   }
 
   /** Shows the game's buttons and any shift that waits. A gamepad's Select brings up the keyboard, with a cursor. */
-  showKeys({ waitingShift, cursor, touchKeys }: Description): void {
+  showKeys({ waitingShift, cursor, touchKeys, activeKeys, offeredKeys, chosenKey }: Description): void {
+    this.offer(offeredKeys, chosenKey ?? undefined);
+    for (const key of this.element.querySelectorAll<HTMLElement>(".rubber")) {
+      key.classList.toggle("active", activeKeys.includes(key.dataset.control?.slice("key:".length) ?? ""));
+    }
     if (!this.game && byId("own-right", HTMLElement).textContent !== touchKeys.join("")) {
       this.fitButtons(touchKeys, true);
     }
@@ -64,6 +70,20 @@ export class Deck {
     this.update();
   }
 
+  /** Fills the row of keys that the game is waiting for. A gamepad may have selected one of them. */
+  private offer(names: string[], chosen?: string): void {
+    const { offered } = this;
+    if (offered.dataset.names !== names.join()) {
+      offered.dataset.names = names.join();
+      offered.replaceChildren(...names.map(keyButton));
+    }
+    offered.classList.toggle("choosing", chosen !== undefined);
+    for (const button of offered.children) {
+      button.classList.toggle("cursor", button.textContent === chosen);
+      if (button.textContent === chosen) button.scrollIntoView({ block: "nearest", inline: "nearest" });
+    }
+  }
+
   private show(mode: Mode): void {
     this.letGo();
     document.body.dataset.deck = mode;
@@ -77,13 +97,11 @@ export class Deck {
     for (const side of this.element.querySelectorAll(".own")) side.replaceChildren();
     names.forEach((name, index) => {
       const side = hasStick || index >= Math.floor(names.length / 2) ? "own-right" : "own-left";
-      const button = make("button", { type: "button", className: "key", tabIndex: -1 }, name);
-      byId(side, HTMLElement).appendChild(button).dataset.control = `key:${name}`;
+      byId(side, HTMLElement).append(keyButton(name));
     });
   }
 
-  private listen(): void {
-    const { element } = this;
+  private listenTo(element: HTMLElement): void {
     element.addEventListener("pointerdown", (event) => {
       if (event.button !== 0) return;
       event.preventDefault();
@@ -91,13 +109,6 @@ export class Deck {
       if (event.target instanceof Element && event.target.closest("#stick")) this.stickFinger = event.pointerId;
       this.follow(event);
     });
-    addEventListener("pointermove", (event) => this.fingers.has(event.pointerId) && this.follow(event));
-    for (const end of ["pointerup", "pointercancel"] as const) {
-      addEventListener(end, ({ pointerId }) => {
-        if (this.stickFinger === pointerId) this.stickFinger = undefined;
-        if (this.fingers.delete(pointerId)) this.update();
-      });
-    }
     // A long press must not select text or bring up a menu, nor two quick ones zoom.
     for (const name of ["contextmenu", "touchstart"]) {
       element.addEventListener(name, (event) => event.preventDefault(), { passive: false });
@@ -106,6 +117,16 @@ export class Deck {
       const control = isVirtual(event) ? controlOf(event.target) : undefined;
       if (control) for (const isDown of [true, false]) this.send(control, isDown);
     });
+  }
+
+  private followFingers(): void {
+    addEventListener("pointermove", (event) => this.fingers.has(event.pointerId) && this.follow(event));
+    for (const end of ["pointerup", "pointercancel"] as const) {
+      addEventListener(end, ({ pointerId }) => {
+        if (this.stickFinger === pointerId) this.stickFinger = undefined;
+        if (this.fingers.delete(pointerId)) this.update();
+      });
+    }
   }
 
   private follow({ pointerId, clientX, clientY }: PointerEvent): void {
@@ -131,10 +152,16 @@ export class Deck {
     const [kind, name = ""] = control.split(":");
     if (kind === "key") this.page.touchKey(name, isDown);
     else this.page.hold(name, isDown);
-    for (const part of this.element.querySelectorAll(`[data-control="${control}"]`)) {
+    for (const part of document.querySelectorAll(`[data-control="${control}"]`)) {
       part.classList.toggle("held", isDown);
     }
   }
+}
+
+function keyButton(name: string): HTMLElement {
+  const button = make("button", { type: "button", className: "key", tabIndex: -1 }, name);
+  button.dataset.control = `key:${name}`;
+  return button;
 }
 
 function controlOf(target: EventTarget | null): string | undefined {

@@ -9,6 +9,8 @@ export interface Work {
   /** Returns the milliseconds until the next turn. */
   turn(): number;
   show(): void;
+  /** Uses some of the milliseconds that are left before the next turn. */
+  spare(milliseconds: number): void;
   /** The page has been hidden, and may never be seen again. */
   rest(): void;
   wake(): void;
@@ -53,6 +55,7 @@ export class Loop {
         this.shownAt = now;
         this.work.show();
       }
+      this.work.spare(wait - (performance.now() - now));
     } catch (error) {
       this.hasFailed = true;
       this.work.fail(error);

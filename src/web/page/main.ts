@@ -63,6 +63,9 @@ function play(page: Page, deck: Deck, keepFiles: () => void, published?: Publish
       controls.serveRequests();
       deliver(page);
     },
+    spare(milliseconds: number): void {
+      page.useSpareTime(milliseconds);
+    },
     rest(): void {
       deck.letGo();
       page.letGo();

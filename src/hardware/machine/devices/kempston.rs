@@ -1,6 +1,7 @@
 //! The Kempston interface, the most common way to plug a joystick into a Spectrum.
 //!
-//! A joystick is five switches. The interface shows each as one bit of its port.
+//! A joystick is five switches, and a modern gamepad has three more. The interface shows each as one
+//! bit of its port.
 
 use super::ports::{Ports, line};
 
@@ -14,6 +15,17 @@ pub enum Switch {
     Down = 0x04,
     Up = 0x08,
     Fire = 0x10,
+    /// The further buttons of a modern interface. The original has only one.
+    Fire2 = 0x20,
+    Fire3 = 0x40,
+    Fire4 = 0x80,
+}
+
+impl Switch {
+    pub const ALL: [Self; 8] = {
+        use Switch::*;
+        [Up, Down, Left, Right, Fire, Fire2, Fire3, Fire4]
+    };
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,7 +1,9 @@
 //! Linux's input devices. The names of the buttons are those of the kernel's gamepad specification.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::os::unix::fs::MetadataExt;
+use std::path::Path;
 use std::sync::mpsc::Sender;
 use std::time::Duration;
 
@@ -18,6 +20,32 @@ const FIRST_AXIS: u32 = 0x1_0000;
 
 /// An axis with its least and greatest values.
 type AxisRange = (Axis, i32, i32);
+
+/// How a driver names the two upper face buttons.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Naming {
+    ByPosition,
+    /// The drivers of Xbox pads send `BTN_X` for X, which is on the left. That is the same code as
+    /// `BTN_NORTH`, and `BTN_Y` is the same as `BTN_WEST`.
+    ByXboxLetter,
+}
+
+impl Naming {
+    /// `node` is the name of the device's file, such as `event5`.
+    fn of(device: &Device, node: &OsStr) -> Self {
+        const MICROSOFT: u16 = 0x045E;
+        // Pads from other makers use the `xpad` driver too, and Microsoft's use others by Bluetooth.
+        let driver =
+            Path::new("/sys/class/input").join(node).join("device/device/driver").read_link();
+        if driver.is_ok_and(|driver| driver.ends_with("xpad"))
+            || device.input_id().vendor() == MICROSOFT
+        {
+            Self::ByXboxLetter
+        } else {
+            Self::ByPosition
+        }
+    }
+}
 
 /// Starts a thread for each gamepad that is plugged in, now or later.
 pub fn watch(reports: &Sender<Report>) {
@@ -37,7 +65,8 @@ pub fn watch(reports: &Sender<Report>) {
                 opened.insert(file.ino());
                 let number = opened.len();
                 let reports = reports.clone();
-                std::thread::spawn(move || read(device, number, &reports));
+                let naming = Naming::of(&device, &entry.file_name());
+                std::thread::spawn(move || read(device, number, naming, &reports));
             }
         }
         std::thread::sleep(SCAN_PERIOD);
@@ -49,22 +78,22 @@ fn is_gamepad(device: &Device) -> bool {
     has(KeyCode::BTN_SOUTH) || has(KeyCode::BTN_TRIGGER)
 }
 
-fn read(mut device: Device, number: usize, reports: &Sender<Report>) {
+fn read(mut device: Device, number: usize, naming: Naming, reports: &Sender<Report>) {
     let axes = device.get_absinfo().into_iter().flatten();
     let ranges: Vec<AxisRange> =
         axes.map(|(axis, it)| (axis, it.minimum(), it.maximum())).collect();
     while let Ok(events) = device.fetch_events() {
-        for change in events.filter_map(|event| change_of(event, &ranges)) {
+        for change in events.filter_map(|event| change_of(event, &ranges, naming)) {
             let _ = reports.send((number, change));
         }
     }
     let _ = reports.send((number, PadChange::Unplugged));
 }
 
-fn change_of(event: InputEvent, ranges: &[AxisRange]) -> Option<PadChange> {
+fn change_of(event: InputEvent, ranges: &[AxisRange], naming: Naming) -> Option<PadChange> {
     match event.destructure() {
         EventSummary::Key(_, key, value) => {
-            Some(PadChange::button(key.0.into(), button(key)?, value != 0))
+            Some(PadChange::button(key.0.into(), button(key, naming)?, value != 0))
         }
         EventSummary::AbsoluteAxis(_, axis, value) => {
             let buttons = match axis {
@@ -82,14 +111,14 @@ fn change_of(event: InputEvent, ranges: &[AxisRange]) -> Option<PadChange> {
 
 /// Maps a key code to a gamepad button. A cheap pad calls itself a joystick, and sends the joystick
 /// codes, such as `BTN_TRIGGER`, which come after the gamepad codes in each pattern here.
-fn button(key: KeyCode) -> Option<PadButton> {
+fn button(key: KeyCode, naming: Naming) -> Option<PadButton> {
     Some(match key {
-        KeyCode::BTN_SOUTH | KeyCode::BTN_WEST | KeyCode::BTN_TRIGGER | KeyCode::BTN_THUMB2 => {
-            PadButton::A
-        }
-        KeyCode::BTN_EAST | KeyCode::BTN_NORTH | KeyCode::BTN_THUMB | KeyCode::BTN_TOP => {
-            PadButton::B
-        }
+        KeyCode::BTN_SOUTH | KeyCode::BTN_TRIGGER => PadButton::A,
+        KeyCode::BTN_EAST | KeyCode::BTN_THUMB => PadButton::B,
+        KeyCode::BTN_NORTH if naming == Naming::ByXboxLetter => PadButton::X,
+        KeyCode::BTN_WEST if naming == Naming::ByXboxLetter => PadButton::Y,
+        KeyCode::BTN_WEST | KeyCode::BTN_THUMB2 => PadButton::X,
+        KeyCode::BTN_NORTH | KeyCode::BTN_TOP => PadButton::Y,
         KeyCode::BTN_TL | KeyCode::BTN_TOP2 => PadButton::LeftShoulder,
         KeyCode::BTN_TR | KeyCode::BTN_PINKIE => PadButton::RightShoulder,
         KeyCode::BTN_SELECT | KeyCode::BTN_BASE3 => PadButton::Select,
@@ -108,12 +137,23 @@ fn button(key: KeyCode) -> Option<PadButton> {
 mod tests {
     use super::*;
 
+    /// BTN_X is 0x133 and BTN_Y is 0x134. Other drivers send those for the top and the left button.
+    #[test]
+    fn the_left_face_button_is_x_whatever_the_driver_calls_it() {
+        let buttons = |naming| [0x133, 0x134].map(|code| button(KeyCode(code), naming).unwrap());
+        assert_eq!(buttons(Naming::ByXboxLetter), [PadButton::X, PadButton::Y]);
+        assert_eq!(buttons(Naming::ByPosition), [PadButton::Y, PadButton::X]);
+    }
+
     /// The numbers are those of linux/input-event-codes.h.
     #[test]
     fn buttons_sticks_and_hats_are_read_whatever_their_range() {
         let ranges = [(Axis::ABS_X, 0, 255), (Axis::ABS_HAT0Y, -1, 1), (Axis::ABS_Y, 0, 0)];
-        let read = |kind, code, value| match change_of(InputEvent::new(kind, code, value), &ranges)?
-        {
+        let read = |kind, code, value| match change_of(
+            InputEvent::new(kind, code, value),
+            &ranges,
+            Naming::ByPosition,
+        )? {
             PadChange::Moved(_, buttons, value) => {
                 Some((buttons[usize::from(value > 0.0)], value.abs().round()))
             }

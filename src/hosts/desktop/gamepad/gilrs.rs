@@ -41,8 +41,10 @@ fn change_of(event: EventType) -> Option<PadChange> {
 
 fn button(button: Button) -> Option<PadButton> {
     Some(match button {
-        Button::South | Button::West => PadButton::A,
-        Button::East | Button::North => PadButton::B,
+        Button::South => PadButton::A,
+        Button::East => PadButton::B,
+        Button::West => PadButton::X,
+        Button::North => PadButton::Y,
         Button::LeftTrigger => PadButton::LeftShoulder,
         Button::RightTrigger => PadButton::RightShoulder,
         Button::Select => PadButton::Select,

@@ -1,0 +1,32 @@
+//! The steps that find a game's keys. They run copies of the machine, and change nothing.
+
+use crate::emulator::{Emulator, Input, names};
+use crate::trials::keys::{self, ActiveKeys, Control, Findings};
+use crate::trials::task::Task;
+
+/// The line that `find-keys` prints.
+pub fn keys(emulator: &Emulator) -> String {
+    match search(emulator).active {
+        ActiveKeys::None => "none\n".to_owned(),
+        ActiveKeys::Any | ActiveKeys::Text => "any\n".to_owned(),
+        ActiveKeys::These(inputs) => Vec::from_iter(inputs.into_iter().map(name)).join(" ") + "\n",
+    }
+}
+
+/// The lines that `find-controls` prints.
+pub fn controls(emulator: &Emulator) -> String {
+    let controls = search(emulator).controls.unwrap_or_default();
+    let line = |control: Control| {
+        let control_name = name(Input::Joystick(control.switch()));
+        Some(format!("{control_name} {}\n", name(controls.get(control)?)))
+    };
+    Control::ALL.into_iter().filter_map(line).collect()
+}
+
+fn search(emulator: &Emulator) -> Findings {
+    Task::new(keys::search(emulator.fork())).finish()
+}
+
+fn name(input: Input) -> String {
+    names::input_name(input).to_ascii_lowercase()
+}

@@ -1,0 +1,110 @@
+//! The customs that Spectrum games follow in choosing their keys.
+//!
+//! A custom never gives a key a meaning by itself. It decides between keys that were seen to do
+//! something, where the picture does not show clearly what that was. Each function gives a score, on
+//! the scale on which clear movement on the screen is worth 10.
+
+use super::cells::Axis;
+use crate::hardware::machine::Key;
+
+/// The rows of the keyboard, with the legends that `Key::legend` gives.
+const ROWS: [&[u8; 10]; 4] = [b"1234567890", b"qwertyuiop", b"asdfghjkl\r", b"\x01zxcvbnm\x02 "];
+
+/// The usual sets of keys: left, right, up, down, and the keys that may fire.
+const SETS: [(&[u8; 4], &[u8]); 5] = [
+    (b"opqa", b"m \x02n"),
+    // Sinclair's two joystick sockets, and a cursor joystick.
+    (b"6798", b"0"),
+    (b"1243", b"5"),
+    (b"5876", b"0"),
+    (b"adws", b" m"),
+];
+/// Other pairs that are often left and right.
+const SIDEWAYS: [&[u8; 2]; 3] = [b"zx", b"qw", b"nm"];
+/// Other pairs that are often up and down.
+const UPRIGHT: [&[u8; 2]; 7] = [b"az", b"qz", b"pl", b"ok", b"km", b"ws", b"sx"];
+const FIRE_KEYS: &[u8] = b" m0\x02\r\x01nz";
+
+/// A key's column and row on the keyboard.
+fn position(key: Key) -> (i32, i32) {
+    let in_row = |(row, legends): (i32, &[u8; 10])| {
+        Some((legends.iter().position(|&legend| legend == key.legend())? as i32, row))
+    };
+    (0..).zip(ROWS).find_map(in_row).unwrap_or_default()
+}
+
+/// How usual it is for two keys to be left and right, or up and down. `sideways` is the keys for
+/// left and right, if they are known.
+pub fn of_pair(axis: Axis, pair: [Key; 2], sideways: Option<[Key; 2]>) -> i32 {
+    let legends = pair.map(Key::legend);
+    let [(first_column, first_row), (second_column, second_row)] = pair.map(position);
+    let across = second_column - first_column;
+    let down = second_row - first_row;
+    match axis {
+        Axis::Horizontal if legends == *b"op" => 9,
+        Axis::Horizontal if SIDEWAYS.contains(&&legends) => 7,
+        Axis::Horizontal if SETS.iter().any(|(set, _)| set[..2] == legends) => 6,
+        Axis::Horizontal => match (across, down) {
+            (1, 0) => 4,
+            (2..=3, 0) => 2,
+            (1.., 0) => 1,
+            (..=0, 0) => -3,
+            _ => -1,
+        },
+        Axis::Vertical if set_with(sideways).is_some_and(|(set, _)| set[2..] == legends) => 9,
+        Axis::Vertical if legends == *b"qa" => 8,
+        Axis::Vertical if UPRIGHT.contains(&&legends) => 5,
+        Axis::Vertical => match (across, down) {
+            (-1..=1, 1) => 3,
+            (_, 1..) => 1,
+            (_, 0) => 0,
+            _ => -3,
+        },
+    }
+}
+
+/// How usual it is for a key to be up (`end` 0) or down (`end` 1), in a game that has only that one.
+pub fn of_vertical(key: Key, end: usize, sideways: Option<[Key; 2]>) -> i32 {
+    match set_with(sideways) {
+        Some((set, _)) if set[2 + end] == key.legend() => 6,
+        Some((set, _)) if set[3 - end] == key.legend() => -6,
+        _ if key.legend() == b"qa"[end] => 4,
+        _ if FIRE_KEYS.contains(&key.legend()) => -4,
+        // A key in the bottom row that takes the player up is a jump, which belongs on fire.
+        _ if end == 0 && position(key).1 == 3 => -4,
+        _ => 0,
+    }
+}
+
+/// How usual it is for a key to fire.
+pub fn of_fire(key: Key, sideways: Option<[Key; 2]>) -> i32 {
+    let rank = FIRE_KEYS.iter().position(|&legend| legend == key.legend());
+    let is_in_set = set_with(sideways).is_some_and(|(_, fire)| fire.contains(&key.legend()));
+    let usual = match rank {
+        Some(0..=2) => 5,
+        Some(_) => 3,
+        None => i32::from(position(key).1 == 3),
+    };
+    usual + 2 * i32::from(is_in_set)
+}
+
+/// Whether games use this key for fire and hardly ever for a direction.
+pub fn nearly_always_fires(key: Key) -> bool {
+    b" 0".contains(&key.legend())
+}
+
+/// The usual keys for up and down that go with these keys for left and right.
+pub fn rest_of_set(sideways: [Key; 2]) -> Option<[Key; 2]> {
+    let (set, _) = set_with(Some(sideways))?;
+    Some([Key::with_legend(set[2])?, Key::with_legend(set[3])?])
+}
+
+/// The number of the keyboard's rows that hold any of the keys.
+pub fn rows_spanned(keys: &[Key]) -> usize {
+    ROWS.iter().filter(|row| keys.iter().any(|key| row.contains(&key.legend()))).count()
+}
+
+fn set_with(sideways: Option<[Key; 2]>) -> Option<(&'static [u8; 4], &'static [u8])> {
+    let legends = sideways?.map(Key::legend);
+    SETS.into_iter().find(|(set, _)| set[..2] == legends)
+}

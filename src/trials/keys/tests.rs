@@ -1,0 +1,118 @@
+//! The search, on small games whose keys are known because we wrote them.
+
+use super::*;
+use crate::basic::listing;
+use crate::emulator::Options;
+use crate::testing::Spectrum;
+use crate::testing::games::Act::*;
+use crate::testing::games::{Act, Kind, SLOW_BASIC, game};
+use crate::trials::task::Task;
+
+/// Keys that no custom would suggest, so that only the picture can tell what they do.
+const ODD_KEYS: [(Act, Option<&str>); 5] =
+    [(Left, Some("j")), (Right, Some("l")), (Up, Some("e")), (Down, Some("d")), (Fire, Some("v"))];
+const FOUND_ODD_KEYS: &str = "up e, down d, left j, right l, fire v";
+
+fn running(listing: &str) -> Spectrum {
+    let mut spectrum =
+        Spectrum::loading(listing::read(listing).unwrap().0.as_tape(), Options::default());
+    spectrum.run("wait-for-end; wait 6s");
+    spectrum
+}
+
+fn controls_of(listing: &str) -> String {
+    Vec::from_iter(running(listing).run("find-controls").lines()).join(", ")
+}
+
+fn active_keys(lines: &str) -> ActiveKeys {
+    let spectrum = running(&format!("#autostart 1\n{lines}"));
+    Task::new(search(spectrum.emulator().fork())).finish().active
+}
+
+#[test]
+fn a_sprite_is_followed_on_an_empty_screen_and_as_a_hole_in_the_scenery() {
+    assert_eq!(controls_of(&game(Kind::Plain, &ODD_KEYS)), FOUND_ODD_KEYS);
+    assert_eq!(controls_of(&game(Kind::Masked, &ODD_KEYS)), FOUND_ODD_KEYS);
+}
+
+#[test]
+fn scenery_scrolls_the_opposite_way_to_the_player() {
+    assert_eq!(
+        controls_of(&game(Kind::Scrolling, &ODD_KEYS[..4])),
+        "up e, down d, left j, right l"
+    );
+}
+
+#[test]
+fn a_player_may_turn_round_before_it_moves() {
+    assert_eq!(controls_of(&game(Kind::Turning, &ODD_KEYS)), FOUND_ODD_KEYS);
+}
+
+#[test]
+fn what_is_seen_beats_what_is_customary() {
+    let reversed = [(Left, Some("p")), (Right, Some("o"))];
+    assert_eq!(controls_of(&game(Kind::Plain, &reversed)), "left p, right o");
+}
+
+#[test]
+fn the_handiest_key_of_a_row_is_taken() {
+    let rows = [(Left, Some("qetuo")), (Right, Some("wryip")), (Fire, Some("zxcvbnm"))];
+    assert_eq!(controls_of(&game(Kind::Plain, &rows)), "left o, right p, fire m");
+}
+
+#[test]
+fn a_slow_basic_game_is_given_time() {
+    assert_eq!(controls_of(SLOW_BASIC), "left z, right x, fire m");
+}
+
+#[test]
+fn the_kempston_is_preferred_to_keys() {
+    let both = [&ODD_KEYS[..], &[(Left, None), (Right, None), (Fire, None)]].concat();
+    assert_eq!(
+        controls_of(&game(Kind::Plain, &both)),
+        "up up, down down, left left, right right, fire fire"
+    );
+}
+
+#[test]
+fn keys_that_pause_and_restart_are_never_given_however_customary() {
+    let acts = [(Left, Some("o")), (Right, Some("p")), (Pause, Some(" q")), (Restart, Some("ma"))];
+    assert_eq!(controls_of(&game(Kind::Plain, &acts)), "left o, right p");
+}
+
+#[test]
+fn a_menu_has_keys_but_no_controls() {
+    let mut spectrum = running(
+        "#autostart 1\n1 LET k$=INKEY$\n2 IF k$=\"1\" OR k$=\"2\" THEN PRINT AT 5+VAL k$,3;\"chosen\"\n\
+         3 IF k$=\"s\" THEN STOP\n4 GO TO 1",
+    );
+    assert_eq!(spectrum.run("find-keys; find-controls"), "s 1 2\n");
+}
+
+#[test]
+fn a_menu_that_any_key_disturbs_offers_only_its_choices() {
+    let menu = "1 IF INKEY$=\"\" THEN GO TO 1\n2 LET k$=INKEY$: PRINT \"The tune has stopped\"\n\
+                3 IF k$=\"0\" THEN PRINT \"Playing\"\n4 GO TO 4";
+    let zero = Input::Key(crate::hardware::machine::Key::with_legend(b'0').unwrap());
+    assert_eq!(active_keys(menu), ActiveKeys::These(vec![zero]));
+}
+
+#[test]
+fn any_key_text_and_no_key_are_told_apart() {
+    assert_eq!(active_keys("1 PAUSE 0: PRINT \"Go\"\n2 GO TO 2"), ActiveKeys::Any);
+    let defining = "1 PAUSE 0: PRINT \"Key: \";INKEY$: GO TO 1";
+    assert_eq!(active_keys(defining), ActiveKeys::Any);
+    assert_eq!(active_keys("1 PAUSE 0: PRINT INKEY$;: GO TO 1"), ActiveKeys::Text);
+    assert_eq!(active_keys("1 GO TO 1"), ActiveKeys::None);
+}
+
+#[test]
+fn a_search_changes_nothing() {
+    let mut searched = running(&game(Kind::Masked, &ODD_KEYS));
+    let mut left_alone = searched.fork();
+    searched.run("find-keys; find-controls");
+    assert_eq!(
+        searched.run("press j 20; regs; peek 40000"),
+        left_alone.run("press j 20; regs; peek 40000")
+    );
+}
