@@ -10,16 +10,34 @@ use crate::hardware::machine::Key;
 /// The rows of the keyboard, with the legends that `Key::legend` gives.
 const ROWS: [&[u8; 10]; 4] = [b"1234567890", b"qwertyuiop", b"asdfghjkl\r", b"\x01zxcvbnm\x02 "];
 
-/// The usual sets of keys: left, right, up, down, and the keys that may fire.
-const SETS: [(&[u8; 4], &[u8]); 5] = [
+/// The keys for left, right, up and down, and the keys that may fire.
+type Set = (&'static [u8; 4], &'static [u8]);
+
+/// The sets of keys that many games share.
+const SETS: [Set; 17] = [
     (b"opqa", b"m \x02n"),
     // Sinclair's two joystick sockets, and a cursor joystick.
     (b"6798", b"0"),
     (b"1243", b"5"),
     (b"5876", b"0"),
     (b"adws", b" m"),
+    // Near relations of the first set.
+    (b"ipqz", b"n"),
+    (b"ioqa", b" m"),
+    (b"klqa", b" \r"),
+    (b"nmaz", b" "),
+    (b"nmqa", b" z"),
+    // Left and right for the left hand.
+    (b"zxkm", b"l\r "),
+    (b"zxok", b"p "),
+    (b"zxpl", b" \r0"),
+    (b"zxqa", b" m"),
+    (b"qwpl", b" xm"),
+    (b"qwok", b"p"),
+    // The top row, in the order of an Interface 2's keys.
+    (b"qwre", b"t"),
 ];
-/// Other pairs that are often left and right.
+/// The pairs that are most often left and right, after O and P.
 const SIDEWAYS: [&[u8; 2]; 3] = [b"zx", b"qw", b"nm"];
 /// Other pairs that are often up and down.
 const UPRIGHT: [&[u8; 2]; 7] = [b"az", b"qz", b"pl", b"ok", b"km", b"ws", b"sx"];
@@ -51,7 +69,7 @@ pub fn of_pair(axis: Axis, pair: [Key; 2], sideways: Option<[Key; 2]>) -> i32 {
             (..=0, 0) => -3,
             _ => -1,
         },
-        Axis::Vertical if set_with(sideways).is_some_and(|(set, _)| set[2..] == legends) => 9,
+        Axis::Vertical if sets_with(sideways).any(|(set, _)| set[2..] == legends) => 9,
         Axis::Vertical if legends == *b"qa" => 8,
         Axis::Vertical if UPRIGHT.contains(&&legends) => 5,
         Axis::Vertical => match (across, down) {
@@ -65,27 +83,32 @@ pub fn of_pair(axis: Axis, pair: [Key; 2], sideways: Option<[Key; 2]>) -> i32 {
 
 /// How usual it is for a key to be up (`end` 0) or down (`end` 1), in a game that has only that one.
 pub fn of_vertical(key: Key, end: usize, sideways: Option<[Key; 2]>) -> i32 {
-    match set_with(sideways) {
-        Some((set, _)) if set[2 + end] == key.legend() => 6,
-        Some((set, _)) if set[3 - end] == key.legend() => -6,
-        _ if key.legend() == b"qa"[end] => 4,
-        _ if FIRE_KEYS.contains(&key.legend()) => -4,
+    let is_in_set_at =
+        |index: usize| sets_with(sideways).any(|(set, _)| set[index] == key.legend());
+    match key.legend() {
+        _ if is_in_set_at(2 + end) && sets_with(sideways).count() > 1 => 4,
+        _ if is_in_set_at(2 + end) => 6,
+        _ if is_in_set_at(3 - end) => -6,
+        legend if legend == b"qa"[end] => 4,
+        legend if FIRE_KEYS.contains(&legend) => -4,
         // A key in the bottom row that takes the player up is a jump, which belongs on fire.
         _ if end == 0 && position(key).1 == 3 => -4,
         _ => 0,
     }
 }
 
-/// How usual it is for a key to fire.
-pub fn of_fire(key: Key, sideways: Option<[Key; 2]>) -> i32 {
+/// How usual it is for a key to fire, beside these keys for left and right and this one for up.
+pub fn of_fire(key: Key, sideways: Option<[Key; 2]>, up: Option<Key>) -> i32 {
     let rank = FIRE_KEYS.iter().position(|&legend| legend == key.legend());
-    let is_in_set = set_with(sideways).is_some_and(|(_, fire)| fire.contains(&key.legend()));
-    let usual = match rank {
+    let mut sets = sets_with(sideways).filter(|(set, _)| up.is_none_or(|up| up.legend() == set[2]));
+    if sets.any(|(_, fire)| fire.contains(&key.legend())) {
+        return if matches!(rank, Some(0..=2)) { 8 } else { 7 };
+    }
+    match rank {
         Some(0..=2) => 5,
         Some(_) => 3,
         None => i32::from(position(key).1 == 3),
-    };
-    usual + 2 * i32::from(is_in_set)
+    }
 }
 
 /// Whether games use this key for fire and hardly ever for a direction.
@@ -93,10 +116,10 @@ pub fn nearly_always_fires(key: Key) -> bool {
     b" 0".contains(&key.legend())
 }
 
-/// The usual keys for up and down that go with these keys for left and right.
-pub fn rest_of_set(sideways: [Key; 2]) -> Option<[Key; 2]> {
-    let (set, _) = set_with(Some(sideways))?;
-    Some([Key::with_legend(set[2])?, Key::with_legend(set[3])?])
+/// The usual pairs of keys for up and down that go with these keys for left and right.
+pub fn uprights_for(sideways: [Key; 2]) -> impl Iterator<Item = [Key; 2]> {
+    let keys = |(set, _): Set| Some([Key::with_legend(set[2])?, Key::with_legend(set[3])?]);
+    sets_with(Some(sideways)).filter_map(keys)
 }
 
 /// The number of the keyboard's rows that hold any of the keys.
@@ -104,7 +127,7 @@ pub fn rows_spanned(keys: &[Key]) -> usize {
     ROWS.iter().filter(|row| keys.iter().any(|key| row.contains(&key.legend()))).count()
 }
 
-fn set_with(sideways: Option<[Key; 2]>) -> Option<(&'static [u8; 4], &'static [u8])> {
-    let legends = sideways?.map(Key::legend);
-    SETS.into_iter().find(|(set, _)| set[..2] == legends)
+fn sets_with(sideways: Option<[Key; 2]>) -> impl Iterator<Item = Set> {
+    let legends = sideways.map(|keys| keys.map(Key::legend));
+    SETS.into_iter().filter(move |(set, _)| legends.is_some_and(|legends| set[..2] == legends))
 }

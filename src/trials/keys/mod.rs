@@ -3,11 +3,12 @@
 //! - `experiment` runs the copies, and `effect` measures what one key changes, with `cells` and
 //!   `scroll`.
 //! - `survey` does that for every key, and takes out the noise.
-//! - `controls` gives keys to the directions and the buttons, by `movement` and `custom`.
+//! - `choosing` gives keys to the `controls`, by `movement` and `custom`.
 //! - `harm` checks that none of those keys pauses, quits or restarts, and `typing` knows text input.
 //! - `tracker` decides when to search again, as a game is played.
 
 mod cells;
+mod choosing;
 mod controls;
 mod custom;
 mod effect;
@@ -73,9 +74,9 @@ pub async fn search(emulator: Emulator) -> Findings {
         };
         return Findings { active, controls: None };
     }
-    let controls = match controls::of_joystick(&survey) {
+    let controls = match choosing::of_joystick(&survey) {
         Some(controls) => Some(controls),
-        None => controls::of_keys(&survey, &moment).await,
+        None => choosing::of_keys(&survey, &moment).await,
     };
     let acting = survey.responses.iter().filter(|response| response.acts());
     let inputs = Vec::from_iter(acting.map(|response| response.input));

@@ -26,6 +26,13 @@ pub struct Trace {
     lasting: CellSet,
 }
 
+impl Trace {
+    /// Whether most of the change was still there when the input was released, or at the end.
+    pub fn lasts(&self) -> bool {
+        2 * self.lasting.len() > self.cells.len()
+    }
+}
+
 pub fn traces(response: &Response) -> Vec<Trace> {
     let mut clusters = response.cells.clusters();
     clusters.retain(|cells| cells.len() <= LARGEST_PATH);

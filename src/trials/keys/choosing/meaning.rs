@@ -1,0 +1,67 @@
+//! Groups the keys that do the same thing.
+
+use crate::hardware::machine::Key;
+use crate::trials::keys::custom;
+use crate::trials::keys::movement::{self, Trace};
+use crate::trials::keys::survey::{Response, Survey};
+
+/// The fewest keys with one meaning that are taken for a row.
+const SHORTEST_ROW: usize = 4;
+const HALF_ROW: usize = 5;
+
+/// The keys that all have one effect.
+pub struct Meaning<'a> {
+    pub keys: Vec<Key>,
+    pub response: &'a Response,
+    pub traces: Vec<Trace>,
+}
+
+impl Meaning<'_> {
+    /// The key with the highest score, and that score.
+    pub fn best_key(&self, score: impl Fn(Key) -> i32) -> (i32, Key) {
+        let scored = self.keys.iter().map(|&key| (score(key), key));
+        scored.max_by_key(|(score, _)| *score).unwrap_or((0, Key::SPACE))
+    }
+
+    pub fn may_be_harmful(&self) -> bool {
+        self.response.freezes || self.response.effect.leaves_game
+    }
+
+    /// Whether the keys are a row, or every other key of one, as many early games have it.
+    pub fn is_row(&self) -> bool {
+        self.keys.len() >= SHORTEST_ROW
+    }
+
+    /// Whether the keys are so many and so far apart that they only share a stroke of luck.
+    pub fn is_scattered(&self) -> bool {
+        self.keys.len() > HALF_ROW && custom::rows_spanned(&self.keys) > 2
+    }
+}
+
+/// Groups the keys that the program notices by their effects.
+pub fn meanings(survey: &Survey) -> Vec<Meaning<'_>> {
+    let mut meanings: Vec<Meaning> = Vec::new();
+    for response in &survey.responses {
+        let Some(key) = response.input.key() else { continue };
+        if let Some(meaning) = meanings.iter_mut().find(|it| are_alike(response, it.response)) {
+            meaning.keys.push(key);
+        } else if response.acts() || response.is_tested || !response.variables.is_empty() {
+            meanings.push(Meaning {
+                keys: vec![key],
+                response,
+                traces: movement::traces(response),
+            });
+        }
+    }
+    meanings
+}
+
+/// Whether two keys give the same pictures or, if those show nothing, the same signs inside the machine.
+fn are_alike(one: &Response, other: &Response) -> bool {
+    let has_same_memory =
+        one.variables == other.variables && one.effect.early_bytes == other.effect.early_bytes;
+    let has_same_path = one.is_tested == other.is_tested
+        && (!one.is_tested || one.effect.timing == other.effect.timing);
+    one.effect.pictures == other.effect.pictures
+        && (one.is_visible || has_same_memory && has_same_path)
+}

@@ -1,0 +1,185 @@
+//! Scores two keys as opposite directions.
+
+use super::{Meaning, Search};
+use crate::hardware::machine::Key;
+use crate::trials::keys::cells::Axis;
+use crate::trials::keys::custom;
+use crate::trials::keys::movement::{self, CLEAR, Evidence};
+
+/// The lowest score at which a pair is believed.
+const SURE_PAIR: i32 = 9;
+/// The lowest score from `custom` for a pair of keys that many games use.
+const CUSTOMARY: i32 = 5;
+/// The most meanings among which a whole customary set of keys is unlikely to be found by chance.
+const SOME_MEANINGS: usize = 13;
+
+/// A guess that two meanings are opposite directions.
+pub struct Pair {
+    pub score: i32,
+    /// The indexes of the two meanings, and a key for each.
+    pub meanings: [usize; 2],
+    pub keys: [Key; 2],
+    pub evidence: Evidence,
+}
+
+impl Search<'_> {
+    /// Whether some key has a small effect on the picture, and no digit has any, as it would at a menu.
+    fn seems_in_play(&self) -> bool {
+        let mut visible = self.meanings.iter().filter(|it| it.response.is_visible);
+        let is_digit = |it: &Meaning| it.keys.iter().any(|key| key.legend().is_ascii_digit());
+        !visible.clone().any(is_digit)
+            && visible.any(|it| !it.response.changes_scene() && !it.may_be_harmful())
+    }
+
+    /// The likeliest keys for left and right. A pair is likelier if it leaves a good pair for up and down.
+    pub fn best_sideways(&self) -> Option<Pair> {
+        let vertical = self.pairs(Axis::Vertical);
+        let total = |pair: &Pair| {
+            let is_apart =
+                |other: &&Pair| other.meanings.iter().all(|it| !pair.meanings.contains(it));
+            let is_of_whole_set = self.has_whole_set(pair.keys);
+            2 * pair.score
+                + vertical.iter().find(is_apart).map_or(0, |other| other.score)
+                + 6 * i32::from(is_of_whole_set)
+        };
+        let best = self.pairs(Axis::Horizontal).into_iter().rev().max_by_key(total)?;
+        // A pair that is better explained as up and down is not left and right.
+        let is_rival = |other: &Pair| other.meanings.iter().any(|it| best.meanings.contains(it));
+        let is_outdone =
+            vertical.first().is_some_and(|other| is_rival(other) && other.score > best.score + 3);
+        (!is_outdone).then_some(best)
+    }
+
+    /// The pairs of free meanings that are believable as the two directions of `axis`, the likeliest first.
+    pub fn pairs(&self, axis: Axis) -> Vec<Pair> {
+        let mut pairs = Vec::new();
+        for (first_index, first) in self.free_meanings() {
+            for (second_index, second) in self.free_meanings().filter(|it| it.0 != first_index) {
+                let evidence = movement::of_pair(
+                    axis,
+                    [first, second].map(|it| (it.response, &it.traces[..])),
+                );
+                let keys = first
+                    .keys
+                    .iter()
+                    .flat_map(|&one| second.keys.iter().map(move |&other| [one, other]));
+                let scored = keys.map(|keys| (custom::of_pair(axis, keys, self.sideways), keys));
+                let Some((customary, keys)) = scored.max_by_key(|(score, _)| *score) else {
+                    continue;
+                };
+                let score = self.score_of_pair(evidence, customary, [first, second], keys);
+                if score >= SURE_PAIR {
+                    pairs.push(Pair {
+                        score,
+                        meanings: [first_index, second_index],
+                        keys,
+                        evidence,
+                    });
+                }
+            }
+        }
+        pairs.sort_by_key(|pair| -pair.score);
+        pairs
+    }
+
+    fn score_of_pair(
+        &self,
+        evidence: Evidence,
+        customary: i32,
+        pair: [&Meaning; 2],
+        keys: [Key; 2],
+    ) -> i32 {
+        let is_heeded = |it: &&Meaning| it.response.acts() || it.response.is_tested;
+        let is_first_pair = self.taken.is_empty();
+        if customary < CUSTOMARY && !self.is_odd_pair_believable(evidence, customary, keys) {
+            0
+        } else if evidence.score >= CLEAR && pair.iter().all(|it| it.response.is_visible) {
+            evidence.score + 2 + customary
+        } else if is_first_pair {
+            evidence.score + customary + self.support_for_first_pair(evidence, pair, keys)
+        } else if evidence.score <= 0 && pair.iter().any(|it| it.is_row()) {
+            // Any two rows hold a customary pair, so custom says nothing about them.
+            0
+        } else if self.meanings.len() > SOME_MEANINGS && !pair.iter().all(is_heeded) {
+            // A program that scans the whole keyboard leaves some mark in memory for any pair.
+            0
+        } else {
+            evidence.score + customary + self.support_for_second_pair(pair)
+        }
+    }
+
+    /// Whether the picture is enough to make a pair of two keys that games seldom use together.
+    fn is_odd_pair_believable(&self, evidence: Evidence, customary: i32, keys: [Key; 2]) -> bool {
+        // A menu's digits move a mark from line to line, as keys for up and down would.
+        let may_be_menu = self.taken.is_empty() && are_digits(keys);
+        // A missile and a step the other way also look like a pair.
+        let may_fire = keys.into_iter().any(custom::nearly_always_fires);
+        let least_evidence = match customary {
+            2.. => CLEAR / 2,
+            0..2 => CLEAR - 3,
+            _ => CLEAR,
+        };
+        !may_be_menu && !may_fire && evidence.score >= least_evidence && self.has_few_meanings()
+    }
+
+    /// What the program's other keys add to the score of a pair whose movement is not clear.
+    fn support_for_first_pair(
+        &self,
+        evidence: Evidence,
+        pair: [&Meaning; 2],
+        keys: [Key; 2],
+    ) -> i32 {
+        const UNBELIEVABLE: i32 = -9;
+        let [first, second] = pair.map(|meaning| meaning.response);
+        let is_among_few = self.has_few_meanings();
+        let is_of_set = self.has_whole_set(keys)
+            && (is_among_few || self.meanings.len() <= SOME_MEANINGS)
+            && !are_digits(keys);
+        let are_both_read = first.variables.iter().any(|it| second.variables.contains(it))
+            || pair.iter().all(|it| it.response.is_visible || it.response.is_tested);
+        let is_plausible = is_among_few || evidence.score > 0;
+        let support = match usize::from(first.is_visible) + usize::from(second.is_visible) {
+            2 if is_plausible || is_of_set => i32::from(is_among_few) + 3 * i32::from(is_of_set),
+            1 if is_of_set => 3,
+            1 if is_plausible && are_both_read => 0,
+            // The player may be unable to move just now, while the game reads its keys all the same.
+            0 if is_of_set && self.seems_in_play() => 3,
+            _ => UNBELIEVABLE,
+        };
+        // The digits of a menu are neighbours too, and each changes the screen.
+        support - 2 * i32::from(are_digits(keys))
+    }
+
+    /// The score for up and down being read by the same code as left and right.
+    fn support_for_second_pair(&self, pair: [&Meaning; 2]) -> i32 {
+        let support = |meaning: &Meaning| {
+            if self.is_noticed(meaning) {
+                i32::from(meaning.response.is_visible && self.is_read_with_directions(meaning))
+            } else {
+                -4
+            }
+        };
+        pair.into_iter().map(support).sum::<i32>() + if self.has_few_meanings() { 3 } else { 1 }
+    }
+
+    /// Whether the program tells apart all four keys of a customary set that has this left and right.
+    fn has_whole_set(&self, [left, right]: [Key; 2]) -> bool {
+        custom::uprights_for([left, right]).any(|[up, down]| {
+            let keys = [left, right, up, down];
+            let is_apart =
+                |it: &Meaning| keys.iter().filter(|key| it.keys.contains(key)).count() == 1;
+            // A program that scans the whole keyboard leaves some mark in memory for every key.
+            let is_heeded =
+                |it: &Meaning| self.meanings.len() <= SOME_MEANINGS || it.response.is_visible;
+            keys.iter().all(|key| {
+                self.meanings
+                    .iter()
+                    .any(|it| it.keys.contains(key) && is_apart(it) && is_heeded(it))
+            })
+        })
+    }
+}
+
+fn are_digits(keys: [Key; 2]) -> bool {
+    keys.iter().all(|key| key.legend().is_ascii_digit())
+}
