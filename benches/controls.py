@@ -85,24 +85,28 @@ def make_snapshots(options: Options, name: str, labels: Labels) -> None:
     run(options, options.folder / labels["file"], [*steps, f"save {options.snapshots}/{name}.szx"])
 
 
+def picture_after(options: Options, snapshot: Path, step: str) -> bytes:
+    picture = snapshot.with_suffix(".scr")
+    run(options, snapshot, [step, "wait 2s", f"save {picture}"])
+    return picture.read_bytes()
+
+
 def can_gamepad_press(options: Options, snapshot: Path, step: str, labels: Labels) -> bool:
-    """Whether the key of this step is offered, or one that is offered has the same effect."""
-    key = step.split()[1]
+    """Whether the key of this step is offered, or is not needed, or a key that is offered has the same effect."""
+    _, key, frames = step.split()
     offered = run(options, snapshot, ["find-keys"]).split()
-    if offered != ["any"]:
-        return key in offered
-    if key == ANY_KEY or labels.get("defines_keys", False):
+    if key in offered or (offered == ["any"] and (key == ANY_KEY or labels.get("defines_keys", False))):
         return True
+    wanted = picture_after(options, snapshot, step)
+    if offered != ["any"]:
+        others = [f"wait {frames}", *(f"press {other} {frames}" for other in offered if other != "none")]
+        return any(picture_after(options, snapshot, other) == wanted for other in others)
     # Any key may only bring up the menu in which this key is offered.
     if key in run(options, snapshot, [f"press {ANY_KEY} 10", "wait 2s", "find-keys"]).split():
         return True
-    pictures = []
-    for pressed in (key, ANY_KEY):
-        picture = snapshot.with_suffix(".scr")
-        run(options, snapshot, [step.replace(f" {key} ", f" {pressed} "), "wait 2s", f"save {picture}"])
-        pictures.append(picture.read_bytes())
-    # The key changes the game's timing, so the two pictures need only be nearly the same.
-    return sum(one != other for one, other in zip(*pictures, strict=True)) < 200
+    # Each key changes the game's timing in its own way, so the two pictures need only be nearly the same.
+    got = picture_after(options, snapshot, f"press {ANY_KEY} {frames}")
+    return sum(one != other for one, other in zip(wanted, got, strict=True)) < 200
 
 
 def find_controls(options: Options, snapshot: Path) -> dict[str, str]:
@@ -111,7 +115,8 @@ def find_controls(options: Options, snapshot: Path) -> dict[str, str]:
     for seconds in MOMENTS:
         lines = run(options, snapshot, [f"wait {seconds}s", "find-controls"]).splitlines()
         answer = {control: key for control, key in map(str.split, lines)}
-        if all(answer.get(control) == found[control] for control in ("left", "right") if control in found):
+        pair = ("left", "right") if "left" in found else ("up", "down")
+        if all(answer.get(control) == found[control] for control in pair if control in found):
             found = {control: key for control, key in answer.items() if key not in found.values()} | found
     return found
 

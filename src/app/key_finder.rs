@@ -15,12 +15,13 @@ use crate::trials::keys::{Control, Controls, KeyTracker, Urgency};
 
 /// The key under which a game's record stores the controls that were found.
 const STORED_NAME: &str = "found-controls";
-/// The seconds of work that each frame of play earns. That is 1.5% of a frame.
-const EARNED_BY_A_FRAME: f64 = 0.0003;
-/// The most seconds of work that can be saved up. A game starts with this many.
-const FULL_ALLOWANCE: f64 = 1.5;
+/// The seconds of work that each frame of play earns. That is 1% of a frame.
+const EARNED_BY_A_FRAME: f64 = 0.0002;
+/// The most seconds of work that can be saved up. A game starts with this many, which is enough for a
+/// slow browser to get through several menus and into play.
+const FULL_ALLOWANCE: f64 = 6.0;
 /// Routine work leaves this much of the allowance for the searches that a change prompts.
-const RESERVE: f64 = 0.6;
+const RESERVE: f64 = 5.0;
 
 pub struct KeyFinder {
     tracker: KeyTracker,

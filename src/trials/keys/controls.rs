@@ -42,6 +42,12 @@ impl Controls {
         Self(std::array::from_fn(|index| self.0[index].or(unused[index])))
     }
 
+    /// Whether `other` has the same left and right. If these lack that pair, it must have the same up and down.
+    pub fn agree_with(&self, other: Self) -> bool {
+        let upright = other.get(Control::Up).zip(other.get(Control::Down)).map(<[Input; 2]>::from);
+        self.opposites().is_some_and(|pair| [other.opposites(), upright].contains(&Some(pair)))
+    }
+
     /// Two inputs that move the player in opposite ways: left and right, or else up and down.
     pub fn opposites(&self) -> Option<[Input; 2]> {
         let pair = |first, second| Some([self.get(first)?, self.get(second)?]);

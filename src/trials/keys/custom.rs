@@ -14,7 +14,7 @@ const ROWS: [&[u8; 10]; 4] = [b"1234567890", b"qwertyuiop", b"asdfghjkl\r", b"\x
 type Set = (&'static [u8; 4], &'static [u8]);
 
 /// The sets of keys that many games share.
-const SETS: [Set; 17] = [
+const SETS: [Set; 18] = [
     (b"opqa", b"m \x02n"),
     // Sinclair's two joystick sockets, and a cursor joystick.
     (b"6798", b"0"),
@@ -27,6 +27,7 @@ const SETS: [Set; 17] = [
     (b"klqa", b" \r"),
     (b"nmaz", b" "),
     (b"nmqa", b" z"),
+    (b"902w", b"mz"),
     // Left and right for the left hand.
     (b"zxkm", b"l\r "),
     (b"zxok", b"p "),

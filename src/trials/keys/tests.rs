@@ -49,9 +49,11 @@ fn a_player_may_turn_round_before_it_moves() {
 }
 
 #[test]
-fn what_is_seen_beats_what_is_customary() {
-    let reversed = [(Left, Some("p")), (Right, Some("o"))];
-    assert_eq!(controls_of(&game(Kind::Plain, &reversed)), "left p, right o");
+fn what_is_seen_is_believed_unless_it_is_the_reverse_of_a_custom() {
+    let controls =
+        |left, right| controls_of(&game(Kind::Plain, &[(Left, Some(left)), (Right, Some(right))]));
+    assert_eq!(controls("h", "f"), "left h, right f");
+    assert_eq!(controls("p", "o"), "");
 }
 
 #[test]

@@ -191,7 +191,7 @@ impl KeyTracker {
         let known_acts =
             known.opposites().is_some_and(|pair| pair.iter().any(|&it| active.lists(it)));
         match controls {
-            Some(found) if found.opposites() == known.opposites() => {
+            Some(found) if known.agree_with(found) => {
                 self.controls = Some(known.completed_by(found));
                 self.further_searches += 1;
                 self.is_in_play = true;

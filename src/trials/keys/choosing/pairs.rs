@@ -42,7 +42,16 @@ impl Search<'_> {
                 + vertical.iter().find(is_apart).map_or(0, |other| other.score)
                 + 6 * i32::from(is_of_whole_set)
         };
-        let best = self.pairs(Axis::Horizontal).into_iter().rev().max_by_key(total)?;
+        let mut pairs = self.pairs(Axis::Horizontal);
+        pairs.sort_by_key(|pair| -total(pair));
+        let mut pairs = pairs.into_iter();
+        let best = pairs.next()?;
+        let is_doubtful = best.evidence.score < CLEAR && !self.has_few_meanings();
+        if is_doubtful
+            && pairs.any(|other| other.evidence.score > 0 && other.score >= best.score - 1)
+        {
+            return None;
+        }
         // A pair that is better explained as up and down is not left and right.
         let is_rival = |other: &Pair| other.meanings.iter().any(|it| best.meanings.contains(it));
         let is_outdone =
@@ -91,7 +100,10 @@ impl Search<'_> {
     ) -> i32 {
         let is_heeded = |it: &&Meaning| it.response.acts() || it.response.is_tested;
         let is_first_pair = self.taken.is_empty();
-        if customary < CUSTOMARY && !self.is_odd_pair_believable(evidence, customary, keys) {
+        let is_unbelievable =
+            customary < CUSTOMARY && !self.is_odd_pair_believable(evidence, customary, pair, keys);
+        // A missile and a step the other way also look like a pair.
+        if is_unbelievable || pair.iter().any(|it| it.keys.contains(&Key::SPACE)) {
             0
         } else if evidence.score >= CLEAR && pair.iter().all(|it| it.response.is_visible) {
             evidence.score + 2 + customary
@@ -109,17 +121,30 @@ impl Search<'_> {
     }
 
     /// Whether the picture is enough to make a pair of two keys that games seldom use together.
-    fn is_odd_pair_believable(&self, evidence: Evidence, customary: i32, keys: [Key; 2]) -> bool {
+    fn is_odd_pair_believable(
+        &self,
+        evidence: Evidence,
+        customary: i32,
+        pair: [&Meaning; 2],
+        keys: [Key; 2],
+    ) -> bool {
         // A menu's digits move a mark from line to line, as keys for up and down would.
         let may_be_menu = self.taken.is_empty() && are_digits(keys);
-        // A missile and a step the other way also look like a pair.
         let may_fire = keys.into_iter().any(custom::nearly_always_fires);
+        // Whole rows are mostly for an isometric game's diagonals, any two of which look like a pair.
+        let has_row = pair.iter().any(|it| it.is_row());
+        // A picture that was misread is likelier than a game that has P for left and O for right.
+        let is_reversed = [Axis::Horizontal, Axis::Vertical]
+            .into_iter()
+            .any(|axis| custom::of_pair(axis, [keys[1], keys[0]], None) >= CUSTOMARY);
         let least_evidence = match customary {
-            2.. => CLEAR / 2,
-            0..2 => CLEAR - 3,
+            4.. => CLEAR / 2,
+            0..4 => CLEAR - 3,
             _ => CLEAR,
         };
-        !may_be_menu && !may_fire && evidence.score >= least_evidence && self.has_few_meanings()
+        !(may_be_menu || may_fire || has_row || is_reversed)
+            && evidence.score >= least_evidence
+            && self.has_few_meanings()
     }
 
     /// What the program's other keys add to the score of a pair whose movement is not clear.
@@ -137,7 +162,7 @@ impl Search<'_> {
             && !are_digits(keys);
         let are_both_read = first.variables.iter().any(|it| second.variables.contains(it))
             || pair.iter().all(|it| it.response.is_visible || it.response.is_tested);
-        let is_plausible = is_among_few || evidence.score > 0;
+        let is_plausible = is_among_few || evidence.score >= CLEAR / 2;
         let support = match usize::from(first.is_visible) + usize::from(second.is_visible) {
             2 if is_plausible || is_of_set => i32::from(is_among_few) + 3 * i32::from(is_of_set),
             1 if is_of_set => 3,

@@ -18,9 +18,14 @@ impl Search<'_> {
     pub async fn take_best(&mut self, control: Control, opposites: [Input; 2], moment: &Moment) {
         let candidate = |(index, meaning): (usize, &Meaning)| {
             let ((score, key), least) = match control {
+                Control::Up | Control::Down
+                    if !meaning.response.is_visible || self.is_like_direction(meaning) =>
+                {
+                    return None;
+                }
                 Control::Up => (self.as_vertical(meaning, 0), SURE_DIRECTION),
                 Control::Down => (self.as_vertical(meaning, 1), SURE_DIRECTION),
-                Control::Fire2 if self.trace_at_player(meaning).is_none() => return None,
+                Control::Fire2 if !self.may_be_second_button(meaning) => return None,
                 _ => (self.as_fire(meaning), SURE_FIRE),
             };
             (score >= least).then_some((score, key, index))
@@ -33,6 +38,28 @@ impl Search<'_> {
                 return self.controls.set(control, Input::Key(key));
             }
         }
+    }
+
+    /// Whether a meaning is only another key for a direction that already has one.
+    fn is_like_direction(&self, meaning: &Meaning) -> bool {
+        let response = meaning.response;
+        self.taken.iter().any(|&index| {
+            let other = self.meanings[index].response;
+            let common = (other.cells & response.cells).len();
+            response.is_visible
+                && !response.effect.changed_at_end.is_empty()
+                && 10 * common >= 9 * other.cells.len().max(response.cells.len())
+                && other.effect.changed_at_end == response.effect.changed_at_end
+                && other.effect.bounds_in(other.cells) == response.effect.bounds_in(response.cells)
+        })
+    }
+
+    /// Whether a meaning changes the player, and either is soon over or has a key that is seldom anything
+    /// but a button. A game can do without its second button, so no risk is worth taking for one.
+    fn may_be_second_button(&self, meaning: &Meaning) -> bool {
+        let has_usual_key = meaning.keys.iter().any(|key| b" m".contains(&key.legend()));
+        self.trace_at_player(meaning).is_some()
+            && (has_usual_key || meaning.response.effect.changed_at_end.is_empty())
     }
 
     /// The trace that a meaning leaves where the player is, if it leaves one.
@@ -75,10 +102,12 @@ impl Search<'_> {
         }
         let is_heeded_custom = customary > 0 && self.is_noticed(meaning);
         let is_one_of_many = seen.min(customary) <= 0 && !self.has_few_meanings();
+        // Many games have only up, as a jump or a thrust, on any key. Few have only down.
+        let is_odd_down = end == 1 && customary <= 0;
         let may_fire = meaning.keys.iter().any(|&key| custom::nearly_always_fires(key));
         let score = seen + customary + 2 * i32::from(is_heeded_custom)
             - 8 * i32::from(meaning.response.changes_scene())
-            - 4 * i32::from(is_one_of_many || may_fire);
+            - 4 * i32::from(is_one_of_many || is_odd_down || may_fire || meaning.is_row());
         (score, key)
     }
 
@@ -98,22 +127,12 @@ impl Search<'_> {
         };
         // A shot or a blow is soon over.
         let is_brief = response.is_visible && response.effect.changed_at_end.is_empty();
-        // A second key for a direction that already has one is not fire.
-        let is_like_direction = self.taken.iter().any(|&index| {
-            let other = self.meanings[index].response;
-            let common = (other.cells & response.cells).len();
-            response.is_visible
-                && !response.effect.changed_at_end.is_empty()
-                && 10 * common >= 9 * other.cells.len().max(response.cells.len())
-                && other.effect.changed_at_end == response.effect.changed_at_end
-                && other.effect.bounds_in(other.cells) == response.effect.bounds_in(response.cells)
-        });
         let score = seen
             + customary
             + 4 * i32::from(is_brief)
             + 3 * i32::from(self.is_read_with_directions(meaning))
             - 5 * i32::from(response.changes_scene())
-            - 9 * i32::from(is_like_direction)
+            - 9 * i32::from(self.is_like_direction(meaning))
             - 5 * i32::from(customary < 3 && !self.has_few_meanings());
         (score, key)
     }
