@@ -248,7 +248,8 @@ def main() -> None:
     verdicts = [result.verdict() for result in results]
     print(", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in COLOURS) + f"; see {given.output}")
     if choosing := [result.seconds_choosing for result in results if result.seconds_choosing]:
-        print(f"Choosing a machine took a median of {statistics.median(choosing):.2f} s, and at most {max(choosing):.1f} s")
+        median = statistics.median(choosing)
+        print(f"Choosing a machine took a median of {median:.2f} s, and at most {max(choosing):.1f} s")
 
 
 if __name__ == "__main__":

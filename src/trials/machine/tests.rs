@@ -230,17 +230,27 @@ fn basic_that_plays_the_ay_by_out_gets_usr_0_mode_where_it_can_be_heard() {
     assert_eq!(choose(Command::OpenProgram(Arc::new(program))).0, upgrade(IN_USR_0, Gain::Sound));
 }
 
+/// The command that opens `tape` with an extra bit on the end of each block, so that none can be trapped.
+fn untrappable(tape: Tape) -> Command {
+    let block = |block: &Block| {
+        let data = block.data().unwrap();
+        let bytes = [&data.bytes[..], &[0]].concat();
+        Block::sound(Wave::Data(Data { bytes, unused_bits: 7, timing: data.timing }), 1000)
+    };
+    Command::OpenTape(Arc::new(Tape::new(tape.blocks().iter().map(block).collect())))
+}
+
+#[test]
+fn a_program_that_blanks_the_screen_to_load_its_next_part_is_alive() {
+    let loader = format!(
+        "10 LOAD \"\" CODE: PRINT \"Press any key\": PAUSE 0: BORDER 0: PAPER 0: INK 0: CLS: LOAD \"\" CODE\n{WAIT_FOR_KEYS}"
+    );
+    let part = [0x55; 4000];
+    assert_eq!(choose(untrappable(tape(&loader, &[(32768, &part), (32768, &part)]))).0, NO_GAIN);
+}
+
 #[test]
 fn a_long_load_from_pulses_is_given_only_a_machine_that_was_tried() {
-    // With an extra bit on the end, no block can be trapped.
-    let untrappable = |tape: Tape| {
-        let block = |block: &Block| {
-            let data = block.data().unwrap();
-            let bytes = [&data.bytes[..], &[0]].concat();
-            Block::sound(Wave::Data(Data { bytes, unused_bits: 7, timing: data.timing }), 1000)
-        };
-        Command::OpenTape(Arc::new(Tape::new(tape.blocks().iter().map(block).collect())))
-    };
     let long = [TUNE, &[0x55; 2000]].concat();
     let playing = "RANDOMIZE USR 32768";
     for (ending, expected) in [

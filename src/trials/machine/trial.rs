@@ -137,7 +137,10 @@ impl Trial {
         let has_screen_changed = replace(&mut self.screen, memory.screen_from(SCREEN.start));
         let has_ram_changed = replace(&mut self.ram, memory.unpaged(RAM_START, RAM_LENGTH));
         let has_made_sound = since.has_clicked_speaker || since.has_played_ay;
-        self.pictures.push(signs::shows_picture(memory));
+        // A program may blank the screen while it loads the part that a key has asked for.
+        if !self.emulator.machine().deck().is_playing() {
+            self.pictures.push(signs::shows_picture(memory));
+        }
         self.screen_changes.push(has_screen_changed);
         self.music.push(since.has_played_ay);
         let findings = &mut self.findings;
