@@ -21,7 +21,7 @@ const EARNED_BY_A_FRAME: f64 = 0.0002;
 /// slow browser to get through several menus and into play.
 const FULL_ALLOWANCE: f64 = 6.0;
 /// Routine work leaves this much of the allowance for the searches that a change prompts.
-const RESERVE: f64 = 5.0;
+const RESERVE: f64 = 3.5;
 
 pub struct KeyFinder {
     tracker: KeyTracker,

@@ -5,8 +5,10 @@ use anyhow::Result;
 use super::joystick::{Mapping, PLAYERS, PRESETS, QAOP, SECOND_SINCLAIR};
 use super::key_finder::KeyFinder;
 use super::key_offer;
+use crate::emulator::Input;
 use crate::emulator::{Emulator, GameFile, names};
 use crate::firmware::sysvars;
+use crate::hardware::machine::Key;
 use crate::store::files::bundled;
 use crate::store::{GameRecord, Store};
 use crate::trials::keys::ActiveKeys;
@@ -58,6 +60,7 @@ impl Players {
             // The game may be asking the player to define keys.
             _ if *found.active() == ActiveKeys::Any => QAOP,
             Some(Mapping::KempstonWithButtons) => Mapping::KempstonWithButtons,
+            None if arrows_would_misfire(found.active(), emulator) => Mapping::of_keys(&[]),
             _ => Mapping::Kempston,
         };
         [first, second]
@@ -140,6 +143,14 @@ impl Players {
         }
         entries
     }
+}
+
+/// Whether the arrows, as cursor keys, would work only by their CAPS SHIFT, which pauses many games.
+fn arrows_would_misfire(active: &ActiveKeys, emulator: &Emulator) -> bool {
+    let mut digits = b"5678".iter().filter_map(|&legend| Key::with_legend(legend));
+    active.lists(Input::Key(Key::CAPS_SHIFT))
+        && !digits.any(|digit| active.lists(Input::Key(digit)))
+        && !emulator.is_reading_joystick()
 }
 
 fn is_preset(mapping: Mapping) -> bool {

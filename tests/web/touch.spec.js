@@ -3,10 +3,21 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { button, choose, fingers, key, pad, phone, ROOT, run, screen, test } from "./support.js";
+import { button, choose, drop, fingers, hint, key, pad, phone, ROOT, run, screen, test } from "./support.js";
 
 const MODERN_LABELS = readFileSync(join(ROOT, "tapes/tetris-modern.sym"), "utf8");
 const modernLabel = (name) => Number.parseInt(new RegExp(`^${name}\\s+EQU (\\w+)H`, "m").exec(MODERN_LABELS)[1], 16);
+
+/** A menu, and then a player that K and L move. */
+const GAME_WITH_MENU = `#autostart 10
+10 PRINT "1 Help  2 Play"
+20 IF INKEY$="1" THEN PRINT AT 2,0;"No help"
+30 IF INKEY$<>"2" THEN GO TO 20
+40 CLS: LET x=15
+50 PRINT AT 10,x;" O ": PAUSE 4: LET k$=INKEY$
+60 LET x=x+(k$="l" AND x<29)-(k$="k" AND x>0)
+70 IF x=0 THEN PRINT AT 0,0;"At the left wall"
+80 GO TO 50`;
 
 for (const [width, height] of [
   [360, 640],
@@ -49,6 +60,23 @@ for (const [width, height] of [
       await tap('#own-right [data-control="key:ENTER"]');
       await expect(screen(page)).toContainText("PAUSED");
       await expect(page.locator('#own-right [data-control="key:ENTER"]')).toBeInViewport({ ratio: 1 });
+    });
+
+    test("a game with its own keys is started from the row of buttons, and played with the stick", async ({
+      tetris: page,
+    }) => {
+      const { hold } = await fingers(page);
+      await drop(page, { "game.bas": GAME_WITH_MENU });
+      await expect(screen(page)).toContainText("2 Play");
+      await button(page, "Joystick").tap();
+      await expect(page.locator("#offered button")).toHaveText(["1", "2"]);
+      await hold('#offered [data-control="key:2"]');
+      await expect(screen(page)).not.toContainText("2 Play");
+      await hold();
+      await expect(hint(page)).toContainText("K L");
+      await expect(page.locator("#offered button")).toHaveCount(0);
+      await hold(pad("left"));
+      await expect(screen(page)).toContainText("At the left wall");
     });
 
     test("several fingers hold at once", async ({ tetris: page }) => {

@@ -135,6 +135,17 @@ fn the_arrows_are_the_cursor_keys_at_an_input() {
 }
 
 #[test]
+fn an_arrow_does_not_press_caps_shift_in_a_game_that_it_would_pause() {
+    let mut user = User::playing(
+        "#autostart 1\n1 IF IN 65278<>190 THEN GO TO 1\n2 POKE 40000,1: PRINT \"Paused\"\n3 GO TO 3",
+    );
+    user.live(&[Down(HostKey::Left)], 10);
+    assert_eq!(user.peek(40000), 0);
+    user.live(&[Up(HostKey::Left), Down(HostKey::LeftShift)], 20);
+    assert_eq!(user.peek(40000), 1);
+}
+
+#[test]
 fn w_a_s_d_can_be_the_joystick() {
     let mut user = User::playing(&sideways("j", "l"));
     assert_eq!(user.steps_with(HostKey::Main(b'a')), 0);

@@ -20,6 +20,8 @@ const NEW_SCREEN: usize = CELLS / 12;
 const FIRST_DELAY: u64 = SECOND / 2;
 const LONGEST_DELAY: u64 = 32 * SECOND;
 const CHECK_INTERVAL: u64 = SECOND;
+/// The most searches that are made a second apart while a game seems to be bringing its player on.
+const OPENING_SEARCHES: u32 = 8;
 /// The most searches that are made for controls that are still missing, such as a ladder's.
 const FURTHER_SEARCHES: u32 = 5;
 
@@ -59,6 +61,7 @@ pub struct KeyTracker {
     next_routine_work: u64,
     delay: u64,
     further_searches: u32,
+    opening_searches: u32,
     /// The screen, and the number of the player's presses, when the last search started.
     searched_screen: Option<Shot>,
     presses: u64,
@@ -149,6 +152,7 @@ impl KeyTracker {
         }
         if is_prompted {
             self.delay = FIRST_DELAY;
+            self.opening_searches = 0;
         }
         self.searched_screen = Some(Shot::of(emulator.machine().memory()));
         self.work =
@@ -211,6 +215,12 @@ impl KeyTracker {
         self.active = active;
         self.next_routine_work =
             self.started_at + if self.is_in_play { CHECK_INTERVAL } else { self.delay };
-        self.delay = (2 * self.delay).clamp(FIRST_DELAY, LONGEST_DELAY);
+        // Until its player is on the screen, a game heeds at most a key or two, such as pause.
+        let is_opening = self.active != ActiveKeys::Any
+            && self.active.listed().len() <= 2
+            && self.opening_searches < OPENING_SEARCHES;
+        self.opening_searches += u32::from(is_opening);
+        self.delay =
+            if is_opening { SECOND } else { (2 * self.delay).clamp(FIRST_DELAY, LONGEST_DELAY) };
     }
 }
