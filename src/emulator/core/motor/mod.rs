@@ -134,7 +134,9 @@ impl Motor {
 
     /// Starts a stopped tape if the program has just glanced at it, and is going to glance again.
     fn start_for_next_glance(&mut self, machine: &mut Machine, outputs: &mut Outputs) {
-        if !listening::may_have_glanced(machine) || machine.frame() < self.next_glance_check {
+        let is_due =
+            listening::may_have_glanced(machine) && machine.frame() >= self.next_glance_check;
+        if !is_due || machine.deck().is_spent() {
             return;
         }
         self.next_glance_check = machine.frame() + u64::from(listening::GLANCE_PERIOD);
