@@ -106,7 +106,7 @@ impl Actions {
         remembered.and(self.renew_menu(session))
     }
 
-    /// Takes the key that the menu for the PC's keys has asked for. `None` skips the current control.
+    /// Gives `key` to the control that the menu of PC keys is asking about. `None` skips that control.
     pub fn handle_host_key(&mut self, key: Option<HostKey>, session: &mut Session) -> Result<()> {
         let Some(keys) = self.pcs_keys.take(key) else {
             self.ask(self.pcs_keys.question(PCS_KEY));

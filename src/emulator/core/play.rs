@@ -83,7 +83,8 @@ impl Play {
         self.side.as_ref()
     }
 
-    /// The time played, in frames, including the play before any save that was loaded.
+    /// The time played, in frames, including the time recorded in a save that was loaded. Frames in
+    /// which the player is idle or is kept waiting do not count.
     pub fn frames_played(&self) -> u64 {
         self.frames_played
     }

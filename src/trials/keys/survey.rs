@@ -40,7 +40,7 @@ pub struct Response {
     pub is_tested: bool,
     /// Whether the input left a lasting mark in memory, in a program that most keys leave alone.
     pub is_remembered: bool,
-    /// Whether the program all but stood still after the input, where it would have been busy.
+    /// Whether the input almost stopped an otherwise busy program, as a pause key does.
     pub freezes: bool,
 }
 

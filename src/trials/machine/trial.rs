@@ -19,8 +19,8 @@ const WATCH_TIME: u64 = 20 * SECOND;
 const LONGEST_UNPACKING: u64 = 60 * SECOND;
 /// The longest that a trial can last. There has to be a limit, since a tape can loop for ever.
 const LONGEST_TRIAL: u64 = 30 * 60 * SECOND;
-/// The number of frames of pulses below which a load is short: trying it takes no longer than
-/// watching the program does.
+/// A load is short if the tape plays for fewer frames than this. It then takes no longer than the
+/// `WATCH_TIME` for which a trial observes the loaded program.
 pub const SHORT_LOAD: u64 = WATCH_TIME;
 /// How often the screen and the memory are looked at.
 const LOOK_INTERVAL: u64 = SECOND / 2;
