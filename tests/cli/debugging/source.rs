@@ -227,6 +227,7 @@ fn the_modern_tetris_has_a_source_map_that_leads_to_its_instructions() {
     let mut lines = include_str!("../../../tapes/tetris-modern/main.asm").lines();
     let line = lines.position(|text| text.trim() == "im 2").unwrap() + 1;
     let steps = format!("break main.asm:{line}; continue; assert dpeek pc == 0x5EED");
-    let (_, reports) = debug(&folder, &["tetris-modern.tap", "--labels", "m.sld"], &steps);
+    let (_, reports) =
+        debug(&folder, &["tetris-modern.tap", "-m", "48", "--labels", "m.sld"], &steps);
     assert!(reports[1].ends_with(&format!("main.asm:{line}  im 2")), "{reports:?}");
 }
