@@ -56,7 +56,7 @@ pub const SETTINGS: [SettingRow; 15] = [
     row(Setting::Volume, "volume", "Volume", "Recordings are not affected."),
     row(Setting::Mute, "mute", "Mute", "Silences the game."),
     row(Setting::Stereo, "stereo", "128K stereo", "Which of the three channels are on the left, in the middle and on the right."),
-    row(Setting::Joystick, "joystick", "Player 1 in other games", "The default, for any game that has no choice of its own."),
+    row(Setting::Joystick, "joystick", "Joystick in other games", "Player 1's default, for any game that has no choice of its own."),
     row(Setting::Autofire, "autofire", "Autofire", "Holding fire presses it six times a second."),
     row(Setting::PcKeys, "pc-keys", "PC keys", "The arrows always move, and End is the second button. With W A S D, Space and E are the buttons."),
     row(Setting::KeyAssist, "key-assist", "Key assist", "Spell keywords out, and let BASIC games see short presses."),

@@ -74,7 +74,7 @@ fn every_stored_setting_is_read() {
         ("scale", "scale = 5"),
         ("assist", "key-assist = true"),
     ] {
-        desk.xdotool("key F4");
+        desk.xdotool(if row == "joystick" { "key ctrl+F1" } else { "key F4" });
         desk.type_text(&format!("{row}\n"));
         eventually(next, || {
             let file = String::from_utf8(desk.folder.get("config/spectris/settings.toml")).unwrap();

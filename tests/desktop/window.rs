@@ -154,7 +154,7 @@ fn save_writes_a_new_file_each_time_and_says_where() {
         spectris.run("wait-for 0 OK; wait 5");
         eventually("the news", || has_message(&desk.screenshot(&spectris), NEWS).then_some(()));
         eventually("the file", || desk.folder.path(name).exists().then_some(()));
-        desk.folder.headless(&[name], &format!("wait-for {}", &line[9..])).quiet();
+        desk.folder.headless(&[name, "-m", "48"], &format!("wait-for {}", &line[9..])).quiet();
     }
     assert_eq!(desk.folder.get("my-game.tap"), b"someone else's");
     desk.xdotool("key F10");
