@@ -246,7 +246,7 @@ fn wanted_key(event: HostEvent) -> Option<Intent> {
         HostEvent::Down(HostKey::Tab) => return Some(Intent::Key(None)),
         HostEvent::Down(key) => keymap::same_key(key),
         // On a French keyboard, a digit arrives only as a character, with no matching key event.
-        HostEvent::Character(character) => Key::with_legend(character.try_into().ok()?),
+        HostEvent::Character(character) => Key::with_letter_or_digit(character.try_into().ok()?),
         _ => None,
     };
     key.map(Some).map(Intent::Key)

@@ -97,7 +97,7 @@ impl Mapping {
 
     fn key(self, control: Control) -> Option<Key> {
         let Self::Keys(legends) = self else { return None };
-        Key::all().find(|key| key.legend() == legends[control as usize])
+        Key::from_legend(legends[control as usize])
     }
 
     /// The mapping's name, as a menu shows it.

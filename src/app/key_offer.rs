@@ -147,7 +147,7 @@ impl KeyOffer {
         let Some(count) = &mut self.buttons_defined else { return Key::ENTER };
         let legend = DEFINED_BUTTONS.get(*count);
         *count += 1;
-        Key::all().find(|key| Some(&key.legend()) == legend).unwrap_or(Key::ENTER)
+        legend.copied().and_then(Key::from_legend).unwrap_or(Key::ENTER)
     }
 
     fn open_row(&mut self, inputs: Vec<Input>) {

@@ -147,7 +147,7 @@ impl Players {
 
 /// Whether the arrows, as cursor keys, would work only by their CAPS SHIFT, which pauses many games.
 fn arrows_would_misfire(active: &ActiveKeys, emulator: &Emulator) -> bool {
-    let mut digits = b"5678".iter().filter_map(|&legend| Key::with_legend(legend));
+    let mut digits = b"5678".iter().filter_map(|&legend| Key::with_letter_or_digit(legend));
     active.lists(Input::Key(Key::CAPS_SHIFT))
         && !digits.any(|digit| active.lists(Input::Key(digit)))
         && !emulator.is_reading_joystick()

@@ -22,7 +22,7 @@ impl ScreenKeyboard {
     /// A keyboard with a cursor for a gamepad. The cursor starts on the 1 key, since most games'
     /// menus are numbered.
     pub fn for_gamepad() -> Self {
-        Self { shifts: Keys::NONE, cursor: Key::with_legend(b'1') }
+        Self { shifts: Keys::NONE, cursor: Key::with_letter_or_digit(b'1') }
     }
 
     pub fn pressed(&self, emulator: &Emulator) -> Pressed {

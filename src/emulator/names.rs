@@ -75,7 +75,7 @@ pub fn machine_name(choice: MachineChoice) -> &'static str {
 /// The key that has this name, ignoring case.
 pub fn key_named(name: &str) -> Option<Key> {
     match name.as_bytes() {
-        &[legend] => Key::with_legend(legend),
+        &[legend] => Key::with_letter_or_digit(legend),
         _ => NAMED_KEYS.iter().find(|(_, names)| is_among(name, names)).map(|&(key, _)| key),
     }
 }

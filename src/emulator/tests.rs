@@ -74,7 +74,7 @@ fn a_key_that_answers_the_rom_never_reaches_the_editor() {
         for delay in 0..60 {
             waiting.run("wait 1");
             let mut spectrum = waiting.fork();
-            let key = Stroke::keys(Key::with_legend(b'7').unwrap());
+            let key = Stroke::keys(Key::with_letter_or_digit(b'7').unwrap());
             spectrum.emulator_mut().apply(Command::KeyDown(Source::Host(1), key));
             spectrum.emulator_mut().apply(Command::KeyUp(Source::Host(1)));
             spectrum.run("wait 100");

@@ -44,7 +44,7 @@ pub const RESET: u16 = 0x0000;
 
 const KEY_SCAN: Range<u16> = 0x028E..0x02BF;
 pub const SA_BYTES: Range<u16> = 0x04C2..0x053F;
-const LD_BYTES: Range<u16> = 0x0556..0x0605;
+pub const LD_BYTES: Range<u16> = 0x0556..0x0605;
 const LOAD_HEADER: Range<u16> = 0x0761..0x07B8;
 const EDITOR: Range<u16> = 0x0F2C..0x1190;
 const START_NEW: u16 = 0x11CB;

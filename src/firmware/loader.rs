@@ -101,6 +101,11 @@ impl WantedBlock {
     }
 }
 
+/// Whether the CPU is in the ROM's routine that reads a block from tape.
+pub fn is_running(machine: &Machine) -> bool {
+    super::addresses::LD_BYTES.contains(&machine.cpu.pc())
+}
+
 /// Whether LD-BYTES was called by BASIC's LOAD, VERIFY or MERGE, and not by a program's machine
 /// code. Call it at `Landmark::LoadRequest`.
 pub fn is_called_by_basic(machine: &Machine) -> bool {

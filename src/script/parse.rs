@@ -121,7 +121,7 @@ mod tests {
     #[test]
     fn arguments_are_read_as_documented() {
         let button = |key| Button::Input(crate::emulator::Input::Key(key));
-        let p = button(Key::with_legend(b'p').unwrap());
+        let p = button(Key::with_letter_or_digit(b'p').unwrap());
         for (line, expected) in [
             ("type PRINT \"£↑\" # 1", Step::Type(b"PRINT \"\x60\x5E\" # 1".to_vec())),
             ("type", Step::Type(Vec::new())),

@@ -2,6 +2,7 @@
 
 use crate::emulator::{Command, Emulator};
 use crate::hardware::machine::Model;
+use crate::trials::Spawn;
 use crate::trials::machine::{Candidate, Chooser, Reason, Verdict};
 
 pub struct Choosing {
@@ -13,8 +14,8 @@ pub struct Choosing {
 impl Choosing {
     /// Starts the trials that choose a machine for the file that the command `opening` has opened.
     /// Returns `None` if no trial is needed.
-    pub fn start(opening: &Command, emulator: &Emulator) -> Option<Self> {
-        let chooser = Chooser::new(opening, emulator.machine_choice().model)?;
+    pub fn start(opening: &Command, emulator: &Emulator, spawn: Spawn) -> Option<Self> {
+        let chooser = Chooser::new(opening, emulator.machine_choice().model, spawn)?;
         Some(Self { chooser, opening: vec![opening.clone()] })
     }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::emulator::{MachineChoice, Options};
 use crate::hardware::audio::Stereo;
 use crate::hardware::machine::Rom;
+use crate::trials::Spawn;
 
 pub struct Config {
     pub machine: MachineChoice,
@@ -24,6 +25,8 @@ pub struct Config {
     /// and gets the disks that they wrote to in earlier runs. A script's results never depend on
     /// earlier runs.
     pub has_player: bool,
+    /// How the host runs work on another thread. It changes no result, but only how soon one comes.
+    pub spawn: Spawn,
 }
 
 /// The default is what a script gets with no options.
@@ -39,6 +42,7 @@ impl Default for Config {
             data_folder: None,
             has_log: true,
             has_player: false,
+            spawn: drop,
         }
     }
 }

@@ -43,6 +43,7 @@ use crate::hardware::audio::Stereo;
 use crate::hardware::disk::{Disk, System};
 use crate::hardware::machine::{Picture, Snapshot};
 use crate::text::diagnostics::InFile;
+use crate::trials::Spawn;
 
 /// Who controls the running of the machine: the player, a script step or the debugger.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -65,6 +66,7 @@ pub struct Session {
     in_charge: InCharge,
     stereo: Stereo,
     data_folder: Option<PathBuf>,
+    spawn: Spawn,
     capture: Option<Capture>,
     /// The trials that are choosing a machine, if any. The emulator stands still while they run.
     choosing: Option<Choosing>,
@@ -90,6 +92,7 @@ impl Session {
         Self {
             stereo: config.stereo,
             data_folder: config.data_folder,
+            spawn: config.spawn,
             reports: Reports::for_readers(config.has_log, config.has_player),
             ..Self::with_emulator(emulator)
         }
@@ -109,6 +112,7 @@ impl Session {
             in_charge: InCharge::default(),
             stereo: Stereo::Mono,
             data_folder: None,
+            spawn: drop,
             capture: None,
             choosing: None,
             tape_seeker: TapeSeeker::default(),
@@ -243,7 +247,7 @@ impl Session {
             Opening::Tape(command) | Opening::Listing(command) => {
                 let is_automatic = self.emulator.machine_choice().rule == MachineRule::Automatic;
                 (is_automatic && is_fresh)
-                    .then(|| Choosing::start(command, &self.emulator))
+                    .then(|| Choosing::start(command, &self.emulator, self.spawn))
                     .flatten()
             }
             Opening::Disk | Opening::Snapshot | Opening::Recording | Opening::Music(_) => None,
@@ -398,7 +402,7 @@ impl Session {
         if !self.emulator.is_between_frames() {
             return Ok(());
         }
-        self.tape_seeker.watch(&self.emulator);
+        self.tape_seeker.watch(&self.emulator, self.reports.has_player());
         let Some(capture) = &mut self.capture else { return Ok(()) };
         let captured = capture.add_frame(&mut self.emulator);
         captured.map_err(|error| self.stop_capture().err().unwrap_or(error))

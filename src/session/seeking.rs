@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use super::reports::{Event, Reports};
 use crate::emulator::{Command, Emulator, GameFile, Play, TapeRequest};
+use crate::firmware::loader;
 use crate::formats::info;
 use crate::hardware::tape::Tape;
 use crate::trials::tape::{self, Cue, Prospect, Role, TapeTrial};
@@ -88,11 +89,11 @@ impl TapeSeeker {
     }
 
     /// Starts a search once the program has waited long enough. Call it after each whole frame.
-    pub fn watch(&mut self, emulator: &Emulator) {
+    pub fn watch(&mut self, emulator: &Emulator, has_player: bool) {
         if !emulator.machine().frame().is_multiple_of(CHECK_INTERVAL) {
             return;
         }
-        if !self.is_waiting(emulator) {
+        if !self.is_waiting(emulator, has_player) {
             self.checks = 0;
             self.unmet_request = None;
             return;
@@ -136,9 +137,14 @@ impl TapeSeeker {
         self.search = Some(search);
     }
 
-    fn is_waiting(&mut self, emulator: &Emulator) -> bool {
+    fn is_waiting(&mut self, emulator: &Emulator, has_player: bool) -> bool {
         let machine = emulator.machine();
         if !machine.deck().is_at_end() || emulator.playback().is_some() {
+            return false;
+        }
+        // A script that has had no tape has none to be found, so only the ROM's loader is worth the
+        // slow check.
+        if !has_player && machine.deck().tape().is_none() && !loader::is_running(machine) {
             return false;
         }
         let pc = machine.cpu.pc();

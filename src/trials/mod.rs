@@ -5,3 +5,9 @@ pub mod keys;
 pub mod machine;
 pub mod tape;
 pub mod task;
+
+/// The frames in a second. Trials count all their times in frames.
+const SECOND: u64 = 50;
+
+/// A host's way to run work on another thread. A host with no thread to spare drops the work.
+pub type Spawn = fn(Box<dyn FnOnce() + Send>);

@@ -11,9 +11,8 @@ use crate::emulator::{self, Command, Emulator, TapeRequest, Transport};
 use crate::firmware::loader::{WantedBlock, WantedFile};
 use crate::hardware::machine::{Key, RAM_LENGTH, RAM_START};
 use crate::hardware::tape::{Deck, Header, Tape};
+use crate::trials::SECOND;
 
-/// The frames in a second. All times in this file are in frames.
-const SECOND: u64 = 50;
 /// How often the copy is asked whether it is listening, since that is slow.
 const CHECK_INTERVAL: u64 = 10;
 /// A game that has not listened to the tape for this long has gone on. A key is then pressed, in

@@ -237,7 +237,7 @@ impl HostEvent {
 /// The Spectrum key that corresponds to a host key, if there is one.
 pub fn same_key(key: HostKey) -> Option<Key> {
     match key {
-        HostKey::Main(legend) | HostKey::Keypad(legend) => Key::with_legend(legend),
+        HostKey::Main(legend) | HostKey::Keypad(legend) => Key::with_letter_or_digit(legend),
         HostKey::Space => Some(Key::SPACE),
         HostKey::Enter | HostKey::KeypadEnter => Some(Key::ENTER),
         HostKey::LeftShift | HostKey::RightShift => Some(Key::CAPS_SHIFT),
@@ -247,7 +247,7 @@ pub fn same_key(key: HostKey) -> Option<Key> {
 
 fn typing(character: char, key: Option<Key>) -> Option<Stroke> {
     let code = charset::from_unicode(character)?;
-    let own_key = if code.is_ascii_alphabetic() { Key::with_legend(code) } else { None };
+    let own_key = if code.is_ascii_alphabetic() { Key::with_letter_or_digit(code) } else { None };
     Stroke::typing(code, own_key.or(key))
 }
 

@@ -99,7 +99,7 @@ impl Desk {
 }
 
 fn key(legend: u8) -> Keys {
-    Key::with_legend(legend).unwrap().into()
+    Key::with_letter_or_digit(legend).unwrap().into()
 }
 
 #[test]

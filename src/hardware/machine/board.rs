@@ -11,7 +11,7 @@ use super::devices::mouse;
 use super::devices::paging::{self, Paging};
 use super::devices::tape_lead::TapeLead;
 use super::devices::turbo_sound::{self, TurboSound};
-use super::devices::ula::{BORDER_BITS, Ula};
+use super::devices::ula::{self, BORDER_BITS, Ula};
 use super::hardware::RomId;
 use super::keys::Keys;
 use super::memory::{Layout, Memory};
@@ -127,14 +127,28 @@ impl Board {
         self.add_on_choice.snow && self.model.hardware.has_sinclair_ula()
     }
 
+    /// Loaders and beeper tunes use the ULA's port a thousand times a frame, so that port is served
+    /// with no search of the port map. `write_port` does the same.
     pub fn read_port(&mut self, port: u16, memory: &Memory, outputs: &mut Outputs) -> u8 {
+        if ula::OWN_PORTS.contains(port) {
+            self.read_ula(port, memory, outputs)
+        } else {
+            self.read_by_port_map(port, memory, outputs)
+        }
+    }
+
+    #[inline]
+    fn read_ula(&mut self, port: u16, memory: &Memory, outputs: &mut Outputs) -> u8 {
+        self.catch_up_tape(memory, outputs);
+        let key_lines = self.keys.scan(port.to_be_bytes()[0]);
+        self.ula.read(key_lines, self.tape.deck.signal(), self.model.ear_feedback())
+    }
+
+    #[inline(never)]
+    fn read_by_port_map(&mut self, port: u16, memory: &Memory, outputs: &mut Outputs) -> u8 {
         let devices = self.model.ports.readable.iter().filter(|(ports, _)| ports.contains(port));
         let mut answers = devices.filter_map(|&(_, device)| match device {
-            Readable::Ula => {
-                self.catch_up_tape(memory, outputs);
-                let key_lines = self.keys.scan(port.to_be_bytes()[0]);
-                Some(self.ula.read(key_lines, self.tape.deck.signal(), self.model.ear_feedback()))
-            }
+            Readable::Ula => Some(self.read_ula(port, memory, outputs)),
             Readable::Kempston => Some(self.kempston.read(self.frame)),
             Readable::Ay => self.chosen_ay()?.0.chip.read(),
             Readable::FloatingBus => video::floating_bus(memory, &self.model, self.now),
@@ -176,18 +190,36 @@ impl Board {
     }
 
     pub fn write_port(&mut self, port: u16, value: u8, memory: &mut Memory, outputs: &mut Outputs) {
+        if ula::OWN_PORTS.contains(port) {
+            self.write_ula(value, outputs)
+        } else {
+            self.write_by_port_map(port, value, memory, outputs)
+        }
+    }
+
+    #[inline]
+    fn write_ula(&mut self, value: u8, outputs: &mut Outputs) {
+        if value & BORDER_BITS != self.ula.border() {
+            outputs.video.paint_border_until(self.ula.border(), &self.model, self.now);
+        }
+        self.ula.write(value, self.now, &mut outputs.sound);
+    }
+
+    #[inline(never)]
+    fn write_by_port_map(
+        &mut self,
+        port: u16,
+        value: u8,
+        memory: &mut Memory,
+        outputs: &mut Outputs,
+    ) {
         if paging::INTENDED_PORTS.contains(port) {
             outputs.banks_asked_for |= 1 << Paging(value).top_bank();
         }
         let devices = self.model.ports.writable.iter().filter(|(ports, _)| ports.contains(port));
         for &(_, device) in devices {
             match device {
-                Writable::Ula => {
-                    if value & BORDER_BITS != self.ula.border() {
-                        outputs.video.paint_border_until(self.ula.border(), &self.model, self.now);
-                    }
-                    self.ula.write(value, self.now, &mut outputs.sound);
-                }
+                Writable::Ula => self.write_ula(value, outputs),
                 Writable::AySelect | Writable::AyData if !self.has_ay() => {
                     self.plug_in_melodik_if_played(port, value, outputs)
                 }

@@ -25,8 +25,12 @@ impl Key {
     pub const SYMBOL_SHIFT: Self = Self(36);
 
     /// The key with this letter (upper or lower case) or digit on it. `None` for any other character.
-    pub fn with_legend(legend: u8) -> Option<Self> {
-        let legend = legend.is_ascii_alphanumeric().then(|| legend.to_ascii_lowercase())?;
+    pub fn with_letter_or_digit(legend: u8) -> Option<Self> {
+        Self::from_legend(legend.is_ascii_alphanumeric().then(|| legend.to_ascii_lowercase())?)
+    }
+
+    /// The key for which `legend` returns this byte, which may be ENTER, SPACE or a shift.
+    pub fn from_legend(legend: u8) -> Option<Self> {
         Self::all().find(|key| key.legend() == legend)
     }
 

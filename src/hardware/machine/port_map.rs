@@ -120,3 +120,22 @@ pub const PENTAGON: PortMap = PortMap {
     ],
     paged_by_reading: None,
 };
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_ulas_own_ports_reach_no_other_device_on_any_model() {
+        let ports = Vec::from_iter((0..=u16::MAX).filter(|&port| ula::OWN_PORTS.contains(port)));
+        assert_eq!(ports.len(), 256);
+        for map in [SPECTRUM_48K, SPECTRUM_128K, PLUS_2A, PLUS_3, PENTAGON] {
+            for &port in &ports {
+                let read = map.readable.iter().find(|(ports, _)| ports.contains(port));
+                assert_eq!(read, Some(&ULA_IN));
+                let written = map.writable.iter().filter(|(ports, _)| ports.contains(port));
+                assert!(written.eq([&ULA_OUT]) && !paging::INTENDED_PORTS.contains(port));
+            }
+        }
+    }
+}

@@ -6,7 +6,7 @@ use super::playing;
 use crate::app::{MachineFlags, TURN};
 use crate::emulator::{Command, Options};
 use crate::hosts::dap::Adapter;
-use crate::hosts::system::{Driver, console};
+use crate::hosts::system::{self, Driver, console};
 use crate::script::Progress;
 use crate::session::{Config, Session};
 
@@ -14,6 +14,7 @@ pub fn serve() -> Result<()> {
     let mut session = Session::new(Config {
         options: Options { transcript: true, waits_at_scroll: true, ..Options::default() },
         data_folder: playing::data_folder(),
+        spawn: system::spawn,
         ..Config::default()
     });
     let mut adapter = Adapter::new();

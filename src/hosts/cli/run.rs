@@ -9,7 +9,7 @@ use super::arguments::Arguments;
 use super::playing;
 use crate::app::Setup;
 use crate::formats;
-use crate::hosts::system::{DISK, Stdio, console};
+use crate::hosts::system::{self, DISK, Stdio, console};
 use crate::script::{Launch, PickedMachine, Progress, Runner, Script};
 use crate::session::{Config, NeedsTrDos, Reports, Session};
 use crate::store::files;
@@ -42,6 +42,7 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
         data_folder: playing::data_folder(),
         has_log: true,
         has_player: setup.is_some(),
+        spawn: system::spawn,
     };
     if let Some(setup) = &setup {
         config.machine = setup.first_machine();

@@ -8,7 +8,9 @@ pub mod messages;
 mod playing;
 mod prompt;
 mod stdio;
+mod threads;
 
 pub use disk::DISK;
 pub use playing::{Driver, Front, Speak, play};
 pub use stdio::Stdio;
+pub use threads::spawn;

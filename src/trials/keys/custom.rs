@@ -119,7 +119,9 @@ pub fn nearly_always_fires(key: Key) -> bool {
 
 /// The usual pairs of keys for up and down that go with these keys for left and right.
 pub fn uprights_for(sideways: [Key; 2]) -> impl Iterator<Item = [Key; 2]> {
-    let keys = |(set, _): Set| Some([Key::with_legend(set[2])?, Key::with_legend(set[3])?]);
+    let keys = |(set, _): Set| {
+        Some([Key::with_letter_or_digit(set[2])?, Key::with_letter_or_digit(set[3])?])
+    };
     sets_with(Some(sideways)).filter_map(keys)
 }
 

@@ -95,7 +95,7 @@ fn a_menu_has_keys_but_no_controls() {
 fn a_menu_that_any_key_disturbs_offers_only_its_choices() {
     let menu = "1 IF INKEY$=\"\" THEN GO TO 1\n2 LET k$=INKEY$: PRINT \"The tune has stopped\"\n\
                 3 IF k$=\"0\" THEN PRINT \"Playing\"\n4 GO TO 4";
-    let zero = Input::Key(crate::hardware::machine::Key::with_legend(b'0').unwrap());
+    let zero = Input::Key(crate::hardware::machine::Key::with_letter_or_digit(b'0').unwrap());
     assert_eq!(active_keys(menu), ActiveKeys::These(vec![zero]));
 }
 

@@ -6,10 +6,9 @@
 use super::cells::{CELLS, Shot};
 use super::{ActiveKeys, Control, Controls, Findings, harm};
 use crate::emulator::Emulator;
+use crate::trials::SECOND;
 use crate::trials::task::Task;
 
-/// The frames in a second. All times in this file are in frames.
-const SECOND: u64 = 50;
 /// How long a program is given to act on a press, or to finish a new screen, before a search.
 const SETTLING: u64 = 12;
 /// How often the screen is compared with the one that was last searched.

@@ -12,7 +12,7 @@ const CHARACTER_WIDTHS: std::ops::RangeInclusive<i32> = 3..=20;
 
 pub async fn takes_text(moment: &Moment) -> bool {
     let [Some(first), Some(second), Some(third)] =
-        b"hwx".map(|it| Key::with_legend(it).map(Input::Key))
+        b"hwx".map(|it| Key::with_letter_or_digit(it).map(Input::Key))
     else {
         return false;
     };

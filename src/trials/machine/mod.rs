@@ -7,6 +7,7 @@
 //! chosen has always been tried. A program that gains nothing from a 128K gets a 48K.
 
 mod findings;
+mod head_start;
 mod signs;
 #[cfg(test)]
 mod tests;
@@ -16,9 +17,11 @@ mod verdict;
 use std::sync::Arc;
 
 use findings::Findings;
+use head_start::HeadStart;
 use trial::{SHORT_LOAD, Trial};
 pub use verdict::{Candidate, Reason, Verdict};
 
+use super::Spawn;
 use crate::basic::keywords::{OUT, USR};
 use crate::basic::{Program, stored};
 use crate::emulator::{self, Command};
@@ -34,6 +37,8 @@ pub struct Chooser {
     /// The machine that is being tried.
     candidate: Candidate,
     trial: Trial,
+    /// The trial on a 48K, which comes last and is usually needed.
+    on_48k: Option<HeadStart>,
     /// The kind of 128K that has done best so far.
     best_128k: Option<(Candidate, Findings)>,
     /// The findings in USR 0 mode, if that has been tried.
@@ -42,7 +47,7 @@ pub struct Chooser {
 
 impl Chooser {
     /// `opening` is the command that opens the file. Returns `None` if there is nothing to try.
-    pub fn new(opening: &Command, own_model: Model) -> Option<Self> {
+    pub fn new(opening: &Command, own_model: Model, spawn: Spawn) -> Option<Self> {
         let is_worth_trying = match opening {
             Command::OpenTape(tape) => tape_is_worth_trying(tape),
             // A listing that has the 128K's own commands says what it needs.
@@ -50,7 +55,12 @@ impl Chooser {
             _ => false,
         };
         let candidate = Candidate::TapeLoader;
+        let start_48k = {
+            let opening = opening.clone();
+            move || Trial::new(own_model, opening)
+        };
         is_worth_trying.then(|| Self {
+            on_48k: Some(HeadStart::new(spawn, start_48k)),
             opening: opening.clone(),
             own_model,
             candidate,
@@ -68,7 +78,11 @@ impl Chooser {
 
     /// Runs one frame of the current trial. Returns the verdict once there is one.
     pub fn run_frame(&mut self) -> Option<Verdict> {
-        let findings = self.trial.run_frame()?;
+        if !self.trial.is_over() {
+            self.trial.run_frame();
+            return None;
+        }
+        let findings = self.trial.finish();
         if self.candidate == Candidate::Usr0 {
             self.in_usr_0 = Some(findings.clone());
         }
@@ -89,7 +103,10 @@ impl Chooser {
             _ => Candidate::Spectrum48,
         };
         self.best_128k = Some((best, on_128k));
-        self.trial = Trial::new(self.candidate.model_like(self.own_model), self.opening.clone());
+        let head_start = self.on_48k.take_if(|_| self.candidate == Candidate::Spectrum48);
+        self.trial = head_start.and_then(HeadStart::take).unwrap_or_else(|| {
+            Trial::new(self.candidate.model_like(self.own_model), self.opening.clone())
+        });
         None
     }
 }

@@ -44,8 +44,15 @@ fn tape(loader: &str, files: &[(u16, &[u8])]) -> Tape {
 }
 
 /// The verdict, and the number of machines that were tried.
+/// A second thread must make no difference to either.
 fn choose(opening: Command) -> (Verdict, usize) {
-    let mut chooser = Chooser::new(&opening, Model::SPECTRUM_48K).unwrap();
+    let alone = choose_with(&opening, drop);
+    assert_eq!(choose_with(&opening, |work| drop(std::thread::spawn(work))), alone);
+    alone
+}
+
+fn choose_with(opening: &Command, spawn: Spawn) -> (Verdict, usize) {
+    let mut chooser = Chooser::new(opening, Model::SPECTRUM_48K, spawn).unwrap();
     let mut tried = Vec::new();
     loop {
         tried.push(chooser.progress().0);
@@ -71,7 +78,7 @@ fn upgrade(machine: Candidate, gain: Gain) -> Verdict {
 
 #[test]
 fn basic_that_cannot_reach_a_port_is_not_even_tried() {
-    let is_tried = |opening| Chooser::new(&opening, Model::SPECTRUM_48K).is_some();
+    let is_tried = |opening| Chooser::new(&opening, Model::SPECTRUM_48K, drop).is_some();
     assert!(!is_tried(Command::OpenTape(Arc::new(tetris_tape()))));
     let program = listing::read("10 POKE USR \"a\",1: PRINT \"OUT\"").unwrap().0;
     assert!(!is_tried(Command::OpenProgram(Arc::new(program))));

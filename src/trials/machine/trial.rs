@@ -9,10 +9,9 @@ use super::signs::{self, BankUse};
 use crate::emulator::{Command, Emulator, MachineRule, Options, Source, Stroke};
 use crate::firmware::rom;
 use crate::hardware::machine::{AddOnChoice, Key, Machine, Model, RAM_LENGTH, RAM_START, SCREEN};
+use crate::trials::SECOND;
 use crate::trials::ending::{End, EndWatcher};
 
-/// The frames in a second. All times in this file are in frames.
-const SECOND: u64 = 50;
 const WATCH_TIME: u64 = 20 * SECOND;
 /// The longest that a program may spend unpacking between two blocks of the tape, without reading
 /// the tape or the keys.
@@ -95,8 +94,7 @@ impl Trial {
         self.emulator.machine()
     }
 
-    /// Runs one frame. Returns the findings once the trial is over.
-    pub fn run_frame(&mut self) -> Option<Findings> {
+    pub fn run_frame(&mut self) {
         self.emulator.run_observed(u64::MAX, &mut self.end_watcher);
         if !self.emulator.is_booting() {
             self.end_watcher.note_boot_is_over();
@@ -109,10 +107,12 @@ impl Trial {
                 self.press_keys();
             }
         }
-        let is_over = self.end_watcher.end().is_some()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.end_watcher.end().is_some()
             || self.watched >= WATCH_TIME
-            || self.machine().frame() >= LONGEST_TRIAL;
-        is_over.then(|| self.finish())
+            || self.machine().frame() >= LONGEST_TRIAL
     }
 
     /// Records what the program did in the frame that has just run.
@@ -171,7 +171,7 @@ impl Trial {
 
     fn press_keys(&mut self) {
         for (time, legend) in KEYS {
-            let Some(key) = Key::all().find(|key| key.legend() == legend) else { continue };
+            let Some(key) = Key::from_legend(legend) else { continue };
             if self.watched == time {
                 self.emulator.apply(Command::KeyDown(Source::Script(key), Stroke::keys(key)));
                 self.keys_pressed += 1;
@@ -189,7 +189,8 @@ impl Trial {
         self.findings.banks = self.findings.banks.max(BankUse::of(self.machine().memory()));
     }
 
-    fn finish(&mut self) -> Findings {
+    /// The findings of a trial that is over.
+    pub fn finish(&mut self) -> Findings {
         self.count_banks();
         let end = self.end_watcher.end();
         if end.is_some() {

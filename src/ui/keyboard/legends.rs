@@ -86,6 +86,6 @@ mod tests {
         let missing: Vec<_> =
             keywords::all().filter(|(_, name)| !shown.iter().any(|text| text == name)).collect();
         assert_eq!(missing, []);
-        assert_eq!(around(Key::with_legend(b'j').unwrap()), ["VAL", "-", "LOAD", "VAL$"]);
+        assert_eq!(around(Key::with_letter_or_digit(b'j').unwrap()), ["VAL", "-", "LOAD", "VAL$"]);
     }
 }

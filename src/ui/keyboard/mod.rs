@@ -58,7 +58,7 @@ fn key_areas(area: Area) -> impl Iterator<Item = (Key, Area)> {
                 b'^' => (Key::CAPS_SHIFT, PITCH + 5),
                 b'$' => (Key::SYMBOL_SHIFT, PITCH),
                 b' ' => (Key::SPACE, PITCH + 11),
-                _ => (Key::all().find(|key| key.legend() == legend)?, PITCH),
+                _ => (Key::from_legend(legend)?, PITCH),
             };
             let start = x(std::mem::replace(left, *left + width));
             let (width, height) = (x(*left) - start, y(row + 1) - y(row));
@@ -95,7 +95,7 @@ mod tests {
     fn all_forty_keys_are_where_a_spectrum_has_them() {
         let area = Area { left: 0, top: 400, width: 960, height: 307 };
         assert_eq!(key_areas(area).fold(Keys::NONE, |all, (key, _)| all | key).iter().count(), 40);
-        assert_eq!(key_at(area, 870, 510), Key::with_legend(b'p'));
+        assert_eq!(key_at(area, 870, 510), Key::with_letter_or_digit(b'p'));
         assert_eq!((key_at(area, 20, 650), key_at(area, 20, 399)), (Some(Key::CAPS_SHIFT), None));
         assert_eq!(key_beside(Key::CAPS_SHIFT, -1, 0), Key::SPACE);
         assert_eq!(key_beside(Key::SPACE, 0, -1), Key::ENTER);

@@ -8,6 +8,8 @@ use super::ports::{Ports, line};
 use crate::audio::{Sound, Step};
 
 pub const PORTS: Ports = Ports::like(0x00FE, line(0));
+/// The ports that programs use for the ULA. On every model, they reach no other device.
+pub const OWN_PORTS: Ports = Ports::like(0x00FE, 0x00FF);
 
 pub const BORDER_BITS: u8 = 0x07;
 pub const MIC_OUT: u8 = 0x08;

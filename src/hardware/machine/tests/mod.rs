@@ -227,7 +227,7 @@ fn each_key_pulls_down_its_own_line_in_its_own_half_row() {
                 b'$' => Key::SYMBOL_SHIFT,
                 b'\r' => Key::ENTER,
                 b' ' => Key::SPACE,
-                _ => Key::with_legend(legend).unwrap(),
+                _ => Key::with_letter_or_digit(legend).unwrap(),
             });
             assert_eq!([keys.scan(selection), keys.scan(0)], [0x1F ^ 1 << line; 2]);
             assert_eq!(keys.scan(!selection), 0x1F);
