@@ -70,9 +70,10 @@ class Result:
 
 
 def run(options: Options, file: Path, steps: list[str]) -> str:
+    """What the steps print, with SYMBOL SHIFT named as the labels name it."""
     script = [word for step in steps for word in ("-e", step)]
     command: list[str | Path] = [options.program, file, "--headless", "--timeout", "1500", *script]
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout.replace("symbol", "sym")
 
 
 def make_snapshots(options: Options, name: str, labels: Labels) -> None:

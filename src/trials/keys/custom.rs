@@ -102,8 +102,9 @@ pub fn of_vertical(key: Key, end: usize, sideways: Option<[Key; 2]>) -> i32 {
 pub fn of_fire(key: Key, sideways: Option<[Key; 2]>, up: Option<Key>) -> i32 {
     let rank = FIRE_KEYS.iter().position(|&legend| legend == key.legend());
     let mut sets = sets_with(sideways).filter(|(set, _)| up.is_none_or(|up| up.legend() == set[2]));
-    if sets.any(|(_, fire)| fire.contains(&key.legend())) {
-        return if matches!(rank, Some(0..=2)) { 8 } else { 7 };
+    let place = sets.find_map(|(_, fire)| fire.iter().position(|&legend| legend == key.legend()));
+    if let Some(place) = place {
+        return if place == 0 || matches!(rank, Some(0..=2)) { 8 } else { 7 };
     }
     match rank {
         Some(0..=2) => 5,
@@ -123,6 +124,12 @@ pub fn uprights_for(sideways: [Key; 2]) -> impl Iterator<Item = [Key; 2]> {
         Some([Key::with_letter_or_digit(set[2])?, Key::with_letter_or_digit(set[3])?])
     };
     sets_with(Some(sideways)).filter_map(keys)
+}
+
+/// The eight keys round S, which many games use as a compass, and the keys for left, right, up, down
+/// and fire among them.
+pub fn compass() -> (impl Iterator<Item = Key>, [Option<Key>; 5]) {
+    (b"qweadzxc".iter().copied().filter_map(Key::from_legend), b"adwxs".map(Key::from_legend))
 }
 
 /// The number of the keyboard's rows that hold any of the keys.

@@ -6,6 +6,7 @@
 
 use std::collections::BTreeMap;
 
+use super::branches::{Branch, Branches};
 use super::cells::{Bounds, CellSet, Position, Shot};
 use super::experiment::{Moment, SHOTS_AFTER, SHOTS_HELD, Timing};
 use super::scroll;
@@ -18,6 +19,8 @@ const SHOTS: usize = SHOTS_HELD + SHOTS_AFTER;
 /// The pictures at which memory and the CPU are compared while the key is held. They are early, so
 /// that little has happened yet but the reading of the key.
 const EARLY_SHOTS: [usize; 2] = [1, 3];
+/// The pictures up to which branches are recorded. Later ones would mostly differ by chance.
+const TRACED_SHOTS: usize = 3;
 /// Memory is compared in chunks of this many bytes. A chunk with more than a few differences is
 /// taken for a buffer of graphics, and is left out.
 const CHUNK: usize = 128;
@@ -37,6 +40,7 @@ pub struct Baseline {
     /// The number of bytes of RAM that changed in the last part of the run.
     pub late_activity: usize,
     has_left_game: bool,
+    branches: Branches,
 }
 
 impl Baseline {
@@ -50,10 +54,11 @@ impl Baseline {
             animated: CellSet::default(),
             late_activity: 0,
             has_left_game: false,
+            branches: Branches::default(),
         };
         let mut late_ram = Vec::new();
         for frame in 1..=length + tolerance(length) {
-            experiment.wait(1).await;
+            experiment.trace(1, &mut baseline.branches).await;
             let shot = experiment.shot();
             baseline.animated = baseline.animated | shot.cells_unlike(&baseline.shots[frame - 1]);
             baseline.shots.push(shot);
@@ -98,6 +103,8 @@ pub struct Effect {
     pub changed_when_released: CellSet,
     /// A fingerprint of the path that the CPU had taken, at each of the `EARLY_SHOTS`.
     pub timing: [Timing; EARLY_SHOTS.len()],
+    /// The branches that the program took soon after the press, and never took with no key held.
+    pub branches: Vec<Branch>,
     /// The most cells that showed something new at one time.
     pub most_changed: usize,
     /// The pixels that differed at any time, in each of the cells in `changed`.
@@ -122,9 +129,14 @@ impl Effect {
         let mut experiment = moment.start();
         let mut late_ram = Vec::new();
         let mut scroll_searches = 0;
+        let mut branches = Branches::default();
         experiment.set(inputs, true);
         for number in 1..=SHOTS {
-            experiment.wait(moment.interval).await;
+            if number <= TRACED_SHOTS {
+                experiment.trace(moment.interval, &mut branches).await;
+            } else {
+                experiment.wait(moment.interval).await;
+            }
             let frame = number * moment.interval;
             let shot = experiment.shot();
             let usual = &baseline.shots[frame];
@@ -155,6 +167,7 @@ impl Effect {
         }
         let usual = &baseline.shots[SHOTS * moment.interval];
         effect.replaces_picture = usual.is_mostly_replaced_by(&experiment.shot());
+        effect.branches = branches.without(&baseline.branches);
         effect.final_bytes = variables_unlike(experiment.ram(), &baseline.final_ram);
         effect.late_activity = bytes_unlike(&late_ram, experiment.ram());
         effect.leaves_game = experiment.has_left_game() != baseline.has_left_game;

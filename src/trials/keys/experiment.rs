@@ -1,5 +1,6 @@
 //! Holds keys on a copy of the machine, and records what it shows and what it has in memory.
 
+use super::branches::Branches;
 use super::cells::Shot;
 use crate::emulator::{Command, Emulator, Input};
 use crate::firmware::rom;
@@ -79,17 +80,22 @@ impl Moment {
 
     /// The moment that comes after `input` has been held and released.
     pub async fn after(&self, input: Input) -> Self {
-        self.after_holding(input, self.hold_time()).await
+        self.after_holding(&[input], self.hold_time()).await
+    }
+
+    /// The moment that comes as much later as `after` gives, with nothing held.
+    pub async fn after_waiting(&self) -> Self {
+        self.after_holding(&[], self.hold_time()).await
     }
 
     /// The moment that comes after a press of `input` that is too short for the ROM to repeat.
     pub async fn after_tap(&self, input: Input) -> Self {
-        self.after_holding(input, SHORTEST_HOLD).await
+        self.after_holding(&[input], SHORTEST_HOLD).await
     }
 
-    async fn after_holding(&self, input: Input, frames: usize) -> Self {
+    async fn after_holding(&self, inputs: &[Input], frames: usize) -> Self {
         let mut experiment = self.start();
-        experiment.hold(&[input], frames).await;
+        experiment.hold(inputs, frames).await;
         experiment.wait(self.interval).await;
         Self { emulator: experiment.0, ..*self }
     }
@@ -108,6 +114,14 @@ impl Experiment {
 
     pub async fn wait(&mut self, frames: usize) {
         run(&mut self.0, frames).await;
+    }
+
+    /// Does what `wait` does, and adds the branches that the program takes to `branches`.
+    pub async fn trace(&mut self, frames: usize, branches: &mut Branches) {
+        for _ in 0..frames {
+            self.0.run_observed(u64::MAX, branches);
+            pause().await;
+        }
     }
 
     pub async fn hold(&mut self, inputs: &[Input], frames: usize) {

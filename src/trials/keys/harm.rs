@@ -12,12 +12,25 @@ pub async fn is_harmful(input: Input, opposites: [Input; 2], moment: &Moment) ->
     let [first, second] = opposites;
     let after_input = moment.after(input).await;
     let stops_control = !controls_differ(opposites, &after_input).await;
-    stops_control || {
-        let (one, other) = (moment.after(first).await, moment.after(second).await);
-        let have_parted = picture_after(None, &one).await != picture_after(None, &other).await;
-        have_parted
-            && picture_after(Some(input), &one).await == picture_after(Some(input), &other).await
+    stops_control
+        || makes_alike(input, [&moment.after(first).await, &moment.after(second).await]).await
+}
+
+/// Whether either of two inputs that seem to be opposites undoes all that the other has done, as a
+/// key that restarts the game does.
+pub async fn either_restarts([first, second]: [Input; 2], moment: &Moment) -> bool {
+    for [input, other] in [[first, second], [second, first]] {
+        if makes_alike(input, [&moment.after(other).await, &moment.after_waiting().await]).await {
+            return true;
+        }
     }
+    false
+}
+
+/// Whether two moments that would go on differently come to the same picture after `input`.
+async fn makes_alike(input: Input, [one, other]: [&Moment; 2]) -> bool {
+    picture_after(None, one).await != picture_after(None, other).await
+        && picture_after(Some(input), one).await == picture_after(Some(input), other).await
 }
 
 /// Whether two inputs that used to move the player still do anything.

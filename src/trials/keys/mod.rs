@@ -1,12 +1,13 @@
 //! Finds a game's keys, by holding each one on a copy of the machine and seeing what it does.
 //!
-//! - `experiment` runs the copies, and `effect` measures what one key changes, with `cells` and
-//!   `scroll`.
+//! - `experiment` runs the copies, and `effect` measures what one key changes, with `cells`,
+//!   `scroll` and `branches`.
 //! - `survey` does that for every key, and takes out the noise.
 //! - `choosing` gives keys to the `controls`, by `movement` and `custom`.
 //! - `harm` checks that none of those keys pauses, quits or restarts, and `typing` knows text input.
 //! - `tracker` decides when to search again, as a game is played.
 
+mod branches;
 mod cells;
 mod choosing;
 mod controls;

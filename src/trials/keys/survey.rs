@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::branches::Branch;
 use super::cells::{CELLS, CellSet};
 use super::effect::{Baseline, Effect};
 use super::experiment::{Moment, Timing};
@@ -22,6 +23,8 @@ const ROW_OF_KEYS: usize = 10;
 /// The number of keys that must act for "any key" to be the answer. A program may ignore the shifts,
 /// and the keys that have already been given a meaning.
 const NEARLY_ALL_KEYS: usize = 30;
+/// The fewest keys that must have branches of their own, for a key without any to be doubted.
+const FEWEST_BRANCHING_KEYS: usize = 3;
 /// The number of changed cells that makes a new scene.
 const NEW_SCENE: usize = CELLS / 3;
 
@@ -38,6 +41,10 @@ pub struct Response {
     pub variables: Vec<u16>,
     /// Whether the CPU takes a path of its own for this input, in a program that ignores most keys.
     pub is_tested: bool,
+    /// The branches that this input made the program take, and that most keys did not.
+    pub branches: Vec<Branch>,
+    /// Whether the program's branches show that this key is not a control, whatever else it changed.
+    pub is_ignored: bool,
     /// Whether the input left a lasting mark in memory, in a program that most keys leave alone.
     pub is_remembered: bool,
     /// Whether the input almost stopped an otherwise busy program, as a pause key does.
@@ -74,7 +81,9 @@ impl Survey {
         let noise = Noise::among(&of_keys);
         let responses =
             effects.into_iter().map(|(input, effect)| noise.filter(input, effect, &baseline));
-        Self { responses: responses.collect(), takes_any_key }
+        let mut responses = Vec::from_iter(responses);
+        trust_branches(&mut responses[..KEYS]);
+        Self { responses, takes_any_key }
     }
 
     /// The keys that stand out, in a program in which every key does something.
@@ -117,6 +126,23 @@ impl Survey {
     }
 }
 
+/// Decides by their branches which keys are tested, if the program has branches for several keys.
+///
+/// A key with no branch of its own can then matter only by setting a bit for later. If many keys do
+/// that, the program is just scanning the whole keyboard, and whatever else they change is luck.
+fn trust_branches(keys: &mut [Response]) {
+    let has_branches = |key: &Response| !key.branches.is_empty();
+    if keys.iter().filter(|key| has_branches(key)).count() < FEWEST_BRANCHING_KEYS {
+        return;
+    }
+    let others = keys.iter().filter(|key| !has_branches(key) && !key.variables.is_empty());
+    let is_scanning = others.count() > ROW_OF_KEYS;
+    for key in keys {
+        key.is_tested = has_branches(key);
+        key.is_ignored = !key.is_tested && (is_scanning || key.variables.is_empty());
+    }
+}
+
 fn takes_any_key(effects: &[&Effect], baseline: &Baseline) -> bool {
     let count = |is_so: &dyn Fn(&Effect) -> bool| effects.iter().filter(|it| is_so(it)).count();
     let common = CellSet::common_to(effects.iter().map(|it| it.changed_at_end), NEARLY_ALL_KEYS);
@@ -142,6 +168,8 @@ struct Noise {
     /// The CPU's timing with each key held. It is empty if most keys have a timing of their own.
     timings: Vec<[Timing; 2]>,
     usual_late_activity: usize,
+    /// How many keys made the program take each branch.
+    branch_counts: BTreeMap<Branch, usize>,
 }
 
 impl Noise {
@@ -158,7 +186,8 @@ impl Noise {
             cells,
             stray_cells: if classes.len() > MANY_MEANINGS { lower_median(strays) } else { 0 },
             control_variables: control_variables(effects),
-            final_counts: counts(effects.iter().flat_map(|it| &it.final_bytes)),
+            final_counts: counts(effects.iter().flat_map(|it| &it.final_bytes).map(|byte| byte.0)),
+            branch_counts: counts(effects.iter().flat_map(|it| &it.branches).copied()),
             is_memory_quiet: false,
             timings: effects.iter().map(|effect| effect.timing).collect(),
             usual_late_activity: lower_median(effects.iter().map(|it| it.late_activity)),
@@ -190,6 +219,9 @@ impl Noise {
         let is_flicker = cells.len() == 1
             && !cells.overlaps(effect.changed_at_end | effect.changed_when_released);
         let addresses = effect.early_bytes.iter().map(|byte| byte.0);
+        let is_rare = |branch: &Branch| {
+            self.branch_counts.get(branch).is_none_or(|&keys| keys <= ROW_OF_KEYS + 2)
+        };
         let busy = baseline.late_activity.min(self.usual_late_activity);
         Response {
             input,
@@ -198,6 +230,8 @@ impl Noise {
             variables: addresses
                 .filter(|address| self.control_variables.contains(address))
                 .collect(),
+            branches: effect.branches.iter().copied().filter(is_rare).collect(),
+            is_ignored: false,
             is_tested: self.has_own_timing(&effect),
             is_remembered: self.is_memory_quiet && self.has_own_final_bytes(&effect),
             freezes: busy >= 12 && 4 * effect.late_activity < busy,
@@ -233,8 +267,8 @@ fn lower_median(numbers: impl Iterator<Item = usize>) -> usize {
     numbers[2 * numbers.len() / 5]
 }
 
-fn counts<'a>(bytes: impl Iterator<Item = &'a (u16, u8)>) -> BTreeMap<u16, usize> {
+fn counts<T: Ord>(items: impl Iterator<Item = T>) -> BTreeMap<T, usize> {
     let mut counts = BTreeMap::new();
-    bytes.for_each(|(address, _)| *counts.entry(*address).or_default() += 1);
+    items.for_each(|item| *counts.entry(item).or_default() += 1);
     counts
 }

@@ -32,6 +32,11 @@ impl Meaning<'_> {
         self.keys.len() >= SHORTEST_ROW
     }
 
+    /// Whether the keys are a row, or several neighbours that may be part of one.
+    pub fn is_along_row(&self) -> bool {
+        self.is_row() || self.keys.len() > 2 && custom::rows_spanned(&self.keys) == 1
+    }
+
     /// Whether the keys are so many and so far apart that they only share a stroke of luck.
     pub fn is_scattered(&self) -> bool {
         self.keys.len() > HALF_ROW && custom::rows_spanned(&self.keys) > 2
@@ -41,9 +46,14 @@ impl Meaning<'_> {
 /// Groups the keys that the program notices by their effects.
 pub fn meanings(survey: &Survey) -> Vec<Meaning<'_>> {
     let mut meanings: Vec<Meaning> = Vec::new();
-    for response in &survey.responses {
+    for response in survey.responses.iter().filter(|response| !response.is_ignored) {
         let Some(key) = response.input.key() else { continue };
-        if let Some(meaning) = meanings.iter_mut().find(|it| are_alike(response, it.response)) {
+        let is_in_row = is_read_as_row(response, survey);
+        let is_same = |it: &&mut Meaning| {
+            are_alike(response, it.response)
+                || is_in_row && response.branches == it.response.branches
+        };
+        if let Some(meaning) = meanings.iter_mut().find(is_same) {
             meaning.keys.push(key);
         } else if response.acts() || response.is_tested || !response.variables.is_empty() {
             meanings.push(Meaning {
@@ -56,12 +66,26 @@ pub fn meanings(survey: &Survey) -> Vec<Meaning<'_>> {
     meanings
 }
 
+/// Whether the program takes the same branches for most of the letters in this key's half-row. Their
+/// pictures may still differ, since a loop over the row's bits takes longer for some.
+fn is_read_as_row(response: &Response, survey: &Survey) -> bool {
+    let mut half_rows = survey.responses.chunks(HALF_ROW);
+    let own = half_rows.find(|row| row.iter().any(|it| it.input == response.input));
+    let is_alike = |other: &&Response| {
+        other.branches == response.branches
+            && other.input.key().is_some_and(|key| !key.legend().is_ascii_digit())
+    };
+    !response.branches.is_empty()
+        && own.into_iter().flatten().filter(is_alike).count() >= SHORTEST_ROW
+}
+
 /// Whether two keys give the same pictures or, if those show nothing, the same signs inside the machine.
 fn are_alike(one: &Response, other: &Response) -> bool {
     let has_same_memory =
         one.variables == other.variables && one.effect.early_bytes == other.effect.early_bytes;
     let has_same_path = one.is_tested == other.is_tested
-        && (!one.is_tested || one.effect.timing == other.effect.timing);
+        && one.branches == other.branches
+        && (!one.is_tested || !one.branches.is_empty() || one.effect.timing == other.effect.timing);
     one.effect.pictures == other.effect.pictures
         && (one.is_visible || has_same_memory && has_same_path)
 }

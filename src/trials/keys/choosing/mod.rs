@@ -14,9 +14,9 @@ use pairs::Pair;
 use super::cells::Axis;
 use super::controls::{Control, Controls};
 use super::experiment::Moment;
-use super::harm;
 use super::movement::{CLEAR, Trace};
-use super::survey::Survey;
+use super::survey::{Response, Survey};
+use super::{custom, harm};
 use crate::emulator::Input;
 use crate::hardware::machine::Key;
 use crate::trials::task::pause;
@@ -57,6 +57,9 @@ pub fn of_joystick(survey: &Survey) -> Option<Controls> {
 /// The keys that control the player. Returns `None` unless two opposite directions are found.
 pub async fn of_keys(survey: &Survey, moment: &Moment) -> Option<Controls> {
     let meanings = meanings(survey);
+    if let Some(controls) = of_compass(&meanings) {
+        return Some(controls);
+    }
     pause().await;
     let mut search = Search {
         meanings,
@@ -66,7 +69,9 @@ pub async fn of_keys(survey: &Survey, moment: &Moment) -> Option<Controls> {
         shared: Vec::new(),
         controls: Controls::default(),
     };
-    if let Some(pair) = search.best_sideways() {
+    if let Some(pair) = search.best_sideways()
+        && !search.may_restart(&pair, moment).await
+    {
         search.take_pair(pair, [Control::Left, Control::Right]);
     }
     pause().await;
@@ -78,6 +83,7 @@ pub async fn of_keys(survey: &Survey, moment: &Moment) -> Option<Controls> {
     match vertical {
         Some(pair)
             if pair.evidence.score >= CLEAR
+                || search.completes_set(&pair)
                 || are_harmless(&pair.keys, opposites, moment).await =>
         {
             search.take_pair(pair, [Control::Up, Control::Down]);
@@ -92,6 +98,26 @@ pub async fn of_keys(survey: &Survey, moment: &Moment) -> Option<Controls> {
         search.take_best(Control::Fire2, opposites, moment).await;
     }
     search.controls.opposites().map(|_| search.controls)
+}
+
+/// The controls of a game that moves in eight directions, with the keys round S. Any two of those
+/// look like a pair, but they are known by having code of their own that is all of much the same size.
+fn of_compass(meanings: &[Meaning]) -> Option<Controls> {
+    let (ring, keys) = custom::compass();
+    let response_to = |key: Key| {
+        let meaning = meanings.iter().find(|it| it.keys.contains(&key) && it.keys.len() <= 2)?;
+        Some(meaning.response)
+    };
+    let responses: Vec<&Response> = ring.map(response_to).collect::<Option<_>>()?;
+    let [left, right, up, down, fire] =
+        keys.map(|key| key.filter(|&it| response_to(it).is_some()).map(Input::Key));
+    have_like_code(&responses).then_some(Controls([up, down, left, right, fire, None]))
+}
+
+/// Whether each key has branches of its own, and none has twice as many as another.
+fn have_like_code(responses: &[&Response]) -> bool {
+    let sizes = responses.iter().map(|response| response.branches.len());
+    sizes.clone().max() < sizes.min().map(|least| 2 * least)
 }
 
 async fn are_harmless(keys: &[Key], opposites: [Input; 2], moment: &Moment) -> bool {
@@ -141,6 +167,23 @@ impl Search<'_> {
         meaning.response.acts()
             || meaning.response.is_tested
             || self.is_read_with_directions(meaning)
+    }
+
+    /// Whether one of a pair replaces the scene, and in doing so undoes what the other did.
+    async fn may_restart(&self, pair: &Pair, moment: &Moment) -> bool {
+        pair.meanings.iter().any(|&index| self.meanings[index].response.changes_scene())
+            && harm::either_restarts(pair.keys.map(Input::Key), moment).await
+    }
+
+    /// Whether a pair is the up and down of a customary set whose left and right are known, and the
+    /// program has a like amount of code for each, which leaves the scene alone. The check for harm
+    /// would fail such a pair whenever the player cannot walk, as while sitting or serving.
+    fn completes_set(&self, pair: &Pair) -> bool {
+        let responses = pair.meanings.map(|index| self.meanings[index].response);
+        self.sideways
+            .is_some_and(|sideways| custom::uprights_for(sideways).any(|it| it == pair.keys))
+            && have_like_code(&responses)
+            && !responses.iter().any(|response| response.changes_scene())
     }
 
     fn take_pair(&mut self, pair: Pair, controls: [Control; 2]) {

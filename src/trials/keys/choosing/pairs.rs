@@ -103,14 +103,20 @@ impl Search<'_> {
         let is_unbelievable =
             customary < CUSTOMARY && !self.is_odd_pair_believable(evidence, customary, pair, keys);
         // A missile and a step the other way also look like a pair.
-        if is_unbelievable || pair.iter().any(|it| it.keys.contains(&Key::SPACE)) {
+        if is_unbelievable || pair.iter().any(|it| it.keys.contains(&Key::SPACE) && !it.is_row()) {
             0
         } else if evidence.score >= CLEAR && pair.iter().all(|it| it.response.is_visible) {
             evidence.score + 2 + customary
+        } else if is_first_pair && self.has_only_set(keys) {
+            // Large scenery that scrolls in strips can be misread, and the set leaves little doubt.
+            evidence.score.max(0) + customary + 5
+        } else if evidence.score <= 0 && pair.iter().any(|it| it.is_along_row()) {
+            // Any two rows hold a customary pair, so custom says nothing about them.
+            0
         } else if is_first_pair {
             evidence.score + customary + self.support_for_first_pair(evidence, pair, keys)
-        } else if evidence.score <= 0 && pair.iter().any(|it| it.is_row()) {
-            // Any two rows hold a customary pair, so custom says nothing about them.
+        } else if pair[0].is_row() != pair[1].is_row() {
+            // A game that gives a row to one direction gives one to its opposite too.
             0
         } else if self.meanings.len() > SOME_MEANINGS && !pair.iter().all(is_heeded) {
             // A program that scans the whole keyboard leaves some mark in memory for any pair.
@@ -187,6 +193,21 @@ impl Search<'_> {
         pair.into_iter().map(support).sum::<i32>() + if self.has_few_meanings() { 3 } else { 1 }
     }
 
+    /// Whether a program with few keys has code for each key of a customary set that has this left and
+    /// right, and visibly acts on those two. A menu's digits would start at 1.
+    fn has_only_set(&self, keys: [Key; 2]) -> bool {
+        let meaning_of = |key: Key| self.meanings.iter().find(|it| it.keys.contains(&key));
+        let is_seen = |&key: &Key| {
+            meaning_of(key)
+                .is_some_and(|it| it.response.is_visible && it.response.is_tested && !it.is_row())
+        };
+        let may_be_menu = are_digits(keys) && Key::from_legend(b'1').and_then(meaning_of).is_some();
+        self.has_few_meanings()
+            && self.has_whole_set(keys)
+            && keys.iter().all(is_seen)
+            && !may_be_menu
+    }
+
     /// Whether the program tells apart all four keys of a customary set that has this left and right.
     fn has_whole_set(&self, [left, right]: [Key; 2]) -> bool {
         custom::uprights_for([left, right]).any(|[up, down]| {
@@ -197,9 +218,8 @@ impl Search<'_> {
             let is_heeded =
                 |it: &Meaning| self.meanings.len() <= SOME_MEANINGS || it.response.is_visible;
             keys.iter().all(|key| {
-                self.meanings
-                    .iter()
-                    .any(|it| it.keys.contains(key) && is_apart(it) && is_heeded(it))
+                let mut harmless = self.meanings.iter().filter(|it| !it.may_be_harmful());
+                harmless.any(|it| it.keys.contains(key) && is_apart(it) && is_heeded(it))
             })
         })
     }

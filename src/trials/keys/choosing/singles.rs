@@ -12,6 +12,8 @@ use crate::trials::keys::movement::{self, Trace};
 /// The lowest scores at which a lone direction and a fire key are believed.
 const SURE_DIRECTION: i32 = 8;
 const SURE_FIRE: i32 = 7;
+/// The number of new branches that shows a key to have started something, such as a shot.
+const BRANCHES_OF_A_SHOT: usize = 30;
 
 impl Search<'_> {
     /// Gives `control` the likeliest key that is left, if one is likely enough and does no harm.
@@ -127,9 +129,9 @@ impl Search<'_> {
         };
         // A shot or a blow is soon over.
         let is_brief = response.is_visible && response.effect.changed_at_end.is_empty();
-        let score = seen
-            + customary
-            + 4 * i32::from(is_brief)
+        let is_sure_to_act = customary >= 7 && response.branches.len() >= BRANCHES_OF_A_SHOT;
+        let score = seen + customary + 4 * i32::from(is_brief) + 2 * i32::from(is_sure_to_act)
+            - 3 * i32::from((1..=2).contains(&response.branches.len()))
             + 3 * i32::from(self.is_read_with_directions(meaning))
             - 5 * i32::from(response.changes_scene())
             - 9 * i32::from(self.is_like_direction(meaning))

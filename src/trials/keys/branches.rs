@@ -1,0 +1,65 @@
+//! Records which branches a program takes.
+//!
+//! A key that means something makes the program branch in a way that it does not for other keys. That
+//! shows even when the picture does not change, as when "up" finds no ladder.
+
+use crate::debug::{Observer, Pace};
+use crate::hardware::cpu::Followed;
+use crate::hardware::machine::{RAM_START, RomId};
+
+const LONGEST_INSTRUCTION: u16 = 4;
+/// `JR cc` often skips a single byte or two, so its own length is needed to tell that it jumped.
+const JR_IF: u8 = 0x20;
+const JR_MASK: u8 = 0xE7;
+const JR_LENGTH: u16 = 2;
+const WORD_BITS: usize = u64::BITS as usize;
+
+/// An instruction's address, doubled, plus one if the instruction jumped.
+pub type Branch = usize;
+
+/// A set of branches, as a bit for each.
+pub struct Branches(Vec<u64>);
+
+impl Default for Branches {
+    fn default() -> Self {
+        Self(vec![0; (2 << u16::BITS) / WORD_BITS])
+    }
+}
+
+impl Branches {
+    /// The branches that `other` does not have, in order.
+    pub fn without(&self, other: &Self) -> Vec<Branch> {
+        let words = self.0.iter().zip(&other.0).map(|(own, others)| own & !others);
+        let branches =
+            words.enumerate().filter(|(_, word)| *word != 0).flat_map(|(index, word)| {
+                (0..WORD_BITS)
+                    .filter(move |bit| word >> bit & 1 == 1)
+                    .map(move |bit| index * WORD_BITS + bit)
+            });
+        branches.collect()
+    }
+}
+
+impl Observer for Branches {
+    fn pace(&self) -> Pace {
+        Pace::Never
+    }
+
+    fn is_following(&self) -> bool {
+        true
+    }
+
+    fn follow(&mut self, instruction: &Followed, rom: Option<RomId>) -> bool {
+        let [from, to] = instruction.pc;
+        // The ROM's scan of the keyboard branches on every key, whatever the game makes of it.
+        if rom.is_some() && from < RAM_START {
+            return false;
+        }
+        let is_relative_jump = instruction.code[0] & JR_MASK == JR_IF;
+        let has_jumped =
+            to.wrapping_sub(from) > if is_relative_jump { JR_LENGTH } else { LONGEST_INSTRUCTION };
+        let branch = 2 * usize::from(from) + usize::from(has_jumped);
+        self.0[branch / WORD_BITS] |= 1 << (branch % WORD_BITS);
+        false
+    }
+}
