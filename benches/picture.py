@@ -19,10 +19,10 @@ SECONDS: int = 10
 SETTINGS: list[str] = [
     'scaling = "whole"',
     'scaling = "fill"',
-    "scanlines = true",
-    "television = true",
+    'filter = "scanlines"',
+    'filter = "television"',
     "blend = true",
-    'scaling = "fill"\ntelevision = true\nblend = true',
+    'scaling = "fill"\nfilter = "television"\nblend = true',
 ]
 
 

@@ -45,16 +45,20 @@ def pipe(stream: IO[bytes] | None) -> IO[bytes]:
     return stream
 
 
-def start_servers(stack: ExitStack, screen: str = "1024x768") -> None:
+def start_servers(stack: ExitStack, screen: str = "1024x768") -> Path:
+    """Starts X and PulseAudio. Returns the file in which X keeps its pixels, as xwd would write them."""
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
     socket, alsa = folder / "pulse.socket", folder / "alsa.conf"
     alsa.write_text("pcm.!default { type pulse }")
-    xvfb = stack.enter_context(running("Xvfb", "-displayfd", "1", "-screen", "0", f"{screen}x24", "-noreset"))
+    xvfb = stack.enter_context(
+        running("Xvfb", "-displayfd", "1", "-screen", "0", f"{screen}x24", "-noreset", "-fbdir", folder)
+    )
     os.environ.update(
         DISPLAY=f":{int(pipe(xvfb.stdout).readline())}",
         HOME=str(folder),
         XDG_CONFIG_HOME=str(folder / ".config"),
         XDG_DATA_HOME=str(folder / ".data"),
+        XDG_CACHE_HOME=str(folder / ".cache"),
         XDG_RUNTIME_DIR=str(folder),
         PULSE_SERVER=f"unix:{socket}",
         ALSA_CONFIG_PATH=str(alsa),
@@ -66,6 +70,7 @@ def start_servers(stack: ExitStack, screen: str = "1024x768") -> None:
     ))
     while not socket.exists():
         time.sleep(0.05)
+    return folder / "Xvfb_screen0"
 
 
 def ask(spectris: Popen[bytes], *steps: str) -> int:

@@ -1,50 +1,44 @@
-//! The file browser: a tape's other sides, recent files, the bundled tapes, and one folder.
+//! The file browser, which lists one folder.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use crate::formats::Format;
-use crate::store::files::{self, Files, bundled, name};
-use crate::store::sides::{OtherSides, is_packed};
-use crate::ui::{Action, Menu, MenuEntry, Panel, Preview};
+use crate::store::files::{self, Files, name};
+use crate::store::sides::is_packed;
+use crate::ui::{Action, Beside, Browsing, Menu, MenuEntry, Panel};
 
 const PARENT: &str = "../";
 
-/// The other sides and the recent files, which the file browser lists above the folder's own files.
+/// The files from elsewhere that the browser lists when the tape or the disk is to be changed, each
+/// with a note that says why. The game's other sides come before the folder's own files.
+#[derive(Default)]
 pub struct Shortcuts {
-    pub other_sides: OtherSides,
-    pub recent: Vec<PathBuf>,
+    pub before: Vec<(PathBuf, &'static str)>,
+    pub after: Vec<(PathBuf, &'static str)>,
 }
 
-/// The file browser's panel, which lists any shortcuts and then `folder`. The row for `current` is
-/// selected: the running game, or the folder that the user has just left. With `only_sides`, the
-/// browser offers tapes and disks to insert.
+/// The file browser's panel. The row for `current` is selected: the running game, or the folder that
+/// the user has just left.
 pub fn panel(
     files: Files,
     folder: &Path,
-    shortcuts: Option<Shortcuts>,
+    shortcuts: Shortcuts,
     current: Option<&Path>,
-    only_sides: bool,
+    browsing: Browsing,
 ) -> Result<Panel> {
-    let is_wanted = |name: &str| match Format::of_name(name) {
-        Some(format) => format.is_side() || !only_sides && format != Format::Png,
-        None => is_packed(name) || files::is_side_list_name(name),
-    };
     let entry = |label: String, note: &str, path| {
-        MenuEntry::new(label, note, action_for(files, path, only_sides))
+        MenuEntry::new(label, note, action_for(files, path, browsing))
     };
-    let file = |path: PathBuf, note: &str| entry(name(&path), note, path);
+    let file = |(path, note): (PathBuf, &str)| {
+        is_wanted(&name(&path), browsing).then(|| entry(name(&path), note, path))
+    };
 
-    let mut entries = Vec::new();
-    if let Some(Shortcuts { other_sides, mut recent }) = shortcuts {
-        let OtherSides { later, earlier, in_same_zip } = other_sides;
-        let sides = [later, earlier].concat();
-        recent.retain(|path| is_wanted(&name(path)) && !sides.contains(path));
-        entries.extend(sides.into_iter().map(|path| file(path, "other side")));
-        entries.extend(in_same_zip.into_iter().map(|path| file(path, "same zip")));
-        entries.extend(recent.into_iter().map(|path| file(path, "recent")));
-        entries.extend(bundled::all().map(|tape| file(tape.name.into(), "built in")));
+    let mut entries = Vec::from_iter(shortcuts.before.into_iter().filter_map(file));
+    if browsing == Browsing::ForLibrary {
+        let choose = MenuEntry::new("Use this folder", "", Action::Open(folder.to_owned()));
+        entries.push(choose.with_help("The library shows every game in it and in its subfolders."));
     }
     entries.extend(folder.parent().map(|parent| entry(PARENT.to_owned(), "", parent.to_owned())));
     let listing = files.list(folder).map_err(|error| files::failure(folder, &error))?;
@@ -52,13 +46,14 @@ pub fn panel(
     let mut paths: Vec<(bool, String, PathBuf)> =
         paths.map(|path| (!files.is_folder(&path), name(&path).to_lowercase(), path)).collect();
     paths.sort();
-    entries.extend(paths.into_iter().filter_map(|(is_file, own_name, path)| {
-        if is_file {
-            is_wanted(&own_name).then(|| file(path, ""))
-        } else {
-            Some(entry(name(&path) + "/", "", path))
-        }
+    entries.extend(paths.into_iter().filter_map(|(is_file, _, path)| {
+        if is_file { file((path, "")) } else { Some(entry(name(&path) + "/", "", path)) }
     }));
+    for entry in shortcuts.after.into_iter().filter_map(file) {
+        if entries.iter().all(|other| other.action != entry.action) {
+            entries.push(entry);
+        }
+    }
     let is_current = |entry: &MenuEntry| match &entry.action {
         Action::Open(path) | Action::Show(Menu::Files { folder: Some(path), .. }) => {
             Some(path.as_path()) == current && entry.label != PARENT
@@ -66,19 +61,39 @@ pub fn panel(
         _ => false,
     };
     let selected = entries.iter().rposition(is_current).unwrap_or(0);
-    let mut panel = Panel::list(if only_sides { "Change" } else { "Open" }, entries, selected);
-    panel.preview = Preview::Blank;
+    let title = match browsing {
+        Browsing::ToOpen => "Open",
+        Browsing::ToChangeSide => "Change",
+        Browsing::ForLibrary => "Library folder",
+    };
+    let mut panel = Panel::list(title, entries, selected);
+    panel.beside = Beside::Selection;
     Ok(panel.with_subtitle(folder.to_string_lossy()))
 }
 
-/// The action for choosing `path` in the file browser: enter it if it is a folder, insert it as a
-/// tape or disk if `only_sides` is true, and otherwise open it.
-pub fn action_for(files: Files, path: PathBuf, only_sides: bool) -> Action {
+fn is_wanted(name: &str, browsing: Browsing) -> bool {
+    match (browsing, Format::of_name(name)) {
+        (Browsing::ForLibrary, _) | (_, Some(Format::Png | Format::Pok)) => false,
+        (_, Some(format)) => format.is_side() || browsing == Browsing::ToOpen,
+        (_, None) => is_packed(name) || files::is_side_list_name(name),
+    }
+}
+
+/// The action for choosing `path` in the file browser.
+pub fn action_for(files: Files, path: PathBuf, browsing: Browsing) -> Action {
     if files.is_folder(&path) {
-        Action::Show(Menu::Files { folder: Some(path), only_sides })
-    } else if only_sides {
+        Action::Show(Menu::Files { folder: Some(path), browsing })
+    } else if browsing == Browsing::ToChangeSide {
         Action::Insert(path)
     } else {
         Action::Open(path)
+    }
+}
+
+/// The path that the user means by `text`, when they type it in `folder`. A `~` at its start is `home`.
+pub fn typed_path(text: &str, folder: &Path, home: Option<&Path>) -> PathBuf {
+    match (Path::new(text).strip_prefix("~"), home) {
+        (Ok(rest), Some(home)) => home.iter().chain(rest).collect(),
+        _ => folder.join(text),
     }
 }

@@ -52,6 +52,10 @@ impl Cheats {
         self.0.is_empty()
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|it| it.cheat.name.as_str())
+    }
+
     pub fn panel(&self, emulator: &Emulator) -> Panel {
         let entry = |(index, it): (usize, &Switchable)| {
             let is_on = it.is_on(emulator);

@@ -183,7 +183,10 @@ impl Controls {
             [false, false, false] => Shortcut::Plain(key),
             [true, false, false] => Shortcut::Shift(key),
             [false, true, false] => Shortcut::Ctrl(key),
-            // No shortcut uses Alt or several modifiers. Alt with a function key is left to the
+            [false, false, true] if matches!(key, HostKey::Enter | HostKey::KeypadEnter) => {
+                return Some(Action::FullScreen);
+            }
+            // No other shortcut uses Alt or several modifiers. Alt with a function key is left to the
             // desktop.
             _ => return None,
         };
@@ -215,7 +218,8 @@ fn pad_input(button: PadButton) -> Option<Input> {
         PadButton::Left => Input::Left,
         PadButton::Right => Input::Right,
         PadButton::A | PadButton::X => Input::Enter,
-        PadButton::B | PadButton::Y => Input::Escape,
+        PadButton::B => Input::Escape,
+        PadButton::Y => Input::Details,
         PadButton::LeftShoulder => Input::Move(-PAGE),
         PadButton::RightShoulder => Input::Move(PAGE),
         PadButton::Select | PadButton::Start => return None,
@@ -235,6 +239,7 @@ fn menu_input(event: HostEvent) -> Option<Input> {
         HostEvent::Down(HostKey::Enter | HostKey::KeypadEnter) => Input::Enter,
         HostEvent::Down(HostKey::Escape) => Input::Escape,
         HostEvent::Down(HostKey::Backspace) => Input::Backspace,
+        HostEvent::Down(HostKey::Tab) => Input::Details,
         HostEvent::Character(character) => Input::Character(character),
         _ => return None,
     })

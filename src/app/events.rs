@@ -10,7 +10,10 @@ pub enum HostEvent {
     Up(HostKey),
     /// A character has been typed. It follows its key's `Down`, if the host knows the key.
     Character(char),
+    /// The keyboard has gone elsewhere, so no key's release will be reported.
     FocusLost,
+    /// The user has gone to another window (`false`), or has come back (`true`).
+    Present(bool),
     Mouse(Input),
     /// A mouse button has gone down (`true`) or up (`false`). A click also comes as a `Mouse`
     /// event.

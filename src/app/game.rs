@@ -27,6 +27,8 @@ pub struct Game {
     /// Text that says when the game was last left, such as "3 hours ago". It becomes `None` once
     /// the user resumes the game or plays on without resuming.
     left: Option<String>,
+    /// Whether the user opened the game. A host may open one by itself as it starts.
+    was_asked_for: bool,
 }
 
 impl Game {
@@ -34,7 +36,13 @@ impl Game {
     pub fn none(store: &Store) -> Self {
         let record = store.record_of(None);
         let cheats = Cheats::new(Vec::new(), &record);
-        Self { file: None, cheats, players: Players::new(&record), left: None }
+        Self {
+            file: None,
+            cheats,
+            players: Players::new(&record),
+            left: None,
+            was_asked_for: false,
+        }
     }
 
     /// Switches to the game that the emulator is running. Returns whether that is a different game.
@@ -61,8 +69,23 @@ impl Game {
         let record = store.record_of(Some(&file));
         let from_file = cheats::read_beside(store.files(), &file.path, reports);
         let cheats = Cheats::new(from_file.unwrap_or_default(), &record);
-        *self = Self { file: Some(file), cheats, players: Players::new(&record), left };
+        *self = Self {
+            file: Some(file),
+            cheats,
+            players: Players::new(&record),
+            left,
+            was_asked_for: true,
+        };
         true
+    }
+
+    pub fn was_asked_for(&self) -> bool {
+        self.was_asked_for
+    }
+
+    #[cfg(any(test, feature = "web"))]
+    pub fn note_unasked(&mut self) {
+        self.was_asked_for = false;
     }
 
     pub fn file(&self) -> Option<&GameFile> {

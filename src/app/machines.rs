@@ -3,11 +3,11 @@
 //! The first of these that names a machine decides: the command line, the user's last choice for
 //! that game, their choice with no game open, and the `machine` setting.
 
-use crate::emulator::names::{MACHINES, machine_named};
+use crate::emulator::names::{MACHINES, MachineName, machine_named};
 use crate::emulator::{GameFile, MachineChoice};
 use crate::hardware::machine::Model;
 use crate::store::Store;
-use crate::ui::{Action, MenuEntry, Panel};
+use crate::ui::{Action, Menu, MenuEntry, Panel};
 
 /// The key under which a game's record stores its machine.
 pub const STORED_NAME: &str = "machine";
@@ -23,17 +23,30 @@ pub enum MachineFlags {
     LeaveOpen(Model),
 }
 
-/// The menu of machines, with the running machine selected.
+/// The menu of the usual machines, with the running machine selected.
 pub fn panel(running: Model) -> Panel {
-    let exact = MACHINES.iter().position(|row| row.choice == MachineChoice::fixed(running));
-    let now = exact
-        .or_else(|| MACHINES.iter().position(|row| row.choice.model.hardware == running.hardware));
-    let entries = MACHINES.iter().enumerate().map(|(index, row)| {
-        let note = if Some(index) == now { "now" } else { "" };
-        MenuEntry::new(row.label, note, Action::Machine(row.choice))
-    });
-    let nmi = MenuEntry::new("Send NMI (no reset)", "", Action::Nmi);
-    Panel::list("Reset as", entries.chain([nmi]).collect(), now.unwrap_or(0))
+    let usual = || MACHINES.iter().filter(|row| !row.is_advanced());
+    let selected = usual().position(|row| row.choice.model.hardware == running.hardware);
+    let mut entries = Vec::from_iter(usual().map(|row| entry(row, running)));
+    entries.push(MenuEntry::new("Advanced...", "", Action::Show(Menu::Advanced)));
+    entries.extend(advanced_entries(running).map(MenuEntry::only_in_search));
+    Panel::list("Reset as", entries, selected.unwrap_or(0))
+}
+
+pub fn advanced_panel(running: Model) -> Panel {
+    Panel::list("Advanced", advanced_entries(running).collect(), 0)
+        .with_subtitle("Few programs need these")
+}
+
+fn advanced_entries(running: Model) -> impl Iterator<Item = MenuEntry> {
+    let machines =
+        MACHINES.iter().filter(|row| row.is_advanced()).map(move |row| entry(row, running));
+    machines.chain([MenuEntry::new("Send NMI (no reset)", "", Action::Nmi)])
+}
+
+fn entry(row: &MachineName, running: Model) -> MenuEntry {
+    let note = if row.choice == MachineChoice::fixed(running) { "now" } else { "" };
+    MenuEntry::new(row.label, note, Action::Machine(row.choice))
 }
 
 impl MachineFlags {

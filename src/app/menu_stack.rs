@@ -1,16 +1,12 @@
 //! The menus that are open, one on top of another, and what the file browser remembers.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use super::preview::Previewer;
-use crate::store::files::Files;
 use crate::ui::{Action, Menu, Panel};
 
 pub struct MenuStack {
     /// The open menus, each with its panel. The last is the one on top.
     open: Vec<(Menu, Panel)>,
-    previewer: Previewer,
     /// The folder in which the file browser opens next. Browsing changes it, and so does opening a game.
     folder: PathBuf,
     /// The action to retry once the user has picked the TR-DOS ROM.
@@ -19,7 +15,7 @@ pub struct MenuStack {
 
 impl MenuStack {
     pub fn new(folder: PathBuf) -> Self {
-        Self { open: Vec::new(), previewer: Previewer::default(), folder, awaiting_tr_dos: None }
+        Self { open: Vec::new(), folder, awaiting_tr_dos: None }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -42,12 +38,17 @@ impl MenuStack {
         self.open.last_mut().map(|(_, panel)| panel)
     }
 
+    /// The panel of a menu that is open, even if it is not on top.
+    pub fn panel_of(&mut self, menu: &Menu) -> Option<&mut Panel> {
+        self.open.iter_mut().find(|(open, _)| open == menu).map(|(_, panel)| panel)
+    }
+
     /// Opens a menu on top of the others. A folder's listing replaces the listing that it was
     /// opened from.
     pub fn push(&mut self, menu: Menu, panel: Panel) {
         if let Menu::Files { folder: Some(folder), .. } = &menu {
             self.folder.clone_from(folder);
-            self.open.pop();
+            self.open.pop_if(|(top, _)| matches!(top, Menu::Files { .. }));
         }
         self.open.push((menu, panel));
     }
@@ -87,10 +88,5 @@ impl MenuStack {
 
     pub fn take_action_awaiting_tr_dos(&mut self) -> Option<Action> {
         self.awaiting_tr_dos.take()
-    }
-
-    /// Does the next step of the work on the selected file's preview, if a file is selected.
-    pub fn work_on_preview(&mut self, now: Duration, files: Files) {
-        self.previewer.tick(now, files, self.open.last_mut().map(|(_, panel)| panel));
     }
 }

@@ -9,7 +9,7 @@ use crate::emulator::Emulator;
 use crate::formats::info;
 use crate::session::{CaptureKind, Playlist};
 use crate::store::files;
-use crate::ui::{Abilities, Action, COMMANDS, Group, Menu, MenuEntry, Panel, Setting};
+use crate::ui::{Abilities, Action, Browsing, COMMANDS, Group, Menu, MenuEntry, Panel, Setting};
 
 /// The settings that are listed under Controls, and not under Options.
 const CONTROL_SETTINGS: [Setting; 3] = [Setting::Joystick, Setting::Autofire, Setting::PcKeys];
@@ -22,7 +22,7 @@ const GROUPS: [(Group, &str, &str); 6] = [
         "Save, load or resume a game. Earlier versions of every save are kept.",
     ),
     (Group::Controls, "Controls", "What the arrows and the gamepads press, and pasting."),
-    (Group::Play, "Play", "Cheats, pausing, rewinding and speed."),
+    (Group::Play, "Play", "Instructions, cheats, pausing, rewinding and speed."),
     (Group::Media, "Tape and disk", "Change sides, wind the tape, or keep what SAVE has written."),
     (Group::Machine, "Spectrum", "Choose another model, or reset this one."),
     (Group::Capture, "Capture", "Take a picture, or record pictures, sound or play."),
@@ -32,8 +32,13 @@ const GROUPS: [(Group, &str, &str); 6] = [
 /// submenus.
 pub fn main(settings: &Settings, controls: Vec<MenuEntry>, host: Abilities) -> Panel {
     let row = |action: Action, help: &str| command(action, host).with_help(help);
-    let browser = Menu::Files { folder: None, only_sides: false };
-    let mut entries = vec![row(Action::Show(browser), "A tape, a disk, a snapshot or a listing.")];
+    let mut entries = vec![
+        row(Action::Show(Menu::Library), "All your games, with their instructions and saves."),
+        row(
+            Action::Show(Menu::files(Browsing::ToOpen)),
+            "Browse the folders for a tape, a disk, a snapshot or a listing.",
+        ),
+    ];
     entries.extend(GROUPS.map(|(group, title, help)| MenuEntry {
         label: format!("{title}..."),
         ..row(Action::Show(Menu::Group(group)), help)
@@ -42,12 +47,14 @@ pub fn main(settings: &Settings, controls: Vec<MenuEntry>, host: Abilities) -> P
         label: "Download...".to_owned(),
         ..row(Action::Show(Menu::Downloads), "A picture, a snapshot, or what SAVE has written.")
     });
-    entries.push(row(Action::Show(Menu::Options), "The picture, the sound and typing."));
+    entries.push(row(Action::Show(Menu::Options), "The picture, the sound, typing and loading."));
     entries.push(row(Action::Quit, "A game that you have played can be resumed next time."));
-    let grouped = COMMANDS.iter().filter(|it| it.group.is_some());
+    let grouped = COMMANDS.iter().filter(|it| it.group.is_some() || it.action.file().is_some());
+    let advanced = MenuEntry::new("Advanced...", "", Action::Show(Menu::Advanced));
     let below = grouped.map(|it| command(it.action.clone(), host));
+    let below = below.chain([advanced.with_keywords("issue 2, late timings, usr 0, nmi")]);
     let below = below.chain(option_entries(settings, host)).chain(controls);
-    entries.extend(below.map(|entry| MenuEntry { is_hidden: true, ..entry }));
+    entries.extend(below.map(MenuEntry::only_in_search));
     entries.retain(|entry| entry.action.is_offered(host));
     Panel::list("spectris", entries, 0)
 }

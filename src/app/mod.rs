@@ -19,6 +19,7 @@ pub mod joystick;
 mod key_finder;
 mod key_offer;
 mod keymap;
+mod library;
 pub mod machines;
 mod menu_stack;
 mod menus;
@@ -28,15 +29,16 @@ mod pacing;
 mod paste;
 mod pc_keys;
 mod picture_limit;
+mod pictures;
 mod players;
 mod pointer;
 mod preferences;
-mod preview;
 mod recovery;
 mod saves;
 mod screen_keyboard;
 mod settings;
 mod setup;
+mod still;
 #[cfg(test)]
 mod tests;
 mod touch;
@@ -61,15 +63,16 @@ use pacing::Frame;
 pub use picture_limit::is_picture_due;
 use pointer::Pointer;
 use screen_keyboard::ScreenKeyboard;
-pub use settings::SettingsFile;
+pub use settings::{Loading, SettingsFile};
 pub use setup::Setup;
+use still::{LoadingScreenCatcher, Still};
 
 use crate::emulator::Command;
 use crate::hardware::machine::Picture;
 use crate::session::{Event, InCharge, Session};
 use crate::store::files;
 use crate::text::diagnostics::capitalised;
-use crate::ui::{Action, Frames, Input, Menu, Panel, Purpose, Scene};
+use crate::ui::{Action, Frames, HostKey, Input, Mark, Menu, Panel, Purpose, Scene};
 
 /// The longest time between two ticks, however slowly the machine runs.
 pub const TURN: Duration = Duration::from_millis(20);
@@ -114,6 +117,8 @@ pub struct App {
     /// The joystick hint that was last shown as a message. Such messages are shown only while the
     /// hint is hidden.
     announced_joystick: Option<String>,
+    still: Option<Still>,
+    loading_screen: LoadingScreenCatcher,
 }
 
 impl App {
@@ -129,6 +134,8 @@ impl App {
             next_rewind_at: Duration::ZERO,
             previous: None,
             announced_joystick: None,
+            still: None,
+            loading_screen: LoadingScreenCatcher::default(),
         };
         app.follow_game(session);
         app
@@ -153,7 +160,9 @@ impl App {
         if let Some(input) = self.controls.repeat(now) {
             self.follow_intent(Intent::Input(input), session);
         }
-        let is_held = session.in_charge() == InCharge::Debugger;
+        if let Some(action) = self.actions.follow_background_work() {
+            self.perform(action, session);
+        }
         let requests = self.actions.display.take_requests();
         let mut tick = Tick { requests, sound: None, is_worth_showing: true, next_at: now + TURN };
         if !tick.requests.is_empty() {
@@ -163,7 +172,7 @@ impl App {
             tick.next_at = self.next_rewind_at;
         } else if self.actions.pacer.take_owed_frame() {
             self.run_frame(session);
-        } else if self.actions.is_stopped() || is_held {
+        } else if self.is_standing_still(session) {
             self.actions.pacer.restart();
         } else {
             self.run_when_due(now, &mut tick, session);
@@ -172,16 +181,19 @@ impl App {
         tick
     }
 
-    /// Spends some of the time before the next tick on finding the game's keys. A host calls this
-    /// after it has shown the picture, with the time of that tick and the clock that `tick` is given.
+    /// Spends some of the time before the next tick on finding the game's keys, or on the library's
+    /// work. A host calls this after it has shown the picture, with the time of that tick and the clock that `tick` is given.
     pub fn use_spare_time(
         &mut self,
         next_at: Duration,
         clock: impl Fn() -> Duration,
         session: &mut Session,
     ) {
-        if !self.actions.is_stopped() && session.in_charge() != InCharge::Debugger {
-            self.actions.find_keys(next_at.saturating_sub(SAFETY_MARGIN), clock, session);
+        let deadline = next_at.saturating_sub(SAFETY_MARGIN);
+        if self.has_menu() {
+            while self.actions.step_background_work() && clock() < deadline {}
+        } else if !self.is_standing_still(session) {
+            self.actions.find_keys(deadline, clock, session);
         }
     }
 
@@ -194,6 +206,10 @@ impl App {
     /// with them.
     pub fn draw<T>(&self, session: &Session, draw: impl FnOnce(Frames, Scene) -> T) -> T {
         let emulator = session.emulator();
+        let music = session.music().map(|playlist| playlist.picture(emulator));
+        if let Some(picture) = music.as_ref().or_else(|| self.still.as_ref()?.picture(session)) {
+            return draw(picture.into(), self.scene(session));
+        }
         let unfinished = emulator.unfinished_picture();
         let previous = self.previous.as_ref().filter(|(_, frame)| {
             *frame == emulator.machine().frame()
@@ -243,6 +259,10 @@ impl App {
         self.notices.clear();
         let outcome = self.actions.perform(action, session);
         let has_worked = outcome.is_ok();
+        if self.actions.take_has_loaded() {
+            self.still = Some(Still::of_loaded_game(self.now, session));
+            self.loading_screen.cancel();
+        }
         self.show_outcome(outcome);
         has_worked
     }
@@ -265,11 +285,43 @@ impl App {
     /// menu.
     pub fn scene(&self, session: &Session) -> Scene {
         let is_hurried = self.controls.held() == Some(&Action::FastForward);
-        self.actions.scene(self.notices.messages(session), is_hurried, session)
+        let mut scene = self.actions.scene(self.notices.message(session), is_hurried, session);
+        let is_counting_down =
+            |still: &Still| still.holds_play(self.now, session) && !still.is_loading_screen();
+        if self.still.as_ref().is_some_and(is_counting_down) && !self.actions.is_stopped(session) {
+            scene.marks.push(Mark::Ready);
+        }
+        scene
+    }
+
+    fn is_standing_still(&self, session: &Session) -> bool {
+        self.actions.is_stopped(session)
+            || session.in_charge() == InCharge::Debugger
+            || self.still.as_ref().is_some_and(|still| still.holds_play(self.now, session))
+    }
+
+    /// Notes whether the user is at the window. Any press shows that they are, and skips a loading screen.
+    fn follow_presence(&mut self, event: HostEvent) {
+        use HostEvent::{Down, Gamepad, MouseButton, Present, Touch};
+        match event {
+            Present(is_present) => self.actions.pacer.set_user_away(!is_present),
+            Down(_) | Gamepad(.., true) | Touch(_, true) | MouseButton(_, true) => {
+                self.actions.pacer.set_user_away(false);
+                self.still.take_if(|still| still.is_loading_screen());
+            }
+            _ => {}
+        }
     }
 
     fn handle_group(&mut self, group: &[HostEvent], session: &mut Session) {
+        self.follow_presence(group[0]);
         let focus = self.actions.focus();
+        if focus == Focus::Spectrum
+            && let Some(track) = track_asked_for(group[0], session)
+        {
+            self.perform(Action::Track(track), session);
+            return;
+        }
         if let (Focus::Spectrum, HostEvent::Gamepad(0, button, is_down)) = (focus, group[0])
             && self.actions.offer_keys((button, is_down), session)
         {
@@ -377,7 +429,7 @@ impl App {
         // A program that has just been saved needs no auto-saved copy, so the events are handled
         // before the auto-save.
         self.follow_events(session);
-        self.actions.do_chores(now, session);
+        self.actions.keep_typed_work(now, session);
         self.pointer.release_buttons(session);
         self.announce_joystick(session);
     }
@@ -404,7 +456,22 @@ impl App {
             .then(|| (Box::new(emulator.picture().clone()), emulator.machine().frame() + 1));
         let ran = session.run_frame();
         session.reports().tolerate(ran);
-        self.actions.follow_keys(session);
+        let now = session.emulator().machine().frame();
+        let is_players = session.in_charge() == InCharge::Player;
+        match session.music().map(|playlist| playlist.next_if_ended(now)) {
+            Some(Some(track)) if is_players => {
+                let started = session.play_track(track);
+                session.reports().tolerate(started);
+            }
+            Some(_) => {}
+            None => self.actions.follow_keys(session),
+        }
+        if self.actions.settings().loading == Loading::HoldingScreen
+            && let Some(screen) =
+                self.loading_screen.follow_frame(self.actions.pacer.is_hurrying(session), session)
+        {
+            self.still = Some(Still::of_loading_screen(&screen, self.now, session));
+        }
         if self.actions.settings().autofire {
             self.controls.autofire(session);
         }
@@ -414,7 +481,10 @@ impl App {
         for event in session.reports().take_events() {
             match event {
                 Event::Note(_) | Event::Plain(_) => {}
-                Event::Warning { brief, .. } => self.notices.complain(Error::msg(brief)),
+                Event::Warning { brief, is_failure: true, .. } => {
+                    self.notices.complain(Error::msg(brief))
+                }
+                Event::Warning { brief, .. } => self.notices.announce(brief),
                 Event::MachineChosen(verdict) => {
                     let keys = self.actions.keys(Action::Show(Menu::Machine));
                     self.notices.announce(format!("Chose {verdict}; {keys} changes it"))
@@ -438,5 +508,21 @@ impl App {
                 Event::WatchedFileRead(problem) => self.notices.problem = problem,
             }
         }
+    }
+}
+
+/// The track that an arrow or a gamepad asks for, while music is playing.
+fn track_asked_for(event: HostEvent, session: &Session) -> Option<usize> {
+    let playlist = session.music()?;
+    let count = playlist.music.tracks.len();
+    let (track, _) = playlist.playing(session.emulator().machine().frame());
+    match event {
+        HostEvent::Down(HostKey::Left) | HostEvent::Gamepad(_, PadButton::Left, true) => {
+            Some((track + count - 1) % count)
+        }
+        HostEvent::Down(HostKey::Right) | HostEvent::Gamepad(_, PadButton::Right, true) => {
+            Some((track + 1) % count)
+        }
+        _ => None,
     }
 }

@@ -1,4 +1,7 @@
-//! The messages that are shown over the picture, and how long each stays.
+//! The messages that are shown over the picture, one at a time.
+//!
+//! The newest is shown at once, unless a failure is being shown. One that has been covered gets the
+//! rest of its time afterwards.
 
 use std::time::Duration;
 
@@ -12,6 +15,8 @@ const NOTICE_TIME: Duration = Duration::from_secs(3);
 const ERROR_TIME: Duration = Duration::from_secs(8);
 /// A long message stays on the screen for this much time per character.
 const READING_TIME: Duration = Duration::from_millis(80);
+/// A message that is covered with less than this much of its time left is not shown again.
+const LEAST_TIME: Duration = Duration::from_secs(2);
 /// The number of emulated frames for which a message about the machine stays. Counting frames keeps
 /// the message on the screen during a pause.
 const NEWS_FRAMES: u64 = 400;
@@ -20,7 +25,7 @@ const MAX_NOTICES: usize = 3;
 #[derive(Default)]
 pub struct Notices {
     now: Duration,
-    /// The recent messages, the newest first, each with the time at which it expires.
+    /// The messages in the order in which they are to be shown, each with the time that it has left.
     notices: Vec<(Message, Duration)>,
     /// A message about something that the machine has done, with the frame at which it expires.
     news: Option<(String, u64)>,
@@ -31,8 +36,11 @@ pub struct Notices {
 
 impl Notices {
     pub fn advance_to(&mut self, now: Duration) {
-        self.now = now;
-        self.notices.retain(|(_, end)| *end > now);
+        let elapsed = now.saturating_sub(std::mem::replace(&mut self.now, now));
+        if let Some((_, time_left)) = self.notices.first_mut() {
+            *time_left = time_left.saturating_sub(elapsed);
+        }
+        self.notices.retain(|(_, time_left)| !time_left.is_zero());
     }
 
     /// Removes the timed messages, which the user's next action makes stale.
@@ -49,6 +57,7 @@ impl Notices {
     }
 
     pub fn post_news(&mut self, text: impl Into<String>, session: &Session) {
+        self.notices.retain(|(message, _)| message.is_error);
         self.news = Some((text.into(), session.emulator().machine().frame() + NEWS_FRAMES));
     }
 
@@ -56,30 +65,24 @@ impl Notices {
         self.news = None;
     }
 
-    pub fn messages(&self, session: &Session) -> Vec<Message> {
+    /// The message to show now, if there is one.
+    pub fn message(&self, session: &Session) -> Option<Message> {
         let is_held = session.in_charge() == InCharge::Debugger;
         let news =
             self.news.as_ref().filter(|(_, end)| session.emulator().machine().frame() < *end);
-        let lasting = [
-            self.problem.as_ref().map(Message::error),
-            is_held.then(|| Message::news("Stopped by the debugger")),
-            news.map(|(text, _)| Message::news(text)),
-            session.trials_progress().map(Message::news),
-        ];
-        let notices = self.notices.iter().map(|(message, _)| message.clone());
-        let mut messages: Vec<Message> = Vec::new();
-        for message in notices.chain(lasting.into_iter().flatten()) {
-            if messages.iter().all(|other| other.text != message.text) {
-                messages.push(message);
-            }
-        }
-        messages
+        let notice = self.notices.first().map(|(message, _)| message.clone());
+        notice
+            .or_else(|| self.problem.as_ref().map(Message::error))
+            .or_else(|| news.map(|(text, _)| Message::news(text)))
+            .or_else(|| is_held.then(|| Message::news("Stopped by the debugger")))
     }
 
     fn add(&mut self, message: Message, least_time: Duration) {
         let time = least_time.max(READING_TIME * message.text.chars().take(400).count() as u32);
-        self.notices.retain(|(other, _)| *other != message);
-        self.notices.insert(0, (message, self.now + time));
+        self.notices
+            .retain(|(other, left)| *other != message && (other.is_error || *left >= LEAST_TIME));
+        let failures = self.notices.iter().take_while(|(other, _)| other.is_error).count();
+        self.notices.insert(if message.is_error { 0 } else { failures }, (message, time));
         self.notices.truncate(MAX_NOTICES);
     }
 }

@@ -39,11 +39,33 @@ pub struct Pacer {
     /// deadlines are counted from it.
     deadline: Option<Duration>,
     forecast: Forecast,
+    /// Whether the user has gone to another window, and whether they may be working the machine from there.
+    is_user_away: bool,
+    is_used_from_outside: bool,
 }
 
 impl Pacer {
-    pub fn new(speed: Option<f64>) -> Self {
-        Self { speed, ..Self::default() }
+    pub fn new(speed: Option<f64>, is_used_from_outside: bool) -> Self {
+        Self { speed, is_used_from_outside, ..Self::default() }
+    }
+
+    pub fn set_user_away(&mut self, is_away: bool) {
+        self.is_user_away = is_away;
+    }
+
+    /// Notes that the user has started the debugger, whose prompt is in another window.
+    pub fn note_debugging(&mut self) {
+        self.is_used_from_outside = true;
+    }
+
+    /// Whether a game would be running on with nobody to play it.
+    pub fn is_unattended(&self, session: &Session) -> bool {
+        self.is_user_away && !self.is_used_from_outside && !session.is_busy_by_itself()
+    }
+
+    /// Whether the user is only waiting, as for a tape to load.
+    pub fn is_hurrying(&mut self, session: &Session) -> bool {
+        session.wants_top_speed(&mut self.forecast)
     }
 
     pub fn is_paused(&self) -> bool {
@@ -94,7 +116,7 @@ impl Pacer {
     /// fast-forward.
     pub fn take_frame(&mut self, now: Duration, hurry: bool, session: &Session) -> Option<Frame> {
         let speed = match self.speed_when(hurry) {
-            Some(_) if session.wants_top_speed(&mut self.forecast) => None,
+            Some(_) if self.is_hurrying(session) => None,
             speed => speed,
         };
         let Some(speed) = speed else {

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::machines::MachineFlags;
-use super::settings::{Settings, SettingsFile};
+use super::settings::{Loading, Settings, SettingsFile};
 use crate::emulator::{Command, GameFile, MachineChoice};
 use crate::session::Session;
 use crate::store::Store;
@@ -38,6 +38,9 @@ impl Preferences {
         session.set_stereo(self.settings.stereo);
         if setting == Setting::KeyAssist {
             session.apply(Command::KeyAssist(self.settings.key_assist));
+        }
+        if setting == Setting::Loading {
+            session.apply(Command::FastLoad(self.settings.loading != Loading::RealSpeed));
         }
         self.file.write(&self.settings, setting)
     }

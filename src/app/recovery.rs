@@ -7,28 +7,23 @@ use anyhow::{Result, ensure};
 
 use super::game::Game;
 use crate::emulator::{Command, PlayedGame};
-use crate::firmware::sysvars;
 use crate::formats;
 use crate::session::{Event, OpenMode, SavedProgram, Session};
-use crate::store::files::{self, Files};
+use crate::store::files;
 use crate::store::unsaved::{AutoSaver, ProgramCopy};
 use crate::store::{self, Store};
 use crate::ui::{Action, KeyScheme, Menu, MenuEntry, Panel};
 
-/// How long after start-up the offer to recover an unsaved program is always shown. After that it
-/// is shown only at an empty prompt.
-const OFFER_TIME: Duration = Duration::from_secs(10);
-
 pub struct Recovery {
-    files: Files,
+    store: Store,
     auto_saver: AutoSaver,
     /// The shortcut or the name of the command that recovers a program, for use in messages.
     keys: String,
     /// The path of the newest auto-saved program from an earlier run, while a message offers to
     /// recover it.
     offered: Option<PathBuf>,
-    /// Whether the offer has been shown for less than `OFFER_TIME`.
-    is_fresh: bool,
+    /// The number of the player's presses at the last tick.
+    inputs: u64,
 }
 
 impl Recovery {
@@ -37,14 +32,15 @@ impl Recovery {
     pub fn start(store: &Store, scheme: KeyScheme, session: &mut Session) -> Self {
         let keys = Action::Show(Menu::Unsaved).reference(scheme);
         let auto_saver = AutoSaver::new(store.unsaved());
-        let offered = auto_saver.folder.list().into_iter().next();
+        let newest = auto_saver.folder.list().into_iter().next();
+        let offered = newest.filter(|path| !store.has_answered_offer_of(path));
         if let Some(newest) = &offered {
             session.reports().note(format_args!(
                 "there is an unsaved program to recover; {keys} brings back {}",
                 newest.display()
             ));
         }
-        Self { files: store.files(), auto_saver, keys, offered, is_fresh: true }
+        Self { store: store.clone(), auto_saver, keys, offered, inputs: 0 }
     }
 
     /// Brings the auto-saved copies of typed programs up to date, if that is due. Warns the user if
@@ -54,12 +50,20 @@ impl Recovery {
             session.reports().emit(Event::Warning {
                 full: format!("your program could not be auto-saved; SAVE it ({error:#})"),
                 brief: "No copy of your program can be written, so SAVE it".to_owned(),
+                is_failure: true,
             });
         }
-        self.is_fresh = now <= OFFER_TIME;
-        if !self.is_fresh && self.offered.is_some() {
-            let has_program = !sysvars::program(session.emulator().machine().memory()).is_empty();
-            self.offered.take_if(|_| has_program);
+        // The user declines the offer by going on to type while it is shown.
+        let inputs = session.emulator().play().inputs();
+        if std::mem::replace(&mut self.inputs, inputs) < inputs && self.is_offering(game, session) {
+            self.close_offer(session);
+        }
+    }
+
+    /// Withdraws the offer, for this run and for later ones. The menu still lists the program.
+    fn close_offer(&mut self, session: &mut Session) {
+        if let Some(path) = self.offered.take() {
+            session.reports().tolerate(self.store.note_offer_answered(&path));
         }
     }
 
@@ -67,7 +71,7 @@ impl Recovery {
     /// the path of the newest.
     pub fn finish(&mut self, game: &Game, session: &mut Session) -> Result<Option<&Path>> {
         self.auto_saver.finish(session, &game.stem())?;
-        let copies = self.auto_saver.copies().filter(|path| self.files.is_file(path));
+        let copies = self.auto_saver.copies().filter(|path| self.store.files().is_file(path));
         let say = |path: &&Path| {
             let path = path.display();
             session.reports().note(format_args!("the program that you typed is kept as {path}"));
@@ -85,7 +89,7 @@ impl Recovery {
     pub fn note_saved(&mut self, saved: &SavedProgram, game: &Game, session: &mut Session) {
         self.take_edits(game, session);
         session.reports().tolerate(self.auto_saver.note_saved(saved));
-        self.offered.take_if(|path| !self.files.is_file(path));
+        self.offered.take_if(|path| !self.store.files().is_file(path));
     }
 
     /// The path of the auto-saved program that the user is being offered to recover, if any.
@@ -93,15 +97,16 @@ impl Recovery {
         self.offered.as_deref()
     }
 
-    /// Whether the user is to be told now that there is a program to recover.
-    pub fn is_offering(&self, session: &Session) -> bool {
-        self.offered.is_some() && (self.is_fresh || session.emulator().is_at_empty_prompt())
+    /// Whether the user is to be told now that there is a program to recover. They are never told over
+    /// a game.
+    pub fn is_offering(&self, game: &Game, session: &Session) -> bool {
+        self.offered.is_some() && !game.was_asked_for() && !session.emulator().is_running_program()
     }
 
     /// The menu of unsaved programs. Each is shown by its first line, and the newest comes first.
     pub fn panel(&self) -> Result<Panel> {
         let entry = |path: PathBuf| {
-            let listing = ProgramCopy::read(self.files, &path).ok()?.listing;
+            let listing = ProgramCopy::read(self.store.files(), &path).ok()?.listing;
             let length = match listing.lines().count() {
                 1 => "1 line".to_owned(),
                 count => format!("{count} lines"),
@@ -116,10 +121,11 @@ impl Recovery {
 
     /// Opens an auto-saved copy in place of the game. Returns a short message to show.
     pub fn recover(&mut self, path: &Path, game: &Game, session: &mut Session) -> Result<String> {
-        self.offered = None;
-        let copy = ProgramCopy::read(self.files, path)?;
-        let program = files::read_as(formats::read_listing, self.files, path, session.reports())?;
-        store::open(self.files, path, OpenMode::Afresh, session)?;
+        self.close_offer(session);
+        let copy = ProgramCopy::read(self.store.files(), path)?;
+        let program =
+            files::read_as(formats::read_listing, self.store.files(), path, session.reports())?;
+        store::open(self.store.files(), path, OpenMode::Afresh, session)?;
         self.take_edits(game, session);
         // Clear the current game, because the auto-saved copy is spectris's own file and not one of
         // the user's games.

@@ -1,9 +1,9 @@
 //! The menus of saves: a game's slots, all its versions, and every game that has any.
 
 use super::calendar::{self, Calendar};
-use super::preview;
 use crate::store::{Catalogue, Slot, Store, Version, VersionKind, files};
-use crate::ui::{Action, Menu, MenuEntry, Panel, Preview, Purpose, VersionList};
+use crate::trials::screen;
+use crate::ui::{Action, Menu, MenuEntry, Panel, Preview, Purpose, Thumbnail, VersionList};
 
 /// The suffix for any text about a save that was made by another version of the game.
 pub const EARLIER_VERSION: &str = ", from an earlier version";
@@ -99,8 +99,8 @@ impl SaveMenus<'_> {
             None => format!("{saved}, by an earlier release of spectris."),
         };
         let media = self.store.read_for_picture(version);
-        let preview =
-            media.as_ref().and_then(preview::stored_in).map_or(Preview::Blank, Preview::Of);
+        let screen = media.as_ref().and_then(screen::stored_in);
+        let preview = screen.map_or(Preview::Blank, |it| Preview::Of(Thumbnail::of_screen(&it)));
         MenuEntry {
             preview,
             ..MenuEntry::new(label(version, catalogue), note, action).with_help(help)

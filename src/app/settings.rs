@@ -11,9 +11,9 @@ use crate::emulator::MachineChoice;
 use crate::emulator::names::{MACHINES, machine_name, machine_named};
 use crate::hardware::audio::Stereo;
 use crate::session::Reports;
-use crate::store::TomlFile;
 use crate::store::files::Files;
-use crate::ui::{Border, Framing, Scaling, Setting};
+use crate::store::{self, FORMER_FILTER_SETTINGS, TomlFile};
+use crate::ui::{Border, Filter, Framing, Scaling, Setting};
 
 const MAX_WARNINGS: usize = 10;
 const LARGEST_SCALE: i64 = 16;
@@ -24,8 +24,24 @@ const VOLUME_STEP: i8 = 20;
 const BORDERS: [(Border, &str); 3] =
     [(Border::Full, "full"), (Border::Small, "small"), (Border::None, "none")];
 const SCALINGS: [(Scaling, &str); 2] = [(Scaling::Whole, "whole"), (Scaling::Fill, "fill")];
+const FILTERS: [(Filter, &str); 3] =
+    [(Filter::None, "none"), (Filter::Scanlines, "scanlines"), (Filter::Television, "television")];
+const LOADINGS: [(Loading, &str); 3] = [
+    (Loading::AtOnce, "instant"),
+    (Loading::HoldingScreen, "screen"),
+    (Loading::RealSpeed, "real"),
+];
 const STEREOS: [(Stereo, &str); 3] =
     [(Stereo::Mono, "mono"), (Stereo::Abc, "abc"), (Stereo::Acb, "acb")];
+
+/// How a tape is loaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Loading {
+    AtOnce,
+    /// The tape loads at once, and its loading screen is then shown for a while.
+    HoldingScreen,
+    RealSpeed,
+}
 
 pub struct SettingRow {
     pub setting: Setting,
@@ -45,12 +61,11 @@ const fn row(
 }
 
 #[rustfmt::skip]
-pub const SETTINGS: [SettingRow; 15] = [
+pub const SETTINGS: [SettingRow; 16] = [
     row(Setting::Scale, "scale", "Scale", "The size of the window."),
     row(Setting::Scaling, "scaling", "Scaling", "Whole pixels are exact squares. Filling makes the picture as large as it can be."),
     row(Setting::Border, "border", "Border", "The minimum amount of border to show."),
-    row(Setting::Television, "television", "Television", "Soft lines, glowing stripes and smeared colour, as on a set of 1982."),
-    row(Setting::Scanlines, "scanlines", "Scanlines", "A dark row below each line, with the pixels left sharp."),
+    row(Setting::Filter, "filter", "Television or scanlines", "A television has soft lines and smeared colour, as in 1982. Scanlines leave the pixels sharp."),
     row(Setting::Blend, "blend", "Blend frames", "Steadies programs that flicker two screens to mix their colours."),
     row(Setting::Hint, "hint", "Hint", "The two lines of help below the picture."),
     row(Setting::Volume, "volume", "Volume", "Recordings are not affected."),
@@ -60,6 +75,8 @@ pub const SETTINGS: [SettingRow; 15] = [
     row(Setting::Autofire, "autofire", "Autofire", "Holding fire presses it six times a second."),
     row(Setting::PcKeys, "pc-keys", "PC keys", "The arrows always move, and End is the second button. With W A S D, Space and E are the buttons."),
     row(Setting::KeyAssist, "key-assist", "Key assist", "Spell keywords out, and let BASIC games see short presses."),
+    row(Setting::Loading, "loading", "Loading", "A tape can load at once, then show its picture for three seconds, or load with stripes and sound."),
+    row(Setting::PauseWhenAway, "pause-when-away", "Pause when away", "Pauses the game while another window has the keyboard."),
     row(Setting::Machine, "machine", "Machine for new games", "For any game with no machine chosen."),
 ];
 
@@ -68,8 +85,7 @@ pub struct Settings {
     pub scale: u8,
     pub scaling: Scaling,
     pub border: Border,
-    pub television: bool,
-    pub scanlines: bool,
+    pub filter: Filter,
     pub blend: bool,
     pub hint: bool,
     /// The volume, in percent.
@@ -80,6 +96,8 @@ pub struct Settings {
     pub autofire: bool,
     pub pc_keys: PcKeys,
     pub key_assist: bool,
+    pub loading: Loading,
+    pub pause_when_away: bool,
     pub machine: MachineChoice,
 }
 
@@ -89,8 +107,7 @@ impl Default for Settings {
             scale: 3,
             scaling: Scaling::Whole,
             border: Border::Full,
-            television: false,
-            scanlines: false,
+            filter: Filter::None,
             blend: false,
             hint: true,
             volume: 100,
@@ -100,6 +117,8 @@ impl Default for Settings {
             autofire: false,
             pc_keys: PcKeys::default(),
             key_assist: true,
+            loading: Loading::AtOnce,
+            pause_when_away: true,
             machine: MachineChoice::AUTOMATIC,
         }
     }
@@ -111,8 +130,9 @@ impl Settings {
             Setting::Scale => i64::from(self.scale).into(),
             Setting::Scaling => name_in(&SCALINGS, self.scaling).into(),
             Setting::Border => name_in(&BORDERS, self.border).into(),
-            Setting::Television => self.television.into(),
-            Setting::Scanlines => self.scanlines.into(),
+            Setting::Filter => name_in(&FILTERS, self.filter).into(),
+            Setting::Loading => name_in(&LOADINGS, self.loading).into(),
+            Setting::PauseWhenAway => self.pause_when_away.into(),
             Setting::Blend => self.blend.into(),
             Setting::Hint => self.hint.into(),
             Setting::Volume => i64::from(self.volume).into(),
@@ -135,6 +155,11 @@ impl Settings {
             (Setting::PcKeys, _) => self.pc_keys.name(),
             (Setting::Scaling, _) if self.scaling == Scaling::Whole => "whole pixels".to_owned(),
             (Setting::Scaling, _) => "fill the window".to_owned(),
+            (Setting::Filter, _) if self.filter == Filter::None => "neither".to_owned(),
+            (Setting::Loading, _) if self.loading == Loading::HoldingScreen => {
+                "hold the picture".to_owned()
+            }
+            (Setting::Loading, _) if self.loading == Loading::RealSpeed => "real speed".to_owned(),
             (_, Value::Boolean(is_on)) => if *is_on.value() { "on" } else { "off" }.to_owned(),
             (_, other) => other.as_str().unwrap_or_default().to_owned(),
         }
@@ -180,10 +205,11 @@ impl Settings {
             Setting::Border => self.border = choice(&BORDERS, value)?,
             Setting::Joystick => self.joystick = choice(&joystick_names(), value)?,
             Setting::Scaling => self.scaling = choice(&SCALINGS, value)?,
-            Setting::Television => self.television = boolean()?,
+            Setting::Filter => self.filter = choice(&FILTERS, value)?,
+            Setting::Loading => self.loading = choice(&LOADINGS, value)?,
+            Setting::PauseWhenAway => self.pause_when_away = boolean()?,
             Setting::Blend => self.blend = boolean()?,
             Setting::Hint => self.hint = boolean()?,
-            Setting::Scanlines => self.scanlines = boolean()?,
             Setting::Mute => self.mute = boolean()?,
             Setting::Stereo => self.stereo = choice(&STEREOS, value)?,
             Setting::Autofire => self.autofire = boolean()?,
@@ -229,9 +255,16 @@ impl Settings {
             Setting::Border => self.border = stepped(&BORDERS, self.border, step),
             Setting::Stereo => self.stereo = stepped(&STEREOS, self.stereo, step),
             Setting::Joystick => self.joystick = stepped(&joystick_names(), self.joystick, step),
-            Setting::Machine => self.machine = stepped(&machine_names(), self.machine, step),
-            Setting::Television => self.television ^= true,
-            Setting::Scanlines => self.scanlines ^= true,
+            Setting::Machine => {
+                let usual = MACHINES
+                    .iter()
+                    .filter(|row| !row.is_advanced())
+                    .map(|row| (row.choice, row.name));
+                self.machine = stepped(&Vec::from_iter(usual), self.machine, step)
+            }
+            Setting::Filter => self.filter = stepped(&FILTERS, self.filter, step),
+            Setting::Loading => self.loading = stepped(&LOADINGS, self.loading, step),
+            Setting::PauseWhenAway => self.pause_when_away ^= true,
             Setting::Blend => self.blend ^= true,
             Setting::Hint => self.hint ^= true,
             Setting::Mute => self.mute ^= true,
@@ -266,7 +299,10 @@ impl SettingsFile {
             return settings;
         };
         let mut warnings: Vec<Error> = file.bad_lines().take(MAX_WARNINGS).collect();
-        for (key, value) in file.table() {
+        if let Some(filter) = store::former_filter(file.table()) {
+            _ = settings.set(Setting::Filter, &filter.into());
+        }
+        for (key, value) in file.table().iter().filter(|(key, _)| !is_former_filter(key)) {
             let fault = match SETTINGS.iter().find(|row| row.is_named(key)) {
                 Some(row) => settings
                     .set(row.setting, value)
@@ -296,6 +332,9 @@ impl SettingsFile {
                 *value.decor_mut() = old.decor().clone();
             }
             table[&key] = value.into();
+            if setting == Setting::Filter {
+                table.retain(|key, _| !is_former_filter(key));
+            }
         })
     }
 }
@@ -305,6 +344,10 @@ impl SettingRow {
     fn is_named(&self, key: &str) -> bool {
         key.replace('_', "-").eq_ignore_ascii_case(self.name)
     }
+}
+
+fn is_former_filter(key: &str) -> bool {
+    FORMER_FILTER_SETTINGS.iter().any(|name| key.eq_ignore_ascii_case(name))
 }
 
 fn machine_names() -> [(MachineChoice, &'static str); MACHINES.len()] {

@@ -24,6 +24,13 @@ pub struct Setup {
     pub folder: PathBuf,
     /// On a host with downloads, the folder for the files that are written only to be downloaded.
     pub download_folder: Option<PathBuf>,
+    /// On a host with no folders of the user's, the folder that has the files that they have opened.
+    pub opened_folder: Option<PathBuf>,
+    /// The user's home folder, and the folder for files that can be made again, if the host has them.
+    pub home_folder: Option<PathBuf>,
+    pub cache_folder: Option<PathBuf>,
+    /// Whether the user works in another window while the machine runs, as with `--watch` or a debugger.
+    pub is_used_from_outside: bool,
 }
 
 impl Setup {

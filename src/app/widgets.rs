@@ -12,7 +12,7 @@ use super::settings::Settings;
 use crate::hardware::machine::Key;
 use crate::session::Session;
 use crate::trials::keys::ActiveKeys;
-use crate::ui::Action;
+use crate::ui::{Action, Menu};
 
 impl App {
     pub fn is_asking_for_tr_dos(&self) -> bool {
@@ -74,7 +74,21 @@ impl App {
     /// Opens a file that the user did not ask for. No message is shown unless opening fails.
     pub fn open_quietly(&mut self, path: &Path, session: &mut Session) {
         let outcome = self.actions.perform(Action::Open(path.to_owned()), session);
+        self.actions.game.note_unasked();
         self.show_outcome(outcome.map(|_| None));
+    }
+
+    /// Replaces the text that the open menu is searched for.
+    pub fn search_menu(&mut self, text: &str) {
+        if let Some(panel) = self.actions.menus.top_panel_mut() {
+            panel.search_for(text);
+        }
+    }
+
+    /// Opens the library afresh, since the host has added files to it.
+    pub fn show_library(&mut self, session: &mut Session) {
+        self.actions.menus.close_all();
+        self.perform(Action::Show(Menu::Library), session);
     }
 
     pub fn announce(&mut self, news: &str) {

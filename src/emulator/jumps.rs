@@ -92,6 +92,7 @@ fn may_jump(command: &Command) -> bool {
         | OpenTapeOnThisMachine(_)
         | LendTape { .. }
         | KeyAssist(_)
+        | FastLoad(_)
         | EnterLine(_)
         | Poke { .. }
         | PokeBank { .. }

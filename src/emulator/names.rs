@@ -14,6 +14,14 @@ pub struct MachineName {
     pub label: &'static str,
 }
 
+impl MachineName {
+    /// Whether the machine is a variant that few programs need.
+    pub fn is_advanced(&self) -> bool {
+        let model = self.choice.model;
+        Model::of(model.hardware) != Some(model)
+    }
+}
+
 const fn machine(
     model: Model,
     name: &'static str,

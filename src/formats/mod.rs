@@ -10,6 +10,7 @@
 //! | Input recording | A snapshot and all the input after it, to replay a game | `rzx` |
 //! | Program | BASIC | `bas` |
 //! | Screen | A picture | `scr`, and `png` and `gif` for writing |
+//! | Inlay, instructions | What came in a game's box | `image`, `instructions` |
 //! | Cheats | Bytes to change in a game's memory | `pok` |
 //!
 //! Each format has a file or a folder, and is read into a neutral value, one of the kinds of
@@ -29,7 +30,9 @@ mod foreign;
 mod format;
 pub mod gif;
 mod hex;
+mod image;
 pub mod info;
+pub mod instructions;
 mod limits;
 mod media;
 mod open;
@@ -46,7 +49,7 @@ mod sna;
 mod szx;
 pub mod tap;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod tzx;
 pub mod wav;
 mod z80;
@@ -58,13 +61,14 @@ pub use digest::digest;
 pub use encode::write;
 pub use format::{Format, has_extension};
 pub use hex::Code;
+pub use image::Image;
 use limits::{PULSE_LIMIT, WARNING_LIMIT};
 pub use limits::{SIZE_LIMIT, TooBig};
 pub use media::{Media, Opened};
-pub use open::{read, read_cheats, read_listing, read_rom};
+pub use open::{read, read_bytes, read_cheats, read_listing, read_rom};
 pub use parsed::{Parsed, SNAPSHOT_NOT_WHOLE};
 use parsed::{SNAPSHOT_CUT_SHORT, newer_version};
 pub use pok::{Cheat, Poke};
 pub use rzx::Rzx;
 pub use scr::Screen;
-pub use zip::sides_in_zip;
+pub use zip::members_of_zip;

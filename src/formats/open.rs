@@ -64,3 +64,13 @@ pub fn read_rom(
         ),
     })
 }
+
+/// Reads a file's bytes, or those of one member of a zip.
+pub fn read_bytes(
+    name: &str,
+    file: impl Read + Seek,
+    member: Option<&str>,
+) -> Result<Parsed<Vec<u8>>> {
+    let wanted = Wanted { extensions: &[], description: "file", member };
+    zip::read_through(name, file, &wanted, |content| content.bytes().map(Parsed::clean))
+}

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::foreign::Foreign;
 use super::plus3dos;
-use crate::hardware::machine::{COLUMNS, ROWS, SCREEN, Snapshot, UlaPlus};
+use crate::hardware::machine::{COLUMNS, Picture, ROWS, SCREEN, Snapshot, UlaPlus};
 use crate::hardware::tape::{FileKind, Header, Tape, saved_block};
 
 const LENGTH: usize = (SCREEN.end - SCREEN.start) as usize;
@@ -41,6 +41,10 @@ impl Screen {
 
     pub fn bytes(&self) -> &[u8] {
         &self.bytes[..]
+    }
+
+    pub fn picture(&self) -> Picture {
+        Picture::still(self.bytes(), 0, self.ula_plus.as_ref())
     }
 
     /// The screen as the bytes of an SCR file.

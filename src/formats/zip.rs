@@ -11,7 +11,7 @@ use flate2::read::MultiGzDecoder;
 use zip::ZipArchive;
 
 use super::foreign::Foreign;
-use super::{Format, Parsed, SIZE_LIMIT, TooBig, has_extension};
+use super::{Parsed, SIZE_LIMIT, TooBig, has_extension};
 
 const SIGNATURES: [&[u8]; 2] = [b"PK\x03\x04", b"PK\x05\x06"];
 const GZIP_SIGNATURE: &[u8] = b"\x1F\x8B\x08";
@@ -82,21 +82,22 @@ pub fn read_through<T>(
     parse(Content { name, is_member: false, reader: &mut file, allowance })
 }
 
-/// The names of a zip's members that have the extension of a tape or a disk.
-pub fn sides_in_zip(file: impl Read + Seek) -> Result<Vec<String>> {
+/// The names of a zip's members.
+pub fn members_of_zip(file: impl Read + Seek) -> Result<Vec<String>> {
     let archive = ZipArchive::new(BufReader::new(file)).context(DAMAGED)?;
-    let names = files_in(&archive).into_iter().map(|(name, _)| name);
-    Ok(names.filter(|name| Format::of_name(name).is_some_and(Format::is_side)).collect())
+    Ok(files_in(&archive, None).into_iter().map(|(name, _)| name).collect())
 }
 
-/// Each member's name and index, in natural order, so that part 2 comes before part 10.
-fn files_in(archive: &ZipArchive<impl Read + Seek>) -> Vec<(String, usize)> {
+/// Each member's name and index, in natural order, so that part 2 comes before part 10. With
+/// `only`, just the members of that name are given.
+fn files_in(archive: &ZipArchive<impl Read + Seek>, only: Option<&str>) -> Vec<(String, usize)> {
     let is_metadata = |name: &str| {
         name.split('/').any(|part| part == MACOS_FOLDER || part.starts_with(MACOS_PREFIX))
     };
     let mut files: Vec<(String, usize)> = (0..archive.len())
         .filter_map(|index| Some((archive.name_for_index(index)?.ok()?.into_owned(), index)))
         .filter(|(name, _)| !name.ends_with('/') && !is_metadata(name))
+        .filter(|(name, _)| only.is_none_or(|only| name.eq_ignore_ascii_case(only)))
         .collect();
     files.sort_by(|(one, _), (other, _)| compare_str(one.to_lowercase(), other.to_lowercase()));
     files
@@ -113,8 +114,7 @@ fn read_member<T>(
             |group: &&[&str]| group.iter().any(|extension| has_extension(name, extension));
         wanted.extensions.iter().position(has_one).unwrap_or(unranked)
     };
-    let mut members = files_in(&archive);
-    members.retain(|(name, _)| wanted.member.is_none_or(|only| name.eq_ignore_ascii_case(only)));
+    let mut members = files_in(&archive, wanted.member);
     // Among members of equal rank, try those with "128" in their names last. A game often comes in
     // 48K and 128K versions, and the 48K version is the default.
     members.sort_by_cached_key(|(name, _)| (rank(name), name.contains("128")));

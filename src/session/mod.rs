@@ -175,6 +175,11 @@ impl Session {
         self.stereo = stereo;
     }
 
+    /// How the host runs work on another thread.
+    pub fn spawn(&self) -> Spawn {
+        self.spawn
+    }
+
     pub fn data_folder(&self) -> Option<&Path> {
         self.data_folder.as_deref()
     }
@@ -272,6 +277,11 @@ impl Session {
         if let Some(Opening::Music(playlist)) = &self.last_opening { Some(playlist) } else { None }
     }
 
+    /// The file of music, if the machine is playing it now.
+    pub fn music(&self) -> Option<&Playlist> {
+        self.playlist().filter(|playlist| playlist.is_running_on(&self.emulator))
+    }
+
     /// Starts a track of the music file that is playing, counted from zero.
     pub fn play_track(&mut self, track: usize) -> Result<()> {
         match &mut self.last_opening {
@@ -316,6 +326,17 @@ impl Session {
     /// A short description of the progress of any trials that are running.
     pub fn trials_progress(&self) -> Option<String> {
         self.choosing.as_ref().map(Choosing::progress).or_else(|| self.tape_seeker.progress())
+    }
+
+    /// Whether the machine is being used for something that should go on with nobody watching.
+    pub fn is_busy_by_itself(&self) -> bool {
+        self.in_charge != InCharge::Player
+            || self.is_running_trials()
+            || self.emulator.is_keeping_user_waiting()
+            || self.emulator.machine().deck().is_playing()
+            || self.emulator.playback().is_some()
+            || self.capture.is_some()
+            || self.music().is_some()
     }
 
     /// Whether `run_frame` is running trials, to choose a machine or to find a tape. The emulator

@@ -117,7 +117,7 @@ pub fn open(
     let mut warnings = Vec::new();
     let opening = apply(emulator, media, mode, &mut warnings).with_context(|| InFile::new(path))?;
     for warning in warnings.into_iter().chain(emulator.take_notices()) {
-        reports.warn(InFile::new(path).says(warning));
+        reports.remark(InFile::new(path).says(warning));
     }
     Ok(opening)
 }

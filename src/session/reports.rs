@@ -41,6 +41,8 @@ pub enum Event {
     Warning {
         full: String,
         brief: String,
+        /// Whether something could not be done. An oddity in a file that opened is not a failure.
+        is_failure: bool,
     },
     /// Trials have chosen a machine. The string says which machine and why, as in "a 128K, for its
     /// sound".
@@ -139,8 +141,22 @@ impl Reports {
         self.emit(Event::Plain(line));
     }
 
+    /// Warns that something could not be done.
     pub fn warn(&mut self, warning: Error) {
-        self.emit(Event::Warning { full: format!("{warning:#}"), brief: briefly(warning) });
+        self.emit(Event::Warning {
+            full: format!("{warning:#}"),
+            brief: briefly(warning),
+            is_failure: true,
+        });
+    }
+
+    /// Warns of something odd in a file that could be used all the same.
+    pub fn remark(&mut self, warning: Error) {
+        self.emit(Event::Warning {
+            full: format!("{warning:#}"),
+            brief: briefly(warning),
+            is_failure: false,
+        });
     }
 
     /// Reports an error as a warning and returns `None`, or returns the value if there is no error.

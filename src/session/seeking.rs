@@ -81,7 +81,7 @@ impl TapeSeeker {
     /// A short description of the search's progress, while a tape is being tried.
     pub fn progress(&self) -> Option<String> {
         let (trial, _) = self.search.as_ref()?.trial.as_ref()?;
-        Some(format!("Looking for the part that the game wants: {}%", trial.percent_played()))
+        Some(format!("Looking for the next part: {}%", trial.percent_played()))
     }
 
     pub fn unmet_request(&self) -> Option<&str> {

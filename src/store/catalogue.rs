@@ -84,6 +84,14 @@ impl Catalogue {
         [real_play_first(own), real_play_first(earlier)].concat()
     }
 
+    /// The resume point from which the game is to go on without being asked, if there is one. A point
+    /// from after a reset, or from an earlier build of the game, is not such a one.
+    pub fn point_to_continue_from(&self) -> Option<&Version> {
+        let point = self.resume_points().first().copied()?;
+        (point.kind != VersionKind::AfterReset && !self.is_from_earlier_version(point))
+            .then_some(point)
+    }
+
     /// The game and the time played that apply once `version` has been loaded.
     pub(super) fn played_game(&self, version: &Version) -> PlayedGame {
         PlayedGame {
@@ -139,7 +147,8 @@ impl Store {
         self.catalogue_of_file(Some(Arc::new(file)))
     }
 
-    fn catalogue_of_file(&self, game: Option<Arc<GameFile>>) -> Catalogue {
+    /// The versions of the game in a file, or of BASIC if `game` is `None`.
+    pub fn catalogue_of_file(&self, game: Option<Arc<GameFile>>) -> Catalogue {
         let record = self.record_of(game.as_deref());
         let own = game.as_ref().map(|game| game.id).unwrap_or_default();
         let earlier = record.related(Relation::EarlierVersion);

@@ -147,3 +147,16 @@ pub fn choices(store: &Store, game: GameId) -> Option<Table> {
     let (_, table) = file.table().iter().find(|(key, _)| id_of_key(key) == game)?;
     table.clone().into_table().ok()
 }
+
+/// The two switches in `settings.toml` that the setting `filter` has replaced, each named as the
+/// filter that it turned on. The first won if both were on.
+pub const FORMER_FILTER_SETTINGS: [&str; 2] = ["television", "scanlines"];
+
+/// The filter that an earlier release's settings turn on, if any.
+pub fn former_filter(settings: &Table) -> Option<&'static str> {
+    FORMER_FILTER_SETTINGS.into_iter().find(|name| {
+        settings
+            .iter()
+            .any(|(key, value)| key.eq_ignore_ascii_case(name) && value.as_bool() == Some(true))
+    })
+}

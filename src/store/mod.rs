@@ -11,12 +11,14 @@
 
 mod budget;
 mod catalogue;
+pub mod collection;
 pub mod files;
 mod identity;
 mod keeper;
 mod legacy;
-mod recent;
+mod path_lists;
 mod record;
+mod screen_cache;
 pub mod sides;
 mod tape_finder;
 #[cfg(test)]
@@ -36,7 +38,9 @@ pub use catalogue::Catalogue;
 use files::Files;
 pub use identity::{identify, read_game};
 pub use keeper::{Keeper, Undone};
+pub use legacy::{FORMER_FILTER_SETTINGS, former_filter};
 pub use record::GameRecord;
+pub use screen_cache::ScreenCache;
 use tape_finder::TapeFinder;
 pub use toml_file::TomlFile;
 pub use transfer::{insert_blank_disk, open, open_read, record, save};
@@ -44,10 +48,13 @@ use unsaved::{CopyFolder, MAX_COPIES};
 pub use version::{Slot, Version, VersionKind};
 
 use crate::emulator::GameId;
+use crate::formats::digest;
 use crate::session::NeedsTrDos;
 
 /// The lock file that an instance holds while it changes the other files in the same folder.
 const LOCK: &str = ".lock";
+/// The file with the digests of the unsaved programs that are not to be offered again.
+const ANSWERED: &str = "offered.txt";
 
 /// The data folder. Several instances may use it at once.
 #[derive(Clone)]
@@ -69,6 +76,24 @@ impl Store {
     pub fn unsaved(&self) -> CopyFolder {
         let folder = self.folder.join("unsaved");
         CopyFolder::new(self.files, folder, self.folder.join(LOCK), MAX_COPIES)
+    }
+
+    /// Whether the user has taken or declined the offer to recover this unsaved program.
+    pub fn has_answered_offer_of(&self, copy: &Path) -> bool {
+        let answered = self.files.read_loose_text(&self.folder.join(ANSWERED)).unwrap_or_default();
+        self.files
+            .read(copy)
+            .is_ok_and(|listing| answered.contains(&format!("{:016x}", digest(&listing))))
+    }
+
+    pub fn note_offer_answered(&self, copy: &Path) -> Result<()> {
+        let Ok(listing) = self.files.read(copy) else { return Ok(()) };
+        let _lock = self.files.lock(&self.folder.join(LOCK))?;
+        let path = self.folder.join(ANSWERED);
+        let earlier = self.files.read_loose_text(&path).unwrap_or_default();
+        let mut answered = format!("{:016x}\n", digest(&listing));
+        answered.extend(earlier.split_inclusive('\n').take(MAX_COPIES));
+        self.files.write(&path, answered.as_bytes())
     }
 
     /// Writes the TR-DOS ROM to the data folder, where later runs will find it.

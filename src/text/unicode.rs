@@ -5,13 +5,12 @@ use std::io::{BufRead, BufReader, Read};
 use encoding_rs::{UTF_8, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use unicode_normalization::UnicodeNormalization;
+use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 #[derive(Clone, Copy)]
 pub enum NormalForm {
     /// The composed form, in which a letter and its accent are one character.
     Nfc,
-    /// The decomposed form, in which an accent is a separate character after its letter.
-    Nfd,
     /// The compatibility form, in which accents are composed with their letters, and a ligature or
     /// a wide letter becomes plain letters.
     Nfkc,
@@ -46,10 +45,18 @@ pub fn to_windows_1252(text: &str) -> Vec<u8> {
     WINDOWS_1252.encode(text).0.into_owned()
 }
 
+/// Text in lower case and without its accents, for comparing.
+pub fn folded(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    let is_accent = |it: char| it.general_category_group() == GeneralCategoryGroup::Mark;
+    text.nfd().filter(|&it| !is_accent(it)).flat_map(char::to_lowercase).collect()
+}
+
 pub fn normalised(text: &str, form: NormalForm) -> String {
     match form {
         NormalForm::Nfc => text.nfc().collect(),
-        NormalForm::Nfd => text.nfd().collect(),
         NormalForm::Nfkc => text.nfkc().collect(),
     }
 }

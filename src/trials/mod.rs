@@ -1,8 +1,10 @@
 //! Learns about a program by running it on copies of the machine.
 
+pub mod background;
 mod ending;
 pub mod keys;
 pub mod machine;
+pub mod screen;
 pub mod tape;
 pub mod task;
 

@@ -19,6 +19,8 @@ pub struct Abilities {
     /// Whether the host offers the files that spectris writes as downloads, because the user cannot
     /// otherwise reach them.
     pub has_downloads: bool,
+    /// Whether the host can show a grid of pictures. The library is a list if it cannot.
+    pub has_grid: bool,
 }
 
 impl Abilities {
@@ -31,6 +33,7 @@ impl Abilities {
             has_folders: true,
             has_buttons: false,
             has_downloads: false,
+            has_grid: true,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The actions that the user can ask for, from a menu or by a shortcut.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use super::abilities::Abilities;
 use super::keys::HostKey::{Function, Home, Insert, Main, PageDown, PageUp, Pause};
@@ -17,7 +18,14 @@ pub enum Action {
     Back,
     /// Submits the text that was typed into a panel.
     Answer(String),
+    /// Opens a file from its start. A folder becomes the library's folder.
     Open(PathBuf),
+    /// Opens a game where the player left it, or from its start if they have not played it.
+    Play(PathBuf),
+    /// Opens the running game again, from its start.
+    Restart,
+    /// Adds a game to the favourites, or takes it out of them.
+    ToggleFavourite(PathBuf),
     /// Opens the auto-saved copy of a program that the user never saved.
     Recover(PathBuf),
     /// Changes the tape or the disk, and leaves the game running.
@@ -79,13 +87,20 @@ pub enum Action {
 pub enum Menu {
     Main,
     Group(Group),
-    /// The file browser. If `folder` is `None`, it shows the recent files and then the game's
-    /// folder.
+    Library,
+    /// The page of the game that has this file.
+    Game(PathBuf),
+    /// The instructions of the game that has this file, or of the running game if that is `None`.
+    Instructions(Option<PathBuf>),
+    /// An inlay, from the image file at this path.
+    Inlay(PathBuf),
+    /// The list of a game's cheats, for a game that is not running.
+    CheatList(PathBuf),
+    /// The file browser. If `folder` is `None`, it opens on the folder that it last showed, or the
+    /// game's.
     Files {
         folder: Option<PathBuf>,
-        /// Whether the browser is for changing the tape or the disk, and so lists only tapes and
-        /// disks.
-        only_sides: bool,
+        browsing: Browsing,
     },
     Unsaved,
     Blocks,
@@ -98,6 +113,8 @@ pub enum Menu {
     DefinePcKeys,
     Options,
     Machine,
+    /// The machines that few programs need, and the NMI.
+    Advanced,
     SaveSlots,
     Versions(VersionList),
     /// The list of every game that has a saved version.
@@ -106,6 +123,16 @@ pub enum Menu {
     WriteTape,
     /// Everything that can be downloaded, in a web browser.
     Downloads,
+}
+
+/// What the file browser has been opened for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Browsing {
+    ToOpen,
+    /// Only tapes and disks are listed, and the one that is chosen is put in the running machine.
+    ToChangeSide,
+    /// Only folders are listed, and the one that is chosen becomes the library's.
+    ForLibrary,
 }
 
 /// One page of a game's saves and their versions.
@@ -126,6 +153,11 @@ pub enum Purpose {
 }
 
 impl Menu {
+    /// The file browser as it first opens.
+    pub const fn files(browsing: Browsing) -> Self {
+        Self::Files { folder: None, browsing }
+    }
+
     /// The first page of the versions of the game that is being played.
     pub const fn versions(purpose: Purpose) -> Self {
         Self::Versions(VersionList { game: None, purpose, skipped: 0 })
@@ -148,8 +180,7 @@ pub enum Setting {
     Scale,
     Scaling,
     Border,
-    Scanlines,
-    Television,
+    Filter,
     Blend,
     Hint,
     Volume,
@@ -159,6 +190,8 @@ pub enum Setting {
     Autofire,
     PcKeys,
     KeyAssist,
+    Loading,
+    PauseWhenAway,
     Machine,
 }
 
@@ -175,22 +208,17 @@ pub struct NamedAction {
     without_function_keys: Option<Shortcut>,
 }
 
-const fn named(
-    action: Action,
-    name: &'static str,
-    group: Option<Group>,
-    keys: Shortcut,
-) -> NamedAction {
+fn named(action: Action, name: &'static str, group: Option<Group>, keys: Shortcut) -> NamedAction {
     NamedAction { action, name, group, keys, on_a_mac: None, without_function_keys: None }
 }
 
 impl NamedAction {
-    const fn or_command(mut self, letter: u8) -> Self {
+    fn or_command(mut self, letter: u8) -> Self {
         self.on_a_mac = Some(letter);
         self
     }
 
-    const fn without_function_keys(mut self, keys: Shortcut) -> Self {
+    fn without_function_keys(mut self, keys: Shortcut) -> Self {
         self.without_function_keys = Some(keys);
         self
     }
@@ -208,13 +236,15 @@ impl NamedAction {
 /// The commands, in the order in which the menus list them. A key that the Fuse emulator also uses
 /// has the same meaning here.
 #[rustfmt::skip]
-pub static COMMANDS: [NamedAction; 38] = {
+pub static COMMANDS: LazyLock<[NamedAction; 42]> = LazyLock::new(|| {
     use Action::{Show, Record};
     let [saves, controls, play] = [Some(Group::Saves), Some(Group::Controls), Some(Group::Play)];
     let [media, machine, capture] = [Some(Group::Media), Some(Group::Machine), Some(Group::Capture)];
     [
         named(Show(Menu::Main), "Menu", None, Plain(Function(1))),
-        named(Show(Menu::Files { folder: None, only_sides: false }), "Open...", None, Plain(Function(3))).or_command(b'o'),
+        named(Show(Menu::Library), "Library...", None, Plain(Function(3))).or_command(b'o'),
+        named(Show(Menu::files(Browsing::ToOpen)), "Open a file...", None, Ctrl(Function(4))),
+        named(Action::Play("tetris.tap".into()), "Play Tetris", None, Ctrl(Function(11))),
         named(Show(Menu::Group(Group::Controls)), "Controls...", None, Ctrl(Function(1))).or_command(b'j'),
         named(Show(Menu::Options), "Options...", None, Plain(Function(4))),
         named(Action::FullScreen, "Full screen", None, Plain(Function(11))).or_command(b'f'),
@@ -234,6 +264,8 @@ pub static COMMANDS: [NamedAction; 38] = {
         named(Action::Keyboard, "Keyboard", controls, Shift(Function(1))).or_command(b'k'),
         named(Action::Paste, "Paste", controls, Shift(Insert)).or_command(b'v'),
 
+        named(Show(Menu::Instructions(None)), "Instructions", play, Ctrl(Function(10))).or_command(b'i'),
+        named(Action::Restart, "Restart this game", play, Ctrl(Function(9))).or_command(b'r'),
         named(Show(Menu::Cheats), "Cheats...", play, Shift(Function(9))),
         named(Action::Pause, "Pause", play, Plain(Pause)).or_command(b'p').without_function_keys(Plain(Pause)),
         named(Action::NextFrame, "Next frame", play, Shift(Pause)).or_command(b'n').without_function_keys(Shift(Pause)),
@@ -242,7 +274,7 @@ pub static COMMANDS: [NamedAction; 38] = {
         named(Action::Slower, "Slower", play, Ctrl(PageDown)),
         named(Action::Faster, "Faster", play, Ctrl(PageUp)),
 
-        named(Show(Menu::Files { folder: None, only_sides: true }), "Change tape or disk...", media, Plain(Function(7))),
+        named(Show(Menu::files(Browsing::ToChangeSide)), "Change tape or disk...", media, Plain(Function(7))),
         named(Show(Menu::Blocks), "Wind tape or pick a track...", media, Shift(Function(7))),
         named(Action::PlayOrStopTape, "Play or stop tape", media, Plain(Function(8))),
         named(Action::RewindTape, "Rewind tape", media, Ctrl(Function(8))),
@@ -258,7 +290,7 @@ pub static COMMANDS: [NamedAction; 38] = {
         named(Record(CaptureKind::Sound), "Record a WAV", capture, Shift(Function(6))),
         named(Record(CaptureKind::Play), "Record an RZX", capture, Shift(Function(11))),
     ]
-};
+});
 
 impl Action {
     pub fn for_shortcut(keys: Shortcut, scheme: KeyScheme) -> Option<Self> {
@@ -271,6 +303,20 @@ impl Action {
 
     pub fn named(&self) -> Option<&'static NamedAction> {
         COMMANDS.iter().find(|command| command.action == *self)
+    }
+
+    /// The file that the action would open.
+    pub fn file(&self) -> Option<&Path> {
+        match self {
+            Self::Open(path) | Self::Play(path) | Self::Insert(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// The action that opens the page of the game that this action plays.
+    pub fn details(&self) -> Option<Self> {
+        let Self::Play(path) = self else { return None };
+        Some(Self::Show(Menu::Game(path.clone())))
     }
 
     /// The text by which a message refers to this command: its shortcut or, on a host without
@@ -286,9 +332,14 @@ impl Action {
     /// Whether the menus of a host have this action.
     pub fn is_offered(&self, host: Abilities) -> bool {
         match self {
-            Self::Quit | Self::Keyboard | Self::Change(Setting::Scale | Setting::Scaling) => {
+            Self::Quit
+            | Self::Keyboard
+            | Self::Change(Setting::Scale | Setting::Scaling | Setting::PauseWhenAway) => {
                 host.owns_window
             }
+            Self::Show(Menu::Files {
+                browsing: Browsing::ToOpen | Browsing::ForLibrary, ..
+            }) => host.has_folders,
             Self::Debug => host.has_debugger,
             Self::FastForward => !host.has_buttons,
             Self::Show(Menu::Downloads) => host.has_downloads,

@@ -7,9 +7,10 @@ use super::area::Area;
 use super::colours::{RAINBOW, WHOLE, mix};
 use super::font::{Dot, Font, Glyph};
 use super::text::Ruler;
+use super::thumbnail::Thumbnail;
 use crate::basic::charset;
 use crate::firmware::rom;
-use crate::hardware::machine::Picture;
+use crate::formats::Image;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Align {
@@ -25,6 +26,9 @@ pub struct Canvas {
     height: usize,
     /// A cache of rasterised glyphs. It is cleared when the canvas changes size.
     glyphs: HashMap<Glyph, Vec<Dot>>,
+    /// A cache of resized images, the one that was drawn last first. Together they have no more
+    /// pixels than the canvas.
+    images: Vec<(Thumbnail, Image)>,
 }
 
 impl Canvas {
@@ -135,31 +139,33 @@ impl Canvas {
         });
     }
 
-    /// Draws a picture without its border, scaled to the size of `area`. Each pixel that is drawn
-    /// is the mean of the source pixels that it covers.
-    pub fn paper(&mut self, picture: &Picture, area: Area) {
-        let [columns, lines] = Picture::PAPER;
-        let source: Vec<_> = lines.map(|y| picture.line(y)).collect();
-        // The source pixels under one canvas pixel along an axis, each with how much of the canvas
-        // pixel it covers.
-        let under = |position: usize, length: usize, source_length: usize| {
-            let (start, end) = (position * source_length, (position + 1) * source_length);
-            (start / length..end.div_ceil(length))
-                .map(move |at| (at, end.min((at + 1) * length) - start.max(at * length)))
-        };
-        self.for_rows(area, |y, pixels| {
-            for (x, pixel) in pixels.iter_mut().enumerate() {
-                let mut sums = [0; 4];
-                for (line, down) in under(y, area.height, source.len()) {
-                    for (column, across) in under(x, area.width, columns.len()) {
-                        let channels = source[line][columns.start + column].to_le_bytes();
-                        (0..3).for_each(|it| sums[it] += usize::from(channels[it]) * down * across);
-                    }
-                }
-                *pixel =
-                    u32::from_le_bytes(sums.map(|it| (it / source.len() / columns.len()) as u8));
-            }
+    /// Draws an image, stretched to the size of `area`.
+    pub fn image(&mut self, thumbnail: &Thumbnail, area: Area) {
+        let size = (area.width, area.height);
+        if size.0 == 0 || size.1 == 0 {
+            return;
+        }
+        let known =
+            self.images.iter().position(|(it, resized)| it == thumbnail && resized.size() == size);
+        let resized = known
+            .map_or_else(|| thumbnail.image().resized(size), |index| self.images.remove(index).1);
+        self.for_rows(area, |y, row| {
+            row.copy_from_slice(&resized.pixels()[y * size.0..][..row.len()])
         });
+        self.images.insert(0, (thumbnail.clone(), resized));
+        let mut pixels_kept = 0;
+        self.images.retain(|(_, image)| {
+            pixels_kept += image.pixels().len();
+            pixels_kept <= self.pixels.len()
+        });
+    }
+
+    /// Calls `draw` on a canvas that ends just above the row `bottom`.
+    pub fn above(&mut self, bottom: usize, draw: impl FnOnce(&mut Self)) {
+        let height = self.height;
+        self.height = height.min(bottom);
+        draw(self);
+        self.height = height;
     }
 
     /// Gives `draw` each row of an area that is on the canvas, numbered from the area's top.

@@ -1,4 +1,4 @@
-//! DejaVu Sans Condensed, for the text that the ROM's font cannot show: any name, at any size.
+//! DejaVu Sans Condensed and Mono, for the text that the ROM's font cannot show: any name, at any size.
 
 use std::sync::LazyLock;
 
@@ -9,10 +9,14 @@ use super::text::Ruler;
 /// The number of subpixel positions at which a glyph can start. They keep small text evenly spaced.
 const PHASES: usize = 4;
 
-/// The plain face and the bold one.
-static FACES: LazyLock<[FontRef; 2]> = LazyLock::new(|| {
-    [dejavu::sans_condensed::regular(), dejavu::sans_condensed::bold()]
-        .map(|file| FontRef::try_from_slice(file).expect("the fonts are built in"))
+/// The faces, in the order of `Face`.
+static FACES: LazyLock<[FontRef; 3]> = LazyLock::new(|| {
+    [
+        dejavu::sans_condensed::regular(),
+        dejavu::sans_condensed::bold(),
+        dejavu::sans_mono::regular(),
+    ]
+    .map(|file| FontRef::try_from_slice(file).expect("the fonts are built in"))
 });
 /// Whether the fonts are built in. The web page writes all its text in HTML, and the fonts would
 /// double its size.
@@ -22,7 +26,14 @@ const HAS_FACES: bool = !cfg!(target_family = "wasm");
 pub struct Font {
     /// The size of the em, in pixels.
     pub size: usize,
-    is_bold: bool,
+    face: Face,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Face {
+    Plain,
+    Bold,
+    Fixed,
 }
 
 /// A character in a font, at one subpixel position.
@@ -39,11 +50,16 @@ pub type Dot = (i16, i16, u8);
 
 impl Font {
     pub fn plain(size: usize) -> Self {
-        Self { size: size.max(1), is_bold: false }
+        Self { size: size.max(1), face: Face::Plain }
     }
 
     pub fn bold(size: usize) -> Self {
-        Self { size: size.max(1), is_bold: true }
+        Self { size: size.max(1), face: Face::Bold }
+    }
+
+    /// A font whose characters are all of one width.
+    pub fn fixed(size: usize) -> Self {
+        Self { size: size.max(1), face: Face::Fixed }
     }
 
     pub fn line_height(self) -> usize {
@@ -70,7 +86,7 @@ impl Font {
     }
 
     fn face(self) -> Option<PxScaleFont<&'static FontRef<'static>>> {
-        let face = if HAS_FACES { &FACES[usize::from(self.is_bold)] } else { return None };
+        let face = if HAS_FACES { &FACES[self.face as usize] } else { return None };
         let height_in_ems = face.height_unscaled() / face.units_per_em().unwrap_or(1.0);
         Some(face.as_scaled(PxScale::from(self.size as f32 * height_in_ems)))
     }

@@ -8,7 +8,7 @@ use super::colours::{BAR, QUIET_TEXT, STRESSED};
 use super::font::Font;
 use super::game_keys::GameKeys;
 use super::phrase::{HintKeys, HintLine, Phrase};
-use super::text::Ruler;
+use super::text::{self, Monospace, Ruler};
 use crate::emulator::{Activity, Emulator};
 use crate::firmware::sysvars;
 use crate::hardware::machine::Memory;
@@ -19,6 +19,9 @@ const LINE_HEIGHT: usize = 9;
 /// The width of the hint before scaling, in pixels of the ROM's 8x8 font. `HEIGHT` is its height.
 pub const WIDTH: usize = 8 * COLUMNS;
 pub const HEIGHT: usize = 2 * LINE_HEIGHT + 2;
+
+/// The most characters of the last game's title, which must leave room for the machine's name.
+const LONGEST_TITLE: usize = 18;
 
 const PLAIN: u32 = 0xD7D7D7;
 
@@ -33,6 +36,39 @@ pub struct Hint {
 }
 
 impl Hint {
+    /// The hint while trials are running, and the emulator stands still.
+    pub fn during_trials(progress: &str) -> Self {
+        Self { lines: [words(progress.to_owned()), Phrase::OpenMenu.into()], machine: "" }
+    }
+
+    /// The first hint, which stays until the user types. `last_game` is the title of the game that was
+    /// played last.
+    pub fn of_welcome(emulator: &Emulator, last_game: Option<&str>) -> Self {
+        let second = match last_game {
+            Some(title) => {
+                let title = text::tidied(&title.replace('*', ""));
+                Phrase::ResumeLastGame(text::truncated(&title, Monospace, LONGEST_TITLE)).into()
+            }
+            None => words(prompt_advice(emulator)),
+        };
+        Self::of(
+            emulator,
+            [HintLine::fixed(&[Phrase::OpenLibrary, Phrase::PlayTetris, Phrase::OpenMenu]), second],
+        )
+    }
+
+    pub fn of_music(emulator: &Emulator) -> Self {
+        let tracks = Phrase::host_keys("*Left* and *Right* change the track");
+        Self::of(
+            emulator,
+            [tracks.into(), HintLine::fixed(&[Phrase::OpenLibrary, Phrase::OpenMenu])],
+        )
+    }
+
+    fn of(emulator: &Emulator, lines: [HintLine; 2]) -> Self {
+        Self { lines, machine: emulator.machine().model().hardware.short_name() }
+    }
+
     /// The hint for the emulator's current state. `joystick` says what the arrows and the fire key
     /// do, if they are controlling a joystick.
     pub fn new(emulator: &Emulator, joystick: Option<HintLine>) -> Self {
@@ -56,10 +92,11 @@ impl Hint {
                 None if matches!(activity, Activity::AwaitingRun) => {
                     [words(how_to_type("RUN", emulator) + " to start"), help()]
                 }
+                None if can_edit_line(emulator) => [how_to_edit(emulator), help()],
                 None => [words(prompt_advice(emulator)), help()],
             },
         };
-        Self { lines, machine: machine.model().hardware.short_name() }
+        Self::of(emulator, lines)
     }
 
     /// The text of each phrase of the hint that applies to a host with these keys. Each phrase can
@@ -143,6 +180,17 @@ fn how_to_load(emulator: &Emulator) -> [HintLine; 2] {
     } else {
         [words("To load the tape, press"), Phrase::host_keys(LOAD_KEYS).into()]
     }
+}
+
+fn can_edit_line(emulator: &Emulator) -> bool {
+    !sysvars::program(emulator.machine().memory()).is_empty() && !emulator.is_at_128_menu()
+}
+
+fn how_to_edit(emulator: &Emulator) -> HintLine {
+    if is_128_basic(emulator) {
+        return words("Move to a line, change it, press *ENTER*");
+    }
+    Phrase::EditLine.into()
 }
 
 fn prompt_advice(emulator: &Emulator) -> &'static str {

@@ -20,17 +20,21 @@ mod panel;
 mod phrase;
 mod screen;
 mod text;
+mod thumbnail;
 mod view;
 
 pub use abilities::Abilities;
-pub use action::{Action, COMMANDS, Group, Menu, Purpose, Setting, VersionList};
+pub use action::{Action, Browsing, COMMANDS, Group, Menu, Purpose, Setting, VersionList};
 pub use area::Area;
 pub use hint::Hint;
 pub use key_row::KeyRow;
 pub use keys::{HostKey, KeyScheme, Shortcut};
 pub use layout::{Border, Framing, Layout, Scaling};
 pub use overlay::{Mark, Message};
-pub use panel::{Input, MenuEntry, Panel, Preview, Thumbnail};
+#[cfg(any(test, feature = "web"))]
+pub use panel::Viewport;
+pub use panel::{Beside, Document, Form, Input, MenuEntry, Panel, Preview, Visibility};
 pub use phrase::{HintKeys, HintLine, Phrase};
 pub use screen::{Filter, Frames};
+pub use thumbnail::Thumbnail;
 pub use view::{Scene, View};

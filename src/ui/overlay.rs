@@ -1,4 +1,4 @@
-//! What is drawn over the picture: messages at the top, and status marks in the bottom right
+//! What is drawn over the picture: a message at the top, and status marks in the bottom right
 //! corner. Both stay within the border when they fit there.
 
 use std::ops::Range;
@@ -44,6 +44,8 @@ pub enum Mark {
     Recording(CaptureKind),
     Muted,
     Paused,
+    /// The game is about to go on, after a load.
+    Ready,
     /// The speed as a multiple of the true speed, or `None` for top speed.
     Speed(Option<f64>),
     /// The tape is loading. The value is the percentage played, or `None` if the hint shows that.
@@ -58,6 +60,7 @@ impl Mark {
             Self::Recording(kind) => format!("● {}", kind.extension().to_uppercase()),
             Self::Muted => "Muted".to_owned(),
             Self::Paused => "Paused".to_owned(),
+            Self::Ready => "Get ready".to_owned(),
             Self::Speed(Some(speed)) => format!("Speed {:.0}%", 100.0 * speed),
             Self::Speed(None) => "Top speed".to_owned(),
             Self::Tape(Some(percent)) => format!("▶ Tape {percent}%"),
@@ -67,26 +70,20 @@ impl Mark {
     }
 }
 
-/// Draws the messages, the first at the top. Returns the rows that they cover.
-pub fn draw_messages(canvas: &mut Canvas, layout: &Layout, messages: &[Message]) -> Range<usize> {
+/// Draws a message at the top of the window. Returns the rows that it covers.
+pub fn draw_message(canvas: &mut Canvas, layout: &Layout, message: &Message) -> Range<usize> {
     let margin = layout.font_size / 3;
-    let mut room = layout.window.inset(margin, margin);
-    let fits = |font: &Font| {
-        let heights = messages.iter().map(|it| lay_out_message(it, *font, room).0.height + margin);
-        heights.sum::<usize>() <= room.height
-    };
+    let room = layout.window.inset(margin, margin);
+    let fits = |font: &Font| lay_out_message(message, *font, room).0.height <= room.height;
     let mut fonts = (MIN_FONT_SIZE..=layout.font_size).rev().map(Font::plain);
     let font = fonts.find(fits).unwrap_or(Font::plain(MIN_FONT_SIZE));
-    for message in messages {
-        let (area, lines) = lay_out_message(message, font, room);
-        room.cut_top(area.height + margin);
-        draw_background(canvas, area, font, message.is_error);
-        let mut inside = area.inset(0, font.size / 3);
-        for line in lines {
-            canvas.write(line, inside.cut_top(font.line_height()), Align::Centre, font, WHITE);
-        }
+    let (area, lines) = lay_out_message(message, font, room);
+    draw_background(canvas, area, font, message.is_error);
+    let mut inside = area.inset(0, font.size / 3);
+    for line in lines {
+        canvas.write(line, inside.cut_top(font.line_height()), Align::Centre, font, WHITE);
     }
-    0..if messages.is_empty() { 0 } else { room.top }
+    0..area.bottom() + margin
 }
 
 /// The area that a message takes at the top of `room`, and its wrapped lines.

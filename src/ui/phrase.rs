@@ -37,6 +37,12 @@ pub enum Phrase {
     /// The shortcut that shows the Spectrum's keyboard, with these words after it.
     ShowKeyboard(&'static str),
     Rewind,
+    OpenLibrary,
+    PlayTetris,
+    /// The shortcut that goes back to the game with this title.
+    ResumeLastGame(String),
+    /// How to bring a line of the program down for editing, in 48 BASIC.
+    EditLine,
 }
 
 impl Phrase {
@@ -66,6 +72,18 @@ impl Phrase {
             }
             (Self::ShowKeyboard(words), Window | Terminal) => format!("*Shift+F1* {words}"),
             (Self::Rewind, Window | Terminal) => "*F12* rewinds".to_owned(),
+            (Self::OpenLibrary, Window | Terminal) => "*F3* library".to_owned(),
+            (Self::OpenLibrary, Browser | Touch) => "*Library* has your games".to_owned(),
+            (Self::PlayTetris, Window | Terminal) => "*Ctrl+F11* Tetris".to_owned(),
+            (Self::ResumeLastGame(title), Window | Terminal) => {
+                format!("*Ctrl+F12* resumes {title}")
+            }
+            (Self::EditLine, Window | Terminal | Browser) => {
+                "*Up*, *Down* pick a line, *Home* edits it".to_owned()
+            }
+            (Self::EditLine, Touch) => {
+                "*CAPS* *6*, *7* pick a line, *CAPS* *1* edits it".to_owned()
+            }
             _ => return None,
         })
     }

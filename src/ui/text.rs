@@ -54,6 +54,19 @@ pub fn wrapped(text: &str, font: impl Ruler, width: usize) -> Vec<&str> {
     lines
 }
 
+/// The start of a text, with an ellipsis if the rest would not fit in `width`.
+pub fn truncated(text: &str, font: impl Ruler, width: usize) -> String {
+    if font.width(text) <= width {
+        return text.to_owned();
+    }
+    let mut used = font.advance(ELLIPSIS);
+    let fitting = text.chars().take_while(|&character| {
+        used += font.advance(character);
+        used <= width as f32
+    });
+    format!("{}{ELLIPSIS}", String::from_iter(fitting).trim_end())
+}
+
 /// Shortens a name to `width`. It keeps the start, the end, and the places at which the name first
 /// differs from each of its `neighbours` in a list.
 pub fn shortened(name: &str, neighbours: &[&str], font: impl Ruler, width: usize) -> String {

@@ -18,7 +18,7 @@ pub fn clicks_are_never_lost(desk: &Desk, spectris: &mut Spectris) {
     }
     assert_eq!(spectris.run("wait-for 0 OK; text")[0], "1.2345679E+9");
     click(desk, spectris, 480, 740);
-    click(desk, spectris, 480, 475);
+    click(desk, spectris, 480, 490);
     assert_eq!(spectris.ending(), (Some(0), String::new()));
 }
 

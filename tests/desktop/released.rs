@@ -70,7 +70,7 @@ fn every_stored_setting_is_read() {
         ("mute", "mute = false"),
         ("stereo", r#"stereo = "acb""#),
         ("border", r#"border = "none""#),
-        ("scanlines", "scanlines = false"),
+        ("scanlines", r#"filter = "television""#),
         ("scale", "scale = 5"),
         ("assist", "key-assist = true"),
     ] {

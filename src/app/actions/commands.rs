@@ -11,7 +11,7 @@ use crate::formats::Format;
 use crate::session::{CaptureKind, NeedsTrDos, OpenMode, Session};
 use crate::store::files::name;
 use crate::store::{self, Slot};
-use crate::ui::{Action, Menu, Setting};
+use crate::ui::{Action, Browsing, Menu, Setting};
 
 /// The number of frames that the Rewind menu row goes back, which is five seconds. A menu row
 /// cannot be held down as the rewind key can.
@@ -19,7 +19,9 @@ const REWIND_FROM_MENU: u64 = 250;
 
 impl Actions {
     pub fn perform(&mut self, action: Action, session: &mut Session) -> Result<Option<String>> {
-        use Action::{Answer, Back, Change, Cheat, Show, Step, StepJoystick, Volume};
+        use Action::{
+            Answer, Back, Change, Cheat, Show, Step, StepJoystick, ToggleFavourite, Volume,
+        };
         let closes_menus = !matches!(
             action,
             Show(_)
@@ -30,7 +32,8 @@ impl Actions {
                 | Volume(_)
                 | StepJoystick(..)
                 | Cheat(_)
-        );
+                | ToggleFavourite(_)
+        ) && !self.opens_folder(&action);
         let action = self.take_tr_dos(&action, session).unwrap_or(action);
         let outcome = self.carry_out(action.clone(), session);
         if let Some(path) = self.outputs.take_finished() {
@@ -39,7 +42,7 @@ impl Actions {
         match outcome {
             Err(error) if error.is::<NeedsTrDos>() => {
                 self.menus.close_all();
-                self.show(Menu::Files { folder: None, only_sides: false }, session)?;
+                self.show(Menu::files(Browsing::ToOpen), session)?;
                 self.menus.await_tr_dos(action);
                 bail!(
                     "This needs the TR-DOS ROM, such as trdos.rom. Pick that file, and spectris will keep a copy"
@@ -53,6 +56,10 @@ impl Actions {
         }
     }
 
+    fn opens_folder(&self, action: &Action) -> bool {
+        matches!(action, Action::Open(path) if self.store().files().is_folder(path))
+    }
+
     /// Carries out an action, and returns any message to show. An action that changes a mark, a
     /// menu or anything else on the screen needs no message.
     fn carry_out(&mut self, action: Action, session: &mut Session) -> Result<Option<String>> {
@@ -64,6 +71,7 @@ impl Actions {
             Action::Quit => self.display.request(Request::Quit),
             Action::Debug => {
                 self.pacer.set_paused(false);
+                self.pacer.note_debugging();
                 self.display.request(Request::Debugger);
             }
             Action::Keyboard => self.display.toggle_keyboard(ScreenKeyboard::default()),
@@ -80,7 +88,15 @@ impl Actions {
             }
             Action::Answer(text) => done = self.answer(text.trim(), session)?,
 
-            Action::Open(path) => done = Some(self.open(&path, session)?),
+            Action::Open(path) if files.is_folder(&path) => self.open_folder(&path, session)?,
+            Action::Open(path) => done = self.open(&path, session)?,
+            Action::Play(path) => done = self.play(&path, session)?,
+            Action::Restart => done = Some(self.restart(session)?),
+            Action::ToggleFavourite(path) => {
+                self.game_pages().toggle_favourite(&path)?;
+                self.renew_library();
+                self.renew_menu(session)?;
+            }
             Action::Recover(path) => {
                 done = Some(self.recovery.recover(&path, &self.game, session)?);
                 self.follow_game(session);
@@ -98,7 +114,7 @@ impl Actions {
             }
             Action::Track(track) => {
                 session.play_track(track)?;
-                done = Some(format!("Track {}", track + 1));
+                self.pacer.set_paused(false);
             }
             Action::WindTo(block) => {
                 session.apply(Command::Tape(Transport::WindTo(block)));
@@ -115,7 +131,10 @@ impl Actions {
             Action::QuickLoad => done = Some(self.quick_load(session)?),
             Action::SaveSlot(slot) => done = Some(self.save(slot, session)?),
             Action::LoadVersion(version, game) => done = Some(self.load(&version, game, session)?),
-            Action::Resume => done = Some(self.resume(session)?),
+            Action::Resume => match (self.game.file(), self.last_game.clone()) {
+                (None, Some((path, _))) => done = self.play(&path, session)?,
+                _ => done = Some(self.resume(session)?),
+            },
             Action::Undo => done = Some(self.undo(session)?),
             Action::Export(version, stem) => {
                 done = Some(self.outputs.export(&version, &stem, session)?)

@@ -2,16 +2,18 @@
 //! return a short message to show. An action that fails leaves the game as it was.
 //!
 //! [`Actions`] only joins the app's parts, each of which owns its own state. `commands` performs the
-//! actions, with `opening` and `saving` for those on files. `panels` opens and answers menus, and
+//! actions, with `opening`, `library` and `saving` for those on files. `panels` opens and answers menus, and
 //! `scene` says what the window is to show.
 
 mod commands;
 mod joysticks;
+mod library;
 mod opening;
 mod panels;
 mod saving;
 mod scene;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -21,16 +23,19 @@ use super::defining::Answers;
 use super::display::Display;
 use super::game::Game;
 use super::key_offer::KeyOffer;
+use super::library::Library;
 use super::menu_stack::MenuStack;
 use super::outputs::Outputs;
 use super::pacing::Pacer;
+use super::pictures::Pictures;
 use super::preferences::Preferences;
 use super::recovery::Recovery;
 use super::settings::Settings;
 use super::setup::Setup;
 use crate::hardware::machine::Key;
 use crate::session::{SavedProgram, Session};
-use crate::store::{Keeper, Store};
+use crate::store::collection::CollectedGame;
+use crate::store::{Keeper, ScreenCache, Store};
 use crate::ui::{Abilities, Action, HostKey};
 
 pub struct Actions {
@@ -48,6 +53,15 @@ pub struct Actions {
     keeper: Keeper,
     recovery: Recovery,
     outputs: Outputs,
+    library: Library,
+    pictures: Pictures,
+    /// A search of the library on which the user has pressed Enter, before the scan had found a match.
+    awaited_search: Option<String>,
+    /// The file and the title of the game that was played last, before this run.
+    last_game: Option<(PathBuf, String)>,
+    home_folder: Option<PathBuf>,
+    /// Whether a save has been loaded since `take_has_loaded` was last called.
+    has_loaded: bool,
 }
 
 impl Actions {
@@ -55,11 +69,22 @@ impl Actions {
         let Setup { abilities, calendar, store, folder, .. } = setup;
         session.set_stereo(setup.settings.stereo);
         session.start_logging_play();
+        let cache = setup.cache_folder.map(|folder| ScreenCache::new(store.files(), &folder));
+        let with_title = |path: PathBuf| {
+            let title = CollectedGame::alone(&path).title().name.clone();
+            (path, title)
+        };
         Self {
+            library: Library::new(store.clone(), session.spawn(), abilities, setup.opened_folder),
+            pictures: Pictures::new(store.files(), session.spawn(), cache),
+            awaited_search: None,
+            last_game: library::last_game(&store).map(with_title),
+            home_folder: setup.home_folder,
+            has_loaded: false,
             host: abilities,
             calendar,
             preferences: Preferences::new(setup.settings, setup.settings_file, setup.machine_flags),
-            pacer: Pacer::new(setup.speed),
+            pacer: Pacer::new(setup.speed, setup.is_used_from_outside),
             display: Display::default(),
             menus: MenuStack::new(folder.clone()),
             game: Game::none(&store),
@@ -76,9 +101,18 @@ impl Actions {
         self.preferences.settings()
     }
 
-    /// Whether emulation is stopped, because the user has paused it or a menu is open.
-    pub fn is_stopped(&self) -> bool {
-        self.pacer.is_paused() || !self.menus.is_empty()
+    /// Whether emulation is stopped, because the user has paused it or gone away, or a menu is open.
+    pub fn is_stopped(&self, session: &Session) -> bool {
+        self.is_paused(session) || !self.menus.is_empty()
+    }
+
+    fn is_paused(&self, session: &Session) -> bool {
+        self.pacer.is_paused()
+            || self.settings().pause_when_away && self.pacer.is_unattended(session)
+    }
+
+    pub fn take_has_loaded(&mut self) -> bool {
+        std::mem::take(&mut self.has_loaded)
     }
 
     /// Stores what the machine has written to a disk or a tape, and a resume point for any game
@@ -87,11 +121,9 @@ impl Actions {
         self.keeper.tick(now, session);
     }
 
-    /// Auto-saves the program that the user has typed, and works on the preview of the file that is
-    /// selected in the file browser.
-    pub fn do_chores(&mut self, now: Duration, session: &mut Session) {
+    /// Auto-saves the program that the user has typed.
+    pub fn keep_typed_work(&mut self, now: Duration, session: &mut Session) {
         self.recovery.tick(now, &self.game, session);
-        self.menus.work_on_preview(now, self.keeper.store().files());
     }
 
     pub fn note_saved(&mut self, saved: &SavedProgram, session: &mut Session) {

@@ -33,7 +33,7 @@ impl Actions {
         }
         let mut news = Vec::new();
         if session.playlist().is_some_and(|playlist| playlist.music.tracks.len() > 1) {
-            news.push(format!("{} chooses the track", self.keys(Action::Show(Menu::Blocks))));
+            news.push(format!("{} lists the tracks", self.keys(Action::Show(Menu::Blocks))));
         }
         // Name the Resume shortcut in a message, unless the host has buttons. Such a host shows a
         // Resume button instead, until the player starts to play.
@@ -48,11 +48,13 @@ impl Actions {
         (!news.is_empty()).then(|| news.join(". "))
     }
 
-    pub(super) fn open(&mut self, path: &Path, session: &mut Session) -> Result<String> {
+    pub(super) fn open(&mut self, path: &Path, session: &mut Session) -> Result<Option<String>> {
         let file = store::read_game(self.store().files(), path, session.reports())?;
         let choice = self.preferences.machine_for(&file.file, self.store());
         let news = self.open_on(choice, file, session)?;
-        Ok(news.unwrap_or(format!("Opened {}", files::name(path))))
+        // A host that has buttons shows the offer to resume instead.
+        let is_offering = self.host.has_buttons && self.game.left().is_some();
+        Ok(news.or_else(|| (!is_offering).then(|| format!("Opened {}", files::name(path)))))
     }
 
     /// Resets as the machine that the user has picked. If the game is a tape or a listing, it is

@@ -1,5 +1,7 @@
 //! Opens the menus, gives them the user's keys and clicks, and acts on what is typed into them.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, ensure};
 
 use super::Actions;
@@ -10,8 +12,9 @@ use crate::app::saves::SaveMenus;
 use crate::app::{machines, menus};
 use crate::emulator::Command;
 use crate::session::Session;
+use crate::store::files::bundled;
 use crate::store::sides::OtherSides;
-use crate::ui::{Action, Group, Input, Menu, Panel};
+use crate::ui::{Action, Browsing, Group, Input, Menu, Panel};
 
 impl Actions {
     pub fn focus(&self) -> Focus {
@@ -38,7 +41,7 @@ impl Actions {
                 return Some(Action::Show(Menu::Main));
             }
             (Input::Click(x, y), Some(keyboard)) => keyboard.tap(layout.key_at(x, y)?, session),
-            (Input::Escape, Some(_)) => return Some(Action::Keyboard),
+            (Input::Escape | Input::Details, Some(_)) => return Some(Action::Keyboard),
             (_, Some(keyboard)) => keyboard.handle_gamepad(input, session),
             (_, None) => {}
         }
@@ -64,8 +67,9 @@ impl Actions {
 
     /// Refreshes the values shown in the top menu, if it is one that shows settings or cheats.
     pub(super) fn renew_menu(&mut self, session: &mut Session) -> Result<()> {
-        let Some(menu @ (Menu::Main | Menu::Group(_) | Menu::Options | Menu::Cheats)) =
-            self.menus.top().cloned()
+        let Some(
+            menu @ (Menu::Main | Menu::Group(_) | Menu::Options | Menu::Cheats | Menu::Game(_)),
+        ) = self.menus.top().cloned()
         else {
             return Ok(());
         };
@@ -87,11 +91,33 @@ impl Actions {
             Menu::Main => menus::main(self.settings(), controls(), self.host),
             Menu::Group(Group::Controls) => menus::group(Group::Controls, controls(), self.host),
             Menu::Group(group) => menus::group(*group, Vec::new(), self.host),
-            Menu::Files { folder: Some(folder), only_sides } => {
-                let last_folder = Some(self.menus.folder());
-                browser::panel(self.store().files(), folder, None, last_folder, *only_sides)?
+            Menu::Library => {
+                self.library.start_scan(self.menus.folder());
+                self.library.panel()
             }
-            Menu::Files { folder: None, only_sides } => self.first_browser(*only_sides, session)?,
+            Menu::Game(path) => {
+                self.keeper.catch_up(session);
+                self.game_pages().page(path, self.game.file())
+            }
+            Menu::Instructions(game) => {
+                let path = game.as_deref().or(self.game.path()).context("No game is open")?;
+                self.game_pages().instructions(path)?
+            }
+            Menu::Inlay(image) => self.game_pages().inlay(image),
+            Menu::CheatList(path) => {
+                self.game_pages().cheat_list(path, &self.keys(Action::Show(Menu::Cheats)))
+            }
+            Menu::Files { folder: Some(folder), browsing } => {
+                let last_folder = Some(self.menus.folder());
+                browser::panel(
+                    self.store().files(),
+                    folder,
+                    Shortcuts::default(),
+                    last_folder,
+                    *browsing,
+                )?
+            }
+            Menu::Files { folder: None, browsing } => self.first_browser(*browsing, session)?,
             Menu::Unsaved => self.recovery.panel()?,
             Menu::Blocks => match session.playlist() {
                 Some(playlist) => menus::tracks(playlist, emulator),
@@ -105,6 +131,7 @@ impl Actions {
             Menu::DefineKeys(_) | Menu::DefinePcKeys => self.start_defining(menu),
             Menu::Options => menus::options(self.settings(), self.host),
             Menu::Machine => machines::panel(*emulator.machine().model()),
+            Menu::Advanced => machines::advanced_panel(*emulator.machine().model()),
             Menu::Downloads => {
                 self.keeper.catch_up(session);
                 let has_disk = session.emulator().machine().disk().is_some();
@@ -134,20 +161,22 @@ impl Actions {
         SaveMenus { store: self.store(), calendar: self.calendar }
     }
 
-    /// The file browser as it first opens: recent files, the bundled tapes and the current folder.
-    /// With `only_sides`, it is for changing the tape or disk, and lists the game's likely other
-    /// sides first.
-    fn first_browser(&self, only_sides: bool, session: &Session) -> Result<Panel> {
+    /// The file browser as it first opens, on the folder that it last showed.
+    fn first_browser(&self, browsing: Browsing, session: &Session) -> Result<Panel> {
         let files = self.store().files();
-        let mut shortcuts =
-            Shortcuts { other_sides: OtherSides::default(), recent: self.store().recent() };
-        let mut selected = None;
-        if !only_sides {
-            selected = self.game.path().map(|game| files.absolute(files.container(game)));
-        } else {
-            shortcuts.other_sides = OtherSides::of(files, session.emulator().play());
+        let mut shortcuts = Shortcuts::default();
+        let noted = |paths: Vec<PathBuf>, note| paths.into_iter().map(move |path| (path, note));
+        if browsing == Browsing::ToChangeSide {
+            let OtherSides { later, earlier, in_same_zip } =
+                OtherSides::of(files, session.emulator().play());
+            shortcuts.before.extend(noted([later, earlier].concat(), "other side"));
+            shortcuts.before.extend(noted(in_same_zip, "same zip"));
+            shortcuts.after.extend(noted(self.store().recent(), "recent"));
+            shortcuts.after.extend(noted(self.library.opened_files(), ""));
+            shortcuts.after.extend(bundled::all().map(|tape| (tape.name.into(), "built in")));
         }
-        browser::panel(files, self.menus.folder(), Some(shortcuts), selected.as_deref(), only_sides)
+        let game = self.game.path().map(|game| files.absolute(files.container(game)));
+        browser::panel(files, self.menus.folder(), shortcuts, game.as_deref(), browsing)
     }
 
     /// Acts on what was typed into the menu that is on top.
@@ -155,11 +184,12 @@ impl Actions {
         let Some(menu) = self.menus.top().cloned() else { return Ok(None) };
         match menu {
             // The file browser's search box also accepts a whole path.
-            Menu::Files { only_sides, .. } => {
-                let path = self.menus.folder().join(text);
-                let action = browser::action_for(self.store().files(), path, only_sides);
+            Menu::Files { browsing, .. } => {
+                let action =
+                    browser::action_for(self.store().files(), self.typed_path(text), browsing);
                 return self.perform(action, session);
             }
+            Menu::Library => return self.answer_library(text, session),
             Menu::SaveSnapshot | Menu::WriteTape => {
                 let extension = if menu == Menu::WriteTape { "tap" } else { "szx" };
                 let done = self.outputs.save_as(text, extension, session)?;

@@ -115,6 +115,9 @@ impl Actions {
     }
 
     fn follow_loaded_game(&mut self, session: &mut Session) {
+        // A snapshot restarts the count of presses. A disk, a tape or an undone save does not.
+        self.has_loaded =
+            session.emulator().play().inputs() == 0 && !session.emulator().is_starting();
         self.follow_game(session);
         self.game.withdraw_offer_to_resume();
     }

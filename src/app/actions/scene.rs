@@ -2,27 +2,22 @@
 
 use super::Actions;
 use crate::emulator::Activity;
+use crate::firmware::sysvars;
 use crate::hardware::machine::Keys;
 use crate::session::Session;
 use crate::text::diagnostics::capitalised;
 use crate::ui::keyboard::Pressed;
-use crate::ui::{Action, Filter, Framing, Hint, HintLine, Layout, Mark, Menu, Message, Scene};
+use crate::ui::{Action, Browsing, Framing, Hint, HintLine, Layout, Mark, Menu, Message, Scene};
 
 impl Actions {
-    pub fn scene(&self, mut messages: Vec<Message>, is_hurried: bool, session: &Session) -> Scene {
+    /// The scene, with `notice` as its message if there is one.
+    pub fn scene(&self, notice: Option<Message>, is_hurried: bool, session: &Session) -> Scene {
         let emulator = session.emulator();
         let framing = self.framing();
-        if self.menus.is_empty() {
-            messages.extend(self.offers(session));
-        }
         Scene {
             framing,
-            filter: match (self.settings().television, self.settings().scanlines) {
-                (true, _) => Filter::Television,
-                (_, true) => Filter::Scanlines,
-                _ => Filter::None,
-            },
-            hint: Hint::new(emulator, self.joystick_hint(session)),
+            filter: self.settings().filter,
+            hint: self.hint(session),
             pressed: Pressed {
                 active: self
                     .found_keys()
@@ -35,37 +30,54 @@ impl Actions {
             },
             key_row: self.key_offer.row(),
             marks: self.marks(framing, is_hurried, session),
-            messages,
+            message: notice.or_else(|| self.lasting_message(session)),
             panel: self.menus.top_panel().cloned(),
         }
     }
 
-    /// The messages that offer to put in a tape, or to bring something back from an earlier run.
-    fn offers(&self, session: &Session) -> Vec<Message> {
-        let mut offers = Vec::new();
-        if self.recovery.is_offering(session) {
+    fn hint(&self, session: &Session) -> Hint {
+        let emulator = session.emulator();
+        let is_untouched = self.game.file().is_none()
+            && emulator.play().inputs() == 0
+            && emulator.activity() == Activity::AtPrompt
+            && sysvars::program(emulator.machine().memory()).is_empty();
+        if let Some(progress) = session.trials_progress() {
+            Hint::during_trials(&progress)
+        } else if session.music().is_some() {
+            Hint::of_music(emulator)
+        } else if is_untouched {
+            Hint::of_welcome(emulator, self.last_game.as_ref().map(|(_, title)| title.as_str()))
+        } else {
+            Hint::new(emulator, self.joystick_hint(session))
+        }
+    }
+
+    /// A message that lasts as long as its cause. Most offer to put in a tape, or to bring something
+    /// back from an earlier run.
+    fn lasting_message(&self, session: &Session) -> Option<Message> {
+        let offer = |with_button: String, with_keys: String, action| {
+            if self.host.has_buttons {
+                Message::offer(with_button, action)
+            } else {
+                Message::news(with_keys)
+            }
+        };
+        if !self.menus.is_empty() {
+            None
+        } else if let Some(request) = session.unmet_tape_request().map(capitalised) {
+            let change = Action::Show(Menu::files(Browsing::ToChangeSide));
+            let with_keys = format!("{request}; {} puts one in", self.keys(change.clone()));
+            Some(offer(request, with_keys, change))
+        } else if self.recovery.is_offering(&self.game, session) {
             let recover = Action::Show(Menu::Unsaved);
-            offers.push(if self.host.has_buttons {
-                Message::offer("There is a program that you did not save", recover)
-            } else {
-                Message::news(format!("{} recovers an unsaved program", self.keys(recover)))
-            });
+            let with_keys = format!("{} recovers an unsaved program", self.keys(recover.clone()));
+            Some(offer("There is a program that you did not save".to_owned(), with_keys, recover))
+        } else if let Some(left) = self.game.left().filter(|_| self.host.has_buttons) {
+            Some(Message::offer(format!("You left this game {left}"), Action::Resume))
+        } else {
+            // The hint shows the progress too.
+            session.trials_progress().filter(|_| !self.framing().has_hint).map(Message::news)
         }
-        if let Some(request) = session.unmet_tape_request() {
-            let change = Action::Show(Menu::Files { folder: None, only_sides: true });
-            let request = capitalised(request);
-            offers.push(if self.host.has_buttons {
-                Message::offer(request, change)
-            } else {
-                Message::news(format!("{request}; {} puts one in", self.keys(change)))
-            });
-        }
-        if let Some(left) = self.game.left()
-            && self.host.has_buttons
-        {
-            offers.push(Message::offer(format!("You left this game {left}"), Action::Resume));
-        }
-        offers
     }
 
     /// The hint line that says what the arrows and Tab do, if they are controlling a joystick.
@@ -96,7 +108,7 @@ impl Actions {
             session.capture_kind().map(Mark::Recording),
             (self.settings().loudness() == 0.0).then_some(Mark::Muted),
             (speed != Some(1.0)).then_some(Mark::Speed(speed)),
-            self.pacer.is_paused().then_some(Mark::Paused),
+            self.is_paused(session).then_some(Mark::Paused),
             percent.map(|percent| Mark::Tape((!framing.has_hint).then_some(percent))),
             machine.is_using_drive().then_some(Mark::Disk),
         ];

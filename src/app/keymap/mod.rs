@@ -181,7 +181,7 @@ impl Keymap {
                 HostEvent::Touch(key, is_down) => {
                     commands.extend(self.touch.follow(key, is_down, self.is_editing))
                 }
-                HostEvent::Mouse(_) | HostEvent::MouseButton(..) => {}
+                HostEvent::Mouse(_) | HostEvent::MouseButton(..) | HostEvent::Present(_) => {}
             }
         }
         commands

@@ -10,7 +10,7 @@ fn fuses_keys_keep_their_meaning_and_no_two_entries_share_keys() {
         ["F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "Pause"].map(label),
         [
             "Save snapshot...",
-            "Open...",
+            "Library...",
             "Options...",
             "Reset",
             "Write tape...",
@@ -33,9 +33,9 @@ fn fuses_keys_keep_their_meaning_and_no_two_entries_share_keys() {
 fn the_menu_stops_the_game_and_its_own_key_closes_it() {
     let mut user = User::new();
     user.keys("F1");
-    assert!(user.app.actions.is_stopped());
+    assert!(user.app.actions.is_stopped(&user.session));
     user.keys("F1");
-    assert!(!user.app.actions.is_stopped());
+    assert!(!user.app.actions.is_stopped(&user.session));
     user.keys("F1");
     assert_eq!(user.enter("exit\n"), Some(Request::Quit));
 }
@@ -46,16 +46,21 @@ fn the_browser_goes_into_folders_filters_and_remembers() {
     user.put("Games/Blocks.TAP", TETRIS);
     user.put("Games/notes.txt", "");
     user.put("Games/a.bas", "10 STOP");
-    user.keys("F3");
-    assert!(user.labels()[0] == "tetris.tap" && user.labels().last().unwrap() == "Games/");
+    user.put("Games/Blocks.pok", "NImmortal\nZ 8 40000 7 0\nY\n");
+    user.keys("Ctrl+F4");
+    assert_eq!(user.labels(), ["../", "Games/"]);
     user.enter("gam\n");
     assert_eq!(user.labels(), ["../", "a.bas", "Blocks.TAP"]);
     user.enter("blo\n");
     assert_eq!((user.app.title().as_str(), user.app.has_menu()), ("Blocks.TAP - spectris", false));
     user.run("type RUN 30; wait-for Score");
     user.keys("F7");
-    assert_eq!(user.labels()[0], "Blocks.TAP");
-    assert!(!user.labels().contains(&"a.bas".to_owned()));
+    assert_eq!(user.labels(), ["../", "Blocks.TAP", "tetris.tap", "tetris-modern.tap"]);
+    user.keys("Ctrl+F4");
+    user.enter("~\n");
+    assert_eq!(user.labels(), ["../", "Games/"]);
+    user.enter("~/Games/a.bas\n");
+    assert_eq!(user.app.title(), "a.bas - spectris");
 }
 
 #[test]
@@ -160,7 +165,7 @@ fn the_speed_steps_from_a_quarter_to_the_top_and_stays_there() {
     assert_eq!((speeds[4], speeds[6], speeds[7]), (Some(4.0), None, None));
     user.keys("Shift+Pause");
     assert!(
-        user.app.actions.is_stopped()
+        user.app.actions.is_stopped(&user.session)
             && user.app.actions.pacer.take_owed_frame()
             && !user.app.actions.pacer.take_owed_frame()
     );

@@ -135,7 +135,7 @@ fn a_held_direction_repeats_in_a_menu_and_the_shoulders_move_in_time() {
     (0..6).for_each(|_| user.turn());
     user.send(&[Gamepad(0, PadButton::Down, false)]);
     (0..50).for_each(|_| user.turn());
-    assert_eq!(user.selection(), "Television");
+    assert_eq!(user.selection(), "Television or scanlines");
     user.buttons(&[PadButton::B]);
     assert!(user.frames_in(&[pad(0, PadButton::RightShoulder)], second) > 490);
     user.send(&[Gamepad(0, PadButton::RightShoulder, false)]);

@@ -20,12 +20,14 @@ fn command_pastes_pauses_steps_and_quits_each_time_and_types_nothing() {
         assert_eq!(user.send(&command(b'v')), Some(Request::Clipboard));
     }
     user.send(&command(b'p'));
-    assert!(user.app.actions.is_stopped());
+    assert!(user.app.actions.is_stopped(&user.session));
     assert_eq!(user.frames_in(&command(b'n'), Duration::from_secs(1)), 1);
     user.send(&command(b'p'));
     user.send(&command(b'z'));
     user.run("wait 20");
-    assert!(!user.app.actions.is_stopped() && user.session.emulator().is_at_empty_prompt());
+    assert!(
+        !user.app.actions.is_stopped(&user.session) && user.session.emulator().is_at_empty_prompt()
+    );
     assert_eq!(user.send(&command(b'q')), Some(Request::Quit));
     assert_eq!(User::new().send(&command(b'q')), None);
 }

@@ -112,7 +112,7 @@ fn changing_the_tape_offers_the_next_side_in_the_zip_first() {
     user.put("games/Part 1.tap.zip", zip.finish().unwrap().into_inner());
     user.start_game("games/Part 1.tap.zip");
     user.keys("F7");
-    assert_eq!(user.labels()[..3], ["Part 2.tap", "Part 10.tap", "Part 1.tap.zip"]);
+    assert_eq!(user.labels()[..4], ["Part 2.tap", "Part 10.tap", "../", "Part 1.tap.zip"]);
     user.enter("\n");
     assert_eq!(user.notice(), "Inserted Part 2.tap");
     user.keys("F7");
@@ -128,5 +128,5 @@ fn in_a_large_folder_only_the_same_games_tapes_are_offered_first() {
     }
     user.start_game("all/Myth - Side B.tap");
     user.keys("F7");
-    assert_eq!(user.labels()[..3], ["Myth - Side C.tap", "Myth - Side A.tap", "Myth - Side B.tap"]);
+    assert_eq!(user.labels()[..3], ["Myth - Side C.tap", "Myth - Side A.tap", "../"]);
 }

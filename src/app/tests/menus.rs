@@ -3,14 +3,14 @@
 use super::*;
 use crate::formats::Screen;
 use crate::hardware::machine::PALETTE;
-use crate::hardware::tape::{Tape, saved_block};
-use crate::ui::{Filter, Mark, Preview, View};
+use crate::hardware::tape::Tape;
+use crate::ui::{Filter, Mark, View};
 
 #[test]
-fn the_first_screen_has_nine_rows_and_typing_finds_every_command_and_option() {
+fn the_first_screen_has_ten_rows_and_typing_finds_every_command_and_option() {
     let mut user = User::new();
     user.keys("F1");
-    assert_eq!(user.labels().len(), 9);
+    assert_eq!(user.labels().len(), 10);
     let commands = COMMANDS[1..].iter().map(|it| it.name);
     for name in commands.chain(settings::SETTINGS.map(|row| row.label)) {
         user.enter(&("<".repeat(30) + &name.to_lowercase()));
@@ -24,12 +24,12 @@ fn left_and_right_change_an_option_at_once() {
     user.keys("F4");
     assert_eq!(user.tap(&[HostKey::Left]), Some(Request::Resize((640, 520))));
     user.enter("tele");
-    assert_eq!(user.tap(&[HostKey::Right]), None);
+    assert_eq!(user.tap(&[HostKey::Left]), None);
     assert_eq!(user.scene().filter, Filter::Television);
     user.enter("<<<<vol");
     user.tap(&[HostKey::Right, HostKey::Left, HostKey::Left]);
     assert_eq!(user.panel().selection().unwrap().note, "60%");
-    assert_eq!(user.scene().messages, []);
+    assert_eq!(user.scene().message, None);
     user.enter("<<<key\n");
     user.keys("F4");
     user.enter("p7\n");
@@ -64,7 +64,7 @@ fn the_browser_starts_at_the_game_and_comes_back_to_the_folder_that_it_left() {
     let mut user = User::new();
     ["cfg/a.tap", "g/a.tap", "g/b.tap", "g/c.tap"].iter().for_each(|name| user.put(name, TETRIS));
     user.open("g/b.tap");
-    user.keys("F3");
+    user.keys("Ctrl+F4");
     user.tap(&[HostKey::Down]);
     assert_eq!(user.selection(), "c.tap");
     user.enter("..\n");
@@ -79,18 +79,21 @@ fn the_browser_shows_a_loading_screen_whether_it_is_stored_or_has_to_be_loaded()
     let screen = Screen::at_start_of(&[[0x0F; 6144].as_slice(), &[0x14; 768]].concat());
     let noise: Vec<u8> =
         (0..6912_u32).map(|it| (it.wrapping_mul(0x9E37_79B9) >> 24) as u8).collect();
-    let blocks = [&noise[..], screen.bytes()].map(|bytes| saved_block(0xFF, bytes));
+    let tapes = [Screen::at_start_of(&noise), screen].map(|it| it.as_tape());
     let mut tape = std::io::Cursor::new(Vec::new());
-    let media = crate::formats::Media::Tape(Tape::standard(blocks));
+    let media = crate::formats::Media::Tape(Tape::new(
+        tapes.iter().flat_map(Tape::blocks).cloned().collect(),
+    ));
     crate::formats::write(&media, crate::formats::Format::Tap, &mut tape).unwrap();
     user.put("stored.tap", tape.into_inner());
     user.put("drawn.bas", "1 PAPER 2: INK 4: FOR n=1 TO 704: PRINT \"▐\";: NEXT n: PAUSE 0");
     for name in ["stored", "drawn"] {
-        user.keys("F3");
+        user.keys("Ctrl+F4");
         user.enter(name);
-        (0..20).for_each(|_| user.turn());
-        let Preview::Of(thumbnail) = user.panel().preview else { panic!("{name} has no picture") };
-        assert_eq!(thumbnail.0.line(100)[35..37], [PALETTE[2], PALETTE[4]], "{name}");
+        user.finish_background_work();
+        let panel = user.panel();
+        let thumbnail = panel.pictures_beside()[0].expect(name);
+        assert_eq!(thumbnail.image().pixels()[3..5], [PALETTE[2], PALETTE[4]], "{name}");
         user.tap(&[HostKey::Escape]);
     }
 }
@@ -143,8 +146,9 @@ fn messages_leave_the_hint_alone_and_none_is_shown_twice() {
     user.perform(Action::Open("tetris.tap".into()));
     user.run("wait-for 0 OK; wait 5");
     (0..2).for_each(|_| user.app.complain(anyhow::anyhow!("no sound")));
-    let texts: Vec<String> = user.scene().messages.into_iter().map(|it| it.text).collect();
-    assert_eq!(texts.iter().filter(|text| *text == "no sound").count(), 1);
+    assert_eq!(user.notice(), "no sound");
+    (0..401).for_each(|_| user.turn());
+    assert_ne!(user.notice(), "no sound");
     assert!(user.hint().contains("Type *RUN 30*"));
 }
 

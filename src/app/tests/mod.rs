@@ -3,7 +3,9 @@
 mod automatic;
 mod commands;
 mod disks;
+mod friction;
 mod joysticks;
+mod library;
 mod mac;
 mod machines;
 mod menus;
@@ -79,6 +81,10 @@ impl User {
             speed: Some(1.0),
             folder: folder.path().to_owned(),
             download_folder: None,
+            opened_folder: None,
+            home_folder: Some(folder.path().to_owned()),
+            cache_folder: Some(folder.path().join(".cache")),
+            is_used_from_outside: false,
         };
         adjust(&mut setup);
         let data_folder = Some(folder.path().join(".data"));
@@ -186,7 +192,17 @@ impl User {
 
     /// Does what the menu's entry with these keys does.
     fn keys(&mut self, keys: &str) -> Option<Request> {
-        self.perform(Action::for_shortcut(shortcut(keys), KeyScheme::Pc).unwrap())
+        let request = self.perform(Action::for_shortcut(shortcut(keys), KeyScheme::Pc).unwrap());
+        if self.app.menu() == Some(&Menu::Library) {
+            self.finish_background_work();
+        }
+        request
+    }
+
+    /// Lets the library finish its scan, or else find the pictures that are in view.
+    fn finish_background_work(&mut self) {
+        self.app.use_spare_time(TURN, || Duration::ZERO, &mut self.session);
+        self.send(&[]);
     }
 
     /// Types into the menu, where a new line is ENTER and `<` is Backspace.
@@ -220,9 +236,9 @@ impl User {
         Vec::from_iter(self.scene().hint.phrases(crate::ui::HintKeys::Window)).join("  ")
     }
 
-    /// The newest message.
+    /// The message that is shown.
     fn notice(&self) -> String {
-        self.scene().messages.first().map(|message| message.text.clone()).unwrap_or_default()
+        self.scene().message.map(|message| message.text).unwrap_or_default()
     }
 
     fn peek(&self, address: u16) -> u8 {

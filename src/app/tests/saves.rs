@@ -64,7 +64,7 @@ fn each_slot_has_its_picture_its_date_and_its_time_played() {
     user.keys("Ctrl+F3");
     let rows = Vec::from_iter(user.panel().visible().take(3).map(|entry| {
         let Preview::Of(thumbnail) = &entry.preview else { panic!() };
-        (entry.label.clone(), entry.note.clone(), thumbnail.0.line(100)[100])
+        (entry.label.clone(), entry.note.clone(), thumbnail.image().pixels()[76 * 256 + 68])
     }));
     let expected = [("Quick save", 6, 3), ("Slot 1", 2, 1), ("Slot 2", 4, 2)];
     let row = |(label, seconds, paper): (&str, u8, usize)| {

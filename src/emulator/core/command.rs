@@ -29,6 +29,8 @@ pub enum Command {
     LetGo,
     /// Turns key assist on or off.
     KeyAssist(bool),
+    /// Chooses between loading at once (`true`), and loading from pulses at the true speed.
+    FastLoad(bool),
     /// Types Spectrum characters, with keywords spelled out, and then ENTER. The editor must be
     /// idle.
     EnterLine(Vec<u8>),

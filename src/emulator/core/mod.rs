@@ -261,6 +261,10 @@ impl Core {
                 machine.joystick_mut().centre();
                 keyboard.release_host_keys();
             }
+            Command::FastLoad(is_on) => {
+                self.state.options.traps = is_on;
+                self.state.options.fast_load = is_on;
+            }
             Command::KeyAssist(is_on) => {
                 keyboard.assist = is_on;
                 self.state.options.key_assist = is_on;

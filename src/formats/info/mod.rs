@@ -70,11 +70,16 @@ pub fn describe(path: &Path, opened: &Opened) -> Vec<String> {
 
 /// Each music track's length as minutes and seconds (an empty string if unknown), and its title.
 pub fn track_titles(music: &Music) -> impl Iterator<Item = (String, &str)> {
-    let time = |frames: u32| format!("{}:{:02}", frames / 50 / 60, frames / 50 % 60);
+    let time = |frames: u32| track_time(frames.into());
     music
         .tracks
         .iter()
         .map(move |tune| (tune.frames.map(time).unwrap_or_default(), &tune.title[..]))
+}
+
+/// A time in a track as minutes and seconds. An AY file counts exactly fifty frames to a second.
+pub fn track_time(frames: u64) -> String {
+    format!("{}:{:02}", frames / 50 / 60, frames / 50 % 60)
 }
 
 fn cheat(cheat: &Cheat) -> String {

@@ -13,6 +13,8 @@ use std::io::Cursor;
 
 use anyhow::Result;
 
+pub use disks::music;
+
 use super::*;
 use crate::basic::Program;
 use crate::hardware::machine::Snapshot;
@@ -128,15 +130,15 @@ fn a_screen_may_have_a_disk_header_or_no_colours() {
 }
 
 #[test]
-fn a_zips_tapes_are_named_in_natural_order() {
+fn a_zips_files_are_named_in_natural_order() {
     let mut writer = ::zip::ZipWriter::new(Cursor::new(Vec::new()));
     let others = ["notes.txt", "game.z80", "__MACOSX/._Part 1.tap", "more/._Part 1.tap"];
     for name in ["Part 10.tzx", "part 2.TAP", "Part 1.tap"].into_iter().chain(others) {
         writer.start_file(name, ::zip::write::SimpleFileOptions::default()).unwrap();
     }
-    let names = sides_in_zip(writer.finish().unwrap()).unwrap();
-    assert_eq!(names, ["Part 1.tap", "part 2.TAP", "Part 10.tzx"]);
-    assert!(sides_in_zip(Cursor::new(TETRIS)).is_err());
+    let names = members_of_zip(writer.finish().unwrap()).unwrap();
+    assert_eq!(names, ["game.z80", "notes.txt", "Part 1.tap", "part 2.TAP", "Part 10.tzx"]);
+    assert!(members_of_zip(Cursor::new(TETRIS)).is_err());
 }
 
 #[test]

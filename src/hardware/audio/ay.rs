@@ -127,11 +127,22 @@ impl Ay {
 
     /// Whether some channel is making a tone, a noise or an envelope's buzz.
     pub fn is_audible(&self) -> bool {
-        (0..CHANNELS).any(|channel| {
-            let is_moving = self.has_envelope(channel) && !self.envelope_is_over();
-            is_moving
-                || self.volume(channel) > 0 && (self.has_tone(channel) || self.has_noise(channel))
+        let has_moving_envelope = (0..CHANNELS).any(|channel| self.has_moving_envelope(channel));
+        has_moving_envelope || self.levels() != [0; CHANNELS]
+    }
+
+    /// Each channel's volume from 0 to 15, or 0 for a channel whose level is steady and so is not heard.
+    pub fn levels(&self) -> [usize; CHANNELS] {
+        std::array::from_fn(|channel| {
+            let is_heard = self.has_moving_envelope(channel)
+                || self.has_tone(channel)
+                || self.has_noise(channel);
+            if is_heard { self.volume(channel) } else { 0 }
         })
+    }
+
+    fn has_moving_envelope(&self, channel: usize) -> bool {
+        self.has_envelope(channel) && !self.envelope_is_over()
     }
 
     /// Whether writing `value` to `register` would give a channel a volume other than zero.

@@ -17,20 +17,23 @@ use crate::script;
 const EXAMPLES: &str = "\
 Examples:
   spectris tetris.tap
+  spectris ~/games
   spectris tetris.tap --headless -e 'type RUN 30' -e 'wait 10s' -e text
+
+`spectris help steps` lists the steps that scripts and the debugger take.
 
 Exit status: 0 for success, 1 for a failed expect or check or a time-out, 2 for
 bad usage or a file that cannot be used.";
 
 /// A ZX Spectrum. To play, run `spectris tetris.tap` and type RUN 30.
 #[derive(Debug, Parser)]
-#[command(name = "spectris", version, after_help = format!("{}\n{EXAMPLES}", script::help::everything()), args_override_self = true, max_term_width = 100)]
-#[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true)]
+#[command(name = "spectris", version, after_help = EXAMPLES, args_override_self = true, max_term_width = 100)]
+#[command(args_conflicts_with_subcommands = true)]
 pub struct Arguments {
     #[command(subcommand)]
     pub subcommand: Option<Subcommand>,
 
-    /// A tape, disk, snapshot, recording, listing, screen, cartridge or .ay file, bare or zipped; tetris.tap and tetris-modern.tap are built in. With none, boot to BASIC
+    /// A tape, disk, snapshot, recording, listing, screen, cartridge or .ay file, bare or zipped; tetris.tap and tetris-modern.tap are built in. A folder opens as the library. With none, boot to BASIC
     pub file: Option<PathBuf>,
 
     /// RUN the program once it has loaded
@@ -94,7 +97,7 @@ pub struct Arguments {
     pub machine: Option<MachineChoice>,
 
     /// Start in 48 BASIC with the paging unlocked, as some 128K programs need; implies -m 128
-    #[arg(long, help_heading = "Machine")]
+    #[arg(long, help_heading = "Advanced")]
     pub usr0: bool,
 
     /// The sound chip's channels from left to right, in the window and in `record` [default: mono]
@@ -106,7 +109,7 @@ pub struct Arguments {
     pub no_auto_load: bool,
 
     /// Load and save by pulses, even through the ROM
-    #[arg(long, help_heading = "Machine")]
+    #[arg(long, help_heading = "Advanced")]
     pub no_traps: bool,
 
     /// Load at true speed: a tape with stripes and sound, or a disk
@@ -118,11 +121,11 @@ pub struct Arguments {
     pub no_key_assist: bool,
 
     /// Emulate an Issue 2 board, whose EAR bit some early games depend on
-    #[arg(long, help_heading = "Machine")]
+    #[arg(long, help_heading = "Advanced")]
     pub issue2: bool,
 
     /// Emulate a machine whose ULA runs one T-state late
-    #[arg(long, help_heading = "Machine")]
+    #[arg(long, help_heading = "Advanced")]
     pub late_timings: bool,
 
     /// Add a ULAplus, for 64 colours. This and the next three are added on demand, unless -m names a machine
@@ -150,7 +153,7 @@ pub struct Arguments {
     pub draw_every_frame: bool,
 
     /// Use this 16 KiB image in place of the 48K's ROM
-    #[arg(long, value_name = "FILE", help_heading = "Machine")]
+    #[arg(long, value_name = "FILE", help_heading = "Advanced")]
     pub rom_48: Option<PathBuf>,
 
     /// The TR-DOS ROM, for a Pentagon's disks [default: trdos.rom beside the disk, or in the data folder]
@@ -175,6 +178,9 @@ pub enum Subcommand {
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
         track: Option<u16>,
     },
+    /// List the steps that scripts and the debugger take
+    #[command(after_help = script::help::everything())]
+    Steps,
     /// Be an editor's debug adapter, on standard input and output
     Dap,
     /// Be an editor's language server for Sinclair BASIC, on standard input and output

@@ -20,13 +20,12 @@ use crate::hardware::machine::Model;
 use crate::hardware::tape::Deck;
 use crate::hosts::lsp;
 use crate::hosts::system::{DISK, console};
-use crate::session::{CaptureKind, Config, MediaFile, Message, OpenMode, Session};
+use crate::script;
+use crate::session::{CaptureKind, Config, MediaFile, Message, OpenMode, Playlist, Session};
 use crate::store::files;
 use crate::store::{self, Store};
 use crate::text::diagnostics;
 use crate::text::diagnostics::InFile;
-
-const USUAL_TRACK_FRAMES: u64 = 3 * 60 * 50;
 
 pub fn run(subcommand: &Subcommand) -> Result<ExitCode> {
     match subcommand {
@@ -38,6 +37,7 @@ pub fn run(subcommand: &Subcommand) -> Result<ExitCode> {
             generate::write(*what, Arguments::command(), &mut file)?;
             io::stdout().write_all(&file).context("standard output")?;
         }
+        Subcommand::Steps => print(script::help::everything().lines())?,
         Subcommand::Dap => debug_adapter::serve()?,
         Subcommand::Lsp { .. } => return lsp::serve(),
         Subcommand::InstallDesktop => {
@@ -170,7 +170,7 @@ fn record_music(file: MediaFile, track: Option<u16>, output: &Path) -> Result<()
         console::line(Message::Warning(
             "the file gives no length, so three minutes are written".to_owned(),
         ));
-        USUAL_TRACK_FRAMES
+        Playlist::USUAL_TRACK_FRAMES
     });
     store::record(DISK, output, CaptureKind::Sound, &mut session)?;
     while session.emulator().machine().frame() < end && !console::is_interrupted() {

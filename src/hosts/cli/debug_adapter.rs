@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::playing;
-use crate::app::{MachineFlags, TURN};
+use crate::app::{MachineFlags, Setup, TURN};
 use crate::emulator::{Command, Options};
 use crate::hosts::dap::Adapter;
 use crate::hosts::system::{self, Driver, console};
@@ -42,7 +42,8 @@ pub fn serve() -> Result<()> {
 /// program. Returns false if no window could be opened.
 fn play(adapter: &mut Adapter, session: &mut Session) -> Result<bool> {
     let machine_flags = MachineFlags::Decide(session.emulator().machine_choice());
-    let setup = playing::setup(machine_flags, session.reports())?;
+    let setup =
+        Setup { is_used_from_outside: true, ..playing::setup(machine_flags, session.reports())? };
     session.apply(Command::KeyAssist(setup.settings.key_assist));
     match playing::play_in_window(setup, session, adapter) {
         Ok(played) => {

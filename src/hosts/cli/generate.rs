@@ -7,6 +7,7 @@ use clap::{Command, ValueEnum};
 use clap_complete::Shell;
 
 use super::{desktop_files, vscode};
+use crate::script;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Generated {
@@ -30,7 +31,11 @@ pub fn write(generated: Generated, mut command: Command, output: &mut Vec<u8>) -
         Generated::Bash => completions(Shell::Bash),
         Generated::Zsh => completions(Shell::Zsh),
         Generated::Fish => completions(Shell::Fish),
-        Generated::Man => clap_mangen::Man::new(command).render(output)?,
+        Generated::Man => {
+            let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let command = command.after_help(format!("{}\n{examples}", script::help::everything()));
+            clap_mangen::Man::new(command).render(output)?
+        }
         Generated::Desktop => output.extend(desktop_files::entry("spectris").bytes()),
         Generated::Mime => output.extend(desktop_files::file_types().bytes()),
         Generated::Vscode => {

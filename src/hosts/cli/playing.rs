@@ -9,22 +9,22 @@ use chrono::{DateTime, Local};
 use etcetera::BaseStrategy;
 
 use super::arguments::Arguments;
-use crate::app::{App, Calendar, MachineFlags, Playing, SettingsFile, Setup};
+use crate::app::{App, Calendar, Loading, MachineFlags, Playing, SettingsFile, Setup};
 use crate::hosts::system::{self, DISK, Driver, Front, Speak};
 use crate::hosts::terminal::{Mode, Terminal};
 use crate::session::{Reports, Session};
 use crate::store::{DESKTOP_BUDGET, Store};
 use crate::ui::{Abilities, KeyScheme};
 
-/// The user's two folders for spectris, as `[settings folder, data folder]`.
-fn folders() -> Result<[PathBuf; 2]> {
+/// The user's folders for spectris: for the settings, the data and the caches.
+fn folders() -> Result<[PathBuf; 3]> {
     let base = etcetera::choose_base_strategy().context("there is no home folder for settings")?;
-    Ok([base.config_dir(), base.data_dir()].map(|it| it.join("spectris")))
+    Ok([base.config_dir(), base.data_dir(), base.cache_dir()].map(|it| it.join("spectris")))
 }
 
 /// The user's data folder for spectris, or `None` if the user has no home folder.
 pub fn data_folder() -> Option<PathBuf> {
-    folders().ok().map(|[_, data]| data)
+    folders().ok().map(|[_, data, _]| data)
 }
 
 /// Sets up the app as the command line asks. A flag overrides the settings file.
@@ -38,12 +38,19 @@ pub fn setup_from(arguments: &Arguments, reports: &mut Reports) -> Result<Setup>
     settings.scale = arguments.scale.unwrap_or(settings.scale);
     settings.stereo = arguments.stereo().unwrap_or(settings.stereo);
     settings.key_assist &= !arguments.no_key_assist;
-    Ok(Setup { speed: arguments.speed.0, ..setup })
+    if arguments.no_fastload {
+        settings.loading = Loading::RealSpeed;
+    }
+    Ok(Setup {
+        speed: arguments.speed.0,
+        is_used_from_outside: arguments.watch || arguments.debug,
+        ..setup
+    })
 }
 
 /// Sets up the app with the user's settings.
 pub fn setup(machine_flags: MachineFlags, reports: &mut Reports) -> Result<Setup> {
-    let [config, data] = folders()?;
+    let [config, data, cache] = folders()?;
     let settings_file = SettingsFile::in_folder(DISK, &config);
     let settings = settings_file.read(reports);
     let keys = if cfg!(target_os = "macos") { KeyScheme::Mac } else { KeyScheme::Pc };
@@ -56,6 +63,10 @@ pub fn setup(machine_flags: MachineFlags, reports: &mut Reports) -> Result<Setup
         speed: Some(1.0),
         folder: std::env::current_dir()?,
         download_folder: None,
+        opened_folder: None,
+        home_folder: etcetera::home_dir().ok(),
+        cache_folder: Some(cache),
+        is_used_from_outside: false,
         abilities: Abilities::of_desktop(keys),
         calendar: Calendar { now: SystemTime::now, utc_offset },
     })
@@ -65,10 +76,10 @@ fn utc_offset(time: SystemTime) -> i32 {
     DateTime::<Local>::from(time).offset().local_minus_utc()
 }
 
-/// Plays in a window or a terminal. `is_open` is false if the file on the command line has yet to
+/// Plays in a window or a terminal. `is_open` is false if the file or the folder on the command line has yet to
 /// be opened.
 pub fn play(
-    setup: Setup,
+    mut setup: Setup,
     is_open: bool,
     arguments: &Arguments,
     session: &mut Session,
@@ -91,6 +102,7 @@ pub fn play(
             Err(cause) => return Err(no_window(&cause, arguments)),
         },
     };
+    setup.abilities.has_grid = is_window;
     let mut app = App::start(setup, session);
     if !is_open && let Some(file) = arguments.file.as_deref() {
         app.open(file, session);

@@ -7,7 +7,7 @@ use clap::ArgMatches;
 
 use super::arguments::Arguments;
 use super::playing;
-use crate::app::Setup;
+use crate::app::{Loading, Setup};
 use crate::formats;
 use crate::hosts::system::{self, DISK, Stdio, console};
 use crate::script::{Launch, PickedMachine, Progress, Runner, Script};
@@ -47,6 +47,8 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
     if let Some(setup) = &setup {
         config.machine = setup.first_machine();
         config.options.key_assist = setup.settings.key_assist;
+        config.options.fast_load = setup.settings.loading != Loading::RealSpeed;
+        config.options.traps &= config.options.fast_load;
     }
     let mut session = Session::new(config);
     session.reports().append(reports);
@@ -55,7 +57,10 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
     }
 
     let mut runner = Runner::new(script, arguments.timeout);
-    let launch = arguments.file.as_ref().map(|path| {
+    // The app opens a folder, as the library.
+    let has_folder =
+        setup.is_some() && arguments.file.as_ref().is_some_and(|path| DISK.is_folder(path));
+    let launch = arguments.file.as_ref().filter(|_| !has_folder).map(|path| {
         Launch::new(DISK, path, arguments.run, arguments.watch)
             .with_picked_machine(setup.as_ref().map(picked_machine))
     });
@@ -66,7 +71,7 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
             super::explain(&error);
             Ok(false)
         }
-        started => started.map(|()| true),
+        started => started.map(|()| !has_folder),
     };
     let outcome = is_open.and_then(|is_open| {
         console::catch_interrupts();

@@ -121,7 +121,7 @@ impl Window {
 }
 
 impl Front for Window {
-    fn poll(&mut self, app: &mut App, _: &mut Session) -> Result<Option<Vec<HostEvent>>> {
+    fn poll(&mut self, app: &mut App, session: &mut Session) -> Result<Option<Vec<HostEvent>>> {
         self.window.update();
         let ending = self.native.poll();
         self.is_lost = ending == Some(Ending::DisplayLost);
@@ -135,9 +135,15 @@ impl Front for Window {
         let had_focus =
             std::mem::replace(&mut self.has_focus, self.native.has_focus(&mut self.window));
         if had_focus && !self.has_focus {
-            events.push(HostEvent::FocusLost);
+            events.extend([HostEvent::FocusLost, HostEvent::Present(false)]);
         } else if self.has_focus && !had_focus {
             self.is_stale = true;
+            events.push(HostEvent::Present(true));
+        }
+        if let Some(path) = self.native.take_dropped() {
+            app.open(&path, session);
+            // The window that the file came from keeps the focus.
+            events.push(HostEvent::Present(true));
         }
         // Gamepad events arrive even while another program has the focus. At such times, accept
         // only button releases.

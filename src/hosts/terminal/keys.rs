@@ -79,8 +79,15 @@ impl Keyboard {
             Event::Paste(text) => return Some(HostInput::Paste(text)),
             // Redraw after a resize or on gaining the focus, because xterm loses the pixels that
             // another window has covered.
-            Event::WindowResized(_) | Event::FocusIn => return Some(HostInput::Redraw),
-            Event::FocusOut => self.release_if(|_| true, events),
+            Event::WindowResized(_) => return Some(HostInput::Redraw),
+            Event::FocusIn => {
+                events.push(HostEvent::Present(true));
+                return Some(HostInput::Redraw);
+            }
+            Event::FocusOut => {
+                events.push(HostEvent::Present(false));
+                self.release_if(|_| true, events);
+            }
             Event::Csi(Csi::Keyboard(csi::Keyboard::ReportFlags(flags))) => {
                 self.release_if(|_| true, events);
                 self.has_releases = !flags.is_empty();

@@ -7,7 +7,7 @@ use super::keys::KeyEvent;
 use crate::app::{HostEvent, PadButton, PadChange};
 use crate::emulator::names;
 use crate::hardware::machine::MouseButton;
-use crate::ui::{Action, Group, HostKey, Input, Menu, Setting};
+use crate::ui::{Action, Browsing, Group, HostKey, Input, Menu, Setting, Viewport};
 
 /// The buttons of the W3C's standard gamepad, in its order. The triggers and the sticks' clicks are
 /// not used.
@@ -123,8 +123,8 @@ impl Page {
             "mute" => Action::Change(Setting::Mute),
             "resume" => Action::Resume,
             "recover" => Action::Show(Menu::Unsaved),
-            "recent" => Action::Show(Menu::Files { folder: None, only_sides: false }),
-            "change-tape" => Action::Show(Menu::Files { folder: None, only_sides: true }),
+            "library" => Action::Show(Menu::Library),
+            "change-tape" => Action::Show(Menu::files(Browsing::ToChangeSide)),
             "machine" => Action::Show(Menu::Machine),
             "saves" => Action::Show(Menu::Group(Group::Saves)),
             "download" => Action::Show(Menu::Downloads),
@@ -155,6 +155,23 @@ impl Page {
             _ => Input::Right,
         };
         self.handle(&[Input::Select(row), input].map(HostEvent::Mouse));
+    }
+
+    /// Opens the page of the game in a row of the library.
+    #[wasm_bindgen(js_name = showDetails)]
+    pub fn show_details(&mut self, row: usize) {
+        self.handle(&[Input::Select(row), Input::Details].map(HostEvent::Mouse));
+    }
+
+    /// Says how many columns the library's grid has, and which of its tiles are in view.
+    #[wasm_bindgen(js_name = viewGrid)]
+    pub fn view_grid(&mut self, columns: usize, first: usize, count: usize) {
+        self.handle(&[HostEvent::Mouse(Input::View(Viewport { columns, first, count }))]);
+    }
+
+    /// Searches the open menu for `text`.
+    pub fn search(&mut self, text: &str) {
+        self.app.search_menu(text);
     }
 
     #[wasm_bindgen(js_name = closeMenus)]

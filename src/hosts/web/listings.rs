@@ -51,7 +51,7 @@ impl Page {
                 printable(String::from_iter(first.unwrap_or("Empty").chars().take(LONGEST_NAME)));
             ListingName { path, name }
         };
-        as_json(&Vec::from_iter(self.memory.newest_in(LISTINGS.as_ref()).into_iter().map(named)))
+        as_json(&Vec::from_iter(self.memory.newest_under(LISTINGS.as_ref()).into_iter().map(named)))
     }
 
     #[wasm_bindgen(js_name = readListing)]
@@ -98,7 +98,7 @@ impl Page {
     fn add(&self, text: &str) -> Result<PathBuf> {
         check_size(text)?;
         let mut same = None;
-        for (path, contents) in self.memory.newest_in(LISTINGS.as_ref()) {
+        for (path, contents) in self.memory.newest_under(LISTINGS.as_ref()) {
             if *contents.bytes == *text.as_bytes() {
                 same = Some(path);
             } else if contents.bytes.trim_ascii().is_empty() {

@@ -6,6 +6,7 @@
 //! crosses as JSON, and `page/types.ts` has the same types.
 
 mod clock;
+mod folders;
 mod input;
 mod keys;
 mod link;
@@ -58,6 +59,7 @@ const ABILITIES: Abilities = Abilities {
     has_folders: false,
     has_buttons: true,
     has_downloads: true,
+    has_grid: true,
 };
 /// The longest time for which `Page::turn` keeps running frames before it returns to the browser,
 /// as at top speed.
@@ -110,6 +112,10 @@ impl Page {
             speed: Some(1.0),
             folder: ROOT.into(),
             download_folder: Some(DOWNLOADS.into()),
+            opened_folder: Some(opening::OPENED.into()),
+            home_folder: None,
+            cache_folder: None,
+            is_used_from_outside: false,
         };
         let mut session = Session::new(Config {
             machine: setup.first_machine(),
@@ -158,7 +164,7 @@ impl Page {
         }
     }
 
-    /// Spends some of the `milliseconds` before the next turn on finding the game's keys. Call it after
+    /// Spends some of the `milliseconds` before the next turn on the app's background work. Call it after
     /// the picture has been shown.
     #[wasm_bindgen(js_name = useSpareTime)]
     pub fn use_spare_time(&mut self, milliseconds: f64) {

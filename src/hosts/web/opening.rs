@@ -3,25 +3,29 @@
 //! All opened files are stored in one folder, so that the app finds a game's other tape sides or
 //! disks, its cheats and the TR-DOS ROM beside the game, as it would on a desktop.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use wasm_bindgen::prelude::*;
 
-use super::Page;
 use super::storage::{Contents, LARGEST_FILE};
+use super::{DATA, Page};
 use crate::basic::listing;
 use crate::formats::{Format, LISTING_LIMIT};
+use crate::store;
 use crate::store::files::{self, Storage, bundled};
 use crate::store::sides::is_packed;
 use crate::text::unicode;
-use crate::ui::{Action, Menu};
+use crate::ui::{Action, Browsing, Menu};
 
 pub const OPENED: &str = "/.opened";
-/// The most opened files that the folder keeps. Beyond this number, the oldest are removed.
-const MAX_FILES: usize = 40;
+/// The most opened files that the folder keeps, and the most bytes. Beyond either, the oldest are
+/// removed. The page reads them all into memory as it starts.
+pub const MAX_FILES: usize = 2000;
+pub const MAX_BYTES: usize = 64 << 20;
 /// The size of the largest file that is copied to the browser's database. A larger file stays only
 /// until the next file is opened.
-const LARGEST_KEPT: usize = 4 << 20;
+pub const LARGEST_KEPT: usize = 4 << 20;
 
 /// Files that the user has dropped or picked together, each as its path and its bytes.
 #[wasm_bindgen]
@@ -71,7 +75,9 @@ impl Page {
         batch.sort_by_cached_key(|(path, _)| (rank(path), files::name(path).to_lowercase()));
         let Some((first, _)) = batch.first() else { return false };
         let action = match self.app.menu() {
-            Some(Menu::Files { only_sides: true, .. }) => Action::Insert(first.clone()),
+            Some(Menu::Files { browsing: Browsing::ToChangeSide, .. }) => {
+                Action::Insert(first.clone())
+            }
             _ => Action::Open(first.clone()),
         };
         let memory = self.memory;
@@ -110,17 +116,22 @@ impl Page {
 impl Page {
     /// Marks the files in `newest` to be copied to the browser's database, unless they are too
     /// large. Removes older opened files that exceed the limits on size or number, except for the
-    /// running game.
-    fn keep_opened(&mut self, newest: &[PathBuf]) {
-        let files = self.memory.newest_in(OPENED.as_ref());
+    /// running game and the favourites.
+    pub(super) fn keep_opened(&mut self, newest: &[PathBuf]) {
+        let files = self.memory.newest_under(OPENED.as_ref());
+        let mut in_use = store::Store::new(self.memory, DATA.as_ref()).favourites();
+        in_use.extend(self.app.game().map(Path::to_owned));
+        let newest = BTreeSet::from_iter(newest);
+        let mut bytes_kept = 0;
         for (index, (path, contents)) in files.into_iter().enumerate() {
             let is_small = contents.bytes.len() <= LARGEST_KEPT;
-            let is_in_use = self.app.game().is_some_and(|game| game.starts_with(&path));
+            let is_in_use = in_use.iter().any(|game| game.starts_with(&path));
+            bytes_kept += if is_small { contents.bytes.len() } else { 0 };
             if newest.contains(&path) {
                 if is_small {
                     self.memory.mark_changed(&path);
                 }
-            } else if !is_in_use && (!is_small || index >= MAX_FILES) {
+            } else if !is_in_use && (!is_small || index >= MAX_FILES || bytes_kept > MAX_BYTES) {
                 self.session.reports().tolerate(self.memory.remove(&path));
             }
         }

@@ -132,7 +132,9 @@ fn is_recording(path: &Path) -> bool {
 
 fn make_room(memory: &Memory) {
     let mut total = 0;
-    for (path, contents) in memory.newest_in(ROOT.as_ref()) {
+    let mut saved = memory.newest_under(ROOT.as_ref());
+    saved.retain(|(path, _)| path.parent() == Some(ROOT.as_ref()));
+    for (path, contents) in saved {
         if is_recording(&path) {
             total += contents.bytes.len();
             if total > BUDGET && memory.is_file(&download_mark(&path)) {

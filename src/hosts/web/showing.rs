@@ -10,12 +10,12 @@ use super::{Page, as_json};
 use crate::app::{self, Surface};
 use crate::emulator::names;
 use crate::firmware::sysvars;
-use crate::hardware::machine::Picture;
 use crate::store::files::bundled;
 use crate::ui::keyboard;
 use crate::ui::keyboard::legends::Legends;
 use crate::ui::{
-    Action, Filter, Framing, HintKeys, Mark, Menu, MenuEntry, Panel, Preview, Scaling, Scene, View,
+    Action, Filter, Form, Framing, HintKeys, Mark, Menu, MenuEntry, Panel, Preview, Scaling, Scene,
+    Thumbnail, View,
 };
 
 /// The lowest and highest scales at which a filter is drawn. At a lower scale it has too few
@@ -23,7 +23,7 @@ use crate::ui::{
 const FILTER_SCALES: [usize; 2] = [2, 4];
 /// The most menu rows that are sent to the page, from around the selected row. A tape's menu may
 /// have any number of blocks.
-const MAX_ROWS: usize = 1000;
+const MAX_ROWS: usize = 2400;
 /// The default keys for a touch screen, which most games need in addition to a joystick.
 const USUAL_TOUCH_KEYS: &[&str] = &["SPACE", "ENTER"];
 
@@ -57,7 +57,7 @@ struct Description<'a> {
     /// The hint's phrases, in which the names of keys are between asterisks.
     hint: Vec<String>,
     marks: Vec<String>,
-    messages: Vec<MessageView<'a>>,
+    message: Option<MessageView<'a>>,
     /// The name of the shift key that will apply to the next key press, if any. `cursor` names the
     /// on-screen key that a gamepad has selected.
     waiting_shift: Option<String>,
@@ -94,7 +94,12 @@ struct MenuView<'a> {
     /// Whether the menu also lets the user pick a file from their own device, instead of choosing a
     /// row.
     takes_file: bool,
-    has_preview: bool,
+    /// Whether the rows are the library's tiles, which can be searched.
+    is_grid: bool,
+    /// The text of a game's instructions, for a menu that has that in place of rows.
+    text: Option<String>,
+    /// Whether each of the places for a picture beside the rows has its picture yet.
+    previews: Vec<bool>,
     selected: usize,
     rows: Vec<RowView<'a>>,
 }
@@ -108,7 +113,12 @@ struct RowView<'a> {
     note: &'a str,
     help: &'a str,
     has_value: bool,
+    /// Whether the row has a place for a picture, and whether `row_picture` has that picture yet.
     has_picture: bool,
+    is_picture_ready: bool,
+    /// Whether the row is a game that has a page of its own.
+    has_details: bool,
+    section: &'a str,
 }
 
 #[derive(Serialize)]
@@ -152,7 +162,7 @@ impl Page {
         let settings = self.app.settings();
         let marks =
             scene.marks.iter().filter(|mark| !matches!(mark, Mark::Machine(_) | Mark::Muted));
-        let messages = scene.messages.iter().map(|message| MessageView {
+        let message = scene.message.as_ref().map(|message| MessageView {
             text: &message.text,
             is_error: message.is_error,
             button: message.action.as_ref().map(|action| match action {
@@ -172,7 +182,7 @@ impl Page {
             volume: settings.volume,
             hint: if settings.hint { scene.hint.phrases(keys).collect() } else { Vec::new() },
             marks: marks.map(Mark::words).collect(),
-            messages: messages.collect(),
+            message,
             waiting_shift: self.app.waiting_shift().or(gamepad_shift).map(names::key_name),
             cursor: scene.pressed.cursor.map(names::key_name),
             active_keys: scene.pressed.active.iter().map(names::key_name).collect(),
@@ -199,24 +209,21 @@ impl Page {
             return None;
         }
         self.shown.panel = panel;
-        let takes_file = matches!(self.app.menu(), Some(Menu::Files { .. }));
+        let takes_file = matches!(self.app.menu(), Some(Menu::Files { .. } | Menu::Library));
         Some(as_json(&self.shown.panel.as_ref().map(|panel| menu_view(panel, takes_file))))
     }
 
-    /// The preview picture for a row of the menu that `take_menu` last returned, or for the whole
-    /// menu if `row` is `None`.
-    #[wasm_bindgen(js_name = menuPicture)]
-    pub fn menu_picture(&self, row: Option<usize>) -> Option<Image> {
+    /// The picture for a row of the menu that `take_menu` last returned.
+    #[wasm_bindgen(js_name = rowPicture)]
+    pub fn row_picture(&self, row: usize) -> Option<Image> {
         let panel = self.shown.panel.as_ref()?;
-        let preview = match row {
-            Some(row) => &panel.visible().nth(row)?.preview,
-            None => &panel.preview,
-        };
-        let (Preview::Of(thumbnail), [columns, lines]) = (preview, Picture::PAPER) else {
-            return None;
-        };
-        let size = (columns.len(), lines.len());
-        Some(image(size, lines.flat_map(|y| thumbnail.0.line(y)[columns.clone()].to_vec())))
+        panel.picture_of(panel.visible().nth(row)?).map(image_of)
+    }
+
+    /// One of the pictures beside the rows of that menu.
+    #[wasm_bindgen(js_name = menuPicture)]
+    pub fn menu_picture(&self, index: usize) -> Option<Image> {
+        self.shown.panel.as_ref()?.pictures_beside().get(index)?.map(image_of)
     }
 
     /// The screen as text, for a screen reader.
@@ -246,28 +253,44 @@ impl Page {
 
 fn menu_view(panel: &Panel, takes_file: bool) -> MenuView<'_> {
     let first = panel.selected.saturating_sub(MAX_ROWS / 2) / (MAX_ROWS / 4) * (MAX_ROWS / 4);
+    let is_grid = panel.form == Form::Grid;
     MenuView {
-        title: panel.title,
-        subtitle: if takes_file { "" } else { &panel.subtitle },
+        title: &panel.title,
+        subtitle: if takes_file && !is_grid { "" } else { &panel.subtitle },
         question: panel.question.as_deref(),
         typed: &panel.typed,
         wants_key: panel.wants_key,
         takes_file,
-        has_preview: panel.preview != Preview::None,
+        is_grid,
+        text: if let Form::Text(document) = &panel.form { Some(document.text()) } else { None },
+        previews: panel.pictures_beside().iter().map(Option::is_some).collect(),
         selected: panel.selected,
-        rows: panel.visible().enumerate().skip(first).take(MAX_ROWS).map(row_view).collect(),
+        rows: panel
+            .visible()
+            .enumerate()
+            .skip(first)
+            .take(MAX_ROWS)
+            .map(|row| row_view(row, panel))
+            .collect(),
     }
 }
 
-fn row_view((place, entry): (usize, &MenuEntry)) -> RowView<'_> {
+fn row_view<'a>((place, entry): (usize, &'a MenuEntry), panel: &Panel) -> RowView<'a> {
     RowView {
         place,
         label: &entry.label,
         note: &entry.note,
         help: &entry.help,
         has_value: entry.sideways.is_some(),
-        has_picture: entry.preview != Preview::None,
+        has_picture: entry.preview != Preview::None || panel.form == Form::Grid,
+        is_picture_ready: panel.picture_of(entry).is_some(),
+        has_details: entry.action.details().is_some(),
+        section: if panel.typed.trim().is_empty() { entry.section } else { "" },
     }
+}
+
+fn image_of(thumbnail: &Thumbnail) -> Image {
+    image(thumbnail.image().size(), thumbnail.image().pixels().iter().copied())
 }
 
 fn image((width, height): (usize, usize), pixels: impl Iterator<Item = u32>) -> Image {

@@ -78,10 +78,10 @@ impl Memory {
         self.tree().changed.pop_first()
     }
 
-    /// The files that are directly in a folder, the newest first.
-    pub fn newest_in(&self, folder: &Path) -> Vec<(PathBuf, Contents)> {
+    /// The files that are in a folder and its subfolders, the newest first.
+    pub fn newest_under(&self, folder: &Path) -> Vec<(PathBuf, Contents)> {
         let tree = self.tree();
-        let inside = tree.files.iter().filter(|(path, _)| path.parent() == Some(folder));
+        let inside = tree.files.iter().filter(|(path, _)| path.starts_with(folder));
         let mut files = Vec::from_iter(inside.map(|(path, file)| (path.clone(), file.clone())));
         files.sort_by_key(|(_, file)| std::cmp::Reverse(file.modified));
         files

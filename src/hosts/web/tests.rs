@@ -210,13 +210,13 @@ fn a_bad_file_does_not_replace_a_good_one_of_its_name() {
     let mut tab = Tab::new();
     assert!(tab.open(&[("notes.txt", b"hello"), ("game.tap", TETRIS)]));
     assert!(!tab.open(&[("game.tap", b"")]));
-    let message = &tab.description()["messages"][0];
+    let message = &tab.description()["message"];
     assert!(
         message["text"].as_str().unwrap().starts_with("game.tap: ") && message["isError"] == true
     );
     let mut tab = tab.reload();
-    tab.page.command("recent");
-    tab.choose("game.tap");
+    tab.page.command("library");
+    tab.page.choose(0, 0);
     tab.run("type RUN 30; wait-for Score");
 }
 
@@ -224,12 +224,21 @@ fn a_bad_file_does_not_replace_a_good_one_of_its_name() {
 fn a_name_cannot_lead_out_of_its_folder_and_old_files_make_way() {
     let mut tab = Tab::new();
     assert!(tab.open(&[("../.config/settings.toml", TETRIS)]) && tab.open(&[("..", TETRIS)]));
-    for number in 0..45 {
-        tab.open(&[(&format!("{number}.bas"), b"1 STOP")]);
+    tab.page.perform(crate::ui::Action::ToggleFavourite(opening::path_for("..")));
+    tab.wait(0.1);
+    let mut folder = folders::Folder::empty();
+    for number in 0..opening::MAX_FILES + 1 {
+        let path = format!("games/{number}.bas");
+        if folder.takes(&path, 6.0) {
+            folder.add(&path, b"1 STOP".to_vec());
+        }
     }
+    assert!(!folder.takes("games/../../.config/a.tap", 1.0) && !folder.takes("/a.tap", 1.0));
+    tab.page.add_folder(folder);
+    assert!(tab.description()["message"]["text"].as_str().unwrap().ends_with("left out 1"));
     let tab = tab.reload();
-    let kept = tab.store.memory.newest_in(opening::OPENED.as_ref());
-    assert_eq!((kept.len(), files::name(&kept[0].0)), (40, "44.bas".to_owned()));
+    let kept = tab.store.memory.newest_under(opening::OPENED.as_ref());
+    assert_eq!((kept.len(), files::name(&kept[2000].0)), (2001, "file".to_owned()));
     assert!(!tab.store.memory.is_folder(CONFIG.as_ref()));
 }
 
@@ -273,7 +282,7 @@ fn a_game_that_was_left_is_offered_until_it_is_resumed() {
     let mut tab = tab.reload();
     tab.page.open_first("tetris.tap");
     tab.wait(30.0);
-    assert_eq!(tab.description()["messages"][0]["button"], json!(["resume", "Resume"]));
+    assert_eq!(tab.description()["message"]["button"], json!(["resume", "Resume"]));
     tab.page.command("resume");
     tab.wait(0.1);
     assert!(tab.page.screen_text().contains("Score: 17"));

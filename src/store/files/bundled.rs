@@ -7,6 +7,7 @@ use crate::formats::tap;
 
 pub struct Bundled {
     pub name: &'static str,
+    pub title: &'static str,
     pub bytes: &'static [u8],
     /// The command that starts the game, or `None` if it starts itself.
     pub command: Option<&'static str>,
@@ -27,6 +28,7 @@ pub struct Bundled {
 static TAPES: [Bundled; 2] = [
     Bundled {
         name: "tetris.tap",
+        title: "Tetris",
         bytes: include_bytes!("../../../tapes/tetris.tap"),
         command: Some("RUN 30"),
         controls: &["*O*, *P* move", "*Q*, *S* rotate", "*SPACE* drops"],
@@ -36,6 +38,7 @@ static TAPES: [Bundled; 2] = [
     },
     Bundled {
         name: "tetris-modern.tap",
+        title: "Modern Tetris",
         bytes: include_bytes!("../../../tapes/tetris-modern.tap"),
         command: None,
         controls: &[],

@@ -1,13 +1,13 @@
 //! Reads and writes tapes, snapshots and the other media by path. A path may go on into a zip.
 
 use std::io::Cursor;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use super::bundled;
 use super::side_list::listed_sides;
-use super::storage::{Files, ReadAndSeek, failure, plain_cause};
+use super::storage::{Files, Metadata, ReadAndSeek, failure, plain_cause};
 use crate::basic::Warning;
 use crate::formats::{self, Format, Media, Opened, Parsed};
 use crate::session::Reports;
@@ -56,11 +56,28 @@ pub fn read_as<T>(
     name_file(path, reader(&path.to_string_lossy(), file, member), reports)
 }
 
-/// The tapes and disks in a zip, each as a path into it. The list is empty for a file that is not a
-/// zip.
-pub fn sides_in_zip(files: Files, zip: &Path) -> Vec<PathBuf> {
-    let names = files.open(zip).ok().and_then(|file| formats::sides_in_zip(file).ok());
-    names.into_iter().flatten().map(|name| zip.join(name)).collect()
+/// The files in a zip, each as a path into it. The list is empty for a file that is not a zip.
+pub fn members_of_zip(files: Files, zip: &Path) -> Vec<PathBuf> {
+    let names = files.open(zip).ok().and_then(|file| formats::members_of_zip(file).ok());
+    // A member's name may be anything, and must not lead out of the zip.
+    let is_inside =
+        |name: &String| Path::new(name).components().all(|it| matches!(it, Component::Normal(_)));
+    names.into_iter().flatten().filter(is_inside).map(|name| zip.join(name)).collect()
+}
+
+/// Reads the bytes of a file, which may be in a zip.
+pub fn read_bytes(files: Files, path: &Path) -> Result<Vec<u8>> {
+    read_as(formats::read_bytes, files, path, &mut Reports::default())
+}
+
+/// Whether a file can be read with no delay that anyone would notice. A pipe may never end, and a
+/// larger file than this is a recording of sound.
+pub fn is_quick_to_read(files: Files, path: &Path) -> bool {
+    const LARGEST_FILE: u64 = 4 << 20;
+    let is_quick = |file: Metadata| file.is_file && file.length <= LARGEST_FILE;
+    let is_in_zip = files.container(path) != path;
+    let is_sound = Format::of_name(&path.to_string_lossy()) == Some(Format::Wav);
+    if is_in_zip { !is_sound } else { files.metadata(path).is_none_or(is_quick) }
 }
 
 pub fn write_media(
@@ -92,6 +109,6 @@ fn name_file<T>(path: &Path, parsed: Result<Parsed<T>>, reports: &mut Reports) -
 pub fn warn_of(path: &Path, warnings: Vec<Warning>, reports: &mut Reports) {
     for warning in warnings {
         let position = warning.position.map(|at| format!("{}:{}", at.line, at.column));
-        reports.warn(InFile { position, ..InFile::new(path) }.says(warning.text));
+        reports.remark(InFile { position, ..InFile::new(path) }.says(warning.text));
     }
 }

@@ -11,7 +11,8 @@ mod watcher;
 use std::path::Path;
 
 pub use media::{
-    parse_media, read_as, read_first_side, read_media, sides_in_zip, warn_of, write_media,
+    is_quick_to_read, members_of_zip, parse_media, read_as, read_bytes, read_first_side,
+    read_media, warn_of, write_media,
 };
 pub use side_list::{is_side_list_name, listed_sides};
 pub use storage::{

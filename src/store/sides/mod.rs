@@ -7,8 +7,8 @@ mod name;
 
 use std::path::{Path, PathBuf};
 
-use name::SideName;
 pub use name::is_packed;
+pub(super) use name::{SideName, starts_with_side, without_extensions};
 
 use super::files::{self, Files};
 use crate::emulator::Play;
@@ -36,8 +36,10 @@ impl OtherSides {
         if !files.is_file(file) {
             return Self::default();
         }
-        let mut members = files::sides_in_zip(files, file);
-        members.retain(|member| *member != in_use);
+        let mut members = files::members_of_zip(files, file);
+        let is_side =
+            |member: &Path| Format::of_name(&files::name(member)).is_some_and(Format::is_side);
+        members.retain(|member| is_side(member) && *member != in_use);
         let mut sides = Self::named_like(&in_use, members.clone());
         let folder = file.parent().and_then(|folder| files.list(folder).ok());
         let neighbours = Self::named_like(file, folder.unwrap_or_default());

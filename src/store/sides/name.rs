@@ -62,8 +62,17 @@ impl SideName {
     }
 }
 
+/// Whether the first words of `text` name a side, as "Side B" and "tape2" do.
+pub fn starts_with_side(text: &str) -> bool {
+    let starts_with =
+        |word: &&str| text.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
+    SIDE_WORDS.iter().any(starts_with)
+        && matches!(&words(text)[..], [first, second, ..]
+            if SIDE_WORDS.contains(&first.as_str()) && number(second).is_some())
+}
+
 /// A name without its endings, such as `.tzx.gz`.
-fn without_extensions(mut name: &str) -> &str {
+pub fn without_extensions(mut name: &str) -> &str {
     while let Some((stem, _)) = name.rsplit_once('.')
         && (is_packed(name) || Format::of_name(name).is_some())
     {

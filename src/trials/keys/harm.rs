@@ -16,6 +16,11 @@ pub async fn is_harmful(input: Input, opposites: [Input; 2], moment: &Moment) ->
         || makes_alike(input, [&moment.after(first).await, &moment.after(second).await]).await
 }
 
+/// Whether `is_harmful` can tell anything just now, which it cannot if the player is unable to move.
+pub async fn can_be_checked(opposites: [Input; 2], moment: &Moment) -> bool {
+    controls_differ(opposites, &moment.after_waiting().await).await
+}
+
 /// Whether either of two inputs that seem to be opposites undoes all that the other has done, as a
 /// key that restarts the game does.
 pub async fn either_restarts([first, second]: [Input; 2], moment: &Moment) -> bool {

@@ -56,7 +56,7 @@ impl Chrome {
             phrases.iter().for_each(|phrase| write_stressed(grid, phrase, &mut bar));
             bar.cut_top(1);
             let rows = |it: &Message| text::wrapped(&it.text, Monospace, bar.width).len();
-            if scene.messages.iter().map(rows).sum::<usize>() < bar.height {
+            if scene.message.as_ref().map_or(0, rows) < bar.height {
                 room_for_messages = bar;
             }
         } else {
@@ -64,7 +64,7 @@ impl Chrome {
             write_stressed(grid, &status.join("   "), &mut foot);
             write_stressed(grid, &phrases.join("  "), &mut bar);
         }
-        for Message { text, is_error, .. } in &scene.messages {
+        if let Some(Message { text, is_error, .. }) = &scene.message {
             let pen = Pen::new(WHITE, if *is_error { ALARM } else { NEWS });
             grid.write_wrapped(text, &mut room_for_messages, pen);
         }

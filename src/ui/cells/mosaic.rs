@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::grid::{Cell, Grid, Pen};
 use crate::hardware::machine::Picture;
 use crate::ui::area::Area;
-use crate::ui::screen::Line;
 
 /// The quarter-block characters whose bottom right quarter is paper. Bits 0 to 2 of the index mean
 /// ink at the top left, the top right and the bottom left. The other eight patterns are drawn by
@@ -28,7 +27,12 @@ pub fn fitted(room: Area) -> Area {
 }
 
 /// Draws these columns and lines of a picture over the whole of `area`.
-pub fn draw(grid: &mut Grid, area: Area, lines: &[Line], [columns, rows]: [Range<usize>; 2]) {
+pub fn draw(
+    grid: &mut Grid,
+    area: Area,
+    lines: &[impl AsRef<[u32]>],
+    [columns, rows]: [Range<usize>; 2],
+) {
     // The source pixels under one half of a cell. There is always at least one.
     let under = |half: usize, cells: usize, source: &Range<usize>| {
         let [start, end] =
@@ -39,7 +43,9 @@ pub fn draw(grid: &mut Grid, area: Area, lines: &[Line], [columns, rows]: [Range
         let quarters = [0, 1, 2, 3].map(|quarter| {
             let across = under(2 * x + quarter % 2, area.width, &columns);
             let down = &lines[under(2 * y + quarter / 2, area.height, &rows)];
-            mean(down.iter().flat_map(|line| &line[across.clone()]).map(|&it| channels(it)))
+            mean(
+                down.iter().flat_map(|line| &line.as_ref()[across.clone()]).map(|&it| channels(it)),
+            )
         });
         grid.set(area.left + x, area.top + y, nearest(quarters));
     }

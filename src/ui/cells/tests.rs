@@ -120,7 +120,7 @@ proptest! {
         let scene = Scene {
             framing: Framing { has_keyboard, ..Framing::default() },
             panel: Some(Panel::list("Title", entries, 0).with_subtitle(&words)),
-            messages: vec![Message { text: words, is_error: true, action: None }],
+            message: Some(Message { text: words, is_error: true, action: None }),
             ..Scene::default()
         };
         let shown = text(&drawn_with(&Spectrum::new(), style, size, scene));

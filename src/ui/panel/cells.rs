@@ -1,7 +1,6 @@
 //! Draws a panel as text, for a terminal.
 
-use super::{Panel, Preview};
-use crate::hardware::machine::Picture;
+use super::{Beside, Form, Panel, Preview, document};
 use crate::ui::area::Area;
 use crate::ui::cells::{Cell, Grid, Pen, mosaic};
 use crate::ui::colours::{BAR, BLACK, PANEL, QUIET_TEXT, RAINBOW, SELECTION, TEXT, WHITE};
@@ -18,14 +17,18 @@ const HELP_ROWS: usize = 2;
 
 impl Panel {
     pub(in crate::ui) fn draw_cells(&self, grid: &mut Grid, room: Area) {
-        let listed = || self.entries.iter().filter(|entry| !entry.is_hidden);
+        let listed = || self.entries.iter().filter(|entry| entry.is_listed());
         let has_pictures =
-            self.preview != Preview::None || listed().any(|it| it.preview != Preview::None);
-        let widest =
-            listed().map(|it| it.label.chars().count() + it.note.chars().count() + 8).max();
-        let width = if has_pictures { BROWSER_WIDTH } else { widest.unwrap_or(0).max(USUAL_WIDTH) };
+            self.beside != Beside::Nothing || listed().any(|it| it.preview != Preview::None);
+        let widths = listed().map(|it| it.label.chars().count() + it.note.chars().count() + 8);
+        let width = match self.form {
+            Form::Text(_) => document::COLUMNS + 2,
+            _ if has_pictures => BROWSER_WIDTH,
+            _ => widths.max().unwrap_or(0).max(USUAL_WIDTH),
+        };
         let rows = match self.question {
             Some(_) => 0,
+            None if self.form != Form::List => room.height,
             None if has_pictures => BROWSER_ROWS,
             None => listed().count(),
         };
@@ -36,12 +39,26 @@ impl Panel {
         let field = area.cut_bottom(1);
         grid.fill(title, Cell::blank(BLACK));
         let mut title = title.inset(1, 0);
-        grid.write(self.title, title, Pen::new(WHITE, BLACK));
+        grid.write(&self.title, title, Pen::new(WHITE, BLACK));
         RAINBOW.iter().rev().for_each(|&colour| grid.fill(title.cut_right(2), Cell::blank(colour)));
         let subtitle = area.cut_top(subtitle_rows).inset(1, 0);
         let shown = text::shortened(&self.subtitle, &[&self.subtitle], Monospace, subtitle.width);
         grid.write(&shown, subtitle, Pen::new(QUIET_TEXT, PANEL));
 
+        self.draw_typed(grid, field);
+        match &self.form {
+            Form::Text(document) => {
+                let mut area = area.inset(1, 0);
+                for line in document.lines_from(self.selected, area.width).take(area.height) {
+                    grid.write(line, area.cut_top(1), Pen::new(TEXT, PANEL));
+                }
+            }
+            Form::Picture => self.draw_picture(grid, area),
+            Form::List | Form::Grid => self.draw_choices(grid, area, has_pictures),
+        }
+    }
+
+    fn draw_choices(&self, grid: &mut Grid, mut area: Area, has_pictures: bool) {
         let mut below = area.cut_bottom(HELP_ROWS + 1).inset(1, 0);
         below.cut_top(1);
         if has_pictures && area.width >= NAMES_WIDTH + PICTURE_WIDTH {
@@ -50,7 +67,6 @@ impl Panel {
         let help = self.draw_rows(grid, area);
         let (text, ink) = self.question.as_deref().map_or((help, QUIET_TEXT), |it| (it, TEXT));
         grid.write_wrapped(text, &mut below, Pen::new(ink, PANEL));
-        self.draw_typed(grid, field);
     }
 
     /// Draws the visible rows. Returns the help for the selected row, or its label if that had to
@@ -88,11 +104,14 @@ impl Panel {
     }
 
     fn draw_picture(&self, grid: &mut Grid, area: Area) {
-        let mut previews =
-            [&self.preview].into_iter().chain(self.selection().map(|it| &it.preview));
-        if let Some(Preview::Of(thumbnail)) = previews.find(|it| matches!(it, Preview::Of(_))) {
-            let lines: Vec<_> = (0..Picture::HEIGHT).map(|y| thumbnail.0.line(y)).collect();
-            mosaic::draw(grid, mosaic::fitted(area), &lines, Picture::PAPER);
+        let beside = self.pictures_beside().into_iter().next().flatten();
+        if let Some(thumbnail) = beside.or_else(|| self.picture_of(self.selection()?)) {
+            let image = thumbnail.image();
+            // A terminal's cell is twice as high as it is wide.
+            let (columns, half_rows) = image.size_within((area.width, 2 * area.height));
+            let (width, height) = image.size();
+            let rows = Vec::from_iter(image.rows());
+            mosaic::draw(grid, area.centred(columns, half_rows / 2), &rows, [0..width, 0..height]);
         }
     }
 
@@ -100,7 +119,8 @@ impl Panel {
         grid.fill(field, Cell::blank(BAR));
         let mut field = field.inset(1, 0);
         let quiet = Pen::new(QUIET_TEXT, BAR);
-        grid.write_right(&format!(" {}", self.escape_hint()), &mut field, quiet);
+        let escape_hint = self.escape_hint(|hint| 3 * hint.len() <= 2 * field.width);
+        grid.write_right(&format!(" {escape_hint}"), &mut field, quiet);
         let typed = text::tidied(&self.typed) + "_";
         match self.placeholder() {
             Some(placeholder) => grid.write(placeholder, field, quiet),

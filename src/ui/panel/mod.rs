@@ -1,25 +1,36 @@
-//! A menu as data: a list to choose from, or a question to answer.
+//! A menu as data: a list or a grid to choose from, a text to read, or a question to answer.
 
 mod cells;
+mod document;
+mod entry;
+mod grid;
+mod pictures;
 mod pixels;
 mod placing;
 mod search;
 #[cfg(test)]
 mod tests;
+mod tiles;
 
-use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
+pub use document::Document;
+pub use entry::{MenuEntry, Preview, Visibility};
+pub use grid::Viewport;
+pub use pictures::Beside;
+use pictures::FilePictures;
 use placing::PanelLayout;
 
 use super::action::Action;
 use super::layout::Layout;
 use super::text;
-use crate::hardware::machine::Picture;
 
 /// A long list opens with this many rows above its selection.
 const ROWS_ABOVE: usize = 6;
 const WHEEL_ROWS: isize = 3;
+/// A text scrolls until only this many of its lines are left in view.
+const LAST_LINES: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input {
@@ -31,12 +42,17 @@ pub enum Input {
     Left,
     Right,
     Enter,
+    /// Opens the page of the selected game.
+    Details,
     Escape,
     Backspace,
     Character(char),
     /// The mouse has moved to this pixel.
     Point(usize, usize),
     Click(usize, usize),
+    /// The host has laid out a grid, or scrolled it.
+    #[cfg_attr(not(feature = "web"), allow(dead_code))]
+    View(Viewport),
 }
 
 impl Input {
@@ -46,108 +62,82 @@ impl Input {
     }
 }
 
-/// A small picture. Two are equal only if one is a clone of the other.
-#[derive(Clone)]
-pub struct Thumbnail(pub Arc<Picture>);
-
-impl PartialEq for Thumbnail {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl Eq for Thumbnail {}
-
-impl fmt::Debug for Thumbnail {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("Thumbnail")
-    }
-}
-
-/// The space for a preview picture, beside a row or beside the whole list.
+/// How a panel shows what it holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Preview {
-    /// No space is reserved for a preview picture.
+pub enum Form {
     #[default]
-    None,
-    Blank,
-    Of(Thumbnail),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct MenuEntry {
-    pub label: String,
-    /// A few words that are shown on the right.
-    pub note: String,
-    /// A sentence that is shown below the list while the entry is selected.
-    pub help: String,
-    pub action: Action,
-    /// The actions for Left and Right, if the note shows a value that those keys change.
-    pub sideways: Option<[Action; 2]>,
-    pub preview: Preview,
-    /// Whether the entry is shown only when it is searched for.
-    pub is_hidden: bool,
-}
-
-impl MenuEntry {
-    pub fn new(label: impl AsRef<str>, note: impl AsRef<str>, action: Action) -> Self {
-        Self {
-            label: text::tidied(&String::from_iter(
-                label.as_ref().chars().take(Panel::LONGEST_TEXT),
-            )),
-            note: text::tidied(note.as_ref()),
-            help: String::new(),
-            action,
-            sideways: None,
-            preview: Preview::None,
-            is_hidden: false,
-        }
-    }
-
-    pub fn with_help(self, help: impl AsRef<str>) -> Self {
-        Self { help: text::tidied(help.as_ref()), ..self }
-    }
+    List,
+    Grid,
+    /// A text, which scrolls. The panel's `selected` is the index of the first line shown.
+    Text(Document),
+    /// Nothing but the panel's picture, as large as it can be.
+    Picture,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Panel {
-    pub title: &'static str,
+    pub title: String,
+    pub form: Form,
     /// A line below the title, such as a folder's path.
     pub subtitle: String,
     /// The menu's entries. They are shared, because a panel is copied and compared at every frame.
     entries: Arc<Vec<MenuEntry>>,
     /// The indices of the entries that match what has been typed, the best first.
     matches: Arc<Vec<usize>>,
+    /// Each heading of a grid, with its range of the matches.
+    sections: Arc<Vec<(&'static str, Range<usize>)>>,
+    /// Whether a search that finds nothing is tried again with letters allowed to be missing.
+    is_search_loose: bool,
     /// What the user has typed. It searches the entries or, if there is a question, answers it.
     pub typed: String,
     pub question: Option<String>,
     /// Whether the question is answered by pressing a key, and not by typing a line.
     pub wants_key: bool,
-    pub preview: Preview,
+    pub beside: Beside,
+    pictures: FilePictures,
     /// The index of the selected entry among the matches. `top` is the index of the first match
     /// that is shown.
     pub selected: usize,
     top: usize,
+    viewport: Option<Viewport>,
 }
 
 impl Panel {
-    /// The maximum length of a label (in characters) or of typed text (in bytes). Anything beyond
+    /// The maximum length of a label or of typed text, in characters. Anything beyond
     /// it is dropped.
     pub const LONGEST_TEXT: usize = 1000;
 
-    pub fn list(title: &'static str, entries: Vec<MenuEntry>, selected: usize) -> Self {
-        let mut panel =
-            Self { title, selected, top: selected.saturating_sub(ROWS_ABOVE), ..Self::default() };
+    pub fn list(title: &str, entries: Vec<MenuEntry>, selected: usize) -> Self {
+        let mut panel = Self {
+            selected,
+            top: selected.saturating_sub(ROWS_ABOVE),
+            ..Self::titled(title, Form::List)
+        };
         panel.set_entries(Arc::new(entries));
         panel
     }
 
-    pub fn asking(title: &'static str, question: impl AsRef<str>, suggestion: String) -> Self {
-        let question = Some(text::tidied(question.as_ref()));
-        Self { title, question, typed: suggestion, ..Self::default() }
+    /// A panel of games, as a grid or a list, which are searched by loose words.
+    pub fn of_games(title: &str, form: Form, entries: Vec<MenuEntry>) -> Self {
+        Self {
+            form,
+            is_search_loose: true,
+            beside: Beside::Selection,
+            ..Self::list(title, entries, 0)
+        }
     }
 
-    pub fn asking_for_key(title: &'static str, question: impl AsRef<str>) -> Self {
+    /// A panel with no entries.
+    pub fn titled(title: &str, form: Form) -> Self {
+        Self { title: text::tidied(title), form, ..Self::default() }
+    }
+
+    pub fn asking(title: &str, question: impl AsRef<str>, suggestion: String) -> Self {
+        let question = Some(text::tidied(question.as_ref()));
+        Self { question, typed: suggestion, ..Self::titled(title, Form::List) }
+    }
+
+    pub fn asking_for_key(title: &str, question: impl AsRef<str>) -> Self {
         Self { wants_key: true, ..Self::asking(title, question, String::new()) }
     }
 
@@ -159,6 +149,30 @@ impl Panel {
     pub fn renew(&mut self, newer: Self) {
         self.subtitle = newer.subtitle;
         self.set_entries(newer.entries);
+    }
+
+    /// Does what `renew` does for a menu whose rows may have moved. A selection that the user has
+    /// moved stays on the row that has the same action.
+    pub fn renew_by_action(&mut self, newer: Self) {
+        let old = self
+            .selection()
+            .filter(|_| self.selected > 0)
+            .map(|it| (it.section, it.action.clone()));
+        self.renew(newer);
+        let position = old.and_then(|(section, action)| {
+            self.visible().position(|it| it.action == action && it.section == section)
+        });
+        if let Some(position) = position {
+            self.top = (self.top + position).saturating_sub(self.selected);
+            self.selected = position;
+        }
+    }
+
+    /// Replaces the text of the search.
+    pub fn search_for(&mut self, text: &str) {
+        self.typed = text.chars().take(Self::LONGEST_TEXT).collect();
+        self.selected = 0;
+        self.set_entries(Arc::clone(&self.entries));
     }
 
     /// The entries that match what has been typed.
@@ -173,14 +187,53 @@ impl Panel {
     /// Handles a key or a mouse event, and returns the action that it chooses, if any.
     pub fn handle_input(&mut self, input: Input, layout: &Layout) -> Option<Action> {
         let placing = PanelLayout::of(self, layout);
-        let count = self.matches.len();
-        self.top = self.first_shown(placing.rows);
-        match input {
-            Input::Escape => return Some(Action::Back),
-            Input::Enter => {
+        match (input, &self.form) {
+            (Input::Escape, _) | (Input::Enter, Form::Text(_) | Form::Picture) => {
+                return Some(Action::Back);
+            }
+            (Input::Click(x, y), form)
+                if *form == Form::Picture || !placing.panel.contains(x, y) =>
+            {
+                return Some(Action::Back);
+            }
+            (Input::Move(lines), Form::Text(document)) => {
+                let last = document.line_count().saturating_sub(LAST_LINES);
+                self.selected = self.selected.saturating_add_signed(lines).min(last);
+            }
+            (_, Form::Text(_) | Form::Picture) => {}
+            (Input::Enter, _) => {
                 let chosen = self.selection().map(|entry| entry.action.clone());
                 return chosen.or_else(|| Some(Action::Answer(self.typed.clone())));
             }
+            (Input::Details, _) => return self.selection()?.action.details(),
+            (Input::Select(index), _) => {
+                self.selected = index.min(self.matches.len().saturating_sub(1))
+            }
+            (Input::View(viewport), _) => self.viewport = Some(viewport),
+            (Input::Backspace, _) => {
+                let (last, _) = self.typed.char_indices().last()?;
+                self.search_for(&self.typed.clone()[..last]);
+            }
+            (Input::Character(character), _) if character.is_control() => {}
+            (Input::Character(character), _) => {
+                self.search_for(&format!("{}{character}", self.typed))
+            }
+            (_, Form::Grid) => return self.move_in_grid(input, &placing),
+            (_, Form::List) => return self.move_in_list(input, &placing, layout),
+        }
+        None
+    }
+
+    /// Handles an input that moves among a list's rows, changes a value or points at a row.
+    fn move_in_list(
+        &mut self,
+        input: Input,
+        placing: &PanelLayout,
+        layout: &Layout,
+    ) -> Option<Action> {
+        let count = self.matches.len();
+        self.top = self.first_shown(placing.rows);
+        match input {
             Input::Left | Input::Right => {
                 let actions = self.selection()?.sideways.as_ref()?;
                 return Some(actions[usize::from(input == Input::Right)].clone());
@@ -192,16 +245,6 @@ impl Panel {
                 self.selected =
                     self.selected.saturating_add_signed(step).min(count.saturating_sub(1));
             }
-            Input::Select(index) => self.selected = index.min(count.saturating_sub(1)),
-            Input::Backspace if self.typed.pop().is_some() => self.search(),
-            Input::Character(character)
-                if !character.is_control() && self.typed.len() < Panel::LONGEST_TEXT =>
-            {
-                self.typed.push(character);
-                self.search();
-            }
-            Input::Backspace | Input::Character(_) => {}
-            Input::Click(x, y) if !placing.panel.contains(x, y) => return Some(Action::Back),
             Input::Point(x, y) | Input::Click(x, y) => {
                 let row = (0..placing.rows).find(|&row| placing.row(row).contains(x, y))?;
                 let entry = self.entry(self.top + row)?;
@@ -216,6 +259,7 @@ impl Panel {
                     return self.handle_input(key, layout);
                 }
             }
+            _ => {}
         }
         None
     }
@@ -236,24 +280,42 @@ impl Panel {
         let is_idle = self.typed.is_empty() && self.question.is_none();
         if self.wants_key {
             Some("Tab skips this one")
+        } else if let Form::Text(_) = self.form {
+            Some("Up, Down, Page Up and Page Down scroll")
+        } else if self.form == Form::Picture {
+            Some("")
         } else {
             is_idle.then_some("Type to search")
         }
     }
 
-    fn escape_hint(&self) -> &'static str {
-        if self.question.is_some() { "Esc cancels" } else { "Esc goes back" }
+    /// The keys to name beside the text field. `fits` says whether a longer text than usual has room.
+    fn escape_hint(&self, fits: impl Fn(&str) -> bool) -> &'static str {
+        let is_on_game = self.selection().is_some_and(|entry| entry.action.details().is_some());
+        let for_games = ["Enter plays · Tab shows more · Esc goes back", "Tab shows more"];
+        match for_games.into_iter().find(|hint| is_on_game && fits(hint)) {
+            Some(hint) => hint,
+            None if self.question.is_some() => "Esc cancels",
+            None => "Esc goes back",
+        }
     }
 
     fn set_entries(&mut self, entries: Arc<Vec<MenuEntry>>) {
-        self.matches = Arc::new(search::matches(&entries, &self.typed));
+        let mut matches = search::matches(&entries, &self.typed);
+        if matches.is_empty() && self.is_search_loose {
+            matches = search::loose_matches(&entries, &self.typed);
+        }
+        let is_searching = !self.typed.trim().is_empty();
+        let heading = |index: usize| if is_searching { "" } else { entries[index].section };
+        let mut end = 0;
+        let sections = matches.chunk_by(|&one, &next| heading(one) == heading(next)).map(|run| {
+            end += run.len();
+            (heading(run[0]), end - run.len()..end)
+        });
+        self.sections = Arc::new(sections.collect());
+        self.matches = Arc::new(matches);
         self.entries = entries;
         self.selected = self.selected.min(self.matches.len().saturating_sub(1));
-    }
-
-    fn search(&mut self) {
-        self.selected = 0;
-        self.set_entries(Arc::clone(&self.entries));
     }
 
     /// The index of the first match to show, if there is room for `rows` of them.

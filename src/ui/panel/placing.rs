@@ -1,6 +1,6 @@
 //! The layout of a panel's parts. Both drawing and mouse handling use it.
 
-use super::{MenuEntry, Panel, Preview};
+use super::{Beside, Form, MenuEntry, Panel, Preview};
 use crate::ui::area::Area;
 use crate::ui::font::Font;
 use crate::ui::layout::Layout;
@@ -10,6 +10,7 @@ use crate::ui::text::{self, Ruler};
 /// panel with a preview has `BROWSER_WIDTH`.
 const MIN_WIDTH: usize = 25;
 const BROWSER_WIDTH: usize = 50;
+const TEXT_WIDTH: usize = 43;
 const MAX_WIDTH: usize = 64;
 /// The most rows that are measured to choose a panel's width. A tape's menu may have any number of
 /// blocks.
@@ -43,16 +44,23 @@ impl PanelLayout {
         let font = Font::plain(em);
         let small_font = Font::plain((em * 5 / 6).max(10));
         let room = layout.window.inset(em / 2, em / 2);
-        let is_browser = panel.preview != Preview::None;
-        let listed = || panel.entries.iter().filter(|entry| !entry.is_hidden);
+        let is_list = panel.form == Form::List;
+        let is_browser = is_list && panel.beside != Beside::Nothing;
+        let listed =
+            || panel.entries.iter().take(MAX_MEASURED).filter(|entry| is_list && entry.is_listed());
         let row_width =
             |it: &MenuEntry| font.width(&it.label) + small_font.width(&it.note) + 4 * em;
-        let widest = if is_browser {
-            BROWSER_WIDTH * em
-        } else {
-            listed().take(MAX_MEASURED).map(row_width).max().unwrap_or(0)
+        let widest = match panel.form {
+            Form::List if is_browser => BROWSER_WIDTH * em,
+            Form::List => listed().map(row_width).max().unwrap_or(0),
+            Form::Text(_) => TEXT_WIDTH * em,
+            Form::Grid | Form::Picture => room.width,
         };
-        let width = widest.clamp(MIN_WIDTH * em, MAX_WIDTH * em);
+        let width = if panel.form == Form::Grid {
+            widest
+        } else {
+            widest.clamp(MIN_WIDTH * em, MAX_WIDTH * em)
+        };
         let width = width.min(room.width);
         let text_width = width.saturating_sub(2 * em);
 
@@ -62,7 +70,7 @@ impl PanelLayout {
         // long for its row.
         let help_lines = if is_browser || listed().any(|entry| !entry.help.is_empty()) {
             2
-        } else if widest > width {
+        } else if is_list && widest > width {
             3
         } else {
             0
@@ -76,18 +84,24 @@ impl PanelLayout {
         let wanted = match &panel.question {
             Some(question) => text::wrapped(question, font, text_width).len(),
             None if is_browser => BROWSER_ROWS,
+            None if !is_list => usize::MAX,
             None => listed().count(),
         };
         let rows = wanted.min(room.height.saturating_sub(others) / row_height).max(1);
 
-        let whole = room.centred(width, others + rows * row_height);
+        let whole =
+            room.centred(width, if is_list { others + rows * row_height } else { room.height });
         let mut rest = whole;
         let title = rest.cut_top(title);
         let subtitle = rest.cut_top(subtitle);
         let field = rest.cut_bottom(field);
         let help = rest.cut_bottom(help);
         let mut body = rest.inset(padding, padding);
-        let preview = body.cut_right(if is_browser { width * 36 / 100 } else { 0 });
+        let preview = body.cut_right(match panel.form {
+            Form::Picture => width,
+            _ if is_browser => width * 36 / 100,
+            _ => 0,
+        });
         Self {
             font,
             small_font,

@@ -1,51 +1,67 @@
 //! Finds the entries that match what has been typed, whatever its case and accents.
 
-use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
+use std::borrow::Cow;
+use std::cmp::Reverse;
 
-use super::MenuEntry;
-use crate::text::unicode::{NormalForm, normalised};
+use frizbee::{Config, Matcher, Matching, Pattern};
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Match {
-    Whole,
-    Start,
-    StartOfWord,
-    Anywhere,
-}
+use super::entry::{MenuEntry, Visibility};
+use crate::text::unicode::folded;
 
-/// The indices of the entries that match, the best first, and otherwise in their own order.
+/// The most words of a search that are used.
+const MAX_WORDS: usize = 8;
+/// The fewest letters that are worth matching loosely.
+const MIN_LOOSE_LENGTH: usize = 3;
+
+/// The indices of the entries that hold every word of `typed`, the best first.
 pub fn matches(entries: &[MenuEntry], typed: &str) -> Vec<usize> {
+    let typed = folded(typed.trim());
     if typed.is_empty() {
-        return (0..entries.len()).filter(|&index| !entries[index].is_hidden).collect();
+        return (0..entries.len()).filter(|&index| entries[index].is_listed()).collect();
     }
-    let typed = folded(typed);
-    let found = entries.iter().enumerate();
-    let mut found: Vec<(Match, usize)> = found
-        .filter_map(|(index, entry)| Some((quality(&folded(&entry.label), &typed)?, index)))
-        .collect();
-    found.sort_unstable();
-    found.into_iter().map(|(_, index)| index).collect()
+    let texts = Vec::from_iter(entries.iter().map(|entry| match entry.visibility {
+        Visibility::NotInSearch => Cow::Borrowed(""),
+        _ if entry.keywords.is_empty() => Cow::Owned(folded(&entry.label)),
+        _ => Cow::Borrowed(entry.keywords.as_str()),
+    }));
+    // Text with a slash is a path, so it must match from the start: `g/` does not match `cfg/`.
+    if typed.contains('/') {
+        return ranked(&[&typed], Matching::Prefix, &texts, entries);
+    }
+    ranked(&words(&typed), Matching::Substring, &texts, entries)
 }
 
-fn quality(label: &str, typed: &str) -> Option<Match> {
-    let mut places = label.match_indices(typed).map(|(index, _)| index);
-    let starts_word = places.any(|index| !label[..index].ends_with(char::is_alphanumeric));
-    match label.find(typed)? {
-        0 if label.trim_end_matches(['.', '/']).len() <= typed.len() => Some(Match::Whole),
-        0 => Some(Match::Start),
-        // Text with a slash is a path, so it must match from the start: `g/` does not match `cfg/`.
-        _ if typed.contains('/') => None,
-        _ if starts_word => Some(Match::StartOfWord),
-        _ => Some(Match::Anywhere),
+/// The indices of the entries whose labels have the letters of each word in order, as "mnic mnr"
+/// is in "Manic Miner".
+pub fn loose_matches(entries: &[MenuEntry], typed: &str) -> Vec<usize> {
+    if typed.trim().len() < MIN_LOOSE_LENGTH || typed.contains('/') {
+        return Vec::new();
     }
+    let labels = Vec::from_iter(entries.iter().map(|entry| match entry.visibility {
+        Visibility::NotInSearch => "",
+        _ => &entry.label,
+    }));
+    ranked(&words(&folded(typed)), Matching::Fuzzy, &labels, entries)
 }
 
-fn folded(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
-    }
-    let is_accent =
-        |it: char| !it.is_ascii() && it.general_category_group() == GeneralCategoryGroup::Mark;
-    let parts = normalised(text, NormalForm::Nfd);
-    parts.chars().filter(|&it| !is_accent(it)).flat_map(char::to_lowercase).collect()
+fn words(typed: &str) -> Vec<&str> {
+    typed.split_whitespace().take(MAX_WORDS).collect()
+}
+
+/// Among equal matches, a label that has nothing but the words comes first.
+fn ranked(
+    words: &[&str],
+    matching: Matching,
+    texts: &[impl AsRef<str>],
+    entries: &[MenuEntry],
+) -> Vec<usize> {
+    let patterns = Vec::from_iter(words.iter().map(|&word| Pattern::from(word)));
+    let mut found =
+        Matcher::from_patterns(&patterns, &Config::default().matching(matching)).match_list(texts);
+    let typed_length = words.join(" ").len();
+    let is_whole = |index: u32| {
+        entries[index as usize].label.trim_end_matches(['.', '/']).len() <= typed_length
+    };
+    found.sort_by_cached_key(|it| (Reverse(it.score), !is_whole(it.index), it.index));
+    found.into_iter().map(|it| it.index as usize).collect()
 }

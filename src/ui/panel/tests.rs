@@ -2,9 +2,10 @@ use proptest::prelude::*;
 
 use super::Input::*;
 use super::*;
+use crate::formats::Screen;
 use crate::ui::canvas::Canvas;
 use crate::ui::colours::SELECTION;
-use crate::ui::{Framing, Setting};
+use crate::ui::{Framing, Menu, Setting, Thumbnail};
 
 const SIZE: (usize, usize) = (320, 260);
 
@@ -91,22 +92,58 @@ fn left_and_right_and_clicks_on_the_arrows_change_a_value() {
     assert_eq!(chosen(blocks(1), &[Right]), None);
 }
 
+/// Two games in a first section and twenty in a second. At this size, a line has three tiles.
+fn games() -> Panel {
+    let entry = |at: usize| MenuEntry {
+        section: if at < 2 { "First" } else { "Second" },
+        ..MenuEntry::new(format!("Game {at}"), "", Action::Play(at.to_string().into()))
+    };
+    Panel::of_games("Library", Form::Grid, (0..22).map(entry).collect())
+}
+
+#[test]
+fn the_arrows_move_among_tiles_by_lines_and_keep_to_their_column() {
+    let play = |name: &str| Some(Action::Play(name.into()));
+    assert_eq!(chosen(games(), &[Right, Move(1), Move(1), Enter]), play("6"));
+    assert_eq!(chosen(games(), &[Move(1), Right, Right, Move(-1), Enter]), play("1"));
+    assert_eq!(chosen(games(), &[Left, Move(-1), Move(isize::MAX), Right, Enter]), play("21"));
+    assert_eq!(chosen(games(), &[Right, Details]), Some(Action::Show(Menu::Game("1".into()))));
+    let on_a_page = View(Viewport { columns: 5, first: 0, count: 9 });
+    assert_eq!(chosen(games(), &[on_a_page, Move(1), Move(1), Enter]), play("7"));
+}
+
+#[test]
+fn a_click_plays_the_tile_that_is_drawn_there_and_its_corner_opens_its_page() {
+    let mut panel = games();
+    panel.handle_input(Move(15), &layout(SIZE));
+    let [(left, top), (right, bottom)] = bar(&panel);
+    assert_eq!(chosen(panel.clone(), &[Click(left, bottom - 2)]), Some(Action::Play("14".into())));
+    let page = Action::Show(Menu::Game("14".into()));
+    assert_eq!(chosen(panel.clone(), &[Click(right - 10, top + 12)]), Some(page));
+    assert!(panel.files_in_view(&layout(SIZE)).contains(&"14".as_ref()));
+    assert!(!panel.files_in_view(&layout(SIZE)).contains(&"0".as_ref()));
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(96))]
 
     #[test]
     fn any_room_and_any_input_give_a_choice_from_the_list(
         size in (prop_oneof![1usize..40, 1usize..700], prop_oneof![1usize..40, 1usize..500]),
-        (count, has_preview) in (0usize..40, any::<bool>()),
+        (count, form) in (0usize..40, 0..5),
         inputs in prop::collection::vec(prop_oneof![
             (-20isize..20).prop_map(Move), any::<char>().prop_map(Character), Just(Backspace),
-            (0usize..700, 0usize..500).prop_map(|(x, y)| Click(x, y)), Just(Enter), Just(Left),
+            (0usize..700, 0usize..500).prop_map(|(x, y)| Click(x, y)), Just(Enter), Just(Left), Just(Right),
         ], 0..12),
     ) {
         let mut panel = blocks(count).with_subtitle("/a/folder");
         let mut canvas = Canvas::default();
-        if has_preview {
-            panel.preview = Preview::Of(Thumbnail(Picture::blank().into()));
+        let forms = [Form::List, Form::Grid, Form::Picture, Form::Text(Document::new(&"word ".repeat(50 * count)))];
+        if let Some(form) = forms.into_iter().nth(form as usize) {
+            let picture = Thumbnail::of_screen(&Screen::at_start_of(&[]));
+            panel.set_pictures(Arc::new([("a".into(), picture)].into()));
+            panel.beside = Beside::Files(vec!["a".into(), "a".into()]);
+            panel.form = form;
         }
         canvas.resize(size);
         for input in inputs {

@@ -4,11 +4,13 @@
 //! of the window is then one such line, or a mix of two. Most rows are a plain copy.
 
 mod frames;
+mod shade;
 mod television;
 
 use std::ops::Range;
 
 pub use frames::Frames;
+use shade::Shade;
 use television::Television;
 
 use super::canvas::Canvas;
@@ -60,10 +62,7 @@ impl Tap {
 #[derive(Clone, Copy)]
 struct Row {
     lines: Tap,
-    /// The brightness of the row, out of `WHOLE`. `bloom` is the brightness that is added for a
-    /// colour at full strength.
-    gain: u16,
-    bloom: u16,
+    shade: Shade,
 }
 
 /// How to draw the picture for one layout and one filter.
@@ -119,7 +118,7 @@ impl Screen {
             }
             [first, second].into_iter().for_each(|line| self.stretch(frames, line));
             let [first, second] = [first, second].map(|line| &self.stretched[line % 2].1[..]);
-            if share == 0 && u32::from(row.gain) == WHOLE {
+            if share == 0 && row.shade == Shade::NONE {
                 canvas.row(y).copy_from_slice(first);
             } else {
                 mix_lines(canvas.row(y), [first, second], row);
@@ -155,8 +154,10 @@ fn sharp_row(y: f64, scale: f64, filter: Filter) -> Row {
     let dark_above =
         |y: f64| (y / scale).floor() * band + (y.rem_euclid(scale) - (scale - band)).max(0.0);
     let dark = if filter == Filter::Scanlines { dark_above(y + 1.0) - dark_above(y) } else { 0.0 };
-    let gain = (f64::from(WHOLE) * (1.0 - SCANLINE_DARKNESS * dark)).round() as u16;
-    Row { lines: Tap::sharp(y, scale, Picture::HEIGHT), gain, bloom: 0 }
+    Row {
+        lines: Tap::sharp(y, scale, Picture::HEIGHT),
+        shade: Shade::new(1.0 - SCANLINE_DARKNESS * dark, 0.0),
+    }
 }
 
 fn stretch_by_taps(line: &Line, columns: &[Tap], pixels: &mut [u32]) {
@@ -167,13 +168,13 @@ fn stretch_by_taps(line: &Line, columns: &[Tap], pixels: &mut [u32]) {
 
 /// Mixes two lines into `pixels`, and applies the row's brightness. It works on single bytes with
 /// 16-bit arithmetic, so that the compiler can process eight at a time.
-fn mix_lines(pixels: &mut [u32], lines: [&[u32]; 2], Row { lines: tap, gain, bloom }: Row) {
+fn mix_lines(pixels: &mut [u32], lines: [&[u32]; 2], Row { lines: tap, shade }: Row) {
     let [first, second]: [&[u8]; 2] = lines.map(bytemuck::cast_slice);
     let shares = [WHOLE - tap.share, tap.share].map(|share| share as u16);
     let part = |byte: u16, share: u16| byte.wrapping_mul(share);
     let bytes = bytemuck::cast_slice_mut::<u32, u8>(pixels);
     for (byte, (&first, &second)) in bytes.iter_mut().zip(first.iter().zip(second)) {
         let mixed = part(first.into(), shares[0]).wrapping_add(part(second.into(), shares[1])) >> 8;
-        *byte = (part(mixed, gain.wrapping_add(part(mixed, bloom) >> 8)) >> 8) as u8;
+        *byte = shade.of(mixed);
     }
 }

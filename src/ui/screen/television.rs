@@ -2,25 +2,27 @@
 //!
 //! A PAL signal carries much less detail in colour than in brightness, so colours smear sideways.
 //! The beam draws each line as a soft band, which is wider where it is bright. The tube has stripes
-//! of red, green and blue, and its rounded face is darker towards the edges. The strengths below
+//! of red, green and blue, and its rounded face is darker towards the edges. The lines and the stripes
+//! move light about and lose almost none, so the picture is as bright as a sharp one. Their strengths
 //! were chosen by eye.
 
 use std::f64::consts::TAU;
 
+use super::shade::Shade;
 use super::{Line, Row, Tap};
 use crate::hardware::machine::Picture;
 use crate::ui::area::Area;
 use crate::ui::colours::{BLACK, WHOLE, mix};
 
-/// The fraction of brightness that is lost in the gap between two scanlines, as `[for a dim colour,
-/// for a full-strength colour]`.
-const GAP_DARKNESS: [f64; 2] = [0.62, 0.3];
-/// The fraction by which each red, green or blue phosphor stripe dims the other two colour channels.
-const STRIPE_DARKNESS: f64 = 0.2;
-const EDGE_DARKNESS: f64 = 0.3;
-/// The gain that brightens the picture first, out of `WHOLE`, to make up for the darkness of the
-/// gaps, the stripes and the edges.
-const BOOST: i32 = 290;
+/// How far the middle of a scanline is brightened and its gap is darkened, as a `Shade`'s swing.
+const LINE_SWING: f64 = 1.0;
+/// How far each phosphor stripe brightens its own colour. It darkens the other two by half as much.
+const STRIPE_SWING: f64 = 0.6;
+/// The fraction of brightness that is really lost in a gap, and at the edges of the tube.
+const GAP_DARKNESS: f64 = 0.1;
+const EDGE_DARKNESS: f64 = 0.2;
+/// The gain that brightens the picture first, out of `WHOLE`, to make up for those losses.
+const BOOST: i32 = 272;
 /// The weight, out of `WHOLE`, of the blurred line that is mixed in to make bright pixels glow.
 const GLOW: i32 = 30;
 /// The radius of the screen's rounded corners, as a fraction of its height.
@@ -29,24 +31,27 @@ const CORNER: f64 = 0.045;
 pub struct Television {
     area: Area,
     scale: f64,
-    /// The gain for each byte (colour channel) of a window row, out of `WHOLE`. It gives the
-    /// phosphor stripes and the darker left and right edges.
-    stripes: Vec<u16>,
+    /// The gain and the swing of a `Shade` for each byte (colour channel) of a window row. They give
+    /// the darker left and right edges, and the phosphor stripes.
+    gains: Vec<u16>,
+    swings: Vec<i16>,
 }
 
 impl Television {
     pub fn new(area: Area, scale: f64) -> Self {
         // Draw no phosphor stripes at small scales, where they would be coarser than the Spectrum's
         // pixels and would hide them.
-        let darkness = if scale >= 2.5 { STRIPE_DARKNESS } else { 0.0 };
-        let gains = |x: usize| {
+        let swing = if scale >= 2.5 { STRIPE_SWING } else { 0.0 };
+        let shades = |x: usize| {
             let shift = 8 * (2 - x % 3);
-            (0xFF_u32 << shift).to_ne_bytes().map(|own| {
-                let stripe = if own == 0 { 1.0 - darkness } else { 1.0 };
-                (f64::from(WHOLE) * stripe * vignette(x, area.width)) as u16
-            })
+            let shade = |own| {
+                Shade::new(vignette(x, area.width), if own == 0 { -swing / 2.0 } else { swing })
+            };
+            (0xFF_u32 << shift).to_ne_bytes().map(shade)
         };
-        Self { area, scale, stripes: (0..area.width).flat_map(gains).collect() }
+        let (gains, swings) =
+            (0..area.width).flat_map(shades).map(|it| (it.gain, it.swing)).unzip();
+        Self { area, scale, gains, swings }
     }
 
     pub(super) fn column(&self, x: f64) -> Tap {
@@ -59,12 +64,14 @@ impl Television {
         // Below a scale of 2.5, sample at the top of the row instead of its centre. At a scale of
         // 2, both rows of a line would otherwise be equally bright, and no scanline would show.
         let along = (y + if self.scale < 2.5 { 0.0 } else { 0.5 }) / self.scale;
-        let in_gap = (0.5 + 0.5 * (TAU * along).cos()) * ((self.scale - 1.0) / 1.5).min(1.0);
-        let [dim, full] = GAP_DARKNESS.map(|darkness| {
-            (f64::from(WHOLE) * (1.0 - darkness * in_gap) * vignette(number, self.area.height))
-                as u16
-        });
-        Row { lines: self.soft_tap(y, 2.0, Picture::HEIGHT), gain: dim, bloom: full - dim }
+        let strength = ((self.scale - 1.0) / 1.5).min(1.0);
+        let towards_gap = (TAU * along).cos();
+        let gain = 1.0 - GAP_DARKNESS * strength * (0.5 + 0.5 * towards_gap);
+        let shade = Shade::new(
+            gain * vignette(number, self.area.height),
+            -LINE_SWING * strength * towards_gap,
+        );
+        Row { lines: self.soft_tap(y, 2.0, Picture::HEIGHT), shade }
     }
 
     /// A tap that fades from each pixel to the next. With a `sharpness` of 1, the fade takes the
@@ -76,8 +83,8 @@ impl Television {
 
     pub fn mask(&self, pixels: &mut [u32]) {
         let bytes = bytemuck::cast_slice_mut::<u32, u8>(pixels);
-        for (byte, gain) in bytes.iter_mut().zip(&self.stripes) {
-            *byte = (u16::from(*byte).wrapping_mul(*gain) >> 8) as u8;
+        for (byte, (&gain, &swing)) in bytes.iter_mut().zip(self.gains.iter().zip(&self.swings)) {
+            *byte = Shade { gain, swing }.of((*byte).into());
         }
     }
 
@@ -98,7 +105,7 @@ impl Television {
 
 fn vignette(position: usize, length: usize) -> f64 {
     let from_middle = (2 * position + 1) as f64 / length as f64 - 1.0;
-    1.0 - EDGE_DARKNESS * (0.3 * from_middle.powi(2) + 0.7 * from_middle.powi(8))
+    1.0 - EDGE_DARKNESS * from_middle.powi(8)
 }
 
 /// Blurs a line's colour but not its brightness, as PAL does. It also adds the glow, and brightens

@@ -9,7 +9,7 @@ use super::key_row::KeyRow;
 use super::keyboard::{self, Pressed};
 use super::layout::{Framing, Layout};
 use super::overlay::{self, Mark, Message};
-use super::panel::Panel;
+use super::panel::{Form, Panel};
 use super::screen::{Filter, Frames, Screen};
 use crate::hardware::machine::Picture;
 
@@ -26,7 +26,7 @@ pub struct Scene {
     /// The keys that a gamepad is choosing from. They are shown in place of the marks.
     pub key_row: Option<KeyRow>,
     pub marks: Vec<Mark>,
-    pub messages: Vec<Message>,
+    pub message: Option<Message>,
     pub panel: Option<Panel>,
 }
 
@@ -38,7 +38,7 @@ pub struct View {
     scene: Option<Scene>,
     newest: Option<Box<Picture>>,
     previous: Option<Box<Picture>>,
-    /// The rows of window pixels that overlays covered in the last update, as `[marks, messages]`.
+    /// The rows of window pixels that overlays covered in the last update, as `[marks, message]`.
     covered: [Range<usize>; 2],
 }
 
@@ -81,10 +81,16 @@ impl View {
             None => overlay::draw_marks(canvas, &layout, &scene.marks),
         };
         if let Some(panel) = &scene.panel {
-            canvas.tint(layout.window, BLACK, DIMMING);
+            // Any panel but a list leaves only a margin, in which a sliver of the hint would look untidy.
+            if panel.form == Form::List {
+                canvas.tint(layout.window, BLACK, DIMMING);
+            } else {
+                canvas.fill(layout.window, BLACK);
+            }
             panel.draw(canvas, &layout);
         }
-        self.covered = [marks, overlay::draw_messages(canvas, &layout, &scene.messages)];
+        let message = scene.message.as_ref().map(|it| overlay::draw_message(canvas, &layout, it));
+        self.covered = [marks, message.unwrap_or_default()];
         self.scene = Some(scene);
         true
     }

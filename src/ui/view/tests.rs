@@ -3,6 +3,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::hardware::machine::PALETTE;
 use crate::testing::Spectrum;
+use crate::ui::Area;
 use crate::ui::colours::BAR;
 use crate::ui::{Border, Scaling};
 
@@ -84,17 +85,34 @@ fn blending_gives_the_mean_light_and_a_steady_flicker_is_not_redrawn() {
 }
 
 #[test]
-fn a_television_has_dark_gaps_and_coloured_stripes_but_keeps_white_white_and_bright() {
+fn a_television_has_dark_gaps_and_coloured_stripes() {
     let pixels =
-        drawn((&plain(0x78)).into(), (1920, 1080), bare(Scaling::Whole, Filter::Television));
-    let level = |x: usize, y: usize, shift: u32| pixels[y * 1920 + x] >> shift & 0xFF;
-    let mean = |shift| {
-        (0..15 * 15).map(|it| level(960 + it % 15, 540 + it / 15, shift)).sum::<u32>() / 225
-    };
-    let means = [16, 8, 0].map(mean);
-    assert!(means.iter().all(|&it| it > 180 && it.abs_diff(means[0]) < 3), "{means:?}");
-    assert!(level(960, 540, 16) + 40 < level(960, 542, 16));
-    assert!(level(961, 542, 16) + 30 < level(960, 542, 16));
+        drawn((&plain(0x38)).into(), (1920, 1080), bare(Scaling::Whole, Filter::Television));
+    let red = |x: usize, y: usize| pixels[y * 1920 + x] >> 16;
+    assert!(red(960, 540) + 40 < red(960, 542));
+    assert!(red(961, 540) + 20 < red(960, 540));
+}
+
+#[test]
+fn a_television_keeps_every_colour_within_a_tenth_of_its_brightness() {
+    for (size, colour) in [(640, 480), (960, 720)]
+        .into_iter()
+        .flat_map(|size| [1, 6, 7, 12, 15].map(|colour| (size, colour)))
+    {
+        let pixels =
+            drawn((&plain(colour << 3)).into(), size, bare(Scaling::Whole, Filter::Television));
+        let middle = Area::of_size(size).centred(360, 360);
+        for shift in [16, 8, 0] {
+            let sum: u32 =
+                middle.places().map(|(x, y)| pixels[y * size.0 + x] >> shift & 0xFF).sum();
+            let wanted = PALETTE[usize::from(colour)] >> shift & 0xFF;
+            assert!(
+                (sum / 360 / 360).abs_diff(wanted) <= wanted / 10,
+                "{size:?} {colour}: {}",
+                sum / 360 / 360
+            );
+        }
+    }
 }
 
 #[test]
@@ -111,7 +129,7 @@ fn redrawing_what_changed_gives_the_same_pixels_as_drawing_afresh() {
     spectrum.run(&format!("type {program}"));
     let overlaid = Scene {
         marks: vec![Mark::Muted],
-        messages: vec![Message::error("Long ".repeat(40))],
+        message: Some(Message::error("Long ".repeat(40))),
         ..bare(Scaling::Fill, Filter::Scanlines)
     };
     let scenes = [Scene::default(), overlaid, bare(Scaling::Fill, Filter::Television)];
@@ -151,7 +169,7 @@ proptest! {
         let scene = Scene {
             framing: Framing { scaling: Scaling::Fill, has_keyboard: true, ..Framing::default() },
             marks: vec![Mark::Paused, Mark::Speed(None), Mark::Disk],
-            messages: vec![Message::news(&text), Message::error(&text)],
+            message: Some(Message::error(&text)),
             filter,
             ..Scene::default()
         };

@@ -28,7 +28,7 @@ export class Controls {
     this.volume.valueAsNumber = description.volume;
     byId("hint", HTMLElement).replaceChildren(...description.hint.flatMap((text) => [phrase(text), " "]));
     byId("marks", HTMLElement).replaceChildren(...description.marks.map((mark) => make("span", {}, mark)));
-    showMessages(description.messages);
+    showMessage(description.message);
   }
 
   /** Does what the emulator's menus have asked of the browser. */
@@ -95,13 +95,10 @@ function phrase(text: string): HTMLElement {
 }
 
 /** A message that stays keeps its element, so that it is read out once and its button keeps the focus. */
-function showMessages(messages: MessageView[]): void {
-  const list = byId("messages", HTMLElement);
-  const fresh = new Map(messages.map((message) => [message.text, message]));
-  for (const shown of list.querySelectorAll("p")) {
-    if (!fresh.delete(shown.dataset.text ?? "")) shown.remove();
-  }
-  list.prepend(...Array.from(fresh.values(), messageElement));
+function showMessage(message: MessageView | null): void {
+  const place = byId("messages", HTMLElement);
+  if (place.querySelector("p")?.dataset.text === message?.text) return;
+  place.replaceChildren(...(message ? [messageElement(message)] : []));
 }
 
 function messageElement({ text, isError, button }: MessageView): HTMLElement {

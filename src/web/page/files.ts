@@ -1,13 +1,22 @@
 // Files in, by dropping, picking, pasting or a link, and files out.
 
-import { Batch, type Page } from "spectris";
+import { Batch, Folder, type Page } from "spectris";
 import { byId, focusScreen, make, onClick } from "./dom";
 
 /** The milliseconds for which a download's address is kept. */
 const DOWNLOAD_TIME = 60_000;
+/** The most entries of a dropped folder that are looked at. */
+const MAX_ENTRIES = 50_000;
+
+/** A file, and its path within the folder that the user gave. */
+type FoundFile = [string, File];
 
 export function pickFiles(): void {
   byId("picker", HTMLInputElement).click();
+}
+
+export function pickFolder(): void {
+  byId("folder-picker", HTMLInputElement).click();
 }
 
 /** `edit` is given the text of any listing. */
@@ -19,6 +28,12 @@ export function acceptFiles(page: Page, edit: (text: string) => void): void {
     open(picker.files);
     picker.value = "";
   });
+  const folderPicker = byId("folder-picker", HTMLInputElement);
+  folderPicker.addEventListener("change", () => {
+    const files = Array.from(folderPicker.files ?? [], (file): FoundFile => [file.webkitRelativePath, file]);
+    folderPicker.value = "";
+    void addFolder(page, files);
+  });
   addEventListener("paste", (event) => open(event.clipboardData?.files));
   for (const name of ["dragover", "dragleave", "drop"] as const) {
     // The editor would take a dropped file for text, so this comes before it.
@@ -27,7 +42,10 @@ export function acceptFiles(page: Page, edit: (text: string) => void): void {
       event.preventDefault();
       event.stopPropagation();
       document.body.classList.toggle("dropping", name === "dragover");
-      if (name === "drop") open(event.dataTransfer.files);
+      if (name !== "drop") return;
+      const entries = Array.from(event.dataTransfer.items).flatMap((item) => item.webkitGetAsEntry() ?? []);
+      if (entries.some((entry) => entry.isDirectory)) void filesUnder(entries).then((files) => addFolder(page, files));
+      else open(event.dataTransfer.files);
     };
     addEventListener(name, follow, { capture: true });
   }
@@ -40,7 +58,7 @@ async function openFiles(page: Page, files: File[], edit: (text: string) => void
     const isTooLarge = file.size > batch.room();
     const bytes = isTooLarge ? undefined : await file.arrayBuffer().catch(() => undefined);
     if (!bytes) {
-      page.complain(isTooLarge ? batch.tooLarge(file.name) : `${file.name}: it cannot be read. Is it a folder?`);
+      page.complain(isTooLarge ? batch.tooLarge(file.name) : `${file.name}: it cannot be read`);
       batch.free();
       return;
     }
@@ -49,6 +67,38 @@ async function openFiles(page: Page, files: File[], edit: (text: string) => void
   const listing = batch.listing();
   if (listing !== undefined) edit(listing);
   if (page.open(batch)) focusScreen();
+}
+
+/** Every file that can be read in some dropped files and folders. */
+async function filesUnder(dropped: FileSystemEntry[]): Promise<FoundFile[]> {
+  const found: FoundFile[] = [];
+  const entries = [...dropped];
+  for (const entry of entries) {
+    if (entry.isFile) {
+      const file = await new Promise<File | null>((done) => (entry as FileSystemFileEntry).file(done, () => done(null)));
+      if (file) found.push([entry.fullPath.slice(1), file]);
+      continue;
+    }
+    // A reader gives a folder's entries a hundred at a time.
+    const reader = (entry as FileSystemDirectoryEntry).createReader();
+    while (entries.length < MAX_ENTRIES) {
+      const some = await new Promise<FileSystemEntry[]>((done) => reader.readEntries(done, () => done([])));
+      if (some.length === 0) break;
+      entries.push(...some);
+    }
+  }
+  return found;
+}
+
+async function addFolder(page: Page, files: FoundFile[]): Promise<void> {
+  const folder = Folder.empty();
+  // The inlays come last, so that they are what is left out if there is no room for everything.
+  const isImage = ([, file]: FoundFile): number => Number(file.type.startsWith("image/"));
+  for (const [path, file] of files.sort((one, other) => isImage(one) - isImage(other))) {
+    const bytes = folder.takes(path, file.size) ? await file.arrayBuffer().catch(() => undefined) : undefined;
+    if (bytes) folder.add(path, new Uint8Array(bytes));
+  }
+  page.addFolder(folder);
 }
 
 /** Opens the file that `?open=` names. Returns whether it could. */

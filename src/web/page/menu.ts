@@ -2,8 +2,9 @@
 
 import type { KeyView, MenuView, Page, RowView } from "spectris";
 import { byId, focusScreen, make, onClick, setText } from "./dom";
-import { pickFiles } from "./files";
+import { pickFiles, pickFolder } from "./files";
 import { paint } from "./picture";
+import { TileGrid } from "./tiles";
 
 /** The title of the first menu, which has the credits below it. */
 const MAIN_TITLE = "spectris";
@@ -28,12 +29,17 @@ export class MenuDialog {
   private readonly rows = byId("menu-rows", HTMLElement);
   private readonly field = byId("menu-field", HTMLInputElement);
   private readonly keys = byId("menu-keys", HTMLElement);
+  private readonly search = byId("menu-search", HTMLInputElement);
+  private readonly grid: TileGrid;
+  /** The element of each row that is shown. The list also has headings. */
+  private items: HTMLElement[] = [];
   private shown: MenuView | null = null;
   /** Whether a menu has opened, closed or given way to another since the last click. */
   private hasChanged = false;
 
   constructor(private readonly page: Page) {
-    const { dialog } = this;
+    const { dialog, search } = this;
+    this.grid = new TileGrid(page, this.rows);
     addEventListener("click", (event) => this.dropSecondClick(event), { capture: true });
     dialog.addEventListener("keydown", (event) => this.followKey(event));
     // A phone's Back button closes a dialog by itself.
@@ -41,6 +47,13 @@ export class MenuDialog {
     dialog.addEventListener("click", (event) => event.target === dialog && page.closeMenus());
     onClick("menu-close", () => page.closeMenus());
     onClick("menu-file", pickFiles);
+    onClick("menu-folder", pickFolder);
+    search.addEventListener("input", () => page.search(search.value));
+    search.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      page.choose(0, 0);
+    });
     byId("menu-question", HTMLFormElement).addEventListener("submit", (event) => {
       event.preventDefault();
       page.answer(this.field.value);
@@ -71,16 +84,34 @@ export class MenuDialog {
       return;
     }
     this.showFrame(menu);
-    if (isNew) {
-      this.rows.replaceChildren(...menu.rows.map((row) => this.rowElement(row)));
-      this.field.value = menu.typed;
-    }
+    if (isNew) this.makeRows(menu);
     menu.rows.forEach((row, index) => {
-      const note = this.rows.children[index]?.querySelector(".note");
-      if (note) setText(note, row.note);
+      this.updateRow(row, this.items[index]);
     });
     openDialog(this.dialog);
-    if (isNew || menu.wantsKey || before?.selected !== menu.selected) this.focus(menu);
+    const isSearching = before?.isGrid && menu.isGrid && document.activeElement === this.search;
+    const hasMoved = before?.selected !== menu.selected && before?.typed === menu.typed;
+    if (hasMoved || menu.wantsKey || (isNew && !isSearching)) this.focus(menu);
+  }
+
+  private makeRows(menu: MenuView): void {
+    this.items = menu.rows.map((row) => this.rowElement(row));
+    const withHeading = (item: HTMLElement, index: number): HTMLElement[] => {
+      const section = menu.rows[index]?.section ?? "";
+      const isFirst = section !== (menu.rows[index - 1]?.section ?? "");
+      return isFirst ? [make("li", { className: "heading" }, make("h3", {}, section)), item] : [item];
+    };
+    this.rows.replaceChildren(...this.items.flatMap(withHeading));
+    this.grid.watch(menu.isGrid ? this.items : []);
+    this.field.value = menu.typed;
+    if (this.search.value !== menu.typed) this.search.value = menu.typed;
+  }
+
+  private updateRow({ place, note, isPictureReady }: RowView, item?: HTMLElement): void {
+    const [words, canvas] = [item?.querySelector(".note"), item?.querySelector("canvas")];
+    if (words) setText(words, note);
+    const image = isPictureReady && canvas?.width === 0 ? this.page.rowPicture(place) : undefined;
+    if (canvas && image) paint(canvas, image);
   }
 
   /** Keeps the second click of a double click from acting on whatever the first has brought up. */
@@ -99,10 +130,13 @@ export class MenuDialog {
   private showFrame(menu: MenuView): void {
     const parts = {
       "menu-subtitle": menu.subtitle !== "",
-      "menu-file": menu.takesFile,
+      "menu-tools": menu.takesFile,
+      "menu-search": menu.isGrid,
+      "menu-folder": menu.isGrid,
+      "menu-text": menu.text !== null,
       "menu-question": menu.question !== null && !menu.wantsKey,
       "menu-wanted": menu.wantsKey,
-      "menu-preview": menu.hasPreview,
+      "menu-previews": menu.previews.length > 0,
       "menu-rows": menu.rows.length > 0,
       credits: menu.title === MAIN_TITLE,
     };
@@ -110,40 +144,53 @@ export class MenuDialog {
     setText(byId("menu-title", HTMLElement), menu.title);
     setText(byId("menu-subtitle", HTMLElement), menu.subtitle);
     for (const id of ["menu-label", "menu-request"]) setText(byId(id, HTMLElement), menu.question ?? "");
-    const [canvas, image] = [byId("menu-preview", HTMLCanvasElement), this.page.menuPicture()];
-    if (image) paint(canvas, image);
-    else canvas.getContext("2d")?.clearRect(0, 0, canvas.width, canvas.height);
+    setText(byId("menu-text", HTMLElement), menu.text ?? "");
+    this.dialog.className = menu.isGrid ? "grid" : menu.rows.length === 0 && menu.question === null ? "reading" : "";
+    const preview = (_: boolean, index: number): HTMLElement => {
+      const canvas = make("canvas", { width: 256, height: 192, role: "img", ariaLabel: "A picture of the game" });
+      const image = this.page.menuPicture(index);
+      if (image) paint(canvas, image);
+      return canvas;
+    };
+    byId("menu-previews", HTMLElement).replaceChildren(...menu.previews.map(preview));
   }
 
   private focus(menu: MenuView): void {
-    const row = this.rows.children[menu.rows.findIndex((it) => it.place === menu.selected)];
+    const row = this.items[menu.rows.findIndex((it) => it.place === menu.selected)];
     if (menu.wantsKey) {
       byId("menu-request", HTMLElement).focus();
     } else if (menu.question !== null) {
       this.field.focus();
       this.field.select();
+    } else if (menu.text !== null) {
+      const text = byId("menu-text", HTMLElement);
+      text.focus({ preventScroll: true });
+      // A gamepad scrolls by moving the selection, which is a number of lines.
+      text.parentElement?.scrollTo(0, menu.selected * Number.parseFloat(getComputedStyle(text).lineHeight));
     } else if (!row?.contains(document.activeElement)) {
       row?.querySelector("button")?.focus();
     }
   }
 
-  private rowElement({ place, label, help, hasValue, hasPicture }: RowView): HTMLElement {
+  private rowElement({ place, label, help, hasValue, hasPicture, hasDetails }: RowView): HTMLElement {
     const button = (step: number, className: string, ...children: (Node | string)[]): HTMLButtonElement =>
       make("button", { type: "button", className, onclick: () => this.page.choose(place, step) }, ...children);
     const words = make("span", { className: "words" }, make("span", {}, label), " ", make("small", {}, help));
     const main = button(0, "row", words, " ", make("span", { className: "note" }));
-    if (hasPicture) {
-      const [canvas, image] = [make("canvas", { ariaHidden: "true" }), this.page.menuPicture(place)];
-      if (image) paint(canvas, image);
-      main.prepend(canvas);
-    }
+    // The canvas has no pixels until its picture comes.
+    if (hasPicture) main.prepend(make("canvas", { width: 0, height: 0, ariaHidden: "true" }));
     const arrow = (step: number, sign: string, name: string): HTMLElement =>
       Object.assign(button(step, "step", sign), { ariaLabel: `${label}: ${name}`, tabIndex: -1 });
     const row = make("li", {}, main, ...(hasValue ? [arrow(-1, "‹", "previous"), arrow(1, "›", "next")] : []));
+    row.dataset.place = String(place);
+    if (hasDetails) {
+      const onclick = (): void => this.page.showDetails(place);
+      row.append(make("button", { type: "button", className: "details", ariaLabel: `About ${label}`, onclick }, "i"));
+    }
     row.addEventListener("focusin", () => this.page.select(place));
     row.addEventListener("pointermove", (event) => {
       // The picture beside the list follows the mouse.
-      if (this.shown?.hasPreview && event.pointerType === "mouse") this.page.select(place);
+      if (this.shown?.previews.length && event.pointerType === "mouse") this.page.select(place);
     });
     row.addEventListener("keydown", (event) => {
       const step = STEPS[event.key];
@@ -158,6 +205,8 @@ export class MenuDialog {
     if (event.key === "Escape") {
       event.stopPropagation();
       this.page.command("back");
+    } else if (this.shown?.isGrid) {
+      if (!this.followGridKey(event)) return;
     } else if (move && buttons.length > 0) {
       const place = buttons.findIndex((button) => button.parentElement?.contains(document.activeElement));
       buttons.at((place + move) % buttons.length)?.focus();
@@ -165,5 +214,17 @@ export class MenuDialog {
       return;
     }
     event.preventDefault();
+  }
+
+  /** Arrows move among the tiles, and letters go to the search. Returns whether the key was used up. */
+  private followGridKey(event: KeyboardEvent): boolean {
+    if (event.ctrlKey || event.metaKey || event.altKey) return false;
+    const isTyping = event.key === "Backspace" || (event.key.length === 1 && event.key !== " ");
+    if (isTyping) this.search.focus();
+    if (!event.key.startsWith("Arrow")) return false;
+    const index = this.items.findIndex((item) => item.contains(document.activeElement));
+    const next = this.grid.neighbour(this.items, index, event.key);
+    next?.querySelector("button")?.focus();
+    return next !== undefined;
   }
 }

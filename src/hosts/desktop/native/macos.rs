@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
+use std::path::PathBuf;
 use std::ptr::NonNull;
 use std::sync::mpsc::Sender;
 
@@ -88,6 +89,11 @@ impl Native {
 
     pub fn poll(&mut self) -> Option<Ending> {
         self.quit.ivars().get().then_some(Ending::Asked)
+    }
+
+    /// Dropping is not supported here: it needs a subclass of the view that minifb owns.
+    pub fn take_dropped(&mut self) -> Option<PathBuf> {
+        None
     }
 
     pub fn has_focus(&self, _: &mut minifb::Window) -> bool {

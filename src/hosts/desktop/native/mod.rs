@@ -1,5 +1,5 @@
 //! What minifb cannot do, done for each system in its own way: full screen, changing the window's
-//! size, and hearing of every click. minifb only polls the mouse, and so loses a touchpad's tap.
+//! size, taking a dropped file, and hearing of every click. minifb only polls the mouse, and so loses a touchpad's tap.
 //!
 //! Each system has a `Native` with the same methods.
 
@@ -9,6 +9,8 @@ mod macos;
 mod windows;
 #[cfg(not(any(windows, target_os = "macos")))]
 mod x11;
+#[cfg(not(any(windows, target_os = "macos")))]
+mod xdnd;
 #[cfg(not(any(windows, target_os = "macos")))]
 mod xlib_errors;
 

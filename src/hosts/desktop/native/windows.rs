@@ -4,7 +4,10 @@
 //! calls have no safe wrapper.
 #![allow(unsafe_code)]
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
+use std::ffi::OsString;
+use std::os::windows::ffi::OsStringExt;
+use std::path::PathBuf;
 use std::ptr::null_mut;
 use std::sync::mpsc::Sender;
 
@@ -14,7 +17,9 @@ use windows_sys::Win32::Graphics::Gdi::{
     GetMonitorInfoW, MONITOR_DEFAULTTONEAREST, MONITORINFO, MonitorFromWindow,
 };
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::{ReleaseCapture, SetCapture, VK_F4, VK_MENU};
-use windows_sys::Win32::UI::Shell::{DefSubclassProc, SetWindowSubclass};
+use windows_sys::Win32::UI::Shell::{
+    DefSubclassProc, DragAcceptFiles, DragFinish, DragQueryFileW, HDROP, SetWindowSubclass,
+};
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
 use super::{Ending, report_button};
@@ -28,6 +33,7 @@ const IN_PLACE: SET_WINDOW_POS_FLAGS = SWP_NOZORDER | SWP_NOOWNERZORDER | SWP_FR
 
 thread_local! {
     static EVENTS: OnceCell<Sender<HostEvent>> = const { OnceCell::new() };
+    static DROPPED: Cell<Option<PathBuf>> = const { Cell::new(None) };
 }
 
 pub struct Native {
@@ -51,11 +57,17 @@ impl Native {
         // SAFETY: the window is this thread's, and `intercept` has the signature that is asked for.
         let is_set = unsafe { SetWindowSubclass(window, Some(intercept), 0, 0) } != 0;
         ensure!(is_set, "the window's messages cannot be intercepted");
+        // SAFETY: the window is open.
+        unsafe { DragAcceptFiles(window, 1) };
         Ok(Self { window, windowed: None })
     }
 
     pub fn poll(&mut self) -> Option<Ending> {
         None
+    }
+
+    pub fn take_dropped(&mut self) -> Option<PathBuf> {
+        DROPPED.take()
     }
 
     pub fn has_focus(&self, window: &mut minifb::Window) -> bool {
@@ -122,6 +134,15 @@ unsafe extern "system" fn intercept(
         match message {
             WM_SYSKEYDOWN if word == usize::from(VK_F4) => {
                 return DefSubclassProc(window, WM_CLOSE, 0, 0);
+            }
+            WM_DROPFILES => {
+                let files = word as HDROP;
+                let mut name = vec![0; DragQueryFileW(files, 0, null_mut(), 0) as usize + 1];
+                let length =
+                    DragQueryFileW(files, 0, name.as_mut_ptr(), name.len() as u32) as usize;
+                DROPPED.set((length > 0).then(|| OsString::from_wide(&name[..length]).into()));
+                DragFinish(files);
+                return 0;
             }
             // Capture the mouse, so that the button's release is reported even if the pointer has
             // left the window.

@@ -1,5 +1,6 @@
 //! X11, through a connection of our own beside minifb's.
 
+use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 
 use anyhow::{Context, Result};
@@ -12,6 +13,7 @@ use x11rb::protocol::xproto::{
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
+use super::xdnd::DropTarget;
 use super::{Ending, report_button, xlib_errors};
 use crate::app::HostEvent;
 use crate::hardware::machine::MouseButton;
@@ -34,6 +36,7 @@ pub struct Native {
     state: Atom,
     full_screen: Atom,
     is_full_screen: bool,
+    drop_target: DropTarget,
 }
 
 impl Native {
@@ -78,7 +81,17 @@ impl Native {
             &buttons,
         )?;
         connection.map_window(cover)?.check()?;
-        Ok(Self { connection, root, window, events, state, full_screen, is_full_screen: false })
+        let drop_target = DropTarget::new(&connection, window, cover)?;
+        Ok(Self {
+            connection,
+            root,
+            window,
+            events,
+            state,
+            full_screen,
+            is_full_screen: false,
+            drop_target,
+        })
     }
 
     pub fn poll(&mut self) -> Option<Ending> {
@@ -91,7 +104,8 @@ impl Native {
                 Event::PropertyNotify(it) if it.atom == self.state => {
                     self.is_full_screen = self.has_full_screen_state().unwrap_or(false)
                 }
-                _ => {}
+                // A drag that fails has nothing to open, and its source shows that it failed.
+                other => _ = self.drop_target.handle(&other, &self.connection),
             }
         }
         if xlib_errors::was_disconnected() {
@@ -99,6 +113,11 @@ impl Native {
         } else {
             xlib_errors::was_destroyed().then_some(Ending::Asked)
         }
+    }
+
+    /// The file or the folder that has been dropped on the window since the last call, if any.
+    pub fn take_dropped(&mut self) -> Option<PathBuf> {
+        self.drop_target.take_dropped()
     }
 
     pub fn has_focus(&self, window: &mut minifb::Window) -> bool {

@@ -84,6 +84,7 @@ pub async fn of_keys(survey: &Survey, moment: &Moment) -> Option<Controls> {
         Some(pair)
             if pair.evidence.score >= CLEAR
                 || search.completes_set(&pair)
+                    && !harm::can_be_checked(opposites, moment).await
                 || are_harmless(&pair.keys, opposites, moment).await =>
         {
             search.take_pair(pair, [Control::Up, Control::Down]);
@@ -176,8 +177,8 @@ impl Search<'_> {
     }
 
     /// Whether a pair is the up and down of a customary set whose left and right are known, and the
-    /// program has a like amount of code for each, which leaves the scene alone. The check for harm
-    /// would fail such a pair whenever the player cannot walk, as while sitting or serving.
+    /// program has a like amount of code for each, which leaves the scene alone. Such a pair is
+    /// believed even while the player cannot walk, when no key could pass the check for harm.
     fn completes_set(&self, pair: &Pair) -> bool {
         let responses = pair.meanings.map(|index| self.meanings[index].response);
         self.sideways
