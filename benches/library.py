@@ -49,10 +49,13 @@ def make_collection(folder: Path) -> None:
             archive.write(tape, f"{name}.tzx")
 
 
-def shows_games(screen: mmap.mmap) -> bool:
+def wait_for_games(screen: mmap.mmap) -> float:
+    """Returns the time at which the window showed the collection's games."""
     x, y = THIRD_LINE
     start = len(screen) - 4 * (WIDTH * (HEIGHT - y) - x)
-    return screen[start : start + 3] not in EMPTY
+    while screen[start : start + 3] in EMPTY:
+        time.sleep(0.002)
+    return time.monotonic()
 
 
 def main_thread_milliseconds(spectris: Popen[bytes]) -> float:
@@ -85,11 +88,14 @@ def main() -> None:
         make_collection(folder)
         subprocess.run(["xdotool", "mousemove", "480", "20"], check=True)
         start = time.monotonic()
-        spectris = stack.enter_context(running(SPECTRIS, folder, "--no-sound", "--script", "-"))
-        while not shows_games(screen):
-            time.sleep(0.002)
-        print(f"From starting to the first games: {time.monotonic() - start:.2f} s")
-        print(f"Longest turn while scanning and making pictures: {longest_turn(spectris, 10):.0f} ms, where 20 is usual")
+        with running(SPECTRIS, folder, "--no-sound"):
+            print(f"From starting to the first games: {wait_for_games(screen) - start:.2f} s")
+        spectris = stack.enter_context(running(SPECTRIS, "--no-sound", "--script", "-"))
+        ask(spectris, "wait 1s")
+        start = time.monotonic()
+        subprocess.run(["xdotool", "key", "--delay", "0", "F3"], check=True)
+        print(f"From F3 to the first games: {wait_for_games(screen) - start:.2f} s")
+        print(f"Longest turn while it scans and makes pictures: {longest_turn(spectris, 10):.0f} ms (20 is usual)")
         times = []
         for search in SEARCHES:
             keys = ["space" if letter == " " else letter for letter in search] + ["BackSpace"] * len(search)

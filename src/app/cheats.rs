@@ -67,7 +67,7 @@ impl Cheats {
             };
             let entry =
                 MenuEntry::new(&it.cheat.name, if is_on { "on" } else { "off" }, action.clone());
-            MenuEntry { sideways: Some([action.clone(), action]), ..entry }
+            entry.with_sideways([action.clone(), action])
         };
         let poke = MenuEntry::new("Type a POKE...", "", Action::Show(Menu::Poke));
         let entries = self.0.iter().enumerate().map(entry).chain([poke]).collect();

@@ -147,7 +147,7 @@ fn option_entries(settings: &Settings, host: Abilities) -> impl Iterator<Item = 
 
 fn setting_entry(row: &SettingRow, settings: &Settings, host: Abilities) -> MenuEntry {
     let entry = MenuEntry::new(row.label, settings.shown(row.setting), Action::Change(row.setting));
-    let sideways = Some([-1, 1].map(|step| Action::Step(row.setting, step)));
+    let sideways = [-1, 1].map(|step| Action::Step(row.setting, step));
     let keys = |action: Action| action.reference(host.keys);
     let also = match row.setting {
         Setting::Mute if !host.has_buttons => {
@@ -156,5 +156,5 @@ fn setting_entry(row: &SettingRow, settings: &Settings, host: Abilities) -> Menu
         Setting::Machine => format!(" {} gives a game its own.", keys(Action::Show(Menu::Machine))),
         _ => String::new(),
     };
-    MenuEntry { sideways, ..entry.with_help(row.help.to_owned() + &also) }
+    entry.with_sideways(sideways).with_help(row.help.to_owned() + &also)
 }

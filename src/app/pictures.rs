@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::emulator::MachineChoice;
-use crate::formats::{Image, Media};
+use crate::formats::{Image, Media, Screen};
 use crate::hardware::machine::Model;
 use crate::session::{Config, OpenMode, Reports, Session};
 use crate::store::collection::Extra;
@@ -19,8 +19,9 @@ use crate::trials::background::Background;
 use crate::trials::screen::{self, ScreenTrial};
 use crate::ui::{Layout, Panel, Thumbnail};
 
-/// The most pixels that are kept in memory, which is about a hundred screens.
-const MAX_PIXELS: usize = 5_000_000;
+/// The most pixels that are kept in memory, which is about fifty screens. Those in view are kept
+/// whatever their size.
+const MAX_PIXELS: usize = 2_500_000;
 /// The largest size at which an inlay is kept.
 const INLAY_SIZE: (usize, usize) = (1400, 1000);
 
@@ -124,8 +125,17 @@ struct Search {
     cache: Option<ScreenCache>,
     unread: VecDeque<PathBuf>,
     /// The games that have been read, and whose screens can be found only by loading them.
-    unloaded: VecDeque<PathBuf>,
-    trial: Option<(PathBuf, Box<ScreenTrial>)>,
+    unloaded: VecDeque<Load>,
+    trial: Option<(Load, Box<ScreenTrial>)>,
+}
+
+/// A game that is to be loaded. Choosing its machine would take too long, and nearly every loading
+/// screen appears on a 48K. So a 128K is tried only if a 48K has shown no picture.
+struct Load {
+    path: PathBuf,
+    model: Model,
+    /// The text that the 48K showed, if it has been tried and showed any.
+    best_so_far: Option<Screen>,
 }
 
 impl Search {
@@ -155,17 +165,25 @@ impl Search {
         Some(Thumbnail::new(if size < image.size() { image.resized(size) } else { image }))
     }
 
-    fn start_trial(&self, path: &Path) -> Option<ScreenTrial> {
-        let file = store::read_game(self.files, path, &mut Reports::default()).ok()?;
-        // Choosing a machine would take too long, and nearly every loading screen appears on a 48K.
-        let machine = MachineChoice::fixed(match &file.media {
-            Media::Program(program) if program.uses_128_basic() => Model::SPECTRUM_128K,
-            _ => Model::SPECTRUM_48K,
-        });
-        let mut session = Session::new(Config { machine, ..Config::default() });
-        store::open_read(self.files, file, OpenMode::Afresh, &mut session).ok()?;
+    fn start_trial(&self, load: &Load) -> Option<ScreenTrial> {
+        let mut session =
+            Session::new(Config { machine: MachineChoice::fixed(load.model), ..Config::default() });
+        store::open(self.files, &load.path, OpenMode::Afresh, &mut session).ok()?;
         session.run_when_loaded(None);
         Some(ScreenTrial::new(session.emulator().fork()))
+    }
+
+    /// Returns what is now known of a game's screen, and queues the game again if a 128K may do better.
+    fn finish(&mut self, Load { path, model, best_so_far }: Load, screen: Option<Screen>) -> Found {
+        let is_picture = screen.as_ref().is_some_and(screen::is_picture);
+        let best = if is_picture { screen } else { best_so_far.or(screen) };
+        let found = (path.clone(), best.as_ref().map(Thumbnail::of_screen));
+        if !is_picture && model == Model::SPECTRUM_48K {
+            self.unloaded.push_back(Load { path, model: Model::SPECTRUM_128K, best_so_far: best });
+        } else if let Some(cache) = &self.cache {
+            cache.put(&path, best.as_ref());
+        }
+        found
     }
 }
 
@@ -176,20 +194,31 @@ impl Iterator for Search {
         if let Some(path) = self.unread.pop_front() {
             let picture = self.read(&path);
             if picture.is_none() {
-                self.unloaded.push_back(path.clone());
+                self.unloaded.push_back(Load {
+                    path: path.clone(),
+                    model: Model::SPECTRUM_48K,
+                    best_so_far: None,
+                });
             }
             return Some(picture.map(|picture| (path, picture)));
         }
-        let Some((path, trial)) = &mut self.trial else {
-            let path = self.unloaded.pop_front()?;
-            let Some(trial) = self.start_trial(&path) else { return Some(Some((path, None))) };
-            self.trial = Some((path, Box::new(trial)));
+        let Some((load, mut trial)) = self.trial.take() else {
+            let load = self.unloaded.pop_front()?;
+            match self.start_trial(&load) {
+                Some(trial) => self.trial = Some((load, Box::new(trial))),
+                // A listing may need a 128K.
+                None if load.model == Model::SPECTRUM_48K => {
+                    self.unloaded.push_back(Load { model: Model::SPECTRUM_128K, ..load })
+                }
+                // A disk may open once the TR-DOS ROM has been given, so this is not cached.
+                None => return Some(Some((load.path, None))),
+            }
             return Some(None);
         };
-        let Some(screen) = trial.step() else { return Some(None) };
-        if let Some(cache) = &self.cache {
-            cache.put(path, screen.as_ref());
+        match trial.step() {
+            Some(screen) => return Some(Some(self.finish(load, screen))),
+            None => self.trial = Some((load, trial)),
         }
-        Some(self.trial.take().map(|(path, _)| (path, screen.as_ref().map(Thumbnail::of_screen))))
+        Some(None)
     }
 }

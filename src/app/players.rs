@@ -134,7 +134,7 @@ impl Players {
             let help = format!("{} {}", DEVICES[player], described.in_full());
             let row = MenuEntry::new(format!("Player {number} in this game"), name, step(1))
                 .with_help(help);
-            entries.push(MenuEntry { sideways: Some([step(-1), step(1)]), ..row });
+            entries.push(row.with_sideways([step(-1), step(1)]));
             let define = Action::Show(Menu::DefineKeys(player));
             entries.push(
                 MenuEntry::new(format!("Define player {number}'s keys..."), "", define)

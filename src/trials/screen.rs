@@ -24,6 +24,8 @@ const MAX_SETTLED_CHANGES: usize = 64;
 /// A screen that shows something in at least this many of its 768 character cells counts as a
 /// picture, and not just text.
 const MIN_PICTURE_CELLS: usize = 250;
+/// A screen with no more cells than this may have only a report or a copyright line from the ROM.
+const ROM_MESSAGE_CELLS: usize = COLUMNS;
 
 /// The screen that can be read directly from a file, without running it.
 pub fn stored_in(media: &Media) -> Option<Screen> {
@@ -76,7 +78,7 @@ impl ScreenWatcher {
 
     fn consider(&mut self, screen: &[u8]) {
         let detail = detail(screen);
-        if detail > self.best.as_ref().map_or(0, |best| best.1) {
+        if detail > self.best.as_ref().map_or(ROM_MESSAGE_CELLS, |best| best.1) {
             self.best = Some((Screen::at_start_of(screen), detail));
         }
     }
@@ -112,6 +114,11 @@ impl ScreenTrial {
         }
         Some(self.watcher.best.take().map(|best| best.0))
     }
+}
+
+/// Whether a screen is a picture, and not just some text.
+pub fn is_picture(screen: &Screen) -> bool {
+    detail(screen.bytes()) >= MIN_PICTURE_CELLS
 }
 
 /// The number of a screen's character cells that show something other than the background. Returns

@@ -69,6 +69,7 @@ impl Folder {
         let mut command = Command::new(program());
         command.current_dir(self.0.path()).env_remove("DISPLAY").args(arguments);
         command.env("XDG_CONFIG_HOME", self.path("config")).env("XDG_DATA_HOME", self.path("data"));
+        command.env("XDG_CACHE_HOME", self.path("cache"));
         command
             .args(steps.split("; ").filter(|step| !step.is_empty()).flat_map(|step| ["-e", step]));
         command

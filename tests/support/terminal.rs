@@ -21,7 +21,10 @@ impl Terminal {
         script.args(["-qec", &line, "/dev/null"]).current_dir(folder.path(""));
         script.envs([("PROGRAM", env!("CARGO_BIN_EXE_spectris")), ("DISPLAY", display)]);
         script.envs([("TERM", "xterm"), ("SHELL", "/bin/sh")]);
-        script.envs(["XDG_CONFIG_HOME", "XDG_DATA_HOME"].map(|name| (name, folder.path("home"))));
+        script.envs(
+            ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"]
+                .map(|name| (name, folder.path("home"))),
+        );
         let mut child = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (output, (sender, arriving)) = (child.stdout.take().unwrap(), mpsc::channel());
         let bytes = std::io::BufReader::new(output).bytes().map_while(Result::ok);

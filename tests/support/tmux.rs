@@ -19,7 +19,10 @@ impl Tmux {
         let mut tmux = Command::new("tmux");
         tmux.args(["-u", "-f", "/dev/null", "-S", "socket"]).current_dir(self.0.path(""));
         tmux.env_remove("DISPLAY").env("PROGRAM", env!("CARGO_BIN_EXE_spectris"));
-        tmux.envs(["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"].map(|name| (name, self.0.path(""))));
+        tmux.envs(
+            ["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"]
+                .map(|name| (name, self.0.path(""))),
+        );
         tmux
     }
 

@@ -26,8 +26,8 @@ test("a picked tape opens, whatever its extension, and its name stays text", asy
   await pick(page, `${HOSTILE}.z80`, gzipSync(TETRIS));
   await expect(page).toHaveTitle(`${HOSTILE}.z80 - spectris`);
   await expect(hint(page)).toContainText("RUN 30");
-  await button(page, "Recent").click();
-  await expect(page.locator(".row").first()).toContainText(HOSTILE);
+  await button(page, "Library").click();
+  await expect(page.locator(".row").first()).toContainText(HOSTILE, { ignoreCase: true });
   await expect(page.locator("img")).toHaveCount(0);
 });
 

@@ -14,6 +14,7 @@ import {
   native,
   pick,
   ROOT,
+  restartFromLibrary,
   run,
   screen,
   TETRIS,
@@ -49,7 +50,7 @@ test("settings, saves, files and the listing survive a reload", async ({ tetris:
   await page.reload();
   await expect(page.getByRole("slider", { name: "Volume" })).toHaveValue("35");
   await expect(listing(page)).toHaveText('10 PRINT "half');
-  await choose(page, "Recent", "blocks.tap");
+  await restartFromLibrary(page, "blocks.tap");
   await choose(page, "Saves", "Load from a slot", "Slot 2");
   await expect(screen(page)).toContainText("4321");
 });
@@ -118,7 +119,7 @@ test("with storage full, the page says so, plays on, and catches up when there i
   await choose(page, "Saves", "Quick save");
   await expect(page.getByRole("alert")).toBeHidden();
   await page.reload();
-  await choose(page, "Recent", "large.tap");
+  await restartFromLibrary(page, "large.tap");
   await expect(page).toHaveTitle(/large/);
 });
 
@@ -143,7 +144,7 @@ test("all that the second release stored is still offered, and none of it is del
   await choose(page, "Saves", "Quick load");
   await expect(screen(page)).toContainText("bundled quick");
 
-  await choose(page, "Recent", "tape.tap");
+  await restartFromLibrary(page, "tape.tap");
   for (const [row, text] of [
     ["Slot 2", "slot two"],
     ["Quick save", "quick"],
@@ -156,7 +157,7 @@ test("all that the second release stored is still offered, and none of it is del
   await expect(rows(page).first()).toContainText("Q A O P SPACE");
   await page.locator("#menu-close").click();
 
-  await choose(page, "Recent", "disk.dsk");
+  await restartFromLibrary(page, "disk.dsk");
   await expect(page).toHaveTitle(/disk/);
   await run(page, "wait-for 0 OK", "type CAT", "wait-for MONDAY");
   await button(page, "Download").click();
@@ -228,7 +229,7 @@ test("an old version stays in the database for as long as its successor cannot b
   await run(page, 'type SAVE "a:two"', "wait 10s");
   await expect(page.getByRole("alert")).toContainText("storage is full");
   await page.reload();
-  await choose(page, "Recent", "game.dsk");
+  await restartFromLibrary(page, "game.dsk");
   await expect(page).toHaveTitle(/game/);
   await run(page, "wait-for 0 OK", "type CAT", "wait-for ONE");
 });
@@ -239,7 +240,7 @@ test("Download gives the newest disk, and keeps it", async ({ tetris: page }) =>
   await run(page, "wait 3s", "type 10 REM", 'type SAVE "a:one"', "wait 10s");
   await expect.poll(() => storedPaths(page, "/tetris")).toBe("/tetris.dsk");
   await page.reload();
-  await choose(page, "Recent", "tetris.dsk");
+  await restartFromLibrary(page, "tetris.dsk");
   await expect(page).toHaveTitle(/tetris.dsk/);
   await run(page, "wait-for 0 OK", 'type SAVE "a:two"', "wait 10s");
   for (const row of ["tetris.dsk", "The disk in the drive", "tetris.dsk"]) {

@@ -50,7 +50,7 @@ for (const colorScheme of ["light", "dark"]) {
     for (const path of [
       ["Menu", "Options"],
       ["Saves", "Save in a slot"],
-      ["Recent"],
+      ["Library"],
       ["Download", "A snapshot"],
       ["Publish"],
     ]) {

@@ -95,6 +95,15 @@ export async function choose(page, first, ...rows) {
   for (const row of rows) await page.locator("dialog .row", { hasText: row }).first().click();
 }
 
+/** Finds a file in the library, and opens it from its start. */
+export async function restartFromLibrary(page, name) {
+  await choose(page, "Library");
+  await page.getByRole("searchbox").fill(name);
+  await expect(page.locator("#menu-rows .heading")).toHaveCount(0);
+  await page.locator(".details").first().click();
+  await page.locator("dialog .row", { hasText: "Play from the start" }).click();
+}
+
 export async function pick(page, name, bytes) {
   const chooser = page.waitForEvent("filechooser");
   await button(page, "Open a file").click();

@@ -24,9 +24,7 @@ impl Actions {
             self.library.stop_scan();
             self.pictures.clear();
         }
-        if self.library.follow_scan() {
-            self.renew_library();
-        }
+        self.library.follow_scan(self.menus.panel_of(&Menu::Library));
         let layout = self.layout();
         self.pictures.serve(self.menus.top_panel_mut()?, &layout);
         let panel = self.menus.top_panel()?;

@@ -4,6 +4,7 @@
 mod page;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use page::GamePages;
 
@@ -26,7 +27,7 @@ const OTHERS: &str = "More";
 #[derive(Default)]
 struct Listing {
     collection: Collection,
-    entries: Vec<MenuEntry>,
+    entries: Vec<Arc<MenuEntry>>,
 }
 
 pub struct Library {
@@ -95,7 +96,7 @@ impl Library {
             let entries = collection
                 .games()
                 .iter()
-                .map(|game| entry(game, game.path(), EVERYTHING))
+                .map(|game| Arc::new(entry(game, game.path(), EVERYTHING)))
                 .collect();
             Listing { collection, entries }
         };
@@ -112,20 +113,20 @@ impl Library {
         self.scan.as_mut().is_some_and(Background::step)
     }
 
-    /// Takes in what the scan has found. Returns whether the library's menu is now out of date.
-    pub fn follow_scan(&mut self) -> bool {
-        let Some(scan) = &mut self.scan else { return false };
-        let newest = scan.take_results().pop();
-        let has_ended = self.scan.take_if(|scan| scan.is_done()).is_some();
+    /// Takes in what the scan has found, and brings the library's panel up to date if it is open.
+    pub fn follow_scan(&mut self, panel: Option<&mut Panel>) {
+        let Some(scan) = &mut self.scan else { return };
+        let mut unused = scan.take_results();
+        self.scan.take_if(|scan| scan.is_done());
+        let Some(newest) = unused.last_mut() else { return };
         // The whole result of an earlier scan is better than part of a new one.
         let is_partial = |listing: &Listing| listing.collection.progress() == Progress::Scanning;
-        match newest {
-            Some(newest) if is_partial(&self.listing) || !is_partial(&newest) => {
-                self.listing = newest
-            }
-            _ => return has_ended,
+        if is_partial(&self.listing) || !is_partial(newest) {
+            std::mem::swap(&mut self.listing, newest);
+            panel.into_iter().for_each(|panel| panel.renew_by_action(self.panel()));
         }
-        true
+        // Freeing a large listing takes longer than a frame.
+        (self.spawn)(Box::new(move || drop(unused)));
     }
 
     pub fn panel(&self) -> Panel {
@@ -135,15 +136,16 @@ impl Library {
         let mut favourites = self.shortcuts(&self.store.favourites(), FAVOURITES, &recent);
         favourites.sort_by(|one, other| one.label.cmp(&other.label));
         entries.extend(favourites);
+        let mut entries = Vec::from_iter(entries.into_iter().map(Arc::new));
         let first_game = entries.len();
         entries.extend_from_slice(&self.listing.entries);
         // A game with several files goes on with the one that was played last.
         for path in recent.into_iter().rev() {
             if let Some(position) = self.collection().position_of(&path) {
-                entries[first_game + position].action = Action::Play(path);
+                Arc::make_mut(&mut entries[first_game + position]).action = Action::Play(path);
             }
         }
-        entries.extend(self.other_entries());
+        entries.extend(self.other_entries().map(Arc::new));
         let form = if self.host.has_grid { Form::Grid } else { Form::List };
         Panel::of_games("Library", form, entries).with_subtitle(self.subtitle())
     }

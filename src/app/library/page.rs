@@ -70,10 +70,8 @@ impl GamePages<'_> {
         }
         let note = if self.favourite_files(path).is_empty() { "no" } else { "yes" };
         let toggle = Action::ToggleFavourite(path.to_owned());
-        entries.push(MenuEntry {
-            sideways: Some([toggle.clone(), toggle.clone()]),
-            ..MenuEntry::new("Favourite", note, toggle)
-        });
+        let favourite = MenuEntry::new("Favourite", note, toggle.clone());
+        entries.push(favourite.with_sideways([toggle.clone(), toggle]));
         entries.extend(self.file_entries(&game));
         let mut panel =
             Panel::list(&game.title().name, entries, 0).with_subtitle(game.title().credits());

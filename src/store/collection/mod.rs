@@ -18,7 +18,7 @@ use title::TitleSource;
 
 use super::files::{self, bundled};
 use super::sides::{SideName, is_packed};
-use crate::formats::Format;
+use crate::formats::{Format, digest};
 
 /// One file of a game. The path may lead into a zip.
 #[derive(Clone, Debug)]
@@ -100,8 +100,8 @@ impl CollectedGame {
 pub struct Collection {
     /// The games, in the order of their titles.
     games: Vec<CollectedGame>,
-    /// The index in `games` of each file's game.
-    game_of_file: HashMap<PathBuf, usize>,
+    /// The index in `games` of each file's game, by the digest of the file's path.
+    game_of_file: HashMap<u64, usize>,
     /// The files that may be instructions or inlays.
     extras: Arc<Vec<PathBuf>>,
     progress: Progress,
@@ -132,7 +132,7 @@ impl Collection {
         games.sort_by_cached_key(|game| game.title().key());
         let mut game_of_file = HashMap::with_capacity(copies.len());
         for (index, game) in games.iter().enumerate() {
-            game_of_file.extend(game.paths().map(|path| (path.to_owned(), index)));
+            game_of_file.extend(game.paths().map(|path| (digest_of(path), index)));
         }
         Self { games, game_of_file, extras, progress }
     }
@@ -152,8 +152,12 @@ impl Collection {
 
     /// The index in `games` of the game that `game_with` gives.
     pub fn position_of(&self, path: &Path) -> Option<usize> {
-        path.ancestors().find_map(|file| self.game_of_file.get(file)).copied()
+        path.ancestors().find_map(|file| self.game_of_file.get(&digest_of(file))).copied()
     }
+}
+
+fn digest_of(path: &Path) -> u64 {
+    digest(path.as_os_str().as_encoded_bytes())
 }
 
 /// How good a file with this name is to start a game from, where 0 is best. Returns `None` for a file

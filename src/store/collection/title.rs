@@ -15,7 +15,7 @@ const VERSION_WORDS: [&str; 9] =
     ["16k", "48", "48k", "128", "128k", "48k-128k", "alt", "alternate", "-"];
 /// Names that say nothing, so that the file is called after its folder.
 const EMPTY_NAMES: [&str; 8] = ["", "game", "main", "program", "tape", "disk", "out", "output"];
-const ROMAN_NUMBERS: [&str; 5] = ["ii", "iii", "iv", "vi", "vii"];
+const WORDS_IN_CAPITALS: [&str; 6] = ["ii", "iii", "iv", "vi", "vii", "zx"];
 const SMALL_WORDS: [&str; 8] = ["a", "and", "for", "in", "of", "on", "the", "to"];
 const LONGEST_TEXT: usize = 200;
 
@@ -153,7 +153,7 @@ fn as_words(name: &str) -> String {
     {
         _ if index > 0 && SMALL_WORDS.contains(&word) => word.to_owned(),
         Some((first, rest))
-            if !ROMAN_NUMBERS.contains(&word) && !word.starts_with(char::is_numeric) =>
+            if !WORDS_IN_CAPITALS.contains(&word) && !word.starts_with(char::is_numeric) =>
         {
             first.to_uppercase() + rest
         }

@@ -34,7 +34,7 @@ pub struct MenuEntry {
     pub help: String,
     pub action: Action,
     /// The actions for Left and Right, if the note shows a value that those keys change.
-    pub sideways: Option<[Action; 2]>,
+    pub sideways: Option<Box<[Action; 2]>>,
     pub preview: Preview,
     pub visibility: Visibility,
     /// The heading under which a grid shows the entry.
@@ -67,6 +67,11 @@ impl MenuEntry {
     /// Lets a search find the entry by these words, as well as by its label.
     pub fn with_keywords(self, words: &str) -> Self {
         Self { keywords: folded(&format!("{} {words}", self.label)), ..self }
+    }
+
+    /// Gives the entry actions for Left and Right.
+    pub fn with_sideways(self, actions: [Action; 2]) -> Self {
+        Self { sideways: Some(Box::new(actions)), ..self }
     }
 
     pub fn only_in_search(self) -> Self {

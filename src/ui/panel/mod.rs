@@ -80,8 +80,9 @@ pub struct Panel {
     pub form: Form,
     /// A line below the title, such as a folder's path.
     pub subtitle: String,
-    /// The menu's entries. They are shared, because a panel is copied and compared at every frame.
-    entries: Arc<Vec<MenuEntry>>,
+    /// The menu's entries. The list is shared, because a panel is copied and compared at every frame.
+    /// So is each entry, because the library keeps its thousands of them between panels.
+    entries: Arc<Vec<Arc<MenuEntry>>>,
     /// The indices of the entries that match what has been typed, the best first.
     matches: Arc<Vec<usize>>,
     /// Each heading of a grid, with its range of the matches.
@@ -113,18 +114,16 @@ impl Panel {
             top: selected.saturating_sub(ROWS_ABOVE),
             ..Self::titled(title, Form::List)
         };
-        panel.set_entries(Arc::new(entries));
+        panel.set_entries(Arc::new(entries.into_iter().map(Arc::new).collect()));
         panel
     }
 
     /// A panel of games, as a grid or a list, which are searched by loose words.
-    pub fn of_games(title: &str, form: Form, entries: Vec<MenuEntry>) -> Self {
-        Self {
-            form,
-            is_search_loose: true,
-            beside: Beside::Selection,
-            ..Self::list(title, entries, 0)
-        }
+    pub fn of_games(title: &str, form: Form, entries: Vec<Arc<MenuEntry>>) -> Self {
+        let mut panel =
+            Self { is_search_loose: true, beside: Beside::Selection, ..Self::titled(title, form) };
+        panel.set_entries(Arc::new(entries));
+        panel
     }
 
     /// A panel with no entries.
@@ -177,7 +176,7 @@ impl Panel {
 
     /// The entries that match what has been typed.
     pub fn visible(&self) -> impl Iterator<Item = &MenuEntry> {
-        self.matches.iter().map(|&index| &self.entries[index])
+        self.matches.iter().map(|&index| &*self.entries[index])
     }
 
     pub fn selection(&self) -> Option<&MenuEntry> {
@@ -266,7 +265,7 @@ impl Panel {
 
     /// The entry with this index among the matches.
     fn entry(&self, index: usize) -> Option<&MenuEntry> {
-        self.matches.get(index).map(|&index| &self.entries[index])
+        self.matches.get(index).map(|&index| &*self.entries[index])
     }
 
     /// The labels of the rows above and below the match with this index.
@@ -300,7 +299,7 @@ impl Panel {
         }
     }
 
-    fn set_entries(&mut self, entries: Arc<Vec<MenuEntry>>) {
+    fn set_entries(&mut self, entries: Arc<Vec<Arc<MenuEntry>>>) {
         let mut matches = search::matches(&entries, &self.typed);
         if matches.is_empty() && self.is_search_loose {
             matches = search::loose_matches(&entries, &self.typed);

@@ -1,5 +1,7 @@
 //! The layout of a panel's parts. Both drawing and mouse handling use it.
 
+use std::sync::Arc;
+
 use super::{Beside, Form, MenuEntry, Panel, Preview};
 use crate::ui::area::Area;
 use crate::ui::font::Font;
@@ -49,7 +51,7 @@ impl PanelLayout {
         let listed =
             || panel.entries.iter().take(MAX_MEASURED).filter(|entry| is_list && entry.is_listed());
         let row_width =
-            |it: &MenuEntry| font.width(&it.label) + small_font.width(&it.note) + 4 * em;
+            |it: &Arc<MenuEntry>| font.width(&it.label) + small_font.width(&it.note) + 4 * em;
         let widest = match panel.form {
             Form::List if is_browser => BROWSER_WIDTH * em,
             Form::List => listed().map(row_width).max().unwrap_or(0),

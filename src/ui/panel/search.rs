@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 use frizbee::{Config, Matcher, Matching, Pattern};
 
@@ -14,7 +15,7 @@ const MAX_WORDS: usize = 8;
 const MIN_LOOSE_LENGTH: usize = 3;
 
 /// The indices of the entries that hold every word of `typed`, the best first.
-pub fn matches(entries: &[MenuEntry], typed: &str) -> Vec<usize> {
+pub fn matches(entries: &[Arc<MenuEntry>], typed: &str) -> Vec<usize> {
     let typed = folded(typed.trim());
     if typed.is_empty() {
         return (0..entries.len()).filter(|&index| entries[index].is_listed()).collect();
@@ -33,7 +34,7 @@ pub fn matches(entries: &[MenuEntry], typed: &str) -> Vec<usize> {
 
 /// The indices of the entries whose labels have the letters of each word in order, as "mnic mnr"
 /// is in "Manic Miner".
-pub fn loose_matches(entries: &[MenuEntry], typed: &str) -> Vec<usize> {
+pub fn loose_matches(entries: &[Arc<MenuEntry>], typed: &str) -> Vec<usize> {
     if typed.trim().len() < MIN_LOOSE_LENGTH || typed.contains('/') {
         return Vec::new();
     }
@@ -53,7 +54,7 @@ fn ranked(
     words: &[&str],
     matching: Matching,
     texts: &[impl AsRef<str>],
-    entries: &[MenuEntry],
+    entries: &[Arc<MenuEntry>],
 ) -> Vec<usize> {
     let patterns = Vec::from_iter(words.iter().map(|&word| Pattern::from(word)));
     let mut found =

@@ -81,8 +81,7 @@ fn a_click_chooses_the_row_that_is_drawn_there() {
 fn left_and_right_and_clicks_on_the_arrows_change_a_value() {
     let [down, up] = [-1, 1].map(|step| Action::Step(Setting::Volume, step));
     let entry = MenuEntry::new("Volume", "60%", Action::Change(Setting::Volume));
-    let panel =
-        Panel::list("", vec![MenuEntry { sideways: Some([down.clone(), up.clone()]), ..entry }], 0);
+    let panel = Panel::list("", vec![entry.with_sideways([down.clone(), up.clone()])], 0);
     let [_, (right, y)] = bar(&panel);
     for (inputs, action) in
         [([Left, Click(right - 112, y)], down), ([Right, Click(right - 4, y)], up)]
@@ -98,7 +97,7 @@ fn games() -> Panel {
         section: if at < 2 { "First" } else { "Second" },
         ..MenuEntry::new(format!("Game {at}"), "", Action::Play(at.to_string().into()))
     };
-    Panel::of_games("Library", Form::Grid, (0..22).map(entry).collect())
+    Panel::of_games("Library", Form::Grid, (0..22).map(entry).map(Arc::new).collect())
 }
 
 #[test]

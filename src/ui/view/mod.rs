@@ -63,36 +63,52 @@ impl View {
             return false;
         }
         self.canvas.resize(size);
-        let canvas = &mut self.canvas;
         let layout = Layout::fitting(size, scene.framing);
-        self.screen.take_if(|screen| (screen.layout, screen.filter) != (layout, scene.filter));
-        let screen = self.screen.get_or_insert_with(|| Screen::new(layout, scene.filter));
-        // Overlays are blended into the canvas, so the pixels under them must be redrawn each time.
-        let is_whole =
-            is_new || scene.panel.is_some() || self.covered[1].end > layout.screen.height;
-        let has_changed = if is_whole { [true; _] } else { has_changed };
-        screen.draw(canvas, frames, &has_changed, &self.covered);
-        if is_whole {
-            keyboard::draw(canvas, layout.keyboard, scene.pressed);
-            scene.hint.draw(canvas, layout.hint);
-        }
-        let marks = match &scene.key_row {
-            Some(row) => row.draw(canvas, &layout),
-            None => overlay::draw_marks(canvas, &layout, &scene.marks),
+        // Any panel but a list leaves only a margin of the window, which is left black.
+        let marks = if scene.panel.as_ref().is_some_and(|panel| panel.form != Form::List) {
+            self.canvas.fill(layout.window, BLACK);
+            layout.window.rows()
+        } else {
+            // Overlays are blended into the canvas, so the pixels under them must be redrawn each time.
+            let is_whole =
+                is_new || scene.panel.is_some() || self.covered[1].end > layout.screen.height;
+            self.draw_game(frames, (!is_whole).then_some(&has_changed), &scene, &layout)
         };
+        let canvas = &mut self.canvas;
         if let Some(panel) = &scene.panel {
-            // Any panel but a list leaves only a margin, in which a sliver of the hint would look untidy.
-            if panel.form == Form::List {
-                canvas.tint(layout.window, BLACK, DIMMING);
-            } else {
-                canvas.fill(layout.window, BLACK);
-            }
             panel.draw(canvas, &layout);
         }
         let message = scene.message.as_ref().map(|it| overlay::draw_message(canvas, &layout, it));
         self.covered = [marks, message.unwrap_or_default()];
         self.scene = Some(scene);
         true
+    }
+
+    /// Draws all that lies behind a menu, and returns the rows that the marks cover. With
+    /// `changed_lines`, only those lines of the picture are drawn, and the keyboard and the hint are not.
+    fn draw_game(
+        &mut self,
+        frames: Frames,
+        changed_lines: Option<&[bool; Picture::HEIGHT]>,
+        scene: &Scene,
+        layout: &Layout,
+    ) -> Range<usize> {
+        let canvas = &mut self.canvas;
+        self.screen.take_if(|screen| (screen.layout, screen.filter) != (*layout, scene.filter));
+        let screen = self.screen.get_or_insert_with(|| Screen::new(*layout, scene.filter));
+        screen.draw(canvas, frames, changed_lines.unwrap_or(&[true; _]), &self.covered);
+        if changed_lines.is_none() {
+            keyboard::draw(canvas, layout.keyboard, scene.pressed);
+            scene.hint.draw(canvas, layout.hint);
+        }
+        let marks = match &scene.key_row {
+            Some(row) => row.draw(canvas, layout),
+            None => overlay::draw_marks(canvas, layout, &scene.marks),
+        };
+        if scene.panel.is_some() {
+            canvas.tint(layout.window, BLACK, DIMMING);
+        }
+        marks
     }
 }
 

@@ -95,7 +95,7 @@ function phrase(text: string): HTMLElement {
 }
 
 /** A message that stays keeps its element, so that it is read out once and its button keeps the focus. */
-function showMessage(message: MessageView | null): void {
+function showMessage(message: MessageView | undefined): void {
   const place = byId("messages", HTMLElement);
   if (place.querySelector("p")?.dataset.text === message?.text) return;
   place.replaceChildren(...(message ? [messageElement(message)] : []));

@@ -75,7 +75,9 @@ async function filesUnder(dropped: FileSystemEntry[]): Promise<FoundFile[]> {
   const entries = [...dropped];
   for (const entry of entries) {
     if (entry.isFile) {
-      const file = await new Promise<File | null>((done) => (entry as FileSystemFileEntry).file(done, () => done(null)));
+      const file = await new Promise<File | null>((done) =>
+        (entry as FileSystemFileEntry).file(done, () => done(null)),
+      );
       if (file) found.push([entry.fullPath.slice(1), file]);
       continue;
     }
