@@ -10,12 +10,12 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::calendar::Calendar;
-use super::cheats::{self, Cheats};
+use super::cheats::{self, Cheats, pok_files};
 use super::joystick::Mapping;
 use super::players::Players;
 use super::saves::EARLIER_VERSION;
 use crate::emulator::{GameFile, GameKind};
-use crate::session::Session;
+use crate::session::{Reports, Session};
 use crate::store::{Store, files};
 use crate::text::diagnostics::printable;
 
@@ -23,6 +23,8 @@ pub struct Game {
     /// The game's file, or `None` if the user is in BASIC with no file open.
     file: Option<Arc<GameFile>>,
     cheats: Cheats,
+    /// Whether the game has no POK file beside it, and none has been looked for elsewhere yet.
+    may_have_distant_cheats: bool,
     players: Players,
     /// Text that says when the game was last left, such as "3 hours ago". It becomes `None` once
     /// the user resumes the game or plays on without resuming.
@@ -39,6 +41,7 @@ impl Game {
         Self {
             file: None,
             cheats,
+            may_have_distant_cheats: false,
             players: Players::new(&record),
             left: None,
             was_asked_for: false,
@@ -67,11 +70,13 @@ impl Game {
         reports.tolerate(store.add_recent(&file.path));
         reports.tolerate(store.note_opened(&file));
         let record = store.record_of(Some(&file));
-        let from_file = cheats::read_beside(store.files(), &file.path, reports);
+        let from_file = pok_files::read_beside(store.files(), &file.path, reports);
+        let may_have_distant_cheats = from_file.is_none();
         let cheats = Cheats::new(from_file.unwrap_or_default(), &record);
         *self = Self {
             file: Some(file),
             cheats,
+            may_have_distant_cheats,
             players: Players::new(&record),
             left,
             was_asked_for: true,
@@ -128,6 +133,25 @@ impl Game {
 
     pub fn cheats_mut(&mut self) -> &mut Cheats {
         &mut self.cheats
+    }
+
+    /// Searches the library and the data folder for the game's POK file, the first time that it is wanted.
+    pub fn look_further_for_cheats(&mut self, store: &Store, reports: &mut Reports) {
+        if std::mem::take(&mut self.may_have_distant_cheats)
+            && let Some(cheats) =
+                self.path().and_then(|it| pok_files::read_by_title(store, it, reports))
+        {
+            self.cheats.add_from_file(cheats);
+        }
+    }
+
+    /// Acts on a search for a cheat, once it has ended. Returns a message to show.
+    pub fn follow_cheat_search(
+        &mut self,
+        store: &Store,
+        session: &mut Session,
+    ) -> Option<Result<String>> {
+        self.cheats.follow_search(self.file.as_deref(), store, session)
     }
 
     /// Applies POKEs that the user has typed, and remembers them for this game.

@@ -36,6 +36,7 @@ mod preferences;
 mod recovery;
 mod saves;
 mod screen_keyboard;
+mod scrubber;
 mod settings;
 mod setup;
 mod still;
@@ -111,6 +112,8 @@ pub struct App {
     /// The time of the latest tick.
     now: Duration,
     next_rewind_at: Duration,
+    /// The frames that the rewind key has gone back since a frame last ran.
+    frames_rewound: u64,
     /// While frame blending is on, the previous picture, and the machine's frame number at which it
     /// is to be blended with the newest picture.
     previous: Option<(Box<Picture>, u64)>,
@@ -132,6 +135,7 @@ impl App {
             notices: Notices::default(),
             now: Duration::ZERO,
             next_rewind_at: Duration::ZERO,
+            frames_rewound: 0,
             previous: None,
             announced_joystick: None,
             still: None,
@@ -163,6 +167,8 @@ impl App {
         if let Some(action) = self.actions.follow_background_work() {
             self.perform(action, session);
         }
+        let outcome = self.actions.follow_work_on_past(session);
+        self.show_outcome(outcome);
         let requests = self.actions.display.take_requests();
         let mut tick = Tick { requests, sound: None, is_worth_showing: true, next_at: now + TURN };
         if !tick.requests.is_empty() {
@@ -181,8 +187,8 @@ impl App {
         tick
     }
 
-    /// Spends some of the time before the next tick on finding the game's keys, or on the library's
-    /// work. A host calls this after it has shown the picture, with the time of that tick and the clock that `tick` is given.
+    /// Spends some of the time before the next tick on finding the game's keys, or on work that has
+    /// no thread of its own. A host calls this after it has shown the picture, with the time of that tick and the clock that `tick` is given.
     pub fn use_spare_time(
         &mut self,
         next_at: Duration,
@@ -190,6 +196,11 @@ impl App {
         session: &mut Session,
     ) {
         let deadline = next_at.saturating_sub(SAFETY_MARGIN);
+        while self.actions.step_work_on_past() {
+            if clock() >= deadline {
+                return;
+            }
+        }
         if self.has_menu() {
             while self.actions.step_background_work() && clock() < deadline {}
         } else if !self.is_standing_still(session) {
@@ -391,15 +402,19 @@ impl App {
         self.actions.pacer.restart();
         if now >= self.next_rewind_at {
             self.next_rewind_at = now + TURN;
-            let has_moved = session.rewind(REWIND_STEP) > 0;
+            let frames = session.rewind(REWIND_STEP);
+            self.frames_rewound += frames;
             // Release any keys that were down in the rewound state, since the user is no longer
             // holding them.
             session.apply(Command::LetGo);
             self.actions.follow_game(session);
             self.notices.drop_news();
             self.notices.clear();
-            let news =
-                if has_moved { "Going back..." } else { "The rewind history goes no further back" };
+            let news = if frames > 0 {
+                format!("{} back", scrubber::duration(self.frames_rewound))
+            } else {
+                "The rewind history goes no further back".to_owned()
+            };
             self.notices.announce(news);
         }
     }
@@ -450,6 +465,7 @@ impl App {
     /// Runs one frame. A failure to write a capture is reported as a warning, so that play can
     /// continue.
     fn run_frame(&mut self, session: &mut Session) {
+        self.frames_rewound = 0;
         let emulator = session.emulator();
         let is_blended = self.actions.settings().blend;
         self.previous = is_blended

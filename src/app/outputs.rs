@@ -4,14 +4,16 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use crate::formats::Format;
+use crate::formats::{Cheat, Format, pok};
 use crate::session::{CaptureKind, Session};
 use crate::store::files::{self, Files};
 use crate::store::{self, Version};
+use crate::trials::job::Job;
 
 pub struct Outputs {
     files: Files,
@@ -20,6 +22,8 @@ pub struct Outputs {
     download_folder: Option<PathBuf>,
     /// The path of the WAV, GIF or RZX file that the user has started to record, if any.
     capture: Option<PathBuf>,
+    /// The clips of past play that are being written, each with its path.
+    clips: Vec<(PathBuf, Job<Result<()>>)>,
     /// The existing file that the user has been warned about. Saving under its name again replaces
     /// it.
     to_replace: Option<PathBuf>,
@@ -29,7 +33,15 @@ pub struct Outputs {
 
 impl Outputs {
     pub fn new(files: Files, folder: PathBuf, download_folder: Option<PathBuf>) -> Self {
-        Self { files, folder, download_folder, capture: None, to_replace: None, finished: None }
+        Self {
+            files,
+            folder,
+            download_folder,
+            capture: None,
+            clips: Vec::new(),
+            to_replace: None,
+            finished: None,
+        }
     }
 
     /// Saves the picture, the disk or whatever else `format` holds, under an unused name that
@@ -68,6 +80,62 @@ impl Outputs {
         let path = self.claim_free_name(&self.folder, stem, kind.extension())?;
         self.remove_if_failed(&path, store::record(self.files, &path, kind, session))?;
         Ok(format!("Recording {}", files::name(self.capture.insert(path))))
+    }
+
+    /// Starts to write a clip of some frames that have been played. `follow_clips` says when it is done.
+    pub fn start_clip(
+        &mut self,
+        kind: CaptureKind,
+        frames: Range<u64>,
+        stem: &str,
+        session: &Session,
+    ) -> Result<()> {
+        ensure!(!frames.is_empty(), "There is no play before this moment to save");
+        let path = self.claim_free_name(&self.folder, stem, kind.extension())?;
+        let work =
+            session.start_clip(kind, frames, &|first| self.files.start_growing(&path, first));
+        let work = self.remove_if_failed(&path, work)?;
+        self.clips.push((path, work));
+        Ok(())
+    }
+
+    /// Does a step of a clip that has no thread of its own. Returns whether there is more to do.
+    pub fn step_clips(&mut self) -> bool {
+        self.clips.iter_mut().any(|(_, work)| work.step())
+    }
+
+    /// Returns a message to show, if the oldest clip has been finished.
+    pub fn follow_clips(&mut self, session: &mut Session) -> Result<Option<String>> {
+        let outcome = self.clips.first_mut().and_then(|(_, work)| work.take_result());
+        let Some(outcome) = outcome else { return Ok(None) };
+        let (path, _) = self.clips.remove(0);
+        outcome.map(|()| Some(self.saved_as(path, session)))
+    }
+
+    /// Waits until every clip is whole.
+    pub fn finish_clips(&mut self, session: &mut Session) -> Result<()> {
+        while let Some((path, work)) = self.clips.pop() {
+            work.finish().context("The clip could not be finished")??;
+            self.saved_as(path, session);
+        }
+        Ok(())
+    }
+
+    /// Writes cheats as a POK file.
+    pub fn save_cheats(
+        &mut self,
+        cheats: &[Cheat],
+        stem: &str,
+        session: &mut Session,
+    ) -> Result<String> {
+        let text = pok::write(cheats);
+        let path = self.files.write_new(
+            self.destination(),
+            stem,
+            Format::Pok.extension(),
+            text.as_bytes(),
+        )?;
+        Ok(self.saved_as(path, session))
     }
 
     /// Saves under a name that the user has typed. `extension` is added unless the name ends in the
@@ -151,7 +219,7 @@ impl Outputs {
     }
 
     /// Returns `written`. If that is an error, first removes the empty file that reserved the name.
-    fn remove_if_failed(&self, path: &Path, written: Result<()>) -> Result<()> {
+    fn remove_if_failed<T>(&self, path: &Path, written: Result<T>) -> Result<T> {
         written.inspect_err(|_| _ = self.files.remove(path))
     }
 

@@ -8,7 +8,7 @@
 //!   same result.
 //! - `rzx` plays and makes RZX recordings, by standing between the core and its ports.
 //! - `runner` makes time pass for those two, and tells a debugger what happens.
-//! - `timeline` remembers the past, and goes back to it.
+//! - `timeline` remembers the past, and goes back to it. `past` is a copy of what it remembers.
 //! - `reversing` searches the past, and `edit_log` and `forecast` look into the future, all by
 //!   running copies.
 //! - `jumps` logs each reset, load and rewind, for whoever keeps the player's work.
@@ -19,6 +19,7 @@ mod forecast;
 mod input;
 mod jumps;
 pub mod names;
+mod past;
 mod reversing;
 mod runner;
 mod rzx;
@@ -40,7 +41,9 @@ pub use forecast::Forecast;
 pub use input::Input;
 use jumps::JumpLog;
 pub use jumps::{Jump, JumpCause};
-use runner::{RunEnd, Runner};
+pub use past::Past;
+pub use runner::RunEnd;
+use runner::Runner;
 use rzx::Playback;
 pub use rzx::PlaybackEnd;
 use timeline::Timeline;
@@ -74,13 +77,27 @@ impl Emulator {
     /// Makes an emulator of `model`, just switched on. A model that has only one ROM uses `rom_48`.
     pub fn new(model: Model, rom_48: &Rom, options: Options) -> Self {
         let runner = Runner::new(Core::new(model, rom_48, options));
-        Self { timeline: Timeline::new(runner), edit_log: None, jump_log: JumpLog::default() }
+        Self::on(Timeline::new(runner))
+    }
+
+    fn on(timeline: Timeline) -> Self {
+        Self { timeline, edit_log: None, jump_log: JumpLog::default() }
     }
 
     /// Makes a copy that will run exactly as this emulator would. The copy has its own outputs and
     /// no rewind history, and makes no RZX recording.
     pub fn fork(&self) -> Self {
-        Self { timeline: self.timeline.fork(), edit_log: None, jump_log: JumpLog::default() }
+        Self::on(self.timeline.fork())
+    }
+
+    /// A copy of the rewind history, or `None` if none is kept.
+    pub fn past(&self) -> Option<Past> {
+        Past::of(&self.timeline)
+    }
+
+    /// Carries out a command in a replay of the past. Unlike `apply`, it lets the replay go on.
+    pub fn alter_replay(&mut self, command: Command) {
+        self.timeline.perform(command);
     }
 
     /// Carries out a command. Key presses and releases wait for the next frame, and other commands

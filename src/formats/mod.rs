@@ -39,7 +39,7 @@ mod open;
 mod parsed;
 mod plus3dos;
 pub mod png;
-mod pok;
+pub mod pok;
 mod pzx;
 mod repair;
 pub mod rzx;

@@ -40,6 +40,11 @@ pub struct Poke {
     pub original: Option<u8>,
 }
 
+impl Poke {
+    /// The start of the 16 KiB that a 128K can page. A poke's bank matters only from here up.
+    pub const PAGED_MEMORY: u16 = 0xC000;
+}
+
 pub fn is_likely(bytes: &[u8]) -> bool {
     let start = unicode::decode(&bytes[..bytes.len().min(1024)]).text;
     let mut lines = lines(&start).map(|(_, line)| line);
@@ -93,6 +98,21 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Vec<Cheat>>> {
         warnings.first().cloned().unwrap_or("it holds no pokes".to_owned())
     );
     Ok(Parsed::new(cheats.into_iter().map(|(cheat, _)| cheat).collect(), warnings))
+}
+
+pub fn write(cheats: &[Cheat]) -> String {
+    let mut text = String::new();
+    for Cheat { name, pokes } in cheats {
+        text += &format!("N{name}\n");
+        for (index, poke) in pokes.iter().enumerate() {
+            let letter = if index + 1 == pokes.len() { 'Z' } else { 'M' };
+            let bank = poke.bank.map_or(ANY_BANK, u32::from);
+            let value = poke.value.map_or(ASK, u32::from);
+            let (address, original) = (poke.address, poke.original.unwrap_or(0));
+            text += &format!("{letter} {bank:2} {address:5} {value:3} {original:3}\n");
+        }
+    }
+    text + "Y\n"
 }
 
 /// The trimmed lines that are not blank, each with its line number counted from 1. A Ctrl+Z at the

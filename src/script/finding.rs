@@ -1,7 +1,8 @@
-//! The steps that find a game's keys. They run copies of the machine, and change nothing.
+//! The steps that find a game's keys and its lives. They run copies of the machine, and change nothing.
 
 use crate::emulator::{Emulator, Input, names};
 use crate::trials::keys::{self, ActiveKeys, Control, Findings};
+use crate::trials::lives::{self, HeldCounter, Sought};
 use crate::trials::task::Task;
 
 /// The line that `find-keys` prints.
@@ -21,6 +22,17 @@ pub fn controls(emulator: &Emulator) -> String {
         Some(format!("{control_name} {}\n", name(controls.get(control)?)))
     };
     Control::ALL.into_iter().filter_map(line).collect()
+}
+
+/// The lines that `find-lives` prints.
+pub fn lives(emulator: &Emulator) -> String {
+    let line = |held: HeldCounter| {
+        let pokes =
+            held.pokes.iter().map(|it| format!(" {},{}", it.address, it.value.unwrap_or(0)));
+        format!("{}{}\n", held.address, String::from_iter(pokes))
+    };
+    let search = |past| Task::new(lives::search(past, Sought::Lives)).finish();
+    emulator.past().into_iter().flat_map(search).map(line).collect()
 }
 
 fn search(emulator: &Emulator) -> Findings {

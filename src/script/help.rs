@@ -30,6 +30,7 @@ const STEPS: Forms = &[
     ("call ADDRESS", "Run a routine until it returns"),
     ("find-keys", "Print the keys that the program would act on now"),
     ("find-controls", "Print the keys that move the player, and that fire"),
+    ("find-lives", "Print the counter of a life just lost, and POKEs that hold it"),
     ("regs", "Print the registers"),
     ("open FILE", "Change the tape or disk, or open any other file"),
     ("tape play|stop", "Work the deck"),

@@ -60,6 +60,7 @@ pub fn step(line: &str) -> Result<Step> {
         ("regs", []) => Step::Regs,
         ("find-keys", []) => Step::FindKeys,
         ("find-controls", []) => Step::FindControls,
+        ("find-lives", []) => Step::FindLives,
         ("open", [_, ..]) => Step::Open(file(rest)),
         ("reset", []) => Step::Reset,
         ("nmi", []) => Step::Nmi,

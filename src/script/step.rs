@@ -39,6 +39,7 @@ pub enum Step {
     Regs,
     FindKeys,
     FindControls,
+    FindLives,
     Open(PathBuf),
     Reset,
     Nmi,
@@ -69,7 +70,8 @@ pub enum Aspect {
 
 impl Step {
     pub fn needs_history(&self) -> bool {
-        matches!(self, Self::Rewind(_)) || matches!(self, Self::Debug(step) if step.needs_history())
+        matches!(self, Self::Rewind(_) | Self::FindLives)
+            || matches!(self, Self::Debug(step) if step.needs_history())
     }
 
     /// The step's address expressions. Every name in them must be a label or a register, so they

@@ -3,6 +3,7 @@
 //! The file grows under its own name and is valid after every addition. So nothing has to be done
 //! to it when the disk fills or the program is killed.
 
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -12,6 +13,7 @@ use crate::formats::{gif, has_extension, rzx, wav};
 use crate::hardware::audio::{Mixer, Stereo};
 use crate::hardware::machine::Picture;
 use crate::text::diagnostics::InFile;
+use crate::trials::task::pause;
 
 /// Captured data is buffered, and is written to the file after this many frames, or once it reaches
 /// `MAX_BYTES_HELD` bytes.
@@ -115,11 +117,12 @@ pub struct Capture {
 }
 
 impl Capture {
-    pub fn start(
+    /// Makes the file, which shows `picture` until it has a frame. Call `begin` before the first frame.
+    pub fn new(
         kind: CaptureKind,
         make_file: MakeFile,
         stereo: Stereo,
-        emulator: &mut Emulator,
+        picture: &Picture,
     ) -> Result<Self> {
         let mut writer = match kind {
             CaptureKind::Sound => Writer::Sound(
@@ -129,11 +132,30 @@ impl Capture {
             CaptureKind::Pictures => Writer::Pictures(gif::Writer::new()?),
             CaptureKind::Play => Writer::Play(rzx::Writer::new(Vec::new())?),
         };
-        let file = make_file(writer.addition(Vec::new(), emulator.picture())?)?;
-        if kind == CaptureKind::Play {
+        let file = make_file(writer.addition(Vec::new(), picture)?)?;
+        Ok(Self { writer, file: Some(file), held_bytes: Vec::new(), held_frames: 0 })
+    }
+
+    pub fn begin(&self, emulator: &mut Emulator) {
+        if self.kind() == CaptureKind::Play {
             emulator.start_recording();
         }
-        Ok(Self { writer, file: Some(file), held_bytes: Vec::new(), held_frames: 0 })
+    }
+
+    /// Captures some frames of the past, and finishes the file. `replay` is at or before the first of them.
+    pub async fn add_past(mut self, mut replay: Emulator, frames: Range<u64>) -> Result<()> {
+        while replay.machine().frame() < frames.start {
+            replay.run_frame();
+            pause().await;
+        }
+        self.begin(&mut replay);
+        let mut captured = Ok(());
+        while captured.is_ok() && replay.machine().frame() < frames.end {
+            replay.run_frame();
+            captured = self.add_frame(&mut replay);
+            pause().await;
+        }
+        captured.and(self.finish(&mut replay))
     }
 
     pub fn kind(&self) -> CaptureKind {

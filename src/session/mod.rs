@@ -15,6 +15,7 @@ mod player;
 mod reports;
 mod seeking;
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -44,6 +45,7 @@ use crate::hardware::disk::{Disk, System};
 use crate::hardware::machine::{Picture, Snapshot};
 use crate::text::diagnostics::InFile;
 use crate::trials::Spawn;
+use crate::trials::job::Job;
 
 /// Who controls the running of the machine: the player, a script step or the debugger.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -368,8 +370,23 @@ impl Session {
     /// Ends any capture, and starts another in the file that `make_file` makes.
     pub fn start_capture(&mut self, kind: CaptureKind, make_file: MakeFile) -> Result<()> {
         self.stop_capture()?;
-        self.capture = Some(Capture::start(kind, make_file, self.stereo, &mut self.emulator)?);
+        let capture = Capture::new(kind, make_file, self.stereo, self.emulator.picture())?;
+        self.capture.insert(capture).begin(&mut self.emulator);
         Ok(())
+    }
+
+    /// Starts to capture some frames of the past, in the file that `make_file` makes. Play goes on
+    /// meanwhile.
+    pub fn start_clip(
+        &self,
+        kind: CaptureKind,
+        frames: Range<u64>,
+        make_file: MakeFile,
+    ) -> Result<Job<Result<()>>> {
+        let past = self.emulator.past().context("no rewind history is kept")?;
+        let capture = Capture::new(kind, make_file, self.stereo, self.emulator.picture())?;
+        let replay = past.replay_towards(frames.start);
+        Ok(Job::start(self.spawn, || capture.add_past(replay, frames)))
     }
 
     /// The kind of capture that is being made, if any.

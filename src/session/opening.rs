@@ -13,11 +13,8 @@ use crate::emulator::{Command, Emulator, GameFile, MachineChoice, first_program}
 use crate::firmware::rom;
 use crate::formats::rzx::Part;
 use crate::formats::{Cheat, Media, Poke, SNAPSHOT_NOT_WHOLE};
-use crate::hardware::machine::{BANK_LENGTH, BANKS_48K, Hardware, Model, RAM_START, SCREEN};
+use crate::hardware::machine::{BANK_LENGTH, BANKS_48K, Hardware, Model, SCREEN};
 use crate::text::diagnostics::InFile;
-
-/// The start of the 16 KiB that a 128K can page. A POK file's bank matters only from here up.
-const PAGED_MEMORY: u16 = RAM_START + 2 * BANK_LENGTH as u16;
 
 /// A file that has been read.
 pub struct MediaFile {
@@ -266,7 +263,7 @@ fn apply(
 /// The byte that is now at the address, and in the bank, that `poke` would write to.
 pub fn poked_byte(emulator: &Emulator, poke: &Poke) -> u8 {
     let machine = emulator.machine();
-    let offset = poke.address.checked_sub(PAGED_MEMORY);
+    let offset = poke.address.checked_sub(Poke::PAGED_MEMORY);
     if machine.model().hardware.has_paging()
         && let Some((bank, offset)) = poke.bank.zip(offset)
     {
@@ -280,10 +277,12 @@ pub fn poked_byte(emulator: &Emulator, poke: &Poke) -> u8 {
 pub(super) fn apply_cheat(emulator: &mut Emulator, cheat: &Cheat) -> Result<(), String> {
     let has_paging = emulator.machine().model().hardware.has_paging();
     let command = |&Poke { bank, address, value, .. }: &Poke| match (bank, value) {
-        (Some(bank @ 0..8), Some(value)) if address >= PAGED_MEMORY && has_paging => {
+        (Some(bank @ 0..8), Some(value)) if address >= Poke::PAGED_MEMORY && has_paging => {
             Ok(Command::PokeBank { bank: bank.into(), address, bytes: vec![value] })
         }
-        (Some(bank), Some(_)) if address >= PAGED_MEMORY && usize::from(bank) != BANKS_48K[2] => {
+        (Some(bank), Some(_))
+            if address >= Poke::PAGED_MEMORY && usize::from(bank) != BANKS_48K[2] =>
+        {
             Err("it is for a 128K".to_owned())
         }
         (_, None) => Err(format!("the cheat needs a value of your own, as in `poke {address} 9`")),

@@ -68,6 +68,10 @@ impl Store {
         Self { files, folder: folder.to_owned() }
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     pub fn files(&self) -> Files {
         self.files
     }

@@ -2,7 +2,9 @@
 
 pub mod background;
 mod ending;
+pub mod job;
 pub mod keys;
+pub mod lives;
 pub mod machine;
 pub mod screen;
 pub mod tape;

@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use super::abilities::Abilities;
-use super::keys::HostKey::{Function, Home, Insert, Main, PageDown, PageUp, Pause};
+use super::keys::HostKey::{End, Function, Home, Insert, Main, PageDown, PageUp, Pause};
 use super::keys::KeyScheme;
 use super::keys::Shortcut::{self, Command, Ctrl, Plain, Shift};
 use crate::emulator::{GameId, MachineChoice};
 use crate::session::CaptureKind;
 use crate::store::{Slot, Version};
+use crate::trials::lives::Sought;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -38,6 +39,10 @@ pub enum Action {
     RewindTape,
     /// Toggles the cheat with this index.
     Cheat(usize),
+    /// Searches the rewind history for a counter that has just gone down, and makes a cheat that holds it.
+    FindCheat(Sought),
+    /// Writes the game's cheats as a POK file.
+    SaveCheats,
     QuickSave,
     QuickLoad,
     SaveSlot(Slot),
@@ -62,6 +67,11 @@ pub enum Action {
     /// Rewinds for as long as its key is held. `FastForward` also lasts only while its key is held.
     Rewind,
     FastForward,
+    Scrub(Scrub),
+    /// Goes back to the moment that the filmstrip shows, and plays on from there.
+    PlayOn,
+    /// Saves play that is over: the range that the filmstrip shows, or else the last 20 seconds.
+    Clip(CaptureKind),
     Screenshot,
     Record(CaptureKind),
     /// Downloads a file from a web browser's storage.
@@ -103,6 +113,7 @@ pub enum Menu {
         browsing: Browsing,
     },
     Unsaved,
+    Filmstrip,
     Blocks,
     Cheats,
     CheatValue(usize),
@@ -123,6 +134,17 @@ pub enum Menu {
     WriteTape,
     /// Everything that can be downloaded, in a web browser.
     Downloads,
+}
+
+/// A change to what the filmstrip shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scrub {
+    /// Moves forwards by this many frames, or backwards if it is negative.
+    By(i64),
+    /// Moves to a position along the strip, from 0 to `Filmstrip::LENGTH`.
+    To(usize),
+    /// Marks the moment as one end of a clip, or takes the mark away.
+    Mark,
 }
 
 /// What the file browser has been opened for.
@@ -236,7 +258,7 @@ impl NamedAction {
 /// The commands, in the order in which the menus list them. A key that the Fuse emulator also uses
 /// has the same meaning here.
 #[rustfmt::skip]
-pub static COMMANDS: LazyLock<[NamedAction; 42]> = LazyLock::new(|| {
+pub static COMMANDS: LazyLock<[NamedAction; 44]> = LazyLock::new(|| {
     use Action::{Show, Record};
     let [saves, controls, play] = [Some(Group::Saves), Some(Group::Controls), Some(Group::Play)];
     let [media, machine, capture] = [Some(Group::Media), Some(Group::Machine), Some(Group::Capture)];
@@ -270,6 +292,7 @@ pub static COMMANDS: LazyLock<[NamedAction; 42]> = LazyLock::new(|| {
         named(Action::Pause, "Pause", play, Plain(Pause)).or_command(b'p').without_function_keys(Plain(Pause)),
         named(Action::NextFrame, "Next frame", play, Shift(Pause)).or_command(b'n').without_function_keys(Shift(Pause)),
         named(Action::Rewind, "Rewind (hold)", play, Plain(Function(12))).without_function_keys(Plain(PageUp)),
+        named(Show(Menu::Filmstrip), "Look back...", play, Ctrl(Home)).or_command(b'b'),
         named(Action::FastForward, "Fast-forward (hold)", play, Shift(Function(12))).without_function_keys(Plain(PageDown)),
         named(Action::Slower, "Slower", play, Ctrl(PageDown)),
         named(Action::Faster, "Faster", play, Ctrl(PageUp)),
@@ -286,6 +309,7 @@ pub static COMMANDS: LazyLock<[NamedAction; 42]> = LazyLock::new(|| {
         named(Action::Debug, "Debugger", machine, Shift(Function(10))),
 
         named(Action::Screenshot, "Take a PNG", capture, Shift(Function(4))),
+        named(Action::Clip(CaptureKind::Pictures), "Save the last 20 seconds", capture, Ctrl(End)),
         named(Record(CaptureKind::Pictures), "Record a GIF", capture, Shift(Function(5))),
         named(Record(CaptureKind::Sound), "Record a WAV", capture, Shift(Function(6))),
         named(Record(CaptureKind::Play), "Record an RZX", capture, Shift(Function(11))),

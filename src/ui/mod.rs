@@ -24,7 +24,7 @@ mod thumbnail;
 mod view;
 
 pub use abilities::Abilities;
-pub use action::{Action, Browsing, COMMANDS, Group, Menu, Purpose, Setting, VersionList};
+pub use action::{Action, Browsing, COMMANDS, Group, Menu, Purpose, Scrub, Setting, VersionList};
 pub use area::Area;
 pub use hint::Hint;
 pub use key_row::KeyRow;
@@ -33,7 +33,7 @@ pub use layout::{Border, Framing, Layout, Scaling};
 pub use overlay::{Mark, Message};
 #[cfg(any(test, feature = "web"))]
 pub use panel::Viewport;
-pub use panel::{Beside, Document, Form, Input, MenuEntry, Panel, Preview, Visibility};
+pub use panel::{Beside, Document, Filmstrip, Form, Input, MenuEntry, Panel, Preview, Visibility};
 pub use phrase::{HintKeys, HintLine, Phrase};
 pub use screen::{Filter, Frames};
 pub use thumbnail::Thumbnail;

@@ -172,3 +172,17 @@ for (const player of ["AudioWorkletNode", "AudioBufferSourceNode"]) {
     await expect.poll(async () => Math.abs((await page.evaluate(pitch)) - 440)).toBeLessThan(4);
   });
 }
+
+test("the filmstrip is scrubbed with its slider, plays on from there, and gives a clip", async ({ page, site }) => {
+  await page.goto(site.url);
+  await run(page, "wait-for 0 OK", "wait 10s", "type PRINT 6*7", "wait-for 42", "wait 2s");
+  await choose(page, "Menu", "Play", "Look back");
+  await expect(page.locator("#menu-strip canvas")).toHaveCount(8);
+  await page.getByRole("slider", { name: "Moment" }).fill("500");
+  await expect(page.locator("#menu-subtitle")).toContainText("s back");
+  await page.locator("dialog .row", { hasText: "Play on from here" }).click();
+  await expect(screen(page)).not.toContainText("42");
+  const download = page.waitForEvent("download");
+  await choose(page, "Menu", "Capture", "Save the last 20 seconds");
+  expect((await download).suggestedFilename()).toMatch(/\.gif$/);
+});

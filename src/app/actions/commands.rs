@@ -20,7 +20,8 @@ const REWIND_FROM_MENU: u64 = 250;
 impl Actions {
     pub fn perform(&mut self, action: Action, session: &mut Session) -> Result<Option<String>> {
         use Action::{
-            Answer, Back, Change, Cheat, Show, Step, StepJoystick, ToggleFavourite, Volume,
+            Answer, Back, Change, Cheat, FindCheat, Scrub, Show, Step, StepJoystick,
+            ToggleFavourite, Volume,
         };
         let closes_menus = !matches!(
             action,
@@ -32,13 +33,13 @@ impl Actions {
                 | Volume(_)
                 | StepJoystick(..)
                 | Cheat(_)
+                | FindCheat(_)
+                | Scrub(_)
                 | ToggleFavourite(_)
         ) && !self.opens_folder(&action);
         let action = self.take_tr_dos(&action, session).unwrap_or(action);
         let outcome = self.carry_out(action.clone(), session);
-        if let Some(path) = self.outputs.take_finished() {
-            self.display.request(Request::Download { name: name(&path), path });
-        }
+        self.download_finished();
         match outcome {
             Err(error) if error.is::<NeedsTrDos>() => {
                 self.menus.close_all();
@@ -53,6 +54,13 @@ impl Actions {
                 Ok(done)
             }
             outcome => outcome,
+        }
+    }
+
+    /// On a host with downloads, asks for the download of any file that has just been finished.
+    pub(super) fn download_finished(&mut self) {
+        if let Some(path) = self.outputs.take_finished() {
+            self.display.request(Request::Download { name: name(&path), path });
         }
     }
 
@@ -160,6 +168,17 @@ impl Actions {
                 self.renew_menu(session)?;
             }
 
+            Action::FindCheat(sought) => self.find_cheat(sought, session)?,
+            Action::SaveCheats => {
+                done = Some(self.outputs.save_cheats(
+                    &self.game.cheats().all(),
+                    &self.game.stem(),
+                    session,
+                )?)
+            }
+            Action::Scrub(scrub) => self.scrub(scrub, session)?,
+            Action::PlayOn => done = self.play_on(session),
+            Action::Clip(kind) => done = Some(self.save_clip(kind, session)?),
             Action::Pause => self.pacer.set_paused(!self.pacer.is_paused()),
             Action::Slower => self.pacer.go_slower(),
             Action::Faster => self.pacer.go_faster(),

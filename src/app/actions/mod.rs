@@ -2,7 +2,8 @@
 //! return a short message to show. An action that fails leaves the game as it was.
 //!
 //! [`Actions`] only joins the app's parts, each of which owns its own state. `commands` performs the
-//! actions, with `opening`, `library` and `saving` for those on files. `panels` opens and answers menus, and
+//! actions, with `opening`, `library` and `saving` for those on files, and `past` for those on the
+//! rewind history. `panels` opens and answers menus, and
 //! `scene` says what the window is to show.
 
 mod commands;
@@ -10,6 +11,7 @@ mod joysticks;
 mod library;
 mod opening;
 mod panels;
+mod past;
 mod saving;
 mod scene;
 
@@ -30,6 +32,7 @@ use super::pacing::Pacer;
 use super::pictures::Pictures;
 use super::preferences::Preferences;
 use super::recovery::Recovery;
+use super::scrubber::Scrubber;
 use super::settings::Settings;
 use super::setup::Setup;
 use crate::hardware::machine::Key;
@@ -55,6 +58,8 @@ pub struct Actions {
     outputs: Outputs,
     library: Library,
     pictures: Pictures,
+    /// What the filmstrip shows, while it is open.
+    scrubber: Option<Scrubber>,
     /// A search of the library on which the user has pressed Enter, before the scan had found a match.
     awaited_search: Option<String>,
     /// The file and the title of the game that was played last, before this run.
@@ -77,6 +82,7 @@ impl Actions {
         Self {
             library: Library::new(store.clone(), session.spawn(), abilities, setup.opened_folder),
             pictures: Pictures::new(store.files(), session.spawn(), cache),
+            scrubber: None,
             awaited_search: None,
             last_game: library::last_game(&store).map(with_title),
             home_folder: setup.home_folder,
@@ -132,7 +138,7 @@ impl Actions {
 
     /// Stores a resume point and writes all pending data, since spectris may be about to exit.
     pub fn finish_play(&mut self, session: &mut Session) -> Result<()> {
-        let flushed = session.flush_capture();
+        let flushed = session.flush_capture().and(self.outputs.finish_clips(session));
         self.keeper.finish(session).and(flushed)
     }
 

@@ -65,10 +65,15 @@ impl Actions {
         Ok(())
     }
 
-    /// Refreshes the values shown in the top menu, if it is one that shows settings or cheats.
+    /// Refreshes the values shown in the top menu, if it is one whose values can change.
     pub(super) fn renew_menu(&mut self, session: &mut Session) -> Result<()> {
         let Some(
-            menu @ (Menu::Main | Menu::Group(_) | Menu::Options | Menu::Cheats | Menu::Game(_)),
+            menu @ (Menu::Main
+            | Menu::Group(_)
+            | Menu::Options
+            | Menu::Cheats
+            | Menu::Filmstrip
+            | Menu::Game(_)),
         ) = self.menus.top().cloned()
         else {
             return Ok(());
@@ -123,7 +128,11 @@ impl Actions {
                 Some(playlist) => menus::tracks(playlist, emulator),
                 None => menus::tape_parts(emulator)?,
             },
-            Menu::Cheats => self.game.cheats().panel(emulator),
+            Menu::Filmstrip => self.filmstrip(session)?,
+            Menu::Cheats => {
+                self.game.look_further_for_cheats(self.keeper.store(), session.reports());
+                self.game.cheats().panel(session.emulator())
+            }
             Menu::CheatValue(_) => {
                 Panel::asking("Cheat", "What value, from 0 to 255?", String::new())
             }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::Library;
 use crate::app::calendar::Calendar;
-use crate::app::cheats::{self, Cheats};
+use crate::app::cheats::{Cheats, pok_files};
 use crate::emulator::GameFile;
 use crate::formats::{has_extension, instructions};
 use crate::session::Reports;
@@ -145,7 +145,9 @@ impl GamePages<'_> {
     }
 
     fn cheats(&self, file: &GameFile) -> Cheats {
-        let from_file = cheats::read_beside(self.files(), &file.path, &mut Reports::default());
+        let reports = &mut Reports::default();
+        let from_file = pok_files::read_beside(self.files(), &file.path, reports)
+            .or_else(|| pok_files::read_by_title(self.store(), &file.path, reports));
         Cheats::new(from_file.unwrap_or_default(), &self.store().record_of(Some(file)))
     }
 

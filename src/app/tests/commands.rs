@@ -105,7 +105,7 @@ fn a_pok_file_beside_the_game_is_offered_and_may_ask_for_a_value() {
     assert!(user.notice().contains("cheats"));
     user.run("wait-for 0 OK");
     user.keys("Shift+F9");
-    assert_eq!(user.labels(), ["Immortal", "Lives", "Type a POKE..."]);
+    assert_eq!(user.labels()[..3], ["Immortal", "Lives", "I just lost a life"]);
     user.enter("liv\n300\n");
     assert!(user.notice().contains("0 to 255"));
     user.enter("<\n");

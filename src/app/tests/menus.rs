@@ -121,14 +121,14 @@ fn with_no_cheats_the_menu_opens_and_takes_a_poke_however_it_is_typed() {
     let mut user = User::new();
     user.keys("Shift+F9");
     for (text, value) in
-        [("\n40000,1\n", 1), ("poke 40001, 0: POKE 40000, 2\n", 2), ("0x9C40 $3\n", 3)]
+        [("type\n40000,1\n", 1), ("poke 40001, 0: POKE 40000, 2\n", 2), ("0x9C40 $3\n", 3)]
     {
         user.enter(text);
         assert_eq!(user.peek(40000), value);
     }
     assert_eq!(
-        user.labels(),
-        ["POKE 40000,1", "POKE 40001,0: 40000,2", "POKE 40000,3", "Type a POKE..."]
+        user.labels()[..4],
+        ["POKE 40000,1", "POKE 40001,0: 40000,2", "POKE 40000,3", "I just lost a life"]
     );
     user.enter("40000,3\n");
     assert_eq!(user.peek(40000), 2);

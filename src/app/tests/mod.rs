@@ -10,6 +10,7 @@ mod mac;
 mod machines;
 mod menus;
 mod model;
+mod past;
 mod released;
 mod saved_tapes;
 mod saves;

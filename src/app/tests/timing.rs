@@ -66,7 +66,7 @@ fn the_rewind_key_goes_back_three_times_as_fast_until_it_comes_up_or_the_past_ru
     let mut user = User::new();
     user.frames_in(&[], 10 * SECOND);
     assert_eq!(user.host(&[Down(F12)], SECOND - TURN, &[]), (-150, 0));
-    assert_eq!(user.notice(), "Going back...");
+    assert_eq!(user.notice(), "3.0 s back");
     assert_eq!(user.frames_in(&[Up(F12)], SECOND), 51);
     user.frames_in(&[Down(F12)], 5 * SECOND);
     assert_eq!(user.notice(), "The rewind history goes no further back");

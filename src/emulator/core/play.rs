@@ -108,7 +108,7 @@ impl Play {
         }
     }
 
-    pub(in crate::emulator) fn starts(&self) -> u64 {
+    pub fn starts(&self) -> u64 {
         self.starts
     }
 

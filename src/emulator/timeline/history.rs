@@ -10,12 +10,13 @@ use crate::hardware::machine::CompactMachine;
 
 /// The checkpoint schedule. Each pair is the interval between checkpoints and how long they are
 /// kept, both in frames. There is a checkpoint for each second of the last six minutes, and one for
-/// each minute of the last hour. The hour is there because loading a tape at top speed uses up
+/// each 20 seconds of the last hour. The hour is there because loading a tape at top speed uses up
 /// minutes in a moment.
-const SPACINGS: [(u64, u64); 2] = [(50, 6 * 3000), (3000, 60 * 3000)];
+const SPACINGS: [(u64, u64); 2] = [(50, 6 * 3000), (1000, 60 * 3000)];
 
 /// A copy of the state from which the emulator can run on. It is taken at the start of a frame,
 /// before any of that frame's commands.
+#[derive(Clone)]
 pub struct Checkpoint {
     pub state: State<CompactMachine>,
     pub player: Player,
@@ -31,6 +32,7 @@ impl Checkpoint {
     }
 }
 
+#[derive(Clone)]
 pub struct History {
     /// The checkpoints, oldest first. There is always at least one.
     checkpoints: Vec<Checkpoint>,

@@ -36,6 +36,11 @@ impl Timeline {
         Self { runner: self.runner.fork(), history: None, redo: self.redo.clone() }
     }
 
+    /// Makes a copy that shares this timeline's history. Returns `None` if no history is kept.
+    pub fn fork_with_history(&self) -> Option<Self> {
+        Some(Self { history: Some(self.history.clone()?), ..self.fork() })
+    }
+
     pub fn keep_history(&mut self) {
         self.history = Some(History::starting_at(&self.runner));
     }
@@ -73,7 +78,8 @@ impl Timeline {
         self.perform(command);
     }
 
-    fn perform(&mut self, command: Command) {
+    /// Carries out a command, and keeps the commands that are waiting to be redone.
+    pub fn perform(&mut self, command: Command) {
         let clock = self.machine().clock();
         let is_in_frame = !self.state().is_between_frames();
         if let Some(history) = &mut self.history {
@@ -132,14 +138,31 @@ impl Timeline {
         self.history.iter().flat_map(History::checkpoints).map(Checkpoint::clock)
     }
 
+    /// The frame number at each checkpoint, oldest first.
+    pub fn checkpoint_frames(&self) -> impl DoubleEndedIterator<Item = u64> {
+        self.history.iter().flat_map(History::checkpoints).map(Checkpoint::frame)
+    }
+
+    /// Makes a copy of the emulator at the last checkpoint that is not after `frame`, or else at the
+    /// oldest. As the copy runs, it replays all the later commands.
+    pub fn copy_towards(&self, frame: u64) -> Self {
+        let Some(history) = &self.history else { return self.fork() };
+        let count = history.checkpoints().partition_point(|kept| kept.frame() <= frame);
+        self.copy_at_checkpoint(history, count.saturating_sub(1))
+    }
+
+    fn copy_at_checkpoint(&self, history: &History, index: usize) -> Self {
+        let mut copy = Self::new(self.runner.fork());
+        restore(&mut copy.runner, &history.checkpoints()[index]);
+        copy.redo.put_first(history.commands_after(index));
+        copy
+    }
+
     /// Makes a copy of the emulator as it was at `clock`. As the copy runs, it replays all the
     /// later commands. Returns `None` if no history is kept.
     pub fn copy_at(&self, clock: u64) -> Option<Self> {
         let history = self.history.as_ref()?;
-        let index = history.index_at(clock);
-        let mut copy = Self::new(self.runner.fork());
-        restore(&mut copy.runner, &history.checkpoints()[index]);
-        copy.redo.put_first(history.commands_after(index));
+        let mut copy = self.copy_at_checkpoint(history, history.index_at(clock));
         copy.run_to(clock);
         Some(copy)
     }

@@ -29,7 +29,7 @@ fn it_reaches_back_an_hour_with_a_bounded_number_of_states() {
     let mut emulator = Emulator::new(Model::SPECTRUM_48K, &[0x76; _], Options::default());
     emulator.keep_history();
     (0..200_000).for_each(|_| emulator.run_frame());
-    assert!(emulator.timeline.checkpoint_clocks().count() <= 421);
+    assert!(emulator.timeline.checkpoint_clocks().count() <= 541);
     assert_eq!(emulator.rewind(170_000), 170_000);
     assert!(emulator.rewind(u64::MAX) < 10_000);
     assert_eq!(emulator.rewind(1), 0);

@@ -7,6 +7,7 @@ use super::keys::KeyEvent;
 use crate::app::{HostEvent, PadButton, PadChange};
 use crate::emulator::names;
 use crate::hardware::machine::MouseButton;
+use crate::ui::Scrub;
 use crate::ui::{Action, Browsing, Group, HostKey, Input, Menu, Setting, Viewport};
 
 /// The buttons of the W3C's standard gamepad, in its order. The triggers and the sticks' clicks are
@@ -167,6 +168,11 @@ impl Page {
     #[wasm_bindgen(js_name = viewGrid)]
     pub fn view_grid(&mut self, columns: usize, first: usize, count: usize) {
         self.handle(&[HostEvent::Mouse(Input::View(Viewport { columns, first, count }))]);
+    }
+
+    /// Moves the filmstrip to a position, from 0 to 1000.
+    pub fn scrub(&mut self, position: usize) {
+        self.app.perform(Action::Scrub(Scrub::To(position)), &mut self.session);
     }
 
     /// Searches the open menu for `text`.

@@ -100,6 +100,8 @@ struct MenuView<'a> {
     text: Option<String>,
     /// Whether each of the places for a picture beside the rows has its picture yet.
     previews: Vec<bool>,
+    /// In the filmstrip, the position of the chosen moment, and the number of pictures in the strip.
+    filmstrip: Option<(usize, usize)>,
     selected: usize,
     rows: Vec<RowView<'a>>,
 }
@@ -226,6 +228,12 @@ impl Page {
         self.shown.panel.as_ref()?.pictures_beside().get(index)?.map(image_of)
     }
 
+    /// One of the pictures in that menu's filmstrip.
+    #[wasm_bindgen(js_name = stripPicture)]
+    pub fn strip_picture(&self, index: usize) -> Option<Image> {
+        self.shown.panel.as_ref()?.filmstrip()?.pictures.get(index).map(image_of)
+    }
+
     /// The screen as text, for a screen reader.
     #[wasm_bindgen(js_name = screenText)]
     pub fn screen_text(&self) -> String {
@@ -263,6 +271,7 @@ fn menu_view(panel: &Panel, takes_file: bool) -> MenuView<'_> {
         takes_file,
         is_grid,
         text: if let Form::Text(document) = &panel.form { Some(document.text()) } else { None },
+        filmstrip: panel.filmstrip().map(|it| (it.position, it.pictures.len())),
         previews: panel.pictures_beside().iter().map(Option::is_some).collect(),
         selected: panel.selected,
         rows: panel

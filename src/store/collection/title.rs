@@ -39,11 +39,13 @@ pub struct Title {
 }
 
 impl Title {
+    /// A file with a name such as `tape.tap` takes its folder's title, unless that folder is hidden.
     pub fn of_path(path: &Path) -> Self {
         let own = Self::of_file_name(&files::name(path));
         let is_empty = EMPTY_NAMES.iter().any(|empty| own.name.eq_ignore_ascii_case(empty));
         let folder =
-            path.parent().filter(|_| is_empty).map(|it| Self::of_file_name(&files::name(it)));
+            path.parent().map(files::name).filter(|name| is_empty && !name.starts_with('.'));
+        let folder = folder.map(|name| Self::of_file_name(&name));
         match folder.filter(|folder| !folder.name.is_empty()) {
             Some(folder) => folder,
             None if own.name.is_empty() => Self { name: files::name(path), ..own },

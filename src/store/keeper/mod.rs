@@ -88,6 +88,15 @@ impl Keeper {
         self.outbox.write(session.reports());
     }
 
+    /// Keeps the present moment as a version, since the player is about to go back and play on from
+    /// an earlier one.
+    pub fn keep_present(&mut self, session: &mut Session) {
+        self.collect(true, session);
+        self.resume_points = ResumePoints::default();
+        self.resume_points.keep(session.emulator(), Some(JumpCause::Snapshot), &mut self.outbox);
+        self.outbox.write(session.reports());
+    }
+
     /// Writes everything that is not yet stored, and a resume point, because spectris may be about
     /// to exit. Play can continue afterwards.
     pub fn finish(&mut self, session: &mut Session) -> Result<()> {

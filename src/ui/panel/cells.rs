@@ -13,6 +13,7 @@ const BROWSER_ROWS: usize = 16;
 /// beside them.
 const NAMES_WIDTH: usize = 60;
 const PICTURE_WIDTH: usize = 40;
+const FILMSTRIP_LIST_WIDTH: usize = 34;
 const HELP_ROWS: usize = 2;
 
 impl Panel {
@@ -28,7 +29,7 @@ impl Panel {
         };
         let rows = match self.question {
             Some(_) => 0,
-            None if self.form != Form::List => room.height,
+            None if self.form != Form::List || self.filmstrip().is_some() => room.height,
             None if has_pictures => BROWSER_ROWS,
             None => listed().count(),
         };
@@ -61,7 +62,10 @@ impl Panel {
     fn draw_choices(&self, grid: &mut Grid, mut area: Area, has_pictures: bool) {
         let mut below = area.cut_bottom(HELP_ROWS + 1).inset(1, 0);
         below.cut_top(1);
-        if has_pictures && area.width >= NAMES_WIDTH + PICTURE_WIDTH {
+        if self.filmstrip().is_some() {
+            let room = area.width.saturating_sub(FILMSTRIP_LIST_WIDTH);
+            self.draw_picture(grid, area.cut_right(room).inset(1, 0));
+        } else if has_pictures && area.width >= NAMES_WIDTH + PICTURE_WIDTH {
             self.draw_picture(grid, area.cut_right(PICTURE_WIDTH + 2).inset(1, 0));
         }
         let help = self.draw_rows(grid, area);

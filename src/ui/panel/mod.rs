@@ -3,6 +3,7 @@
 mod cells;
 mod document;
 mod entry;
+mod filmstrip;
 mod grid;
 mod pictures;
 mod pixels;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 pub use document::Document;
 pub use entry::{MenuEntry, Preview, Visibility};
+pub use filmstrip::Filmstrip;
 pub use grid::Viewport;
 pub use pictures::Beside;
 use pictures::FilePictures;
@@ -147,6 +149,7 @@ impl Panel {
     /// Takes the rows of a newer copy of this menu, and keeps the search and the selection.
     pub fn renew(&mut self, newer: Self) {
         self.subtitle = newer.subtitle;
+        self.beside = newer.beside;
         self.set_entries(newer.entries);
     }
 
@@ -195,6 +198,9 @@ impl Panel {
             {
                 return Some(Action::Back);
             }
+            (Input::Click(x, y), _) if placing.strip.contains(x, y) => {
+                return Some(Filmstrip::click(placing.strip, x));
+            }
             (Input::Move(lines), Form::Text(document)) => {
                 let last = document.line_count().saturating_sub(LAST_LINES);
                 self.selected = self.selected.saturating_add_signed(lines).min(last);
@@ -234,7 +240,8 @@ impl Panel {
         self.top = self.first_shown(placing.rows);
         match input {
             Input::Left | Input::Right => {
-                let actions = self.selection()?.sideways.as_ref()?;
+                let scrubbing = self.filmstrip().map(|_| Filmstrip::SIDEWAYS);
+                let actions = self.selection()?.sideways.as_deref().or(scrubbing.as_ref())?;
                 return Some(actions[usize::from(input == Input::Right)].clone());
             }
             Input::Move(step @ (-1 | 1)) => {
@@ -281,6 +288,8 @@ impl Panel {
             Some("Tab skips this one")
         } else if let Form::Text(_) = self.form {
             Some("Up, Down, Page Up and Page Down scroll")
+        } else if self.filmstrip().is_some() {
+            is_idle.then_some("Left and Right move through time")
         } else if self.form == Form::Picture {
             Some("")
         } else {

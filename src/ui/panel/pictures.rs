@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::grid::GridLayout;
 use super::placing::PanelLayout;
-use super::{Form, MenuEntry, Panel, Preview};
+use super::{Filmstrip, Form, MenuEntry, Panel, Preview};
 use crate::ui::layout::Layout;
 use crate::ui::thumbnail::Thumbnail;
 
@@ -26,6 +26,8 @@ pub enum Beside {
     Selection,
     /// The pictures of these files, one above another.
     Files(Vec<PathBuf>),
+    /// The picture of a past moment, with a filmstrip below both it and the list.
+    Filmstrip(Filmstrip),
 }
 
 impl Panel {
@@ -50,7 +52,14 @@ impl Panel {
 
     /// What to draw in each of the places beside the list. A place is `None` while it has no picture.
     pub fn pictures_beside(&self) -> Vec<Option<&Thumbnail>> {
+        if let Some(filmstrip) = self.filmstrip() {
+            return vec![Some(&filmstrip.picture)];
+        }
         self.files_beside().into_iter().map(|file| self.pictures.get(file?)).collect()
+    }
+
+    pub fn filmstrip(&self) -> Option<&Filmstrip> {
+        if let Beside::Filmstrip(filmstrip) = &self.beside { Some(filmstrip) } else { None }
     }
 
     /// The picture for an entry's row or tile.

@@ -45,12 +45,15 @@ impl Panel {
             canvas.write(line, placing.row(row).inset(em * 2 / 3, 0), Align::Left, font, TEXT);
         }
         self.draw_pictures_beside(canvas, placing.preview.inset(em / 2, em / 3), em / 2);
+        if let Some(filmstrip) = self.filmstrip() {
+            filmstrip.draw(canvas, placing.strip, em);
+        }
         self.draw_field(canvas, &placing);
     }
 
     /// Draws the pictures one above another. The last may take all the room that is left.
     fn draw_pictures_beside(&self, canvas: &mut Canvas, mut room: Area, gap: usize) {
-        if self.form == Form::Picture {
+        if self.form == Form::Picture || self.filmstrip().is_some() {
             return self
                 .pictures_beside()
                 .into_iter()
@@ -207,7 +210,7 @@ fn draw_row(
 }
 
 /// Draws a picture as large as fits in `room`, with a line round it.
-fn draw_framed(canvas: &mut Canvas, thumbnail: &Thumbnail, room: Area) {
+pub(super) fn draw_framed(canvas: &mut Canvas, thumbnail: &Thumbnail, room: Area) {
     let inside = room.inset(1, 1);
     let (width, height) = thumbnail.image().size_within((inside.width, inside.height));
     canvas.fill(room.centred(width + 2, height + 2), OUTLINE);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Beside, Form, MenuEntry, Panel, Preview};
+use super::{Beside, Filmstrip, Form, MenuEntry, Panel, Preview};
 use crate::ui::area::Area;
 use crate::ui::font::Font;
 use crate::ui::layout::Layout;
@@ -20,6 +20,8 @@ const MAX_MEASURED: usize = 500;
 /// The fixed number of rows in a list that has a preview beside it, so that the panel keeps its
 /// size.
 const BROWSER_ROWS: usize = 16;
+/// The width of the list beside a filmstrip's large picture, in ems.
+const FILMSTRIP_LIST_WIDTH: usize = 18;
 /// The width of an option's value, with its two arrows, in ems.
 const VALUE_WIDTH: usize = 11;
 
@@ -33,6 +35,8 @@ pub struct PanelLayout {
     /// The rows of a list, or the lines of a question.
     pub body: Area,
     pub preview: Area,
+    /// The filmstrip, which is empty in most panels.
+    pub strip: Area,
     pub help: Area,
     /// The text field, which shows what has been typed.
     pub field: Area,
@@ -82,7 +86,8 @@ impl PanelLayout {
         let help = help_lines * small_font.line_height() + help_lines.min(1) * em / 2;
         let field = em * 9 / 5;
         let padding = em / 3;
-        let others = title + subtitle + help + field + 2 * padding;
+        let strip = panel.filmstrip().map_or(0, |_| Filmstrip::height(text_width, em));
+        let others = title + subtitle + strip + help + field + 2 * padding;
         let wanted = match &panel.question {
             Some(question) => text::wrapped(question, font, text_width).len(),
             None if is_browser => BROWSER_ROWS,
@@ -98,9 +103,11 @@ impl PanelLayout {
         let subtitle = rest.cut_top(subtitle);
         let field = rest.cut_bottom(field);
         let help = rest.cut_bottom(help);
+        let strip = rest.cut_bottom(strip).inset(em, 0);
         let mut body = rest.inset(padding, padding);
         let preview = body.cut_right(match panel.form {
             Form::Picture => width,
+            _ if panel.filmstrip().is_some() => width.saturating_sub(FILMSTRIP_LIST_WIDTH * em),
             _ if is_browser => width * 36 / 100,
             _ => 0,
         });
@@ -112,6 +119,7 @@ impl PanelLayout {
             subtitle,
             body,
             preview,
+            strip,
             help,
             field,
             rows,

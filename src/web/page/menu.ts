@@ -30,6 +30,7 @@ export class MenuDialog {
   private readonly field = byId("menu-field", HTMLInputElement);
   private readonly keys = byId("menu-keys", HTMLElement);
   private readonly search = byId("menu-search", HTMLInputElement);
+  private readonly position = byId("menu-position", HTMLInputElement);
   private readonly grid: TileGrid;
   /** The element of each row that is shown. The list also has headings. */
   private items: HTMLElement[] = [];
@@ -49,6 +50,7 @@ export class MenuDialog {
     onClick("menu-file", pickFiles);
     onClick("menu-folder", pickFolder);
     search.addEventListener("input", () => page.search(search.value));
+    this.position.addEventListener("input", () => page.scrub(this.position.valueAsNumber));
     search.addEventListener("keydown", (event) => {
       if (event.key !== "Enter") return;
       event.preventDefault();
@@ -84,6 +86,7 @@ export class MenuDialog {
       return;
     }
     this.showFrame(menu);
+    if (menu.filmstrip) this.showStrip(menu.filmstrip, isNew);
     if (isNew) this.makeRows(menu);
     menu.rows.forEach((row, index) => {
       this.updateRow(row, this.items[index]);
@@ -92,6 +95,20 @@ export class MenuDialog {
     const isSearching = before?.isGrid && menu.isGrid && document.activeElement === this.search;
     const hasMoved = before?.selected !== menu.selected && before?.typed === menu.typed;
     if (hasMoved || menu.wantsKey || (isNew && !isSearching)) this.focus(menu);
+  }
+
+  private showStrip([position, count]: [number, number], isNew: boolean): void {
+    this.dialog.className = "filmstrip";
+    // The slider is left alone while it is being dragged, since its position comes back rounded.
+    if (isNew || document.activeElement !== this.position) this.position.valueAsNumber = position;
+    if (!isNew) return;
+    const picture = (_: unknown, index: number): HTMLElement => {
+      const canvas = make("canvas", {});
+      const image = this.page.stripPicture(index);
+      if (image) paint(canvas, image);
+      return canvas;
+    };
+    byId("menu-strip-pictures", HTMLElement).replaceChildren(...Array.from({ length: count }, picture));
   }
 
   private makeRows(menu: MenuView): void {
@@ -137,6 +154,7 @@ export class MenuDialog {
       "menu-question": menu.question !== null && !menu.wantsKey,
       "menu-wanted": menu.wantsKey,
       "menu-previews": menu.previews.length > 0,
+      "menu-strip": menu.filmstrip !== null,
       "menu-rows": menu.rows.length > 0,
       credits: menu.title === MAIN_TITLE,
     };
@@ -194,7 +212,7 @@ export class MenuDialog {
     });
     row.addEventListener("keydown", (event) => {
       const step = STEPS[event.key];
-      if (step && hasValue && !event.altKey) this.page.choose(place, step);
+      if (step && (hasValue || this.shown?.filmstrip) && !event.altKey) this.page.choose(place, step);
     });
     return row;
   }
