@@ -107,7 +107,8 @@ impl Scrubber {
         let back = last - self.frame;
         let unit = |label: &str, frames: u64, value: u64| {
             let actions = [-(frames as i64), frames as i64].map(|it| Action::Scrub(Scrub::By(it)));
-            MenuEntry::new(label, value.to_string(), actions[0].clone()).with_sideways(actions)
+            MenuEntry::new(label, (-(value as i64)).to_string(), actions[0].clone())
+                .with_sideways(actions)
         };
         let clip = self.clip();
         let length = duration(clip.end - clip.start);

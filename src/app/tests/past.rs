@@ -1,7 +1,8 @@
 //! The filmstrip, clips of past play, and cheats that are found by asking.
 
 use super::*;
-use crate::formats::Image;
+use crate::basic::listing;
+use crate::formats::{self, Format, Image, Media, pok};
 use crate::ui::Scrub;
 
 /// A game whose screen changes at every frame, and in which D loses a life.
@@ -11,10 +12,10 @@ const GAME: &str = "#autostart 10\n10 LET lives=3\n20 PRINT AT 0,0;\"Lives \";li
 
 fn playing() -> User {
     let mut user = User::new();
-    let tape = crate::basic::listing::read(GAME).unwrap().0.as_tape();
+    let tape = listing::read(GAME).unwrap().0.as_tape();
     let mut bytes = std::io::Cursor::new(Vec::new());
-    let media = crate::formats::Media::Tape(tape.into());
-    crate::formats::write(&media, crate::formats::Format::Tap, &mut bytes).unwrap();
+    let media = Media::Tape(tape);
+    formats::write(&media, Format::Tap, &mut bytes).unwrap();
     user.put("Bomb Run (1984)(Us).tap", bytes.into_inner());
     user.open("Bomb Run (1984)(Us).tap");
     user.run("wait-for Lives 3");
@@ -127,7 +128,7 @@ fn infinite_lives_are_found_by_asking_and_are_then_a_cheat_like_any_other() {
     assert!(user.notice().starts_with("Turned on: Infinite lives"), "{}", user.notice());
     user.choose("Save as a .pok file");
     let written = std::fs::read(user.path("Bomb Run (1984)(Us).pok")).unwrap();
-    assert_eq!(crate::formats::pok::read(&written).unwrap().value[0].pokes[0].value, Some(0));
+    assert_eq!(pok::read(&written).unwrap().value[0].pokes[0].value, Some(0));
     lose_a_life(&mut user);
     assert!(user.session.screen_text().contains("Lives 2"));
 

@@ -86,12 +86,11 @@ impl Counter {
         if others.len() > MAX_OTHER_CHANGES + counted.len() / 2 {
             return None;
         }
-        let runs = changes.split(|&change| !counting.includes(change));
+        let mut runs = changes.split(|&change| !counting.includes(change));
         // A single change between 0 and 1 is what any flag does.
         let is_flag = |run: &[Change]| run.len() == 1 && run[0].old <= 1 && run[0].new != 2;
-        let counts = runs
-            .filter(|run| !run.is_empty() && (counting == Counting::UpByOne || !is_flag(run)))
-            .next_back()?;
+        let counts =
+            runs.rfind(|run| !run.is_empty() && (counting == Counting::UpByOne || !is_flag(run)))?;
         let mut counter = Self { location, counting, counts: counts.to_vec(), score: 0.0 };
         let age = (now - counted.last()?.frame) as f32 / SECOND as f32;
         counter.score = counter.score_for_values() + 2.0 * counts.len().min(3) as f32

@@ -21,7 +21,7 @@ use patches::Patch;
 use crate::emulator::Past;
 use crate::formats::Poke;
 
-/// The frames after which a search tries no more counters. They take about two seconds.
+/// The frames after which a search tries no more patches. They take about two seconds.
 const ALLOWANCE: u64 = 18_000;
 /// The most deaths that are played again for one counter. A game may have a routine for each kind.
 const MAX_DEATHS: usize = 3;
@@ -54,11 +54,11 @@ pub async fn search(past: Past, sought: Sought) -> Vec<HeldCounter> {
         counters.retain(|counter| counter.counting != Counting::UpByOne);
         counters.sort_by_key(|counter| counter.counts.len() < 2);
     }
-    let mut allowance = Allowance(ALLOWANCE);
+    let mut allowance = Allowance::of(ALLOWANCE);
     let mut found = Vec::<HeldCounter>::new();
     let mut lowest_score = f32::MIN;
     for counter in counters {
-        if allowance.0 == 0 || counter.score < lowest_score {
+        if allowance.is_spent() || counter.score < lowest_score {
             break;
         }
         let Some(held) = hold(&counter, &past, &mut allowance).await else { continue };
@@ -114,7 +114,7 @@ async fn prove_patch(
         let mut proved = None;
         for patch in patches {
             let pokes = [earlier, &patch].concat();
-            if !moment.is_stopped_by(&pokes, allowance).await {
+            if allowance.is_spent() || !moment.is_stopped_by(&pokes, allowance).await {
                 continue;
             }
             let unpatched = match &unpatched {

@@ -19,9 +19,17 @@ const LOOK_INTERVAL: u64 = 4999;
 const TRACING_COST: u64 = 8;
 
 /// The frames that a search may still run.
-pub struct Allowance(pub u64);
+pub struct Allowance(u64);
 
 impl Allowance {
+    pub fn of(frames: u64) -> Self {
+        Self(frames)
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.0 == 0
+    }
+
     async fn spend(&mut self, frames: u64) {
         self.0 = self.0.saturating_sub(frames);
         pause().await;
