@@ -34,6 +34,8 @@ mod players;
 mod pointer;
 mod preferences;
 mod recovery;
+mod reporting;
+mod running;
 mod saves;
 mod screen_keyboard;
 mod scrubber;
@@ -60,7 +62,6 @@ pub use events::{HostEvent, PadButton};
 pub use gamepads::{Gamepads, PadChange};
 pub use machines::MachineFlags;
 use notices::Notices;
-use pacing::Frame;
 pub use picture_limit::is_picture_due;
 use pointer::Pointer;
 use screen_keyboard::ScreenKeyboard;
@@ -68,17 +69,12 @@ pub use settings::{Loading, SettingsFile};
 pub use setup::Setup;
 use still::{LoadingScreenCatcher, Still};
 
-use crate::emulator::Command;
 use crate::hardware::machine::Picture;
-use crate::session::{Event, InCharge, Session};
-use crate::store::files;
-use crate::text::diagnostics::capitalised;
-use crate::ui::{Action, Frames, HostKey, Input, Mark, Menu, Panel, Purpose, Scene};
+use crate::session::{InCharge, Session};
+use crate::ui::{Action, Frames, HostKey, Input, Mark, Menu, Panel, Scene};
 
 /// The longest time between two ticks, however slowly the machine runs.
 pub const TURN: Duration = Duration::from_millis(20);
-/// The number of frames that are rewound in each `TURN` while the rewind key is held.
-const REWIND_STEP: u64 = 3;
 /// Work in spare time stops this long before the next tick, since its last step may overrun.
 const SAFETY_MARGIN: Duration = Duration::from_millis(6);
 
@@ -395,134 +391,6 @@ impl App {
             Ok(Some(done)) => self.notices.announce(done),
             Ok(None) => {}
             Err(error) => self.notices.complain(error),
-        }
-    }
-
-    fn rewind_when_due(&mut self, now: Duration, session: &mut Session) {
-        self.actions.pacer.restart();
-        if now >= self.next_rewind_at {
-            self.next_rewind_at = now + TURN;
-            let frames = session.rewind(REWIND_STEP);
-            self.frames_rewound += frames;
-            // Release any keys that were down in the rewound state, since the user is no longer
-            // holding them.
-            session.apply(Command::LetGo);
-            self.actions.follow_game(session);
-            self.notices.drop_news();
-            self.notices.clear();
-            let news = if frames > 0 {
-                format!("{} back", scrubber::duration(self.frames_rewound))
-            } else {
-                "The rewind history goes no further back".to_owned()
-            };
-            self.notices.announce(news);
-        }
-    }
-
-    fn run_when_due(&mut self, now: Duration, tick: &mut Tick, session: &mut Session) {
-        let hurry = self.controls.held() == Some(&Action::FastForward);
-        if let Some(frame) = self.actions.pacer.take_frame(now, hurry, session) {
-            self.run_frame(session);
-            if !session.emulator().is_between_frames() {
-                // The debugger stopped the machine part of the way through the frame, so drop the
-                // frame's deadline.
-                self.actions.pacer.restart();
-            } else if let Frame::Audible(frames_per_second) = frame {
-                let loudness = self.actions.settings().loudness();
-                tick.sound = Some(Playing { frames_per_second, loudness });
-            }
-        }
-        tick.is_worth_showing = session.is_running_trials() || !session.emulator().is_starting();
-        tick.next_at = tick.next_at.min(self.actions.pacer.next_frame_at());
-    }
-
-    /// Stores what the machine has saved and what the user has typed, and shows the session's new
-    /// events as messages.
-    fn save_and_report(&mut self, now: Duration, session: &mut Session) {
-        self.actions.keep_play(now, session);
-        self.follow_game(session);
-        // A program that has just been saved needs no auto-saved copy, so the events are handled
-        // before the auto-save.
-        self.follow_events(session);
-        self.actions.keep_typed_work(now, session);
-        self.pointer.release_buttons(session);
-        self.announce_joystick(session);
-    }
-
-    /// Says once that the arrow keys work a joystick, when a program starts to read one. The lines of
-    /// help below the picture say this too, so the message appears only if they are turned off.
-    fn announce_joystick(&mut self, session: &Session) {
-        if !self.actions.framing().has_hint
-            && !self.has_menu()
-            && !self.actions.is_at_games_menu()
-            && let Some(hint) = self.actions.joystick_hint(session).map(|line| line.text())
-            && self.announced_joystick.replace(hint.clone()).as_ref() != Some(&hint)
-        {
-            self.notices.announce(hint.replace('*', ""));
-        }
-    }
-
-    /// Runs one frame. A failure to write a capture is reported as a warning, so that play can
-    /// continue.
-    fn run_frame(&mut self, session: &mut Session) {
-        self.frames_rewound = 0;
-        let emulator = session.emulator();
-        let is_blended = self.actions.settings().blend;
-        self.previous = is_blended
-            .then(|| (Box::new(emulator.picture().clone()), emulator.machine().frame() + 1));
-        let ran = session.run_frame();
-        session.reports().tolerate(ran);
-        let now = session.emulator().machine().frame();
-        let is_players = session.in_charge() == InCharge::Player;
-        match session.music().map(|playlist| playlist.next_if_ended(now)) {
-            Some(Some(track)) if is_players => {
-                let started = session.play_track(track);
-                session.reports().tolerate(started);
-            }
-            Some(_) => {}
-            None => self.actions.follow_keys(session),
-        }
-        if self.actions.settings().loading == Loading::HoldingScreen
-            && let Some(screen) =
-                self.loading_screen.follow_frame(self.actions.pacer.is_hurrying(session), session)
-        {
-            self.still = Some(Still::of_loading_screen(&screen, self.now, session));
-        }
-        if self.actions.settings().autofire {
-            self.controls.autofire(session);
-        }
-    }
-
-    fn follow_events(&mut self, session: &mut Session) {
-        for event in session.reports().take_events() {
-            match event {
-                Event::Note(_) | Event::Plain(_) => {}
-                Event::Warning { brief, is_failure: true, .. } => {
-                    self.notices.complain(Error::msg(brief))
-                }
-                Event::Warning { brief, .. } => self.notices.announce(brief),
-                Event::MachineChosen(verdict) => {
-                    let keys = self.actions.keys(Action::Show(Menu::Machine));
-                    self.notices.announce(format!("Chose {verdict}; {keys} changes it"))
-                }
-                Event::TapeFound(done) => self.notices.announce(capitalised(&done)),
-                Event::PlaybackEnded => self.notices.post_news("The recording has ended", session),
-                Event::KeptDiskInserted(_) => {
-                    self.notices.announce("This disk has what you saved before")
-                }
-                Event::TapeSaved(Some(path)) => {
-                    self.notices.post_news(format!("Saved as {}", files::name(&path)), session)
-                }
-                Event::TapeSaved(None) => {
-                    let list = self.actions.keys(Action::Show(Menu::versions(Purpose::Load)));
-                    let news =
-                        format!("SAVE could not write to this folder, but {list} has the tape");
-                    self.notices.post_news(news, session)
-                }
-                Event::PluggedIn(name) => self.notices.announce(format!("Plugged in {name}")),
-                Event::ProgramSaved(saved) => self.actions.note_saved(&saved, session),
-                Event::WatchedFileRead(problem) => self.notices.problem = problem,
-            }
         }
     }
 }
