@@ -26,14 +26,14 @@ use tempfile::TempDir;
 
 use super::settings::Settings;
 use super::*;
-use crate::emulator::{MachineChoice, Options};
+use crate::emulator::{Command, MachineChoice, Options};
 use crate::firmware::rom::AMSTRAD_48;
 use crate::hardware::machine::Model;
 use crate::hosts::system::DISK;
 use crate::script::{Collector, Progress, Runner, Script};
 use crate::session::{Config, Reports};
 use crate::store::{DESKTOP_BUDGET, Store};
-use crate::ui::{Abilities, COMMANDS, HostKey, KeyScheme, Setting, Shortcut};
+use crate::ui::{Abilities, COMMANDS, HostKey, KeyScheme, Purpose, Setting, Shortcut};
 
 const TETRIS: &[u8] = include_bytes!("../../../tapes/tetris.tap");
 
