@@ -57,6 +57,18 @@ pub struct TimedCycle {
     pub address: u16,
 }
 
+/// A part of the frame, throughout which the bus's timed addresses either matter or do not.
+#[derive(Clone, Copy)]
+pub struct Stretch {
+    /// The first T-state at which an instruction that starts belongs to a later stretch.
+    pub end: u32,
+    pub is_timed: bool,
+}
+
+impl Stretch {
+    pub const ALWAYS_TIMED: Self = Self { end: u32::MAX, is_timed: true };
+}
+
 /// The computer, as the CPU sees it. The CPU says what it does, and the bus decides how long that
 /// takes.
 ///
@@ -65,7 +77,7 @@ pub struct TimedCycle {
 /// uses only `peek`, `store` and one call of `advance`, which is much faster.
 pub trait Bus {
     /// Whether this bus monitors individual accesses, as a debugger's watchpoints need. If true, the
-    /// CPU calls `must_pause` after every instruction, and skips no loops.
+    /// CPU calls `must_pause` after every instruction.
     const IS_WATCHED: bool = false;
 
     /// The clock, in T-states.
@@ -74,11 +86,17 @@ pub trait Bus {
     fn advance(&mut self, t_states: u32);
     /// Reads memory, taking no time.
     fn peek(&self, address: u16) -> u8;
-    /// Writes a byte to memory without advancing the clock. The address must not be in `timed()`.
+    /// Writes a byte to memory without advancing the clock. The address must not be in `timed()`,
+    /// unless the clock is in a stretch that is not timed.
     fn store(&mut self, address: u16, value: u8);
     /// The addresses whose accesses must be performed on the bus cycle by cycle, because they are
     /// contended or watched.
     fn timed(&self) -> &RegionSet;
+    /// Returns the stretch that the clock is in. If it is not timed, the bus gets ready for writes
+    /// to timed addresses to come through `store`.
+    fn enter_stretch(&mut self) -> Stretch {
+        Stretch::ALWAYS_TIMED
+    }
 
     /// Performs an opcode fetch, a memory read or an idle T-state at `address`: advances the clock by
     /// the cycle's length and by any contention delay.
@@ -115,6 +133,10 @@ pub trait Bus {
         true
     }
 
+    /// Whether the passes of a waiting loop may be skipped, which they may not if each is being watched.
+    fn allows_skipping(&self) -> bool {
+        true
+    }
     /// The T-state until which `port`, which has just been read, is sure to give the same byte. Zero
     /// means that the byte may change at any time.
     fn steady_until(&self, _port: u16) -> u32 {

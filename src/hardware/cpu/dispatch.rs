@@ -170,7 +170,7 @@ fn execute_plainly<B: Bus>(
     let pc = core.pc;
     let mut execution = Execution::new(run, known, instruction);
     execution.step(core);
-    if instruction.is_jump && core.pc <= pc && !B::IS_WATCHED {
+    if instruction.is_jump && core.pc <= pc {
         execution.run.count_pass(core.pc);
     }
     execution.finish_plainly(core);

@@ -38,7 +38,7 @@ use std::fmt;
 use z80::Z80;
 
 pub use bus::{ACCESS, AddressSet, Bus, FETCH, LONGEST_INSTRUCTION, PORT_ACCESS};
-pub use bus::{CycleKind, PassTiming, PassiveCycle, RegionSet, TimedCycle};
+pub use bus::{CycleKind, PassTiming, PassiveCycle, RegionSet, Stretch, TimedCycle};
 pub use latches::{CpuLatches, LastInstruction};
 use loops::Loops;
 pub use opcode::{BITS_PREFIX, EXTENDED_PREFIX, HALT, IX_PREFIX, IY_PREFIX, fields};
@@ -119,7 +119,9 @@ impl Cpu {
     pub fn run(&mut self, bus: impl Bus, until: u32, stops: &AddressSet) -> bool {
         let core = self.core.get_mut();
         let mut run = Run::new(bus, core, self.latches);
-        run.loops = Some(self.loops.take().unwrap_or_default());
+        if run.bus.allows_skipping() {
+            run.loops = Some(self.loops.take().unwrap_or_default());
+        }
         let is_at_stop = running::run_until(core, &mut run, until, stops);
         self.loops = run.loops.take();
         self.latches = run.finish(core);

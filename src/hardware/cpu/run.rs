@@ -26,11 +26,13 @@ pub struct Run<B> {
     /// The addresses that make an instruction be replayed cycle by cycle: the bus's timed addresses,
     /// and the addresses just below them, from which an instruction or a word could extend into them.
     timed: RegionSet,
+    /// What `timed` is in a timed stretch of the frame. In any other stretch it is empty.
+    timed_in_stretch: RegionSet,
+    is_timed_stretch: bool,
 }
 
 impl<B: Bus> Run<B> {
     pub fn new(bus: B, core: &Z80, latches: CpuLatches) -> Self {
-        let timed = RegionSet::NONE;
         let mut run = Self {
             bus,
             latches,
@@ -39,7 +41,9 @@ impl<B: Bus> Run<B> {
             port_data: 0,
             fetches: 0,
             refresh_address: 0,
-            timed,
+            timed: RegionSet::NONE,
+            timed_in_stretch: RegionSet::NONE,
+            is_timed_stretch: true,
         };
         run.follow_i(core);
         run
@@ -59,7 +63,18 @@ impl<B: Bus> Run<B> {
         self.refresh_address = refresh_address(core);
         let timed = self.bus.timed();
         let is_everywhere = timed.contains(self.refresh_address);
-        self.timed = if is_everywhere { RegionSet::ALL } else { timed.with_approaches() };
+        self.timed_in_stretch =
+            if is_everywhere { RegionSet::ALL } else { timed.with_approaches() };
+        if self.is_timed_stretch {
+            self.timed = self.timed_in_stretch;
+        }
+    }
+
+    /// Turns the timing of addresses on or off, for the instructions to come.
+    pub fn set_timing(&mut self, is_timed: bool) {
+        if std::mem::replace(&mut self.is_timed_stretch, is_timed) != is_timed {
+            self.timed = if is_timed { self.timed_in_stretch } else { RegionSet::NONE };
+        }
     }
 
     #[inline(always)]

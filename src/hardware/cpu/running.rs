@@ -27,11 +27,18 @@ pub fn run_until<B: Bus>(core: &mut Z80, run: &mut Run<B>, until: u32, stops: &A
             wait_halted(core, run, until);
             break;
         }
-        run.limit = until;
         if let Some(mut loops) = run.loops.take_if(|loops| loops.hints.is_due(core.pc)) {
+            // The passes that are skipped may reach into any later stretch.
+            run.limit = until;
+            run.set_timing(true);
             loops.examine(core, run, stops);
             run.loops = Some(loops);
-        } else if main_loop(core, run, stops) {
+            continue;
+        }
+        let stretch = run.bus.enter_stretch();
+        run.limit = until.min(stretch.end);
+        run.set_timing(stretch.is_timed);
+        if main_loop(core, run, stops) {
             return true;
         }
     }

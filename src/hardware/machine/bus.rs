@@ -15,7 +15,7 @@ use super::screen::SCREEN;
 use super::snow;
 use super::watch::Access;
 use crate::cpu::{ACCESS, Bus, CycleKind, PORT_ACCESS, PassiveCycle, RegionSet};
-use crate::cpu::{PassTiming, TimedCycle};
+use crate::cpu::{LONGEST_INSTRUCTION, PassTiming, Stretch, TimedCycle};
 
 /// Address line A15. It is the only bit that differs between an address in the top slot (0xC000) and
 /// the matching address in the screen's usual slot (0x4000).
@@ -194,6 +194,24 @@ impl<const PAGED: bool> Bus for SpectrumBus<'_, PAGED> {
     #[inline(always)]
     fn timed(&self) -> &RegionSet {
         self.memory.contended_addresses()
+    }
+
+    /// Above and below the paper the ULA reads no memory, so it delays nothing and sees no write. A
+    /// gate array notes each contended access all the same.
+    fn enter_stretch(&mut self) -> Stretch {
+        let model = &self.board.model;
+        let paper = model.paper_time();
+        let first_timed = paper.start - LONGEST_INSTRUCTION;
+        if self.has_gate_array() {
+            Stretch::ALWAYS_TIMED
+        } else if self.now < first_timed {
+            Stretch { end: first_timed, is_timed: false }
+        } else if self.now < paper.end {
+            Stretch { end: paper.end, is_timed: true }
+        } else {
+            self.outputs.video.finish_paper(self.memory, model);
+            Stretch { end: u32::MAX, is_timed: false }
+        }
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@
 //! the top border, the 192 lines that cross the paper, and the bottom border.
 
 use std::fmt;
+use std::ops::Range;
 
 use super::contention::{Contention, Delays};
 use super::devices::paging::Paging;
@@ -212,6 +213,13 @@ impl Model {
     /// The time at which the first byte of the screen is on the data bus.
     pub fn first_fetch(&self) -> u32 {
         self.paper_start + 2
+    }
+
+    /// The T-states outside which the ULA neither fetches the paper nor delays the CPU.
+    pub(super) fn paper_time(&self) -> Range<u32> {
+        let last_line = (PAPER_LINES as u32 - 1) * self.line_length;
+        self.first_contended.min(self.paper_start)
+            ..self.first_fetch() + last_line + PAPER_WIDTH_TIME
     }
 
     pub(super) fn delays(&self) -> Delays {

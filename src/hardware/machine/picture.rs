@@ -30,17 +30,22 @@ pub const PALETTE: [u32; 16] = [
     0x000000, 0x0000FF, 0xFF0000, 0xFF00FF, 0x00FF00, 0x00FFFF, 0xFFFF00, 0xFFFFFF,
 ];
 
+/// A cell's ink and paper from ULAplus's palette, and then 1, or else `PALETTE_OFF`. These are plain
+/// bytes and not an `Option`, so that whole lines of them are compared at once.
+type PlusColours = [u8; 3];
+const PALETTE_OFF: PlusColours = [0; 3];
+
 #[derive(Clone, PartialEq)]
 pub struct Picture {
-    /// The border colours for each cell of each line, including the cells behind the paper. A cell
-    /// has four bits of colour for each of its four T-states, with the leftmost in the lowest bits.
-    border: [u16; CELLS * Self::HEIGHT],
     /// The bytes fetched for each cell of each line of the paper, with FLASH already applied.
     pub(super) bitmap: [u8; COLUMNS * PAPER_LINES],
     pub(super) attributes: [u8; COLUMNS * PAPER_LINES],
-    /// The ink and the paper that ULAplus gave each cell of each line, where its palette was on.
-    /// This is empty if the palette has been off for a whole frame.
-    plus_colours: Vec<Option<[u8; 2]>>,
+    /// The border colours for each cell of each line, including the cells behind the paper. A cell
+    /// has four bits of colour for each of its four T-states, with the leftmost in the lowest bits.
+    border: [u16; CELLS * Self::HEIGHT],
+    /// What ULAplus gave each cell of each line. This is empty if its palette has been off for a
+    /// whole frame.
+    plus_colours: Vec<PlusColours>,
 }
 
 impl Picture {
@@ -100,23 +105,33 @@ impl Picture {
                 self.plus_colours.clear();
             }
             if let Some(colours) = self.plus_colours.get_mut(cells) {
-                colours.fill(None);
+                colours.fill(PALETTE_OFF);
             }
             return;
         };
-        self.plus_colours.resize(self.border.len(), None);
-        for cell in cells {
-            let line = (cell / CELLS).wrapping_sub(BORDER_LINES);
-            let column = (cell % CELLS).wrapping_sub(BORDER_COLUMNS);
-            let attribute = if line < PAPER_LINES && column < COLUMNS {
-                // With ULAplus, the FLASH bit selects a palette group. Clear the bit in the stored
-                // attribute, so that the cell is not flashed later.
-                let stored = &mut self.attributes[line * COLUMNS + column];
-                std::mem::replace(stored, *stored & !FLASH)
-            } else {
-                (self.border[cell] as u8 & INK) << PAPER_SHIFT
+        self.plus_colours.resize(self.border.len(), PALETTE_OFF);
+        let colours_of = |attribute: u8| {
+            let [ink, paper] = ula_plus.ink_and_paper(attribute);
+            [ink, paper, 1]
+        };
+        for y in cells.start / CELLS..cells.end.div_ceil(CELLS) {
+            let in_line = cells.start.max(y * CELLS)..cells.end.min((y + 1) * CELLS);
+            let paper_line = y.checked_sub(BORDER_LINES).filter(|&line| line < PAPER_LINES);
+            let attributes = match paper_line {
+                Some(line) => &mut self.attributes[line * COLUMNS..][..COLUMNS],
+                None => &mut [],
             };
-            self.plus_colours[cell] = Some(ula_plus.ink_and_paper(attribute));
+            let first_column = (in_line.start - y * CELLS).wrapping_sub(BORDER_COLUMNS);
+            let line = self.plus_colours[in_line.clone()].iter_mut().zip(&self.border[in_line]);
+            for (offset, (colours, &border)) in line.enumerate() {
+                *colours =
+                    colours_of(match attributes.get_mut(first_column.wrapping_add(offset)) {
+                        // With ULAplus, the FLASH bit selects a palette group. Clear the bit in the
+                        // stored attribute, so that the cell is not flashed later.
+                        Some(stored) => std::mem::replace(stored, *stored & !FLASH),
+                        None => (border as u8 & INK) << PAPER_SHIFT,
+                    });
+            }
         }
     }
 
@@ -136,7 +151,9 @@ impl Picture {
         let [bitmap, attributes] =
             paper.map_or([&[][..]; 2], |paper| paper.map(|bytes| &bytes[..]));
         let paint = |bits: u8, [ink, paper]: [u32; 2]| {
-            INK_MASKS[usize::from(bits)].map(|mask| ink & mask | paper & !mask)
+            let mut cell = INK_MASKS[usize::from(bits)];
+            cell.iter_mut().for_each(|mask| *mask = ink & *mask | paper & !*mask);
+            cell
         };
         for column in (0..BORDER_COLUMNS).chain(BORDER_COLUMNS + bitmap.len()..CELLS) {
             let cell = &mut cells[column];
@@ -152,13 +169,20 @@ impl Picture {
             let colours = [attribute, attribute >> PAPER_SHIFT];
             *cell = paint(bits, colours.map(|colour| PALETTE[usize::from(colour & INK | bright)]));
         }
-        for (column, entries) in plus_colours.iter().enumerate() {
+        for (column, &colours @ [ink, paper, _]) in plus_colours.iter().enumerate() {
             let bits = bitmap.get(column.wrapping_sub(BORDER_COLUMNS)).copied().unwrap_or(0);
-            if let Some(entries) = entries {
-                cells[column] = paint(bits, entries.map(UlaPlus::colour));
+            if colours != PALETTE_OFF {
+                cells[column] = paint(bits, [UlaPlus::colour(ink), UlaPlus::colour(paper)]);
             }
         }
         pixels
+    }
+
+    /// The number of character cells whose colours differ between two pictures.
+    pub fn cells_recoloured(&self, other: &Self) -> usize {
+        let lines = self.attributes.chunks(COLUMNS).zip(other.attributes.chunks(COLUMNS));
+        let cells = lines.step_by(8).flat_map(|(own, others)| own.iter().zip(others));
+        cells.filter(|(own, others)| own != others).count()
     }
 
     pub fn has_same_line(&self, other: &Self, y: usize) -> bool {
@@ -183,7 +207,7 @@ struct PictureLine<'a> {
     border: &'a [u16; CELLS],
     /// The bitmap and the attributes, unless the line is above or below the paper.
     paper: Option<[&'a [u8; COLUMNS]; 2]>,
-    plus_colours: &'a [Option<[u8; 2]>],
+    plus_colours: &'a [PlusColours],
 }
 
 /// For each byte of the bitmap, which of its eight pixels are ink. Masks let a cell be coloured

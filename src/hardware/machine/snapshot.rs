@@ -203,7 +203,7 @@ impl Snapshot {
     }
 
     /// Sets the model and the devices of `board` from the snapshot. The model also takes the Issue 2
-    /// and late timings settings of `like`, if those are on.
+    /// and late timings settings of `like`, if those are on, and its USR 0 mode if the hardware is the same.
     pub(super) fn restore_board(&self, board: &mut Board, like: Model) {
         match &self.deck {
             Some(deck) => board.tape.deck.clone_from(deck),
@@ -217,7 +217,7 @@ impl Snapshot {
         // which uses other ports.
         let chip = self.sound_chip.filter(|chip| !chip.in_fuller_box || model.has_sound_chip);
 
-        board.model = model;
+        board.model = Model { usr_0: like.usr_0 && like.hardware == self.hardware, ..model };
         board.nmi_pending = self.nmi_pending;
         board.add_ons = self.add_ons.clone();
         board.add_ons.has_melodik =

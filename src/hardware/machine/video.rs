@@ -92,6 +92,14 @@ impl Video {
         }
     }
 
+    /// Takes from memory all the cells that are left. Call it only once the beam is below the paper.
+    #[inline]
+    pub(super) fn finish_paper(&mut self, memory: &Memory, model: &Model) {
+        if self.paper_done < COLUMNS * PAPER_LINES {
+            self.fetch_until(memory, model, model.frame_length());
+        }
+    }
+
     /// Takes from memory every cell that the ULA has fetched by `time`.
     #[inline(never)]
     pub(super) fn fetch_until(&mut self, memory: &Memory, model: &Model, time: u32) {

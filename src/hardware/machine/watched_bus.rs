@@ -7,7 +7,7 @@
 
 use super::bus::SpectrumBus;
 use super::watch::{Access, AccessKind, Cause, Watch};
-use crate::cpu::{Bus, PassiveCycle, RegionSet};
+use crate::cpu::{Bus, PassTiming, PassiveCycle, RegionSet, Stretch};
 
 pub struct WatchedBus<'a> {
     bus: SpectrumBus<'a>,
@@ -35,6 +35,11 @@ impl<'a> WatchedBus<'a> {
             refresh,
             cause: Cause::Interrupt,
         }
+    }
+
+    /// Whether the bus is here only for the Beta 128, which needs to see no single access.
+    fn is_only_paging(&self) -> bool {
+        self.watch.is_none() && self.refresh.is_none()
     }
 
     fn note(&mut self, kind: AccessKind, address: u16, old: u8, value: u8) {
@@ -69,6 +74,10 @@ impl Bus for WatchedBus<'_> {
         &self.timed
     }
 
+    fn enter_stretch(&mut self) -> Stretch {
+        if self.is_only_paging() { self.bus.enter_stretch() } else { Stretch::ALWAYS_TIMED }
+    }
+
     fn pass(&mut self, cycle: PassiveCycle, address: u16) {
         self.bus.pass(cycle, address);
         if let (Some(refresh), PassiveCycle::Fetch) = (self.refresh, cycle) {
@@ -98,6 +107,22 @@ impl Bus for WatchedBus<'_> {
 
     fn heeds_stop(&self, pc: u16, sp: u16) -> bool {
         self.bus.heeds_stop(pc, sp)
+    }
+
+    fn allows_skipping(&self) -> bool {
+        self.is_only_paging()
+    }
+
+    fn steady_until(&self, port: u16) -> u32 {
+        self.bus.steady_until(port)
+    }
+
+    fn is_displayed(&self, address: u16) -> bool {
+        self.bus.is_displayed(address)
+    }
+
+    fn repeat(&mut self, pass: &PassTiming, max_passes: u32, until: u32) -> u32 {
+        if self.is_only_paging() { self.bus.repeat(pass, max_passes, until) } else { 0 }
     }
 
     fn pages_at_fetch(&self, address: u16) -> bool {

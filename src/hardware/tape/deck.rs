@@ -167,6 +167,11 @@ impl Deck {
         slack::time_to_spare(self.levels_to_come(), self.is_quiet())
     }
 
+    /// The least that `slack` can be. It is quick to find, where `slack` may play 40 seconds of tape.
+    pub fn least_slack(&self) -> u64 {
+        slack::least_time_to_spare(self.is_quiet())
+    }
+
     /// Whether the head is in silence, or in the last few pulses before one.
     pub fn is_quiet(&self) -> bool {
         slack::is_quiet(self.levels_to_come())

@@ -54,10 +54,13 @@ impl Tone {
 
 /// For how many T-states the tape can play with no loader listening.
 pub fn time_to_spare(levels: impl Iterator<Item = u64>, is_quiet: bool) -> u64 {
-    // Unless the tape is quiet, allow at least `LOADER_WAIT`. A loader that has just seen an edge may
-    // be pausing on purpose, as the ROM's does.
-    let least = if is_quiet { 0 } else { LOADER_WAIT };
-    last_chance_at_next_pilot(levels).clamp(least, HORIZON)
+    last_chance_at_next_pilot(levels).clamp(least_time_to_spare(is_quiet), HORIZON)
+}
+
+/// The least that `time_to_spare` can give. A loader that has just seen an edge may be pausing on
+/// purpose, as the ROM's does.
+pub fn least_time_to_spare(is_quiet: bool) -> u64 {
+    if is_quiet { 0 } else { LOADER_WAIT }
 }
 
 /// Whether a silence, or the end of the tape, comes within the next few edges.

@@ -48,20 +48,20 @@ pub fn is_listening_to_tape(machine: &Machine) -> bool {
 }
 
 /// The number of frames until the program would listen to the tape, if the tape fell silent and no
-/// key changed. Returns `None` if that would take more than `limit` frames, unless the program then
-/// only glances.
-pub fn frames_until_listening(machine: &Machine, limit: u32) -> Option<u32> {
+/// key changed. Returns `None` if that would take so many frames that `is_too_late` holds, unless the
+/// program then only glances.
+pub fn frames_until_listening(machine: &Machine, is_too_late: impl Fn(u32) -> bool) -> Option<u32> {
     let mut outputs = Outputs::default();
     let mut copy = in_silence(machine, &mut outputs);
     let mut bursts = 0;
-    for frame in 1..=limit + GLANCE_MARGIN {
+    for frame in (1u32..).take_while(|frame| !is_too_late(frame.saturating_sub(GLANCE_MARGIN))) {
         let is_new_burst = frame == 1 || !may_have_glanced(&copy);
         let start = (is_new_burst && bursts < MOST_BURSTS).then(|| copy.clone());
         copy.run_frame(&mut outputs);
         let start = start.filter(|_| may_have_glanced(&copy));
         bursts += u32::from(start.is_some());
         let loop_address = start.and_then(loop_that_listens);
-        if frame > limit {
+        if is_too_late(frame) {
             if let Some(address) = loop_address {
                 return soon_leaves(address, copy).then_some(frame);
             }

@@ -9,6 +9,8 @@
 
 mod listening;
 
+use std::cell::LazyCell;
+
 pub use listening::{is_listening_to_tape, is_polling};
 
 use listening::LOADER_REACH;
@@ -152,9 +154,13 @@ impl Motor {
         let back_in = if self.heard.is_spent() {
             None
         } else {
-            let frames = (self.heard.slack() / u64::from(machine.model().frame_length())) as u32;
-            let limit = frames.saturating_sub(FRAMES_BEFORE_LOOKING_AHEAD);
-            listening::frames_until_listening(machine, limit)
+            let in_frames = |slack: u64| {
+                let frames = (slack / u64::from(machine.model().frame_length())) as u32;
+                frames.saturating_sub(FRAMES_BEFORE_LOOKING_AHEAD)
+            };
+            let least = in_frames(self.heard.least_slack());
+            let limit = LazyCell::new(|| in_frames(self.heard.slack()));
+            listening::frames_until_listening(machine, |frame| frame > least && frame > *limit)
         };
         self.listener = back_in.map_or(ListeningState::Gone, ListeningState::BackIn);
         if back_in.is_none() && self.control == MotorControl::Automatic {

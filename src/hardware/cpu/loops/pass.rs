@@ -50,6 +50,7 @@ impl Pass {
         self.steady_until = u32::MAX;
         while self.executed.len() < MAX_INSTRUCTIONS
             && run.bus.now() < run.limit.min(self.steady_until)
+            && !run.bus.pages_at_fetch(core.pc)
             && !run.is_at_stop(core, stops)
         {
             self.execute_one(core, run)?;

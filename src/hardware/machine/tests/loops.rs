@@ -129,6 +129,25 @@ fn each_known_wait_is_skipped_and_ends_as_if_it_had_run() {
 }
 
 #[test]
+fn a_pentagon_with_tr_dos_skips_waits_too_but_not_a_loop_that_pages() {
+    let with_tr_dos = |code| {
+        let mut rig = loader(Model::PENTAGON.in_usr_0_mode(), code, &[], at(CODE));
+        // Each byte of this TR-DOS is a RET.
+        rig.machine.fit_tr_dos(&[0xC9; _]);
+        rig
+    };
+    for (name, code) in WAITS {
+        let share = share_executed(with_tr_dos(code));
+        assert!(share < 0.2, "{name}: {share}");
+        assert_same_as_stepping(with_tr_dos(code), 30_000);
+    }
+    // CALL 0x3D2F; JR back
+    let calling = [0xCD, 0x2F, 0x3D, 0x18, 0xFB];
+    assert_eq!(share_executed(with_tr_dos(&calling)), 1.0);
+    assert_same_as_stepping(with_tr_dos(&calling), 30_000);
+}
+
+#[test]
 fn a_halt_in_contended_memory_ends_as_if_every_fetch_had_been_made() {
     for model in MODELS[1..].iter().flat_map(|&model| [model, model.with_quirks(false, true)]) {
         for time in (14_300..14_380).chain(57_000..57_010) {

@@ -32,6 +32,11 @@ fn page_at_random(machine: &mut Machine, value: u16) {
     }
 }
 
+/// Any time, but often one at which the beam is about to reach the paper or to leave it.
+fn time_in_frame() -> impl Strategy<Value = u32> {
+    prop_oneof![2 => 0u32..69_000, 1 => 14_100u32..14_400, 1 => 57_000u32..58_200]
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded(100))]
 
@@ -61,7 +66,7 @@ proptest! {
     fn skipping_cycles_that_nothing_can_delay_changes_nothing(
         pattern in prop::collection::vec(any::<u8>(), 3001),
         model in prop::sample::select(&MODELS[..]),
-        starts in prop::collection::vec((any::<[u16; 7]>(), any::<u8>(), 14_000u32..58_000), 200),
+        starts in prop::collection::vec((any::<[u16; 7]>(), any::<u8>(), time_in_frame()), 200),
     ) {
         let mut machine = filled_with(model, &pattern);
         for (pairs, i, time) in starts {
