@@ -52,6 +52,7 @@ def compare(title: str, program: Path, snapshot: Path, frames: int, rounds: int)
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", type=Path, nargs="?", help="a folder of snapshots and tapes")
+    parser.add_argument("--labelled", action="store_true", help="the games that controls.py has taken into play")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--frames", type=int, default=1500, help="frames in each run (default: %(default)s)")
     parser.add_argument("--pictures", type=Path, help="a folder for a picture of the start of each workload")
@@ -65,12 +66,16 @@ def main() -> None:
         stopwatch = ["--edition=2024", "--crate-type=cdylib", "-O", str(ROOT / "benches/fuse/stopwatch.rs")]
         subprocess.run(["rustc", *stopwatch], cwd=folder, check=True)
         print(f"{'Microseconds a frame':32} {'Fuse':>6} spectris  ratio")
-        for workload in workloads.games(arguments.games, folder) if arguments.games else workloads.own(folder):
+        if arguments.labelled:
+            chosen_workloads = workloads.labelled_games()
+        else:
+            chosen_workloads = workloads.games(arguments.games, folder) if arguments.games else workloads.own(folder)
+        for workload in chosen_workloads:
             snapshot = folder / "start.szx"
             workload.save(program, snapshot, (arguments.pictures or folder) / f"{workload.title}.png")
             ratios[workload.title] = compare(workload.title, program, snapshot, arguments.frames, arguments.rounds)
     if not ratios:
-        raise SystemExit(f"{arguments.games} has no snapshots or tapes")
+        raise SystemExit("There are no snapshots or tapes to run")
     groups = {"all": "", "at the menu": ", menu", "in play": ", in play"}
     for group, ending in groups.items():
         if chosen := {title: ratio for title, ratio in ratios.items() if title.endswith(ending)}:

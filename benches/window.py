@@ -36,7 +36,11 @@ def running(*command: str | Path) -> Iterator[Popen[bytes]]:
         yield process
     finally:
         process.terminate()
-        process.wait()
+        try:
+            process.wait(timeout=2)
+        except subprocess.TimeoutExpired:
+            # Fuse asks whether to quit.
+            process.kill()
 
 
 def pipe(stream: IO[bytes] | None) -> IO[bytes]:

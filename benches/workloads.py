@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -75,3 +76,10 @@ def games(source: Path, folder: Path) -> list[Workload]:
         found.append(Workload(f"{file.stem}, menu", opened))
         found.append(Workload(f"{file.stem}, in play", [*opened, "--script", str(script)]))
     return found
+
+
+def labelled_games() -> list[Workload]:
+    """The games that benches/controls.py has taken into play."""
+    names = [name for file in (ROOT / "benches/controls").glob("*.toml") for name in tomllib.loads(file.read_text())]
+    snapshots = [ROOT / f"target/controls/{name}.szx" for name in sorted(names)]
+    return [Workload(f"{file.stem}, in play", [str(file)]) for file in snapshots if file.exists()]

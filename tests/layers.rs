@@ -63,7 +63,8 @@ fn sources() -> Vec<(PathBuf, String, String)> {
         let root = if path.starts_with("hardware") { "crate::hardware::" } else { "crate::" };
         (path, module, code.join("\n").replace("crate::", root))
     };
-    let is_root = |module: &str| ["lib", "main", "hardware::lib", "hosts::mod"].contains(&module);
+    let is_root =
+        |module: &str| ["build", "lib", "main", "hardware::lib", "hosts::mod"].contains(&module);
     rust_files(&root).into_iter().map(source).filter(|(_, module, _)| !is_root(module)).collect()
 }
 

@@ -1,13 +1,11 @@
 //! Finds the game's keys in the time that is left between frames, and remembers them for the game.
-//!
-//! The work is paid for from an allowance that grows with the time played. That holds it to a fixed
-//! share of a core on any host, while a search that is needed now can still be finished quickly.
 
 use std::time::Duration;
 
 use anyhow::Result;
 use toml_edit::{Array, Item};
 
+use super::allowance::Allowance;
 use crate::emulator::names::{input_name, input_named};
 use crate::emulator::{Emulator, GameFile};
 use crate::store::{GameRecord, Store};
@@ -15,8 +13,7 @@ use crate::trials::keys::{Control, Controls, KeyTracker, Urgency};
 
 /// The key under which a game's record stores the controls that were found.
 const STORED_NAME: &str = "found-controls";
-/// The seconds of work that each frame of play earns. That is 1% of a frame.
-const EARNED_BY_A_FRAME: f64 = 0.0002;
+const SHARE_OF_CORE: f64 = 0.01;
 /// The most seconds of work that can be saved up. A game starts with this many, which is enough for a
 /// slow browser to get through several menus and into play.
 const FULL_ALLOWANCE: f64 = 6.0;
@@ -25,8 +22,7 @@ const RESERVE: f64 = 3.5;
 
 pub struct KeyFinder {
     tracker: KeyTracker,
-    /// The seconds of work that may be done. It is negative if the last search overspent.
-    allowance: f64,
+    allowance: Allowance,
     stored: Option<Controls>,
 }
 
@@ -37,7 +33,11 @@ impl KeyFinder {
 
     /// Makes a finder that starts with controls that were found on an earlier day.
     pub fn knowing(stored: Option<Controls>) -> Self {
-        Self { tracker: KeyTracker::new(stored), allowance: FULL_ALLOWANCE, stored }
+        Self {
+            tracker: KeyTracker::new(stored),
+            allowance: Allowance::new(FULL_ALLOWANCE, SHARE_OF_CORE),
+            stored,
+        }
     }
 
     pub fn found(&self) -> &KeyTracker {
@@ -53,12 +53,13 @@ impl KeyFinder {
         {
             return self.tracker.stand_down(emulator);
         }
-        self.allowance = FULL_ALLOWANCE.min(self.allowance + EARNED_BY_A_FRAME);
+        self.allowance.earn_frame();
+        let seconds = self.allowance.seconds();
         self.tracker.watch(emulator);
         let is_affordable = match self.tracker.due(emulator) {
-            Some(Urgency::Prompted) => self.allowance > 0.0 || is_awaited,
+            Some(Urgency::Prompted) => seconds > 0.0 || is_awaited,
             Some(Urgency::Routine) => {
-                self.allowance > RESERVE || self.tracker.is_in_play() && self.allowance > 0.0
+                seconds > RESERVE || self.tracker.is_in_play() && seconds > 0.0
             }
             None => false,
         };
@@ -68,17 +69,13 @@ impl KeyFinder {
     }
 
     /// Works until `clock` reaches `deadline`, or there is no more to do.
-    pub fn work(&mut self, deadline: Duration, clock: impl Fn() -> Duration) {
-        if !self.tracker.is_working() {
-            return;
+    pub fn work(&mut self, deadline: Duration, clock: &dyn Fn() -> Duration) {
+        if self.tracker.is_working() {
+            self.allowance.spend(deadline, clock, || {
+                self.tracker.step();
+                self.tracker.is_working()
+            });
         }
-        let start = clock();
-        let mut now = start;
-        while self.tracker.is_working() && now < deadline {
-            self.tracker.step();
-            now = clock();
-        }
-        self.allowance -= now.saturating_sub(start).as_secs_f64();
     }
 
     /// Stores the controls in the game's record, if they are new. Those of a menu, which has no left

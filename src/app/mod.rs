@@ -5,6 +5,7 @@
 //! files only through the host's `Storage`.
 
 mod actions;
+mod allowance;
 mod browser;
 mod calendar;
 mod cheats;
@@ -35,6 +36,7 @@ mod pointer;
 mod preferences;
 mod recovery;
 mod reporting;
+mod run_ahead;
 mod running;
 mod saves;
 mod screen_keyboard;
@@ -64,6 +66,8 @@ pub use machines::MachineFlags;
 use notices::Notices;
 pub use picture_limit::is_picture_due;
 use pointer::Pointer;
+pub use run_ahead::Lead;
+use run_ahead::RunAhead;
 use screen_keyboard::ScreenKeyboard;
 pub use settings::{Loading, SettingsFile};
 pub use setup::Setup;
@@ -82,8 +86,7 @@ const SAFETY_MARGIN: Duration = Duration::from_millis(6);
 #[derive(Debug, PartialEq)]
 pub struct Tick {
     pub requests: Vec<Request>,
-    /// How to play the sound of the frame that has just run, or `None` if there is no sound to
-    /// play.
+    /// How to play `App::sound`, or `None` if there is no sound to play.
     pub sound: Option<Playing>,
     /// Whether the host should draw the picture. False while it would only flicker, as when the
     /// machine boots at top speed.
@@ -110,8 +113,9 @@ pub struct App {
     next_rewind_at: Duration,
     /// The frames that the rewind key has gone back since a frame last ran.
     frames_rewound: u64,
-    /// While frame blending is on, the previous picture, and the machine's frame number at which it
-    /// is to be blended with the newest picture.
+    run_ahead: RunAhead,
+    /// While frame blending is on, the previous picture, and the real machine's frame number at which
+    /// it is to be blended with the newest picture.
     previous: Option<(Box<Picture>, u64)>,
     /// The joystick hint that was last shown as a message. Such messages are shown only while the
     /// hint is hidden.
@@ -132,6 +136,7 @@ impl App {
             now: Duration::ZERO,
             next_rewind_at: Duration::ZERO,
             frames_rewound: 0,
+            run_ahead: RunAhead::default(),
             previous: None,
             announced_joystick: None,
             still: None,
@@ -173,7 +178,7 @@ impl App {
             self.rewind_when_due(now, session);
             tick.next_at = self.next_rewind_at;
         } else if self.actions.pacer.take_owed_frame() {
-            self.run_frame(session);
+            self.give_next_frame(None, session);
         } else if self.is_standing_still(session) {
             self.actions.pacer.restart();
         } else {
@@ -183,8 +188,9 @@ impl App {
         tick
     }
 
-    /// Spends some of the time before the next tick on finding the game's keys, or on work that has
-    /// no thread of its own. A host calls this after it has shown the picture, with the time of that tick and the clock that `tick` is given.
+    /// Spends some of the time before the next tick on finding the game's keys and its delay, or on
+    /// work that has no thread of its own. A host calls this after it has shown the picture, with the
+    /// time of that tick and the clock that `tick` is given.
     pub fn use_spare_time(
         &mut self,
         next_at: Duration,
@@ -200,7 +206,8 @@ impl App {
         if self.has_menu() {
             while self.actions.step_background_work() && clock() < deadline {}
         } else if !self.is_standing_still(session) {
-            self.actions.find_keys(deadline, clock, session);
+            self.actions.find_keys(deadline, &clock, session);
+            self.run_ahead.work(deadline, &clock);
         }
     }
 
@@ -224,10 +231,21 @@ impl App {
                 && unfinished.is_none()
         });
         let frames = Frames {
-            newest: unfinished.as_deref().unwrap_or(emulator.picture()),
+            newest: unfinished.as_deref().unwrap_or(self.picture(session)),
             previous: previous.map(|(picture, _)| &**picture),
         };
         draw(frames, self.scene(session))
+    }
+
+    /// The sound of the player's latest frame.
+    #[cfg(any(test, feature = "desktop", feature = "web"))]
+    pub fn sound<'a>(&'a self, session: &'a Session) -> &'a crate::hardware::audio::Sound {
+        self.run_ahead.output(session).map_or(session.emulator().sound(), |ahead| &ahead.sound)
+    }
+
+    /// The picture of the player's latest frame.
+    fn picture<'a>(&'a self, session: &'a Session) -> &'a Picture {
+        self.run_ahead.output(session).map_or(session.emulator().picture(), |ahead| &ahead.picture)
     }
 
     pub fn has_menu(&self) -> bool {

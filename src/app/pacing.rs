@@ -20,6 +20,10 @@ const AUDIBLE_SPEEDS: RangeInclusive<f64> = 0.25..=4.0;
 /// the lost time is skipped.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(250);
 
+/// A host whose frame is this late is taken to be short of time, for the next `RECOVERY`.
+const LATENESS_OF_SLOW_HOST: Duration = Duration::from_millis(50);
+const RECOVERY: Duration = Duration::from_secs(3);
+
 /// How a frame that is due is to be run.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Frame {
@@ -38,6 +42,8 @@ pub struct Pacer {
     /// The time at which the next frame is due. With `None` the frame is due at once, and later
     /// deadlines are counted from it.
     deadline: Option<Duration>,
+    /// The time until which the host counts as unable to keep up.
+    is_behind_until: Duration,
     forecast: Forecast,
     /// Whether the user has gone to another window, and whether they may be working the machine from there.
     is_user_away: bool,
@@ -66,6 +72,18 @@ impl Pacer {
     /// Whether the user is only waiting, as for a tape to load.
     pub fn is_hurrying(&mut self, session: &Session) -> bool {
         session.wants_top_speed(&mut self.forecast)
+    }
+
+    /// Notes that the tape has just come to the end of a load, so that no copy need be run to learn that.
+    pub fn note_load_is_over(&mut self, session: &Session) {
+        self.forecast = Forecast::of_no_more_loading(session.emulator());
+    }
+
+    /// Whether the last frame that was taken ran at the true speed, on a host that is keeping up.
+    pub fn is_keeping_true_time(&self, now: Duration, hurry: bool) -> bool {
+        self.speed_when(hurry) == Some(1.0)
+            && self.deadline.is_some()
+            && now >= self.is_behind_until
     }
 
     pub fn is_paused(&self) -> bool {
@@ -124,6 +142,9 @@ impl Pacer {
             return Some(Frame::Silent);
         };
         let lateness = now.checked_sub(self.deadline.unwrap_or(now))?;
+        if lateness > LATENESS_OF_SLOW_HOST {
+            self.is_behind_until = now + RECOVERY;
+        }
         let start = if lateness > LONGEST_CATCH_UP { now } else { now - lateness };
         let rate = session.emulator().machine().model().frames_per_second() * speed;
         self.deadline = Some(start + Duration::from_secs_f64(1.0 / rate));

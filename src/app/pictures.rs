@@ -100,7 +100,7 @@ impl Pictures {
                 unloaded: VecDeque::new(),
                 trial: None,
             };
-            Background::start(self.spawn, search)
+            Background::start(self.spawn, || search)
         });
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::pacing::Frame;
 use super::still::Still;
-use super::{App, Loading, Playing, TURN, Tick, scrubber};
+use super::{App, Lead, Loading, Playing, TURN, Tick, scrubber};
 use crate::emulator::Command;
 use crate::session::{InCharge, Session};
 use crate::ui::Action;
@@ -38,7 +38,9 @@ impl App {
     pub(super) fn run_when_due(&mut self, now: Duration, tick: &mut Tick, session: &mut Session) {
         let hurry = self.controls.held() == Some(&Action::FastForward);
         if let Some(frame) = self.actions.pacer.take_frame(now, hurry, session) {
-            self.run_frame(session);
+            let may_lead = self.actions.pacer.is_keeping_true_time(now, hurry);
+            let wanted = may_lead.then_some(self.actions.settings().run_ahead);
+            self.give_next_frame(wanted, session);
             if !session.emulator().is_between_frames() {
                 // The debugger stopped the machine part of the way through the frame, so drop the
                 // frame's deadline.
@@ -52,14 +54,27 @@ impl App {
         tick.next_at = tick.next_at.min(self.actions.pacer.next_frame_at());
     }
 
-    /// Runs one frame. A failure to write a capture is reported as a warning, so that play can
-    /// continue.
-    pub(super) fn run_frame(&mut self, session: &mut Session) {
+    /// Moves the player on by one frame, which is ahead of the real machine by the `wanted` lead if
+    /// that can be had.
+    pub(super) fn give_next_frame(&mut self, wanted: Option<Lead>, session: &mut Session) {
         self.frames_rewound = 0;
-        let emulator = session.emulator();
         let is_blended = self.actions.settings().blend;
-        self.previous = is_blended
-            .then(|| (Box::new(emulator.picture().clone()), emulator.machine().frame() + 1));
+        let previous = is_blended.then(|| Box::new(self.picture(session).clone()));
+        let turn = self.run_ahead.start_turn(wanted, session);
+        for _ in 0..turn.real_frames {
+            self.run_frame(session);
+            if !session.emulator().is_between_frames() {
+                break;
+            }
+            self.run_ahead.follow_real_frame(session.emulator());
+        }
+        self.run_ahead.finish_turn(turn, session);
+        self.previous = previous.map(|picture| (picture, session.emulator().machine().frame()));
+    }
+
+    /// Runs one frame of the real machine. A failure to write a capture is reported as a warning, so
+    /// that play can continue.
+    fn run_frame(&mut self, session: &mut Session) {
         let ran = session.run_frame();
         session.reports().tolerate(ran);
         let now = session.emulator().machine().frame();
@@ -78,6 +93,7 @@ impl App {
         {
             self.still = Some(Still::of_loading_screen(&screen, self.now, session));
         }
+        self.actions.follow_load(session);
         if self.actions.settings().autofire {
             self.controls.autofire(session);
         }

@@ -5,12 +5,11 @@ use std::ops::Range;
 use crate::emulator::{Emulator, Past};
 use crate::formats::Image;
 use crate::session::CaptureKind;
-use crate::trials::Spawn;
 use crate::trials::job::Job;
-use crate::trials::task::pause;
+use crate::trials::task::run_to_frame;
+use crate::trials::{SECOND, Spawn};
 use crate::ui::{Action, Beside, Filmstrip, MenuEntry, Panel, Scrub, Thumbnail};
 
-const SECOND: u64 = 50;
 const MINUTE: u64 = 60 * SECOND;
 /// The frames in a clip that has not been marked.
 const USUAL_CLIP: u64 = 20 * SECOND;
@@ -87,10 +86,7 @@ impl Scrubber {
             let frame = self.frame;
             let mut replay = self.past.replay_towards(frame.saturating_sub(1));
             self.replay = Some(Job::start(self.spawn, move || async move {
-                while replay.machine().frame() < frame {
-                    replay.run_frame();
-                    pause().await;
-                }
+                run_to_frame(&mut replay, frame).await;
                 (frame, thumbnail(&replay))
             }));
         }

@@ -7,6 +7,7 @@ use toml_edit::{Item, Value};
 
 use super::joystick::{Mapping, PRESETS};
 use super::pc_keys::{PC_PRESETS, PcKeys};
+use super::run_ahead::Lead;
 use crate::emulator::MachineChoice;
 use crate::emulator::names::{MACHINES, machine_name, machine_named};
 use crate::hardware::audio::Stereo;
@@ -30,6 +31,14 @@ const LOADINGS: [(Loading, &str); 3] = [
     (Loading::AtOnce, "instant"),
     (Loading::HoldingScreen, "screen"),
     (Loading::RealSpeed, "real"),
+];
+const LEADS: [(Lead, &str); 6] = [
+    (Lead::Measured, "auto"),
+    (Lead::Frames(0), "0"),
+    (Lead::Frames(1), "1"),
+    (Lead::Frames(2), "2"),
+    (Lead::Frames(3), "3"),
+    (Lead::Frames(4), "4"),
 ];
 const STEREOS: [(Stereo, &str); 3] =
     [(Stereo::Mono, "mono"), (Stereo::Abc, "abc"), (Stereo::Acb, "acb")];
@@ -61,7 +70,7 @@ const fn row(
 }
 
 #[rustfmt::skip]
-pub const SETTINGS: [SettingRow; 16] = [
+pub const SETTINGS: [SettingRow; 17] = [
     row(Setting::Scale, "scale", "Scale", "The size of the window."),
     row(Setting::Scaling, "scaling", "Scaling", "Whole pixels are exact squares. Filling makes the picture as large as it can be."),
     row(Setting::Border, "border", "Border", "The minimum amount of border to show."),
@@ -75,6 +84,7 @@ pub const SETTINGS: [SettingRow; 16] = [
     row(Setting::Autofire, "autofire", "Autofire", "Holding fire presses it six times a second."),
     row(Setting::PcKeys, "pc-keys", "PC keys", "The arrows always move, and End is the second button. With W A S D, Space and E are the buttons."),
     row(Setting::KeyAssist, "key-assist", "Key assist", "Spell keywords out, and let BASIC games see short presses."),
+    row(Setting::RunAhead, "run-ahead", "Run ahead", "Hides a game's own delay, so that it answers a key sooner. Auto measures that delay."),
     row(Setting::Loading, "loading", "Loading", "A tape can load at once, then show its picture for three seconds, or load with stripes and sound."),
     row(Setting::PauseWhenAway, "pause-when-away", "Pause when away", "Pauses the game while another window has the keyboard."),
     row(Setting::Machine, "machine", "Machine for new games", "For any game with no machine chosen."),
@@ -96,6 +106,7 @@ pub struct Settings {
     pub autofire: bool,
     pub pc_keys: PcKeys,
     pub key_assist: bool,
+    pub run_ahead: Lead,
     pub loading: Loading,
     pub pause_when_away: bool,
     pub machine: MachineChoice,
@@ -117,6 +128,7 @@ impl Default for Settings {
             autofire: false,
             pc_keys: PcKeys::default(),
             key_assist: true,
+            run_ahead: Lead::Measured,
             loading: Loading::AtOnce,
             pause_when_away: true,
             machine: MachineChoice::AUTOMATIC,
@@ -142,6 +154,10 @@ impl Settings {
             Setting::Autofire => self.autofire.into(),
             Setting::PcKeys => self.pc_keys.to_toml(),
             Setting::KeyAssist => self.key_assist.into(),
+            Setting::RunAhead => match self.run_ahead {
+                Lead::Measured => "auto".into(),
+                Lead::Frames(frames) => i64::from(frames).into(),
+            },
             Setting::Machine => machine_name(self.machine).into(),
         }
     }
@@ -151,6 +167,11 @@ impl Settings {
         match (setting, self.get(setting)) {
             (Setting::Scale, _) => format!("{}×", self.scale),
             (Setting::Volume, _) => format!("{}%", self.volume),
+            (Setting::RunAhead, Value::Integer(frames)) => match frames.value() {
+                0 => "off".to_owned(),
+                1 => "1 frame".to_owned(),
+                frames => format!("{frames} frames"),
+            },
             (Setting::Joystick, _) => self.joystick.name(),
             (Setting::PcKeys, _) => self.pc_keys.name(),
             (Setting::Scaling, _) if self.scaling == Scaling::Whole => "whole pixels".to_owned(),
@@ -198,6 +219,9 @@ impl Settings {
             let number = value.as_integer().filter(|number| (least..=most).contains(number));
             number.map(|number| number as u8).ok_or(format!("a number from {least} to {most}"))
         };
+        // A number counts as text too, since people write `machine = 128` with no quotes.
+        let as_number = value.as_integer().map(|number| number.to_string());
+        let text = as_number.as_deref().or(value.as_str());
         let boolean = || value.as_bool().ok_or("true or false");
         match setting {
             Setting::Scale => self.scale = number(1, LARGEST_SCALE)?,
@@ -218,11 +242,9 @@ impl Settings {
                 self.pc_keys = PcKeys::from_toml(value).ok_or(wanted)?
             }
             Setting::KeyAssist => self.key_assist = boolean()?,
+            Setting::RunAhead => self.run_ahead = text.and_then(Lead::named).ok_or(Lead::VALID)?,
             Setting::Machine => {
-                // Accept a number as well as a string, since people write `machine = 128` with no
-                // quotes.
-                let as_number = value.as_integer().map(|number| number.to_string());
-                let named = as_number.as_deref().or(value.as_str()).and_then(machine_named);
+                let named = text.and_then(machine_named);
                 self.machine = named.map_or_else(|| choice(&machine_names(), value), Ok)?
             }
         }
@@ -271,6 +293,7 @@ impl Settings {
             Setting::Autofire => self.autofire ^= true,
             Setting::PcKeys => self.pc_keys = stepped(&PC_PRESETS, self.pc_keys, step),
             Setting::KeyAssist => self.key_assist ^= true,
+            Setting::RunAhead => self.run_ahead = stepped(&LEADS, self.run_ahead, step),
         }
     }
 

@@ -6,7 +6,7 @@ use super::calendar::Calendar;
 use super::machines::MachineFlags;
 use super::settings::{Settings, SettingsFile};
 use crate::emulator::MachineChoice;
-use crate::store::Store;
+use crate::store::{LoadCache, Store};
 use crate::ui::Abilities;
 
 pub struct Setup {
@@ -29,6 +29,9 @@ pub struct Setup {
     /// The user's home folder, and the folder for files that can be made again, if the host has them.
     pub home_folder: Option<PathBuf>,
     pub cache_folder: Option<PathBuf>,
+    /// What earlier openings of games have found. It is `None` if a script is running, whose results must
+    /// not depend on earlier runs.
+    pub load_cache: Option<LoadCache>,
     /// Whether the user works in another window while the machine runs, as with `--watch` or a debugger.
     pub is_used_from_outside: bool,
 }

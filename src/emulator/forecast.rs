@@ -4,6 +4,7 @@
 //! looks just like a game that has started. So we run a copy ahead, to see whether it uses the tape
 //! again.
 
+use super::core::State;
 use super::timeline::Timeline;
 use crate::hardware::tape::Bookmark;
 
@@ -24,6 +25,11 @@ pub struct Forecast {
 }
 
 impl Forecast {
+    /// The forecast for a machine that is known to have finished with the tape for now.
+    pub fn of_no_more_loading(state: &State) -> Self {
+        Self { prediction: Some((state.machine().deck().bookmark(), 0)) }
+    }
+
     /// Whether the tape has stopped part of the way through, and will soon go on by itself.
     pub(super) fn tape_will_move(&mut self, timeline: &Timeline) -> bool {
         let deck = timeline.machine().deck();
@@ -52,7 +58,7 @@ fn next_use(timeline: &Timeline) -> Option<u64> {
     for _ in 0..LONGEST_PAUSE {
         copy.run_frame();
         let machine = copy.machine();
-        if machine.deck() != deck {
+        if machine.deck().is_playing() || machine.deck().bookmark() != deck.bookmark() {
             return Some(machine.frame());
         }
         let is_waiting =

@@ -82,7 +82,7 @@ fn may_jump(command: &Command) -> bool {
     match command {
         OpenTape(_) | OpenDisk(_) | InsertDisk(_) | ReplaceDisk(_) | OpenCartridge(_)
         | OpenProgram(_) | PasteProgram(_) | OpenSnapshot(_) | Play(_) | SetGame(_) | Reset
-        | ResetAfresh | ResetAs(_) | ResetFor(_) => true,
+        | ResetAfresh | ResetAs(_) | ResetFor(_) | SkipLoading(_) => true,
         KeyDown(..)
         | KeyUp(_)
         | Joystick(..)

@@ -34,7 +34,7 @@ use std::ops::Deref;
 use self::core::Core;
 pub use self::core::{Activity, Command, Edit, EditKind, MachineChoice, MachineRule, Options};
 pub use self::core::{GameFile, GameId, GameKind, Play, PlayedGame, State};
-pub use self::core::{ProgramLines, Source, Stroke, TapeRequest, Transport};
+pub use self::core::{LoadedMachine, ProgramLines, Source, Stroke, TapeRequest, Transport};
 pub use self::core::{blank_disk, can_auto_load, first_program};
 use edit_log::EditLog;
 pub use forecast::Forecast;
@@ -61,6 +61,7 @@ pub struct Emulator {
     timeline: Timeline,
     edit_log: Option<EditLog>,
     jump_log: JumpLog,
+    commands_given: u64,
 }
 
 /// An emulator dereferences to its present `State`, which has methods such as `machine` and
@@ -81,7 +82,7 @@ impl Emulator {
     }
 
     fn on(timeline: Timeline) -> Self {
-        Self { timeline, edit_log: None, jump_log: JumpLog::default() }
+        Self { timeline, edit_log: None, jump_log: JumpLog::default(), commands_given: 0 }
     }
 
     /// Makes a copy that will run exactly as this emulator would. The copy has its own outputs and
@@ -107,7 +108,14 @@ impl Emulator {
         if let Some(log) = &mut self.edit_log {
             log.prepare_for(&command, &mut self.timeline);
         }
+        self.commands_given += u64::from(!command.is_release());
         self.jump_log.apply(command, &mut self.timeline);
+    }
+
+    /// How many commands `apply` has been given, not counting releases. While this stays the same, the
+    /// machine has been left to itself.
+    pub fn commands_given(&self) -> u64 {
+        self.commands_given
     }
 
     /// Runs to the end of the frame.

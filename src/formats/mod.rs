@@ -44,9 +44,9 @@ mod pzx;
 mod repair;
 pub mod rzx;
 mod sampling;
-mod scr;
+pub mod scr;
 mod sna;
-mod szx;
+pub mod szx;
 pub mod tap;
 #[cfg(test)]
 pub mod tests;

@@ -1,6 +1,7 @@
-//! The steps that find a game's keys and its lives. They run copies of the machine, and change nothing.
+//! The steps that find a game's keys, its delay and its lives. They run copies of the machine, and change nothing.
 
 use crate::emulator::{Emulator, Input, names};
+use crate::trials::delay;
 use crate::trials::keys::{self, ActiveKeys, Control, Findings};
 use crate::trials::lives::{self, HeldCounter, Sought};
 use crate::trials::task::Task;
@@ -22,6 +23,12 @@ pub fn controls(emulator: &Emulator) -> String {
         Some(format!("{control_name} {}\n", name(controls.get(control)?)))
     };
     Control::ALL.into_iter().filter_map(line).collect()
+}
+
+/// The line that `find-delay` prints.
+pub fn delay(emulator: &Emulator) -> String {
+    let delay = Task::new(delay::measure(emulator.fork())).finish();
+    delay.map_or("none\n".to_owned(), |frames| format!("{frames}\n"))
 }
 
 /// The lines that `find-lives` prints.

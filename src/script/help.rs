@@ -28,6 +28,7 @@ const STEPS: Forms = &[
     ("load-bytes ADDRESS FILE", "Put a file's bytes in memory"),
     ("save-bytes ADDRESS COUNT FILE", "Write bytes of memory to a file"),
     ("call ADDRESS", "Run a routine until it returns"),
+    ("find-delay", "Print the fewest frames that pass before a key shows or sounds, up to 4"),
     ("find-keys", "Print the keys that the program would act on now"),
     ("find-controls", "Print the keys that move the player, and that fire"),
     ("find-lives", "Print the counter of a life just lost, and POKEs that hold it"),

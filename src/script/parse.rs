@@ -58,6 +58,7 @@ pub fn step(line: &str) -> Result<Step> {
             Step::Poke { address: address(start, values.len())?, bytes: bytes(values)? }
         }
         ("regs", []) => Step::Regs,
+        ("find-delay", []) => Step::FindDelay,
         ("find-keys", []) => Step::FindKeys,
         ("find-controls", []) => Step::FindControls,
         ("find-lives", []) => Step::FindLives,

@@ -79,6 +79,7 @@ pub fn start(
         Step::Poke { address, bytes } => poke(&address, bytes, session)?,
         Step::Regs => print(&format!("{}\n", machine.cpu.registers()), session, host)?,
         Step::FindLives => print(&finding::lives(session.emulator()), session, host)?,
+        Step::FindDelay => print(&finding::delay(session.emulator()), session, host)?,
         Step::FindKeys => print(&finding::keys(session.emulator()), session, host)?,
         Step::FindControls => print(&finding::controls(session.emulator()), session, host)?,
         Step::Open(path) => {

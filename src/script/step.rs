@@ -37,6 +37,7 @@ pub enum Step {
         bytes: Vec<u8>,
     },
     Regs,
+    FindDelay,
     FindKeys,
     FindControls,
     FindLives,

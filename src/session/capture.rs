@@ -13,7 +13,7 @@ use crate::formats::{gif, has_extension, rzx, wav};
 use crate::hardware::audio::{Mixer, Stereo};
 use crate::hardware::machine::Picture;
 use crate::text::diagnostics::InFile;
-use crate::trials::task::pause;
+use crate::trials::task::{pause, run_to_frame};
 
 /// Captured data is buffered, and is written to the file after this many frames, or once it reaches
 /// `MAX_BYTES_HELD` bytes.
@@ -144,10 +144,7 @@ impl Capture {
 
     /// Captures some frames of the past, and finishes the file. `replay` is at or before the first of them.
     pub async fn add_past(mut self, mut replay: Emulator, frames: Range<u64>) -> Result<()> {
-        while replay.machine().frame() < frames.start {
-            replay.run_frame();
-            pause().await;
-        }
+        run_to_frame(&mut replay, frames.start).await;
         self.begin(&mut replay);
         let mut captured = Ok(());
         while captured.is_ok() && replay.machine().frame() < frames.end {

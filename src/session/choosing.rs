@@ -31,11 +31,17 @@ impl Choosing {
         format!("Trying a {model}: {percent}%")
     }
 
-    /// Runs one frame of a trial, and returns `None` while the trials continue. When they end,
-    /// switches `emulator` to the chosen machine, and returns a phrase that names the machine and
-    /// the reason.
-    pub fn run_frame(&mut self, emulator: &mut Emulator) -> Option<String> {
-        let Verdict { machine, reason } = self.chooser.run_frame()?;
+    /// Runs one frame of a trial. Returns the verdict once there is one.
+    pub fn run_frame(&mut self) -> Option<Verdict> {
+        self.chooser.run_frame()
+    }
+
+    /// Switches `emulator` to the chosen machine. Returns a phrase that names the machine and the reason.
+    pub fn finish(
+        &mut self,
+        Verdict { machine, reason }: Verdict,
+        emulator: &mut Emulator,
+    ) -> String {
         let own = emulator.machine_choice().model;
         let opened_on = *emulator.machine().model();
         if reason == Reason::NoGain {
@@ -50,7 +56,12 @@ impl Choosing {
             self.open_again_on(machine.model_like(own), emulator);
         }
         let model = emulator.machine().model();
-        Some(reason.words().map_or(format!("a {model}"), |reason| format!("a {model}, {reason}")))
+        reason.words().map_or(format!("a {model}"), |reason| format!("a {model}, {reason}"))
+    }
+
+    /// A machine that a trial has loaded just as `emulator` is about to, if there is one.
+    pub fn into_load_like(self, emulator: &Emulator) -> Option<Emulator> {
+        self.chooser.into_load_like(emulator)
     }
 
     /// Opens the file again on `model`, whatever machine a tape asks for.

@@ -6,26 +6,29 @@
 //! its clients, side by side.
 
 mod capture;
+mod capturing;
 mod choosing;
 mod config;
 pub mod debugging;
+mod first_load;
 mod music;
 mod opening;
 mod player;
 mod reports;
 mod seeking;
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
 use capture::Capture;
-pub use capture::{Addition, CaptureKind, GrowingFile, MakeFile};
+pub use capture::{Addition, CaptureKind, GrowingFile};
 use choosing::Choosing;
 pub use config::Config;
 use debugging::Controller;
+use first_load::FirstLoad;
+pub use first_load::{LoadKey, LoadResult};
 pub use music::Playlist;
 pub use opening::{MediaFile, NeedsMachine, NeedsTrDos, OpenMode, Opening, poked_byte};
 pub use reports::{Event, Message, Reports, SavedProgram};
@@ -45,7 +48,6 @@ use crate::hardware::disk::{Disk, System};
 use crate::hardware::machine::{Picture, Snapshot};
 use crate::text::diagnostics::InFile;
 use crate::trials::Spawn;
-use crate::trials::job::Job;
 
 /// Who controls the running of the machine: the player, a script step or the debugger.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,6 +74,7 @@ pub struct Session {
     capture: Option<Capture>,
     /// The trials that are choosing a machine, if any. The emulator stands still while they run.
     choosing: Option<Choosing>,
+    first_load: Option<FirstLoad>,
     tape_seeker: TapeSeeker,
     last_opening: Option<Opening>,
     /// Whether to watch for a hang and warn of it. True after opening a snapshot that has
@@ -117,6 +120,7 @@ impl Session {
             spawn: drop,
             capture: None,
             choosing: None,
+            first_load: None,
             tape_seeker: TapeSeeker::default(),
             last_opening: None,
             may_hang: false,
@@ -202,6 +206,7 @@ impl Session {
         let starts_game = opening::starts_game(&self.emulator, &media, mode);
         let is_side = matches!(media, Media::Tape(_) | Media::Disk(_));
         self.give_to_machine(&file.path, media, mode)?;
+        let is_to_load = starts_game && self.emulator.is_booting() && self.has_player();
         let file = Arc::new(file);
         if starts_game {
             let game = Some(Arc::clone(&file));
@@ -209,6 +214,9 @@ impl Session {
         }
         if is_side {
             self.emulator.apply(Command::SetSide(file));
+        }
+        if is_to_load && matches!(self.last_opening, Some(Opening::Tape(_) | Opening::Listing(_))) {
+            self.first_load = Some(FirstLoad::new(&self.emulator));
         }
         Ok(())
     }
@@ -259,6 +267,7 @@ impl Session {
             }
             Opening::Disk | Opening::Snapshot | Opening::Recording | Opening::Music(_) => None,
         };
+        self.first_load = None;
         self.may_hang |= opening == Opening::Snapshot && !self.has_interrupts_enabled();
         self.last_opening = Some(opening);
         Ok(())
@@ -367,52 +376,13 @@ impl Session {
         self.is_running_trials() || self.emulator.wants_top_speed(forecast)
     }
 
-    /// Ends any capture, and starts another in the file that `make_file` makes.
-    pub fn start_capture(&mut self, kind: CaptureKind, make_file: MakeFile) -> Result<()> {
-        self.stop_capture()?;
-        let capture = Capture::new(kind, make_file, self.stereo, self.emulator.picture())?;
-        self.capture.insert(capture).begin(&mut self.emulator);
-        Ok(())
-    }
-
-    /// Starts to capture some frames of the past, in the file that `make_file` makes. Play goes on
-    /// meanwhile.
-    pub fn start_clip(
-        &self,
-        kind: CaptureKind,
-        frames: Range<u64>,
-        make_file: MakeFile,
-    ) -> Result<Job<Result<()>>> {
-        let past = self.emulator.past().context("no rewind history is kept")?;
-        let capture = Capture::new(kind, make_file, self.stereo, self.emulator.picture())?;
-        let replay = past.replay_towards(frames.start);
-        Ok(Job::start(self.spawn, || capture.add_past(replay, frames)))
-    }
-
-    /// The kind of capture that is being made, if any.
-    pub fn capture_kind(&self) -> Option<CaptureKind> {
-        self.capture.as_ref().map(Capture::kind)
-    }
-
-    /// Writes everything that has been captured so far to the capture's file, since the program may
-    /// be about to end.
-    pub fn flush_capture(&mut self) -> Result<()> {
-        let picture = self.emulator.picture();
-        self.capture.as_mut().map_or(Ok(()), |capture| capture.write_what_is_held(picture))
-    }
-
-    pub fn stop_capture(&mut self) -> Result<()> {
-        self.capture.take().map_or(Ok(()), |capture| capture.finish(&mut self.emulator))
-    }
-
     /// Runs to the end of the frame, or until the debugger stops the machine. Fails only if a
     /// capture cannot be written any further. That capture has then been ended, and its file is
     /// valid.
     pub fn run_frame(&mut self) -> Result<()> {
         if let Some(choosing) = &mut self.choosing {
-            if let Some(verdict) = choosing.run_frame(&mut self.emulator) {
-                self.choosing = None;
-                self.reports.emit(Event::MachineChosen(verdict));
+            if let Some(verdict) = choosing.run_frame() {
+                self.end_trials(verdict);
             }
             return Ok(());
         }

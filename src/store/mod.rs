@@ -10,12 +10,14 @@
 //! `docs/saves.md` describes the files, and `legacy` reads those of earlier releases.
 
 mod budget;
+mod cache_folder;
 mod catalogue;
 pub mod collection;
 pub mod files;
 mod identity;
 mod keeper;
 mod legacy;
+mod load_cache;
 mod path_lists;
 mod record;
 mod screen_cache;
@@ -39,6 +41,7 @@ use files::Files;
 pub use identity::{identify, read_game};
 pub use keeper::{Keeper, Undone};
 pub use legacy::{FORMER_FILTER_SETTINGS, former_filter};
+pub use load_cache::LoadCache;
 pub use record::GameRecord;
 pub use screen_cache::ScreenCache;
 use tape_finder::TapeFinder;

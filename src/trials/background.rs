@@ -3,12 +3,16 @@
 //! The work is an iterator, each of whose items is a short step that may give a result. It runs on
 //! another thread if the host has one, and otherwise a step at a time in the app's spare time. It
 //! stops when its `Background` is dropped.
+//!
+//! Work that borrows a machine cannot be sent to another thread. So what is sent is the means to make
+//! the work, and the thread makes it.
 
 use std::sync::mpsc::{self, Receiver, SendError, Sender, TryRecvError};
 
 use super::Spawn;
 
-type Steps<T> = Box<dyn Iterator<Item = Option<T>> + Send>;
+type Steps<T> = Box<dyn Iterator<Item = Option<T>>>;
+type MakeSteps<T> = Box<dyn FnOnce() -> Steps<T> + Send>;
 
 pub struct Background<T> {
     /// The work and the way to report on it, if no other thread has taken it and it is not yet done.
@@ -18,16 +22,20 @@ pub struct Background<T> {
 }
 
 impl<T: Send + 'static> Background<T> {
-    pub fn start(spawn: Spawn, steps: impl Iterator<Item = Option<T>> + Send + 'static) -> Self {
+    pub fn start<I>(spawn: Spawn, make_steps: impl FnOnce() -> I + Send + 'static) -> Self
+    where
+        I: Iterator<Item = Option<T>> + 'static,
+    {
         let (report, results) = mpsc::channel();
-        let (give, take) = mpsc::channel::<(Steps<T>, Sender<Option<T>>)>();
+        let (give, take) = mpsc::channel::<(MakeSteps<T>, Sender<Option<T>>)>();
         spawn(Box::new(move || {
-            if let Ok((mut steps, report)) = take.recv() {
-                _ = steps.try_for_each(|result| report.send(result));
+            if let Ok((make_steps, report)) = take.recv() {
+                _ = make_steps().try_for_each(|result| report.send(result));
             }
         }));
         // The work comes back if the host has dropped the closure that was to take it.
-        let own_work = give.send((Box::new(steps), report)).err().map(|SendError(work)| work);
+        let refused = give.send((Box::new(|| Box::new(make_steps())), report)).err();
+        let own_work = refused.map(|SendError((make_steps, report))| (make_steps(), report));
         Self { own_work, results, is_done: false }
     }
 
@@ -52,6 +60,12 @@ impl<T: Send + 'static> Background<T> {
         }
     }
 
+    /// Does or awaits the work up to its next result. Returns `None` if the work ends first.
+    pub fn wait_for_result(mut self) -> Option<T> {
+        while self.step() {}
+        self.results.iter().flatten().next()
+    }
+
     /// Whether the work has ended, and all its results have been taken.
     pub fn is_done(&self) -> bool {
         self.is_done
@@ -66,7 +80,8 @@ mod tests {
     fn the_results_are_the_same_with_a_thread_and_without() {
         let spawns: [Spawn; 2] = [drop, |work| drop(std::thread::spawn(work))];
         for spawn in spawns {
-            let mut work = Background::start(spawn, (0..7).map(|it| (it % 3 == 0).then_some(it)));
+            let mut work =
+                Background::start(spawn, || (0..7).map(|it| (it % 3 == 0).then_some(it)));
             let mut results = Vec::new();
             while !work.is_done() {
                 work.step();

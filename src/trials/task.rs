@@ -8,6 +8,8 @@ use std::future::poll_fn;
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 
+use crate::emulator::Emulator;
+
 pub struct Task<T>(Pin<Box<dyn Future<Output = T>>>);
 
 impl<T> Task<T> {
@@ -32,6 +34,20 @@ impl<T> Task<T> {
             }
         }
     }
+}
+
+/// Runs a copy of the machine for some frames, with a step of the task for each.
+pub async fn run_frames(emulator: &mut Emulator, frames: usize) {
+    for _ in 0..frames {
+        emulator.run_frame();
+        pause().await;
+    }
+}
+
+/// Runs a copy of the machine until `frame` frames have ended since it was switched on.
+pub async fn run_to_frame(emulator: &mut Emulator, frame: u64) {
+    let frames_left = frame.saturating_sub(emulator.machine().frame());
+    run_frames(emulator, frames_left as usize).await;
 }
 
 /// Ends the present step of the task.

@@ -212,6 +212,7 @@ pub enum Setting {
     Autofire,
     PcKeys,
     KeyAssist,
+    RunAhead,
     Loading,
     PauseWhenAway,
     Machine,

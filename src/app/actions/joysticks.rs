@@ -74,7 +74,7 @@ impl Actions {
     pub fn find_keys(
         &mut self,
         deadline: Duration,
-        clock: impl Fn() -> Duration,
+        clock: &dyn Fn() -> Duration,
         session: &mut Session,
     ) {
         self.game.players_mut().finder.work(deadline, clock);

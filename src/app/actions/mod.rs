@@ -38,7 +38,7 @@ use super::setup::Setup;
 use crate::hardware::machine::Key;
 use crate::session::{SavedProgram, Session};
 use crate::store::collection::CollectedGame;
-use crate::store::{Keeper, ScreenCache, Store};
+use crate::store::{Keeper, LoadCache, ScreenCache, Store};
 use crate::ui::{Abilities, Action, HostKey};
 
 pub struct Actions {
@@ -54,6 +54,7 @@ pub struct Actions {
     games_keys: Answers<Key>,
     pcs_keys: Answers<HostKey>,
     keeper: Keeper,
+    load_cache: Option<LoadCache>,
     recovery: Recovery,
     outputs: Outputs,
     library: Library,
@@ -87,6 +88,7 @@ impl Actions {
             last_game: library::last_game(&store).map(with_title),
             home_folder: setup.home_folder,
             has_loaded: false,
+            load_cache: setup.load_cache,
             host: abilities,
             calendar,
             preferences: Preferences::new(setup.settings, setup.settings_file, setup.machine_flags),

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::Actions;
-use crate::app::machines;
+use crate::app::{Loading, machines};
 use crate::emulator::{Command, MachineChoice, names};
 use crate::firmware::rom;
 use crate::formats;
@@ -23,6 +23,7 @@ impl Actions {
         if !self.game.follow(self.keeper.store(), self.calendar, session) {
             return None;
         }
+        self.recall_load(session);
         let storage = self.store().files();
         let file = storage.absolute(storage.container(self.game.path()?));
         if let Some(folder) = file.parent()
@@ -46,6 +47,30 @@ impl Actions {
             news.push(format!("This game has cheats: {}", self.keys(Action::Show(Menu::Cheats))));
         }
         (!news.is_empty()).then(|| news.join(". "))
+    }
+
+    /// Skips the trials and the load of a game that has just been opened, as far as they are remembered.
+    fn recall_load(&mut self, session: &mut Session) {
+        let cache = self.load_cache.as_ref().zip(session.load_key());
+        let Some(mut result) = cache.and_then(|(cache, key)| cache.get(key)) else { return };
+        if self.settings().loading != Loading::AtOnce {
+            result.loaded = None;
+        }
+        if session.recall(result) {
+            self.pacer.note_load_is_over(session);
+        }
+    }
+
+    /// Makes use of whatever the trials or the first load have found, now and at the next opening. Call it
+    /// after each frame.
+    pub fn follow_load(&mut self, session: &mut Session) {
+        let Some(cache) = &self.load_cache else { return };
+        if self.settings().loading == Loading::AtOnce {
+            session.skip_what_was_tried();
+        }
+        if let Some((key, result)) = session.take_load_result(|it| self.pacer.is_hurrying(it)) {
+            cache.put(key, &result);
+        }
     }
 
     pub(super) fn open(&mut self, path: &Path, session: &mut Session) -> Result<Option<String>> {

@@ -101,7 +101,7 @@ impl Library {
             Listing { collection, entries }
         };
         let steps = Scan::new(self.store.files(), folders).map(move |found| found.map(listing));
-        self.scan = Some(Background::start(self.spawn, steps));
+        self.scan = Some(Background::start(self.spawn, || steps));
     }
 
     pub fn stop_scan(&mut self) {

@@ -12,6 +12,8 @@ mod menus;
 mod model;
 mod past;
 mod released;
+mod reopening;
+mod run_ahead;
 mod saved_tapes;
 mod saves;
 mod settings_file;
@@ -32,7 +34,7 @@ use crate::hardware::machine::Model;
 use crate::hosts::system::DISK;
 use crate::script::{Collector, Progress, Runner, Script};
 use crate::session::{Config, Reports};
-use crate::store::{DESKTOP_BUDGET, Store};
+use crate::store::{DESKTOP_BUDGET, LoadCache, Store};
 use crate::ui::{Abilities, COMMANDS, HostKey, KeyScheme, Purpose, Setting, Shortcut};
 
 const TETRIS: &[u8] = include_bytes!("../../../tapes/tetris.tap");
@@ -85,6 +87,7 @@ impl User {
             opened_folder: None,
             home_folder: Some(folder.path().to_owned()),
             cache_folder: Some(folder.path().join(".cache")),
+            load_cache: Some(LoadCache::new(DISK, &folder.path().join(".cache"), 10)),
             is_used_from_outside: false,
         };
         adjust(&mut setup);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::choice::MachineChoice;
 use super::keyboard::{Source, Stroke};
+use super::loading::LoadedMachine;
 use super::play::{GameFile, PlayedGame};
 use crate::basic::Program;
 use crate::formats::Rzx;
@@ -53,6 +54,8 @@ pub enum Command {
     OpenTape(Arc<Tape>),
     /// Does what `OpenTape` does, but keeps the running machine even if the tape asks for another.
     OpenTapeOnThisMachine(Arc<Tape>),
+    /// Puts the machine, and the tape that has just been opened, in the state that loading it gives.
+    SkipLoading(Arc<LoadedMachine>),
     /// Puts a tape in the deck for the load that is waiting, wound to the block with index `block`.
     /// The user's own tape is set aside, and goes back in when the load is over.
     LendTape {

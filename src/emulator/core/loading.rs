@@ -11,8 +11,9 @@ use super::motor::{Motor, MotorControl};
 use super::saved::SavedBlocks;
 use crate::firmware::loader::{self, WantedBlock, WantedFile};
 use crate::firmware::sysvars;
-use crate::hardware::machine::{Machine, Memory, Outputs};
-use crate::hardware::tape::{Deck, FileKind, Header, Tape, Wave};
+use crate::hardware::audio::Envelope;
+use crate::hardware::machine::{Machine, Memory, Outputs, Snapshot};
+use crate::hardware::tape::{Bookmark, Deck, FileKind, Header, Tape, Wave};
 
 /// How far the user has got with loading a tape, so that a hint can say what to do next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,6 +41,25 @@ pub struct TapeOperator {
     shelved: Option<Deck>,
     /// The file whose header LOAD, VERIFY or MERGE is looking for, if one of them is.
     wanted_file: Option<WantedFile>,
+}
+
+/// A machine whose tape has loaded, without the tape itself.
+#[derive(Debug, PartialEq)]
+pub struct LoadedMachine {
+    pub snapshot: Snapshot,
+    /// Where the tape has stopped.
+    pub tape: Bookmark,
+}
+
+impl LoadedMachine {
+    pub fn of(machine: &Machine) -> Self {
+        let mut snapshot = Snapshot { deck: None, ..machine.snapshot() };
+        if snapshot.sound_chip.is_none() {
+            // The envelope counts even where there is no chip, but no file stores it there.
+            snapshot.envelope = Envelope::default();
+        }
+        Self { snapshot, tape: machine.deck().bookmark() }
+    }
 }
 
 /// What a loader is waiting for.

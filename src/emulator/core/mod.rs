@@ -34,7 +34,7 @@ pub use interest::Interest;
 use keyboard::{Keyboard, Reader};
 pub use keyboard::{Source, Stroke};
 use loading::{LOAD_CODE, TapeOperator};
-pub use loading::{TapeRequest, can_auto_load};
+pub use loading::{LoadedMachine, TapeRequest, can_auto_load};
 pub use needs::first_program;
 pub use play::{GameFile, GameId, GameKind, Play, PlayedGame};
 pub use state::{Activity, Options, State};
@@ -279,6 +279,12 @@ impl Core {
                 self.open_tape(tape);
             }
             Command::OpenTapeOnThisMachine(tape) => self.open_tape(tape),
+            Command::SkipLoading(loaded) => {
+                let mut deck = machine.deck().clone();
+                deck.wind_to(loaded.tape);
+                let model = *machine.model();
+                self.restore_like(model, &Snapshot { deck: Some(deck), ..loaded.snapshot.clone() });
+            }
             Command::LendTape { tape, block } => {
                 tapes.lend(tape, block, machine.deck_mut(&mut self.outputs))
             }
@@ -361,13 +367,18 @@ impl Core {
     }
 
     pub fn restore(&mut self, snapshot: &Snapshot) {
+        self.restore_like(self.state.choice.model, snapshot);
+    }
+
+    /// Restores a snapshot on a machine that has the quirks of the model `like`.
+    fn restore_like(&mut self, like: Model, snapshot: &Snapshot) {
         let State { machine, rom_48, keyboard, tapes, shelf, choice, transcript, .. } =
             &mut self.state;
         let old = *machine.model();
         let old_disk = machine.disk().cloned();
         let roms = rom::images(&choice.model_of(snapshot.hardware), rom_48);
         tapes.start_afresh(machine.deck_mut(&mut self.outputs));
-        machine.restore(choice.model, &roms, snapshot, &mut self.outputs);
+        machine.restore(like, &roms, snapshot, &mut self.outputs);
         shelf.follow_snapshot(old_disk, machine);
         tapes.follow_deck(machine.deck());
         keyboard.reset(Reader::Program, machine.frame());

@@ -145,6 +145,10 @@ impl State {
         self.options
     }
 
+    pub fn rom_48(&self) -> &Rom {
+        &self.rom_48
+    }
+
     pub fn machine_choice(&self) -> MachineChoice {
         self.choice
     }

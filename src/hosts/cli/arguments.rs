@@ -7,6 +7,7 @@ use clap::Parser;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use super::generate::Generated;
+use crate::app::Lead;
 use crate::basic::LAST_LINE;
 use crate::emulator::names::{MACHINES, machine_named};
 use crate::emulator::{MachineChoice, Options};
@@ -83,6 +84,10 @@ pub struct Arguments {
     /// Speed, as a percentage of a real Spectrum's
     #[arg(long, value_name = "PERCENT|max", default_value = "100", value_parser = speed, help_heading = "Window")]
     pub speed: Speed,
+
+    /// Frames of a game's own delay to hide; auto measures it, and 0 turns this off [default: auto]
+    #[arg(long, value_name = "auto|FRAMES", value_parser = lead, help_heading = "Window")]
+    pub run_ahead: Option<Lead>,
 
     /// Size of a Spectrum pixel when the window opens, from 1 to 16 [default: 3]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=16), help_heading = "Window")]
@@ -290,6 +295,10 @@ fn machine() -> impl TypedValueParser<Value = MachineChoice> {
 
 fn seconds(text: &str) -> Result<f64, &'static str> {
     script::seconds(text.strip_suffix('s').unwrap_or(text)).ok_or("give a number of seconds")
+}
+
+fn lead(text: &str) -> Result<Lead, String> {
+    Lead::named(text).ok_or_else(|| format!("give {}", Lead::VALID))
 }
 
 fn speed(text: &str) -> Result<Speed, &'static str> {

@@ -42,8 +42,11 @@ pub fn serve() -> Result<()> {
 /// program. Returns false if no window could be opened.
 fn play(adapter: &mut Adapter, session: &mut Session) -> Result<bool> {
     let machine_flags = MachineFlags::Decide(session.emulator().machine_choice());
-    let setup =
-        Setup { is_used_from_outside: true, ..playing::setup(machine_flags, session.reports())? };
+    let setup = Setup {
+        is_used_from_outside: true,
+        load_cache: None,
+        ..playing::setup(machine_flags, session.reports())?
+    };
     session.apply(Command::KeyAssist(setup.settings.key_assist));
     match playing::play_in_window(setup, session, adapter) {
         Ok(played) => {

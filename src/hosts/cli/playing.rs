@@ -13,8 +13,11 @@ use crate::app::{App, Calendar, Loading, MachineFlags, Playing, SettingsFile, Se
 use crate::hosts::system::{self, DISK, Driver, Front, Speak};
 use crate::hosts::terminal::{Mode, Terminal};
 use crate::session::{Reports, Session};
-use crate::store::{DESKTOP_BUDGET, Store};
+use crate::store::{DESKTOP_BUDGET, LoadCache, Store};
 use crate::ui::{Abilities, KeyScheme};
+
+/// The most games whose loading is remembered.
+const CACHED_LOADS: usize = 500;
 
 /// The user's folders for spectris: for the settings, the data and the caches.
 fn folders() -> Result<[PathBuf; 3]> {
@@ -37,9 +40,13 @@ pub fn setup_from(arguments: &Arguments, reports: &mut Reports) -> Result<Setup>
     let settings = &mut setup.settings;
     settings.scale = arguments.scale.unwrap_or(settings.scale);
     settings.stereo = arguments.stereo().unwrap_or(settings.stereo);
+    settings.run_ahead = arguments.run_ahead.unwrap_or(settings.run_ahead);
     settings.key_assist &= !arguments.no_key_assist;
     if arguments.no_fastload {
         settings.loading = Loading::RealSpeed;
+    }
+    if arguments.has_script() || arguments.watch {
+        setup.load_cache = None;
     }
     Ok(Setup {
         speed: arguments.speed.0,
@@ -65,6 +72,7 @@ pub fn setup(machine_flags: MachineFlags, reports: &mut Reports) -> Result<Setup
         download_folder: None,
         opened_folder: None,
         home_folder: etcetera::home_dir().ok(),
+        load_cache: Some(LoadCache::new(DISK, &cache, CACHED_LOADS)),
         cache_folder: Some(cache),
         is_used_from_outside: false,
         abilities: Abilities::of_desktop(keys),
@@ -149,14 +157,14 @@ fn open_window(_: &Setup) -> Result<Box<dyn Front>, String> {
 }
 
 #[cfg(feature = "desktop")]
-fn speaker(is_wanted: bool, warns: bool) -> impl FnMut(Option<Playing>, &mut Session) {
+fn speaker(is_wanted: bool, warns: bool) -> impl FnMut(Option<Playing>, &App, &mut Session) {
     let mut speaker = is_wanted.then(|| crate::hosts::desktop::Speaker::start(warns));
-    move |playing, session| speaker.iter_mut().for_each(|it| it.play(playing, session))
+    move |playing, app, session| speaker.iter_mut().for_each(|it| it.play(playing, app, session))
 }
 
 #[cfg(not(feature = "desktop"))]
-fn speaker(_: bool, _: bool) -> impl FnMut(Option<Playing>, &mut Session) {
-    |_, _| {}
+fn speaker(_: bool, _: bool) -> impl FnMut(Option<Playing>, &App, &mut Session) {
+    |_, _, _| {}
 }
 
 /// The error for when no window can be opened. It suggests a `--headless` command to run instead.

@@ -53,7 +53,7 @@ impl Driver for (&mut Runner, &mut Stdio) {
 
 /// A callback that plays the sound of the frame that has just run. It is given `None` if that frame
 /// is not to be heard.
-pub type Speak<'a> = &'a mut dyn FnMut(Option<Playing>, &mut Session);
+pub type Speak<'a> = &'a mut dyn FnMut(Option<Playing>, &App, &mut Session);
 
 /// Runs the main loop until the user quits. The app and the driver take turns to control the session.
 pub fn play(
@@ -74,7 +74,7 @@ pub fn play(
                 return Ok(());
             }
             let tick = app.tick(clock.elapsed(), &std::mem::take(&mut events), session);
-            speak(tick.sound, session);
+            speak(tick.sound, app, session);
             let now = clock.elapsed();
             if now < tick.next_at || now >= turn_end || !tick.requests.is_empty() {
                 let is_behind = now >= tick.next_at;

@@ -40,6 +40,7 @@ use crate::app::{App, Gamepads, MachineFlags, Request, SettingsFile, Setup};
 use crate::emulator::Options;
 use crate::hardware::machine::Model;
 use crate::session::{Config, Reports, Session};
+use crate::store::LoadCache;
 use crate::ui::{Abilities, KeyScheme};
 
 /// The size limit for the store of saved games, in bytes. It is small because a page reads the
@@ -50,6 +51,9 @@ const BROWSER_BUDGET: u64 = 32 << 20;
 const ROOT: &str = "/";
 const CONFIG: &str = "/.config";
 const DATA: &str = "/.data";
+const CACHE: &str = "/.cache";
+/// The most games whose loading is remembered. Like the store, the cache is read whole at start-up.
+const CACHED_LOADS: usize = 20;
 /// The files that are made only to be downloaded pass through this folder.
 const DOWNLOADS: &str = "/.downloads";
 const ABILITIES: Abilities = Abilities {
@@ -115,6 +119,7 @@ impl Page {
             opened_folder: Some(opening::OPENED.into()),
             home_folder: None,
             cache_folder: None,
+            load_cache: Some(LoadCache::new(memory, CACHE.as_ref(), CACHED_LOADS)),
             is_used_from_outside: false,
         };
         let mut session = Session::new(Config {
@@ -153,7 +158,7 @@ impl Page {
         loop {
             let tick = self.app.tick(now, &[], &mut self.session);
             if let Some((speaker, position)) = self.speaker.as_mut().zip(sound_position) {
-                speaker.play(tick.sound, position as u64, &self.session);
+                speaker.play(tick.sound, position as u64, &self.app, &self.session);
             }
             self.shown.is_worth_showing = tick.is_worth_showing;
             tick.requests.into_iter().for_each(|request| self.serve(request));

@@ -7,7 +7,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::Page;
-use crate::app::Playing;
+use crate::app::{App, Playing};
 use crate::hardware::audio::Regulator;
 use crate::session::Session;
 
@@ -38,7 +38,7 @@ pub struct Speaker {
 
 impl Speaker {
     /// Adds the sound of the frame that has just run, if it is to be heard.
-    pub fn play(&mut self, playing: Option<Playing>, position: u64, session: &Session) {
+    pub fn play(&mut self, playing: Option<Playing>, position: u64, app: &App, session: &Session) {
         let Some(playing) = playing.filter(|playing| playing.loudness > 0.0) else {
             self.was_heard &= position < self.end;
             return;
@@ -53,7 +53,7 @@ impl Speaker {
         }
         regulator.mixer.stereo = session.stereo();
         regulator.loudness = playing.loudness;
-        self.was_heard = regulator.add_frame(session.emulator().sound());
+        self.was_heard = regulator.add_frame(app.sound(session));
         regulator.render(playing.frames_per_second, (self.end - position) as usize, |sample| {
             self.samples.extend(sample);
             self.end += 1;

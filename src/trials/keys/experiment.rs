@@ -5,7 +5,7 @@ use super::cells::Shot;
 use crate::emulator::{Command, Emulator, Input};
 use crate::firmware::rom;
 use crate::hardware::machine::{RAM_LENGTH, RAM_START};
-use crate::trials::task::pause;
+use crate::trials::task::{pause, run_frames};
 
 /// The most frames that are spent waiting for the program to read a key.
 const LONGEST_WAIT: usize = 120;
@@ -43,7 +43,7 @@ impl Moment {
     pub async fn find(emulator: Emulator) -> Option<Self> {
         let mut emulator = Self::now(emulator).emulator;
         // A program that waits for its last key to come up has to see that first.
-        run(&mut emulator, 2).await;
+        run_frames(&mut emulator, 2).await;
         let mut ahead = emulator.fork();
         let mut reading_frames = Vec::new();
         let mut frames_in_rom = 0;
@@ -52,7 +52,7 @@ impl Moment {
         while frames < LONGEST_WAIT
             && (reading_frames.len() < READS_IN_A_HOLD || frames < SHORTEST_HOLD)
         {
-            run(&mut ahead, 1).await;
+            run_frames(&mut ahead, 1).await;
             let machine = ahead.machine();
             let has_read_joystick = machine.frames_since_joystick_was_read() == Some(1);
             reading_frames.extend((machine.ula_reads() > 0 || has_read_joystick).then_some(frames));
@@ -61,7 +61,7 @@ impl Moment {
             frames += 1;
         }
         let first_read = *reading_frames.first()?;
-        run(&mut emulator, first_read).await;
+        run_frames(&mut emulator, first_read).await;
         let is_basic = 4 * frames_in_rom > 3 * frames;
         let reading_time = reading_frames.get(READS_IN_A_HOLD - 1).unwrap_or(&frames) - first_read;
         let shortest = if is_basic { BASIC_HOLD } else { SHORTEST_HOLD };
@@ -113,7 +113,7 @@ impl Experiment {
     }
 
     pub async fn wait(&mut self, frames: usize) {
-        run(&mut self.0, frames).await;
+        run_frames(&mut self.0, frames).await;
     }
 
     /// Does what `wait` does, and adds the branches that the program takes to `branches`.
@@ -149,12 +149,5 @@ impl Experiment {
     pub fn has_left_game(&self) -> bool {
         let machine = self.0.machine();
         machine.deck().is_playing() || machine.is_using_drive() || !self.0.is_running_program()
-    }
-}
-
-async fn run(emulator: &mut Emulator, frames: usize) {
-    for _ in 0..frames {
-        emulator.run_frame();
-        pause().await;
     }
 }

@@ -1,5 +1,7 @@
 //! What a trial found out, and how two trials compare.
 
+use serde::{Deserialize, Serialize};
+
 use super::signs::BankUse;
 
 /// The number of bytes in the 128K's extra banks that counts as using them. A program that only
@@ -77,7 +79,7 @@ pub struct Findings {
 }
 
 /// What a program gains from a 128K.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Gain {
     Memory,
     SecondScreen,

@@ -24,8 +24,8 @@ pub use verdict::{Candidate, Reason, Verdict};
 use super::Spawn;
 use crate::basic::keywords::{OUT, USR};
 use crate::basic::{Program, stored};
-use crate::emulator::{self, Command};
-use crate::hardware::machine::Model;
+use crate::emulator::{self, Command, Emulator, MachineRule, Options};
+use crate::hardware::machine::{AddOnChoice, Model};
 use crate::hardware::tape::Tape;
 
 /// Chooses a machine for a file. It runs the trials a frame at a time, so that a window stays
@@ -43,6 +43,8 @@ pub struct Chooser {
     best_128k: Option<(Candidate, Findings)>,
     /// The findings in USR 0 mode, if that has been tried.
     in_usr_0: Option<Findings>,
+    /// The machines that the finished trials have loaded from pulses.
+    loaded: Vec<Emulator>,
 }
 
 impl Chooser {
@@ -67,6 +69,7 @@ impl Chooser {
             trial: Trial::new(candidate.model_like(own_model), opening.clone()),
             best_128k: None,
             in_usr_0: None,
+            loaded: Vec::new(),
         })
     }
 
@@ -76,6 +79,18 @@ impl Chooser {
         (*machine.model(), machine.deck().percent_played())
     }
 
+    /// A machine that a trial has loaded just as `emulator` is about to, if there is one.
+    pub fn into_load_like(self, emulator: &Emulator) -> Option<Emulator> {
+        let own = emulator.options();
+        let add_on_choice = AddOnChoice { on_demand: true, ..own.add_on_choice };
+        let options = Options { machine_rule: MachineRule::Fixed, add_on_choice, ..own };
+        self.loaded.into_iter().find(|tried| {
+            tried.machine().model() == emulator.machine().model()
+                && tried.options() == options
+                && tried.rom_48() == emulator.rom_48()
+        })
+    }
+
     /// Runs one frame of the current trial. Returns the verdict once there is one.
     pub fn run_frame(&mut self) -> Option<Verdict> {
         if !self.trial.is_over() {
@@ -83,6 +98,7 @@ impl Chooser {
             return None;
         }
         let findings = self.trial.finish();
+        self.loaded.extend(self.trial.take_loaded());
         if self.candidate == Candidate::Usr0 {
             self.in_usr_0 = Some(findings.clone());
         }

@@ -42,6 +42,10 @@ pub struct Trial {
     /// The number of frames that are assumed to have been spent unpacking.
     unpacking: u64,
     keys_pressed: usize,
+    /// Whether the trial has done something that opening the file would not, such as typing RUN.
+    has_interfered: bool,
+    /// A copy from the last time that the tape stopped before then.
+    loaded: Option<Emulator>,
     /// Whether loading that starts after a key press still delays the end of the trial.
     follows_more_loading: bool,
     since_last_look: SinceLastLook,
@@ -80,6 +84,8 @@ impl Trial {
             watched: 0,
             unpacking: 0,
             keys_pressed: 0,
+            has_interfered: false,
+            loaded: None,
             follows_more_loading: true,
             since_last_look: SinceLastLook::default(),
             pictures: RecentLooks::default(),
@@ -95,7 +101,14 @@ impl Trial {
     }
 
     pub fn run_frame(&mut self) {
+        let was_playing = self.machine().deck().is_playing();
         self.emulator.run_observed(u64::MAX, &mut self.end_watcher);
+        let has_tape_started = !self.machine().deck().is_unplayed();
+        self.has_interfered |=
+            self.keys_pressed > 0 || has_tape_started && !self.emulator.is_running_program();
+        if was_playing && !self.machine().deck().is_playing() && !self.has_interfered {
+            self.loaded = Some(self.emulator.fork());
+        }
         if !self.emulator.is_booting() {
             self.end_watcher.note_boot_is_over();
             self.take_notes();
@@ -107,6 +120,11 @@ impl Trial {
                 self.press_keys();
             }
         }
+    }
+
+    /// The machine as far as the trial has loaded it from pulses, with nothing else done to it.
+    pub fn take_loaded(&mut self) -> Option<Emulator> {
+        self.loaded.take()
     }
 
     pub fn is_over(&self) -> bool {

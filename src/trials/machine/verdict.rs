@@ -1,10 +1,12 @@
 //! Decides between a 48K and a 128K, from what the program did on each.
 
+use serde::{Deserialize, Serialize};
+
 use super::findings::{Findings, Gain, Outcome};
 use crate::hardware::machine::Model;
 
 /// The machines, in the order in which they are tried.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Candidate {
     /// A 128K that loads the tape from its menu.
     TapeLoader,
@@ -26,7 +28,7 @@ impl Candidate {
 }
 
 /// Why a machine was chosen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reason {
     /// The program ran on a 48K, and gained nothing from a 128K.
     NoGain,
@@ -55,7 +57,7 @@ impl Reason {
 }
 
 /// The machine that the trials have chosen, and why.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Verdict {
     pub machine: Candidate,
     pub reason: Reason,

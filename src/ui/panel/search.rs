@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use frizbee::{Config, Matcher, Matching, Pattern};
+use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
+use nucleo_matcher::{Matcher, Utf32Str};
 
 use super::entry::{MenuEntry, Visibility};
 use crate::text::unicode::folded;
@@ -27,9 +28,9 @@ pub fn matches(entries: &[Arc<MenuEntry>], typed: &str) -> Vec<usize> {
     }));
     // Text with a slash is a path, so it must match from the start: `g/` does not match `cfg/`.
     if typed.contains('/') {
-        return ranked(&[&typed], Matching::Prefix, &texts, entries);
+        return ranked(&[&typed], |text, path| text.starts_with(path), &texts, entries);
     }
-    ranked(&words(&typed), Matching::Substring, &texts, entries)
+    ranked(&words(&typed), |text, word| text.contains(word), &texts, entries)
 }
 
 /// The indices of the entries whose labels have the letters of each word in order, as "mnic mnr"
@@ -39,30 +40,43 @@ pub fn loose_matches(entries: &[Arc<MenuEntry>], typed: &str) -> Vec<usize> {
         return Vec::new();
     }
     let labels = Vec::from_iter(entries.iter().map(|entry| match entry.visibility {
-        Visibility::NotInSearch => "",
-        _ => &entry.label,
+        Visibility::NotInSearch => Cow::Borrowed(""),
+        _ => Cow::Owned(folded(&entry.label)),
     }));
-    ranked(&words(&folded(typed)), Matching::Fuzzy, &labels, entries)
+    ranked(&words(&folded(typed)), |_, _| true, &labels, entries)
 }
 
 fn words(typed: &str) -> Vec<&str> {
     typed.split_whitespace().take(MAX_WORDS).collect()
 }
 
-/// Among equal matches, a label that has nothing but the words comes first.
+/// The entries for whose text `has_word` holds with every word. Among equal matches, a label that has
+/// nothing but the words comes first, and then one that starts with them.
 fn ranked(
     words: &[&str],
-    matching: Matching,
-    texts: &[impl AsRef<str>],
+    has_word: fn(&str, &str) -> bool,
+    texts: &[Cow<str>],
     entries: &[Arc<MenuEntry>],
 ) -> Vec<usize> {
-    let patterns = Vec::from_iter(words.iter().map(|&word| Pattern::from(word)));
-    let mut found =
-        Matcher::from_patterns(&patterns, &Config::default().matching(matching)).match_list(texts);
+    let pattern = Pattern::new(
+        &words.join(" "),
+        CaseMatching::Respect,
+        Normalization::Never,
+        AtomKind::Fuzzy,
+    );
+    let mut matcher = Matcher::default();
+    let mut characters = Vec::new();
     let typed_length = words.join(" ").len();
-    let is_whole = |index: u32| {
-        entries[index as usize].label.trim_end_matches(['.', '/']).len() <= typed_length
-    };
-    found.sort_by_cached_key(|it| (Reverse(it.score), !is_whole(it.index), it.index));
-    found.into_iter().map(|it| it.index as usize).collect()
+    let mut found = Vec::new();
+    for (index, text) in texts.iter().enumerate() {
+        if words.iter().all(|word| has_word(text, word))
+            && let Some(score) = pattern.score(Utf32Str::new(text, &mut characters), &mut matcher)
+        {
+            let is_whole = entries[index].label.trim_end_matches(['.', '/']).len() <= typed_length;
+            let is_at_start = words.first().is_some_and(|word| text.starts_with(word));
+            found.push((Reverse(score), !is_whole, !is_at_start, index));
+        }
+    }
+    found.sort_unstable();
+    found.into_iter().map(|(.., index)| index).collect()
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use device::Output;
 use feed::Feed;
 
-use crate::app::Playing;
+use crate::app::{App, Playing};
 use crate::session::Session;
 
 /// After this much silence the device is paused, until the next sound.
@@ -29,7 +29,7 @@ impl Speaker {
     }
 
     /// Queues the sound of the frame that has just run, if it is to be heard.
-    pub fn play(&mut self, playing: Option<Playing>, session: &mut Session) {
+    pub fn play(&mut self, playing: Option<Playing>, app: &App, session: &mut Session) {
         if let Ok(feed) = self.output.feeds.try_recv() {
             self.feed = if self.warns { session.reports().tolerate(feed) } else { feed.ok() };
         }
@@ -39,7 +39,7 @@ impl Speaker {
             let regulator = &mut feed.regulator;
             regulator.mixer.stereo = session.stereo();
             regulator.loudness = playing.loudness;
-            let is_audible = regulator.add_frame(session.emulator().sound());
+            let is_audible = regulator.add_frame(app.sound(session));
             if is_audible {
                 self.heard_at = Instant::now();
                 is_resting = false;
