@@ -7,7 +7,6 @@ use anyhow::{Result, ensure};
 
 use super::game::Game;
 use crate::emulator::{Command, PlayedGame};
-use crate::formats;
 use crate::session::{Event, OpenMode, SavedProgram, Session};
 use crate::store::files;
 use crate::store::unsaved::{AutoSaver, ProgramCopy};
@@ -123,8 +122,8 @@ impl Recovery {
     pub fn recover(&mut self, path: &Path, game: &Game, session: &mut Session) -> Result<String> {
         self.close_offer(session);
         let copy = ProgramCopy::read(self.store.files(), path)?;
-        let program =
-            files::read_as(formats::read_listing, self.store.files(), path, session.reports())?;
+        let mut listing = files::read_listing(self.store.files(), path, session.reports())?;
+        let program = listing.programs.swap_remove(0);
         store::open(self.store.files(), path, OpenMode::Afresh, session)?;
         self.take_edits(game, session);
         // Clear the current game, because the auto-saved copy is spectris's own file and not one of

@@ -9,6 +9,7 @@
 //! |---|---|
 //! | Look at a stored program | `program`, `stored`, `variables` |
 //! | Turn a listing into a program | `listing`, which uses `source`, `notation` and `tokenise` |
+//! | Suggest what a slip in a typed-in listing was meant to be | `slips` |
 //! | Find what would stop a program | `lint` |
 //! | Locate the lines and names in a listing, for an editor | `analysis` |
 //! | Turn a program into a listing | `lister` |
@@ -21,10 +22,12 @@ pub mod keywords;
 pub mod lint;
 pub mod lister;
 pub mod listing;
+mod named_file;
 mod notation;
 mod number;
 mod program;
 pub mod review;
+mod slips;
 mod source;
 pub mod spelling;
 pub mod stored;
@@ -36,7 +39,9 @@ pub mod variables;
 mod warning;
 
 pub use items::Item;
-pub use program::{LARGEST, Program};
+pub use listing::Listing;
+pub use named_file::{NamedFile, PartKind};
+pub use program::{BASICS_MEMORY, LARGEST, Part, Program};
 pub use stored::LAST_LINE;
 pub use warning::Warning;
 

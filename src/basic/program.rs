@@ -1,15 +1,19 @@
-//! A whole BASIC program, and how it is saved to a tape and found on one.
+//! A whole BASIC program, and how it is found on a tape.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::keywords::{CAT, COPY, ERASE, FORMAT, LINE, LOAD, LPRINT, MERGE, MOVE, PLAY};
 use super::keywords::{EXP, RAM_DISK, SAVE, SPECTRUM, TO, VERIFY};
 use super::stored::{NOT_A_LINE, lines, statements, syntax};
-use crate::hardware::tape::{FileKind, Header, NAME_LENGTH, Tape, saved_block};
+use crate::hardware::machine::SCREEN;
+use crate::hardware::tape::{FileKind, Header, NAME_LENGTH, Tape};
 
 /// The size in bytes of the largest program, counting lines and variables, that leaves a 48K enough
 /// memory for the user to enter RUN.
 pub const LARGEST: usize = 41_472;
+/// The memory that BASIC uses until a CLEAR: from the system variables to the user-defined graphics.
+pub const BASICS_MEMORY: Range<u16> = 23_552..65_368;
 /// The most pulses of a tape that are searched for programs. That is over three hours of tape.
 const MAX_PULSES_SEARCHED: u64 = 30_000_000;
 
@@ -23,9 +27,37 @@ pub struct Program {
     pub variables: Vec<u8>,
     /// The line at which the program starts by itself once it has loaded.
     pub autostart: Option<u16>,
+    /// The screen and the machine code that are loaded before the program.
+    pub parts: Vec<Part>,
+}
+
+/// Bytes that are loaded at an address.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Part {
+    pub address: u16,
+    pub bytes: Vec<u8>,
+}
+
+impl Part {
+    /// The addresses that the part fills.
+    pub fn range(&self) -> Range<usize> {
+        let start = usize::from(self.address);
+        start..start + self.bytes.len()
+    }
+
+    pub fn is_on_screen(&self) -> bool {
+        SCREEN.contains(&self.address)
+    }
 }
 
 impl Program {
+    /// The number to give CLEAR so that BASIC stays below the program's parts, if it needs one.
+    pub fn ramtop(&self) -> Option<u16> {
+        let starts = self.parts.iter().map(|part| part.address);
+        let in_basics_way = starts.filter(|start| BASICS_MEMORY.contains(start));
+        in_basics_way.min().map(|start| start - 1)
+    }
+
     pub fn size(&self) -> usize {
         self.lines.len() + self.variables.len()
     }
@@ -66,20 +98,6 @@ impl Program {
         lines(&self.lines).flat_map(|line| statements(line.body()))
     }
 
-    /// The tape that SAVE would write for this program.
-    pub fn as_tape(&self) -> Tape {
-        let name = self.name.as_deref().unwrap_or_default();
-        let header = Header {
-            kind: FileKind::Program,
-            name: std::array::from_fn(|index| name.get(index).copied().unwrap_or(b' ')),
-            length: self.size() as u16,
-            parameter: self.autostart.unwrap_or(Header::NO_AUTOSTART),
-            lines_length: self.lines.len() as u16,
-        };
-        let data = [&self.lines[..], &self.variables].concat();
-        Tape::standard([header.block(), saved_block(Header::DATA_FLAG, &data)])
-    }
-
     /// Finds every program on a tape: each program header that is followed by a data block.
     pub fn on_tape(tape: &Tape) -> Vec<Self> {
         let mut programs = Vec::new();
@@ -111,6 +129,7 @@ impl Program {
             lines: lines.to_vec(),
             variables: variables.to_vec(),
             autostart: Some(header.parameter).filter(|&line| line < NOT_A_LINE),
+            parts: Vec::new(),
         })
     }
 }

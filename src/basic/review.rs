@@ -1,7 +1,8 @@
 //! All that is wrong with a listing's text, for an editor to mark as the user types.
 
 use super::lint::{self, Finding};
-use super::{TextPosition, listing};
+use super::{TextPosition, Warning, listing};
+use crate::text::mistake::{Fix, Mistake};
 
 /// One diagnostic about a listing: either a mistake, which stops the listing from being read, or a
 /// warning.
@@ -13,29 +14,28 @@ pub struct Remark {
     pub text: String,
     /// The statement and the name that a warning is about, if the warning came from `lint`.
     pub finding: Option<Finding>,
+    pub fix: Option<Fix>,
+}
+
+impl From<Mistake> for Remark {
+    fn from(Mistake { position, message, fix, .. }: Mistake) -> Self {
+        Self { is_mistake: true, position: Some(position), text: message, finding: None, fix }
+    }
+}
+
+impl From<Warning> for Remark {
+    fn from(Warning { position, text }: Warning) -> Self {
+        Self { is_mistake: false, position, text, finding: None, fix: None }
+    }
 }
 
 /// The mistakes in a listing or, if it has none, its warnings.
 pub fn review(text: &str) -> Vec<Remark> {
-    let (program, warnings) = match listing::read(text) {
+    let (listing, warnings) = match listing::read_all(text) {
         Ok(read) => read,
-        Err(mistakes) => {
-            let remarks = mistakes.0.into_iter().map(|mistake| Remark {
-                is_mistake: true,
-                position: Some(mistake.position),
-                text: mistake.message,
-                finding: None,
-            });
-            return remarks.collect();
-        }
+        Err(mistakes) => return mistakes.0.into_iter().map(Remark::from).collect(),
     };
-    let of_text = warnings.into_iter().map(|warning| (warning, None));
-    let of_program = lint::check(&program, text).map(|(warning, finding)| (warning, Some(finding)));
-    let remarks = of_text.chain(of_program).map(|(warning, finding)| Remark {
-        is_mistake: false,
-        position: warning.position,
-        text: warning.text,
-        finding,
-    });
-    remarks.collect()
+    let of_program = lint::check(&listing.programs, text).into_iter();
+    let of_program = of_program.map(|(warning, it)| Remark { finding: Some(it), ..warning.into() });
+    warnings.into_iter().map(Remark::from).chain(of_program).collect()
 }

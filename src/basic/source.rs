@@ -5,7 +5,9 @@
 //! have no numbers. `docs/basic.md` describes the syntax.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
+use super::named_file::NamedFile;
 use super::notation::{self, Atom, AtomKind};
 use super::stored::{LAST_LINE, NOT_A_LINE};
 use super::typography;
@@ -66,6 +68,9 @@ pub struct Source {
     /// Every definition of a label, and every reference to one from a line of BASIC. A label in
     /// `#autostart` is not included.
     pub label_uses: Vec<LabelUse>,
+    /// The number of each label's line.
+    pub labels: HashMap<String, u16>,
+    pub named_files: Vec<NamedFile>,
     /// Whether any line is a comment, which is no part of the program.
     pub has_comments: bool,
     pub variables: Vec<u8>,
@@ -105,17 +110,52 @@ pub fn physical_lines(text: &str) -> Vec<&str> {
         .collect()
 }
 
+/// The lines of each of a listing's programs, as indexes into `lines`. Each `#program` after the first
+/// starts another program, if the one before it has any lines.
+pub fn programs(lines: &[&str]) -> Vec<Range<usize>> {
+    let mut starts = vec![0];
+    let mut has_name = false;
+    let mut has_lines = false;
+    let mut is_continued = false;
+    for (index, line) in lines.iter().enumerate() {
+        let word = line.split_whitespace().next().unwrap_or("#").to_ascii_lowercase();
+        if word == "#program" && !is_continued {
+            if has_name && std::mem::take(&mut has_lines) {
+                starts.push(index);
+            }
+            has_name = true;
+        }
+        let is_basic = is_continued || !word.starts_with(['#', ';']);
+        has_lines |= is_basic || matches!(word.as_str(), "#bytes" | "#variables");
+        is_continued = is_basic && line.ends_with('\\') && !line.ends_with("\\\\");
+    }
+    let ends = starts[1..].iter().copied().chain([lines.len()]);
+    starts.iter().zip(ends).map(|(&start, end)| start..end).collect()
+}
+
+/// Reads all the lines as one program.
 pub fn read(lines: &[&str]) -> Source {
+    read_range(lines, 0..lines.len())
+}
+
+pub fn read_range(all_lines: &[&str], range: Range<usize>) -> Source {
+    let lines = &all_lines[range.clone()];
     let mut reader = Reader::default();
     let mut atoms = Vec::new();
-    for (line, text) in (1..).zip(lines) {
+    for (line, text) in (range.start as u32 + 1..).zip(lines) {
         let after = |characters: usize| TextPosition { line, column: 1 + characters as u32 };
         let position = after(text.chars().take_while(|c| c.is_whitespace()).count());
+        if atoms.is_empty()
+            && let Some(file) = NamedFile::parse(text.trim_start(), position)
+        {
+            reader.source.named_files.push(file);
+            continue;
+        }
         if atoms.is_empty() && reader.directive(typography::plain(text).0.trim_start(), position) {
             continue;
         }
         let is_continued = notation::read(text, line, reader.has_braces, &mut atoms);
-        if !is_continued || line as usize == lines.len() {
+        if !is_continued || line as usize == range.end {
             reader.line(std::mem::take(&mut atoms), after(text.chars().count()));
         }
     }
@@ -324,6 +364,7 @@ impl Reader {
                 self.fault(position, format!("there is no label @{name}"));
             }
         }
+        self.source.labels = labels;
         if self.has_basin_variables {
             self.source
                 .warnings

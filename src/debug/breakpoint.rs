@@ -5,14 +5,15 @@
 //! on a BASIC variable, and a condition alone. These are sampled, which means that their value is
 //! compared with its last one before each statement or instruction.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::address::Address;
 use super::expression::Expression;
 use super::goal::is_at_source;
 use super::labels::Labels;
+use super::overlays;
 use super::scope::Scope;
-use super::source_map::Code;
+use super::source_map::{Code, SourceLine};
 use super::value::Value;
 use super::when_hit::WhenHit;
 use crate::firmware::interpreter::{self, Event, Position};
@@ -31,6 +32,8 @@ pub enum Target {
     AnySource,
     /// A BASIC line and a statement in it. `None` means the first statement that runs.
     Line(u16, Option<u8>),
+    /// A listing's `@label` or, failing that, an assembler's label of that name.
+    Labelled(String),
     /// Any statement of BASIC.
     Statement,
     /// The end of a BASIC program with any report other than "0 OK".
@@ -51,11 +54,20 @@ pub struct Breakpoint {
     pub when_hit: Option<Box<WhenHit>>,
     /// The debugger command that set the breakpoint, as the user typed it.
     pub text: String,
+    /// The kind of comment in the source that asked for the breakpoint, if one did.
+    pub comment: Option<CommentKind>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CommentKind {
+    Assertion,
+    Watchpoint,
+    Logpoint,
 }
 
 impl From<Target> for Breakpoint {
     fn from(target: Target) -> Self {
-        Self { target, condition: None, when_hit: None, text: String::new() }
+        Self { target, condition: None, when_hit: None, text: String::new(), comment: None }
     }
 }
 
@@ -86,6 +98,11 @@ pub(super) struct ActiveBreakpoint {
     /// latest value, and the value before the last change. It is `None` until the first sample.
     pub samples: Option<[Option<Value>; 2]>,
     hits: u64,
+    /// The line of assembly that the breakpoint is meant for, if that is known. Other code may be loaded
+    /// at its address.
+    line: Option<SourceLine>,
+    /// Whether the condition's names have been looked for in the BASIC program that it is meant for.
+    is_checked: bool,
 }
 
 /// The event at which a breakpoint needs checking. Breakpoints are indexed by their triggers, so
@@ -117,6 +134,12 @@ fn site_of(breakpoint: &Breakpoint, scope: &Scope, labels: &Labels) -> Result<Si
         },
         Target::AnySource => Site::AnySource,
         Target::Line(line, statement) => Site::Line(*line, *statement),
+        Target::Labelled(label) => match labels.source.labelled_line(label) {
+            Some(line) => Site::Line(line, None),
+            None => Site::Instructions(vec![labels.address_of(label).with_context(|| {
+                format!("there is no label `{label}`; `labels FILE` reads those of a listing")
+            })?]),
+        },
         Target::Error => Site::Error,
         Target::Access(_, address, count) => Site::Access(scope.address(address, *count)?),
         Target::Statement | Target::Variable(_) => Site::EveryStatement,
@@ -131,22 +154,76 @@ fn site_of(breakpoint: &Breakpoint, scope: &Scope, labels: &Labels) -> Result<Si
     })
 }
 
+/// The line of assembly that a breakpoint is on, if it was set by that line or by its label.
+fn line_of(target: &Target, site: &Site, labels: &Labels) -> Option<SourceLine> {
+    match (target, site) {
+        (Target::Source(file, number), _) => Some(labels.source.code_from(file, *number).ok()?.0),
+        (Target::Address(Expression::Name(label)), Site::Instructions(starts)) => {
+            let (address, line) = labels.source.line_after(label)?;
+            starts.contains(&address).then_some(line)
+        }
+        _ => None,
+    }
+}
+
+/// Whether a BASIC program is in memory, and no other can be loaded in its place.
+fn has_last_program(machine: &Machine) -> bool {
+    !sysvars::program(machine.memory()).is_empty()
+        && machine.disk().is_none()
+        && machine.deck().is_spent()
+}
+
 impl ActiveBreakpoint {
     pub fn new(breakpoint: Breakpoint, machine: &Machine, labels: &Labels) -> Result<Self> {
         let scope = Scope::new(machine, labels);
         let site = site_of(&breakpoint, &scope, labels)?;
         let needs_basic_rom = matches!(&breakpoint.target, Target::Address(address)
             if address.names().iter().any(|name| labels.is_rom_routine(name)));
-        let active = Self { breakpoint, site, needs_basic_rom, samples: None, hits: 0 };
-        let scope =
-            if matches!(active.site, Site::Access(_)) { scope.with_value(0) } else { scope };
-        // BASIC's variables may not exist yet, so a condition on them cannot be checked now.
-        if let Some(condition) = &active.breakpoint.condition
-            && !active.is_basic()
-        {
-            scope.check(condition)?;
+        let line = line_of(&breakpoint.target, &site, labels);
+        let mut active = Self {
+            breakpoint,
+            site,
+            needs_basic_rom,
+            samples: None,
+            hits: 0,
+            line,
+            is_checked: true,
+        };
+        let Some(condition) = &active.breakpoint.condition else { return Ok(active) };
+        match &active.site {
+            _ if active.is_basic() => {
+                let is_last_program = has_last_program(machine);
+                scope.of_basic().check_condition(condition, is_last_program)?;
+                active.is_checked = is_last_program;
+            }
+            Site::Access(_) => scope.with_value(0).check(condition)?,
+            site => {
+                let place =
+                    if let Site::Instructions(starts) = site { starts.first() } else { None };
+                let scope = scope.at(place.copied());
+                scope.check(condition)?;
+                scope.check_condition(condition, true)?;
+            }
         }
         Ok(active)
+    }
+
+    /// Says what is wrong with a condition that was set before its BASIC program had loaded. It says so
+    /// only once, when the program has loaded or the breakpoint is reached.
+    pub fn check_late(&mut self, machine: &Machine, labels: &Labels) -> Result<()> {
+        let is_due =
+            !self.is_checked && (has_last_program(machine) || self.is_reached(machine, labels));
+        let Some(condition) = self.breakpoint.condition.as_ref().filter(|_| is_due) else {
+            return Ok(());
+        };
+        self.is_checked = true;
+        Scope::new(machine, labels).of_basic().check_condition(condition, true)
+    }
+
+    /// Whether the code at PC is the code that the breakpoint was meant for.
+    pub fn is_in_own_code(&self, machine: &Machine, labels: &Labels) -> bool {
+        let pc = Address::paged(machine.cpu.pc(), machine.memory());
+        self.line.is_none_or(|line| overlays::is_loaded(line, pc, labels, machine.memory()))
     }
 
     fn is_basic(&self) -> bool {

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Result, ensure};
 
 use super::breakpoint::{ActiveBreakpoint, Breakpoint, Site, Target, Trigger};
+use super::comments;
 use super::expression::Expression;
 use super::labels::Labels;
 use super::register::Register;
@@ -33,7 +34,7 @@ pub struct Breakpoints {
     by_trigger: BTreeMap<Trigger, BTreeSet<u32>>,
     /// The number of the newest breakpoint. Numbers are never reused.
     last_number: u32,
-    /// The messages that logpoints have written, and that the caller has not yet collected.
+    /// The messages of logpoints, and the warnings about breakpoints, that the caller has not yet collected.
     pub log: Vec<String>,
 }
 
@@ -104,7 +105,7 @@ impl Breakpoints {
     }
 
     /// Looks up each breakpoint's names again, after the program has been reassembled and its
-    /// labels have moved. A breakpoint whose address was taken from a register stays where it is.
+    /// labels have moved. A breakpoint whose address was taken from a register or a local label stays where it is.
     pub fn resolve_again(&mut self, machine: &Machine, labels: &Labels) {
         self.by_trigger.clear();
         for (number, mut active) in std::mem::take(&mut self.by_number) {
@@ -118,12 +119,34 @@ impl Breakpoints {
             if addresses
                 .iter()
                 .flat_map(Expression::names)
-                .all(|name| Register::named(name).is_none())
+                .all(|name| Register::named(name).is_none() && !name.starts_with('.'))
                 && let Ok(moved) = ActiveBreakpoint::new(active.breakpoint.clone(), machine, labels)
             {
                 active = moved;
             }
             self.insert(number, active);
+        }
+    }
+
+    /// Sets the breakpoints that comments in the source ask for, in place of any that they asked for before.
+    pub fn follow_comments(&mut self, machine: &Machine, labels: &Labels) {
+        let old = self.iter().filter(|(_, breakpoint, _)| breakpoint.comment.is_some());
+        for number in Vec::from_iter(old.map(|(number, ..)| number)) {
+            self.remove(number);
+        }
+        for (place, breakpoint) in comments::breakpoints(labels) {
+            if let Err(error) = breakpoint.and_then(|it| self.add(it, machine, labels)) {
+                self.log.push(format!("{place}: this comment is ignored: {error}"));
+            }
+        }
+    }
+
+    /// Warns of any condition that was set before its BASIC program had loaded, and cannot hold in it.
+    pub fn check_conditions(&mut self, machine: &Machine, labels: &Labels) {
+        for number in self.by_trigger.range(Trigger::Line(0)..).flat_map(|(_, numbers)| numbers) {
+            if let Some(active) = self.by_number.get_mut(number) {
+                self.log.extend(late_warning(*number, active, machine, labels));
+            }
         }
     }
 
@@ -191,7 +214,9 @@ impl Breakpoints {
     fn sample(&mut self, trigger: Trigger, machine: &Machine, labels: &Labels) -> Vec<u32> {
         let numbers = self.by_trigger.get(&trigger).into_iter().flatten().copied();
         let fires = |number: &u32| {
-            self.by_number.get_mut(number).is_some_and(|active| active.sample(machine, labels))
+            let Some(active) = self.by_number.get_mut(number) else { return false };
+            self.log.extend(late_warning(*number, active, machine, labels));
+            active.sample(machine, labels)
         };
         numbers.filter(fires).collect()
     }
@@ -243,10 +268,15 @@ impl Breakpoints {
             Trigger::Error,
             Trigger::Statement,
         ];
-        let candidates = triggers.into_iter().flat_map(|trigger| self.with_trigger(trigger));
-        let hit = candidates
-            .filter(|(_, it)| it.is_reached(machine, labels) && it.condition_holds(scope()));
-        numbers.extend(hit.map(|(number, _)| number));
+        for number in triggers.iter().filter_map(|it| self.by_trigger.get(it)).flatten() {
+            let Some(active) = self.by_number.get_mut(number) else { continue };
+            if active.is_reached(machine, labels) {
+                self.log.extend(late_warning(*number, active, machine, labels));
+                if active.condition_holds(scope()) && active.is_in_own_code(machine, labels) {
+                    numbers.push(*number);
+                }
+            }
+        }
         Some(Hit { number: self.note_hits(numbers, &scope)?, access: None })
     }
 
@@ -274,4 +304,14 @@ impl Breakpoints {
         };
         numbers.into_iter().filter(stops).min()
     }
+}
+
+fn late_warning(
+    number: u32,
+    active: &mut ActiveBreakpoint,
+    machine: &Machine,
+    labels: &Labels,
+) -> Option<String> {
+    let error = active.check_late(machine, labels).err()?;
+    Some(format!("Break {number} has a condition that cannot hold: {error}"))
 }

@@ -188,7 +188,9 @@ impl Observer for Debugger {
             && interpreter::event(machine) == Some(Event::Report)
             && sysvars::report_is_failure(machine.memory())
         {
-            self.failure.get_or_insert_with(|| view::next(machine, &self.labels, true));
+            let report = view::next(machine, &self.labels, true);
+            let line = Position::of(machine.memory()).line;
+            self.failure.get_or_insert(view::with_place(report, line, &self.labels));
         }
         let hit = (is_new && self.checks_breakpoints())
             .then(|| self.breakpoints.hit_before_instruction(machine, &self.labels));

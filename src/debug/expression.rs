@@ -6,6 +6,7 @@ use std::fmt;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::address::BANKS;
+use super::functions::{self, Function};
 use crate::basic::{charset, variables};
 use crate::firmware::names;
 
@@ -27,6 +28,14 @@ pub enum Expression {
     Banked(u8, Box<Self>),
     Unary(Unary, Box<Self>),
     Binary(Binary, Box<[Self; 2]>),
+    /// One of BASIC's functions, with its operand.
+    Function(Function, Box<Self>),
+    /// Round brackets that an assembler would take for a read of memory, if the name in them is a
+    /// register or a label. An example is `(ix+1)`.
+    Bracketed(Box<Self>),
+    /// A whole expression with a `^` in it, as machine code reads it and as BASIC does. It is exclusive
+    /// or in the first, and a power in the second.
+    InDialects(Box<[Self; 2]>),
 }
 
 /// The kind of name that a prefix selects: `label:`, `var:` or `machine:`.
@@ -50,7 +59,6 @@ pub enum Subscript {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unary {
-    Length,
     Minus,
     Not,
     Peek,
@@ -61,26 +69,29 @@ pub enum Unary {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Binary {
     Or, And, Equal, Unequal, Less, AtMost, Greater, AtLeast, BitOr, BitXor, BitAnd,
-    ShiftLeft, ShiftRight, Plus, Minus, Times, Divide, Remainder,
+    ShiftLeft, ShiftRight, Plus, Minus, Times, Divide, Remainder, Power,
 }
 
 /// The binary operators, each with its precedence. The first match is taken, so `<=` must come
 /// before `<`.
 #[rustfmt::skip]
-const OPERATORS: [(&str, Binary, u8); 22] = {
+const OPERATORS: [(&str, Binary, u8); 25] = {
     use Binary::*;
     [
         ("||", Or, 1), ("or", Or, 1), ("&&", And, 2), ("and", And, 2),
         ("<<", ShiftLeft, 7), (">>", ShiftRight, 7),
         ("==", Equal, 3), ("=", Equal, 3), ("!=", Unequal, 3), ("<>", Unequal, 3),
         ("<=", AtMost, 3), (">=", AtLeast, 3), ("<", Less, 3), (">", Greater, 3),
-        ("|", BitOr, 4), ("^", BitXor, 5), ("&", BitAnd, 6), ("+", Plus, 8), ("-", Minus, 8),
+        ("|", BitOr, 4), ("^", BitXor, 5), ("xor", BitXor, 5), ("&", BitAnd, 6),
+        ("+", Plus, 8), ("-", Minus, 8), ("**", Power, POWER), ("↑", Power, POWER),
         ("*", Times, 9), ("/", Divide, 9), ("%", Remainder, 9),
     ]
 };
+/// The precedence of a power. As in BASIC, it is above that of a minus sign.
+const POWER: u8 = 11;
 /// The unary operators, each with its precedence. As in BASIC, `not` applies to a whole comparison.
 const PREFIXES: [(&str, Unary, u8); 5] = [
-    ("-", Unary::Minus, u8::MAX),
+    ("-", Unary::Minus, POWER - 1),
     ("!", Unary::Not, u8::MAX),
     ("not", Unary::Not, 2),
     ("peek", Unary::Peek, u8::MAX),
@@ -162,18 +173,47 @@ impl<'a> Parser<'a> {
         Ok(subscripts)
     }
 
-    /// Whether a string literal or a string variable comes next. `len` is treated as an operator
-    /// only before a string, since `len` may also be a label.
-    fn is_at_string(&self) -> bool {
-        let rest = self.0.trim_start().trim_start_matches(['(', ' ']);
-        matches!(rest.as_bytes(), [b'"', ..] | [b'a'..=b'z' | b'A'..=b'Z', b'$', ..])
+    /// Whether an operand comes next. A function's name is a function only before one, since `len` or
+    /// `code` may also be a label.
+    fn is_at_operand(&self) -> bool {
+        let mut ahead = Self(self.0.trim_start());
+        let is_signed = self.0.starts_with(' ')
+            && ahead.0.strip_prefix('-').is_some_and(|rest| !rest.starts_with(' '));
+        let starts_one = ahead.0.starts_with(|first| is_in_word(first) || "([\"".contains(first));
+        is_signed || starts_one && !["and", "or", "xor", "to"].iter().any(|word| ahead.take(word))
+    }
+
+    /// Consumes BASIC's `BIN`, if a binary digit follows it.
+    fn take_bin(&mut self) -> bool {
+        let mut ahead = Self(self.0);
+        ahead.take("bin") && ahead.0.trim_start().starts_with(['0', '1']) && self.take("bin")
+    }
+
+    /// Parses the operand of a function, in which round brackets are never mistaken for a read.
+    fn argument(&mut self) -> Result<Box<Expression>> {
+        Ok(match self.operand()? {
+            Expression::Bracketed(inner) => inner,
+            other => other.into(),
+        })
     }
 
     fn operand(&mut self) -> Result<Expression> {
         if let Some(&(_, unary, precedence)) = PREFIXES.iter().find(|(sign, ..)| self.take(sign)) {
-            return Ok(Expression::Unary(unary, self.expression(precedence)?.into()));
+            let is_peek = matches!(unary, Unary::Peek | Unary::PeekWord);
+            let inner =
+                if is_peek { self.argument()? } else { self.expression(precedence)?.into() };
+            return Ok(Expression::Unary(unary, inner));
         } else if self.take("(") {
-            return self.enclosed(")");
+            let inner = self.enclosed(")")?;
+            let may_be_read = inner.pointer().is_some();
+            return Ok(if may_be_read { Expression::Bracketed(inner.into()) } else { inner });
+        } else if self.take("%") || self.take_bin() {
+            self.0 = self.0.trim_start();
+            let digits = self.word();
+            let number = number(&format!("%{digits}"));
+            return number
+                .map(Expression::Number)
+                .with_context(|| format!("`{digits}` is not binary"));
         } else if self.take("[") {
             return Ok(Expression::Unary(Unary::Peek, self.enclosed("]")?.into()));
         } else if self.take("\"") {
@@ -205,8 +245,13 @@ impl<'a> Parser<'a> {
                 let bank = bank.with_context(|| format!("`{word}` is not a bank from 0 to 7"))?;
                 Ok(Expression::Banked(bank, self.operand()?.into()))
             }
-            word if word.eq_ignore_ascii_case("len") && self.is_at_string() => {
-                Ok(Expression::Unary(Unary::Length, self.operand()?.into()))
+            word if self.is_at_operand()
+                && let Some(function) = Function::named(word) =>
+            {
+                Ok(Expression::Function(function, self.argument()?))
+            }
+            word if self.is_at_operand() && functions::needs_running(word) => {
+                bail!("`{word}` cannot be worked out without running the program")
             }
             word if self.take("(") => Ok(Expression::Element(word.to_owned(), self.subscripts()?)),
             word => Ok(Expression::Name(word.to_owned())),
@@ -232,21 +277,47 @@ impl<'a> Parser<'a> {
 }
 
 fn number(word: &str) -> Option<f64> {
-    let word = word.to_ascii_lowercase();
-    let in_base = |(prefix, base)| Some(u32::from_str_radix(word.strip_prefix(prefix)?, base));
-    match [("0x", 16), ("$", 16), ("#", 16), ("0b", 2)].into_iter().find_map(in_base) {
-        Some(whole) => whole.ok().map(f64::from),
-        None => word.parse().ok(),
-    }
+    crate::text::number::parse(word).map(|whole| whole as f64).or_else(|| word.parse().ok())
+}
+
+/// `text` with BASIC's power sign in place of each `^` that is not quoted.
+fn with_powers(text: &str) -> String {
+    let part = |(index, part): (usize, &str)| match index % 2 {
+        0 => part.replace('^', "↑"),
+        _ => part.to_owned(),
+    };
+    Vec::from_iter(text.split('"').enumerate().map(part)).join("\"")
 }
 
 impl Expression {
     pub fn parse(text: &str) -> Result<Self> {
         ensure!(text.len() <= LONGEST, "an expression may have up to {LONGEST} characters");
-        let mut parser = Parser(text);
-        let expression = parser.expression(0)?;
-        ensure!(parser.0.trim().is_empty(), "an operator is missing before `{}`", parser.0.trim());
-        Ok(expression)
+        let parse = |text: &str| {
+            let mut parser = Parser(text);
+            let expression = parser.expression(0)?;
+            let rest = parser.0.trim();
+            ensure!(rest.is_empty(), "an operator is missing before `{rest}`");
+            Ok(expression)
+        };
+        let in_machine_code = parse(text)?;
+        let in_basic = parse(&with_powers(text))?;
+        Ok(if in_basic == in_machine_code {
+            in_basic
+        } else {
+            Self::InDialects([in_machine_code, in_basic].into())
+        })
+    }
+
+    /// The name that would hold the address, if the expression were an instruction's operand in round
+    /// brackets: `hl` in `(hl)`, or `ix` in `(ix+1)`.
+    pub(super) fn pointer(&self) -> Option<&str> {
+        match self {
+            Self::Name(name) => Some(name),
+            Self::Binary(Binary::Plus | Binary::Minus, sides) => sides[0]
+                .pointer()
+                .filter(|name| ["ix", "iy"].iter().any(|it| it.eq_ignore_ascii_case(name))),
+            _ => None,
+        }
     }
 
     /// This expression and all its subexpressions, each listed before those that it contains.
@@ -259,7 +330,11 @@ impl Expression {
                     Subscript::Slice(ends) => ends.iter().flatten().collect(),
                 }))
             }
-            Self::Banked(_, inner) | Self::Unary(_, inner) => vec![inner],
+            Self::Banked(_, inner)
+            | Self::Unary(_, inner)
+            | Self::Function(_, inner)
+            | Self::Bracketed(inner) => vec![inner],
+            Self::InDialects(readings) => vec![&readings[0]],
             Self::Binary(_, sides) => sides.iter().collect(),
         };
         [self].into_iter().chain(inner.into_iter().flat_map(Self::parts)).collect()
@@ -295,9 +370,14 @@ impl fmt::Display for Expression {
             Self::Banked(bank, inner) => write!(formatter, "{bank}:{}", operand(inner)),
             Self::Unary(Unary::Peek, inner) => write!(formatter, "[{inner}]"),
             Self::Unary(unary, inner) => {
-                let sign = PREFIXES.iter().rfind(|it| it.1 == *unary).map_or("len", |it| it.0);
+                let sign = PREFIXES.iter().rfind(|it| it.1 == *unary).map_or("", |it| it.0);
                 write!(formatter, "{sign} {}", operand(inner))
             }
+            Self::Function(function, inner) => {
+                write!(formatter, "{} {}", function.name(), operand(inner))
+            }
+            Self::Bracketed(inner) => write!(formatter, "({inner})"),
+            Self::InDialects(readings) => readings[0].fmt(formatter),
             Self::Binary(binary, sides) => {
                 let sign = OPERATORS.iter().find(|it| it.1 == *binary).map_or("", |it| it.0);
                 write!(formatter, "{}{sign}{}", operand(&sides[0]), operand(&sides[1]))

@@ -3,7 +3,7 @@
 //! The user's labels come from an assembler's or a compiler's files, which `symbols` reads. The
 //! customary names of the ROM's routines and system variables are always known as well.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::address::Address;
 use super::source_map::SourceMap;
@@ -23,6 +23,10 @@ pub struct Labels {
     /// The label to show for each address. Values below the start of RAM are left out, since most
     /// of those are constants.
     by_address: BTreeMap<Address, String>,
+    /// The names, in lower case, that the assembler has said are constants.
+    constants: HashSet<String>,
+    /// For the last part of each local label's name, such as `.loop`, all the labels that have it.
+    locals: HashMap<String, Vec<String>>,
 }
 
 impl Labels {
@@ -40,8 +44,14 @@ impl Labels {
             }
             *known
         };
+        if let Some(dot @ 1..) = name.rfind('.').filter(|_| !self.exact.contains_key(name)) {
+            self.locals.entry(name[dot..].to_lowercase()).or_default().push(name.to_owned());
+        }
         let address = define(&mut self.exact, name);
         let lower_case = name.to_lowercase();
+        if is_constant {
+            self.constants.insert(lower_case.clone());
+        }
         define(&mut self.loose, lower_case.strip_prefix('_').unwrap_or(&lower_case));
         define(&mut self.loose, &lower_case);
         if address.bank.is_some()
@@ -74,6 +84,23 @@ impl Labels {
     /// and the system variables.
     pub fn address_of(&self, name: &str) -> Option<Address> {
         self.user_label(name).or_else(|| names::address_of(name).map(Address::from))
+    }
+
+    /// The address of a local label such as `.loop`, as the code at the resolved address `place` would
+    /// mean it. From anywhere else, it is found only if no other routine has one of that name.
+    pub fn local(&self, name: &str, place: Address) -> Option<Address> {
+        let all = self.locals.get(&name.to_lowercase())?;
+        let nearest = self.before(place, false).map_or("", |(nearest, _)| nearest);
+        let owners = std::iter::successors(Some(nearest), |it| Some(it.rsplit_once('.')?.0));
+        let mut in_scope = owners.filter_map(|owner| self.user_label(&format!("{owner}{name}")));
+        in_scope.next().or_else(|| self.exactly(all.first().filter(|_| all.len() == 1)?))
+    }
+
+    /// Whether the user's label `name` is a plain number. An assembler that does not say so leaves only
+    /// its value to go by.
+    pub fn is_constant(&self, name: &str) -> bool {
+        let is_small = |it: Address| it.value < RAM_START && it.bank.is_none();
+        self.constants.contains(&name.to_lowercase()) || self.user_label(name).is_some_and(is_small)
     }
 
     pub fn is_rom_routine(&self, name: &str) -> bool {

@@ -10,6 +10,8 @@ use super::address::{Address, BANKS, TOP_SLOT};
 use super::calls::{Call, CallStack};
 use super::labels::Labels;
 use super::observer::Move;
+use super::overlays;
+use super::source_map::SourceLine;
 use crate::basic::{lister, stored};
 use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
@@ -21,7 +23,10 @@ const EDITOR_ROM: usize = TOP_SLOT as usize + BANKS as usize * BANK_LENGTH;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grouping {
+    /// The lines of BASIC.
     Lines,
+    /// The lines of assembly or C.
+    SourceLines,
     Statements,
     Labels,
     Calls,
@@ -58,8 +63,15 @@ pub struct Profile {
 pub struct Row {
     pub name: String,
     pub tally: Tally,
-    /// The text of the BASIC line or statement. It is empty in a row for machine code.
+    /// The text of the line or statement. It is empty in a row for a label or a routine.
     pub text: String,
+    pub basic_line: Option<u16>,
+}
+
+impl Row {
+    fn plain(name: String, tally: Tally) -> Self {
+        Self { name, tally, text: String::new(), basic_line: None }
+    }
 }
 
 /// The index in `Profile::addresses` of the instruction at a resolved address, while `rom` is paged in.
@@ -212,15 +224,15 @@ impl Profile {
                 Some((name, start)) if start == address.value => name.to_owned(),
                 _ => format!("{}{}", bank_prefix(address), address.bare()),
             };
-            Row { name, tally, text: String::new() }
+            Row::plain(name, tally)
         };
         BTreeMap::from_iter(routines).into_iter().map(row).collect()
     }
 
     fn by_label(&self, labels: &Labels) -> Vec<Row> {
         let mut rows: BTreeMap<String, Tally> = BTreeMap::new();
-        for (index, tally) in self.addresses.iter().enumerate().filter(|(_, it)| it.t_states > 0) {
-            let (name, is_start) = match address_at(index).map(|it| (it, labels.before(it, true))) {
+        for (address, tally) in self.used_addresses() {
+            let (name, is_start) = match address.map(|it| (it, labels.before(it, true))) {
                 Some((address, Some((name, start)))) => (name.to_owned(), address.value == start),
                 Some((it, None)) => {
                     (format!("{}0x{:02X}xx", bank_prefix(it), it.value >> 8), false)
@@ -232,7 +244,50 @@ impl Profile {
             row.count += if is_start { tally.count } else { 0 };
         }
         rows.insert("(halted)".to_owned(), Tally { t_states: self.halted, count: 0 });
-        rows.into_iter().map(|(name, tally)| Row { name, tally, text: String::new() }).collect()
+        rows.into_iter().map(|(name, tally)| Row::plain(name, tally)).collect()
+    }
+
+    /// Each address that has taken time, with its tally. The editor ROM has no address.
+    fn used_addresses(&self) -> impl Iterator<Item = (Option<Address>, &Tally)> {
+        let used = self.addresses.iter().enumerate().filter(|(_, tally)| tally.t_states > 0);
+        used.map(|(index, tally)| (address_at(index), tally))
+    }
+
+    pub fn has_source_lines(&self, labels: &Labels) -> bool {
+        self.used_addresses().filter_map(|it| it.0).any(|it| labels.source.origin(it).is_some())
+    }
+
+    pub fn has_basic_lines(&self) -> bool {
+        self.statements.keys().any(Option::is_some)
+    }
+
+    fn by_source_line(&self, machine: &Machine, labels: &Labels) -> Vec<Row> {
+        let mut lines: BTreeMap<Option<SourceLine>, Tally> = BTreeMap::new();
+        for (address, tally) in self.used_addresses() {
+            let origin = address.and_then(|it| overlays::origin(it, labels, machine.memory()));
+            let row = lines.entry(origin.map(|origin| origin.line)).or_default();
+            row.t_states += tally.t_states;
+            // A line of several instructions is counted by its first.
+            if origin.is_some() && row.count == 0 {
+                row.count = tally.count;
+            }
+        }
+        let row = |(line, tally): (Option<SourceLine>, Tally)| {
+            let name = line.map_or("(no source)".to_owned(), |it| labels.source.describe(it));
+            let text = line.and_then(|line| labels.source.text(line)).unwrap_or_default();
+            let text = Vec::from_iter(text.split_whitespace()).join(" ");
+            Row { text, ..Row::plain(name, tally) }
+        };
+        let halted = Row::plain("(halted)".to_owned(), Tally { t_states: self.halted, count: 0 });
+        lines.into_iter().map(row).chain([halted]).collect()
+    }
+
+    /// A bit for each address at which an instruction has started, lowest first, with the banks that are
+    /// paged in now. This is the map that the Z80 emulator writes, and that SkoolKit reads.
+    pub fn execution_map(&self, machine: &Machine) -> Vec<u8> {
+        let has_run = |value: u16| self.count_at(Address::paged(value, machine.memory())) > 0;
+        let byte = |first: u16| (0..8).map(|bit| u8::from(has_run(first + bit)) << bit).sum();
+        (0..=u16::MAX).step_by(8).map(byte).collect()
     }
 
     fn by_position(&self, machine: &Machine, by_line: bool) -> Vec<Row> {
@@ -250,7 +305,10 @@ impl Profile {
             };
             match rows.last_mut().filter(|last| last.name == name) {
                 Some(last) => last.tally.t_states += tally.t_states,
-                None => rows.push(Row { name, tally, text: text.unwrap_or_default() }),
+                None => {
+                    let basic_line = position.map(|position| position.line);
+                    rows.push(Row { name, tally, text: text.unwrap_or_default(), basic_line });
+                }
             }
         }
         rows
@@ -266,6 +324,7 @@ impl Profile {
     pub fn rows(&self, grouping: Grouping, machine: &Machine, labels: &Labels) -> Vec<Row> {
         let mut rows = match grouping {
             Grouping::Lines => self.by_position(machine, true),
+            Grouping::SourceLines => self.by_source_line(machine, labels),
             Grouping::Statements => self.by_position(machine, false),
             Grouping::Labels => self.by_label(labels),
             Grouping::Calls => self.by_call(labels),
@@ -278,7 +337,6 @@ impl Profile {
     /// The grouping to use if the user names none: by line if BASIC has run and no labels are
     /// loaded, and otherwise by label.
     pub fn natural_grouping(&self, labels: &Labels) -> Grouping {
-        let has_lines = self.statements.keys().any(Option::is_some);
-        if has_lines && labels.is_empty() { Grouping::Lines } else { Grouping::Labels }
+        if self.has_basic_lines() && labels.is_empty() { Grouping::Lines } else { Grouping::Labels }
     }
 }

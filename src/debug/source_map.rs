@@ -7,8 +7,11 @@ use anyhow::{Context, Result, bail};
 
 use super::address::Address;
 
+/// The most pieces of code that are told apart at one address.
+const MOST_OVERLAYS: usize = 256;
+
 /// A line of a source file. `file` is an index into `SourceMap::files`, and `number` counts from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SourceLine {
     pub file: usize,
     pub number: u32,
@@ -49,6 +52,16 @@ pub struct SourceMap {
     code: BTreeMap<SourceLine, Code>,
     basic_lines: HashMap<u16, SourceLine>,
     last_origin: Option<Origin>,
+    /// Every instruction of assembly, in the order in which they were assembled.
+    assembled: Vec<(Address, Origin)>,
+    /// The indexes in `assembled` of the instructions at each address, whatever their banks.
+    assembled_at: HashMap<u16, Vec<usize>>,
+    /// For each label, the index in `assembled` of the first instruction after it.
+    after_labels: HashMap<String, usize>,
+    /// The addresses of lines that have a label or data.
+    line_addresses: HashMap<SourceLine, Address>,
+    /// The line of each `@label` in a BASIC listing.
+    labelled_lines: HashMap<String, u16>,
 }
 
 impl SourceMap {
@@ -64,6 +77,68 @@ impl SourceMap {
     /// Records where an instruction came from. Add instructions in the order in which they were
     /// assembled.
     pub(super) fn add_instruction(&mut self, address: Address, origin: Origin) {
+        let others = self.assembled_at.entry(address.value).or_default();
+        let is_repeat = |&index: &usize| self.assembled[index].1.line == origin.line;
+        if others.len() < MOST_OVERLAYS && !others.iter().any(is_repeat) {
+            others.push(self.assembled.len());
+            self.assembled.push((address, origin));
+        }
+        self.add_code(address, origin);
+    }
+
+    /// Records the address of a line that is not, or not only, an instruction.
+    pub(super) fn add_line_address(&mut self, line: SourceLine, address: Address) {
+        self.line_addresses.entry(line).or_insert(address);
+    }
+
+    /// Records that a label comes before the next instruction that is added.
+    pub(super) fn add_label(&mut self, name: &str) {
+        self.after_labels.entry(name.to_lowercase()).or_insert(self.assembled.len());
+    }
+
+    pub(super) fn add_labelled_line(&mut self, name: &str, number: u16) {
+        self.labelled_lines.insert(format!("@{name}"), number);
+    }
+
+    /// The BASIC line that a listing's label, such as `@loop`, stands for.
+    pub fn labelled_line(&self, label: &str) -> Option<u16> {
+        let label = label.starts_with('@').then(|| label.to_lowercase())?;
+        self.labelled_lines.get(&label).copied()
+    }
+
+    pub(super) fn line_address(&self, line: SourceLine) -> Option<Address> {
+        self.line_addresses.get(&line).copied()
+    }
+
+    /// The origin of each instruction that was assembled for a resolved address. Overlays give more than one.
+    /// With each come the instructions that run into it and on from it, up to `reach` either way.
+    pub(super) fn assembled_around(
+        &self,
+        address: Address,
+        reach: usize,
+    ) -> impl Iterator<Item = (Origin, &[(Address, Origin)])> {
+        let follows_on = |index: &usize| {
+            let pair = index.checked_sub(1).and_then(|before| self.assembled.get(before..=*index));
+            pair.is_some_and(|it| (1..=4).contains(&it[1].0.value.wrapping_sub(it[0].0.value)))
+        };
+        let indexes = self.assembled_at.get(&address.value).into_iter().flatten().copied();
+        let in_bank =
+            indexes.filter(move |&it| [address, address.bare()].contains(&self.assembled[it].0));
+        in_bank.map(move |index| {
+            let before = (0..=index).rev().take(reach).take_while(follows_on).count();
+            let after = (index + 1..).take(reach).take_while(follows_on).count();
+            (self.assembled[index].1, &self.assembled[index - before..=index + after])
+        })
+    }
+
+    /// The line of the first instruction after a label.
+    pub(super) fn line_after(&self, label: &str) -> Option<(Address, SourceLine)> {
+        let (address, origin) =
+            self.assembled.get(*self.after_labels.get(&label.to_lowercase())?)?;
+        Some((*address, origin.line))
+    }
+
+    fn add_code(&mut self, address: Address, origin: Origin) {
         self.origins.entry(address).or_insert(origin);
         let goes_on = self.last_origin.replace(origin).is_some_and(|last| last.line == origin.line);
         for line in (!goes_on).then_some(origin.line).into_iter().chain(origin.in_macro) {
@@ -83,7 +158,7 @@ impl SourceMap {
     /// its source.
     pub(super) fn add_compiled_line(&mut self, address: Address, line: SourceLine) {
         let origin = Origin { line, in_macro: None };
-        self.add_instruction(address, origin);
+        self.add_code(address, origin);
         if self.origins.get(&address).is_some_and(|known| known.line < line) {
             self.origins.insert(address, origin);
         }
@@ -109,8 +184,19 @@ impl SourceMap {
         self.origins.get(&address).or(self.origins.get(&address.bare())).copied()
     }
 
+    /// Whether the file with this index is a BASIC listing.
+    pub fn is_basic(&self, file: usize) -> bool {
+        let mut code = self.code.range(SourceLine { file, number: 0 }..);
+        matches!(code.next(), Some((line, Code::BasicLine(_))) if line.file == file)
+    }
+
     pub fn origin_of_basic(&self, number: u16) -> Option<SourceLine> {
         self.basic_lines.get(&number).copied()
+    }
+
+    /// Where a BASIC line is in its listing, as `game.bas:12`.
+    pub fn place_of_basic(&self, number: u16) -> Option<String> {
+        self.origin_of_basic(number).map(|line| self.describe(line))
     }
 
     pub fn text(&self, line: SourceLine) -> Option<&str> {

@@ -7,8 +7,9 @@ use super::beam;
 use super::calls::{Call, CallKind};
 use super::disassembler::{self, Flow};
 use super::labels::Labels;
+use super::overlays;
 use super::source_map::SourceLine;
-use super::view::{decode, named};
+use super::view::{decode, named, with_place};
 use crate::basic::{lister, stored};
 use crate::firmware::interpreter::Position;
 use crate::firmware::sysvars;
@@ -37,19 +38,22 @@ pub fn stop(machine: &Machine, labels: &Labels, is_basic: bool) -> Vec<String> {
         let line = labels.source.origin_of_basic(Position::of(machine.memory()).line);
         return Vec::from_iter(line.map(|line| with_text(line, labels)));
     }
-    let Some(origin) = labels.source.origin(here(machine)) else { return Vec::new() };
+    let Some(origin) = overlays::origin(here(machine), labels, machine.memory()) else {
+        return Vec::new();
+    };
     let inner = origin.in_macro.map(|line| format!("  in {}", with_text(line, labels)));
     [with_text(origin.line, labels)].into_iter().chain(inner).collect()
 }
 
 pub fn source_line(machine: &Machine, labels: &Labels) -> Option<SourceLine> {
-    Some(labels.source.origin(here(machine))?.line)
+    Some(overlays::origin(here(machine), labels, machine.memory())?.line)
 }
 
 /// The lines of a file around `middle`, with a mark at the one that will run next.
 pub fn source_lines(middle: SourceLine, machine: &Machine, labels: &Labels) -> Result<String> {
     let file = &labels.source.files[middle.file];
-    let next = source_line(machine, labels);
+    let running = || labels.source.origin_of_basic(Position::of(machine.memory()).line);
+    let next = source_line(machine, labels).or_else(running);
     let range =
         middle.number.saturating_sub(CONTEXT as u32)..=middle.number.saturating_add(CONTEXT as u32);
     let row = |(&number, text): (&u32, &String)| {
@@ -63,7 +67,7 @@ pub fn source_lines(middle: SourceLine, machine: &Machine, labels: &Labels) -> R
 }
 
 /// The lines of the BASIC program around the first whose number is `middle` or more.
-pub fn basic_lines(middle: u16, memory: &Memory) -> Result<String> {
+pub fn basic_lines(middle: u16, labels: &Labels, memory: &Memory) -> Result<String> {
     let lines: Vec<_> = stored::lines(sysvars::program(memory)).collect();
     let last = lines.len().checked_sub(1).context(
         "there is no source for the current instruction, and no BASIC program in memory",
@@ -71,7 +75,8 @@ pub fn basic_lines(middle: u16, memory: &Memory) -> Result<String> {
     let index = lines.iter().position(|line| line.number >= middle).unwrap_or(last);
     let row = |line: &stored::StoredLine| {
         let mark = if line.number == Position::of(memory).line { '>' } else { ' ' };
-        format!("{mark}{:5} {}\n", line.number, lister::shown(line.body()))
+        let row = format!("{mark}{:5} {}", line.number, lister::shown(line.body()));
+        with_place(row, line.number, labels) + "\n"
     };
     Ok(lines[index.saturating_sub(CONTEXT)..=(index + CONTEXT).min(last)].iter().map(row).collect())
 }
@@ -82,9 +87,7 @@ pub fn backtrace(calls: &[Call], machine: &Machine, labels: &Labels) -> String {
     let memory = machine.memory();
     let sp = machine.cpu.sp();
     let row = |address: Address, what: String| {
-        let source = labels
-            .source
-            .origin(address)
+        let source = overlays::origin(address, labels, memory)
             .map(|it| format!("  {}", labels.source.describe(it.line)));
         format!("{}  {what}{}\n", named(address, labels, memory), source.unwrap_or_default())
     };

@@ -4,6 +4,10 @@
 use super::address::Address;
 use crate::hardware::machine::Machine;
 
+/// The names by which an expression reads the stopwatch.
+pub const NAMES: [&str; 5] =
+    ["stopwatch", "stopwatch.laps", "stopwatch.least", "stopwatch.mean", "stopwatch.most"];
+
 pub enum Stopwatch {
     Since(u64),
     Laps(Laps),
@@ -67,6 +71,19 @@ impl Stopwatch {
         if is_start {
             laps.started = laps.started.filter(|&start| start < now).or(Some(now));
         }
+    }
+
+    /// The value of one of `NAMES`. If laps are being timed, `stopwatch` alone is the longest.
+    pub(super) fn value_of(&self, name: &str, machine: &Machine) -> Option<f64> {
+        Some(match (name, self.read(machine)) {
+            ("stopwatch", Reading::Elapsed(t_states)) => t_states as f64,
+            ("stopwatch.laps", Reading::NoLaps) => 0.0,
+            ("stopwatch.laps", Reading::Laps { count, .. }) => count as f64,
+            ("stopwatch.least", Reading::Laps { least, .. }) => least as f64,
+            ("stopwatch.mean", Reading::Laps { mean, .. }) => mean as f64,
+            ("stopwatch" | "stopwatch.most", Reading::Laps { most, .. }) => most as f64,
+            _ => return None,
+        })
     }
 
     pub fn read(&self, machine: &Machine) -> Reading {

@@ -7,9 +7,9 @@ use super::breakpoint::{Breakpoint, Site, Target};
 use super::breakpoints::Breakpoints;
 use super::disassembler::{self, Instruction};
 use super::labels::Labels;
-use super::profile::{Grouping, Profile, Row};
 use super::register;
 use super::scope::MEMORY_SIZE;
+use super::search::MemorySearch;
 use super::stopwatch::Reading;
 use crate::basic::{charset, variables};
 use crate::firmware::interpreter::{self, Event, Position};
@@ -22,10 +22,6 @@ const DUMP_WIDTH: usize = 16;
 /// The most addresses that are listed for one breakpoint. A breakpoint in a macro has an address
 /// for each use of the macro, and beyond this limit only their count is shown.
 const MAX_ADDRESSES: usize = 4;
-/// The length of the longest bar in a profile's table.
-const BAR_LENGTH: f64 = 20.0;
-/// The number of characters of BASIC that a row of a profile's table shows.
-const EXCERPT: usize = 36;
 
 fn bytes_at(memory: &Memory, address: Address) -> [u8; 4] {
     [0, 1, 2, 3].map(|offset| address.plus(offset).byte(memory))
@@ -42,6 +38,11 @@ pub fn decode(memory: &Memory, labels: &Labels, address: Address) -> Instruction
         }
         labels.at(Address { bank, value: word }, memory).map(str::to_owned)
     })
+}
+
+/// Disassembles one instruction, with numbers and not labels.
+pub(super) fn decode_plainly(memory: &Memory, address: Address) -> Instruction {
+    disassembler::disassemble(bytes_at(memory, address), address.value, |_, _| None)
 }
 
 pub fn hex(bytes: &[u8], gap: &str) -> String {
@@ -87,6 +88,14 @@ pub(super) fn add_trace_line(machine: &Machine, labels: &Labels, trace: &mut Str
     let Registers { af, bc, de, hl, ix, iy, sp, .. } = machine.cpu.registers();
     let _ = write!(trace, "{frame}:{time:05}  {next:52} AF={af:04X} BC={bc:04X} DE={de:04X} ");
     let _ = writeln!(trace, "HL={hl:04X} IX={ix:04X} IY={iy:04X} SP={sp:04X}");
+}
+
+/// Adds to a row about a BASIC line where that line is in its listing, if that is known.
+pub fn with_place(row: String, line: u16, labels: &Labels) -> String {
+    match labels.source.place_of_basic(line) {
+        Some(place) => format!("{row}  ({place})"),
+        None => row,
+    }
 }
 
 pub(super) fn statement(position: Position, memory: &Memory) -> String {
@@ -183,14 +192,16 @@ pub fn dump(memory: &Memory, start: Address, count: usize) -> String {
 
 /// Lists every address that holds `wanted`: first in the memory that the CPU sees, and then in the
 /// banks that are paged out.
-pub fn find(machine: &Machine, labels: &Labels, wanted: &[u8]) -> String {
+pub fn find(machine: &Machine, labels: &Labels, wanted: &[u8], includes_rom: bool) -> String {
     let memory = machine.memory();
     let offsets = |bytes: &[u8]| -> Vec<usize> {
         let windows = bytes.windows(wanted.len()).enumerate();
         windows.filter_map(|(offset, window)| (window == wanted).then_some(offset)).collect()
     };
     let visible: Vec<u8> = memory.bytes(0, MEMORY_SIZE).collect();
-    let seen = offsets(&visible).into_iter().map(|it| named((it as u16).into(), labels, memory));
+    let seen = offsets(&visible).into_iter().map(|offset| offset as u16);
+    let seen = seen.filter(|&address| includes_rom || memory.bank_at(address).is_some());
+    let seen = seen.map(|address| named(address.into(), labels, memory));
     let mut text: String = seen.map(|line| line + "\n").collect();
     let in_view = memory.layout().banks();
     for &bank in machine.model().hardware.banks().iter().filter(|bank| !in_view.contains(bank)) {
@@ -201,13 +212,21 @@ pub fn find(machine: &Machine, labels: &Labels, wanted: &[u8]) -> String {
     text
 }
 
+/// Lists the bytes that a search has left: each one's address, and its value now.
+pub fn search(search: &MemorySearch, labels: &Labels, memory: &Memory) -> String {
+    let row = |address: Address| {
+        format!("{}  {}\n", named(address, labels, memory), address.byte(memory))
+    };
+    search.addresses(memory).into_iter().map(row).collect()
+}
+
 pub fn variables(memory: &Memory) -> String {
     variables::all(sysvars::variables(memory)).map(|variable| format!("{variable}\n")).collect()
 }
 
 /// Lists BASIC statements, one to a line.
-pub fn statements(positions: &[Position], memory: &Memory) -> String {
-    positions.iter().map(|&position| statement(position, memory) + "\n").collect()
+pub fn statements(positions: &[Position], labels: &Labels, memory: &Memory) -> String {
+    positions.iter().map(|&it| with_place(statement(it, memory), it.line, labels) + "\n").collect()
 }
 
 /// Shows a breakpoint: its number, the command that set it, and any address.
@@ -221,7 +240,7 @@ pub fn breakpoint(number: u32, breakpoint: &Breakpoint, site: &Site) -> String {
         }
         Site::Range(start, count) => format!("{start} to {}", start.plus((count - 1) as u16)),
         Site::Access(start) => start.to_string(),
-        Site::Line(line, _) if matches!(breakpoint.target, Target::Source(..)) => {
+        Site::Line(line, _) if !matches!(breakpoint.target, Target::Line(..)) => {
             format!("line {line}")
         }
         _ => return format!("{number}  {}", breakpoint.text),
@@ -241,44 +260,4 @@ pub fn stopwatch(reading: Reading) -> String {
         }
         Reading::NoLaps => "laps 0".to_owned(),
     }
-}
-
-/// Shows a profile as a table with a bar for each row.
-pub fn profile(
-    profile: &Profile,
-    grouping: Grouping,
-    machine: &Machine,
-    labels: &Labels,
-) -> String {
-    let heading = match grouping {
-        Grouping::Lines => "line",
-        Grouping::Statements => "statement",
-        Grouping::Labels => "label",
-        Grouping::Calls => "routine",
-    };
-    let rows = profile.rows(grouping, machine, labels);
-    let total = profile.total();
-    let most = rows.first().map_or(1, |row| row.tally.t_states);
-    let width = rows.iter().map(|row| row.name.chars().count()).fold(heading.len(), usize::max);
-    let width = width.clamp("total".len(), 40);
-    let figures = |t_states: u64| {
-        let seconds = t_states as f64 / f64::from(machine.model().clock_hz);
-        let share = 100.0 * t_states as f64 / total.max(1) as f64;
-        format!("{t_states:>11} {seconds:>8.3} {share:>5.1}%")
-    };
-    let mut table = format!("{heading:width$}    T-states  seconds  share    count\n");
-    for Row { name, tally, text } in rows {
-        let bar = "#".repeat((BAR_LENGTH * tally.t_states as f64 / most as f64).round() as usize);
-        let text: String = text.chars().take(EXCERPT).collect();
-        let figures = figures(tally.t_states);
-        let count = tally.count;
-        let row = format!("{name:width$} {figures} {count:>8}  {bar:20}  {text}");
-        let _ = writeln!(table, "{}", row.trim_end());
-    }
-    let _ = writeln!(table, "{:width$} {}", "total", figures(total));
-    let idle: Vec<String> = profile.never_ran(machine).iter().map(u16::to_string).collect();
-    if matches!(grouping, Grouping::Lines | Grouping::Statements) && !idle.is_empty() {
-        let _ = writeln!(table, "never ran: {}", idle.join(" "));
-    }
-    table
 }

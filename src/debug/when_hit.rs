@@ -5,6 +5,7 @@ use anyhow::{Context, Result};
 
 use super::expression::Expression;
 use super::scope::Scope;
+use super::value::Value;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct WhenHit {
@@ -46,18 +47,52 @@ impl HitCount {
     }
 }
 
-/// A logpoint's message, as a list of pieces. Each piece is literal text, and the `{expression}`
-/// that follows that text, if any.
+/// A logpoint's message, as a list of pieces. Each piece is literal text, and the value that follows
+/// that text, if any.
 #[derive(Clone, Debug, PartialEq)]
-pub struct LogMessage(Vec<(String, Option<Expression>)>);
+pub struct LogMessage(Vec<(String, Option<(Expression, Notation)>)>);
+
+/// How a logpoint shows a number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Notation {
+    Decimal,
+    /// A number of this many bits, in two's complement.
+    Signed(u32),
+    /// Hex digits for at least this many bits. `Bits` is likewise.
+    Hex(u32),
+    Bits(u32),
+}
+
+impl Notation {
+    fn show(self, value: Value) -> String {
+        let Value::Number(number) = value else { return value.to_string() };
+        let whole = number as i64;
+        match self {
+            Self::Decimal => value.to_string(),
+            Self::Signed(bits) => (whole << (64 - bits) >> (64 - bits)).to_string(),
+            Self::Hex(bits) => format!("{whole:0width$X}", width = bits as usize / 4),
+            Self::Bits(bits) => format!("{whole:0width$b}", width = bits as usize),
+        }
+    }
+}
 
 impl LogMessage {
-    pub fn parse(mut text: &str) -> Result<Self> {
+    /// Reads a message in which each expression is in braces.
+    pub fn parse(text: &str) -> Result<Self> {
+        Self::parse_with(text, "{", &|field| Ok((Expression::parse(field)?, Notation::Decimal)))
+    }
+
+    /// Reads a message in which each field starts with `opening`, and ends with a brace.
+    pub fn parse_with(
+        mut text: &str,
+        opening: &str,
+        parse_field: &dyn Fn(&str) -> Result<(Expression, Notation)>,
+    ) -> Result<Self> {
         let mut pieces = Vec::new();
-        while let Some((before, rest)) = text.split_once('{')
-            && let Some((expression, after)) = rest.split_once('}')
+        while let Some((before, rest)) = text.split_once(opening)
+            && let Some((field, after)) = rest.split_once('}')
         {
-            pieces.push((before.to_owned(), Some(Expression::parse(expression)?)));
+            pieces.push((before.to_owned(), Some(parse_field(field)?)));
             text = after;
         }
         pieces.push((text.to_owned(), None));
@@ -66,12 +101,14 @@ impl LogMessage {
 
     /// The message, with each expression replaced by its value.
     pub fn expand(&self, scope: &Scope) -> String {
-        let shown = |expression: &Expression| {
-            scope.value(expression).map_or_else(|error| format!("<{error}>"), |it| it.to_string())
+        let shown = |(expression, notation): &(Expression, Notation)| {
+            scope
+                .value(expression)
+                .map_or_else(|error| format!("<{error}>"), |it| notation.show(it))
         };
-        let piece = |(text, expression): &(String, Option<Expression>)| {
-            text.clone() + &expression.as_ref().map(shown).unwrap_or_default()
-        };
-        self.0.iter().map(piece).collect()
+        self.0
+            .iter()
+            .map(|(text, field)| text.clone() + &field.as_ref().map(shown).unwrap_or_default())
+            .collect()
     }
 }

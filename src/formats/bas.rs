@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::{Parsed, foreign, plus3dos};
 use crate::basic::keywords::{SPECTRUM, STATEMENTS};
-use crate::basic::{LARGEST, LAST_LINE, Program, charset, listing, stored, variables};
+use crate::basic::{LARGEST, LAST_LINE, Listing, Program, charset, listing, stored, variables};
 use crate::hardware::tape::NAME_LENGTH;
 use crate::text::unicode;
 
@@ -64,23 +64,29 @@ fn other_dialect(program: &Program) -> Option<String> {
 
 /// Reads a listing, a stored program, or a +3DOS file. A program with no name of its own is named
 /// after the file.
-pub fn read(file_name: &str, bytes: &[u8]) -> Result<Parsed<Program>> {
+pub fn read(file_name: &str, bytes: &[u8]) -> Result<Parsed<Listing>> {
     let stored = plus3dos::program(bytes).map(Parsed::clean);
     let mut parsed = match stored.or_else(|| first_stored_line(bytes).map(|_| read_bare(bytes))) {
         Some(mut stored) => {
             stored.warnings.extend(other_dialect(&stored.value).map(Into::into));
-            stored
+            stored.map(Listing::from)
         }
         None => read_text(bytes)?,
     };
-    let size = parsed.value.size();
-    ensure!(size > 0, "it has no lines of BASIC");
-    ensure!(size <= LARGEST, "the program takes {size} bytes, and a 48K has room for {LARGEST}");
-    parsed.value.name.get_or_insert_with(|| program_name(file_name));
+    let programs = &mut parsed.value.programs;
+    ensure!(programs.iter().any(|program| program.size() > 0), "it has no lines of BASIC");
+    for program in programs {
+        let size = program.size();
+        ensure!(
+            size <= LARGEST,
+            "the program takes {size} bytes, and a 48K has room for {LARGEST}"
+        );
+        program.name.get_or_insert_with(|| program_name(file_name));
+    }
     Ok(parsed)
 }
 
-fn read_text(bytes: &[u8]) -> Result<Parsed<Program>> {
+fn read_text(bytes: &[u8]) -> Result<Parsed<Listing>> {
     ensure!(
         bytes.len() <= LISTING_LIMIT,
         "it is larger than a listing's limit of {} MiB",
@@ -93,8 +99,8 @@ fn read_text(bytes: &[u8]) -> Result<Parsed<Program>> {
         let line = 1 + text[..offset].matches('\n').count();
         bail!("line {line} is not valid {encoding} text; save the listing as UTF-8");
     }
-    let (program, warnings) = listing::read(&text)?;
-    Ok(Parsed { value: program, warnings })
+    let (listing, warnings) = listing::read_all(&text)?;
+    Ok(Parsed { value: listing, warnings })
 }
 
 /// A name for a program, made from the first ten characters of its file's name.

@@ -6,16 +6,16 @@
 
 use std::io::BufReader;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::digest::{DigestReader, digest};
 use super::disks::{self, dsk, fdi, hobeta, scl, trd};
 use super::zip::Content;
 use super::{
-    Format, Media, Opened, Parsed, SIZE_LIMIT, ay, bas, csw, foreign, has_extension, hex, pok, pzx,
-    rzx, scr, sna, szx, tap, tzx, wav, z80,
+    Format, Media, Opened, Parsed, SIZE_LIMIT, ay, bas, csw, fitting, foreign, has_extension, hex,
+    png, pok, pzx, rzx, scr, sna, szx, tap, tzx, wav, z80,
 };
-use crate::basic::Program;
+use crate::basic::Listing;
 use crate::hardware::disk::tr_dos;
 use crate::hardware::machine::ROM_LENGTH;
 
@@ -47,6 +47,12 @@ pub fn read(content: Content) -> Result<Parsed<Opened>> {
     }
     let name = content.name;
     let bytes = content.bytes()?;
+    // A PNG in a zip is a game's cover, or a picture of it in play.
+    if png::is_png(&bytes) && member.is_none() {
+        let parsed = fitting::read(&bytes).context("this is a PNG picture")?.map(Media::Screen);
+        let digest = digest(&bytes);
+        return Ok(parsed.map(|media| Opened { member, format: Format::Png, digest, media }));
+    }
     let format = format_of(&bytes, name, Format::of_name(name))?;
     let mut parsed = read_as(format, name, &bytes).map_err(|error| {
         let dialect = (format == Format::Bas).then(|| foreign::dialect(&bytes)).flatten();
@@ -68,7 +74,7 @@ fn other_computer_warning(name: &str, media: &Media) -> Option<String> {
 }
 
 /// Reads a file that should be a listing, whatever its name.
-pub fn listing(content: Content) -> Result<Parsed<Program>> {
+pub fn listing(content: Content) -> Result<Parsed<Listing>> {
     let name = content.name;
     let bytes = content.bytes()?;
     match format_of(&bytes, name, Some(Format::Bas))? {
@@ -182,7 +188,7 @@ fn read_as(format: Format, name: &str, bytes: &[u8]) -> Result<Parsed<Media>> {
         Format::Z80 => z80::read(bytes)?.map(snapshot),
         Format::Sna => sna::read(bytes)?.map(snapshot),
         Format::Rzx => rzx::read(bytes)?.map(Media::Recording),
-        Format::Bas => bas::read(name, bytes)?.map(Media::Program),
+        Format::Bas => bas::read(name, bytes)?.map(Media::from),
         Format::Scr => Parsed::clean(Media::Screen(scr::read(bytes)?)),
         Format::Pok => pok::read(bytes)?.map(Media::Cheats),
         Format::Dsk | Format::Trd | Format::Scl | Format::Fdi | Format::Hobeta => {

@@ -5,9 +5,9 @@ use std::io::{Seek, Write};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{
-    Format, Media, PULSE_LIMIT, Screen, csw, disks, png, pzx, sna, szx, tap, tzx, wav, z80,
+    Format, Media, PULSE_LIMIT, Screen, csw, disks, png, pzx, release, sna, szx, tap, tzx, wav, z80,
 };
-use crate::basic::lister;
+use crate::basic::{Program, lister};
 use crate::hardware::machine::{Hardware, Picture, Snapshot};
 use crate::hardware::tape::{Block, Flow, Note, SECOND, Tape};
 
@@ -30,14 +30,10 @@ pub fn write(media: &Media, format: Format, mut file: impl Write + Seek) -> Resu
         }
         (Media::Tape(tape), _) => write_tape(tape, format)?,
         (Media::Snapshot(snapshot), _) => write_snapshot(snapshot, format)?,
-        (Media::Program(program), Format::Bas) => (lister::list(program).into(), Vec::new()),
-        (Media::Program(program), _) if format.is_tape() => {
-            return write(&Media::Tape(program.as_tape()), format, file);
-        }
         (Media::Program(program), _) => {
-            let advice = "a listing can become a tape, such as .tap or .tzx, or a disk, such as .dsk or .trd";
-            disks::write(&disks::booting(program, format.disk_system().context(advice)?)?, format)?
+            return write_programs(std::slice::from_ref(program), format, file);
         }
+        (Media::Listing(listing), _) => return write_programs(&listing.programs, format, file),
         (Media::Disk(disk), _) => disks::write(disk, format)?,
         (Media::Cartridge(_), _) => {
             bail!("a cartridge cannot be converted; run it with --headless, and use `save`")
@@ -67,6 +63,26 @@ pub fn write(media: &Media, format: Format, mut file: impl Write + Seek) -> Resu
     file.write_all(&bytes)?;
     file.flush()?;
     Ok(warnings)
+}
+
+fn write_programs(
+    programs: &[Program],
+    format: Format,
+    mut file: impl Write + Seek,
+) -> Result<Vec<String>> {
+    if format == Format::Bas {
+        file.write_all(Vec::from_iter(programs.iter().map(lister::list)).join("\n").as_bytes())?;
+        file.flush()?;
+        return Ok(Vec::new());
+    }
+    let advice =
+        "a listing can become a tape, such as .tap or .tzx, or a disk, such as .dsk or .trd";
+    let media = if format.is_tape() {
+        Media::Tape(release::tape(programs)?)
+    } else {
+        Media::Disk(release::disk(programs, format.disk_system().context(advice)?)?)
+    };
+    write(&media, format, file)
 }
 
 fn write_tape(tape: &Tape, format: Format) -> Result<Written> {

@@ -1,7 +1,7 @@
 //! What a file can hold.
 
 use super::{Cheat, Code, Format, Music, Rzx, Screen};
-use crate::basic::Program;
+use crate::basic::{Listing, Program};
 use crate::hardware::disk::{Disk, System};
 use crate::hardware::machine::{Hardware, Rom, Snapshot};
 use crate::hardware::tape::Tape;
@@ -16,9 +16,21 @@ pub enum Media {
     Snapshot(Box<Snapshot>),
     Recording(Rzx),
     Program(Program),
+    /// A listing that has several programs, or names files that have yet to be read.
+    Listing(Listing),
     Screen(Screen),
     Cheats(Vec<Cheat>),
     Code(Code),
+}
+
+impl From<Listing> for Media {
+    fn from(mut listing: Listing) -> Self {
+        if listing.programs.len() == 1 && listing.named_files.is_empty() {
+            Self::Program(listing.programs.swap_remove(0))
+        } else {
+            Self::Listing(listing)
+        }
+    }
 }
 
 impl Media {

@@ -8,8 +8,8 @@
 //! | Music | A tune, and the code that plays it | `ay` |
 //! | Snapshot | The whole state of a machine at one moment | `szx`, `z80`, `sna` |
 //! | Input recording | A snapshot and all the input after it, to replay a game | `rzx` |
-//! | Program | BASIC | `bas` |
-//! | Screen | A picture | `scr`, and `png` and `gif` for writing |
+//! | Program | BASIC | `bas`, with `parts` and `release` for what loads with it |
+//! | Screen | A picture | `scr`, `png` with `fitting`, and `gif` for writing |
 //! | Inlay, instructions | What came in a game's box | `image`, `instructions` |
 //! | Cheats | Bytes to change in a game's memory | `pok` |
 //!
@@ -26,6 +26,7 @@ mod digest;
 pub mod disks;
 mod encode;
 mod fields;
+mod fitting;
 mod foreign;
 mod format;
 pub mod gif;
@@ -37,10 +38,12 @@ mod limits;
 mod media;
 mod open;
 mod parsed;
+pub mod parts;
 mod plus3dos;
 pub mod png;
 pub mod pok;
 mod pzx;
+pub mod release;
 mod repair;
 pub mod rzx;
 mod sampling;

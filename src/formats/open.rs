@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::zip::{self, Wanted};
 use super::{Cheat, Opened, Parsed, detect, pok};
-use crate::basic::Program;
+use crate::basic::Listing;
 use crate::hardware::machine::{ROM_LENGTH, Rom};
 
 /// Reads a file of any format, which may be zipped. `member` picks one file from a zip.
@@ -35,7 +35,7 @@ pub fn read_listing(
     name: &str,
     file: impl Read + Seek,
     member: Option<&str>,
-) -> Result<Parsed<Program>> {
+) -> Result<Parsed<Listing>> {
     let wanted = Wanted { extensions: &[&["bas"]], description: "listing", member };
     zip::read_through(name, file, &wanted, detect::listing)
 }

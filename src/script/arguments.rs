@@ -10,6 +10,7 @@ use crate::debug::{Expression, MEMORY_SIZE, ensure_in_memory};
 use crate::emulator::Input;
 use crate::emulator::names::input_named;
 use crate::hardware::machine::MouseButton;
+use crate::text::number::parse as whole_number;
 
 pub fn file(text: &str) -> PathBuf {
     text.trim().into()
@@ -86,19 +87,20 @@ pub fn distance(text: &str) -> Result<i16> {
     text.parse().ok().with_context(|| format!("`{text}` is not a distance, such as 10 or -3"))
 }
 
+/// Parses a byte. One from -128 to -1 is stored in two's complement.
+pub fn byte(word: &str) -> Result<u8> {
+    match word.strip_prefix('-').and_then(whole_number) {
+        Some(size @ 1..=128) => Ok((size as u8).wrapping_neg()),
+        _ => Ok(number(word, "a byte", u8::MAX.into())? as u8),
+    }
+}
+
 pub fn bytes(words: &[&str]) -> Result<Vec<u8>> {
-    words.iter().map(|word| Ok(number(word, "a byte", u8::MAX.into())? as u8)).collect()
+    words.iter().copied().map(byte).collect()
 }
 
 pub fn number(text: &str, what: &str, most: u64) -> Result<u64> {
     whole_number(text).filter(|&number| number <= most).with_context(|| {
         format!("`{text}` is not {what} from 0 to {most}, in decimal or hex after 0x")
     })
-}
-
-fn whole_number(text: &str) -> Option<u64> {
-    let text = text.to_ascii_lowercase();
-    let in_base = |(prefix, base)| Some(u64::from_str_radix(text.strip_prefix(prefix)?, base));
-    let bases = [("0x", 16), ("$", 16), ("#", 16), ("0b", 2), ("", 10)];
-    bases.into_iter().find_map(in_base)?.ok()
 }

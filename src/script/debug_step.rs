@@ -4,9 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::arguments::{address, after_words, bytes, file, number, spectrum_text};
+use super::arguments::{address, after_words, byte, bytes, file, number, spectrum_text};
 use crate::basic::LAST_LINE;
-use crate::debug::{Breakpoint, Expression, Grouping, MEMORY_SIZE, Target};
+use crate::debug::{
+    Breakpoint, Comparison, Expression, Grouping, MEMORY_SIZE, Target, profile_view,
+};
 use crate::formats::Format;
 use crate::hardware::machine::AccessKind;
 use crate::session::debugging::{Motion, StepUnit};
@@ -35,7 +37,16 @@ pub enum DebugStep {
         value: Expression,
     },
     SaveCoverage(PathBuf),
+    SaveExecutionMap(PathBuf),
     SaveBeam(PathBuf),
+    /// Saves memory as a picture, whose `size` is its width in bytes and its height in rows.
+    SaveGraphics {
+        address: Expression,
+        size: [usize; 2],
+        path: PathBuf,
+    },
+    StartSearch,
+    NarrowSearch(Comparison),
     Labels(PathBuf),
     Trace(Option<PathBuf>),
     StartStopwatch,
@@ -52,7 +63,11 @@ pub enum Query {
     Where,
     Disassemble(Option<Expression>, usize),
     Dump(Expression, usize),
-    Find(Vec<u8>),
+    Find {
+        wanted: Vec<u8>,
+        includes_rom: bool,
+    },
+    Search,
     Print(Expression),
     Variables,
     GoSubs,
@@ -61,7 +76,8 @@ pub enum Query {
     /// current position.
     List(Option<Target>),
     Stopwatch,
-    Profile(Option<Grouping>),
+    /// Shows up to this many rows of the profile.
+    Profile(Option<Grouping>, usize),
 }
 
 impl DebugStep {
@@ -103,6 +119,7 @@ impl DebugStep {
             | Self::LastWrite(address)
             | Self::Until(address)
             | Self::Call(address)
+            | Self::SaveGraphics { address, .. }
             | Self::Show(Query::Disassemble(Some(address), _) | Query::Dump(address, _)) => {
                 std::slice::from_ref(address)
             }
@@ -159,9 +176,28 @@ pub fn parse(name: &str, rest: &str) -> Result<Option<DebugStep>> {
         ("list", _, [_, ..]) => {
             Show(List(Some(source_line(rest.trim()).map_or_else(|| line(rest.trim()), Ok)?)))
         }
-        ("save-beam", _, [_, ..]) => {
-            ensure!(Format::of_name(rest.trim()) == Some(Format::Png), "the name must end in .png");
-            SaveBeam(file(rest))
+        ("save-beam", _, [_, ..]) => SaveBeam(png_file(rest)?),
+        ("save-graphics", _, [start, width, height, _, ..]) => {
+            let size = [count(&[width], 0)?, count(&[height], 0)?];
+            let length = size[0].saturating_mul(size[1]);
+            ensure!(
+                (1..=MEMORY_SIZE).contains(&length),
+                "the picture must have from 1 to {MEMORY_SIZE} bytes"
+            );
+            SaveGraphics {
+                address: address(start, length)?,
+                size,
+                path: png_file(after_words(rest, 3))?,
+            }
+        }
+        ("search", _, []) => Show(Search),
+        ("search", "start", [_]) => StartSearch,
+        ("search", "less", [_]) => NarrowSearch(Comparison::Less),
+        ("search", "more", [_]) => NarrowSearch(Comparison::More),
+        ("search", "same", [_]) => NarrowSearch(Comparison::Same),
+        ("search", "changed", [_]) => NarrowSearch(Comparison::Changed),
+        ("search", ..) if choice.starts_with('=') => {
+            NarrowSearch(Comparison::Equals(byte(rest.trim().trim_start_matches('=').trim())?))
         }
         ("where", _, []) => Show(Where),
         ("disassemble", _, []) => Show(Disassemble(None, USUAL_LISTING)),
@@ -172,10 +208,13 @@ pub fn parse(name: &str, rest: &str) -> Result<Option<DebugStep>> {
             Show(Dump(address(start, 1)?, count(&words[1..], USUAL_DUMP)?))
         }
         ("find", _, [_, ..]) => {
+            let includes_rom = choice == "rom";
+            let rest = after_words(rest, includes_rom.into());
+            let words = &words[includes_rom.into()..];
             let quoted = rest.trim().strip_prefix('"').and_then(|text| text.strip_suffix('"'));
-            let wanted = quoted.map_or_else(|| bytes(&words), spectrum_text)?;
+            let wanted = quoted.map_or_else(|| bytes(words), spectrum_text)?;
             ensure!((1..=256).contains(&wanted.len()), "give from 1 to 256 bytes to look for");
-            Show(Find(wanted))
+            Show(Find { wanted, includes_rom })
         }
         ("print", _, [_, ..]) => Show(Print(Expression::parse(rest)?)),
         ("set", ..) => {
@@ -207,16 +246,36 @@ pub fn parse(name: &str, rest: &str) -> Result<Option<DebugStep>> {
         ("stopwatch", _, []) => Show(Stopwatch),
         ("stopwatch", "start", [_]) => StartStopwatch,
         ("stopwatch", _, [from, to]) => TimeLaps([address(from, 1)?, address(to, 1)?]),
-        ("profile", _, []) => Show(Profile(None)),
         ("profile", "start", [_]) => StartProfile,
         ("profile", "stop", [_]) => StopProfile,
-        ("profile", "lines", [_]) => Show(Profile(Some(Grouping::Lines))),
-        ("profile", "statements", [_]) => Show(Profile(Some(Grouping::Statements))),
-        ("profile", "calls", [_]) => Show(Profile(Some(Grouping::Calls))),
         ("profile", "lcov", [_, _, ..]) => SaveCoverage(file(after_words(rest, 1))),
-        ("profile", "labels", [_]) => Show(Profile(Some(Grouping::Labels))),
+        ("profile", "map", [_, _, ..]) => SaveExecutionMap(file(after_words(rest, 1))),
+        ("profile", ..) => return Ok(profile_table(&choice, &words).map(Show)),
         _ => return Ok(None),
     }))
+}
+
+fn png_file(text: &str) -> Result<PathBuf> {
+    ensure!(Format::of_name(text.trim()) == Some(Format::Png), "the name must end in .png");
+    Ok(file(text))
+}
+
+/// Parses the words after `profile` that ask for a table. `choice` is the first of them in lower case.
+fn profile_table(choice: &str, words: &[&str]) -> Option<Query> {
+    let grouping = match choice {
+        "lines" => Some(Grouping::Lines),
+        "statements" => Some(Grouping::Statements),
+        "labels" => Some(Grouping::Labels),
+        "calls" => Some(Grouping::Calls),
+        _ => None,
+    };
+    let rows = match words[grouping.iter().count()..] {
+        [] => profile_view::USUAL_ROWS,
+        [all] if all.eq_ignore_ascii_case("all") => usize::MAX,
+        [count] => count.parse().ok()?,
+        _ => return None,
+    };
+    Some(Query::Profile(grouping, rows))
 }
 
 fn breakpoint(name: &str, rest: &str) -> Result<Option<Breakpoint>> {
@@ -235,6 +294,7 @@ fn breakpoint(name: &str, rest: &str) -> Result<Option<Breakpoint>> {
     };
     let target = match (name, choice.as_str(), words) {
         ("break", "line", [_, position]) => line(position)?,
+        ("break", _, [label]) if is_listing_label(label) => line(label)?,
         ("break", "error", [_]) => Target::Error,
         ("break", "range", [_, first, last]) if !first.starts_with(['+', '-']) => {
             Target::Range([address(first, 1)?, address(last, 1)?].into())
@@ -270,7 +330,16 @@ fn source_line(text: &str) -> Option<Target> {
     Some(Target::Source(file.to_owned(), line.parse().ok()?))
 }
 
+fn is_listing_label(text: &str) -> bool {
+    let is_in_name =
+        |character: char| character.is_ascii_alphanumeric() || "_-.".contains(character);
+    text.strip_prefix('@').is_some_and(|name| name.chars().all(is_in_name))
+}
+
 fn line(text: &str) -> Result<Target> {
+    if is_listing_label(text) {
+        return Ok(Target::Labelled(text.to_owned()));
+    }
     let (line, statement) =
         text.split_once(':').map_or((text, None), |(line, it)| (line, Some(it)));
     let statement = statement.map(|it| number(it, "a statement", LAST_STATEMENT)).transpose()?;

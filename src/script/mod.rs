@@ -8,6 +8,7 @@ mod arguments;
 mod checks;
 mod debug_step;
 mod debugging;
+mod expect_screen;
 mod finding;
 pub mod help;
 mod host;

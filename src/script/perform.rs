@@ -4,6 +4,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::checks;
 use super::debugging::{self, DebugFiles};
+use super::expect_screen::expect_screen;
 use super::finding;
 use super::host::{Host, print};
 use super::source::Script;
@@ -58,10 +59,13 @@ pub fn start(
         Step::WaitFor(text) => return Ok(Some(Wait::Text(text, Vec::new()))),
         Step::Expect(text) if waiting::screen_contains(session.emulator(), &text) => {}
         Step::Expect(_) => bail!(StepFailed::new("that is not on the screen", session)),
-        Step::WaitUntil(condition) => return Ok(Some(Wait::Condition(condition))),
+        Step::WaitUntil(condition) => {
+            session.debugger().scope_for_tests(machine).check_condition(&condition, false)?;
+            return Ok(Some(Wait::Condition(condition)));
+        }
         Step::ExpectNot(text) if !waiting::screen_contains(session.emulator(), &text) => {}
         Step::ExpectNot(_) => bail!(StepFailed::new("that is on the screen", session)),
-        Step::ExpectScreen(path) => checks::expect_screen(host.files()?, &path, session)?,
+        Step::ExpectScreen(path) => expect_screen(host.files()?, &path, session)?,
         Step::Assert(condition) => checks::assert(&condition, session)?,
         Step::Text => print(&session.screen_text(), session, host)?,
         Step::Cells(aspect) => print(&checks::cells(aspect, session), session, host)?,
@@ -84,7 +88,9 @@ pub fn start(
         Step::FindControls => print(&finding::controls(session.emulator()), session, host)?,
         Step::Open(path) => {
             store::open(host.files()?, &path, OpenMode::AsItStands, session)?;
-            debug_files.program = Some(path);
+            if session.emulator().play().game().is_some_and(|game| game.path == path) {
+                debug_files.follow_program(&path, session, host)?;
+            }
             return Ok(Some(Wait::Start));
         }
         Step::Nmi => session.apply(Command::Nmi),

@@ -72,8 +72,10 @@ impl Runner {
         if !label_files.is_empty() {
             self.debug_files.read_labels(label_files, session, host)?;
         }
+        if let Some(launch) = &launch {
+            self.debug_files.follow_program(&launch.path, session, host)?;
+        }
         self.script.check_names(&session.debugger().scope(session.emulator().machine()))?;
-        self.debug_files.program = launch.as_ref().map(|launch| launch.path.clone());
         self.launch = launch;
         self.launch.iter().try_for_each(|launch| launch.open(session).map(drop))?;
         host::flush(session, host)
@@ -82,7 +84,7 @@ impl Runner {
     /// Runs steps until one needs a frame to be emulated, more input is needed, or the script ends.
     /// The result says which.
     pub fn advance(&mut self, session: &mut Session, host: &mut dyn Host) -> Result<Progress> {
-        debugging::report_stop(session);
+        self.report_stop(session)?;
         self.debug_files.write_trace(session)?;
         if host.take_break_in() {
             self.break_in(session, host)?;
@@ -154,10 +156,9 @@ impl Runner {
     ) -> Result<()> {
         let old_labels = session.debugger().labels().clone();
         let mut files = DebugFiles::default();
-        files.program = Some(launch.path.clone());
         let opened = files
             .read_labels(label_files, session, host)
-            .and_then(|()| files.read_listing(None, session, host))
+            .and_then(|()| files.follow_program(&launch.path, session, host))
             .and_then(|()| launch.open(session));
         if let Err(error) = opened {
             session.debugging().set_labels((*old_labels).clone());
@@ -212,6 +213,19 @@ impl Runner {
         closed.and(host::print("", session, host))
     }
 
+    /// Reports any stop. A false ASSERTION in the source fails a script, as the step `assert` would.
+    fn report_stop(&self, session: &mut Session) -> Result<()> {
+        if let Some(reason) =
+            debugging::failed_assertion(session).filter(|_| !self.script.has_prompt())
+        {
+            session.debugging().take_stop();
+            debugging::report_stop(session);
+            return Err(StepFailed::of_machine(reason).into());
+        }
+        debugging::report_stop(session);
+        Ok(())
+    }
+
     fn give_up_step(&mut self, session: &mut Session) {
         let pending = self.pending.take();
         self.announce_activity(session);
@@ -251,7 +265,7 @@ impl Runner {
         }
         while self.pending_step_is_over(session)? {
             // Report the last step's stop and messages before the prompt is shown again.
-            debugging::report_stop(session);
+            self.report_stop(session)?;
             host::flush(session, host)?;
             let line = match self.script.next(session.debugger().labels(), host)? {
                 Next::Line(line) => line,

@@ -33,12 +33,18 @@ const AFTER_DISK_USE: u64 = 250;
 #[derive(Debug)]
 pub struct StepFailed {
     reason: String,
+    /// The screen's text. It is empty if the screen has nothing to do with the failure.
     pub screen: String,
 }
 
 impl StepFailed {
     pub(super) fn new(reason: impl Into<String>, session: &Session) -> Self {
         Self { reason: reason.into(), screen: session.screen_text() }
+    }
+
+    /// A failure that is about registers or memory.
+    pub(super) fn of_machine(reason: String) -> Self {
+        Self { reason, screen: String::new() }
     }
 }
 

@@ -12,8 +12,8 @@ use crate::basic::{LARGEST, Program};
 use crate::emulator::{Command, Emulator, GameFile, MachineChoice, first_program};
 use crate::firmware::rom;
 use crate::formats::rzx::Part;
-use crate::formats::{Cheat, Media, Poke, SNAPSHOT_NOT_WHOLE};
-use crate::hardware::machine::{BANK_LENGTH, BANKS_48K, Hardware, Model, SCREEN};
+use crate::formats::{Cheat, Media, Poke, SNAPSHOT_NOT_WHOLE, release};
+use crate::hardware::machine::{BANK_LENGTH, BANKS_48K, Hardware, Model, RAM_START, SCREEN};
 use crate::text::diagnostics::InFile;
 
 /// A file that has been read.
@@ -133,7 +133,11 @@ pub fn starts_game(emulator: &Emulator, media: &Media, mode: OpenMode) -> bool {
         Media::Disk(disk) => emulator.machine().model().hardware.disk_system() != Some(disk.system),
         Media::Screen(_) => emulator.is_unused(),
         Media::Cartridge(image) => !rom::is_tr_dos(image),
-        Media::Snapshot(_) | Media::Program(_) | Media::Recording(_) | Media::Music(_) => true,
+        Media::Snapshot(_)
+        | Media::Program(_)
+        | Media::Listing(_)
+        | Media::Recording(_)
+        | Media::Music(_) => true,
         Media::Code(_) | Media::Cheats(_) => false,
     }
 }
@@ -160,6 +164,12 @@ fn check_program(emulator: &Emulator, program: &Program) -> Result<()> {
     ensure!(
         size <= room,
         "the program takes {size} bytes, and a {} has room for {room}",
+        hardware.name()
+    );
+    let ram_end = usize::from(RAM_START) + BANK_LENGTH * hardware.banks().len();
+    ensure!(
+        program.parts.iter().all(|part| part.range().end <= ram_end),
+        "the listing's code goes beyond the memory of a {}",
         hardware.name()
     );
     Ok(())
@@ -191,6 +201,11 @@ fn apply(
             reset(emulator);
             emulator.apply(command.clone());
             Opening::Listing(command)
+        }
+        Media::Listing(listing) => {
+            let tape = Media::Tape(release::tape(&listing.programs)?);
+            let is_kept = mode == OpenMode::AsItStands && !emulator.is_unused();
+            apply(emulator, tape, if is_kept { OpenMode::Afresh } else { mode }, warnings)?
         }
         Media::Disk(disk) => {
             reset(emulator);

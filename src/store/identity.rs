@@ -66,7 +66,7 @@ fn kind_of(media: &Media) -> GameKind {
         Media::Tape(_) => GameKind::Tape,
         Media::Disk(_) => GameKind::Disk,
         Media::Snapshot(_) | Media::Cartridge(_) => GameKind::Snapshot,
-        Media::Program(_) => GameKind::Listing,
+        Media::Program(_) | Media::Listing(_) => GameKind::Listing,
         Media::Recording(_)
         | Media::Music(_)
         | Media::Screen(_)

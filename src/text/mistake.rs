@@ -18,6 +18,17 @@ pub struct Mistake {
     pub message: String,
     /// The line of the file, split into the text before the mistake and the text from there on.
     pub excerpt: [String; 2],
+    pub fix: Option<Fix>,
+}
+
+/// An edit that would probably mend a mistake.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    /// What the edit does, as in "join it to the line above".
+    pub title: String,
+    /// Where the text to be replaced starts and ends.
+    pub span: [TextPosition; 2],
+    pub text: String,
 }
 
 impl Mistake {
@@ -36,7 +47,7 @@ impl Mistake {
         if shown.next().is_some() {
             excerpt[1].push_str("...");
         }
-        Self { position, message, excerpt }
+        Self { position, message, excerpt, fix: None }
     }
 }
 

@@ -1,5 +1,6 @@
-//! Text handling that is not specific to the Spectrum: encodings, and error messages.
+//! Text handling that is not specific to the Spectrum: encodings, numbers and error messages.
 
 pub mod diagnostics;
 pub mod mistake;
+pub mod number;
 pub mod unicode;

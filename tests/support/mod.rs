@@ -167,11 +167,16 @@ pub fn saved(kind: u8, parameters: [u16; 2], data: &[u8]) -> Vec<u8> {
         .concat()
 }
 
+/// The pixels of a picture of the screen and its border.
 pub fn png_pixels(file: &[u8]) -> Vec<[u8; 3]> {
+    sized_png_pixels(file, 320, 240)
+}
+
+pub fn sized_png_pixels(file: &[u8], width: u32, height: u32) -> Vec<[u8; 3]> {
     let mut reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
     let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
     let info = reader.next_frame(&mut bytes).unwrap();
-    assert_eq!((info.width, info.height, info.color_type), (320, 240, png::ColorType::Rgb));
+    assert_eq!((info.width, info.height, info.color_type), (width, height, png::ColorType::Rgb));
     bytes.as_chunks().0.to_vec()
 }
 

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::basic::listing;
+use crate::formats::release;
 use crate::formats::{Format, disks};
 use crate::hardware::disk::{Disk, System};
 use crate::hardware::machine::{AddOnChoice, MouseButton};
@@ -9,7 +10,7 @@ use crate::hardware::machine::{AddOnChoice, MouseButton};
 const PRINT_LAST_SCORE: &str = "10 LOAD \"score\" CODE 40000: PRINT \"Score \";PEEK 40000";
 
 pub(super) fn disk(program: &str, format: Format) -> Vec<u8> {
-    let disk = disks::booting(&listing::read(program).unwrap().0, format.disk_system().unwrap());
+    let disk = release::disk(&[listing::read(program).unwrap().0], format.disk_system().unwrap());
     disks::write(&disk.unwrap(), format).unwrap().0
 }
 

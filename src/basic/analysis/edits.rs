@@ -38,7 +38,10 @@ pub fn applied(text: &str, edits: &[Edit]) -> String {
 /// Fails if the listing has a mistake. The rest of a line is not parsed after a mistake, so an edit
 /// could miss a name there.
 fn ensure_no_mistakes(analysis: &Analysis) -> Result<()> {
-    match listing::read(&analysis.text) {
+    match listing::read_all(&analysis.text) {
+        Ok((listing, _)) if listing.programs.len() > 1 => {
+            bail!("the listing has several programs, which may share names and line numbers")
+        }
         Ok(_) => Ok(()),
         Err(mistakes) => bail!("the listing has a mistake at {mistakes}; fix it, and try again"),
     }
@@ -67,7 +70,7 @@ pub fn rename(analysis: &Analysis, symbol: &Symbol, new: &str) -> Result<Renumbe
         .map(|occurrence| (occurrence.range.clone(), new.clone()))
         .collect();
     let renamed = Analysis::of(applied(&analysis.text, &edits));
-    if let Err(mistakes) = listing::read(&renamed.text) {
+    if let Err(mistakes) = listing::read_all(&renamed.text) {
         bail!("`{new}` cannot be used as the new name: {}", mistakes.0[0].message);
     }
     ensure!(

@@ -32,6 +32,8 @@ pub struct Analysis {
     pub occurrences: Vec<Occurrence>,
     /// The byte range of each statement that jumps to a computed line number, such as `GO TO n*10`.
     pub computed_jumps: Vec<Range<usize>>,
+    /// Whether the listing has a `#screen` or a `#code` line.
+    pub names_files: bool,
     is_verbatim: bool,
 }
 
@@ -81,6 +83,7 @@ impl Analysis {
             lines,
             occurrences,
             computed_jumps,
+            names_files: !source.named_files.is_empty(),
             is_verbatim: source.is_verbatim,
             text,
         }

@@ -17,7 +17,7 @@ use super::keywords::{
 use super::stored::{self, LAST_LINE};
 use super::variables::{self, Value};
 use super::warning::Warning;
-use super::{Program, listing};
+use super::{Program, listing, slips};
 
 /// The kinds of thing that a name can stand for. Each kind is a separate namespace, so a variable
 /// `a` is unrelated to an array `a`.
@@ -42,18 +42,30 @@ pub struct Finding {
     pub text: String,
 }
 
-/// Finds the likely errors in a program, each paired with the warning to show. If the program was
+impl Finding {
+    /// The number that the finding's name may have been meant for, as `lO` is for 10.
+    pub fn meant_number(&self) -> Option<String> {
+        slips::as_digits(self.name.as_ref()?)
+    }
+}
+
+/// Finds the likely errors in a listing's programs, each paired with the warning to show. If they were
 /// read from the listing `text`, each warning has the position of its line in that text.
-pub fn check(program: &Program, text: &str) -> impl Iterator<Item = (Warning, Finding)> + use<> {
-    let starts: HashMap<_, _> =
-        listing::spans(text).into_iter().map(|(number, [start, _])| (number, start)).collect();
-    findings(program).into_iter().map(move |finding| {
-        let warning = match starts.get(&finding.line) {
-            Some(&start) => Warning { position: Some(start), text: finding.text.clone() },
-            None => format!("line {}: {}", finding.line, finding.text).into(),
-        };
-        (warning, finding)
-    })
+pub fn check(programs: &[Program], text: &str) -> Vec<(Warning, Finding)> {
+    let mut outlines = listing::outlines(text).into_iter();
+    let mut found = Vec::new();
+    for program in programs {
+        let lines = outlines.next().into_iter().flat_map(|outline| outline.lines);
+        let starts: HashMap<_, _> = lines.map(|(number, [start, _])| (number, start)).collect();
+        found.extend(findings(program).into_iter().map(|finding| {
+            let warning = match starts.get(&finding.line) {
+                Some(&start) => Warning { position: Some(start), text: finding.text.clone() },
+                None => format!("line {}: {}", finding.line, finding.text).into(),
+            };
+            (warning, finding)
+        }));
+    }
+    found
 }
 
 /// Checks every statement of a program for bad constants, missing lines and undefined names.
@@ -164,7 +176,12 @@ fn uses(statement: &[Item]) -> Vec<(NameKind, String)> {
 /// The warning for a name that is used but never defined.
 fn undefined((kind, name): (NameKind, String)) -> String {
     match kind {
-        NameKind::Variable => format!("{name} is never given a value"),
+        NameKind::Variable => match slips::as_digits(&name) {
+            Some(digits) => {
+                format!("{name} is never given a value; perhaps it is the number {digits}")
+            }
+            None => format!("{name} is never given a value"),
+        },
         NameKind::Array => format!("there is no DIM for the array {name}"),
         NameKind::Function => format!("there is no DEF FN for {name}"),
         NameKind::Loop => format!("NEXT {name} has no FOR"),

@@ -2,7 +2,10 @@ use super::*;
 use crate::testing::Spectrum;
 
 fn warnings(text: &str) -> Vec<String> {
-    check(&listing::read(text).unwrap().0, text).map(|(warning, _)| warning.to_string()).collect()
+    check(&[listing::read(text).unwrap().0], text)
+        .into_iter()
+        .map(|(warning, _)| warning.to_string())
+        .collect()
 }
 
 #[test]

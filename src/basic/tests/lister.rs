@@ -66,7 +66,7 @@ proptest! {
         (variables, autostart) in (any::<Vec<u8>>(), prop::option::of(0u16..0x4000)),
     ) {
         let lines = lines.iter().flat_map(|(number, body)| numbered(*number, &[body, &b"\r"[..]].concat()));
-        let original = Program { name: Some(name), lines: lines.chain(rest).collect(), variables, autostart };
+        let original = Program { name: Some(name), lines: lines.chain(rest).collect(), variables, autostart, parts: Vec::new() };
         prop_assert_eq!(program(&list(&original)), original);
     }
 

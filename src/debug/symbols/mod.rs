@@ -24,26 +24,39 @@ pub fn read(name: &str, text: &str, labels: &mut Labels) -> Result<Vec<usize>> {
         sjasmplus::read_sld(&lines[1..], labels)?;
     } else if first.starts_with(sjasmplus::FILE_OPENED) {
         sjasmplus::read_listing(&lines, labels)?;
+    } else if is_basic(name, text) {
+        read_basic(name, text, labels);
     } else {
         let unread = tables::read(&lines, labels);
         let records = lines.iter().filter(|(_, line)| !tables::is_comment(line)).count();
         if unread.len() < records {
             return Ok(unread);
         }
-        // No line was a symbol, so the file may be a BASIC listing.
-        read_basic(name, text, labels)?;
+        // No line was a symbol, so the file may be a BASIC listing that has mistakes.
+        ensure!(listing::is_likely(text), NO_LABELS);
+        read_basic(name, text, labels);
     }
     Ok(Vec::new())
 }
 
-fn read_basic(name: &str, text: &str, labels: &mut Labels) -> Result<()> {
-    ensure!(listing::is_likely(text), NO_LABELS);
-    for (number, [start, end]) in listing::spans(text) {
-        // A BASIC line that is continued over several lines of the file is mapped to each of them.
-        for part in (start.line..=end.line).rev() {
-            let line = labels.source.line(name, part);
-            labels.source.add_basic_line(number, line);
+/// Whether a file is a BASIC listing, which need have neither line numbers nor labels.
+pub fn is_basic(name: &str, text: &str) -> bool {
+    listing::starts_with_basic(text)
+        && (name.to_ascii_lowercase().ends_with(".bas") || listing::read_all(text).is_ok())
+}
+
+/// Where a listing has several programs, a line number means the last line that has it, since loaders
+/// come first.
+fn read_basic(name: &str, text: &str, labels: &mut Labels) {
+    let source = &mut labels.source;
+    for outline in listing::outlines(text) {
+        for (number, [start, end]) in outline.lines {
+            // A BASIC line that is continued over several lines of the file is mapped to each of them.
+            for part in (start.line..=end.line).rev() {
+                let line = source.line(name, part);
+                source.add_basic_line(number, line);
+            }
         }
+        outline.labels.iter().for_each(|(label, &number)| source.add_labelled_line(label, number));
     }
-    Ok(())
 }

@@ -48,13 +48,27 @@ fn read_record(record: &str, has_banks: &mut bool, labels: &mut Labels) -> Optio
     let value = value.parse::<i64>().ok()?;
     let bank = if *has_banks { u8::try_from(page).ok() } else { None };
     let address = u16::try_from(value).ok().map(|value| Address::assembled(value, bank));
+    if let ("F" | "L" | "K", Some(address), 0..) = (kind, address, page) {
+        let line = labels.source.line(file, line);
+        labels.source.add_line_address(line, address);
+    }
     match (kind, address) {
         ("Z", _) => {
             let count =
                 data.split(',').find_map(|it| it.strip_prefix("pages.count:")?.parse::<u32>().ok());
             *has_banks = data.contains("pages.size:16384") && count? >= BANKS.into();
         }
-        ("F", Some(address)) => labels.add(data, address, false),
+        ("F", Some(address)) => {
+            labels.add(data, address, false);
+            labels.source.add_label(data);
+        }
+        // Only these records have structures. The data is `module,main,local`, and then traits.
+        ("L", Some(address)) if data.contains(",+struct_") => {
+            let parts = data.split(',').take(3).filter(|part| !part.is_empty());
+            let is_offset = data.contains("+struct_def");
+            let address = if is_offset { address.bare() } else { address };
+            labels.add(&Vec::from_iter(parts).join("."), address, is_offset);
+        }
         ("D", Some(address)) => labels.add(data, address.bare(), true),
         ("T", Some(address)) => {
             let source = &mut labels.source;
@@ -104,6 +118,7 @@ fn read_row(row: &str, file: &str, labels: &mut Labels) -> Option<()> {
     if !bytes.ends_with('>') {
         labels.source.files[line.file].text.entry(line.number).or_insert_with(|| text.to_owned());
     }
+    labels.source.add_line_address(line, address.into());
     // The first word is a label, unless the line is indented.
     let mut words =
         text.split_whitespace().skip(usize::from(!text.starts_with(char::is_whitespace)));

@@ -29,7 +29,8 @@ pub fn assist(
     outputs: &mut Outputs,
     watch: Option<&Watch>,
 ) -> Option<LandmarkOutcome> {
-    let State { machine, keyboard, tapes, edits, options, transcript, play, .. } = state;
+    let State { machine, keyboard, tapes, edits, options, transcript, play, auto_start, .. } =
+        state;
     let now = machine.frame();
     let memory = machine.memory();
     match landmark {
@@ -67,6 +68,7 @@ pub fn assist(
         Landmark::EditEnd => return edits.finish(memory).map(LandmarkOutcome::Report),
         Landmark::CommandStart => {
             edits.start(EditKind::Poked, memory);
+            auto_start.at_command(machine);
             keyboard.hand_to_program(now);
         }
         Landmark::Report => {

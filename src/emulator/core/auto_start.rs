@@ -5,8 +5,8 @@
 use std::sync::Arc;
 
 use super::loading::{LOAD_PROGRAM, LoadStage};
-use crate::basic::Program;
 use crate::basic::spelling::Purpose;
+use crate::basic::{Part, Program};
 use crate::firmware::typist::Typist;
 use crate::firmware::{editor, program, rom, sysvars};
 use crate::hardware::machine::{Hardware, Machine};
@@ -28,6 +28,10 @@ pub struct AutoStart {
     /// too.
     program: Option<Arc<Program>>,
     command: Option<Vec<u8>>,
+    /// The RAMTOP that a CLEAR must set before the program and its machine code are put in memory.
+    ramtop: Option<u16>,
+    /// The program's parts that go on the screen. They wait until the editor has finished with it.
+    pictures: Vec<Part>,
     /// The frame at which the command was typed, or `None` once the command has finished.
     typed_at: Option<u64>,
     /// The text of a RUN command that is to be typed later, and the condition for typing it.
@@ -46,27 +50,32 @@ fn run_command(line: Option<u16>) -> Vec<u8> {
     line.map_or("RUN".into(), |line| format!("RUN {line}").into())
 }
 
+/// The command that starts a program at a line. RUN would clear any variables or screen that come with it.
+fn start_command(program: &Program, line: Option<u16>) -> Vec<u8> {
+    if program.variables.is_empty() && !program.parts.iter().any(Part::is_on_screen) {
+        run_command(line)
+    } else {
+        format!("GO TO {}", line.unwrap_or(0)).into()
+    }
+}
+
 impl AutoStart {
     pub fn with_command(command: Option<Vec<u8>>) -> Self {
         Self { command, ..Self::default() }
     }
 
     pub fn with_program(program: Arc<Program>) -> Self {
-        // RUN would clear any variables that come with the program.
-        let command = program.autostart.map(|line| {
-            if program.variables.is_empty() {
-                run_command(Some(line))
-            } else {
-                format!("GO TO {line}").into()
-            }
-        });
-        Self { program: Some(program), command, ..Self::default() }
+        let command = program.autostart.map(|line| start_command(&program, Some(line)));
+        Self { ramtop: program.ramtop(), program: Some(program), command, ..Self::default() }
     }
 
     pub fn run_when_loaded(&mut self, line: Option<u16>, stage: LoadStage, now: u64) {
         match (&self.program, stage) {
             (Some(_), _) if line.is_none() && self.command.is_some() => {}
-            (Some(_), _) => self.command = Some(run_command(line)),
+            (Some(program), _) if program.parts.is_empty() => {
+                self.command = Some(run_command(line))
+            }
+            (Some(program), _) => self.command = Some(start_command(program, line)),
             (None, LoadStage::Inserted | LoadStage::Loading) => {
                 self.run = Some((run_command(line), RunWhen::TapeHasLoaded))
             }
@@ -79,6 +88,11 @@ impl AutoStart {
 
     pub fn is_waiting_for_editor(&self) -> bool {
         self.program.is_some() || self.command.is_some()
+    }
+
+    /// Whether a program is waiting for a CLEAR to make room for its machine code.
+    pub fn is_making_room(&self) -> bool {
+        self.program.as_ref().is_some_and(|program| program.ramtop().is_some())
     }
 
     /// Whether RUN is waiting to be typed, in case a snapshot that was just opened reaches the
@@ -101,12 +115,32 @@ impl AutoStart {
             && (stage != LoadStage::Loading || rom::is_running(machine))
     }
 
+    /// Shows any screen that came with the program. Call it as a command starts.
+    pub fn at_command(&mut self, machine: &mut Machine) {
+        for part in self.pictures.drain(..) {
+            machine.poke_unpaged(part.address, &part.bytes);
+        }
+    }
+
     /// Puts any waiting program in memory, and types any waiting command. Call it each time that
     /// the editor asks for a key.
     pub fn at_prompt(&mut self, stage: &mut LoadStage, machine: &mut Machine, typist: &mut Typist) {
         let now = machine.frame();
+        if let Some(ramtop) = self.ramtop.take() {
+            return typist.enter_line(machine.memory(), format!("CLEAR {ramtop}").as_bytes());
+        }
+        if self.is_making_room() && !typist.is_idle() {
+            return;
+        }
         if let Some(program) = self.program.take() {
             program::put(machine, &program);
+            for part in &program.parts {
+                if part.is_on_screen() {
+                    self.pictures.push(part.clone());
+                } else {
+                    machine.poke_unpaged(part.address, &part.bytes);
+                }
+            }
             typist.list_again();
             *stage = LoadStage::Loaded;
         }

@@ -305,6 +305,7 @@ impl State {
         let is_typing = auto_start.is_waiting_for_editor() || !keyboard.typist.is_idle();
         self.is_booting()
             || keyboard.reader() == Reader::Editor && is_typing
+            || auto_start.is_making_room()
             || auto_start.may_run_soon(machine.frame())
             || self.options.traps && auto_start.is_in_command(tapes.stage, machine)
     }

@@ -15,13 +15,11 @@ mod losses;
 pub mod scl;
 pub mod trd;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::{Format, Parsed, digest};
 use crate::basic::Program;
-use crate::hardware::disk::{
-    Contents, Disk, DiskFile, MAX_CYLINDERS, MAX_SECTORS, Origin, System, plus_3_dos, tr_dos,
-};
+use crate::hardware::disk::{Contents, Disk, DiskFile, MAX_CYLINDERS, MAX_SECTORS, Origin, System};
 
 const CUT_SHORT: &str = "the disk image is cut short, and only its start can be read";
 const HEADER_CUT_SHORT: &str = "the disk image is cut short";
@@ -77,23 +75,6 @@ pub fn exact_format(disk: &Disk) -> Format {
     }
 }
 
-/// Makes a disk that starts `program` by itself.
-pub fn booting(program: &Program, system: System) -> Result<Disk> {
-    ensure!(!program.lines.is_empty(), "the program has no lines");
-    let data = [&program.lines[..], &program.variables].concat();
-    let lines_length = program.lines.len() as u16;
-    // BASIC goes to the first line that is not below this one. TR-DOS takes line 0 to mean none.
-    let autostart = program.autostart.unwrap_or(0);
-    Ok(match system {
-        System::Plus3 => {
-            plus_3_dos::disk_with(Some(&plus_3_dos::program_file(&data, lines_length, autostart)))
-        }
-        System::TrDos => {
-            tr_dos::disk_with(&[tr_dos::boot_file(&data, lines_length, autostart.max(1))])
-        }
-    })
-}
-
 /// The BASIC programs among a disk's files.
 pub fn programs(disk: &Disk) -> Vec<Program> {
     let program = |DiskFile { name, contents, data }| {
@@ -104,6 +85,7 @@ pub fn programs(disk: &Disk) -> Vec<Program> {
             lines: lines.into(),
             variables: variables.into(),
             autostart,
+            parts: Vec::new(),
         })
     };
     disk.files().into_iter().filter_map(program).collect()

@@ -9,7 +9,7 @@ use std::path::Path;
 
 pub use tape_parts::{plain_name, tape_parts};
 
-use crate::basic::{charset, keywords};
+use crate::basic::{Program, charset, keywords};
 use crate::formats::rzx::Part;
 use crate::formats::{Cheat, Media, Music, Opened};
 
@@ -24,7 +24,16 @@ pub fn describe(path: &Path, opened: &Opened) -> Vec<String> {
             let start = program
                 .autostart
                 .map_or(String::new(), |line| format!(", which starts at line {line}"));
-            (format!(" of {}{start}", counted(program.size(), "byte")), Vec::new())
+            let parts = program.parts.iter().map(|part| placed(part.address, &part.bytes));
+            (format!(" of {}{start}", counted(program.size(), "byte")), parts.collect())
+        }
+        Media::Listing(listing) => {
+            let line = |program: &Program| {
+                let name = file_name(program.name.as_deref().unwrap_or_default());
+                format!("  {name}: {}", counted(program.size(), "byte"))
+            };
+            let summary = format!(" of {}", counted(listing.programs.len(), "program"));
+            (summary, listing.programs.iter().map(line).collect())
         }
         Media::Recording(rzx) => {
             let seconds = rzx.frames / 50;
@@ -55,10 +64,7 @@ pub fn describe(path: &Path, opened: &Opened) -> Vec<String> {
         }
         Media::Screen(_) | Media::Cartridge(_) => Default::default(),
         Media::Code(code) => {
-            let run = |(start, bytes): &(u16, Vec<u8>)| {
-                format!("  {} at {start}", counted(bytes.len(), "byte"))
-            };
-            (String::new(), code.0.iter().map(run).collect())
+            (String::new(), code.0.iter().map(|(start, bytes)| placed(*start, bytes)).collect())
         }
         Media::Cheats(cheats) => {
             (format!(" of {}", counted(cheats.len(), "cheat")), cheats.iter().map(cheat).collect())
@@ -80,6 +86,10 @@ pub fn track_titles(music: &Music) -> impl Iterator<Item = (String, &str)> {
 /// A time in a track as minutes and seconds. An AY file counts exactly fifty frames to a second.
 pub fn track_time(frames: u64) -> String {
     format!("{}:{:02}", frames / 50 / 60, frames / 50 % 60)
+}
+
+fn placed(address: u16, bytes: &[u8]) -> String {
+    format!("  {} at {address}", counted(bytes.len(), "byte"))
 }
 
 fn cheat(cheat: &Cheat) -> String {

@@ -94,7 +94,7 @@ fn exercise(media: Media) {
                 .for_each(|tune| assert_eq!(music.start(tune).0.len(), 65_536));
         }
         Media::Recording(_) => return play(media),
-        Media::Program(_) => &[Format::Bas, Format::Tap],
+        Media::Program(_) | Media::Listing(_) => &[Format::Bas, Format::Tap],
         Media::Screen(_) | Media::Cheats(_) | Media::Code(_) | Media::Cartridge(_) => {
             &[Format::Scr]
         }

@@ -153,3 +153,10 @@ fn a_pok_file_keeps_its_good_cheats_whatever_else_it_holds() {
         ["line 1", "line 4", "line 7"]
     );
 }
+
+impl crate::basic::Program {
+    /// The tape that SAVE would write for this program.
+    pub fn as_tape(&self) -> crate::hardware::tape::Tape {
+        super::release::tape(std::slice::from_ref(self)).unwrap()
+    }
+}

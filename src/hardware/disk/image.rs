@@ -66,7 +66,7 @@ impl Disk {
     /// Makes a disk that is formatted, and has no files.
     pub fn blank(system: System) -> Self {
         match system {
-            System::Plus3 => plus_3_dos::disk_with(None),
+            System::Plus3 => plus_3_dos::blank_disk(),
             System::TrDos => tr_dos::disk_with(&[]),
         }
     }

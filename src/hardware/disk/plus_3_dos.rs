@@ -176,38 +176,65 @@ fn without_header(name: Vec<u8>, data: Vec<u8>) -> DiskFile {
     DiskFile { name, contents, data: rest[..rest.len().min(length.into())].to_vec() }
 }
 
-/// The bytes of the file that +3 BASIC would save for a program, with its header.
-pub fn program_file(data: &[u8], lines_length: u16, autostart: u16) -> Vec<u8> {
+/// The bytes that +3 BASIC would save for a file, with its header.
+fn with_header(DiskFile { contents, data, .. }: &DiskFile) -> Vec<u8> {
     const END_OF_TEXT_AND_VERSION: [u8; 3] = [0x1A, 1, 0];
-    let words = [data.len() as u16, autostart, lines_length].map(u16::to_le_bytes);
+    const NONE: u16 = 0x8000;
+    let (kind, first, second) = match *contents {
+        Contents::Program { lines_length, autostart } => {
+            (PROGRAM, autostart.unwrap_or(NONE), lines_length)
+        }
+        Contents::Code(address) => (CODE, address, NONE),
+        Contents::Other => return data.clone(),
+    };
+    let words = [data.len() as u16, first, second].map(u16::to_le_bytes);
     let whole_length = ((HEADER_LENGTH + data.len()) as u32).to_le_bytes();
     let mut file =
-        [SIGNATURE, &END_OF_TEXT_AND_VERSION, &whole_length, &[PROGRAM], words.as_flattened()]
+        [SIGNATURE, &END_OF_TEXT_AND_VERSION, &whole_length, &[kind], words.as_flattened()]
             .concat();
     file.resize(HEADER_LENGTH - 1, 0);
     file.push(file.iter().fold(0, |sum: u8, &byte| sum.wrapping_add(byte)));
-    [&file, data].concat()
+    [&file[..], data].concat()
 }
 
-/// Makes a disk of the standard layout. If `boot_file` is given, the Loader will run it.
-pub fn disk_with(boot_file: Option<&[u8]>) -> Disk {
-    let DiskLayout {
-        cylinders, sectors, first_number, size, block_length, directory_blocks, ..
-    } = STANDARD;
-    let track_length = sectors * STANDARD.sector_length();
-    let file = boot_file.unwrap_or_default();
-    let mut bytes = vec![FILLER; STANDARD.reserved_tracks * track_length];
-    let first_data = bytes.len() + directory_blocks * block_length;
-    for (extent, data) in file.chunks(EXTENT_LENGTH).enumerate() {
-        let first_block = directory_blocks + extent * EXTENT_LENGTH / block_length;
-        let mut entry = [&[0], BOOT, &[b' '; 11 - BOOT.len()]].concat();
-        entry.extend([extent as u8, 0, 0, data.len().div_ceil(RECORD_LENGTH) as u8]);
-        entry.extend((first_block as u8..).take(data.len().div_ceil(block_length)));
-        entry.resize(ENTRY_LENGTH, 0);
-        bytes.extend(entry);
+/// Makes an empty disk of the standard layout.
+pub fn blank_disk() -> Disk {
+    standard_disk(&[])
+}
+
+/// Makes a disk of the standard layout that holds these files, or returns `None` if they do not fit.
+/// Their names must be in capitals, with up to eight characters and no extension.
+pub fn disk_with(files: &[DiskFile]) -> Option<Disk> {
+    let DiskLayout { cylinders, sectors, reserved_tracks, block_length, directory_blocks, .. } =
+        STANDARD;
+    let mut directory = Vec::new();
+    let mut blocks = vec![FILLER; directory_blocks * block_length];
+    for file in files {
+        for (extent, data) in with_header(file).chunks(EXTENT_LENGTH).enumerate() {
+            let first_block = blocks.len() / block_length;
+            let end_block = first_block + data.len().div_ceil(block_length);
+            let mut entry = [&[0], &file.name[..]].concat();
+            entry.resize(12, b' ');
+            entry.extend([extent as u8, 0, 0, data.len().div_ceil(RECORD_LENGTH) as u8]);
+            entry.extend((first_block..end_block).map(|block| block as u8));
+            entry.resize(ENTRY_LENGTH, 0);
+            directory.extend(entry);
+            blocks.extend(data);
+            blocks.resize(end_block * block_length, FILLER);
+        }
     }
-    bytes.resize(first_data, FILLER);
-    bytes.extend(file);
+    let room = (cylinders - reserved_tracks) * sectors * STANDARD.sector_length();
+    (directory.len() <= directory_blocks * block_length && blocks.len() <= room).then(|| {
+        blocks[..directory.len()].copy_from_slice(&directory);
+        standard_disk(&blocks)
+    })
+}
+
+/// Makes a disk of the standard layout that has `blocks` after its reserved tracks.
+fn standard_disk(blocks: &[u8]) -> Disk {
+    let DiskLayout { cylinders, sectors, first_number, size, reserved_tracks, .. } = STANDARD;
+    let track_length = sectors * STANDARD.sector_length();
+    let mut bytes = [&vec![FILLER; reserved_tracks * track_length], blocks].concat();
     bytes.resize(cylinders * track_length, FILLER);
     let mut disk = Disk::unformatted(System::Plus3);
     for (cylinder, data) in (0..).zip(bytes.chunks(track_length)) {

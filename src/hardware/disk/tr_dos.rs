@@ -144,17 +144,31 @@ pub fn files(disk: &Disk) -> Vec<DiskFile> {
     stored_files(disk).into_iter().map(file).collect()
 }
 
-/// The label and the bytes with which TR-DOS would save a program under the name `boot`.
-pub fn boot_file(data: &[u8], lines_length: u16, autostart: u16) -> (Label, Vec<u8>) {
-    let stored = [data, &AUTOSTART_MARK, &autostart.to_le_bytes()].concat();
-    let mut label = [b' '; _];
-    label[..BOOT.len()].copy_from_slice(BOOT);
-    let [total_low, total_high] = (data.len() as u16).to_le_bytes();
-    let [lines_low, lines_high] = lines_length.to_le_bytes();
+/// The label and the bytes with which TR-DOS would save a file.
+fn as_stored(DiskFile { name, contents, data }: &DiskFile) -> (Label, Vec<u8>) {
+    let length = data.len() as u16;
+    let (kind, words, stored) = match *contents {
+        Contents::Program { lines_length, autostart } => {
+            // TR-DOS takes line 0 to mean none.
+            let line = autostart.map_or(0, |line| line.max(1)).to_le_bytes();
+            (b'B', [length, lines_length], [&data[..], &AUTOSTART_MARK, &line].concat())
+        }
+        Contents::Code(address) => (b'C', [address, length], data.clone()),
+        Contents::Other => (b'D', [0, length], data.clone()),
+    };
+    let mut label: Label = std::array::from_fn(|at| name.get(at).copied().unwrap_or(b' '));
     let sectors = stored.len().div_ceil(SECTOR_LENGTH) as u8;
-    label[NAME_LENGTH..]
-        .copy_from_slice(&[b'B', total_low, total_high, lines_low, lines_high, sectors]);
+    let words = words.map(u16::to_le_bytes);
+    label[NAME_LENGTH..].copy_from_slice(&[&[kind], words.as_flattened(), &[sectors]].concat());
     (label, stored)
+}
+
+/// Makes a disk that holds these files, or returns `None` if they do not fit.
+pub fn disk_with_files(files: &[DiskFile]) -> Option<Disk> {
+    let stored = Vec::from_iter(files.iter().map(as_stored));
+    let length: usize = stored.iter().map(|(label, _)| stored_length(label)).sum();
+    let fits = files.len() <= MAX_FILES && length <= (USUAL_TRACKS - 1) * TRACK_LENGTH;
+    fits.then(|| disk_with(&stored))
 }
 
 /// Makes a disk of 80 cylinders and two sides that holds these files, up to `MAX_FILES`.

@@ -146,14 +146,20 @@ impl Picture {
     /// A line of pixels, each as 0xRRGGBB.
     pub fn line(&self, y: usize) -> [u32; Self::WIDTH] {
         let mut pixels = [0; Self::WIDTH];
+        self.draw_line(y, &mut pixels);
+        pixels
+    }
+
+    pub fn draw_line(&self, y: usize, pixels: &mut [u32; Self::WIDTH]) {
         let cells = pixels.as_chunks_mut::<8>().0;
         let PictureLine { border, paper, plus_colours } = self.parts_of_line(y);
         let [bitmap, attributes] =
             paper.map_or([&[][..]; 2], |paper| paper.map(|bytes| &bytes[..]));
-        let paint = |bits: u8, [ink, paper]: [u32; 2]| {
-            let mut cell = INK_MASKS[usize::from(bits)];
-            cell.iter_mut().for_each(|mask| *mask = ink & *mask | paper & !*mask);
-            cell
+        let paint = |cell: &mut [u32; 8], bits: u8, ink: u32, paper: u32| {
+            let masks = &INK_MASKS[usize::from(bits)];
+            for x in 0..8 {
+                cell[x] = paper ^ (ink ^ paper) & masks[x];
+            }
         };
         for column in (0..BORDER_COLUMNS).chain(BORDER_COLUMNS + bitmap.len()..CELLS) {
             let cell = &mut cells[column];
@@ -166,16 +172,15 @@ impl Picture {
             cells[BORDER_COLUMNS..].iter_mut().zip(bitmap).zip(attributes)
         {
             let bright = if attribute & BRIGHT != 0 { 8 } else { 0 };
-            let colours = [attribute, attribute >> PAPER_SHIFT];
-            *cell = paint(bits, colours.map(|colour| PALETTE[usize::from(colour & INK | bright)]));
+            let colour_of = |colour: u8| PALETTE[usize::from(colour & INK | bright)];
+            paint(cell, bits, colour_of(attribute), colour_of(attribute >> PAPER_SHIFT));
         }
         for (column, &colours @ [ink, paper, _]) in plus_colours.iter().enumerate() {
             let bits = bitmap.get(column.wrapping_sub(BORDER_COLUMNS)).copied().unwrap_or(0);
             if colours != PALETTE_OFF {
-                cells[column] = paint(bits, [UlaPlus::colour(ink), UlaPlus::colour(paper)]);
+                paint(&mut cells[column], bits, UlaPlus::colour(ink), UlaPlus::colour(paper));
             }
         }
-        pixels
     }
 
     /// The number of character cells whose colours differ between two pictures.

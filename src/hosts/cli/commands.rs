@@ -81,6 +81,7 @@ fn programs_in(MediaFile { file, media }: &MediaFile) -> Result<Vec<Program>> {
         Media::Tape(tape) => Program::on_tape(tape),
         Media::Snapshot(snapshot) => program::in_snapshot(snapshot).into_iter().collect(),
         Media::Program(program) => vec![program.clone()],
+        Media::Listing(listing) => listing.programs.clone(),
         Media::Disk(disk) => disks::programs(disk),
         Media::Cartridge(_)
         | Media::Music(_)
@@ -184,9 +185,10 @@ fn check(paths: &[PathBuf], is_strict: bool) -> Result<ExitCode> {
     let mut status = 0;
     for path in paths {
         let read = console::reporting(|reports| {
-            let program = files::read_as(formats::read_listing, DISK, path, reports)?;
+            let listing = files::read_listing(DISK, path, reports)?;
             let text = DISK.read_loose_text(path).unwrap_or_default();
-            let warnings = lint::check(&program, &text).map(|(warning, _)| warning);
+            let warnings =
+                lint::check(&listing.programs, &text).into_iter().map(|(warning, _)| warning);
             files::warn_of(path, warnings.collect(), reports);
             if is_strict && reports.has_warnings() {
                 status = status.max(FAILED);

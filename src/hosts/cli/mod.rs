@@ -65,8 +65,13 @@ fn report(error: &anyhow::Error) -> ExitCode {
         explain(error);
         return UNUSABLE.into();
     };
-    console::line(format_args!("spectris: {error:#}. The screen shows:"));
-    failure.screen.lines().for_each(console::line);
+    let heading = match (failure.screen.as_str(), failure.screen.trim()) {
+        ("", _) => "",
+        (_, "") => ". The screen is blank",
+        _ => ". The screen shows:",
+    };
+    console::line(format_args!("spectris: {error:#}{heading}"));
+    failure.screen.trim_end().lines().for_each(console::line);
     FAILED.into()
 }
 

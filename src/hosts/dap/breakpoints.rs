@@ -286,7 +286,7 @@ impl EditorBreakpoint {
         };
         let when_hit = (when_hit != WhenHit::default()).then(|| when_hit.into());
         let condition = non_empty(condition).map(Expression::parse).transpose()?;
-        Ok(Breakpoint { target, condition, when_hit, text })
+        Ok(Breakpoint { target, condition, when_hit, text, comment: None })
     }
 
     fn for_editor(&self) -> protocol::Breakpoint {

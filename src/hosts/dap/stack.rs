@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::memory::reference_to;
 use super::protocol::{StackFrame, StackTraceArguments};
 use super::sources::Sources;
+use crate::debug::overlays;
 use crate::debug::{Address, CallKind, source_view};
 use crate::session::Session;
 use crate::session::debugging::{Focus, Frame, Stack};
@@ -96,7 +97,7 @@ fn code_frames(
     let machine = session.emulator().machine();
     let labels = session.debugger().labels();
     let name = labels.near(address, machine.memory()).unwrap_or(address.bare().to_string());
-    let origin = labels.source.origin(address);
+    let origin = overlays::origin(address, labels, machine.memory());
     let is_subtle = origin.is_none() && call.is_some();
     let frame = |name: String, line| StackFrame {
         name,

@@ -1,6 +1,9 @@
 //! A listing that is open in the editor.
 
+use std::path::PathBuf;
+
 use gen_lsp_types::{Location, Position, Range, TextDocumentContentChangeEvent, Uri};
+use percent_encoding::percent_decode_str;
 
 use crate::basic::analysis::{Analysis, EditorPosition, Line, Occurrence};
 use crate::formats::LISTING_LIMIT;
@@ -43,6 +46,14 @@ impl Document {
                 Self::new(self.uri, text)
             }
         }
+    }
+
+    /// The document's file, unless it has yet to be saved.
+    pub fn path(&self) -> Option<PathBuf> {
+        let address = self.uri.0.strip_prefix("file://")?;
+        let path = percent_decode_str(&address[address.find('/')?..]).decode_utf8().ok()?;
+        // On Windows, a slash comes before the drive's letter.
+        Some(path[usize::from(cfg!(windows))..].into())
     }
 
     pub fn cursor(&self, Position { line, character }: Position) -> Cursor<'_> {

@@ -1,8 +1,9 @@
-//! Explains the keyword or the name under the pointer.
+//! Explains the keyword, the name or the graphic under the pointer.
 
 use gen_lsp_types::{Contents, Hover, MarkupContent, MarkupKind};
 
 use super::document::Cursor;
+use super::graphics;
 use crate::basic::Item;
 use crate::basic::analysis::Symbol;
 use crate::basic::keywords::{self, STATEMENTS_128};
@@ -35,7 +36,10 @@ pub fn hover(cursor: Cursor) -> Option<Hover> {
     let document = cursor.document;
     let analysis = &document.analysis;
     let word = analysis.word_at(cursor.offset);
-    let (span, value) = if let Some(word) = word
+    let shape = graphics::shape_at(analysis, cursor.offset);
+    let (span, value) = if let Some((span, shape)) = &shape {
+        (span, shape.clone())
+    } else if let Some(word) = word
         && let Item::Keyword(token) = word.item
     {
         let Keyword { form, meaning, .. } = keywords().find(|it| it.token == token)?;

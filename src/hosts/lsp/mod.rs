@@ -8,6 +8,7 @@ mod completion;
 mod document;
 mod editing;
 mod findings;
+mod graphics;
 mod hover;
 mod navigation;
 mod outline;
@@ -131,7 +132,10 @@ impl Server {
                 to_value(editing::rename(cursor()?, &name)?)?
             }
             "textDocument/codeAction" => {
-                to_value(editing::actions(document()?, from_value(params["range"].clone())?))?
+                let selection = from_value(params["range"].clone())?;
+                let mut actions = findings::quick_fixes(document()?, selection);
+                actions.extend(editing::actions(document()?, selection));
+                to_value(actions)?
             }
             "workspace/executeCommand" if params["command"] == editing::RENUMBER => {
                 let argument = &params["arguments"][0];

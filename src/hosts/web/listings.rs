@@ -121,6 +121,7 @@ pub fn check_listing(text: &str) -> String {
         Ok(()) => review(text),
         Err(error) => {
             vec![Remark {
+                fix: None,
                 is_mistake: true,
                 position: None,
                 text: error.to_string(),

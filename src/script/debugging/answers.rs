@@ -2,15 +2,17 @@
 
 use anyhow::{Context, Result};
 
-use crate::debug::{SourceLine, Target, Value, source_view, view};
+use crate::debug::Labels;
+use crate::debug::{SourceLine, Target, Value, profile_view, source_view, view};
 use crate::emulator::Emulator;
 use crate::firmware::interpreter::{self, Position};
 use crate::hardware::machine::Machine;
 use crate::script::debug_step::Query;
 use crate::session::Reports;
-use crate::session::debugging::{Controller, go_subs};
+use crate::session::debugging::{Controller, Focus, Frame, Stack, go_subs};
 
 pub const NO_PROFILE: &str = "there is no profile; `profile start` begins one";
+pub const NO_SEARCH: &str = "there is no search; `search start` begins one";
 
 pub fn answer(
     query: Query,
@@ -33,7 +35,8 @@ pub fn answer(
             }
             text
         }
-        Query::Backtrace => source_view::backtrace(&emulator.calls().calls, machine, labels),
+        Query::Backtrace => backtrace(debugger, emulator),
+        Query::Search => view::search(debugger.search().context(NO_SEARCH)?, labels, memory),
         Query::List(target) => list(target, debugger, machine)?,
         Query::Disassemble(start, count) => {
             let start =
@@ -41,7 +44,7 @@ pub fn answer(
             view::listing(memory, labels, start, count)
         }
         Query::Dump(start, count) => view::dump(memory, scope.address(&start, 1)?, count),
-        Query::Find(wanted) => view::find(machine, labels, &wanted),
+        Query::Find { wanted, includes_rom } => view::find(machine, labels, &wanted, includes_rom),
         Query::Print(expression) => {
             let is_at_basic = interpreter::event(machine).is_some();
             let value = debugger.evaluate(&expression, is_at_basic, machine)?.value;
@@ -60,19 +63,37 @@ pub fn answer(
             }
         }
         Query::Variables => view::variables(memory),
-        Query::GoSubs => view::statements(&go_subs(machine)?, memory),
+        Query::GoSubs => view::statements(&go_subs(machine)?, &Labels::default(), memory),
         Query::Stopwatch => {
             let stopwatch = debugger
                 .stopwatch()
                 .context("the stopwatch has not been started; `stopwatch start` starts it");
             view::stopwatch(stopwatch?.read(machine)) + "\n"
         }
-        Query::Profile(grouping) => {
+        Query::Profile(grouping, most_rows) => {
             let profile = debugger.profile().context(NO_PROFILE)?;
             let grouping = grouping.unwrap_or(profile.natural_grouping(labels));
-            view::profile(profile, grouping, machine, labels)
+            profile_view::tables(profile, grouping, most_rows, machine, labels)
         }
     })
+}
+
+/// The calls that have yet to return, and then the GO SUBs. At a BASIC statement, the ROM's own calls are
+/// left out.
+fn backtrace(debugger: &Controller, emulator: &Emulator) -> String {
+    let machine = emulator.machine();
+    let labels = debugger.labels();
+    let is_at_basic = interpreter::event(machine).is_some();
+    let statement =
+        |frame| if let Frame::Statement(position) = frame { Some(position) } else { None };
+    let focus = if is_at_basic { Focus::Source } else { Focus::Instruction };
+    let frames = Stack::new(focus).frames(debugger, emulator).into_iter();
+    let basic =
+        view::statements(&Vec::from_iter(frames.filter_map(statement)), labels, machine.memory());
+    if is_at_basic {
+        return basic;
+    }
+    source_view::backtrace(&emulator.calls().calls, machine, labels) + &basic
 }
 
 fn list(target: Option<Target>, debugger: &Controller, machine: &Machine) -> Result<String> {
@@ -83,12 +104,18 @@ fn list(target: Option<Target>, debugger: &Controller, machine: &Machine) -> Res
             let (SourceLine { file, .. }, _) = labels.source.code_from(&name, 0)?;
             source_view::source_lines(SourceLine { file, number }, machine, labels)
         }
-        (Some(Target::Line(number, _)), _) => source_view::basic_lines(number, memory),
+        (Some(Target::Line(number, _)), _) => source_view::basic_lines(number, labels, memory),
+        (Some(Target::Labelled(label)), _) => {
+            let line = labels.source.labelled_line(&label);
+            let line = line.with_context(|| format!("the listing has no label `{label}`"))?;
+            source_view::basic_lines(line, labels, memory)
+        }
         (_, Some(line)) => source_view::source_lines(line, machine, labels),
         (_, None) => {
             let position = Position::of(memory);
             source_view::basic_lines(
                 if position.is_in_program() { position.line } else { 0 },
+                labels,
                 memory,
             )
         }

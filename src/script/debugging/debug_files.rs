@@ -7,9 +7,9 @@ use anyhow::{Context, Result};
 
 use super::answers::NO_PROFILE;
 use super::names;
-use crate::basic::listing;
-use crate::debug::{FrameWrites, Labels, coverage, symbols};
-use crate::formats::png;
+use crate::debug::{Address, FrameWrites, Labels, coverage, symbols};
+use crate::formats::{LISTING_LIMIT, png};
+use crate::hardware::machine::Memory;
 use crate::script::host::Host;
 use crate::session::{Addition, GrowingFile, Session};
 use crate::store::files::Files;
@@ -20,8 +20,8 @@ const LARGEST_TRACE: usize = 1 << 30;
 
 #[derive(Default)]
 pub struct DebugFiles {
-    /// The path of the program, tape or other file that was last opened on the machine.
-    pub program: Option<PathBuf>,
+    /// The BASIC listing that was last opened on the machine, unless another program has replaced it.
+    opened_listing: Option<PathBuf>,
     label_files: Vec<PathBuf>,
     /// The open trace file, and the number of bytes written to it so far.
     trace: Option<(Box<dyn GrowingFile>, usize)>,
@@ -39,7 +39,8 @@ impl DebugFiles {
         let earlier = self.label_files.iter().filter(|path| !new.contains(path));
         let paths: Vec<PathBuf> = new.iter().chain(earlier).cloned().collect();
         let mut labels = Labels::default();
-        for path in &paths {
+        for path in paths.iter().chain(self.opened_listing.iter().filter(|it| !paths.contains(it)))
+        {
             let files = host.files()?;
             let known = labels.source.files.len();
             let unread =
@@ -60,40 +61,34 @@ impl DebugFiles {
         Ok(())
     }
 
-    /// Reads a BASIC listing as a source map: the one with this name, or else the program that was
-    /// opened. Does nothing if the file has been read already, or is not a listing.
-    pub fn read_listing(
-        &mut self,
-        name: Option<&str>,
-        session: &mut Session,
-        host: &dyn Host,
-    ) -> Result<()> {
-        let opened =
-            self.program.as_deref().filter(|path| name.is_none_or(|name| path.ends_with(name)));
-        let (Some(path), Ok(files)) = (opened.or(name.map(Path::new)), host.files()) else {
-            return Ok(());
-        };
-        let is_known =
-            !session.debugger().labels().source.files_called(&path.to_string_lossy()).is_empty();
-        if !is_known
-            && files.is_file(path)
-            && files.read_loose_text(path).is_ok_and(|it| listing::is_likely(&it))
-        {
-            self.read_labels(&[path.to_owned()], session, host)?;
-        }
-        Ok(())
-    }
-
-    pub fn save_coverage(
+    /// Notes that a program has been opened. If it is a BASIC listing, it is read as a source map, in place
+    /// of the last one that was opened.
+    pub fn follow_program(
         &mut self,
         path: &Path,
         session: &mut Session,
         host: &dyn Host,
     ) -> Result<()> {
-        self.read_listing(None, session, host)?;
-        let profile = session.debugger().profile().context(NO_PROFILE)?;
-        host.files()?
-            .write(path, coverage::lcov(profile, &session.debugger().labels().source)?.as_bytes())
+        let listing = is_listing(path, host).then(|| path.to_owned());
+        if listing.is_some() || self.opened_listing.is_some() {
+            self.opened_listing = listing;
+            self.read_labels(&[], session, host)?;
+        }
+        Ok(())
+    }
+
+    /// Reads the BASIC listing with this name as a source map, unless it has been read already.
+    pub fn read_named_listing(
+        &mut self,
+        name: &str,
+        session: &mut Session,
+        host: &dyn Host,
+    ) -> Result<()> {
+        let is_known = !session.debugger().labels().source.files_called(name).is_empty();
+        if !is_known && is_listing(Path::new(name), host) {
+            self.read_labels(&[name.into()], session, host)?;
+        }
+        Ok(())
     }
 
     /// Starts writing an instruction trace to `path`, after finishing any trace that is in
@@ -155,6 +150,35 @@ fn read_sources(files: Files, map: &Path, first: usize, labels: &mut Labels) {
                 .collect();
         }
     }
+}
+
+/// Whether a file is a listing. A pipe is not looked at, since it can be read only once.
+fn is_listing(path: &Path, host: &dyn Host) -> bool {
+    host.files().is_ok_and(|files| {
+        files.metadata(path).is_some_and(|it| it.is_file && it.length <= LISTING_LIMIT as u64)
+            && files
+                .read_loose_text(path)
+                .is_ok_and(|it| symbols::is_basic(&path.to_string_lossy(), &it))
+    })
+}
+
+pub fn save_coverage(path: &Path, session: &Session, host: &dyn Host) -> Result<()> {
+    let profile = session.debugger().profile().context(NO_PROFILE)?;
+    host.files()?
+        .write(path, coverage::lcov(profile, &session.debugger().labels().source)?.as_bytes())
+}
+
+/// Saves memory as a picture in black on white, `width` bytes across.
+pub fn save_graphics(
+    address: Address,
+    [width, height]: [usize; 2],
+    path: &Path,
+    memory: &Memory,
+    host: &dyn Host,
+) -> Result<()> {
+    let pixels_of = |byte: u8| (0..8).map(move |x| if byte << x >= 0x80 { 0 } else { 0xFF_FFFF });
+    let pixels = Vec::from_iter(address.bytes(width * height, memory).flat_map(pixels_of));
+    host.files()?.write(path, &png::write_pixels(8 * width, &pixels)?)
 }
 
 /// Saves a picture of the next whole frame, with its writes marked, and returns the legend. The

@@ -5,17 +5,19 @@ mod debug_files;
 mod names;
 mod stops;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use answers::NO_PROFILE;
+use answers::{NO_PROFILE, NO_SEARCH};
 pub use debug_files::DebugFiles;
-pub use stops::report_stop;
+pub use stops::{failed_assertion, report_stop};
 
 use super::debug_step::{DebugStep, Query};
 use super::host::Host;
 use super::waiting::StepFailed;
 use crate::basic::stored;
-use crate::debug::{Breakpoint, Expression, Stopwatch, Target, source_view, view};
+use crate::debug::{
+    Breakpoint, Comparison, Expression, MemorySearch, Stopwatch, Target, source_view, view,
+};
 use crate::firmware::{interpreter, sysvars};
 use crate::hardware::machine::AccessKind;
 use crate::session::Session;
@@ -34,7 +36,7 @@ pub fn start(
     if let DebugStep::AddBreakpoint(Breakpoint { target: Target::Source(name, _), .. })
     | DebugStep::Show(Query::List(Some(Target::Source(name, _)))) = &step
     {
-        debug_files.read_listing(Some(name), session, host)?;
+        debug_files.read_named_listing(name, session, host)?;
     }
     let machine = session.emulator().machine();
     let scope = session.debugger().scope(machine);
@@ -87,7 +89,20 @@ pub fn start(
                 });
             }
         }
-        DebugStep::SaveCoverage(path) => debug_files.save_coverage(&path, session, host)?,
+        DebugStep::SaveCoverage(path) => debug_files::save_coverage(&path, session, host)?,
+        DebugStep::SaveExecutionMap(path) => {
+            let profile = session.debugger().profile().context(NO_PROFILE)?;
+            host.files()?.write(&path, &profile.execution_map(machine))?;
+        }
+        DebugStep::SaveGraphics { address, size, path } => {
+            let address = scope.address(&address, size[0] * size[1])?;
+            debug_files::save_graphics(address, size, &path, machine.memory(), host)?;
+        }
+        DebugStep::StartSearch => {
+            let search = MemorySearch::start(machine);
+            session.debugging().set_search(search);
+        }
+        DebugStep::NarrowSearch(comparison) => narrow_search(comparison, is_typed, session)?,
         DebugStep::SaveBeam(path) => return debug_files::save_beam(&path, session, host),
         DebugStep::Labels(path) => debug_files.read_labels(&[path], session, host)?,
         DebugStep::Trace(Some(path)) => debug_files.start_trace(&path, session, host)?,
@@ -120,6 +135,22 @@ pub fn start(
     Ok(String::new())
 }
 
+fn narrow_search(comparison: Comparison, is_typed: bool, session: &mut Session) -> Result<()> {
+    let machine = session.emulator().machine();
+    let search = match (session.debugger().search(), comparison) {
+        (Some(search), _) => search.narrowed(comparison, machine.memory()),
+        (None, Comparison::Equals(_)) => {
+            MemorySearch::start(machine).narrowed(comparison, machine.memory())
+        }
+        (None, _) => bail!(NO_SEARCH),
+    };
+    if is_typed {
+        session.reports().print(format!("{} left", search.count()));
+    }
+    session.debugging().set_search(search);
+    Ok(())
+}
+
 fn add_breakpoint(breakpoint: Breakpoint, is_typed: bool, session: &mut Session) -> Result<()> {
     if let Target::Line(wanted, _) = breakpoint.target {
         let program = sysvars::program(session.emulator().machine().memory());
@@ -141,8 +172,7 @@ fn add_breakpoint(breakpoint: Breakpoint, is_typed: bool, session: &mut Session)
 /// is returned unchanged.
 fn watched(target: Target, session: &mut Session) -> Target {
     session.inspect(|debugger, emulator, reports| {
-        let machine = emulator.machine();
-        names::watched(target, &debugger.scope(machine), machine, reports)
+        names::watched(target, &debugger.scope(emulator.machine()), reports)
     })
 }
 

@@ -2,10 +2,8 @@
 
 use anyhow::anyhow;
 
-use crate::basic::stored;
 use crate::debug::{BUILT_IN, Expression, Labels, Register, Scope, Target};
-use crate::firmware::sysvars;
-use crate::hardware::machine::{AccessKind, Machine};
+use crate::hardware::machine::AccessKind;
 use crate::session::Reports;
 
 /// The keywords of the `break` and `watch` steps. In those steps, a label with one of these names
@@ -34,10 +32,10 @@ pub fn warn_of_shared(labels: &Labels, old: &Labels, reports: &mut Reports) {
 
 /// Turns a watch on one byte into a watch on a BASIC variable, if its name can only be a
 /// variable's. A variable that does not exist yet counts if its name appears in the program.
-pub fn watched(target: Target, scope: &Scope, machine: &Machine, reports: &mut Reports) -> Target {
+pub fn watched(target: Target, scope: &Scope, reports: &mut Reports) -> Target {
     let Target::Access([AccessKind::Write], address, 1) = &target else { return target };
     let is_known = match address {
-        Expression::Name(name) => scope.stored(address).is_ok() || is_in_program(name, machine),
+        Expression::Name(name) => scope.stored(address).is_ok() || scope.is_in_program(name),
         _ => true,
     };
     if scope.is_only_basic(address) && is_known {
@@ -61,13 +59,4 @@ pub fn note_hidden_variable(expression: &Expression, scope: &Scope, reports: &mu
 /// Whether the target of a `set` step is the plain name of a register or a flag.
 pub fn is_register(target: &Expression) -> bool {
     matches!(target, Expression::Name(name) if Register::named(name).is_some())
-}
-
-fn is_in_program(name: &str, machine: &Machine) -> bool {
-    stored::lines(sysvars::program(machine.memory())).any(|line| {
-        let codes: Vec<u8> =
-            stored::syntax(line.body()).map(|it| it.1).filter(|&it| it != b' ').collect();
-        let mut words = codes.split(|code| !code.is_ascii_alphanumeric() && *code != b'$');
-        words.any(|word| word.eq_ignore_ascii_case(name.as_bytes()))
-    })
 }

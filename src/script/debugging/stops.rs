@@ -1,12 +1,25 @@
 //! Puts the controller's stops into words.
 
-use crate::debug::{source_view, view};
+use crate::debug::{CommentKind, source_view, view};
 use crate::firmware::interpreter;
 use crate::session::Session;
 use crate::session::debugging::{Focus, Stop, StopReason};
 
-/// If the machine has just stopped, logs why and where.
+/// If the machine has just stopped because an ASSERTION in its source is false, says so.
+pub fn failed_assertion(session: &Session) -> Option<String> {
+    let debugger = session.debugger();
+    let (breakpoint, _) = debugger.breakpoints().get(debugger.stop()?.reason.breakpoint()?)?;
+    let scope = debugger.scope(session.emulator().machine());
+    let values = breakpoint.condition.iter().map(|it| format!(": {}", scope.explanation(it)));
+    let message = format!("{} is false{}", breakpoint.text, String::from_iter(values));
+    (breakpoint.comment == Some(CommentKind::Assertion)).then_some(message)
+}
+
+/// Logs the messages of any logpoints and, if the machine has just stopped, why and where.
 pub fn report_stop(session: &mut Session) {
+    let mut lines = session.debugging().take_log();
+    lines.extend(failed_assertion(session));
+    lines.into_iter().for_each(|line| session.reports().print(line));
     if let Some(stop) = session.debugging().take_stop() {
         for line in describe(stop, session) {
             session.reports().print(line);

@@ -61,6 +61,8 @@ impl Debugging<'_> {
     }
 
     pub fn resume(&mut self, motion: Motion) -> Result<()> {
+        let observer = &mut self.controller.observer;
+        observer.breakpoints.check_conditions(self.emulator.machine(), &observer.labels);
         self.controller.resume(motion, self.emulator)
     }
 

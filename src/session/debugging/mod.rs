@@ -28,7 +28,9 @@ pub use stack::{Frame, Stack, go_subs};
 pub use stop::{Focus, Stop, StopReason};
 pub use values::Evaluation;
 
-use crate::debug::{Breakpoint, Breakpoints, Debugger, Labels, Profile, Scope, Stopwatch};
+use crate::debug::{
+    Breakpoint, Breakpoints, Debugger, Labels, MemorySearch, Profile, Scope, Stopwatch,
+};
 use crate::emulator::Emulator;
 use crate::firmware::interpreter::Position;
 use crate::hardware::machine::Machine;
@@ -43,6 +45,7 @@ pub struct Controller {
     stop: Option<Stop>,
     /// The machine's clock at the last stop that a watchpoint on memory or a port caused.
     watchpoint_stopped_at: Option<u64>,
+    search: Option<MemorySearch>,
 }
 
 impl Controller {
@@ -50,16 +53,18 @@ impl Controller {
         &self.observer.labels
     }
 
-    /// Replaces the labels. A breakpoint that was set by name moves with its label.
+    /// Replaces the labels. A breakpoint that was set by name moves with its label, and those that the
+    /// source's comments ask for are set afresh.
     pub(in crate::session) fn set_labels(&mut self, labels: Labels, machine: &Machine) {
         self.observer.breakpoints.resolve_again(machine, &labels);
+        self.observer.breakpoints.follow_comments(machine, &labels);
         self.observer.labels = Arc::new(labels);
         self.set_run(self.run, machine);
     }
 
     /// The names that an expression can use. A label or a register wins over a BASIC variable.
     pub fn scope<'a>(&'a self, machine: &'a Machine) -> Scope<'a> {
-        Scope::new(machine, self.labels())
+        Scope::new(machine, self.labels()).with_stopwatch(self.stopwatch())
     }
 
     /// The names that the condition of `assert` or `wait-until` can use. A BASIC variable takes
@@ -109,7 +114,7 @@ impl Controller {
         }
     }
 
-    /// Takes the messages that logpoints have written since the last call.
+    /// Takes the messages of logpoints, and warnings about breakpoints, from since the last call.
     pub fn take_log(&mut self) -> Vec<String> {
         std::mem::take(&mut self.observer.breakpoints.log)
     }
@@ -142,6 +147,15 @@ impl Controller {
 
     pub(in crate::session) fn set_stopwatch(&mut self, stopwatch: Stopwatch, machine: &Machine) {
         self.observer.set_stopwatch(stopwatch, machine);
+    }
+
+    /// The search of memory that is in progress, if one is.
+    pub fn search(&self) -> Option<&MemorySearch> {
+        self.search.as_ref()
+    }
+
+    pub fn set_search(&mut self, search: MemorySearch) {
+        self.search = Some(search);
     }
 
     pub fn profile(&self) -> Option<&Profile> {

@@ -93,6 +93,11 @@ impl Controller {
         self.stop.is_some()
     }
 
+    /// The stop that `take_stop` would return.
+    pub fn stop(&self) -> Option<&Stop> {
+        self.stop.as_ref()
+    }
+
     /// Takes the last stop, if the machine has stopped since the last call.
     pub fn take_stop(&mut self) -> Option<Stop> {
         self.stop.take()

@@ -23,7 +23,7 @@ pub struct Evaluation {
     pub address: Option<Address>,
     /// The register, if the expression is just the name of one.
     pub register: Option<Register>,
-    /// Whether the expression is just the name of a label.
+    /// Whether the expression is just the name of a label that is an address, and not a constant.
     pub is_label: bool,
 }
 
@@ -38,13 +38,11 @@ impl Controller {
     ) -> Result<Evaluation> {
         let scope = self.scope(machine).preferring_basic(prefers_basic);
         let value = scope.value(expression)?;
-        let is_variable = |part: &Expression| {
-            scope.is_only_basic(part)
-                || matches!(part, Expression::Name(name) if prefers_basic && scope.has_variable(name))
-        };
-        let has_variable = expression.parts().into_iter().any(is_variable);
-        let address = if has_variable { None } else { scope.address(expression, 1).ok() };
-        let is_label = matches!(expression, Expression::Name(name) if self.labels().address_of(name).is_some());
+        let address =
+            scope.address(expression, 1).ok().filter(|_| !scope.uses_variable(expression));
+        let labels = self.labels();
+        let is_label = matches!(expression, Expression::Name(name)
+            if labels.address_of(name).is_some() && !labels.is_constant(name));
         Ok(Evaluation { value, address, register: scope.register(expression), is_label })
     }
 
@@ -67,7 +65,7 @@ impl Controller {
             _ => None,
         };
         let commands = if let Some(register) = register {
-            let value = scope.whole(value, "a value", register.largest())?;
+            let value = scope.for_register(value, register)?;
             vec![Command::SetRegisters(register.with_value(&machine.cpu.registers(), value))]
         } else {
             let scope = scope.preferring_basic(true);

@@ -6,9 +6,10 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::bundled;
+use super::listing_parts::read_parts;
 use super::side_list::listed_sides;
 use super::storage::{Files, Metadata, ReadAndSeek, failure, plain_cause};
-use crate::basic::Warning;
+use crate::basic::{Listing, Warning};
 use crate::formats::{self, Format, Media, Opened, Parsed};
 use crate::session::Reports;
 use crate::text::diagnostics::InFile;
@@ -32,13 +33,48 @@ pub fn read_first_side(
     }
     let listed = listed_sides(files, path)?.and_then(|sides| sides.into_iter().next());
     let side = listed.unwrap_or_else(|| path.to_owned());
-    let opened = read_as(formats::read, files, &side, reports)?;
+    let mut opened = read_as(formats::read, files, &side, reports)?;
+    if let Media::Listing(mut listing) = opened.media {
+        let inner = opened.member.as_ref().map(|member| files.container(&side).join(member));
+        add_parts(files, &inner.unwrap_or(side.clone()), &mut listing, reports)?;
+        // The same text with other code is another game.
+        for part in listing.programs.iter().flat_map(|program| &program.parts) {
+            opened.digest =
+                formats::digest(&[&opened.digest.to_le_bytes(), &part.bytes[..]].concat());
+        }
+        opened.media = listing.into();
+    }
     Ok((side, opened))
+}
+
+/// Reads a file that should be a listing, whatever its name, and the files that it names.
+pub fn read_listing(files: Files, path: &Path, reports: &mut Reports) -> Result<Listing> {
+    let mut listing = read_as(formats::read_listing, files, path, reports)?;
+    add_parts(files, path, &mut listing, reports).map(|()| listing)
+}
+
+fn add_parts(
+    files: Files,
+    path: &Path,
+    listing: &mut Listing,
+    reports: &mut Reports,
+) -> Result<()> {
+    let warnings = read_parts(files, path, listing).with_context(|| InFile::new(path))?;
+    warn_of(path, warnings, reports);
+    Ok(())
 }
 
 /// Reads a file of any kind from its bytes.
 pub fn parse_media(path: &Path, bytes: &[u8], reports: &mut Reports) -> Result<Opened> {
-    name_file(path, formats::read(&path.to_string_lossy(), Cursor::new(bytes), None), reports)
+    let parsed = formats::read(&path.to_string_lossy(), Cursor::new(bytes), None);
+    let opened = name_file(path, parsed, reports)?;
+    if let Media::Listing(listing) = &opened.media
+        && let Some(file) = listing.named_files.first()
+    {
+        let reason = format!("it needs {}, so it must be opened from its folder", file.name);
+        return Err(InFile::new(path).says(reason));
+    }
+    Ok(opened)
 }
 
 /// Reads a file with one of the readers in `formats`, such as `read_listing`.

@@ -1,6 +1,7 @@
 //! Files by path, on whatever storage the host provides. Every error names its file.
 
 pub mod bundled;
+mod listing_parts;
 mod media;
 mod named;
 mod side_list;
@@ -10,9 +11,10 @@ mod watcher;
 
 use std::path::Path;
 
+pub use listing_parts::read_parts;
 pub use media::{
     is_quick_to_read, members_of_zip, parse_media, read_as, read_bytes, read_first_side,
-    read_media, warn_of, write_media,
+    read_listing, read_media, warn_of, write_media,
 };
 pub use side_list::{is_side_list_name, listed_sides};
 pub use storage::{

@@ -22,13 +22,18 @@ impl<'a> From<&'a Picture> for Frames<'a> {
 
 impl Frames<'_> {
     pub(in crate::ui) fn line(self, y: usize) -> Line {
-        let mut line = self.newest.line(y);
+        let mut line = [0; _];
+        self.draw_line(y, &mut line);
+        line
+    }
+
+    pub(super) fn draw_line(self, y: usize, line: &mut Line) {
+        self.newest.draw_line(y, line);
         if let Some(previous) = self.previous.filter(|it| !it.has_same_line(self.newest, y)) {
             for (pixel, other) in line.iter_mut().zip(previous.line(y)) {
                 *pixel = blend(*pixel, other);
             }
         }
-        line
     }
 
     /// Whether line `y` looks the same in `self` as in `other`. The order of two blended frames

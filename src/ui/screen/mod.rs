@@ -134,13 +134,15 @@ impl Screen {
         if held.replace(number) == Some(number) {
             return;
         }
+        let is_plain = self.television.is_none() && self.layout.scale == 1.0;
+        if is_plain && let Ok(line) = pixels.as_mut_slice().try_into() {
+            return frames.draw_line(number, line);
+        }
         let mut line = frames.line(number);
         if let Some(television) = &self.television {
             television::smear(&mut line);
             stretch_by_taps(&line, &self.columns, pixels);
             television.mask(pixels);
-        } else if self.layout.scale == 1.0 && pixels.len() == line.len() {
-            pixels.copy_from_slice(&line);
         } else {
             stretch_by_taps(&line, &self.columns, pixels);
         }

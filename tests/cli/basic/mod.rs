@@ -2,5 +2,7 @@
 
 mod key_assist;
 mod listings;
+mod releasing;
 mod tetris;
 mod transcript;
+mod type_ins;

@@ -58,7 +58,7 @@ fn a_screen_is_compared_cell_by_cell() {
         );
         let message = failure(folder.headless(&[], &steps));
         let wanted = format!(
-            "at row 3 columns 5-6; row 9 column 0; row 23 column 0; row 23 columns 2-4; row 23 columns 6-8{border}."
+            "at row 3 columns 5-6; row 9 column 0; row 23 column 0; row 23 columns 2-4; row 23 columns 6-8{border}; see a.diff.png"
         );
         assert!(message.contains(&wanted), "{message}");
     }

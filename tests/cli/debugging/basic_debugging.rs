@@ -15,12 +15,15 @@ const GAME: &str = "# A comment, so that the file's lines are not the program's.
 200 PAUSE 3: RETURN
 ";
 
+/// The results, and the reports without the lines of the listing that follow each stop.
 fn run_on(machine: &str, steps: &str) -> (Vec<String>, Vec<String>) {
-    debug(
+    let (results, mut reports) = debug(
         &Folder::with("game.bas", GAME),
         &["game.bas", "--run", "-m", machine, "--timeout", "5"],
         steps,
-    )
+    );
+    reports.retain(|line| !line.starts_with("game.bas:"));
+    (results, reports)
 }
 
 fn run(steps: &str) -> (Vec<String>, Vec<String>) {
@@ -99,7 +102,7 @@ fn the_rom_uses_the_values_that_are_set() {
 #[test]
 fn statements_are_stepped_over_out_of_and_back() {
     let steps = "break game.bas:4; c; delete; statement over; statement back 2; statement back; statement out; statement out; list";
-    let (results, reports) = run(steps);
+    let (results, reports) = debug(&Folder::with("game.bas", GAME), &["game.bas", "--run"], steps);
     assert_eq!(reports[1], "game.bas:5  30 GO SUB 100: LET a$=a$+\"!\"");
     let places = reports
         .iter()

@@ -100,7 +100,8 @@ fn basic_breaks_are_not_missed_however_soon_they_come() {
         );
         let (results, reports) = debug(&folder, arguments, &steps);
         assert_eq!(results, ["1 (0x1)", "100:3  GO SUB 200", "10:2  GO SUB 100"]);
-        assert_eq!(reports[3], "Break 3: 6 Number too big, 20:1  PRINT 1/(i-6)");
+        assert_eq!(reports[6], "Break 3: 6 Number too big, 20:1  PRINT 1/(i-6)");
+        assert!(reports[7].starts_with("a.bas:2  20 "));
     }
     let steps = "break line 100; type RUN; c; c; back 9000; wait-for too big";
     assert_eq!(debug(&folder, &["a.bas", "--transcript"], steps).0, ["1", "2", "3", "4", "5"]);
@@ -224,14 +225,20 @@ fn the_manuals_walk_throughs_go_as_written() {
         include_str!("../../../docs/debugging.md"),
         include_str!("../../../docs/program-tests.md")
     );
+    walk_through(manual, 5);
+}
+
+/// Writes the files that a page of the manual shows, and checks that its commands print what it says.
+#[cfg(unix)]
+pub fn walk_through(manual: &str, sessions: usize) -> Folder {
     let blocks =
         |kind| manual.split(kind).skip(1).map(|rest: &str| rest.split("```").next().unwrap());
     let folder = Folder::new();
     // Each file has its name in a comment on its first line.
-    for file in blocks("```asm\n").chain(blocks("```steps\n")) {
+    for file in blocks("```asm\n").chain(blocks("```steps\n")).chain(blocks("```basic\n")) {
         folder.put(&file.lines().next().unwrap()[2..], file);
     }
-    assert_eq!(blocks("```console\n").count(), 5);
+    assert_eq!(blocks("```console\n").count(), sessions);
     for block in blocks("```console\n") {
         let given = |mark| block.lines().filter_map(move |line| line.strip_prefix(mark));
         folder.put("typed", Vec::from_iter(given("(spectris) ")).join("\n"));
@@ -246,4 +253,5 @@ fn the_manuals_walk_throughs_go_as_written() {
             rest = rest.split_once(part).unwrap_or_else(|| panic!("{part}\nis not in\n{rest}")).1;
         }
     }
+    folder
 }

@@ -381,3 +381,58 @@ fn a_bad_message_gets_an_error_and_the_server_carries_on_until_the_editor_goes()
     editor.notify("exit", Value::Null);
     assert_eq!(editor.peer.process.wait().unwrap().code(), Some(0));
 }
+
+#[test]
+fn a_graphic_and_its_data_show_their_shape() {
+    let text = "10 READ lives: FOR n=0 TO 7: READ b: POKE USR \"b\"+n,b: NEXT n: PRINT \"x\\b\\c\"\n\
+        20 DATA 3\n30 DATA BIN 10000001,66,0,0,0,0,0,255\n";
+    let mut editor = Editor::with(text);
+    for near in ["x\\|b", "USR \"|b", ",6|6"] {
+        let hover = editor.ask("hover", near, json!({}));
+        let shown = hover["contents"]["value"].as_str().unwrap();
+        assert!(shown.starts_with("```\n██············██ 129\n··██········██··  66\n"), "{shown}");
+    }
+    for near in ["\\|c", "DATA |3"] {
+        assert!(editor.ask("hover", near, json!({})).is_null(), "{near}");
+    }
+}
+
+#[test]
+fn a_quick_fix_mends_a_slip_of_typing() {
+    for (text, mended) in [
+        ("10 PAUSE 1OO: GO TO 1O\n", "10 PAUSE 100: GO TO 10\n"),
+        ("10 PRINT AT lO,5;1\n", "10 PRINT AT 10,5;1\n"),
+        ("10 PRINT \"to the\nend\"\n20 CLS\n", "10 PRINT \"to the end\"\n20 CLS\n"),
+        // The first row fills the printer's 32 columns, with the two spaces before its number.
+        ("10 PRINT \"Welcome to the labyr\ninth\"\n", "10 PRINT \"Welcome to the labyrinth\"\n"),
+    ] {
+        let mut editor = Editor::with(text);
+        let start = json!({ "line": 0, "character": 0 });
+        let actions =
+            editor.ask("codeAction", "|10", json!({ "range": { "start": start, "end": start } }));
+        assert_eq!([&actions[0]["kind"], &actions[1]["kind"]], ["quickfix", "refactor.rewrite"]);
+        let edit = &actions[0]["edit"]["changes"][URI][0];
+        let mut text = text.to_owned();
+        text.replace_range(editor.offsets(&edit["range"]), edit["newText"].as_str().unwrap());
+        assert_eq!(text, mended);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_named_file_is_looked_for_beside_a_listing_with_any_path() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("a [b]")).unwrap();
+    folder.put("a [b]/here.bin", [0]);
+    let mut editor = Editor::with("10 CLS");
+    editor.told("textDocument/publishDiagnostics");
+    let uri = format!("file://{}a%20[b]/game.bas", folder.path("").display());
+    let text = "#code \"here.bin\" 40000\n#code \"gone.bin\" 50000\n10 CLS";
+    let document = json!({ "uri": uri, "languageId": "basic", "version": 1, "text": text });
+    editor.notify("textDocument/didOpen", json!({ "textDocument": document }));
+    let found = editor.told("textDocument/publishDiagnostics")["diagnostics"].take();
+    assert_eq!(
+        (found.as_array().unwrap().len(), &found[0]["range"]["start"]["line"]),
+        (1, &json!(1))
+    );
+}

@@ -153,12 +153,17 @@ function features(server, capabilities) {
     }),
     languages.registerCodeActionsProvider(LANGUAGE, {
       async provideCodeActions(document, { start, end }, { only }) {
-        // Offer renumbering only on request or for a selection of several lines. It is always possible, so VS Code
-        // would otherwise show a light bulb on every line.
-        if (!only && start.line === end.line) return [];
         const range = { start: plain(start), end: plain(end) };
         const actions = await askForList("codeAction", document, undefined, { range });
-        return actions.map((action) => ({ ...action, kind: vscode.CodeActionKind.RefactorRewrite }));
+        // Offer renumbering only on request or for a selection of several lines. It is always possible, so VS Code
+        // would otherwise show a light bulb on every line.
+        return actions
+          .filter(({ edit }) => edit || only || start.line !== end.line)
+          .map((action) =>
+            action.edit
+              ? { ...action, kind: vscode.CodeActionKind.QuickFix, edit: toEdit(action.edit) }
+              : { ...action, kind: vscode.CodeActionKind.RefactorRewrite },
+          );
       },
     }),
   ];
