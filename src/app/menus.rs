@@ -73,20 +73,19 @@ pub fn options(settings: &Settings, host: Abilities) -> Panel {
 
 /// The menu of what a web browser can download. `kept` has the tapes, disks and recordings in the
 /// browser's storage.
-pub fn downloads(kept: Vec<PathBuf>, recording: Option<CaptureKind>, has_disk: bool) -> Panel {
+pub fn downloads(kept: Vec<PathBuf>, recording: Option<CaptureKind>, emulator: &Emulator) -> Panel {
     let mut entries = vec![
         MenuEntry::new("A picture", "PNG", Action::Screenshot),
         MenuEntry::new("A snapshot, a listing or a disk...", "", Action::Show(Menu::SaveSnapshot)),
-        MenuEntry::new(
-            "All that SAVE has written, as one tape...",
-            "",
-            Action::Show(Menu::WriteTape),
-        ),
     ];
+    if emulator.saved().count() > 0 {
+        let label = "All that SAVE has written, as one tape...";
+        entries.push(MenuEntry::new(label, "", Action::Show(Menu::WriteTape)));
+    }
     entries.extend(
         recording.map(|kind| MenuEntry::new("The recording", "ends it", Action::Record(kind))),
     );
-    if has_disk {
+    if emulator.machine().disk().is_some() {
         entries.push(MenuEntry::new("The disk in the drive", "", Action::DownloadDisk));
     }
     for path in kept {

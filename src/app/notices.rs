@@ -31,7 +31,7 @@ pub struct Notices {
     news: Option<(String, u64)>,
     /// The error that makes the file that `--watch` follows unusable, or `None` if there is none.
     /// It is shown until the file is read successfully.
-    pub problem: Option<String>,
+    problem: Option<String>,
 }
 
 impl Notices {
@@ -46,6 +46,14 @@ impl Notices {
     /// Removes the timed messages, which the user's next action makes stale.
     pub fn clear(&mut self) {
         self.notices.clear();
+    }
+
+    /// Sets or clears the watched file's error. A new one replaces what was said of the file before.
+    pub fn set_problem(&mut self, problem: Option<String>) {
+        if problem.is_some() {
+            self.clear();
+        }
+        self.problem = problem;
     }
 
     pub fn announce(&mut self, text: impl AsRef<str>) {

@@ -65,21 +65,24 @@ impl Outputs {
         Ok(self.saved_as(path, session))
     }
 
-    /// Starts a capture, or stops the one that the user started.
+    /// Starts a capture, or stops the one of this kind. One of another kind is saved first.
     pub fn toggle_capture(
         &mut self,
         kind: CaptureKind,
         stem: &str,
         session: &mut Session,
     ) -> Result<String> {
-        if let Some(path) = self.capture.take()
-            && session.capture_kind().is_some()
-        {
-            return session.stop_capture().map(|()| self.saved_as(path, session));
+        let mut earlier = String::new();
+        if let Some((path, running)) = self.capture.take().zip(session.capture_kind()) {
+            let saved = session.stop_capture().map(|()| self.saved_as(path, session))?;
+            if running == kind {
+                return Ok(saved);
+            }
+            earlier = saved + ". ";
         }
         let path = self.claim_free_name(&self.folder, stem, kind.extension())?;
         self.remove_if_failed(&path, store::record(self.files, &path, kind, session))?;
-        Ok(format!("Recording {}", files::name(self.capture.insert(path))))
+        Ok(format!("{earlier}Recording {}", files::name(self.capture.insert(path))))
     }
 
     /// Starts to write a clip of some frames that have been played. `follow_clips` says when it is done.

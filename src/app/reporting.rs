@@ -45,6 +45,7 @@ impl App {
                     self.notices.complain(Error::msg(brief))
                 }
                 Event::Warning { brief, .. } => self.notices.announce(brief),
+                Event::MachineChosen(_) if !self.actions.host().chooses_games => {}
                 Event::MachineChosen(verdict) => {
                     let keys = self.actions.keys(Action::Show(Menu::Machine));
                     self.notices.announce(format!("Chose {verdict}; {keys} changes it"))
@@ -53,6 +54,10 @@ impl App {
                 Event::PlaybackEnded => self.notices.post_news("The recording has ended", session),
                 Event::KeptDiskInserted(_) => {
                     self.notices.announce("This disk has what you saved before")
+                }
+                Event::TapeSaved(Some(path)) if self.actions.host().has_downloads => {
+                    let news = format!("Kept in this browser; Download has {}", files::name(&path));
+                    self.notices.post_news(news, session)
                 }
                 Event::TapeSaved(Some(path)) => {
                     self.notices.post_news(format!("Saved as {}", files::name(&path)), session)
@@ -65,7 +70,7 @@ impl App {
                 }
                 Event::PluggedIn(name) => self.notices.announce(format!("Plugged in {name}")),
                 Event::ProgramSaved(saved) => self.actions.note_saved(&saved, session),
-                Event::WatchedFileRead(problem) => self.notices.problem = problem,
+                Event::WatchedFileRead(problem) => self.notices.set_problem(problem),
             }
         }
     }

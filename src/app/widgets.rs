@@ -32,6 +32,11 @@ impl App {
         self.actions.game.path()
     }
 
+    /// Whether the game that has just been opened was left part of the way through.
+    pub fn can_resume(&self) -> bool {
+        self.actions.game.left().is_some()
+    }
+
     /// The first player's choice of joystick, which may be Automatic.
     pub fn joystick(&self, session: &Session) -> Mapping {
         self.actions.joystick_choices(session)[0]

@@ -104,7 +104,9 @@ fn joining_fix(index: usize, rows: &[&str], is_sound: Judge) -> Option<Fix> {
     for first in earlier {
         let mut text = rows[first].to_owned();
         let later = (first + 1..rows.len()).take(MOST_ROWS);
-        let pieces = later.take_while(|&it| can_be_piece(rows[it]) && !is_whole_line(rows[it]));
+        // A row such as `90: PRINT` could stand alone, but is a piece if its number would be out of order.
+        let starts_next = |row: &str| is_whole_line(row) && number_of(row) > number_of(rows[first]);
+        let pieces = later.take_while(|&it| can_be_piece(rows[it]) && !starts_next(rows[it]));
         let mut fix = None;
         for last in pieces.take_while(|_| is_numbered(rows[first])) {
             text = joined(&text, rows[last - 1], rows[last], is_sound);
@@ -116,7 +118,7 @@ fn joining_fix(index: usize, rows: &[&str], is_sound: Judge) -> Option<Fix> {
                 });
             }
         }
-        if fix.is_some() || is_whole_line(rows[first]) {
+        if fix.is_some() || is_whole_line(rows[first]) && is_in_order(first, rows) {
             return fix;
         }
     }
@@ -134,6 +136,16 @@ fn joined(text: &str, previous: &str, next: &str, is_sound: Judge) -> String {
     let spaced = format!("{text} {}", next.trim_start());
     let [likelier, other] = if is_full { [tight, spaced] } else { [spaced, tight] };
     if !is_sound(&likelier) && is_sound(&other) { other } else { likelier }
+}
+
+/// The number that a row starts with, if it does.
+fn number_of(row: &str) -> Option<u32> {
+    row.trim_start().split(|character: char| !character.is_ascii_digit()).next()?.parse().ok()
+}
+
+/// Whether no row just above this one starts with a higher number.
+fn is_in_order(index: usize, rows: &[&str]) -> bool {
+    rows[..index].iter().rev().take(MOST_ROWS).all(|row| number_of(row) < number_of(rows[index]))
 }
 
 fn start_of(index: usize) -> TextPosition {

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::labels::Labels;
 use super::profile::{Grouping, Profile, Row, Tally};
+use super::view::with_place;
 use crate::hardware::machine::Machine;
 
 /// How many rows a table has, unless the user asks for more or fewer.
@@ -61,11 +62,11 @@ fn table(
     let mut table = format!("{heading:width$}    T-states  seconds  share    count\n");
     for Row { name, tally: Tally { t_states, count }, text, basic_line } in rows {
         let bar = "#".repeat((BAR_LENGTH * t_states as f64 / most as f64).round() as usize);
-        let place = basic_line.and_then(|line| labels.source.place_of_basic(line));
-        let place = place.map(|place| place + "  ").unwrap_or_default();
         let text: String = text.chars().take(EXCERPT).collect();
-        let row =
-            format!("{name:width$} {} {count:>8}  {bar:20}  {place}{text}", figures(t_states));
+        let mut row = format!("{name:width$} {} {count:>8}  {bar:20}  {text}", figures(t_states));
+        if let Some(line) = basic_line {
+            row = with_place(row, line, labels);
+        }
         let _ = writeln!(table, "{}", row.trim_end());
     }
     // A routine's time includes that of the routines that it calls, so their times cannot be added up.

@@ -54,6 +54,7 @@ impl Landmarks {
     }
 
     /// The landmark at `address` in whichever ROM is paged in there, if there is one.
+    #[inline]
     pub fn at_address(&self, address: u16, memory: &Memory) -> Option<Landmark> {
         let here = (address, memory.rom_at(address)?);
         let index = self.found.binary_search_by_key(&here, |&(key, _)| key).ok()?;

@@ -42,7 +42,7 @@ pub fn read(bytes: &[u8]) -> Result<Parsed<Screen>> {
             let bits = pixels.iter().fold(0, |bits, it| bits << 1 | u8::from(it[ink] < it[paper]));
             store(bitmap_address(line, column), bits);
         }
-        store(attribute_address(8 * row, column), (paper << 3 | ink % BRIGHT) as u8);
+        store(attribute_address(8 * row, column), ((paper << 3) | (ink % BRIGHT)) as u8);
         if distances.iter().any(|it| it.iter().any(|&other| other < it[ink].min(it[paper]))) {
             fitted.push(format!("{row},{column}"));
         }

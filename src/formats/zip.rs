@@ -19,7 +19,6 @@ const GZIP_SIGNATURE: &[u8] = b"\x1F\x8B\x08";
 /// folder, or its name has this prefix.
 const MACOS_FOLDER: &str = "__MACOSX";
 const MACOS_PREFIX: &str = "._";
-const DAMAGED: &str = "the zip is damaged";
 /// The most members of a zip that are tried in looking for one that can be read.
 const MAX_MEMBERS_TRIED: usize = 64;
 /// The most alternative members that are listed in the warning about which member of a zip was
@@ -66,7 +65,7 @@ pub fn read_through<T>(
     let allowance = &mut SIZE_LIMIT.clone();
     let start = file.fill_buf()?;
     if SIGNATURES.iter().any(|signature| start.starts_with(signature)) {
-        return read_member(ZipArchive::new(file).context(DAMAGED)?, wanted, parse);
+        return read_member(open_archive(file)?, wanted, parse);
     }
     if wanted.member.is_some() {
         return Err(io::Error::from(io::ErrorKind::NotADirectory).into());
@@ -82,9 +81,16 @@ pub fn read_through<T>(
     parse(Content { name, is_member: false, reader: &mut file, allowance })
 }
 
+/// A zip's list of files is at its end, so one that has no list has most likely lost its end.
+fn open_archive<File: Read + Seek>(file: File) -> Result<ZipArchive<File>> {
+    ZipArchive::new(file)
+        .ok()
+        .context("the zip is damaged or cut short: its list of files cannot be read")
+}
+
 /// The names of a zip's members.
 pub fn members_of_zip(file: impl Read + Seek) -> Result<Vec<String>> {
-    let archive = ZipArchive::new(BufReader::new(file)).context(DAMAGED)?;
+    let archive = open_archive(BufReader::new(file))?;
     Ok(files_in(&archive, None).into_iter().map(|(name, _)| name).collect())
 }
 

@@ -48,7 +48,7 @@ impl Iterator for CheckedFile {
 
 /// The result of asking a script for its next step.
 pub enum Next {
-    Line(Line),
+    Line(Box<Line>),
     PromptOpened,
     /// No step is ready yet, but standard input or the prompt may still supply one.
     NotYet,
@@ -225,11 +225,11 @@ impl Script {
                 Some(Part::Parsed(_)) => Arrival::End,
             };
             match arrival {
-                Arrival::Line(line) => return line.map(Next::Line),
+                Arrival::Line(line) => return line.map(|line| Next::Line(Box::new(line))),
                 Arrival::NotYet => return Ok(Next::NotYet),
                 Arrival::End => {
                     if let Some(Part::Parsed(line)) = self.parts.pop_front() {
-                        return Ok(Next::Line(line));
+                        return Ok(Next::Line(Box::new(line)));
                     }
                 }
             }

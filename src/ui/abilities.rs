@@ -21,6 +21,8 @@ pub struct Abilities {
     pub has_downloads: bool,
     /// Whether the host can show a grid of pictures. The library is a list if it cannot.
     pub has_grid: bool,
+    /// Whether the user can choose the game and its machine. A published page has only its own.
+    pub chooses_games: bool,
 }
 
 impl Abilities {
@@ -34,6 +36,7 @@ impl Abilities {
             has_buttons: false,
             has_downloads: false,
             has_grid: true,
+            chooses_games: true,
         }
     }
 }

@@ -357,6 +357,14 @@ impl Action {
     /// Whether the menus of a host have this action.
     pub fn is_offered(&self, host: Abilities) -> bool {
         match self {
+            Self::Open(_)
+            | Self::Play(_)
+            | Self::Show(Menu::Library | Menu::Machine | Menu::Advanced)
+            | Self::Change(Setting::Machine)
+                if !host.chooses_games =>
+            {
+                false
+            }
             Self::Quit
             | Self::Keyboard
             | Self::Change(Setting::Scale | Setting::Scaling | Setting::PauseWhenAway) => {

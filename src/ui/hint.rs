@@ -140,12 +140,15 @@ fn words(text: impl Into<Cow<'static, str>>) -> HintLine {
 }
 
 fn help() -> HintLine {
-    HintLine::fixed(&[Phrase::OpenMenu, Phrase::ShowKeyboard("shows the keyboard")])
+    HintLine::fixed(&[
+        Phrase::OpenMenu,
+        Phrase::ShowKeyboard("shows the keyboard"),
+        Phrase::ExtendedMode,
+    ])
 }
 
 fn ways_to_stop() -> HintLine {
-    const BREAK: Phrase = Phrase::HostKeys(Cow::Borrowed("*Esc* is BREAK"));
-    HintLine::fixed(&[BREAK, Phrase::OpenMenu, Phrase::Rewind])
+    HintLine::fixed(&[Phrase::Break, Phrase::OpenMenu, Phrase::Rewind])
 }
 
 fn controls_of(game: &Bundled) -> HintLine {

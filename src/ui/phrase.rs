@@ -43,6 +43,9 @@ pub enum Phrase {
     ResumeLastGame(String),
     /// How to bring a line of the program down for editing, in 48 BASIC.
     EditLine,
+    Break,
+    /// How to reach the keywords that are written above and below the keys.
+    ExtendedMode,
 }
 
 impl Phrase {
@@ -84,6 +87,9 @@ impl Phrase {
             (Self::EditLine, Touch) => {
                 "*CAPS* *6*, *7* pick a line, *CAPS* *1* edits it".to_owned()
             }
+            (Self::Break, Window | Terminal | Browser) => "*Esc* is BREAK".to_owned(),
+            (Self::Break, Touch) => "*BREAK* is on the picture".to_owned(),
+            (Self::ExtendedMode, Touch) => "*CAPS*, *SYMBOL* shows more keywords".to_owned(),
             _ => return None,
         })
     }

@@ -1,33 +1,23 @@
 // The editor, links that carry a program, and published pages.
 
 import { readFileSync } from "node:fs";
-import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
-import { button, downloaded, fingers, hint, key, listing, messages, pad, phone, screen, test } from "./support.js";
+import {
+  button,
+  fingers,
+  hint,
+  key,
+  listing,
+  messages,
+  openOffline,
+  pad,
+  phone,
+  publish,
+  screen,
+  test,
+} from "./support.js";
 
 const HOSTILE = `</title></script><!--<script>document.body.remove()</script>$& "é"`;
-
-async function publish(page, { title, joystick, keys = "", start }) {
-  await button(page, "Publish").click();
-  await page.getByLabel("Title").fill(title);
-  if (start) await page.getByLabel(start).check();
-  if (joystick) await page.getByRole("combobox", { name: "Joystick" }).selectOption({ label: joystick });
-  await page.getByRole("textbox", { name: "Keys" }).fill(keys);
-  const { name, download } = await downloaded(page, () => button(page, "Save the page").click());
-  const path = test.info().outputPath(name);
-  await download.saveAs(path);
-  return path;
-}
-
-/** Opens a file from disk, with the network off. `requests` gets all that the page asks for. */
-async function openOffline(browser, path, options = {}) {
-  const context = await browser.newContext({ ...options, offline: true });
-  const [page, requests] = [await context.newPage(), []];
-  page.on("request", (request) => request.url().startsWith("data:") || requests.push(request.url()));
-  page.on("console", (message) => message.type() === "error" && requests.push(message.text()));
-  await page.goto(pathToFileURL(path).href);
-  return { page, requests };
-}
 
 test("a mistake is marked as it is typed, and the mended listing runs", async ({ tetris: page }) => {
   await button(page, "New").click();

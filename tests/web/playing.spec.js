@@ -130,7 +130,7 @@ test("a picture, a snapshot and what SAVE wrote can be downloaded", async ({ tet
   expect(native([snapshot.name, ...headless(["text"])], { [snapshot.name]: snapshot.bytes }).printed).toContain("1234");
 
   await run(page, 'type SAVE "mine"', "wait 10", "press enter", "wait-for 0 OK");
-  await expect(messages(page)).toContainText("Saved as mine.tap");
+  await expect(messages(page)).toContainText("Download has mine.tap");
   const tape = await downloaded(page, () => choose(page, "Download", "mine.tap"));
   expect(native(["list", tape.name], { [tape.name]: tape.bytes }).printed).toContain("RUN 30");
 });

@@ -5,7 +5,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { test as base, expect } from "@playwright/test";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -168,3 +168,44 @@ export async function fingers(page) {
 
 export const key = (name) => `[data-control="key:${name}"]`;
 export const pad = (name) => `[data-control="pad:${name}"]`;
+
+export async function publish(page, { title, joystick, keys, start }) {
+  await button(page, "Publish").click();
+  await page.getByLabel("Title", { exact: true }).fill(title);
+  if (start) await page.getByLabel(start).check();
+  if (joystick) await page.getByRole("combobox", { name: "Joystick" }).selectOption({ label: joystick });
+  if (keys) await page.getByRole("textbox", { name: "Keys" }).fill(keys);
+  const { name, download } = await downloaded(page, () => button(page, "Save the page").click());
+  const path = test.info().outputPath(name);
+  await download.saveAs(path);
+  return path;
+}
+
+/** Opens a file from disk, with the network off. `requests` gets all that the page asks for. */
+export async function openOffline(browser, path, options = {}) {
+  const context = await browser.newContext({ ...options, offline: true });
+  const [page, requests] = [await context.newPage(), []];
+  page.on("request", (request) => request.url().startsWith("data:") || requests.push(request.url()));
+  page.on("console", (message) => message.type() === "error" && requests.push(message.text()));
+  await page.goto(pathToFileURL(path).href);
+  return { page, requests };
+}
+
+/** The visible controls that are cut off, too small to touch, or under another one. */
+export function misfits(page) {
+  return page.locator("button:visible, select:visible, #picture:visible").evaluateAll((all) => {
+    const faultOf = (element) => {
+      const { left, top, right, bottom, width, height } = element.getBoundingClientRect();
+      if (left < -0.5 || top < -0.5 || right > innerWidth + 0.5 || bottom > innerHeight + 0.5) return "cut off";
+      if (Math.min(width, height) < 28) return `${width}x${height}`;
+      if (element.closest("#stage")) return undefined;
+      const inset = element.closest("#stick, .fire") ? 0.5 : 0.15;
+      const isCovered = [inset, 1 - inset].some(
+        (share) => !element.contains(document.elementFromPoint(left + share * width, top + share * height)),
+      );
+      return isCovered ? "covered" : undefined;
+    };
+    const nameOf = (element) => element.ariaLabel ?? (element.textContent.trim() || element.id);
+    return all.flatMap((element) => (faultOf(element) ? [`${nameOf(element)}: ${faultOf(element)}`] : []));
+  });
+}

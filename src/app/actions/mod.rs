@@ -105,6 +105,10 @@ impl Actions {
         }
     }
 
+    pub fn host(&self) -> Abilities {
+        self.host
+    }
+
     pub fn settings(&self) -> &Settings {
         self.preferences.settings()
     }

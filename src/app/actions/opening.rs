@@ -90,7 +90,10 @@ impl Actions {
         session: &mut Session,
     ) -> Result<String> {
         let (Some(path), true) = (self.game.path(), self.game.can_change_machine()) else {
-            self.preferences.pick_machine(choice);
+            // A machine that is picked for a disk or a snapshot says nothing about the next tape.
+            if self.game.file().is_none() {
+                self.preferences.pick_machine(choice);
+            }
             session.reset(Some(choice));
             return Ok(self.reset_message());
         };

@@ -143,8 +143,7 @@ impl Actions {
             Menu::Advanced => machines::advanced_panel(*emulator.machine().model()),
             Menu::Downloads => {
                 self.keeper.catch_up(session);
-                let has_disk = session.emulator().machine().disk().is_some();
-                menus::downloads(self.outputs.list(), session.capture_kind(), has_disk)
+                menus::downloads(self.outputs.list(), session.capture_kind(), session.emulator())
             }
             Menu::SaveSlots => {
                 let catalogue = self.catalogue(None, session);
@@ -160,7 +159,12 @@ impl Actions {
                 Panel::asking("Save snapshot", question, suggested_name("szx"))
             }
             Menu::WriteTape => {
-                ensure!(emulator.saved().count() > 0, "SAVE has not written anything yet");
+                let nothing = if self.host.has_downloads {
+                    "SAVE has written nothing since this page opened. Download has any earlier tapes"
+                } else {
+                    "SAVE has not written anything yet"
+                };
+                ensure!(emulator.saved().count() > 0, nothing);
                 Panel::asking("Write tape", "All that SAVE has written, as:", suggested_name("tap"))
             }
         })
@@ -180,6 +184,8 @@ impl Actions {
                 OtherSides::of(files, session.emulator().play());
             shortcuts.before.extend(noted([later, earlier].concat(), "other side"));
             shortcuts.before.extend(noted(in_same_zip, "same zip"));
+        }
+        if browsing == Browsing::ToChangeSide && self.host.chooses_games {
             shortcuts.after.extend(noted(self.store().recent(), "recent"));
             shortcuts.after.extend(noted(self.library.opened_files(), ""));
             shortcuts.after.extend(bundled::all().map(|tape| (tape.name.into(), "built in")));

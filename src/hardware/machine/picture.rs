@@ -35,7 +35,7 @@ pub const PALETTE: [u32; 16] = [
 type PlusColours = [u8; 3];
 const PALETTE_OFF: PlusColours = [0; 3];
 
-#[derive(Clone, PartialEq)]
+#[derive(PartialEq)]
 pub struct Picture {
     /// The bytes fetched for each cell of each line of the paper, with FLASH already applied.
     pub(super) bitmap: [u8; COLUMNS * PAPER_LINES],
@@ -46,6 +46,21 @@ pub struct Picture {
     /// What ULAplus gave each cell of each line. This is empty if its palette has been off for a
     /// whole frame.
     plus_colours: Vec<PlusColours>,
+}
+
+impl Clone for Picture {
+    fn clone(&self) -> Self {
+        Self { plus_colours: self.plus_colours.clone(), ..*self }
+    }
+
+    /// The derived method would copy the picture twice, by way of a temporary.
+    fn clone_from(&mut self, source: &Self) {
+        let Self { bitmap, attributes, border, plus_colours } = source;
+        self.bitmap = *bitmap;
+        self.attributes = *attributes;
+        self.border = *border;
+        self.plus_colours.clone_from(plus_colours);
+    }
 }
 
 impl Picture {

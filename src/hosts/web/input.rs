@@ -57,6 +57,8 @@ impl Page {
     /// while they are held.
     pub fn hold(&mut self, control: &str, is_down: bool) {
         let button = match control {
+            "break" if is_down => return self.handle(&[HostEvent::Down(HostKey::Escape)]),
+            "break" => return self.handle(&[HostEvent::Up(HostKey::Escape)]),
             "up" => PadButton::Up,
             "down" => PadButton::Down,
             "left" => PadButton::Left,
@@ -131,6 +133,9 @@ impl Page {
             "download" => Action::Show(Menu::Downloads),
             "menu" => Action::Show(Menu::Main),
             "back" => Action::Back,
+            "break" => {
+                return [true, false].into_iter().for_each(|is_down| self.hold(name, is_down));
+            }
             "restart" => return self.restart_published(),
             _ => return,
         };

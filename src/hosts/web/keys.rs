@@ -14,6 +14,7 @@ pub struct KeyEvent {
     pub code: String,
     pub key: String,
     pub is_down: bool,
+    pub repeat: bool,
     pub shift: bool,
     pub ctrl: bool,
     pub alt: bool,
@@ -64,6 +65,10 @@ impl Keyboard {
             !is_up
         });
         let held = self.down.iter().find(|(code, _)| *code == event.code).map(|it| it.1);
+        // A key that went down elsewhere, as Esc does to close a menu, is not pressed by its repeats.
+        if event.repeat && held.is_none() {
+            return event.host_key().is_some_and(|key| !event.is_the_browsers(key));
+        }
         let Some(key) = held.or_else(|| event.host_key()) else { return false };
         if event.is_the_browsers(key) {
             return false;
@@ -163,6 +168,7 @@ mod tests {
                 code: words[0].into(),
                 key: words[1].into(),
                 is_down: !has("up"),
+                repeat: has("repeat"),
                 shift: has("shift"),
                 ctrl: has("ctrl"),
                 alt: has("alt"),

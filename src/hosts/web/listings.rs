@@ -3,17 +3,20 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use std::time::UNIX_EPOCH;
+
+use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use super::{Page, as_json, as_text, link};
-use crate::basic::lister;
 use crate::basic::review::{Remark, review};
+use crate::basic::{lister, listing};
 use crate::firmware::program;
 use crate::formats::LISTING_LIMIT;
 use crate::store::files::Storage;
 use crate::text::diagnostics::printable;
+use crate::text::mistake::Mistake;
 use crate::ui::Action;
 
 pub const LISTINGS: &str = "/.listings";
@@ -82,6 +85,10 @@ impl Page {
     /// Runs a listing on a fresh machine. Returns whether the listing could be opened.
     #[wasm_bindgen(js_name = runListing)]
     pub fn run_listing(&mut self, path: &str) -> bool {
+        if let Err(error) = check_runnable(&self.text_of(path.as_ref())) {
+            self.app.complain(error);
+            return false;
+        }
         let has_opened = self.perform(Action::Open(path.into()));
         if has_opened {
             self.session.run_when_loaded(None);
@@ -99,17 +106,23 @@ impl Page {
         check_size(text)?;
         let mut same = None;
         for (path, contents) in self.memory.newest_under(LISTINGS.as_ref()) {
-            if *contents.bytes == *text.as_bytes() {
-                same = Some(path);
-            } else if contents.bytes.trim_ascii().is_empty() {
+            if contents.bytes.trim_ascii().is_empty() {
                 self.memory.remove(&path)?;
+            } else if *contents.bytes == *text.as_bytes() {
+                same = Some(path);
             }
         }
         match same {
             // Rewrite the identical listing to make it the newest, because the editor opens the
             // newest listing.
             Some(path) => self.memory.write(&path, text.as_bytes()).map(|()| path),
-            None => self.memory.write_new(LISTINGS.as_ref(), "listing", "bas", text.as_bytes()),
+            // The folder is named after the moment, so that no other tab's listing can have that path.
+            None => {
+                let now =
+                    (self.clock.calendar.now)().duration_since(UNIX_EPOCH).unwrap_or_default();
+                let folder = Path::new(LISTINGS).join(now.as_millis().to_string());
+                self.memory.write_new(&folder, "listing", "bas", text.as_bytes())
+            }
         }
     }
 }
@@ -141,13 +154,29 @@ pub fn check_listing(text: &str) -> String {
 
 #[wasm_bindgen(js_name = fragmentFor)]
 pub fn fragment_for(listing: &str) -> Result<String, String> {
-    check_size(listing).and_then(|()| link::write(listing)).map_err(as_text)
+    check_runnable(listing).and_then(|()| link::write(listing)).map_err(as_text)
 }
 
 /// The listing that a link's fragment carries, if it is that kind of link.
 #[wasm_bindgen(js_name = listingIn)]
 pub fn listing_in(fragment: &str) -> Result<Option<String>, String> {
     link::read(fragment).transpose().map_err(as_text)
+}
+
+/// Fails if a listing is empty or has a mistake. The message gives the mistake's BASIC line, since the
+/// user never sees the listing's file.
+pub(super) fn check_runnable(text: &str) -> Result<()> {
+    check_size(text)?;
+    let mut lines = listing::outlines(text).into_iter().flat_map(|outline| outline.lines);
+    if let Err(mistakes) = listing::read_all(text) {
+        let Mistake { position, message, .. } = &mistakes.0[0];
+        let line = lines.find(|(_, [start, end])| (start.line..=end.line).contains(&position.line));
+        let place =
+            line.map_or(format!("Row {}", position.line), |(number, _)| format!("Line {number}"));
+        bail!("{place} has a mistake: {message}");
+    }
+    ensure!(lines.next().is_some(), "The listing has no lines of BASIC");
+    Ok(())
 }
 
 fn check_size(text: &str) -> Result<()> {

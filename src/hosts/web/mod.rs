@@ -64,6 +64,7 @@ const ABILITIES: Abilities = Abilities {
     has_buttons: true,
     has_downloads: true,
     has_grid: true,
+    chooses_games: true,
 };
 /// The longest time for which `Page::turn` keeps running frames before it returns to the browser,
 /// as at top speed.
@@ -103,7 +104,7 @@ impl Page {
         recordings::restore_unfinished(memory);
         let settings_file = SettingsFile::in_folder(memory, CONFIG.as_ref());
         let setup = Setup {
-            abilities: ABILITIES,
+            abilities: Abilities { chooses_games: published.is_none(), ..ABILITIES },
             calendar: clock.calendar,
             store: crate::store::Store::new(memory, DATA.as_ref()),
             budget: BROWSER_BUDGET,

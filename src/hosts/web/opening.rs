@@ -3,15 +3,17 @@
 //! All opened files are stored in one folder, so that the app finds a game's other tape sides or
 //! disks, its cheats and the TR-DOS ROM beside the game, as it would on a desktop.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use wasm_bindgen::prelude::*;
 
+use super::listings::LISTINGS;
 use super::storage::{Contents, LARGEST_FILE};
 use super::{DATA, Page};
 use crate::basic::listing;
 use crate::formats::{Format, LISTING_LIMIT};
+use crate::session::Reports;
 use crate::store;
 use crate::store::files::{self, Storage, bundled};
 use crate::store::sides::is_packed;
@@ -26,6 +28,11 @@ pub const MAX_BYTES: usize = 64 << 20;
 /// The size of the largest file that is copied to the browser's database. A larger file stays only
 /// until the next file is opened.
 pub const LARGEST_KEPT: usize = 4 << 20;
+
+/// The rank of a file that is a game.
+const GAME: u8 = 1;
+/// The most files of a batch whose faults are shown.
+const MOST_REFUSALS: usize = 3;
 
 /// Files that the user has dropped or picked together, each as its path and its bytes.
 #[wasm_bindgen]
@@ -69,33 +76,66 @@ impl Batch {
 
 #[wasm_bindgen]
 impl Page {
-    /// Opens the file that is most likely to be the game, and keeps the others beside it. If
-    /// opening fails, none of the files is kept.
+    /// Opens the file that is most likely to be the game, and keeps the others beside it. If that cannot
+    /// be opened, it is dropped, and the next game among the files is tried.
     pub fn open(&mut self, Batch(mut batch): Batch) -> bool {
         batch.sort_by_cached_key(|(path, _)| (rank(path), files::name(path).to_lowercase()));
-        let Some((first, _)) = batch.first() else { return false };
+        let memory = self.memory;
+        let mut replaced: VecDeque<(PathBuf, Option<Contents>)> =
+            batch.iter().map(|(path, _)| (path.clone(), memory.get(path))).collect();
+        for (path, bytes) in batch {
+            memory.restore(&path, Some(memory.dated_now(bytes)));
+        }
+        let mut refusals = Vec::new();
+        while let [(first, _), (next, _), ..] = &replaced.make_contiguous()[..]
+            && rank(next) <= GAME
+            && let Err(error) = files::read_media(memory, first, &mut Reports::default())
+        {
+            refusals.push(error);
+            replaced.pop_front().into_iter().for_each(|(path, old)| memory.restore(&path, old));
+        }
+        let Some((first, _)) = replaced.front() else { return false };
         let action = match self.app.menu() {
             Some(Menu::Files { browsing: Browsing::ToChangeSide, .. }) => {
                 Action::Insert(first.clone())
             }
             _ => Action::Open(first.clone()),
         };
-        let memory = self.memory;
         let was_asking = self.app.is_asking_for_tr_dos();
-        let before: Vec<(PathBuf, Option<Contents>)> =
-            batch.iter().map(|(path, _)| (path.clone(), memory.get(path))).collect();
-        for (path, bytes) in batch {
-            memory.restore(&path, Some(memory.dated_now(bytes)));
-        }
         let has_opened = self.perform(action);
+        refusals.into_iter().take(MOST_REFUSALS).for_each(|error| self.app.complain(error));
         // Also keep the files if a menu has just started to ask for the TR-DOS ROM, because the
         // disk is opened once the ROM is given.
         if has_opened || self.app.is_asking_for_tr_dos() && !was_asking {
-            self.keep_opened(&Vec::from_iter(before.into_iter().map(|(path, _)| path)));
+            self.keep_opened(&Vec::from_iter(replaced.into_iter().map(|(path, _)| path)));
         } else {
-            before.into_iter().for_each(|(path, contents)| memory.restore(&path, contents));
+            replaced.into_iter().for_each(|(path, old)| memory.restore(&path, old));
         }
         has_opened
+    }
+
+    /// Opens the stored copy of a file that was opened before. Returns false if there is none.
+    #[wasm_bindgen(js_name = openStored)]
+    pub fn open_stored(&mut self, name: &str) -> bool {
+        let path = path_for(name);
+        self.memory.is_file(&path) && self.perform(Action::Open(path))
+    }
+
+    /// Goes back to the game that the tab had before a reload, at the moment that it was left if that was
+    /// kept. Returns false if the game is no longer there, or no longer opens.
+    #[wasm_bindgen(js_name = returnTo)]
+    pub fn return_to(&mut self, game: &str) -> bool {
+        let path = Path::new(game);
+        if files::read_media(self.memory, path, &mut Reports::default()).is_err() {
+            return false;
+        }
+        self.app.open_quietly(path, &mut self.session);
+        if self.app.can_resume() {
+            self.perform(Action::Resume);
+        } else if path.starts_with(LISTINGS) {
+            self.session.run_when_loaded(None);
+        }
+        true
     }
 
     /// Opens a built-in tape as the page starts. It shows no message, which could hide the error
@@ -154,6 +194,6 @@ fn rank(path: &Path) -> u8 {
         Some(Format::Pok | Format::Rom | Format::Scr) => 2,
         Some(Format::Png) => 3,
         None if !is_packed(&name) => 3,
-        _ => 1,
+        _ => GAME,
     }
 }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use toml_edit::{Item, Value};
 use wasm_bindgen::prelude::*;
 
+use super::listings::{LISTINGS, check_runnable};
 use super::opening::path_for;
 use super::{Page, as_json, as_text};
 use crate::app::joystick::Mapping;
@@ -24,6 +25,8 @@ use crate::text::diagnostics::printable;
 
 /// The most on-screen keys that a published game can have. More would be too small for a thumb.
 const MAX_KEYS: usize = 12;
+const LONGEST_RUN_OF_KEYS: usize = 4;
+const JOYSTICK_WORDS: [&str; 6] = ["up", "down", "left", "right", "fire", "jump"];
 const LONGEST_TITLE: usize = 200;
 
 /// The options that an author chooses when publishing a game as a web page.
@@ -35,6 +38,8 @@ struct Choices {
     /// Whether the published game starts from a snapshot of the machine's present state, instead of
     /// loading its file.
     from_now: bool,
+    /// The path of the editor's listing, if that is published in place of what is in the Spectrum.
+    listing: Option<PathBuf>,
     /// The joystick mapping, as the TOML value that is stored in a game's settings, or an empty
     /// string for no on-screen joystick.
     joystick: String,
@@ -101,8 +106,9 @@ impl Page {
             // Suggest a snapshot if no file is open, or if the user has typed program lines that
             // the file lacks.
             from_now: game.is_none() || self.session.emulator().last_typed_program().is_some(),
+            listing: None,
             joystick: value(own),
-            keys: String::new(),
+            keys: self.touch_keys().join(" "),
         };
         let joysticks = [own].into_iter().chain(others).map(|it| [value(it), it.name()]).collect();
         as_json(&Suggestion {
@@ -145,11 +151,20 @@ impl Page {
 
     fn game_for(
         &self,
-        Choices { title, from_now, joystick, keys }: Choices,
+        Choices { title, from_now, listing, joystick, keys }: Choices,
     ) -> Result<PublishedGame> {
         let title = printable(String::from_iter(title.trim().chars().take(LONGEST_TITLE)));
         ensure!(!title.is_empty(), "Give the game a title before publishing it");
-        let game = if from_now { None } else { self.app.game() };
+        let game = listing.as_deref().or(self.app.game().filter(|_| !from_now));
+        let is_open_game = listing.is_none() || game == self.app.game();
+        if let Some(path) = game.filter(|path| path.starts_with(LISTINGS)) {
+            check_runnable(&self.memory.read_loose_text(path)?)?;
+        }
+        let machine = if is_open_game {
+            self.session.emulator().machine_choice()
+        } else {
+            MachineChoice::AUTOMATIC
+        };
         let (name, member, bytes) = match game {
             Some(game) => self.file_of(game)?,
             None => ("game.szx".to_owned(), PathBuf::new(), self.snapshot()?),
@@ -165,11 +180,12 @@ impl Page {
             id: format!("{title}-{:08x}", checksum.sum()),
             title,
             joystick,
-            found: self.app.found_controls(),
+            found: self.app.found_controls().filter(|_| is_open_game),
             keys: key_names(&keys)?,
-            machine: names::machine_name(self.session.emulator().machine_choice()).to_owned(),
-            runs: game.is_some()
-                && matches!(self.session.last_opening(), Some(Opening::Listing(_))),
+            machine: names::machine_name(machine).to_owned(),
+            runs: listing.is_some()
+                || game.is_some()
+                    && matches!(self.session.last_opening(), Some(Opening::Listing(_))),
             name,
             member,
             base64: STANDARD.encode(bytes),
@@ -181,7 +197,14 @@ impl Page {
     fn file_of(&self, game: &Path) -> Result<(String, PathBuf, Vec<u8>)> {
         // Reading the file again also reports any mistake that has been edited into a listing since
         // it was last run.
-        refuse_tr_dos(&files::read_media(self.memory, game, &mut Reports::default())?.media)?;
+        let media = files::read_media(self.memory, game, &mut Reports::default())?.media;
+        refuse_tr_dos(&media)?;
+        // The page holds one file, so a listing that needs others goes as its tape.
+        if matches!(&media, Media::Listing(_))
+            || matches!(&media, Media::Program(it) if !it.parts.is_empty())
+        {
+            return Ok(("game.tap".to_owned(), PathBuf::new(), encoded(&media, Format::Tap)?));
+        }
         let file = self.memory.container(game);
         let stored = self.memory.get(file).map(|contents| contents.bytes.to_vec());
         let bytes = stored.or_else(|| Some(bundled::named(game)?.bytes.to_vec()));
@@ -191,10 +214,14 @@ impl Page {
     fn snapshot(&self) -> Result<Vec<u8>> {
         let media = Media::Snapshot(self.session.emulator().machine().snapshot().into());
         refuse_tr_dos(&media)?;
-        let mut file = Cursor::new(Vec::new());
-        formats::write(&media, Format::Szx, &mut file)?;
-        Ok(file.into_inner())
+        encoded(&media, Format::Szx)
     }
+}
+
+fn encoded(media: &Media, format: Format) -> Result<Vec<u8>> {
+    let mut file = Cursor::new(Vec::new());
+    formats::write(media, format, &mut file)?;
+    Ok(file.into_inner())
 }
 
 fn refuse_tr_dos(media: &Media) -> Result<()> {
@@ -202,13 +229,19 @@ fn refuse_tr_dos(media: &Media) -> Result<()> {
     Ok(())
 }
 
-/// Parses a list of Spectrum key names, such as `O P space`. A word that is not a key's name is
-/// read as one key per letter.
+/// Parses a list of Spectrum key names, such as `O P space`. A short word that is not a key's name,
+/// such as `QAOP`, is read as one key per letter.
 fn key_names(text: &str) -> Result<Vec<String>> {
     let mut names = Vec::new();
     for word in text.split(|it: char| it.is_whitespace() || it == ',') {
         let parts = match names::key_named(word) {
             Some(_) => vec![word.to_owned()],
+            None if JOYSTICK_WORDS.iter().any(|it| it.eq_ignore_ascii_case(word)) => {
+                bail!(
+                    "“{word}” is the joystick's, and not a key. Give the keys that the game reads, such as O P"
+                )
+            }
+            None if word.chars().count() > LONGEST_RUN_OF_KEYS => vec![word.to_owned()],
             None => word.chars().map(String::from).collect(),
         };
         for part in parts {

@@ -9,6 +9,7 @@ use wasm_bindgen::prelude::*;
 use super::{Page, as_json};
 use crate::app::{self, Surface};
 use crate::emulator::names;
+use crate::firmware::editor::{self, Mode};
 use crate::firmware::sysvars;
 use crate::store::files::bundled;
 use crate::ui::keyboard;
@@ -50,6 +51,12 @@ pub struct Image {
 #[serde(rename_all = "camelCase")]
 struct Description<'a> {
     title: String,
+    /// The path of the game that is open, if one is.
+    game: Option<String>,
+    /// `keyboard` while BASIC waits for a line, and `joystick` while a program runs.
+    fitting_deck: Option<&'static str>,
+    /// Whether the next key will give one of the keywords above or below it.
+    is_extended: bool,
     machine: &'a str,
     is_paused: bool,
     is_muted: bool,
@@ -174,10 +181,18 @@ impl Page {
             }),
         });
         let gamepad_shift = scene.pressed.down.iter().find(|key| key.is_shift());
-        let game = bundled::holding(sysvars::program(self.session.emulator().machine().memory()));
+        let emulator = self.session.emulator();
+        let is_running = emulator.is_running_program();
         let keys = if is_touch { HintKeys::Touch } else { HintKeys::Browser };
         let description = as_json(&Description {
             title: self.published.as_ref().map_or_else(|| self.app.title(), |it| it.title.clone()),
+            game: self.app.game().map(|path| path.to_string_lossy().into()),
+            fitting_deck: if emulator.wants_line() {
+                Some("keyboard")
+            } else {
+                is_running.then_some("joystick")
+            },
+            is_extended: !is_running && editor::mode(emulator.machine().memory()) == Mode::Extended,
             machine: scene.hint.machine,
             is_paused: self.app.is_paused(),
             is_muted: settings.mute,
@@ -193,7 +208,7 @@ impl Page {
                 None => self.app.offered_keys().into_iter().map(names::key_name).collect(),
             },
             chosen_key: scene.key_row.as_ref().map(|row| row.names[row.selected].as_str()),
-            touch_keys: game.and_then(|it| it.touch_keys).unwrap_or(USUAL_TOUCH_KEYS),
+            touch_keys: self.touch_keys(),
         });
         let is_new = description != self.shown.description;
         is_new.then(|| {
@@ -211,8 +226,12 @@ impl Page {
             return None;
         }
         self.shown.panel = panel;
-        let takes_file = matches!(self.app.menu(), Some(Menu::Files { .. } | Menu::Library));
-        Some(as_json(&self.shown.panel.as_ref().map(|panel| menu_view(panel, takes_file))))
+        let takes_file = self.published.is_none()
+            && matches!(self.app.menu(), Some(Menu::Files { .. } | Menu::Library));
+        let is_browser = matches!(self.app.menu(), Some(Menu::Files { .. }));
+        Some(as_json(
+            &self.shown.panel.as_ref().map(|panel| menu_view(panel, takes_file, is_browser)),
+        ))
     }
 
     /// The picture for a row of the menu that `take_menu` last returned.
@@ -253,18 +272,24 @@ impl Page {
 }
 
 impl Page {
+    /// The buttons that the open game needs beside a joystick.
+    pub(super) fn touch_keys(&self) -> &'static [&'static str] {
+        let game = bundled::holding(sysvars::program(self.session.emulator().machine().memory()));
+        game.and_then(|it| it.touch_keys).unwrap_or(USUAL_TOUCH_KEYS)
+    }
+
     /// The framing for the picture alone. The hint and the keyboard are HTML.
     pub(super) fn picture_framing(&self) -> Framing {
         Framing { has_hint: false, scaling: Scaling::Whole, ..self.app.settings().framing() }
     }
 }
 
-fn menu_view(panel: &Panel, takes_file: bool) -> MenuView<'_> {
+fn menu_view(panel: &Panel, takes_file: bool, is_browser: bool) -> MenuView<'_> {
     let first = panel.selected.saturating_sub(MAX_ROWS / 2) / (MAX_ROWS / 4) * (MAX_ROWS / 4);
     let is_grid = panel.form == Form::Grid;
     MenuView {
         title: &panel.title,
-        subtitle: if takes_file && !is_grid { "" } else { &panel.subtitle },
+        subtitle: if is_browser { "" } else { &panel.subtitle },
         question: panel.question.as_deref(),
         typed: &panel.typed,
         wants_key: panel.wants_key,

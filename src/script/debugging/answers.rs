@@ -28,7 +28,12 @@ pub fn answer(
         Query::Breakpoints => view::breakpoints(debugger.breakpoints()),
         Query::Where => {
             let mut text = view::machine_state(machine, labels, emulator.is_in_program());
-            let source = source_view::stop(machine, labels, interpreter::event(machine).is_some());
+            // The state has BASIC's statement already, so its listing's line is only a report, as at a stop.
+            let is_at_basic = interpreter::event(machine).is_some();
+            let mut source = source_view::stop(machine, labels, is_at_basic);
+            if is_at_basic {
+                source.drain(..).for_each(|line| reports.print(line));
+            }
             for line in source.into_iter().chain([source_view::beam(machine)]) {
                 text += &line;
                 text.push('\n');

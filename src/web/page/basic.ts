@@ -1,9 +1,10 @@
 // The pane beside the screen: the user's listings, their mistakes, running one, and links to one.
 
 import { checkListing, type Finding, fragmentFor, type ListingName, listingIn, type Page } from "spectris";
+import type { Address } from "./address";
 import { asset } from "./assets";
 import type { Deck } from "./deck";
-import { byId, focusScreen, make, onClick, setText, textOf } from "./dom";
+import { byId, focusScreen, make, onClick, setText, TOUCH, textOf } from "./dom";
 import type { Editor } from "./editor";
 import { download } from "./files";
 
@@ -19,15 +20,21 @@ const EXAMPLE = `10 REM Change this, and press Run
 70 PRINT INK 7;AT 10,13;"Hello!"
 `;
 
+function setTyping(isTyping: boolean): void {
+  document.body.classList.toggle("typing", isTyping);
+}
+
 export class BasicPane {
   private readonly list = byId("listings", HTMLSelectElement);
   private editor?: Editor;
   private isLoading = false;
   /** The file of the listing that is on show. */
   private path?: string;
+  private isEdited = false;
 
   constructor(
     private readonly page: Page,
+    private readonly address: Address,
     deck: Deck,
   ) {
     deck.onOpen = (): void => void (ROOMY.matches || this.show(false));
@@ -40,7 +47,12 @@ export class BasicPane {
     onClick("take-listing", () => this.attempt(() => this.add(page.listProgram())));
     onClick("share", () => this.attempt(() => this.share()));
     onClick("download-listing", () => download("listing.bas", new Blob([this.text()], { type: "text/x-basic" })));
-    this.list.addEventListener("change", () => this.add(page.readListing(this.list.value)));
+    this.list.addEventListener("change", () => {
+      this.path = this.list.value;
+      this.isEdited = true;
+      this.editor?.load(this.text());
+    });
+    this.makeRoomForTyping();
     addEventListener("hashchange", () => this.followLink());
   }
 
@@ -56,16 +68,47 @@ export class BasicPane {
     });
   }
 
-  /** Runs the program that the page's address carries. Returns whether there is one that runs. */
+  /** The listing that is on show, if there is one. It is `isAhead` if it has changed since a program was last opened. */
+  shown(): { path: string; isAhead: boolean } | undefined {
+    const isOnShow = !byId("basic", HTMLElement).hidden || this.isEdited;
+    return this.path !== undefined && isOnShow ? { path: this.path, isAhead: this.isEdited } : undefined;
+  }
+
+  noteGameOpened(): void {
+    this.isEdited = false;
+  }
+
+  /** Runs the program that the page's address carries, or shows its mistakes. Returns whether there is one. */
   followLink(): boolean {
     const text = this.attempt(() => listingIn(location.hash));
     if (text === undefined) return false;
     this.add(text);
-    return this.run();
+    this.address.link(this.path);
+    if (!this.run()) this.show(true);
+    return true;
   }
 
   followOtherTab(path: string): void {
     if (path === this.path) this.load();
+    else if (this.editor && path.endsWith(".bas")) this.listListings();
+  }
+
+  /** On a phone, the editor has all that the phone's own keyboard leaves of the screen. */
+  private makeRoomForTyping(): void {
+    const editor = byId("editor", HTMLElement);
+    editor.addEventListener("focusin", () => setTyping(TOUCH.matches && !ROOMY.matches));
+    onClick("done-typing", () => {
+      setTyping(false);
+      focusScreen();
+    });
+    // Safari lays its keyboard over the page, and changes only this viewport.
+    const fit = (): void => {
+      const { height, offsetTop } = visualViewport ?? { height: innerHeight, offsetTop: 0 };
+      document.body.style.setProperty("--seen-height", `${height}px`);
+      document.body.style.setProperty("--seen-top", `${offsetTop}px`);
+    };
+    for (const name of ["resize", "scroll"]) visualViewport?.addEventListener(name, fit);
+    fit();
   }
 
   private text(): string {
@@ -117,8 +160,9 @@ export class BasicPane {
 
   private keep(text: string): void {
     if (this.path !== undefined) this.page.writeListing(this.path, text);
+    this.isEdited = true;
     // The address carries the text as it was, which a reload would bring back.
-    if (location.hash) history.replaceState(null, "", location.pathname + location.search);
+    if (location.hash) this.address.unlink();
   }
 
   private check(text: string): Finding[] {
@@ -143,13 +187,19 @@ export class BasicPane {
 
   private run(): boolean {
     const isRunning = this.path !== undefined && this.page.runListing(this.path);
-    if (isRunning) focusScreen();
-    return isRunning;
+    if (!isRunning) return false;
+    this.isEdited = false;
+    setTyping(false);
+    if (TOUCH.matches && !ROOMY.matches) this.show(false);
+    focusScreen();
+    return true;
   }
 
   private share(): void {
     const link = location.origin + location.pathname + fragmentFor(this.text());
+    // With no game remembered, a reload follows the link.
     history.replaceState(null, "", link);
+    this.address.link(this.path);
     const copy = async (): Promise<void> => navigator.clipboard.writeText(link);
     copy().then(
       () => this.page.announce("Copied a link that runs this program"),

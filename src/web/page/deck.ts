@@ -1,11 +1,13 @@
 // The keyboard and the joystick on the screen. Each finger holds whatever it is over.
 
 import type { Description, KeyView, Page, PublishedGame } from "spectris";
-import { byId, focusScreen, isVirtual, make, onClick, TOUCH } from "./dom";
+import { byId, focusScreen, isVirtual, make, onClick } from "./dom";
 
 type Mode = "none" | "keyboard" | "joystick";
 
 const KEYS_IN_A_ROW = 10;
+/** The most buttons that go under Fire. Any more go under the stick. */
+const KEYS_UNDER_FIRE = 6;
 /** The share of the stick's radius in which it presses nothing. */
 const DEAD_ZONE = 0.22;
 /** A diagonal needs the lesser direction to be this share of the greater, so the main four are easy to hit. */
@@ -18,12 +20,16 @@ export class Deck {
   private readonly offered = byId("offered", HTMLElement);
   /** What each finger holds: `key:` and a key's name, or `pad:` and a control's. */
   private readonly fingers = new Map<number, string[]>();
+  private buttonNames = "";
   private held = new Set<string>();
   /** The finger that is on the stick keeps it, however far it strays. */
   private stickFinger?: number;
+  /** Whether the keyboard comes up by itself for a prompt, as on a published page until the player chooses. */
+  private followsProgram: boolean;
 
   constructor(
     private readonly page: Page,
+    isTouch: boolean,
     private readonly game?: PublishedGame,
   ) {
     const legends: KeyView[] = JSON.parse(page.keyLegends());
@@ -39,21 +45,27 @@ export class Deck {
       onClick(`show-${mode}`, () => {
         const isHidden = this.element.getClientRects().length === 0 && document.body.classList.contains("has-basic");
         this.show(document.body.dataset.deck === mode && !isHidden ? "none" : mode);
+        this.followsProgram = false;
         this.onOpen();
       });
     }
-    this.show(!TOUCH.matches ? "none" : hasOwnKeys ? "joystick" : "keyboard");
+    this.followsProgram = isTouch && hasOwnKeys;
+    this.show(!isTouch ? "none" : hasOwnKeys ? "joystick" : "keyboard");
     for (const element of [this.element, this.offered]) this.listenTo(element);
     this.followFingers();
   }
 
   /** Shows the game's buttons and any shift that waits. A gamepad's Select brings up the keyboard, with a cursor. */
-  showKeys({ waitingShift, cursor, touchKeys, activeKeys, offeredKeys, chosenKey }: Description): void {
+  showKeys(description: Description): void {
+    const { waitingShift, cursor, touchKeys, activeKeys, offeredKeys, chosenKey, fittingDeck } = description;
+    if (this.followsProgram && fittingDeck && fittingDeck !== document.body.dataset.deck)
+      this.show(fittingDeck as Mode);
+    this.element.classList.toggle("extended", description.isExtended);
     this.offer(offeredKeys, chosenKey ?? undefined);
     for (const key of this.element.querySelectorAll<HTMLElement>(".rubber")) {
       key.classList.toggle("active", activeKeys.includes(key.dataset.control?.slice("key:".length) ?? ""));
     }
-    if (!this.game && byId("own-right", HTMLElement).textContent !== touchKeys.join("")) {
+    if (!this.game && this.buttonNames !== touchKeys.join()) {
       this.fitButtons(touchKeys, true);
     }
     this.element.dataset.waiting = waitingShift ?? "";
@@ -94,11 +106,17 @@ export class Deck {
   private fitButtons(names: string[], hasStick: boolean): void {
     for (const part of this.element.querySelectorAll<HTMLElement>("#stick, .fire")) part.hidden = !hasStick;
     this.element.classList.toggle("keys-only", !hasStick);
-    for (const side of this.element.querySelectorAll(".own")) side.replaceChildren();
-    names.forEach((name, index) => {
-      const side = hasStick || index >= Math.floor(names.length / 2) ? "own-right" : "own-left";
-      byId(side, HTMLElement).append(keyButton(name));
-    });
+    this.buttonNames = names.join();
+    const onLeft = hasStick ? Math.max(names.length - KEYS_UNDER_FIRE, 0) : Math.floor(names.length / 2);
+    const sides = { "own-left": names.slice(0, onLeft), "own-right": names.slice(onLeft) };
+    for (const [id, own] of Object.entries(sides)) {
+      const side = byId(id, HTMLElement);
+      const columns = Math.max(Math.min(own.length, hasStick ? 3 : 2), 1);
+      side.replaceChildren(...own.map(keyButton));
+      side.parentElement?.style.setProperty("--columns", String(columns));
+      side.parentElement?.style.setProperty("--rows", String(Math.ceil(own.length / columns)));
+    }
+    this.element.classList.toggle("crowded", hasStick && names.length > 3);
   }
 
   private listenTo(element: HTMLElement): void {

@@ -54,19 +54,17 @@ export function acceptFiles(page: Page, edit: (text: string) => void): void {
 async function openFiles(page: Page, files: File[], edit: (text: string) => void): Promise<void> {
   if (files.length === 0) return;
   const batch = Batch.empty();
+  let refusal: string | undefined;
   for (const file of files) {
     const isTooLarge = file.size > batch.room();
     const bytes = isTooLarge ? undefined : await file.arrayBuffer().catch(() => undefined);
-    if (!bytes) {
-      page.complain(isTooLarge ? batch.tooLarge(file.name) : `${file.name}: it cannot be read`);
-      batch.free();
-      return;
-    }
-    batch.add(file.name, new Uint8Array(bytes));
+    if (bytes) batch.add(file.name, new Uint8Array(bytes));
+    else refusal ??= isTooLarge ? batch.tooLarge(file.name) : `${file.name}: it cannot be read`;
   }
   const listing = batch.listing();
   if (listing !== undefined) edit(listing);
   if (page.open(batch)) focusScreen();
+  if (refusal) page.complain(refusal);
 }
 
 /** Every file that can be read in some dropped files and folders. */
@@ -113,6 +111,7 @@ export async function openAddress(page: Page, address: string): Promise<boolean>
     const response = await fetch(url, { mode: "same-origin" }).catch(() => undefined);
     const isPage = response?.headers.get("Content-Type")?.startsWith("text/html");
     if ((!response?.ok || isPage) && page.openBundled(address)) return true;
+    if (!response && page.openStored(name)) return true;
     if (!response) throw new Error(`${name}: it cannot be fetched`);
     if (!response.ok) throw new Error(`${name}: the server answered ${response.status} ${response.statusText}`);
     if (Number(response.headers.get("Content-Length")) > batch.room()) throw new Error(batch.tooLarge(name));

@@ -13,10 +13,10 @@ export function listenToKeys(page: Page, letGo: () => void): void {
     const isDown = event.type === "keydown";
     // A release counts wherever it comes, since the focus may have moved meanwhile.
     if (event.isComposing || (isDown && !isForSpectrum(event))) return;
-    const { code, key, shiftKey: shift, ctrlKey: ctrl, altKey: alt, metaKey: meta } = event;
+    const { code, key, repeat, shiftKey: shift, ctrlKey: ctrl, altKey: alt, metaKey: meta } = event;
     // Firefox on a Mac calls Option AltGraph as well as Alt.
     const altGraph = event.getModifierState?.("AltGraph") && !(alt && !ctrl);
-    const isTaken = page.key(JSON.stringify({ code, key, isDown, shift, ctrl, alt, altGraph, meta }));
+    const isTaken = page.key(JSON.stringify({ code, key, isDown, repeat, shift, ctrl, alt, altGraph, meta }));
     if (isTaken && isForSpectrum(event)) event.preventDefault();
   };
   addEventListener("keydown", pass);

@@ -1,6 +1,7 @@
 // Starts the emulator, and joins it to each part of the page.
 
-import init, { type Description, Page, Store } from "spectris";
+import init, { type Description, Page, type PublishedGame, Store } from "spectris";
+import { Address } from "./address";
 import { asset, type Published, readPublished } from "./assets";
 import { BasicPane } from "./basic";
 import { Controls } from "./controls";
@@ -13,16 +14,26 @@ import { listenToKeys } from "./keys";
 import { Loop } from "./loop";
 import { MenuDialog } from "./menu";
 import { Picture } from "./picture";
-import { offerPublishing } from "./publish";
+import { dressAsPublished, gameToPreview, Publisher } from "./publish";
 import { exposeScripts } from "./scripts";
 import { Sound } from "./sound";
 
 const FIRST_GAME = "tetris.tap";
 
+/** What differs between the site, a published page and a preview, as they play. */
+interface Hooks {
+  keepFiles(): void;
+  isTouch(): boolean;
+  /** Called with the path of the open game, whenever anything on show has changed. */
+  followGame?(game: string | undefined): void;
+}
+
 async function start(): Promise<void> {
   // A published page is made from this one, as it was before any script had changed it.
   const pristine = document.cloneNode(true) as Document;
   const published = readPublished();
+  const previewed = published ? undefined : gameToPreview();
+  if (previewed) return preview(previewed);
   const name = published ? `spectris ${published.game.id}` : "spectris";
   const [database] = await Promise.all([
     Database.open(name),
@@ -31,14 +42,24 @@ async function start(): Promise<void> {
   const store = Store.empty();
   await database.copyTo(store);
   const page = Page.start(store, published && JSON.stringify(published.game));
-  const deck = new Deck(page, published?.game);
-  play(page, deck, () => database.copyFrom(store), published);
+  const deck = new Deck(page, TOUCH.matches, published?.game);
+  const hooks: Hooks = { keepFiles: () => database.copyFrom(store), isTouch: () => TOUCH.matches };
+  play(page, deck, hooks, published);
   exposeScripts(page);
   focusScreen();
-  if (!published) await serveAsSite(page, deck, database, pristine);
+  if (!published) await serveAsSite(page, deck, database, pristine, hooks);
 }
 
-function play(page: Page, deck: Deck, keepFiles: () => void, published?: Published): void {
+/** Shows a game as a phone would show its published page. Nothing is stored, and the focus stays where it is. */
+async function preview(game: PublishedGame): Promise<void> {
+  dressAsPublished(document.body, document.body, game.title);
+  await init({ module_or_path: fetch(asset("spectris.wasm")) });
+  const page = Page.start(Store.empty(), JSON.stringify(game));
+  play(page, new Deck(page, true, game), { keepFiles: () => undefined, isTouch: () => true });
+}
+
+function play(page: Page, deck: Deck, hooks: Hooks, published?: Published): void {
+  const { keepFiles } = hooks;
   const sound = new Sound(page, published?.worklet ?? asset("worklet.js"));
   const [picture, controls, gamepads] = [new Picture(page), new Controls(page), new Gamepads(page)];
   const menu = new MenuDialog(page);
@@ -53,11 +74,12 @@ function play(page: Page, deck: Deck, keepFiles: () => void, published?: Publish
     },
     show(): void {
       picture.show();
-      const json = page.takeDescription(TOUCH.matches);
+      const json = page.takeDescription(hooks.isTouch());
       if (json) {
         const description: Description = JSON.parse(json);
         controls.show(description);
         deck.showKeys(description);
+        hooks.followGame?.(description.game ?? undefined);
       }
       menu.show();
       controls.serveRequests();
@@ -79,13 +101,32 @@ function play(page: Page, deck: Deck, keepFiles: () => void, published?: Publish
 }
 
 /** All that a published page does without. */
-async function serveAsSite(page: Page, deck: Deck, database: Database, pristine: Document): Promise<void> {
-  const basic = new BasicPane(page, deck);
+async function serveAsSite(
+  page: Page,
+  deck: Deck,
+  database: Database,
+  pristine: Document,
+  hooks: Hooks,
+): Promise<void> {
+  const address = new Address();
+  const basic = new BasicPane(page, address, deck);
+  const publisher = new Publisher(page, pristine, basic);
   database.onChange = (path): void => basic.followOtherTab(path);
   acceptFiles(page, (text) => basic.add(text));
-  offerPublishing(page, pristine);
-  const address = new URLSearchParams(location.search).get("open");
-  const hasOpened = basic.followLink() || (address !== null && (await openAddress(page, address)));
+  const [earlier, linked] = [Address.earlierGame(), new URLSearchParams(location.search).get("open")];
+  let openGame: string | undefined;
+  hooks.followGame = (game): void => {
+    if (game === openGame) return;
+    openGame = game;
+    address.follow(game);
+    basic.noteGameOpened();
+    publisher.noteGame(game);
+  };
+  // A link's file may have changed on the server, so it is fetched again.
+  const hasOpened =
+    (linked === null && earlier !== undefined && page.returnTo(earlier)) ||
+    basic.followLink() ||
+    (linked !== null && (await openAddress(page, linked)));
   if (!hasOpened) page.openFirst(FIRST_GAME);
   basic.showIfThereIsRoom();
   // Without this the page still works, but not offline. Plain HTTP has none, except on localhost.

@@ -124,9 +124,11 @@ export class MenuDialog {
     if (this.search.value !== menu.typed) this.search.value = menu.typed;
   }
 
-  private updateRow({ place, note, isPictureReady }: RowView, item?: HTMLElement): void {
-    const [words, canvas] = [item?.querySelector(".note"), item?.querySelector("canvas")];
+  private updateRow({ place, note, help, isPictureReady }: RowView, item?: HTMLElement): void {
+    const [words, advice] = [item?.querySelector(".note"), item?.querySelector("small")];
     if (words) setText(words, note);
+    if (advice) setText(advice, help);
+    const canvas = item?.querySelector("canvas");
     const image = isPictureReady && canvas?.width === 0 ? this.page.rowPicture(place) : undefined;
     if (canvas && image) paint(canvas, image);
   }

@@ -2,7 +2,8 @@
 
 import type { Choices, Page, PublishedGame, Suggestion } from "spectris";
 import { asset, CARGO_ID, type Cargo } from "./assets";
-import { byId, focusScreen, make, onClick, textOf } from "./dom";
+import type { BasicPane } from "./basic";
+import { byId, focusScreen, make, onClick, setText, textOf } from "./dom";
 import { download } from "./files";
 import { closeDialog, openDialog } from "./menu";
 
@@ -15,51 +16,133 @@ const POLICY = [
   "connect-src data:",
 ].join("; ");
 const LONGEST_FILE_NAME = 60;
+/** The milliseconds of quiet after which the preview follows the form. */
+const PREVIEW_DELAY = 300;
 
-export function offerPublishing(page: Page, pristine: Document): void {
-  const dialog = byId("publisher", HTMLDialogElement);
-  const [title, keys] = [byId("publish-title", HTMLInputElement), byId("publish-keys", HTMLInputElement)];
-  const [fromFile, fromNow] = [byId("from-file", HTMLInputElement), byId("from-now", HTMLInputElement)];
-  const joystick = byId("publish-joystick", HTMLSelectElement);
-  let hasPaused = false;
+export class Publisher {
+  private readonly dialog = byId("publisher", HTMLDialogElement);
+  private readonly title = byId("publish-title", HTMLInputElement);
+  private readonly keys = byId("publish-keys", HTMLInputElement);
+  private readonly joystick = byId("publish-joystick", HTMLSelectElement);
+  private readonly fromListing = byId("from-listing", HTMLInputElement);
+  private readonly fromFile = byId("from-file", HTMLInputElement);
+  private readonly fromNow = byId("from-now", HTMLInputElement);
+  /** What the author last put in the form, for each game or listing. */
+  private readonly remembered = new Map<string, Choices>();
+  private subject = "";
+  /** The path of the game that is open, if one is. */
+  private game?: string;
+  private listing?: string;
+  private hasPaused = false;
+  private isSaving = false;
+  private previewTimer?: number;
 
-  onClick("publish", () => {
+  constructor(
+    private readonly page: Page,
+    private readonly pristine: Document,
+    basic: BasicPane,
+  ) {
+    const form = byId("publish-form", HTMLFormElement);
+    onClick("publish", () => this.open(basic));
+    onClick("publish-close", () => this.dialog.close());
+    this.dialog.addEventListener("close", () => this.noteClosed());
+    form.addEventListener("input", () => {
+      this.remembered.set(this.subject, this.choices());
+      clearTimeout(this.previewTimer);
+      this.previewTimer = setTimeout(() => this.preview(), PREVIEW_DELAY);
+    });
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      if (!this.isSaving && this.dialog.open) void this.save();
+    });
+  }
+
+  noteGame(game: string | undefined): void {
+    this.game = game;
+  }
+
+  private open(basic: BasicPane): void {
     // "From this moment" means the moment of the click.
-    hasPaused = byId("pause", HTMLElement).ariaPressed !== "true";
-    if (hasPaused) page.command("pause");
-    const { choices, file, joysticks }: Suggestion = JSON.parse(page.suggestPublishing());
-    title.value = choices.title;
-    fromFile.disabled = file === null;
-    byId("publish-file", HTMLElement).textContent = `From the beginning${file === null ? "" : ` of ${file}`}`;
-    (choices.fromNow ? fromNow : fromFile).checked = true;
-    joystick.replaceChildren(
-      ...[...joysticks, ["", "None"] as const].map(([value, name]) => make("option", { value }, name)),
+    this.hasPaused = byId("pause", HTMLElement).ariaPressed !== "true";
+    if (this.hasPaused) this.page.command("pause");
+    const { choices, file, joysticks }: Suggestion = JSON.parse(this.page.suggestPublishing());
+    const listing = basic.shown();
+    this.listing = listing?.path;
+    const isListing = listing !== undefined && (listing.isAhead || (listing.path === this.game && !choices.fromNow));
+    this.subject = (isListing ? listing.path : this.game) ?? "";
+    const usual = isListing ? { title: "", keys: "SPACE ENTER", joystick: choices.joystick } : choices;
+    const { title, keys, joystick } = this.remembered.get(this.subject) ?? usual;
+    this.title.value = title;
+    this.keys.value = keys;
+    const options = [...joysticks, ["", "None"] as const];
+    this.joystick.replaceChildren(
+      ...options.map(([value, name]) => make("option", { value, selected: value === joystick }, name)),
     );
-    openDialog(dialog);
-    title.select();
-  });
-  onClick("publish-close", () => dialog.close());
-  dialog.addEventListener("close", () => {
-    closeDialog(dialog);
-    if (hasPaused) page.command("pause");
+    byId("from-listing-row", HTMLElement).hidden = listing === undefined;
+    byId("from-file-row", HTMLElement).hidden = file === null || this.game === listing?.path;
+    setText(byId("publish-file", HTMLElement), `From the beginning of ${file}`);
+    (isListing ? this.fromListing : choices.fromNow ? this.fromNow : this.fromFile).checked = true;
+    openDialog(this.dialog);
+    this.title.select();
+    this.preview();
+  }
+
+  private noteClosed(): void {
+    clearTimeout(this.previewTimer);
+    byId("publish-preview", HTMLElement).replaceChildren();
+    closeDialog(this.dialog);
+    if (this.hasPaused) this.page.command("pause");
     focusScreen();
-  });
-  byId("publish-form", HTMLFormElement).addEventListener("submit", async (event) => {
-    event.preventDefault();
-    const choices: Choices = {
-      title: title.value,
-      fromNow: fromNow.checked,
-      joystick: joystick.value,
-      keys: keys.value,
+  }
+
+  private choices(): Choices {
+    return {
+      title: this.title.value,
+      fromNow: this.fromNow.checked,
+      listing: (this.fromListing.checked && this.listing) || null,
+      joystick: this.joystick.value,
+      keys: this.keys.value,
     };
+  }
+
+  /** Plays what would be published in a frame of a phone's size, or says why nothing can be. */
+  private preview(): void {
+    const place = byId("publish-preview", HTMLElement);
     try {
-      const game: PublishedGame = JSON.parse(page.publish(JSON.stringify(choices)));
-      download(fileName(game.title), new Blob([await html(pristine, game)], { type: "text/html" }));
-      dialog.close();
+      const game = this.page.publish(JSON.stringify({ ...this.choices(), title: this.title.value.trim() || "Title" }));
+      const frame = make("iframe", { title: "The published page on a phone", inert: true, src: location.pathname });
+      frame.dataset.game = game;
+      place.replaceChildren(frame);
     } catch (error) {
-      page.complain(`Not published: ${textOf(error)}`);
+      place.replaceChildren(make("p", { role: "status" }, textOf(error)));
     }
-  });
+  }
+
+  private async save(): Promise<void> {
+    this.isSaving = true;
+    try {
+      const game: PublishedGame = JSON.parse(this.page.publish(JSON.stringify(this.choices())));
+      download(fileName(game.title), new Blob([await html(this.pristine, game)], { type: "text/html" }));
+      this.dialog.close();
+    } catch (error) {
+      this.page.complain(`Not published: ${textOf(error)}`);
+    }
+    this.isSaving = false;
+  }
+}
+
+/** The game that this page is to show, if it is the preview in another page's dialog. */
+export function gameToPreview(): PublishedGame | undefined {
+  const json = window.frameElement?.getAttribute("data-game");
+  return json ? JSON.parse(json) : undefined;
+}
+
+/** Removes from a part of the page all that is only for the site, and shows what is only for one game. */
+export function dressAsPublished(root: Element, body: HTMLElement, title: string): void {
+  for (const part of root.querySelectorAll("[data-site]")) part.remove();
+  for (const part of root.querySelectorAll("[data-published]")) part.removeAttribute("hidden");
+  root.querySelector("#name")?.replaceChildren(title);
+  body.classList.add("published");
 }
 
 function fileName(title: string): string {
@@ -76,12 +159,9 @@ async function html(pristine: Document, game: PublishedGame): Promise<string> {
     fetchPart("licences.txt").then((part) => part.text()),
   ]);
   const copy = pristine.cloneNode(true) as Document;
-  for (const part of copy.querySelectorAll("[data-site]")) part.remove();
-  for (const part of copy.querySelectorAll("[data-published]")) part.removeAttribute("hidden");
+  dressAsPublished(copy.documentElement, copy.body, game.title);
   copy.querySelector("meta[http-equiv]")?.setAttribute("content", POLICY);
-  copy.querySelector("#name")?.replaceChildren(game.title);
   copy.title = game.title;
-  copy.body.classList.add("published");
   const add = (tag: string, attributes: Record<string, string>, text: string): void => {
     const element = (tag === "style" ? copy.head : copy.body).appendChild(copy.createElement(tag));
     for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);

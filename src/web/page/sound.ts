@@ -43,6 +43,9 @@ export class Sound {
       this.wake();
       return;
     }
+    // Otherwise an iPhone's silent switch mutes the page. Only Safari has this.
+    const { audioSession } = navigator as { audioSession?: { type: string } };
+    if (audioSession) audioSession.type = "playback";
     const context = new AudioContext({ latencyHint: "interactive" });
     this.context = context;
     void viaWorklet(context, this.worklet)

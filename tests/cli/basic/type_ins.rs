@@ -19,6 +19,7 @@ fn a_letter_for_a_digit_and_a_wrapped_line_get_their_fixes() {
         ("10 PRINT \"a long\nline\"\n20 CLS", "perhaps join the wrapped rows 1 to 2"),
         ("10 DATA 1,2,\n3,4,\n5,6\n20 CLS", "perhaps join the wrapped rows 1 to 3"),
         ("10 IF 1 THEN GO TO\n100\n100 CLS", "perhaps join the wrapped rows 1 to 2"),
+        ("200 PRINT \"a\nb\": GO SUB 93\n90: CLS\n210 CLS", "perhaps join the wrapped rows 1 to 3"),
         ("10 CLS :\nPRINT 1\n20 CLS", "perhaps join the wrapped rows 1 to 2"),
     ] {
         assert!(checked(text).contains(advice), "{text}\n{}", checked(text));

@@ -17,7 +17,7 @@ fn a_listing_and_its_tape_give_the_same_places() {
         assert_eq!(printed[..2], ["16:1  LET x=x+1  (a.bas:6)", "12:1  GO SUB 16  (a.bas:2)"]);
         assert!(printed.contains(&">   16 LET x=x+1  (a.bas:6)"), "{printed:?}");
         assert!(
-            printed.iter().any(|row| row.starts_with("10 ") && row.ends_with("a.bas:1  LET x=0"))
+            printed.iter().any(|row| row.starts_with("10 ") && row.ends_with("LET x=0  (a.bas:1)"))
         );
         let outcome =
             folder.headless(&[arguments, &["--fail-on-error"]].concat(), "type RUN; wait 1s");
