@@ -1,5 +1,6 @@
 // Publishing and links give what is on show.
 
+import { readFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import {
@@ -136,4 +137,18 @@ test("no link is made of a listing that cannot run, and one with mistakes opens 
   await expect(page).not.toHaveTitle(/tetris/i);
   await choose(page, "Tetris");
   await expect(page).toHaveURL(site.url);
+});
+
+test("a published page starts with the keys that were found", async ({ tetris: page, browser }) => {
+  await listing(page).fill(`10 LET x=15: PRINT "Ready": PAUSE 100: CLS
+20 PRINT AT 10,x;" O ": PAUSE 4: LET k$=INKEY$
+30 LET x=x+(k$="l" AND x<29)-(k$="k" AND x>0): GO TO 20`);
+  await button(page, "Run").click();
+  await expect(hint(page)).toContainText("K L");
+  const path = await publish(page, { title: "Found" });
+  const { game } = JSON.parse(/id="cargo">(.*?)<\/script>/s.exec(readFileSync(path, "utf8"))[1]);
+  expect(game.found).toMatch(/k.*l/is);
+  const { page: player } = await openOffline(browser, path, phone(390, 664));
+  await choose(player, "Menu", "Controls");
+  await expect(player.locator("dialog .row").first()).toContainText("Automatic: K L");
 });

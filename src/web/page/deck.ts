@@ -29,7 +29,7 @@ export class Deck {
 
   constructor(
     private readonly page: Page,
-    isTouch: boolean,
+    private readonly isTouch: boolean,
     private readonly game?: PublishedGame,
   ) {
     const legends: KeyView[] = JSON.parse(page.keyLegends());
@@ -60,6 +60,7 @@ export class Deck {
     const { waitingShift, cursor, touchKeys, activeKeys, offeredKeys, chosenKey, fittingDeck } = description;
     if (this.followsProgram && fittingDeck && fittingDeck !== document.body.dataset.deck)
       this.show(fittingDeck as Mode);
+    document.body.classList.toggle("can-break", this.isTouch && fittingDeck === "joystick");
     this.element.classList.toggle("extended", description.isExtended);
     this.offer(offeredKeys, chosenKey ?? undefined);
     for (const key of this.element.querySelectorAll<HTMLElement>(".rubber")) {

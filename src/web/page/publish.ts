@@ -70,7 +70,8 @@ export class Publisher {
     this.listing = listing?.path;
     const isListing = listing !== undefined && (listing.isAhead || (listing.path === this.game && !choices.fromNow));
     this.subject = (isListing ? listing.path : this.game) ?? "";
-    const usual = isListing ? { title: "", keys: "SPACE ENTER", joystick: choices.joystick } : choices;
+    const [automatic] = joysticks.find(([, name]) => name === "Automatic") ?? [];
+    const usual = isListing ? { title: "", keys: "SPACE ENTER", joystick: automatic } : choices;
     const { title, keys, joystick } = this.remembered.get(this.subject) ?? usual;
     this.title.value = title;
     this.keys.value = keys;
@@ -99,7 +100,7 @@ export class Publisher {
     return {
       title: this.title.value,
       fromNow: this.fromNow.checked,
-      listing: (this.fromListing.checked && this.listing) || null,
+      listing: this.fromListing.checked ? this.listing : undefined,
       joystick: this.joystick.value,
       keys: this.keys.value,
     };
