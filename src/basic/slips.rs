@@ -7,11 +7,13 @@ use std::ops::Range;
 
 use crate::text::mistake::{Fix, Mistake, TextPosition};
 
-/// The most mistakes for which a fix is looked for. A file that is not BASIC has one on every line.
+/// The most mistakes for which a fix is looked for.
 const MOST_MISTAKES: usize = 200;
+/// The search ends after this many mistakes in a row with no fix, as in a file that is not BASIC.
+const MOST_FAILURES: usize = 12;
 /// The most rows over which a line is taken to have been wrapped.
 const MOST_ROWS: usize = 12;
-/// The longest row that is examined, in bytes.
+/// The longest row, or start of a wrapped line, that is examined, in bytes.
 const LONGEST_ROW: usize = 500;
 /// The width of the ZX Printer, from whose paper most listings were printed.
 const PRINTER_COLUMNS: usize = 32;
@@ -22,14 +24,19 @@ type Judge<'a> = &'a dyn Fn(&str) -> bool;
 /// Gives each mistake any fix that is found for it, and mentions that in its message. `rows` are the
 /// lines of the file.
 pub fn suggest_fixes(mistakes: &mut [Mistake], rows: &[&str], is_sound: Judge) {
+    let mut failures = 0;
     for mistake in mistakes.iter_mut().take(MOST_MISTAKES) {
         let index = mistake.position.line as usize - 1;
         if rows[index].len() <= LONGEST_ROW {
             mistake.fix = digits_fix(index, rows[index], is_sound)
                 .or_else(|| joining_fix(index, rows, is_sound));
         }
+        failures += 1;
         if let Some(fix) = &mistake.fix {
             mistake.message += &format!("; perhaps {}", fix.title);
+            failures = 0;
+        } else if failures == MOST_FAILURES {
+            break;
         }
     }
 }
@@ -109,6 +116,9 @@ fn joining_fix(index: usize, rows: &[&str], is_sound: Judge) -> Option<Fix> {
         let pieces = later.take_while(|&it| can_be_piece(rows[it]) && !starts_next(rows[it]));
         let mut fix = None;
         for last in pieces.take_while(|_| is_numbered(rows[first])) {
+            if text.len() > LONGEST_ROW {
+                break;
+            }
             text = joined(&text, rows[last - 1], rows[last], is_sound);
             if last >= index && is_sound(&text) {
                 fix = Some(Fix {

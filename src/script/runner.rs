@@ -253,7 +253,7 @@ impl Runner {
                     "{name} has changed, so it starts again from the beginning"
                 ));
             }
-            let read = self.debug_files.read_labels(&[], session, host);
+            let read = self.debug_files.read_again(&launch.path, session, host);
             session.reports().tolerate(read);
         }
         if let Some(report) = session.debugging().take_failure() {

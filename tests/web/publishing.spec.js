@@ -144,11 +144,11 @@ test("a published page starts with the keys that were found", async ({ tetris: p
 20 PRINT AT 10,x;" O ": PAUSE 4: LET k$=INKEY$
 30 LET x=x+(k$="l" AND x<29)-(k$="k" AND x>0): GO TO 20`);
   await button(page, "Run").click();
-  await expect(hint(page)).toContainText("K L");
+  await expect(hint(page)).toContainText(/(?<!Keys: )K L/);
   const path = await publish(page, { title: "Found" });
   const { game } = JSON.parse(/id="cargo">(.*?)<\/script>/s.exec(readFileSync(path, "utf8"))[1]);
   expect(game.found).toMatch(/k.*l/is);
   const { page: player } = await openOffline(browser, path, phone(390, 664));
   await choose(player, "Menu", "Controls");
-  await expect(player.locator("dialog .row").first()).toContainText("Automatic: K L");
+  await expect(player.locator("dialog .row").first()).toContainText("left K, right L");
 });

@@ -69,12 +69,21 @@ impl DebugFiles {
         session: &mut Session,
         host: &dyn Host,
     ) -> Result<()> {
-        let listing = is_listing(path, host).then(|| path.to_owned());
-        if listing.is_some() || self.opened_listing.is_some() {
-            self.opened_listing = listing;
-            self.read_labels(&[], session, host)?;
+        if self.opened_listing.is_some() || is_listing(path, host) {
+            self.read_again(path, session, host)?;
         }
         Ok(())
+    }
+
+    /// Reads all the label files again, and `program` too if it is a listing.
+    pub fn read_again(
+        &mut self,
+        program: &Path,
+        session: &mut Session,
+        host: &dyn Host,
+    ) -> Result<()> {
+        self.opened_listing = is_listing(program, host).then(|| program.to_owned());
+        self.read_labels(&[], session, host)
     }
 
     /// Reads the BASIC listing with this name as a source map, unless it has been read already.
