@@ -297,7 +297,7 @@ mod tests {
         spectrum.run("type PAUSE 0");
         let phrases = |keys| Vec::from_iter(Hint::new(spectrum.emulator(), None).phrases(keys));
         let controls = "*Menu*, *Controls* gives the joystick a game's keys";
-        assert_eq!(phrases(HintKeys::Touch), [controls]);
+        assert_eq!(phrases(HintKeys::Touch), ["*BREAK* is on the picture", controls]);
         assert_eq!(phrases(HintKeys::Browser), ["*Esc* is BREAK", controls]);
         assert_eq!(phrases(HintKeys::Terminal)[..2], ["*Esc* is BREAK", "*F12* rewinds"]);
         assert_eq!(phrases(HintKeys::Window)[..2], ["*Esc* is BREAK", "*F1* menu"]);

@@ -258,7 +258,7 @@ fn what_was_saved_or_recorded_stays_and_a_picture_that_was_only_downloaded_does_
 
     let mut tab = tab.reload();
     tab.page.command("download");
-    assert_eq!(tab.labels()[3..], ["spectris-1.wav", "tetris.tap"]);
+    assert_eq!(tab.labels()[2..], ["spectris-1.wav", "tetris.tap"]);
     tab.page.close_menus();
     tab.run("type SAVE \"other\" CODE 0,1; wait 10; press enter; wait-for 0 OK");
     tab.page.command("download");
