@@ -91,8 +91,11 @@ test("the arrows reach every listing, and two tabs see each other's without shar
   await expect(listing(other)).toContainText("CIRCLE");
   for (const tab of [page, other]) await button(tab, "New").click();
   await listing(page).fill("10 REM one");
+  await expect(listings(other)).toContainText("10 REM one");
   await listing(other).fill("10 REM two");
-  await expect(listings(page).locator("option")).toHaveText([/two/, /one/, /Change this/]);
+  for (const tab of [page, other]) {
+    await expect(listings(tab).locator("option")).toHaveText([/two/, /one/, /Change this/]);
+  }
   await expect(listing(page)).toHaveText("10 REM one");
   await listings(other).focus();
   for (const text of ["10 REM one", "CIRCLE"]) {
