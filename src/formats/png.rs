@@ -13,11 +13,13 @@ pub(super) fn rgb_bytes(colours: &[u32]) -> Vec<u8> {
     colours.iter().flat_map(|colour| [16, 8, 0].map(|shift| (colour >> shift) as u8)).collect()
 }
 
+/// The pixels of a picture and its border, row by row, in the form that `read` returns.
+pub fn pixels_of(picture: &Picture) -> Vec<u32> {
+    (0..Picture::HEIGHT).flat_map(|y| picture.line(y)).collect()
+}
+
 pub fn write(picture: &Picture) -> Result<Vec<u8>> {
-    write_pixels(
-        Picture::WIDTH,
-        &Vec::from_iter((0..Picture::HEIGHT).flat_map(|y| picture.line(y))),
-    )
+    write_pixels(Picture::WIDTH, &pixels_of(picture))
 }
 
 pub fn write_pixels(width: usize, pixels: &[u32]) -> Result<Vec<u8>> {

@@ -92,10 +92,6 @@ impl Comparison {
     }
 }
 
-fn pixels_of(picture: &Picture) -> Vec<u32> {
-    (0..Picture::HEIGHT).flat_map(|y| picture.line(y)).collect()
-}
-
 fn compare_memory(files: Files, path: &Path, session: &mut Session) -> Result<Comparison> {
     let Media::Screen(wanted) = files::read_media(files, path, session.reports())?.media else {
         return Err(InFile::new(path).says("this is neither an SCR screen nor a PNG"));
@@ -109,7 +105,7 @@ fn compare_memory(files: Files, path: &Path, session: &mut Session) -> Result<Co
     let cells = differing(|line, column| {
         differs(bitmap_address(line, column)) || differs(attribute_address(line, column))
     });
-    let pictures = [&wanted, &shown].map(|it| pixels_of(&Picture::still(it.bytes(), 0, None)));
+    let pictures = [&wanted, &shown].map(|it| png::pixels_of(&Picture::still(it.bytes(), 0, None)));
     Ok(Comparison { cells, is_border_different: false, pictures })
 }
 
@@ -117,7 +113,7 @@ fn compare_memory(files: Files, path: &Path, session: &mut Session) -> Result<Co
 fn compare_pixels(file: &[u8], picture: &Picture) -> Result<Comparison> {
     let [columns, lines] = Picture::PAPER;
     let (size, mut wanted) = png::read(file, Picture::WIDTH * Picture::HEIGHT)?;
-    let shown = pixels_of(picture);
+    let shown = png::pixels_of(picture);
     if size == (columns.len(), lines.len()) {
         let paper = std::mem::replace(&mut wanted, shown.clone());
         for (y, row) in lines.clone().zip(paper.chunks(columns.len())) {
