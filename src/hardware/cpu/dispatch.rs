@@ -156,11 +156,11 @@ pub fn execute_slowly<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     execute_with_errata(core, execution);
 }
 
-// `execute_plainly` and `execute_with_errata` are not inlined in a debug build, which saves minutes
-// of compiling.
+// `execute_plainly` and `execute_with_errata` are not inlined in the debug build of this crate's own
+// tests, which would take longer to compile than they take to run.
 
-#[cfg_attr(debug_assertions, inline(never))]
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(all(test, debug_assertions), inline(never))]
+#[cfg_attr(not(all(test, debug_assertions)), inline(always))]
 fn execute_plainly<B: Bus>(
     core: &mut Z80,
     run: &mut Run<B>,
@@ -176,8 +176,8 @@ fn execute_plainly<B: Bus>(
     execution.finish_plainly(core);
 }
 
-#[cfg_attr(debug_assertions, inline(never))]
-#[cfg_attr(not(debug_assertions), inline(always))]
+#[cfg_attr(all(test, debug_assertions), inline(never))]
+#[cfg_attr(not(all(test, debug_assertions)), inline(always))]
 fn execute_with_errata<B: Bus>(core: &mut Z80, execution: &mut Execution<B>) {
     errata::execute(core, execution);
     if core.halted || execution.instruction.uses_port && execution.run.bus.must_pause() {
