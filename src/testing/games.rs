@@ -36,6 +36,8 @@ pub enum Kind {
     Turning,
     /// The sprite is a hole in the scenery.
     Masked,
+    /// There is no sprite, only a gauge that changes in one place, as a cockpit's compass does.
+    Cockpit,
 }
 
 #[derive(Clone, Copy)]
@@ -133,6 +135,10 @@ fn routine(kind: Kind, act: Act) -> Vec<u8> {
 
 /// Code that draws the background, the player, and a shot in the two cells above the player.
 fn drawing(kind: Kind) -> Vec<u8> {
+    if kind == Kind::Cockpit {
+        // LD A,(PLACE); LD (0x4810),A
+        return [with_word(0x3A, PLACE), with_word(0x32, 0x4810)].concat();
+    }
     // LD A,(PLACE); LD L,A
     let at_place = [with_word(0x3A, PLACE), vec![0x6F]].concat();
     let background = if matches!(kind, Kind::Scrolling | Kind::Masked) { SCENERY } else { BLANK };

@@ -82,6 +82,12 @@ pub fn of_pair(axis: Axis, pair: [Key; 2], sideways: Option<[Key; 2]>) -> i32 {
     }
 }
 
+/// Whether two keys are among the few pairs that most games use for left and right.
+pub fn is_commonest_sideways(pair: [Key; 2]) -> bool {
+    let legends = pair.map(Key::legend);
+    legends == *b"op" || SIDEWAYS.contains(&&legends)
+}
+
 /// How usual it is for a key to be up (`end` 0) or down (`end` 1), in a game that has only that one.
 pub fn of_vertical(key: Key, end: usize, sideways: Option<[Key; 2]>) -> i32 {
     let is_in_set_at =
@@ -130,6 +136,17 @@ pub fn uprights_for(sideways: [Key; 2]) -> impl Iterator<Item = [Key; 2]> {
 /// and fire among them.
 pub fn compass() -> (impl Iterator<Item = Key>, [Option<Key>; 5]) {
     (b"qweadzxc".iter().copied().filter_map(Key::from_legend), b"adwxs".map(Key::from_legend))
+}
+
+/// Each two keys that are side by side, below the row of digits.
+pub fn neighbouring_letters() -> impl Iterator<Item = [Key; 2]> {
+    let pairs = ROWS[1..].iter().flat_map(|row| row.windows(2));
+    pairs.filter_map(|pair| Some([Key::from_legend(pair[0])?, Key::from_legend(pair[1])?]))
+}
+
+/// How far a key is from the left of the keyboard, in keys.
+pub fn column(key: Key) -> i32 {
+    position(key).0
 }
 
 /// The number of the keyboard's rows that hold any of the keys.

@@ -19,6 +19,10 @@ const SHOTS: usize = SHOTS_HELD + SHOTS_AFTER;
 /// The pictures at which memory and the CPU are compared while the key is held. They are early, so
 /// that little has happened yet but the reading of the key.
 const EARLY_SHOTS: [usize; 2] = [1, 3];
+/// The pictures at which the changes in the program's variables are measured.
+const SHIFT_SHOTS: [usize; 3] = [2, 4, SHOTS_HELD];
+/// The picture from which the last part of a run is counted.
+const LATE_SHOT: usize = SHOTS_HELD + 1;
 /// The pictures up to which branches are recorded. Later ones would mostly differ by chance.
 const TRACED_SHOTS: usize = 3;
 /// Memory is compared in chunks of this many bytes. A chunk with more than a few differences is
@@ -32,9 +36,8 @@ const SCROLL_SEARCHES: usize = 3;
 pub struct Baseline {
     /// The screen at the start, and after each frame.
     shots: Vec<Shot>,
-    /// RAM at each of the `EARLY_SHOTS`, and at the end.
-    early_rams: Vec<Vec<u8>>,
-    final_ram: Vec<u8>,
+    /// RAM at the start, and at the time of each picture that is taken with a key held.
+    rams: Vec<Vec<u8>>,
     /// The cells that change by themselves.
     pub animated: CellSet,
     /// The number of bytes of RAM that changed in the last part of the run.
@@ -49,29 +52,25 @@ impl Baseline {
         let length = SHOTS * moment.interval;
         let mut baseline = Self {
             shots: vec![experiment.shot()],
-            early_rams: Vec::new(),
-            final_ram: Vec::new(),
+            rams: vec![experiment.ram().to_vec()],
             animated: CellSet::default(),
             late_activity: 0,
             has_left_game: false,
             branches: Branches::default(),
         };
-        let mut late_ram = Vec::new();
         for frame in 1..=length + tolerance(length) {
             experiment.trace(1, &mut baseline.branches).await;
             let shot = experiment.shot();
             baseline.animated = baseline.animated | shot.cells_unlike(&baseline.shots[frame - 1]);
             baseline.shots.push(shot);
-            if EARLY_SHOTS.iter().any(|shot| frame == shot * moment.interval) {
-                baseline.early_rams.push(experiment.ram().to_vec());
-            } else if frame == (SHOTS_HELD + 1) * moment.interval {
-                late_ram = experiment.ram().to_vec();
-            } else if frame == length {
-                baseline.final_ram = experiment.ram().to_vec();
-                baseline.late_activity = bytes_unlike(&late_ram, experiment.ram());
+            if frame.is_multiple_of(moment.interval) {
+                baseline.rams.push(experiment.ram().to_vec());
+            }
+            if frame == length {
                 baseline.has_left_game = experiment.has_left_game();
             }
         }
+        baseline.late_activity = bytes_unlike(&baseline.rams[LATE_SHOT], &baseline.rams[SHOTS]);
         baseline
     }
 
@@ -89,6 +88,14 @@ impl Baseline {
 /// By how many frames a key may have shifted the program's timing, after this many frames.
 fn tolerance(frame: usize) -> usize {
     2 + frame / 10
+}
+
+/// The amount by which an input had raised or lowered a variable, at one picture.
+#[derive(Clone, Copy)]
+pub struct Shift {
+    pub shot: usize,
+    pub address: u16,
+    pub amount: i8,
 }
 
 /// What holding an input, and then releasing it, did.
@@ -115,6 +122,8 @@ pub struct Effect {
     /// address, with the bits that differed.
     pub early_bytes: Vec<(u16, u8)>,
     pub final_bytes: Vec<(u16, u8)>,
+    /// How far each variable was from its value with no key held, at each of the `SHIFT_SHOTS`.
+    pub shifts: Vec<Shift>,
     /// The number of bytes of RAM that changed in the last part of the run.
     pub late_activity: usize,
     /// Whether the input made the program go to the tape or the disk, or end.
@@ -151,24 +160,27 @@ impl Effect {
                 effect.scroll = (effect.scroll.0 + right.signum(), effect.scroll.1 + down.signum());
                 pause().await;
             }
+            if SHIFT_SHOTS.contains(&number) {
+                effect.add_shifts(number, experiment.ram(), &baseline.rams[number]);
+            }
             if let Some(index) = EARLY_SHOTS.iter().position(|&early| early == number) {
                 effect
                     .early_bytes
-                    .extend(variables_unlike(experiment.ram(), &baseline.early_rams[index]));
+                    .extend(variables_unlike(experiment.ram(), &baseline.rams[number]));
                 effect.early_bytes.sort_by_key(|(address, _)| *address);
                 effect.early_bytes.dedup_by_key(|(address, _)| *address);
                 effect.timing[index] = experiment.timing();
             } else if number == SHOTS_HELD {
                 effect.changed_when_released = novel;
                 experiment.set(inputs, false);
-            } else if number == SHOTS_HELD + 1 {
+            } else if number == LATE_SHOT {
                 late_ram = experiment.ram().to_vec();
             }
         }
         let usual = &baseline.shots[SHOTS * moment.interval];
         effect.replaces_picture = usual.is_mostly_replaced_by(&experiment.shot());
         effect.branches = branches.without(&baseline.branches);
-        effect.final_bytes = variables_unlike(experiment.ram(), &baseline.final_ram);
+        effect.final_bytes = variables_unlike(experiment.ram(), &baseline.rams[SHOTS]);
         effect.late_activity = bytes_unlike(&late_ram, experiment.ram());
         effect.leaves_game = experiment.has_left_game() != baseline.has_left_game;
         effect
@@ -186,6 +198,14 @@ impl Effect {
         self.changed = self.changed | novel;
         self.changed_at_end = novel;
         self.most_changed = self.most_changed.max(novel.len());
+    }
+
+    fn add_shifts(&mut self, shot: usize, ram: &[u8], usual: &[u8]) {
+        for (address, _) in variables_unlike(ram, usual) {
+            let offset = usize::from(address - RAM_START);
+            let amount = ram[offset].wrapping_sub(usual[offset]).cast_signed();
+            self.shifts.push(Shift { shot, address, amount });
+        }
     }
 
     /// The bounds of the pixels that changed in these cells.

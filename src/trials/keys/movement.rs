@@ -10,6 +10,8 @@ use super::survey::Response;
 
 /// The score for movement that is clearly seen both ways.
 pub const CLEAR: i32 = 10;
+/// The score for movement both ways that also goes some way along the other axis.
+pub const FAIRLY_CLEAR: i32 = 7;
 /// The fewest pixels that count as movement.
 const LEAST_MOVE: i32 = 2;
 /// The most cells that a player and its path can cover. A larger change is of the whole scene.
@@ -93,7 +95,7 @@ fn of_traces(axis: Axis, one: &Trace, other: &Trace) -> i32 {
     let score = match is_two_sided {
         _ if along < 2 * LEAST_MOVE || across > 2 * along => 0,
         true if across > along => 4,
-        true if 2 * across > along => CLEAR - 3,
+        true if 2 * across > along => FAIRLY_CLEAR,
         true => CLEAR,
         false if across > along => 0,
         false => 4,

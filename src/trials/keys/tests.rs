@@ -57,6 +57,16 @@ fn what_is_seen_is_believed_unless_it_is_the_reverse_of_a_custom() {
 }
 
 #[test]
+fn opposites_in_memory_are_left_and_right_where_the_picture_shows_no_movement() {
+    let controls = |left, right| {
+        controls_of(&game(Kind::Cockpit, &[(Left, Some(left)), (Right, Some(right))]))
+    };
+    assert_eq!(controls("g", "j"), "left g, right j");
+    // Keys in two rows could be any kind of opposites, such as faster and slower.
+    assert_eq!(controls("t", "j"), "");
+}
+
+#[test]
 fn the_handiest_key_of_a_row_is_taken() {
     let rows = [(Left, Some("qetuo")), (Right, Some("wryip")), (Fire, Some("zxcvbnm"))];
     assert_eq!(controls_of(&game(Kind::Plain, &rows)), "left o, right p, fire m");

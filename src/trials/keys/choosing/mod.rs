@@ -2,16 +2,19 @@
 //!
 //! Each guess gets a score from what was seen on the screen (`movement`) and from what is customary
 //! (`custom`). A guess with too low a score is dropped, since a wrong key is worse than none. `pairs`
-//! scores two keys as opposite directions, and `singles` scores one key as fire, up or down.
+//! scores two keys as opposite directions, and `singles` scores one key as fire, up or down. `mirrors`
+//! finds opposites in memory, and `doubts` has the reasons to drop a pair in spite of its score.
 
+mod doubts;
 mod meaning;
+mod mirrors;
 mod pairs;
 mod singles;
 
 use meaning::{Meaning, meanings};
+use mirrors::Mirrors;
 use pairs::Pair;
 
-use super::cells::Axis;
 use super::controls::{Control, Controls};
 use super::experiment::Moment;
 use super::movement::{CLEAR, Trace};
@@ -23,6 +26,8 @@ use crate::trials::task::pause;
 
 /// The most meanings that a simple game has: four directions, fire, and a few more such as pause.
 const FEW_MEANINGS: usize = 8;
+/// The most meanings among which a whole customary set of keys is unlikely to be found by chance.
+const SOME_MEANINGS: usize = 13;
 
 /// The controls that a Kempston joystick gives, if the game responds to one.
 pub fn of_joystick(survey: &Survey) -> Option<Controls> {
@@ -62,6 +67,7 @@ pub async fn of_keys(survey: &Survey, moment: &Moment) -> Option<Controls> {
     }
     pause().await;
     let mut search = Search {
+        mirrors: Mirrors::among(&meanings, survey),
         meanings,
         taken: Vec::new(),
         sideways: None,
@@ -69,13 +75,14 @@ pub async fn of_keys(survey: &Survey, moment: &Moment) -> Option<Controls> {
         shared: Vec::new(),
         controls: Controls::default(),
     };
-    if let Some(pair) = search.best_sideways()
+    if let Some(pair) = search.sideways_pair()
         && !search.may_restart(&pair, moment).await
     {
         search.take_pair(pair, [Control::Left, Control::Right]);
     }
     pause().await;
-    let vertical = search.pairs(Axis::Vertical).into_iter().next();
+    let mut vertical = search.best_vertical();
+    let is_vertical_doubted = vertical.take_if(|pair| search.doubts_vertical(pair)).is_some();
     let opposites = match (search.controls.opposites(), &vertical) {
         (Some(sideways), _) => sideways,
         (None, vertical) => vertical.as_ref()?.keys.map(Input::Key),
@@ -89,6 +96,8 @@ pub async fn of_keys(survey: &Survey, moment: &Moment) -> Option<Controls> {
         {
             search.take_pair(pair, [Control::Up, Control::Down]);
         }
+        // One key of a doubtful pair is no likelier to be right by itself.
+        _ if is_vertical_doubted => {}
         _ => {
             search.take_best(Control::Up, opposites, moment).await;
             search.take_best(Control::Down, opposites, moment).await;
@@ -134,6 +143,7 @@ async fn are_harmless(keys: &[Key], opposites: [Input; 2], moment: &Moment) -> b
 
 struct Search<'a> {
     meanings: Vec<Meaning<'a>>,
+    mirrors: Mirrors,
     /// The indexes of the meanings that have been given to a control.
     taken: Vec<usize>,
     /// The keys for left and right, once they are known.

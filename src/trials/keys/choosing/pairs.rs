@@ -4,14 +4,14 @@ use super::{Meaning, Search};
 use crate::hardware::machine::Key;
 use crate::trials::keys::cells::Axis;
 use crate::trials::keys::custom;
-use crate::trials::keys::movement::{self, CLEAR, Evidence};
+use crate::trials::keys::movement::{self, CLEAR, Evidence, FAIRLY_CLEAR};
 
 /// The lowest score at which a pair is believed.
 const SURE_PAIR: i32 = 9;
 /// The lowest score from `custom` for a pair of keys that many games use.
 const CUSTOMARY: i32 = 5;
-/// The most meanings among which a whole customary set of keys is unlikely to be found by chance.
-const SOME_MEANINGS: usize = 13;
+/// The greatest distance along a row between two letters that memory alone makes left and right.
+const FARTHEST_LETTERS: i32 = 3;
 
 /// A guess that two meanings are opposite directions.
 pub struct Pair {
@@ -31,8 +31,50 @@ impl Search<'_> {
             && visible.any(|it| !it.response.changes_scene() && !it.may_be_harmful())
     }
 
+    /// The keys for left and right, if any can be believed.
+    pub fn sideways_pair(&self) -> Option<Pair> {
+        let best = self.best_sideways().filter(|pair| !self.doubts_sideways(pair));
+        best.or_else(|| self.sideways_by_memory())
+    }
+
+    /// The likeliest keys for up and down.
+    pub fn best_vertical(&self) -> Option<Pair> {
+        self.pairs(Axis::Vertical).into_iter().find(|pair| !self.mirrors.refute(pair.meanings))
+    }
+
+    /// The one pair of opposites in memory whose keys are in one row. The key that is further left is
+    /// taken for left, since scenery that is seen from a cockpit moves the other way.
+    fn sideways_by_memory(&self) -> Option<Pair> {
+        let is_free =
+            |index| self.free_meanings().any(|it| it.0 == index && it.1.response.is_visible);
+        let as_sideways = |mut indexes: [usize; 2]| {
+            let leftmost =
+                |index: usize| self.meanings[index].best_key(|key| -custom::column(key)).1;
+            indexes.sort_by_key(|&index| custom::column(leftmost(index)));
+            let keys = indexes.map(leftmost);
+            let pair = indexes.map(|index| &self.meanings[index]);
+            let [evidence, vertical] = [Axis::Horizontal, Axis::Vertical]
+                .map(|axis| movement::of_pair(axis, pair.map(|it| (it.response, &it.traces[..]))));
+            // Digits that are side by side may step through a menu. Letters for left and right are close.
+            let distance = custom::column(keys[1]) - custom::column(keys[0]);
+            let are_well_placed = if are_digits(keys) {
+                distance > 1
+            } else {
+                distance <= FARTHEST_LETTERS || pair.iter().all(|it| it.is_row())
+            };
+            let is_sideways = indexes.into_iter().all(is_free)
+                && custom::rows_spanned(&[&pair[0].keys[..], &pair[1].keys].concat()) == 1
+                && vertical.score.abs() <= evidence.score.abs()
+                && are_well_placed;
+            is_sideways.then_some(Pair { score: SURE_PAIR, meanings: indexes, keys, evidence })
+        };
+        let mut pairs = self.mirrors.opposites().filter_map(as_sideways);
+        let only = pairs.next()?;
+        (pairs.next().is_none() && !self.has_many_meanings()).then_some(only)
+    }
+
     /// The likeliest keys for left and right. A pair is likelier if it leaves a good pair for up and down.
-    pub fn best_sideways(&self) -> Option<Pair> {
+    fn best_sideways(&self) -> Option<Pair> {
         let vertical = self.pairs(Axis::Vertical);
         let total = |pair: &Pair| {
             let is_apart =
@@ -46,8 +88,8 @@ impl Search<'_> {
         pairs.sort_by_key(|pair| -total(pair));
         let mut pairs = pairs.into_iter();
         let best = pairs.next()?;
-        let is_doubtful = best.evidence.score < CLEAR && !self.has_few_meanings();
-        if is_doubtful
+        let is_unclear = best.evidence.score < CLEAR && !self.has_few_meanings();
+        if is_unclear
             && pairs.any(|other| other.evidence.score > 0 && other.score >= best.score - 1)
         {
             return None;
@@ -60,7 +102,7 @@ impl Search<'_> {
     }
 
     /// The pairs of free meanings that are believable as the two directions of `axis`, the likeliest first.
-    pub fn pairs(&self, axis: Axis) -> Vec<Pair> {
+    fn pairs(&self, axis: Axis) -> Vec<Pair> {
         let mut pairs = Vec::new();
         for (first_index, first) in self.free_meanings() {
             for (second_index, second) in self.free_meanings().filter(|it| it.0 != first_index) {
@@ -118,7 +160,7 @@ impl Search<'_> {
         } else if pair[0].is_row() != pair[1].is_row() {
             // A game that gives a row to one direction gives one to its opposite too.
             0
-        } else if self.meanings.len() > SOME_MEANINGS && !pair.iter().all(is_heeded) {
+        } else if self.has_many_meanings() && !pair.iter().all(is_heeded) {
             // A program that scans the whole keyboard leaves some mark in memory for any pair.
             0
         } else {
@@ -145,7 +187,7 @@ impl Search<'_> {
             .any(|axis| custom::of_pair(axis, [keys[1], keys[0]], None) >= CUSTOMARY);
         let least_evidence = match customary {
             4.. => CLEAR / 2,
-            0..4 => CLEAR - 3,
+            0..4 => FAIRLY_CLEAR,
             _ => CLEAR,
         };
         !(may_be_menu || may_fire || has_row || is_reversed)
@@ -164,7 +206,7 @@ impl Search<'_> {
         let [first, second] = pair.map(|meaning| meaning.response);
         let is_among_few = self.has_few_meanings();
         let is_of_set = self.has_whole_set(keys)
-            && (is_among_few || self.meanings.len() <= SOME_MEANINGS)
+            && (is_among_few || !self.has_many_meanings())
             && !are_digits(keys);
         let are_both_read = first.variables.iter().any(|it| second.variables.contains(it))
             || pair.iter().all(|it| it.response.is_visible || it.response.is_tested);
@@ -215,8 +257,7 @@ impl Search<'_> {
             let is_apart =
                 |it: &Meaning| keys.iter().filter(|key| it.keys.contains(key)).count() == 1;
             // A program that scans the whole keyboard leaves some mark in memory for every key.
-            let is_heeded =
-                |it: &Meaning| self.meanings.len() <= SOME_MEANINGS || it.response.is_visible;
+            let is_heeded = |it: &Meaning| !self.has_many_meanings() || it.response.is_visible;
             keys.iter().all(|key| {
                 let mut harmless = self.meanings.iter().filter(|it| !it.may_be_harmful());
                 harmless.any(|it| it.keys.contains(key) && is_apart(it) && is_heeded(it))
@@ -225,6 +266,6 @@ impl Search<'_> {
     }
 }
 
-fn are_digits(keys: [Key; 2]) -> bool {
+pub fn are_digits(keys: [Key; 2]) -> bool {
     keys.iter().all(|key| key.legend().is_ascii_digit())
 }

@@ -21,7 +21,9 @@ impl Search<'_> {
         let candidate = |(index, meaning): (usize, &Meaning)| {
             let ((score, key), least) = match control {
                 Control::Up | Control::Down
-                    if !meaning.response.is_visible || self.is_like_direction(meaning) =>
+                    if !meaning.response.is_visible
+                        || self.is_like_direction(meaning)
+                        || self.mirrors.has_opposite(index) =>
                 {
                     return None;
                 }
