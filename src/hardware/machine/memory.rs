@@ -25,31 +25,39 @@ pub const BANK_LENGTH: usize = PAGE_LENGTH;
 pub const RAM_START: u16 = 0x4000;
 pub const RAM_LENGTH: usize = 0xC000;
 
-/// The position of a 16K page (a ROM or a RAM bank) in the array `Memory::bytes`. A 48K's four pages
+/// The index in `Memory::bytes` at which a 16K page (a ROM or a RAM bank) starts. A 48K's four pages
 /// come first and in order, so that while they are paged in, an address is also an index into the
 /// array. This is an enum so that the compiler knows that the position is in range, and omits bounds
 /// checks.
 #[derive(Clone, Copy, PartialEq)]
+#[repr(u32)]
 enum StoragePosition {
-    BasicRom,
-    Bank5,
-    Bank2,
-    Bank0,
-    Bank1,
-    Bank3,
-    Bank4,
-    Bank6,
-    Bank7,
-    SecondRom,
-    ThirdRom,
-    FourthRom,
+    BasicRom = 0x00000,
+    Bank5 = 0x04000,
+    Bank2 = 0x08000,
+    Bank0 = 0x0C000,
+    Bank1 = 0x10000,
+    Bank3 = 0x14000,
+    Bank4 = 0x18000,
+    Bank6 = 0x1C000,
+    Bank7 = 0x20000,
+    SecondRom = 0x24000,
+    ThirdRom = 0x28000,
+    FourthRom = 0x2C000,
+}
+
+impl StoragePosition {
+    /// The number of pages that are stored before this one.
+    const fn number(self) -> usize {
+        self as usize / PAGE_LENGTH
+    }
 }
 
 const BANK_POSITIONS: [StoragePosition; 8] = {
     use StoragePosition::*;
     [Bank0, Bank1, Bank2, Bank3, Bank4, Bank5, Bank6, Bank7]
 };
-const STORED_LENGTH: usize = (StoragePosition::FourthRom as usize + 1) * PAGE_LENGTH;
+const STORED_LENGTH: usize = StoragePosition::FourthRom as usize + PAGE_LENGTH;
 /// The length of the chunks in which compact copies of memory share their unchanged bytes.
 const CHUNK_LENGTH: usize = 0x1000;
 
@@ -224,7 +232,7 @@ impl Memory {
     }
 
     pub(super) fn fit_rom(&mut self, id: RomId, image: &Rom) {
-        self.bytes.as_chunks_mut().0[rom_position(id) as usize] = *image;
+        self.bytes.as_chunks_mut().0[rom_position(id).number()] = *image;
         self.map.has_tr_dos |= id == RomId::TrDos;
     }
 
@@ -235,7 +243,7 @@ impl Memory {
     /// The cartridge that is plugged in, if there is one.
     pub fn cartridge(&self) -> Option<&Rom> {
         let is_there = self.map.layout.overlay == Some(RomId::Cartridge);
-        is_there.then(|| &self.bytes.as_chunks().0[rom_position(RomId::Cartridge) as usize])
+        is_there.then(|| &self.bytes.as_chunks().0[rom_position(RomId::Cartridge).number()])
     }
 
     pub fn layout(&self) -> Layout {
@@ -280,7 +288,7 @@ impl Memory {
 
     #[inline(always)]
     fn index(&self, address: u16) -> usize {
-        self.slot(address).position as usize * PAGE_LENGTH + usize::from(address) % PAGE_LENGTH
+        self.slot(address).position as usize + usize::from(address) % PAGE_LENGTH
     }
 
     /// The ROM that is paged in at `address`, unless there is RAM there.
@@ -378,11 +386,11 @@ impl Memory {
 
     /// A bank of RAM, whether or not it is paged in.
     pub fn bank(&self, number: usize) -> &[u8; BANK_LENGTH] {
-        &self.bytes.as_chunks().0[BANK_POSITIONS[number] as usize]
+        &self.bytes.as_chunks().0[BANK_POSITIONS[number].number()]
     }
 
     pub fn bank_mut(&mut self, number: usize) -> &mut [u8; BANK_LENGTH] {
-        &mut self.bytes.as_chunks_mut().0[BANK_POSITIONS[number] as usize]
+        &mut self.bytes.as_chunks_mut().0[BANK_POSITIONS[number].number()]
     }
 
     /// The bytes of the displayed screen from `address` to the end of the attributes. `address` must

@@ -30,10 +30,10 @@ pub const PALETTE: [u32; 16] = [
     0x000000, 0x0000FF, 0xFF0000, 0xFF00FF, 0x00FF00, 0x00FFFF, 0xFFFF00, 0xFFFFFF,
 ];
 
-/// A cell's ink and paper from ULAplus's palette, and then 1, or else `PALETTE_OFF`. These are plain
-/// bytes and not an `Option`, so that whole lines of them are compared at once.
-type PlusColours = [u8; 3];
-const PALETTE_OFF: PlusColours = [0; 3];
+/// A cell's ink and paper from ULAplus's palette, and then two ones, or else `PALETTE_OFF`. These are
+/// plain bytes and not an `Option`, so that a cell is stored, and a line compared, at once.
+type PlusColours = [u8; 4];
+const PALETTE_OFF: PlusColours = [0; 4];
 
 #[derive(PartialEq)]
 pub struct Picture {
@@ -127,25 +127,28 @@ impl Picture {
         self.plus_colours.resize(self.border.len(), PALETTE_OFF);
         let colours_of = |attribute: u8| {
             let [ink, paper] = ula_plus.ink_and_paper(attribute);
-            [ink, paper, 1]
+            [ink, paper, 1, 1]
         };
-        for y in cells.start / CELLS..cells.end.div_ceil(CELLS) {
-            let in_line = cells.start.max(y * CELLS)..cells.end.min((y + 1) * CELLS);
-            let paper_line = y.checked_sub(BORDER_LINES).filter(|&line| line < PAPER_LINES);
-            let attributes = match paper_line {
-                Some(line) => &mut self.attributes[line * COLUMNS..][..COLUMNS],
-                None => &mut [],
-            };
-            let first_column = (in_line.start - y * CELLS).wrapping_sub(BORDER_COLUMNS);
-            let line = self.plus_colours[in_line.clone()].iter_mut().zip(&self.border[in_line]);
-            for (offset, (colours, &border)) in line.enumerate() {
-                *colours =
-                    colours_of(match attributes.get_mut(first_column.wrapping_add(offset)) {
-                        // With ULAplus, the FLASH bit selects a palette group. Clear the bit in the
-                        // stored attribute, so that the cell is not flashed later.
-                        Some(stored) => std::mem::replace(stored, *stored & !FLASH),
-                        None => (border as u8 & INK) << PAPER_SHIFT,
-                    });
+        let of_border: [PlusColours; 8] =
+            std::array::from_fn(|colour| colours_of((colour as u8) << PAPER_SHIFT));
+        for (colours, &border) in
+            self.plus_colours[cells.clone()].iter_mut().zip(&self.border[cells.clone()])
+        {
+            *colours = of_border[usize::from(border as u8 & INK)];
+        }
+        let lines = (cells.start / CELLS).max(BORDER_LINES)..cells.end.div_ceil(CELLS);
+        for y in lines.take_while(|y| Self::PAPER[1].contains(y)) {
+            let left_edge = y * CELLS + BORDER_COLUMNS;
+            let [start, end] =
+                [cells.start, cells.end].map(|cell| cell.saturating_sub(left_edge).min(COLUMNS));
+            let attributes = &mut self.attributes[(y - BORDER_LINES) * COLUMNS..][start..end];
+            for (colours, attribute) in
+                self.plus_colours[left_edge + start..].iter_mut().zip(attributes)
+            {
+                *colours = colours_of(*attribute);
+                // With ULAplus, the FLASH bit selects a palette group. Clear it, so that the cell is
+                // not flashed later.
+                *attribute &= !FLASH;
             }
         }
     }
@@ -190,7 +193,7 @@ impl Picture {
             let colour_of = |colour: u8| PALETTE[usize::from(colour & INK | bright)];
             paint(cell, bits, colour_of(attribute), colour_of(attribute >> PAPER_SHIFT));
         }
-        for (column, &colours @ [ink, paper, _]) in plus_colours.iter().enumerate() {
+        for (column, &colours @ [ink, paper, ..]) in plus_colours.iter().enumerate() {
             let bits = bitmap.get(column.wrapping_sub(BORDER_COLUMNS)).copied().unwrap_or(0);
             if colours != PALETTE_OFF {
                 paint(&mut cells[column], bits, UlaPlus::colour(ink), UlaPlus::colour(paper));
@@ -206,7 +209,19 @@ impl Picture {
     }
 
     pub fn has_same_line(&self, other: &Self, y: usize) -> bool {
-        self.parts_of_line(y) == other.parts_of_line(y)
+        let own = self.parts_of_line(y);
+        let others = other.parts_of_line(y);
+        let has_same_paper = own
+            .paper
+            .zip(others.paper)
+            .is_none_or(|(own, others)| own[0] == others[0] && own[1] == others[1]);
+        // Folding the differences together is quicker than the call to `memcmp` that `==` would make.
+        let border_change =
+            own.border.iter().zip(others.border).fold(0, |bits, (own, others)| bits | own ^ others);
+        let has_no_palette = own.plus_colours.is_empty() && others.plus_colours.is_empty();
+        has_same_paper
+            && border_change == 0
+            && (has_no_palette || own.plus_colours == others.plus_colours)
     }
 
     #[inline(always)]
@@ -222,7 +237,6 @@ impl Picture {
 }
 
 /// The parts of a picture's fields that belong to one line.
-#[derive(PartialEq)]
 struct PictureLine<'a> {
     border: &'a [u16; CELLS],
     /// The bitmap and the attributes, unless the line is above or below the paper.

@@ -57,6 +57,7 @@ impl UlaPlus {
     }
 
     /// The entries for the ink and the paper of a cell with this attribute.
+    #[inline]
     pub fn ink_and_paper(&self, attribute: u8) -> [u8; 2] {
         let group = &self.palette[usize::from(attribute >> 6) * 16..];
         [group[usize::from(attribute & 7)], group[8 + usize::from(attribute >> 3 & 7)]]
