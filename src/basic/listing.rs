@@ -217,9 +217,11 @@ pub fn is_likely(text: &str) -> bool {
 
 /// Whether the first line of `text` that is not a comment starts with a statement, numbered or not.
 pub fn starts_with_basic(text: &str) -> bool {
+    /// The most rows over which the first line is followed, where it is continued.
+    const MOST_ROWS: usize = 100;
     let lines = source::physical_lines(text);
     let is_remark = |line: &&&str| line.is_empty() || line.trim_start().starts_with(['#', ';']);
-    let end = lines.len().min(lines.iter().take_while(is_remark).count() + 100);
+    let end = lines.len().min(lines.iter().take_while(is_remark).count() + MOST_ROWS);
     let source = source::read_range(&lines, 0..end);
     let first = source.entries.iter().find_map(SourceEntry::line);
     first.is_some_and(|line| starts_with_statement(&line.atoms))

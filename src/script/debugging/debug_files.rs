@@ -8,11 +8,11 @@ use anyhow::{Context, Result};
 use super::answers::NO_PROFILE;
 use super::names;
 use crate::debug::{Address, FrameWrites, Labels, coverage, symbols};
-use crate::formats::{LISTING_LIMIT, png};
+use crate::formats::png;
 use crate::hardware::machine::Memory;
 use crate::script::host::Host;
 use crate::session::{Addition, GrowingFile, Session};
-use crate::store::files::Files;
+use crate::store::files::{Files, possible_listing};
 use crate::text::diagnostics::InFile;
 
 /// The most bytes in a trace. That is about eight million instructions, or twenty seconds.
@@ -161,14 +161,9 @@ fn read_sources(files: Files, map: &Path, first: usize, labels: &mut Labels) {
     }
 }
 
-/// Whether a file is a listing. A pipe is not looked at, since it can be read only once.
 fn is_listing(path: &Path, host: &dyn Host) -> bool {
-    host.files().is_ok_and(|files| {
-        files.metadata(path).is_some_and(|it| it.is_file && it.length <= LISTING_LIMIT as u64)
-            && files
-                .read_loose_text(path)
-                .is_ok_and(|it| symbols::is_basic(&path.to_string_lossy(), &it))
-    })
+    let text = host.files().ok().and_then(|files| possible_listing(files, path));
+    text.is_some_and(|text| symbols::is_basic(&path.to_string_lossy(), &text))
 }
 
 pub fn save_coverage(path: &Path, session: &Session, host: &dyn Host) -> Result<()> {

@@ -11,7 +11,7 @@ mod watcher;
 
 use std::path::Path;
 
-pub use listing_parts::read_parts;
+pub use listing_parts::{possible_listing, read_parts};
 pub use media::{
     is_quick_to_read, members_of_zip, parse_media, read_as, read_bytes, read_first_side,
     read_listing, read_media, warn_of, write_media,
