@@ -237,7 +237,7 @@ def main() -> None:
     )
     given = parser.parse_args()
     labels: dict[str, Labels] = {}
-    for path in (ROOT / "benches/controls").glob("*.toml"):
+    for path in (ROOT / "benches/controls").glob("*tuning.toml"):
         labels |= tomllib.loads(path.read_text())
     labels = {
         name: labels[name]
