@@ -43,7 +43,7 @@ impl Search<'_> {
     }
 
     /// The one pair of opposites in memory whose keys are in one row. The key that is further left is
-    /// taken for left, since scenery that is seen from a cockpit moves the other way.
+    /// taken for left, unless the picture clearly says the opposite.
     fn sideways_by_memory(&self) -> Option<Pair> {
         let is_free =
             |index| self.free_meanings().any(|it| it.0 == index && it.1.response.is_visible);
@@ -65,6 +65,7 @@ impl Search<'_> {
             let is_sideways = indexes.into_iter().all(is_free)
                 && custom::rows_spanned(&[&pair[0].keys[..], &pair[1].keys].concat()) == 1
                 && vertical.score.abs() <= evidence.score.abs()
+                && evidence.score > -CLEAR
                 && are_well_placed;
             is_sideways.then_some(Pair { score: SURE_PAIR, meanings: indexes, keys, evidence })
         };
