@@ -64,6 +64,7 @@ pub fn panel(
     let title = match browsing {
         Browsing::ToOpen => "Open",
         Browsing::ToChangeSide => "Change",
+        Browsing::ForDriveB => "Drive B",
         Browsing::ForLibrary => "Library folder",
     };
     let mut panel = Panel::list(title, entries, selected);
@@ -74,6 +75,7 @@ pub fn panel(
 fn is_wanted(name: &str, browsing: Browsing) -> bool {
     match (browsing, Format::of_name(name)) {
         (Browsing::ForLibrary, _) | (_, Some(Format::Png | Format::Pok)) => false,
+        (Browsing::ForDriveB, Some(format)) => format.disk_system().is_some(),
         (_, Some(format)) => format.is_side() || browsing == Browsing::ToOpen,
         (_, None) => is_packed(name) || files::is_side_list_name(name),
     }
@@ -81,12 +83,11 @@ fn is_wanted(name: &str, browsing: Browsing) -> bool {
 
 /// The action for choosing `path` in the file browser.
 pub fn action_for(files: Files, path: PathBuf, browsing: Browsing) -> Action {
-    if files.is_folder(&path) {
-        Action::Show(Menu::Files { folder: Some(path), browsing })
-    } else if browsing == Browsing::ToChangeSide {
-        Action::Insert(path)
-    } else {
-        Action::Open(path)
+    match browsing {
+        _ if files.is_folder(&path) => Action::Show(Menu::Files { folder: Some(path), browsing }),
+        Browsing::ToChangeSide => Action::Insert(path),
+        Browsing::ForDriveB => Action::InsertInDriveB(path),
+        Browsing::ToOpen | Browsing::ForLibrary => Action::Open(path),
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::screen_keyboard::ScreenKeyboard;
 use super::settings::Settings;
-use crate::ui::{Framing, Layout, keyboard};
+use crate::ui::{Framing, Layout, keyboard, printout};
 
 /// A request for something that only the host can do.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +35,7 @@ pub struct Surface {
 pub struct Display {
     surface: Surface,
     keyboard: Option<ScreenKeyboard>,
+    has_printout: bool,
     /// The requests that have not been passed to the host yet.
     requests: Vec<Request>,
 }
@@ -74,6 +75,16 @@ impl Display {
         }
     }
 
+    /// Shows or hides the printer's paper. If the window is too narrow to have that beside the picture,
+    /// it is made wider.
+    pub fn show_printout(&mut self, is_shown: bool) {
+        let (width, height) = self.surface.size;
+        let was_shown = std::mem::replace(&mut self.has_printout, is_shown);
+        if is_shown && !was_shown && width < printout::MIN_WINDOW_WIDTH {
+            self.resize((printout::MIN_WINDOW_WIDTH, height));
+        }
+    }
+
     pub fn resize(&mut self, size: (usize, usize)) {
         if size != self.surface.size && !self.surface.is_full_screen {
             self.request(Request::Resize(size));
@@ -83,7 +94,12 @@ impl Display {
     pub fn framing(&self, settings: &Settings) -> Framing {
         let framing = settings.framing();
         let has_hint = framing.has_hint && !self.surface.is_full_screen;
-        Framing { has_hint, has_keyboard: self.keyboard.is_some(), ..framing }
+        Framing {
+            has_hint,
+            has_keyboard: self.keyboard.is_some(),
+            has_printout: self.has_printout,
+            ..framing
+        }
     }
 
     pub fn layout(&self, settings: &Settings) -> Layout {

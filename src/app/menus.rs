@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use super::settings::{SETTINGS, SettingRow, Settings};
 use crate::emulator::Emulator;
 use crate::formats::info;
+use crate::hardware::disk::DriveLetter;
 use crate::session::{CaptureKind, Playlist};
 use crate::store::files;
 use crate::ui::{Abilities, Action, Browsing, COMMANDS, Group, Menu, MenuEntry, Panel, Setting};
@@ -25,7 +26,11 @@ const GROUPS: [(Group, &str, &str); 6] = [
     (Group::Play, "Play", "Instructions, cheats, pausing, rewinding and speed."),
     (Group::Media, "Tape and disk", "Change sides, wind the tape, or keep what SAVE has written."),
     (Group::Machine, "Spectrum", "Choose another model, or reset this one."),
-    (Group::Capture, "Capture", "Take a picture, or record pictures, sound or play."),
+    (
+        Group::Capture,
+        "Capture",
+        "Take a picture, record pictures, sound or play, or save a printout.",
+    ),
 ];
 
 /// The main menu. Typing while it is open searches its rows, and every command and option of its
@@ -85,8 +90,21 @@ pub fn downloads(kept: Vec<PathBuf>, recording: Option<CaptureKind>, emulator: &
     entries.extend(
         recording.map(|kind| MenuEntry::new("The recording", "ends it", Action::Record(kind))),
     );
-    if emulator.machine().disk().is_some() {
-        entries.push(MenuEntry::new("The disk in the drive", "", Action::DownloadDisk));
+    let machine = emulator.machine();
+    for (letter, label) in
+        DriveLetter::ALL.into_iter().zip(["The disk in the drive", "The disk in drive B"])
+    {
+        entries.extend(
+            machine.disk(letter).map(|_| MenuEntry::new(label, "", Action::DownloadDisk(letter))),
+        );
+    }
+    if !machine.paper().is_empty() {
+        entries.push(MenuEntry::new(
+            "The printout, as a picture",
+            "PNG",
+            Action::SavePrintout("png"),
+        ));
+        entries.push(MenuEntry::new("The printout, as text", "TXT", Action::SavePrintout("txt")));
     }
     for path in kept {
         let name = files::name(&path);

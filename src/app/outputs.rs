@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::formats::{Cheat, Format, pok};
+use crate::formats::{Cheat, Format, disks, pok};
+use crate::hardware::disk::DriveLetter;
 use crate::session::{CaptureKind, Session};
 use crate::store::files::{self, Files};
 use crate::store::{self, Version};
@@ -44,11 +45,53 @@ impl Outputs {
         }
     }
 
-    /// Saves the picture, the disk or whatever else `format` holds, under an unused name that
+    /// Saves the picture or whatever else `format` holds, under an unused name that
     /// starts with `stem`. Returns a message to show.
     pub fn save(&mut self, stem: &str, format: Format, session: &mut Session) -> Result<String> {
-        let path = self.claim_free_name(self.destination(), stem, format.extension())?;
-        self.remove_if_failed(&path, store::save(self.files, &path, format, session))?;
+        let files = self.files;
+        self.save_new(stem, format.extension(), session, |path, session| {
+            store::save(files, path, format, session)
+        })
+    }
+
+    /// Saves the disk that is in a drive, in a format that holds all of it.
+    pub fn save_disk(
+        &mut self,
+        stem: &str,
+        letter: DriveLetter,
+        session: &mut Session,
+    ) -> Result<String> {
+        let files = self.files;
+        let disk =
+            session.emulator().machine().disk(letter).context("There is no disk in the drive")?;
+        let format = disks::exact_format(disk);
+        self.save_new(stem, format.extension(), session, |path, session| {
+            store::save_disk(files, letter, path, format, session)
+        })
+    }
+
+    pub fn save_printout(
+        &mut self,
+        stem: &str,
+        extension: &str,
+        session: &mut Session,
+    ) -> Result<String> {
+        let files = self.files;
+        self.save_new(&format!("{stem}-printout"), extension, session, |path, session| {
+            store::save_printout(files, path, session)
+        })
+    }
+
+    /// Calls `write` with the path of a new file.
+    fn save_new(
+        &mut self,
+        stem: &str,
+        extension: &str,
+        session: &mut Session,
+        write: impl FnOnce(&Path, &mut Session) -> Result<()>,
+    ) -> Result<String> {
+        let path = self.claim_free_name(self.destination(), stem, extension)?;
+        self.remove_if_failed(&path, write(&path, session))?;
         Ok(self.saved_as(path, session))
     }
 

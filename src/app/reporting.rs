@@ -20,6 +20,7 @@ impl App {
         // before the auto-save.
         self.follow_events(session);
         self.actions.keep_typed_work(now, session);
+        self.actions.display.show_printout(!session.emulator().machine().paper().is_empty());
         self.pointer.release_buttons(session);
         self.announce_joystick(session);
     }

@@ -191,7 +191,7 @@ impl Settings {
             border: self.border,
             scaling: self.scaling,
             has_hint: self.hint,
-            has_keyboard: false,
+            ..Framing::default()
         }
     }
 

@@ -5,11 +5,10 @@
 
 use std::fmt;
 
-use crate::hardware::machine::{BANK_LENGTH, BANKS_48K, Memory};
+use crate::hardware::machine::{BANK_LENGTH, BANKS_48K, MOST_BANKS, Memory};
 
 /// The start of the slot at which a 128K pages in its banks.
 pub const TOP_SLOT: u16 = 0xC000;
-pub const BANKS: u8 = 8;
 const SLOT_LENGTH: u16 = BANK_LENGTH as u16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -54,7 +53,7 @@ impl Address {
     /// exist, or if it is the one that is normally fixed there (5 at 0x4000, or 2 at 0x8000).
     pub fn assembled(value: u16, bank: Option<u8>) -> Self {
         let is_fixed = value < TOP_SLOT && bank == usual_bank(value);
-        Self { bank: bank.filter(|&bank| bank < BANKS && !is_fixed), value }
+        Self { bank: bank.filter(|&bank| usize::from(bank) < MOST_BANKS && !is_fixed), value }
     }
 
     /// This address without its bank.

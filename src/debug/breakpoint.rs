@@ -169,7 +169,7 @@ fn line_of(target: &Target, site: &Site, labels: &Labels) -> Option<SourceLine> 
 /// Whether a BASIC program is in memory, and no other can be loaded in its place.
 fn has_last_program(machine: &Machine) -> bool {
     !sysvars::program(machine.memory()).is_empty()
-        && machine.disk().is_none()
+        && machine.drives().disks().next().is_none()
         && machine.deck().is_spent()
 }
 

@@ -5,10 +5,10 @@ use std::fmt;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::address::BANKS;
 use super::functions::{self, Function};
 use crate::basic::{charset, variables};
 use crate::firmware::names;
+use crate::hardware::machine::MOST_BANKS;
 
 /// The longest expression, in bytes. It bounds the depth of the tree, and so of the recursion.
 const LONGEST: usize = 500;
@@ -241,8 +241,10 @@ impl<'a> Parser<'a> {
                 if !self.take(":") {
                     return Ok(Expression::Number(number));
                 }
-                let bank = (0..BANKS).find(|&bank| f64::from(bank) == number);
-                let bank = bank.with_context(|| format!("`{word}` is not a bank from 0 to 7"))?;
+                let bank = (0..MOST_BANKS as u8).find(|&bank| f64::from(bank) == number);
+                let bank = bank.with_context(|| {
+                    format!("`{word}` is not a bank from 0 to {}", MOST_BANKS - 1)
+                })?;
                 Ok(Expression::Banked(bank, self.operand()?.into()))
             }
             word if self.is_at_operand()

@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::address::{Address, BANKS, TOP_SLOT};
+use super::address::{Address, TOP_SLOT};
 use super::calls::{Call, CallStack};
 use super::labels::Labels;
 use super::observer::Move;
@@ -16,10 +16,12 @@ use crate::basic::{lister, stored};
 use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
 use crate::hardware::cpu::Followed;
-use crate::hardware::machine::{BANK_LENGTH, Machine, ROM_LENGTH, RomId};
+use crate::hardware::machine::{BANK_LENGTH, MOST_BANKS, Machine, ROM_LENGTH, RomId};
 
 /// The index in `addresses` under which all of a 128K's editor ROM is counted.
-const EDITOR_ROM: usize = TOP_SLOT as usize + BANKS as usize * BANK_LENGTH;
+const EDITOR_ROM: usize = TOP_SLOT as usize;
+/// The index in `addresses` of the first byte of bank 0, in the top slot.
+const FIRST_BANK: usize = EDITOR_ROM + 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grouping {
@@ -42,7 +44,7 @@ pub struct Tally {
 pub struct Profile {
     pub is_running: bool,
     /// The time and the count for each instruction address. The addresses below 0xC000 come first,
-    /// then 0xC000 to 0xFFFF once for each bank, and last one entry for the editor ROM.
+    /// then one entry for the editor ROM, and then 0xC000 to 0xFFFF once for each bank that has been reached.
     addresses: Vec<Tally>,
     stack: CallStack,
     /// The total time and the number of the calls that have returned, keyed by the address that was
@@ -80,7 +82,9 @@ fn index_of(pc: Address, rom: Option<RomId>) -> usize {
     let is_editor = rom.is_some_and(|rom| !matches!(rom, RomId::Basic | RomId::Cartridge));
     match (usize::from(pc.value), pc.bank) {
         (..ROM_LENGTH, _) if is_editor => EDITOR_ROM,
-        (value, Some(bank)) if pc.value >= TOP_SLOT => value + usize::from(bank) * BANK_LENGTH,
+        (value, bank) if pc.value >= TOP_SLOT => {
+            FIRST_BANK + usize::from(bank.unwrap_or(0)) * BANK_LENGTH + value % BANK_LENGTH
+        }
         (value, _) => value,
     }
 }
@@ -93,9 +97,9 @@ fn index_of_next(machine: &Machine) -> usize {
 /// The address that an index in `Profile::addresses` stands for, or `None` for the editor ROM's
 /// index.
 fn address_at(index: usize) -> Option<Address> {
-    match index.checked_sub(TOP_SLOT.into()) {
-        None => Some(Address::of_basic(index as u16)),
-        Some(offset) => (index < EDITOR_ROM).then_some(Address {
+    match index.checked_sub(FIRST_BANK) {
+        None => (index != EDITOR_ROM).then(|| Address::of_basic(index as u16)),
+        Some(offset) => Some(Address {
             bank: Some((offset / BANK_LENGTH) as u8),
             value: TOP_SLOT + (offset % BANK_LENGTH) as u16,
         }),
@@ -124,7 +128,7 @@ impl Profile {
     pub fn new(statement: Option<Position>, machine: &Machine) -> Self {
         Self {
             is_running: true,
-            addresses: vec![Tally::default(); EDITOR_ROM + 1],
+            addresses: vec![Tally::default(); FIRST_BANK],
             stack: CallStack::new(machine),
             routines: HashMap::new(),
             halted: 0,
@@ -138,7 +142,7 @@ impl Profile {
     pub(super) fn start_instruction(&mut self, machine: &Machine) {
         self.stack.start_instruction(machine);
         self.address = index_of_next(machine);
-        self.addresses[self.address].count += 1;
+        self.tally_at(self.address).count += 1;
         let Some(event) = interpreter::event(machine) else { return };
         let position = Position::of(machine.memory());
         self.statement =
@@ -154,7 +158,7 @@ impl Profile {
     /// later, by `charge`.
     #[inline(always)]
     pub(super) fn follow(&mut self, instruction: &Followed, rom: Option<RomId>) {
-        let tally = &mut self.addresses[index_of(self.stack.resolved(instruction.pc[0]), rom)];
+        let tally = self.tally_at(index_of(self.stack.resolved(instruction.pc[0]), rom));
         tally.count += 1;
         tally.t_states += u64::from(instruction.t_states);
         let routines = &mut self.routines;
@@ -170,8 +174,8 @@ impl Profile {
         self.statements.entry(self.statement).or_default().t_states += t_states;
         match moved {
             Move::Wait { .. } => self.halted += t_states,
-            Move::Interrupt => self.addresses[index_of_next(machine)].t_states += t_states,
-            Move::Instruction => self.addresses[self.address].t_states += t_states,
+            Move::Interrupt => self.tally_at(index_of_next(machine)).t_states += t_states,
+            Move::Instruction => self.tally_at(self.address).t_states += t_states,
             Move::Run => {}
         }
         let routines = &mut self.routines;
@@ -194,13 +198,14 @@ impl Profile {
     /// How many times the instruction at an address was started. For an address from 0xC000 up that
     /// names no bank, the counts of all the banks are added together.
     pub fn count_at(&self, address: Address) -> u64 {
-        let banks = (0..BANKS).filter(|&bank| match address.bank {
+        let banks = (0..MOST_BANKS as u8).filter(|&bank| match address.bank {
             _ if address.value < TOP_SLOT => bank == 0,
             own => own.is_none_or(|own| own == bank),
         });
         banks
             .map(|bank| {
-                self.addresses[index_of(Address { bank: Some(bank), ..address }, None)].count
+                let index = index_of(Address { bank: Some(bank), ..address }, None);
+                self.addresses.get(index).map_or(0, |tally| tally.count)
             })
             .sum()
     }
@@ -248,6 +253,14 @@ impl Profile {
     }
 
     /// Each address that has taken time, with its tally. The editor ROM has no address.
+    #[inline(always)]
+    fn tally_at(&mut self, index: usize) -> &mut Tally {
+        if index >= self.addresses.len() {
+            self.addresses.resize(index + 1, Tally::default());
+        }
+        &mut self.addresses[index]
+    }
+
     fn used_addresses(&self) -> impl Iterator<Item = (Option<Address>, &Tally)> {
         let used = self.addresses.iter().enumerate().filter(|(_, tally)| tally.t_states > 0);
         used.map(|(index, tally)| (address_at(index), tally))

@@ -15,6 +15,7 @@ use crate::basic::{charset, variables};
 use crate::firmware::interpreter::{self, Event, Position};
 use crate::firmware::sysvars;
 use crate::hardware::cpu::Registers;
+use crate::hardware::machine::Latch;
 use crate::hardware::machine::{Access, AccessKind, Cause, Machine, Memory, RAM_START, RomId};
 
 /// The number of bytes in each row of a dump.
@@ -135,8 +136,10 @@ pub fn machine_state(machine: &Machine, labels: &Labels, is_running_basic: bool)
             Some(_) => format!("ROM {}", layout.rom_number()),
         };
         let banks = Vec::from_iter(layout.banks().iter().map(usize::to_string)).join(" ");
-        let lock = if paging.is_locked() { ", locked" } else { "" };
+        let lock = if layout.is_locked() { ", locked" } else { "" };
         let _ = write!(text, ", {rom}, banks {banks}, screen {}{lock}", paging.screen_bank());
+    } else if let Some(mode) = machine.latch(Latch::Scld) {
+        let _ = write!(text, ", screen mode 0x{mode:02X}");
     }
     let position = Position::of(memory);
     if is_running_basic && position.text(memory).is_some() {

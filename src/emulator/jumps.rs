@@ -13,7 +13,7 @@ pub enum JumpCause {
     Restart,
     Snapshot,
     Rewind,
-    /// The disk in the drive was changed, without a reset.
+    /// The disk in a drive was changed, without a reset.
     DiskChange,
 }
 
@@ -52,7 +52,7 @@ impl JumpLog {
             JumpCause::Snapshot
         } else if after.play().starts() != before.play().starts() {
             JumpCause::Restart
-        } else if after.machine().disk() != before.machine().disk() {
+        } else if after.machine().drives().disks().ne(before.machine().drives().disks()) {
             JumpCause::DiskChange
         } else {
             return;
@@ -80,7 +80,7 @@ impl JumpLog {
 fn may_jump(command: &Command) -> bool {
     use Command::*;
     match command {
-        OpenTape(_) | OpenDisk(_) | InsertDisk(_) | ReplaceDisk(_) | OpenCartridge(_)
+        OpenTape(_) | OpenDisk(_) | InsertDisk(..) | ReplaceDisk(_) | OpenCartridge(_)
         | OpenProgram(_) | PasteProgram(_) | OpenSnapshot(_) | Play(_) | SetGame(_) | Reset
         | ResetAfresh | ResetAs(_) | ResetFor(_) | SkipLoading(_) => true,
         KeyDown(..)
@@ -104,6 +104,8 @@ fn may_jump(command: &Command) -> bool {
         | RunWhenLoaded(_)
         | TakeOver
         | Nmi
+        | TearOffPaper
+        | SetSecondDisk(_)
         | SetSide(_) => false,
     }
 }

@@ -52,7 +52,7 @@ use crate::debug::{CallStack, Debugger, Hit, Observer};
 use crate::firmware::transcript::Transcript;
 use crate::formats::rzx::RecordedItem;
 use crate::hardware::audio::Sound;
-use crate::hardware::machine::{Model, Picture, Rom};
+use crate::hardware::machine::{Model, Picture, Requests, Rom};
 
 /// How many frames of history are replayed to find the call stack (one minute).
 const FRAMES_FOR_CALLS: u64 = 3000;
@@ -158,9 +158,9 @@ impl Emulator {
         &self.core().outputs().sound
     }
 
-    /// A bit mask of the RAM banks that the last frame tried to page in.
-    pub fn banks_asked_for(&self) -> u8 {
-        self.core().outputs().banks_asked_for
+    /// What the last frame asked of the hardware.
+    pub fn requests(&self) -> Requests {
+        self.core().outputs().requests
     }
 
     /// What programs have printed, if `Options::transcript` is on.

@@ -32,7 +32,7 @@ const fn machine(
 }
 
 #[rustfmt::skip]
-pub static MACHINES: [MachineName; 11] = [
+pub static MACHINES: [MachineName; 14] = [
     machine(Model::SPECTRUM_16K, "16", &["16k"], "16K Spectrum"),
     machine(Model::SPECTRUM_48K, "48", &["48k"], "48K Spectrum"),
     machine(Model::SPECTRUM_128K, "128", &["128k"], "128K Spectrum"),
@@ -40,6 +40,9 @@ pub static MACHINES: [MachineName; 11] = [
     machine(Model::PLUS_2A, "plus2a", &["+2a"], "Spectrum +2A"),
     machine(Model::PLUS_3, "plus3", &["+3"], "Spectrum +3"),
     machine(Model::PENTAGON, "pentagon", &[], "Pentagon 128"),
+    machine(Model::PENTAGON_512, "pentagon512", &[], "Pentagon 512"),
+    machine(Model::PENTAGON_1024, "pentagon1024", &[], "Pentagon 1024"),
+    machine(Model::TC2048, "2048", &["tc2048"], "Timex TC2048"),
     machine(Model::SPECTRUM_48K.with_quirks(true, false), "issue2", &[], "48K Spectrum, Issue 2"),
     machine(Model::SPECTRUM_48K.with_quirks(false, true), "late", &[], "48K Spectrum, late timings"),
     machine(Model::SPECTRUM_128K.in_usr_0_mode(), "usr0", &[], "128K Spectrum, USR 0 mode"),

@@ -46,6 +46,7 @@ const KEY_SCAN: Range<u16> = 0x028E..0x02BF;
 pub const SA_BYTES: Range<u16> = 0x04C2..0x053F;
 pub const LD_BYTES: Range<u16> = 0x0556..0x0605;
 const LOAD_HEADER: Range<u16> = 0x0761..0x07B8;
+const COPY_LINE: Range<u16> = 0x0EF4..0x0F2C;
 const EDITOR: Range<u16> = 0x0F2C..0x1190;
 const START_NEW: u16 = 0x11CB;
 const MAIN_LOOP: Range<u16> = 0x12A9..0x1304;
@@ -103,6 +104,7 @@ const BASIC: RomMap = RomMap {
                 (0x053E, SaveEnd),
             ],
         ),
+        (&[COPY_LINE], &[(COPY_LINE.start, CopyLine)]),
     ],
 };
 
@@ -126,6 +128,7 @@ const EDITOR_128: RomMap = RomMap {
             (0x05D8, BreakSpaceRead),
             (0x05DE, BreakShiftRead),
             (0x07FD, SerialPrint),
+            (0x08A3, PrinterByte),
             (0x25E3, ReportKeyWanted),
             (0x2851, RenumberStart),
             (0x2854, EditEnd),
@@ -150,6 +153,7 @@ const EDITOR_PLUS_2: RomMap = RomMap {
             (0x05F7, BreakSpaceRead),
             (0x05FD, BreakShiftRead),
             (0x081C, SerialPrint),
+            (0x08C2, PrinterByte),
             (0x2602, ReportKeyWanted),
             (0x2877, RenumberStart),
             (0x287A, EditEnd),
@@ -193,6 +197,8 @@ const PLUS_3_SYNTAX: RomMap = RomMap {
             (0x12E8, CommandStart), // the Loader, which may run a boot sector
             (0x1524, MessageStart), // "Insert tape and press PLAY"
             (0x1FAB, SerialPrint),
+            (0x2051, PrinterByte),
+            (0x20AF, PrinterCheck),
             (PLUS_3_REPORT, Report),
             (0x268E, LineStoreStart),
             (0x2703, EditEnd),

@@ -70,6 +70,12 @@ pub enum Landmark {
     Print,
     /// 128 BASIC is sending the character in A to its serial printer.
     SerialPrint,
+    /// 128 BASIC or +3 BASIC is about to send the byte in A through a printer's port.
+    PrinterByte,
+    /// +3 BASIC is about to read whether the printer on its parallel port is busy.
+    PrinterCheck,
+    /// COPY-LINE is about to send the row of dots at HL to a ZX Printer.
+    CopyLine,
     /// CL-ALL is about to clear the screen.
     ClearScreen,
     /// The ROM is about to print a message of its own.

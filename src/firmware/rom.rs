@@ -20,16 +20,22 @@ static AMSTRAD_PLUS_3: [&Rom; 4] = [
     include_bytes!("../../roms/plus3-2.rom"),
     include_bytes!("../../roms/plus3-3.rom"),
 ];
+/// The 48K's ROM, changed only to clear the screen mode as it starts.
+static TIMEX_TC2048: &Rom = include_bytes!("../../roms/tc2048.rom");
 
 /// The number of bytes at an address that must match Amstrad's ROM for another ROM to count as
 /// having the same instruction there.
 const INSTRUCTION_BYTES: u16 = 3;
 
-/// The images for a machine's ROM sockets. A machine with only one ROM gets `rom_48`. A Pentagon's
+/// The images for a machine's ROM sockets. A 16K or a 48K gets `rom_48`. A Pentagon's
 /// own first ROM differs from the 128K's only in a menu row, so it gets the 128K's.
 pub fn images<'a>(model: &Model, rom_48: &'a Rom) -> Vec<(RomId, &'a Rom)> {
     let images: &[&Rom] = match model.hardware {
-        Hardware::Spectrum128 | Hardware::Pentagon => &AMSTRAD_128,
+        Hardware::Tc2048 => &[TIMEX_TC2048],
+        Hardware::Spectrum128
+        | Hardware::Pentagon
+        | Hardware::Pentagon512
+        | Hardware::Pentagon1024 => &AMSTRAD_128,
         Hardware::Plus2 => &AMSTRAD_PLUS_2,
         Hardware::Plus2A | Hardware::Plus3 => &AMSTRAD_PLUS_3,
         Hardware::Spectrum16 | Hardware::Spectrum48 | Hardware::Other(_) => &[rom_48],
@@ -75,8 +81,14 @@ mod tests {
 
     #[test]
     fn the_images_are_amstrads_unmodified() {
-        let images =
-            [[AMSTRAD_48].as_slice(), &AMSTRAD_128, &AMSTRAD_PLUS_2, &AMSTRAD_PLUS_3].concat();
+        let images = [
+            [AMSTRAD_48].as_slice(),
+            &AMSTRAD_128,
+            &AMSTRAD_PLUS_2,
+            &AMSTRAD_PLUS_3,
+            &[TIMEX_TC2048],
+        ]
+        .concat();
         let hash = |image| Sha1::digest(image).iter().map(|byte| format!("{byte:02x}")).collect();
         assert_eq!(
             images.into_iter().map(hash).collect::<Vec<String>>(),
@@ -90,6 +102,7 @@ mod tests {
                 "c9969fc36095a59787554026a9adc3b87678c794",
                 "22e50c6ba4157a3f6a821bd9937cd26e292775c6",
                 "65f031caa8148a5493afe42c41f4929deab26b4e",
+                "febb2d495b6eda7cdcb4074935d6e9d9f328972d",
             ]
         );
     }

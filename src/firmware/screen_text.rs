@@ -30,6 +30,12 @@ impl Alphabet {
         Self(known_shapes(memory))
     }
 
+    /// The characters that a row of cells shows.
+    pub fn read(&self, shapes: [Shape; COLUMNS]) -> String {
+        let unknown = Cell { character: UNKNOWN_SHAPE, inverse: false };
+        row_text(&shapes.map(|shape| *self.0.get(&shape).unwrap_or(&unknown)))
+    }
+
     /// The letter that has this shape, and whether it is inverted. A block graphic is not a letter.
     pub fn letter(&self, shape: Shape) -> Option<(char, bool)> {
         let is_letter = |cell: &&Cell| {
@@ -41,12 +47,12 @@ impl Alphabet {
 
 /// The screen's 24 rows, each of 32 characters.
 pub fn rows(memory: &Memory) -> Vec<String> {
-    rows_in(&known_shapes(memory), memory)
+    rows_in(&Alphabet::of(memory), memory)
 }
 
 /// The screen's 24 rows, with each user-defined graphic shown as a letter in a circle.
 pub fn rows_with_graphics(memory: &Memory) -> Vec<String> {
-    rows_in(&shapes_with_graphics(memory), memory)
+    rows_in(&Alphabet(shapes_with_graphics(memory)), memory)
 }
 
 /// The code of the character or the graphic in a cell, if its shape is recognised.
@@ -89,10 +95,9 @@ fn shapes_with_graphics(memory: &Memory) -> HashMap<Shape, Cell> {
     shapes
 }
 
-fn rows_in(shapes: &HashMap<Shape, Cell>, memory: &Memory) -> Vec<String> {
-    let unknown = Cell { character: UNKNOWN_SHAPE, inverse: false };
-    let read = |row, column| *shapes.get(&shape_at(memory, row, column)).unwrap_or(&unknown);
-    (0..ROWS).map(|row| row_text(&std::array::from_fn(|column| read(row, column)))).collect()
+fn rows_in(alphabet: &Alphabet, memory: &Memory) -> Vec<String> {
+    let shapes = |row| std::array::from_fn(|column| shape_at(memory, row, column));
+    (0..ROWS).map(|row| alphabet.read(shapes(row))).collect()
 }
 
 fn shape_at(memory: &Memory, row: usize, column: usize) -> Shape {

@@ -46,6 +46,8 @@ pub mod on_128k {
     /// The address of the ROM-paging routine in RAM that 128 BASIC uses as its error handler.
     pub const ERROR_HANDLER: u16 = 0x5B1D;
     pub const PLUS_3_ERROR_HANDLER: u16 = 0x5B3A;
+    /// The flags of +3 BASIC.
+    pub const FLAGS3: u16 = 0x5B66;
     /// The address of the highlighted menu row's index. This and the 128K editor's other variables
     /// below are in bank 7, which is paged in whenever the editor waits for a key.
     pub const MENU_CHOICE: u16 = 0xEC0C;
@@ -69,6 +71,7 @@ pub const CAPS_LOCK: Flag = Flag(FLAGS2, 3);
 pub const IN_INPUT: Flag = Flag(FLAGX, 5);
 pub const INPUT_IS_NUMBER: Flag = Flag(FLAGX, 6);
 pub const INPUT_IS_LINE: Flag = Flag(FLAGX, 7);
+pub const HAS_DRIVE_B: Flag = Flag(on_128k::FLAGS3, 5);
 
 impl Flag {
     pub fn is_set(self, memory: &Memory) -> bool {
@@ -94,8 +97,7 @@ pub fn is_direct_command(memory: &Memory) -> bool {
 }
 
 /// Whether 128 BASIC is the active BASIC. A 128K leaves it for 48 BASIC by the command SPECTRUM,
-/// which
-/// locks the paging, or by `USR 0`, which does not.
+/// which locks the paging, or by `USR 0`, which does not.
 pub fn is_128_basic(memory: &Memory) -> bool {
     !memory.is_in_48k_mode() && IN_128_BASIC.is_set(memory)
 }

@@ -50,7 +50,7 @@ impl Transcript {
             KeyScan | KeyScanRead | BreakSpaceRead | BreakShiftRead | KeyTaken | LineRejected
             | LineEntered | LineStoreStart | RenumberStart | EditEnd | PauseEnd | PortRead
             | Peek | LoadRequest | LoadBytes | SavePilot | SaveSynced | SaveNext | SaveByte
-            | SaveEnd => {}
+            | SaveEnd | PrinterByte | PrinterCheck | CopyLine => {}
         }
     }
 

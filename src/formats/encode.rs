@@ -8,7 +8,7 @@ use super::{
     Format, Media, PULSE_LIMIT, Screen, csw, disks, png, pzx, release, sna, szx, tap, tzx, wav, z80,
 };
 use crate::basic::{Program, lister};
-use crate::hardware::machine::{Hardware, Picture, Snapshot};
+use crate::hardware::machine::{BANKS_128K, Hardware, Snapshot};
 use crate::hardware::tape::{Block, Flow, Note, SECOND, Tape};
 
 /// The length, in hours, of the longest tape that is written in a format which stores every pulse.
@@ -39,7 +39,13 @@ pub fn write(media: &Media, format: Format, mut file: impl Write + Seek) -> Resu
             bail!("a cartridge cannot be converted; run it with --headless, and use `save`")
         }
         (Media::Music(_), _) => bail!("music can only be converted to .wav"),
-        (Media::Screen(screen), Format::Scr | Format::Png) => write_screen(screen, WHITE, format)?,
+        (Media::Screen(screen), Format::Scr) => (screen.file(), Vec::new()),
+        (Media::Screen(screen), Format::Png) => {
+            (png::write(&screen.picture_in(WHITE))?, Vec::new())
+        }
+        (Media::Screen(screen), _) if screen.timex.is_some() => {
+            bail!("a Timex's screen can become .png or .scr")
+        }
         (Media::Screen(screen), _) if format.is_tape() => {
             let lost =
                 screen.ula_plus.as_ref().map(|_| "the ULAplus palette is left out".to_owned());
@@ -154,23 +160,28 @@ fn write_snapshot(snapshot: &Snapshot, format: Format) -> Result<Written> {
     ensure!(snapshot.is_whole(), super::SNAPSHOT_NOT_WHOLE);
     let (bytes, mut warnings) = match format {
         Format::Szx => szx::write(snapshot)?,
+        Format::Z80 | Format::Sna if snapshot.hardware.banks().len() > BANKS_128K => {
+            bail!("only SZX can hold the memory of a {}; use .szx", snapshot.hardware.name())
+        }
         Format::Z80 => (z80::write(snapshot), Vec::new()),
         Format::Sna => (sna::write(snapshot)?, Vec::new()),
-        Format::Scr | Format::Png => {
-            return write_screen(&Screen::of_snapshot(snapshot), snapshot.border(), format);
+        Format::Scr if snapshot.layout().pentagon.has_sixteen_colours() => {
+            bail!("SCR cannot hold a screen of sixteen colours; use .png")
         }
+        Format::Scr => return Ok((Screen::of_snapshot(snapshot).file(), Vec::new())),
+        Format::Png => return Ok((png::write(&snapshot.picture())?, Vec::new())),
         _ => bail!("a snapshot can become .szx, .z80, .sna, .scr, .png or .bas"),
     };
     let is_sna = format == Format::Sna;
     let is_usual = matches!(snapshot.hardware, Hardware::Spectrum48 | Hardware::Spectrum128);
     let is_szx = format == Format::Szx;
-    let has_disk = snapshot.disks.as_ref().is_some_and(|disks| disks.drive.disk.is_some());
     let add_ons =
         snapshot.add_ons.names().chain(snapshot.cartridge.as_ref().map(|_| "a cartridge"));
     if !is_szx {
         warnings.extend(
             add_ons
-                .chain(has_disk.then_some("the disk"))
+                .chain(snapshot.has_disk().then_some("the disk"))
+                .chain((!snapshot.paper.is_empty()).then_some("the printout"))
                 .chain(snapshot.deck.as_ref().map(|_| "the rest of the tape"))
                 .map(|name| format!("only SZX keeps {name}")),
         );
@@ -183,20 +194,9 @@ fn write_snapshot(snapshot: &Snapshot, format: Format) -> Result<Written> {
         (is_sna && !is_usual, "SNA cannot say which machine this is"),
         (is_sna && snapshot.sound_chip.is_some(), "SNA does not keep the sound chip's registers"),
         (snapshot.names_joysticks, "the snapshot's choice of joysticks is not kept"),
-        (snapshot.has_printer, "the snapshot's ZX Printer is not kept"),
     ];
     warnings.extend(
         losses.into_iter().filter(|&(is_lost, _)| is_lost).map(|(_, loss)| loss.to_owned()),
     );
     Ok((bytes, warnings))
-}
-
-fn write_screen(screen: &Screen, border: u8, format: Format) -> Result<Written> {
-    let bytes = match format {
-        Format::Png => {
-            png::write(&Picture::still(screen.bytes(), border, screen.ula_plus.as_ref()))?
-        }
-        _ => screen.file(),
-    };
-    Ok((bytes, Vec::new()))
 }

@@ -3,7 +3,7 @@
 use super::{Cheat, Code, Format, Music, Rzx, Screen};
 use crate::basic::{Listing, Program};
 use crate::hardware::disk::{Disk, System};
-use crate::hardware::machine::{Hardware, Rom, Snapshot};
+use crate::hardware::machine::{Rom, Snapshot};
 use crate::hardware::tape::Tape;
 
 /// The contents of a file, in a form that does not depend on its format.
@@ -37,8 +37,8 @@ impl Media {
     /// Whether the media is for a Pentagon, and so may call the TR-DOS ROM.
     pub fn may_use_tr_dos(&self) -> bool {
         match self {
-            Self::Snapshot(snapshot) => snapshot.hardware == Hardware::Pentagon,
-            Self::Recording(rzx) => rzx.machines.contains(&Hardware::Pentagon),
+            Self::Snapshot(snapshot) => snapshot.hardware.is_pentagon(),
+            Self::Recording(rzx) => rzx.machines.iter().any(|hardware| hardware.is_pentagon()),
             _ => self.needs_tr_dos(),
         }
     }

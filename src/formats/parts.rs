@@ -65,6 +65,7 @@ fn attach_file(
 fn screen(bytes: &[u8]) -> Result<Parsed<Vec<Part>>> {
     let mut parsed =
         if png::is_png(bytes) { fitting::read(bytes)? } else { Parsed::clean(scr::read(bytes)?) };
+    ensure!(parsed.value.timex.is_none(), "a Timex's screen cannot be a loading screen");
     if parsed.value.ula_plus.is_some() {
         parsed.warnings.push("the ULAplus palette is left out".into());
     }

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::hardware::machine::Picture;
+use crate::hardware::machine::{Paper, PaperRow, Picture};
 
 const SIGNATURE: &[u8] = b"\x89PNG";
 
@@ -13,13 +13,31 @@ pub(super) fn rgb_bytes(colours: &[u32]) -> Vec<u8> {
     colours.iter().flat_map(|colour| [16, 8, 0].map(|shift| (colour >> shift) as u8)).collect()
 }
 
-/// The pixels of a picture and its border, row by row, in the form that `read` returns.
-pub fn pixels_of(picture: &Picture) -> Vec<u32> {
-    (0..Picture::HEIGHT).flat_map(|y| picture.line(y)).collect()
+/// The pixels of a picture and its border, row by row, in the form that `read` returns. With `is_wide`
+/// there are twice as many each way, so that a Timex's narrow pixels show and the shape is kept.
+pub fn pixels_of(picture: &Picture, is_wide: bool) -> Vec<u32> {
+    let lines = 0..Picture::HEIGHT;
+    if is_wide {
+        lines.flat_map(|y| [picture.wide_line(y); 2]).flatten().collect()
+    } else {
+        lines.flat_map(|y| picture.line(y)).collect()
+    }
 }
 
 pub fn write(picture: &Picture) -> Result<Vec<u8>> {
-    write_pixels(Picture::WIDTH, &pixels_of(picture))
+    let is_wide = picture.is_wide();
+    write_pixels(Picture::WIDTH << usize::from(is_wide), &pixels_of(picture, is_wide))
+}
+
+/// Writes rows of the printer's paper, in black on white.
+pub fn write_paper(rows: &[PaperRow]) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, Paper::WIDTH as u32, rows.len() as u32);
+    encoder.set_depth(png::BitDepth::One);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&Vec::from_iter(rows.as_flattened().iter().map(|dots| !dots)))?;
+    writer.finish()?;
+    Ok(file)
 }
 
 pub fn write_pixels(width: usize, pixels: &[u32]) -> Result<Vec<u8>> {

@@ -41,9 +41,11 @@ fn missing_banks(snapshot: &mut Snapshot) -> Option<String> {
         return None;
     }
     let mut missing = Vec::new();
-    for (number, bank) in snapshot.banks.iter_mut().enumerate().filter(|(_, bank)| bank.is_none()) {
-        *bank = Some(Box::new([0; BANK_LENGTH]));
-        missing.push(number.to_string());
+    for &number in snapshot.hardware.banks() {
+        if snapshot.banks[number].is_none() {
+            snapshot.banks[number] = Some(Box::new([0; BANK_LENGTH]));
+            missing.push(number.to_string());
+        }
     }
     Some(format!(
         "the snapshot may be cut short: these RAM banks are missing, and start empty: {}",

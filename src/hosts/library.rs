@@ -40,6 +40,12 @@ pub enum Model {
     Plus3,
     /// The Russian Pentagon 128. For its disks, first open the TR-DOS ROM.
     Pentagon,
+    /// The Pentagon with 512K of memory.
+    Pentagon512,
+    /// The Pentagon with a megabyte of memory.
+    Pentagon1024,
+    /// The Timex TC2048, a 48K with more screen modes.
+    Tc2048,
 }
 
 /// A ZX Spectrum with no window. Time passes only inside its methods, as fast as the host allows,
@@ -82,6 +88,9 @@ impl Spectrum {
             Model::Plus2A => MachineChoice::fixed(machine::Model::PLUS_2A),
             Model::Plus3 => MachineChoice::fixed(machine::Model::PLUS_3),
             Model::Pentagon => MachineChoice::fixed(machine::Model::PENTAGON),
+            Model::Pentagon512 => MachineChoice::fixed(machine::Model::PENTAGON_512),
+            Model::Pentagon1024 => MachineChoice::fixed(machine::Model::PENTAGON_1024),
+            Model::Tc2048 => MachineChoice::fixed(machine::Model::TC2048),
         };
         let mut spectrum =
             Self::with_session(Session::new(Config { machine, ..Config::default() }));

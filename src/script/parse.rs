@@ -10,6 +10,7 @@ use super::{debug_step, help};
 use crate::debug::{Expression, MEMORY_SIZE};
 use crate::emulator::Transport;
 use crate::formats::Format;
+use crate::hardware::disk::DriveLetter;
 use crate::hardware::tape::BLOCK_LIMIT;
 use crate::session::CaptureKind;
 
@@ -72,7 +73,17 @@ pub fn step(line: &str) -> Result<Step> {
             let block = number(digits, "a block", BLOCK_LIMIT as u64)?.checked_sub(1);
             Step::Tape(Transport::WindTo(block.context("blocks are numbered from 1")? as usize))
         }
-        ("disk", [word]) if word.eq_ignore_ascii_case("blank") => Step::BlankDisk,
+        ("disk", [word]) if word.eq_ignore_ascii_case("blank") => Step::BlankDisk(DriveLetter::A),
+        ("disk-b", [word]) if word.eq_ignore_ascii_case("blank") => Step::BlankDisk(DriveLetter::B),
+        ("disk-b", [_, ..]) => Step::OpenInDriveB(file(rest)),
+        ("save-disk-b", [_, ..]) => {
+            let format = Format::of_name(rest.trim()).filter(|it| it.disk_system().is_some());
+            Step::SaveDiskB(
+                file(rest),
+                format.context("the name must end in .dsk, .trd, .scl or .fdi")?,
+            )
+        }
+        ("save-printout", [_, ..]) => Step::SavePrintout(file(rest)),
         ("track", [digits]) => Step::Track(
             number(digits, "a track", MAX_TRACKS)?
                 .checked_sub(1)

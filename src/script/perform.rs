@@ -12,6 +12,7 @@ use super::step::{Button, Step, Time};
 use super::waiting::{self, StepFailed, Wait};
 use crate::debug::Expression;
 use crate::emulator::{Command, Forecast, Transport};
+use crate::hardware::disk::DriveLetter;
 use crate::session::{OpenMode, Session};
 use crate::store;
 use crate::text::diagnostics::printable;
@@ -105,10 +106,15 @@ pub fn start(
             }
             session.apply(Command::Tape(transport));
         }
-        Step::BlankDisk => match host.files() {
-            Ok(files) => store::insert_blank_disk(files, session)?,
-            Err(_) => session.insert_blank_disk()?,
+        Step::BlankDisk(letter) => match host.files() {
+            Ok(files) => store::insert_blank_disk(files, letter, session)?,
+            Err(_) => session.insert_blank_disk(letter)?,
         },
+        Step::OpenInDriveB(path) => store::open_in_drive_b(host.files()?, &path, session)?,
+        Step::SaveDiskB(path, format) => {
+            store::save_disk(host.files()?, DriveLetter::B, &path, format, session)?
+        }
+        Step::SavePrintout(path) => store::save_printout(host.files()?, &path, session)?,
         Step::Track(track) => session.play_track(track)?,
         Step::Mouse(right, down) => {
             ensure!(
@@ -130,7 +136,7 @@ pub fn start(
                         .1
                         .context("the file does not say how long this track is")?,
                 )));
-            } else if machine.disk().is_some() && machine.deck().is_spent() {
+            } else if machine.drives().disks().next().is_some() && machine.deck().is_spent() {
                 return Ok(Some(Wait::DiskIdle(now)));
             }
             session.emulator().tape().context(NO_TAPE)?;

@@ -6,6 +6,7 @@ use super::debug_step::DebugStep;
 use crate::debug::Expression;
 use crate::emulator::{Command, Input, Transport};
 use crate::formats::Format;
+use crate::hardware::disk::DriveLetter;
 use crate::hardware::machine::{Model, MouseButton};
 use crate::session::CaptureKind;
 use crate::session::Session;
@@ -45,7 +46,10 @@ pub enum Step {
     Reset,
     Nmi,
     Tape(Transport),
-    BlankDisk,
+    BlankDisk(DriveLetter),
+    OpenInDriveB(PathBuf),
+    SaveDiskB(PathBuf, Format),
+    SavePrintout(PathBuf),
     /// Plays this track of an .ay music file. Tracks are counted from zero.
     Track(usize),
     /// Moves the Kempston mouse by these distances, to the right and down.

@@ -1,4 +1,4 @@
-//! Holds back a tape or a listing that has just been opened, until its machine has been chosen.
+//! Holds back a tape, a listing or a disk that has just been opened, until its machine has been chosen.
 
 use crate::emulator::{Command, Emulator};
 use crate::hardware::machine::Model;
@@ -15,7 +15,12 @@ impl Choosing {
     /// Starts the trials that choose a machine for the file that the command `opening` has opened.
     /// Returns `None` if no trial is needed.
     pub fn start(opening: &Command, emulator: &Emulator, spawn: Spawn) -> Option<Self> {
-        let chooser = Chooser::new(opening, emulator.machine_choice().model, spawn)?;
+        let chooser = Chooser::new(
+            opening,
+            emulator.machine_choice().model,
+            emulator.tr_dos().cloned(),
+            spawn,
+        )?;
         Some(Self { chooser, opening: vec![opening.clone()] })
     }
 
@@ -36,27 +41,32 @@ impl Choosing {
         self.chooser.run_frame()
     }
 
-    /// Switches `emulator` to the chosen machine. Returns a phrase that names the machine and the reason.
+    /// Switches `emulator` to the chosen machine. Returns a phrase that names the machine and the reason,
+    /// or `None` if a disk has only kept the machine that it had.
     pub fn finish(
         &mut self,
         Verdict { machine, reason }: Verdict,
         emulator: &mut Emulator,
-    ) -> String {
+    ) -> Option<String> {
         let own = emulator.machine_choice().model;
         let opened_on = *emulator.machine().model();
-        if reason == Reason::NoGain {
+        if (machine, reason) == (Candidate::Pentagon, Reason::NoGain) {
+            return None;
+        } else if reason == Reason::NoGain {
             // The file still gets any machine that it asks for, since it did not fail on a 128K.
             if opened_on != own {
                 self.open_again(Command::ResetAfresh, emulator);
             }
-        } else if machine != Candidate::Spectrum48 && opened_on.hardware.has_paging() {
+        } else if matches!(machine, Candidate::TapeLoader | Candidate::Usr0)
+            && opened_on.hardware.has_paging()
+        {
             // The file may have asked for a +2.
             self.open_again_on(Model { usr_0: machine == Candidate::Usr0, ..opened_on }, emulator);
         } else {
             self.open_again_on(machine.model_like(own), emulator);
         }
         let model = emulator.machine().model();
-        reason.words().map_or(format!("a {model}"), |reason| format!("a {model}, {reason}"))
+        Some(reason.words().map_or(format!("a {model}"), |reason| format!("a {model}, {reason}")))
     }
 
     /// A machine that a trial has loaded just as `emulator` is about to, if there is one.

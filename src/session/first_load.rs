@@ -132,8 +132,9 @@ impl Session {
         let Some(mut choosing) = self.choosing.take() else { return };
         let load = self.first_load.as_mut().and_then(|it| it.undisturbed_load(&self.emulator));
         let was_undisturbed = load.is_some();
-        let words = choosing.finish(verdict, &mut self.emulator);
-        self.reports.emit(Event::MachineChosen(words));
+        if let Some(words) = choosing.finish(verdict, &mut self.emulator) {
+            self.reports.emit(Event::MachineChosen(words));
+        }
         if let Some(first) = &mut self.first_load {
             first.result.verdict = Some(verdict);
             first.is_new = true;

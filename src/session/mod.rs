@@ -20,7 +20,7 @@ mod seeking;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use capture::Capture;
 pub use capture::{Addition, CaptureKind, GrowingFile};
@@ -44,8 +44,8 @@ use crate::firmware::screen_text;
 use crate::firmware::transcript::Transcript;
 use crate::formats::{Cheat, Media};
 use crate::hardware::audio::Stereo;
-use crate::hardware::disk::{Disk, System};
-use crate::hardware::machine::{Picture, Snapshot};
+use crate::hardware::disk::{Disk, DriveLetter, System};
+use crate::hardware::machine::{Hardware, Picture, Snapshot};
 use crate::text::diagnostics::InFile;
 use crate::trials::Spawn;
 
@@ -259,13 +259,13 @@ impl Session {
         self.tape_seeker.cancel();
         self.choosing = match &opening {
             Opening::Patch => return Ok(()),
-            Opening::Tape(command) | Opening::Listing(command) => {
+            Opening::Tape(command) | Opening::Listing(command) | Opening::Disk(command) => {
                 let is_automatic = self.emulator.machine_choice().rule == MachineRule::Automatic;
                 (is_automatic && is_fresh)
                     .then(|| Choosing::start(command, &self.emulator, self.spawn))
                     .flatten()
             }
-            Opening::Disk | Opening::Snapshot | Opening::Recording | Opening::Music(_) => None,
+            Opening::Snapshot | Opening::Recording | Opening::Music(_) => None,
         };
         self.first_load = None;
         self.may_hang |= opening == Opening::Snapshot && !self.has_interrupts_enabled();
@@ -273,13 +273,28 @@ impl Session {
         Ok(())
     }
 
-    pub fn insert_blank_disk(&mut self) -> Result<()> {
-        let disk = emulator::blank_disk(self.emulator.machine())
+    /// Puts the disk that a file holds in drive B. If it cannot be used, returns an error and changes nothing.
+    pub fn open_in_drive_b(&mut self, MediaFile { file, media }: MediaFile) -> Result<()> {
+        let in_file = InFile::new(&file.path);
+        let Media::Disk(disk) = media else { bail!(in_file.says("this is not a disk")) };
+        if self.emulator.machine().model().hardware.disk_system() != Some(disk.system) {
+            let needed = Hardware::for_disk(disk.system).short_name();
+            bail!(in_file.says(format!("this disk needs the drives of a {needed}")));
+        } else if disk.system == System::TrDos {
+            self.check_tr_dos().context(in_file)?;
+        }
+        self.emulator.apply(Command::InsertDisk(DriveLetter::B, disk));
+        self.emulator.apply(Command::SetSecondDisk(Arc::new(file)));
+        Ok(())
+    }
+
+    pub fn insert_blank_disk(&mut self, letter: DriveLetter) -> Result<()> {
+        let disk = emulator::blank_disk(letter, self.emulator.machine())
             .context("only a +3 or a Pentagon has a disk drive")?;
         if disk.system == System::TrDos {
             self.check_tr_dos()?;
         }
-        self.emulator.apply(Command::InsertDisk(disk));
+        self.emulator.apply(Command::InsertDisk(letter, disk));
         Ok(())
     }
 
@@ -391,6 +406,7 @@ impl Session {
             return Ok(());
         }
         let was_full = self.emulator.saved().is_full();
+        let had_run_out = self.emulator.machine().paper().has_run_out();
         let was_playing = self.emulator.playback().is_some();
         let had_add_ons: Vec<&str> = self.emulator.machine().add_ons().names().collect();
         self.debugger.run(&mut self.emulator);
@@ -406,6 +422,9 @@ impl Session {
         if self.emulator.saved().is_full() && !was_full {
             let warning = "the saved tape has reached its size limit, so later SAVEs are not kept";
             self.reports.warn(anyhow!(warning));
+        }
+        if self.emulator.machine().paper().has_run_out() && !had_run_out {
+            self.reports.warn(anyhow!("the printer's paper has run out, after 8,192 lines"));
         }
         if !self.emulator.is_between_frames() {
             return Ok(());
@@ -441,7 +460,10 @@ impl Session {
     }
 
     fn check_tr_dos(&self) -> Result<()> {
-        ensure!(self.emulator.has_tr_dos(), NeedsTrDos { data_folder: self.data_folder.clone() });
+        ensure!(
+            self.emulator.tr_dos().is_some(),
+            NeedsTrDos { data_folder: self.data_folder.clone() }
+        );
         Ok(())
     }
 

@@ -9,11 +9,13 @@ use anyhow::{Context, Result, bail, ensure};
 use super::music::Playlist;
 use super::reports::Reports;
 use crate::basic::{LARGEST, Program};
-use crate::emulator::{Command, Emulator, GameFile, MachineChoice, first_program};
+use crate::emulator::{Command, Emulator, GameFile, MachineChoice, MachineRule, first_program};
 use crate::firmware::rom;
 use crate::formats::rzx::Part;
-use crate::formats::{Cheat, Media, Poke, SNAPSHOT_NOT_WHOLE, release};
-use crate::hardware::machine::{BANK_LENGTH, BANKS_48K, Hardware, Model, RAM_START, SCREEN};
+use crate::formats::{Cheat, Media, Poke, SNAPSHOT_NOT_WHOLE, Screen, release};
+use crate::hardware::machine::{
+    BANK_LENGTH, BANKS_48K, Hardware, Latch, Model, RAM_START, SCREEN, SECOND_SCREEN,
+};
 use crate::text::diagnostics::InFile;
 
 /// A file that has been read.
@@ -37,10 +39,10 @@ pub enum OpenMode {
 /// The kind of file that was opened, with what the session needs to keep from it.
 #[derive(Debug, PartialEq)]
 pub enum Opening {
-    /// A tape, with the command that opened it. `Listing` holds its command likewise.
+    /// A tape, with the command that opened it. `Listing` and `Disk` hold theirs likewise.
     Tape(Command),
     Listing(Command),
-    Disk,
+    Disk(Command),
     Music(Playlist),
     /// A snapshot, or a cartridge, which also replaces the whole machine.
     Snapshot,
@@ -78,11 +80,12 @@ impl fmt::Display for NeedsTrDos {
     }
 }
 
-/// The error for a listing that has commands which the chosen machine lacks.
+/// The error for a listing or a screen that needs something which the chosen machine lacks.
 #[derive(Debug)]
 pub enum NeedsMachine {
     Spectrum128,
     Plus3,
+    Timex,
 }
 
 impl fmt::Display for NeedsMachine {
@@ -94,6 +97,7 @@ impl fmt::Display for NeedsMachine {
             Self::Plus3 => {
                 "the listing has commands of +3 BASIC, such as COPY with a file, which need a +3"
             }
+            Self::Timex => "the screen is in a mode that only a Timex has",
         })
     }
 }
@@ -131,7 +135,7 @@ pub fn starts_game(emulator: &Emulator, media: &Media, mode: OpenMode) -> bool {
                 && first_program(tape).is_some()
         }
         Media::Disk(disk) => emulator.machine().model().hardware.disk_system() != Some(disk.system),
-        Media::Screen(_) => emulator.is_unused(),
+        Media::Screen(screen) => emulator.is_unused() || lacks_timex(emulator, screen),
         Media::Cartridge(image) => !rom::is_tr_dos(image),
         Media::Snapshot(_)
         | Media::Program(_)
@@ -140,6 +144,11 @@ pub fn starts_game(emulator: &Emulator, media: &Media, mode: OpenMode) -> bool {
         | Media::Music(_) => true,
         Media::Code(_) | Media::Cheats(_) => false,
     }
+}
+
+/// Whether a screen is in one of a Timex's modes, and the machine is not a Timex.
+fn lacks_timex(emulator: &Emulator, screen: &Screen) -> bool {
+    screen.timex.is_some() && emulator.machine().latch(Latch::Scld).is_none()
 }
 
 fn check_hardware(what: &str, hardware: Hardware) -> Result<()> {
@@ -208,9 +217,10 @@ fn apply(
             apply(emulator, tape, if is_kept { OpenMode::Afresh } else { mode }, warnings)?
         }
         Media::Disk(disk) => {
+            let command = Command::OpenDisk(disk);
             reset(emulator);
-            emulator.apply(Command::OpenDisk(disk));
-            Opening::Disk
+            emulator.apply(command.clone());
+            Opening::Disk(command)
         }
         Media::Cartridge(image) if rom::is_tr_dos(&image) => {
             emulator.apply(Command::FitTrDos(image.into()));
@@ -242,11 +252,28 @@ fn apply(
             Opening::Recording
         }
         Media::Screen(screen) => {
+            if lacks_timex(emulator, &screen) {
+                ensure!(
+                    emulator.machine_choice().rule == MachineRule::Automatic,
+                    NeedsMachine::Timex
+                );
+                emulator.apply(Command::ResetFor(Model::TC2048));
+            }
             // Let the ROM finish booting first, since it clears the screen as it starts.
             while emulator.is_starting() {
                 emulator.run_frame();
             }
             emulator.apply(Command::Poke { address: SCREEN.start, bytes: screen.bytes().into() });
+            if emulator.machine().latch(Latch::Scld).is_some() {
+                let mode = screen.timex.as_ref().map_or(0, |timex| timex.mode.0);
+                emulator.apply(Command::SetLatch(Latch::Scld, mode));
+            }
+            if let Some(timex) = screen.timex {
+                emulator.apply(Command::Poke {
+                    address: SCREEN.start + SECOND_SCREEN,
+                    bytes: timex.second,
+                });
+            }
             if let Some(ula_plus) = screen.ula_plus {
                 emulator.apply(Command::FitUlaPlus(ula_plus));
             }

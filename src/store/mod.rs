@@ -46,7 +46,9 @@ pub use record::GameRecord;
 pub use screen_cache::ScreenCache;
 use tape_finder::TapeFinder;
 pub use toml_file::TomlFile;
-pub use transfer::{insert_blank_disk, open, open_read, record, save};
+pub use transfer::{
+    insert_blank_disk, open, open_in_drive_b, open_read, record, save, save_disk, save_printout,
+};
 use unsaved::{CopyFolder, MAX_COPIES};
 pub use version::{Slot, Version, VersionKind};
 

@@ -8,9 +8,10 @@ use super::files::{self, Files, look_for_tr_dos, write_media};
 use super::{Store, TapeFinder, read_game};
 use crate::basic::{Program, listing};
 use crate::emulator::{GameFile, GameKind};
-use crate::firmware::program;
-use crate::formats::{Format, Media, disks, png};
-use crate::hardware::machine::Hardware;
+use crate::firmware::screen_text::Alphabet;
+use crate::firmware::{printout, program};
+use crate::formats::{Format, Media, disks, has_extension, png};
+use crate::hardware::disk::DriveLetter;
 use crate::session::{CaptureKind, Event, MediaFile, OpenMode, Reports, SavedProgram, Session};
 use crate::text::diagnostics::InFile;
 
@@ -24,13 +25,29 @@ pub fn open(files: Files, path: &Path, mode: OpenMode, session: &mut Session) ->
 /// newest written copy in the store.
 pub fn open_read(
     files: Files,
-    mut file: MediaFile,
+    file: MediaFile,
     mode: OpenMode,
     session: &mut Session,
 ) -> Result<()> {
     if !session.has_tape_source() {
         session.set_tape_source(Box::new(TapeFinder::for_script(files)));
     }
+    open_with(files, file, session, |file, session| session.open(file, mode))
+}
+
+/// Puts the disk at `path` in drive B, as `open_read` would put it in drive A.
+pub fn open_in_drive_b(files: Files, path: &Path, session: &mut Session) -> Result<()> {
+    let file = read_game(files, path, session.reports())?;
+    open_with(files, file, session, |file, session| session.open_in_drive_b(file))
+}
+
+/// Calls `open` with a file, once any TR-DOS ROM that it needs and any written copy have been found.
+fn open_with(
+    files: Files,
+    mut file: MediaFile,
+    session: &mut Session,
+    open: impl FnOnce(MediaFile, &mut Session) -> Result<()>,
+) -> Result<()> {
     if file.media.may_use_tr_dos() {
         look_for_tr_dos(files, Some(&file.file.path), session);
     }
@@ -45,11 +62,11 @@ pub fn open_read(
         }
     }
     let disk = if let Media::Disk(disk) = &file.media { Some(disk.clone()) } else { None };
-    session.open(file, mode)?;
-    // Report the stored copy only if it is really in the drive. A disk that was written to earlier
+    open(file, session)?;
+    // Report the stored copy only if it is really in a drive. A disk that was written to earlier
     // in this run is put back instead, as it was when it was taken out.
     if let Some(copy) = copy
-        && session.emulator().machine().disk() == disk.as_ref()
+        && session.emulator().machine().drives().disks().any(|own| Some(own) == disk.as_ref())
     {
         session.reports().emit(Event::KeptDiskInserted(copy));
     }
@@ -96,11 +113,11 @@ impl Store {
     }
 }
 
-pub fn insert_blank_disk(files: Files, session: &mut Session) -> Result<()> {
-    if session.emulator().machine().model().hardware == Hardware::Pentagon {
+pub fn insert_blank_disk(files: Files, letter: DriveLetter, session: &mut Session) -> Result<()> {
+    if session.emulator().machine().model().hardware.is_pentagon() {
         look_for_tr_dos(files, None, session);
     }
-    session.insert_blank_disk()
+    session.insert_blank_disk(letter)
 }
 
 /// Writes a file at `path`. `format` decides what is written: the screen, a snapshot, the BASIC
@@ -127,7 +144,7 @@ pub fn save(files: Files, path: &Path, format: Format, session: &mut Session) ->
             Media::Tape(emulator.saved().tape_from(0))
         }
         _ if format.disk_system().is_some() => {
-            Media::Disk(emulator.machine().disk().context("there is no disk in the drive")?.clone())
+            return save_disk(files, DriveLetter::A, path, format, session);
         }
         _ => Media::Snapshot(emulator.machine().snapshot().into()),
     };
@@ -136,10 +153,45 @@ pub fn save(files: Files, path: &Path, format: Format, session: &mut Session) ->
     Ok(())
 }
 
+/// Writes the disk that is in a drive.
+pub fn save_disk(
+    files: Files,
+    letter: DriveLetter,
+    path: &Path,
+    format: Format,
+    session: &mut Session,
+) -> Result<()> {
+    let disk = session.emulator().machine().disk(letter).context(match letter {
+        DriveLetter::A => "there is no disk in the drive",
+        DriveLetter::B => "there is no disk in drive B",
+    })?;
+    let media = Media::Disk(disk.clone());
+    write_media(files, path, &media, format, session.reports())?;
+    report_saved_programs(programs_in(&media), path, session.reports());
+    Ok(())
+}
+
+/// Writes the printer's paper: as text if the name ends in `.txt`, and otherwise as a PNG.
+pub fn save_printout(files: Files, path: &Path, session: &Session) -> Result<()> {
+    let machine = session.emulator().machine();
+    ensure!(!machine.paper().is_empty(), "nothing has been printed");
+    let rows = machine.paper().rows_from(0);
+    if !has_extension(&files::name(path), "txt") {
+        return files.write(path, &png::write_paper(&rows)?);
+    }
+    let lines = printout::lines(&rows, &Alphabet::of(machine.memory()));
+    files.write(path, (lines.join("\n") + "\n").as_bytes())
+}
+
 /// Starts to capture sound, pictures or play in a file.
 pub fn record(files: Files, path: &Path, kind: CaptureKind, session: &mut Session) -> Result<()> {
     let play = session.emulator().play();
-    if play.game().into_iter().chain(play.side()).any(|open| is_same_file(files, open, path)) {
+    if play
+        .game()
+        .into_iter()
+        .chain(play.inserted_files())
+        .any(|open| is_same_file(files, open, path))
+    {
         bail!(InFile::new(path).says("this is the file that is being played; give another name"));
     }
     session.start_capture(kind, &|first| files.start_growing(path, first))

@@ -8,6 +8,7 @@ use super::keys::HostKey::{End, Function, Home, Insert, Main, PageDown, PageUp, 
 use super::keys::KeyScheme;
 use super::keys::Shortcut::{self, Command, Ctrl, Plain, Shift};
 use crate::emulator::{GameId, MachineChoice};
+use crate::hardware::disk::DriveLetter;
 use crate::session::CaptureKind;
 use crate::store::{Slot, Version};
 use crate::trials::lives::Sought;
@@ -31,7 +32,8 @@ pub enum Action {
     Recover(PathBuf),
     /// Changes the tape or the disk, and leaves the game running.
     Insert(PathBuf),
-    BlankDisk,
+    InsertInDriveB(PathBuf),
+    BlankDisk(DriveLetter),
     /// Plays a track of music, counted from zero.
     Track(usize),
     WindTo(usize),
@@ -73,11 +75,14 @@ pub enum Action {
     /// Saves play that is over: the range that the filmstrip shows, or else the last 20 seconds.
     Clip(CaptureKind),
     Screenshot,
+    /// Saves the printer's paper, in a file that has this extension.
+    SavePrintout(&'static str),
+    TearOffPaper,
     Record(CaptureKind),
     /// Downloads a file from a web browser's storage.
     Download(PathBuf),
-    /// Downloads the disk that is in the drive, in a web browser.
-    DownloadDisk,
+    /// Downloads the disk that is in a drive, in a web browser.
+    DownloadDisk(DriveLetter),
     FullScreen,
     /// Gives a setting its next value, as Enter does.
     Change(Setting),
@@ -153,6 +158,8 @@ pub enum Browsing {
     ToOpen,
     /// Only tapes and disks are listed, and the one that is chosen is put in the running machine.
     ToChangeSide,
+    /// Only disks are listed, and the one that is chosen is put in the second drive.
+    ForDriveB,
     /// Only folders are listed, and the one that is chosen becomes the library's.
     ForLibrary,
 }
@@ -225,14 +232,18 @@ pub struct NamedAction {
     /// The submenu that lists the action. With `None`, the action is in the main menu or among the
     /// options.
     pub group: Option<Group>,
-    keys: Shortcut,
+    keys: Option<Shortcut>,
     /// The letter that performs the action when it is pressed with a Mac's Command key.
     on_a_mac: Option<u8>,
     without_function_keys: Option<Shortcut>,
 }
 
 fn named(action: Action, name: &'static str, group: Option<Group>, keys: Shortcut) -> NamedAction {
-    NamedAction { action, name, group, keys, on_a_mac: None, without_function_keys: None }
+    NamedAction { keys: Some(keys), ..only_in_menu(action, name, group) }
+}
+
+fn only_in_menu(action: Action, name: &'static str, group: Option<Group>) -> NamedAction {
+    NamedAction { action, name, group, keys: None, on_a_mac: None, without_function_keys: None }
 }
 
 impl NamedAction {
@@ -251,7 +262,7 @@ impl NamedAction {
         match (scheme, self.on_a_mac) {
             (KeyScheme::NoFunctionKeys, _) => self.without_function_keys,
             (KeyScheme::Mac, Some(letter)) => Some(Command(Main(letter))),
-            _ => Some(self.keys),
+            _ => self.keys,
         }
     }
 }
@@ -259,7 +270,7 @@ impl NamedAction {
 /// The commands, in the order in which the menus list them. A key that the Fuse emulator also uses
 /// has the same meaning here.
 #[rustfmt::skip]
-pub static COMMANDS: LazyLock<[NamedAction; 44]> = LazyLock::new(|| {
+pub static COMMANDS: LazyLock<[NamedAction; 49]> = LazyLock::new(|| {
     use Action::{Show, Record};
     let [saves, controls, play] = [Some(Group::Saves), Some(Group::Controls), Some(Group::Play)];
     let [media, machine, capture] = [Some(Group::Media), Some(Group::Machine), Some(Group::Capture)];
@@ -303,7 +314,9 @@ pub static COMMANDS: LazyLock<[NamedAction; 44]> = LazyLock::new(|| {
         named(Action::PlayOrStopTape, "Play or stop tape", media, Plain(Function(8))),
         named(Action::RewindTape, "Rewind tape", media, Ctrl(Function(8))),
         named(Show(Menu::WriteTape), "Write tape...", media, Plain(Function(6))),
-        named(Action::BlankDisk, "Blank disk", media, Ctrl(Function(7))),
+        named(Action::BlankDisk(DriveLetter::A), "Blank disk", media, Ctrl(Function(7))),
+        only_in_menu(Show(Menu::files(Browsing::ForDriveB)), "Put a disk in drive B...", media),
+        only_in_menu(Action::BlankDisk(DriveLetter::B), "Empty disk for drive B", media),
 
         named(Show(Menu::Machine), "Machine...", machine, Plain(Function(9))),
         named(Action::Reset, "Reset", machine, Plain(Function(5))),
@@ -314,6 +327,9 @@ pub static COMMANDS: LazyLock<[NamedAction; 44]> = LazyLock::new(|| {
         named(Record(CaptureKind::Pictures), "Record a GIF", capture, Shift(Function(5))),
         named(Record(CaptureKind::Sound), "Record a WAV", capture, Shift(Function(6))),
         named(Record(CaptureKind::Play), "Record an RZX", capture, Shift(Function(11))),
+        only_in_menu(Action::SavePrintout("png"), "Save the printout as a picture", capture),
+        only_in_menu(Action::SavePrintout("txt"), "Save the printout as text", capture),
+        only_in_menu(Action::TearOffPaper, "Tear off the printout", capture),
     ]
 });
 
@@ -321,7 +337,7 @@ impl Action {
     pub fn for_shortcut(keys: Shortcut, scheme: KeyScheme) -> Option<Self> {
         // On a Mac, accept the PC shortcut too, since a PC keyboard may be plugged in.
         let has_them = |it: &&NamedAction| {
-            it.keys(scheme) == Some(keys) || scheme == KeyScheme::Mac && it.keys == keys
+            it.keys(scheme) == Some(keys) || scheme == KeyScheme::Mac && it.keys == Some(keys)
         };
         COMMANDS.iter().find(has_them).map(|command| command.action.clone())
     }
@@ -333,7 +349,10 @@ impl Action {
     /// The file that the action would open.
     pub fn file(&self) -> Option<&Path> {
         match self {
-            Self::Open(path) | Self::Play(path) | Self::Insert(path) => Some(path),
+            Self::Open(path)
+            | Self::Play(path)
+            | Self::Insert(path)
+            | Self::InsertInDriveB(path) => Some(path),
             _ => None,
         }
     }

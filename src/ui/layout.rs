@@ -1,7 +1,8 @@
-//! Where things go in a window: the picture at the top, then the keyboard, then the hint.
+//! Where things go in a window: the picture at the top, then the keyboard, then the hint. The printer's paper
+//! is to the right of the picture.
 
 use super::area::Area;
-use super::{hint, keyboard};
+use super::{hint, keyboard, printout};
 use crate::hardware::machine::{Key, Picture};
 
 /// The smallest font for menus, in pixels.
@@ -33,11 +34,21 @@ pub struct Framing {
     pub scaling: Scaling,
     pub has_hint: bool,
     pub has_keyboard: bool,
+    pub has_printout: bool,
+    /// Whether the picture has pixels of half the usual width, so that a whole scale has to be even.
+    pub is_wide: bool,
 }
 
 impl Default for Framing {
     fn default() -> Self {
-        Self { border: Border::Full, scaling: Scaling::Whole, has_hint: true, has_keyboard: false }
+        Self {
+            border: Border::Full,
+            scaling: Scaling::Whole,
+            has_hint: true,
+            has_keyboard: false,
+            has_printout: false,
+            is_wide: false,
+        }
     }
 }
 
@@ -91,6 +102,7 @@ pub struct Layout {
     pub(super) window: Area,
     /// The area for the picture. The picture's border is extended to the edges of this area.
     pub(super) screen: Area,
+    pub(super) printout: Area,
     pub(super) keyboard: Area,
     pub(super) hint: Area,
     /// The size of one Spectrum pixel, in window pixels.
@@ -106,30 +118,34 @@ impl Layout {
     pub fn fitting((width, height): (usize, usize), framing: Framing) -> Self {
         let window = Area::of_size((width, height));
         let keyboard_height = if framing.has_keyboard { keyboard::height_in(window) } else { 0 };
+        let printout_width = if framing.has_printout { printout::width_in(window) } else { 0 };
+        let room = width.saturating_sub(printout_width);
         let [columns, _] = framing.usual_crop();
         let [least_columns, least_lines] = framing.least_crop();
         let whole = Framing { scaling: Scaling::Whole, ..framing }.least_crop();
         // Whether a whole-number scale fits. Cropping up to half the border may gain one step of
         // scale, but no more. From a scale of ten, that limit is what decides the width needed.
         let fits = |&scale: &usize| {
-            (whole[0] * scale).max(columns * (scale - 1) + 1) <= width
+            (whole[0] * scale).max(columns * (scale - 1) + 1) <= room
                 && whole[1] * scale + framing.hint_height(scale, width) + keyboard_height <= height
         };
         let whole_scale = (2..).take_while(fits).last().unwrap_or(1);
         let mut screen = window;
         let hint = screen.cut_bottom(framing.hint_height(whole_scale, width));
         let keyboard = screen.cut_bottom(keyboard_height);
+        let printout = screen.cut_right(printout_width);
         let scale = match framing.scaling {
+            Scaling::Whole if framing.is_wide => (whole_scale / 2 * 2).max(1) as f64,
             Scaling::Whole => whole_scale as f64,
-            Scaling::Fill => (width as f64 / least_columns as f64)
+            Scaling::Fill => (room as f64 / least_columns as f64)
                 .min(screen.height as f64 / least_lines as f64)
                 .max(1.0),
         };
         let centre =
             |room: usize, size: usize| ((room as f64 - size as f64 * scale) / 2.0) as isize;
-        let corner = [centre(width, Picture::WIDTH), centre(screen.height, Picture::HEIGHT)];
+        let corner = [centre(room, Picture::WIDTH), centre(screen.height, Picture::HEIGHT)];
         let font_size = (height.min(width * 4 / 5) / 44 + 2).max(MIN_FONT_SIZE);
-        Self { window, screen, keyboard, hint, scale, corner, font_size }
+        Self { window, screen, printout, keyboard, hint, scale, corner, font_size }
     }
 
     /// Converts a position in the window to Spectrum pixels, measured from the top left corner of
@@ -172,7 +188,7 @@ mod tests {
     #[test]
     fn a_full_hd_screen_gets_five_times_or_is_filled() {
         let scale = |scaling, border| {
-            let framing = Framing { scaling, border, has_hint: false, has_keyboard: false };
+            let framing = Framing { scaling, border, has_hint: false, ..Framing::default() };
             Layout::fitting((1920, 1080), framing).scale
         };
         assert_eq!(scale(Scaling::Whole, Border::Full), 5.0);

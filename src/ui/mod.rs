@@ -18,6 +18,7 @@ mod layout;
 mod overlay;
 mod panel;
 mod phrase;
+pub mod printout;
 mod screen;
 mod text;
 mod thumbnail;

@@ -1,6 +1,6 @@
 //! Performs each action.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::Actions;
 use crate::app::display::Request;
@@ -8,6 +8,7 @@ use crate::app::screen_keyboard::ScreenKeyboard;
 use crate::app::settings::Settings;
 use crate::emulator::{Command, Transport};
 use crate::formats::Format;
+use crate::hardware::disk::DriveLetter;
 use crate::session::{CaptureKind, NeedsTrDos, OpenMode, Session};
 use crate::store::files::name;
 use crate::store::{self, Slot};
@@ -116,9 +117,19 @@ impl Actions {
                 self.follow_game(session);
                 done = Some(format!("Inserted {}", name(&path)));
             }
-            Action::BlankDisk => {
-                store::insert_blank_disk(files, session)?;
+            Action::InsertInDriveB(path) => {
+                self.keeper.catch_up(session);
+                let insert = |session: &mut Session| store::open_in_drive_b(files, &path, session);
+                done = Some(self.fill_drive_b(&name(&path), insert, session)?);
+            }
+            Action::BlankDisk(DriveLetter::A) => {
+                store::insert_blank_disk(files, DriveLetter::A, session)?;
                 done = Some("A blank disk is in the drive".to_owned());
+            }
+            Action::BlankDisk(letter) => {
+                let insert =
+                    |session: &mut Session| store::insert_blank_disk(files, letter, session);
+                done = Some(self.fill_drive_b("A blank disk", insert, session)?);
             }
             Action::Track(track) => {
                 session.play_track(track)?;
@@ -148,7 +159,20 @@ impl Actions {
                 done = Some(self.outputs.export(&version, &stem, session)?)
             }
             Action::Download(path) => self.download(path),
-            Action::DownloadDisk => done = Some(self.download_disk(session)?),
+            Action::DownloadDisk(letter) => {
+                done = Some(self.outputs.save_disk(&self.game.stem(), letter, session)?)
+            }
+            Action::SavePrintout(extension) => {
+                done = Some(self.outputs.save_printout(&self.game.stem(), extension, session)?)
+            }
+            Action::TearOffPaper => {
+                ensure!(
+                    !session.emulator().machine().paper().is_empty(),
+                    "Nothing has been printed"
+                );
+                session.apply(Command::TearOffPaper);
+                done = Some(format!("Torn off: hold {} to undo that", self.keys(Action::Rewind)));
+            }
             Action::Screenshot => {
                 done = Some(self.outputs.save(&self.game.stem(), Format::Png, session)?)
             }

@@ -9,6 +9,7 @@ use crate::app::{Loading, machines};
 use crate::emulator::{Command, MachineChoice, names};
 use crate::firmware::rom;
 use crate::formats;
+use crate::hardware::machine::Hardware;
 use crate::session::{MediaFile, OpenMode, Reports, Session};
 use crate::store::{self, files};
 use crate::ui::{Action, Menu};
@@ -105,6 +106,27 @@ impl Actions {
             "This game's machine is automatic again".to_owned()
         } else {
             format!("This game now runs on a {}", choice.model)
+        })
+    }
+
+    /// Calls `insert` to put a disk in drive B, and returns a message about the disk that has this name.
+    pub(super) fn fill_drive_b(
+        &self,
+        name: &str,
+        insert: impl FnOnce(&mut Session) -> Result<()>,
+        session: &mut Session,
+    ) -> Result<String> {
+        let machine = session.emulator().machine();
+        let is_unknown =
+            machine.model().hardware == Hardware::Plus3 && !machine.drives().has_second;
+        insert(session)?;
+        Ok(if is_unknown {
+            let reset = self.keys(Action::Reset);
+            format!(
+                "{name} is in drive B. A +3 finds that drive only as it starts; {reset} resets it"
+            )
+        } else {
+            format!("{name} is in drive B")
         })
     }
 

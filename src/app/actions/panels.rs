@@ -179,13 +179,14 @@ impl Actions {
         let files = self.store().files();
         let mut shortcuts = Shortcuts::default();
         let noted = |paths: Vec<PathBuf>, note| paths.into_iter().map(move |path| (path, note));
-        if browsing == Browsing::ToChangeSide {
+        let is_for_machine = matches!(browsing, Browsing::ToChangeSide | Browsing::ForDriveB);
+        if is_for_machine {
             let OtherSides { later, earlier, in_same_zip } =
                 OtherSides::of(files, session.emulator().play());
             shortcuts.before.extend(noted([later, earlier].concat(), "other side"));
             shortcuts.before.extend(noted(in_same_zip, "same zip"));
         }
-        if browsing == Browsing::ToChangeSide && self.host.chooses_games {
+        if is_for_machine && self.host.chooses_games {
             shortcuts.after.extend(noted(self.store().recent(), "recent"));
             shortcuts.after.extend(noted(self.library.opened_files(), ""));
             shortcuts.after.extend(bundled::all().map(|tape| (tape.name.into(), "built in")));

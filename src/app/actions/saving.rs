@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::Actions;
 use crate::app::display::Request;
 use crate::app::saves::EARLIER_VERSION;
 use crate::emulator::GameId;
-use crate::formats::{Format, disks};
+use crate::formats::Format;
 use crate::session::{Reports, Session};
 use crate::store::{self, Catalogue, Slot, Undone, Version, VersionKind, files};
 use crate::ui::{Action, Menu, Purpose};
@@ -92,12 +92,6 @@ impl Actions {
         let path = newest_copy.unwrap_or(path);
         name.set_extension(path.extension().unwrap_or_default());
         self.display.request(Request::Download { path, name: files::name(&name) });
-    }
-
-    pub(super) fn download_disk(&mut self, session: &mut Session) -> Result<String> {
-        let disk = session.emulator().machine().disk().context("There is no disk in the drive")?;
-        let format = disks::exact_format(disk);
-        self.outputs.save(&self.game.stem(), format, session)
     }
 
     /// Updates the app after `version` has been loaded. Returns the message `done`, with a note

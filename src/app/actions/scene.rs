@@ -15,6 +15,7 @@ impl Actions {
         let emulator = session.emulator();
         let framing = self.framing();
         Scene {
+            printout: emulator.machine().paper().clone(),
             framing,
             filter: self.settings().filter,
             hint: self.hint(session),

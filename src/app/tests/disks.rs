@@ -4,6 +4,7 @@ use super::*;
 use crate::basic::listing;
 use crate::formats::release;
 use crate::formats::{Format, disks};
+use crate::hardware::disk::DriveLetter;
 use crate::hardware::disk::{Disk, System};
 use crate::hardware::machine::{AddOnChoice, MouseButton};
 
@@ -44,7 +45,7 @@ impl User {
 
     /// The names of the files on the disk in the drive.
     pub(super) fn catalogue(&self) -> String {
-        let files = self.session.emulator().machine().disk().unwrap().files();
+        let files = self.session.emulator().machine().disk(DriveLetter::A).unwrap().files();
         Vec::from_iter(files.iter().map(|file| file.name.escape_ascii().to_string())).join(" ")
     }
 
@@ -238,7 +239,8 @@ fn a_missing_tr_dos_is_asked_for_and_then_kept() {
     user.put("game.trd", disk("10 CLS", Format::Trd));
     user.open_now("game.trd");
     assert!(
-        user.notice().contains("TR-DOS ROM") && user.session.emulator().machine().disk().is_none()
+        user.notice().contains("TR-DOS ROM")
+            && user.session.emulator().machine().disk(DriveLetter::A).is_none()
     );
     user.enter("dos.r\n");
     assert_eq!((user.peek(2), user.app.title()), (b'T', "game.trd - spectris".to_owned()));
@@ -276,4 +278,26 @@ fn the_mouse_follows_the_pointer_a_count_to_a_pixel_but_not_in_a_menu() {
     user.keys("F1");
     user.send(&[point(0, 0)]);
     assert_eq!(mouse(&user), Some((10, 5, 0)));
+}
+
+#[test]
+fn the_disk_in_drive_b_is_kept_as_the_first_is() {
+    let mut user = User::new();
+    let image = disk("20 REM", Format::Dsk);
+    user.put("game.dsk", disk("10 REM", Format::Dsk));
+    user.put("data.dsk", &image);
+    user.start_disk("game.dsk");
+    user.perform(Action::InsertInDriveB(user.path("data.dsk")));
+    user.run("type CLS: SAVE \"b:second\"; wait-for 0 OK; wait 1s");
+    user.save_on_disk("first");
+    let mut user = user.killed();
+    user.start_disk("game.dsk");
+    assert!(user.catalogue().contains("FIRST") && !user.catalogue().contains("SECOND"));
+    user.perform(Action::InsertInDriveB(user.path("data.dsk")));
+    user.run("type CAT \"b:\"; wait-for SECOND");
+    // The same disk has the same versions in either drive.
+    let mut user = user.killed();
+    user.start_disk("data.dsk");
+    assert!(user.catalogue().contains("SECOND"));
+    assert!(std::fs::read(user.path("data.dsk")).unwrap() == image);
 }

@@ -194,7 +194,10 @@ impl User {
             return false;
         }
         let machine = self.session.emulator().machine();
-        let steps = match (machine.disk(), machine.model().hardware.disk_system()) {
+        let steps = match (
+            machine.disk(crate::hardware::disk::DriveLetter::A),
+            machine.model().hardware.disk_system(),
+        ) {
             (Some(_), _) => format!("type CLS: SAVE \"a:{name}\"; wait 6s"),
             (None, None) => format!("type CLS: SAVE \"{name}\"; wait 10; press enter; wait 2s"),
             (None, Some(_)) => return false,

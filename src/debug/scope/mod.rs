@@ -20,6 +20,7 @@ use super::stopwatch::Stopwatch;
 use super::value::{Stored, Value};
 use crate::firmware::interpreter;
 use crate::hardware::cpu::Registers;
+use crate::hardware::machine::BANKS_128K;
 use crate::hardware::machine::Machine;
 
 pub const MEMORY_SIZE: usize = 1 << 16;
@@ -240,7 +241,8 @@ impl<'a> Scope<'a> {
         if let Some(bank) = address.bank {
             let model = self.machine.model();
             if !model.hardware.banks().contains(&bank.into()) {
-                bail!("the address is in bank {bank}, which a {model} lacks; a 128K has it");
+                let larger = if usize::from(bank) < BANKS_128K { "128K" } else { "Pentagon 1024" };
+                bail!("the address is in bank {bank}, which a {model} lacks; a {larger} has it");
             }
             ensure!(
                 length <= address.room(),

@@ -2,9 +2,10 @@
 
 use anyhow::{Context, Result, ensure};
 
-use crate::debug::address::{Address, BANKS};
+use crate::debug::address::Address;
 use crate::debug::labels::Labels;
 use crate::debug::source_map::Origin;
+use crate::hardware::machine::BANKS_128K;
 
 pub const SLD_START: &str = "|SLD.data.version|";
 pub const FILE_OPENED: &str = "# file opened: ";
@@ -56,7 +57,7 @@ fn read_record(record: &str, has_banks: &mut bool, labels: &mut Labels) -> Optio
         ("Z", _) => {
             let count =
                 data.split(',').find_map(|it| it.strip_prefix("pages.count:")?.parse::<u32>().ok());
-            *has_banks = data.contains("pages.size:16384") && count? >= BANKS.into();
+            *has_banks = data.contains("pages.size:16384") && count? >= BANKS_128K as _;
         }
         ("F", Some(address)) => {
             labels.add(data, address, false);

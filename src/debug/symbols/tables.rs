@@ -9,8 +9,9 @@
 //! | Boriel's compiler | `8015: ._score` |
 //! | SDCC, which also has lines of C as symbols | `DEF _main 0x8005`, `DEF C$m.c$4$1_0$4 0x8005` |
 
-use crate::debug::address::{Address, BANKS, TOP_SLOT};
+use crate::debug::address::{Address, TOP_SLOT};
 use crate::debug::labels::Labels;
+use crate::hardware::machine::BANKS_128K;
 use crate::hardware::machine::{BANK_LENGTH, BANKS_48K};
 
 /// The kinds of symbol in a CSPECTMAP that are not addresses: EQU, DEFL, and a structure's field.
@@ -89,7 +90,8 @@ fn value(text: &str) -> Option<u64> {
 /// Splits a symbol's value into an address (the low 16 bits) and a bank (the bits above). Bank 0 is
 /// read as no bank unless `is_bank_0` is set. Returns `None` if the bank does not exist.
 fn banked(value: u64, is_bank_0: bool) -> Option<Address> {
-    let bank = u8::try_from(value >> u16::BITS).ok().filter(|&bank| bank < BANKS)?;
+    let bank =
+        u8::try_from(value >> u16::BITS).ok().filter(|&bank| usize::from(bank) < BANKS_128K)?;
     Some(Address::assembled(value as u16, Some(bank).filter(|&bank| bank > 0 || is_bank_0)))
 }
 
@@ -159,7 +161,7 @@ fn labels_list<'a>(field: &str, name: &'a str) -> Option<Record<'a>> {
     let slot = BANKS_48K.iter().position(|&usual| usual == usize::from(bank));
     let start = slot.map_or(TOP_SLOT, |slot| ((slot + 1) * BANK_LENGTH) as u16);
     let value = start + offset % BANK_LENGTH as u16;
-    Some(if bank < BANKS {
+    Some(if usize::from(bank) < BANKS_128K {
         Record::Label(name, Address::assembled(value, Some(bank)))
     } else {
         Record::Other

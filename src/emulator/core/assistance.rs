@@ -6,7 +6,7 @@ use crate::basic::charset::control::ENTER;
 use crate::firmware::editor::{self, Asker};
 use crate::firmware::screen_editor::Prompt128;
 use crate::firmware::sysvars::{KEY_WAITING, LAST_K};
-use crate::firmware::{Landmark, loader, remembered_keys, saver};
+use crate::firmware::{Landmark, loader, printout, remembered_keys, saver};
 use crate::hardware::machine::{Keys, Outputs, Watch};
 
 /// What the core has left to do after a landmark.
@@ -29,8 +29,18 @@ pub fn assist(
     outputs: &mut Outputs,
     watch: Option<&Watch>,
 ) -> Option<LandmarkOutcome> {
-    let State { machine, keyboard, tapes, edits, options, transcript, play, auto_start, .. } =
-        state;
+    let State {
+        machine,
+        keyboard,
+        tapes,
+        edits,
+        options,
+        transcript,
+        play,
+        auto_start,
+        line_printer,
+        ..
+    } = state;
     let now = machine.frame();
     let memory = machine.memory();
     match landmark {
@@ -130,6 +140,15 @@ pub fn assist(
         Landmark::SaveNext => tapes.saved.send(&saver::take_data(machine)),
         Landmark::SaveByte => tapes.saved.send(&[saver::byte_sent(machine)]),
         Landmark::SaveEnd => tapes.saved.end_block(now),
+
+        Landmark::PrinterByte => line_printer.receive(machine.cpu.a(), machine.paper_mut()),
+        Landmark::PrinterCheck => machine.make_parallel_printer_ready(),
+        Landmark::CopyLine => {
+            // Only someone who has asked for the printer, or for true speed, waits for the paper.
+            if transcript.is_some() || options.traps && machine.would_connect_printer() {
+                printout::copy_line(machine);
+            }
+        }
 
         // These landmarks matter only to the transcript.
         Landmark::SerialPrint

@@ -11,7 +11,7 @@ use super::play::{GameFile, PlayedGame};
 use crate::basic::Program;
 use crate::formats::Rzx;
 use crate::hardware::cpu::Registers;
-use crate::hardware::disk::Disk;
+use crate::hardware::disk::{Disk, DriveLetter};
 use crate::hardware::machine::{Latch, Model, MouseButton, Rom, Snapshot, Switch, UlaPlus};
 use crate::hardware::tape::Tape;
 
@@ -64,12 +64,13 @@ pub enum Command {
     },
     /// Presses a button of the tape deck.
     Tape(Transport),
-    /// Puts a disk in the drive. If the machine is not the model for this kind of disk, or has not
+    /// Puts a disk in drive A. If the machine is not the model for this kind of disk, or has not
     /// been used yet, it is first reset as that model, and then starts the disk.
     OpenDisk(Disk),
-    /// Puts a disk in the drive, without resetting the machine or starting the disk.
-    InsertDisk(Disk),
-    /// Puts exactly this disk in the drive, in place of any written copy of it that the emulator
+    /// Puts a disk in a drive, without resetting the machine or starting the disk. If the disk is in the
+    /// other drive, it is taken out of that.
+    InsertDisk(DriveLetter, Disk),
+    /// Puts exactly this disk in drive A, or in drive B if it is there already, in place of any written copy of it that the emulator
     /// has.
     ReplaceDisk(Disk),
     /// Sets the TR-DOS ROM, for the running machine if it is a Pentagon and for any later Pentagon.
@@ -95,6 +96,8 @@ pub enum Command {
     Play(Arc<Rzx>),
     /// Stops RZX playback and gives control to the user, as pressing a key does.
     TakeOver,
+    /// Throws away all that has been printed.
+    TearOffPaper,
     /// Raises a non-maskable interrupt, as the button on some add-ons does.
     Nmi,
     /// Resets the machine and rewinds the tape. A Pentagon with a disk starts the disk again.
@@ -109,6 +112,8 @@ pub enum Command {
     SetGame(PlayedGame),
     /// Records which file the newly inserted tape or disk came from.
     SetSide(Arc<GameFile>),
+    /// Records which file the disk in drive B came from.
+    SetSecondDisk(Arc<GameFile>),
 }
 
 impl Command {

@@ -5,7 +5,8 @@
 //! that disk, with what was written.
 
 use super::loading::LOAD_PROGRAM;
-use crate::hardware::disk::{Disk, DiskFile, Origin, System, plus_3_dos, tr_dos};
+use crate::firmware::second_drive;
+use crate::hardware::disk::{Disk, DiskFile, DriveLetter, Origin, System, plus_3_dos, tr_dos};
 use crate::hardware::machine::Machine;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,24 +17,45 @@ impl DiskShelf {
         &self.0
     }
 
-    /// Takes the disk out of the drive, and puts in `new` or, if the shelf has one, the written
-    /// copy of `new`.
-    pub fn change(&mut self, new: Option<Disk>, machine: &mut Machine) {
-        self.put(machine.swap_disk(None));
-        machine.swap_disk(new.map(|new| self.take_copy_of(&new).unwrap_or(new)));
+    /// Takes the disk out of a drive, and puts in `new` or, if the shelf or the other drive has one, the
+    /// written copy of `new`.
+    pub fn change(&mut self, letter: DriveLetter, new: Option<Disk>, machine: &mut Machine) {
+        if letter == DriveLetter::B && new.is_some() && !machine.drives().has_second {
+            second_drive::announce(machine);
+        }
+        self.put(machine.swap_disk(letter, None));
+        if new.as_ref().is_some_and(|new| is_in_drive(new, letter.other(), machine)) {
+            self.put(machine.swap_disk(letter.other(), None));
+        }
+        machine.swap_disk(letter, new.map(|new| self.take_copy_of(&new).unwrap_or(new)));
     }
 
-    /// Puts `new` in the drive as it is, and forgets any other copy of it.
+    /// Puts `new` in a drive as it is, and forgets any other copy of it. The drive is A, unless a copy is
+    /// in B.
     pub fn replace(&mut self, new: Disk, machine: &mut Machine) {
-        let old = machine.swap_disk(Some(new));
+        let is_in_b = is_in_drive(&new, DriveLetter::B, machine);
+        let letter = if is_in_b { DriveLetter::B } else { DriveLetter::A };
+        let old = machine.swap_disk(letter, Some(new));
         self.follow_snapshot(old, machine);
     }
 
-    /// Updates the shelf of written disks after the drive's disk has been replaced, as by a
-    /// snapshot. Shelves `old` if it was written to, and drops any shelved copy of the new disk.
-    pub fn follow_snapshot(&mut self, old: Option<Disk>, machine: &Machine) {
-        self.put(old);
-        machine.disk().and_then(|new| self.take_copy_of(new));
+    /// Updates the shelf of written disks after the drives' disks have been replaced, as by a
+    /// snapshot. Shelves each of `old` that was written to, and drops any shelved copy of a new disk.
+    pub fn follow_snapshot(&mut self, old: impl IntoIterator<Item = Disk>, machine: &Machine) {
+        old.into_iter().for_each(|disk| self.put(Some(disk)));
+        for new in machine.drives().disks() {
+            self.take_copy_of(new);
+        }
+    }
+
+    /// Takes out any disk that the machine's drives cannot read.
+    pub fn follow_model(&mut self, machine: &mut Machine) {
+        let system = machine.model().hardware.disk_system();
+        for letter in DriveLetter::ALL {
+            if machine.disk(letter).is_some_and(|disk| Some(disk.system) != system) {
+                self.change(letter, None, machine);
+            }
+        }
     }
 
     fn put(&mut self, disk: Option<Disk>) {
@@ -45,11 +67,16 @@ impl DiskShelf {
     }
 }
 
-/// Makes an empty formatted disk for the machine's drive. Returns `None` if the machine has no
+fn is_in_drive(disk: &Disk, letter: DriveLetter, machine: &Machine) -> bool {
+    machine.disk(letter).is_some_and(|own| own.origin.is_same_disk(disk.origin))
+}
+
+/// Makes an empty formatted disk for one of the machine's drives. Returns `None` if the machine has no
 /// drive.
-pub fn blank_disk(machine: &Machine) -> Option<Disk> {
+pub fn blank_disk(letter: DriveLetter, machine: &Machine) -> Option<Disk> {
     let mut disk = Disk::blank(machine.model().hardware.disk_system()?);
-    disk.origin = Origin::Blank(machine.clock());
+    // Two blank disks that go into the two drives at one moment are still two disks.
+    disk.origin = Origin::Blank(machine.clock() + letter as u64);
     Some(disk)
 }
 

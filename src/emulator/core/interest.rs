@@ -52,7 +52,7 @@ impl Interest {
             KeyTaken | LineRejected | LineEntered | LineStoreStart | RenumberStart | EditEnd
             | CommandStart | Report | PauseEnd | PortRead | Peek | LoadCommand
             | Plus3LoadCommand | LoadRequest | LoadBytes | SavePilot | SaveSynced | SaveNext
-            | SaveByte | SaveEnd => true,
+            | SaveByte | SaveEnd | PrinterByte | PrinterCheck | CopyLine => true,
         }
     }
 }

@@ -41,11 +41,12 @@ pub use state::{Activity, Options, State};
 
 use crate::basic::Program;
 use crate::firmware::landmarks::Landmarks;
+use crate::firmware::line_printer::LinePrinter;
 use crate::firmware::transcript::Transcript;
 use crate::firmware::{program, rom, sysvars};
-use crate::hardware::disk::Disk;
+use crate::hardware::disk::{Disk, DriveLetter};
 use crate::hardware::machine::{
-    AddOnChoice, Hardware, Keys, Machine, Model, Outputs, Rom, RomId, Snapshot, Watch,
+    AddOnChoice, Hardware, Keys, Machine, Model, Outputs, Paper, Rom, RomId, Snapshot, Watch,
 };
 use crate::hardware::tape::Tape;
 
@@ -82,6 +83,7 @@ impl Core {
             auto_start: AutoStart::default(),
             edits: EditTracker::default(),
             transcript: options.transcript.then(Transcript::default),
+            line_printer: LinePrinter::default(),
             play: Play::default(),
             is_in_frame: false,
         });
@@ -290,10 +292,10 @@ impl Core {
             }
             Command::Tape(button) => tapes.work_deck(button, machine.deck_mut(&mut self.outputs)),
             Command::OpenDisk(disk) => self.open_disk(disk),
-            Command::InsertDisk(disk) => shelf.change(Some(disk), machine),
+            Command::InsertDisk(letter, disk) => shelf.change(letter, Some(disk), machine),
             Command::ReplaceDisk(disk) => shelf.replace(disk, machine),
             Command::FitTrDos(image) => {
-                if machine.model().hardware == Hardware::Pentagon {
+                if machine.model().hardware.is_pentagon() {
                     machine.fit_tr_dos(&image);
                 }
                 self.state.tr_dos = Some(image);
@@ -310,12 +312,16 @@ impl Core {
             Command::OpenSnapshot(snapshot) => self.restore(&snapshot),
             // The RZX driver carries out these commands.
             Command::Play(_) | Command::TakeOver => {}
+            Command::TearOffPaper => {
+                *machine.paper_mut() = Paper::default();
+                self.state.line_printer = LinePrinter::default();
+            }
             Command::Nmi => machine.trigger_nmi(),
             Command::Reset => {
                 let model = choice.same_model(machine.model());
                 let cartridge = machine.memory().cartridge().copied();
                 self.reset_with(model, cartridge.as_ref());
-                if model.hardware == Hardware::Pentagon {
+                if model.hardware.is_pentagon() {
                     self.start_disk();
                 }
             }
@@ -323,10 +329,14 @@ impl Core {
             Command::ResetAs(new) => {
                 *choice = new;
                 self.reset(new.model);
+                if new.model.hardware.is_pentagon() {
+                    self.start_disk();
+                }
             }
             Command::ResetFor(model) => self.reset(model),
             Command::SetGame(played) => self.state.play.set_game(played),
             Command::SetSide(side) => self.state.play.set_side(side),
+            Command::SetSecondDisk(file) => self.state.play.set_second_disk(file),
         }
     }
 
@@ -334,17 +344,18 @@ impl Core {
     /// again if the hardware, and so the ROMs, differ from those of the `old` model.
     fn follow_new_machine(&mut self, old: Model) {
         self.state.play.start_again();
+        self.state.line_printer = LinePrinter::default();
         let State { machine, rom_48, tr_dos, landmarks, shelf, auto_start, edits, .. } =
             &mut self.state;
         *auto_start = AutoStart::default();
         *edits = EditTracker::default();
         let hardware = machine.model().hardware;
-        if let (Hardware::Pentagon, Some(image)) = (hardware, tr_dos) {
+        if let Some(image) = tr_dos
+            && hardware.is_pentagon()
+        {
             machine.fit_tr_dos(image);
         }
-        if machine.disk().is_some_and(|disk| Some(disk.system) != hardware.disk_system()) {
-            shelf.change(None, machine);
-        }
+        shelf.follow_model(machine);
         if hardware != old.hardware {
             *landmarks = Arc::new(Landmarks::of(machine.model(), rom_48));
         }
@@ -375,11 +386,11 @@ impl Core {
         let State { machine, rom_48, keyboard, tapes, shelf, choice, transcript, .. } =
             &mut self.state;
         let old = *machine.model();
-        let old_disk = machine.disk().cloned();
+        let old_disks = Vec::from_iter(machine.drives().disks().cloned());
         let roms = rom::images(&choice.model_of(snapshot.hardware), rom_48);
         tapes.start_afresh(machine.deck_mut(&mut self.outputs));
         machine.restore(like, &roms, snapshot, &mut self.outputs);
-        shelf.follow_snapshot(old_disk, machine);
+        shelf.follow_snapshot(old_disks, machine);
         tapes.follow_deck(machine.deck());
         keyboard.reset(Reader::Program, machine.frame());
         if let Some(transcript) = transcript {
@@ -407,8 +418,8 @@ impl Core {
         }
         // +3 BASIC saves to disk, so put a blank disk in the drive if it is empty.
         let State { machine, shelf, .. } = &mut self.state;
-        if model.hardware == Hardware::Plus3 && machine.disk().is_none() {
-            shelf.change(blank_disk(machine), machine);
+        if model.hardware == Hardware::Plus3 && machine.disk(DriveLetter::A).is_none() {
+            shelf.change(DriveLetter::A, blank_disk(DriveLetter::A, machine), machine);
         }
         self.state.auto_start = AutoStart::with_program(program);
     }
@@ -423,10 +434,13 @@ impl Core {
     }
 
     fn open_disk(&mut self, disk: Disk) {
-        let hardware = Hardware::for_disk(disk.system);
-        let starts = self.machine().model().hardware != hardware || self.state.is_unused();
+        let running = self.machine().model().hardware;
+        let takes_disk = |hardware: &Hardware| hardware.disk_system() == Some(disk.system);
+        let hardware = [running, self.state.choice.model.hardware].into_iter().find(takes_disk);
+        let hardware = hardware.unwrap_or(Hardware::for_disk(disk.system));
+        let starts = running != hardware || self.state.is_unused();
         // The disk goes in before the reset, so that the program does not see a change of disk.
-        self.state.shelf.change(Some(disk), &mut self.state.machine);
+        self.state.shelf.change(DriveLetter::A, Some(disk), &mut self.state.machine);
         if starts {
             self.reset(Model { usr_0: false, ..self.state.choice.model_of(hardware) });
             self.start_disk();
@@ -439,7 +453,7 @@ impl Core {
         if !options.auto_load {
             return;
         }
-        let Some(start) = machine.disk().map(disks::how_to_start) else { return };
+        let Some(start) = machine.disk(DriveLetter::A).map(disks::how_to_start) else { return };
         if machine.memory().has_tr_dos() {
             machine.start_in_tr_dos();
         }
@@ -479,7 +493,7 @@ impl Core {
             *auto_start = AutoStart::with_command(command.map(Vec::from));
             if command.is_some() && machine.model().hardware == Hardware::Plus3 {
                 // Eject any disk, or the +3's Loader would start the disk instead of the tape.
-                shelf.change(None, machine);
+                shelf.change(DriveLetter::A, None, machine);
             }
             match command {
                 None => {

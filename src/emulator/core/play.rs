@@ -49,6 +49,7 @@ pub struct Play {
     /// the game's file.
     earlier_version: Option<GameId>,
     side: Option<Arc<GameFile>>,
+    second_disk: Option<Arc<GameFile>>,
     frames_played: u64,
     /// The number of the player's presses since the machine was last reset or restored, and the
     /// frame of the latest press.
@@ -81,6 +82,11 @@ impl Play {
     /// The file of the tape or the disk that was last put in.
     pub fn side(&self) -> Option<&Arc<GameFile>> {
         self.side.as_ref()
+    }
+
+    /// The files that the tapes and disks in use may have come from: the last side, and drive B's disk.
+    pub fn inserted_files(&self) -> impl Iterator<Item = &Arc<GameFile>> {
+        self.side.iter().chain(&self.second_disk)
     }
 
     /// The time played, in frames, including the time recorded in a save that was loaded. Frames in
@@ -121,6 +127,10 @@ impl Play {
 
     pub(super) fn set_side(&mut self, side: Arc<GameFile>) {
         self.side = Some(side);
+    }
+
+    pub(super) fn set_second_disk(&mut self, file: Arc<GameFile>) {
+        self.second_disk = Some(file);
     }
 
     /// Restarts the counts of play, because the machine has been reset or restored, or the game has

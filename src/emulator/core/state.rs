@@ -14,6 +14,7 @@ use super::saved::SavedBlocks;
 use crate::basic::Program;
 use crate::basic::spelling::Purpose;
 use crate::firmware::landmarks::Landmarks;
+use crate::firmware::line_printer::LinePrinter;
 use crate::firmware::screen_editor::Prompt128;
 use crate::firmware::transcript::Transcript;
 use crate::firmware::{Landmark, editor, saver, sysvars};
@@ -99,6 +100,7 @@ pub struct State<M = Machine> {
     pub(super) auto_start: AutoStart,
     pub(super) edits: EditTracker,
     pub(super) transcript: Option<Transcript>,
+    pub(super) line_printer: LinePrinter,
     pub(super) play: Play,
     /// Whether a frame is under way, which means that the keyboard matrix has been set for it.
     pub(super) is_in_frame: bool,
@@ -123,6 +125,7 @@ impl<M> State<M> {
             auto_start: self.auto_start.clone(),
             edits: self.edits.clone(),
             transcript: self.transcript.clone(),
+            line_printer: self.line_printer.clone(),
             play: self.play.clone(),
             is_in_frame: self.is_in_frame,
         }
@@ -211,13 +214,17 @@ impl State {
         self.tapes.request(&self.machine)
     }
 
-    /// Every disk that has been written to, whether or not it is still in the drive.
+    /// Every disk that has been written to, whether or not it is still in a drive.
     pub fn written_disks(&self) -> impl Iterator<Item = &Disk> {
-        self.shelf.disks().iter().chain(self.machine.disk().filter(|disk| disk.is_written))
+        self.shelf
+            .disks()
+            .iter()
+            .chain(self.machine.drives().disks().filter(|disk| disk.is_written))
     }
 
-    pub fn has_tr_dos(&self) -> bool {
-        self.tr_dos.is_some()
+    /// The TR-DOS ROM, if the emulator has been given it.
+    pub fn tr_dos(&self) -> Option<&Arc<Rom>> {
+        self.tr_dos.as_ref()
     }
 
     /// The BASIC program after the last typed edit, or `None` if nothing has been typed since a

@@ -1,6 +1,6 @@
 //! Describes the machine state that a snapshot holds.
 
-use crate::hardware::machine::Snapshot;
+use crate::hardware::machine::{Hardware, Snapshot};
 
 pub fn state(snapshot: &Snapshot) -> Vec<String> {
     let mut lines = vec![
@@ -8,10 +8,13 @@ pub fn state(snapshot: &Snapshot) -> Vec<String> {
         format!("Border {}, {} T-states into the frame", snapshot.border(), snapshot.time),
     ];
     if snapshot.hardware.has_paging() {
+        let port = if snapshot.hardware == Hardware::Pentagon1024 { "EFF7" } else { "1FFD" };
         lines.push(format!(
-            "Paging: 7FFD={:02X} 1FFD={:02X}",
-            snapshot.paging, snapshot.plus_3_paging
+            "Paging: 7FFD={:02X} {port}={:02X}",
+            snapshot.paging, snapshot.second_paging
         ));
+    } else if snapshot.hardware == Hardware::Tc2048 {
+        lines.push(format!("Screen mode: FF={:02X}", snapshot.scld.0));
     }
     if let Some(chip) = snapshot.sound_chip {
         let registers = chip.registers.map(|value| format!("{value:02X}")).join(" ");
@@ -22,7 +25,8 @@ pub fn state(snapshot: &Snapshot) -> Vec<String> {
     }
     lines.extend(snapshot.add_ons.names().map(|name| format!("Has {name}")));
     let remarks = [
-        (snapshot.disks.as_ref().is_some_and(|disks| disks.drive.disk.is_some()), "Holds a disk"),
+        (snapshot.has_disk(), "Holds a disk"),
+        (!snapshot.paper.is_empty(), "Holds a printout"),
         (snapshot.cartridge.is_some(), "Holds a cartridge"),
         (snapshot.tr_dos_is_paged, "TR-DOS is paged in"),
         (snapshot.registers.halted, "The CPU is halted"),

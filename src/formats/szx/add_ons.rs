@@ -29,7 +29,7 @@ const ADD_ONS: &[AddOn] = &[
     (b"ZMMC", "a ZXMMC", None, None),
     (b"SIDE", "an IDE interface", None, None),
     (b"LEC\0", "LEC memory", None, None),
-    (b"SCLD", "a Timex screen mode", Some((1, ANY_BIT)), None),
+    (b"SCLD", "a Timex screen mode on this model", Some((1, ANY_BIT)), None),
     (b"DOCK", "a Timex cartridge", None, None),
     (b"AMXM", "an AMX mouse", Some((0, ANY_BIT)), None),
     (b"COVX", "a Covox", None, None),

@@ -1,16 +1,40 @@
 //! The machine state that SZX has no field for, such as the exact position on a tape.
 //!
 //! It is written as `name=number` words in the creator chunk's free-form data, which other
-//! emulators ignore. A few words have a list of numbers, with commas between them. `docs/files.md` lists the words. Saved files depend on them, so their meanings
-//! must never change.
+//! emulators ignore. A few words have a list of numbers, with commas between them, and the printer's paper
+//! is deflated and in base64. Saved files depend on the words, so their meanings must never change.
 
 use std::collections::HashMap;
 
+use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
+
+use crate::formats::fields::{deflate, inflate};
 use crate::hardware::audio::{Ay, Counter, Envelope};
 use crate::hardware::cpu::LastInstruction;
-use crate::hardware::disk::{Numbers, Origin};
-use crate::hardware::machine::{AddOns, DiskUnit, Mouse, Snapshot, TurboSound};
+use crate::hardware::disk::{DriveLetter, Numbers, Origin};
+use crate::hardware::machine::{
+    AddOns, DiskUnit, Mouse, Paper, PaperRow, Snapshot, TurboSound, ZxPrinter,
+};
 use crate::hardware::tape::{Bookmark, Deck, Levels, Route};
+
+/// The names of the words that describe the disk in one drive.
+struct DiskWords {
+    written: &'static str,
+    image: &'static str,
+    id: &'static str,
+    blank: &'static str,
+}
+
+const DISK_WORDS: [DiskWords; 2] = [
+    DiskWords { written: "disk-written", image: "disk-image", id: "disk-id", blank: "disk-blank" },
+    DiskWords {
+        written: "disk-b-written",
+        image: "disk-b-image",
+        id: "disk-b-id",
+        blank: "disk-b-blank",
+    },
+];
+const PAPER: &str = "paper";
 
 pub fn write(snapshot: &Snapshot, deck: Option<&Deck>) -> String {
     let last_instruction = snapshot.latches.last_instruction;
@@ -37,14 +61,18 @@ pub fn write(snapshot: &Snapshot, deck: Option<&Deck>) -> String {
             }
         }
     }
-    if let Some(disk) = snapshot.disks.as_ref().and_then(|disks| disks.drive.disk.as_ref()) {
-        words.push(("disk-written", disk.is_written.into()));
+    for (letter, names) in DriveLetter::ALL.into_iter().zip(&DISK_WORDS) {
+        let Some(disk) = snapshot.disks.as_ref().and_then(|it| it.drives[letter].disk.as_ref())
+        else {
+            continue;
+        };
+        words.push((names.written, disk.is_written.into()));
         match disk.origin {
             Origin::Image { crc, id } => {
-                words.push(("disk-image", crc.into()));
-                words.extend(id.map(|id| ("disk-id", id)));
+                words.push((names.image, crc.into()));
+                words.extend(id.map(|id| (names.id, id)));
             }
-            Origin::Blank(time) => words.push(("disk-blank", time)),
+            Origin::Blank(time) => words.push((names.blank, time)),
         }
     }
     let mut words: Vec<String> =
@@ -63,13 +91,26 @@ pub fn write(snapshot: &Snapshot, deck: Option<&Deck>) -> String {
             ));
         }
     }
+    if !snapshot.paper.is_empty()
+        && let Ok(packed) = deflate(snapshot.paper.rows_from(0).as_flattened())
+    {
+        words.push(format!("{PAPER}={}", BASE64_STANDARD_NO_PAD.encode(packed)));
+    }
     words.join(" ")
+}
+
+fn paper_from_text(text: &str) -> Option<Paper> {
+    let limit = Paper::MOST_ROWS * size_of::<PaperRow>();
+    let (dots, _) = inflate(&BASE64_STANDARD_NO_PAD.decode(text).ok()?, limit as u64).ok()?;
+    Some(dots.as_chunks().0.iter().copied().collect())
 }
 
 const DISK_UNIT: &str = "disk-unit";
 const MOUSE: &str = "mouse";
 const TURBO_SOUND: &str = "turbosound";
-const LISTS: [&str; 3] = [DISK_UNIT, MOUSE, TURBO_SOUND];
+const DRIVE_B: &str = "drive-b";
+const PRINTER: &str = "printer";
+const LISTS: [&str; 5] = [DISK_UNIT, DRIVE_B, MOUSE, TURBO_SOUND, PRINTER];
 
 /// Saves the state of the device called `name` to `numbers`, or restores it from them, according to
 /// the mode of `numbers`. Does nothing if that device is not fitted.
@@ -81,6 +122,14 @@ fn pass_list(
 ) {
     match (name, disks, add_ons) {
         (DISK_UNIT, Some(disks), _) => disks.save_or_restore(numbers),
+        (DRIVE_B, Some(disks), _) if disks.drives.has_second => {
+            disks.drives.save_or_restore_second(numbers)
+        }
+        (PRINTER, _, AddOns { printer, .. })
+            if *printer != ZxPrinter::default() || matches!(numbers, Numbers::Restoring(_)) =>
+        {
+            printer.save_or_restore(numbers)
+        }
         (MOUSE, _, AddOns { mouse: Some(Mouse { x, y, pressed }), .. }) => {
             numbers.bytes([x, y, pressed])
         }
@@ -126,14 +175,15 @@ pub fn apply(text: &str, snapshot: &mut Snapshot) {
         counter: Counter(number("envelope-time").unwrap_or(0) as u32),
     };
 
+    let value_of =
+        |name| text.split([' ', '\0']).find_map(|word| word.strip_prefix(name)?.strip_prefix('='));
     for name in LISTS {
-        let list =
-            text.split([' ', '\0']).find_map(|word| word.strip_prefix(name)?.strip_prefix('='));
-        let Some(list) = list else { continue };
+        let Some(list) = value_of(name) else { continue };
         match name {
             DISK_UNIT if snapshot.hardware.disk_system().is_some() => {
                 _ = snapshot.disks.get_or_insert_default()
             }
+            DRIVE_B => snapshot.disks.iter_mut().for_each(|unit| unit.drives.has_second = true),
             TURBO_SOUND => _ = snapshot.add_ons.turbo_sound.get_or_insert_default(),
             _ => {}
         }
@@ -141,12 +191,15 @@ pub fn apply(text: &str, snapshot: &mut Snapshot) {
             Numbers::Restoring(list.split(',').map(|it| it.parse().unwrap_or(0)).collect());
         pass_list(name, &mut snapshot.disks, &mut snapshot.add_ons, &mut numbers);
     }
-    if let Some(disk) = snapshot.disks.as_mut().and_then(|disks| disks.drive.disk.as_mut()) {
-        let image = number("disk-image")
-            .map(|crc| Origin::Image { crc: crc as u32, id: number("disk-id") });
-        disk.origin = image.or(number("disk-blank").map(Origin::Blank)).unwrap_or(disk.origin);
-        disk.is_written = is_set("disk-written");
+    for (letter, names) in DriveLetter::ALL.into_iter().zip(&DISK_WORDS) {
+        if let Some(disk) = snapshot.disks.as_mut().and_then(|it| it.drives[letter].disk.as_mut()) {
+            let image = number(names.image)
+                .map(|crc| Origin::Image { crc: crc as u32, id: number(names.id) });
+            disk.origin = image.or(number(names.blank).map(Origin::Blank)).unwrap_or(disk.origin);
+            disk.is_written = is_set(names.written);
+        }
     }
+    snapshot.paper = value_of(PAPER).and_then(paper_from_text).unwrap_or_default();
 
     if let (Some(deck), Some(elapsed)) = (&mut snapshot.deck, number("elapsed")) {
         let pair = |block, count| Some((number(block)? as usize, number(count)? as u16));

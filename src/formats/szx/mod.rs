@@ -29,13 +29,13 @@ const MACHINES: [Hardware; 17] = [
     Hardware::Plus3,
     Hardware::Other("Spectrum +3e"),
     Hardware::Pentagon,
-    Hardware::Other("Timex TC2048"),
+    Hardware::Tc2048,
     Hardware::Other("Timex TC2068"),
     Hardware::Other("Scorpion"),
     Hardware::Other("Spectrum SE"),
     Hardware::Other("Timex TS2068"),
-    Hardware::Other("Pentagon 512"),
-    Hardware::Other("Pentagon 1024"),
+    Hardware::Pentagon512,
+    Hardware::Pentagon1024,
     Hardware::Other("48K Spectrum for NTSC"),
     Hardware::Other("Spectrum 128Ke"),
 ];
@@ -49,14 +49,13 @@ const SOUND_CHIP: &[u8] = b"AY\0\0";
 const TAPE: &[u8] = b"TAPE";
 const OWN_ROM: &[u8] = b"ROM\0";
 const JOYSTICKS: &[u8] = b"JOY\0";
-const PRINTER: &[u8] = b"ZXPR";
 
 const OUR_NAME: &[u8] = b"spectris\0";
 const CREATOR_NAME_LENGTH: usize = 32;
 const TAPE_EXTENSION_LENGTH: usize = 16;
 
-// Flag bits and special values used inside the chunks: registers, RAM page, keyboard, AY, tape,
-// joystick and printer, in that order.
+// Flag bits and special values used inside the chunks: registers, RAM page, keyboard, AY, tape
+// and joystick, in that order.
 const INTERRUPT_DEFERRED: u8 = 0x01;
 const HALTED: u8 = 0x02;
 const FLAGS_SET: u8 = 0x04;
@@ -67,4 +66,3 @@ const AT_128K_PORTS: u8 = 0x02;
 const TAPE_EMBEDDED: u16 = 0x01;
 const TAPE_DEFLATED: u16 = 0x02;
 const NO_JOYSTICK: u8 = 8;
-const PRINTER_ENABLED: u8 = 0x01;

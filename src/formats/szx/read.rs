@@ -10,7 +10,7 @@ use crate::formats::{
     Parsed, SIZE_LIMIT, SNAPSHOT_CUT_SHORT, csw, newer_version, pzx, repair, tap, tzx,
 };
 use crate::hardware::cpu::{HALT, LastInstruction, Registers};
-use crate::hardware::machine::{BANK_LENGTH, Snapshot, SoundChip};
+use crate::hardware::machine::{BANK_LENGTH, MOST_BANKS, Snapshot, SoundChip};
 use crate::hardware::tape::Deck;
 
 /// The last version of libspectrum that wrote A and F the wrong way round. libspectrum is the
@@ -34,7 +34,7 @@ struct Reader<'a> {
     disks_left: usize,
     /// For each RAM bank that has a chunk: whether the chunk is deflated, and its bytes. If a bank
     /// has several chunks, the last one is used.
-    pages: [Option<(bool, &'a [u8])>; 8],
+    pages: [Option<(bool, &'a [u8])>; MOST_BANKS],
     warnings: Vec<String>,
 }
 
@@ -65,7 +65,7 @@ fn read_chunks(bytes: &[u8], disks_left: usize) -> Result<Reader<'_>> {
         our_extras: None,
         tape: None,
         disks_left,
-        pages: Default::default(),
+        pages: [None; _],
         warnings: Vec::from_iter(
             (major > VERSION[0]).then(|| newer_version("SZX", major, VERSION[0])),
         ),
@@ -105,11 +105,11 @@ impl<'a> Reader<'a> {
             PORTS => {
                 let border = body.byte()?;
                 let paging = body.byte()?;
-                let plus_3_paging = body.byte()?;
+                let second_paging = body.byte()?;
                 snapshot.ula_output = body.byte()? & !7 | border & 7;
                 if snapshot.hardware.has_paging() {
                     snapshot.paging = paging;
-                    snapshot.plus_3_paging = plus_3_paging;
+                    snapshot.second_paging = second_paging;
                 }
             }
             RAM_PAGE => {
@@ -134,9 +134,6 @@ impl<'a> Reader<'a> {
             JOYSTICKS => {
                 let kinds = body.rest.get(size_of::<u32>()..).unwrap_or_default();
                 snapshot.names_joysticks = kinds.iter().any(|&kind| kind != NO_JOYSTICK);
-            }
-            PRINTER => {
-                snapshot.has_printer = body.byte().is_ok_and(|flags| flags & PRINTER_ENABLED != 0)
             }
             _ if devices::is_known(tag, body.rest, snapshot.hardware) => {
                 // Limit the number of disks that are read, because a file can repeat a chunk any

@@ -23,8 +23,8 @@ pub fn write(snapshot: &Snapshot) -> Result<(Vec<u8>, Vec<String>)> {
     let tape = snapshot.deck.as_ref().and_then(|deck| Some((deck, exact_tzx(deck.tape()?)?)));
     chunk(CREATOR, &creator(&extras::write(snapshot, tape.as_ref().map(|&(deck, _)| deck))));
     chunk(REGISTERS, &registers(snapshot));
-    let Snapshot { paging, plus_3_paging, ula_output, .. } = *snapshot;
-    chunk(PORTS, &[snapshot.border(), paging, plus_3_paging, ula_output, 0, 0, 0, 0]);
+    let Snapshot { paging, second_paging, ula_output, .. } = *snapshot;
+    chunk(PORTS, &[snapshot.border(), paging, second_paging, ula_output, 0, 0, 0, 0]);
     let issue = if snapshot.issue_2 { ISSUE_2 } else { 0 };
     chunk(KEYBOARD, &[&issue.to_le_bytes()[..], &[NO_JOYSTICK]].concat());
     if let Some(chip) = snapshot.sound_chip {

@@ -39,7 +39,7 @@ fn the_samples_hold_the_values_given_for_them() {
     let Registers { pc, sp, .. } = by_way_of("empty.z80", Format::Sna).registers;
     assert_eq!((pc, sp), (0x1234, 0x8000));
     let plus_3 = snapshot_in(&z80::write(&snapshot("plus3.z80")));
-    assert_eq!((plus_3.hardware, plus_3.plus_3_paging), (Hardware::Plus3, 0xAA));
+    assert_eq!((plus_3.hardware, plus_3.second_paging), (Hardware::Plus3, 0xAA));
     let Registers { af, af_alt, .. } = snapshot("empty.szx").registers;
     assert_eq!((af, af_alt), (0x1234, 0x5678));
     assert_eq!(by_way_of("random.szx", Format::Z80).banks, snapshot("random.szx").banks);
@@ -53,7 +53,7 @@ fn the_samples_hold_the_values_given_for_them() {
     assert_eq!((cpu.registers.memptr, cpu.time, cpu.registers.halted), (0xDC03, 40, false));
     assert_eq!(cpu.latches.last_instruction, LastInstruction::InterruptDeferred);
     let ports = snapshot("chunk-SPCR.szx");
-    assert_eq!((ports.ula_output, ports.paging, ports.plus_3_paging), (0xFA, 0x6F, 0x28));
+    assert_eq!((ports.ula_output, ports.paging, ports.second_paging), (0xFA, 0x6F, 0x28));
     assert!(snapshot("chunk-KEYB.szx").issue_2);
     let chip = snapshot("chunk-AY.szx").sound_chip.unwrap();
     assert_eq!(

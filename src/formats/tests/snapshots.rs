@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::hardware::cpu::{CpuLatches, LastInstruction, Registers};
-use crate::hardware::machine::{Hardware, SoundChip};
+use crate::hardware::machine::{Hardware, PaperRow, Scld, SoundChip};
 use crate::testing::seeded;
 
 fn blank(hardware: Hardware, registers: Registers) -> Snapshot {
@@ -38,7 +38,7 @@ pub fn any_snapshot() -> impl Strategy<Value = Snapshot> {
     (hardware, any::<[u16; 13]>(), any::<[u8; 8]>(), any::<[bool; 4]>(), runs, 0u32..69_888)
         .prop_map(|(hardware, words, bytes, [iff1, iff2, issue_2, has_chip], runs, time)| {
             let [pc, sp, af, bc, de, hl, af_alt, bc_alt, de_alt, hl_alt, ix, iy, _] = words;
-            let [i, r, mode, border, paging, plus_3_paging, selected, level] = bytes;
+            let [i, r, mode, border, paging, second_paging, selected, level] = bytes;
             #[rustfmt::skip]
             let registers = Registers {
                 pc, sp, af, bc, de, hl, af_alt, bc_alt, de_alt, hl_alt, ix, iy, i, r, iff1, iff2,
@@ -48,7 +48,7 @@ pub fn any_snapshot() -> impl Strategy<Value = Snapshot> {
             let mut snapshot = Snapshot {
                 ula_output: border % 8,
                 paging: if hardware.has_paging() { paging } else { 0 },
-                plus_3_paging: if matches!(hardware, Plus2A | Plus3) { plus_3_paging } else { 0 },
+                second_paging: if matches!(hardware, Plus2A | Plus3) { second_paging } else { 0 },
                 sound_chip: if has_chip || hardware.has_paging() { Some(chip) } else { None },
                 time,
                 issue_2,
@@ -194,11 +194,12 @@ fn each_szx_chunk_that_is_dropped_is_warned_of_once() {
 }
 
 #[test]
-fn joysticks_and_a_printer_are_missed_only_when_converting() {
+fn joysticks_are_missed_only_when_converting_and_a_printer_is_kept() {
     let file = szx_with(&[(b"JOY\0", &[0, 0, 0, 0, 0, 8]), (b"ZXPR", &[1, 0])]);
     let Parsed { value, warnings } = open("", &file).unwrap();
     let losses = write(&value.media, Format::Szx, Cursor::new(Vec::new())).unwrap();
-    assert_eq!((warnings.len(), losses.len()), (0, 2));
+    assert_eq!((warnings.len(), losses.len()), (0, 1));
+    assert!(snapshot_in(&file).add_ons.has_printer());
 }
 
 #[test]
@@ -245,6 +246,22 @@ proptest! {
         snapshot.registers.halted = halted && last_instruction == LastInstruction::Ordinary;
         let latches = CpuLatches { last_instruction, ended_with_fetch };
         let snapshot = Snapshot { latches, nmi_pending, late_timings, ula_output, flash_counter, ..snapshot };
+        prop_assert_eq!(snapshot_in(&snapshot_as(&snapshot, Format::Szx)), snapshot);
+    }
+
+    #[test]
+    fn szx_round_trips_the_rarer_machines_and_the_printers_paper(
+        hardware in prop::sample::select(vec![Hardware::Tc2048, Hardware::Pentagon512, Hardware::Pentagon1024]),
+        [paging, latch] in any::<[u8; 2]>(),
+        rows in prop::collection::vec(any::<PaperRow>(), 0..300),
+    ) {
+        let mut snapshot = blank(hardware, Registers::default());
+        snapshot.paper = rows.into_iter().collect();
+        match hardware {
+            Hardware::Tc2048 => snapshot.scld = Scld(latch),
+            Hardware::Pentagon512 => snapshot.paging = paging,
+            _ => (snapshot.paging, snapshot.second_paging) = (paging, latch),
+        }
         prop_assert_eq!(snapshot_in(&snapshot_as(&snapshot, Format::Szx)), snapshot);
     }
 

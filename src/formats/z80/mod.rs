@@ -31,6 +31,8 @@ mod at {
     pub const HARDWARE: usize = 34;
     pub const PAGING: usize = 35;
     pub const INTERFACE_1_PAGED: usize = 36;
+    /// A Timex has its screen mode in the place of `INTERFACE_1_PAGED`.
+    pub const SCREEN_MODE: usize = 36;
     pub const HARDWARE_FLAGS: usize = 37;
     pub const SOUND_SELECTED: usize = 38;
     pub const SOUND_REGISTERS: usize = 39;

@@ -6,7 +6,7 @@ use super::packing::{END_MARKER, unpack};
 use super::*;
 use crate::formats::{Parsed, SNAPSHOT_CUT_SHORT as CUT_SHORT, repair};
 use crate::hardware::cpu::Registers;
-use crate::hardware::machine::{BANK_LENGTH, RAM_LENGTH, RAM_START, Snapshot, SoundChip};
+use crate::hardware::machine::{BANK_LENGTH, RAM_LENGTH, RAM_START, Scld, Snapshot, SoundChip};
 
 const EXTRA_LENGTHS: [usize; 3] = [VERSION_2_EXTRA, VERSION_3_EXTRA, PLUS_3_EXTRA];
 const FLAG_PACKED: u8 = 0x20;
@@ -91,9 +91,12 @@ fn later_version(
     if extra != VERSION_2_EXTRA {
         snapshot.time = time(header, hardware);
     }
+    if hardware == Hardware::Tc2048 {
+        snapshot.scld = Scld(header[at::SCREEN_MODE]);
+    }
     if hardware.has_paging() {
         snapshot.paging = header[at::PAGING];
-        snapshot.plus_3_paging = header.get(at::PLUS_3_PAGING).copied().unwrap_or(0);
+        snapshot.second_paging = header.get(at::PLUS_3_PAGING).copied().unwrap_or(0);
     }
     if hardware.has_paging() || header[at::HARDWARE_FLAGS] & HAS_SOUND_CHIP != 0 {
         snapshot.sound_chip = Some(SoundChip {
@@ -151,7 +154,7 @@ fn hardware(header: &[u8], mode: u8, is_in_rom: bool) -> Hardware {
         9 => Hardware::Pentagon,
         10 => Hardware::Other("Scorpion"),
         11 => Hardware::Other("Didaktik"),
-        14 => Hardware::Other("Timex TC2048"),
+        14 => Hardware::Tc2048,
         15 => Hardware::Other("Timex TC2068"),
         128 => Hardware::Other("Timex TS2068"),
         _ => Hardware::Other("machine of an unknown kind"),

@@ -39,7 +39,10 @@ fn header(snapshot: &Snapshot) -> Vec<u8> {
         Hardware::Plus2 => (4, HARDWARE_VARIANT, VERSION_3_EXTRA),
         Hardware::Plus3 => (7, 0, PLUS_3_EXTRA),
         Hardware::Plus2A => (7, HARDWARE_VARIANT, PLUS_3_EXTRA),
-        Hardware::Pentagon => (9, 0, VERSION_3_EXTRA),
+        Hardware::Pentagon | Hardware::Pentagon512 | Hardware::Pentagon1024 => {
+            (9, 0, VERSION_3_EXTRA)
+        }
+        Hardware::Tc2048 => (14, 0, VERSION_3_EXTRA),
     };
 
     let mut header = Vec::new();
@@ -54,6 +57,7 @@ fn header(snapshot: &Snapshot) -> Vec<u8> {
     header[at::HARDWARE] = mode;
     header[at::HARDWARE_FLAGS] = variant;
     header[at::PAGING] = snapshot.paging;
+    header[at::SCREEN_MODE] = snapshot.scld.0;
     if let Some(chip) = snapshot.sound_chip {
         let fuller_box = if chip.in_fuller_box { HAS_FULLER_BOX } else { 0 };
         header[at::HARDWARE_FLAGS] |= HAS_SOUND_CHIP | fuller_box;
@@ -66,7 +70,7 @@ fn header(snapshot: &Snapshot) -> Vec<u8> {
     header[at::TIME_HIGH] = ((snapshot.time / quarter + 3) % 4) as u8;
     header[at::LOW_MEMORY_IS_ROM..][..2].fill(YES);
     if let Some(paging) = header.get_mut(at::PLUS_3_PAGING) {
-        *paging = snapshot.plus_3_paging;
+        *paging = snapshot.second_paging;
     }
     header
 }

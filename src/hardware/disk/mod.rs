@@ -12,6 +12,7 @@
 //! head. A controller does no work as time passes, and catches up whenever a port is used.
 
 mod drive;
+mod drives;
 mod file;
 mod image;
 pub mod plus_3_dos;
@@ -24,6 +25,7 @@ mod upd765;
 mod wd1793;
 
 pub use drive::{Drive, TICKS_PER_SECOND};
+pub use drives::{DriveLetter, Drives};
 pub use file::{Contents, DiskFile};
 pub use image::{Disk, MAX_CYLINDERS, Origin, System};
 pub use saved_state::Numbers;

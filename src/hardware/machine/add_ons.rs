@@ -3,6 +3,7 @@
 use super::devices::mouse::Mouse;
 use super::devices::turbo_sound::TurboSound;
 use super::devices::ula_plus::UlaPlus;
+use super::devices::zx_printer::{Connection, ZxPrinter};
 
 /// Which add-ons a machine is to have.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -12,10 +13,11 @@ pub struct AddOnChoice {
     pub turbo_sound: bool,
     /// Whether to add an AY to a model that has none, as the Melodik interface does.
     pub melodik: bool,
+    pub printer: bool,
     /// Whether to emulate "snow", the picture corruption that occurs when the I register points into
     /// contended RAM. Only models with Sinclair's ULA have this fault.
     pub snow: bool,
-    /// Whether to plug in ULAplus, the mouse, TurboSound or a Melodik as soon as a program tries to
+    /// Whether to plug in ULAplus, the mouse, TurboSound, a Melodik or the printer as soon as a program tries to
     /// use it.
     pub on_demand: bool,
 }
@@ -28,6 +30,7 @@ pub struct AddOns {
     pub turbo_sound: Option<TurboSound>,
     /// Whether a Melodik gives the machine an AY. The chip's state is in the `Board`, as a 128K's is.
     pub has_melodik: bool,
+    pub printer: ZxPrinter,
 }
 
 impl AddOns {
@@ -42,6 +45,13 @@ impl AddOns {
         fit(&mut self.mouse, add_on_choice.mouse);
         fit(&mut self.turbo_sound, add_on_choice.turbo_sound);
         self.has_melodik |= add_on_choice.melodik;
+        if add_on_choice.printer {
+            self.printer.connection = Connection::PluggedIn;
+        }
+    }
+
+    pub fn has_printer(&self) -> bool {
+        self.printer.connection == Connection::PluggedIn
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
@@ -50,6 +60,7 @@ impl AddOns {
             self.mouse.map(|_| "a Kempston mouse"),
             self.turbo_sound.map(|_| "TurboSound"),
             self.has_melodik.then_some("an AY sound chip (Melodik)"),
+            self.has_printer().then_some("a ZX Printer"),
         ];
         names.into_iter().flatten()
     }

@@ -8,15 +8,19 @@ use super::devices::disk_unit::DiskUnit;
 use super::devices::gate_array::ContendedBus;
 use super::devices::kempston::Kempston;
 use super::devices::mouse;
-use super::devices::paging::{self, Paging};
+use super::devices::paging::Paging;
+use super::devices::pentagon_paging::PentagonPaging;
+use super::devices::scld::Scld;
 use super::devices::tape_lead::TapeLead;
 use super::devices::turbo_sound::{self, TurboSound};
 use super::devices::ula::{self, BORDER_BITS, Ula};
 use super::hardware::RomId;
 use super::keys::Keys;
-use super::memory::{Layout, Memory};
+use super::layout::Layout;
+use super::memory::Memory;
 use super::model::Model;
 use super::outputs::Outputs;
+use super::paper::Paper;
 use super::port_map::{Readable, Writable};
 use super::video;
 use crate::audio::Ay;
@@ -44,6 +48,7 @@ pub struct Board {
     pub disks: DiskUnit,
     pub add_on_choice: AddOnChoice,
     pub add_ons: AddOns,
+    pub paper: Paper,
 }
 
 impl Board {
@@ -63,6 +68,7 @@ impl Board {
             disks: DiskUnit::default(),
             add_on_choice: AddOnChoice::default(),
             add_ons: AddOns::default(),
+            paper: Paper::default(),
         }
     }
 
@@ -142,6 +148,7 @@ impl Board {
         self.catch_up_tape(memory, outputs);
         let key_lines = self.keys.scan(port.to_be_bytes()[0]);
         self.ula.read(key_lines, self.tape.deck.signal(), self.model.ear_feedback())
+            ^ self.model.inverted_ula_bits
     }
 
     #[inline(never)]
@@ -157,14 +164,14 @@ impl Board {
                 Some(self.contended_bus.read(video::last_fetch(memory, &self.model, self.now)))
             }
             Readable::DiskStatus => {
-                self.use_disks(|unit, now| Some(unit.upd765.main_status(&mut unit.drive, now)))
+                self.use_disks(|unit, now| Some(unit.upd765.main_status(unit.drives.fitted(), now)))
             }
             Readable::DiskData => {
-                self.use_disks(|unit, now| unit.upd765.read_data(&mut unit.drive, now))
+                self.use_disks(|unit, now| unit.upd765.read_data(unit.drives.fitted(), now))
             }
             Readable::Beta if memory.rom_at(0) != Some(RomId::TrDos) => None,
             Readable::Beta => {
-                self.use_disks(|unit, now| Some(unit.beta.read(port, &mut unit.drive, now)))
+                self.use_disks(|unit, now| Some(unit.beta.read(port, unit.drives.fitted(), now)))
             }
             Readable::UlaPlus => self.add_ons.ula_plus.as_ref()?.read(),
             Readable::Mouse => {
@@ -173,6 +180,16 @@ impl Board {
                 }
                 Some(self.add_ons.mouse?.read(port))
             }
+            Readable::Printer => {
+                let clock = self.clock();
+                self.add_ons.printer.read(
+                    port,
+                    clock,
+                    self.add_on_choice.on_demand,
+                    &mut self.paper,
+                )
+            }
+            Readable::Scld => Some(memory.layout().scld.0),
         });
         answers.next().unwrap_or(IDLE_BUS)
     }
@@ -189,18 +206,27 @@ impl Board {
         }
     }
 
-    pub fn write_port(&mut self, port: u16, value: u8, memory: &mut Memory, outputs: &mut Outputs) {
+    /// Returns whether the write has changed the layout of memory.
+    pub fn write_port(
+        &mut self,
+        port: u16,
+        value: u8,
+        memory: &mut Memory,
+        outputs: &mut Outputs,
+    ) -> bool {
         if ula::OWN_PORTS.contains(port) {
-            self.write_ula(value, outputs)
-        } else {
-            self.write_by_port_map(port, value, memory, outputs)
+            self.write_ula(value, memory, outputs);
+            return false;
         }
+        let layout = memory.layout();
+        self.write_by_port_map(port, value, memory, outputs);
+        memory.layout() != layout
     }
 
     #[inline]
-    fn write_ula(&mut self, value: u8, outputs: &mut Outputs) {
+    fn write_ula(&mut self, value: u8, memory: &Memory, outputs: &mut Outputs) {
         if value & BORDER_BITS != self.ula.border() {
-            outputs.video.paint_border_until(self.ula.border(), &self.model, self.now);
+            outputs.video.paint_border_until(self.view(memory).border(), &self.model, self.now);
         }
         self.ula.write(value, self.now, &mut outputs.sound);
     }
@@ -213,13 +239,11 @@ impl Board {
         memory: &mut Memory,
         outputs: &mut Outputs,
     ) {
-        if paging::INTENDED_PORTS.contains(port) {
-            outputs.banks_asked_for |= 1 << Paging(value).top_bank();
-        }
+        outputs.requests.note_write(port, value);
         let devices = self.model.ports.writable.iter().filter(|(ports, _)| ports.contains(port));
         for &(_, device) in devices {
             match device {
-                Writable::Ula => self.write_ula(value, outputs),
+                Writable::Ula => self.write_ula(value, memory, outputs),
                 Writable::AySelect | Writable::AyData if !self.has_ay() => {
                     self.plug_in_melodik_if_played(port, value, outputs)
                 }
@@ -237,13 +261,12 @@ impl Board {
                     memory.set_layout(Layout { plus_3, ..memory.layout() });
                     self.disks.set_motor(plus_3.motor_is_on());
                 }
-                Writable::DiskData => {
-                    self.use_disks(|unit, now| unit.upd765.write_data(value, &mut unit.drive, now))
-                }
+                Writable::DiskData => self.use_disks(|unit, now| {
+                    unit.upd765.write_data(value, unit.drives.fitted(), now)
+                }),
                 Writable::Beta if memory.rom_at(0) != Some(RomId::TrDos) => {}
-                Writable::Beta => {
-                    self.use_disks(|unit, now| unit.beta.write(port, value, &mut unit.drive, now))
-                }
+                Writable::Beta => self
+                    .use_disks(|unit, now| unit.beta.write(port, value, unit.drives.fitted(), now)),
                 Writable::UlaPlusSelect => {
                     if self.add_on_choice.on_demand {
                         self.add_ons.ula_plus.get_or_insert_default();
@@ -258,6 +281,21 @@ impl Board {
                         ula_plus.write(value);
                     }
                 }
+                Writable::Printer if memory.rom_at(0) == Some(RomId::TrDos) => {}
+                Writable::Printer => {
+                    let clock = self.clock();
+                    self.add_ons.printer.write(port, value, clock, &mut self.paper)
+                }
+                Writable::Scld => self.change_screen(
+                    Layout { scld: Scld(value), ..memory.layout() },
+                    memory,
+                    outputs,
+                ),
+                Writable::PentagonLatch if memory.is_in_48k_mode() => {}
+                Writable::PentagonLatch => {
+                    let pentagon = PentagonPaging::Of1024(value);
+                    self.change_screen(Layout { pentagon, ..memory.layout() }, memory, outputs)
+                }
             }
         }
     }
@@ -265,13 +303,19 @@ impl Board {
     /// Writes `new` to the 128K's paging latch and pages memory to match, unless the latch is locked.
     pub fn page(&self, new: Paging, memory: &mut Memory, outputs: &mut Outputs) {
         let old = memory.paging();
-        if old.is_locked() || new == old {
+        if memory.is_in_48k_mode() || new == old {
             return;
         }
         if new.screen_bank() != old.screen_bank() {
             outputs.video.fetch_until(memory, &self.model, self.now);
         }
         memory.set_layout(Layout { paging: new, ..memory.layout() });
+    }
+
+    /// Sets a layout that may have another screen mode, once the picture has been drawn up to the beam.
+    pub fn change_screen(&self, layout: Layout, memory: &mut Memory, outputs: &mut Outputs) {
+        outputs.video.colour_until(&self.view(memory), self.now);
+        memory.set_layout(layout);
     }
 
     /// The AY chip that the sound ports currently address, and its index: 0 for the first chip, and 1

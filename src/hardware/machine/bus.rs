@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::board::Board;
 use super::contention::Delays;
-use super::devices::gate_array::ContendedBus;
 use super::devices::paging::Paging;
-use super::devices::{ula, ula_plus};
+use super::devices::{scld, ula, ula_plus};
+use super::hardware::Hardware;
 use super::memory::Memory;
 use super::outputs::Outputs;
 use super::probes::Probes;
@@ -17,14 +17,10 @@ use super::watch::Access;
 use crate::cpu::{ACCESS, Bus, CycleKind, PORT_ACCESS, PassiveCycle, RegionSet};
 use crate::cpu::{LONGEST_INSTRUCTION, PassTiming, Stretch, TimedCycle};
 
-/// Address line A15. It is the only bit that differs between an address in the top slot (0xC000) and
-/// the matching address in the screen's usual slot (0x4000).
-const TOP_HALF: u16 = 0x8000;
-
 /// The CPU's bus, which borrows the parts of a machine for as long as its CPU runs.
 ///
 /// If `PAGED` is true, the bus works with any memory layout. If it is false, the bus is faster, but
-/// `Memory::is_flat` must be true, which it never is on a +2A or a +3. The CPU's instructions are
+/// `Memory::is_flat` must be true, which it never is on some models. The CPU's instructions are
 /// compiled once for each value of `PAGED`.
 pub struct SpectrumBus<'a, const PAGED: bool = true> {
     /// A working copy of `Board::now`, the T-state within the frame. It is written back to the board
@@ -34,6 +30,8 @@ pub struct SpectrumBus<'a, const PAGED: bool = true> {
     /// because every contended access needs them.
     delays: Delays,
     has_gate_array: bool,
+    /// The address lines that place a byte within the screen.
+    screen_lines: u16,
     board: &'a mut Board,
     memory: &'a mut Memory,
     outputs: &'a mut Outputs,
@@ -55,6 +53,7 @@ impl<'a, const PAGED: bool> SpectrumBus<'a, PAGED> {
             now: board.now,
             delays: board.model.delays(),
             has_gate_array: board.model.hardware.has_gate_array(),
+            screen_lines: !board.model.screen_aliases,
             board,
             memory,
             outputs,
@@ -107,8 +106,8 @@ impl<'a, const PAGED: bool> SpectrumBus<'a, PAGED> {
     /// The address between 0x4000 and 0x5AFF that corresponds to `address`, if `address` could be screen
     /// memory. Paging is not checked, so the same part of the top slot always counts.
     #[inline(always)]
-    fn on_screen(address: u16) -> Option<u16> {
-        Some(if PAGED { address & !TOP_HALF } else { address })
+    fn on_screen(&self, address: u16) -> Option<u16> {
+        Some(if PAGED { address & self.screen_lines } else { address })
             .filter(|address| SCREEN.contains(address))
     }
 
@@ -129,7 +128,8 @@ impl<'a, const PAGED: bool> SpectrumBus<'a, PAGED> {
                 self.wait_for_ula();
             } else if let Some(byte) = moved(self) {
                 self.wait_for_ula();
-                self.board.contended_bus = ContendedBus { byte, time: self.now + t_states };
+                self.board.contended_bus.byte = byte;
+                self.board.contended_bus.time = self.now + t_states;
             }
         }
         self.advance(t_states);
@@ -140,8 +140,10 @@ impl<'a, const PAGED: bool> SpectrumBus<'a, PAGED> {
     /// T-state and no later one.
     #[inline(always)]
     fn port_waits(&self, port: u16) -> [bool; PORT_ACCESS as usize] {
-        let is_ulas_own = ula::PORTS.contains(port)
-            || (ula_plus::PORTS.contains(port) && self.board.add_ons.ula_plus.is_some());
+        let is_timex = PAGED && self.board.model.hardware == Hardware::Tc2048;
+        let is_ulas_own =
+            if is_timex { scld::is_own_port(port) } else { ula::PORTS.contains(port) }
+                || (ula_plus::PORTS.contains(port) && self.board.add_ons.ula_plus.is_some());
         let is_contended = self.is_contended(port);
         if self.has_gate_array() {
             [false; _]
@@ -235,7 +237,7 @@ impl<const PAGED: bool> Bus for SpectrumBus<'_, PAGED> {
     #[inline(always)]
     fn write(&mut self, address: u16, value: u8) {
         self.contend(address, ACCESS, |_| Some(value));
-        match Self::on_screen(address) {
+        match self.on_screen(address) {
             Some(on_screen) => self.write_to_screen(address, on_screen, value),
             None => self.store(address, value),
         }
@@ -249,7 +251,7 @@ impl<const PAGED: bool> Bus for SpectrumBus<'_, PAGED> {
         // On a 128K, reading the paging port also writes to the latch. The emulators that make RZX
         // recordings do not emulate that fault, so it is disabled during RZX playback.
         if self.board.model.ports.paged_by_reading.is_some_and(|ports| ports.contains(port))
-            && !self.memory.paging().is_locked()
+            && !self.memory.is_in_48k_mode()
             && self.probes.rzx_input.is_none()
         {
             self.paging_by_read = Some(Paging(value));
@@ -260,12 +262,10 @@ impl<const PAGED: bool> Bus for SpectrumBus<'_, PAGED> {
 
     fn output(&mut self, port: u16, value: u8) {
         self.play_port_cycle(port, 0..1);
-        let layout = self.memory.layout();
         self.board.now = self.now;
-        self.board.write_port(port, value, self.memory, self.outputs);
         // End the run if the paging has changed. The new layout may need the other kind of bus (flat
         // or paged), and may change which addresses are contended.
-        self.must_pause |= self.memory.layout() != layout;
+        self.must_pause |= self.board.write_port(port, value, self.memory, self.outputs);
         self.play_port_cycle(port, 1..4);
     }
 
@@ -301,7 +301,7 @@ impl<const PAGED: bool> Bus for SpectrumBus<'_, PAGED> {
     }
 
     fn is_displayed(&self, address: u16) -> bool {
-        Self::on_screen(address).is_some()
+        self.on_screen(address).is_some()
     }
 
     fn repeat(&mut self, pass: &PassTiming, max_passes: u32, until: u32) -> u32 {

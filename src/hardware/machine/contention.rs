@@ -43,6 +43,8 @@ impl Contention {
     /// A Pentagon has no contention delays. Its two screen banks are still listed, because the exact
     /// time of a write to either screen affects the picture.
     pub const PENTAGON: Self = Self { banks: &[5, 7], delays: &[] };
+    /// A Pentagon 1024's screen of sixteen colours takes two more banks.
+    pub const PENTAGON_1024: Self = Self { banks: &[4, 5, 6, 7], delays: &[] };
 
     /// The delays for a whole frame, on a machine whose first contended T-state is `first`.
     pub fn delays_from(&self, first: u32) -> Delays {

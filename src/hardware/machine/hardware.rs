@@ -5,6 +5,18 @@ use crate::disk::System;
 
 /// The numbers that a 48K's three banks of RAM would have in a 128K, from the bottom of memory up.
 pub const BANKS_48K: [usize; 3] = [5, 2, 0];
+/// The number of banks of RAM in a 128K, and in the largest machine.
+pub const BANKS_128K: usize = 8;
+pub const MOST_BANKS: usize = 64;
+static BANK_NUMBERS: [usize; MOST_BANKS] = {
+    let mut numbers = [0; _];
+    let mut bank = 0;
+    while bank < MOST_BANKS {
+        numbers[bank] = bank;
+        bank += 1;
+    }
+    numbers
+};
 
 /// Identifies a ROM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,6 +47,9 @@ pub enum Hardware {
     Plus2A,
     Plus3,
     Pentagon,
+    Pentagon512,
+    Pentagon1024,
+    Tc2048,
     /// Any other machine, by name. From its snapshots we read only the registers.
     Other(&'static str),
 }
@@ -49,6 +64,9 @@ impl Hardware {
             Self::Plus2A => "Spectrum +2A",
             Self::Plus3 => "Spectrum +3",
             Self::Pentagon => "Pentagon",
+            Self::Pentagon512 => "Pentagon 512",
+            Self::Pentagon1024 => "Pentagon 1024",
+            Self::Tc2048 => "Timex TC2048",
             Self::Other(name) => name,
         }
     }
@@ -63,8 +81,10 @@ impl Hardware {
         match self {
             Self::Other(_) => &[],
             Self::Spectrum16 => &[BANKS_48K[0]],
-            Self::Spectrum48 => &BANKS_48K,
-            _ => &[0, 1, 2, 3, 4, 5, 6, 7],
+            Self::Spectrum48 | Self::Tc2048 => &BANKS_48K,
+            Self::Pentagon512 => BANK_NUMBERS.split_at(MOST_BANKS / 2).0,
+            Self::Pentagon1024 => &BANK_NUMBERS,
+            _ => BANK_NUMBERS.split_at(BANKS_128K).0,
         }
     }
 
@@ -75,7 +95,7 @@ impl Hardware {
 
     /// Whether the machine's ROMs have 128 BASIC, with its menus, its editor and PLAY.
     pub const fn has_128_basic(self) -> bool {
-        !matches!(self, Self::Spectrum16 | Self::Spectrum48 | Self::Other(_))
+        self.has_paging()
     }
 
     /// Whether the machine is Amstrad's +2A or +3, in which a gate array replaces the ULA.
@@ -88,15 +108,20 @@ impl Hardware {
         matches!(self, Self::Spectrum16 | Self::Spectrum48 | Self::Spectrum128 | Self::Plus2)
     }
 
+    pub const fn is_pentagon(self) -> bool {
+        matches!(self, Self::Pentagon | Self::Pentagon512 | Self::Pentagon1024)
+    }
+
     /// The kind of disk that the machine's drive takes, if it has a drive.
     pub const fn disk_system(self) -> Option<System> {
         match self {
             Self::Plus3 => Some(System::Plus3),
-            Self::Pentagon => Some(System::TrDos),
+            _ if self.is_pentagon() => Some(System::TrDos),
             _ => None,
         }
     }
 
+    /// The simplest machine that takes this kind of disk.
     pub const fn for_disk(system: System) -> Self {
         match system {
             System::Plus3 => Self::Plus3,
@@ -107,9 +132,9 @@ impl Hardware {
     /// The T-states in each line of the television picture, and the lines in each frame.
     pub const fn raster(self) -> (u32, u32) {
         match self {
-            Self::Spectrum16 | Self::Spectrum48 | Self::Other(_) => (224, 312),
+            Self::Spectrum16 | Self::Spectrum48 | Self::Tc2048 | Self::Other(_) => (224, 312),
             Self::Spectrum128 | Self::Plus2 | Self::Plus2A | Self::Plus3 => (228, 311),
-            Self::Pentagon => (224, 320),
+            Self::Pentagon | Self::Pentagon512 | Self::Pentagon1024 => (224, 320),
         }
     }
 

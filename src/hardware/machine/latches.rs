@@ -1,14 +1,20 @@
-//! Lets a debugger read and change the paging latches and the AY's registers.
+//! Lets a debugger read and change the paging latches, the screen mode and the AY's registers.
 
 use super::devices::paging::Paging;
-use super::memory::Layout;
-use super::{Machine, Outputs, Plus3Paging};
+use super::devices::pentagon_paging::PentagonPaging;
+use super::devices::scld::Scld;
+use super::layout::Layout;
+use super::{Hardware, Machine, Outputs, Plus3Paging};
 
 /// A paging latch or a sound register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Latch {
     Paging,
     Plus3Paging,
+    /// The second latch of a Pentagon 1024.
+    Pentagon,
+    /// The port that sets a Timex's screen mode.
+    Scld,
     /// A register of the AY, or of the first AY if there are two.
     Sound(u8),
 }
@@ -21,6 +27,8 @@ impl Machine {
         match latch {
             Latch::Paging => model.hardware.has_paging().then_some(layout.paging.0),
             Latch::Plus3Paging => model.hardware.has_gate_array().then_some(layout.plus_3.0),
+            Latch::Pentagon => layout.pentagon.latch(),
+            Latch::Scld => (model.hardware == Hardware::Tc2048).then_some(layout.scld.0),
             Latch::Sound(register) => {
                 if self.board.has_ay() {
                     self.board.ay.chip.registers.get(usize::from(register)).copied()
@@ -44,6 +52,15 @@ impl Machine {
                 self.memory.set_layout(Layout { plus_3: Plus3Paging(value), ..layout });
                 board.disks.set_motor(Plus3Paging(value).motor_is_on());
             }
+            Latch::Pentagon => {
+                let pentagon = PentagonPaging::Of1024(value);
+                board.change_screen(Layout { pentagon, ..layout }, &mut self.memory, outputs);
+            }
+            Latch::Scld => board.change_screen(
+                Layout { scld: Scld(value), ..layout },
+                &mut self.memory,
+                outputs,
+            ),
             Latch::Sound(register) => {
                 let selected = std::mem::replace(&mut board.ay.chip.selected, register);
                 let write = board.ay.write(value, board.now, board.model.frame_length());

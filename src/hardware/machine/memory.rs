@@ -11,8 +11,9 @@ use std::sync::Arc;
 
 use super::devices::beta;
 use super::devices::paging::Paging;
-use super::devices::plus_3_paging::Plus3Paging;
-use super::hardware::{BANKS_48K, RomId};
+use super::hardware::{BANKS_48K, BANKS_128K, RomId};
+use super::high_banks::HighBanks;
+use super::layout::Layout;
 use super::model::Model;
 use super::screen::SCREEN;
 use crate::cpu::RegionSet;
@@ -44,6 +45,8 @@ enum StoragePosition {
     SecondRom = 0x24000,
     ThirdRom = 0x28000,
     FourthRom = 0x2C000,
+    /// Whichever of the `HighBanks` is paged in. It is all zeros while none is.
+    HighBank = 0x30000,
 }
 
 impl StoragePosition {
@@ -53,11 +56,11 @@ impl StoragePosition {
     }
 }
 
-const BANK_POSITIONS: [StoragePosition; 8] = {
+const BANK_POSITIONS: [StoragePosition; BANKS_128K] = {
     use StoragePosition::*;
     [Bank0, Bank1, Bank2, Bank3, Bank4, Bank5, Bank6, Bank7]
 };
-const STORED_LENGTH: usize = StoragePosition::FourthRom as usize + PAGE_LENGTH;
+const STORED_LENGTH: usize = StoragePosition::HighBank as usize + PAGE_LENGTH;
 /// The length of the chunks in which compact copies of memory share their unchanged bytes.
 const CHUNK_LENGTH: usize = 0x1000;
 
@@ -66,6 +69,11 @@ pub type Rom = [u8; ROM_LENGTH];
 /// The images to put in a machine's ROM sockets, and in those of its add-ons.
 pub type Roms<'a> = &'a [(RomId, &'a Rom)];
 
+/// Where a bank is stored while it is paged in.
+const fn bank_position(bank: usize) -> StoragePosition {
+    if bank < BANKS_128K { BANK_POSITIONS[bank] } else { StoragePosition::HighBank }
+}
+
 /// Where a ROM is stored. No machine has two ROMs that share a position.
 const fn rom_position(rom: RomId) -> StoragePosition {
     match rom {
@@ -73,33 +81,6 @@ const fn rom_position(rom: RomId) -> StoragePosition {
         RomId::Editor128 | RomId::EditorPlus2 | RomId::Plus3Editor => StoragePosition::SecondRom,
         RomId::Plus3Syntax | RomId::TrDos => StoragePosition::ThirdRom,
         RomId::Plus3Dos | RomId::Cartridge => StoragePosition::FourthRom,
-    }
-}
-
-/// The latches and the add-on ROM that decide which page is in each slot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Layout {
-    pub paging: Paging,
-    pub plus_3: Plus3Paging,
-    /// An add-on's ROM that is in the first slot, in place of the machine's own.
-    pub overlay: Option<RomId>,
-}
-
-impl Layout {
-    /// The layout that 48 BASIC has, on any model.
-    pub(super) const OF_48K: Self =
-        Self { paging: Paging::FIXED, plus_3: Plus3Paging::FOR_BASIC, overlay: None };
-
-    /// The index in `Model::roms` of the ROM that the two paging latches select. Any add-on ROM is
-    /// ignored.
-    pub fn rom_number(self) -> usize {
-        self.plus_3.first_rom() + self.paging.rom_number()
-    }
-
-    /// The banks in the slots that hold RAM, from the bottom up.
-    pub fn banks(self) -> Vec<usize> {
-        let usual = || vec![BANKS_48K[0], BANKS_48K[1], self.paging.top_bank()];
-        self.plus_3.all_ram_banks().map_or_else(usual, Vec::from)
     }
 }
 
@@ -125,7 +106,7 @@ impl Slot {
     const fn new(page: Page, is_contended: bool) -> Self {
         let position = match page {
             Page::Rom(rom) => rom_position(rom),
-            Page::Ram(bank) | Page::MissingRam(bank) => BANK_POSITIONS[bank as usize],
+            Page::Ram(bank) | Page::MissingRam(bank) => bank_position(bank as usize),
         };
         Self { page, is_writable: matches!(page, Page::Ram(_)), is_contended, position }
     }
@@ -160,8 +141,7 @@ struct MemoryMap {
     roms: &'static [RomId],
     banks: &'static [usize],
     contended_banks: &'static [usize],
-    /// Whether the fast path for the flat 48K layout is allowed on this model. It is false on a +2A
-    /// or a +3, because the fast path assumes the contention of Sinclair's ULA.
+    /// Whether the fast path for the flat 48K layout is allowed on this model.
     may_be_flat: bool,
     has_tr_dos: bool,
     layout: Layout,
@@ -171,14 +151,20 @@ struct MemoryMap {
     is_flat: bool,
     /// A bit for each slot that is contended.
     contended_slots: u8,
+    /// A copy of `Layout::is_locked`, which every read of the keyboard needs.
+    is_locked: bool,
 }
 
 impl MemoryMap {
     fn set_layout(&mut self, layout: Layout) {
-        let all_ram = layout.plus_3.all_ram_banks();
-        let banks = all_ram.unwrap_or([0, BANKS_48K[0], BANKS_48K[1], layout.paging.top_bank()]);
+        let all_ram = layout.all_ram_banks();
+        let banks = all_ram.unwrap_or([0, BANKS_48K[0], BANKS_48K[1], layout.top_bank()]);
         for (number, bank) in banks.into_iter().enumerate().skip(all_ram.is_none().into()) {
-            let page = if self.banks.contains(&bank) { Page::Ram } else { Page::MissingRam };
+            let page = if bank >= BANKS_128K || self.banks.contains(&bank) {
+                Page::Ram
+            } else {
+                Page::MissingRam
+            };
             self.slots[number] = Slot::new(page(bank as u8), self.contended_banks.contains(&bank));
         }
         if all_ram.is_none() {
@@ -186,11 +172,20 @@ impl MemoryMap {
             self.slots[0] = Slot::new(Page::Rom(layout.overlay.unwrap_or(own)), false);
         }
         self.layout = layout;
+        self.is_locked = layout.is_locked();
         self.is_flat = self.may_be_flat && self.slots == FLAT;
         self.contended_slots = (0..)
             .zip(&self.slots)
             .map(|(number, slot)| u8::from(slot.is_contended) << number)
             .sum();
+    }
+
+    /// The number of the high bank that is paged in, if there is one.
+    fn high_bank(&self) -> Option<usize> {
+        match self.slots[SLOTS - 1].page {
+            Page::Ram(bank) if usize::from(bank) >= BANKS_128K => Some(bank.into()),
+            _ => None,
+        }
     }
 }
 
@@ -199,6 +194,7 @@ impl MemoryMap {
 pub struct Memory {
     bytes: [u8; STORED_LENGTH],
     map: MemoryMap,
+    high_banks: HighBanks,
 }
 
 impl Memory {
@@ -208,14 +204,16 @@ impl Memory {
             roms: model.roms,
             banks: model.hardware.banks(),
             contended_banks: model.contention.banks,
-            may_be_flat: !model.hardware.has_gate_array(),
+            may_be_flat: model.may_be_flat(),
             has_tr_dos: false,
             layout: Layout::OF_48K,
             slots: FLAT,
             is_flat: true,
             contended_slots: 0,
+            is_locked: true,
         };
-        let mut memory = Box::new(Self { bytes: [0; STORED_LENGTH], map });
+        let high_banks = HighBanks::new(map.banks.len());
+        let mut memory = Box::new(Self { bytes: [0; STORED_LENGTH], map, high_banks });
         for bank in BANKS_48K.into_iter().filter(|bank| !map.banks.contains(bank)) {
             memory.bank_mut(bank).fill(0xFF);
         }
@@ -256,7 +254,16 @@ impl Memory {
 
     /// Sets the layout, even if the latches are locked.
     pub(super) fn set_layout(&mut self, layout: Layout) {
+        let old = self.map.high_bank();
         self.map.set_layout(layout);
+        let new = self.map.high_bank();
+        if old != new {
+            // The first exchange puts the old bank away, and the second fetches the new one.
+            let room = &mut self.bytes.as_chunks_mut().0[StoragePosition::HighBank.number()];
+            for bank in old.into_iter().chain(new) {
+                std::mem::swap(room, self.high_banks.get_mut(bank));
+            }
+        }
     }
 
     /// The addresses at which an opcode fetch would page TR-DOS in or out just now.
@@ -278,7 +285,7 @@ impl Memory {
 
     /// Whether the machine can do no more than a 48K: it has no paging, or has locked it.
     pub fn is_in_48k_mode(&self) -> bool {
-        self.paging().is_locked()
+        self.map.is_locked
     }
 
     #[inline(always)]
@@ -386,18 +393,34 @@ impl Memory {
 
     /// A bank of RAM, whether or not it is paged in.
     pub fn bank(&self, number: usize) -> &[u8; BANK_LENGTH] {
-        &self.bytes.as_chunks().0[BANK_POSITIONS[number].number()]
+        if self.is_put_away(number) {
+            self.high_banks.get(number)
+        } else {
+            &self.bytes.as_chunks().0[bank_position(number).number()]
+        }
     }
 
+    /// A bank of RAM. If it is above a 128K's eight, the machine must have it.
     pub fn bank_mut(&mut self, number: usize) -> &mut [u8; BANK_LENGTH] {
-        &mut self.bytes.as_chunks_mut().0[BANK_POSITIONS[number].number()]
+        if self.is_put_away(number) {
+            self.high_banks.get_mut(number)
+        } else {
+            &mut self.bytes.as_chunks_mut().0[bank_position(number).number()]
+        }
+    }
+
+    #[inline(always)]
+    fn is_put_away(&self, bank: usize) -> bool {
+        bank >= BANKS_128K && self.map.high_bank() != Some(bank)
     }
 
     /// The bytes of the displayed screen from `address` to the end of the attributes. `address` must
-    /// be in `SCREEN` (from 0x4000), even when a 128K is showing its second screen.
+    /// be in `SCREEN` (from 0x4000), even when a 128K or a Timex is showing its second screen.
     #[inline(always)]
     pub fn screen_from(&self, address: u16) -> &[u8] {
-        &self.bank(self.paging().screen_bank())[usize::from(address - SCREEN.start)..SCREEN.len()]
+        let bank = self.bank(self.paging().screen_bank());
+        let screen = &bank[self.map.layout.scld.screen_offset().into()..];
+        &screen[usize::from(address - SCREEN.start)..SCREEN.len()]
     }
 
     /// Makes a copy that shares with `earlier` every chunk that has not changed.
@@ -408,7 +431,11 @@ impl Memory {
             same.map_or_else(|| Arc::new(*chunk), Arc::clone)
         };
         let chunks = self.bytes.as_chunks().0.iter().enumerate().map(share).collect();
-        CompactMemory { chunks, map: self.map }
+        let high_banks = match earlier {
+            Some(earlier) => self.high_banks.sharing_with(&earlier.high_banks),
+            None => self.high_banks.clone(),
+        };
+        CompactMemory { chunks, map: self.map, high_banks }
     }
 }
 
@@ -423,11 +450,13 @@ impl fmt::Debug for Memory {
 pub struct CompactMemory {
     chunks: Vec<Arc<[u8; CHUNK_LENGTH]>>,
     map: MemoryMap,
+    high_banks: HighBanks,
 }
 
 impl CompactMemory {
     pub(super) fn expand(&self) -> Box<Memory> {
-        let mut memory = Box::new(Memory { bytes: [0; STORED_LENGTH], map: self.map });
+        let high_banks = self.high_banks.clone();
+        let mut memory = Box::new(Memory { bytes: [0; STORED_LENGTH], map: self.map, high_banks });
         for (chunk, kept) in memory.bytes.as_chunks_mut().0.iter_mut().zip(&self.chunks) {
             *chunk = **kept;
         }

@@ -14,17 +14,22 @@ mod add_ons;
 mod board;
 mod bus;
 mod contention;
+mod detail;
 mod devices;
 mod hardware;
+mod high_banks;
 mod keys;
 mod latches;
+mod layout;
 mod memory;
 mod model;
 mod outputs;
+mod paper;
 mod picture;
 mod port_map;
 mod probes;
 mod repeating;
+mod requests;
 mod running;
 mod screen;
 mod snapshot;
@@ -42,24 +47,29 @@ pub use devices::kempston::{Kempston, Switch};
 pub use devices::mouse::{Mouse, MouseButton};
 use devices::paging::Paging;
 pub use devices::plus_3_paging::Plus3Paging;
+pub use devices::scld::{SECOND_SCREEN, Scld};
 pub use devices::turbo_sound::TurboSound;
 pub use devices::ula_plus::UlaPlus;
-pub use hardware::{BANKS_48K, Hardware, RomId};
+pub use devices::zx_printer::ZxPrinter;
+pub use hardware::{BANKS_48K, BANKS_128K, Hardware, MOST_BANKS, RomId};
 pub use keys::{Key, Keys};
 pub use latches::Latch;
+use layout::Layout;
+use memory::CompactMemory;
 pub use memory::{BANK_LENGTH, Memory, RAM_LENGTH, RAM_START, ROM_LENGTH, Rom, Roms};
-use memory::{CompactMemory, Layout};
 pub use model::Model;
 pub use outputs::Outputs;
+pub use paper::{Paper, PaperRow};
 pub use picture::{PALETTE, Picture};
 pub use probes::{Follower, PortLog, Probes, RzxInput};
+pub use requests::Requests;
 pub use screen::{COLUMNS, ROWS, SCREEN, attribute_address, bitmap_address};
 pub use snapshot::{Snapshot, SoundChip};
 pub use watch::{Access, AccessKind, Cause, Watch};
 
 use crate::audio::Ay;
 use crate::cpu::{Cpu, Registers};
-use crate::disk::Disk;
+use crate::disk::{Disk, DriveLetter, Drives};
 use crate::tape::Deck;
 
 /// A whole Spectrum: its CPU, its memory and its devices.
@@ -170,8 +180,22 @@ impl Machine {
         &self.board.tape.deck
     }
 
-    pub fn disk(&self) -> Option<&Disk> {
-        self.board.disks.drive.disk.as_ref()
+    pub fn disk(&self, letter: DriveLetter) -> Option<&Disk> {
+        self.drives()[letter].disk.as_ref()
+    }
+
+    pub fn drives(&self) -> &Drives {
+        &self.board.disks.drives
+    }
+
+    /// Whether there is no ZX Printer yet, and one would be connected for a program that printed.
+    pub fn would_connect_printer(&self) -> bool {
+        self.board.add_on_choice.on_demand && !self.board.add_ons.has_printer()
+    }
+
+    /// All that has been printed.
+    pub fn paper(&self) -> &Paper {
+        &self.board.paper
     }
 
     /// Whether a program is moving data to or from the disk, or has only paused in doing so.
@@ -223,9 +247,19 @@ impl Machine {
         self.board.add_ons.mouse.as_mut()
     }
 
-    /// Changes the disk in the drive, and returns the one that was there.
-    pub fn swap_disk(&mut self, disk: Option<Disk>) -> Option<Disk> {
-        self.board.disks.drive.swap_disk(disk)
+    /// Changes the disk in a drive, and returns the one that was there.
+    pub fn swap_disk(&mut self, letter: DriveLetter, disk: Option<Disk>) -> Option<Disk> {
+        self.board.disks.drives.swap_disk(letter, disk)
+    }
+
+    /// The printer's paper, which no program can read.
+    pub fn paper_mut(&mut self) -> &mut Paper {
+        &mut self.board.paper
+    }
+
+    /// Makes the next read of a +3's parallel port find a printer that is ready.
+    pub fn make_parallel_printer_ready(&mut self) {
+        self.board.contended_bus.is_printer_ready = true;
     }
 
     /// Plays the tape up to the present, and then returns the deck.
@@ -285,6 +319,9 @@ impl Machine {
 
     /// Writes to a bank of RAM, paged in or not. Only the offset of `address` in its slot counts.
     pub fn poke_bank(&mut self, bank: usize, address: u16, bytes: &[u8]) {
+        if bank >= BANKS_128K.max(self.model().hardware.banks().len()) {
+            return;
+        }
         let rest = &mut self.memory.bank_mut(bank)[usize::from(address) % BANK_LENGTH..];
         rest.iter_mut().zip(bytes).for_each(|(byte, &value)| *byte = value);
         self.note_edit();
@@ -328,6 +365,7 @@ impl Machine {
         board.nmi_pending = false;
         board.ay.chip = Ay::default();
         board.disks.reset();
+        board.disks.drives.has_second = board.disks.drives[DriveLetter::B].disk.is_some();
         board.add_ons = AddOns::default();
         board.add_ons.fit(board.add_on_choice);
         self.outside_change = Some(OutsideChange::Replaced);

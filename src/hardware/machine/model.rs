@@ -9,11 +9,15 @@ use std::ops::Range;
 use super::contention::{Contention, Delays};
 use super::devices::paging::Paging;
 use super::devices::plus_3_paging::Plus3Paging;
+use super::devices::scld::{self, SECOND_SCREEN};
 use super::devices::ula::{EAR_OUT, MIC_OUT};
 use super::hardware::{Hardware, RomId};
-use super::memory::Layout;
+use super::layout::Layout;
 use super::port_map::{self, PortMap};
 use super::screen::{CELL_TIME, PAPER_LINES, PAPER_WIDTH_TIME};
+
+/// Address line A15, which is all that tells the top slot (0xC000) from the screen's usual one (0x4000).
+const TOP_SLOT_ALIAS: u16 = 0x8000;
 
 /// The timings, ROMs and ports of one model of Spectrum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +46,10 @@ pub struct Model {
     /// The interval, in T-states, at which a change of border colour can take effect. Each T-state is
     /// two pixels.
     pub border_step: u32,
+    /// The address lines in which a byte that is displayed can differ from its place in the usual screen.
+    pub screen_aliases: u16,
+    /// The bits of the keyboard's port that read the opposite way to a Sinclair ULA's.
+    pub inverted_ula_bits: u8,
     /// Whether the machine is an Issue 2, an early circuit board on which the EAR input bit follows
     /// the MIC output as well as the EAR output.
     pub issue_2: bool,
@@ -72,6 +80,8 @@ impl Model {
         paper_start: 14_336,
         first_contended: 14_335,
         border_step: CELL_TIME,
+        screen_aliases: TOP_SLOT_ALIAS,
+        inverted_ula_bits: 0,
         issue_2: false,
         usr_0: false,
     };
@@ -124,7 +134,27 @@ impl Model {
         ..Self::SPECTRUM_128K
     };
 
-    pub const ALL: [Self; 7] = [
+    pub const PENTAGON_512: Self = Self { hardware: Hardware::Pentagon512, ..Self::PENTAGON };
+    pub const PENTAGON_1024: Self = Self {
+        hardware: Hardware::Pentagon1024,
+        contention: Contention::PENTAGON_1024,
+        ports: &port_map::PENTAGON_1024,
+        screen_aliases: TOP_SLOT_ALIAS | SECOND_SCREEN,
+        ..Self::PENTAGON
+    };
+
+    /// Timex's Portuguese 48K, which has more screen modes. Its timings are Fuse's.
+    pub const TC2048: Self = Self {
+        hardware: Hardware::Tc2048,
+        ports: &port_map::TC2048,
+        paper_start: 14_321,
+        first_contended: 14_320,
+        screen_aliases: SECOND_SCREEN,
+        inverted_ula_bits: scld::INVERTED_BITS,
+        ..Self::SPECTRUM_48K
+    };
+
+    pub const ALL: [Self; 10] = [
         Self::SPECTRUM_16K,
         Self::SPECTRUM_48K,
         Self::SPECTRUM_128K,
@@ -132,6 +162,9 @@ impl Model {
         Self::PLUS_2A,
         Self::PLUS_3,
         Self::PENTAGON,
+        Self::PENTAGON_512,
+        Self::PENTAGON_1024,
+        Self::TC2048,
     ];
 
     /// The model for a kind of hardware, or `None` if we cannot run that hardware.
@@ -187,7 +220,7 @@ impl Model {
         } else {
             (Paging::AFTER_USR_0, Plus3Paging::default())
         };
-        Layout { paging, plus_3, overlay: None }
+        Layout { paging, plus_3, ..Layout::with_clear_latches(self.hardware) }
     }
 
     /// A mask of the ULA's output bits (EAR and MIC) that feed back to its EAR input while no tape is
@@ -195,11 +228,17 @@ impl Model {
     pub(super) fn ear_feedback(&self) -> u8 {
         if self.issue_2 {
             EAR_OUT | MIC_OUT
-        } else if self.hardware.has_gate_array() {
+        } else if self.hardware.has_gate_array() || self.hardware == Hardware::Tc2048 {
             0
         } else {
             EAR_OUT
         }
+    }
+
+    /// Whether the CPU may use the quicker bus while memory is laid out as a 48K's. That bus knows only
+    /// the usual screen, and the contention of Sinclair's ULA.
+    pub(super) fn may_be_flat(&self) -> bool {
+        !self.hardware.has_gate_array() && self.screen_aliases == TOP_SLOT_ALIAS
     }
 
     pub fn frame_length(&self) -> u32 {

@@ -2,6 +2,7 @@
 //! have no effect on later emulation.
 
 use super::devices::tape_lead;
+use super::requests::Requests;
 use super::video::Video;
 use super::watch::Access;
 use crate::audio::Sound;
@@ -10,9 +11,8 @@ use crate::audio::Sound;
 pub struct Outputs {
     pub video: Video,
     pub sound: Sound,
-    /// A bit for each RAM bank that the program has tried to page in during this frame, even on a
-    /// machine with no paging.
-    pub banks_asked_for: u8,
+    /// What the program has asked of the hardware during this frame.
+    pub requests: Requests,
     /// The total that LD R,A has added to R. Subtracting it from R leaves a count of opcode
     /// fetches.
     pub refresh_skew: u8,

@@ -7,7 +7,9 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::detail::{self, Detail};
 use super::devices::ula_plus::UlaPlus;
+use super::screen::{BRIGHT, FLASH, INK, PAPER_SHIFT};
 use super::screen::{CELL_TIME, COLUMNS, PAPER_LINES, SCREEN, attribute_address, bitmap_address};
 
 /// How much of the border is kept on each side, in cells across and in lines down.
@@ -16,10 +18,8 @@ pub const BORDER_LINES: usize = 24;
 /// The width of the picture, in cells of eight pixels.
 pub const CELLS: usize = COLUMNS + 2 * BORDER_COLUMNS;
 
-const INK: u8 = 0x07;
-const PAPER_SHIFT: u8 = 3;
-const BRIGHT: u8 = 0x40;
-pub const FLASH: u8 = 0x80;
+/// The bits of a border's colour, which is an index into `PALETTE`. Only a Timex has a bright border.
+const BORDER_COLOUR: u16 = 0x0F;
 /// Multiplying a border colour by this value repeats it in all four nibbles, which gives a border
 /// cell of that one colour.
 const WHOLE_CELL: u16 = 0x1111;
@@ -46,20 +46,23 @@ pub struct Picture {
     /// What ULAplus gave each cell of each line. This is empty if its palette has been off for a
     /// whole frame.
     plus_colours: Vec<PlusColours>,
+    /// What more each cell of each line of the paper has. This is empty if none has more.
+    pub(super) details: Vec<Detail>,
 }
 
 impl Clone for Picture {
     fn clone(&self) -> Self {
-        Self { plus_colours: self.plus_colours.clone(), ..*self }
+        Self { plus_colours: self.plus_colours.clone(), details: self.details.clone(), ..*self }
     }
 
     /// The derived method would copy the picture twice, by way of a temporary.
     fn clone_from(&mut self, source: &Self) {
-        let Self { bitmap, attributes, border, plus_colours } = source;
+        let Self { bitmap, attributes, border, plus_colours, details } = source;
         self.bitmap = *bitmap;
         self.attributes = *attributes;
         self.border = *border;
         self.plus_colours.clone_from(plus_colours);
+        self.details.clone_from(details);
     }
 }
 
@@ -78,6 +81,7 @@ impl Picture {
             bitmap: [0; COLUMNS * PAPER_LINES],
             attributes: [0; COLUMNS * PAPER_LINES],
             plus_colours: Vec::new(),
+            details: Vec::new(),
         })
     }
 
@@ -93,6 +97,7 @@ impl Picture {
             bitmap: cells(bitmap_address),
             attributes: cells(attribute_address),
             plus_colours: Vec::new(),
+            details: Vec::new(),
         };
         picture.recolour(0..picture.border.len(), ula_plus);
         picture
@@ -129,12 +134,13 @@ impl Picture {
             let [ink, paper] = ula_plus.ink_and_paper(attribute);
             [ink, paper, 1, 1]
         };
-        let of_border: [PlusColours; 8] =
+        // A border's colour has its bright bit just above the other three, as an attribute's paper has.
+        let of_border: [PlusColours; PALETTE.len()] =
             std::array::from_fn(|colour| colours_of((colour as u8) << PAPER_SHIFT));
         for (colours, &border) in
             self.plus_colours[cells.clone()].iter_mut().zip(&self.border[cells.clone()])
         {
-            *colours = of_border[usize::from(border as u8 & INK)];
+            *colours = of_border[usize::from(border & BORDER_COLOUR)];
         }
         let lines = (cells.start / CELLS).max(BORDER_LINES)..cells.end.div_ceil(CELLS);
         for y in lines.take_while(|y| Self::PAPER[1].contains(y)) {
@@ -155,7 +161,7 @@ impl Picture {
 
     /// Every colour that the picture's pixels can have, as 0xRRGGBB.
     pub fn palette(&self) -> Vec<u32> {
-        if self.plus_colours.is_empty() {
+        if self.plus_colours.is_empty() && !self.is_wide() {
             return PALETTE.into();
         }
         BTreeSet::from_iter((0..Self::HEIGHT).flat_map(|y| self.line(y))).into_iter().collect()
@@ -182,16 +188,16 @@ impl Picture {
         for column in (0..BORDER_COLUMNS).chain(BORDER_COLUMNS + bitmap.len()..CELLS) {
             let cell = &mut cells[column];
             let colours = border[column];
-            let colour_at = |x: usize| PALETTE[usize::from((colours >> (4 * (x / 2))) as u8 & INK)];
+            let colour_at =
+                |x: usize| PALETTE[usize::from(colours >> (4 * (x / 2)) & BORDER_COLOUR)];
             let is_whole = colours.rotate_left(4) == colours;
             *cell = if is_whole { [colour_at(0); 8] } else { std::array::from_fn(colour_at) };
         }
         for ((cell, &bits), &attribute) in
             cells[BORDER_COLUMNS..].iter_mut().zip(bitmap).zip(attributes)
         {
-            let bright = if attribute & BRIGHT != 0 { 8 } else { 0 };
-            let colour_of = |colour: u8| PALETTE[usize::from(colour & INK | bright)];
-            paint(cell, bits, colour_of(attribute), colour_of(attribute >> PAPER_SHIFT));
+            let [ink, paper] = ink_and_paper(attribute);
+            paint(cell, bits, ink, paper);
         }
         for (column, &colours @ [ink, paper, ..]) in plus_colours.iter().enumerate() {
             let bits = bitmap.get(column.wrapping_sub(BORDER_COLUMNS)).copied().unwrap_or(0);
@@ -199,6 +205,56 @@ impl Picture {
                 paint(&mut cells[column], bits, UlaPlus::colour(ink), UlaPlus::colour(paper));
             }
         }
+        if !self.details.is_empty() {
+            self.draw_details(y, pixels);
+        }
+    }
+
+    /// Whether any part of the picture has pixels of half the usual width, which only `wide_line` shows.
+    pub fn is_wide(&self) -> bool {
+        self.details.iter().any(|detail| matches!(detail, Detail::Wide(_)))
+    }
+
+    /// A line with two pixels for each of `line`'s. They differ only where the picture is wide.
+    pub fn wide_line(&self, y: usize) -> [u32; 2 * Self::WIDTH] {
+        let narrow = self.line(y);
+        let mut pixels = std::array::from_fn(|x| narrow[x / 2]);
+        let cells = pixels.as_chunks_mut().0[BORDER_COLUMNS..].iter_mut();
+        for (column, (cell, detail)) in cells.zip(self.details_of_line(y)).enumerate() {
+            if let Detail::Wide(second) = *detail {
+                *cell = self.wide_cell(y, column, second);
+            }
+        }
+        pixels
+    }
+
+    #[cold]
+    fn draw_details(&self, y: usize, pixels: &mut [u32; Self::WIDTH]) {
+        let cells = pixels.as_chunks_mut().0[BORDER_COLUMNS..].iter_mut();
+        for (column, (cell, detail)) in cells.zip(self.details_of_line(y)).enumerate() {
+            match *detail {
+                Detail::None => {}
+                Detail::Wide(second) => *cell = detail::narrowed(self.wide_cell(y, column, second)),
+                Detail::Colours(bytes) => *cell = detail::coloured_pixels(bytes),
+            }
+        }
+    }
+
+    /// The pixels of a cell of the paper whose second byte of pixels is `second`.
+    fn wide_cell(&self, y: usize, column: usize, second: u8) -> [u32; 16] {
+        let cell = (y - BORDER_LINES) * COLUMNS + column;
+        let colours = match self.plus_colours.get(y * CELLS + BORDER_COLUMNS + column) {
+            Some(&colours @ [ink, paper, ..]) if colours != PALETTE_OFF => {
+                [ink, paper].map(UlaPlus::colour)
+            }
+            _ => ink_and_paper(self.attributes[cell]),
+        };
+        detail::wide_pixels([self.bitmap[cell], second], colours)
+    }
+
+    fn details_of_line(&self, y: usize) -> &[Detail] {
+        let lines = self.details.as_chunks::<COLUMNS>().0;
+        lines.get(y.wrapping_sub(BORDER_LINES)).map_or(&[], |line| line)
     }
 
     /// The number of character cells whose colours differ between two pictures.
@@ -218,10 +274,15 @@ impl Picture {
         // Folding the differences together is quicker than the call to `memcmp` that `==` would make.
         let border_change =
             own.border.iter().zip(others.border).fold(0, |bits, (own, others)| bits | own ^ others);
-        let has_no_palette = own.plus_colours.is_empty() && others.plus_colours.is_empty();
+        let is_plain =
+            |picture: &Self| picture.plus_colours.is_empty() && picture.details.is_empty();
+        let has_same_extras = || {
+            own.plus_colours == others.plus_colours
+                && self.details_of_line(y) == other.details_of_line(y)
+        };
         has_same_paper
             && border_change == 0
-            && (has_no_palette || own.plus_colours == others.plus_colours)
+            && (is_plain(self) && is_plain(other) || has_same_extras())
     }
 
     #[inline(always)]
@@ -234,6 +295,12 @@ impl Picture {
             plus_colours: self.plus_colours.get(y * CELLS..(y + 1) * CELLS).unwrap_or_default(),
         }
     }
+}
+
+#[inline(always)]
+fn ink_and_paper(attribute: u8) -> [u32; 2] {
+    let bright = if attribute & BRIGHT != 0 { 8 } else { 0 };
+    [attribute, attribute >> PAPER_SHIFT].map(|colour| PALETTE[usize::from(colour & INK | bright)])
 }
 
 /// The parts of a picture's fields that belong to one line.

@@ -2,7 +2,8 @@
 
 use super::devices::ports::Ports;
 use super::devices::{
-    ay, beta, gate_array, kempston, mouse, paging, plus_3_disk, plus_3_paging, ula, ula_plus,
+    ay, beta, gate_array, kempston, mouse, paging, pentagon_paging, plus_3_disk, plus_3_paging,
+    scld, ula, ula_plus, zx_printer,
 };
 
 /// A device that can answer a read.
@@ -20,6 +21,8 @@ pub enum Readable {
     Beta,
     UlaPlus,
     Mouse,
+    Printer,
+    Scld,
 }
 
 /// A device's register that can be written to.
@@ -34,6 +37,9 @@ pub enum Writable {
     Beta,
     UlaPlusSelect,
     UlaPlusData,
+    Printer,
+    Scld,
+    PentagonLatch,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -57,20 +63,30 @@ const AY_DATA: (Ports, Writable) = (ay::DATA_PORTS, Writable::AyData);
 const ULA_PLUS: (Ports, Readable) = (ula_plus::DATA_PORTS, Readable::UlaPlus);
 const ULA_PLUS_SELECT: (Ports, Writable) = (ula_plus::SELECT_PORTS, Writable::UlaPlusSelect);
 const ULA_PLUS_DATA: (Ports, Writable) = (ula_plus::DATA_PORTS, Writable::UlaPlusData);
+const PRINTER_IN: (Ports, Readable) = (zx_printer::PORTS, Readable::Printer);
+const PRINTER_OUT: (Ports, Writable) = (zx_printer::PORTS, Writable::Printer);
 
 const ULA_IN: (Ports, Readable) = (ula::PORTS, Readable::Ula);
 const ULA_OUT: (Ports, Writable) = (ula::PORTS, Writable::Ula);
 const PAGING: (Ports, Writable) = (paging::PORTS, Writable::PagingLatch);
 
 pub const SPECTRUM_48K: PortMap = PortMap {
-    readable: &[ULA_IN, KEMPSTON, AY, ULA_PLUS, MOUSE, (Ports::ALL, Readable::FloatingBus)],
-    writable: &[ULA_OUT, AY_SELECT, AY_DATA, ULA_PLUS_SELECT, ULA_PLUS_DATA],
+    readable: &[
+        ULA_IN,
+        KEMPSTON,
+        AY,
+        ULA_PLUS,
+        MOUSE,
+        PRINTER_IN,
+        (Ports::ALL, Readable::FloatingBus),
+    ],
+    writable: &[ULA_OUT, AY_SELECT, AY_DATA, ULA_PLUS_SELECT, ULA_PLUS_DATA, PRINTER_OUT],
     paged_by_reading: None,
 };
 
 pub const SPECTRUM_128K: PortMap = PortMap {
     readable: SPECTRUM_48K.readable,
-    writable: &[ULA_OUT, AY_SELECT, AY_DATA, PAGING, ULA_PLUS_SELECT, ULA_PLUS_DATA],
+    writable: &[ULA_OUT, AY_SELECT, AY_DATA, PAGING, ULA_PLUS_SELECT, ULA_PLUS_DATA, PRINTER_OUT],
     paged_by_reading: Some(paging::PORTS),
 };
 
@@ -84,6 +100,7 @@ pub const PLUS_3: PortMap = PortMap {
         (ay::DATA_PORTS, Readable::Ay),
         ULA_PLUS,
         MOUSE,
+        PRINTER_IN,
         (gate_array::FLOATING_PORTS, Readable::GateArrayBus),
     ],
     writable: &[
@@ -95,6 +112,7 @@ pub const PLUS_3: PortMap = PortMap {
         (plus_3_paging::PORTS, Writable::Plus3Latch),
         ULA_PLUS_SELECT,
         ULA_PLUS_DATA,
+        PRINTER_OUT,
     ],
     paged_by_reading: None,
 };
@@ -108,7 +126,7 @@ pub const PLUS_2A: PortMap = PortMap {
 };
 
 pub const PENTAGON: PortMap = PortMap {
-    readable: &[ULA_IN, (beta::PORTS, Readable::Beta), KEMPSTON, AY, ULA_PLUS, MOUSE],
+    readable: &[ULA_IN, (beta::PORTS, Readable::Beta), KEMPSTON, AY, ULA_PLUS, MOUSE, PRINTER_IN],
     writable: &[
         ULA_OUT,
         (beta::PORTS, Writable::Beta),
@@ -117,6 +135,45 @@ pub const PENTAGON: PortMap = PortMap {
         PAGING,
         ULA_PLUS_SELECT,
         ULA_PLUS_DATA,
+        PRINTER_OUT,
+    ],
+    paged_by_reading: None,
+};
+
+pub const PENTAGON_1024: PortMap = PortMap {
+    writable: &[
+        ULA_OUT,
+        (beta::PORTS, Writable::Beta),
+        AY_SELECT,
+        AY_DATA,
+        (paging::PLUS_3_PORTS, Writable::PagingLatch),
+        (pentagon_paging::PORTS, Writable::PentagonLatch),
+        ULA_PLUS_SELECT,
+        ULA_PLUS_DATA,
+        PRINTER_OUT,
+    ],
+    ..PENTAGON
+};
+
+/// A Timex's SCLD looks at all eight low address lines, and leaves no floating bus.
+pub const TC2048: PortMap = PortMap {
+    readable: &[
+        (ula::OWN_PORTS, Readable::Ula),
+        (scld::PORTS, Readable::Scld),
+        AY,
+        ULA_PLUS,
+        MOUSE,
+        (kempston::TIMEX_PORTS, Readable::Kempston),
+        PRINTER_IN,
+    ],
+    writable: &[
+        (ula::OWN_PORTS, Writable::Ula),
+        (scld::PORTS, Writable::Scld),
+        AY_SELECT,
+        AY_DATA,
+        ULA_PLUS_SELECT,
+        ULA_PLUS_DATA,
+        PRINTER_OUT,
     ],
     paged_by_reading: None,
 };
@@ -129,12 +186,13 @@ mod tests {
     fn the_ulas_own_ports_reach_no_other_device_on_any_model() {
         let ports = Vec::from_iter((0..=u16::MAX).filter(|&port| ula::OWN_PORTS.contains(port)));
         assert_eq!(ports.len(), 256);
-        for map in [SPECTRUM_48K, SPECTRUM_128K, PLUS_2A, PLUS_3, PENTAGON] {
+        for map in crate::machine::Model::ALL.map(|model| model.ports) {
             for &port in &ports {
                 let read = map.readable.iter().find(|(ports, _)| ports.contains(port));
-                assert_eq!(read, Some(&ULA_IN));
+                assert_eq!(read.map(|entry| entry.1), Some(Readable::Ula));
                 let written = map.writable.iter().filter(|(ports, _)| ports.contains(port));
-                assert!(written.eq([&ULA_OUT]) && !paging::INTENDED_PORTS.contains(port));
+                assert!(written.map(|entry| entry.1).eq([Writable::Ula]));
+                assert!(!paging::INTENDED_PORTS.contains(port));
             }
         }
     }

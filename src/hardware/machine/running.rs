@@ -6,6 +6,7 @@ use super::bus::SpectrumBus;
 use super::hardware::RomId;
 use super::outputs::Outputs;
 use super::probes::{Follower, Probes};
+use super::requests::Requests;
 use super::watch::Watch;
 use super::watched_bus::WatchedBus;
 use crate::cpu::{AddressSet, Bus, Cpu, LONGEST_INSTRUCTION};
@@ -14,7 +15,7 @@ impl Machine {
     /// Prepares `outputs` for a new frame: clears the last frame's sound and paging requests, and
     /// records the starting state of each AY.
     pub fn start_frame(&self, outputs: &mut Outputs) {
-        outputs.banks_asked_for = 0;
+        outputs.requests = Requests::default();
         let sound = &mut outputs.sound;
         let model = &self.board.model;
         sound.steps.clear();
@@ -147,6 +148,7 @@ impl Machine {
         let model = &self.board.model;
         now < model.interrupt_length
             && (now >= model.marginal_interrupt || self.cpu.latches().ended_with_fetch)
+            && !self.memory.layout().scld.masks_interrupts()
             && self.force_interrupt(outputs, watch)
     }
 

@@ -21,6 +21,12 @@ pub const FETCH_PERIOD: u32 = 2 * CELL_TIME;
 pub const SCREEN: Range<u16> = 0x4000..0x5B00;
 const ATTRIBUTES: u16 = 0x5800;
 
+// The fields of an attribute.
+pub const INK: u8 = 0x07;
+pub const PAPER_SHIFT: u8 = 3;
+pub const BRIGHT: u8 = 0x40;
+pub const FLASH: u8 = 0x80;
+
 /// The address of the bitmap byte for pixel line `line` (0 to 191) and cell column `column` (0 to
 /// 31). The lines are not stored in order: each third of the screen has the top lines of all its
 /// eight rows of cells, then their second lines, and so on.

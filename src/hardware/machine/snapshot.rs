@@ -9,11 +9,17 @@ use super::add_ons::AddOns;
 use super::board::Board;
 use super::devices::disk_unit::DiskUnit;
 use super::devices::paging::Paging;
+use super::devices::pentagon_paging::PentagonPaging;
 use super::devices::plus_3_paging::Plus3Paging;
+use super::devices::scld::Scld;
 use super::devices::ula::BORDER_BITS;
-use super::hardware::{BANKS_48K, Hardware, RomId};
-use super::memory::{BANK_LENGTH, Layout, Memory, Rom, Roms};
+use super::hardware::{BANKS_48K, Hardware, MOST_BANKS, RomId};
+use super::layout::Layout;
+use super::memory::{BANK_LENGTH, Memory, Rom, Roms};
 use super::model::Model;
+use super::paper::Paper;
+use super::picture::Picture;
+use super::video::Video;
 use crate::audio::{Ay, Envelope};
 use crate::cpu::{Cpu, CpuLatches, Registers};
 use crate::tape::Deck;
@@ -35,12 +41,14 @@ pub struct Snapshot {
     pub registers: Registers,
     pub latches: CpuLatches,
     pub nmi_pending: bool,
-    pub banks: [Option<Bank>; 8],
+    pub banks: [Option<Bank>; MOST_BANKS],
     /// The last byte written to the ULA, with the border in its low bits.
     pub ula_output: u8,
-    /// The last bytes written to the 128K's paging port, and to the +3's second one.
+    /// The last bytes written to the 128K's paging port, and to the second one of a +3 or a Pentagon 1024.
     pub paging: u8,
-    pub plus_3_paging: u8,
+    pub second_paging: u8,
+    /// The screen mode of a Timex.
+    pub scld: Scld,
     pub sound_chip: Option<SoundChip>,
     pub envelope: Envelope,
     /// The T-states since the interrupt.
@@ -50,17 +58,17 @@ pub struct Snapshot {
     pub issue_2: bool,
     pub late_timings: bool,
     pub deck: Option<Deck>,
-    /// The state of the disk drive and its controller. If this is `None`, restoring the snapshot
-    /// leaves the current disk in the drive.
+    /// The state of the disk drives and their controller. If this is `None`, restoring the snapshot
+    /// leaves the current disks in the drives.
     pub disks: Option<DiskUnit>,
     pub tr_dos_is_paged: bool,
     pub cartridge: Option<Arc<Rom>>,
     pub add_ons: AddOns,
-    /// Whether the file specified joystick types. `has_printer` says whether it had a ZX Printer
-    /// plugged in. Neither changes how the snapshot runs in spectris. They are recorded so that a
-    /// conversion can warn that they are lost.
+    /// What has been printed. If this is empty, restoring the snapshot leaves the present paper alone.
+    pub paper: Paper,
+    /// Whether the file specified joystick types. That does not change how the snapshot runs in
+    /// spectris. It is recorded so that a conversion can warn that the types are lost.
     pub names_joysticks: bool,
-    pub has_printer: bool,
 }
 
 impl Snapshot {
@@ -73,10 +81,11 @@ impl Snapshot {
             registers,
             latches: CpuLatches::default(),
             nmi_pending: false,
-            banks: Default::default(),
+            banks: [const { None }; _],
             ula_output: 0,
             paging: 0,
-            plus_3_paging: 0,
+            second_paging: 0,
+            scld: Scld::default(),
             sound_chip: None,
             envelope: Envelope::default(),
             time: hardware.frame_length() - Model::SPECTRUM_48K.line_length,
@@ -89,7 +98,7 @@ impl Snapshot {
             cartridge: None,
             add_ons: AddOns::default(),
             names_joysticks: false,
-            has_printer: false,
+            paper: Paper::default(),
         }
     }
 
@@ -111,18 +120,26 @@ impl Snapshot {
         if self.hardware.has_paging() { Paging(self.paging) } else { Paging::FIXED }
     }
 
-    fn layout(&self) -> Layout {
+    pub fn layout(&self) -> Layout {
+        let clear = Layout::with_clear_latches(self.hardware);
+        let pentagon = match clear.pentagon {
+            PentagonPaging::Of1024(_) => PentagonPaging::Of1024(self.second_paging),
+            other => other,
+        };
         let plus_3 =
-            Plus3Paging(if self.hardware.has_gate_array() { self.plus_3_paging } else { 0 });
+            Plus3Paging(if self.hardware.has_gate_array() { self.second_paging } else { 0 });
         let tr_dos = self.tr_dos_is_paged.then_some(RomId::TrDos);
         let overlay = self.cartridge.as_ref().map(|_| RomId::Cartridge).or(tr_dos);
-        Layout { paging: self.paging(), plus_3, overlay }
+        Layout { paging: self.paging(), plus_3, pentagon, scld: self.scld, overlay }
     }
 
     /// Whether the machine cannot go on without the TR-DOS ROM.
     pub fn needs_tr_dos(&self) -> bool {
-        let has_disk = self.disks.as_ref().is_some_and(|disks| disks.drive.disk.is_some());
-        self.tr_dos_is_paged || has_disk && self.hardware == Hardware::Pentagon
+        self.tr_dos_is_paged || self.has_disk() && self.hardware.is_pentagon()
+    }
+
+    pub fn has_disk(&self) -> bool {
+        self.disks.as_ref().is_some_and(|unit| unit.drives.disks().next().is_some())
     }
 
     /// The byte that the CPU sees at `address`, unless there is a ROM there.
@@ -134,7 +151,7 @@ impl Snapshot {
 
     /// The banks at 0x4000, 0x8000 and 0xC000.
     pub fn mapped_banks(&self) -> [usize; 3] {
-        [BANKS_48K[0], BANKS_48K[1], self.paging().top_bank()]
+        [BANKS_48K[0], BANKS_48K[1], self.layout().top_bank()]
     }
 
     /// A bank of RAM. One that the snapshot lacks is all zeros.
@@ -158,6 +175,17 @@ impl Snapshot {
         self.bank(self.paging().screen_bank())
     }
 
+    /// The picture that the machine would show if nothing changed, with flashing cells in their unswapped
+    /// colours. The snapshot's hardware must have a `Model`.
+    pub fn picture(&self) -> Picture {
+        let mut board = Board::new(Model::SPECTRUM_48K);
+        self.restore_board(&mut board, Model::SPECTRUM_48K);
+        let memory = self.to_memory(&board.model, &[]);
+        let mut video = Video::default();
+        video.colour_until(&board.view(&memory), board.model.frame_length());
+        video.picture().clone()
+    }
+
     /// Takes a snapshot of the parts of a machine.
     pub(super) fn of(cpu: &Cpu, board: &Board, memory: &Memory) -> Self {
         let model = &board.model;
@@ -168,6 +196,7 @@ impl Snapshot {
         let mut disks = board.disks.clone();
         // A snapshot records a Melodik as a `sound_chip` on a model that has none of its own.
         let mut add_ons = AddOns { has_melodik: false, ..board.add_ons.clone() };
+        add_ons.printer.reverse_time(board.clock());
         disks.restart_at(board.now, time);
         if let Some(turbo_sound) = &mut add_ons.turbo_sound {
             turbo_sound.second.catch_up(board.now);
@@ -182,7 +211,9 @@ impl Snapshot {
             }),
             ula_output: board.ula.output,
             paging: if hardware.has_paging() { memory.paging().0 } else { 0 },
-            plus_3_paging: memory.layout().plus_3.0,
+            second_paging: memory.layout().pentagon.latch().unwrap_or(memory.layout().plus_3.0),
+            scld: memory.layout().scld,
+            paper: board.paper.clone(),
             sound_chip: board.has_ay().then_some(SoundChip {
                 selected,
                 registers,
@@ -222,13 +253,18 @@ impl Snapshot {
         board.add_ons = self.add_ons.clone();
         board.add_ons.has_melodik =
             chip.is_some() && !model.has_sound_chip && self.add_ons.turbo_sound.is_none();
+        let clock = board.clock();
+        board.add_ons.printer.reverse_time(clock);
         board.add_ons.fit(board.add_on_choice);
+        if !self.paper.is_empty() {
+            board.paper.clone_from(&self.paper);
+        }
         board.restart_at(self.time % model.frame_length());
         board.contended_bus = Default::default();
         board.disks.reset();
         if let Some(disks) = &self.disks {
-            let own_disk = std::mem::replace(&mut board.disks, disks.clone()).drive.disk;
-            board.disks.drive.disk = board.disks.drive.disk.take().or(own_disk);
+            let own = std::mem::replace(&mut board.disks, disks.clone());
+            board.disks.drives.fill_from(own.drives);
         }
         board.disks.upd765.motor_is_on = self.layout().plus_3.motor_is_on();
         board.ula.output = self.ula_output;

@@ -5,13 +5,14 @@
 //! We do not draw at every T-state. The picture catches up only when something is about to change
 //! what the beam has already passed, and at the end of the frame.
 
+use super::detail::{self, Detail};
 use super::devices::ula::Ula;
 use super::devices::ula_plus::UlaPlus;
 use super::memory::Memory;
 use super::model::Model;
-use super::picture::{BORDER_COLUMNS, BORDER_LINES, CELLS, FLASH, Picture};
+use super::picture::{BORDER_COLUMNS, BORDER_LINES, CELLS, Picture};
 use super::screen::{CELL_TIME, COLUMNS, FETCH_PERIOD, PAPER_LINES, PAPER_WIDTH_TIME};
-use super::screen::{SCREEN, attribute_address, bitmap_address, lines_showing};
+use super::screen::{FLASH, PAPER_SHIFT, SCREEN, attribute_address, bitmap_address, lines_showing};
 
 /// Everything that the picture is made from.
 pub struct PictureSource<'a> {
@@ -19,6 +20,16 @@ pub struct PictureSource<'a> {
     pub model: &'a Model,
     pub ula: &'a Ula,
     pub ula_plus: Option<&'a UlaPlus>,
+}
+
+impl PictureSource<'_> {
+    /// The colour of the border, as an index into the palette. A Timex's wide screen extends its own
+    /// paper over the border.
+    #[inline]
+    pub fn border(&self) -> u8 {
+        let wide = self.memory.layout().scld.wide_attribute();
+        wide.map_or(self.ula.border(), |attribute| attribute >> PAPER_SHIFT)
+    }
 }
 
 /// The T-states in which the beam crosses one line of the picture.
@@ -66,7 +77,7 @@ impl Video {
 
     /// Colours the cells that the beam has passed by `time` from ULAplus's palette, if that is on.
     pub(super) fn colour_until(&mut self, source: &PictureSource, time: u32) {
-        self.paint_border_until(source.ula.border(), source.model, time);
+        self.paint_border_until(source.border(), source.model, time);
         self.fetch_until(source.memory, source.model, time);
         let passed = self.border_done / CELL_TIME as usize;
         self.picture.recolour(self.colours_done..passed, source.ula_plus.filter(|chip| chip.is_on));
@@ -108,6 +119,9 @@ impl Video {
         let along = elapsed % model.line_length;
         let columns = 2 * (along / FETCH_PERIOD + 1) as usize;
         let fetched = (line as usize * COLUMNS + columns.min(COLUMNS)).min(COLUMNS * PAPER_LINES);
+        if memory.layout().has_detailed_screen() || !self.picture.details.is_empty() {
+            return self.fetch_in_any_mode(memory, fetched);
+        }
         let screen = memory.screen_from(SCREEN.start).as_chunks::<COLUMNS>().0;
         let run_at = |address: u16| &screen[usize::from(address - SCREEN.start) / COLUMNS];
         while self.paper_done < fetched {
@@ -129,6 +143,18 @@ impl Video {
             fetch(&mut self.picture.attributes, attribute_address(line, 0));
             self.paper_done += end - column;
         }
+    }
+
+    /// Takes cells from memory one by one, until `fetched` of them have been taken in this frame.
+    #[cold]
+    fn fetch_in_any_mode(&mut self, memory: &Memory, fetched: usize) {
+        let Picture { bitmap, attributes, details, .. } = &mut *self.picture;
+        details.resize(bitmap.len(), Detail::None);
+        for cell in self.paper_done..fetched {
+            (bitmap[cell], attributes[cell], details[cell]) =
+                detail::fetch(memory, cell / COLUMNS, cell % COLUMNS);
+        }
+        self.paper_done = self.paper_done.max(fetched);
     }
 
     /// Draws the picture up to the T-state `time`, and then inverts the flashing cells if FLASH is in
@@ -153,6 +179,9 @@ impl Video {
 
     pub(super) fn end_frame(&mut self, source: &PictureSource) {
         self.draw_until(source, source.model.frame_length());
+        if self.picture.details.iter().all(|detail| *detail == Detail::None) {
+            self.picture.details.clear();
+        }
         self.start_again();
     }
 

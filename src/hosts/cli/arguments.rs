@@ -109,6 +109,10 @@ pub struct Arguments {
     #[arg(long, value_name = "ORDER", ignore_case = true, help_heading = "Machine")]
     pub stereo: Option<StereoName>,
 
+    /// A disk for the second drive. Unless -m names a machine, it chooses a +3 or a Pentagon
+    #[arg(long, value_name = "FILE", help_heading = "Machine")]
+    pub disk_b: Option<PathBuf>,
+
     /// Insert the tape, and leave LOAD "" to you
     #[arg(long, help_heading = "Machine")]
     pub no_auto_load: bool,
@@ -133,7 +137,7 @@ pub struct Arguments {
     #[arg(long, help_heading = "Advanced")]
     pub late_timings: bool,
 
-    /// Add a ULAplus, for 64 colours. This and the next three are added on demand, unless -m names a machine
+    /// Add a ULAplus, for 64 colours. This and the next four are added on demand, unless -m names a machine
     #[arg(long, help_heading = "Add-ons")]
     pub ulaplus: bool,
 
@@ -148,6 +152,10 @@ pub struct Arguments {
     /// Add a sound chip (an AY) to a 16K or a 48K
     #[arg(long, help_heading = "Add-ons")]
     pub melodik: bool,
+
+    /// Add a ZX Printer
+    #[arg(long, help_heading = "Add-ons")]
+    pub zxprinter: bool,
 
     /// Show the snow that a 16K, 48K, 128K or +2 has when I points into contended RAM
     #[arg(long, help_heading = "Add-ons")]
@@ -280,6 +288,7 @@ impl Arguments {
                 mouse: self.kempston_mouse,
                 turbo_sound: self.turbosound,
                 melodik: self.melodik,
+                printer: self.zxprinter,
                 snow: self.snow,
                 on_demand: self.leaves_machine_open(),
             },

@@ -7,6 +7,7 @@ mod desktop_files;
 mod generate;
 mod playing;
 mod run;
+mod second_drive;
 mod status;
 mod vscode;
 
@@ -50,7 +51,8 @@ pub fn main() -> ExitCode {
 }
 
 fn run(matches: &ArgMatches) -> Result<ExitCode> {
-    let arguments = Arguments::from_arg_matches(matches)?;
+    let mut arguments = Arguments::from_arg_matches(matches)?;
+    second_drive::choose_machine(&mut arguments)?;
     match &arguments.subcommand {
         Some(subcommand) => commands::run(subcommand),
         None => run::run(&arguments, matches).map(|()| ExitCode::SUCCESS),
@@ -80,6 +82,7 @@ fn explain(error: &anyhow::Error) {
     let advice = match error.downcast_ref() {
         Some(NeedsMachine::Spectrum128) => "; use -m 128",
         Some(NeedsMachine::Plus3) => "; use -m plus3",
+        Some(NeedsMachine::Timex) => "; use -m 2048",
         None if error.is::<NeedsTrDos>() => ", or give it with --rom-beta128",
         None => "",
     };

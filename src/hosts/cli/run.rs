@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::ArgMatches;
 
 use super::arguments::Arguments;
-use super::playing;
+use super::{playing, second_drive};
 use crate::app::{Loading, Setup};
 use crate::formats;
 use crate::hosts::system::{self, DISK, Stdio, console};
@@ -67,11 +67,17 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
     let is_open = match runner.start(&arguments.labels, launch, &mut session, &mut stdio) {
         // In interactive play, a missing TR-DOS ROM is not fatal. Print the error, and let the app
         // ask for the ROM with its file browser.
-        Err(error) if error.is::<NeedsTrDos>() && !arguments.has_script() => {
+        Err(error)
+            if error.is::<NeedsTrDos>()
+                && !arguments.has_script()
+                && arguments.disk_b.is_none() =>
+        {
             super::explain(&error);
             Ok(false)
         }
-        started => started.map(|()| !has_folder),
+        started => started
+            .and_then(|()| second_drive::insert(arguments, &mut session))
+            .map(|()| !has_folder),
     };
     let outcome = is_open.and_then(|is_open| {
         console::catch_interrupts();

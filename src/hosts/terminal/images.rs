@@ -91,7 +91,13 @@ impl Images {
             (Protocol::Sixel, filter) => (Scaling::Whole, filter),
             (Protocol::Kitty, filter) => (scene.framing.scaling, filter),
         };
-        let framing = Framing { scaling, has_hint: false, has_keyboard: false, ..scene.framing };
+        let framing = Framing {
+            scaling,
+            has_hint: false,
+            has_keyboard: false,
+            has_printout: false,
+            ..scene.framing
+        };
         self.view.update(size, frames, Scene { framing, filter, ..Scene::default() });
         let mut pixels = Cow::from(self.view.pixels());
         let is_new =

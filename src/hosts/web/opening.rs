@@ -99,6 +99,9 @@ impl Page {
             Some(Menu::Files { browsing: Browsing::ToChangeSide, .. }) => {
                 Action::Insert(first.clone())
             }
+            Some(Menu::Files { browsing: Browsing::ForDriveB, .. }) => {
+                Action::InsertInDriveB(first.clone())
+            }
             _ => Action::Open(first.clone()),
         };
         let was_asking = self.app.is_asking_for_tr_dos();

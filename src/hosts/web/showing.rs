@@ -11,13 +11,14 @@ use crate::app::{self, Surface};
 use crate::emulator::names;
 use crate::firmware::editor::{self, Mode};
 use crate::firmware::sysvars;
+use crate::hardware::machine::Paper;
 use crate::store::files::bundled;
-use crate::ui::keyboard;
 use crate::ui::keyboard::legends::Legends;
 use crate::ui::{
     Action, Filter, Form, Framing, HintKeys, Mark, Menu, MenuEntry, Panel, Preview, Scaling, Scene,
     Thumbnail, View,
 };
+use crate::ui::{keyboard, printout};
 
 /// The lowest and highest scales at which a filter is drawn. At a lower scale it has too few
 /// pixels, and at a higher one it is too slow.
@@ -25,6 +26,8 @@ const FILTER_SCALES: [usize; 2] = [2, 4];
 /// The most menu rows that are sent to the page, from around the selected row. A tape's menu may
 /// have any number of blocks.
 const MAX_ROWS: usize = 2400;
+/// The most rows of the printer's paper that are sent to the page, which are more than it has room for.
+const PRINTOUT_ROWS: usize = 1024;
 /// The default keys for a touch screen, which most games need in addition to a joystick.
 const USUAL_TOUCH_KEYS: &[&str] = &["SPACE", "ENTER"];
 
@@ -37,6 +40,7 @@ pub struct Shown {
     /// returned.
     pub description: String,
     panel: Option<Panel>,
+    printout: Paper,
 }
 
 #[wasm_bindgen(getter_with_clone)]
@@ -156,11 +160,29 @@ impl Page {
         let view = &mut self.shown.view;
         let draw = |frames: crate::ui::Frames, Scene { filter, .. }| {
             let [least, most] = if filter == Filter::None { [1, 1] } else { FILTER_SCALES };
-            let size = framing.window_size((width / framing.window_size(1).0).clamp(least, most));
+            let scale = (width / framing.window_size(1).0).clamp(least, most);
+            let size = framing.window_size(if frames.newest.is_wide() {
+                scale.next_multiple_of(2)
+            } else {
+                scale
+            });
             view.update(size, frames, Scene { framing, filter, ..Scene::default() }).then_some(size)
         };
         let size = self.shown.is_worth_showing.then(|| self.app.draw(&self.session, draw))??;
         Some(image(size, view.pixels().iter().copied()))
+    }
+
+    /// The newest part of the printer's paper, or `None` if it has not changed. The image has no height
+    /// if there is no paper.
+    #[wasm_bindgen(js_name = takePrintout)]
+    pub fn take_printout(&mut self) -> Option<Image> {
+        let paper = self.session.emulator().machine().paper();
+        if *paper == self.shown.printout {
+            return None;
+        }
+        self.shown.printout.clone_from(paper);
+        let rows = printout::newest_rows(paper, PRINTOUT_ROWS);
+        Some(image((printout::WIDTH, rows.len()), rows.iter().flat_map(printout::pixels_of)))
     }
 
     /// The page's title, hint, marks, messages and other status as JSON, or `None` if nothing has

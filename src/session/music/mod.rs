@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 
 use crate::emulator::{Command, Emulator};
 use crate::formats::Music;
+use crate::hardware::machine::BANKS_128K;
 use crate::hardware::machine::{BANK_LENGTH, Hardware, Picture, Plus3Paging, Snapshot};
 
 const SCREEN_BANK: usize = 5;
@@ -42,9 +43,12 @@ impl Playlist {
         let (memory, registers) = self.music.start(tune);
         let mut snapshot = Snapshot::new(Hardware::Plus2A, registers);
         snapshot.paging = LOCKED;
-        snapshot.plus_3_paging = Plus3Paging::FIRST_ALL_RAM.0;
+        snapshot.second_paging = Plus3Paging::FIRST_ALL_RAM.0;
         let banks = memory.as_chunks().0.iter().copied().chain(std::iter::repeat([0; BANK_LENGTH]));
-        snapshot.banks.iter_mut().zip(banks).for_each(|(own, bank)| *own = Some(bank.into()));
+        snapshot.banks[..BANKS_128K]
+            .iter_mut()
+            .zip(banks)
+            .for_each(|(own, bank)| *own = Some(bank.into()));
         let track_label = format!("Track {} of {}", track + 1, tracks.len());
         snapshot.banks[SCREEN_BANK] =
             Some(display::title_screen([&tune.title, author, remark, &track_label]));

@@ -14,7 +14,7 @@ const USUAL_NAMES: [&str; 2] = ["trdos", "beta128"];
 /// Gives the emulator the TR-DOS ROM, if it has none and the ROM's file is beside `disk` or in the
 /// data folder.
 pub fn look_for_tr_dos(files: Files, disk: Option<&Path>, session: &mut Session) {
-    if session.emulator().has_tr_dos() {
+    if session.emulator().tr_dos().is_some() {
         return;
     }
     let disk = disk.map(|disk| files.absolute(files.container(disk)));

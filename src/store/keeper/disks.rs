@@ -46,7 +46,7 @@ impl WrittenDisks {
     /// Puts each disk that has been written to since the last call in the outbox.
     pub fn collect(&mut self, state: &State, outbox: &mut Outbox) {
         for disk in state.written_disks() {
-            let is_in_drive = state.machine().disk().is_some_and(|it| it.origin == disk.origin);
+            let is_in_drive = state.machine().drives().disks().any(|it| it.origin == disk.origin);
             let is_unfinished = is_in_drive && state.machine().is_using_drive();
             let followed = match self.0.iter().position(|it| it.last.origin == disk.origin) {
                 Some(index) => {
@@ -94,7 +94,7 @@ fn pending_disk(
     match disk_id(disk.origin) {
         Some(id) => {
             pending.version.game = id;
-            pending.image = state.play().side().filter(|side| side.id == id).cloned();
+            pending.image = state.play().inserted_files().find(|file| file.id == id).cloned();
         }
         // A disk that was put in blank has no image file to open next time, so write a copy to the
         // user's folder.

@@ -122,11 +122,11 @@ impl Keeper {
             Media::Tape(tape) => session.apply(Command::OpenTape(Arc::new(tape))),
             Media::Disk(mut disk) => {
                 disk.is_written = true;
-                disk.origin = match (session.emulator().machine().disk(), disk.origin) {
-                    _ if !version.kind.is_copy_of_image() => {
-                        Origin::Blank(session.emulator().machine().clock())
-                    }
-                    (Some(own), _) if is_copy_of(version, own.origin) => own.origin,
+                let machine = session.emulator().machine();
+                let own = machine.drives().disks().find(|own| is_copy_of(version, own.origin));
+                disk.origin = match (own, disk.origin) {
+                    _ if !version.kind.is_copy_of_image() => Origin::Blank(machine.clock()),
+                    (Some(own), _) => own.origin,
                     (_, Origin::Image { crc, .. }) => {
                         Origin::Image { crc, id: Some(version.game.0) }
                     }

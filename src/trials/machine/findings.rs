@@ -2,13 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::signs::BankUse;
+use super::signs::{BankUse, UsedBanks};
+use crate::hardware::machine::Requests;
 
 /// The number of bytes in the 128K's extra banks that counts as using them. A program that only
 /// tests for a 128K writes a few, and one that loads into them writes thousands.
-const BANK_BYTES_IN_USE: usize = 256;
+pub const BANK_BYTES_IN_USE: usize = 256;
 /// The number of frames of AY sound, or of the second screen, that counts as using that feature.
-const FRAMES_IN_USE: u32 = 5;
+pub const FRAMES_IN_USE: u32 = 5;
+/// The banks that the 128K's ROM pages in for its own use, 0 and 7, as a bit for each.
+const ROMS_OWN_BANKS: u8 = 1 << 0 | 1 << 7;
 
 /// How a program had fared by the end of its trial, from worst to best.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,14 +62,20 @@ pub struct Findings {
     pub frames_watched: u64,
     /// The most that the program had in the banks that a 48K lacks.
     pub banks: BankUse,
+    /// Which banks the program had used, on a machine that has more than a 128K.
+    pub used_banks: UsedBanks,
+    /// All that the program asked of the hardware.
+    pub requests: Requests,
+    /// The number of frames in which a Timex or a Pentagon 1024 showed a screen mode of its own.
+    pub screen_mode_frames: u32,
+    /// Whether the program had RAM in place of the ROM at the end of any frame.
+    pub used_all_ram: bool,
     /// The number of frames in which the program showed a second screen that it had written to.
     pub second_screen_frames: u32,
     /// The number of frames in which an AY could be heard.
     pub ay_frames: u32,
     /// Whether the program turned up one of the AY's channels, even if that could not be heard.
     pub tried_ay: bool,
-    /// Whether the program asked the paging port for a bank other than the usual one.
-    pub tried_to_page: bool,
     /// The looks before which the program had read the keyboard.
     pub key_reads: RecentLooks,
     /// The looks before which the program had read a port, made a sound or changed memory.
@@ -78,18 +87,29 @@ pub struct Findings {
     pub frames_of_pulses: u64,
 }
 
-/// What a program gains from a 128K.
+/// What a program gains from a larger machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Gain {
     Memory,
     SecondScreen,
     Sound,
+    ScreenMode,
 }
 
 impl Findings {
     /// Whether the program neither crashed nor went blank.
     pub fn is_alive(&self) -> bool {
         self.outcome > Outcome::Blank
+    }
+
+    /// Whether the program asked the paging port for a bank other than the ROM's own.
+    pub fn tried_to_page(&self) -> bool {
+        self.requests.banks & !ROMS_OWN_BANKS != 0
+    }
+
+    /// Whether the program crashed, went blank or hung.
+    pub fn has_failed(&self) -> bool {
+        !self.is_alive() || self.has_hung()
     }
 
     pub fn reads_keys(&self) -> bool {
@@ -114,7 +134,7 @@ impl Findings {
         self.outcome == Outcome::Running
             && self.reads_keys()
             && self.percent_loaded == 100
-            && !self.tried_to_page
+            && !self.tried_to_page()
             && !self.tried_ay
     }
 

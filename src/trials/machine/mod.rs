@@ -1,13 +1,17 @@
-//! Chooses the machine for a tape or a listing, by trying it.
+//! Chooses the machine for a tape, a listing or a disk, by trying it.
 //!
 //! A tape does not say which Spectrum it is for. Some programs need a 128K's memory or play its
 //! sound chip, the AY. Some of those load only from the 128K's Tape Loader, and others only in
 //! "USR 0 mode", which is 48 BASIC with the paging unlocked. Others again crash on any 128K. So the
 //! file is run out of sight on up to three machines, and the runs are compared. The machine that is
 //! chosen has always been tried. A program that gains nothing from a 128K gets a 48K.
+//!
+//! A program that fails on all of those, or asks for other hardware, is then tried on the `rarer` machines.
+//! A TR-DOS disk is tried on a Pentagon, to see whether it asks for more memory.
 
 mod findings;
 mod head_start;
+mod rarer;
 mod signs;
 #[cfg(test)]
 mod tests;
@@ -25,7 +29,8 @@ use super::Spawn;
 use crate::basic::keywords::{OUT, USR};
 use crate::basic::{Program, stored};
 use crate::emulator::{self, Command, Emulator, MachineRule, Options};
-use crate::hardware::machine::{AddOnChoice, Model};
+use crate::hardware::disk::System;
+use crate::hardware::machine::{AddOnChoice, Model, Requests, Rom};
 use crate::hardware::tape::Tape;
 
 /// Chooses a machine for a file. It runs the trials a frame at a time, so that a window stays
@@ -34,6 +39,7 @@ pub struct Chooser {
     opening: Command,
     /// The user's 48K, whose Issue 2 board or late timings the trials have too.
     own_model: Model,
+    tr_dos: Option<Arc<Rom>>,
     /// The machine that is being tried.
     candidate: Candidate,
     trial: Trial,
@@ -43,30 +49,47 @@ pub struct Chooser {
     best_128k: Option<(Candidate, Findings)>,
     /// The findings in USR 0 mode, if that has been tried.
     in_usr_0: Option<Findings>,
+    /// All that the program has asked of the hardware, in any trial.
+    requests: Requests,
+    /// The verdict so far and its findings, once the usual machines have been tried.
+    leader: Option<(Verdict, Findings)>,
+    /// The rarer machines that are still to be tried.
+    waiting: std::vec::IntoIter<Candidate>,
     /// The machines that the finished trials have loaded from pulses.
     loaded: Vec<Emulator>,
 }
 
 impl Chooser {
     /// `opening` is the command that opens the file. Returns `None` if there is nothing to try.
-    pub fn new(opening: &Command, own_model: Model, spawn: Spawn) -> Option<Self> {
+    pub fn new(
+        opening: &Command,
+        own_model: Model,
+        tr_dos: Option<Arc<Rom>>,
+        spawn: Spawn,
+    ) -> Option<Self> {
         let is_worth_trying = match opening {
             Command::OpenTape(tape) => tape_is_worth_trying(tape),
             // A listing that has the 128K's own commands says what it needs.
             Command::OpenProgram(program) => !program.uses_128_basic() && can_use_ports(program),
+            Command::OpenDisk(disk) => disk.system == System::TrDos,
             _ => false,
         };
-        let candidate = Candidate::TapeLoader;
+        let is_disk = matches!(opening, Command::OpenDisk(_));
+        let candidate = if is_disk { Candidate::Pentagon } else { Candidate::TapeLoader };
         let start_48k = {
             let opening = opening.clone();
-            move || Trial::new(own_model, opening)
+            move || Trial::new(own_model, opening, None)
         };
         is_worth_trying.then(|| Self {
-            on_48k: Some(HeadStart::new(spawn, start_48k)),
+            on_48k: (!is_disk).then(|| HeadStart::new(spawn, start_48k)),
             opening: opening.clone(),
             own_model,
             candidate,
-            trial: Trial::new(candidate.model_like(own_model), opening.clone()),
+            trial: Trial::new(candidate.model_like(own_model), opening.clone(), tr_dos.clone()),
+            tr_dos,
+            requests: Requests::default(),
+            leader: None,
+            waiting: Vec::new().into_iter(),
             best_128k: None,
             in_usr_0: None,
             loaded: Vec::new(),
@@ -99,31 +122,69 @@ impl Chooser {
         }
         let findings = self.trial.finish();
         self.loaded.extend(self.trial.take_loaded());
+        self.requests = self.requests | findings.requests;
+        let (verdict, findings) = match self.leader.take() {
+            Some((verdict, best)) => match rarer::advantage(self.candidate, &findings, &best) {
+                Some(reason) => (Verdict { machine: self.candidate, reason }, findings),
+                None => (verdict, best),
+            },
+            None if self.candidate == Candidate::Pentagon => {
+                let requests =
+                    Requests { high_banks: self.requests.high_banks, ..Requests::default() };
+                self.waiting = rarer::candidates(requests, false).into_iter();
+                (Verdict { machine: self.candidate, reason: Reason::NoGain }, findings)
+            }
+            None => {
+                let (verdict, findings) = self.judge_usual_machine(findings)?;
+                self.waiting = rarer::candidates(self.requests, findings.has_failed()).into_iter();
+                (verdict, findings)
+            }
+        };
+        let Some(next) = self.waiting.next() else { return Some(verdict) };
+        self.leader = Some((verdict, findings));
+        self.start_trial(next);
+        None
+    }
+
+    /// Takes the findings on a 128K or a 48K. Returns the best of those machines, with its findings, or
+    /// starts the next trial if that is not yet known.
+    fn judge_usual_machine(&mut self, findings: Findings) -> Option<(Verdict, Findings)> {
         if self.candidate == Candidate::Usr0 {
             self.in_usr_0 = Some(findings.clone());
         }
         let (best, on_128k) = match self.best_128k.take() {
             Some((best, on_128k)) if self.candidate == Candidate::Spectrum48 => {
-                return Some(verdict::compare(best, &on_128k, self.in_usr_0.as_ref(), &findings));
+                let verdict = verdict::compare(best, &on_128k, self.in_usr_0.as_ref(), &findings);
+                return Some((verdict, if verdict.machine == best { on_128k } else { findings }));
             }
             Some((best, on_128k)) if !findings.beats(&on_128k) => (best, on_128k),
             _ => (self.candidate, findings),
         };
-        self.candidate = match on_128k.gain() {
+        let next = match on_128k.gain() {
             _ if self.candidate == Candidate::TapeLoader && may_do_better_in_usr_0(&on_128k) => {
                 Candidate::Usr0
             }
             Some(gain) if on_128k.is_thriving() => {
-                return Some(Verdict { machine: best, reason: Reason::Gain(gain) });
+                self.on_48k = None;
+                return Some((Verdict { machine: best, reason: Reason::Gain(gain) }, on_128k));
             }
             _ => Candidate::Spectrum48,
         };
         self.best_128k = Some((best, on_128k));
-        let head_start = self.on_48k.take_if(|_| self.candidate == Candidate::Spectrum48);
-        self.trial = head_start.and_then(HeadStart::take).unwrap_or_else(|| {
-            Trial::new(self.candidate.model_like(self.own_model), self.opening.clone())
-        });
+        self.start_trial(next);
         None
+    }
+
+    fn start_trial(&mut self, candidate: Candidate) {
+        self.candidate = candidate;
+        let head_start = self.on_48k.take_if(|_| candidate == Candidate::Spectrum48);
+        self.trial = head_start.and_then(HeadStart::take).unwrap_or_else(|| {
+            Trial::new(
+                candidate.model_like(self.own_model),
+                self.opening.clone(),
+                self.tr_dos.clone(),
+            )
+        });
     }
 }
 
@@ -133,7 +194,7 @@ fn may_do_better_in_usr_0(findings: &Findings) -> bool {
     if findings.frames_of_pulses < SHORT_LOAD {
         !findings.is_plain()
     } else {
-        !findings.is_alive() || findings.has_hung()
+        findings.has_failed()
     }
 }
 

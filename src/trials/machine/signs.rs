@@ -1,7 +1,10 @@
 //! Reads the signs of what a program is doing from the machine's memory and sound.
 
+use super::findings::BANK_BYTES_IN_USE;
 use crate::hardware::audio::{Ay, Sound};
-use crate::hardware::machine::{COLUMNS, Memory, ROWS, SCREEN, attribute_address, bitmap_address};
+use crate::hardware::machine::{
+    BANKS_128K, COLUMNS, Machine, Memory, ROWS, SCREEN, attribute_address, bitmap_address,
+};
 
 /// The banks that a 48K lacks, each with the number of its bytes that a program can use. The
 /// 128K's editor keeps its own variables in the rest of bank 7.
@@ -28,7 +31,7 @@ impl BankUse {
             let bytes = &memory.bank(bank)[..length];
             if *bytes != EMPTY[..length] {
                 total.written += bytes.iter().filter(|&&byte| byte != 0).count();
-                total.varied += bytes.windows(3).filter(|three| three[0] != three[2]).count();
+                total.varied += varied_bytes(bytes);
             }
         }
         total
@@ -39,8 +42,48 @@ impl BankUse {
     }
 }
 
+fn varied_bytes(bytes: &[u8]) -> usize {
+    bytes.windows(3).filter(|three| three[0] != three[2]).count()
+}
+
+/// The banks that a program has used, each as a bit.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct UsedBanks {
+    /// The banks that have any byte in them, as after a test of the memory's size.
+    pub touched: u64,
+    /// The banks that hold a real amount of data.
+    pub filled: u64,
+}
+
+impl UsedBanks {
+    /// Adds the banks that are in use now, if the machine has more than a 128K.
+    pub fn add(&mut self, machine: &Machine) {
+        const EMPTY: [u8; 0x4000] = [0; _];
+        let banks = machine.model().hardware.banks();
+        if banks.len() <= BANKS_128K {
+            return;
+        }
+        for &number in banks {
+            let bytes = machine.memory().bank(number);
+            if *bytes != EMPTY {
+                self.touched |= 1 << number;
+                self.filled |= u64::from(varied_bytes(bytes) >= BANK_BYTES_IN_USE) << number;
+            }
+        }
+    }
+}
+
+/// Whether a Timex or a Pentagon 1024 is showing one of its own screen modes.
+pub fn uses_screen_mode(memory: &Memory) -> bool {
+    let layout = memory.layout();
+    layout.scld.is_documented_mode() || layout.pentagon.has_sixteen_colours()
+}
+
 /// Whether the displayed screen has more than one visible colour.
 pub fn shows_picture(memory: &Memory) -> bool {
+    if memory.layout().has_detailed_screen() {
+        return true;
+    }
     let screen = memory.screen_from(SCREEN.start);
     let byte = |address: u16| screen[usize::from(address - SCREEN.start)];
     // A bit for each of the eight colours that has been seen.

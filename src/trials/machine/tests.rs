@@ -52,7 +52,7 @@ fn choose(opening: Command) -> (Verdict, usize) {
 }
 
 fn choose_with(opening: &Command, spawn: Spawn) -> (Verdict, usize) {
-    let mut chooser = Chooser::new(opening, Model::SPECTRUM_48K, spawn).unwrap();
+    let mut chooser = Chooser::new(opening, Model::SPECTRUM_48K, None, spawn).unwrap();
     let mut tried = Vec::new();
     loop {
         tried.push(chooser.progress().0);
@@ -78,7 +78,7 @@ fn upgrade(machine: Candidate, gain: Gain) -> Verdict {
 
 #[test]
 fn basic_that_cannot_reach_a_port_is_not_even_tried() {
-    let is_tried = |opening| Chooser::new(&opening, Model::SPECTRUM_48K, drop).is_some();
+    let is_tried = |opening| Chooser::new(&opening, Model::SPECTRUM_48K, None, drop).is_some();
     assert!(!is_tried(Command::OpenTape(Arc::new(tetris_tape()))));
     let program = listing::read("10 POKE USR \"a\",1: PRINT \"OUT\"").unwrap().0;
     assert!(!is_tried(Command::OpenProgram(Arc::new(program))));

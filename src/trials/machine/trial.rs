@@ -4,11 +4,15 @@
 //! does it show a picture, and does it use the extra memory or the sound chip? Meanwhile a few keys
 //! are pressed, since many programs do little until after "press any key".
 
-use super::findings::{Findings, Outcome, RecentLooks};
+use std::sync::Arc;
+
+use super::findings::{FRAMES_IN_USE, Findings, Outcome, RecentLooks};
 use super::signs::{self, BankUse};
 use crate::emulator::{Command, Emulator, MachineRule, Options, Source, Stroke};
 use crate::firmware::rom;
-use crate::hardware::machine::{AddOnChoice, Key, Machine, Model, RAM_LENGTH, RAM_START, SCREEN};
+use crate::hardware::machine::{
+    AddOnChoice, Key, Machine, Model, RAM_LENGTH, RAM_START, Rom, SCREEN,
+};
 use crate::trials::SECOND;
 use crate::trials::ending::{End, EndWatcher};
 
@@ -29,9 +33,6 @@ const KEYS: [(u64, u8); 4] =
     [(7 * SECOND, b'\r'), (10 * SECOND, b'1'), (13 * SECOND, b'0'), (16 * SECOND, b' ')];
 const KEY_HELD: u64 = 5;
 
-/// The banks that the 128K's ROM pages in for its own use, 0 and 7, as a bit for each.
-const ROMS_OWN_BANKS: u8 = 1 << 0 | 1 << 7;
-
 /// One run of a file on one model of Spectrum.
 pub struct Trial {
     emulator: Emulator,
@@ -39,7 +40,7 @@ pub struct Trial {
     findings: Findings,
     /// The frames since the loading seemed to be over. The count goes back to zero if more loads.
     watched: u64,
-    /// The number of frames that are assumed to have been spent unpacking.
+    /// The number of frames that are assumed to have been spent unpacking, or reading a disk.
     unpacking: u64,
     keys_pressed: usize,
     /// Whether the trial has done something that opening the file would not, such as typing RUN.
@@ -68,15 +69,21 @@ struct SinceLastLook {
 }
 
 impl Trial {
-    /// `opening` is the command that opens the tape or the listing.
-    pub fn new(model: Model, opening: Command) -> Self {
+    /// `opening` is the command that opens the tape, the listing or the disk.
+    pub fn new(model: Model, opening: Command, tr_dos: Option<Arc<Rom>>) -> Self {
         // The program gets the add-ons that it asks for, as it will once the machine is chosen.
         let add_on_choice = AddOnChoice { on_demand: true, ..AddOnChoice::default() };
         let options =
             Options { machine_rule: MachineRule::Fixed, add_on_choice, ..Options::default() };
         let mut emulator = Emulator::new(model, rom::AMSTRAD_48, options);
+        if let Some(image) = tr_dos {
+            emulator.apply(Command::FitTrDos(image));
+        }
+        let is_disk = matches!(opening, Command::OpenDisk(_));
         emulator.apply(opening);
-        emulator.apply(Command::RunWhenLoaded(None));
+        if !is_disk {
+            emulator.apply(Command::RunWhenLoaded(None));
+        }
         Self {
             emulator,
             end_watcher: EndWatcher::from_power_on(),
@@ -109,8 +116,15 @@ impl Trial {
         if was_playing && !self.machine().deck().is_playing() && !self.has_interfered {
             self.loaded = Some(self.emulator.fork());
         }
+        // TR-DOS starts the BASIC ROM up on its way to the first file.
+        let is_starting_disk = self.machine().is_using_drive() && self.watched == 0;
+        if is_starting_disk {
+            self.end_watcher = EndWatcher::from_power_on();
+        }
         if !self.emulator.is_booting() {
-            self.end_watcher.note_boot_is_over();
+            if !is_starting_disk {
+                self.end_watcher.note_boot_is_over();
+            }
             self.take_notes();
             if !self.is_loading() {
                 self.watched += 1;
@@ -139,7 +153,9 @@ impl Trial {
         let sound = self.emulator.sound();
         let plays_ay = signs::plays_ay(sound);
         let findings = &mut self.findings;
-        findings.tried_to_page |= self.emulator.banks_asked_for() & !ROMS_OWN_BANKS != 0;
+        findings.requests = findings.requests | self.emulator.requests();
+        findings.screen_mode_frames += u32::from(signs::uses_screen_mode(machine.memory()));
+        findings.used_all_ram |= machine.memory().rom_at(0).is_none();
         findings.second_screen_frames += u32::from(signs::uses_second_screen(machine.memory()));
         findings.ay_frames += u32::from(plays_ay);
         findings.tried_ay |= plays_ay || signs::volume_writes(sound) > 0;
@@ -179,12 +195,12 @@ impl Trial {
             }
             return self.follows_more_loading;
         }
-        let is_unpacking = machine.ula_reads() == 0
-            && self.findings.ay_frames == 0
-            && self.unpacking < LONGEST_UNPACKING
-            && !machine.deck().is_spent();
-        self.unpacking += u64::from(is_unpacking);
-        is_unpacking
+        let is_unpacking =
+            machine.ula_reads() == 0 && self.findings.ay_frames == 0 && !machine.deck().is_spent();
+        let is_busy =
+            (is_unpacking || machine.is_using_drive()) && self.unpacking < LONGEST_UNPACKING;
+        self.unpacking += u64::from(is_busy);
+        is_busy
     }
 
     fn press_keys(&mut self) {
@@ -205,6 +221,7 @@ impl Trial {
 
     fn count_banks(&mut self) {
         self.findings.banks = self.findings.banks.max(BankUse::of(self.machine().memory()));
+        self.findings.used_banks.add(self.emulator.machine());
     }
 
     /// The findings of a trial that is over.
@@ -213,6 +230,9 @@ impl Trial {
         let end = self.end_watcher.end();
         if end.is_some() {
             self.look();
+            // A screen mode that a program leaves on lasts for good.
+            self.findings.screen_mode_frames += FRAMES_IN_USE
+                * u32::from(signs::uses_screen_mode(self.emulator.machine().memory()));
         }
         let outcome = match end {
             Some(End::Reset | End::Error) if self.keys_pressed == 0 => Outcome::Crashed,

@@ -13,6 +13,11 @@ pub enum Candidate {
     /// A 128K in USR 0 mode.
     Usr0,
     Spectrum48,
+    Timex,
+    Pentagon,
+    Pentagon512,
+    Pentagon1024,
+    Plus3,
 }
 
 impl Candidate {
@@ -23,6 +28,11 @@ impl Candidate {
             Self::TapeLoader => spectrum_128,
             Self::Usr0 => spectrum_128.in_usr_0_mode(),
             Self::Spectrum48 => own,
+            Self::Timex => Model::TC2048,
+            Self::Pentagon => Model::PENTAGON,
+            Self::Pentagon512 => Model::PENTAGON_512,
+            Self::Pentagon1024 => Model::PENTAGON_1024,
+            Self::Plus3 => Model::PLUS_3,
         }
     }
 }
@@ -35,6 +45,7 @@ pub enum Reason {
     Gain(Gain),
     FailsOn48K,
     FailsOn128K,
+    FailsOnUsualMachines,
     /// The program ran properly on no machine, and got furthest on this one.
     GotFurthest,
 }
@@ -48,6 +59,8 @@ impl Reason {
             Self::Gain(Gain::Memory) => Some("for its memory"),
             Self::Gain(Gain::SecondScreen) => Some("for its second screen"),
             Self::Gain(Gain::Sound) => Some("for its sound"),
+            Self::Gain(Gain::ScreenMode) => Some("for its screen modes"),
+            Self::FailsOnUsualMachines => Some("as neither a 48K nor a 128K would run it"),
             Self::FailsOn48K => Some("as a 48K would not run it"),
             Self::GotFurthest => {
                 Some("where it got furthest: it crashed or showed no picture on every machine")
@@ -110,7 +123,7 @@ fn fails_only_on_48k(on_128k: &Findings, on_48k: &Findings) -> bool {
 /// Whether the program tested for a 128K, and then came to rest on a 48K at a screen of its own,
 /// such as "128K only". A program that does not care comes to the same screen as in USR 0 mode.
 fn is_turned_away(in_usr_0: Option<&Findings>, on_48k: &Findings) -> bool {
-    on_48k.tried_to_page
+    on_48k.tried_to_page()
         && on_48k.still_screen.is_some()
         && in_usr_0.is_some_and(|in_usr_0| in_usr_0.still_screen != on_48k.still_screen)
 }

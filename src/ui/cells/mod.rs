@@ -15,9 +15,9 @@ use letters::Letters;
 
 use super::area::Area;
 use super::colours::{BLACK, TEXT};
-use super::keyboard;
 use super::screen::Frames;
 use super::view::Scene;
+use super::{keyboard, printout};
 use crate::firmware::screen_text::Alphabet;
 use crate::hardware::machine::{COLUMNS, Picture, ROWS};
 
@@ -76,12 +76,17 @@ impl CellView {
         scene: &Scene,
     ) -> (Grid, Area) {
         let mut grid = Grid::new(size);
-        let Some(chrome) = Chrome::fitting(size) else {
+        let Some(mut chrome) = Chrome::fitting(size) else {
             let advice = "The terminal is too small: it needs 48x22. Ctrl+C";
             let advice = format!("{advice} {}.", self.interrupt);
             grid.write_wrapped(&advice, &mut Area::of_size(size), Pen::new(TEXT, BLACK));
             return (grid, Area::default());
         };
+        let has_room = chrome.screen.width >= COLUMNS + printout::CELLS_WIDE;
+        if scene.framing.has_printout && scene.panel.is_none() && has_room {
+            let area = chrome.screen.cut_right(printout::CELLS_WIDE);
+            printout::draw_cells(&mut grid, area, &scene.printout, alphabet);
+        }
         if self.style == Style::Pixels {
             grid.fill(chrome.screen, Cell::PIXELS);
         } else {

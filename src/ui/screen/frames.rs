@@ -30,10 +30,17 @@ impl Frames<'_> {
     pub(super) fn draw_line(self, y: usize, line: &mut Line) {
         self.newest.draw_line(y, line);
         if let Some(previous) = self.previous.filter(|it| !it.has_same_line(self.newest, y)) {
-            for (pixel, other) in line.iter_mut().zip(previous.line(y)) {
-                *pixel = blend(*pixel, other);
-            }
+            blend_lines(line, &previous.line(y));
         }
+    }
+
+    /// A line with twice as many pixels, for a picture that is wide.
+    pub(super) fn wide_line(self, y: usize) -> [u32; 2 * Picture::WIDTH] {
+        let mut line = self.newest.wide_line(y);
+        if let Some(previous) = self.previous {
+            blend_lines(&mut line, &previous.wide_line(y));
+        }
+        line
     }
 
     /// Whether line `y` looks the same in `self` as in `other`. The order of two blended frames
@@ -48,6 +55,12 @@ impl Frames<'_> {
             }
             _ => false,
         }
+    }
+}
+
+fn blend_lines(line: &mut [u32], other: &[u32]) {
+    for (pixel, &other) in line.iter_mut().zip(other) {
+        *pixel = blend(*pixel, other);
     }
 }
 

@@ -70,6 +70,8 @@ pub struct Screen {
     pub(super) layout: Layout,
     pub(super) filter: Filter,
     columns: Vec<Tap>,
+    /// The columns for a picture that has twice as many pixels across.
+    wide_columns: Vec<Tap>,
     rows: Vec<Row>,
     television: Option<Television>,
     /// A cache of two picture lines stretched to the window's width, as `(line number, pixels)`.
@@ -82,6 +84,8 @@ impl Screen {
         let Layout { screen, scale, corner, .. } = layout;
         let [across, down] = [(screen.width, corner[0]), (screen.height, corner[1])]
             .map(|(length, start)| (0..length as isize).map(move |at| (at - start) as f64));
+        let wide_columns =
+            across.clone().map(|x| Tap::sharp(x, scale / 2.0, 2 * Picture::WIDTH)).collect();
         let television = (filter == Filter::Television).then(|| Television::new(screen, scale));
         let (columns, rows) = match &television {
             Some(tube) => (
@@ -94,7 +98,7 @@ impl Screen {
             ),
         };
         let stretched = std::array::from_fn(|_| (None, vec![0; screen.width]));
-        Self { layout, filter, columns, rows, television, stretched }
+        Self { layout, filter, columns, wide_columns, rows, television, stretched }
     }
 
     /// Draws each row that shows a changed line of the picture, and each row in `covered_rows`,
@@ -107,6 +111,7 @@ impl Screen {
         covered_rows: &[Range<usize>],
     ) {
         self.stretched.iter_mut().for_each(|(number, _)| *number = None);
+        let is_wide = frames.newest.is_wide();
         for y in 0..self.rows.len() {
             let row = self.rows[y];
             let Tap { first, second, share } = row.lines;
@@ -116,23 +121,29 @@ impl Screen {
             {
                 continue;
             }
-            [first, second].into_iter().for_each(|line| self.stretch(frames, line));
+            [first, second].into_iter().for_each(|line| self.stretch(frames, line, is_wide));
             let [first, second] = [first, second].map(|line| &self.stretched[line % 2].1[..]);
+            let pixels = &mut canvas.row(y)[..first.len()];
             if share == 0 && row.shade == Shade::NONE {
-                canvas.row(y).copy_from_slice(first);
+                pixels.copy_from_slice(first);
             } else {
-                mix_lines(canvas.row(y), [first, second], row);
+                mix_lines(pixels, [first, second], row);
             }
             if let Some(television) = &self.television {
-                television.round_corners(y, canvas.row(y));
+                television.round_corners(y, pixels);
             }
         }
     }
 
-    fn stretch(&mut self, frames: Frames, number: usize) {
+    fn stretch(&mut self, frames: Frames, number: usize, is_wide: bool) {
         let (held, pixels) = &mut self.stretched[number % 2];
         if held.replace(number) == Some(number) {
             return;
+        }
+        if is_wide {
+            // A wide picture has only two colours, so a television has none to smear.
+            stretch_by_taps(&frames.wide_line(number), &self.wide_columns, pixels);
+            return self.television.iter().for_each(|television| television.mask(pixels));
         }
         let is_plain = self.television.is_none() && self.layout.scale == 1.0;
         if is_plain && let Ok(line) = pixels.as_mut_slice().try_into() {
@@ -162,7 +173,7 @@ fn sharp_row(y: f64, scale: f64, filter: Filter) -> Row {
     }
 }
 
-fn stretch_by_taps(line: &Line, columns: &[Tap], pixels: &mut [u32]) {
+fn stretch_by_taps<const WIDTH: usize>(line: &[u32; WIDTH], columns: &[Tap], pixels: &mut [u32]) {
     for (pixel, &Tap { first, second, share }) in pixels.iter_mut().zip(columns) {
         *pixel = if share == 0 { line[first] } else { mix(line[first], line[second], share) };
     }

@@ -10,8 +10,9 @@ use super::keyboard::{self, Pressed};
 use super::layout::{Framing, Layout};
 use super::overlay::{self, Mark, Message};
 use super::panel::{Form, Panel};
+use super::printout;
 use super::screen::{Filter, Frames, Screen};
-use crate::hardware::machine::Picture;
+use crate::hardware::machine::{Paper, Picture};
 
 /// How much the picture is darkened behind a menu, out of 256.
 const DIMMING: u32 = 160;
@@ -28,6 +29,8 @@ pub struct Scene {
     pub marks: Vec<Mark>,
     pub message: Option<Message>,
     pub panel: Option<Panel>,
+    /// The printer's paper, which is shown if the framing has a place for it.
+    pub printout: Paper,
 }
 
 #[derive(Default)]
@@ -48,7 +51,8 @@ impl View {
     }
 
     /// Redraws whatever has changed. Returns whether any pixel may have changed.
-    pub fn update(&mut self, size: (usize, usize), frames: Frames, scene: Scene) -> bool {
+    pub fn update(&mut self, size: (usize, usize), frames: Frames, mut scene: Scene) -> bool {
+        scene.framing.is_wide = frames.newest.is_wide();
         let is_new = size != self.canvas.size() || self.scene.as_ref() != Some(&scene);
         let old = if is_new { None } else { self.newest.as_deref() };
         let old = old.map(|newest| Frames { newest, previous: self.previous.as_deref() });
@@ -70,8 +74,9 @@ impl View {
             layout.window.rows()
         } else {
             // Overlays are blended into the canvas, so the pixels under them must be redrawn each time.
-            let is_whole =
-                is_new || scene.panel.is_some() || self.covered[1].end > layout.screen.height;
+            let covers_more_than_picture = self.covered[1].end > layout.screen.height
+                || scene.framing.has_printout && scene.message.is_some();
+            let is_whole = is_new || scene.panel.is_some() || covers_more_than_picture;
             self.draw_game(frames, (!is_whole).then_some(&has_changed), &scene, &layout)
         };
         let canvas = &mut self.canvas;
@@ -98,6 +103,7 @@ impl View {
         let screen = self.screen.get_or_insert_with(|| Screen::new(*layout, scene.filter));
         screen.draw(canvas, frames, changed_lines.unwrap_or(&[true; _]), &self.covered);
         if changed_lines.is_none() {
+            printout::draw(canvas, layout.printout, &scene.printout);
             keyboard::draw(canvas, layout.keyboard, scene.pressed);
             scene.hint.draw(canvas, layout.hint);
         }

@@ -1,4 +1,4 @@
-// The Spectrum's picture, its text for a screen reader, and the mouse over it.
+// The Spectrum's picture, its text for a screen reader, the mouse over it, and the printer's paper beside it.
 
 import type { Image, Page } from "spectris";
 import { byId, make, setText } from "./dom";
@@ -45,10 +45,19 @@ export class Picture {
       byId("starting", HTMLElement).hidden = true;
     }
     if (image || this.isStale) this.enlarge();
+    this.showPrintout();
     if (performance.now() - this.readAt >= READING_GAP) {
       this.readAt = performance.now();
       setText(byId("screen-text", HTMLElement), this.page.screenText());
     }
+  }
+
+  private showPrintout(): void {
+    const image = this.page.takePrintout();
+    if (!image) return;
+    byId("printout", HTMLElement).hidden = image.height === 0;
+    if (image.height > 0) paint(byId("paper", HTMLCanvasElement), image);
+    else image.free();
   }
 
   private enlarge(): void {

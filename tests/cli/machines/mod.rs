@@ -4,4 +4,7 @@ mod add_ons;
 mod choosing;
 mod hardware;
 mod models;
+mod pentagons;
+mod printer;
 mod sound;
+mod timex;

@@ -160,6 +160,58 @@ fn a_snapshot_inside_tr_dos_resumes_its_command_and_needs_the_rom() {
 }
 
 #[test]
+fn a_plus_3_copies_between_its_two_drives_and_a_snapshot_has_both() {
+    let folder = with_disk("10 PRINT 1", "a.dsk");
+    folder.put("b.bas", "10 PRINT 2");
+    folder.run(&["convert", "b.bas", "b.dsk"]).quiet();
+    let image = folder.get("b.dsk");
+    let steps = "wait-for-end; type COPY \"a:disk\" TO \"b:copy\"; wait-for 0 OK; wait 5s; save a.szx; \
+                 rewind 30s; save-disk-b before.dsk";
+    folder.headless(&["a.dsk", "--disk-b", "b.dsk"], &format!("wait 30s; {steps}")).quiet();
+    let steps = "type CAT \"b:\"; wait-for K free; expect COPY; type LOAD \"b:copy\"; save-disk-b after.dsk; save first.dsk";
+    folder.headless(&["a.szx"], steps).quiet();
+    let has_copy = |name| folder.run(&["info", name]).quiet().contains("COPY");
+    assert_eq!(["before.dsk", "after.dsk", "first.dsk"].map(has_copy), [false, true, false]);
+    assert!(folder.get("b.dsk") == image);
+}
+
+#[test]
+fn the_second_drive_chooses_the_machine_and_refuses_what_cannot_go_in_it() {
+    let folder = with_disk("10 PRINT 1", "a.dsk");
+    folder.headless(&["--disk-b", "a.dsk"], "expect Drives A:, B: and M:").quiet();
+    folder.headless(&["-m", "plus3"], "expect Drives A: and M:").quiet();
+    let refusal = |arguments: &[&str]| folder.headless(arguments, "").message(2);
+    assert!(refusal(&["a.dsk", "--disk-b", "a.dsk"]).contains("in drive A"));
+    assert!(refusal(&["--disk-b", "a.bas"]).contains("not a disk"));
+    assert!(refusal(&["--disk-b", "a.dsk", "-m", "48"]).contains("a.dsk"));
+}
+
+#[test]
+fn a_disk_that_is_put_in_drive_b_later_is_used_at_once() {
+    let steps = "disk blank; type 1 REM; disk-b blank; type SAVE \"b:late\"; wait-for 0 OK; wait 1s; save-disk-b b.dsk; save a.dsk";
+    let folder = Folder::new();
+    let outcome = folder.headless(&["-m", "plus3"], steps);
+    assert_eq!(outcome.status, Some(0), "{outcome:?}");
+    let has_file = |name| folder.run(&["info", name]).quiet().contains("LATE");
+    assert_eq!(["a.dsk", "b.dsk"].map(has_file), [false, true]);
+}
+
+#[test]
+fn the_beta_works_the_drive_that_is_selected() {
+    let folder = with_disk("10 PRINT 1", "a.trd");
+    folder.put("b.bas", "20 PRINT 2");
+    folder.run(&["convert", "b.bas", "b.trd"]).quiet();
+    let mut rom = driver_rom();
+    // The low two bits of the byte for the system port are the drive's number.
+    rom[5] |= 1;
+    folder.put("trdos.rom", rom);
+    let steps = "wait 1s; peek 0x9000 2; peek 0x9100 2; save first.trd; save-disk-b second.trd";
+    assert_eq!(folder.headless(&["a.trd", "--disk-b", "b.trd"], steps).quiet(), "1 20\n0 0\n");
+    assert!(folder.run(&["list", "second.trd"]).quiet().contains("276 PRINT 2"));
+    assert!(folder.get("first.trd") == folder.get("a.trd"));
+}
+
+#[test]
 #[ignore = "needs libdsk-utils and cpmtools; see docs/testing.md"]
 fn libdsk_and_cpmtools_read_our_disks_and_we_read_theirs() {
     let folder = with_disk("10 PRINT 6*7", "a.dsk");

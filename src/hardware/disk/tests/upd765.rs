@@ -1,3 +1,5 @@
+use std::slice::from_mut;
+
 use super::*;
 
 const READ: u8 = 0x46;
@@ -27,17 +29,17 @@ impl Driver {
     fn run_moving(&mut self, command: &[u8], to_write: &[u8], most: usize) -> (Vec<u8>, Vec<u8>) {
         let Self { chip, drive, now } = self;
         for &byte in command {
-            assert_eq!(chip.main_status(drive, *now) & 0xC0, 0x80);
-            chip.write_data(byte, drive, *now);
+            assert_eq!(chip.main_status(from_mut(drive), *now) & 0xC0, 0x80);
+            chip.write_data(byte, from_mut(drive), *now);
         }
         let (mut data, mut result, mut to_write) = (Vec::new(), Vec::new(), to_write.iter());
         loop {
-            match chip.main_status(drive, *now) & 0xF0 {
+            match chip.main_status(from_mut(drive), *now) & 0xF0 {
                 0x80 => return (data, result),
-                0xD0 => result.extend(chip.read_data(drive, *now)),
-                0xF0 if data.len() < most => data.extend(chip.read_data(drive, *now)),
+                0xD0 => result.extend(chip.read_data(from_mut(drive), *now)),
+                0xF0 if data.len() < most => data.extend(chip.read_data(from_mut(drive), *now)),
                 0xB0 if to_write.len() > 0 => {
-                    chip.write_data(*to_write.next().unwrap(), drive, *now)
+                    chip.write_data(*to_write.next().unwrap(), from_mut(drive), *now)
                 }
                 _ => *now += 1,
             }
@@ -184,14 +186,14 @@ fn format_leaves_a_program_time_to_work_out_each_id() {
     let mut driver = Driver::standard();
     let Driver { chip, drive, now } = &mut driver;
     for byte in [0x4D, 0, 2, 3, 0x52, 0xE5] {
-        chip.write_data(byte, drive, *now);
+        chip.write_data(byte, from_mut(drive), *now);
     }
     for id in [id(0, 1, 2), id(0, 2, 2), id(0, 3, 1)] {
         for byte in id.bytes() {
-            while chip.main_status(drive, *now) & 0x80 == 0 {
+            while chip.main_status(from_mut(drive), *now) & 0x80 == 0 {
                 *now += 1;
             }
-            chip.write_data(byte, drive, *now);
+            chip.write_data(byte, from_mut(drive), *now);
         }
         *now += milliseconds(10);
     }
@@ -227,12 +229,12 @@ proptest! {
         chip.motor_is_on = true;
         for (first, mut rest, wait, reads) in commands {
             rest[0] &= 4;
-            [first].iter().chain(&rest).for_each(|&byte| chip.write_data(byte, &mut drive, now));
+            [first].iter().chain(&rest).for_each(|&byte| chip.write_data(byte, from_mut(&mut drive), now));
             now += wait;
-            (0..reads).for_each(|_| _ = chip.read_data(&mut drive, now));
+            (0..reads).for_each(|_| _ = chip.read_data(from_mut(&mut drive), now));
             prop_assert_eq!(&restored(&mut chip, Upd765::save_or_restore), &chip);
         }
-        chip.catch_up(&mut drive, now + 600 * TURN);
+        chip.catch_up(from_mut(&mut drive), now + 600 * TURN);
         prop_assert!(!chip.is_executing());
     }
 
@@ -240,9 +242,9 @@ proptest! {
     fn no_stored_state_hangs_the_chip(disk in any_disk(System::Plus3), state in prop::collection::vec(0u64..20, 0..70)) {
         let (mut chip, mut drive) = (Upd765::default(), Drive { disk: Some(disk), ..Drive::default() });
         chip.save_or_restore(&mut Numbers::Restoring(state.into()));
-        chip.write_data(0, &mut drive, 10);
-        chip.read_data(&mut drive, 10);
-        chip.catch_up(&mut drive, 600 * TURN);
+        chip.write_data(0, from_mut(&mut drive), 10);
+        chip.read_data(from_mut(&mut drive), 10);
+        chip.catch_up(from_mut(&mut drive), 600 * TURN);
         prop_assert!(!chip.is_executing());
     }
 }

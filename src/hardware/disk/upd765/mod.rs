@@ -64,8 +64,8 @@ pub struct Upd765 {
 
 // The two registers.
 impl Upd765 {
-    pub fn main_status(&mut self, drive: &mut Drive, now: u64) -> u8 {
-        self.catch_up(drive, now);
+    pub fn main_status(&mut self, drives: &mut [Drive], now: u64) -> u8 {
+        self.catch_up(drives, now);
         let seeking = (0..4).map(|unit| bit_if(self.seek_status[unit] != 0, 1 << unit)).sum::<u8>();
         let request = bit_if(self.has_byte_due(now), REQUEST);
         seeking
@@ -79,8 +79,8 @@ impl Upd765 {
     }
 
     /// Reads the data register. Returns `None` if the chip has no byte to give.
-    pub fn read_data(&mut self, drive: &mut Drive, now: u64) -> Option<u8> {
-        self.catch_up(drive, now);
+    pub fn read_data(&mut self, drives: &mut [Drive], now: u64) -> Option<u8> {
+        self.catch_up(drives, now);
         let may_read =
             self.phase == Phase::Result || self.phase == Phase::Reading && self.has_byte_due(now);
         let byte = if may_read { self.buffer.get(self.moved).copied() } else { None };
@@ -91,14 +91,14 @@ impl Upd765 {
         byte
     }
 
-    pub fn write_data(&mut self, value: u8, drive: &mut Drive, now: u64) {
-        self.catch_up(drive, now);
+    pub fn write_data(&mut self, value: u8, drives: &mut [Drive], now: u64) {
+        self.catch_up(drives, now);
         if self.phase == Phase::Command {
             self.command[self.moved % self.command.len()] = value;
             self.moved += 1;
             if self.moved >= command_length(self.command[0]) {
                 self.enter(Phase::Command, Vec::new(), now);
-                self.execute(drive, now);
+                self.execute(drives, now);
             }
         } else if self.phase == Phase::Writing && self.has_byte_due(now) {
             self.buffer[self.moved] = value;
@@ -117,7 +117,7 @@ impl Upd765 {
     }
 
     /// Brings the chip up to date with the turning of the disk, as far as the time `now`.
-    pub fn catch_up(&mut self, drive: &mut Drive, now: u64) {
+    pub fn catch_up(&mut self, drives: &mut [Drive], now: u64) {
         while matches!(self.phase, Phase::Reading | Phase::Writing) {
             let end = self.start + (self.buffer.len() + CRC_LENGTH) as u64;
             let is_late = self.moved < self.buffer.len()
@@ -128,7 +128,7 @@ impl Upd765 {
             } else if self.moved < self.buffer.len() || now < end {
                 break;
             }
-            self.end_sector(drive, end);
+            self.end_sector(self.chosen_drive(drives), end);
         }
         if self.phase == Phase::Ending && now >= self.start {
             self.phase = Phase::Result;
@@ -174,15 +174,25 @@ impl Upd765 {
         self.command[0] & COMMAND_BITS
     }
 
+    /// The number of the drive that the command names. The +3 wires up only the low bit of the unit.
+    fn drive_number(&self) -> usize {
+        usize::from(self.command[at::UNIT] & 1)
+    }
+
+    /// The drive that the command names, or the first if that one is not connected.
+    fn chosen_drive<'a>(&self, drives: &'a mut [Drive]) -> &'a mut Drive {
+        &mut drives[self.drive_number() % drives.len()]
+    }
+
     fn wanted_id(&self) -> Id {
         Id::from_bytes(std::array::from_fn(|offset| self.command[at::CYLINDER + offset]))
     }
 
     /// Starts the command whose last byte has just been written.
-    fn execute(&mut self, drive: &mut Drive, now: u64) {
+    fn execute(&mut self, drives: &mut [Drive], now: u64) {
         let unit_and_head = self.command[at::UNIT] & (UNIT_BITS | SECOND_HEAD);
-        // The +3 wires up only the low bit of the unit, and has no second drive.
-        let has_drive = unit_and_head & 1 == 0;
+        let has_drive = self.drive_number() < drives.len();
+        let drive = self.chosen_drive(drives);
         let is_ready = has_drive && self.motor_is_on && drive.disk.is_some();
         self.status = [unit_and_head, 0, 0];
         self.sectors_done = 0;

@@ -38,9 +38,9 @@ pub struct Beta {
 }
 
 impl Beta {
-    pub fn read(&mut self, port: u16, drive: &mut Drive, now: u64) -> u8 {
+    pub fn read(&mut self, port: u16, drives: &mut [Drive], now: u64) -> u8 {
         let lets_head_load = self.system & HEAD_MAY_LOAD != 0;
-        self.with_drive(drive, now, |controller, drive| match port & REGISTER_LINES {
+        self.with_drive(drives, now, |controller, drive| match port & REGISTER_LINES {
             COMMAND => controller.read_status(drive, lets_head_load, now),
             TRACK => controller.track,
             SECTOR => controller.sector,
@@ -52,9 +52,9 @@ impl Beta {
         })
     }
 
-    pub fn write(&mut self, port: u16, value: u8, drive: &mut Drive, now: u64) {
+    pub fn write(&mut self, port: u16, value: u8, drives: &mut [Drive], now: u64) {
         let mut system = self.system;
-        self.with_drive(drive, now, |controller, drive| match port & REGISTER_LINES {
+        self.with_drive(drives, now, |controller, drive| match port & REGISTER_LINES {
             COMMAND => controller.write_command(value, drive, now),
             TRACK => controller.track = value,
             SECTOR => controller.sector = value,
@@ -69,8 +69,8 @@ impl Beta {
         self.system = system;
     }
 
-    pub fn catch_up(&mut self, drive: &mut Drive, now: u64) {
-        self.with_drive(drive, now, |_, _| {});
+    pub fn catch_up(&mut self, drives: &mut [Drive], now: u64) {
+        self.with_drive(drives, now, |_, _| {});
     }
 
     pub fn save_or_restore(&mut self, numbers: &mut Numbers) {
@@ -78,15 +78,15 @@ impl Beta {
         self.controller.save_or_restore(numbers);
     }
 
-    /// Brings the controller up to date, and calls `act` with it and the selected drive. Only drive
-    /// A can hold a disk.
+    /// Brings the controller up to date, and calls `act` with it and the selected drive.
     fn with_drive<T>(
         &mut self,
-        drive_a: &mut Drive,
+        drives: &mut [Drive],
         now: u64,
         act: impl FnOnce(&mut Wd1793, &mut Drive) -> T,
     ) -> T {
-        let drive = if self.system & DRIVE_BITS == 0 { drive_a } else { &mut Drive::default() };
+        let missing = &mut Drive::default();
+        let drive = drives.get_mut(usize::from(self.system & DRIVE_BITS)).unwrap_or(missing);
         drive.select_side((self.system & FIRST_SIDE == 0).into());
         self.controller.catch_up(drive, now);
         act(&mut self.controller, drive)

@@ -1,12 +1,12 @@
-//! The disk drive, and the controller through which the model works it: the +3's, or the Beta 128.
+//! The disk drives, and the controller through which the model works them: the +3's, or the Beta 128.
 
 use super::beta::Beta;
 use super::disk_activity::DiskActivity;
-use crate::disk::{Drive, Numbers, TICKS_PER_SECOND, Upd765};
+use crate::disk::{Drive, DriveLetter, Drives, Numbers, TICKS_PER_SECOND, Upd765};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct DiskUnit {
-    pub drive: Drive,
+    pub drives: Drives,
     pub upd765: Upd765,
     pub beta: Beta,
     /// The time at which this frame started, in T-states on the disk unit's own clock. A snapshot
@@ -35,7 +35,7 @@ impl DiskUnit {
     }
 
     pub fn set_motor(&mut self, is_on: bool) {
-        if is_on && !self.upd765.motor_is_on && self.drive.disk.is_some() {
+        if is_on && !self.upd765.motor_is_on && self.drives.disks().next().is_some() {
             self.activity.note_motor_start();
             self.finish_change_of_disk();
         }
@@ -57,7 +57,7 @@ impl DiskUnit {
     /// Stops a change of disk from showing on the write-protect bit. A program that has started to
     /// use the new disk must not be told that it is protected.
     fn finish_change_of_disk(&mut self) {
-        self.drive.change_frames_left = 0;
+        self.drives.fitted().iter_mut().for_each(|drive| drive.change_frames_left = 0);
     }
 
     /// Renumbers the frame's time so that `now` becomes `new_time`, with no time passing for the
@@ -69,19 +69,21 @@ impl DiskUnit {
     pub fn end_frame(&mut self, now: u32, clock_hz: u32) {
         let ticks = self.ticks(now, clock_hz);
         if self.upd765.is_executing() {
-            self.upd765.catch_up(&mut self.drive, ticks);
+            self.upd765.catch_up(self.drives.fitted(), ticks);
         } else if self.beta.controller.is_busy() {
-            self.beta.catch_up(&mut self.drive, ticks);
+            self.beta.catch_up(self.drives.fitted(), ticks);
         }
         if self.upd765.is_seeking(ticks) {
             self.activity.note_seek();
         }
         self.note_use();
         self.activity.end_frame();
-        self.drive.change_frames_left = self.drive.change_frames_left.saturating_sub(1);
+        for drive in self.drives.fitted() {
+            drive.change_frames_left = drive.change_frames_left.saturating_sub(1);
+        }
     }
 
-    /// Resets the controllers. The disk stays in the drive.
+    /// Resets the controllers. The disks stay in the drives.
     pub fn reset(&mut self) {
         self.upd765 = Upd765::default();
         self.beta = Beta::default();
@@ -89,14 +91,15 @@ impl DiskUnit {
         self.finish_change_of_disk();
     }
 
-    /// Saves or restores all of the unit's state, except for the disk itself.
+    /// Saves or restores all of the unit's state, except for the disks and drive B.
     pub fn save_or_restore(&mut self, numbers: &mut Numbers) {
-        let Drive { cylinder, side, weak_reads, .. } = &mut self.drive;
+        let Drive { cylinder, side, weak_reads, change_frames_left, .. } =
+            &mut self.drives[DriveLetter::A];
         numbers.bytes([cylinder, side, weak_reads, &mut self.activity.frames_left]);
         numbers.time(&mut self.frame_start);
         self.upd765.save_or_restore(numbers);
         self.beta.save_or_restore(numbers);
         // Older snapshots end here, so the fields below must be right when they are zero.
-        numbers.bytes([&mut self.activity.frames_added, &mut self.drive.change_frames_left]);
+        numbers.bytes([&mut self.activity.frames_added, change_frames_left]);
     }
 }

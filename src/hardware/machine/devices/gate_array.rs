@@ -17,17 +17,24 @@ const PRINTER_BUSY: u8 = 0x01;
 pub struct ContendedBus {
     pub byte: u8,
     pub time: u32,
+    /// Whether the next read is to find a printer that is ready.
+    pub is_printer_ready: bool,
 }
 
 impl ContendedBus {
     /// Returns the byte on the +2A's or +3's floating bus. `last_fetch` is the last screen byte that
     /// the gate array fetched in this frame, with its T-state, or `None` if it has fetched none yet.
-    pub fn read(&self, last_fetch: Option<(u8, u32)>) -> u8 {
-        self.newest(last_fetch) | PRINTER_BUSY
+    pub fn read(&mut self, last_fetch: Option<(u8, u32)>) -> u8 {
+        let byte = self.newest(last_fetch);
+        if std::mem::take(&mut self.is_printer_ready) {
+            byte & !PRINTER_BUSY
+        } else {
+            byte | PRINTER_BUSY
+        }
     }
 
     pub fn end_frame(&mut self, last_fetch: Option<(u8, u32)>) {
-        *self = Self { byte: self.newest(last_fetch), time: 0 };
+        *self = Self { byte: self.newest(last_fetch), time: 0, ..*self };
     }
 
     fn newest(&self, last_fetch: Option<(u8, u32)>) -> u8 {

@@ -6,6 +6,8 @@
 use super::ports::{Ports, line};
 
 pub const PORTS: Ports = Ports::like(0x001F, line(7) | line(6) | line(5));
+/// The ports of the interface that is built into a Timex TC2048.
+pub const TIMEX_PORTS: Ports = Ports::like(0x001F, line(5));
 
 /// A switch of the joystick. Its value is the bit that is set while the switch is closed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

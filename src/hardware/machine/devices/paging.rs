@@ -6,9 +6,9 @@
 
 use super::ports::{Ports, line};
 
-const PORT: u16 = 0x7FFD;
+pub const PORT: u16 = 0x7FFD;
 pub const PORTS: Ports = Ports::like(PORT, line(15) | line(1));
-/// The paging latch's ports on the +2A and the +3. Those models also decode A14, to leave room for
+/// The paging latch's ports on the +2A, the +3 and the Pentagon 1024. Those models also decode A14, to leave room for
 /// their other ports.
 pub const PLUS_3_PORTS: Ports = Ports::like(PORT, line(15) | line(14) | line(1));
 /// The ports through which a program deliberately pages memory: those with the same low byte as the
@@ -33,7 +33,7 @@ impl Paging {
     /// unlocked.
     pub const AFTER_USR_0: Self = Self(Self::SECOND_ROM);
 
-    /// The number of the bank of RAM at the top of memory.
+    /// The number of the bank of RAM that a 128K has at the top of memory.
     pub fn top_bank(self) -> usize {
         (self.0 & Self::TOP_BANK).into()
     }
@@ -52,8 +52,14 @@ impl Paging {
         (self.0 & Self::SECOND_ROM != 0).into()
     }
 
-    /// Whether the latch ignores writes. Only a reset unlocks it.
-    pub fn is_locked(self) -> bool {
+    /// Whether the bit is set that makes a 128K's latch ignore writes until a reset. To learn whether a
+    /// machine is locked, ask its `Layout`.
+    pub fn has_lock_bit(self) -> bool {
         self.0 & Self::LOCKED != 0
+    }
+
+    /// The top two bits, which a 128K ignores.
+    pub fn spare_bits(self) -> usize {
+        (self.0 >> 6).into()
     }
 }

@@ -5,7 +5,8 @@
 
 use super::ports::{Ports, line};
 
-pub const PORTS: Ports = Ports::like(0x1FFD, line(15) | line(14) | line(13) | line(12) | line(1));
+pub const PORT: u16 = 0x1FFD;
+pub const PORTS: Ports = Ports::like(PORT, line(15) | line(14) | line(13) | line(12) | line(1));
 
 /// The byte in the second paging latch of a +2A or a +3, at port 0x1FFD. It stays zero on other
 /// models.

@@ -1,6 +1,7 @@
 //! What the disk unit makes of the ways in which programs use the drive.
 
 use super::*;
+use crate::disk::DriveLetter;
 use crate::disk::System;
 
 const COMMAND: u16 = 0x1F;
@@ -16,20 +17,20 @@ struct Bench(DiskUnit);
 impl Bench {
     fn new(system: System) -> Self {
         let mut bench = Self(DiskUnit::default());
-        bench.0.drive.disk = Some(Disk::blank(system));
+        bench.0.drives[DriveLetter::A].disk = Some(Disk::blank(system));
         bench.write(SYSTEM, 0x3C);
         bench
     }
 
     fn write(&mut self, port: u16, value: u8) {
         let now = self.0.ticks(0, CLOCK_HZ);
-        self.0.beta.write(port, value, &mut self.0.drive, now);
+        self.0.beta.write(port, value, self.0.drives.fitted(), now);
         self.0.note_use();
     }
 
     fn read(&mut self, port: u16) -> u8 {
         let now = self.0.ticks(0, CLOCK_HZ);
-        let value = self.0.beta.read(port, &mut self.0.drive, now);
+        let value = self.0.beta.read(port, self.0.drives.fitted(), now);
         self.0.note_use();
         value
     }
@@ -116,7 +117,7 @@ fn switching_the_motor_on_and_off_does_not_keep_the_drive_in_use() {
 fn a_change_of_disk_covers_the_write_protect_sensor_twice() {
     let mut bench = Bench::new(System::TrDos);
     let mut levels = vec![bench.read(COMMAND) & 0x40];
-    bench.0.drive.swap_disk(Some(Disk::blank(System::TrDos)));
+    bench.0.drives.swap_disk(DriveLetter::A, Some(Disk::blank(System::TrDos)));
     for _ in 0..100 {
         levels.push(bench.read(COMMAND) & 0x40);
         bench.next_frame();
@@ -128,19 +129,19 @@ fn a_change_of_disk_covers_the_write_protect_sensor_twice() {
 #[test]
 fn a_change_of_disk_is_over_once_the_new_disk_is_used() {
     let mut bench = Bench::new(System::TrDos);
-    bench.0.drive.swap_disk(Some(Disk::blank(System::TrDos)));
+    bench.0.drives.swap_disk(DriveLetter::A, Some(Disk::blank(System::TrDos)));
     bench.transfer(0x80);
     bench.write(COMMAND, 0xD0);
     assert_eq!(bench.read(COMMAND) & 0x40, 0);
 
-    let is_protected = |DiskUnit { upd765, drive, .. }: &mut DiskUnit| {
+    let is_protected = |DiskUnit { upd765, drives, .. }: &mut DiskUnit| {
         // Sense Drive Status, for the first drive.
-        upd765.write_data(0x04, drive, 0);
-        upd765.write_data(0, drive, 0);
-        upd765.read_data(drive, 0).unwrap() & 0x40 != 0
+        upd765.write_data(0x04, drives.fitted(), 0);
+        upd765.write_data(0, drives.fitted(), 0);
+        upd765.read_data(drives.fitted(), 0).unwrap() & 0x40 != 0
     };
     let Bench(mut unit) = Bench::new(System::Plus3);
-    unit.drive.swap_disk(Some(Disk::blank(System::Plus3)));
+    unit.drives.swap_disk(DriveLetter::A, Some(Disk::blank(System::Plus3)));
     assert!(is_protected(&mut unit));
     unit.set_motor(true);
     assert!(!is_protected(&mut unit));

@@ -4,12 +4,14 @@ use proptest::prelude::*;
 
 use super::*;
 
-pub const MODELS: [Model; 5] = [
+pub const MODELS: [Model; 7] = [
     Model::SPECTRUM_16K,
     Model::SPECTRUM_48K,
     Model::SPECTRUM_128K,
     Model::PLUS_3,
     Model::PENTAGON,
+    Model::PENTAGON_1024,
+    Model::TC2048,
 ];
 
 /// A machine whose ROM and RAM both repeat `pattern`.
@@ -28,7 +30,13 @@ fn page_at_random(machine: &mut Machine, value: u16) {
         let [first, second] = value.to_le_bytes();
         let plus_3 =
             Plus3Paging(if machine.model().hardware.has_gate_array() { second } else { 0 });
-        machine.memory.set_layout(Layout { paging: Paging(first & 0x1F), plus_3, overlay: None });
+        let layout = Layout::with_clear_latches(machine.model().hardware);
+        machine.memory.set_layout(Layout { paging: Paging(first & 0xDF), plus_3, ..layout });
+    }
+    for latch in [Latch::Pentagon, Latch::Scld] {
+        if machine.latch(latch).is_some() {
+            machine.set_latch(latch, value as u8 & 0x3F, &mut Outputs::default());
+        }
     }
 }
 
@@ -127,7 +135,7 @@ proptest! {
     ) {
         let pattern = pattern.iter().map(|&byte| if byte == 0x76 && !halts { 0xED } else { byte });
         let mut machine = filled_with(model, &pattern.collect::<Vec<u8>>());
-        machine.fit(AddOnChoice { ula_plus: halts, snow: i % 4 == 0, ..AddOnChoice::default() });
+        machine.fit(AddOnChoice { ula_plus: halts, snow: i % 4 == 0, printer: i % 3 == 0, ..AddOnChoice::default() });
         if model.hardware == Hardware::Pentagon && i % 2 == 0 {
             machine.fit_tr_dos(&machine.memory.bank(1).clone());
         }

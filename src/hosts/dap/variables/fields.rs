@@ -17,13 +17,15 @@ const fn field(name: &'static str, latch: Latch, mask: u16) -> Field {
     Field { name, latch, mask }
 }
 
-pub const PAGING: [Field; 6] = [
+pub const PAGING: [Field; 8] = [
     field("bank at 0xC000", Latch::Paging, 0x07),
     field("second screen", Latch::Paging, 0x08),
     field("ROM", Latch::Paging, 0x10),
     field("locked", Latch::Paging, 0x20),
     field("port 0x7FFD", Latch::Paging, 0xFF),
     field("port 0x1FFD", Latch::Plus3Paging, 0xFF),
+    field("port 0xEFF7", Latch::Pentagon, 0xFF),
+    field("port 0xFF", Latch::Scld, 0xFF),
 ];
 
 pub const SOUND: [Field; 10] = [

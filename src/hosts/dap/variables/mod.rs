@@ -84,7 +84,7 @@ impl Variables {
         let mut all = vec![
             ("Registers", Container::Registers(&REGISTERS), true),
             ("Flags", Container::Registers(&FLAGS), true),
-            ("Paging", Container::Latches(&PAGING), machine.latch(Latch::Paging).is_some()),
+            ("Paging", Container::Latches(&PAGING), PAGING.iter().any(|it| it.is_in(machine))),
             ("AY", Container::Latches(&SOUND), machine.latch(Latch::Sound(0)).is_some()),
         ];
         all.insert(if is_in_basic { 0 } else { all.len() }, ("BASIC", Container::Basic, has_basic));
