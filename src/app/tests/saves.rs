@@ -263,3 +263,16 @@ fn a_long_list_comes_in_pages_that_reach_the_oldest_version() {
     user.tap(&[HostKey::End, HostKey::Enter]);
     assert_eq!(user.peek(MARK), 1);
 }
+
+#[test]
+fn a_kill_loses_at_most_two_minutes_of_play_and_long_play_leaves_one_resume_point() {
+    let mut user = User::with_game();
+    for mark in 1..=3 {
+        user.mark(mark);
+        user.play(121, mark);
+    }
+    let mut user = user.killed();
+    user.open("game.tap");
+    assert_eq!(user.saves().len(), 1);
+    assert_eq!(user.mark_after("Ctrl+F12"), 3);
+}

@@ -31,6 +31,8 @@ use crate::session::Session;
 /// The longest that a written disk waits to be stored while its drive stays busy. It is stored at
 /// once when the drive is idle. A failed write is also retried at this interval.
 const LONGEST_DELAY: Duration = Duration::from_secs(2);
+/// The time between resume points during play, which is the most that a crash or a power cut can lose.
+const RESUME_INTERVAL: Duration = Duration::from_secs(120);
 
 pub struct Keeper {
     outbox: Outbox,
@@ -40,6 +42,8 @@ pub struct Keeper {
     undo: Option<Undo>,
     /// The time of the last tick that also stored busy disks and retried failed writes.
     last_full_pass: Duration,
+    /// When the next resume point is due. It is `None` before the first tick.
+    resume_point_due: Option<Duration>,
 }
 
 impl Keeper {
@@ -63,6 +67,7 @@ impl Keeper {
             resume_points: ResumePoints::default(),
             undo: None,
             last_full_pass: Duration::ZERO,
+            resume_point_due: None,
         }
     }
 
@@ -78,6 +83,10 @@ impl Keeper {
             self.outbox.retry_failures();
         }
         self.collect(is_full_pass, session);
+        if now >= *self.resume_point_due.get_or_insert(now + RESUME_INTERVAL) {
+            self.resume_point_due = None;
+            self.resume_points.keep(session.emulator(), None, &mut self.outbox);
+        }
         self.outbox.write(session.reports());
     }
 

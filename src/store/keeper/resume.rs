@@ -1,4 +1,5 @@
-//! Keeps a snapshot of a game that has been played, as it is left, reset or loaded over.
+//! Keeps a snapshot of a game that has been played, as it is left, reset or loaded over, and now and then
+//! during play.
 
 use std::io::Cursor;
 
