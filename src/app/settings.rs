@@ -199,6 +199,10 @@ impl Settings {
         self.framing().window_size(self.scale.into())
     }
 
+    pub fn has_default_scale(&self) -> bool {
+        self.scale == Self::default().scale
+    }
+
     /// Sets a setting to a value from the file. If the value is not valid, the error describes the
     /// valid values.
     fn set(&mut self, setting: Setting, value: &Item) -> Result<(), String> {

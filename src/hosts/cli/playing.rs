@@ -147,8 +147,15 @@ fn play_to_end(
 /// Opens the window, or returns the reason why it cannot be opened.
 #[cfg(feature = "desktop")]
 fn open_window(setup: &Setup) -> Result<Box<dyn Front>, String> {
-    let window = crate::hosts::desktop::Window::open(setup.settings.window_size());
-    Ok(Box::new(window.map_err(|error| format!("no display was found ({error})"))?))
+    let settings = &setup.settings;
+    match crate::hosts::desktop::Window::open(settings.window_size(), settings.has_default_scale())
+    {
+        Ok(window) => Ok(Box::new(window)),
+        Err(_) if std::env::var_os("WAYLAND_DISPLAY").is_some() => {
+            Err("on a Wayland desktop spectris needs XWayland, and none was found".to_owned())
+        }
+        Err(error) => Err(format!("no display was found ({error})")),
+    }
 }
 
 #[cfg(not(feature = "desktop"))]

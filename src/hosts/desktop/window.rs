@@ -23,6 +23,9 @@ const POINTER_TIME: Duration = Duration::from_secs(2);
 /// The characters that a Mac's arrow keys and function keys type, which are ignored.
 const MAC_FUNCTION_CHARACTERS: RangeInclusive<char> = '\u{F700}'..='\u{F8FF}';
 
+/// The height that is left for a title bar and the desktop's panel.
+const BARS_HEIGHT: usize = 68;
+
 pub struct Window {
     window: minifb::Window,
     events: Receiver<HostEvent>,
@@ -63,8 +66,13 @@ impl InputCallback for KeyListener {
 }
 
 impl Window {
-    pub fn open((width, height): (usize, usize)) -> Result<Self> {
+    /// Opens a window of this size. With `may_shrink`, it is made smaller if the screen has no room for it.
+    pub fn open(size: (usize, usize), may_shrink: bool) -> Result<Self> {
         Native::prepare();
+        let (width, height) = match Native::screen_size() {
+            Some(screen) if may_shrink => fitted(size, screen),
+            _ => size,
+        };
         let options = WindowOptions {
             resize: true,
             scale_mode: ScaleMode::UpperLeft,
@@ -118,6 +126,13 @@ impl Window {
             .chain(turn.map(|(_, turn)| Input::wheel(turn > 0.0)))
             .map(HostEvent::Mouse)
     }
+}
+
+/// The largest size of the same shape as `wanted`, and no larger, that fits on a screen.
+fn fitted(wanted: (usize, usize), screen: (usize, usize)) -> (usize, usize) {
+    let room_down = screen.1.saturating_sub(BARS_HEIGHT);
+    let height = wanted.1.min(room_down).min(screen.0 * wanted.1 / wanted.0).max(1);
+    ((wanted.0 * height).div_ceil(wanted.1), height)
 }
 
 impl Front for Window {

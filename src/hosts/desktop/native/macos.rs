@@ -57,6 +57,11 @@ pub struct Native {
 impl Native {
     pub fn prepare() {}
 
+    /// Gives no size, since macOS itself makes a new window fit the screen.
+    pub fn screen_size() -> Option<(usize, usize)> {
+        None
+    }
+
     pub fn attach(window: &minifb::Window, events: Sender<HostEvent>) -> Result<Self> {
         let thread =
             MainThreadMarker::new().context("the window must be opened on the main thread")?;

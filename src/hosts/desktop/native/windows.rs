@@ -51,6 +51,13 @@ impl Native {
         unsafe { SetProcessDPIAware() };
     }
 
+    /// The size of the main monitor.
+    pub fn screen_size() -> Option<(usize, usize)> {
+        // SAFETY: this takes only a number.
+        let [width, height] = [SM_CXSCREEN, SM_CYSCREEN].map(|it| unsafe { GetSystemMetrics(it) });
+        Some((width.try_into().ok()?, height.try_into().ok()?))
+    }
+
     pub fn attach(window: &minifb::Window, events: Sender<HostEvent>) -> Result<Self> {
         let window = window.get_window_handle();
         let _ = EVENTS.with(|cell| cell.set(events));

@@ -42,6 +42,13 @@ pub struct Native {
 impl Native {
     pub fn prepare() {}
 
+    /// The size of the screen. Under XWayland it is smaller than the display by the desktop's scale.
+    pub fn screen_size() -> Option<(usize, usize)> {
+        let (connection, number) = x11rb::connect(None).ok()?;
+        let screen = connection.setup().roots.get(number)?;
+        Some((screen.width_in_pixels.into(), screen.height_in_pixels.into()))
+    }
+
     pub fn attach(window: &minifb::Window, events: Sender<HostEvent>) -> Result<Self> {
         xlib_errors::survive_loss_of(window);
         let (connection, screen) =
