@@ -135,24 +135,23 @@ impl Desk {
         self.start(self.command(arguments).arg("--no-sound"))
     }
 
-    pub fn start(&self, command: &mut Command) -> Spectris {
+    /// The number of the active window, or an empty string if there is none.
+    pub fn active_window(&self) -> String {
         // A window that has closed may still be named as active, and the next may get its number.
-        let active = || {
-            let mut xdotool = Command::new("xdotool");
-            xdotool.args(["getactivewindow", "getwindowgeometry", "--shell"]);
-            let output = xdotool.env("DISPLAY", &self.display).output().unwrap();
-            let text = String::from_utf8(output.stdout).unwrap();
-            text.lines().find_map(|line| line.strip_prefix("WINDOW=")).unwrap_or("").to_owned()
-        };
-        let before = active();
-        let mut process = Process::start(
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()),
-        );
-        let window = eventually("the window", || {
-            Some(active()).filter(|now| !now.is_empty() && *now != before)
+        let mut xdotool = Command::new("xdotool");
+        xdotool.args(["getactivewindow", "getwindowgeometry", "--shell"]);
+        let output = xdotool.env("DISPLAY", &self.display).output().unwrap();
+        let text = String::from_utf8(output.stdout).unwrap();
+        text.lines().find_map(|line| line.strip_prefix("WINDOW=")).unwrap_or("").to_owned()
+    }
+
+    pub fn start(&self, command: &mut Command) -> Spectris {
+        let before = self.active_window();
+        let mut spectris = Spectris::start(command, String::new());
+        spectris.window = eventually("the window", || {
+            Some(self.active_window()).filter(|now| !now.is_empty() && *now != before)
         });
-        let output = BufReader::new(process.0.stdout.take().unwrap()).lines();
-        Spectris { process, output, window }
+        spectris
     }
 
     pub fn screenshot(&self, spectris: &Spectris) -> Screenshot {
@@ -191,6 +190,14 @@ pub struct Spectris {
 }
 
 impl Spectris {
+    pub fn start(command: &mut Command, window: String) -> Self {
+        let mut process = Process::start(
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()),
+        );
+        let output = BufReader::new(process.0.stdout.take().unwrap()).lines();
+        Self { process, output, window }
+    }
+
     /// Runs steps separated by a semicolon and a space, and returns the lines that they print.
     #[track_caller]
     pub fn run(&mut self, steps: &str) -> Vec<String> {

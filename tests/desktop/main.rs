@@ -8,9 +8,11 @@ mod editor;
 mod endings;
 mod library;
 mod menu;
+mod packages;
 mod released;
 mod sound;
 #[path = "../support/mod.rs"]
 mod support;
+mod wayland;
 mod window;
 mod wine;

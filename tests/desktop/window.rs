@@ -118,6 +118,17 @@ fn a_key_stays_down_while_it_is_held_and_comes_up_when_the_focus_goes() {
 
 #[test]
 #[ignore = "needs Xvfb, Openbox and xdotool"]
+fn a_double_click_on_a_file_that_cannot_be_used_says_so_in_the_window() {
+    let desk = Desk::new();
+    desk.folder.put("page.tap", "<html>Not found</html>");
+    let entry = desk.folder.run(&["generate", "desktop"]).quiet();
+    let command = entry.lines().find_map(|line| line.strip_prefix("Exec=spectris ")).unwrap();
+    let spectris = desk.open(&Vec::from_iter(command.replace("%f", "page.tap").split(' ')));
+    eventually("the error", || has_message(&desk.screenshot(&spectris), ERROR).then_some(()));
+}
+
+#[test]
+#[ignore = "needs Xvfb, Openbox and xdotool"]
 fn a_resized_window_stays_sharp() {
     let desk = Desk::new();
     let mut spectris = desk.open(&["--scale", "2"]);

@@ -1,5 +1,6 @@
-//! The Windows program under Wine. `.ci/windows` builds it, and runs these.
+//! The Windows program under Wine. `.ci/windows` unpacks its zip, and runs these.
 
+use std::path::PathBuf;
 use std::process::Command;
 
 use crate::desk::{Desk, Spectris, eventually};
@@ -8,21 +9,28 @@ use crate::menu::clicks_are_never_lost;
 /// A desk whose Wine server ends with it, since that server remembers its display.
 struct Windows(Desk);
 
+fn packaged(name: &str) -> PathBuf {
+    PathBuf::from(std::env::var("SPECTRIS_WINDOWS").expect("run this with .ci/windows")).join(name)
+}
+
 impl Windows {
-    fn open(&self, arguments: &[&str]) -> Spectris {
-        let program = std::env::var("SPECTRIS_WINDOWS").expect("run this with .ci/windows");
-        let wine = || {
+    fn command(&self, program: &str) -> Command {
+        let wine = |program| {
             let mut wine = Command::new("wine");
             wine.current_dir(self.0.folder.path("")).env("DISPLAY", &self.0.display);
             // Without the overrides it offers to download .NET and a browser.
             wine.env("WINEDEBUG", "-all").env("WINEDLLOVERRIDES", "mscoree=;mshtml=");
+            wine.arg(packaged(program));
             wine
         };
         // The first run sets Wine up, and shows a window of its own.
-        assert!(wine().args([&program, "--version"]).output().unwrap().status.success());
-        let options = ["--no-sound", "--script", "-", "--timeout", "60"];
-        let mut command = wine();
-        command.arg(program).args(arguments).args(options);
+        assert!(wine("spectris.exe").arg("--version").output().unwrap().status.success());
+        wine(program)
+    }
+
+    fn open(&self, arguments: &[&str]) -> Spectris {
+        let mut command = self.command("spectris.exe");
+        command.args(arguments).args(["--no-sound", "--script", "-", "--timeout", "60"]);
         let mut spectris = self.0.start(&mut command);
         spectris.run("wait 25");
         spectris
@@ -75,4 +83,35 @@ fn tetris_is_played_in_the_window_and_in_full_screen() {
 fn no_click_is_lost() {
     let windows = Windows(Desk::without_shortcuts());
     clicks_are_never_lost(&windows.0, &mut windows.open(&[]));
+}
+
+#[test]
+#[ignore = "needs the Windows program, Wine, Xvfb, Openbox and xdotool"]
+fn the_launcher_opens_only_the_games_window_and_shows_an_error_in_a_box() {
+    const LAUNCHER: &str = "Play spectris.exe";
+    // The header's subsystem is 2 for a program with no console, and 3 for one with a console.
+    let subsystem = |name| {
+        let file = std::fs::read(packaged(name)).unwrap();
+        file[usize::from(u16::from_le_bytes([file[0x3C], file[0x3D]])) + 0x5C]
+    };
+    assert_eq!([LAUNCHER, "spectris.exe"].map(subsystem), [2, 3]);
+
+    let windows = Windows(Desk::without_shortcuts());
+    let desk = &windows.0;
+    let showing_only = |title: &str| {
+        eventually(title, || {
+            let titles = desk.xdotool("search --onlyvisible --class \\.exe getwindowname %@");
+            (titles.trim() == title).then_some(())
+        })
+    };
+    desk.folder.put("my game.tap", crate::support::TETRIS);
+    let mut launcher = desk.start(windows.command(LAUNCHER).args(["my game.tap", "--no-sound"]));
+    showing_only("my game.tap - spectris");
+    desk.xdotool("key alt+F4");
+    assert_eq!(launcher.ending().0, Some(0));
+
+    let mut launcher = desk.start(windows.command(LAUNCHER).arg("missing.tap"));
+    showing_only("spectris");
+    desk.xdotool("key Return");
+    assert_eq!(launcher.ending().0, Some(1));
 }

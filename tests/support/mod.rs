@@ -69,7 +69,8 @@ impl Folder {
         let mut command = Command::new(program());
         command.current_dir(self.0.path()).env_remove("DISPLAY").args(arguments);
         command.env("XDG_CONFIG_HOME", self.path("config")).env("XDG_DATA_HOME", self.path("data"));
-        command.env("XDG_CACHE_HOME", self.path("cache"));
+        command.env("XDG_CACHE_HOME", self.path("cache")).env_remove("WAYLAND_DISPLAY");
+        command.env("APPDATA", self.path("data")).env("LOCALAPPDATA", self.path("cache"));
         command
             .args(steps.split("; ").filter(|step| !step.is_empty()).flat_map(|step| ["-e", step]));
         command

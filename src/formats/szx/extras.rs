@@ -3,6 +3,21 @@
 //! It is written as `name=number` words in the creator chunk's free-form data, which other
 //! emulators ignore. A few words have a list of numbers, with commas between them, and the printer's paper
 //! is deflated and in base64. Saved files depend on the words, so their meanings must never change.
+//!
+//! | Names | Meaning |
+//! |---|---|
+//! | `after-prefix`, `after-ld-a-i`, `after-fetch`, `flags-set` | In that order, 1 if the last instruction was a lone prefix, was `LD A,I` or `LD A,R`, ended with an opcode fetch, or set the flags |
+//! | `nmi`, `flash` | 1 if an NMI is pending; the count of frames that times the FLASH attribute |
+//! | `envelope-step`, `envelope-time` | How far the AY's envelope has gone, and its counter |
+//! | `motor`, `block`, `elapsed` | 1 if the tape is playing; its block, counted from 0; T-states into that block |
+//! | `next-level`, `last-level` | At the start of that block: the level of the next pulse; the level of the last pulse, if no edge had ended it |
+//! | `loop`, `passes`, `call`, `calls` | For a TZX loop, its first block and the passes still to come; for a TZX call, its block and the calls already made |
+//! | `disk-written`, `disk-image`, `disk-id`, `disk-blank` | 1 if the disk has been written to; the CRC-32 and the id of the image that it came from, or the T-state at which it was put in blank. Drive B has `disk-b-written` and so on |
+//! | `disk-unit` | Drive A and the controller, in the order of `DiskUnit::save_or_restore` |
+//! | `drive-b` | Drive B, in the order of `Drives::save_or_restore_second` |
+//! | `mouse` | X, Y and the buttons that are down |
+//! | `turbosound` | 1 if the second AY is chosen; its selected register, its envelope's step, its 16 registers and its envelope's counter |
+//! | `printer`, `paper` | The ZX Printer, in the order of `ZxPrinter::save_or_restore`; its rows of 32 bytes |
 
 use std::collections::HashMap;
 

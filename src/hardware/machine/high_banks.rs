@@ -18,7 +18,11 @@ impl HighBanks {
     /// The high banks of a machine that has `count` banks in all.
     pub fn new(count: usize) -> Self {
         match count.checked_sub(BANKS_128K) {
-            Some(high @ 1..) => Self(vec![Arc::new([0; _]); high]),
+            Some(high @ 1..) => {
+                // All the banks share one page of zeros until they are written.
+                let zeros = Arc::new([0; _]);
+                Self(vec![zeros; high])
+            }
             _ => Self::default(),
         }
     }

@@ -165,6 +165,10 @@ pub struct Arguments {
     #[arg(long, hide = true, requires = "headless")]
     pub draw_every_frame: bool,
 
+    /// For the desktop's entry, which has no terminal: say in the window why FILE cannot be opened
+    #[arg(long, hide = true, conflicts_with = "headless")]
+    pub from_desktop: bool,
+
     /// Use this 16 KiB image in place of the 48K's ROM
     #[arg(long, value_name = "FILE", help_heading = "Advanced")]
     pub rom_48: Option<PathBuf>,

@@ -29,7 +29,7 @@ const ICON: &str = include_str!("../../ui/icon.svg");
 /// command that starts spectris.
 pub fn entry(command: &str) -> String {
     format!(
-        "[Desktop Entry]\nType=Application\nName=spectris\nComment={}\nExec={command} %f\n\
+        "[Desktop Entry]\nType=Application\nName=spectris\nComment={}\nExec={command} --from-desktop %f\n\
          Icon=spectris\nTerminal=false\nCategories=Game;Emulator;\n\
          StartupWMClass=spectris\nMimeType={}application/x-spectrum-hobeta;\n",
         env!("CARGO_PKG_DESCRIPTION"),

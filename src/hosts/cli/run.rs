@@ -75,6 +75,8 @@ pub fn run(arguments: &Arguments, matches: &ArgMatches) -> Result<()> {
             super::explain(&error);
             Ok(false)
         }
+        // The app tries the file again, and shows the same error.
+        Err(_) if arguments.from_desktop => Ok(false),
         started => started
             .and_then(|()| second_drive::insert(arguments, &mut session))
             .map(|()| !has_folder),
