@@ -25,7 +25,7 @@ const LAYERS: &[&[&str]] = &[
         "hosts::lsp",
         "hosts::library",
     ],
-    &["hosts::cli"],
+    &["hosts::cli", "hosts::launcher"],
 ];
 /// The folders whose modules each have a place of their own in the layers.
 const GROUPS: [&str; 2] = ["hardware", "hosts"];

@@ -173,7 +173,7 @@ fn a_breakpoint_moves_to_the_next_code_or_says_why_it_cannot_be_set() {
     assert_eq!(editor.peer.event("stopped")["hitBreakpointIds"], json!([set[0]["id"]]));
     assert_eq!(
         editor.frames()[0]["source"]["path"],
-        json!(editor.folder.path("game.bas").canonicalize().unwrap())
+        json!(dunce::canonicalize(editor.folder.path("game.bas")).unwrap())
     );
     assert_eq!(editor.ask("threads", json!({}))["threads"][0]["id"], 1);
 }
@@ -518,7 +518,8 @@ fn a_restart_reads_the_program_again_and_one_that_fails_changes_nothing() {
     editor.ask("launch", json!({ "program": "game.bas", "run": "true", "machine": 128 }));
     assert_eq!(editor.peer.event("breakpoint")["breakpoint"]["line"], 4);
     assert_eq!(editor.stop(), "breakpoint 20:1 FOR i=1 TO 5");
-    assert!(editor.output("console").contains("There is no window"));
+    // Only on Linux can a test take the display away.
+    assert!(!cfg!(target_os = "linux") || editor.output("console").contains("There is no window"));
 
     editor.folder.put("game.bas", "10 LET lives=9\n15 PRNT\n");
     assert!(editor.refusal("restart", json!({})).contains("game.bas:2:4: PRNT"));
@@ -596,5 +597,7 @@ fn the_extension_for_vs_code_is_a_zip_whose_manifest_names_its_files_and_this_pr
     for file in [&manifest["main"], &manifest["contributes"]["languages"][0]["configuration"]] {
         assert!(zip.by_name(&format!("extension/{}", file.as_str().unwrap())).is_ok());
     }
-    assert_eq!(manifest["spectrisProgram"], env!("CARGO_BIN_EXE_spectris"));
+    let paths = [manifest["spectrisProgram"].as_str().unwrap(), env!("CARGO_BIN_EXE_spectris")];
+    let [named, built] = paths.map(|path| std::fs::canonicalize(path).unwrap());
+    assert_eq!(named, built);
 }

@@ -137,7 +137,7 @@ fn the_beta_reads_and_writes_each_kind_of_image_with_its_rom_from_any_of_three_p
         assert!(
             message.contains(name)
                 && message.contains("trdos.rom")
-                && message.contains("data/spectris"),
+                && message.replace('\\', "/").contains("data/spectris"),
             "{message}"
         );
         std::fs::create_dir_all(folder.path("data/spectris")).unwrap();

@@ -15,6 +15,9 @@ pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
     writer.finish().unwrap().into_inner()
 }
 
+/// What the system says when a folder is used as a file.
+const NOT_A_FILE: &str = if cfg!(windows) { "permission denied" } else { "is a directory" };
+
 #[test]
 fn a_tape_opens_under_any_name_and_from_a_zip() {
     let among_others =
@@ -112,7 +115,7 @@ fn an_unusable_file_gets_one_line_with_its_name_and_the_cause() {
         let message = Folder::with("a.tap", bytes).headless(&["a.tap"], "text").message(2);
         assert!(message.starts_with("spectris: a.tap: ") && message.contains(cause), "{message}");
     }
-    assert!(Folder::new().headless(&["."], "").message(2).contains(".: is a directory"));
+    assert!(Folder::new().headless(&["."], "").message(2).contains(&format!(".: {NOT_A_FILE}")));
     assert!(
         Folder::new().headless(&[], "open gone.tap").message(2).contains("gone.tap: no such file")
     );
@@ -147,7 +150,9 @@ fn names_and_steps_cannot_steer_the_terminal() {
 fn a_failed_save_says_why_and_leaves_nothing_behind() {
     let folder = Folder::new();
     std::fs::create_dir(folder.path("a.png")).unwrap();
-    assert!(folder.headless(&[], "save a.png").message(2).contains("a.png: is a directory"));
+    assert!(
+        folder.headless(&[], "save a.png").message(2).contains(&format!("a.png: {NOT_A_FILE}"))
+    );
     assert!(
         folder.headless(&[], "record gone/a.wav").message(2).contains("gone/a.wav: no such file")
     );

@@ -112,7 +112,9 @@ fn a_list_gives_the_sides_however_it_was_saved() {
         ("game.txt", in_utf_16("\u{FEFF}#EXTM3U\rstart.tap\rMore/levels.tap\r")),
     ] {
         folder.put(name, list);
-        assert!(play(&folder, name, "wait-for 122").message(0).contains("put in levels.tap"));
+        // A file system that ignores case finds the file under the list's spelling.
+        let message = play(&folder, name, "wait-for 122").message(0);
+        assert!(message.to_lowercase().contains("put in levels.tap"), "{message}");
     }
 }
 

@@ -41,7 +41,8 @@ impl Storage for Disk {
     }
 
     fn canonical(&self, path: &Path) -> Option<PathBuf> {
-        path.canonicalize().ok()
+        // On Windows the standard library's form has a prefix that no other path has, and so never compares equal.
+        dunce::canonicalize(path).ok()
     }
 
     fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
