@@ -74,7 +74,7 @@ class Game:
         )
         steps = [f"labels {labels}", "profile start"]
         for press in self.presses[:PRESSES]:
-            steps += [press, "profile labels", f"print {MARK}"]
+            steps += [press, "profile labels all", f"print {MARK}"]
         tables = self.run(steps).split(f"\n{MARK}")[:-1]
         rows = [
             re.findall(r"^death([1-9])(?:\s+\S+){3}\s+(\d+)", table, flags=re.MULTILINE)

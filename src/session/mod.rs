@@ -408,11 +408,10 @@ impl Session {
         let was_full = self.emulator.saved().is_full();
         let had_run_out = self.emulator.machine().paper().has_run_out();
         let was_playing = self.emulator.playback().is_some();
-        let had_add_ons: Vec<&str> = self.emulator.machine().add_ons().names().collect();
+        let old_add_ons = self.emulator.machine().add_ons().names();
         self.debugger.run(&mut self.emulator);
-        for name in
-            self.emulator.machine().add_ons().names().filter(|name| !had_add_ons.contains(name))
-        {
+        let is_new = |name: &&str| old_add_ons.clone().all(|old| old != *name);
+        for name in self.emulator.machine().add_ons().names().filter(is_new) {
             self.reports.emit(Event::PluggedIn(name));
         }
         if was_playing {

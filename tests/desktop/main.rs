@@ -6,6 +6,7 @@ mod debugger;
 mod desk;
 mod editor;
 mod endings;
+mod guides;
 mod library;
 mod menu;
 mod packages;

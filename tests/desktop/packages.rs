@@ -16,10 +16,16 @@ const NOBODY: u32 = 65534;
 struct Installed;
 
 impl Installed {
+    /// Installs the package with the command that the player's guide gives.
     fn new() -> Self {
-        let package = std::env::var("SPECTRIS_DEB").expect("run this with .ci/test-packages");
+        let packages = std::env::var("SPECTRIS_PACKAGES").expect("run this with .ci/test-packages");
         assert!(!Path::new("/usr/bin/spectris").exists(), "this test would remove your spectris");
-        assert!(Command::new("dpkg").args(["--install", &package]).status().unwrap().success());
+        let line =
+            include_str!("../../docs/playing.md").lines().find_map(|it| it.strip_prefix("sudo "));
+        let mut shell = Command::new("sh");
+        assert!(
+            shell.args(["-c", line.unwrap()]).current_dir(packages).status().unwrap().success()
+        );
         Self
     }
 }

@@ -1,6 +1,7 @@
 //! Runs the program in a folder of its own.
 #![allow(dead_code, reason = "each test program uses a part of this")]
 
+pub mod manual;
 pub mod peer;
 pub mod terminal;
 pub mod tmux;

@@ -54,7 +54,7 @@ impl AddOns {
         self.printer.connection == Connection::PluggedIn
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + Clone + use<> {
         let names = [
             self.ula_plus.as_ref().map(|_| "ULAplus"),
             self.mouse.map(|_| "a Kempston mouse"),

@@ -70,7 +70,10 @@ impl Window {
     pub fn open(size: (usize, usize), may_shrink: bool) -> Result<Self> {
         Native::prepare();
         let (width, height) = match Native::screen_size() {
-            Some(screen) if may_shrink => fitted(size, screen),
+            // A window manager itself trims a window that only its title bar makes too large.
+            Some(screen) if may_shrink && (size.0 > screen.0 || size.1 > screen.1) => {
+                fitted(size, screen)
+            }
             _ => size,
         };
         let options = WindowOptions {

@@ -108,8 +108,8 @@ fn several_programs_convert_back_from_their_list_and_go_on_a_disk() {
 #[test]
 #[ignore = "needs pasmo and Fuse; see docs/testing.md"]
 fn the_manuals_game_runs_in_fuse_from_its_tape_and_its_disk() {
-    let manual = include_str!("../../../docs/releasing.md");
-    let folder = crate::debugging::debugger::walk_through(manual, 1);
+    let manual = include_str!("../../../docs/programming.md");
+    let folder = crate::support::manual::walk_through(manual, 5);
     // Fuse looks for its ROMs in the current folder, and loads nothing by itself if they are named otherwise.
     for name in ["48.rom", "plus3-0.rom", "plus3-1.rom", "plus3-2.rom", "plus3-3.rom"] {
         folder.put(

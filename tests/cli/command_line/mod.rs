@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod losses;
+mod manual;
 mod scripts;
 #[cfg(unix)]
 mod writes;
