@@ -41,8 +41,14 @@ pub fn read(name: &str, text: &str, labels: &mut Labels) -> Result<Vec<usize>> {
 
 /// Whether a file is a BASIC listing, which need have neither line numbers nor labels.
 pub fn is_basic(name: &str, text: &str) -> bool {
+    let is_valid = || listing::read_all(text).is_ok();
     listing::starts_with_basic(text)
-        && (name.to_ascii_lowercase().ends_with(".bas") || listing::read_all(text).is_ok())
+        && (name.to_ascii_lowercase().ends_with(".bas") || !starts_with_equate(text) && is_valid())
+}
+
+/// Whether a file starts as an assembler's symbols do. `flash EQU 0EA60H` is also a line of BASIC.
+fn starts_with_equate(text: &str) -> bool {
+    text.split_whitespace().nth(1).is_some_and(|word| word.eq_ignore_ascii_case("EQU"))
 }
 
 /// Where a listing has several programs, a line number means the last line that has it, since loaders

@@ -189,6 +189,15 @@ fn failures_have_their_status_and_a_mistyped_label_is_found_first() {
 }
 
 #[test]
+fn a_label_may_be_spelled_like_a_keyword_of_basic() {
+    for name in ["flash", "print", "pause", "border"] {
+        let folder = Folder::with("a.sym", format!("{name}\tEQU 0EA60H\n"));
+        let printed = folder.headless(&["--labels", "a.sym"], &format!("print {name}")).quiet();
+        assert_eq!(printed, "60000 (0xEA60)\n", "{name}");
+    }
+}
+
+#[test]
 #[ignore = "needs SkoolKit; see docs/testing.md"]
 fn every_opcode_is_disassembled_as_skoolkit_does() {
     let prefixes: [&[u8]; 7] =
