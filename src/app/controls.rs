@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::events::{HostEvent, PadButton};
 use super::keymap::{self, JoystickSetup, Keymap};
+use super::lone_shift::LoneShift;
 use crate::hardware::machine::Key;
 use crate::session::Session;
 use crate::ui::{Action, HostKey, Input, KeyScheme, Menu, Shortcut};
@@ -47,6 +48,7 @@ pub struct Controls {
     scheme: KeyScheme,
     keymap: Keymap,
     down: Vec<HostKey>,
+    lone_shift: LoneShift,
     /// The action whose key or button is being held (rewind or fast-forward), paired with the
     /// release event that will end it.
     held: Option<(HostEvent, Action)>,
@@ -111,10 +113,12 @@ impl Controls {
         let has_menu = matches!(focus, Focus::Menu | Focus::KeyWanted | Focus::HostKeyWanted);
         match (self.shortcut(event, has_menu), event) {
             (Some(action @ (Action::Rewind | Action::FastForward)), _) => {
+                self.lone_shift.take_back(session);
                 self.held.get_or_insert((release_of(event), action));
                 None
             }
             (Some(action), _) => {
+                self.lone_shift.take_back(session);
                 (!is_repeat || action == Action::NextFrame).then_some(Intent::Action(action))
             }
             (None, HostEvent::Mouse(input)) => Some(Intent::Input(input)),
@@ -140,6 +144,7 @@ impl Controls {
                 }
             }
             (None, _) => {
+                self.lone_shift.follow(event, &self.down, session);
                 self.keymap.translate(group).into_iter().for_each(|command| session.apply(command));
                 None
             }

@@ -276,3 +276,29 @@ fn a_kill_loses_at_most_two_minutes_of_play_and_long_play_leaves_one_resume_poin
     assert_eq!(user.saves().len(), 1);
     assert_eq!(user.mark_after("Ctrl+F12"), 3);
 }
+
+#[test]
+fn the_shift_of_a_shortcut_does_not_stay_pressed_in_the_game_or_in_its_save() {
+    let mut user = User::new();
+    user.put(
+        "game.tap",
+        tape_of(&format!("#autostart 1\n1 IF IN 65278=190 THEN POKE {MARK},1\n2 GO TO 1")),
+    );
+    user.open("game.tap");
+    let [shift, _] = HostKey::SHIFTS;
+    let mut hold_shift_then = |keys: &[HostKey]| {
+        user.send(&[HostEvent::Down(shift)]);
+        user.run("wait 10");
+        assert_eq!(user.peek(MARK), 1);
+        // `tap` would hold the machine still as a debugger does, and then nothing is taken back.
+        let taps = keys.iter().flat_map(|&key| [HostEvent::Down(key), HostEvent::Up(key)]);
+        user.app.handle(&Vec::from_iter(taps), &mut user.session);
+        user.run("wait 10");
+        user.send(&[HostEvent::Up(shift)]);
+        user.run("wait 10");
+        user.peek(MARK)
+    };
+    assert_eq!(hold_shift_then(&[HostKey::Function(2)]), 0);
+    assert_eq!(hold_shift_then(&[]), 1);
+    assert_eq!(user.mark_after("Shift+F3"), 0);
+}
