@@ -20,6 +20,8 @@ use crate::ui::{Input, View};
 const REPAINT: Duration = Duration::from_millis(500);
 /// In full screen the pointer is hidden once it has been still for this long.
 const POINTER_TIME: Duration = Duration::from_secs(2);
+/// How long a desktop may take to show a new window.
+const SETTLING_TIME: Duration = Duration::from_millis(500);
 /// The characters that a Mac's arrow keys and function keys type, which are ignored.
 const MAC_FUNCTION_CHARACTERS: RangeInclusive<char> = '\u{F700}'..='\u{F8FF}';
 
@@ -44,6 +46,7 @@ pub struct Window {
     /// the focus.
     is_stale: bool,
     shown_at: Instant,
+    opened_at: Instant,
 }
 
 /// Forwards minifb's key callbacks as events. Polling minifb for keys loses most of the fast ones;
@@ -106,6 +109,7 @@ impl Window {
             view: View::default(),
             is_stale: true,
             shown_at: Instant::now(),
+            opened_at: Instant::now(),
         })
     }
 
@@ -115,6 +119,7 @@ impl Window {
         let position = self.window.get_unscaled_mouse_pos(MouseMode::Discard);
         let position = position.map(|(x, y)| (x as usize, y as usize));
         let has_moved = position != self.pointer.0;
+        let was_inside = self.pointer.0.is_some();
         if has_moved {
             self.pointer = (position, Instant::now());
         }
@@ -122,7 +127,9 @@ impl Window {
         if std::mem::replace(&mut self.is_pointer_hidden, is_hidden) != is_hidden {
             self.window.set_cursor_visibility(!is_hidden);
         }
-        let point = if has_moved { position.map(|(x, y)| Input::Point(x, y)) } else { None };
+        // A pointer that the window has opened under has not chosen anything.
+        let is_meant = has_moved && (was_inside || self.opened_at.elapsed() > SETTLING_TIME);
+        let point = if is_meant { position.map(|(x, y)| Input::Point(x, y)) } else { None };
         let turn = self.window.get_scroll_wheel().filter(|&(_, turn)| turn != 0.0);
         point
             .into_iter()
