@@ -209,7 +209,8 @@ mod tests {
         let names = all().map(|(form, _)| name_of(form));
         assert_eq!(
             Vec::from_iter(names.filter(|name| !manual.contains(&format!("`{name}")))),
-            [""; 0]
+            [""; 0],
+            "these steps need a row in docs/command-line.md, or on the debugger's page"
         );
     }
 
