@@ -197,13 +197,19 @@ impl Board {
     /// The time until which a port that has just been read will give the same byte. Keys and the
     /// joystick never change while the CPU is running.
     pub fn steady_until(&self, port: u16, memory: &Memory) -> u32 {
-        let is_there = |device| device != Readable::Beta || memory.rom_at(0) == Some(RomId::TrDos);
-        let mut devices = self.model.ports.readable.iter();
-        match devices.find(|&&(ports, device)| ports.contains(port) && is_there(device)) {
-            Some((_, Readable::Ula)) => self.tape.next_edge().try_into().unwrap_or(u32::MAX),
-            Some((_, Readable::Kempston)) => u32::MAX,
+        match self.first_reader(port, memory) {
+            Some(Readable::Ula) => self.tape.next_edge().try_into().unwrap_or(u32::MAX),
+            Some(Readable::Kempston) => u32::MAX,
             _ => 0,
         }
+    }
+
+    /// The first device that is asked when `port` is read.
+    pub fn first_reader(&self, port: u16, memory: &Memory) -> Option<Readable> {
+        let is_there = |device| device != Readable::Beta || memory.rom_at(0) == Some(RomId::TrDos);
+        let mut devices = self.model.ports.readable.iter();
+        let found = devices.find(|&&(ports, device)| ports.contains(port) && is_there(device));
+        found.map(|&(_, device)| device)
     }
 
     /// Returns whether the write has changed the layout of memory.

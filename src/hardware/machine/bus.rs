@@ -9,6 +9,7 @@ use super::devices::{scld, ula, ula_plus};
 use super::hardware::Hardware;
 use super::memory::Memory;
 use super::outputs::Outputs;
+use super::port_map::Readable;
 use super::probes::Probes;
 use super::repeating::Repetition;
 use super::screen::SCREEN;
@@ -311,7 +312,8 @@ impl<const PAGED: bool> Bus for SpectrumBus<'_, PAGED> {
             if kind == CycleKind::Input {
                 let t_states = (start..).zip(self.port_waits(address));
                 waits.extend(t_states.filter_map(|(time, can_wait)| can_wait.then_some(time)));
-                ula_reads += u32::from(ula::PORTS.contains(address));
+                let reader = self.board.first_reader(address, self.memory);
+                ula_reads += u32::from(reader == Some(Readable::Ula));
             } else if self.is_contended(address)
                 && !(self.has_gate_array() && kind == CycleKind::Passive(PassiveCycle::Idle))
             {
