@@ -1,7 +1,7 @@
 // A phone is enough, however small it is.
 
 import { expect } from "@playwright/test";
-import { button, fingers, hint, key, listing, misfits, phone, run, screen, test } from "./support.js";
+import { button, expectAllToFit, fingers, hint, key, listing, phone, run, screen, test } from "./support.js";
 
 test.use(phone(390, 664));
 
@@ -28,7 +28,7 @@ test("no control is cut off or covered, from 320 pixels up", async ({ tetris: pa
     if (name === "BASIC") await button(page, "Done").tap();
     for (const [width, height] of [...upright, ...sideways]) {
       await page.setViewportSize({ width, height });
-      expect.soft(await misfits(page), `${name} at ${width}x${height}`).toEqual([]);
+      await expectAllToFit(page, `${name} at ${width}x${height}`);
     }
     await page.setViewportSize({ width: 390, height: 664 });
   }

@@ -7,12 +7,12 @@ import {
   button,
   choose,
   downloaded,
+  expectAllToFit,
   fingers,
   hint,
   key,
   listing,
   messages,
-  misfits,
   openOffline,
   pad,
   phone,
@@ -110,7 +110,7 @@ test("every choice of controls fits every phone, upright and sideways", async ({
       [844, 340],
     ]) {
       await game.setViewportSize({ width, height });
-      expect.soft(await misfits(game), `${joystick} and ${count} keys at ${width}x${height}`).toEqual([]);
+      await expectAllToFit(game, `${joystick} and ${count} keys at ${width}x${height}`);
     }
     await game.context().close();
   }

@@ -191,8 +191,13 @@ export async function openOffline(browser, path, options = {}) {
   return { page, requests };
 }
 
+/** Waits until the layout has settled with every control in reach. */
+export async function expectAllToFit(page, message) {
+  await expect.poll(() => misfits(page), { message }).toEqual([]);
+}
+
 /** The visible controls that are cut off, too small to touch, or under another one. */
-export function misfits(page) {
+function misfits(page) {
   return page.locator("button:visible, select:visible, #picture:visible").evaluateAll((all) => {
     const faultOf = (element) => {
       const { left, top, right, bottom, width, height } = element.getBoundingClientRect();

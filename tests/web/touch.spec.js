@@ -3,7 +3,21 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { button, choose, drop, fingers, hint, key, pad, phone, ROOT, run, screen, test } from "./support.js";
+import {
+  button,
+  choose,
+  drop,
+  expectAllToFit,
+  fingers,
+  hint,
+  key,
+  pad,
+  phone,
+  ROOT,
+  run,
+  screen,
+  test,
+} from "./support.js";
 
 const MODERN_LABELS = readFileSync(join(ROOT, "tapes/tetris-modern.sym"), "utf8");
 const modernLabel = (name) => Number.parseInt(new RegExp(`^${name}\\s+EQU (\\w+)H`, "m").exec(MODERN_LABELS)[1], 16);
@@ -108,20 +122,12 @@ for (const [width, height] of [
       expect(name.width).toBeLessThanOrEqual(room.width);
       for (const name of [null, "Joystick", "BASIC"]) {
         if (name) await button(page, name).tap();
-        const misfits = await page
-          .locator("button:visible, #picture")
-          .evaluateAll((all) =>
-            all
-              .map((it) => ({ name: it.textContent.trim(), ...it.getBoundingClientRect().toJSON() }))
-              .filter(
-                (it) =>
-                  it.left < 0 ||
-                  it.right > innerWidth + 0.5 ||
-                  it.bottom > innerHeight + 0.5 ||
-                  Math.min(it.width, it.height) < 28,
-              ),
-          );
-        expect(misfits).toEqual([]);
+        if (name === "BASIC") {
+          // The editor is loaded on demand, and then takes the focus and the whole screen.
+          for (const label of ["Run", "Done"]) await expect(button(page, label)).toBeInViewport({ ratio: 1 });
+          await button(page, "Done").tap();
+        }
+        await expectAllToFit(page, `${name}`);
         expect(await page.evaluate(() => [innerWidth, document.documentElement.scrollHeight])).toEqual([width, height]);
       }
     });
