@@ -84,6 +84,11 @@ impl Controls {
         self.keymap.autofire().into_iter().for_each(|command| session.apply(command));
     }
 
+    /// Whether the first player has pressed a control that is mapped to nothing, since the last call.
+    pub fn take_missing_control(&mut self) -> bool {
+        self.keymap.take_missing_control()
+    }
+
     /// Returns the next auto-repeat of a held gamepad button, if one is due. A gamepad has no
     /// auto-repeat of its own.
     pub fn repeat(&mut self, now: Duration) -> Option<Input> {

@@ -19,6 +19,8 @@ const SHARE_OF_CORE: f64 = 0.01;
 const FULL_ALLOWANCE: f64 = 6.0;
 /// Routine work leaves this much of the allowance for the searches that a change prompts.
 const RESERVE: f64 = 3.5;
+/// A search for a missing control leaves this much. The game may well have no such control.
+const RESERVE_IN_PLAY: f64 = 1.0;
 
 pub struct KeyFinder {
     tracker: KeyTracker,
@@ -42,6 +44,13 @@ impl KeyFinder {
 
     pub fn found(&self) -> &KeyTracker {
         &self.tracker
+    }
+
+    /// Searches again if that can be paid for, because the player has tried a control that has no key.
+    pub fn look_for_missing_control(&mut self) {
+        if self.allowance.seconds() > RESERVE_IN_PLAY {
+            self.tracker.look_for_missing_control();
+        }
     }
 
     /// Follows the frame that has just run, and starts any work that is due and can be paid for.

@@ -85,7 +85,7 @@ impl App {
                 session.reports().tolerate(started);
             }
             Some(_) => {}
-            None => self.actions.follow_keys(session),
+            None => self.actions.follow_keys(self.controls.take_missing_control(), session),
         }
         if self.actions.settings().loading == Loading::HoldingScreen
             && let Some(screen) =

@@ -2,7 +2,7 @@
 
 use crate::emulator::{Emulator, Input, names};
 use crate::trials::delay;
-use crate::trials::keys::{self, ActiveKeys, Control, Findings};
+use crate::trials::keys::{self, ActiveKeys, Control, Findings, Guess};
 use crate::trials::lives::{self, HeldCounter, Sought};
 use crate::trials::task::Task;
 
@@ -18,10 +18,8 @@ pub fn keys(emulator: &Emulator) -> String {
 /// The lines that `find-controls` prints.
 pub fn controls(emulator: &Emulator) -> String {
     let controls = search(emulator).controls.unwrap_or_default();
-    let line = |control: Control| {
-        let control_name = name(Input::Joystick(control.switch()));
-        Some(format!("{control_name} {}\n", name(controls.get(control)?)))
-    };
+    let line =
+        |control| Some(format!("{} {}\n", control_name(control), name(controls.get(control)?)));
     Control::ALL.into_iter().filter_map(line).collect()
 }
 
@@ -42,10 +40,28 @@ pub fn lives(emulator: &Emulator) -> String {
     emulator.past().into_iter().flat_map(search).map(line).collect()
 }
 
+/// The lines that `find-controls why` prints: each guess, with its chance and its clues.
+pub fn guesses(emulator: &Emulator) -> String {
+    let line = |guess: &Guess| {
+        let keys = guess
+            .assignments
+            .iter()
+            .map(|it| format!("{}={}", control_name(it.control), name(Input::Key(it.key))));
+        let clues = guess.clues.iter().map(|(clue, strength)| format!("{clue:?}={strength:.2}"));
+        let [keys, clues] = [Vec::from_iter(keys), Vec::from_iter(clues)].map(|it| it.join(" "));
+        format!("{:?}: {:.2}: {keys}: {clues}\n", guess.question, guess.chance)
+    };
+    search(emulator).guesses.iter().map(line).collect()
+}
+
 fn search(emulator: &Emulator) -> Findings {
     Task::new(keys::search(emulator.fork())).finish()
 }
 
 fn name(input: Input) -> String {
     names::input_name(input).to_ascii_lowercase()
+}
+
+fn control_name(control: Control) -> String {
+    name(Input::Joystick(control.switch()))
 }

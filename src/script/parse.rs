@@ -62,6 +62,7 @@ pub fn step(line: &str) -> Result<Step> {
         ("find-delay", []) => Step::FindDelay,
         ("find-keys", []) => Step::FindKeys,
         ("find-controls", []) => Step::FindControls,
+        ("find-controls", [word]) if word.eq_ignore_ascii_case("why") => Step::ExplainControls,
         ("find-lives", []) => Step::FindLives,
         ("open", [_, ..]) => Step::Open(file(rest)),
         ("reset", []) => Step::Reset,

@@ -87,6 +87,7 @@ pub fn start(
         Step::FindDelay => print(&finding::delay(session.emulator()), session, host)?,
         Step::FindKeys => print(&finding::keys(session.emulator()), session, host)?,
         Step::FindControls => print(&finding::controls(session.emulator()), session, host)?,
+        Step::ExplainControls => print(&finding::guesses(session.emulator()), session, host)?,
         Step::Open(path) => {
             store::open(host.files()?, &path, OpenMode::AsItStands, session)?;
             if session.emulator().play().game().is_some_and(|game| game.path == path) {

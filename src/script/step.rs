@@ -41,6 +41,7 @@ pub enum Step {
     FindDelay,
     FindKeys,
     FindControls,
+    ExplainControls,
     FindLives,
     Open(PathBuf),
     Reset,

@@ -59,13 +59,17 @@ impl Actions {
     }
 
     /// Keeps up with the game's keys, after a frame has run.
-    pub fn follow_keys(&mut self, session: &mut Session) {
+    pub fn follow_keys(&mut self, has_tried_missing_control: bool, session: &mut Session) {
         let emulator = session.emulator();
         let game = bundled::holding(sysvars::program(emulator.machine().memory()));
         if session.is_running_trials() || game.is_some_and(|game| game.joystick.is_some()) {
             return;
         }
-        self.game.players_mut().finder.follow_frame(self.key_offer.is_waiting(), emulator);
+        let finder = &mut self.game.players_mut().finder;
+        if has_tried_missing_control {
+            finder.look_for_missing_control();
+        }
+        finder.follow_frame(self.key_offer.is_waiting(), emulator);
         let fire = self.fire(session);
         self.key_offer.follow_frame(fire, self.game.players().finder.found(), session);
     }

@@ -17,6 +17,7 @@ pub struct Joysticks {
     /// Whether a program is using each player's joystick.
     pub is_in_use: [bool; PLAYERS],
     held: Vec<HeldControl>,
+    has_tried_missing_control: bool,
 }
 
 struct HeldControl {
@@ -35,7 +36,10 @@ impl HeldControl {
 
 impl Joysticks {
     pub fn press(&mut self, player: usize, switch: Switch) -> Option<Command> {
-        let input = self.mappings[player].input(switch)?;
+        let Some(input) = self.mappings[player].input(switch) else {
+            self.has_tried_missing_control |= player == 0;
+            return None;
+        };
         if input.key().is_some() && !self.is_in_use[player] {
             return None;
         }
@@ -53,6 +57,11 @@ impl Joysticks {
         // At BASIC's editor, a gamepad presses a cursor key from the same source.
         commands.push(Command::KeyUp(source(player, switch)));
         commands
+    }
+
+    /// Whether the first player has pressed a control that is mapped to nothing, since the last call.
+    pub fn take_missing_control(&mut self) -> bool {
+        std::mem::take(&mut self.has_tried_missing_control)
     }
 
     /// The commands that make each held fire button go up and down. Call it after each frame.

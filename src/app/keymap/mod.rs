@@ -64,6 +64,10 @@ impl Keymap {
         self.joysticks.autofire()
     }
 
+    pub fn take_missing_control(&mut self) -> bool {
+        self.joysticks.take_missing_control()
+    }
+
     pub fn ignore_until_released(&mut self, event: HostEvent) {
         if let HostEvent::Down(key) = event
             && !self.ignored.contains(&key)

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::testing::games::Act::{Fire, Left, Right};
-use crate::testing::games::{Kind, PLACE, game, loader};
+use crate::testing::games::{Act, Kind, PLACE, game, loader};
 use HostEvent::{Down, Gamepad, Up};
 
 /// Counts the presses of fire on the Kempston at 40000.
@@ -83,6 +83,33 @@ fn the_arrows_follow_a_game_whose_keys_change_but_a_held_key_stays_as_it_was() {
     assert_eq!(Vec::from_iter(held.iter().map(|key| key.legend())), b"j");
     user.live(&[Up(HostKey::Left)], 10);
     assert!(user.steps_with(HostKey::Left) < 0);
+}
+
+#[test]
+fn trying_up_finds_a_key_that_the_game_has_only_now_begun_to_read() {
+    let acts =
+        [(Left, Some("j")), (Right, Some("l")), (Act::Up, Some("e")), (Act::Down, Some("d"))];
+    let listing = game(Kind::Plain, &acts);
+    let mut user = User::new();
+    user.put("game.bas", &listing);
+    user.open("game.bas");
+    user.run("wait 4s");
+    // E and D each have bit 2 of their half-rows. With a mask of 0, the game reads neither.
+    let is_mask = |&at: &u16| [user.peek(at - 1), user.peek(at)] == [0xE6, 0x04];
+    let masks = Vec::from_iter((32768..32900).filter(is_mask));
+    let set_masks = |user: &mut User, mask| {
+        for at in &masks {
+            user.run(&format!("poke {at} {mask}"));
+        }
+    };
+    set_masks(&mut user, 0);
+    user.live(&[], 2000);
+    set_masks(&mut user, 4);
+    user.live(&[], 100);
+    assert!(user.hint().contains("*J L*"), "{}", user.hint());
+    assert_eq!(user.steps_with(HostKey::Up), 0);
+    assert!(user.hint().contains("*E D J L*"), "{}", user.hint());
+    assert_ne!(user.steps_with(HostKey::Up), 0);
 }
 
 #[test]

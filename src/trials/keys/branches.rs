@@ -17,26 +17,43 @@ const WORD_BITS: usize = u64::BITS as usize;
 /// An instruction's address, doubled, plus one if the instruction jumped.
 pub type Branch = usize;
 
-/// A set of branches, as a bit for each.
-pub struct Branches(Vec<u64>);
+/// The first time that a branch was taken.
+#[derive(Clone, Copy)]
+pub struct Taking {
+    pub branch: Branch,
+    /// The number of instructions that the program had executed by then.
+    pub time: u32,
+}
+
+impl Taking {
+    pub fn address(self) -> u32 {
+        (self.branch / 2) as u32
+    }
+}
+
+/// The branches that a program has taken.
+pub struct Branches {
+    /// A bit for each branch.
+    is_taken: Vec<u64>,
+    takings: Vec<Taking>,
+    instructions: u32,
+}
 
 impl Default for Branches {
     fn default() -> Self {
-        Self(vec![0; (2 << u16::BITS) / WORD_BITS])
+        let is_taken = vec![0; (2 << u16::BITS) / WORD_BITS];
+        Self { is_taken, takings: Vec::new(), instructions: 0 }
     }
 }
 
 impl Branches {
-    /// The branches that `other` does not have, in order.
-    pub fn without(&self, other: &Self) -> Vec<Branch> {
-        let words = self.0.iter().zip(&other.0).map(|(own, others)| own & !others);
-        let branches =
-            words.enumerate().filter(|(_, word)| *word != 0).flat_map(|(index, word)| {
-                (0..WORD_BITS)
-                    .filter(move |bit| word >> bit & 1 == 1)
-                    .map(move |bit| index * WORD_BITS + bit)
-            });
-        branches.collect()
+    /// The branches that `other` does not have, in the order in which they were first taken.
+    pub fn without(&self, other: &Self) -> Vec<Taking> {
+        self.takings.iter().copied().filter(|taking| !other.contains(taking.branch)).collect()
+    }
+
+    fn contains(&self, branch: Branch) -> bool {
+        self.is_taken[branch / WORD_BITS] >> (branch % WORD_BITS) & 1 == 1
     }
 }
 
@@ -59,7 +76,11 @@ impl Observer for Branches {
         let has_jumped =
             to.wrapping_sub(from) > if is_relative_jump { JR_LENGTH } else { LONGEST_INSTRUCTION };
         let branch = 2 * usize::from(from) + usize::from(has_jumped);
-        self.0[branch / WORD_BITS] |= 1 << (branch % WORD_BITS);
+        self.instructions += 1;
+        if !self.contains(branch) {
+            self.is_taken[branch / WORD_BITS] |= 1 << (branch % WORD_BITS);
+            self.takings.push(Taking { branch, time: self.instructions });
+        }
         false
     }
 }

@@ -197,6 +197,22 @@ impl BitAnd for CellSet {
     }
 }
 
+/// The mean x and y of the pixels that are set in some cells, or `None` if none is set.
+pub fn centre_of(cells: impl Iterator<Item = (Position, u64)>) -> Option<[f32; 2]> {
+    const LEFT_COLUMN: u64 = 0x8080_8080_8080_8080;
+    const TOP_LINE: u64 = 0xFF << 56;
+    let mut count = 0;
+    let mut sums = [0; 2];
+    for ((column, row), pixels) in cells {
+        count += pixels.count_ones();
+        for step in 0..8 {
+            sums[0] += (8 * column as u32 + step) * (pixels & LEFT_COLUMN >> step).count_ones();
+            sums[1] += (8 * row as u32 + step) * (pixels & TOP_LINE >> (8 * step)).count_ones();
+        }
+    }
+    (count > 0).then(|| sums.map(|sum| sum as f32 / count as f32))
+}
+
 /// The smallest rectangle round some pixels. Each pair is the least and the greatest coordinate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bounds {

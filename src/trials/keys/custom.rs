@@ -1,10 +1,8 @@
 //! The customs that Spectrum games follow in choosing their keys.
 //!
-//! A custom never gives a key a meaning by itself. It decides between keys that were seen to do
-//! something, where the picture does not show clearly what that was. Each function gives a score, on
-//! the scale on which clear movement on the screen is worth 10.
+//! A custom never gives a key a meaning by itself. It is one clue among others, about keys that the
+//! program was seen to notice.
 
-use super::cells::Axis;
 use crate::hardware::machine::Key;
 
 /// The rows of the keyboard, with the legends that `Key::legend` gives.
@@ -38,11 +36,10 @@ const SETS: [Set; 18] = [
     // The top row, in the order of an Interface 2's keys.
     (b"qwre", b"t"),
 ];
-/// The pairs that are most often left and right, after O and P.
-const SIDEWAYS: [&[u8; 2]; 3] = [b"zx", b"qw", b"nm"];
 /// Other pairs that are often up and down.
-const UPRIGHT: [&[u8; 2]; 7] = [b"az", b"qz", b"pl", b"ok", b"km", b"ws", b"sx"];
+const UPRIGHT: [&[u8; 2]; 8] = [b"qa", b"az", b"qz", b"pl", b"ok", b"km", b"ws", b"sx"];
 const FIRE_KEYS: &[u8] = b" m0\x02\r\x01nz";
+const PAUSE_KEYS: &[u8] = b"hp";
 
 /// A key's column and row on the keyboard.
 fn position(key: Key) -> (i32, i32) {
@@ -52,76 +49,101 @@ fn position(key: Key) -> (i32, i32) {
     (0..).zip(ROWS).find_map(in_row).unwrap_or_default()
 }
 
-/// How usual it is for two keys to be left and right, or up and down. `sideways` is the keys for
-/// left and right, if they are known.
-pub fn of_pair(axis: Axis, pair: [Key; 2], sideways: Option<[Key; 2]>) -> i32 {
+/// How usual it is for two keys to be opposite directions, from the least usual to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PairCustom {
+    /// The key for left is on the right, or the key for up is below.
+    Reversed,
+    /// Left and right are in two rows, or up and down in one.
+    Askew,
+    Apart,
+    Neighbours,
+    /// Many games use the pair.
+    Common,
+    /// O and P, or the up and down that usually go with the game's left and right.
+    Commonest,
+}
+
+/// How usual it is for two keys to be left and right.
+pub fn of_sideways(pair: [Key; 2]) -> PairCustom {
     let legends = pair.map(Key::legend);
-    let [(first_column, first_row), (second_column, second_row)] = pair.map(position);
-    let across = second_column - first_column;
-    let down = second_row - first_row;
-    match axis {
-        Axis::Horizontal if legends == *b"op" => 9,
-        Axis::Horizontal if SIDEWAYS.contains(&&legends) => 7,
-        Axis::Horizontal if SETS.iter().any(|(set, _)| set[..2] == legends) => 6,
-        Axis::Horizontal => match (across, down) {
-            (1, 0) => 4,
-            (2..=3, 0) => 2,
-            (1.., 0) => 1,
-            (..=0, 0) => -3,
-            _ => -1,
-        },
-        Axis::Vertical if sets_with(sideways).any(|(set, _)| set[2..] == legends) => 9,
-        Axis::Vertical if legends == *b"qa" => 8,
-        Axis::Vertical if UPRIGHT.contains(&&legends) => 5,
-        Axis::Vertical => match (across, down) {
-            (-1..=1, 1) => 3,
-            (_, 1..) => 1,
-            (_, 0) => 0,
-            _ => -3,
-        },
+    match way_between(pair) {
+        _ if legends == *b"op" => PairCustom::Commonest,
+        _ if SETS.iter().any(|(set, _)| set[..2] == legends) => PairCustom::Common,
+        (1, 0) => PairCustom::Neighbours,
+        (2.., 0) => PairCustom::Apart,
+        (_, 0) => PairCustom::Reversed,
+        _ => PairCustom::Askew,
     }
 }
 
-/// Whether two keys are among the few pairs that most games use for left and right.
-pub fn is_commonest_sideways(pair: [Key; 2]) -> bool {
+/// How usual it is for two keys to be up and down, beside these keys for left and right.
+pub fn of_vertical(pair: [Key; 2], sideways: Option<[Key; 2]>) -> PairCustom {
     let legends = pair.map(Key::legend);
-    legends == *b"op" || SIDEWAYS.contains(&&legends)
+    match way_between(pair) {
+        _ if sets_with(sideways).any(|(set, _)| set[2..] == legends) => PairCustom::Commonest,
+        _ if UPRIGHT.contains(&&legends) => PairCustom::Common,
+        (-1..=1, 1) => PairCustom::Neighbours,
+        (_, 1..) => PairCustom::Apart,
+        (_, 0) => PairCustom::Askew,
+        _ => PairCustom::Reversed,
+    }
+}
+
+/// How usual it is for one key to have a meaning, from the least usual to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum KeyCustom {
+    /// Games use the key for something else.
+    Contrary,
+    None,
+    Common,
+    /// The key usually has this meaning beside the game's other keys.
+    OfSet,
 }
 
 /// How usual it is for a key to be up (`end` 0) or down (`end` 1), in a game that has only that one.
-pub fn of_vertical(key: Key, end: usize, sideways: Option<[Key; 2]>) -> i32 {
-    let is_in_set_at =
-        |index: usize| sets_with(sideways).any(|(set, _)| set[index] == key.legend());
-    match key.legend() {
-        _ if is_in_set_at(2 + end) && sets_with(sideways).count() > 1 => 4,
-        _ if is_in_set_at(2 + end) => 6,
-        _ if is_in_set_at(3 - end) => -6,
-        legend if legend == b"qa"[end] => 4,
-        legend if FIRE_KEYS.contains(&legend) => -4,
-        // A key in the bottom row that takes the player up is a jump, which belongs on fire.
-        _ if end == 0 && position(key).1 == 3 => -4,
-        _ => 0,
+pub fn of_lone_vertical(key: Key, end: usize, sideways: Option<[Key; 2]>) -> KeyCustom {
+    let legend = key.legend();
+    // A key in the bottom row that takes the player up is a jump, which belongs on fire.
+    let is_jump = end == 0 && position(key).1 == 3;
+    if legend == b"qa"[end] || sets_with(sideways).any(|(set, _)| set[2 + end] == legend) {
+        KeyCustom::OfSet
+    } else if is_jump || FIRE_KEYS.contains(&legend) {
+        KeyCustom::Contrary
+    } else {
+        KeyCustom::None
     }
 }
 
 /// How usual it is for a key to fire, beside these keys for left and right and this one for up.
-pub fn of_fire(key: Key, sideways: Option<[Key; 2]>, up: Option<Key>) -> i32 {
-    let rank = FIRE_KEYS.iter().position(|&legend| legend == key.legend());
+pub fn of_fire(key: Key, sideways: Option<[Key; 2]>, up: Option<Key>) -> KeyCustom {
+    let legend = key.legend();
     let mut sets = sets_with(sideways).filter(|(set, _)| up.is_none_or(|up| up.legend() == set[2]));
-    let place = sets.find_map(|(_, fire)| fire.iter().position(|&legend| legend == key.legend()));
-    if let Some(place) = place {
-        return if place == 0 || matches!(rank, Some(0..=2)) { 8 } else { 7 };
+    if sets.any(|(_, fire)| fire.contains(&legend)) {
+        KeyCustom::OfSet
+    } else if FIRE_KEYS[..3].contains(&legend) {
+        KeyCustom::Common
+    } else if legend.is_ascii_digit() || PAUSE_KEYS.contains(&legend) {
+        KeyCustom::Contrary
+    } else {
+        KeyCustom::None
     }
-    match rank {
-        Some(0..=2) => 5,
-        Some(_) => 3,
-        None => i32::from(position(key).1 == 3),
-    }
+}
+
+/// A key's place among the keys that often fire. The handiest is first, and any other key is last.
+pub fn rank_as_fire(key: Key) -> usize {
+    FIRE_KEYS.iter().position(|&legend| legend == key.legend()).unwrap_or(FIRE_KEYS.len())
 }
 
 /// Whether games use this key for fire and hardly ever for a direction.
 pub fn nearly_always_fires(key: Key) -> bool {
-    b" 0".contains(&key.legend())
+    b" 0\r".contains(&key.legend())
+}
+
+/// How many keys to the right of the first key the second is, and how many rows below.
+pub fn way_between(pair: [Key; 2]) -> (i32, i32) {
+    let [(first_column, first_row), (second_column, second_row)] = pair.map(position);
+    (second_column - first_column, second_row - first_row)
 }
 
 /// The usual pairs of keys for up and down that go with these keys for left and right.
@@ -136,12 +158,6 @@ pub fn uprights_for(sideways: [Key; 2]) -> impl Iterator<Item = [Key; 2]> {
 /// and fire among them.
 pub fn compass() -> (impl Iterator<Item = Key>, [Option<Key>; 5]) {
     (b"qweadzxc".iter().copied().filter_map(Key::from_legend), b"adwxs".map(Key::from_legend))
-}
-
-/// Each two keys that are side by side, below the row of digits.
-pub fn neighbouring_letters() -> impl Iterator<Item = [Key; 2]> {
-    let pairs = ROWS[1..].iter().flat_map(|row| row.windows(2));
-    pairs.filter_map(|pair| Some([Key::from_legend(pair[0])?, Key::from_legend(pair[1])?]))
 }
 
 /// How far a key is from the left of the keyboard, in keys.

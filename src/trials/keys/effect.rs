@@ -4,10 +4,8 @@
 //! a frame sooner or later. A cell therefore counts as changed only if it shows something that the
 //! run with no key did not show there at any nearby time.
 
-use std::collections::BTreeMap;
-
-use super::branches::{Branch, Branches};
-use super::cells::{Bounds, CellSet, Position, Shot};
+use super::branches::{Branches, Taking};
+use super::cells::{Bounds, CellSet, Position, Shot, centre_of};
 use super::experiment::{Moment, SHOTS_AFTER, SHOTS_HELD, Timing};
 use super::scroll;
 use crate::emulator::Input;
@@ -42,7 +40,10 @@ pub struct Baseline {
     pub animated: CellSet,
     /// The number of bytes of RAM that changed in the last part of the run.
     pub late_activity: usize,
-    has_left_game: bool,
+    /// Whether the program had left the game a little before the end of a run, and a little after.
+    has_left_game: [bool; 2],
+    /// Whether the program came to its end.
+    pub ends: bool,
     branches: Branches,
 }
 
@@ -55,7 +56,8 @@ impl Baseline {
             rams: vec![experiment.ram().to_vec()],
             animated: CellSet::default(),
             late_activity: 0,
-            has_left_game: false,
+            has_left_game: [false; 2],
+            ends: false,
             branches: Branches::default(),
         };
         for frame in 1..=length + tolerance(length) {
@@ -66,10 +68,12 @@ impl Baseline {
             if frame.is_multiple_of(moment.interval) {
                 baseline.rams.push(experiment.ram().to_vec());
             }
-            if frame == length {
-                baseline.has_left_game = experiment.has_left_game();
+            if frame == length - tolerance(length) {
+                baseline.has_left_game[0] = experiment.has_left_game();
             }
         }
+        baseline.ends = experiment.has_ended();
+        baseline.has_left_game[1] = experiment.has_left_game();
         baseline.late_activity = bytes_unlike(&baseline.rams[LATE_SHOT], &baseline.rams[SHOTS]);
         baseline
     }
@@ -111,11 +115,11 @@ pub struct Effect {
     /// A fingerprint of the path that the CPU had taken, at each of the `EARLY_SHOTS`.
     pub timing: [Timing; EARLY_SHOTS.len()],
     /// The branches that the program took soon after the press, and never took with no key held.
-    pub branches: Vec<Branch>,
+    pub branches: Vec<Taking>,
     /// The most cells that showed something new at one time.
     pub most_changed: usize,
-    /// The pixels that differed at any time, in each of the cells in `changed`.
-    pixels: BTreeMap<Position, u64>,
+    /// For each picture, the cells that showed something new, and the pixels that differed in them.
+    pixels: Vec<Vec<(Position, u64)>>,
     /// The way that the scenery scrolled, as a sum of votes for right and for down.
     pub scroll: (i32, i32),
     /// The bytes outside the screen that differed soon after the press, and at the end. Each is an
@@ -182,19 +186,19 @@ impl Effect {
         effect.branches = branches.without(&baseline.branches);
         effect.final_bytes = variables_unlike(experiment.ram(), &baseline.rams[SHOTS]);
         effect.late_activity = bytes_unlike(&late_ram, experiment.ram());
-        effect.leaves_game = experiment.has_left_game() != baseline.has_left_game;
+        effect.leaves_game = !baseline.has_left_game.contains(&experiment.has_left_game());
         effect
     }
 
     fn add_picture(&mut self, shot: &Shot, usual: &Shot, novel: CellSet) {
         let mut summary = Vec::from(self.pictures.to_le_bytes());
-        for cell in novel.iter() {
-            let pixels = shot.difference(usual, cell);
-            *self.pixels.entry(cell).or_default() |= pixels;
+        let differences = Vec::from_iter(novel.iter().map(|it| (it, shot.difference(usual, it))));
+        for (cell, pixels) in &differences {
             summary.extend([cell.0 as u8, cell.1 as u8]);
             summary.extend(pixels.to_le_bytes());
         }
         self.pictures = digest(&summary);
+        self.pixels.push(differences);
         self.changed = self.changed | novel;
         self.changed_at_end = novel;
         self.most_changed = self.most_changed.max(novel.len());
@@ -210,7 +214,14 @@ impl Effect {
 
     /// The bounds of the pixels that changed in these cells.
     pub fn bounds_in(&self, cells: CellSet) -> Option<Bounds> {
-        Bounds::of(cells.iter().filter_map(|cell| Some((cell, *self.pixels.get(&cell)?))))
+        Bounds::of(self.pixels.iter().flatten().copied().filter(|(cell, _)| cells.contains(*cell)))
+    }
+
+    /// The centre of the pixels that differed in these cells, in each picture with the input held.
+    pub fn centres_in(&self, cells: CellSet) -> impl Iterator<Item = [f32; 2]> {
+        self.pixels[..SHOTS_HELD].iter().filter_map(move |differences| {
+            centre_of(differences.iter().copied().filter(|(cell, _)| cells.contains(*cell)))
+        })
     }
 }
 

@@ -25,6 +25,8 @@ pub struct Moment {
     /// The frames from one picture to the next.
     pub interval: usize,
     pub reads_joystick: bool,
+    /// Whether the program spends most of its time in the ROM, as one in BASIC does.
+    pub is_basic: bool,
 }
 
 impl Moment {
@@ -34,8 +36,9 @@ impl Moment {
         for key in emulator.machine().keys().iter() {
             emulator.apply(Input::Key(key).exact_command(false));
         }
-        let hold = if rom::is_running(emulator.machine()) { BASIC_HOLD } else { SHORTEST_HOLD };
-        Self { emulator, interval: hold / SHOTS_HELD, reads_joystick: true }
+        let is_basic = rom::is_running(emulator.machine());
+        let hold = if is_basic { BASIC_HOLD } else { SHORTEST_HOLD };
+        Self { emulator, interval: hold / SHOTS_HELD, reads_joystick: true, is_basic }
     }
 
     /// Lets go of all keys on a copy of the game, and runs it until it is about to read one. Returns
@@ -66,7 +69,7 @@ impl Moment {
         let reading_time = reading_frames.get(READS_IN_A_HOLD - 1).unwrap_or(&frames) - first_read;
         let shortest = if is_basic { BASIC_HOLD } else { SHORTEST_HOLD };
         let interval = reading_time.clamp(shortest, LONGEST_HOLD).div_ceil(SHOTS_HELD);
-        Some(Self { emulator, interval, reads_joystick: reads_joystick || is_basic })
+        Some(Self { emulator, interval, reads_joystick: reads_joystick || is_basic, is_basic })
     }
 
     /// The frames for which a key is held.
@@ -148,6 +151,10 @@ impl Experiment {
     /// Whether the program has gone to the tape or the disk, or has ended.
     pub fn has_left_game(&self) -> bool {
         let machine = self.0.machine();
-        machine.deck().is_playing() || machine.is_using_drive() || !self.0.is_running_program()
+        machine.deck().is_playing() || machine.is_using_drive() || self.has_ended()
+    }
+
+    pub fn has_ended(&self) -> bool {
+        !self.0.is_running_program()
     }
 }

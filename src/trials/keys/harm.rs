@@ -8,17 +8,32 @@ use super::cells::Shot;
 use super::experiment::Moment;
 use crate::emulator::{Emulator, Input};
 
-pub async fn is_harmful(input: Input, opposites: [Input; 2], moment: &Moment) -> bool {
-    let [first, second] = opposites;
-    let after_input = moment.after(input).await;
-    let stops_control = !controls_differ(opposites, &after_input).await;
-    stops_control
-        || makes_alike(input, [&moment.after(first).await, &moment.after(second).await]).await
+/// Checks inputs at one moment of a game.
+pub struct Checker<'a> {
+    opposites: [Input; 2],
+    moment: &'a Moment,
+    /// Whether the player is able to move just now. If not, every input would seem to pause the game.
+    can_tell: bool,
 }
 
-/// Whether `is_harmful` can tell anything just now, which it cannot if the player is unable to move.
-pub async fn can_be_checked(opposites: [Input; 2], moment: &Moment) -> bool {
-    controls_differ(opposites, &moment.after_waiting().await).await
+impl<'a> Checker<'a> {
+    pub async fn new(opposites: [Input; 2], moment: &'a Moment) -> Self {
+        let can_tell = controls_differ(opposites, &moment.after_waiting().await).await;
+        Self { opposites, moment, can_tell }
+    }
+
+    /// Whether an input pauses, quits or restarts the game, or `None` if there is no telling.
+    pub async fn is_harmful(&self, input: Input) -> Option<bool> {
+        if !self.can_tell {
+            return None;
+        }
+        if !controls_differ(self.opposites, &self.moment.after(input).await).await {
+            return Some(true);
+        }
+        let [first, second] = self.opposites;
+        let moved = [&self.moment.after(first).await, &self.moment.after(second).await];
+        Some(makes_alike(input, moved).await)
+    }
 }
 
 /// Whether either of two inputs that seem to be opposites undoes all that the other has done, as a

@@ -3,7 +3,7 @@
 //! - `experiment` runs the copies, and `effect` measures what one key changes, with `cells`,
 //!   `scroll` and `branches`.
 //! - `survey` does that for every key, and takes out the noise.
-//! - `choosing` gives keys to the `controls`, by `movement` and `custom`.
+//! - `choosing` gives keys to the `controls`, by `movement`, `custom` and other clues.
 //! - `harm` checks that none of those keys pauses, quits or restarts, and `typing` knows text input.
 //! - `tracker` decides when to search again, as a game is played.
 
@@ -23,6 +23,7 @@ mod tests;
 mod tracker;
 mod typing;
 
+pub use choosing::Guess;
 pub use controls::{Control, Controls};
 use experiment::Moment;
 use survey::Survey;
@@ -53,34 +54,36 @@ impl ActiveKeys {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Findings {
     pub active: ActiveKeys,
     /// What moves the player, if the program seems to be in play.
     pub controls: Option<Controls>,
+    /// The guesses that were weighed in choosing the controls.
+    pub guesses: Vec<Guess>,
 }
 
 /// Finds the keys of the program that `emulator`, a copy, is running.
 pub async fn search(emulator: Emulator) -> Findings {
     if !emulator.is_running_program() {
-        return Findings { active: ActiveKeys::Text, controls: None };
+        return Findings { active: ActiveKeys::Text, ..Findings::default() };
     }
     let Some(moment) = Moment::find(emulator).await else { return Findings::default() };
-    let survey = Survey::take(&moment).await;
-    if survey.takes_any_key {
-        let active = match survey.exceptional_keys() {
-            _ if typing::takes_text(&moment).await => ActiveKeys::Text,
-            keys if keys.is_empty() => ActiveKeys::Any,
-            keys => ActiveKeys::These(keys),
-        };
-        return Findings { active, controls: None };
+    let Some(survey) = Survey::take(&moment).await else { return Findings::default() };
+    if survey.takes_any_key && typing::takes_text(&moment).await {
+        return Findings { active: ActiveKeys::Text, ..Findings::default() };
     }
-    let controls = match choosing::of_joystick(&survey) {
-        Some(controls) => Some(controls),
-        None => choosing::of_keys(&survey, &moment).await,
+    // A game that gives each control a row of keys also takes any key, so that is no sign of a menu.
+    let (controls, guesses) = match choosing::of_joystick(&survey) {
+        Some(controls) if !survey.takes_any_key => (Some(controls), Vec::new()),
+        _ => choosing::of_keys(&survey, &moment).await,
     };
-    let acting = survey.responses.iter().filter(|response| response.acts());
-    let inputs = Vec::from_iter(acting.map(|response| response.input));
-    let active = if inputs.is_empty() { ActiveKeys::None } else { ActiveKeys::These(inputs) };
-    Findings { active, controls }
+    let (inputs, without_inputs) = if survey.takes_any_key && controls.is_none() {
+        (survey.exceptional_keys(), ActiveKeys::Any)
+    } else {
+        let acting = survey.responses.iter().filter(|response| response.acts());
+        (acting.map(|response| response.input).collect(), ActiveKeys::None)
+    };
+    let active = if inputs.is_empty() { without_inputs } else { ActiveKeys::These(inputs) };
+    Findings { active, controls, guesses }
 }

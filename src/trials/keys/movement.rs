@@ -1,21 +1,20 @@
-//! Judges from the picture whether two inputs move the player in opposite ways.
+//! Judges from the picture which way an input moves the player.
 //!
-//! Both inputs change the cells where the player stood, and each changes cells on its own side of
-//! that place. So the bounds of the one's changes lie further left, or further up, than the other's,
-//! at both ends. That holds whether the player is drawn in ink or is a hole in a pattern, and whether
-//! or not it turns round first. If the scenery scrolls instead, it goes the opposite way to the player.
+//! Two opposite inputs both change the cells where the player stood, and each changes cells on its own
+//! side of that place. So the bounds of the one's changes lie further left, or further up, than the
+//! other's, at both ends. The centre of an input's changes also drifts away from where they began. Both
+//! hold whether the player is drawn in ink or is a hole in a pattern, and whether or not it turns round
+//! first. If the scenery scrolls instead, it goes the opposite way to the player.
 
 use super::cells::{Axis, Bounds, CellSet};
 use super::survey::Response;
 
-/// The score for movement that is clearly seen both ways.
-pub const CLEAR: i32 = 10;
-/// The score for movement both ways that also goes some way along the other axis.
-pub const FAIRLY_CLEAR: i32 = 7;
-/// The fewest pixels that count as movement.
+/// The fewest pixels between two bounds that count as movement.
 const LEAST_MOVE: i32 = 2;
 /// The most cells that a player and its path can cover. A larger change is of the whole scene.
 const LARGEST_PATH: usize = 130;
+/// The most cells of a path that is surely a sprite's. A larger one may be the view from a cockpit.
+const LARGEST_SPRITE_PATH: usize = 60;
 /// The most separate changes of one input that are compared. The largest are taken.
 const MOST_CLUSTERS: usize = 6;
 
@@ -26,6 +25,8 @@ pub struct Trace {
     pub bounds: Bounds,
     /// Those of the cells that were still changed when the input was released, or at the end.
     lasting: CellSet,
+    /// How far right and down the centre of the change got from where it began, in pixels.
+    drift: [f32; 2],
 }
 
 impl Trace {
@@ -33,56 +34,85 @@ impl Trace {
     pub fn lasts(&self) -> bool {
         2 * self.lasting.len() > self.cells.len()
     }
+
+    /// 1 if a sprite went right or down, -1 if it went left or up, and 0 if it went along the other axis
+    /// or nowhere.
+    pub fn heading(&self, axis: Axis) -> f32 {
+        let along = self.drift[axis as usize];
+        let across = self.drift[axis.other() as usize];
+        let is_clear = along.abs() >= across.abs().max(1.0);
+        if is_clear && self.cells.len() <= LARGEST_SPRITE_PATH { along.signum() } else { 0.0 }
+    }
 }
 
 pub fn traces(response: &Response) -> Vec<Trace> {
+    let effect = &response.effect;
     let mut clusters = response.cells.clusters();
     clusters.retain(|cells| cells.len() <= LARGEST_PATH);
     clusters.sort_by_key(|cells| std::cmp::Reverse(cells.len()));
     let trace = |cells: CellSet| {
-        let lasting =
-            cells & (response.effect.changed_at_end | response.effect.changed_when_released);
-        Some(Trace { cells, bounds: response.effect.bounds_in(cells)?, lasting })
+        Some(Trace {
+            cells,
+            bounds: effect.bounds_in(cells)?,
+            lasting: cells & (effect.changed_at_end | effect.changed_when_released),
+            drift: farthest_drift(effect.centres_in(cells)),
+        })
     };
     clusters.into_iter().take(MOST_CLUSTERS).filter_map(trace).collect()
 }
 
-/// What the picture says about a pair of inputs.
-#[derive(Clone, Copy, Default)]
-pub struct Evidence {
-    /// Up to `CLEAR` if the first input moves the player left or up and the second the opposite way,
-    /// and down to `-CLEAR` if the reverse.
-    pub score: i32,
-    /// The traces that the two inputs left, if the player is a sprite.
-    pub traces: Option<[Trace; 2]>,
+/// The way from the first of some points to the one that is farthest from it. A jump ends where it began.
+fn farthest_drift(mut points: impl Iterator<Item = [f32; 2]>) -> [f32; 2] {
+    let [first_x, first_y] = points.next().unwrap_or_default();
+    let length = |[x, y]: &[f32; 2]| x.abs() + y.abs();
+    let drifts = points.map(|[x, y]| [x - first_x, y - first_y]);
+    drifts.max_by(|one, other| length(one).total_cmp(&length(other))).unwrap_or_default()
 }
 
-pub fn of_pair(axis: Axis, pair: [(&Response, &[Trace]); 2]) -> Evidence {
-    let [(first, first_traces), (second, second_traces)] = pair;
-    let mut best = Evidence::default();
-    for one in first_traces {
-        for other in second_traces.iter().filter(|other| other.cells.overlaps(one.cells.grown())) {
-            let score = of_traces(axis, one, other);
-            if best.traces.is_none() || score.abs() > best.score.abs() {
-                best = Evidence { score, traces: Some([*one, *other]) };
+/// A trace of each of two inputs, which start from one place.
+#[derive(Clone, Copy)]
+pub struct Paths {
+    pub traces: [Trace; 2],
+    /// Up to 1 if the first clearly lies left of the second or above it, and down to -1 if the reverse.
+    pub separation: f32,
+}
+
+impl Paths {
+    /// Of the traces of two inputs that meet, the two that lie most clearly apart along `axis`.
+    pub fn along(axis: Axis, [first, second]: [&[Trace]; 2]) -> Option<Self> {
+        let mut best: Option<Self> = None;
+        for one in first {
+            for other in second.iter().filter(|other| other.cells.overlaps(one.cells.grown())) {
+                let separation = separation(axis, one, other);
+                if best.is_none_or(|best| separation.abs() > best.separation.abs()) {
+                    best = Some(Self { traces: [*one, *other], separation });
+                }
             }
         }
+        best
     }
-    match [first, second].map(|response| scrolled(axis, response)) {
-        [0, 0] => best,
-        // One input may move the sprite back across the screen, while the other scrolls.
-        [first, second] => Evidence { score: (first - second) * CLEAR / 2, ..best },
+
+    /// The cells in and round the place where the two meet, which is where the player stands.
+    pub fn player(&self) -> CellSet {
+        let [first, second] = self.traces.map(|trace| trace.cells);
+        (first.grown() & second | first & second.grown()).grown()
+    }
+
+    /// Whether `trace` goes clearly further up (`end` 0) or down (`end` 1) than these two do.
+    pub fn is_outreached_by(&self, trace: &Trace, end: usize) -> bool {
+        let reach = |trace: &Trace| if end == 0 { -trace.bounds.y[0] } else { trace.bounds.y[1] };
+        self.traces.iter().all(|own| reach(trace) - reach(own) >= 2 * LEAST_MOVE)
     }
 }
 
 /// 1 if the scenery went right or down, -1 if it went left or up, and otherwise 0.
-pub fn scrolled(axis: Axis, response: &Response) -> i32 {
+pub fn scrolled(axis: Axis, response: &Response) -> f32 {
     let (right, down) = response.effect.scroll;
     let (along, across) = if axis == Axis::Horizontal { (right, down) } else { (down, right) };
-    if along.abs() >= across.abs() { along.signum() } else { 0 }
+    if along.abs() >= across.abs() { along.signum() as f32 } else { 0.0 }
 }
 
-fn of_traces(axis: Axis, one: &Trace, other: &Trace) -> i32 {
+fn separation(axis: Axis, one: &Trace, other: &Trace) -> f32 {
     let offsets =
         |axis| [0, 1].map(|end| other.bounds.along(axis)[end] - one.bounds.along(axis)[end]);
     let [near, far] = offsets(axis);
@@ -92,13 +122,13 @@ fn of_traces(axis: Axis, one: &Trace, other: &Trace) -> i32 {
     let is_two_sided = (sign * near).min(sign * far) >= LEAST_MOVE;
     // A missile also leaves a trace, but the player is still where it was.
     let both_have_moved = !one.lasting.is_empty() && one.lasting.grown().overlaps(other.lasting);
-    let score = match is_two_sided {
-        _ if along < 2 * LEAST_MOVE || across > 2 * along => 0,
-        true if across > along => 4,
-        true if 2 * across > along => FAIRLY_CLEAR,
-        true => CLEAR,
-        false if across > along => 0,
-        false => 4,
+    let clearness = match is_two_sided {
+        _ if along < 2 * LEAST_MOVE || across > 2 * along => 0.0,
+        true if across > along => 0.4,
+        true if 2 * across > along => 0.7,
+        true => 1.0,
+        false if across > along => 0.0,
+        false => 0.4,
     };
-    sign * if both_have_moved { score } else { score * 6 / 10 }
+    sign as f32 * if both_have_moved { clearness } else { 0.6 * clearness }
 }

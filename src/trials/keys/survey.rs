@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::branches::Branch;
+use super::branches::{Branch, Taking};
 use super::cells::{CELLS, CellSet};
 use super::effect::{Baseline, Effect};
 use super::experiment::{Moment, Timing};
@@ -42,7 +42,9 @@ pub struct Response {
     /// Whether the CPU takes a path of its own for this input, in a program that ignores most keys.
     pub is_tested: bool,
     /// The branches that this input made the program take, and that most keys did not.
-    pub branches: Vec<Branch>,
+    pub branches: BTreeSet<Branch>,
+    /// The first of those branches, which is where the program tells this input from the others.
+    pub test: Option<Taking>,
     /// Whether the program's branches show that this key is not a control, whatever else it changed.
     pub is_ignored: bool,
     /// Whether the input left a lasting mark in memory, in a program that most keys leave alone.
@@ -67,11 +69,18 @@ pub struct Survey {
     pub responses: Vec<Response>,
     /// Whether nearly every key does something, as at "press any key" or when a name is typed.
     pub takes_any_key: bool,
+    /// The number of bytes of RAM that the program changes in the last part of a run.
+    pub usual_activity: usize,
+    pub is_basic: bool,
 }
 
 impl Survey {
-    pub async fn take(moment: &Moment) -> Self {
+    /// Returns `None` if the program is about to end by itself. Keys would then seem to act, by being typed.
+    pub async fn take(moment: &Moment) -> Option<Self> {
         let baseline = Baseline::measure(moment).await;
+        if baseline.ends {
+            return None;
+        }
         let mut effects = Vec::new();
         for input in Input::all().filter(|input| input.key().is_some() || moment.reads_joystick) {
             effects.push((input, Effect::measure(&[input], moment, &baseline).await));
@@ -83,7 +92,12 @@ impl Survey {
             effects.into_iter().map(|(input, effect)| noise.filter(input, effect, &baseline));
         let mut responses = Vec::from_iter(responses);
         trust_branches(&mut responses[..KEYS]);
-        Self { responses, takes_any_key }
+        Some(Self {
+            responses,
+            takes_any_key,
+            usual_activity: noise.usual_late_activity,
+            is_basic: moment.is_basic,
+        })
     }
 
     /// The keys that stand out, in a program in which every key does something.
@@ -187,7 +201,7 @@ impl Noise {
             stray_cells: if classes.len() > MANY_MEANINGS { lower_median(strays) } else { 0 },
             control_variables: control_variables(effects),
             final_counts: counts(effects.iter().flat_map(|it| &it.final_bytes).map(|byte| byte.0)),
-            branch_counts: counts(effects.iter().flat_map(|it| &it.branches).copied()),
+            branch_counts: counts(effects.iter().flat_map(|it| &it.branches).map(|it| it.branch)),
             is_memory_quiet: false,
             timings: effects.iter().map(|effect| effect.timing).collect(),
             usual_late_activity: lower_median(effects.iter().map(|it| it.late_activity)),
@@ -219,9 +233,10 @@ impl Noise {
         let is_flicker = cells.len() == 1
             && !cells.overlaps(effect.changed_at_end | effect.changed_when_released);
         let addresses = effect.early_bytes.iter().map(|byte| byte.0);
-        let is_rare = |branch: &Branch| {
-            self.branch_counts.get(branch).is_none_or(|&keys| keys <= ROW_OF_KEYS + 2)
+        let is_rare = |taking: &Taking| {
+            self.branch_counts.get(&taking.branch).is_none_or(|&keys| keys <= ROW_OF_KEYS + 2)
         };
+        let takings = Vec::from_iter(effect.branches.iter().copied().filter(is_rare));
         let busy = baseline.late_activity.min(self.usual_late_activity);
         Response {
             input,
@@ -230,7 +245,8 @@ impl Noise {
             variables: addresses
                 .filter(|address| self.control_variables.contains(address))
                 .collect(),
-            branches: effect.branches.iter().copied().filter(is_rare).collect(),
+            branches: takings.iter().map(|taking| taking.branch).collect(),
+            test: takings.first().copied(),
             is_ignored: false,
             is_tested: self.has_own_timing(&effect),
             is_remembered: self.is_memory_quiet && self.has_own_final_bytes(&effect),

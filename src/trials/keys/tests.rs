@@ -67,6 +67,42 @@ fn opposites_in_memory_are_left_and_right_where_the_picture_shows_no_movement() 
 }
 
 #[test]
+fn a_bat_has_only_up_and_down() {
+    let acts = [(Up, Some("q")), (Down, Some("a"))];
+    assert_eq!(controls_of(&game(Kind::Plain, &acts)), "up q, down a");
+}
+
+#[test]
+fn a_game_in_which_every_row_has_a_meaning_is_no_menu() {
+    let rows = [
+        (Left, Some("zcbm")),
+        (Right, Some("xvn")),
+        (Up, Some("qwertyuiop")),
+        (Down, Some("asdfghjkl")),
+        (Fire, Some("1234567890")),
+    ];
+    let found = controls_of(&game(Kind::Plain, &rows));
+    assert_eq!(found, "up q, down a, left z, right x, fire 0");
+}
+
+#[test]
+fn no_key_acts_in_a_program_that_only_beeps_and_ends() {
+    let mut spectrum = Spectrum::new();
+    spectrum.run("type 10 FOR n=3 TO 1 STEP -1: PRINT n: BEEP .2,n: NEXT n; type RUN");
+    for _ in 0..8 {
+        assert_eq!(spectrum.run("find-keys; wait 3"), "none\n");
+    }
+}
+
+#[test]
+fn the_guesses_are_explained_with_the_likeliest_first() {
+    let guesses = running(&game(Kind::Plain, &ODD_KEYS)).run("find-controls why");
+    let first = guesses.lines().next().unwrap();
+    assert!(first.starts_with("Sideways: ") && first.contains(": left=j right=l: "), "{first}");
+    assert!(first.contains(" Drift=1.00"), "{first}");
+}
+
+#[test]
 fn the_handiest_key_of_a_row_is_taken() {
     let rows = [(Left, Some("qetuo")), (Right, Some("wryip")), (Fire, Some("zxcvbnm"))];
     assert_eq!(controls_of(&game(Kind::Plain, &rows)), "left o, right p, fire m");

@@ -64,6 +64,8 @@ pub struct KeyTracker {
     /// The screen, and the number of the player's presses, when the last search started.
     searched_screen: Option<Shot>,
     presses: u64,
+    /// Whether the player has tried a control that has no key, since the last search started.
+    is_search_wanted: bool,
 }
 
 impl KeyTracker {
@@ -126,6 +128,16 @@ impl KeyTracker {
         }
     }
 
+    /// Makes a search due, because the player has tried a control that has no key. The game may read
+    /// that key only just now, as it reads up only at a ladder.
+    pub fn look_for_missing_control(&mut self) {
+        if self.is_in_play && !matches!(self.work, Some(Work::Search { .. })) {
+            self.work = None;
+            self.is_search_wanted = true;
+            self.next_routine_work = 0;
+        }
+    }
+
     /// How much the work that is due matters, or `None` if none is due.
     pub fn due(&self, emulator: &Emulator) -> Option<Urgency> {
         let now = emulator.machine().frame();
@@ -139,10 +151,11 @@ impl KeyTracker {
     pub fn start(&mut self, emulator: &Emulator) {
         let is_prompted = self.changed_at.take().is_some();
         self.started_at = emulator.machine().frame();
+        let is_wanted = std::mem::take(&mut self.is_search_wanted);
         let opposites = self.controls.and_then(|controls| controls.opposites());
         if let Some(opposites) = opposites
             && self.is_in_play
-            && !is_prompted
+            && !(is_prompted || is_wanted)
             && !self.wants_further_search()
         {
             let check = harm::controls_work(opposites, emulator.fork());
@@ -188,7 +201,7 @@ impl KeyTracker {
             && self.controls.is_some_and(lacks)
     }
 
-    fn accept(&mut self, Findings { active, controls }: Findings, is_prompted: bool) {
+    fn accept(&mut self, Findings { active, controls, .. }: Findings, is_prompted: bool) {
         self.searched_at = self.started_at;
         let known = self.controls.unwrap_or_default();
         let known_acts =

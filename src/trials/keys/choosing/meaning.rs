@@ -17,24 +17,26 @@ pub struct Meaning<'a> {
 }
 
 impl Meaning<'_> {
-    /// The key with the highest score, and that score.
-    pub fn best_key(&self, score: impl Fn(Key) -> i32) -> (i32, Key) {
-        let scored = self.keys.iter().map(|&key| (score(key), key));
-        scored.max_by_key(|(score, _)| *score).unwrap_or((0, Key::SPACE))
-    }
-
     pub fn may_be_harmful(&self) -> bool {
         self.response.freezes || self.response.effect.leaves_game
     }
 
-    /// Whether the keys are a row, or every other key of one, as many early games have it.
+    /// Whether the keys are a row, a part of one, or every other key of one, as many early games have it.
     pub fn is_row(&self) -> bool {
         self.keys.len() >= SHORTEST_ROW
+            || self.keys.len() > 2 && custom::rows_spanned(&self.keys) == 1
     }
 
-    /// Whether the keys are a row, or several neighbours that may be part of one.
-    pub fn is_along_row(&self) -> bool {
-        self.is_row() || self.keys.len() > 2 && custom::rows_spanned(&self.keys) == 1
+    /// Whether this is only another key for what `other` does to the picture.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        let [own, others] = [self.response, other.response];
+        let common = (own.cells & others.cells).len();
+        own.is_visible
+            && own.effect.scroll == others.effect.scroll
+            && own.effect.bounds_in(own.cells) == others.effect.bounds_in(others.cells)
+            && !own.effect.changed_at_end.is_empty()
+            && 10 * common >= 9 * own.cells.len().max(others.cells.len())
+            && own.effect.changed_at_end == others.effect.changed_at_end
     }
 
     /// Whether the keys are so many and so far apart that they only share a stroke of luck.
@@ -62,6 +64,10 @@ pub fn meanings(survey: &Survey) -> Vec<Meaning<'_>> {
                 traces: movement::traces(response),
             });
         }
+    }
+    // The ROM scans the whole keyboard, and so leaves some mark in memory for any key.
+    if survey.is_basic {
+        meanings.retain(|meaning| meaning.response.acts());
     }
     meanings
 }

@@ -11,8 +11,6 @@ use crate::trials::keys::survey::Survey;
 
 /// A variable that keys move by more different amounts than this holds random numbers or key codes.
 const MOST_AMOUNTS: usize = 8;
-/// The fewest variables that make two meanings opposites, with no other sign of it.
-const SURE_COUNT: usize = 3;
 
 /// The number of variables that mirror each pair of meanings. Meanings are given by their indexes.
 pub struct Mirrors(Vec<Vec<usize>>);
@@ -43,33 +41,13 @@ impl Mirrors {
         Self(counts)
     }
 
-    /// The most variables that mirror either meaning of a pair with any other meaning.
-    fn best_for(&self, pair: [usize; 2]) -> usize {
-        pair.iter().flat_map(|&index| &self.0[index]).copied().max().unwrap_or(0)
+    pub fn count(&self, [one, other]: [usize; 2]) -> usize {
+        self.0[one][other]
     }
 
-    /// Whether some variable mirrors a pair, and neither meaning has a much better partner.
-    pub fn confirm(&self, pair @ [one, other]: [usize; 2]) -> bool {
-        let count = self.0[one][other];
-        count > 0 && 2 * count >= self.best_for(pair)
-    }
-
-    /// Whether one meaning of a pair is far more clearly the opposite of some third meaning.
-    pub fn refute(&self, pair @ [one, other]: [usize; 2]) -> bool {
-        let least = 4 * self.0[one][other].max(1);
-        let mut stronger = self.opposites().filter(|it| self.0[it[0]][it[1]] >= least);
-        stronger.any(|it| pair.contains(&it[0]) != pair.contains(&it[1]))
-    }
-
-    pub fn has_opposite(&self, index: usize) -> bool {
-        self.opposites().any(|pair| pair.contains(&index))
-    }
-
-    /// The pairs of meanings that are each other's best partners, and have several variables in common.
-    pub fn opposites(&self) -> impl Iterator<Item = [usize; 2]> {
-        let pairs = (0..self.0.len()).flat_map(|one| (0..one).map(move |other| [other, one]));
-        pairs.filter(|&pair @ [one, other]| {
-            self.0[one][other] >= SURE_COUNT && self.0[one][other] == self.best_for(pair)
-        })
+    /// Whether some variable mirrors a pair, and neither meaning has a better partner.
+    pub fn are_best_partners(&self, pair: [usize; 2]) -> bool {
+        let count = self.count(pair);
+        count > 0 && pair.iter().flat_map(|&index| &self.0[index]).all(|&other| other <= count)
     }
 }

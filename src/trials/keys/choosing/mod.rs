@@ -1,33 +1,48 @@
 //! Works out which keys move the player, and which fire.
 //!
-//! Each guess gets a score from what was seen on the screen (`movement`) and from what is customary
-//! (`custom`). A guess with too low a score is dropped, since a wrong key is worse than none. `pairs`
-//! scores two keys as opposite directions, and `singles` scores one key as fire, up or down. `mirrors`
-//! finds opposites in memory, and `doubts` has the reasons to drop a pair in spite of its score.
+//! Keys that do the same thing are grouped as one `meaning`. Left and right are chosen first, then up
+//! and down, and then the buttons. Each possible choice is a `guess`, for which `pairs` or `singles`
+//! gathers `clues`: from the picture, from variables (`mirrors`), from the code that reads the keys
+//! (`reading`) and from custom. The clues give each guess its chance of being right. A guess without a
+//! good chance is dropped, since a wrong key is worse than none.
 
-mod doubts;
+mod clues;
+mod guess;
 mod meaning;
 mod mirrors;
 mod pairs;
+mod reading;
 mod singles;
 
+use clues::Clue;
+use guess::Assignment;
+pub use guess::Guess;
 use meaning::{Meaning, meanings};
 use mirrors::Mirrors;
-use pairs::Pair;
+use reading::ControlByte;
 
+use super::cells::Axis;
 use super::controls::{Control, Controls};
 use super::experiment::Moment;
-use super::movement::{CLEAR, Trace};
+use super::movement::Paths;
 use super::survey::{Response, Survey};
 use super::{custom, harm};
 use crate::emulator::Input;
 use crate::hardware::machine::Key;
 use crate::trials::task::pause;
 
+/// The least chance at which a direction is believed.
+const SURE_DIRECTION: f32 = 0.7;
+/// The least chance for a button. A harmless key that is not the game's fire costs the player little.
+const SURE_BUTTON: f32 = 0.35;
+/// The least chance for a key that cannot be checked for harm, because the player cannot move just now.
+const SURE_UNCHECKED: f32 = 0.9;
+/// The most times that a choice is made, as keys turn out to be harmful.
+const MOST_ATTEMPTS: usize = 3;
+/// The number of meanings that a game has with four directions and fire.
+const USUAL_MEANINGS: f32 = 5.0;
 /// The most meanings that a simple game has: four directions, fire, and a few more such as pause.
 const FEW_MEANINGS: usize = 8;
-/// The most meanings among which a whole customary set of keys is unlikely to be found by chance.
-const SOME_MEANINGS: usize = 13;
 
 /// The controls that a Kempston joystick gives, if the game responds to one.
 pub fn of_joystick(survey: &Survey) -> Option<Controls> {
@@ -59,55 +74,30 @@ pub fn of_joystick(survey: &Survey) -> Option<Controls> {
     Some(controls)
 }
 
-/// The keys that control the player. Returns `None` unless two opposite directions are found.
-pub async fn of_keys(survey: &Survey, moment: &Moment) -> Option<Controls> {
+/// The keys that control the player, or `None` unless two opposite directions are found. Also returns
+/// every guess that was weighed.
+pub async fn of_keys(survey: &Survey, moment: &Moment) -> (Option<Controls>, Vec<Guess>) {
     let meanings = meanings(survey);
     if let Some(controls) = of_compass(&meanings) {
-        return Some(controls);
+        return (Some(controls), Vec::new());
     }
     pause().await;
-    let mut search = Search {
-        mirrors: Mirrors::among(&meanings, survey),
-        meanings,
-        taken: Vec::new(),
-        sideways: None,
-        origin: None,
-        shared: Vec::new(),
-        controls: Controls::default(),
-    };
-    if let Some(pair) = search.sideways_pair()
-        && !search.may_restart(&pair, moment).await
-    {
-        search.take_pair(pair, [Control::Left, Control::Right]);
-    }
+    let mut search = Search::new(meanings, survey);
+    search.choose_sideways(moment).await;
     pause().await;
-    let mut vertical = search.best_vertical();
-    let is_vertical_doubted = vertical.take_if(|pair| search.doubts_vertical(pair)).is_some();
-    let opposites = match (search.controls.opposites(), &vertical) {
-        (Some(sideways), _) => sideways,
-        (None, vertical) => vertical.as_ref()?.keys.map(Input::Key),
-    };
-    match vertical {
-        Some(pair)
-            if pair.evidence.score >= CLEAR
-                || search.completes_set(&pair)
-                    && !harm::can_be_checked(opposites, moment).await
-                || are_harmless(&pair.keys, opposites, moment).await =>
-        {
-            search.take_pair(pair, [Control::Up, Control::Down]);
-        }
-        // One key of a doubtful pair is no likelier to be right by itself.
-        _ if is_vertical_doubted => {}
-        _ => {
-            search.take_best(Control::Up, opposites, moment).await;
-            search.take_best(Control::Down, opposites, moment).await;
-        }
+    if search.assigned.is_empty() {
+        search.choose_vertical_alone(moment).await;
     }
-    search.take_best(Control::Fire, opposites, moment).await;
-    if search.controls.get(Control::Fire).is_some() {
-        search.take_best(Control::Fire2, opposites, moment).await;
+    let Some(opposites) = search.controls().opposites() else { return (None, search.weighed) };
+    let checker = harm::Checker::new(opposites, moment).await;
+    if search.sideways_meanings().is_some() {
+        search.choose(Search::vertical_guesses, SURE_DIRECTION, &checker).await;
     }
-    search.controls.opposites().map(|_| search.controls)
+    search.choose(|search| search.button_guesses(Control::Fire), SURE_BUTTON, &checker).await;
+    if search.controls().get(Control::Fire).is_some() {
+        search.choose(|search| search.button_guesses(Control::Fire2), SURE_BUTTON, &checker).await;
+    }
+    (Some(search.controls()), search.weighed)
 }
 
 /// The controls of a game that moves in eight directions, with the keys round S. Any two of those
@@ -121,96 +111,174 @@ fn of_compass(meanings: &[Meaning]) -> Option<Controls> {
     let responses: Vec<&Response> = ring.map(response_to).collect::<Option<_>>()?;
     let [left, right, up, down, fire] =
         keys.map(|key| key.filter(|&it| response_to(it).is_some()).map(Input::Key));
-    have_like_code(&responses).then_some(Controls([up, down, left, right, fire, None]))
-}
-
-/// Whether each key has branches of its own, and none has twice as many as another.
-fn have_like_code(responses: &[&Response]) -> bool {
     let sizes = responses.iter().map(|response| response.branches.len());
-    sizes.clone().max() < sizes.min().map(|least| 2 * least)
+    let are_alike = sizes.clone().max() < sizes.min().map(|least| 2 * least);
+    are_alike.then_some(Controls([up, down, left, right, fire, None]))
 }
 
-async fn are_harmless(keys: &[Key], opposites: [Input; 2], moment: &Moment) -> bool {
-    for &key in keys {
-        if !opposites.contains(&Input::Key(key))
-            && harm::is_harmful(Input::Key(key), opposites, moment).await
-        {
-            return false;
-        }
-    }
-    true
+/// Whether memory alone proves left and right, in a game that has no more keys than its controls.
+fn is_plain_in_memory(guess: &Guess) -> bool {
+    let signs = [Clue::BestMirror, Clue::TestedInTurn, Clue::Visible];
+    signs.into_iter().all(|clue| guess.has(clue))
+        && !(guess.has(Clue::AskewKeys) || guess.has(Clue::ManyMeanings) || is_doubtful(guess))
+}
+
+/// Whether a pair may be two choices of a menu, two of an isometric game's diagonals, or misread.
+fn is_doubtful(guess: &Guess) -> bool {
+    let doubts = [Clue::NeighbouringDigits, Clue::MenuDigits, Clue::Rows, Clue::ReversedKeys];
+    doubts.into_iter().any(|clue| guess.has(clue))
 }
 
 struct Search<'a> {
     meanings: Vec<Meaning<'a>>,
     mirrors: Mirrors,
-    /// The indexes of the meanings that have been given to a control.
-    taken: Vec<usize>,
-    /// The keys for left and right, once they are known.
-    sideways: Option<[Key; 2]>,
+    control_bytes: Vec<ControlByte>,
+    is_basic: bool,
+    /// 0 for a game with the usual number of meanings, and 2 for one that tells every key apart.
+    crowding: f32,
+    /// 0 for a program that leaves its memory alone, and 1 for one that changes 150 bytes of it.
+    activity: f32,
+    assigned: Vec<Assignment>,
+    /// The indexes of the meanings that were found to pause, quit or restart the game.
+    harmful: Vec<usize>,
     /// The traces of the first pair of directions, which show where the player is.
-    origin: Option<[Trace; 2]>,
-    /// The addresses that both keys of the first pair change. A game usually gathers its controls
-    /// in one byte, so another key that changes such a byte is a control too.
-    shared: Vec<u16>,
-    controls: Controls,
+    paths: Option<Paths>,
+    weighed: Vec<Guess>,
 }
 
-impl Search<'_> {
-    fn free_meanings(&self) -> impl Iterator<Item = (usize, &Meaning<'_>)> {
-        let all = self.meanings.iter().enumerate();
-        all.filter(|(index, meaning)| {
-            !self.taken.contains(index) && !meaning.may_be_harmful() && !meaning.is_scattered()
-        })
-    }
-
-    fn is_read_with_directions(&self, meaning: &Meaning) -> bool {
-        meaning.response.variables.iter().any(|address| self.shared.contains(address))
-    }
-
-    /// Whether the program notices only a few keys. A pair that looks right is then unlikely to do so by chance.
-    fn has_few_meanings(&self) -> bool {
-        self.meanings.iter().filter(|it| self.is_noticed(it)).count() <= FEW_MEANINGS
-    }
-
-    /// Whether the program was seen to take any notice of a meaning.
-    fn is_noticed(&self, meaning: &Meaning) -> bool {
-        meaning.response.acts()
-            || meaning.response.is_tested
-            || self.is_read_with_directions(meaning)
-    }
-
-    /// Whether one of a pair replaces the scene, and in doing so undoes what the other did.
-    async fn may_restart(&self, pair: &Pair, moment: &Moment) -> bool {
-        pair.meanings.iter().any(|&index| self.meanings[index].response.changes_scene())
-            && harm::either_restarts(pair.keys.map(Input::Key), moment).await
-    }
-
-    /// Whether a pair is the up and down of a customary set whose left and right are known, and the
-    /// program has a like amount of code for each, which leaves the scene alone. Such a pair is
-    /// believed even while the player cannot walk, when no key could pass the check for harm.
-    fn completes_set(&self, pair: &Pair) -> bool {
-        let responses = pair.meanings.map(|index| self.meanings[index].response);
-        self.sideways
-            .is_some_and(|sideways| custom::uprights_for(sideways).any(|it| it == pair.keys))
-            && have_like_code(&responses)
-            && !responses.iter().any(|response| response.changes_scene())
-    }
-
-    fn take_pair(&mut self, pair: Pair, controls: [Control; 2]) {
-        if self.taken.is_empty() {
-            let [first, second] =
-                pair.meanings.map(|index| &self.meanings[index].response.variables);
-            self.shared =
-                first.iter().copied().filter(|address| second.contains(address)).collect();
-            self.origin = pair.evidence.traces;
+impl<'a> Search<'a> {
+    fn new(meanings: Vec<Meaning<'a>>, survey: &Survey) -> Self {
+        Self {
+            mirrors: Mirrors::among(&meanings, survey),
+            control_bytes: reading::control_bytes(&meanings),
+            is_basic: survey.is_basic,
+            crowding: (meanings.len() as f32 / USUAL_MEANINGS).max(1.0).ln(),
+            activity: (survey.usual_activity as f32).ln_1p() / 5.0,
+            meanings,
+            assigned: Vec::new(),
+            harmful: Vec::new(),
+            paths: None,
+            weighed: Vec::new(),
         }
-        if controls[0] == Control::Left {
-            self.sideways = Some(pair.keys);
+    }
+
+    async fn choose_sideways(&mut self, moment: &Moment) {
+        let guesses = guess::rank(self.pair_guesses(Axis::Horizontal));
+        if let Some(best) = guesses.first()
+            && (best.chance >= SURE_DIRECTION
+                || self.is_plain_to_see(best)
+                || is_plain_in_memory(best))
+            && !best.has(Clue::Contradicted)
+        {
+            self.take_first_pair(best, Axis::Horizontal, moment).await;
         }
-        self.taken.extend(pair.meanings);
-        for (control, key) in controls.into_iter().zip(pair.keys) {
-            self.controls.set(control, Input::Key(key));
+        self.weighed.extend(guesses);
+    }
+
+    /// Finds the controls of a game that has only up and down, as one with a bat has. Keys that move a
+    /// mark through a menu look much the same, so the picture has to leave no doubt.
+    async fn choose_vertical_alone(&mut self, moment: &Moment) {
+        let may_go_sideways = self.weighed.iter().map(|it| it.chance).sum::<f32>() > SURE_BUTTON;
+        let guesses = guess::rank(self.pair_guesses(Axis::Vertical));
+        if let Some(best) = guesses.first()
+            && self.is_plain_to_see(best)
+            && !may_go_sideways
+        {
+            self.take_first_pair(best, Axis::Vertical, moment).await;
         }
+    }
+
+    /// Whether the picture alone proves a pair in a game with few keys, however odd they are. The weights
+    /// would undervalue such a pair, because they come from games that mostly follow custom.
+    fn is_plain_to_see(&self, guess: &Guess) -> bool {
+        guess.has(Clue::ClearlySeen) && self.meanings.len() <= FEW_MEANINGS && !is_doubtful(guess)
+    }
+
+    /// Takes a pair of directions, unless one replaces the scene and in doing so undoes what the other did.
+    async fn take_first_pair(&mut self, guess: &Guess, axis: Axis, moment: &Moment) {
+        let &[first, second] = &guess.assignments[..] else { return };
+        let inputs = [first, second].map(|assignment| Input::Key(assignment.key));
+        if guess.has(Clue::NewScene) && harm::either_restarts(inputs, moment).await {
+            return;
+        }
+        let traces = [first, second].map(|it| &self.meanings[it.meaning].traces[..]);
+        self.paths = Paths::along(axis, traces);
+        self.assigned = vec![first, second];
+    }
+
+    fn vertical_guesses(&self) -> Vec<Guess> {
+        let mut guesses = self.pair_guesses(Axis::Vertical);
+        guesses.extend(self.lone_vertical_guesses());
+        guesses
+    }
+
+    /// Takes the likeliest of some guesses, if it is likely enough and does no harm. A pair needs only
+    /// one key that is likely enough, since that key may also be guessed by itself.
+    async fn choose(
+        &mut self,
+        make_guesses: impl Fn(&Self) -> Vec<Guess>,
+        least_chance: f32,
+        checker: &harm::Checker<'_>,
+    ) {
+        for _ in 0..MOST_ATTEMPTS {
+            let guesses = guess::rank(make_guesses(self));
+            let Some(best) = guesses.first().cloned() else { return };
+            let chances = best.assignments.iter().map(|&it| guess::chance_of(it, &guesses));
+            let chance = chances.fold(0.0, f32::max);
+            self.weighed.extend(guesses);
+            if chance < least_chance && !self.is_plain_to_see(&best) || best.has(Clue::Contradicted)
+            {
+                return;
+            }
+            let mut harmful = Vec::new();
+            for assignment in best.assignments.iter().filter(|_| !best.has(Clue::ClearlySeen)) {
+                match checker.is_harmful(Input::Key(assignment.key)).await {
+                    Some(false) => {}
+                    Some(true) => harmful.push(assignment.meaning),
+                    None if chance >= SURE_UNCHECKED && !best.has(Clue::NewScene) => {}
+                    None => return,
+                }
+            }
+            if harmful.is_empty() {
+                return self.assigned.extend(best.assignments);
+            }
+            self.harmful.extend(harmful);
+            pause().await;
+        }
+    }
+
+    /// The indexes of the meanings that can still be given to a control.
+    fn free_meanings(&self) -> Vec<usize> {
+        let is_free = |&index: &usize| {
+            let meaning = &self.meanings[index];
+            let is_taken = self
+                .assigned
+                .iter()
+                .any(|it| it.meaning == index || meaning.looks_like(&self.meanings[it.meaning]));
+            let is_harmful = self.harmful.contains(&index) || meaning.may_be_harmful();
+            !(is_taken || is_harmful || meaning.is_scattered())
+        };
+        (0..self.meanings.len()).filter(is_free).collect()
+    }
+
+    fn controls(&self) -> Controls {
+        let mut controls = Controls::default();
+        for assignment in &self.assigned {
+            controls.set(assignment.control, Input::Key(assignment.key));
+        }
+        controls
+    }
+
+    fn sideways(&self) -> Option<[Assignment; 2]> {
+        let of = |control| self.assigned.iter().copied().find(|it| it.control == control);
+        Some([of(Control::Left)?, of(Control::Right)?])
+    }
+
+    fn sideways_keys(&self) -> Option<[Key; 2]> {
+        self.sideways().map(|pair| pair.map(|assignment| assignment.key))
+    }
+
+    fn sideways_meanings(&self) -> Option<[usize; 2]> {
+        self.sideways().map(|pair| pair.map(|assignment| assignment.meaning))
     }
 }

@@ -1,60 +1,125 @@
-//! Scores one key as fire, or as the only one of up and down, once a pair has shown where the player is.
+//! Gathers the clues about one meaning's being fire, or the only one of up and down, once left and right
+//! have shown where the player is and where the game reads its controls.
 
-use super::{Meaning, Search, are_harmless};
+use std::cmp::Reverse;
+
+use super::clues::{Clue, Question};
+use super::guess::{Assignment, Guess};
+use super::{Meaning, Search, reading};
 use crate::emulator::Input;
 use crate::hardware::machine::Key;
-use crate::trials::keys::cells::{Axis, CellSet};
+use crate::trials::keys::cells::Axis;
 use crate::trials::keys::controls::Control;
-use crate::trials::keys::custom;
-use crate::trials::keys::experiment::Moment;
-use crate::trials::keys::movement::{self, Trace};
-
-/// The lowest scores at which a lone direction and a fire key are believed.
-const SURE_DIRECTION: i32 = 8;
-const SURE_FIRE: i32 = 7;
-/// The number of new branches that shows a key to have started something, such as a shot.
-const BRANCHES_OF_A_SHOT: usize = 30;
+use crate::trials::keys::custom::{self, KeyCustom};
+use crate::trials::keys::movement::Trace;
 
 impl Search<'_> {
-    /// Gives `control` the likeliest key that is left, if one is likely enough and does no harm.
-    pub async fn take_best(&mut self, control: Control, opposites: [Input; 2], moment: &Moment) {
-        let candidate = |(index, meaning): (usize, &Meaning)| {
-            let ((score, key), least) = match control {
-                Control::Up | Control::Down
-                    if !meaning.response.is_visible
-                        || self.is_like_direction(meaning)
-                        || self.mirrors.has_opposite(index) =>
-                {
-                    return None;
-                }
-                Control::Up => (self.as_vertical(meaning, 0), SURE_DIRECTION),
-                Control::Down => (self.as_vertical(meaning, 1), SURE_DIRECTION),
-                Control::Fire2 if !self.may_be_second_button(meaning) => return None,
-                _ => (self.as_fire(meaning), SURE_FIRE),
-            };
-            (score >= least).then_some((score, key, index))
-        };
-        let mut likely = Vec::from_iter(self.free_meanings().filter_map(candidate));
-        likely.sort_by_key(|(score, ..)| -score);
-        for (_, key, index) in likely.into_iter().take(2) {
-            if are_harmless(&[key], opposites, moment).await {
-                self.taken.push(index);
-                return self.controls.set(control, Input::Key(key));
-            }
-        }
+    /// A guess for each free meaning as up with no down, and as down with no up.
+    pub fn lone_vertical_guesses(&self) -> impl Iterator<Item = Guess> {
+        let free = self.free_meanings().into_iter();
+        free.flat_map(move |index| {
+            (0..2).filter_map(move |end| self.lone_vertical_guess(index, end))
+        })
     }
 
-    /// Whether a meaning is only another key for a direction that already has one.
-    fn is_like_direction(&self, meaning: &Meaning) -> bool {
-        let response = meaning.response;
-        self.taken.iter().any(|&index| {
-            let other = self.meanings[index].response;
-            let common = (other.cells & response.cells).len();
-            response.is_visible
-                && !response.effect.changed_at_end.is_empty()
-                && 10 * common >= 9 * other.cells.len().max(response.cells.len())
-                && other.effect.changed_at_end == response.effect.changed_at_end
-                && other.effect.bounds_in(other.cells) == response.effect.bounds_in(response.cells)
+    fn lone_vertical_guess(&self, index: usize, end: usize) -> Option<Guess> {
+        let meaning = &self.meanings[index];
+        let custom_of = |&key: &Key| custom::of_lone_vertical(key, end, self.sideways_keys());
+        let key = meaning.keys.iter().copied().max_by_key(custom_of)?;
+        let control = [Control::Up, Control::Down][end];
+        let assignment = Assignment { control, meaning: index, key };
+        let mut guess = self.single_guess(Question::LoneVertical, assignment, custom_of(&key));
+        guess.note(Clue::OnlyDown, control == Control::Down);
+        guess.note(Clue::Outreaches, self.outreaches_sideways(index, end));
+        let heading = self.trace_at_player(meaning).map_or(0.0, |it| it.heading(Axis::Vertical));
+        guess.note(Clue::Drift, if control == Control::Up { -heading } else { heading });
+        Some(guess)
+    }
+
+    /// A guess for each free meaning that could be this button.
+    pub fn button_guesses(&self, control: Control) -> Vec<Guess> {
+        let is_possible = |&index: &usize| {
+            control == Control::Fire || self.may_be_second_button(&self.meanings[index])
+        };
+        let possible = self.free_meanings().into_iter().filter(is_possible);
+        possible.filter_map(|index| self.button_guess(control, index)).collect()
+    }
+
+    fn button_guess(&self, control: Control, index: usize) -> Option<Guess> {
+        let meaning = &self.meanings[index];
+        let up = self.controls().get(Control::Up).and_then(Input::key);
+        let custom_of = |key| custom::of_fire(key, self.sideways_keys(), up);
+        let handiness = |&key: &Key| (custom_of(key), Reverse(custom::rank_as_fire(key)));
+        let key = meaning.keys.iter().copied().max_by_key(handiness)?;
+        let assignment = Assignment { control, meaning: index, key };
+        let mut guess = self.single_guess(Question::Fire, assignment, custom_of(key));
+        let is_beside = |it: &Assignment| {
+            let (right, down) = custom::way_between([it.key, key]);
+            right.abs() <= 1 && down.abs() <= 1
+        };
+        guess.note(Clue::NeighbouringKeys, self.assigned.iter().any(is_beside));
+        let others = Vec::from_iter(self.assigned.iter().map(|it| &self.meanings[it.meaning]));
+        let is_next =
+            |other: &&Meaning| reading::are_tested_in_turn([meaning, other], &self.meanings);
+        guess.note(Clue::TestedInTurn, others.iter().any(is_next));
+        let step = |pair: [&Meaning; 2]| reading::time_between(pair).map(i64::abs);
+        let usual = self.sideways_meanings().and_then(|it| step(it.map(|it| &self.meanings[it])));
+        let is_in_step = |other: &&Meaning| usual > Some(0) && step([meaning, other]) == usual;
+        guess.note(Clue::TestedInStep, others.iter().any(is_in_step));
+        // BASIC runs in the ROM, whose branches are not recorded. There, what is seen has to stand for the code.
+        if self.is_basic {
+            guess.note(Clue::MuchCode, self.trace_at_player(meaning).is_some());
+        } else {
+            guess.note(Clue::MuchCode, (meaning.response.branches.len() as f32).ln_1p() / 4.0);
+        }
+        guess.note(Clue::ChangesPanel, self.changes_panel(meaning));
+        Some(guess)
+    }
+
+    /// A guess with the clues that count for any one key.
+    fn single_guess(&self, question: Question, assignment: Assignment, custom: KeyCustom) -> Guess {
+        let index = assignment.meaning;
+        let meaning = &self.meanings[index];
+        let mut guess = Guess::new(question, vec![assignment]);
+        guess.note(Clue::ManyMeanings, self.crowding);
+        guess.note(Clue::CommonestKeys, custom == KeyCustom::OfSet);
+        guess.note(Clue::CommonKeys, custom == KeyCustom::Common);
+        guess.note(Clue::KeyOfOtherUse, custom == KeyCustom::Contrary);
+        guess.note(Clue::Rows, meaning.is_row());
+        guess.note(Clue::Visible, meaning.response.is_visible);
+        guess.note(Clue::NewScene, meaning.response.changes_scene());
+        guess.note(Clue::KempstonBits, self.has_kempston_bit(assignment));
+        self.note_read_with_sideways(index, 1.0, &mut guess);
+        guess
+    }
+
+    /// Notes the signs that a meaning is read along with left and right. Each has this share of a
+    /// clue's full strength.
+    pub fn note_read_with_sideways(&self, index: usize, share: f32, guess: &mut Guess) {
+        let Some(sideways) = self.sideways_meanings() else { return };
+        let meaning = &self.meanings[index];
+        let [left, right] = sideways.map(|index| &self.meanings[index]);
+        let nearness = [left, right].map(|other| reading::nearness_in_code([meaning, other]));
+        guess.note(Clue::TestedNearSideways, share * nearness[0].max(nearness[1]));
+        let mut common = left.response.branches.intersection(&right.response.branches);
+        let shares_code = common.any(|branch| meaning.response.branches.contains(branch));
+        guess.note(Clue::InCodeOfSideways, share * f32::from(shares_code));
+    }
+
+    /// Whether a meaning takes the player further up (`end` 0) or down (`end` 1) than left and right do.
+    pub fn outreaches_sideways(&self, index: usize, end: usize) -> bool {
+        let paths = self.paths.zip(self.trace_at_player(&self.meanings[index]));
+        paths.is_some_and(|(paths, trace)| paths.is_outreached_by(trace, end))
+    }
+
+    /// Whether a byte of controls has left and right in its lowest two bits, and this control where a
+    /// Kempston joystick has it.
+    fn has_kempston_bit(&self, assignment: Assignment) -> bool {
+        let Some([left, right]) = self.sideways_meanings() else { return false };
+        self.control_bytes.iter().any(|byte| {
+            let bit_of = |index| byte.get(&index).copied().unwrap_or(0);
+            matches!([bit_of(left), bit_of(right)], [1, 2] | [2, 1])
+                && bit_of(assignment.meaning) == assignment.control.switch() as u8
         })
     }
 
@@ -68,76 +133,14 @@ impl Search<'_> {
 
     /// The trace that a meaning leaves where the player is, if it leaves one.
     fn trace_at_player<'m>(&self, meaning: &'m Meaning) -> Option<&'m Trace> {
-        let place = self.player_cells()?.grown();
-        meaning.traces.iter().find(|trace| trace.cells.overlaps(place))
+        let player = self.paths?.player();
+        meaning.traces.iter().find(|trace| trace.cells.overlaps(player))
     }
 
     /// Whether the largest change that a meaning makes is a lasting one, away from the player. That
     /// is usually a choice of weapon or item on a panel.
     fn changes_panel(&self, meaning: &Meaning) -> bool {
-        let largest = meaning.traces.first().zip(self.player_cells());
-        largest
-            .is_some_and(|(trace, player)| trace.lasts() && !trace.cells.overlaps(player.grown()))
-    }
-
-    fn player_cells(&self) -> Option<CellSet> {
-        let [first, second] = self.origin?;
-        Some(first.cells.grown() & second.cells | first.cells & second.cells.grown())
-    }
-
-    /// The score for a meaning's being up (`end` 0) or down (`end` 1), and the key to use for it.
-    fn as_vertical(&self, meaning: &Meaning, end: usize) -> (i32, Key) {
-        let (customary, key) = meaning.best_key(|key| custom::of_vertical(key, end, self.sideways));
-        let towards_end = if end == 0 { -1 } else { 1 };
-        let mut seen = -5 * towards_end * movement::scrolled(Axis::Vertical, meaning.response);
-        if let (Some(trace), Some([first, second]), true) =
-            (self.trace_at_player(meaning), self.origin, meaning.response.is_visible)
-        {
-            let reach = |trace: &Trace| towards_end * trace.bounds.y[end];
-            let player = first.cells & second.cells;
-            // A missile goes up too, but leaves most of the player as it was.
-            let has_left_place = 2 * (trace.cells & player).len() > player.len();
-            let has_gone_far = reach(trace) - reach(&first).max(reach(&second)) >= 4;
-            seen += match (has_gone_far, has_left_place) {
-                (true, true) => 8,
-                (true, false) | (false, true) => 2,
-                (false, false) => 0,
-            };
-        }
-        let is_heeded_custom = customary > 0 && self.is_noticed(meaning);
-        let is_one_of_many = seen.min(customary) <= 0 && !self.has_few_meanings();
-        // Many games have only up, as a jump or a thrust, on any key. Few have only down.
-        let is_odd_down = end == 1 && customary <= 0;
-        let may_fire = meaning.keys.iter().any(|&key| custom::nearly_always_fires(key));
-        let score = seen + customary + 2 * i32::from(is_heeded_custom)
-            - 8 * i32::from(meaning.response.changes_scene())
-            - 4 * i32::from(is_one_of_many || is_odd_down || may_fire || meaning.is_row());
-        (score, key)
-    }
-
-    /// The score for a meaning's being fire, and the key to use for it.
-    fn as_fire(&self, meaning: &Meaning) -> (i32, Key) {
-        let up = self.controls.get(Control::Up).and_then(Input::key);
-        let (customary, key) = meaning.best_key(|key| custom::of_fire(key, self.sideways, up));
-        let response = meaning.response;
-        let seen = match self.trace_at_player(meaning) {
-            _ if !response.is_visible => {
-                2 * i32::from(response.is_remembered || response.is_tested)
-            }
-            Some(_) if self.changes_panel(meaning) => 2,
-            None if self.changes_panel(meaning) => -2,
-            Some(_) => 7,
-            None => 3,
-        };
-        // A shot or a blow is soon over.
-        let is_brief = response.is_visible && response.effect.changed_at_end.is_empty();
-        let is_sure_to_act = customary >= 7 && response.branches.len() >= BRANCHES_OF_A_SHOT;
-        let score = seen + customary + 4 * i32::from(is_brief) + 2 * i32::from(is_sure_to_act)
-            - 3 * i32::from((1..=2).contains(&response.branches.len()))
-            + 3 * i32::from(self.is_read_with_directions(meaning))
-            - 5 * i32::from(response.changes_scene())
-            - 9 * i32::from(self.is_like_direction(meaning))
-            - 5 * i32::from(customary < 3 && !self.has_few_meanings());
-        (score, key)
+        let largest = meaning.traces.first().zip(self.paths);
+        largest.is_some_and(|(trace, paths)| trace.lasts() && !trace.cells.overlaps(paths.player()))
     }
 }
