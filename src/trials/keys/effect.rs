@@ -72,7 +72,7 @@ impl Baseline {
                 baseline.has_left_game[0] = experiment.has_left_game();
             }
         }
-        baseline.ends = experiment.has_ended();
+        baseline.ends = experiment.has_ended() && !moment.start().has_ended();
         baseline.has_left_game[1] = experiment.has_left_game();
         baseline.late_activity = bytes_unlike(&baseline.rams[LATE_SHOT], &baseline.rams[SHOTS]);
         baseline

@@ -25,6 +25,8 @@ const ROW_OF_KEYS: usize = 10;
 const NEARLY_ALL_KEYS: usize = 30;
 /// The fewest keys that must have branches of their own, for a key without any to be doubted.
 const FEWEST_BRANCHING_KEYS: usize = 3;
+/// The fewest branches of its own that show a key to choose something in a menu.
+const BRANCHES_OF_A_CHOICE: usize = 20;
 /// The number of changed cells that makes a new scene.
 const NEW_SCENE: usize = CELLS / 3;
 
@@ -105,6 +107,26 @@ impl Survey {
     /// Any key stops the tune in many menus, and that changes the picture a little. The keys that choose
     /// something are those that do more, or do something else.
     pub fn exceptional_keys(&self) -> Vec<Input> {
+        let by_pictures = self.keys_with_own_pictures();
+        if by_pictures.is_empty() { self.keys_with_own_code() } else { by_pictures }
+    }
+
+    /// The keys that run much code of their own, in a menu that any other key redraws or leaves. ENTER
+    /// is added to stand for those others.
+    fn keys_with_own_code(&self) -> Vec<Input> {
+        let keys = &self.responses[..KEYS];
+        let choices =
+            Vec::from_iter(keys.iter().filter(|it| it.branches.len() >= BRANCHES_OF_A_CHOICE));
+        let is_menu = choices.len() > 1
+            && choices.iter().any(|it| it.changes_scene() || it.effect.replaces_picture)
+            && keys.iter().filter(|it| it.branches.is_empty()).count() >= MANY_KEYS;
+        let is_offered = |it: &&Response| {
+            it.branches.len() >= BRANCHES_OF_A_CHOICE || it.input == Input::Key(Key::ENTER)
+        };
+        keys.iter().filter(|it| is_menu && is_offered(it)).map(|response| response.input).collect()
+    }
+
+    fn keys_with_own_pictures(&self) -> Vec<Input> {
         let keys = &self.responses[..KEYS];
         let usual_by = |is_alike: fn(&Effect, &Effect) -> bool| {
             let is_usual = |one: &&Effect| {

@@ -146,6 +146,20 @@ fn a_menu_that_any_key_disturbs_offers_only_its_choices() {
 }
 
 #[test]
+fn a_menu_that_any_other_key_leaves_offers_its_choices_and_enter() {
+    // LD A,(23560); OR A; JR Z, to the start; CP '1'; JR Z, to the choice; CP '2'; RET NZ; the choice: 30 NOPs; RET
+    let wait_for_key = [58, 8, 92, 183, 40, 250, 254, 49, 40, 3, 254, 50, 192];
+    let code = [&wait_for_key[..], &[0; 30], &[201]].concat();
+    let data = Vec::from_iter(code.iter().map(u8::to_string)).join(",");
+    let menu = format!(
+        "1 FOR a=40000 TO 40043: READ b: POKE a,b: NEXT a: DATA {data}\n\
+         2 PRINT \"1 Play  2 Help\": POKE 23560,0: RANDOMIZE USR 40000: CLS\n3 GO TO 3"
+    );
+    let mut spectrum = running(&format!("#autostart 1\n{menu}"));
+    assert_eq!(spectrum.run("find-keys"), "1 2 enter\n");
+}
+
+#[test]
 fn any_key_text_and_no_key_are_told_apart() {
     assert_eq!(active_keys("1 PAUSE 0: PRINT \"Go\"\n2 GO TO 2"), ActiveKeys::Any);
     let defining = "1 PAUSE 0: PRINT \"Key: \";INKEY$: GO TO 1";

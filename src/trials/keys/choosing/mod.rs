@@ -134,6 +134,7 @@ struct Search<'a> {
     mirrors: Mirrors,
     control_bytes: Vec<ControlByte>,
     is_basic: bool,
+    takes_any_key: bool,
     /// 0 for a game with the usual number of meanings, and 2 for one that tells every key apart.
     crowding: f32,
     /// 0 for a program that leaves its memory alone, and 1 for one that changes 150 bytes of it.
@@ -152,6 +153,7 @@ impl<'a> Search<'a> {
             mirrors: Mirrors::among(&meanings, survey),
             control_bytes: reading::control_bytes(&meanings),
             is_basic: survey.is_basic,
+            takes_any_key: survey.takes_any_key,
             crowding: (meanings.len() as f32 / USUAL_MEANINGS).max(1.0).ln(),
             activity: (survey.usual_activity as f32).ln_1p() / 5.0,
             meanings,
@@ -169,6 +171,8 @@ impl<'a> Search<'a> {
                 || self.is_plain_to_see(best)
                 || is_plain_in_memory(best))
             && !best.has(Clue::Contradicted)
+            // A game that is asking for its keys takes any key, but for those that it has just been given.
+            && (!self.takes_any_key || best.has(Clue::Visible))
         {
             self.take_first_pair(best, Axis::Horizontal, moment).await;
         }
