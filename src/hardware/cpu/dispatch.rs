@@ -3,10 +3,14 @@
 //! All those functions are instances of one generic function. Each instance is compiled for one
 //! opcode, and so has only that opcode's code from the `z80` crate, its bus cycles and its fix from
 //! `errata`.
+//!
+//! A handler of a plain, untimed instruction ends by calling the next instruction's handler itself. The
+//! compiler makes that call a jump, so a chain of instructions runs without the main loop, and the host
+//! predicts each jump by itself. That saves a tenth of a game's time.
 
 use z80::Z80;
 
-use super::bus::Bus;
+use super::bus::{AddressSet, Bus};
 use super::errata;
 use super::execution::{Execution, KnownBytes};
 use super::instruction::Instruction;
@@ -14,28 +18,30 @@ use super::opcode::{BITS_PREFIX, EXTENDED_PREFIX, IX_PREFIX, IY_PREFIX, NO_PREFI
 use super::opcode::{Group, Opcode};
 use super::run::Run;
 
-/// A function that executes the instruction at PC, and is compiled for that instruction's opcode.
-type Handler<B> = fn(&mut Z80, &mut Run<B>);
+/// A function that executes the instruction at PC, and is compiled for that instruction's opcode. It
+/// also gets the addresses at which a chain must end.
+type Handler<B> = fn(&mut Z80, &mut Run<B>, &AddressSet);
 
-/// Executes the instruction at PC, for the main loop.
+/// Executes the instruction at PC for the main loop, and perhaps more, until the run must stop or PC is
+/// at one of `stops`.
 #[inline(always)]
-pub fn execute_next<B: Bus>(core: &mut Z80, run: &mut Run<B>) {
+pub fn execute_next<B: Bus>(core: &mut Z80, run: &mut Run<B>, stops: &AddressSet) {
     if const { has_own_match::<B>() } {
-        execute_by_match(core, run);
+        execute_by_match(core, run, stops);
     } else {
-        look_up::<B, NO_PREFIX>(core, run);
+        look_up::<B, NO_PREFIX>(core, run, stops);
     }
 }
 
 /// Executes the instruction at PC, for the loop that tells a debugger of each instruction.
 #[inline(always)]
-pub fn execute_followed<B: Bus>(core: &mut Z80, run: &mut Run<B>) {
+pub fn execute_followed<B: Bus>(core: &mut Z80, run: &mut Run<B>, stops: &AddressSet) {
     if const { has_own_match::<B>() } {
         // Use the general routine here. If `execute_by_match` had a second caller, the compiler would
         // not inline the opcode handlers into the main loop.
         execute_any(core, run);
     } else {
-        look_up::<B, NO_PREFIX>(core, run);
+        look_up::<B, NO_PREFIX>(core, run, stops);
     }
 }
 
@@ -46,12 +52,17 @@ const fn has_own_match<B: Bus>() -> bool {
     cfg!(target_family = "wasm") && !B::IS_WATCHED
 }
 
+/// Whether a handler may go straight on to the next instruction.
+const fn has_chains<B: Bus>() -> bool {
+    !has_own_match::<B>() && !B::IS_WATCHED
+}
+
 #[inline(always)]
-fn execute_by_match<B: Bus>(core: &mut Z80, run: &mut Run<B>) {
+fn execute_by_match<B: Bus>(core: &mut Z80, run: &mut Run<B>, stops: &AddressSet) {
     macro_rules! match_opcodes {
         ($($opcode:literal)*) => {
             match run.bus.peek(core.pc) {
-                $($opcode => handle::<B, NO_PREFIX, { $opcode >> 4 }, { $opcode & 0xF }>(core, run),)*
+                $($opcode => handle::<B, NO_PREFIX, { $opcode >> 4 }, { $opcode & 0xF }>(core, run, stops),)*
             }
         };
     }
@@ -77,9 +88,9 @@ fn execute_by_match<B: Bus>(core: &mut Z80, run: &mut Run<B>) {
 
 /// Calls the handler of the opcode that follows `PREFIX`.
 #[inline]
-fn look_up<B: Bus, const PREFIX: u8>(core: &mut Z80, run: &mut Run<B>) {
+fn look_up<B: Bus, const PREFIX: u8>(core: &mut Z80, run: &mut Run<B>, stops: &AddressSet) {
     let opcode = run.bus.peek(core.pc.wrapping_add((PREFIX != NO_PREFIX).into()));
-    const { &table::<B, PREFIX>() }.as_flattened()[usize::from(opcode)](core, run);
+    const { &table::<B, PREFIX>() }.as_flattened()[usize::from(opcode)](core, run, stops);
 }
 
 #[rustfmt::skip]
@@ -108,6 +119,7 @@ const fn row<B: Bus, const P: u8, const H: u8>() -> [Handler<B>; 16] {
 fn handle<B: Bus, const PREFIX: u8, const HIGH: u8, const LOW: u8>(
     core: &mut Z80,
     run: &mut Run<B>,
+    stops: &AddressSet,
 ) {
     let opcode = HIGH << 4 | LOW;
     let instruction = const { Instruction::of(Opcode::new(Group::after(PREFIX), HIGH << 4 | LOW)) };
@@ -117,21 +129,21 @@ fn handle<B: Bus, const PREFIX: u8, const HIGH: u8, const LOW: u8>(
     // it. All other instructions go through `execute_any`.
     if const { B::IS_WATCHED } {
         return if instruction.is_plain() && !is_prefix(opcode) {
-            execute_plainly(core, run, known, instruction)
+            execute_plainly(core, run, known, instruction, stops)
         } else {
             execute_any(core, run)
         };
     }
     match (PREFIX, opcode) {
-        (NO_PREFIX, BITS_PREFIX) => look_up::<B, BITS_PREFIX>(core, run),
-        (NO_PREFIX, EXTENDED_PREFIX) => look_up::<B, EXTENDED_PREFIX>(core, run),
-        (NO_PREFIX, IX_PREFIX) => look_up::<B, IX_PREFIX>(core, run),
-        (NO_PREFIX, IY_PREFIX) => look_up::<B, IY_PREFIX>(core, run),
+        (NO_PREFIX, BITS_PREFIX) => look_up::<B, BITS_PREFIX>(core, run, stops),
+        (NO_PREFIX, EXTENDED_PREFIX) => look_up::<B, EXTENDED_PREFIX>(core, run, stops),
+        (NO_PREFIX, IX_PREFIX) => look_up::<B, IX_PREFIX>(core, run, stops),
+        (NO_PREFIX, IY_PREFIX) => look_up::<B, IY_PREFIX>(core, run, stops),
         (IX_PREFIX | IY_PREFIX, BITS_PREFIX) => {
             let opcode = Opcode::new(Group::IndexedBits, run.bus.peek(core.pc.wrapping_add(3)));
-            execute_plainly(core, run, known, Instruction::of(opcode));
+            execute_plainly(core, run, known, Instruction::of(opcode), stops);
         }
-        _ if instruction.is_plain() => execute_plainly(core, run, known, instruction),
+        _ if instruction.is_plain() => execute_plainly(core, run, known, instruction, stops),
         _ if instruction.is_rare() => execute_any(core, run),
         _ => execute_with_errata(core, &mut Execution::new(run, known, instruction)),
     }
@@ -166,6 +178,7 @@ fn execute_plainly<B: Bus>(
     run: &mut Run<B>,
     known: KnownBytes,
     instruction: &'static Instruction,
+    stops: &AddressSet,
 ) {
     let pc = core.pc;
     let mut execution = Execution::new(run, known, instruction);
@@ -173,7 +186,14 @@ fn execute_plainly<B: Bus>(
     if instruction.is_jump && core.pc <= pc {
         execution.run.count_pass(core.pc);
     }
+    // Replaying the cycles is then this function's last call, so it need save no register.
+    if execution.is_timed() {
+        return execution.finish_plainly(core);
+    }
     execution.finish_plainly(core);
+    if const { has_chains::<B>() } && !run.must_stop() && !stops.contains(core.pc) {
+        look_up::<B, NO_PREFIX>(core, run, stops);
+    }
 }
 
 #[cfg_attr(all(test, debug_assertions), inline(never))]

@@ -8,6 +8,10 @@ use super::interrupts;
 use super::latches::CpuLatches;
 use super::run::Run;
 
+/// The most T-states in one chain of handlers. An unoptimised build does not turn their calls into jumps,
+/// so this limits its use of the stack.
+const LONGEST_CHAIN: u32 = if cfg!(debug_assertions) { 1024 } else { 8192 };
+
 /// An instruction that has just been executed, or one pass of a repeating one.
 pub struct Followed {
     /// The instruction's first two bytes.
@@ -36,7 +40,7 @@ pub fn run_until<B: Bus>(core: &mut Z80, run: &mut Run<B>, until: u32, stops: &A
             continue;
         }
         let stretch = run.bus.enter_stretch();
-        run.limit = until.min(stretch.end);
+        run.limit = until.min(stretch.end).min(run.bus.now() + LONGEST_CHAIN);
         run.set_timing(stretch.is_timed);
         if main_loop(core, run, stops) {
             return true;
@@ -57,7 +61,7 @@ fn main_loop<B: Bus>(core: &mut Z80, run: &mut Run<B>, stops: &AddressSet) -> bo
         if run.is_at_stop(core, stops) {
             return true;
         }
-        execute_next(core, run);
+        execute_next(core, run, stops);
     }
     false
 }
@@ -73,7 +77,7 @@ pub fn run_followed<B: Bus>(
     stops: &AddressSet,
     mut follower: impl FnMut(&Followed) -> bool,
 ) -> bool {
-    // A limit of zero makes a repeating instruction return after each pass.
+    // A limit of zero makes a repeating instruction return after each pass, and ends every chain.
     run.limit = 0;
     while may_continue(core, run, until) && !core.halted {
         if run.is_at_stop(core, stops) {
@@ -83,7 +87,7 @@ pub fn run_followed<B: Bus>(
         let sp = core.sp;
         let start = run.bus.now();
         let code = [run.bus.peek(pc), run.bus.peek(pc.wrapping_add(1))];
-        execute_followed(core, run);
+        execute_followed(core, run, stops);
         let t_states = run.bus.now() - start;
         if follower(&Followed { code, pc: [pc, core.pc], sp: [sp, core.sp], t_states }) {
             break;
