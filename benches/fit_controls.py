@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Fits the weights of the clues about a game's controls, and prints the table for src/trials/keys/choosing/clues.rs.
 
-It learns from every game in benches/controls/ but those that are held out. Needs a release build, and the snapshots that
-controls.py keeps. The guesses about up, down and fire follow from the weights that the build has, so run it again after a
-large change.
+It learns from every game in benches/controls/ but those that are held out. Needs a release build, and the snapshots
+that controls.py keeps. The guesses about up, down and fire follow from the weights that the build has, so run it again
+after a large change.
 """
 
 import argparse
@@ -68,7 +68,8 @@ def merit(guess: Guess, labels: Labels) -> int:
 def example_of(guesses: list[Guess], labels: Labels, is_menu: bool) -> Example:
     merits = [merit(guess, labels) for guess in guesses]
     best = max(merits, default=0)
-    return Example([*(guess.clues for guess in guesses), {}], [*(0 < it == best for it in merits), is_menu or best == 0])
+    are_right = [0 < it == best for it in merits]
+    return Example([*(guess.clues for guess in guesses), {}], [*are_right, is_menu or best == 0])
 
 
 def examples_of(options: Options, game: tuple[str, Labels]) -> list[Example]:
