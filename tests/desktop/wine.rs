@@ -100,8 +100,11 @@ fn the_launcher_opens_only_the_games_window_and_shows_an_error_in_a_box() {
     let desk = &windows.0;
     let showing_only = |title: &str| {
         eventually(title, || {
-            let titles = desk.xdotool("search --onlyvisible --class \\.exe getwindowname %@");
-            (titles.trim() == title).then_some(())
+            // The search fails until there is a window, and if one closes while it is being read.
+            let mut xdotool = Command::new("xdotool");
+            xdotool.args(["search", "--onlyvisible", "--class", "\\.exe", "getwindowname", "%@"]);
+            let titles = xdotool.env("DISPLAY", &desk.display).output().unwrap().stdout;
+            (titles.trim_ascii() == title.as_bytes()).then_some(())
         })
     };
     desk.folder.put("my game.tap", crate::support::TETRIS);
