@@ -21,7 +21,7 @@ mod key_finder;
 mod key_offer;
 mod keymap;
 mod library;
-pub mod lone_shift;
+mod lone_shift;
 mod machines;
 mod menu_stack;
 mod menus;

@@ -186,7 +186,7 @@ fn execute_plainly<B: Bus>(
     if instruction.is_jump && core.pc <= pc {
         execution.run.count_pass(core.pc);
     }
-    // Replaying the cycles is then this function's last call, so it need save no register.
+    // A timed instruction ends the chain. Its replay is then a tail call, and the handler saves no registers.
     if execution.is_timed() {
         return execution.finish_plainly(core);
     }

@@ -12,27 +12,27 @@ use crate::emulator::{Emulator, Input};
 pub struct Checker<'a> {
     opposites: [Input; 2],
     moment: &'a Moment,
-    /// Whether the player is able to move just now. If not, every input would seem to pause the game.
-    can_tell: bool,
+    /// The moments after each of the two opposites has been held. There are none if the player is unable
+    /// to move just now, when every input would seem to pause the game.
+    moved: Option<[Moment; 2]>,
 }
 
 impl<'a> Checker<'a> {
     pub async fn new(opposites: [Input; 2], moment: &'a Moment) -> Self {
-        let can_tell = controls_differ(opposites, &moment.after_waiting().await).await;
-        Self { opposites, moment, can_tell }
+        let [first, second] = opposites;
+        let moved = if controls_differ(opposites, &moment.after_waiting().await).await {
+            Some([moment.after(first).await, moment.after(second).await])
+        } else {
+            None
+        };
+        Self { opposites, moment, moved }
     }
 
     /// Whether an input pauses, quits or restarts the game, or `None` if there is no telling.
     pub async fn is_harmful(&self, input: Input) -> Option<bool> {
-        if !self.can_tell {
-            return None;
-        }
-        if !controls_differ(self.opposites, &self.moment.after(input).await).await {
-            return Some(true);
-        }
-        let [first, second] = self.opposites;
-        let moved = [&self.moment.after(first).await, &self.moment.after(second).await];
-        Some(makes_alike(input, moved).await)
+        let moved = self.moved.as_ref()?;
+        let stops_control = !controls_differ(self.opposites, &self.moment.after(input).await).await;
+        Some(stops_control || makes_alike(input, moved.each_ref()).await)
     }
 }
 

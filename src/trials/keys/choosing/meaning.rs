@@ -17,6 +17,11 @@ pub struct Meaning<'a> {
 }
 
 impl Meaning<'_> {
+    /// Each of this meaning's keys, paired with each of `other`'s.
+    pub fn key_pairs_with(&self, other: &Self) -> impl Iterator<Item = [Key; 2]> {
+        self.keys.iter().flat_map(|&own| other.keys.iter().map(move |&others| [own, others]))
+    }
+
     pub fn may_be_harmful(&self) -> bool {
         self.response.freezes || self.response.effect.leaves_game
     }

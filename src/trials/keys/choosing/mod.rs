@@ -37,6 +37,8 @@ const SURE_DIRECTION: f32 = 0.7;
 const SURE_BUTTON: f32 = 0.35;
 /// The least chance for a key that cannot be checked for harm, because the player cannot move just now.
 const SURE_UNCHECKED: f32 = 0.9;
+/// The chance of some left and right above which a game is not taken to have only up and down.
+const LIKELY_SIDEWAYS: f32 = 0.35;
 /// The most times that a choice is made, as keys turn out to be harmful.
 const MOST_ATTEMPTS: usize = 3;
 /// The number of meanings that a game has with four directions and fire.
@@ -171,7 +173,7 @@ impl<'a> Search<'a> {
                 || self.is_plain_to_see(best)
                 || is_plain_in_memory(best))
             && !best.has(Clue::Contradicted)
-            // A game that is asking for its keys takes any key, but for those that it has just been given.
+            // While the player defines keys, the game tests for those already defined, but ignores them.
             && (!self.takes_any_key || best.has(Clue::Visible))
         {
             self.take_first_pair(best, Axis::Horizontal, moment).await;
@@ -182,11 +184,14 @@ impl<'a> Search<'a> {
     /// Finds the controls of a game that has only up and down, as one with a bat has. Keys that move a
     /// mark through a menu look much the same, so the picture has to leave no doubt.
     async fn choose_vertical_alone(&mut self, moment: &Moment) {
-        let may_go_sideways = self.weighed.iter().map(|it| it.chance).sum::<f32>() > SURE_BUTTON;
+        let may_go_sideways =
+            self.weighed.iter().map(|it| it.chance).sum::<f32>() > LIKELY_SIDEWAYS;
+        if may_go_sideways {
+            return;
+        }
         let guesses = guess::rank(self.pair_guesses(Axis::Vertical));
         if let Some(best) = guesses.first()
             && self.is_plain_to_see(best)
-            && !may_go_sideways
         {
             self.take_first_pair(best, Axis::Vertical, moment).await;
         }

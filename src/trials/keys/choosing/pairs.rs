@@ -34,12 +34,11 @@ impl Search<'_> {
             Axis::Horizontal => custom::of_sideways(*keys),
             Axis::Vertical => custom::of_vertical(*keys, self.sideways_keys()),
         };
-        let with_second = |&one: &Key| second.keys.iter().map(move |&other| [one, other]);
         let handiness = |keys: &[Key; 2]| {
             let is_letter = keys[0].legend().is_ascii_alphabetic();
             (custom_of(keys), is_letter, Reverse(custom::column(keys[0])))
         };
-        let keys = first.keys.iter().flat_map(with_second).max_by_key(handiness)?;
+        let keys = first.key_pairs_with(second).max_by_key(handiness)?;
         let (question, controls) = match axis {
             Axis::Horizontal => (Question::Sideways, [Control::Left, Control::Right]),
             Axis::Vertical => (Question::Vertical, [Control::Up, Control::Down]),
@@ -131,24 +130,26 @@ impl Search<'_> {
         guess.note(Clue::Busy, self.activity);
     }
 
+    /// Whether the tests of two meanings are as many instructions apart as those of left and right.
+    pub fn are_tested_in_step(&self, indexes: [usize; 2]) -> bool {
+        let step = |indexes: [usize; 2]| {
+            reading::time_between(indexes.map(|index| &self.meanings[index])).map(i64::abs)
+        };
+        let usual = self.sideways_meanings().and_then(step);
+        usual > Some(0) && step(indexes) == usual
+    }
+
     fn note_beside_sideways(&self, indexes: [usize; 2], guess: &mut Guess) {
         for (end, index) in indexes.into_iter().enumerate() {
             self.note_read_with_sideways(index, 0.5, guess);
             guess.note(Clue::Outreaches, 0.5 * f32::from(self.outreaches_sideways(index, end)));
         }
-        let step = |indexes: [usize; 2]| {
-            reading::time_between(indexes.map(|index| &self.meanings[index])).map(i64::abs)
-        };
-        let usual = self.sideways_meanings().and_then(step);
-        guess.note(Clue::TestedInStep, usual > Some(0) && step(indexes) == usual);
+        guess.note(Clue::TestedInStep, self.are_tested_in_step(indexes));
     }
 }
 
 fn note_rows([first, second]: [&Meaning; 2], guess: &mut Guess) {
-    let ways =
-        Vec::from_iter(first.keys.iter().flat_map(|&one| {
-            second.keys.iter().map(move |&other| custom::way_between([one, other]))
-        }));
+    let ways = Vec::from_iter(first.key_pairs_with(second).map(custom::way_between));
     let is_one_row = ways.iter().all(|&(_, down)| down == 0);
     let has_both_ways = ways.iter().any(|it| it.0 < 0) && ways.iter().any(|it| it.0 > 0);
     guess.note(Clue::Rows, true);
@@ -171,19 +172,13 @@ fn note_picture(axis: Axis, pair: [&Meaning; 2], guess: &mut Guess) {
     let [one, other] = headings(axis);
     let drift = (other - one) / 2.0;
     guess.note(Clue::Drift, drift);
-    guess.note(
-        Clue::DriftAcross,
-        headings(axis.other()).iter().map(|it| it.abs() / 2.0).sum::<f32>(),
-    );
+    guess.note(Clue::DriftAcross, mean_size(headings(axis.other())));
     let scrolls = |axis| [first, second].map(|response| movement::scrolled(axis, response));
     // One input may move the sprite back across the screen, while the other scrolls.
     let [one, other] = scrolls(axis);
     let scroll = (one - other) / 2.0;
     guess.note(Clue::Scroll, scroll);
-    guess.note(
-        Clue::ScrollAcross,
-        scrolls(axis.other()).iter().map(|it| it.abs() / 2.0).sum::<f32>(),
-    );
+    guess.note(Clue::ScrollAcross, mean_size(scrolls(axis.other())));
     guess.note(
         Clue::ClearlySeen,
         drift == 1.0 && separation == 1.0 && scroll >= 0.0 || scroll == 1.0,
@@ -194,6 +189,11 @@ fn note_picture(axis: Axis, pair: [&Meaning; 2], guess: &mut Guess) {
         guess.note(Clue::LikeAmountSeen, likeness([first.cells.len(), second.cells.len()]));
     }
     guess.note(Clue::NewScene, first.changes_scene() || second.changes_scene());
+}
+
+/// The mean of two movements, whichever way each goes.
+fn mean_size([one, other]: [f32; 2]) -> f32 {
+    (one.abs() + other.abs()) / 2.0
 }
 
 /// The lesser of two amounts as a share of the greater.

@@ -58,14 +58,12 @@ impl Search<'_> {
             right.abs() <= 1 && down.abs() <= 1
         };
         guess.note(Clue::NeighbouringKeys, self.assigned.iter().any(is_beside));
-        let others = Vec::from_iter(self.assigned.iter().map(|it| &self.meanings[it.meaning]));
-        let is_next =
-            |other: &&Meaning| reading::are_tested_in_turn([meaning, other], &self.meanings);
-        guess.note(Clue::TestedInTurn, others.iter().any(is_next));
-        let step = |pair: [&Meaning; 2]| reading::time_between(pair).map(i64::abs);
-        let usual = self.sideways_meanings().and_then(|it| step(it.map(|it| &self.meanings[it])));
-        let is_in_step = |other: &&Meaning| usual > Some(0) && step([meaning, other]) == usual;
-        guess.note(Clue::TestedInStep, others.iter().any(is_in_step));
+        let is_next = |it: &Assignment| {
+            reading::are_tested_in_turn([meaning, &self.meanings[it.meaning]], &self.meanings)
+        };
+        guess.note(Clue::TestedInTurn, self.assigned.iter().any(is_next));
+        let is_in_step = |it: &Assignment| self.are_tested_in_step([index, it.meaning]);
+        guess.note(Clue::TestedInStep, self.assigned.iter().any(is_in_step));
         // BASIC runs in the ROM, whose branches are not recorded. There, what is seen has to stand for the code.
         if self.is_basic {
             guess.note(Clue::MuchCode, self.trace_at_player(meaning).is_some());
