@@ -15,6 +15,7 @@ import {
   publish,
   screen,
   test,
+  writeListing,
 } from "./support.js";
 
 const HOSTILE = `</title></script><!--<script>document.body.remove()</script>$& "é"`;
@@ -48,12 +49,12 @@ test("a link runs its program for someone else, and costs them none of theirs", 
   browser,
   site,
 }) => {
-  await listing(page).fill('10 PRINT "<b>shared</b>"');
+  await writeListing(page, '10 PRINT "<b>shared</b>"');
   await button(page, "Copy link").click();
   await expect(messages(page)).toContainText("link that runs this program");
   const other = await (await browser.newContext()).newPage();
   await other.goto(site.url);
-  await listing(other).fill("10 REM my own");
+  await writeListing(other, "10 REM my own");
   await other.goto("about:blank");
   await other.goto(page.url());
   await expect(screen(other)).toContainText("<b>shared</b>");
@@ -87,7 +88,7 @@ test("a published game plays from disk with the network off, under any title", a
 });
 
 test("a published listing starts by itself, with the author's touch keys", async ({ tetris: page, browser }) => {
-  await listing(page).fill('10 PRINT AT 0,0;"</script>";IN 57342;",";IN 65278: GO TO 10');
+  await writeListing(page, '10 PRINT AT 0,0;"</script>";IN 57342;",";IN 65278: GO TO 10');
   await button(page, "Run").click();
   const path = await publish(page, { title: "Mine", joystick: "Q A O P SPACE", keys: "z" });
   const { page: game } = await openOffline(browser, path, phone(360, 640));

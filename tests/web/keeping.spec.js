@@ -19,6 +19,7 @@ import {
   screen,
   TETRIS,
   test,
+  writeListing,
 } from "./support.js";
 
 const rows = (page) => page.locator("dialog .row");
@@ -46,7 +47,7 @@ test("settings, saves, files and the listing survive a reload", async ({ tetris:
   await run(page, "wait-for 0 OK", "type PRINT 4321");
   await choose(page, "Saves", "Save in a slot", "Slot 2");
   await page.getByRole("slider", { name: "Volume" }).fill("35");
-  await listing(page).fill('10 PRINT "half');
+  await writeListing(page, '10 PRINT "half');
   await page.reload();
   await expect(page.getByRole("slider", { name: "Volume" })).toHaveValue("35");
   await expect(listing(page)).toHaveText('10 PRINT "half');
@@ -77,7 +78,7 @@ test("two tabs do not write over each other's programs", async ({ tetris: page, 
     await run(tab, `type ${line}`);
     await expect.poll(() => storedText(tab, "/.data/unsaved/")).toContain(line);
   }
-  await listing(page).fill("10 REM in both");
+  await writeListing(page, "10 REM in both");
   await expect(listing(other)).toHaveText("10 REM in both");
   await Promise.all([other.close(), page.reload()]);
   await choose(page, "Saves", "Unsaved programs");

@@ -1,7 +1,19 @@
 // A phone is enough, however small it is.
 
 import { expect } from "@playwright/test";
-import { button, expectAllToFit, fingers, hint, key, listing, phone, run, screen, test } from "./support.js";
+import {
+  button,
+  expectAllToFit,
+  fingers,
+  hint,
+  key,
+  listing,
+  phone,
+  run,
+  screen,
+  test,
+  writeListing,
+} from "./support.js";
 
 test.use(phone(390, 664));
 
@@ -54,7 +66,7 @@ test("the keys show the extended keywords, and one finger breaks", async ({ tetr
 
 test("the editor has the screen while its keyboard is up, and Run gives it back", async ({ tetris: page }) => {
   await button(page, "BASIC").tap();
-  await listing(page).fill("10 PRINT 6*7");
+  await writeListing(page, "10 PRINT 6*7");
   await page.setViewportSize({ width: 390, height: 400 });
   await expect.poll(async () => (await page.locator("#editor").boundingBox()).height).toBeGreaterThan(280);
   await button(page, "Run").tap();

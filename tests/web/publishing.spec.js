@@ -19,17 +19,18 @@ import {
   publish,
   screen,
   test,
+  writeListing,
 } from "./support.js";
 
 const preview = (page) => page.frameLocator("#publish-preview iframe");
 const keysField = (page) => page.getByRole("textbox", { name: "Keys" });
 
 test("a listing that was never run is what is previewed and published", async ({ tetris: page, browser }) => {
-  await listing(page).fill("10 PRINT 6*7: GO TO 10+");
+  await writeListing(page, "10 PRINT 6*7: GO TO 10+");
   await button(page, "Publish").click();
   await expect(page.locator("#publish-preview")).toContainText("Line 10 has a mistake");
   await button(page, "Close").click();
-  await listing(page).fill("10 PRINT 6*7: PAUSE 0");
+  await writeListing(page, "10 PRINT 6*7: PAUSE 0");
   await button(page, "Publish").click();
   await keysField(page).fill("z x");
   await expect(screen(preview(page))).toContainText("42");
@@ -85,7 +86,7 @@ test("a published Tetris has the keyboard and then the stick, and offers no othe
 });
 
 test("every choice of controls fits every phone, upright and sideways", async ({ tetris: page, browser }) => {
-  await listing(page).fill("10 PAUSE 0: GO TO 10");
+  await writeListing(page, "10 PAUSE 0: GO TO 10");
   const twelve = "SYMBOL ENTER SPACE CAPS a b c d e f g h".split(" ");
   for (const [joystick, count] of [
     ["Kempston", 4],
@@ -124,7 +125,7 @@ test("no link is made of a listing that cannot run, and one with mistakes opens 
     ["", "no lines"],
     ["10 CLS\n20 PRNT 1", "Line 20 has a mistake"],
   ]) {
-    await listing(page).fill(text);
+    await writeListing(page, text);
     await button(page, "Copy link").click();
     await expect(messages(page)).toContainText(cause);
     expect(page.url()).toBe(site.url);
@@ -140,9 +141,12 @@ test("no link is made of a listing that cannot run, and one with mistakes opens 
 });
 
 test("a published page starts with the keys that were found", async ({ tetris: page, browser }) => {
-  await listing(page).fill(`10 LET x=15: PRINT "Ready": PAUSE 100: CLS
+  await writeListing(
+    page,
+    `10 LET x=15: PRINT "Ready": PAUSE 100: CLS
 20 PRINT AT 10,x;" O ": PAUSE 4: LET k$=INKEY$
-30 LET x=x+(k$="l" AND x<29)-(k$="k" AND x>0): GO TO 20`);
+30 LET x=x+(k$="l" AND x<29)-(k$="k" AND x>0): GO TO 20`,
+  );
   await button(page, "Run").click();
   await expect(hint(page)).toContainText(/(?<!Keys: )K L/);
   const path = await publish(page, { title: "Found" });

@@ -18,6 +18,7 @@ import {
   screen,
   TETRIS,
   test,
+  writeListing,
 } from "./support.js";
 
 const converted = (text, name) => native(["convert", "a.bas", name], { "a.bas": text }, [name]).files[name];
@@ -90,9 +91,9 @@ test("the arrows reach every listing, and two tabs see each other's without shar
   await other.goto(site.url);
   await expect(listing(other)).toContainText("CIRCLE");
   for (const tab of [page, other]) await button(tab, "New").click();
-  await listing(page).fill("10 REM one");
+  await writeListing(page, "10 REM one");
   await expect(listings(other)).toContainText("10 REM one");
-  await listing(other).fill("10 REM two");
+  await writeListing(other, "10 REM two");
   for (const tab of [page, other]) {
     await expect(listings(tab).locator("option")).toHaveText([/two/, /one/, /Change this/]);
   }

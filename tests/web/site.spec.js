@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import AxeBuilder from "@axe-core/playwright";
 import { expect } from "@playwright/test";
-import { button, choose, hint, listing, SITE, screen, test } from "./support.js";
+import { button, choose, hint, listing, SITE, screen, test, writeListing } from "./support.js";
 
 test("it is under 2.5 MB gzipped", () => {
   const files = readdirSync(SITE, { recursive: true, withFileTypes: true }).filter((it) => it.isFile());
@@ -41,7 +41,7 @@ for (const colorScheme of ["light", "dark"]) {
       expect(passes.length).toBeGreaterThan(10);
     };
     await page.emulateMedia({ colorScheme });
-    await listing(page).fill("10 PRNT 1");
+    await writeListing(page, "10 PRNT 1");
     await expect(page.locator("#verdict")).toHaveText("1 mistake");
     for (const name of ["Keyboard", "Joystick"]) {
       await button(page, name).click();

@@ -74,6 +74,16 @@ export const messages = (page) => page.locator("#messages");
 export const button = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" });
 export const listing = (page) => page.getByRole("textbox", { name: "BASIC listing" });
 
+/**
+ * Replaces the editor's text. Playwright's `fill` selects the old text behind the editor's back, and the editor
+ * sometimes restores its own selection before the new text arrives.
+ */
+export async function writeListing(page, text) {
+  await listing(page).press("ControlOrMeta+a");
+  await page.keyboard.press("Delete");
+  await page.keyboard.insertText(text);
+}
+
 /** Waits for the emulator to start. Until then, buttons do nothing and scripts cannot run. */
 const started = (page) => expect(page.locator("#starting")).toBeHidden();
 
