@@ -13,6 +13,7 @@ import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,8 @@ KEMPSTON: list[str] = [*DIRECTIONS, "fire", "fire2"]
 MOMENTS: list[int] = [0, 1, 2]
 # The key that a gamepad's A presses when any key will do.
 ANY_KEY: str = "enter"
+# The most bytes in which two screens of the same moment of play differ. A screen has 6,912.
+MOST_BYTES_APART: int = 500
 
 Labels = dict[str, Any]
 
@@ -86,28 +89,53 @@ def make_snapshots(options: Options, name: str, labels: Labels) -> None:
     run(options, options.folder / labels["file"], [*steps, f"save {options.snapshots}/{name}.szx"])
 
 
-def picture_after(options: Options, snapshot: Path, step: str) -> bytes:
+def picture_after(options: Options, snapshot: Path, steps: list[str]) -> bytes:
     picture = snapshot.with_suffix(".scr")
-    run(options, snapshot, [step, "wait 2s", f"save {picture}"])
+    run(options, snapshot, [*steps, f"save {picture}"])
     return picture.read_bytes()
 
 
-def can_gamepad_press(options: Options, snapshot: Path, step: str, labels: Labels) -> bool:
-    """Whether the key of this step is offered, or is not needed, or a key that is offered has the same effect."""
+def distance(one: bytes, other: bytes) -> int:
+    return sum(own != others for own, others in zip(one, other, strict=True))
+
+
+def gamepad_steps(options: Options, snapshot: Path, route: list[str], labels: Labels) -> list[str] | None:
+    """What a player with a gamepad can do in place of the press that a route starts with, if anything will do."""
+    step, *rest = route
     _, key, frames = step.split()
     offered = run(options, snapshot, ["find-keys"]).split()
     if key in offered or (offered == ["any"] and (key == ANY_KEY or labels.get("defines_keys", False))):
-        return True
-    wanted = picture_after(options, snapshot, step)
-    if offered != ["any"]:
-        others = [f"wait {frames}", *(f"press {other} {frames}" for other in offered if other != "none")]
-        return any(picture_after(options, snapshot, other) == wanted for other in others)
+        return [step]
     # Any key may only bring up the menu in which this key is offered.
-    if key in run(options, snapshot, [f"press {ANY_KEY} 10", "wait 2s", "find-keys"]).split():
-        return True
-    # Each key changes the game's timing in its own way, so the two pictures need only be nearly the same.
-    got = picture_after(options, snapshot, f"press {ANY_KEY} {frames}")
-    return sum(one != other for one, other in zip(wanted, got, strict=True)) < 200
+    to_menu = [f"press {ANY_KEY} 10", "wait 2s"]
+    if offered == ["any"] and key in run(options, snapshot, [*to_menu, "find-keys"]).split():
+        return [*to_menu, step]
+    keys = [ANY_KEY if other == "any" else other for other in offered if other != "none"]
+    others = [f"wait {frames}", *(f"press {other} {frames}" for other in keys)]
+    soon = picture_after(options, snapshot, [step, "wait 2s"])
+    in_play = picture_after(options, snapshot, route)
+    # Each key changes the game's timing in its own way, so the pictures in play need only be alike.
+    limit = min(MOST_BYTES_APART, distance(picture_after(options, snapshot, []), in_play) // 4)
+    for other in others:
+        is_same = picture_after(options, snapshot, [other, "wait 2s"]) == soon
+        if is_same or distance(picture_after(options, snapshot, [other, *rest]), in_play) <= limit:
+            return [other]
+    return None
+
+
+def missed_presses(options: Options, name: str, labels: Labels) -> list[str]:
+    """Takes a game into play as a gamepad would, and returns the presses for which that needs the keyboard."""
+    route = labels["start"]
+    presses = [number for number, step in enumerate(route) if step.startswith("press")]
+    missed = []
+    moving = options.snapshots / f"{name}-gamepad.szx"
+    for number, following in pairwise([*presses, len(route)]):
+        snapshot = options.snapshots / f"{name}-{number}.szx" if number == presses[0] else moving
+        steps = gamepad_steps(options, snapshot, route[number:], labels)
+        if steps is None:
+            missed.append(f"{number}:{route[number].split()[1]}")
+        run(options, snapshot, [*(steps or [route[number]]), *route[number + 1 : following], f"save {moving}"])
+    return missed
 
 
 def find_controls(options: Options, snapshot: Path) -> dict[str, str]:
@@ -130,13 +158,7 @@ def measure(options: Options, game: tuple[str, Labels]) -> Result:
     start = time.monotonic()
     found = find_controls(options, in_play)
     seconds = (time.monotonic() - start) / len(MOMENTS)
-    presses = [(number, step) for number, step in enumerate(labels["start"]) if step.startswith("press")]
-    missed = [
-        f"{number}:{step.split()[1]}"
-        for number, step in presses
-        if not can_gamepad_press(options, options.snapshots / f"{name}-{number}.szx", step, labels)
-    ]
-    return Result(name, labels, found, missed, seconds)
+    return Result(name, labels, found, missed_presses(options, name, labels), seconds)
 
 
 def share(title: str, verdicts: list[bool]) -> None:

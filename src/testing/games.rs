@@ -38,6 +38,10 @@ pub enum Kind {
     Masked,
     /// There is no sprite, only a gauge that changes in one place, as a cockpit's compass does.
     Cockpit,
+    /// The game is over when the sprite has gone three steps down.
+    Cliff,
+    /// A corner of the screen shows a number that depends on the game's timing, and so on any key.
+    Noisy,
 }
 
 #[derive(Clone, Copy)]
@@ -75,10 +79,22 @@ fn machine_code(kind: Kind, acts: &[(Act, Option<&str>)]) -> Vec<u8> {
     let mut code = [&[0x76; 6][..], &[0xAF], &with_word(0x32, IS_FIRING)].concat();
     for &(act, legends) in acts {
         let routine = routine(kind, act);
-        for test in tests(act, legends) {
-            // JR Z, past the routine
-            code.extend([test, vec![0x28, routine.len() as u8], routine.clone()].concat());
+        // JR past the routine
+        let mut testing = vec![0x18, routine.len() as u8];
+        for test in tests(act, legends).into_iter().rev() {
+            // JR NZ, to the routine
+            testing = [test, vec![0x20, testing.len() as u8], testing].concat();
         }
+        code.extend([testing, routine].concat());
+    }
+    match kind {
+        // LD A,(PLACE); CP the last row; again: JR NC,again
+        Kind::Cliff => {
+            code.extend([with_word(0x3A, PLACE), vec![0xFE, 7 * 32, 0x30, 0xFE]].concat())
+        }
+        // LD A,R; LD (0x4000),A
+        Kind::Noisy => code.extend([vec![0xED, 0x5F], with_word(0x32, 0x4000)].concat()),
+        _ => {}
     }
     code.extend(drawing(kind));
     // JP CODE

@@ -170,6 +170,16 @@ pub fn rows_spanned(keys: &[Key]) -> usize {
     ROWS.iter().filter(|row| keys.iter().any(|key| row.contains(&key.legend()))).count()
 }
 
+/// The keys of each row, from the top.
+pub fn rows() -> [Vec<Key>; 4] {
+    ROWS.map(|row| row.iter().copied().filter_map(Key::from_legend).collect())
+}
+
+/// Whether the keys are all those of two rows.
+pub fn are_two_rows(keys: &[Key]) -> bool {
+    keys.len() == 2 * ROWS[0].len() && rows_spanned(keys) == 2
+}
+
 fn sets_with(sideways: Option<[Key; 2]>) -> impl Iterator<Item = Set> {
     let legends = sideways.map(|keys| keys.map(Key::legend));
     SETS.into_iter().filter(move |(set, _)| legends.is_some_and(|legends| set[..2] == legends))

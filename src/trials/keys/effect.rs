@@ -27,6 +27,8 @@ const TRACED_SHOTS: usize = 3;
 /// taken for a buffer of graphics, and is left out.
 const CHUNK: usize = 128;
 const MOST_VARIABLES_IN_A_CHUNK: usize = 20;
+/// The fewest bytes that a busy program changes in the last part of a run.
+const LEAST_BUSY: usize = 12;
 /// The most pictures of one run that are searched for scrolling.
 const SCROLL_SEARCHES: usize = 3;
 
@@ -94,13 +96,8 @@ fn tolerance(frame: usize) -> usize {
     2 + frame / 10
 }
 
-/// The amount by which an input had raised or lowered a variable, at one picture.
-#[derive(Clone, Copy)]
-pub struct Shift {
-    pub shot: usize,
-    pub address: u16,
-    pub amount: i8,
-}
+/// A variable at one moment of a run: the number of the picture, and the variable's address.
+pub type Sample = (usize, u16);
 
 /// What holding an input, and then releasing it, did.
 #[derive(Clone, Default)]
@@ -127,7 +124,7 @@ pub struct Effect {
     pub early_bytes: Vec<(u16, u8)>,
     pub final_bytes: Vec<(u16, u8)>,
     /// How far each variable was from its value with no key held, at each of the `SHIFT_SHOTS`.
-    pub shifts: Vec<Shift>,
+    pub shifts: Vec<(Sample, i8)>,
     /// The number of bytes of RAM that changed in the last part of the run.
     pub late_activity: usize,
     /// Whether the input made the program go to the tape or the disk, or end.
@@ -208,7 +205,7 @@ impl Effect {
         for (address, _) in variables_unlike(ram, usual) {
             let offset = usize::from(address - RAM_START);
             let amount = ram[offset].wrapping_sub(usual[offset]).cast_signed();
-            self.shifts.push(Shift { shot, address, amount });
+            self.shifts.push(((shot, address), amount));
         }
     }
 
@@ -231,6 +228,19 @@ fn variables_unlike(ram: &[u8], other: &[u8]) -> Vec<(u16, u8)> {
         bytes.len() <= MOST_VARIABLES_IN_A_CHUNK && !SCREEN.contains(&bytes[0].0)
     };
     differing_chunks(ram, other).filter(is_of_variables).flatten().collect()
+}
+
+/// Whether a program that changes this many bytes of RAM has almost stopped, if it is usually busy.
+pub fn is_frozen(activity: usize, usual: usize) -> bool {
+    usual >= LEAST_BUSY && 4 * activity < usual
+}
+
+/// The number of bytes of RAM that a program changes from a moment on, in the time of `late_activity`.
+pub async fn activity(moment: &Moment) -> usize {
+    let mut experiment = moment.start();
+    let before = experiment.ram().to_vec();
+    experiment.wait((SHOTS - LATE_SHOT) * moment.interval).await;
+    bytes_unlike(&before, experiment.ram())
 }
 
 fn bytes_unlike(ram: &[u8], other: &[u8]) -> usize {

@@ -86,6 +86,11 @@ impl Moment {
         self.after_holding(&[input], self.hold_time()).await
     }
 
+    /// The moment that comes after `input` has been held only just long enough to be read.
+    pub async fn after_touch(&self, input: Input) -> Self {
+        self.after_holding(&[input], 2 * self.interval).await
+    }
+
     /// The moment that comes as much later as `after` gives, with nothing held.
     pub async fn after_waiting(&self) -> Self {
         self.after_holding(&[], self.hold_time()).await

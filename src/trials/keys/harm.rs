@@ -2,10 +2,13 @@
 //!
 //! Both checks use two inputs that are known to move the player in opposite ways. After a key that
 //! pauses or quits, the two no longer differ. After a key that restarts, it no longer matters which
-//! of them came before.
+//! of them came before. The key is only touched for the first check, since a real direction that is held
+//! may take the player to its death.
 
 use super::cells::Shot;
+use super::effect;
 use super::experiment::Moment;
+use super::response::Response;
 use crate::emulator::{Emulator, Input};
 
 /// Checks inputs at one moment of a game.
@@ -28,12 +31,23 @@ impl<'a> Checker<'a> {
         Self { opposites, moment, moved }
     }
 
-    /// Whether an input pauses, quits or restarts the game, or `None` if there is no telling.
-    pub async fn is_harmful(&self, input: Input) -> Option<bool> {
+    /// Whether a response's input pauses, quits or restarts the game, or `None` if there is no telling.
+    pub async fn is_harmful(&self, response: &Response) -> Option<bool> {
+        let input = response.input;
+        if response.freezes && stops_at_once(input, self.moment).await {
+            return Some(true);
+        }
         let moved = self.moved.as_ref()?;
-        let stops_control = !controls_differ(self.opposites, &self.moment.after(input).await).await;
+        let stops_control =
+            !controls_differ(self.opposites, &self.moment.after_touch(input).await).await;
         Some(stops_control || makes_alike(input, moved.each_ref()).await)
     }
+}
+
+/// Whether even a touch of an input stops the program. That finds a pause which any key ends.
+async fn stops_at_once(input: Input, moment: &Moment) -> bool {
+    let activity = effect::activity(&moment.after_touch(input).await).await;
+    effect::is_frozen(activity, effect::activity(moment).await)
 }
 
 /// Whether either of two inputs that seem to be opposites undoes all that the other has done, as a

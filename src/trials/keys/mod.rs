@@ -2,7 +2,8 @@
 //!
 //! - `experiment` runs the copies, and `effect` measures what one key changes, with `cells`,
 //!   `scroll` and `branches`.
-//! - `survey` does that for every key, and takes out the noise.
+//! - `survey` does that for every key, and takes out the `noise`. What is left is each key's `response`.
+//! - `menu` picks the keys to offer when the game is not in play.
 //! - `choosing` gives keys to the `controls`, by `movement`, `custom` and other clues.
 //! - `harm` checks that none of those keys pauses, quits or restarts, and `typing` knows text input.
 //! - `tracker` decides when to search again, as a game is played.
@@ -15,7 +16,10 @@ mod custom;
 mod effect;
 mod experiment;
 mod harm;
+mod menu;
 mod movement;
+mod noise;
+mod response;
 mod scroll;
 mod survey;
 #[cfg(test)]
@@ -70,7 +74,7 @@ pub async fn search(emulator: Emulator) -> Findings {
     }
     let Some(moment) = Moment::find(emulator).await else { return Findings::default() };
     let Some(survey) = Survey::take(&moment).await else { return Findings::default() };
-    if survey.takes_any_key && typing::takes_text(&moment).await {
+    if survey.takes_any_key && survey.tells_most_keys_apart() && typing::takes_text(&moment).await {
         return Findings { active: ActiveKeys::Text, ..Findings::default() };
     }
     // A game that gives each control a row of keys also takes any key, so that is no sign of a menu.
@@ -78,12 +82,17 @@ pub async fn search(emulator: Emulator) -> Findings {
         Some(controls) if !survey.takes_any_key => (Some(controls), Vec::new()),
         _ => choosing::of_keys(&survey, &moment).await,
     };
-    let (inputs, without_inputs) = if survey.takes_any_key && controls.is_none() {
-        (survey.exceptional_keys(), ActiveKeys::Any)
-    } else {
-        let acting = survey.responses.iter().filter(|response| response.acts());
-        (acting.map(|response| response.input).collect(), ActiveKeys::None)
+    let acting = survey.responses.iter().filter(|response| response.acts());
+    let inputs = match controls {
+        Some(_) => acting.map(|response| response.input).collect(),
+        None => menu::choices(&survey),
     };
-    let active = if inputs.is_empty() { without_inputs } else { ActiveKeys::These(inputs) };
+    let active = if !inputs.is_empty() {
+        ActiveKeys::These(inputs)
+    } else if survey.takes_any_key && controls.is_none() {
+        ActiveKeys::Any
+    } else {
+        ActiveKeys::None
+    };
     Findings { active, controls, guesses }
 }

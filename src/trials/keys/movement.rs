@@ -7,7 +7,7 @@
 //! first. If the scenery scrolls instead, it goes the opposite way to the player.
 
 use super::cells::{Axis, Bounds, CellSet};
-use super::survey::Response;
+use super::response::Response;
 
 /// The fewest pixels between two bounds that count as movement.
 const LEAST_MOVE: i32 = 2;

@@ -109,6 +109,31 @@ fn the_handiest_key_of_a_row_is_taken() {
 }
 
 #[test]
+fn a_direction_that_leads_to_death_is_no_pause() {
+    let acts = [(Left, Some("o")), (Right, Some("p")), (Up, Some("q")), (Down, Some("a"))];
+    assert_eq!(controls_of(&game(Kind::Cliff, &acts)), "up q, down a, left o, right p");
+}
+
+#[test]
+fn two_keys_for_each_direction_are_not_rivals() {
+    let acts = [(Left, Some("i5")), (Right, Some("p8")), (Up, Some("q7")), (Down, Some("z6"))];
+    assert_eq!(controls_of(&game(Kind::Noisy, &acts)), "up q, down z, left i, right p");
+}
+
+#[test]
+fn two_whole_rows_may_fire() {
+    let fire = "qwertyuiop\x01zxcvbnm\x02 ";
+    let acts = [(Left, Some("j")), (Right, Some("k")), (Pause, Some("1")), (Fire, Some(fire))];
+    assert_eq!(controls_of(&game(Kind::Plain, &acts)), "left j, right k, fire space");
+}
+
+#[test]
+fn the_leftmost_of_alternate_keys_is_left_where_the_picture_cannot_tell() {
+    let acts = [(Left, Some("xvbm")), (Right, Some("cn")), (Fire, Some("qwertyuiop"))];
+    assert!(controls_of(&game(Kind::Cockpit, &acts)).starts_with("left x, right c"));
+}
+
+#[test]
 fn a_slow_basic_game_is_given_time() {
     assert_eq!(controls_of(SLOW_BASIC), "left z, right x, fire m");
 }
@@ -157,6 +182,13 @@ fn a_menu_that_any_other_key_leaves_offers_its_choices_and_enter() {
     );
     let mut spectrum = running(&format!("#autostart 1\n{menu}"));
     assert_eq!(spectrum.run("find-keys"), "1 2 enter\n");
+}
+
+#[test]
+fn a_menu_of_rows_offers_a_key_from_each() {
+    let menu = "#autostart 1\n1 FOR n=1 TO 4: READ p\n2 IF IN p<>191 THEN PRINT AT n,0;n: GO TO 4\n\
+                3 NEXT n: RESTORE: GO TO 1\n4 GO TO 4: DATA 59390,56318,48638,32510";
+    assert_eq!(running(menu).run("find-keys"), "2 w s z\n");
 }
 
 #[test]

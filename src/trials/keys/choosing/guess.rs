@@ -39,6 +39,10 @@ impl Guess {
         self.clues.iter().any(|(own, _)| *own == clue)
     }
 
+    pub fn has_any(&self, clues: &[Clue]) -> bool {
+        clues.iter().any(|&clue| self.has(clue))
+    }
+
     /// How many times likelier the guess is than that the game has no such controls.
     fn odds(&self) -> f32 {
         let weighed = self.clues.iter().map(|&(it, strength)| it.weight(self.question) * strength);

@@ -3,11 +3,14 @@
 use crate::hardware::machine::Key;
 use crate::trials::keys::custom;
 use crate::trials::keys::movement::{self, Trace};
-use crate::trials::keys::survey::{Response, Survey};
+use crate::trials::keys::response::Response;
+use crate::trials::keys::survey::Survey;
 
 /// The fewest keys with one meaning that are taken for a row.
 const SHORTEST_ROW: usize = 4;
 const HALF_ROW: usize = 5;
+/// The most branches that it takes to test for a key, before the code that does the key's job.
+const BRANCHES_OF_A_TEST: usize = 4;
 
 /// The keys that all have one effect.
 pub struct Meaning<'a> {
@@ -26,10 +29,24 @@ impl Meaning<'_> {
         self.response.freezes || self.response.effect.leaves_game
     }
 
+    /// The column of the leftmost key.
+    pub fn first_column(&self) -> Option<i32> {
+        self.keys.iter().map(|&key| custom::column(key)).min()
+    }
+
     /// Whether the keys are a row, a part of one, or every other key of one, as many early games have it.
     pub fn is_row(&self) -> bool {
         self.keys.len() >= SHORTEST_ROW
             || self.keys.len() > 2 && custom::rows_spanned(&self.keys) == 1
+    }
+
+    /// Whether this meaning's keys and `other`'s take turns along one row.
+    pub fn alternates_with(&self, other: &Self) -> bool {
+        let ways = Vec::from_iter(self.key_pairs_with(other).map(custom::way_between));
+        (self.is_row() || other.is_row())
+            && ways.iter().all(|&(_, down)| down == 0)
+            && ways.contains(&(1, 0))
+            && ways.contains(&(-1, 0))
     }
 
     /// Whether this is only another key for what `other` does to the picture.
@@ -46,7 +63,7 @@ impl Meaning<'_> {
 
     /// Whether the keys are so many and so far apart that they only share a stroke of luck.
     pub fn is_scattered(&self) -> bool {
-        self.keys.len() > HALF_ROW && custom::rows_spanned(&self.keys) > 2
+        self.keys.len() > 2 * HALF_ROW && custom::rows_spanned(&self.keys) > 2
     }
 }
 
@@ -58,6 +75,7 @@ pub fn meanings(survey: &Survey) -> Vec<Meaning<'_>> {
         let is_in_row = is_read_as_row(response, survey);
         let is_same = |it: &&mut Meaning| {
             are_alike(response, it.response)
+                || are_twins(response, it.response)
                 || is_in_row && response.branches == it.response.branches
         };
         if let Some(meaning) = meanings.iter_mut().find(is_same) {
@@ -99,4 +117,21 @@ fn are_alike(one: &Response, other: &Response) -> bool {
         && (!one.is_tested || !one.branches.is_empty() || one.effect.timing == other.effect.timing);
     one.effect.pictures == other.effect.pictures
         && (one.is_visible || has_same_memory && has_same_path)
+}
+
+/// Whether two keys are tested in different places, and then lead to the same code with the same result.
+/// Their pictures may differ a little, since the one test takes longer than the other.
+fn are_twins(one: &Response, other: &Response) -> bool {
+    let common = one.branches.intersection(&other.branches).count();
+    let [own, others] = [one, other].map(|response| response.branches.len() - common);
+    if own.max(others) > BRANCHES_OF_A_TEST || common <= own + others {
+        return false;
+    }
+    let shifts_of_both =
+        one.shifts.iter().filter_map(|(sample, &own)| Some((own, *other.shifts.get(sample)?)));
+    let shifts = Vec::from_iter(shifts_of_both);
+    let has_same_shifts = !shifts.is_empty() && shifts.iter().all(|(own, others)| own == others);
+    let has_opposite_shift = shifts.iter().any(|&(own, others)| own.checked_neg() == Some(others));
+    let has_same_cells = 10 * (one.cells & other.cells).len() > 9 * (one.cells | other.cells).len();
+    has_same_shifts || has_same_cells && !has_opposite_shift
 }

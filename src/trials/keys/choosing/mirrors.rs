@@ -4,31 +4,19 @@
 //! one down. That holds in a view from a cockpit too, where the picture is hard to read. A variable is
 //! said to mirror two meanings if they move it in that way, and no other meaning does the same.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::Meaning;
-use crate::trials::keys::survey::Survey;
-
-/// A variable that keys move by more different amounts than this holds random numbers or key codes.
-const MOST_AMOUNTS: usize = 8;
 
 /// The number of variables that mirror each pair of meanings. Meanings are given by their indexes.
 pub struct Mirrors(Vec<Vec<usize>>);
 
 impl Mirrors {
-    pub fn among(meanings: &[Meaning], survey: &Survey) -> Self {
-        let mut amounts: BTreeMap<_, BTreeSet<i8>> = BTreeMap::new();
-        let of_keys = survey.responses.iter().filter(|response| response.input.key().is_some());
-        for shift in of_keys.flat_map(|response| &response.effect.shifts) {
-            amounts.entry((shift.shot, shift.address)).or_default().insert(shift.amount);
-        }
+    pub fn among(meanings: &[Meaning]) -> Self {
         let mut movers: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for (index, meaning) in meanings.iter().enumerate() {
-            for shift in &meaning.response.effect.shifts {
-                let variable = (shift.shot, shift.address);
-                if amounts[&variable].len() <= MOST_AMOUNTS {
-                    movers.entry((variable, i16::from(shift.amount))).or_default().push(index);
-                }
+            for (&variable, &amount) in &meaning.response.shifts {
+                movers.entry((variable, i16::from(amount))).or_default().push(index);
             }
         }
         let mut counts = vec![vec![0; meanings.len()]; meanings.len()];

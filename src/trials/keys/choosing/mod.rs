@@ -25,7 +25,8 @@ use super::cells::Axis;
 use super::controls::{Control, Controls};
 use super::experiment::Moment;
 use super::movement::Paths;
-use super::survey::{Response, Survey};
+use super::response::Response;
+use super::survey::Survey;
 use super::{custom, harm};
 use crate::emulator::Input;
 use crate::hardware::machine::Key;
@@ -34,9 +35,7 @@ use crate::trials::task::pause;
 /// The least chance at which a direction is believed.
 const SURE_DIRECTION: f32 = 0.7;
 /// The least chance for a button. A harmless key that is not the game's fire costs the player little.
-const SURE_BUTTON: f32 = 0.35;
-/// The least chance for a key that cannot be checked for harm, because the player cannot move just now.
-const SURE_UNCHECKED: f32 = 0.9;
+const SURE_BUTTON: f32 = 0.3;
 /// The chance of some left and right above which a game is not taken to have only up and down.
 const LIKELY_SIDEWAYS: f32 = 0.35;
 /// The most times that a choice is made, as keys turn out to be harmful.
@@ -121,14 +120,13 @@ fn of_compass(meanings: &[Meaning]) -> Option<Controls> {
 /// Whether memory alone proves left and right, in a game that has no more keys than its controls.
 fn is_plain_in_memory(guess: &Guess) -> bool {
     let signs = [Clue::BestMirror, Clue::TestedInTurn, Clue::Visible];
-    signs.into_iter().all(|clue| guess.has(clue))
-        && !(guess.has(Clue::AskewKeys) || guess.has(Clue::ManyMeanings) || is_doubtful(guess))
+    let doubts = [Clue::Contradicted, Clue::AskewKeys, Clue::ManyMeanings];
+    signs.into_iter().all(|clue| guess.has(clue)) && !guess.has_any(&doubts) && !is_doubtful(guess)
 }
 
 /// Whether a pair may be two choices of a menu, two of an isometric game's diagonals, or misread.
 fn is_doubtful(guess: &Guess) -> bool {
-    let doubts = [Clue::NeighbouringDigits, Clue::MenuDigits, Clue::Rows, Clue::ReversedKeys];
-    doubts.into_iter().any(|clue| guess.has(clue))
+    guess.has_any(&[Clue::NeighbouringDigits, Clue::MenuDigits, Clue::Rows, Clue::ReversedKeys])
 }
 
 struct Search<'a> {
@@ -152,7 +150,7 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn new(meanings: Vec<Meaning<'a>>, survey: &Survey) -> Self {
         Self {
-            mirrors: Mirrors::among(&meanings, survey),
+            mirrors: Mirrors::among(&meanings),
             control_bytes: reading::control_bytes(&meanings),
             is_basic: survey.is_basic,
             takes_any_key: survey.takes_any_key,
@@ -169,10 +167,7 @@ impl<'a> Search<'a> {
     async fn choose_sideways(&mut self, moment: &Moment) {
         let guesses = guess::rank(self.pair_guesses(Axis::Horizontal));
         if let Some(best) = guesses.first()
-            && (best.chance >= SURE_DIRECTION
-                || self.is_plain_to_see(best)
-                || is_plain_in_memory(best))
-            && !best.has(Clue::Contradicted)
+            && (self.is_believed(best, best.chance >= SURE_DIRECTION) || is_plain_in_memory(best))
             // While the player defines keys, the game tests for those already defined, but ignores them.
             && (!self.takes_any_key || best.has(Clue::Visible))
         {
@@ -197,6 +192,14 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Whether the best of some guesses is taken. Oddly placed keys are too often wrong to be taken
+    /// unless the picture bears them out.
+    fn is_believed(&self, guess: &Guess, is_likely: bool) -> bool {
+        let doubts = [Clue::Contradicted, Clue::AskewKeys, Clue::ReversedKeys];
+        let is_in_doubt = guess.has_any(&doubts) && !guess.has(Clue::ClearlySeen);
+        is_likely && !is_in_doubt || self.is_plain_to_see(guess)
+    }
+
     /// Whether the picture alone proves a pair in a game with few keys, however odd they are. The weights
     /// would undervalue such a pair, because they come from games that mostly follow custom.
     fn is_plain_to_see(&self, guess: &Guess) -> bool {
@@ -218,6 +221,13 @@ impl<'a> Search<'a> {
     fn vertical_guesses(&self) -> Vec<Guess> {
         let mut guesses = self.pair_guesses(Axis::Vertical);
         guesses.extend(self.lone_vertical_guesses());
+        let buttons = guess::rank(self.button_guesses(Control::Fire));
+        for guess in &mut guesses {
+            let as_fire = |&it: &Assignment| Assignment { control: Control::Fire, ..it };
+            let chances =
+                guess.assignments.iter().map(|it| guess::chance_of(as_fire(it), &buttons));
+            guess.note(Clue::WouldFire, chances.sum::<f32>());
+        }
         guesses
     }
 
@@ -235,16 +245,15 @@ impl<'a> Search<'a> {
             let chances = best.assignments.iter().map(|&it| guess::chance_of(it, &guesses));
             let chance = chances.fold(0.0, f32::max);
             self.weighed.extend(guesses);
-            if chance < least_chance && !self.is_plain_to_see(&best) || best.has(Clue::Contradicted)
-            {
+            if !self.is_believed(&best, chance >= least_chance) {
                 return;
             }
             let mut harmful = Vec::new();
             for assignment in best.assignments.iter().filter(|_| !best.has(Clue::ClearlySeen)) {
-                match checker.is_harmful(Input::Key(assignment.key)).await {
+                match checker.is_harmful(self.meanings[assignment.meaning].response).await {
                     Some(false) => {}
                     Some(true) => harmful.push(assignment.meaning),
-                    None if chance >= SURE_UNCHECKED && !best.has(Clue::NewScene) => {}
+                    None if !best.has_any(&[Clue::NewScene, Clue::Freezes]) => {}
                     None => return,
                 }
             }
@@ -264,7 +273,10 @@ impl<'a> Search<'a> {
                 .assigned
                 .iter()
                 .any(|it| it.meaning == index || meaning.looks_like(&self.meanings[it.meaning]));
-            let is_harmful = self.harmful.contains(&index) || meaning.may_be_harmful();
+            // Left and right are not checked for harm, so they must be above suspicion.
+            let is_harmful = self.harmful.contains(&index)
+                || meaning.response.effect.leaves_game
+                || meaning.response.freezes && self.assigned.is_empty();
             !(is_taken || is_harmful || meaning.is_scattered())
         };
         (0..self.meanings.len()).filter(is_free).collect()

@@ -51,7 +51,7 @@ impl Search<'_> {
         let mut guess = Guess::new(question, vec![assign(0), assign(1)]);
         guess.note(Clue::ManyMeanings, self.crowding);
         // Any two rows hold a customary pair by chance.
-        if first.is_row() && second.is_row() {
+        if first.is_row() && second.is_row() || first.alternates_with(second) {
             note_rows(pair, &mut guess);
         } else {
             self.note_custom(custom_of(&keys), keys, &mut guess);
@@ -150,10 +150,12 @@ impl Search<'_> {
 
 fn note_rows([first, second]: [&Meaning; 2], guess: &mut Guess) {
     let ways = Vec::from_iter(first.key_pairs_with(second).map(custom::way_between));
-    let is_one_row = ways.iter().all(|&(_, down)| down == 0);
-    let has_both_ways = ways.iter().any(|it| it.0 < 0) && ways.iter().any(|it| it.0 > 0);
     guess.note(Clue::Rows, true);
-    guess.note(Clue::AlternateKeys, is_one_row && has_both_ways);
+    if first.alternates_with(second) {
+        guess.note(Clue::AlternateKeys, true);
+        let is_left_first = first.first_column() < second.first_column();
+        guess.note(Clue::LeftComesFirst, if is_left_first { 1.0 } else { -1.0 });
+    }
     guess.note(Clue::RowsStacked, ways.iter().all(|&(_, down)| down == 1));
     let is_reversed = ways.iter().all(|&(right, down)| down < 0 || down == 0 && right < 0);
     guess.note(Clue::ReversedKeys, is_reversed);
@@ -189,6 +191,7 @@ fn note_picture(axis: Axis, pair: [&Meaning; 2], guess: &mut Guess) {
         guess.note(Clue::LikeAmountSeen, likeness([first.cells.len(), second.cells.len()]));
     }
     guess.note(Clue::NewScene, first.changes_scene() || second.changes_scene());
+    guess.note(Clue::Freezes, first.freezes || second.freezes);
 }
 
 /// The mean of two movements, whichever way each goes.

@@ -86,6 +86,7 @@ impl Search<'_> {
         guess.note(Clue::Rows, meaning.is_row());
         guess.note(Clue::Visible, meaning.response.is_visible);
         guess.note(Clue::NewScene, meaning.response.changes_scene());
+        guess.note(Clue::Freezes, meaning.response.freezes);
         guess.note(Clue::KempstonBits, self.has_kempston_bit(assignment));
         self.note_read_with_sideways(index, 1.0, &mut guess);
         guess
