@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::board::Board;
-use super::contention::Delays;
+use super::contention::{Delays, LONG_IDLE};
 use super::devices::paging::Paging;
 use super::devices::{scld, ula, ula_plus};
 use super::hardware::Hardware;
@@ -228,6 +228,9 @@ impl<const PAGED: bool> Bus for SpectrumBus<'_, PAGED> {
     fn idle(&mut self, address: u16, t_states: u32) {
         if !self.is_contended(address) || self.has_gate_array() {
             return self.advance(t_states);
+        }
+        if t_states == LONG_IDLE {
+            return self.advance(self.delays.of_long_idle(self.now) + LONG_IDLE);
         }
         for _ in 0..t_states {
             self.wait_for_ula();

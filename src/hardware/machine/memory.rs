@@ -190,11 +190,19 @@ impl MemoryMap {
 }
 
 /// All of a machine's ROM and RAM, and how it is paged.
-#[derive(Clone, PartialEq)]
+#[derive(PartialEq)]
 pub struct Memory {
     bytes: [u8; STORED_LENGTH],
     map: MemoryMap,
     high_banks: HighBanks,
+}
+
+impl Clone for Memory {
+    /// The derived method would copy the bytes twice, since it clones the high banks after them.
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self { high_banks: self.high_banks.clone(), ..*self }
+    }
 }
 
 impl Memory {

@@ -217,11 +217,6 @@ impl Machine {
         self.board.ula.reads_last_frame
     }
 
-    /// How often the present frame has read the ULA's port so far.
-    pub fn ula_reads_so_far(&self) -> u32 {
-        self.board.ula.reads
-    }
-
     /// The number of frames since a program last read the joystick, or `None` if none ever has.
     pub fn frames_since_joystick_was_read(&self) -> Option<u64> {
         self.board.kempston.last_read().map(|frame| self.board.frame - frame)

@@ -130,31 +130,25 @@ impl Picture {
             return;
         };
         self.plus_colours.resize(self.border.len(), PALETTE_OFF);
-        let colours_of = |attribute: u8| {
-            let [ink, paper] = ula_plus.ink_and_paper(attribute);
-            [ink, paper, 1, 1]
-        };
-        // A border's colour has its bright bit just above the other three, as an attribute's paper has.
-        let of_border: [PlusColours; PALETTE.len()] =
-            std::array::from_fn(|colour| colours_of((colour as u8) << PAPER_SHIFT));
-        for (colours, &border) in
-            self.plus_colours[cells.clone()].iter_mut().zip(&self.border[cells.clone()])
-        {
-            *colours = of_border[usize::from(border & BORDER_COLOUR)];
-        }
-        let lines = (cells.start / CELLS).max(BORDER_LINES)..cells.end.div_ceil(CELLS);
-        for y in lines.take_while(|y| Self::PAPER[1].contains(y)) {
-            let left_edge = y * CELLS + BORDER_COLUMNS;
+        // Most lines have the border and the attributes of the line above, and so have its colours.
+        let mut last_line = None;
+        let mut colours = [PALETTE_OFF; CELLS];
+        for y in cells.start / CELLS..cells.end.div_ceil(CELLS) {
+            let border = self.border.as_chunks().0[y];
+            let paper = self.attributes.as_chunks_mut().0.get_mut(y.wrapping_sub(BORDER_LINES));
+            let line = (border, paper.as_deref().copied());
+            if last_line.replace(line) != Some(line) {
+                colours = plus_colours_of(line.0, line.1, ula_plus);
+            }
             let [start, end] =
-                [cells.start, cells.end].map(|cell| cell.saturating_sub(left_edge).min(COLUMNS));
-            let attributes = &mut self.attributes[(y - BORDER_LINES) * COLUMNS..][start..end];
-            for (colours, attribute) in
-                self.plus_colours[left_edge + start..].iter_mut().zip(attributes)
-            {
-                *colours = colours_of(*attribute);
-                // With ULAplus, the FLASH bit selects a palette group. Clear it, so that the cell is
-                // not flashed later.
-                *attribute &= !FLASH;
+                [cells.start, cells.end].map(|cell| cell.saturating_sub(y * CELLS).min(CELLS));
+            self.plus_colours[y * CELLS..][start..end].copy_from_slice(&colours[start..end]);
+            // With ULAplus, the FLASH bit selects a palette group. Clear it, so that the cell is not
+            // flashed later.
+            if let Some(attributes) = paper {
+                let [start, end] =
+                    [start, end].map(|cell| cell.saturating_sub(BORDER_COLUMNS).min(COLUMNS));
+                attributes[start..end].iter_mut().for_each(|attribute| *attribute &= !FLASH);
             }
         }
     }
@@ -295,6 +289,23 @@ impl Picture {
             plus_colours: self.plus_colours.get(y * CELLS..(y + 1) * CELLS).unwrap_or_default(),
         }
     }
+}
+
+/// The colours that ULAplus gives a line with this border and, if it crosses the paper, these attributes.
+fn plus_colours_of(
+    border: [u16; CELLS],
+    paper: Option<[u8; COLUMNS]>,
+    ula_plus: &UlaPlus,
+) -> [PlusColours; CELLS] {
+    // A border's colour has its bright bit just above the other three, as an attribute's paper has.
+    let mut attributes = border.map(|colours| ((colours & BORDER_COLOUR) as u8) << PAPER_SHIFT);
+    if let Some(paper) = paper {
+        attributes[BORDER_COLUMNS..][..COLUMNS].copy_from_slice(&paper);
+    }
+    attributes.map(|attribute| {
+        let [ink, paper] = ula_plus.ink_and_paper(attribute);
+        [ink, paper, 1, 1]
+    })
 }
 
 #[inline(always)]

@@ -11,6 +11,9 @@ use super::watch::Watch;
 use super::watched_bus::WatchedBus;
 use crate::cpu::{AddressSet, Bus, Cpu, LONGEST_INSTRUCTION};
 
+/// The T-states of IN A,(n), the quickest instruction that reads a port.
+const SHORTEST_INPUT: u32 = 11;
+
 impl Machine {
     /// Prepares `outputs` for a new frame: clears the last frame's sound and paging requests, and
     /// records the starting state of each AY.
@@ -59,6 +62,23 @@ impl Machine {
             }
         }
         self.end_frame(outputs);
+    }
+
+    /// Runs until the present frame has read the ULA's port `reads` times. Returns false if the frame is
+    /// over first.
+    pub fn run_to_ula_read(&mut self, reads: u32, outputs: &mut Outputs) -> bool {
+        while self.board.ula.reads < reads {
+            if self.frame_is_over() {
+                return false;
+            }
+            if !self.offer_interrupt(outputs, None) {
+                // The last read that is wanted cannot start any sooner than this.
+                let soonest = self.board.now + (reads - self.board.ula.reads - 1) * SHORTEST_INPUT;
+                let until = self.board.model.frame_length().min(soonest + 1);
+                self.run(outputs, Probes::default(), AddressSet::empty(), until, None);
+            }
+        }
+        true
     }
 
     /// Executes instructions until the T-state `until` at the latest, on the fastest kind of bus that

@@ -105,11 +105,8 @@ fn soon_leaves(address: u16, mut machine: Machine) -> bool {
 fn loop_that_listens(mut machine: Machine) -> Option<u16> {
     let mut outputs = Outputs::default();
     for read in EXAMINED_READS {
-        while machine.ula_reads_so_far() < read {
-            if machine.frame_is_over() {
-                return None;
-            }
-            machine.step(&mut outputs);
+        if !machine.run_to_ula_read(read, &mut outputs) {
+            return None;
         }
         if branches_on_signal(&machine) || counts_only_signal(&machine) {
             return Some(machine.cpu.pc());

@@ -63,18 +63,27 @@ impl UlaPlus {
         [group[usize::from(attribute & 7)], group[8 + usize::from(attribute >> 3 & 7)]]
     }
 
-    /// Converts a palette entry to 0xRRGGBB. The entry has only two bits of blue, so a third, lowest
-    /// bit is added, which is set if either of the two is set.
+    /// Converts a palette entry to 0xRRGGBB.
+    #[inline]
     pub fn colour(entry: u8) -> u32 {
-        let green = entry >> 5;
-        let red = entry >> 2 & 7;
-        let blue = entry & 3;
-        let widened = |bits: u8| bits << 5 | bits << 2 | bits >> 1;
-        u32::from_be_bytes([
-            0,
-            widened(red),
-            widened(green),
-            widened(blue << 1 | u8::from(blue > 0)),
-        ])
+        COLOURS[usize::from(entry)]
     }
 }
+
+/// The colour of each palette entry. An entry has only two bits of blue, so a third, lowest bit is added,
+/// which is set if either of the two is set.
+static COLOURS: [u32; 256] = {
+    const fn widened(bits: u32) -> u32 {
+        bits << 5 | bits << 2 | bits >> 1
+    }
+    let mut colours = [0; 256];
+    let mut entry = 0;
+    while entry < 256 {
+        let green = entry >> 5;
+        let red = entry >> 2 & 7;
+        let blue = (entry & 3) << 1 | (entry & 3 > 0) as u32;
+        colours[entry as usize] = widened(red) << 16 | widened(green) << 8 | widened(blue);
+        entry += 1;
+    }
+    colours
+};
