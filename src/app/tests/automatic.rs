@@ -132,6 +132,24 @@ fn a_gamepad_alone_gets_past_any_key_and_a_menu() {
 }
 
 #[test]
+fn a_gamepad_starts_a_second_game_from_a_menu_in_which_a_direction_is_a_choice() {
+    let acts = [(Left, Some("j")), (Right, Some("l"))];
+    let mut user = User::playing(&format!(
+        "#autostart 1\n{}\n30 RANDOMIZE USR 32768: POKE 32768,118: CLS : PRINT \"2 Play  J Joystick\"\n\
+         40 IF INKEY$=\"j\" THEN PRINT AT 2,0;\"None\"\n50 GO TO 40-10*(INKEY$=\"2\")",
+        loader(Kind::Plain, &acts)
+    ));
+    assert!(user.hint().contains("*J L*"), "{}", user.hint());
+    // The game's first instruction becomes a RET.
+    user.run("poke 32768 201");
+    user.live(&[], 150);
+    user.tap_button(PadButton::A);
+    assert_eq!(user.scene().key_row.unwrap().names, ["2", "J"]);
+    user.tap_button(PadButton::A);
+    assert!(user.steps_with(HostKey::Left) < 0);
+}
+
+#[test]
 fn a_gamepad_defines_a_usable_set_of_keys() {
     let mut user = User::playing(
         "#autostart 1\n1 FOR n=0 TO 5: PRINT \"Key \";n;\": \";\n2 IF INKEY$=\"\" THEN GO TO 2\n\

@@ -52,6 +52,11 @@ impl Branches {
         self.takings.iter().copied().filter(|taking| !other.contains(taking.branch)).collect()
     }
 
+    /// Whether these include at least half of `other`'s branches.
+    pub fn has_half_of(&self, other: &Self) -> bool {
+        2 * other.without(self).len() <= other.takings.len()
+    }
+
     fn contains(&self, branch: Branch) -> bool {
         self.is_taken[branch / WORD_BITS] >> (branch % WORD_BITS) & 1 == 1
     }

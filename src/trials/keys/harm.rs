@@ -9,7 +9,7 @@ use super::cells::Shot;
 use super::effect;
 use super::experiment::Moment;
 use super::response::Response;
-use crate::emulator::{Emulator, Input};
+use crate::emulator::Input;
 
 /// Checks inputs at one moment of a game.
 pub struct Checker<'a> {
@@ -67,13 +67,8 @@ async fn makes_alike(input: Input, [one, other]: [&Moment; 2]) -> bool {
         && picture_after(Some(input), one).await == picture_after(Some(input), other).await
 }
 
-/// Whether two inputs that used to move the player still do anything.
-pub async fn controls_work(opposites: [Input; 2], emulator: Emulator) -> bool {
-    controls_differ(opposites, &Moment::now(emulator)).await
-}
-
 /// Whether two inputs lead to different pictures, within three times the usual hold.
-async fn controls_differ([first, second]: [Input; 2], moment: &Moment) -> bool {
+pub async fn controls_differ([first, second]: [Input; 2], moment: &Moment) -> bool {
     let mut experiments = [moment.start(), moment.start()];
     experiments[0].set(&[first], true);
     experiments[1].set(&[second], true);

@@ -6,7 +6,7 @@
 //! - `menu` picks the keys to offer when the game is not in play.
 //! - `choosing` gives keys to the `controls`, by `movement`, `custom` and other clues.
 //! - `harm` checks that none of those keys pauses, quits or restarts, and `typing` knows text input.
-//! - `tracker` decides when to search again, as a game is played.
+//! - `tracker` decides when to search again, as a game is played. `game_loop` tells it when play is over.
 
 mod branches;
 mod cells;
@@ -15,6 +15,7 @@ mod controls;
 mod custom;
 mod effect;
 mod experiment;
+mod game_loop;
 mod harm;
 mod menu;
 mod movement;
@@ -30,6 +31,7 @@ mod typing;
 pub use choosing::Guess;
 pub use controls::{Control, Controls};
 use experiment::Moment;
+use game_loop::GameLoop;
 use survey::Survey;
 pub use tracker::{KeyTracker, Urgency};
 
@@ -58,13 +60,14 @@ impl ActiveKeys {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub struct Findings {
     pub active: ActiveKeys,
     /// What moves the player, if the program seems to be in play.
     pub controls: Option<Controls>,
     /// The guesses that were weighed in choosing the controls.
     pub guesses: Vec<Guess>,
+    game_loop: GameLoop,
 }
 
 /// Finds the keys of the program that `emulator`, a copy, is running.
@@ -94,5 +97,5 @@ pub async fn search(emulator: Emulator) -> Findings {
     } else {
         ActiveKeys::None
     };
-    Findings { active, controls, guesses }
+    Findings { active, controls, guesses, game_loop: GameLoop::at(&moment).await }
 }

@@ -4,8 +4,10 @@
 //! known, a cheap check that they still move the player takes its place.
 
 use super::cells::{CELLS, Shot};
+use super::experiment::Moment;
+use super::game_loop::GameLoop;
 use super::{ActiveKeys, Control, Controls, Findings, harm};
-use crate::emulator::Emulator;
+use crate::emulator::{Emulator, Input};
 use crate::trials::SECOND;
 use crate::trials::task::Task;
 
@@ -47,6 +49,8 @@ enum Work {
 pub struct KeyTracker {
     /// The controls that were last found, or were remembered from an earlier day.
     controls: Option<Controls>,
+    /// What the game was running when the controls were last found.
+    game_loop: GameLoop,
     /// Whether the controls have been seen to work, and no menu has been seen since.
     is_in_play: bool,
     active: ActiveKeys,
@@ -158,7 +162,7 @@ impl KeyTracker {
             && !(is_prompted || is_wanted)
             && !self.wants_further_search()
         {
-            let check = harm::controls_work(opposites, emulator.fork());
+            let check = is_still_in_play(opposites, self.game_loop.clone(), emulator.fork());
             self.work = Some(Work::Check(Task::new(check)));
             return;
         }
@@ -201,11 +205,15 @@ impl KeyTracker {
             && self.controls.is_some_and(lacks)
     }
 
-    fn accept(&mut self, Findings { active, controls, .. }: Findings, is_prompted: bool) {
+    fn accept(&mut self, findings: Findings, is_prompted: bool) {
+        let Findings { active, controls, game_loop, .. } = findings;
         self.searched_at = self.started_at;
         let known = self.controls.unwrap_or_default();
-        let known_acts =
-            known.opposites().is_some_and(|pair| pair.iter().any(|&it| active.lists(it)));
+        let known_acts = self.game_loop.goes_on_in(&game_loop)
+            && known.opposites().is_some_and(|pair| pair.iter().any(|&it| active.lists(it)));
+        if controls.is_some() {
+            self.game_loop = game_loop;
+        }
         match controls {
             Some(found) if known.agree_with(found) => {
                 self.controls = Some(known.completed_by(found));
@@ -235,4 +243,10 @@ impl KeyTracker {
         self.delay =
             if is_opening { SECOND } else { (2 * self.delay).clamp(FIRST_DELAY, LONGEST_DELAY) };
     }
+}
+
+/// Whether a game still runs its loop, and two inputs that used to move the player still do anything.
+async fn is_still_in_play(opposites: [Input; 2], game_loop: GameLoop, emulator: Emulator) -> bool {
+    let moment = Moment::now(emulator);
+    game_loop.runs_at(&moment).await && harm::controls_differ(opposites, &moment).await
 }

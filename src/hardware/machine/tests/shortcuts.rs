@@ -97,6 +97,24 @@ proptest! {
         }
     }
 
+    #[test]
+    fn running_to_a_read_of_the_ula_stops_where_stepping_does(
+        gaps in prop::collection::vec(0usize..4, 1..20),
+        reads in 1u32..6000,
+    ) {
+        // IN A,(254), each followed by some NOPs; JP CODE
+        let inputs = gaps.into_iter().flat_map(|gap| [vec![0xDB, 254], vec![0; gap]].concat());
+        let code = Vec::from_iter(inputs.chain([0xC3]).chain(CODE.to_le_bytes()));
+        let Rig { mut machine, mut outputs } = Rig::running(&code, Registers { pc: CODE, ..Registers::default() });
+        let mut plain = machine.clone();
+        let has_read = machine.run_to_ula_read(reads, &mut outputs);
+        while plain.board.ula.reads < reads && !plain.frame_is_over() {
+            plain.step(&mut outputs);
+        }
+        prop_assert_eq!(has_read, plain.board.ula.reads == reads);
+        prop_assert_eq!(&machine, &plain);
+    }
+
     /// `run` has code of its own for each opcode and each kind of bus. `execute` has one for all.
     #[test]
     fn the_code_for_each_opcode_does_what_the_general_code_does(

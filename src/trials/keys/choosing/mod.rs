@@ -35,7 +35,7 @@ use crate::trials::task::pause;
 /// The least chance at which a direction is believed.
 const SURE_DIRECTION: f32 = 0.7;
 /// The least chance for a button. A harmless key that is not the game's fire costs the player little.
-const SURE_BUTTON: f32 = 0.3;
+const SURE_BUTTON: f32 = 0.35;
 /// The chance of some left and right above which a game is not taken to have only up and down.
 const LIKELY_SIDEWAYS: f32 = 0.35;
 /// The most times that a choice is made, as keys turn out to be harmful.
