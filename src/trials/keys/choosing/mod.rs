@@ -114,7 +114,8 @@ fn of_compass(meanings: &[Meaning]) -> Option<Controls> {
         keys.map(|key| key.filter(|&it| response_to(it).is_some()).map(Input::Key));
     let sizes = responses.iter().map(|response| response.branches.len());
     let are_alike = sizes.clone().max() < sizes.min().map(|least| 2 * least);
-    are_alike.then_some(Controls([up, down, left, right, fire, None]))
+    let is_seen = responses.iter().any(|response| response.acts());
+    (are_alike && is_seen).then_some(Controls([up, down, left, right, fire, None]))
 }
 
 /// Whether memory alone proves left and right, in a game that has no more keys than its controls.
