@@ -86,6 +86,20 @@ fn the_arrows_follow_a_game_whose_keys_change_but_a_held_key_stays_as_it_was() {
 }
 
 #[test]
+fn the_hint_stays_while_the_game_heeds_only_a_key_that_is_not_a_control() {
+    let acts = [(Left, Some("j")), (Right, Some("l")), (Act::Restart, Some("t"))];
+    let mut user = User::playing(&game(Kind::Plain, &acts));
+    // With masks of 0, the game reads neither J nor L.
+    for mask in [0x08, 0x02] {
+        let test = (32768..).find(|&at| [user.peek(at - 1), user.peek(at)] == [0xE6, mask]);
+        user.run(&format!("poke {} 0", test.unwrap()));
+    }
+    user.live(&[], 150);
+    assert_eq!(user.app.actions.found_keys().active().listed().len(), 1);
+    assert!(user.hint().contains("*J L*"), "{}", user.hint());
+}
+
+#[test]
 fn trying_up_finds_a_key_that_the_game_has_only_now_begun_to_read() {
     let acts =
         [(Left, Some("j")), (Right, Some("l")), (Act::Up, Some("e")), (Act::Down, Some("d"))];

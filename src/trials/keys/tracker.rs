@@ -209,8 +209,15 @@ impl KeyTracker {
         let Findings { active, controls, game_loop, .. } = findings;
         self.searched_at = self.started_at;
         let known = self.controls.unwrap_or_default();
-        let known_acts = self.game_loop.goes_on_in(&game_loop)
+        let is_same_loop = self.game_loop.goes_on_in(&game_loop);
+        let known_acts = is_same_loop
             && known.opposites().is_some_and(|pair| pair.iter().any(|&it| active.lists(it)));
+        // While the player dies, a game ignores all its keys, or all but a few such as pause.
+        let is_interlude = match &active {
+            ActiveKeys::None => true,
+            ActiveKeys::These(keys) => is_same_loop && keys.iter().all(|&it| self.active.lists(it)),
+            ActiveKeys::Any | ActiveKeys::Text => false,
+        };
         if controls.is_some() {
             self.game_loop = game_loop;
         }
@@ -228,8 +235,7 @@ impl KeyTracker {
                 self.further_searches = 0;
                 self.is_in_play = true;
             }
-            // A game ignores the keys while the player dies, and that is no reason to change anything.
-            None if active == ActiveKeys::None || known_acts => self.further_searches += 1,
+            None if is_interlude || known_acts => self.further_searches += 1,
             None => self.is_in_play = false,
         }
         self.active = active;
