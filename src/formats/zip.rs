@@ -9,6 +9,7 @@ use alphanumeric_sort::compare_str;
 use anyhow::{Context, Result, anyhow};
 use flate2::read::MultiGzDecoder;
 use zip::ZipArchive;
+use zip::result::ZipError;
 
 use super::foreign::Foreign;
 use super::{Parsed, SIZE_LIMIT, TooBig, has_extension};
@@ -81,11 +82,13 @@ pub fn read_through<T>(
     parse(Content { name, is_member: false, reader: &mut file, allowance })
 }
 
-/// A zip's list of files is at its end, so one that has no list has most likely lost its end.
+/// A zip's list of files is at its end, so one that has no list has most likely lost its end. An error
+/// from the operating system, such as a failing disk's, says nothing about the zip, and is passed on.
 fn open_archive<File: Read + Seek>(file: File) -> Result<ZipArchive<File>> {
-    ZipArchive::new(file)
-        .ok()
-        .context("the zip is damaged or cut short: its list of files cannot be read")
+    ZipArchive::new(file).map_err(|error| match error {
+        ZipError::Io(error) if error.raw_os_error().is_some() => error.into(),
+        _ => anyhow!("the zip is damaged or cut short: its list of files cannot be read"),
+    })
 }
 
 /// The names of a zip's members.

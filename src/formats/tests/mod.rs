@@ -9,6 +9,7 @@ mod snapshots;
 mod stored_basic;
 mod tapes;
 
+use std::fs::File;
 use std::io::Cursor;
 
 use anyhow::Result;
@@ -139,6 +140,25 @@ fn a_zips_files_are_named_in_natural_order() {
     let names = members_of_zip(writer.finish().unwrap()).unwrap();
     assert_eq!(names, ["game.z80", "notes.txt", "Part 1.tap", "part 2.TAP", "Part 10.tzx"]);
     assert!(members_of_zip(Cursor::new(TETRIS)).is_err());
+}
+
+#[test]
+fn a_zip_is_called_damaged_when_it_is_cut_short_and_not_when_it_cannot_be_read() {
+    let mut writer = ::zip::ZipWriter::new(Cursor::new(Vec::new()));
+    writer.start_file("empty.tap", ::zip::write::SimpleFileOptions::default()).unwrap();
+    let whole = writer.finish().unwrap().into_inner();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.zip");
+    for length in 4..whole.len() {
+        std::fs::write(&path, &whole[..length]).unwrap();
+        let error = members_of_zip(File::open(&path).unwrap()).unwrap_err();
+        assert!(error.to_string().contains("damaged or cut short"), "{length} bytes: {error}");
+    }
+
+    std::fs::write(&path, &whole).unwrap();
+    let unreadable = File::options().write(true).open(&path).unwrap();
+    let error = members_of_zip(unreadable).unwrap_err();
+    assert!(error.is::<std::io::Error>(), "{error}");
 }
 
 #[test]
