@@ -129,6 +129,7 @@ fn label(version: &Version, catalogue: &Catalogue) -> String {
         VersionKind::Slot(slot) => format!("{slot}, saved over"),
         VersionKind::Undone => "A save that you undid".to_owned(),
         kind if kind.is_resume_point() && is_current => "Where you left off".to_owned(),
+        VersionKind::Left if catalogue.resume_points().is_empty() => "With a printout".to_owned(),
         VersionKind::Left => "Left another time".to_owned(),
         VersionKind::BeforeLoad => "Before a load".to_owned(),
         VersionKind::AfterReset => "After a reset".to_owned(),

@@ -197,6 +197,27 @@ fn a_save_with_no_game_open_or_of_a_game_that_has_gone_can_be_found_again() {
 }
 
 #[test]
+fn a_printout_from_basic_can_be_found_after_leaving() {
+    let printed_rows = |user: &User| user.session.emulator().machine().paper().rows_from(0).len();
+    let mut user = User::new();
+    user.run("wait-for 1982");
+    user.tap(&[HostKey::Enter]);
+    let mut user = user.restarted();
+    user.keys("Ctrl+F3");
+    assert_eq!(user.labels(), ["Saves of other games..."]);
+    user.tap(&[HostKey::Escape]);
+
+    user.run("wait-for 1982");
+    user.tap(&[HostKey::Enter]);
+    user.run("type LPRINT 6*7; wait-for 0 OK");
+    let mut user = user.restarted();
+    assert_eq!(printed_rows(&user), 0);
+    user.keys("Ctrl+F3");
+    user.choose("With a printout");
+    assert_eq!(printed_rows(&user), 8);
+}
+
+#[test]
 fn resume_goes_to_the_last_real_play_whatever_visits_and_resets_have_followed() {
     let mut user = User::with_game().returned();
     user.keys("Ctrl+F12");

@@ -66,15 +66,20 @@ impl ResumePoints {
 fn kind_to_keep(state: &State, jump: Option<JumpCause>) -> Option<VersionKind> {
     let game = state.play().game().map(|game| &**game);
     let is_load = jump == Some(JumpCause::Snapshot);
+    let is_basic = game.is_none_or(|game| game.kind == GameKind::Listing);
     if can_resume(game) {
         Some(match (state.play().has_left_game(), is_load) {
             (true, _) => VersionKind::AfterReset,
             (false, true) => VersionKind::BeforeLoad,
             (false, false) => VersionKind::Left,
         })
+    } else if is_basic && is_load {
+        Some(VersionKind::BeforeLoad)
+    } else if is_basic && !state.machine().paper().is_empty() {
+        // BASIC has no resume points, but a snapshot is the only copy of what it has printed.
+        Some(VersionKind::Left)
     } else {
-        let is_basic = game.is_none_or(|game| game.kind == GameKind::Listing);
-        (is_load && is_basic).then_some(VersionKind::BeforeLoad)
+        None
     }
 }
 
