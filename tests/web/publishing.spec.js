@@ -41,6 +41,34 @@ test("a listing that was never run is what is previewed and published", async ({
   await expect(screen(game)).toContainText("42");
 });
 
+test("closing the dialog does not undo what the user does straight afterwards", async ({ tetris: page }) => {
+  /** Closes the dialog, calls a method of another element at once, and waits for the dialog's own event. */
+  const closeAnd = (selector, method) =>
+    page.evaluate(
+      ([selector, method]) =>
+        new Promise((resolve) => {
+          document.querySelector("#publisher").addEventListener("close", () => resolve(), { once: true });
+          document.querySelector("#publish-close").click();
+          document.querySelector(selector)[method]();
+        }),
+      [selector, method],
+    );
+  await expect(listing(page)).toBeVisible();
+  await button(page, "Publish").click();
+  await closeAnd("#publish", "click");
+  await expect(hint(preview(page))).toContainText("RUN 30");
+  await expect(button(page, "Pause")).toHaveAttribute("aria-pressed", "true");
+  await closeAnd(".cm-content", "focus");
+  await expect(listing(page)).toBeFocused();
+  await expect(button(page, "Pause")).toHaveAttribute("aria-pressed", "false");
+
+  await button(page, "Publish").click();
+  await expect(button(page, "Pause")).toHaveAttribute("aria-pressed", "true");
+  await page.keyboard.press("Escape");
+  await expect(page.locator("#publisher")).toBeHidden();
+  await expect(button(page, "Pause")).toHaveAttribute("aria-pressed", "false");
+});
+
 test("the form is kept for each game, refuses words for keys, and saves once", async ({ tetris: page }) => {
   await button(page, "Publish").click();
   await page.getByLabel("Title", { exact: true }).fill("Blocks");

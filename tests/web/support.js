@@ -79,7 +79,9 @@ export const listing = (page) => page.getByRole("textbox", { name: "BASIC listin
  * sometimes restores its own selection before the new text arrives.
  */
 export async function writeListing(page, text) {
-  await listing(page).press("ControlOrMeta+a");
+  // A click waits for any dialog to close, which `press` does not.
+  await listing(page).click();
+  await page.keyboard.press("ControlOrMeta+a");
   await page.keyboard.press("Delete");
   await page.keyboard.insertText(text);
 }

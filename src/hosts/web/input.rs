@@ -116,6 +116,12 @@ impl Page {
         self.app.paste(text, &mut self.session);
     }
 
+    /// Whether play is paused now. The page's Pause button shows this only from the next frame.
+    #[wasm_bindgen(js_name = isPaused)]
+    pub fn is_paused(&self) -> bool {
+        self.app.is_paused()
+    }
+
     /// Performs the action of the page's button called `name`, such as "pause". An unknown name is
     /// ignored.
     pub fn command(&mut self, name: &str) {

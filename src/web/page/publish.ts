@@ -33,6 +33,7 @@ export class Publisher {
   /** The path of the game that is open, if one is. */
   private game?: string;
   private listing?: string;
+  private isShown = false;
   private hasPaused = false;
   private isSaving = false;
   private previewTimer?: number;
@@ -44,8 +45,11 @@ export class Publisher {
   ) {
     const form = byId("publish-form", HTMLFormElement);
     onClick("publish", () => this.open(basic));
-    onClick("publish-close", () => this.dialog.close());
-    this.dialog.addEventListener("close", () => this.noteClosed());
+    onClick("publish-close", () => this.close());
+    // Esc cancels a dialog, and a phone's Back button may close it without that. The "close" event comes
+    // late, when the user may already be typing elsewhere, so nothing else waits for it.
+    this.dialog.addEventListener("cancel", () => this.close());
+    this.dialog.addEventListener("close", () => this.dialog.open || this.close());
     form.addEventListener("input", () => {
       this.remembered.set(this.subject, this.choices());
       clearTimeout(this.previewTimer);
@@ -63,7 +67,7 @@ export class Publisher {
 
   private open(basic: BasicPane): void {
     // "From this moment" means the moment of the click.
-    this.hasPaused = byId("pause", HTMLElement).ariaPressed !== "true";
+    this.hasPaused = !this.page.isPaused();
     if (this.hasPaused) this.page.command("pause");
     const { choices, file, joysticks }: Suggestion = JSON.parse(this.page.suggestPublishing());
     const listing = basic.shown();
@@ -83,12 +87,15 @@ export class Publisher {
     byId("from-file-row", HTMLElement).hidden = file === null || this.game === listing?.path;
     setText(byId("publish-file", HTMLElement), `From the beginning of ${file}`);
     (isListing ? this.fromListing : choices.fromNow ? this.fromNow : this.fromFile).checked = true;
+    this.isShown = true;
     openDialog(this.dialog);
     this.title.select();
     this.preview();
   }
 
-  private noteClosed(): void {
+  private close(): void {
+    if (!this.isShown) return;
+    this.isShown = false;
     clearTimeout(this.previewTimer);
     byId("publish-preview", HTMLElement).replaceChildren();
     closeDialog(this.dialog);
@@ -124,7 +131,7 @@ export class Publisher {
     try {
       const game: PublishedGame = JSON.parse(this.page.publish(JSON.stringify(this.choices())));
       download(fileName(game.title), new Blob([await html(this.pristine, game)], { type: "text/html" }));
-      this.dialog.close();
+      this.close();
     } catch (error) {
       this.page.complain(`Not published: ${textOf(error)}`);
     }
