@@ -33,6 +33,7 @@ export class Publisher {
   /** The path of the game that is open, if one is. */
   private game?: string;
   private listing?: string;
+  /** True from `open` until `close` has tidied up. The browser can close the dialog itself before that. */
   private isShown = false;
   private hasPaused = false;
   private isSaving = false;
@@ -46,10 +47,13 @@ export class Publisher {
     const form = byId("publish-form", HTMLFormElement);
     onClick("publish", () => this.open(basic));
     onClick("publish-close", () => this.close());
-    // Esc cancels a dialog, and a phone's Back button may close it without that. The "close" event comes
-    // late, when the user may already be typing elsewhere, so nothing else waits for it.
+    // Esc sends the dialog "cancel" at once. Its "close" event comes later, when the user may be typing elsewhere.
     this.dialog.addEventListener("cancel", () => this.close());
-    this.dialog.addEventListener("close", () => this.dialog.open || this.close());
+    // A phone's Back button may close the dialog with no "cancel".
+    this.dialog.addEventListener("close", () => {
+      // The user may have opened the dialog again before this event arrives.
+      if (!this.dialog.open) this.close();
+    });
     form.addEventListener("input", () => {
       this.remembered.set(this.subject, this.choices());
       clearTimeout(this.previewTimer);
